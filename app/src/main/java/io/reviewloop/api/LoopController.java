@@ -1,0 +1,110 @@
+package io.reviewloop.api;
+
+import io.reviewloop.loop.LoopService;
+import io.reviewloop.model.FindingView;
+import io.reviewloop.model.LoopState;
+import io.reviewloop.model.LoopView;
+import io.reviewloop.model.Prose;
+import io.reviewloop.model.Recap;
+import io.reviewloop.model.Round;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.responses.ApiResponse;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import java.net.URI;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@RequestMapping("/api/v1/loops")
+@Tag(name = "loops")
+class LoopController {
+    private final LoopService loops;
+
+    LoopController(LoopService loops) {
+        this.loops = loops;
+    }
+
+    @PostMapping
+    @Operation(summary = "Register a pull request")
+    @ApiResponse(responseCode = "201", description = "A new loop")
+    @ApiResponse(responseCode = "200", description = "The loop that it had already, restarted if it had ended")
+    ResponseEntity<LoopView> register(@RequestBody NewLoop request) {
+        LoopService.Registration registration = loops.register(request.pasted(), request.options());
+        LoopView loop = registration.loop();
+        return registration.created()
+                ? ResponseEntity.created(URI.create(loop.url())).body(loop)
+                : ResponseEntity.ok(loop);
+    }
+
+    @GetMapping
+    @Operation(summary = "List loops, oldest first")
+    Page<LoopView> list(
+            @RequestParam @Nullable LoopState state,
+            @RequestParam @Nullable String repository,
+            @RequestParam @Nullable Integer limit,
+            @RequestParam @Nullable String cursor) {
+        String name = repository == null || repository.isBlank() ? null : Prose.storable(repository.strip());
+        return Page.of(limit, cursor, LoopView::id, (after, size) -> loops.list(state, name, after, size));
+    }
+
+    @GetMapping("/{id}")
+    @Operation(summary = "Get a loop")
+    LoopView get(@PathVariable long id) {
+        return loops.get(id);
+    }
+
+    @GetMapping("/{id}/findings")
+    @Operation(summary = "List a loop's findings, with what was decided and why")
+    Page<FindingView> findings(
+            @PathVariable long id, @RequestParam @Nullable Integer limit, @RequestParam @Nullable String cursor) {
+        return Page.of(limit, cursor, FindingView::id, (after, size) -> loops.findings(id, after, size));
+    }
+
+    @GetMapping("/{id}/rounds")
+    @Operation(summary = "List every round in the pull request's history")
+    Page<Round> rounds(
+            @PathVariable long id, @RequestParam @Nullable Integer limit, @RequestParam @Nullable String cursor) {
+        return Page.of(limit, cursor, Round::round, (after, size) -> loops.rounds(id, after, size));
+    }
+
+    @GetMapping("/{id}/recaps")
+    @Operation(summary = "List a loop's recaps")
+    Page<Recap> recaps(
+            @PathVariable long id, @RequestParam @Nullable Integer limit, @RequestParam @Nullable String cursor) {
+        return Page.of(limit, cursor, Recap::round, (after, size) -> loops.recaps(id, after, size));
+    }
+
+    @GetMapping("/{id}/patch")
+    @Operation(summary = "Download the verified fixes that could not be pushed, for git apply")
+    ResponseEntity<byte[]> patch(@PathVariable long id) {
+        return ResponseEntity.ok()
+                .contentType(MediaType.valueOf("text/x-diff"))
+                .body(loops.patch(id).bytes());
+    }
+
+    @PostMapping("/{id}/pause")
+    @Operation(summary = "Pause a loop that has not ended")
+    LoopView pause(@PathVariable long id) {
+        return loops.pause(id);
+    }
+
+    @PostMapping("/{id}/stop")
+    @Operation(summary = "Stop a loop that has not ended")
+    LoopView stop(@PathVariable long id) {
+        return loops.stop(id);
+    }
+
+    @PostMapping("/{id}/resume")
+    @Operation(summary = "Resume a paused, blocked, stopped or handed-off loop, and renew max-rounds")
+    LoopView resume(@PathVariable long id) {
+        return loops.resume(id);
+    }
+}

@@ -1,0 +1,46 @@
+package io.reviewloop.api;
+
+import io.swagger.v3.oas.models.info.Info;
+import io.swagger.v3.oas.models.media.Content;
+import io.swagger.v3.oas.models.media.IntegerSchema;
+import io.swagger.v3.oas.models.media.MediaType;
+import io.swagger.v3.oas.models.media.ObjectSchema;
+import io.swagger.v3.oas.models.media.StringSchema;
+import io.swagger.v3.oas.models.responses.ApiResponse;
+import io.swagger.v3.oas.models.security.SecurityRequirement;
+import io.swagger.v3.oas.models.security.SecurityScheme;
+import org.springdoc.core.customizers.OpenApiCustomizer;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+
+/** What holds for every call, added to the document that springdoc makes from the controllers. */
+@Configuration(proxyBeanMethods = false)
+class OpenApiDocument {
+    @Bean
+    OpenApiCustomizer commonParts() {
+        return api -> {
+            api.info(new Info().title("ReviewLoop").version("v1"))
+                    .schemaRequirement(
+                            "bearer",
+                            new SecurityScheme().type(SecurityScheme.Type.HTTP).scheme("bearer"))
+                    .addSecurityItem(new SecurityRequirement().addList("bearer"))
+                    .schema(
+                            "Problem",
+                            new ObjectSchema()
+                                    .addProperty("status", new IntegerSchema())
+                                    .addProperty("title", new StringSchema())
+                                    .addProperty("detail", new StringSchema()));
+            var problem = new ApiResponse()
+                    .description("An RFC 9457 problem, whose detail names the cause and the remedy")
+                    .content(new Content()
+                            .addMediaType(
+                                    "application/problem+json",
+                                    new MediaType()
+                                            .schema(new io.swagger.v3.oas.models.media.Schema<>().$ref("Problem"))));
+            api.getPaths()
+                    .values()
+                    .forEach(path -> path.readOperations()
+                            .forEach(call -> call.getResponses().addApiResponse("default", problem)));
+        };
+    }
+}

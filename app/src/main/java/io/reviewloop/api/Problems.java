@@ -1,0 +1,91 @@
+package io.reviewloop.api;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.reviewloop.model.Problem;
+import io.reviewloop.model.Prose;
+import java.util.Arrays;
+import java.util.Map;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.ProblemDetail;
+import org.springframework.http.ResponseEntity;
+import org.springframework.http.converter.HttpMessageNotReadableException;
+import org.springframework.web.ErrorResponse;
+import org.springframework.web.HttpMediaTypeNotSupportedException;
+import org.springframework.web.bind.annotation.ExceptionHandler;
+import org.springframework.web.bind.annotation.RestControllerAdvice;
+import org.springframework.web.method.annotation.MethodArgumentTypeMismatchException;
+import tools.jackson.databind.exc.MismatchedInputException;
+import tools.jackson.databind.exc.UnrecognizedPropertyException;
+
+/** Turns every failure into an RFC 9457 problem detail that names the cause and the remedy. */
+@RestControllerAdvice
+class Problems {
+    private static final Logger log = LoggerFactory.getLogger(Problems.class);
+
+    @ExceptionHandler
+    ProblemDetail foreseen(Problem problem) {
+        HttpStatus status = switch (problem.kind()) {
+            case INVALID -> HttpStatus.BAD_REQUEST;
+            case UNAUTHENTICATED -> HttpStatus.UNAUTHORIZED;
+            case NOT_FOUND -> HttpStatus.NOT_FOUND;
+            case CONFLICT -> HttpStatus.CONFLICT;
+            case TOO_LARGE -> HttpStatus.CONTENT_TOO_LARGE;
+            case REFUSED -> HttpStatus.UNPROCESSABLE_CONTENT;
+            case UPSTREAM -> HttpStatus.BAD_GATEWAY;
+        };
+        return ProblemDetail.forStatusAndDetail(status, problem.getMessage());
+    }
+
+    @ExceptionHandler
+    ProblemDetail unreadableBody(HttpMessageNotReadableException e) {
+        String detail = "The body is not a JSON object. Send one such as {\"pullRequest\": \"owner/repo#12\"}.";
+        if (e.getCause() instanceof UnrecognizedPropertyException unknown) {
+            detail = "\"%s\" is not a member of this request. Use %s."
+                    .formatted(Prose.clip(unknown.getPropertyName(), 60), unknown.getKnownPropertyIds());
+        } else if (e.getCause() instanceof MismatchedInputException wrong
+                && !wrong.getPath().isEmpty()
+                && wrong.getTargetType() != null) {
+            detail = mustBe(wrong.getPath().get(0).getPropertyName(), wrong.getTargetType());
+        }
+        return ProblemDetail.forStatusAndDetail(HttpStatus.BAD_REQUEST, detail);
+    }
+
+    @ExceptionHandler
+    ProblemDetail unreadableParameter(MethodArgumentTypeMismatchException e) {
+        return e.getName().equals("id")
+                ? ProblemDetail.forStatusAndDetail(
+                        HttpStatus.NOT_FOUND,
+                        "There is no such loop: their ids are numbers. GET /api/v1/loops lists them.")
+                : ProblemDetail.forStatusAndDetail(
+                        HttpStatus.BAD_REQUEST,
+                        mustBe(e.getName(), e.getParameter().getParameterType()));
+    }
+
+    private static String mustBe(String name, Class<?> type) {
+        String expected = type.isEnum()
+                ? "one of " + Arrays.toString(type.getEnumConstants())
+                : Map.of(Boolean.class, "true or false", Integer.class, "a whole number")
+                        .getOrDefault(type, "a string");
+        return "%s must be %s.".formatted(name, expected);
+    }
+
+    @ExceptionHandler
+    ResponseEntity<ProblemDetail> other(Exception e) {
+        if (e instanceof ErrorResponse known) {
+            ProblemDetail problem = known.getBody();
+            String remedy = e instanceof HttpMediaTypeNotSupportedException
+                    ? "Send Content-Type: application/json."
+                    : "GET /v3/api-docs describes the API.";
+            problem.setDetail(Prose.sentence(requireNonNullElse(problem.getDetail(), "")) + " " + remedy);
+            return ResponseEntity.of(problem).headers(known.getHeaders()).build();
+        }
+        log.error("A request failed", e);
+        return ResponseEntity.of(ProblemDetail.forStatusAndDetail(
+                        HttpStatus.INTERNAL_SERVER_ERROR,
+                        "ReviewLoop hit an unexpected error. Try again; the service's log has the details."))
+                .build();
+    }
+}

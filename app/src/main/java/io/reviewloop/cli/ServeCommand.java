@@ -1,0 +1,67 @@
+package io.reviewloop.cli;
+
+import io.reviewloop.loop.LoopService;
+import io.reviewloop.model.Loop;
+import io.reviewloop.model.LoopView;
+import io.reviewloop.model.Problem;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "serve",
+        description = "Starts the service, and registers the given pull requests.",
+        customSynopsis = "reviewloop serve [PULL_REQUEST...] [--setting=value...]")
+final class ServeCommand implements Callable<Integer> {
+    /** Spring would pass over any other option without a word. */
+    private static final Pattern SETTING = Pattern.compile("(?s)--(?:[\\w-]+\\.[^=\\s]+=.*|debug|trace)");
+
+    @Parameters(
+            paramLabel = "PULL_REQUEST",
+            description = "A pull request's URL, or owner/repo#12. Settings are listed in docs/settings.md.")
+    private List<String> arguments = new ArrayList<>();
+
+    private final ReviewLoopCommand.Launcher launcher;
+
+    ServeCommand(ReviewLoopCommand.Launcher launcher) {
+        this.launcher = launcher;
+    }
+
+    @Override
+    public Integer call() {
+        List<String> settings =
+                arguments.stream().filter(argument -> argument.startsWith("-")).toList();
+        for (String setting : settings) {
+            if (!SETTING.matcher(setting).matches()) {
+                System.err.printf(
+                        "%s is not a setting. Write its whole name and its value as one word, such as --reviewloop.max-rounds=10.%n",
+                        setting.split("=", 2)[0]);
+                return CommandLine.ExitCode.USAGE;
+            }
+        }
+        Optional<LoopService> loops = launcher.start(settings);
+        loops.ifPresent(service -> arguments.stream()
+                .filter(argument -> !argument.startsWith("-"))
+                .forEach(pasted -> register(service, pasted)));
+        return loops.isPresent() ? CommandLine.ExitCode.OK : CommandLine.ExitCode.SOFTWARE;
+    }
+
+    /** The service goes on whatever happens here, since it has other loops to look after. */
+    private static void register(LoopService loops, String pasted) {
+        Logger log = LoggerFactory.getLogger(ServeCommand.class);
+        try {
+            LoopView loop =
+                    loops.register(pasted, new Loop.Options(false, null)).loop();
+            log.info("{} is loop {}, {}: {}", loop.pullRequest(), loop.id(), loop.state(), loop.url());
+        } catch (Problem problem) {
+            log.error("Not registered: {}", problem.getMessage());
+        }
+    }
+}

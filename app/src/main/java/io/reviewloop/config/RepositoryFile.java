@@ -1,0 +1,87 @@
+package io.reviewloop.config;
+
+import io.reviewloop.model.Effort;
+import io.reviewloop.model.Problem;
+import io.reviewloop.model.RepositoryRules;
+import io.reviewloop.model.RepositoryRules.HumanThreads;
+import io.reviewloop.model.RepositoryRules.Suggestions;
+import io.reviewloop.text.Replies;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.Reader;
+import java.io.StringWriter;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.yaml.snakeyaml.reader.UnicodeReader;
+
+/** Reads {@code .github/reviewloop.yml}. Every fault is a {@link Problem} that names the line and the remedy. */
+public final class RepositoryFile {
+    public static final List<String> PATHS = List.of(".github/reviewloop.yml", ".github/reviewloop.yaml");
+
+    private static final int LARGEST = 64 * 1024;
+    private static final List<String> KEYS = List.of(
+            "verify", "format", "protected-paths", "human-threads", "suggestions", "effort", "rubric", "templates");
+
+    private RepositoryFile() {}
+
+    public static void checkSize(String path, long bytes) {
+        if (bytes > LARGEST) {
+            throw Problem.invalid("%s has %d bytes, and the limit is 64 KiB. Move long commands into a script."
+                    .formatted(path, bytes));
+        }
+    }
+
+    public static RepositoryRules parse(String path, byte[] content) {
+        var field = YamlValue.parse(path, decode(path, content)).fields(KEYS);
+        RepositoryRules defaults = RepositoryRules.DEFAULTS;
+        return new RepositoryRules(
+                field.apply("verify").texts(),
+                field.apply("format").texts(),
+                field.apply("protected-paths").items().stream()
+                        .map(RepositoryFile::protectedPath)
+                        .toList(),
+                field.apply("human-threads").choice(HumanThreads.class).orElse(defaults.humanThreads()),
+                field.apply("suggestions").choice(Suggestions.class).orElse(defaults.suggestions()),
+                field.apply("effort").choice(Effort.class).orElse(null),
+                Rubric.readExtra(field.apply("rubric")),
+                templates(field.apply("templates")));
+    }
+
+    /** UTF-8, or UTF-16 with a byte order mark, which is what Windows PowerShell writes. */
+    private static String decode(String path, byte[] content) {
+        var text = new StringWriter();
+        try (Reader reader = new UnicodeReader(new ByteArrayInputStream(content))) {
+            reader.transferTo(text);
+        } catch (IOException e) {
+            throw Problem.invalid("%s is not UTF-8. Save it again in that encoding.".formatted(path));
+        }
+        return text.toString();
+    }
+
+    /** These would match nothing, and so protect nothing, without a word. */
+    private static String protectedPath(YamlValue item) {
+        String pattern = item.text();
+        if (pattern.startsWith("!") || pattern.contains("{") || pattern.contains(",") || pattern.contains("\n")) {
+            throw item.error(
+                    "a protected path can use * and ?, but no `!`, braces or commas. Give each pattern a list item of its own.");
+        }
+        return pattern;
+    }
+
+    private static Map<String, String> templates(YamlValue mapping) {
+        var field = mapping.fields(Replies.TEMPLATES);
+        Map<String, String> templates = new TreeMap<>();
+        for (String name : Replies.TEMPLATES) {
+            YamlValue template = field.apply(name);
+            if (!template.isAbsent()) {
+                Replies.faultIn(template.text()).ifPresent(fault -> {
+                    throw template.error("the template `%s` cannot be used. %s".formatted(name, fault));
+                });
+                templates.put(name, template.text());
+            }
+        }
+        return Collections.unmodifiableMap(templates);
+    }
+}

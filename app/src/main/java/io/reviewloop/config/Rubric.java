@@ -1,0 +1,62 @@
+package io.reviewloop.config;
+
+import io.reviewloop.model.Action;
+import io.reviewloop.model.Prose;
+import io.reviewloop.model.RepositoryRules;
+import io.reviewloop.model.RubricRule;
+import io.reviewloop.text.Resources;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The rules that a judge may cite: those of config/rubric.yml, and a repository's own. */
+public final class Rubric {
+    private static final Pattern ID = Pattern.compile("(fix|decline|escalate)(\\.[a-z0-9]+(-[a-z0-9]+){0,9}){1,3}");
+    private static final List<RubricRule> BUILT_IN = read(
+            YamlValue.parse("config/rubric.yml", Resources.read("config/rubric.yml"))
+                    .fields(List.of("rubric"))
+                    .apply("rubric"),
+            List.of());
+
+    private Rubric() {}
+
+    public static List<RubricRule> of(RepositoryRules repository) {
+        return Stream.concat(BUILT_IN.stream(), repository.rubric().stream()).toList();
+    }
+
+    static List<RubricRule> readExtra(YamlValue list) {
+        return read(list, BUILT_IN);
+    }
+
+    private static List<RubricRule> read(YamlValue list, List<RubricRule> existing) {
+        Set<String> ids = existing.stream().map(RubricRule::id).collect(Collectors.toCollection(HashSet::new));
+        List<RubricRule> rules = new ArrayList<>();
+        for (YamlValue item : list.items()) {
+            var field = item.fields(List.of("id", "when"));
+            if (field.apply("id").isAbsent() || field.apply("when").isAbsent()) {
+                throw item.error("a rubric rule needs both `id` and `when`.");
+            }
+            String id = field.apply("id").text();
+            Matcher match = ID.matcher(id);
+            if (!match.matches()) {
+                throw item.error(
+                        "\"%s\" is not a rule id. Write its action, a dot and a lower-case name, as in escalate.billing."
+                                .formatted(Prose.clip(id, 60)));
+            }
+            if (!ids.add(id)) {
+                throw item.error("there is a rule %s already. Give this one another id.".formatted(id));
+            }
+            rules.add(new RubricRule(
+                    id,
+                    Action.valueOf(match.group(1).toUpperCase(Locale.ROOT)),
+                    field.apply("when").text()));
+        }
+        return List.copyOf(rules);
+    }
+}

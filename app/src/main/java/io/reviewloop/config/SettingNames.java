@@ -1,0 +1,90 @@
+package io.reviewloop.config;
+
+import io.reviewloop.model.Problem;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.boot.context.properties.bind.DataObjectPropertyName;
+import org.springframework.boot.context.properties.bind.Name;
+import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.core.env.EnumerablePropertySource;
+
+/** Finds {@code reviewloop.*} settings that do not exist. Spring's own check passes over the environment. */
+final class SettingNames {
+    private static final Logger log = LoggerFactory.getLogger(SettingNames.class);
+
+    static final List<String> KNOWN = leaves("reviewloop", Settings.class).toList();
+
+    /** Reserved for features that this release lacks. Nothing is at risk without them, so they only get a warning. */
+    private static final List<String> WITHOUT_EFFECT =
+            List.of("reviewloop.quiet-period", "reviewloop.checks.timeout", "reviewloop.github.webhook-secret");
+
+    /** Reserved too, but whoever sets one of these relies on a limit that would not hold. */
+    private static final List<String> UNSUPPORTED = List.of(
+            "reviewloop.spend.per-loop",
+            "reviewloop.spend.per-day",
+            "reviewloop.verify.network",
+            "reviewloop.verify.image");
+
+    /** Ours but no settings, and those that Kubernetes adds for a service named reviewloop. */
+    private static final Pattern OTHER_VARIABLES =
+            Pattern.compile("REVIEWLOOP_(API_TOKEN|URL|(\\w+_)?(SERVICE_\\w+|PORT(_\\d+_\\w+)?))");
+
+    private SettingNames() {}
+
+    static void check(ConfigurableEnvironment environment) {
+        environment.getPropertySources().stream()
+                .flatMap(source -> source instanceof EnumerablePropertySource<?> listed
+                        ? Stream.of(listed.getPropertyNames())
+                        : Stream.empty())
+                .filter(name -> name.matches("(?i)reviewloop[._].*")
+                        && !OTHER_VARIABLES.matcher(name).matches())
+                .distinct()
+                .forEach(SettingNames::check);
+    }
+
+    private static void check(String given) {
+        String withoutIndex = given.replaceFirst("(\\[\\d+]|_\\d+_?)$", "");
+        if (find(withoutIndex, KNOWN).isPresent()) {
+            return;
+        }
+        if (find(given, WITHOUT_EFFECT).isPresent()) {
+            log.warn("{} has no effect in this release.", given);
+            return;
+        }
+        if (find(given, UNSUPPORTED).isPresent()) {
+            throw Problem.invalid(
+                    "%s is not supported in this release, so it would not hold. Remove it; docs/settings.md has the limits that do."
+                            .formatted(given));
+        }
+        throw Problem.invalid("%s is not a setting. %s"
+                .formatted(
+                        given,
+                        Names.nearest(given, KNOWN)
+                                .map("Did you mean %s?"::formatted)
+                                .orElse("docs/settings.md lists them all.")));
+    }
+
+    /** Only the spellings that Spring binds: "reviewloop.max.rounds" would be passed over. */
+    private static Optional<String> find(String given, List<String> names) {
+        return names.stream()
+                .filter(name -> given.equalsIgnoreCase(name.replaceAll("[.-]", "_"))
+                        || given.equalsIgnoreCase(name.replace("-", "").replace('.', '_'))
+                        || given.replaceAll("[-_]", "").equalsIgnoreCase(name.replace("-", "")))
+                .findFirst();
+    }
+
+    private static Stream<String> leaves(String prefix, Class<?> type) {
+        if (!type.isRecord()) {
+            return Stream.of(prefix);
+        }
+        return Stream.of(type.getDeclaredConstructors()[0].getParameters()).flatMap(component -> {
+            Name renamed = component.getAnnotation(Name.class);
+            String name = renamed != null ? renamed.value() : DataObjectPropertyName.toDashedForm(component.getName());
+            return leaves(prefix + "." + name, component.getType());
+        });
+    }
+}

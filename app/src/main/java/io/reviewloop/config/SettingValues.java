@@ -1,0 +1,149 @@
+package io.reviewloop.config;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.reviewloop.model.Problem;
+import java.io.File;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.time.Duration;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The checks on settings that their types do not make. */
+final class SettingValues {
+    /** The other threads of the scheduler's sixteen stay free for polling and replies. */
+    private static final int MOST_SLOTS = 12;
+
+    private static final Pattern LOOPBACK = Pattern.compile("localhost|127(\\.\\d{1,3}){3}|\\[::1]");
+    private static final Pattern SERVICE_SECRET =
+            Pattern.compile("GITHUB_TOKEN|GH_TOKEN|REVIEWLOOP_\\w+|SPRING_DATASOURCE_\\w+");
+
+    private SettingValues() {}
+
+    static void check(Settings settings) {
+        require(!settings.dataDir().isBlank(), "data-dir", "is empty. Name a folder.");
+        atLeastOne("max-rounds", settings.maxRounds());
+        atLeastOne("recap.interval", settings.recap().interval());
+        positive("poll.interval", settings.poll().interval());
+        positive("retry.initial", settings.retry().initial());
+        positive("review.timeout", settings.review().timeout());
+        positive("review.quota-retry", settings.review().quotaRetry());
+        positive("verify.timeout", settings.verify().timeout());
+        variables("verify.env", settings.verify().env());
+        settings.linkBase().ifPresent(url -> httpUrl("public-url", url));
+        gitHub(settings.github());
+        worker(settings.worker());
+        webhook(settings.notifications().webhook());
+    }
+
+    private static void gitHub(Settings.GitHubSettings github) {
+        URI url = httpUrl("github.url", github.url());
+        require(
+                url.getUserInfo() == null
+                        && url.getQuery() == null
+                        && url.getFragment() == null
+                        && url.getPath().matches("/*")
+                        && !url.getHost().equals("api.github.com"),
+                "github.url",
+                "must be just the host's web address, such as https://github.com.");
+        require(
+                url.getScheme().equals("https")
+                        || LOOPBACK.matcher(url.getHost()).matches(),
+                "github.url",
+                "uses plain http, which would expose the token. Use https; http is for loopback only.");
+        require(!github.writeGap().isNegative(), "github.write-gap", "is negative. Set it to 0s or more.");
+        atLeastOne("github.writes-per-minute", github.writesPerMinute());
+        atLeastOne("github.writes-per-hour", github.writesPerHour());
+    }
+
+    private static void worker(Settings.WorkerSettings worker) {
+        positive("worker.timeout", worker.timeout());
+        require(
+                worker.slots() >= 1 && worker.slots() <= MOST_SLOTS,
+                "worker.slots",
+                "is %d. Set it between 1 and %d.".formatted(worker.slots(), MOST_SLOTS));
+        variables("worker.env", worker.env());
+        if (worker.usesCommand()) {
+            require(
+                    !worker.command().isEmpty(),
+                    "worker.command",
+                    "is not set, but the worker's kind is command. Give the program and its arguments, as a list.");
+            String program = worker.command().get(0);
+            require(
+                    isRunnable(program),
+                    "worker.command",
+                    "starts with \"%s\", which is neither the absolute path of a program nor one on the PATH. Give the program and its arguments as a list, such as /opt/agent,--print."
+                            .formatted(program));
+        }
+    }
+
+    /** A relative path would be looked up in the worktree, and so run the pull request's own code as the judge. */
+    private static boolean isRunnable(String program) {
+        var file = new File(program);
+        if (file.isAbsolute() || file.getParent() != null) {
+            return file.isAbsolute() && file.isFile() && file.canExecute();
+        }
+        return Pattern.compile(File.pathSeparator)
+                .splitAsStream(requireNonNullElse(System.getenv("PATH"), ""))
+                .flatMap(folder -> Stream.of(new File(folder, program), new File(folder, program + ".exe")))
+                .anyMatch(found -> found.isFile() && found.canExecute());
+    }
+
+    private static void webhook(Settings.Webhook webhook) {
+        if (webhook.isSet()) {
+            httpUrl("notify.webhook.url", requireNonNull(webhook.url()));
+            require(
+                    webhook.secret() != null && !webhook.secret().isBlank(),
+                    "notify.webhook.secret",
+                    "is not set. Notifications are signed, so give a secret that the receiver knows too.");
+        }
+    }
+
+    private static void variables(String setting, List<String> entries) {
+        for (String entry : entries) {
+            String name = entry.split("=", 2)[0];
+            require(name.matches("[A-Za-z_]\\w*"), setting, "has an entry that is neither NAME nor NAME=value.");
+            require(
+                    !SERVICE_SECRET.matcher(entry).matches(),
+                    setting,
+                    "would pass on %s, which is the service's own. Remove it, or give the program a value of its own with %s=value."
+                            .formatted(name, name));
+        }
+    }
+
+    /** The value is not quoted, since a URL can hold a secret. */
+    private static URI httpUrl(String setting, String value) {
+        String remedy = "is not a web address. Give one that starts with https://.";
+        try {
+            var url = new URI(value.strip());
+            require(
+                    url.getHost() != null && ("https".equals(url.getScheme()) || "http".equals(url.getScheme())),
+                    setting,
+                    remedy);
+            return url;
+        } catch (URISyntaxException e) {
+            throw invalid(setting, remedy);
+        }
+    }
+
+    private static void atLeastOne(String setting, int value) {
+        require(value >= 1, setting, "is %d. Set it to 1 or more.".formatted(value));
+    }
+
+    private static void positive(String setting, Duration value) {
+        require(value.toMillis() > 0, setting, "must be longer than zero.");
+    }
+
+    private static void require(boolean holds, String setting, String otherwise) {
+        if (!holds) {
+            throw invalid(setting, otherwise);
+        }
+    }
+
+    private static Problem invalid(String setting, String what) {
+        return Problem.invalid("reviewloop." + setting + " " + what);
+    }
+}

@@ -1,0 +1,112 @@
+package io.reviewloop.config;
+
+import io.reviewloop.model.Backoff;
+import io.reviewloop.model.Effort;
+import io.reviewloop.model.Policy;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.boot.context.properties.bind.Name;
+
+/** The {@code reviewloop.*} settings. Their defaults are in config/defaults.yml, and {@link SettingsReader} checks them. */
+public record Settings(
+        @Nullable String publicUrl,
+        String dataDir,
+        int maxRounds,
+        GitHubSettings github,
+        Poll poll,
+        Retry retry,
+        ReviewSettings review,
+        RecapSettings recap,
+        Verify verify,
+        WorkerSettings worker,
+        @Name("notify") @DefaultValue Notify notifications) {
+
+    public record GitHubSettings(String url, Duration writeGap, int writesPerMinute, int writesPerHour) {
+        public URI web() {
+            return URI.create(withoutFinalSlash(url));
+        }
+    }
+
+    public record Poll(Duration interval) {}
+
+    public record Retry(Duration initial) {}
+
+    public record ReviewSettings(Duration timeout, @Nullable Effort effort, Duration quotaRetry) {}
+
+    public record RecapSettings(int interval) {}
+
+    public record Verify(
+            Mode mode, Duration timeout, @DefaultValue List<String> env) {
+        public enum Mode {
+            CONFINED,
+            HOST
+        }
+    }
+
+    public record WorkerSettings(
+            Kind kind,
+            @DefaultValue List<String> command,
+            Input input,
+            Duration timeout,
+            int slots,
+            @DefaultValue List<String> env) {
+        public enum Kind {
+            AUTO,
+            RULES,
+            COMMAND
+        }
+
+        public enum Input {
+            JSON,
+            PROMPT
+        }
+
+        public boolean usesCommand() {
+            return kind == Kind.COMMAND || (kind == Kind.AUTO && !command.isEmpty());
+        }
+    }
+
+    public record Notify(@DefaultValue Webhook webhook) {}
+
+    public record Webhook(@Nullable String url, @Nullable String secret) {
+        public boolean isSet() {
+            return url != null && !url.isBlank();
+        }
+
+        @Override
+        public String toString() {
+            return isSet() ? "set" : "unset";
+        }
+    }
+
+    /** No shell expands the tilde in {@code --reviewloop.data-dir=~/x} or in a YAML file. */
+    public Path dataFolder() {
+        return Path.of(dataDir.replaceFirst("^~(?=/|$)", Matcher.quoteReplacement(System.getProperty("user.home"))))
+                .toAbsolutePath()
+                .normalize();
+    }
+
+    public Optional<String> linkBase() {
+        return Optional.ofNullable(publicUrl).filter(url -> !url.isBlank()).map(Settings::withoutFinalSlash);
+    }
+
+    public Policy.Limits limits() {
+        return new Policy.Limits(
+                review.timeout(),
+                review.quotaRetry(),
+                new Backoff(retry.initial()),
+                recap.interval(),
+                maxRounds,
+                review.effort());
+    }
+
+    private static String withoutFinalSlash(String url) {
+        return url.strip().replaceFirst("/+$", "");
+    }
+}

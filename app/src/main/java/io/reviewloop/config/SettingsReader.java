@@ -1,0 +1,69 @@
+package io.reviewloop.config;
+
+import io.reviewloop.model.Effort;
+import io.reviewloop.model.Problem;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.bind.BindContext;
+import org.springframework.boot.context.properties.bind.BindException;
+import org.springframework.boot.context.properties.bind.BindHandler;
+import org.springframework.boot.context.properties.bind.Bindable;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.context.properties.source.ConfigurationProperty;
+import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
+import org.springframework.core.env.ConfigurableEnvironment;
+
+/** Binds the settings, and stops the start with a message that names any that is unknown or invalid. */
+public final class SettingsReader {
+    private SettingsReader() {}
+
+    public static Settings read(ConfigurableEnvironment environment) {
+        SettingNames.check(environment);
+        Settings settings;
+        try {
+            settings =
+                    Binder.get(environment).bindOrCreate("reviewloop", Bindable.of(Settings.class), new StrictValues());
+        } catch (BindException e) {
+            throw explain(e);
+        }
+        SettingValues.check(settings);
+        return settings;
+    }
+
+    private static Problem explain(BindException e) {
+        Class<?> type = e.getTarget().getType().toClass();
+        String expected;
+        if (type.isEnum()) {
+            expected = "one of " + Arrays.toString(type.getEnumConstants()).toLowerCase(Locale.ROOT);
+        } else if (type == Duration.class) {
+            expected = "a number with a unit, such as 500ms, 30s, 20m or 1h";
+        } else {
+            expected = type == int.class ? "a whole number" : "text, or a list with no gaps";
+        }
+        return Problem.invalid(
+                e.getProperty() == null
+                        ? "%s is not valid. It must be %s.".formatted(e.getName(), expected)
+                        : "%s is \"%s\". It must be %s."
+                                .formatted(e.getName(), e.getProperty().getValue(), expected));
+    }
+
+    /** Spring would read a time-out of "20" as milliseconds, and an empty value as none at all. */
+    private static final class StrictValues implements BindHandler {
+        @Override
+        public void onFinish(
+                ConfigurationPropertyName name, Bindable<?> target, BindContext context, @Nullable Object result) {
+            ConfigurationProperty property = context.getConfigurationProperty();
+            if (property == null || !property.getName().equals(name)) {
+                return;
+            }
+            Class<?> type = target.getType().toClass();
+            String value = property.getValue().toString().strip();
+            boolean needsValue = type == Duration.class || (type.isEnum() && type != Effort.class);
+            if ((needsValue && value.isEmpty()) || (type == Duration.class && value.matches("0*[1-9]\\d*"))) {
+                throw new IllegalArgumentException(value);
+            }
+        }
+    }
+}

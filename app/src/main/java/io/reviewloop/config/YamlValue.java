@@ -1,0 +1,131 @@
+package io.reviewloop.config;
+
+import io.reviewloop.model.Problem;
+import io.reviewloop.model.Prose;
+import java.io.StringReader;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.error.Mark;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.nodes.MappingNode;
+import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.NodeTuple;
+import org.yaml.snakeyaml.nodes.ScalarNode;
+import org.yaml.snakeyaml.nodes.SequenceNode;
+import org.yaml.snakeyaml.nodes.Tag;
+
+/**
+ * A value in a YAML file, which knows its line for error messages. Scalars stay text: to YAML, the command
+ * {@code true} would be a boolean.
+ */
+record YamlValue(
+        String file, String source, String name, @Nullable Node node) {
+    static YamlValue parse(String file, String source) {
+        try {
+            return new YamlValue(file, source, "the file", new Yaml().compose(new StringReader(source)));
+        } catch (MarkedYAMLException e) {
+            Mark mark = e.getProblemMark();
+            throw Problem.invalid(
+                    "%s, line %d: this is not valid YAML (%s). Indent with spaces, and put quotes around a value that has a colon or starts with a symbol."
+                            .formatted(
+                                    file,
+                                    mark == null ? 1 : mark.getLine() + 1,
+                                    Prose.oneLine(String.valueOf(e.getProblem()))));
+        } catch (YAMLException e) {
+            throw Problem.invalid("%s is not valid YAML (%s). Save it as plain UTF-8 text."
+                    .formatted(file, Prose.oneLine(String.valueOf(e.getMessage()))));
+        }
+    }
+
+    boolean isAbsent() {
+        return node == null || node.getTag().equals(Tag.NULL);
+    }
+
+    /** The value of each allowed key, present or not. Any other key is an error. */
+    Function<String, YamlValue> fields(List<String> allowed) {
+        Map<String, YamlValue> found = new HashMap<>();
+        if (node instanceof MappingNode mapping) {
+            for (NodeTuple entry : mapping.getValue()) {
+                YamlValue key = child("a key", entry.getKeyNode());
+                String text = key.text();
+                if (!allowed.contains(text)) {
+                    throw key.error("`%s` is not a known key. %s"
+                            .formatted(
+                                    Prose.clip(text, 60),
+                                    Names.nearest(text, allowed)
+                                            .map("Did you mean `%s`?"::formatted)
+                                            .orElse("Use one of " + String.join(", ", allowed) + ".")));
+                }
+                if (found.put(text, child("`" + text + "`", entry.getValueNode())) != null) {
+                    throw key.error("`%s` is set twice. Keep one.".formatted(text));
+                }
+            }
+        } else if (!isAbsent()) {
+            throw error(
+                    "%s must be lines of `key: value`, with keys from %s.".formatted(name, String.join(", ", allowed)));
+        }
+        return key -> found.getOrDefault(key, new YamlValue(file, source, "`" + key + "`", null));
+    }
+
+    /** One value stands for a list of one. */
+    List<YamlValue> items() {
+        if (node instanceof SequenceNode sequence) {
+            return sequence.getValue().stream()
+                    .map(item -> child("each item of " + name, item))
+                    .toList();
+        }
+        return isAbsent() ? List.of() : List.of(this);
+    }
+
+    List<String> texts() {
+        return items().stream().map(YamlValue::text).toList();
+    }
+
+    String text() {
+        if (!(node instanceof ScalarNode scalar)
+                || isAbsent()
+                || scalar.getValue().isBlank()) {
+            throw error("%s must be some text. If it holds a colon or brackets, put quotes around it.".formatted(name));
+        }
+        // YAML would drop it as a tag, and so turn the command "! grep ..." into its opposite.
+        if (source.startsWith(
+                "!", source.offsetByCodePoints(0, scalar.getStartMark().getIndex()))) {
+            throw error("%s starts with `!`, which YAML does not read as text. Put quotes around it.".formatted(name));
+        }
+        return scalar.getValue().strip();
+    }
+
+    <E extends Enum<E>> Optional<E> choice(Class<E> type) {
+        if (isAbsent()) {
+            return Optional.empty();
+        }
+        String text = text();
+        return Optional.of(EnumSet.allOf(type).stream()
+                .filter(value -> value.name().equalsIgnoreCase(text))
+                .findFirst()
+                .orElseThrow(() -> error("%s is \"%s\". Use one of %s."
+                        .formatted(
+                                name,
+                                Prose.clip(text, 60),
+                                EnumSet.allOf(type).toString().toLowerCase(Locale.ROOT)))));
+    }
+
+    Problem error(String what) {
+        return Problem.invalid(
+                node == null
+                        ? "%s: %s".formatted(file, what)
+                        : "%s, line %d: %s".formatted(file, node.getStartMark().getLine() + 1, what));
+    }
+
+    private YamlValue child(String childName, Node child) {
+        return new YamlValue(file, source, childName, child);
+    }
+}

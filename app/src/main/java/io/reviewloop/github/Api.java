@@ -1,0 +1,55 @@
+package io.reviewloop.github;
+
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.springframework.util.function.SingletonSupplier;
+import tools.jackson.databind.JsonNode;
+
+/** Calls documents by name, in the variant that this host's schema allows. */
+final class Api {
+    /** Learnt from the schema, never from the host's name. */
+    record Capabilities(Set<String> mutations, boolean copilotFields, boolean resolutionReason) {}
+
+    private final Transport transport;
+    private final Supplier<Capabilities> capabilities = SingletonSupplier.of(this::introspect);
+
+    Api(Transport transport) {
+        this.transport = transport;
+    }
+
+    Capabilities capabilities() {
+        return capabilities.get();
+    }
+
+    Transport.Response send(String name, Map<String, Object> variables) {
+        return transport.send(Documents.load(name, capabilities().copilotFields()), variables);
+    }
+
+    /** The value at a JSON pointer of a whole answer. */
+    JsonNode call(String name, Map<String, Object> variables, String pointer) {
+        JsonNode value = send(name, variables).whole().at(pointer);
+        if (value.isMissingNode() || value.isNull()) {
+            throw new GitHubException(
+                    GitHubException.Kind.UNAVAILABLE, "GitHub's answer to %s lacks %s.".formatted(name, pointer));
+        }
+        return value;
+    }
+
+    // One type a query, since servers limit how often a query may use an introspection field.
+    private Capabilities introspect() {
+        return new Capabilities(
+                members("Mutation"),
+                members("PullRequestReview").containsAll(Set.of("isCopilotCodeReview", "copilotCodeReviewEffort"))
+                        && members("PullRequestReviewComment").contains("isCopilotCodeReview"),
+                members("ResolveReviewThreadInput").contains("resolutionReason"));
+    }
+
+    private Set<String> members(String type) {
+        JsonNode found = transport
+                .send(Documents.load("type-members", false), Map.of("name", type))
+                .whole()
+                .path("__type");
+        return Set.copyOf(found.findValuesAsString("name"));
+    }
+}

@@ -1,0 +1,81 @@
+package io.reviewloop.github;
+
+import io.reviewloop.model.Backoff;
+import io.reviewloop.model.Prose;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import org.springframework.http.HttpHeaders;
+
+/** Remembers GitHub's rate limits, and lets no call out while one is in force: pressing on can get an account banned. */
+final class Budget {
+    private static final Backoff WITHOUT_ADVICE = new Backoff(Duration.ofMinutes(1));
+    private static final double SHARE_FOR_WATCHING = 0.6;
+
+    private final Clock clock;
+    private long pointsPerHour = 5000;
+    private Instant heldUntil = Instant.MIN;
+    private int limitedInARow;
+
+    Budget(Clock clock) {
+        this.clock = clock;
+    }
+
+    synchronized void check() {
+        if (clock.instant().isBefore(heldUntil)) {
+            throw held();
+        }
+    }
+
+    synchronized void answered(HttpHeaders headers) {
+        limitedInARow = 0;
+        number(headers, "x-ratelimit-limit").filter(limit -> limit > 0).ifPresent(limit -> pointsPerHour = limit);
+        emptyUntil(headers).ifPresent(this::hold);
+    }
+
+    synchronized GitHubException limited(HttpHeaders headers) {
+        Instant now = clock.instant();
+        Duration guess = WITHOUT_ADVICE.after(++limitedInARow);
+        hold(number(headers, "retry-after")
+                .map(now::plusSeconds)
+                .or(() -> emptyUntil(headers))
+                .filter(now::isBefore)
+                .orElse(now.plus(guess)));
+        return held();
+    }
+
+    /** The time over which watching may spend these points, if it is to spend its share evenly. */
+    synchronized Duration timeToEarn(int points) {
+        return Duration.ofMillis(
+                (long) Math.ceil(Duration.ofHours(1).toMillis() * points / (SHARE_FOR_WATCHING * pointsPerHour)));
+    }
+
+    static boolean advisesWaiting(HttpHeaders headers) {
+        return headers.containsHeader("retry-after") || emptyUntil(headers).isPresent();
+    }
+
+    private void hold(Instant until) {
+        heldUntil = until.isAfter(heldUntil) ? until : heldUntil;
+    }
+
+    private GitHubException held() {
+        return new GitHubException(
+                GitHubException.Kind.RATE_LIMITED,
+                "GitHub's rate limit for this token is reached. Calls go on after %s.".formatted(Prose.time(heldUntil)),
+                heldUntil);
+    }
+
+    private static Optional<Instant> emptyUntil(HttpHeaders headers) {
+        return number(headers, "x-ratelimit-remaining")
+                .filter(remaining -> remaining == 0)
+                .flatMap(none -> number(headers, "x-ratelimit-reset"))
+                .map(Instant::ofEpochSecond);
+    }
+
+    private static Optional<Long> number(HttpHeaders headers, String name) {
+        return Optional.ofNullable(headers.getFirst(name))
+                .filter(value -> value.matches("\\d{1,12}"))
+                .map(Long::valueOf);
+    }
+}

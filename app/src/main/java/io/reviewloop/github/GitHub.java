@@ -1,0 +1,96 @@
+package io.reviewloop.github;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.reviewloop.model.PullRequest;
+import io.reviewloop.model.PullRequestRef;
+import io.reviewloop.model.Snapshot;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.springframework.util.DigestUtils;
+import org.springframework.util.function.SingletonSupplier;
+import tools.jackson.databind.JsonNode;
+
+/** The way in to GitHub's API. Every method may throw a {@link GitHubException}. */
+public final class GitHub {
+    /** GitHub takes no more ids in one query. */
+    private static final int PROBE_BATCH = 100;
+
+    /** What the probe sees of each pull request: a value that changes when it does. One that is gone has none. */
+    public record Probe(Map<String, String> pulses, int points) {}
+
+    private final GitHubHost host;
+    private final Budget budget;
+    private final WritePacer pacer;
+    private final Api api;
+    private final Snapshots snapshots;
+    private final Supplier<String> login;
+
+    public GitHub(GitHubHost host, Credential credential, WritePacer.Limits writeLimits, Clock clock) {
+        this.host = host;
+        this.budget = new Budget(clock);
+        this.pacer = new WritePacer(writeLimits, clock);
+        this.api = new Api(new Transport(host, credential, budget));
+        this.snapshots = new Snapshots(api);
+        this.login = SingletonSupplier.of(
+                () -> api.call("viewer", Map.of(), "/viewer/login").asString());
+    }
+
+    public GitHubHost host() {
+        return host;
+    }
+
+    public String login() {
+        return login.get();
+    }
+
+    /** Empty if it does not exist, or the token cannot see it: GitHub does not say which. */
+    public Optional<PullRequest> find(PullRequestRef ref) {
+        JsonNode found = api.send("lookup", Map.of("owner", ref.owner(), "name", ref.name(), "number", ref.number()))
+                .apartFromMissingNodes()
+                .at("/repository/pullRequest");
+        return found.isObject()
+                ? Optional.of(Wire.read(found, Wire.Header.class).toModel())
+                : Optional.empty();
+    }
+
+    public Snapshot snapshot(String pullRequestId) {
+        return snapshots.take(pullRequestId);
+    }
+
+    public Probe probe(List<String> pullRequestIds) {
+        Map<String, String> pulses = new HashMap<>();
+        int points = 0;
+        for (int from = 0; from < pullRequestIds.size(); from += PROBE_BATCH) {
+            List<String> batch = pullRequestIds.subList(from, Math.min(from + PROBE_BATCH, pullRequestIds.size()));
+            Transport.Response response = api.send("probe", Map.of("ids", batch));
+            // One pull request that we may no longer read must not blind us to the rest.
+            JsonNode data = response.data().path("nodes").isArray() ? response.data() : response.whole();
+            points += data.at("/rateLimit/cost").asInt(1);
+            data.path("nodes")
+                    .valueStream()
+                    .filter(node -> node.hasNonNull("id"))
+                    .forEach(node -> pulses.put(
+                            node.path("id").asString(),
+                            DigestUtils.md5DigestAsHex(node.toString().getBytes(UTF_8))));
+        }
+        return new Probe(pulses, points);
+    }
+
+    /** How long to wait after spending these points on watching, so that 40% of the hourly budget stays free. */
+    public Duration timeToEarn(int points) {
+        return budget.timeToEarn(points);
+    }
+
+    /** Waits for a turn to write, and then runs {@code write}, which makes one mutation. */
+    public <T> T write(Function<Mutations, T> write) {
+        budget.check();
+        return pacer.inTurn(() -> write.apply(new Mutations(api, snapshots)));
+    }
+}

@@ -1,0 +1,112 @@
+package io.reviewloop.github;
+
+import io.reviewloop.model.Effort;
+import io.reviewloop.model.ReviewRequest.Outcome;
+import io.reviewloop.model.ReviewRequest.Result;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** Our writes. {@link GitHub#write} hands this out for one write at a time, so that none goes unpaced. */
+public final class Mutations {
+    private static final Map<String, String> REFUSALS = Map.of(
+            "ACTOR_INELIGIBLE",
+                    "The token's account may not request Copilot reviews: give it a Copilot licence, or use another token.",
+            "REPOSITORY_INELIGIBLE",
+                    "Copilot code review is not available in this repository: have an administrator enable it.",
+            "APP_NOT_INSTALLED",
+                    "Copilot's reviewer app is not installed here: have an administrator enable Copilot code review.",
+            "LICENSED_ORGANIZATION_UNAVAILABLE",
+                    "The organisation that licenses Copilot for this account is unavailable: ask its administrator.");
+
+    public record Posted(String id, String url) {}
+
+    private final Api api;
+    private final Snapshots snapshots;
+
+    Mutations(Api api, Snapshots snapshots) {
+        this.api = api;
+        this.snapshots = snapshots;
+    }
+
+    public Result requestReview(String pullRequestId, @Nullable Effort effort) {
+        Set<String> offered = api.capabilities().mutations();
+        try {
+            if (offered.contains("requestCopilotCodeReview")) {
+                return requestDirectly(pullRequestId, effort);
+            }
+            if (offered.contains("requestReviewsByLogin")) {
+                return requestByLogin(pullRequestId);
+            }
+            return new Result(Outcome.REFUSED, "This GitHub host offers no way to request a Copilot review.");
+        } catch (GitHubException e) {
+            if (!e.isRefusal()) {
+                throw e;
+            }
+            return new Result(Outcome.REFUSED, "The request for a review failed. " + e.getMessage());
+        }
+    }
+
+    private Result requestDirectly(String pullRequestId, @Nullable Effort effort) {
+        Map<String, Object> variables =
+                effort == null ? Map.of("id", pullRequestId) : Map.of("id", pullRequestId, "effort", effort.name());
+        JsonNode payload = api.call("request-review", variables, "/requestCopilotCodeReview");
+        if (!payload.hasNonNull("failureReason")) {
+            return new Result(payload.path("success").asBoolean(false) ? Outcome.TAKEN : Outcome.IGNORED, null);
+        }
+        String reason = payload.path("failureReason").asString();
+        return switch (reason) {
+            case "REQUEST_CONFLICT" -> new Result(Outcome.BY_OTHERS, null);
+            case "NO_QUOTA_REMAINING" -> new Result(Outcome.NO_QUOTA, null);
+            default ->
+                new Result(
+                        Outcome.REFUSED,
+                        "GitHub refused the request (%s). %s"
+                                .formatted(reason, REFUSALS.getOrDefault(reason, ""))
+                                .strip());
+        };
+    }
+
+    /** This mutation can answer success and register nothing, so only the list of reviewers confirms it. */
+    private Result requestByLogin(String pullRequestId) {
+        JsonNode requests = api.call(
+                "request-review-by-login",
+                Map.of("id", pullRequestId),
+                "/requestReviewsByLogin/pullRequest/reviewRequests");
+        return new Result(snapshots.listsCopilot(requests, pullRequestId) ? Outcome.TAKEN : Outcome.IGNORED, null);
+    }
+
+    /** The reply's address, or empty if a pending review of our account swallowed it. */
+    public Optional<String> reply(String threadId, String body) {
+        JsonNode comment =
+                api.call("reply", Map.of("id", threadId, "body", body), "/addPullRequestReviewThreadReply/comment");
+        return comment.path("state").asString().equals("SUBMITTED")
+                ? Optional.of(comment.path("url").asString())
+                : Optional.empty();
+    }
+
+    public void resolve(String threadId, boolean fixed) {
+        String pointer = "/resolveReviewThread/thread/isResolved";
+        JsonNode resolved = api.capabilities().resolutionReason()
+                ? api.call("resolve", Map.of("id", threadId, "reason", fixed ? "ADDRESSED" : "WONT_FIX"), pointer)
+                : api.call("resolve-without-reason", Map.of("id", threadId), pointer);
+        if (!resolved.asBoolean()) {
+            throw new GitHubException(
+                    GitHubException.Kind.REJECTED, "GitHub left a thread open when asked to resolve it.");
+        }
+    }
+
+    public Posted addComment(String pullRequestId, String body) {
+        return Wire.read(
+                api.call("add-comment", Map.of("id", pullRequestId, "body", body), "/addComment/commentEdge/node"),
+                Posted.class);
+    }
+
+    public Posted editComment(String commentId, String body) {
+        return Wire.read(
+                api.call("edit-comment", Map.of("id", commentId, "body", body), "/updateIssueComment/issueComment"),
+                Posted.class);
+    }
+}

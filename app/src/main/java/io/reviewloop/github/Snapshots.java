@@ -1,0 +1,152 @@
+package io.reviewloop.github;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.reviewloop.github.Wire.CommentNode;
+import io.reviewloop.github.Wire.IssueCommentNode;
+import io.reviewloop.github.Wire.RequestNode;
+import io.reviewloop.github.Wire.ReviewNode;
+import io.reviewloop.github.Wire.ThreadNode;
+import io.reviewloop.model.Comment;
+import io.reviewloop.model.Comment.Speaker;
+import io.reviewloop.model.Markers;
+import io.reviewloop.model.Prose;
+import io.reviewloop.model.Review;
+import io.reviewloop.model.ReviewThread;
+import io.reviewloop.model.Snapshot;
+import io.reviewloop.review.ReviewBodies;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** Reads all of a pull request into a {@link Snapshot}. */
+final class Snapshots {
+    private final Api api;
+    private final Connections connections;
+
+    Snapshots(Api api) {
+        this.api = api;
+        this.connections = new Connections(api);
+    }
+
+    Snapshot take(String id) {
+        JsonNode node = api.call("snapshot", Map.of("id", id), "/node");
+        List<ReviewNode> reviews = connections.backwards(node.path("reviews"), "more-reviews", id, ReviewNode.class);
+        Set<String> byWriters = reviews.stream()
+                .filter(review -> review.authorCanPushToRepository()
+                        && review.author() != null
+                        && review.author().type().equals("User"))
+                .map(ReviewNode::id)
+                .collect(Collectors.toSet());
+        boolean ownDraft = reviews.stream().anyMatch(review -> review.draft() && review.viewerDidAuthor());
+
+        Map<String, ReviewThread> threads = new LinkedHashMap<>();
+        for (ThreadNode thread :
+                connections.forwards(node.path("reviewThreads"), "more-threads", id, ThreadNode.class)) {
+            List<CommentNode> comments =
+                    connections.forwards(thread.comments(), "more-thread-comments", thread.id(), CommentNode.class);
+            ownDraft |= comments.stream().anyMatch(comment -> comment.draft() && comment.viewerDidAuthor());
+            List<CommentNode> visible =
+                    comments.stream().filter(comment -> !comment.draft()).toList();
+            if (!visible.isEmpty()) {
+                threads.put(thread.id(), thread(thread, visible, byWriters));
+            }
+        }
+        return new Snapshot(
+                Wire.read(node, Wire.Header.class).toModel(),
+                listsCopilot(node.path("reviewRequests"), id),
+                reviews.stream()
+                        .filter(review -> review.byCopilot() && review.submittedAt() != null)
+                        .map(Snapshots::review)
+                        .toList(),
+                Collections.unmodifiableMap(threads),
+                statusComment(connections.forwards(
+                                node.path("comments"), "more-issue-comments", id, IssueCommentNode.class))
+                        .orElse(null),
+                ownDraft);
+    }
+
+    boolean listsCopilot(JsonNode reviewRequests, String pullRequestId) {
+        return connections.forwards(reviewRequests, "more-review-requests", pullRequestId, RequestNode.class).stream()
+                .anyMatch(RequestNode::isForCopilot);
+    }
+
+    private static Review review(ReviewNode node) {
+        return new Review(
+                node.id(),
+                node.url(),
+                node.commit() == null ? null : node.commit().oid(),
+                requireNonNull(node.submittedAt()),
+                node.copilotCodeReviewEffort(),
+                ReviewBodies.read(Prose.storable(node.body())));
+    }
+
+    private static ReviewThread thread(ThreadNode node, List<CommentNode> comments, Set<String> byWriters) {
+        return new ReviewThread(
+                node.id(),
+                node.isResolved(),
+                node.isOutdated(),
+                node.path(),
+                node.line() != null ? node.line() : node.originalLine(),
+                anchor(node, comments.get(0)),
+                comments.stream().map(comment -> comment(comment, byWriters)).toList());
+    }
+
+    private static ReviewThread.@Nullable Anchor anchor(ThreadNode node, CommentNode opening) {
+        boolean onNewLines = node.subjectType().equals("LINE")
+                && node.diffSide().equals("RIGHT")
+                && !"LEFT".equals(node.startDiffSide());
+        if (!onNewLines
+                || node.isOutdated()
+                || node.line() == null
+                || node.originalLine() == null
+                || opening.originalCommit() == null) {
+            return null;
+        }
+        return new ReviewThread.Anchor(
+                new ReviewThread.Lines(requireNonNullElse(node.startLine(), node.line()), node.line()),
+                opening.originalCommit().oid(),
+                new ReviewThread.Lines(
+                        requireNonNullElse(node.originalStartLine(), node.originalLine()), node.originalLine()));
+    }
+
+    private static Comment comment(CommentNode node, Set<String> byWriters) {
+        String reviewId = node.pullRequestReview() == null
+                ? null
+                : node.pullRequestReview().id();
+        String login = node.author() == null
+                ? "A deleted account"
+                : requireNonNull(node.author().login());
+        return new Comment(
+                node.url(),
+                speaker(node),
+                node.byCopilot() ? "Copilot" : login,
+                byWriters.contains(reviewId),
+                Prose.storable(node.body()),
+                reviewId);
+    }
+
+    private static Speaker speaker(CommentNode node) {
+        if (node.viewerDidAuthor()) {
+            return Markers.reply(node.body()).isPresent() ? Speaker.REVIEWLOOP : Speaker.TOKEN_OWNER;
+        }
+        return node.byCopilot() ? Speaker.COPILOT : Speaker.OTHER;
+    }
+
+    private static Optional<Snapshot.StatusComment> statusComment(List<IssueCommentNode> comments) {
+        return comments.stream()
+                .filter(IssueCommentNode::viewerDidAuthor)
+                .flatMap(
+                        comment -> Markers.statusDigest(comment.body())
+                                .map(digest -> new Snapshot.StatusComment(comment.id(), digest))
+                                .stream())
+                .findFirst();
+    }
+}

@@ -1,0 +1,172 @@
+package io.reviewloop.github;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.reviewloop.github.GitHubException.Kind;
+import io.reviewloop.model.Prose;
+import java.net.http.HttpClient;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.NestedExceptionUtils;
+import org.springframework.graphql.client.GraphQlClientException;
+import org.springframework.graphql.client.HttpSyncGraphQlClient;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.client.ClientHttpResponse;
+import org.springframework.http.client.JdkClientHttpRequestFactory;
+import org.springframework.web.client.ResourceAccessException;
+import org.springframework.web.client.RestClient;
+import org.springframework.web.client.RestClientException;
+import org.springframework.web.client.RestClientResponseException;
+import tools.jackson.databind.JsonNode;
+
+/** Sends one document, and turns each of GitHub's ways to fail into a {@link GitHubException}. */
+final class Transport {
+    private static final String HEADERS = "responseHeaders";
+    private static final Set<String> RATE_LIMIT_TYPES = Set.of("RATE_LIMITED", "RATE_LIMIT");
+
+    private final GitHubHost host;
+    private final Credential credential;
+    private final Budget budget;
+    private final HttpSyncGraphQlClient client;
+
+    /** Spring's own error type drops GitHub's {@code type} member. */
+    record ApiError(@Nullable String type, @Nullable String message) {}
+
+    record Response(JsonNode data, List<ApiError> errors) {
+        /** The data, if it is whole. Part of a snapshot is no ground for any action. */
+        JsonNode whole() {
+            if (!errors.isEmpty()) {
+                throw failure(errors.get(0));
+            }
+            return data;
+        }
+
+        JsonNode apartFromMissingNodes() {
+            return new Response(
+                            data,
+                            errors.stream()
+                                    .filter(error -> !"NOT_FOUND".equals(error.type()))
+                                    .toList())
+                    .whole();
+        }
+    }
+
+    Transport(GitHubHost host, Credential credential, Budget budget) {
+        this.host = host;
+        this.credential = credential;
+        this.budget = budget;
+        var requests = new JdkClientHttpRequestFactory(HttpClient.newBuilder()
+                .version(HttpClient.Version.HTTP_1_1)
+                .connectTimeout(Duration.ofSeconds(10))
+                .build());
+        // GitHub gives up on a request after ten seconds.
+        requests.setReadTimeout(Duration.ofSeconds(30));
+        RestClient.Builder http = RestClient.builder()
+                .requestFactory(requests)
+                .requestInterceptor((request, body, execution) -> {
+                    request.getHeaders().setBearerAuth(credential.token());
+                    ClientHttpResponse response = execution.execute(request, body);
+                    ((HttpHeaders) requireNonNull(request.getAttributes().get(HEADERS))).putAll(response.getHeaders());
+                    return response;
+                });
+        this.client = HttpSyncGraphQlClient.builder(http)
+                .url(host.graphql())
+                .header("User-Agent", "ReviewLoop")
+                // Older objects have two ids, and a pull request must always get the same one.
+                .header("X-Github-Next-Global-ID", "1")
+                .build();
+    }
+
+    Response send(String document, Map<String, Object> variables) {
+        budget.check();
+        var headers = new HttpHeaders();
+        JsonNode answer;
+        try {
+            answer = Wire.JSON.valueToTree(client.document(document)
+                    .variables(variables)
+                    .attribute(HEADERS, headers)
+                    .executeSync()
+                    .toMap());
+        } catch (RestClientResponseException e) {
+            throw failure(e, headers);
+        } catch (RestClientException | GraphQlClientException e) {
+            Throwable cause = NestedExceptionUtils.getMostSpecificCause(e);
+            throw unavailable(e instanceof ResourceAccessException ? cause.toString() : "the answer is not JSON");
+        }
+        List<ApiError> errors = answer.path("errors")
+                .valueStream()
+                .map(error -> Wire.read(error, ApiError.class))
+                .toList();
+        if (errors.stream().anyMatch(Transport::isRateLimit)) {
+            throw budget.limited(headers);
+        }
+        if (errors.isEmpty() && !answer.hasNonNull("data")) {
+            throw unavailable("the answer is empty");
+        }
+        budget.answered(headers);
+        return new Response(answer.path("data"), errors);
+    }
+
+    private static boolean isRateLimit(ApiError error) {
+        return (error.type() != null && RATE_LIMIT_TYPES.contains(error.type()))
+                || namesRateLimit(requireNonNullElse(error.message(), ""));
+    }
+
+    private static boolean namesRateLimit(String text) {
+        return text.contains("rate limit") || text.contains("submitted too quickly");
+    }
+
+    private GitHubException failure(RestClientResponseException e, HttpHeaders headers) {
+        int status = e.getStatusCode().value();
+        String body = Prose.clip(Prose.oneLine(e.getResponseBodyAsString()), 300);
+        if (status == 401) {
+            credential.forget();
+            return new GitHubException(
+                    Kind.UNAUTHORIZED,
+                    "GitHub rejected the token (401): it is wrong, expired or revoked. Set GITHUB_TOKEN to a valid token for %s, and restart."
+                            .formatted(host.web().getAuthority()));
+        }
+        if (status == 429 || (status == 403 && (Budget.advisesWaiting(headers) || namesRateLimit(body)))) {
+            return budget.limited(headers);
+        }
+        return status == 403 ? forbidden(body) : unavailable("HTTP " + status);
+    }
+
+    private static GitHubException failure(ApiError error) {
+        String message = Prose.sentence(Prose.clip(requireNonNullElse(error.message(), "no reason given"), 300));
+        return switch (requireNonNullElse(error.type(), "")) {
+            case "NOT_FOUND" ->
+                new GitHubException(
+                        Kind.NOT_FOUND,
+                        "GitHub says: %s Check that it exists and that the token can see it.".formatted(message));
+            case "FORBIDDEN", "INSUFFICIENT_SCOPES" -> forbidden(message);
+            case "INTERNAL", "SERVICE_UNAVAILABLE", "TIMEOUT" -> brokeDown(message);
+            default ->
+                message.startsWith("Something went wrong")
+                        ? brokeDown(message)
+                        : new GitHubException(Kind.REJECTED, "GitHub rejected the call: " + message);
+        };
+    }
+
+    private static GitHubException brokeDown(String message) {
+        return new GitHubException(Kind.UNAVAILABLE, "GitHub failed while answering: " + message);
+    }
+
+    private static GitHubException forbidden(String message) {
+        return new GitHubException(
+                Kind.FORBIDDEN,
+                "GitHub refused the token: %s Give it read and write access to the repository's Contents and Pull requests (for a classic token, the repo scope)."
+                        .formatted(Prose.sentence(message)));
+    }
+
+    private GitHubException unavailable(String cause) {
+        return new GitHubException(
+                Kind.UNAVAILABLE,
+                "GitHub gave no usable answer at %s (%s). If this lasts, check the network and reviewloop.github.url."
+                        .formatted(host.graphql(), Prose.clip(cause, 200)));
+    }
+}

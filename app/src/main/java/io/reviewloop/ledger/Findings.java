@@ -1,0 +1,150 @@
+package io.reviewloop.ledger;
+
+import io.reviewloop.model.Action;
+import io.reviewloop.model.Decision;
+import io.reviewloop.model.Finding;
+import io.reviewloop.model.Observation;
+import io.reviewloop.model.Rail;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.springframework.stereotype.Component;
+
+@Component
+public class Findings {
+    private final Sql sql;
+
+    Findings(Sql sql) {
+        this.sql = sql;
+    }
+
+    void add(long loopId, Observation.NewFinding finding) {
+        Finding.Remark remark = finding.remark();
+        long id = sql.of(
+                        """
+                INSERT INTO finding (loop_id, source, key, review_id, round, path, line, body, url, author, standing, adopted)
+                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?::jsonb, ?) RETURNING id""",
+                        loopId,
+                        remark.source(),
+                        remark.key(),
+                        remark.reviewId(),
+                        remark.round(),
+                        remark.path(),
+                        remark.line(),
+                        remark.body(),
+                        remark.url(),
+                        remark.author(),
+                        Row.JSON.writeValueAsString(finding.standing()),
+                        finding.answer() != null)
+                .query(Long.class)
+                .single();
+        Optional.ofNullable(finding.decision()).ifPresent(decision -> decide(id, decision));
+        Optional.ofNullable(finding.fix()).ifPresent(fix -> setFix(id, fix));
+        Optional.ofNullable(finding.answer()).ifPresent(answer -> markAnswered(id, answer.url(), answer.at()));
+    }
+
+    void setStanding(long id, Finding.Standing standing) {
+        sql.of("UPDATE finding SET standing = ?::jsonb WHERE id = ?", Row.JSON.writeValueAsString(standing), id)
+                .update();
+    }
+
+    public void decide(long id, Decision decision) {
+        sql.of(
+                        "UPDATE finding SET action = ?, rule = ?, rationale = ?, log = ? WHERE id = ?",
+                        decision.action(),
+                        decision.rule(),
+                        decision.rationale(),
+                        decision.log(),
+                        id)
+                .update();
+    }
+
+    /** Has the findings that this rail decided triaged again. */
+    public void forgetDecisionsBy(long loopId, Rail rail) {
+        sql.of(
+                        "UPDATE finding SET action = NULL, rule = NULL, rationale = NULL WHERE loop_id = ? AND rule = ?",
+                        loopId,
+                        rail.id())
+                .update();
+    }
+
+    public void setFix(long id, Finding.Fix fix) {
+        sql.of(
+                        "UPDATE finding SET change_id = ?, fix_complete = ?, fix_summary = ?, commit_oid = ? WHERE id = ?",
+                        fix.changeId(),
+                        fix.complete(),
+                        fix.summary(),
+                        fix.commit(),
+                        id)
+                .update();
+    }
+
+    public void markAnswered(long id, String url, Instant at) {
+        sql.of("UPDATE finding SET answered_at = ?, answer_url = ? WHERE id = ?", at, url, id)
+                .update();
+    }
+
+    public void markResolved(long id) {
+        sql.of("UPDATE finding SET resolved = true WHERE id = ?", id).update();
+    }
+
+    public boolean anyUnannounced(List<Long> ids) {
+        return sql.of(
+                        "SELECT EXISTS (SELECT FROM finding WHERE id = ANY (?) AND NOT announced)",
+                        ids.stream().mapToLong(Long::longValue).toArray())
+                .query(Boolean.class)
+                .single();
+    }
+
+    public void markAnnounced(List<Long> ids) {
+        sql.of(
+                        "UPDATE finding SET announced = true WHERE id = ANY (?)",
+                        ids.stream().mapToLong(Long::longValue).toArray())
+                .update();
+    }
+
+    List<Finding> of(long loopId) {
+        return list(loopId, 0, Integer.MAX_VALUE);
+    }
+
+    public List<Finding> list(long loopId, long afterId, int limit) {
+        return sql.of("SELECT * FROM finding WHERE loop_id = ? AND id > ? ORDER BY id LIMIT ?", loopId, afterId, limit)
+                .query(Row.as(Findings::finding))
+                .list();
+    }
+
+    private static Finding finding(Row row) throws SQLException {
+        String action = row.textOrNull("action");
+        String summary = row.textOrNull("fix_summary");
+        Instant answeredAt = row.instantOrNull("answered_at");
+        return new Finding(
+                row.id("id"),
+                new Finding.Remark(
+                        Finding.Source.valueOf(row.text("source")),
+                        row.text("key"),
+                        row.textOrNull("review_id"),
+                        row.number("round"),
+                        row.text("path"),
+                        row.orNull("line", Integer.class),
+                        row.text("body"),
+                        row.text("url"),
+                        row.text("author")),
+                row.json("standing", Finding.Standing.class),
+                action == null
+                        ? null
+                        : new Decision(
+                                Action.valueOf(action), row.text("rule"), row.text("rationale"), row.textOrNull("log")),
+                summary == null
+                        ? null
+                        : new Finding.Fix(
+                                row.orNull("change_id", Long.class),
+                                row.flag("fix_complete"),
+                                summary,
+                                row.textOrNull("commit_oid")),
+                answeredAt == null
+                        ? null
+                        : new Finding.Answer(
+                                answeredAt, row.text("answer_url"), row.flag("resolved"), row.flag("adopted")));
+    }
+}

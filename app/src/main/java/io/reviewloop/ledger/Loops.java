@@ -1,0 +1,159 @@
+package io.reviewloop.ledger;
+
+import io.reviewloop.model.Effort;
+import io.reviewloop.model.Loop;
+import io.reviewloop.model.LoopState;
+import io.reviewloop.model.Phase;
+import io.reviewloop.model.Proof;
+import io.reviewloop.model.Prose;
+import io.reviewloop.model.PullRequest;
+import io.reviewloop.model.PullRequestRef;
+import io.reviewloop.model.Status;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.RowMapper;
+import org.springframework.stereotype.Component;
+
+/** The loops themselves. {@link Timers} has the columns that say when each runs. */
+@Component
+public class Loops {
+    private static final RowMapper<Loop> LOOP = Row.as(Loops::loop);
+
+    private final Sql sql;
+
+    Loops(Sql sql) {
+        this.sql = sql;
+    }
+
+    /** Empty if the pull request has a loop already. */
+    public Optional<Loop> add(PullRequest pullRequest, Loop.Options options, Status status, Instant now) {
+        PullRequestRef ref = pullRequest.ref();
+        return sql.of(
+                        """
+                INSERT INTO loop (node_id, owner, name, number, url, single_iteration, effort, state, phase, reason, due_at, created_at, updated_at)
+                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+                ON CONFLICT (node_id) DO NOTHING RETURNING *""",
+                        pullRequest.id(),
+                        ref.owner(),
+                        ref.name(),
+                        ref.number(),
+                        pullRequest.url(),
+                        options.singleIteration(),
+                        options.effort(),
+                        status.state(),
+                        status.phase(),
+                        status.reason(),
+                        now,
+                        now,
+                        now)
+                .query(LOOP)
+                .optional();
+    }
+
+    public Optional<Loop> find(long id) {
+        return sql.of("SELECT * FROM loop WHERE id = ?", id).query(LOOP).optional();
+    }
+
+    public Optional<Loop> lock(long id) {
+        return sql.of("SELECT * FROM loop WHERE id = ? FOR NO KEY UPDATE", id)
+                .query(LOOP)
+                .optional();
+    }
+
+    public Loop lock(PullRequest pullRequest) {
+        return sql.of("SELECT * FROM loop WHERE node_id = ? FOR NO KEY UPDATE", pullRequest.id())
+                .query(LOOP)
+                .single();
+    }
+
+    public List<Loop> list(@Nullable LoopState state, @Nullable String repository, long afterId, int limit) {
+        return sql.of("""
+                SELECT * FROM loop
+                WHERE id > ?
+                  AND state = coalesce(?, state)
+                  AND lower(owner || '/' || name) = lower(coalesce(?, owner || '/' || name))
+                ORDER BY id LIMIT ?""", afterId, state, repository, limit).query(LOOP).list();
+    }
+
+    /** Takes a running loop for one pass, which fences off any earlier one. If the pass dies, another is due at {@code lease}. */
+    public Optional<Loop> claim(long id, Instant now, Instant lease) {
+        return sql.of("""
+                UPDATE loop SET version = version + 1, passed_at = ?, due_at = ?, not_before = NULL
+                WHERE id = ? AND state IN ('ACTIVE', 'BLOCKED') AND (not_before IS NULL OR not_before <= ?)
+                RETURNING *""", now, lease, id, now).query(LOOP).optional();
+    }
+
+    public Loop show(long id, Status status, Instant now) {
+        return sql.of(
+                        "UPDATE loop SET state = ?, phase = ?, reason = ?, round = ?, needs_you = ?, proof = ?::jsonb, updated_at = ? WHERE id = ? RETURNING *",
+                        status.state(),
+                        status.phase(),
+                        Prose.storable(status.reason()),
+                        status.round(),
+                        status.needsYou(),
+                        status.proof() == null ? null : Row.JSON.writeValueAsString(status.proof()),
+                        now,
+                        id)
+                .query(LOOP)
+                .single();
+    }
+
+    /** Ends the pass that is under way, at its next attempt to record or write. */
+    public void fence(long id) {
+        sql.of("UPDATE loop SET version = version + 1 WHERE id = ?", id).update();
+    }
+
+    public void startRun(long id, Loop.Options options, Instant now) {
+        sql.of("""
+                UPDATE loop SET run = run + 1, version = version + 1, failures = 0, obstacle = NULL, passing_head = NULL, not_before = NULL,
+                    due_at = ?, single_iteration = ?, effort = ?
+                WHERE id = ?""", now, options.singleIteration(), options.effort(), id).update();
+    }
+
+    public void setFailures(long id, int failures) {
+        sql.of("UPDATE loop SET failures = ? WHERE id = ?", failures, id).update();
+    }
+
+    public void setObstacle(long id, String obstacle) {
+        sql.of("UPDATE loop SET obstacle = ? WHERE id = ?", obstacle, id).update();
+    }
+
+    public void setPassingHead(long id, String commit) {
+        sql.of("UPDATE loop SET passing_head = ? WHERE id = ?", commit, id).update();
+    }
+
+    public void setStatusCommentId(long id, String commentId) {
+        sql.of("UPDATE loop SET status_comment_id = ? WHERE id = ?", commentId, id)
+                .update();
+    }
+
+    private static Loop loop(Row row) throws SQLException {
+        String effort = row.textOrNull("effort");
+
+        var status = new Status(
+                LoopState.valueOf(row.text("state")),
+                Phase.valueOf(row.text("phase")),
+                row.text("reason"),
+                row.number("round"),
+                row.number("needs_you"),
+                row.textOrNull("proof") == null ? null : row.json("proof", Proof.class));
+        return new Loop(
+                row.id("id"),
+                row.text("node_id"),
+                new PullRequestRef(row.text("owner"), row.text("name"), row.number("number")),
+                row.text("url"),
+                new Loop.Options(row.flag("single_iteration"), effort == null ? null : Effort.valueOf(effort)),
+                status,
+                row.number("run"),
+                row.id("version"),
+                row.number("failures"),
+                row.textOrNull("obstacle"),
+                row.textOrNull("passing_head"),
+                row.textOrNull("status_comment_id"),
+                row.instant("created_at"),
+                row.instant("updated_at"));
+    }
+}

@@ -1,0 +1,26 @@
+package io.reviewloop.ledger;
+
+import java.time.Instant;
+import java.time.ZoneOffset;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+
+/** Statements with their parameters. The driver binds neither an {@link Instant} nor an enum by itself. */
+@Component
+record Sql(JdbcClient client) {
+    JdbcClient.StatementSpec of(String statement, @Nullable Object... parameters) {
+        JdbcClient.StatementSpec spec = client.sql(statement);
+        for (Object parameter : parameters) {
+            spec = spec.param(bindable(parameter));
+        }
+        return spec;
+    }
+
+    private static @Nullable Object bindable(@Nullable Object value) {
+        if (value instanceof Instant instant) {
+            return instant.atOffset(ZoneOffset.UTC);
+        }
+        return value instanceof Enum<?> constant ? constant.name() : value;
+    }
+}

@@ -1,0 +1,5 @@
+/** All SQL. */
+@NullMarked
+package io.reviewloop.ledger;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,44 @@
+package io.reviewloop.loop;
+
+import io.reviewloop.github.GitHub;
+import io.reviewloop.github.GitHubException;
+import io.reviewloop.model.Problem;
+import io.reviewloop.model.PullRequest;
+import io.reviewloop.model.PullRequestRef;
+import java.util.Locale;
+import java.util.Optional;
+import org.springframework.stereotype.Component;
+
+/** Finds the pull request that somebody pasted, and says whether it may have a loop. */
+@Component
+record Admission(GitHub github) {
+    PullRequest admit(String pasted) {
+        PullRequestRef ref = PullRequestRef.parse(pasted, github.host().web());
+        PullRequest pullRequest = find(ref)
+                .orElseThrow(() -> new Problem(
+                        Problem.Kind.NOT_FOUND,
+                        "GitHub has no pull request %s that the service's token can see. Check the number, and that the token has access to %s."
+                                .formatted(ref, ref.repository())));
+        if (!pullRequest.isOpen()) {
+            throw new Problem(
+                    Problem.Kind.REFUSED,
+                    "%s is %s. Only an open pull request can be registered."
+                            .formatted(ref, pullRequest.state().name().toLowerCase(Locale.ROOT)));
+        }
+        if (pullRequest.fork()) {
+            throw new Problem(
+                    Problem.Kind.REFUSED,
+                    "%s comes from a fork. Builds are not confined, so ReviewLoop does not run a fork's code. Push the branch to %s and open the pull request from there."
+                            .formatted(ref, ref.repository()));
+        }
+        return pullRequest;
+    }
+
+    private Optional<PullRequest> find(PullRequestRef ref) {
+        try {
+            return github.find(ref);
+        } catch (GitHubException e) {
+            throw new Problem(Problem.Kind.UPSTREAM, "%s could not be looked up. %s".formatted(ref, e.getMessage()));
+        }
+    }
+}

@@ -1,0 +1,37 @@
+package io.reviewloop.loop;
+
+import io.reviewloop.model.Change;
+import io.reviewloop.model.Finding;
+import io.reviewloop.model.Ledger;
+import io.reviewloop.model.Loop;
+import io.reviewloop.model.PullRequest;
+import io.reviewloop.model.RepositoryRules;
+import io.reviewloop.model.ReviewThread;
+import io.reviewloop.model.Snapshot;
+import io.reviewloop.worker.Worker;
+
+/** What a step was decided from, and so what it is carried out with. */
+record Context(Snapshot snapshot, Ledger ledger, Repositories.Base base) {
+    Loop loop() {
+        return ledger.loop();
+    }
+
+    PullRequest pullRequest() {
+        return snapshot.pullRequest();
+    }
+
+    RepositoryRules rules() {
+        return base.rules();
+    }
+
+    /** The change from a commit to a tree that has passed verification. */
+    Change.Draft draft(String commit, String tree) {
+        return new Change.Draft(
+                commit, base.mirror().diff(commit, tree), base.mirror().stats(commit, tree), rules().verify());
+    }
+
+    Worker.Assignment assignment(Finding finding) {
+        return new Worker.Assignment(
+                finding, snapshot.threadOf(finding).map(ReviewThread::anchor).orElse(null));
+    }
+}

@@ -1,0 +1,178 @@
+package io.reviewloop.loop;
+
+import io.reviewloop.loop.Fixers.Edit;
+import io.reviewloop.model.Action;
+import io.reviewloop.model.Decision;
+import io.reviewloop.model.FileStat;
+import io.reviewloop.model.Finding;
+import io.reviewloop.model.FixResult;
+import io.reviewloop.model.Prose;
+import io.reviewloop.model.Rail;
+import io.reviewloop.worker.Worker;
+import io.reviewloop.workspace.Verifier;
+import io.reviewloop.workspace.Verifier.Verification;
+import io.reviewloop.workspace.Worktree;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gathers a round's edits into one tree that passes verification. Builds are slow, so all edits are tried together,
+ * and halved only on failure.
+ */
+final class FixRound {
+    private static final int RETRIES = 2;
+
+    /** With a {@code headFailure}, nothing could be verified and no fix is to be used. */
+    record Result(
+            String tree,
+            Map<Finding, FixResult> fixed,
+            Map<Finding, Decision> unfixed,
+            boolean headPasses,
+            Verification.@Nullable Failed headFailure) {}
+
+    private final Fixers fixers;
+    private final Verifier verifier;
+    private final Worktree worktree;
+    private final Context context;
+    private final String head;
+
+    private final Map<String, Verification> verified = new HashMap<>();
+    private final Map<Finding, FixResult> fixed = new TreeMap<>(Comparator.comparingLong(Finding::id));
+    private final Map<Finding, Decision> unfixed = new HashMap<>();
+    /** The head and every edit that has passed so far. */
+    private String accepted;
+
+    FixRound(Fixers fixers, Verifier verifier, Worktree worktree, Context context) {
+        this.fixers = fixers;
+        this.verifier = verifier;
+        this.worktree = worktree;
+        this.context = context;
+        this.head = context.snapshot().head();
+        this.accepted = head;
+    }
+
+    Result run(List<Finding> findings) {
+        admit(fixers.runAll(findings.stream()
+                .collect(Collectors.groupingBy(
+                        finding -> finding.remark().path(), LinkedHashMap::new, Collectors.toList()))
+                .values()));
+        return new Result(
+                accepted,
+                fixed,
+                unfixed,
+                verified.get(head) instanceof Verification.Passed,
+                verified.get(head) instanceof Verification.Failed failure ? failure : null);
+    }
+
+    private void admit(List<Edit> offered) {
+        List<Edit> edits = new ArrayList<>();
+        String tree = accepted;
+        for (Edit edit : offered) {
+            tree = stack(edit, tree, edits);
+        }
+        Verification.Failed failure =
+                edits.isEmpty() ? null : tryToAccept(tree, edits).orElse(null);
+        if (failure == null || !headPasses()) {
+            return;
+        }
+        if (edits.size() > 1) {
+            admit(edits.subList(0, edits.size() / 2));
+            admit(edits.subList(edits.size() / 2, edits.size()));
+        } else if (edits.get(0).fixed().size() > 1) {
+            // One diff for several findings cannot be taken apart, so each is made again by itself.
+            admit(fixers.runAll(edits.get(0).findings().stream().map(List::of).toList()));
+        } else {
+            retry(edits.get(0), failure);
+        }
+    }
+
+    /** Puts an edit on top of the tree, adds it to {@code stacked} if anything is left of it, and gives the new tree. */
+    private String stack(Edit edit, String tree, List<Edit> stacked) {
+        unfixed.putAll(edit.unfixed());
+        if (edit.fixed().isEmpty()) {
+            return tree;
+        }
+        Optional<String> applied = worktree.apply(tree, edit.patch());
+        if (applied.isEmpty() && edit.base().equals(tree)) {
+            throw new IllegalStateException("A patch does not apply to the tree that it was made from");
+        }
+        if (applied.isEmpty()) {
+            // It overlaps an earlier edit, so its fixer starts again from where that one left off.
+            return stack(fixers.run(edit.findings(), tree, null), tree, stacked);
+        }
+        stacked.add(edit);
+        return applied.get();
+    }
+
+    private Optional<Verification.Failed> tryToAccept(String tree, List<Edit> edits) {
+        Verification verification = verify(tree);
+        if (verification instanceof Verification.Failed failure) {
+            return Optional.of(failure);
+        }
+        String formatted = ((Verification.Passed) verification).tree();
+        Set<String> changed = context.base().mirror().stats(head, formatted).stream()
+                .map(FileStat::path)
+                .collect(Collectors.toSet());
+        for (Edit edit : edits) {
+            if (edit.files().stream().map(FileStat::path).anyMatch(changed::contains)) {
+                fixed.putAll(edit.fixed());
+            } else {
+                edit.findings()
+                        .forEach(
+                                finding -> unfixed.put(
+                                        finding,
+                                        Rail.NO_DIFF.escalate(
+                                                "Nothing was left of the fix once it was formatted and joined with the others.")));
+            }
+        }
+        accepted = formatted;
+        return Optional.empty();
+    }
+
+    private void retry(Edit first, Verification.Failed firstFailure) {
+        Finding finding = first.findings().get(0);
+        Edit edit = first;
+        Verification.Failed failure = firstFailure;
+        for (int attempt = 0; attempt < RETRIES; attempt++) {
+            edit = fixers.run(
+                    List.of(finding),
+                    accepted,
+                    new Worker.FailedAttempt(edit.patch(), "$ " + failure.command() + "\n" + failure.log()));
+            if (edit.fixed().isEmpty()) {
+                break;
+            }
+            Optional<Verification.Failed> again =
+                    tryToAccept(worktree.apply(accepted, edit.patch()).orElseThrow(), List.of(edit));
+            if (again.isEmpty()) {
+                return;
+            }
+            failure = again.get();
+        }
+        unfixed.put(
+                finding,
+                new Decision(
+                        Action.ESCALATE,
+                        Rail.VERIFICATION.id(),
+                        "The fix for this made `%s` fail, so it was dropped."
+                                .formatted(Prose.clip(Prose.oneLine(failure.command()), 200)),
+                        failure.log()));
+    }
+
+    /** Asked only after a failure, and remembered between rounds. */
+    private boolean headPasses() {
+        return head.equals(context.loop().passingHead()) || verify(head) instanceof Verification.Passed;
+    }
+
+    private Verification verify(String tree) {
+        return verified.computeIfAbsent(tree, key -> verifier.verify(worktree, head, key, context.rules()));
+    }
+}

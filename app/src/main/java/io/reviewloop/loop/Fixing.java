@@ -1,0 +1,65 @@
+package io.reviewloop.loop;
+
+import io.reviewloop.ledger.Store;
+import io.reviewloop.model.Finding;
+import io.reviewloop.model.FixResult;
+import io.reviewloop.model.Loop;
+import io.reviewloop.model.Prose;
+import io.reviewloop.text.CommitMessage;
+import io.reviewloop.worker.Worker;
+import io.reviewloop.workspace.Verifier;
+import io.reviewloop.workspace.Worktree;
+import java.util.List;
+import java.util.UUID;
+import org.springframework.stereotype.Component;
+
+/** Turns findings into one verified change, and stores it for the push. */
+@Component
+record Fixing(Worker worker, Verifier verifier, Repositories repositories, Store store) {
+    void fix(Context context, List<Finding> findings) {
+        Loop loop = context.loop();
+        var fixers = new Fixers(worker, repositories.brief(context), context);
+        FixRound.Result result;
+        try (Worktree worktree =
+                context.base().mirror().checkOut(context.snapshot().head())) {
+            result = new FixRound(fixers, verifier, worktree, context).run(findings);
+        }
+        store.fenced(loop, () -> {
+            result.unfixed().forEach((finding, decision) -> store.findings().decide(finding.id(), decision));
+            if (result.headPasses()) {
+                store.loops().setPassingHead(loop.id(), context.snapshot().head());
+            }
+            if (result.headFailure() != null) {
+                store.loops()
+                        .setObstacle(loop.id(), brokenHead(context.snapshot().head(), result.headFailure()));
+            } else if (!result.fixed().isEmpty()) {
+                prepare(context, result);
+            }
+        });
+    }
+
+    private void prepare(Context context, FixRound.Result result) {
+        UUID key = UUID.randomUUID();
+        int round = context.snapshot().round();
+        long changeId = store.changes()
+                .prepare(
+                        context.loop(),
+                        key,
+                        round,
+                        CommitMessage.of(round, key, result.fixed()),
+                        context.draft(context.snapshot().head(), result.tree()));
+        result.fixed()
+                .forEach((finding, fix) -> store.findings()
+                        .setFix(
+                                finding.id(),
+                                new Finding.Fix(
+                                        changeId, fix.status() == FixResult.Status.COMPLETE, fix.summary(), null)));
+    }
+
+    private static String brokenHead(String head, Verifier.Verification.Failed failure) {
+        return """
+                The head, %s, fails `%s` before any fix of ours, so no fix can be verified. Mend the build, or change `verify` in .github/reviewloop.yml. \
+                If it fails only on this machine, reviewloop.verify.env and reviewloop.verify.timeout may help. Then resume. The log ends:
+                %s""".formatted(Prose.shortOid(head), Prose.clip(failure.command(), 200), Prose.tail(failure.log(), 1200));
+    }
+}

@@ -1,0 +1,10 @@
+package io.reviewloop.loop;
+
+import java.util.function.Supplier;
+
+/** The links that we send. The base is asked for late, since the port may be chosen at start. */
+public record Links(Supplier<String> base) {
+    String loop(long id) {
+        return base.get() + "/api/v1/loops/" + id;
+    }
+}

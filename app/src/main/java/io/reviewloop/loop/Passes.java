@@ -1,0 +1,155 @@
+package io.reviewloop.loop;
+
+import static java.util.Objects.requireNonNull;
+
+import io.reviewloop.github.GitHub;
+import io.reviewloop.ledger.Store;
+import io.reviewloop.model.Ledger;
+import io.reviewloop.model.Loop;
+import io.reviewloop.model.Observation;
+import io.reviewloop.model.Policy;
+import io.reviewloop.model.Problem;
+import io.reviewloop.model.RepositoryRules;
+import io.reviewloop.model.Snapshot;
+import io.reviewloop.model.Step;
+import io.reviewloop.rules.Intake;
+import io.reviewloop.rules.Rules;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Component;
+
+/** One pass over a loop: observe, decide, act and record, until there is nothing to do but wait or end. */
+@Component
+class Passes {
+    /** If a pass dies without a trace, the next one is due after this. */
+    static final Duration LEASE = Duration.ofMinutes(1);
+
+    private static final Logger log = LoggerFactory.getLogger(Passes.class);
+    /** Far more than any pull request needs: only a step that gets nowhere reaches it. */
+    private static final int MOST_STEPS = 1000;
+
+    private static final Duration STALE = Duration.ofSeconds(5);
+
+    private final GitHub github;
+    private final Store store;
+    private final Repositories repositories;
+    private final Steps steps;
+    private final Progress progress;
+    private final StatusComment statusComment;
+    private final WorkSlots slots;
+    private final Policy.Limits limits;
+    private final Clock clock;
+
+    Passes(
+            GitHub github,
+            Store store,
+            Repositories repositories,
+            Steps steps,
+            Progress progress,
+            StatusComment statusComment,
+            WorkSlots slots,
+            Policy.Limits limits,
+            Clock clock) {
+        this.github = github;
+        this.store = store;
+        this.repositories = repositories;
+        this.steps = steps;
+        this.progress = progress;
+        this.statusComment = statusComment;
+        this.slots = slots;
+        this.limits = limits;
+        this.clock = clock;
+    }
+
+    void run(long loopId) {
+        Loop loop = store.loops()
+                .claim(loopId, clock.instant(), clock.instant().plus(LEASE))
+                .orElse(null);
+        if (loop == null) {
+            return;
+        }
+        try {
+            reconcileOrRecover(loop);
+        } catch (Store.Superseded e) {
+            log.debug("{}: this pass was superseded", loop.ref());
+        }
+    }
+
+    private void reconcileOrRecover(Loop loop) {
+        try {
+            reconcile(loop);
+        } catch (Store.Superseded e) {
+            throw e;
+        } catch (CancellationException e) {
+            store.fenced(loop, () -> store.timers().setDue(loop.id(), clock.instant()));
+        } catch (WorkSlots.NoneFree e) {
+            progress.rest(
+                    store.reload(loop),
+                    new Step.Wait(
+                            Step.Cause.CAPACITY,
+                            clock.instant().plus(LEASE),
+                            "Waiting for one of the service's work slots."));
+        } catch (RuntimeException e) {
+            recover(loop, e);
+        }
+    }
+
+    private void reconcile(Loop loop) {
+        Repositories.Base base = null;
+        for (int count = 0; count < MOST_STEPS; count++) {
+            slots.checkNotStopping();
+            Instant taken = clock.instant();
+            Snapshot snapshot = github.snapshot(loop.nodeId());
+            // The base branch of a closed pull request may be gone, and its rules no longer matter.
+            if (base == null && snapshot.pullRequest().isOpen()) {
+                base = repositories.baseOf(snapshot.pullRequest());
+                // A first fetch can take minutes, which is too long to go on trusting the snapshot.
+                if (clock.instant().isAfter(taken.plus(STALE))) {
+                    continue;
+                }
+            }
+            var policy = new Policy(limits, base == null ? RepositoryRules.DEFAULTS : base.rules());
+            Ledger ledger = observe(loop, snapshot, policy);
+            Step step = Rules.decide(snapshot, ledger, policy, clock.instant());
+            if (step instanceof Step.Rest rest) {
+                statusComment.update(snapshot, ledger, rest);
+                progress.rest(ledger, rest);
+                return;
+            }
+            progress.begin(ledger, step);
+            steps.carryOut(step, new Context(snapshot, ledger, requireNonNull(base)));
+            progress.succeeded(ledger.loop());
+        }
+        throw Problem.invalid(
+                "The loop took %d steps without coming to rest, which is a fault in ReviewLoop. Report it with the service's log."
+                        .formatted(MOST_STEPS));
+    }
+
+    private Ledger observe(Loop loop, Snapshot snapshot, Policy policy) {
+        Ledger ledger = store.reload(loop);
+        List<Observation> observations = Intake.observe(snapshot, ledger, policy, clock.instant());
+        if (observations.isEmpty()) {
+            return ledger;
+        }
+        store.record(loop, observations, clock.instant());
+        return store.reload(loop);
+    }
+
+    private void recover(Loop loop, RuntimeException failure) {
+        Ledger ledger = store.reload(loop);
+        if (!Setbacks.isForeseen(failure)) {
+            log.error("{}: the pass failed", loop.ref(), failure);
+        }
+        int failures = ledger.loop().failures() + 1;
+        Step.Rest next = Setbacks.after(failure, failures, limits.backoff(), clock.instant());
+        if (next instanceof Step.HandOff) {
+            statusComment.tryToUpdate(ledger, next);
+        }
+        progress.restAfterFailure(ledger, next, failures);
+    }
+}

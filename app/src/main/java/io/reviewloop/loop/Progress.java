@@ -1,0 +1,110 @@
+package io.reviewloop.loop;
+
+import io.reviewloop.ledger.Store;
+import io.reviewloop.model.Finding;
+import io.reviewloop.model.Ledger;
+import io.reviewloop.model.Loop;
+import io.reviewloop.model.Notification;
+import io.reviewloop.model.Prose;
+import io.reviewloop.model.Status;
+import io.reviewloop.model.Step;
+import java.time.Clock;
+import java.util.List;
+import java.util.UUID;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Component;
+
+/** Records where a loop stands. The notifications that this calls for go into the outbox in the same transaction. */
+@Component
+class Progress {
+    private static final Logger log = LoggerFactory.getLogger(Progress.class);
+
+    private final Store store;
+    private final Views views;
+    private final Clock clock;
+
+    Progress(Store store, Views views, Clock clock) {
+        this.store = store;
+        this.views = views;
+        this.clock = clock;
+    }
+
+    void begin(Ledger ledger, Step step) {
+        store.fenced(ledger.loop(), () -> show(ledger, step));
+    }
+
+    void succeeded(Loop loop) {
+        if (loop.failures() > 0) {
+            store.fenced(loop, () -> store.loops().setFailures(loop.id(), 0));
+        }
+    }
+
+    void rest(Ledger ledger, Step.Rest step) {
+        long id = ledger.loop().id();
+        store.fenced(ledger.loop(), () -> {
+            show(ledger, step);
+            store.loops().setFailures(id, 0);
+            store.timers().setDue(id, step instanceof Step.Wait wait ? wait.until() : null);
+        });
+    }
+
+    void restAfterFailure(Ledger ledger, Step.Rest step, int failures) {
+        long id = ledger.loop().id();
+        store.fenced(ledger.loop(), () -> {
+            show(ledger, step);
+            store.loops().setFailures(id, failures);
+            if (step instanceof Step.Wait wait) {
+                store.timers().backOff(id, wait.until());
+            }
+        });
+    }
+
+    private void show(Ledger ledger, Step step) {
+        Loop loop = ledger.loop();
+        Status status = Status.during(step, ledger);
+        if (!status.equals(loop.status())) {
+            loop = store.loops().show(loop.id(), status, clock.instant());
+            log.info(
+                    "{} [{}, round {}] {}", loop.ref(), status.state(), status.round(), Prose.oneLine(status.reason()));
+        }
+        // Once the round's replies are out, so that one notification covers all that it escalated.
+        if (step instanceof Step.Rest || step instanceof Step.RequestReview) {
+            announceEscalations(loop, ledger);
+        }
+        announceState(loop, step);
+    }
+
+    private void announceEscalations(Loop loop, Ledger ledger) {
+        List<Long> ids =
+                ledger.findings(Finding::needsYou).stream().map(Finding::id).toList();
+        if (!ids.isEmpty()
+                && store.findings().anyUnannounced(ids)
+                && send(
+                        loop,
+                        Notification.Type.ESCALATED,
+                        "round " + loop.status().round())) {
+            store.findings().markAnnounced(ids);
+        }
+    }
+
+    private void announceState(Loop loop, Step step) {
+        String run = "run " + loop.run();
+        if (step instanceof Step.Converge) {
+            send(loop, Notification.Type.CONVERGED, run);
+        } else if (step instanceof Step.HandOff) {
+            send(loop, Notification.Type.HANDED_OFF, run);
+        } else if (step instanceof Step.Wait wait && wait.cause().blocks()) {
+            // However often the loop tries again and is blocked again, it is one piece of news.
+            send(
+                    loop,
+                    Notification.Type.BLOCKED,
+                    "%s, round %d, %s".formatted(run, loop.status().round(), wait.cause()));
+        }
+    }
+
+    private boolean send(Loop loop, Notification.Type type, String occasion) {
+        return store.outbox()
+                .add(new Notification(UUID.randomUUID(), type.wireName(), views.of(loop)), occasion, clock.instant());
+    }
+}

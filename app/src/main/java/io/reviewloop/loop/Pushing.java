@@ -1,0 +1,105 @@
+package io.reviewloop.loop;
+
+import io.reviewloop.github.GitHub;
+import io.reviewloop.ledger.Store;
+import io.reviewloop.model.Change;
+import io.reviewloop.model.FileStat;
+import io.reviewloop.model.Intent;
+import io.reviewloop.model.Loop;
+import io.reviewloop.model.Prose;
+import io.reviewloop.text.CommitMessage;
+import io.reviewloop.workspace.Mirror;
+import io.reviewloop.workspace.Remote.Push;
+import io.reviewloop.workspace.Verifier;
+import io.reviewloop.workspace.Verifier.Verification;
+import io.reviewloop.workspace.Worktree;
+import java.time.Clock;
+import java.util.Optional;
+import org.springframework.stereotype.Component;
+
+/** Gets a prepared change onto the head branch, once. */
+@Component
+record Pushing(GitHub github, Writes writes, Verifier verifier, WorkSlots slots, Store store, Clock clock) {
+    void push(Context context, Change change) {
+        String tip = fetchTip(context);
+        if (foundOnBranch(context, change, tip)) {
+            return;
+        }
+        if (tip.equals(change.baseOid())) {
+            commitAndPush(context, change);
+        } else {
+            slots.run(context.loop().id(), () -> reapply(context, change, tip));
+        }
+    }
+
+    void withdraw(Context context, Change change) {
+        if (!foundOnBranch(context, change, fetchTip(context))) {
+            store.fenced(context.loop(), () -> store.changes().discard(context.loop(), change));
+        }
+    }
+
+    private static String fetchTip(Context context) {
+        return context.base().mirror().remote().fetch(context.pullRequest().headBranch());
+    }
+
+    /** An earlier pass may have pushed it and never heard back. */
+    private boolean foundOnBranch(Context context, Change change, String tip) {
+        Optional<String> commit =
+                context.base().mirror().findCommit(context.base().commit(), tip, CommitMessage.trailer(change.key()));
+        commit.ifPresent(found -> store.fenced(
+                context.loop(), () -> store.changes().markPushed(context.loop(), change, found, clock.instant())));
+        return commit.isPresent();
+    }
+
+    private void commitAndPush(Context context, Change change) {
+        Loop loop = context.loop();
+        Mirror mirror = context.base().mirror();
+        String branch = context.pullRequest().headBranch();
+        var author = new Mirror.Author(github.login(), github.host().noReplyAddress(github.login()));
+        String commit = mirror.commit(change.baseOid(), store.changes().patchOf(change), change.message(), author);
+        // If it is overtaken, the next step finds the new tip.
+        writes.perform(
+                loop,
+                Intent.Kind.PUSH,
+                commit,
+                () -> mirror.remote().push(commit, change.baseOid(), branch),
+                outcome -> {
+                    if (outcome instanceof Push.Landed) {
+                        store.changes().markPushed(loop, change, commit, clock.instant());
+                        store.loops().setPassingHead(loop.id(), commit);
+                    } else if (outcome instanceof Push.Refused refused) {
+                        store.loops()
+                                .setObstacle(
+                                        loop.id(),
+                                        "GitHub refused the push to %s: %s Lift the rule and resume, or apply the verified fixes yourself: GET /api/v1/loops/%d/patch has them."
+                                                .formatted(branch, Prose.sentence(refused.why()), loop.id()));
+                    }
+                });
+    }
+
+    /** If the patch no longer fits or no longer passes, it is discarded, and the fixes are made again on the new head. */
+    private void reapply(Context context, Change change, String tip) {
+        Optional<Change.Draft> draft;
+        try (Worktree worktree = context.base().mirror().checkOut(tip)) {
+            draft = worktree.apply(tip, store.changes().patchOf(change))
+                    .map(tree ->
+                            verifier.verify(worktree, tip, tree, context.rules()) instanceof Verification.Passed passed
+                                    ? context.draft(tip, passed.tree())
+                                    : null)
+                    .filter(moved -> touchesSameFiles(moved, change));
+        }
+        store.fenced(
+                context.loop(),
+                () -> draft.ifPresentOrElse(
+                        moved -> store.changes().replace(context.loop(), change, moved),
+                        () -> store.changes().discard(context.loop(), change)));
+    }
+
+    /** Otherwise the author has made one of the fixes meanwhile, and our reply would claim it. */
+    private static boolean touchesSameFiles(Change.Draft moved, Change change) {
+        return moved.files().stream()
+                .map(FileStat::path)
+                .toList()
+                .equals(change.files().stream().map(FileStat::path).toList());
+    }
+}

@@ -1,0 +1,106 @@
+package io.reviewloop.loop;
+
+import io.reviewloop.github.GitHub;
+import io.reviewloop.github.GitHubException;
+import io.reviewloop.github.Mutations;
+import io.reviewloop.ledger.Store;
+import io.reviewloop.model.Intent;
+import io.reviewloop.model.Ledger;
+import io.reviewloop.model.Loop;
+import io.reviewloop.model.Snapshot;
+import io.reviewloop.model.Status;
+import io.reviewloop.model.Step;
+import io.reviewloop.text.StatusText;
+import java.time.Clock;
+import java.util.List;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Component;
+
+/** Keeps a loop's one comment on its pull request up to date. */
+@Component
+record StatusComment(GitHub github, Writes writes, Store store, Clock clock) {
+    private static final Logger log = LoggerFactory.getLogger(StatusComment.class);
+
+    /** Body-only findings count as answered once this comment holds their answers. */
+    void answer(Context context, Step.AnswerInStatus step) {
+        Ledger ledger = context.ledger();
+        publish(
+                context.snapshot(),
+                context.loop(),
+                StatusText.of(Status.during(step, ledger), ledger, step.findings()),
+                posted -> step.findings()
+                        .forEach(
+                                finding -> store.findings().markAnswered(finding.id(), posted.url(), clock.instant())));
+    }
+
+    /** Comes before the loop's state is recorded, so that a crash in between cannot leave the comment behind for good. */
+    void update(Snapshot snapshot, Ledger ledger, Step.Rest step) {
+        boolean mustNotWrite = !snapshot.pullRequest().isOpen()
+                || (step instanceof Step.Wait wait && wait.cause() == Step.Cause.READ_BACK);
+        if (mustNotWrite || (ledger.round() == 0 && ledger.findings().isEmpty())) {
+            return;
+        }
+        StatusText text = StatusText.of(Status.during(step, ledger), ledger, List.of());
+        if (snapshot.statusComment() != null
+                && snapshot.statusComment().digest().equals(text.digest())) {
+            return;
+        }
+        try {
+            publish(snapshot, ledger.loop(), text, posted -> {});
+        } catch (GitHubException e) {
+            // A locked conversation, say, must not keep the loop from ending.
+            if (!e.isRefusal()) {
+                throw e;
+            }
+            log.warn(
+                    "{}: the status comment cannot be written. {}",
+                    ledger.loop().ref(),
+                    e.getMessage());
+        }
+    }
+
+    /** After a failure, which may well be GitHub's. */
+    void tryToUpdate(Ledger ledger, Step.Rest step) {
+        try {
+            update(github.snapshot(ledger.loop().nodeId()), ledger, step);
+        } catch (Store.Superseded e) {
+            throw e;
+        } catch (RuntimeException e) {
+            log.warn(
+                    "{}: the status comment does not show the hand-off. {}",
+                    ledger.loop().ref(),
+                    e.getMessage());
+        }
+    }
+
+    private void publish(Snapshot snapshot, Loop loop, StatusText text, Consumer<Mutations.Posted> outcome) {
+        Consumer<Mutations.Posted> record =
+                outcome.andThen(posted -> store.loops().setStatusCommentId(loop.id(), posted.id()));
+        // The ledger's id covers the moments in which GitHub does not list a new comment yet.
+        String id = snapshot.statusComment() != null ? snapshot.statusComment().id() : loop.statusCommentId();
+        if (id != null) {
+            try {
+                writes.mutate(
+                        loop,
+                        Intent.Kind.STATUS,
+                        text.digest(),
+                        mutations -> mutations.editComment(id, text.body()),
+                        record);
+                return;
+            } catch (GitHubException e) {
+                if (e.kind() != GitHubException.Kind.NOT_FOUND) {
+                    throw e;
+                }
+                log.info("{}: the status comment was deleted, so a new one is posted", loop.ref());
+            }
+        }
+        writes.mutate(
+                loop,
+                Intent.Kind.STATUS,
+                text.digest(),
+                mutations -> mutations.addComment(loop.nodeId(), text.body()),
+                record);
+    }
+}

@@ -1,0 +1,25 @@
+package io.reviewloop.model;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One comment in a review thread.
+ *
+ * @param byWriter whether a person who can push to the repository wrote it
+ */
+public record Comment(
+        String url,
+        Speaker speaker,
+        String author,
+        boolean byWriter,
+        String body,
+        @Nullable String reviewId) {
+    public enum Speaker {
+        COPILOT,
+        /** Our account, with our marker. Anyone can paste a marker, and the account's owner also writes by hand. */
+        REVIEWLOOP,
+        TOKEN_OWNER,
+        /** A person, a deleted account or another bot. */
+        OTHER
+    }
+}

@@ -1,0 +1,104 @@
+package io.reviewloop.model;
+
+import java.time.Instant;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One thing that a review raised, and how far we have got with it. */
+public record Finding(
+        long id,
+        Remark remark,
+        Standing standing,
+        @Nullable Decision decision,
+        @Nullable Fix fix,
+        @Nullable Answer answer) {
+    public enum Source {
+        THREAD,
+        BODY
+    }
+
+    /**
+     * What was said, as first seen.
+     *
+     * @param key the thread's id, or for a body-only finding its place in its review
+     */
+    public record Remark(
+            Source source,
+            String key,
+            @Nullable String reviewId,
+            int round,
+            String path,
+            @Nullable Integer line,
+            String body,
+            String url,
+            String author) {
+        public String location() {
+            return line == null ? path : path + ":" + line;
+        }
+    }
+
+    /**
+     * How the thread stands on GitHub, worked out afresh on every pass.
+     *
+     * @param claim set while the thread is a person's, and then it overrides our own decision
+     * @param latest the last word of anyone but Copilot and us
+     */
+    public record Standing(
+            boolean open,
+            @Nullable Decision claim,
+            @Nullable Quote latest) {
+        public static final Standing OPEN = new Standing(true, null, null);
+    }
+
+    public record Quote(String author, String body, String url) {}
+
+    /**
+     * An edit that answers the finding.
+     *
+     * @param changeId null for a fix that is known only from a marker
+     * @param commit null until it is pushed
+     */
+    public record Fix(
+            @Nullable Long changeId,
+            boolean complete,
+            String summary,
+            @Nullable String commit) {}
+
+    /** Our reply, or the entry in the status comment. An adopted one was found on GitHub, from an earlier database. */
+    public record Answer(Instant at, String url, boolean resolved, boolean adopted) {}
+
+    /** The decision in force. */
+    public Optional<Decision> verdict() {
+        return Optional.ofNullable(standing.claim() != null ? standing.claim() : decision);
+    }
+
+    public boolean is(Action action) {
+        return verdict().filter(verdict -> verdict.action() == action).isPresent();
+    }
+
+    public boolean isBy(Rail rail) {
+        return verdict().filter(verdict -> verdict.isBy(rail)).isPresent();
+    }
+
+    public boolean isRepeat() {
+        return decision != null && decision.isBy(Rail.REPEAT);
+    }
+
+    public @Nullable String commit() {
+        return fix == null ? null : fix.commit();
+    }
+
+    public boolean isPartlyFixed() {
+        return fix != null && fix.commit() != null && !fix.complete();
+    }
+
+    public boolean isIn(Change change) {
+        return fix != null && Objects.equals(fix.changeId(), change.id());
+    }
+
+    /** What is left of a partial fix is a person's too: nothing else will finish it. */
+    public boolean needsYou() {
+        return standing.open() && (is(Action.ESCALATE) || isPartlyFixed());
+    }
+}

@@ -1,0 +1,48 @@
+package io.reviewloop.model;
+
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A finding as the API shows it. {@code action}, {@code rule} and {@code rationale} are null until it is triaged. */
+public record FindingView(
+        long id,
+        Finding.Source source,
+        int round,
+        String path,
+        @Nullable Integer line,
+        String author,
+        String body,
+        String url,
+        @Nullable Action action,
+        @Nullable String rule,
+        @Nullable String rationale,
+        @Nullable String summary,
+        @Nullable String commit,
+        @Nullable String log,
+        @Nullable String replyUrl,
+        Finding.@Nullable Quote latestComment,
+        boolean needsYou) {
+
+    public static FindingView of(Finding finding) {
+        Finding.Remark remark = finding.remark();
+        Optional<Decision> verdict = finding.verdict();
+        return new FindingView(
+                finding.id(),
+                remark.source(),
+                remark.round(),
+                remark.path(),
+                remark.line(),
+                remark.author(),
+                remark.body(),
+                remark.url(),
+                verdict.map(Decision::action).orElse(null),
+                verdict.map(Decision::rule).orElse(null),
+                verdict.map(Decision::rationale).orElse(null),
+                finding.fix() == null ? null : finding.fix().summary(),
+                finding.commit(),
+                verdict.map(Decision::log).orElse(null),
+                finding.answer() == null ? null : finding.answer().url(),
+                finding.standing().latest(),
+                finding.needsYou());
+    }
+}

@@ -1,0 +1,4 @@
+package io.reviewloop.model;
+
+/** What a judge says about one finding, before the rails have checked it. */
+public record Judgement(long findingId, Decision decision) {}

@@ -1,0 +1,25 @@
+package io.reviewloop.model;
+
+public enum LoopState {
+    ACTIVE,
+    BLOCKED,
+    AWAITING_APPROVAL,
+    PAUSED,
+    STOPPED,
+    CONVERGED,
+    SHIPPED,
+    HANDED_OFF,
+    CLOSED;
+
+    public boolean isRunning() {
+        return this == ACTIVE || this == BLOCKED;
+    }
+
+    public boolean hasEnded() {
+        return !isRunning() && this != PAUSED && this != AWAITING_APPROVAL;
+    }
+
+    public boolean canResume() {
+        return this == PAUSED || this == BLOCKED || this == STOPPED || this == HANDED_OFF;
+    }
+}

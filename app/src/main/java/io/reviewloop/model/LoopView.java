@@ -1,0 +1,30 @@
+package io.reviewloop.model;
+
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A loop as the API and notifications show it.
+ *
+ * @param pullRequest its URL
+ * @param url this loop in the API
+ */
+public record LoopView(
+        long id,
+        String pullRequest,
+        String repository,
+        LoopState state,
+        Phase phase,
+        String reason,
+        int round,
+        String worker,
+        int needsYou,
+        @Nullable String proposalId,
+        @Nullable Proof proof,
+        boolean singleIteration,
+        @Nullable Effort effort,
+        List<String> warnings,
+        String url,
+        Instant createdAt,
+        Instant updatedAt) {}

@@ -1,0 +1,30 @@
+package io.reviewloop.model;
+
+import org.jspecify.annotations.Nullable;
+
+/** Something that a snapshot shows and the ledger does not hold yet. */
+public sealed interface Observation {
+    record NewReview(SeenReview review) implements Observation {}
+
+    /** Copilot is pending, and not because we asked. */
+    record ForeignRequest(String headOid, int knownReviews) implements Observation {}
+
+    /** A request with no clear answer turns out to have been taken. */
+    record RequestTaken(long requestId) implements Observation {}
+
+    record NewFinding(
+            Finding.Remark remark,
+            Finding.Standing standing,
+            @Nullable Decision decision,
+            Finding.@Nullable Fix fix,
+            Finding.@Nullable Answer answer)
+            implements Observation {}
+
+    record NewStanding(long findingId, Finding.Standing standing) implements Observation {}
+
+    /** An answered thread is resolved, by whomever. If it opens again, a person did that. */
+    record Resolved(long findingId) implements Observation {}
+
+    /** Our reply is there, though we never heard that it was posted. */
+    record ReplyFound(long findingId, String url) implements Observation {}
+}

@@ -1,0 +1,15 @@
+package io.reviewloop.model;
+
+/** What a loop is doing. */
+public enum Phase {
+    STARTING,
+    REQUESTING,
+    WAITING_FOR_REVIEW,
+    TRIAGING,
+    FIXING,
+    PUSHING,
+    REPLYING,
+    RECAPPING,
+    WAITING,
+    IDLE
+}

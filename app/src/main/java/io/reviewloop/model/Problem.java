@@ -1,0 +1,29 @@
+package io.reviewloop.model;
+
+/** Something that a person can put right. The message names the cause and the remedy, and is shown as it is. */
+public final class Problem extends RuntimeException {
+    public enum Kind {
+        INVALID,
+        UNAUTHENTICATED,
+        NOT_FOUND,
+        CONFLICT,
+        TOO_LARGE,
+        REFUSED,
+        UPSTREAM
+    }
+
+    private final Kind kind;
+
+    public Problem(Kind kind, String message) {
+        super(message);
+        this.kind = kind;
+    }
+
+    public static Problem invalid(String message) {
+        return new Problem(Kind.INVALID, message);
+    }
+
+    public Kind kind() {
+        return kind;
+    }
+}

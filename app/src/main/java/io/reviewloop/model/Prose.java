@@ -1,0 +1,69 @@
+package io.reviewloop.model;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+
+/** Small pieces of the sentences that people read. */
+public final class Prose {
+    private Prose() {}
+
+    /** "1 finding", "2 findings". */
+    public static String count(long number, String noun) {
+        return number + " " + noun + (number == 1 ? "" : "s");
+    }
+
+    public static String needYou(long findings) {
+        return findings + (findings == 1 ? " needs you" : " need you");
+    }
+
+    public static String shortOid(String oid) {
+        return oid.substring(0, Math.min(7, oid.length()));
+    }
+
+    public static String duration(Duration duration) {
+        if (duration.toMinutes() > 0 && duration.toSecondsPart() == 0) {
+            return count(duration.toMinutes(), "minute");
+        }
+        return duration.toSeconds() > 0 ? count(duration.toSeconds(), "second") : duration.toMillis() + " ms";
+    }
+
+    public static String time(Instant instant) {
+        return instant.truncatedTo(ChronoUnit.SECONDS).toString();
+    }
+
+    public static String oneLine(String text) {
+        return text.replaceAll("[\\s\\v\\p{Cc}]+", " ").strip();
+    }
+
+    /** PostgreSQL refuses a NUL, and one stray byte must not wedge a loop. */
+    public static String storable(String text) {
+        return text.replace('\0', '\uFFFD');
+    }
+
+    /** The text with a full stop, unless it ends a sentence already. */
+    public static String sentence(String text) {
+        String stripped = text.strip();
+        return stripped.isEmpty() || ".!?…".indexOf(stripped.charAt(stripped.length() - 1)) >= 0
+                ? stripped
+                : stripped + ".";
+    }
+
+    /** The start of the text, in {@code max} characters at most. */
+    public static String clip(String text, int max) {
+        if (text.length() <= max) {
+            return text;
+        }
+        int end = Character.isHighSurrogate(text.charAt(max - 2)) ? max - 2 : max - 1;
+        return text.substring(0, end) + "…";
+    }
+
+    /** The end of the text, in {@code max} characters at most. */
+    public static String tail(String text, int max) {
+        if (text.length() <= max) {
+            return text;
+        }
+        int start = text.length() - max + 1;
+        return "…" + text.substring(Character.isLowSurrogate(text.charAt(start)) ? start + 1 : start);
+    }
+}

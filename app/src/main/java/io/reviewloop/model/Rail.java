@@ -1,0 +1,25 @@
+package io.reviewloop.model;
+
+import java.util.Locale;
+
+/** The rules that stand outside the rubric. No judge can cite or override them. */
+public enum Rail {
+    HUMAN_THREAD,
+    REOPENED,
+    REPLY_REMOVED,
+    REPEAT,
+    NO_MODEL,
+    NO_DIFF,
+    PROTECTED_PATH,
+    VERIFICATION,
+    FIXER_BLOCKED,
+    FIXER_DECLINED;
+
+    public String id() {
+        return "rail." + name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    public Decision escalate(String rationale) {
+        return new Decision(Action.ESCALATE, id(), rationale);
+    }
+}

@@ -1,0 +1,48 @@
+package io.reviewloop.model;
+
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A public review thread.
+ *
+ * @param anchor null unless the thread is current and sits on lines of the new side
+ * @param comments never empty; drafts are left out
+ */
+public record ReviewThread(
+        String id,
+        boolean resolved,
+        boolean outdated,
+        String path,
+        @Nullable Integer line,
+        @Nullable Anchor anchor,
+        List<Comment> comments) {
+    /** The commented lines at the head, and where they stood in the commit that was commented on. */
+    public record Anchor(Lines lines, String originalCommit, Lines originalLines) {}
+
+    /** Counted from 1, both ends included. */
+    public record Lines(int first, int last) {}
+
+    public Comment opening() {
+        return comments.get(0);
+    }
+
+    public boolean isFrom(Review review) {
+        return review.id().equals(opening().reviewId());
+    }
+
+    public Optional<Comment> ourReply() {
+        return comments.stream()
+                .filter(comment -> comment.speaker() == Comment.Speaker.REVIEWLOOP)
+                .findFirst();
+    }
+
+    /** The comments of everyone but Copilot and us. */
+    public List<Comment> byOthers() {
+        return comments.stream()
+                .filter(comment ->
+                        comment.speaker() != Comment.Speaker.COPILOT && comment.speaker() != Comment.Speaker.REVIEWLOOP)
+                .toList();
+    }
+}

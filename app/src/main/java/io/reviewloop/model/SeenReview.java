@@ -1,0 +1,28 @@
+package io.reviewloop.model;
+
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A Copilot review as it was when we first saw it. GitHub may later point it at another commit.
+ *
+ * @param round null for a failure notice
+ * @param requestedHead the head when it was asked for, if we know of the request
+ * @param earlierOpenThreads Copilot's threads from earlier reviews that were open then
+ */
+public record SeenReview(
+        String id,
+        int run,
+        @Nullable Integer round,
+        String url,
+        @Nullable String commitOid,
+        @Nullable String requestedHead,
+        int earlierOpenThreads,
+        @Nullable String effort,
+        Instant submittedAt,
+        Instant seenAt) {
+    /** A force-push can re-point a review before we see it, so the head must not have moved since the request. */
+    public boolean isOf(String head) {
+        return head.equals(commitOid) && (requestedHead == null || head.equals(requestedHead));
+    }
+}

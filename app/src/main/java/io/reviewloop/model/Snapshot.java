@@ -1,0 +1,45 @@
+package io.reviewloop.model;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything that GitHub says about a pull request, every page of it.
+ *
+ * @param reviews Copilot's only, oldest first
+ * @param ownDraftReview whether our account has a pending review, which would swallow any reply
+ */
+public record Snapshot(
+        PullRequest pullRequest,
+        boolean copilotRequested,
+        List<Review> reviews,
+        Map<String, ReviewThread> threadsById,
+        @Nullable StatusComment statusComment,
+        boolean ownDraftReview) {
+    public record StatusComment(String id, String digest) {}
+
+    public String head() {
+        return pullRequest.headOid();
+    }
+
+    /** The round is counted from GitHub's history, so no restart or late registration can reset it. */
+    public int round() {
+        return (int) reviews.stream().filter(Review::isRound).count();
+    }
+
+    public Optional<Review> latestRound() {
+        return reviews.stream().filter(Review::isRound).reduce((earlier, later) -> later);
+    }
+
+    public Collection<ReviewThread> threads() {
+        return threadsById.values();
+    }
+
+    /** Empty for a finding from a review's body, and for a thread that was deleted. */
+    public Optional<ReviewThread> threadOf(Finding finding) {
+        return Optional.ofNullable(threadsById.get(finding.remark().key()));
+    }
+}

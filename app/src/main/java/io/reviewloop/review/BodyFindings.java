@@ -1,0 +1,115 @@
+package io.reviewloop.review;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import io.reviewloop.model.Report.BodyFinding;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.commons.text.StringEscapeUtils;
+
+/** The findings that have no thread: how many the headings state, and those that can be read. */
+record BodyFindings(int stated, List<BodyFinding> entries) {
+    private static final Pattern HEADING = Pattern.compile(
+            "(?:### )?(?:(?:Comments suppressed due to low confidence|Suppressed comments|Previously missed) \\((\\d{1,6})\\)|(\\d{1,6}) previously missed (?:issue|finding)s?)");
+    private static final Pattern BOLD_LOCATION = Pattern.compile("\\*\\*(.+):(\\d{1,9})(?:-\\d+)?\\*\\*");
+    private static final Pattern CODE_LOCATION = Pattern.compile("`([^`]+?)(?::(\\d{1,9})(?:-\\d+)?)?`");
+
+    static BodyFindings read(List<Line> lines) {
+        int stated = 0;
+        List<BodyFinding> entries = new ArrayList<>();
+        int next = 0;
+        while (next < lines.size()) {
+            Line line = lines.get(next++);
+            Matcher heading = HEADING.matcher(line.plain());
+            if ((line.isSummary() || line.startsWith("### ")) && heading.matches()) {
+                stated += Integer.parseInt(requireNonNullElse(heading.group(1), heading.group(2)));
+                List<Line> section = section(lines.subList(next, lines.size()));
+                entries.addAll(
+                        section.stream().anyMatch(Line::isSummary) ? nestedEntries(section) : boldEntries(section));
+                next += section.size();
+            }
+        }
+        return new BodyFindings(stated, entries);
+    }
+
+    /** Up to the end of the enclosing {@code <details>}, or the list of review details that follows in format B. */
+    private static List<Line> section(List<Line> rest) {
+        int depth = 0;
+        for (int i = 0; i < rest.size(); i++) {
+            Line line = rest.get(i);
+            depth += line.startsWith("<details") ? 1 : 0;
+            depth -= line.startsWith("</details>") ? 1 : 0;
+            boolean nextList = line.isSummary() && HEADING.matcher(line.plain()).matches();
+            if (depth < 0
+                    || nextList
+                    || (depth == 0 && (line.startsWith("- **Files reviewed:**") || line.startsWith("### ")))) {
+                return rest.subList(0, i);
+            }
+        }
+        return rest;
+    }
+
+    /** Formats A and B: {@code **path:line**}, then a bullet. */
+    private static List<BodyFinding> boldEntries(List<Line> section) {
+        List<BodyFinding> entries = new ArrayList<>();
+        for (List<Line> entry : splitAt(
+                section,
+                line -> !line.code() && BOLD_LOCATION.matcher(line.plain()).matches())) {
+            MatchResult location = BOLD_LOCATION
+                    .matcher(entry.get(0).plain())
+                    .results()
+                    .findFirst()
+                    .orElseThrow();
+            entries.add(finding(location, text(entry.subList(1, entry.size())).replaceFirst("^\\* ", "")));
+        }
+        return entries;
+    }
+
+    /** Formats C to E: a nested {@code <details>} with a title, whose text opens with {@code `path:line`}. */
+    private static List<BodyFinding> nestedEntries(List<Line> section) {
+        List<BodyFinding> entries = new ArrayList<>();
+        for (List<Line> entry : splitAt(section, Line::isSummary)) {
+            List<Line> content = entry.stream()
+                    .skip(1)
+                    .dropWhile(line -> line.text().isBlank())
+                    .takeWhile(line -> !line.startsWith("</details>"))
+                    .toList();
+            Matcher location = CODE_LOCATION.matcher(
+                    content.isEmpty() ? "" : content.get(0).plain());
+            if (location.lookingAt()) {
+                String title = StringEscapeUtils.unescapeHtml4(entry.get(0).plain());
+                String rest = content.get(0).plain().substring(location.end()) + "\n"
+                        + text(content.subList(1, content.size()));
+                entries.add(finding(location, (title + "\n\n" + rest.strip()).strip()));
+            }
+        }
+        return entries;
+    }
+
+    private static List<List<Line>> splitAt(List<Line> lines, Predicate<Line> opensEntry) {
+        List<List<Line>> entries = new ArrayList<>();
+        for (Line line : lines) {
+            if (opensEntry.test(line)) {
+                entries.add(new ArrayList<>());
+            }
+            if (!entries.isEmpty()) {
+                entries.get(entries.size() - 1).add(line);
+            }
+        }
+        return entries;
+    }
+
+    private static BodyFinding finding(MatchResult location, String text) {
+        return new BodyFinding(
+                location.group(1), location.group(2) == null ? null : Integer.valueOf(location.group(2)), text);
+    }
+
+    private static String text(List<Line> lines) {
+        return lines.stream().map(Line::text).collect(joining("\n")).strip();
+    }
+}

@@ -1,0 +1,49 @@
+package io.reviewloop.review;
+
+import static java.util.stream.Collectors.joining;
+
+import io.reviewloop.model.Prose;
+import io.reviewloop.model.Report;
+import io.reviewloop.model.Report.Cause;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** Recognises a review that only says that Copilot did not review. The phrase has to open the body. */
+final class FailureNotices {
+    private static final Pattern OPENING =
+            Pattern.compile("Copilot (?:encountered an error|(?:was unable to|wasn't able to|couldn't) review)\\b.*");
+
+    private record Phrase(String words, Cause cause) {}
+
+    /** The first that occurs wins, as some notices open like a more general one. */
+    private static final List<Phrase> PHRASES = List.of(
+            new Phrase("quota", Cause.QUOTA),
+            new Phrase("user to bill", Cause.BILLING),
+            new Phrase("billing", Cause.BILLING),
+            new Phrase("ineligible", Cause.INELIGIBLE),
+            new Phrase("exceeds the maximum", Cause.TOO_LARGE),
+            new Phrase("limits were exceeded", Cause.TOO_LARGE),
+            new Phrase("any files", Cause.NO_FILES),
+            new Phrase("rate limiting", Cause.TRANSIENT),
+            new Phrase("encountered an error", Cause.TRANSIENT));
+
+    private FailureNotices() {}
+
+    static Optional<Report.Failure> read(List<Line> lines) {
+        String opening = lines.stream()
+                .map(Line::plain)
+                .dropWhile(String::isEmpty)
+                .takeWhile(line -> !line.isEmpty())
+                .collect(joining(" "));
+        if (!OPENING.matcher(opening).matches()) {
+            return Optional.empty();
+        }
+        Cause cause = PHRASES.stream()
+                .filter(phrase -> opening.contains(phrase.words()))
+                .map(Phrase::cause)
+                .findFirst()
+                .orElse(Cause.OTHER);
+        return Optional.of(new Report.Failure(cause, Prose.clip(opening, 400)));
+    }
+}

@@ -1,0 +1,123 @@
+package io.reviewloop.review;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.reviewloop.model.Prose;
+import io.reviewloop.model.Report;
+import io.reviewloop.model.Report.Format;
+import io.reviewloop.model.Report.Verdict;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Reads a review's body. A phrase counts only in its own place: a whole line, outside code blocks. */
+public final class ReviewBodies {
+    private static final int LEAD_LENGTH = 500;
+    private static final String NUMBER = "(\\d{1,6})";
+
+    private static final Pattern OVERVIEW = Pattern.compile("(?i)## Pull request overview");
+    private static final String NEWER_MARKER = "<!-- ccr-overview-v2 -->";
+    private static final Pattern VERDICT = Pattern.compile("### (?:🟢|🟡|🔵)\\uFE0F? (.+)");
+    private static final Map<String, Verdict> VERDICTS = Map.of(
+            "Approval recommended",
+            Verdict.APPROVE,
+            "Approved",
+            Verdict.APPROVE,
+            "Ready to approve",
+            Verdict.APPROVE,
+            "Changes recommended",
+            Verdict.CHANGES,
+            "Not ready to approve",
+            Verdict.CHANGES,
+            "Needs a closer look",
+            Verdict.CLOSER_LOOK);
+
+    private record StatusLine(Format format, Pattern pattern) {
+        StatusLine(Format format, String regex) {
+            this(format, Pattern.compile(regex));
+        }
+    }
+
+    /** Group 1 holds the counts to add up, and is absent where the line says "none". */
+    private static final List<StatusLine> STATUS_LINES = List.of(
+            new StatusLine(
+                    Format.A,
+                    "Copilot reviewed \\d+ out of \\d+ changed files? in this pull request and generated (?:no(?: new)?|"
+                            + NUMBER + "(?: new)?) comments?\\."),
+            new StatusLine(Format.B, "- \\*\\*Comments generated:\\*\\* " + NUMBER + "(?: new)?"),
+            new StatusLine(Format.C, "\\*\\*Findings:\\*\\* (?:None|(\\d{1,6}(?: +· +\\d{1,6}){0,9}))"),
+            new StatusLine(Format.C, "Open \\(" + NUMBER + "\\)"),
+            new StatusLine(Format.D, "(?:\\*\\*)?" + NUMBER + " open findings?(?:\\*\\*)?"),
+            new StatusLine(
+                    Format.E, "\\*\\*No open issues\\*\\*(?: 🎉)?|(?:\\*\\*)?" + NUMBER + " open issues?(?:\\*\\*)?"));
+
+    private record Count(Format format, int inline) {}
+
+    private ReviewBodies() {}
+
+    public static Report read(String body) {
+        List<Line> lines = Line.split(body);
+        return FailureNotices.read(lines)
+                .map(Report.class::cast)
+                .or(() -> review(lines))
+                .orElseGet(Report.Unreadable::new);
+    }
+
+    private static Optional<Report> review(List<Line> lines) {
+        List<Line> prose = lines.stream()
+                .filter(line -> !line.code() && !line.text().isBlank())
+                .toList();
+        // Should a body hold several counts, the highest is the one that cannot make it look clean.
+        Optional<Count> count =
+                prose.stream().flatMap(ReviewBodies::counts).max(Comparator.comparingInt(Count::inline));
+        if (count.isEmpty() && !isBareOverview(prose)) {
+            return Optional.empty();
+        }
+        Verdict verdict = null;
+        String lead = "";
+        for (int i = 0; i < prose.size() && verdict == null; i++) {
+            Matcher heading = VERDICT.matcher(prose.get(i).plain());
+            if (heading.matches()) {
+                // A verdict in words that we do not know is not an approval.
+                verdict = VERDICTS.getOrDefault(heading.group(1), Verdict.CLOSER_LOOK);
+                lead = i + 1 < prose.size() ? Prose.clip(prose.get(i + 1).text().strip(), LEAD_LENGTH) : "";
+            }
+        }
+        BodyFindings findings = BodyFindings.read(lines);
+        return Optional.of(new Report.Read(
+                count.map(Count::format).orElse(Format.A),
+                verdict,
+                lead,
+                count.map(Count::inline).orElse(null),
+                findings.stated(),
+                findings.entries()));
+    }
+
+    /** Only the oldest format may come without a count. One that is there but reworded makes the body unreadable. */
+    private static boolean isBareOverview(List<Line> prose) {
+        return prose.stream().anyMatch(line -> OVERVIEW.matcher(line.plain()).matches())
+                && prose.stream()
+                        .noneMatch(line -> line.text().strip().equals(NEWER_MARKER)
+                                || line.plain().startsWith("Copilot reviewed "));
+    }
+
+    private static Stream<Count> counts(Line line) {
+        return STATUS_LINES.stream().flatMap(status -> {
+            Matcher match = status.pattern().matcher(line.plain());
+            if (!match.matches()) {
+                return Stream.empty();
+            }
+            String numbers = requireNonNullElse(match.group(1), "0");
+            return Stream.of(new Count(
+                    status.format(),
+                    Arrays.stream(numbers.split(" +· +"))
+                            .mapToInt(Integer::parseInt)
+                            .sum()));
+        });
+    }
+}

@@ -1,0 +1,5 @@
+/** Turns the body of a Copilot review into a report. */
+@NullMarked
+package io.reviewloop.review;
+
+import org.jspecify.annotations.NullMarked;

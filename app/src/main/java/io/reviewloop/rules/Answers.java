@@ -1,0 +1,111 @@
+package io.reviewloop.rules;
+
+import io.reviewloop.model.Action;
+import io.reviewloop.model.Finding;
+import io.reviewloop.model.Prose;
+import io.reviewloop.model.Rail;
+import io.reviewloop.model.ReviewThread;
+import io.reviewloop.model.Step;
+import java.util.List;
+import java.util.Optional;
+
+/** Replying to findings and resolving their threads. */
+final class Answers {
+    /** Writes are paced, so a longer batch would act on a stale snapshot. */
+    private static final int BATCH = 10;
+
+    private Answers() {}
+
+    static Optional<Step> afterPush(Situation at) {
+        boolean owed = at.ledger().findings().stream()
+                .anyMatch(finding ->
+                        finding.commit() != null && (isOwedAnswer(at, finding) || isOwedResolve(at, finding)));
+        return owed ? answer(at).or(() -> resolve(at)) : Optional.empty();
+    }
+
+    static Optional<Step> answer(Situation at) {
+        List<Finding> owed = at.ledger().findings(finding -> isOwedAnswer(at, finding));
+        List<Finding> inThreads = owed.stream()
+                .filter(finding -> finding.remark().source() == Finding.Source.THREAD)
+                .toList();
+        if (inThreads.isEmpty()) {
+            return owed.isEmpty()
+                    ? Optional.empty()
+                    : Optional.of(new Step.AnswerInStatus(
+                            batch(owed),
+                            "Answering %s in the status comment.".formatted(Prose.count(owed.size(), "finding"))));
+        }
+        if (at.snapshot().ownDraftReview()) {
+            return Situation.handOff(Rules.DRAFT_REVIEW);
+        }
+        return Optional.of(new Step.Reply(
+                batch(inThreads), "Replying to %s.".formatted(Prose.count(inThreads.size(), "finding"))));
+    }
+
+    private static boolean isOwedAnswer(Situation at, Finding finding) {
+        if (finding.answer() != null) {
+            return false;
+        }
+        // A pushed fix is cited even if the thread was resolved meanwhile, as Copilot does with its own.
+        boolean ready = finding.commit() != null
+                || (finding.standing().open()
+                        && !finding.isBy(Rail.NO_MODEL)
+                        && (finding.is(Action.DECLINE) || finding.is(Action.ESCALATE)));
+        return ready
+                && (finding.remark().source() == Finding.Source.BODY
+                        || at.snapshot()
+                                .threadOf(finding)
+                                .filter(thread -> Ownership.welcomesReply(
+                                        thread, at.policy().repository().humanThreads()))
+                                .isPresent());
+    }
+
+    static Optional<Step> resolve(Situation at) {
+        List<Finding> owed = at.ledger().findings(finding -> isOwedResolve(at, finding));
+        if (owed.isEmpty()) {
+            return Optional.empty();
+        }
+        List<Finding> visible = owed.stream()
+                .filter(finding -> at.snapshot()
+                        .threadOf(finding)
+                        .flatMap(ReviewThread::ourReply)
+                        .isPresent())
+                .toList();
+        return Optional.of(
+                visible.isEmpty()
+                        ? new Step.Wait(
+                                Step.Cause.READ_BACK,
+                                at.now().plus(at.backoff(1)),
+                                "Waiting for GitHub to show our replies.")
+                        : new Step.Resolve(
+                                batch(visible), "Resolving %s.".formatted(Prose.count(visible.size(), "thread"))));
+    }
+
+    private static boolean isOwedResolve(Situation at, Finding finding) {
+        return finding.answer() != null && !finding.answer().adopted() && isSettledButOpen(at, finding);
+    }
+
+    /** Threads that we answered before this database knew the pull request. Only outdated ones are still ours. */
+    static Optional<Step> cleanUp(Situation at) {
+        List<Finding> left = at.ledger().findings(finding -> isSettledButOpen(at, finding));
+        return left.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new Step.Resolve(
+                        batch(left), "Cleaning up %s.".formatted(Prose.count(left.size(), "outdated thread"))));
+    }
+
+    private static boolean isSettledButOpen(Situation at, Finding finding) {
+        return finding.answer() != null
+                && !finding.answer().resolved()
+                && finding.standing().open()
+                && !finding.needsYou()
+                && at.snapshot()
+                        .threadOf(finding)
+                        .filter(thread -> thread.byOthers().isEmpty())
+                        .isPresent();
+    }
+
+    private static List<Finding> batch(List<Finding> findings) {
+        return findings.stream().limit(BATCH).toList();
+    }
+}

@@ -1,0 +1,99 @@
+package io.reviewloop.rules;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.reviewloop.model.Finding;
+import io.reviewloop.model.Proof;
+import io.reviewloop.model.Prose;
+import io.reviewloop.model.Report;
+import io.reviewloop.model.Review;
+import io.reviewloop.model.SeenReview;
+import io.reviewloop.model.Step;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Whether the work is done. These rules run only once no finding awaits an answer. */
+final class Convergence {
+    private Convergence() {}
+
+    static Optional<Step> conclude(Situation at) {
+        Review latest = at.snapshot().latestRound().orElse(null);
+        boolean isLastWord =
+                latest != null && at.seen(latest).isOf(at.snapshot().head()) && !raisedSomethingNew(at, latest);
+        Optional<String> doubt = latest != null && isLastWord ? doubt(at, latest) : Optional.empty();
+        if (latest != null && doubt.isPresent()) {
+            // After a resume, a person has seen the doubt, and a fresh review is the only way to a proof.
+            return at.singleIteration() || at.seen(latest).run() == at.run()
+                    ? Situation.handOff("%s Read it at %s and deal with what it says. Resuming asks for a new review."
+                            .formatted(doubt.get(), latest.url()))
+                    : Optional.empty();
+        }
+        if (at.singleIteration()) {
+            return converge(
+                    at,
+                    latest,
+                    "The single iteration is over: every finding has an answer. No new review was requested.");
+        }
+        return isLastWord && !at.snapshot().copilotRequested()
+                ? converge(
+                        at, latest, "Copilot reviewed the head, %s, and raised nothing new.".formatted(at.shortHead()))
+                : Optional.empty();
+    }
+
+    /** A review with new findings is never the proof, even once all of them are declined or resolved by somebody else. */
+    private static boolean raisedSomethingNew(Situation at, Review review) {
+        int repeats = at.ledger()
+                .findings(finding -> review.id().equals(finding.remark().reviewId()) && finding.isRepeat())
+                .size();
+        return threadsOf(at, review) + review.bodyFindings().size() > repeats;
+    }
+
+    private static long threadsOf(Situation at, Review review) {
+        return at.snapshot().threads().stream()
+                .filter(thread -> thread.isFrom(review))
+                .count();
+    }
+
+    /** Why a review that gave us nothing to work on is still not clean. */
+    private static Optional<String> doubt(Situation at, Review review) {
+        if (!(review.report() instanceof Report.Read report)) {
+            return Optional.of(
+                    "Copilot's review is in a format that ReviewLoop cannot read, so it does not count as clean.");
+        }
+        int statedInline = requireNonNullElse(report.inlineCount(), 0);
+        long visibleInline = threadsOf(at, review)
+                + (report.format().countsEarlierThreads() ? at.seen(review).earlierOpenThreads() : 0);
+        long hidden = Math.max(0, statedInline - visibleInline)
+                + Math.max(
+                        0, report.statedBodyFindings() - report.bodyFindings().size());
+        if (hidden > 0) {
+            return Optional.of(
+                    "Copilot's review counts %s that ReviewLoop cannot see.".formatted(Prose.count(hidden, "finding")));
+        }
+        boolean objects = report.verdict() == Report.Verdict.CLOSER_LOOK || report.verdict() == Report.Verdict.CHANGES;
+        if (objects && statedInline == 0 && report.bodyFindings().isEmpty()) {
+            String verdict = report.verdict() == Report.Verdict.CHANGES
+                    ? "recommends changes"
+                    : "says that this needs a closer look";
+            return Optional.of("Copilot's review %s, and lists no finding: \"%s\"".formatted(verdict, report.lead()));
+        }
+        return Optional.empty();
+    }
+
+    private static Optional<Step> converge(Situation at, @Nullable Review review, String reason) {
+        List<Long> escalated = at.ledger().findings(Finding::needsYou).stream()
+                .map(Finding::id)
+                .toList();
+        Optional<SeenReview> seen = Optional.ofNullable(review).map(at::seen);
+        var proof = new Proof(
+                at.snapshot().head(),
+                seen.map(SeenReview::commitOid).orElse(null),
+                seen.map(SeenReview::submittedAt).orElse(null),
+                seen.map(SeenReview::url).orElse(null),
+                escalated,
+                at.singleIteration());
+        String sentence = escalated.isEmpty() ? reason : "%s. %s".formatted(Prose.needYou(escalated.size()), reason);
+        return Answers.cleanUp(at).or(() -> Optional.of(new Step.Converge(proof, sentence)));
+    }
+}

@@ -1,0 +1,82 @@
+package io.reviewloop.rules;
+
+import io.reviewloop.model.Action;
+import io.reviewloop.model.Comment;
+import io.reviewloop.model.Decision;
+import io.reviewloop.model.Finding;
+import io.reviewloop.model.Markers;
+import io.reviewloop.model.Prose;
+import io.reviewloop.model.Rail;
+import io.reviewloop.model.RepositoryRules.HumanThreads;
+import io.reviewloop.model.ReviewThread;
+import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The rails on whose a thread is. They come before any judge, and hold again whenever a person speaks. */
+final class Ownership {
+    private static final int QUOTED = 300;
+
+    private Ownership() {}
+
+    static Finding.Standing standing(
+            ReviewThread thread, Finding.@Nullable Answer answer, HumanThreads setting, Instant now) {
+        Comment latest = Situation.last(thread.byOthers()).orElse(null);
+        if (latest == null) {
+            return new Finding.Standing(!thread.resolved(), silentClaim(thread, answer, now), null);
+        }
+        Decision claim = isLetIn(thread, setting) ? null : Rail.HUMAN_THREAD.escalate(whoseItIs(thread, latest));
+        return new Finding.Standing(
+                !thread.resolved(), claim, new Finding.Quote(latest.author(), latest.body(), latest.url()));
+    }
+
+    /** With {@code human-threads: triage}, writers' threads are worked until somebody answers our reply. */
+    private static boolean isLetIn(ReviewThread thread, HumanThreads setting) {
+        boolean answeredUs = thread.comments().stream()
+                .dropWhile(comment -> comment.speaker() != Comment.Speaker.REVIEWLOOP)
+                .anyMatch(thread.byOthers()::contains);
+        return setting == HumanThreads.TRIAGE
+                && !answeredUs
+                && thread.byOthers().stream().allMatch(Comment::byWriter);
+    }
+
+    private static String whoseItIs(ReviewThread thread, Comment latest) {
+        String quote = Prose.clip(Prose.oneLine(latest.body()), QUOTED);
+        return thread.opening().equals(latest)
+                ? "%s opened this thread, so it is for a person to settle: \"%s\"".formatted(latest.author(), quote)
+                : "%s has spoken in this thread, so it is for a person to settle. Their latest: \"%s\""
+                        .formatted(latest.author(), quote);
+    }
+
+    /** A person can also take a thread back without a word. */
+    private static @Nullable Decision silentClaim(ReviewThread thread, Finding.@Nullable Answer answer, Instant now) {
+        if (answer == null || thread.resolved()) {
+            return null;
+        }
+        if (answer.resolved()) {
+            return Rail.REOPENED.escalate("A person reopened this thread after it was resolved.");
+        }
+        Optional<Markers.Reply> marker = thread.ourReply().flatMap(reply -> Markers.reply(reply.body()));
+        if (marker.isEmpty()) {
+            return now.isBefore(answer.at().plus(Situation.READ_LAG))
+                    ? null
+                    : Rail.REPLY_REMOVED.escalate("ReviewLoop's reply was removed from this thread.");
+        }
+        boolean meantToResolve =
+                marker.get().action() != Action.ESCALATE && !marker.get().partial();
+        return answer.adopted() && meantToResolve && !thread.outdated()
+                ? Rail.REOPENED.escalate(
+                        "ReviewLoop answered this thread before and it is open, so a person may have reopened it.")
+                : null;
+    }
+
+    static boolean welcomesReply(ReviewThread thread, HumanThreads setting) {
+        if (thread.byOthers().isEmpty() || isLetIn(thread, setting)) {
+            return true;
+        }
+        // A reply would appear under the owner's name, right after their own words.
+        boolean ownerSpokeLast =
+                Situation.last(thread.comments()).orElseThrow().speaker() == Comment.Speaker.TOKEN_OWNER;
+        return setting != HumanThreads.SILENT && !ownerSpokeLast;
+    }
+}

@@ -1,0 +1,70 @@
+package io.reviewloop.rules;
+
+import io.reviewloop.model.Intent;
+import io.reviewloop.model.Ledger;
+import io.reviewloop.model.Policy;
+import io.reviewloop.model.Snapshot;
+import io.reviewloop.model.Step;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Picks a loop's next step. */
+public final class Rules {
+    public static final String DRAFT_REVIEW =
+            "The account that ReviewLoop uses has a pending review on this pull request, and GitHub hides replies inside that draft. Submit or discard the pending review, then resume.";
+
+    /** The first rule that has something to say wins. */
+    private static final List<Function<Situation, Optional<Step>>> BY_PRIORITY = List.of(
+            Rules::closed,
+            Rules::unsettledWrite,
+            Work::push,
+            Work::pushNotShownYet,
+            // A ruleset can have the next review in before we have replied; that must not hold the replies up.
+            Answers::afterPush,
+            Gate::beforeMoreWork,
+            Work::triage,
+            Work::fix,
+            Answers::answer,
+            Answers::resolve,
+            Requests::awaitReview,
+            Work::cannotGoOn,
+            Convergence::conclude,
+            Requests::afterSetback,
+            Gate::beforeRequest);
+
+    private Rules() {}
+
+    /** The ledger must already hold what {@link Intake} finds in this snapshot. */
+    public static Step decide(Snapshot snapshot, Ledger ledger, Policy policy, Instant now) {
+        var situation = new Situation(snapshot, ledger, policy, now);
+        for (var rule : BY_PRIORITY) {
+            Optional<Step> step = rule.apply(situation);
+            if (step.isPresent()) {
+                return step.get();
+            }
+        }
+        return Requests.request(situation);
+    }
+
+    private static Optional<Step> closed(Situation at) {
+        return switch (at.snapshot().pullRequest().state()) {
+            case OPEN -> Optional.empty();
+            case MERGED -> Optional.of(new Step.Close("The pull request was merged."));
+            case CLOSED -> Optional.of(new Step.Close("The pull request was closed."));
+        };
+    }
+
+    /** A write whose answer was lost may still be on its way. Only a snapshot taken after a pause can tell. */
+    private static Optional<Step> unsettledWrite(Situation at) {
+        Intent intent = at.ledger().openIntent();
+        if (intent == null) {
+            return Optional.empty();
+        }
+        return at.waitUntil(
+                intent.at().plus(at.backoff(1)),
+                Step.Cause.READ_BACK,
+                "GitHub did not confirm the last write. Checking whether it took effect before going on.");
+    }
+}

@@ -1,0 +1,63 @@
+package io.reviewloop.rules;
+
+import io.reviewloop.model.Change;
+import io.reviewloop.model.Ledger;
+import io.reviewloop.model.Policy;
+import io.reviewloop.model.Prose;
+import io.reviewloop.model.Review;
+import io.reviewloop.model.SeenReview;
+import io.reviewloop.model.Snapshot;
+import io.reviewloop.model.Step;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/** All that a rule may look at. */
+record Situation(Snapshot snapshot, Ledger ledger, Policy policy, Instant now) {
+    /** How long GitHub may take to show a write that it has confirmed. */
+    static final Duration READ_LAG = Duration.ofMinutes(2);
+
+    Policy.Limits limits() {
+        return policy.limits();
+    }
+
+    Duration backoff(int failures) {
+        return limits().backoff().after(failures);
+    }
+
+    int run() {
+        return ledger.loop().run();
+    }
+
+    boolean singleIteration() {
+        return ledger.loop().options().singleIteration();
+    }
+
+    String shortHead() {
+        return Prose.shortOid(snapshot.head());
+    }
+
+    SeenReview seen(Review review) {
+        return ledger.seen(review).orElseThrow();
+    }
+
+    List<Change> pushesInThisRun() {
+        return ledger.changes(Change.State.PUSHED).stream()
+                .filter(change -> change.run() == run())
+                .toList();
+    }
+
+    /** A wait, unless its time has come already. */
+    Optional<Step> waitUntil(Instant until, Step.Cause cause, String reason) {
+        return now.isBefore(until) ? Optional.of(new Step.Wait(cause, until, reason)) : Optional.empty();
+    }
+
+    static Optional<Step> handOff(String reason) {
+        return Optional.of(new Step.HandOff(reason));
+    }
+
+    static <T> Optional<T> last(List<T> list) {
+        return list.isEmpty() ? Optional.empty() : Optional.of(list.get(list.size() - 1));
+    }
+}

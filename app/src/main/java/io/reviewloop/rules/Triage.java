@@ -1,0 +1,70 @@
+package io.reviewloop.rules;
+
+import io.reviewloop.model.Action;
+import io.reviewloop.model.Decision;
+import io.reviewloop.model.Finding;
+import io.reviewloop.model.FixResult;
+import io.reviewloop.model.Judgement;
+import io.reviewloop.model.Prose;
+import io.reviewloop.model.Rail;
+import io.reviewloop.model.RubricRule;
+import java.util.List;
+
+/** Checks what a worker says before it becomes a decision. Whatever is missing or unsound goes to a person. */
+public final class Triage {
+    private Triage() {}
+
+    public static Decision accept(Finding finding, List<Judgement> judgements, List<RubricRule> rubric) {
+        List<Decision> said = judgements.stream()
+                .filter(judgement -> judgement.findingId() == finding.id())
+                .map(Judgement::decision)
+                .distinct()
+                .toList();
+        if (said.size() != 1) {
+            return Decision.unsure(
+                    said.isEmpty()
+                            ? "The judge left this finding out."
+                            : "The judge gave this finding more than one decision.");
+        }
+        Decision decision = said.get(0);
+        if (decision.isBy(Rail.NO_MODEL)) {
+            return Rail.NO_MODEL.escalate(decision.rationale());
+        }
+        if (rubric.stream()
+                .noneMatch(rule -> rule.id().equals(decision.rule()) && rule.action() == decision.action())) {
+            return Decision.unsure("The judge chose %s under \"%s\", which is not a rule for that in the rubric."
+                    .formatted(decision.action(), Prose.clip(decision.rule(), 60)));
+        }
+        return decision.action() == Action.DECLINE ? decline(finding, decision) : decision;
+    }
+
+    public static FixResult resultFor(Finding finding, List<FixResult> results) {
+        List<FixResult> said = results.stream()
+                .filter(result -> result.findingId() == finding.id())
+                .distinct()
+                .toList();
+        return said.size() == 1
+                ? said.get(0)
+                : new FixResult(
+                        finding.id(), FixResult.Status.BLOCKED, "The fixer gave no single result for this finding.");
+    }
+
+    /** The decision that replaces FIX when the fixer made no edit. */
+    public static Decision withoutEdit(Finding finding, FixResult result) {
+        return switch (result.status()) {
+            case COMPLETE, PARTIAL -> Rail.NO_DIFF.escalate("The fixer reported a fix but changed nothing.");
+            case BLOCKED -> Rail.FIXER_BLOCKED.escalate(("The fix could not be made. " + result.summary()).strip());
+            case DECLINED -> decline(finding, new Decision(Action.DECLINE, Rail.FIXER_DECLINED.id(), result.summary()));
+        };
+    }
+
+    private static Decision decline(Finding finding, Decision decision) {
+        if (decision.rationale().isBlank()) {
+            return Decision.unsure("The worker declined this without giving a reason.");
+        }
+        return finding.standing().latest() == null
+                ? decision
+                : Decision.unsure("The worker would decline this, but a person's request is for a person to turn down. "
+                        + decision.rationale());
+    }
+}

@@ -1,0 +1,127 @@
+package io.reviewloop.rules;
+
+import static java.util.Objects.requireNonNull;
+
+import io.reviewloop.model.Action;
+import io.reviewloop.model.Change;
+import io.reviewloop.model.Finding;
+import io.reviewloop.model.Prose;
+import io.reviewloop.model.PullRequest;
+import io.reviewloop.model.Rail;
+import io.reviewloop.model.Step;
+import java.util.List;
+import java.util.Optional;
+
+/** Triage, fixing and pushing. */
+final class Work {
+    private static final int MOST_REAPPLIES = 3;
+
+    private Work() {}
+
+    static List<Finding> untriaged(Situation at) {
+        return at.ledger()
+                .findings(finding ->
+                        finding.standing().open() && finding.verdict().isEmpty());
+    }
+
+    static List<Finding> unfixed(Situation at) {
+        return at.ledger().findings(finding -> isOursToFix(finding) && finding.fix() == null);
+    }
+
+    private static boolean isOursToFix(Finding finding) {
+        return finding.standing().open() && finding.is(Action.FIX);
+    }
+
+    static Optional<Step> triage(Situation at) {
+        List<Finding> findings = untriaged(at);
+        return findings.isEmpty()
+                ? Optional.empty()
+                : Optional.of(
+                        new Step.Triage(findings, "Triaging %s.".formatted(Prose.count(findings.size(), "finding"))));
+    }
+
+    static Optional<Step> fix(Situation at) {
+        List<Finding> findings = unfixed(at);
+        // A push now would waste the review that is under way, and its findings can share the commit.
+        if (findings.isEmpty()
+                || obstacle(at).isPresent()
+                || Requests.awaitReview(at).isPresent()) {
+            return Optional.empty();
+        }
+        return Optional.of(new Step.Fix(findings, "Fixing %s.".formatted(Prose.count(findings.size(), "finding"))));
+    }
+
+    static Optional<Step> push(Situation at) {
+        if (obstacle(at).isPresent()) {
+            return Optional.empty();
+        }
+        return prepared(at)
+                .map(change -> at.ledger().findings(finding -> finding.isIn(change)).stream()
+                                .allMatch(Work::isOursToFix)
+                        ? new Step.Push(change, "Pushing the fixes of round %d.".formatted(change.round()))
+                        : new Step.Withdraw(
+                                change,
+                                "A person took a thread over while it was being fixed. Making the other fixes again."));
+    }
+
+    private static Optional<Change> prepared(Situation at) {
+        return Situation.last(at.ledger().changes(Change.State.PREPARED));
+    }
+
+    /** The API can lag behind git, and a review of the head that it still shows would be no proof. */
+    static Optional<Step> pushNotShownYet(Situation at) {
+        Change push = Situation.last(at.ledger().changes(Change.State.PUSHED)).orElse(null);
+        if (push == null || !push.baseOid().equals(at.snapshot().head())) {
+            return Optional.empty();
+        }
+        String commit = Prose.shortOid(requireNonNull(push.commit()));
+        if (at.now().isBefore(requireNonNull(push.pushedAt()).plus(Situation.READ_LAG))) {
+            return Optional.of(new Step.Wait(
+                    Step.Cause.READ_BACK,
+                    at.now().plus(at.backoff(1)),
+                    "Waiting for GitHub to show commit %s.".formatted(commit)));
+        }
+        return push.run() != at.run()
+                ? Optional.empty()
+                : Situation.handOff(
+                        "ReviewLoop pushed %s, but the branch is back at %s, so those fixes are gone. Restore the commit, or resume to go on without it."
+                                .formatted(commit, at.shortHead()));
+    }
+
+    /** Comes after the replies, so that declines and escalations are posted even when nothing can be pushed. */
+    static Optional<Step> cannotGoOn(Situation at) {
+        boolean fixesLeft = !unfixed(at).isEmpty() || prepared(at).isPresent();
+        Optional<String> obstacle = fixesLeft ? obstacle(at) : Optional.empty();
+        return obstacle.or(() -> wantOfModel(at)).map(Step.HandOff::new);
+    }
+
+    private static Optional<String> obstacle(Situation at) {
+        PullRequest pullRequest = at.snapshot().pullRequest();
+        if (pullRequest.headIsDefaultBranch()) {
+            return Optional.of(
+                    "The head of this pull request is the default branch, %s, and ReviewLoop never pushes there. Make the fixes yourself, or open the pull request from another branch."
+                            .formatted(pullRequest.headBranch()));
+        }
+        int round = at.snapshot().round();
+        long discarded = at.ledger().changes(Change.State.DISCARDED).stream()
+                .filter(change -> change.run() == at.run() && change.round() == round)
+                .count();
+        if (discarded > MOST_REAPPLIES) {
+            return Optional.of(
+                    "The pull request changed under this round's fixes %d times, so they were not pushed. Resume when the branch is quiet."
+                            .formatted(discarded));
+        }
+        return Optional.ofNullable(at.ledger().loop().obstacle());
+    }
+
+    private static Optional<String> wantOfModel(Situation at) {
+        int findings = at.ledger()
+                .findings(finding -> finding.standing().open() && finding.isBy(Rail.NO_MODEL))
+                .size();
+        return findings == 0
+                ? Optional.empty()
+                : Optional.of(
+                        "The rules worker has no model, and cannot judge %s. Set reviewloop.worker.command to a coding agent, or settle the threads on GitHub; then resume."
+                                .formatted(Prose.count(findings, "finding")));
+    }
+}

@@ -1,0 +1,135 @@
+package io.reviewloop.text;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import com.samskivert.mustache.MustacheException;
+import io.reviewloop.model.Change;
+import io.reviewloop.model.Decision;
+import io.reviewloop.model.Finding;
+import io.reviewloop.model.Ledger;
+import io.reviewloop.model.Markers;
+import io.reviewloop.model.Prose;
+import io.reviewloop.model.Rail;
+import io.reviewloop.model.RepositoryRules;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeSet;
+
+/** Words the reply to a finding. */
+public final class Replies {
+    public static final List<String> TEMPLATES = List.of("fix", "drift", "partial", "decline", "repeat", "escalate");
+
+    private static final int TEXT_LENGTH = 1500;
+    private static final int LOG_LENGTH = 1500;
+    private static final int REPLY_LENGTH = 20_000;
+
+    private record Values(
+            String location,
+            String rule,
+            String rationale,
+            String summary,
+            String commit,
+            String verification,
+            String log,
+            boolean person) {
+        Map<String, Object> toMap() {
+            return Map.of(
+                    "location",
+                    location,
+                    "rule",
+                    rule,
+                    "rationale",
+                    rationale,
+                    "summary",
+                    summary,
+                    "commit",
+                    commit,
+                    "verification",
+                    verification,
+                    "log",
+                    log,
+                    "person",
+                    person);
+        }
+    }
+
+    private Replies() {}
+
+    /** Whatever a repository's template says, the reply ends with our signature and marker. */
+    public static String to(Finding finding, Ledger ledger, RepositoryRules repository) {
+        String commit = finding.commit();
+        // A fix that is pushed is reported as one, even if a person has taken the thread over since.
+        Decision decision = commit != null
+                ? requireNonNull(finding.decision())
+                : finding.verdict().orElseThrow();
+        Map<String, Object> values = new Values(
+                        Inert.code(finding.remark().location()),
+                        decision.rule(),
+                        Inert.text(decision.rationale(), TEXT_LENGTH),
+                        finding.fix() == null ? "" : Inert.text(finding.fix().summary(), TEXT_LENGTH),
+                        requireNonNullElse(commit, ""),
+                        verification(finding, ledger),
+                        decision.log() == null || decision.log().isBlank()
+                                ? ""
+                                : Inert.block(Prose.tail(decision.log(), LOG_LENGTH)),
+                        decision.isBy(Rail.HUMAN_THREAD))
+                .toMap();
+        String name = templateFor(finding, decision);
+        String own = repository.templates().get(name);
+        String text = own == null
+                ? Templates.render("replies/" + name + ".md", values)
+                : Inert.defuse(Templates.renderSource(own, values));
+        return signed(
+                Prose.clip(text, REPLY_LENGTH),
+                new Markers.Reply(decision.action(), decision.rule(), commit, finding.isPartlyFixed()).render());
+    }
+
+    private static String templateFor(Finding finding, Decision decision) {
+        if (decision.isBy(Rail.REPEAT)) {
+            return "repeat";
+        }
+        if (finding.isPartlyFixed()) {
+            return "partial";
+        }
+        return switch (decision.action()) {
+            case FIX -> decision.rule().equals("fix.drift") ? "drift" : "fix";
+            case DECLINE -> "decline";
+            case ESCALATE -> "escalate";
+        };
+    }
+
+    static String verification(Finding finding, Ledger ledger) {
+        return ledger.changes(Change.State.PUSHED).stream()
+                .filter(finding::isIn)
+                .findFirst()
+                .map(change -> Templates.render(
+                        "replies/verification.md",
+                        Map.of(
+                                "commands",
+                                change.verifiedWith().stream().map(Inert::code).collect(joining(", ")))))
+                .orElse("");
+    }
+
+    static String signed(String text, String marker) {
+        return text + "\n\n" + Templates.render("signature.md", Map.of()) + "\n\n" + marker;
+    }
+
+    /** What is wrong with a repository's template, found before any reply depends on it. */
+    public static Optional<String> faultIn(String template) {
+        Values full = new Values("x", "x", "x", "x", "x", "x", "x", true);
+        try {
+            // Once with every section shown, and once with none.
+            Templates.renderSource(template, full.toMap());
+            Templates.renderSource(template, new Values("", "", "", "", "", "", "", false).toMap());
+            return Optional.empty();
+        } catch (MustacheException | UnsupportedOperationException e) {
+            return Optional.of("%s A template can use %s."
+                    .formatted(
+                            Prose.sentence(String.valueOf(e.getMessage())),
+                            String.join(", ", new TreeSet<>(full.toMap().keySet()))));
+        }
+    }
+}

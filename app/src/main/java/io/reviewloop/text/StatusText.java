@@ -1,0 +1,170 @@
+package io.reviewloop.text;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import io.reviewloop.model.Action;
+import io.reviewloop.model.Decision;
+import io.reviewloop.model.Finding;
+import io.reviewloop.model.Ledger;
+import io.reviewloop.model.Markers;
+import io.reviewloop.model.Prose;
+import io.reviewloop.model.Recap;
+import io.reviewloop.model.Round;
+import io.reviewloop.model.Status;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.springframework.util.DigestUtils;
+
+/** The one comment that a loop keeps on its pull request. {@code digest} changes exactly when the text does. */
+public record StatusText(String body, String digest) {
+    /** GitHub allows 65,536 characters. */
+    private static final int MOST_CHARACTERS = 60_000;
+
+    private static final int MOST_ENTRIES = 200;
+    private static final int ENTRY_LENGTH = 300;
+
+    /** {@code answering} are the body-only findings that this text answers for the first time. */
+    public static StatusText of(Status status, Ledger ledger, List<Finding> answering) {
+        // Newest last, as shortening drops from the start.
+        List<Finding> answers = Stream.concat(
+                        ledger
+                                .findings(finding ->
+                                        finding.remark().source() == Finding.Source.BODY && finding.answer() != null)
+                                .stream(),
+                        answering.stream())
+                .toList();
+        String text = render(status, ledger, answers, MOST_ENTRIES, MOST_ENTRIES);
+        for (int keep = MOST_ENTRIES / 2; text.length() > MOST_CHARACTERS && keep > 0; keep /= 2) {
+            text = render(status, ledger, answers, keep, Math.max(keep, answering.size()));
+        }
+        String digest = DigestUtils.md5DigestAsHex(text.getBytes(UTF_8));
+        return new StatusText(Replies.signed(text, Markers.status(digest)), digest);
+    }
+
+    private static String render(Status status, Ledger ledger, List<Finding> answers, int keep, int keepAnswers) {
+        List<Finding> needsYou = ledger.findings(Finding::needsYou);
+        List<Round> rounds = ledger.rounds();
+        Map<String, Object> values = new HashMap<>();
+        values.put("headline", headline(status));
+        values.put("reason", Inert.text(status.reason(), 2000));
+        values.put("hasNeedsYou", !needsYou.isEmpty());
+        values.put("needsYou", newest(needsYou, keep, StatusText::escalation));
+        values.put("hasRounds", !rounds.isEmpty());
+        values.put("rounds", newest(rounds, keep, StatusText::round));
+        values.put("hasAnswers", !answers.isEmpty());
+        values.put("answers", newest(answers, keepAnswers, finding -> answer(finding, ledger)));
+        values.put("recaps", newest(ledger.recaps(), keep, StatusText::recap));
+        values.put(
+                "shortened",
+                answers.size() > keepAnswers
+                        || Stream.of(needsYou, rounds, ledger.recaps()).anyMatch(list -> list.size() > keep));
+        return Templates.render("status.md", values);
+    }
+
+    private static <T> List<Map<String, Object>> newest(
+            List<T> list, int keep, Function<T, Map<String, Object>> values) {
+        return list.stream().skip(Math.max(0, list.size() - keep)).map(values).toList();
+    }
+
+    private static String headline(Status status) {
+        String state = status.state().name().toLowerCase(Locale.ROOT).replace('_', ' ');
+        return "%s at round %d%s"
+                .formatted(
+                        state, status.round(), status.needsYou() == 0 ? "" : ", " + Prose.needYou(status.needsYou()));
+    }
+
+    private static Map<String, Object> escalation(Finding finding) {
+        return Map.of(
+                "location",
+                Inert.code(finding.remark().location()),
+                "why",
+                why(finding),
+                "url",
+                finding.remark().url());
+    }
+
+    private static String why(Finding finding) {
+        Finding.Fix fix = finding.fix();
+        boolean fixSaysIt =
+                fix != null && fix.commit() != null && finding.standing().claim() == null;
+        return Inert.text(
+                fix != null && fixSaysIt
+                        ? fix.summary()
+                        : finding.verdict().map(Decision::rationale).orElse(""),
+                2 * ENTRY_LENGTH);
+    }
+
+    private static Map<String, Object> round(Round round) {
+        return Map.of(
+                "round",
+                round.round(),
+                "url",
+                round.reviewUrl(),
+                "reviewed",
+                requireNonNullElse(round.reviewCommitOid(), ""),
+                "effort",
+                requireNonNullElse(round.effort(), "").toLowerCase(Locale.ROOT),
+                "findings",
+                round.findings(),
+                "fixed",
+                round.fixed(),
+                "declined",
+                round.declined(),
+                "escalated",
+                round.escalated(),
+                "commit",
+                requireNonNullElse(round.commit(), ""));
+    }
+
+    private static Map<String, Object> answer(Finding finding, Ledger ledger) {
+        return Map.of(
+                "location",
+                Inert.code(finding.remark().location()),
+                "round",
+                finding.remark().round(),
+                "said",
+                Inert.text(
+                        Prose.sentence(
+                                finding.remark().body().lines().findFirst().orElse("")),
+                        ENTRY_LENGTH),
+                "commit",
+                requireNonNullElse(finding.commit(), ""),
+                "partial",
+                finding.isPartlyFixed(),
+                "declined",
+                finding.is(Action.DECLINE),
+                "escalated",
+                finding.is(Action.ESCALATE),
+                "why",
+                why(finding),
+                "verification",
+                Prose.clip(Replies.verification(finding, ledger), ENTRY_LENGTH));
+    }
+
+    private static Map<String, Object> recap(Recap recap) {
+        return Map.of(
+                "round",
+                recap.round(),
+                "verdict",
+                recap.verdict().name(),
+                "overruled",
+                recap.overruled(),
+                "rationale",
+                Inert.text(recap.rationale(), 2000),
+                "signals",
+                recap.signals().stream()
+                        .map(signal -> Map.of(
+                                "name",
+                                signal.name(),
+                                "fired",
+                                signal.fired(),
+                                "evidence",
+                                Inert.text(signal.evidence(), 2 * ENTRY_LENGTH)))
+                        .toList());
+    }
+}

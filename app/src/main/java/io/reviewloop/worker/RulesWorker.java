@@ -1,0 +1,117 @@
+package io.reviewloop.worker;
+
+import static java.util.stream.Collectors.joining;
+
+import io.reviewloop.model.Action;
+import io.reviewloop.model.Decision;
+import io.reviewloop.model.Finding;
+import io.reviewloop.model.FixResult;
+import io.reviewloop.model.Judgement;
+import io.reviewloop.model.Rail;
+import io.reviewloop.model.Recap;
+import io.reviewloop.model.RepositoryRules;
+import io.reviewloop.model.ReviewThread;
+import io.reviewloop.workspace.Suggestion;
+import io.reviewloop.workspace.Worktree;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The fallback that needs no model. It settles only what is safe to settle without understanding the code. */
+public final class RulesWorker implements Worker {
+    @Override
+    public String name() {
+        return "rules";
+    }
+
+    @Override
+    public List<String> warnings() {
+        return List.of(
+                "No model is set up, so the rules worker is in use. It applies spelling suggestions, declines plain style, and hands everything else to you. Set reviewloop.worker.command to a coding agent to have findings judged and fixed.");
+    }
+
+    @Override
+    public List<Judgement> triage(Brief brief, List<Assignment> assignments, Worktree worktree) {
+        return assignments.stream()
+                .map(assignment ->
+                        new Judgement(assignment.finding().id(), judge(assignment, brief.repository(), worktree)))
+                .toList();
+    }
+
+    private static Decision judge(Assignment assignment, RepositoryRules repository, Worktree worktree) {
+        String comment = assignment.finding().remark().body();
+        Optional<Suggestion> suggestion = suggestion(assignment, worktree);
+        if (suggestion
+                .filter(found -> Wording.namesSpelling(comment) && Spelling.isAllThatChanges(found))
+                .isPresent()) {
+            return new Decision(Action.FIX, "fix.local", "The suggestion only corrects spelling or grammar.");
+        }
+        if (Wording.isPlainStyle(comment)) {
+            return new Decision(
+                    Action.DECLINE,
+                    "decline.style",
+                    "This is a matter of style or naming, and the comment names no defect.");
+        }
+        if (suggestion.isPresent() && repository.suggestions() == RepositoryRules.Suggestions.VERIFIED) {
+            return repository.verify().isEmpty()
+                    ? Rail.NO_MODEL.escalate(
+                            "The repository takes suggestions that pass verification, but names no `verify` commands.")
+                    : new Decision(Action.FIX, "fix.local", "The repository takes suggestions that pass verification.");
+        }
+        boolean stale = suggestion.isEmpty() && Suggestion.blockIn(comment).isPresent();
+        return Rail.NO_MODEL.escalate(
+                stale
+                        ? "The suggestion no longer fits the lines that it was written for, and redoing it takes a model."
+                        : "Judging this takes a model, and none is set up.");
+    }
+
+    @Override
+    public List<FixResult> fix(
+            Brief brief, List<Assignment> assignments, @Nullable FailedAttempt failed, Worktree worktree) {
+        List<Suggestion> taken = new ArrayList<>();
+        List<FixResult> results = new ArrayList<>();
+        for (Assignment assignment : assignments) {
+            long id = assignment.finding().id();
+            Suggestion suggestion = suggestion(assignment, worktree).orElse(null);
+            if (failed != null) {
+                results.add(new FixResult(
+                        id, FixResult.Status.BLOCKED, "The rules worker has nothing to try but the suggestion."));
+            } else if (suggestion == null) {
+                results.add(
+                        new FixResult(id, FixResult.Status.BLOCKED, "No suggestion fits these lines as they are now."));
+            } else if (taken.stream().anyMatch(suggestion::overlaps)) {
+                results.add(new FixResult(id, FixResult.Status.BLOCKED, "Another suggestion changes the same lines."));
+            } else {
+                taken.add(suggestion);
+                results.add(new FixResult(id, FixResult.Status.COMPLETE, "Applied the suggestion as written."));
+            }
+        }
+        Suggestion.applyAll(taken, worktree);
+        return results;
+    }
+
+    private static Optional<Suggestion> suggestion(Assignment assignment, Worktree worktree) {
+        ReviewThread.Anchor anchor = assignment.anchor();
+        Finding.Remark remark = assignment.finding().remark();
+        Finding.Quote latest = assignment.finding().standing().latest();
+        // What a person said after the suggestion may well be "not like that".
+        boolean discussed = latest != null && !latest.url().equals(remark.url());
+        return anchor == null || discussed
+                ? Optional.empty()
+                : Suggestion.blockIn(remark.body())
+                        .flatMap(block -> Suggestion.place(block, remark.path(), anchor, worktree));
+    }
+
+    @Override
+    public Recap.Advice recap(Brief brief, List<PastRound> rounds, List<Recap.Signal> signals, Worktree worktree) {
+        String fired = signals.stream()
+                .filter(Recap.Signal::fired)
+                .map(Recap.Signal::evidence)
+                .collect(joining(" "));
+        return fired.isEmpty()
+                ? new Recap.Advice(Recap.Verdict.CONTINUE, List.of(), "No signal of drift fired.")
+                : new Recap.Advice(
+                        Recap.Verdict.HAND_OFF, List.of(), fired + " Without a model, only a person can weigh that.");
+    }
+}

@@ -1,0 +1,48 @@
+package io.reviewloop.worker;
+
+import io.reviewloop.model.Prose;
+import java.util.regex.Pattern;
+
+/** What a comment's words give away. Each test errs towards "no", which leaves the finding to a model or a person. */
+final class Wording {
+    /** Keywords miss most defects, and a longer comment nearly always goes on to a consequence. */
+    private static final int LONGEST_STYLE_COMMENT = 300;
+
+    private static final Pattern CODE = Pattern.compile("(?s)(`+).*?\\1");
+    private static final Pattern SPELLING = words(
+            "typos?|typographical|(mis)?spel(l|led|t|ling)|gramma(r|tical(ly)?)|punctuation|apostrophe|(duplicated?|repeated) word");
+    private static final Pattern STYLE = words(
+            "naming|renam(e|ed|ing)|(descriptive|clearer|better|meaningful) (variable |function |method )?name"
+                    + "|indent(ation|ed)?|whitespace|(blank|empty) lines?|trailing (comma|space)s?|line length|(single|double) quotes|alphabetical(ly)?|(code|coding) style|stylistic");
+    private static final Pattern TASTE = words(
+            "nit(pick)?|consider|readab(le|ility)|consisten(t|cy)|clarity|prefer(red|able)?|descriptive|cosmetic");
+    private static final Pattern HARM = words(
+            "bugs?|defects?|errors?|fail\\w*|break\\w*|broken?|crash\\w*|throw\\w*|rais\\w+|exceptions?|panic\\w*|wrong\\w*|incorrect\\w*"
+                    + "|invalid|missing|undefined|null|nil|leak\\w*|races?|deadlock\\w*|overflow\\w*|secur\\w+|\\w*safe\\w*|inject\\w*|vulnerab\\w+|los[est]+|corrupt\\w*|shadow\\w*"
+                    + "|collid\\w+|collision|conflict\\w*|mismatch\\w*|mislead\\w*|caus\\w+|leads?|result\\w*|never|cannot|\\w+n['’]t|not|no|will|would|but|if|when|so|otherwise|because|means"
+                    + "|outside|inside|only|instead|actual\\w*|pars\\w+|compil\\w+|lint\\w*|expan\\w+|behavio\\w+");
+
+    private Wording() {}
+
+    private static Pattern words(String alternatives) {
+        return Pattern.compile("(?i)\\b(?:" + alternatives + ")\\b");
+    }
+
+    static boolean namesSpelling(String comment) {
+        return SPELLING.matcher(prose(comment)).find();
+    }
+
+    /** Speaks of style, offers it as taste, and holds no word that could lead to a consequence. */
+    static boolean isPlainStyle(String comment) {
+        String prose = prose(comment);
+        return prose.length() <= LONGEST_STYLE_COMMENT
+                && STYLE.matcher(prose).find()
+                && TASTE.matcher(prose).find()
+                && !HARM.matcher(prose).find()
+                && !SPELLING.matcher(prose).find();
+    }
+
+    private static String prose(String comment) {
+        return Prose.oneLine(CODE.matcher(comment).replaceAll(" "));
+    }
+}

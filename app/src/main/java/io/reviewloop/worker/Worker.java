@@ -1,0 +1,49 @@
+package io.reviewloop.worker;
+
+import io.reviewloop.model.Finding;
+import io.reviewloop.model.FixResult;
+import io.reviewloop.model.Judgement;
+import io.reviewloop.model.Patch;
+import io.reviewloop.model.PullRequest;
+import io.reviewloop.model.Recap;
+import io.reviewloop.model.RepositoryRules;
+import io.reviewloop.model.ReviewThread;
+import io.reviewloop.model.Round;
+import io.reviewloop.model.RubricRule;
+import io.reviewloop.workspace.Worktree;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Judges, fixes and recaps. Tasks may run side by side, each in a worktree of its own. */
+public interface Worker {
+    /** What every task is told. {@code instructions} are the repository's own, from its base branch. */
+    record Brief(PullRequest pullRequest, RepositoryRules repository, List<RubricRule> rubric, String instructions) {}
+
+    /** A finding, and where its thread sits now. */
+    record Assignment(Finding finding, ReviewThread.@Nullable Anchor anchor) {}
+
+    /** An earlier try at the same fix, and the end of the verify log that it led to. */
+    record FailedAttempt(Patch patch, String log) {}
+
+    record PastRound(Round round, List<Finding> findings) {}
+
+    /** A task that gave no usable answer. The message may be posted on the pull request. */
+    final class Failure extends Exception {
+        Failure(String message) {
+            super(message);
+        }
+    }
+
+    String name();
+
+    /** What people should know before they rely on this worker. */
+    List<String> warnings();
+
+    List<Judgement> triage(Brief brief, List<Assignment> assignments, Worktree worktree) throws Failure;
+
+    List<FixResult> fix(Brief brief, List<Assignment> assignments, @Nullable FailedAttempt failed, Worktree worktree)
+            throws Failure;
+
+    Recap.Advice recap(Brief brief, List<PastRound> rounds, List<Recap.Signal> signals, Worktree worktree)
+            throws Failure;
+}

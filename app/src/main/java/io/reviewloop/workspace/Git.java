@@ -1,0 +1,135 @@
+package io.reviewloop.workspace;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.reviewloop.model.Prose;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** The git program, deaf to the user's configuration and to hooks, so that it does the same everywhere. */
+record Git(Path folder, Map<String, String> environment, Map<String, String> config) {
+    private static final Duration TIMEOUT = Duration.ofMinutes(10);
+    private static final int OUTPUT_CAP = 16 * 1024 * 1024;
+    private static final List<String> NETWORK_VARIABLES = List.of(
+            "https_proxy",
+            "HTTPS_PROXY",
+            "all_proxy",
+            "ALL_PROXY",
+            "no_proxy",
+            "NO_PROXY",
+            "GIT_SSL_CAINFO",
+            "GIT_SSL_CAPATH",
+            "GIT_EXEC_PATH");
+
+    static Git in(Path folder) {
+        return new Git(
+                        folder,
+                        CleanEnvironment.of(System.getenv(), NETWORK_VARIABLES).variables(),
+                        Map.of())
+                .with(Map.of(
+                        "GIT_CONFIG_GLOBAL",
+                        "/dev/null",
+                        "GIT_CONFIG_NOSYSTEM",
+                        "1",
+                        "GIT_TERMINAL_PROMPT",
+                        "0",
+                        "GIT_LITERAL_PATHSPECS",
+                        "1",
+                        "LC_ALL",
+                        "C"))
+                .configured(Map.of(
+                        "core.hooksPath",
+                        "/dev/null",
+                        "core.fsmonitor",
+                        "false",
+                        "core.excludesFile",
+                        "/dev/null",
+                        "gc.autoDetach",
+                        "false"));
+    }
+
+    Git with(Map<String, String> variables) {
+        return new Git(folder, merged(environment, variables), config);
+    }
+
+    /** Through the environment, which keeps the token out of the arguments and out of every file. */
+    Git configured(Map<String, String> settings) {
+        return new Git(folder, environment, merged(config, settings));
+    }
+
+    private static Map<String, String> merged(Map<String, String> first, Map<String, String> second) {
+        Map<String, String> all = new HashMap<>(first);
+        all.putAll(second);
+        return all;
+    }
+
+    String run(String... arguments) {
+        return feed(new byte[0], arguments);
+    }
+
+    String feed(byte[] input, String... arguments) {
+        return new String(checked(attempt(input, arguments), arguments), UTF_8).strip();
+    }
+
+    byte[] bytes(String... arguments) {
+        return checked(attempt(arguments), arguments);
+    }
+
+    Program.Result attempt(String... arguments) {
+        return attempt(new byte[0], arguments);
+    }
+
+    Program.Result attempt(byte[] input, String... arguments) {
+        Map<String, String> variables = new HashMap<>(environment);
+        int count = 0;
+        for (var setting : config.entrySet()) {
+            variables.put("GIT_CONFIG_KEY_" + count, setting.getKey());
+            variables.put("GIT_CONFIG_VALUE_" + count++, setting.getValue());
+        }
+        variables.put("GIT_CONFIG_COUNT", String.valueOf(count));
+        try {
+            return new Program(
+                            Stream.concat(Stream.of("git"), Stream.of(arguments))
+                                    .toList(),
+                            folder,
+                            variables,
+                            TIMEOUT,
+                            OUTPUT_CAP)
+                    .run(input);
+        } catch (IOException e) {
+            throw new GitException(
+                    GitException.Kind.OTHER,
+                    "git cannot be started (%s). Install git 2.32 or later and put it on the PATH."
+                            .formatted(e.getMessage()));
+        }
+    }
+
+    private static byte[] checked(Program.Result result, String... arguments) {
+        if (result.out().overflowed()) {
+            throw new GitException(
+                    GitException.Kind.OTHER,
+                    "git %s printed more than %d MiB.".formatted(arguments[0], OUTPUT_CAP >> 20));
+        }
+        if (!result.succeeded()) {
+            throw new GitException(
+                    GitException.Kind.OTHER, "git %s failed: %s".formatted(arguments[0], complaint(result)));
+        }
+        return result.out().bytes();
+    }
+
+    static String complaint(Program.Result result) {
+        return result.timedOut()
+                ? "it took longer than %s.".formatted(Prose.duration(TIMEOUT))
+                : Prose.sentence(Prose.tail(Prose.oneLine(result.err().text()), 500));
+    }
+
+    @Override
+    public String toString() {
+        return "git in " + folder;
+    }
+}

@@ -1,0 +1,23 @@
+package io.reviewloop.workspace;
+
+/** A git command that failed. */
+public final class GitException extends RuntimeException {
+    public enum Kind {
+        /** The remote did not answer properly, so a push may have landed. */
+        UNREACHABLE,
+        /** The remote refused the token. */
+        DENIED,
+        OTHER
+    }
+
+    private final Kind kind;
+
+    GitException(Kind kind, String message) {
+        super(message);
+        this.kind = kind;
+    }
+
+    public Kind kind() {
+        return kind;
+    }
+}

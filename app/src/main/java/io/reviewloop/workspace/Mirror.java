@@ -1,0 +1,150 @@
+package io.reviewloop.workspace;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.reviewloop.model.FileStat;
+import io.reviewloop.model.Patch;
+import io.reviewloop.model.Prose;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Our copy of a repository's objects. */
+public final class Mirror {
+    private static final Pattern NUMSTAT = Pattern.compile("(\\d+|-)\t(\\d+|-)\t([^\0]+)\0");
+
+    public record Author(String name, String email) {}
+
+    private final Git git;
+    private final Remote remote;
+    private final Path worktrees;
+
+    Mirror(Git git, Remote remote, Path worktrees) {
+        this.git = git;
+        this.remote = remote;
+        this.worktrees = worktrees;
+    }
+
+    public Remote remote() {
+        return remote;
+    }
+
+    /** Makes sure of a commit of that branch, which may have been force-pushed away since. */
+    public void require(String commit, String branch) {
+        if (!remote.fetch(branch).equals(commit) && !remote.fetchCommit(commit)) {
+            throw new GitException(
+                    GitException.Kind.OTHER,
+                    "git could not fetch commit %s of %s.".formatted(Prose.shortOid(commit), branch));
+        }
+    }
+
+    /** A file's size in bytes, if the commit has the file. */
+    public Optional<Long> sizeOf(String commit, String path) {
+        return blob(commit, path).map(Blob::size);
+    }
+
+    public Optional<byte[]> read(String commit, String path) {
+        return blob(commit, path).map(blob -> git.bytes("cat-file", "blob", blob.oid()));
+    }
+
+    private record Blob(String oid, long size) {}
+
+    private Optional<Blob> blob(String commit, String path) {
+        String found = git.feed(
+                (commit + ":" + path + "\n").getBytes(UTF_8), "cat-file", "--batch-check", "--follow-symlinks");
+        Matcher blob = Pattern.compile("([0-9a-f]+) blob (\\d+)").matcher(found);
+        return blob.matches() ? Optional.of(new Blob(blob.group(1), Long.parseLong(blob.group(2)))) : Optional.empty();
+    }
+
+    /** Like {@link #read}, for a commit that we may have to fetch first. */
+    Optional<byte[]> readOld(String commit, String path) {
+        return remote.fetchCommit(commit) ? read(commit, path) : Optional.empty();
+    }
+
+    /** Either end is a commit or a tree. */
+    public Patch diff(String from, String to) {
+        return new Patch(git.bytes("diff-tree", "-r", "--patch", "--binary", "--full-index", "--no-renames", from, to));
+    }
+
+    public List<FileStat> stats(String from, String to) {
+        return NUMSTAT.matcher(
+                        new String(git.bytes("diff-tree", "-r", "--numstat", "-z", "--no-renames", from, to), UTF_8))
+                .results()
+                .map(file -> new FileStat(file.group(3), lines(file.group(1)), lines(file.group(2))))
+                .toList();
+    }
+
+    private static int lines(String count) {
+        return count.equals("-") ? 0 : Integer.parseInt(count);
+    }
+
+    /** What {@code head} adds to {@code base}, as a pull request shows it. */
+    public List<FileStat> statsSinceFork(String base, String head) {
+        return stats(git.run("merge-base", base, head), head);
+    }
+
+    /** The commit between the two whose message has this line. */
+    public Optional<String> findCommit(String base, String tip, String line) {
+        return git.run("rev-list", "--reverse", "--fixed-strings", "--grep=" + line, base + ".." + tip)
+                .lines()
+                .findFirst();
+    }
+
+    /** Makes a commit on no branch, from the patch alone, so that any node can make it. */
+    public String commit(String parent, Patch patch, String message, Author author) {
+        Path index = worktrees.resolve(UUID.randomUUID() + ".index");
+        try {
+            Git staging = git.with(Map.of(
+                    "GIT_INDEX_FILE",
+                    index.toString(),
+                    "GIT_AUTHOR_NAME",
+                    author.name(),
+                    "GIT_AUTHOR_EMAIL",
+                    author.email(),
+                    "GIT_COMMITTER_NAME",
+                    author.name(),
+                    "GIT_COMMITTER_EMAIL",
+                    author.email()));
+            staging.run("read-tree", parent);
+            staging.feed(patch.bytes(), "apply", "--cached", "--whitespace=nowarn");
+            return staging.feed(message.getBytes(UTF_8), "commit-tree", staging.run("write-tree"), "-p", parent);
+        } finally {
+            Worktree.delete(index);
+        }
+    }
+
+    public Worktree checkOut(String commit) {
+        String name = UUID.randomUUID().toString();
+        Path folder = worktrees.resolve(name);
+        // A fetch, or another worktree, trips over one that is half made or half gone.
+        synchronized (remote) {
+            git.run("worktree", "add", "--quiet", "--no-checkout", "--detach", folder.toString(), commit);
+        }
+        // Named outright, since whatever runs in the worktree can rewrite its .git file.
+        Git inside = Git.in(folder)
+                .with(Map.of("GIT_DIR", adminFolder(folder).toString(), "GIT_WORK_TREE", folder.toString()));
+        var worktree = new Worktree(this, folder, inside);
+        try {
+            worktree.restore(commit);
+        } catch (RuntimeException e) {
+            worktree.close();
+            throw e;
+        }
+        return worktree;
+    }
+
+    void remove(Path worktree) {
+        synchronized (remote) {
+            Worktree.delete(adminFolder(worktree));
+        }
+        Worktree.delete(worktree);
+    }
+
+    private Path adminFolder(Path worktree) {
+        return git.folder().resolve("worktrees").resolve(worktree.getFileName());
+    }
+}

@@ -1,0 +1,81 @@
+package io.reviewloop.workspace;
+
+import io.reviewloop.model.Problem;
+import io.reviewloop.model.PullRequestRef;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** One bare mirror for each repository, in the data folder. Everything in them can be fetched again. */
+public final class Mirrors {
+    private static final Pattern GIT_VERSION = Pattern.compile("git version (\\d+)\\.(\\d+)");
+
+    private final Path mirrors;
+    private final Path worktrees;
+    private final URI web;
+    private final Supplier<String> token;
+    private final Map<String, Mirror> open = new ConcurrentHashMap<>();
+
+    /** The caller holds the data folder's lock, so whatever is left in there was left by a crash. */
+    public Mirrors(Path dataFolder, URI web, Supplier<String> token) throws IOException {
+        this.mirrors = Files.createDirectories(dataFolder.resolve("mirrors"));
+        this.worktrees = Files.createDirectories(dataFolder.resolve("worktrees"));
+        this.web = web;
+        this.token = token;
+        requireRecentGit(mirrors);
+        try (Stream<Path> left = Files.list(worktrees)) {
+            left.forEach(Worktree::delete);
+        }
+    }
+
+    /** Older ones ignore the variables that carry the token and switch hooks off. */
+    private static void requireRecentGit(Path folder) {
+        String version;
+        try {
+            version = Git.in(folder).run("version");
+        } catch (GitException e) {
+            throw Problem.invalid(String.valueOf(e.getMessage()));
+        }
+        Matcher match = GIT_VERSION.matcher(version);
+        if (match.lookingAt() && Integer.parseInt(match.group(1)) * 1000 + Integer.parseInt(match.group(2)) < 2032) {
+            throw Problem.invalid("This machine has %s. Install git 2.32 or later.".formatted(version));
+        }
+    }
+
+    public Mirror of(PullRequestRef ref) {
+        return open.computeIfAbsent(ref.repository().toLowerCase(Locale.ROOT), name -> {
+            Path folder = mirrors.resolve(name + ".git");
+            Git git = prepare(folder);
+            return new Mirror(git, new Remote(git, web + "/" + ref.repository() + ".git", token), worktrees);
+        });
+    }
+
+    private static Git prepare(Path folder) {
+        try {
+            Files.createDirectories(folder.resolve("info"));
+            try (Stream<Path> files = Files.walk(folder)) {
+                for (Path lock : files.filter(file -> file.toString().endsWith(".lock") && Files.isRegularFile(file))
+                        .toList()) {
+                    Files.delete(lock);
+                }
+            }
+            Git git = Git.in(folder).with(Map.of("GIT_DIR", folder.toString()));
+            git.run("init", "--quiet", "--bare", "--template=");
+            git.run("worktree", "prune");
+            // No conversion of line ends or encodings: a fix must leave every other byte as it is.
+            Files.writeString(folder.resolve("info/attributes"), "* -text -filter -ident -working-tree-encoding\n");
+            return git;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

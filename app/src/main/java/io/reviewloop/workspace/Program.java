@@ -1,0 +1,88 @@
+package io.reviewloop.workspace;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.TimeUnit;
+
+/** A child process with exactly the given environment, a time limit and a cap on its output. */
+public record Program(
+        List<String> command, Path folder, Map<String, String> environment, Duration timeout, int outputCap) {
+    private static final int ERROR_CAP = 16 * 1024;
+    /** A daemon that the program left behind can hold its output open for ever. */
+    private static final Duration DRAIN = Duration.ofSeconds(2);
+
+    /** {@code exitCode} means nothing if it timed out. */
+    public record Result(int exitCode, boolean timedOut, Output out, Output err) {
+        public boolean succeeded() {
+            return !timedOut && exitCode == 0;
+        }
+    }
+
+    /**
+     * Runs it with this on standard input.
+     *
+     * @throws IOException if the program cannot be started
+     * @throws CancellationException if this thread is interrupted; the program and its children are ended first
+     */
+    public Result run(byte[] input) throws IOException {
+        return run(input, false);
+    }
+
+    /** With standard error woven into the output, as a terminal would show it. */
+    public Result runLogged() throws IOException {
+        return run(new byte[0], true);
+    }
+
+    private Result run(byte[] input, boolean oneStream) throws IOException {
+        var builder = new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(oneStream);
+        builder.environment().clear();
+        builder.environment().putAll(environment);
+        Process process = builder.start();
+        var out = new Output(outputCap);
+        var err = new Output(ERROR_CAP);
+        pump(new ByteArrayInputStream(input), process.getOutputStream());
+        List<Thread> readers = List.of(pump(process.getInputStream(), out), pump(process.getErrorStream(), err));
+        try {
+            boolean ended = process.waitFor(timeout.toMillis(), TimeUnit.MILLISECONDS);
+            if (!ended) {
+                kill(process);
+            }
+            for (Thread reader : readers) {
+                reader.join(DRAIN.toMillis());
+            }
+            return new Result(ended ? process.exitValue() : -1, !ended, out, err);
+        } catch (InterruptedException e) {
+            kill(process);
+            throw new CancellationException("Interrupted while running " + command.get(0));
+        }
+    }
+
+    private static void kill(Process process) {
+        List<ProcessHandle> children = process.descendants().toList();
+        process.toHandle().destroyForcibly();
+        children.forEach(ProcessHandle::destroyForcibly);
+    }
+
+    private static Thread pump(InputStream from, OutputStream to) {
+        var thread = new Thread(
+                () -> {
+                    try (from;
+                            to) {
+                        from.transferTo(to);
+                    } catch (IOException closed) {
+                        // A program need not read its input, and the exit code tells the rest.
+                    }
+                },
+                "program-io");
+        thread.setDaemon(true);
+        thread.start();
+        return thread;
+    }
+}

@@ -1,0 +1,120 @@
+package io.reviewloop.workspace;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import io.reviewloop.model.Prose;
+import java.util.Base64;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.springframework.util.DigestUtils;
+
+/** The repository on GitHub. Only these commands ever see the token. */
+public final class Remote {
+    private static final Pattern DENIED = Pattern.compile(
+            "returned error: 40[134]|Authentication failed|could not read Username|[Rr]epository .*not found|Permission to .* denied");
+    private static final Pattern REFUSED = Pattern.compile(
+            "\\[remote rejected] \\((?!failed to (?:update|lock)|cannot lock|incorrect old value|Internal Server Error|failure\\))(.*)\\)");
+
+    public sealed interface Push {
+        record Landed() implements Push {}
+
+        /** The branch is no longer where the commit was made. */
+        record Overtaken() implements Push {}
+
+        /** By a branch rule or for want of permission, in GitHub's own words. */
+        record Refused(String why) implements Push {}
+    }
+
+    private final Git git;
+    private final String url;
+    private final Supplier<String> token;
+
+    Remote(Git git, String url, Supplier<String> token) {
+        this.git = git;
+        this.url = url;
+        this.token = token;
+    }
+
+    /** Fetches a branch, and gives its tip. */
+    public synchronized String fetch(String branch) {
+        // Hashed, since a deleted branch "a" would otherwise stand in the way of a later "a/b".
+        String local = "refs/reviewloop/" + DigestUtils.md5DigestAsHex(branch.getBytes(UTF_8));
+        // On standard input, as the JVM garbles arguments beyond ASCII where the locale is not UTF-8.
+        byte[] refspec = "+refs/heads/%s:%s\n".formatted(branch, local).getBytes(UTF_8);
+        Program.Result result = authenticated().attempt(refspec, "fetch", "--quiet", "--no-tags", "--stdin", url);
+        if (!result.succeeded()) {
+            throw failure("fetch " + branch, result);
+        }
+        return git.run("rev-parse", "--verify", local);
+    }
+
+    /** Fetches a commit that may be on no branch any more, and says whether we have it now. */
+    synchronized boolean fetchCommit(String oid) {
+        return has(oid)
+                || (authenticated()
+                                .attempt("fetch", "--quiet", "--no-tags", url, oid)
+                                .succeeded()
+                        && has(oid));
+    }
+
+    private boolean has(String oid) {
+        return git.attempt("cat-file", "-e", oid + "^{commit}").succeeded();
+    }
+
+    /**
+     * Moves the branch from {@code parent} to its child {@code commit}, which is always a fast-forward. The lease makes
+     * it stricter than a plain push, which would also bring back a deleted branch, or commits that the author dropped.
+     */
+    public Push push(String commit, String parent, String branch) {
+        String ref = "refs/heads/" + branch;
+        Program.Result result = authenticated()
+                .attempt("push", "--porcelain", "--force-with-lease=" + ref + ":" + parent, url, commit + ":" + ref);
+        if (result.succeeded()) {
+            return new Push.Landed();
+        }
+        Matcher refused = REFUSED.matcher(result.out().text());
+        if (refused.find()) {
+            String said = result.err()
+                    .text()
+                    .lines()
+                    .filter(line -> line.startsWith("remote:"))
+                    .map(line -> line.substring("remote:".length()))
+                    .collect(joining(" "));
+            return new Push.Refused(Prose.clip(Prose.oneLine("%s (%s)".formatted(said, refused.group(1))), 800));
+        }
+        if (result.out().text().contains("[rejected]")) {
+            return new Push.Overtaken();
+        }
+        if (DENIED.matcher(result.err().text()).find()) {
+            return new Push.Refused(
+                    Git.complaint(result) + " The token needs write access to the repository's Contents");
+        }
+        throw failure("push to " + branch, result);
+    }
+
+    private Git authenticated() {
+        String basic = Base64.getEncoder().encodeToString(("x-access-token:" + token.get()).getBytes(UTF_8));
+        return git.configured(Map.of(
+                "http.extraHeader",
+                "Authorization: Basic " + basic,
+                "http.followRedirects",
+                "false",
+                "http.lowSpeedLimit",
+                "1",
+                "http.lowSpeedTime",
+                "120"));
+    }
+
+    private GitException failure(String what, Program.Result result) {
+        String message = "git could not %s at %s: %s".formatted(what, url, Git.complaint(result));
+        if (DENIED.matcher(result.err().text()).find()) {
+            return new GitException(
+                    GitException.Kind.DENIED, message + " Give the token access to the repository's Contents.");
+        }
+        boolean missing = result.err().text().contains("couldn't find remote ref");
+        return new GitException(missing ? GitException.Kind.OTHER : GitException.Kind.UNREACHABLE, message);
+    }
+}

@@ -1,0 +1,62 @@
+# Every setting's default. Arguments, the environment and an application.yml override these; see docs/settings.md.
+reviewloop:
+  data-dir: ${user.home}/.reviewloop
+  max-rounds: 30
+  github:
+    url: https://github.com
+    write-gap: 1s
+    writes-per-minute: 60
+    writes-per-hour: 400
+  poll:
+    interval: 15s
+  retry:
+    initial: 5s
+  review:
+    timeout: 20m
+    quota-retry: 1h
+  recap:
+    interval: 10
+  verify:
+    mode: confined
+    timeout: 30m
+  worker:
+    kind: auto
+    input: json
+    timeout: 5m
+    slots: 4
+
+server:
+  address: 127.0.0.1
+  port: 8080
+
+spring:
+  application.name: reviewloop
+  main.banner-mode: "off"
+  web.resources.add-mappings: false
+  # The timers and the courier, so that a dead webhook delays no loop.
+  task.scheduling.pool.size: 2
+  jackson.deserialization:
+    # A misspelt option would otherwise start a loop that spends differently from what was asked.
+    fail-on-unknown-properties: true
+  quartz:
+    job-store-type: jdbc
+    jdbc.initialize-schema: never
+    overwrite-existing-jobs: true
+    wait-for-jobs-to-complete-on-shutdown: true
+    properties.org.quartz:
+      # How soon a node sees work that another node scheduled.
+      scheduler.idleWaitTime: 1000
+      threadPool.threadCount: 16
+      jobStore.isClustered: true
+      jobStore.driverDelegateClass: org.quartz.impl.jdbcjobstore.PostgreSQLDelegate
+
+springdoc:
+  paths-to-match: /api/**
+  default-produces-media-type: application/json
+
+logging:
+  pattern.console: "%d{HH:mm:ss} %-5p %m%n%wEx"
+  level:
+    root: WARN
+    io.reviewloop: INFO
+    org.springdoc: ERROR

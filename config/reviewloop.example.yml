@@ -1,0 +1,40 @@
+# Copy this to .github/reviewloop.yml. It is read from the base branch, never from the pull request.
+# Every key is optional.
+
+# Shell commands that a round's fixes must pass before they are pushed. A single command needs no list.
+verify:
+  - ./mvnw -q verify
+
+# Run before `verify`. What they change in the fixed files goes into the commit.
+format:
+  - ./mvnw -q spotless:apply
+
+# Paths that no fix may touch, besides workflows and this file. As in .gitignore: * stays within a folder, ** does not,
+# and a pattern with no slash before its end matches at any depth.
+protected-paths:
+  - db/migration/
+  - "*.lock"
+
+# Threads in which a person has spoken are never resolved.
+#   escalate  one short reply (the default)
+#   silent    no reply
+#   triage    threads of people with write access are judged and fixed too
+human-threads: escalate
+
+# Which suggestion blocks the rules worker applies.
+#   spelling  spelling and grammar in docs and comments (the default)
+#   verified  any that passes `verify`
+suggestions: spelling
+
+# LITE, BALANCED, MAX or ADAPTIVE. An effort given at registration wins.
+effort: BALANCED
+
+# More rules for the judge. An id starts with its action: fix, decline or escalate.
+rubric:
+  - id: escalate.billing
+    when: The change touches how an invoice is calculated.
+
+# Your own wording for fix, drift, partial, decline, repeat or escalate. The values are listed in docs/repository.md.
+templates:
+  decline: |
+    We are keeping this as it is. {{rationale}}
