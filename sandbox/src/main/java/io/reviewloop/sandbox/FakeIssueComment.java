@@ -1,0 +1,37 @@
+package io.reviewloop.sandbox;
+
+/** A comment in a pull request's conversation. */
+public final class FakeIssueComment {
+    private final String id;
+    private final FakePullRequest pullRequest;
+    private final Account author;
+    private volatile String body;
+
+    FakeIssueComment(String id, FakePullRequest pullRequest, Account author, String body) {
+        this.id = id;
+        this.pullRequest = pullRequest;
+        this.author = author;
+        this.body = body;
+    }
+
+    public String body() {
+        return body;
+    }
+
+    void edit(String newBody) {
+        body = newBody;
+        pullRequest.touch();
+    }
+
+    String id() {
+        return id;
+    }
+
+    FakePullRequest pullRequest() {
+        return pullRequest;
+    }
+
+    Account author() {
+        return author;
+    }
+}

@@ -1,0 +1,243 @@
+package io.reviewloop.sandbox;
+
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A pull request: what people can do to it, and what they would see on it. */
+public final class FakePullRequest {
+    record Header(String id, int number, String title, String headBranch, String baseBranch) {}
+
+    private final World world;
+    private final FakeRepository repository;
+    private final Header header;
+    private final FakeCopilot copilot;
+    private final ScriptedWorker worker = new ScriptedWorker();
+
+    private final List<Account> requestedPeople = new CopyOnWriteArrayList<>();
+    private final List<FakeReview> reviews = new CopyOnWriteArrayList<>();
+    private final List<FakeThread> threads = new CopyOnWriteArrayList<>();
+    private final List<FakeIssueComment> comments = new CopyOnWriteArrayList<>();
+    private final List<String> mutations = new CopyOnWriteArrayList<>();
+    private volatile String state = "OPEN";
+    private volatile String head;
+    private volatile Instant updatedAt;
+    private volatile boolean fork;
+    private volatile boolean lagging;
+
+    FakePullRequest(World world, FakeRepository repository, Header header) {
+        this.world = world;
+        this.repository = repository;
+        this.header = header;
+        this.head = repository.git().tip(header.headBranch());
+        this.updatedAt = world.now();
+        this.copilot = new FakeCopilot(world, this);
+    }
+
+    public String id() {
+        return header.id();
+    }
+
+    public String url() {
+        return "%s/%s/pull/%d".formatted(world.url(), repository.name(), header.number());
+    }
+
+    public FakeRepository repository() {
+        return repository;
+    }
+
+    public FakeCopilot copilot() {
+        return copilot;
+    }
+
+    public ScriptedWorker worker() {
+        return worker;
+    }
+
+    /** The head as the API shows it. */
+    public String head() {
+        return head;
+    }
+
+    /** The author pushes a commit, whose id is returned. */
+    public String push(Map<String, String> files) {
+        synchronized (world) {
+            repository
+                    .git()
+                    .commit(
+                            header.headBranch(),
+                            repository.git().tip(header.headBranch()),
+                            "The author's change",
+                            files);
+            followBranch();
+            return head;
+        }
+    }
+
+    public void forcePushTo(String commit) {
+        synchronized (world) {
+            repository.git().text("update-ref", "refs/heads/" + header.headBranch(), commit);
+            followBranch();
+        }
+    }
+
+    /** While this is on, the API goes on showing the old head after a push. */
+    public void lagBehindGit(boolean lag) {
+        synchronized (world) {
+            lagging = lag;
+            followBranch();
+        }
+    }
+
+    void followBranch() {
+        String tip = repository.git().tip(header.headBranch());
+        if (!tip.equals(head) && !lagging && state.equals("OPEN")) {
+            head = tip;
+            threads.forEach(thread -> thread.follow(repository.git(), tip));
+            touch();
+            copilot.pushed();
+        }
+    }
+
+    public void merge() {
+        state = "MERGED";
+        touch();
+    }
+
+    public void markAsFork() {
+        fork = true;
+    }
+
+    public void requestReviewFrom(Account person) {
+        requestedPeople.add(person);
+    }
+
+    /** Somebody other than Copilot submits a review, and these threads come of it. */
+    public List<FakeThread> review(Account author, String body, InlineComment... inline) {
+        synchronized (world) {
+            return addThreads(addReview(author, body, head, null, false), List.of(inline));
+        }
+    }
+
+    /** The token's owner starts a review in the browser, and does not submit it. */
+    public FakeReview startDraftReview() {
+        return addReview(Account.TOKEN_OWNER, "", head, null, true);
+    }
+
+    public FakeIssueComment comment(Account author, String body) {
+        FakeIssueComment comment = world.create("IC", id -> new FakeIssueComment(id, this, author, body));
+        comments.add(comment);
+        touch();
+        return comment;
+    }
+
+    public void delete(FakeIssueComment comment) {
+        synchronized (world) {
+            comments.remove(comment);
+            world.remove(comment.id());
+        }
+    }
+
+    FakeReview addReview(Account author, String body, String commit, @Nullable String effort, boolean draft) {
+        FakeReview review = world.create(
+                "PRR", id -> new FakeReview(id, world, this, new FakeReview.Content(author, body, commit, effort)));
+        if (!draft) {
+            review.submit();
+        }
+        reviews.add(review);
+        return review;
+    }
+
+    List<FakeThread> addThreads(FakeReview review, List<InlineComment> inline) {
+        List<FakeThread> added = inline.stream()
+                .map(comment -> world.create("PRRT", id -> new FakeThread(id, world, review, comment)))
+                .toList();
+        added.forEach(thread -> thread.follow(repository.git(), head));
+        threads.addAll(added);
+        return added;
+    }
+
+    public String file(String path) {
+        return repository.git().text("cat-file", "blob", header.headBranch() + ":" + path);
+    }
+
+    public record Commit(String oid, String author, String message) {}
+
+    /** The branch's own commits, oldest first. */
+    public List<Commit> commits() {
+        String log = repository
+                .git()
+                .text(
+                        "log",
+                        "--reverse",
+                        "-z",
+                        "--format=%H%n%an%n%B",
+                        header.baseBranch() + ".." + header.headBranch());
+        return Pattern.compile("\0")
+                .splitAsStream(log)
+                .map(entry -> entry.split("\n", 3))
+                .map(parts -> new Commit(parts[0], parts[1], parts[2]))
+                .toList();
+    }
+
+    public List<FakeThread> threads() {
+        return Collections.unmodifiableList(threads);
+    }
+
+    /** The first thread whose opening comment has these words. */
+    public FakeThread thread(String words) {
+        return threads.stream()
+                .filter(thread -> thread.opening().body().contains(words))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    public List<FakeIssueComment> comments() {
+        return Collections.unmodifiableList(comments);
+    }
+
+    public List<Account> requestedPeople() {
+        return Collections.unmodifiableList(requestedPeople);
+    }
+
+    /** The names of the mutations that reached this pull request, in order. */
+    public List<String> mutations() {
+        return List.copyOf(mutations);
+    }
+
+    void mutated(String name) {
+        mutations.add(name);
+    }
+
+    void dropRequestedPeople() {
+        requestedPeople.clear();
+    }
+
+    void touch() {
+        updatedAt = world.now();
+    }
+
+    Header header() {
+        return header;
+    }
+
+    List<FakeReview> reviews() {
+        return reviews;
+    }
+
+    String state() {
+        return state;
+    }
+
+    Instant updatedAt() {
+        return updatedAt;
+    }
+
+    boolean isFork() {
+        return fork;
+    }
+}

@@ -1,0 +1,95 @@
+package io.reviewloop.sandbox;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A real git repository, and its pull requests. */
+public final class FakeRepository {
+    static final String DEFAULT_BRANCH = "main";
+
+    private final World world;
+    private final String name;
+    private final GitFolder git;
+    private final List<FakePullRequest> pullRequests = new ArrayList<>();
+
+    FakeRepository(World world, String name, Map<String, String> files) {
+        this.world = world;
+        this.name = name;
+        this.git = GitFolder.create(world.folder().resolve(name + ".git"));
+        git.commit(DEFAULT_BRANCH, null, "Start", files);
+    }
+
+    public String name() {
+        return name;
+    }
+
+    GitFolder git() {
+        return git;
+    }
+
+    /** A pull request into main, from a new branch that adds or replaces these files. */
+    public FakePullRequest openPullRequest(String title, Map<String, String> files) {
+        synchronized (world) {
+            String branch = "feature/" + (pullRequests.size() + 1);
+            git.commit(branch, git.tip(DEFAULT_BRANCH), title, files);
+            return open(title, branch, DEFAULT_BRANCH);
+        }
+    }
+
+    /** A pull request whose head is the default branch. */
+    public FakePullRequest openReleasePullRequest(Map<String, String> files) {
+        synchronized (world) {
+            git.text("branch", "release", DEFAULT_BRANCH);
+            pushToMain(files);
+            return open("Release", DEFAULT_BRANCH, "release");
+        }
+    }
+
+    private FakePullRequest open(String title, String head, String base) {
+        FakePullRequest pullRequest = world.create(
+                "PR",
+                id -> new FakePullRequest(
+                        world, this, new FakePullRequest.Header(id, pullRequests.size() + 1, title, head, base)));
+        pullRequests.add(pullRequest);
+        return pullRequest;
+    }
+
+    public void pushToMain(Map<String, String> files) {
+        synchronized (world) {
+            git.commit(DEFAULT_BRANCH, git.tip(DEFAULT_BRANCH), "Update main", files);
+            branchesMoved();
+        }
+    }
+
+    /** A branch rule that refuses every push over HTTP, in these words. Null lifts it. */
+    public void refusePushes(@Nullable String rule) throws IOException {
+        Path hook = Files.createDirectories(git.path().resolve("hooks")).resolve("pre-receive");
+        Files.deleteIfExists(hook);
+        if (rule != null) {
+            Files.writeString(
+                    git.path().resolve("rule"), "error: GH013: Repository rule violations found.\n- " + rule + "\n");
+            Files.writeString(hook, "#!/bin/sh\ncat rule >&2\nexit 1\n");
+            hook.toFile().setExecutable(true);
+        }
+    }
+
+    Optional<FakePullRequest> pullRequest(int number) {
+        synchronized (world) {
+            return pullRequests.stream()
+                    .filter(pullRequest -> pullRequest.header().number() == number)
+                    .findFirst();
+        }
+    }
+
+    void branchesMoved() {
+        synchronized (world) {
+            pullRequests.forEach(FakePullRequest::followBranch);
+        }
+    }
+}

@@ -1,0 +1,52 @@
+package io.reviewloop.sandbox;
+
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** A review, which is a draft until it is submitted. */
+public final class FakeReview {
+    record Content(
+            Account author,
+            String body,
+            String commit,
+            @Nullable String effort) {}
+
+    private final String id;
+    private final World world;
+    private final FakePullRequest pullRequest;
+    private final Content content;
+    private volatile @Nullable Instant submittedAt;
+
+    FakeReview(String id, World world, FakePullRequest pullRequest, Content content) {
+        this.id = id;
+        this.world = world;
+        this.pullRequest = pullRequest;
+        this.content = content;
+    }
+
+    public void submit() {
+        submittedAt = world.now();
+        pullRequest.touch();
+    }
+
+    public boolean isDraft() {
+        return submittedAt == null;
+    }
+
+    String id() {
+        return id;
+    }
+
+    FakePullRequest pullRequest() {
+        return pullRequest;
+    }
+
+    Content content() {
+        return content;
+    }
+
+    @Nullable
+    Instant submittedAt() {
+        return submittedAt;
+    }
+}

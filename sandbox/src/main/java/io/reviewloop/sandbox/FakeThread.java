@@ -1,0 +1,100 @@
+package io.reviewloop.sandbox;
+
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
+
+/** A review thread. It follows its lines from push to push, and is outdated once one of them changes. */
+public final class FakeThread {
+    record Comment(String id, FakeReview review, String body) {}
+
+    private final String id;
+    private final World world;
+    private final FakeReview review;
+    private final InlineComment opening;
+    private final List<Comment> comments = new CopyOnWriteArrayList<>();
+    private volatile OptionalInt shift = OptionalInt.of(0);
+    private volatile boolean resolved;
+    private volatile @Nullable String resolutionReason;
+
+    FakeThread(String id, World world, FakeReview review, InlineComment opening) {
+        this.id = id;
+        this.world = world;
+        this.review = review;
+        this.opening = opening;
+        comments.add(world.create("PRRC", commentId -> new Comment(commentId, review, opening.body())));
+    }
+
+    public void reply(Account author, String body) {
+        addReply(author, body);
+    }
+
+    /** As on GitHub, a reply joins its author's draft review if there is one, and otherwise makes an empty review. */
+    Comment addReply(Account author, String body) {
+        synchronized (world) {
+            FakePullRequest pullRequest = review.pullRequest();
+            FakeReview holder = pullRequest.reviews().stream()
+                    .filter(other -> other.isDraft() && other.content().author().equals(author))
+                    .findFirst()
+                    .orElseGet(() -> pullRequest.addReview(author, "", pullRequest.head(), null, false));
+            Comment comment = world.create("PRRC", commentId -> new Comment(commentId, holder, body));
+            comments.add(comment);
+            return comment;
+        }
+    }
+
+    /** The replies from the token's account, drafts included. */
+    public List<String> ourReplies() {
+        return comments.stream()
+                .skip(1)
+                .filter(comment -> comment.review().content().author().equals(Account.TOKEN_OWNER))
+                .map(Comment::body)
+                .toList();
+    }
+
+    public boolean isResolved() {
+        return resolved;
+    }
+
+    /** Like GitHub, this leaves the pull request's {@code updatedAt} as it is. */
+    public void setResolved(boolean value) {
+        resolved = value;
+    }
+
+    public @Nullable String resolutionReason() {
+        return resolutionReason;
+    }
+
+    public InlineComment opening() {
+        return opening;
+    }
+
+    void resolve(@Nullable String reason) {
+        resolutionReason = reason;
+        resolved = true;
+    }
+
+    void follow(GitFolder git, String head) {
+        String original = review.content().commit();
+        shift = original.equals(head)
+                ? OptionalInt.of(0)
+                : git.shift(original, head, opening.path(), opening.firstLine(), opening.lastLine());
+    }
+
+    String id() {
+        return id;
+    }
+
+    FakeReview review() {
+        return review;
+    }
+
+    List<Comment> comments() {
+        return comments;
+    }
+
+    OptionalInt shift() {
+        return shift;
+    }
+}

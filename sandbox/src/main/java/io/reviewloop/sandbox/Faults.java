@@ -1,0 +1,62 @@
+package io.reviewloop.sandbox;
+
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Faults to inject. A call is named by its GraphQL root field, or is {@link #PUSH} or {@link #FETCH}. */
+public final class Faults {
+    public static final String PUSH = "git-receive-pack";
+    public static final String FETCH = "git-upload-pack";
+
+    /** Git calls know only the two bad gateways. */
+    public enum Fault {
+        BAD_GATEWAY,
+        /** The call takes effect, and then its answer is a 502. */
+        BAD_GATEWAY_AFTER_EFFECT,
+        /** The call takes effect, and then the connection is dropped. */
+        RESET_AFTER_EFFECT,
+        UNAUTHORIZED,
+        /** HTTP 403 with {@code retry-after: 120}. */
+        SECONDARY_LIMIT,
+        /** HTTP 200 with a {@code FORBIDDEN} error. */
+        FORBIDDEN,
+        /** HTTP 200 with the data, and an error beside it. */
+        PARTIAL,
+        /** HTTP 200 with a web page, as a proxy might send. */
+        HTML
+    }
+
+    private final Map<String, Fault> once = new ConcurrentHashMap<>();
+    private final Map<String, Fault> always = new ConcurrentHashMap<>();
+    private final Map<String, Runnable> before = new ConcurrentHashMap<>();
+
+    Faults() {}
+
+    public void once(String call, Fault fault) {
+        once.put(call, fault);
+    }
+
+    public void always(String call, Fault fault) {
+        always.put(call, fault);
+    }
+
+    /** Runs just before the next such call, to lose a race on purpose. */
+    public void before(String call, Runnable action) {
+        before.put(call, action);
+    }
+
+    public void clear() {
+        once.clear();
+        always.clear();
+        before.clear();
+    }
+
+    @Nullable
+    Fault next(String call) {
+        Optional.ofNullable(before.remove(call)).ifPresent(Runnable::run);
+        Fault fault = once.remove(call);
+        return fault != null ? fault : always.get(call);
+    }
+}

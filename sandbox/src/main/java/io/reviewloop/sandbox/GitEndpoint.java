@@ -1,0 +1,86 @@
+package io.reviewloop.sandbox;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpHandler;
+import io.reviewloop.sandbox.Faults.Fault;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.Base64;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.zip.GZIPInputStream;
+
+/** Git's smart HTTP protocol at {@code /OWNER/REPO.git}, served by the git program. */
+record GitEndpoint(World world, Faults faults) implements HttpHandler {
+    private static final Pattern ROUTE =
+            Pattern.compile("/([\\w.-]+/[\\w.-]+)\\.git/(info/refs\\?service=)?(git-(?:upload|receive)-pack)");
+    private static final String CREDENTIALS =
+            "Basic " + Base64.getEncoder().encodeToString(("x-access-token:" + Sandbox.TOKEN).getBytes(UTF_8));
+
+    @Override
+    public void handle(HttpExchange exchange) throws IOException {
+        byte[] input = body(exchange);
+        Matcher route = ROUTE.matcher(exchange.getRequestURI().toString());
+        FakeRepository repository =
+                route.matches() ? world.repository(route.group(1)).orElse(null) : null;
+        if (repository == null) {
+            Exchanges.page(exchange, 404, "Not Found");
+        } else if (!CREDENTIALS.equals(exchange.getRequestHeaders().getFirst("Authorization"))) {
+            exchange.getResponseHeaders().set("WWW-Authenticate", "Basic realm=\"sandbox\"");
+            Exchanges.page(exchange, 401, "Unauthorized");
+        } else if (route.group(2) != null) {
+            advertise(exchange, repository, route.group(3));
+        } else {
+            serve(exchange, repository, route.group(3), input);
+        }
+    }
+
+    private static byte[] body(HttpExchange exchange) throws IOException {
+        boolean zipped = "gzip".equals(exchange.getRequestHeaders().getFirst("Content-Encoding"));
+        return (zipped ? new GZIPInputStream(exchange.getRequestBody()) : exchange.getRequestBody()).readAllBytes();
+    }
+
+    private static void advertise(HttpExchange exchange, FakeRepository repository, String service) throws IOException {
+        String banner = "# service=" + service + "\n";
+        var answer = new ByteArrayOutputStream();
+        answer.writeBytes("%04x%s0000".formatted(banner.length() + 4, banner).getBytes(UTF_8));
+        answer.writeBytes(repository
+                .git()
+                .run(
+                        new byte[0],
+                        protocol(exchange),
+                        service.substring("git-".length()),
+                        "--stateless-rpc",
+                        "--advertise-refs",
+                        "."));
+        Exchanges.send(exchange, 200, "application/x-" + service + "-advertisement", answer.toByteArray());
+    }
+
+    private void serve(HttpExchange exchange, FakeRepository repository, String service, byte[] input)
+            throws IOException {
+        Fault fault = faults.next(service);
+        byte[] answer = new byte[0];
+        if (fault != Fault.BAD_GATEWAY) {
+            answer = repository
+                    .git()
+                    .run(input, protocol(exchange), service.substring("git-".length()), "--stateless-rpc", ".");
+            if (service.equals(Faults.PUSH)) {
+                repository.branchesMoved();
+            }
+        }
+        if (fault == null) {
+            Exchanges.send(exchange, 200, "application/x-" + service + "-result", answer);
+        } else {
+            Exchanges.page(exchange, 502, "Bad Gateway");
+        }
+    }
+
+    private static Map<String, String> protocol(HttpExchange exchange) {
+        return Map.of(
+                "GIT_PROTOCOL", requireNonNullElse(exchange.getRequestHeaders().getFirst("Git-Protocol"), ""));
+    }
+}

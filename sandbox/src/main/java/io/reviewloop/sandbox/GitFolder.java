@@ -1,0 +1,107 @@
+package io.reviewloop.sandbox;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A bare git repository on disk. */
+record GitFolder(Path path) {
+    private static final Pattern HUNK = Pattern.compile("(?m)^@@ -(\\d+)(?:,(\\d+))? \\+\\d+(?:,(\\d+))? @@");
+
+    static GitFolder create(Path path) {
+        try {
+            var git = new GitFolder(Files.createDirectories(path));
+            git.text("init", "--quiet", "--bare", "--template=", "--initial-branch=main");
+            return git;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Commits these files on top of {@code parent}, and points the branch there. */
+    void commit(String branch, @Nullable String parent, String message, Map<String, String> files) {
+        var script = new StringBuilder("commit refs/heads/%s\ncommitter Author <author@example.invalid> now\n%s"
+                .formatted(branch, data(message)));
+        if (parent != null) {
+            script.append("from ").append(parent).append('\n');
+        }
+        files.forEach((name, content) ->
+                script.append("M 100644 inline ").append(name).append('\n').append(data(content)));
+        run(script.toString().getBytes(UTF_8), Map.of(), "fast-import", "--quiet", "--force", "--date-format=now");
+    }
+
+    private static String data(String text) {
+        return "data " + text.getBytes(UTF_8).length + "\n" + text + "\n";
+    }
+
+    String tip(String branch) {
+        return new String(
+                        run(
+                                ("refs/heads/" + branch).getBytes(UTF_8),
+                                Map.of(),
+                                "cat-file",
+                                "--batch-check=%(objectname)"),
+                        UTF_8)
+                .strip();
+    }
+
+    /** How far lines have moved between two commits, or empty if one of them was changed. */
+    OptionalInt shift(String from, String to, String file, int first, int last) {
+        int shift = 0;
+        for (MatchResult hunk : HUNK.matcher(text("diff", "--unified=0", from, to, "--", file))
+                .results()
+                .toList()) {
+            int start = Integer.parseInt(hunk.group(1));
+            int removed = hunk.group(2) == null ? 1 : Integer.parseInt(hunk.group(2));
+            int added = hunk.group(3) == null ? 1 : Integer.parseInt(hunk.group(3));
+            int lastOldLine = removed == 0 ? start : start + removed - 1;
+            if (lastOldLine < first) {
+                shift += added - removed;
+            } else if (removed == 0 ? start < last : start <= last) {
+                return OptionalInt.empty();
+            }
+        }
+        return OptionalInt.of(shift);
+    }
+
+    String text(String... arguments) {
+        return new String(run(new byte[0], Map.of(), arguments), UTF_8);
+    }
+
+    byte[] run(byte[] input, Map<String, String> environment, String... arguments) {
+        var builder = new ProcessBuilder(
+                        Stream.concat(Stream.of("git"), Stream.of(arguments)).toList())
+                .directory(path.toFile())
+                .redirectError(ProcessBuilder.Redirect.INHERIT);
+        builder.environment().keySet().removeIf(name -> name.startsWith("GIT_"));
+        builder.environment()
+                .putAll(Map.of("GIT_DIR", ".", "GIT_CONFIG_GLOBAL", "/dev/null", "GIT_CONFIG_NOSYSTEM", "1"));
+        builder.environment().putAll(environment);
+        try {
+            Process process = builder.start();
+            try (OutputStream in = process.getOutputStream()) {
+                in.write(input);
+            }
+            byte[] output = process.getInputStream().readAllBytes();
+            if (process.waitFor() != 0) {
+                throw new IllegalStateException("git " + String.join(" ", arguments) + " failed");
+            }
+            return output;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new IllegalStateException(e);
+        }
+    }
+}

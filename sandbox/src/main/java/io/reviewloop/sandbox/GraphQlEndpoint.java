@@ -1,0 +1,123 @@
+package io.reviewloop.sandbox;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpHandler;
+import graphql.ExceptionWhileDataFetching;
+import graphql.ExecutionInput;
+import graphql.ExecutionResult;
+import graphql.GraphQL;
+import graphql.GraphQLError;
+import graphql.GraphQLException;
+import graphql.ParseAndValidate;
+import graphql.parser.Parser;
+import graphql.schema.GraphQLSchema;
+import io.reviewloop.sandbox.Faults.Fault;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** {@code POST /api/graphql}: the token, the budget and the faults, around the schema. */
+record GraphQlEndpoint(World world, GraphQLSchema schema, RateLimit rateLimit, Faults faults) implements HttpHandler {
+    private record Request(String query, @Nullable Map<String, Object> variables) {}
+
+    @Override
+    public void handle(HttpExchange exchange) throws IOException {
+        Request request = Exchanges.JSON.readValue(exchange.getRequestBody(), Request.class);
+        if (!("Bearer " + Sandbox.TOKEN).equals(exchange.getRequestHeaders().getFirst("Authorization"))) {
+            badCredentials(exchange);
+            return;
+        }
+        try {
+            answer(
+                    exchange,
+                    ExecutionInput.newExecutionInput(request.query())
+                            .variables(requireNonNullElse(request.variables(), Map.of()))
+                            .build());
+        } catch (ApiError e) {
+            Exchanges.json(exchange, 200, Map.of("errors", List.of(e.toJson())));
+        } catch (GraphQLException e) {
+            Exchanges.json(exchange, 200, Map.of("errors", List.of(Map.of("message", String.valueOf(e.getMessage())))));
+        }
+    }
+
+    private void answer(HttpExchange exchange, ExecutionInput input) throws IOException {
+        List<GraphQLError> invalid =
+                ParseAndValidate.parseAndValidate(schema, input).getErrors();
+        if (!invalid.isEmpty()) {
+            throw new GraphQLException(invalid.get(0).getMessage());
+        }
+        RateLimit.Call call = Points.of(schema, Parser.parse(input.getQuery()), input.getVariables());
+        RateLimit.Reading reading = rateLimit.spend(call);
+        exchange.getResponseHeaders().set("x-ratelimit-limit", String.valueOf(reading.limit()));
+        exchange.getResponseHeaders().set("x-ratelimit-remaining", String.valueOf(reading.remaining()));
+        exchange.getResponseHeaders()
+                .set("x-ratelimit-reset", String.valueOf(reading.resetAt().getEpochSecond()));
+        if (!reading.allowed()) {
+            throw new ApiError("RATE_LIMITED", "API rate limit exceeded for this user.");
+        }
+        input.getGraphQLContext().put(RateLimit.Reading.class, reading);
+        Fault fault = faults.next(call.rootField());
+        if (fault == null) {
+            Exchanges.json(exchange, 200, execute(input));
+        } else {
+            fail(exchange, input, fault);
+        }
+    }
+
+    private void fail(HttpExchange exchange, ExecutionInput input, Fault fault) throws IOException {
+        switch (fault) {
+            case BAD_GATEWAY -> Exchanges.page(exchange, 502, "Bad Gateway");
+            case BAD_GATEWAY_AFTER_EFFECT -> {
+                execute(input);
+                Exchanges.page(exchange, 502, "Bad Gateway");
+            }
+            case RESET_AFTER_EFFECT -> {
+                execute(input);
+                exchange.close();
+            }
+            case UNAUTHORIZED -> badCredentials(exchange);
+            case SECONDARY_LIMIT -> {
+                exchange.getResponseHeaders().set("retry-after", "120");
+                Exchanges.json(exchange, 403, Map.of("message", "You have exceeded a secondary rate limit."));
+            }
+            case FORBIDDEN -> throw new ApiError("FORBIDDEN", "Resource not accessible by personal access token");
+            case PARTIAL -> {
+                Map<String, Object> result = execute(input);
+                result.put("errors", List.of(Map.of("message", "Something went wrong while executing your query.")));
+                Exchanges.json(exchange, 200, result);
+            }
+            case HTML -> Exchanges.page(exchange, 200, "Sign in to the network");
+        }
+    }
+
+    private static void badCredentials(HttpExchange exchange) throws IOException {
+        Exchanges.json(exchange, 401, Map.of("message", "Bad credentials"));
+    }
+
+    private Map<String, Object> execute(ExecutionInput input) {
+        ExecutionResult result;
+        synchronized (world) {
+            result = GraphQL.newGraphQL(schema).build().execute(input);
+        }
+        Map<String, Object> json = new HashMap<>(result.toSpecification());
+        json.computeIfPresent(
+                "errors",
+                (name, plain) -> result.getErrors().stream()
+                        .map(GraphQlEndpoint::withType)
+                        .toList());
+        return json;
+    }
+
+    private static Map<String, Object> withType(GraphQLError error) {
+        Map<String, Object> json = new HashMap<>(error.toSpecification());
+        json.remove("extensions");
+        if (error instanceof ExceptionWhileDataFetching failure && failure.getException() instanceof ApiError cause) {
+            json.putAll(cause.toJson());
+        }
+        return json;
+    }
+}

@@ -1,0 +1,206 @@
+package io.reviewloop.sandbox;
+
+import graphql.schema.DataFetcher;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalInt;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The sandbox's state in GitHub's shapes. A value that is a {@link DataFetcher} is worked out only when it is selected. */
+final class Nodes {
+    private Nodes() {}
+
+    static Map<String, @Nullable Object> of(Object state) {
+        if (state instanceof FakePullRequest pullRequest) {
+            return pullRequest(pullRequest);
+        }
+        if (state instanceof FakeReview review) {
+            return review(review);
+        }
+        if (state instanceof FakeThread thread) {
+            return thread(thread);
+        }
+        return state instanceof FakeThread.Comment comment ? comment(comment) : issueComment((FakeIssueComment) state);
+    }
+
+    static Map<String, Object> repository(FakeRepository repository) {
+        DataFetcher<?> pullRequest = field -> repository
+                .pullRequest(field.getArgumentOrDefault("number", 0))
+                .map(Nodes::pullRequest)
+                .orElseThrow(() -> new ApiError("NOT_FOUND", "Could not resolve to a PullRequest with that number."));
+        return Map.of(
+                "nameWithOwner",
+                repository.name(),
+                "defaultBranchRef",
+                Map.of("name", FakeRepository.DEFAULT_BRANCH),
+                "pullRequest",
+                pullRequest);
+    }
+
+    static @Nullable Map<String, Object> actor(Account account) {
+        return switch (account.kind()) {
+            case USER -> Map.of("__typename", "User", "login", account.login());
+            case BOT -> Map.of("__typename", "Bot", "login", account.login());
+            case DELETED -> null;
+        };
+    }
+
+    private static Map<String, @Nullable Object> pullRequest(FakePullRequest pullRequest) {
+        FakePullRequest.Header header = pullRequest.header();
+        List<Account> requested = Stream.concat(
+                        pullRequest.requestedPeople().stream(),
+                        Stream.of(Account.COPILOT)
+                                .filter(bot -> pullRequest.copilot().isListed()))
+                .toList();
+        DataFetcher<?> reviews = field -> {
+            List<String> states = field.getArgument("states");
+            return page(
+                            pullRequest.reviews().stream()
+                                    .filter(review -> states == null || states.contains(stateOf(review)))
+                                    .toList(),
+                            Nodes::review)
+                    .get(field);
+        };
+        var node = node("PullRequest", header.id());
+        node.putAll(Map.of(
+                "number",
+                header.number(),
+                "url",
+                pullRequest.url(),
+                "title",
+                header.title(),
+                "body",
+                "",
+                "state",
+                pullRequest.state(),
+                "baseRefName",
+                header.baseBranch(),
+                "headRefName",
+                header.headBranch(),
+                "headRefOid",
+                pullRequest.head(),
+                "isCrossRepository",
+                pullRequest.isFork()));
+        node.put("updatedAt", pullRequest.updatedAt().toString());
+        node.put(
+                "totalCommentsCount",
+                pullRequest.comments().size()
+                        + pullRequest.threads().stream()
+                                .mapToInt(thread -> thread.comments().size())
+                                .sum());
+        node.put("repository", repository(pullRequest.repository()));
+        node.put(
+                "reviewRequests",
+                page(requested, account -> Collections.singletonMap("requestedReviewer", actor(account))));
+        node.put("reviews", reviews);
+        node.put("reviewThreads", page(pullRequest.threads(), Nodes::thread));
+        node.put("comments", page(pullRequest.comments(), Nodes::issueComment));
+        return node;
+    }
+
+    private static String stateOf(FakeReview review) {
+        return review.isDraft() ? "PENDING" : "COMMENTED";
+    }
+
+    private static Map<String, @Nullable Object> review(FakeReview review) {
+        FakeReview.Content content = review.content();
+        var node = authored("PullRequestReview", review.id(), content.author(), content.body());
+        node.put("url", review.pullRequest().url() + "#pullrequestreview-" + review.id());
+        node.put("state", stateOf(review));
+        node.put("submittedAt", Objects.toString(review.submittedAt(), null));
+        node.put("authorCanPushToRepository", content.author().canPush());
+        node.put("commit", Map.of("oid", content.commit()));
+        node.put("copilotCodeReviewEffort", content.effort());
+        return node;
+    }
+
+    private static Map<String, @Nullable Object> thread(FakeThread thread) {
+        InlineComment opening = thread.opening();
+        OptionalInt shift = thread.shift();
+        var node = node("PullRequestReviewThread", thread.id());
+        node.putAll(Map.of(
+                "isResolved",
+                thread.isResolved(),
+                "isOutdated",
+                shift.isEmpty(),
+                "path",
+                opening.path(),
+                "subjectType",
+                "LINE",
+                "diffSide",
+                "RIGHT"));
+        node.put("originalLine", opening.lastLine());
+        shift.ifPresent(lines -> node.put("line", opening.lastLine() + lines));
+        if (opening.firstLine() != opening.lastLine()) {
+            node.put("startDiffSide", "RIGHT");
+            node.put("originalStartLine", opening.firstLine());
+            shift.ifPresent(lines -> node.put("startLine", opening.firstLine() + lines));
+        }
+        node.put("comments", page(thread.comments(), Nodes::comment));
+        return node;
+    }
+
+    private static Map<String, @Nullable Object> comment(FakeThread.Comment comment) {
+        FakeReview review = comment.review();
+        var node = authored(
+                "PullRequestReviewComment", comment.id(), review.content().author(), comment.body());
+        node.put("url", review.pullRequest().url() + "#discussion_r" + comment.id());
+        node.put("state", review.isDraft() ? "PENDING" : "SUBMITTED");
+        node.put("originalCommit", Map.of("oid", review.content().commit()));
+        node.put("pullRequestReview", review(review));
+        return node;
+    }
+
+    private static Map<String, @Nullable Object> issueComment(FakeIssueComment comment) {
+        var node = authored("IssueComment", comment.id(), comment.author(), comment.body());
+        node.put("url", comment.pullRequest().url() + "#issuecomment-" + comment.id());
+        return node;
+    }
+
+    private static Map<String, @Nullable Object> authored(String type, String id, Account author, String body) {
+        var node = node(type, id);
+        node.put("author", actor(author));
+        node.putAll(Map.of(
+                "body",
+                body,
+                "viewerDidAuthor",
+                author.equals(Account.TOKEN_OWNER),
+                "isCopilotCodeReview",
+                author.equals(Account.COPILOT)));
+        return node;
+    }
+
+    private static Map<String, @Nullable Object> node(String type, String id) {
+        return new HashMap<>(Map.of("__typename", type, "id", id));
+    }
+
+    /** A connection, whose cursors are positions in the list. */
+    private static <T> DataFetcher<?> page(List<T> all, Function<T, ?> shape) {
+        return field -> {
+            int from = Integer.parseInt(field.getArgumentOrDefault("after", "-1")) + 1;
+            int to = Integer.parseInt(field.getArgumentOrDefault("before", String.valueOf(all.size())));
+            to = Math.min(to, from + field.getArgumentOrDefault("first", to));
+            from = Math.max(from, to - field.getArgumentOrDefault("last", to));
+            return Map.of(
+                    "totalCount",
+                    all.size(),
+                    "nodes",
+                    all.subList(from, to).stream().map(shape).toList(),
+                    "pageInfo",
+                    Map.of(
+                            "hasPreviousPage",
+                            from > 0,
+                            "hasNextPage",
+                            to < all.size(),
+                            "startCursor",
+                            String.valueOf(from),
+                            "endCursor",
+                            String.valueOf(to - 1)));
+        };
+    }
+}

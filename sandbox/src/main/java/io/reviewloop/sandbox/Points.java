@@ -1,0 +1,60 @@
+package io.reviewloop.sandbox;
+
+import graphql.execution.RawVariables;
+import graphql.language.Document;
+import graphql.normalized.ExecutableNormalizedField;
+import graphql.normalized.ExecutableNormalizedOperationFactory;
+import graphql.schema.GraphQLSchema;
+import java.util.List;
+import java.util.Map;
+
+/** GitHub's price for a document: one request for each connection under each possible parent, in hundreds, at least 1. */
+final class Points {
+    private static final int LARGEST_PAGE = 100;
+
+    private Points() {}
+
+    /** Throws {@link ApiError} where GitHub would refuse the document for its size. */
+    static RateLimit.Call of(GraphQLSchema schema, Document document, Map<String, Object> variables) {
+        List<ExecutableNormalizedField> roots =
+                ExecutableNormalizedOperationFactory.createExecutableNormalizedOperationWithRawVariables(
+                                schema, document, null, RawVariables.of(variables))
+                        .getTopLevelFields();
+        long requests = roots.stream().mapToLong(root -> requests(root, 1)).sum();
+        String name = roots.stream()
+                .map(ExecutableNormalizedField::getName)
+                .filter(field -> !field.equals("rateLimit"))
+                .findFirst()
+                .orElse("rateLimit");
+        return new RateLimit.Call(name, (int) Math.max(1, Math.round(requests / 100.0)));
+    }
+
+    private static long requests(ExecutableNormalizedField field, long parents) {
+        Map<String, Object> arguments = field.getResolvedArguments();
+        if (arguments.get("ids") instanceof List<?> ids) {
+            if (ids.size() > LARGEST_PAGE) {
+                throw new ApiError("ARGUMENT_LIMIT", "You may not provide more than 100 node ids");
+            }
+            return below(field, parents * ids.size());
+        }
+        boolean connection =
+                field.getChildren().stream().anyMatch(child -> child.getName().equals("nodes"));
+        if (!connection) {
+            return below(field, parents);
+        }
+        if (!(arguments.getOrDefault("first", arguments.get("last")) instanceof Integer size)
+                || size < 1
+                || size > LARGEST_PAGE) {
+            throw new ApiError(
+                    "EXCESSIVE_PAGINATION",
+                    "The `%s` connection needs a `first` or `last` from 1 to 100".formatted(field.getName()));
+        }
+        return parents + below(field, parents * size);
+    }
+
+    private static long below(ExecutableNormalizedField field, long parents) {
+        return field.getChildren().stream()
+                .mapToLong(child -> requests(child, parents))
+                .sum();
+    }
+}

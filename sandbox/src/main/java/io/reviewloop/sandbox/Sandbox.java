@@ -1,0 +1,80 @@
+package io.reviewloop.sandbox;
+
+import com.sun.net.httpserver.HttpServer;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+
+/** GitHub's GraphQL API and git hosting, with a scripted Copilot and a scripted worker. */
+public final class Sandbox implements AutoCloseable {
+    public static final String TOKEN = "sandbox-token";
+
+    /** An older host has neither {@code requestCopilotCodeReview} nor Copilot's fields. */
+    public enum Schema {
+        CURRENT,
+        OLDER
+    }
+
+    private final HttpServer server;
+    private final ExecutorService handlers = Executors.newCachedThreadPool();
+    private final World world;
+    private final Faults faults = new Faults();
+    private final RateLimit rateLimit;
+
+    private Sandbox(Path folder, Clock clock, Schema schema) throws IOException {
+        // Otherwise each small answer waits 40 ms for an acknowledgement.
+        System.setProperty("sun.net.httpserver.nodelay", "true");
+        server = HttpServer.create(new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0), 0);
+        world = new World("http://127.0.0.1:" + server.getAddress().getPort(), Files.createDirectories(folder), clock);
+        rateLimit = new RateLimit(clock);
+        server.createContext(
+                "/api/graphql", new GraphQlEndpoint(world, Resolvers.schema(world, schema), rateLimit, faults));
+        server.createContext("/_worker", new WorkerEndpoint(world));
+        server.createContext("/", new GitEndpoint(world, faults));
+        server.setExecutor(handlers);
+        server.start();
+    }
+
+    public static Sandbox start(Path folder, Clock clock, Schema schema) throws IOException {
+        return new Sandbox(folder, clock, schema);
+    }
+
+    /** The value for {@code reviewloop.github.url}. */
+    public String url() {
+        return world.url();
+    }
+
+    /** The value for {@code reviewloop.worker.command}. It hands each task to its pull request's {@link ScriptedWorker}. */
+    public List<String> workerCommand() throws IOException {
+        return WorkerEndpoint.relayCommand(world);
+    }
+
+    /** A repository whose default branch, main, has these files. */
+    public FakeRepository createRepository(String nameWithOwner, Map<String, String> files) {
+        synchronized (world) {
+            return world.add(new FakeRepository(world, nameWithOwner, files));
+        }
+    }
+
+    public Faults faults() {
+        return faults;
+    }
+
+    public RateLimit rateLimit() {
+        return rateLimit;
+    }
+
+    @Override
+    public void close() {
+        server.stop(0);
+        handlers.shutdownNow();
+        world.timer().shutdownNow();
+    }
+}

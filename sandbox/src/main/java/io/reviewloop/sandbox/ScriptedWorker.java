@@ -1,0 +1,125 @@
+package io.reviewloop.sandbox;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Stands in for a model. Findings are told apart by words in their text. Unless it is scripted otherwise, it fixes a
+ * finding by adding " (fixed)" to its line, and lets every recap continue.
+ */
+public final class ScriptedWorker {
+    /** One run of the worker: what it read, and the worktree that it ran in. */
+    public record Task(JsonNode input, Path worktree) {
+        public String kind() {
+            return input.path("task").asString();
+        }
+
+        public void write(String path, String content) throws IOException {
+            Files.createDirectories(worktree.resolve(path).getParent());
+            Files.writeString(worktree.resolve(path), content);
+        }
+
+        public void replace(String path, String old, String replacement) throws IOException {
+            write(path, Files.readString(worktree.resolve(path)).replace(old, replacement));
+        }
+    }
+
+    public interface Edit {
+        void make(Task task) throws IOException;
+    }
+
+    private record Verdict(String rule, String rationale) {}
+
+    private record Fix(String status, String summary, Edit edit) {}
+
+    private final Map<String, Verdict> verdicts = new ConcurrentHashMap<>();
+    private final Map<String, Fix> fixes = new ConcurrentHashMap<>();
+    private final Map<String, String> rawAnswers = new ConcurrentHashMap<>();
+    private final List<Task> tasks = new CopyOnWriteArrayList<>();
+    private volatile Map<String, Object> recap =
+            Map.of("verdict", "CONTINUE", "revertRounds", List.of(), "rationale", "The rounds still fix real defects.");
+
+    ScriptedWorker() {}
+
+    /** The rule's first word is the action. */
+    public void judges(String words, String rule, String rationale) {
+        verdicts.put(words, new Verdict(rule, rationale));
+    }
+
+    public void fixes(String words, String summary, Edit edit) {
+        reports(words, "COMPLETE", summary, edit);
+    }
+
+    public void reports(String words, String status, String summary, Edit edit) {
+        fixes.put(words, new Fix(status, summary, edit));
+    }
+
+    public void recaps(String verdict, String rationale, Integer... revertRounds) {
+        recap = Map.of("verdict", verdict, "revertRounds", List.of(revertRounds), "rationale", rationale);
+    }
+
+    /** Prints just this for every task of that kind. */
+    public void prints(String kind, String output) {
+        rawAnswers.put(kind, output);
+    }
+
+    public List<Task> tasks(String kind) {
+        return tasks.stream().filter(task -> task.kind().equals(kind)).toList();
+    }
+
+    String answer(Task task) throws IOException {
+        tasks.add(task);
+        String raw = rawAnswers.get(task.kind());
+        if (raw != null) {
+            return raw;
+        }
+        List<Map<String, Object>> items = new ArrayList<>();
+        for (JsonNode finding : task.input().path("findings")) {
+            items.add(task.kind().equals("triage") ? judge(finding) : fix(finding, task));
+        }
+        return Exchanges.JSON.writeValueAsString(
+                switch (task.kind()) {
+                    case "triage" -> Map.of("decisions", items);
+                    case "fix" -> Map.of("results", items);
+                    default -> recap;
+                });
+    }
+
+    private Map<String, Object> judge(JsonNode finding) {
+        Verdict verdict = scripted(verdicts, finding).orElse(new Verdict("fix.defect", "The comment is right."));
+        String action = verdict.rule().substring(0, verdict.rule().indexOf('.')).toUpperCase(Locale.ROOT);
+        return Map.of(
+                "id", finding.path("id"), "action", action, "rule", verdict.rule(), "rationale", verdict.rationale());
+    }
+
+    private Map<String, Object> fix(JsonNode finding, Task task) throws IOException {
+        Fix fix = scripted(fixes, finding)
+                .orElse(new Fix("COMPLETE", "Mended the line.", unused -> markLine(finding, task)));
+        fix.edit().make(task);
+        return Map.of("id", finding.path("id"), "status", fix.status(), "summary", fix.summary());
+    }
+
+    private static void markLine(JsonNode finding, Task task) throws IOException {
+        Path file = task.worktree().resolve(finding.path("path").asString());
+        List<String> lines = new ArrayList<>(Files.readAllLines(file));
+        int index = finding.path("line").asInt() - 1;
+        lines.set(index, lines.get(index) + " (fixed)");
+        Files.writeString(file, String.join("\n", lines) + "\n");
+    }
+
+    private static <T> Optional<T> scripted(Map<String, T> scripts, JsonNode finding) {
+        return scripts.entrySet().stream()
+                .filter(script -> finding.path("body").asString().contains(script.getKey()))
+                .map(Map.Entry::getValue)
+                .findFirst();
+    }
+}

@@ -1,0 +1,71 @@
+package io.reviewloop.sandbox;
+
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Function;
+
+/** All of a sandbox's state. It is also the one lock over that state. */
+final class World {
+    private final String url;
+    private final Path folder;
+    private final Clock clock;
+    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
+    private final Map<String, FakeRepository> repositories = new HashMap<>();
+    private final Map<String, Object> nodes = new HashMap<>();
+    private int lastId;
+
+    World(String url, Path folder, Clock clock) {
+        this.url = url;
+        this.folder = folder;
+        this.clock = clock;
+    }
+
+    String url() {
+        return url;
+    }
+
+    Path folder() {
+        return folder;
+    }
+
+    ScheduledExecutorService timer() {
+        return timer;
+    }
+
+    /** GitHub's times have whole seconds, so two events can share one. */
+    Instant now() {
+        return clock.instant().truncatedTo(ChronoUnit.SECONDS);
+    }
+
+    synchronized FakeRepository add(FakeRepository repository) {
+        repositories.put(repository.name().toLowerCase(Locale.ROOT), repository);
+        return repository;
+    }
+
+    synchronized Optional<FakeRepository> repository(String nameWithOwner) {
+        return Optional.ofNullable(repositories.get(nameWithOwner.toLowerCase(Locale.ROOT)));
+    }
+
+    synchronized <T> T create(String prefix, Function<String, T> withId) {
+        String id = prefix + "_" + ++lastId;
+        T node = withId.apply(id);
+        nodes.put(id, node);
+        return node;
+    }
+
+    synchronized void remove(String id) {
+        nodes.remove(id);
+    }
+
+    synchronized <T> Optional<T> node(String id, Class<T> type) {
+        return Optional.ofNullable(nodes.get(id)).filter(type::isInstance).map(type::cast);
+    }
+}

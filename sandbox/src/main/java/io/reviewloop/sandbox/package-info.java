@@ -1,0 +1,5 @@
+/** A stateful stand-in for GitHub, served over HTTP on loopback. Start at {@code Sandbox}. */
+@NullMarked
+package io.reviewloop.sandbox;
+
+import org.jspecify.annotations.NullMarked;
