@@ -35,6 +35,7 @@ spring:
   web.resources.add-mappings: false
   # The timers and the courier, so that a dead webhook delays no loop.
   task.scheduling.pool.size: 2
+  jackson.datatype.enum.fail-on-numbers-for-enums: true
   jackson.deserialization:
     # A misspelt option would otherwise start a loop that spends differently from what was asked.
     fail-on-unknown-properties: true
@@ -48,6 +49,8 @@ spring:
       scheduler.idleWaitTime: 1000
       threadPool.threadCount: 16
       jobStore.isClustered: true
+      # Has the scheduler wait for the transaction that is adding a trigger, rather than miss it until its next look.
+      jobStore.acquireTriggersWithinLock: true
       jobStore.driverDelegateClass: org.quartz.impl.jdbcjobstore.PostgreSQLDelegate
 
 springdoc:

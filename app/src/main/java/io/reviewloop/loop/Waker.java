@@ -10,27 +10,26 @@ import org.quartz.SchedulerException;
 import org.quartz.SimpleScheduleBuilder;
 import org.quartz.Trigger;
 import org.quartz.TriggerBuilder;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Component;
+import org.springframework.transaction.support.TransactionTemplate;
 
 /** Starts passes. Each loop has one job with one trigger, so wake-ups merge and run one at a time, on any node. */
 @Component
 class Waker {
-    private static final Logger log = LoggerFactory.getLogger(Waker.class);
 
     private final Scheduler scheduler;
+    private final TransactionTemplate transactions;
     private final Timers timers;
     private final Clock clock;
 
-    Waker(Scheduler scheduler, Timers timers, Clock clock) {
+    Waker(Scheduler scheduler, TransactionTemplate transactions, Timers timers, Clock clock) {
+        this.transactions = transactions;
         this.scheduler = scheduler;
         this.timers = timers;
         this.clock = clock;
     }
 
-    /** Call it outside a transaction: a trigger that commits late also fires late. */
     void wake(long loopId) {
         String name = String.valueOf(loopId);
         JobDetail job = JobBuilder.newJob(PassJob.class)
@@ -42,11 +41,15 @@ class Waker {
                 .startNow()
                 .withSchedule(SimpleScheduleBuilder.simpleSchedule().withMisfireHandlingInstructionIgnoreMisfires())
                 .build();
-        try {
-            scheduler.scheduleJob(job, Set.of(now), true);
-        } catch (SchedulerException e) {
-            log.warn("Loop {} could not be woken, and waits for its timer: {}", loopId, e.getMessage());
-        }
+        // Outside a transaction Quartz's lock holds for one statement only, and a pass that is just ending could delete
+        // the new trigger.
+        transactions.executeWithoutResult(transaction -> {
+            try {
+                scheduler.scheduleJob(job, Set.of(now), true);
+            } catch (SchedulerException e) {
+                throw new IllegalStateException("Loop " + loopId + " could not be woken", e);
+            }
+        });
     }
 
     /** Deadlines live in the loop's row, where they are stored together with the state that they belong to. */
