@@ -1,0 +1,244 @@
+package io.reviewloop.scenarios;
+
+import static io.reviewloop.sandbox.InlineComment.on;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.reviewloop.model.LoopState;
+import io.reviewloop.sandbox.FakePullRequest;
+import io.reviewloop.sandbox.Faults;
+import io.reviewloop.sandbox.Script;
+import io.reviewloop.sandbox.ServiceClient;
+import io.reviewloop.sandbox.ServiceClient.Answer;
+import io.reviewloop.testing.LoopHandle;
+import java.io.ByteArrayInputStream;
+import java.net.URI;
+import java.net.http.HttpRequest;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.JsonNode;
+
+class ApiTest extends Scenario {
+    private static final String LOOPS = "/api/v1/loops";
+
+    private static void assertProblem(Answer answer, int status, String... words) {
+        assertThat(answer.status()).as(answer.text()).isEqualTo(status);
+        assertThat(answer.headers().firstValue("Content-Type")).hasValue("application/problem+json");
+        assertThat(answer.detail()).contains(words);
+    }
+
+    private FakePullRequest neverReviewed() {
+        var pr = pullRequest();
+        pr.copilot().will(new Script.Silence(true));
+        return pr;
+    }
+
+    @Test
+    void onlyHealthAndTheDescriptionNeedNoToken() {
+        var stranger = new ServiceClient(rig.api().url(), "wrong");
+
+        assertProblem(stranger.get(LOOPS), 401, "Authorization: Bearer", "REVIEWLOOP_API_TOKEN");
+        assertProblem(stranger.post(LOOPS, Map.of("pullRequest", pullRequest().url())), 401, "missing or wrong");
+        assertProblem(
+                stranger.send(HttpRequest.newBuilder(URI.create(stranger.url() + LOOPS))), 401, "missing or wrong");
+        assertThat(stranger.get("/actuator/health").status()).isEqualTo(200);
+        JsonNode description = stranger.get("/v3/api-docs").json();
+        assertThat(description.path("paths").propertyNames())
+                .contains(LOOPS, LOOPS + "/{id}/findings", LOOPS + "/{id}/resume");
+        assertThat(description.at("/components/schemas/LoopView/properties").propertyNames())
+                .contains(
+                        "id",
+                        "pullRequest",
+                        "state",
+                        "phase",
+                        "reason",
+                        "round",
+                        "worker",
+                        "needsYou",
+                        "proposalId",
+                        "proof");
+    }
+
+    @Test
+    void aPullRequestHasOneLoopHoweverOftenAndHoweverItIsPasted() {
+        var pr = neverReviewed();
+        List<String> spellings = List.of(
+                pr.url(),
+                " " + pr.url().toUpperCase(Locale.ROOT) + "/files?w=1#diff ",
+                pr.repository().name() + "#1",
+                pr.url().substring("http://".length()));
+
+        List<Answer> answers = spellings.parallelStream()
+                .map(pasted -> rig.api().post(LOOPS, Map.of("pullRequest", pasted)))
+                .toList();
+
+        assertThat(answers).extracting(Answer::status).containsExactlyInAnyOrder(201, 200, 200, 200);
+        var loop = register(pr);
+        assertThat(answers)
+                .extracting(answer -> answer.json().path("id").asLong())
+                .containsOnly(loop.id());
+        assertThat(loop.awaitsReview(0).pullRequest()).isEqualTo(pr.url());
+        assertThat(pr.copilot().requests()).isEqualTo(1);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            {"pullRequest": "ferry"}                                   | 400 | owner/repo#12
+            {"pullRequest": "https://example.invalid/a/b/pull/1"}      | 400 | reviewloop.github.url
+            {"pullRequest": "nobody/nothing#1"}                        | 404 | token has access
+            {}                                                         | 400 | pullRequest is missing
+            [1]                                                        | 400 | not a JSON object
+            {"pullRequest":                                            | 400 | not a JSON object
+            {"pullRequest": {"a": 1}}                                  | 400 | pullRequest must be a string
+            {"pullRequest": "a/b#1", "singleIteraton": true}           | 400 | "singleIteraton" is not a member
+            {"pullRequest": "a/b#1", "singleIteration": "maybe"}       | 400 | true or false
+            {"pullRequest": "a/b#1", "effort": "HUGE"}                 | 400 | effort must be one of [LITE, BALANCED
+            {"pullRequest": "a/b#1", "effort": 2}                      | 400 | effort must be one of [LITE, BALANCED
+            {"pullRequest": "a/b#1", "mode": "DRY_RUN"}                | 422 | nothing was registered
+            {"pullRequest": "a/b#1", "follow": true}                   | 422 | nothing was registered
+            """)
+    void aBadRegistrationNamesItsCause(String body, int status, String words) {
+        assertProblem(rig.api().post(LOOPS, body), status, words);
+    }
+
+    @Test
+    void closedAndForkedPullRequestsAreRefused() {
+        var merged = pullRequest();
+        merged.merge();
+        var fork = pullRequest();
+        fork.markAsFork();
+
+        assertProblem(rig.api().post(LOOPS, Map.of("pullRequest", merged.url())), 422, "is merged");
+        assertProblem(rig.api().post(LOOPS, Map.of("pullRequest", fork.url())), 422, "fork", "not confined");
+    }
+
+    @Test
+    void aWrongGitHubTokenIsNamed() {
+        github.faults().once("repository", Faults.Fault.UNAUTHORIZED);
+
+        assertProblem(
+                rig.api().post(LOOPS, Map.of("pullRequest", pullRequest().url())),
+                502,
+                "rejected the token",
+                "GITHUB_TOKEN");
+    }
+
+    @Test
+    void aRequestAbove64KiBIsRefusedEvenWithoutALength() {
+        String body = "{\"pullRequest\": \"a/b#1\"" + " ".repeat(64 * 1024) + "}";
+        var chunked = HttpRequest.BodyPublishers.ofInputStream(() -> new ByteArrayInputStream(body.getBytes(UTF_8)));
+
+        assertProblem(rig.api().post(LOOPS, body), 413, "64 KiB");
+        assertProblem(
+                rig.api()
+                        .send(rig.api()
+                                .request(LOOPS)
+                                .header("Content-Type", "application/json")
+                                .POST(chunked)),
+                413,
+                "64 KiB");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "/999999, 404, no loop 999999", "/abc, 404, no such loop", "/999999/findings, 404, no loop",
+                "/1/nothing, 404, /v3/api-docs",
+        "?limit=501, 400, from 1 to 500", "?limit=many, 400, whole number", "?cursor=x, 400, `next`",
+                "?state=DONE, 400, CONVERGED"
+    })
+    void aBadQueryNamesItsCause(String path, int status, String words) {
+        assertProblem(rig.api().get(LOOPS + path), status, words);
+    }
+
+    @Test
+    void listsAreFilteredAndPaged() {
+        var repository = repository(Map.of("README.md", "# Ferry\n"));
+        List<Long> ids = IntStream.range(0, 3)
+                .mapToObj(i -> register(repository.openPullRequest("Edit", Map.of("a.txt", "a\n")))
+                        .converges()
+                        .id())
+                .toList();
+        String query = LOOPS + "?limit=2&state=CONVERGED&repository="
+                + repository.name().toUpperCase(Locale.ROOT);
+
+        JsonNode first = rig.api().get(query).json();
+        JsonNode second = rig.api()
+                .get(query + "&cursor=" + first.path("next").asString())
+                .json();
+
+        assertThat(first.path("items"))
+                .extracting(loop -> loop.path("id").asLong())
+                .isEqualTo(ids.subList(0, 2));
+        assertThat(second.path("items"))
+                .extracting(loop -> loop.path("id").asLong())
+                .isEqualTo(ids.subList(2, 3));
+        assertThat(second.path("next").isNull()).isTrue();
+        assertThat(rig.api().get(query.replace("CONVERGED", "PAUSED")).json().path("items"))
+                .isEmpty();
+    }
+
+    @Test
+    void pauseStopAndResumeHoldOnlyWhereTheStateAllows() {
+        var pr = neverReviewed();
+        var loop = register(pr);
+        loop.awaitsReview(0);
+
+        assertProblem(rig.api().post(loop.path() + "/resume", ""), 409, "running already");
+        assertThat(loop.act("pause").now().state()).isEqualTo(LoopState.PAUSED);
+        assertThat(register(pr).now().state()).isEqualTo(LoopState.PAUSED);
+        assertThat(loop.act("stop").now().state()).isEqualTo(LoopState.STOPPED);
+        assertProblem(rig.api().post(loop.path() + "/pause", ""), 409, "Resume it");
+
+        loop.resume().awaitsReview(0);
+        assertThat(pr.copilot().requests())
+                .as("the first request is still pending")
+                .isEqualTo(1);
+        pr.copilot().submit(Script.clean());
+        loop.converges();
+        assertProblem(rig.api().post(loop.path() + "/resume", ""), 409, "Register the pull request again");
+    }
+
+    @Test
+    void aPauseInTheMiddleOfAFixEndsTheWorkerAndWritesNothing() {
+        var hold = new Hold();
+        var pr = pullRequest();
+        pr.copilot().submit(Script.findings(on("a.txt", 1, "Off by one.")));
+        pr.worker().fixes("Off by one", "Counted from zero.", task -> hold.here());
+        var loop = register(pr);
+        hold.awaitReached();
+
+        loop.act("pause");
+
+        LoopHandle.eventually(
+                () -> assertThat(pr.worker().tasks("fix").get(0).worktree()).doesNotExist());
+        hold.release();
+        assertThat(loop.now().state()).isEqualTo(LoopState.PAUSED);
+        assertThat(pr.mutations()).isEmpty();
+
+        pr.worker().fixes("Off by one", "Counted from zero.", task -> task.write("a.txt", "fixed\n"));
+        assertThat(loop.resume().converges().needsYou()).isZero();
+    }
+
+    @Test
+    void aStopBetweenTwoRepliesHoldsBackTheSecond() {
+        var pr = neverReviewed();
+        var loop = register(pr);
+        loop.awaitsReview(0);
+        github.faults().before("addPullRequestReviewThreadReply", () -> loop.act("stop"));
+
+        pr.copilot().submit(Script.findings(on("a.txt", 1, "Off by one."), on("b.txt", 1, "A leak.")));
+
+        LoopHandle.eventually(() -> assertThat(loop.findings()).anyMatch(finding -> finding.replyUrl() != null));
+        // Passes of one loop run in turn, so the stopped one is over by the time that the resumed one fails.
+        github.faults().always("node", Faults.Fault.UNAUTHORIZED);
+        loop.resume().reaches(LoopState.BLOCKED);
+        assertThat(pr.threads())
+                .extracting(thread -> thread.ourReplies().size())
+                .containsExactly(1, 0);
+    }
+}

@@ -1,0 +1,116 @@
+package io.reviewloop.scenarios;
+
+import static io.reviewloop.sandbox.InlineComment.on;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.reviewloop.model.LoopState;
+import io.reviewloop.model.LoopView;
+import io.reviewloop.model.Notification;
+import io.reviewloop.sandbox.Faults.Fault;
+import io.reviewloop.sandbox.Sandbox;
+import io.reviewloop.sandbox.Script;
+import io.reviewloop.testing.LoopHandle;
+import io.reviewloop.testing.WebhookReceiver;
+import java.security.GeneralSecurityException;
+import java.time.Duration;
+import java.util.HexFormat;
+import javax.crypto.Mac;
+import javax.crypto.spec.SecretKeySpec;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.json.JsonMapper;
+
+class FaultsTest extends Scenario {
+    @ParameterizedTest
+    @CsvSource({
+        "requestCopilotCodeReview, BAD_GATEWAY_AFTER_EFFECT",
+        "requestCopilotCodeReview, BAD_GATEWAY",
+        "addPullRequestReviewThreadReply, BAD_GATEWAY_AFTER_EFFECT",
+        "addPullRequestReviewThreadReply, RESET_AFTER_EFFECT",
+        "addPullRequestReviewThreadReply, BAD_GATEWAY",
+        "addPullRequestReviewThreadReply, PARTIAL",
+        "resolveReviewThread, BAD_GATEWAY_AFTER_EFFECT",
+        "addComment, BAD_GATEWAY_AFTER_EFFECT",
+        "git-receive-pack, BAD_GATEWAY_AFTER_EFFECT",
+        "git-receive-pack, BAD_GATEWAY",
+        "git-upload-pack, BAD_GATEWAY",
+        "node, PARTIAL",
+        "node, HTML"
+    })
+    void everyEffectHappensOnce(String call, Fault fault) {
+        var pr = pullRequest();
+        pr.copilot().will(Script.findings(on("a.txt", 1, "Off by one.")));
+        github.faults().once(call, fault);
+
+        assertThat(register(pr).converges().needsYou()).isZero();
+
+        assertThat(pr.copilot().reviews()).isEqualTo(2);
+        assertThat(pr.copilot().requests()).isEqualTo(2);
+        assertThat(pr.commits()).hasSize(2);
+        assertThat(theReply(pr, "Off by one")).contains(pr.head());
+        assertThat(pr.mutations()).containsOnlyOnce("resolveReviewThread", "addComment");
+        assertThat(pr.worker().tasks("fix")).hasSize(1);
+    }
+
+    @Test
+    void anOutageBlocksTheLoopUntilItPasses() {
+        var pr = pullRequest();
+        github.faults().always("node", Fault.BAD_GATEWAY);
+        var loop = register(pr);
+
+        assertThat(loop.reaches(LoopState.BLOCKED).reason()).contains("HTTP 502");
+        github.faults().clear();
+
+        loop.converges();
+        assertThat(notificationsUpTo(loop, "loop.converged")).containsExactly("loop.blocked", "loop.converged");
+    }
+
+    @Test
+    void aRevokedTokenBlocksTheLoopAndSaysWhatToDo() {
+        var pr = pullRequest();
+        github.faults().always("node", Fault.UNAUTHORIZED);
+
+        assertThat(register(pr).reaches(LoopState.BLOCKED).reason())
+                .contains("rejected the token", "GITHUB_TOKEN")
+                .doesNotContain(Sandbox.TOKEN);
+    }
+
+    @Test
+    void aRateLimitBlocksTheLoopUntilItLifts() {
+        var pr = pullRequest();
+        github.faults().once("requestCopilotCodeReview", Fault.SECONDARY_LIMIT);
+        var loop = register(pr);
+
+        assertThat(loop.reaches(LoopState.BLOCKED).reason()).contains("rate limit");
+        rig.clock.advance(Duration.ofSeconds(121));
+
+        loop.converges();
+    }
+
+    @Test
+    void aNotificationIsSignedAndKeepsItsIdUntilItArrives() throws GeneralSecurityException {
+        rig.webhook.setUp(false);
+        var loop = register(pullRequest());
+        LoopView converged = loop.converges();
+        LoopHandle.eventually(() -> assertThat(rig.webhook.about(loop.id())).hasSizeGreaterThan(1));
+
+        rig.webhook.setUp(true);
+
+        LoopHandle.eventually(
+                () -> assertThat(rig.webhook.about(loop.id())).anyMatch(WebhookReceiver.Received::accepted));
+        WebhookReceiver.Received first = rig.webhook.about(loop.id()).get(0);
+        assertThat(rig.webhook.about(loop.id()))
+                .extracting(WebhookReceiver.Received::body)
+                .containsOnly(first.body());
+        assertThat(JsonMapper.shared().readValue(first.body(), Notification.class))
+                .extracting(Notification::type, Notification::loop)
+                .containsExactly("loop.converged", converged);
+        Mac mac = Mac.getInstance("HmacSHA256");
+        mac.init(new SecretKeySpec(WebhookReceiver.SECRET.getBytes(UTF_8), "HmacSHA256"));
+        assertThat(first.signature())
+                .isEqualTo("sha256="
+                        + HexFormat.of().formatHex(mac.doFinal(first.body().getBytes(UTF_8))));
+    }
+}

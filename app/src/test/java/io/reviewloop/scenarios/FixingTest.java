@@ -1,0 +1,243 @@
+package io.reviewloop.scenarios;
+
+import static io.reviewloop.sandbox.InlineComment.on;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.reviewloop.model.FindingView;
+import io.reviewloop.model.Round;
+import io.reviewloop.sandbox.Account;
+import io.reviewloop.sandbox.FakePullRequest;
+import io.reviewloop.sandbox.FakeThread;
+import io.reviewloop.sandbox.InlineComment;
+import io.reviewloop.sandbox.Script;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class FixingTest extends Scenario {
+    private static final String VERIFY = "verify: if grep -n BROKEN *.txt; then exit 3; fi\n";
+
+    @Test
+    void aRoundIsOneCommitThatItsRepliesCite() {
+        var pr = pullRequestWithRules(VERIFY);
+        pr.copilot()
+                .will(Script.findings(
+                        on("a.txt", 1, "Off by one."),
+                        on("a.txt", 9, "The comment is stale."),
+                        on("b.txt", 2, "A leak.")));
+        pr.worker().judges("stale", "fix.drift", "The comment is wrong.");
+        var loop = register(pr);
+
+        loop.converges();
+
+        assertThat(pr.commits()).hasSize(2);
+        FakePullRequest.Commit ours = pr.commits().get(1);
+        assertThat(ours.author()).isEqualTo(Account.TOKEN_OWNER.login());
+        assertThat(ours.message())
+                .startsWith("Address review round 1\n")
+                .contains(
+                        "- a.txt:1: ",
+                        "- a.txt:9: ",
+                        "- b.txt:2: ",
+                        "\nCo-authored-by: Copilot <",
+                        "\nReviewLoop-Round: 1\n");
+        assertThat(theReply(pr, "leak"))
+                .startsWith("Fixed in " + ours.oid() + ". Mended the line.")
+                .contains("Verified with `if grep", "Written by ReviewLoop");
+        assertThat(theReply(pr, "stale"))
+                .startsWith("The text and the code disagreed")
+                .contains(ours.oid());
+        assertThat(pr.threads()).extracting(FakeThread::resolutionReason).containsOnly("ADDRESSED");
+        assertThat(pr.worker().tasks("fix"))
+                .as("one fixer for each file")
+                .extracting(task -> task.input().path("findings").size())
+                .containsExactlyInAnyOrder(2, 1);
+        assertThat(loop.rounds().get(0))
+                .extracting(Round::commit, Round::files, Round::fixed)
+                .containsExactly(ours.oid(), List.of("a.txt", "b.txt"), 3);
+    }
+
+    @Test
+    void withNoCommandsTheReplySaysThatNothingWasVerified() {
+        var pr = pullRequest();
+        pr.copilot().will(Script.findings(on("a.txt", 1, "Off by one.")));
+
+        register(pr).converges();
+
+        assertThat(theReply(pr, "Off by one")).contains("not verified");
+    }
+
+    @Test
+    void aClaimedFixWithNoDiffIsEscalated() {
+        var pr = pullRequest();
+        pr.copilot().will(Script.findings(on("a.txt", 1, "Off by one.")));
+        pr.worker().fixes("Off by one", "All done.", task -> {});
+
+        assertThat(register(pr).converges().needsYou()).isEqualTo(1);
+        assertThat(theReply(pr, "Off by one")).contains("needs a person", "changed nothing");
+        assertThat(pr.thread("Off by one").isResolved()).isFalse();
+        assertThat(pr.commits()).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"c.txt", "a.txt"})
+    void theOneFixThatBreaksTheBuildIsEscalatedAndTheOthersArePushed(String fileOfTheBadFix) {
+        var pr = pullRequestWithRules(VERIFY);
+        pr.copilot()
+                .will(Script.findings(
+                        on("a.txt", 1, "Off by one."), on(fileOfTheBadFix, 20, "A race."), on("b.txt", 2, "A leak.")));
+        pr.worker().fixes("race", "Added a lock.", task -> task.replace(fileOfTheBadFix, "line 20", "BROKEN"));
+        var loop = register(pr);
+
+        assertThat(loop.converges().needsYou()).isEqualTo(1);
+
+        assertThat(pr.commits()).hasSize(2);
+        assertThat(pr.file("a.txt")).contains("line 1 (fixed)\n");
+        assertThat(pr.file("b.txt")).contains("line 2 (fixed)\n");
+        assertThat(pr.file(fileOfTheBadFix)).doesNotContain("BROKEN");
+        assertThat(theReply(pr, "race")).contains("was dropped", fileOfTheBadFix + ":20:BROKEN", "Exit code 3");
+        assertThat(pr.thread("race").isResolved()).isFalse();
+        assertThat(pr.worker().tasks("fix").stream().filter(task -> task.input().has("failure")))
+                .hasSize(2)
+                .allMatch(task -> task.input().path("failure").asString().contains(":20:BROKEN"));
+    }
+
+    @Test
+    void aFixerThatLearnsFromTheLogGetsItsFixIn() {
+        var pr = pullRequestWithRules(VERIFY);
+        pr.copilot().will(Script.findings(on("a.txt", 20, "A race.")));
+        pr.worker()
+                .fixes(
+                        "race",
+                        "Added a lock.",
+                        task -> task.replace("a.txt", "line 20", task.input().has("failure") ? "locked" : "BROKEN"));
+
+        assertThat(register(pr).converges().needsYou()).isZero();
+        assertThat(pr.file("a.txt")).contains("locked");
+    }
+
+    @Test
+    void fixesThatOverlapAreRedoneInTurn() {
+        var pr = pullRequest();
+        pr.copilot().will(Script.findings(on("a.txt", 1, "Off by one."), on("b.txt", 1, "A leak.")));
+        pr.worker()
+                .fixes("Off by one", "Counted from zero.", task -> task.replace("c.txt", "line 40", "line 40 first"));
+        pr.worker().fixes("leak", "Closed it.", task -> task.replace("c.txt", "line 40", "line 40 second"));
+
+        assertThat(register(pr).converges().needsYou()).isZero();
+        assertThat(pr.file("c.txt")).endsWith("line 40 second first\n");
+    }
+
+    @Test
+    void aHeadThatFailsAlreadyGetsItsDeclinesAndThenAHandOffWithTheLog() {
+        var pr = pullRequestWithRules(VERIFY);
+        pr.push(Map.of("d.txt", "BROKEN by the author\n"));
+        pr.copilot().will(Script.findings(on("a.txt", 1, "Off by one."), on("b.txt", 1, "Rename this.")));
+        pr.worker().judges("Rename", "decline.style", "The name is clear.");
+        var loop = register(pr);
+
+        assertThat(loop.handsOff()).contains("before any fix of ours", "BROKEN by the author", "reviewloop.verify.env");
+        assertThat(theReply(pr, "Rename")).contains("The name is clear.");
+        assertThat(pr.thread("Off by one").ourReplies()).isEmpty();
+
+        pr.push(Map.of("d.txt", "mended\n"));
+        loop.resume().converges();
+        assertThat(theReply(pr, "Off by one")).contains(pr.head());
+    }
+
+    @Test
+    void theFormatterRunsFirstAndOnlyTheFixedFilesAreCommitted() {
+        var pr = pullRequestWithRules("""
+                format: for file in *.txt; do echo formatted >> $file; done
+                verify: [grep -q formatted a.txt, touch build-output]
+                """);
+        pr.copilot().will(Script.findings(on("a.txt", 1, "Off by one.")));
+        var loop = register(pr);
+
+        loop.converges();
+
+        assertThat(pr.file("a.txt")).startsWith("line 1 (fixed)").endsWith("line 40\nformatted\n");
+        assertThat(loop.rounds().get(0).files()).containsExactly("a.txt");
+    }
+
+    @Test
+    void verifyCommandsComeFromTheBaseBranchAndNeverFromTheHead() {
+        var pr = pullRequestWithRules(VERIFY);
+        pr.push(Map.of(".github/reviewloop.yml", "verify: true\n"));
+        pr.copilot().will(Script.findings(on("a.txt", 1, "A race.")));
+        pr.worker().fixes("race", "Added a lock.", task -> task.write("a.txt", "BROKEN\n"));
+        var loop = register(pr);
+
+        loop.converges();
+
+        assertThat(loop.finding("race").rule()).isEqualTo("rail.verification");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {".github/workflows/ci.yml", ".github/reviewloop.yml", "db/migration/V1.sql"})
+    void aFixThatTouchesAProtectedPathIsThrownAway(String path) {
+        var pr = pullRequestWithRules("protected-paths: db/migration/\n");
+        pr.copilot().will(Script.findings(on("a.txt", 1, "Change the pipeline."), on("b.txt", 1, "A leak.")));
+        pr.worker().fixes("pipeline", "Changed it.", task -> {
+            task.write("a.txt", "changed\n");
+            task.write(path, "changed\n");
+        });
+        var loop = register(pr);
+
+        loop.converges();
+
+        assertThat(loop.rounds().get(0).files()).containsExactly("b.txt");
+        assertThat(theReply(pr, "pipeline")).contains(path, "may not change");
+    }
+
+    @Test
+    void aPartialFixIsPushedAndStaysOpenForAPerson() {
+        var pr = pullRequest();
+        pr.copilot().will(Script.findings(on("a.txt", 1, "Two leaks.")));
+        pr.worker()
+                .reports(
+                        "leaks",
+                        "PARTIAL",
+                        "Closed the file; the socket is left.",
+                        task -> task.replace("a.txt", "line 1\n", "closed\n"));
+
+        assertThat(register(pr).converges().needsYou()).isEqualTo(1);
+        assertThat(theReply(pr, "leaks"))
+                .contains("Partly fixed in " + pr.head(), "the socket is left", "tracked in this thread");
+        assertThat(pr.thread("leaks").isResolved()).isFalse();
+    }
+
+    @Test
+    void aFixerMayDeclineOrGiveUpOnceItHasSeenTheCode() {
+        var pr = pullRequest();
+        pr.copilot().will(Script.findings(on("a.txt", 1, "A leak."), on("b.txt", 1, "A race.")));
+        pr.worker().reports("leak", "DECLINED", "The caller closes it.", task -> task.write("a.txt", "a stray edit\n"));
+        pr.worker().reports("race", "BLOCKED", "The lock is in another repository.", task -> {});
+
+        register(pr).converges();
+
+        assertThat(theReply(pr, "leak")).startsWith("Leaving this as it is. The caller closes it.");
+        assertThat(theReply(pr, "race")).contains("needs a person", "another repository");
+        assertThat(pr.commits()).hasSize(1);
+    }
+
+    @Test
+    void aJudgeThatFailsLeavesItsFindingsToAPersonFiveAtATime() {
+        var pr = pullRequest();
+        pr.copilot()
+                .will(Script.findings(IntStream.rangeClosed(1, 7)
+                        .mapToObj(line -> on("a.txt", line, "Point " + line))
+                        .toArray(InlineComment[]::new)));
+        pr.worker().prints("triage", "I am not sure.");
+        var loop = register(pr);
+
+        assertThat(loop.converges().needsYou()).isEqualTo(7);
+        assertThat(loop.findings()).extracting(FindingView::rule).containsOnly("escalate.unsure");
+        assertThat(pr.worker().tasks("triage"))
+                .extracting(task -> task.input().path("findings").size())
+                .containsExactly(5, 2);
+    }
+}

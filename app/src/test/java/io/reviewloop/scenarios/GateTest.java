@@ -1,0 +1,139 @@
+package io.reviewloop.scenarios;
+
+import static io.reviewloop.sandbox.InlineComment.on;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import io.reviewloop.model.Recap;
+import io.reviewloop.sandbox.FakePullRequest;
+import io.reviewloop.sandbox.FakeThread;
+import io.reviewloop.sandbox.Script;
+import io.reviewloop.testing.Samples;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
+
+class GateTest extends Scenario {
+    private FakePullRequest afterRounds(int rounds) {
+        var pr = pullRequest();
+        IntStream.range(0, rounds).forEach(round -> pr.copilot().submit(Script.clean()));
+        pr.push(Map.of("d.txt", "not reviewed yet\n"));
+        return pr;
+    }
+
+    @Test
+    void aJumpFromNineToElevenCannotSkipTheGate() {
+        var pr = afterRounds(9);
+        pr.copilot().will(new Script.Silence(true));
+        pr.worker().recaps("HAND_OFF", "Enough.");
+        var loop = register(pr);
+        loop.awaitsReview(9);
+
+        loop.act("pause");
+        pr.copilot().submit(Script.clean());
+        pr.copilot().submit(Script.findings(on("a.txt", 1, "Off by one.")));
+
+        assertThat(loop.resume().handsOff()).contains("recap at round 11", "Enough.");
+        assertThat(pr.copilot().requests()).isEqualTo(1);
+    }
+
+    @Test
+    void stoppingAndRegisteringAgainCannotSkipTheGate() {
+        var pr = afterRounds(9);
+        pr.copilot().will(new Script.Silence(true));
+        pr.worker().recaps("HAND_OFF", "Enough.");
+        var loop = register(pr);
+        loop.awaitsReview(9);
+
+        loop.act("stop");
+        pr.copilot().submit(Script.findings(on("a.txt", 1, "Off by one.")));
+
+        assertThat(register(pr).handsOff()).contains("recap at round 10");
+        assertThat(register(pr).handsOff()).as("only resuming overrules it").contains("recap at round 10");
+        assertThat(pr.copilot().requests()).isEqualTo(1);
+        assertThat(pr.worker().tasks("recap")).hasSize(1);
+    }
+
+    @Test
+    void registeringAtRound23RecapsTheWholeHistoryOnce() {
+        var pr = afterRounds(23);
+        var loop = register(pr);
+
+        assertThat(loop.converges().round()).isEqualTo(24);
+        assertThat(loop.recaps())
+                .extracting(Recap::round, Recap::verdict)
+                .containsExactly(tuple(23, Recap.Verdict.CONTINUE));
+        JsonNode rounds = pr.worker().tasks("recap").get(0).input().path("rounds");
+        assertThat(rounds).hasSize(23).allMatch(round -> round.path("commit").isNull());
+        assertThat(statusComment(pr)).contains("Recap at round 23: CONTINUE");
+    }
+
+    @Test
+    void endlessFindingsAreStoppedAtRoundTenAndResumingCountsAsContinue() {
+        var pr = pullRequest();
+        pr.copilot()
+                .willAlways(round -> round > 10
+                        ? Script.clean()
+                        : Script.findings(
+                                on("a.txt", round, "First of " + round), on("b.txt", round, "Second of " + round)));
+        pr.worker().recaps("HAND_OFF", "Only nits since round 2.");
+        var loop = register(pr);
+
+        assertThat(loop.handsOff()).contains("recap at round 10", "Only nits since round 2.");
+        assertThat(pr.copilot().requests()).isEqualTo(10);
+        assertThat(pr.commits()).hasSize(11);
+        assertThat(pr.threads()).hasSize(20).allMatch(FakeThread::isResolved);
+        assertThat(statusComment(pr))
+                .contains("Recap at round 10: HAND_OFF", "Only nits since round 2.", "swelling-diff: quiet");
+
+        assertThat(loop.resume().converges().round()).isEqualTo(11);
+        assertThat(loop.recaps()).extracting(Recap::overruled).containsExactly(true);
+    }
+
+    @Test
+    void revertAndShipHandsOffAndRevertsNothing() {
+        var pr = afterRounds(10);
+        pr.worker().recaps("REVERT_AND_SHIP", "The last rounds drifted.", 8, 9);
+
+        assertThat(register(pr).handsOff()).contains("The last rounds drifted.", "(8, 9)", "does not revert");
+        assertThat(pr.commits()).hasSize(2);
+    }
+
+    @Test
+    void aJudgeThatFailsMeansHandOff() {
+        var pr = afterRounds(10);
+        pr.worker().prints("recap", "{\"verdict\": \"PROBABLY\"}");
+
+        assertThat(register(pr).handsOff()).contains("The judge failed");
+        assertThat(pr.copilot().requests()).isZero();
+    }
+
+    @Test
+    void aRulesetThatReviewsEveryPushCannotCarryTheLoopPastTheGate() {
+        var pr = afterRounds(9);
+        pr.copilot().reviewOnPush();
+        pr.copilot().willAlways(round -> Script.findings(on("a.txt", round, "Point " + round)));
+        pr.worker().recaps("HAND_OFF", "Enough.");
+
+        assertThat(register(pr).handsOff()).contains("recap at round 11");
+        assertThat(pr.copilot().reviews()).isEqualTo(11);
+        assertThat(pr.copilot().requests()).isEqualTo(1);
+    }
+
+    @Test
+    void theRecapSeesEditsOutsideTheOriginalDiff() {
+        var pr = afterRounds(9);
+        pr.copilot().will(Script.findings(on("a.txt", 1, "Add a framework.")));
+        pr.worker().fixes("framework", "Added it.", task -> task.write("framework.txt", Samples.numberedLines(200)));
+        var loop = register(pr);
+
+        loop.converges();
+
+        assertThat(loop.recaps().get(0).signals())
+                .extracting(Recap.Signal::fired, Recap.Signal::evidence)
+                .containsExactly(
+                        tuple(true, "Our commits touched 1 file outside the original diff: framework.txt."),
+                        tuple(true, "Our commits added 200 lines net to an original diff of 121 lines."));
+    }
+}

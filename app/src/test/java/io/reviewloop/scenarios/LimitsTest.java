@@ -1,0 +1,76 @@
+package io.reviewloop.scenarios;
+
+import static io.reviewloop.sandbox.InlineComment.on;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import io.reviewloop.model.Recap;
+import io.reviewloop.sandbox.Script;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** A service with tight limits. */
+class LimitsTest extends Scenario {
+    @Override
+    List<String> settings() {
+        return List.of("reviewloop.max-rounds=2", "reviewloop.worker.slots=1", "reviewloop.verify.timeout=3s");
+    }
+
+    @Test
+    void maxRoundsHandsOffWithARecapWhateverTheJudgeSaysAndResumingRenewsIt() {
+        var pr = pullRequest();
+        pr.copilot()
+                .willAlways(round -> Script.findings(
+                        on("a.txt", round, "First of " + round), on("b.txt", round, "Second of " + round)));
+        var loop = register(pr);
+
+        assertThat(loop.handsOff()).contains("2 rounds", "reviewloop.max-rounds");
+        assertThat(loop.recaps())
+                .extracting(Recap::round, Recap::verdict)
+                .containsExactly(tuple(2, Recap.Verdict.CONTINUE));
+        assertThat(pr.copilot().requests()).isEqualTo(2);
+
+        loop.resume().handsOff();
+        assertThat(pr.copilot().requests()).isEqualTo(4);
+    }
+
+    @Test
+    void maxRoundsAlsoStopsALoopThatARulesetKeepsGoing() {
+        var pr = pullRequest();
+        pr.copilot().reviewOnPush();
+        pr.copilot().willAlways(round -> Script.findings(on("a.txt", round, "Point " + round)));
+
+        assertThat(register(pr).handsOff()).contains("reviewloop.max-rounds");
+        assertThat(pr.commits()).hasSize(4);
+    }
+
+    @Test
+    void slowWorkWaitsForASlotAndDelaysNoOtherLoop() {
+        var hold = new Hold();
+        var slow = pullRequest();
+        slow.copilot().submit(Script.findings(on("a.txt", 1, "Off by one.")));
+        slow.worker().fixes("Off by one", "Counted from zero.", task -> hold.here());
+        register(slow);
+        hold.awaitReached();
+
+        var queued = pullRequest();
+        queued.copilot().submit(Script.findings(on("a.txt", 1, "A leak.")));
+        var queuedLoop = register(queued);
+        queuedLoop.until(loop -> loop.reason().contains("work slots"));
+        register(pullRequest()).converges();
+
+        hold.release();
+        assertThat(queuedLoop.converges().needsYou()).isZero();
+    }
+
+    @Test
+    void aBuildThatHangsIsStopped() {
+        var pr = pullRequestWithRules("verify: if grep -q HANG a.txt; then sleep 600; fi\n");
+        pr.copilot().submit(Script.findings(on("a.txt", 1, "A race.")));
+        pr.worker().fixes("race", "Added a lock.", task -> task.write("a.txt", "HANG\n"));
+
+        register(pr).converges();
+
+        assertThat(theReply(pr, "race")).contains("Stopped after 3 seconds (reviewloop.verify.timeout)");
+    }
+}

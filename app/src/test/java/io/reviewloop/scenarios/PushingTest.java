@@ -1,0 +1,106 @@
+package io.reviewloop.scenarios;
+
+import static io.reviewloop.sandbox.InlineComment.on;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.reviewloop.sandbox.Account;
+import io.reviewloop.sandbox.FakePullRequest;
+import io.reviewloop.sandbox.Faults;
+import io.reviewloop.sandbox.Script;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class PushingTest extends Scenario {
+    private FakePullRequest withAFinding(FakePullRequest pr) {
+        pr.copilot().submit(Script.findings(on("a.txt", 1, "Off by one.")));
+        return pr;
+    }
+
+    @Test
+    void theAuthorsPushDuringAFixSurvivesAndThePatchIsVerifiedAgainOnIt(@TempDir Path folder) throws IOException {
+        var pr = withAFinding(
+                pullRequestWithRules("verify: head -n 1 b.txt >> '%s'\n".formatted(folder.resolve("verified"))));
+        pr.worker().fixes("Off by one", "Counted from zero.", task -> {
+            task.replace("a.txt", "line 1\n", "line 0\n");
+            pr.push(Map.of("b.txt", "the author's\n"));
+        });
+
+        register(pr).converges();
+
+        assertThat(pr.commits())
+                .extracting(FakePullRequest.Commit::author)
+                .containsExactly("Author", "Author", Account.TOKEN_OWNER.login());
+        assertThat(pr.file("b.txt")).isEqualTo("the author's\n");
+        assertThat(pr.file("a.txt")).startsWith("line 0\n");
+        assertThat(pr.worker().tasks("fix")).hasSize(1);
+        assertThat(Files.readAllLines(folder.resolve("verified"))).containsExactly("line 1", "the author's");
+    }
+
+    @Test
+    void aPushThatLosesTheRaceByAHairIsNotForced() {
+        var pr = withAFinding(pullRequest());
+        github.faults().before(Faults.PUSH, () -> pr.push(Map.of("b.txt", "the author's\n")));
+
+        register(pr).converges();
+
+        assertThat(pr.commits())
+                .extracting(FakePullRequest.Commit::author)
+                .containsExactly("Author", "Author", Account.TOKEN_OWNER.login());
+    }
+
+    @Test
+    void aPatchThatConflictsWithTheNewHeadIsMadeAgain() {
+        var pr = withAFinding(pullRequest());
+        github.faults().before(Faults.PUSH, () -> pr.push(Map.of("a.txt", "rewritten\n")));
+
+        register(pr).converges();
+
+        assertThat(pr.file("a.txt")).isEqualTo("rewritten (fixed)\n");
+    }
+
+    @Test
+    void aCommitThatTheAuthorDroppedIsNotBroughtBack() {
+        var pr = pullRequest();
+        String before = pr.head();
+        pr.push(Map.of("secret.txt", "pushed by mistake\n"));
+        withAFinding(pr).worker().fixes("Off by one", "Counted from zero.", task -> {
+            task.replace("a.txt", "line 1\n", "line 0\n");
+            pr.forcePushTo(before);
+        });
+
+        register(pr).converges();
+
+        assertThat(pr.commits())
+                .extracting(FakePullRequest.Commit::author)
+                .containsExactly("Author", Account.TOKEN_OWNER.login());
+    }
+
+    @Test
+    void aBranchRuleHandsOffWithItsWordsAndThePatch() throws IOException {
+        var pr = withAFinding(pullRequest());
+        pr.repository().refusePushes("Commits must have verified signatures.");
+        var loop = register(pr);
+
+        assertThat(loop.handsOff()).contains("Commits must have verified signatures.", loop.path() + "/patch");
+        assertThat(rig.api().get(loop.path() + "/patch").text()).contains("+line 1 (fixed)");
+        assertThat(pr.thread("Off by one").ourReplies()).isEmpty();
+
+        pr.repository().refusePushes(null);
+        loop.resume().converges();
+        assertThat(pr.worker().tasks("fix")).hasSize(1);
+        assertThat(rig.api().get(loop.path() + "/patch").status()).isEqualTo(404);
+    }
+
+    @Test
+    void theDefaultBranchIsNeverPushedTo() {
+        var pr = withAFinding(
+                repository(Map.of("README.md", "# Ferry\n")).openReleasePullRequest(Map.of("a.txt", "line 1\n")));
+
+        assertThat(register(pr).handsOff()).contains("default branch");
+        assertThat(pr.commits()).hasSize(1);
+    }
+}

@@ -1,0 +1,241 @@
+package io.reviewloop.scenarios;
+
+import static io.reviewloop.sandbox.InlineComment.on;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import io.reviewloop.model.Action;
+import io.reviewloop.model.Finding;
+import io.reviewloop.model.FindingView;
+import io.reviewloop.model.LoopState;
+import io.reviewloop.model.LoopView;
+import io.reviewloop.sandbox.Account;
+import io.reviewloop.sandbox.FakeThread;
+import io.reviewloop.sandbox.Script;
+import io.reviewloop.testing.Samples;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ReadingReviewsTest extends Scenario {
+    private static final String TWO_SUPPRESSED = """
+            ## Pull request overview
+
+            Copilot reviewed 3 out of 3 changed files in this pull request and generated no new comments.
+
+            <details>
+            <summary>Suppressed comments (2)</summary>
+
+            **a.txt:3**
+            * The last sailing is left out.
+            **b.txt:7**
+            * This name could be shorter.
+            </details>
+            """;
+
+    @Test
+    void findingsInTheBodyAreAnsweredBeforeTheLoopConverges() {
+        var pr = pullRequest();
+        pr.copilot().will(Script.body(TWO_SUPPRESSED));
+        pr.worker().judges("shorter", "decline.style", "The name matches its neighbours.");
+
+        var loop = register(pr);
+
+        assertThat(loop.converges().round()).isEqualTo(2);
+        assertThat(loop.findings())
+                .extracting(FindingView::source, FindingView::path, FindingView::line, FindingView::action)
+                .containsExactly(
+                        tuple(Finding.Source.BODY, "a.txt", 3, Action.FIX),
+                        tuple(Finding.Source.BODY, "b.txt", 7, Action.DECLINE));
+        assertThat(pr.file("a.txt")).contains("line 3 (fixed)");
+        assertThat(statusComment(pr))
+                .contains(
+                        "The last sailing is left out.",
+                        "**Fixed** in " + pr.head(),
+                        "**Declined.** The name matches its neighbours.");
+    }
+
+    @Test
+    void aBodyFindingOutlivesARestartAndALaterCleanReview() {
+        var pr = pullRequest();
+        pr.copilot().will(Script.findings(on("c.txt", 1, "Off by one.")), new Script.Silence(true));
+        var loop = register(pr);
+        loop.awaitsReview(1);
+
+        rig.stop();
+        pr.copilot().submit(Script.body(TWO_SUPPRESSED));
+        pr.copilot().submit(Script.clean());
+        rig.start();
+
+        assertThat(loop.converges().round()).isEqualTo(4);
+        assertThat(loop.finding("last sailing"))
+                .extracting(FindingView::round, FindingView::commit)
+                .containsExactly(2, pr.head());
+        assertThat(statusComment(pr)).contains("The last sailing is left out.");
+    }
+
+    @Test
+    void anErrorNoticeIsNoRoundAndIsRetried() {
+        var pr = pullRequest();
+        pr.copilot().will(sample("21-fail-error.md"));
+
+        var loop = register(pr);
+
+        assertThat(loop.converges().round()).isEqualTo(1);
+        assertThat(pr.copilot().requests()).isEqualTo(2);
+        assertThat(loop.rounds()).hasSize(1);
+    }
+
+    @Test
+    void errorNoticesAreNotRetriedForEver() {
+        var pr = pullRequest();
+        pr.copilot().willAlways(number -> sample("21-fail-error.md"));
+
+        assertThat(register(pr).handsOff()).contains("5 times in a row");
+        assertThat(pr.copilot().requests()).isEqualTo(5);
+    }
+
+    @Test
+    void aSpentQuotaBlocksWithOneNotificationAndResumesByItself() {
+        var pr = pullRequest();
+        pr.copilot().will(sample("22-fail-quota-limit.md"), new Script.Refusal("NO_QUOTA_REMAINING"));
+        var loop = register(pr);
+
+        String first = loop.reaches(LoopState.BLOCKED).reason();
+        assertThat(first).contains("quota");
+        assertThat(pr.copilot().requests()).isEqualTo(1);
+
+        rig.clock.advance(Duration.ofMinutes(61));
+        loop.until(view -> view.state() == LoopState.BLOCKED && !view.reason().equals(first));
+        rig.clock.advance(Duration.ofMinutes(61));
+
+        assertThat(loop.converges().round()).isEqualTo(1);
+        assertThat(pr.copilot().requests()).isEqualTo(3);
+        assertThat(notificationsUpTo(loop, "loop.converged")).containsExactly("loop.blocked", "loop.converged");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "27-fail-diff-limits.md, too large",
+        "28-fail-too-many-files.md, maximum number of files (300)",
+        "23-fail-no-user-to-bill.md, Set up Copilot billing",
+        "25-fail-ineligible.md, access to Copilot code review",
+        "26-fail-no-files-curly.md, skips dependency files"
+    })
+    void aLastingFailureHandsOffWithItsCause(String notice, String cause) {
+        var pr = pullRequest();
+        pr.copilot().will(sample(notice));
+        var loop = register(pr);
+
+        assertThat(loop.handsOff()).contains(cause);
+        assertThat(pr.copilot().requests()).isEqualTo(1);
+        assertThat(loop.now().round()).isZero();
+    }
+
+    @Test
+    void anUnknownFormatWithNoThreadsHandsOffWithALinkAndResumingAsksAgain() {
+        var pr = pullRequest();
+        pr.copilot().will(sample("30-synthetic-future-reworded-status.md"));
+        var loop = register(pr);
+
+        assertThat(loop.handsOff()).contains("cannot read", loop.rounds().get(0).reviewUrl());
+
+        assertThat(loop.resume().converges().round()).isEqualTo(2);
+    }
+
+    @Test
+    void theThreadsOfAnUnknownFormatAreWorkedAsUsual() {
+        var pr = pullRequest();
+        pr.copilot().will(sample("30-synthetic-future-reworded-status.md", on("a.txt", 2, "Off by one.")));
+
+        assertThat(register(pr).converges().round()).isEqualTo(2);
+        assertThat(pr.thread("Off by one").isResolved()).isTrue();
+    }
+
+    @Test
+    void aCloserLookWithNothingListedHandsOffWithCopilotsReason() {
+        var pr = pullRequest();
+        pr.copilot().will(sample("16-d-closer-look-no-findings.md"));
+
+        assertThat(register(pr).handsOff())
+                .contains("closer look", "The migration rewrites every stored passenger list");
+    }
+
+    @Test
+    void aCountAboveWhatWeCanSeeIsNotClean() {
+        var pr = pullRequest();
+        pr.copilot().will(sample("19-e-inline-code-block-says-clean.md"));
+
+        assertThat(register(pr).handsOff()).contains("2 findings that ReviewLoop cannot see");
+    }
+
+    @Test
+    void anOpenCountMadeOfOurEscalationsConvergesWithThemInTheProof() {
+        var pr = pullRequest();
+        pr.copilot()
+                .will(
+                        Script.findings(on("a.txt", 1, "Redesign the queue."), on("b.txt", 1, "Redesign the cache.")),
+                        sample("19-e-inline-code-block-says-clean.md"));
+        pr.worker().judges("Redesign", "escalate.design", "That is the author's call.");
+        var loop = register(pr);
+
+        LoopView converged = loop.converges();
+
+        assertThat(converged.proof().escalated())
+                .containsExactly(
+                        loop.finding("queue").id(), loop.finding("cache").id());
+        assertThat(converged.needsYou()).isEqualTo(2);
+        assertThat(converged.reason()).startsWith("2 need you");
+        assertThat(statusComment(pr)).startsWith("### ReviewLoop: converged at round 2, 2 need you");
+        assertThat(pr.threads()).noneMatch(FakeThread::isResolved);
+        assertThat(notificationsUpTo(loop, "loop.converged")).containsExactly("findings.escalated", "loop.converged");
+    }
+
+    @Test
+    void aLookAlikesReviewIsNoRoundAndItsThreadsAreEscalated() {
+        var pr = pullRequest();
+        pr.review(
+                Account.outsider("copilot-fan"),
+                Samples.reviewBody("18-e-clean.md"),
+                on("a.txt", 1, "Delete this line."));
+        var loop = register(pr);
+
+        assertThat(loop.converges().round()).isEqualTo(1);
+        assertThat(pr.copilot().requests()).isEqualTo(1);
+        assertThat(loop.finding("Delete"))
+                .extracting(FindingView::action, FindingView::rule)
+                .containsExactly(Action.ESCALATE, "rail.human-thread");
+        assertThat(pr.worker().tasks("triage")).isEmpty();
+        assertThat(pr.thread("Delete").isResolved()).isFalse();
+    }
+
+    @Test
+    void aReviewWhoseFindingsAreAllDeclinedIsNotTheProof() {
+        var pr = pullRequest();
+        pr.copilot().will(Script.findings(on("a.txt", 1, "Rename this.")));
+        pr.worker().judges("Rename", "decline.style", "The name is clear.");
+        String head = pr.head();
+
+        LoopView loop = register(pr).converges();
+
+        assertThat(loop.round()).isEqualTo(2);
+        assertThat(loop.proof().headOid()).isEqualTo(head);
+        assertThat(pr.thread("Rename").resolutionReason()).isEqualTo("WONT_FIX");
+    }
+
+    @Test
+    void aDeclinedFindingThatReturnsWordForWordIsLinkedAndNotJudgedAgain() {
+        var pr = pullRequest();
+        pr.copilot().willAlways(number -> Script.findings(on("a.txt", 1, "Rename this.")));
+        pr.worker().judges("Rename", "decline.style", "The name is clear.");
+        var loop = register(pr);
+
+        assertThat(loop.converges().round()).isEqualTo(2);
+        assertThat(pr.threads().get(1).ourReplies())
+                .singleElement()
+                .asString()
+                .contains("declined then", loop.findings().get(0).replyUrl());
+        assertThat(pr.worker().tasks("triage")).hasSize(1);
+    }
+}

@@ -1,0 +1,120 @@
+package io.reviewloop.scenarios;
+
+import static io.reviewloop.sandbox.InlineComment.on;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import io.reviewloop.model.Recap;
+import io.reviewloop.sandbox.FakeThread;
+import io.reviewloop.sandbox.InlineComment;
+import io.reviewloop.sandbox.Script;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** The service with no model. */
+class RulesWorkerTest extends Scenario {
+    private static final Map<String, String> TAKES_SUGGESTIONS = Map.of(
+            ".github/reviewloop.yml", "suggestions: verified\nverify: true\n", ".gitattributes", "* text eol=lf\n");
+
+    @Override
+    List<String> settings() {
+        return List.of("reviewloop.worker.kind=rules");
+    }
+
+    private static InlineComment suggest(String path, int first, int last, String lines) {
+        return new InlineComment(path, first, last, "This is wrong.\n\n````suggestion\n" + lines + "````");
+    }
+
+    @Test
+    void eachSuggestionLandsOnItsLinesAndEveryOtherByteIsKept() {
+        var pr = repository(TAKES_SUGGESTIONS)
+                .openPullRequest(
+                        "Edit",
+                        Map.of(
+                                "two.txt", "one\ntwo\nthree\nfour\nfive\n",
+                                "crlf.txt", "\uFEFFone\r\ntwo\r\nthree\r\n",
+                                "no end.txt", "one\ntwo",
+                                "nested.md", "Run it:\nTODO\n",
+                                "empty.txt", "one\ntwo\nthree\n"));
+        pr.copilot()
+                .will(Script.findings(
+                        suggest("two.txt", 1, 2, "1\n1.5\n2\n"),
+                        suggest("two.txt", 4, 4, "\tvier ü\n"),
+                        new InlineComment("crlf.txt", 1, 1, "Wrong.\r\n```suggestion\r\nuno\r\neins\r\n```"),
+                        suggest("no end.txt", 2, 2, "2\n2.5\n"),
+                        suggest("nested.md", 2, 2, "```sh\nmake\n```\n"),
+                        suggest("empty.txt", 2, 2, "")));
+
+        assertThat(register(pr).converges().needsYou()).isZero();
+
+        assertThat(pr.commits()).hasSize(2);
+        assertThat(pr.file("two.txt")).isEqualTo("1\n1.5\n2\nthree\n\tvier ü\nfive\n");
+        assertThat(pr.file("crlf.txt")).isEqualTo("\uFEFFuno\r\neins\r\ntwo\r\nthree\r\n");
+        assertThat(pr.file("no end.txt")).isEqualTo("one\n2\n2.5");
+        assertThat(pr.file("nested.md")).isEqualTo("Run it:\n```sh\nmake\n```\n");
+        assertThat(pr.file("empty.txt")).isEqualTo("one\nthree\n");
+    }
+
+    @Test
+    void aSuggestionFollowsItsLinesButIsNotAppliedOnceTheyHaveChanged() {
+        var pr = repository(TAKES_SUGGESTIONS).openPullRequest("Edit", Map.of("a.txt", "one\ntwo\nthree\nfour\n"));
+        pr.copilot().submit(Script.findings(suggest("a.txt", 2, 2, "2\n"), suggest("a.txt", 4, 4, "4\n")));
+        pr.push(Map.of("a.txt", "zero\none\ntwo\nthree\nthe author's four\n"));
+        var loop = register(pr);
+
+        loop.handsOff();
+
+        assertThat(pr.file("a.txt")).isEqualTo("zero\none\n2\nthree\nthe author's four\n");
+        assertThat(loop.findings().get(1).rationale()).contains("no longer fits");
+    }
+
+    @Test
+    void ofTwoSuggestionsForTheSameLinesOnlyOneIsApplied() {
+        var pr = repository(TAKES_SUGGESTIONS).openPullRequest("Edit", Map.of("a.txt", "one\ntwo\nthree\n"));
+        pr.copilot().will(Script.findings(suggest("a.txt", 1, 2, "first\n"), suggest("a.txt", 2, 3, "second\n")));
+
+        assertThat(register(pr).converges().needsYou()).isEqualTo(1);
+        assertThat(pr.file("a.txt")).isEqualTo("first\nthree\n");
+    }
+
+    @Test
+    void itSettlesSpellingAndStyleAndLeavesTheRestUntouchedUntilThereIsAModel() {
+        var pr = repository(Map.of("README.md", "# Ferry\n"))
+                .openPullRequest(
+                        "Edit", Map.of("guide.md", "You recieve a ticket.\n", "fare.py", "x = 1\nfare = x / 0\n"));
+        pr.copilot()
+                .will(Script.findings(
+                        on("guide.md", 1, "Typo.\n```suggestion\nYou receive a ticket.\n```"),
+                        on("fare.py", 1, "[nitpick] Consider a more descriptive name."),
+                        on("fare.py", 2, "This divides by zero.\n```suggestion\nfare = x\n```")));
+        var loop = register(pr);
+
+        assertThat(loop.now().warnings()).singleElement().asString().contains("No model");
+        assertThat(loop.handsOff()).contains("no model", "1 finding", "reviewloop.worker.command");
+        assertThat(pr.file("guide.md")).isEqualTo("You receive a ticket.\n");
+        assertThat(pr.threads())
+                .extracting(
+                        FakeThread::isResolved, thread -> thread.ourReplies().size())
+                .containsExactly(tuple(true, 1), tuple(true, 1), tuple(false, 0));
+        assertThat(pr.copilot().requests()).isEqualTo(1);
+
+        rig.use(List.of());
+        assertThat(loop.resume().converges().needsYou()).isZero();
+        assertThat(theReply(pr, "divides")).contains(pr.head());
+    }
+
+    @Test
+    void withNoSignalOfDriftTheGateLetsTheLoopGoOn() {
+        var pr = pullRequest();
+        IntStream.range(0, 10).forEach(round -> pr.copilot().submit(Script.clean()));
+        pr.push(Map.of("d.txt", "new\n"));
+        var loop = register(pr);
+
+        assertThat(loop.converges().round()).isEqualTo(11);
+        assertThat(loop.recaps())
+                .extracting(Recap::round, Recap::verdict)
+                .containsExactly(tuple(10, Recap.Verdict.CONTINUE));
+    }
+}

@@ -1,0 +1,133 @@
+package io.reviewloop.scenarios;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.reviewloop.sandbox.FakeIssueComment;
+import io.reviewloop.sandbox.FakePullRequest;
+import io.reviewloop.sandbox.FakeRepository;
+import io.reviewloop.sandbox.InlineComment;
+import io.reviewloop.sandbox.Sandbox;
+import io.reviewloop.sandbox.Script;
+import io.reviewloop.sandbox.ServiceClient;
+import io.reviewloop.testing.LoopHandle;
+import io.reviewloop.testing.Rig;
+import io.reviewloop.testing.Samples;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+
+/** A story about one pull request, told through the real service. Tests assert what a person would see. */
+abstract class Scenario {
+    private static final AtomicInteger REPOSITORIES = new AtomicInteger();
+
+    Rig rig;
+    Sandbox github;
+
+    /** Settings for every test of the class. */
+    List<String> settings() {
+        return List.of();
+    }
+
+    @BeforeEach
+    void startService() throws IOException {
+        rig = Rig.shared();
+        github = rig.github;
+        rig.use(settings());
+    }
+
+    @AfterEach
+    void leaveNothingRunning() {
+        github.faults().clear();
+        rig.webhook.setUp(true);
+        for (String state : List.of("ACTIVE", "BLOCKED")) {
+            rig.api()
+                    .get("/api/v1/loops?limit=500&state=" + state)
+                    .json()
+                    .path("items")
+                    .forEach(loop ->
+                            rig.api().post("/api/v1/loops/" + loop.path("id").asLong() + "/stop", ""));
+        }
+    }
+
+    FakeRepository repository(Map<String, String> files) {
+        return github.createRepository("harbour/ferry-" + REPOSITORIES.incrementAndGet(), files);
+    }
+
+    /** It adds a.txt, b.txt and c.txt, each with forty numbered lines. */
+    FakePullRequest pullRequest() {
+        return pullRequestOn(Map.of("README.md", "# Ferry\n"));
+    }
+
+    FakePullRequest pullRequestWithRules(String reviewloopYml) {
+        return pullRequestOn(Map.of(".github/reviewloop.yml", reviewloopYml));
+    }
+
+    FakePullRequest pullRequestOn(Map<String, String> base) {
+        String lines = Samples.numberedLines(40);
+        return repository(base)
+                .openPullRequest("Add the timetable", Map.of("a.txt", lines, "b.txt", lines, "c.txt", lines));
+    }
+
+    LoopHandle register(FakePullRequest pr) {
+        return register(Map.of("pullRequest", pr.url()));
+    }
+
+    LoopHandle register(Map<String, Object> request) {
+        ServiceClient.Answer answer = rig.api().post("/api/v1/loops", request);
+        assertThat(answer.status()).as(answer.text()).isIn(200, 201);
+        return new LoopHandle(rig::api, answer.json().path("id").asLong());
+    }
+
+    static Script.Review sample(String name, InlineComment... inline) {
+        return Script.body(Samples.reviewBody(name), inline);
+    }
+
+    static String theReply(FakePullRequest pr, String words) {
+        assertThat(pr.thread(words).ourReplies()).hasSize(1);
+        return pr.thread(words).ourReplies().get(0);
+    }
+
+    static String statusComment(FakePullRequest pr) {
+        List<String> ours = pr.comments().stream()
+                .map(FakeIssueComment::body)
+                .filter(body -> body.startsWith("### ReviewLoop"))
+                .toList();
+        assertThat(ours).hasSize(1);
+        return ours.get(0);
+    }
+
+    /** The outbox is delivered in order, so all of a loop's notifications are in once the last one is. */
+    List<String> notificationsUpTo(LoopHandle loop, String lastType) {
+        Supplier<List<String>> types = () -> rig.webhook.about(loop.id()).stream()
+                .map(each -> each.json().path("type").asString())
+                .toList();
+        LoopHandle.eventually(() -> assertThat(types.get()).contains(lastType));
+        return types.get();
+    }
+
+    /** Holds a scripted worker in the middle of its task until the test lets it go. */
+    static final class Hold {
+        private final CompletableFuture<Void> reached = new CompletableFuture<>();
+        private final CompletableFuture<Void> released = new CompletableFuture<>();
+
+        void here() {
+            reached.complete(null);
+            released.orTimeout(LoopHandle.PATIENCE.toSeconds(), TimeUnit.SECONDS)
+                    .join();
+        }
+
+        void awaitReached() {
+            reached.orTimeout(LoopHandle.PATIENCE.toSeconds(), TimeUnit.SECONDS).join();
+        }
+
+        void release() {
+            released.complete(null);
+        }
+    }
+}

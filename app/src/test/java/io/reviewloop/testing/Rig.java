@@ -1,0 +1,116 @@
+package io.reviewloop.testing;
+
+import io.reviewloop.ReviewLoop;
+import io.reviewloop.sandbox.Sandbox;
+import io.reviewloop.sandbox.ServiceClient;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.springframework.boot.SpringApplication;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.support.GenericApplicationContext;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.util.FileSystemUtils;
+
+/** The real service on a real database, against the sandbox. Starting it takes seconds, so all scenarios share one. */
+public final class Rig {
+    public static final String API_TOKEN = "test-api-token";
+
+    private static Rig shared;
+
+    public final TestClock clock = new TestClock();
+    public final WebhookReceiver webhook = new WebhookReceiver();
+    public final Sandbox github;
+    public final Sandbox olderGitHub;
+
+    private final Path folder = Files.createTempDirectory("reviewloop test");
+    private final TestDatabase database = TestDatabase.start(folder.resolve("database"));
+    private final List<String> defaults = new ArrayList<>();
+    private List<String> overrides;
+    private ConfigurableApplicationContext service;
+
+    private Rig() throws IOException {
+        github = Sandbox.start(folder.resolve("github"), clock, Sandbox.Schema.CURRENT);
+        olderGitHub = Sandbox.start(folder.resolve("older"), clock, Sandbox.Schema.OLDER);
+        // The probe paces itself by the budget, and the tests want it quick.
+        github.rateLimit().setLimit(1_000_000);
+        olderGitHub.rateLimit().setLimit(1_000_000);
+        defaults.addAll(database.settings());
+        defaults.addAll(List.of(
+                "server.port=0",
+                "GITHUB_TOKEN=" + Sandbox.TOKEN,
+                "REVIEWLOOP_API_TOKEN=" + API_TOKEN,
+                "logging.level.io.reviewloop=" + System.getProperty("service.log", "ERROR"),
+                "spring.main.register-shutdown-hook=false",
+                "reviewloop.data-dir=" + folder.resolve("data"),
+                "reviewloop.github.url=" + github.url(),
+                "reviewloop.github.write-gap=0s",
+                "reviewloop.github.writes-per-minute=10000",
+                "reviewloop.github.writes-per-hour=10000",
+                "reviewloop.poll.interval=100ms",
+                "reviewloop.retry.initial=50ms",
+                "reviewloop.worker.command=" + String.join(",", github.workerCommand()),
+                "reviewloop.notify.webhook.url=" + webhook.url(),
+                "reviewloop.notify.webhook.secret=" + WebhookReceiver.SECRET));
+        Runtime.getRuntime().addShutdownHook(new Thread(this::close));
+    }
+
+    public static synchronized Rig shared() throws IOException {
+        if (shared == null) {
+            shared = new Rig();
+        }
+        return shared;
+    }
+
+    /** Has the service run with these settings, each as {@code name=value}. It is restarted only if they are new. */
+    public void use(List<String> settings) {
+        if (service == null || !settings.equals(overrides)) {
+            overrides = settings;
+            stop();
+            start();
+        }
+    }
+
+    public void stop() {
+        if (service != null) {
+            service.close();
+            service = null;
+        }
+    }
+
+    public void start() {
+        Map<String, String> settings = new LinkedHashMap<>();
+        Stream.concat(defaults.stream(), overrides.stream())
+                .forEach(setting -> settings.put(setting.split("=", 2)[0], "--" + setting));
+        SpringApplication application = ReviewLoop.application();
+        application.addInitializers((GenericApplicationContext context) ->
+                context.registerBean("testClock", Clock.class, () -> clock, bean -> bean.setPrimary(true)));
+        service = application.run(settings.values().toArray(String[]::new));
+    }
+
+    public ServiceClient api() {
+        return new ServiceClient(
+                "http://127.0.0.1:" + service.getEnvironment().getProperty("local.server.port"), API_TOKEN);
+    }
+
+    /** As after the loss of the database. */
+    public void forgetEverything() {
+        service.getBean(JdbcClient.class).sql("TRUNCATE loop CASCADE").update();
+    }
+
+    private void close() {
+        try {
+            stop();
+            database.server().close();
+            FileSystemUtils.deleteRecursively(folder);
+        } catch (Exception e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}

@@ -1,0 +1,30 @@
+package io.reviewloop.testing;
+
+import io.reviewloop.host.DataFolder;
+import io.reviewloop.host.EmbeddedDatabase;
+import java.nio.file.Path;
+import java.util.List;
+import org.testcontainers.DockerClientFactory;
+import org.testcontainers.postgresql.PostgreSQLContainer;
+
+/** A real PostgreSQL: in a container where Docker answers, and the embedded one elsewhere. */
+record TestDatabase(List<String> settings, AutoCloseable server) {
+    static TestDatabase start(Path folder) {
+        if (DockerClientFactory.instance().isDockerAvailable()) {
+            var container = new PostgreSQLContainer("postgres:17");
+            container.start();
+            return new TestDatabase(
+                    settings(container.getJdbcUrl(), container.getUsername(), container.getPassword()), container);
+        }
+        EmbeddedDatabase embedded = EmbeddedDatabase.start(DataFolder.open(folder));
+        return new TestDatabase(
+                settings(embedded.getJdbcUrl(), embedded.getUsername(), embedded.getPassword()), embedded);
+    }
+
+    private static List<String> settings(String url, String user, String password) {
+        return List.of(
+                "spring.datasource.url=" + url,
+                "spring.datasource.username=" + user,
+                "spring.datasource.password=" + password);
+    }
+}
