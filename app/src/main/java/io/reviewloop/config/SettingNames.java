@@ -16,7 +16,15 @@ import org.springframework.core.env.EnumerablePropertySource;
 final class SettingNames {
     private static final Logger log = LoggerFactory.getLogger(SettingNames.class);
 
-    static final List<String> KNOWN = leaves("reviewloop", Settings.class).toList();
+    private record Leaf(String name, Class<?> type) {}
+
+    static final List<String> KNOWN =
+            leaves("reviewloop", Settings.class).map(Leaf::name).toList();
+
+    private static final List<String> LISTS = leaves("reviewloop", Settings.class)
+            .filter(leaf -> leaf.type() == List.class)
+            .map(Leaf::name)
+            .toList();
 
     /** Reserved for features that this release lacks. Nothing is at risk without them, so they only get a warning. */
     private static final List<String> WITHOUT_EFFECT =
@@ -48,7 +56,7 @@ final class SettingNames {
 
     private static void check(String given) {
         String withoutIndex = given.replaceFirst("(\\[\\d+]|_\\d+_?)$", "");
-        if (find(withoutIndex, KNOWN).isPresent()) {
+        if (find(given, KNOWN).isPresent() || find(withoutIndex, LISTS).isPresent()) {
             return;
         }
         if (find(given, WITHOUT_EFFECT).isPresent()) {
@@ -77,9 +85,9 @@ final class SettingNames {
                 .findFirst();
     }
 
-    private static Stream<String> leaves(String prefix, Class<?> type) {
+    private static Stream<Leaf> leaves(String prefix, Class<?> type) {
         if (!type.isRecord()) {
-            return Stream.of(prefix);
+            return Stream.of(new Leaf(prefix, type));
         }
         return Stream.of(type.getDeclaredConstructors()[0].getParameters()).flatMap(component -> {
             Name renamed = component.getAnnotation(Name.class);

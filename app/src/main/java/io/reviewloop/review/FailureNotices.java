@@ -35,7 +35,8 @@ final class FailureNotices {
                 .map(Line::plain)
                 .dropWhile(String::isEmpty)
                 .takeWhile(line -> !line.isEmpty())
-                .collect(joining(" "));
+                .collect(joining(" "))
+                .replace('’', '\'');
         if (!OPENING.matcher(opening).matches()) {
             return Optional.empty();
         }

@@ -14,7 +14,7 @@ import org.commonmark.parser.Parser;
 /**
  * One line of a review's body.
  *
- * @param plain the line without Copilot's own HTML, and with straight apostrophes
+ * @param plain the line without Copilot's own HTML
  * @param code whether it lies in a fenced code block, where any phrase may be quoted
  */
 record Line(String text, String plain, boolean code) {
@@ -31,11 +31,7 @@ record Line(String text, String plain, boolean code) {
     }
 
     private static String plain(String text) {
-        return TAG.matcher(text)
-                .replaceAll("")
-                .replace('’', '\'')
-                .replace('\u00A0', ' ')
-                .strip();
+        return TAG.matcher(text).replaceAll("").replace('\u00A0', ' ').strip();
     }
 
     private static BitSet codeLines(List<String> texts) {

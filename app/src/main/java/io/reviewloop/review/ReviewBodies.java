@@ -22,7 +22,7 @@ public final class ReviewBodies {
 
     private static final Pattern OVERVIEW = Pattern.compile("(?i)## Pull request overview");
     private static final String NEWER_MARKER = "<!-- ccr-overview-v2 -->";
-    private static final Pattern VERDICT = Pattern.compile("### (?:🟢|🟡|🔵)\\uFE0F? (.+)");
+    private static final Pattern VERDICT = Pattern.compile("### [🟢🟡🔵🔴🟠🟣🟤⚫⚪]\\uFE0F? (.+)");
     private static final Map<String, Verdict> VERDICTS = Map.of(
             "Approval recommended",
             Verdict.APPROVE,

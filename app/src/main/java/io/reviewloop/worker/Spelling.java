@@ -64,9 +64,12 @@ final class Spelling {
     }
 
     private static boolean onlyRespells(String before, String after) {
-        List<String> old = significant(before);
-        List<String> fresh = significant(after);
-        if (old.size() != fresh.size() || !indent(before).equals(indent(after))) {
+        return indent(before).equals(indent(after))
+                && (areRespelt(tokens(before), tokens(after)) || areRespelt(significant(before), significant(after)));
+    }
+
+    private static boolean areRespelt(List<String> old, List<String> fresh) {
+        if (old.size() != fresh.size()) {
             return false;
         }
         int[] changed = IntStream.range(0, old.size())
@@ -80,10 +83,14 @@ final class Spelling {
         return line.substring(0, line.length() - line.stripLeading().length());
     }
 
+    private static List<String> tokens(String line) {
+        return TOKEN.matcher(line).results().map(MatchResult::group).toList();
+    }
+
     /** Without the articles, auxiliaries and doubled words that a grammar fix adds or drops. */
     private static List<String> significant(String line) {
         List<String> tokens = new ArrayList<>();
-        TOKEN.matcher(line).results().map(MatchResult::group).forEach(token -> {
+        tokens(line).forEach(token -> {
             boolean doubled =
                     !tokens.isEmpty() && token.equals(tokens.get(tokens.size() - 1)) && token.matches("\\p{L}+");
             if (!doubled && !FILLERS.contains(token.toLowerCase(Locale.ROOT))) {

@@ -1,0 +1,99 @@
+package io.reviewloop;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static java.util.Map.entry;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import com.tngtech.archunit.library.Architectures;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Holds the arrows that docs/architecture.md draws. */
+class ArchitectureTest {
+    private static final String ROOT = "io.reviewloop";
+    private static final JavaClasses SERVICE = new ClassFileImporter()
+            .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+            .withImportOption(location -> !location.contains("/io/reviewloop/sandbox/"))
+            .importPackages(ROOT);
+
+    private static final Map<String, List<String>> MAY_USE = Map.ofEntries(
+            entry("model", List.of()),
+            entry("review", List.of("model")),
+            entry("rules", List.of("model")),
+            entry("text", List.of("model")),
+            entry("guard", List.of("model")),
+            entry("workspace", List.of("model")),
+            entry("ledger", List.of("model")),
+            entry("host", List.of("model")),
+            entry("config", List.of("model", "text")),
+            entry("github", List.of("model", "review")),
+            entry("worker", List.of("model", "workspace", "text")),
+            entry("notify", List.of("model", "ledger")),
+            entry(
+                    "loop",
+                    List.of("model", "rules", "text", "guard", "workspace", "ledger", "config", "github", "worker")),
+            entry("api", List.of("model", "loop")),
+            entry("cli", List.of("model", "loop")));
+
+    @Test
+    void packagesUseOnlyWhatTheyMay() {
+        var layers = Architectures.layeredArchitecture()
+                .consideringOnlyDependenciesInLayers()
+                .ensureAllClassesAreContainedInArchitecture()
+                .layer("wiring")
+                .definedBy(ROOT);
+        MAY_USE.keySet().forEach(name -> layers.layer(name).definedBy(ROOT + "." + name + ".."));
+        MAY_USE.forEach((name, allowed) -> layers.whereLayer(name)
+                .mayOnlyAccessLayers(
+                        Stream.concat(Stream.of(name), allowed.stream()).toArray(String[]::new)));
+
+        layers.check(SERVICE);
+    }
+
+    @Test
+    void decisionsArePure() {
+        classes()
+                .that()
+                .resideInAnyPackage("..model", "..rules")
+                .should()
+                .onlyDependOnClassesThat()
+                .resideInAnyPackage(
+                        ROOT + "..",
+                        "org.jspecify..",
+                        "java.lang..",
+                        "java.util..",
+                        "java.time..",
+                        "java.net",
+                        "java.nio.charset")
+                .check(SERVICE);
+        noClasses()
+                .that()
+                .resideInAnyPackage("..model", "..rules")
+                .should()
+                .callMethod(Instant.class, "now")
+                .orShould()
+                .callMethod(UUID.class, "randomUUID")
+                .orShould()
+                .dependOnClassesThat()
+                .belongToAnyOf(Clock.class, System.class)
+                .check(SERVICE);
+    }
+
+    /** springdoc brings Jackson 2 along, so a wrong import would compile. */
+    @Test
+    void jsonIsReadWithJackson3() {
+        noClasses()
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("com.fasterxml.jackson.databind..")
+                .check(SERVICE);
+    }
+}

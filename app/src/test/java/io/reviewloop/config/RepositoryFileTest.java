@@ -1,0 +1,107 @@
+package io.reviewloop.config;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.reviewloop.model.Effort;
+import io.reviewloop.model.Problem;
+import io.reviewloop.model.RepositoryRules;
+import io.reviewloop.text.Resources;
+import java.nio.charset.StandardCharsets;
+import java.util.Collection;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class RepositoryFileTest {
+    private static final String PLAIN = "verify:\n  - make café\nhuman-threads: silent\n";
+
+    private static RepositoryRules parse(byte[] content) {
+        return RepositoryFile.parse("reviewloop.yml", content);
+    }
+
+    private static RepositoryRules parse(String content) {
+        return parse(content.getBytes(UTF_8));
+    }
+
+    static Stream<byte[]> sameFile() {
+        return Stream.concat(
+                Stream.of(
+                                PLAIN,
+                                "\uFEFF" + PLAIN,
+                                PLAIN.replace("\n", "\r\n"),
+                                PLAIN.strip(),
+                                "---\n# Ours\n" + PLAIN + "format:\n",
+                                "verify: make café\nhuman-threads: SILENT\n",
+                                "verify: |\r\n  make café\r\nhuman-threads: 'silent'\r\n")
+                        .map(text -> text.getBytes(UTF_8)),
+                Stream.of(("\uFEFF" + PLAIN).getBytes(StandardCharsets.UTF_16LE)));
+    }
+
+    @ParameterizedTest
+    @MethodSource("sameFile")
+    void isReadTheSameHoweverItWasSaved(byte[] content) {
+        assertThat(parse(content))
+                .extracting(RepositoryRules::verify, RepositoryRules::format, RepositoryRules::humanThreads)
+                .containsExactly(List.of("make café"), List.of(), RepositoryRules.HumanThreads.SILENT);
+    }
+
+    @Test
+    void anEmptyFileMeansTheDefaults() {
+        assertThat(parse("# nothing yet\n")).isEqualTo(RepositoryRules.DEFAULTS);
+    }
+
+    @Test
+    void theExampleSetsEveryKey() {
+        RepositoryRules example = parse(Resources.read("config/reviewloop.example.yml"));
+
+        assertThat(List.of(
+                        example.verify(),
+                        example.format(),
+                        example.protectedPaths(),
+                        example.rubric(),
+                        example.templates().keySet()))
+                .noneMatch(Collection::isEmpty);
+        assertThat(example.effort()).isEqualTo(Effort.BALANCED);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '§', textBlock = """
+            verfiy: make                               | line 1: `verfiy` is not a known key. Did you mean `verify`?
+            max-rounds: 100                            | `max-rounds` is not a known key. Use one of verify, format
+            verify: a\\nverify: b                      | line 2: `verify` is set twice
+            verify:\\n\\t- make                        | line 2: this is not valid YAML
+            verify:\\n  - echo a: b                    | line 2: each item of `verify` must be some text
+            verify:\\n  - ! grep TODO *.c              | starts with `!`
+            verify: ""                                 | `verify` must be some text
+            - make                                     | the file must be lines of `key: value`
+            verify: a\\n---\\nverify: b                | not valid YAML
+            human-threads: yes                         | Use one of [escalate, silent, triage]
+            protected-paths: "*.{a,b}"                 | no `!`, braces or commas
+            rubric: Be nice                            | `rubric` must be lines of `key: value`, with keys from id, when
+            rubric: {id: fix.x}                        | needs both `id` and `when`
+            rubric: {id: billing, when: x}             | "billing" is not a rule id
+            rubric: {id: fix.defect, when: x}          | there is a rule fix.defect already
+            templates: {fixed: x}                      | Did you mean `fix`?
+            templates: {fix: "{{sumary}}"}             | sumary
+            templates: {fix: "{{summary.class}}"}      | the template `fix` cannot be used
+            templates: {fix: "{{> other}}"}            | the template `fix` cannot be used
+            templates: {fix: "{{#log}} open"}          | the template `fix` cannot be used
+            """)
+    void aFaultIsNamed(String content, String message) {
+        assertThatThrownBy(() -> parse(content.translateEscapes()))
+                .isInstanceOf(Problem.class)
+                .hasMessageStartingWith("reviewloop.yml")
+                .hasMessageContaining(message);
+    }
+
+    @Test
+    void anotherEncodingIsRefusedRatherThanMisread() {
+        assertThatThrownBy(() -> parse(PLAIN.getBytes(ISO_8859_1))).hasMessageContaining("not UTF-8");
+    }
+}

@@ -1,0 +1,118 @@
+package io.reviewloop.config;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.reviewloop.model.Backoff;
+import io.reviewloop.model.Policy;
+import io.reviewloop.model.Problem;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
+import org.springframework.boot.env.YamlPropertySourceLoader;
+import org.springframework.core.env.AbstractEnvironment;
+import org.springframework.core.env.MapPropertySource;
+import org.springframework.core.env.SystemEnvironmentPropertySource;
+import org.springframework.core.io.ClassPathResource;
+
+class SettingsTest {
+    /** Names in capitals are environment variables, and the rest arguments. */
+    private static Settings read(String... settings) throws IOException {
+        Map<String, Object> variables = new HashMap<>();
+        Map<String, Object> arguments = new HashMap<>(Map.of("user.home", "/home/someone"));
+        for (String setting : settings) {
+            String[] parts = setting.split("=", 2);
+            (Character.isUpperCase(setting.charAt(0)) ? variables : arguments).put(parts[0], parts[1]);
+        }
+        var environment = new AbstractEnvironment() {};
+        environment.getPropertySources().addLast(new MapPropertySource("arguments", arguments));
+        environment.getPropertySources().addLast(new SystemEnvironmentPropertySource("systemEnvironment", variables));
+        environment
+                .getPropertySources()
+                .addLast(new YamlPropertySourceLoader()
+                        .load("defaults", new ClassPathResource("config/defaults.yml"))
+                        .get(0));
+        ConfigurationPropertySources.attach(environment);
+        return SettingsReader.read(environment);
+    }
+
+    @Test
+    void theDefaultsAreTheDocumentedOnes() throws IOException {
+        Settings settings = read();
+
+        assertThat(settings.limits())
+                .isEqualTo(new Policy.Limits(
+                        Duration.ofMinutes(20), Duration.ofHours(1), new Backoff(Duration.ofSeconds(5)), 10, 30, null));
+        assertThat(settings.github())
+                .isEqualTo(new Settings.GitHubSettings("https://github.com", Duration.ofSeconds(1), 60, 400));
+        assertThat(settings.dataFolder()).isEqualTo(Path.of("/home/someone/.reviewloop"));
+        assertThat(settings.worker().usesCommand()).isFalse();
+    }
+
+    @Test
+    void everySettingIsInTheManual() throws IOException {
+        assertThat(Files.readString(Path.of("../docs/settings.md")))
+                .contains(SettingNames.KNOWN.stream().map("`%s`"::formatted).toList());
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "reviewloop.review.quota-retry=2h",
+                "reviewloop.review.quotaRetry=120m",
+                "REVIEWLOOP_REVIEW_QUOTA_RETRY=2h",
+                "REVIEWLOOP_REVIEW_QUOTARETRY=PT2H"
+            })
+    void springsSpellingsAllTakeEffect(String setting) throws IOException {
+        assertThat(read(setting, "REVIEWLOOP_API_TOKEN=x", "REVIEWLOOP_SERVICE_HOST=x", "reviewloop.quiet-period=1s")
+                        .review()
+                        .quotaRetry())
+                .isEqualTo(Duration.ofHours(2));
+    }
+
+    @Test
+    void aCommandIsAListInAnyOfSpringsForms() throws IOException {
+        assertThat(List.of(
+                        read("reviewloop.worker.command=git,status"),
+                        read("reviewloop.worker.command[0]=git", "reviewloop.worker.command[1]=status"),
+                        read("REVIEWLOOP_WORKER_COMMAND_0=git", "REVIEWLOOP_WORKER_COMMAND_1=status")))
+                .extracting(settings -> settings.worker().command())
+                .containsOnly(List.of("git", "status"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            reviewloop.max-round=3                          | reviewloop.max-round is not a setting. Did you mean reviewloop.max-rounds?
+            reviewloop.max.rounds=3                         | Did you mean reviewloop.max-rounds?
+            REVIEWLOOP_MAX_ROUND=3                          | REVIEWLOOP_MAX_ROUND is not a setting
+            reviewloop.max-rounds[0]=3                      | reviewloop.max-rounds[0] is not a setting
+            reviewloop.spend.per-day=5                      | reviewloop.spend.per-day is not supported
+            reviewloop.max-rounds=0                         | reviewloop.max-rounds is 0
+            reviewloop.max-rounds=many                      | reviewloop.max-rounds is "many". It must be a whole number
+            reviewloop.max-rounds=                          | reviewloop.max-rounds
+            reviewloop.review.timeout=20                    | reviewloop.review.timeout is "20". It must be a number with a unit
+            reviewloop.review.timeout=                      | reviewloop.review.timeout
+            reviewloop.poll.interval=0s                     | reviewloop.poll.interval must be longer than zero
+            reviewloop.review.effort=huge                   | one of [lite, balanced, max, adaptive]
+            reviewloop.verify.mode=ci                       | reviewloop.verify.mode is "ci"
+            reviewloop.verify.env=GITHUB_TOKEN              | would pass on GITHUB_TOKEN
+            reviewloop.github.url=http://example.invalid    | http is for loopback only
+            reviewloop.github.url=https://github.com/acme   | just the host's web address
+            reviewloop.github.url=github.com                | reviewloop.github.url is not a web address
+            reviewloop.worker.kind=command                  | reviewloop.worker.command is not set
+            reviewloop.worker.command=./judge.sh            | neither the absolute path of a program nor one on the PATH
+            reviewloop.notify.webhook.url=https://a.invalid | reviewloop.notify.webhook.secret is not set
+            """)
+    void aBadSettingIsNamed(String setting, String message) {
+        assertThatThrownBy(() -> read(setting)).isInstanceOf(Problem.class).hasMessageContaining(message);
+    }
+}

@@ -1,0 +1,248 @@
+package io.reviewloop.github;
+
+import static io.reviewloop.sandbox.InlineComment.on;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.reviewloop.github.GitHubException.Kind;
+import io.reviewloop.model.Comment;
+import io.reviewloop.model.Markers;
+import io.reviewloop.model.Review;
+import io.reviewloop.model.ReviewThread;
+import io.reviewloop.model.Snapshot;
+import io.reviewloop.sandbox.Account;
+import io.reviewloop.sandbox.FakePullRequest;
+import io.reviewloop.sandbox.Faults.Fault;
+import io.reviewloop.sandbox.RateLimit;
+import io.reviewloop.sandbox.Sandbox;
+import io.reviewloop.sandbox.Script;
+import io.reviewloop.testing.TestClock;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The client, against the sandbox over HTTP. */
+class GitHubTest {
+    private final TestClock clock = new TestClock();
+    private Sandbox sandbox;
+    private FakePullRequest pr;
+    private GitHub github;
+
+    @BeforeEach
+    void start(@TempDir Path folder) throws IOException {
+        sandbox = Sandbox.start(folder, clock, Sandbox.Schema.CURRENT);
+        pr = sandbox.createRepository("harbour/ferry", Map.of("README.md", "# Ferry\n"))
+                .openPullRequest("Edit", Map.of("a.txt", "a\n"));
+        github = client(Sandbox.TOKEN, new WritePacer.Limits(Duration.ZERO, 2, 3));
+    }
+
+    @AfterEach
+    void stop() {
+        sandbox.close();
+    }
+
+    private GitHub client(String token, WritePacer.Limits limits) {
+        return new GitHub(
+                new GitHubHost(URI.create(sandbox.url())),
+                new Credential(name -> token, Optional::empty),
+                limits,
+                clock);
+    }
+
+    private static GitHubException failureOf(Runnable call) {
+        return org.junit.jupiter.api.Assertions.assertThrows(GitHubException.class, call::run);
+    }
+
+    private void write() {
+        github.write(mutations -> mutations.addComment(pr.id(), "Hello"));
+    }
+
+    @Test
+    void everyConnectionIsPagedToItsEnd() {
+        IntStream.range(0, 205).forEach(i -> pr.copilot().submit(Script.findings(on("a.txt", 1, "Point " + i))));
+        IntStream.range(0, 140).forEach(i -> {
+            pr.threads().get(204).reply(Account.writer("teammate"), "Reply " + i);
+            pr.comment(Account.writer("teammate"), "Comment " + i);
+            pr.requestReviewFrom(Account.writer("person-" + i));
+        });
+        pr.comment(Account.TOKEN_OWNER, Markers.status("abc"));
+        pr.copilot().will(new Script.Silence(true));
+        github.write(mutations -> mutations.requestReview(pr.id(), null));
+
+        Snapshot snapshot = github.snapshot(pr.id());
+
+        List<ReviewThread> threads = List.copyOf(snapshot.threads());
+        assertThat(threads)
+                .extracting(thread -> thread.opening().body())
+                .isEqualTo(IntStream.range(0, 205).mapToObj(i -> "Point " + i).toList());
+        assertThat(snapshot.reviews())
+                .extracting(Review::id)
+                .isEqualTo(threads.stream()
+                        .map(thread -> thread.opening().reviewId())
+                        .toList());
+        assertThat(threads.get(204).comments())
+                .hasSize(141)
+                .last()
+                .extracting(Comment::body)
+                .isEqualTo("Reply 139");
+        assertThat(snapshot.statusComment().digest()).isEqualTo("abc");
+        assertThat(snapshot.copilotRequested()).isTrue();
+    }
+
+    @Test
+    void aSnapshotCostsOnePoint() {
+        github.snapshot(pr.id());
+
+        assertThat(sandbox.rateLimit().calls()).last().isEqualTo(new RateLimit.Call("node", 1));
+    }
+
+    @Test
+    void theProbeBatchesAHundredAtATimeAndSurvivesOneThatIsGone() {
+        List<String> ids = Stream.concat(Stream.of("PR_gone"), Collections.nCopies(149, pr.id()).stream())
+                .toList();
+
+        GitHub.Probe probe = github.probe(ids);
+
+        assertThat(probe.pulses()).containsOnlyKeys(pr.id());
+        assertThat(probe.points()).isEqualTo(2 + 1);
+        assertThat(github.timeToEarn(probe.points()))
+                .as("3 of the 3,000 points an hour")
+                .isEqualTo(Duration.ofMillis(3600));
+    }
+
+    @Test
+    void thePulseChangesOnlyWithThePullRequest() {
+        Supplier<String> pulse = () -> github.probe(List.of(pr.id())).pulses().get(pr.id());
+        List<String> pulses = new ArrayList<>(List.of(pulse.get()));
+        assertThat(pulse.get()).isEqualTo(pulses.get(0));
+
+        for (Runnable change : List.<Runnable>of(
+                () -> pr.copilot().submit(Script.findings(on("a.txt", 1, "A leak."))),
+                () -> pr.thread("leak").reply(Account.writer("teammate"), "Yes."),
+                () -> pr.push(Map.of("b.txt", "b\n")),
+                pr::merge)) {
+            change.run();
+            pulses.add(pulse.get());
+        }
+
+        assertThat(pulses).doesNotHaveDuplicates();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "BAD_GATEWAY, UNAVAILABLE",
+        "RESET_AFTER_EFFECT, UNAVAILABLE",
+        "HTML, UNAVAILABLE",
+        "PARTIAL, UNAVAILABLE",
+        "FORBIDDEN, FORBIDDEN",
+        "UNAUTHORIZED, UNAUTHORIZED"
+    })
+    void noFailureIsMistakenForData(Fault fault, Kind kind) {
+        sandbox.faults().once("node", fault);
+
+        assertThat(failureOf(() -> github.snapshot(pr.id())).kind()).isEqualTo(kind);
+    }
+
+    @Test
+    void aSpentBudgetLetsNoCallOutUntilItsReset() {
+        github.login();
+        sandbox.rateLimit().exhaust();
+
+        assertSilentFor(Duration.ofHours(1));
+    }
+
+    @Test
+    void aSecondaryLimitLetsNoCallOutForAsLongAsItSays() {
+        sandbox.faults().once("node", Fault.SECONDARY_LIMIT);
+
+        assertSilentFor(Duration.ofMinutes(2));
+    }
+
+    private void assertSilentFor(Duration time) {
+        assertThat(failureOf(() -> github.snapshot(pr.id())).kind()).isEqualTo(Kind.RATE_LIMITED);
+        int calls = sandbox.rateLimit().calls().size();
+
+        clock.advance(time.minusSeconds(45));
+        assertThat(failureOf(this::write).kind()).isEqualTo(Kind.RATE_LIMITED);
+        assertThat(failureOf(() -> github.probe(List.of(pr.id()))).kind()).isEqualTo(Kind.RATE_LIMITED);
+        assertThat(sandbox.rateLimit().calls()).hasSize(calls);
+
+        clock.advance(Duration.ofSeconds(45));
+        assertThat(github.snapshot(pr.id()).head()).isEqualTo(pr.head());
+    }
+
+    @Test
+    void writesStopAtTheCapsPerMinuteAndPerHour() {
+        write();
+        write();
+        assertThat(failureOf(this::write)).hasMessageContaining("writes-per-minute");
+
+        clock.advance(Duration.ofMinutes(1));
+        write();
+        assertThat(failureOf(this::write)).hasMessageContaining("writes-per-hour");
+
+        clock.advance(Duration.ofHours(1));
+        write();
+        assertThat(pr.comments()).hasSize(4);
+    }
+
+    @Test
+    void writesAreAGapApartEvenFromSeveralThreads() {
+        var paced = client(Sandbox.TOKEN, new WritePacer.Limits(Duration.ofMillis(100), 60, 400));
+
+        long[] times = IntStream.range(0, 3)
+                .parallel()
+                .mapToLong(i -> paced.write(mutations -> System.nanoTime()))
+                .sorted()
+                .toArray();
+
+        assertThat(Math.min(times[1] - times[0], times[2] - times[1]))
+                .isGreaterThanOrEqualTo(Duration.ofMillis(100).toNanos());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"wrong, rejected the token", "'', no GitHub token", "two words, holds a space"})
+    void aBadTokenIsExplainedAndNotShown(String token, String message) {
+        GitHubException failure = failureOf(client(token, new WritePacer.Limits(Duration.ZERO, 1, 1))::login);
+
+        assertThat(failure)
+                .hasMessageContaining(message)
+                .hasMessageContaining("GITHUB_TOKEN")
+                .hasMessageNotContaining("two words");
+    }
+
+    @Test
+    void theTokenComesFromTheFirstSourceThatHasOne() {
+        Supplier<Optional<String>> cli = () -> Optional.of("third\n");
+
+        assertThat(new Credential(Map.of("GITHUB_TOKEN", "first", "GH_TOKEN", "second")::get, cli).token())
+                .isEqualTo("first");
+        assertThat(new Credential(Map.of("GITHUB_TOKEN", "", "GH_TOKEN", "second")::get, cli).token())
+                .isEqualTo("second");
+        assertThat(new Credential(name -> null, cli).token()).isEqualTo("third");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "https://github.com, https://api.github.com/graphql",
+        "https://acme.ghe.com, https://api.acme.ghe.com/graphql",
+        "https://git.example.invalid:8443, https://git.example.invalid:8443/api/graphql"
+    })
+    void theApisAddressFollowsFromTheHost(URI web, URI graphql) {
+        assertThat(new GitHubHost(web).graphql()).isEqualTo(graphql);
+    }
+}

@@ -1,0 +1,175 @@
+package io.reviewloop.review;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.reviewloop.model.Report;
+import io.reviewloop.testing.Samples;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Combinators;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.json.JsonMapper;
+
+class ReviewBodiesTest {
+    record Place(String path, int line) {}
+
+    /** An entry of expected.json. */
+    record Reading(
+            String format,
+            String kind,
+            String failure,
+            String verdict,
+            Integer inlineCount,
+            int statedBodyFindings,
+            List<Place> bodyFindings) {
+        static Reading of(Report report) {
+            if (report instanceof Report.Read read) {
+                return new Reading(
+                        read.format().name(),
+                        "REVIEW",
+                        null,
+                        Objects.toString(read.verdict(), null),
+                        read.inlineCount(),
+                        read.statedBodyFindings(),
+                        read.bodyFindings().stream()
+                                .map(finding -> new Place(finding.path(), finding.line()))
+                                .toList());
+            }
+            return report instanceof Report.Failure failure
+                    ? new Reading("failure", "FAILED", failure.cause().name(), null, null, 0, List.of())
+                    : new Reading("unknown", "UNKNOWN", null, null, null, 0, List.of());
+        }
+    }
+
+    static Stream<Arguments> samples() {
+        return JsonMapper.shared()
+                .readTree(Samples.reviewBody("expected.json"))
+                .valueStream()
+                .map(entry -> Arguments.of(
+                        entry.path("file").asString(), JsonMapper.shared().treeToValue(entry, Reading.class)));
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("samples")
+    void readsEachSampleWithEitherLineEnd(String file, Reading expected) {
+        String body = Samples.reviewBody(file);
+
+        assertThat(Reading.of(ReviewBodies.read(body))).isEqualTo(expected);
+        assertThat(Reading.of(ReviewBodies.read(body.replaceAll("\r?\n", "\r\n"))))
+                .isEqualTo(expected);
+    }
+
+    @Test
+    void aFindingKeepsItsTitleAndItsWholeText() {
+        assertThat(texts("14-c-several-missed-curly.md").get(1))
+                .isEqualTo(
+                        "Escape the pet’s name\n\nA name with an angle bracket breaks the label’s layout.\n\nThis issue also appears on line 22 of the same file.");
+        assertThat(texts("10-b-count-exceeds-entries.md"))
+                .containsExactly(
+                        "Trailer length is left out when a lane's free metres are worked out.\n```\n  free -= vehicle.length;\n```",
+                        "A van exactly as tall as the upper ramp is accepted with no clearance.");
+    }
+
+    private static List<String> texts(String file) {
+        return ((Report.Read) ReviewBodies.read(Samples.reviewBody(file)))
+                .bodyFindings().stream().map(Report.BodyFinding::text).toList();
+    }
+
+    @Test
+    void aRewordedCountIsUnreadableRatherThanClean() {
+        assertThat(ReviewBodies.read("## Pull request overview\n\nCopilot reviewed 2 files and left 3 remarks."))
+                .isInstanceOf(Report.Unreadable.class);
+    }
+
+    @Test
+    void anUnknownVerdictIsNoApproval() {
+        assertThat(ReviewBodies.read("### 🔴 Do not merge\n\nIt deletes data.\n\n**No open issues**"))
+                .isInstanceOfSatisfying(
+                        Report.Read.class, read -> assertThat(read.verdict()).isEqualTo(Report.Verdict.CLOSER_LOOK));
+    }
+
+    @Test
+    void anUnknownFailureIsStillAFailure() {
+        assertThat(ReviewBodies.read("Copilot was unable to review this pull request because the moon is full."))
+                .isInstanceOfSatisfying(
+                        Report.Failure.class,
+                        failure -> assertThat(failure.cause()).isEqualTo(Report.Cause.OTHER));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                ">",
+                "- ",
+                "<details>\n",
+                "<summary>Previously missed (1)</summary>\n",
+                "*",
+                "*a **b ",
+                "`",
+                "[",
+                "[a](",
+                "<picture "
+            })
+    void theLongestBodyOfOneTokenDoesNotCrashIt(String token) {
+        assertThat(ReviewBodies.read(token.repeat(65_536 / token.length()))).isInstanceOf(Report.Unreadable.class);
+    }
+
+    @Property(tries = 2000, seed = "20261225")
+    void aDamagedBodyNeverCrashesItOrMakesItInventAFinding(@ForAll("damagedBodies") String body) {
+        if (ReviewBodies.read(body) instanceof Report.Read read) {
+            assertThat(read.statedBodyFindings()).isNotNegative();
+            String words = body.replaceAll("\u200B|</?(details|summary)>", "");
+            assertThat(read.bodyFindings())
+                    .allSatisfy(finding -> assertThat(words).contains(finding.path()));
+        }
+    }
+
+    @Provide
+    Arbitrary<String> damagedBodies() {
+        Arbitrary<String> bodies = Arbitraries.of(samples()
+                .map(sample -> Samples.reviewBody((String) sample.get()[0]))
+                .toList());
+        Arbitrary<String> splinters = Arbitraries.oneOf(
+                Arbitraries.of(
+                        "",
+                        "\n",
+                        "\r",
+                        "\n```\n",
+                        "</details>",
+                        "<details>\n<summary>",
+                        "99999999999999999999",
+                        "**",
+                        "`",
+                        "\0",
+                        "\uD83D",
+                        "\n### Suppressed comments (3)\n"),
+                Arbitraries.strings().ascii().ofMaxLength(8));
+        Arbitrary<UnaryOperator<String>> damage = Combinators.combine(
+                        Arbitraries.integers().between(0, 1000),
+                        Arbitraries.integers().between(0, 200),
+                        splinters)
+                .as((perMille, cut, splinter) -> text -> {
+                    int at = text.length() * perMille / 1000;
+                    return text.substring(0, at) + splinter + text.substring(Math.min(text.length(), at + cut));
+                });
+        return Combinators.combine(bodies, damage.list().ofMinSize(1).ofMaxSize(4))
+                .as((body, damages) -> {
+                    String text = body;
+                    for (UnaryOperator<String> each : damages) {
+                        text = each.apply(text);
+                    }
+                    return text;
+                });
+    }
+}

@@ -1,0 +1,141 @@
+package io.reviewloop.rules;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.reviewloop.model.Change;
+import io.reviewloop.model.Step;
+import io.reviewloop.testing.Samples;
+import java.time.Duration;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import tools.jackson.databind.json.JsonMapper;
+
+/** The edges of {@code decide} that a scenario cannot hit on time, or only at length. */
+class RulesTest {
+    private static final String CLEAN = "18-e-clean.md";
+    private static final String OTHER_HEAD = "b".repeat(40);
+
+    static Stream<Arguments> samples() {
+        return JsonMapper.shared()
+                .readTree(Samples.reviewBody("expected.json"))
+                .valueStream()
+                .map(entry -> Arguments.of(
+                        entry.path("file").asString(), entry.path("clean").asBoolean()));
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("samples")
+    void onlyACleanBodyConverges(String sample, boolean clean) {
+        assertThat(new Given().review(sample).decide() instanceof Step.Converge).isEqualTo(clean);
+    }
+
+    @Test
+    void aReviewThatAForcePushRepointedIsNoProof() {
+        assertThat(new Given().review(CLEAN, OTHER_HEAD, 0).decide()).isInstanceOf(Step.RequestReview.class);
+    }
+
+    @Test
+    void aCleanReviewIsNoProofWhileAnotherIsPending() {
+        assertThat(new Given().review(CLEAN).copilotRequested().decide()).isNotInstanceOf(Step.Converge.class);
+    }
+
+    @Test
+    void earlierThreadsExplainACountOnlyInTheFormatsThatIncludeThem() {
+        assertThat(new Given()
+                        .review("19-e-inline-code-block-says-clean.md", Given.HEAD, 2)
+                        .decide())
+                .isInstanceOf(Step.Converge.class);
+        assertThat(new Given()
+                        .review("19-e-inline-code-block-says-clean.md", Given.HEAD, 1)
+                        .decide())
+                .isInstanceOf(Step.HandOff.class);
+        assertThat(new Given()
+                        .review("08-b-inline-some-files.md", Given.HEAD, 2)
+                        .decide())
+                .isInstanceOf(Step.HandOff.class);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "9, 0, false",
+        "10, 0, true",
+        "11, 0, true",
+        "10, 10, false",
+        "19, 11, false",
+        "20, 11, true",
+        "23, 0, true",
+        "29, 23, false",
+        "30, 23, true"
+    })
+    void theGateIsDueAtEveryMultipleThatNoRecapCovers(int rounds, int lastRecap, boolean due) {
+        var given = new Given().roundsOfOlderHeads(rounds);
+
+        Step step = (lastRecap == 0 ? given : given.recapAt(lastRecap)).decide();
+
+        assertThat(step).isInstanceOf(due ? Step.RunRecap.class : Step.RequestReview.class);
+    }
+
+    @Test
+    void aCleanTenthReviewNeedsNoRecap() {
+        assertThat(new Given().roundsOfOlderHeads(9).review(CLEAN).decide()).isInstanceOf(Step.Converge.class);
+    }
+
+    @Test
+    void nothingIsWrittenUntilAnUnansweredWriteHasHadTimeToShow() {
+        var given = new Given().unansweredWrite();
+
+        assertThat(given.decideAfter(Duration.ofSeconds(4)))
+                .isInstanceOfSatisfying(
+                        Step.Wait.class, wait -> assertThat(wait.until()).isEqualTo(Given.NOON.plusSeconds(5)));
+        assertThat(given.decideAfter(Duration.ofSeconds(5))).isInstanceOf(Step.RequestReview.class);
+    }
+
+    @Test
+    void anErrorNoticeIsRetriedAfterABackOffThatGrows() {
+        var given = new Given()
+                .review("21-fail-error.md")
+                .review("21-fail-error.md")
+                .review("21-fail-error.md");
+
+        assertThat(given.decideAfter(Duration.ofSeconds(19))).isInstanceOf(Step.Wait.class);
+        assertThat(given.decideAfter(Duration.ofSeconds(20))).isInstanceOf(Step.RequestReview.class);
+    }
+
+    @Test
+    void aBranchThatStaysWhereItWasBeforeOurPushIsHandedOff() {
+        var given = new Given().review(CLEAN).change(Change.State.PUSHED, Given.HEAD);
+
+        assertThat(given.decide()).isInstanceOf(Step.Wait.class);
+        assertThat(given.decideAfter(Duration.ofMinutes(3)))
+                .isInstanceOf(Step.HandOff.class)
+                .extracting(Step::reason)
+                .asString()
+                .contains("those fixes are gone");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"3, true", "4, false"})
+    void aPatchFollowsAMovingHeadThreeTimes(int discarded, boolean pushed) {
+        var given = new Given().roundsOfOlderHeads(1);
+        IntStream.range(0, discarded).forEach(time -> given.change(Change.State.DISCARDED, OTHER_HEAD));
+
+        assertThat(given.change(Change.State.PREPARED, OTHER_HEAD).decide())
+                .isInstanceOf(pushed ? Step.Push.class : Step.HandOff.class);
+    }
+
+    @Test
+    void aSingleIterationNeitherRunsTwiceNorCallsAnUnreadableReviewDone() {
+        assertThat(new Given()
+                        .singleIteration()
+                        .change(Change.State.PUSHED, OTHER_HEAD)
+                        .review("20-e-several-missed.md")
+                        .decide())
+                .isInstanceOf(Step.HandOff.class);
+        assertThat(new Given().singleIteration().review("29-empty.md").decide()).isInstanceOf(Step.HandOff.class);
+    }
+}

@@ -1,0 +1,82 @@
+package io.reviewloop.text;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import org.commonmark.parser.Parser;
+import org.commonmark.renderer.html.HtmlRenderer;
+import org.junit.jupiter.api.Test;
+
+class InertTest {
+    private static String html(String markdown) {
+        return HtmlRenderer.builder().build().render(Parser.builder().build().parse(markdown));
+    }
+
+    @Test
+    void ordinaryProseIsLeftAlone() {
+        String prose =
+                "`List<T>` is read in load_all(), see https://example.invalid/pull/1#discussion_r2. It's 2 > 1 & fine.";
+
+        assertThat(Inert.text(prose, 500)).isEqualTo(prose);
+    }
+
+    @Property(tries = 2000, seed = "1")
+    void textBecomesOneParagraphOfWordsAndCode(@ForAll("outsideText") String text) {
+        String posted = Inert.text(text, 60);
+
+        assertThat(html(posted).replaceAll("</?(p|code)>", "")).doesNotContain("<", "@copilot");
+        assertThat(posted).doesNotContain("<!--", "\n").doesNotStartWith("/");
+    }
+
+    @Property(tries = 1000, seed = "2")
+    void nothingBreaksOutOfABlock(@ForAll("outsideText") String text) {
+        assertThat(html(Inert.block(text)))
+                .matches("(?s)<pre><code class=\"language-text\">[^<]*</code></pre>\n")
+                .doesNotContain("@copilot");
+    }
+
+    @Provide
+    Arbitrary<String> outsideText() {
+        return Arbitraries.of(
+                        "@copilot",
+                        "@",
+                        "&#64;",
+                        "copilot",
+                        "<!--",
+                        "-->",
+                        "<b>",
+                        "`",
+                        "``",
+                        "```",
+                        "\\",
+                        "\n",
+                        "\r",
+                        " ",
+                        "*",
+                        "_",
+                        "[a](b)",
+                        "![",
+                        "#",
+                        "1.",
+                        "- ",
+                        ">",
+                        "~~~",
+                        "/reviewloop",
+                        "https://a.invalid/",
+                        "x",
+                        "---")
+                .list()
+                .ofMaxSize(12)
+                .map(parts -> String.join("", parts));
+    }
+
+    @Test
+    void aCommitLineClosesNoIssueSkipsNoCheckAndForgesNoTrailer() {
+        assertThat(Inert.commitLine("Fixes #12, closes acme/shop#3 [skip ci] @team\n\nReviewLoop-Round: 9", 200))
+                .doesNotContain("Fixes #", "closes acme", "[skip ci]", "@team", "\n");
+    }
+}

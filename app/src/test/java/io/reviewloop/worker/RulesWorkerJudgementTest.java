@@ -1,0 +1,60 @@
+package io.reviewloop.worker;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.reviewloop.model.ReviewThread;
+import io.reviewloop.workspace.Suggestion;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class RulesWorkerJudgementTest {
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '§', textBlock = """
+            README.md        | You recieve a ticket.        | You receive a ticket.        | true
+            README.md        | Its a a ticket               | It's a ticket.               | true
+            README.md        | Buy ticket at an pier.       | Buy a ticket at a pier.      | true
+            Fare.java        | // Hlaf for children         | // Half for children         | true
+            fare.py          | # teh fare                   | # the fare                   | true
+            README.md        | Wait 10 minutes.             | Wait 20 minutes.             | false
+            README.md        | It is now safe.              | It is not safe.              | false
+            README.md        | It is safe.                  | It is unsafe.                | false
+            README.md        | Prices include tax.          | Prices exclude tax.          | false
+            README.md        | Call `recieve`.              | Call `receive`.              | false
+            README.md        | See docs/a.md                | See docs/b.md                | false
+            README.md        | You should pay.              | You must pay.                | false
+            README.md        | Pay first.                   | Pay first, in cash.          | false
+            Fare.java        | return recieve ;             | return receive ;             | false
+            fare.py          | import reqests               | import requests              | false
+            requirements.txt | reqests                      | requests                     | false
+            """)
+    void onlySpellingInProseIsSafeToApplyUnread(String path, String before, String after, boolean safe) {
+        assertThat(Spelling.isAllThatChanges(
+                        new Suggestion(path, new ReviewThread.Lines(1, 1), List.of(before), List.of(after))))
+                .isEqualTo(safe);
+    }
+
+    @Test
+    void codeInADocumentIsNotProse() {
+        assertThat(Spelling.isAllThatChanges(new Suggestion(
+                        "README.md",
+                        new ReviewThread.Lines(2, 2),
+                        List.of("```sh", "make instal", "```"),
+                        List.of("make install"))))
+                .isFalse();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            [nitpick] Consider renaming `error` to `problem`.                             | true
+            Remove the blank line for consistency.                                        | true
+            [nitpick] This loop reads past the end of the array.                          | false
+            Consider renaming this: it shadows the outer variable.                        | false
+            Consider fixing the indentation, which puts the return outside the loop.      | false
+            Rename this to match the column.                                              | false
+            """)
+    void onlyPlainStyleIsDeclined(String comment, boolean declined) {
+        assertThat(Wording.isPlainStyle(comment)).isEqualTo(declined);
+    }
+}

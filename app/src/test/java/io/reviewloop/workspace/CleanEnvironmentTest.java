@@ -1,0 +1,32 @@
+package io.reviewloop.workspace;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class CleanEnvironmentTest {
+    private final CleanEnvironment environment = CleanEnvironment.of(
+            Map.of(
+                    "PATH",
+                    "/bin",
+                    "GITHUB_TOKEN",
+                    "ours",
+                    "AWS_SECRET_ACCESS_KEY",
+                    "theirs",
+                    "NPM_TOKEN",
+                    "npm-secret-value"),
+            List.of("NPM_TOKEN", "CI=true", "UNSET"));
+
+    @Test
+    void onlyWhatIsAllowedOrNamedGetsThrough() {
+        assertThat(environment.variables())
+                .isEqualTo(Map.of("PATH", "/bin", "NPM_TOKEN", "npm-secret-value", "CI", "true"));
+    }
+
+    @Test
+    void aLogDoesNotShowWhatWasPassedOn() {
+        assertThat(environment.redact("401 for npm-secret-value: true")).isEqualTo("401 for ***: true");
+    }
+}

@@ -1,0 +1,30 @@
+package io.reviewloop.workspace;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class SuggestionTest {
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "No block.",
+                "```java\nx\n```",
+                "```suggestion\na\n```\nor\n```suggestion\nb\n```",
+                "```suggestion\n\n```",
+                "```suggestion\ncut off",
+                "> ```suggestion\n> quoted\n> ```",
+                "````md\n```suggestion\nan example\n```\n````"
+            })
+    void whatIsAmbiguousIsNoSuggestion(String comment) {
+        assertThat(Suggestion.blockIn(comment)).isEmpty();
+    }
+
+    @Test
+    void aFileInAnotherEncodingIsNotEdited() {
+        assertThat(TextFile.of("café\n".getBytes(ISO_8859_1))).isEmpty();
+    }
+}
