@@ -17,6 +17,7 @@ CREATE TABLE loop (
     run               integer     NOT NULL DEFAULT 1,
     version           bigint      NOT NULL DEFAULT 0,
     failures          integer     NOT NULL DEFAULT 0,
+    unfinished_passes integer     NOT NULL DEFAULT 0,
     obstacle          text,
     passing_head      text,
     status_comment_id text,
@@ -101,7 +102,7 @@ CREATE TABLE finding (
     commit_oid   text,
     answered_at  timestamptz,
     answer_url   text,
-    resolved     boolean NOT NULL DEFAULT false,
+    resolved_at  timestamptz,
     adopted      boolean NOT NULL DEFAULT false,
     -- Whether a findings.escalated notification has covered it.
     announced    boolean NOT NULL DEFAULT false,

@@ -1,7 +1,6 @@
 package io.reviewloop.cli;
 
 import io.reviewloop.loop.LoopService;
-import io.reviewloop.model.Loop;
 import io.reviewloop.model.LoopView;
 import io.reviewloop.model.Problem;
 import java.util.ArrayList;
@@ -57,9 +56,8 @@ final class ServeCommand implements Callable<Integer> {
     private static void register(LoopService loops, String pasted) {
         Logger log = LoggerFactory.getLogger(ServeCommand.class);
         try {
-            LoopView loop =
-                    loops.register(pasted, new Loop.Options(false, null)).loop();
-            log.info("{} is loop {}, {}: {}", loop.pullRequest(), loop.id(), loop.state(), loop.url());
+            LoopView loop = loops.registerAtStart(pasted);
+            log.info("{} has the loop {} [{}] {}", loop.pullRequest(), loop.url(), loop.state(), loop.reason());
         } catch (Problem problem) {
             log.error("Not registered: {}", problem.getMessage());
         }

@@ -34,7 +34,7 @@ record YamlValue(
         } catch (MarkedYAMLException e) {
             Mark mark = e.getProblemMark();
             throw Problem.invalid(
-                    "%s, line %d: this is not valid YAML (%s). Indent with spaces, and put quotes around a value that has a colon or starts with a symbol."
+                    "%s, line %d: this is not valid YAML (%s). Use ordinary spaces, not tabs or no-break ones, and put quotes around a value that has a colon or starts with a symbol."
                             .formatted(
                                     file,
                                     mark == null ? 1 : mark.getLine() + 1,

@@ -40,6 +40,10 @@ public final class GitHubException extends RuntimeException {
         return Optional.ofNullable(until);
     }
 
+    public boolean mayHaveTakenEffect() {
+        return kind == Kind.UNAVAILABLE;
+    }
+
     /** Whether GitHub heard the call and said no, so that the same call would fail again. */
     public boolean isRefusal() {
         return kind == Kind.FORBIDDEN || kind == Kind.NOT_FOUND || kind == Kind.REJECTED;

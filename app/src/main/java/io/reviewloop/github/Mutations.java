@@ -11,6 +11,7 @@ import tools.jackson.databind.JsonNode;
 
 /** Our writes. {@link GitHub#write} hands this out for one write at a time, so that none goes unpaced. */
 public final class Mutations {
+    private static final String DIRECT_REQUEST = "requestCopilotCodeReview";
     private static final Map<String, String> REFUSALS = Map.of(
             "ACTOR_INELIGIBLE",
                     "The token's account may not request Copilot reviews: give it a Copilot licence, or use another token.",
@@ -31,10 +32,15 @@ public final class Mutations {
         this.snapshots = snapshots;
     }
 
+    /** Whether a request is answered with a conflict while a review is pending. */
+    public boolean refusesSecondRequest() {
+        return api.capabilities().mutations().contains(DIRECT_REQUEST);
+    }
+
     public Result requestReview(String pullRequestId, @Nullable Effort effort) {
         Set<String> offered = api.capabilities().mutations();
         try {
-            if (offered.contains("requestCopilotCodeReview")) {
+            if (offered.contains(DIRECT_REQUEST)) {
                 return requestDirectly(pullRequestId, effort);
             }
             if (offered.contains("requestReviewsByLogin")) {

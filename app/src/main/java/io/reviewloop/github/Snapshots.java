@@ -143,10 +143,10 @@ final class Snapshots {
     private static Optional<Snapshot.StatusComment> statusComment(List<IssueCommentNode> comments) {
         return comments.stream()
                 .filter(IssueCommentNode::viewerDidAuthor)
-                .flatMap(
-                        comment -> Markers.statusDigest(comment.body())
-                                .map(digest -> new Snapshot.StatusComment(comment.id(), digest))
-                                .stream())
+                .flatMap(comment -> Markers.statusDigest(comment.body())
+                        .map(digest -> new Snapshot.StatusComment(
+                                comment.id(), comment.url(), digest, Markers.answers(comment.body())))
+                        .stream())
                 .findFirst();
     }
 }

@@ -137,5 +137,5 @@ final class Wire {
             @Nullable Boolean isCopilotCodeReview)
             implements Authored {}
 
-    record IssueCommentNode(String id, String body, boolean viewerDidAuthor) {}
+    record IssueCommentNode(String id, String url, String body, boolean viewerDidAuthor) {}
 }

@@ -80,13 +80,20 @@ public class Findings {
                 .update();
     }
 
+    public void clearFix(long id) {
+        sql.of(
+                        "UPDATE finding SET change_id = NULL, fix_complete = NULL, fix_summary = NULL, commit_oid = NULL WHERE id = ?",
+                        id)
+                .update();
+    }
+
     public void markAnswered(long id, String url, Instant at) {
         sql.of("UPDATE finding SET answered_at = ?, answer_url = ? WHERE id = ?", at, url, id)
                 .update();
     }
 
-    public void markResolved(long id) {
-        sql.of("UPDATE finding SET resolved = true WHERE id = ?", id).update();
+    public void markResolved(long id, Instant at) {
+        sql.of("UPDATE finding SET resolved_at = ? WHERE id = ?", at, id).update();
     }
 
     public boolean anyUnannounced(List<Long> ids) {
@@ -145,6 +152,9 @@ public class Findings {
                 answeredAt == null
                         ? null
                         : new Finding.Answer(
-                                answeredAt, row.text("answer_url"), row.flag("resolved"), row.flag("adopted")));
+                                answeredAt,
+                                row.text("answer_url"),
+                                row.instantOrNull("resolved_at"),
+                                row.flag("adopted")));
     }
 }

@@ -13,19 +13,19 @@ public class Intents {
         this.sql = sql;
     }
 
-    public void add(long loopId, Intent intent, String subject) {
-        sql.of(
-                        "INSERT INTO intent (loop_id, kind, subject, recorded_at) VALUES (?, ?, ?, ?)",
+    public long add(long loopId, Intent intent, String subject) {
+        return sql.of(
+                        "INSERT INTO intent (loop_id, kind, subject, recorded_at) VALUES (?, ?, ?, ?) RETURNING id",
                         loopId,
                         intent.kind(),
                         subject,
                         intent.at())
-                .update();
+                .query(Long.class)
+                .single();
     }
 
-    public void settle(long loopId, Intent intent) {
-        sql.of("UPDATE intent SET settled = true WHERE loop_id = ? AND recorded_at = ?", loopId, intent.at())
-                .update();
+    public void settle(long id) {
+        sql.of("UPDATE intent SET settled = true WHERE id = ?", id).update();
     }
 
     Optional<Intent> open(long loopId) {

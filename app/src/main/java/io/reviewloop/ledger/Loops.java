@@ -81,9 +81,15 @@ public class Loops {
     /** Takes a running loop for one pass, which fences off any earlier one. If the pass dies, another is due at {@code lease}. */
     public Optional<Loop> claim(long id, Instant now, Instant lease) {
         return sql.of("""
-                UPDATE loop SET version = version + 1, passed_at = ?, due_at = ?, not_before = NULL
+                UPDATE loop SET version = version + 1, unfinished_passes = unfinished_passes + 1,
+                    passed_at = ?, due_at = ?, not_before = NULL
                 WHERE id = ? AND state IN ('ACTIVE', 'BLOCKED') AND (not_before IS NULL OR not_before <= ?)
                 RETURNING *""", now, lease, id, now).query(LOOP).optional();
+    }
+
+    /** The pass has ended in an orderly way, whatever came of it. */
+    public void release(long id) {
+        sql.of("UPDATE loop SET unfinished_passes = 0 WHERE id = ?", id).update();
     }
 
     public Loop show(long id, Status status, Instant now) {
@@ -150,6 +156,7 @@ public class Loops {
                 row.number("run"),
                 row.id("version"),
                 row.number("failures"),
+                row.number("unfinished_passes"),
                 row.textOrNull("obstacle"),
                 row.textOrNull("passing_head"),
                 row.textOrNull("status_comment_id"),

@@ -73,6 +73,10 @@ public class Reviews {
                 .update();
     }
 
+    public void removeRequest(long requestId) {
+        sql.of("DELETE FROM review_request WHERE id = ?", requestId).update();
+    }
+
     List<ReviewRequest> requestsOf(long loopId) {
         return sql.of("SELECT * FROM review_request WHERE loop_id = ? ORDER BY id", loopId)
                 .query(Row.as(row -> new ReviewRequest(

@@ -57,6 +57,13 @@ public record Store(
         });
     }
 
+    public <T> T fencedGet(Loop claimed, Supplier<T> write) {
+        return inTransaction(() -> {
+            lock(claimed);
+            return write.get();
+        });
+    }
+
     public <T> T inTransaction(Supplier<T> work) {
         return requireNonNull(transactions.execute(transaction -> work.get()));
     }
@@ -83,7 +90,7 @@ public record Store(
         } else if (observation instanceof Observation.NewStanding change) {
             findings.setStanding(change.findingId(), change.standing());
         } else if (observation instanceof Observation.Resolved resolved) {
-            findings.markResolved(resolved.findingId());
+            findings.markResolved(resolved.findingId(), now);
         } else if (observation instanceof Observation.ReplyFound reply) {
             findings.markAnswered(reply.findingId(), reply.url(), now);
         } else {

@@ -17,6 +17,7 @@ import io.reviewloop.model.Status;
 import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 
@@ -44,6 +45,21 @@ public class LoopService {
 
     /** A loop that has ended starts again with these options; any other is left as it is. */
     public Registration register(String pasted, Loop.Options options) {
+        return register(pasted, options, ended -> startRun(ended, options, "Registered again."));
+    }
+
+    /** For a pull request named at start, which a restart names again: its loop keeps its options, and a person's stop holds. */
+    public LoopView registerAtStart(String pasted) {
+        return register(
+                        pasted,
+                        new Loop.Options(false, null),
+                        ended -> ended.status().state() == LoopState.STOPPED
+                                ? ended
+                                : startRun(ended, ended.options(), "Registered again."))
+                .loop();
+    }
+
+    private Registration register(String pasted, Loop.Options options, UnaryOperator<Loop> ifEnded) {
         PullRequest pullRequest = admission.admit(pasted);
         Registration registration = store.inTransaction(() -> {
             var fresh =
@@ -51,8 +67,7 @@ public class LoopService {
             Optional<Loop> created = store.loops().add(pullRequest, options, fresh, clock.instant());
             Loop loop = created.orElseGet(() -> store.loops().lock(pullRequest));
             return new Registration(
-                    views.of(loop.status().state().hasEnded() ? startRun(loop, options, "Registered again.") : loop),
-                    created.isPresent());
+                    views.of(loop.status().state().hasEnded() ? ifEnded.apply(loop) : loop), created.isPresent());
         });
         waker.wakeDue();
         return registration;

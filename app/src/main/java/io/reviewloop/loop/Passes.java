@@ -33,6 +33,7 @@ class Passes {
     /** Far more than any pull request needs: only a step that gets nowhere reaches it. */
     private static final int MOST_STEPS = 1000;
 
+    private static final int MOST_CRASHES = 5;
     private static final Duration STALE = Duration.ofSeconds(5);
 
     private final GitHub github;
@@ -78,6 +79,7 @@ class Passes {
         } catch (Store.Superseded e) {
             log.debug("{}: this pass was superseded", loop.ref());
         }
+        store.loops().release(loopId);
     }
 
     private void reconcileOrRecover(Loop loop) {
@@ -100,6 +102,11 @@ class Passes {
     }
 
     private void reconcile(Loop loop) {
+        if (loop.unfinishedPasses() > MOST_CRASHES) {
+            throw Problem.invalid(
+                    "The service died %d times in a row while working on this loop, and each try may cost a model run. Check its log and its memory, then resume."
+                            .formatted(MOST_CRASHES));
+        }
         Repositories.Base base = null;
         for (int count = 0; count < MOST_STEPS; count++) {
             slots.checkNotStopping();
@@ -116,6 +123,9 @@ class Passes {
             var policy = new Policy(limits, base == null ? RepositoryRules.DEFAULTS : base.rules());
             Ledger ledger = observe(loop, snapshot, policy);
             Step step = Rules.decide(snapshot, ledger, policy, clock.instant());
+            if (step instanceof Step.Converge || step instanceof Step.RequestReview) {
+                repositories.confirmHead(snapshot.pullRequest());
+            }
             if (step instanceof Step.Rest rest) {
                 statusComment.update(snapshot, ledger, rest);
                 progress.rest(ledger, rest);

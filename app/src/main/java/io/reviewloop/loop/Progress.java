@@ -44,7 +44,8 @@ class Progress {
         long id = ledger.loop().id();
         store.fenced(ledger.loop(), () -> {
             show(ledger, step);
-            store.loops().setFailures(id, 0);
+            // Waiting to read back is part of a failure, and no sign that it has passed.
+            store.loops().setFailures(id, step.isReadBack() ? ledger.loop().failures() : 0);
             store.timers().setDue(id, step instanceof Step.Wait wait ? wait.until() : null);
         });
     }
@@ -69,7 +70,7 @@ class Progress {
                     "{} [{}, round {}] {}", loop.ref(), status.state(), status.round(), Prose.oneLine(status.reason()));
         }
         // Once the round's replies are out, so that one notification covers all that it escalated.
-        if (step instanceof Step.Rest || step instanceof Step.RequestReview) {
+        if ((step instanceof Step.Rest && !step.isReadBack()) || step instanceof Step.RequestReview) {
             announceEscalations(loop, ledger);
         }
         announceState(loop, step);

@@ -3,10 +3,13 @@ package io.reviewloop.loop;
 import io.reviewloop.github.GitHub;
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Change;
+import io.reviewloop.model.Decision;
 import io.reviewloop.model.FileStat;
+import io.reviewloop.model.Finding;
 import io.reviewloop.model.Intent;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.Prose;
+import io.reviewloop.model.Rail;
 import io.reviewloop.text.CommitMessage;
 import io.reviewloop.workspace.Mirror;
 import io.reviewloop.workspace.Remote.Push;
@@ -14,6 +17,7 @@ import io.reviewloop.workspace.Verifier;
 import io.reviewloop.workspace.Verifier.Verification;
 import io.reviewloop.workspace.Worktree;
 import java.time.Clock;
+import java.util.List;
 import java.util.Optional;
 import org.springframework.stereotype.Component;
 
@@ -38,17 +42,61 @@ record Pushing(GitHub github, Writes writes, Verifier verifier, WorkSlots slots,
         }
     }
 
+    /** Whether the commits that answers to these findings would cite are on the branch. If not, the ledger is put right. */
+    boolean confirmFixes(Context context, List<Finding> findings) {
+        List<Change> cited = context.ledger().changes(Change.State.PUSHED).stream()
+                .filter(change -> findings.stream().anyMatch(finding -> finding.isIn(change)))
+                .toList();
+        if (cited.isEmpty()) {
+            return true;
+        }
+        String tip = fetchTip(context);
+        for (Change change : cited) {
+            Optional<String> commit = find(context, change, tip);
+            if (commit.isEmpty()) {
+                escalateDropped(
+                        context,
+                        findings.stream()
+                                .filter(finding -> finding.isIn(change))
+                                .toList());
+                return false;
+            }
+            if (!commit.get().equals(change.commit())) {
+                markPushed(context, change, commit.get());
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private void escalateDropped(Context context, List<Finding> findings) {
+        Decision dropped = Rail.FIX_DROPPED.escalate(
+                "A fix for this was pushed, and a force-push has dropped it. It is not made again unasked.");
+        store.fenced(
+                context.loop(),
+                () -> findings.forEach(finding -> {
+                    store.findings().clearFix(finding.id());
+                    store.findings().decide(finding.id(), dropped);
+                }));
+    }
+
     private static String fetchTip(Context context) {
         return context.base().mirror().remote().fetch(context.pullRequest().headBranch());
     }
 
     /** An earlier pass may have pushed it and never heard back. */
     private boolean foundOnBranch(Context context, Change change, String tip) {
-        Optional<String> commit =
-                context.base().mirror().findCommit(context.base().commit(), tip, CommitMessage.trailer(change.key()));
-        commit.ifPresent(found -> store.fenced(
-                context.loop(), () -> store.changes().markPushed(context.loop(), change, found, clock.instant())));
+        Optional<String> commit = find(context, change, tip);
+        commit.ifPresent(found -> markPushed(context, change, found));
         return commit.isPresent();
+    }
+
+    private static Optional<String> find(Context context, Change change, String tip) {
+        return context.base().mirror().findCommit(context.base().commit(), tip, CommitMessage.trailer(change.key()));
+    }
+
+    private void markPushed(Context context, Change change, String commit) {
+        store.fenced(context.loop(), () -> store.changes().markPushed(context.loop(), change, commit, clock.instant()));
     }
 
     private void commitAndPush(Context context, Change change) {

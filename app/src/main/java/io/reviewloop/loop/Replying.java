@@ -43,7 +43,7 @@ record Replying(Writes writes, Store store, Clock clock) {
                         github.resolve(thread, finding.is(Action.FIX));
                         return finding.id();
                     },
-                    store.findings()::markResolved);
+                    id -> store.findings().markResolved(id, clock.instant()));
         }
     }
 }

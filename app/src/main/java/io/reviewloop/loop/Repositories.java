@@ -10,6 +10,7 @@ import io.reviewloop.model.Prose;
 import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.RepositoryRules;
 import io.reviewloop.worker.Worker;
+import io.reviewloop.workspace.GitException;
 import io.reviewloop.workspace.Mirror;
 import io.reviewloop.workspace.Mirrors;
 import java.util.ArrayList;
@@ -59,6 +60,17 @@ class Repositories {
                 ? RepositoryRules.DEFAULTS
                 : RepositoryFile.parse(
                         present.get(0), mirror.read(commit, present.get(0)).orElseThrow());
+    }
+
+    /** The API can lag behind git. A proof for the head that it still shows would be false, and a request wasted. */
+    void confirmHead(PullRequest pullRequest) {
+        String tip = mirrors.of(pullRequest.ref()).remote().fetch(pullRequest.headBranch());
+        if (!tip.equals(pullRequest.headOid())) {
+            throw new GitException(
+                    GitException.Kind.UNREACHABLE,
+                    "The branch is at %s, and GitHub still shows the pull request at %s."
+                            .formatted(Prose.shortOid(tip), Prose.shortOid(pullRequest.headOid())));
+        }
     }
 
     /** Fetches the head that the snapshot shows, and gathers what a worker is told. */

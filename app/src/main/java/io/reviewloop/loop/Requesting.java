@@ -1,9 +1,10 @@
 package io.reviewloop.loop;
 
+import io.reviewloop.github.GitHubException;
+import io.reviewloop.github.Mutations;
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Effort;
 import io.reviewloop.model.Intent;
-import io.reviewloop.model.Loop;
 import io.reviewloop.model.ReviewRequest;
 import java.time.Clock;
 import org.jspecify.annotations.Nullable;
@@ -15,23 +16,32 @@ record Requesting(Writes writes, Store store, Clock clock) {
     private record Sent(long requestId, ReviewRequest.Result result) {}
 
     void request(Context context, @Nullable Effort effort) {
-        Loop loop = context.loop();
-        String head = context.snapshot().head();
         writes.mutate(
-                loop,
+                context.loop(),
                 Intent.Kind.REQUEST,
-                head,
-                github -> {
-                    // Stored first, so that a review which comes after a lost answer is still known as ours.
-                    long id = store.reviews()
-                            .addRequest(
-                                    loop,
-                                    head,
-                                    context.ledger().reviews().size(),
-                                    ReviewRequest.Outcome.UNKNOWN,
-                                    clock.instant());
-                    return new Sent(id, github.requestReview(loop.nodeId(), effort));
-                },
+                context.snapshot().head(),
+                github -> send(github, context, effort),
                 sent -> store.reviews().settleRequest(sent.requestId(), sent.result()));
+    }
+
+    /** The request is stored first, with what is to be assumed if no answer comes. */
+    private Sent send(Mutations github, Context context, @Nullable Effort effort) {
+        // Where GitHub would not refuse a second request, asking again too soon could buy a second review.
+        var assumed = github.refusesSecondRequest() ? ReviewRequest.Outcome.UNKNOWN : ReviewRequest.Outcome.TAKEN;
+        long id = store.reviews()
+                .addRequest(
+                        context.loop(),
+                        context.snapshot().head(),
+                        context.ledger().reviews().size(),
+                        assumed,
+                        clock.instant());
+        try {
+            return new Sent(id, github.requestReview(context.loop().nodeId(), effort));
+        } catch (GitHubException e) {
+            if (!e.mayHaveTakenEffect()) {
+                store.reviews().removeRequest(id);
+            }
+            throw e;
+        }
     }
 }

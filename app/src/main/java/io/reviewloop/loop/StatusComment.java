@@ -37,8 +37,7 @@ record StatusComment(GitHub github, Writes writes, Store store, Clock clock) {
 
     /** Comes before the loop's state is recorded, so that a crash in between cannot leave the comment behind for good. */
     void update(Snapshot snapshot, Ledger ledger, Step.Rest step) {
-        boolean mustNotWrite = !snapshot.pullRequest().isOpen()
-                || (step instanceof Step.Wait wait && wait.cause() == Step.Cause.READ_BACK);
+        boolean mustNotWrite = !snapshot.pullRequest().isOpen() || step.isReadBack();
         if (mustNotWrite || (ledger.round() == 0 && ledger.findings().isEmpty())) {
             return;
         }

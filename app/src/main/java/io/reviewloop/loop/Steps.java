@@ -26,9 +26,13 @@ record Steps(
         } else if (step instanceof Step.Withdraw withdraw) {
             pushing.withdraw(context, withdraw.change());
         } else if (step instanceof Step.Reply reply) {
-            replying.reply(context, reply.findings());
+            if (pushing.confirmFixes(context, reply.findings())) {
+                replying.reply(context, reply.findings());
+            }
         } else if (step instanceof Step.AnswerInStatus answer) {
-            statusComment.answer(context, answer);
+            if (pushing.confirmFixes(context, answer.findings())) {
+                statusComment.answer(context, answer);
+            }
         } else if (step instanceof Step.Resolve resolve) {
             replying.resolve(context, resolve.findings());
         } else if (step instanceof Step.RunRecap) {

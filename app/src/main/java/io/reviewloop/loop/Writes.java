@@ -31,14 +31,14 @@ class Writes {
     }
 
     <T> T perform(Loop loop, Intent.Kind kind, String subject, Supplier<T> write, Consumer<T> outcome) {
-        var intent = new Intent(kind, clock.instant());
-        store.fenced(loop, () -> store.intents().add(loop.id(), intent, subject));
+        long intent =
+                store.fencedGet(loop, () -> store.intents().add(loop.id(), new Intent(kind, clock.instant()), subject));
         T result;
         try {
             result = write.get();
         } catch (GitHubException e) {
-            if (e.kind() != GitHubException.Kind.UNAVAILABLE) {
-                store.intents().settle(loop.id(), intent);
+            if (!e.mayHaveTakenEffect()) {
+                store.intents().settle(intent);
             }
             throw e;
         }
@@ -46,7 +46,7 @@ class Writes {
         return store.inTransaction(() -> {
             store.loops().lock(loop.id());
             outcome.accept(result);
-            store.intents().settle(loop.id(), intent);
+            store.intents().settle(intent);
             return result;
         });
     }

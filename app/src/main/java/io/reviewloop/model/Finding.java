@@ -1,5 +1,7 @@
 package io.reviewloop.model;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
@@ -66,11 +68,16 @@ public record Finding(
             @Nullable String commit) {}
 
     /** Our reply, or the entry in the status comment. An adopted one was found on GitHub, from an earlier database. */
-    public record Answer(Instant at, String url, boolean resolved, boolean adopted) {}
+    public record Answer(Instant at, String url, @Nullable Instant resolvedAt, boolean adopted) {}
 
     /** The decision in force. */
     public Optional<Decision> verdict() {
         return Optional.ofNullable(standing.claim() != null ? standing.claim() : decision);
+    }
+
+    /** A fix that is pushed is reported as one, even if a person has taken the thread over since. */
+    public Decision decisionToReport() {
+        return commit() != null ? requireNonNull(decision) : verdict().orElseThrow();
     }
 
     public boolean is(Action action) {

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param run goes up each time a person resumes or restarts the loop; limits and hand-offs hold for one run
  * @param version the fence: a pass may record only while this is the version that it claimed
  * @param failures passes that have failed in a row
+ * @param unfinishedPasses this pass, and those just before it that died without recording anything
  * @param obstacle why no fix can be pushed in this run
  * @param passingHead the last commit known to pass verification
  */
@@ -22,6 +23,7 @@ public record Loop(
         int run,
         long version,
         int failures,
+        int unfinishedPasses,
         @Nullable String obstacle,
         @Nullable String passingHead,
         @Nullable String statusCommentId,

@@ -1,18 +1,23 @@
 package io.reviewloop.model;
 
+import java.util.Map;
 import java.util.Optional;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The hidden last line of each comment that we post. GitHub has no idempotency keys, so this is how a write is found
+ * The hidden lines in the comments that we post. GitHub has no idempotency keys, so this is how a write is found
  * again. Markers outlive releases: add to the format, never change it.
  */
 public final class Markers {
-    // Only the very end counts: that is the one place that quoted text cannot reach.
-    private static final Pattern REPLY = Pattern.compile(
-            "^<!-- reviewloop:reply action=(FIX|DECLINE|ESCALATE) rule=([a-z0-9.-]+)(?: commit=([0-9a-f]+))?( partial)? -->\\s*\\z",
-            Pattern.MULTILINE);
+    private static final String DECISION =
+            "action=(FIX|DECLINE|ESCALATE) rule=([a-z0-9.-]+)(?: commit=([0-9a-f]+))?( partial)?";
+    // Only the very end counts, as a person may quote one of our comments in their own.
+    private static final Pattern REPLY =
+            Pattern.compile("^<!-- reviewloop:reply " + DECISION + " -->\\s*\\z", Pattern.MULTILINE);
+    private static final Pattern ANSWER = Pattern.compile("<!-- reviewloop:answer " + DECISION + " key=(\\S+) -->");
     private static final Pattern STATUS =
             Pattern.compile("^<!-- reviewloop:status digest=([0-9a-f]+) -->\\s*\\z", Pattern.MULTILINE);
 
@@ -21,18 +26,38 @@ public final class Markers {
     /** Enough of a decision to pick the thread up again without the database. */
     public record Reply(
             Action action, String rule, @Nullable String commit, boolean partial) {
-        public String render() {
-            return "<!-- reviewloop:reply action=%s rule=%s%s%s -->"
+        public static Reply to(Finding finding) {
+            Decision decision = finding.decisionToReport();
+            return new Reply(decision.action(), decision.rule(), finding.commit(), finding.isPartlyFixed());
+        }
+
+        public String inThread() {
+            return "<!-- reviewloop:reply %s -->".formatted(fields());
+        }
+
+        /** Beside the answer to a body-only finding. */
+        public String inStatus(String key) {
+            return "<!-- reviewloop:answer %s key=%s -->".formatted(fields(), key);
+        }
+
+        private String fields() {
+            return "action=%s rule=%s%s%s"
                     .formatted(action, rule, commit == null ? "" : " commit=" + commit, partial ? " partial" : "");
+        }
+
+        private static Reply read(MatchResult match) {
+            return new Reply(Action.valueOf(match.group(1)), match.group(2), match.group(3), match.group(4) != null);
         }
     }
 
     public static Optional<Reply> reply(String body) {
-        return REPLY.matcher(body)
+        return REPLY.matcher(body).results().findFirst().map(Reply::read);
+    }
+
+    public static Map<String, Reply> answers(String statusComment) {
+        return ANSWER.matcher(statusComment)
                 .results()
-                .findFirst()
-                .map(match -> new Reply(
-                        Action.valueOf(match.group(1)), match.group(2), match.group(3), match.group(4) != null));
+                .collect(Collectors.toMap(match -> match.group(5), Reply::read, (first, second) -> first));
     }
 
     public static String status(String digest) {

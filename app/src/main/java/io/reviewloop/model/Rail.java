@@ -10,6 +10,7 @@ public enum Rail {
     REPEAT,
     NO_MODEL,
     NO_DIFF,
+    FIX_DROPPED,
     PROTECTED_PATH,
     VERIFICATION,
     FIXER_BLOCKED,

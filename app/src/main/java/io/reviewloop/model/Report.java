@@ -5,6 +5,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What the body of a Copilot review says. */
 public sealed interface Report {
+    /** The findings that have no thread. */
+    List<BodyFinding> bodyFindings();
+
     /**
      * A review in a known format.
      *
@@ -22,10 +25,15 @@ public sealed interface Report {
             implements Report {}
 
     /** A notice that Copilot did not review. It arrives as a review, but is no round. */
-    record Failure(Cause cause, String notice) implements Report {}
+    record Failure(Cause cause, String notice) implements Report {
+        @Override
+        public List<BodyFinding> bodyFindings() {
+            return List.of();
+        }
+    }
 
-    /** A body that proves nothing: empty, or in a format never seen. */
-    record Unreadable() implements Report {}
+    /** A body that proves nothing: empty, or in a format never seen. What findings can be made out still count. */
+    record Unreadable(List<BodyFinding> bodyFindings) implements Report {}
 
     record BodyFinding(String path, @Nullable Integer line, String text) {}
 

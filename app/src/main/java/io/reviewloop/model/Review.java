@@ -17,6 +17,6 @@ public record Review(
     }
 
     public List<Report.BodyFinding> bodyFindings() {
-        return report instanceof Report.Read read ? read.bodyFindings() : List.of();
+        return report.bodyFindings();
     }
 }

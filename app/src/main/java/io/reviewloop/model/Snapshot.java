@@ -19,7 +19,8 @@ public record Snapshot(
         Map<String, ReviewThread> threadsById,
         @Nullable StatusComment statusComment,
         boolean ownDraftReview) {
-    public record StatusComment(String id, String digest) {}
+    /** {@code answers} are those to body-only findings, by their keys. */
+    public record StatusComment(String id, String url, String digest, Map<String, Markers.Reply> answers) {}
 
     public String head() {
         return pullRequest.headOid();

@@ -14,6 +14,11 @@ public sealed interface Step {
         return LoopState.ACTIVE;
     }
 
+    /** What the snapshot shows may be out of date, so nothing is to be written or announced on its word. */
+    default boolean isReadBack() {
+        return this instanceof Wait wait && wait.cause() == Cause.READ_BACK;
+    }
+
     record RequestReview(@Nullable Effort effort, String reason) implements Step {
         @Override
         public Phase phase() {

@@ -62,13 +62,11 @@ public final class ReviewBodies {
 
     public static Report read(String body) {
         List<Line> lines = Line.split(body);
-        return FailureNotices.read(lines)
-                .map(Report.class::cast)
-                .or(() -> review(lines))
-                .orElseGet(Report.Unreadable::new);
+        return FailureNotices.read(lines).map(Report.class::cast).orElseGet(() -> review(lines));
     }
 
-    private static Optional<Report> review(List<Line> lines) {
+    private static Report review(List<Line> lines) {
+        BodyFindings findings = BodyFindings.read(lines);
         List<Line> prose = lines.stream()
                 .filter(line -> !line.code() && !line.text().isBlank())
                 .toList();
@@ -76,7 +74,7 @@ public final class ReviewBodies {
         Optional<Count> count =
                 prose.stream().flatMap(ReviewBodies::counts).max(Comparator.comparingInt(Count::inline));
         if (count.isEmpty() && !isBareOverview(prose)) {
-            return Optional.empty();
+            return new Report.Unreadable(findings.entries());
         }
         Verdict verdict = null;
         String lead = "";
@@ -88,14 +86,13 @@ public final class ReviewBodies {
                 lead = i + 1 < prose.size() ? Prose.clip(prose.get(i + 1).text().strip(), LEAD_LENGTH) : "";
             }
         }
-        BodyFindings findings = BodyFindings.read(lines);
-        return Optional.of(new Report.Read(
+        return new Report.Read(
                 count.map(Count::format).orElse(Format.A),
                 verdict,
                 lead,
                 count.map(Count::inline).orElse(null),
                 findings.stated(),
-                findings.entries()));
+                findings.entries());
     }
 
     /** Only the oldest format may come without a count. One that is there but reworded makes the body unreadable. */

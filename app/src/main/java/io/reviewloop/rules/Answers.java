@@ -1,12 +1,16 @@
 package io.reviewloop.rules;
 
+import static java.util.Objects.requireNonNull;
+
 import io.reviewloop.model.Action;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Prose;
 import io.reviewloop.model.Rail;
 import io.reviewloop.model.ReviewThread;
 import io.reviewloop.model.Step;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 
 /** Replying to findings and resolving their threads. */
@@ -81,6 +85,18 @@ final class Answers {
                                 batch(visible), "Resolving %s.".formatted(Prose.count(visible.size(), "thread"))));
     }
 
+    /** A read that lags behind our own resolve looks just like a person reopening the thread. */
+    static Optional<Step> resolveNotShownYet(Situation at) {
+        return at.ledger().findings(finding -> finding.isBy(Rail.REOPENED)).stream()
+                .map(finding -> requireNonNull(finding.answer()).resolvedAt())
+                .filter(Objects::nonNull)
+                .max(Comparator.naturalOrder())
+                .flatMap(resolved -> at.waitUntil(
+                        resolved.plus(at.backoff(2)),
+                        Step.Cause.READ_BACK,
+                        "Waiting for GitHub to show a thread as resolved."));
+    }
+
     private static boolean isOwedResolve(Situation at, Finding finding) {
         return finding.answer() != null && !finding.answer().adopted() && isSettledButOpen(at, finding);
     }
@@ -96,7 +112,7 @@ final class Answers {
 
     private static boolean isSettledButOpen(Situation at, Finding finding) {
         return finding.answer() != null
-                && !finding.answer().resolved()
+                && finding.answer().resolvedAt() == null
                 && finding.standing().open()
                 && !finding.needsYou()
                 && at.snapshot()

@@ -40,7 +40,7 @@ public final class Intake {
             roundOfReview.put(review.id(), round);
             if (!known.contains(review.id())) {
                 observations.add(new Observation.NewReview(firstSight(at, review, round, arrived == 0)));
-                observations.addAll(bodyFindings(ledger, review, round));
+                observations.addAll(bodyFindings(at, review, round));
                 arrived++;
             }
         }
@@ -54,6 +54,9 @@ public final class Intake {
     private static SeenReview firstSight(Situation at, Review review, int round, boolean answersRequest) {
         String requestedHead = Situation.last(at.ledger().unansweredRequests())
                 .filter(request -> answersRequest && (request.isAccepted() || isUnconfirmed(request)))
+                // After its deadline, a request says nothing about what a review was of.
+                .filter(request -> review.submittedAt()
+                        .isBefore(request.at().plus(at.limits().reviewTimeout())))
                 .map(ReviewRequest::headOid)
                 .orElse(null);
         long earlierOpen = at.snapshot().threads().stream()
@@ -75,7 +78,7 @@ public final class Intake {
     }
 
     /** Stored on first sight, since later reviews do not repeat them. */
-    private static List<Observation> bodyFindings(Ledger ledger, Review review, int round) {
+    private static List<Observation> bodyFindings(Situation at, Review review, int round) {
         List<Observation> findings = new ArrayList<>();
         for (Report.BodyFinding entry : review.bodyFindings()) {
             var remark = new Finding.Remark(
@@ -88,14 +91,22 @@ public final class Intake {
                     entry.text(),
                     review.url(),
                     "Copilot");
-            findings.add(new Observation.NewFinding(
-                    remark,
-                    Finding.Standing.OPEN,
-                    Repeats.decision(remark, ledger).orElse(null),
-                    null,
-                    null));
+            findings.add(newBodyFinding(at, remark));
         }
         return findings;
+    }
+
+    private static Observation newBodyFinding(Situation at, Finding.Remark remark) {
+        Snapshot.StatusComment status = at.snapshot().statusComment();
+        Markers.Reply marker = status == null ? null : status.answers().get(remark.key());
+        return status != null && marker != null
+                ? adopted(remark, Finding.Standing.OPEN, marker, new Finding.Answer(at.now(), status.url(), null, true))
+                : new Observation.NewFinding(
+                        remark,
+                        Finding.Standing.OPEN,
+                        Repeats.decision(remark, at.ledger()).orElse(null),
+                        null,
+                        null);
     }
 
     private static List<Observation> requests(Situation at, int arrived) {
@@ -147,29 +158,33 @@ public final class Intake {
             Decision repeat = thread.byOthers().isEmpty()
                     ? Repeats.decision(remark, at.ledger()).orElse(null)
                     : null;
-            return new Observation.NewFinding(remark, standing(at, thread, null), repeat, null, null);
+            return new Observation.NewFinding(remark, standing(at, thread, null, null), repeat, null, null);
         }
         Markers.Reply marker = Markers.reply(reply.body()).orElseThrow();
-        String see = "See the earlier reply, " + reply.url();
-        var answer = new Finding.Answer(at.now(), reply.url(), false, true);
+        var answer = new Finding.Answer(at.now(), reply.url(), null, true);
+        return adopted(remark, standing(at, thread, null, answer), marker, answer);
+    }
+
+    /** We answered it before this database knew the pull request. */
+    private static Observation adopted(
+            Finding.Remark remark, Finding.Standing standing, Markers.Reply marker, Finding.Answer answer) {
+        String see = "This was answered earlier, at " + answer.url();
+        Finding.Fix fix =
+                marker.commit() == null ? null : new Finding.Fix(null, !marker.partial(), see, marker.commit());
         return new Observation.NewFinding(
-                remark,
-                standing(at, thread, answer),
-                new Decision(marker.action(), marker.rule(), see),
-                marker.commit() == null ? null : new Finding.Fix(null, !marker.partial(), see, marker.commit()),
-                answer);
+                remark, standing, new Decision(marker.action(), marker.rule(), see), fix, answer);
     }
 
     private static List<Observation> changesTo(Situation at, Finding finding) {
         Optional<ReviewThread> thread = at.snapshot().threadOf(finding);
         List<Observation> observations = new ArrayList<>();
-        Finding.Standing standing = thread.map(found -> standing(at, found, finding.answer()))
+        Finding.Standing standing = thread.map(found -> standing(at, found, finding, finding.answer()))
                 .orElseGet(() -> new Finding.Standing(
                         false, finding.standing().claim(), finding.standing().latest()));
         if (!standing.equals(finding.standing())) {
             observations.add(new Observation.NewStanding(finding.id(), standing));
         }
-        if (finding.answer() != null && !finding.answer().resolved() && !standing.open()) {
+        if (finding.answer() != null && finding.answer().resolvedAt() == null && !standing.open()) {
             observations.add(new Observation.Resolved(finding.id()));
         }
         if (finding.answer() == null) {
@@ -179,7 +194,9 @@ public final class Intake {
         return observations;
     }
 
-    private static Finding.Standing standing(Situation at, ReviewThread thread, Finding.@Nullable Answer answer) {
-        return Ownership.standing(thread, answer, at.policy().repository().humanThreads(), at.now());
+    private static Finding.Standing standing(
+            Situation at, ReviewThread thread, @Nullable Finding known, Finding.@Nullable Answer answer) {
+        return Ownership.standing(
+                thread, known, answer, at.policy().repository().humanThreads(), at.now());
     }
 }

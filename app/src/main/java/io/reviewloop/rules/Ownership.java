@@ -19,15 +19,27 @@ final class Ownership {
 
     private Ownership() {}
 
+    /** {@code known} is the finding as the ledger holds it, if it does. */
     static Finding.Standing standing(
-            ReviewThread thread, Finding.@Nullable Answer answer, HumanThreads setting, Instant now) {
+            ReviewThread thread,
+            @Nullable Finding known,
+            Finding.@Nullable Answer answer,
+            HumanThreads setting,
+            Instant now) {
         Comment latest = Situation.last(thread.byOthers()).orElse(null);
         if (latest == null) {
             return new Finding.Standing(!thread.resolved(), silentClaim(thread, answer, now), null);
         }
-        Decision claim = isLetIn(thread, setting) ? null : Rail.HUMAN_THREAD.escalate(whoseItIs(thread, latest));
+        var quote = new Finding.Quote(latest.author(), latest.body(), latest.url());
+        boolean ours = isLetIn(thread, setting) && (known == null || !spokeSinceDecision(known, quote));
         return new Finding.Standing(
-                !thread.resolved(), claim, new Finding.Quote(latest.author(), latest.body(), latest.url()));
+                !thread.resolved(), ours ? null : Rail.HUMAN_THREAD.escalate(whoseItIs(thread, latest)), quote);
+    }
+
+    private static boolean spokeSinceDecision(Finding known, Finding.Quote latest) {
+        return known.decision() != null
+                && (known.isBy(Rail.HUMAN_THREAD)
+                        || !latest.equals(known.standing().latest()));
     }
 
     /** With {@code human-threads: triage}, writers' threads are worked until somebody answers our reply. */
@@ -53,7 +65,7 @@ final class Ownership {
         if (answer == null || thread.resolved()) {
             return null;
         }
-        if (answer.resolved()) {
+        if (answer.resolvedAt() != null) {
             return Rail.REOPENED.escalate("A person reopened this thread after it was resolved.");
         }
         Optional<Markers.Reply> marker = thread.ourReply().flatMap(reply -> Markers.reply(reply.body()));

@@ -157,9 +157,22 @@ final class Requests {
                 "Copilot hit an error instead of reviewing. Asking again shortly.");
     }
 
+    /** Those that may have bought a review. Waiting out a quota must not use the limit up. */
     static long madeInThisRun(Situation at) {
         return at.ledger().requests().stream()
-                .filter(request -> request.run() == at.run() && request.outcome() == Outcome.TAKEN)
+                .filter(request -> request.run() == at.run()
+                        && (request.outcome() == Outcome.TAKEN || request.outcome() == Outcome.UNKNOWN)
+                        && !metQuotaNotice(at, request))
                 .count();
+    }
+
+    private static boolean metQuotaNotice(Situation at, ReviewRequest request) {
+        return at.ledger().reviews().stream()
+                .skip(request.knownReviews())
+                .limit(1)
+                .flatMap(answer -> at.snapshot().reviews().stream()
+                        .filter(review -> review.id().equals(answer.id())))
+                .anyMatch(review ->
+                        review.report() instanceof Report.Failure failure && failure.cause() == Report.Cause.QUOTA);
     }
 }

@@ -21,6 +21,7 @@ public final class Rules {
             Rules::unsettledWrite,
             Work::push,
             Work::pushNotShownYet,
+            Answers::resolveNotShownYet,
             // A ruleset can have the next review in before we have replied; that must not hold the replies up.
             Answers::afterPush,
             Gate::beforeMoreWork,
@@ -62,8 +63,11 @@ public final class Rules {
         if (intent == null) {
             return Optional.empty();
         }
+        // Done twice, a push or a resolve changes nothing. The others would show twice, or be paid for twice.
+        boolean harmlessTwice = intent.kind() == Intent.Kind.PUSH || intent.kind() == Intent.Kind.RESOLVE;
+        int failures = Math.max(1, at.ledger().loop().failures());
         return at.waitUntil(
-                intent.at().plus(at.backoff(1)),
+                intent.at().plus(at.backoff(harmlessTwice ? failures : failures + 2)),
                 Step.Cause.READ_BACK,
                 "GitHub did not confirm the last write. Checking whether it took effect before going on.");
     }

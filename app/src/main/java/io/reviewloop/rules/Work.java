@@ -114,14 +114,22 @@ final class Work {
         return Optional.ofNullable(at.ledger().loop().obstacle());
     }
 
+    /** A finding with no thread cannot be resolved, so resuming is how a person takes it on. It stays in "needs you". */
+    private static boolean wasLeftToPerson(Situation at, Finding finding) {
+        return finding.remark().source() == Finding.Source.BODY
+                && at.ledger().reviews().stream()
+                        .anyMatch(review -> review.id().equals(finding.remark().reviewId()) && review.run() < at.run());
+    }
+
     private static Optional<String> wantOfModel(Situation at) {
         int findings = at.ledger()
-                .findings(finding -> finding.standing().open() && finding.isBy(Rail.NO_MODEL))
+                .findings(finding ->
+                        finding.standing().open() && finding.isBy(Rail.NO_MODEL) && !wasLeftToPerson(at, finding))
                 .size();
         return findings == 0
                 ? Optional.empty()
                 : Optional.of(
-                        "The rules worker has no model, and cannot judge %s. Set reviewloop.worker.command to a coding agent, or settle the threads on GitHub; then resume."
+                        "The rules worker has no model, and cannot judge %s. Set reviewloop.worker.command to a coding agent, or deal with what it left and resolve those threads; then resume."
                                 .formatted(Prose.count(findings, "finding")));
     }
 }

@@ -1,6 +1,5 @@
 package io.reviewloop.text;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -60,17 +59,13 @@ public final class Replies {
 
     /** Whatever a repository's template says, the reply ends with our signature and marker. */
     public static String to(Finding finding, Ledger ledger, RepositoryRules repository) {
-        String commit = finding.commit();
-        // A fix that is pushed is reported as one, even if a person has taken the thread over since.
-        Decision decision = commit != null
-                ? requireNonNull(finding.decision())
-                : finding.verdict().orElseThrow();
+        Decision decision = finding.decisionToReport();
         Map<String, Object> values = new Values(
                         Inert.code(finding.remark().location()),
                         decision.rule(),
                         Inert.text(decision.rationale(), TEXT_LENGTH),
                         finding.fix() == null ? "" : Inert.text(finding.fix().summary(), TEXT_LENGTH),
-                        requireNonNullElse(commit, ""),
+                        requireNonNullElse(finding.commit(), ""),
                         verification(finding, ledger),
                         decision.log() == null || decision.log().isBlank()
                                 ? ""
@@ -82,9 +77,7 @@ public final class Replies {
         String text = own == null
                 ? Templates.render("replies/" + name + ".md", values)
                 : Inert.defuse(Templates.renderSource(own, values));
-        return signed(
-                Prose.clip(text, REPLY_LENGTH),
-                new Markers.Reply(decision.action(), decision.rule(), commit, finding.isPartlyFixed()).render());
+        return signed(Prose.clip(text, REPLY_LENGTH), Markers.Reply.to(finding).inThread());
     }
 
     private static String templateFor(Finding finding, Decision decision) {

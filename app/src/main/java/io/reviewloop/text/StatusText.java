@@ -142,6 +142,8 @@ public record StatusText(String body, String digest) {
                 finding.is(Action.ESCALATE),
                 "why",
                 why(finding),
+                "marker",
+                Markers.Reply.to(finding).inStatus(finding.remark().key()),
                 "verification",
                 Prose.clip(Replies.verification(finding, ledger), ENTRY_LENGTH));
     }

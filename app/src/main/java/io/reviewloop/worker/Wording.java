@@ -12,7 +12,7 @@ final class Wording {
     private static final Pattern SPELLING = words(
             "typos?|typographical|(mis)?spel(l|led|t|ling)|gramma(r|tical(ly)?)|punctuation|apostrophe|(duplicated?|repeated) word");
     private static final Pattern STYLE = words(
-            "naming|renam(e|ed|ing)|(descriptive|clearer|better|meaningful) (variable |function |method )?name"
+            "(?<!-)naming|renam(e|ed|ing)|(descriptive|clearer|better|meaningful) (variable |function |method )?name"
                     + "|indent(ation|ed)?|whitespace|(blank|empty) lines?|trailing (comma|space)s?|line length|(single|double) quotes|alphabetical(ly)?|(code|coding) style|stylistic");
     private static final Pattern TASTE = words(
             "nit(pick)?|consider|readab(le|ility)|consisten(t|cy)|clarity|prefer(red|able)?|descriptive|cosmetic");

@@ -2,8 +2,10 @@ package io.reviewloop.workspace;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.reviewloop.model.Problem;
 import io.reviewloop.model.Prose;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
@@ -85,6 +87,7 @@ record Git(Path folder, Map<String, String> environment, Map<String, String> con
     }
 
     Program.Result attempt(byte[] input, String... arguments) {
+        requireEncodable(String.join(" ", arguments));
         Map<String, String> variables = new HashMap<>(environment);
         int count = 0;
         for (var setting : config.entrySet()) {
@@ -106,6 +109,16 @@ record Git(Path folder, Map<String, String> environment, Map<String, String> con
                     GitException.Kind.OTHER,
                     "git cannot be started (%s). Install git 2.32 or later and put it on the PATH."
                             .formatted(e.getMessage()));
+        }
+    }
+
+    /** The JVM would turn the other characters of a branch's name into question marks. */
+    private static void requireEncodable(String arguments) {
+        if (!Charset.forName(System.getProperty("sun.jnu.encoding", "UTF-8"))
+                .newEncoder()
+                .canEncode(arguments)) {
+            throw Problem.invalid(
+                    "The branch's name has characters that the service's locale cannot pass to git. Start the service with LC_ALL=C.UTF-8, then resume.");
         }
     }
 

@@ -3,7 +3,7 @@ package io.reviewloop.workspace;
 /** A git command that failed. */
 public final class GitException extends RuntimeException {
     public enum Kind {
-        /** The remote did not answer properly, so a push may have landed. */
+        /** The remote did not answer properly, which should pass. A push may have landed. */
         UNREACHABLE,
         /** The remote refused the token. */
         DENIED,
@@ -12,7 +12,7 @@ public final class GitException extends RuntimeException {
 
     private final Kind kind;
 
-    GitException(Kind kind, String message) {
+    public GitException(Kind kind, String message) {
         super(message);
         this.kind = kind;
     }

@@ -93,6 +93,15 @@ class ReviewBodiesTest {
     }
 
     @Test
+    void theFindingsOfAnUnreadableBodyAreStillKept() {
+        Report report = ReviewBodies.read(
+                Samples.reviewBody("17-d-inline-and-one-missed.md").replace("open findings", "open points"));
+
+        assertThat(report).isInstanceOf(Report.Unreadable.class);
+        assertThat(report.bodyFindings()).extracting(Report.BodyFinding::line).containsExactly(14);
+    }
+
+    @Test
     void anUnknownVerdictIsNoApproval() {
         assertThat(ReviewBodies.read("### 🔴 Do not merge\n\nIt deletes data.\n\n**No open issues**"))
                 .isInstanceOfSatisfying(

@@ -11,6 +11,7 @@ import io.reviewloop.model.Phase;
 import io.reviewloop.model.Policy;
 import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.PullRequestRef;
+import io.reviewloop.model.Rail;
 import io.reviewloop.model.Recap;
 import io.reviewloop.model.RepositoryRules;
 import io.reviewloop.model.Review;
@@ -113,6 +114,17 @@ final class Given {
         return this;
     }
 
+    Given threadOpenAfterOurResolve() {
+        findings.add(new Finding(
+                findings.size(),
+                new Finding.Remark(Finding.Source.THREAD, "thread", null, 0, "a.txt", 1, "A leak.", "url", "Copilot"),
+                new Finding.Standing(true, Rail.REOPENED.escalate("Reopened."), null),
+                null,
+                null,
+                new Finding.Answer(NOON, "url", NOON, false)));
+        return this;
+    }
+
     Given unansweredWrite() {
         intent = new Intent(Intent.Kind.REPLY, NOON);
         return this;
@@ -146,6 +158,7 @@ final class Given {
                 1,
                 1,
                 0,
+                1,
                 null,
                 null,
                 null,

@@ -89,10 +89,18 @@ class RulesTest {
     void nothingIsWrittenUntilAnUnansweredWriteHasHadTimeToShow() {
         var given = new Given().unansweredWrite();
 
-        assertThat(given.decideAfter(Duration.ofSeconds(4)))
+        assertThat(given.decideAfter(Duration.ofSeconds(19)))
                 .isInstanceOfSatisfying(
-                        Step.Wait.class, wait -> assertThat(wait.until()).isEqualTo(Given.NOON.plusSeconds(5)));
-        assertThat(given.decideAfter(Duration.ofSeconds(5))).isInstanceOf(Step.RequestReview.class);
+                        Step.Wait.class, wait -> assertThat(wait.until()).isEqualTo(Given.NOON.plusSeconds(20)));
+        assertThat(given.decideAfter(Duration.ofSeconds(20))).isInstanceOf(Step.RequestReview.class);
+    }
+
+    @Test
+    void aThreadThatSeemsReopenedRightAfterOurResolveIsLookedAtAgain() {
+        var given = new Given().review(CLEAN).threadOpenAfterOurResolve();
+
+        assertThat(given.decide().isReadBack()).isTrue();
+        assertThat(given.decideAfter(Duration.ofSeconds(10)).reason()).startsWith("1 needs you");
     }
 
     @Test

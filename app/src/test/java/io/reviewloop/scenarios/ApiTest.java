@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reviewloop.model.LoopState;
+import io.reviewloop.model.LoopView;
 import io.reviewloop.sandbox.FakePullRequest;
 import io.reviewloop.sandbox.Faults;
 import io.reviewloop.sandbox.Script;
@@ -201,6 +202,19 @@ class ApiTest extends Scenario {
         pr.copilot().submit(Script.clean());
         loop.converges();
         assertProblem(rig.api().post(loop.path() + "/resume", ""), 409, "Register the pull request again");
+    }
+
+    @Test
+    void namingAPullRequestAtStartKeepsItsOptionsAndAPersonsStop() {
+        var stopped = neverReviewed();
+        register(stopped).act("stop");
+        var single = pullRequest();
+        register(Map.of("pullRequest", single.url(), "singleIteration", true)).converges();
+
+        assertThat(rig.loops().registerAtStart(stopped.url()).state()).isEqualTo(LoopState.STOPPED);
+        assertThat(rig.loops().registerAtStart(single.url()))
+                .extracting(LoopView::state, LoopView::singleIteration)
+                .containsExactly(LoopState.ACTIVE, true);
     }
 
     @Test

@@ -68,6 +68,28 @@ class FaultsTest extends Scenario {
     }
 
     @Test
+    void aWriteThatKeepsFailingBlocksTheLoopToo() {
+        github.faults().always("requestCopilotCodeReview", Fault.BAD_GATEWAY);
+
+        assertThat(register(pullRequest()).reaches(LoopState.BLOCKED).reason()).contains("HTTP 502");
+    }
+
+    @Test
+    void aLoopThatKeepsTakingTheServiceDownIsHandedOff() {
+        var pr = pullRequest();
+        pr.copilot().will(new Script.Silence(true));
+        var loop = register(pr);
+        loop.awaitsReview(0);
+        loop.act("pause");
+        // Restarted, so that no pass of ours is still about to clear the count.
+        rig.stop();
+        rig.start();
+        rig.sql("UPDATE loop SET unfinished_passes = 5 WHERE id = " + loop.id());
+
+        assertThat(loop.resume().handsOff()).contains("died 5 times");
+    }
+
+    @Test
     void aRevokedTokenBlocksTheLoopAndSaysWhatToDo() {
         var pr = pullRequest();
         github.faults().always("node", Fault.UNAUTHORIZED);

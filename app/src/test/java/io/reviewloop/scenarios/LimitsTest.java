@@ -4,8 +4,11 @@ import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.reviewloop.model.LoopState;
 import io.reviewloop.model.Recap;
+import io.reviewloop.sandbox.Faults;
 import io.reviewloop.sandbox.Script;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -42,6 +45,30 @@ class LimitsTest extends Scenario {
 
         assertThat(register(pr).handsOff()).contains("reviewloop.max-rounds");
         assertThat(pr.commits()).hasSize(4);
+    }
+
+    @Test
+    void requestsWhoseAnswersWereLostCountToo() {
+        var pr = pullRequest();
+        pr.copilot().willAlways(number -> new Script.Silence(false));
+        github.faults().always("requestCopilotCodeReview", Faults.Fault.BAD_GATEWAY_AFTER_EFFECT);
+
+        assertThat(register(pr).handsOff()).contains("reviewloop.max-rounds");
+        assertThat(pr.copilot().requests()).isEqualTo(2);
+    }
+
+    @Test
+    void waitingOutAQuotaUsesNoRounds() {
+        var pr = pullRequest();
+        pr.copilot().will(sample("22-fail-quota-limit.md"), sample("22-fail-quota-limit.md"));
+        var loop = register(pr);
+
+        String first = loop.reaches(LoopState.BLOCKED).reason();
+        rig.clock.advance(Duration.ofMinutes(61));
+        loop.until(view -> view.state() == LoopState.BLOCKED && !view.reason().equals(first));
+        rig.clock.advance(Duration.ofMinutes(61));
+
+        assertThat(loop.converges().round()).isEqualTo(1);
     }
 
     @Test

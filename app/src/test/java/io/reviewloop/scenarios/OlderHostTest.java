@@ -4,6 +4,7 @@ import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reviewloop.sandbox.Account;
+import io.reviewloop.sandbox.Faults;
 import io.reviewloop.sandbox.Script;
 import io.reviewloop.testing.Samples;
 import java.util.List;
@@ -28,6 +29,17 @@ class OlderHostTest extends Scenario {
         assertThat(pr.mutations()).contains("requestReviewsByLogin");
         assertThat(pr.requestedPeople()).containsExactly(Account.writer("teammate"));
         assertThat(pr.thread("renaming").isResolved()).isTrue();
+    }
+
+    @Test
+    void aRequestWhoseAnswerWasLostIsWaitedOutSinceASecondWouldNotBeRefused() {
+        var pr = pullRequest();
+        pr.copilot().will(new Script.Silence(false));
+        github.faults().once("requestReviewsByLogin", Faults.Fault.BAD_GATEWAY_AFTER_EFFECT);
+
+        register(pr).awaitsReview(0);
+
+        assertThat(pr.copilot().requests()).isEqualTo(1);
     }
 
     @Test

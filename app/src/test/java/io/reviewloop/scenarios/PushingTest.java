@@ -80,6 +80,41 @@ class PushingTest extends Scenario {
     }
 
     @Test
+    void aCleanReviewOfAHeadThatGitHubOnlyStillShowsIsNoProof() {
+        var pr = pullRequest();
+        pr.copilot().submit(Script.clean());
+        pr.lagBehindGit(true);
+        pr.push(Map.of("b.txt", "the author's\n"));
+        var loop = register(pr);
+
+        loop.until(view -> view.reason().contains("GitHub still shows"));
+        assertThat(pr.mutations()).isEmpty();
+        pr.lagBehindGit(false);
+
+        assertThat(loop.converges().proof().reviewCommitOid())
+                .isEqualTo(pr.commits().get(1).oid());
+    }
+
+    @Test
+    void aFixThatIsDroppedBeforeItsReplyIsEscalatedAndNotCited() {
+        var pr = withAFinding(pullRequest());
+        String before = pr.head();
+        github.faults()
+                .before(
+                        Faults.PUSH,
+                        () -> github.faults().before("node", () -> {
+                            pr.forcePushTo(before);
+                            pr.push(Map.of("b.txt", "the author's\n"));
+                        }));
+
+        assertThat(register(pr).converges().needsYou()).isEqualTo(1);
+        assertThat(theReply(pr, "Off by one"))
+                .contains("a force-push has dropped it")
+                .doesNotContain("Fixed in");
+        assertThat(pr.thread("Off by one").isResolved()).isFalse();
+    }
+
+    @Test
     void aBranchRuleHandsOffWithItsWordsAndThePatch() throws IOException {
         var pr = withAFinding(pullRequest());
         pr.repository().refusePushes("Commits must have verified signatures.");

@@ -76,6 +76,23 @@ class ReadingReviewsTest extends Scenario {
     }
 
     @Test
+    void aBodyFindingIsNotFixedTwiceAfterTheDatabaseIsLost() {
+        var pr = pullRequest();
+        pr.copilot().will(Script.body(TWO_SUPPRESSED));
+        pr.worker().judges("shorter", "escalate.design", "The name is public.");
+        register(pr).converges();
+
+        rig.forgetEverything();
+        var loop = register(pr);
+
+        assertThat(loop.converges().proof().escalated())
+                .containsExactly(loop.finding("shorter").id());
+        assertThat(loop.finding("last sailing").commit()).isEqualTo(pr.head());
+        assertThat(pr.commits()).hasSize(2);
+        assertThat(pr.copilot().requests()).isEqualTo(2);
+    }
+
+    @Test
     void anErrorNoticeIsNoRoundAndIsRetried() {
         var pr = pullRequest();
         pr.copilot().will(sample("21-fail-error.md"));

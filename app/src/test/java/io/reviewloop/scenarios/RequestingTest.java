@@ -90,6 +90,22 @@ class RequestingTest extends Scenario {
     }
 
     @Test
+    void aRequestThatTimedOutCastsNoDoubtOnTheReviewOfALaterPush() {
+        var pr = pullRequest();
+        pr.copilot().will(new Script.Silence(false));
+        var loop = register(pr);
+        loop.awaitsReview(0);
+        loop.act("pause");
+        rig.clock.advance(Duration.ofMinutes(21));
+
+        pr.copilot().reviewOnPush();
+        pr.push(Map.of("d.txt", "a real change\n"));
+        LoopHandle.eventually(() -> assertThat(pr.copilot().reviews()).isEqualTo(1));
+
+        assertThat(loop.resume().converges().round()).isEqualTo(1);
+    }
+
+    @Test
     void aCleanReviewOfAnOldHeadIsNoProof() {
         var pr = pullRequest();
         pr.copilot().will(new Script.Silence(true));

@@ -106,6 +106,18 @@ class RulesWorkerTest extends Scenario {
     }
 
     @Test
+    void resumingLeavesAFindingWithNoThreadToThePerson() {
+        var pr = pullRequest();
+        pr.copilot().will(sample("13-c-one-missed-zero-width.md"));
+        var loop = register(pr);
+        assertThat(loop.handsOff()).contains("no model");
+
+        assertThat(loop.resume().converges().proof().escalated())
+                .containsExactly(loop.finding("low tide").id());
+        assertThat(statusComment(pr)).contains("Needs you", "src/tides/window.ts:53");
+    }
+
+    @Test
     void withNoSignalOfDriftTheGateLetsTheLoopGoOn() {
         var pr = pullRequest();
         IntStream.range(0, 10).forEach(round -> pr.copilot().submit(Script.clean()));

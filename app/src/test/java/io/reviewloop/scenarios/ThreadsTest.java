@@ -164,6 +164,22 @@ class ThreadsTest extends Scenario {
     }
 
     @Test
+    void underTriageAWriterWhoSpeaksAfterTheDecisionOverridesIt() {
+        var pr = pullRequestWithRules("human-threads: triage\n");
+        pr.copilot().submit(Script.findings(on("a.txt", 1, "Off by one."), on("b.txt", 1, "Rename this.")));
+        pr.worker().judges("Rename", "decline.style", "The name is clear.");
+        pr.worker().fixes("Off by one", "Counted from zero.", task -> {
+            task.write("a.txt", "changed\n");
+            pr.thread("Off by one").reply(TEAMMATE, "No, do not change this.");
+            pr.thread("Rename").reply(TEAMMATE, "It must be renamed.");
+        });
+
+        assertThat(register(pr).converges().needsYou()).isEqualTo(2);
+        assertThat(pr.commits()).hasSize(1);
+        assertThat(theReply(pr, "Rename")).doesNotContain("Leaving this");
+    }
+
+    @Test
     void afterTheDatabaseIsLostNothingIsAnsweredTwiceAndOutdatedThreadsAreCleanedUp() {
         var pr = pullRequest();
         pr.copilot().submit(Script.findings(on("a.txt", 1, "Off by one."), on("b.txt", 1, "Redesign this.")));

@@ -1,6 +1,7 @@
 package io.reviewloop.testing;
 
 import io.reviewloop.ReviewLoop;
+import io.reviewloop.loop.LoopService;
 import io.reviewloop.sandbox.Sandbox;
 import io.reviewloop.sandbox.ServiceClient;
 import java.io.IOException;
@@ -101,7 +102,15 @@ public final class Rig {
 
     /** As after the loss of the database. */
     public void forgetEverything() {
-        service.getBean(JdbcClient.class).sql("TRUNCATE loop CASCADE").update();
+        sql("TRUNCATE loop CASCADE");
+    }
+
+    public void sql(String statement) {
+        service.getBean(JdbcClient.class).sql(statement).update();
+    }
+
+    public LoopService loops() {
+        return service.getBean(LoopService.class);
     }
 
     private void close() {

@@ -33,7 +33,7 @@ class StatusTextTest {
                         Finding.Standing.OPEN,
                         Decision.unsure("<".repeat(4000)),
                         null,
-                        id < 10 ? null : new Finding.Answer(Instant.EPOCH, "url", false, false)))
+                        id < 10 ? null : new Finding.Answer(Instant.EPOCH, "url", null, false)))
                 .toList();
         var status = new Status(LoopState.ACTIVE, Phase.REPLYING, "Answering.", 1, 500, null);
 
