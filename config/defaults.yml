@@ -63,3 +63,5 @@ logging:
     root: WARN
     io.reviewloop: INFO
     org.springdoc: ERROR
+    # It would print every failed start a second time, with the cause buried in bean names.
+    org.springframework.boot.web.server.servlet.context: ERROR

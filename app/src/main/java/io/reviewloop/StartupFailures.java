@@ -9,6 +9,7 @@ import java.util.stream.Stream;
 import org.springframework.boot.SpringBootExceptionReporter;
 import org.springframework.boot.web.server.PortInUseException;
 import org.springframework.core.Ordered;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
 
 /** Reports a start that failed for a reason that a person can put right, without a stack trace. */
 final class StartupFailures implements SpringBootExceptionReporter, Ordered {
@@ -28,6 +29,11 @@ final class StartupFailures implements SpringBootExceptionReporter, Ordered {
         if (cause instanceof PortInUseException taken) {
             return Optional.of("Port %d is in use. Stop what listens there, or choose another with --server.port=PORT."
                     .formatted(taken.getPort()));
+        }
+        if (cause instanceof MarkedYAMLException yaml && yaml.getProblemMark() != null) {
+            return Optional.of(
+                    "The settings file is not valid YAML at line %d (%s). Use ordinary spaces, and put quotes around a value that has a colon."
+                            .formatted(yaml.getProblemMark().getLine() + 1, yaml.getProblem()));
         }
         // Connection failures, a wrong password, and a database that does not exist.
         if (cause instanceof SQLException sql

@@ -163,7 +163,7 @@ class PackagedJarIT {
         ServiceProcess process = run(arguments.split(" "));
 
         assertThat(process.awaitExit()).isEqualTo(status);
-        assertThat(process.output()).contains(message).doesNotContain("\tat ");
+        assertThat(process.output()).contains(message).doesNotContain("\tat ", "Exception");
         assertThat(data).doesNotExist();
     }
 
