@@ -2,6 +2,7 @@ package io.reviewloop.api;
 
 import io.reviewloop.model.Effort;
 import io.reviewloop.model.Loop;
+import io.reviewloop.model.Mode;
 import io.reviewloop.model.Problem;
 import io.swagger.v3.oas.annotations.media.Schema;
 import org.jspecify.annotations.Nullable;
@@ -22,12 +23,6 @@ record NewLoop(
         Boolean follow,
 
         @Nullable Effort effort) {
-
-    enum Mode {
-        AUTO,
-        APPROVE,
-        DRY_RUN
-    }
 
     String pasted() {
         if (pullRequest == null) {
@@ -50,6 +45,6 @@ record NewLoop(
                     Problem.Kind.REFUSED,
                     "follow is not supported in this release, so nothing was registered. Leave it out, and register the pull request again after new pushes.");
         }
-        return new Loop.Options(Boolean.TRUE.equals(singleIteration), effort);
+        return new Loop.Options(Mode.AUTO, Boolean.TRUE.equals(singleIteration), effort);
     }
 }

@@ -1,5 +1,8 @@
 package io.reviewloop.github;
 
+import static java.util.Objects.requireNonNull;
+
+import io.reviewloop.model.Prose;
 import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.PullRequestRef;
 import java.time.Instant;
@@ -25,6 +28,7 @@ final class Wire {
             int number,
             String url,
             String title,
+            @Nullable Actor author,
             String body,
             PullRequest.State state,
             boolean isCrossRepository,
@@ -39,7 +43,8 @@ final class Wire {
                     id,
                     new PullRequestRef(names[0], names[1], number),
                     url,
-                    title,
+                    Prose.storable(title),
+                    author == null ? "ghost" : requireNonNull(author.login()),
                     body,
                     state,
                     isCrossRepository,

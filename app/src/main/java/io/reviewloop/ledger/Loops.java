@@ -3,6 +3,7 @@ package io.reviewloop.ledger;
 import io.reviewloop.model.Effort;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.LoopState;
+import io.reviewloop.model.Mode;
 import io.reviewloop.model.Phase;
 import io.reviewloop.model.Proof;
 import io.reviewloop.model.Prose;
@@ -33,14 +34,18 @@ public class Loops {
         PullRequestRef ref = pullRequest.ref();
         return sql.of(
                         """
-                INSERT INTO loop (node_id, owner, name, number, url, single_iteration, effort, state, phase, reason, due_at, created_at, updated_at)
-                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+                INSERT INTO loop (node_id, owner, name, number, url, title, author, mode, single_iteration, effort,
+                    state, phase, reason, due_at, created_at, updated_at)
+                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
                 ON CONFLICT (node_id) DO NOTHING RETURNING *""",
                         pullRequest.id(),
                         ref.owner(),
                         ref.name(),
                         ref.number(),
                         pullRequest.url(),
+                        pullRequest.title(),
+                        pullRequest.author(),
+                        options.mode(),
                         options.singleIteration(),
                         options.effort(),
                         status.state(),
@@ -115,8 +120,9 @@ public class Loops {
     public void startRun(long id, Loop.Options options, Instant now) {
         sql.of("""
                 UPDATE loop SET run = run + 1, version = version + 1, failures = 0, obstacle = NULL, passing_head = NULL, not_before = NULL,
-                    due_at = ?, single_iteration = ?, effort = ?
-                WHERE id = ?""", now, options.singleIteration(), options.effort(), id).update();
+                    due_at = ?, mode = ?, single_iteration = ?, effort = ?
+                WHERE id = ?""", now, options.mode(), options.singleIteration(), options.effort(), id)
+                .update();
     }
 
     public void setFailures(long id, int failures) {
@@ -151,7 +157,12 @@ public class Loops {
                 row.text("node_id"),
                 new PullRequestRef(row.text("owner"), row.text("name"), row.number("number")),
                 row.text("url"),
-                new Loop.Options(row.flag("single_iteration"), effort == null ? null : Effort.valueOf(effort)),
+                row.text("title"),
+                row.text("author"),
+                new Loop.Options(
+                        Mode.valueOf(row.text("mode")),
+                        row.flag("single_iteration"),
+                        effort == null ? null : Effort.valueOf(effort)),
                 status,
                 row.number("run"),
                 row.id("version"),

@@ -6,6 +6,7 @@ import io.reviewloop.model.FindingView;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.LoopState;
 import io.reviewloop.model.LoopView;
+import io.reviewloop.model.Mode;
 import io.reviewloop.model.Patch;
 import io.reviewloop.model.Phase;
 import io.reviewloop.model.Problem;
@@ -52,7 +53,7 @@ public class LoopService {
     public LoopView registerAtStart(String pasted) {
         return register(
                         pasted,
-                        new Loop.Options(false, null),
+                        new Loop.Options(Mode.AUTO, false, null),
                         ended -> ended.status().state() == LoopState.STOPPED
                                 ? ended
                                 : startRun(ended, ended.options(), "Registered again."))

@@ -23,6 +23,9 @@ class Views {
                 loop.id(),
                 loop.url(),
                 loop.ref().repository(),
+                loop.title(),
+                loop.author(),
+                loop.options().mode(),
                 status.state(),
                 status.phase(),
                 status.reason(),
@@ -35,6 +38,7 @@ class Views {
                 loop.options().effort(),
                 worker.warnings(),
                 links.loop(loop.id()),
+                links.page(loop.id()),
                 loop.createdAt(),
                 loop.updatedAt());
     }

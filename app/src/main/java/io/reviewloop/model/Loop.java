@@ -18,6 +18,8 @@ public record Loop(
         String nodeId,
         PullRequestRef ref,
         String url,
+        String title,
+        String author,
         Options options,
         Status status,
         int run,
@@ -29,5 +31,6 @@ public record Loop(
         @Nullable String statusCommentId,
         Instant createdAt,
         Instant updatedAt) {
-    public record Options(boolean singleIteration, @Nullable Effort effort) {}
+    public record Options(
+            Mode mode, boolean singleIteration, @Nullable Effort effort) {}
 }

@@ -9,11 +9,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param pullRequest its URL
  * @param url this loop in the API
+ * @param page this loop on the dashboard
  */
 public record LoopView(
         long id,
         String pullRequest,
         String repository,
+        String title,
+        String author,
+        Mode mode,
         LoopState state,
         Phase phase,
         String reason,
@@ -26,5 +30,6 @@ public record LoopView(
         @Nullable Effort effort,
         List<String> warnings,
         String url,
+        String page,
         Instant createdAt,
         Instant updatedAt) {}

@@ -8,6 +8,7 @@ public record Notification(UUID id, String type, LoopView loop) {
         CONVERGED("loop.converged"),
         HANDED_OFF("loop.handed_off"),
         BLOCKED("loop.blocked"),
+        AWAITING_APPROVAL("loop.awaiting_approval"),
         ESCALATED("findings.escalated");
 
         private final String wireName;

@@ -6,6 +6,7 @@ public record PullRequest(
         PullRequestRef ref,
         String url,
         String title,
+        String author,
         String body,
         State state,
         boolean fork,

@@ -7,6 +7,7 @@ import io.reviewloop.model.Intent;
 import io.reviewloop.model.Ledger;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.LoopState;
+import io.reviewloop.model.Mode;
 import io.reviewloop.model.Phase;
 import io.reviewloop.model.Policy;
 import io.reviewloop.model.PullRequest;
@@ -147,13 +148,15 @@ final class Given {
     Step decideAfter(Duration time) {
         var ref = new PullRequestRef("harbour", "ferry", 1);
         var pullRequest = new PullRequest(
-                "id", ref, "url", "Title", "", PullRequest.State.OPEN, false, "main", "feature", HEAD, false);
+                "id", ref, "url", "Title", "author", "", PullRequest.State.OPEN, false, "main", "feature", HEAD, false);
         var loop = new Loop(
                 1,
                 "id",
                 ref,
                 "url",
-                new Loop.Options(singleIteration, null),
+                "Title",
+                "author",
+                new Loop.Options(Mode.AUTO, singleIteration, null),
                 new Status(LoopState.ACTIVE, Phase.STARTING, "", 0, 0, null),
                 1,
                 1,

@@ -11,6 +11,7 @@ public record Account(String login, Kind kind, boolean canPush) {
     /** The owner of {@link Sandbox#TOKEN}. */
     public static final Account TOKEN_OWNER = new Account("token-owner", Kind.USER, true);
 
+    public static final Account AUTHOR = writer("author");
     public static final Account COPILOT = new Account("copilot-pull-request-reviewer", Kind.BOT, false);
     public static final Account DELETED = new Account("ghost", Kind.DELETED, false);
 

@@ -86,6 +86,7 @@ final class Nodes {
                 pullRequest.head(),
                 "isCrossRepository",
                 pullRequest.isFork()));
+        node.put("author", actor(Account.AUTHOR));
         node.put("updatedAt", pullRequest.updatedAt().toString());
         node.put(
                 "totalCommentsCount",
