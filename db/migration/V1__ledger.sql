@@ -17,6 +17,9 @@ CREATE TABLE loop (
     round             integer     NOT NULL DEFAULT 0,
     needs_you         integer     NOT NULL DEFAULT 0,
     proof             jsonb,
+    proposal_id       text,
+    -- Whether a person has taken the hand-off out of "needs you". Any news brings it back.
+    dismissed         boolean     NOT NULL DEFAULT false,
     run               integer     NOT NULL DEFAULT 1,
     version           bigint      NOT NULL DEFAULT 0,
     failures          integer     NOT NULL DEFAULT 0,
@@ -34,7 +37,8 @@ CREATE TABLE loop (
     created_at        timestamptz NOT NULL,
     updated_at        timestamptz NOT NULL
 );
-CREATE INDEX loop_due ON loop (due_at) WHERE state IN ('ACTIVE', 'BLOCKED');
+CREATE INDEX loop_due ON loop (due_at) WHERE state IN ('ACTIVE', 'BLOCKED', 'AWAITING_APPROVAL');
+CREATE INDEX loop_recent ON loop (updated_at DESC, id DESC);
 
 CREATE TABLE review (
     seq                  bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
@@ -76,6 +80,7 @@ CREATE TABLE change (
     message       text    NOT NULL,
     files         jsonb   NOT NULL,
     verified_with jsonb   NOT NULL,
+    verify_log    text    NOT NULL,
     commit_oid    text,
     pushed_at     timestamptz
 );
@@ -94,7 +99,9 @@ CREATE TABLE finding (
     body         text    NOT NULL,
     url          text    NOT NULL,
     author       text    NOT NULL,
+    code         text    NOT NULL,
     standing     jsonb   NOT NULL,
+    revision     integer NOT NULL DEFAULT 0,
     action       text,
     rule         text,
     rationale    text,
@@ -112,6 +119,17 @@ CREATE TABLE finding (
     UNIQUE (loop_id, key)
 );
 
+CREATE TABLE proposal (
+    id        text PRIMARY KEY,
+    loop_id   bigint  NOT NULL REFERENCES loop,
+    head_oid  text    NOT NULL,
+    change_id bigint REFERENCES change,
+    items     jsonb   NOT NULL,
+    replies   jsonb   NOT NULL,
+    approved  boolean NOT NULL DEFAULT false
+);
+CREATE INDEX proposal_loop ON proposal (loop_id);
+
 CREATE TABLE recap (
     id            bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     loop_id       bigint      NOT NULL REFERENCES loop,
@@ -120,7 +138,8 @@ CREATE TABLE recap (
     rationale     text        NOT NULL,
     revert_rounds jsonb       NOT NULL,
     signals       jsonb       NOT NULL,
-    overruled     boolean     NOT NULL DEFAULT false,
+    -- A person's, which stands over the judge's.
+    ruling        text,
     created_at    timestamptz NOT NULL,
     UNIQUE (loop_id, round)
 );

@@ -1,5 +1,7 @@
 package io.reviewloop.api;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.reviewloop.model.Effort;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.Mode;
@@ -13,8 +15,7 @@ record NewLoop(
         @Nullable
         String pullRequest,
 
-        @Schema(description = "Only AUTO is supported") @Nullable
-        Mode mode,
+        @Nullable Mode mode,
 
         @Schema(description = "Answer what is there, and request no review") @Nullable
         Boolean singleIteration,
@@ -32,19 +33,12 @@ record NewLoop(
         return pullRequest;
     }
 
-    /** Whoever asks for a mode that holds writes back must never get one that does not. */
     Loop.Options options() {
-        if (mode != null && mode != Mode.AUTO) {
-            throw new Problem(
-                    Problem.Kind.REFUSED,
-                    "The mode %s is not supported in this release, so nothing was registered. Leave it out for a loop that pushes and replies unasked."
-                            .formatted(mode));
-        }
         if (Boolean.TRUE.equals(follow)) {
             throw new Problem(
                     Problem.Kind.REFUSED,
                     "follow is not supported in this release, so nothing was registered. Leave it out, and register the pull request again after new pushes.");
         }
-        return new Loop.Options(Mode.AUTO, Boolean.TRUE.equals(singleIteration), effort);
+        return new Loop.Options(requireNonNullElse(mode, Mode.AUTO), Boolean.TRUE.equals(singleIteration), effort);
     }
 }

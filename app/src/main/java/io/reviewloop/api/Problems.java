@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.reviewloop.model.Problem;
 import io.reviewloop.model.Prose;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Map;
 import org.slf4j.Logger;
@@ -41,7 +42,7 @@ class Problems {
 
     @ExceptionHandler
     ProblemDetail unreadableBody(HttpMessageNotReadableException e) {
-        String detail = "The body is not a JSON object. Send one such as {\"pullRequest\": \"owner/repo#12\"}.";
+        String detail = "The body is not a JSON object. GET /v3/api-docs describes the one to send.";
         if (e.getCause() instanceof UnrecognizedPropertyException unknown) {
             detail = "\"%s\" is not a member of this request. Use %s."
                     .formatted(Prose.clip(unknown.getPropertyName(), 60), unknown.getKnownPropertyIds());
@@ -58,7 +59,7 @@ class Problems {
         return e.getName().equals("id")
                 ? ProblemDetail.forStatusAndDetail(
                         HttpStatus.NOT_FOUND,
-                        "There is no such loop: their ids are numbers. GET /api/v1/loops lists them.")
+                        "There is no such loop or finding: their ids are numbers. GET /api/v1/loops lists the loops.")
                 : ProblemDetail.forStatusAndDetail(
                         HttpStatus.BAD_REQUEST,
                         mustBe(e.getName(), e.getParameter().getParameterType()));
@@ -67,7 +68,7 @@ class Problems {
     private static String mustBe(String name, Class<?> type) {
         String expected = type.isEnum()
                 ? "one of " + Arrays.toString(type.getEnumConstants())
-                : Map.of(Boolean.class, "true or false", Integer.class, "a whole number")
+                : Map.of(Boolean.class, "true or false", Integer.class, "a whole number", ArrayList.class, "a list")
                         .getOrDefault(type, "a string");
         return "%s must be %s.".formatted(name, expected);
     }

@@ -2,6 +2,7 @@ package io.reviewloop.github;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import io.reviewloop.github.Wire.CommentNode;
 import io.reviewloop.github.Wire.IssueCommentNode;
@@ -28,6 +29,8 @@ import tools.jackson.databind.JsonNode;
 
 /** Reads all of a pull request into a {@link Snapshot}. */
 final class Snapshots {
+    private static final int CODE_LINES = 6;
+
     private final Api api;
     private final Connections connections;
 
@@ -130,7 +133,20 @@ final class Snapshots {
                 node.byCopilot() ? "Copilot" : login,
                 byWriters.contains(reviewId),
                 Prose.storable(node.body()),
+                endOf(node.diffHunk()),
                 reviewId);
+    }
+
+    /** A hunk ends at the commented line, and can start a whole file above it. */
+    private static String endOf(String hunk) {
+        List<String> lines = Prose.storable(hunk)
+                .lines()
+                .filter(line -> !line.startsWith("@@"))
+                .toList();
+        return lines.stream()
+                .skip(Math.max(0, lines.size() - CODE_LINES))
+                .map(line -> Prose.clip(line, 300))
+                .collect(joining("\n"));
     }
 
     private static Speaker speaker(CommentNode node) {

@@ -134,6 +134,7 @@ final class Wire {
     record CommentNode(
             String url,
             String body,
+            String diffHunk,
             String state,
             boolean viewerDidAuthor,
             @Nullable Actor author,

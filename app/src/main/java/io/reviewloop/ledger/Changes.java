@@ -21,8 +21,8 @@ public class Changes {
     public long prepare(Loop loop, UUID key, int round, String message, Change.Draft draft) {
         return sql.of(
                         """
-                INSERT INTO change (loop_id, key, run, round, state, base_oid, patch, message, files, verified_with)
-                VALUES (?, ?, ?, ?, 'PREPARED', ?, ?, ?, ?::jsonb, ?::jsonb) RETURNING id""",
+                INSERT INTO change (loop_id, key, run, round, state, base_oid, patch, message, files, verified_with, verify_log)
+                VALUES (?, ?, ?, ?, 'PREPARED', ?, ?, ?, ?::jsonb, ?::jsonb, ?) RETURNING id""",
                         loop.id(),
                         key,
                         loop.run(),
@@ -31,7 +31,8 @@ public class Changes {
                         draft.patch().bytes(),
                         message,
                         Row.JSON.writeValueAsString(draft.files()),
-                        Row.JSON.writeValueAsString(draft.verifiedWith()))
+                        Row.JSON.writeValueAsString(draft.verifiedWith()),
+                        draft.verifyLog())
                 .query(Long.class)
                 .single();
     }
@@ -68,6 +69,12 @@ public class Changes {
                 .update();
         sql.of("UPDATE finding SET commit_oid = ? WHERE loop_id = ? AND change_id = ?", commit, loop.id(), change.id())
                 .update();
+    }
+
+    public String verifyLogOf(Change change) {
+        return sql.of("SELECT verify_log FROM change WHERE id = ?", change.id())
+                .query(String.class)
+                .single();
     }
 
     public Patch patchOf(Change change) {

@@ -23,8 +23,8 @@ public class Findings {
         Finding.Remark remark = finding.remark();
         long id = sql.of(
                         """
-                INSERT INTO finding (loop_id, source, key, review_id, round, path, line, body, url, author, standing, adopted)
-                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?::jsonb, ?) RETURNING id""",
+                INSERT INTO finding (loop_id, source, key, review_id, round, path, line, body, url, author, code, standing, revision, adopted)
+                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?::jsonb, ?, ?) RETURNING id""",
                         loopId,
                         remark.source(),
                         remark.key(),
@@ -35,13 +35,16 @@ public class Findings {
                         remark.body(),
                         remark.url(),
                         remark.author(),
+                        remark.code(),
                         Row.JSON.writeValueAsString(finding.standing()),
+                        finding.revision(),
                         finding.answer() != null)
                 .query(Long.class)
                 .single();
         Optional.ofNullable(finding.decision()).ifPresent(decision -> decide(id, decision));
         Optional.ofNullable(finding.fix()).ifPresent(fix -> setFix(id, fix));
-        Optional.ofNullable(finding.answer()).ifPresent(answer -> markAnswered(id, answer.url(), answer.at()));
+        Optional.ofNullable(finding.answer())
+                .ifPresent(answer -> markAnswered(id, finding.revision(), answer.url(), answer.at()));
     }
 
     void setStanding(long id, Finding.Standing standing) {
@@ -87,9 +90,50 @@ public class Findings {
                 .update();
     }
 
-    public void markAnswered(long id, String url, Instant at) {
-        sql.of("UPDATE finding SET answered_at = ?, answer_url = ? WHERE id = ?", at, url, id)
+    /** A reply that was on its way while a person decided does not answer their decision. */
+    public void markAnswered(Finding finding, String url, Instant at) {
+        markAnswered(finding.id(), finding.revision(), url, at);
+    }
+
+    private void markAnswered(long id, int revision, String url, Instant at) {
+        sql.of(
+                        "UPDATE finding SET answered_at = ?, answer_url = ? WHERE id = ? AND revision = ?",
+                        at,
+                        url,
+                        id,
+                        revision)
                 .update();
+    }
+
+    /** A person's decision, with which work on the finding starts afresh. */
+    public void rule(Finding finding, Decision decision) {
+        sql.of(
+                        "UPDATE finding SET revision = revision + 1, answered_at = NULL, answer_url = NULL, resolved_at = NULL, adopted = false, announced = false WHERE id = ?",
+                        finding.id())
+                .update();
+        setStanding(
+                finding.id(),
+                new Finding.Standing(true, null, finding.standing().latest()));
+        clearFix(finding.id());
+        decide(finding.id(), decision);
+    }
+
+    /** Has it triaged again, unless a person has decided it or its fix is pushed. */
+    public void forgetJudgement(long id) {
+        sql.of(
+                        "UPDATE finding SET action = NULL, rule = NULL, rationale = NULL, log = NULL WHERE id = ? AND revision = 0 AND commit_oid IS NULL",
+                        id)
+                .update();
+    }
+
+    public void setCode(long id, String code) {
+        sql.of("UPDATE finding SET code = ? WHERE id = ?", code, id).update();
+    }
+
+    public Optional<Long> loopOf(long id) {
+        return sql.of("SELECT loop_id FROM finding WHERE id = ?", id)
+                .query(Long.class)
+                .optional();
     }
 
     public void markResolved(long id, Instant at) {
@@ -136,8 +180,10 @@ public class Findings {
                         row.orNull("line", Integer.class),
                         row.text("body"),
                         row.text("url"),
-                        row.text("author")),
+                        row.text("author"),
+                        row.text("code")),
                 row.json("standing", Finding.Standing.class),
+                row.number("revision"),
                 action == null
                         ? null
                         : new Decision(

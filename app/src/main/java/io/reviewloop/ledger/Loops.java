@@ -21,7 +21,7 @@ import org.springframework.stereotype.Component;
 /** The loops themselves. {@link Timers} has the columns that say when each runs. */
 @Component
 public class Loops {
-    private static final RowMapper<Loop> LOOP = Row.as(Loops::loop);
+    static final RowMapper<Loop> LOOP = Row.as(Loops::loop);
 
     private final Sql sql;
 
@@ -88,7 +88,7 @@ public class Loops {
         return sql.of("""
                 UPDATE loop SET version = version + 1, unfinished_passes = unfinished_passes + 1,
                     passed_at = ?, due_at = ?, not_before = NULL
-                WHERE id = ? AND state IN ('ACTIVE', 'BLOCKED') AND (not_before IS NULL OR not_before <= ?)
+                WHERE id = ? AND state IN ('ACTIVE', 'BLOCKED', 'AWAITING_APPROVAL') AND (not_before IS NULL OR not_before <= ?)
                 RETURNING *""", now, lease, id, now).query(LOOP).optional();
     }
 
@@ -99,13 +99,15 @@ public class Loops {
 
     public Loop show(long id, Status status, Instant now) {
         return sql.of(
-                        "UPDATE loop SET state = ?, phase = ?, reason = ?, round = ?, needs_you = ?, proof = ?::jsonb, updated_at = ? WHERE id = ? RETURNING *",
+                        "UPDATE loop SET state = ?, phase = ?, reason = ?, round = ?, needs_you = ?, proof = ?::jsonb,"
+                                + " proposal_id = ?, dismissed = false, updated_at = ? WHERE id = ? RETURNING *",
                         status.state(),
                         status.phase(),
                         Prose.storable(status.reason()),
                         status.round(),
                         status.needsYou(),
                         status.proof() == null ? null : Row.JSON.writeValueAsString(status.proof()),
+                        status.proposalId(),
                         now,
                         id)
                 .query(LOOP)
@@ -117,12 +119,31 @@ public class Loops {
         sql.of("UPDATE loop SET version = version + 1 WHERE id = ?", id).update();
     }
 
-    public void startRun(long id, Loop.Options options, Instant now) {
-        sql.of("""
-                UPDATE loop SET run = run + 1, version = version + 1, failures = 0, obstacle = NULL, passing_head = NULL, not_before = NULL,
-                    due_at = ?, mode = ?, single_iteration = ?, effort = ?
-                WHERE id = ?""", now, options.mode(), options.singleIteration(), options.effort(), id)
+    public void startRun(long id, Loop.Options options) {
+        sql.of(
+                        "UPDATE loop SET run = run + 1, passing_head = NULL, mode = ?, single_iteration = ?, effort = ? WHERE id = ?",
+                        options.mode(),
+                        options.singleIteration(),
+                        options.effort(),
+                        id)
                 .update();
+    }
+
+    public void clearSetbacks(long id, Instant dueAt) {
+        sql.of("UPDATE loop SET failures = 0, obstacle = NULL, not_before = NULL, due_at = ? WHERE id = ?", dueAt, id)
+                .update();
+    }
+
+    public void setNeedsYou(long id, int findings) {
+        sql.of("UPDATE loop SET needs_you = ? WHERE id = ?", findings, id).update();
+    }
+
+    public void setTitle(long id, String title) {
+        sql.of("UPDATE loop SET title = ? WHERE id = ?", title, id).update();
+    }
+
+    public void dismiss(long id) {
+        sql.of("UPDATE loop SET dismissed = true WHERE id = ?", id).update();
     }
 
     public void setFailures(long id, int failures) {
@@ -151,7 +172,8 @@ public class Loops {
                 row.text("reason"),
                 row.number("round"),
                 row.number("needs_you"),
-                row.textOrNull("proof") == null ? null : row.json("proof", Proof.class));
+                row.textOrNull("proof") == null ? null : row.json("proof", Proof.class),
+                row.textOrNull("proposal_id"));
         return new Loop(
                 row.id("id"),
                 row.text("node_id"),

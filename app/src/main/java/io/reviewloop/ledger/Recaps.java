@@ -1,5 +1,7 @@
 package io.reviewloop.ledger;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.reviewloop.model.Recap;
 import java.util.List;
 import org.springframework.stereotype.Component;
@@ -25,8 +27,13 @@ public class Recaps {
                 .update();
     }
 
-    public void overrule(long loopId) {
-        sql.of("UPDATE recap SET overruled = true WHERE loop_id = ? AND verdict <> 'CONTINUE'", loopId)
+    /** A person's verdict on the latest recap. */
+    public void giveVerdict(long loopId, Recap.Verdict verdict, List<Integer> revertRounds) {
+        sql.of(
+                        "UPDATE recap SET ruling = ?, revert_rounds = ?::jsonb WHERE id = (SELECT max(id) FROM recap WHERE loop_id = ?)",
+                        verdict,
+                        Row.JSON.writeValueAsString(revertRounds),
+                        loopId)
                 .update();
     }
 
@@ -34,11 +41,12 @@ public class Recaps {
         return sql.of("SELECT * FROM recap WHERE loop_id = ? ORDER BY round", loopId)
                 .query(Row.as(row -> new Recap(
                         row.number("round"),
+                        Recap.Verdict.valueOf(requireNonNullElse(row.textOrNull("ruling"), row.text("verdict"))),
+                        row.textOrNull("ruling") != null,
                         Recap.Verdict.valueOf(row.text("verdict")),
                         row.text("rationale"),
                         row.jsonList("revert_rounds", Integer.class),
                         row.jsonList("signals", Recap.Signal.class),
-                        row.flag("overruled"),
                         row.instant("created_at"))))
                 .list();
     }

@@ -21,6 +21,7 @@ public record Store(
         Findings findings,
         Changes changes,
         Recaps recaps,
+        Proposals proposals,
         Intents intents,
         Outbox outbox,
         TransactionTemplate transactions) {
@@ -41,6 +42,7 @@ public record Store(
                 findings.of(id),
                 changes.of(id),
                 recaps.of(id),
+                proposals.approved(id),
                 intents.open(id).orElse(null));
     }
 
@@ -92,7 +94,7 @@ public record Store(
         } else if (observation instanceof Observation.Resolved resolved) {
             findings.markResolved(resolved.findingId(), now);
         } else if (observation instanceof Observation.ReplyFound reply) {
-            findings.markAnswered(reply.findingId(), reply.url(), now);
+            findings.markAnswered(reply.finding(), reply.url(), now);
         } else {
             throw new IllegalArgumentException("Unhandled: " + observation);
         }

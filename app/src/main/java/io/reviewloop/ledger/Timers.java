@@ -32,14 +32,14 @@ public class Timers {
     public List<Long> takeDue(Instant now, Instant lease) {
         return sql.of("""
                 UPDATE loop SET due_at = ?
-                WHERE id IN (SELECT id FROM loop WHERE state IN ('ACTIVE', 'BLOCKED') AND due_at <= ? FOR NO KEY UPDATE SKIP LOCKED)
+                WHERE id IN (SELECT id FROM loop WHERE state IN ('ACTIVE', 'BLOCKED', 'AWAITING_APPROVAL') AND due_at <= ? FOR NO KEY UPDATE SKIP LOCKED)
                 RETURNING id""", lease, now).query(Row.as(row -> row.id("id"))).list();
     }
 
     /** Longest without a pass first. */
     public List<Watched> watched() {
         return sql.of(
-                        "SELECT id, node_id, pulse, passed_at FROM loop WHERE state IN ('ACTIVE', 'BLOCKED') AND passed_at IS NOT NULL AND not_before IS NULL ORDER BY passed_at")
+                        "SELECT id, node_id, pulse, passed_at FROM loop WHERE state IN ('ACTIVE', 'BLOCKED', 'AWAITING_APPROVAL') AND passed_at IS NOT NULL AND not_before IS NULL ORDER BY passed_at")
                 .query(Row.as(row -> new Watched(
                         row.id("id"), row.text("node_id"), row.textOrNull("pulse"), row.instant("passed_at"))))
                 .list();

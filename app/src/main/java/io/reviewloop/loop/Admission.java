@@ -2,6 +2,7 @@ package io.reviewloop.loop;
 
 import io.reviewloop.github.GitHub;
 import io.reviewloop.github.GitHubException;
+import io.reviewloop.model.Loop;
 import io.reviewloop.model.Problem;
 import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.PullRequestRef;
@@ -32,6 +33,15 @@ record Admission(GitHub github) {
                             .formatted(ref, ref.repository()));
         }
         return pullRequest;
+    }
+
+    /** Empty if GitHub cannot say just now. */
+    Optional<String> headOf(Loop loop) {
+        try {
+            return github.find(loop.ref()).map(PullRequest::headOid);
+        } catch (GitHubException e) {
+            return Optional.empty();
+        }
     }
 
     private Optional<PullRequest> find(PullRequestRef ref) {

@@ -9,6 +9,7 @@ import io.reviewloop.model.RepositoryRules;
 import io.reviewloop.model.ReviewThread;
 import io.reviewloop.model.Snapshot;
 import io.reviewloop.worker.Worker;
+import io.reviewloop.workspace.Verifier;
 
 /** What a step was decided from, and so what it is carried out with. */
 record Context(Snapshot snapshot, Ledger ledger, Repositories.Base base) {
@@ -25,9 +26,14 @@ record Context(Snapshot snapshot, Ledger ledger, Repositories.Base base) {
     }
 
     /** The change from a commit to a tree that has passed verification. */
-    Change.Draft draft(String commit, String tree) {
+    Change.Draft draft(String commit, Verifier.Verification.Passed passed) {
+        String tree = passed.tree();
         return new Change.Draft(
-                commit, base.mirror().diff(commit, tree), base.mirror().stats(commit, tree), rules().verify());
+                commit,
+                base.mirror().diff(commit, tree),
+                base.mirror().stats(commit, tree),
+                rules().verify(),
+                passed.log());
     }
 
     Worker.Assignment assignment(Finding finding) {

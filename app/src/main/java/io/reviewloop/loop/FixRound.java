@@ -33,7 +33,7 @@ final class FixRound {
 
     /** With a {@code headFailure}, nothing could be verified and no fix is to be used. */
     record Result(
-            String tree,
+            Verification.Passed verified,
             Map<Finding, FixResult> fixed,
             Map<Finding, Decision> unfixed,
             boolean headPasses,
@@ -49,7 +49,7 @@ final class FixRound {
     private final Map<Finding, FixResult> fixed = new TreeMap<>(Comparator.comparingLong(Finding::id));
     private final Map<Finding, Decision> unfixed = new HashMap<>();
     /** The head and every edit that has passed so far. */
-    private String accepted;
+    private Verification.Passed accepted;
 
     FixRound(Fixers fixers, Verifier verifier, Worktree worktree, Context context) {
         this.fixers = fixers;
@@ -57,7 +57,7 @@ final class FixRound {
         this.worktree = worktree;
         this.context = context;
         this.head = context.snapshot().head();
-        this.accepted = head;
+        this.accepted = new Verification.Passed(head, "");
     }
 
     Result run(List<Finding> findings) {
@@ -75,7 +75,7 @@ final class FixRound {
 
     private void admit(List<Edit> offered) {
         List<Edit> edits = new ArrayList<>();
-        String tree = accepted;
+        String tree = accepted.tree();
         for (Edit edit : offered) {
             tree = stack(edit, tree, edits);
         }
@@ -118,8 +118,8 @@ final class FixRound {
         if (verification instanceof Verification.Failed failure) {
             return Optional.of(failure);
         }
-        String formatted = ((Verification.Passed) verification).tree();
-        Set<String> changed = context.base().mirror().stats(head, formatted).stream()
+        accepted = (Verification.Passed) verification;
+        Set<String> changed = context.base().mirror().stats(head, accepted.tree()).stream()
                 .map(FileStat::path)
                 .collect(Collectors.toSet());
         for (Edit edit : edits) {
@@ -134,7 +134,7 @@ final class FixRound {
                                                 "Nothing was left of the fix once it was formatted and joined with the others.")));
             }
         }
-        accepted = formatted;
+
         return Optional.empty();
     }
 
@@ -145,13 +145,13 @@ final class FixRound {
         for (int attempt = 0; attempt < RETRIES; attempt++) {
             edit = fixers.run(
                     List.of(finding),
-                    accepted,
+                    accepted.tree(),
                     new Worker.FailedAttempt(edit.patch(), "$ " + failure.command() + "\n" + failure.log()));
             if (edit.fixed().isEmpty()) {
                 break;
             }
             Optional<Verification.Failed> again =
-                    tryToAccept(worktree.apply(accepted, edit.patch()).orElseThrow(), List.of(edit));
+                    tryToAccept(worktree.apply(accepted.tree(), edit.patch()).orElseThrow(), List.of(edit));
             if (again.isEmpty()) {
                 return;
             }

@@ -47,7 +47,7 @@ record Fixing(Worker worker, Verifier verifier, Repositories repositories, Store
                         key,
                         round,
                         CommitMessage.of(round, key, result.fixed()),
-                        context.draft(context.snapshot().head(), result.tree()));
+                        context.draft(context.snapshot().head(), result.verified()));
         result.fixed()
                 .forEach((finding, fix) -> store.findings()
                         .setFix(

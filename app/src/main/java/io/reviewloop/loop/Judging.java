@@ -1,5 +1,7 @@
 package io.reviewloop.loop;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Change;
 import io.reviewloop.model.Decision;
@@ -27,6 +29,15 @@ record Judging(Worker worker, Repositories repositories, Store store, Clock cloc
         Worker.Brief brief = repositories.brief(context);
         try (Worktree worktree =
                 context.base().mirror().checkOut(context.snapshot().head())) {
+            // A thread comes with its code. A finding in a review's body does not.
+            findings.stream()
+                    .filter(finding -> finding.remark().code().isEmpty())
+                    .forEach(finding -> store.findings()
+                            .setCode(
+                                    finding.id(),
+                                    worktree.excerpt(
+                                            finding.remark().path(),
+                                            requireNonNullElse(finding.remark().line(), 1))));
             for (int from = 0; from < findings.size(); from += FINDINGS_PER_TASK) {
                 List<Finding> batch = findings.subList(from, Math.min(from + FINDINGS_PER_TASK, findings.size()));
                 Function<Finding, Decision> decisions =
@@ -67,10 +78,11 @@ record Judging(Worker worker, Repositories repositories, Store store, Clock cloc
         var recap = new Recap(
                 context.snapshot().round(),
                 advice.verdict(),
+                false,
+                advice.verdict(),
                 advice.rationale(),
                 advice.revertRounds(),
                 signals,
-                false,
                 clock.instant());
         store.fenced(context.loop(), () -> store.recaps().add(context.loop().id(), recap));
     }

@@ -11,7 +11,6 @@ import io.reviewloop.model.Patch;
 import io.reviewloop.model.Phase;
 import io.reviewloop.model.Problem;
 import io.reviewloop.model.PullRequest;
-import io.reviewloop.model.Rail;
 import io.reviewloop.model.Recap;
 import io.reviewloop.model.Round;
 import io.reviewloop.model.Status;
@@ -22,7 +21,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 
-/** The one facade for the doors. Whatever a caller gets wrong comes back as a {@link Problem}. */
+/** The facade for the doors, with {@link DecisionService} beside it. Whatever a caller gets wrong comes back as a {@link Problem}. */
 @Service
 public class LoopService {
     /** {@code created} is false if the pull request had a loop already. */
@@ -32,21 +31,21 @@ public class LoopService {
     private final Store store;
     private final Views views;
     private final Waker waker;
-    private final WorkSlots slots;
+    private final Runs runs;
     private final Clock clock;
 
-    LoopService(Admission admission, Store store, Views views, Waker waker, WorkSlots slots, Clock clock) {
+    LoopService(Admission admission, Store store, Views views, Waker waker, Runs runs, Clock clock) {
         this.admission = admission;
         this.store = store;
         this.views = views;
         this.waker = waker;
-        this.slots = slots;
+        this.runs = runs;
         this.clock = clock;
     }
 
     /** A loop that has ended starts again with these options; any other is left as it is. */
     public Registration register(String pasted, Loop.Options options) {
-        return register(pasted, options, ended -> startRun(ended, options, "Registered again."));
+        return register(pasted, options, ended -> runs.start(ended, options, "Registered again."));
     }
 
     /** For a pull request named at start, which a restart names again: its loop keeps its options, and a person's stop holds. */
@@ -56,15 +55,15 @@ public class LoopService {
                         new Loop.Options(Mode.AUTO, false, null),
                         ended -> ended.status().state() == LoopState.STOPPED
                                 ? ended
-                                : startRun(ended, ended.options(), "Registered again."))
+                                : runs.start(ended, ended.options(), "Registered again."))
                 .loop();
     }
 
     private Registration register(String pasted, Loop.Options options, UnaryOperator<Loop> ifEnded) {
         PullRequest pullRequest = admission.admit(pasted);
         Registration registration = store.inTransaction(() -> {
-            var fresh =
-                    new Status(LoopState.ACTIVE, Phase.STARTING, "Registered. Reading the pull request.", 0, 0, null);
+            var fresh = new Status(
+                    LoopState.ACTIVE, Phase.STARTING, "Registered. Reading the pull request.", 0, 0, null, null);
             Optional<Loop> created = store.loops().add(pullRequest, options, fresh, clock.instant());
             Loop loop = created.orElseGet(() -> store.loops().lock(pullRequest));
             return new Registration(
@@ -85,44 +84,34 @@ public class LoopService {
 
     private LoopView halt(long id, LoopState state, String reason) {
         return store.inTransaction(() -> {
-            Loop loop = store.loops().lock(id).orElseThrow(() -> unknown(id));
+            Loop loop = runs.lock(id);
             if (loop.status().state().hasEnded()) {
                 throw new Problem(
                         Problem.Kind.CONFLICT,
                         "Loop %d has ended as %s, so there is nothing to halt. %s"
                                 .formatted(id, loop.status().state(), wayOn(loop)));
             }
-            store.loops().fence(id);
-            // While we hold the row, so that it cannot hit the work of a resume that follows.
-            slots.cancel(id);
-            return views.of(store.loops().show(id, loop.status().with(state, Phase.IDLE, reason), clock.instant()));
+            return views.of(runs.halt(loop, state, reason));
         });
     }
 
     public LoopView resume(long id) {
         Loop resumed = store.inTransaction(() -> {
-            Loop loop = store.loops().lock(id).orElseThrow(() -> unknown(id));
+            Loop loop = runs.lock(id);
             if (!loop.status().state().canResume()) {
                 throw new Problem(
                         Problem.Kind.CONFLICT,
                         "Loop %d is %s, so it cannot be resumed. %s"
                                 .formatted(id, loop.status().state(), wayOn(loop)));
             }
-            if (loop.status().state() == LoopState.HANDED_OFF) {
-                store.recaps().overrule(id);
+            if (loop.status().state() == LoopState.HANDED_OFF
+                    && store.recaps().of(id).stream().anyMatch(recap -> !recap.letsLoopGoOn())) {
+                store.recaps().giveVerdict(id, Recap.Verdict.CONTINUE, List.of());
             }
-            return startRun(loop, loop.options(), "Resumed by a person.");
+            return runs.start(loop, loop.options(), "Resumed by a person.");
         });
         waker.wakeDue();
         return views.of(resumed);
-    }
-
-    private Loop startRun(Loop loop, Loop.Options options, String reason) {
-        store.loops().startRun(loop.id(), options, clock.instant());
-        // There may be a model by now.
-        store.findings().forgetDecisionsBy(loop.id(), Rail.NO_MODEL);
-        return store.loops()
-                .show(loop.id(), loop.status().with(LoopState.ACTIVE, Phase.STARTING, reason), clock.instant());
     }
 
     private static String wayOn(Loop loop) {
@@ -130,11 +119,14 @@ public class LoopService {
         if (state.canResume()) {
             return "Resume it to go on.";
         }
+        if (state == LoopState.AWAITING_APPROVAL) {
+            return "Approve or reject its proposal.";
+        }
         return state.hasEnded() ? "Register the pull request again to restart it." : "It is running already.";
     }
 
     public LoopView get(long id) {
-        return views.of(find(id));
+        return views.of(runs.find(id));
     }
 
     public List<LoopView> list(@Nullable LoopState state, @Nullable String repository, long afterId, int limit) {
@@ -144,20 +136,20 @@ public class LoopService {
     }
 
     public List<FindingView> findings(long id, long afterId, int limit) {
-        return store.findings().list(find(id).id(), afterId, limit).stream()
+        return store.findings().list(runs.find(id).id(), afterId, limit).stream()
                 .map(FindingView::of)
                 .toList();
     }
 
     public List<Round> rounds(long id, long afterRound, int limit) {
-        return store.ledger(find(id)).rounds().stream()
+        return store.ledger(runs.find(id)).rounds().stream()
                 .filter(round -> round.round() > afterRound)
                 .limit(limit)
                 .toList();
     }
 
     public List<Recap> recaps(long id, long afterRound, int limit) {
-        return store.recaps().of(find(id).id()).stream()
+        return store.recaps().of(runs.find(id).id()).stream()
                 .filter(recap -> recap.round() > afterRound)
                 .limit(limit)
                 .toList();
@@ -165,7 +157,7 @@ public class LoopService {
 
     /** The verified fixes that have not been pushed. */
     public Patch patch(long id) {
-        return store.changes().of(find(id).id()).stream()
+        return store.changes().of(runs.find(id).id()).stream()
                 .filter(change -> change.state() == Change.State.PREPARED)
                 .findFirst()
                 .map(store.changes()::patchOf)
@@ -173,13 +165,5 @@ public class LoopService {
                         Problem.Kind.NOT_FOUND,
                         "Loop %d has no fixes waiting to be pushed. Its rounds list the commits that it pushed."
                                 .formatted(id)));
-    }
-
-    private Loop find(long id) {
-        return store.loops().find(id).orElseThrow(() -> unknown(id));
-    }
-
-    private static Problem unknown(long id) {
-        return new Problem(Problem.Kind.NOT_FOUND, "There is no loop %d. GET /api/v1/loops lists them.".formatted(id));
     }
 }

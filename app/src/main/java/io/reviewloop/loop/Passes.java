@@ -9,11 +9,13 @@ import io.reviewloop.model.Loop;
 import io.reviewloop.model.Observation;
 import io.reviewloop.model.Policy;
 import io.reviewloop.model.Problem;
+import io.reviewloop.model.ProposalView;
 import io.reviewloop.model.RepositoryRules;
 import io.reviewloop.model.Snapshot;
 import io.reviewloop.model.Step;
 import io.reviewloop.rules.Intake;
 import io.reviewloop.rules.Rules;
+import io.reviewloop.text.Replies;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -128,6 +130,9 @@ class Passes {
             }
             if (step instanceof Step.Rest rest) {
                 statusComment.update(snapshot, ledger, rest);
+                if (rest instanceof Step.Propose propose) {
+                    keep(propose, ledger, policy);
+                }
                 progress.rest(ledger, rest);
                 return;
             }
@@ -140,8 +145,24 @@ class Passes {
                         .formatted(MOST_STEPS));
     }
 
+    private void keep(Step.Propose step, Ledger ledger, Policy policy) {
+        store.proposals()
+                .add(
+                        ledger.loop().id(),
+                        step.proposal(),
+                        step.findings().stream()
+                                .map(finding -> new ProposalView.Reply(
+                                        finding.id(),
+                                        finding.remark().location(),
+                                        Replies.preview(finding, ledger, policy.repository())))
+                                .toList());
+    }
+
     private Ledger observe(Loop loop, Snapshot snapshot, Policy policy) {
         Ledger ledger = store.reload(loop);
+        if (!ledger.loop().title().equals(snapshot.pullRequest().title())) {
+            store.loops().setTitle(loop.id(), snapshot.pullRequest().title());
+        }
         List<Observation> observations = Intake.observe(snapshot, ledger, policy, clock.instant());
         if (observations.isEmpty()) {
             return ledger;

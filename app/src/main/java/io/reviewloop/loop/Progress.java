@@ -70,10 +70,11 @@ class Progress {
                     "{} [{}, round {}] {}", loop.ref(), status.state(), status.round(), Prose.oneLine(status.reason()));
         }
         // Once the round's replies are out, so that one notification covers all that it escalated.
-        if ((step instanceof Step.Rest && !step.isReadBack()) || step instanceof Step.RequestReview) {
+        if ((step instanceof Step.Rest && !step.isReadBack() && !(step instanceof Step.AwaitApproval))
+                || step instanceof Step.RequestReview) {
             announceEscalations(loop, ledger);
         }
-        announceState(loop, step);
+        announceState(loop, ledger, step);
     }
 
     private void announceEscalations(Loop loop, Ledger ledger) {
@@ -89,9 +90,15 @@ class Progress {
         }
     }
 
-    private void announceState(Loop loop, Step step) {
-        String run = "run " + loop.run();
-        if (step instanceof Step.Converge) {
+    private void announceState(Loop loop, Ledger ledger, Step step) {
+        // A person's decision wakes a loop within its run, and how it ends then is news again.
+        String run = "run %d, decision %d"
+                .formatted(
+                        loop.run(),
+                        ledger.findings().stream().mapToInt(Finding::revision).sum());
+        if (step instanceof Step.AwaitApproval waiting) {
+            send(loop, Notification.Type.AWAITING_APPROVAL, waiting.proposal().id());
+        } else if (step instanceof Step.Converge) {
             send(loop, Notification.Type.CONVERGED, run);
         } else if (step instanceof Step.HandOff) {
             send(loop, Notification.Type.HANDED_OFF, run);

@@ -11,6 +11,7 @@ import io.reviewloop.model.Loop;
 import io.reviewloop.model.Prose;
 import io.reviewloop.model.Rail;
 import io.reviewloop.text.CommitMessage;
+import io.reviewloop.workspace.GitException;
 import io.reviewloop.workspace.Mirror;
 import io.reviewloop.workspace.Remote.Push;
 import io.reviewloop.workspace.Verifier;
@@ -32,8 +33,24 @@ record Pushing(GitHub github, Writes writes, Verifier verifier, WorkSlots slots,
         if (tip.equals(change.baseOid())) {
             commitAndPush(context, change);
         } else {
-            slots.run(context.loop().id(), () -> reapply(context, change, tip));
+            moveTo(tip, context, change);
         }
+    }
+
+    void reapply(Context context, Change change) {
+        String tip = fetchTip(context);
+        if (foundOnBranch(context, change, tip)) {
+            return;
+        }
+        if (tip.equals(change.baseOid())) {
+            throw new GitException(
+                    GitException.Kind.UNREACHABLE, "GitHub does not show the branch's latest commit yet.");
+        }
+        moveTo(tip, context, change);
+    }
+
+    private void moveTo(String tip, Context context, Change change) {
+        slots.run(context.loop().id(), () -> verifyAgain(context, change, tip));
     }
 
     void withdraw(Context context, Change change) {
@@ -126,13 +143,13 @@ record Pushing(GitHub github, Writes writes, Verifier verifier, WorkSlots slots,
     }
 
     /** If the patch no longer fits or no longer passes, it is discarded, and the fixes are made again on the new head. */
-    private void reapply(Context context, Change change, String tip) {
+    private void verifyAgain(Context context, Change change, String tip) {
         Optional<Change.Draft> draft;
         try (Worktree worktree = context.base().mirror().checkOut(tip)) {
             draft = worktree.apply(tip, store.changes().patchOf(change))
                     .map(tree ->
                             verifier.verify(worktree, tip, tree, context.rules()) instanceof Verification.Passed passed
-                                    ? context.draft(tip, passed.tree())
+                                    ? context.draft(tip, passed)
                                     : null)
                     .filter(moved -> touchesSameFiles(moved, change));
         }

@@ -24,8 +24,7 @@ record Replying(Writes writes, Store store, Clock clock) {
                     Intent.Kind.REPLY,
                     thread,
                     github -> github.reply(thread, body),
-                    url -> url.ifPresent(
-                            posted -> store.findings().markAnswered(finding.id(), posted, clock.instant())));
+                    url -> url.ifPresent(posted -> store.findings().markAnswered(finding, posted, clock.instant())));
             if (visible.isEmpty()) {
                 throw Problem.invalid(Rules.DRAFT_REVIEW);
             }

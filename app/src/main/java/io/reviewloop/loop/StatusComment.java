@@ -7,6 +7,7 @@ import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Intent;
 import io.reviewloop.model.Ledger;
 import io.reviewloop.model.Loop;
+import io.reviewloop.model.Mode;
 import io.reviewloop.model.Snapshot;
 import io.reviewloop.model.Status;
 import io.reviewloop.model.Step;
@@ -31,13 +32,15 @@ record StatusComment(GitHub github, Writes writes, Store store, Clock clock) {
                 context.loop(),
                 StatusText.of(Status.during(step, ledger), ledger, step.findings()),
                 posted -> step.findings()
-                        .forEach(
-                                finding -> store.findings().markAnswered(finding.id(), posted.url(), clock.instant())));
+                        .forEach(finding -> store.findings().markAnswered(finding, posted.url(), clock.instant())));
     }
 
     /** Comes before the loop's state is recorded, so that a crash in between cannot leave the comment behind for good. */
     void update(Snapshot snapshot, Ledger ledger, Step.Rest step) {
-        boolean mustNotWrite = !snapshot.pullRequest().isOpen() || step.isReadBack();
+        boolean mustNotWrite = !snapshot.pullRequest().isOpen()
+                || step.isReadBack()
+                || step instanceof Step.Propose
+                || ledger.loop().options().mode() == Mode.DRY_RUN;
         if (mustNotWrite || (ledger.round() == 0 && ledger.findings().isEmpty())) {
             return;
         }

@@ -23,6 +23,8 @@ record Steps(
             slots.run(loopId, () -> fixing.fix(context, fix.findings()));
         } else if (step instanceof Step.Push push) {
             pushing.push(context, push.change());
+        } else if (step instanceof Step.Reapply reapply) {
+            pushing.reapply(context, reapply.change());
         } else if (step instanceof Step.Withdraw withdraw) {
             pushing.withdraw(context, withdraw.change());
         } else if (step instanceof Step.Reply reply) {

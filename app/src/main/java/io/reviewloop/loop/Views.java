@@ -32,7 +32,7 @@ class Views {
                 status.round(),
                 worker.name(),
                 status.needsYou(),
-                null,
+                status.proposalId(),
                 status.proof(),
                 loop.options().singleIteration(),
                 loop.options().effort(),

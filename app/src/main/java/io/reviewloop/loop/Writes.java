@@ -6,6 +6,7 @@ import io.reviewloop.github.Mutations;
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Intent;
 import io.reviewloop.model.Loop;
+import io.reviewloop.model.Mode;
 import java.time.Clock;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -31,6 +32,9 @@ class Writes {
     }
 
     <T> T perform(Loop loop, Intent.Kind kind, String subject, Supplier<T> write, Consumer<T> outcome) {
+        if (loop.options().mode() == Mode.DRY_RUN) {
+            throw new IllegalStateException("A dry run was about to write: " + kind);
+        }
         long intent =
                 store.fencedGet(loop, () -> store.intents().add(loop.id(), new Intent(kind, clock.instant()), subject));
         T result;

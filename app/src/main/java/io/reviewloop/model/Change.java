@@ -30,5 +30,6 @@ public record Change(
     }
 
     /** The content of a change that is yet to be stored. */
-    public record Draft(String baseOid, Patch patch, List<FileStat> files, List<String> verifiedWith) {}
+    public record Draft(
+            String baseOid, Patch patch, List<FileStat> files, List<String> verifiedWith, String verifyLog) {}
 }

@@ -13,6 +13,7 @@ public record Comment(
         String author,
         boolean byWriter,
         String body,
+        String code,
         @Nullable String reviewId) {
     public enum Speaker {
         COPILOT,

@@ -7,11 +7,16 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** One thing that a review raised, and how far we have got with it. */
+/**
+ * One thing that a review raised, and how far we have got with it.
+ *
+ * @param revision how often a person has decided it; each time it is answered anew
+ */
 public record Finding(
         long id,
         Remark remark,
         Standing standing,
+        int revision,
         @Nullable Decision decision,
         @Nullable Fix fix,
         @Nullable Answer answer) {
@@ -24,6 +29,7 @@ public record Finding(
      * What was said, as first seen.
      *
      * @param key the thread's id, or for a body-only finding its place in its review
+     * @param code the lines that it is about, as a diff hunk; empty if they are not known
      */
     public record Remark(
             Source source,
@@ -34,7 +40,8 @@ public record Finding(
             @Nullable Integer line,
             String body,
             String url,
-            String author) {
+            String author,
+            String code) {
         public String location() {
             return line == null ? path : path + ":" + line;
         }
@@ -102,6 +109,11 @@ public record Finding(
 
     public boolean isIn(Change change) {
         return fix != null && Objects.equals(fix.changeId(), change.id());
+    }
+
+    /** Whether a person can still say fix or decline: it needs them, or nothing about it has been written yet. */
+    public boolean isDecidable() {
+        return needsYou() || (standing.open() && answer == null && commit() == null);
     }
 
     /** What is left of a partial fix is a person's too: nothing else will finish it. */

@@ -21,6 +21,7 @@ public record Ledger(
         List<Finding> findings,
         List<Change> changes,
         List<Recap> recaps,
+        List<Proposal> approved,
         @Nullable Intent openIntent) {
 
     public Optional<SeenReview> seen(Review review) {

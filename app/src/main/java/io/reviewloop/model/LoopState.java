@@ -12,11 +12,11 @@ public enum LoopState {
     CLOSED;
 
     public boolean isRunning() {
-        return this == ACTIVE || this == BLOCKED;
+        return this == ACTIVE || this == BLOCKED || this == AWAITING_APPROVAL;
     }
 
     public boolean hasEnded() {
-        return !isRunning() && this != PAUSED && this != AWAITING_APPROVAL;
+        return !isRunning() && this != PAUSED;
     }
 
     public boolean canResume() {

@@ -1,5 +1,7 @@
 package io.reviewloop.model;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.MatchResult;
@@ -13,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Markers {
     private static final String DECISION =
-            "action=(FIX|DECLINE|ESCALATE) rule=([a-z0-9.-]+)(?: commit=([0-9a-f]+))?( partial)?";
+            "action=(FIX|DECLINE|ESCALATE) rule=([a-z0-9.-]+)(?: commit=([0-9a-f]+))?( partial)?(?: revision=(\\d{1,6}))?";
     // Only the very end counts, as a person may quote one of our comments in their own.
     private static final Pattern REPLY =
             Pattern.compile("^<!-- reviewloop:reply " + DECISION + " -->\\s*\\z", Pattern.MULTILINE);
@@ -25,10 +27,11 @@ public final class Markers {
 
     /** Enough of a decision to pick the thread up again without the database. */
     public record Reply(
-            Action action, String rule, @Nullable String commit, boolean partial) {
+            Action action, String rule, @Nullable String commit, boolean partial, int revision) {
         public static Reply to(Finding finding) {
             Decision decision = finding.decisionToReport();
-            return new Reply(decision.action(), decision.rule(), finding.commit(), finding.isPartlyFixed());
+            return new Reply(
+                    decision.action(), decision.rule(), finding.commit(), finding.isPartlyFixed(), finding.revision());
         }
 
         public String inThread() {
@@ -41,12 +44,22 @@ public final class Markers {
         }
 
         private String fields() {
-            return "action=%s rule=%s%s%s"
-                    .formatted(action, rule, commit == null ? "" : " commit=" + commit, partial ? " partial" : "");
+            return "action=%s rule=%s%s%s%s"
+                    .formatted(
+                            action,
+                            rule,
+                            commit == null ? "" : " commit=" + commit,
+                            partial ? " partial" : "",
+                            revision == 0 ? "" : " revision=" + revision);
         }
 
         private static Reply read(MatchResult match) {
-            return new Reply(Action.valueOf(match.group(1)), match.group(2), match.group(3), match.group(4) != null);
+            return new Reply(
+                    Action.valueOf(match.group(1)),
+                    match.group(2),
+                    match.group(3),
+                    match.group(4) != null,
+                    Integer.parseInt(requireNonNullElse(match.group(5), "0")));
         }
     }
 
@@ -57,7 +70,7 @@ public final class Markers {
     public static Map<String, Reply> answers(String statusComment) {
         return ANSWER.matcher(statusComment)
                 .results()
-                .collect(Collectors.toMap(match -> match.group(5), Reply::read, (first, second) -> first));
+                .collect(Collectors.toMap(match -> match.group(6), Reply::read, (first, second) -> first));
     }
 
     public static String status(String digest) {

@@ -17,7 +17,8 @@ public sealed interface Observation {
             Finding.Standing standing,
             @Nullable Decision decision,
             Finding.@Nullable Fix fix,
-            Finding.@Nullable Answer answer)
+            Finding.@Nullable Answer answer,
+            int revision)
             implements Observation {}
 
     record NewStanding(long findingId, Finding.Standing standing) implements Observation {}
@@ -26,5 +27,5 @@ public sealed interface Observation {
     record Resolved(long findingId) implements Observation {}
 
     /** Our reply is there, though we never heard that it was posted. */
-    record ReplyFound(long findingId, String url) implements Observation {}
+    record ReplyFound(Finding finding, String url) implements Observation {}
 }

@@ -4,6 +4,7 @@ import java.util.Locale;
 
 /** The rules that stand outside the rubric. No judge can cite or override them. */
 public enum Rail {
+    PERSON,
     HUMAN_THREAD,
     REOPENED,
     REPLY_REMOVED,

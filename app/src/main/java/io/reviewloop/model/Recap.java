@@ -6,15 +6,17 @@ import java.util.List;
 /**
  * The verdict of the gate.
  *
- * @param overruled whether a person resumed the loop after it, which counts as their CONTINUE
+ * @param verdict the one in force: a person's, if they gave one or resumed the loop
+ * @param byPerson whether it is a person's
  */
 public record Recap(
         int round,
         Verdict verdict,
+        boolean byPerson,
+        Verdict judgeVerdict,
         String rationale,
         List<Integer> revertRounds,
         List<Signal> signals,
-        boolean overruled,
         Instant createdAt) {
     public enum Verdict {
         CONTINUE,
@@ -29,6 +31,6 @@ public record Recap(
     public record Advice(Verdict verdict, List<Integer> revertRounds, String rationale) {}
 
     public boolean letsLoopGoOn() {
-        return verdict == Verdict.CONTINUE || overruled;
+        return verdict == Verdict.CONTINUE;
     }
 }

@@ -32,10 +32,17 @@ public record ReviewThread(
         return review.id().equals(opening().reviewId());
     }
 
+    /** The latest, as a person's decision gets a reply of its own. */
     public Optional<Comment> ourReply() {
         return comments.stream()
                 .filter(comment -> comment.speaker() == Comment.Speaker.REVIEWLOOP)
-                .findFirst();
+                .reduce((earlier, later) -> later);
+    }
+
+    /** Our reply to the finding as it stands now, and not to an earlier decision on it. */
+    public Optional<Comment> ourReplyTo(Finding finding) {
+        return ourReply()
+                .filter(reply -> Markers.reply(reply.body()).orElseThrow().revision() == finding.revision());
     }
 
     /** The comments of everyone but Copilot and us. */

@@ -47,6 +47,14 @@ public sealed interface Step {
         }
     }
 
+    /** Moves a prepared change onto the new head, and pushes nothing. */
+    record Reapply(Change change, String reason) implements Step {
+        @Override
+        public Phase phase() {
+            return Phase.PUSHING;
+        }
+    }
+
     /** Drops a prepared change, so that the fixes that are still ours are made again. */
     record Withdraw(Change change, String reason) implements Step {
         @Override
@@ -101,6 +109,27 @@ public sealed interface Step {
         @Override
         public LoopState state() {
             return cause.blocks() ? LoopState.BLOCKED : LoopState.ACTIVE;
+        }
+    }
+
+    /** An ending that puts a round's writes before a person. {@code findings} are those that would get a reply. */
+    sealed interface Propose extends Rest {
+        Proposal proposal();
+
+        List<Finding> findings();
+    }
+
+    record AwaitApproval(Proposal proposal, List<Finding> findings, String reason) implements Propose {
+        @Override
+        public LoopState state() {
+            return LoopState.AWAITING_APPROVAL;
+        }
+    }
+
+    record EndDryRun(Proposal proposal, List<Finding> findings, String reason) implements Propose {
+        @Override
+        public LoopState state() {
+            return LoopState.STOPPED;
         }
     }
 

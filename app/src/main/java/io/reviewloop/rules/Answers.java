@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.model.Action;
 import io.reviewloop.model.Finding;
+import io.reviewloop.model.Mode;
 import io.reviewloop.model.Prose;
 import io.reviewloop.model.Rail;
-import io.reviewloop.model.ReviewThread;
 import io.reviewloop.model.Step;
 import java.util.Comparator;
 import java.util.List;
@@ -21,6 +21,9 @@ final class Answers {
     private Answers() {}
 
     static Optional<Step> afterPush(Situation at) {
+        if (at.mode() == Mode.DRY_RUN) {
+            return Optional.empty();
+        }
         boolean owed = at.ledger().findings().stream()
                 .anyMatch(finding ->
                         finding.commit() != null && (isOwedAnswer(at, finding) || isOwedResolve(at, finding)));
@@ -28,7 +31,7 @@ final class Answers {
     }
 
     static Optional<Step> answer(Situation at) {
-        List<Finding> owed = at.ledger().findings(finding -> isOwedAnswer(at, finding));
+        List<Finding> owed = at.ledger().findings(finding -> isOwedAnswer(at, finding) && Approval.allows(at, finding));
         List<Finding> inThreads = owed.stream()
                 .filter(finding -> finding.remark().source() == Finding.Source.THREAD)
                 .toList();
@@ -46,7 +49,7 @@ final class Answers {
                 batch(inThreads), "Replying to %s.".formatted(Prose.count(inThreads.size(), "finding"))));
     }
 
-    private static boolean isOwedAnswer(Situation at, Finding finding) {
+    static boolean isOwedAnswer(Situation at, Finding finding) {
         if (finding.answer() != null) {
             return false;
         }
@@ -59,8 +62,9 @@ final class Answers {
                 && (finding.remark().source() == Finding.Source.BODY
                         || at.snapshot()
                                 .threadOf(finding)
-                                .filter(thread -> Ownership.welcomesReply(
-                                        thread, at.policy().repository().humanThreads()))
+                                .filter(thread -> finding.revision() > 0
+                                        || Ownership.welcomesReply(
+                                                thread, at.policy().repository().humanThreads()))
                                 .isPresent());
     }
 
@@ -72,7 +76,7 @@ final class Answers {
         List<Finding> visible = owed.stream()
                 .filter(finding -> at.snapshot()
                         .threadOf(finding)
-                        .flatMap(ReviewThread::ourReply)
+                        .flatMap(thread -> thread.ourReplyTo(finding))
                         .isPresent())
                 .toList();
         return Optional.of(

@@ -38,6 +38,13 @@ final class Gate {
         return recap.or(() -> pushes.size() > at.limits().maxRounds() ? exhausted(at) : Optional.empty());
     }
 
+    /** A person who says stop does not want to sit through the review that is under way. */
+    static Optional<Step> personsVerdict(Situation at) {
+        return Situation.last(at.ledger().recaps())
+                .filter(recap -> recap.byPerson() && !recap.letsLoopGoOn())
+                .map(recap -> new Step.HandOff(stoppedBy(recap)));
+    }
+
     private static int lastMultiple(Situation at) {
         int interval = at.limits().recapInterval();
         return at.snapshot().round() / interval * interval;
@@ -63,11 +70,14 @@ final class Gate {
         if (recap.verdict() == Recap.Verdict.REVERT_AND_SHIP) {
             String rounds = recap.revertRounds().stream().map(String::valueOf).collect(joining(", "));
             advice =
-                    " It advises reverting the rounds that drifted (%s) and shipping the rest; ReviewLoop does not revert commits itself."
+                    " The verdict is to revert the rounds that drifted (%s) and ship the rest; ReviewLoop does not revert commits itself."
                             .formatted(rounds.isEmpty() ? "it names none" : rounds);
         }
         return "The recap at round %d stopped the loop: %s%s Take it from here, or resume to overrule the recap."
-                .formatted(recap.round(), Prose.sentence(recap.rationale()), advice);
+                .formatted(
+                        recap.round(),
+                        recap.byPerson() ? "a person gave the verdict." : Prose.sentence(recap.rationale()),
+                        advice);
     }
 
     /** The person who takes over gets a recap, though its verdict cannot lift the limit. */

@@ -90,7 +90,8 @@ public final class Intake {
                     entry.line(),
                     entry.text(),
                     review.url(),
-                    "Copilot");
+                    "Copilot",
+                    "");
             findings.add(newBodyFinding(at, remark));
         }
         return findings;
@@ -106,7 +107,8 @@ public final class Intake {
                         Finding.Standing.OPEN,
                         Repeats.decision(remark, at.ledger()).orElse(null),
                         null,
-                        null);
+                        null,
+                        0);
     }
 
     private static List<Observation> requests(Situation at, int arrived) {
@@ -152,13 +154,14 @@ public final class Intake {
                 thread.line(),
                 opening.body(),
                 opening.url(),
-                opening.author());
+                opening.author(),
+                opening.code());
         Comment reply = thread.ourReply().orElse(null);
         if (reply == null) {
             Decision repeat = thread.byOthers().isEmpty()
                     ? Repeats.decision(remark, at.ledger()).orElse(null)
                     : null;
-            return new Observation.NewFinding(remark, standing(at, thread, null, null), repeat, null, null);
+            return new Observation.NewFinding(remark, standing(at, thread, null, null), repeat, null, null, 0);
         }
         Markers.Reply marker = Markers.reply(reply.body()).orElseThrow();
         var answer = new Finding.Answer(at.now(), reply.url(), null, true);
@@ -172,7 +175,7 @@ public final class Intake {
         Finding.Fix fix =
                 marker.commit() == null ? null : new Finding.Fix(null, !marker.partial(), see, marker.commit());
         return new Observation.NewFinding(
-                remark, standing, new Decision(marker.action(), marker.rule(), see), fix, answer);
+                remark, standing, new Decision(marker.action(), marker.rule(), see), fix, answer, marker.revision());
     }
 
     private static List<Observation> changesTo(Situation at, Finding finding) {
@@ -188,8 +191,8 @@ public final class Intake {
             observations.add(new Observation.Resolved(finding.id()));
         }
         if (finding.answer() == null) {
-            thread.flatMap(ReviewThread::ourReply)
-                    .ifPresent(reply -> observations.add(new Observation.ReplyFound(finding.id(), reply.url())));
+            thread.flatMap(found -> found.ourReplyTo(finding))
+                    .ifPresent(reply -> observations.add(new Observation.ReplyFound(finding, reply.url())));
         }
         return observations;
     }

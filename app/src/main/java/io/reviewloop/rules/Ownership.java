@@ -31,7 +31,8 @@ final class Ownership {
             return new Finding.Standing(!thread.resolved(), silentClaim(thread, answer, now), null);
         }
         var quote = new Finding.Quote(latest.author(), latest.body(), latest.url());
-        boolean ours = isLetIn(thread, setting) && (known == null || !spokeSinceDecision(known, quote));
+        boolean ours = (isLetIn(thread, setting) || (known != null && known.revision() > 0))
+                && (known == null || !spokeSinceDecision(known, quote));
         return new Finding.Standing(
                 !thread.resolved(), ours ? null : Rail.HUMAN_THREAD.escalate(whoseItIs(thread, latest)), quote);
     }

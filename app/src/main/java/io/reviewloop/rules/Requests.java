@@ -3,6 +3,7 @@ package io.reviewloop.rules;
 import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.model.Effort;
+import io.reviewloop.model.Mode;
 import io.reviewloop.model.Prose;
 import io.reviewloop.model.Report;
 import io.reviewloop.model.Review;
@@ -36,7 +37,7 @@ final class Requests {
 
     /** The list of requested reviewers can empty while Copilot works, so only a review or the deadline ends the wait. */
     static Optional<Step> awaitReview(Situation at) {
-        if (at.singleIteration()) {
+        if (at.singleIteration() || at.mode() == Mode.DRY_RUN) {
             return Optional.empty();
         }
         return Situation.last(accepted(at))

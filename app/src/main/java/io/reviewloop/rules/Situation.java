@@ -2,6 +2,7 @@ package io.reviewloop.rules;
 
 import io.reviewloop.model.Change;
 import io.reviewloop.model.Ledger;
+import io.reviewloop.model.Mode;
 import io.reviewloop.model.Policy;
 import io.reviewloop.model.Prose;
 import io.reviewloop.model.Review;
@@ -28,6 +29,10 @@ record Situation(Snapshot snapshot, Ledger ledger, Policy policy, Instant now) {
 
     int run() {
         return ledger.loop().run();
+    }
+
+    Mode mode() {
+        return ledger.loop().options().mode();
     }
 
     boolean singleIteration() {

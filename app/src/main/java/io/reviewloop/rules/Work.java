@@ -48,20 +48,34 @@ final class Work {
                 || Requests.awaitReview(at).isPresent()) {
             return Optional.empty();
         }
+        // A round has one commit, so a change that still awaits approval makes way for one with the new fixes too.
+        if (prepared(at).isPresent()) {
+            return Optional.of(
+                    new Step.Withdraw(prepared(at).get(), "There is more to fix. Making the round's fixes again."));
+        }
         return Optional.of(new Step.Fix(findings, "Fixing %s.".formatted(Prose.count(findings.size(), "finding"))));
     }
 
     static Optional<Step> push(Situation at) {
-        if (obstacle(at).isPresent()) {
+        Change change = pushable(at).orElse(null);
+        if (change == null) {
             return Optional.empty();
         }
-        return prepared(at)
-                .map(change -> at.ledger().findings(finding -> finding.isIn(change)).stream()
-                                .allMatch(Work::isOursToFix)
-                        ? new Step.Push(change, "Pushing the fixes of round %d.".formatted(change.round()))
-                        : new Step.Withdraw(
-                                change,
-                                "A person took a thread over while it was being fixed. Making the other fixes again."));
+        if (!at.ledger().findings(finding -> finding.isIn(change)).stream().allMatch(Work::isOursToFix)) {
+            return Optional.of(new Step.Withdraw(
+                    change, "A person took a thread over while it was being fixed. Making the other fixes again."));
+        }
+        if (!change.baseOid().equals(at.snapshot().head())) {
+            return Optional.of(new Step.Reapply(
+                    change, "The head has moved. Moving the fixes of round %d onto it.".formatted(change.round())));
+        }
+        return Approval.allows(at, change)
+                ? Optional.of(new Step.Push(change, "Pushing the fixes of round %d.".formatted(change.round())))
+                : Optional.empty();
+    }
+
+    static Optional<Change> pushable(Situation at) {
+        return prepared(at).filter(change -> obstacle(at).isEmpty());
     }
 
     private static Optional<Change> prepared(Situation at) {

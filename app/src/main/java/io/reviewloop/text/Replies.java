@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import com.samskivert.mustache.MustacheException;
-import io.reviewloop.model.Change;
+import io.reviewloop.model.Action;
 import io.reviewloop.model.Decision;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Ledger;
@@ -59,6 +59,27 @@ public final class Replies {
 
     /** Whatever a repository's template says, the reply ends with our signature and marker. */
     public static String to(Finding finding, Ledger ledger, RepositoryRules repository) {
+        return signed(
+                words(finding, ledger, repository), Markers.Reply.to(finding).inThread());
+    }
+
+    /** The reply as it will read, with a stand-in for a commit that is yet to be made. */
+    public static String preview(Finding finding, Ledger ledger, RepositoryRules repository) {
+        Finding.Fix fix = finding.fix();
+        Finding pushed = fix == null || fix.commit() != null
+                ? finding
+                : new Finding(
+                        finding.id(),
+                        finding.remark(),
+                        finding.standing(),
+                        finding.revision(),
+                        finding.decision(),
+                        new Finding.Fix(fix.changeId(), fix.complete(), fix.summary(), "(the new commit)"),
+                        null);
+        return words(pushed, ledger, repository);
+    }
+
+    private static String words(Finding finding, Ledger ledger, RepositoryRules repository) {
         Decision decision = finding.decisionToReport();
         Map<String, Object> values = new Values(
                         Inert.code(finding.remark().location()),
@@ -77,7 +98,13 @@ public final class Replies {
         String text = own == null
                 ? Templates.render("replies/" + name + ".md", values)
                 : Inert.defuse(Templates.renderSource(own, values));
-        return signed(Prose.clip(text, REPLY_LENGTH), Markers.Reply.to(finding).inThread());
+        // Not left to a repository's template: readers must be able to tell a person's word from a model's.
+        String ruling = decision.isBy(Rail.PERSON)
+                ? Templates.render(
+                        "replies/ruling.md",
+                        Map.of("instruction", decision.action() == Action.FIX ? values.get("rationale") : ""))
+                : "";
+        return (Prose.clip(text, REPLY_LENGTH) + "\n\n" + ruling).strip();
     }
 
     private static String templateFor(Finding finding, Decision decision) {
@@ -95,7 +122,7 @@ public final class Replies {
     }
 
     static String verification(Finding finding, Ledger ledger) {
-        return ledger.changes(Change.State.PUSHED).stream()
+        return ledger.changes().stream()
                 .filter(finding::isIn)
                 .findFirst()
                 .map(change -> Templates.render(

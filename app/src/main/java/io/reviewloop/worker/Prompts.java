@@ -90,6 +90,8 @@ final class Prompts {
                 location(item.path(), item.line()),
                 "body",
                 data(item.body()),
+                "instruction",
+                item.instruction(),
                 "rationale",
                 data(assignment.finding().verdict().map(Decision::rationale).orElse("")));
     }

@@ -32,6 +32,12 @@ public final class RulesWorker implements Worker {
     }
 
     @Override
+    public boolean canFix(Finding finding) {
+        return finding.remark().source() == Finding.Source.THREAD
+                && Suggestion.blockIn(finding.remark().body()).isPresent();
+    }
+
+    @Override
     public List<Judgement> triage(Brief brief, List<Assignment> assignments, Worktree worktree) {
         return assignments.stream()
                 .map(assignment ->
@@ -96,7 +102,9 @@ public final class RulesWorker implements Worker {
         Finding.Remark remark = assignment.finding().remark();
         Finding.Quote latest = assignment.finding().standing().latest();
         // What a person said after the suggestion may well be "not like that".
-        boolean discussed = latest != null && !latest.url().equals(remark.url());
+        boolean discussed = latest != null
+                && !latest.url().equals(remark.url())
+                && !assignment.finding().isBy(Rail.PERSON);
         return anchor == null || discussed
                 ? Optional.empty()
                 : Suggestion.blockIn(remark.body())

@@ -5,6 +5,7 @@ import io.reviewloop.model.Action;
 import io.reviewloop.model.Decision;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Prose;
+import io.reviewloop.model.Rail;
 import io.reviewloop.model.Recap;
 import io.reviewloop.worker.Worker.Assignment;
 import io.reviewloop.worker.Worker.Brief;
@@ -32,7 +33,13 @@ record Task(
         }
     }
 
-    record Item(long id, String path, @Nullable Integer line, String body) {
+    /** {@code instruction} is there only if a person asked for the fix. */
+    record Item(
+            long id,
+            String path,
+            @Nullable Integer line,
+            String body,
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) String instruction) {
         static Item of(Assignment assignment) {
             Finding.Remark remark = assignment.finding().remark();
             Finding.Quote latest = assignment.finding().standing().latest();
@@ -42,7 +49,17 @@ record Task(
             Integer line = assignment.anchor() == null
                     ? remark.line()
                     : Integer.valueOf(assignment.anchor().lines().last());
-            return new Item(assignment.finding().id(), remark.path(), line, remark.body() + later);
+            return new Item(
+                    assignment.finding().id(),
+                    remark.path(),
+                    line,
+                    remark.body() + later,
+                    assignment
+                            .finding()
+                            .verdict()
+                            .filter(decision -> decision.isBy(Rail.PERSON))
+                            .map(Decision::rationale)
+                            .orElse(""));
         }
     }
 

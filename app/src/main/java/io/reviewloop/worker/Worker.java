@@ -39,6 +39,9 @@ public interface Worker {
     /** What people should know before they rely on this worker. */
     List<String> warnings();
 
+    /** Whether it is worth asking this worker for a fix that a person wants. */
+    boolean canFix(Finding finding);
+
     List<Judgement> triage(Brief brief, List<Assignment> assignments, Worktree worktree) throws Failure;
 
     List<FixResult> fix(Brief brief, List<Assignment> assignments, @Nullable FailedAttempt failed, Worktree worktree)

@@ -17,7 +17,7 @@ public final class Verifier {
 
     public sealed interface Verification {
         /** {@code tree} is the one that was verified: the formatter may have changed the one given. */
-        record Passed(String tree) implements Verification {}
+        record Passed(String tree, String log) implements Verification {}
 
         record Failed(String command, String log) implements Verification {}
     }
@@ -34,7 +34,8 @@ public final class Verifier {
     public Verification verify(Worktree worktree, String head, String tree, RepositoryRules rules) {
         long deadline = System.nanoTime() + timeout.toNanos();
         worktree.restore(tree);
-        Optional<Verification> failure = runAll(rules.format(), worktree, deadline);
+        var log = new StringBuilder();
+        Optional<Verification> failure = runAll(rules.format(), worktree, deadline, log);
         if (failure.isPresent()) {
             return failure.get();
         }
@@ -43,18 +44,21 @@ public final class Verifier {
             formatted = worktree.captureOnly(tree, worktree.mirror().stats(head, tree));
             worktree.restore(formatted);
         }
-        return runAll(rules.verify(), worktree, deadline).orElse(new Verification.Passed(formatted));
+        return runAll(rules.verify(), worktree, deadline, log)
+                .orElse(new Verification.Passed(
+                        formatted, Prose.tail(log.toString().strip(), LOG_LENGTH)));
     }
 
-    private Optional<Verification> runAll(List<String> commands, Worktree worktree, long deadline) {
+    private Optional<Verification> runAll(List<String> commands, Worktree worktree, long deadline, StringBuilder log) {
         for (String command : commands) {
             Program.Result result = run(command, worktree, Duration.ofNanos(deadline - System.nanoTime()));
+            String output = readable(result.out().text(), worktree);
+            log.append("$ %s\n%s\n".formatted(command, output));
             if (!result.succeeded()) {
                 String ending = result.timedOut()
                         ? "Stopped after %s (reviewloop.verify.timeout).".formatted(Prose.duration(timeout))
                         : "Exit code " + result.exitCode() + ".";
-                return Optional.of(new Verification.Failed(
-                        command, (readable(result.out().text(), worktree) + "\n" + ending).strip()));
+                return Optional.of(new Verification.Failed(command, (output + "\n" + ending).strip()));
             }
         }
         return Optional.empty();

@@ -5,12 +5,15 @@ import static java.util.stream.Collectors.joining;
 
 import io.reviewloop.model.FileStat;
 import io.reviewloop.model.Patch;
+import io.reviewloop.model.Prose;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.util.FileSystemUtils;
@@ -18,6 +21,8 @@ import org.springframework.util.FileSystemUtils;
 /** A throw-away checkout. Its states are named by git tree ids. */
 public final class Worktree implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(Worktree.class);
+
+    private static final int EXCERPT_LINES = 6;
 
     private final Mirror mirror;
     private final Path folder;
@@ -64,6 +69,24 @@ public final class Worktree implements AutoCloseable {
         boolean applied = git.attempt(patch.bytes(), "apply", "--3way", "--whitespace=nowarn")
                 .succeeded();
         return applied ? Optional.of(git.run("write-tree")) : Optional.empty();
+    }
+
+    /** The lines that lead up to this one, as the context lines of a diff. Empty if there is no such text file. */
+    public String excerpt(String path, int line) {
+        try {
+            Path file = file(path).orElse(null);
+            if (file == null) {
+                return "";
+            }
+            try (Stream<String> lines = Files.lines(file)) {
+                return lines.limit(line)
+                        .skip(Math.max(0, line - EXCERPT_LINES))
+                        .map(text -> " " + Prose.clip(Prose.storable(text), 300))
+                        .collect(joining("\n"));
+            }
+        } catch (IOException | UncheckedIOException notText) {
+            return "";
+        }
     }
 
     /** A regular file that really lies in here, whatever links the path passes through. */

@@ -81,8 +81,10 @@ final class Given {
                                 entry.line(),
                                 entry.text(),
                                 "url",
-                                "Copilot"),
+                                "Copilot",
+                                ""),
                         Finding.Standing.OPEN,
+                        0,
                         null,
                         null,
                         null)));
@@ -95,7 +97,8 @@ final class Given {
     }
 
     Given recapAt(int round) {
-        recaps.add(new Recap(round, Recap.Verdict.CONTINUE, "", List.of(), List.of(), false, NOON));
+        recaps.add(new Recap(
+                round, Recap.Verdict.CONTINUE, false, Recap.Verdict.CONTINUE, "", List.of(), List.of(), NOON));
         return this;
     }
 
@@ -118,8 +121,10 @@ final class Given {
     Given threadOpenAfterOurResolve() {
         findings.add(new Finding(
                 findings.size(),
-                new Finding.Remark(Finding.Source.THREAD, "thread", null, 0, "a.txt", 1, "A leak.", "url", "Copilot"),
+                new Finding.Remark(
+                        Finding.Source.THREAD, "thread", null, 0, "a.txt", 1, "A leak.", "url", "Copilot", ""),
                 new Finding.Standing(true, Rail.REOPENED.escalate("Reopened."), null),
+                0,
                 null,
                 null,
                 new Finding.Answer(NOON, "url", NOON, false)));
@@ -157,7 +162,7 @@ final class Given {
                 "Title",
                 "author",
                 new Loop.Options(Mode.AUTO, singleIteration, null),
-                new Status(LoopState.ACTIVE, Phase.STARTING, "", 0, 0, null),
+                new Status(LoopState.ACTIVE, Phase.STARTING, "", 0, 0, null, null),
                 1,
                 1,
                 0,
@@ -169,7 +174,7 @@ final class Given {
                 NOON);
         return Rules.decide(
                 new Snapshot(pullRequest, copilotRequested, reviews, Map.of(), null, false),
-                new Ledger(loop, seen, List.of(), findings, changes, recaps, intent),
+                new Ledger(loop, seen, List.of(), findings, changes, recaps, List.of(), intent),
                 POLICY,
                 NOON.plus(time));
     }

@@ -128,12 +128,12 @@ class RulesTest {
 
     @ParameterizedTest
     @CsvSource({"3, true", "4, false"})
-    void aPatchFollowsAMovingHeadThreeTimes(int discarded, boolean pushed) {
+    void aPatchFollowsAMovingHeadThreeTimes(int discarded, boolean follows) {
         var given = new Given().roundsOfOlderHeads(1);
         IntStream.range(0, discarded).forEach(time -> given.change(Change.State.DISCARDED, OTHER_HEAD));
 
         assertThat(given.change(Change.State.PREPARED, OTHER_HEAD).decide())
-                .isInstanceOf(pushed ? Step.Push.class : Step.HandOff.class);
+                .isInstanceOf(follows ? Step.Reapply.class : Step.HandOff.class);
     }
 
     @Test

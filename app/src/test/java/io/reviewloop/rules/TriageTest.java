@@ -16,8 +16,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 class TriageTest {
     private static final Finding FINDING = new Finding(
             7,
-            new Finding.Remark(Finding.Source.THREAD, "key", null, 1, "a.txt", 1, "A leak.", "url", "Copilot"),
+            new Finding.Remark(Finding.Source.THREAD, "key", null, 1, "a.txt", 1, "A leak.", "url", "Copilot", ""),
             Finding.Standing.OPEN,
+            0,
             null,
             null,
             null);

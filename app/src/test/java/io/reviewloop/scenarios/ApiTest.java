@@ -100,7 +100,7 @@ class ApiTest extends Scenario {
             {"pullRequest": "a/b#1", "singleIteration": "maybe"}       | 400 | true or false
             {"pullRequest": "a/b#1", "effort": "HUGE"}                 | 400 | effort must be one of [LITE, BALANCED
             {"pullRequest": "a/b#1", "effort": 2}                      | 400 | effort must be one of [LITE, BALANCED
-            {"pullRequest": "a/b#1", "mode": "DRY_RUN"}                | 422 | nothing was registered
+            {"pullRequest": "a/b#1", "mode": "DRYRUN"}                 | 400 | mode must be one of
             {"pullRequest": "a/b#1", "follow": true}                   | 422 | nothing was registered
             """)
     void aBadRegistrationNamesItsCause(String body, int status, String words) {

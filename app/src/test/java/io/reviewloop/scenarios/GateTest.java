@@ -88,7 +88,9 @@ class GateTest extends Scenario {
                 .contains("Recap at round 10: HAND_OFF", "Only nits since round 2.", "swelling-diff: quiet");
 
         assertThat(loop.resume().converges().round()).isEqualTo(11);
-        assertThat(loop.recaps()).extracting(Recap::overruled).containsExactly(true);
+        assertThat(loop.recaps())
+                .extracting(Recap::verdict, Recap::byPerson, Recap::judgeVerdict)
+                .containsExactly(tuple(Recap.Verdict.CONTINUE, true, Recap.Verdict.HAND_OFF));
     }
 
     @Test

@@ -8,6 +8,7 @@ import io.reviewloop.model.Recap;
 import io.reviewloop.sandbox.FakeThread;
 import io.reviewloop.sandbox.InlineComment;
 import io.reviewloop.sandbox.Script;
+import io.reviewloop.sandbox.ServiceClient;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -115,6 +116,10 @@ class RulesWorkerTest extends Scenario {
         assertThat(loop.resume().converges().proof().escalated())
                 .containsExactly(loop.finding("low tide").id());
         assertThat(statusComment(pr)).contains("Needs you", "src/tides/window.ts:53");
+        ServiceClient.Answer fix = rig.api()
+                .post("/api/v1/findings/" + loop.finding("low tide").id() + "/decision", Map.of("action", "FIX"));
+        assertThat(fix.status()).isEqualTo(409);
+        assertThat(fix.detail()).contains("cannot make this fix");
     }
 
     @Test

@@ -45,7 +45,7 @@ abstract class Scenario {
     void leaveNothingRunning() {
         github.faults().clear();
         rig.webhook.setUp(true);
-        for (String state : List.of("ACTIVE", "BLOCKED")) {
+        for (String state : List.of("ACTIVE", "BLOCKED", "AWAITING_APPROVAL")) {
             rig.api()
                     .get("/api/v1/loops?limit=500&state=" + state)
                     .json()

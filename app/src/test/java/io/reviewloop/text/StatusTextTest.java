@@ -29,17 +29,19 @@ class StatusTextTest {
                                 1,
                                 "<".repeat(1000),
                                 "url",
-                                "Copilot"),
+                                "Copilot",
+                                ""),
                         Finding.Standing.OPEN,
+                        0,
                         Decision.unsure("<".repeat(4000)),
                         null,
                         id < 10 ? null : new Finding.Answer(Instant.EPOCH, "url", null, false)))
                 .toList();
-        var status = new Status(LoopState.ACTIVE, Phase.REPLYING, "Answering.", 1, 500, null);
+        var status = new Status(LoopState.ACTIVE, Phase.REPLYING, "Answering.", 1, 500, null, null);
 
         StatusText text = StatusText.of(
                 status,
-                new Ledger(null, List.of(), List.of(), findings, List.of(), List.of(), null),
+                new Ledger(null, List.of(), List.of(), findings, List.of(), List.of(), List.of(), null),
                 findings.subList(0, 10));
 
         assertThat(text.body())

@@ -82,8 +82,10 @@ class CommandWorkerTest {
     private static List<Judgement> triage(String script, boolean promptOnly, Duration timeout) throws Worker.Failure {
         var finding = new Finding(
                 7,
-                new Finding.Remark(Finding.Source.THREAD, "key", null, 1, "a.txt", null, "A leak.", "url", "Copilot"),
+                new Finding.Remark(
+                        Finding.Source.THREAD, "key", null, 1, "a.txt", null, "A leak.", "url", "Copilot", ""),
                 Finding.Standing.OPEN,
+                0,
                 null,
                 null,
                 null);

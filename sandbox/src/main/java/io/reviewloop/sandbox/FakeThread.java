@@ -1,5 +1,7 @@
 package io.reviewloop.sandbox;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -7,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A review thread. It follows its lines from push to push, and is outdated once one of them changes. */
 public final class FakeThread {
-    record Comment(String id, FakeReview review, String body) {}
+    record Comment(String id, FakeReview review, String body, String diffHunk) {}
 
     private final String id;
     private final World world;
@@ -23,7 +25,18 @@ public final class FakeThread {
         this.world = world;
         this.review = review;
         this.opening = opening;
-        comments.add(world.create("PRRC", commentId -> new Comment(commentId, review, opening.body())));
+        comments.add(world.create(
+                "PRRC", commentId -> new Comment(commentId, review, opening.body(), hunk(review, opening))));
+    }
+
+    /** Every file is shown as if the pull request had added it. */
+    private static String hunk(FakeReview review, InlineComment comment) {
+        String file = review.pullRequest()
+                .repository()
+                .git()
+                .text("cat-file", "blob", review.content().commit() + ":" + comment.path());
+        return "@@ -0,0 +1,%d @@\n".formatted(comment.lastLine())
+                + file.lines().limit(comment.lastLine()).map(line -> "+" + line).collect(joining("\n"));
     }
 
     public void reply(Account author, String body) {
@@ -38,7 +51,10 @@ public final class FakeThread {
                     .filter(other -> other.isDraft() && other.content().author().equals(author))
                     .findFirst()
                     .orElseGet(() -> pullRequest.addReview(author, "", pullRequest.head(), null, false));
-            Comment comment = world.create("PRRC", commentId -> new Comment(commentId, holder, body));
+            Comment comment = world.create(
+                    "PRRC",
+                    commentId ->
+                            new Comment(commentId, holder, body, comments.get(0).diffHunk()));
             comments.add(comment);
             return comment;
         }

@@ -152,6 +152,7 @@ final class Nodes {
                 "PullRequestReviewComment", comment.id(), review.content().author(), comment.body());
         node.put("url", review.pullRequest().url() + "#discussion_r" + comment.id());
         node.put("state", review.isDraft() ? "PENDING" : "SUBMITTED");
+        node.put("diffHunk", comment.diffHunk());
         node.put("originalCommit", Map.of("oid", review.content().commit()));
         node.put("pullRequestReview", review(review));
         return node;

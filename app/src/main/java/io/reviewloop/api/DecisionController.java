@@ -1,0 +1,87 @@
+package io.reviewloop.api;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.reviewloop.loop.DecisionService;
+import io.reviewloop.model.Action;
+import io.reviewloop.model.FindingView;
+import io.reviewloop.model.LoopView;
+import io.reviewloop.model.Problem;
+import io.reviewloop.model.ProposalView;
+import io.reviewloop.model.Recap;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@RequestMapping("/api/v1")
+@Tag(name = "decisions")
+class DecisionController {
+    record ProposalAnswer(@Nullable String proposalId) {}
+
+    record FindingDecision(
+            @Nullable Action action, @Nullable String rationale) {}
+
+    record RecapVerdict(
+            Recap.@Nullable Verdict verdict, @Nullable List<Integer> revertRounds) {}
+
+    private final DecisionService decisions;
+
+    DecisionController(DecisionService decisions) {
+        this.decisions = decisions;
+    }
+
+    @GetMapping("/loops/{id}/proposal")
+    @Operation(summary = "Get the diff and replies that await approval, or that a dry run would have written")
+    ProposalView proposal(@PathVariable long id) {
+        return decisions
+                .proposal(id)
+                .orElseThrow(() -> new Problem(
+                        Problem.Kind.NOT_FOUND,
+                        "Loop %d has no proposal. It has one while its proposalId is set.".formatted(id)));
+    }
+
+    @PostMapping("/loops/{id}/approve")
+    @Operation(summary = "Approve a proposal")
+    LoopView approve(@PathVariable long id, @RequestBody ProposalAnswer request) {
+        return decisions.approve(
+                id, given(request.proposalId(), "proposalId", "the id of the proposal that you looked at"));
+    }
+
+    @PostMapping("/loops/{id}/reject")
+    @Operation(summary = "Discard a proposal, and pause the loop")
+    LoopView reject(@PathVariable long id, @RequestBody ProposalAnswer request) {
+        return decisions.reject(
+                id, given(request.proposalId(), "proposalId", "the id of the proposal that you looked at"));
+    }
+
+    @PostMapping("/loops/{id}/recap")
+    @Operation(summary = "Give a person's verdict on the latest recap")
+    LoopView recap(@PathVariable long id, @RequestBody RecapVerdict request) {
+        return decisions.giveVerdict(
+                id,
+                given(request.verdict(), "verdict", "CONTINUE, HAND_OFF or REVERT_AND_SHIP"),
+                requireNonNullElse(request.revertRounds(), List.of()));
+    }
+
+    @PostMapping("/findings/{id}/decision")
+    @Operation(summary = "Decide a finding. The loop carries that out even if it has ended")
+    FindingView decide(@PathVariable long id, @RequestBody FindingDecision request) {
+        return decisions.decide(
+                id, given(request.action(), "action", "FIX or DECLINE"), requireNonNullElse(request.rationale(), ""));
+    }
+
+    private static <T> T given(@Nullable T value, String name, String expected) {
+        if (value == null) {
+            throw Problem.invalid("%s is missing. Give %s.".formatted(name, expected));
+        }
+        return value;
+    }
+}

@@ -1,0 +1,52 @@
+package io.reviewloop.loop;
+
+import io.reviewloop.ledger.Store;
+import io.reviewloop.model.Loop;
+import io.reviewloop.model.LoopState;
+import io.reviewloop.model.Phase;
+import io.reviewloop.model.Problem;
+import io.reviewloop.model.Rail;
+import java.time.Clock;
+import org.springframework.stereotype.Component;
+
+/** Sets a loop going or halts it on a person's word. Callers hold the loop's row, and wake it after their commit. */
+@Component
+record Runs(Store store, WorkSlots slots, Clock clock) {
+    Loop lock(long id) {
+        return store.loops().lock(id).orElseThrow(() -> unknown(id));
+    }
+
+    Loop find(long id) {
+        return store.loops().find(id).orElseThrow(() -> unknown(id));
+    }
+
+    private static Problem unknown(long id) {
+        return new Problem(Problem.Kind.NOT_FOUND, "There is no loop %d. GET /api/v1/loops lists them.".formatted(id));
+    }
+
+    /** A new run, which renews the limits and forgets what stopped the last one. */
+    Loop start(Loop loop, Loop.Options options, String reason) {
+        store.loops().startRun(loop.id(), options);
+        // There may be a model by now.
+        store.findings().forgetDecisionsBy(loop.id(), Rail.NO_MODEL);
+        return goOn(loop, reason);
+    }
+
+    /** The same run, so whatever ended it will end it again once the new work is done. */
+    Loop goOn(Loop loop, String reason) {
+        Loop active = halt(loop, LoopState.ACTIVE, reason);
+        store.loops().clearSetbacks(loop.id(), clock.instant());
+        return active;
+    }
+
+    Loop halt(Loop loop, LoopState state, String reason) {
+        store.loops().fence(loop.id());
+        // While we hold the row, so that it cannot hit the work of a pass that follows.
+        slots.cancel(loop.id());
+        return store.loops()
+                .show(
+                        loop.id(),
+                        loop.status().with(state, state == LoopState.ACTIVE ? Phase.STARTING : Phase.IDLE, reason),
+                        clock.instant());
+    }
+}

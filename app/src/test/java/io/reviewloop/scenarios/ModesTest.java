@@ -1,0 +1,157 @@
+package io.reviewloop.scenarios;
+
+import static io.reviewloop.sandbox.InlineComment.on;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.reviewloop.model.LoopState;
+import io.reviewloop.model.LoopView;
+import io.reviewloop.model.Mode;
+import io.reviewloop.model.ProposalView;
+import io.reviewloop.sandbox.FakePullRequest;
+import io.reviewloop.sandbox.Faults;
+import io.reviewloop.sandbox.Script;
+import io.reviewloop.sandbox.ServiceClient;
+import io.reviewloop.testing.LoopHandle;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.json.JsonMapper;
+
+class ModesTest extends Scenario {
+    private FakePullRequest withAFixAndADecline() {
+        var pr = pullRequest();
+        pr.copilot().submit(Script.findings(on("a.txt", 1, "Off by one."), on("b.txt", 1, "Rename this.")));
+        pr.worker().judges("Rename", "decline.style", "The name is clear.");
+        return pr;
+    }
+
+    private LoopHandle register(FakePullRequest pr, Mode mode) {
+        return register(Map.of("pullRequest", pr.url(), "mode", mode));
+    }
+
+    private ServiceClient.Answer answer(LoopHandle loop, String action, String proposalId) {
+        return rig.api().post(loop.path() + "/" + action, Map.of("proposalId", proposalId));
+    }
+
+    private ProposalView proposal(LoopHandle loop) {
+        return JsonMapper.shared()
+                .readValue(rig.api().get(loop.path() + "/proposal").text(), ProposalView.class);
+    }
+
+    private static String nextProposal(LoopHandle loop, String after) {
+        return loop.until(view -> view.state() == LoopState.AWAITING_APPROVAL
+                        && !view.proposalId().equals(after))
+                .proposalId();
+    }
+
+    @Test
+    void nothingOfARoundIsWrittenBeforeItsApprovalAndThenJustWhatWasShown() {
+        var pr = withAFixAndADecline();
+        pr.copilot().will(Script.findings(on("c.txt", 1, "Rename that.")));
+        var loop = register(pr, Mode.APPROVE);
+
+        String first = nextProposal(loop, "");
+        ProposalView shown = proposal(loop);
+        assertThat(shown.diff()).contains("+line 1 (fixed)");
+        assertThat(pr.mutations()).isEmpty();
+        assertThat(pr.commits()).hasSize(1);
+        assertThat(answer(loop, "approve", first).status()).isEqualTo(200);
+
+        String second = nextProposal(loop, first);
+        assertThat(theReply(pr, "Off by one"))
+                .startsWith(shown.replies().get(0).text().replace("(the new commit)", pr.head()));
+        assertThat(theReply(pr, "Rename this"))
+                .startsWith(shown.replies().get(1).text());
+        assertThat(pr.thread("Rename that").ourReplies())
+                .as("a round with no diff waits too")
+                .isEmpty();
+        assertThat(answer(loop, "approve", first).status()).isEqualTo(409);
+        answer(loop, "approve", second);
+
+        loop.converges();
+        assertThat(notificationsUpTo(loop, "loop.converged"))
+                .containsExactly("loop.awaiting_approval", "loop.awaiting_approval", "loop.converged");
+    }
+
+    @Test
+    void aProposalLapsesWhenTheHeadMoves() {
+        var pr = withAFixAndADecline();
+        var loop = register(pr, Mode.APPROVE);
+        String first = nextProposal(loop, "");
+
+        pr.push(Map.of("d.txt", "the author's\n"));
+
+        assertThat(answer(loop, "approve", first).detail()).contains("lapsed");
+        answer(loop, "approve", nextProposal(loop, first));
+        loop.converges();
+        assertThat(pr.worker().tasks("fix")).hasSize(1);
+    }
+
+    @Test
+    void anApprovalLapsesWhenTheHeadMovesBeforeThePush() {
+        var pr = withAFixAndADecline();
+        var loop = register(pr, Mode.APPROVE);
+        String first = nextProposal(loop, "");
+        github.faults().before(Faults.PUSH, () -> pr.push(Map.of("d.txt", "the author's\n")));
+
+        assertThat(answer(loop, "approve", first).status()).isEqualTo(200);
+
+        nextProposal(loop, first);
+        assertThat(pr.commits()).extracting(FakePullRequest.Commit::author).containsOnly("Author");
+        assertThat(pr.mutations()).isEmpty();
+    }
+
+    @Test
+    void aFindingThatArrivesMeanwhileJoinsANewProposal() {
+        var pr = withAFixAndADecline();
+        var loop = register(pr, Mode.APPROVE);
+        String first = nextProposal(loop, "");
+
+        pr.copilot().submit(Script.findings(on("c.txt", 1, "A leak.")));
+
+        nextProposal(loop, first);
+        assertThat(proposal(loop).diff()).contains("a/a.txt", "a/c.txt");
+        assertThat(proposal(loop).replies()).hasSize(3);
+    }
+
+    @Test
+    void rejectingDiscardsTheRoundAndPauses() {
+        var pr = withAFixAndADecline();
+        var loop = register(pr, Mode.APPROVE);
+        String first = nextProposal(loop, "");
+
+        assertThat(answer(loop, "reject", first).json().path("state").asString())
+                .isEqualTo("PAUSED");
+        assertThat(answer(loop, "approve", first).status()).isEqualTo(409);
+
+        nextProposal(loop.resume(), first);
+        assertThat(pr.worker().tasks("fix")).hasSize(2);
+        assertThat(pr.mutations()).isEmpty();
+    }
+
+    @Test
+    void aDryRunShowsItsWorkAndWritesNothingAtAll() {
+        var pr = withAFixAndADecline();
+        var loop = register(pr, Mode.DRY_RUN);
+
+        LoopView ended = loop.reaches(LoopState.STOPPED);
+
+        assertThat(ended.reason()).contains("wrote nothing", "a commit to 1 file and 2 replies");
+        assertThat(proposal(loop).diff()).contains("+line 1 (fixed)");
+        assertThat(answer(loop, "approve", ended.proposalId()).status()).isEqualTo(409);
+        loop.resume().reaches(LoopState.STOPPED);
+        assertThat(pr.mutations()).isEmpty();
+        assertThat(pr.commits()).hasSize(1);
+
+        register(pr, Mode.AUTO).converges();
+        assertThat(pr.worker().tasks("fix")).hasSize(1);
+    }
+
+    @Test
+    void aDryRunRequestsNoReview() {
+        var pr = pullRequest();
+
+        assertThat(register(pr, Mode.DRY_RUN).reaches(LoopState.STOPPED).reason())
+                .contains("no reply to post");
+        assertThat(pr.mutations()).isEmpty();
+    }
+}
