@@ -1,6 +1,7 @@
 CREATE TABLE notification (
     id         uuid PRIMARY KEY,
-    loop_id    bigint      NOT NULL REFERENCES loop,
+    -- Null for a test message.
+    loop_id    bigint REFERENCES loop,
     type       text        NOT NULL,
     -- The same occasion never gets a second notification.
     occasion   text        NOT NULL,
@@ -22,3 +23,9 @@ CREATE TABLE delivery (
     UNIQUE (notification_id, channel)
 );
 CREATE INDEX delivery_due ON delivery (channel, due_at) WHERE due_at IS NOT NULL;
+
+-- A Retry-After speaks for the whole destination, so it holds back every delivery there, from every node.
+CREATE TABLE channel_hold (
+    channel    text PRIMARY KEY,
+    held_until timestamptz NOT NULL
+);

@@ -6,6 +6,7 @@ import io.reviewloop.config.Settings;
 import io.reviewloop.host.DataFolder;
 import io.reviewloop.ledger.Outbox;
 import io.reviewloop.loop.ProbeJob;
+import io.reviewloop.model.Audience;
 import io.reviewloop.model.Policy;
 import io.reviewloop.notify.Channel;
 import io.reviewloop.notify.Courier;
@@ -15,6 +16,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Properties;
+import java.util.stream.Collectors;
 import org.quartz.JobBuilder;
 import org.quartz.JobDetail;
 import org.quartz.SimpleScheduleBuilder;
@@ -75,7 +77,8 @@ class Schedules {
 
     @Bean
     Outbox.Channels channelNames(ConfiguredChannels channels) {
-        return new Outbox.Channels(channels.all().stream().map(Channel::name).toList());
+        return new Outbox.Channels(channels.all().stream()
+                .collect(Collectors.toMap(Channel::name, channel -> List.of(Audience.EVERYTHING))));
     }
 
     @Bean

@@ -1,8 +1,14 @@
 package io.reviewloop.ledger;
 
+import static java.util.Objects.requireNonNull;
+
+import io.reviewloop.model.Audience;
+import io.reviewloop.model.DeliveryView;
+import io.reviewloop.model.LoopView;
 import io.reviewloop.model.Notification;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -11,8 +17,8 @@ import org.springframework.stereotype.Component;
 /** Notifications, stored in the transaction that gives rise to them, and their delivery to each channel. */
 @Component
 public class Outbox {
-    /** The names of the channels that are set up. */
-    public record Channels(List<String> names) {}
+    /** The channels that are set up, by name. Each gets what any of its audiences wants. */
+    public record Channels(Map<String, List<Audience>> audiences) {}
 
     /** {@code attempts} includes the one that is about to be made. */
     public record Delivery(long id, UUID notificationId, String body, int attempts) {}
@@ -25,29 +31,52 @@ public class Outbox {
         this.channels = channels;
     }
 
+    public List<String> channels() {
+        return List.copyOf(channels.audiences().keySet());
+    }
+
     /** False if this loop has had a notification of that type for that occasion. */
     public boolean add(Notification notification, String occasion, Instant now) {
+        LoopView loop = requireNonNull(notification.loop());
+        if (!insert(notification, loop.id(), occasion, now)) {
+            return false;
+        }
+        channels.audiences().forEach((channel, audiences) -> {
+            if (audiences.stream()
+                    .anyMatch(each -> each.wants(loop.repository(), loop.author(), notification.type()))) {
+                address(notification.id(), channel, now);
+            }
+        });
+        return true;
+    }
+
+    public void addTest(UUID id, Instant now) {
+        insert(new Notification(id, Notification.TEST, null), null, id.toString(), now);
+        channels().forEach(channel -> address(id, channel, now));
+    }
+
+    private boolean insert(Notification notification, @Nullable Long loopId, String occasion, Instant now) {
         int added = sql.of(
                         "INSERT INTO notification (id, loop_id, type, occasion, body, created_at) VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
                         notification.id(),
-                        notification.loop().id(),
+                        loopId,
                         notification.type(),
                         occasion,
                         Row.JSON.writeValueAsString(notification),
                         now)
                 .update();
-        if (added == 0) {
-            return false;
-        }
-        for (String channel : channels.names()) {
-            sql.of(
-                            "INSERT INTO delivery (notification_id, channel, due_at) VALUES (?, ?, ?)",
-                            notification.id(),
-                            channel,
-                            now)
-                    .update();
-        }
-        return true;
+        return added > 0;
+    }
+
+    private void address(UUID notificationId, String channel, Instant now) {
+        sql.of("INSERT INTO delivery (notification_id, channel, due_at) VALUES (?, ?, ?)", notificationId, channel, now)
+                .update();
+    }
+
+    public List<String> channelsWithWork(Instant now) {
+        return sql.of("SELECT DISTINCT channel FROM delivery WHERE due_at <= ?", now)
+                .query(Row.as(row -> row.text("channel")))
+                .list();
     }
 
     /** The oldest due delivery. No other node takes it before {@code lease}. */
@@ -56,8 +85,9 @@ public class Outbox {
                 UPDATE delivery SET due_at = ?, attempts = attempts + 1
                 FROM notification
                 WHERE notification.id = notification_id
+                  AND NOT EXISTS (SELECT FROM channel_hold WHERE channel = ? AND held_until > ?)
                   AND delivery.id = (SELECT id FROM delivery WHERE channel = ? AND due_at <= ? ORDER BY id LIMIT 1 FOR UPDATE SKIP LOCKED)
-                RETURNING delivery.id, notification_id, body, attempts""", lease, channel, now)
+                RETURNING delivery.id, notification_id, body, attempts""", lease, channel, now, channel, now)
                 .query(Row.as(row -> new Delivery(
                         row.id("id"),
                         UUID.fromString(row.text("notification_id")),
@@ -71,9 +101,52 @@ public class Outbox {
                 .update();
     }
 
-    /** With no {@code retryAt}, it is given up. */
+    /** With no {@code retryAt}, it is given up. A node whose lease ran out cannot undo what another has recorded. */
     public void failed(Delivery delivery, String error, @Nullable Instant retryAt) {
-        sql.of("UPDATE delivery SET due_at = ?, last_error = ? WHERE id = ?", retryAt, error, delivery.id())
+        sql.of(
+                        "UPDATE delivery SET due_at = ?, last_error = ? WHERE id = ? AND attempts = ? AND delivered_at IS NULL",
+                        retryAt,
+                        error,
+                        delivery.id(),
+                        delivery.attempts())
                 .update();
+    }
+
+    /** Nothing is taken for the channel before {@code until}. */
+    public void hold(String channel, Instant until) {
+        sql.of("""
+                INSERT INTO channel_hold (channel, held_until) VALUES (?, ?)
+                ON CONFLICT (channel) DO UPDATE SET held_until = GREATEST(channel_hold.held_until, excluded.held_until)""", channel, until).update();
+    }
+
+    /** Gives up what has been due for the channel since {@code dueBy} or longer. */
+    public void abandon(String channel, Instant dueBy, String error) {
+        sql.of(
+                        "UPDATE delivery SET due_at = NULL, last_error = ? WHERE channel = ? AND due_at <= ?",
+                        error,
+                        channel,
+                        dueBy)
+                .update();
+    }
+
+    /** Newest first. */
+    public List<DeliveryView> log(long beforeId, int limit) {
+        return sql.of("""
+                SELECT delivery.id, type, loop_id, channel, attempts, last_error, created_at,
+                       CASE WHEN delivered_at IS NOT NULL THEN 'DELIVERED' WHEN due_at IS NULL THEN 'FAILED' ELSE 'PENDING' END AS state,
+                       CASE WHEN due_at IS NOT NULL THEN GREATEST(due_at, held_until) END AS next_attempt_at
+                FROM delivery JOIN notification ON notification.id = notification_id LEFT JOIN channel_hold USING (channel)
+                WHERE delivery.id < ? ORDER BY delivery.id DESC LIMIT ?""", beforeId, limit)
+                .query(Row.as(row -> new DeliveryView(
+                        row.id("id"),
+                        row.text("type"),
+                        row.orNull("loop_id", Long.class),
+                        row.text("channel"),
+                        DeliveryView.State.valueOf(row.text("state")),
+                        row.number("attempts"),
+                        row.textOrNull("last_error"),
+                        row.instant("created_at"),
+                        row.instantOrNull("next_attempt_at"))))
+                .list();
     }
 }

@@ -1,11 +1,16 @@
 package io.reviewloop.model;
 
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
-/** What a channel is sent. The id stays the same on every retry. */
-public record Notification(UUID id, String type, LoopView loop) {
+/** What a channel is sent. The id stays the same on every retry. Only a test message has no loop. */
+public record Notification(UUID id, String type, @Nullable LoopView loop) {
+    /** The type of a test message. It is no {@link Type}, since no loop sends it and no route can choose it. */
+    public static final String TEST = "test";
+
     public enum Type {
         CONVERGED("loop.converged"),
+        SHIPPED("loop.shipped"),
         HANDED_OFF("loop.handed_off"),
         BLOCKED("loop.blocked"),
         AWAITING_APPROVAL("loop.awaiting_approval"),

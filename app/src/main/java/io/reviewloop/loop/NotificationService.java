@@ -1,0 +1,42 @@
+package io.reviewloop.loop;
+
+import io.reviewloop.ledger.Store;
+import io.reviewloop.model.DeliveryView;
+import io.reviewloop.model.Problem;
+import java.time.Clock;
+import java.util.List;
+import java.util.UUID;
+import org.springframework.stereotype.Service;
+
+/** What the doors can see of notifications, and do with them. */
+@Service
+public class NotificationService {
+    private final Store store;
+    private final Clock clock;
+
+    NotificationService(Store store, Clock clock) {
+        this.store = store;
+        this.clock = clock;
+    }
+
+    /** The names of the channels that are set up. None holds a secret. */
+    public List<String> channels() {
+        return store.outbox().channels();
+    }
+
+    /** Newest first. A {@code beforeId} of 0 starts from the newest. */
+    public List<DeliveryView> deliveries(long beforeId, int limit) {
+        return store.outbox().log(beforeId == 0 ? Long.MAX_VALUE : beforeId, limit);
+    }
+
+    /** Queues a message for every channel, whatever its route asks for. The delivery log shows how it fares. */
+    public void sendTest() {
+        if (channels().isEmpty()) {
+            throw new Problem(
+                    Problem.Kind.CONFLICT,
+                    "No notification channel is set. Set reviewloop.notify.slack.url, .teams.url, .email.to or .webhook.url, and start the service again.");
+        }
+        store.transactions()
+                .executeWithoutResult(transaction -> store.outbox().addTest(UUID.randomUUID(), clock.instant()));
+    }
+}
