@@ -99,6 +99,11 @@
       <artifactId>commons-text</artifactId>
       <version>1.15.0</version>
     </dependency>
+    <!-- Notifications by e-mail. -->
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-mail</artifactId>
+    </dependency>
     <!-- The command line. -->
     <dependency>
       <groupId>info.picocli</groupId>
@@ -130,6 +135,19 @@
       <artifactId>archunit</artifactId>
       <version>1.5.1</version>
       <scope>test</scope>
+    </dependency>
+    <!-- A real SMTP server for the tests of e-mail. Jakarta Mail is here already, and JUnit 4 is not wanted. -->
+    <dependency>
+      <groupId>com.icegreen</groupId>
+      <artifactId>greenmail</artifactId>
+      <version>2.1.13</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <!-- Property tests. -->
     <dependency>

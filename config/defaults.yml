@@ -33,12 +33,16 @@ spring:
   application.name: reviewloop
   main.banner-mode: "off"
   web.resources.add-mappings: false
-  # The timers and the courier, so that a dead webhook delays no loop.
+  # The timers and the look into the outbox. Nothing here may wait for the network: couriers have their own threads.
   task.scheduling.pool.size: 2
   jackson.datatype.enum.fail-on-numbers-for-enums: true
   jackson.deserialization:
     # A misspelt option would otherwise start a loop that spends differently from what was asked.
     fail-on-unknown-properties: true
+  # Without these, a mail server that hangs would be waited for without end.
+  mail.properties.mail:
+    smtp: {connectiontimeout: 10000, timeout: 30000, writetimeout: 10000}
+    smtps: {connectiontimeout: 10000, timeout: 30000, writetimeout: 10000}
   quartz:
     job-store-type: jdbc
     jdbc.initialize-schema: never
@@ -52,6 +56,9 @@ spring:
       # Has the scheduler wait for the transaction that is adding a trigger, rather than miss it until its next look.
       jobStore.acquireTriggersWithinLock: true
       jobStore.driverDelegateClass: org.quartz.impl.jdbcjobstore.PostgreSQLDelegate
+
+# Loops run without mail, so the service is healthy without it.
+management.health.mail.enabled: false
 
 springdoc:
   paths-to-match: /api/**

@@ -33,8 +33,5 @@ record Welcome(
             log.warn(
                     "This release cannot confine builds. A repository's verify commands run as this user, with a clean environment, and forks are refused.");
         }
-        if (!settings.notifications().webhook().isSet()) {
-            log.info("No notifications are sent: reviewloop.notify.webhook.url is not set.");
-        }
     }
 }

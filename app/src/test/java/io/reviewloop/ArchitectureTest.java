@@ -36,7 +36,7 @@ class ArchitectureTest {
             entry("config", List.of("model", "text")),
             entry("github", List.of("model", "review")),
             entry("worker", List.of("model", "workspace", "text")),
-            entry("notify", List.of("model", "ledger")),
+            entry("notify", List.of("model", "ledger", "text")),
             entry(
                     "loop",
                     List.of("model", "rules", "text", "guard", "workspace", "ledger", "config", "github", "worker")),

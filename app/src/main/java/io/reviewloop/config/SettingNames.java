@@ -2,7 +2,9 @@ package io.reviewloop.config;
 
 import io.reviewloop.model.Problem;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
@@ -41,6 +43,13 @@ final class SettingNames {
     private static final Pattern OTHER_VARIABLES =
             Pattern.compile("REVIEWLOOP_(API_TOKEN|URL|(\\w+_)?(SERVICE_\\w+|PORT(_\\d+_\\w+)?))");
 
+    /** Stands for a route's name in {@link #KNOWN}. */
+    private static final String ANY_ROUTE = "NAME";
+
+    /** In a variable, every underscore ends a word. */
+    private static final Pattern ROUTE_NAME = Pattern.compile(
+            "(?i)(?<=^reviewloop\\.notify\\.routes\\.)[a-z][\\w-]*|(?<=^reviewloop_notify_routes_)[a-z][a-z0-9]*");
+
     private SettingNames() {}
 
     static void check(ConfigurableEnvironment environment) {
@@ -55,8 +64,11 @@ final class SettingNames {
     }
 
     private static void check(String given) {
-        String withoutIndex = given.replaceFirst("(\\[\\d+]|_\\d+_?)$", "");
-        if (find(given, KNOWN).isPresent() || find(withoutIndex, LISTS).isPresent()) {
+        Matcher route = ROUTE_NAME.matcher(given);
+        String routeName = route.find() ? route.group() : ANY_ROUTE;
+        String general = route.replaceFirst(ANY_ROUTE);
+        String withoutIndex = general.replaceFirst("(\\[\\d+]|_\\d+_?)$", "");
+        if (find(general, KNOWN).isPresent() || find(withoutIndex, LISTS).isPresent()) {
             return;
         }
         if (find(given, WITHOUT_EFFECT).isPresent()) {
@@ -68,10 +80,16 @@ final class SettingNames {
                     "%s is not supported in this release, so it would not hold. Remove it; docs/settings.md has the limits that do."
                             .formatted(given));
         }
+        if (given.matches("(?i)reviewloop[._]notify[._]routes.*") && routeName.equals(ANY_ROUTE)) {
+            throw Problem.invalid(
+                    "%s is not a setting. Each route needs a name that starts with a letter, as in reviewloop.notify.routes.payments.slack.url."
+                            .formatted(given));
+        }
         throw Problem.invalid("%s is not a setting. %s"
                 .formatted(
                         given,
-                        Names.nearest(given, KNOWN)
+                        Names.nearest(routeName.equals(ANY_ROUTE) ? given : withoutIndex, KNOWN)
+                                .map(name -> name.replace(ANY_ROUTE, routeName))
                                 .map("Did you mean %s?"::formatted)
                                 .orElse("docs/settings.md lists them all.")));
     }
@@ -86,6 +104,9 @@ final class SettingNames {
     }
 
     private static Stream<Leaf> leaves(String prefix, Class<?> type) {
+        if (type == Map.class) {
+            return leaves(prefix + "." + ANY_ROUTE, NotifySettings.Route.class);
+        }
         if (!type.isRecord()) {
             return Stream.of(new Leaf(prefix, type));
         }

@@ -1,6 +1,5 @@
 package io.reviewloop.config;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.reviewloop.model.Problem;
@@ -36,7 +35,6 @@ final class SettingValues {
         settings.linkBase().ifPresent(url -> httpUrl("public-url", url));
         gitHub(settings.github());
         worker(settings.worker());
-        webhook(settings.notifications().webhook());
     }
 
     private static void gitHub(Settings.GitHubSettings github) {
@@ -50,8 +48,7 @@ final class SettingValues {
                 "github.url",
                 "must be just the host's web address, such as https://github.com.");
         require(
-                url.getScheme().equals("https")
-                        || LOOPBACK.matcher(url.getHost()).matches(),
+                isPrivate(url),
                 "github.url",
                 "uses plain http, which would expose the token. Use https; http is for loopback only.");
         require(!github.writeGap().isNegative(), "github.write-gap", "is negative. Set it to 0s or more.");
@@ -92,14 +89,10 @@ final class SettingValues {
                 .anyMatch(found -> found.isFile() && found.canExecute());
     }
 
-    private static void webhook(Settings.Webhook webhook) {
-        if (webhook.isSet()) {
-            httpUrl("notify.webhook.url", requireNonNull(webhook.url()));
-            require(
-                    webhook.secret() != null && !webhook.secret().isBlank(),
-                    "notify.webhook.secret",
-                    "is not set. Notifications are signed, so give a secret that the receiver knows too.");
-        }
+    /** Whether what is sent there is safe from eavesdroppers. */
+    static boolean isPrivate(URI url) {
+        return url.getScheme().equals("https")
+                || LOOPBACK.matcher(url.getHost()).matches();
     }
 
     private static void variables(String setting, List<String> entries) {
@@ -115,12 +108,14 @@ final class SettingValues {
     }
 
     /** The value is not quoted, since a URL can hold a secret. */
-    private static URI httpUrl(String setting, String value) {
+    static URI httpUrl(String setting, String value) {
         String remedy = "is not a web address. Give one that starts with https://.";
         try {
             var url = new URI(value.strip());
             require(
-                    url.getHost() != null && ("https".equals(url.getScheme()) || "http".equals(url.getScheme())),
+                    url.getHost() != null
+                            && url.getPort() <= 65535
+                            && ("https".equals(url.getScheme()) || "http".equals(url.getScheme())),
                     setting,
                     remedy);
             return url;
@@ -137,7 +132,7 @@ final class SettingValues {
         require(value.toMillis() > 0, setting, "must be longer than zero.");
     }
 
-    private static void require(boolean holds, String setting, String otherwise) {
+    static void require(boolean holds, String setting, String otherwise) {
         if (!holds) {
             throw invalid(setting, otherwise);
         }

@@ -25,7 +25,7 @@ public record Settings(
         RecapSettings recap,
         Verify verify,
         WorkerSettings worker,
-        @Name("notify") @DefaultValue Notify notifications) {
+        @Name("notify") @DefaultValue NotifySettings notifications) {
 
     public record GitHubSettings(String url, Duration writeGap, int writesPerMinute, int writesPerHour) {
         public URI web() {
@@ -69,19 +69,6 @@ public record Settings(
 
         public boolean usesCommand() {
             return kind == Kind.COMMAND || (kind == Kind.AUTO && !command.isEmpty());
-        }
-    }
-
-    public record Notify(@DefaultValue Webhook webhook) {}
-
-    public record Webhook(@Nullable String url, @Nullable String secret) {
-        public boolean isSet() {
-            return url != null && !url.isBlank();
-        }
-
-        @Override
-        public String toString() {
-            return isSet() ? "set" : "unset";
         }
     }
 

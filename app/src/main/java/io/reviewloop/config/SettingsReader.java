@@ -29,6 +29,7 @@ public final class SettingsReader {
             throw explain(e);
         }
         SettingValues.check(settings);
+        NotifyValues.check(settings.notifications(), environment.getProperty("spring.mail.host", ""));
         return settings;
     }
 

@@ -26,7 +26,7 @@ import org.springframework.core.io.ClassPathResource;
 
 class SettingsTest {
     /** Names in capitals are environment variables, and the rest arguments. */
-    private static Settings read(String... settings) throws IOException {
+    static Settings read(String... settings) throws IOException {
         Map<String, Object> variables = new HashMap<>();
         Map<String, Object> arguments = new HashMap<>(Map.of("user.home", "/home/someone"));
         for (String setting : settings) {

@@ -2,17 +2,24 @@ package io.reviewloop.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-/** Where the service's notifications go. */
-public final class WebhookReceiver {
+/** Where the service's notifications go. It stands in for Slack and Teams too. */
+public final class WebhookReceiver implements AutoCloseable {
     public static final String SECRET = "webhook-secret";
 
     public record Received(String body, String signature, boolean accepted) {
@@ -21,27 +28,73 @@ public final class WebhookReceiver {
         }
     }
 
+    private record Refusal(int status, Map<String, String> headers, String body) {}
+
     private final HttpServer server;
+    private final ExecutorService threads = Executors.newCachedThreadPool();
     private final List<Received> received = new CopyOnWriteArrayList<>();
+    private final Queue<Refusal> refusals = new ConcurrentLinkedQueue<>();
+    private volatile CompletableFuture<Void> answering = CompletableFuture.completedFuture(null);
     private volatile boolean up = true;
 
-    WebhookReceiver() throws IOException {
+    public WebhookReceiver() throws IOException {
         server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        server.setExecutor(threads);
         server.createContext("/", exchange -> {
             try (exchange) {
-                boolean accepted = up;
-                received.add(new Received(
-                        new String(exchange.getRequestBody().readAllBytes(), UTF_8),
-                        exchange.getRequestHeaders().getFirst("X-ReviewLoop-Signature"),
-                        accepted));
-                exchange.sendResponseHeaders(accepted ? 204 : 503, -1);
+                answer(exchange);
             }
         });
         server.start();
     }
 
-    String url() {
+    private void answer(HttpExchange exchange) throws IOException {
+        Refusal refusal = up ? refusals.poll() : new Refusal(503, Map.of(), "down");
+        received.add(new Received(
+                new String(exchange.getRequestBody().readAllBytes(), UTF_8),
+                exchange.getRequestHeaders().getFirst("X-ReviewLoop-Signature"),
+                refusal == null));
+        answering.join();
+        if (refusal == null) {
+            exchange.sendResponseHeaders(204, -1);
+        } else {
+            refusal.headers().forEach(exchange.getResponseHeaders()::set);
+            exchange.sendResponseHeaders(refusal.status(), 0);
+            exchange.getResponseBody().write(refusal.body().getBytes(UTF_8));
+        }
+    }
+
+    public String url() {
         return "http://localhost:" + server.getAddress().getPort() + "/hook";
+    }
+
+    public void refuseOnce(int status, Map<String, String> headers, String body) {
+        refusals.add(new Refusal(status, headers, body));
+    }
+
+    /** Takes requests, and answers none until {@link #release}. */
+    public void hang() {
+        answering = new CompletableFuture<>();
+    }
+
+    public void release() {
+        answering.complete(null);
+    }
+
+    public List<Received> all() {
+        return List.copyOf(received);
+    }
+
+    public void forget() {
+        received.clear();
+        refusals.clear();
+    }
+
+    @Override
+    public void close() {
+        release();
+        server.stop(0);
+        threads.shutdown();
     }
 
     public void setUp(boolean isUp) {

@@ -1,0 +1,81 @@
+package io.reviewloop.config;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.reviewloop.model.Audience;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/** The {@code reviewloop.notify.*} settings. The channels at the top get everything, and a route's what it asks for. */
+public record NotifySettings(
+        @DefaultValue Webhook webhook,
+        @DefaultValue Chat slack,
+        @DefaultValue Chat teams,
+        @DefaultValue Email email,
+        @DefaultValue Map<String, Route> routes) {
+
+    public record Webhook(
+            @DefaultValue("") String url, @DefaultValue("") String secret) {
+        public boolean isSet() {
+            return !url.isBlank();
+        }
+
+        @Override
+        public String toString() {
+            return isSet() ? "set" : "unset";
+        }
+    }
+
+    public record Chat(@DefaultValue("") String url) {
+        public boolean isSet() {
+            return !url.isBlank();
+        }
+
+        @Override
+        public String toString() {
+            return isSet() ? "set" : "unset";
+        }
+    }
+
+    public record Email(
+            @DefaultValue List<String> to, @DefaultValue("") String from) {}
+
+    public record Recipients(@DefaultValue List<String> to) {}
+
+    /** A condition that is left out is null, which tells it from one that is given but empty. */
+    public record Route(
+            @Nullable List<String> repositories,
+            @Nullable List<String> authors,
+            @Nullable List<String> types,
+            @DefaultValue Webhook webhook,
+            @DefaultValue Chat slack,
+            @DefaultValue Chat teams,
+            @DefaultValue Recipients email) {
+        public Audience audience() {
+            return new Audience(
+                    requireNonNullElse(repositories, List.of()),
+                    requireNonNullElse(authors, List.of()),
+                    requireNonNullElse(types, List.of()));
+        }
+
+        boolean hasChannel() {
+            return webhook.isSet()
+                    || slack.isSet()
+                    || teams.isSet()
+                    || !email.to().isEmpty();
+        }
+    }
+
+    /** The channels at the top, as a route with no conditions. */
+    public Route everything() {
+        return new Route(null, null, null, webhook, slack, teams, new Recipients(email.to()));
+    }
+
+    boolean sendsMail() {
+        return !email.to().isEmpty()
+                || routes.values().stream()
+                        .anyMatch(route -> !route.email().to().isEmpty());
+    }
+}

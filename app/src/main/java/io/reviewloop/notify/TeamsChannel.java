@@ -1,0 +1,44 @@
+package io.reviewloop.notify;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Posts an Adaptive Card to a Teams workflow. */
+public record TeamsChannel(Endpoint endpoint, Messages messages) implements Channel {
+    @Override
+    public void send(String notification) throws Undelivered {
+        endpoint.post(JsonMapper.shared().writeValueAsBytes(payload(messages.of(notification))), Map.of());
+    }
+
+    static Map<String, Object> payload(Message message) {
+        List<Object> body = new ArrayList<>();
+        body.add(plain(message.headline(), "Bolder"));
+        message.paragraphs().forEach(paragraph -> body.add(plain(paragraph, "Default")));
+        List<Map<String, String>> actions = message.links().stream()
+                .map(link -> Map.of("type", "Action.OpenUrl", "title", link.label(), "url", link.url()))
+                .toList();
+        Map<String, Object> card = Map.of(
+                "$schema", "http://adaptivecards.io/schemas/adaptive-card.json",
+                "type", "AdaptiveCard",
+                "version", "1.2",
+                "body", body,
+                "actions", actions);
+        return Map.of(
+                "type",
+                "message",
+                "attachments",
+                List.of(Map.of("contentType", "application/vnd.microsoft.card.adaptive", "content", card)));
+    }
+
+    /** A TextBlock would read Markdown. A TextRun does not, though it still expands {{DATE()}}. */
+    private static Map<String, Object> plain(String text, String weight) {
+        String inert = text.replaceAll("\\{(?=\\{)", "{\u200B");
+        return Map.of(
+                "type",
+                "RichTextBlock",
+                "inlines",
+                List.of(Map.of("type", "TextRun", "text", inert, "weight", weight)));
+    }
+}
