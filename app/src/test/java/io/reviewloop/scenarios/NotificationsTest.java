@@ -215,6 +215,9 @@ class NotificationsTest extends Scenario {
         List<DeliveryView> all = settled();
         assertThat(all).hasSize(4).allMatch(delivery -> delivery.state() == DELIVERED && delivery.loopId() == null);
         assertThat(slack.all().get(0).body()).contains("test message", rig.api().url());
+        List<WebhookReceiver.Received> posted = rig.webhook.all();
+        assertThat(posted.get(posted.size() - 1).body()).endsWith("\"type\":\"test\",\"loop\":null}");
+        assertThat(posted.get(posted.size() - 1).signature()).matches("sha256=\\p{XDigit}{64}");
         String next =
                 rig.api().get("/api/v1/deliveries?limit=3").json().path("next").asString();
         assertThat(log("?cursor=" + next)).containsExactly(all.get(3));
