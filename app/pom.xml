@@ -36,6 +36,18 @@
       <version>3.2.0</version>
     </dependency>
 
+    <!-- The dashboard's pages, escaped by default. -->
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-thymeleaf</artifactId>
+    </dependency>
+    <!-- Sanitises the Markdown of comments. -->
+    <dependency>
+      <groupId>org.jsoup</groupId>
+      <artifactId>jsoup</artifactId>
+      <version>1.24.1</version>
+    </dependency>
+
     <!-- The ledger, its migrations, and one job per loop across nodes. -->
     <dependency>
       <groupId>org.springframework.boot</groupId>
@@ -148,6 +160,12 @@
           <artifactId>*</artifactId>
         </exclusion>
       </exclusions>
+    </dependency>
+    <!-- Drives the dashboard in Chromium, with no browser or driver download of its own. -->
+    <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-chrome-driver</artifactId>
+      <scope>test</scope>
     </dependency>
     <!-- Property tests. -->
     <dependency>

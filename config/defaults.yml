@@ -28,11 +28,17 @@ reviewloop:
 server:
   address: 127.0.0.1
   port: 8080
+  tomcat.max-http-form-post-size: 64KB
+  servlet.session:
+    timeout: 12h
+    tracking-modes: cookie
+    cookie: {name: REVIEWLOOP_SESSION, http-only: true, same-site: lax}
 
 spring:
   application.name: reviewloop
   main.banner-mode: "off"
   web.resources.add-mappings: false
+  thymeleaf.prefix: classpath:/dashboard/
   # The timers and the look into the outbox. Nothing here may wait for the network: couriers have their own threads.
   task.scheduling.pool.size: 2
   jackson.datatype.enum.fail-on-numbers-for-enums: true
@@ -70,5 +76,6 @@ logging:
     root: WARN
     io.reviewloop: INFO
     org.springdoc: ERROR
+    org.springframework.web.servlet.PageNotFound: ERROR
     # It would print every failed start a second time, with the cause buried in bean names.
     org.springframework.boot.web.server.servlet.context: ERROR

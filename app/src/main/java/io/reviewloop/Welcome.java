@@ -1,9 +1,9 @@
 package io.reviewloop;
 
-import io.reviewloop.api.ApiToken;
 import io.reviewloop.config.Settings;
 import io.reviewloop.github.Credential;
 import io.reviewloop.host.DataFolder;
+import io.reviewloop.loop.ApiToken;
 import io.reviewloop.loop.Links;
 import io.reviewloop.worker.Worker;
 import org.slf4j.Logger;

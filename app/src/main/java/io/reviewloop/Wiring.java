@@ -1,6 +1,5 @@
 package io.reviewloop;
 
-import io.reviewloop.api.ApiToken;
 import io.reviewloop.config.Settings;
 import io.reviewloop.config.SettingsReader;
 import io.reviewloop.github.Credential;
@@ -9,6 +8,7 @@ import io.reviewloop.github.GitHubHost;
 import io.reviewloop.github.WritePacer;
 import io.reviewloop.host.DataFolder;
 import io.reviewloop.host.EmbeddedDatabase;
+import io.reviewloop.loop.ApiToken;
 import io.reviewloop.loop.Links;
 import io.reviewloop.model.Policy;
 import io.reviewloop.model.Problem;

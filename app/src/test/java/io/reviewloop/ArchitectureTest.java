@@ -40,6 +40,7 @@ class ArchitectureTest {
             entry(
                     "loop",
                     List.of("model", "rules", "text", "guard", "workspace", "ledger", "config", "github", "worker")),
+            entry("dashboard", List.of("model", "loop")),
             entry("api", List.of("model", "loop")),
             entry("cli", List.of("model", "loop")));
 

@@ -1,7 +1,11 @@
 package io.reviewloop.api;
 
+import static java.util.Objects.requireNonNullElse;
+
+import io.reviewloop.loop.ApiToken;
 import io.reviewloop.model.Problem;
 import jakarta.servlet.DispatcherType;
+import jakarta.servlet.http.HttpServletRequest;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -12,10 +16,11 @@ import org.springframework.security.config.http.SessionCreationPolicy;
 import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.web.servlet.HandlerExceptionResolver;
 
-/** Everything needs the bearer token, except the health check and the API's description. */
+/** The API needs the bearer token, except for the health check and its own description. */
 @Configuration(proxyBeanMethods = false)
 class ApiSecurity {
     @Bean
+    @org.springframework.core.annotation.Order(0)
     SecurityFilterChain api(
             HttpSecurity http,
             ApiToken token,
@@ -24,8 +29,8 @@ class ApiSecurity {
                 Problem.Kind.UNAUTHENTICATED,
                 "The API token is missing or wrong. Send `Authorization: Bearer TOKEN`, with the token from %s."
                         .formatted(token.whereToFind()));
-        return http
-                // No cookie is ever set, so another site has no request to forge.
+        return http.securityMatcher("/api/**", "/actuator/**", "/v3/**")
+                // No cookie counts here, so another site has no request to forge.
                 .csrf(csrf -> csrf.disable())
                 .sessionManagement(sessions -> sessions.sessionCreationPolicy(SessionCreationPolicy.STATELESS))
                 .logout(logout -> logout.disable())
@@ -34,12 +39,18 @@ class ApiSecurity {
                         .requestMatchers("/actuator/health", "/v3/api-docs")
                         .permitAll()
                         .anyRequest()
-                        .access((authentication, call) -> new AuthorizationDecision(
-                                token.isIn(call.getRequest().getHeader(HttpHeaders.AUTHORIZATION)))))
+                        .access((authentication, call) -> new AuthorizationDecision(bears(call.getRequest(), token))))
                 .exceptionHandling(failures -> failures.authenticationEntryPoint((request, response, e) -> {
                     response.setHeader(HttpHeaders.WWW_AUTHENTICATE, "Bearer");
                     problems.resolveException(request, response, null, refusal);
                 }))
                 .build();
+    }
+
+    private static boolean bears(HttpServletRequest request, ApiToken token) {
+        String scheme = "Bearer ";
+        String authorization = requireNonNullElse(request.getHeader(HttpHeaders.AUTHORIZATION), "");
+        return authorization.regionMatches(true, 0, scheme, 0, scheme.length())
+                && token.is(authorization.substring(scheme.length()));
     }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.reviewloop.model.Problem;
 import io.reviewloop.model.Prose;
+import jakarta.servlet.http.HttpServletRequest;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Map;
@@ -74,7 +75,11 @@ class Problems {
     }
 
     @ExceptionHandler
-    ResponseEntity<ProblemDetail> other(Exception e) {
+    ResponseEntity<ProblemDetail> other(Exception e, HttpServletRequest request) throws Exception {
+        if (!request.getRequestURI().startsWith("/api/")) {
+            // Left to the servlet's error page, which is the dashboard's.
+            throw e;
+        }
         if (e instanceof ErrorResponse known) {
             ProblemDetail problem = known.getBody();
             String remedy = e instanceof HttpMediaTypeNotSupportedException

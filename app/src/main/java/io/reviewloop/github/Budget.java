@@ -1,11 +1,13 @@
 package io.reviewloop.github;
 
+import io.reviewloop.model.ApiBudget;
 import io.reviewloop.model.Backoff;
 import io.reviewloop.model.Prose;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
 
 /** Remembers GitHub's rate limits, and lets no call out while one is in force: pressing on can get an account banned. */
@@ -17,6 +19,7 @@ final class Budget {
     private long pointsPerHour = 5000;
     private Instant heldUntil = Instant.MIN;
     private int limitedInARow;
+    private @Nullable ApiBudget reading;
 
     Budget(Clock clock) {
         this.clock = clock;
@@ -32,10 +35,23 @@ final class Budget {
         limitedInARow = 0;
         number(headers, "x-ratelimit-limit").filter(limit -> limit > 0).ifPresent(limit -> pointsPerHour = limit);
         emptyUntil(headers).ifPresent(this::hold);
+        note(headers);
+    }
+
+    private void note(HttpHeaders headers) {
+        number(headers, "x-ratelimit-remaining")
+                .flatMap(remaining -> number(headers, "x-ratelimit-reset")
+                        .map(reset -> new ApiBudget(remaining, pointsPerHour, Instant.ofEpochSecond(reset))))
+                .ifPresent(latest -> reading = latest);
+    }
+
+    synchronized Optional<ApiBudget> reading() {
+        return Optional.ofNullable(reading).filter(latest -> latest.resetAt().isAfter(clock.instant()));
     }
 
     synchronized GitHubException limited(HttpHeaders headers) {
         Instant now = clock.instant();
+        note(headers);
         Duration guess = WITHOUT_ADVICE.after(++limitedInARow);
         hold(number(headers, "retry-after")
                 .map(now::plusSeconds)

@@ -2,6 +2,7 @@ package io.reviewloop.github;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.reviewloop.model.ApiBudget;
 import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.PullRequestRef;
 import io.reviewloop.model.Snapshot;
@@ -86,6 +87,11 @@ public final class GitHub {
     /** How long to wait after spending these points on watching, so that 40% of the hourly budget stays free. */
     public Duration timeToEarn(int points) {
         return budget.timeToEarn(points);
+    }
+
+    /** Empty until GitHub has answered in the current hour. */
+    public Optional<ApiBudget> budget() {
+        return budget.reading();
     }
 
     /** Waits for a turn to write, and then runs {@code write}, which makes one mutation. */

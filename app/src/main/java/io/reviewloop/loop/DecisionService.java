@@ -169,6 +169,11 @@ public class DecisionService {
             if (verdict == Recap.Verdict.CONTINUE) {
                 return state.canResume() ? runs.start(loop, loop.options(), "A person said to continue.") : loop;
             }
+            if (verdict == Recap.Verdict.HAND_OFF && state == LoopState.HANDED_OFF) {
+                // They have it already, and now they have said so.
+                store.loops().dismiss(loopId);
+                return loop;
+            }
             return runs.goOn(loop, "A person gave the verdict %s.".formatted(verdict));
         }));
     }

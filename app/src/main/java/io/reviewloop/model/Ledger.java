@@ -89,6 +89,10 @@ public record Ledger(
                         .flatMap(push -> push.files().stream())
                         .map(FileStat::path)
                         .distinct()
-                        .toList());
+                        .toList(),
+                pushes.stream()
+                        .flatMap(push -> push.files().stream())
+                        .mapToInt(FileStat::lines)
+                        .sum());
     }
 }

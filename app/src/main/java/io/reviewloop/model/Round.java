@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  * One real review and what came of it.
  *
  * @param commit what we pushed in answer, if anything
+ * @param lines how many that added and removed
  */
 public record Round(
         int round,
@@ -20,4 +21,5 @@ public record Round(
         int declined,
         int escalated,
         @Nullable String commit,
-        List<String> files) {}
+        List<String> files,
+        int lines) {}

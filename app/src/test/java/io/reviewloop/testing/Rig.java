@@ -1,6 +1,7 @@
 package io.reviewloop.testing;
 
 import io.reviewloop.ReviewLoop;
+import io.reviewloop.dashboard.SignInLink;
 import io.reviewloop.loop.LoopService;
 import io.reviewloop.sandbox.Sandbox;
 import io.reviewloop.sandbox.ServiceClient;
@@ -107,6 +108,29 @@ public final class Rig {
 
     public void sql(String statement) {
         service.getBean(JdbcClient.class).sql(statement).update();
+    }
+
+    /** Loops that have ended, each with five findings. A tenth are handed off, and another tenth have an escalation. */
+    public void addLoops(String repository, int count) {
+        service.getBean(JdbcClient.class)
+                .sql("""
+    WITH added AS (
+        INSERT INTO loop (node_id, owner, name, number, url, title, author, mode, single_iteration, state, phase, reason, round, needs_you, created_at, updated_at)
+        SELECT :repository || n, split_part(:repository, '/', 1), split_part(:repository, '/', 2), n, 'https://example.invalid/' || :repository || '/pull/' || n,
+            'Change fare ' || n, 'author', 'AUTO', false, CASE n % 10 WHEN 0 THEN 'HANDED_OFF' ELSE 'CONVERGED' END, 'IDLE', repeat('A reason. ', 10), 3,
+            (n % 10 = 5)::int, now(), now() - n * interval '1 minute'
+        FROM generate_series(1, :count) AS n RETURNING id, needs_you)
+    INSERT INTO finding (loop_id, source, key, round, path, line, body, url, author, code, standing, action, rule, rationale)
+    SELECT id, 'THREAD', n, 1, 'a.txt', n, repeat('A **comment** on `code`. ', 20), 'https://example.invalid/', 'Copilot', '+code',
+        jsonb_build_object('open', n <= needs_you), 'ESCALATE', 'escalate.design', 'A rationale.'
+    FROM added, generate_series(1, 5) AS n""")
+                .param("repository", repository)
+                .param("count", count)
+                .update();
+    }
+
+    public String signInLink() {
+        return service.getBean(SignInLink.class).url();
     }
 
     public LoopService loops() {

@@ -28,7 +28,7 @@ record GitEndpoint(World world, Faults faults) implements HttpHandler {
         FakeRepository repository =
                 route.matches() ? world.repository(route.group(1)).orElse(null) : null;
         if (repository == null) {
-            Exchanges.page(exchange, 404, "Not Found");
+            Exchanges.page(exchange, 404, "Not found. This is a simulated GitHub, which has no web pages.");
         } else if (!CREDENTIALS.equals(exchange.getRequestHeaders().getFirst("Authorization"))) {
             exchange.getResponseHeaders().set("WWW-Authenticate", "Basic realm=\"sandbox\"");
             Exchanges.page(exchange, 401, "Unauthorized");

@@ -37,6 +37,7 @@ public final class Sandbox implements AutoCloseable {
         server.createContext(
                 "/api/graphql", new GraphQlEndpoint(world, Resolvers.schema(world, schema), rateLimit, faults));
         server.createContext("/_worker", new WorkerEndpoint(world));
+        server.createContext("/_hook", exchange -> Exchanges.send(exchange, 204, "text/plain", new byte[0]));
         server.createContext("/", new GitEndpoint(world, faults));
         server.setExecutor(handlers);
         server.start();
@@ -49,6 +50,11 @@ public final class Sandbox implements AutoCloseable {
     /** The value for {@code reviewloop.github.url}. */
     public String url() {
         return world.url();
+    }
+
+    /** Takes any notification, and drops it. */
+    public String hookUrl() {
+        return world.url() + "/_hook";
     }
 
     /** The value for {@code reviewloop.worker.command}. It hands each task to its pull request's {@link ScriptedWorker}. */

@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -24,7 +25,8 @@ import tools.jackson.databind.JsonNode;
 /** Runs the real, packaged service against the sandbox, and shows how each loop ends. */
 public final class Demo {
     private static final String SIMULATED =
-            "GitHub, Copilot and the worker are simulated. The service, its PostgreSQL and git are real. No token is used, and nothing leaves this machine.";
+            "GitHub, Copilot and the worker are simulated, and so is Slack. The service, its PostgreSQL and git are real. No token is used, and nothing leaves this machine.";
+    private static final Pattern SIGN_IN_LINK = Pattern.compile("http\\S+/sign-in\\?code=\\S+");
     private static final Duration PATIENCE = Duration.ofMinutes(5);
 
     private final Path folder;
@@ -36,7 +38,7 @@ public final class Demo {
         this.sandbox = Sandbox.start(folder.resolve("github"), Clock.systemUTC(), Sandbox.Schema.CURRENT);
     }
 
-    /** Takes the service's jar, and then {@code --keep} to leave it running. */
+    /** Takes the service's jar. With {@code --keep}, the service is left running for a look at its dashboard. */
     public static void main(String[] arguments) throws IOException, InterruptedException {
         boolean keep = arguments.length == 2 && arguments[1].equals("--keep");
         if (arguments.length != (keep ? 2 : 1)) {
@@ -61,7 +63,9 @@ public final class Demo {
                                             "/api/v1/loops",
                                             Map.of(
                                                     "pullRequest",
-                                                    story.pullRequest().url()))
+                                                    story.pullRequest().url(),
+                                                    "mode",
+                                                    story.mode()))
                                     .json()
                                     .path("id")
                                     .asString());
@@ -78,8 +82,22 @@ public final class Demo {
         System.out.println("\n" + SIMULATED);
         if (keep) {
             System.out.printf(
-                    "%nThe service runs until Ctrl-C. Try:%n  curl -H 'Authorization: Bearer %s' %s/api/v1/loops/1/findings%n",
-                    apiToken, api.url());
+                    """
+
+    The service runs until Ctrl-C. Three of these pull requests wait for you on the dashboard:
+      %s
+    That link works once; after that, sign in with the token below. For the command line, in another terminal:
+      export REVIEWLOOP_URL=%s REVIEWLOOP_API_TOKEN=%s
+      ./reviewloop list
+    """,
+                    SIGN_IN_LINK
+                            .matcher(service.output())
+                            .results()
+                            .findFirst()
+                            .orElseThrow()
+                            .group(),
+                    api.url(),
+                    apiToken);
             service.awaitExit();
         }
         return true;
@@ -94,7 +112,8 @@ public final class Demo {
                 "--reviewloop.github.write-gap=100ms",
                 "--reviewloop.github.writes-per-minute=600",
                 "--reviewloop.poll.interval=500ms",
-                "--reviewloop.verify.mode=host"));
+                "--reviewloop.verify.mode=host",
+                "--reviewloop.notify.slack.url=" + sandbox.hookUrl()));
         List<String> worker = sandbox.workerCommand();
         IntStream.range(0, worker.size())
                 .forEach(i -> arguments.add("--reviewloop.worker.command[%d]=%s".formatted(i, worker.get(i))));

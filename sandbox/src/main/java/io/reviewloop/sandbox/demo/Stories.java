@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
 
 /** The demo's pull requests, with what Copilot and the worker will say about them. */
 final class Stories {
-    record Story(String expectation, FakePullRequest pullRequest) {}
+    record Story(String expectation, String mode, FakePullRequest pullRequest) {}
 
     private Stories() {}
 
@@ -25,9 +25,11 @@ final class Stories {
                         "README.md", "# Ferry booking\n",
                         ".github/reviewloop.yml", "verify: for script in *.sh; do sh -n \"$script\"; done\n"));
         List<Story> stories = List.of(
-                new Story("converges", converging(repository)),
-                new Story("escalates", escalating(repository)),
-                new Story("hits the recap gate", endless(repository)));
+                new Story("converges", "AUTO", converging(repository)),
+                new Story("escalates", "AUTO", escalating(repository)),
+                new Story("hits the recap gate", "AUTO", endless(repository)),
+                new Story("awaits approval", "APPROVE", rounding(repository, "Round fares to whole cents")),
+                new Story("is a dry run", "DRY_RUN", rounding(repository, "Round group fares to whole cents")));
         stories.forEach(story -> story.pullRequest().copilot().takes(Duration.ofMillis(700)));
         return stories;
     }
@@ -77,10 +79,32 @@ final class Stories {
                         "Quoted `$ticket`.",
                         task -> task.replace("refund.sh", "pay_back $ticket", "pay_back \"$ticket\""));
         pr.worker()
+                .fixes(
+                        "queue",
+                        "Refunds are now queued.",
+                        task -> task.replace("refund.sh", "  pay_back", "  enqueue pay_back"));
+        pr.worker()
                 .judges(
                         "queue",
                         "escalate.design",
                         "A queue would make refunds safe to repeat, but it is a new service to run.");
+        return pr;
+    }
+
+    private static FakePullRequest rounding(FakeRepository repository, String title) {
+        FakePullRequest pr = repository.openPullRequest(title, Map.of("round.sh", """
+    # Rounds tenths of a cent to the nearest cent.
+    tenths=$1
+    echo $((tenths / 10))
+    """));
+        pr.copilot()
+                .submit(Script.findings(
+                        on("round.sh", 3, "This rounds down, not to the nearest cent: 19 tenths become 1 cent.")));
+        pr.worker()
+                .fixes(
+                        "rounds down",
+                        "Added half a cent before dividing.",
+                        task -> task.replace("round.sh", "tenths / 10", "(tenths + 5) / 10"));
         return pr;
     }
 

@@ -1,0 +1,140 @@
+package io.reviewloop.dashboard;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.reviewloop.loop.DecisionService;
+import io.reviewloop.loop.LoopService;
+import io.reviewloop.loop.NotificationService;
+import io.reviewloop.loop.OverviewService;
+import io.reviewloop.model.Action;
+import io.reviewloop.model.Loop;
+import io.reviewloop.model.LoopView;
+import io.reviewloop.model.Mode;
+import io.reviewloop.model.Problem;
+import io.reviewloop.model.Recap;
+import jakarta.servlet.http.HttpServletRequest;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.springframework.http.HttpHeaders;
+import org.springframework.stereotype.Controller;
+import org.springframework.web.bind.annotation.ExceptionHandler;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.servlet.support.RequestContextUtils;
+
+/** The dashboard's forms. Each goes back to the page that it was on, with a word on how it went. */
+@Controller
+class Actions {
+    private static final Pattern OWN_PAGE =
+            Pattern.compile("https?://[^/]+(/(?:loops/\\d+|notifications)?(?:\\?[\\w%&=+.*-]*)?)");
+
+    private final LoopService loops;
+    private final DecisionService decisions;
+    private final OverviewService overview;
+    private final NotificationService notifications;
+
+    Actions(LoopService loops, DecisionService decisions, OverviewService overview, NotificationService notifications) {
+        this.loops = loops;
+        this.decisions = decisions;
+        this.overview = overview;
+        this.notifications = notifications;
+    }
+
+    @PostMapping("/loops")
+    String register(@RequestParam String pullRequest, @RequestParam Mode mode) {
+        return "redirect:/loops/"
+                + loops.register(pullRequest, new Loop.Options(mode, false, null))
+                        .loop()
+                        .id();
+    }
+
+    @PostMapping("/loops/{id}/pause")
+    String pause(@PathVariable long id, HttpServletRequest request) {
+        loops.pause(id);
+        return done(request, "Paused.");
+    }
+
+    @PostMapping("/loops/{id}/stop")
+    String stop(@PathVariable long id, HttpServletRequest request) {
+        loops.stop(id);
+        return done(request, "Stopped.");
+    }
+
+    @PostMapping("/loops/{id}/resume")
+    String resume(@PathVariable long id, HttpServletRequest request) {
+        loops.resume(id);
+        return done(request, "Resumed.");
+    }
+
+    @PostMapping("/loops/{id}/restart")
+    String restart(@PathVariable long id, @RequestParam Mode mode, HttpServletRequest request) {
+        LoopView loop = loops.get(id);
+        loops.register(loop.pullRequest(), new Loop.Options(mode, loop.singleIteration(), loop.effort()));
+        return done(request, "Started again.");
+    }
+
+    @PostMapping("/loops/{id}/dismiss")
+    String dismiss(@PathVariable long id, HttpServletRequest request) {
+        overview.dismiss(id);
+        return done(request, "Dismissed. It stays in the list of all loops, and comes back if there is news.");
+    }
+
+    @PostMapping("/loops/{id}/approve")
+    String approve(@PathVariable long id, @RequestParam String proposalId, HttpServletRequest request) {
+        decisions.approve(id, proposalId);
+        return done(request, "Approved. The round is being written.");
+    }
+
+    @PostMapping("/loops/{id}/reject")
+    String reject(@PathVariable long id, @RequestParam String proposalId, HttpServletRequest request) {
+        decisions.reject(id, proposalId);
+        return done(request, "Rejected. Nothing was written, and the loop is paused.");
+    }
+
+    @PostMapping("/loops/{id}/recap")
+    String verdict(@PathVariable long id, @RequestParam Recap.Verdict verdict, HttpServletRequest request) {
+        decisions.giveVerdict(id, verdict, List.of());
+        return done(
+                request,
+                verdict == Recap.Verdict.CONTINUE
+                        ? "The loop goes on to the next gate."
+                        : "The pull request is yours. No more reviews are requested.");
+    }
+
+    @PostMapping("/findings/{id}/decision")
+    String decide(
+            @PathVariable long id,
+            @RequestParam Action action,
+            @RequestParam String rationale,
+            HttpServletRequest request) {
+        decisions.decide(id, action, rationale);
+        return done(
+                request,
+                action == Action.FIX
+                        ? "Decided: it will be fixed."
+                        : "Decided: it will be declined, with your reason.");
+    }
+
+    @PostMapping("/notifications/test")
+    String sendTest(HttpServletRequest request) {
+        notifications.sendTest();
+        return done(request, "A test message is on its way to every channel.");
+    }
+
+    @ExceptionHandler
+    String refused(Problem problem, HttpServletRequest request) {
+        return back(request, "failure", String.valueOf(problem.getMessage()));
+    }
+
+    private static String done(HttpServletRequest request, String message) {
+        return back(request, "success", message);
+    }
+
+    private static String back(HttpServletRequest request, String kind, String message) {
+        RequestContextUtils.getOutputFlashMap(request).put(kind, message);
+        Matcher page = OWN_PAGE.matcher(requireNonNullElse(request.getHeader(HttpHeaders.REFERER), ""));
+        return "redirect:" + (page.matches() ? page.group(1) : "/");
+    }
+}

@@ -1,0 +1,54 @@
+package io.reviewloop.dashboard;
+
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.security.config.annotation.web.builders.HttpSecurity;
+import org.springframework.security.web.SecurityFilterChain;
+import org.springframework.security.web.authentication.LoginUrlAuthenticationEntryPoint;
+import org.springframework.security.web.csrf.CsrfTokenRequestAttributeHandler;
+import org.springframework.security.web.header.writers.ReferrerPolicyHeaderWriter.ReferrerPolicy;
+import org.springframework.security.web.savedrequest.HttpSessionRequestCache;
+import org.springframework.security.web.savedrequest.RequestCache;
+import org.springframework.web.servlet.config.annotation.ResourceHandlerRegistry;
+import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
+
+/** A session for everything but the sign-in page, a token on every form, and nothing loaded from anywhere else. */
+@Configuration(proxyBeanMethods = false)
+class DashboardSecurity implements WebMvcConfigurer {
+    private static final String POLICY =
+            "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
+
+    /** So that a link in a notification leads to its loop, by way of signing in. */
+    @Bean
+    RequestCache pagesAskedFor() {
+        var cache = new HttpSessionRequestCache();
+
+        cache.setRequestMatcher(request ->
+                request.getMethod().equals("GET") && request.getRequestURI().matches("/loops/\\d+|/notifications"));
+        return cache;
+    }
+
+    @Bean
+    SecurityFilterChain dashboard(HttpSecurity http, RequestCache pagesAskedFor) {
+        return http
+                // Unmasked, so that a page which has not changed is the same page. Nothing here is compressed, which is
+                // what masking guards against.
+                .csrf(csrf -> csrf.csrfTokenRequestHandler(new CsrfTokenRequestAttributeHandler()))
+                .requestCache(cache -> cache.requestCache(pagesAskedFor))
+                .headers(headers -> headers.contentSecurityPolicy(csp -> csp.policyDirectives(POLICY))
+                        .referrerPolicy(referrer -> referrer.policy(ReferrerPolicy.SAME_ORIGIN)))
+                .authorizeHttpRequests(requests -> requests.requestMatchers("/sign-in", "/assets/**", "/error")
+                        .permitAll()
+                        .anyRequest()
+                        .authenticated())
+                .exceptionHandling(
+                        failures -> failures.authenticationEntryPoint(new LoginUrlAuthenticationEntryPoint("/sign-in")))
+                .logout(logout -> logout.logoutUrl("/sign-out").logoutSuccessUrl("/sign-in"))
+                .build();
+    }
+
+    @Override
+    public void addResourceHandlers(ResourceHandlerRegistry registry) {
+        registry.addResourceHandler("/assets/**").addResourceLocations("classpath:/dashboard/assets/");
+    }
+}

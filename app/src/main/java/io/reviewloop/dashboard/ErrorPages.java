@@ -1,0 +1,33 @@
+package io.reviewloop.dashboard;
+
+import io.reviewloop.model.Problem;
+import java.util.Map;
+import org.springframework.core.annotation.Order;
+import org.springframework.http.HttpStatus;
+import org.springframework.web.bind.annotation.ControllerAdvice;
+import org.springframework.web.bind.annotation.ExceptionHandler;
+import org.springframework.web.method.annotation.MethodArgumentTypeMismatchException;
+import org.springframework.web.servlet.ModelAndView;
+
+/** People get a page where the API's callers get a problem detail. */
+@ControllerAdvice(basePackageClasses = ErrorPages.class)
+@Order(0)
+class ErrorPages {
+    @ExceptionHandler
+    ModelAndView foreseen(Problem problem) {
+        return problem.kind() == Problem.Kind.NOT_FOUND
+                ? page(HttpStatus.NOT_FOUND, "There is no such loop on this service.")
+                : page(HttpStatus.BAD_REQUEST, String.valueOf(problem.getMessage()));
+    }
+
+    @ExceptionHandler
+    ModelAndView unreadable(MethodArgumentTypeMismatchException e) {
+        return page(
+                HttpStatus.BAD_REQUEST,
+                "The address has a value for \"%s\" that cannot be read.".formatted(e.getName()));
+    }
+
+    private static ModelAndView page(HttpStatus status, String explanation) {
+        return new ModelAndView("error", Map.of("status", status.value(), "explanation", explanation), status);
+    }
+}

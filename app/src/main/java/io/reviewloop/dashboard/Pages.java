@@ -1,0 +1,83 @@
+package io.reviewloop.dashboard;
+
+import io.reviewloop.loop.NotificationService;
+import io.reviewloop.loop.OverviewService;
+import io.reviewloop.model.DeliveryView;
+import io.reviewloop.model.History;
+import io.reviewloop.model.LoopState;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Controller;
+import org.springframework.ui.Model;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestParam;
+
+@Controller
+class Pages {
+    private static final int CARDS = 10;
+    private static final int ROWS = 25;
+    private static final int ROUNDS = 12;
+    private static final int DELIVERIES = 50;
+
+    private final OverviewService overview;
+    private final NotificationService notifications;
+
+    Pages(OverviewService overview, NotificationService notifications) {
+        this.overview = overview;
+        this.notifications = notifications;
+    }
+
+    @GetMapping("/")
+    String home(
+            @RequestParam(defaultValue = "") String q,
+            @RequestParam @Nullable LoopState state,
+            @RequestParam(defaultValue = "1") int page,
+            @RequestParam(defaultValue = "1") int inbox,
+            Model model) {
+        var needsYou = overview.needsYou(Paging.offset(inbox, CARDS), CARDS);
+        var loops = overview.search(q, state, Paging.offset(page, ROWS), ROWS);
+        model.addAttribute("needsYou", needsYou)
+                .addAttribute("inboxPaging", new Paging("inbox", inbox, CARDS, needsYou.total()))
+                .addAttribute("loops", loops)
+                .addAttribute("loopPaging", new Paging("page", page, ROWS, loops.total()))
+                .addAttribute("q", q)
+                .addAttribute("state", state)
+                .addAttribute("states", LoopState.values())
+                .addAttribute("silent", notifications.channels().isEmpty());
+        return framed("home", model);
+    }
+
+    @GetMapping("/loops/{id}")
+    String loop(@PathVariable long id, @RequestParam(defaultValue = "false") boolean all, Model model) {
+        History history = overview.history(id, all ? Integer.MAX_VALUE : ROUNDS);
+        model.addAttribute("it", overview.attention(id))
+                .addAttribute("history", history)
+                .addAttribute("chart", Chart.of(history))
+                .addAttribute("shortened", !all && history.rounds().size() >= ROUNDS)
+                .addAttribute("headNow", overview.headNow(id).orElse(null));
+        return framed("loop", model);
+    }
+
+    @GetMapping("/notifications")
+    String notifications(@RequestParam(defaultValue = "0") long before, Model model) {
+        List<DeliveryView> deliveries = notifications.deliveries(before, DELIVERIES);
+        model.addAttribute("channels", notifications.channels())
+                .addAttribute("deliveries", deliveries)
+                .addAttribute(
+                        "older",
+                        deliveries.size() < DELIVERIES
+                                ? null
+                                : deliveries.get(DELIVERIES - 1).id());
+        return framed("notifications", model);
+    }
+
+    /** Every page carries what needs a person, for its badge and for the browser's notifications. */
+    private String framed(String page, Model model) {
+        model.addAttribute("show", new Show())
+                .addAttribute("page", page)
+                .addAttribute("budget", overview.budget().orElse(null))
+                .addAttribute("news", overview.news(CARDS));
+        return page;
+    }
+}

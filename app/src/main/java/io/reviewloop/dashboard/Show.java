@@ -1,0 +1,131 @@
+package io.reviewloop.dashboard;
+
+import io.reviewloop.model.FindingView;
+import io.reviewloop.model.LoopState;
+import io.reviewloop.model.LoopView;
+import io.reviewloop.model.Prose;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Locale;
+import org.commonmark.parser.Parser;
+import org.commonmark.renderer.html.HtmlRenderer;
+import org.jsoup.Jsoup;
+import org.jsoup.safety.Safelist;
+
+/** How the templates word and mark up values. They reach it as {@code show}. */
+public final class Show {
+    private static final Parser MARKDOWN = Parser.builder().build();
+    /** HTML in a comment is shown as the text that it is. */
+    private static final HtmlRenderer HTML =
+            HtmlRenderer.builder().escapeHtml(true).build();
+    /** No images, which would tell their host who is reading. */
+    private static final Safelist ALLOWED = Safelist.basic().addEnforcedAttribute("a", "rel", "nofollow noreferrer");
+
+    private static final DateTimeFormatter TIME =
+            DateTimeFormatter.ofPattern("d MMM, HH:mm 'UTC'", Locale.ENGLISH).withZone(ZoneOffset.UTC);
+
+    /** The only HTML that a template may insert unescaped. */
+    public String markdown(String text) {
+        return Jsoup.clean(HTML.render(MARKDOWN.parse(Prose.clip(text, 10_000))), ALLOWED);
+    }
+
+    /** "HANDED_OFF" as "Handed off". */
+    public String label(Object constant) {
+        String words = constant.toString().replace('_', ' ').toLowerCase(Locale.ROOT);
+        return words.substring(0, 1).toUpperCase(Locale.ROOT) + words.substring(1);
+    }
+
+    /** A loop with escalations is never shown as just done. */
+    public String state(LoopView loop) {
+        String state = label(loop.state() == LoopState.ACTIVE ? loop.phase() : loop.state());
+        return loop.needsYou() == 0 || loop.state() != LoopState.CONVERGED
+                ? state
+                : state + ", " + Prose.needYou(loop.needsYou());
+    }
+
+    public String tone(LoopView loop) {
+        return switch (loop.state()) {
+            case ACTIVE -> "busy";
+            case CONVERGED, SHIPPED -> loop.needsYou() == 0 ? "good" : "yours";
+            case AWAITING_APPROVAL, HANDED_OFF -> "yours";
+            case BLOCKED -> "bad";
+            case PAUSED, STOPPED, CLOSED -> "plain";
+        };
+    }
+
+    public String outcome(FindingView finding) {
+        if (finding.action() == null) {
+            return "Not triaged";
+        }
+        return switch (finding.action()) {
+            case FIX -> fixOutcome(finding);
+            case DECLINE -> "Declined";
+            case ESCALATE -> finding.needsYou() ? "Needs you" : "Escalated";
+        };
+    }
+
+    private static String fixOutcome(FindingView finding) {
+        if (finding.commit() == null) {
+            return "To fix";
+        }
+        return finding.needsYou() ? "Partly fixed" : "Fixed";
+    }
+
+    public String tone(FindingView finding) {
+        if (finding.needsYou()) {
+            return "yours";
+        }
+        return finding.commit() != null ? "good" : "plain";
+    }
+
+    public String name(LoopView loop) {
+        return loop.repository() + "#"
+                + loop.pullRequest().substring(loop.pullRequest().lastIndexOf('/') + 1);
+    }
+
+    public String place(FindingView finding) {
+        return finding.line() == null ? finding.path() : finding.path() + ":" + finding.line();
+    }
+
+    public String gist(String text) {
+        return Prose.clip(text.strip().lines().findFirst().orElse("").replace("`", ""), 140);
+    }
+
+    public String oid(String oid) {
+        return Prose.shortOid(oid);
+    }
+
+    public String count(long number, String noun) {
+        return Prose.count(number, noun);
+    }
+
+    /** For readers without the script, which shows how long ago it was. */
+    public String time(Instant instant) {
+        return TIME.format(instant);
+    }
+
+    public String dollars(double amount) {
+        return String.format(Locale.ROOT, "$%,.2f", amount);
+    }
+
+    public List<Diff.File> diff(String patch) {
+        return Diff.files(patch);
+    }
+
+    /** The part for the finding's own file, or all of it if the fix was made elsewhere. */
+    public List<Diff.File> diff(String patch, String path) {
+        List<Diff.File> files = Diff.files(patch);
+        List<Diff.File> own =
+                files.stream().filter(file -> file.path().equals(path)).toList();
+        return own.isEmpty() ? files : own;
+    }
+
+    public List<Diff.Line> code(String hunk) {
+        return hunk.lines()
+                .map(line -> new Diff.Line(
+                        line.startsWith("-") ? "removed" : "context", line.isEmpty() ? line : line.substring(1)))
+                .toList();
+    }
+}

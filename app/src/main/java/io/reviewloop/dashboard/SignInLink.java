@@ -1,0 +1,40 @@
+package io.reviewloop.dashboard;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.reviewloop.loop.Links;
+import java.security.MessageDigest;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.boot.context.event.ApplicationReadyEvent;
+import org.springframework.context.event.EventListener;
+import org.springframework.stereotype.Component;
+
+/** The link that is printed at start. It works once, since a log is read by more people than the data folder. */
+@Component
+public class SignInLink {
+    private static final Logger log = LoggerFactory.getLogger(SignInLink.class);
+
+    private final String code = UUID.randomUUID().toString();
+    private final AtomicBoolean used = new AtomicBoolean();
+    private final Links links;
+
+    SignInLink(Links links) {
+        this.links = links;
+    }
+
+    public String url() {
+        return links.base().get() + "/sign-in?code=" + code;
+    }
+
+    @EventListener(ApplicationReadyEvent.class)
+    void print() {
+        log.info("Open the dashboard with this link, which works once: {}", url());
+    }
+
+    boolean redeem(String offered) {
+        return MessageDigest.isEqual(offered.getBytes(UTF_8), code.getBytes(UTF_8)) && !used.getAndSet(true);
+    }
+}

@@ -1,0 +1,49 @@
+package io.reviewloop.ledger;
+
+import io.reviewloop.model.Loop;
+import io.reviewloop.model.LoopState;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+
+/** Finds loops for people, most recently changed first. */
+@Component
+public class LoopSearch {
+    /** One page, and how many there are in all. */
+    public record Found(List<Loop> loops, int total) {}
+
+    private static final String NEEDS_A_PERSON =
+            "(state = 'AWAITING_APPROVAL' OR (NOT dismissed AND (state = 'HANDED_OFF' OR (needs_you > 0 AND state NOT IN ('STOPPED', 'CLOSED')))))";
+    // strpos, so that % and _ in a search are just characters.
+    private static final String MATCHES =
+            "state = coalesce(?, state) AND (? = '' OR strpos(lower(owner || '/' || name || '#' || number || ' ' || title || ' ' || author || ' ' || url), lower(?)) > 0)";
+
+    private final Sql sql;
+
+    LoopSearch(Sql sql) {
+        this.sql = sql;
+    }
+
+    public Found needingAPerson(int offset, int limit) {
+        return find(NEEDS_A_PERSON, offset, limit);
+    }
+
+    public Found matching(String text, @Nullable LoopState state, int offset, int limit) {
+        return find(MATCHES, offset, limit, state, text, text);
+    }
+
+    private Found find(String condition, int offset, int limit, @Nullable Object... parameters) {
+        return new Found(
+                sql.of(
+                                "SELECT * FROM loop WHERE " + condition
+                                        + " ORDER BY updated_at DESC, id DESC OFFSET ? LIMIT ?",
+                                parameters)
+                        .param(offset)
+                        .param(limit)
+                        .query(Loops.LOOP)
+                        .list(),
+                sql.of("SELECT count(*) FROM loop WHERE " + condition, parameters)
+                        .query(Integer.class)
+                        .single());
+    }
+}

@@ -1,0 +1,16 @@
+package io.reviewloop.model;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is a person's to settle in one loop.
+ *
+ * @param proposal what waits for approval, or what a dry run would have written
+ * @param recap the one that has stopped the loop
+ */
+public record Attention(
+        LoopView loop,
+        List<FindingView> escalations,
+        @Nullable ProposalView proposal,
+        @Nullable Recap recap) {}

@@ -1,0 +1,24 @@
+package io.reviewloop.model;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A loop's rounds, in full.
+ *
+ * @param entries the latest rounds, newest first; round 0 holds what came before any review
+ * @param nextGate the round at which the next recap is due
+ * @param spend an estimate, in US dollars, of what the pull request's reviews have cost
+ */
+public record History(
+        List<Round> rounds, List<Entry> entries, List<Recap> recaps, int recapInterval, int nextGate, double spend) {
+    public record Entry(
+            int number,
+            @Nullable Round round,
+            List<FindingView> findings,
+            List<Commit> commits,
+            @Nullable Recap recap) {}
+
+    /** {@code oid} is null until it is pushed. */
+    public record Commit(@Nullable String oid, List<Long> findingIds, String diff, String verifyLog) {}
+}

@@ -1,0 +1,47 @@
+package io.reviewloop.benchmarks;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.reviewloop.testing.Rig;
+import io.reviewloop.testing.Visitor;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.junit.jupiter.api.Test;
+
+/** Not run with the tests, since it measures time. docs/dashboard.md has the command. */
+class DashboardBenchmark {
+    private static final int LOOPS = 10_000;
+    private static final int WARM_UP = 100;
+    private static final int SAMPLES = 300;
+
+    @Test
+    void tenThousandLoops() throws Exception {
+        Rig rig = Rig.shared();
+        rig.use(List.of("reviewloop.poll.interval=15s"));
+        rig.addLoops("harbour/ferry", LOOPS);
+        rig.sql("ANALYZE");
+        Visitor visitor = new Visitor(rig.api().url()).signedIn();
+        assertThat(visitor.open("/").body()).contains("10,000", "Why it is yours");
+
+        for (String page : List.of("/", "/?q=fare+99&state=CONVERGED", "/?page=400")) {
+            measure(page, () -> visitor.open(page).statusCode());
+        }
+        for (String call :
+                List.of("/api/v1/loops", "/api/v1/loops?limit=500&state=HANDED_OFF&repository=harbour/ferry")) {
+            measure(call, () -> rig.api().get(call).status());
+        }
+    }
+
+    private static void measure(String name, Callable<Integer> request) throws Exception {
+        long[] nanos = new long[WARM_UP + SAMPLES];
+        for (int i = 0; i < nanos.length; i++) {
+            long start = System.nanoTime();
+            assertThat(request.call()).isEqualTo(200);
+            nanos[i] = System.nanoTime() - start;
+        }
+        long[] sorted = Arrays.stream(nanos).skip(WARM_UP).sorted().toArray();
+        System.out.printf(
+                "p50 %5.1f ms  p95 %5.1f ms  %s%n", sorted[SAMPLES / 2] / 1e6, sorted[SAMPLES * 95 / 100] / 1e6, name);
+    }
+}

@@ -1,0 +1,33 @@
+package io.reviewloop.dashboard;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class DiffTest {
+    @Test
+    void everythingThatAnApprovalCoversIsShown() {
+        List<Diff.File> files = Diff.files("""
+                diff --git a/run it.sh b/run it.sh
+                old mode 100644
+                new mode 100755
+                index 1..2
+                --- a/run it.sh
+                +++ b/run it.sh
+                @@ -1 +1 @@
+                --- was a comment
+                +safe\r hidden\rdiff --git a/x b/x
+                diff --git a/logo.png b/logo.png
+                index 1..2 100644
+                GIT binary patch
+                literal 5
+                """);
+
+        assertThat(files).extracting(Diff.File::path).containsExactly("run it.sh", "logo.png");
+        assertThat(files.get(0).lines())
+                .extracting(Diff.Line::kind)
+                .containsExactly("meta", "meta", "meta", "removed", "added");
+        assertThat(files.get(1).lines()).extracting(Diff.Line::text).containsExactly("A binary file changes.");
+    }
+}
