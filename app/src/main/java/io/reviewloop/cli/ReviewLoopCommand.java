@@ -3,6 +3,10 @@ package io.reviewloop.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import io.reviewloop.loop.LoopService;
+import io.reviewloop.model.Effort;
+import io.reviewloop.model.LoopState;
+import io.reviewloop.model.Mode;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine;
@@ -23,10 +27,29 @@ public final class ReviewLoopCommand {
     private ReviewLoopCommand() {}
 
     public static CommandLine with(Launcher launcher) {
+        return with(launcher, Shell.ofProcess());
+    }
+
+    public static CommandLine with(Launcher launcher, Shell shell) {
         return new CommandLine(new ReviewLoopCommand())
-                .addSubcommand(new ServeCommand(launcher))
+                .addSubcommand(new CommandLine(new ServeCommand(launcher)).setUnmatchedOptionsArePositionalParams(true))
+                .addSubcommand(new AddCommand(shell))
+                .addSubcommand(new ListCommand(shell))
+                .addSubcommand(new StatusCommand(shell))
+                .addSubcommand(new WaitCommand(shell))
+                .addSubcommand(new ControlCommand.Pause(shell))
+                .addSubcommand(new ControlCommand.Resume(shell))
+                .addSubcommand(new ControlCommand.Stop(shell))
+                .addSubcommand(new ApproveCommand(shell))
+                .addSubcommand(new DecideCommand(shell))
+                .registerConverter(Mode.class, Arguments.choice(Mode.class))
+                .registerConverter(Effort.class, Arguments.choice(Effort.class))
+                .registerConverter(LoopState.class, Arguments.choice(LoopState.class))
+                .registerConverter(DecideCommand.Choice.class, Arguments.choice(DecideCommand.Choice.class))
+                .registerConverter(Duration.class, Arguments::duration)
                 .setExpandAtFiles(false)
-                .setUnmatchedOptionsArePositionalParams(true);
+                .setOut(shell.out())
+                .setErr(shell.err());
     }
 
     static final class Version implements CommandLine.IVersionProvider {

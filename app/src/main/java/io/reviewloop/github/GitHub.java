@@ -61,6 +61,19 @@ public final class GitHub {
                 : Optional.empty();
     }
 
+    /** The last hundred pull requests from branches of this name, forks' too. Empty if the repository cannot be seen. */
+    public Optional<List<PullRequest>> findByBranch(String owner, String name, String branch) {
+        JsonNode found = api.send("lookup-branch", Map.of("owner", owner, "name", name, "branch", branch))
+                .apartFromMissingNodes()
+                .at("/repository/pullRequests/nodes");
+        return found.isArray()
+                ? Optional.of(found.valueStream()
+                        .filter(JsonNode::isObject)
+                        .map(node -> Wire.read(node, Wire.Header.class).toModel())
+                        .toList())
+                : Optional.empty();
+    }
+
     public Snapshot snapshot(String pullRequestId) {
         return snapshots.take(pullRequestId);
     }

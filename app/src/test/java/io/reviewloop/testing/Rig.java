@@ -96,6 +96,10 @@ public final class Rig {
         service = application.run(settings.values().toArray(String[]::new));
     }
 
+    public Path dataFolder() {
+        return folder.resolve("data");
+    }
+
     public ServiceClient api() {
         return new ServiceClient(
                 "http://127.0.0.1:" + service.getEnvironment().getProperty("local.server.port"), API_TOKEN);

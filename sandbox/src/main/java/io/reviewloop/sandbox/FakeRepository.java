@@ -87,6 +87,14 @@ public final class FakeRepository {
         }
     }
 
+    List<FakePullRequest> pullRequestsFrom(String branch) {
+        synchronized (world) {
+            return pullRequests.stream()
+                    .filter(pullRequest -> pullRequest.header().headBranch().equals(branch))
+                    .toList();
+        }
+    }
+
     void branchesMoved() {
         synchronized (world) {
             pullRequests.forEach(FakePullRequest::followBranch);

@@ -33,7 +33,12 @@ final class Nodes {
                 .pullRequest(field.getArgumentOrDefault("number", 0))
                 .map(Nodes::pullRequest)
                 .orElseThrow(() -> new ApiError("NOT_FOUND", "Could not resolve to a PullRequest with that number."));
+        DataFetcher<?> pullRequests = field -> page(
+                        repository.pullRequestsFrom(field.getArgumentOrDefault("headRefName", "")), Nodes::pullRequest)
+                .get(field);
         return Map.of(
+                "pullRequests",
+                pullRequests,
                 "nameWithOwner",
                 repository.name(),
                 "defaultBranchRef",

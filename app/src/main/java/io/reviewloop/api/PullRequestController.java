@@ -1,0 +1,35 @@
+package io.reviewloop.api;
+
+import io.reviewloop.loop.PullRequestFinder;
+import io.reviewloop.model.LoopView;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import org.jspecify.annotations.Nullable;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@RequestMapping("/api/v1/pull-requests")
+@Tag(name = "pull requests")
+class PullRequestController {
+    private final PullRequestFinder finder;
+
+    PullRequestController(PullRequestFinder finder) {
+        this.finder = finder;
+    }
+
+    @GetMapping
+    @Operation(summary = "List a branch's pull requests on GitHub, oldest first")
+    Page<PullRequestFinder.BranchPullRequest> ofBranch(
+            @RequestParam String repository, @RequestParam String branch, @RequestParam @Nullable String host) {
+        return new Page<>(finder.ofBranch(host, repository, branch), null);
+    }
+
+    @GetMapping("/loop")
+    @Operation(summary = "Get the loop of a pull request, given as people paste it")
+    LoopView loopOf(@RequestParam String pullRequest) {
+        return finder.loopOf(pullRequest);
+    }
+}

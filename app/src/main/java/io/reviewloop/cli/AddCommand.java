@@ -1,0 +1,72 @@
+package io.reviewloop.cli;
+
+import io.reviewloop.model.Effort;
+import io.reviewloop.model.Mode;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import tools.jackson.databind.JsonNode;
+
+@Command(name = "add", description = "Registers a pull request, or restarts its loop if that has ended.")
+final class AddCommand extends ClientCommand {
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "PULL_REQUEST",
+            description = "A URL, or owner/repo#12. Default: the current branch's pull request.")
+    private @Nullable String pullRequest;
+
+    @Option(
+            names = "--mode",
+            paramLabel = "MODE",
+            description =
+                    "auto (the default) pushes and replies unasked; approve holds each round for you; dry-run writes nothing to GitHub.")
+    private @Nullable Mode mode;
+
+    @Option(names = "--single-iteration", description = "Answer the findings that are there, and request no review.")
+    private boolean singleIteration;
+
+    @Option(
+            names = "--effort",
+            paramLabel = "EFFORT",
+            description = "How hard Copilot looks, which sets a review's price: lite, balanced, max or adaptive.")
+    private @Nullable Effort effort;
+
+    AddCommand(Shell shell) {
+        super(shell);
+    }
+
+    @Override
+    int run(Client client) {
+        Map<String, Object> options = options();
+        Map<String, Object> request = new LinkedHashMap<>(options);
+        request.put("pullRequest", pullRequest == null ? Branch.current(shell).pullRequest(client) : pullRequest);
+        JsonNode loop = client.post("/loops", request);
+        show(loop);
+        // Whoever asked for a dry run must not take a loop that pushes for one.
+        if (!options.keySet().stream()
+                .allMatch(name -> LoopText.text(loop, name).equals(String.valueOf(options.get(name))))) {
+            throw new Failure(
+                    "This pull request has a loop already, which keeps its own options. To change them, run `reviewloop stop %s` and add it again."
+                            .formatted(LoopText.text(loop, "id")));
+        }
+        return ExitCode.OK;
+    }
+
+    private Map<String, Object> options() {
+        Map<String, Object> options = new LinkedHashMap<>();
+        if (mode != null) {
+            options.put("mode", mode.name());
+        }
+        if (singleIteration) {
+            options.put("singleIteration", true);
+        }
+        if (effort != null) {
+            options.put("effort", effort.name());
+        }
+        return options;
+    }
+}

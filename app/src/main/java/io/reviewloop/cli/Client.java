@@ -1,0 +1,143 @@
+package io.reviewloop.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.net.http.HttpClient;
+import java.net.http.HttpConnectTimeoutException;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.net.http.HttpTimeoutException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.MissingNode;
+
+/** Calls the REST API. Answers stay trees, so a newer service's members and states pass through. */
+final class Client {
+    /** Long, because registering waits for GitHub. */
+    private static final Duration PATIENCE = Duration.ofSeconds(60);
+
+    private final Supplier<Endpoint> endpoints;
+    private @Nullable HttpClient http;
+
+    /** The endpoint is asked for at each call, since a service that restarts may choose another port. */
+    Client(Supplier<Endpoint> endpoints) {
+        this.endpoints = endpoints;
+    }
+
+    static String query(Map<String, String> parameters) {
+        return parameters.entrySet().stream()
+                .map(each -> each.getKey() + "=" + URLEncoder.encode(each.getValue(), UTF_8))
+                .collect(Collectors.joining("&", "?", ""));
+    }
+
+    JsonNode get(String path) {
+        return get(path, PATIENCE);
+    }
+
+    JsonNode get(String path, Duration patience) {
+        return send(path, HttpRequest.newBuilder().timeout(patience));
+    }
+
+    JsonNode post(String path, Map<String, ?> body) {
+        return send(
+                path,
+                HttpRequest.newBuilder()
+                        .timeout(PATIENCE)
+                        .header("Content-Type", "application/json")
+                        .POST(HttpRequest.BodyPublishers.ofString(
+                                JsonMapper.shared().writeValueAsString(body))));
+    }
+
+    /** The items of every page. */
+    List<JsonNode> all(String path, Map<String, String> filters) {
+        List<JsonNode> items = new ArrayList<>();
+        var parameters = new HashMap<>(filters);
+        parameters.put("limit", "500");
+        while (true) {
+            JsonNode page = get(path + query(parameters));
+            page.path("items").forEach(items::add);
+            if (!page.hasNonNull("next")) {
+                return items;
+            }
+            parameters.put("cursor", page.path("next").asString());
+        }
+    }
+
+    private JsonNode send(String path, HttpRequest.Builder request) {
+        Endpoint endpoint = endpoints.get();
+        request.uri(URI.create(endpoint.url() + "/api/v1" + path))
+                .header("Authorization", "Bearer " + endpoint.token())
+                .header("Accept", "application/json, application/problem+json");
+        try {
+            return read(endpoint, http().send(request.build(), HttpResponse.BodyHandlers.ofString()));
+        } catch (IOException e) {
+            throw unanswered(endpoint, e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new Failure("Interrupted.");
+        }
+    }
+
+    private HttpClient http() {
+        if (http == null) {
+            // It follows no redirect, so the token goes to this address alone.
+            http = HttpClient.newBuilder()
+                    .version(HttpClient.Version.HTTP_1_1)
+                    .connectTimeout(Duration.ofSeconds(5))
+                    .build();
+        }
+        return http;
+    }
+
+    private static JsonNode read(Endpoint endpoint, HttpResponse<String> response) {
+        int status = response.statusCode();
+        JsonNode body = parse(response.body());
+        if (status / 100 == 2 && body.isObject()) {
+            return body;
+        }
+        if (status == 401) {
+            throw new Failure("%s refused the API token. Set REVIEWLOOP_API_TOKEN to that service's token. It says: %s"
+                    .formatted(endpoint, body.path("detail").asString("nothing more.")));
+        }
+        String message = body.path("detail").isString()
+                ? body.path("detail").asString()
+                : "%s answered with status %d, and not as ReviewLoop does. Check the address, and any proxy in front of the service."
+                        .formatted(endpoint, status);
+        throw status >= 500 ? Failure.outage(message) : new Failure(message);
+    }
+
+    private static JsonNode parse(String body) {
+        try {
+            return JsonMapper.shared().readTree(body);
+        } catch (JacksonException notJson) {
+            return MissingNode.getInstance();
+        }
+    }
+
+    private static Failure unanswered(Endpoint endpoint, IOException e) {
+        if (e instanceof ConnectException || e instanceof HttpConnectTimeoutException) {
+            return Failure.outage("No service answers at %s. %s"
+                    .formatted(
+                            endpoint,
+                            endpoint.local()
+                                    ? "Start it with `reviewloop serve`."
+                                    : "Check REVIEWLOOP_URL, and that the service is running."));
+        }
+        return Failure.outage(
+                "The call to %s failed (%s). Check the address and the service's log. `reviewloop list` shows whether a change took effect."
+                        .formatted(endpoint, e instanceof HttpTimeoutException ? "no answer in time" : e));
+    }
+}

@@ -1,0 +1,24 @@
+package io.reviewloop.cli;
+
+/** Why a command cannot go on. The message names the cause and the remedy. */
+final class Failure extends RuntimeException {
+    private final boolean outage;
+
+    Failure(String message) {
+        this(message, false);
+    }
+
+    private Failure(String message, boolean outage) {
+        super(message);
+        this.outage = outage;
+    }
+
+    /** A failure that a restart of the service causes, and that its return ends. */
+    static Failure outage(String message) {
+        return new Failure(message, true);
+    }
+
+    boolean isOutage() {
+        return outage;
+    }
+}

@@ -1,0 +1,86 @@
+package io.reviewloop.cli;
+
+import static io.reviewloop.cli.LoopText.text;
+
+import io.reviewloop.model.LoopState;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.ObjectNode;
+
+@Command(name = "list", description = "Lists the loops, oldest first.")
+final class ListCommand extends ClientCommand {
+    private static final List<String> HEADINGS = List.of("ID", "PULL REQUEST", "STATE", "ROUND", "NEEDS YOU", "TITLE");
+
+    @Option(
+            names = "--state",
+            paramLabel = "STATE",
+            description =
+                    "Only loops that are active, blocked, awaiting-approval, paused, stopped, converged, shipped, handed-off or closed.")
+    private @Nullable LoopState state;
+
+    @Option(names = "--repository", paramLabel = "OWNER/REPO", description = "Only this repository's loops.")
+    private @Nullable String repository;
+
+    ListCommand(Shell shell) {
+        super(shell);
+    }
+
+    @Override
+    int run(Client client) {
+        Map<String, String> filters = new HashMap<>();
+        if (state != null) {
+            filters.put("state", state.name());
+        }
+        if (repository != null) {
+            filters.put("repository", repository);
+        }
+        List<JsonNode> loops = client.all("/loops", filters);
+        if (json) {
+            ObjectNode list = JsonNodeFactory.instance.objectNode();
+            list.putArray("items").addAll(loops);
+            out.json(list.putNull("next"));
+        } else if (loops.isEmpty()) {
+            err.line(filters.isEmpty() ? "There are no loops. Start one with `reviewloop add`." : "No loop matches.");
+        } else {
+            table(loops);
+        }
+        return ExitCode.OK;
+    }
+
+    private void table(List<JsonNode> loops) {
+        List<List<String>> rows = loops.stream().map(ListCommand::cells).toList();
+        int[] widths = HEADINGS.stream().mapToInt(String::length).toArray();
+        rows.forEach(row ->
+                Arrays.setAll(widths, i -> Math.max(widths[i], row.get(i).length())));
+        out.line(Screen.Style.BOLD, aligned(HEADINGS, widths));
+        for (int i = 0; i < rows.size(); i++) {
+            out.line(LoopText.style(loops.get(i)), aligned(rows.get(i), widths));
+        }
+    }
+
+    private static List<String> cells(JsonNode loop) {
+        return List.of(
+                text(loop, "id"),
+                LoopText.shortName(loop),
+                LoopText.state(loop),
+                text(loop, "round"),
+                loop.path("needsYou").asInt(0) == 0 ? "-" : text(loop, "needsYou"),
+                Screen.excerpt(text(loop, "title"), 60));
+    }
+
+    private static String aligned(List<String> cells, int[] widths) {
+        var line = new StringBuilder();
+        for (int i = 0; i < widths.length; i++) {
+            line.append(cells.get(i)).append(" ".repeat(widths[i] - cells.get(i).length() + 2));
+        }
+        return line.toString().stripTrailing();
+    }
+}

@@ -1,0 +1,76 @@
+package io.reviewloop.loop;
+
+import static java.util.Objects.requireNonNull;
+
+import io.reviewloop.github.GitHub;
+import io.reviewloop.github.GitHubException;
+import io.reviewloop.ledger.LoopIds;
+import io.reviewloop.model.LoopView;
+import io.reviewloop.model.Problem;
+import io.reviewloop.model.Prose;
+import io.reviewloop.model.PullRequestRef;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Service;
+
+/** Leads from a branch to its pull requests, and from a pull request to its loop. It changes nothing. */
+@Service
+public class PullRequestFinder {
+    /** {@code pullRequest} is its URL. */
+    public record BranchPullRequest(String pullRequest, String title, boolean open) {}
+
+    private final GitHub github;
+    private final LoopIds ids;
+    private final LoopService loops;
+
+    PullRequestFinder(GitHub github, LoopIds ids, LoopService loops) {
+        this.github = github;
+        this.ids = ids;
+        this.loops = loops;
+    }
+
+    /** Does not ask GitHub, so a loop can be found and stopped during an outage. */
+    public LoopView loopOf(String pasted) {
+        PullRequestRef ref = PullRequestRef.parse(pasted, github.host().web());
+        return loops.get(ids.of(ref)
+                .orElseThrow(() -> new Problem(
+                        Problem.Kind.NOT_FOUND, "%s has no loop. Register it: reviewloop add %s".formatted(ref, ref))));
+    }
+
+    /** Oldest first. {@code host} is the one in the caller's git remote. */
+    public List<BranchPullRequest> ofBranch(@Nullable String host, String repository, String branch) {
+        if (host != null && !mayBeOurs(host.toLowerCase(Locale.ROOT))) {
+            throw Problem.invalid(
+                    "That repository is on %s, but this service works with %s. Name the pull request, or use a service whose reviewloop.github.url is that host."
+                            .formatted(
+                                    Prose.clip(host, 200), github.host().web().getAuthority()));
+        }
+        if (!repository.matches("[\\w-]{1,100}/[\\w.-]{1,100}") || branch.isBlank()) {
+            throw Problem.invalid("Give repository as owner/name, and branch as the name of the pull request's head.");
+        }
+        String[] names = repository.split("/", 2);
+        try {
+            return github
+                    .findByBranch(names[0], names[1], branch)
+                    .orElseThrow(() -> new Problem(
+                            Problem.Kind.NOT_FOUND,
+                            "GitHub has no repository %s that the service's token can see. Check the name, and the token's access."
+                                    .formatted(repository)))
+                    .stream()
+                    // GitHub matches the name alone, and a fork's branch of that name is somebody else's work.
+                    .filter(found -> !found.fork())
+                    .map(found -> new BranchPullRequest(found.url(), found.title(), found.isOpen()))
+                    .toList();
+        } catch (GitHubException e) {
+            throw new Problem(
+                    Problem.Kind.UPSTREAM, "%s could not be looked up. %s".formatted(repository, e.getMessage()));
+        }
+    }
+
+    /** Catches a namesake on another forge. It is loose because of SSH: ssh.github.com, github.com-work, or just work. */
+    private boolean mayBeOurs(String host) {
+        String ours = requireNonNull(github.host().web().getHost()).toLowerCase(Locale.ROOT);
+        return host.contains(ours) || !host.contains(".");
+    }
+}
