@@ -2,14 +2,13 @@ package io.reviewloop.cli;
 
 import io.reviewloop.model.Effort;
 import io.reviewloop.model.Mode;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 @Command(name = "add", description = "Registers a pull request, or restarts its loop if that has ended.")
 final class AddCommand extends ClientCommand {
@@ -41,14 +40,13 @@ final class AddCommand extends ClientCommand {
 
     @Override
     int run(Client client) {
-        Map<String, Object> options = options();
-        Map<String, Object> request = new LinkedHashMap<>(options);
+        ObjectNode options = options();
+        ObjectNode request = options.deepCopy();
         request.put("pullRequest", pullRequest == null ? Branch.current(shell).pullRequest(client) : pullRequest);
         JsonNode loop = client.post("/loops", request);
         show(loop);
         // Whoever asked for a dry run must not take a loop that pushes for one.
-        if (!options.keySet().stream()
-                .allMatch(name -> LoopText.text(loop, name).equals(String.valueOf(options.get(name))))) {
+        if (!options.properties().stream().allMatch(asked -> asked.getValue().equals(loop.path(asked.getKey())))) {
             throw new Failure(
                     "This pull request has a loop already, which keeps its own options. To change them, run `reviewloop stop %s` and add it again."
                             .formatted(LoopText.text(loop, "id")));
@@ -56,8 +54,8 @@ final class AddCommand extends ClientCommand {
         return ExitCode.OK;
     }
 
-    private Map<String, Object> options() {
-        Map<String, Object> options = new LinkedHashMap<>();
+    private ObjectNode options() {
+        ObjectNode options = Json.object();
         if (mode != null) {
             options.put("mode", mode.name());
         }

@@ -1,7 +1,6 @@
 package io.reviewloop.cli;
 
 import java.io.IOException;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -78,7 +77,7 @@ final class ApproveCommand extends LoopCommand {
     }
 
     private int settle(Client client, JsonNode loop, String id) {
-        show(client.post(path(loop) + (reject ? "/reject" : "/approve"), Map.of("proposalId", id)));
+        show(client.post(path(loop) + (reject ? "/reject" : "/approve"), Json.object().put("proposalId", id)));
         return ExitCode.OK;
     }
 }

@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.net.ConnectException;
 import java.net.URI;
 import java.net.URLEncoder;
-import java.net.http.HttpClient;
 import java.net.http.HttpConnectTimeoutException;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -19,18 +18,15 @@ import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.json.JsonMapper;
-import tools.jackson.databind.node.MissingNode;
 
 /** Calls the REST API. Answers stay trees, so a newer service's members and states pass through. */
-final class Client {
+final class Client implements AutoCloseable {
     /** Long, because registering waits for GitHub. */
     private static final Duration PATIENCE = Duration.ofSeconds(60);
 
     private final Supplier<Endpoint> endpoints;
-    private @Nullable HttpClient http;
+    private @Nullable Http http;
 
     /** The endpoint is asked for at each call, since a service that restarts may choose another port. */
     Client(Supplier<Endpoint> endpoints) {
@@ -51,14 +47,14 @@ final class Client {
         return send(path, HttpRequest.newBuilder().timeout(patience));
     }
 
-    JsonNode post(String path, Map<String, ?> body) {
+    JsonNode post(String path, JsonNode body) {
         return send(
                 path,
                 HttpRequest.newBuilder()
                         .timeout(PATIENCE)
                         .header("Content-Type", "application/json")
                         .POST(HttpRequest.BodyPublishers.ofString(
-                                JsonMapper.shared().writeValueAsString(body))));
+                                Json.write(body))));
     }
 
     /** The items of every page. */
@@ -82,7 +78,7 @@ final class Client {
                 .header("Authorization", "Bearer " + endpoint.token())
                 .header("Accept", "application/json, application/problem+json");
         try {
-            return read(endpoint, http().send(request.build(), HttpResponse.BodyHandlers.ofString()));
+            return read(endpoint, http(endpoint).send(request.build()));
         } catch (IOException e) {
             throw unanswered(endpoint, e);
         } catch (InterruptedException e) {
@@ -91,20 +87,23 @@ final class Client {
         }
     }
 
-    private HttpClient http() {
+    private Http http(Endpoint endpoint) {
         if (http == null) {
-            // It follows no redirect, so the token goes to this address alone.
-            http = HttpClient.newBuilder()
-                    .version(HttpClient.Version.HTTP_1_1)
-                    .connectTimeout(Duration.ofSeconds(5))
-                    .build();
+            http = new Http(endpoint.url().startsWith("https:"));
         }
         return http;
     }
 
+    @Override
+    public void close() {
+        if (http != null) {
+            http.close();
+        }
+    }
+
     private static JsonNode read(Endpoint endpoint, HttpResponse<String> response) {
         int status = response.statusCode();
-        JsonNode body = parse(response.body());
+        JsonNode body = Json.read(response.body());
         if (status / 100 == 2 && body.isObject()) {
             return body;
         }
@@ -117,14 +116,6 @@ final class Client {
                 : "%s answered with status %d, and not as ReviewLoop does. Check the address, and any proxy in front of the service."
                         .formatted(endpoint, status);
         throw status >= 500 ? Failure.outage(message) : new Failure(message);
-    }
-
-    private static JsonNode parse(String body) {
-        try {
-            return JsonMapper.shared().readTree(body);
-        } catch (JacksonException notJson) {
-            return MissingNode.getInstance();
-        }
     }
 
     private static Failure unanswered(Endpoint endpoint, IOException e) {

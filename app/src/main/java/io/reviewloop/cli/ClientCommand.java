@@ -42,8 +42,8 @@ abstract class ClientCommand implements Callable<Integer> {
 
     @Override
     public final Integer call() {
-        try {
-            return run(new Client(() -> Endpoint.find(shell, dataFolder())));
+        try (var client = new Client(() -> Endpoint.find(shell, dataFolder()))) {
+return run(client);
         } catch (Failure failure) {
             err.block("", String.valueOf(failure.getMessage()));
             return ExitCode.SOFTWARE;

@@ -1,6 +1,5 @@
 package io.reviewloop.cli;
 
-import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import tools.jackson.databind.JsonNode;
@@ -16,7 +15,7 @@ abstract class ControlCommand extends LoopCommand {
 
     @Override
     final int run(Client client, JsonNode loop) {
-        show(client.post(path(loop) + "/" + action, Map.of()));
+        show(client.post(path(loop) + "/" + action, Json.object()));
         return ExitCode.OK;
     }
 

@@ -2,13 +2,12 @@ package io.reviewloop.cli;
 
 import static io.reviewloop.cli.LoopText.text;
 
-import java.util.HashMap;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Parameters;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 @Command(
         name = "decide",
@@ -38,7 +37,7 @@ final class DecideCommand extends ClientCommand {
 
     @Override
     int run(Client client) {
-        Map<String, String> request = new HashMap<>(Map.of("action", choice.name()));
+        ObjectNode request = Json.object().put("action", choice.name());
         if (rationale != null) {
             request.put("rationale", rationale);
         }

@@ -12,7 +12,6 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
 @Command(name = "list", description = "Lists the loops, oldest first.")
@@ -44,7 +43,7 @@ final class ListCommand extends ClientCommand {
         }
         List<JsonNode> loops = client.all("/loops", filters);
         if (json) {
-            ObjectNode list = JsonNodeFactory.instance.objectNode();
+            ObjectNode list = Json.object();
             list.putArray("items").addAll(loops);
             out.json(list.putNull("next"));
         } else if (loops.isEmpty()) {

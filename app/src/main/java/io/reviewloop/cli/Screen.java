@@ -63,7 +63,7 @@ record Screen(PrintWriter writer, boolean coloured) {
     /** In ASCII, which any locale can print. JSON itself would leave DEL and the C1 controls as they are. */
     void json(JsonNode value) {
         var ascii = new StringBuilder();
-        for (char each : value.toString().toCharArray()) {
+        for (char each : Json.write(value).toCharArray()) {
             if (each < 0x7F) {
                 ascii.append(each);
             } else {

@@ -104,6 +104,15 @@ class ClientTest {
         assertThat(terminal.run("list").exits(0).out()).hasLineCount(3).contains("dreaming");
     }
 
+    @Test
+    void jsonIsPassedOnWholeAndInAscii() {
+        String item = "{\"id\":12345678901,\"spend\":1.50,\"new\":[true,null,{\"a\":[]}],\"title\":\"\\u00e9\\u009b\\n\"}";
+        answers.add(new Answer(200, "{\"items\": [" + item + "]}"));
+
+        assertThat(terminal.run("list", "--json").exits(0).out().strip())
+                .isEqualTo("{\"items\":[" + item + "],\"next\":null}");
+    }
+
     @ParameterizedTest
     @CsvSource({
         "add --mode careful, 'auto, approve, dry-run'",

@@ -1,0 +1,45 @@
+package io.reviewloop.cli;
+
+import java.io.IOException;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLParameters;
+
+/** The JDK's client, without two delays that matter to a process that lives for a second. */
+final class Http implements AutoCloseable {
+    private final ThreadGroup threads = new ThreadGroup("http");
+    private final HttpClient client;
+
+    /** It follows no redirect, so the token goes only where it is sent. */
+    Http(boolean secure) {
+        HttpClient.Builder builder =
+                HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(Duration.ofSeconds(5));
+        if (!secure) {
+            // Otherwise it loads the ciphers and the trust store, even for plain HTTP.
+            builder.sslContext(new NoTls()).sslParameters(new SSLParameters());
+        }
+        // Its selector thread joins the group of the thread that builds it.
+        client = CompletableFuture.supplyAsync(builder::build, build -> new Thread(threads, build).start())
+                .join();
+    }
+
+    HttpResponse<String> send(HttpRequest request) throws IOException, InterruptedException {
+        return client.send(request, HttpResponse.BodyHandlers.ofString());
+    }
+
+    /** Java 17's client cannot be closed, and the JVM waits 300 ms at exit for a selector that is still listening. */
+    @Override
+    public void close() {
+        threads.interrupt();
+    }
+
+    private static final class NoTls extends SSLContext {
+        NoTls() {
+            super(null, null, "none");
+        }
+    }
+}
