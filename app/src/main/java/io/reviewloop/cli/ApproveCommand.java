@@ -77,7 +77,8 @@ final class ApproveCommand extends LoopCommand {
     }
 
     private int settle(Client client, JsonNode loop, String id) {
-        show(client.post(path(loop) + (reject ? "/reject" : "/approve"), Json.object().put("proposalId", id)));
+        show(client.post(
+                path(loop) + (reject ? "/reject" : "/approve"), Json.object().put("proposalId", id)));
         return ExitCode.OK;
     }
 }

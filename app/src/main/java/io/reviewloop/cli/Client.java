@@ -53,8 +53,7 @@ final class Client implements AutoCloseable {
                 HttpRequest.newBuilder()
                         .timeout(PATIENCE)
                         .header("Content-Type", "application/json")
-                        .POST(HttpRequest.BodyPublishers.ofString(
-                                Json.write(body))));
+                        .POST(HttpRequest.BodyPublishers.ofString(Json.write(body))));
     }
 
     /** The items of every page. */

@@ -43,7 +43,7 @@ abstract class ClientCommand implements Callable<Integer> {
     @Override
     public final Integer call() {
         try (var client = new Client(() -> Endpoint.find(shell, dataFolder()))) {
-return run(client);
+            return run(client);
         } catch (Failure failure) {
             err.block("", String.valueOf(failure.getMessage()));
             return ExitCode.SOFTWARE;

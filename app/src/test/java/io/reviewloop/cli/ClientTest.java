@@ -106,7 +106,8 @@ class ClientTest {
 
     @Test
     void jsonIsPassedOnWholeAndInAscii() {
-        String item = "{\"id\":12345678901,\"spend\":1.50,\"new\":[true,null,{\"a\":[]}],\"title\":\"\\u00e9\\u009b\\n\"}";
+        String item =
+                "{\"id\":12345678901,\"spend\":1.50,\"new\":[true,null,{\"a\":[]}],\"title\":\"\\u00e9\\u009b\\n\"}";
         answers.add(new Answer(200, "{\"items\": [" + item + "]}"));
 
         assertThat(terminal.run("list", "--json").exits(0).out().strip())
