@@ -18,7 +18,7 @@ final class ApproveCommand extends LoopCommand {
     @Option(names = "--reject", description = "Discard the proposal without asking, and pause the loop.")
     private boolean reject;
 
-    @Option(names = "--show", description = "Only print the proposal.")
+    @Option(names = "--show", description = "Only print the proposal, or what a dry run would have written.")
     private boolean showOnly;
 
     ApproveCommand(Shell shell) {
@@ -33,6 +33,11 @@ final class ApproveCommand extends LoopCommand {
         }
         if (proposalId != null) {
             return settle(client, loop, proposalId);
+        }
+        if (!showOnly && !LoopText.awaitsApproval(loop)) {
+            throw new Failure(
+                    "Loop %s is %s, and nothing awaits approval. `reviewloop status %1$s` shows where it stands."
+                            .formatted(LoopText.text(loop, "id"), LoopText.state(loop)));
         }
         JsonNode proposal = client.get(path(loop) + "/proposal");
         String id = LoopText.text(proposal, "id");

@@ -28,7 +28,7 @@ final class DecideCommand extends ClientCommand {
             index = "2",
             arity = "0..1",
             paramLabel = "RATIONALE",
-            description = "How to fix it, or why not. The reply on GitHub quotes this.")
+            description = "How to fix it, or why not. A decline needs one. The reply on GitHub quotes it.")
     private @Nullable String rationale;
 
     DecideCommand(Shell shell) {

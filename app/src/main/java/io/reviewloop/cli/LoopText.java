@@ -19,6 +19,11 @@ final class LoopText {
         return Arguments.word(text(loop, "state"));
     }
 
+    /** A dry run has a proposal too, which is only there to be read. */
+    static boolean awaitsApproval(JsonNode loop) {
+        return text(loop, "state").equals("AWAITING_APPROVAL");
+    }
+
     static String shortName(JsonNode loop) {
         String url = text(loop, "pullRequest");
         return text(loop, "repository") + "#" + url.substring(url.lastIndexOf('/') + 1);
@@ -47,8 +52,10 @@ final class LoopText {
         screen.line("  " + text(loop, "page"));
         if (loop.hasNonNull("proposalId")) {
             screen.line("");
-            screen.line("Proposal %s is pending. See it with: reviewloop approve %s"
-                    .formatted(text(loop, "proposalId"), text(loop, "id")));
+            String hint = awaitsApproval(loop)
+                    ? "Proposal %s is pending. See it with: reviewloop approve %s"
+                    : "Proposal %s was not carried out. See it with: reviewloop approve %s --show";
+            screen.line(hint.formatted(text(loop, "proposalId"), text(loop, "id")));
         }
     }
 

@@ -96,9 +96,7 @@ final class WaitCommand extends LoopCommand {
     private static String progress(JsonNode loop) {
         String line = "round %s  %s  %s"
                 .formatted(text(loop, "round"), LoopText.state(loop), Screen.excerpt(text(loop, "reason"), 300));
-        return text(loop, "state").equals("AWAITING_APPROVAL")
-                ? line + " Run: reviewloop approve " + text(loop, "id")
-                : line;
+        return LoopText.awaitsApproval(loop) ? line + " Run: reviewloop approve " + text(loop, "id") : line;
     }
 
     /** One line for each change, which reads as well in a CI log as on a terminal. */

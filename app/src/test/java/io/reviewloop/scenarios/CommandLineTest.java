@@ -201,6 +201,18 @@ class CommandLineTest extends Scenario {
         assertThat(pr.commits()).hasSize(2);
     }
 
+    @Test
+    void aDryRunCanBeReadButNotApproved() {
+        var pr = pullRequest();
+        pr.copilot().submit(Script.findings(on("a.txt", 1, "Off by one.")));
+
+        terminal.run("add", pr.url(), "--mode", "dry-run").exits(0);
+
+        assertThat(terminal.run("wait", pr.url()).exits(5).out()).contains("dry-run mode", "--show");
+        assertThat(terminal.run("approve", pr.url(), "--show").exits(0).out()).contains("+++ b/a.txt");
+        assertThat(terminal.run("approve", pr.url()).exits(1).err()).contains("nothing awaits approval");
+    }
+
     private LoopHandle awaitingApproval(FakePullRequest pr) {
         pr.copilot().will(Script.findings(on("a.txt", 1, "Off by one.")));
         JsonNode added = terminal.run("add", pr.url(), "--mode", "approve", "--json")
