@@ -44,10 +44,15 @@ class Actions {
 
     @PostMapping("/loops")
     String register(@RequestParam String pullRequest, @RequestParam Mode mode) {
-        return "redirect:/loops/"
-                + loops.register(pullRequest, new Loop.Options(mode, false, null))
-                        .loop()
-                        .id();
+        LoopView loop =
+                loops.register(pullRequest, new Loop.Options(mode, false, null)).loop();
+        if (loop.mode() != mode) {
+            throw new Problem(
+                    Problem.Kind.CONFLICT,
+                    "That pull request has a loop already, which goes on in %s mode. To change the mode, stop the loop and run it again."
+                            .formatted(loop.mode()));
+        }
+        return "redirect:/loops/" + loop.id();
     }
 
     @PostMapping("/loops/{id}/pause")
@@ -110,11 +115,7 @@ class Actions {
             @RequestParam String rationale,
             HttpServletRequest request) {
         decisions.decide(id, action, rationale);
-        return done(
-                request,
-                action == Action.FIX
-                        ? "Decided: it will be fixed."
-                        : "Decided: it will be declined, with your reason.");
+        return done(request, action == Action.FIX ? "Decided: fix it." : "Decided: decline it, with your reason.");
     }
 
     @PostMapping("/notifications/test")

@@ -1,7 +1,11 @@
 package io.reviewloop.dashboard;
 
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.http.HttpStatus;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
 import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.security.web.authentication.LoginUrlAuthenticationEntryPoint;
@@ -42,9 +46,20 @@ class DashboardSecurity implements WebMvcConfigurer {
                         .anyRequest()
                         .authenticated())
                 .exceptionHandling(
-                        failures -> failures.authenticationEntryPoint(new LoginUrlAuthenticationEntryPoint("/sign-in")))
+                        failures -> failures.authenticationEntryPoint(new LoginUrlAuthenticationEntryPoint("/sign-in"))
+                                .accessDeniedHandler(DashboardSecurity::staleForm))
                 .logout(logout -> logout.logoutUrl("/sign-out").logoutSuccessUrl("/sign-in"))
                 .build();
+    }
+
+    /** A sign-in form goes stale when another tab signs in, and then there is nothing to complain of. */
+    private static void staleForm(HttpServletRequest request, HttpServletResponse response, RuntimeException refusal)
+            throws IOException {
+        if (request.getRequestURI().equals("/sign-in")) {
+            response.sendRedirect("/sign-in");
+        } else {
+            response.sendError(HttpStatus.FORBIDDEN.value());
+        }
     }
 
     @Override

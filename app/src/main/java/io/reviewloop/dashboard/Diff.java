@@ -10,6 +10,9 @@ public final class Diff {
     private static final Pattern FILE_START = Pattern.compile("(?md)^(?=diff --git )");
     private static final Pattern NAME = Pattern.compile("diff --git \"?a/(.*?)\"? \"?b/\\1\"?");
 
+    /** They can make code read as something that it is not. */
+    private static final Pattern INVISIBLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}&&[^\\t]]");
+
     public record File(String path, List<Line> lines) {}
 
     /** {@code kind} is a CSS class. */
@@ -37,7 +40,12 @@ public final class Diff {
                 break;
             }
             if (inHunks || line.contains(" mode ")) {
-                lines.add(new Line(kind(line), line));
+                lines.add(new Line(
+                        kind(line),
+                        INVISIBLE
+                                .matcher(line)
+                                .replaceAll(found ->
+                                        "<U+%04X>".formatted(found.group().codePointAt(0)))));
             }
         }
         Matcher name = NAME.matcher(raw.get(0));

@@ -35,12 +35,10 @@ class Pages {
             @RequestParam(defaultValue = "1") int page,
             @RequestParam(defaultValue = "1") int inbox,
             Model model) {
-        var needsYou = overview.needsYou(Paging.offset(inbox, CARDS), CARDS);
-        var loops = overview.search(q, state, Paging.offset(page, ROWS), ROWS);
+        var needsYou = Paging.load("inbox", inbox, CARDS, offset -> overview.needsYou(offset, CARDS));
+        var loops = Paging.load("page", page, ROWS, offset -> overview.search(q, state, offset, ROWS));
         model.addAttribute("needsYou", needsYou)
-                .addAttribute("inboxPaging", new Paging("inbox", inbox, CARDS, needsYou.total()))
                 .addAttribute("loops", loops)
-                .addAttribute("loopPaging", new Paging("page", page, ROWS, loops.total()))
                 .addAttribute("q", q)
                 .addAttribute("state", state)
                 .addAttribute("states", LoopState.values())

@@ -3,6 +3,7 @@ package io.reviewloop.dashboard;
 import io.reviewloop.model.FindingView;
 import io.reviewloop.model.LoopState;
 import io.reviewloop.model.LoopView;
+import io.reviewloop.model.Mode;
 import io.reviewloop.model.Prose;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -13,6 +14,7 @@ import org.commonmark.parser.Parser;
 import org.commonmark.renderer.html.HtmlRenderer;
 import org.jsoup.Jsoup;
 import org.jsoup.safety.Safelist;
+import org.jspecify.annotations.Nullable;
 
 /** How the templates word and mark up values. They reach it as {@code show}. */
 public final class Show {
@@ -78,6 +80,17 @@ public final class Show {
             return "yours";
         }
         return finding.commit() != null ? "good" : "plain";
+    }
+
+    /** What a decision sets off, where that is not just the fix or the reply. */
+    public @Nullable String beforeDeciding(LoopView loop) {
+        if (loop.mode() == Mode.DRY_RUN) {
+            return "This is a dry run: your decision changes only what it would write.";
+        }
+        if (loop.state() == LoopState.STOPPED) {
+            return "Deciding starts this stopped loop again, reviews included.";
+        }
+        return loop.state() == LoopState.PAUSED ? "The loop is paused, and carries this out once you resume it." : null;
     }
 
     public String name(LoopView loop) {

@@ -9,6 +9,7 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 @Component
@@ -47,7 +48,7 @@ public class Findings {
                 .ifPresent(answer -> markAnswered(id, finding.revision(), answer.url(), answer.at()));
     }
 
-    void setStanding(long id, Finding.Standing standing) {
+    public void setStanding(long id, Finding.Standing standing) {
         sql.of("UPDATE finding SET standing = ?::jsonb WHERE id = ?", Row.JSON.writeValueAsString(standing), id)
                 .update();
     }
@@ -105,15 +106,13 @@ public class Findings {
                 .update();
     }
 
-    /** A person's decision, with which work on the finding starts afresh. */
-    public void rule(Finding finding, Decision decision) {
+    /** A person's decision, with which work on the finding starts afresh. Only words after {@code latest} undo it. */
+    public void rule(Finding finding, Decision decision, Finding.@Nullable Quote latest) {
         sql.of(
                         "UPDATE finding SET revision = revision + 1, answered_at = NULL, answer_url = NULL, resolved_at = NULL, adopted = false, announced = false WHERE id = ?",
                         finding.id())
                 .update();
-        setStanding(
-                finding.id(),
-                new Finding.Standing(true, null, finding.standing().latest()));
+        setStanding(finding.id(), new Finding.Standing(true, null, latest));
         clearFix(finding.id());
         decide(finding.id(), decision);
     }

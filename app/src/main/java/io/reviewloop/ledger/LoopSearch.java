@@ -3,6 +3,8 @@ package io.reviewloop.ledger;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.LoopState;
 import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
@@ -14,9 +16,8 @@ public class LoopSearch {
 
     private static final String NEEDS_A_PERSON =
             "(state = 'AWAITING_APPROVAL' OR (NOT dismissed AND (state = 'HANDED_OFF' OR (needs_you > 0 AND state NOT IN ('STOPPED', 'CLOSED')))))";
-    // strpos, so that % and _ in a search are just characters.
     private static final String MATCHES =
-            "state = coalesce(?, state) AND (? = '' OR strpos(lower(owner || '/' || name || '#' || number || ' ' || title || ' ' || author || ' ' || url), lower(?)) > 0)";
+            "state = coalesce(?, state) AND lower(owner || '/' || name || '#' || number || ' ' || title || ' ' || author || ' ' || url || ' ') LIKE ALL (?)";
 
     private final Sql sql;
 
@@ -28,8 +29,13 @@ public class LoopSearch {
         return find(NEEDS_A_PERSON, offset, limit);
     }
 
+    /** Every word has to occur. A pasted URL counts up to its number. */
     public Found matching(String text, @Nullable LoopState state, int offset, int limit) {
-        return find(MATCHES, offset, limit, state, text, text);
+        String[] patterns = Pattern.compile("\\s+")
+                .splitAsStream(text.toLowerCase(Locale.ROOT))
+                .map(word -> "%" + word.replaceFirst("(/pull/\\d+).*", "$1 ").replaceAll("[\\\\%_]", "\\\\$0") + "%")
+                .toArray(String[]::new);
+        return find(MATCHES, offset, limit, state, patterns);
     }
 
     private Found find(String condition, int offset, int limit, @Nullable Object... parameters) {

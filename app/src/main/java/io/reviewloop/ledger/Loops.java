@@ -134,8 +134,10 @@ public class Loops {
                 .update();
     }
 
-    public void setNeedsYou(long id, int findings) {
-        sql.of("UPDATE loop SET needs_you = ? WHERE id = ?", findings, id).update();
+    public Loop setNeedsYou(long id, int findings) {
+        return sql.of("UPDATE loop SET needs_you = ? WHERE id = ? RETURNING *", findings, id)
+                .query(LOOP)
+                .single();
     }
 
     public void setTitle(long id, String title) {

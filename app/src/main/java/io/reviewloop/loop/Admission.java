@@ -6,6 +6,7 @@ import io.reviewloop.model.Loop;
 import io.reviewloop.model.Problem;
 import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.PullRequestRef;
+import io.reviewloop.model.Snapshot;
 import java.util.Locale;
 import java.util.Optional;
 import org.springframework.stereotype.Component;
@@ -33,6 +34,16 @@ record Admission(GitHub github) {
                             .formatted(ref, ref.repository()));
         }
         return pullRequest;
+    }
+
+    Snapshot snapshotOf(Loop loop) {
+        try {
+            return github.snapshot(loop.nodeId());
+        } catch (GitHubException e) {
+            throw new Problem(
+                    Problem.Kind.UPSTREAM,
+                    "%s could not be read, so nothing was done. %s".formatted(loop.ref(), e.getMessage()));
+        }
     }
 
     /** Empty if GitHub cannot say just now. */

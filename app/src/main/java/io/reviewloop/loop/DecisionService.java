@@ -6,6 +6,7 @@ import io.reviewloop.model.Change;
 import io.reviewloop.model.Decision;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.FindingView;
+import io.reviewloop.model.Intent;
 import io.reviewloop.model.Ledger;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.LoopState;
@@ -15,6 +16,8 @@ import io.reviewloop.model.ProposalView;
 import io.reviewloop.model.Prose;
 import io.reviewloop.model.Rail;
 import io.reviewloop.model.Recap;
+import io.reviewloop.model.ReviewThread;
+import io.reviewloop.model.Snapshot;
 import io.reviewloop.worker.Worker;
 import java.util.HashSet;
 import java.util.List;
@@ -104,22 +107,55 @@ public class DecisionService {
                 .orElseThrow(() -> new Problem(
                         Problem.Kind.NOT_FOUND,
                         "There is no finding %d. A loop's findings list their ids.".formatted(findingId)));
+        // A loop that has ended is not watched, so the thread may have been discussed or resolved since.
+        Snapshot snapshot = admission.snapshotOf(runs.find(loopId));
+        checkStillOpen(snapshot, loopId, findingId);
         return FindingView.of(thenWake(() -> {
             Loop loop = runs.lock(loopId);
             Ledger ledger = store.ledger(loop);
-            Finding finding = ledger.findings(each -> each.id() == findingId).get(0);
-            checkDecidable(loop, finding, action);
+            Finding finding = ledger.finding(findingId);
+            checkDecidable(ledger, finding, action);
             ledger.changes(Change.State.PREPARED).stream()
                     .filter(finding::isIn)
                     .forEach(change -> store.changes().discard(loop, change));
-            store.findings().rule(finding, decision);
-            Ledger after = store.ledger(loop);
-            store.loops().setNeedsYou(loopId, after.findings(Finding::needsYou).size());
-            if (loop.status().state() != LoopState.PAUSED) {
-                runs.goOn(runs.lock(loopId), "Carrying out a person's decision.");
+            store.findings()
+                    .rule(
+                            finding,
+                            decision,
+                            snapshot.threadOf(finding)
+                                    .flatMap(ReviewThread::latestByOthers)
+                                    .orElse(null));
+            if (loop.status().state() == LoopState.PAUSED) {
+                runs.recount(loop);
+            } else {
+                runs.goOn(loop, "Carrying out a person's decision.");
             }
-            return after.findings(each -> each.id() == findingId).get(0);
+            return store.ledger(loop).finding(findingId);
         }));
+    }
+
+    private void checkStillOpen(Snapshot snapshot, long loopId, long findingId) {
+        if (!snapshot.pullRequest().isOpen()) {
+            throw conflict(
+                    "The pull request is closed, so there is nothing to decide. Dismiss the loop, or reopen the pull request.");
+        }
+        Finding finding = store.ledger(runs.find(loopId)).finding(findingId);
+        if (finding.remark().source() == Finding.Source.THREAD
+                && snapshot.threadOf(finding).map(ReviewThread::resolved).orElse(true)) {
+            store.inTransaction(() -> {
+                Loop loop = runs.lock(loopId);
+                store.findings()
+                        .setStanding(
+                                findingId,
+                                new Finding.Standing(
+                                        false,
+                                        finding.standing().claim(),
+                                        finding.standing().latest()));
+                return runs.recount(loop);
+            });
+            throw conflict(
+                    "That thread is resolved on GitHub, so it no longer needs you. To take it up again, reopen it and register the pull request again.");
+        }
     }
 
     private static Decision ruling(Action action, String rationale) {
@@ -136,17 +172,18 @@ public class DecisionService {
         return new Decision(action, Rail.PERSON.id(), Prose.storable(rationale.strip()));
     }
 
-    private void checkDecidable(Loop loop, Finding finding, Action action) {
-        if (loop.status().state() == LoopState.CLOSED) {
-            throw conflict("The pull request is closed. Reopen and register it, and then decide.");
-        }
+    private void checkDecidable(Ledger ledger, Finding finding, Action action) {
         if (!finding.isDecidable()) {
             throw conflict(
                     "Finding %d is settled, or is being settled. To take it up again, reopen its thread on GitHub."
                             .formatted(finding.id()));
         }
-        if (finding.fix() != null && finding.commit() == null && loop.status().state() == LoopState.ACTIVE) {
-            throw conflict("The fix for finding %d is being pushed. Pause the loop first.".formatted(finding.id()));
+        boolean pushUnderWay =
+                ledger.openIntent() != null && ledger.openIntent().kind() == Intent.Kind.PUSH;
+        if (pushUnderWay && finding.fix() != null && finding.commit() == null) {
+            throw conflict(
+                    "The fix for finding %d is being pushed, and may be on the branch already. Let the loop find that out first; resume it if it is not running."
+                            .formatted(finding.id()));
         }
         if (action == Action.FIX && !worker.canFix(finding)) {
             throw conflict(
@@ -174,7 +211,10 @@ public class DecisionService {
                 store.loops().dismiss(loopId);
                 return loop;
             }
-            return runs.goOn(loop, "A person gave the verdict %s.".formatted(verdict));
+            // A loop that a person has halted stays halted, and meets the verdict if it is resumed.
+            return state == LoopState.PAUSED || state == LoopState.STOPPED
+                    ? loop
+                    : runs.goOn(loop, "A person gave the verdict %s.".formatted(verdict));
         }));
     }
 

@@ -70,7 +70,7 @@ class Progress {
                     "{} [{}, round {}] {}", loop.ref(), status.state(), status.round(), Prose.oneLine(status.reason()));
         }
         // Once the round's replies are out, so that one notification covers all that it escalated.
-        if ((step instanceof Step.Rest && !step.isReadBack() && !(step instanceof Step.AwaitApproval))
+        if ((step instanceof Step.Rest && !step.isReadBack() && !(step instanceof Step.Propose))
                 || step instanceof Step.RequestReview) {
             announceEscalations(loop, ledger);
         }

@@ -1,6 +1,7 @@
 package io.reviewloop.loop;
 
 import io.reviewloop.ledger.Store;
+import io.reviewloop.model.Finding;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.LoopState;
 import io.reviewloop.model.Phase;
@@ -39,6 +40,14 @@ record Runs(Store store, WorkSlots slots, Clock clock) {
         return active;
     }
 
+    /** Brings "needs you" in line with findings that a person has just changed. */
+    Loop recount(Loop loop) {
+        return store.loops()
+                .setNeedsYou(
+                        loop.id(),
+                        store.ledger(loop).findings(Finding::needsYou).size());
+    }
+
     Loop halt(Loop loop, LoopState state, String reason) {
         store.loops().fence(loop.id());
         // While we hold the row, so that it cannot hit the work of a pass that follows.
@@ -46,7 +55,9 @@ record Runs(Store store, WorkSlots slots, Clock clock) {
         return store.loops()
                 .show(
                         loop.id(),
-                        loop.status().with(state, state == LoopState.ACTIVE ? Phase.STARTING : Phase.IDLE, reason),
+                        recount(loop)
+                                .status()
+                                .with(state, state == LoopState.ACTIVE ? Phase.STARTING : Phase.IDLE, reason),
                         clock.instant());
     }
 }

@@ -44,6 +44,13 @@ public record Ledger(
         return findings.stream().filter(test).toList();
     }
 
+    public Finding finding(long id) {
+        return findings.stream()
+                .filter(finding -> finding.id() == id)
+                .findFirst()
+                .orElseThrow();
+    }
+
     public List<Change> changes(Change.State state) {
         return changes.stream().filter(change -> change.state() == state).toList();
     }

@@ -45,6 +45,12 @@ public record ReviewThread(
                 .filter(reply -> Markers.reply(reply.body()).orElseThrow().revision() == finding.revision());
     }
 
+    public Optional<Finding.Quote> latestByOthers() {
+        return byOthers().stream()
+                .reduce((earlier, later) -> later)
+                .map(last -> new Finding.Quote(last.author(), last.body(), last.url()));
+    }
+
     /** The comments of everyone but Copilot and us. */
     public List<Comment> byOthers() {
         return comments.stream()

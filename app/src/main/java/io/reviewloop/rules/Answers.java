@@ -101,7 +101,7 @@ final class Answers {
                         "Waiting for GitHub to show a thread as resolved."));
     }
 
-    private static boolean isOwedResolve(Situation at, Finding finding) {
+    static boolean isOwedResolve(Situation at, Finding finding) {
         return finding.answer() != null && !finding.answer().adopted() && isSettledButOpen(at, finding);
     }
 

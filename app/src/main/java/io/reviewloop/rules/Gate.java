@@ -3,6 +3,7 @@ package io.reviewloop.rules;
 import static java.util.stream.Collectors.joining;
 
 import io.reviewloop.model.Change;
+import io.reviewloop.model.Finding;
 import io.reviewloop.model.Prose;
 import io.reviewloop.model.Recap;
 import io.reviewloop.model.Step;
@@ -38,11 +39,21 @@ final class Gate {
         return recap.or(() -> pushes.size() > at.limits().maxRounds() ? exhausted(at) : Optional.empty());
     }
 
-    /** A person who says stop does not want to sit through the review that is under way. */
+    /** A person's stop holds at once. Only what is owed for a push that has landed, or for their own decisions, comes first. */
     static Optional<Step> personsVerdict(Situation at) {
+        if (at.ledger().findings().stream().anyMatch(finding -> isOwed(at, finding))) {
+            return Optional.empty();
+        }
         return Situation.last(at.ledger().recaps())
                 .filter(recap -> recap.byPerson() && !recap.letsLoopGoOn())
                 .map(recap -> new Step.HandOff(stoppedBy(recap)));
+    }
+
+    private static boolean isOwed(Situation at, Finding finding) {
+        boolean decided = finding.revision() > 0;
+        return (decided && finding.standing().open() && finding.answer() == null)
+                || ((decided || finding.commit() != null)
+                        && (Answers.isOwedAnswer(at, finding) || Answers.isOwedResolve(at, finding)));
     }
 
     private static int lastMultiple(Situation at) {

@@ -30,7 +30,7 @@ final class Ownership {
         if (latest == null) {
             return new Finding.Standing(!thread.resolved(), silentClaim(thread, answer, now), null);
         }
-        var quote = new Finding.Quote(latest.author(), latest.body(), latest.url());
+        Finding.Quote quote = thread.latestByOthers().orElseThrow();
         boolean ours = (isLetIn(thread, setting) || (known != null && known.revision() > 0))
                 && (known == null || !spokeSinceDecision(known, quote));
         return new Finding.Standing(

@@ -19,6 +19,7 @@ public final class Rules {
     private static final List<Function<Situation, Optional<Step>>> BY_PRIORITY = List.of(
             Rules::closed,
             Rules::unsettledWrite,
+            Gate::personsVerdict,
             Work::push,
             Work::pushNotShownYet,
             Answers::resolveNotShownYet,
@@ -30,7 +31,6 @@ public final class Rules {
             Approval::hold,
             Answers::answer,
             Answers::resolve,
-            Gate::personsVerdict,
             Requests::awaitReview,
             Work::cannotGoOn,
             Convergence::conclude,

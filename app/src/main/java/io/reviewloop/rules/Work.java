@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.reviewloop.model.Action;
 import io.reviewloop.model.Change;
 import io.reviewloop.model.Finding;
+import io.reviewloop.model.Mode;
 import io.reviewloop.model.Prose;
 import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.Rail;
@@ -120,7 +121,8 @@ final class Work {
         long discarded = at.ledger().changes(Change.State.DISCARDED).stream()
                 .filter(change -> change.run() == at.run() && change.round() == round)
                 .count();
-        if (discarded > MOST_REAPPLIES) {
+        // A proposal is made again for every decision and every push while it waits, and that is no race.
+        if (discarded > MOST_REAPPLIES && at.mode() == Mode.AUTO) {
             return Optional.of(
                     "The pull request changed under this round's fixes %d times, so they were not pushed. Resume when the branch is quiet."
                             .formatted(discarded));

@@ -28,6 +28,7 @@ class DiffTest {
         assertThat(files.get(0).lines())
                 .extracting(Diff.Line::kind)
                 .containsExactly("meta", "meta", "meta", "removed", "added");
+        assertThat(files.get(0).lines().get(4).text()).startsWith("+safe<U+000D> hidden");
         assertThat(files.get(1).lines()).extracting(Diff.Line::text).containsExactly("A binary file changes.");
     }
 }

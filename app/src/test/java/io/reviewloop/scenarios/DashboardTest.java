@@ -121,6 +121,9 @@ class DashboardTest extends Scenario {
         assertThat(text(visitor.open("/?q=paged&state=HANDED_OFF"), "#all-title"))
                 .isEqualTo("All loops 3");
         assertThat(text(visitor.open("/?q=%25"), "#all .empty")).contains("No loop matches");
+        assertThat(text(visitor.open("/?q=29+fare+paged&page=9"), "#all li a")).isEqualTo("Change fare 29");
+        assertThat(text(visitor.open("/?q=https://example.invalid/paged/repository/pull/2/files"), "#all li a"))
+                .isEqualTo("Change fare 2");
         assertThat(text(first, "footer")).contains("GitHub API budget");
     }
 
@@ -130,6 +133,13 @@ class DashboardTest extends Scenario {
 
         assertThat(text(visitor.submit("/loops", "pullRequest=nonsense&mode=AUTO"), "#flash .failure"))
                 .contains("owner/repo#12");
+        var running = pullRequest();
+        running.copilot().will(new Script.Silence(true));
+        register(running);
+        assertThat(text(visitor.submit("/loops", "mode=DRY_RUN&pullRequest=" + running.url()), "#flash .failure"))
+                .contains("goes on in AUTO mode");
+        assertThat(visitor.post("/sign-in", "token=x&_csrf=stale").uri().getPath())
+                .isEqualTo("/");
         assertThat(text(visitor.open("/loops/999999"), "main")).contains("no such loop");
         assertThat(text(visitor.open("/nowhere"), "main")).contains("no page at this address");
         assertThat(text(visitor.open("/?state=DONE"), "main")).contains("\"state\"");

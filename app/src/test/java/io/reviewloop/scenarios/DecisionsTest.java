@@ -3,6 +3,7 @@ package io.reviewloop.scenarios;
 import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.reviewloop.model.LoopState;
 import io.reviewloop.model.LoopView;
 import io.reviewloop.sandbox.Account;
 import io.reviewloop.sandbox.FakePullRequest;
@@ -96,6 +97,63 @@ class DecisionsTest extends Scenario {
 
         thread.reply(Account.writer("teammate"), "That is not what I meant.");
         assertThat(register(pr).converges().needsYou()).isEqualTo(1);
+    }
+
+    @Test
+    void aDecisionThatFollowsADiscussionOnGitHubStands() {
+        var pr = withAnEscalation();
+        var loop = register(pr);
+        loop.converges();
+        pr.thread("Redesign").reply(Account.writer("teammate"), "Yes, use a queue.");
+
+        decide(loop, "Redesign", "FIX", "");
+
+        assertThat(loop.converges().needsYou()).isZero();
+        assertThat(pr.commits()).hasSize(2);
+    }
+
+    @Test
+    void aThreadThatWasResolvedMeanwhileIsRefusedAndLeavesNeedsYou() {
+        var pr = withAnEscalation();
+        var loop = register(pr);
+        loop.converges();
+        pr.thread("Redesign").setResolved(true);
+
+        assertThat(decide(loop, "Redesign", "FIX", "").detail()).contains("resolved on GitHub");
+        assertThat(loop.now().needsYou()).isZero();
+    }
+
+    @Test
+    void aFixThatIsBeingPushedCannotBeDecidedEvenAfterAPause() {
+        var hold = new Hold();
+        var pr = pullRequest();
+        pr.copilot().submit(Script.findings(on("a.txt", 1, "Off by one.")));
+        github.faults().before(Faults.PUSH, hold::here);
+        var loop = register(pr);
+        hold.awaitReached();
+        loop.act("pause");
+
+        assertThat(decide(loop, "Off by one", "DECLINE", "No.").detail()).contains("being pushed");
+        hold.release();
+
+        loop.resume().converges();
+        assertThat(theReply(pr, "Off by one")).contains("Fixed in " + pr.head());
+    }
+
+    @Test
+    void aPersonsHandOffHoldsBeforeAnyMoreWork() {
+        var pr = pullRequest();
+        IntStream.range(0, 10).forEach(round -> pr.copilot().submit(Script.clean()));
+        pr.push(Map.of("d.txt", "new\n"));
+        pr.copilot().will(Script.findings(on("a.txt", 1, "Off by one.")));
+        var loop = register(Map.of("pullRequest", pr.url(), "mode", "APPROVE"));
+        loop.reaches(LoopState.AWAITING_APPROVAL);
+
+        rig.api().post(loop.path() + "/recap", Map.of("verdict", "HAND_OFF"));
+
+        assertThat(loop.handsOff()).contains("a person gave the verdict");
+        assertThat(register(pr).handsOff()).as("in AUTO too").contains("a person gave the verdict");
+        assertThat(pr.commits()).hasSize(2);
     }
 
     @Test

@@ -3,16 +3,19 @@ package io.reviewloop.scenarios;
 import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.reviewloop.model.FindingView;
 import io.reviewloop.model.LoopState;
 import io.reviewloop.model.LoopView;
 import io.reviewloop.model.Mode;
 import io.reviewloop.model.ProposalView;
 import io.reviewloop.sandbox.FakePullRequest;
 import io.reviewloop.sandbox.Faults;
+import io.reviewloop.sandbox.InlineComment;
 import io.reviewloop.sandbox.Script;
 import io.reviewloop.sandbox.ServiceClient;
 import io.reviewloop.testing.LoopHandle;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -144,6 +147,43 @@ class ModesTest extends Scenario {
 
         register(pr, Mode.AUTO).converges();
         assertThat(pr.worker().tasks("fix")).hasSize(1);
+    }
+
+    @Test
+    void overrulingFixAfterFixIsNoRaceWithTheBranch() {
+        var pr = pullRequest();
+        pr.copilot()
+                .submit(Script.findings(IntStream.rangeClosed(1, 5)
+                        .mapToObj(line -> on("a.txt", line, "Point " + line))
+                        .toArray(InlineComment[]::new)));
+        var loop = register(pr, Mode.APPROVE);
+        String proposal = nextProposal(loop, "");
+
+        for (FindingView finding : loop.findings().subList(0, 4)) {
+            rig.api()
+                    .post(
+                            "/api/v1/findings/" + finding.id() + "/decision",
+                            Map.of("action", "DECLINE", "rationale", "No."));
+            proposal = nextProposal(loop, proposal);
+        }
+
+        assertThat(proposal(loop).diff()).containsOnlyOnce("(fixed)").contains("+line 5 (fixed)");
+    }
+
+    @Test
+    void anEscalationIsAnnouncedOnlyByTheRunThatPostsIt() {
+        var pr = withAFixAndADecline();
+        pr.worker().judges("Off by one", "escalate.design", "That is the author's call.");
+        var loop = register(pr, Mode.DRY_RUN);
+        loop.reaches(LoopState.STOPPED);
+
+        ServiceClient.Answer rejected = answer(loop, "reject", nextProposal(register(pr, Mode.APPROVE), ""));
+        assertThat(rejected.json().path("needsYou").asInt()).isZero();
+        loop.act("stop");
+        register(pr, Mode.AUTO).converges();
+
+        assertThat(notificationsUpTo(loop, "loop.converged"))
+                .containsExactly("loop.awaiting_approval", "findings.escalated", "loop.converged");
     }
 
     @Test
