@@ -6,7 +6,7 @@ import jakarta.mail.internet.InternetAddress;
 import java.io.UnsupportedEncodingException;
 import java.util.Optional;
 
-/** Reads {@code ann@example.com} and {@code Ann <ann@example.com>}. */
+/** Reads {@code dev@example.com} and {@code Dev <dev@example.com>}. */
 public final class MailAddresses {
     private MailAddresses() {}
 

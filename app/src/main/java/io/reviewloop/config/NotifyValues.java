@@ -69,7 +69,7 @@ final class NotifyValues {
                 prefix + ".email.to",
                 route.email().to(),
                 item -> MailAddresses.parse(item).isPresent(),
-                "one mail address, such as ann@example.com");
+                "one mail address, such as dev@example.com");
     }
 
     private static void chat(String setting, NotifySettings.Chat chat) {

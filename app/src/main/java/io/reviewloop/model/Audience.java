@@ -26,7 +26,7 @@ public record Audience(List<String> repositories, List<String> authors, List<Str
                 Pattern.CASE_INSENSITIVE);
     }
 
-    /** People write "@ann" and "dependabot[bot]", where GraphQL says "ann" and "dependabot". */
+    /** People write "@dev" and "dependabot[bot]", where GraphQL says "dev" and "dependabot". */
     private static String bare(String login) {
         return login.replaceAll("^@|\\[bot]$", "");
     }

@@ -18,28 +18,28 @@ class NotifySettingsTest {
     void aRouteTakesItsSecretFromTheEnvironment() throws IOException {
         Settings settings = read(
                 "reviewloop.notify.routes.pay.repositories[0]=acme/pay-*",
-                "REVIEWLOOP_NOTIFY_ROUTES_PAY_AUTHORS_0=ann",
+                "REVIEWLOOP_NOTIFY_ROUTES_PAY_AUTHORS_0=dev",
                 "REVIEWLOOP_NOTIFY_ROUTES_PAY_SLACK_URL=https://chat.invalid/s3cret");
 
         assertThat(settings.notifications().routes()).containsOnlyKeys("pay");
         NotifySettings.Route route = settings.notifications().routes().get("pay");
-        assertThat(route.audience()).isEqualTo(new Audience(List.of("acme/pay-*"), List.of("ann"), List.of()));
+        assertThat(route.audience()).isEqualTo(new Audience(List.of("acme/pay-*"), List.of("dev"), List.of()));
         assertThat(route.slack().url()).endsWith("s3cret");
         assertThat(settings.toString()).doesNotContain("s3cret");
     }
 
     @ParameterizedTest
     @CsvSource({
-        "Acme/Pay-API, Ann, loop.blocked, true",
+        "Acme/Pay-API, Dev, loop.blocked, true",
         "acme/a.js, dependabot, loop.blocked, true",
-        "acme/axjs, ann, loop.blocked, false",
-        "notacme/pay-api, ann, loop.blocked, false",
+        "acme/axjs, dev, loop.blocked, false",
+        "notacme/pay-api, dev, loop.blocked, false",
         "acme/pay-api, anna, loop.blocked, false",
-        "acme/pay-api, ann, loop.converged, false"
+        "acme/pay-api, dev, loop.converged, false"
     })
     void aRouteWantsWhatMeetsAllOfItsConditions(String repository, String author, String type, boolean wanted) {
         var audience = new Audience(
-                List.of("acme/pay-*", "acme/a.js"), List.of("@ann", "dependabot[bot]"), List.of("loop.blocked"));
+                List.of("acme/pay-*", "acme/a.js"), List.of("@dev", "dependabot[bot]"), List.of("loop.blocked"));
 
         assertThat(audience.wants(repository, author, type)).isEqualTo(wanted);
     }
@@ -52,15 +52,15 @@ class NotifySettingsTest {
             email.to=a@b.invalid                                 | notify.email.from is not set
             email.to=a@b.invalid email.from=c@b.invalid          | spring.mail.host is not set
             email.to=a@b.invalid;c@b.invalid                     | notify.email.to[0] is not valid
-            email.to=a@b.invalid,ann                             | notify.email.to[1] is not valid
+            email.to=a@b.invalid,dev                             | notify.email.to[1] is not valid
             routes[0].slack.url=https://chat.invalid/s3cret      | Each route needs a name
             routes.pay=https://chat.invalid/s3cret               | notify.routes.pay is not a setting
-            routes.pay-team.author[0]=ann                        | Did you mean reviewloop.notify.routes.pay-team.authors?
-            routes.pay.authors=ann                               | notify.routes.pay has no channel
+            routes.pay-team.author[0]=dev                        | Did you mean reviewloop.notify.routes.pay-team.authors?
+            routes.pay.authors=dev                               | notify.routes.pay has no channel
             routes.pay.slack.url=                                | notify.routes.pay has no channel
             routes.pay.authors=                                  | notify.routes.pay.authors is empty
-            routes.pay.authors=ann@b.invalid                     | notify.routes.pay.authors[0] is not valid
-            routes.pay.authors[1]=ann                            | notify.routes.pay.authors
+            routes.pay.authors=dev@b.invalid                     | notify.routes.pay.authors[0] is not valid
+            routes.pay.authors[1]=dev                            | notify.routes.pay.authors
             routes.pay.repositories=https://chat.invalid/s3cret  | must be owner/name
             routes.pay.types=converged                           | must be one of loop.converged,
             routes.pay.webhook.url=https://chat.invalid/s3cret   | notify.routes.pay.webhook.secret is not set

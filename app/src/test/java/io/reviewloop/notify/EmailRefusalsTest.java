@@ -28,7 +28,7 @@ class EmailRefusalsTest {
             var sender = new JavaMailSenderImpl();
             sender.setHost(server.getInetAddress().getHostAddress());
             sender.setPort(server.getLocalPort());
-            var address = new InternetAddress("ann@example.invalid");
+            var address = new InternetAddress("dev@example.invalid");
             var channel = new EmailChannel(sender, address, address, new Messages(() -> "https://home.invalid"));
 
             Undelivered failure =

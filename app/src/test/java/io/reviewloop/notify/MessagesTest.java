@@ -20,7 +20,7 @@ class MessagesTest {
                 "pullRequest", "https://github.invalid/acme/shop/pull/12",
                 "repository", "acme/shop",
                 "title", text,
-                "author", "ann",
+                "author", "dev",
                 "reason", text,
                 "needsYou", needsYou,
                 "page", PAGE);
@@ -36,7 +36,7 @@ class MessagesTest {
         assertThat(message.headline()).startsWith("acme/shop#12 ");
         assertThat(message.paragraphs())
                 .hasSize(3)
-                .startsWith("“One two” by ann")
+                .startsWith("“One two” by dev")
                 .noneMatch(String::isBlank);
         assertThat(message.links().get(0).url()).isEqualTo(PAGE);
     }

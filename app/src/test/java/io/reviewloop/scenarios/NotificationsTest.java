@@ -35,7 +35,7 @@ import tools.jackson.databind.json.JsonMapper;
 
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class NotificationsTest extends Scenario {
-    private static final String EMAIL = "email:ann@example.invalid";
+    private static final String EMAIL = "email:dev@example.invalid";
 
     private static WebhookReceiver slack;
     private static WebhookReceiver teams;
@@ -74,9 +74,9 @@ class NotificationsTest extends Scenario {
                 "spring.mail.password=password",
                 "reviewloop.notify.slack.url=" + slack.url() + "/s3cret",
                 "reviewloop.notify.email.from=Prüfer <loop@example.invalid>",
-                "reviewloop.notify.routes.ann.authors=@Author",
-                "reviewloop.notify.routes.ann.types=loop.converged",
-                "reviewloop.notify.routes.ann.email.to=ann@example.invalid",
+                "reviewloop.notify.routes.dev.authors=@Author",
+                "reviewloop.notify.routes.dev.types=loop.converged",
+                "reviewloop.notify.routes.dev.email.to=dev@example.invalid",
                 "reviewloop.notify.routes.pay.repositories=pay/*",
                 "reviewloop.notify.routes.pay.slack.url=" + slack.url() + "/s3cret",
                 "reviewloop.notify.routes.pay.teams.url=" + teams.url() + "?sig=s3cret",
