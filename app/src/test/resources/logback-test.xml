@@ -4,6 +4,8 @@
   <include resource="org/springframework/boot/logging/logback/console-appender.xml"/>
   <!-- It logs an error wherever there is no Docker, which is a case that the tests provide for. -->
   <logger name="org.testcontainers" level="OFF"/>
+  <!-- The tests use none of the DevTools protocol, whose version it warns about. -->
+  <logger name="org.openqa.selenium" level="ERROR"/>
   <root level="WARN">
     <appender-ref ref="CONSOLE"/>
   </root>

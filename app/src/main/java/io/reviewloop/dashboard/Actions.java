@@ -14,6 +14,7 @@ import io.reviewloop.model.Problem;
 import io.reviewloop.model.Recap;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
+import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.springframework.http.HttpHeaders;
@@ -23,6 +24,7 @@ import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.servlet.support.RequestContextUtils;
+import org.springframework.web.util.UriComponentsBuilder;
 
 /** The dashboard's forms. Each goes back to the page that it was on, with a word on how it went. */
 @Controller
@@ -136,6 +138,10 @@ class Actions {
     private static String back(HttpServletRequest request, String kind, String message) {
         RequestContextUtils.getOutputFlashMap(request).put(kind, message);
         Matcher page = OWN_PAGE.matcher(requireNonNullElse(request.getHeader(HttpHeaders.REFERER), ""));
-        return "redirect:" + (page.matches() ? page.group(1) : "/");
+        // The message goes to the first request that matches the redirect, which must not be some open page's refresh.
+        return "redirect:"
+                + UriComponentsBuilder.fromUriString(page.matches() ? page.group(1) : "/")
+                        .replaceQueryParam("after", UUID.randomUUID())
+                        .build();
     }
 }

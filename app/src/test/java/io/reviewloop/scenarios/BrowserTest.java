@@ -55,14 +55,17 @@ class BrowserTest extends Scenario {
             browser.find(".escalation textarea").sendKeys("Not in this ");
 
             pr.review(Account.writer("teammate"), "", on(PATH, 9, "Looks odd."));
-            browser.shows("#asks", "Looks odd.");
+            browser.shows("#asks", "Looks odd.", "3 replies");
+            assertThat(browser.driver.switchTo().activeElement().getDomProperty("value"))
+                    .as("an update keeps the focus and the text")
+                    .isEqualTo("Not in this ");
             browser.driver.switchTo().activeElement().sendKeys("pull request.");
             String before = browser.find(".proposal").getDomAttribute("id");
             browser.press("Decline");
-            browser.shows("#flash", "declined");
+            browser.shows("#flash", "Decided: decline it");
 
             browser.find(".proposal:not(#%s):not([open]) summary".formatted(before))
-                    .click();
+                    .sendKeys(Keys.ENTER);
             browser.shows(".proposal", "+line 2 (fixed)", "Not in this pull request.");
             assertThat(pr.commits()).hasSize(1);
             browser.press("Approve");

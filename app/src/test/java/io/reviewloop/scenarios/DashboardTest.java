@@ -97,6 +97,17 @@ class DashboardTest extends Scenario {
     }
 
     @Test
+    void aFormGoesBackToItsPageAtAnAddressThatNoRefreshShares() throws Exception {
+        Visitor visitor = visitor().signedIn();
+        visitor.open("/?q=a%2Fb");
+
+        String next =
+                visitor.submit("/loops", "pullRequest=nonsense&mode=AUTO").uri().getRawQuery();
+
+        assertThat(next).matches("q=a%2Fb&after=[-0-9a-f]{36}");
+    }
+
+    @Test
     void aProofSaysWhenTheHeadHasMovedPastIt() throws Exception {
         var pr = pullRequest();
         var loop = register(pr);

@@ -73,12 +73,13 @@ public final class Browser implements AutoCloseable {
                         .contains(words));
     }
 
+    /** By keyboard. A click aims at a position, which a live update can change. */
     public void press(String label) {
         patiently()
                 .until(
                         () -> driver.findElement(By.xpath("//button[normalize-space()='%s']".formatted(label))),
                         WebElement::isDisplayed)
-                .click();
+                .sendKeys(org.openqa.selenium.Keys.ENTER);
     }
 
     public int count(String selector) {
