@@ -4,7 +4,6 @@ import io.reviewloop.model.Prose;
 import java.io.PrintWriter;
 import java.util.HexFormat;
 import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 
 /** The only way that commands print, so that no outside text can send the terminal a control sequence. */
@@ -24,12 +23,9 @@ record Screen(PrintWriter writer, boolean coloured) {
         }
     }
 
-    /** Controls but the tab, and the invisible characters that reorder or hide text. */
-    private static final Pattern UNSAFE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}&&[^\\t]]");
-
     /** Shown and not dropped: whoever approves a diff must see all that is in it. */
     static String visible(String text) {
-        return UNSAFE.matcher(text).replaceAll(found -> {
+        return Prose.INVISIBLE.matcher(text).replaceAll(found -> {
             int point = found.group().codePointAt(0);
             return Matcher.quoteReplacement(point < ' ' ? "^" + (char) (point + '@') : "<U+%04X>".formatted(point));
         });

@@ -1,5 +1,6 @@
 package io.reviewloop.dashboard;
 
+import io.reviewloop.model.Prose;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -9,9 +10,6 @@ import java.util.regex.Pattern;
 public final class Diff {
     private static final Pattern FILE_START = Pattern.compile("(?md)^(?=diff --git )");
     private static final Pattern NAME = Pattern.compile("diff --git \"?a/(.*?)\"? \"?b/\\1\"?");
-
-    /** They can make code read as something that it is not. */
-    private static final Pattern INVISIBLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}&&[^\\t]]");
 
     public record File(String path, List<Line> lines) {}
 
@@ -42,7 +40,7 @@ public final class Diff {
             if (inHunks || line.contains(" mode ")) {
                 lines.add(new Line(
                         kind(line),
-                        INVISIBLE
+                        Prose.INVISIBLE
                                 .matcher(line)
                                 .replaceAll(found ->
                                         "<U+%04X>".formatted(found.group().codePointAt(0)))));

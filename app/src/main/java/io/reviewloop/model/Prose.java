@@ -3,9 +3,13 @@ package io.reviewloop.model;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.regex.Pattern;
 
 /** Small pieces of the sentences that people read. */
 public final class Prose {
+    /** Characters that show nothing, yet can steer a terminal or make code read as something that it is not. */
+    public static final Pattern INVISIBLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}&&[^\\t]]");
+
     private Prose() {}
 
     /** "1 finding", "2 findings". */
