@@ -24,6 +24,7 @@ reviewloop:
     input: json
     timeout: 5m
     slots: 4
+    fixers: 8
 
 server:
   address: 127.0.0.1

@@ -1,6 +1,7 @@
 package io.reviewloop;
 
 import io.reviewloop.config.Settings;
+import io.reviewloop.config.VerifySettings;
 import io.reviewloop.github.Credential;
 import io.reviewloop.host.DataFolder;
 import io.reviewloop.loop.ApiToken;
@@ -29,7 +30,7 @@ record Welcome(
             log.warn(Credential.MISSING);
         }
         worker.warnings().forEach(log::warn);
-        if (settings.verify().mode() == Settings.Verify.Mode.CONFINED) {
+        if (settings.verify().mode() == VerifySettings.Mode.CONFINED) {
             log.warn(
                     "This release cannot confine builds. A repository's verify commands run as this user, with a clean environment, and forks are refused.");
         }

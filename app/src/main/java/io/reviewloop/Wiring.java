@@ -12,20 +12,14 @@ import io.reviewloop.loop.ApiToken;
 import io.reviewloop.loop.Links;
 import io.reviewloop.model.Policy;
 import io.reviewloop.model.Problem;
-import io.reviewloop.worker.CommandWorker;
-import io.reviewloop.worker.RulesWorker;
-import io.reviewloop.worker.Worker;
-import io.reviewloop.workspace.CleanEnvironment;
 import io.reviewloop.workspace.Mirrors;
 import io.reviewloop.workspace.Program;
-import io.reviewloop.workspace.Verifier;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.jdbc.autoconfigure.DataSourceProperties;
 import org.springframework.boot.jdbc.autoconfigure.JdbcConnectionDetails;
@@ -133,27 +127,5 @@ class Wiring {
     @Bean
     Mirrors mirrors(Settings settings, DataFolder folder, Credential credential) throws IOException {
         return new Mirrors(folder.path(), settings.github().web(), credential::token);
-    }
-
-    @Bean
-    Verifier verifier(Settings settings) {
-        return new Verifier(
-                CleanEnvironment.of(System.getenv(), settings.verify().env()),
-                settings.verify().timeout());
-    }
-
-    @Bean
-    Worker worker(Settings settings) {
-        Settings.WorkerSettings worker = settings.worker();
-        if (!worker.usesCommand()) {
-            return new RulesWorker();
-        }
-        List<String> passedOn = Stream.concat(Stream.of("COPILOT_GITHUB_TOKEN"), worker.env().stream())
-                .toList();
-        return new CommandWorker(
-                worker.command(),
-                worker.input() == Settings.WorkerSettings.Input.PROMPT,
-                CleanEnvironment.of(System.getenv(), passedOn),
-                worker.timeout());
     }
 }

@@ -1,21 +1,14 @@
 package io.reviewloop.config;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.reviewloop.model.Problem;
-import java.io.File;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.time.Duration;
 import java.util.List;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** The checks on settings that their types do not make. */
 final class SettingValues {
-    /** The other threads of the scheduler's sixteen stay free for polling and replies. */
-    private static final int MOST_SLOTS = 12;
-
     private static final Pattern LOOPBACK = Pattern.compile("localhost|127(\\.\\d{1,3}){3}|\\[::1]");
     private static final Pattern SERVICE_SECRET =
             Pattern.compile("GITHUB_TOKEN|GH_TOKEN|REVIEWLOOP_\\w+|SPRING_DATASOURCE_\\w+");
@@ -30,11 +23,10 @@ final class SettingValues {
         positive("retry.initial", settings.retry().initial());
         positive("review.timeout", settings.review().timeout());
         positive("review.quota-retry", settings.review().quotaRetry());
-        positive("verify.timeout", settings.verify().timeout());
-        variables("verify.env", settings.verify().env());
+        settings.verify().check();
         settings.linkBase().ifPresent(url -> httpUrl("public-url", url));
         gitHub(settings.github());
-        worker(settings.worker());
+        settings.worker().check();
     }
 
     private static void gitHub(Settings.GitHubSettings github) {
@@ -56,46 +48,13 @@ final class SettingValues {
         atLeastOne("github.writes-per-hour", github.writesPerHour());
     }
 
-    private static void worker(Settings.WorkerSettings worker) {
-        positive("worker.timeout", worker.timeout());
-        require(
-                worker.slots() >= 1 && worker.slots() <= MOST_SLOTS,
-                "worker.slots",
-                "is %d. Set it between 1 and %d.".formatted(worker.slots(), MOST_SLOTS));
-        variables("worker.env", worker.env());
-        if (worker.usesCommand()) {
-            require(
-                    !worker.command().isEmpty(),
-                    "worker.command",
-                    "is not set, but the worker's kind is command. Give the program and its arguments, as a list.");
-            String program = worker.command().get(0);
-            require(
-                    isRunnable(program),
-                    "worker.command",
-                    "starts with \"%s\", which is neither the absolute path of a program nor one on the PATH. Give the program and its arguments as a list, such as /opt/agent,--print."
-                            .formatted(program));
-        }
-    }
-
-    /** A relative path would be looked up in the worktree, and so run the pull request's own code as the judge. */
-    private static boolean isRunnable(String program) {
-        var file = new File(program);
-        if (file.isAbsolute() || file.getParent() != null) {
-            return file.isAbsolute() && file.isFile() && file.canExecute();
-        }
-        return Pattern.compile(File.pathSeparator)
-                .splitAsStream(requireNonNullElse(System.getenv("PATH"), ""))
-                .flatMap(folder -> Stream.of(new File(folder, program), new File(folder, program + ".exe")))
-                .anyMatch(found -> found.isFile() && found.canExecute());
-    }
-
     /** Whether what is sent there is safe from eavesdroppers. */
     static boolean isPrivate(URI url) {
         return url.getScheme().equals("https")
                 || LOOPBACK.matcher(url.getHost()).matches();
     }
 
-    private static void variables(String setting, List<String> entries) {
+    static void variables(String setting, List<String> entries) {
         for (String entry : entries) {
             String name = entry.split("=", 2)[0];
             require(name.matches("[A-Za-z_]\\w*"), setting, "has an entry that is neither NAME nor NAME=value.");
@@ -124,11 +83,11 @@ final class SettingValues {
         }
     }
 
-    private static void atLeastOne(String setting, int value) {
+    static void atLeastOne(String setting, int value) {
         require(value >= 1, setting, "is %d. Set it to 1 or more.".formatted(value));
     }
 
-    private static void positive(String setting, Duration value) {
+    static void positive(String setting, Duration value) {
         require(value.toMillis() > 0, setting, "must be longer than zero.");
     }
 

@@ -6,7 +6,6 @@ import io.reviewloop.model.Policy;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +22,7 @@ public record Settings(
         Retry retry,
         ReviewSettings review,
         RecapSettings recap,
-        Verify verify,
+        VerifySettings verify,
         WorkerSettings worker,
         @Name("notify") @DefaultValue NotifySettings notifications) {
 
@@ -40,37 +39,6 @@ public record Settings(
     public record ReviewSettings(Duration timeout, @Nullable Effort effort, Duration quotaRetry) {}
 
     public record RecapSettings(int interval) {}
-
-    public record Verify(
-            Mode mode, Duration timeout, @DefaultValue List<String> env) {
-        public enum Mode {
-            CONFINED,
-            HOST
-        }
-    }
-
-    public record WorkerSettings(
-            Kind kind,
-            @DefaultValue List<String> command,
-            Input input,
-            Duration timeout,
-            int slots,
-            @DefaultValue List<String> env) {
-        public enum Kind {
-            AUTO,
-            RULES,
-            COMMAND
-        }
-
-        public enum Input {
-            JSON,
-            PROMPT
-        }
-
-        public boolean usesCommand() {
-            return kind == Kind.COMMAND || (kind == Kind.AUTO && !command.isEmpty());
-        }
-    }
 
     /** No shell expands the tilde in {@code --reviewloop.data-dir=~/x} or in a YAML file. */
     public Path dataFolder() {

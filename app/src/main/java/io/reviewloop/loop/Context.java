@@ -9,6 +9,7 @@ import io.reviewloop.model.RepositoryRules;
 import io.reviewloop.model.ReviewThread;
 import io.reviewloop.model.Snapshot;
 import io.reviewloop.worker.Worker;
+import io.reviewloop.workspace.Branch;
 import io.reviewloop.workspace.Verifier;
 
 /** What a step was decided from, and so what it is carried out with. */
@@ -19,6 +20,11 @@ record Context(Snapshot snapshot, Ledger ledger, Repositories.Base base) {
 
     PullRequest pullRequest() {
         return snapshot.pullRequest();
+    }
+
+    /** The pull request's own branch. */
+    Branch branch() {
+        return new Branch(base.mirror().remote(), pullRequest().headBranch());
     }
 
     RepositoryRules rules() {

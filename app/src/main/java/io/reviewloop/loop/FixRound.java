@@ -173,6 +173,7 @@ final class FixRound {
     }
 
     private Verification verify(String tree) {
-        return verified.computeIfAbsent(tree, key -> verifier.verify(worktree, head, key, context.rules()));
+        return verified.computeIfAbsent(
+                tree, key -> verifier.verify(worktree, head, key, context.pullRequest(), context.rules()));
     }
 }

@@ -5,7 +5,6 @@ import io.reviewloop.model.Finding;
 import io.reviewloop.model.FixResult;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.Prose;
-import io.reviewloop.text.CommitMessage;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.workspace.Verifier;
 import io.reviewloop.workspace.Worktree;
@@ -15,10 +14,10 @@ import org.springframework.stereotype.Component;
 
 /** Turns findings into one verified change, and stores it for the push. */
 @Component
-record Fixing(Worker worker, Verifier verifier, Repositories repositories, Store store) {
+record Fixing(Worker worker, Verifier verifier, Briefs briefs, Commits commits, Store store) {
     void fix(Context context, List<Finding> findings) {
         Loop loop = context.loop();
-        var fixers = new Fixers(worker, repositories.brief(context), context);
+        var fixers = new Fixers(worker, briefs.of(context), context);
         FixRound.Result result;
         try (Worktree worktree =
                 context.base().mirror().checkOut(context.snapshot().head())) {
@@ -46,7 +45,7 @@ record Fixing(Worker worker, Verifier verifier, Repositories repositories, Store
                         context.loop(),
                         key,
                         round,
-                        CommitMessage.of(round, key, result.fixed()),
+                        commits.messageFor(context, key, result.fixed()),
                         context.draft(context.snapshot().head(), result.verified()));
         result.fixed()
                 .forEach((finding, fix) -> store.findings()

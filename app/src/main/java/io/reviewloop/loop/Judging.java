@@ -22,11 +22,11 @@ import org.springframework.stereotype.Component;
 
 /** Has the worker triage findings and give recap verdicts. A judge that fails leaves the matter to a person. */
 @Component
-record Judging(Worker worker, Repositories repositories, Store store, Clock clock) {
+record Judging(Worker worker, Briefs briefs, Store store, Clock clock) {
     private static final int FINDINGS_PER_TASK = 5;
 
     void triage(Context context, List<Finding> findings) {
-        Worker.Brief brief = repositories.brief(context);
+        Worker.Brief brief = briefs.of(context);
         try (Worktree worktree =
                 context.base().mirror().checkOut(context.snapshot().head())) {
             // A thread comes with its code. A finding in a review's body does not.
@@ -60,7 +60,7 @@ record Judging(Worker worker, Repositories repositories, Store store, Clock cloc
     }
 
     void recap(Context context) {
-        Worker.Brief brief = repositories.brief(context);
+        Worker.Brief brief = briefs.of(context);
         Mirror mirror = context.base().mirror();
         Ledger ledger = context.ledger();
         List<Change> pushes = ledger.changes(Change.State.PUSHED);
@@ -92,7 +92,7 @@ record Judging(Worker worker, Repositories repositories, Store store, Clock cloc
         Mirror mirror = context.base().mirror();
         String before =
                 pushes.isEmpty() ? context.snapshot().head() : pushes.get(0).baseOid();
-        mirror.require(before, context.pullRequest().headBranch());
+        context.branch().require(before);
         return mirror.statsSinceFork(context.base().commit(), before);
     }
 }

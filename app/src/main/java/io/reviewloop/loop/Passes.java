@@ -126,7 +126,7 @@ class Passes {
             Ledger ledger = observe(loop, snapshot, policy);
             Step step = Rules.decide(snapshot, ledger, policy, clock.instant());
             if (step instanceof Step.Converge || step instanceof Step.RequestReview) {
-                repositories.confirmHead(snapshot.pullRequest());
+                new Context(snapshot, ledger, requireNonNull(base)).branch().confirmAt(snapshot.head());
             }
             if (step instanceof Step.Rest rest) {
                 statusComment.update(snapshot, ledger, rest);

@@ -1,6 +1,5 @@
 package io.reviewloop.loop;
 
-import io.reviewloop.github.GitHub;
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Change;
 import io.reviewloop.model.Decision;
@@ -12,7 +11,6 @@ import io.reviewloop.model.Prose;
 import io.reviewloop.model.Rail;
 import io.reviewloop.text.CommitMessage;
 import io.reviewloop.workspace.GitException;
-import io.reviewloop.workspace.Mirror;
 import io.reviewloop.workspace.Remote.Push;
 import io.reviewloop.workspace.Verifier;
 import io.reviewloop.workspace.Verifier.Verification;
@@ -24,9 +22,9 @@ import org.springframework.stereotype.Component;
 
 /** Gets a prepared change onto the head branch, once. */
 @Component
-record Pushing(GitHub github, Writes writes, Verifier verifier, WorkSlots slots, Store store, Clock clock) {
+record Pushing(Commits commits, Writes writes, Verifier verifier, WorkSlots slots, Store store, Clock clock) {
     void push(Context context, Change change) {
-        String tip = fetchTip(context);
+        String tip = context.branch().fetch();
         if (foundOnBranch(context, change, tip)) {
             return;
         }
@@ -38,7 +36,7 @@ record Pushing(GitHub github, Writes writes, Verifier verifier, WorkSlots slots,
     }
 
     void reapply(Context context, Change change) {
-        String tip = fetchTip(context);
+        String tip = context.branch().fetch();
         if (foundOnBranch(context, change, tip)) {
             return;
         }
@@ -54,7 +52,7 @@ record Pushing(GitHub github, Writes writes, Verifier verifier, WorkSlots slots,
     }
 
     void withdraw(Context context, Change change) {
-        if (!foundOnBranch(context, change, fetchTip(context))) {
+        if (!foundOnBranch(context, change, context.branch().fetch())) {
             store.fenced(context.loop(), () -> store.changes().discard(context.loop(), change));
         }
     }
@@ -67,7 +65,7 @@ record Pushing(GitHub github, Writes writes, Verifier verifier, WorkSlots slots,
         if (cited.isEmpty()) {
             return true;
         }
-        String tip = fetchTip(context);
+        String tip = context.branch().fetch();
         for (Change change : cited) {
             Optional<String> commit = find(context, change, tip);
             if (commit.isEmpty()) {
@@ -97,10 +95,6 @@ record Pushing(GitHub github, Writes writes, Verifier verifier, WorkSlots slots,
                 }));
     }
 
-    private static String fetchTip(Context context) {
-        return context.base().mirror().remote().fetch(context.pullRequest().headBranch());
-    }
-
     /** An earlier pass may have pushed it and never heard back. */
     private boolean foundOnBranch(Context context, Change change, String tip) {
         Optional<String> commit = find(context, change, tip);
@@ -118,17 +112,12 @@ record Pushing(GitHub github, Writes writes, Verifier verifier, WorkSlots slots,
 
     private void commitAndPush(Context context, Change change) {
         Loop loop = context.loop();
-        Mirror mirror = context.base().mirror();
+
         String branch = context.pullRequest().headBranch();
-        var author = new Mirror.Author(github.login(), github.host().noReplyAddress(github.login()));
-        String commit = mirror.commit(change.baseOid(), store.changes().patchOf(change), change.message(), author);
+        String commit = commits.make(context, change.baseOid(), store.changes().patchOf(change), change.message());
         // If it is overtaken, the next step finds the new tip.
         writes.perform(
-                loop,
-                Intent.Kind.PUSH,
-                commit,
-                () -> mirror.remote().push(commit, change.baseOid(), branch),
-                outcome -> {
+                loop, Intent.Kind.PUSH, commit, () -> context.branch().push(commit, change.baseOid()), outcome -> {
                     if (outcome instanceof Push.Landed) {
                         store.changes().markPushed(loop, change, commit, clock.instant());
                         store.loops().setPassingHead(loop.id(), commit);
@@ -147,10 +136,10 @@ record Pushing(GitHub github, Writes writes, Verifier verifier, WorkSlots slots,
         Optional<Change.Draft> draft;
         try (Worktree worktree = context.base().mirror().checkOut(tip)) {
             draft = worktree.apply(tip, store.changes().patchOf(change))
-                    .map(tree ->
-                            verifier.verify(worktree, tip, tree, context.rules()) instanceof Verification.Passed passed
-                                    ? context.draft(tip, passed)
-                                    : null)
+                    .map(tree -> verifier.verify(worktree, tip, tree, context.pullRequest(), context.rules())
+                                    instanceof Verification.Passed passed
+                            ? context.draft(tip, passed)
+                            : null)
                     .filter(moved -> touchesSameFiles(moved, change));
         }
         store.fenced(

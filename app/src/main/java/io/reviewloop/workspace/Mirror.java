@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.reviewloop.model.FileStat;
 import io.reviewloop.model.Patch;
-import io.reviewloop.model.Prose;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -31,15 +30,6 @@ public final class Mirror {
 
     public Remote remote() {
         return remote;
-    }
-
-    /** Makes sure of a commit of that branch, which may have been force-pushed away since. */
-    public void require(String commit, String branch) {
-        if (!remote.fetch(branch).equals(commit) && !remote.fetchCommit(commit)) {
-            throw new GitException(
-                    GitException.Kind.OTHER,
-                    "git could not fetch commit %s of %s.".formatted(Prose.shortOid(commit), branch));
-        }
     }
 
     /** A file's size in bytes, if the commit has the file. */

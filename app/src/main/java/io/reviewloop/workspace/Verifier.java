@@ -2,6 +2,7 @@ package io.reviewloop.workspace;
 
 import io.reviewloop.model.Problem;
 import io.reviewloop.model.Prose;
+import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.RepositoryRules;
 import java.io.IOException;
 import java.time.Duration;
@@ -31,7 +32,8 @@ public final class Verifier {
     }
 
     /** Formats and verifies {@code tree}. What the formatter does to files that are as in {@code head} is dropped. */
-    public Verification verify(Worktree worktree, String head, String tree, RepositoryRules rules) {
+    public Verification verify(
+            Worktree worktree, String head, String tree, PullRequest pullRequest, RepositoryRules rules) {
         long deadline = System.nanoTime() + timeout.toNanos();
         worktree.restore(tree);
         var log = new StringBuilder();

@@ -1,0 +1,76 @@
+package io.reviewloop.config;
+
+import static io.reviewloop.config.SettingValues.atLeastOne;
+import static io.reviewloop.config.SettingValues.positive;
+import static io.reviewloop.config.SettingValues.require;
+import static io.reviewloop.config.SettingValues.variables;
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.File;
+import java.time.Duration;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/** The {@code reviewloop.worker.*} settings. */
+public record WorkerSettings(
+        Kind kind,
+        @DefaultValue List<String> command,
+        Input input,
+        Duration timeout,
+        int slots,
+        int fixers,
+        @DefaultValue List<String> env) {
+    /** The other threads of the scheduler's sixteen stay free for polling and replies. */
+    private static final int MOST_SLOTS = 12;
+
+    public enum Kind {
+        AUTO,
+        RULES,
+        COMMAND
+    }
+
+    public enum Input {
+        JSON,
+        PROMPT
+    }
+
+    public boolean usesCommand() {
+        return kind == Kind.COMMAND || (kind == Kind.AUTO && !command.isEmpty());
+    }
+
+    void check() {
+        atLeastOne("worker.fixers", fixers);
+        positive("worker.timeout", timeout);
+        require(
+                slots >= 1 && slots <= MOST_SLOTS,
+                "worker.slots",
+                "is %d. Set it between 1 and %d.".formatted(slots, MOST_SLOTS));
+        variables("worker.env", env);
+        if (usesCommand()) {
+            require(
+                    !command.isEmpty(),
+                    "worker.command",
+                    "is not set, but the worker's kind is command. Give the program and its arguments, as a list.");
+            String program = command.get(0);
+            require(
+                    isRunnable(program),
+                    "worker.command",
+                    "starts with \"%s\", which is neither the absolute path of a program nor one on the PATH. Give the program and its arguments as a list, such as /opt/agent,--print."
+                            .formatted(program));
+        }
+    }
+
+    /** A relative path would be looked up in the worktree, and so run the pull request's own code as the judge. */
+    private static boolean isRunnable(String program) {
+        var file = new File(program);
+        if (file.isAbsolute() || file.getParent() != null) {
+            return file.isAbsolute() && file.isFile() && file.canExecute();
+        }
+        return Pattern.compile(File.pathSeparator)
+                .splitAsStream(requireNonNullElse(System.getenv("PATH"), ""))
+                .flatMap(folder -> Stream.of(new File(folder, program), new File(folder, program + ".exe")))
+                .anyMatch(found -> found.isFile() && found.canExecute());
+    }
+}
