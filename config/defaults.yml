@@ -2,6 +2,14 @@
 reviewloop:
   data-dir: ${user.home}/.reviewloop
   max-rounds: 30
+  quiet-period: 2m
+  checks:
+    timeout: 60m
+  spend:
+    per-loop: 50
+  privacy:
+    private-repositories: allow
+    embargo-labels: embargo
   github:
     url: https://github.com
     write-gap: 1s

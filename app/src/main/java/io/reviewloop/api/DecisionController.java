@@ -32,6 +32,8 @@ class DecisionController {
     record RecapVerdict(
             Recap.@Nullable Verdict verdict, @Nullable List<Integer> revertRounds) {}
 
+    record Reversal(@Nullable String commit) {}
+
     private final DecisionService decisions;
 
     DecisionController(DecisionService decisions) {
@@ -69,6 +71,12 @@ class DecisionController {
                 id,
                 given(request.verdict(), "verdict", "CONTINUE, HAND_OFF or REVERT_AND_SHIP"),
                 requireNonNullElse(request.revertRounds(), List.of()));
+    }
+
+    @PostMapping("/loops/{id}/revert")
+    @Operation(summary = "Revert a commit of ours, by default the latest")
+    LoopView revert(@PathVariable long id, @RequestBody(required = false) @Nullable Reversal request) {
+        return decisions.revert(id, request == null ? null : request.commit());
     }
 
     @PostMapping("/findings/{id}/decision")

@@ -11,6 +11,7 @@ import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.net.URI;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
@@ -83,11 +84,11 @@ class LoopController {
     }
 
     @GetMapping("/{id}/patch")
-    @Operation(summary = "Download the verified fixes that could not be pushed, for git apply")
-    ResponseEntity<byte[]> patch(@PathVariable long id) {
+    @Operation(summary = "Download the verified fixes that could not be pushed, or the commits of the given rounds")
+    ResponseEntity<byte[]> patch(@PathVariable long id, @RequestParam @Nullable List<Integer> rounds) {
         return ResponseEntity.ok()
                 .contentType(MediaType.valueOf("text/x-diff"))
-                .body(loops.patch(id).bytes());
+                .body((rounds == null ? loops.patch(id) : loops.patch(id, rounds)).bytes());
     }
 
     @PostMapping("/{id}/pause")
@@ -103,7 +104,7 @@ class LoopController {
     }
 
     @PostMapping("/{id}/resume")
-    @Operation(summary = "Resume a paused, blocked, stopped or handed-off loop, and renew max-rounds")
+    @Operation(summary = "Resume a paused, blocked, stopped or handed-off loop, and renew max-rounds and its spend cap")
     LoopView resume(@PathVariable long id) {
         return loops.resume(id);
     }

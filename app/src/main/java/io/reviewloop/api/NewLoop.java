@@ -20,10 +20,14 @@ record NewLoop(
         @Schema(description = "Answer what is there, and request no review") @Nullable
         Boolean singleIteration,
 
-        @Schema(description = "Only false is supported") @Nullable
+        @Schema(description = "Once converged, wake on a new push, review or comment") @Nullable
         Boolean follow,
 
-        @Nullable Effort effort) {
+        @Nullable Effort effort,
+
+        @Schema(description = "Let Copilot and models see it, though it is under embargo or of a security advisory")
+        @Nullable
+        Boolean allowConfidential) {
 
     String pasted() {
         if (pullRequest == null) {
@@ -34,11 +38,11 @@ record NewLoop(
     }
 
     Loop.Options options() {
-        if (Boolean.TRUE.equals(follow)) {
-            throw new Problem(
-                    Problem.Kind.REFUSED,
-                    "follow is not supported in this release, so nothing was registered. Leave it out, and register the pull request again after new pushes.");
-        }
-        return new Loop.Options(requireNonNullElse(mode, Mode.AUTO), Boolean.TRUE.equals(singleIteration), effort);
+        return new Loop.Options(
+                requireNonNullElse(mode, Mode.AUTO),
+                Boolean.TRUE.equals(singleIteration),
+                effort,
+                Boolean.TRUE.equals(follow),
+                Boolean.TRUE.equals(allowConfidential));
     }
 }

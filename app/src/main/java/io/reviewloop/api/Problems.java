@@ -7,6 +7,7 @@ import io.reviewloop.model.Prose;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -69,7 +70,15 @@ class Problems {
     private static String mustBe(String name, Class<?> type) {
         String expected = type.isEnum()
                 ? "one of " + Arrays.toString(type.getEnumConstants())
-                : Map.of(Boolean.class, "true or false", Integer.class, "a whole number", ArrayList.class, "a list")
+                : Map.of(
+                                Boolean.class,
+                                "true or false",
+                                Integer.class,
+                                "a whole number",
+                                ArrayList.class,
+                                "a list",
+                                List.class,
+                                "a list of whole numbers, such as 3,4")
                         .getOrDefault(type, "a string");
         return "%s must be %s.".formatted(name, expected);
     }

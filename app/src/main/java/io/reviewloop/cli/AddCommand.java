@@ -34,6 +34,14 @@ final class AddCommand extends ClientCommand {
             description = "How hard Copilot looks, which sets a review's price: lite, balanced, max or adaptive.")
     private @Nullable Effort effort;
 
+    @Option(names = "--follow", description = "Once converged, wake on a new push, review or comment.")
+    private boolean follow;
+
+    @Option(
+            names = "--allow-confidential",
+            description = "Let Copilot and models see it, though it is under embargo or of a security advisory.")
+    private boolean allowConfidential;
+
     AddCommand(Shell shell) {
         super(shell);
     }
@@ -61,6 +69,12 @@ final class AddCommand extends ClientCommand {
         }
         if (singleIteration) {
             options.put("singleIteration", true);
+        }
+        if (follow) {
+            options.put("follow", true);
+        }
+        if (allowConfidential) {
+            options.put("allowConfidential", true);
         }
         if (effort != null) {
             options.put("effort", effort.name());

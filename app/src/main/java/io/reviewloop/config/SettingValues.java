@@ -6,6 +6,7 @@ import java.net.URISyntaxException;
 import java.time.Duration;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The checks on settings that their types do not make. */
 final class SettingValues {
@@ -20,6 +21,14 @@ final class SettingValues {
         atLeastOne("max-rounds", settings.maxRounds());
         atLeastOne("recap.interval", settings.recap().interval());
         positive("poll.interval", settings.poll().interval());
+        require(!settings.quietPeriod().isNegative(), "quiet-period", "is negative. Set it to 0s or more.");
+        positive("checks.timeout", settings.checks().timeout());
+        dollars("spend.per-loop", settings.spend().perLoop());
+        dollars("spend.per-day", settings.spend().perDay());
+        require(
+                settings.privacy().embargoLabels().stream().noneMatch(String::isBlank),
+                "privacy.embargo-labels",
+                "has an empty word, which every label would match. Remove it.");
         positive("retry.initial", settings.retry().initial());
         positive("review.timeout", settings.review().timeout());
         positive("review.quota-retry", settings.review().quotaRetry());
@@ -81,6 +90,13 @@ final class SettingValues {
         } catch (URISyntaxException e) {
             throw invalid(setting, remedy);
         }
+    }
+
+    private static void dollars(String setting, @Nullable Double value) {
+        require(
+                value == null || (value > 0 && Double.isFinite(value)),
+                setting,
+                "must be an amount of US dollars above zero, such as 50.");
     }
 
     static void atLeastOne(String setting, int value) {

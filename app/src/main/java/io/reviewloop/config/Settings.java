@@ -3,9 +3,11 @@ package io.reviewloop.config;
 import io.reviewloop.model.Backoff;
 import io.reviewloop.model.Effort;
 import io.reviewloop.model.Policy;
+import io.reviewloop.model.Privacy;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +19,10 @@ public record Settings(
         @Nullable String publicUrl,
         String dataDir,
         int maxRounds,
+        Duration quietPeriod,
+        ChecksSettings checks,
+        SpendSettings spend,
+        PrivacySettings privacy,
         GitHubSettings github,
         Poll poll,
         Retry retry,
@@ -29,6 +35,18 @@ public record Settings(
     public record GitHubSettings(String url, Duration writeGap, int writesPerMinute, int writesPerHour) {
         public URI web() {
             return URI.create(withoutFinalSlash(url));
+        }
+    }
+
+    public record ChecksSettings(Duration timeout) {}
+
+    public record SpendSettings(double perLoop, @Nullable Double perDay) {}
+
+    public record PrivacySettings(
+            Access privateRepositories, @DefaultValue List<String> embargoLabels) {
+        public enum Access {
+            ALLOW,
+            DENY
         }
     }
 
@@ -58,7 +76,11 @@ public record Settings(
                 new Backoff(retry.initial()),
                 recap.interval(),
                 maxRounds,
-                review.effort());
+                review.effort(),
+                quietPeriod,
+                checks.timeout(),
+                new Policy.SpendCaps(spend.perLoop(), spend.perDay()),
+                new Privacy(privacy.privateRepositories() == PrivacySettings.Access.DENY, privacy.embargoLabels()));
     }
 
     private static String withoutFinalSlash(String url) {

@@ -40,6 +40,8 @@ public final class SettingsReader {
             expected = "one of " + Arrays.toString(type.getEnumConstants()).toLowerCase(Locale.ROOT);
         } else if (type == Duration.class) {
             expected = "a number with a unit, such as 500ms, 30s, 20m or 1h";
+        } else if (type == double.class || type == Double.class) {
+            expected = "an amount of US dollars, such as 50 or 7.5";
         } else {
             expected = type == int.class ? "a whole number" : "text, or a list with no gaps";
         }

@@ -45,9 +45,12 @@ class Actions {
     }
 
     @PostMapping("/loops")
-    String register(@RequestParam String pullRequest, @RequestParam Mode mode) {
-        LoopView loop =
-                loops.register(pullRequest, new Loop.Options(mode, false, null)).loop();
+    String register(
+            @RequestParam String pullRequest,
+            @RequestParam Mode mode,
+            @RequestParam(defaultValue = "false") boolean follow) {
+        LoopView loop = loops.register(pullRequest, new Loop.Options(mode, false, null, follow, false))
+                .loop();
         if (loop.mode() != mode) {
             throw new Problem(
                     Problem.Kind.CONFLICT,
@@ -78,7 +81,9 @@ class Actions {
     @PostMapping("/loops/{id}/restart")
     String restart(@PathVariable long id, @RequestParam Mode mode, HttpServletRequest request) {
         LoopView loop = loops.get(id);
-        loops.register(loop.pullRequest(), new Loop.Options(mode, loop.singleIteration(), loop.effort()));
+        loops.register(
+                loop.pullRequest(),
+                new Loop.Options(mode, loop.singleIteration(), loop.effort(), loop.follow(), loop.allowConfidential()));
         return done(request, "Started again.");
     }
 
@@ -101,13 +106,32 @@ class Actions {
     }
 
     @PostMapping("/loops/{id}/recap")
-    String verdict(@PathVariable long id, @RequestParam Recap.Verdict verdict, HttpServletRequest request) {
-        decisions.giveVerdict(id, verdict, List.of());
+    String verdict(
+            @PathVariable long id,
+            @RequestParam Recap.Verdict verdict,
+            @RequestParam(defaultValue = "") List<Integer> revertRounds,
+            HttpServletRequest request) {
+        if (verdict == Recap.Verdict.REVERT_AND_SHIP && revertRounds.isEmpty()) {
+            throw Problem.invalid("Tick the rounds to revert.");
+        }
+        decisions.giveVerdict(id, verdict, revertRounds);
         return done(
                 request,
-                verdict == Recap.Verdict.CONTINUE
-                        ? "The loop goes on to the next gate."
-                        : "The pull request is yours. No more reviews are requested.");
+                switch (verdict) {
+                    case CONTINUE -> "The loop goes on to the next gate.";
+                    case REVERT_AND_SHIP -> "Those rounds are being reverted and verified. Then the loop ends.";
+                    case HAND_OFF -> "The pull request is yours. No more reviews are requested.";
+                });
+    }
+
+    @PostMapping("/loops/{id}/revert")
+    String revert(@PathVariable long id, @RequestParam String commit, HttpServletRequest request) {
+        boolean halted = !decisions.revert(id, commit).state().isRunning();
+        return done(
+                request,
+                halted
+                        ? "The commit is reverted once you resume the loop."
+                        : "The commit is being reverted, and its threads reopened.");
     }
 
     @PostMapping("/findings/{id}/decision")

@@ -1,5 +1,6 @@
 package io.reviewloop.dashboard;
 
+import io.reviewloop.loop.LoopService;
 import io.reviewloop.loop.NotificationService;
 import io.reviewloop.loop.OverviewService;
 import io.reviewloop.model.DeliveryView;
@@ -7,6 +8,9 @@ import io.reviewloop.model.History;
 import io.reviewloop.model.LoopState;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
 import org.springframework.stereotype.Controller;
 import org.springframework.ui.Model;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -21,9 +25,11 @@ class Pages {
     private static final int DELIVERIES = 50;
 
     private final OverviewService overview;
+    private final LoopService loops;
     private final NotificationService notifications;
 
-    Pages(OverviewService overview, NotificationService notifications) {
+    Pages(OverviewService overview, LoopService loops, NotificationService notifications) {
+        this.loops = loops;
         this.overview = overview;
         this.notifications = notifications;
     }
@@ -36,9 +42,9 @@ class Pages {
             @RequestParam(defaultValue = "1") int inbox,
             Model model) {
         var needsYou = Paging.load("inbox", inbox, CARDS, offset -> overview.needsYou(offset, CARDS));
-        var loops = Paging.load("page", page, ROWS, offset -> overview.search(q, state, offset, ROWS));
+        var all = Paging.load("page", page, ROWS, offset -> overview.search(q, state, offset, ROWS));
         model.addAttribute("needsYou", needsYou)
-                .addAttribute("loops", loops)
+                .addAttribute("loops", all)
                 .addAttribute("q", q)
                 .addAttribute("state", state)
                 .addAttribute("states", LoopState.values())
@@ -55,6 +61,14 @@ class Pages {
                 .addAttribute("shortened", !all && history.rounds().size() >= ROUNDS)
                 .addAttribute("headNow", overview.headNow(id).orElse(null));
         return framed("loop", model);
+    }
+
+    @GetMapping("/loops/{id}/patch")
+    ResponseEntity<byte[]> patch(@PathVariable long id, @RequestParam @Nullable List<Integer> rounds) {
+        return ResponseEntity.ok()
+                .contentType(MediaType.valueOf("text/x-diff"))
+                .header(HttpHeaders.CONTENT_DISPOSITION, "attachment; filename=loop-%d.patch".formatted(id))
+                .body((rounds == null ? loops.patch(id) : loops.patch(id, rounds)).bytes());
     }
 
     @GetMapping("/notifications")

@@ -1,5 +1,8 @@
 package io.reviewloop.dashboard;
 
+import static java.util.stream.Collectors.joining;
+
+import io.reviewloop.model.Finding;
 import io.reviewloop.model.FindingView;
 import io.reviewloop.model.LoopState;
 import io.reviewloop.model.LoopView;
@@ -42,9 +45,7 @@ public final class Show {
     /** A loop with escalations is never shown as just done. */
     public String state(LoopView loop) {
         String state = label(loop.state() == LoopState.ACTIVE ? loop.phase() : loop.state());
-        return loop.needsYou() == 0 || loop.state() != LoopState.CONVERGED
-                ? state
-                : state + ", " + Prose.needYou(loop.needsYou());
+        return loop.needsYou() == 0 || loop.proof() == null ? state : state + ", " + Prose.needYou(loop.needsYou());
     }
 
     public String tone(LoopView loop) {
@@ -69,7 +70,7 @@ public final class Show {
     }
 
     private static String fixOutcome(FindingView finding) {
-        if (finding.commit() == null) {
+        if (!finding.fixed()) {
             return "To fix";
         }
         return finding.needsYou() ? "Partly fixed" : "Fixed";
@@ -79,7 +80,7 @@ public final class Show {
         if (finding.needsYou()) {
             return "yours";
         }
-        return finding.commit() != null ? "good" : "plain";
+        return finding.fixed() ? "good" : "plain";
     }
 
     /** What a decision sets off, where that is not just the fix or the reply. */
@@ -99,11 +100,18 @@ public final class Show {
     }
 
     public String place(FindingView finding) {
+        if (finding.path().isEmpty()) {
+            return finding.source() == Finding.Source.CHECK ? "checks" : "the pull request";
+        }
         return finding.line() == null ? finding.path() : finding.path() + ":" + finding.line();
     }
 
     public String gist(String text) {
         return Prose.clip(text.strip().lines().findFirst().orElse("").replace("`", ""), 140);
+    }
+
+    public String numbers(List<Integer> numbers) {
+        return numbers.stream().map(String::valueOf).collect(joining(","));
     }
 
     public String oid(String oid) {
@@ -120,7 +128,7 @@ public final class Show {
     }
 
     public String dollars(double amount) {
-        return String.format(Locale.ROOT, "$%,.2f", amount);
+        return Prose.dollars(amount);
     }
 
     public List<Diff.File> diff(String patch) {

@@ -28,7 +28,11 @@ final class Api {
 
     /** The value at a JSON pointer of a whole answer. */
     JsonNode call(String name, Map<String, Object> variables, String pointer) {
-        JsonNode value = send(name, variables).whole().at(pointer);
+        return at(send(name, variables).whole(), name, pointer);
+    }
+
+    static JsonNode at(JsonNode data, String name, String pointer) {
+        JsonNode value = data.at(pointer);
         if (value.isMissingNode() || value.isNull()) {
             throw new GitHubException(
                     GitHubException.Kind.UNAVAILABLE, "GitHub's answer to %s lacks %s.".formatted(name, pointer));

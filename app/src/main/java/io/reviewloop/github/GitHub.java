@@ -3,6 +3,7 @@ package io.reviewloop.github;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.reviewloop.model.ApiBudget;
+import io.reviewloop.model.Checks;
 import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.PullRequestRef;
 import io.reviewloop.model.Snapshot;
@@ -76,6 +77,20 @@ public final class GitHub {
 
     public Snapshot snapshot(String pullRequestId) {
         return snapshots.take(pullRequestId);
+    }
+
+    public Checks.Output outputOf(Checks.Check check) {
+        return new CheckReader(api).outputOf(check);
+    }
+
+    /** Whether that person has write access, directly or through a team. */
+    public boolean canPush(PullRequestRef ref, String person) {
+        return api.send("permission", Map.of("owner", ref.owner(), "name", ref.name(), "login", person))
+                .apartFromMissingNodes()
+                .at("/repository/collaborators/edges")
+                .valueStream()
+                .anyMatch(edge -> edge.at("/node/login").asString("").equalsIgnoreCase(person)
+                        && Wire.allowsPush(edge.path("permission").asString("")));
     }
 
     public Probe probe(List<String> pullRequestIds) {

@@ -3,6 +3,7 @@ package io.reviewloop.github;
 import io.reviewloop.model.Effort;
 import io.reviewloop.model.ReviewRequest.Outcome;
 import io.reviewloop.model.ReviewRequest.Result;
+import io.reviewloop.model.Rewording;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -102,6 +103,28 @@ public final class Mutations {
             throw new GitHubException(
                     GitHubException.Kind.REJECTED, "GitHub left a thread open when asked to resolve it.");
         }
+    }
+
+    public void unresolve(String threadId) {
+        api.call("unresolve", Map.of("id", threadId), "/unresolveReviewThread/thread");
+    }
+
+    public String thumbUp(String commentId) {
+        return api.call("thumb-up", Map.of("id", commentId), "/addReaction/reaction/content")
+                .asString();
+    }
+
+    /** False if the passage is no longer there. GitHub has no conditional edit, so the text is read at the last moment. */
+    public boolean reword(String pullRequestId, Rewording rewording) {
+        String before = api.call("description", Map.of("id", pullRequestId), "/node/body")
+                .asString();
+        Optional<String> after = rewording.applyTo(before);
+        after.filter(text -> !text.equals(before))
+                .ifPresent(text -> api.call(
+                        "edit-description",
+                        Map.of("id", pullRequestId, "body", text),
+                        "/updatePullRequest/pullRequest"));
+        return after.isPresent();
     }
 
     public Posted addComment(String pullRequestId, String body) {

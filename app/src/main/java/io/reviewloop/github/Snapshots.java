@@ -9,6 +9,8 @@ import io.reviewloop.github.Wire.IssueCommentNode;
 import io.reviewloop.github.Wire.RequestNode;
 import io.reviewloop.github.Wire.ReviewNode;
 import io.reviewloop.github.Wire.ThreadNode;
+import io.reviewloop.model.Checks;
+import io.reviewloop.model.Command;
 import io.reviewloop.model.Comment;
 import io.reviewloop.model.Comment.Speaker;
 import io.reviewloop.model.Markers;
@@ -17,6 +19,7 @@ import io.reviewloop.model.Review;
 import io.reviewloop.model.ReviewThread;
 import io.reviewloop.model.Snapshot;
 import io.reviewloop.review.ReviewBodies;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -40,7 +43,11 @@ final class Snapshots {
     }
 
     Snapshot take(String id) {
-        JsonNode node = api.call("snapshot", Map.of("id", id), "/node");
+        Transport.Response response = api.send("snapshot", Map.of("id", id));
+        JsonNode node = Api.at(response.apartFrom(CheckReader::isRefusal), "snapshot", "/node");
+        List<IssueCommentNode> conversation =
+                connections.forwards(node.path("comments"), "more-issue-comments", id, IssueCommentNode.class);
+        List<Command> commands = new ArrayList<>(People.commandsInConversation(conversation));
         List<ReviewNode> reviews = connections.backwards(node.path("reviews"), "more-reviews", id, ReviewNode.class);
         Set<String> byWriters = reviews.stream()
                 .filter(review -> review.authorCanPushToRepository()
@@ -60,6 +67,7 @@ final class Snapshots {
                     comments.stream().filter(comment -> !comment.draft()).toList();
             if (!visible.isEmpty()) {
                 threads.put(thread.id(), thread(thread, visible, byWriters));
+                commands.addAll(People.commandsInThread(thread.id(), visible));
             }
         }
         return new Snapshot(
@@ -70,10 +78,12 @@ final class Snapshots {
                         .map(Snapshots::review)
                         .toList(),
                 Collections.unmodifiableMap(threads),
-                statusComment(connections.forwards(
-                                node.path("comments"), "more-issue-comments", id, IssueCommentNode.class))
-                        .orElse(null),
-                ownDraft);
+                statusComment(conversation).orElse(null),
+                ownDraft,
+                People.opinions(reviews),
+                commands,
+                People.refusedCommands(conversation),
+                response.errors().isEmpty() ? new CheckReader(api).ofHead(node) : Checks.UNKNOWN);
     }
 
     boolean listsCopilot(JsonNode reviewRequests, String pullRequestId) {

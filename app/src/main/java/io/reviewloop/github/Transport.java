@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.graphql.client.GraphQlClientException;
@@ -34,7 +35,10 @@ final class Transport {
     private final HttpSyncGraphQlClient client;
 
     /** Spring's own error type drops GitHub's {@code type} member. */
-    record ApiError(@Nullable String type, @Nullable String message) {}
+    record ApiError(
+            @Nullable String type,
+            @Nullable String message,
+            @Nullable List<Object> path) {}
 
     record Response(JsonNode data, List<ApiError> errors) {
         /** The data, if it is whole. Part of a snapshot is no ground for any action. */
@@ -46,12 +50,11 @@ final class Transport {
         }
 
         JsonNode apartFromMissingNodes() {
-            return new Response(
-                            data,
-                            errors.stream()
-                                    .filter(error -> !"NOT_FOUND".equals(error.type()))
-                                    .toList())
-                    .whole();
+            return apartFrom(error -> "NOT_FOUND".equals(error.type()));
+        }
+
+        JsonNode apartFrom(Predicate<ApiError> harmless) {
+            return new Response(data, errors.stream().filter(harmless.negate()).toList()).whole();
         }
     }
 

@@ -6,6 +6,8 @@ import io.reviewloop.model.Prose;
 import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.PullRequestRef;
 import java.time.Instant;
+import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
@@ -31,14 +33,20 @@ final class Wire {
             @Nullable Actor author,
             String body,
             PullRequest.State state,
-            boolean isCrossRepository,
+            boolean isDraft,
+            @Nullable JsonNode labels,
             String baseRefName,
             String headRefName,
             String headRefOid,
-            Repository repository) {
+            Repository repository,
+            boolean isCrossRepository,
+            boolean maintainerCanModify,
+            @Nullable HeadRepository headRepository,
+            String mergeable,
+            boolean isInMergeQueue,
+            @Nullable AutoMerge autoMergeRequest) {
         PullRequest toModel() {
             String[] names = repository.nameWithOwner().split("/", 2);
-            Ref defaultBranch = repository.defaultBranchRef();
             return new PullRequest(
                     id,
                     new PullRequestRef(names[0], names[1], number),
@@ -47,17 +55,51 @@ final class Wire {
                     author == null ? "ghost" : requireNonNull(author.login()),
                     body,
                     state,
-                    isCrossRepository,
+                    isDraft,
+                    repository.isPrivate(),
+                    labels == null ? List.of() : labels.findValuesAsString("name"),
                     baseRefName,
+                    head(),
+                    merging());
+        }
+
+        private PullRequest.Head head() {
+            if (headRepository == null) {
+                return new PullRequest.Head(null, headRefName, headRefOid, true, false, false);
+            }
+            boolean editable =
+                    !isCrossRepository || maintainerCanModify || allowsPush(headRepository.viewerPermission());
+            return new PullRequest.Head(
+                    headRepository.nameWithOwner(),
                     headRefName,
                     headRefOid,
-                    !isCrossRepository
-                            && defaultBranch != null
-                            && defaultBranch.name().equals(headRefName));
+                    isCrossRepository,
+                    editable,
+                    new Ref(headRefName).equals(headRepository.defaultBranchRef()));
+        }
+
+        private PullRequest.Merging merging() {
+            var known = switch (mergeable) {
+                case "MERGEABLE" -> PullRequest.Mergeable.MERGEABLE;
+                case "CONFLICTING" -> PullRequest.Mergeable.CONFLICTING;
+                default -> PullRequest.Mergeable.UNKNOWN;
+            };
+            return new PullRequest.Merging(known, autoMergeRequest != null, isInMergeQueue);
         }
     }
 
-    record Repository(String nameWithOwner, @Nullable Ref defaultBranchRef) {}
+    static boolean allowsPush(@Nullable String permission) {
+        return permission != null && Set.of("WRITE", "MAINTAIN", "ADMIN").contains(permission);
+    }
+
+    record Repository(String nameWithOwner, boolean isPrivate) {}
+
+    record HeadRepository(
+            String nameWithOwner,
+            @Nullable String viewerPermission,
+            @Nullable Ref defaultBranchRef) {}
+
+    record AutoMerge(@Nullable Instant enabledAt) {}
 
     record Ref(String name) {}
 
@@ -74,6 +116,20 @@ final class Wire {
         boolean isCopilot() {
             return type.equals("Bot") && "copilot-pull-request-reviewer".equals(login);
         }
+    }
+
+    /** A comment, in a thread or in the conversation. */
+    interface Said {
+        String id();
+
+        String url();
+
+        String body();
+
+        Instant createdAt();
+
+        @Nullable
+        Actor author();
     }
 
     /** A review or a comment. */
@@ -132,8 +188,10 @@ final class Wire {
             JsonNode comments) {}
 
     record CommentNode(
+            String id,
             String url,
             String body,
+            Instant createdAt,
             String diffHunk,
             String state,
             boolean viewerDidAuthor,
@@ -141,7 +199,13 @@ final class Wire {
             @Nullable Commit originalCommit,
             @Nullable Node pullRequestReview,
             @Nullable Boolean isCopilotCodeReview)
-            implements Authored {}
+            implements Authored, Said {}
 
-    record IssueCommentNode(String id, String url, String body, boolean viewerDidAuthor) {}
+    record IssueCommentNode(
+            String id,
+            String url,
+            String body,
+            Instant createdAt,
+            boolean viewerDidAuthor,
+            @Nullable Actor author) implements Said {}
 }

@@ -1,6 +1,9 @@
 package io.reviewloop.ledger;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.reviewloop.model.Change;
+import io.reviewloop.model.Checks;
 import io.reviewloop.model.FileStat;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.Patch;
@@ -18,11 +21,18 @@ public class Changes {
         this.sql = sql;
     }
 
-    public long prepare(Loop loop, UUID key, int round, String message, Change.Draft draft) {
+    public long prepare(
+            Loop loop,
+            UUID key,
+            int round,
+            String message,
+            Change.Draft draft,
+            List<Long> reverts,
+            Change.Reach reach) {
         return sql.of(
                         """
-                INSERT INTO change (loop_id, key, run, round, state, base_oid, patch, message, files, verified_with, verify_log)
-                VALUES (?, ?, ?, ?, 'PREPARED', ?, ?, ?, ?::jsonb, ?::jsonb, ?) RETURNING id""",
+                INSERT INTO change (loop_id, key, run, round, state, base_oid, patch, message, files, verified_with, verify_log, reverts, reach)
+                        VALUES (?, ?, ?, ?, 'PREPARED', ?, ?, ?, ?::jsonb, ?::jsonb, ?, ?::jsonb, ?::jsonb) RETURNING id""",
                         loop.id(),
                         key,
                         loop.run(),
@@ -32,7 +42,9 @@ public class Changes {
                         message,
                         Row.JSON.writeValueAsString(draft.files()),
                         Row.JSON.writeValueAsString(draft.verifiedWith()),
-                        draft.verifyLog())
+                        draft.verifyLog(),
+                        Row.toJson(reverts),
+                        Row.toJson(reach))
                 .query(Long.class)
                 .single();
     }
@@ -40,7 +52,7 @@ public class Changes {
     /** The same fixes, on another head. */
     public void replace(Loop loop, Change old, Change.Draft draft) {
         markDiscarded(old);
-        long id = prepare(loop, old.key(), old.round(), old.message(), draft);
+        long id = prepare(loop, old.key(), old.round(), old.message(), draft, old.reverts(), old.reach());
         sql.of("UPDATE finding SET change_id = ? WHERE loop_id = ? AND change_id = ?", id, loop.id(), old.id())
                 .update();
     }
@@ -49,7 +61,7 @@ public class Changes {
     public void discard(Loop loop, Change change) {
         markDiscarded(change);
         sql.of(
-                        "UPDATE finding SET change_id = NULL, fix_complete = NULL, fix_summary = NULL WHERE loop_id = ? AND change_id = ?",
+                        "UPDATE finding SET change_id = NULL, fix_complete = NULL, fix_summary = NULL, rewording = NULL WHERE loop_id = ? AND change_id = ?",
                         loop.id(),
                         change.id())
                 .update();
@@ -61,14 +73,35 @@ public class Changes {
     }
 
     public void markPushed(Loop loop, Change change, String commit, Instant now) {
-        sql.of(
-                        "UPDATE change SET state = 'PUSHED', commit_oid = ?, pushed_at = ? WHERE id = ?",
-                        commit,
-                        now,
-                        change.id())
+        sql.of("UPDATE change SET state = 'PUSHED', pushed_at = ? WHERE id = ?", now, change.id())
+                .update();
+        setCommit(loop, change, commit);
+    }
+
+    public void markOffered(Change change) {
+        sql.of("UPDATE change SET state = 'OFFERED' WHERE id = ?", change.id()).update();
+    }
+
+    /** Its commit has another id after a rebase. */
+    public void setCommit(Loop loop, Change change, String commit) {
+        sql.of("UPDATE change SET commit_oid = ? WHERE id = ?", commit, change.id())
                 .update();
         sql.of("UPDATE finding SET commit_oid = ? WHERE loop_id = ? AND change_id = ?", commit, loop.id(), change.id())
                 .update();
+    }
+
+    public void setBaseline(Change change, Checks.Baseline baseline) {
+        sql.of("UPDATE change SET baseline = ?::jsonb WHERE id = ?", Row.toJson(baseline), change.id())
+                .update();
+    }
+
+    public void waiveChecks(long loopId) {
+        sql.of("UPDATE change SET baseline = NULL WHERE loop_id = ? AND state = 'PUSHED'", loopId)
+                .update();
+    }
+
+    public void setFate(long id, Change.Fate fate) {
+        sql.of("UPDATE change SET fate = ? WHERE id = ?", fate, id).update();
     }
 
     public String verifyLogOf(Change change) {
@@ -85,7 +118,7 @@ public class Changes {
 
     public List<Change> of(long loopId) {
         return sql.of(
-                        "SELECT id, key, run, round, state, base_oid, message, files, verified_with, commit_oid, pushed_at FROM change WHERE loop_id = ? ORDER BY id",
+                        "SELECT id, key, run, round, state, base_oid, message, files, verified_with, commit_oid, pushed_at, reverts, fate, reach, baseline FROM change WHERE loop_id = ? ORDER BY id",
                         loopId)
                 .query(Row.as(row -> new Change(
                         row.id("id"),
@@ -98,7 +131,11 @@ public class Changes {
                         row.jsonList("files", FileStat.class),
                         row.jsonList("verified_with", String.class),
                         row.textOrNull("commit_oid"),
-                        row.instantOrNull("pushed_at"))))
+                        row.instantOrNull("pushed_at"),
+                        row.jsonList("reverts", Long.class),
+                        Change.Fate.valueOf(row.text("fate")),
+                        requireNonNullElse(row.jsonOrNull("reach", Change.Reach.class), Change.Reach.UNKNOWN),
+                        row.jsonOrNull("baseline", Checks.Baseline.class))))
                 .list();
     }
 }

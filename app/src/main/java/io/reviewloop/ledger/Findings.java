@@ -1,10 +1,13 @@
 package io.reviewloop.ledger;
 
+import static java.util.Objects.requireNonNull;
+
 import io.reviewloop.model.Action;
 import io.reviewloop.model.Decision;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Observation;
 import io.reviewloop.model.Rail;
+import io.reviewloop.model.Rewording;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
@@ -20,12 +23,12 @@ public class Findings {
         this.sql = sql;
     }
 
-    void add(long loopId, Observation.NewFinding finding) {
+    public long add(long loopId, Observation.NewFinding finding) {
         Finding.Remark remark = finding.remark();
         long id = sql.of(
                         """
-                INSERT INTO finding (loop_id, source, key, review_id, round, path, line, body, url, author, code, standing, revision, adopted)
-                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?::jsonb, ?, ?) RETURNING id""",
+                INSERT INTO finding (loop_id, source, key, review_id, round, path, line, body, url, author, code, standing, revision, ruled, adopted)
+                        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?::jsonb, ?, ?, ?) RETURNING id""",
                         loopId,
                         remark.source(),
                         remark.key(),
@@ -39,6 +42,7 @@ public class Findings {
                         remark.code(),
                         Row.JSON.writeValueAsString(finding.standing()),
                         finding.revision(),
+                        finding.decision() != null && finding.decision().isBy(Rail.PERSON),
                         finding.answer() != null)
                 .query(Long.class)
                 .single();
@@ -46,6 +50,7 @@ public class Findings {
         Optional.ofNullable(finding.fix()).ifPresent(fix -> setFix(id, fix));
         Optional.ofNullable(finding.answer())
                 .ifPresent(answer -> markAnswered(id, finding.revision(), answer.url(), answer.at()));
+        return id;
     }
 
     public void setStanding(long id, Finding.Standing standing) {
@@ -55,11 +60,12 @@ public class Findings {
 
     public void decide(long id, Decision decision) {
         sql.of(
-                        "UPDATE finding SET action = ?, rule = ?, rationale = ?, log = ? WHERE id = ?",
+                        "UPDATE finding SET action = ?, rule = ?, rationale = ?, log = ?, offer = ?::jsonb WHERE id = ?",
                         decision.action(),
                         decision.rule(),
                         decision.rationale(),
                         decision.log(),
+                        Row.toJson(decision.offer()),
                         id)
                 .update();
     }
@@ -75,18 +81,19 @@ public class Findings {
 
     public void setFix(long id, Finding.Fix fix) {
         sql.of(
-                        "UPDATE finding SET change_id = ?, fix_complete = ?, fix_summary = ?, commit_oid = ? WHERE id = ?",
+                        "UPDATE finding SET change_id = ?, fix_complete = ?, fix_summary = ?, commit_oid = ?, rewording = ?::jsonb WHERE id = ?",
                         fix.changeId(),
                         fix.complete(),
                         fix.summary(),
                         fix.commit(),
+                        Row.toJson(fix.rewording()),
                         id)
                 .update();
     }
 
     public void clearFix(long id) {
         sql.of(
-                        "UPDATE finding SET change_id = NULL, fix_complete = NULL, fix_summary = NULL, commit_oid = NULL WHERE id = ?",
+                        "UPDATE finding SET change_id = NULL, fix_complete = NULL, fix_summary = NULL, commit_oid = NULL, rewording = NULL WHERE id = ?",
                         id)
                 .update();
     }
@@ -108,19 +115,54 @@ public class Findings {
 
     /** A person's decision, with which work on the finding starts afresh. Only words after {@code latest} undo it. */
     public void rule(Finding finding, Decision decision, Finding.@Nullable Quote latest) {
-        sql.of(
-                        "UPDATE finding SET revision = revision + 1, answered_at = NULL, answer_url = NULL, resolved_at = NULL, adopted = false, announced = false WHERE id = ?",
-                        finding.id())
-                .update();
+        startAfresh(finding.id());
+        sql.of("UPDATE finding SET ruled = true WHERE id = ?", finding.id()).update();
         setStanding(finding.id(), new Finding.Standing(true, null, latest));
-        clearFix(finding.id());
         decide(finding.id(), decision);
     }
 
-    /** Has it triaged again, unless a person has decided it or its fix is pushed. */
+    /** A person has reopened its thread, so it is triaged again. */
+    void takeUpAgain(long id, String note) {
+        startAfresh(id);
+        sql.of(
+                        "UPDATE finding SET reopened = true, ruled = false, note = ?, action = NULL, rule = NULL, rationale = NULL, log = NULL WHERE id = ?",
+                        note,
+                        id)
+                .update();
+    }
+
+    /** Its fix is no longer on the branch. */
+    public void markUndone(Finding finding, Decision decision) {
+        startAfresh(finding.id());
+        sql.of(
+                        "UPDATE finding SET undone_change = ?, to_reopen = ? WHERE id = ?",
+                        requireNonNull(finding.fix()).changeId(),
+                        finding.remark().hasThread(),
+                        finding.id())
+                .update();
+        decide(finding.id(), decision);
+    }
+
+    public void markReopened(long id) {
+        sql.of("UPDATE finding SET to_reopen = false WHERE id = ?", id).update();
+    }
+
+    private void startAfresh(long id) {
+        sql.of(
+                        "UPDATE finding SET revision = revision + 1, answered_at = NULL, answer_url = NULL, resolved_at = NULL, adopted = false, announced = false WHERE id = ?",
+                        id)
+                .update();
+        clearFix(id);
+    }
+
+    public void setNote(long id, String note) {
+        sql.of("UPDATE finding SET note = ? WHERE id = ?", note, id).update();
+    }
+
+    /** Has it triaged again, unless a person has decided it or some of its answer is written. */
     public void forgetJudgement(long id) {
         sql.of(
-                        "UPDATE finding SET action = NULL, rule = NULL, rationale = NULL, log = NULL WHERE id = ? AND revision = 0 AND commit_oid IS NULL",
+                        "UPDATE finding SET action = NULL, rule = NULL, rationale = NULL, log = NULL, fix_summary = NULL, rewording = NULL WHERE id = ? AND NOT ruled AND undone_change IS NULL AND source <> 'CHECK' AND commit_oid IS NULL AND answered_at IS NULL",
                         id)
                 .update();
     }
@@ -182,18 +224,29 @@ public class Findings {
                         row.text("author"),
                         row.text("code")),
                 row.json("standing", Finding.Standing.class),
-                row.number("revision"),
+                new Finding.Past(
+                        row.number("revision"),
+                        row.flag("ruled"),
+                        row.flag("reopened"),
+                        row.text("note"),
+                        row.orNull("undone_change", Long.class),
+                        row.flag("to_reopen")),
                 action == null
                         ? null
                         : new Decision(
-                                Action.valueOf(action), row.text("rule"), row.text("rationale"), row.textOrNull("log")),
+                                Action.valueOf(action),
+                                row.text("rule"),
+                                row.text("rationale"),
+                                row.textOrNull("log"),
+                                row.jsonOrNull("offer", Decision.Offer.class)),
                 summary == null
                         ? null
                         : new Finding.Fix(
                                 row.orNull("change_id", Long.class),
                                 row.flag("fix_complete"),
                                 summary,
-                                row.textOrNull("commit_oid")),
+                                row.textOrNull("commit_oid"),
+                                row.jsonOrNull("rewording", Rewording.class)),
                 answeredAt == null
                         ? null
                         : new Finding.Answer(

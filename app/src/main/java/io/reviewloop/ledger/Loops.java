@@ -9,7 +9,9 @@ import io.reviewloop.model.Proof;
 import io.reviewloop.model.Prose;
 import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.PullRequestRef;
+import io.reviewloop.model.Sighting;
 import io.reviewloop.model.Status;
+import io.reviewloop.model.Watch;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
@@ -35,8 +37,8 @@ public class Loops {
         return sql.of(
                         """
                 INSERT INTO loop (node_id, owner, name, number, url, title, author, mode, single_iteration, effort,
-                    state, phase, reason, due_at, created_at, updated_at)
-                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+                    follow, allow_confidential, sighting, state, phase, reason, due_at, run_started_at, created_at, updated_at)
+                        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?::jsonb, ?, ?, ?, ?, ?, ?, ?)
                 ON CONFLICT (node_id) DO NOTHING RETURNING *""",
                         pullRequest.id(),
                         ref.owner(),
@@ -48,9 +50,13 @@ public class Loops {
                         options.mode(),
                         options.singleIteration(),
                         options.effort(),
+                        options.follow(),
+                        options.allowConfidential(),
+                        Row.toJson(Sighting.first(pullRequest, now)),
                         status.state(),
                         status.phase(),
                         status.reason(),
+                        now,
                         now,
                         now,
                         now)
@@ -83,13 +89,15 @@ public class Loops {
                 ORDER BY id LIMIT ?""", afterId, state, repository, limit).query(LOOP).list();
     }
 
-    /** Takes a running loop for one pass, which fences off any earlier one. If the pass dies, another is due at {@code lease}. */
+    /** Takes a running or watched loop for one pass, which fences off any earlier one. If the pass dies, another is due at {@code lease}. */
     public Optional<Loop> claim(long id, Instant now, Instant lease) {
         return sql.of("""
                 UPDATE loop SET version = version + 1, unfinished_passes = unfinished_passes + 1,
                     passed_at = ?, due_at = ?, not_before = NULL
-                WHERE id = ? AND state IN ('ACTIVE', 'BLOCKED', 'AWAITING_APPROVAL') AND (not_before IS NULL OR not_before <= ?)
-                RETURNING *""", now, lease, id, now).query(LOOP).optional();
+                WHERE id = ? AND %s AND (not_before IS NULL OR not_before <= ?)
+                RETURNING *""".formatted(Timers.ALIVE), now, lease, id, now)
+                .query(LOOP)
+                .optional();
     }
 
     /** The pass has ended in an orderly way, whatever came of it. */
@@ -100,14 +108,15 @@ public class Loops {
     public Loop show(long id, Status status, Instant now) {
         return sql.of(
                         "UPDATE loop SET state = ?, phase = ?, reason = ?, round = ?, needs_you = ?, proof = ?::jsonb,"
-                                + " proposal_id = ?, dismissed = false, updated_at = ? WHERE id = ? RETURNING *",
+                                + " proposal_id = ?, watch = ?, dismissed = false, updated_at = ? WHERE id = ? RETURNING *",
                         status.state(),
                         status.phase(),
                         Prose.storable(status.reason()),
                         status.round(),
                         status.needsYou(),
-                        status.proof() == null ? null : Row.JSON.writeValueAsString(status.proof()),
+                        Row.toJson(status.proof()),
                         status.proposalId(),
+                        status.watch(),
                         now,
                         id)
                 .query(LOOP)
@@ -119,12 +128,15 @@ public class Loops {
         sql.of("UPDATE loop SET version = version + 1 WHERE id = ?", id).update();
     }
 
-    public void startRun(long id, Loop.Options options) {
+    public void startRun(long id, Loop.Options options, Instant now) {
         sql.of(
-                        "UPDATE loop SET run = run + 1, passing_head = NULL, mode = ?, single_iteration = ?, effort = ? WHERE id = ?",
+                        "UPDATE loop SET run = run + 1, run_started_at = ?, passing_head = NULL, mode = ?, single_iteration = ?, effort = ?, follow = ?, allow_confidential = ? WHERE id = ?",
+                        now,
                         options.mode(),
                         options.singleIteration(),
                         options.effort(),
+                        options.follow(),
+                        options.allowConfidential(),
                         id)
                 .update();
     }
@@ -140,8 +152,24 @@ public class Loops {
                 .single();
     }
 
-    public void setTitle(long id, String title) {
-        sql.of("UPDATE loop SET title = ? WHERE id = ?", title, id).update();
+    void rename(long id, PullRequest now) {
+        sql.of(
+                        "UPDATE loop SET title = ?, url = ?, owner = ?, name = ? WHERE id = ?",
+                        now.title(),
+                        now.url(),
+                        now.ref().owner(),
+                        now.ref().name(),
+                        id)
+                .update();
+    }
+
+    void setSighting(long id, Sighting sighting) {
+        sql.of("UPDATE loop SET sighting = ?::jsonb WHERE id = ?", Row.toJson(sighting), id)
+                .update();
+    }
+
+    public void setInspectedHead(long id, String commit) {
+        sql.of("UPDATE loop SET inspected_head = ? WHERE id = ?", commit, id).update();
     }
 
     public void dismiss(long id) {
@@ -174,8 +202,9 @@ public class Loops {
                 row.text("reason"),
                 row.number("round"),
                 row.number("needs_you"),
-                row.textOrNull("proof") == null ? null : row.json("proof", Proof.class),
-                row.textOrNull("proposal_id"));
+                row.jsonOrNull("proof", Proof.class),
+                row.textOrNull("proposal_id"),
+                Watch.valueOf(row.text("watch")));
         return new Loop(
                 row.id("id"),
                 row.text("node_id"),
@@ -186,7 +215,9 @@ public class Loops {
                 new Loop.Options(
                         Mode.valueOf(row.text("mode")),
                         row.flag("single_iteration"),
-                        effort == null ? null : Effort.valueOf(effort)),
+                        effort == null ? null : Effort.valueOf(effort),
+                        row.flag("follow"),
+                        row.flag("allow_confidential")),
                 status,
                 row.number("run"),
                 row.id("version"),
@@ -195,6 +226,9 @@ public class Loops {
                 row.textOrNull("obstacle"),
                 row.textOrNull("passing_head"),
                 row.textOrNull("status_comment_id"),
+                row.jsonOrNull("sighting", Sighting.class),
+                row.textOrNull("inspected_head"),
+                row.instant("run_started_at"),
                 row.instant("created_at"),
                 row.instant("updated_at"));
     }

@@ -30,10 +30,15 @@ public class Recaps {
     /** A person's verdict on the latest recap. */
     public void giveVerdict(long loopId, Recap.Verdict verdict, List<Integer> revertRounds) {
         sql.of(
-                        "UPDATE recap SET ruling = ?, revert_rounds = ?::jsonb WHERE id = (SELECT max(id) FROM recap WHERE loop_id = ?)",
+                        "UPDATE recap SET shipped = false, ruling = ?, revert_rounds = ?::jsonb WHERE id = (SELECT max(id) FROM recap WHERE loop_id = ?)",
                         verdict,
                         Row.JSON.writeValueAsString(revertRounds),
                         loopId)
+                .update();
+    }
+
+    public void markShipped(long loopId) {
+        sql.of("UPDATE recap SET shipped = true WHERE id = (SELECT max(id) FROM recap WHERE loop_id = ?)", loopId)
                 .update();
     }
 
@@ -47,6 +52,7 @@ public class Recaps {
                         row.text("rationale"),
                         row.jsonList("revert_rounds", Integer.class),
                         row.jsonList("signals", Recap.Signal.class),
+                        row.flag("shipped"),
                         row.instant("created_at"))))
                 .list();
     }

@@ -19,8 +19,8 @@ public class Reviews {
     void add(long loopId, SeenReview review) {
         sql.of(
                         """
-                INSERT INTO review (loop_id, node_id, run, round, url, commit_oid, requested_head, earlier_open_threads, effort, submitted_at, seen_at)
-                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+                INSERT INTO review (loop_id, node_id, run, round, url, commit_oid, requested_head, earlier_open_threads, settled_threads, effort, submitted_at, seen_at)
+                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
                         loopId,
                         review.id(),
                         review.run(),
@@ -29,6 +29,7 @@ public class Reviews {
                         review.commitOid(),
                         review.requestedHead(),
                         review.earlierOpenThreads(),
+                        review.settledThreads(),
                         review.effort(),
                         review.submittedAt(),
                         review.seenAt())
@@ -45,6 +46,7 @@ public class Reviews {
                         row.textOrNull("commit_oid"),
                         row.textOrNull("requested_head"),
                         row.number("earlier_open_threads"),
+                        row.number("settled_threads"),
                         row.textOrNull("effort"),
                         row.instant("submitted_at"),
                         row.instant("seen_at"))))

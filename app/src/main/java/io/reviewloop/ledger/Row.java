@@ -65,4 +65,12 @@ record Row(ResultSet result) {
     <T> List<T> jsonList(String column, Class<T> element) throws SQLException {
         return JSON.readerForListOf(element).readValue(text(column));
     }
+
+    <T> @Nullable T jsonOrNull(String column, Class<T> type) throws SQLException {
+        return textOrNull(column) == null ? null : json(column, type);
+    }
+
+    static @Nullable String toJson(@Nullable Object value) {
+        return value == null ? null : JSON.writeValueAsString(value);
+    }
 }

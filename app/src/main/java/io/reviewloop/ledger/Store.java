@@ -24,6 +24,8 @@ public record Store(
         Proposals proposals,
         Intents intents,
         Outbox outbox,
+        Receipts receipts,
+        Spending spending,
         TransactionTemplate transactions) {
 
     /** A person or another node has taken the loop since this pass claimed it. */
@@ -43,7 +45,9 @@ public record Store(
                 changes.of(id),
                 recaps.of(id),
                 proposals.approved(id),
-                intents.open(id).orElse(null));
+                intents.open(id).orElse(null),
+                receipts.of(id),
+                spending.of(loop));
     }
 
     /** The ledger as it is now, for the pass that claimed the loop. */
@@ -83,6 +87,13 @@ public record Store(
     private void record(Loop loop, Observation observation, Instant now) {
         if (observation instanceof Observation.NewReview seen) {
             reviews.add(loop.id(), seen.review());
+            spending.settle(loop, seen.index(), seen.dollars());
+        } else if (observation instanceof Observation.NewSighting seen) {
+            loops.setSighting(loop.id(), seen.sighting());
+        } else if (observation instanceof Observation.Renamed renamed) {
+            loops.rename(loop.id(), renamed.pullRequest());
+        } else if (observation instanceof Observation.Reopened reopened) {
+            findings.takeUpAgain(reopened.findingId(), reopened.note());
         } else if (observation instanceof Observation.ForeignRequest request) {
             reviews.addRequest(loop, request.headOid(), request.knownReviews(), ReviewRequest.Outcome.BY_OTHERS, now);
         } else if (observation instanceof Observation.RequestTaken taken) {

@@ -3,6 +3,7 @@ package io.reviewloop.loop;
 import io.reviewloop.github.GitHub;
 import io.reviewloop.github.GitHubException;
 import io.reviewloop.model.Loop;
+import io.reviewloop.model.Policy;
 import io.reviewloop.model.Problem;
 import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.PullRequestRef;
@@ -13,8 +14,8 @@ import org.springframework.stereotype.Component;
 
 /** Finds the pull request that somebody pasted, and says whether it may have a loop. */
 @Component
-record Admission(GitHub github) {
-    PullRequest admit(String pasted) {
+record Admission(GitHub github, Policy.Limits limits) {
+    PullRequest admit(String pasted, Loop.Options options) {
         PullRequestRef ref = PullRequestRef.parse(pasted, github.host().web());
         PullRequest pullRequest = find(ref)
                 .orElseThrow(() -> new Problem(
@@ -27,11 +28,9 @@ record Admission(GitHub github) {
                     "%s is %s. Only an open pull request can be registered."
                             .formatted(ref, pullRequest.state().name().toLowerCase(Locale.ROOT)));
         }
-        if (pullRequest.fork()) {
-            throw new Problem(
-                    Problem.Kind.REFUSED,
-                    "%s comes from a fork. Builds are not confined, so ReviewLoop does not run a fork's code. Push the branch to %s and open the pull request from there."
-                            .formatted(ref, ref.repository()));
+        Optional<String> objection = limits.privacy().objection(pullRequest, options);
+        if (objection.isPresent()) {
+            throw new Problem(Problem.Kind.REFUSED, objection.get());
         }
         return pullRequest;
     }

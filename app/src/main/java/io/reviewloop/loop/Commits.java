@@ -6,6 +6,7 @@ import io.reviewloop.model.FixResult;
 import io.reviewloop.model.Patch;
 import io.reviewloop.text.CommitMessage;
 import io.reviewloop.workspace.Mirror;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import org.springframework.stereotype.Component;
@@ -21,5 +22,10 @@ record Commits(GitHub github) {
     String make(Context context, String parent, Patch patch, String message) {
         var author = new Mirror.Author(github.login(), github.host().noReplyAddress(github.login()));
         return context.base().mirror().commit(parent, patch, message, author);
+    }
+
+    String messageFor(Context context, UUID key, String summary, List<String> items) {
+        return summary + "\n\n" + String.join("\n", items) + "\n\nReviewLoop-Round: "
+                + context.snapshot().round() + "\n" + CommitMessage.trailer(key) + "\n";
     }
 }

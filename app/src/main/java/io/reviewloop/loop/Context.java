@@ -4,12 +4,14 @@ import io.reviewloop.model.Change;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Ledger;
 import io.reviewloop.model.Loop;
+import io.reviewloop.model.Problem;
 import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.RepositoryRules;
 import io.reviewloop.model.ReviewThread;
 import io.reviewloop.model.Snapshot;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.workspace.Branch;
+import io.reviewloop.workspace.Remote;
 import io.reviewloop.workspace.Verifier;
 
 /** What a step was decided from, and so what it is carried out with. */
@@ -24,7 +26,13 @@ record Context(Snapshot snapshot, Ledger ledger, Repositories.Base base) {
 
     /** The pull request's own branch. */
     Branch branch() {
-        return new Branch(base.mirror().remote(), pullRequest().headBranch());
+        PullRequest.Head head = pullRequest().head();
+        if (head.repository() == null) {
+            throw Problem.invalid(
+                    "The fork that this pull request comes from was deleted, or the token cannot see it. Open the pull request again from a branch that it can read.");
+        }
+        Remote upstream = base.mirror().remote();
+        return new Branch(head.fork() ? upstream.fork(head.repository()) : upstream, head.branch());
     }
 
     RepositoryRules rules() {

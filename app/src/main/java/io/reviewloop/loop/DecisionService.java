@@ -1,47 +1,56 @@
 package io.reviewloop.loop;
 
+import static java.util.Objects.requireNonNull;
+
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Action;
 import io.reviewloop.model.Change;
 import io.reviewloop.model.Decision;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.FindingView;
-import io.reviewloop.model.Intent;
 import io.reviewloop.model.Ledger;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.LoopState;
 import io.reviewloop.model.LoopView;
+import io.reviewloop.model.Mode;
 import io.reviewloop.model.Problem;
 import io.reviewloop.model.ProposalView;
-import io.reviewloop.model.Prose;
-import io.reviewloop.model.Rail;
 import io.reviewloop.model.Recap;
 import io.reviewloop.model.ReviewThread;
 import io.reviewloop.model.Snapshot;
-import io.reviewloop.worker.Worker;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 
 /** The part of the facade through which people settle what is theirs: proposals, escalations and recaps. */
 @Service
 public class DecisionService {
-    private static final int LONGEST_RATIONALE = 1500;
 
     private final Store store;
     private final Runs runs;
     private final Admission admission;
-    private final Worker worker;
+    private final Rulings rulings;
+    private final RevertOrders reverts;
     private final Views views;
     private final Waker waker;
 
-    DecisionService(Store store, Runs runs, Admission admission, Worker worker, Views views, Waker waker) {
+    DecisionService(
+            Store store,
+            Runs runs,
+            Admission admission,
+            Rulings rulings,
+            RevertOrders reverts,
+            Views views,
+            Waker waker) {
         this.store = store;
         this.runs = runs;
         this.admission = admission;
-        this.worker = worker;
+        this.rulings = rulings;
+        this.reverts = reverts;
         this.views = views;
         this.waker = waker;
     }
@@ -59,7 +68,7 @@ public class DecisionService {
                 .filter(head -> !head.equals(store.proposals().view(proposalId).headOid()))
                 .isPresent()) {
             waker.wake(loopId);
-            throw conflict(
+            throw Problem.conflict(
                     "That proposal has lapsed: the head has moved since. A new one follows; look at it before you approve.");
         }
         return views.of(thenWake(() -> {
@@ -72,6 +81,7 @@ public class DecisionService {
     public LoopView reject(long loopId, String proposalId) {
         return views.of(store.inTransaction(() -> {
             Loop loop = awaiting(runs.lock(loopId), proposalId);
+            reverts.cancel(store.ledger(loop));
             store.ledger(loop)
                     .changes(Change.State.PREPARED)
                     .forEach(change -> store.changes().discard(loop, change));
@@ -88,12 +98,12 @@ public class DecisionService {
 
     private static Loop awaiting(Loop loop, String proposalId) {
         if (loop.status().state() != LoopState.AWAITING_APPROVAL) {
-            throw conflict(
+            throw Problem.conflict(
                     "Loop %d is %s, so that proposal has lapsed or was dealt with. Wait until the loop awaits approval again."
                             .formatted(loop.id(), loop.status().state()));
         }
         if (!proposalId.equals(loop.status().proposalId())) {
-            throw conflict(
+            throw Problem.conflict(
                     "That proposal has lapsed, and another has taken its place. Look at the new one, and answer that.");
         }
         return loop;
@@ -101,46 +111,25 @@ public class DecisionService {
 
     /** A paused loop keeps the decision until it is resumed; any other carries it out, even if it had ended. */
     public FindingView decide(long findingId, Action action, String rationale) {
-        Decision decision = ruling(action, rationale);
+        Decision decision = Rulings.decision(action, rationale);
         long loopId = store.findings()
                 .loopOf(findingId)
                 .orElseThrow(() -> new Problem(
                         Problem.Kind.NOT_FOUND,
                         "There is no finding %d. A loop's findings list their ids.".formatted(findingId)));
-        // A loop that has ended is not watched, so the thread may have been discussed or resolved since.
+        // The thread may have been discussed or resolved since the loop last looked.
         Snapshot snapshot = admission.snapshotOf(runs.find(loopId));
         checkStillOpen(snapshot, loopId, findingId);
-        return FindingView.of(thenWake(() -> {
-            Loop loop = runs.lock(loopId);
-            Ledger ledger = store.ledger(loop);
-            Finding finding = ledger.finding(findingId);
-            checkDecidable(ledger, finding, action);
-            ledger.changes(Change.State.PREPARED).stream()
-                    .filter(finding::isIn)
-                    .forEach(change -> store.changes().discard(loop, change));
-            store.findings()
-                    .rule(
-                            finding,
-                            decision,
-                            snapshot.threadOf(finding)
-                                    .flatMap(ReviewThread::latestByOthers)
-                                    .orElse(null));
-            if (loop.status().state() == LoopState.PAUSED) {
-                runs.recount(loop);
-            } else {
-                runs.goOn(loop, "Carrying out a person's decision.");
-            }
-            return store.ledger(loop).finding(findingId);
-        }));
+        return FindingView.of(thenWake(() -> rulings.rule(runs.lock(loopId), snapshot, findingId, decision)));
     }
 
     private void checkStillOpen(Snapshot snapshot, long loopId, long findingId) {
         if (!snapshot.pullRequest().isOpen()) {
-            throw conflict(
+            throw Problem.conflict(
                     "The pull request is closed, so there is nothing to decide. Dismiss the loop, or reopen the pull request.");
         }
         Finding finding = store.ledger(runs.find(loopId)).finding(findingId);
-        if (finding.remark().source() == Finding.Source.THREAD
+        if (finding.remark().hasThread()
                 && snapshot.threadOf(finding).map(ReviewThread::resolved).orElse(true)) {
             store.inTransaction(() -> {
                 Loop loop = runs.lock(loopId);
@@ -153,42 +142,8 @@ public class DecisionService {
                                         finding.standing().latest()));
                 return runs.recount(loop);
             });
-            throw conflict(
+            throw Problem.conflict(
                     "That thread is resolved on GitHub, so it no longer needs you. To take it up again, reopen it and register the pull request again.");
-        }
-    }
-
-    private static Decision ruling(Action action, String rationale) {
-        if (action == Action.ESCALATE) {
-            throw Problem.invalid("action must be FIX or DECLINE.");
-        }
-        if (action == Action.DECLINE && rationale.isBlank()) {
-            throw Problem.invalid("A decline needs a reason, which is posted as the reply. Give it as the rationale.");
-        }
-        if (rationale.length() > LONGEST_RATIONALE) {
-            throw Problem.invalid("The rationale has %d characters, and a reply quotes %d at most. Shorten it."
-                    .formatted(rationale.length(), LONGEST_RATIONALE));
-        }
-        return new Decision(action, Rail.PERSON.id(), Prose.storable(rationale.strip()));
-    }
-
-    private void checkDecidable(Ledger ledger, Finding finding, Action action) {
-        if (!finding.isDecidable()) {
-            throw conflict(
-                    "Finding %d is settled, or is being settled. To take it up again, reopen its thread on GitHub."
-                            .formatted(finding.id()));
-        }
-        boolean pushUnderWay =
-                ledger.openIntent() != null && ledger.openIntent().kind() == Intent.Kind.PUSH;
-        if (pushUnderWay && finding.fix() != null && finding.commit() == null) {
-            throw conflict(
-                    "The fix for finding %d is being pushed, and may be on the branch already. Let the loop find that out first; resume it if it is not running."
-                            .formatted(finding.id()));
-        }
-        if (action == Action.FIX && !worker.canFix(finding)) {
-            throw conflict(
-                    "The %s worker cannot make this fix, as the comment has no suggestion to apply. Fix it yourself, decline it, or set reviewloop.worker.command."
-                            .formatted(worker.name()));
         }
     }
 
@@ -198,11 +153,17 @@ public class DecisionService {
             Loop loop = runs.lock(loopId);
             LoopState state = loop.status().state();
             if (store.recaps().of(loopId).isEmpty() || !(state.isRunning() || state.canResume())) {
-                throw conflict("Loop %d has no recap that a verdict could change. Pause, stop or resume it instead."
-                        .formatted(loopId));
+                throw Problem.conflict(
+                        "Loop %d has no recap that a verdict could change. Pause, stop or resume it instead."
+                                .formatted(loopId));
             }
             checkRounds(loop, verdict, revertRounds);
             store.recaps().giveVerdict(loopId, verdict, revertRounds);
+            if (verdict == Recap.Verdict.REVERT_AND_SHIP) {
+                reverts.place(store.ledger(loop), change -> revertRounds.contains(change.round()));
+            } else {
+                reverts.cancel(store.ledger(loop));
+            }
             if (verdict == Recap.Verdict.CONTINUE) {
                 return state.canResume() ? runs.start(loop, loop.options(), "A person said to continue.") : loop;
             }
@@ -211,15 +172,45 @@ public class DecisionService {
                 store.loops().dismiss(loopId);
                 return loop;
             }
-            // A loop that a person has halted stays halted, and meets the verdict if it is resumed.
-            return state == LoopState.PAUSED || state == LoopState.STOPPED
-                    ? loop
-                    : runs.goOn(loop, "A person gave the verdict %s.".formatted(verdict));
+            return carryOut(loop, "A person gave the verdict %s.".formatted(verdict));
+        }));
+    }
+
+    /** A loop that a person has halted stays halted, and meets the order if it is resumed. */
+    private Loop carryOut(Loop loop, String reason) {
+        LoopState state = loop.status().state();
+        return state == LoopState.PAUSED || state == LoopState.STOPPED
+                ? runs.halt(loop, state, loop.status().reason())
+                : runs.goOn(loop, reason);
+    }
+
+    /** With no {@code commit}, our latest. A try at mending its checks goes with it. */
+    public LoopView revert(long loopId, @Nullable String commit) {
+        return views.of(thenWake(() -> {
+            Loop loop = runs.lock(loopId);
+            Ledger ledger = store.ledger(loop);
+            if (loop.status().state() == LoopState.CLOSED || loop.options().mode() == Mode.DRY_RUN) {
+                throw Problem.conflict(
+                        "Loop %d is closed or a dry run, and so writes nothing. Revert by hand, or register the pull request again."
+                                .formatted(loopId));
+            }
+            Predicate<Change> named = change -> commit == null
+                    || (commit.length() >= 7 && requireNonNull(change.commit()).startsWith(commit));
+            List<Change> changes = ledger.latestFixes().stream().anyMatch(named)
+                    ? ledger.latestFixes()
+                    : ledger.standingFixes().stream().filter(named).toList();
+            if (changes.isEmpty()) {
+                throw Problem.conflict(
+                        "Loop %d has no such commit to revert. Its rounds list the commits that it pushed; each can be reverted once."
+                                .formatted(loopId));
+            }
+            reverts.place(ledger, change -> changes.contains(change) || change.fate() == Change.Fate.TO_REVERT);
+            return carryOut(loop, "Reverting our commit, as a person asked.");
         }));
     }
 
     private void checkRounds(Loop loop, Recap.Verdict verdict, List<Integer> revertRounds) {
-        List<Integer> ours = store.ledger(loop).changes(Change.State.PUSHED).stream()
+        List<Integer> ours = store.ledger(loop).standingFixes().stream()
                 .map(Change::round)
                 .distinct()
                 .toList();
@@ -235,9 +226,5 @@ public class DecisionService {
         T result = store.inTransaction(change);
         waker.wakeDue();
         return result;
-    }
-
-    private static Problem conflict(String message) {
-        return new Problem(Problem.Kind.CONFLICT, message);
     }
 }

@@ -1,6 +1,7 @@
 package io.reviewloop.loop;
 
 import io.reviewloop.ledger.Store;
+import io.reviewloop.model.Change;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.FixResult;
 import io.reviewloop.model.Loop;
@@ -14,7 +15,7 @@ import org.springframework.stereotype.Component;
 
 /** Turns findings into one verified change, and stores it for the push. */
 @Component
-record Fixing(Worker worker, Verifier verifier, Briefs briefs, Commits commits, Store store) {
+record Fixing(Worker worker, Verifier verifier, Briefs briefs, Commits commits, OwnWork ownWork, Store store) {
     void fix(Context context, List<Finding> findings) {
         Loop loop = context.loop();
         var fixers = new Fixers(worker, briefs.of(context), context);
@@ -39,20 +40,26 @@ record Fixing(Worker worker, Verifier verifier, Briefs briefs, Commits commits, 
 
     private void prepare(Context context, FixRound.Result result) {
         UUID key = UUID.randomUUID();
-        int round = context.snapshot().round();
+        Change.Draft draft = context.draft(context.snapshot().head(), result.verified());
         long changeId = store.changes()
                 .prepare(
                         context.loop(),
                         key,
-                        round,
+                        context.snapshot().round(),
                         commits.messageFor(context, key, result.fixed()),
-                        context.draft(context.snapshot().head(), result.verified()));
+                        draft,
+                        List.of(),
+                        ownWork.scope(context).reachOf(draft.files()));
         result.fixed()
                 .forEach((finding, fix) -> store.findings()
                         .setFix(
                                 finding.id(),
                                 new Finding.Fix(
-                                        changeId, fix.status() == FixResult.Status.COMPLETE, fix.summary(), null)));
+                                        changeId,
+                                        fix.status() == FixResult.Status.COMPLETE,
+                                        fix.summary(),
+                                        null,
+                                        null)));
     }
 
     private static String brokenHead(String head, Verifier.Verification.Failed failure) {

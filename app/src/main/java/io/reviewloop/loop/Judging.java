@@ -3,34 +3,32 @@ package io.reviewloop.loop;
 import static java.util.Objects.requireNonNullElse;
 
 import io.reviewloop.ledger.Store;
-import io.reviewloop.model.Change;
 import io.reviewloop.model.Decision;
-import io.reviewloop.model.FileStat;
+import io.reviewloop.model.FileDiff;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Judgement;
-import io.reviewloop.model.Ledger;
-import io.reviewloop.model.Recap;
-import io.reviewloop.rules.Drift;
+import io.reviewloop.model.SeenReview;
+import io.reviewloop.rules.Repeats;
 import io.reviewloop.rules.Triage;
 import io.reviewloop.worker.Worker;
-import io.reviewloop.workspace.Mirror;
 import io.reviewloop.workspace.Worktree;
-import java.time.Clock;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import org.springframework.stereotype.Component;
 
-/** Has the worker triage findings and give recap verdicts. A judge that fails leaves the matter to a person. */
+/** Has the worker triage findings, those that it has met before aside. A judge that fails leaves the matter to a person. */
 @Component
-record Judging(Worker worker, Briefs briefs, Store store, Clock clock) {
+record Judging(Worker worker, Briefs briefs, Store store) {
     private static final int FINDINGS_PER_TASK = 5;
 
-    void triage(Context context, List<Finding> findings) {
+    void triage(Context context, List<Finding> untriaged) {
         Worker.Brief brief = briefs.of(context);
         try (Worktree worktree =
                 context.base().mirror().checkOut(context.snapshot().head())) {
             // A thread comes with its code. A finding in a review's body does not.
-            findings.stream()
+            untriaged.stream()
                     .filter(finding -> finding.remark().code().isEmpty())
                     .forEach(finding -> store.findings()
                             .setCode(
@@ -38,6 +36,9 @@ record Judging(Worker worker, Briefs briefs, Store store, Clock clock) {
                                     worktree.excerpt(
                                             finding.remark().path(),
                                             requireNonNullElse(finding.remark().line(), 1))));
+            List<Finding> findings = untriaged.stream()
+                    .filter(finding -> !recall(context, finding))
+                    .toList();
             for (int from = 0; from < findings.size(); from += FINDINGS_PER_TASK) {
                 List<Finding> batch = findings.subList(from, Math.min(from + FINDINGS_PER_TASK, findings.size()));
                 Function<Finding, Decision> decisions =
@@ -59,40 +60,37 @@ record Judging(Worker worker, Briefs briefs, Store store, Clock clock) {
         }
     }
 
-    void recap(Context context) {
-        Worker.Brief brief = briefs.of(context);
-        Mirror mirror = context.base().mirror();
-        Ledger ledger = context.ledger();
-        List<Change> pushes = ledger.changes(Change.State.PUSHED);
-        List<Recap.Signal> signals = Drift.signals(originalDiff(context, pushes), pushes);
-        List<Worker.PastRound> history = ledger.rounds().stream()
-                .map(round -> new Worker.PastRound(
-                        round, ledger.findings(finding -> finding.remark().round() == round.round())))
-                .toList();
-        Recap.Advice advice;
-        try (Worktree worktree = mirror.checkOut(context.snapshot().head())) {
-            advice = worker.recap(brief, history, signals, worktree);
-        } catch (Worker.Failure e) {
-            advice = new Recap.Advice(Recap.Verdict.HAND_OFF, List.of(), "The judge failed. " + e.getMessage());
-        }
-        var recap = new Recap(
-                context.snapshot().round(),
-                advice.verdict(),
-                false,
-                advice.verdict(),
-                advice.rationale(),
-                advice.revertRounds(),
-                signals,
-                clock.instant());
-        store.fenced(context.loop(), () -> store.recaps().add(context.loop().id(), recap));
+    private boolean recall(Context context, Finding finding) {
+        Optional<Repeats.Recollection> memory =
+                Repeats.recall(finding, context.ledger(), (earlier, later) -> moves(context, earlier, later));
+        memory.ifPresent(known -> store.fenced(context.loop(), () -> {
+            store.findings().decide(finding.id(), known.decision());
+            store.findings().setNote(finding.id(), known.note());
+        }));
+        return memory.isPresent();
     }
 
-    /** The pull request before our first commit. */
-    private static List<FileStat> originalDiff(Context context, List<Change> pushes) {
-        Mirror mirror = context.base().mirror();
-        String before =
-                pushes.isEmpty() ? context.snapshot().head() : pushes.get(0).baseOid();
-        context.branch().require(before);
-        return mirror.statsSinceFork(context.base().commit(), before);
+    private static Optional<FileDiff> moves(Context context, Finding earlier, Finding later) {
+        String from = reviewedCommit(context, earlier);
+        String to = reviewedCommit(context, later);
+        return from.equals(to)
+                        || !context.branch().retrieve(from)
+                        || !context.branch().retrieve(to)
+                ? Optional.empty()
+                : context
+                        .base()
+                        .mirror()
+                        .log()
+                        .changesTo(Set.of(earlier.remark().path()), from, to)
+                        .stream()
+                        .findFirst();
+    }
+
+    private static String reviewedCommit(Context context, Finding finding) {
+        return context.ledger().reviews().stream()
+                .filter(review -> review.id().equals(finding.remark().reviewId()))
+                .findFirst()
+                .map(SeenReview::commitOid)
+                .orElse(context.snapshot().head());
     }
 }

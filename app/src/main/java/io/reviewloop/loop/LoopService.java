@@ -1,5 +1,7 @@
 package io.reviewloop.loop;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Change;
 import io.reviewloop.model.FindingView;
@@ -14,7 +16,11 @@ import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.Recap;
 import io.reviewloop.model.Round;
 import io.reviewloop.model.Status;
+import io.reviewloop.model.Watch;
+import io.reviewloop.text.Mailbox;
+import java.io.ByteArrayOutputStream;
 import java.time.Clock;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -52,7 +58,7 @@ public class LoopService {
     public LoopView registerAtStart(String pasted) {
         return register(
                         pasted,
-                        new Loop.Options(Mode.AUTO, false, null),
+                        Loop.Options.of(Mode.AUTO),
                         ended -> ended.status().state() == LoopState.STOPPED
                                 ? ended
                                 : runs.start(ended, ended.options(), "Registered again."))
@@ -60,10 +66,17 @@ public class LoopService {
     }
 
     private Registration register(String pasted, Loop.Options options, UnaryOperator<Loop> ifEnded) {
-        PullRequest pullRequest = admission.admit(pasted);
+        PullRequest pullRequest = admission.admit(pasted, options);
         Registration registration = store.inTransaction(() -> {
             var fresh = new Status(
-                    LoopState.ACTIVE, Phase.STARTING, "Registered. Reading the pull request.", 0, 0, null, null);
+                    LoopState.ACTIVE,
+                    Phase.STARTING,
+                    "Registered. Reading the pull request.",
+                    0,
+                    0,
+                    null,
+                    null,
+                    Watch.NONE);
             Optional<Loop> created = store.loops().add(pullRequest, options, fresh, clock.instant());
             Loop loop = created.orElseGet(() -> store.loops().lock(pullRequest));
             return new Registration(
@@ -83,46 +96,13 @@ public class LoopService {
     }
 
     private LoopView halt(long id, LoopState state, String reason) {
-        return store.inTransaction(() -> {
-            Loop loop = runs.lock(id);
-            if (loop.status().state().hasEnded()) {
-                throw new Problem(
-                        Problem.Kind.CONFLICT,
-                        "Loop %d has ended as %s, so there is nothing to halt. %s"
-                                .formatted(id, loop.status().state(), wayOn(loop)));
-            }
-            return views.of(runs.halt(loop, state, reason));
-        });
+        return store.inTransaction(() -> views.of(runs.interrupt(runs.lock(id), state, reason)));
     }
 
     public LoopView resume(long id) {
-        Loop resumed = store.inTransaction(() -> {
-            Loop loop = runs.lock(id);
-            if (!loop.status().state().canResume()) {
-                throw new Problem(
-                        Problem.Kind.CONFLICT,
-                        "Loop %d is %s, so it cannot be resumed. %s"
-                                .formatted(id, loop.status().state(), wayOn(loop)));
-            }
-            if (loop.status().state() == LoopState.HANDED_OFF
-                    && store.recaps().of(id).stream().anyMatch(recap -> !recap.letsLoopGoOn())) {
-                store.recaps().giveVerdict(id, Recap.Verdict.CONTINUE, List.of());
-            }
-            return runs.start(loop, loop.options(), "Resumed by a person.");
-        });
+        Loop resumed = store.inTransaction(() -> runs.resume(runs.lock(id), "Resumed by a person."));
         waker.wakeDue();
         return views.of(resumed);
-    }
-
-    private static String wayOn(Loop loop) {
-        LoopState state = loop.status().state();
-        if (state.canResume()) {
-            return "Resume it to go on.";
-        }
-        if (state == LoopState.AWAITING_APPROVAL) {
-            return "Approve or reject its proposal.";
-        }
-        return state.hasEnded() ? "Register the pull request again to restart it." : "It is running already.";
     }
 
     public LoopView get(long id) {
@@ -158,12 +138,31 @@ public class LoopService {
     /** The verified fixes that have not been pushed. */
     public Patch patch(long id) {
         return store.changes().of(runs.find(id).id()).stream()
-                .filter(change -> change.state() == Change.State.PREPARED)
-                .findFirst()
+                .reduce((earlier, later) -> later)
+                .filter(Change::isUnpushed)
                 .map(store.changes()::patchOf)
                 .orElseThrow(() -> new Problem(
                         Problem.Kind.NOT_FOUND,
                         "Loop %d has no fixes waiting to be pushed. Its rounds list the commits that it pushed."
                                 .formatted(id)));
+    }
+
+    /** Our commits of these rounds as a mailbox, which both git am and git apply read. */
+    public Patch patch(long id, List<Integer> rounds) {
+        List<Change> pushed = store.changes().of(runs.find(id).id()).stream()
+                .filter(change -> change.state() == Change.State.PUSHED && !change.isRevert())
+                .toList();
+        List<Integer> ours = pushed.stream().map(Change::round).distinct().toList();
+        if (rounds.isEmpty() || !new HashSet<>(ours).containsAll(rounds)) {
+            throw Problem.invalid("rounds must name rounds in which ReviewLoop pushed: %s.".formatted(ours));
+        }
+        var mailbox = new ByteArrayOutputStream();
+        for (Change change : pushed.stream()
+                .filter(change -> rounds.contains(change.round()))
+                .toList()) {
+            mailbox.writeBytes(Mailbox.heading(change).getBytes(UTF_8));
+            mailbox.writeBytes(store.changes().patchOf(change).bytes());
+        }
+        return new Patch(mailbox.toByteArray());
     }
 }

@@ -4,6 +4,7 @@ import io.reviewloop.ledger.LoopSearch;
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.ApiBudget;
 import io.reviewloop.model.Attention;
+import io.reviewloop.model.Change;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.FindingView;
 import io.reviewloop.model.History;
@@ -11,6 +12,7 @@ import io.reviewloop.model.Ledger;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.LoopState;
 import io.reviewloop.model.LoopView;
+import io.reviewloop.model.Mode;
 import io.reviewloop.model.Policy;
 import io.reviewloop.model.Proof;
 import io.reviewloop.model.Prose;
@@ -101,11 +103,22 @@ public class OverviewService {
                         .filter(each -> !each.letsLoopGoOn())
                         .findFirst()
                         .orElse(null);
+        List<Change> changes = store.changes().of(loop.id());
+        boolean writes = status.state() != LoopState.CLOSED && loop.options().mode() != Mode.DRY_RUN;
+        List<Change> revertible =
+                changes.stream().filter(change -> writes && change.stands()).toList();
         return new Attention(
                 views.of(loop),
                 escalations,
                 status.proposalId() == null ? null : store.proposals().view(status.proposalId()),
-                recap);
+                recap,
+                revertible.isEmpty()
+                        ? null
+                        : revertible.get(revertible.size() - 1).commit(),
+                revertible.stream().map(Change::round).distinct().toList(),
+                status.state().hasEnded()
+                        && !changes.isEmpty()
+                        && changes.get(changes.size() - 1).isUnpushed());
     }
 
     /** Takes a loop out of "needs you" until there is news of it. */
@@ -154,7 +167,7 @@ public class OverviewService {
                         .orElse(null));
     }
 
-    /** A loop that has ended is not watched, so this asks GitHub. Empty if there is no proof, or GitHub cannot say. */
+    /** A loop that has ended need not be watched, so this asks GitHub. Empty if there is no proof, or GitHub cannot say. */
     public Optional<String> headNow(long id) {
         Loop loop = runs.find(id);
         Proof proof = loop.status().proof();

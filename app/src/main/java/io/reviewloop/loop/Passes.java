@@ -9,13 +9,12 @@ import io.reviewloop.model.Loop;
 import io.reviewloop.model.Observation;
 import io.reviewloop.model.Policy;
 import io.reviewloop.model.Problem;
-import io.reviewloop.model.ProposalView;
+import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.RepositoryRules;
 import io.reviewloop.model.Snapshot;
 import io.reviewloop.model.Step;
 import io.reviewloop.rules.Intake;
 import io.reviewloop.rules.Rules;
-import io.reviewloop.text.Replies;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -110,28 +109,32 @@ class Passes {
                             .formatted(MOST_CRASHES));
         }
         Repositories.Base base = null;
+        PullRequest basedOn = null;
         for (int count = 0; count < MOST_STEPS; count++) {
             slots.checkNotStopping();
             Instant taken = clock.instant();
             Snapshot snapshot = github.snapshot(loop.nodeId());
             // The base branch of a closed pull request may be gone, and its rules no longer matter.
-            if (base == null && snapshot.pullRequest().isOpen()) {
+            PullRequest pullRequest = snapshot.pullRequest();
+            if (pullRequest.isOpen() && (basedOn == null || !basedOn.hasBaseOf(pullRequest))) {
+                basedOn = pullRequest;
                 base = repositories.baseOf(snapshot.pullRequest());
                 // A first fetch can take minutes, which is too long to go on trusting the snapshot.
                 if (clock.instant().isAfter(taken.plus(STALE))) {
                     continue;
                 }
             }
-            var policy = new Policy(limits, base == null ? RepositoryRules.DEFAULTS : base.rules());
-            Ledger ledger = observe(loop, snapshot, policy);
-            Step step = Rules.decide(snapshot, ledger, policy, clock.instant());
+            var policy = new Policy(limits, base == null ? RepositoryRules.DEFAULTS : base.rules(), Policy.Builds.HERE);
+            Instant now = clock.instant();
+            Ledger ledger = observe(loop, snapshot, policy, now);
+            Step step = Rules.decide(snapshot, ledger, policy, now);
             if (step instanceof Step.Converge || step instanceof Step.RequestReview) {
                 new Context(snapshot, ledger, requireNonNull(base)).branch().confirmAt(snapshot.head());
             }
             if (step instanceof Step.Rest rest) {
                 statusComment.update(snapshot, ledger, rest);
                 if (rest instanceof Step.Propose propose) {
-                    keep(propose, ledger, policy);
+                    steps.proposing().keep(propose, ledger, policy.repository());
                 }
                 progress.rest(ledger, rest);
                 return;
@@ -145,25 +148,9 @@ class Passes {
                         .formatted(MOST_STEPS));
     }
 
-    private void keep(Step.Propose step, Ledger ledger, Policy policy) {
-        store.proposals()
-                .add(
-                        ledger.loop().id(),
-                        step.proposal(),
-                        step.findings().stream()
-                                .map(finding -> new ProposalView.Reply(
-                                        finding.id(),
-                                        finding.remark().location(),
-                                        Replies.preview(finding, ledger, policy.repository())))
-                                .toList());
-    }
-
-    private Ledger observe(Loop loop, Snapshot snapshot, Policy policy) {
+    private Ledger observe(Loop loop, Snapshot snapshot, Policy policy, Instant now) {
         Ledger ledger = store.reload(loop);
-        if (!ledger.loop().title().equals(snapshot.pullRequest().title())) {
-            store.loops().setTitle(loop.id(), snapshot.pullRequest().title());
-        }
-        List<Observation> observations = Intake.observe(snapshot, ledger, policy, clock.instant());
+        List<Observation> observations = Intake.observe(snapshot, ledger, policy, now);
         if (observations.isEmpty()) {
             return ledger;
         }
@@ -178,6 +165,12 @@ class Passes {
         }
         int failures = ledger.loop().failures() + 1;
         Step.Rest next = Setbacks.after(failure, failures, limits.backoff(), clock.instant());
+        if (!ledger.loop().status().state().isRunning()) {
+            // A person's pause, or a proof, is not for a failed look to undo.
+            log.warn("{}: could not be looked at. {}", loop.ref(), failure.getMessage());
+            progress.lookAgain(loop, next instanceof Step.Wait wait ? wait.until() : null, failures);
+            return;
+        }
         if (next instanceof Step.HandOff) {
             statusComment.tryToUpdate(ledger, next);
         }

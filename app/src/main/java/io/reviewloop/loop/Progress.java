@@ -8,9 +8,12 @@ import io.reviewloop.model.Notification;
 import io.reviewloop.model.Prose;
 import io.reviewloop.model.Status;
 import io.reviewloop.model.Step;
+import io.reviewloop.model.Watch;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
@@ -31,7 +34,9 @@ class Progress {
     }
 
     void begin(Ledger ledger, Step step) {
-        store.fenced(ledger.loop(), () -> show(ledger, step));
+        if (!(step instanceof Step.Aside)) {
+            store.fenced(ledger.loop(), () -> show(ledger, step));
+        }
     }
 
     void succeeded(Loop loop) {
@@ -42,11 +47,27 @@ class Progress {
 
     void rest(Ledger ledger, Step.Rest step) {
         long id = ledger.loop().id();
+        if (step instanceof Step.Wait wait && !ledger.loop().status().state().isRunning()) {
+            lookAgain(ledger.loop(), wait.until(), ledger.loop().failures());
+            return;
+        }
         store.fenced(ledger.loop(), () -> {
             show(ledger, step);
+            if (step instanceof Step.Remain && step.watch() == Watch.NONE) {
+                // Its pull request is closed, so nothing in it needs anybody.
+                store.loops().dismiss(id);
+            }
             // Waiting to read back is part of a failure, and no sign that it has passed.
             store.loops().setFailures(id, step.isReadBack() ? ledger.loop().failures() : 0);
             store.timers().setDue(id, step instanceof Step.Wait wait ? wait.until() : null);
+        });
+    }
+
+    /** For a loop that is not running, and stays so. With no time, only the probe brings the next look. */
+    void lookAgain(Loop loop, @Nullable Instant at, int failures) {
+        store.fenced(loop, () -> {
+            store.loops().setFailures(loop.id(), failures);
+            store.timers().setDue(loop.id(), at);
         });
     }
 
@@ -68,6 +89,9 @@ class Progress {
             loop = store.loops().show(loop.id(), status, clock.instant());
             log.info(
                     "{} [{}, round {}] {}", loop.ref(), status.state(), status.round(), Prose.oneLine(status.reason()));
+        }
+        if (step instanceof Step.Remain) {
+            return;
         }
         // Once the round's replies are out, so that one notification covers all that it escalated.
         if ((step instanceof Step.Rest && !step.isReadBack() && !(step instanceof Step.Propose))
@@ -91,15 +115,19 @@ class Progress {
     }
 
     private void announceState(Loop loop, Ledger ledger, Step step) {
-        // A person's decision wakes a loop within its run, and how it ends then is news again.
-        String run = "run %d, decision %d"
+        // A person's decision, a push or a review wakes a loop within its run, and how it ends then is news again.
+        String run = "run %d, decision %d, round %d at %s"
                 .formatted(
                         loop.run(),
-                        ledger.findings().stream().mapToInt(Finding::revision).sum());
+                        ledger.findings().stream().mapToInt(Finding::revision).sum(),
+                        loop.status().round(),
+                        loop.sighting() == null ? "" : loop.sighting().head());
         if (step instanceof Step.AwaitApproval waiting) {
             send(loop, Notification.Type.AWAITING_APPROVAL, waiting.proposal().id());
         } else if (step instanceof Step.Converge) {
             send(loop, Notification.Type.CONVERGED, run);
+        } else if (step instanceof Step.Ship) {
+            send(loop, Notification.Type.SHIPPED, run);
         } else if (step instanceof Step.HandOff) {
             send(loop, Notification.Type.HANDED_OFF, run);
         } else if (step instanceof Step.Wait wait && wait.cause().blocks()) {
@@ -107,7 +135,7 @@ class Progress {
             send(
                     loop,
                     Notification.Type.BLOCKED,
-                    "%s, round %d, %s".formatted(run, loop.status().round(), wait.cause()));
+                    "run %d, round %d, %s".formatted(loop.run(), loop.status().round(), wait.cause()));
         }
     }
 

@@ -2,9 +2,9 @@ package io.reviewloop.loop;
 
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Change;
+import io.reviewloop.model.Checks;
 import io.reviewloop.model.Decision;
 import io.reviewloop.model.FileStat;
-import io.reviewloop.model.Finding;
 import io.reviewloop.model.Intent;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.Prose;
@@ -16,19 +16,20 @@ import io.reviewloop.workspace.Verifier;
 import io.reviewloop.workspace.Verifier.Verification;
 import io.reviewloop.workspace.Worktree;
 import java.time.Clock;
-import java.util.List;
 import java.util.Optional;
 import org.springframework.stereotype.Component;
 
 /** Gets a prepared change onto the head branch, once. */
 @Component
 record Pushing(Commits commits, Writes writes, Verifier verifier, WorkSlots slots, Store store, Clock clock) {
-    void push(Context context, Change change) {
+    void push(Context context, Change change, Checks.Baseline baseline) {
         String tip = context.branch().fetch();
         if (foundOnBranch(context, change, tip)) {
             return;
         }
         if (tip.equals(change.baseOid())) {
+            // Ahead of the push, whose answer may be lost.
+            store.fenced(context.loop(), () -> store.changes().setBaseline(change, baseline));
             commitAndPush(context, change);
         } else {
             moveTo(tip, context, change);
@@ -57,57 +58,28 @@ record Pushing(Commits commits, Writes writes, Verifier verifier, WorkSlots slot
         }
     }
 
-    /** Whether the commits that answers to these findings would cite are on the branch. If not, the ledger is put right. */
-    boolean confirmFixes(Context context, List<Finding> findings) {
-        List<Change> cited = context.ledger().changes(Change.State.PUSHED).stream()
-                .filter(change -> findings.stream().anyMatch(finding -> finding.isIn(change)))
-                .toList();
-        if (cited.isEmpty()) {
-            return true;
-        }
-        String tip = context.branch().fetch();
-        for (Change change : cited) {
-            Optional<String> commit = find(context, change, tip);
-            if (commit.isEmpty()) {
-                escalateDropped(
-                        context,
-                        findings.stream()
-                                .filter(finding -> finding.isIn(change))
-                                .toList());
-                return false;
-            }
-            if (!commit.get().equals(change.commit())) {
-                markPushed(context, change, commit.get());
-                return false;
-            }
-        }
-        return true;
-    }
-
-    private void escalateDropped(Context context, List<Finding> findings) {
-        Decision dropped = Rail.FIX_DROPPED.escalate(
-                "A fix for this was pushed, and a force-push has dropped it. It is not made again unasked.");
-        store.fenced(
-                context.loop(),
-                () -> findings.forEach(finding -> {
-                    store.findings().clearFix(finding.id());
-                    store.findings().decide(finding.id(), dropped);
-                }));
-    }
-
     /** An earlier pass may have pushed it and never heard back. */
     private boolean foundOnBranch(Context context, Change change, String tip) {
-        Optional<String> commit = find(context, change, tip);
-        commit.ifPresent(found -> markPushed(context, change, found));
+        Optional<String> commit =
+                context.base().mirror().findCommit(context.base().commit(), tip, CommitMessage.trailer(change.key()));
+        commit.ifPresent(found -> store.fenced(context.loop(), () -> markPushed(context, change, found)));
         return commit.isPresent();
     }
 
-    private static Optional<String> find(Context context, Change change, String tip) {
-        return context.base().mirror().findCommit(context.base().commit(), tip, CommitMessage.trailer(change.key()));
-    }
-
     private void markPushed(Context context, Change change, String commit) {
-        store.fenced(context.loop(), () -> store.changes().markPushed(context.loop(), change, commit, clock.instant()));
+        Loop loop = context.loop();
+        store.changes().markPushed(loop, change, commit, clock.instant());
+        if (context.ledger().standingFixes().isEmpty() || change.baseOid().equals(loop.inspectedHead())) {
+            store.loops().setInspectedHead(loop.id(), commit);
+        }
+        change.reverts().forEach(id -> store.changes().setFate(id, Change.Fate.REVERTED));
+        Decision reverted = Rail.FIX_REVERTED.escalate(
+                "ReviewLoop has reverted its fix for this in %s, on the word of a recap or a person. It is not made again unasked."
+                        .formatted(commit));
+        context.ledger()
+                .findings(finding -> finding.fix() != null
+                        && change.reverts().contains(finding.fix().changeId()))
+                .forEach(finding -> store.findings().markUndone(finding, reverted));
     }
 
     private void commitAndPush(Context context, Change change) {
@@ -119,7 +91,7 @@ record Pushing(Commits commits, Writes writes, Verifier verifier, WorkSlots slot
         writes.perform(
                 loop, Intent.Kind.PUSH, commit, () -> context.branch().push(commit, change.baseOid()), outcome -> {
                     if (outcome instanceof Push.Landed) {
-                        store.changes().markPushed(loop, change, commit, clock.instant());
+                        markPushed(context, change, commit);
                         store.loops().setPassingHead(loop.id(), commit);
                     } else if (outcome instanceof Push.Refused refused) {
                         store.loops()

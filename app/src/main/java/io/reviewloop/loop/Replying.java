@@ -1,10 +1,15 @@
 package io.reviewloop.loop;
 
+import static java.util.Objects.requireNonNull;
+
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Action;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Intent;
 import io.reviewloop.model.Problem;
+import io.reviewloop.model.Rail;
+import io.reviewloop.model.ReviewThread;
+import io.reviewloop.model.Rewording;
 import io.reviewloop.rules.Rules;
 import io.reviewloop.text.Replies;
 import java.time.Clock;
@@ -12,7 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import org.springframework.stereotype.Component;
 
-/** Writes in review threads. */
+/** Writes in review threads, and in the description that they are about. */
 @Component
 record Replying(Writes writes, Store store, Clock clock) {
     void reply(Context context, List<Finding> findings) {
@@ -44,5 +49,69 @@ record Replying(Writes writes, Store store, Clock clock) {
                     },
                     id -> store.findings().markResolved(id, clock.instant()));
         }
+    }
+
+    void reopen(Context context, List<Finding> findings) {
+        for (Finding finding : findings) {
+            String thread = finding.remark().key();
+            if (context.snapshot()
+                    .threadOf(finding)
+                    .filter(ReviewThread::resolved)
+                    .isEmpty()) {
+                store.fenced(context.loop(), () -> store.findings().markReopened(finding.id()));
+            } else {
+                writes.mutate(
+                        context.loop(),
+                        Intent.Kind.REOPEN,
+                        thread,
+                        github -> {
+                            github.unresolve(thread);
+                            return finding.id();
+                        },
+                        store.findings()::markReopened);
+            }
+        }
+    }
+
+    void reword(Context context, Finding finding) {
+        Finding.Fix fix = requireNonNull(finding.fix());
+        Rewording rewording = requireNonNull(fix.rewording());
+        writes.mutate(
+                context.loop(),
+                Intent.Kind.REWORD,
+                finding.remark().key(),
+                github -> github.reword(context.loop().nodeId(), rewording),
+                found -> {
+                    String missed =
+                            "The description was not corrected: the passage to change is not in it just once, perhaps because somebody has edited it.";
+                    if (found) {
+                        store.findings()
+                                .setFix(
+                                        finding.id(),
+                                        new Finding.Fix(
+                                                fix.changeId(),
+                                                fix.complete(),
+                                                fix.summary(),
+                                                fix.commit(),
+                                                rewording.asApplied()));
+                    } else if (fix.commit() != null) {
+                        store.findings()
+                                .setFix(
+                                        finding.id(),
+                                        new Finding.Fix(
+                                                fix.changeId(),
+                                                false,
+                                                fix.summary() + " " + missed,
+                                                fix.commit(),
+                                                null));
+                    } else {
+                        store.findings().clearFix(finding.id());
+                        store.findings()
+                                .decide(
+                                        finding.id(),
+                                        Rail.DESCRIPTION.escalate("%s It was to read: \"%s\""
+                                                .formatted(missed, rewording.replacement())));
+                    }
+                });
     }
 }

@@ -5,6 +5,8 @@ import io.reviewloop.github.Mutations;
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Effort;
 import io.reviewloop.model.Intent;
+import io.reviewloop.model.Loop;
+import io.reviewloop.model.Policy;
 import io.reviewloop.model.ReviewRequest;
 import java.time.Clock;
 import org.jspecify.annotations.Nullable;
@@ -12,16 +14,33 @@ import org.springframework.stereotype.Component;
 
 /** Asks Copilot for a review. */
 @Component
-record Requesting(Writes writes, Store store, Clock clock) {
+record Requesting(Writes writes, Policy.Limits limits, Store store, Clock clock) {
     private record Sent(long requestId, ReviewRequest.Result result) {}
 
-    void request(Context context, @Nullable Effort effort) {
+    void request(Context context, @Nullable Effort effort, double dollars) {
+        Loop loop = context.loop();
+        if (!store.fencedGet(
+                loop,
+                () -> store.spending()
+                        .reserve(
+                                loop,
+                                context.ledger().reviews().size(),
+                                dollars,
+                                limits.spend().perDay()))) {
+            return;
+        }
         writes.mutate(
                 context.loop(),
                 Intent.Kind.REQUEST,
                 context.snapshot().head(),
                 github -> send(github, context, effort),
-                sent -> store.reviews().settleRequest(sent.requestId(), sent.result()));
+                sent -> {
+                    store.reviews().settleRequest(sent.requestId(), sent.result());
+                    if (sent.result().outcome() == ReviewRequest.Outcome.NO_QUOTA
+                            || sent.result().outcome() == ReviewRequest.Outcome.REFUSED) {
+                        store.spending().release(loop.id());
+                    }
+                });
     }
 
     /** The request is stored first, with what is to be assumed if no answer comes. */

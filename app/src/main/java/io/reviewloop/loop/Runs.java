@@ -1,18 +1,21 @@
 package io.reviewloop.loop;
 
 import io.reviewloop.ledger.Store;
+import io.reviewloop.model.Change;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.LoopState;
 import io.reviewloop.model.Phase;
 import io.reviewloop.model.Problem;
 import io.reviewloop.model.Rail;
+import io.reviewloop.model.Recap;
 import java.time.Clock;
+import java.util.List;
 import org.springframework.stereotype.Component;
 
 /** Sets a loop going or halts it on a person's word. Callers hold the loop's row, and wake it after their commit. */
 @Component
-record Runs(Store store, WorkSlots slots, Clock clock) {
+record Runs(Store store, RevertOrders reverts, WorkSlots slots, Clock clock) {
     Loop lock(long id) {
         return store.loops().lock(id).orElseThrow(() -> unknown(id));
     }
@@ -25,9 +28,53 @@ record Runs(Store store, WorkSlots slots, Clock clock) {
         return new Problem(Problem.Kind.NOT_FOUND, "There is no loop %d. GET /api/v1/loops lists them.".formatted(id));
     }
 
+    /** Pauses or stops it. */
+    Loop interrupt(Loop loop, LoopState state, String reason) {
+        if (loop.status().state().hasEnded()) {
+            throw Problem.conflict("Loop %d has ended as %s, so there is nothing to halt. %s"
+                    .formatted(loop.id(), loop.status().state(), wayOn(loop)));
+        }
+        return halt(loop, state, reason);
+    }
+
+    Loop resume(Loop loop, String reason) {
+        if (!loop.status().state().canResume()) {
+            throw Problem.conflict("Loop %d is %s, so it cannot be resumed. %s"
+                    .formatted(loop.id(), loop.status().state(), wayOn(loop)));
+        }
+        if (isHandedOver(loop) && store.recaps().of(loop.id()).stream().anyMatch(recap -> !recap.letsLoopGoOn())) {
+            store.recaps().giveVerdict(loop.id(), Recap.Verdict.CONTINUE, List.of());
+        }
+        return start(loop, loop.options(), reason);
+    }
+
+    /** A revert that only waits for a branch rule to be lifted is still the loop's to finish. */
+    private boolean isHandedOver(Loop loop) {
+        return loop.status().state() == LoopState.HANDED_OFF
+                && store.changes().of(loop.id()).stream()
+                        .noneMatch(change -> change.isRevert() && change.state() == Change.State.PREPARED);
+    }
+
+    private static String wayOn(Loop loop) {
+        LoopState state = loop.status().state();
+        if (state.canResume()) {
+            return "Resume it to go on.";
+        }
+        if (state == LoopState.AWAITING_APPROVAL) {
+            return "Approve or reject its proposal.";
+        }
+        return state.hasEnded() ? "Register the pull request again to restart it." : "It is running already.";
+    }
+
     /** A new run, which renews the limits and forgets what stopped the last one. */
     Loop start(Loop loop, Loop.Options options, String reason) {
-        store.loops().startRun(loop.id(), options);
+        if (isHandedOver(loop)) {
+            reverts.cancel(store.ledger(loop));
+            store.changes().waiveChecks(loop.id());
+        } else if (loop.status().state() == LoopState.SHIPPED) {
+            store.recaps().markShipped(loop.id());
+        }
+        store.loops().startRun(loop.id(), options, clock.instant());
         // There may be a model by now.
         store.findings().forgetDecisionsBy(loop.id(), Rail.NO_MODEL);
         return goOn(loop, reason);

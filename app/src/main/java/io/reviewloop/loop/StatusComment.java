@@ -7,6 +7,7 @@ import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Intent;
 import io.reviewloop.model.Ledger;
 import io.reviewloop.model.Loop;
+import io.reviewloop.model.LoopState;
 import io.reviewloop.model.Mode;
 import io.reviewloop.model.Snapshot;
 import io.reviewloop.model.Status;
@@ -37,14 +38,25 @@ record StatusComment(GitHub github, Writes writes, Store store, Clock clock) {
 
     /** Comes before the loop's state is recorded, so that a crash in between cannot leave the comment behind for good. */
     void update(Snapshot snapshot, Ledger ledger, Step.Rest step) {
+        LoopState state = ledger.loop().status().state();
+        Mode mode = ledger.loop().options().mode();
+        // In APPROVE mode nothing of a round shows before its approval. Elsewhere people have to learn why it waits.
         boolean mustNotWrite = !snapshot.pullRequest().isOpen()
                 || step.isReadBack()
-                || step instanceof Step.Propose
-                || ledger.loop().options().mode() == Mode.DRY_RUN;
-        if (mustNotWrite || (ledger.round() == 0 && ledger.findings().isEmpty())) {
-            return;
+                || mode == Mode.DRY_RUN
+                || (step instanceof Step.Propose && mode == Mode.APPROVE)
+                || state == LoopState.PAUSED
+                || state == LoopState.STOPPED;
+        boolean isForTheAuthor =
+                step instanceof Step.Pause || (step instanceof Step.Wait wait && wait.cause() == Step.Cause.CONFLICT);
+        boolean hasBegun = ledger.round() > 0 || !ledger.findings().isEmpty() || snapshot.statusComment() != null;
+        if (!mustNotWrite && (hasBegun || isForTheAuthor)) {
+            show(snapshot, ledger, Status.during(step, ledger));
         }
-        StatusText text = StatusText.of(Status.during(step, ledger), ledger, List.of());
+    }
+
+    void show(Snapshot snapshot, Ledger ledger, Status status) {
+        StatusText text = StatusText.of(status, ledger, List.of());
         if (snapshot.statusComment() != null
                 && snapshot.statusComment().digest().equals(text.digest())) {
             return;

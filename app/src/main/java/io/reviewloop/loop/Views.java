@@ -2,8 +2,11 @@ package io.reviewloop.loop;
 
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.LoopView;
+import io.reviewloop.model.Sighting;
 import io.reviewloop.model.Status;
 import io.reviewloop.worker.Worker;
+import java.util.ArrayList;
+import java.util.List;
 import org.springframework.stereotype.Component;
 
 /** Shows a loop to the outside. */
@@ -36,10 +39,25 @@ class Views {
                 status.proof(),
                 loop.options().singleIteration(),
                 loop.options().effort(),
-                worker.warnings(),
+                loop.options().follow(),
+                loop.options().allowConfidential(),
+                warnings(loop),
                 links.loop(loop.id()),
                 links.page(loop.id()),
                 loop.createdAt(),
                 loop.updatedAt());
+    }
+
+    private List<String> warnings(Loop loop) {
+        List<String> warnings = new ArrayList<>(worker.warnings());
+        Sighting seen = loop.sighting();
+        if (seen != null && seen.runsAsDraft()) {
+            warnings.add("This pull request is a draft. The loop runs all the same, and each review is paid for.");
+        }
+        if (seen != null && seen.checksUnknown()) {
+            warnings.add(
+                    "The token may not read checks, so nobody is told if a push of ours breaks one. Give it read access to Checks and Commit statuses; a fine-grained personal token cannot have the first.");
+        }
+        return warnings;
     }
 }

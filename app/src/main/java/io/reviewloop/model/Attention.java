@@ -8,9 +8,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param proposal what waits for approval, or what a dry run would have written
  * @param recap the one that has stopped the loop
+ * @param revertible our latest commit, if it can be reverted
+ * @param revertibleRounds those that have such a commit
+ * @param hasPatch whether there are verified fixes that could not be pushed
  */
 public record Attention(
         LoopView loop,
         List<FindingView> escalations,
         @Nullable ProposalView proposal,
-        @Nullable Recap recap) {}
+        @Nullable Recap recap,
+        @Nullable String revertible,
+        List<Integer> revertibleRounds,
+        boolean hasPatch) {}

@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param key goes into the commit's trailer
  * @param verifiedWith the commands that passed; empty if the repository names none
+ * @param reverts the changes that this one takes back, if that is what it is for
+ * @param baseline null if there are no checks to wait for after its push
  */
 public record Change(
         long id,
@@ -22,14 +24,49 @@ public record Change(
         List<FileStat> files,
         List<String> verifiedWith,
         @Nullable String commit,
-        @Nullable Instant pushedAt) {
+        @Nullable Instant pushedAt,
+        List<Long> reverts,
+        Fate fate,
+        Reach reach,
+        Checks.@Nullable Baseline baseline) {
     public enum State {
         PREPARED,
         PUSHED,
+        /** Shown in replies, since the branch is not ours to push to. */
+        OFFERED,
         DISCARDED
+    }
+
+    public enum Fate {
+        STANDING,
+        TO_REVERT,
+        REVERTED
+    }
+
+    /** How far it goes beyond the pull request's own scope, which had {@code scopeLines} lines. */
+    public record Reach(List<String> outside, int scopeLines) {
+        public static final Reach UNKNOWN = new Reach(List.of(), 0);
     }
 
     /** The content of a change that is yet to be stored. */
     public record Draft(
             String baseOid, Patch patch, List<FileStat> files, List<String> verifiedWith, String verifyLog) {}
+
+    /** In {@code ci} mode nothing is run here. */
+    public boolean leftToChecks() {
+        return baseline != null && baseline.verifies();
+    }
+
+    public boolean isUnpushed() {
+        return state == State.PREPARED || state == State.OFFERED;
+    }
+
+    public boolean isRevert() {
+        return !reverts.isEmpty();
+    }
+
+    /** Whether it is a round's fixes, pushed and not reverted by us. */
+    public boolean stands() {
+        return state == State.PUSHED && !isRevert() && fate != Fate.REVERTED;
+    }
 }

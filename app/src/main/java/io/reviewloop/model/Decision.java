@@ -7,12 +7,21 @@ import org.jspecify.annotations.Nullable;
  *
  * @param rule the id of a rubric rule or of a {@link Rail}
  * @param log the end of the verify log, where a failed build is the reason
+ * @param offer the fix that we would have pushed, where we may not
  */
 public record Decision(
         Action action,
         String rule,
         String rationale,
-        @Nullable String log) {
+        @Nullable String log,
+        @Nullable Offer offer) {
+    /** The lines to put in place of the commented ones, or a diff if the fix reaches beyond those. */
+    public record Offer(boolean inPlace, String text) {}
+
+    public Decision(Action action, String rule, String rationale, @Nullable String log) {
+        this(action, rule, rationale, log, null);
+    }
+
     public Decision(Action action, String rule, String rationale) {
         this(action, rule, rationale, null);
     }

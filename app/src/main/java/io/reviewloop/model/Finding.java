@@ -7,22 +7,20 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One thing that a review raised, and how far we have got with it.
- *
- * @param revision how often a person has decided it; each time it is answered anew
- */
+/** One thing that a review or a check raised, and how far we have got with it. */
 public record Finding(
         long id,
         Remark remark,
         Standing standing,
-        int revision,
+        Past past,
         @Nullable Decision decision,
         @Nullable Fix fix,
         @Nullable Answer answer) {
     public enum Source {
         THREAD,
-        BODY
+        BODY,
+        /** A check that a push of ours broke. */
+        CHECK
     }
 
     /**
@@ -43,8 +41,35 @@ public record Finding(
             String author,
             String code) {
         public String location() {
+            if (path.isEmpty()) {
+                return source == Source.CHECK ? "checks" : "the pull request";
+            }
             return line == null ? path : path + ":" + line;
         }
+
+        public boolean hasThread() {
+            return source == Source.THREAD;
+        }
+    }
+
+    /**
+     * What happened to it before the decision in force.
+     *
+     * @param revision how often it was taken up again; each time it is answered anew
+     * @param ruled whether a person has decided it
+     * @param reopened whether a person has reopened its thread, which we then never resolve
+     * @param note what a judge or fixer should know of earlier tries
+     * @param undoneChange the change that fixed it, before that fix was reverted or dropped
+     * @param toReopen whether its thread still has to be reopened for that
+     */
+    public record Past(
+            int revision,
+            boolean ruled,
+            boolean reopened,
+            String note,
+            @Nullable Long undoneChange,
+            boolean toReopen) {
+        public static final Past NONE = new Past(0, false, false, "", null, false);
     }
 
     /**
@@ -65,17 +90,38 @@ public record Finding(
     /**
      * An edit that answers the finding.
      *
-     * @param changeId null for a fix that is known only from a marker
+     * @param changeId null for a fix that is known only from a marker, or that only corrects the description
      * @param commit null until it is pushed
      */
     public record Fix(
             @Nullable Long changeId,
             boolean complete,
             String summary,
-            @Nullable String commit) {}
+            @Nullable String commit,
+            @Nullable Rewording rewording) {
+        public boolean awaitsPush() {
+            return changeId != null && commit == null;
+        }
+    }
 
     /** Our reply, or the entry in the status comment. An adopted one was found on GitHub, from an earlier database. */
     public record Answer(Instant at, String url, @Nullable Instant resolvedAt, boolean adopted) {}
+
+    public int revision() {
+        return past.revision();
+    }
+
+    /** Whether all of its fix is on GitHub. */
+    public boolean isFixed() {
+        return fix != null
+                && !fix.awaitsPush()
+                && (fix.rewording() == null || fix.rewording().applied());
+    }
+
+    /** Whether its fix was reverted or dropped, and nobody has decided since. */
+    public boolean isUndone() {
+        return decision != null && (decision.isBy(Rail.FIX_DROPPED) || decision.isBy(Rail.FIX_REVERTED));
+    }
 
     /** The decision in force. */
     public Optional<Decision> verdict() {
@@ -84,7 +130,7 @@ public record Finding(
 
     /** A fix that is pushed is reported as one, even if a person has taken the thread over since. */
     public Decision decisionToReport() {
-        return commit() != null ? requireNonNull(decision) : verdict().orElseThrow();
+        return isFixed() ? requireNonNull(decision) : verdict().orElseThrow();
     }
 
     public boolean is(Action action) {
@@ -104,7 +150,7 @@ public record Finding(
     }
 
     public boolean isPartlyFixed() {
-        return fix != null && fix.commit() != null && !fix.complete();
+        return fix != null && isFixed() && !fix.complete();
     }
 
     public boolean isIn(Change change) {
@@ -113,7 +159,8 @@ public record Finding(
 
     /** Whether a person can still say fix or decline: it needs them, or nothing about it has been written yet. */
     public boolean isDecidable() {
-        return needsYou() || (standing.open() && answer == null && commit() == null);
+        return !isBy(Rail.CHANGES_REQUESTED)
+                && (needsYou() || (standing.open() && answer == null && commit() == null && !isFixed()));
     }
 
     /** What is left of a partial fix is a person's too: nothing else will finish it. */

@@ -22,7 +22,9 @@ public record FindingView(
         @Nullable String log,
         @Nullable String replyUrl,
         Finding.@Nullable Quote latestComment,
-        boolean needsYou) {
+        boolean needsYou,
+        boolean decidable,
+        boolean fixed) {
 
     public static FindingView of(Finding finding) {
         Finding.Remark remark = finding.remark();
@@ -45,6 +47,8 @@ public record FindingView(
                 verdict.map(Decision::log).orElse(null),
                 finding.answer() == null ? null : finding.answer().url(),
                 finding.standing().latest(),
-                finding.needsYou());
+                finding.needsYou(),
+                finding.isDecidable(),
+                finding.isFixed());
     }
 }

@@ -9,6 +9,10 @@ public record Intent(Kind kind, Instant at) {
         PUSH,
         REPLY,
         RESOLVE,
-        STATUS
+        STATUS,
+        REOPEN,
+        REWORD,
+        REACT,
+        REFUSE
     }
 }

@@ -22,7 +22,11 @@ public record Ledger(
         List<Change> changes,
         List<Recap> recaps,
         List<Proposal> approved,
-        @Nullable Intent openIntent) {
+        @Nullable Intent openIntent,
+        List<Command.Receipt> receipts,
+        Spent spent) {
+    /** Estimated review spend in US dollars: of this loop's run, and of all loops since midnight UTC. */
+    public record Spent(double inRun, double today) {}
 
     public Optional<SeenReview> seen(Review review) {
         return reviews.stream().filter(seen -> seen.id().equals(review.id())).findFirst();
@@ -55,11 +59,37 @@ public record Ledger(
         return changes.stream().filter(change -> change.state() == state).toList();
     }
 
+    /** The head may be our own commit, with the answer to its push lost or still to come. */
+    public boolean isPushUnconfirmed() {
+        return openIntent != null
+                && openIntent.kind() == Intent.Kind.PUSH
+                && !changes(Change.State.PREPARED).isEmpty();
+    }
+
+    public List<Change> standingFixes() {
+        return changes.stream().filter(Change::stands).toList();
+    }
+
+    /** Whether the change was the one try at mending a check. */
+    public boolean mends(Change change) {
+        return findings.stream()
+                .anyMatch(finding -> finding.remark().source() == Finding.Source.CHECK && finding.isIn(change));
+    }
+
+    /** Our latest commit, with the one before if it only tried to mend that. Empty if there is nothing to revert. */
+    public List<Change> latestFixes() {
+        List<Change> standing = standingFixes();
+        int count = standing.size() > 1 && mends(standing.get(standing.size() - 1)) ? 2 : 1;
+        return standing.subList(Math.max(0, standing.size() - count), standing.size());
+    }
+
     public List<Round> rounds() {
         Map<Integer, List<Finding>> findingsByRound = findings.stream()
+                .filter(finding -> finding.remark().source() != Finding.Source.CHECK)
                 .collect(Collectors.groupingBy(finding -> finding.remark().round()));
-        Map<Integer, List<Change>> pushesByRound =
-                changes(Change.State.PUSHED).stream().collect(Collectors.groupingBy(Change::round));
+        Map<Integer, List<Change>> pushesByRound = changes(Change.State.PUSHED).stream()
+                .filter(push -> !push.isRevert())
+                .collect(Collectors.groupingBy(Change::round));
         List<Round> rounds = new ArrayList<>();
         for (SeenReview review : reviews) {
             Integer number = review.round();
@@ -81,17 +111,23 @@ public record Ledger(
                 review.commitOid(),
                 review.submittedAt(),
                 review.effort(),
-                raised.size(),
-                (int) raised.stream()
-                        .filter(finding -> finding.commit() != null)
-                        .count(),
+                raised.size() + review.settledThreads(),
+                (int) raised.stream().filter(Finding::isFixed).count(),
                 (int) raised.stream()
                         .filter(finding -> finding.is(Action.DECLINE))
                         .count(),
                 (int) raised.stream()
                         .filter(finding -> finding.is(Action.ESCALATE))
                         .count(),
-                pushes.isEmpty() ? null : pushes.get(pushes.size() - 1).commit(),
+                pushes.isEmpty()
+                        ? raised.stream()
+                                .filter(finding -> finding.answer() != null
+                                        && finding.answer().adopted())
+                                .map(Finding::commit)
+                                .filter(Objects::nonNull)
+                                .findFirst()
+                                .orElse(null)
+                        : pushes.get(pushes.size() - 1).commit(),
                 pushes.stream()
                         .flatMap(push -> push.files().stream())
                         .map(FileStat::path)

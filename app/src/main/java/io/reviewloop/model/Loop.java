@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param unfinishedPasses this pass, and those just before it that died without recording anything
  * @param obstacle why no fix can be pushed in this run
  * @param passingHead the last commit known to pass verification
+ * @param inspectedHead the last head at which our fixes were known to be in place
  */
 public record Loop(
         long id,
@@ -29,8 +30,19 @@ public record Loop(
         @Nullable String obstacle,
         @Nullable String passingHead,
         @Nullable String statusCommentId,
+        @Nullable Sighting sighting,
+        @Nullable String inspectedHead,
+        Instant runStartedAt,
         Instant createdAt,
         Instant updatedAt) {
+    /**
+     * @param follow whether to go on watching once converged, and take up whatever comes
+     * @param allowConfidential whether an embargo or a security advisory is no reason to keep it from models
+     */
     public record Options(
-            Mode mode, boolean singleIteration, @Nullable Effort effort) {}
+            Mode mode, boolean singleIteration, @Nullable Effort effort, boolean follow, boolean allowConfidential) {
+        public static Options of(Mode mode) {
+            return new Options(mode, false, null, false, false);
+        }
+    }
 }

@@ -28,6 +28,8 @@ public record LoopView(
         @Nullable Proof proof,
         boolean singleIteration,
         @Nullable Effort effort,
+        boolean follow,
+        boolean allowConfidential,
         List<String> warnings,
         String url,
         String page,

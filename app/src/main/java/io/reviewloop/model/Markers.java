@@ -23,6 +23,9 @@ public final class Markers {
     private static final Pattern STATUS =
             Pattern.compile("^<!-- reviewloop:status digest=([0-9a-f]+) -->\\s*\\z", Pattern.MULTILINE);
 
+    private static final Pattern REFUSAL =
+            Pattern.compile("^<!-- reviewloop:refusal command=(\\S+) -->\\s*\\z", Pattern.MULTILINE);
+
     private Markers() {}
 
     /** Enough of a decision to pick the thread up again without the database. */
@@ -79,5 +82,13 @@ public final class Markers {
 
     public static Optional<String> statusDigest(String body) {
         return STATUS.matcher(body).results().findFirst().map(match -> match.group(1));
+    }
+
+    public static String refusal(String commandId) {
+        return "<!-- reviewloop:refusal command=%s -->".formatted(commandId);
+    }
+
+    public static Optional<String> refusedCommand(String body) {
+        return REFUSAL.matcher(body).results().findFirst().map(match -> match.group(1));
     }
 }

@@ -4,7 +4,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Something that a snapshot shows and the ledger does not hold yet. */
 public sealed interface Observation {
-    record NewReview(SeenReview review) implements Observation {}
+    /** {@code dollars} is null for one that came before the run, and so is not this loop's spend. */
+    record NewReview(SeenReview review, int index, @Nullable Double dollars) implements Observation {}
+
+    record NewSighting(Sighting sighting) implements Observation {}
+
+    /** It has another title, or its repository another name. */
+    record Renamed(PullRequest pullRequest) implements Observation {}
+
+    /** A person has reopened a thread that we answered. */
+    record Reopened(long findingId, String note) implements Observation {}
 
     /** Copilot is pending, and not because we asked. */
     record ForeignRequest(String headOid, int knownReviews) implements Observation {}

@@ -5,6 +5,7 @@ public enum Phase {
     STARTING,
     REQUESTING,
     WAITING_FOR_REVIEW,
+    WAITING_FOR_CHECKS,
     TRIAGING,
     FIXING,
     PUSHING,

@@ -4,12 +4,28 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** The service's limits, and the repository's own wishes within them. */
-public record Policy(Limits limits, RepositoryRules repository) {
+public record Policy(Limits limits, RepositoryRules repository, Builds builds) {
     public record Limits(
             Duration reviewTimeout,
             Duration quotaRetry,
             Backoff backoff,
             int recapInterval,
             int maxRounds,
-            @Nullable Effort effort) {}
+            @Nullable Effort effort,
+            Duration quietPeriod,
+            Duration checksTimeout,
+            SpendCaps spend,
+            Privacy privacy) {}
+
+    /** In US dollars. */
+    public record SpendCaps(double perLoop, @Nullable Double perDay) {}
+
+    /**
+     * How this pull request's fixes are verified.
+     *
+     * @param refusal why its code cannot be built here, with the remedy
+     */
+    public record Builds(boolean leftToChecks, @Nullable String refusal) {
+        public static final Builds HERE = new Builds(false, null);
+    }
 }

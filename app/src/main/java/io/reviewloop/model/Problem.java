@@ -23,6 +23,10 @@ public final class Problem extends RuntimeException {
         return new Problem(Kind.INVALID, message);
     }
 
+    public static Problem conflict(String message) {
+        return new Problem(Kind.CONFLICT, message);
+    }
+
     public Kind kind() {
         return kind;
     }

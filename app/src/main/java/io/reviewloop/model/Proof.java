@@ -1,13 +1,17 @@
 package io.reviewloop.model;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Why a loop counts as converged. After a single iteration the review need not be of the head, and may be absent.
+ * Why a loop counts as converged, or what it shipped. After a single iteration or a revert the review need not be of the
+ * head, and may be absent.
  *
- * @param escalated the findings that still need a person
+ * @param escalated the findings that needed a person then
+ * @param checks the head's
  */
 public record Proof(
         String headOid,
@@ -15,4 +19,12 @@ public record Proof(
         @Nullable Instant submittedAt,
         @Nullable String reviewUrl,
         List<Long> escalated,
-        boolean singleIteration) {}
+        boolean singleIteration,
+        Checks checks,
+        List<Integer> revertedRounds) {
+    /** A stored proof may lack the last two. */
+    public Proof {
+        checks = requireNonNullElse(checks, Checks.UNKNOWN);
+        revertedRounds = requireNonNullElse(revertedRounds, List.of());
+    }
+}

@@ -26,7 +26,12 @@ public record Proposal(String id, String headOid, @Nullable Long changeId, List<
                 finding.revision(),
                 finding.verdict().map(Decision::rule).orElse(null),
                 finding.verdict().map(Decision::rationale).orElse(null),
-                finding.fix() == null ? null : finding.fix().summary());
+                finding.fix() == null ? null : summaryOf(finding.fix()));
+    }
+
+    private static String summaryOf(Finding.Fix fix) {
+        Rewording rewording = fix.rewording();
+        return rewording == null ? fix.summary() : digest(fix.summary(), rewording.passage(), rewording.replacement());
     }
 
     private static String digest(@Nullable Object... parts) {

@@ -1,8 +1,12 @@
 package io.reviewloop.model;
 
+import static java.util.stream.Collectors.joining;
+
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Locale;
 import java.util.regex.Pattern;
 
 /** Small pieces of the sentences that people read. */
@@ -19,6 +23,20 @@ public final class Prose {
 
     public static String needYou(long findings) {
         return findings + (findings == 1 ? " needs you" : " need you");
+    }
+
+    /** "a, b and 3 more". */
+    public static String list(List<?> items) {
+        int shown = 5;
+        String some = items.stream()
+                .limit(shown)
+                .map(item -> clip(oneLine(item.toString()), 80))
+                .collect(joining(", "));
+        return items.size() > shown ? "%s and %d more".formatted(some, items.size() - shown) : some;
+    }
+
+    public static String dollars(double amount) {
+        return String.format(Locale.ROOT, "$%,.2f", amount);
     }
 
     public static String shortOid(String oid) {

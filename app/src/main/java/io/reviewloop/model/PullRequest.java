@@ -1,5 +1,8 @@
 package io.reviewloop.model;
 
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** A pull request as GitHub describes it. {@code id} is its GraphQL node id. */
 public record PullRequest(
         String id,
@@ -9,18 +12,56 @@ public record PullRequest(
         String author,
         String body,
         State state,
-        boolean fork,
+        boolean draft,
+        boolean inPrivateRepository,
+        List<String> labels,
         String baseBranch,
-        String headBranch,
-        String headOid,
-        boolean headIsDefaultBranch) {
+        Head head,
+        Merging merging) {
     public enum State {
         OPEN,
         CLOSED,
         MERGED
     }
 
+    /**
+     * @param repository as owner/name; null for a fork that was deleted
+     * @param editable false for a fork that is not ours, and that maintainers may not edit
+     */
+    public record Head(
+            @Nullable String repository,
+            String branch,
+            String oid,
+            boolean fork,
+            boolean editable,
+            boolean defaultBranch) {}
+
+    public record Merging(Mergeable mergeable, boolean automatic, boolean queued) {}
+
+    /** GitHub works this out in the background, after every push to either branch. */
+    public enum Mergeable {
+        MERGEABLE,
+        CONFLICTING,
+        UNKNOWN
+    }
+
     public boolean isOpen() {
         return state == State.OPEN;
+    }
+
+    public boolean fork() {
+        return head.fork();
+    }
+
+    public String headBranch() {
+        return head.branch();
+    }
+
+    public String headOid() {
+        return head.oid();
+    }
+
+    public boolean hasBaseOf(PullRequest other) {
+        return ref.equals(other.ref) && baseBranch.equals(other.baseBranch);
     }
 }

@@ -1,5 +1,7 @@
 package io.reviewloop.model;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Instant;
 import java.util.List;
 
@@ -8,6 +10,7 @@ import java.util.List;
  *
  * @param verdict the one in force: a person's, if they gave one or resumed the loop
  * @param byPerson whether it is a person's
+ * @param shipped whether its revert was carried out, and the loop was started again since
  */
 public record Recap(
         int round,
@@ -17,6 +20,7 @@ public record Recap(
         String rationale,
         List<Integer> revertRounds,
         List<Signal> signals,
+        boolean shipped,
         Instant createdAt) {
     public enum Verdict {
         CONTINUE,
@@ -24,13 +28,28 @@ public record Recap(
         HAND_OFF
     }
 
-    /** A sign of drift, and the figures behind it. */
-    public record Signal(String name, boolean fired, String evidence) {}
+    /** A sign of drift, the figures behind it, and the rounds that it points at. */
+    public record Signal(String name, boolean fired, String evidence, List<Integer> rounds) {
+        public static final String OWN_PULL_REQUEST = "own-pull-request";
+
+        /** A stored signal may lack its rounds. */
+        public Signal {
+            rounds = requireNonNullElse(rounds, List.of());
+        }
+    }
 
     /** A judge's answer. */
     public record Advice(Verdict verdict, List<Integer> revertRounds, String rationale) {}
 
     public boolean letsLoopGoOn() {
-        return verdict == Verdict.CONTINUE;
+        return verdict == Verdict.CONTINUE || shipped;
+    }
+
+    /** The rounds whose commits deserve a pull request of their own. */
+    public List<Integer> roundsToSplitOff() {
+        return signals.stream()
+                .filter(signal -> signal.fired() && signal.name().equals(Signal.OWN_PULL_REQUEST))
+                .flatMap(signal -> signal.rounds().stream())
+                .toList();
     }
 }

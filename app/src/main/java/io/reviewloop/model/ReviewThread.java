@@ -51,11 +51,13 @@ public record ReviewThread(
                 .map(last -> new Finding.Quote(last.author(), last.body(), last.url()));
     }
 
-    /** The comments of everyone but Copilot and us. */
+    /** The comments of everyone but Copilot and us. A command in a reply is said to us, and takes nothing over. */
     public List<Comment> byOthers() {
         return comments.stream()
                 .filter(comment ->
                         comment.speaker() != Comment.Speaker.COPILOT && comment.speaker() != Comment.Speaker.REVIEWLOOP)
+                .filter(comment ->
+                        comment.equals(opening()) || Command.in(comment.body()).isEmpty())
                 .toList();
     }
 }

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param round null for a failure notice
  * @param requestedHead the head when it was asked for, if we know of the request
  * @param earlierOpenThreads Copilot's threads from earlier reviews that were open then
+ * @param settledThreads its own threads that somebody had resolved by then, and that so never became findings
  */
 public record SeenReview(
         String id,
@@ -18,6 +19,7 @@ public record SeenReview(
         @Nullable String commitOid,
         @Nullable String requestedHead,
         int earlierOpenThreads,
+        int settledThreads,
         @Nullable String effort,
         Instant submittedAt,
         Instant seenAt) {

@@ -4,6 +4,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param reviews Copilot's only, oldest first
  * @param ownDraftReview whether our account has a pending review, which would swallow any reply
+ * @param opinions the standing approval or request for changes of each reviewer but Copilot
+ * @param refusedCommands the ids of those whose refusal we have posted
+ * @param checks the head's
  */
 public record Snapshot(
         PullRequest pullRequest,
@@ -18,7 +22,13 @@ public record Snapshot(
         List<Review> reviews,
         Map<String, ReviewThread> threadsById,
         @Nullable StatusComment statusComment,
-        boolean ownDraftReview) {
+        boolean ownDraftReview,
+        List<Opinion> opinions,
+        List<Command> commands,
+        Set<String> refusedCommands,
+        Checks checks) {
+    public record Opinion(String reviewId, String url, String author, boolean approves, String body) {}
+
     /** {@code answers} are those to body-only findings, by their keys. */
     public record StatusComment(String id, String url, String digest, Map<String, Markers.Reply> answers) {}
 

@@ -19,7 +19,7 @@ public sealed interface Step {
         return this instanceof Wait wait && wait.cause() == Cause.READ_BACK;
     }
 
-    record RequestReview(@Nullable Effort effort, String reason) implements Step {
+    record RequestReview(@Nullable Effort effort, double dollars, String reason) implements Step {
         @Override
         public Phase phase() {
             return Phase.REQUESTING;
@@ -40,7 +40,7 @@ public sealed interface Step {
         }
     }
 
-    record Push(Change change, String reason) implements Step {
+    record Push(Change change, Checks.Baseline baseline, String reason) implements Step {
         @Override
         public Phase phase() {
             return Phase.PUSHING;
@@ -62,6 +62,73 @@ public sealed interface Step {
             return Phase.PUSHING;
         }
     }
+
+    /** Turns a change that we may not push into suggestions. */
+    record Offer(Change change, String reason) implements Step {
+        @Override
+        public Phase phase() {
+            return Phase.PUSHING;
+        }
+    }
+
+    /** Prepares a change that takes these back. */
+    record Revert(List<Change> changes, String reason) implements Step {
+        @Override
+        public Phase phase() {
+            return Phase.FIXING;
+        }
+    }
+
+    /** Finds out which of our fixes are gone from the head, and were there at {@code since}. */
+    record Inspect(String since, String reason) implements Step {
+        @Override
+        public Phase phase() {
+            return Phase.WAITING;
+        }
+    }
+
+    /** Makes a finding of the checks that our push broke. */
+    record ReadChecks(String key, List<Checks.Check> failed, String reason) implements Step {
+        @Override
+        public Phase phase() {
+            return Phase.TRIAGING;
+        }
+    }
+
+    /** Corrects the description. */
+    record Reword(Finding finding, String reason) implements Step {
+        @Override
+        public Phase phase() {
+            return Phase.REPLYING;
+        }
+    }
+
+    record Reopen(List<Finding> findings, String reason) implements Step {
+        @Override
+        public Phase phase() {
+            return Phase.REPLYING;
+        }
+    }
+
+    /** Sets a loop that is not running going again, in the same run. */
+    record Wake(String reason) implements Step {
+        @Override
+        public Phase phase() {
+            return Phase.STARTING;
+        }
+    }
+
+    /** A step that leaves the loop's state to the command. */
+    sealed interface Aside extends Step {
+        @Override
+        default Phase phase() {
+            return Phase.IDLE;
+        }
+    }
+
+    record Obey(Command command, String reason) implements Aside {}
+
+    record Acknowledge(Command command, @Nullable String refusal, String reason) implements Aside {}
 
     record Reply(List<Finding> findings, String reason) implements Step {
         @Override
@@ -85,7 +152,8 @@ public sealed interface Step {
         }
     }
 
-    record RunRecap(String reason) implements Step {
+    /** At a {@code limit} the loop hands off whatever the verdict. */
+    record RunRecap(boolean limit, String reason) implements Step {
         @Override
         public Phase phase() {
             return Phase.RECAPPING;
@@ -94,6 +162,14 @@ public sealed interface Step {
 
     /** A step after which the pass ends. */
     sealed interface Rest extends Step {
+        default @Nullable Proof proof() {
+            return null;
+        }
+
+        default Watch watch() {
+            return state().isRunning() ? Watch.NONE : Watch.PEOPLE;
+        }
+
         @Override
         default Phase phase() {
             return Phase.IDLE;
@@ -103,7 +179,11 @@ public sealed interface Step {
     record Wait(Cause cause, Instant until, String reason) implements Rest {
         @Override
         public Phase phase() {
-            return cause == Cause.REVIEW ? Phase.WAITING_FOR_REVIEW : Phase.WAITING;
+            return switch (cause) {
+                case REVIEW -> Phase.WAITING_FOR_REVIEW;
+                case CHECKS -> Phase.WAITING_FOR_CHECKS;
+                default -> Phase.WAITING;
+            };
         }
 
         @Override
@@ -131,14 +211,42 @@ public sealed interface Step {
         public LoopState state() {
             return LoopState.STOPPED;
         }
+
+        @Override
+        public Watch watch() {
+            return Watch.NONE;
+        }
     }
 
-    record Converge(Proof proof, String reason) implements Rest {
+    record Converge(Proof proof, Watch watch, String reason) implements Rest {
         @Override
         public LoopState state() {
             return LoopState.CONVERGED;
         }
     }
+
+    record Ship(Proof proof, String reason) implements Rest {
+        @Override
+        public LoopState state() {
+            return LoopState.SHIPPED;
+        }
+    }
+
+    /** The pull request has become a draft. */
+    record Pause(String reason) implements Rest {
+        @Override
+        public LoopState state() {
+            return LoopState.PAUSED;
+        }
+
+        @Override
+        public Watch watch() {
+            return Watch.READY;
+        }
+    }
+
+    /** A loop that is not running stays as it is. */
+    record Remain(LoopState state, @Nullable Proof proof, Watch watch, String reason) implements Rest {}
 
     record HandOff(String reason) implements Rest {
         @Override
@@ -147,7 +255,7 @@ public sealed interface Step {
         }
     }
 
-    record Close(String reason) implements Rest {
+    record Close(Watch watch, String reason) implements Rest {
         @Override
         public LoopState state() {
             return LoopState.CLOSED;
@@ -159,6 +267,10 @@ public sealed interface Step {
         RETRY(false),
         READ_BACK(false),
         CAPACITY(false),
+        QUIET(false),
+        CHECKS(false),
+        CONFLICT(true),
+        SPEND(true),
         QUOTA(true),
         RATE_LIMIT(true),
         OUTAGE(true),

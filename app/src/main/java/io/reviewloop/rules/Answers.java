@@ -25,16 +25,40 @@ final class Answers {
             return Optional.empty();
         }
         boolean owed = at.ledger().findings().stream()
-                .anyMatch(finding ->
-                        finding.commit() != null && (isOwedAnswer(at, finding) || isOwedResolve(at, finding)));
+                .anyMatch(finding -> (finding.isFixed() || finding.isUndone())
+                        && (isOwedAnswer(at, finding) || isOwedResolve(at, finding)));
         return owed ? answer(at).or(() -> resolve(at)) : Optional.empty();
+    }
+
+    /** Ahead of any approval, as an open thread only ever holds a merge back. */
+    static Optional<Step> reopen(Situation at) {
+        List<Finding> undone = at.ledger().findings(finding -> finding.past().toReopen());
+        return undone.isEmpty() || at.mode() == Mode.DRY_RUN
+                ? Optional.empty()
+                : Optional.of(new Step.Reopen(
+                        batch(undone),
+                        "Reopening %s whose fixes are gone.".formatted(Prose.count(undone.size(), "thread"))));
+    }
+
+    /** After the push, if the fix has one, so that the description never runs ahead of the code. */
+    static Optional<Step> reword(Situation at) {
+        return at.ledger().findings(finding -> isOwedRewording(finding) && Approval.allows(at, finding)).stream()
+                .findFirst()
+                .map(finding -> new Step.Reword(finding, "Correcting the pull request's description."));
+    }
+
+    static boolean isOwedRewording(Finding finding) {
+        Finding.Fix fix = finding.fix();
+        return fix != null
+                && !fix.awaitsPush()
+                && !finding.isFixed()
+                && (fix.commit() != null || Work.isOursToFix(finding));
     }
 
     static Optional<Step> answer(Situation at) {
         List<Finding> owed = at.ledger().findings(finding -> isOwedAnswer(at, finding) && Approval.allows(at, finding));
-        List<Finding> inThreads = owed.stream()
-                .filter(finding -> finding.remark().source() == Finding.Source.THREAD)
-                .toList();
+        List<Finding> inThreads =
+                owed.stream().filter(finding -> finding.remark().hasThread()).toList();
         if (inThreads.isEmpty()) {
             return owed.isEmpty()
                     ? Optional.empty()
@@ -50,26 +74,29 @@ final class Answers {
     }
 
     static boolean isOwedAnswer(Situation at, Finding finding) {
-        if (finding.answer() != null) {
+        // Its reviewer is answered by a person, and the status comment lists it as theirs.
+        if (finding.answer() != null || finding.isBy(Rail.CHANGES_REQUESTED)) {
             return false;
         }
         // A pushed fix is cited even if the thread was resolved meanwhile, as Copilot does with its own.
-        boolean ready = finding.commit() != null
+        boolean ready = finding.isFixed()
+                || finding.isUndone()
                 || (finding.standing().open()
                         && !finding.isBy(Rail.NO_MODEL)
                         && (finding.is(Action.DECLINE) || finding.is(Action.ESCALATE)));
         return ready
-                && (finding.remark().source() == Finding.Source.BODY
+                && (!finding.remark().hasThread()
                         || at.snapshot()
                                 .threadOf(finding)
-                                .filter(thread -> finding.revision() > 0
+                                .filter(thread -> finding.past().ruled()
                                         || Ownership.welcomesReply(
                                                 thread, at.policy().repository().humanThreads()))
                                 .isPresent());
     }
 
     static Optional<Step> resolve(Situation at) {
-        List<Finding> owed = at.ledger().findings(finding -> isOwedResolve(at, finding));
+        List<Finding> owed =
+                at.ledger().findings(finding -> isOwedResolve(at, finding) && Approval.allowsResolve(at, finding));
         if (owed.isEmpty()) {
             return Optional.empty();
         }
@@ -91,7 +118,11 @@ final class Answers {
 
     /** A read that lags behind our own resolve looks just like a person reopening the thread. */
     static Optional<Step> resolveNotShownYet(Situation at) {
-        return at.ledger().findings(finding -> finding.isBy(Rail.REOPENED)).stream()
+        return at
+                .ledger()
+                .findings(finding ->
+                        finding.answer() != null && finding.standing().open())
+                .stream()
                 .map(finding -> requireNonNull(finding.answer()).resolvedAt())
                 .filter(Objects::nonNull)
                 .max(Comparator.naturalOrder())
@@ -108,7 +139,7 @@ final class Answers {
     /** Threads that we answered before this database knew the pull request. Only outdated ones are still ours. */
     static Optional<Step> cleanUp(Situation at) {
         List<Finding> left = at.ledger().findings(finding -> isSettledButOpen(at, finding));
-        return left.isEmpty()
+        return left.isEmpty() || Approval.danger(at).isPresent()
                 ? Optional.empty()
                 : Optional.of(new Step.Resolve(
                         batch(left), "Cleaning up %s.".formatted(Prose.count(left.size(), "outdated thread"))));
@@ -119,6 +150,7 @@ final class Answers {
                 && finding.answer().resolvedAt() == null
                 && finding.standing().open()
                 && !finding.needsYou()
+                && !finding.past().reopened()
                 && at.snapshot()
                         .threadOf(finding)
                         .filter(thread -> thread.byOthers().isEmpty())

@@ -1,19 +1,52 @@
 package io.reviewloop.rules;
 
+import io.reviewloop.model.Action;
 import io.reviewloop.model.Change;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Mode;
 import io.reviewloop.model.Proposal;
 import io.reviewloop.model.Prose;
+import io.reviewloop.model.PullRequest;
+import io.reviewloop.model.Snapshot;
 import io.reviewloop.model.Step;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
-/** The modes that hold writes back: APPROVE until a person has seen them, and DRY_RUN for good. */
+/** Holding writes back: until a person has seen them, in APPROVE mode or where they could cause a merge; for good in a dry run. */
 final class Approval {
     private Approval() {}
+
+    static boolean isNeeded(Situation at) {
+        return at.mode() != Mode.AUTO || danger(at).isPresent();
+    }
+
+    /** Why a push or a resolve could merge the pull request, or cost it an approval. */
+    static Optional<String> danger(Situation at) {
+        PullRequest.Merging merging = at.pullRequest().merging();
+        if (merging.queued()) {
+            return Optional.of("The pull request is in the merge queue, and may merge at any moment.");
+        }
+        if (merging.automatic()) {
+            return Optional.of("Auto-merge is on, so a push or a resolved thread could merge the pull request.");
+        }
+        List<String> approvers = at.snapshot().opinions().stream()
+                .filter(Snapshot.Opinion::approves)
+                .map(Snapshot.Opinion::author)
+                .toList();
+        return approvers.isEmpty()
+                ? Optional.empty()
+                : Optional.of("The pull request is approved by %s, and a push could dismiss that."
+                        .formatted(Prose.list(approvers)));
+    }
+
+    /** An approved reply covers its resolve. Only a danger that has come up since asks for more. */
+    static boolean allowsResolve(Situation at, Finding finding) {
+        return danger(at).isEmpty() || allows(at, finding);
+    }
 
     static boolean allows(Situation at, Change change) {
         return allows(
@@ -24,18 +57,20 @@ final class Approval {
 
     /** An approval lapses when the head moves, unless the push that it approved is what moved it. */
     static boolean allows(Situation at, Finding finding) {
-        return allows(
-                at,
-                proposal -> proposal.items().contains(Proposal.item(finding))
-                        && (proposal.headOid().equals(at.snapshot().head())
-                                || at.ledger().changes(Change.State.PUSHED).stream()
-                                        .anyMatch(push -> Objects.equals(proposal.changeId(), push.id()))));
+        // An escalation leaves its thread open, and so merges nothing.
+        return (at.mode() == Mode.AUTO && finding.is(Action.ESCALATE))
+                || allows(
+                        at,
+                        proposal -> proposal.items().contains(Proposal.item(finding))
+                                && (proposal.headOid().equals(at.snapshot().head())
+                                        || at.ledger().changes(Change.State.PUSHED).stream()
+                                                .anyMatch(push -> Objects.equals(proposal.changeId(), push.id()))));
     }
 
     private static boolean allows(Situation at, Predicate<Proposal> covers) {
         return switch (at.mode()) {
-            case AUTO -> true;
-            case APPROVE -> at.ledger().approved().stream().anyMatch(covers);
+            case AUTO, APPROVE ->
+                !isNeeded(at) || at.ledger().approved().stream().anyMatch(covers);
             case DRY_RUN -> false;
         };
     }
@@ -46,13 +81,11 @@ final class Approval {
                 Work.pushable(at).filter(prepared -> !allows(at, prepared)).orElse(null);
         List<Finding> findings = at.ledger()
                 .findings(finding -> (change != null && finding.isIn(change))
-                        || (Answers.isOwedAnswer(at, finding) && !allows(at, finding)));
+                        || ((Answers.isOwedAnswer(at, finding) || Answers.isOwedRewording(finding))
+                                && !allows(at, finding))
+                        || (Answers.isOwedResolve(at, finding) && !allowsResolve(at, finding)));
         Proposal proposal = Proposal.of(at.ledger().loop(), at.snapshot().head(), change, findings);
-        String content = (change == null
-                        ? ""
-                        : "a commit to %s and "
-                                .formatted(Prose.count(change.files().size(), "file")))
-                + (findings.size() == 1 ? "1 reply" : findings.size() + " replies");
+        String content = content(change, findings);
         if (at.mode() == Mode.DRY_RUN) {
             String outcome =
                     findings.isEmpty() ? "It had no reply to post." : "It would have written %s.".formatted(content);
@@ -64,12 +97,38 @@ final class Approval {
                     "The dry run is over, and wrote nothing to GitHub. %s Register the pull request in another mode to go ahead.%s"
                             .formatted(outcome, trouble)));
         }
-        return findings.isEmpty()
+        return change == null && findings.isEmpty()
                 ? Optional.empty()
                 : Optional.of(new Step.AwaitApproval(
                         proposal,
                         findings,
-                        "Round %d waits for your approval: %s."
-                                .formatted(at.snapshot().round(), content)));
+                        "Round %d waits for your approval: %s.%s"
+                                .formatted(
+                                        at.snapshot().round(),
+                                        content,
+                                        danger(at)
+                                                .map(
+                                                        " %s Approve or reject it on ReviewLoop's dashboard, or with `reviewloop approve`."
+                                                                ::formatted)
+                                                .orElse(""))));
+    }
+
+    private static String content(@Nullable Change change, List<Finding> findings) {
+        long replies =
+                findings.stream().filter(finding -> finding.answer() == null).count();
+        List<String> parts = new ArrayList<>();
+        if (change != null) {
+            parts.add("a %s to %s"
+                    .formatted(
+                            change.isRevert() ? "revert" : "commit",
+                            Prose.count(change.files().size(), "file")));
+        }
+        if (replies > 0) {
+            parts.add(replies == 1 ? "1 reply" : replies + " replies");
+        }
+        if (replies < findings.size()) {
+            parts.add("%s to resolve".formatted(Prose.count(findings.size() - replies, "thread")));
+        }
+        return String.join(" and ", parts);
     }
 }

@@ -9,9 +9,9 @@ import io.reviewloop.model.Report;
 import io.reviewloop.model.Review;
 import io.reviewloop.model.SeenReview;
 import io.reviewloop.model.Step;
+import io.reviewloop.model.Watch;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** Whether the work is done. These rules run only once no finding awaits an answer. */
 final class Convergence {
@@ -19,8 +19,10 @@ final class Convergence {
 
     static Optional<Step> conclude(Situation at) {
         Review latest = at.snapshot().latestRound().orElse(null);
-        boolean isLastWord =
-                latest != null && at.seen(latest).isOf(at.snapshot().head()) && !raisedSomethingNew(at, latest);
+        boolean isLastWord = latest != null
+                && at.seen(latest).isOf(at.snapshot().head())
+                && at.snapshot().reviews().indexOf(latest) >= at.sighting().staleReviews()
+                && !raisedSomethingNew(at, latest);
         Optional<String> doubt = latest != null && isLastWord ? doubt(at, latest) : Optional.empty();
         if (latest != null && doubt.isPresent()) {
             // After a resume, a person has seen the doubt, and a fresh review is the only way to a proof.
@@ -31,13 +33,10 @@ final class Convergence {
         }
         if (at.singleIteration()) {
             return converge(
-                    at,
-                    latest,
-                    "The single iteration is over: every finding has an answer. No new review was requested.");
+                    at, "The single iteration is over: every finding has an answer. No new review was requested.");
         }
         return isLastWord && !at.snapshot().copilotRequested()
-                ? converge(
-                        at, latest, "Copilot reviewed the head, %s, and raised nothing new.".formatted(at.shortHead()))
+                ? converge(at, "Copilot reviewed the head, %s, and raised nothing new.".formatted(at.shortHead()))
                 : Optional.empty();
     }
 
@@ -81,19 +80,32 @@ final class Convergence {
         return Optional.empty();
     }
 
-    private static Optional<Step> converge(Situation at, @Nullable Review review, String reason) {
-        List<Long> escalated = at.ledger().findings(Finding::needsYou).stream()
-                .map(Finding::id)
-                .toList();
-        Optional<SeenReview> seen = Optional.ofNullable(review).map(at::seen);
-        var proof = new Proof(
+    private static Optional<Step> converge(Situation at, String reason) {
+        Proof proof = proof(at, List.of());
+        Watch watch = at.follows() || !proof.escalated().isEmpty() ? Watch.PEOPLE : Watch.NONE;
+        return Answers.cleanUp(at)
+                .or(() -> Optional.of(
+                        new Step.Converge(proof, watch, withNeedsYou(at, reason + AfterPush.caveat(proof.checks())))));
+    }
+
+    static Proof proof(Situation at, List<Integer> revertedRounds) {
+        Optional<SeenReview> seen = at.snapshot().latestRound().map(at::seen);
+        return new Proof(
                 at.snapshot().head(),
                 seen.map(SeenReview::commitOid).orElse(null),
                 seen.map(SeenReview::submittedAt).orElse(null),
                 seen.map(SeenReview::url).orElse(null),
-                escalated,
-                at.singleIteration());
-        String sentence = escalated.isEmpty() ? reason : "%s. %s".formatted(Prose.needYou(escalated.size()), reason);
-        return Answers.cleanUp(at).or(() -> Optional.of(new Step.Converge(proof, sentence)));
+                at.ledger().findings(Finding::needsYou).stream()
+                        .map(Finding::id)
+                        .toList(),
+                at.singleIteration(),
+                at.snapshot().checks(),
+                revertedRounds);
+    }
+
+    /** With escalations open, nothing is ever just "done". */
+    static String withNeedsYou(Situation at, String reason) {
+        int open = at.ledger().findings(Finding::needsYou).size();
+        return open == 0 ? reason : "%s. %s".formatted(Prose.needYou(open), reason);
     }
 }

@@ -1,18 +1,22 @@
 package io.reviewloop.rules;
 
+import io.reviewloop.model.Action;
 import io.reviewloop.model.Comment;
 import io.reviewloop.model.Decision;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Ledger;
+import io.reviewloop.model.Loop;
 import io.reviewloop.model.Markers;
 import io.reviewloop.model.Observation;
 import io.reviewloop.model.Policy;
+import io.reviewloop.model.Rail;
 import io.reviewloop.model.Report;
 import io.reviewloop.model.Review;
 import io.reviewloop.model.ReviewRequest;
 import io.reviewloop.model.ReviewRequest.Outcome;
 import io.reviewloop.model.ReviewThread;
 import io.reviewloop.model.SeenReview;
+import io.reviewloop.model.Sighting;
 import io.reviewloop.model.Snapshot;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -30,8 +34,22 @@ public final class Intake {
 
     public static List<Observation> observe(Snapshot snapshot, Ledger ledger, Policy policy, Instant now) {
         var at = new Situation(snapshot, ledger, policy, now);
+        List<Observation> all = everything(at);
+        // New work is left for a run to find, since limits and hand-offs count from the run that first saw it.
+        return at.isRunning()
+                ? all
+                : all.stream()
+                        .filter(news -> news instanceof Observation.NewStanding
+                                || news instanceof Observation.Resolved
+                                || news instanceof Observation.Renamed)
+                        .toList();
+    }
+
+    static List<Observation> everything(Situation at) {
+        Snapshot snapshot = at.snapshot();
+        Ledger ledger = at.ledger();
         Set<String> known = ledger.reviews().stream().map(SeenReview::id).collect(Collectors.toSet());
-        List<Observation> observations = new ArrayList<>();
+        List<Observation> observations = new ArrayList<>(pullRequest(at));
         Map<String, Integer> roundOfReview = new HashMap<>();
         int arrived = 0;
         int round = 0;
@@ -39,16 +57,82 @@ public final class Intake {
             round += review.isRound() ? 1 : 0;
             roundOfReview.put(review.id(), round);
             if (!known.contains(review.id())) {
-                observations.add(new Observation.NewReview(firstSight(at, review, round, arrived == 0)));
+                observations.add(new Observation.NewReview(
+                        firstSight(at, review, round, arrived == 0),
+                        ledger.reviews().size() + arrived,
+                        isFirstLook(at) ? null : Spend.of(review)));
                 observations.addAll(bodyFindings(at, review, round));
                 arrived++;
             }
         }
         observations.addAll(requests(at, arrived));
         observations.addAll(newThreads(at, roundOfReview));
-        ledger.findings(finding -> finding.remark().source() == Finding.Source.THREAD)
-                .forEach(finding -> observations.addAll(changesTo(at, finding)));
+        observations.addAll(newRequestsForChanges(at));
+        ledger.findings()
+                .forEach(finding -> observations.addAll(
+                        finding.remark().hasThread() ? changesTo(at, finding) : changesWithoutThread(at, finding)));
         return observations;
+    }
+
+    private static boolean isFirstLook(Situation at) {
+        Sighting before = at.ledger().loop().sighting();
+        return before == null || before.run() != at.run();
+    }
+
+    private static List<Observation> pullRequest(Situation at) {
+        Loop loop = at.ledger().loop();
+        List<Observation> observations = new ArrayList<>();
+        if (!loop.title().equals(at.pullRequest().title())
+                || !loop.url().equals(at.pullRequest().url())) {
+            observations.add(new Observation.Renamed(at.pullRequest()));
+        }
+        Sighting sighting = Bystander.sight(at);
+        if (!sighting.equals(loop.sighting())) {
+            observations.add(new Observation.NewSighting(sighting));
+        }
+        return observations;
+    }
+
+    private static List<Observation> newRequestsForChanges(Situation at) {
+        return at.snapshot().opinions().stream()
+                .filter(opinion -> !opinion.approves()
+                        && at.ledger()
+                                .findings(finding -> finding.remark().key().equals(opinion.reviewId()))
+                                .isEmpty())
+                .<Observation>map(opinion -> new Observation.NewFinding(
+                        new Finding.Remark(
+                                Finding.Source.BODY,
+                                opinion.reviewId(),
+                                opinion.reviewId(),
+                                at.snapshot().round(),
+                                "",
+                                null,
+                                opinion.body(),
+                                opinion.url(),
+                                opinion.author(),
+                                ""),
+                        Finding.Standing.OPEN,
+                        Rail.CHANGES_REQUESTED.escalate(
+                                "%s requested changes. That stands until they approve, or their review is dismissed."
+                                        .formatted(opinion.author())),
+                        null,
+                        null,
+                        0))
+                .toList();
+    }
+
+    private static List<Observation> changesWithoutThread(Situation at, Finding finding) {
+        boolean open = finding.standing().open();
+        if (finding.remark().source() == Finding.Source.CHECK) {
+            open = AfterPush.stillFails(at, finding);
+        } else if (finding.isBy(Rail.CHANGES_REQUESTED)) {
+            open = at.snapshot().opinions().stream()
+                    .anyMatch(opinion ->
+                            opinion.reviewId().equals(finding.remark().key()));
+        }
+        return open == finding.standing().open()
+                ? List.of()
+                : List.of(new Observation.NewStanding(finding.id(), new Finding.Standing(open, null, null)));
     }
 
     private static SeenReview firstSight(Situation at, Review review, int round, boolean answersRequest) {
@@ -72,6 +156,9 @@ public final class Intake {
                 review.commitOid(),
                 requestedHead,
                 (int) earlierOpen,
+                (int) at.snapshot().threads().stream()
+                        .filter(thread -> thread.isFrom(review) && !isWorthKeeping(thread))
+                        .count(),
                 review.effort(),
                 review.submittedAt(),
                 at.now());
@@ -102,13 +189,7 @@ public final class Intake {
         Markers.Reply marker = status == null ? null : status.answers().get(remark.key());
         return status != null && marker != null
                 ? adopted(remark, Finding.Standing.OPEN, marker, new Finding.Answer(at.now(), status.url(), null, true))
-                : new Observation.NewFinding(
-                        remark,
-                        Finding.Standing.OPEN,
-                        Repeats.decision(remark, at.ledger()).orElse(null),
-                        null,
-                        null,
-                        0);
+                : new Observation.NewFinding(remark, Finding.Standing.OPEN, null, null, null, 0);
     }
 
     private static List<Observation> requests(Situation at, int arrived) {
@@ -137,15 +218,42 @@ public final class Intake {
                 .collect(Collectors.toSet());
         int currentRound = at.snapshot().round();
         return at.snapshot().threads().stream()
-                .filter(thread -> !thread.resolved() && !known.contains(thread.id()))
+                .filter(thread -> isWorthKeeping(thread) && !known.contains(thread.id()))
                 .map(thread -> newThread(
                         at, thread, roundOfReview.getOrDefault(thread.opening().reviewId(), currentRound)))
                 .toList();
     }
 
-    private static Observation newThread(Situation at, ReviewThread thread, int round) {
+    /** A resolved thread with a reply of ours holds a decision, which a repeat of it will need. */
+    private static boolean isWorthKeeping(ReviewThread thread) {
+        return !thread.resolved() || thread.ourReply().isPresent();
+    }
+
+    /** The threads of that round that never became findings, as if they had. Their id is 0. */
+    public static List<Finding> settledThreads(Snapshot snapshot, Ledger ledger, int round) {
+        Optional<Review> review = snapshot.reviews().stream()
+                .filter(Review::isRound)
+                .skip(round - 1L)
+                .findFirst();
+        return snapshot.threads().stream()
+                .filter(thread -> review.filter(thread::isFrom).isPresent())
+                .filter(thread -> ledger.findings(
+                                finding -> finding.remark().key().equals(thread.id()))
+                        .isEmpty())
+                .map(thread -> new Finding(
+                        0,
+                        remark(thread, round),
+                        new Finding.Standing(false, null, null),
+                        Finding.Past.NONE,
+                        null,
+                        null,
+                        null))
+                .toList();
+    }
+
+    private static Finding.Remark remark(ReviewThread thread, int round) {
         Comment opening = thread.opening();
-        var remark = new Finding.Remark(
+        return new Finding.Remark(
                 Finding.Source.THREAD,
                 thread.id(),
                 opening.reviewId(),
@@ -156,12 +264,13 @@ public final class Intake {
                 opening.url(),
                 opening.author(),
                 opening.code());
+    }
+
+    private static Observation newThread(Situation at, ReviewThread thread, int round) {
+        Finding.Remark remark = remark(thread, round);
         Comment reply = thread.ourReply().orElse(null);
         if (reply == null) {
-            Decision repeat = thread.byOthers().isEmpty()
-                    ? Repeats.decision(remark, at.ledger()).orElse(null)
-                    : null;
-            return new Observation.NewFinding(remark, standing(at, thread, null, null), repeat, null, null, 0);
+            return new Observation.NewFinding(remark, standing(at, thread, null, null), null, null, null, 0);
         }
         Markers.Reply marker = Markers.reply(reply.body()).orElseThrow();
         var answer = new Finding.Answer(at.now(), reply.url(), null, true);
@@ -172,8 +281,9 @@ public final class Intake {
     private static Observation adopted(
             Finding.Remark remark, Finding.Standing standing, Markers.Reply marker, Finding.Answer answer) {
         String see = "This was answered earlier, at " + answer.url();
-        Finding.Fix fix =
-                marker.commit() == null ? null : new Finding.Fix(null, !marker.partial(), see, marker.commit());
+        Finding.Fix fix = marker.action() == Action.FIX
+                ? new Finding.Fix(null, !marker.partial(), see, marker.commit(), null)
+                : null;
         return new Observation.NewFinding(
                 remark, standing, new Decision(marker.action(), marker.rule(), see), fix, answer, marker.revision());
     }
@@ -189,6 +299,9 @@ public final class Intake {
         }
         if (finding.answer() != null && finding.answer().resolvedAt() == null && !standing.open()) {
             observations.add(new Observation.Resolved(finding.id()));
+        }
+        if (thread.filter(found -> Ownership.wasReopened(at, found, finding)).isPresent()) {
+            observations.add(new Observation.Reopened(finding.id(), Ownership.noteOnReopening(finding)));
         }
         if (finding.answer() == null) {
             thread.flatMap(found -> found.ourReplyTo(finding))

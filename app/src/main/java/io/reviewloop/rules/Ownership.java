@@ -1,5 +1,7 @@
 package io.reviewloop.rules;
 
+import static java.util.Objects.requireNonNull;
+
 import io.reviewloop.model.Action;
 import io.reviewloop.model.Comment;
 import io.reviewloop.model.Decision;
@@ -31,8 +33,9 @@ final class Ownership {
             return new Finding.Standing(!thread.resolved(), silentClaim(thread, answer, now), null);
         }
         Finding.Quote quote = thread.latestByOthers().orElseThrow();
-        boolean ours = (isLetIn(thread, setting) || (known != null && known.revision() > 0))
-                && (known == null || !spokeSinceDecision(known, quote));
+        boolean ours =
+                (isLetIn(thread, setting) || (known != null && known.past().ruled()))
+                        && (known == null || !spokeSinceDecision(known, quote));
         return new Finding.Standing(
                 !thread.resolved(), ours ? null : Rail.HUMAN_THREAD.escalate(whoseItIs(thread, latest)), quote);
     }
@@ -61,13 +64,30 @@ final class Ownership {
                         .formatted(latest.author(), quote);
     }
 
+    /** A read that lags behind our own resolve looks the same, so that has to be some time ago. */
+    static boolean wasReopened(Situation at, ReviewThread thread, Finding finding) {
+        Instant resolved = finding.answer() == null ? null : finding.answer().resolvedAt();
+        return resolved != null
+                && !thread.resolved()
+                && thread.byOthers().isEmpty()
+                && !at.now().isBefore(resolved.plus(at.backoff(2)));
+    }
+
+    static String noteOnReopening(Finding finding) {
+        Decision earlier = requireNonNull(finding.decision());
+        return "A person reopened this thread without a word, so they may not accept our answer. That was %s: %s%s"
+                .formatted(
+                        earlier.action(),
+                        Prose.sentence(earlier.rationale()),
+                        finding.fix() == null
+                                ? ""
+                                : " The fix: " + finding.fix().summary());
+    }
+
     /** A person can also take a thread back without a word. */
     private static @Nullable Decision silentClaim(ReviewThread thread, Finding.@Nullable Answer answer, Instant now) {
-        if (answer == null || thread.resolved()) {
+        if (answer == null || thread.resolved() || answer.resolvedAt() != null) {
             return null;
-        }
-        if (answer.resolvedAt() != null) {
-            return Rail.REOPENED.escalate("A person reopened this thread after it was resolved.");
         }
         Optional<Markers.Reply> marker = thread.ourReply().flatMap(reply -> Markers.reply(reply.body()));
         if (marker.isEmpty()) {

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Asking for a review, waiting for it, and what to do when none comes. */
 final class Requests {
@@ -25,14 +26,24 @@ final class Requests {
     private Requests() {}
 
     static Step request(Situation at) {
-        Effort effort = Stream.of(
+        return new Step.RequestReview(
+                effort(at), Spend.ofNext(at), "Asking Copilot to review %s.".formatted(at.shortHead()));
+    }
+
+    static @Nullable Effort effort(Situation at) {
+        return Stream.of(
                         at.ledger().loop().options().effort(),
                         at.policy().repository().effort(),
                         at.limits().effort())
                 .filter(Objects::nonNull)
                 .findFirst()
                 .orElse(null);
-        return new Step.RequestReview(effort, "Asking Copilot to review %s.".formatted(at.shortHead()));
+    }
+
+    static boolean wasRefused(Situation at) {
+        return Situation.last(at.ledger().unansweredRequests())
+                .filter(request -> request.outcome() == Outcome.REFUSED || request.outcome() == Outcome.IGNORED)
+                .isPresent();
     }
 
     /** The list of requested reviewers can empty while Copilot works, so only a review or the deadline ends the wait. */

@@ -19,12 +19,22 @@ public final class Rules {
     private static final List<Function<Situation, Optional<Step>>> BY_PRIORITY = List.of(
             Rules::closed,
             Rules::unsettledWrite,
-            Gate::personsVerdict,
-            Work::push,
+            Commands::next,
+            Rules::confidential,
+            Bystander::draft,
             Work::pushNotShownYet,
             Answers::resolveNotShownYet,
+            Bystander::quietPeriod,
+            // Ahead of every reply and proof, which would otherwise cite a fix that is gone.
+            Bystander::inspect,
+            Answers::reopen,
+            Gate::personsVerdict,
+            Answers::reword,
             // A ruleset can have the next review in before we have replied; that must not hold the replies up.
             Answers::afterPush,
+            Bystander::conflict,
+            Work::push,
+            Reverts::prepare,
             Gate::beforeMoreWork,
             Work::triage,
             Work::fix,
@@ -33,15 +43,24 @@ public final class Rules {
             Answers::resolve,
             Requests::awaitReview,
             Work::cannotGoOn,
+            AfterPush::checks,
+            Reverts::ship,
             Convergence::conclude,
             Requests::afterSetback,
-            Gate::beforeRequest);
+            Gate::beforeRequest,
+            Bystander::conflictUndecided,
+            Spend::dailyCap);
 
     private Rules() {}
 
     /** The ledger must already hold what {@link Intake} finds in this snapshot. */
     public static Step decide(Snapshot snapshot, Ledger ledger, Policy policy, Instant now) {
         var situation = new Situation(snapshot, ledger, policy, now);
+        if (!situation.isRunning()) {
+            return unsettledWrite(situation)
+                    .or(() -> Commands.next(situation))
+                    .orElseGet(() -> Vigil.decide(situation));
+        }
         for (var rule : BY_PRIORITY) {
             Optional<Step> step = rule.apply(situation);
             if (step.isPresent()) {
@@ -52,11 +71,14 @@ public final class Rules {
     }
 
     private static Optional<Step> closed(Situation at) {
-        return switch (at.snapshot().pullRequest().state()) {
-            case OPEN -> Optional.empty();
-            case MERGED -> Optional.of(new Step.Close("The pull request was merged."));
-            case CLOSED -> Optional.of(new Step.Close("The pull request was closed."));
-        };
+        return at.pullRequest().isOpen() ? Optional.empty() : Optional.of(Vigil.close(at, true));
+    }
+
+    private static Optional<Step> confidential(Situation at) {
+        return at.limits()
+                .privacy()
+                .objection(at.pullRequest(), at.ledger().loop().options())
+                .map(Step.HandOff::new);
     }
 
     /** A write whose answer was lost may still be on its way. Only a snapshot taken after a pause can tell. */
@@ -65,8 +87,11 @@ public final class Rules {
         if (intent == null) {
             return Optional.empty();
         }
-        // Done twice, a push or a resolve changes nothing. The others would show twice, or be paid for twice.
-        boolean harmlessTwice = intent.kind() == Intent.Kind.PUSH || intent.kind() == Intent.Kind.RESOLVE;
+        // Done twice, some writes change nothing. The others would show twice, or be paid for twice.
+        boolean harmlessTwice = switch (intent.kind()) {
+            case PUSH, RESOLVE, REOPEN, REWORD, REACT -> true;
+            case REQUEST, REPLY, STATUS, REFUSE -> false;
+        };
         int failures = Math.max(1, at.ledger().loop().failures());
         return at.waitUntil(
                 intent.at().plus(at.backoff(harmlessTwice ? failures : failures + 2)),

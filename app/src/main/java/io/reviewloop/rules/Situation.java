@@ -1,12 +1,16 @@
 package io.reviewloop.rules;
 
+import static java.util.Objects.requireNonNull;
+
 import io.reviewloop.model.Change;
 import io.reviewloop.model.Ledger;
 import io.reviewloop.model.Mode;
 import io.reviewloop.model.Policy;
 import io.reviewloop.model.Prose;
+import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.Review;
 import io.reviewloop.model.SeenReview;
+import io.reviewloop.model.Sighting;
 import io.reviewloop.model.Snapshot;
 import io.reviewloop.model.Step;
 import java.time.Duration;
@@ -37,6 +41,33 @@ record Situation(Snapshot snapshot, Ledger ledger, Policy policy, Instant now) {
 
     boolean singleIteration() {
         return ledger.loop().options().singleIteration();
+    }
+
+    boolean follows() {
+        return ledger.loop().options().follow();
+    }
+
+    boolean isRunning() {
+        return ledger.loop().status().state().isRunning();
+    }
+
+    PullRequest pullRequest() {
+        return snapshot.pullRequest();
+    }
+
+    /** {@link Intake} has recorded one for every loop that is running. */
+    Sighting sighting() {
+        return requireNonNull(ledger.loop().sighting());
+    }
+
+    Optional<Change> prepared() {
+        return last(ledger.changes(Change.State.PREPARED));
+    }
+
+    /** The push of ours that the head is, if it is one. */
+    Optional<Change> ourHead() {
+        return last(ledger.changes(Change.State.PUSHED))
+                .filter(push -> snapshot.head().equals(push.commit()));
     }
 
     String shortHead() {

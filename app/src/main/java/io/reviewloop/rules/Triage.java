@@ -62,7 +62,9 @@ public final class Triage {
         if (decision.rationale().isBlank()) {
             return Decision.unsure("The worker declined this without giving a reason.");
         }
-        return finding.standing().latest() == null && finding.revision() == 0
+        return finding.standing().latest() == null
+                        && !finding.past().ruled()
+                        && !finding.past().reopened()
                 ? decision
                 : Decision.unsure("The worker would decline this, but a person's request is for a person to turn down. "
                         + decision.rationale());

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.model.Action;
 import io.reviewloop.model.Change;
+import io.reviewloop.model.Checks;
 import io.reviewloop.model.Finding;
-import io.reviewloop.model.Mode;
 import io.reviewloop.model.Prose;
 import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.Rail;
@@ -19,6 +19,11 @@ final class Work {
 
     private Work() {}
 
+    /** While a loop ships, only what a person has decided is still worked on. */
+    private static boolean isTakenUp(Situation at, Finding finding) {
+        return finding.past().ruled() || !Reverts.isShipping(at);
+    }
+
     static List<Finding> untriaged(Situation at) {
         return at.ledger()
                 .findings(finding ->
@@ -29,12 +34,17 @@ final class Work {
         return at.ledger().findings(finding -> isOursToFix(finding) && finding.fix() == null);
     }
 
-    private static boolean isOursToFix(Finding finding) {
+    private static List<Finding> toFix(Situation at) {
+        return unfixed(at).stream().filter(finding -> isTakenUp(at, finding)).toList();
+    }
+
+    static boolean isOursToFix(Finding finding) {
         return finding.standing().open() && finding.is(Action.FIX);
     }
 
     static Optional<Step> triage(Situation at) {
-        List<Finding> findings = untriaged(at);
+        List<Finding> findings =
+                untriaged(at).stream().filter(finding -> isTakenUp(at, finding)).toList();
         return findings.isEmpty()
                 ? Optional.empty()
                 : Optional.of(
@@ -42,7 +52,12 @@ final class Work {
     }
 
     static Optional<Step> fix(Situation at) {
-        List<Finding> findings = unfixed(at);
+        List<Finding> findings = toFix(at);
+        boolean mends = findings.stream().anyMatch(finding -> finding.remark().source() == Finding.Source.CHECK);
+        // Another push would hide what the last one did to the checks.
+        if (!Reverts.wanted(at).isEmpty() || (!mends && AfterPush.checks(at).isPresent())) {
+            return Optional.empty();
+        }
         // A push now would waste the review that is under way, and its findings can share the commit.
         if (findings.isEmpty()
                 || obstacle(at).isPresent()
@@ -50,9 +65,9 @@ final class Work {
             return Optional.empty();
         }
         // A round has one commit, so a change that still awaits approval makes way for one with the new fixes too.
-        if (prepared(at).isPresent()) {
+        if (at.prepared().isPresent()) {
             return Optional.of(
-                    new Step.Withdraw(prepared(at).get(), "There is more to fix. Making the round's fixes again."));
+                    new Step.Withdraw(at.prepared().get(), "There is more to fix. Making the round's fixes again."));
         }
         return Optional.of(new Step.Fix(findings, "Fixing %s.".formatted(Prose.count(findings.size(), "finding"))));
     }
@@ -70,49 +85,63 @@ final class Work {
             return Optional.of(new Step.Reapply(
                     change, "The head has moved. Moving the fixes of round %d onto it.".formatted(change.round())));
         }
+        if (isOnlyOffered(at)) {
+            return Optional.of(new Step.Offer(
+                    change, "The fork's branch is not ours to push to. Offering the fixes as suggestions."));
+        }
+        String what = change.isRevert() ? "the revert" : "the fixes of round " + change.round();
         return Approval.allows(at, change)
-                ? Optional.of(new Step.Push(change, "Pushing the fixes of round %d.".formatted(change.round())))
+                ? Optional.of(new Step.Push(change, AfterPush.baseline(at, change), "Pushing %s.".formatted(what)))
                 : Optional.empty();
     }
 
-    static Optional<Change> pushable(Situation at) {
-        return prepared(at).filter(change -> obstacle(at).isEmpty());
+    private static boolean isOnlyOffered(Situation at) {
+        PullRequest.Head head = at.pullRequest().head();
+        return head.fork() && (!head.editable() || head.defaultBranch());
     }
 
-    private static Optional<Change> prepared(Situation at) {
-        return Situation.last(at.ledger().changes(Change.State.PREPARED));
+    static Optional<Change> pushable(Situation at) {
+        return at.prepared().filter(change -> obstacle(at).isEmpty());
     }
 
     /** The API can lag behind git, and a review of the head that it still shows would be no proof. */
     static Optional<Step> pushNotShownYet(Situation at) {
-        Change push = Situation.last(at.ledger().changes(Change.State.PUSHED)).orElse(null);
-        if (push == null || !push.baseOid().equals(at.snapshot().head())) {
-            return Optional.empty();
-        }
-        String commit = Prose.shortOid(requireNonNull(push.commit()));
-        if (at.now().isBefore(requireNonNull(push.pushedAt()).plus(Situation.READ_LAG))) {
-            return Optional.of(new Step.Wait(
-                    Step.Cause.READ_BACK,
-                    at.now().plus(at.backoff(1)),
-                    "Waiting for GitHub to show commit %s.".formatted(commit)));
-        }
-        return push.run() != at.run()
-                ? Optional.empty()
-                : Situation.handOff(
-                        "ReviewLoop pushed %s, but the branch is back at %s, so those fixes are gone. Restore the commit, or resume to go on without it."
-                                .formatted(commit, at.shortHead()));
+        return Situation.last(at.ledger().changes(Change.State.PUSHED))
+                .filter(push -> push.baseOid().equals(at.snapshot().head()))
+                // Once GitHub has shown another head, it is a force-push that brought this one back.
+                .filter(push -> !at.sighting().headSince().isAfter(requireNonNull(push.pushedAt())))
+                .filter(push ->
+                        at.now().isBefore(requireNonNull(push.pushedAt()).plus(Situation.READ_LAG)))
+                .map(push -> new Step.Wait(
+                        Step.Cause.READ_BACK,
+                        at.now().plus(at.backoff(1)),
+                        "Waiting for GitHub to show commit %s."
+                                .formatted(Prose.shortOid(requireNonNull(push.commit())))));
     }
 
     /** Comes after the replies, so that declines and escalations are posted even when nothing can be pushed. */
     static Optional<Step> cannotGoOn(Situation at) {
-        boolean fixesLeft = !unfixed(at).isEmpty() || prepared(at).isPresent();
+        boolean fixesLeft = !toFix(at).isEmpty()
+                || !Reverts.wanted(at).isEmpty()
+                || at.prepared().isPresent();
         Optional<String> obstacle = fixesLeft ? obstacle(at) : Optional.empty();
         return obstacle.or(() -> wantOfModel(at)).map(Step.HandOff::new);
     }
 
-    private static Optional<String> obstacle(Situation at) {
+    static Optional<String> obstacle(Situation at) {
         PullRequest pullRequest = at.snapshot().pullRequest();
-        if (pullRequest.headIsDefaultBranch()) {
+        if (at.policy().builds().refusal() != null) {
+            return Optional.of(at.policy().builds().refusal());
+        }
+        if (at.policy().builds().leftToChecks() && at.snapshot().checks().state() == Checks.State.UNKNOWN) {
+            return Optional.of(
+                    "reviewloop.verify.mode is ci, and the token may not read checks, so nothing could verify a fix. Give it read access to Checks and Commit statuses, then resume.");
+        }
+        if (isOnlyOffered(at) && !Reverts.wanted(at).isEmpty()) {
+            return Optional.of(
+                    "Maintainers may no longer edit the fork's branch, so nothing can be reverted. Ask the author to revert our commits, or to allow edits.");
+        }
+        if (pullRequest.head().defaultBranch() && !pullRequest.fork()) {
             return Optional.of(
                     "The head of this pull request is the default branch, %s, and ReviewLoop never pushes there. Make the fixes yourself, or open the pull request from another branch."
                             .formatted(pullRequest.headBranch()));
@@ -122,7 +151,7 @@ final class Work {
                 .filter(change -> change.run() == at.run() && change.round() == round)
                 .count();
         // A proposal is made again for every decision and every push while it waits, and that is no race.
-        if (discarded > MOST_REAPPLIES && at.mode() == Mode.AUTO) {
+        if (discarded > MOST_REAPPLIES && !Approval.isNeeded(at)) {
             return Optional.of(
                     "The pull request changed under this round's fixes %d times, so they were not pushed. Resume when the branch is quiet."
                             .formatted(discarded));

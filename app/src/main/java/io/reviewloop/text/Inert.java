@@ -1,6 +1,7 @@
 package io.reviewloop.text;
 
 import io.reviewloop.model.Prose;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -35,14 +36,42 @@ public final class Inert {
 
     /** A fenced block that nothing inside can close. */
     public static String block(String text) {
+        return block("text", text);
+    }
+
+    static String block(String language, String text) {
+        return fenced(language, defuse(text.strip()) + "\n");
+    }
+
+    /**
+     * A block that GitHub applies byte for byte, so it cannot be defused. A mention in it notifies nobody. Empty for lines
+     * that the coding agent or our own markers could be read from.
+     */
+    static Optional<String> suggestion(String lines) {
+        return Pattern.compile("(?i)@copilot|<!-- reviewloop").matcher(lines).find()
+                ? Optional.empty()
+                : Optional.of(fenced("suggestion", lines));
+    }
+
+    private static String fenced(String language, String lines) {
         int longestRun = Pattern.compile("`+")
-                .matcher(text)
+                .matcher(lines)
                 .results()
                 .mapToInt(run -> run.group().length())
                 .max()
                 .orElse(0);
         String fence = "`".repeat(Math.max(3, longestRun + 1));
-        return fence + "text\n" + defuse(text.strip()) + "\n" + fence;
+        return fence + language + "\n" + lines + fence;
+    }
+
+    /** Markdown for the pull request's description, where GitHub also obeys "fixes #1". What {@code before} had already stays. */
+    public static String description(String text, String before) {
+        return Pattern.compile("(?i)@[\\p{L}\\p{N}][\\w/-]*|<!--.{0,12}|" + CLOSES_ISSUE.pattern() + ":?\\s+\\S+")
+                .matcher(text)
+                .replaceAll(match -> Matcher.quoteReplacement(
+                        before.contains(match.group())
+                                ? match.group()
+                                : CLOSES_ISSUE.matcher(defuse(match.group())).replaceAll("$1" + BREAK)));
     }
 
     /** One line for a commit message, where GitHub also obeys "fixes #1" and "[skip ci]". */

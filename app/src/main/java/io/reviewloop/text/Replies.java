@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.samskivert.mustache.MustacheException;
 import io.reviewloop.model.Action;
+import io.reviewloop.model.Command;
 import io.reviewloop.model.Decision;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Ledger;
@@ -12,17 +13,22 @@ import io.reviewloop.model.Markers;
 import io.reviewloop.model.Prose;
 import io.reviewloop.model.Rail;
 import io.reviewloop.model.RepositoryRules;
+import io.reviewloop.model.Rewording;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** Words the reply to a finding. */
 public final class Replies {
-    public static final List<String> TEMPLATES = List.of("fix", "drift", "partial", "decline", "repeat", "escalate");
+    public static final List<String> TEMPLATES =
+            List.of("fix", "drift", "partial", "decline", "repeat", "escalate", "description");
 
     private static final int TEXT_LENGTH = 1500;
     private static final int LOG_LENGTH = 1500;
+    private static final int REWORDING_LENGTH = 4000;
+    private static final int OFFER_LENGTH = 16_000;
     private static final int REPLY_LENGTH = 20_000;
 
     private record Values(
@@ -65,16 +71,24 @@ public final class Replies {
 
     /** The reply as it will read, with a stand-in for a commit that is yet to be made. */
     public static String preview(Finding finding, Ledger ledger, RepositoryRules repository) {
+        if (finding.answer() != null) {
+            return "The reply is posted already. The thread is to be resolved.";
+        }
         Finding.Fix fix = finding.fix();
-        Finding pushed = fix == null || fix.commit() != null
+        Finding pushed = fix == null || finding.isFixed()
                 ? finding
                 : new Finding(
                         finding.id(),
                         finding.remark(),
                         finding.standing(),
-                        finding.revision(),
+                        finding.past(),
                         finding.decision(),
-                        new Finding.Fix(fix.changeId(), fix.complete(), fix.summary(), "(the new commit)"),
+                        new Finding.Fix(
+                                fix.changeId(),
+                                fix.complete(),
+                                fix.summary(),
+                                fix.awaitsPush() ? "(the new commit)" : fix.commit(),
+                                fix.rewording() == null ? null : fix.rewording().asApplied()),
                         null);
         return words(pushed, ledger, repository);
     }
@@ -104,12 +118,56 @@ public final class Replies {
                         "replies/ruling.md",
                         Map.of("instruction", decision.action() == Action.FIX ? values.get("rationale") : ""))
                 : "";
-        return (Prose.clip(text, REPLY_LENGTH) + "\n\n" + ruling).strip();
+        return Stream.of(Prose.clip(text, REPLY_LENGTH), rewording(finding), offer(decision), ruling)
+                .filter(part -> !part.isEmpty())
+                .collect(joining("\n\n"));
+    }
+
+    private static String rewording(Finding finding) {
+        Rewording rewording = finding.fix() == null ? null : finding.fix().rewording();
+        return rewording == null
+                ? ""
+                : Templates.render(
+                        "replies/rewording.md",
+                        Map.of(
+                                "before",
+                                Inert.text(rewording.passage(), REWORDING_LENGTH),
+                                "after",
+                                Inert.text(rewording.replacement(), REWORDING_LENGTH)));
+    }
+
+    static String offer(Decision decision) {
+        Decision.Offer offer = decision.offer();
+        if (offer == null) {
+            return "";
+        }
+        return (offer.inPlace() && offer.text().length() <= OFFER_LENGTH
+                        ? Inert.suggestion(offer.text())
+                        : Optional.<String>empty())
+                .orElseGet(
+                        () -> Inert.block(offer.inPlace() ? "text" : "diff", Prose.clip(offer.text(), OFFER_LENGTH)));
+    }
+
+    public static String refusal(Command command, String why) {
+        return signed(
+                Templates.render(
+                        "replies/refusal.md",
+                        Map.of(
+                                "url",
+                                command.url(),
+                                "author",
+                                Inert.text(command.author(), 100),
+                                "why",
+                                Inert.text(why, TEXT_LENGTH))),
+                Markers.refusal(command.id()));
     }
 
     private static String templateFor(Finding finding, Decision decision) {
         if (decision.isBy(Rail.REPEAT)) {
             return "repeat";
+        }
+        if (finding.isFixed() && finding.commit() == null) {
+            return "description";
         }
         if (finding.isPartlyFixed()) {
             return "partial";
@@ -129,7 +187,9 @@ public final class Replies {
                         "replies/verification.md",
                         Map.of(
                                 "commands",
-                                change.verifiedWith().stream().map(Inert::code).collect(joining(", ")))))
+                                change.verifiedWith().stream().map(Inert::code).collect(joining(", ")),
+                                "checks",
+                                change.leftToChecks())))
                 .orElse("");
     }
 

@@ -26,16 +26,16 @@ public record StatusText(String body, String digest) {
     private static final int MOST_CHARACTERS = 60_000;
 
     private static final int MOST_ENTRIES = 200;
+    /** A recap is only as good as its list of rounds, so these are the last to be cut. */
+    private static final int MOST_ROUNDS = 180;
+
     private static final int ENTRY_LENGTH = 300;
 
     /** {@code answering} are the body-only findings that this text answers for the first time. */
     public static StatusText of(Status status, Ledger ledger, List<Finding> answering) {
         // Newest last, as shortening drops from the start.
         List<Finding> answers = Stream.concat(
-                        ledger
-                                .findings(finding ->
-                                        finding.remark().source() == Finding.Source.BODY && finding.answer() != null)
-                                .stream(),
+                        ledger.findings(finding -> !finding.remark().hasThread() && finding.answer() != null).stream(),
                         answering.stream())
                 .toList();
         String text = render(status, ledger, answers, MOST_ENTRIES, MOST_ENTRIES);
@@ -49,20 +49,29 @@ public record StatusText(String body, String digest) {
     private static String render(Status status, Ledger ledger, List<Finding> answers, int keep, int keepAnswers) {
         List<Finding> needsYou = ledger.findings(Finding::needsYou);
         List<Round> rounds = ledger.rounds();
+        int keepRounds = keep > 1 ? MOST_ROUNDS : MOST_ROUNDS / 2;
         Map<String, Object> values = new HashMap<>();
         values.put("headline", headline(status));
         values.put("reason", Inert.text(status.reason(), 2000));
         values.put("hasNeedsYou", !needsYou.isEmpty());
         values.put("needsYou", newest(needsYou, keep, StatusText::escalation));
         values.put("hasRounds", !rounds.isEmpty());
-        values.put("rounds", newest(rounds, keep, StatusText::round));
+        values.put("rounds", newest(rounds, keepRounds, StatusText::round));
         values.put("hasAnswers", !answers.isEmpty());
         values.put("answers", newest(answers, keepAnswers, finding -> answer(finding, ledger)));
-        values.put("recaps", newest(ledger.recaps(), keep, StatusText::recap));
+        values.put(
+                "recaps",
+                newest(
+                        ledger.recaps(),
+                        keep,
+                        recap -> recap(
+                                recap,
+                                recap.equals(ledger.recaps().get(ledger.recaps().size() - 1)))));
         values.put(
                 "shortened",
                 answers.size() > keepAnswers
-                        || Stream.of(needsYou, rounds, ledger.recaps()).anyMatch(list -> list.size() > keep));
+                        || rounds.size() > keepRounds
+                        || Stream.of(needsYou, ledger.recaps()).anyMatch(list -> list.size() > keep));
         return Templates.render("status.md", values);
     }
 
@@ -90,8 +99,7 @@ public record StatusText(String body, String digest) {
 
     private static String why(Finding finding) {
         Finding.Fix fix = finding.fix();
-        boolean fixSaysIt =
-                fix != null && fix.commit() != null && finding.standing().claim() == null;
+        boolean fixSaysIt = finding.isFixed() && finding.standing().claim() == null;
         return Inert.text(
                 fix != null && fixSaysIt
                         ? fix.summary()
@@ -133,7 +141,7 @@ public record StatusText(String body, String digest) {
                                 finding.remark().body().lines().findFirst().orElse("")),
                         ENTRY_LENGTH),
                 "commit",
-                requireNonNullElse(finding.commit(), ""),
+                requireNonNullElse(finding.commit(), finding.isFixed() ? "the description" : ""),
                 "partial",
                 finding.isPartlyFixed(),
                 "declined",
@@ -148,7 +156,7 @@ public record StatusText(String body, String digest) {
                 Prose.clip(Replies.verification(finding, ledger), ENTRY_LENGTH));
     }
 
-    private static Map<String, Object> recap(Recap recap) {
+    private static Map<String, Object> recap(Recap recap, boolean latest) {
         return Map.of(
                 "round",
                 recap.round(),
@@ -159,9 +167,10 @@ public record StatusText(String body, String digest) {
                 "judgeVerdict",
                 recap.judgeVerdict().name(),
                 "rationale",
-                Inert.text(recap.rationale(), 2000),
+                Inert.text(recap.rationale(), latest ? 2000 : ENTRY_LENGTH),
                 "signals",
                 recap.signals().stream()
+                        .filter(signal -> latest)
                         .map(signal -> Map.of(
                                 "name",
                                 signal.name(),

@@ -66,9 +66,9 @@ record Task(
     record RoundItem(int round, @Nullable String commit, List<String> files, List<PastItem> findings) {
         static RoundItem of(PastRound past) {
             return new RoundItem(
-                    past.round().round(),
-                    past.round().commit(),
-                    past.round().files(),
+                    past.round(),
+                    past.commit(),
+                    past.files(),
                     past.findings().stream().map(PastItem::of).toList());
         }
     }

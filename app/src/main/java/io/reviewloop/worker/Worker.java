@@ -8,7 +8,6 @@ import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.Recap;
 import io.reviewloop.model.RepositoryRules;
 import io.reviewloop.model.ReviewThread;
-import io.reviewloop.model.Round;
 import io.reviewloop.model.RubricRule;
 import io.reviewloop.workspace.Worktree;
 import java.util.List;
@@ -25,7 +24,8 @@ public interface Worker {
     /** An earlier try at the same fix, and the end of the verify log that it led to. */
     record FailedAttempt(Patch patch, String log) {}
 
-    record PastRound(Round round, List<Finding> findings) {}
+    /** {@code commit} is null where we pushed none, or have reverted it. */
+    record PastRound(int round, @Nullable String commit, List<String> files, List<Finding> findings) {}
 
     /** A task that gave no usable answer. The message may be posted on the pull request. */
     final class Failure extends Exception {

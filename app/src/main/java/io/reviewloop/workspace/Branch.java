@@ -18,6 +18,11 @@ public record Branch(Remote remote, String name) {
         }
     }
 
+    /** Like {@link #require}, for a commit that GitHub may have let go of. */
+    public boolean retrieve(String commit) {
+        return remote.fetchCommit(commit);
+    }
+
     /** The API can lag behind git. A proof for the head that it still shows would be false, and a request wasted. */
     public void confirmAt(String shown) {
         String tip = fetch();

@@ -32,6 +32,10 @@ public final class Mirror {
         return remote;
     }
 
+    public GitLog log() {
+        return new GitLog(git);
+    }
+
     /** A file's size in bytes, if the commit has the file. */
     public Optional<Long> sizeOf(String commit, String path) {
         return blob(commit, path).map(Blob::size);

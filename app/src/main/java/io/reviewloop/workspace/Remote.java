@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.springframework.util.DigestUtils;
 
 /** The repository on GitHub. Only these commands ever see the token. */
@@ -32,32 +33,49 @@ public final class Remote {
     private final String url;
     private final Supplier<String> token;
 
+    /** Fetches into one mirror take turns, whichever repository they are from. */
+    private final Object turn;
+
     Remote(Git git, String url, Supplier<String> token) {
+        this(git, url, token, null);
+    }
+
+    private Remote(Git git, String url, Supplier<String> token, @Nullable Remote upstream) {
         this.git = git;
         this.url = url;
         this.token = token;
+        this.turn = upstream == null ? this : upstream;
+    }
+
+    /** A fork of it, named as owner/name, whose commits go into the same mirror. */
+    public Remote fork(String repository) {
+        return new Remote(git, url.replaceFirst("[^/]+/[^/]+$", "") + repository + ".git", token, this);
     }
 
     /** Fetches a branch, and gives its tip. */
-    public synchronized String fetch(String branch) {
-        // Hashed, since a deleted branch "a" would otherwise stand in the way of a later "a/b".
-        String local = "refs/reviewloop/" + DigestUtils.md5DigestAsHex(branch.getBytes(UTF_8));
-        // On standard input, as the JVM garbles arguments beyond ASCII where the locale is not UTF-8.
-        byte[] refspec = "+refs/heads/%s:%s\n".formatted(branch, local).getBytes(UTF_8);
-        Program.Result result = authenticated().attempt(refspec, "fetch", "--quiet", "--no-tags", "--stdin", url);
-        if (!result.succeeded()) {
-            throw failure("fetch " + branch, result);
+    public String fetch(String branch) {
+        synchronized (turn) {
+            // Hashed, since a deleted branch "a" would otherwise stand in the way of a later "a/b".
+            String local = "refs/reviewloop/" + DigestUtils.md5DigestAsHex((url + " " + branch).getBytes(UTF_8));
+            // On standard input, as the JVM garbles arguments beyond ASCII where the locale is not UTF-8.
+            byte[] refspec = "+refs/heads/%s:%s\n".formatted(branch, local).getBytes(UTF_8);
+            Program.Result result = authenticated().attempt(refspec, "fetch", "--quiet", "--no-tags", "--stdin", url);
+            if (!result.succeeded()) {
+                throw failure("fetch " + branch, result);
+            }
+            return git.run("rev-parse", "--verify", local);
         }
-        return git.run("rev-parse", "--verify", local);
     }
 
     /** Fetches a commit that may be on no branch any more, and says whether we have it now. */
-    synchronized boolean fetchCommit(String oid) {
-        return has(oid)
-                || (authenticated()
-                                .attempt("fetch", "--quiet", "--no-tags", url, oid)
-                                .succeeded()
-                        && has(oid));
+    boolean fetchCommit(String oid) {
+        synchronized (turn) {
+            return has(oid)
+                    || (authenticated()
+                                    .attempt("fetch", "--quiet", "--no-tags", url, oid)
+                                    .succeeded()
+                            && has(oid));
+        }
     }
 
     private boolean has(String oid) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.reviewloop.model.Backoff;
 import io.reviewloop.model.Policy;
+import io.reviewloop.model.Privacy;
 import io.reviewloop.model.Problem;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -51,7 +52,16 @@ class SettingsTest {
 
         assertThat(settings.limits())
                 .isEqualTo(new Policy.Limits(
-                        Duration.ofMinutes(20), Duration.ofHours(1), new Backoff(Duration.ofSeconds(5)), 10, 30, null));
+                        Duration.ofMinutes(20),
+                        Duration.ofHours(1),
+                        new Backoff(Duration.ofSeconds(5)),
+                        10,
+                        30,
+                        null,
+                        Duration.ofMinutes(2),
+                        Duration.ofMinutes(60),
+                        new Policy.SpendCaps(50, null),
+                        new Privacy(false, List.of("embargo"))));
         assertThat(settings.github())
                 .isEqualTo(new Settings.GitHubSettings("https://github.com", Duration.ofSeconds(1), 60, 400));
         assertThat(settings.dataFolder()).isEqualTo(Path.of("/home/someone/.reviewloop"));

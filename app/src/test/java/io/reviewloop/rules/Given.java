@@ -2,6 +2,7 @@ package io.reviewloop.rules;
 
 import io.reviewloop.model.Backoff;
 import io.reviewloop.model.Change;
+import io.reviewloop.model.Checks;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Intent;
 import io.reviewloop.model.Ledger;
@@ -10,16 +11,17 @@ import io.reviewloop.model.LoopState;
 import io.reviewloop.model.Mode;
 import io.reviewloop.model.Phase;
 import io.reviewloop.model.Policy;
+import io.reviewloop.model.Privacy;
 import io.reviewloop.model.PullRequest;
-import io.reviewloop.model.PullRequestRef;
-import io.reviewloop.model.Rail;
 import io.reviewloop.model.Recap;
 import io.reviewloop.model.RepositoryRules;
 import io.reviewloop.model.Review;
 import io.reviewloop.model.SeenReview;
+import io.reviewloop.model.Sighting;
 import io.reviewloop.model.Snapshot;
 import io.reviewloop.model.Status;
 import io.reviewloop.model.Step;
+import io.reviewloop.model.Watch;
 import io.reviewloop.review.ReviewBodies;
 import io.reviewloop.testing.Samples;
 import java.time.Duration;
@@ -27,6 +29,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.stream.IntStream;
 
@@ -37,8 +40,18 @@ final class Given {
 
     private static final Policy POLICY = new Policy(
             new Policy.Limits(
-                    Duration.ofMinutes(20), Duration.ofHours(1), new Backoff(Duration.ofSeconds(5)), 10, 30, null),
-            RepositoryRules.DEFAULTS);
+                    Duration.ofMinutes(20),
+                    Duration.ofHours(1),
+                    new Backoff(Duration.ofSeconds(5)),
+                    10,
+                    30,
+                    null,
+                    Duration.ofMinutes(2),
+                    Duration.ofHours(1),
+                    new Policy.SpendCaps(50, null),
+                    new Privacy(false, List.of())),
+            RepositoryRules.DEFAULTS,
+            Policy.Builds.HERE);
 
     private final List<Review> reviews = new ArrayList<>();
     private final List<SeenReview> seen = new ArrayList<>();
@@ -66,6 +79,7 @@ final class Given {
                 HEAD,
                 requestedHead,
                 earlierOpenThreads,
+                0,
                 null,
                 NOON,
                 NOON));
@@ -84,7 +98,7 @@ final class Given {
                                 "Copilot",
                                 ""),
                         Finding.Standing.OPEN,
-                        0,
+                        Finding.Past.NONE,
                         null,
                         null,
                         null)));
@@ -98,7 +112,7 @@ final class Given {
 
     Given recapAt(int round) {
         recaps.add(new Recap(
-                round, Recap.Verdict.CONTINUE, false, Recap.Verdict.CONTINUE, "", List.of(), List.of(), NOON));
+                round, Recap.Verdict.CONTINUE, false, Recap.Verdict.CONTINUE, "", List.of(), List.of(), false, NOON));
         return this;
     }
 
@@ -114,7 +128,11 @@ final class Given {
                 List.of(),
                 List.of(),
                 "c".repeat(40),
-                NOON));
+                NOON,
+                List.of(),
+                Change.Fate.STANDING,
+                Change.Reach.UNKNOWN,
+                null));
         return this;
     }
 
@@ -123,8 +141,8 @@ final class Given {
                 findings.size(),
                 new Finding.Remark(
                         Finding.Source.THREAD, "thread", null, 0, "a.txt", 1, "A leak.", "url", "Copilot", ""),
-                new Finding.Standing(true, Rail.REOPENED.escalate("Reopened."), null),
-                0,
+                Finding.Standing.OPEN,
+                Finding.Past.NONE,
                 null,
                 null,
                 new Finding.Answer(NOON, "url", NOON, false)));
@@ -151,18 +169,16 @@ final class Given {
     }
 
     Step decideAfter(Duration time) {
-        var ref = new PullRequestRef("harbour", "ferry", 1);
-        var pullRequest = new PullRequest(
-                "id", ref, "url", "Title", "author", "", PullRequest.State.OPEN, false, "main", "feature", HEAD, false);
+        PullRequest pullRequest = Samples.pullRequest("", HEAD);
         var loop = new Loop(
                 1,
                 "id",
-                ref,
+                pullRequest.ref(),
                 "url",
                 "Title",
                 "author",
-                new Loop.Options(Mode.AUTO, singleIteration, null),
-                new Status(LoopState.ACTIVE, Phase.STARTING, "", 0, 0, null, null),
+                new Loop.Options(Mode.AUTO, singleIteration, null, false, false),
+                new Status(LoopState.ACTIVE, Phase.STARTING, "", 0, 0, null, null, Watch.NONE),
                 1,
                 1,
                 0,
@@ -170,11 +186,34 @@ final class Given {
                 null,
                 null,
                 null,
+                Sighting.first(pullRequest, NOON),
+                changes.stream().anyMatch(change -> change.baseOid().equals(HEAD)) ? "c".repeat(40) : null,
+                NOON,
                 NOON,
                 NOON);
         return Rules.decide(
-                new Snapshot(pullRequest, copilotRequested, reviews, Map.of(), null, false),
-                new Ledger(loop, seen, List.of(), findings, changes, recaps, List.of(), intent),
+                new Snapshot(
+                        pullRequest,
+                        copilotRequested,
+                        reviews,
+                        Map.of(),
+                        null,
+                        false,
+                        List.of(),
+                        List.of(),
+                        Set.of(),
+                        Checks.NONE),
+                new Ledger(
+                        loop,
+                        seen,
+                        List.of(),
+                        findings,
+                        changes,
+                        recaps,
+                        List.of(),
+                        intent,
+                        List.of(),
+                        new Ledger.Spent(0, 0)),
                 POLICY,
                 NOON.plus(time));
     }

@@ -100,7 +100,7 @@ class RulesTest {
         var given = new Given().review(CLEAN).threadOpenAfterOurResolve();
 
         assertThat(given.decide().isReadBack()).isTrue();
-        assertThat(given.decideAfter(Duration.ofSeconds(10)).reason()).startsWith("1 needs you");
+        assertThat(given.decideAfter(Duration.ofSeconds(10)).isReadBack()).isFalse();
     }
 
     @Test
@@ -115,15 +115,11 @@ class RulesTest {
     }
 
     @Test
-    void aBranchThatStaysWhereItWasBeforeOurPushIsHandedOff() {
+    void aBranchThatStaysWhereItWasBeforeOurPushIsWaitedForAndThenInspected() {
         var given = new Given().review(CLEAN).change(Change.State.PUSHED, Given.HEAD);
 
         assertThat(given.decide()).isInstanceOf(Step.Wait.class);
-        assertThat(given.decideAfter(Duration.ofMinutes(3)))
-                .isInstanceOf(Step.HandOff.class)
-                .extracting(Step::reason)
-                .asString()
-                .contains("those fixes are gone");
+        assertThat(given.decideAfter(Duration.ofMinutes(3))).isInstanceOf(Step.Inspect.class);
     }
 
     @ParameterizedTest

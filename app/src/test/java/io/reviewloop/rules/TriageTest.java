@@ -18,7 +18,7 @@ class TriageTest {
             7,
             new Finding.Remark(Finding.Source.THREAD, "key", null, 1, "a.txt", 1, "A leak.", "url", "Copilot", ""),
             Finding.Standing.OPEN,
-            0,
+            Finding.Past.NONE,
             null,
             null,
             null);

@@ -101,21 +101,17 @@ class ApiTest extends Scenario {
             {"pullRequest": "a/b#1", "effort": "HUGE"}                 | 400 | effort must be one of [LITE, BALANCED
             {"pullRequest": "a/b#1", "effort": 2}                      | 400 | effort must be one of [LITE, BALANCED
             {"pullRequest": "a/b#1", "mode": "DRYRUN"}                 | 400 | mode must be one of
-            {"pullRequest": "a/b#1", "follow": true}                   | 422 | nothing was registered
             """)
     void aBadRegistrationNamesItsCause(String body, int status, String words) {
         assertProblem(rig.api().post(LOOPS, body), status, words);
     }
 
     @Test
-    void closedAndForkedPullRequestsAreRefused() {
+    void aClosedPullRequestIsRefused() {
         var merged = pullRequest();
         merged.merge();
-        var fork = pullRequest();
-        fork.markAsFork();
 
         assertProblem(rig.api().post(LOOPS, Map.of("pullRequest", merged.url())), 422, "is merged");
-        assertProblem(rig.api().post(LOOPS, Map.of("pullRequest", fork.url())), 422, "fork", "not confined");
     }
 
     @Test

@@ -84,7 +84,7 @@ class CommandLineTest extends Scenario {
         var repository = repository(Map.of("README.md", "# Ferry\n"));
         repository.openReleasePullRequest(Map.of("a.txt", "a\n"));
         var pr = repository.openPullRequest("Mine", Map.of("b.txt", "b\n"));
-        repository.openPullRequest("A fork's", Map.of("c.txt", "c\n")).markAsFork();
+        repository.openFromFork("A fork's", Map.of("c.txt", "c\n"), true);
         assertThat(terminal.run("add").exits(1).err()).contains("No git branch");
 
         git("init", "--initial-branch=my-name-for-it");

@@ -94,11 +94,11 @@ class GateTest extends Scenario {
     }
 
     @Test
-    void revertAndShipHandsOffAndRevertsNothing() {
+    void roundsThatAreNotOursAreNeverReverted() {
         var pr = afterRounds(10);
         pr.worker().recaps("REVERT_AND_SHIP", "The last rounds drifted.", 8, 9);
 
-        assertThat(register(pr).handsOff()).contains("The last rounds drifted.", "(8, 9)", "does not revert");
+        assertThat(register(pr).handsOff()).contains("The last rounds drifted.", "(8, 9)", "only its own commits");
         assertThat(pr.commits()).hasSize(2);
     }
 
@@ -133,9 +133,11 @@ class GateTest extends Scenario {
         loop.converges();
 
         assertThat(loop.recaps().get(0).signals())
-                .extracting(Recap.Signal::fired, Recap.Signal::evidence)
+                .filteredOn(Recap.Signal::fired)
+                .extracting(Recap.Signal::evidence)
                 .containsExactly(
-                        tuple(true, "Our commits touched 1 file outside the original diff: framework.txt."),
-                        tuple(true, "Our commits added 200 lines net to an original diff of 121 lines."));
+                        "Our commits touched 1 file outside the original diff: framework.txt.",
+                        "Our commits added 200 lines net outside the original diff.",
+                        "Our commits added 200 lines net to an original diff of 121 lines.");
     }
 }

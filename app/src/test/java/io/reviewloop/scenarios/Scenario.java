@@ -2,6 +2,7 @@ package io.reviewloop.scenarios;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.reviewloop.sandbox.Account;
 import io.reviewloop.sandbox.FakeIssueComment;
 import io.reviewloop.sandbox.FakePullRequest;
 import io.reviewloop.sandbox.FakeRepository;
@@ -53,6 +54,8 @@ abstract class Scenario {
                     .forEach(loop ->
                             rig.api().post("/api/v1/loops/" + loop.path("id").asLong() + "/stop", ""));
         }
+        // Or a look at one of them could use up the next test's fault.
+        rig.sql("UPDATE loop SET watch = 'NONE' WHERE watch <> 'NONE'");
     }
 
     FakeRepository repository(Map<String, String> files) {
@@ -82,6 +85,21 @@ abstract class Scenario {
         ServiceClient.Answer answer = rig.api().post("/api/v1/loops", request);
         assertThat(answer.status()).as(answer.text()).isIn(200, 201);
         return new LoopHandle(rig::api, answer.json().path("id").asLong());
+    }
+
+    LoopHandle follow(FakePullRequest pr) {
+        return register(Map.of("pullRequest", pr.url(), "follow", true));
+    }
+
+    /** One of the people with write access. */
+    static Account teammate() {
+        return Account.writer("teammate");
+    }
+
+    static List<String> subjects(FakePullRequest pr) {
+        return pr.commits().stream()
+                .map(commit -> commit.message().lines().findFirst().orElseThrow())
+                .toList();
     }
 
     static Script.Review sample(String name, InlineComment... inline) {

@@ -12,13 +12,14 @@ import io.reviewloop.model.Round;
 import io.reviewloop.sandbox.ServiceClient;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import tools.jackson.databind.json.JsonMapper;
 
 /** A loop, as its user sees it over REST. */
 public final class LoopHandle {
-    public static final Duration PATIENCE = Duration.ofSeconds(60);
+    public static final Duration PATIENCE = Duration.ofSeconds(Integer.getInteger("patience", 60));
 
     private final Supplier<ServiceClient> api;
     private final long id;
@@ -79,9 +80,7 @@ public final class LoopHandle {
     }
 
     public LoopHandle act(String action) {
-        ServiceClient.Answer answer = api.get().post(path() + "/" + action, "");
-        assertThat(answer.status()).as(answer.text()).isEqualTo(200);
-        return this;
+        return act(action, "");
     }
 
     public List<FindingView> findings() {
@@ -108,5 +107,29 @@ public final class LoopHandle {
                 .readerForListOf(type)
                 .readValue(
                         api.get().get(path() + "/" + list + "?limit=500").json().path("items"));
+    }
+
+    /** For a loop that has ended, and is expected to change all the same. */
+    public LoopView later(Predicate<LoopView> reached) {
+        return await().atMost(PATIENCE)
+                .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(40))
+                .until(this::now, reached);
+    }
+
+    public LoopView convergesAgainAt(int round) {
+        return later(loop -> loop.state() == LoopState.CONVERGED && loop.round() == round);
+    }
+
+    public LoopHandle act(String action, Object body) {
+        ServiceClient.Answer answer = api.get().post(path() + "/" + action, body);
+        assertThat(answer.status()).as(answer.text()).isEqualTo(200);
+        return this;
+    }
+
+    public LoopHandle approve() {
+        return act(
+                "approve",
+                Map.of("proposalId", reaches(LoopState.AWAITING_APPROVAL).proposalId()));
     }
 }

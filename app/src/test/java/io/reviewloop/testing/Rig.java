@@ -57,6 +57,7 @@ public final class Rig {
                 "reviewloop.github.writes-per-hour=10000",
                 "reviewloop.poll.interval=100ms",
                 "reviewloop.retry.initial=50ms",
+                "reviewloop.quiet-period=0s",
                 "reviewloop.worker.command=" + String.join(",", github.workerCommand()),
                 "reviewloop.notify.webhook.url=" + webhook.url(),
                 "reviewloop.notify.webhook.secret=" + WebhookReceiver.SECRET));
@@ -108,6 +109,13 @@ public final class Rig {
     /** As after the loss of the database. */
     public void forgetEverything() {
         sql("TRUNCATE loop CASCADE");
+    }
+
+    public int count(String rows) {
+        return service.getBean(JdbcClient.class)
+                .sql("SELECT count(*) FROM " + rows)
+                .query(Integer.class)
+                .single();
     }
 
     public void sql(String statement) {

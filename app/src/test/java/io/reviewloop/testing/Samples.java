@@ -2,7 +2,10 @@ package io.reviewloop.testing;
 
 import static java.util.stream.Collectors.joining;
 
+import io.reviewloop.model.PullRequest;
+import io.reviewloop.model.PullRequestRef;
 import io.reviewloop.text.Resources;
+import java.util.List;
 import java.util.stream.IntStream;
 
 /** Files that the tests read. */
@@ -16,5 +19,22 @@ public final class Samples {
     /** "line 1" to "line N". */
     public static String numberedLines(int count) {
         return IntStream.rangeClosed(1, count).mapToObj("line %d\n"::formatted).collect(joining());
+    }
+
+    public static PullRequest pullRequest(String description, String head) {
+        return new PullRequest(
+                "id",
+                new PullRequestRef("harbour", "ferry", 1),
+                "url",
+                "Title",
+                "author",
+                description,
+                PullRequest.State.OPEN,
+                false,
+                false,
+                List.of(),
+                "main",
+                new PullRequest.Head("harbour/ferry", "feature", head, false, true, false),
+                new PullRequest.Merging(PullRequest.Mergeable.MERGEABLE, false, false));
     }
 }

@@ -9,6 +9,7 @@ import io.reviewloop.model.LoopState;
 import io.reviewloop.model.Markers;
 import io.reviewloop.model.Phase;
 import io.reviewloop.model.Status;
+import io.reviewloop.model.Watch;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.LongStream;
@@ -32,16 +33,26 @@ class StatusTextTest {
                                 "Copilot",
                                 ""),
                         Finding.Standing.OPEN,
-                        0,
+                        Finding.Past.NONE,
                         Decision.unsure("<".repeat(4000)),
                         null,
                         id < 10 ? null : new Finding.Answer(Instant.EPOCH, "url", null, false)))
                 .toList();
-        var status = new Status(LoopState.ACTIVE, Phase.REPLYING, "Answering.", 1, 500, null, null);
+        var status = new Status(LoopState.ACTIVE, Phase.REPLYING, "Answering.", 1, 500, null, null, Watch.NONE);
 
         StatusText text = StatusText.of(
                 status,
-                new Ledger(null, List.of(), List.of(), findings, List.of(), List.of(), List.of(), null),
+                new Ledger(
+                        null,
+                        List.of(),
+                        List.of(),
+                        findings,
+                        List.of(),
+                        List.of(),
+                        List.of(),
+                        null,
+                        List.of(),
+                        new Ledger.Spent(0, 0)),
                 findings.subList(0, 10));
 
         assertThat(text.body())

@@ -1,13 +1,17 @@
 package io.reviewloop.sandbox;
 
+import java.time.Instant;
+
 /** A comment in a pull request's conversation. */
 public final class FakeIssueComment {
     private final String id;
     private final FakePullRequest pullRequest;
     private final Account author;
+    private final Instant createdAt;
     private volatile String body;
 
-    FakeIssueComment(String id, FakePullRequest pullRequest, Account author, String body) {
+    FakeIssueComment(String id, FakePullRequest pullRequest, Account author, String body, Instant createdAt) {
+        this.createdAt = createdAt;
         this.id = id;
         this.pullRequest = pullRequest;
         this.author = author;
@@ -33,5 +37,9 @@ public final class FakeIssueComment {
 
     Account author() {
         return author;
+    }
+
+    Instant createdAt() {
+        return createdAt;
     }
 }

@@ -4,18 +4,24 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A pull request: what people can do to it, and what they would see on it. */
 public final class FakePullRequest {
-    record Header(String id, int number, String title, String headBranch, String baseBranch) {}
+    record Header(
+            String id, int number, String title, FakeRepository headRepository, String headBranch, String baseBranch) {}
 
     private final World world;
     private final FakeRepository repository;
     private final Header header;
     private final FakeCopilot copilot;
+    private final FakeChecks checks;
+    private final FakeMerging merging;
+    private final Set<String> thumbsUp = ConcurrentHashMap.newKeySet();
     private final ScriptedWorker worker = new ScriptedWorker();
 
     private final List<Account> requestedPeople = new CopyOnWriteArrayList<>();
@@ -26,16 +32,23 @@ public final class FakePullRequest {
     private volatile String state = "OPEN";
     private volatile String head;
     private volatile Instant updatedAt;
-    private volatile boolean fork;
+    private volatile String baseBranch;
+    private volatile String description = "";
+    private volatile List<String> labels = List.of();
+    private volatile boolean draft;
+    private volatile boolean baseHasMoved;
     private volatile boolean lagging;
 
     FakePullRequest(World world, FakeRepository repository, Header header) {
         this.world = world;
         this.repository = repository;
         this.header = header;
-        this.head = repository.git().tip(header.headBranch());
+        this.head = git().tip(header.headBranch());
         this.updatedAt = world.now();
         this.copilot = new FakeCopilot(world, this);
+        this.checks = new FakeChecks(world, this);
+        this.merging = new FakeMerging(world, this);
+        this.baseBranch = header.baseBranch();
     }
 
     public String id() {
@@ -66,13 +79,7 @@ public final class FakePullRequest {
     /** The author pushes a commit, whose id is returned. */
     public String push(Map<String, String> files) {
         synchronized (world) {
-            repository
-                    .git()
-                    .commit(
-                            header.headBranch(),
-                            repository.git().tip(header.headBranch()),
-                            "The author's change",
-                            files);
+            git().commit(header.headBranch(), git().tip(header.headBranch()), "The author's change", files);
             followBranch();
             return head;
         }
@@ -80,7 +87,7 @@ public final class FakePullRequest {
 
     public void forcePushTo(String commit) {
         synchronized (world) {
-            repository.git().text("update-ref", "refs/heads/" + header.headBranch(), commit);
+            git().text("update-ref", "refs/heads/" + header.headBranch(), commit);
             followBranch();
         }
     }
@@ -94,11 +101,13 @@ public final class FakePullRequest {
     }
 
     void followBranch() {
-        String tip = repository.git().tip(header.headBranch());
+        String tip = git().tip(header.headBranch());
         if (!tip.equals(head) && !lagging && state.equals("OPEN")) {
             head = tip;
-            threads.forEach(thread -> thread.follow(repository.git(), tip));
+            threads.forEach(thread -> thread.follow(git(), tip));
             touch();
+            checks.pushed();
+            merging.pushed();
             copilot.pushed();
         }
     }
@@ -108,8 +117,113 @@ public final class FakePullRequest {
         touch();
     }
 
-    public void markAsFork() {
-        fork = true;
+    public void close() {
+        state = "CLOSED";
+        touch();
+    }
+
+    public void reopen() {
+        synchronized (world) {
+            state = "OPEN";
+            touch();
+            followBranch();
+        }
+    }
+
+    public void setDraft(boolean value) {
+        draft = value;
+        touch();
+    }
+
+    public void setLabels(String... names) {
+        labels = List.of(names);
+        touch();
+    }
+
+    public void describe(String text) {
+        description = text;
+        touch();
+    }
+
+    public String description() {
+        return description;
+    }
+
+    public FakeChecks checks() {
+        return checks;
+    }
+
+    public FakeMerging merging() {
+        return merging;
+    }
+
+    /** Points it at a new branch that starts where its base is. */
+    public void changeBase(String branch) {
+        synchronized (world) {
+            repository.git().text("branch", branch, baseBranch);
+            baseBranch = branch;
+            baseMoved();
+            touch();
+        }
+    }
+
+    /** The author merges the base branch in, and leaves these files as given. */
+    public void mergeBase(Map<String, String> files) {
+        synchronized (world) {
+            git().commit(header.headBranch(), head, baseBranch, "Merge " + baseBranch, files);
+            followBranch();
+        }
+    }
+
+    /** The author rewrites the branch as one commit on {@code parent}, with these files. */
+    public void rewrite(String parent, String message, Map<String, String> files) {
+        synchronized (world) {
+            git().commit(header.headBranch(), parent, message, files);
+            followBranch();
+        }
+    }
+
+    /** The author renames a file. */
+    public void rename(String from, String to) {
+        synchronized (world) {
+            git().rename(header.headBranch(), from, to);
+            followBranch();
+        }
+    }
+
+    /** How many comments our account has given a thumb. */
+    public int thumbsUp() {
+        return thumbsUp.size();
+    }
+
+    void thumbUp(String commentId) {
+        thumbsUp.add(commentId);
+    }
+
+    void baseMoved() {
+        baseHasMoved = true;
+        merging.baseMoved();
+    }
+
+    boolean conflicts() {
+        return baseHasMoved && !isFork() && git().conflict(baseBranch, head);
+    }
+
+    /** Where its branch lives. */
+    GitFolder git() {
+        return header.headRepository().git();
+    }
+
+    String baseBranch() {
+        return baseBranch;
+    }
+
+    List<String> labels() {
+        return labels;
+    }
+
+    boolean isDraft() {
+        return draft;
     }
 
     public void requestReviewFrom(Account person) {
@@ -129,7 +243,7 @@ public final class FakePullRequest {
     }
 
     public FakeIssueComment comment(Account author, String body) {
-        FakeIssueComment comment = world.create("IC", id -> new FakeIssueComment(id, this, author, body));
+        FakeIssueComment comment = world.create("IC", id -> new FakeIssueComment(id, this, author, body, world.now()));
         comments.add(comment);
         touch();
         return comment;
@@ -156,27 +270,27 @@ public final class FakePullRequest {
         List<FakeThread> added = inline.stream()
                 .map(comment -> world.create("PRRT", id -> new FakeThread(id, world, review, comment)))
                 .toList();
-        added.forEach(thread -> thread.follow(repository.git(), head));
+        added.forEach(thread -> thread.follow(git(), head));
         threads.addAll(added);
         return added;
     }
 
     public String file(String path) {
-        return repository.git().text("cat-file", "blob", header.headBranch() + ":" + path);
+        return git().text("cat-file", "blob", header.headBranch() + ":" + path);
+    }
+
+    public List<String> files() {
+        return git().text("ls-tree", "-r", "--name-only", header.headBranch())
+                .lines()
+                .toList();
     }
 
     public record Commit(String oid, String author, String message) {}
 
     /** The branch's own commits, oldest first. */
     public List<Commit> commits() {
-        String log = repository
-                .git()
-                .text(
-                        "log",
-                        "--reverse",
-                        "-z",
-                        "--format=%H%n%an%n%B",
-                        header.baseBranch() + ".." + header.headBranch());
+        String log =
+                git().text("log", "--reverse", "-z", "--format=%H%n%an%n%B", baseBranch + ".." + header.headBranch());
         return Pattern.compile("\0")
                 .splitAsStream(log)
                 .map(entry -> entry.split("\n", 3))
@@ -229,7 +343,7 @@ public final class FakePullRequest {
         return reviews;
     }
 
-    String state() {
+    public String state() {
         return state;
     }
 
@@ -238,6 +352,6 @@ public final class FakePullRequest {
     }
 
     boolean isFork() {
-        return fork;
+        return !header.headRepository().equals(repository);
     }
 }

@@ -14,7 +14,10 @@ public final class FakeRepository {
     static final String DEFAULT_BRANCH = "main";
 
     private final World world;
-    private final String name;
+    private volatile String name;
+    private volatile boolean secret;
+    private volatile boolean forked;
+    private volatile boolean closedToUs;
     private final GitFolder git;
     private final List<FakePullRequest> pullRequests = new ArrayList<>();
 
@@ -38,8 +41,58 @@ public final class FakeRepository {
         synchronized (world) {
             String branch = "feature/" + (pullRequests.size() + 1);
             git.commit(branch, git.tip(DEFAULT_BRANCH), title, files);
-            return open(title, branch, DEFAULT_BRANCH);
+            return open(title, this, branch, DEFAULT_BRANCH);
         }
+    }
+
+    /** A pull request from a branch of a stranger's fork. */
+    public FakePullRequest openFromFork(String title, Map<String, String> files, boolean maintainersMayEdit) {
+        synchronized (world) {
+            FakeRepository fork = world.add(new FakeRepository(
+                    world, name.replaceFirst(".*/", "stranger-%d/".formatted(pullRequests.size() + 1)), Map.of()));
+            fork.git.text("fetch", "--quiet", "--force", git.path().toString(), "main:main");
+            fork.git.commit("patch-1", fork.git.tip(DEFAULT_BRANCH), title, files);
+            fork.forked = true;
+            fork.closedToUs = !maintainersMayEdit;
+            FakePullRequest pullRequest = open(title, fork, "patch-1", DEFAULT_BRANCH);
+            fork.pullRequests.add(pullRequest);
+            return pullRequest;
+        }
+    }
+
+    /** The old name then leads nowhere, where GitHub would answer git with a redirect. */
+    public void rename(String newName) {
+        synchronized (world) {
+            world.forget(this);
+            name = newName;
+            world.add(this);
+            pullRequests.forEach(FakePullRequest::touch);
+        }
+    }
+
+    public void makePrivate() {
+        secret = true;
+    }
+
+    boolean isFork() {
+        return forked;
+    }
+
+    boolean isPrivate() {
+        return secret;
+    }
+
+    boolean takesOurPushes() {
+        return !closedToUs;
+    }
+
+    /** Of those who have spoken here. */
+    Optional<Account> collaborator(String login) {
+        return pullRequests.stream()
+                .flatMap(pullRequest -> pullRequest.comments().stream())
+                .map(FakeIssueComment::author)
+                .filter(account -> account.canPush() && account.login().equals(login))
+                .findFirst();
     }
 
     /** A pull request whose head is the default branch. */
@@ -47,15 +100,15 @@ public final class FakeRepository {
         synchronized (world) {
             git.text("branch", "release", DEFAULT_BRANCH);
             pushToMain(files);
-            return open("Release", DEFAULT_BRANCH, "release");
+            return open("Release", this, DEFAULT_BRANCH, "release");
         }
     }
 
-    private FakePullRequest open(String title, String head, String base) {
+    private FakePullRequest open(String title, FakeRepository from, String head, String base) {
         FakePullRequest pullRequest = world.create(
                 "PR",
                 id -> new FakePullRequest(
-                        world, this, new FakePullRequest.Header(id, pullRequests.size() + 1, title, head, base)));
+                        world, this, new FakePullRequest.Header(id, pullRequests.size() + 1, title, from, head, base)));
         pullRequests.add(pullRequest);
         return pullRequest;
     }
@@ -63,6 +116,7 @@ public final class FakeRepository {
     public void pushToMain(Map<String, String> files) {
         synchronized (world) {
             git.commit(DEFAULT_BRANCH, git.tip(DEFAULT_BRANCH), "Update main", files);
+            pullRequests.forEach(FakePullRequest::baseMoved);
             branchesMoved();
         }
     }

@@ -16,6 +16,7 @@ public final class FakeReview {
     private final FakePullRequest pullRequest;
     private final Content content;
     private volatile @Nullable Instant submittedAt;
+    private volatile String verdict = "COMMENTED";
 
     FakeReview(String id, World world, FakePullRequest pullRequest, Content content) {
         this.id = id;
@@ -27,6 +28,19 @@ public final class FakeReview {
     public void submit() {
         submittedAt = world.now();
         pullRequest.touch();
+    }
+
+    public void dismiss() {
+        setVerdict("DISMISSED");
+    }
+
+    void setVerdict(String state) {
+        verdict = state;
+        pullRequest.touch();
+    }
+
+    String state() {
+        return isDraft() ? "PENDING" : verdict;
     }
 
     public boolean isDraft() {

@@ -2,6 +2,7 @@ package io.reviewloop.sandbox;
 
 import static java.util.stream.Collectors.joining;
 
+import java.time.Instant;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -9,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A review thread. It follows its lines from push to push, and is outdated once one of them changes. */
 public final class FakeThread {
-    record Comment(String id, FakeReview review, String body, String diffHunk) {}
+    record Comment(String id, FakeReview review, String body, String diffHunk, Instant createdAt) {}
 
     private final String id;
     private final World world;
@@ -26,13 +27,13 @@ public final class FakeThread {
         this.review = review;
         this.opening = opening;
         comments.add(world.create(
-                "PRRC", commentId -> new Comment(commentId, review, opening.body(), hunk(review, opening))));
+                "PRRC",
+                commentId -> new Comment(commentId, review, opening.body(), hunk(review, opening), world.now())));
     }
 
     /** Every file is shown as if the pull request had added it. */
     private static String hunk(FakeReview review, InlineComment comment) {
         String file = review.pullRequest()
-                .repository()
                 .git()
                 .text("cat-file", "blob", review.content().commit() + ":" + comment.path());
         return "@@ -0,0 +1,%d @@\n".formatted(comment.lastLine())
@@ -54,7 +55,7 @@ public final class FakeThread {
             Comment comment = world.create(
                     "PRRC",
                     commentId ->
-                            new Comment(commentId, holder, body, comments.get(0).diffHunk()));
+                            new Comment(commentId, holder, body, comments.get(0).diffHunk(), world.now()));
             comments.add(comment);
             return comment;
         }
@@ -89,6 +90,7 @@ public final class FakeThread {
     void resolve(@Nullable String reason) {
         resolutionReason = reason;
         resolved = true;
+        review.pullRequest().merging().tryToMerge();
     }
 
     void follow(GitFolder git, String head) {

@@ -32,6 +32,8 @@ record GitEndpoint(World world, Faults faults) implements HttpHandler {
         } else if (!CREDENTIALS.equals(exchange.getRequestHeaders().getFirst("Authorization"))) {
             exchange.getResponseHeaders().set("WWW-Authenticate", "Basic realm=\"sandbox\"");
             Exchanges.page(exchange, 401, "Unauthorized");
+        } else if (route.group(3).equals(Faults.PUSH) && !repository.takesOurPushes()) {
+            Exchanges.page(exchange, 403, "Forbidden");
         } else if (route.group(2) != null) {
             advertise(exchange, repository, route.group(3));
         } else {

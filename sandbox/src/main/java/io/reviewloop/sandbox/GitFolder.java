@@ -30,14 +30,41 @@ record GitFolder(Path path) {
 
     /** Commits these files on top of {@code parent}, and points the branch there. */
     void commit(String branch, @Nullable String parent, String message, Map<String, String> files) {
+        commit(branch, parent, null, message, files);
+    }
+
+    /** A merge takes nothing from its second parent but what {@code files} say. */
+    void commit(
+            String branch,
+            @Nullable String parent,
+            @Nullable String merged,
+            String message,
+            Map<String, String> files) {
         var script = new StringBuilder("commit refs/heads/%s\ncommitter Author <author@example.invalid> now\n%s"
                 .formatted(branch, data(message)));
         if (parent != null) {
             script.append("from ").append(parent).append('\n');
         }
+        if (merged != null) {
+            script.append("merge ").append(tip(merged)).append('\n');
+        }
         files.forEach((name, content) ->
                 script.append("M 100644 inline ").append(name).append('\n').append(data(content)));
-        run(script.toString().getBytes(UTF_8), Map.of(), "fast-import", "--quiet", "--force", "--date-format=now");
+        load(script.toString());
+    }
+
+    void rename(String branch, String from, String to) {
+        load("commit refs/heads/%s\ncommitter Author <author@example.invalid> now\n%sfrom %s\nR %s %s\n"
+                .formatted(branch, data("Rename"), tip(branch), from, to));
+    }
+
+    private void load(String script) {
+        run(script.getBytes(UTF_8), Map.of(), "fast-import", "--quiet", "--force", "--date-format=now");
+    }
+
+    boolean conflict(String one, String other) {
+        return text("merge-tree", text("merge-base", one, other).strip(), one, other)
+                .contains("\n+<<<<<<< ");
     }
 
     private static String data(String text) {

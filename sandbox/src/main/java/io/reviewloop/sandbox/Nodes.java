@@ -1,5 +1,7 @@
 package io.reviewloop.sandbox;
 
+import static java.util.Objects.requireNonNull;
+
 import graphql.schema.DataFetcher;
 import java.util.Collections;
 import java.util.HashMap;
@@ -25,6 +27,9 @@ final class Nodes {
         if (state instanceof FakeThread thread) {
             return thread(thread);
         }
+        if (state instanceof FakeChecks.Run run) {
+            return check(run);
+        }
         return state instanceof FakeThread.Comment comment ? comment(comment) : issueComment((FakeIssueComment) state);
     }
 
@@ -36,7 +41,18 @@ final class Nodes {
         DataFetcher<?> pullRequests = field -> page(
                         repository.pullRequestsFrom(field.getArgumentOrDefault("headRefName", "")), Nodes::pullRequest)
                 .get(field);
+        DataFetcher<?> collaborators = field -> Map.of(
+                "edges",
+                repository.collaborator(field.getArgumentOrDefault("login", "")).stream()
+                        .map(account -> Map.of("permission", "WRITE", "node", requireNonNull(actor(account))))
+                        .toList());
         return Map.of(
+                "isPrivate",
+                repository.isPrivate(),
+                "viewerPermission",
+                repository.isFork() ? "READ" : "WRITE",
+                "collaborators",
+                collaborators,
                 "pullRequests",
                 pullRequests,
                 "nameWithOwner",
@@ -66,7 +82,7 @@ final class Nodes {
             List<String> states = field.getArgument("states");
             return page(
                             pullRequest.reviews().stream()
-                                    .filter(review -> states == null || states.contains(stateOf(review)))
+                                    .filter(review -> states == null || states.contains(review.state()))
                                     .toList(),
                             Nodes::review)
                     .get(field);
@@ -80,11 +96,11 @@ final class Nodes {
                 "title",
                 header.title(),
                 "body",
-                "",
+                pullRequest.description(),
                 "state",
                 pullRequest.state(),
                 "baseRefName",
-                header.baseBranch(),
+                pullRequest.baseBranch(),
                 "headRefName",
                 header.headBranch(),
                 "headRefOid",
@@ -92,6 +108,20 @@ final class Nodes {
                 "isCrossRepository",
                 pullRequest.isFork()));
         node.put("author", actor(Account.AUTHOR));
+        node.put("isDraft", pullRequest.isDraft());
+        node.put("labels", page(pullRequest.labels(), name -> Map.of("name", name)));
+        node.put("headRepository", repository(header.headRepository()));
+        node.put(
+                "maintainerCanModify",
+                pullRequest.isFork() && header.headRepository().takesOurPushes());
+        node.put("mergeable", (DataFetcher<?>) field -> pullRequest.merging().mergeable());
+        node.put("isInMergeQueue", pullRequest.merging().isQueued());
+        node.put(
+                "autoMergeRequest",
+                pullRequest.merging().isAutomatic()
+                        ? Map.of("enabledAt", pullRequest.updatedAt().toString())
+                        : null);
+        node.put("statusCheckRollup", (DataFetcher<?>) field -> rollup(pullRequest));
         node.put("updatedAt", pullRequest.updatedAt().toString());
         node.put(
                 "totalCommentsCount",
@@ -109,15 +139,32 @@ final class Nodes {
         return node;
     }
 
-    private static String stateOf(FakeReview review) {
-        return review.isDraft() ? "PENDING" : "COMMENTED";
+    /** There is none until the first check exists. */
+    private static @Nullable Map<String, Object> rollup(FakePullRequest pullRequest) {
+        List<FakeChecks.Run> runs = pullRequest.checks().runs();
+        return runs.isEmpty()
+                ? null
+                : Map.of(
+                        "id",
+                        "SCR_" + pullRequest.head(),
+                        "commit",
+                        Map.of("oid", pullRequest.head()),
+                        "contexts",
+                        page(runs, Nodes::check));
+    }
+
+    private static Map<String, @Nullable Object> check(FakeChecks.Run run) {
+        var node = node("CheckRun", run.id());
+        node.putAll(Map.of("name", run.name(), "summary", run.summary(), "annotations", page(List.of(), note -> note)));
+        node.put("conclusion", run.conclusion());
+        return node;
     }
 
     private static Map<String, @Nullable Object> review(FakeReview review) {
         FakeReview.Content content = review.content();
         var node = authored("PullRequestReview", review.id(), content.author(), content.body());
         node.put("url", review.pullRequest().url() + "#pullrequestreview-" + review.id());
-        node.put("state", stateOf(review));
+        node.put("state", review.state());
         node.put("submittedAt", Objects.toString(review.submittedAt(), null));
         node.put("authorCanPushToRepository", content.author().canPush());
         node.put("commit", Map.of("oid", content.commit()));
@@ -157,6 +204,7 @@ final class Nodes {
                 "PullRequestReviewComment", comment.id(), review.content().author(), comment.body());
         node.put("url", review.pullRequest().url() + "#discussion_r" + comment.id());
         node.put("state", review.isDraft() ? "PENDING" : "SUBMITTED");
+        node.put("createdAt", comment.createdAt().toString());
         node.put("diffHunk", comment.diffHunk());
         node.put("originalCommit", Map.of("oid", review.content().commit()));
         node.put("pullRequestReview", review(review));
@@ -166,6 +214,7 @@ final class Nodes {
     private static Map<String, @Nullable Object> issueComment(FakeIssueComment comment) {
         var node = authored("IssueComment", comment.id(), comment.author(), comment.body());
         node.put("url", comment.pullRequest().url() + "#issuecomment-" + comment.id());
+        node.put("createdAt", comment.createdAt().toString());
         return node;
     }
 

@@ -47,7 +47,7 @@ final class Resolvers {
                     .name(scalar)
                     .build());
         }
-        for (String type : List.of("Node", "Actor", "RequestedReviewer")) {
+        for (String type : List.of("Node", "Actor", "RequestedReviewer", "StatusCheckRollupContext")) {
             wiring.type(
                     type,
                     abstractType -> abstractType.typeResolver(value -> value.getSchema()
@@ -134,6 +134,27 @@ final class Resolvers {
                 logged(name, thread.review().pullRequest());
                 thread.resolve((String) input.get("resolutionReason"));
                 yield Map.of("thread", Nodes.of(thread));
+            }
+            case "unresolveReviewThread" -> {
+                FakeThread thread = find(input.get("threadId"), FakeThread.class);
+                logged(name, thread.review().pullRequest());
+                thread.setResolved(false);
+                yield Map.of("thread", Nodes.of(thread));
+            }
+            case "addReaction" -> {
+                Object subject = find(input.get("subjectId"), Object.class);
+                logged(
+                                name,
+                                subject instanceof FakeThread.Comment comment
+                                        ? comment.review().pullRequest()
+                                        : ((FakeIssueComment) subject).pullRequest())
+                        .thumbUp(String.valueOf(input.get("subjectId")));
+                yield Map.of("reaction", Map.of("content", String.valueOf(input.get("content"))));
+            }
+            case "updatePullRequest" -> {
+                FakePullRequest pullRequest = logged(name, find(input.get("pullRequestId"), FakePullRequest.class));
+                pullRequest.describe(body(input));
+                yield Map.of("pullRequest", Nodes.of(pullRequest));
             }
             case "addComment" -> {
                 FakePullRequest pullRequest = logged(name, find(input.get("subjectId"), FakePullRequest.class));

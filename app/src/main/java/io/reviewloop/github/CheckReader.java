@@ -1,0 +1,101 @@
+package io.reviewloop.github;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import io.reviewloop.model.Checks;
+import io.reviewloop.model.Prose;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** Reads a commit's check runs and statuses. */
+final class CheckReader {
+    private static final String FIELD = "statusCheckRollup";
+    private static final int OUTPUT_LENGTH = 4000;
+
+    /** A check run has a conclusion once it is over, and a status always has a state. */
+    record CheckNode(
+            String id,
+            String name,
+            @Nullable String conclusion,
+            @Nullable String state) {
+        Checks.Check toModel() {
+            return new Checks.Check(
+                    id,
+                    Prose.storable(name),
+                    switch (requireNonNullElse(conclusion, requireNonNullElse(state, ""))) {
+                        case "SUCCESS" -> Checks.State.PASSED;
+                        case "FAILURE", "ERROR", "TIMED_OUT", "STARTUP_FAILURE" -> Checks.State.FAILED;
+                        case "NEUTRAL", "SKIPPED" -> Checks.State.SKIPPED;
+                        case "CANCELLED", "STALE" -> Checks.State.CANCELLED;
+                        default -> Checks.State.PENDING;
+                    });
+        }
+    }
+
+    private final Api api;
+
+    CheckReader(Api api) {
+        this.api = api;
+    }
+
+    /** A fine-grained token is refused the checks, and given all the rest. */
+    static boolean isRefusal(Transport.ApiError error) {
+        return error.path() != null
+                && error.path().contains(FIELD)
+                && ("FORBIDDEN".equals(error.type()) || "INSUFFICIENT_SCOPES".equals(error.type()));
+    }
+
+    Checks ofHead(JsonNode pullRequest) {
+        JsonNode rollup = pullRequest.path(FIELD);
+        // Just after a push there is no rollup, or still the last head's.
+        if (!rollup.at("/commit/oid").equals(pullRequest.path("headRefOid"))) {
+            return Checks.NONE;
+        }
+        return Checks.of(new Connections(api)
+                        .forwards(
+                                rollup.path("contexts"),
+                                "more-checks",
+                                rollup.path("id").asString(),
+                                CheckNode.class)
+                        .stream()
+                        .map(CheckNode::toModel)
+                        .toList());
+    }
+
+    Checks.Output outputOf(Checks.Check check) {
+        JsonNode node = api.call("check-output", Map.of("id", check.id()), "/node");
+        List<JsonNode> failures = node.at("/annotations/nodes")
+                .valueStream()
+                .filter(note -> note.path("annotationLevel").asString("").equals("FAILURE"))
+                .toList();
+        String text = Stream.concat(
+                        Stream.of("title", "summary", "text")
+                                .map(field -> node.path(field).stringValue("")),
+                        failures.stream()
+                                .map(note -> "%s:%d: %s"
+                                        .formatted(
+                                                note.path("path").asString(),
+                                                lineOf(note),
+                                                note.path("message").asString())))
+                .filter(part -> !part.isBlank())
+                .map(part -> Prose.tail(part.strip(), OUTPUT_LENGTH))
+                .collect(joining("\n"));
+        // Actions files a failed step under ".github".
+        Optional<JsonNode> place = failures.stream()
+                .filter(note -> !note.path("path").asString().startsWith(".github"))
+                .findFirst();
+        return new Checks.Output(
+                Prose.storable(Prose.clip(text, 2 * OUTPUT_LENGTH)),
+                place.map(note -> Prose.storable(note.path("path").asString())).orElse(""),
+                place.map(CheckReader::lineOf).orElse(null));
+    }
+
+    private static int lineOf(JsonNode annotation) {
+        return annotation.at("/location/start/line").asInt(1);
+    }
+}

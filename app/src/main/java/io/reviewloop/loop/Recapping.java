@@ -1,0 +1,74 @@
+package io.reviewloop.loop;
+
+import io.reviewloop.ledger.Store;
+import io.reviewloop.model.FileDiff;
+import io.reviewloop.model.Finding;
+import io.reviewloop.model.Recap;
+import io.reviewloop.model.Round;
+import io.reviewloop.rules.Drift;
+import io.reviewloop.rules.Intake;
+import io.reviewloop.worker.Worker;
+import io.reviewloop.workspace.Worktree;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import org.springframework.stereotype.Component;
+
+/** Gathers the evidence for a recap, and has the worker weigh it. A judge that fails leaves the matter to a person. */
+@Component
+record Recapping(Worker worker, Briefs briefs, OwnWork ownWork, RevertOrders reverts, Store store, Clock clock) {
+    void recap(Context context, boolean atLimit) {
+        Worker.Brief brief = briefs.of(context);
+        List<Drift.Commit> commits = ownWork.commits(context);
+        List<Recap.Signal> signals = Drift.signals(ownWork.scope(context), commits, context.ledger());
+        List<Worker.PastRound> history = context.ledger().rounds().stream()
+                .map(round -> pastRound(context, round, commits))
+                .toList();
+        Recap.Advice advice = ask(context, brief, history, signals);
+        var recap = new Recap(
+                context.snapshot().round(),
+                advice.verdict(),
+                false,
+                advice.verdict(),
+                advice.rationale(),
+                advice.revertRounds(),
+                signals,
+                false,
+                clock.instant());
+        store.fenced(context.loop(), () -> {
+            store.recaps().add(context.loop().id(), recap);
+            if (recap.verdict() == Recap.Verdict.REVERT_AND_SHIP && !atLimit) {
+                reverts.place(context.ledger(), change -> recap.revertRounds().contains(change.round()));
+            }
+        });
+    }
+
+    private Recap.Advice ask(
+            Context context, Worker.Brief brief, List<Worker.PastRound> history, List<Recap.Signal> signals) {
+        try (Worktree worktree =
+                context.base().mirror().checkOut(context.snapshot().head())) {
+            return worker.recap(brief, history, signals, worktree);
+        } catch (Worker.Failure e) {
+            return new Recap.Advice(Recap.Verdict.HAND_OFF, List.of(), "The judge failed. " + e.getMessage());
+        }
+    }
+
+    /** The ledger lacks the threads that were resolved before it saw them, and the commits from before it knew the loop. */
+    private static Worker.PastRound pastRound(Context context, Round round, List<Drift.Commit> commits) {
+        List<Finding> findings = new ArrayList<>(
+                context.ledger().findings(finding -> finding.remark().round() == round.round()));
+        findings.addAll(Intake.settledThreads(context.snapshot(), context.ledger(), round.round()));
+        List<Drift.Commit> pushed = commits.stream()
+                .filter(commit -> commit.round() == round.round())
+                .toList();
+        return new Worker.PastRound(
+                round.round(),
+                pushed.isEmpty() ? null : pushed.get(pushed.size() - 1).oid(),
+                pushed.stream()
+                        .flatMap(commit -> commit.files().stream())
+                        .map(FileDiff::path)
+                        .distinct()
+                        .toList(),
+                findings);
+    }
+}

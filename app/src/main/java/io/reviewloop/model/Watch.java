@@ -1,0 +1,11 @@
+package io.reviewloop.model;
+
+/** What a loop that is not running still looks out for. Each but the first includes commands and resolved threads. */
+public enum Watch {
+    NONE,
+    PEOPLE,
+    /** Its draft being marked ready for review. */
+    READY,
+    /** Its pull request being reopened. */
+    REOPENING
+}

@@ -1,0 +1,144 @@
+package io.reviewloop.rules;
+
+import static java.util.Objects.requireNonNull;
+
+import io.reviewloop.model.Change;
+import io.reviewloop.model.Checks;
+import io.reviewloop.model.Finding;
+import io.reviewloop.model.Prose;
+import io.reviewloop.model.Step;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The pull request's checks after a push of ours. Those that were red before it are not our doing. */
+final class AfterPush {
+    /** Some checks run only when a pull request is opened, and never report on a later commit. */
+    private static final Duration TO_REPORT = Duration.ofMinutes(10);
+
+    private AfterPush() {}
+
+    /** A mend or a revert is there to bring back what the push before it broke, so it answers for that too. */
+    static Checks.Baseline baseline(Situation at, Change change) {
+        Checks checks = at.snapshot().checks();
+        List<String> owed = at.ourHead()
+                .filter(push -> change.isRevert() || at.ledger().mends(change))
+                .map(Change::baseline)
+                .map(before ->
+                        broken(at, before).stream().map(Checks.Check::name).toList())
+                .orElse(List.of());
+        return new Checks.Baseline(
+                Stream.concat(checks.named(Checks.State.PASSED).stream(), owed.stream())
+                        .toList(),
+                checks.named(Checks.State.FAILED).stream()
+                        .filter(name -> !owed.contains(name))
+                        .toList(),
+                at.policy().builds().leftToChecks());
+    }
+
+    static String keyOf(String commit) {
+        return "check/" + commit;
+    }
+
+    /** Whether the checks that a finding is about still fail. A second run may pass. */
+    static boolean stillFails(Situation at, Finding finding) {
+        return finding.remark().key().equals(keyOf(at.snapshot().head()))
+                && at.ourHead()
+                        .map(Change::baseline)
+                        .filter(before -> !broken(at, before).isEmpty())
+                        .isPresent();
+    }
+
+    static Optional<Step> checks(Situation at) {
+        Change push = at.ourHead().orElse(null);
+        Checks.Baseline before = push == null ? null : push.baseline();
+        if (push == null || before == null || at.snapshot().checks().state() == Checks.State.UNKNOWN) {
+            return Optional.empty();
+        }
+        List<Checks.Check> broken = broken(at, before);
+        return broken.isEmpty() ? await(at, push, before) : Optional.of(afterFailure(at, push, broken));
+    }
+
+    /** Where the checks are the only verification, a new one counts as well. */
+    private static List<Checks.Check> watched(Situation at, Checks.Baseline before) {
+        return at.snapshot().checks().ofTheCode().stream()
+                .filter(check -> before.passed().contains(check.name())
+                        || (before.verifies() && !before.failed().contains(check.name())))
+                .toList();
+    }
+
+    private static List<Checks.Check> broken(Situation at, Checks.Baseline before) {
+        return watched(at, before).stream()
+                .filter(check -> check.state() == Checks.State.FAILED)
+                .toList();
+    }
+
+    private static Step afterFailure(Situation at, Change push, List<Checks.Check> broken) {
+        String names = Prose.list(broken.stream().map(Checks.Check::name).toList());
+        if (push.isRevert()) {
+            return new Step.HandOff(
+                    "Checks fail after our revert, %s: %s. Mend the build, or resume to go on with them failing."
+                            .formatted(at.shortHead(), names));
+        }
+        boolean tried = at.ledger().mends(push)
+                || !at.ledger()
+                        .findings(finding -> finding.remark()
+                                .key()
+                                .equals(keyOf(at.snapshot().head())))
+                        .isEmpty();
+        return tried
+                ? new Step.HandOff(
+                        "Checks fail after our push, %s, and one try at mending them did not help: %s. Revert our work (on the dashboard, or POST /api/v1/loops/%d/revert), mend the build, or resume to go on with them failing."
+                                .formatted(
+                                        at.shortHead(),
+                                        names,
+                                        at.ledger().loop().id()))
+                : new Step.ReadChecks(
+                        keyOf(at.snapshot().head()), broken, "Our push broke %s. Reading the output.".formatted(names));
+    }
+
+    private static Optional<Step> await(Situation at, Change push, Checks.Baseline before) {
+        List<Checks.Check> watched = watched(at, before);
+        List<String> unfinished = watched.stream()
+                .filter(check -> check.state() == Checks.State.PENDING || check.state() == Checks.State.CANCELLED)
+                .map(Checks.Check::name)
+                .toList();
+        boolean unjudged =
+                before.verifies() && watched.stream().noneMatch(check -> check.state() == Checks.State.PASSED);
+        boolean allReported = watched.stream().map(Checks.Check::name).toList().containsAll(before.passed());
+        Duration waited = Duration.between(requireNonNull(push.pushedAt()), at.now());
+        boolean overdue = waited.compareTo(at.limits().checksTimeout()) >= 0;
+        boolean othersAreOver = !watched.isEmpty() && waited.compareTo(TO_REPORT) >= 0;
+        if (unfinished.isEmpty() && !unjudged && (allReported || othersAreOver || overdue)) {
+            return Optional.empty();
+        }
+        String limit = Prose.duration(at.limits().checksTimeout());
+        if (overdue) {
+            String what = unfinished.isEmpty()
+                    ? "No check has passed, and reviewloop.verify.mode is ci, so nothing has verified it."
+                    : "These have not finished: %s.".formatted(Prose.list(unfinished));
+            return Situation.handOff(
+                    "ReviewLoop waited %s for the checks of our push, %s. %s Look into that, then resume to go on without waiting."
+                            .formatted(limit, at.shortHead(), what));
+        }
+        // The probe does not see a single check finish.
+        return Optional.of(new Step.Wait(
+                Step.Cause.CHECKS,
+                at.now().plus(at.backoff(4)),
+                "Waiting up to %s for the checks of our push, %s%s. If one is stuck or cancelled, run it again."
+                        .formatted(
+                                limit,
+                                at.shortHead(),
+                                before.passed().isEmpty() ? "" : ": " + Prose.list(before.passed()))));
+    }
+
+    /** What a proof has to own up to. */
+    static String caveat(Checks checks) {
+        if (checks.state() == Checks.State.UNKNOWN) {
+            return " Its checks are unknown: the token may not read them.";
+        }
+        List<String> failed = checks.named(Checks.State.FAILED);
+        return failed.isEmpty() ? "" : " Checks that fail: %s.".formatted(Prose.list(failed));
+    }
+}

@@ -1,0 +1,95 @@
+package io.reviewloop.workspace;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import io.reviewloop.model.FileDiff;
+import io.reviewloop.model.Patch;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Reads a branch's history from the mirror. */
+public final class GitLog {
+    private static final Pattern RAW =
+            Pattern.compile(":(\\d+) (\\d+) (\\w+) (\\w+) (?:R\\d*\0([^\0]+)|[A-Z]\\d*)\0([^\0]+)\0");
+    private static final String SUBMODULE = "160000";
+
+    public record Entry(String oid, String message) {}
+
+    private final Git git;
+
+    GitLog(Git git) {
+        this.git = git;
+    }
+
+    /** The commits from {@code base} to {@code tip} whose messages have this text, oldest first. */
+    public List<Entry> marked(String base, String tip, String text) {
+        return split(git.bytes(
+                        "log",
+                        "-z",
+                        "--reverse",
+                        "--no-merges",
+                        "--format=%H%n%B",
+                        "--fixed-strings",
+                        "--grep=" + text,
+                        base + ".." + tip))
+                .map(entry -> entry.split("\n", 2))
+                .map(parts -> new Entry(parts[0], parts[1]))
+                .toList();
+    }
+
+    /** The files that the other commits touch. What a merge brings in from the base is nobody's. */
+    public Set<String> filesOfUnmarked(String base, String tip, String text) {
+        return split(git.bytes(
+                        "log",
+                        "-z",
+                        "--no-merges",
+                        "--no-renames",
+                        "--name-only",
+                        "--format=",
+                        "--fixed-strings",
+                        "--invert-grep",
+                        "--grep=" + text,
+                        base + ".." + tip))
+                .collect(Collectors.toSet());
+    }
+
+    private static Stream<String> split(byte[] output) {
+        return Stream.of(new String(output, UTF_8).split("\0", -1)).filter(part -> !part.isEmpty());
+    }
+
+    /** What became of these files between two commits, renames included. The rest of the diff can be a whole rebase. */
+    public List<FileDiff> changesTo(Set<String> paths, String from, String to) {
+        return RAW.matcher(new String(git.bytes("diff-tree", "-r", "-z", "--find-renames", from, to), UTF_8))
+                .results()
+                .filter(file -> paths.contains(oldPath(file))
+                        && !file.group(1).equals(SUBMODULE)
+                        && !file.group(2).equals(SUBMODULE))
+                .map(file -> new FileDiff(
+                        oldPath(file),
+                        file.group(6),
+                        file.group(3),
+                        file.group(4),
+                        new Patch(git.bytes(
+                                        "diff",
+                                        "--no-ext-diff",
+                                        "--no-textconv",
+                                        "--unified=0",
+                                        blob(file.group(3)),
+                                        blob(file.group(4))))
+                                .hunks()))
+                .toList();
+    }
+
+    private static String oldPath(MatchResult file) {
+        return requireNonNullElse(file.group(5), file.group(6));
+    }
+
+    private String blob(String oid) {
+        return oid.matches("0+") ? git.run("hash-object", "-w", "--stdin") : oid;
+    }
+}

@@ -1,0 +1,121 @@
+package io.reviewloop.scenarios;
+
+import static io.reviewloop.sandbox.InlineComment.on;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.reviewloop.model.LoopState;
+import io.reviewloop.sandbox.FakeThread;
+import io.reviewloop.sandbox.Script;
+import io.reviewloop.testing.Samples;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+/** Cases 30 and 35, and whatever else people do to a branch while its loop runs. */
+class BranchTest extends Scenario {
+    private static final String LINES = Samples.numberedLines(40);
+
+    @Test
+    void aForcePushThatDropsAFixReopensItsThreadAndARebaseThatKeepsItReopensNothing() {
+        var pr = pullRequest();
+        String original = pr.head();
+        pr.copilot().submit(Script.findings(on("a.txt", 1, "Off by one."), on("b.txt", 2, "A leak.")));
+        var loop = follow(pr);
+        loop.converges();
+
+        pr.rewrite(original, "Squashed", Map.of("a.txt", "moved down\n" + pr.file("a.txt"), "b.txt", pr.file("b.txt")));
+        assertThat(loop.convergesAgainAt(3).needsYou()).isZero();
+        assertThat(pr.mutations()).doesNotContain("unresolveReviewThread");
+
+        pr.forcePushTo(original);
+        assertThat(loop.convergesAgainAt(4).needsYou()).isEqualTo(2);
+        assertThat(pr.threads()).noneMatch(FakeThread::isResolved);
+        assertThat(pr.thread("leak").ourReplies()).hasSize(2).last().asString().contains("a force-push has dropped it");
+        assertThat(pr.head()).as("never made again unasked").isEqualTo(original);
+    }
+
+    @Test
+    void ofTwoFixesInOneFileOnlyTheOneThatAPersonRevertedIsReopened() {
+        var pr = pullRequest();
+        pr.copilot().submit(Script.findings(on("a.txt", 1, "Off by one."), on("a.txt", 20, "A leak.")));
+        var loop = follow(pr);
+        loop.converges();
+
+        pr.push(Map.of(
+                "a.txt",
+                pr.file("a.txt")
+                        .replace("line 20 (fixed)", "line 20")
+                        .replace("line 1 (fixed)", "line 1 (fixed better)")));
+
+        assertThat(loop.convergesAgainAt(3).needsYou()).isEqualTo(1);
+        assertThat(loop.finding("leak").rule()).isEqualTo("rail.fix-reverted");
+        assertThat(pr.thread("leak").isResolved()).isFalse();
+        assertThat(pr.thread("Off by one").isResolved()).isTrue();
+    }
+
+    @Test
+    void aConflictBlocksUntilTheAuthorHasMergedTheBase() {
+        var pr = pullRequest();
+        pr.repository().pushToMain(Map.of("a.txt", "another timetable\n"));
+        var loop = register(pr);
+
+        assertThat(loop.reaches(LoopState.BLOCKED).reason()).contains("conflicts with main");
+        assertThat(statusComment(pr)).contains("Resolve the conflict");
+        assertThat(pr.copilot().requests()).isZero();
+
+        pr.mergeBase(Map.of("a.txt", LINES));
+
+        assertThat(loop.converges().proof().headOid()).isEqualTo(pr.head());
+        assertThat(notificationsUpTo(loop, "loop.converged")).containsExactly("loop.blocked", "loop.converged");
+    }
+
+    @Test
+    void aDraftRunsWithAWarningAndOneThatBecomesADraftPausesUntilItIsReady() {
+        var pr = pullRequest();
+        pr.setDraft(true);
+        pr.copilot().will(new Script.Silence(true));
+        var loop = register(pr);
+        assertThat(loop.awaitsReview(0).warnings()).anyMatch(warning -> warning.contains("is a draft"));
+
+        pr.setDraft(false);
+        loop.until(view -> view.warnings().stream().noneMatch(warning -> warning.contains("is a draft")));
+        pr.setDraft(true);
+        assertThat(loop.reaches(LoopState.PAUSED).reason()).contains("Mark it ready");
+        assertThat(statusComment(pr)).contains("turned into a draft");
+
+        pr.copilot().submit(Script.clean());
+        pr.setDraft(false);
+        loop.converges();
+    }
+
+    @Test
+    void aReviewAgainstTheOldBaseIsNoProof() {
+        var pr = pullRequest();
+        pr.copilot().will(new Script.Silence(true));
+        var loop = register(pr);
+        loop.awaitsReview(0);
+
+        pr.changeBase("release");
+        pr.copilot().submit(Script.clean());
+
+        assertThat(loop.converges().round()).isEqualTo(2);
+    }
+
+    @Test
+    void aLoopOutlivesARenameAndGoesOnWhenItsPullRequestIsReopened() {
+        var pr = pullRequest();
+        pr.copilot().will(new Script.Silence(true));
+        var loop = register(pr);
+        loop.awaitsReview(0);
+
+        pr.close();
+        assertThat(loop.reaches(LoopState.CLOSED).reason()).contains("If it is reopened");
+        String name = pr.repository().name() + "-renamed";
+        pr.repository().rename(name);
+        pr.reopen();
+        pr.copilot().submit(Script.findings(on("a.txt", 1, "Off by one.")));
+
+        assertThat(loop.convergesAgainAt(2).repository()).isEqualTo(name);
+        assertThat(pr.file("a.txt")).startsWith("line 1 (fixed)");
+        assertThat(register(pr).id()).isEqualTo(loop.id());
+    }
+}

@@ -1,0 +1,115 @@
+package io.reviewloop.scenarios;
+
+import static io.reviewloop.sandbox.InlineComment.on;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import io.reviewloop.model.Checks;
+import io.reviewloop.model.LoopView;
+import io.reviewloop.model.Phase;
+import io.reviewloop.sandbox.FakePullRequest;
+import io.reviewloop.sandbox.Script;
+import io.reviewloop.testing.Samples;
+import java.time.Duration;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+
+/** Cases 31 and 32: the pull request's checks after our push. */
+class ChecksTest extends Scenario {
+    private static Optional<String> complaint(FakePullRequest pr) {
+        return pr.file("a.txt").contains("BROKEN") ? Optional.of("a.txt:1: expected a fare") : Optional.empty();
+    }
+
+    private FakePullRequest withAFixThatBreaksTheBuild() {
+        var pr = pullRequest();
+        pr.checks().always("build", ChecksTest::complaint);
+        pr.copilot().submit(Script.findings(on("a.txt", 1, "Off by one.")));
+        pr.worker().fixes("Off by one", "Counted from zero.", task -> task.replace("a.txt", "line 1\n", "BROKEN\n"));
+        return pr;
+    }
+
+    @Test
+    void aCheckThatOurPushBrokeGetsOneTryAndThenOneClickRevertsBoth() {
+        var pr = withAFixThatBreaksTheBuild();
+        pr.worker().fixes("expected a fare", "Tried.", task -> task.replace("a.txt", "line 30", "a wrong guess"));
+        var loop = register(pr);
+
+        assertThat(loop.handsOff()).contains("build", "one try", loop.path() + "/revert");
+        assertThat(pr.copilot().requests()).isZero();
+        assertThat(pr.worker().tasks("fix")).hasSize(2);
+        assertThat(statusComment(pr)).contains("one try");
+
+        LoopView end = loop.act("revert").converges();
+
+        assertThat(pr.file("a.txt")).isEqualTo(Samples.numberedLines(40));
+        assertThat(pr.commits()).hasSize(4);
+        assertThat(end.proof().checks().state()).isEqualTo(Checks.State.PASSED);
+        assertThat(end.needsYou()).isEqualTo(1);
+        assertThat(pr.thread("Off by one").isResolved()).isFalse();
+        assertThat(pr.thread("Off by one").ourReplies())
+                .hasSize(2)
+                .last()
+                .asString()
+                .contains("reverted its fix", pr.head());
+        assertThat(rig.api().post(loop.path() + "/revert", "").status()).isEqualTo(409);
+    }
+
+    @Test
+    void aFixerThatCannotMendItHandsOffAndResumingGoesOnWithTheCheckOnRecord() {
+        var pr = withAFixThatBreaksTheBuild();
+        pr.worker().reports("expected a fare", "BLOCKED", "No idea.", task -> {});
+        var loop = register(pr);
+        assertThat(loop.handsOff()).contains("one try");
+
+        assertThat(loop.resume().converges().reason()).contains("Checks that fail: build.");
+    }
+
+    @Test
+    void aCheckThatWasRedBeforeAndCopilotsOwnAreOnlyRecorded() {
+        var pr = pullRequest();
+        pr.checks().always("lint", unused -> Optional.of("red for weeks"));
+        pr.checks()
+                .always(
+                        "copilot-pull-request-reviewer",
+                        head -> head.commits().size() > 1 ? Optional.of("no quota") : Optional.empty());
+        pr.copilot().submit(Script.findings(on("a.txt", 1, "Off by one.")));
+
+        LoopView end = register(pr).converges();
+
+        assertThat(end.proof().checks().items())
+                .extracting(Checks.Check::name, Checks.Check::state)
+                .containsExactly(
+                        tuple("copilot-pull-request-reviewer", Checks.State.FAILED),
+                        tuple("lint", Checks.State.FAILED));
+        assertThat(end.reason()).endsWith("Checks that fail: lint.");
+    }
+
+    @Test
+    void noReviewIsBoughtWhileACheckIsYetToReportOrRunsAndOneThatNeverEndsHandsOff() {
+        var pr = pullRequest();
+        pr.checks().report("build", "SUCCESS", "");
+        pr.copilot().submit(Script.findings(on("a.txt", 1, "Off by one.")));
+        var loop = register(pr);
+
+        assertThat(loop.until(view -> view.phase() == Phase.WAITING_FOR_CHECKS).reason())
+                .contains("build", "run it again");
+        assertThat(statusComment(pr)).contains("for the checks of our push");
+        pr.checks().report("build", null, "");
+        rig.clock.advance(Duration.ofMinutes(61));
+
+        assertThat(loop.handsOff()).contains("have not finished: build");
+        assertThat(pr.copilot().requests()).isZero();
+    }
+
+    @Test
+    void aTokenThatCannotReadChecksIsReportedAndTheProofSaysSo() {
+        var pr = withAFixThatBreaksTheBuild();
+        pr.checks().hideFromToken();
+
+        LoopView end = register(pr).converges();
+
+        assertThat(end.proof().checks().state()).isEqualTo(Checks.State.UNKNOWN);
+        assertThat(end.reason()).contains("checks are unknown");
+        assertThat(end.warnings()).anyMatch(warning -> warning.contains("may not read checks"));
+    }
+}

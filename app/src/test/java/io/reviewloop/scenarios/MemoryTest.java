@@ -1,0 +1,107 @@
+package io.reviewloop.scenarios;
+
+import static io.reviewloop.sandbox.InlineComment.on;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import io.reviewloop.model.Action;
+import io.reviewloop.model.FindingView;
+import io.reviewloop.model.Recap;
+import io.reviewloop.sandbox.Script;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+/** Cases 27 and 28: findings that come back, and fixes that would go back and forth. */
+class MemoryTest extends Scenario {
+    @Test
+    void aDeclinedFindingThatComesBackRewordedAndLowerGetsALinkAndNoModelRun() {
+        var pr = pullRequest();
+        pr.copilot()
+                .will(
+                        Script.findings(on("a.txt", 10, "Consider renaming `tmp` to something more descriptive.")),
+                        Script.findings(
+                                on("a.txt", 15, "The name `tmp` is unclear. A meaningful name would help readers.")));
+        pr.worker().judges("renaming", "decline.style", "It lives for two lines.");
+        var loop = register(pr);
+
+        assertThat(loop.converges().round()).isEqualTo(2);
+        assertThat(theReply(pr, "unclear"))
+                .startsWith("This was raised in round 1 too, and declined then: "
+                        + loop.finding("renaming").replyUrl());
+        assertThat(pr.worker().tasks("triage")).hasSize(1);
+    }
+
+    @Test
+    void aRepeatIsFollowedThroughARenameAndAnotherDefectOnItsLineIsNew() {
+        var pr = pullRequest();
+        pr.copilot().will(Script.findings(on("a.txt", 10, "`fare` may be null here.")), new Script.Silence(true));
+        pr.worker().judges("may be null", "decline.hypothetical", "The caller checks it.");
+        var loop = register(pr);
+        loop.awaitsReview(1);
+        loop.act("pause");
+        pr.copilot().submit(Script.clean());
+
+        pr.push(Map.of("a.txt", "x\n".repeat(30) + pr.file("a.txt")));
+        pr.rename("a.txt", "z.txt");
+        pr.copilot()
+                .submit(Script.findings(
+                        on("z.txt", 40, "Possible NullPointerException: `fare` is nullable."),
+                        on("z.txt", 40, "`fare` can overflow here.")));
+        loop.resume().converges();
+
+        assertThat(loop.finding("nullable").rule()).isEqualTo("rail.repeat");
+        assertThat(loop.finding("overflow").rule()).isEqualTo("fix.defect");
+    }
+
+    @Test
+    void aFindingThatOutlivesItsFixGetsOneMoreTryWithThatHistoryAndIsThenEscalated() {
+        var pr = pullRequest();
+        pr.copilot().willAlways(round -> Script.findings(on("a.txt", 5, "The socket leaks when the read fails.")));
+        var loop = register(pr);
+
+        assertThat(loop.converges().round()).isEqualTo(4);
+        assertThat(loop.findings())
+                .extracting(FindingView::action, FindingView::rule)
+                .containsExactly(
+                        tuple(Action.FIX, "fix.defect"),
+                        tuple(Action.FIX, "rail.fix-failed"),
+                        tuple(Action.ESCALATE, "rail.fix-failed"),
+                        tuple(Action.ESCALATE, "rail.repeat"));
+        assertThat(pr.worker().tasks("triage")).hasSize(1);
+        assertThat(pr.worker().tasks("fix"))
+                .hasSize(2)
+                .last()
+                .extracting(task -> task.input().path("prompt").asString())
+                .asString()
+                .contains("Mended the line.", "that fix failed");
+    }
+
+    @Test
+    void anEditThatWouldUndoAnEarlierFixIsStoppedWithBothSidesAndCallsTheGate() {
+        var pr = pullRequest();
+        pr.copilot()
+                .will(
+                        Script.findings(on("c.txt", 1, "A leak.")),
+                        Script.findings(on("a.txt", 7, "Guard the counter.")),
+                        Script.findings(on("a.txt", 7, "This is needless here."), on("b.txt", 1, "Off by one.")));
+        pr.worker().fixes("Guard", "Took the lock.", task -> task.replace("a.txt", "line 7\n", "locked(line 7)\n"));
+        pr.worker()
+                .fixes("needless", "Dropped the lock.", task -> task.replace("a.txt", "locked(line 7)\n", "line 7\n"));
+        var loop = register(pr);
+
+        assertThat(loop.converges().needsYou()).isEqualTo(1);
+        assertThat(pr.file("a.txt")).contains("locked(line 7)");
+        assertThat(pr.file("b.txt")).contains("(fixed)");
+        assertThat(theReply(pr, "needless"))
+                .contains(
+                        "would undo the fix of round 2",
+                        "Guard the counter.",
+                        loop.finding("Guard").url().replaceFirst("_.*", ""));
+        assertThat(loop.recaps())
+                .singleElement()
+                .satisfies(recap -> assertThat(recap.signals())
+                        .filteredOn(Recap.Signal::fired)
+                        .extracting(Recap.Signal::name)
+                        .containsExactly("self-reversal"));
+    }
+}

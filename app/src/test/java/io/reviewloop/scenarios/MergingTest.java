@@ -1,0 +1,82 @@
+package io.reviewloop.scenarios;
+
+import static io.reviewloop.sandbox.InlineComment.on;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.reviewloop.model.LoopState;
+import io.reviewloop.sandbox.Script;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+/** Case 34: nothing that we do unasked merges a pull request, or costs it an approval. */
+class MergingTest extends Scenario {
+    @Test
+    void withAutoMergeOnNothingIsPushedOrResolvedBeforeApproval() {
+        var pr = pullRequest();
+        pr.copilot().submit(Script.findings(on("a.txt", 1, "Off by one."), on("b.txt", 1, "Rename this.")));
+        pr.worker().judges("Rename", "decline.style", "The name is clear.");
+        pr.merging().enableAutoMerge();
+        var loop = register(pr);
+
+        assertThat(loop.reaches(LoopState.AWAITING_APPROVAL).reason()).contains("Auto-merge is on");
+        assertThat(statusComment(pr)).contains("Auto-merge is on", "reviewloop approve");
+        assertThat(pr.mutations()).containsExactly("addComment");
+        assertThat(pr.commits()).hasSize(1);
+
+        loop.approve().reaches(LoopState.CLOSED);
+        assertThat(pr.state()).as("which is what the wait was for").isEqualTo("MERGED");
+    }
+
+    @Test
+    void aTeammatesApprovalHoldsThePushThatWouldDismissIt() {
+        var pr = pullRequest();
+        pr.copilot().submit(Script.findings(on("a.txt", 1, "Off by one.")));
+        pr.worker().fixes("Off by one", "Counted from zero.", task -> {
+            task.replace("a.txt", "line 1\n", "line 0\n");
+            pr.merging().approve(teammate());
+        });
+        var loop = register(pr);
+
+        assertThat(loop.reaches(LoopState.AWAITING_APPROVAL).reason()).contains("approved by teammate");
+        assertThat(pr.merging().isApproved()).isTrue();
+
+        loop.approve().converges();
+        assertThat(pr.merging().isApproved()).isFalse();
+    }
+
+    @Test
+    void autoMergeSwitchedOnBetweenAReplyAndItsResolveHoldsTheResolveUntilItIsOff() {
+        var pr = pullRequest();
+        pr.copilot().submit(Script.findings(on("a.txt", 1, "Rename this.")));
+        pr.worker().judges("Rename", "decline.style", "The name is clear.");
+        github.faults().before("addPullRequestReviewThreadReply", pr.merging()::enableAutoMerge);
+        var loop = register(pr);
+
+        assertThat(loop.reaches(LoopState.AWAITING_APPROVAL).reason()).contains("1 thread to resolve");
+        assertThat(pr.thread("Rename").isResolved()).isFalse();
+
+        pr.merging().disableAutoMerge();
+        loop.converges();
+        assertThat(pr.thread("Rename").ourReplies()).hasSize(1);
+    }
+
+    @Test
+    void aStandingRequestForChangesNeedsAPersonUntilItsReviewerApproves() {
+        var pr = pullRequest();
+        pr.merging().requestChanges(teammate(), "Not before the fares are right.");
+        var loop = register(pr);
+
+        assertThat(loop.converges().reason()).startsWith("1 needs you");
+        assertThat(statusComment(pr)).contains("teammate requested changes");
+        assertThat(rig.api()
+                        .post(
+                                "/api/v1/findings/%d/decision"
+                                        .formatted(loop.finding("fares").id()),
+                                Map.of("action", "FIX"))
+                        .detail())
+                .contains("Only its reviewer");
+
+        pr.merging().approve(teammate());
+        assertThat(loop.later(view -> view.needsYou() == 0).reason()).startsWith("Copilot reviewed");
+    }
+}

@@ -1,0 +1,166 @@
+package io.reviewloop.scenarios;
+
+import static io.reviewloop.sandbox.InlineComment.on;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.reviewloop.model.LoopState;
+import io.reviewloop.model.LoopView;
+import io.reviewloop.sandbox.Account;
+import io.reviewloop.sandbox.FakeIssueComment;
+import io.reviewloop.sandbox.FakePullRequest;
+import io.reviewloop.sandbox.FakeThread;
+import io.reviewloop.sandbox.Faults;
+import io.reviewloop.sandbox.InlineComment;
+import io.reviewloop.sandbox.Script;
+import io.reviewloop.testing.LoopHandle;
+import java.time.Duration;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Cases 36 to 38: what people say and do on GitHub, while a loop runs and after it has ended. */
+class PeopleTest extends Scenario {
+    private FakePullRequest withEscalations(String... comments) {
+        var pr = pullRequest();
+        pr.copilot()
+                .submit(Script.findings(IntStream.range(0, comments.length)
+                        .mapToObj(index -> on("a.txt", 10 * index + 1, comments[index]))
+                        .toArray(InlineComment[]::new)));
+        Stream.of(comments).forEach(comment -> pr.worker().judges(comment, "escalate.design", "A trade-off."));
+        return pr;
+    }
+
+    @Test
+    void aThreadThatAPersonReopensIsTriagedAgainAndNeverResolvedAgain() {
+        var pr = pullRequest();
+        pr.copilot().submit(Script.findings(on("a.txt", 1, "A race.")));
+        pr.worker().judges("race", "decline.hypothetical", "Only one thread runs this.");
+        var loop = follow(pr);
+        loop.converges();
+
+        pr.worker().judges("race", "fix.defect", "The timer runs it too.");
+        pr.thread("race").setResolved(false);
+
+        loop.convergesAgainAt(3);
+        assertThat(pr.worker().tasks("triage").get(1).input().path("prompt").asString())
+                .contains("A person reopened", "Only one thread runs this.");
+        assertThat(pr.thread("race").ourReplies()).hasSize(2).last().asString().startsWith("Fixed in");
+        assertThat(pr.thread("race").isResolved()).isFalse();
+    }
+
+    @Test
+    void anEscalationThatAPersonResolvesLeavesNeedsYouThoughTheLoopHasEnded() {
+        var pr = withEscalations("Split the class.", "Use a queue.");
+        var loop = register(pr);
+        assertThat(loop.converges().needsYou()).isEqualTo(2);
+
+        pr.thread("queue").setResolved(true);
+
+        assertThat(loop.later(view -> view.needsYou() == 1))
+                .extracting(LoopView::state, view -> view.reason().substring(0, 12))
+                .containsExactly(LoopState.CONVERGED, "1 needs you.");
+        assertThat(statusComment(pr)).contains("1 needs you");
+        assertThat(pr.copilot().requests()).isEqualTo(1);
+    }
+
+    @Test
+    void aWriterSettlesEscalationsInTheirThreadsAndAStrangerCannot() {
+        var pr = withEscalations("Split the class.", "Use a queue.", "Drop the cache.");
+        var loop = register(pr);
+        loop.converges();
+
+        pr.thread("cache").reply(Account.outsider("stranger"), "/reviewloop fix");
+        pr.comment(Account.outsider("stranger"), "/reviewloop stop");
+        pr.thread("queue").reply(teammate(), "/reviewloop decline\r\nOne worker is enough.");
+        pr.thread("Split").reply(teammate(), " /ReviewLoop fix: keep the name");
+
+        assertThat(loop.convergesAgainAt(3).needsYou()).isEqualTo(1);
+        assertThat(pr.thread("queue").ourReplies())
+                .hasSize(2)
+                .last()
+                .asString()
+                .contains("One worker is enough.", "A person made this decision");
+        assertThat(pr.thread("Split").ourReplies()).hasSize(2).last().asString().contains("Fixed in", "keep the name");
+        assertThat(pr.threads()).extracting(FakeThread::isResolved).containsExactly(true, true, false);
+        assertThat(pr.thread("cache").ourReplies()).hasSize(1);
+        assertThat(loop.finding("cache").rule()).isEqualTo("escalate.design");
+        assertThat(pr.thumbsUp()).isEqualTo(2);
+        assertThat(pr.comments()).hasSize(2);
+        assertThat(pr.worker().tasks("fix")).hasSize(1);
+    }
+
+    @Test
+    void pauseResumeAndStopWorkInCommentsAndEachRunsOnce() {
+        var pr = pullRequest();
+        pr.comment(teammate(), "/reviewloop stop");
+        rig.clock.advance(Duration.ofSeconds(2));
+        pr.copilot().will(new Script.Silence(true));
+        var loop = register(pr);
+        loop.awaitsReview(0);
+
+        pr.comment(teammate(), "> /reviewloop stop\n\nNot that.");
+        github.faults().once("addReaction", Faults.Fault.BAD_GATEWAY_AFTER_EFFECT);
+        pr.comment(teammate(), "/reviewloop pause");
+        assertThat(loop.reaches(LoopState.PAUSED).reason()).startsWith("Paused by teammate");
+        LoopHandle.eventually(() -> assertThat(statusComment(pr)).contains("Paused by teammate", "/reviewloop resume"));
+        assertThat(loop.now().state()).isEqualTo(LoopState.PAUSED);
+
+        pr.comment(Account.TOKEN_OWNER, "/reviewloop resume");
+        loop.awaitsReview(0);
+        pr.comment(teammate(), "/reviewloop stop");
+        loop.reaches(LoopState.STOPPED);
+        LoopHandle.eventually(() -> assertThat(pr.thumbsUp()).isEqualTo(3));
+
+        pr.copilot().submit(Script.clean());
+        loop.resume().converges();
+    }
+
+    @Test
+    void aCommandThatCannotBeCarriedOutIsAnsweredOnceWithTheRemedy() {
+        var pr = withEscalations("Split the class.");
+        var loop = register(pr);
+        loop.converges();
+
+        github.faults().once("addComment", Faults.Fault.BAD_GATEWAY_AFTER_EFFECT);
+        pr.thread("Split").reply(teammate(), "/reviewloop decline");
+        pr.comment(teammate(), "/reviewloop merge");
+
+        LoopHandle.eventually(() -> assertThat(pr.comments())
+                .map(FakeIssueComment::body)
+                .filteredOn(body -> body.contains("was not carried out"))
+                .satisfiesExactlyInAnyOrder(
+                        body -> assertThat(body).contains("needs a reason"),
+                        body -> assertThat(body).contains("not a command")));
+        assertThat(loop.now()).extracting(LoopView::state, LoopView::needsYou).containsExactly(LoopState.CONVERGED, 1);
+    }
+
+    @Test
+    void aFollowingLoopWakesOnATeammatesThreadAndOnAReview() {
+        var pr = pullRequest();
+        var loop = follow(pr);
+        loop.converges();
+
+        pr.review(teammate(), "", on("a.txt", 3, "Why this?"));
+        loop.later(view -> view.state() == LoopState.CONVERGED && view.needsYou() == 1);
+        pr.copilot().submit(Script.findings(on("b.txt", 1, "A leak.")));
+
+        loop.convergesAgainAt(3);
+        assertThat(theReply(pr, "leak")).startsWith("Fixed in");
+        assertThat(theReply(pr, "Why this")).contains("A person has spoken");
+    }
+
+    @Test
+    void aSingleIterationThatFollowsRunsAgainForEachReviewAndRequestsNone() {
+        var pr = pullRequest();
+        pr.copilot().submit(Script.findings(on("a.txt", 1, "Off by one.")));
+        var loop = register(Map.of("pullRequest", pr.url(), "singleIteration", true, "follow", true));
+        loop.converges();
+
+        pr.copilot().submit(Script.findings(on("b.txt", 1, "A leak.")));
+
+        loop.convergesAgainAt(2);
+        assertThat(pr.commits()).hasSize(3);
+        assertThat(pr.copilot().requests()).isZero();
+    }
+}
