@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A real git repository, and its pull requests. */
@@ -51,7 +52,7 @@ public final class FakeRepository {
         }
     }
 
-    private FakePullRequest open(String title, String head, String base) {
+    FakePullRequest open(String title, String head, String base) {
         FakePullRequest pullRequest = world.create(
                 "PR",
                 id -> new FakePullRequest(
@@ -77,6 +78,34 @@ public final class FakeRepository {
             Files.writeString(hook, "#!/bin/sh\ncat rule >&2\nexit 1\n");
             hook.toFile().setExecutable(true);
         }
+    }
+
+    /** Commits to main with these subjects, oldest first. */
+    public void addHistory(String... subjects) {
+        synchronized (world) {
+            Stream.of(subjects)
+                    .forEach(subject -> git.commit(DEFAULT_BRANCH, git.tip(DEFAULT_BRANCH), subject, Map.of()));
+            branchesMoved();
+        }
+    }
+
+    /** A branch rule: each commit pushed over HTTP is conventional, signed off by its author, and signed with this key. */
+    public void demandConventionalSignedCommits(String sshPublicKey) throws IOException {
+        Files.writeString(git.path().resolve("signers"), "* " + sshPublicKey);
+        Path hook = Files.createDirectories(git.path().resolve("hooks")).resolve("pre-receive");
+        Files.writeString(hook, """
+                #!/bin/sh
+                refuse() { echo "error: GH013: Repository rule violations found. $1" >&2; exit 1; }
+                while read -r old new ref; do
+                  for commit in $(git rev-list "$new" --not --all); do
+                    show() { git log -1 --format="$1" "$commit"; }
+                    show %s | grep -Eq '^(feat|fix|docs|test|chore|revert)([(].+[)])?: [a-z]' || refuse 'Subjects must be conventional.'
+                    show '%(trailers)' | grep -Fqx "$(show 'Signed-off-by: %an <%ae>')" || refuse 'Commits must be signed off.'
+                    git -c gpg.ssh.allowedSignersFile=signers verify-commit "$commit" 2>/dev/null || refuse 'Commits must have verified signatures.'
+                  done
+                done
+                """);
+        hook.toFile().setExecutable(true);
     }
 
     Optional<FakePullRequest> pullRequest(int number) {
