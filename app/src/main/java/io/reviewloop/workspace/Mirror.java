@@ -16,8 +16,6 @@ import java.util.regex.Pattern;
 public final class Mirror {
     private static final Pattern NUMSTAT = Pattern.compile("(\\d+|-)\t(\\d+|-)\t([^\0]+)\0");
 
-    public record Author(String name, String email) {}
-
     private final Git git;
     private final Remote remote;
     private final Path worktrees;
@@ -84,27 +82,13 @@ public final class Mirror {
                 .findFirst();
     }
 
-    /** Makes a commit on no branch, from the patch alone, so that any node can make it. */
-    public String commit(String parent, Patch patch, String message, Author author) {
-        Path index = worktrees.resolve(UUID.randomUUID() + ".index");
-        try {
-            Git staging = git.with(Map.of(
-                    "GIT_INDEX_FILE",
-                    index.toString(),
-                    "GIT_AUTHOR_NAME",
-                    author.name(),
-                    "GIT_AUTHOR_EMAIL",
-                    author.email(),
-                    "GIT_COMMITTER_NAME",
-                    author.name(),
-                    "GIT_COMMITTER_EMAIL",
-                    author.email()));
-            staging.run("read-tree", parent);
-            staging.feed(patch.bytes(), "apply", "--cached", "--whitespace=nowarn");
-            return staging.feed(message.getBytes(UTF_8), "commit-tree", staging.run("write-tree"), "-p", parent);
-        } finally {
-            Worktree.delete(index);
-        }
+    Git git() {
+        return git;
+    }
+
+    /** A free name, in a folder that each start empties. */
+    Path temporaryFile() {
+        return worktrees.resolve(UUID.randomUUID() + ".tmp");
     }
 
     public Worktree checkOut(String commit) {
