@@ -28,7 +28,8 @@ public record WorkerSettings(
     public enum Kind {
         AUTO,
         RULES,
-        COMMAND
+        COMMAND,
+        CODING_AGENT
     }
 
     public enum Input {
@@ -37,7 +38,7 @@ public record WorkerSettings(
     }
 
     public boolean usesCommand() {
-        return kind == Kind.COMMAND || (kind == Kind.AUTO && !command.isEmpty());
+        return kind == Kind.COMMAND || ((kind == Kind.AUTO || kind == Kind.CODING_AGENT) && !command.isEmpty());
     }
 
     void check() {

@@ -63,7 +63,10 @@ final class FixRound {
     Result run(List<Finding> findings) {
         admit(fixers.runAll(findings.stream()
                 .collect(Collectors.groupingBy(
-                        finding -> finding.remark().path(), LinkedHashMap::new, Collectors.toList()))
+                        finding ->
+                                fixers.takeWholeRound() ? "" : finding.remark().path(),
+                        LinkedHashMap::new,
+                        Collectors.toList()))
                 .values()));
         return new Result(
                 accepted,
@@ -87,7 +90,7 @@ final class FixRound {
         if (edits.size() > 1) {
             admit(edits.subList(0, edits.size() / 2));
             admit(edits.subList(edits.size() / 2, edits.size()));
-        } else if (edits.get(0).fixed().size() > 1) {
+        } else if (edits.get(0).fixed().size() > 1 && !fixers.takeWholeRound()) {
             // One diff for several findings cannot be taken apart, so each is made again by itself.
             admit(fixers.runAll(edits.get(0).findings().stream().map(List::of).toList()));
         } else {
@@ -139,17 +142,19 @@ final class FixRound {
     }
 
     private void retry(Edit first, Verification.Failed firstFailure) {
-        Finding finding = first.findings().get(0);
+
         Edit edit = first;
         Verification.Failed failure = firstFailure;
         for (int attempt = 0; attempt < RETRIES; attempt++) {
-            edit = fixers.run(
-                    List.of(finding),
+            Edit next = fixers.run(
+                    edit.findings(),
                     accepted.tree(),
                     new Worker.FailedAttempt(edit.patch(), "$ " + failure.command() + "\n" + failure.log()));
-            if (edit.fixed().isEmpty()) {
+            if (next.fixed().isEmpty()) {
                 break;
             }
+            unfixed.putAll(next.unfixed());
+            edit = next;
             Optional<Verification.Failed> again =
                     tryToAccept(worktree.apply(accepted.tree(), edit.patch()).orElseThrow(), List.of(edit));
             if (again.isEmpty()) {
@@ -157,14 +162,16 @@ final class FixRound {
             }
             failure = again.get();
         }
-        unfixed.put(
-                finding,
-                new Decision(
-                        Action.ESCALATE,
-                        Rail.VERIFICATION.id(),
-                        "The fix for this made `%s` fail, so it was dropped."
-                                .formatted(Prose.clip(Prose.oneLine(failure.command()), 200)),
-                        failure.log()));
+        for (Finding finding : edit.findings()) {
+            unfixed.put(
+                    finding,
+                    new Decision(
+                            Action.ESCALATE,
+                            Rail.VERIFICATION.id(),
+                            "The fix for this made `%s` fail, so it was dropped."
+                                    .formatted(Prose.clip(Prose.oneLine(failure.command()), 200)),
+                            failure.log()));
+        }
     }
 
     /** Asked only after a failure, and remembered between rounds. */

@@ -71,6 +71,10 @@ final class Fixers {
         this.protectedPaths = new ProtectedPaths(context.rules().protectedPaths());
     }
 
+    boolean takeWholeRound() {
+        return worker.takesWholeRound();
+    }
+
     /** One fixer for each group, side by side, all starting from the head. */
     List<Edit> runAll(Collection<List<Finding>> groups) {
         ExecutorService pool = Executors.newFixedThreadPool(AT_ONCE);

@@ -14,7 +14,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Fills the prompts of templates/prompts. */
-final class Prompts {
+public final class Prompts {
     private static final int DATA_LENGTH = 20_000;
 
     private Prompts() {}
@@ -38,17 +38,21 @@ final class Prompts {
     }
 
     static String fix(Brief brief, List<Assignment> assignments, Worker.@Nullable FailedAttempt failed) {
-        return Templates.render(
-                "prompts/fix.md",
-                Map.of(
-                        "context",
-                        context(brief),
-                        "findings",
-                        assignments.stream().map(Prompts::finding).toList(),
-                        "failure",
-                        failed == null ? "" : data(failed.log()),
-                        "failedDiff",
-                        failed == null ? "" : data(failed.patch().text())));
+        return Templates.render("prompts/fix.md", fixValues(brief, assignments, failed));
+    }
+
+    /** What any prompt for a fix is filled with. */
+    public static Map<String, Object> fixValues(
+            Brief brief, List<Assignment> assignments, Worker.@Nullable FailedAttempt failed) {
+        return Map.of(
+                "context",
+                context(brief),
+                "findings",
+                assignments.stream().map(Prompts::finding).toList(),
+                "failure",
+                failed == null ? "" : data(failed.log()),
+                "failedDiff",
+                failed == null ? "" : data(failed.patch().text()));
     }
 
     static String recap(Brief brief, List<Task.RoundItem> rounds, List<Recap.Signal> signals) {

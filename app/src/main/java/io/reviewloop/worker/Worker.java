@@ -29,7 +29,7 @@ public interface Worker {
 
     /** A task that gave no usable answer. The message may be posted on the pull request. */
     final class Failure extends Exception {
-        Failure(String message) {
+        public Failure(String message) {
             super(message);
         }
     }
@@ -41,6 +41,11 @@ public interface Worker {
 
     /** Whether it is worth asking this worker for a fix that a person wants. */
     boolean canFix(Finding finding);
+
+    /** Whether a round's findings go to it in one task, and stay together on a retry: each of its tasks is paid for. */
+    default boolean takesWholeRound() {
+        return false;
+    }
 
     List<Judgement> triage(Brief brief, List<Assignment> assignments, Worktree worktree) throws Failure;
 
