@@ -16,6 +16,10 @@ reviewloop:
     quota-retry: 1h
   recap:
     interval: 10
+  coding-agent:
+    timeout: 60m
+  commit:
+    sign-off: false
   verify:
     mode: confined
     timeout: 30m

@@ -36,6 +36,7 @@ class ArchitectureTest {
             entry("config", List.of("model", "text")),
             entry("github", List.of("model", "review")),
             entry("worker", List.of("model", "workspace", "text")),
+            entry("agent", List.of("model", "worker", "workspace", "text", "github", "ledger")),
             entry("notify", List.of("model", "ledger", "text")),
             entry(
                     "loop",

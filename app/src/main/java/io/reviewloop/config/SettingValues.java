@@ -27,6 +27,8 @@ final class SettingValues {
         settings.linkBase().ifPresent(url -> httpUrl("public-url", url));
         gitHub(settings.github());
         settings.worker().check();
+        settings.codingAgent().check();
+        settings.commit().check();
     }
 
     private static void gitHub(Settings.GitHubSettings github) {

@@ -24,6 +24,8 @@ public record Settings(
         RecapSettings recap,
         VerifySettings verify,
         WorkerSettings worker,
+        CodingAgentSettings codingAgent,
+        CommitSettings commit,
         @Name("notify") @DefaultValue NotifySettings notifications) {
 
     public record GitHubSettings(String url, Duration writeGap, int writesPerMinute, int writesPerHour) {
@@ -40,9 +42,13 @@ public record Settings(
 
     public record RecapSettings(int interval) {}
 
-    /** No shell expands the tilde in {@code --reviewloop.data-dir=~/x} or in a YAML file. */
     public Path dataFolder() {
-        return Path.of(dataDir.replaceFirst("^~(?=/|$)", Matcher.quoteReplacement(System.getProperty("user.home"))))
+        return path(dataDir);
+    }
+
+    /** No shell expands the tilde in {@code --reviewloop.data-dir=~/x} or in a YAML file. */
+    static Path path(String given) {
+        return Path.of(given.replaceFirst("^~(?=/|$)", Matcher.quoteReplacement(System.getProperty("user.home"))))
                 .toAbsolutePath()
                 .normalize();
     }

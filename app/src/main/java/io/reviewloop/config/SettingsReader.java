@@ -38,6 +38,8 @@ public final class SettingsReader {
         String expected;
         if (type.isEnum()) {
             expected = "one of " + Arrays.toString(type.getEnumConstants()).toLowerCase(Locale.ROOT);
+        } else if (type == boolean.class) {
+            expected = "true or false";
         } else if (type == Duration.class) {
             expected = "a number with a unit, such as 500ms, 30s, 20m or 1h";
         } else {

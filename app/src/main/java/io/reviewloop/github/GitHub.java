@@ -31,6 +31,7 @@ public final class GitHub {
     private final WritePacer pacer;
     private final Api api;
     private final Snapshots snapshots;
+    private final AgentTasks agentTasks;
     private final Supplier<String> login;
 
     public GitHub(GitHubHost host, Credential credential, WritePacer.Limits writeLimits, Clock clock) {
@@ -39,12 +40,17 @@ public final class GitHub {
         this.pacer = new WritePacer(writeLimits, clock);
         this.api = new Api(new Transport(host, credential, budget));
         this.snapshots = new Snapshots(api);
+        this.agentTasks = new AgentTasks(new Access(host, credential, budget), pacer);
         this.login = SingletonSupplier.of(
                 () -> api.call("viewer", Map.of(), "/viewer/login").asString());
     }
 
     public GitHubHost host() {
         return host;
+    }
+
+    public AgentTasks agentTasks() {
+        return agentTasks;
     }
 
     public String login() {

@@ -104,6 +104,9 @@ class SettingsTest {
             reviewloop.poll.interval=0s                     | reviewloop.poll.interval must be longer than zero
             reviewloop.review.effort=huge                   | one of [lite, balanced, max, adaptive]
             reviewloop.verify.mode=ci                       | reviewloop.verify.mode is "ci"
+            reviewloop.coding-agent.timeout=0s              | reviewloop.coding-agent.timeout must be longer than zero
+            reviewloop.coding-agent.model=Big Model         | reviewloop.coding-agent.model is not a model's id
+            reviewloop.coding-agent.custom-agent=a.agent.md | For .github/agents/fixer.agent.md, give fixer
             reviewloop.verify.env=GITHUB_TOKEN              | would pass on GITHUB_TOKEN
             reviewloop.github.url=http://example.invalid    | http is for loopback only
             reviewloop.github.url=https://github.com/acme   | just the host's web address

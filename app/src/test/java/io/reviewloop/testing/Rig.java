@@ -137,6 +137,10 @@ public final class Rig {
         return service.getBean(SignInLink.class).url();
     }
 
+    public <T> T bean(Class<T> type) {
+        return service.getBean(type);
+    }
+
     public LoopService loops() {
         return service.getBean(LoopService.class);
     }

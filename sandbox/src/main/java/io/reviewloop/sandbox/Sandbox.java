@@ -27,6 +27,7 @@ public final class Sandbox implements AutoCloseable {
     private final World world;
     private final Faults faults = new Faults();
     private final RateLimit rateLimit;
+    private final AgentEndpoint agents;
 
     private Sandbox(Path folder, Clock clock, Schema schema) throws IOException {
         // Otherwise each small answer waits 40 ms for an acknowledgement.
@@ -36,6 +37,8 @@ public final class Sandbox implements AutoCloseable {
         rateLimit = new RateLimit(clock);
         server.createContext(
                 "/api/graphql", new GraphQlEndpoint(world, Resolvers.schema(world, schema), rateLimit, faults));
+        agents = new AgentEndpoint(world, faults);
+        server.createContext("/api/v3/agents", agents);
         server.createContext("/_worker", new WorkerEndpoint(world));
         server.createContext("/_hook", exchange -> Exchanges.send(exchange, 204, "text/plain", new byte[0]));
         server.createContext("/", new GitEndpoint(world, faults));
@@ -67,6 +70,10 @@ public final class Sandbox implements AutoCloseable {
         synchronized (world) {
             return world.add(new FakeRepository(world, nameWithOwner, files));
         }
+    }
+
+    public FakeAgent codingAgent(FakeRepository repository) {
+        return agents.agentOf(repository);
     }
 
     public Faults faults() {
