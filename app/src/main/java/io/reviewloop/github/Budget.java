@@ -1,5 +1,7 @@
 package io.reviewloop.github;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.reviewloop.model.ApiBudget;
 import io.reviewloop.model.Backoff;
 import io.reviewloop.model.Prose;
@@ -33,12 +35,18 @@ final class Budget {
 
     synchronized void answered(HttpHeaders headers) {
         limitedInARow = 0;
-        number(headers, "x-ratelimit-limit").filter(limit -> limit > 0).ifPresent(limit -> pointsPerHour = limit);
+
         emptyUntil(headers).ifPresent(this::hold);
         note(headers);
     }
 
+    /** REST has an allowance of its own. Its limits hold every call back, but its figures are not the points that we plan by. */
     private void note(HttpHeaders headers) {
+        if (!requireNonNullElse(headers.getFirst("x-ratelimit-resource"), "graphql")
+                .equals("graphql")) {
+            return;
+        }
+        number(headers, "x-ratelimit-limit").filter(limit -> limit > 0).ifPresent(limit -> pointsPerHour = limit);
         number(headers, "x-ratelimit-remaining")
                 .flatMap(remaining -> number(headers, "x-ratelimit-reset")
                         .map(reset -> new ApiBudget(remaining, pointsPerHour, Instant.ofEpochSecond(reset))))

@@ -4,13 +4,24 @@ import static java.util.Objects.requireNonNull;
 
 import java.net.URI;
 import java.util.Locale;
+import java.util.Optional;
 
 /** The addresses that follow from a GitHub host's web address. */
 public record GitHubHost(URI web) {
     public URI graphql() {
+        return URI.create(apiHost().map(api -> api + "/graphql").orElse(web + "/api/graphql"));
+    }
+
+    public URI rest() {
+        return URI.create(apiHost().orElse(web + "/api/v3"));
+    }
+
+    /** Only the hosts that GitHub runs itself have one. */
+    private Optional<String> apiHost() {
         String host = requireNonNull(web.getHost()).toLowerCase(Locale.ROOT);
-        boolean hosted = host.equals("github.com") || host.endsWith(".ghe.com");
-        return URI.create(hosted ? "https://api." + host + "/graphql" : web + "/api/graphql");
+        return host.equals("github.com") || host.endsWith(".ghe.com")
+                ? Optional.of("https://api." + host)
+                : Optional.empty();
     }
 
     public String noReplyAddress(String login) {

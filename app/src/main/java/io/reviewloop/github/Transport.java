@@ -5,8 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.reviewloop.github.GitHubException.Kind;
 import io.reviewloop.model.Prose;
-import java.net.http.HttpClient;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -16,7 +14,6 @@ import org.springframework.graphql.client.GraphQlClientException;
 import org.springframework.graphql.client.HttpSyncGraphQlClient;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.client.ClientHttpResponse;
-import org.springframework.http.client.JdkClientHttpRequestFactory;
 import org.springframework.web.client.ResourceAccessException;
 import org.springframework.web.client.RestClient;
 import org.springframework.web.client.RestClientException;
@@ -28,8 +25,7 @@ final class Transport {
     private static final String HEADERS = "responseHeaders";
     private static final Set<String> RATE_LIMIT_TYPES = Set.of("RATE_LIMITED", "RATE_LIMIT");
 
-    private final GitHubHost host;
-    private final Credential credential;
+    private final Access access;
     private final Budget budget;
     private final HttpSyncGraphQlClient client;
 
@@ -56,26 +52,16 @@ final class Transport {
     }
 
     Transport(GitHubHost host, Credential credential, Budget budget) {
-        this.host = host;
-        this.credential = credential;
+        this.access = new Access(host, credential, budget);
         this.budget = budget;
-        var requests = new JdkClientHttpRequestFactory(HttpClient.newBuilder()
-                .version(HttpClient.Version.HTTP_1_1)
-                .connectTimeout(Duration.ofSeconds(10))
-                .build());
-        // GitHub gives up on a request after ten seconds.
-        requests.setReadTimeout(Duration.ofSeconds(30));
-        RestClient.Builder http = RestClient.builder()
-                .requestFactory(requests)
-                .requestInterceptor((request, body, execution) -> {
-                    request.getHeaders().setBearerAuth(credential.token());
-                    ClientHttpResponse response = execution.execute(request, body);
-                    ((HttpHeaders) requireNonNull(request.getAttributes().get(HEADERS))).putAll(response.getHeaders());
-                    return response;
-                });
+        RestClient.Builder http = access.http().requestInterceptor((request, body, execution) -> {
+            ClientHttpResponse response = execution.execute(request, body);
+            ((HttpHeaders) requireNonNull(request.getAttributes().get(HEADERS))).putAll(response.getHeaders());
+            return response;
+        });
         this.client = HttpSyncGraphQlClient.builder(http)
                 .url(host.graphql())
-                .header("User-Agent", "ReviewLoop")
+
                 // Older objects have two ids, and a pull request must always get the same one.
                 .header("X-Github-Next-Global-ID", "1")
                 .build();
@@ -113,26 +99,13 @@ final class Transport {
 
     private static boolean isRateLimit(ApiError error) {
         return (error.type() != null && RATE_LIMIT_TYPES.contains(error.type()))
-                || namesRateLimit(requireNonNullElse(error.message(), ""));
-    }
-
-    private static boolean namesRateLimit(String text) {
-        return text.contains("rate limit") || text.contains("submitted too quickly");
+                || Access.namesRateLimit(requireNonNullElse(error.message(), ""));
     }
 
     private GitHubException failure(RestClientResponseException e, HttpHeaders headers) {
         int status = e.getStatusCode().value();
         String body = Prose.clip(Prose.oneLine(e.getResponseBodyAsString()), 300);
-        if (status == 401) {
-            credential.forget();
-            return new GitHubException(
-                    Kind.UNAUTHORIZED,
-                    "GitHub rejected the token (401): it is wrong, expired or revoked. Set GITHUB_TOKEN to a valid token for %s, and restart."
-                            .formatted(host.web().getAuthority()));
-        }
-        if (status == 429 || (status == 403 && (Budget.advisesWaiting(headers) || namesRateLimit(body)))) {
-            return budget.limited(headers);
-        }
+        access.checkToken(status, headers, body);
         return status == 403 ? forbidden(body) : unavailable("HTTP " + status);
     }
 
@@ -164,9 +137,6 @@ final class Transport {
     }
 
     private GitHubException unavailable(String cause) {
-        return new GitHubException(
-                Kind.UNAVAILABLE,
-                "GitHub gave no usable answer at %s (%s). If this lasts, check the network and reviewloop.github.url."
-                        .formatted(host.graphql(), Prose.clip(cause, 200)));
+        return Access.unavailable(access.host().graphql(), cause);
     }
 }

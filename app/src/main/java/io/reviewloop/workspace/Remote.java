@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import io.reviewloop.model.Prose;
 import java.util.Base64;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -69,9 +70,42 @@ public final class Remote {
      * it stricter than a plain push, which would also bring back a deleted branch, or commits that the author dropped.
      */
     public Push push(String commit, String parent, String branch) {
+        return update(branch, "--force-with-lease=refs/heads/" + branch + ":" + parent, commit);
+    }
+
+    /** Makes or replaces a branch that is ours alone. */
+    Push overwrite(String commit, String branch) {
+        return update(branch, "--force", commit);
+    }
+
+    /** Deletes the branch, unless it has moved on from {@code tip}. */
+    Push delete(String branch, String tip) {
+        return push("", tip, branch);
+    }
+
+    /** Like {@link #fetch}, for a branch that need not exist. Nothing in the mirror keeps its commits. */
+    synchronized Optional<String> fetchIfPresent(String branch) {
         String ref = "refs/heads/" + branch;
-        Program.Result result = authenticated()
-                .attempt("push", "--porcelain", "--force-with-lease=" + ref + ":" + parent, url, commit + ":" + ref);
+        Program.Result result = authenticated().attempt("ls-remote", url, ref);
+        if (!result.succeeded()) {
+            throw failure("look up " + branch, result);
+        }
+        Optional<String> tip = result.out()
+                .text()
+                .lines()
+                .filter(line -> line.endsWith("\t" + ref))
+                .map(line -> line.substring(0, line.indexOf('\t')))
+                .findFirst();
+        if (tip.isPresent() && !fetchCommit(tip.get())) {
+            throw new GitException(
+                    GitException.Kind.UNREACHABLE, "git could not fetch %s at %s.".formatted(branch, url));
+        }
+        return tip;
+    }
+
+    private Push update(String branch, String force, String commit) {
+        Program.Result result =
+                authenticated().attempt("push", "--porcelain", force, url, commit + ":refs/heads/" + branch);
         if (result.succeeded()) {
             return new Push.Landed();
         }

@@ -1,0 +1,107 @@
+package io.reviewloop.github;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.reviewloop.github.GitHubException.Kind;
+import io.reviewloop.model.Prose;
+import java.util.Map;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import org.springframework.core.NestedExceptionUtils;
+import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.client.RestClient;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+
+/** Calls the REST API, for what GraphQL lacks. Each way to fail becomes a {@link GitHubException}. */
+final class Rest {
+    private final Access access;
+    private final String needs;
+    private final RestClient client;
+
+    /** {@code needs} is the remedy for a call that GitHub forbids or hides. */
+    Rest(Access access, String needs) {
+        this.access = access;
+        this.needs = needs;
+        this.client = access.http()
+                .baseUrl(access.host().rest())
+                .defaultHeader("Accept", "application/vnd.github+json")
+                .defaultHeader("X-GitHub-Api-Version", "2022-11-28")
+                .defaultStatusHandler(status -> true, (request, response) -> {})
+                .build();
+    }
+
+    /** The values fill the path's {@code {names}}, encoded. */
+    JsonNode get(String path, Object... values) {
+        return send(client.get().uri(path, values));
+    }
+
+    JsonNode post(Map<String, Object> body, String path, Object... values) {
+        return send(client.post()
+                .uri(path, values)
+                .contentType(MediaType.APPLICATION_JSON)
+                .body(Wire.JSON.writeValueAsBytes(body)));
+    }
+
+    private JsonNode send(RestClient.RequestHeadersSpec<?> request) {
+        access.budget().check();
+        ResponseEntity<byte[]> response = exchange(request);
+        JsonNode answer = parse(requireNonNullElse(response.getBody(), new byte[0]));
+        int status = response.getStatusCode().value();
+        if (!response.getStatusCode().is2xxSuccessful()) {
+            String said = Prose.sentence(
+                    Prose.clip(Prose.oneLine(String.join(": ", answer.findValuesAsString("message"))), 300));
+            access.checkToken(status, response.getHeaders(), said);
+            throw failure(status, said);
+        }
+        if (!answer.isObject()) {
+            throw unavailable("the answer is not JSON");
+        }
+        access.budget().answered(response.getHeaders());
+        return answer;
+    }
+
+    /** On a thread of its own: Java 17 swallows an interrupt while it reads a body, and a caller that polls would never stop. */
+    private ResponseEntity<byte[]> exchange(RestClient.RequestHeadersSpec<?> request) {
+        var call = new FutureTask<>(() -> request.retrieve().toEntity(byte[].class));
+        var thread = new Thread(call, "github-rest");
+        thread.setDaemon(true);
+        thread.start();
+        try {
+            return call.get();
+        } catch (InterruptedException e) {
+            throw new CancellationException("Interrupted while calling GitHub");
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof GitHubException known
+                    ? known
+                    : unavailable(NestedExceptionUtils.getMostSpecificCause(e).toString());
+        }
+    }
+
+    private static JsonNode parse(byte[] body) {
+        try {
+            return Wire.JSON.readTree(body);
+        } catch (JacksonException e) {
+            return Wire.JSON.missingNode();
+        }
+    }
+
+    private GitHubException failure(int status, String said) {
+        String refusal =
+                "GitHub refused the call (%d). %s".formatted(status, said).strip();
+        return switch (status) {
+            case 402, 403 -> new GitHubException(Kind.FORBIDDEN, refusal + " " + needs);
+            // What a token may not see is a 404 too.
+            case 404 -> new GitHubException(Kind.NOT_FOUND, refusal + " " + needs);
+            case 301, 307 -> new GitHubException(Kind.NOT_FOUND, refusal + " The repository has another name now.");
+            case 400, 409, 410, 413, 422 -> new GitHubException(Kind.REJECTED, refusal);
+            default -> unavailable("HTTP " + status);
+        };
+    }
+
+    GitHubException unavailable(String cause) {
+        return Access.unavailable(access.host().rest(), cause);
+    }
+}

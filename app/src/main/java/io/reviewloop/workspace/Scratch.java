@@ -1,0 +1,58 @@
+package io.reviewloop.workspace;
+
+import io.reviewloop.model.Patch;
+import io.reviewloop.model.Prose;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A throw-away branch on GitHub, and the branches that others make from it.
+ *
+ * @param start a commit made for this branch alone, so that whatever holds it was made from this branch
+ */
+public record Scratch(Mirror mirror, String name, String start) {
+    public Remote.Push push() {
+        return mirror.remote().overwrite(start, name);
+    }
+
+    /** Fetches the branch and gives its tip, if it exists and was made from this one. */
+    public Optional<String> tipOf(String branch) {
+        return mirror.remote()
+                .fetchIfPresent(branch)
+                .filter(tip -> mirror.git()
+                        .attempt("merge-base", "--is-ancestor", start, tip)
+                        .succeeded());
+    }
+
+    /** All that has changed since the start, but for one file. */
+    public Patch changesUpTo(String tip, String leftOut) {
+        return new Patch(mirror.git()
+                .with(Map.of("GIT_LITERAL_PATHSPECS", "0"))
+                .bytes(
+                        "diff-tree",
+                        "-r",
+                        "--patch",
+                        "--binary",
+                        "--full-index",
+                        "--no-renames",
+                        start,
+                        tip,
+                        "--",
+                        ":(exclude,literal)" + leftOut));
+    }
+
+    /** Deletes this branch or one that was made from it, and no other. */
+    public void remove(String branch) {
+        Remote.Push outcome =
+                tipOf(branch).map(tip -> mirror.remote().delete(branch, tip)).orElseGet(Remote.Push.Landed::new);
+        if (outcome instanceof Remote.Push.Refused refused) {
+            throw new GitException(
+                    GitException.Kind.DENIED,
+                    "GitHub refused to delete %s: %s".formatted(branch, Prose.sentence(refused.why())));
+        }
+        if (outcome instanceof Remote.Push.Overtaken) {
+            throw new GitException(
+                    GitException.Kind.UNREACHABLE, "%s moved while it was being deleted.".formatted(branch));
+        }
+    }
+}

@@ -1,0 +1,109 @@
+package io.reviewloop.github;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.reviewloop.model.ApiBudget;
+import io.reviewloop.model.PullRequestRef;
+import io.reviewloop.sandbox.AgentEndpoint;
+import io.reviewloop.sandbox.FakePullRequest;
+import io.reviewloop.sandbox.Faults;
+import io.reviewloop.sandbox.Sandbox;
+import io.reviewloop.testing.TestClock;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The REST client, against the sandbox over HTTP. */
+class AgentTasksTest {
+    private static final PullRequestRef REF = new PullRequestRef("harbour", "ferry", 1);
+
+    private final TestClock clock = new TestClock();
+    private Sandbox sandbox;
+    private FakePullRequest pr;
+    private GitHub github;
+
+    @BeforeEach
+    void start(@TempDir Path folder) throws IOException {
+        sandbox = Sandbox.start(folder, clock, Sandbox.Schema.CURRENT);
+        pr = sandbox.createRepository("harbour/ferry", Map.of()).openPullRequest("Edit", Map.of());
+        github = new GitHub(
+                new GitHubHost(URI.create(sandbox.url())),
+                new Credential(name -> Sandbox.TOKEN, Optional::empty),
+                new WritePacer.Limits(Duration.ZERO, 2, 2),
+                clock);
+    }
+
+    @AfterEach
+    void stop() {
+        sandbox.close();
+    }
+
+    private AgentTask startOn(String branch) {
+        return github.agentTasks().start(REF, branch, "Fix it", new AgentTasks.Choices("", ""), () -> {});
+    }
+
+    @Test
+    void theAddressFollowsFromTheHost() {
+        assertThat(Stream.of("https://GitHub.com", "https://acme.ghe.com", "https://git.example.com:8443")
+                        .map(web -> new GitHubHost(URI.create(web)).rest().toString()))
+                .containsExactly(
+                        "https://api.github.com", "https://api.acme.ghe.com", "https://git.example.com:8443/api/v3");
+    }
+
+    @Test
+    void aTaskIsFoundByItsBranchOnceItHasASession() {
+        Instant since = clock.instant().minusSeconds(5);
+        AgentTask ours = startOn("feature/1");
+        startOn("main");
+
+        assertThat(github.agentTasks().find(REF, "feature/1", since)).isEmpty();
+        assertThat(github.agentTasks().find(REF, "feature/1", since))
+                .contains(new AgentTask(ours.id(), AgentTask.State.WORKING, "feature/1", "copilot/task-1", ""));
+        assertThat(github.findByBranch("harbour", "ferry", "copilot/task-1").orElseThrow())
+                .isEmpty();
+    }
+
+    @Test
+    void itSharesThePacingAndTheLimitsButNotThePoints() {
+        github.snapshot(pr.id());
+        ApiBudget points = github.budget().orElseThrow();
+        startOn("main");
+        assertThat(github.budget()).contains(points);
+
+        sandbox.faults().once(AgentEndpoint.START, Faults.Fault.SECONDARY_LIMIT);
+        assertThatThrownBy(() -> startOn("main")).hasMessageContaining("rate limit");
+        assertThatThrownBy(() -> github.snapshot(pr.id())).hasMessageContaining("rate limit");
+
+        clock.advance(Duration.ofMinutes(3));
+        assertThatThrownBy(() -> startOn("main")).hasMessageContaining("writes-per-hour");
+    }
+
+    @Test
+    void onlyAClearRefusalMeansThatNoTaskWasStarted() {
+        assertThatThrownBy(() -> startOn("missing"))
+                .isInstanceOfSatisfying(
+                        GitHubException.class, e -> assertThat(e.isRefusal()).isTrue())
+                .hasMessage("GitHub refused the call (422). Validation Failed.");
+
+        sandbox.faults().once(AgentEndpoint.START, Faults.Fault.HTML);
+        assertThatThrownBy(() -> startOn("main"))
+                .isInstanceOfSatisfying(
+                        GitHubException.class,
+                        e -> assertThat(e.mayHaveTakenEffect()).isTrue());
+
+        sandbox.faults().once(AgentEndpoint.READ, Faults.Fault.UNAUTHORIZED);
+        assertThatThrownBy(() -> github.agentTasks().get(REF, "unknown")).hasMessageContaining("Set GITHUB_TOKEN");
+        assertThatThrownBy(() -> github.agentTasks().get(REF, "unknown"))
+                .hasMessageContainingAll("(404)", "Agent tasks");
+    }
+}

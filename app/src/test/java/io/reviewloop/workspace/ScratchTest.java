@@ -1,0 +1,36 @@
+package io.reviewloop.workspace;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.reviewloop.model.PullRequestRef;
+import io.reviewloop.sandbox.FakeRepository;
+import io.reviewloop.sandbox.Sandbox;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ScratchTest {
+    @Test
+    void aBranchThatWasNotMadeFromTheScratchBranchIsNeitherReadNorRemoved(@TempDir Path folder) throws IOException {
+        try (var github = Sandbox.start(folder.resolve("github"), Clock.systemUTC(), Sandbox.Schema.CURRENT)) {
+            FakeRepository repository = github.createRepository("harbour/ferry", Map.of("a.txt", "a\n"));
+            Mirror mirror = new Mirrors(folder, URI.create(github.url()), () -> Sandbox.TOKEN)
+                    .of(new PullRequestRef("harbour", "ferry", 1));
+            String head = mirror.remote().fetch("main");
+            var committer = new Committer(() -> new Committer.Author("Bot", "bot@example.com"), false, null);
+            var scratch = new Scratch(mirror, "scratch", committer.commit(mirror, head, head + "^{tree}", "Start\n"));
+            repository.openPullRequest("A person's", Map.of("b.txt", "b\n"));
+            scratch.push();
+
+            assertThat(scratch.tipOf("feature/1")).isEmpty();
+            Stream.of("feature/1", "missing", "scratch").forEach(scratch::remove);
+
+            assertThat(github.codingAgent(repository).branches()).containsExactly("feature/1", "main");
+        }
+    }
+}

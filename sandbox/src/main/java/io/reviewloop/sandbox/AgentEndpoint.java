@@ -1,0 +1,131 @@
+package io.reviewloop.sandbox;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpHandler;
+import io.reviewloop.sandbox.Faults.Fault;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import tools.jackson.databind.PropertyNamingStrategies;
+import tools.jackson.databind.json.JsonMapper;
+
+/** The coding agent's tasks, at {@code /api/v3/agents/repos/OWNER/REPO/tasks}. */
+public final class AgentEndpoint implements HttpHandler {
+    /** The names of its calls, for {@link Faults}. */
+    public static final String START = "startAgentTask";
+
+    public static final String READ = "readAgentTasks";
+
+    private static final Pattern ROUTE =
+            Pattern.compile("/api/v3/agents/repos/([\\w.-]+/[\\w.-]+)/tasks(?:/([\\w-]+))?");
+    private static final JsonMapper REQUESTS = JsonMapper.builder()
+            .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
+            .build();
+
+    private record Answer(int status, Object body) {
+        static Answer error(int status, String message) {
+            return new Answer(status, Map.of("message", message));
+        }
+    }
+
+    private final World world;
+    private final Faults faults;
+    private final Map<FakeRepository, FakeAgent> agents = new ConcurrentHashMap<>();
+
+    AgentEndpoint(World world, Faults faults) {
+        this.world = world;
+        this.faults = faults;
+    }
+
+    FakeAgent agentOf(FakeRepository repository) {
+        return agents.computeIfAbsent(repository, key -> new FakeAgent(world, key));
+    }
+
+    @Override
+    public void handle(HttpExchange exchange) throws IOException {
+        byte[] body = exchange.getRequestBody().readAllBytes();
+        // REST counts requests, apart from GraphQL's points.
+        Map.of(
+                        "resource",
+                        "core",
+                        "limit",
+                        "60",
+                        "remaining",
+                        "59",
+                        "reset",
+                        String.valueOf(world.now().getEpochSecond() + 3600))
+                .forEach((name, value) -> exchange.getResponseHeaders().set("x-ratelimit-" + name, value));
+        boolean known =
+                ("Bearer " + Sandbox.TOKEN).equals(exchange.getRequestHeaders().getFirst("Authorization"));
+        Fault fault =
+                known ? faults.next(exchange.getRequestMethod().equals("POST") ? START : READ) : Fault.UNAUTHORIZED;
+        if (fault == null) {
+            send(exchange, answer(exchange, body));
+            return;
+        }
+        switch (fault) {
+            case BAD_GATEWAY, PARTIAL -> Exchanges.page(exchange, 502, "Bad Gateway");
+            case BAD_GATEWAY_AFTER_EFFECT -> {
+                answer(exchange, body);
+                Exchanges.page(exchange, 502, "Bad Gateway");
+            }
+            case RESET_AFTER_EFFECT -> {
+                answer(exchange, body);
+                exchange.close();
+            }
+            case UNAUTHORIZED -> send(exchange, Answer.error(401, "Bad credentials"));
+            case SECONDARY_LIMIT -> {
+                exchange.getResponseHeaders().set("retry-after", "120");
+                send(exchange, Answer.error(403, "You have exceeded a secondary rate limit."));
+            }
+            case FORBIDDEN -> send(exchange, Answer.error(403, "Resource not accessible by personal access token"));
+            case HTML -> Exchanges.page(exchange, 200, "Sign in to the network");
+        }
+    }
+
+    private Answer answer(HttpExchange exchange, byte[] body) {
+        Answer notFound = Answer.error(404, "Not Found");
+        Matcher route = ROUTE.matcher(exchange.getRequestURI().getPath());
+        FakeAgent agent = route.matches()
+                ? world.repository(route.group(1)).map(this::agentOf).orElse(null)
+                : null;
+        if (agent == null) {
+            return notFound;
+        }
+        synchronized (world) {
+            if (route.group(2) != null) {
+                return agent.look(route.group(2))
+                        .map(task -> new Answer(200, task))
+                        .orElse(notFound);
+            }
+            if (exchange.getRequestMethod().equals("POST")) {
+                return agent.start(REQUESTS.readValue(body, FakeAgent.Request.class))
+                        .map(task -> new Answer(201, task))
+                        .orElse(Answer.error(422, "Validation Failed"));
+            }
+            long size = Math.min(100, Integer.parseInt(parameter(exchange, "per_page", "30")));
+            List<Map<String, Object>> page =
+                    agent.list(Instant.parse(parameter(exchange, "since", Instant.EPOCH.toString()))).stream()
+                            .skip(size * (Integer.parseInt(parameter(exchange, "page", "1")) - 1))
+                            .limit(size)
+                            .toList();
+            return new Answer(200, Map.of("tasks", page));
+        }
+    }
+
+    private static String parameter(HttpExchange exchange, String name, String otherwise) {
+        Matcher found = Pattern.compile("(?:^|&)" + name + "=([^&]*)")
+                .matcher(requireNonNullElse(exchange.getRequestURI().getQuery(), ""));
+        return found.find() ? found.group(1) : otherwise;
+    }
+
+    private static void send(HttpExchange exchange, Answer answer) throws IOException {
+        Exchanges.json(exchange, answer.status(), answer.body());
+    }
+}
