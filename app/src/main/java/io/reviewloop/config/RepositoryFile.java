@@ -1,7 +1,10 @@
 package io.reviewloop.config;
 
+import io.reviewloop.model.Command;
+import io.reviewloop.model.Commands;
 import io.reviewloop.model.Effort;
 import io.reviewloop.model.Problem;
+import io.reviewloop.model.Prose;
 import io.reviewloop.model.RepositoryRules;
 import io.reviewloop.model.RepositoryRules.HumanThreads;
 import io.reviewloop.model.RepositoryRules.Suggestions;
@@ -14,6 +17,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /** Reads {@code .github/reviewloop.yml}. Every fault is a {@link Problem} that names the line and the remedy. */
@@ -37,8 +41,7 @@ public final class RepositoryFile {
         var field = YamlValue.parse(path, decode(path, content)).fields(KEYS);
         RepositoryRules defaults = RepositoryRules.DEFAULTS;
         return new RepositoryRules(
-                field.apply("verify").texts(),
-                field.apply("format").texts(),
+                new Commands(commands(field.apply("verify")), commands(field.apply("format"))),
                 field.apply("protected-paths").items().stream()
                         .map(RepositoryFile::protectedPath)
                         .toList(),
@@ -47,6 +50,14 @@ public final class RepositoryFile {
                 field.apply("effort").choice(Effort.class).orElse(null),
                 Rubric.readExtra(field.apply("rubric")),
                 templates(field.apply("templates")));
+    }
+
+    private static @Nullable List<Command> commands(YamlValue list) {
+        return list.isAbsent()
+                ? null
+                : list.texts().stream()
+                        .map(text -> new Command(Prose.storable(text), list.file()))
+                        .toList();
     }
 
     /** UTF-8, or UTF-16 with a byte order mark, which is what Windows PowerShell writes. */

@@ -5,14 +5,13 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A repository's {@code .github/reviewloop.yml}.
+ * A repository's {@code .github/reviewloop.yml}, and the commands found elsewhere where that names none.
  *
  * @param rubric rules added to the service's own
  * @param templates reply templates, by name
  */
 public record RepositoryRules(
-        List<String> verify,
-        List<String> format,
+        Commands commands,
         List<String> protectedPaths,
         HumanThreads humanThreads,
         Suggestions suggestions,
@@ -20,7 +19,7 @@ public record RepositoryRules(
         List<RubricRule> rubric,
         Map<String, String> templates) {
     public static final RepositoryRules DEFAULTS = new RepositoryRules(
-            List.of(), List.of(), List.of(), HumanThreads.ESCALATE, Suggestions.SPELLING, null, List.of(), Map.of());
+            Commands.UNSTATED, List.of(), HumanThreads.ESCALATE, Suggestions.SPELLING, null, List.of(), Map.of());
 
     public enum HumanThreads {
         ESCALATE,
@@ -32,5 +31,17 @@ public record RepositoryRules(
     public enum Suggestions {
         SPELLING,
         VERIFIED
+    }
+
+    public List<String> verify() {
+        return commands.verify().stream().map(Command::text).toList();
+    }
+
+    public List<String> format() {
+        return commands.format().stream().map(Command::text).toList();
+    }
+
+    public RepositoryRules with(Commands others) {
+        return new RepositoryRules(others, protectedPaths, humanThreads, suggestions, effort, rubric, templates);
     }
 }
