@@ -1,14 +1,19 @@
 package io.reviewloop;
 
+import static java.util.stream.Collectors.joining;
+
 import io.reviewloop.config.Settings;
-import io.reviewloop.config.VerifySettings;
 import io.reviewloop.github.Credential;
 import io.reviewloop.host.DataFolder;
 import io.reviewloop.loop.ApiToken;
 import io.reviewloop.loop.Links;
+import io.reviewloop.model.VerificationPlan;
 import io.reviewloop.worker.Worker;
+import io.reviewloop.workspace.Builds;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
 import org.springframework.boot.context.event.ApplicationReadyEvent;
 import org.springframework.context.event.EventListener;
 import org.springframework.stereotype.Component;
@@ -16,7 +21,13 @@ import org.springframework.stereotype.Component;
 /** Tells the operator where the service is, and what it cannot do as it is set up. */
 @Component
 record Welcome(
-        Settings settings, Links links, ApiToken token, DataFolder folder, Credential credential, Worker worker) {
+        Settings settings,
+        Links links,
+        ApiToken token,
+        DataFolder folder,
+        Credential credential,
+        Worker worker,
+        Builds builds) {
     private static final Logger log = LoggerFactory.getLogger(Welcome.class);
 
     @EventListener(ApplicationReadyEvent.class)
@@ -30,9 +41,11 @@ record Welcome(
             log.warn(Credential.MISSING);
         }
         worker.warnings().forEach(log::warn);
-        if (settings.verify().mode() == VerifySettings.Mode.CONFINED) {
-            log.warn(
-                    "This release cannot confine builds. A repository's verify commands run as this user, with a clean environment, and forks are refused.");
-        }
+        Builds.Placement placement = builds.place(settings.verify().general(), false);
+        boolean fallsShort =
+                !builds.obstacles().isEmpty() && placement.confinement() != VerificationPlan.Confinement.CONTAINER;
+        log.atLevel(fallsShort ? Level.WARN : Level.INFO)
+                .log(Stream.concat(builds.obstacles().stream(), Stream.of(placement.explanation()))
+                        .collect(joining(" ")));
     }
 }

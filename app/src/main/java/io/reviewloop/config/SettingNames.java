@@ -11,6 +11,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.context.properties.bind.DataObjectPropertyName;
 import org.springframework.boot.context.properties.bind.Name;
+import org.springframework.core.ResolvableType;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.EnumerablePropertySource;
 
@@ -33,22 +34,18 @@ final class SettingNames {
             List.of("reviewloop.quiet-period", "reviewloop.checks.timeout", "reviewloop.github.webhook-secret");
 
     /** Reserved too, but whoever sets one of these relies on a limit that would not hold. */
-    private static final List<String> UNSUPPORTED = List.of(
-            "reviewloop.spend.per-loop",
-            "reviewloop.spend.per-day",
-            "reviewloop.verify.network",
-            "reviewloop.verify.image");
+    private static final List<String> UNSUPPORTED = List.of("reviewloop.spend.per-loop", "reviewloop.spend.per-day");
 
     /** Ours but no settings, and those that Kubernetes adds for a service named reviewloop. */
     private static final Pattern OTHER_VARIABLES =
             Pattern.compile("REVIEWLOOP_(API_TOKEN|URL|(\\w+_)?(SERVICE_\\w+|PORT(_\\d+_\\w+)?))");
 
-    /** Stands for a route's name in {@link #KNOWN}. */
-    private static final String ANY_ROUTE = "NAME";
+    /** Stands for the name of a route or a profile in {@link #KNOWN}. */
+    private static final String ANY_NAME = "NAME";
 
     /** In a variable, every underscore ends a word. */
-    private static final Pattern ROUTE_NAME = Pattern.compile(
-            "(?i)(?<=^reviewloop\\.notify\\.routes\\.)[a-z][\\w-]*|(?<=^reviewloop_notify_routes_)[a-z][a-z0-9]*");
+    private static final Pattern CHOSEN_NAME = Pattern.compile(
+            "(?i)(?<=^reviewloop\\.(?:notify\\.routes|verify\\.profiles)\\.)[a-z][\\w-]*|(?<=^reviewloop_(?:notify_routes|verify_profiles)_)[a-z][a-z0-9]*");
 
     private SettingNames() {}
 
@@ -64,9 +61,9 @@ final class SettingNames {
     }
 
     private static void check(String given) {
-        Matcher route = ROUTE_NAME.matcher(given);
-        String routeName = route.find() ? route.group() : ANY_ROUTE;
-        String general = route.replaceFirst(ANY_ROUTE);
+        Matcher chosen = CHOSEN_NAME.matcher(given);
+        String chosenName = chosen.find() ? chosen.group() : ANY_NAME;
+        String general = chosen.replaceFirst(ANY_NAME);
         String withoutIndex = general.replaceFirst("(\\[\\d+]|_\\d+_?)$", "");
         if (find(general, KNOWN).isPresent() || find(withoutIndex, LISTS).isPresent()) {
             return;
@@ -80,16 +77,21 @@ final class SettingNames {
                     "%s is not supported in this release, so it would not hold. Remove it; docs/settings.md has the limits that do."
                             .formatted(given));
         }
-        if (given.matches("(?i)reviewloop[._]notify[._]routes.*") && routeName.equals(ANY_ROUTE)) {
+        if (given.matches("(?i)reviewloop[._]notify[._]routes.*") && chosenName.equals(ANY_NAME)) {
             throw Problem.invalid(
                     "%s is not a setting. Each route needs a name that starts with a letter, as in reviewloop.notify.routes.payments.slack.url."
+                            .formatted(given));
+        }
+        if (given.matches("(?i)reviewloop[._]verify[._]profiles.*") && chosenName.equals(ANY_NAME)) {
+            throw Problem.invalid(
+                    "%s is not a setting. Each profile needs a name that starts with a letter, as in reviewloop.verify.profiles.payments.mode."
                             .formatted(given));
         }
         throw Problem.invalid("%s is not a setting. %s"
                 .formatted(
                         given,
-                        Names.nearest(routeName.equals(ANY_ROUTE) ? given : withoutIndex, KNOWN)
-                                .map(name -> name.replace(ANY_ROUTE, routeName))
+                        Names.nearest(chosenName.equals(ANY_NAME) ? given : withoutIndex, KNOWN)
+                                .map(name -> name.replace(ANY_NAME, chosenName))
                                 .map("Did you mean %s?"::formatted)
                                 .orElse("docs/settings.md lists them all.")));
     }
@@ -104,16 +106,19 @@ final class SettingNames {
     }
 
     private static Stream<Leaf> leaves(String prefix, Class<?> type) {
-        if (type == Map.class) {
-            return leaves(prefix + "." + ANY_ROUTE, NotifySettings.Route.class);
-        }
         if (!type.isRecord()) {
             return Stream.of(new Leaf(prefix, type));
         }
         return Stream.of(type.getDeclaredConstructors()[0].getParameters()).flatMap(component -> {
             Name renamed = component.getAnnotation(Name.class);
             String name = renamed != null ? renamed.value() : DataObjectPropertyName.toDashedForm(component.getName());
-            return leaves(prefix + "." + name, component.getType());
+            return component.getType() == Map.class
+                    ? leaves(
+                            prefix + "." + name + "." + ANY_NAME,
+                            ResolvableType.forType(component.getParameterizedType())
+                                    .getGeneric(1)
+                                    .toClass())
+                    : leaves(prefix + "." + name, component.getType());
         });
     }
 }

@@ -57,7 +57,7 @@ final class FixRound {
         this.worktree = worktree;
         this.context = context;
         this.head = context.snapshot().head();
-        this.accepted = new Verification.Passed(head, "");
+        this.accepted = new Verification.Passed(head, List.of(), "");
     }
 
     Result run(List<Finding> findings) {
@@ -79,19 +79,23 @@ final class FixRound {
         for (Edit edit : offered) {
             tree = stack(edit, tree, edits);
         }
-        Verification.Failed failure =
-                edits.isEmpty() ? null : tryToAccept(tree, edits).orElse(null);
-        if (failure == null || !headPasses()) {
+        if (edits.isEmpty()) {
+            return;
+        }
+        Verification outcome = tryToAccept(tree, edits);
+        if (outcome instanceof Verification.Passed || (outcome instanceof Verification.Failed && !headPasses())) {
             return;
         }
         if (edits.size() > 1) {
             admit(edits.subList(0, edits.size() / 2));
             admit(edits.subList(edits.size() / 2, edits.size()));
+        } else if (outcome instanceof Verification.Stopped stopped) {
+            edits.get(0).findings().forEach(finding -> unfixed.put(finding, stopped.why()));
         } else if (edits.get(0).fixed().size() > 1) {
             // One diff for several findings cannot be taken apart, so each is made again by itself.
             admit(fixers.runAll(edits.get(0).findings().stream().map(List::of).toList()));
         } else {
-            retry(edits.get(0), failure);
+            retry(edits.get(0), (Verification.Failed) outcome);
         }
     }
 
@@ -113,12 +117,12 @@ final class FixRound {
         return applied.get();
     }
 
-    private Optional<Verification.Failed> tryToAccept(String tree, List<Edit> edits) {
+    private Verification tryToAccept(String tree, List<Edit> edits) {
         Verification verification = verify(tree);
-        if (verification instanceof Verification.Failed failure) {
-            return Optional.of(failure);
+        if (!(verification instanceof Verification.Passed passed)) {
+            return verification;
         }
-        accepted = (Verification.Passed) verification;
+        accepted = passed;
         Set<String> changed = context.base().mirror().stats(head, accepted.tree()).stream()
                 .map(FileStat::path)
                 .collect(Collectors.toSet());
@@ -134,8 +138,7 @@ final class FixRound {
                                                 "Nothing was left of the fix once it was formatted and joined with the others.")));
             }
         }
-
-        return Optional.empty();
+        return passed;
     }
 
     private void retry(Edit first, Verification.Failed firstFailure) {
@@ -147,15 +150,22 @@ final class FixRound {
                     List.of(finding),
                     accepted.tree(),
                     new Worker.FailedAttempt(edit.patch(), "$ " + failure.command() + "\n" + failure.log()));
+            if (edit.stopped()) {
+                unfixed.putAll(edit.unfixed());
+                return;
+            }
             if (edit.fixed().isEmpty()) {
                 break;
             }
-            Optional<Verification.Failed> again =
+            Verification outcome =
                     tryToAccept(worktree.apply(accepted.tree(), edit.patch()).orElseThrow(), List.of(edit));
-            if (again.isEmpty()) {
+            if (outcome instanceof Verification.Stopped stopped) {
+                unfixed.put(finding, stopped.why());
+            }
+            if (!(outcome instanceof Verification.Failed again)) {
                 return;
             }
-            failure = again.get();
+            failure = again;
         }
         unfixed.put(
                 finding,

@@ -1,13 +1,13 @@
 package io.reviewloop.loop;
 
-import io.reviewloop.guard.ProtectedPaths;
+import io.reviewloop.guard.DiffCheck;
 import io.reviewloop.model.Decision;
 import io.reviewloop.model.FileStat;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.FixResult;
 import io.reviewloop.model.Patch;
-import io.reviewloop.model.Prose;
 import io.reviewloop.model.Rail;
+import io.reviewloop.model.TreeDiff;
 import io.reviewloop.rules.Triage;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.workspace.Mirror;
@@ -36,20 +36,31 @@ final class Fixers {
      * @param base the tree that it started from
      * @param fixed the findings that {@code patch} answers; if there are none, the patch is not to be used
      * @param unfixed the rest, with the decision that replaces FIX
+     * @param stopped whether the diff check threw the edit away
      */
     record Edit(
             String base,
             Patch patch,
             List<FileStat> files,
             Map<Finding, FixResult> fixed,
-            Map<Finding, Decision> unfixed) {
-        static Edit refused(String base, List<Finding> findings, Decision why) {
+            Map<Finding, Decision> unfixed,
+            boolean stopped) {
+        static Edit failed(String base, List<Finding> findings, Decision why) {
+            return none(base, findings, why, false);
+        }
+
+        static Edit stopped(String base, List<Finding> findings, Decision objection) {
+            return none(base, findings, objection, true);
+        }
+
+        private static Edit none(String base, List<Finding> findings, Decision why, boolean stopped) {
             return new Edit(
                     base,
                     new Patch(new byte[0]),
                     List.of(),
                     Map.of(),
-                    findings.stream().collect(Collectors.toMap(finding -> finding, finding -> why)));
+                    findings.stream().collect(Collectors.toMap(finding -> finding, finding -> why)),
+                    stopped);
         }
 
         List<Finding> findings() {
@@ -61,14 +72,16 @@ final class Fixers {
     private final Worker.Brief brief;
     private final Context context;
     private final Mirror mirror;
-    private final ProtectedPaths protectedPaths;
+    private final DiffCheck check;
+    private final FixerSlots slots;
 
-    Fixers(Worker worker, Worker.Brief brief, Context context) {
+    Fixers(Worker worker, Worker.Brief brief, Context context, DiffCheck check, FixerSlots slots) {
         this.worker = worker;
         this.brief = brief;
         this.context = context;
         this.mirror = context.base().mirror();
-        this.protectedPaths = new ProtectedPaths(context.rules().protectedPaths());
+        this.check = check;
+        this.slots = slots;
     }
 
     /** One fixer for each group, side by side, all starting from the head. */
@@ -104,23 +117,29 @@ final class Fixers {
     }
 
     Edit run(List<Finding> findings, String tree, Worker.@Nullable FailedAttempt failed) {
+        return slots.run(context.loop().id(), () -> fix(findings, tree, failed));
+    }
+
+    private Edit fix(List<Finding> findings, String tree, Worker.@Nullable FailedAttempt failed) {
         try (Worktree worktree = mirror.checkOut(context.snapshot().head())) {
             worktree.restore(tree);
             List<FixResult> results =
                     worker.fix(brief, findings.stream().map(context::assignment).toList(), failed, worktree);
             String edited = worktree.capture();
-            List<FileStat> files = mirror.stats(tree, edited);
-            List<String> forbidden = protectedPaths.among(files);
-            return forbidden.isEmpty()
-                    ? sort(findings, results, tree, mirror.diff(tree, edited), files)
-                    : Edit.refused(
-                            tree,
+            TreeDiff diff = mirror.inspect(tree, edited);
+            return check.objectionTo(diff, context.rules())
+                    .map(objection -> Edit.stopped(tree, findings, objection))
+                    .orElseGet(() -> sort(
                             findings,
-                            Rail.PROTECTED_PATH.escalate(
-                                    "The fix touches %s, which ReviewLoop may not change, so it was thrown away."
-                                            .formatted(Prose.clip(String.join(", ", forbidden), 300))));
+                            results,
+                            tree,
+                            mirror.diff(tree, edited),
+                            diff.entries().stream().map(TreeDiff.Entry::stat).toList()));
+        } catch (Worktree.NestedRepository e) {
+            return Edit.stopped(tree, findings, DiffCheck.nestedRepository());
+
         } catch (Worker.Failure e) {
-            return Edit.refused(tree, findings, Rail.FIXER_BLOCKED.escalate("The fixer failed. " + e.getMessage()));
+            return Edit.failed(tree, findings, Rail.FIXER_BLOCKED.escalate("The fixer failed. " + e.getMessage()));
         }
     }
 
@@ -136,6 +155,6 @@ final class Fixers {
                 unfixed.put(finding, Triage.withoutEdit(finding, result));
             }
         }
-        return new Edit(base, patch, files, fixed, unfixed);
+        return new Edit(base, patch, files, fixed, unfixed, false);
     }
 }

@@ -1,39 +1,64 @@
 package io.reviewloop.loop;
 
 import io.reviewloop.config.RepositoryFile;
+import io.reviewloop.discovery.Discovery;
+import io.reviewloop.ledger.Plans;
 import io.reviewloop.model.Problem;
 import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.RepositoryRules;
 import io.reviewloop.workspace.Mirror;
 import io.reviewloop.workspace.Mirrors;
+import io.reviewloop.workspace.Verifier;
 import java.util.ArrayList;
 import java.util.List;
 import org.springframework.stereotype.Component;
+import org.springframework.util.ConcurrentLruCache;
 
 /** Reads what a repository says about itself. All of it comes from the base branch, which the pull request cannot change. */
 @Component
 class Repositories {
-    /** The base branch's tip, and its {@code .github/reviewloop.yml}. */
+    /** The base branch's tip, and the rules that its files give. */
     record Base(Mirror mirror, String commit, RepositoryRules rules) {}
 
-    private final Mirrors mirrors;
+    private record Tip(Mirror mirror, String commit) {}
 
-    Repositories(Mirrors mirrors) {
+    private static final int REMEMBERED = 1000;
+
+    private final Mirrors mirrors;
+    private final Verifier verifier;
+    private final Plans plans;
+    /** Every pass asks, and a commit's files never change. */
+    private final ConcurrentLruCache<Tip, RepositoryRules> rules =
+            new ConcurrentLruCache<>(REMEMBERED, Repositories::read);
+
+    Repositories(Mirrors mirrors, Verifier verifier, Plans plans) {
         this.mirrors = mirrors;
+        this.verifier = verifier;
+        this.plans = plans;
     }
 
     Base baseOf(PullRequest pullRequest) {
         Mirror mirror = mirrors.of(pullRequest.ref());
         String tip = mirror.remote().fetch(pullRequest.baseBranch());
         try {
-            return new Base(mirror, tip, rules(mirror, tip));
+            var base = new Base(mirror, tip, rules.get(new Tip(mirror, tip)));
+            plans.record(
+                    pullRequest.id(),
+                    verifier.plan(pullRequest, tip, base.rules().commands()));
+            return base;
         } catch (Problem broken) {
             throw Problem.invalid(
                     "%s Mend the file on %s, then resume.".formatted(broken.getMessage(), pullRequest.baseBranch()));
         }
     }
 
-    private static RepositoryRules rules(Mirror mirror, String commit) {
+    private static RepositoryRules read(Tip tip) {
+        RepositoryRules stated = stated(tip.mirror(), tip.commit());
+        return stated.with(stated.commands()
+                .orElse(() -> Discovery.of(tip.mirror().filesIn(tip.commit(), Discovery.FOLDERS, Discovery::reads))));
+    }
+
+    private static RepositoryRules stated(Mirror mirror, String commit) {
         List<String> present = new ArrayList<>();
         for (String path : RepositoryFile.PATHS) {
             mirror.sizeOf(commit, path).ifPresent(size -> {

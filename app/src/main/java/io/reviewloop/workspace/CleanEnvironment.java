@@ -20,16 +20,22 @@ public record CleanEnvironment(Map<String, String> variables, List<String> added
 
     /** Each extra is {@code NAME}, which passes the service's own value on, or {@code NAME=value}. */
     public static CleanEnvironment of(Map<String, String> service, List<String> extras) {
+        Map<String, String> added = named(service, extras);
+        Map<String, String> variables = new HashMap<>(service);
+        variables.keySet().removeIf(name -> !ALLOWED.matcher(name).matches());
+        variables.putAll(added);
+        return new CleanEnvironment(Map.copyOf(variables), List.copyOf(added.values()));
+    }
+
+    /** Only the extras. */
+    static Map<String, String> named(Map<String, String> service, List<String> extras) {
         Map<String, String> added = new HashMap<>();
         for (String extra : extras) {
             String[] parts = extra.split("=", 2);
             Optional.ofNullable(parts.length == 2 ? parts[1] : service.get(extra))
                     .ifPresent(value -> added.put(parts[0], value));
         }
-        Map<String, String> variables = new HashMap<>(service);
-        variables.keySet().removeIf(name -> !ALLOWED.matcher(name).matches());
-        variables.putAll(added);
-        return new CleanEnvironment(Map.copyOf(variables), List.copyOf(added.values()));
+        return added;
     }
 
     public String redact(String log) {

@@ -82,6 +82,10 @@ record Git(Path folder, Map<String, String> environment, Map<String, String> con
         return checked(attempt(arguments), arguments);
     }
 
+    byte[] bytes(byte[] input, String... arguments) {
+        return checked(attempt(input, arguments), arguments);
+    }
+
     Program.Result attempt(String... arguments) {
         return attempt(new byte[0], arguments);
     }

@@ -2,13 +2,16 @@ package io.reviewloop.workspace;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.reviewloop.model.BaseFiles;
 import io.reviewloop.model.FileStat;
 import io.reviewloop.model.Patch;
+import io.reviewloop.model.TreeDiff;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -66,6 +69,16 @@ public final class Mirror {
                 .results()
                 .map(file -> new FileStat(file.group(3), lines(file.group(1)), lines(file.group(2))))
                 .toList();
+    }
+
+    /** Either end is a commit or a tree. */
+    public TreeDiff inspect(String from, String to) {
+        return new Trees(git).diff(from, to);
+    }
+
+    /** The files directly in these folders, each of which is "" or ends in a slash. Only the wanted ones are read. */
+    public BaseFiles filesIn(String commit, List<String> folders, Predicate<String> wanted) {
+        return new Trees(git).filesIn(commit, folders, wanted);
     }
 
     private static int lines(String count) {
@@ -134,7 +147,7 @@ public final class Mirror {
         Worktree.delete(worktree);
     }
 
-    private Path adminFolder(Path worktree) {
+    Path adminFolder(Path worktree) {
         return git.folder().resolve("worktrees").resolve(worktree.getFileName());
     }
 }

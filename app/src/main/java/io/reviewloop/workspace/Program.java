@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 
 /** A child process with exactly the given environment, a time limit and a cap on its output. */
 public record Program(
@@ -17,6 +18,8 @@ public record Program(
     private static final int ERROR_CAP = 16 * 1024;
     /** A daemon that the program left behind can hold its output open for ever. */
     private static final Duration DRAIN = Duration.ofSeconds(2);
+    /** Where nothing reaps orphans, the dead count as alive for ever. */
+    private static final Duration DYING = Duration.ofMillis(500);
 
     /** {@code exitCode} means nothing if it timed out. */
     public record Result(int exitCode, boolean timedOut, Output out, Output err) {
@@ -68,6 +71,11 @@ public record Program(
         List<ProcessHandle> children = process.descendants().toList();
         process.toHandle().destroyForcibly();
         children.forEach(ProcessHandle::destroyForcibly);
+        // A signal takes a moment, and the caller is about to reuse their folder.
+        long deadline = System.nanoTime() + DYING.toNanos();
+        while (children.stream().anyMatch(ProcessHandle::isAlive) && System.nanoTime() - deadline < 0) {
+            LockSupport.parkNanos(Duration.ofMillis(5).toNanos());
+        }
     }
 
     private static Thread pump(InputStream from, OutputStream to) {

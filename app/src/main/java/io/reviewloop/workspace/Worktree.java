@@ -6,23 +6,28 @@ import static java.util.stream.Collectors.joining;
 import io.reviewloop.model.FileStat;
 import io.reviewloop.model.Patch;
 import io.reviewloop.model.Prose;
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.util.FileSystemUtils;
 
 /** A throw-away checkout. Its states are named by git tree ids. */
 public final class Worktree implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(Worktree.class);
 
     private static final int EXCERPT_LINES = 6;
+
+    /** The files include a git repository with no commit, which no tree can hold. */
+    public static final class NestedRepository extends RuntimeException {}
 
     private final Mirror mirror;
     private final Path folder;
@@ -44,16 +49,51 @@ public final class Worktree implements AutoCloseable {
 
     /** The tree that the files make now, ignored ones aside. */
     public String capture() {
-        git.run("add", "--all");
+        Program.Result added = git.attempt("add", "--all");
+        if (!added.succeeded()) {
+            throw added.err().text().contains("does not have a commit checked out")
+                    ? new NestedRepository()
+                    : new GitException(GitException.Kind.OTHER, "git add failed: " + Git.complaint(added));
+        }
         return git.run("write-tree");
     }
 
-    /** The tree {@code base}, with only these files as they are now. */
-    String captureOnly(String base, List<FileStat> files) {
+    /** Goes back to the tree {@code base}, but for these files, which stay as they are now. Gives the tree that makes. */
+    String keepOnly(String base, List<FileStat> files) {
         git.run("read-tree", base);
         String paths = files.stream().map(file -> file.path() + "\0").collect(joining());
         git.feed(paths.getBytes(UTF_8), "update-index", "--add", "--remove", "-z", "--stdin");
-        return git.run("write-tree");
+        String tree = git.run("write-tree");
+        restore(tree);
+        return tree;
+    }
+
+    /**
+     * Puts a shallow repository in place of the link to the mirror, so that a build can use git. It must not even read
+     * the mirror, which holds other branches and the edits that were thrown away. Our own git never reads this one.
+     */
+    void detachGit(String head, String tree) {
+        Path own = folder.resolve(".git");
+        delete(own);
+        try {
+            // This fails if the last build's is still there, whose links the writes below would follow.
+            Files.createDirectory(own);
+            Files.createDirectory(own.resolve("refs"));
+            Files.createDirectories(own.resolve("objects/pack"));
+            Files.writeString(own.resolve("HEAD"), head + "\n");
+            Files.writeString(own.resolve("shallow"), head + "\n");
+            Files.writeString(own.resolve("config"), "[core]\n\trepositoryformatversion = 0\n\tbare = false\n");
+            Files.copy(mirror.adminFolder(folder).resolve("index"), own.resolve("index"));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        git.feed(
+                "--shallow %s\n%s\n%s\n".formatted(head, head, tree).getBytes(UTF_8),
+                "pack-objects",
+                "--revs",
+                "--quiet",
+                "--window=0",
+                ".git/objects/pack/pack");
     }
 
     /** Ignored files stay, so that the next build can use the last one's output. */
@@ -111,9 +151,23 @@ public final class Worktree implements AutoCloseable {
 
     static void delete(Path path) {
         try {
-            FileSystemUtils.deleteRecursively(path);
+            deleteTree(path);
         } catch (IOException e) {
             log.warn("Could not delete {}: {}. The next start tries again.", path, e.toString());
         }
+    }
+
+    /** Follows no link, and opens the folders that a build has left read-only, as Go does. */
+    private static void deleteTree(Path path) throws IOException {
+        if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
+            File folder = path.toFile();
+            if (!(folder.canRead() && folder.canWrite() && folder.canExecute())) {
+                Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rwx------"));
+            }
+            for (Path child : Machine.children(path)) {
+                deleteTree(child);
+            }
+        }
+        Files.deleteIfExists(path);
     }
 }

@@ -1,0 +1,32 @@
+package io.reviewloop.model;
+
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the operator allows one repository's builds.
+ *
+ * @param env entries of the form {@code NAME} or {@code NAME=value}
+ * @param forkEnv takes the place of {@code env} in a fork's build
+ * @param files what a confined build may read beyond the system and the toolchains; a fork's gets none
+ */
+public record BuildPolicy(
+        Mode mode,
+        Duration timeout,
+        boolean network,
+        List<String> env,
+        List<String> forkEnv,
+        List<String> files,
+        @Nullable String image) {
+    public enum Mode {
+        CONFINED,
+        HOST,
+        CI
+    }
+
+    /** What is left of it for a stranger's code. */
+    public BuildPolicy forFork() {
+        return new BuildPolicy(mode, timeout, network, forkEnv, forkEnv, List.of(), image);
+    }
+}

@@ -1,0 +1,95 @@
+package io.reviewloop.workspace;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * Where the service runs, and what there is private to it.
+ *
+ * @param environment the service's own, secrets included
+ * @param settingsFiles those that the service read its settings from
+ */
+public record Machine(Map<String, String> environment, Path home, Path dataFolder, List<Path> settingsFiles) {
+    /** The absolute entries of the PATH, but for the Windows folders that WSL adds, which are huge and slow to read. */
+    List<Path> searchPath() {
+        return Pattern.compile(File.pathSeparator)
+                .splitAsStream(environment.getOrDefault("PATH", ""))
+                .filter(entry -> !entry.matches("/mnt/[a-z]/.*"))
+                .map(Path::of)
+                .filter(Path::isAbsolute)
+                .map(Path::normalize)
+                .distinct()
+                .toList();
+    }
+
+    Optional<Path> program(String name) {
+        return searchPath().stream()
+                .map(folder -> folder.resolve(name))
+                .filter(Machine::isProgram)
+                .findFirst();
+    }
+
+    static boolean isProgram(Path file) {
+        return Files.isRegularFile(file) && Files.isExecutable(file);
+    }
+
+    /** The existing files and folders that these variables name. */
+    Stream<Path> namedBy(List<String> variables) {
+        return variables.stream()
+                .map(environment::get)
+                .filter(Objects::nonNull)
+                .map(Path::of)
+                .filter(path -> path.isAbsolute() && Files.exists(path))
+                .map(Path::normalize);
+    }
+
+    /** A path from the settings, where no shell has expanded the tilde. */
+    Path expand(String path) {
+        return (path.startsWith("~/") ? home.resolve(path.substring(2)) : Path.of(path)).normalize();
+    }
+
+    /** A user without a home of their own, as in many containers, has the root for one. */
+    Path buildHome() {
+        return home.getNameCount() == 0 ? Path.of("/home/build") : home;
+    }
+
+    /** Whether showing this would give away the whole home, or anything that is the service's own. */
+    boolean isOffLimits(Path path) {
+        Path real = real(path);
+        return real(home).startsWith(real)
+                || real.startsWith(real(dataFolder))
+                || settingsFiles.stream().map(Machine::real).anyMatch(real::equals)
+                || Stream.of("/proc", "/sys", "/dev").anyMatch(real::startsWith);
+    }
+
+    /** The path with its links resolved, or as it is if it does not exist. */
+    static Path real(Path path) {
+        try {
+            return path.toRealPath();
+        } catch (IOException absent) {
+            return path;
+        }
+    }
+
+    /** Empty for what is not a folder that we may read. */
+    static List<Path> children(Path folder) {
+        try (Stream<Path> entries = Files.list(folder)) {
+            return entries.sorted().toList();
+        } catch (IOException unreadable) {
+            return List.of();
+        }
+    }
+
+    @Override
+    public String toString() {
+        return "the machine with " + dataFolder;
+    }
+}

@@ -1,0 +1,13 @@
+package io.reviewloop.workspace;
+
+import java.nio.file.Path;
+
+/** One part of the file system that a confined build sees. */
+sealed interface Mount {
+    record ReadOnly(Path source) implements Mount {}
+
+    record Writable(Path source) implements Mount {}
+
+    /** An empty folder in memory, which lasts for one command. */
+    record Scratch() implements Mount {}
+}

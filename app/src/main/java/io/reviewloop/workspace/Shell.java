@@ -1,0 +1,20 @@
+package io.reviewloop.workspace;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+
+/** Runs the commands of one build. Closing it ends whatever they have left running. */
+interface Shell extends AutoCloseable {
+    int OUTPUT_CAP = 64 * 1024;
+
+    /** With -e, so that a command of several lines fails with its first failing line. */
+    static List<String> invocation(String command) {
+        return List.of("sh", "-ec", command);
+    }
+
+    Program.Result run(String command, Duration timeout) throws IOException;
+
+    @Override
+    void close();
+}

@@ -1,0 +1,78 @@
+package io.reviewloop.config;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.reviewloop.model.BuildPolicy;
+import io.reviewloop.model.BuildPolicy.Mode;
+import io.reviewloop.model.Problem;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class VerifySettingsTest {
+    @Test
+    void theClosestProfileChangesOnlyWhatItSets() throws IOException {
+        VerifySettings settings = SettingsTest.read(
+                        "reviewloop.verify.env=A=1",
+                        "reviewloop.verify.image=builder:1",
+                        "reviewloop.verify.profiles.all.repositories=harbour/*",
+                        "reviewloop.verify.profiles.all.mode=ci",
+                        "REVIEWLOOP_VERIFY_PROFILES_FERRY_REPOSITORIES=Harbour/ferry.js",
+                        "REVIEWLOOP_VERIFY_PROFILES_FERRY_NETWORK=false",
+                        "REVIEWLOOP_VERIFY_PROFILES_FERRY_ENV_0=B",
+                        "reviewloop.verify.profiles.ferry.timeout=1h")
+                .verify();
+
+        assertThat(settings.policyFor("harbour/Ferry.js"))
+                .isEqualTo(new BuildPolicy(
+                        Mode.CONFINED,
+                        Duration.ofHours(1),
+                        false,
+                        List.of("A=1", "B"),
+                        List.of(),
+                        List.of(),
+                        "builder:1"));
+        assertThat(settings.policyFor("harbour/tug").mode()).isEqualTo(Mode.CI);
+        assertThat(settings.policyFor("other/tug"))
+                .isEqualTo(new BuildPolicy(
+                        Mode.CONFINED,
+                        Duration.ofMinutes(30),
+                        true,
+                        List.of("A=1"),
+                        List.of(),
+                        List.of(),
+                        "builder:1"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            network=maybe                                             | It must be true or false
+            network=                                                  | reviewloop.verify.network
+            mode=host network=false                                   | the mode host cannot enforce
+            network=false profiles.a.repositories=a/b profiles.a.mode=host | profiles.a.network is false
+            fork-env=GITHUB_TOKEN                                     | would pass on GITHUB_TOKEN
+            files=.npmrc                                              | Start each path with / or ~/
+            image=--privileged                                        | is not the name of an image
+            profiles.a.mode=ci                                        | profiles.a.repositories is not set
+            profiles.a.repositories=ferry                             | Write owner/name or owner/*
+            profiles.a.repositories=a/b profiles.b.repositories=A/b   | Keep it in one
+            profiles.a.repositories=a/b profiles.a.timeout=20         | It must be a number with a unit
+            profiles.a.repositories=a/b profiles.a.network=           | It must be true or false
+            profiles.a.mod=ci                                         | Did you mean reviewloop.verify.profiles.a.mode?
+            profiles[0].mode=ci                                       | Each profile needs a name
+            """)
+    void aBadSettingIsNamed(String settings, String message) {
+        String[] given = Stream.of(settings.split(" ", -1))
+                .map(setting -> "reviewloop.verify." + setting)
+                .toArray(String[]::new);
+
+        assertThatThrownBy(() -> SettingsTest.read(given))
+                .isInstanceOf(Problem.class)
+                .hasMessageContaining(message);
+    }
+}

@@ -1,0 +1,109 @@
+package io.reviewloop.scenarios;
+
+import static io.reviewloop.sandbox.InlineComment.on;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.reviewloop.model.Command;
+import io.reviewloop.model.FindingView;
+import io.reviewloop.model.VerificationPlan;
+import io.reviewloop.sandbox.FakeThread;
+import io.reviewloop.sandbox.Sandbox;
+import io.reviewloop.sandbox.Script;
+import io.reviewloop.testing.Visitor;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.jsoup.Jsoup;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.json.JsonMapper;
+
+class GuardedFixesTest extends Scenario {
+    @Test
+    void aWorkflowEditALinkOutAndASecretAreEachEscalatedWhileASoundFixIsPushed() {
+        var pr = pullRequestWithRules("verify: test ! -L out\n");
+        pr.push(Map.of("d.txt", "line 1\n"));
+        pr.copilot()
+                .will(Script.findings(
+                        on("a.txt", 1, "Change the pipeline."),
+                        on("b.txt", 1, "Share the file."),
+                        on("c.txt", 1, "Sign the call."),
+                        on("d.txt", 1, "Off by one.")));
+        pr.worker().fixes("pipeline", "Changed it.", task -> task.write(".github/workflows/ci.yml", "on: push\n"));
+        pr.worker()
+                .fixes(
+                        "Share",
+                        "Linked it.",
+                        task -> Files.createSymbolicLink(task.worktree().resolve("out"), Path.of("../elsewhere")));
+        pr.worker()
+                .fixes(
+                        "Sign",
+                        "Signed it with " + Sandbox.TOKEN,
+                        task -> task.write("c.txt", "token = " + Sandbox.TOKEN));
+        var loop = register(pr);
+
+        assertThat(loop.converges().needsYou()).isEqualTo(3);
+
+        assertThat(loop.findings())
+                .extracting(FindingView::rule)
+                .containsExactly("rail.protected-path", "rail.escaping-link", "rail.secret", "fix.defect");
+        assertThat(loop.rounds().get(0).files()).containsExactly("d.txt");
+        assertThat(theReply(pr, "Off by one")).contains("Fixed in " + pr.head());
+        assertThat(theReply(pr, "Sign")).contains("needs a person", "c.txt").doesNotContain(Sandbox.TOKEN);
+        assertThat(pr.threads()).extracting(FakeThread::isResolved).containsExactly(false, false, false, true);
+    }
+
+    @Test
+    void ofTwoFixesThatLeadOutOnlyTogetherTheSecondIsEscalated() {
+        var pr = pullRequest();
+        pr.copilot().will(Script.findings(on("a.txt", 1, "Link the top."), on("b.txt", 1, "Link its parent.")));
+        pr.worker()
+                .fixes(
+                        "top",
+                        "Linked it.",
+                        task -> Files.createSymbolicLink(task.worktree().resolve("top"), Path.of(".")));
+        pr.worker()
+                .fixes(
+                        "parent",
+                        "Linked it.",
+                        task -> Files.createSymbolicLink(task.worktree().resolve("parent"), Path.of("top/..")));
+        var loop = register(pr);
+
+        loop.converges();
+
+        assertThat(loop.rounds().get(0).files()).containsExactly("top");
+        assertThat(loop.finding("parent").rule()).isEqualTo("rail.escaping-link");
+    }
+
+    @Test
+    void commandsAreFoundOnTheBaseBranchAndShownWithTheirSource() throws Exception {
+        var pr = pullRequestOn(Map.of(
+                "pom.xml",
+                "<project/>",
+                "mvnw",
+                "echo \"Built with $*\"; exit 1\n",
+                ".github/workflows/ci.yml",
+                "on: pull_request\njobs:\n  <b>build:\n    steps:\n      - run: ./mvnw -q verify\n"));
+        pr.push(Map.of(".github/workflows/ci.yml", "on: pull_request\njobs: {build: {steps: [run: ./mvnw test]}}\n"));
+        pr.copilot().will(Script.findings(on("a.txt", 1, "Off by one.")));
+        var loop = register(pr);
+
+        assertThat(loop.handsOff())
+                .contains(
+                        "Built with -q verify",
+                        "The command comes from .github/workflows/ci.yml",
+                        "reviewloop.verify.mode=ci");
+
+        var plan = JsonMapper.shared()
+                .readValue(rig.api().get(loop.path() + "/verification").text(), VerificationPlan.class);
+        assertThat(plan.verify())
+                .containsExactly(new Command("sh ./mvnw -q verify", ".github/workflows/ci.yml, job <b>build"));
+        assertThat(Jsoup.parse(new Visitor(rig.api().url())
+                                .signedIn()
+                                .open("/loops/" + loop.id())
+                                .body())
+                        .select("#verification")
+                        .text())
+                .contains("sh ./mvnw -q verify From .github/workflows/ci.yml, job <b>build", plan.explanation());
+        assertThat(rig.api().get("/api/v1/loops/0/verification").status()).isEqualTo(404);
+    }
+}

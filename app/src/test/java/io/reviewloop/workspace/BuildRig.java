@@ -1,0 +1,161 @@
+package io.reviewloop.workspace;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import io.reviewloop.guard.DiffCheck;
+import io.reviewloop.model.BuildPolicy;
+import io.reviewloop.model.Command;
+import io.reviewloop.model.Commands;
+import io.reviewloop.model.PullRequest;
+import io.reviewloop.model.PullRequestRef;
+import io.reviewloop.model.RepositoryRules;
+import io.reviewloop.sandbox.Sandbox;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** A machine made of files that a test sets up, with a service's secrets on it, and a worktree to build. */
+final class BuildRig implements AutoCloseable {
+    static final String TOKEN = "the-services-own-token";
+    static final BuildPolicy CONFINED = policy(BuildPolicy.Mode.CONFINED);
+
+    final Path folder;
+    final Path home;
+    final Path data;
+    final Map<String, String> environment = new HashMap<>();
+    final List<Path> settingsFiles = new ArrayList<>();
+    final Mirror mirror;
+    final String head;
+    final Worktree worktree;
+
+    BuildRig(Path folder) throws IOException {
+        this.folder = folder.toRealPath();
+        this.home = Files.createDirectories(this.folder.resolve("home"));
+        this.data = home.resolve(".reviewloop");
+        try (var github = Sandbox.start(folder.resolve("github"), Clock.systemUTC(), Sandbox.Schema.CURRENT)) {
+            github.createRepository("harbour/ferry", Map.of("a.txt", "a\n"));
+            mirror = new Mirrors(data, URI.create(github.url()), () -> Sandbox.TOKEN)
+                    .of(ownBranch().ref());
+            head = mirror.remote().fetch("main");
+        }
+        worktree = mirror.checkOut(head);
+        reset();
+    }
+
+    void reset() {
+        settingsFiles.clear();
+        environment.clear();
+        environment.putAll(Map.of("PATH", System.getenv("PATH"), "HOME", home.toString(), "GITHUB_TOKEN", TOKEN));
+    }
+
+    static BuildPolicy policy(BuildPolicy.Mode mode) {
+        return new BuildPolicy(mode, Duration.ofMinutes(1), true, List.of(), List.of(), List.of(), null);
+    }
+
+    static PullRequest ownBranch() {
+        return pullRequest("ferry", 1, false);
+    }
+
+    static PullRequest fork(int number) {
+        return pullRequest("ferry", number, true);
+    }
+
+    static PullRequest pullRequest(String repository, int number, boolean fork) {
+        return new PullRequest(
+                "id",
+                new PullRequestRef("harbour", repository, number),
+                "url",
+                "Title",
+                "author",
+                "",
+                PullRequest.State.OPEN,
+                fork,
+                "main",
+                "feature",
+                "head",
+                false);
+    }
+
+    Path write(Path file, String content) throws IOException {
+        Files.createDirectories(file.getParent());
+        return Files.writeString(file, content);
+    }
+
+    Path script(Path file, String body) throws IOException {
+        return Files.setPosixFilePermissions(
+                write(file, "#!/bin/sh\n" + body + "\n"), PosixFilePermissions.fromString("rwxr-xr-x"));
+    }
+
+    void putOnPath(Path programs) {
+        environment.put("PATH", programs + ":" + environment.get("PATH"));
+    }
+
+    /** Whatever the real machine has, this one can then confine in no way. */
+    Path withoutConfinement() throws IOException {
+        Path programs = Files.createTempDirectory(folder, "programs");
+        script(programs.resolve("bwrap"), "echo 'No permissions to create a new namespace' >&2; exit 1");
+        script(programs.resolve("docker"), "echo 'Cannot connect to the daemon' >&2; exit 1");
+        script(programs.resolve("podman"), "echo 'Cannot connect to the daemon' >&2; exit 1");
+        putOnPath(programs);
+        return programs;
+    }
+
+    Builds builds(BuildPolicy policy) {
+        return new Builds(
+                new Machine(Map.copyOf(environment), home, data, List.copyOf(settingsFiles)),
+                repository -> policy,
+                List.of(policy));
+    }
+
+    Verifier verifier(BuildPolicy policy) {
+        return verifier(builds(policy));
+    }
+
+    Verifier verifier(Builds builds) {
+        return new Verifier(builds, new DiffCheck(() -> List.of(TOKEN))::objectionTo, () -> List.of(TOKEN));
+    }
+
+    /** Skips the test where there is no bubblewrap, except in CI. */
+    Verifier bubblewrap(BuildPolicy policy) {
+        Builds builds = builds(policy);
+        if (System.getenv("CI") == null) {
+            assumeTrue(builds.obstacles().isEmpty(), "This test needs a bubblewrap that works: " + builds.obstacles());
+        }
+        assertThat(builds.obstacles()).isEmpty();
+        return verifier(builds);
+    }
+
+    static RepositoryRules verifying(String... commands) {
+        return RepositoryRules.DEFAULTS.with(new Commands(
+                Stream.of(commands).map(text -> new Command(text, "a test")).toList(), null));
+    }
+
+    Verifier.Verification run(Verifier verifier, PullRequest pullRequest, String... commands) {
+        return verifier.verify(worktree, head, head, pullRequest, verifying(commands));
+    }
+
+    /** What the command prints. It has to pass. */
+    String output(Verifier verifier, PullRequest pullRequest, String command) {
+        Verifier.Verification result = run(verifier, pullRequest, command);
+        assertThat(result).isInstanceOf(Verifier.Verification.Passed.class);
+        return ((Verifier.Verification.Passed) result)
+                .log()
+                .substring(("$ " + command).strip().length())
+                .strip();
+    }
+
+    @Override
+    public void close() {
+        worktree.close();
+    }
+}

@@ -1,0 +1,224 @@
+package io.reviewloop.workspace;
+
+import static io.reviewloop.workspace.BuildRig.CONFINED;
+import static io.reviewloop.workspace.BuildRig.TOKEN;
+import static io.reviewloop.workspace.BuildRig.fork;
+import static io.reviewloop.workspace.BuildRig.ownBranch;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.reviewloop.model.BuildPolicy;
+import io.reviewloop.model.BuildPolicy.Mode;
+import io.reviewloop.model.Command;
+import io.reviewloop.model.Commands;
+import io.reviewloop.model.Problem;
+import io.reviewloop.model.PullRequest;
+import io.reviewloop.model.RepositoryRules;
+import io.reviewloop.model.VerificationPlan.Confinement;
+import io.reviewloop.workspace.Verifier.Verification;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Where a build runs when bubblewrap is not the answer, and what the diff check sees of real trees. */
+class VerifierTest {
+    @TempDir
+    static Path folder;
+
+    private static BuildRig rig;
+
+    @BeforeAll
+    static void setUp() throws IOException {
+        rig = new BuildRig(folder);
+    }
+
+    @BeforeEach
+    void reset() {
+        rig.reset();
+    }
+
+    private void assertRefused(Verifier verifier, PullRequest pullRequest, String words) {
+        assertThat(verifier.refusal(pullRequest)).get().asString().contains(words);
+        assertThatThrownBy(() -> rig.run(verifier, pullRequest, "touch ran"))
+                .isInstanceOf(Problem.class)
+                .hasMessageContaining(words);
+        assertThat(rig.worktree.folder().resolve("ran")).doesNotExist();
+    }
+
+    @Test
+    void withNoConfinementOwnBranchesRunWithACleanEnvironmentAndForksDoNot() throws IOException {
+        rig.withoutConfinement();
+        Builds builds = rig.builds(CONFINED);
+        Verifier verifier = rig.verifier(builds);
+
+        assertThat(builds.obstacles())
+                .containsExactly("bubblewrap does not work here: No permissions to create a new namespace.");
+        assertThat(builds.placementOf(ownBranch()).confinement()).isEqualTo(Confinement.NONE);
+        assertThat(rig.output(verifier, ownBranch(), "env; git rev-parse HEAD"))
+                .contains("PATH=", rig.head)
+                .doesNotContain("GITHUB_TOKEN");
+        assertRefused(verifier, fork(7), "Install bubblewrap");
+    }
+
+    @Test
+    void aLimitThatWouldNotHoldStopsTheBuild() throws IOException {
+        rig.withoutConfinement();
+
+        assertRefused(
+                rig.verifier(new BuildPolicy(
+                        Mode.CONFINED, Duration.ofMinutes(1), false, List.of(), List.of(), List.of(), "image")),
+                ownBranch(),
+                "reviewloop.verify.network is false");
+    }
+
+    @Test
+    void aForkNeverRunsOnTheHost() {
+        assertRefused(rig.verifier(BuildRig.policy(Mode.HOST)), fork(7), "reviewloop.verify.mode is host");
+    }
+
+    @Test
+    void leftToTheChecksNothingRunsAndNothingIsClaimed() {
+        Verifier verifier = rig.verifier(BuildRig.policy(Mode.CI));
+
+        assertThat(verifier.leavesToChecks(fork(7))).isTrue();
+        assertThat(verifier.refusal(fork(7))).isEmpty();
+        assertThat(rig.run(verifier, fork(7), "false")).isEqualTo(new Verification.Passed(rig.head, List.of(), ""));
+    }
+
+    @Test
+    void aLogShowsNoneOfTheServicesSecrets() {
+        assertThat(rig.output(rig.verifier(BuildRig.policy(Mode.HOST)), ownBranch(), "echo " + TOKEN))
+                .isEqualTo("***");
+    }
+
+    /** No engine runs here: the stand-in shows only what one would be asked to do. */
+    @Test
+    void aContainerIsAskedForWhereThereIsNoBubblewrap() throws IOException {
+        Path calls = rig.folder.resolve("calls");
+        rig.script(rig.withoutConfinement().resolve("podman"), """
+                echo "$*" >> '%s'
+                case $1 in
+                  info) echo '  rootless: true' ;;
+                  ps) echo left-by-a-crash ;;
+                  run) env; case $* in *hang) exec sleep 600 ;; esac ;;
+                esac""".formatted(calls));
+        rig.environment.put("REGISTRY_KEY", "a-registry-key");
+        Verifier verifier = rig.verifier(new BuildPolicy(
+                Mode.CONFINED,
+                Duration.ofMinutes(1),
+                false,
+                List.of(),
+                List.of("REGISTRY_KEY"),
+                List.of(),
+                "builder:1"));
+
+        assertThat(rig.output(verifier, fork(7), "make test"))
+                .contains("REGISTRY_KEY=***")
+                .doesNotContain("GITHUB_TOKEN");
+
+        List<String> asked = Files.readAllLines(calls);
+        assertThat(asked).hasSize(5).contains("rm --force --volumes left-by-a-crash");
+        assertThat(asked.get(3))
+                .contains(
+                        "--user 0:0",
+                        "--cap-drop ALL",
+                        "--read-only",
+                        "--network none",
+                        "--env REGISTRY_KEY ",
+                        "--volume " + rig.worktree.folder() + ":/worktree ",
+                        "/caches/harbour/ferry/fork-7.1/.npm:")
+                .endsWith("--entrypoint sh builder:1 -ec make test")
+                .doesNotContain(
+                        "a-registry-key", "--env PATH", "--volume " + rig.home + ":", "--volume " + rig.data + ":");
+        assertThat(asked.get(4))
+                .isEqualTo("rm --force --volumes " + asked.get(3).split(" ", -1)[2]);
+
+        Verifier hasty = rig.verifier(new BuildPolicy(
+                Mode.CONFINED, Duration.ofMillis(200), true, List.of(), List.of(), List.of(), "builder:1"));
+        assertThat(rig.run(hasty, fork(7), "hang")).asString().contains("Stopped after");
+        assertThat(Files.readAllLines(calls)).last().asString().startsWith("rm --force --volumes reviewloop-");
+    }
+
+    /** The tree that a script makes of the head. */
+    private static String treeAfter(String script) throws IOException {
+        try (Worktree scratch = rig.mirror.checkOut(rig.head)) {
+            assertThat(new Program(
+                                    List.of("sh", "-ec", script),
+                                    scratch.folder(),
+                                    rig.environment,
+                                    Duration.ofMinutes(1),
+                                    1000)
+                            .runLogged()
+                            .succeeded())
+                    .isTrue();
+            return scratch.capture();
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '§', textBlock = """
+            rm a.txt; ln -s b.txt a.txt; printf '\\0\\1%s' the-services-own-token > 'z é.bin' | rail.secret
+            echo '++ the-services-own-token' >> a.txt; echo '* -diff' > .gitattributes       | rail.secret
+            mkdir d; ln -s .. d/up; ln -s d/up/.. out                                        | rail.escaping-link
+            git init -q d; git -C d -c user.name=a -c user.email=a@a commit -qm a --allow-empty | rail.submodule
+            head -c 17000000 /dev/zero > large                                               | rail.oversized
+            """)
+    void realTreesAreCheckedEvenWhereNothingIsBuilt(String edit, String rail) throws IOException {
+        Verification result = rig.verifier(BuildRig.policy(Mode.CI))
+                .verify(rig.worktree, rig.head, treeAfter(edit), ownBranch(), RepositoryRules.DEFAULTS);
+
+        assertThat(result)
+                .isInstanceOfSatisfying(
+                        Verification.Stopped.class,
+                        stopped -> assertThat(stopped.why().rule()).isEqualTo(rail));
+    }
+
+    @Test
+    void toABuildsGitTheFixIsAChangeToAShallowHead() throws IOException {
+        String head = rig.mirror.commit(
+                rig.head,
+                rig.mirror.diff(rig.head, treeAfter("echo b > b.txt")),
+                "Second",
+                new Mirror.Author("a", "a@example.invalid"));
+
+        Verification result = rig.verifier(BuildRig.policy(Mode.HOST))
+                .verify(
+                        rig.worktree,
+                        head,
+                        treeAfter("echo c > b.txt"),
+                        ownBranch(),
+                        BuildRig.verifying("git log --format=%s; git diff HEAD --shortstat"));
+
+        assertThat(result)
+                .isInstanceOfSatisfying(
+                        Verification.Passed.class,
+                        passed -> assertThat(passed.log().lines().skip(1))
+                                .containsExactly("Second", " 1 file changed, 1 insertion(+), 1 deletion(-)"));
+    }
+
+    @Test
+    void aRepositoryThatNoTreeCanHoldIsToldFromAFailureOfGit() {
+        assertThatThrownBy(() -> treeAfter("git init -q d")).isInstanceOf(Worktree.NestedRepository.class);
+    }
+
+    @Test
+    void whatTheFormatterAddsIsCheckedBeforeItIsVerified() throws IOException {
+        var rules = RepositoryRules.DEFAULTS.with(new Commands(
+                List.of(new Command("touch ran", "a test")),
+                List.of(new Command("ln -sf /elsewhere a.txt", "a test"))));
+
+        Verification result = rig.verifier(BuildRig.policy(Mode.HOST))
+                .verify(rig.worktree, rig.head, treeAfter("echo b > a.txt"), ownBranch(), rules);
+
+        assertThat(result).asString().contains("rail.escaping-link");
+        assertThat(rig.worktree.folder().resolve("ran")).doesNotExist();
+    }
+}
