@@ -19,6 +19,7 @@ reviewloop:
   verify:
     mode: confined
     timeout: 30m
+    network: true
   worker:
     kind: auto
     input: json

@@ -2,6 +2,7 @@
 # Every key is optional.
 
 # Shell commands that a round's fixes must pass before they are pushed. A single command needs no list.
+# Left out, they are discovered from workflows, guides and build files. `verify: []` turns that off.
 verify:
   - ./mvnw -q verify
 

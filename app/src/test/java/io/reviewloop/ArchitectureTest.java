@@ -30,6 +30,7 @@ class ArchitectureTest {
             entry("rules", List.of("model")),
             entry("text", List.of("model")),
             entry("guard", List.of("model")),
+            entry("discovery", List.of("model")),
             entry("workspace", List.of("model")),
             entry("ledger", List.of("model")),
             entry("host", List.of("model")),
@@ -39,7 +40,17 @@ class ArchitectureTest {
             entry("notify", List.of("model", "ledger", "text")),
             entry(
                     "loop",
-                    List.of("model", "rules", "text", "guard", "workspace", "ledger", "config", "github", "worker")),
+                    List.of(
+                            "model",
+                            "rules",
+                            "text",
+                            "guard",
+                            "discovery",
+                            "workspace",
+                            "ledger",
+                            "config",
+                            "github",
+                            "worker")),
             entry("dashboard", List.of("model", "loop")),
             entry("api", List.of("model", "loop")),
             entry("cli", List.of("model", "loop")));

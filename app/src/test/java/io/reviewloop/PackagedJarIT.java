@@ -86,8 +86,7 @@ class PackagedJarIT {
     @Test
     void aLoopGoesOnAfterKillNineInTheMiddleOfAFixAndNoSecretReachesAWorkerOrABuild() throws Exception {
         Path seen = Files.createDirectories(folder.resolve("seen"));
-        var pr = github.createRepository(
-                        "harbour/ferry", Map.of(".github/reviewloop.yml", "verify: env > '%s/build'\n".formatted(seen)))
+        var pr = github.createRepository("harbour/ferry", Map.of(".github/reviewloop.yml", "format: env >> a.txt\n"))
                 .openPullRequest("Edit", Map.of("a.txt", "a\n"));
         pr.copilot().will(Script.findings(on("a.txt", 1, "Off by one.")));
         Path worker = Files.writeString(
@@ -115,15 +114,16 @@ class PackagedJarIT {
         assertThat(first.output())
                 .contains("Not registered: \"not-a-pull-request\" is not a pull request")
                 .doesNotContain(Sandbox.TOKEN);
-        assertThat(pr.file("a.txt")).isEqualTo("fixed\n");
+
         assertThat(pr.copilot().requests()).isEqualTo(2);
         assertThat(pr.worker().tasks("triage")).as("the decision was stored").hasSize(1);
         assertThat(seen.resolve("worker"))
                 .content()
                 .contains("PATH=", "COPILOT_GITHUB_TOKEN=the-workers-own")
                 .doesNotContain(Sandbox.TOKEN, "hidden", "REVIEWLOOP_");
-        assertThat(seen.resolve("build"))
-                .content()
+        assertThat(pr.file("a.txt"))
+                .as("the build added its environment")
+                .startsWith("fixed\n")
                 .contains("PATH=")
                 .doesNotContain(Sandbox.TOKEN, "the-workers-own", "hidden", "REVIEWLOOP_");
     }

@@ -40,6 +40,8 @@ public final class SettingsReader {
             expected = "one of " + Arrays.toString(type.getEnumConstants()).toLowerCase(Locale.ROOT);
         } else if (type == Duration.class) {
             expected = "a number with a unit, such as 500ms, 30s, 20m or 1h";
+        } else if (type == boolean.class || type == Boolean.class) {
+            expected = "true or false";
         } else {
             expected = type == int.class ? "a whole number" : "text, or a list with no gaps";
         }
@@ -61,7 +63,8 @@ public final class SettingsReader {
             }
             Class<?> type = target.getType().toClass();
             String value = property.getValue().toString().strip();
-            boolean needsValue = type == Duration.class || (type.isEnum() && type != Effort.class);
+            boolean needsValue =
+                    type == Duration.class || type == Boolean.class || (type.isEnum() && type != Effort.class);
             if ((needsValue && value.isEmpty()) || (type == Duration.class && value.matches("0*[1-9]\\d*"))) {
                 throw new IllegalArgumentException(value);
             }

@@ -38,7 +38,7 @@ record Context(Snapshot snapshot, Ledger ledger, Repositories.Base base) {
                 commit,
                 base.mirror().diff(commit, tree),
                 base.mirror().stats(commit, tree),
-                rules().verify(),
+                passed.commands(),
                 passed.log());
     }
 

@@ -1,5 +1,6 @@
 package io.reviewloop.loop;
 
+import io.reviewloop.guard.DiffCheck;
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.FixResult;
@@ -14,10 +15,17 @@ import org.springframework.stereotype.Component;
 
 /** Turns findings into one verified change, and stores it for the push. */
 @Component
-record Fixing(Worker worker, Verifier verifier, Briefs briefs, Commits commits, Store store) {
+record Fixing(
+        Worker worker,
+        Verifier verifier,
+        Briefs briefs,
+        Commits commits,
+        DiffCheck check,
+        FixerSlots slots,
+        Store store) {
     void fix(Context context, List<Finding> findings) {
         Loop loop = context.loop();
-        var fixers = new Fixers(worker, briefs.of(context), context);
+        var fixers = new Fixers(worker, briefs.of(context), context, check, slots);
         FixRound.Result result;
         try (Worktree worktree =
                 context.base().mirror().checkOut(context.snapshot().head())) {
@@ -29,8 +37,7 @@ record Fixing(Worker worker, Verifier verifier, Briefs briefs, Commits commits, 
                 store.loops().setPassingHead(loop.id(), context.snapshot().head());
             }
             if (result.headFailure() != null) {
-                store.loops()
-                        .setObstacle(loop.id(), brokenHead(context.snapshot().head(), result.headFailure()));
+                store.loops().setObstacle(loop.id(), brokenHead(context, result.headFailure()));
             } else if (!result.fixed().isEmpty()) {
                 prepare(context, result);
             }
@@ -55,10 +62,13 @@ record Fixing(Worker worker, Verifier verifier, Briefs briefs, Commits commits, 
                                         changeId, fix.status() == FixResult.Status.COMPLETE, fix.summary(), null)));
     }
 
-    private static String brokenHead(String head, Verifier.Verification.Failed failure) {
+    private String brokenHead(Context context, Verifier.Verification.Failed failure) {
         return """
-                The head, %s, fails `%s` before any fix of ours, so no fix can be verified. Mend the build, or change `verify` in .github/reviewloop.yml. \
-                If it fails only on this machine, reviewloop.verify.env and reviewloop.verify.timeout may help. Then resume. The log ends:
-                %s""".formatted(Prose.shortOid(head), Prose.clip(failure.command(), 200), Prose.tail(failure.log(), 1200));
+                The head, %s, fails `%s` before any fix of ours, so no fix can be verified. %s Then resume. The log ends:
+                %s""".formatted(
+                        Prose.shortOid(context.snapshot().head()),
+                        Prose.clip(failure.command(), 200),
+                        verifier.advice(context.pullRequest(), context.rules(), failure),
+                        Prose.tail(failure.log(), 1200));
     }
 }

@@ -103,7 +103,7 @@ class SettingsTest {
             reviewloop.review.timeout=                      | reviewloop.review.timeout
             reviewloop.poll.interval=0s                     | reviewloop.poll.interval must be longer than zero
             reviewloop.review.effort=huge                   | one of [lite, balanced, max, adaptive]
-            reviewloop.verify.mode=ci                       | reviewloop.verify.mode is "ci"
+            reviewloop.verify.mode=jail                     | reviewloop.verify.mode is "jail"
             reviewloop.verify.env=GITHUB_TOKEN              | would pass on GITHUB_TOKEN
             reviewloop.github.url=http://example.invalid    | http is for loopback only
             reviewloop.github.url=https://github.com/acme   | just the host's web address
