@@ -31,6 +31,7 @@ reviewloop:
   verify:
     mode: confined
     timeout: 30m
+    network: true
   worker:
     kind: auto
     input: json

@@ -44,6 +44,8 @@ public final class SettingsReader {
             expected = "a number with a unit, such as 500ms, 30s, 20m or 1h";
         } else if (type == double.class || type == Double.class) {
             expected = "an amount of US dollars, such as 50 or 7.5";
+        } else if (type == boolean.class || type == Boolean.class) {
+            expected = "true or false";
         } else {
             expected = type == int.class ? "a whole number" : "text, or a list with no gaps";
         }
@@ -65,7 +67,8 @@ public final class SettingsReader {
             }
             Class<?> type = target.getType().toClass();
             String value = property.getValue().toString().strip();
-            boolean needsValue = type == Duration.class || (type.isEnum() && type != Effort.class);
+            boolean needsValue =
+                    type == Duration.class || type == Boolean.class || (type.isEnum() && type != Effort.class);
             if ((needsValue && value.isEmpty()) || (type == Duration.class && value.matches("0*[1-9]\\d*"))) {
                 throw new IllegalArgumentException(value);
             }
