@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Our copy of a repository's objects. */
 public final class Mirror {
@@ -39,6 +40,17 @@ public final class Mirror {
 
     public Optional<byte[]> read(String commit, String path) {
         return blob(commit, path).map(blob -> git.bytes("cat-file", "blob", blob.oid()));
+    }
+
+    /** The files that are, or lie below, these paths. */
+    public List<String> filesAt(String commit, List<String> paths) {
+        String[] arguments = Stream.concat(
+                        Stream.of("ls-tree", "-r", "-z", "--name-only", commit, "--"), paths.stream())
+                .toArray(String[]::new);
+        return Pattern.compile("\0")
+                .splitAsStream(git.run(arguments))
+                .filter(path -> !path.isEmpty())
+                .toList();
     }
 
     private record Blob(String oid, long size) {}

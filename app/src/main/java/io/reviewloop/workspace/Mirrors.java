@@ -59,7 +59,7 @@ public final class Mirrors {
         });
     }
 
-    private static Git prepare(Path folder) {
+    static Git prepare(Path folder) {
         try {
             Files.createDirectories(folder.resolve("info"));
             try (Stream<Path> files = Files.walk(folder)) {

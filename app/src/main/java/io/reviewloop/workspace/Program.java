@@ -10,6 +10,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** A child process with exactly the given environment, a time limit and a cap on its output. */
 public record Program(
@@ -32,15 +34,20 @@ public record Program(
      * @throws CancellationException if this thread is interrupted; the program and its children are ended first
      */
     public Result run(byte[] input) throws IOException {
-        return run(input, false);
+        return run(input, false, null);
+    }
+
+    /** Hands each line of the output to {@code goOn} as it comes, and ends the program and its children on a no. */
+    public Result run(byte[] input, Predicate<String> goOn) throws IOException {
+        return run(input, false, goOn);
     }
 
     /** With standard error woven into the output, as a terminal would show it. */
     public Result runLogged() throws IOException {
-        return run(new byte[0], true);
+        return run(new byte[0], true, null);
     }
 
-    private Result run(byte[] input, boolean oneStream) throws IOException {
+    private Result run(byte[] input, boolean oneStream, @Nullable Predicate<String> goOn) throws IOException {
         var builder = new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(oneStream);
         builder.environment().clear();
         builder.environment().putAll(environment);
@@ -48,7 +55,8 @@ public record Program(
         var out = new Output(outputCap);
         var err = new Output(ERROR_CAP);
         pump(new ByteArrayInputStream(input), process.getOutputStream());
-        List<Thread> readers = List.of(pump(process.getInputStream(), out), pump(process.getErrorStream(), err));
+        OutputStream sink = goOn == null ? out : new WatchedLines(out, outputCap, goOn, () -> kill(process));
+        List<Thread> readers = List.of(pump(process.getInputStream(), sink), pump(process.getErrorStream(), err));
         try {
             boolean ended = process.waitFor(timeout.toMillis(), TimeUnit.MILLISECONDS);
             if (!ended) {
