@@ -57,6 +57,8 @@ public final class Rig {
                 "reviewloop.github.writes-per-hour=10000",
                 "reviewloop.poll.interval=100ms",
                 "reviewloop.retry.initial=50ms",
+                // Where Copilot CLI is installed, no test may reach a real model through it.
+                "reviewloop.worker.copilot.program=no-copilot-in-tests",
                 "reviewloop.worker.command=" + String.join(",", github.workerCommand()),
                 "reviewloop.notify.webhook.url=" + webhook.url(),
                 "reviewloop.notify.webhook.secret=" + WebhookReceiver.SECRET));

@@ -40,6 +40,8 @@ public final class ServiceProcess implements AutoCloseable {
         builder.environment()
                 .keySet()
                 .removeIf(name -> name.matches("(REVIEWLOOP|SPRING|SERVER)_.*|GH_TOKEN|(COPILOT_)?GITHUB_TOKEN"));
+        // Where Copilot CLI is installed, neither a test nor the demo may reach a real model through it.
+        builder.environment().put("REVIEWLOOP_WORKER_COPILOT_PROGRAM", "no-copilot-in-the-sandbox");
         builder.environment().putAll(environment);
         process = builder.start();
         reader = new Thread(() -> read(echo), "service-output");
