@@ -25,6 +25,9 @@ reviewloop:
     timeout: 5m
     slots: 4
     fixers: 8
+    copilot:
+      program: copilot
+      max-turns: 60
 
 server:
   address: 127.0.0.1

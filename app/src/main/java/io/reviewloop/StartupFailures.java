@@ -22,7 +22,7 @@ final class StartupFailures implements SpringBootExceptionReporter, Ordered {
         return message.isPresent();
     }
 
-    private static Optional<String> explain(Throwable cause) {
+    static Optional<String> explain(Throwable cause) {
         if (cause instanceof Problem) {
             return Optional.ofNullable(cause.getMessage());
         }

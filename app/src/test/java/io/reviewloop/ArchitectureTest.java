@@ -42,7 +42,8 @@ class ArchitectureTest {
                     List.of("model", "rules", "text", "guard", "workspace", "ledger", "config", "github", "worker")),
             entry("dashboard", List.of("model", "loop")),
             entry("api", List.of("model", "loop")),
-            entry("cli", List.of("model", "loop")));
+            entry("eval", List.of("model", "rules", "workspace", "config", "worker")),
+            entry("cli", List.of("model", "loop", "eval", "worker")));
 
     @Test
     void packagesUseOnlyWhatTheyMay() {

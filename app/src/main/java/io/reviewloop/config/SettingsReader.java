@@ -37,7 +37,10 @@ public final class SettingsReader {
         Class<?> type = e.getTarget().getType().toClass();
         String expected;
         if (type.isEnum()) {
-            expected = "one of " + Arrays.toString(type.getEnumConstants()).toLowerCase(Locale.ROOT);
+            expected = "one of "
+                    + Arrays.toString(type.getEnumConstants())
+                            .toLowerCase(Locale.ROOT)
+                            .replace('_', '-');
         } else if (type == Duration.class) {
             expected = "a number with a unit, such as 500ms, 30s, 20m or 1h";
         } else {

@@ -24,9 +24,9 @@ import org.springframework.core.env.MapPropertySource;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
 import org.springframework.core.io.ClassPathResource;
 
-class SettingsTest {
+public class SettingsTest {
     /** Names in capitals are environment variables, and the rest arguments. */
-    static Settings read(String... settings) throws IOException {
+    public static Settings read(String... settings) throws IOException {
         Map<String, Object> variables = new HashMap<>();
         Map<String, Object> arguments = new HashMap<>(Map.of("user.home", "/home/someone"));
         for (String setting : settings) {
@@ -109,6 +109,9 @@ class SettingsTest {
             reviewloop.github.url=https://github.com/acme   | just the host's web address
             reviewloop.github.url=github.com                | reviewloop.github.url is not a web address
             reviewloop.worker.kind=command                  | reviewloop.worker.command is not set
+            reviewloop.worker.kind=copilot                  | copilot-cli
+            reviewloop.worker.copilot.max-turns=0           | reviewloop.worker.copilot.max-turns is 0
+            reviewloop.worker.copilot.fix.reasoning=hard    | one of [none, minimal, low, medium, high, xhigh, max]
             reviewloop.worker.command=./judge.sh            | neither the absolute path of a program nor one on the PATH
             reviewloop.notify.webhook.url=https://a.invalid | reviewloop.notify.webhook.secret is not set
             """)
