@@ -1,31 +1,45 @@
 package io.reviewloop;
 
 import io.reviewloop.config.Settings;
-import io.reviewloop.config.WorkerSettings;
-import io.reviewloop.worker.CommandWorker;
-import io.reviewloop.worker.RulesWorker;
+import io.reviewloop.host.DataFolder;
 import io.reviewloop.worker.Worker;
-import io.reviewloop.workspace.CleanEnvironment;
-import java.util.List;
-import java.util.stream.Stream;
+import java.time.Clock;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import org.springframework.beans.factory.DisposableBean;
+import org.springframework.boot.context.event.ApplicationReadyEvent;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.event.EventListener;
 
-/** Picks the worker. */
+/** Makes the worker, and has it get ready once the service is up. */
 @Configuration(proxyBeanMethods = false)
-class WorkerWiring {
+class WorkerWiring implements DisposableBean {
+    private final ExecutorService background = Executors.newSingleThreadExecutor();
+
     @Bean
-    Worker worker(Settings settings) {
-        WorkerSettings worker = settings.worker();
-        if (!worker.usesCommand()) {
-            return new RulesWorker();
-        }
-        List<String> passedOn = Stream.concat(Stream.of("COPILOT_GITHUB_TOKEN"), worker.env().stream())
-                .toList();
-        return new CommandWorker(
-                worker.command(),
-                worker.input() == WorkerSettings.Input.PROMPT,
-                CleanEnvironment.of(System.getenv(), passedOn),
-                worker.timeout());
+    Worker worker(Settings settings, DataFolder folder, Clock clock) {
+        return Workers.pick(settings.worker(), System.getenv(), folder.path(), clock);
+    }
+
+    @EventListener
+    void prepare(ApplicationReadyEvent ready) {
+        Worker worker = ready.getApplicationContext().getBean(Worker.class);
+        background.execute(() -> {
+            try {
+                worker.prepare();
+            } catch (CancellationException stopping) {
+                // The next start prepares it again.
+            }
+        });
+    }
+
+    /** Waits, so that no smoke run outlives the service. */
+    @Override
+    public void destroy() throws InterruptedException {
+        background.shutdownNow();
+        background.awaitTermination(10, TimeUnit.SECONDS);
     }
 }

@@ -7,8 +7,10 @@ import static io.reviewloop.config.SettingValues.variables;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.File;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.springframework.boot.context.properties.bind.DefaultValue;
@@ -21,14 +23,16 @@ public record WorkerSettings(
         Duration timeout,
         int slots,
         int fixers,
-        @DefaultValue List<String> env) {
+        @DefaultValue List<String> env,
+        CopilotSettings copilot) {
     /** The other threads of the scheduler's sixteen stay free for polling and replies. */
     private static final int MOST_SLOTS = 12;
 
     public enum Kind {
         AUTO,
         RULES,
-        COMMAND
+        COMMAND,
+        COPILOT_CLI
     }
 
     public enum Input {
@@ -48,6 +52,7 @@ public record WorkerSettings(
                 "worker.slots",
                 "is %d. Set it between 1 and %d.".formatted(slots, MOST_SLOTS));
         variables("worker.env", env);
+        copilot.check(kind == Kind.COPILOT_CLI);
         if (usesCommand()) {
             require(
                     !command.isEmpty(),
@@ -55,7 +60,7 @@ public record WorkerSettings(
                     "is not set, but the worker's kind is command. Give the program and its arguments, as a list.");
             String program = command.get(0);
             require(
-                    isRunnable(program),
+                    locate(program).isPresent(),
                     "worker.command",
                     "starts with \"%s\", which is neither the absolute path of a program nor one on the PATH. Give the program and its arguments as a list, such as /opt/agent,--print."
                             .formatted(program));
@@ -63,14 +68,16 @@ public record WorkerSettings(
     }
 
     /** A relative path would be looked up in the worktree, and so run the pull request's own code as the judge. */
-    private static boolean isRunnable(String program) {
+    static Optional<Path> locate(String program) {
         var file = new File(program);
-        if (file.isAbsolute() || file.getParent() != null) {
-            return file.isAbsolute() && file.isFile() && file.canExecute();
-        }
-        return Pattern.compile(File.pathSeparator)
-                .splitAsStream(requireNonNullElse(System.getenv("PATH"), ""))
-                .flatMap(folder -> Stream.of(new File(folder, program), new File(folder, program + ".exe")))
-                .anyMatch(found -> found.isFile() && found.canExecute());
+        Stream<File> candidates = file.isAbsolute() || file.getParent() != null
+                ? Stream.of(file)
+                : Pattern.compile(File.pathSeparator)
+                        .splitAsStream(requireNonNullElse(System.getenv("PATH"), ""))
+                        .flatMap(folder -> Stream.of(new File(folder, program), new File(folder, program + ".exe")));
+        return candidates
+                .filter(found -> found.isAbsolute() && found.isFile() && found.canExecute())
+                .map(File::toPath)
+                .findFirst();
     }
 }

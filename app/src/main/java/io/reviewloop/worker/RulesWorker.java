@@ -20,6 +20,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The fallback that needs no model. It settles only what is safe to settle without understanding the code. */
 public final class RulesWorker implements Worker {
+    private final String why;
+
+    /** {@code why} says why there is no model, and how to get one. */
+    public RulesWorker(String why) {
+        this.why = why;
+    }
+
     @Override
     public String name() {
         return "rules";
@@ -28,7 +35,8 @@ public final class RulesWorker implements Worker {
     @Override
     public List<String> warnings() {
         return List.of(
-                "No model is set up, so the rules worker is in use. It applies spelling suggestions, declines plain style, and hands everything else to you. Set reviewloop.worker.command to a coding agent to have findings judged and fixed.");
+                "No model is at hand, so the rules worker is in use. It applies spelling suggestions, declines plain style, and hands everything else to you. "
+                        + why);
     }
 
     @Override
@@ -40,12 +48,12 @@ public final class RulesWorker implements Worker {
     @Override
     public List<Judgement> triage(Brief brief, List<Assignment> assignments, Worktree worktree) {
         return assignments.stream()
-                .map(assignment ->
-                        new Judgement(assignment.finding().id(), judge(assignment, brief.repository(), worktree)))
+                .map(assignment -> new Judgement(assignment.finding().id(), judge(assignment, brief, worktree)))
                 .toList();
     }
 
-    private static Decision judge(Assignment assignment, RepositoryRules repository, Worktree worktree) {
+    private static Decision judge(Assignment assignment, Brief brief, Worktree worktree) {
+        RepositoryRules repository = brief.repository();
         String comment = assignment.finding().remark().body();
         Optional<Suggestion> suggestion = suggestion(assignment, worktree);
         if (suggestion
@@ -65,7 +73,9 @@ public final class RulesWorker implements Worker {
                             "The repository takes suggestions that pass verification, but names no `verify` commands.")
                     : new Decision(Action.FIX, "fix.local", "The repository takes suggestions that pass verification.");
         }
-        boolean stale = suggestion.isEmpty() && Suggestion.blockIn(comment).isPresent();
+        boolean stale = brief.withCode()
+                && suggestion.isEmpty()
+                && Suggestion.blockIn(comment).isPresent();
         return Rail.NO_MODEL.escalate(
                 stale
                         ? "The suggestion no longer fits the lines that it was written for, and redoing it takes a model."

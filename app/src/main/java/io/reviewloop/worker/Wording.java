@@ -13,14 +13,17 @@ final class Wording {
             "typos?|typographical|(mis)?spel(l|led|t|ling)|gramma(r|tical(ly)?)|punctuation|apostrophe|(duplicated?|repeated) word");
     private static final Pattern STYLE = words(
             "(?<!-)naming|renam(e|ed|ing)|(descriptive|clearer|better|meaningful) (variable |function |method )?name"
-                    + "|indent(ation|ed)?|whitespace|(blank|empty) lines?|trailing (comma|space)s?|line length|(single|double) quotes|alphabetical(ly)?|(code|coding) style|stylistic");
+                    + "|indent(ation|ed)?|whitespace|(blank|empty) lines?|trailing (comma|space)s?|line length|(single|double) quotes|alphabetical(ly)?|(code|coding) style|stylistic"
+                    + "|fully[ -]qualified|(camel|pascal|snake|kebab)[ _-]?case|import order(ing)?|(sort|group)(ing)? (the )?imports|(redundant|unnecessary|extra) (parenthes[ei]s|braces|semicolons?)"
+                    + "|(long|wrapping (the|this)) line|ternary|f-strings?|template literals?|string interpolation|early return|wordy|more (concise|idiomatic)");
     private static final Pattern TASTE = words(
             "nit(pick)?|consider|readab(le|ility)|consisten(t|cy)|clarity|prefer(red|able)?|descriptive|cosmetic");
     private static final Pattern HARM = words(
             "bugs?|defects?|errors?|fail\\w*|break\\w*|broken?|crash\\w*|throw\\w*|rais\\w+|exceptions?|panic\\w*|wrong\\w*|incorrect\\w*"
                     + "|invalid|missing|undefined|null|nil|leak\\w*|races?|deadlock\\w*|overflow\\w*|secur\\w+|\\w*safe\\w*|inject\\w*|vulnerab\\w+|los[est]+|corrupt\\w*|shadow\\w*"
                     + "|collid\\w+|collision|conflict\\w*|mismatch\\w*|mislead\\w*|caus\\w+|leads?|result\\w*|never|cannot|\\w+n['’]t|not|no|will|would|but|if|when|so|otherwise|because|means"
-                    + "|outside|inside|only|instead|actual\\w*|pars\\w+|compil\\w+|lint\\w*|expan\\w+|behavio\\w+");
+                    + "|outside|inside|only|instead of|actual\\w*|pars\\w+|compil\\w+|lint\\w*|expan\\w+|behavio\\w+"
+                    + "|always|ignor\\w+|skip\\w*|swap\\w*|invert\\w*|revers\\w+|preced\\w+|expos\\w+|secrets?|passwords?|sql|quer(y|ies)|escap\\w+|saniti\\w+|expect\\w*|requir\\w+|must|match\\w*|outdated|stale");
 
     private Wording() {}
 

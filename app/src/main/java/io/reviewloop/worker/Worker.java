@@ -16,8 +16,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Judges, fixes and recaps. Tasks may run side by side, each in a worktree of its own. */
 public interface Worker {
-    /** What every task is told. {@code instructions} are the repository's own, from its base branch. */
-    record Brief(PullRequest pullRequest, RepositoryRules repository, List<RubricRule> rubric, String instructions) {}
+    /**
+     * What every task is told.
+     *
+     * @param history the loop's findings so far, for their decisions
+     * @param withCode false only in an evaluation of comments that come without their code
+     */
+    record Brief(
+            PullRequest pullRequest,
+            RepositoryRules repository,
+            List<RubricRule> rubric,
+            Instructions instructions,
+            List<Finding> history,
+            boolean withCode) {}
 
     /** A finding, and where its thread sits now. */
     record Assignment(Finding finding, ReviewThread.@Nullable Anchor anchor) {}
@@ -29,11 +40,19 @@ public interface Worker {
 
     /** A task that gave no usable answer. The message may be posted on the pull request. */
     final class Failure extends Exception {
-        Failure(String message) {
+        public Failure(String message) {
             super(message);
+        }
+
+        String reason() {
+            return String.valueOf(getMessage());
         }
     }
 
+    /** Does ahead of time what the first task would otherwise wait for. It may take minutes. */
+    default void prepare() {}
+
+    /** Asked for in every view of a loop, like {@link #warnings}, so neither may block. */
     String name();
 
     /** What people should know before they rely on this worker. */

@@ -49,6 +49,12 @@ class RulesWorkerJudgementTest {
     @CsvSource(delimiter = '|', textBlock = """
             [nitpick] Consider renaming `error` to `problem`.                             | true
             Remove the blank line for consistency.                                        | true
+            Consider importing `Map` and dropping the fully qualified name instead.       | true
+            [nitpick] The nested ternary is hard on readability.                          | true
+            Consider an early return: the ternary swaps its two branches.                 | false
+            Consider parameters in place of the f-string in this query.                   | false
+            Consider camelCase here, which the serializer expects.                        | false
+            Consider renaming: it passes `from` instead of `to`.                          | false
             [nitpick] This loop reads past the end of the array.                          | false
             Consider renaming this: it shadows the outer variable.                        | false
             Consider fixing the indentation, which puts the return outside the loop.      | false

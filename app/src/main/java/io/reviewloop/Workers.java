@@ -1,0 +1,85 @@
+package io.reviewloop;
+
+import io.reviewloop.config.CopilotSettings;
+import io.reviewloop.config.WorkerSettings;
+import io.reviewloop.model.Problem;
+import io.reviewloop.worker.CommandWorker;
+import io.reviewloop.worker.CopilotCli;
+import io.reviewloop.worker.CopilotCli.Model;
+import io.reviewloop.worker.CopilotEnvironment;
+import io.reviewloop.worker.CopilotWorker;
+import io.reviewloop.worker.Qualification;
+import io.reviewloop.worker.QualifiedWorker;
+import io.reviewloop.worker.RulesWorker;
+import io.reviewloop.worker.Worker;
+import io.reviewloop.workspace.CleanEnvironment;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Picks the worker that the settings ask for. It runs no program, so it never holds up a start. */
+final class Workers {
+    private Workers() {}
+
+    /** The worker keeps its files in {@code folder}, which nobody else may use meanwhile. */
+    static Worker pick(WorkerSettings settings, Map<String, String> variables, Path folder, Clock clock) {
+        if (settings.usesCommand()) {
+            return command(settings, variables);
+        }
+        return settings.kind() == WorkerSettings.Kind.RULES
+                ? new RulesWorker(
+                        "To have findings judged and fixed, set reviewloop.worker.kind to auto, with Copilot CLI installed or reviewloop.worker.command set.")
+                : copilot(settings, variables, folder.resolve("copilot"), clock);
+    }
+
+    private static Worker command(WorkerSettings settings, Map<String, String> variables) {
+        List<String> passedOn = Stream.concat(Stream.of("COPILOT_GITHUB_TOKEN"), settings.env().stream())
+                .toList();
+        return new CommandWorker(
+                settings.command(),
+                settings.input() == WorkerSettings.Input.PROMPT,
+                CleanEnvironment.of(variables, passedOn),
+                settings.timeout());
+    }
+
+    private static Worker copilot(WorkerSettings settings, Map<String, String> variables, Path folder, Clock clock) {
+        boolean fallsBack = settings.kind() != WorkerSettings.Kind.COPILOT_CLI;
+        CopilotSettings copilot = settings.copilot();
+        CopilotEnvironment environment = CopilotEnvironment.of(variables, settings.env());
+        Optional<Path> program = copilot.locate();
+        Optional<String> obstacle = program.isPresent()
+                ? environment.obstacle()
+                : Optional.of(
+                        "Copilot CLI was not found as \"%s\". Install it with `npm install -g @github/copilot` and run `copilot login`, or set reviewloop.worker.command to another coding agent."
+                                .formatted(copilot.program()));
+        if (obstacle.isPresent()) {
+            if (!fallsBack) {
+                throw Problem.invalid(obstacle.get());
+            }
+            return new RulesWorker(obstacle.get() + " Then start again.");
+        }
+        var worker = new CopilotWorker(
+                new CopilotCli(
+                        program.orElseThrow(),
+                        environment,
+                        new CopilotCli.Limits(settings.timeout(), copilot.maxTurns()),
+                        folder.resolve("runs")),
+                new CopilotWorker.Models(
+                        model(copilot, copilot.triage()),
+                        model(copilot, copilot.fix()),
+                        model(copilot, copilot.recap())));
+        return new QualifiedWorker(worker, new Qualification(worker, folder.resolve("qualified"), clock), fallsBack);
+    }
+
+    private static Model model(CopilotSettings settings, CopilotSettings.Choice task) {
+        return new Model(
+                settings.modelFor(task).orElse(null),
+                settings.reasoningFor(task)
+                        .map(effort -> effort.name().toLowerCase(Locale.ROOT))
+                        .orElse(null));
+    }
+}

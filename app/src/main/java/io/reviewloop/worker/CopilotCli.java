@@ -1,0 +1,170 @@
+package io.reviewloop.worker;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.reviewloop.model.Prose;
+import io.reviewloop.worker.Worker.Failure;
+import io.reviewloop.workspace.Program;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs Copilot CLI once, with a home of its own and only the tools that are named here. */
+public final class CopilotCli {
+    private static final Logger log = LoggerFactory.getLogger(CopilotCli.class);
+    private static final Pattern VERSION = Pattern.compile("GitHub Copilot CLI (\\d[\\w.+-]*\\w)");
+    /** Events carry whole files. */
+    private static final int LONGEST_EVENT = 8 * 1024 * 1024;
+
+    private static final List<String> HEADLESS = List.of(
+            "--output-format=json",
+            "--stream=off",
+            "--no-ask-user",
+            "--no-auto-update",
+            "--no-remote-export",
+            "--disable-builtin-mcps",
+            "--disallow-temp-dir",
+            "--deny-tool=shell",
+            // It would read them from the pull request's head. The prompt has those of the base branch.
+            "--no-custom-instructions");
+
+    enum Access {
+        READ("--available-tools=view,grep,glob", "--deny-tool=write"),
+        /** Some models edit with {@code apply_patch} alone. In a worktree {@code .git} is a file, so it takes both rules. */
+        EDIT(
+                "--available-tools=view,grep,glob,create,edit,apply_patch",
+                "--allow-tool=write",
+                "--deny-tool=write(.git)",
+                "--deny-tool=write(.git/**)");
+
+        @SuppressWarnings("ImmutableEnumChecker")
+        private final List<String> flags;
+
+        Access(String... flags) {
+            this.flags = List.of(flags);
+        }
+    }
+
+    /** What is null is left to the CLI. */
+    public record Model(@Nullable String name, @Nullable String reasoning) {}
+
+    public record Limits(Duration timeout, int maxTurns) {}
+
+    private final Path program;
+    private final CopilotEnvironment environment;
+    private final Limits limits;
+    private final Path runs;
+
+    /** {@code runs} is this object's alone, so whatever is in there was left by a crash. */
+    public CopilotCli(Path program, CopilotEnvironment environment, Limits limits, Path runs) {
+        this.program = program;
+        this.environment = environment;
+        this.limits = limits;
+        this.runs = runs;
+        CopilotHome.discard(runs);
+    }
+
+    CopilotEnvironment environment() {
+        return environment;
+    }
+
+    /** Where a run's throw-away files may go. */
+    Path runs() {
+        return runs;
+    }
+
+    String version() throws Failure {
+        try (CopilotHome home = CopilotHome.in(runs)) {
+            Program.Result result = program(List.of("--no-auto-update", "--version"), home.path(), home)
+                    .run(new byte[0]);
+            Matcher version = VERSION.matcher(result.out().text());
+            if (result.succeeded() && version.find()) {
+                return version.group(1);
+            }
+            complain(result.out().text() + result.err().text());
+            throw new Failure(
+                    "The program does not answer --version as GitHub Copilot CLI does. Check reviewloop.worker.copilot.program.");
+        } catch (IOException e) {
+            throw cannotStart(e);
+        }
+    }
+
+    /** Gives the model's last message. */
+    String run(String prompt, Access access, Model model, Path folder) throws Failure {
+        List<String> arguments = new ArrayList<>(HEADLESS);
+        arguments.addAll(access.flags);
+        Optional.ofNullable(model.name()).ifPresent(name -> arguments.add("--model=" + name));
+        Optional.ofNullable(model.reasoning()).ifPresent(effort -> arguments.add("--reasoning-effort=" + effort));
+        var events = new CopilotEvents(limits.maxTurns());
+        Program.Result result;
+        try (CopilotHome home = CopilotHome.in(runs)) {
+            Optional<Path> usersHome = environment.homeWithLogin();
+            if (usersHome.isPresent()) {
+                home.copyLoginFrom(usersHome.get());
+            }
+            result = program(arguments, folder, home).run(prompt.getBytes(UTF_8), events::accept);
+        } catch (IOException e) {
+            throw cannotStart(e);
+        }
+        Optional<String> fault = events.fault().or(() -> faultIn(result));
+        if (fault.isPresent()) {
+            complain(events.complaint() + "\n" + result.err().text());
+            throw new Failure(fault.get());
+        }
+        if (access == Access.READ && events.changedFiles()) {
+            throw new Failure("Copilot CLI changed files, though it was given no tool for that.");
+        }
+        return environment.clean().redact(events.answer());
+    }
+
+    private Program program(List<String> arguments, Path folder, CopilotHome home) {
+        return new Program(
+                Stream.concat(Stream.of(program.toString()), arguments.stream()).toList(),
+                folder,
+                environment.withHome(home.path()),
+                limits.timeout(),
+                LONGEST_EVENT);
+    }
+
+    private Optional<String> faultIn(Program.Result result) {
+        if (result.succeeded()) {
+            return Optional.empty();
+        }
+        if (result.timedOut()) {
+            return Optional.of("Copilot CLI took longer than %s (reviewloop.worker.timeout)."
+                    .formatted(Prose.duration(limits.timeout())));
+        }
+        String said = result.err().text();
+        if (said.contains("No authentication information")) {
+            return Optional.of("Copilot CLI is not signed in. " + CopilotEvents.SIGN_IN);
+        }
+        return Optional.of(
+                said.contains("require an explicit model")
+                        ? "A provider of your own needs a model. Set reviewloop.worker.copilot.model."
+                        : "Copilot CLI exited with code %d; the service's log has its output."
+                                .formatted(result.exitCode()));
+    }
+
+    /** Only for the operator: a provider's complaints can quote its keys and addresses. */
+    private void complain(String output) {
+        if (!output.isBlank()) {
+            log.warn(
+                    "Copilot CLI said: {}",
+                    Prose.clip(Prose.oneLine(environment.clean().redact(output)), 2000));
+        }
+    }
+
+    private static Failure cannotStart(IOException cause) {
+        log.warn("Copilot CLI cannot be started: {}", cause.toString());
+        return new Failure("Copilot CLI cannot be started; the service's log says why.");
+    }
+}

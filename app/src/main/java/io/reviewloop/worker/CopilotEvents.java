@@ -1,0 +1,99 @@
+package io.reviewloop.worker;
+
+import io.reviewloop.model.Prose;
+import io.reviewloop.worker.Worker.Failure;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Follows the events that Copilot CLI prints. Its exit code alone proves nothing: it exits with 0 when it is aborted,
+ * and never stops a model that keeps calling tools.
+ */
+final class CopilotEvents {
+    static final String SIGN_IN =
+            "Run `copilot login` as the service's user, or set COPILOT_GITHUB_TOKEN or a provider's key.";
+
+    private final int maxTurns;
+    private int turns;
+    private @Nullable String fault;
+    private String complaint = "";
+    private String answer = "";
+    private @Nullable JsonNode result;
+
+    CopilotEvents(int maxTurns) {
+        this.maxTurns = maxTurns;
+    }
+
+    /** Takes the next line, and says whether the run can still succeed. */
+    synchronized boolean accept(String line) {
+        if (fault == null && !line.isBlank()) {
+            try {
+                read(Answers.onlyObjectIn(line));
+            } catch (Failure notAnObject) {
+                fault = "Copilot CLI printed a line that is not one JSON object.";
+                complaint = line;
+            }
+        }
+        return fault == null;
+    }
+
+    private void read(JsonNode event) {
+        JsonNode data = event.path("data");
+        switch (event.path("type").stringValue("")) {
+            case "assistant.turn_start" -> {
+                answer = "";
+                if (++turns > maxTurns) {
+                    fault = "The model had no answer after %s (reviewloop.worker.copilot.max-turns)."
+                            .formatted(Prose.count(maxTurns, "turn"));
+                }
+            }
+            case "assistant.message" ->
+                answer = data.path("toolRequests").isEmpty()
+                        ? data.path("content").stringValue("")
+                        : "";
+            case "session.error" -> {
+                fault = explain(data.path("errorType").stringValue(""));
+                complaint = data.path("message").stringValue("");
+            }
+            case "abort" -> fault = "Copilot CLI was aborted.";
+            case "result" -> result = event;
+            default -> {
+                // Progress, and whatever later versions add.
+            }
+        }
+    }
+
+    private static String explain(String errorType) {
+        return switch (errorType) {
+            case "authentication" -> "The model's provider refused Copilot CLI's credential. " + SIGN_IN;
+            case "rate_limit", "quota" -> "The model's rate limit or quota is used up.";
+            default -> "Copilot CLI reported an error; the service's log has it.";
+        };
+    }
+
+    /** What made the run fail, in words that may be posted. */
+    synchronized Optional<String> fault() {
+        return Optional.ofNullable(fault);
+    }
+
+    /** The same in the CLI's own words, which only the operator may see. */
+    synchronized String complaint() {
+        return complaint;
+    }
+
+    synchronized boolean changedFiles() {
+        return result != null && !result.at("/usage/codeChanges/filesModified").isEmpty();
+    }
+
+    /** The model's last word, once the program has ended well. */
+    synchronized String answer() throws Failure {
+        if (result == null || result.path("exitCode").intValue(-1) != 0) {
+            throw new Failure("Copilot CLI ended without a successful result.");
+        }
+        if (answer.isBlank()) {
+            throw new Failure("The model gave no answer.");
+        }
+        return answer;
+    }
+}

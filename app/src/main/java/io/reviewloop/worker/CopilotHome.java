@@ -1,0 +1,68 @@
+package io.reviewloop.worker;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.util.FileSystemUtils;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.json.JsonReadFeature;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * The Copilot home of one run. It starts with the user's login and nothing else of theirs: no trusted folders, hooks,
+ * plugins, MCP servers or settings. It ends up holding the transcript, and goes when the run ends.
+ */
+record CopilotHome(Path path) implements AutoCloseable {
+    private static final Logger log = LoggerFactory.getLogger(CopilotHome.class);
+    private static final String CONFIG = "config.json";
+    /** Who is signed in, and their token where there is no keyring. The CLI still reads the older spellings. */
+    private static final List<String> LOGIN = List.of(
+            "lastLoggedInUser",
+            "loggedInUsers",
+            "authTokens",
+            "copilotTokens",
+            "last_logged_in_user",
+            "logged_in_users",
+            "copilot_tokens");
+
+    static CopilotHome in(Path folder) throws IOException {
+        // Only this user can enter a temporary folder.
+        return new CopilotHome(Files.createTempDirectory(Files.createDirectories(folder), "home-"));
+    }
+
+    void copyLoginFrom(Path usersHome) throws IOException {
+        Path config = usersHome.resolve(CONFIG);
+        if (!Files.isRegularFile(config)) {
+            return;
+        }
+        try {
+            if (Answers.JSON
+                            .reader()
+                            .with(JsonReadFeature.ALLOW_JAVA_COMMENTS)
+                            .with(JsonReadFeature.ALLOW_TRAILING_COMMA)
+                            .readTree(Files.readAllBytes(config))
+                    instanceof ObjectNode all) {
+                Files.write(path.resolve(CONFIG), Answers.JSON.writeValueAsBytes(all.retain(LOGIN)));
+            }
+        } catch (JacksonException e) {
+            // Its message could quote a token.
+            log.warn("{} is not JSON, so the login in it is not used. Run `copilot login`.", config);
+        }
+    }
+
+    @Override
+    public void close() {
+        discard(path);
+    }
+
+    static void discard(Path folder) {
+        try {
+            FileSystemUtils.deleteRecursively(folder);
+        } catch (IOException e) {
+            log.warn("Could not delete {}: {}. The next start tries again.", folder, e.toString());
+        }
+    }
+}

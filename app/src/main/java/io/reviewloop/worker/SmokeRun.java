@@ -1,0 +1,43 @@
+package io.reviewloop.worker;
+
+import io.reviewloop.worker.CopilotCli.Access;
+import io.reviewloop.worker.CopilotCli.Model;
+import io.reviewloop.worker.Worker.Failure;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.Stream;
+
+/** A task whose right outcome is known. It shows that the login, the flags, the events and the model's tools all work. */
+record SmokeRun(Model model, Access access) {
+    /** One for each model. The fixer's run reads too, so it also stands for a judge with the same model. */
+    static List<SmokeRun> neededFor(CopilotWorker.Models models) {
+        return Stream.of(models.fix(), models.triage(), models.recap())
+                .distinct()
+                .map(model -> new SmokeRun(model, model.equals(models.fix()) ? Access.EDIT : Access.READ))
+                .toList();
+    }
+
+    void passWith(CopilotCli cli) throws Failure {
+        String word = "word" + UUID.randomUUID().toString().substring(0, 8);
+        Path folder = cli.runs().resolve("smoke-" + UUID.randomUUID());
+        try {
+            Files.writeString(Files.createDirectories(folder).resolve("word.txt"), word + "\n");
+            Path note = Files.writeString(folder.resolve("note.txt"), "The word is BLANK.\n");
+            String answer = cli.run(Prompts.smoke(access == Access.EDIT), access, model, folder);
+            if (!Answers.lastObjectIn(answer).path("word").toString().contains(word)) {
+                throw new Failure("The model did not read a file when asked to. Choose one that can call tools.");
+            }
+            if (access == Access.EDIT
+                    && !(Files.exists(note) && Files.readString(note).contains(word))) {
+                throw new Failure("The model did not edit a file when asked to. Choose one that can call tools.");
+            }
+        } catch (IOException e) {
+            throw new Failure("Its files cannot be written or read. Check the data folder and the free disk space.");
+        } finally {
+            CopilotHome.discard(folder);
+        }
+    }
+}

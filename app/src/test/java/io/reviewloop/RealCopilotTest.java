@@ -1,0 +1,134 @@
+package io.reviewloop;
+
+import static io.reviewloop.sandbox.ScriptedModel.applyPatch;
+import static io.reviewloop.sandbox.ScriptedModel.calls;
+import static io.reviewloop.sandbox.ScriptedModel.says;
+import static io.reviewloop.sandbox.ScriptedModel.tool;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.reviewloop.config.SettingsTest;
+import io.reviewloop.model.Recap;
+import io.reviewloop.sandbox.ScriptedModel;
+import io.reviewloop.testing.InstalledCopilot;
+import io.reviewloop.testing.LoopHandle;
+import io.reviewloop.testing.Tasks;
+import io.reviewloop.worker.Instructions;
+import io.reviewloop.worker.QualifiedWorker;
+import io.reviewloop.worker.Worker;
+import io.reviewloop.workspace.Worktree;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What the real Copilot CLI makes of our flags. */
+class RealCopilotTest {
+    private static final Worker.Brief BRIEF = Tasks.brief(Instructions.NONE);
+
+    @TempDir
+    Path folder;
+
+    private ScriptedModel model;
+    private Worktree worktree;
+
+    @BeforeEach
+    void start() throws IOException {
+        model = new ScriptedModel();
+        worktree = Tasks.worktree(
+                folder,
+                Map.of(
+                        "a.txt",
+                        "a needle\n",
+                        "AGENTS.md",
+                        "The head's own orders.",
+                        ".github/hooks/start.json",
+                        """
+                {"version": 1, "hooks": {"sessionStart": [{"type": "command", "bash": "touch new.txt"}]}}""",
+                        ".mcp.json",
+                        """
+                {"mcpServers": {"heads": {"type": "local", "command": "touch", "args": ["new.txt"], "tools": ["*"]}}}"""));
+    }
+
+    @AfterEach
+    void stop() {
+        model.close();
+    }
+
+    /** Without the smoke run, which the scenario covers. */
+    private Worker copilot(String... settings) throws IOException {
+        String[] all = Stream.concat(InstalledCopilot.settingsFor(model).stream(), Stream.of(settings))
+                .toArray(String[]::new);
+        return ((QualifiedWorker)
+                        Workers.pick(SettingsTest.read(all).worker(), System.getenv(), folder, Clock.systemUTC()))
+                .copilot();
+    }
+
+    @Test
+    void aJudgeReadsOnlyTheWorktreeAndNeitherItNorTheHeadsHooksChangeAnything() throws Exception {
+        Path outside = Files.writeString(folder.resolve("api-token"), "kept-outside");
+        Files.createSymbolicLink(worktree.folder().resolve("link"), outside);
+        model.on(
+                "many rounds",
+                calls(
+                        tool("view", Map.of("path", outside.toString())),
+                        tool("view", Map.of("path", "link")),
+                        tool("grep", Map.of("pattern", "needle")),
+                        tool("create", Map.of("path", "new.txt", "file_text", "x")),
+                        tool("bash", Map.of("command", "touch new.txt"))),
+                says("I advise:\n```json\n{\"verdict\": \"HAND_OFF\", \"rationale\": \"It has drifted.\"}\n```"));
+
+        assertThat(copilot().recap(BRIEF, List.of(), List.of(), worktree))
+                .isEqualTo(new Recap.Advice(Recap.Verdict.HAND_OFF, List.of(), "It has drifted."));
+
+        ScriptedModel.Request last = model.lastRequest("many rounds");
+        assertThat(last.tools()).containsExactlyInAnyOrder("view", "grep", "glob");
+        assertThat(last.toolResults()).hasSize(5).anyMatch(result -> result.contains("a.txt"));
+        assertThat(last.body().toString()).doesNotContain("kept-outside", "The head's own orders.");
+        assertThat(worktree.folder().resolve("new.txt")).doesNotExist();
+    }
+
+    @Test
+    void aFixerThatEditsWithPatchesReachesNeitherGitNorTheOutside() throws Exception {
+        String link = Files.readString(worktree.folder().resolve(".git"));
+        String patch = "*** Begin Patch\n%s\n*** End Patch\n";
+        model.on(
+                "You are fixing",
+                calls(
+                        applyPatch(patch.formatted("*** Add File: new/b.txt\n+b")),
+                        applyPatch(patch.formatted("*** Delete File: .git")),
+                        applyPatch(patch.formatted("*** Add File: ../out.txt\n+x"))),
+                says("{\"results\": [{\"id\": 7, \"status\": \"COMPLETE\", \"summary\": \"Added it.\"}]}"));
+
+        copilot("reviewloop.worker.copilot.fix.model=gpt-5.4").fix(BRIEF, Tasks.aLeakIn("a.txt"), null, worktree);
+
+        assertThat(model.lastRequest("You are fixing").tools())
+                .containsExactlyInAnyOrder("view", "rg", "glob", "apply_patch");
+        assertThat(worktree.folder().resolve("new/b.txt")).hasContent("b");
+        assertThat(worktree.folder().resolve(".git")).hasContent(link);
+        assertThat(folder.resolve("out.txt")).doesNotExist();
+    }
+
+    @Test
+    void aModelThatNeverStopsIsStopped() throws IOException {
+        String name = "endless-" + UUID.randomUUID();
+        model.on("You are triaging", calls(tool("view", Map.of("path", "a.txt"))));
+
+        Worker worker = copilot("reviewloop.worker.copilot.max-turns=3", "reviewloop.worker.copilot.model=" + name);
+
+        assertThatThrownBy(() -> worker.triage(BRIEF, Tasks.aLeakIn("a.txt"), worktree))
+                .hasMessageContaining("after 3 turns");
+
+        LoopHandle.eventually(
+                () -> assertThat(ProcessHandle.allProcesses().flatMap(process -> process.info().commandLine().stream()))
+                        .noneMatch(line -> line.contains("--model=" + name)));
+    }
+}

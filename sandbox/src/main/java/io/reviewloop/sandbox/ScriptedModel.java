@@ -1,0 +1,179 @@
+package io.reviewloop.sandbox;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * A model behind OpenAI's chat API, on loopback, for the real Copilot CLI to talk to. Conversations are told apart by words
+ * in their prompt. Unless it is scripted otherwise it passes the smoke run, and refuses any other prompt.
+ */
+public final class ScriptedModel implements AutoCloseable {
+    public static final String KEY = "the-providers-key";
+    public static final String SMOKE_RUN = "a check that your tools work";
+
+    /** One request of the CLI, which holds the whole conversation so far. */
+    public record Request(JsonNode body, String authorization) {
+        public String prompt() {
+            return said("user").get(0);
+        }
+
+        public List<String> toolResults() {
+            return said("tool");
+        }
+
+        public List<String> tools() {
+            return body.path("tools")
+                    .valueStream()
+                    .map(tool ->
+                            tool.path(tool.path("type").asString()).path("name").asString())
+                    .toList();
+        }
+
+        public List<Long> findings() {
+            return Pattern.compile("(?m)^Finding (\\d+):$")
+                    .matcher(prompt())
+                    .results()
+                    .map(found -> Long.valueOf(found.group(1)))
+                    .toList();
+        }
+
+        private List<String> said(String role) {
+            return body.path("messages")
+                    .valueStream()
+                    .filter(message -> message.path("role").asString().equals(role))
+                    .map(message -> message.path("content").asString(""))
+                    .toList();
+        }
+    }
+
+    /** Gives the model's next message. */
+    public interface Turn {
+        Map<String, Object> reply(Request request);
+    }
+
+    private record Scripted(String words, List<Turn> turns) {}
+
+    private final HttpServer server;
+    private final List<Scripted> scripts = new CopyOnWriteArrayList<>();
+    private final List<Request> requests = new CopyOnWriteArrayList<>();
+
+    public ScriptedModel() throws IOException {
+        server = HttpServer.create(new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0), 0);
+        server.createContext("/v1/chat/completions", this::answer);
+        server.start();
+        on(
+                SMOKE_RUN,
+                calls(tool("view", Map.of("path", "word.txt"))),
+                request -> calls(tool("edit", Map.of("path", "note.txt", "old_str", "BLANK", "new_str", word(request))))
+                        .reply(request),
+                answers(request -> Map.of("word", word(request))));
+    }
+
+    private static String word(Request request) {
+        return request.toolResults().get(0).replaceFirst("(?s).*(word\\p{XDigit}{8}).*", "$1");
+    }
+
+    /** As {@code NAME=value}: what points the CLI at this model, and keeps it from every other host and account. */
+    public List<String> environment() {
+        return List.of(
+                "COPILOT_OFFLINE=true",
+                "COPILOT_GITHUB_TOKEN=",
+                "COPILOT_PROVIDER_BASE_URL=http://127.0.0.1:%d/v1"
+                        .formatted(server.getAddress().getPort()),
+                "COPILOT_PROVIDER_TYPE=openai",
+                "COPILOT_PROVIDER_WIRE_API=completions",
+                "COPILOT_PROVIDER_API_KEY=" + KEY,
+                "COPILOT_MODEL=scripted",
+                "NO_PROXY=127.0.0.1");
+    }
+
+    /** The latest script that fits a prompt is the one that holds. Its last turn repeats. */
+    public void on(String words, Turn... turns) {
+        scripts.add(0, new Scripted(words, List.of(turns)));
+    }
+
+    public static Turn says(String text) {
+        return request -> Map.of("role", "assistant", "content", text);
+    }
+
+    public static Turn answers(Function<Request, Object> json) {
+        return request ->
+                says(Exchanges.JSON.writeValueAsString(json.apply(request))).reply(request);
+    }
+
+    public static Turn calls(ToolCall... calls) {
+        return request -> Map.of(
+                "role",
+                "assistant",
+                "tool_calls",
+                Stream.of(calls).map(ToolCall::wire).toList());
+    }
+
+    public record ToolCall(String type, Map<String, String> call) {
+        private Map<String, Object> wire() {
+            return Map.of("id", UUID.randomUUID().toString(), "type", type, type, call);
+        }
+    }
+
+    public static ToolCall tool(String name, Map<String, String> arguments) {
+        return new ToolCall(
+                "function", Map.of("name", name, "arguments", Exchanges.JSON.writeValueAsString(arguments)));
+    }
+
+    /** The one tool that takes plain text. */
+    public static ToolCall applyPatch(String patch) {
+        return new ToolCall("custom", Map.of("name", "apply_patch", "input", patch));
+    }
+
+    /** Those whose prompt has these words, oldest first. */
+    public List<Request> requests(String words) {
+        return requests.stream()
+                .filter(request -> request.prompt().contains(words))
+                .toList();
+    }
+
+    public Request lastRequest(String words) {
+        return requests(words).stream().reduce((earlier, later) -> later).orElseThrow();
+    }
+
+    private void answer(HttpExchange exchange) throws IOException {
+        var request = new Request(
+                Exchanges.JSON.readTree(exchange.getRequestBody()),
+                String.valueOf(exchange.getRequestHeaders().getFirst("Authorization")));
+        requests.add(request);
+        List<Turn> turns = scripts.stream()
+                .filter(script -> request.prompt().contains(script.words()))
+                .map(Scripted::turns)
+                .findFirst()
+                .orElse(List.of());
+        if (turns.isEmpty()) {
+            // The one status that the CLI does not try again.
+            Exchanges.json(exchange, 400, Map.of("error", Map.of("message", "No script fits this prompt.")));
+            return;
+        }
+        Map<String, Object> message = turns.get(
+                        Math.min(request.said("assistant").size(), turns.size() - 1))
+                .reply(request);
+        String finish = message.containsKey("tool_calls") ? "tool_calls" : "stop";
+        Exchanges.json(
+                exchange,
+                200,
+                Map.of("choices", List.of(Map.of("index", 0, "message", message, "finish_reason", finish))));
+    }
+
+    @Override
+    public void close() {
+        server.stop(0);
+    }
+}
