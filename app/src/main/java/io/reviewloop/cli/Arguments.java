@@ -2,7 +2,9 @@ package io.reviewloop.cli;
 
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -11,7 +13,19 @@ import picocli.CommandLine.TypeConversionException;
 
 /** Reads values as people type them. */
 final class Arguments {
+    /** Spring would pass over any other option without a word. */
+    private static final Pattern SETTING = Pattern.compile("(?s)--(?:[\\w-]+\\.[^=\\s]+=.*|debug|trace)");
+
     private Arguments() {}
+
+    static Optional<String> faultInSettings(List<String> settings) {
+        return settings.stream()
+                .filter(SETTING.asMatchPredicate().negate())
+                .findFirst()
+                .map(setting ->
+                        "%s is not a setting. Write its whole name and its value as one word, such as --reviewloop.max-rounds=10."
+                                .formatted(setting.split("=", 2)[0]));
+    }
 
     /** Takes {@code dry-run} as well as the API's {@code DRY_RUN}. */
     static <E extends Enum<E>> ITypeConverter<E> choice(Class<E> type) {

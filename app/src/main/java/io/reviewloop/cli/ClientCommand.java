@@ -59,11 +59,9 @@ abstract class ClientCommand implements Callable<Integer> {
     }
 
     private Path dataFolder() {
-        String given = dataDir != null
-                ? dataDir
-                : shell.variable("REVIEWLOOP_DATA_DIR").orElse("~/.reviewloop");
-        // A shell leaves the tilde of --data-dir=~/folder as it is.
-        return shell.folder()
-                .resolve(given.startsWith("~/") ? System.getProperty("user.home") + given.substring(1) : given);
+        return shell.path(
+                dataDir != null
+                        ? dataDir
+                        : shell.variable("REVIEWLOOP_DATA_DIR").orElse("~/.reviewloop"));
     }
 }

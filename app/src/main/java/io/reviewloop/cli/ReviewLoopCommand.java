@@ -6,6 +6,8 @@ import io.reviewloop.loop.LoopService;
 import io.reviewloop.model.Effort;
 import io.reviewloop.model.LoopState;
 import io.reviewloop.model.Mode;
+import io.reviewloop.worker.Worker;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -24,13 +26,18 @@ public final class ReviewLoopCommand {
         Optional<LoopService> start(List<String> settings);
     }
 
-    private ReviewLoopCommand() {}
-
-    public static CommandLine with(Launcher launcher) {
-        return with(launcher, Shell.ofProcess());
+    /** Makes the judge that the service would have with these arguments. It may keep files in the folder. */
+    public interface Judges {
+        Worker open(List<String> settings, Path folder);
     }
 
-    public static CommandLine with(Launcher launcher, Shell shell) {
+    private ReviewLoopCommand() {}
+
+    public static CommandLine with(Launcher launcher, Judges judges) {
+        return with(launcher, judges, Shell.ofProcess());
+    }
+
+    public static CommandLine with(Launcher launcher, Judges judges, Shell shell) {
         return new CommandLine(new ReviewLoopCommand())
                 .addSubcommand(new CommandLine(new ServeCommand(launcher)).setUnmatchedOptionsArePositionalParams(true))
                 .addSubcommand(new AddCommand(shell))
@@ -42,6 +49,9 @@ public final class ReviewLoopCommand {
                 .addSubcommand(new ControlCommand.Stop(shell))
                 .addSubcommand(new ApproveCommand(shell))
                 .addSubcommand(new DecideCommand(shell))
+                .addSubcommand(
+                        new CommandLine(new EvalCommand(judges, shell)).setUnmatchedOptionsArePositionalParams(true))
+                .addSubcommand(new ExportCommand(shell))
                 .registerConverter(Mode.class, Arguments.choice(Mode.class))
                 .registerConverter(Effort.class, Arguments.choice(Effort.class))
                 .registerConverter(LoopState.class, Arguments.choice(LoopState.class))

@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
@@ -19,8 +18,6 @@ import picocli.CommandLine.Parameters;
         description = "Starts the service, and registers the given pull requests.",
         customSynopsis = "reviewloop serve [PULL_REQUEST...] [--setting=value...]")
 final class ServeCommand implements Callable<Integer> {
-    /** Spring would pass over any other option without a word. */
-    private static final Pattern SETTING = Pattern.compile("(?s)--(?:[\\w-]+\\.[^=\\s]+=.*|debug|trace)");
 
     @Parameters(
             paramLabel = "PULL_REQUEST",
@@ -37,13 +34,10 @@ final class ServeCommand implements Callable<Integer> {
     public Integer call() {
         List<String> settings =
                 arguments.stream().filter(argument -> argument.startsWith("-")).toList();
-        for (String setting : settings) {
-            if (!SETTING.matcher(setting).matches()) {
-                System.err.printf(
-                        "%s is not a setting. Write its whole name and its value as one word, such as --reviewloop.max-rounds=10.%n",
-                        setting.split("=", 2)[0]);
-                return CommandLine.ExitCode.USAGE;
-            }
+        Optional<String> fault = Arguments.faultInSettings(settings);
+        if (fault.isPresent()) {
+            System.err.println(fault.get());
+            return CommandLine.ExitCode.USAGE;
         }
         Optional<LoopService> loops = launcher.start(settings);
         loops.ifPresent(service -> arguments.stream()

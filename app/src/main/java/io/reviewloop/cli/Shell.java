@@ -41,6 +41,11 @@ public record Shell(
         }
     }
 
+    /** A shell leaves the tilde of {@code --option=~/folder} as it is. */
+    Path path(String given) {
+        return folder.resolve(given.startsWith("~/") ? System.getProperty("user.home") + given.substring(1) : given);
+    }
+
     /** A blank variable counts as unset. */
     Optional<String> variable(String name) {
         return Optional.ofNullable(environment.get(name)).map(String::strip).filter(value -> !value.isEmpty());

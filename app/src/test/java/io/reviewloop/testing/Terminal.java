@@ -2,8 +2,10 @@ package io.reviewloop.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.reviewloop.OfflineJudge;
 import io.reviewloop.cli.ReviewLoopCommand;
 import io.reviewloop.cli.Shell;
+import io.reviewloop.worker.Worker;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.PipedReader;
@@ -12,6 +14,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -49,10 +52,19 @@ public final class Terminal {
                                 settings -> {
                                     throw new AssertionError("Only serve may start the service");
                                 },
+                                Terminal::judge,
                                 shell)
                         .execute(Stream.of(arguments).map(String::valueOf).toArray(String[]::new)),
                 command -> new Thread(command, "command-line").start());
         return run;
+    }
+
+    /** Where Copilot CLI is installed, no test may reach a real model through it. */
+    private static Worker judge(List<String> settings, Path folder) {
+        return OfflineJudge.open(
+                Stream.concat(settings.stream(), Stream.of("--reviewloop.worker.copilot.program=no-copilot-in-tests"))
+                        .toList(),
+                folder);
     }
 
     public static final class Run {

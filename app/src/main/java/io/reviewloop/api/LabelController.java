@@ -1,0 +1,38 @@
+package io.reviewloop.api;
+
+import io.reviewloop.loop.LabelService;
+import io.reviewloop.model.LabelledComment;
+import io.reviewloop.model.Prose;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import org.jspecify.annotations.Nullable;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@RequestMapping("/api/v1")
+@Tag(name = "evaluation")
+class LabelController {
+    private final LabelService labels;
+
+    LabelController(LabelService labels) {
+        this.labels = labels;
+    }
+
+    @GetMapping("/labelled-comments")
+    @Operation(summary = "List decided findings as labelled comments, for reviewloop eval")
+    Page<LabelledComment> list(
+            @RequestParam @Nullable String repository,
+            @RequestParam(defaultValue = "false") boolean peopleOnly,
+            @RequestParam @Nullable Integer limit,
+            @RequestParam @Nullable String cursor) {
+        String name = repository == null || repository.isBlank() ? null : Prose.storable(repository.strip());
+        return Page.of(
+                limit,
+                cursor,
+                comment -> Long.parseLong(comment.id()),
+                (after, size) -> labels.list(name, peopleOnly, after, size));
+    }
+}

@@ -1,0 +1,67 @@
+package io.reviewloop.scenarios;
+
+import static io.reviewloop.sandbox.InlineComment.on;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import io.reviewloop.sandbox.Script;
+import io.reviewloop.testing.Rig;
+import io.reviewloop.testing.Terminal;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.json.JsonMapper;
+
+class ExportTest extends Scenario {
+    @Test
+    void aLoopsHistoryExportsWithPeoplesOverrulingsAndIsReadByEval(@TempDir Path folder) throws IOException {
+        var pr = pullRequest();
+        pr.copilot()
+                .will(Script.findings(
+                        on("a.txt", 1, "Off by one."),
+                        on("a.txt", 9, "Split the module."),
+                        on("b.txt", 1, "Who knows.")));
+        pr.worker().judges("Split", "escalate.design", "That is the author's call.");
+        pr.worker().judges("Who knows", "escalate.unsure", "It is unclear.");
+        var loop = register(pr);
+        String repository = loop.converges().repository();
+        var terminal = new Terminal(folder, rig.dataFolder());
+        terminal.environment.putAll(Map.of("REVIEWLOOP_URL", rig.api().url(), "REVIEWLOOP_API_TOKEN", Rig.API_TOKEN));
+        terminal.run("decide", loop.finding("Split").id(), "decline", "It is fine as one.")
+                .exits(0);
+
+        String exported = terminal.run("export", "--repository", repository.toUpperCase(Locale.ROOT))
+                .exits(0)
+                .out();
+
+        assertThat(exported.lines().map(JsonMapper.shared()::readTree))
+                .extracting(
+                        line -> line.path("body").asString(),
+                        line -> line.path("label").asString(),
+                        line -> line.path("labelledBy").asString(),
+                        line -> line.path("defect").toString())
+                .containsExactly(
+                        tuple("Off by one.", "fix", "judge", "true"),
+                        tuple("Split the module.", "decline", "person", "null"));
+        assertThat(terminal.run("export", "--repository", repository, "--people-only")
+                        .exits(0)
+                        .out())
+                .hasLineCount(1)
+                .contains("Split the module.");
+
+        Files.writeString(folder.resolve("history.jsonl"), exported);
+        assertThat(terminal.run("eval", "history.jsonl", "--reviewloop.worker.kind=rules")
+                        .exits(0)
+                        .out())
+                .contains("on 2 comments", "own earlier decision: 1 label");
+        assertThat(terminal.run("eval", "history.jsonl", "--people-only", "--reviewloop.worker.kind=rules")
+                        .exits(0)
+                        .out())
+                .contains("on 1 comment,")
+                .doesNotContain("own earlier decision");
+    }
+}
