@@ -27,6 +27,9 @@ human-threads: escalate
 #   verified  any that passes `verify`
 suggestions: spelling
 
+# With auto-merge on, in a merge queue or once somebody has approved, a round waits for a person. `off` lets it go ahead.
+merge-guard: on
+
 # LITE, BALANCED, MAX or ADAPTIVE. An effort given at registration wins.
 effort: BALANCED
 

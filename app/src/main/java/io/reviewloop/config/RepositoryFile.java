@@ -1,6 +1,5 @@
 package io.reviewloop.config;
 
-import io.reviewloop.model.ShellCommand;
 import io.reviewloop.model.Commands;
 import io.reviewloop.model.Effort;
 import io.reviewloop.model.Problem;
@@ -8,6 +7,7 @@ import io.reviewloop.model.Prose;
 import io.reviewloop.model.RepositoryRules;
 import io.reviewloop.model.RepositoryRules.HumanThreads;
 import io.reviewloop.model.RepositoryRules.Suggestions;
+import io.reviewloop.model.ShellCommand;
 import io.reviewloop.text.Replies;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -26,7 +26,15 @@ public final class RepositoryFile {
 
     private static final int LARGEST = 64 * 1024;
     private static final List<String> KEYS = List.of(
-            "verify", "format", "protected-paths", "human-threads", "suggestions", "effort", "rubric", "templates");
+            "verify",
+            "format",
+            "protected-paths",
+            "human-threads",
+            "suggestions",
+            "merge-guard",
+            "effort",
+            "rubric",
+            "templates");
 
     private RepositoryFile() {}
 
@@ -47,6 +55,9 @@ public final class RepositoryFile {
                         .toList(),
                 field.apply("human-threads").choice(HumanThreads.class).orElse(defaults.humanThreads()),
                 field.apply("suggestions").choice(Suggestions.class).orElse(defaults.suggestions()),
+                field.apply("merge-guard")
+                        .choice(RepositoryRules.MergeGuard.class)
+                        .orElse(defaults.mergeGuard()),
                 field.apply("effort").choice(Effort.class).orElse(null),
                 Rubric.readExtra(field.apply("rubric")),
                 templates(field.apply("templates")));

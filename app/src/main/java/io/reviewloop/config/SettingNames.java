@@ -30,11 +30,7 @@ final class SettingNames {
             .toList();
 
     /** Reserved for features that this release lacks. Nothing is at risk without them, so they only get a warning. */
-    private static final List<String> WITHOUT_EFFECT =
-            List.of("reviewloop.quiet-period", "reviewloop.checks.timeout", "reviewloop.github.webhook-secret");
-
-    /** Reserved too, but whoever sets one of these relies on a limit that would not hold. */
-    private static final List<String> UNSUPPORTED = List.of("reviewloop.spend.per-loop", "reviewloop.spend.per-day");
+    private static final List<String> WITHOUT_EFFECT = List.of("reviewloop.github.webhook-secret");
 
     /** Ours but no settings, and those that Kubernetes adds for a service named reviewloop. */
     private static final Pattern OTHER_VARIABLES =
@@ -72,11 +68,7 @@ final class SettingNames {
             log.warn("{} has no effect in this release.", given);
             return;
         }
-        if (find(given, UNSUPPORTED).isPresent()) {
-            throw Problem.invalid(
-                    "%s is not supported in this release, so it would not hold. Remove it; docs/settings.md has the limits that do."
-                            .formatted(given));
-        }
+
         if (given.matches("(?i)reviewloop[._]notify[._]routes.*") && chosenName.equals(ANY_NAME)) {
             throw Problem.invalid(
                     "%s is not a setting. Each route needs a name that starts with a letter, as in reviewloop.notify.routes.payments.slack.url."

@@ -31,6 +31,8 @@ final class Cargo implements Tool {
 
     @Override
     public List<ShellCommand> format(BaseFiles files, String workflows) {
-        return FORMATTER.matcher(workflows).find() ? List.of(new ShellCommand("cargo fmt --all", "Cargo.toml")) : List.of();
+        return FORMATTER.matcher(workflows).find()
+                ? List.of(new ShellCommand("cargo fmt --all", "Cargo.toml"))
+                : List.of();
     }
 }

@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import io.reviewloop.discovery.Tool.Role;
 import io.reviewloop.model.BaseFiles;
-import io.reviewloop.model.ShellCommand;
 import io.reviewloop.model.Commands;
+import io.reviewloop.model.ShellCommand;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -51,7 +51,8 @@ final class Make implements Tool {
         return Stream.of(targets)
                 .filter(target -> isHarmless(target, files))
                 .limit(1)
-                .map(target -> new ShellCommand("make " + target, makefile(files).orElseThrow()))
+                .map(target ->
+                        new ShellCommand("make " + target, makefile(files).orElseThrow()))
                 .toList();
     }
 

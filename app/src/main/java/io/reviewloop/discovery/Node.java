@@ -69,8 +69,8 @@ final class Node implements Tool {
                         && installsHarmlessly(files)
                         && REWRITES.matcher(scripts.getOrDefault(name, "")).find())
                 .findFirst()
-                .map(name ->
-                        List.of(install(files), new ShellCommand("%s run %s".formatted(manager(files), name), MANIFEST)))
+                .map(name -> List.of(
+                        install(files), new ShellCommand("%s run %s".formatted(manager(files), name), MANIFEST)))
                 .orElse(List.of());
     }
 

@@ -69,7 +69,8 @@ final class Python implements Tool {
         List<ShellCommand> installs = own.stream().anyMatch(command -> plays(Role.INSTALL, command, files))
                 ? List.of()
                 : installs(own.get(own.size() - 1), files);
-        List<ShellCommand> all = Stream.concat(installs.stream(), commands.stream()).toList();
+        List<ShellCommand> all =
+                Stream.concat(installs.stream(), commands.stream()).toList();
         return all.stream()
                 .filter(command ->
                         PIP.matcher(Scripts.withoutAssignments(command.text())).matches())

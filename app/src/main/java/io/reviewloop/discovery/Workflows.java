@@ -3,8 +3,8 @@ package io.reviewloop.discovery;
 import static java.util.stream.Collectors.joining;
 
 import io.reviewloop.model.BaseFiles;
-import io.reviewloop.model.ShellCommand;
 import io.reviewloop.model.Prose;
+import io.reviewloop.model.ShellCommand;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;

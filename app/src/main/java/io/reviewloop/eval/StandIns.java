@@ -8,6 +8,7 @@ import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.PullRequestRef;
 import io.reviewloop.model.ReviewThread;
 import io.reviewloop.worker.Worker;
+import java.util.List;
 
 /** What a loop would have learnt from GitHub, made up from a labelled comment. */
 final class StandIns {
@@ -24,10 +25,11 @@ final class StandIns {
                 "",
                 PullRequest.State.OPEN,
                 false,
+                false,
+                List.of(),
                 "",
-                "",
-                commit,
-                false);
+                new PullRequest.Head(comment.repo(), "", commit, false, true, false),
+                new PullRequest.Merging(PullRequest.Mergeable.MERGEABLE, false, false));
     }
 
     /** The checkout is taken to be the code that was commented on. */
@@ -49,6 +51,7 @@ final class StandIns {
                 "",
                 comment.author(),
                 comment.code());
-        return new Worker.Assignment(new Finding(id, remark, Finding.Standing.OPEN, 0, null, null, null), anchor);
+        return new Worker.Assignment(
+                new Finding(id, remark, Finding.Standing.OPEN, Finding.Past.NONE, null, null, null), anchor);
     }
 }

@@ -6,6 +6,7 @@ import io.reviewloop.model.Decision;
 import io.reviewloop.model.Prose;
 import io.reviewloop.model.Rail;
 import io.reviewloop.model.RepositoryRules;
+import io.reviewloop.model.Rewording;
 import io.reviewloop.model.TreeDiff;
 import io.reviewloop.model.TreeDiff.Kind;
 import java.util.ArrayList;
@@ -34,6 +35,12 @@ public final class DiffCheck {
                 .or(() -> link(diff))
                 .or(() -> submodule(diff))
                 .or(() -> tooWide(diff));
+    }
+
+    public Optional<Decision> objectionTo(Rewording rewording) {
+        return new Secrets(servicesSecrets.get())
+                .kindIn(rewording.replacement(), rewording.passage())
+                .map(kind -> thrownAway(Rail.SECRET, "adds %s to the description".formatted(kind)));
     }
 
     /** For a repository inside the worktree that git cannot even record. */

@@ -27,7 +27,7 @@ public class Labels {
                 FROM finding JOIN loop ON loop.id = finding.loop_id
                 WHERE finding.id > ?
                   AND lower(loop.owner || '/' || loop.name) = lower(coalesce(?, loop.owner || '/' || loop.name))
-                  AND (rule = ? OR (NOT ? AND revision = 0 AND (rule = ? OR rule NOT LIKE 'rail.%') AND rule <> 'escalate.unsure'))
+                  AND (rule = ? OR (NOT ? AND NOT ruled AND (rule = ? OR rule NOT LIKE 'rail.%') AND rule <> 'escalate.unsure'))
                 ORDER BY finding.id LIMIT ?""", afterId, repository, Rail.PERSON.id(), peopleOnly, Rail.FIXER_DECLINED.id(), limit)
                 .query(Row.as(Labels::comment))
                 .list();

@@ -8,13 +8,14 @@ import io.reviewloop.model.Problem;
 import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.PullRequestRef;
 import io.reviewloop.model.Snapshot;
+import io.reviewloop.workspace.Verifier;
 import java.util.Locale;
 import java.util.Optional;
 import org.springframework.stereotype.Component;
 
 /** Finds the pull request that somebody pasted, and says whether it may have a loop. */
 @Component
-record Admission(GitHub github, Policy.Limits limits) {
+record Admission(GitHub github, Policy.Limits limits, Verifier verifier) {
     PullRequest admit(String pasted, Loop.Options options) {
         PullRequestRef ref = PullRequestRef.parse(pasted, github.host().web());
         PullRequest pullRequest = find(ref)
@@ -28,7 +29,8 @@ record Admission(GitHub github, Policy.Limits limits) {
                     "%s is %s. Only an open pull request can be registered."
                             .formatted(ref, pullRequest.state().name().toLowerCase(Locale.ROOT)));
         }
-        Optional<String> objection = limits.privacy().objection(pullRequest, options);
+        Optional<String> objection =
+                limits.privacy().objection(pullRequest, options).or(() -> verifier.refusal(pullRequest));
         if (objection.isPresent()) {
             throw new Problem(Problem.Kind.REFUSED, objection.get());
         }

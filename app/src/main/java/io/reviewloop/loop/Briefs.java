@@ -1,6 +1,8 @@
 package io.reviewloop.loop;
 
 import io.reviewloop.config.Rubric;
+import io.reviewloop.model.Commands;
+import io.reviewloop.model.RepositoryRules;
 import io.reviewloop.worker.Instructions;
 import io.reviewloop.worker.Worker;
 import org.springframework.stereotype.Component;
@@ -12,9 +14,11 @@ class Briefs {
     Worker.Brief of(Context context) {
         Repositories.Base base = context.base();
         context.branch().require(context.snapshot().head());
+        // The rules worker takes a command for a promise that nothing is pushed unverified.
+        RepositoryRules rules = base.builds().leftToChecks() ? base.rules().with(Commands.UNSTATED) : base.rules();
         return new Worker.Brief(
                 context.pullRequest(),
-                base.rules(),
+                rules,
                 Rubric.of(base.rules()),
                 Instructions.at(base.mirror(), base.commit()),
                 context.ledger().findings(),

@@ -22,6 +22,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,10 +32,15 @@ import org.jspecify.annotations.Nullable;
 final class FixRound {
     private static final int RETRIES = 2;
 
-    /** With a {@code headFailure}, nothing could be verified and no fix is to be used. */
+    /**
+     * What the round came to. With a {@code headFailure}, nothing could be verified and no edit is to be used.
+     *
+     * @param reworded the findings that a correction of the description settles alone
+     */
     record Result(
             Verification.Passed verified,
             Map<Finding, FixResult> fixed,
+            Map<Finding, FixResult> reworded,
             Map<Finding, Decision> unfixed,
             boolean headPasses,
             Verification.@Nullable Failed headFailure) {}
@@ -47,6 +53,7 @@ final class FixRound {
 
     private final Map<String, Verification> verified = new HashMap<>();
     private final Map<Finding, FixResult> fixed = new TreeMap<>(Comparator.comparingLong(Finding::id));
+    private final Map<Finding, FixResult> reworded = new HashMap<>();
     private final Map<Finding, Decision> unfixed = new HashMap<>();
     /** The head and every edit that has passed so far. */
     private Verification.Passed accepted;
@@ -71,6 +78,7 @@ final class FixRound {
         return new Result(
                 accepted,
                 fixed,
+                reworded,
                 unfixed,
                 verified.get(head) instanceof Verification.Passed,
                 verified.get(head) instanceof Verification.Failed failure ? failure : null);
@@ -79,7 +87,7 @@ final class FixRound {
     private void admit(List<Edit> offered) {
         List<Edit> edits = new ArrayList<>();
         String tree = accepted.tree();
-        for (Edit edit : offered) {
+        for (Edit edit : offered.stream().flatMap(this::withoutBystanders).toList()) {
             tree = stack(edit, tree, edits);
         }
         if (edits.isEmpty()) {
@@ -94,7 +102,7 @@ final class FixRound {
             admit(edits.subList(edits.size() / 2, edits.size()));
         } else if (outcome instanceof Verification.Stopped stopped) {
             edits.get(0).findings().forEach(finding -> unfixed.put(finding, stopped.why()));
-        } else if (edits.get(0).fixed().size() > 1) {
+        } else if (edits.get(0).fixed().size() > 1 && !fixers.takeWholeRound()) {
             // One diff for several findings cannot be taken apart, so each is made again by itself.
             admit(fixers.runAll(edits.get(0).findings().stream().map(List::of).toList()));
         } else {
@@ -102,10 +110,27 @@ final class FixRound {
         }
     }
 
+    /** Where one of a file's findings asks to undo an earlier fix, each is made again by itself, so the others go on. */
+    private Stream<Edit> withoutBystanders(Edit edit) {
+        boolean shared = edit.unfixed().size() > 1
+                && edit.unfixed().values().stream().allMatch(why -> why.isBy(Rail.OSCILLATION));
+        return shared && !fixers.takeWholeRound()
+                ? fixers
+                        .runAll(edit.unfixed().keySet().stream()
+                                .sorted(Comparator.comparingLong(Finding::id))
+                                .map(List::of)
+                                .toList())
+                        .stream()
+                : Stream.of(edit);
+    }
+
     /** Puts an edit on top of the tree, adds it to {@code stacked} if anything is left of it, and gives the new tree. */
     private String stack(Edit edit, String tree, List<Edit> stacked) {
         unfixed.putAll(edit.unfixed());
-        if (edit.fixed().isEmpty()) {
+        if (edit.patch().isEmpty()) {
+            reworded.putAll(edit.fixed());
+        }
+        if (edit.fixed().isEmpty() || edit.patch().isEmpty()) {
             return tree;
         }
         Optional<String> applied = worktree.apply(tree, edit.patch());
@@ -153,23 +178,19 @@ final class FixRound {
                     edit.findings(),
                     accepted.tree(),
                     new Worker.FailedAttempt(edit.patch(), "$ " + failure.command() + "\n" + failure.log()));
-            if (next.fixed().isEmpty()) {
+            if (next.stopped()) {
+                unfixed.putAll(next.unfixed());
+                return;
+            }
+            if (next.fixed().isEmpty() || next.patch().isEmpty()) {
                 break;
             }
             unfixed.putAll(next.unfixed());
             edit = next;
-            Optional<Verification.Failed> again =
-            if (edit.stopped()) {
-                unfixed.putAll(edit.unfixed());
-                return;
-            }
-            if (edit.fixed().isEmpty()) {
-                break;
-            }
             Verification outcome =
                     tryToAccept(worktree.apply(accepted.tree(), edit.patch()).orElseThrow(), List.of(edit));
             if (outcome instanceof Verification.Stopped stopped) {
-                unfixed.put(finding, stopped.why());
+                edit.findings().forEach(finding -> unfixed.put(finding, stopped.why()));
             }
             if (!(outcome instanceof Verification.Failed again)) {
                 return;

@@ -9,6 +9,7 @@ import io.reviewloop.model.Patch;
 import io.reviewloop.model.Rail;
 import io.reviewloop.model.TreeDiff;
 import io.reviewloop.rules.Triage;
+import io.reviewloop.rules.Undoing;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.workspace.Mirror;
 import io.reviewloop.workspace.Worktree;
@@ -17,6 +18,8 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -36,7 +39,7 @@ final class Fixers {
      * @param base the tree that it started from
      * @param fixed the findings that {@code patch} answers; if there are none, the patch is not to be used
      * @param unfixed the rest, with the decision that replaces FIX
-     * @param stopped whether the diff check threw the edit away
+     * @param stopped whether a check threw the edit away
      */
     record Edit(
             String base,
@@ -73,9 +76,11 @@ final class Fixers {
     private final Context context;
     private final Mirror mirror;
     private final DiffCheck check;
+    private final Undoing undoing;
     private final FixerSlots slots;
 
-    Fixers(Worker worker, Worker.Brief brief, Context context, DiffCheck check, FixerSlots slots) {
+    Fixers(Worker worker, Worker.Brief brief, Context context, DiffCheck check, Undoing undoing, FixerSlots slots) {
+        this.undoing = undoing;
         this.worker = worker;
         this.brief = brief;
         this.context = context;
@@ -131,13 +136,23 @@ final class Fixers {
                     worker.fix(brief, findings.stream().map(context::assignment).toList(), failed, worktree);
             String edited = worktree.capture();
             TreeDiff diff = mirror.inspect(tree, edited);
-            return check.objectionTo(diff, context.rules())
-                    .map(objection -> Edit.stopped(tree, findings, objection))
+            Optional<Decision> objection = check.objectionTo(diff, context.rules())
+                    .or(() -> results.stream()
+                            .map(FixResult::rewording)
+                            .filter(Objects::nonNull)
+                            .flatMap(rewording -> check.objectionTo(rewording).stream())
+                            .findFirst());
+            if (objection.isPresent()) {
+                return Edit.stopped(tree, findings, objection.get());
+            }
+            Patch patch = mirror.diff(tree, edited);
+            return undoing.objection(findings, patch.files())
+                    .map(why -> Edit.stopped(tree, findings, why))
                     .orElseGet(() -> sort(
                             findings,
                             results,
                             tree,
-                            mirror.diff(tree, edited),
+                            patch,
                             diff.entries().stream().map(TreeDiff.Entry::stat).toList()));
         } catch (Worktree.NestedRepository e) {
             return Edit.stopped(tree, findings, DiffCheck.nestedRepository());
@@ -153,7 +168,7 @@ final class Fixers {
         Map<Finding, Decision> unfixed = new LinkedHashMap<>();
         for (Finding finding : findings) {
             FixResult result = Triage.resultFor(finding, results);
-            if (result.claimsEdit() && !patch.isEmpty()) {
+            if (result.claimsEdit() && (!patch.isEmpty() || result.rewording() != null)) {
                 fixed.put(finding, result);
             } else {
                 unfixed.put(finding, Triage.withoutEdit(finding, result));

@@ -7,11 +7,15 @@ import io.reviewloop.model.Finding;
 import io.reviewloop.model.FixResult;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.Prose;
+import io.reviewloop.model.Rewording;
+import io.reviewloop.rules.Undoing;
+import io.reviewloop.text.Inert;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.workspace.Verifier;
 import io.reviewloop.workspace.Worktree;
 import java.util.List;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /** Turns findings into one verified change, and stores it for the push. */
@@ -20,13 +24,15 @@ record Fixing(
         Worker worker,
         Verifier verifier,
         Briefs briefs,
-        Commits commits,OwnWork ownWork,
+        Commits commits,
+        OwnWork ownWork,
         DiffCheck check,
         FixerSlots slots,
         Store store) {
     void fix(Context context, List<Finding> findings) {
         Loop loop = context.loop();
-        var fixers = new Fixers(worker, briefs.of(context), context, check, slots);
+        var fixers = new Fixers(
+                worker, briefs.of(context), context, check, new Undoing(ownWork.footprints(context.ledger())), slots);
         FixRound.Result result;
         try (Worktree worktree =
                 context.base().mirror().checkOut(context.snapshot().head())) {
@@ -34,6 +40,7 @@ record Fixing(
         }
         store.fenced(loop, () -> {
             result.unfixed().forEach((finding, decision) -> store.findings().decide(finding.id(), decision));
+            result.reworded().forEach((finding, fix) -> keep(finding, null, fix));
             if (result.headPasses()) {
                 store.loops().setPassingHead(loop.id(), context.snapshot().head());
             }
@@ -57,16 +64,19 @@ record Fixing(
                         draft,
                         List.of(),
                         ownWork.scope(context).reachOf(draft.files()));
-        result.fixed()
-                .forEach((finding, fix) -> store.findings()
-                        .setFix(
-                                finding.id(),
-                                new Finding.Fix(
-                                        changeId,
-                                        fix.status() == FixResult.Status.COMPLETE,
-                                        fix.summary(),
-                                        null,
-                                        null)));
+        result.fixed().forEach((finding, fix) -> keep(finding, changeId, fix));
+    }
+
+    private void keep(Finding finding, @Nullable Long changeId, FixResult result) {
+        Rewording given = result.rewording();
+        Rewording inert = given == null
+                ? null
+                : new Rewording(given.passage(), Inert.description(given.replacement(), given.passage()), false);
+        store.findings()
+                .setFix(
+                        finding.id(),
+                        new Finding.Fix(
+                                changeId, result.status() == FixResult.Status.COMPLETE, result.summary(), null, inert));
     }
 
     private String brokenHead(Context context, Verifier.Verification.Failed failure) {

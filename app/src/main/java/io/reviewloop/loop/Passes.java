@@ -124,7 +124,9 @@ class Passes {
                     continue;
                 }
             }
-            var policy = new Policy(limits, base == null ? RepositoryRules.DEFAULTS : base.rules(), Policy.Builds.HERE);
+            var policy = base == null
+                    ? new Policy(limits, RepositoryRules.DEFAULTS, Policy.Builds.HERE)
+                    : new Policy(limits, base.rules(), base.builds());
             Instant now = clock.instant();
             Ledger ledger = observe(loop, snapshot, policy, now);
             Step step = Rules.decide(snapshot, ledger, policy, now);

@@ -3,6 +3,7 @@ package io.reviewloop.loop;
 import io.reviewloop.config.RepositoryFile;
 import io.reviewloop.discovery.Discovery;
 import io.reviewloop.ledger.Plans;
+import io.reviewloop.model.Policy;
 import io.reviewloop.model.Problem;
 import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.RepositoryRules;
@@ -17,8 +18,8 @@ import org.springframework.util.ConcurrentLruCache;
 /** Reads what a repository says about itself. All of it comes from the base branch, which the pull request cannot change. */
 @Component
 class Repositories {
-    /** The base branch's tip, and the rules that its files give. */
-    record Base(Mirror mirror, String commit, RepositoryRules rules) {}
+    /** The base branch's tip, the rules that its files give, and how fixes are verified by them. */
+    record Base(Mirror mirror, String commit, RepositoryRules rules, Policy.Builds builds) {}
 
     private record Tip(Mirror mirror, String commit) {}
 
@@ -41,7 +42,13 @@ class Repositories {
         Mirror mirror = mirrors.of(pullRequest.ref());
         String tip = mirror.remote().fetch(pullRequest.baseBranch());
         try {
-            var base = new Base(mirror, tip, rules.get(new Tip(mirror, tip)));
+            var base = new Base(
+                    mirror,
+                    tip,
+                    rules.get(new Tip(mirror, tip)),
+                    new Policy.Builds(
+                            verifier.leavesToChecks(pullRequest),
+                            verifier.refusal(pullRequest).orElse(null)));
             plans.record(
                     pullRequest.id(),
                     verifier.plan(pullRequest, tip, base.rules().commands()));

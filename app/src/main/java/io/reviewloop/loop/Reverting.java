@@ -45,6 +45,12 @@ record Reverting(Verifier verifier, Commits commits, Store store) {
                         context,
                         "With our commits reverted, `%s` fails.".formatted(Prose.clip(failure.command(), 200)),
                         " The log ends:\n" + Prose.tail(failure.log(), 1200));
+            } else if (verification instanceof Verification.Stopped stopped) {
+                giveUp(
+                        context,
+                        "The revert does not pass the diff check. "
+                                + stopped.why().rationale(),
+                        "");
             } else {
                 keep(context, changes, context.draft(head, (Verification.Passed) verification));
             }

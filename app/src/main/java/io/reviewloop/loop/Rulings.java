@@ -76,7 +76,7 @@ record Rulings(Store store, Runs runs, Worker worker) {
         }
         if (action == Action.FIX && !worker.canFix(finding)) {
             throw Problem.conflict(
-                    "The %s worker cannot make this fix, as the comment has no suggestion to apply. Fix it yourself, decline it, or set reviewloop.worker.command."
+                    "The %s worker cannot make this fix, as the comment has no suggestion to apply. Fix it yourself, decline it, or give the service a model: install Copilot CLI, or set reviewloop.worker.command."
                             .formatted(worker.name()));
         }
     }

@@ -1,12 +1,22 @@
 package io.reviewloop.model;
 
-/** What a fixer says it did about one finding. */
-public record FixResult(long findingId, Status status, String summary) {
+import org.jspecify.annotations.Nullable;
+
+/** What a fixer says it did about one finding, and how it would correct the description for it. */
+public record FixResult(
+        long findingId,
+        Status status,
+        String summary,
+        @Nullable Rewording rewording) {
     public enum Status {
         COMPLETE,
         PARTIAL,
         BLOCKED,
         DECLINED
+    }
+
+    public FixResult(long findingId, Status status, String summary) {
+        this(findingId, status, summary, null);
     }
 
     public boolean claimsEdit() {

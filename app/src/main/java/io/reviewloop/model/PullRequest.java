@@ -25,6 +25,8 @@ public record PullRequest(
     }
 
     /**
+     * Where its commits are.
+     *
      * @param repository as owner/name; null for a fork that was deleted
      * @param editable false for a fork that is not ours, and that maintainers may not edit
      */

@@ -15,11 +15,19 @@ public record RepositoryRules(
         List<String> protectedPaths,
         HumanThreads humanThreads,
         Suggestions suggestions,
+        MergeGuard mergeGuard,
         @Nullable Effort effort,
         List<RubricRule> rubric,
         Map<String, String> templates) {
     public static final RepositoryRules DEFAULTS = new RepositoryRules(
-            Commands.UNSTATED, List.of(), HumanThreads.ESCALATE, Suggestions.SPELLING, null, List.of(), Map.of());
+            Commands.UNSTATED,
+            List.of(),
+            HumanThreads.ESCALATE,
+            Suggestions.SPELLING,
+            MergeGuard.ON,
+            null,
+            List.of(),
+            Map.of());
 
     public enum HumanThreads {
         ESCALATE,
@@ -33,6 +41,12 @@ public record RepositoryRules(
         VERIFIED
     }
 
+    /** Whether a round that could merge the pull request, or dismiss an approval, waits for a person. */
+    public enum MergeGuard {
+        ON,
+        OFF
+    }
+
     public List<String> verify() {
         return commands.verify().stream().map(ShellCommand::text).toList();
     }
@@ -42,6 +56,7 @@ public record RepositoryRules(
     }
 
     public RepositoryRules with(Commands others) {
-        return new RepositoryRules(others, protectedPaths, humanThreads, suggestions, effort, rubric, templates);
+        return new RepositoryRules(
+                others, protectedPaths, humanThreads, suggestions, mergeGuard, effort, rubric, templates);
     }
 }

@@ -9,7 +9,11 @@ import java.util.List;
  * @param explanation {@code confinement} in a sentence or two, with the remedy if it falls short
  */
 public record VerificationPlan(
-        String baseOid, List<ShellCommand> format, List<ShellCommand> verify, Confinement confinement, String explanation) {
+        String baseOid,
+        List<ShellCommand> format,
+        List<ShellCommand> verify,
+        Confinement confinement,
+        String explanation) {
     public enum Confinement {
         BUBBLEWRAP,
         CONTAINER,

@@ -7,6 +7,7 @@ import io.reviewloop.model.Mode;
 import io.reviewloop.model.Proposal;
 import io.reviewloop.model.Prose;
 import io.reviewloop.model.PullRequest;
+import io.reviewloop.model.RepositoryRules;
 import io.reviewloop.model.Snapshot;
 import io.reviewloop.model.Step;
 import java.util.ArrayList;
@@ -26,6 +27,9 @@ final class Approval {
 
     /** Why a push or a resolve could merge the pull request, or cost it an approval. */
     static Optional<String> danger(Situation at) {
+        if (at.policy().repository().mergeGuard() == RepositoryRules.MergeGuard.OFF) {
+            return Optional.empty();
+        }
         PullRequest.Merging merging = at.pullRequest().merging();
         if (merging.queued()) {
             return Optional.of("The pull request is in the merge queue, and may merge at any moment.");

@@ -19,7 +19,7 @@ public final class Rules {
     private static final List<Function<Situation, Optional<Step>>> BY_PRIORITY = List.of(
             Rules::closed,
             Rules::unsettledWrite,
-            Commands::next,
+            Obedience::next,
             Rules::confidential,
             Bystander::draft,
             Work::pushNotShownYet,
@@ -58,7 +58,7 @@ public final class Rules {
         var situation = new Situation(snapshot, ledger, policy, now);
         if (!situation.isRunning()) {
             return unsettledWrite(situation)
-                    .or(() -> Commands.next(situation))
+                    .or(() -> Obedience.next(situation))
                     .orElseGet(() -> Vigil.decide(situation));
         }
         for (var rule : BY_PRIORITY) {

@@ -44,9 +44,18 @@ public final class Triage {
                 .distinct()
                 .toList();
         return said.size() == 1
-                ? said.get(0)
+                ? withinItsBrief(finding, said.get(0))
                 : new FixResult(
                         finding.id(), FixResult.Status.BLOCKED, "The fixer gave no single result for this finding.");
+    }
+
+    /** The description is the author's word. Only drift, or a person's decision, is a reason to touch it. */
+    private static FixResult withinItsBrief(Finding finding, FixResult result) {
+        boolean mayReword = finding.past().ruled()
+                || finding.verdict()
+                        .filter(decision -> decision.rule().startsWith("fix.drift"))
+                        .isPresent();
+        return mayReword ? result : new FixResult(result.findingId(), result.status(), result.summary());
     }
 
     /** The decision that replaces FIX when the fixer made no edit. */

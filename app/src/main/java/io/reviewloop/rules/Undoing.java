@@ -48,7 +48,7 @@ public final class Undoing {
     private static Decision bothSides(String verb, Footprint fix, String since) {
         Finding.Remark earlier = fix.finding().remark();
         return Rail.OSCILLATION.escalate(
-                "What this comment asks for would %s the fix of round %d, %s, so nothing was changed. That fix, %s, answered: \"%s\" %s A person has to choose between the two."
+                "The edit for this comment would %s the fix of round %d, %s, so nothing was changed. That fix, %s, answered: \"%s\" %s A person has to choose between the two."
                         .formatted(
                                 verb,
                                 fix.change().round(),

@@ -174,7 +174,7 @@ final class Work {
         return findings == 0
                 ? Optional.empty()
                 : Optional.of(
-                        "The rules worker has no model, and cannot judge %s. Set reviewloop.worker.command to a coding agent, or deal with what it left and resolve those threads; then resume."
+                        "The rules worker has no model, and cannot judge %s. Install Copilot CLI or set reviewloop.worker.command, or deal with what it left and resolve those threads; then resume."
                                 .formatted(Prose.count(findings, "finding")));
     }
 }

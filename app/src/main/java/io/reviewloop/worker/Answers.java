@@ -6,10 +6,12 @@ import io.reviewloop.model.FixResult;
 import io.reviewloop.model.Judgement;
 import io.reviewloop.model.Prose;
 import io.reviewloop.model.Recap;
+import io.reviewloop.model.Rewording;
 import io.reviewloop.worker.Worker.Failure;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.databind.DeserializationFeature;
@@ -77,9 +79,28 @@ final class Answers {
             results.add(new FixResult(
                     number(item.path("id"), "id"),
                     choice(item, "status", FixResult.Status.class),
-                    text(item, "summary")));
+                    text(item, "summary"),
+                    rewording(item.path("description"))));
         }
         return results;
+    }
+
+    private static @Nullable Rewording rewording(JsonNode given) throws Failure {
+        if (given.isMissingNode() || given.isNull()) {
+            return null;
+        }
+        JsonNode passage = given.path("old");
+        JsonNode replacement = given.path("new");
+        if (!passage.isString()
+                || !replacement.isString()
+                || Math.max(passage.asString().length(), replacement.asString().length()) > TEXT_LENGTH) {
+            throw new Failure(
+                    "In the worker's answer, `description` needs the texts `old` and `new`, of %d characters at most."
+                            .formatted(TEXT_LENGTH));
+        }
+        return passage.equals(replacement)
+                ? null
+                : new Rewording(Prose.storable(passage.asString()), Prose.storable(replacement.asString()), false);
     }
 
     static Recap.Advice advice(JsonNode answer) throws Failure {

@@ -81,6 +81,12 @@ public final class Prompts {
                                                 signal.name(),
                                                 "fired",
                                                 signal.fired(),
+                                                "rounds",
+                                                signal.fired()
+                                                        ? signal.rounds().stream()
+                                                                .map(String::valueOf)
+                                                                .collect(joining(", "))
+                                                        : "",
                                                 "evidence",
                                                 data(signal.evidence())))
                                         .toList(),
@@ -148,7 +154,7 @@ public final class Prompts {
     private static Map<String, String> earlier(Finding finding) {
         Decision decision = finding.decisionToReport();
         Finding.Fix fix = finding.fix();
-        boolean pushed = fix != null && fix.commit() != null;
+        boolean pushed = finding.isFixed();
         String outcome = switch (decision.action()) {
             case FIX -> pushed ? "fixed" : "to be fixed";
             case DECLINE -> "declined";
@@ -181,6 +187,8 @@ public final class Prompts {
                 data(Prose.tail(assignment.finding().remark().code(), HUNK_LENGTH)),
                 "instruction",
                 item.instruction(),
+                "history",
+                data(item.history()),
                 "rationale",
                 data(assignment.finding().verdict().map(Decision::rationale).orElse("")));
     }
@@ -197,7 +205,7 @@ public final class Prompts {
                 round.findings().stream()
                         .map(item -> Map.of(
                                 "action",
-                                Objects.toString(item.action(), "OPEN"),
+                                Objects.toString(item.action(), "UNANSWERED"),
                                 "location",
                                 location(item.path(), item.line()),
                                 "body",

@@ -94,8 +94,10 @@ public final class RulesWorker implements Worker {
                 results.add(new FixResult(
                         id, FixResult.Status.BLOCKED, "The rules worker has nothing to try but the suggestion."));
             } else if (suggestion == null) {
-                results.add(
-                        new FixResult(id, FixResult.Status.BLOCKED, "No suggestion fits these lines as they are now."));
+                results.add(new FixResult(
+                        id,
+                        FixResult.Status.BLOCKED,
+                        "With no model only a suggestion can be applied, and none fits these lines as they are now."));
             } else if (taken.stream().anyMatch(suggestion::overlaps)) {
                 results.add(new FixResult(id, FixResult.Status.BLOCKED, "Another suggestion changes the same lines."));
             } else {

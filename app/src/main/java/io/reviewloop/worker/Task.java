@@ -33,13 +33,14 @@ record Task(
         }
     }
 
-    /** {@code instruction} is there only if a person asked for the fix. */
+    /** {@code instruction} is there only if a person asked for the fix, and {@code history} only if this is not the first try. */
     record Item(
             long id,
             String path,
             @Nullable Integer line,
             String body,
-            @JsonInclude(JsonInclude.Include.NON_EMPTY) String instruction) {
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) String instruction,
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) String history) {
         static Item of(Assignment assignment) {
             Finding.Remark remark = assignment.finding().remark();
             Finding.Quote latest = assignment.finding().standing().latest();
@@ -59,7 +60,8 @@ record Task(
                             .verdict()
                             .filter(decision -> decision.isBy(Rail.PERSON))
                             .map(Decision::rationale)
-                            .orElse(""));
+                            .orElse(""),
+                    assignment.finding().past().note());
         }
     }
 

@@ -6,8 +6,8 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import io.reviewloop.config.RepositoryFile;
 import io.reviewloop.model.BaseFiles;
-import io.reviewloop.model.ShellCommand;
 import io.reviewloop.model.Commands;
+import io.reviewloop.model.ShellCommand;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

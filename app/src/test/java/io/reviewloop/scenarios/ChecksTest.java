@@ -11,6 +11,7 @@ import io.reviewloop.sandbox.FakePullRequest;
 import io.reviewloop.sandbox.Script;
 import io.reviewloop.testing.Samples;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
@@ -111,5 +112,27 @@ class ChecksTest extends Scenario {
         assertThat(end.proof().checks().state()).isEqualTo(Checks.State.UNKNOWN);
         assertThat(end.reason()).contains("checks are unknown");
         assertThat(end.warnings()).anyMatch(warning -> warning.contains("may not read checks"));
+    }
+
+    @Test
+    void inCiModeNothingIsBuiltHereAndANewCheckJudgesThePush() {
+        var pr = github.createRepository("ci/ferry", Map.of(".github/reviewloop.yml", "verify: exit 1\n"))
+                .openPullRequest("Add the timetable", Map.of("a.txt", Samples.numberedLines(40)));
+        pr.copilot().submit(Script.findings(on("a.txt", 1, "Off by one.")));
+        pr.worker().fixes("no such fare", "Added it.", task -> task.replace("a.txt", "line 30", "the fare"));
+        var loop = register(pr);
+        loop.until(view -> view.phase() == Phase.WAITING_FOR_CHECKS);
+        assertThat(theReply(pr, "Off by one")).contains("checks judge it").doesNotContain("names no");
+
+        pr.checks()
+                .always(
+                        "build",
+                        head -> head.file("a.txt").contains("the fare")
+                                ? Optional.empty()
+                                : Optional.of("no such fare"));
+
+        assertThat(loop.converges().proof().checks().state()).isEqualTo(Checks.State.PASSED);
+        assertThat(pr.commits()).hasSize(3);
+        assertThat(pr.copilot().requests()).isEqualTo(1);
     }
 }

@@ -31,6 +31,7 @@ import io.reviewloop.sandbox.Script;
 import io.reviewloop.testing.LoopHandle;
 import io.reviewloop.testing.Samples;
 import io.reviewloop.testing.TestClock;
+import io.reviewloop.worker.Instructions;
 import io.reviewloop.worker.RulesWorker;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.workspace.Mirror;
@@ -196,10 +197,15 @@ class CodingAgentTest extends Scenario {
 
         rig.sql("UPDATE loop SET mode = 'AUTO' WHERE id = " + bench.loop.id());
         var typo = new Decision(Action.FIX, "fix.local", "A typo.");
-        assertThat(bench.fix("```suggestion\nline 0\n```", typo).summary()).startsWith("No suggestion fits");
+        assertThat(bench.fix("```suggestion\nline 0\n```", typo).summary()).contains("none fits");
 
-        pr.markAsFork();
-        assertThat(bench.fix().summary()).contains("this fork's code");
+        assertThat(new Bench(
+                                Mode.AUTO,
+                                repository(Map.of("README.md", ""))
+                                        .openFromFork("Theirs", Map.of("a.txt", "a\n"), true))
+                        .fix()
+                        .summary())
+                .contains("this fork's code");
 
         assertThat(pushed).isFalse();
         assertThat(agent.prompts()).isEmpty();
@@ -215,11 +221,15 @@ class CodingAgentTest extends Scenario {
         List<String> changed = List.of();
 
         Bench(Mode mode) {
-            open(pullRequest());
+            this(mode, pullRequest());
+        }
+
+        Bench(Mode mode, FakePullRequest subject) {
+            open(subject);
             clock.advance(Duration.between(clock.instant(), rig.clock.instant()));
             Dispatcher shared = rig.bean(Dispatcher.class);
             worker = new CodingAgentWorker(
-                    new RulesWorker(),
+                    new RulesWorker(""),
                     new Dispatcher(
                             shared.tasks(),
                             shared.choices(),
@@ -251,13 +261,15 @@ class CodingAgentTest extends Scenario {
                     new Finding.Remark(
                             Finding.Source.THREAD, "thread", null, 1, "a.txt", 1, comment, "url", "Copilot", ""),
                     Finding.Standing.OPEN,
-                    1,
+                    new Finding.Past(1, true, false, "", null, false),
                     decision,
                     null,
                     null);
             Mirror mirror = rig.bean(Mirrors.class).of(now.ref());
-            try (Worktree worktree = mirror.checkOut(mirror.remote().fetch(now.headBranch()))) {
-                var brief = new Worker.Brief(now, RepositoryRules.DEFAULTS, List.of(), "");
+            try (Worktree worktree = mirror.checkOut(
+                    mirror.remote().fork(now.head().repository()).fetch(now.headBranch()))) {
+                var brief =
+                        new Worker.Brief(now, RepositoryRules.DEFAULTS, List.of(), Instructions.NONE, List.of(), true);
                 List<FixResult> results =
                         worker.fix(brief, List.of(new Worker.Assignment(finding, null)), null, worktree);
                 changed = mirror.stats(now.headOid(), worktree.capture()).stream()

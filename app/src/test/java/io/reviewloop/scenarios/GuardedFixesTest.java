@@ -3,8 +3,8 @@ package io.reviewloop.scenarios;
 import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.reviewloop.model.ShellCommand;
 import io.reviewloop.model.FindingView;
+import io.reviewloop.model.ShellCommand;
 import io.reviewloop.model.VerificationPlan;
 import io.reviewloop.sandbox.FakeThread;
 import io.reviewloop.sandbox.Sandbox;

@@ -83,7 +83,7 @@ class MemoryTest extends Scenario {
                 .will(
                         Script.findings(on("c.txt", 1, "A leak.")),
                         Script.findings(on("a.txt", 7, "Guard the counter.")),
-                        Script.findings(on("a.txt", 7, "This is needless here."), on("b.txt", 1, "Off by one.")));
+                        Script.findings(on("a.txt", 7, "This is needless here."), on("a.txt", 30, "Off by one.")));
         pr.worker().fixes("Guard", "Took the lock.", task -> task.replace("a.txt", "line 7\n", "locked(line 7)\n"));
         pr.worker()
                 .fixes("needless", "Dropped the lock.", task -> task.replace("a.txt", "locked(line 7)\n", "line 7\n"));
@@ -91,7 +91,7 @@ class MemoryTest extends Scenario {
 
         assertThat(loop.converges().needsYou()).isEqualTo(1);
         assertThat(pr.file("a.txt")).contains("locked(line 7)");
-        assertThat(pr.file("b.txt")).contains("(fixed)");
+        assertThat(pr.file("a.txt")).as("the other finding in that file").contains("line 30 (fixed)");
         assertThat(theReply(pr, "needless"))
                 .contains(
                         "would undo the fix of round 2",

@@ -79,4 +79,17 @@ class MergingTest extends Scenario {
         pr.merging().approve(teammate());
         assertThat(loop.later(view -> view.needsYou() == 0).reason()).startsWith("Copilot reviewed");
     }
+
+    @Test
+    void aMergeQueueHoldsARoundTooUnlessTheRepositoryOptsOut() {
+        var pr = pullRequest();
+        pr.copilot().submit(Script.findings(on("a.txt", 1, "Off by one.")));
+        pr.merging().enqueue();
+        var loop = register(pr);
+        assertThat(loop.reaches(LoopState.AWAITING_APPROVAL).reason()).contains("merge queue");
+
+        pr.repository().pushToMain(Map.of(".github/reviewloop.yml", "merge-guard: off\n"));
+
+        loop.act("pause").resume().converges();
+    }
 }

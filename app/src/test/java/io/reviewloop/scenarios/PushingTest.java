@@ -8,11 +8,8 @@ import io.reviewloop.sandbox.FakePullRequest;
 import io.reviewloop.sandbox.Faults;
 import io.reviewloop.sandbox.Script;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 class PushingTest extends Scenario {
     private FakePullRequest withAFinding(FakePullRequest pr) {
@@ -21,9 +18,8 @@ class PushingTest extends Scenario {
     }
 
     @Test
-    void theAuthorsPushDuringAFixSurvivesAndThePatchIsVerifiedAgainOnIt(@TempDir Path folder) throws IOException {
-        var pr = withAFinding(
-                pullRequestWithRules("verify: head -n 1 b.txt >> '%s'\n".formatted(folder.resolve("verified"))));
+    void theAuthorsPushDuringAFixSurvivesAndThePatchIsVerifiedAgainOnIt() {
+        var pr = withAFinding(pullRequestWithRules("verify: head -n 1 b.txt\n"));
         pr.worker().fixes("Off by one", "Counted from zero.", task -> {
             task.replace("a.txt", "line 1\n", "line 0\n");
             pr.push(Map.of("b.txt", "the author's\n"));
@@ -37,7 +33,9 @@ class PushingTest extends Scenario {
         assertThat(pr.file("b.txt")).isEqualTo("the author's\n");
         assertThat(pr.file("a.txt")).startsWith("line 0\n");
         assertThat(pr.worker().tasks("fix")).hasSize(1);
-        assertThat(Files.readAllLines(folder.resolve("verified"))).containsExactly("line 1", "the author's");
+        assertThat(rig.count(
+                        "change WHERE commit_oid = '%s' AND verify_log LIKE '%%the author''s'".formatted(pr.head())))
+                .isOne();
     }
 
     @Test

@@ -58,6 +58,8 @@ public final class Rig {
                 "reviewloop.poll.interval=100ms",
                 "reviewloop.retry.initial=50ms",
                 "reviewloop.quiet-period=0s",
+                "reviewloop.verify.profiles.ci.repositories=ci/*",
+                "reviewloop.verify.profiles.ci.mode=ci",
                 // Where Copilot CLI is installed, no test may reach a real model through it.
                 "reviewloop.worker.copilot.program=no-copilot-in-tests",
                 "reviewloop.worker.command=" + String.join(",", github.workerCommand()),

@@ -22,11 +22,19 @@ public final class Samples {
     }
 
     public static PullRequest pullRequest(String description, String head) {
+        return pullRequest(
+                new PullRequestRef("harbour", "ferry", 1),
+                "Title",
+                description,
+                new PullRequest.Head("harbour/ferry", "feature", head, false, true, false));
+    }
+
+    public static PullRequest pullRequest(PullRequestRef ref, String title, String description, PullRequest.Head head) {
         return new PullRequest(
                 "id",
-                new PullRequestRef("harbour", "ferry", 1),
+                ref,
                 "url",
-                "Title",
+                title,
                 "author",
                 description,
                 PullRequest.State.OPEN,
@@ -34,7 +42,7 @@ public final class Samples {
                 false,
                 List.of(),
                 "main",
-                new PullRequest.Head("harbour/ferry", "feature", head, false, true, false),
+                head,
                 new PullRequest.Merging(PullRequest.Mergeable.MERGEABLE, false, false));
     }
 }

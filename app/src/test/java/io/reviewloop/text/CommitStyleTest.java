@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.reviewloop.model.FileStat;
 import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.PullRequestRef;
+import io.reviewloop.testing.Samples;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -19,19 +20,11 @@ class CommitStyleTest {
     private static final String ROUND = CommitMessage.of(3, KEY, Map.of());
 
     private static Habit habit(List<String> base, String own, String branch) {
-        var pullRequest = new PullRequest(
-                "id",
+        var pullRequest = Samples.pullRequest(
                 new PullRequestRef("harbour", "ferry", 12),
-                "url",
                 "Add fares",
-                "author",
                 "",
-                PullRequest.State.OPEN,
-                false,
-                "main",
-                branch,
-                "head",
-                false);
+                new PullRequest.Head("harbour/ferry", branch, "head", false, true, false));
         return new Habit(base, List.of(own), pullRequest);
     }
 

@@ -106,7 +106,7 @@ class PromptsTest {
                         "a.txt",
                         "Close it.",
                         new Decision(Action.FIX, "fix.defect", "It leaks."),
-                        new Finding.Fix(1L, true, "Closed it.", "abc")),
+                        new Finding.Fix(1L, true, "Closed it.", "abc", null)),
                 Tasks.finding(2, "a.txt", "Drop it.", declined, null),
                 Tasks.finding(3, "a.txt", "Never judged.", Rail.NO_MODEL.escalate("No model."), null),
                 Tasks.finding(7, "a.txt", "The one at hand.", declined, null));

@@ -5,12 +5,13 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.reviewloop.guard.DiffCheck;
 import io.reviewloop.model.BuildPolicy;
-import io.reviewloop.model.ShellCommand;
 import io.reviewloop.model.Commands;
 import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.PullRequestRef;
 import io.reviewloop.model.RepositoryRules;
+import io.reviewloop.model.ShellCommand;
 import io.reviewloop.sandbox.Sandbox;
+import io.reviewloop.testing.Samples;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -71,19 +72,11 @@ final class BuildRig implements AutoCloseable {
     }
 
     static PullRequest pullRequest(String repository, int number, boolean fork) {
-        return new PullRequest(
-                "id",
+        return Samples.pullRequest(
                 new PullRequestRef("harbour", repository, number),
-                "url",
                 "Title",
-                "author",
                 "",
-                PullRequest.State.OPEN,
-                fork,
-                "main",
-                "feature",
-                "head",
-                false);
+                new PullRequest.Head("harbour/" + repository, "feature", "head", fork, true, false));
     }
 
     Path write(Path file, String content) throws IOException {
@@ -137,7 +130,10 @@ final class BuildRig implements AutoCloseable {
 
     static RepositoryRules verifying(String... commands) {
         return RepositoryRules.DEFAULTS.with(new Commands(
-                Stream.of(commands).map(text -> new ShellCommand(text, "a test")).toList(), null));
+                Stream.of(commands)
+                        .map(text -> new ShellCommand(text, "a test"))
+                        .toList(),
+                null));
     }
 
     Verifier.Verification run(Verifier verifier, PullRequest pullRequest, String... commands) {

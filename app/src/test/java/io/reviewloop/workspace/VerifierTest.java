@@ -9,11 +9,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.reviewloop.model.BuildPolicy;
 import io.reviewloop.model.BuildPolicy.Mode;
-import io.reviewloop.model.ShellCommand;
 import io.reviewloop.model.Commands;
 import io.reviewloop.model.Problem;
 import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.RepositoryRules;
+import io.reviewloop.model.ShellCommand;
 import io.reviewloop.model.VerificationPlan.Confinement;
 import io.reviewloop.workspace.Verifier.Verification;
 import java.io.IOException;
@@ -183,11 +183,8 @@ class VerifierTest {
 
     @Test
     void toABuildsGitTheFixIsAChangeToAShallowHead() throws IOException {
-        String head = rig.mirror.commit(
-                rig.head,
-                rig.mirror.diff(rig.head, treeAfter("echo b > b.txt")),
-                "Second",
-                new Mirror.Author("a", "a@example.invalid"));
+        String head = new Committer(() -> new Committer.Author("a", "a@example.invalid"), false, null)
+                .commit(rig.mirror, rig.head, treeAfter("echo b > b.txt"), "Second");
 
         Verification result = rig.verifier(BuildRig.policy(Mode.HOST))
                 .verify(

@@ -182,7 +182,7 @@ public final class FakeAgent {
                 tip = repository.git().tip(branches().contains(head) ? head : base);
                 commit("Initial plan", Map.of());
                 if (opensPullRequest) {
-                    repository.open("[WIP] Addressing review feedback", head, base);
+                    repository.open("[WIP] Addressing review feedback", repository, head, base);
                 }
                 become("in_progress", null);
             } else if (state.equals("in_progress") && !held) {

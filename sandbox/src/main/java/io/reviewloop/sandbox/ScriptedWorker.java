@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -39,7 +40,7 @@ public final class ScriptedWorker {
 
     private record Verdict(String rule, String rationale) {}
 
-    private record Fix(String status, String summary, Edit edit) {}
+    private record Fix(String status, Map<String, Object> report, Edit edit) {}
 
     private final Map<String, Verdict> verdicts = new ConcurrentHashMap<>();
     private final Map<String, Fix> fixes = new ConcurrentHashMap<>();
@@ -60,7 +61,21 @@ public final class ScriptedWorker {
     }
 
     public void reports(String words, String status, String summary, Edit edit) {
-        fixes.put(words, new Fix(status, summary, edit));
+        fixes.put(words, new Fix(status, Map.of("summary", summary), edit));
+    }
+
+    /** Answers with a correction of the description. */
+    public void rewords(String words, String passage, String replacement, Edit edit) {
+        fixes.put(
+                words,
+                new Fix(
+                        "COMPLETE",
+                        Map.of(
+                                "summary",
+                                "Brought it up to date.",
+                                "description",
+                                Map.of("old", passage, "new", replacement)),
+                        edit));
     }
 
     public void recaps(String verdict, String rationale, Integer... revertRounds) {
@@ -103,9 +118,11 @@ public final class ScriptedWorker {
 
     private Map<String, Object> fix(JsonNode finding, Task task) throws IOException {
         Fix fix = scripted(fixes, finding)
-                .orElse(new Fix("COMPLETE", "Mended the line.", unused -> markLine(finding, task)));
+                .orElse(new Fix("COMPLETE", Map.of("summary", "Mended the line."), unused -> markLine(finding, task)));
         fix.edit().make(task);
-        return Map.of("id", finding.path("id"), "status", fix.status(), "summary", fix.summary());
+        Map<String, Object> result = new HashMap<>(fix.report());
+        result.putAll(Map.of("id", finding.path("id"), "status", fix.status()));
+        return result;
     }
 
     private static void markLine(JsonNode finding, Task task) throws IOException {

@@ -13,8 +13,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Commands in comments: each is obeyed once, and then acknowledged. */
-final class Commands {
-    private Commands() {}
+final class Obedience {
+    private Obedience() {}
 
     static Optional<Step> next(Situation at) {
         if (at.mode() == Mode.DRY_RUN || !at.pullRequest().isOpen()) {
