@@ -30,6 +30,7 @@
 
   <properties>
     <java.version>17</java.version>
+    <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
     <!-- 2.43 and later need Java 21 to run. -->
     <error-prone.version>2.42.0</error-prone.version>
     <error-prone>-Xplugin:ErrorProne -XepOpt:NullAway:OnlyNullMarked=true</error-prone>
@@ -49,7 +50,6 @@
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>
           <showWarnings>true</showWarnings>
-          <failOnWarning>true</failOnWarning>
           <compilerArgs>
             <arg>-XDcompilePolicy=simple</arg>
             <arg>--should-stop=ifError=FLOW</arg>

@@ -36,6 +36,8 @@ public record Loop(
         Instant createdAt,
         Instant updatedAt) {
     /**
+     * What was asked for at registration.
+     *
      * @param follow whether to go on watching once converged, and take up whatever comes
      * @param allowConfidential whether an embargo or a security advisory is no reason to keep it from models
      */
