@@ -12,19 +12,20 @@ import org.springframework.web.client.RestClient;
 /** What GraphQL and REST share: the token, its budget, and the failures that concern those two. */
 record Access(GitHubHost host, Credential credential, Budget budget) {
     RestClient.Builder http() {
+        return anonymous().requestInterceptor((request, body, execution) -> {
+            request.getHeaders().setBearerAuth(credential.token());
+            return execution.execute(request, body);
+        });
+    }
+
+    RestClient.Builder anonymous() {
         var requests = new JdkClientHttpRequestFactory(HttpClient.newBuilder()
                 .version(HttpClient.Version.HTTP_1_1)
                 .connectTimeout(Duration.ofSeconds(10))
                 .build());
         // GitHub gives up on a request after ten seconds.
         requests.setReadTimeout(Duration.ofSeconds(30));
-        return RestClient.builder()
-                .requestFactory(requests)
-                .defaultHeader("User-Agent", "ReviewLoop")
-                .requestInterceptor((request, body, execution) -> {
-                    request.getHeaders().setBearerAuth(credential.token());
-                    return execution.execute(request, body);
-                });
+        return RestClient.builder().requestFactory(requests).defaultHeader("User-Agent", "ReviewLoop");
     }
 
     /** Throws if the answer turns the token down, or tells it to wait. */

@@ -8,6 +8,7 @@ import io.reviewloop.model.Prose;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -67,12 +68,13 @@ final class CheckReader {
                         .toList());
     }
 
-    Checks.Output outputOf(Checks.Check check) {
+    Checks.Output outputOf(Checks.Check check, UnaryOperator<String> logBehindLink) {
         JsonNode node = api.call("check-output", Map.of("id", check.id()), "/node");
         List<JsonNode> failures = node.at("/annotations/nodes")
                 .valueStream()
                 .filter(note -> note.path("annotationLevel").asString("").equals("FAILURE"))
                 .toList();
+        String jobLog = logBehindLink.apply(node.path("detailsUrl").stringValue(""));
         String text = Stream.concat(
                         Stream.of("title", "summary", "text")
                                 .map(field -> node.path(field).stringValue("")),
@@ -90,7 +92,8 @@ final class CheckReader {
                 .filter(note -> !note.path("path").asString().startsWith(".github"))
                 .findFirst();
         return new Checks.Output(
-                Prose.storable(Prose.clip(text, 2 * OUTPUT_LENGTH)),
+                Prose.storable(Prose.clip(text, OUTPUT_LENGTH) + "\n" + Prose.tail(jobLog, OUTPUT_LENGTH))
+                        .strip(),
                 place.map(note -> Prose.storable(note.path("path").asString())).orElse(""),
                 place.map(CheckReader::lineOf).orElse(null));
     }

@@ -33,6 +33,7 @@ public final class GitHub {
     private final Api api;
     private final Snapshots snapshots;
     private final AgentTasks agentTasks;
+    private final JobLogs jobLogs;
     private final Supplier<String> login;
 
     public GitHub(GitHubHost host, Credential credential, WritePacer.Limits writeLimits, Clock clock) {
@@ -41,7 +42,9 @@ public final class GitHub {
         this.pacer = new WritePacer(writeLimits, clock);
         this.api = new Api(new Transport(host, credential, budget));
         this.snapshots = new Snapshots(api);
-        this.agentTasks = new AgentTasks(new Access(host, credential, budget), pacer);
+        var access = new Access(host, credential, budget);
+        this.agentTasks = new AgentTasks(access, pacer);
+        this.jobLogs = new JobLogs(access);
         this.login = SingletonSupplier.of(
                 () -> api.call("viewer", Map.of(), "/viewer/login").asString());
     }
@@ -85,8 +88,8 @@ public final class GitHub {
         return snapshots.take(pullRequestId);
     }
 
-    public Checks.Output outputOf(Checks.Check check) {
-        return new CheckReader(api).outputOf(check);
+    public Checks.Output outputOf(Checks.Check check, PullRequestRef ref) {
+        return new CheckReader(api).outputOf(check, link -> jobLogs.behind(link, ref));
     }
 
     /** Whether that person has write access, directly or through a team. */

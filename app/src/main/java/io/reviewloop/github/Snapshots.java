@@ -72,6 +72,7 @@ final class Snapshots {
         }
         return new Snapshot(
                 Wire.read(node, Wire.Header.class).toModel(),
+                node.at("/baseRef/target/oid").stringValueOpt().orElse(null),
                 listsCopilot(node.path("reviewRequests"), id),
                 reviews.stream()
                         .filter(review -> review.byCopilot() && review.submittedAt() != null)

@@ -131,7 +131,9 @@ final class Fixers {
 
     private Edit fix(List<Finding> findings, String tree, Worker.@Nullable FailedAttempt failed) {
         try (Worktree worktree = mirror.checkOut(context.snapshot().head())) {
-            worktree.restore(tree);
+            if (!tree.equals(context.snapshot().head())) {
+                worktree.restore(tree);
+            }
             List<FixResult> results =
                     worker.fix(brief, findings.stream().map(context::assignment).toList(), failed, worktree);
             String edited = worktree.capture();

@@ -26,7 +26,11 @@ record Mending(GitHub github, Store store) {
 
     void takeUp(Context context, Step.ReadChecks step) {
         Map<String, Checks.Output> outputs = new LinkedHashMap<>();
-        step.failed().stream().limit(MOST_CHECKS).forEach(check -> outputs.put(check.name(), github.outputOf(check)));
+        step.failed().stream()
+                .limit(MOST_CHECKS)
+                .forEach(check -> outputs.put(
+                        check.name(),
+                        github.outputOf(check, context.pullRequest().ref())));
         Checks.Output place = outputs.values().stream()
                 .max(Comparator.comparing(output -> !output.path().isEmpty()))
                 .orElseThrow();

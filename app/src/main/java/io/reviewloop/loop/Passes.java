@@ -118,7 +118,7 @@ class Passes {
             PullRequest pullRequest = snapshot.pullRequest();
             if (pullRequest.isOpen() && (basedOn == null || !basedOn.hasBaseOf(pullRequest))) {
                 basedOn = pullRequest;
-                base = repositories.baseOf(snapshot.pullRequest());
+                base = repositories.baseOf(pullRequest, snapshot.baseTip());
                 // A first fetch can take minutes, which is too long to go on trusting the snapshot.
                 if (clock.instant().isAfter(taken.plus(STALE))) {
                     continue;

@@ -12,6 +12,7 @@ import io.reviewloop.workspace.Mirrors;
 import io.reviewloop.workspace.Verifier;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import org.springframework.util.ConcurrentLruCache;
 
@@ -38,9 +39,9 @@ class Repositories {
         this.plans = plans;
     }
 
-    Base baseOf(PullRequest pullRequest) {
+    Base baseOf(PullRequest pullRequest, @Nullable String baseTip) {
         Mirror mirror = mirrors.of(pullRequest.ref());
-        String tip = mirror.remote().fetch(pullRequest.baseBranch());
+        String tip = mirror.remote().fetchUnlessKnown(pullRequest.baseBranch(), baseTip);
         try {
             var base = new Base(
                     mirror,

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Everything that GitHub says about a pull request, every page of it.
  *
+ * @param baseTip null if the base branch is gone
  * @param reviews Copilot's only, oldest first
  * @param ownDraftReview whether our account has a pending review, which would swallow any reply
  * @param opinions the standing approval or request for changes of each reviewer but Copilot
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Snapshot(
         PullRequest pullRequest,
+        @Nullable String baseTip,
         boolean copilotRequested,
         List<Review> reviews,
         Map<String, ReviewThread> threadsById,

@@ -11,7 +11,7 @@ public record Branch(Remote remote, String name) {
 
     /** Makes sure of one of its commits, which may have been force-pushed away since. */
     public void require(String commit) {
-        if (!fetch().equals(commit) && !remote.fetchCommit(commit)) {
+        if (!remote.fetchUnlessKnown(name, commit).equals(commit) && !remote.fetchCommit(commit)) {
             throw new GitException(
                     GitException.Kind.OTHER,
                     "git could not fetch commit %s of %s.".formatted(Prose.shortOid(commit), name));

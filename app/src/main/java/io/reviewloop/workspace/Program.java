@@ -9,7 +9,12 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +22,13 @@ import org.jspecify.annotations.Nullable;
 /** A child process with exactly the given environment, a time limit and a cap on its output. */
 public record Program(
         List<String> command, Path folder, Map<String, String> environment, Duration timeout, int outputCap) {
+    /** A round runs git a hundred times, and would start three threads for each. */
+    private static final ExecutorService PUMPS = Executors.newCachedThreadPool(work -> {
+        var thread = new Thread(work, "program-io");
+        thread.setDaemon(true);
+        return thread;
+    });
+
     private static final int ERROR_CAP = 16 * 1024;
     /** A daemon that the program left behind can hold its output open for ever. */
     private static final Duration DRAIN = Duration.ofSeconds(2);
@@ -57,16 +69,16 @@ public record Program(
         Process process = builder.start();
         var out = new Output(outputCap);
         var err = new Output(ERROR_CAP);
-        pump(new ByteArrayInputStream(input), process.getOutputStream());
+        var unused = pump(new ByteArrayInputStream(input), process.getOutputStream());
         OutputStream sink = goOn == null ? out : new WatchedLines(out, outputCap, goOn, () -> kill(process));
-        List<Thread> readers = List.of(pump(process.getInputStream(), sink), pump(process.getErrorStream(), err));
+        List<Future<?>> readers = List.of(pump(process.getInputStream(), sink), pump(process.getErrorStream(), err));
         try {
             boolean ended = process.waitFor(timeout.toMillis(), TimeUnit.MILLISECONDS);
             if (!ended) {
                 kill(process);
             }
-            for (Thread reader : readers) {
-                reader.join(DRAIN.toMillis());
+            for (Future<?> reader : readers) {
+                drain(reader);
             }
             return new Result(ended ? process.exitValue() : -1, !ended, out, err);
         } catch (InterruptedException e) {
@@ -86,19 +98,24 @@ public record Program(
         }
     }
 
-    private static Thread pump(InputStream from, OutputStream to) {
-        var thread = new Thread(
-                () -> {
-                    try (from;
-                            to) {
-                        from.transferTo(to);
-                    } catch (IOException closed) {
-                        // A program need not read its input, and the exit code tells the rest.
-                    }
-                },
-                "program-io");
-        thread.setDaemon(true);
-        thread.start();
-        return thread;
+    private static void drain(Future<?> reader) throws InterruptedException {
+        try {
+            reader.get(DRAIN.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (TimeoutException stillOpen) {
+            // What came so far is all that the program itself printed.
+        } catch (ExecutionException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private static Future<?> pump(InputStream from, OutputStream to) {
+        return PUMPS.submit(() -> {
+            try (from;
+                    to) {
+                from.transferTo(to);
+            } catch (IOException closed) {
+                // A program need not read its input, and the exit code tells the rest.
+            }
+        });
     }
 }

@@ -5,8 +5,11 @@ import static java.util.stream.Collectors.joining;
 
 import io.reviewloop.model.Prose;
 import java.util.Base64;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -15,6 +18,7 @@ import org.springframework.util.DigestUtils;
 
 /** The repository on GitHub. Only these commands ever see the token. */
 public final class Remote {
+    private static final int REMEMBERED = 200;
     private static final Pattern DENIED = Pattern.compile(
             "returned error: 40[134]|Authentication failed|could not read Username|[Rr]epository .*not found|Permission to .* denied");
     private static final Pattern REFUSED = Pattern.compile(
@@ -36,6 +40,14 @@ public final class Remote {
 
     /** Fetches into one mirror take turns, whichever repository they are from. */
     private final Object turn;
+
+    /** Commits that this process has fetched or pushed whole. The mirror alone cannot say: a fetch may have died half-way. */
+    private final Set<String> whole = Collections.synchronizedSet(Collections.newSetFromMap(new LinkedHashMap<>() {
+        @Override
+        protected boolean removeEldestEntry(Map.Entry<String, Boolean> eldest) {
+            return size() > REMEMBERED;
+        }
+    }));
 
     Remote(Git git, String url, Supplier<String> token) {
         this(git, url, token, null);
@@ -64,8 +76,15 @@ public final class Remote {
             if (!result.succeeded()) {
                 throw failure("fetch " + branch, result);
             }
-            return git.run("rev-parse", "--verify", local);
+            String tip = git.run("rev-parse", "--verify", local);
+            whole.add(tip);
+            return tip;
         }
+    }
+
+    /** The branch's tip, for which {@code expected} will do if that is here already. */
+    public String fetchUnlessKnown(String branch, @Nullable String expected) {
+        return expected != null && whole.contains(expected) ? expected : fetch(branch);
     }
 
     /** Fetches a commit that may be on no branch any more, and says whether we have it now. */
@@ -125,6 +144,7 @@ public final class Remote {
         Program.Result result =
                 authenticated().attempt("push", "--porcelain", force, url, commit + ":refs/heads/" + branch);
         if (result.succeeded()) {
+            whole.add(commit);
             return new Push.Landed();
         }
         Matcher refused = REFUSED.matcher(result.out().text());

@@ -83,7 +83,11 @@ public class SettingsTest {
                 "REVIEWLOOP_REVIEW_QUOTARETRY=PT2H"
             })
     void springsSpellingsAllTakeEffect(String setting) throws IOException {
-        assertThat(read(setting, "REVIEWLOOP_API_TOKEN=x", "REVIEWLOOP_SERVICE_HOST=x", "reviewloop.quiet-period=1s")
+        assertThat(read(
+                                setting,
+                                "REVIEWLOOP_API_TOKEN=x",
+                                "REVIEWLOOP_SERVICE_HOST=x",
+                                "reviewloop.github.webhook-secret=x")
                         .review()
                         .quotaRetry())
                 .isEqualTo(Duration.ofHours(2));
@@ -105,7 +109,10 @@ public class SettingsTest {
             reviewloop.max.rounds=3                         | Did you mean reviewloop.max-rounds?
             REVIEWLOOP_MAX_ROUND=3                          | REVIEWLOOP_MAX_ROUND is not a setting
             reviewloop.max-rounds[0]=3                      | reviewloop.max-rounds[0] is not a setting
-            reviewloop.spend.per-day=5                      | reviewloop.spend.per-day is not supported
+            reviewloop.spend.per-day=$5                     | an amount of US dollars
+            reviewloop.spend.per-loop=0                     | reviewloop.spend.per-loop must be an amount of US dollars above zero
+            reviewloop.quiet-period=-1s                     | reviewloop.quiet-period is negative
+            reviewloop.privacy.private-repositories=no      | one of [allow, deny]
             reviewloop.max-rounds=0                         | reviewloop.max-rounds is 0
             reviewloop.max-rounds=many                      | reviewloop.max-rounds is "many". It must be a whole number
             reviewloop.max-rounds=                          | reviewloop.max-rounds

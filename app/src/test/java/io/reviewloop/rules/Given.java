@@ -194,6 +194,7 @@ final class Given {
         return Rules.decide(
                 new Snapshot(
                         pullRequest,
+                        null,
                         copilotRequested,
                         reviews,
                         Map.of(),

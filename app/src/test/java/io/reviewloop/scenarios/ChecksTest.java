@@ -10,6 +10,7 @@ import io.reviewloop.model.Phase;
 import io.reviewloop.sandbox.FakePullRequest;
 import io.reviewloop.sandbox.Script;
 import io.reviewloop.testing.Samples;
+import io.reviewloop.testing.Visitor;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
@@ -30,17 +31,26 @@ class ChecksTest extends Scenario {
     }
 
     @Test
-    void aCheckThatOurPushBrokeGetsOneTryAndThenOneClickRevertsBoth() {
+    void aCheckThatOurPushBrokeGetsOneTryAndThenOneClickRevertsBoth() throws Exception {
         var pr = withAFixThatBreaksTheBuild();
         pr.worker().fixes("expected a fare", "Tried.", task -> task.replace("a.txt", "line 30", "a wrong guess"));
         var loop = register(pr);
 
         assertThat(loop.handsOff()).contains("build", "one try", loop.path() + "/revert");
         assertThat(pr.copilot().requests()).isZero();
-        assertThat(pr.worker().tasks("fix")).hasSize(2);
+        assertThat(pr.worker().tasks("fix"))
+                .hasSize(2)
+                .last()
+                .extracting(task -> task.input().path("prompt").asString())
+                .asString()
+                .contains("\na.txt:1: expected a fare\n", "+BROKEN")
+                .doesNotContain("Post job cleanup");
         assertThat(statusComment(pr)).contains("one try");
 
-        LoopView end = loop.act("revert").converges();
+        Visitor visitor = new Visitor(rig.api().url()).signedIn();
+        assertThat(visitor.open("/loops/" + loop.id()).body()).contains("value=\"%s\">Revert ".formatted(pr.head()));
+        visitor.submit("/loops/%d/revert".formatted(loop.id()), "commit=" + pr.head());
+        LoopView end = loop.converges();
 
         assertThat(pr.file("a.txt")).isEqualTo(Samples.numberedLines(40));
         assertThat(pr.commits()).hasSize(4);

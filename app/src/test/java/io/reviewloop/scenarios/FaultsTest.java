@@ -81,6 +81,7 @@ class FaultsTest extends Scenario {
         var loop = register(pr);
         loop.awaitsReview(0);
         loop.act("pause");
+        rig.sql("UPDATE loop SET watch = 'NONE' WHERE id = " + loop.id());
         // Restarted, so that no pass of ours is still about to clear the count.
         rig.stop();
         rig.start();

@@ -13,11 +13,14 @@ import io.reviewloop.sandbox.FakePullRequest;
 import io.reviewloop.sandbox.FakeThread;
 import io.reviewloop.sandbox.Script;
 import io.reviewloop.testing.Samples;
+import io.reviewloop.testing.Visitor;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.jsoup.Jsoup;
+import org.jsoup.nodes.Document;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
@@ -83,8 +86,17 @@ class RevertTest extends Scenario {
         assertThat(am.start().waitFor()).isZero();
         assertThat(folder.resolve("registry.txt")).hasContent("registry\n".repeat(30));
 
+        Visitor visitor = new Visitor(rig.api().url()).signedIn();
+        Document page = Jsoup.parse(visitor.open("/loops/" + loop.id()).body());
+        assertThat(page.select("#recap-4").text())
+                .contains("Fired: Our commits touched 3 files outside the original diff", "See round 2, 3, 4.");
+        assertThat(visitor.open(page.selectFirst("a[download]").attr("href")).body())
+                .contains("+registry");
+        assertThat(page.select("input[name=revertRounds]").eachAttr("value")).containsExactly("1", "2", "3", "4");
+
         String head = pr.push(Map.of("registry.txt", "the author builds on it\n"));
-        loop.act("recap", Map.of("verdict", "REVERT_AND_SHIP", "revertRounds", List.of(3, 4)));
+        visitor.open("/");
+        visitor.submit("/loops/%d/recap".formatted(loop.id()), "verdict=REVERT_AND_SHIP&revertRounds=3&revertRounds=4");
         assertThat(loop.handsOff()).contains("of round 3, conflicts", "Nothing was pushed");
 
         loop.act("recap", Map.of("verdict", "REVERT_AND_SHIP", "revertRounds", List.of(2)));

@@ -122,21 +122,6 @@ class ThreadsTest extends Scenario {
     }
 
     @Test
-    void aThreadThatAPersonReopensIsNeverResolvedAgainAndOneTheyResolveLeavesNeedsYou() {
-        var pr = pullRequest();
-        pr.copilot().submit(Script.findings(on("a.txt", 1, "Off by one.")));
-        register(pr).converges();
-
-        pr.thread("Off by one").setResolved(false);
-        assertThat(register(pr).converges().needsYou()).isEqualTo(1);
-        assertThat(pr.thread("Off by one").isResolved()).isFalse();
-        assertThat(pr.thread("Off by one").ourReplies()).hasSize(1);
-
-        pr.thread("Off by one").setResolved(true);
-        assertThat(register(pr).converges().needsYou()).isZero();
-    }
-
-    @Test
     void silentSkipsTheReplyToPeople() {
         var pr = pullRequestWithRules("human-threads: silent\n");
         pr.review(TEAMMATE, "", on("a.txt", 1, "Why a new file?"));

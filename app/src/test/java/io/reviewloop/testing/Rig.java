@@ -50,6 +50,9 @@ public final class Rig {
                 "REVIEWLOOP_API_TOKEN=" + API_TOKEN,
                 "logging.level.io.reviewloop=" + System.getProperty("service.log", "ERROR"),
                 "spring.main.register-shutdown-hook=false",
+                // No test kills the database, and a stop need not wait for idle connections.
+                "spring.datasource.hikari.connection-init-sql=SET synchronous_commit = off",
+                "server.shutdown=immediate",
                 "reviewloop.data-dir=" + folder.resolve("data"),
                 "reviewloop.github.url=" + github.url(),
                 "reviewloop.github.write-gap=0s",

@@ -2,16 +2,21 @@ package io.reviewloop.text;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.reviewloop.model.Action;
 import io.reviewloop.model.Decision;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Ledger;
 import io.reviewloop.model.LoopState;
 import io.reviewloop.model.Markers;
 import io.reviewloop.model.Phase;
+import io.reviewloop.model.Recap;
+import io.reviewloop.model.SeenReview;
 import io.reviewloop.model.Status;
 import io.reviewloop.model.Watch;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
@@ -59,5 +64,79 @@ class StatusTextTest {
                 .hasSizeLessThan(65_536)
                 .contains("500 need you", "`file0:1`, round 1", "`file9:1`, round 1", "Older entries are left out");
         assertThat(Markers.statusDigest(text.body())).hasValue(text.digest());
+    }
+
+    @Test
+    void aRecapAtRound156ListsEveryRoundAndFits() {
+        String url =
+                "https://github.com/a-long-organisation-name/a-long-repository-name/pull/12345#pullrequestreview-3456789012";
+        List<SeenReview> reviews = IntStream.rangeClosed(1, 156)
+                .mapToObj(round -> new SeenReview(
+                        "r" + round,
+                        1,
+                        round,
+                        url,
+                        "a".repeat(40),
+                        null,
+                        0,
+                        0,
+                        "BALANCED",
+                        Instant.EPOCH,
+                        Instant.EPOCH))
+                .toList();
+        List<Finding> findings = IntStream.rangeClosed(1, 156)
+                .mapToObj(round -> new Finding(
+                        round,
+                        new Finding.Remark(
+                                Finding.Source.BODY,
+                                "key" + round,
+                                null,
+                                round,
+                                "a.txt",
+                                1,
+                                "A long remark. ".repeat(40),
+                                url,
+                                "Copilot",
+                                ""),
+                        Finding.Standing.OPEN,
+                        Finding.Past.NONE,
+                        new Decision(Action.FIX, "fix.defect", ""),
+                        new Finding.Fix(null, true, "A long summary. ".repeat(40), "b".repeat(40), null),
+                        new Finding.Answer(Instant.EPOCH, url, null, true)))
+                .toList();
+        List<Recap.Signal> signals =
+                Collections.nCopies(6, new Recap.Signal("signal", true, "Evidence. ".repeat(100), List.of()));
+        List<Recap> recaps = IntStream.rangeClosed(1, 30)
+                .mapToObj(number -> new Recap(
+                        5 * number + 6,
+                        Recap.Verdict.CONTINUE,
+                        false,
+                        Recap.Verdict.CONTINUE,
+                        "Why. ".repeat(800),
+                        List.of(),
+                        signals,
+                        false,
+                        Instant.EPOCH))
+                .toList();
+
+        String body = StatusText.of(
+                        new Status(LoopState.ACTIVE, Phase.RECAPPING, "Recapping.", 156, 0, null, null, Watch.NONE),
+                        new Ledger(
+                                null,
+                                reviews,
+                                List.of(),
+                                findings,
+                                List.of(),
+                                recaps,
+                                List.of(),
+                                null,
+                                List.of(),
+                                new Ledger.Spent(0, 0)),
+                        List.of())
+                .body();
+
+        assertThat(body).hasSizeLessThan(65_536).contains("Recap at round 156");
+        assertThat(body.lines().filter(line -> line.startsWith("| [") && line.contains("b".repeat(40))))
+                .hasSize(156);
     }
 }

@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A pull request's check runs. Each head starts with those that its workflows give it. */
 public final class FakeChecks {
-    /** With no {@code conclusion}, it is still running. */
-    record Run(String id, String name, @Nullable String conclusion, String summary) {}
+    /** A job of GitHub Actions, which says what went wrong only in its log. With no {@code conclusion}, it is still running. */
+    record Run(String id, String name, @Nullable String conclusion, String log, String repositoryUrl) {}
 
     private final World world;
     private final FakePullRequest pullRequest;
@@ -32,9 +32,9 @@ public final class FakeChecks {
     }
 
     /** Sets one check of this head. A null conclusion leaves it running. */
-    public void report(String name, @Nullable String conclusion, String summary) {
+    public void report(String name, @Nullable String conclusion, String log) {
         synchronized (world) {
-            runs.put(name, world.create("CR", id -> new Run(id, name, conclusion, summary)));
+            runs.put(name, world.create("CR", id -> new Run(id, name, conclusion, log, repositoryUrl())));
             pullRequest.merging().tryToMerge();
         }
     }
@@ -49,7 +49,17 @@ public final class FakeChecks {
         runs.put(
                 name,
                 world.create(
-                        "CR", id -> new Run(id, name, found.isPresent() ? "FAILURE" : "SUCCESS", found.orElse(""))));
+                        "CR",
+                        id -> new Run(
+                                id,
+                                name,
+                                found.isPresent() ? "FAILURE" : "SUCCESS",
+                                found.orElse(""),
+                                repositoryUrl())));
+    }
+
+    private String repositoryUrl() {
+        return world.url() + "/" + pullRequest.repository().name();
     }
 
     void pushed() {

@@ -37,6 +37,7 @@ public final class FakePullRequest {
     private volatile List<String> labels = List.of();
     private volatile boolean draft;
     private volatile boolean baseHasMoved;
+    private volatile String baseTip;
     private volatile boolean lagging;
 
     FakePullRequest(World world, FakeRepository repository, Header header) {
@@ -49,6 +50,7 @@ public final class FakePullRequest {
         this.checks = new FakeChecks(world, this);
         this.merging = new FakeMerging(world, this);
         this.baseBranch = header.baseBranch();
+        this.baseTip = repository.git().tip(baseBranch);
     }
 
     public String id() {
@@ -202,6 +204,7 @@ public final class FakePullRequest {
 
     void baseMoved() {
         baseHasMoved = true;
+        baseTip = repository.git().tip(baseBranch);
         merging.baseMoved();
     }
 
@@ -212,6 +215,10 @@ public final class FakePullRequest {
     /** Where its branch lives. */
     GitFolder git() {
         return header.headRepository().git();
+    }
+
+    String baseTip() {
+        return baseTip;
     }
 
     String baseBranch() {

@@ -11,17 +11,46 @@ import graphql.GraphQL;
 import graphql.GraphQLError;
 import graphql.GraphQLException;
 import graphql.ParseAndValidate;
-import graphql.parser.Parser;
+import graphql.execution.preparsed.PreparsedDocumentEntry;
+import graphql.language.Document;
 import graphql.schema.GraphQLSchema;
 import io.reviewloop.sandbox.Faults.Fault;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** {@code POST /api/graphql}: the token, the budget and the faults, around the schema. */
-record GraphQlEndpoint(World world, GraphQLSchema schema, RateLimit rateLimit, Faults faults) implements HttpHandler {
+final class GraphQlEndpoint implements HttpHandler {
+    private final World world;
+    private final GraphQL graphQl;
+    private final RateLimit rateLimit;
+    private final Faults faults;
+    private final Map<String, Document> validated = new ConcurrentHashMap<>();
+
+    GraphQlEndpoint(World world, GraphQLSchema schema, RateLimit rateLimit, Faults faults) {
+        this.world = world;
+        this.rateLimit = rateLimit;
+        this.faults = faults;
+        this.graphQl = GraphQL.newGraphQL(schema)
+                .preparsedDocumentProvider((input, parse) ->
+                        CompletableFuture.completedFuture(new PreparsedDocumentEntry(document(input))))
+                .build();
+    }
+
+    private Document document(ExecutionInput input) {
+        return validated.computeIfAbsent(input.getQuery(), query -> {
+            var result = ParseAndValidate.parseAndValidate(graphQl.getGraphQLSchema(), input);
+            if (result.isFailure()) {
+                throw new GraphQLException(result.getErrors().get(0).getMessage());
+            }
+            return result.getDocument();
+        });
+    }
+
     private record Request(String query, @Nullable Map<String, Object> variables) {}
 
     @Override
@@ -45,12 +74,7 @@ record GraphQlEndpoint(World world, GraphQLSchema schema, RateLimit rateLimit, F
     }
 
     private void answer(HttpExchange exchange, ExecutionInput input) throws IOException {
-        List<GraphQLError> invalid =
-                ParseAndValidate.parseAndValidate(schema, input).getErrors();
-        if (!invalid.isEmpty()) {
-            throw new GraphQLException(invalid.get(0).getMessage());
-        }
-        RateLimit.Call call = Points.of(schema, Parser.parse(input.getQuery()), input.getVariables());
+        RateLimit.Call call = Points.of(graphQl.getGraphQLSchema(), document(input), input.getVariables());
         RateLimit.Reading reading = rateLimit.spend(call);
         exchange.getResponseHeaders().set("x-ratelimit-limit", String.valueOf(reading.limit()));
         exchange.getResponseHeaders().set("x-ratelimit-remaining", String.valueOf(reading.remaining()));
@@ -101,7 +125,7 @@ record GraphQlEndpoint(World world, GraphQLSchema schema, RateLimit rateLimit, F
     private Map<String, Object> execute(ExecutionInput input) {
         ExecutionResult result;
         synchronized (world) {
-            result = GraphQL.newGraphQL(schema).build().execute(input);
+            result = graphQl.execute(input);
         }
         Map<String, Object> json = new HashMap<>(result.toSpecification());
         json.computeIfPresent(

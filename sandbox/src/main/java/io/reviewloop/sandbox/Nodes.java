@@ -108,6 +108,13 @@ final class Nodes {
                 "isCrossRepository",
                 pullRequest.isFork()));
         node.put("author", actor(Account.AUTHOR));
+        node.put(
+                "baseRef",
+                Map.of(
+                        "name",
+                        pullRequest.baseBranch(),
+                        "target",
+                        Map.of("__typename", "Commit", "oid", pullRequest.baseTip())));
         node.put("isDraft", pullRequest.isDraft());
         node.put("labels", page(pullRequest.labels(), name -> Map.of("name", name)));
         node.put("headRepository", repository(header.headRepository()));
@@ -155,7 +162,23 @@ final class Nodes {
 
     private static Map<String, @Nullable Object> check(FakeChecks.Run run) {
         var node = node("CheckRun", run.id());
-        node.putAll(Map.of("name", run.name(), "summary", run.summary(), "annotations", page(List.of(), note -> note)));
+        node.putAll(Map.of(
+                "name",
+                run.name(),
+                "detailsUrl",
+                run.repositoryUrl() + "/actions/runs/1/job/" + run.id().substring("CR_".length()),
+                "annotations",
+                page(
+                        "FAILURE".equals(run.conclusion()) ? List.of("Process completed with exit code 1.") : List.of(),
+                        message -> Map.of(
+                                "annotationLevel",
+                                "FAILURE",
+                                "path",
+                                ".github",
+                                "message",
+                                message,
+                                "location",
+                                Map.of("start", Map.of("line", 1))))));
         node.put("conclusion", run.conclusion());
         return node;
     }

@@ -47,7 +47,7 @@ final class Resolvers {
                     .name(scalar)
                     .build());
         }
-        for (String type : List.of("Node", "Actor", "RequestedReviewer", "StatusCheckRollupContext")) {
+        for (String type : List.of("Node", "Actor", "RequestedReviewer", "GitObject", "StatusCheckRollupContext")) {
             wiring.type(
                     type,
                     abstractType -> abstractType.typeResolver(value -> value.getSchema()

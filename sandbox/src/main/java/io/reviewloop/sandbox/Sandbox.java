@@ -39,6 +39,7 @@ public final class Sandbox implements AutoCloseable {
                 "/api/graphql", new GraphQlEndpoint(world, Resolvers.schema(world, schema), rateLimit, faults));
         agents = new AgentEndpoint(world, faults);
         server.createContext("/api/v3/agents", agents);
+        List.of("/api/v3/repos", "/_logs").forEach(path -> server.createContext(path, new JobLogEndpoint(world)));
         server.createContext("/_worker", new WorkerEndpoint(world));
         server.createContext("/_hook", exchange -> Exchanges.send(exchange, 204, "text/plain", new byte[0]));
         server.createContext("/", new GitEndpoint(world, faults));

@@ -6,6 +6,7 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -13,11 +14,30 @@ import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
-/** Where {@link WorkerRelay} sends each task of the {@code command} worker. */
+/** Where a relay sends each task of the {@code command} worker, after a line that names its working folder. */
 record WorkerEndpoint(World world) implements HttpHandler {
     private static final Pattern PULL_REQUEST = Pattern.compile("/([^/]+/[^/]+)/pull/(\\d+)$");
 
+    /** What {@link WorkerRelay} does, in a twentieth of the time that a JVM takes to start. */
+    private static final String BASH_RELAY = """
+    export LC_ALL=C
+    body="$PWD
+    $(cat)"
+    exec 3<>"/dev/tcp/127.0.0.1/$1"
+    printf 'POST /_worker HTTP/1.0\\r\\nContent-Length: %d\\r\\n\\r\\n%s' "${#body}" "$body" >&3
+    read -r _ status _ <&3 && [ "$status" = 200 ] || exit 1
+    while read -r header <&3 && [ "${#header}" -gt 1 ]; do :; done
+    exec cat <&3
+    """;
+
     static List<String> relayCommand(World world) throws IOException {
+        if (Files.isExecutable(Path.of("/bin/bash"))) {
+            return List.of(
+                    "/bin/bash",
+                    Files.writeString(world.folder().resolve("_relay.sh"), BASH_RELAY)
+                            .toString(),
+                    String.valueOf(URI.create(world.url()).getPort()));
+        }
         // Copied out, since a class inside a packaged jar cannot be put on a class path.
         Path classes = world.folder().resolve("_relay");
         String name = WorkerRelay.class.getName().replace('.', '/') + ".class";
@@ -38,9 +58,8 @@ record WorkerEndpoint(World world) implements HttpHandler {
 
     @Override
     public void handle(HttpExchange exchange) throws IOException {
-        var task = new ScriptedWorker.Task(
-                Exchanges.JSON.readTree(exchange.getRequestBody()),
-                Path.of(exchange.getRequestURI().getQuery()));
+        String[] folderAndInput = new String(exchange.getRequestBody().readAllBytes(), UTF_8).split("\n", 2);
+        var task = new ScriptedWorker.Task(Exchanges.JSON.readTree(folderAndInput[1]), Path.of(folderAndInput[0]));
         MatchResult url = PULL_REQUEST
                 .matcher(task.input().at("/pullRequest/url").asString())
                 .results()

@@ -1,0 +1,83 @@
+package io.reviewloop.github;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.reviewloop.model.Prose;
+import io.reviewloop.model.PullRequestRef;
+import java.io.BufferedReader;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.web.client.RestClientException;
+
+/** Reads the log of a GitHub Actions job, whose check run says little more than "exit code 1". */
+record JobLogs(Access access) {
+    private static final Logger log = LoggerFactory.getLogger(JobLogs.class);
+    private static final Pattern JOB = Pattern.compile("/([\\w.-]+)/([\\w.-]+)/actions/runs/\\d+/job/(\\d+)$");
+    private static final Pattern DECORATION = Pattern.compile("^\uFEFF?\\d{4}-\\S+Z |\\e\\[[0-9;]*[A-Za-z]");
+    private static final int LINES = 80;
+
+    /** The lines that lead up to the job's last error. Empty for any other check, or if the log cannot be had. */
+    String behind(String detailsUrl, PullRequestRef ref) {
+        Matcher job = JOB.matcher(detailsUrl);
+        // Whoever reports a check chooses its link, and must not have us read another repository's logs.
+        if (!job.find() || !ref.repository().equalsIgnoreCase(job.group(1) + "/" + job.group(2))) {
+            return "";
+        }
+        try {
+            URI storage = access.http()
+                    .baseUrl(access.host().rest())
+                    .build()
+                    .get()
+                    .uri("/repos/{owner}/{name}/actions/jobs/{job}/logs", ref.owner(), ref.name(), job.group(3))
+                    .exchangeForRequiredValue((request, response) ->
+                            Optional.ofNullable(response.getHeaders().getLocation()))
+                    .orElse(null);
+            return storage == null
+                    ? ""
+                    : access.anonymous()
+                            .build()
+                            .get()
+                            .uri(storage)
+                            .exchangeForRequiredValue((request, response) ->
+                                    response.getStatusCode().is2xxSuccessful()
+                                            ? upToLastError(response.getBody())
+                                            : "");
+        } catch (RestClientException | UncheckedIOException | IllegalArgumentException e) {
+            // Its message would have the signed address.
+            log.warn(
+                    "{}: the log of job {} cannot be read ({}).",
+                    ref,
+                    job.group(3),
+                    e.getClass().getSimpleName());
+            return "";
+        }
+    }
+
+    /** What follows the error is the runner cleaning up. */
+    private static String upToLastError(InputStream text) {
+        Deque<String> recent = new ArrayDeque<>();
+        List<String> found = new ArrayList<>();
+        new BufferedReader(new InputStreamReader(text, UTF_8)).lines().forEach(line -> {
+            recent.add(DECORATION.matcher(Prose.clip(line, 400)).replaceAll(""));
+            if (recent.size() > LINES) {
+                recent.remove();
+            }
+            if (line.contains("##[error]")) {
+                found.clear();
+                found.addAll(recent);
+            }
+        });
+        return String.join("\n", found.isEmpty() ? recent : found);
+    }
+}

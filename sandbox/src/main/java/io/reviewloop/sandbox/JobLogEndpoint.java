@@ -1,0 +1,47 @@
+package io.reviewloop.sandbox;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpHandler;
+import java.io.IOException;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** A job's log. The API redirects to a store, which refuses a request that still carries GitHub's token. */
+record JobLogEndpoint(World world) implements HttpHandler {
+    private static final Pattern ROUTE = Pattern.compile("(/api/v3/repos/[^/]+/[^/]+/actions/jobs|/_logs)/(\\d+)/logs");
+
+    @Override
+    public void handle(HttpExchange exchange) throws IOException {
+        Matcher route = ROUTE.matcher(exchange.getRequestURI().getPath());
+        FakeChecks.Run run = route.matches()
+                ? world.node("CR_" + route.group(2), FakeChecks.Run.class).orElse(null)
+                : null;
+        String authorization = exchange.getRequestHeaders().getFirst("Authorization");
+        if (run != null && route.group(1).equals("/_logs") && authorization == null) {
+            Exchanges.send(
+                    exchange,
+                    200,
+                    "text/plain",
+                    Stream.of(
+                                    "Set up job",
+                                    run.log(),
+                                    "##[error]Process completed with exit code 1.",
+                                    "Post job cleanup.")
+                            .map(line -> "2026-12-01T12:00:00.0000000Z " + line + "\n")
+                            .collect(joining())
+                            .getBytes(UTF_8));
+        } else if (run != null
+                && !route.group(1).equals("/_logs")
+                && ("Bearer " + Sandbox.TOKEN).equals(authorization)) {
+            exchange.getResponseHeaders().set("Location", "%s/_logs/%s/logs".formatted(world.url(), route.group(2)));
+            Exchanges.page(exchange, 302, "Found");
+        } else {
+            Exchanges.json(exchange, 404, Map.of("message", "Not Found"));
+        }
+    }
+}
