@@ -14,13 +14,16 @@ import java.util.function.Function;
 
 /** All of a sandbox's state. It is also the one lock over that state. */
 final class World {
+/** Shared, so that one database can meet two sandboxes. */
+private static final AtomicInteger LAST_ID = new AtomicInteger();
+
     private final String url;
     private final Path folder;
     private final Clock clock;
     private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
     private final Map<String, FakeRepository> repositories = new HashMap<>();
     private final Map<String, Object> nodes = new HashMap<>();
-    private int lastId;
+    
 
     World(String url, Path folder, Clock clock) {
         this.url = url;
@@ -59,7 +62,7 @@ final class World {
     }
 
     synchronized <T> T create(String prefix, Function<String, T> withId) {
-        String id = prefix + "_" + ++lastId;
+        String id = prefix + "_" + LAST_ID.incrementAndGet();
         T node = withId.apply(id);
         nodes.put(id, node);
         return node;
