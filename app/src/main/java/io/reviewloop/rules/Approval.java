@@ -47,9 +47,15 @@ final class Approval {
                         .formatted(Prose.list(approvers)));
     }
 
-    /** An approved reply covers its resolve. Only a danger that has come up since asks for more. */
+    /** An approved reply covers its resolve, unless that could merge commits that the person has not seen. */
     static boolean allowsResolve(Situation at, Finding finding) {
-        return danger(at).isEmpty() || allows(at, finding);
+        Optional<Long> ourPush = at.ourHead().map(Change::id);
+        return danger(at).isEmpty()
+                || allows(
+                        at,
+                        proposal -> proposal.items().contains(Proposal.item(finding))
+                                && (proposal.headOid().equals(at.snapshot().head())
+                                        || ourPush.filter(id -> id.equals(proposal.changeId())).isPresent()));
     }
 
     static boolean allows(Situation at, Change change) {
@@ -59,7 +65,7 @@ final class Approval {
                         && proposal.headOid().equals(at.snapshot().head()));
     }
 
-    /** An approval lapses when the head moves, unless the push that it approved is what moved it. */
+    /** An approval lapses when the head moves, unless the push that it approved has landed and is owed its replies. */
     static boolean allows(Situation at, Finding finding) {
         // An escalation leaves its thread open, and so merges nothing.
         return (at.mode() == Mode.AUTO && finding.is(Action.ESCALATE))

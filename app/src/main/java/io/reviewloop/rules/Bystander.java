@@ -22,7 +22,7 @@ final class Bystander {
         boolean sameRun = before.run() == at.run();
         boolean sameHead = before.head().equals(now.headOid());
         // A review that is under way is of the old diff too.
-        int reviewsSoFar = at.snapshot().reviews().size() + (at.snapshot().copilotRequested() ? 1 : 0);
+        int reviewsSoFar = at.snapshot().reviews().size() + reviewsUnderWay(at);
         return new Sighting(
                 at.run(),
                 now.headOid(),
@@ -35,6 +35,12 @@ final class Bystander {
                         ? null
                         : requireNonNullElse(sameHead ? before.undecidedSince() : null, at.now()),
                 at.snapshot().checks().state() == Checks.State.UNKNOWN);
+    }
+
+    /** The list of requested reviewers can empty while Copilot works, so the requests on record count too. */
+    private static int reviewsUnderWay(Situation at) {
+        int arrived = at.snapshot().reviews().size() - at.ledger().reviews().size();
+        return Math.max(at.snapshot().copilotRequested() ? 1 : 0, Requests.accepted(at).size() - arrived);
     }
 
     static Optional<Step> draft(Situation at) {

@@ -23,9 +23,14 @@ import java.util.stream.Stream;
 record Gist(Set<String> names, Set<String> topics, Set<String> words) {
     private static final Pattern NOISE =
             Pattern.compile("(?s)(`{3,}).*?(?:\\1|\\z)|https?://\\S+|(?i:\\blines? \\d+(?:[-–]\\d+)?)|\\[nitpick]");
-    private static final Pattern TOKEN = Pattern.compile("`([^`]+)`|[\\p{L}\\p{N}_]+(?:['’-]\\p{L}+)*(?:\\(\\))?");
-    private static final Pattern PART = Pattern.compile("[\\p{L}\\p{N}_]+");
-    private static final Pattern LOOKS_LIKE_CODE = Pattern.compile(".*(\\p{Ll}\\p{Lu}|_|\\d|\\(\\)).*");
+
+    /** With its members, as {@code user} and {@code user.address} are two subjects. */
+    private static final String NAME = "[\\p{L}\\p{N}_]++(?:(?:\\(\\))?\\??\\.[\\p{L}_][\\p{L}\\p{N}_]++)*+";
+
+    private static final Pattern TOKEN = Pattern.compile("`([^`]+)`|" + NAME + "(?:['’-]\\p{L}+)*(?:\\(\\))?");
+    private static final Pattern PART = Pattern.compile(NAME);
+    private static final Pattern RECEIVER = Pattern.compile("^(this|self)\\.");
+    private static final Pattern LOOKS_LIKE_CODE = Pattern.compile(".*(\\p{Ll}\\p{Lu}|[_.]|\\d|\\(\\)).*");
     private static final Pattern ENDING = Pattern.compile("(?<=\\p{L}{3})(ation|ing|ied|ies|ed|es|ly|s|e|y)$");
     private static final Set<String> FILLER = Set.of(
             ("a about also an and any are as at be because been being better but by can cause code consider could currently do does doesn't e each etc for from g "
@@ -77,7 +82,7 @@ record Gist(Set<String> names, Set<String> topics, Set<String> words) {
     }
 
     private void add(String token, boolean quoted) {
-        String word = token.toLowerCase(Locale.ROOT).replace("()", "").replace('’', '\'');
+        String word = RECEIVER.matcher(token).replaceFirst("").toLowerCase(Locale.ROOT).replace("()", "").replace('’', '\'');
         Optional<String> topic = TOPICS.keySet().stream()
                 .filter(key -> requireNonNull(TOPICS.get(key)).matcher(word).matches())
                 .findFirst();
@@ -111,6 +116,11 @@ record Gist(Set<String> names, Set<String> topics, Set<String> words) {
         }
         long common = shared(words, earlier.words);
         double likeness = 2.0 * common / (words.size() + earlier.words.size());
+        // Long comments are reworded more freely, and do not share this much prose by chance. Names prove less: any
+        // two comments on a line share those.
+        if (common - shared(names, earlier.words) >= 6 && likeness >= 0.42 && sharesNameWith(earlier)) {
+            return true;
+        }
         // One word changed in a short comment can be the whole point, unless a named topic says what the point is.
         return common >= 2 && likeness >= (topics.isEmpty() ? 0.7 : sharesNameWith(earlier) ? 0.35 : 0.5);
     }

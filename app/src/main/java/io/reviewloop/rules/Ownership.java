@@ -30,7 +30,7 @@ final class Ownership {
             Instant now) {
         Comment latest = Situation.last(thread.byOthers()).orElse(null);
         if (latest == null) {
-            return new Finding.Standing(!thread.resolved(), silentClaim(thread, answer, now), null);
+            return new Finding.Standing(!thread.resolved(), silentClaim(thread, known, answer, now), null);
         }
         Finding.Quote quote = thread.latestByOthers().orElseThrow();
         boolean ours =
@@ -85,11 +85,11 @@ final class Ownership {
     }
 
     /** A person can also take a thread back without a word. */
-    private static @Nullable Decision silentClaim(ReviewThread thread, Finding.@Nullable Answer answer, Instant now) {
+    private static @Nullable Decision silentClaim(ReviewThread thread, @Nullable Finding known, Finding.@Nullable Answer answer, Instant now) {
         if (answer == null || thread.resolved() || answer.resolvedAt() != null) {
             return null;
         }
-        Optional<Markers.Reply> marker = thread.ourReply().flatMap(reply -> Markers.reply(reply.body()));
+        Optional<Markers.Reply> marker = (known == null ? thread.ourReply() : thread.ourReplyTo(known)).flatMap(reply -> Markers.reply(reply.body()));
         if (marker.isEmpty()) {
             return now.isBefore(answer.at().plus(Situation.READ_LAG))
                     ? null

@@ -58,7 +58,7 @@ final class Requests {
                         "Waiting for Copilot to review %s.".formatted(Prose.shortOid(request.headOid()))));
     }
 
-    private static List<ReviewRequest> accepted(Situation at) {
+    static List<ReviewRequest> accepted(Situation at) {
         return at.ledger().unansweredRequests().stream()
                 .filter(ReviewRequest::isAccepted)
                 .toList();

@@ -16,7 +16,7 @@ public final class Rules {
             "The account that ReviewLoop uses has a pending review on this pull request, and GitHub hides replies inside that draft. Submit or discard the pending review, then resume.";
 
     /** The first rule that has something to say wins. */
-    private static final List<Function<Situation, Optional<Step>>> BY_PRIORITY = List.of(
+    static final List<Function<Situation, Optional<Step>>> BY_PRIORITY = List.of(
             Rules::closed,
             Rules::unsettledWrite,
             Obedience::next,
@@ -55,13 +55,17 @@ public final class Rules {
 
     /** The ledger must already hold what {@link Intake} finds in this snapshot. */
     public static Step decide(Snapshot snapshot, Ledger ledger, Policy policy, Instant now) {
-        var situation = new Situation(snapshot, ledger, policy, now);
+        return decide(BY_PRIORITY, new Situation(snapshot, ledger, policy, now));
+    }
+
+    /** The simulation passes other rules, to show that it would notice a wrong one. */
+    static Step decide(List<Function<Situation, Optional<Step>>> rules, Situation situation) {
         if (!situation.isRunning()) {
             return unsettledWrite(situation)
                     .or(() -> Obedience.next(situation))
                     .orElseGet(() -> Vigil.decide(situation));
         }
-        for (var rule : BY_PRIORITY) {
+        for (var rule : rules) {
             Optional<Step> step = rule.apply(situation);
             if (step.isPresent()) {
                 return step.get();

@@ -1,5 +1,14 @@
 package io.reviewloop.rules;
 
+import io.reviewloop.model.Action;
+import io.reviewloop.model.Comment;
+import java.util.HashMap;
+import io.reviewloop.model.Markers;
+import io.reviewloop.model.Observation;
+import io.reviewloop.model.Proposal;
+import io.reviewloop.model.ReviewRequest;
+import io.reviewloop.model.ReviewThread;
+
 import io.reviewloop.model.Backoff;
 import io.reviewloop.model.Change;
 import io.reviewloop.model.Checks;
@@ -58,6 +67,11 @@ final class Given {
     private final List<Finding> findings = new ArrayList<>();
     private final List<Change> changes = new ArrayList<>();
     private final List<Recap> recaps = new ArrayList<>();
+    private final List<ReviewRequest> requests = new ArrayList<>();
+    private final List<Proposal> approved = new ArrayList<>();
+    private final List<Snapshot.Opinion> opinions = new ArrayList<>();
+    private final Map<String, ReviewThread> threads = new HashMap<>();
+    private String lastSeenBase = "main";
     private Intent intent;
     private boolean copilotRequested;
     private boolean singleIteration;
@@ -117,6 +131,10 @@ final class Given {
     }
 
     Given change(Change.State state, String base) {
+        return change(state, base, "c".repeat(40));
+    }
+
+    private Given change(Change.State state, String base, String commit) {
         changes.add(new Change(
                 changes.size(),
                 new UUID(0, 0),
@@ -127,7 +145,7 @@ final class Given {
                 "",
                 List.of(),
                 List.of(),
-                "c".repeat(40),
+                commit,
                 NOON,
                 List.of(),
                 Change.Fate.STANDING,
@@ -146,6 +164,41 @@ final class Given {
                 null,
                 null,
                 new Finding.Answer(NOON, "url", NOON, false)));
+        return this;
+    }
+
+    /** An open thread that we have answered. The reply that it shows may be to an earlier revision. */
+    Given declinedThread(int revision, int revisionOfReply) {
+        Finding finding = Earlier.answered(Earlier.raised(findings.size(), 0, "a.txt", 1, "A nit."), "decline.style");
+        findings.add(new Finding(finding.id(), finding.remark(), finding.standing(), new Finding.Past(revision, false, false, "", null, false), finding.decision(), null, finding.answer()));
+        String marker = new Markers.Reply(Action.DECLINE, "decline.style", null, false, revisionOfReply).inThread();
+        List<Comment> comments = List.of(
+                new Comment("url", Comment.Speaker.COPILOT, "Copilot", false, "A nit.", "", null),
+                new Comment("reply", Comment.Speaker.REVIEWLOOP, "us", true, marker, "", null));
+        String id = finding.remark().key();
+        threads.put(id, new ReviewThread(id, false, false, "a.txt", 1, null, comments));
+        return this;
+    }
+
+    /** A person approved the findings so far and a change, on an older head. */
+    Given approvedRoundPushedAs(String commit) {
+        String base = "b".repeat(40);
+        approved.add(new Proposal("id", base, (long) changes.size(), findings.stream().map(Proposal::item).toList()));
+        return change(Change.State.PUSHED, base, commit);
+    }
+
+    Given approvedByTeammate() {
+        opinions.add(new Snapshot.Opinion("id", "url", "teammate", true, ""));
+        return this;
+    }
+
+    Given requestTaken() {
+        requests.add(new ReviewRequest(1, 1, HEAD, seen.size(), ReviewRequest.Outcome.TAKEN, null, NOON));
+        return this;
+    }
+
+    Given baseWas(String branch) {
+        lastSeenBase = branch;
         return this;
     }
 
@@ -169,6 +222,14 @@ final class Given {
     }
 
     Step decideAfter(Duration time) {
+        return Rules.decide(Rules.BY_PRIORITY, after(time));
+    }
+
+    List<Observation> observeAfter(Duration time) {
+        return Intake.everything(after(time));
+    }
+
+    private Situation after(Duration time) {
         PullRequest pullRequest = Samples.pullRequest("", HEAD);
         var loop = new Loop(
                 1,
@@ -186,35 +247,14 @@ final class Given {
                 null,
                 null,
                 null,
-                Sighting.first(pullRequest, NOON),
+                new Sighting(0, HEAD, NOON, false, lastSeenBase, 0, false, null, false),
                 changes.stream().anyMatch(change -> change.baseOid().equals(HEAD)) ? "c".repeat(40) : null,
                 NOON,
                 NOON,
                 NOON);
-        return Rules.decide(
-                new Snapshot(
-                        pullRequest,
-                        null,
-                        copilotRequested,
-                        reviews,
-                        Map.of(),
-                        null,
-                        false,
-                        List.of(),
-                        List.of(),
-                        Set.of(),
-                        Checks.NONE),
-                new Ledger(
-                        loop,
-                        seen,
-                        List.of(),
-                        findings,
-                        changes,
-                        recaps,
-                        List.of(),
-                        intent,
-                        List.of(),
-                        new Ledger.Spent(0, 0)),
+        return new Situation(
+                new Snapshot(pullRequest, null, copilotRequested, reviews, threads, null, false, opinions, List.of(), Set.of(), Checks.NONE),
+                new Ledger(loop, seen, requests, findings, changes, recaps, approved, intent, List.of(), new Ledger.Spent(0, 0)),
                 POLICY,
                 NOON.plus(time));
     }

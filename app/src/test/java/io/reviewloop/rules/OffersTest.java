@@ -1,0 +1,41 @@
+package io.reviewloop.rules;
+
+import io.reviewloop.model.Decision;
+import io.reviewloop.model.FileDiff;
+import io.reviewloop.model.Finding;
+import java.util.List;
+import io.reviewloop.model.ReviewThread;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import static io.reviewloop.rules.Earlier.diff;
+import static io.reviewloop.rules.Earlier.hunk;
+import static io.reviewloop.rules.Earlier.pushed;
+import static io.reviewloop.rules.Earlier.raised;
+import static io.reviewloop.rules.Earlier.answered;
+class OffersTest {
+    private static final ReviewThread.Lines RANGE = new ReviewThread.Lines(5, 7);
+
+    private static Decision.Offer offer(ReviewThread.Lines range, FileDiff... files) {
+        Finding finding = answered(raised(1, 1, "a.txt", 7, "Mend it."), "fix.defect");
+        return Offers.of(new Footprint(finding, pushed(1), List.of(files)), range, List.of("five", "six", "seven")).offer();
+    }
+
+    @Test
+    void aFixWithinTheCommentedLinesIsASuggestionForAllOfThem() {
+        assertThat(offer(RANGE, diff("a.txt", hunk(5, "five", "4.9\n5.1"), hunk(7, "seven", ""))))
+                .isEqualTo(new Decision.Offer(true, "4.9\n5.1\nsix\n"));
+        assertThat(offer(RANGE, diff("a.txt", hunk(8, "", "eight"))))
+                .isEqualTo(new Decision.Offer(true, "five\nsix\nseven\neight\n"));
+    }
+
+    @Test
+    void anyOtherFixIsADiff() {
+        FileDiff within = diff("a.txt", hunk(6, "six", "6"));
+
+        assertThat(offer(RANGE, diff("a.txt", hunk(7, "seven\neight", "7"))))
+                .isEqualTo(new Decision.Offer(false, "@@ a.txt, line 7 @@\n-seven\n-eight\n+7\n"));
+        assertThat(offer(null, within).inPlace()).as("an outdated thread").isFalse();
+        assertThat(offer(RANGE, within, diff("b.txt", hunk(1, "", "x"))).text()).contains("a.txt", "b.txt");
+    }
+}

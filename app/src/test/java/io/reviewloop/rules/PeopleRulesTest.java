@@ -1,0 +1,43 @@
+package io.reviewloop.rules;
+
+import java.time.Duration;
+import io.reviewloop.model.Observation;
+import io.reviewloop.model.Rail;
+import io.reviewloop.model.Step;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** Moments at which a person acts between two of our steps. The simulation meets each of them, but rarely. */
+class PeopleRulesTest {
+    private static final String CLEAN = "18-e-clean.md";
+
+    @Test
+    void anApprovalCoversAResolveThatCouldMergeOnlyUntilSomebodyElsePushes() {
+        assertThat(approvedRoundPushedAs(Given.HEAD).decide()).isInstanceOf(Step.Resolve.class);
+        assertThat(approvedRoundPushedAs("c".repeat(40)).decide()).isInstanceOf(Step.AwaitApproval.class);
+    }
+
+    private static Given approvedRoundPushedAs(String commit) {
+        return new Given().review(CLEAN).approvedByTeammate().declinedThread(0, 0).approvedRoundPushedAs(commit);
+    }
+
+    @Test
+    void aSecondReplyThatWasDeletedIsNotWaitedFor() {
+        var given = new Given().declinedThread(1, 0);
+
+        assertThat(given.observeAfter(Duration.ofMinutes(3)))
+                .filteredOn(Observation.NewStanding.class::isInstance)
+                .singleElement()
+                .matches(news -> ((Observation.NewStanding) news).standing().claim().isBy(Rail.REPLY_REMOVED));
+    }
+
+    @Test
+    void aReviewUnderWayIsStaleAfterAChangeOfBaseEvenIfCopilotIsNoLongerListed() {
+        var given = new Given().requestTaken().baseWas("release");
+
+        assertThat(given.observeAfter(Duration.ZERO))
+                .filteredOn(Observation.NewSighting.class::isInstance)
+                .singleElement()
+                .matches(news -> ((Observation.NewSighting) news).sighting().staleReviews() == 1);
+    }
+}

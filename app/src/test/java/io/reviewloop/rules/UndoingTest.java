@@ -1,0 +1,102 @@
+package io.reviewloop.rules;
+
+import org.junit.jupiter.params.provider.Arguments;
+import io.reviewloop.model.Change;
+import io.reviewloop.model.Decision;
+import io.reviewloop.model.FileDiff;
+import io.reviewloop.model.Finding;
+import java.util.List;
+import org.junit.jupiter.params.provider.MethodSource;
+import java.util.Optional;
+import org.junit.jupiter.params.ParameterizedTest;
+import io.reviewloop.model.Patch;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import static io.reviewloop.rules.Earlier.diff;
+import static io.reviewloop.rules.Earlier.hunk;
+import static io.reviewloop.rules.Earlier.pushed;
+import static io.reviewloop.rules.Earlier.ledger;
+import static io.reviewloop.rules.Earlier.raised;
+import static io.reviewloop.rules.Earlier.answered;
+class UndoingTest {
+    private static final FileDiff.Hunk LOCK = hunk(7, "count++;", "locked(() -> count++);");
+    private static final FileDiff.Hunk GUARD = hunk(7, "", "if (fare == null) {\n  return 0;\n}");
+
+    private static Undoing after(FileDiff.Hunk fix, Change.Fate fate) {
+        Finding finding = answered(raised(1, 1, "a.txt", 7, "Guard it."), "fix.defect");
+        return new Undoing(List.of(new Footprint(finding, pushed(1, fate, Change.Reach.UNKNOWN), List.of(diff("a.txt", fix)))));
+    }
+
+    private static Optional<String> objection(Undoing undoing, String path, FileDiff.Hunk edit) {
+        return undoing.objection(List.of(raised(2, 2, path, 7, "Change it.")), List.of(diff(path, edit))).map(Decision::rationale);
+    }
+
+    static Stream<Arguments> edits() {
+        return Stream.of(
+                Arguments.of(LOCK, hunk(40, "  locked( () -> count++ );", "\tcount++;"), true),
+                Arguments.of(LOCK, hunk(7, "locked(() -> count++);", "counter.increment();"), false),
+                Arguments.of(LOCK, hunk(20, "", "count++;"), false),
+                Arguments.of(GUARD, hunk(7, "if (fare == null) {\n  return 0;\n}", ""), true),
+                Arguments.of(GUARD, hunk(7, "if (fare == null) {\n  return 0;\n}", "requireNonNull(fare);"), false),
+                Arguments.of(GUARD, hunk(6, "int total() {\nif (fare == null) {\n  return 0;\n}", ""), false));
+    }
+
+    @ParameterizedTest
+    @MethodSource("edits")
+    void onlyAnEditThatTakesAFixBackIsStopped(FileDiff.Hunk fix, FileDiff.Hunk edit, boolean stopped) {
+        Undoing undoing = after(fix, Change.Fate.STANDING);
+
+        assertThat(objection(undoing, "a.txt", edit).isPresent()).isEqualTo(stopped);
+        assertThat(objection(undoing, "b.txt", edit)).isEmpty();
+    }
+
+    @Test
+    void aRevertedFixIsNotMadeAgain() {
+        assertThat(objection(after(LOCK, Change.Fate.REVERTED), "a.txt", LOCK).orElseThrow())
+                .contains("would redo the fix of round 1", "Guard it.");
+    }
+
+    @Test
+    void aFixIsLostWithItsLinesAndNotWithItsCommitAlone() {
+        Undoing undoing = after(LOCK, Change.Fate.STANDING);
+        List<FileDiff> rewritten = List.of(diff("a.txt", hunk(7, "locked(() -> count++);", "count += 2;")));
+
+        assertThat(undoing.lost(List.of(), Set.of(1L))).as("a squash").isEmpty();
+        assertThat(undoing.lost(rewritten, Set.of())).as("an edit on top").isEmpty();
+        assertThat(undoing.lost(rewritten, Set.of(1L))).as("a force-push").hasSize(1);
+    }
+
+    @Test
+    void movedLinesSpacesAndPunctuationAreNoChange() {
+        assertThat(Lines.of(diff("a.txt", hunk(1, "a = 1;\n}\nb = 2;", ""), hunk(9, "", "  a=1;\n);\nc = 3;"))))
+                .isEqualTo(new Lines(Set.of("b=2;"), Set.of("c=3;")));
+    }
+
+    @Test
+    void eachHunkOfACommitGoesToTheNearestFinding() {
+        List<Finding> findings = Stream.of(raised(1, 1, "a.txt", 3, ""), raised(2, 1, "a.txt", 28, ""), raised(3, 1, "c.txt", 1, ""))
+                .map(finding -> answered(finding, "fix.defect"))
+                .toList();
+        var patch = new Patch("""
+                diff --git a/a.txt b/a.txt
+                @@ -2 +2 @@
+                -old
+                +top
+                @@ -30 +30 @@
+                -old
+                +bottom
+                diff --git a/b.txt b/b.txt
+                @@ -1 +1 @@
+                -old
+                +elsewhere
+                """.getBytes(UTF_8));
+
+        assertThat(Footprint.in(pushed(1), patch, ledger(1, findings)))
+                .extracting(fix -> Lines.of(fix.files().get(0)).added())
+                .containsExactly(Set.of("top"), Set.of("bottom"), Set.of("elsewhere"));
+    }
+}

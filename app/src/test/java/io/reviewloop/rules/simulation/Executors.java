@@ -1,0 +1,295 @@
+package io.reviewloop.rules.simulation;
+
+import io.reviewloop.model.Action;
+import io.reviewloop.model.Change;
+import io.reviewloop.model.Checks;
+import io.reviewloop.model.Command;
+import io.reviewloop.model.Comment;
+import java.util.function.Consumer;
+import io.reviewloop.model.Decision;
+import io.reviewloop.model.Finding;
+import io.reviewloop.model.Intent;
+import io.reviewloop.model.Ledger;
+import java.util.List;
+import io.reviewloop.model.LoopState;
+import io.reviewloop.model.Markers;
+import io.reviewloop.model.Observation;
+import java.util.Optional;
+import io.reviewloop.model.Rail;
+import io.reviewloop.model.Recap;
+import io.reviewloop.rules.Repeats;
+import io.reviewloop.model.ReviewRequest;
+import io.reviewloop.model.Rewording;
+import io.reviewloop.model.Step;
+import java.util.UUID;
+
+/** Carries steps out as the executors of {@code loop} do, with dice in place of the judge, the fixer and the network. */
+record Executors(World world, Books books, Dice dice, Witness witness) {
+    private static final List<Decision> JUDGEMENTS = List.of(
+            new Decision(Action.FIX, "fix.defect", "It is right."),
+            new Decision(Action.FIX, "fix.defect", "It is right."),
+            new Decision(Action.FIX, "fix.local", "It is neater."),
+            new Decision(Action.DECLINE, "decline.style", "It is taste."),
+            Decision.unsure("It is unclear."));
+
+    /** A write got no answer, or the service died before it could record one. Either ends the pass. */
+    static final class NoAnswer extends RuntimeException {
+        NoAnswer(boolean landed) {
+            super(landed ? "the write lands, and its answer is lost" : "the write is lost", null, false, false);
+        }
+    }
+
+    void carryOut(Step step, Ledger ledger) {
+        if (step instanceof Step.RequestReview) {
+            request();
+        } else if (step instanceof Step.Triage triage) {
+            triage.findings().forEach(finding -> row(finding).decision = judge(finding, ledger));
+        } else if (step instanceof Step.Fix fix) {
+            fix(fix.findings());
+        } else if (step instanceof Step.Revert revert) {
+            revert(revert.changes());
+        } else if (step instanceof Step.RunRecap recap) {
+            recap(recap.limit());
+        } else if (step instanceof Step.Push push) {
+            unlessOnBranch(push.change(), change -> push(change, push.baseline()));
+        } else if (step instanceof Step.Reapply reapply) {
+            unlessOnBranch(reapply.change(), this::reapply);
+        } else if (step instanceof Step.Withdraw withdraw) {
+            unlessOnBranch(withdraw.change(), books::discard);
+        } else if (step instanceof Step.Offer offer) {
+            offer(books.change(offer.change().id()));
+        } else if (step instanceof Step.Inspect) {
+            inspect();
+        } else if (step instanceof Step.ReadChecks checks) {
+            takeUp(checks);
+        } else if (step instanceof Step.Reply reply) {
+            reply.findings().forEach(this::reply);
+        } else if (step instanceof Step.AnswerInStatus answer) {
+            answerInStatus(answer.findings());
+        } else if (step instanceof Step.Resolve resolve) {
+            resolve.findings().forEach(this::resolve);
+        } else if (step instanceof Step.Reopen reopen) {
+            reopen.findings().forEach(this::reopen);
+        } else if (step instanceof Step.Reword reword) {
+            reword(row(reword.finding()));
+        } else if (step instanceof Step.Obey obey) {
+            obey(obey.command());
+        } else if (step instanceof Step.Acknowledge done) {
+            write(Intent.Kind.REACT, () -> {});
+            books.receipts.put(done.command().id(), new Command.Receipt(done.command().id(), null, true));
+        } else if (!(step instanceof Step.Wake)) {
+            throw new IllegalArgumentException("No executor for " + step);
+        }
+    }
+
+    private void write(Intent.Kind kind, Runnable effect) {
+        books.openIntent = new Intent(kind, world.now);
+        if (dice.percent(2)) {
+            throw new NoAnswer(false);
+        }
+        effect.run();
+        if (dice.percent(4)) {
+            throw new NoAnswer(true);
+        }
+        books.openIntent = null;
+    }
+
+    private FindingRow row(Finding finding) {
+        return books.finding(finding.id());
+    }
+
+    private Talk thread(Finding finding) {
+        return world.threads.get(finding.remark().key());
+    }
+
+    private void request() {
+        long id = books.addRequest(ReviewRequest.Outcome.UNKNOWN);
+        ReviewRequest.Outcome outcome = world.isCopilotListed()
+                ? ReviewRequest.Outcome.BY_OTHERS
+                : dice.percent(95)
+                        ? ReviewRequest.Outcome.TAKEN
+                        : dice.oneOf(List.of(ReviewRequest.Outcome.IGNORED, ReviewRequest.Outcome.NO_QUOTA, ReviewRequest.Outcome.REFUSED));
+        boolean taken = outcome == ReviewRequest.Outcome.TAKEN;
+        write(Intent.Kind.REQUEST, () -> {
+            if (taken) {
+                world.startReview(true);
+                witness.bought();
+            }
+        });
+        books.settleRequest(id, outcome);
+        // GitHub's list of requested reviewers can empty while Copilot works.
+        if (taken && world.pending.size() == 1 && dice.percent(30)) {
+            world.pending.clear();
+            world.startReview(false);
+        }
+    }
+
+    private Decision judge(Finding finding, Ledger ledger) {
+        return Repeats.recall(finding, ledger, (earlier, later) -> Optional.empty())
+                .map(Repeats.Recollection::decision)
+                .orElseGet(() -> dice.percent(1) ? Rail.NO_MODEL.escalate("No model.") : dice.oneOf(JUDGEMENTS));
+    }
+
+    private void fix(List<Finding> findings) {
+        if (dice.percent(2)) {
+            books.obstacle = "The head fails its build.";
+            return;
+        }
+        ChangeRow change = null;
+        for (Finding finding : findings) {
+            Rewording rewording = dice.percent(8) ? new Rewording("old", "new", false) : null;
+            if (dice.percent(8)) {
+                row(finding).decision = dice.oneOf(List.of(Rail.VERIFICATION, Rail.OSCILLATION)).escalate("No fix.");
+            } else if (rewording != null && dice.percent(50)) {
+                row(finding).fix = new Finding.Fix(null, true, "Reworded.", null, rewording);
+            } else {
+                change = change == null ? prepare(List.of()) : change;
+                row(finding).fix = new Finding.Fix(change.id, dice.percent(92), "Mended.", null, rewording);
+            }
+        }
+    }
+
+    private ChangeRow prepare(List<Long> reverts) {
+        return books.prepare(new UUID(0, Long.parseLong(world.newId(), 16)), world.rounds().size(), reverts);
+    }
+
+    private void revert(List<Change> changes) {
+        if (dice.percent(15) || !changes.stream().allMatch(change -> world.holds(change.key()))) {
+            books.obstacle = "The revert conflicts.";
+        } else {
+            prepare(changes.stream().map(Change::id).toList());
+        }
+    }
+
+    private void recap(boolean atLimit) {
+        Recap.Verdict verdict = dice.percent(65) ? Recap.Verdict.CONTINUE : dice.oneOf(List.of(Recap.Verdict.values()));
+        List<Integer> rounds = verdict == Recap.Verdict.REVERT_AND_SHIP
+                ? List.of(dice.between(1, Math.max(1, world.rounds().size())))
+                : List.of();
+        books.recaps.add(new Recap(world.rounds().size(), verdict, false, verdict, "So it seems.", rounds, List.of(), false, world.now));
+        if (!rounds.isEmpty() && !atLimit) {
+            new Controls(world, books).orderReverts(change -> rounds.contains(change.round));
+        }
+    }
+
+    private void unlessOnBranch(Change change, Consumer<ChangeRow> action) {
+        ChangeRow row = books.change(change.id());
+        world.commitOf(change.key()).ifPresentOrElse(commit -> markPushed(row, commit), () -> action.accept(row));
+    }
+
+    private void push(ChangeRow change, Checks.Baseline baseline) {
+        change.baseline = baseline;
+        if (dice.percent(2)) {
+            books.obstacle = "A branch rule refused the push.";
+            return;
+        }
+        write(Intent.Kind.PUSH, () -> {
+            String before = world.head();
+            witness.pushed(change.id, before, world.push(change.key));
+            change.reverts.forEach(id -> world.reverted.add(books.change(id).key));
+        });
+        markPushed(change, world.head());
+    }
+
+    private void markPushed(ChangeRow change, String commit) {
+        if (books.standingFixes().isEmpty() || change.read().baseOid().equals(books.inspectedHead)) {
+            books.inspectedHead = commit;
+        }
+        change.state = Change.State.PUSHED;
+        change.pushedAt = world.now;
+        books.setCommit(change, commit);
+        change.reverts.stream().map(books::change).forEach(reverted -> {
+            reverted.fate = Change.Fate.REVERTED;
+            books.findingsIn(reverted).forEach(finding -> finding.markUndone(Rail.FIX_REVERTED));
+        });
+    }
+
+    private void reapply(ChangeRow change) {
+        if (dice.percent(80)) {
+            ChangeRow moved = books.prepare(change.key, change.round, change.reverts);
+            books.findingsIn(change).forEach(finding -> finding.moveFix(moved.id, null));
+        }
+        books.discard(change);
+    }
+
+    private void offer(ChangeRow change) {
+        books.findingsIn(change).forEach(finding -> finding.decision = Rail.CANNOT_PUSH.escalate("Here is the fix."));
+        books.discard(change);
+        change.state = Change.State.OFFERED;
+    }
+
+    private void inspect() {
+        for (ChangeRow change : books.standingFixes()) {
+            world.commitOf(change.key).ifPresent(commit -> books.setCommit(change, commit));
+            if (!world.holds(change.key)) {
+                books.findingsIn(change).forEach(finding -> finding.markUndone(Rail.FIX_DROPPED));
+            }
+        }
+        books.inspectedHead = world.head();
+    }
+
+    private void takeUp(Step.ReadChecks step) {
+        books.record(new Observation.NewFinding(
+                new Finding.Remark(Finding.Source.CHECK, step.key(), null, world.rounds().size(), "", null, "It fails.", "url", "Checks", ""),
+                Finding.Standing.OPEN,
+                new Decision(Action.FIX, Rail.CHECK.id(), "It did not fail before."),
+                null, null, 0));
+    }
+
+    private void reply(Finding finding) {
+        Talk thread = thread(finding);
+        Long change = finding.isFixed() ? finding.fix().changeId() : null;
+        write(Intent.Kind.REPLY, () -> {
+            thread.add(Comment.Speaker.REVIEWLOOP, "us", Markers.Reply.to(finding).inThread(), null);
+            thread.answeredRevisions.add(finding.revision());
+            thread.cited = change == null ? null : books.change(change).key;
+        });
+        row(finding).markAnswered(world.now);
+    }
+
+    private void answerInStatus(List<Finding> findings) {
+        write(Intent.Kind.STATUS, () -> findings.forEach(finding -> world.statusAnswers.put(finding.remark().key(), Markers.Reply.to(finding))));
+        findings.forEach(finding -> row(finding).markAnswered(world.now));
+    }
+
+    private void resolve(Finding finding) {
+        write(Intent.Kind.RESOLVE, () -> thread(finding).resolved = true);
+        thread(finding).resolvedByUs = true;
+        row(finding).markResolved(world.now);
+    }
+
+    private void reopen(Finding finding) {
+        Talk thread = thread(finding);
+        if (thread.resolved) {
+            write(Intent.Kind.REOPEN, () -> {
+                thread.resolved = false;
+                thread.resolvedByUs = false;
+            });
+        }
+        row(finding).toReopen = false;
+    }
+
+    private void reword(FindingRow finding) {
+        write(Intent.Kind.REWORD, () -> {});
+        Finding.Fix fix = finding.fix;
+        finding.fix = new Finding.Fix(fix.changeId(), fix.complete(), fix.summary(), fix.commit(), fix.rewording().asApplied());
+    }
+
+    private void obey(Command command) {
+        var controls = new Controls(world, books);
+        boolean stranger = command.author().equals("stranger");
+        boolean done = stranger
+                || switch (command.verb()) {
+                    case PAUSE -> controls.interrupt(LoopState.PAUSED);
+                    case STOP -> controls.interrupt(LoopState.STOPPED);
+                    case RESUME -> controls.resume();
+                    case FIX, DECLINE -> books.findings.stream()
+                            .filter(finding -> finding.remark.key().equals(command.thread()))
+                            .findFirst()
+                            .map(finding -> controls.decide(finding, Action.valueOf(command.verb().name())))
+                            .orElse(false);
+                    case UNKNOWN -> false;
+                };
+        books.receipts.put(command.id(), new Command.Receipt(command.id(), done ? null : "Refused.", stranger));
+    }
+}

@@ -1,0 +1,61 @@
+package io.reviewloop.rules.simulation;
+
+import io.reviewloop.model.Comment;
+import java.util.List;
+import io.reviewloop.model.Report;
+import io.reviewloop.model.Review;
+
+/** Copilot: it finds things, repeats itself, fails, and sometimes never answers. */
+final class Reviewer {
+    private final World world;
+    private final Dice dice;
+    private final int appetite;
+    private int points;
+
+    Reviewer(World world, Dice dice) {
+        this.world = world;
+        this.dice = dice;
+        this.appetite = dice.oneOf(List.of(30, 60, 60, 100));
+    }
+
+    /** Says what came of the oldest request. */
+    String answer() {
+        World.Pending asked = world.pending.remove();
+        String id = "review " + (world.reviews.size() + 1);
+        if (dice.percent(3)) {
+            return "Copilot drops a request";
+        }
+        if (dice.percent(8)) {
+            Report.Cause cause = dice.oneOf(
+                    List.of(Report.Cause.TRANSIENT, Report.Cause.TRANSIENT, Report.Cause.QUOTA, Report.Cause.TOO_LARGE));
+            return submit(id, asked, new Report.Failure(cause, "No review."), false, "a notice, " + cause);
+        }
+        int known = points;
+        int inline = dice.percent(appetite) ? dice.between(1, 2) : 0;
+        for (int count = 0; count < inline; count++) {
+            world.openThread().add(Comment.Speaker.COPILOT, "Copilot", point(known), id);
+        }
+        List<Report.BodyFinding> inBody =
+                dice.percent(12) ? List.of(new Report.BodyFinding("a.txt", 1, point(known))) : List.of();
+        if (dice.percent(4)) {
+            return submit(id, asked, new Report.Unreadable(inBody), false, "unreadable, with " + inline + " inline");
+        }
+        int hidden = dice.percent(3) ? 1 : 0;
+        return submit(
+                id,
+                asked,
+                new Report.Read(Report.Format.B, null, "", inline + hidden, inBody.size(), inBody),
+                points == known && hidden == 0,
+                inline + " inline, " + inBody.size() + " in its body, " + hidden + " hidden, " + (points - known) + " new");
+    }
+
+    private String point(int known) {
+        return "p" + (known > 0 && dice.percent(25) ? dice.between(1, known) : ++points);
+    }
+
+    private String submit(String id, World.Pending asked, Report report, boolean clean, String summary) {
+        world.reviews.add(
+                new World.Delivered(new Review(id, id, asked.head(), world.now, "BALANCED", report), asked, clean));
+        return "Copilot submits " + id + " of " + asked.head() + ": " + summary;
+    }
+}

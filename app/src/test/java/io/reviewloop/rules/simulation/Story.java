@@ -1,0 +1,219 @@
+package io.reviewloop.rules.simulation;
+
+import java.util.ArrayList;
+import io.reviewloop.model.Backoff;
+import io.reviewloop.model.Checks;
+import io.reviewloop.model.Commands;
+import java.time.Duration;
+import java.time.Instant;
+import io.reviewloop.rules.Intake;
+import io.reviewloop.model.Ledger;
+import java.util.List;
+import io.reviewloop.model.Loop;
+import java.util.Map;
+import io.reviewloop.model.Mode;
+import io.reviewloop.model.Policy;
+import io.reviewloop.model.Privacy;
+import io.reviewloop.model.PullRequest;
+import io.reviewloop.model.RepositoryRules;
+import io.reviewloop.rules.Rules;
+import io.reviewloop.model.Snapshot;
+import io.reviewloop.model.Status;
+import io.reviewloop.model.Step;
+import io.reviewloop.model.Watch;
+import static java.util.stream.Collectors.joining;
+
+/** One random history of a pull request: an eventful time, and then a calm one in which its loop has to end. */
+public final class Story {
+    private static final int EVENTFUL_PASSES = 10;
+    private static final int MOST_CALM_PASSES = 80;
+    private static final int MOST_STEPS_IN_A_PASS = 60;
+
+    /** The signature of {@link Rules#decide}. */
+    public interface Decider {
+        Step decide(Snapshot snapshot, Ledger ledger, Policy policy, Instant now);
+    }
+
+    private record Line(Instant at, Object what) {
+        @Override
+        public String toString() {
+            return what instanceof Step step
+                    ? "%s    %s: %s".formatted(at, step.getClass().getSimpleName(), step.reason())
+                    : "%s  %s".formatted(at, what);
+        }
+    }
+
+    private final List<Line> lines = new ArrayList<>();
+    private final World world = new World();
+    private final Decider decider;
+    private final Dice dice;
+    private final Policy policy;
+    private final Reviewer reviewer;
+    private Books books;
+    private Witness witness;
+    private Step rest;
+    private boolean eventful = true;
+
+    private Story(long seed, Decider decider) {
+        this.decider = decider;
+        dice = new Dice(seed);
+        policy = policy();
+        reviewer = new Reviewer(world, dice);
+    }
+
+    /** The steps that were taken. If one breaks an invariant, the error tells the history up to there. */
+    public static List<Step> play(long seed, Decider decider) {
+        var story = new Story(seed, decider);
+        try {
+            story.play();
+        } catch (AssertionError | RuntimeException e) {
+            throw new AssertionError(
+                    "Seed %d: %s. Play it again with -Dsimulation.seed=%d%n%s"
+                            .formatted(seed, e.getMessage(), seed, story.lines.stream().map(Line::toString).collect(joining("\n"))),
+                    e);
+        }
+        return story.lines.stream().map(Line::what).filter(Step.class::isInstance).map(Step.class::cast).toList();
+    }
+
+    /** The limits are low, so that short histories reach them. */
+    private Policy policy() {
+        var limits = new Policy.Limits(
+                Duration.ofMinutes(20),
+                Duration.ofHours(1),
+                new Backoff(Duration.ofSeconds(5)),
+                dice.between(2, 5),
+                dice.between(2, 5),
+                null,
+                Duration.ofMinutes(2),
+                Duration.ofMinutes(4),
+                new Policy.SpendCaps(dice.percent(20) ? 4 : 50, dice.percent(15) ? Double.valueOf(3) : null),
+                new Privacy(false, List.of()));
+        var rules = new RepositoryRules(
+                Commands.UNSTATED,
+                List.of(),
+                dice.oneOf(List.of(RepositoryRules.HumanThreads.values())),
+                RepositoryRules.Suggestions.SPELLING,
+                RepositoryRules.MergeGuard.ON,
+                null,
+                List.of(),
+                Map.of());
+        return new Policy(limits, rules, new Policy.Builds(dice.percent(8), null));
+    }
+
+    private Loop.Options options() {
+        Mode mode = dice.percent(75) ? Mode.AUTO : dice.oneOf(List.of(Mode.APPROVE, Mode.APPROVE, Mode.DRY_RUN));
+        return new Loop.Options(mode, dice.percent(12), null, dice.percent(40), false);
+    }
+
+    private void play() {
+        world.reviewsOnPush = dice.percent(30);
+        world.autoMerge = dice.percent(10);
+        world.lockedFork = dice.percent(4);
+        world.build = dice.oneOf(List.of(Checks.State.NONE, Checks.State.PASSED, Checks.State.PASSED, Checks.State.UNKNOWN));
+        tell(policy.limits());
+        tell("ruleset " + world.reviewsOnPush + ", auto-merge " + world.autoMerge + ", checks " + world.build);
+        while (dice.percent(35)) {
+            world.startReview(true);
+            tell(reviewer.answer());
+        }
+        register();
+        for (int count = 0; count < EVENTFUL_PASSES; count++) {
+            pass();
+            meanwhile();
+        }
+        eventful = false;
+        world.mergeable = PullRequest.Mergeable.MERGEABLE;
+        tell("all is calm from here on");
+        for (int count = 0; count == 0 || books.status.state().isRunning(); count++) {
+            Witness.never(count == MOST_CALM_PASSES, "a run that does not end");
+            pass();
+            meanwhile();
+        }
+    }
+
+    private void register() {
+        books = new Books(world, options());
+        witness = new Witness(world, policy.limits());
+        tell(books.options);
+    }
+
+    /** As {@code Passes} has it, with people acting between any two steps. */
+    private void pass() {
+        rest = null;
+        for (int count = 0; books.status.state().isRunning() || books.status.watch() != Watch.NONE; count++) {
+            Witness.never(count == MOST_STEPS_IN_A_PASS, "a pass that does not come to rest");
+            Snapshot snapshot = world.snapshot();
+            Intake.observe(snapshot, books.read(), policy, world.now).forEach(books::record);
+            Ledger ledger = books.read();
+            Step step = decider.decide(snapshot, ledger, policy, world.now);
+            tell(step);
+            witness.check(step, books);
+            boolean onlyLooks = step instanceof Step.Wait && !books.status.state().isRunning();
+            if (!(step instanceof Step.Aside) && !onlyLooks) {
+                books.status = Status.during(step, ledger);
+            }
+            if (step instanceof Step.Rest) {
+                rest = step;
+                return;
+            }
+            try {
+                new Executors(world, books, dice, witness).carryOut(step, ledger);
+            } catch (Executors.NoAnswer e) {
+                tell(e.getMessage());
+                return;
+            }
+            world.now = world.now.plusSeconds(1);
+            maybePeopleAct(12);
+        }
+    }
+
+    private void meanwhile() {
+        var controls = new Controls(world, books);
+        if (rest instanceof Step.AwaitApproval waiting) {
+            if (eventful && dice.percent(10) && controls.reject(waiting)) {
+                tell("a person rejects the round");
+            } else if ((!eventful || dice.percent(80)) && controls.approve(waiting)) {
+                witness.approved(waiting);
+                tell("a person approves the round");
+            }
+        }
+        maybePeopleAct(45);
+        boolean news = !world.pending.isEmpty() && dice.percent(80);
+        if (news) {
+            tell(reviewer.answer());
+        }
+        if (world.build == Checks.State.PENDING && dice.percent(85)) {
+            world.build = dice.percent(80) ? Checks.State.PASSED : Checks.State.FAILED;
+            tell("the build has " + world.build);
+        }
+        world.now = !news && rest instanceof Step.Wait wait ? wait.until() : world.now.plusSeconds(dice.between(1, 200));
+        if (eventful) {
+            maybeStartAgain(controls);
+        }
+    }
+
+    private void maybeStartAgain(Controls controls) {
+        if (dice.percent(25) && controls.resume()) {
+            tell("a person resumes");
+        } else if (dice.percent(20) && controls.register(options())) {
+            tell("it is registered again with " + books.options);
+        } else if (dice.percent(1) && world.pending.isEmpty() && world.base.equals("main")) {
+            tell("the database is lost");
+            // With it goes what no marker holds.
+            world.commands.clear();
+            world.threads.values().forEach(Talk::forget);
+            world.reviews.replaceAll(review -> review.pointedAt(review.of().head()));
+            register();
+        }
+    }
+
+    private void maybePeopleAct(int chance) {
+        while (eventful && dice.percent(chance)) {
+            new People(world, books, dice).doSomething().ifPresent(this::tell);
+        }
+    }
+
+    private void tell(Object what) {
+        lines.add(new Line(world.now, what));
+    }
+}

@@ -1,0 +1,57 @@
+package io.reviewloop.rules.simulation;
+
+import java.util.ArrayList;
+import io.reviewloop.model.Comment;
+import java.util.HashSet;
+import java.util.List;
+import io.reviewloop.model.Markers;
+import java.util.Optional;
+import io.reviewloop.model.ReviewThread;
+import java.util.Set;
+import java.util.UUID;
+
+/** A review thread, with what really happened in it. */
+final class Talk {
+    final String id;
+    final List<Comment> comments = new ArrayList<>();
+    final Set<Integer> answeredRevisions = new HashSet<>();
+    boolean resolved;
+    boolean outdated;
+    boolean resolvedByUs;
+    boolean personSpoke;
+    boolean personReopened;
+
+    /** The change that our latest reply gives as the fix. */
+    UUID cited;
+
+    Talk(String id) {
+        this.id = id;
+    }
+
+    Comment add(Comment.Speaker speaker, String author, String body, String reviewId) {
+        var comment =
+                new Comment(id + "#" + comments.size(), speaker, author, !author.equals("stranger"), body, "", reviewId);
+        comments.add(comment);
+        return comment;
+    }
+
+    Optional<Comment> ourLatest() {
+        return comments.stream()
+                .filter(comment -> comment.speaker() == Comment.Speaker.REVIEWLOOP)
+                .reduce((earlier, later) -> later);
+    }
+
+    /** Leaves only what can be read from the thread itself. */
+    void forget() {
+        personReopened = false;
+        cited = null;
+        answeredRevisions.retainAll(comments.stream()
+                .flatMap(comment -> Markers.reply(comment.body()).stream())
+                .map(Markers.Reply::revision)
+                .toList());
+    }
+
+    ReviewThread shown() {
+        return new ReviewThread(id, resolved, outdated, "a.txt", 1, null, List.copyOf(comments));
+    }
+}

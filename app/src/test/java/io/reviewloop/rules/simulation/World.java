@@ -1,0 +1,145 @@
+package io.reviewloop.rules.simulation;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import io.reviewloop.model.Checks;
+import io.reviewloop.model.Command;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import io.reviewloop.model.Markers;
+import java.util.Optional;
+import io.reviewloop.model.PullRequest;
+import io.reviewloop.model.Report;
+import io.reviewloop.model.Review;
+import io.reviewloop.model.ReviewThread;
+import java.util.Set;
+import io.reviewloop.model.Snapshot;
+import java.util.UUID;
+
+/** A pull request on GitHub. It knows more than a snapshot tells, such as what each review was really of. */
+final class World {
+    /** {@code change} is null for a person's commit. */
+    record Commit(String oid, UUID change) {}
+
+    /** A review that Copilot is working on. */
+    record Pending(String head, String base, boolean listed) {}
+
+    record Delivered(Review review, Pending of, boolean clean) {
+        Delivered pointedAt(String commit) {
+            return new Delivered(
+                    new Review(review.id(), review.url(), commit, review.submittedAt(), review.effort(), review.report()), of, clean);
+        }
+    }
+
+    final List<Commit> branch = new ArrayList<>();
+    final Set<UUID> reverted = new HashSet<>();
+    final Deque<Pending> pending = new ArrayDeque<>();
+    final List<Delivered> reviews = new ArrayList<>();
+    final Map<String, Talk> threads = new LinkedHashMap<>();
+    final Map<String, Markers.Reply> statusAnswers = new HashMap<>();
+    final List<Snapshot.Opinion> opinions = new ArrayList<>();
+    final List<Command> commands = new ArrayList<>();
+
+    Instant now = Instant.parse("2026-12-01T22:00:00Z");
+    PullRequest.State state = PullRequest.State.OPEN;
+    PullRequest.Mergeable mergeable = PullRequest.Mergeable.MERGEABLE;
+    Checks.State build = Checks.State.NONE;
+    String base = "main";
+    boolean draft;
+    boolean autoMerge;
+    boolean reviewsOnPush;
+    boolean lockedFork;
+    private int ids;
+
+    World() {
+        push(null);
+    }
+
+    /** Hexadecimal, as it serves for commits too. */
+    String newId() {
+        return Integer.toHexString(0xa000000 + ids++);
+    }
+
+    String head() {
+        return branch.get(branch.size() - 1).oid();
+    }
+
+    String push(UUID change) {
+        branch.add(new Commit(newId(), change));
+        if (build != Checks.State.NONE && build != Checks.State.UNKNOWN) {
+            build = Checks.State.PENDING;
+        }
+        if (reviewsOnPush && !isCopilotListed()) {
+            startReview(true);
+        }
+        return head();
+    }
+
+    Optional<String> commitOf(UUID change) {
+        return branch.stream()
+                .filter(commit -> change.equals(commit.change()))
+                .map(Commit::oid)
+                .findFirst();
+    }
+
+    boolean holds(UUID change) {
+        return commitOf(change).isPresent() && !reverted.contains(change);
+    }
+
+    void startReview(boolean listed) {
+        pending.add(new Pending(head(), base, listed));
+    }
+
+    boolean isCopilotListed() {
+        return pending.stream().anyMatch(Pending::listed);
+    }
+
+    boolean couldMerge() {
+        return autoMerge || opinions.stream().anyMatch(Snapshot.Opinion::approves);
+    }
+
+    List<Delivered> rounds() {
+        return reviews.stream()
+                .filter(each -> !(each.review().report() instanceof Report.Failure))
+                .toList();
+    }
+
+    Talk openThread() {
+        var thread = new Talk("thread " + (threads.size() + 1));
+        threads.put(thread.id, thread);
+        return thread;
+    }
+
+    PullRequest pullRequest() {
+        return new PullRequest(
+                "id", Books.REF, "url", "Title", "author", "", state, draft, false, List.of(), base,
+                new PullRequest.Head("harbour/ferry", "feature", head(), lockedFork, !lockedFork, false),
+                new PullRequest.Merging(mergeable, autoMerge, false));
+    }
+
+    Snapshot snapshot() {
+        Map<String, ReviewThread> shown = new LinkedHashMap<>();
+        threads.forEach((id, thread) -> shown.put(id, thread.shown()));
+        return new Snapshot(
+                pullRequest(),
+                null,
+                isCopilotListed(),
+                reviews.stream().map(Delivered::review).toList(),
+                shown,
+                new Snapshot.StatusComment("status", "status", "", statusAnswers),
+                false,
+                opinions,
+                commands,
+                Set.of(),
+                switch (build) {
+                    case NONE -> Checks.NONE;
+                    case UNKNOWN -> Checks.UNKNOWN;
+                    default -> new Checks(build, List.of(new Checks.Check("build", "build", build)));
+                });
+    }
+}
