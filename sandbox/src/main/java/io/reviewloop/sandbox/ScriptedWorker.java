@@ -1,5 +1,7 @@
 package io.reviewloop.sandbox;
 
+import java.util.function.Function;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -46,8 +48,8 @@ public final class ScriptedWorker {
     private final Map<String, Fix> fixes = new ConcurrentHashMap<>();
     private final Map<String, String> rawAnswers = new ConcurrentHashMap<>();
     private final List<Task> tasks = new CopyOnWriteArrayList<>();
-    private volatile Map<String, Object> recap =
-            Map.of("verdict", "CONTINUE", "revertRounds", List.of(), "rationale", "The rounds still fix real defects.");
+    private volatile Function<Task, Object> recap =
+            task -> Map.of("verdict", "CONTINUE", "revertRounds", List.of(), "rationale", "The rounds still fix real defects.");
 
     ScriptedWorker() {}
 
@@ -79,7 +81,12 @@ public final class ScriptedWorker {
     }
 
     public void recaps(String verdict, String rationale, Integer... revertRounds) {
-        recap = Map.of("verdict", verdict, "revertRounds", List.of(revertRounds), "rationale", rationale);
+        recaps(task -> Map.of("verdict", verdict, "revertRounds", List.of(revertRounds), "rationale", rationale));
+    }
+
+    /** Answers each recap with what the judge makes of its task, as JSON. */
+    public void recaps(Function<Task, Object> judge) {
+        recap = judge;
     }
 
     /** Prints just this for every task of that kind. */
@@ -105,7 +112,7 @@ public final class ScriptedWorker {
                 switch (task.kind()) {
                     case "triage" -> Map.of("decisions", items);
                     case "fix" -> Map.of("results", items);
-                    default -> recap;
+                    default -> recap.apply(task);
                 });
     }
 
