@@ -1,0 +1,37 @@
+package io.reviewloop.benchmarks;
+
+import io.reviewloop.sandbox.FakePullRequest;
+import io.reviewloop.sandbox.InlineComment;
+import io.reviewloop.sandbox.ScriptedWorker;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** A review comment on the line that holds {@code anchor}, the rule that the judge cites for it, and the fixer's edit. */
+record Point(String path, String anchor, String comment, String rule, ScriptedWorker.Edit edit) {
+    /** In each text, {@code $} stands for the store's name. */
+    static Point replacing(String store, String rule, String comment, String old, String replacement) {
+        String path = Ferry.source(store + "Store");
+        String from = old.replace("$", store);
+        return new Point(
+                path,
+                from.lines().findFirst().orElseThrow(),
+                comment.replace("$", store),
+                rule,
+                task -> task.replace(path, from, replacement.replace("$", store)));
+    }
+
+    /** The fix also adds this member to the class in that file. */
+    Point adding(String file, String member) {
+        return new Point(path, anchor, comment, rule, task -> {
+            edit.make(task);
+            task.replace(file, "\n}\n", "\n\n" + member.indent(4) + "}\n");
+        });
+    }
+
+    InlineComment raiseOn(FakePullRequest pr) {
+        pr.worker().judges(comment, rule, "As the rubric has it.");
+        pr.worker().fixes(comment, "Done as asked.", edit);
+        String text = pr.file(path);
+        assertThat(text).contains(anchor);
+        return InlineComment.on(path, (int) text.substring(0, text.indexOf(anchor) + 1).lines().count(), comment);
+    }
+}
