@@ -30,7 +30,12 @@ ALTER TABLE change
     ADD reverts  jsonb NOT NULL DEFAULT '[]',
     ADD fate     text  NOT NULL DEFAULT 'STANDING',
     ADD reach    jsonb,
-    ADD baseline jsonb;
+    ADD baseline jsonb,
+    -- Whether a hand-off has named its checks, so that resuming means going on without them.
+    ADD checks_reported boolean NOT NULL DEFAULT false;
+
+-- Only the last write of a loop used to count as open.
+UPDATE intent SET settled = true WHERE id NOT IN (SELECT max(id) FROM intent GROUP BY loop_id);
 
 ALTER TABLE review ADD settled_threads integer NOT NULL DEFAULT 0;
 

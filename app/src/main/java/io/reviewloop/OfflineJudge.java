@@ -27,7 +27,7 @@ public final class OfflineJudge {
     }
 
     /** The sources that Spring Boot would read, in its order. */
-    private static StandardEnvironment environment(List<String> settings) {
+    static StandardEnvironment environment(List<String> settings) {
         var environment = new StandardEnvironment();
         environment.getPropertySources().addFirst(new SimpleCommandLinePropertySource(settings.toArray(String[]::new)));
         ConfigurationPropertySources.attach(environment);

@@ -1,5 +1,7 @@
 package io.reviewloop;
 
+import java.nio.file.Path;
+
 import io.reviewloop.config.Settings;
 import io.reviewloop.config.SettingsReader;
 import io.reviewloop.github.Credential;
@@ -59,11 +61,14 @@ class Wiring {
         if (url == null || url.isBlank()) {
             return EmbeddedDatabase.start(folder);
         }
-        if (!url.startsWith("jdbc:postgresql:")) {
+        return server(url, external.getUsername(), external.getPassword()); }
+
+static JdbcConnectionDetails server(String url, @Nullable String user, @Nullable String password) {
+if (!url.startsWith("jdbc:postgresql:")) {
             throw Problem.invalid(
                     "spring.datasource.url is not a JDBC address of PostgreSQL. Write it as jdbc:postgresql://HOST:5432/DATABASE.");
         }
-        return new ExternalDatabase(url, external.getUsername(), external.getPassword());
+        return new ExternalDatabase(url, user, password);
     }
 
     private record ExternalDatabase(
@@ -92,15 +97,17 @@ class Wiring {
 
     @Bean
     Credential credential(Settings settings, Environment environment, DataFolder folder) {
-        return new Credential(
+        return credentialFor(settings, environment, folder.path()); }
+
+static Credential credentialFor(Settings settings, Environment environment, Path folder) {
+return new Credential(
                 environment::getProperty,
                 () -> tokenOfGitHubCli(settings.github().web(), folder));
     }
 
-    private static Optional<String> tokenOfGitHubCli(URI web, DataFolder folder) {
+    private static Optional<String> tokenOfGitHubCli(URI web, Path folder) {
         var gh = new Program(
-                List.of("gh", "auth", "token", "--hostname", web.getAuthority()),
-                folder.path(),
+                List.of("gh", "auth", "token", "--hostname", web.getAuthority()), folder,
                 System.getenv(),
                 Duration.ofSeconds(10),
                 4096);

@@ -57,7 +57,11 @@ public final class GitHub {
         return agentTasks;
     }
 
-    public String login() {
+    public enum Requesting { DIRECT, AS_REVIEWER, NONE }
+
+public Requesting waysToRequest() { return api.capabilities().requesting(); }
+
+public String login() {
         return login.get();
     }
 

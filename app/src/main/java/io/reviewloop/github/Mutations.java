@@ -12,7 +12,7 @@ import tools.jackson.databind.JsonNode;
 
 /** Our writes. {@link GitHub#write} hands this out for one write at a time, so that none goes unpaced. */
 public final class Mutations {
-    private static final String DIRECT_REQUEST = "requestCopilotCodeReview";
+    
     private static final Map<String, String> REFUSALS = Map.of(
             "ACTOR_INELIGIBLE",
                     "The token's account may not request Copilot reviews: give it a Copilot licence, or use another token.",
@@ -35,19 +35,12 @@ public final class Mutations {
 
     /** Whether a request is answered with a conflict while a review is pending. */
     public boolean refusesSecondRequest() {
-        return api.capabilities().mutations().contains(DIRECT_REQUEST);
+        return api.capabilities().requesting() == GitHub.Requesting.DIRECT;
     }
 
     public Result requestReview(String pullRequestId, @Nullable Effort effort) {
-        Set<String> offered = api.capabilities().mutations();
-        try {
-            if (offered.contains(DIRECT_REQUEST)) {
-                return requestDirectly(pullRequestId, effort);
-            }
-            if (offered.contains("requestReviewsByLogin")) {
-                return requestByLogin(pullRequestId);
-            }
-            return new Result(Outcome.REFUSED, "This GitHub host offers no way to request a Copilot review.");
+        GitHub.Requesting way = api.capabilities().requesting();
+try { return switch (way) { case DIRECT -> requestDirectly(pullRequestId, effort); case AS_REVIEWER -> requestByLogin(pullRequestId); case NONE -> new Result(Outcome.REFUSED, "This GitHub host offers no way to request a Copilot review."); };
         } catch (GitHubException e) {
             if (!e.isRefusal()) {
                 throw e;

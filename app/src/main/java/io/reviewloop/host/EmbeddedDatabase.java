@@ -18,7 +18,10 @@ import org.springframework.util.FileSystemUtils;
 public final class EmbeddedDatabase implements JdbcConnectionDetails, AutoCloseable {
     private static final String USER = "postgres";
     private static final String PASSWORD_FILE = "postgres-password";
-    private static final Duration PATIENCE = Duration.ofSeconds(60);
+    /** While this file exists, the cluster holds nothing of ours and may be only half made. */
+private static final String UNFINISHED = "postgres.unfinished";
+
+private static final Duration PATIENCE = Duration.ofSeconds(60);
 
     private final EmbeddedPostgres server;
     private final String password;
@@ -30,18 +33,15 @@ public final class EmbeddedDatabase implements JdbcConnectionDetails, AutoClosea
 
     public static EmbeddedDatabase start(DataFolder folder) {
         Path data = folder.path().resolve("postgres");
-        // While this file exists, the cluster holds nothing of ours and may be only half made.
-        Path unfinished = folder.path().resolve("postgres.unfinished");
+        
+        Path unfinished = folder.path().resolve(UNFINISHED);
         try {
             stopOrphan(data);
             if (Files.exists(unfinished) || !Files.exists(data)) {
                 Files.writeString(unfinished, "");
                 FileSystemUtils.deleteRecursively(data);
-            } else if (!Files.exists(folder.path().resolve(PASSWORD_FILE))) {
-                throw Problem.invalid(
-                        "%s is missing, and the database beside it cannot be opened without it. Restore it from a backup."
-                                .formatted(folder.path().resolve(PASSWORD_FILE)));
             }
+requirePassword(folder.path());
             String password = folder.secret(PASSWORD_FILE);
             // The library's defaults suit tests: no fsync, no password, and the data deleted on close.
             EmbeddedPostgres server = EmbeddedPostgres.builder()
@@ -71,7 +71,13 @@ public final class EmbeddedDatabase implements JdbcConnectionDetails, AutoClosea
         }
     }
 
-    /** {@code kill -9} of the service leaves the server running. We hold the folder's lock, so it is nobody's. */
+    public static void requirePassword(Path folder) {
+    if (Files.exists(folder.resolve("postgres")) && !Files.exists(folder.resolve(UNFINISHED)) && !Files.exists(folder.resolve(PASSWORD_FILE))) {
+        throw Problem.invalid("%s is missing, and the database beside it cannot be opened without it. Restore it from a backup.".formatted(folder.resolve(PASSWORD_FILE)));
+    }
+}
+
+/** {@code kill -9} of the service leaves the server running. We hold the folder's lock, so it is nobody's. */
     private static void stopOrphan(Path data) throws IOException {
         Path pidFile = data.resolve("postmaster.pid");
         if (!Files.exists(pidFile)) {

@@ -116,7 +116,7 @@ public class Findings {
     /** A person's decision, with which work on the finding starts afresh. Only words after {@code latest} undo it. */
     public void rule(Finding finding, Decision decision, Finding.@Nullable Quote latest) {
         startAfresh(finding.id());
-        sql.of("UPDATE finding SET ruled = true WHERE id = ?", finding.id()).update();
+        sql.of("UPDATE finding SET ruled = true, reopened = reopened OR ? WHERE id = ?", finding.isOpenAgain(), finding.id()).update();
         setStanding(finding.id(), new Finding.Standing(true, null, latest));
         decide(finding.id(), decision);
     }

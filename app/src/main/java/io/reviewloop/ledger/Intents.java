@@ -28,10 +28,17 @@ public class Intents {
         sql.of("UPDATE intent SET settled = true WHERE id = ?", id).update();
     }
 
-    Optional<Intent> open(long loopId) {
+    /** The branch has been looked at since. */
+public void settlePushes(long loopId) { sql.of("UPDATE intent SET settled = true WHERE loop_id = ? AND kind = 'PUSH' AND NOT settled", loopId).update(); }
+
+/** The last write, if its outcome is unknown. A push stays so until it is looked for, whatever is written after it. */
+Optional<Intent> open(long loopId) {
         return sql.of(
-                        "SELECT * FROM (SELECT * FROM intent WHERE loop_id = ? ORDER BY id DESC LIMIT 1) AS last WHERE NOT settled",
-                        loopId)
+                        """
+SELECT * FROM intent
+WHERE NOT settled AND id IN ((SELECT max(id) FROM intent WHERE loop_id = ?),
+                             (SELECT max(id) FROM intent WHERE loop_id = ? AND kind = 'PUSH'))
+ORDER BY id DESC LIMIT 1""", loopId, loopId)
                 .query(Row.as(row -> new Intent(Intent.Kind.valueOf(row.text("kind")), row.instant("recorded_at"))))
                 .optional();
     }

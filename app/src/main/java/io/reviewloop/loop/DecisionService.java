@@ -180,7 +180,7 @@ public class DecisionService {
     private Loop carryOut(Loop loop, String reason) {
         LoopState state = loop.status().state();
         return state == LoopState.PAUSED || state == LoopState.STOPPED
-                ? runs.halt(loop, state, loop.status().reason())
+                ? runs.remind(loop, reason + " That waits until the loop is resumed.")
                 : runs.goOn(loop, reason);
     }
 
@@ -205,7 +205,7 @@ public class DecisionService {
                                 .formatted(loopId));
             }
             reverts.place(ledger, change -> changes.contains(change) || change.fate() == Change.Fate.TO_REVERT);
-            return carryOut(loop, "Reverting our commit, as a person asked.");
+            return carryOut(loop, "A person asked to have our commit reverted.");
         }));
     }
 

@@ -100,7 +100,7 @@ public class LoopService {
     }
 
     public LoopView resume(long id) {
-        Loop resumed = store.inTransaction(() -> runs.resume(runs.lock(id), "Resumed by a person."));
+        Loop resumed = store.inTransaction(() -> runs.resume(runs.lock(id), "Resumed by a person.", clock.instant()));
         waker.wakeDue();
         return views.of(resumed);
     }

@@ -84,7 +84,7 @@ record Obeying(
                         loop,
                         LoopState.STOPPED,
                         "Stopped by %s. Comment `/reviewloop resume` to go on.".formatted(command.author()));
-            case RESUME -> runs.resume(loop, "Resumed by %s.".formatted(command.author()));
+            case RESUME -> runs.resume(loop, "Resumed by %s.".formatted(command.author()), command.at());
             case FIX -> decide(context, command, Action.FIX);
             case DECLINE -> decide(context, command, Action.DECLINE);
             case UNKNOWN ->

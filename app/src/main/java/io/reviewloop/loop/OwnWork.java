@@ -53,16 +53,18 @@ record OwnWork(Store store) {
                                 .files()));
             }
         }
-        context.ledger()
-                .standingFixes()
-                .forEach(change -> commits.add(new Drift.Commit(
+        context.ledger().standingFixes().stream().filter(change -> !isLost(change, context.ledger())).forEach(change -> commits.add(new Drift.Commit(
                         change.round(),
                         requireNonNull(change.commit()),
                         store.changes().patchOf(change).files())));
         return commits;
     }
 
-    /** The diff before our first commit, and every file that the author has touched since. */
+    private static boolean isLost(Change change, Ledger ledger) {
+    return ledger.findings(finding -> finding.isIn(change)).isEmpty() && !ledger.findings(finding -> Objects.equals(finding.past().undoneChange(), change.id())).isEmpty();
+}
+
+/** The diff before our first commit, and every file that the author has touched since. */
     Scope scope(Context context) {
         Mirror mirror = context.base().mirror();
         String base = context.base().commit();

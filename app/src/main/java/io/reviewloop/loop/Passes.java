@@ -167,7 +167,9 @@ class Passes {
         }
         int failures = ledger.loop().failures() + 1;
         Step.Rest next = Setbacks.after(failure, failures, limits.backoff(), clock.instant());
-        if (!ledger.loop().status().state().isRunning()) {
+        LoopState state = ledger.loop().status().state();
+boolean cannotFollow = state == LoopState.CONVERGED && ledger.loop().options().follow() && next instanceof Step.HandOff;
+if (!state.isRunning() && !cannotFollow) {
             // A person's pause, or a proof, is not for a failed look to undo.
             log.warn("{}: could not be looked at. {}", loop.ref(), failure.getMessage());
             progress.lookAgain(loop, next instanceof Step.Wait wait ? wait.until() : null, failures);

@@ -30,22 +30,25 @@ record Runs(Store store, RevertOrders reverts, WorkSlots slots, Clock clock) {
 
     /** Pauses or stops it. */
     Loop interrupt(Loop loop, LoopState state, String reason) {
-        if (loop.status().state().hasEnded()) {
+        if (!loop.isLive()) {
             throw Problem.conflict("Loop %d has ended as %s, so there is nothing to halt. %s"
                     .formatted(loop.id(), loop.status().state(), wayOn(loop)));
         }
         return halt(loop, state, reason);
     }
 
-    Loop resume(Loop loop, String reason) {
+    /** Commands given after {@code asked} still count. */
+Loop resume(Loop loop, String reason, Instant asked) {
         if (!loop.status().state().canResume()) {
             throw Problem.conflict("Loop %d is %s, so it cannot be resumed. %s"
                     .formatted(loop.id(), loop.status().state(), wayOn(loop)));
         }
-        if (isHandedOver(loop) && store.recaps().of(loop.id()).stream().anyMatch(recap -> !recap.letsLoopGoOn())) {
-            store.recaps().giveVerdict(loop.id(), Recap.Verdict.CONTINUE, List.of());
-        }
-        return start(loop, loop.options(), reason);
+        if (isHandedOver(loop)) {
+    reverts.cancel(store.ledger(loop));
+    store.changes().waiveReportedChecks(loop.id());
+    if (store.recaps().of(loop.id()).stream().anyMatch(recap -> !recap.letsLoopGoOn())) { store.recaps().giveVerdict(loop.id(), Recap.Verdict.CONTINUE, List.of()); }
+}
+return start(loop, loop.options(), reason, asked);
     }
 
     /** A revert that only waits for a branch rule to be lifted is still the loop's to finish. */
@@ -67,14 +70,12 @@ record Runs(Store store, RevertOrders reverts, WorkSlots slots, Clock clock) {
     }
 
     /** A new run, which renews the limits and forgets what stopped the last one. */
-    Loop start(Loop loop, Loop.Options options, String reason) {
-        if (isHandedOver(loop)) {
-            reverts.cancel(store.ledger(loop));
-            store.changes().waiveChecks(loop.id());
-        } else if (loop.status().state() == LoopState.SHIPPED) {
+    Loop start(Loop loop, Loop.Options options, String reason) { return start(loop, options, reason, clock.instant()); }
+
+private Loop start(Loop loop, Loop.Options options, String reason, Instant asked) { if (loop.status().state() == LoopState.SHIPPED) {
             store.recaps().markShipped(loop.id());
         }
-        store.loops().startRun(loop.id(), options, clock.instant());
+        store.loops().startRun(loop.id(), options, asked);
         // There may be a model by now.
         store.findings().forgetDecisionsBy(loop.id(), Rail.NO_MODEL);
         return goOn(loop, reason);
@@ -95,7 +96,14 @@ record Runs(Store store, RevertOrders reverts, WorkSlots slots, Clock clock) {
                         store.ledger(loop).findings(Finding::needsYou).size());
     }
 
-    Loop halt(Loop loop, LoopState state, String reason) {
+    /** A halted loop stays as it is, with another reason. */
+Loop remind(Loop loop, String reason) {
+    Status was = loop.status();
+    store.loops().fence(loop.id());
+    return store.loops().show(loop.id(), new Status(was.state(), was.phase(), reason, was.round(), was.needsYou(), null, null, was.watch()), clock.instant());
+}
+
+Loop halt(Loop loop, LoopState state, String reason) {
         store.loops().fence(loop.id());
         // While we hold the row, so that it cannot hit the work of a pass that follows.
         slots.cancel(loop.id());

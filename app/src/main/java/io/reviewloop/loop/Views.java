@@ -50,7 +50,10 @@ class Views {
 
     private List<String> warnings(Loop loop) {
         List<String> warnings = new ArrayList<>(worker.warnings());
-        Sighting seen = loop.sighting();
+        if (!loop.status().state().isRunning() && loop.status().watch() != Watch.NONE && loop.failures() > 0 && loop.status().state() != LoopState.HANDED_OFF) {
+    warnings.add("The last look at this pull request failed, so commands in its comments may go unread. The service's log says why.");
+}
+Sighting seen = loop.sighting();
         if (seen != null && seen.runsAsDraft()) {
             warnings.add("This pull request is a draft. The loop runs all the same, and each review is paid for.");
         }

@@ -141,7 +141,9 @@ public record Finding(
         return verdict().filter(verdict -> verdict.isBy(rail)).isPresent();
     }
 
-    public boolean isRepeat() {
+    public boolean isOpenAgain() { return standing.open() && answer != null && answer.resolvedAt() != null; }
+
+public boolean isRepeat() {
         return decision != null && decision.isBy(Rail.REPEAT);
     }
 
@@ -157,10 +159,10 @@ public record Finding(
         return fix != null && Objects.equals(fix.changeId(), change.id());
     }
 
-    /** Whether a person can still say fix or decline: it needs them, or nothing about it has been written yet. */
+    /** Whether a person can still say fix or decline: it needs them, they have reopened it, or nothing about it has been written yet. */
     public boolean isDecidable() {
         return !isBy(Rail.CHANGES_REQUESTED)
-                && (needsYou() || (standing.open() && answer == null && commit() == null && !isFixed()));
+                && (needsYou() || isOpenAgain() || (standing.open() && answer == null && commit() == null && !isFixed()));
     }
 
     /** What is left of a partial fix is a person's too: nothing else will finish it. */

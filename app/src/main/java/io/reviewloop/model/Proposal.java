@@ -11,12 +11,12 @@ import org.jspecify.annotations.Nullable;
  * What a round would push and post, for a person to approve or, in a dry run, just to read.
  *
  * @param id follows from the rest, so that it changes exactly when there is something else to approve
- * @param items one for each reply, which names its finding and what is to be said
+ * @param items one for each reply, which names its finding and what is to be said; and the danger of a merge, if the person was told of one
  */
 public record Proposal(String id, String headOid, @Nullable Long changeId, List<String> items) {
-    public static Proposal of(Loop loop, String head, @Nullable Change change, List<Finding> findings) {
+    public static Proposal of(Loop loop, String head, @Nullable Change change, List<Finding> findings, Optional<String> danger) {
         Long changeId = change == null ? null : change.id();
-        List<String> items = findings.stream().map(Proposal::item).toList();
+        List<String> items = Stream.concat(findings.stream().map(Proposal::item), danger.stream()).toList();
         return new Proposal(digest(loop.id(), loop.run(), head, changeId, items), head, changeId, items);
     }
 

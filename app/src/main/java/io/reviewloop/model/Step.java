@@ -248,7 +248,10 @@ public sealed interface Step {
     /** A loop that is not running stays as it is. */
     record Remain(LoopState state, @Nullable Proof proof, Watch watch, String reason) implements Rest {}
 
-    record HandOff(String reason) implements Rest {
+    /** Resuming after one that is {@code overChecks} goes on without them. */
+record HandOff(String reason, boolean overChecks) implements Rest {
+public HandOff(String reason) { this(reason, false); }
+
         @Override
         public LoopState state() {
             return LoopState.HANDED_OFF;

@@ -51,8 +51,8 @@ final class AfterPush {
     }
 
     static Optional<Step> checks(Situation at) {
-        Change push = at.ourHead().orElse(null);
-        Checks.Baseline before = push == null ? null : push.baseline();
+        Change push = at.ourHead().or(() -> leftToChecks(at).filter(last -> !Objects.equals(at.sighting().judgedPush(), last.id()))).orElse(null);
+Checks.Baseline before = push == null ? null : push.baseline();
         if (push == null || before == null || at.snapshot().checks().state() == Checks.State.UNKNOWN) {
             return Optional.empty();
         }
@@ -60,7 +60,18 @@ final class AfterPush {
         return broken.isEmpty() ? await(at, push, before) : Optional.of(afterFailure(at, push, broken));
     }
 
-    /** Where the checks are the only verification, a new one counts as well. */
+    /** Our latest push, if only checks can verify it. Somebody's push on top of it then has to pass them instead. */
+private static Optional<Change> leftToChecks(Situation at) { return Situation.last(at.ledger().changes(Change.State.PUSHED)).filter(Change::leftToChecks); }
+
+/** That push's id, once a head with it has passed. */
+static Optional<Long> judged(Situation at) {
+    return leftToChecks(at).filter(push -> !push.baseOid().equals(at.snapshot().head())).filter(push -> {
+        List<Checks.State> states = watched(at, requireNonNull(push.baseline())).stream().map(Checks.Check::state).filter(state -> state != Checks.State.SKIPPED).distinct().toList();
+        return states.equals(List.of(Checks.State.PASSED));
+    }).map(Change::id);
+}
+
+/** Where the checks are the only verification, a new one counts as well. */
     private static List<Checks.Check> watched(Situation at, Checks.Baseline before) {
         return at.snapshot().checks().ofTheCode().stream()
                 .filter(check -> before.passed().contains(check.name())
@@ -76,8 +87,11 @@ final class AfterPush {
 
     private static Step afterFailure(Situation at, Change push, List<Checks.Check> broken) {
         String names = Prose.list(broken.stream().map(Checks.Check::name).toList());
-        if (push.isRevert()) {
-            return new Step.HandOff(
+        if (at.ourHead().isEmpty()) {
+    return handOff("Somebody pushed before any check had verified our fix, and checks fail at %s: %s. Mend the build, or resume to go on with them failing.".formatted(at.shortHead(), names));
+}
+if (push.isRevert()) {
+            return handOff(
                     "Checks fail after our revert, %s: %s. Mend the build, or resume to go on with them failing."
                             .formatted(at.shortHead(), names));
         }
@@ -88,7 +102,7 @@ final class AfterPush {
                                 .equals(keyOf(at.snapshot().head())))
                         .isEmpty();
         return tried
-                ? new Step.HandOff(
+                ? handOff(
                         "Checks fail after our push, %s, and one try at mending them did not help: %s. Revert our work (on the dashboard, or POST /api/v1/loops/%d/revert), mend the build, or resume to go on with them failing."
                                 .formatted(
                                         at.shortHead(),
@@ -107,7 +121,7 @@ final class AfterPush {
         boolean unjudged =
                 before.verifies() && watched.stream().noneMatch(check -> check.state() == Checks.State.PASSED);
         boolean allReported = watched.stream().map(Checks.Check::name).toList().containsAll(before.passed());
-        Duration waited = Duration.between(requireNonNull(push.pushedAt()), at.now());
+        Duration waited = Duration.between(at.ourHead().isPresent() ? requireNonNull(push.pushedAt()) : at.sighting().headSince(), at.now());
         boolean overdue = waited.compareTo(at.limits().checksTimeout()) >= 0;
         boolean othersAreOver = !watched.isEmpty() && waited.compareTo(TO_REPORT) >= 0;
         if (unfinished.isEmpty() && !unjudged && (allReported || othersAreOver || overdue)) {
@@ -118,27 +132,28 @@ final class AfterPush {
             String what = unfinished.isEmpty()
                     ? "No check has passed, and reviewloop.verify.mode is ci, so nothing has verified it."
                     : "These have not finished: %s.".formatted(Prose.list(unfinished));
-            return Situation.handOff(
-                    "ReviewLoop waited %s for the checks of our push, %s. %s Look into that, then resume to go on without waiting."
-                            .formatted(limit, at.shortHead(), what));
+            return Optional.of(handOff("ReviewLoop waited %s for the checks of %s. %s Look into that, then resume to go on without waiting.".formatted(limit, at.shortHead(), what)));
         }
         // The probe does not see a single check finish.
         return Optional.of(new Step.Wait(
                 Step.Cause.CHECKS,
                 at.now().plus(at.backoff(4)),
-                "Waiting up to %s for the checks of our push, %s%s. If one is stuck or cancelled, run it again."
+                "Waiting up to %s for the checks after our push, at %s%s. If one is stuck or cancelled, run it again."
                         .formatted(
                                 limit,
                                 at.shortHead(),
                                 before.passed().isEmpty() ? "" : ": " + Prose.list(before.passed()))));
     }
 
-    /** What a proof has to own up to. */
+    private static Step handOff(String reason) { return new Step.HandOff(reason, true); }
+
+/** What a proof has to own up to. */
     static String caveat(Checks checks) {
         if (checks.state() == Checks.State.UNKNOWN) {
             return " Its checks are unknown: the token may not read them.";
         }
         List<String> failed = checks.named(Checks.State.FAILED);
-        return failed.isEmpty() ? "" : " Checks that fail: %s.".formatted(Prose.list(failed));
+        List<String> pending = checks.named(Checks.State.PENDING);
+return (failed.isEmpty() ? "" : " Checks that fail: %s.".formatted(Prose.list(failed))) + (pending.isEmpty() ? "" : " Checks that had not finished: %s.".formatted(Prose.list(pending)));
     }
 }

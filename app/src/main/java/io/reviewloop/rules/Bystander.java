@@ -34,7 +34,9 @@ final class Bystander {
                 now.merging().mergeable() != PullRequest.Mergeable.UNKNOWN
                         ? null
                         : requireNonNullElse(sameHead ? before.undecidedSince() : null, at.now()),
-                at.snapshot().checks().state() == Checks.State.UNKNOWN);
+                // Every push to the base makes it undecided for a moment, which must not let a step through.
+now.merging().mergeable() == PullRequest.Mergeable.CONFLICTING || (now.merging().mergeable() == PullRequest.Mergeable.UNKNOWN && before.conflicted() && sameHead && before.baseBranch().equals(now.baseBranch())),
+at.snapshot().checks().state() == Checks.State.UNKNOWN, AfterPush.judged(at).orElse(before.judgedPush()));
     }
 
     /** The list of requested reviewers can empty while Copilot works, so the requests on record count too. */
@@ -77,17 +79,17 @@ final class Bystander {
 
     /** The probe sees a push to the head. A push to the base can clear it too, so there is a deadline as well. */
     static Optional<Step> conflict(Situation at) {
-        if (at.mode() == Mode.DRY_RUN || at.pullRequest().merging().mergeable() != PullRequest.Mergeable.CONFLICTING) {
+        if (at.mode() == Mode.DRY_RUN || !at.sighting().conflicted()) {
             return Optional.empty();
         }
         return Optional.of(new Step.Wait(
                 Step.Cause.CONFLICT,
-                at.now().plus(at.backoff(6)),
+                at.now().plus(at.backoff(at.sighting().undecidedSince() == null ? 6 : 3)),
                 "The pull request conflicts with %s, and ReviewLoop never merges or rebases. Resolve the conflict, and the loop goes on by itself."
                         .formatted(at.pullRequest().baseBranch())));
     }
 
-    /** A review of a pull request that turns out to conflict is wasted. GitHub may never say, so this wait is short. */
+    /** If it turns out to conflict, a review is wasted and a proof misleads. GitHub may never say, so this wait is short. */
     static Optional<Step> conflictUndecided(Situation at) {
         Instant since = at.sighting().undecidedSince();
         return since == null || !at.now().isBefore(since.plus(at.backoff(5)))

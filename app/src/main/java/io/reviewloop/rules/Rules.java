@@ -45,10 +45,11 @@ public final class Rules {
             Work::cannotGoOn,
             AfterPush::checks,
             Reverts::ship,
-            Convergence::conclude,
+            Bystander::conflictUndecided,
+Convergence::conclude,
             Requests::afterSetback,
             Gate::beforeRequest,
-            Bystander::conflictUndecided,
+            
             Spend::dailyCap);
 
     private Rules() {}

@@ -247,7 +247,7 @@ final class Given {
                 null,
                 null,
                 null,
-                new Sighting(0, HEAD, NOON, false, lastSeenBase, 0, false, null, false),
+                new Sighting(0, HEAD, NOON, false, lastSeenBase, 0, false, null, false, false, null),
                 changes.stream().anyMatch(change -> change.baseOid().equals(HEAD)) ? "c".repeat(40) : null,
                 NOON,
                 NOON,

@@ -69,8 +69,12 @@ class ChecksTest extends Scenario {
     void aFixerThatCannotMendItHandsOffAndResumingGoesOnWithTheCheckOnRecord() {
         var pr = withAFixThatBreaksTheBuild();
         pr.worker().reports("expected a fare", "BLOCKED", "No idea.", task -> {});
-        var loop = register(pr);
-        assertThat(loop.handsOff()).contains("one try");
+        github.faults().once("addPullRequestReviewThreadReply", Faults.Fault.FORBIDDEN);
+var loop = register(pr);
+assertThat(loop.handsOff()).contains("refused the token");
+assertThat(loop.resume().handsOff()).as("that resume said nothing of the checks").contains("one try");
+rig.loops().registerAtStart(pr.url());
+assertThat(loop.handsOff()).as("nor does a restart").contains("one try");
 
         assertThat(loop.resume().converges().reason()).contains("Checks that fail: build.");
     }
@@ -104,7 +108,7 @@ class ChecksTest extends Scenario {
 
         assertThat(loop.until(view -> view.phase() == Phase.WAITING_FOR_CHECKS).reason())
                 .contains("build", "run it again");
-        assertThat(statusComment(pr)).contains("for the checks of our push");
+        assertThat(statusComment(pr)).contains("for the checks after our push");
         pr.checks().report("build", null, "");
         rig.clock.advance(Duration.ofMinutes(61));
 
@@ -145,4 +149,18 @@ class ChecksTest extends Scenario {
         assertThat(pr.commits()).hasSize(3);
         assertThat(pr.copilot().requests()).isEqualTo(1);
     }
+
+@Test
+void inCiModeAPushOnTopOfAnUnjudgedFixHasToPassInItsPlace() {
+    var pr = github.createRepository("ci/tram", Map.of("README.md", "# Tram\n")).openPullRequest("Add the timetable", Map.of("a.txt", "line 1\n"));
+    pr.copilot().submit(Script.findings(on("a.txt", 1, "Off by one.")));
+    var loop = register(pr);
+    loop.until(view -> view.phase() == Phase.WAITING_FOR_CHECKS);
+
+    pr.push(Map.of("d.txt", "the author's\n"));
+    pr.checks().report("build", "FAILURE", "");
+
+    assertThat(loop.handsOff()).contains("before any check had verified our fix");
+    assertThat(pr.copilot().requests()).isZero();
+}
 }

@@ -1,0 +1,98 @@
+package io.reviewloop;
+
+import io.reviewloop.workspace.Builds;
+import java.time.Clock;
+import org.springframework.core.env.ConfigurableEnvironment;
+import java.util.function.Consumer;
+import io.reviewloop.github.Credential;
+import io.reviewloop.doctor.DatabaseCheck;
+import io.reviewloop.model.Diagnosis;
+import io.reviewloop.github.GitHub;
+import io.reviewloop.doctor.GitHubCheck;
+import java.io.IOException;
+import java.util.List;
+import io.reviewloop.workspace.Mirrors;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.nio.file.Path;
+import io.reviewloop.model.Problem;
+import io.reviewloop.model.PullRequest;
+import io.reviewloop.doctor.PullRequestCheck;
+import io.reviewloop.config.Settings;
+import io.reviewloop.config.SettingsReader;
+import java.util.stream.Stream;
+import static java.util.stream.Collectors.joining;
+
+/** Puts together what {@code serve} would, on a throw-away folder, and has each part examined. */
+public final class Doctor {
+    private final ConfigurableEnvironment environment;
+    private final Settings settings;
+    private final Path scratch;
+    private final Consumer<Diagnosis> report;
+
+    private Doctor(List<String> arguments, Path scratch, Consumer<Diagnosis> report) {
+        this.environment = OfflineJudge.environment(arguments);
+        this.settings = SettingsReader.read(environment);
+        this.scratch = scratch;
+        this.report = report;
+    }
+
+    public static void examine(List<String> arguments, @Nullable String pullRequest, Path scratch, Consumer<Diagnosis> report) throws IOException {
+        Doctor doctor;
+        try {
+            doctor = new Doctor(arguments, scratch, report);
+        } catch (Problem e) {
+            report.accept(Diagnosis.failure("settings", e));
+            return;
+        }
+        report.accept(Diagnosis.ok("settings", "Every setting is known and valid."));
+        doctor.database();
+        doctor.confinement(doctor.gitAndGitHub(pullRequest));
+        doctor.worker();
+    }
+
+    private void database() {
+        String url = environment.getProperty("spring.datasource.url", "");
+        try {
+            report.accept(url.isBlank() ? DatabaseCheck.ofEmbedded(settings.dataFolder(), scratch)
+                : DatabaseCheck.ofServer(Wiring.server(url, environment.getProperty("spring.datasource.username"), environment.getProperty("spring.datasource.password"))));
+        } catch (Problem e) {
+            report.accept(Diagnosis.failure("database", e));
+        }
+    }
+
+    private Optional<PullRequest> gitAndGitHub(@Nullable String pasted) throws IOException {
+        Credential credential = Wiring.credentialFor(settings, environment, scratch);
+        Mirrors mirrors = null;
+        try {
+            mirrors = new Mirrors(scratch, settings.github().web(), credential::token);
+            report.accept(Diagnosis.ok("git", "git is on the PATH, and recent enough."));
+        } catch (Problem e) {
+            report.accept(Diagnosis.failure("git", e));
+        }
+        GitHub github = new Wiring().gitHub(settings, credential, Clock.systemUTC());
+        if (!new GitHubCheck(github).credential(report) || mirrors == null || pasted == null) {
+            report.accept(Diagnosis.skipped("permissions", "They differ by repository, so this takes a pull request, git and a token that works."));
+            return Optional.empty();
+        }
+        return new PullRequestCheck(github, mirrors, settings.limits().privacy()).examine(pasted, report);
+    }
+
+    private void confinement(Optional<PullRequest> pullRequest) {
+        try {
+            Builds builds = BuildWiring.buildsIn(scratch, settings, environment);
+            Builds.Placement placement = pullRequest.map(builds::placementOf).orElseGet(() -> builds.place(settings.verify().general(), false));
+            String said = Stream.concat(builds.obstacles().stream(), Stream.of(placement.explanation())).collect(joining(" "));
+            report.accept(switch (placement.confinement()) {
+                case BUBBLEWRAP, CONTAINER, CI -> Diagnosis.ok("confinement", placement.explanation());
+                case NONE -> builds.obstacles().isEmpty() ? Diagnosis.warning("confinement", said, "Set it to confined.") : Diagnosis.from("confinement", Diagnosis.Level.WARNING, said);
+                case REFUSED -> Diagnosis.from("confinement", Diagnosis.Level.FAILURE, said);
+            });
+        } catch (Problem e) {
+            report.accept(Diagnosis.failure("confinement", e));
+        }
+    }
+
+    private void worker() {
+    }
+}
