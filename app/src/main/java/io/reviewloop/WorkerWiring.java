@@ -1,7 +1,10 @@
 package io.reviewloop;
 
 import io.reviewloop.config.Settings;
+import io.reviewloop.config.WorkerSettings;
 import io.reviewloop.host.DataFolder;
+import io.reviewloop.ledger.OutsideTasks;
+import io.reviewloop.worker.ExternalWorker;
 import io.reviewloop.worker.Worker;
 import java.time.Clock;
 import java.util.concurrent.CancellationException;
@@ -20,8 +23,10 @@ class WorkerWiring implements DisposableBean {
     private final ExecutorService background = Executors.newSingleThreadExecutor();
 
     @Bean
-    Worker worker(Settings settings, DataFolder folder, Clock clock) {
-        return Workers.pick(settings.worker(), System.getenv(), folder.path(), clock);
+    Worker worker(Settings settings, DataFolder folder, OutsideTasks tasks, Clock clock) {
+        return settings.worker().kind() == WorkerSettings.Kind.EXTERNAL
+                ? new ExternalWorker(tasks::answerTo)
+                : Workers.pick(settings.worker(), System.getenv(), folder.path(), clock);
     }
 
     @EventListener

@@ -27,6 +27,10 @@ final class Workers {
 
     /** The worker keeps its files in {@code folder}, which nobody else may use meanwhile. */
     static Worker pick(WorkerSettings settings, Map<String, String> variables, Path folder, Clock clock) {
+        if (settings.kind() == WorkerSettings.Kind.EXTERNAL) {
+            throw Problem.invalid(
+                    "The external worker's tasks are claimed from a running service. Here, choose another with --reviewloop.worker.kind.");
+        }
         if (settings.usesCommand()) {
             return command(settings, variables);
         }

@@ -16,7 +16,7 @@ import org.springframework.security.config.http.SessionCreationPolicy;
 import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.web.servlet.HandlerExceptionResolver;
 
-/** The API needs the bearer token, except for the health check and its own description. */
+/** The API and MCP need the bearer token, except for the health check and the API's description. */
 @Configuration(proxyBeanMethods = false)
 class ApiSecurity {
     @Bean
@@ -29,7 +29,7 @@ class ApiSecurity {
                 Problem.Kind.UNAUTHENTICATED,
                 "The API token is missing or wrong. Send `Authorization: Bearer TOKEN`, with the token from %s."
                         .formatted(token.whereToFind()));
-        return http.securityMatcher("/api/**", "/actuator/**", "/v3/**")
+        return http.securityMatcher("/api/**", "/mcp", "/actuator/**", "/v3/**")
                 // No cookie counts here, so another site has no request to forge.
                 .csrf(csrf -> csrf.disable())
                 .sessionManagement(sessions -> sessions.sessionCreationPolicy(SessionCreationPolicy.STATELESS))

@@ -21,6 +21,7 @@ public record WorkerSettings(
         @DefaultValue List<String> command,
         Input input,
         Duration timeout,
+        Duration claimTimeout,
         int slots,
         int fixers,
         @DefaultValue List<String> env,
@@ -33,7 +34,8 @@ public record WorkerSettings(
         RULES,
         COMMAND,
         CODING_AGENT,
-        COPILOT_CLI
+        COPILOT_CLI,
+        EXTERNAL
     }
 
     public enum Input {
@@ -48,6 +50,7 @@ public record WorkerSettings(
     void check() {
         atLeastOne("worker.fixers", fixers);
         positive("worker.timeout", timeout);
+        positive("worker.claim-timeout", claimTimeout);
         require(
                 slots >= 1 && slots <= MOST_SLOTS,
                 "worker.slots",

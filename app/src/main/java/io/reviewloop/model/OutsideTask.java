@@ -1,0 +1,75 @@
+package io.reviewloop.model;
+
+import java.time.Instant;
+import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What a loop asks of an outside agent. A loop has one open task at most. */
+public record OutsideTask(
+        long id,
+        long loopId,
+        Question question,
+        String step,
+        State state,
+        @Nullable Claim claim,
+        Instant createdAt) {
+    public enum Kind {
+        TRIAGE,
+        FIX,
+        RECAP;
+
+        public String label() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    public enum State {
+        OPEN,
+        ANSWERED,
+        /** Its step is done, so the same question would be a new one. */
+        USED,
+        WITHDRAWN
+    }
+
+    /**
+     * What the worker needs to know.
+     *
+     * @param key the same for the same question, after a restart and on any node
+     * @param input the JSON that the {@code command} worker would read
+     */
+    public record Question(Kind kind, String key, String head, String input) {}
+
+    /** {@code patch} is empty unless the task was a fix. */
+    public record Answer(String json, Patch patch) {}
+
+    public record Claim(String token, Instant until) {}
+
+    public Optional<Claim> claimAt(Instant now) {
+        return Optional.ofNullable(claim).filter(held -> held.until().isAfter(now));
+    }
+
+    /** Why the holder of this token may not answer the task, or give it back. */
+    public Optional<String> refusalOf(String token, Instant now) {
+        if (state == State.WITHDRAWN) {
+            return Optional.of(
+                    "Task %d was withdrawn, as the pull request or its findings have changed. Claim the loop's next task."
+                            .formatted(id));
+        }
+        if (state != State.OPEN) {
+            return Optional.of(
+                    "Task %d has been answered already, and the first answer stands. Claim the loop's next task."
+                            .formatted(id));
+        }
+        if (claim == null || !claim.token().equals(token)) {
+            return Optional.of(
+                    "That is not the claim on task %d: yours was released, or expired and was replaced. Claim a task again, and send the new claim."
+                            .formatted(id));
+        }
+        return claimAt(now).isPresent()
+                ? Optional.empty()
+                : Optional.of(
+                        "The claim on task %d expired at %s. Claim again; if you get the same task, send the same answer with the new claim."
+                                .formatted(id, Prose.time(claim.until())));
+    }
+}

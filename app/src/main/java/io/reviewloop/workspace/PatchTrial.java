@@ -1,0 +1,48 @@
+package io.reviewloop.workspace;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.reviewloop.model.Patch;
+import io.reviewloop.model.Problem;
+import io.reviewloop.model.Prose;
+import java.nio.file.Path;
+import java.util.Map;
+
+/** Tries a patch from outside on a commit. It uses an index of its own, so nothing of the patch becomes a file. */
+public final class PatchTrial {
+    private PatchTrial() {}
+
+    /** Gives the same change as git itself writes it, or a {@link Problem} with git's reason. */
+    public static Patch on(Mirror mirror, String commit, String diff) {
+        // The task may come from another node's mirror.
+        if (!mirror.remote().fetchCommit(commit)) {
+            throw Problem.conflict(
+                    "The commit %s can no longer be fetched. Release the task, and claim the loop's next one."
+                            .formatted(Prose.shortOid(commit)));
+        }
+        Path index = mirror.temporaryFile();
+        Git git = mirror.git().with(Map.of("GIT_INDEX_FILE", index.toString()));
+        try {
+            git.run("read-tree", commit);
+            // Shells and models drop the last line end, without which git calls a patch corrupt.
+            Program.Result applied = git.attempt(
+                    (diff.endsWith("\n") ? diff : diff + "\n").getBytes(UTF_8),
+                    "apply",
+                    "--cached",
+                    "--whitespace=nowarn");
+            if (!applied.succeeded()) {
+                throw new Problem(
+                        Problem.Kind.REFUSED,
+                        "The patch does not apply to %s. git says: %s Make it with `git add --all && git diff --cached --binary %s`, and answer again; your claim stands."
+                                .formatted(
+                                        Prose.shortOid(commit),
+                                        Prose.sentence(Prose.clip(
+                                                Prose.oneLine(applied.err().text()), 600)),
+                                        commit));
+            }
+            return mirror.diff(commit, git.run("write-tree"));
+        } finally {
+            Worktree.delete(index);
+        }
+    }
+}

@@ -1,0 +1,190 @@
+package io.reviewloop.plugin;
+
+import static io.reviewloop.sandbox.ScriptedModel.calls;
+import static io.reviewloop.sandbox.ScriptedModel.says;
+import static io.reviewloop.sandbox.ScriptedModel.tool;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.reviewloop.sandbox.ScriptedModel;
+import io.reviewloop.testing.CopilotSession;
+import io.reviewloop.testing.Terminal;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class PluginTest {
+    @TempDir
+    Path root;
+
+    private Path home;
+    private Path settings;
+    private Path work;
+    private Terminal terminal;
+
+    @BeforeEach
+    void openTerminal() throws IOException {
+        home = Files.createDirectories(root.resolve("it's my home"));
+        settings = home.resolve("settings.json");
+        work = Files.createDirectories(root.resolve("work"));
+        terminal = new Terminal(work, root.resolve("data"));
+        terminal.environment.putAll(Map.of("COPILOT_HOME", home.toString(), "HOME", root.toString()));
+    }
+
+    @Test
+    void installCanBeRepeatedAndSaysWhatItChanged() {
+        assertThat(terminal.run("plugin", "install").exits(0).out())
+                .contains("created", "SKILL.md", "enabledPlugins.reviewloop@reviewloop-local")
+                .doesNotContain("hooks.json");
+        assertThat(terminal.run("plugin", "install", "--guard", "--json")
+                        .exits(0)
+                        .json()
+                        .path("changes"))
+                .singleElement()
+                .asString()
+                .contains("hooks.json");
+        assertThat(terminal.run("plugin", "install").exits(0).out())
+                .startsWith("Nothing to change.")
+                .contains("The guard checks");
+        assertThat(terminal.run("plugin", "status").exits(0).out())
+                .contains("is enabled", "No service answers", "hook is installed");
+        assertThat(terminal.run("plugin", "install", "--no-guard").exits(0).out())
+                .startsWith("removed");
+        terminal.run("plugin", "uninstall").exits(0);
+        assertThat(home.toFile().list()).containsExactly("settings.json");
+        assertThat(terminal.run("plugin", "uninstall").exits(0).out()).startsWith("Nothing to change.");
+        assertThat(terminal.run("plugin", "status").exits(1).out())
+                .contains("not installed", "reviewloop plugin install");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{\"theme\":\"dark\"}",
+                "\uFEFF{\r\n\t\"name\": \"Zoë 🚢\",\r\n\t\"n\": 1.50\r\n}\r\n",
+                "// mine {\n{ // here\n  \"enabledPlugins\": {\"a@b\": false /* , */,},\n  \"extraKnownMarketplaces\": {\n    \"b\": {}\n  }\n}\n"
+            })
+    void otherPeoplesSettingsComeBackByteForByte(String theirs) throws IOException {
+        Path dotfile = Files.writeString(root.resolve("dotfile.json"), theirs);
+        Files.createSymbolicLink(settings, dotfile);
+        terminal.run("plugin", "install").exits(0);
+        terminal.run("plugin", "status").exits(0);
+        Path added = Files.writeString(home.resolve("reviewloop-plugin/notes.txt"), "mine");
+        terminal.run("plugin", "uninstall").exits(0);
+        assertThat(Files.readString(dotfile)).isEqualTo(theirs);
+        assertThat(settings).isSymbolicLink();
+        assertThat(added).exists();
+    }
+
+    @Test
+    void anEntryIsRemovedWhereverTheCliHasMovedIt() {
+        assertThat(new SettingsText("{\"s\": {\"a\": 1, // one\n \"ours\": true}}")
+                        .without("s", "ours")
+                        .text())
+                .isEqualTo("{\"s\": {\"a\": 1 // one\n }}");
+        assertThat(new SettingsText("{\"a\": 1, \"s\": {\"ours\": \"x\"}}")
+                        .without("s", "ours")
+                        .text())
+                .isEqualTo("{\"a\": 1}");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{\"a\": ",
+                "[]",
+                "{} {}",
+                "{\"enabledPlugins\": []}",
+                "{\"a\": 1, \"a\": 2}",
+                "{\"extraKnownMarketplaces\": {\"reviewloop-local\": {\"source\": {\"path\": \"/theirs\"}}}}"
+            })
+    void settingsThatCannotBeUsedAreLeftAlone(String theirs) throws IOException {
+        Files.writeString(settings, theirs);
+        assertThat(terminal.run("plugin", "install").exits(1).err()).contains("settings.json", "again.");
+        assertThat(settings).hasContent(theirs);
+        assertThat(home.toFile().list()).containsExactly("settings.json");
+    }
+
+    @Test
+    void statusNamesAnotherVersionWhatShadowsOursAndWhatIsGone() throws IOException {
+        var plugin = new Plugin(home);
+        plugin.install(new Launch(List.of("/bin/sh", "-jar", root + "/gone.jar"), root), false);
+        Files.writeString(
+                Files.createDirectories(plugin.folder().resolve("plugin/.plugin"))
+                        .resolve("plugin.json"),
+                "{}");
+        Files.writeString(
+                Files.createDirectories(work.resolve(".github/skills/other")).resolve("SKILL.md"),
+                "---\nname: reviewloop\n---\n");
+        Files.createDirectories(work.resolve(".git"));
+
+        assertThat(new PluginStatus(plugin, root, work.resolve("src")).check("9.9.9"))
+                .filteredOn(note -> note.level() == PluginStatus.Level.FAILURE)
+                .allMatch(note -> !note.remedy().isEmpty())
+                .extracting(PluginStatus.Note::message)
+                .satisfiesExactly(
+                        message -> assertThat(message).contains("the service is 9.9.9"),
+                        message -> assertThat(message).contains("gone.jar, which is gone"),
+                        message -> assertThat(message).contains(".plugin/plugin.json shadows"),
+                        message -> assertThat(message).contains("skills/other shadows"));
+    }
+
+    @Test
+    void withNoServiceTheToolsAreStillOfferedAndSayHowToStartOne() {
+        String said = terminal.start("mcp").types("""
+                {"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": {}}
+                {"jsonrpc": "2.0", "method": "notifications/initialized"}
+                {"jsonrpc": "2.0", "id": 2, "method": "tools/list"}
+                {"jsonrpc": "2.0", "id": "c", "method": "tools/call", "params": {"name": "list_loops"}}
+                nonsense
+                """).exits(0).out();
+        assertThat(said)
+                .hasLineCount(4)
+                .contains("serverInfo", "register_pull_request", "\"isError\":true", "reviewloop serve", "-32700");
+    }
+
+    @Test
+    void theRealCliObeysWhatTheHookPrints() throws Exception {
+        Path guard = Files.writeString(home.resolve("guard.sh"), """
+                test "$1" = guard && echo "{\\"permissionDecision\\": \\"deny\\", \\"permissionDecisionReason\\": \\"$* $REVIEWLOOP_DATA_DIR\\"}"
+                """);
+        assertThat(viewWith(new Launch(List.of("/bin/sh", guard.toString()), home)))
+                .contains("guard hook " + home)
+                .doesNotContain("own work");
+    }
+
+    @Test
+    void theHookBlocksNothingWhenJavaIsGone() throws Exception {
+        assertThat(viewWith(new Launch(List.of(root + "/java", "-jar", root + "/gone.jar"), root)))
+                .contains("own work");
+    }
+
+    @Test
+    void theHookBlocksNothingWhenTheJarIsGone() throws Exception {
+        assertThat(viewWith(
+                        new Launch(List.of(Launch.ofThisProcess(root).program(), "-jar", root + "/gone.jar"), root)))
+                .contains("own work");
+    }
+
+    @Test
+    void theHookBlocksNothingWhenTheServiceIsDown() throws Exception {
+        assertThat(viewWith(Launch.ofThisProcess(root.resolve("data")))).contains("own work");
+    }
+
+    /** What the model gets when it reads a file in a guarded session. */
+    private String viewWith(Launch launch) throws Exception {
+        new Plugin(home).install(launch, true);
+        Files.writeString(work.resolve("a.txt"), "own work");
+        try (var model = new ScriptedModel()) {
+            model.on("Read it", calls(tool("view", Map.of("path", "a.txt"))), says("Done."));
+            CopilotSession.run(model, work, Map.of("COPILOT_HOME", home.toString()), "Read it");
+            return model.lastRequest("Read it").toolResults().get(0);
+        }
+    }
+}

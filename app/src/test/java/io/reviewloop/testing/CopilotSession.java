@@ -1,0 +1,72 @@
+package io.reviewloop.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import io.reviewloop.sandbox.ScriptedModel;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/** One headless run of the real Copilot CLI as a person would start it, with a scripted model. */
+public record CopilotSession(List<JsonNode> events) {
+    private static final Path FOLDER =
+            Path.of("../target/copilot-cli").toAbsolutePath().normalize();
+
+    /** It works in {@code folder}, and keeps its output beside that. */
+    public static CopilotSession run(ScriptedModel model, Path folder, Map<String, String> variables, String prompt)
+            throws IOException, InterruptedException {
+        Path program = FOLDER.resolve("node_modules/.bin/copilot");
+        assumeTrue(
+                Files.exists(program) || System.getenv("CI") != null,
+                "Copilot CLI is not installed. .ci/run installs it, with npm.");
+        Path output = folder.resolveSibling("session.jsonl");
+        var builder = new ProcessBuilder(
+                        program.toString(),
+                        "-p",
+                        prompt,
+                        "--output-format=json",
+                        "--stream=off",
+                        "--no-ask-user",
+                        "--disable-builtin-mcps",
+                        "--no-auto-update",
+                        "--allow-tool=reviewloop",
+                        "--available-tools=view,skill,reviewloop")
+                .directory(Files.createDirectories(folder).toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(output.toFile());
+        Map<String, String> environment = builder.environment();
+        environment.keySet().retainAll(Set.of("PATH"));
+        environment.put("HOME", FOLDER + "/home");
+        environment.put("XDG_CACHE_HOME", FOLDER + "/home/.cache");
+        model.environment().forEach(pair -> environment.put(pair.split("=", 2)[0], pair.split("=", 2)[1]));
+        environment.putAll(variables);
+        Process process = builder.start();
+        try {
+            process.getOutputStream().close();
+            assertThat(process.waitFor(LoopHandle.PATIENCE.toSeconds(), TimeUnit.SECONDS))
+                    .isTrue();
+            assertThat(process.exitValue()).as(Files.readString(output)).isZero();
+        } finally {
+            process.descendants().forEach(ProcessHandle::destroyForcibly);
+            process.destroyForcibly();
+        }
+        return new CopilotSession(Files.readAllLines(output).stream()
+                .filter(line -> line.startsWith("{"))
+                .map(JsonMapper.shared()::readTree)
+                .toList());
+    }
+
+    public List<JsonNode> data(String type) {
+        return events.stream()
+                .filter(event -> event.path("type").asString().equals(type))
+                .map(event -> event.path("data"))
+                .toList();
+    }
+}
