@@ -36,6 +36,7 @@ reviewloop:
     kind: auto
     input: json
     timeout: 5m
+    claim-timeout: 30m
     slots: 4
     fixers: 8
     copilot:

@@ -54,8 +54,10 @@ class ArchitectureTest {
                             "worker")),
             entry("dashboard", List.of("model", "loop")),
             entry("api", List.of("model", "loop")),
+            entry("mcp", List.of("model", "loop", "text")),
+            entry("plugin", List.of("model", "text")),
             entry("eval", List.of("model", "rules", "workspace", "config", "worker")),
-            entry("cli", List.of("model", "loop", "eval", "worker")));
+            entry("cli", List.of("model", "loop", "eval", "worker", "plugin", "text")));
 
     @Test
     void packagesUseOnlyWhatTheyMay() {

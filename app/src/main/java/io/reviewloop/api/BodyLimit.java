@@ -1,5 +1,6 @@
 package io.reviewloop.api;
 
+import io.reviewloop.loop.TaskService;
 import io.reviewloop.model.Problem;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -12,7 +13,7 @@ import org.springframework.http.converter.HttpMessageConverter;
 import org.springframework.web.bind.annotation.ControllerAdvice;
 import org.springframework.web.servlet.mvc.method.annotation.RequestBodyAdviceAdapter;
 
-/** Refuses a request body above 64 KiB, whether or not it states its length. */
+/** Refuses a request body above 64 KiB, or a task's answer above 2 MiB, whether or not it states its length. */
 @ControllerAdvice
 class BodyLimit extends RequestBodyAdviceAdapter {
     private static final int LARGEST = 64 * 1024;
@@ -30,11 +31,15 @@ class BodyLimit extends RequestBodyAdviceAdapter {
             Type target,
             Class<? extends HttpMessageConverter<?>> converter)
             throws IOException {
-        byte[] body = message.getBody().readNBytes(LARGEST + 1);
-        if (body.length > LARGEST) {
+        boolean holdsPatch = target == TaskController.TaskAnswer.class;
+        int largest = holdsPatch ? TaskService.LARGEST_ANSWER : LARGEST;
+        byte[] body = message.getBody().readNBytes(largest + 1);
+        if (body.length > largest) {
             throw new Problem(
                     Problem.Kind.TOO_LARGE,
-                    "The request is larger than 64 KiB. Send only the pull request and its options.");
+                    holdsPatch
+                            ? "The answer is larger than 2 MiB. Leave generated files out of the patch; your claim stands."
+                            : "The request is larger than 64 KiB. Send only the pull request and its options.");
         }
         return new HttpInputMessage() {
             @Override

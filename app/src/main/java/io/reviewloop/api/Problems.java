@@ -7,6 +7,7 @@ import io.reviewloop.model.Prose;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.slf4j.Logger;
@@ -75,6 +76,12 @@ class Problems {
                                 "true or false",
                                 Integer.class,
                                 "a whole number",
+                                Long.class,
+                                "a whole number",
+                                long.class,
+                                "a whole number",
+                                LinkedHashMap.class,
+                                "an object",
                                 ArrayList.class,
                                 "a list",
                                 List.class,

@@ -117,7 +117,7 @@ final class Client implements AutoCloseable {
         throw status >= 500 ? Failure.outage(message) : new Failure(message);
     }
 
-    private static Failure unanswered(Endpoint endpoint, IOException e) {
+    static Failure unanswered(Endpoint endpoint, IOException e) {
         if (e instanceof ConnectException || e instanceof HttpConnectTimeoutException) {
             return Failure.outage("No service answers at %s. %s"
                     .formatted(

@@ -52,6 +52,8 @@ public final class ReviewLoopCommand {
                 .addSubcommand(
                         new CommandLine(new EvalCommand(judges, shell)).setUnmatchedOptionsArePositionalParams(true))
                 .addSubcommand(new ExportCommand(shell))
+                .addSubcommand(new McpCommand(shell))
+                .addSubcommand(PluginCommand.with(shell))
                 .registerConverter(Mode.class, Arguments.choice(Mode.class))
                 .registerConverter(Effort.class, Arguments.choice(Effort.class))
                 .registerConverter(LoopState.class, Arguments.choice(LoopState.class))

@@ -19,6 +19,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -41,6 +42,7 @@ class Passes {
     private final Store store;
     private final Repositories repositories;
     private final Steps steps;
+    private final Outsourcing outsourcing;
     private final Progress progress;
     private final StatusComment statusComment;
     private final WorkSlots slots;
@@ -52,6 +54,7 @@ class Passes {
             Store store,
             Repositories repositories,
             Steps steps,
+            Outsourcing outsourcing,
             Progress progress,
             StatusComment statusComment,
             WorkSlots slots,
@@ -61,6 +64,7 @@ class Passes {
         this.store = store;
         this.repositories = repositories;
         this.steps = steps;
+        this.outsourcing = outsourcing;
         this.progress = progress;
         this.statusComment = statusComment;
         this.slots = slots;
@@ -133,6 +137,11 @@ class Passes {
             if (step instanceof Step.Converge || step instanceof Step.RequestReview) {
                 new Context(snapshot, ledger, requireNonNull(base)).branch().confirmAt(snapshot.head());
             }
+            Optional<Step.Wait> forAgent = outsourcing.waitInsteadOf(step, snapshot, loop);
+            if (forAgent.isPresent()) {
+                progress.rest(ledger, forAgent.get());
+                return;
+            }
             if (step instanceof Step.Rest rest) {
                 statusComment.update(snapshot, ledger, rest);
                 if (rest instanceof Step.Propose propose) {
@@ -142,7 +151,7 @@ class Passes {
                 return;
             }
             progress.begin(ledger, step);
-            steps.carryOut(step, new Context(snapshot, ledger, requireNonNull(base)));
+            outsourcing.carryOut(step, new Context(snapshot, ledger, requireNonNull(base)), steps::carryOut);
             progress.succeeded(ledger.loop());
         }
         throw Problem.invalid(

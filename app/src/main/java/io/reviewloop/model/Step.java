@@ -267,6 +267,7 @@ public sealed interface Step {
         RETRY(false),
         READ_BACK(false),
         CAPACITY(false),
+        AGENT(false),
         QUIET(false),
         CHECKS(false),
         CONFLICT(true),
