@@ -270,6 +270,7 @@ public HandOff(String reason) { this(reason, false); }
         RETRY(false),
         READ_BACK(false),
         CAPACITY(false),
+        AGENT(false),
         QUIET(false),
         CHECKS(false),
         CONFLICT(true),
