@@ -1,5 +1,8 @@
 package io.reviewloop.dashboard;
 
+import io.reviewloop.loop.GuardService;
+import io.reviewloop.model.Quarantine;
+
 import static java.util.Objects.requireNonNullElse;
 
 import io.reviewloop.loop.DecisionService;
@@ -30,14 +33,16 @@ import org.springframework.web.util.UriComponentsBuilder;
 @Controller
 class Actions {
     private static final Pattern OWN_PAGE =
-            Pattern.compile("https?://[^/]+(/(?:loops/\\d+|notifications)?(?:\\?[\\w%&=+.*-]*)?)");
+            Pattern.compile("https?://[^/]+(/(?:loops/\\d+|notifications|guard)?(?:\\?[\\w%&=+.*-]*)?)");
 
     private final LoopService loops;
     private final DecisionService decisions;
     private final OverviewService overview;
     private final NotificationService notifications;
+private final GuardService guard;
 
-    Actions(LoopService loops, DecisionService decisions, OverviewService overview, NotificationService notifications) {
+    Actions(LoopService loops, DecisionService decisions, OverviewService overview, NotificationService notifications, GuardService guard) {
+this.guard = guard;
         this.loops = loops;
         this.decisions = decisions;
         this.overview = overview;
@@ -148,6 +153,30 @@ class Actions {
     String sendTest(HttpServletRequest request) {
         notifications.sendTest();
         return done(request, "A test message is on its way to every channel.");
+    }
+
+    @PostMapping("/guard/decisions/{decision}/grant")
+    String grant(@PathVariable String decision, HttpServletRequest request) {
+        boolean inLoop = guard.grant(decision, GuardService.USUAL_MINUTES).loopId() != null;
+        return done(request, "Granted for an hour. " + (inLoop ? "If a fix was stopped by it, ask for that fix again." : "Tell the agent to try again."));
+    }
+
+    @PostMapping("/guard/decisions/{decision}/dismiss")
+    String dismissCall(@PathVariable String decision, HttpServletRequest request) {
+        guard.dismiss(decision);
+        return done(request, "Dismissed. The call stays refused.");
+    }
+
+    @PostMapping("/guard/quarantine")
+    String quarantine(@RequestParam Quarantine.Kind kind, @RequestParam String name, @RequestParam String reason, HttpServletRequest request) {
+        guard.quarantine(kind, name, reason);
+        return done(request, "In quarantine.");
+    }
+
+    @PostMapping("/guard/release")
+    String release(@RequestParam Quarantine.Kind kind, @RequestParam String name, HttpServletRequest request) {
+        guard.release(kind, name);
+        return done(request, "Released. Resume any loop that handed off for it.");
     }
 
     @ExceptionHandler

@@ -28,7 +28,7 @@ class DashboardSecurity implements WebMvcConfigurer {
         var cache = new HttpSessionRequestCache();
 
         cache.setRequestMatcher(request ->
-                request.getMethod().equals("GET") && request.getRequestURI().matches("/loops/\\d+|/notifications"));
+                request.getMethod().equals("GET") && request.getRequestURI().matches("/loops/\\d+|/notifications|/guard"));
         return cache;
     }
 

@@ -1,5 +1,12 @@
 package io.reviewloop.dashboard;
 
+import io.reviewloop.model.Attention;
+import java.util.stream.Collectors;
+import io.reviewloop.loop.GuardService;
+import tools.jackson.databind.json.JsonMapper;
+import io.reviewloop.loop.RecordService;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.reviewloop.loop.LoopService;
 import io.reviewloop.loop.NotificationService;
 import io.reviewloop.loop.OverviewService;
@@ -23,12 +30,18 @@ class Pages {
     private static final int ROWS = 25;
     private static final int ROUNDS = 12;
     private static final int DELIVERIES = 50;
+private static final int ENTRIES = 25;
+private static final int MOST_ENTRIES = 1000;
 
     private final OverviewService overview;
     private final LoopService loops;
     private final NotificationService notifications;
+private final GuardService guard;
+private final RecordService record;
 
-    Pages(OverviewService overview, LoopService loops, NotificationService notifications) {
+    Pages(OverviewService overview, LoopService loops, NotificationService notifications, GuardService guard, RecordService record) {
+this.guard = guard;
+this.record = record;
         this.loops = loops;
         this.overview = overview;
         this.notifications = notifications;
@@ -55,7 +68,8 @@ class Pages {
     @GetMapping("/loops/{id}")
     String loop(@PathVariable long id, @RequestParam(defaultValue = "false") boolean all, Model model) {
         History history = overview.history(id, all ? Integer.MAX_VALUE : ROUNDS);
-        model.addAttribute("it", overview.attention(id))
+        Attention attention = overview.attention(id);
+model.addAttribute("it", attention).addAttribute("loopsGuard", GuardPanel.of(guard, attention.loop())).addAttribute("entries", record.latest(id, all ? MOST_ENTRIES : ENTRIES))
                 .addAttribute("history", history)
                 .addAttribute("chart", Chart.of(history))
                 .addAttribute("shortened", !all && history.rounds().size() >= ROUNDS)
@@ -69,6 +83,21 @@ class Pages {
                 .contentType(MediaType.valueOf("text/x-diff"))
                 .header(HttpHeaders.CONTENT_DISPOSITION, "attachment; filename=loop-%d.patch".formatted(id))
                 .body((rounds == null ? loops.patch(id) : loops.patch(id, rounds)).bytes());
+    }
+
+    @GetMapping("/loops/{id}/record")
+    ResponseEntity<byte[]> export(@PathVariable long id) {
+        String lines = record.export(id).stream().map(entry -> JsonMapper.shared().writeValueAsString(entry) + "\n").collect(Collectors.joining());
+        return ResponseEntity.ok()
+                .contentType(MediaType.APPLICATION_NDJSON)
+                .header(HttpHeaders.CONTENT_DISPOSITION, "attachment; filename=loop-%d.jsonl".formatted(id))
+                .body(lines.getBytes(UTF_8));
+    }
+
+    @GetMapping("/guard")
+    String guard(Model model) {
+        model.addAttribute("entries", record.latest(null, ENTRIES));
+        return framed("guard", model);
     }
 
     @GetMapping("/notifications")
@@ -87,7 +116,7 @@ class Pages {
     /** Every page carries what needs a person, for its badge and for the browser's notifications. */
     private String framed(String page, Model model) {
         model.addAttribute("show", new Show())
-                .addAttribute("page", page)
+                .addAttribute("page", page).addAttribute("guard", GuardPanel.of(guard))
                 .addAttribute("budget", overview.budget().orElse(null))
                 .addAttribute("news", overview.news(CARDS));
         return page;

@@ -1,5 +1,8 @@
 package io.reviewloop.dashboard;
 
+import io.reviewloop.model.RecordEntry;
+import java.time.format.DateTimeParseException;
+
 import static java.util.stream.Collectors.joining;
 
 import io.reviewloop.model.Finding;
@@ -125,6 +128,19 @@ public final class Show {
     /** For readers without the script, which shows how long ago it was. */
     public String time(Instant instant) {
         return TIME.format(instant);
+    }
+
+    public Instant instant(RecordEntry entry) {
+        try {
+            return Instant.parse(entry.at());
+        } catch (DateTimeParseException tamperedWith) {
+            return Instant.EPOCH;
+        }
+    }
+
+    /** With what would hide or reorder text made visible, since a person grants what they read. */
+    public String exactly(String text) {
+        return Prose.INVISIBLE.matcher(text).replaceAll(found -> found.group().equals("\n") ? "\n" : "<U+%04X>".formatted(found.group().codePointAt(0)));
     }
 
     public String dollars(double amount) {

@@ -65,4 +65,16 @@ final class Secrets {
                 .map(shape -> "what looks like " + shape.name())
                 .findFirst();
     }
+
+
+    String replace(String text, String mask) {
+        String masked = text;
+        for (String value : own) {
+            masked = masked.replace(value, mask);
+        }
+        for (Shape shape : SHAPES) {
+            masked = shape.pattern().matcher(masked).replaceAll(mask);
+        }
+        return masked;
+    }
 }

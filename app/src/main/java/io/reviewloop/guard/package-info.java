@@ -1,4 +1,4 @@
-/** What a worker's edit may not do. */
+/** What a worker's edit and an agent's tool call may not do. */
 @NullMarked
 package io.reviewloop.guard;
 

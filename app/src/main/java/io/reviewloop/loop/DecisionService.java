@@ -1,5 +1,7 @@
 package io.reviewloop.loop;
 
+import io.reviewloop.model.Deed;
+
 import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.ledger.Store;
@@ -74,6 +76,7 @@ public class DecisionService {
         return views.of(thenWake(() -> {
             Loop locked = awaiting(runs.lock(loopId), proposalId);
             store.proposals().approve(proposalId);
+store.journal().add(loopId, Deed.byPerson("Approved the round.").with("proposal", proposalId));
             return runs.goOn(locked, "Approved by a person.");
         }));
     }
@@ -81,6 +84,7 @@ public class DecisionService {
     public LoopView reject(long loopId, String proposalId) {
         return views.of(store.inTransaction(() -> {
             Loop loop = awaiting(runs.lock(loopId), proposalId);
+store.journal().add(loopId, Deed.byPerson("Rejected the round.").with("proposal", proposalId));
             reverts.cancel(store.ledger(loop));
             store.ledger(loop)
                     .changes(Change.State.PREPARED)
@@ -120,7 +124,7 @@ public class DecisionService {
         // The thread may have been discussed or resolved since the loop last looked.
         Snapshot snapshot = admission.snapshotOf(runs.find(loopId));
         checkStillOpen(snapshot, loopId, findingId);
-        return FindingView.of(thenWake(() -> rulings.rule(runs.lock(loopId), snapshot, findingId, decision)));
+        return FindingView.of(thenWake(() -> rulings.rule(runs.lock(loopId), snapshot, findingId, decision, Deed.TOKEN_HOLDER)));
     }
 
     private void checkStillOpen(Snapshot snapshot, long loopId, long findingId) {
@@ -159,6 +163,7 @@ public class DecisionService {
             }
             checkRounds(loop, verdict, revertRounds);
             store.recaps().giveVerdict(loopId, verdict, revertRounds);
+store.journal().add(loopId, Deed.byPerson("Gave the verdict %s.".formatted(verdict)).with("rounds", revertRounds.isEmpty() ? null : revertRounds));
             if (verdict == Recap.Verdict.REVERT_AND_SHIP) {
                 reverts.place(store.ledger(loop), change -> revertRounds.contains(change.round()));
             } else {
@@ -205,7 +210,8 @@ public class DecisionService {
                                 .formatted(loopId));
             }
             reverts.place(ledger, change -> changes.contains(change) || change.fate() == Change.Fate.TO_REVERT);
-            return carryOut(loop, "Reverting our commit, as a person asked.");
+            store.journal().add(loopId, Deed.byPerson("Asked for a revert.").with("commits", changes.stream().map(Change::commit).toList()));
+return carryOut(loop, "Reverting our commit, as a person asked.");
         }));
     }
 

@@ -1,5 +1,7 @@
 package io.reviewloop.loop;
 
+import io.reviewloop.model.Deed;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.reviewloop.ledger.Store;
@@ -51,21 +53,21 @@ public class LoopService {
 
     /** A loop that has ended starts again with these options; any other is left as it is. */
     public Registration register(String pasted, Loop.Options options) {
-        return register(pasted, options, ended -> runs.start(ended, options, "Registered again."));
+        return register(pasted, options, Deed.TOKEN_HOLDER, ended -> runs.start(ended, options, "Registered again."));
     }
 
     /** For a pull request named at start, which a restart names again: its loop keeps its options, and a person's stop holds. */
     public LoopView registerAtStart(String pasted) {
         return register(
                         pasted,
-                        Loop.Options.of(Mode.AUTO),
+                        Loop.Options.of(Mode.AUTO), "whoever started the service",
                         ended -> ended.status().state() == LoopState.STOPPED
                                 ? ended
                                 : runs.start(ended, ended.options(), "Registered again."))
                 .loop();
     }
 
-    private Registration register(String pasted, Loop.Options options, UnaryOperator<Loop> ifEnded) {
+    private Registration register(String pasted, Loop.Options options, String actor, UnaryOperator<Loop> ifEnded) {
         PullRequest pullRequest = admission.admit(pasted, options);
         Registration registration = store.inTransaction(() -> {
             var fresh = new Status(
@@ -79,8 +81,11 @@ public class LoopService {
                     Watch.NONE);
             Optional<Loop> created = store.loops().add(pullRequest, options, fresh, clock.instant());
             Loop loop = created.orElseGet(() -> store.loops().lock(pullRequest));
-            return new Registration(
-                    views.of(loop.status().state().hasEnded() ? ifEnded.apply(loop) : loop), created.isPresent());
+            Loop running = loop.status().state().hasEnded() ? ifEnded.apply(loop) : loop;
+            if (created.isPresent() || running.run() != loop.run()) {
+                store.journal().add(loop.id(), Deed.of(Deed.Kind.PERSON, actor, "Registered %s.".formatted(loop.url())).with("options", running.options().toString().replaceAll("^\\w+\\[|]$", "")));
+            }
+            return new Registration(views.of(running), created.isPresent());
         });
         waker.wakeDue();
         return registration;
@@ -96,11 +101,11 @@ public class LoopService {
     }
 
     private LoopView halt(long id, LoopState state, String reason) {
-        return store.inTransaction(() -> views.of(runs.interrupt(runs.lock(id), state, reason)));
+        return store.inTransaction(() -> views.of(runs.interrupt(runs.lock(id), state, reason, Deed.TOKEN_HOLDER)));
     }
 
     public LoopView resume(long id) {
-        Loop resumed = store.inTransaction(() -> runs.resume(runs.lock(id), "Resumed by a person."));
+        Loop resumed = store.inTransaction(() -> runs.resume(runs.lock(id), "Resumed by a person.", Deed.TOKEN_HOLDER));
         waker.wakeDue();
         return views.of(resumed);
     }

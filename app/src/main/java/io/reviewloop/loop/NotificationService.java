@@ -1,5 +1,7 @@
 package io.reviewloop.loop;
 
+import io.reviewloop.model.Deed;
+
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.DeliveryView;
 import io.reviewloop.model.Problem;
@@ -37,6 +39,9 @@ public class NotificationService {
                     "No notification channel is set. Set reviewloop.notify.slack.url, .teams.url, .email.to or .webhook.url, and start the service again.");
         }
         store.transactions()
-                .executeWithoutResult(transaction -> store.outbox().addTest(UUID.randomUUID(), clock.instant()));
+                .executeWithoutResult(transaction -> {
+store.outbox().addTest(UUID.randomUUID(), clock.instant());
+store.journal().add(null, Deed.byPerson("Sent a test notification."));
+});
     }
 }

@@ -1,5 +1,7 @@
 package io.reviewloop.loop;
 
+import io.reviewloop.model.Deed;
+
 import io.reviewloop.ledger.LoopSearch;
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.ApiBudget;
@@ -123,7 +125,10 @@ public class OverviewService {
 
     /** Takes a loop out of "needs you" until there is news of it. */
     public void dismiss(long id) {
-        store.loops().dismiss(runs.find(id).id());
+        store.transactions().executeWithoutResult(transaction -> {
+            store.loops().dismiss(runs.find(id).id());
+            store.journal().add(id, Deed.byPerson("Dismissed the loop from \"needs you\"."));
+        });
     }
 
     public History history(long id, int latestRounds) {

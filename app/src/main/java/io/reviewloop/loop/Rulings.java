@@ -1,5 +1,7 @@
 package io.reviewloop.loop;
 
+import io.reviewloop.model.Deed;
+
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Action;
 import io.reviewloop.model.Change;
@@ -22,7 +24,7 @@ record Rulings(Store store, Runs runs, Worker worker) {
     private static final int LONGEST_RATIONALE = 1500;
 
     /** The caller holds the loop's row. A paused loop keeps the decision; any other carries it out, even if it had ended. */
-    Finding rule(Loop loop, Snapshot snapshot, long findingId, Decision decision) {
+    Finding rule(Loop loop, Snapshot snapshot, long findingId, Decision decision, String actor) {
         Ledger ledger = store.ledger(loop);
         Finding finding = ledger.finding(findingId);
         checkDecidable(ledger, finding, decision.action());
@@ -36,6 +38,7 @@ record Rulings(Store store, Runs runs, Worker worker) {
                         snapshot.threadOf(finding)
                                 .flatMap(ReviewThread::latestByOthers)
                                 .orElse(null));
+        store.journal().add(loop.id(), Deed.of(Deed.Kind.PERSON, actor, "Decided finding %d: %s.".formatted(findingId, decision.action())).with("rationale", decision.rationale().isEmpty() ? null : decision.rationale()));
         if (loop.status().state() == LoopState.PAUSED) {
             runs.recount(loop);
         } else {

@@ -1,5 +1,7 @@
 package io.reviewloop.loop;
 
+import io.reviewloop.model.Deed;
+
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Change;
 import io.reviewloop.model.Finding;
@@ -29,15 +31,16 @@ record Runs(Store store, RevertOrders reverts, WorkSlots slots, Clock clock) {
     }
 
     /** Pauses or stops it. */
-    Loop interrupt(Loop loop, LoopState state, String reason) {
+    Loop interrupt(Loop loop, LoopState state, String reason, String actor) {
         if (loop.status().state().hasEnded()) {
             throw Problem.conflict("Loop %d has ended as %s, so there is nothing to halt. %s"
                     .formatted(loop.id(), loop.status().state(), wayOn(loop)));
         }
+        store.journal().add(loop.id(), Deed.of(Deed.Kind.PERSON, actor, state == LoopState.PAUSED ? "Paused the loop." : "Stopped the loop."));
         return halt(loop, state, reason);
     }
 
-    Loop resume(Loop loop, String reason) {
+    Loop resume(Loop loop, String reason, String actor) {
         if (!loop.status().state().canResume()) {
             throw Problem.conflict("Loop %d is %s, so it cannot be resumed. %s"
                     .formatted(loop.id(), loop.status().state(), wayOn(loop)));
@@ -45,7 +48,8 @@ record Runs(Store store, RevertOrders reverts, WorkSlots slots, Clock clock) {
         if (isHandedOver(loop) && store.recaps().of(loop.id()).stream().anyMatch(recap -> !recap.letsLoopGoOn())) {
             store.recaps().giveVerdict(loop.id(), Recap.Verdict.CONTINUE, List.of());
         }
-        return start(loop, loop.options(), reason);
+        store.journal().add(loop.id(), Deed.of(Deed.Kind.PERSON, actor, "Resumed the loop."));
+return start(loop, loop.options(), reason);
     }
 
     /** A revert that only waits for a branch rule to be lifted is still the loop's to finish. */

@@ -1,5 +1,8 @@
 package io.reviewloop.loop;
 
+import io.reviewloop.model.Deed;
+import io.reviewloop.workspace.Remote;
+
 import io.reviewloop.github.GitHub;
 import io.reviewloop.github.GitHubException;
 import io.reviewloop.github.Mutations;
@@ -35,15 +38,20 @@ class Writes {
         if (loop.options().mode() == Mode.DRY_RUN) {
             throw new IllegalStateException("A dry run was about to write: " + kind);
         }
-        long intent =
-                store.fencedGet(loop, () -> store.intents().add(loop.id(), new Intent(kind, clock.instant()), subject));
+        long intent = store.fencedGet(loop, () -> {
+            note(loop, kind, subject, "sending");
+            return store.intents().add(loop.id(), new Intent(kind, clock.instant()), subject);
+        });
         T result;
         try {
             result = write.get();
         } catch (GitHubException e) {
-            if (!e.mayHaveTakenEffect()) {
-                store.intents().settle(intent);
-            }
+            store.transactions().executeWithoutResult(transaction -> {
+                if (!e.mayHaveTakenEffect()) {
+                    store.intents().settle(intent);
+                }
+                note(loop, kind, subject, e.mayHaveTakenEffect() ? "no answer; it may have taken effect" : "refused");
+            });
             throw e;
         }
         // Not fenced: the write has happened, whoever holds the loop now.
@@ -51,7 +59,23 @@ class Writes {
             store.loops().lock(loop.id());
             outcome.accept(result);
             store.intents().settle(intent);
+            note(loop, kind, subject, result instanceof Remote.Push && !(result instanceof Remote.Push.Landed) ? "refused" : "done");
             return result;
         });
+    }
+
+    private void note(Loop loop, Intent.Kind kind, String subject, String stage) {
+        String what = switch (kind) {
+            case REQUEST -> "Review request";
+            case PUSH -> "Push";
+            case REPLY -> "Reply";
+            case RESOLVE -> "Resolving a thread";
+            case STATUS -> "Status comment";
+            case REOPEN -> "Reopening a thread";
+            case REWORD -> "Edit of the description";
+            case REACT -> "Reaction to a command";
+            case REFUSE -> "Refusal of a command";
+        };
+        store.journal().add(loop.id(), Deed.write("%s: %s.".formatted(what, stage)).with("subject", subject));
     }
 }

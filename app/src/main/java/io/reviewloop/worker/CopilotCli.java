@@ -1,5 +1,12 @@
 package io.reviewloop.worker;
 
+import io.reviewloop.model.Caller;
+import io.reviewloop.guard.Gatekeeper;
+import io.reviewloop.guard.HookPayload;
+import io.reviewloop.model.PullRequest;
+import io.reviewloop.model.Refusal;
+import io.reviewloop.guard.Site;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.reviewloop.model.Prose;
@@ -18,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Runs Copilot CLI once, with a home of its own and only the tools that are named here. */
+/** Runs Copilot CLI once, with a home of its own, only the tools that are named here, and the guard before each call. */
 public final class CopilotCli {
     private static final Logger log = LoggerFactory.getLogger(CopilotCli.class);
     private static final Pattern VERSION = Pattern.compile("GitHub Copilot CLI (\\d[\\w.+-]*\\w)");
@@ -59,13 +66,18 @@ public final class CopilotCli {
 
     public record Limits(Duration timeout, int maxTurns) {}
 
+    /** The model's last message, and the calls that the guard kept from running. */
+    public record Outcome(String answer, List<Refusal> refusals) {}
+
     private final Path program;
     private final CopilotEnvironment environment;
     private final Limits limits;
     private final Path runs;
+private final Gatekeeper gatekeeper;
 
     /** {@code runs} is this object's alone, so whatever is in there was left by a crash. */
-    public CopilotCli(Path program, CopilotEnvironment environment, Limits limits, Path runs) {
+    public CopilotCli(Path program, CopilotEnvironment environment, Limits limits, Path runs, Gatekeeper gatekeeper) {
+this.gatekeeper = gatekeeper;
         this.program = program;
         this.environment = environment;
         this.limits = limits;
@@ -98,23 +110,53 @@ public final class CopilotCli {
         }
     }
 
-    /** Gives the model's last message. */
-    String run(String prompt, Access access, Model model, Path folder) throws Failure {
+    /** A run that only reads and belongs to no loop, as to see the guard refuse a call. */
+    public Outcome probe(String prompt, Model model, Path folder) throws Failure {
+        return run(prompt, Access.READ, model, folder, null);
+    }
+
+    /** Asks the guard about an edit that we would make on the model's word. */
+    Optional<Refusal> check(String patch, Path folder, PullRequest pullRequest) {
+        var payload = new HookPayload("apply_patch", Answers.JSON.stringNode(patch), "");
+        return gatekeeper.check(caller(folder, pullRequest), payload.inspect(site(folder)));
+    }
+
+    /** A run for no pull request goes by another name, so that the worker's quarantine does not fail its qualification. */
+    private static Caller caller(Path folder, @Nullable PullRequest pullRequest) {
+        return pullRequest == null
+                ? new Caller("smoke-run", folder.toString(), null, null)
+                : new Caller(CopilotWorker.NAME, folder.toString(), pullRequest.ref().repository(), pullRequest.id());
+    }
+
+    /** It has no shell, and so no use for the branch. */
+    private Site site(Path folder) {
+        return new Site(folder.toAbsolutePath(), Path.of(environment.value("HOME").orElse(System.getProperty("user.home"))), any -> Optional.empty());
+    }
+
+    Outcome run(String prompt, Access access, Model model, Path folder, @Nullable PullRequest pullRequest) throws Failure {
         List<String> arguments = new ArrayList<>(HEADLESS);
         arguments.addAll(access.flags);
         Optional.ofNullable(model.name()).ifPresent(name -> arguments.add("--model=" + name));
         Optional.ofNullable(model.reasoning()).ifPresent(effort -> arguments.add("--reasoning-effort=" + effort));
-        var events = new CopilotEvents(limits.maxTurns());
-        Program.Result result;
-        try (CopilotHome home = CopilotHome.in(runs)) {
+        try (CopilotHome home = CopilotHome.in(runs); var hook = new GuardHook(gatekeeper, caller(folder, pullRequest), site(folder))) {
             Optional<Path> usersHome = environment.homeWithLogin();
             if (usersHome.isPresent()) {
                 home.copyLoginFrom(usersHome.get());
             }
-            result = program(arguments, folder, home).run(prompt.getBytes(UTF_8), events::accept);
+            hook.installIn(home);
+            var events = new CopilotEvents(limits.maxTurns(), hook);
+            String answer = answer(program(arguments, folder, home).run(prompt.getBytes(UTF_8), events::accept), events, access);
+            hook.confirm(home);
+            if (!hook.refusals().stream().allMatch(events::obeyed)) {
+                throw new Failure("Copilot CLI did not keep to a refusal of the guard, so its work is not used.");
+            }
+            return new Outcome(answer, hook.refusals());
         } catch (IOException e) {
             throw cannotStart(e);
         }
+    }
+
+    private String answer(Program.Result result, CopilotEvents events, Access access) throws Failure {
         Optional<String> fault = events.fault().or(() -> faultIn(result));
         if (fault.isPresent()) {
             complain(events.complaint() + "\n" + result.err().text());
@@ -130,7 +172,7 @@ public final class CopilotCli {
         return new Program(
                 Stream.concat(Stream.of(program.toString()), arguments.stream()).toList(),
                 folder,
-                environment.withHome(home.path()),
+                GuardHook.reachable(environment.withHome(home.path())),
                 limits.timeout(),
                 LONGEST_EVENT);
     }

@@ -1,5 +1,12 @@
 package io.reviewloop.worker;
 
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import io.reviewloop.model.Refusal;
+import static java.util.Objects.requireNonNullElse;
+
 import io.reviewloop.model.Prose;
 import io.reviewloop.worker.Worker.Failure;
 import java.util.Optional;
@@ -15,13 +22,17 @@ final class CopilotEvents {
             "Run `copilot login` as the service's user, or set COPILOT_GITHUB_TOKEN or a provider's key.";
 
     private final int maxTurns;
+    private final GuardHook hook;
+    private final Map<String, JsonNode> started = new HashMap<>();
+    private final List<String> denials = new ArrayList<>();
     private int turns;
     private @Nullable String fault;
     private String complaint = "";
     private String answer = "";
     private @Nullable JsonNode result;
 
-    CopilotEvents(int maxTurns) {
+    CopilotEvents(int maxTurns, GuardHook hook) {
+this.hook = hook;
         this.maxTurns = maxTurns;
     }
 
@@ -52,6 +63,8 @@ final class CopilotEvents {
                 answer = data.path("toolRequests").isEmpty()
                         ? data.path("content").stringValue("")
                         : "";
+            case "tool.execution_start" -> started.put(data.path("toolCallId").stringValue(""), data);
+            case "tool.execution_complete" -> finish(data);
             case "session.error" -> {
                 fault = explain(data.path("errorType").stringValue(""));
                 complaint = data.path("message").stringValue("");
@@ -62,6 +75,24 @@ final class CopilotEvents {
                 // Progress, and whatever later versions add.
             }
         }
+    }
+
+    private void finish(JsonNode end) {
+        JsonNode start = requireNonNullElse(started.remove(end.path("toolCallId").stringValue("")), end);
+        // A call whose arguments are not JSON shows none, and fails before any hook is asked.
+        JsonNode arguments = start.path("arguments");
+        boolean neverRan = arguments.isObject() && arguments.isEmpty() && !end.path("success").booleanValue(true);
+        if (!neverRan) {
+            fault = hook.account(start.path("toolName").stringValue("")).orElse(null);
+        }
+        if (end.at("/error/code").stringValue("").equals("denied")) {
+            denials.add(end.at("/error/message").stringValue(""));
+        }
+    }
+
+    /** Whether the CLI itself says that it kept the call from running. */
+    synchronized boolean obeyed(Refusal refusal) {
+        return denials.stream().anyMatch(message -> message.contains(refusal.id()));
     }
 
     private static String explain(String errorType) {

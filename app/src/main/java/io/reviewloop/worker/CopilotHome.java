@@ -1,5 +1,7 @@
 package io.reviewloop.worker;
 
+import java.util.stream.Stream;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -50,6 +52,12 @@ record CopilotHome(Path path) implements AutoCloseable {
         } catch (JacksonException e) {
             // Its message could quote a token.
             log.warn("{} is not JSON, so the login in it is not used. Run `copilot login`.", config);
+        }
+    }
+
+    List<Path> transcripts() throws IOException {
+        try (Stream<Path> files = Files.find(path, 3, (file, attributes) -> file.endsWith("events.jsonl"))) {
+            return files.toList();
         }
     }
 

@@ -1,5 +1,10 @@
 package io.reviewloop.worker;
 
+import io.reviewloop.model.GuardPolicy;
+import java.util.Optional;
+import io.reviewloop.model.Problem;
+import io.reviewloop.model.Refusal;
+
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.FixResult;
 import io.reviewloop.model.Judgement;
@@ -15,7 +20,8 @@ import tools.jackson.databind.JsonNode;
 
 /** Has Copilot CLI judge with tools that only read, and fix with tools that only touch files. */
 public record CopilotWorker(CopilotCli cli, Models models) implements Worker {
-    private static final Logger log = LoggerFactory.getLogger(CopilotWorker.class);
+    static final String NAME = "copilot-cli";
+private static final Logger log = LoggerFactory.getLogger(CopilotWorker.class);
 
     public record Models(Model triage, Model fix, Model recap) {}
 
@@ -25,7 +31,7 @@ public record CopilotWorker(CopilotCli cli, Models models) implements Worker {
 
     @Override
     public String name() {
-        return "copilot-cli";
+        return NAME;
     }
 
     @Override
@@ -44,19 +50,52 @@ public record CopilotWorker(CopilotCli cli, Models models) implements Worker {
                 brief,
                 Prompts.triage(brief, assignments),
                 worktree,
-                prompt -> Answers.decisions(ask(prompt, Access.READ, models.triage(), worktree)));
+                prompt -> Answers.decisions(ask(brief, prompt, models.triage(), worktree)));
     }
 
     @Override
     public List<FixResult> fix(
             Brief brief, List<Assignment> assignments, @Nullable FailedAttempt failed, Worktree worktree)
             throws Failure {
-        return withOneRetry(brief, Prompts.withFileTools(Prompts.fix(brief, assignments, failed)), worktree, prompt -> {
-            JsonNode answer = ask(prompt, Access.EDIT, models.fix(), worktree);
-            List<FixResult> results = Answers.results(answer);
+        return withOneRetry(brief, Prompts.withFileTools(Prompts.fix(brief, assignments, failed)), worktree, prompt -> edit(brief, prompt, worktree));
+    }
+
+    private List<FixResult> edit(Brief brief, String prompt, Worktree worktree) throws Failure {
+        String given = worktree.capture();
+        CopilotCli.Outcome outcome = cli.run(prompt, Access.EDIT, models.fix(), worktree.folder(), brief.pullRequest());
+        outcome.refusals().forEach(CopilotWorker::handOffIfQuarantined);
+        JsonNode answer = Answers.lastObjectIn(outcome.answer());
+        List<FixResult> results = Answers.results(answer);
+        Optional<Refusal> barredMove = FileMoves.asPatch(answer).flatMap(patch -> cli.check(patch, worktree.folder(), brief.pullRequest()));
+        if (barredMove.isPresent()) {
+            handOffIfQuarantined(barredMove.get());
+            worktree.restore(given);
+        } else {
             FileMoves.carryOut(answer, worktree.folder());
-            return results;
-        });
+        }
+        return barredMove
+                .or(() -> outcome.refusals().stream().reduce((earlier, later) -> later))
+                .map(refusal -> explained(results, refusal, worktree.capture().equals(given)))
+                .orElse(results);
+    }
+
+    /** Not a {@link Failure}, so that the findings stay to be fixed. */
+    private static void handOffIfQuarantined(Refusal refusal) {
+        if (refusal.rule().equals(GuardPolicy.QUARANTINE)) {
+            throw Problem.conflict(refusal.reason());
+        }
+    }
+
+    /** A fix that the guard stood in the way of says so, whatever the model made of it. */
+    private static List<FixResult> explained(List<FixResult> results, Refusal refusal, boolean unchanged) {
+        String why = refusal.state() == Refusal.State.HELD
+                ? "The guard holds a call of the fixer (rule %s). To let it through, grant the decision %s, and then ask for the fix again.".formatted(refusal.rule(), refusal.id())
+                : "The guard denied a call of the fixer (rule %s, decision %s).".formatted(refusal.rule(), refusal.id());
+        return results.stream()
+                .map(result -> result.status() == FixResult.Status.BLOCKED || (unchanged && result.rewording() == null)
+                        ? new FixResult(result.findingId(), FixResult.Status.BLOCKED, result.claimsEdit() ? why : why + " " + result.summary())
+                        : result)
+                .toList();
     }
 
     @Override
@@ -66,11 +105,11 @@ public record CopilotWorker(CopilotCli cli, Models models) implements Worker {
                 brief,
                 Task.recap(brief, rounds, signals).prompt(),
                 worktree,
-                prompt -> Answers.advice(ask(prompt, Access.READ, models.recap(), worktree)));
+                prompt -> Answers.advice(ask(brief, prompt, models.recap(), worktree)));
     }
 
-    private JsonNode ask(String prompt, Access access, Model model, Worktree worktree) throws Failure {
-        return Answers.lastObjectIn(cli.run(prompt, access, model, worktree.folder()));
+    private JsonNode ask(Brief brief, String prompt, Model model, Worktree worktree) throws Failure {
+        return Answers.lastObjectIn(cli.run(prompt, Access.READ, model, worktree.folder(), brief.pullRequest()).answer());
     }
 
     /** The retry starts from the files that the task was given, and not from half an edit. */

@@ -1,5 +1,8 @@
 package io.reviewloop.worker;
 
+import java.util.Optional;
+import java.util.stream.Stream;
+
 import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.worker.Worker.Failure;
@@ -34,6 +37,14 @@ final class FileMoves {
             throw new Failure(
                     "A move or deletion in the worker's answer cannot be made: its file is missing, or its target is taken.");
         }
+    }
+
+    /** The same moves and deletions as the headers of a patch, which the guard can read. Empty if there are none. */
+    static Optional<String> asPatch(JsonNode answer) throws Failure {
+        Stream<String> deletions = listed(answer, "deletions").valueStream().map(path -> "*** Delete File: " + path.stringValue(""));
+        Stream<String> moves = listed(answer, "moves").valueStream()
+                .flatMap(move -> Stream.of("*** Update File: " + move.path("from").stringValue(""), "*** Move to: " + move.path("to").stringValue("")));
+        return Stream.concat(deletions, moves).reduce((patch, line) -> patch + "\n" + line);
     }
 
     private static JsonNode listed(JsonNode answer, String name) throws Failure {

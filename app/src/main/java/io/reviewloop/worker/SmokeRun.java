@@ -26,7 +26,7 @@ record SmokeRun(Model model, Access access) {
         try {
             Files.writeString(Files.createDirectories(folder).resolve("word.txt"), word + "\n");
             Path note = Files.writeString(folder.resolve("note.txt"), "The word is BLANK.\n");
-            String answer = cli.run(Prompts.smoke(access == Access.EDIT), access, model, folder);
+            String answer = cli.run(Prompts.smoke(access == Access.EDIT), access, model, folder, null).answer();
             if (!Answers.lastObjectIn(answer).path("word").toString().contains(word)) {
                 throw new Failure("The model did not read a file when asked to. Choose one that can call tools.");
             }

@@ -1,0 +1,58 @@
+package io.reviewloop;
+
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import io.reviewloop.host.DataFolder;
+import java.time.Duration;
+import java.nio.file.Files;
+import io.reviewloop.model.GuardPolicy;
+import java.util.HexFormat;
+import java.io.IOException;
+import io.reviewloop.ledger.Journal;
+import io.reviewloop.guard.Masking;
+import io.reviewloop.audit.Notary;
+import io.reviewloop.model.Problem;
+import org.springframework.scheduling.annotation.SchedulingConfigurer;
+import io.reviewloop.loop.Sealer;
+import io.reviewloop.config.Settings;
+
+import org.springframework.boot.ApplicationRunner;
+import org.springframework.util.function.SingletonSupplier;
+
+/** The guard's policy, and this node's key to the record. */
+@Configuration(proxyBeanMethods = false)
+class GuardWiring {
+    private static final Duration SEAL_INTERVAL = Duration.ofMinutes(1);
+
+    @Bean
+    GuardPolicy guardPolicy(Settings settings) {
+        return settings.guard().read();
+    }
+
+    @Bean
+    Notary notary(DataFolder folder, ServiceSecrets secrets) throws IOException {
+        String seed = folder.secret("record-key");
+        if (!seed.matches("\\p{XDigit}{64}")) {
+            throw Problem.invalid("%s is damaged. Restore it, or delete it to have a new key made.".formatted(folder.path().resolve("record-key")));
+        }
+        // Gathered once, as that can take a run of gh. A token that comes later is masked by its shape.
+        var notary = new Notary(HexFormat.of().parseHex(seed), SingletonSupplier.of(() -> new Masking(secrets.values()))::obtain);
+        Files.writeString(folder.path().resolve("record-key.pub"), notary.publicKey());
+        return notary;
+    }
+
+    @Bean
+    ApplicationRunner keyPublisher(Journal journal) {
+        return arguments -> journal.publishKey();
+    }
+
+    @Bean
+    Sealer sealer(Journal journal, DataFolder folder) {
+        return new Sealer(journal, folder.path().resolve("record-seal"));
+    }
+
+    @Bean
+    SchedulingConfigurer sealing(Sealer sealer) {
+        return tasks -> tasks.addFixedDelayTask(sealer::seal, SEAL_INTERVAL);
+    }
+}

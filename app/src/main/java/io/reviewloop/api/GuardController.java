@@ -1,0 +1,102 @@
+package io.reviewloop.api;
+
+import org.springframework.web.bind.annotation.GetMapping;
+import io.reviewloop.loop.GuardService;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import io.swagger.v3.oas.annotations.Operation;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import io.reviewloop.model.Problem;
+import io.reviewloop.model.Quarantine;
+import io.reviewloop.model.Refusal;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RestController;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import io.reviewloop.model.ToolCall;
+import static java.util.Objects.requireNonNullElse;
+
+@RestController
+@RequestMapping("/api/v1/guard")
+@Tag(name = "guard")
+class GuardController {
+    private static final int MOST_HELD = 500;
+
+    record CallCheck(@Nullable String user, @Nullable String workspace, @Nullable String repository, @Nullable ToolCall call) {}
+
+    /** Both are null where the guard has no objection. */
+    record CallAnswer(@Nullable Refusal refusal, @Nullable String message) {}
+
+    record GuardStanding(List<Refusal> held, int heldInAll, List<Quarantine> quarantines) {}
+
+    record Grant(@Nullable Integer minutes) {}
+
+    record QuarantineSubject(@Nullable String repository, @Nullable String worker, @Nullable String reason) {
+        Quarantine.Kind kind() {
+            if ((repository == null) == (worker == null)) {
+                throw Problem.invalid("Give either repository, as owner/name, or worker.");
+            }
+            return repository != null ? Quarantine.Kind.REPOSITORY : Quarantine.Kind.WORKER;
+        }
+
+        String name() {
+            return repository != null ? repository : requireNonNullElse(worker, "");
+        }
+    }
+
+    private final GuardService guard;
+
+    GuardController(GuardService guard) {
+        this.guard = guard;
+    }
+
+    @GetMapping
+    @Operation(summary = "List what the guard needs a person for: the newest held calls, and quarantines")
+    GuardStanding standing() {
+        return new GuardStanding(guard.held(null, MOST_HELD), guard.countHeld(), guard.quarantines());
+    }
+
+    @PostMapping("/calls")
+    @Operation(summary = "Have a tool call decided and recorded, as reviewloop guard hook does")
+    CallAnswer check(@RequestBody CallCheck request) {
+        if (request.user() == null || request.workspace() == null || request.call() == null) {
+            throw Problem.invalid("Give user, workspace and call. `reviewloop guard hook` makes them from a hook's payload.");
+        }
+        return guard.check(request.user(), request.workspace(), request.repository(), request.call())
+                .map(refusal -> new CallAnswer(refusal, refusal.message()))
+                .orElse(new CallAnswer(null, null));
+    }
+
+    @GetMapping("/decisions/{decision}")
+    @Operation(summary = "Get a denied or held call by its decision id")
+    Refusal decision(@PathVariable String decision) {
+        return guard.decision(decision);
+    }
+
+    @PostMapping("/decisions/{decision}/grant")
+    @Operation(summary = "Grant an exception for a held call")
+    Refusal grant(@PathVariable String decision, @RequestBody(required = false) @Nullable Grant request) {
+        return guard.grant(decision, requireNonNullElse(request == null ? null : request.minutes(), GuardService.USUAL_MINUTES));
+    }
+
+    @PostMapping("/decisions/{decision}/dismiss")
+    @Operation(summary = "Leave a held call refused")
+    Refusal dismiss(@PathVariable String decision) {
+        return guard.dismiss(decision);
+    }
+
+    @PostMapping("/quarantine")
+    @Operation(summary = "Restrict a repository or a worker to read-only tools")
+    GuardStanding quarantine(@RequestBody QuarantineSubject request) {
+        guard.quarantine(request.kind(), request.name(), requireNonNullElse(request.reason(), ""));
+        return standing();
+    }
+
+    @PostMapping("/release")
+    @Operation(summary = "Release a repository or a worker from quarantine")
+    GuardStanding release(@RequestBody QuarantineSubject request) {
+        guard.release(request.kind(), request.name());
+        return standing();
+    }
+}

@@ -1,0 +1,43 @@
+package io.reviewloop.api;
+
+import org.springframework.web.bind.annotation.GetMapping;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import io.swagger.v3.oas.annotations.Operation;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import io.reviewloop.model.RecordEntry;
+import io.reviewloop.loop.RecordService;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+import io.swagger.v3.oas.annotations.tags.Tag;
+
+@RestController
+@RequestMapping("/api/v1/record")
+@Tag(name = "record")
+class RecordController {
+    private final RecordService record;
+
+    RecordController(RecordService record) {
+        this.record = record;
+    }
+
+    @GetMapping("/chains/{chain}")
+    @Operation(summary = "List the entries of a chain: loop-ID, service or seals")
+    Page<RecordEntry> entries(@PathVariable String chain, @RequestParam @Nullable Integer limit, @RequestParam @Nullable String cursor) {
+        return Page.of(limit, cursor, RecordEntry::number, (after, size) -> record.entries(chain, after, size));
+    }
+
+    @PostMapping("/closing")
+    @Operation(summary = "Seal the record, and get the signed entry that names the chains of an export and closes it")
+    RecordEntry closing(@RequestParam @Nullable Long loop) {
+        return record.closing(loop);
+    }
+
+    @GetMapping("/keys")
+    @Operation(summary = "Get every node's public key, as the database has them")
+    Map<String, String> keys() {
+        return record.publicKeys();
+    }
+}

@@ -1,0 +1,5 @@
+/** Signing the record, and checking it. */
+@NullMarked
+package io.reviewloop.audit;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,121 @@
+package io.reviewloop.config;
+
+import java.util.ArrayList;
+import java.time.Duration;
+import java.util.EnumSet;
+import java.util.function.Function;
+import io.reviewloop.model.GuardPolicy;
+import java.util.HashSet;
+import java.util.List;
+import java.util.regex.Pattern;
+import io.reviewloop.model.Prose;
+import io.reviewloop.text.Resources;
+import java.util.Set;
+import java.util.stream.Stream;
+
+import io.reviewloop.model.GuardPolicy.Hazard;
+import io.reviewloop.model.GuardPolicy.Rule;
+import io.reviewloop.model.GuardPolicy.Tolerance;
+
+/** Reads the guard's policy. Whatever could leave a rule without effect is an error. */
+public final class GuardFile {
+    private static final String NAME = "config/guard.yml";
+    private static final GuardPolicy NOTHING = new GuardPolicy(List.of(), List.of(), List.of(), new Tolerance(0, 0, Duration.ZERO));
+    public static final GuardPolicy BUILT_IN = read(YamlValue.parse(NAME, Resources.read(NAME)), NOTHING);
+
+    private GuardFile() {}
+
+    /** A top-level key that is left out keeps its built-in value. */
+    public static GuardPolicy parse(String file, String source) {
+        return read(YamlValue.parse(file, source), BUILT_IN);
+    }
+
+    private static GuardPolicy read(YamlValue file, GuardPolicy base) {
+        if (file.isAbsent()) {
+            throw file.error("it is empty. Start from a copy of %s.".formatted(NAME));
+        }
+        var field = file.fields(List.of("rules", "protected-branches", "read-only-tools", "quarantine"));
+        var quarantine = field.apply("quarantine").fields(List.of("repository-after", "worker-after", "within-minutes"));
+        Tolerance usual = base.tolerance();
+        return new GuardPolicy(
+                or(base.rules(), field.apply("rules"), GuardFile::rules),
+                or(base.protectedBranches(), field.apply("protected-branches"), GuardFile::names),
+                or(base.readOnlyTools(), field.apply("read-only-tools"), GuardFile::names),
+                new Tolerance(
+                        or(usual.repositoryAfter(), quarantine.apply("repository-after"), value -> number(value, 0)),
+                        or(usual.workerAfter(), quarantine.apply("worker-after"), value -> number(value, 0)),
+                        or(usual.within(), quarantine.apply("within-minutes"), value -> Duration.ofMinutes(number(value, 1)))));
+    }
+
+    private static <T> T or(T fallback, YamlValue value, Function<YamlValue, T> reader) {
+        return value.isAbsent() ? fallback : reader.apply(value);
+    }
+
+    private static List<Rule> rules(YamlValue list) {
+        Set<String> ids = new HashSet<>(Set.of(GuardPolicy.QUARANTINE));
+        List<Rule> rules = new ArrayList<>();
+        for (YamlValue item : list.items()) {
+            Rule rule = rule(item);
+            if (!ids.add(rule.id())) {
+                throw item.error("there is a rule %s already. Give this one another id.".formatted(rule.id()));
+            }
+            rules.add(rule);
+        }
+        return List.copyOf(rules);
+    }
+
+    private static Rule rule(YamlValue item) {
+        var field = item.fields(List.of("id", "action", "reason", "detects", "commands", "tools", "paths", "except"));
+        if (Stream.of("id", "action", "reason").map(field).anyMatch(YamlValue::isAbsent)) {
+            throw item.error("a rule needs `id`, `action` and `reason`.");
+        }
+        if (Stream.of("detects", "commands", "tools", "paths").map(field).allMatch(value -> value.items().isEmpty())) {
+            throw item.error("this rule matches nothing. Give it `detects`, `commands`, `tools` or `paths`.");
+        }
+        String id = field.apply("id").text();
+        if (!id.matches("[a-z0-9][a-z0-9.-]{0,59}")) {
+            throw field.apply("id").error("\"%s\" is not a rule id. Use lower-case letters, digits and hyphens.".formatted(Prose.clip(id, 60)));
+        }
+        return new Rule(
+                id,
+                field.apply("action").choice(GuardPolicy.Effect.class).orElseThrow(),
+                Prose.sentence(Prose.oneLine(field.apply("reason").text())),
+                field.apply("detects").items().stream().map(GuardFile::hazard).toList(),
+                field.apply("commands").items().stream().map(GuardFile::pattern).toList(),
+                names(field.apply("tools")),
+                field.apply("paths").items().stream().map(GuardFile::pattern).toList(),
+                field.apply("except").items().stream().map(GuardFile::pattern).toList());
+    }
+
+    private static Hazard hazard(YamlValue value) {
+        return EnumSet.allOf(Hazard.class).stream()
+                .filter(hazard -> hazard.name().replace('_', '-').equalsIgnoreCase(value.text()))
+                .findFirst()
+                .orElseThrow(() -> value.error("`detects` has \"%s\". Use force-push, protected-push or outside-write.".formatted(Prose.clip(value.text(), 60))));
+    }
+
+    private static List<String> names(YamlValue list) {
+        for (YamlValue item : list.items()) {
+            if (item.text().matches("(?s).*[\\s,].*")) {
+                throw item.error("\"%s\" is not one name. Write several as [one, another].".formatted(Prose.clip(item.text(), 60)));
+            }
+        }
+        return list.items().stream().map(GuardFile::pattern).toList();
+    }
+
+    /** What a word processor leaves in a pattern would keep it from ever matching. */
+    private static String pattern(YamlValue value) {
+        String text = value.text();
+        if (Pattern.compile("[\\p{Cf}\\p{Pi}\\p{Pf}\\u00A0\\u2013\\u2014]|, ").matcher(text).find()) {
+            throw value.error("\"%s\" has a comma, a curly quote, a long dash or an invisible character. Use plain characters, and write several patterns as [one, another].".formatted(Prose.clip(text, 60)));
+        }
+        return text;
+    }
+
+    private static int number(YamlValue value, int least) {
+        if (!value.text().matches("\\d{1,6}") || Integer.parseInt(value.text()) < least) {
+            throw value.error("%s is \"%s\". Give a whole number, %d or more.".formatted(value.name(), Prose.clip(value.text(), 60), least));
+        }
+        return Integer.parseInt(value.text());
+    }
+}

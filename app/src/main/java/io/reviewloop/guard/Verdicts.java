@@ -1,0 +1,100 @@
+package io.reviewloop.guard;
+
+import io.reviewloop.model.Caller;
+import java.util.Comparator;
+import io.reviewloop.model.GuardPolicy;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import io.reviewloop.model.Quarantine;
+import io.reviewloop.model.Refusal;
+import io.reviewloop.model.ToolCall;
+import java.util.UUID;
+
+import io.reviewloop.model.GuardPolicy.Effect;
+import io.reviewloop.model.GuardPolicy.Rule;
+import org.springframework.util.AntPathMatcher;
+import org.springframework.util.PatternMatchUtils;
+
+/** Decides on a tool call. It is pure. */
+public final class Verdicts {
+    private static final AntPathMatcher PATHS = new AntPathMatcher();
+
+    public record Objection(Effect effect, String rule, String reason) {
+        /** A decision with a new id. */
+        public Refusal against(Caller caller, ToolCall call, @Nullable Long loopId, UUID random, Instant now) {
+            return new Refusal(
+                    "g-" + random.toString().replace("-", "").substring(0, 12),
+                    effect == Effect.HOLD ? Refusal.State.HELD : Refusal.State.DENIED,
+                    rule, reason, call.tool(), call.arguments(), caller.worker(), caller.repository(), caller.workspace(), loopId, now, null);
+        }
+    }
+
+    private Verdicts() {}
+
+    /** A quarantine comes first, and a denial before a hold, so that no exception can lift either. */
+    public static Optional<Objection> decide(GuardPolicy policy, ToolCall call, @Nullable Quarantine quarantine) {
+        if (quarantine != null && !matchesAny(policy.readOnlyTools(), call.tool())) {
+            return Optional.of(new Objection(Effect.DENY, GuardPolicy.QUARANTINE, quarantine.explanation()));
+        }
+        return policy.rules().stream()
+                .filter(rule -> applies(rule, policy, call))
+                .min(Comparator.comparing(rule -> rule.effect() == Effect.HOLD))
+                .map(rule -> new Objection(rule.effect(), rule.id(), rule.reason()));
+    }
+
+    private static boolean applies(Rule rule, GuardPolicy policy, ToolCall call) {
+        return matchesAny(rule.tools(), call.tool())
+                || rule.commands().stream().anyMatch(pattern -> call.commands().stream().anyMatch(words -> fits(pattern, words)))
+                || call.paths().stream().anyMatch(path -> covers(rule.paths(), path) && !covers(rule.except(), path))
+                || rule.detects().stream().anyMatch(hazard -> switch (hazard) {
+                    case FORCE_PUSH -> call.pushes().stream().anyMatch(ToolCall.GitPush::forced);
+                    case PROTECTED_PUSH -> call.pushes().stream().anyMatch(push -> isProtected(push.branch(), policy));
+                    case OUTSIDE_WRITE -> call.writes().stream().anyMatch(path -> ToolCall.isOutside(path) && !covers(rule.except(), path));
+                });
+    }
+
+    private static boolean isProtected(String branch, GuardPolicy policy) {
+        return branch.contains(ToolCall.GitPush.EVERY) ? !policy.protectedBranches().isEmpty() : matchesAny(policy.protectedBranches(), branch);
+    }
+
+    /** The program, and then the pattern's other words in their order, with anything between them. */
+    private static boolean fits(String pattern, List<String> words) {
+        List<String> wanted = List.of(pattern.split("\\s+"));
+        if (words.isEmpty() || !matches(wanted.get(0), words.get(0))) {
+            return false;
+        }
+        int found = 1;
+        for (String word : words.subList(1, words.size())) {
+            if (found < wanted.size() && matches(wanted.get(found), word)) {
+                found++;
+            }
+        }
+        return found == wanted.size();
+    }
+
+    /** A pattern covers all below it, and holds at any depth unless it starts at the root or the home. */
+    private static boolean covers(List<String> patterns, String path) {
+        return patterns.stream().anyMatch(pattern -> {
+            String plain = pattern.replace('\\', '/').replaceFirst("^\\./", "").replaceFirst("/+$", "");
+            return ToolCall.isOutside(pattern)
+                    ? PATHS.match(folded(plain) + "/**", folded(path))
+                    : PATHS.match("**/" + folded(plain) + "/**", folded(path).replaceFirst("^/", ""));
+        });
+    }
+
+    private static boolean matchesAny(List<String> patterns, String text) {
+        return patterns.stream().anyMatch(pattern -> matches(pattern, text));
+    }
+
+    private static boolean matches(String pattern, String text) {
+        return PatternMatchUtils.simpleMatch(folded(pattern), folded(text));
+    }
+
+    /** Some file systems ignore case. */
+    private static String folded(String text) {
+        return text.toLowerCase(Locale.ROOT);
+    }
+}

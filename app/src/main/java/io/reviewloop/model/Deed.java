@@ -1,0 +1,36 @@
+package io.reviewloop.model;
+
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Something that goes into the record. */
+public record Deed(Kind kind, String actor, String summary, Map<String, String> details) {
+    public static final String SERVICE = "ReviewLoop";
+    /** The dashboard and the API have one token, and so cannot tell people apart. */
+    public static final String TOKEN_HOLDER = "a holder of the API token";
+
+    public enum Kind { TOOL_CALL, GUARD, TRIAGE, PERSON, WRITE, SEAL, EXPORT }
+
+    public static Deed of(Kind kind, String actor, String summary) {
+        return new Deed(kind, actor, summary, Map.of());
+    }
+
+    public static Deed byPerson(String summary) {
+        return of(Kind.PERSON, TOKEN_HOLDER, summary);
+    }
+
+    public static Deed write(String summary) {
+        return of(Kind.WRITE, SERVICE, summary);
+    }
+
+    /** A null is left out. */
+    public Deed with(String name, @Nullable Object value) {
+        if (value == null) {
+            return this;
+        }
+        Map<String, String> more = new HashMap<>(details);
+        more.put(name, value.toString());
+        return new Deed(kind, actor, summary, Map.copyOf(more));
+    }
+}

@@ -1,0 +1,21 @@
+package io.reviewloop.model;
+
+import java.time.Instant;
+import java.util.Locale;
+
+/** A repository or a worker that may only read, until a person releases it. */
+public record Quarantine(Kind kind, String name, String reason, Instant since) {
+    public enum Kind {
+        REPOSITORY,
+        WORKER;
+
+        public String word() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    public String explanation() {
+        return "The %s %s is in quarantine, so only tools that read may be used. %s A person releases it on the dashboard, or with `reviewloop guard release --%s %s`."
+                .formatted(kind.word(), name, Prose.sentence(reason), kind.word(), name);
+    }
+}

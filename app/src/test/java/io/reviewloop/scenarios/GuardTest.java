@@ -1,0 +1,95 @@
+package io.reviewloop.scenarios;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.function.Consumer;
+import java.time.Duration;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.stream.IntStream;
+import tools.jackson.databind.json.JsonMapper;
+import java.util.List;
+import java.util.Map;
+import java.nio.file.Path;
+import io.reviewloop.testing.Rig;
+import io.reviewloop.sandbox.Script;
+import org.junit.jupiter.api.io.TempDir;
+import io.reviewloop.testing.Terminal;
+import org.junit.jupiter.api.Test;
+import io.reviewloop.testing.Visitor;
+import static org.assertj.core.api.Assertions.assertThat;
+import static io.reviewloop.sandbox.InlineComment.on;
+
+/** The guard for a person's own CLI, and the record. */
+class GuardTest extends Scenario {
+    @TempDir
+    Path folder;
+
+    private Terminal terminal() {
+        var terminal = new Terminal(folder, rig.dataFolder());
+        terminal.environment.put("REVIEWLOOP_API_TOKEN", Rig.API_TOKEN);
+        return terminal;
+    }
+
+    private String hook(String line) {
+        return terminal().start("guard", "hook")
+                .types(JsonMapper.shared().writeValueAsString(Map.of("cwd", folder.toString(), "toolName", "bash", "toolArgs", Map.of("command", line))))
+                .exits(0).out();
+    }
+
+    @Test
+    void anExceptionIsNarrowAndExpiresAndDenialsEndInQuarantine() throws Exception {
+        assertThat(hook("ls")).isEmpty();
+        String id = hook("gh pr merge 1").replaceFirst("(?s).*decision (g-\\w+).*", "$1");
+        assertThat(hook("gh pr merge 1")).contains("\"deny\"", "rule merge", id);
+        assertThat(new Visitor(rig.api().url()).signedIn().open("/").body()).contains(id, "gh pr merge 1");
+
+        terminal().run("guard", "grant", id, "--minutes=1").exits(0);
+        assertThat(hook("gh pr merge 1")).isEmpty();
+        assertThat(hook("gh pr merge 2")).contains("holds");
+        rig.clock.advance(Duration.ofMinutes(1));
+        assertThat(hook("gh pr merge 1")).contains("holds").doesNotContain(id);
+        terminal().run("guard", "list", "--json").json().path("held").forEach(held -> terminal().run("guard", "dismiss", held.path("id").asString()).exits(0));
+
+        IntStream.range(0, 20).forEach(each -> assertThat(hook("git push -f")).contains("rule force-push"));
+        assertThat(hook("ls")).contains("rule quarantine");
+        terminal().run("guard", "release", "--worker", "cli:" + System.getProperty("user.name")).exits(0);
+        assertThat(hook("ls")).isEmpty();
+
+        assertThat(new Terminal(folder, folder).start("guard", "hook").types("{\"toolName\": \"view\"}").exits(0).out()).isEmpty();
+    }
+
+    @Test
+    void aQuarantineHandsOffAndTamperingWithTheRecordShows() throws Exception {
+        var pr = pullRequest();
+        String repository = pr.url().replaceFirst(".*/([^/]+/[^/]+)/pull/.*", "$1");
+        terminal().run("guard", "quarantine", "--repository", repository).exits(0);
+        pr.copilot().will(Script.findings(on("a.txt", 1, "Off by one.")));
+        var loop = register(pr);
+        assertThat(loop.handsOff()).contains("is in quarantine", "guard release");
+        terminal().run("guard", "release", "--repository", repository).exits(0);
+        loop.resume().converges();
+
+        List<String> lines = terminal().run("audit", "export", "--loop", loop.id()).exits(0).out().lines().toList();
+        assertThat(String.join("\n", lines)).contains("Registered", "fix.defect", "Resumed the loop", "Push: done", "Reply: done");
+        verify(lines, all -> {}).exits(0).says("Intact");
+        verify(lines, all -> all.set(0, all.get(0).replace("Registered", "Stopped"))).exits(1).says("entry 1 was changed");
+        verify(lines, all -> all.remove(1)).exits(1).says("entry 2 is missing");
+        verify(lines, all -> Collections.swap(all, 1, 2)).exits(1).says("out of order");
+        verify(lines, all -> all.remove(all.size() - 2)).exits(1).says("as the closing entry shows");
+        verify(lines, all -> all.remove(all.size() - 1)).exits(1).says("cut short");
+
+        // Checking every signature would take as long as the tests before this one were many.
+        rig.sql("DELETE FROM record_entry WHERE chain <> 'seals'");
+        rig.sql("DELETE FROM record_chain WHERE name <> 'seals'");
+        assertThat(terminal().run("audit", "verify", "--json").exits(1).out()).containsPattern("loop-" + loop.id() + ": entries 1 to \\d+ are missing, as seal");
+        rig.sql("TRUNCATE record_entry, record_chain");
+        terminal().run("audit", "verify").exits(1).says("seals: entr");
+    }
+
+    private Terminal.Run verify(List<String> lines, Consumer<List<String>> change) throws IOException {
+        List<String> changed = new ArrayList<>(lines);
+        change.accept(changed);
+        return terminal().run("audit", "verify", Files.write(folder.resolve("export.jsonl"), changed));
+    }
+}
