@@ -1,5 +1,8 @@
 package io.reviewloop;
 
+import io.reviewloop.guard.Gatekeeper;
+import io.reviewloop.config.Settings;
+
 import io.reviewloop.config.SettingsReader;
 import io.reviewloop.model.Problem;
 import io.reviewloop.worker.Worker;
@@ -22,8 +25,9 @@ public final class OfflineJudge {
     private OfflineJudge() {}
 
     public static Worker open(List<String> settings, Path folder) {
-        return Workers.pick(
-                SettingsReader.read(environment(settings)).worker(), System.getenv(), folder, Clock.systemUTC());
+        Settings read = SettingsReader.read(environment(settings));
+Clock clock = Clock.systemUTC();
+return Workers.pick(read.worker(), System.getenv(), folder, clock, Gatekeeper.alone(read.guard().read(), clock));
     }
 
     /** The sources that Spring Boot would read, in its order. */

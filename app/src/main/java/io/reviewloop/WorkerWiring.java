@@ -1,5 +1,7 @@
 package io.reviewloop;
 
+import io.reviewloop.guard.Gatekeeper;
+
 import io.reviewloop.config.Settings;
 import io.reviewloop.host.DataFolder;
 import io.reviewloop.worker.Worker;
@@ -20,8 +22,8 @@ class WorkerWiring implements DisposableBean {
     private final ExecutorService background = Executors.newSingleThreadExecutor();
 
     @Bean
-    Worker worker(Settings settings, DataFolder folder, Clock clock) {
-        return Workers.pick(settings.worker(), System.getenv(), folder.path(), clock);
+    Worker worker(Settings settings, DataFolder folder, Clock clock, Gatekeeper gatekeeper) {
+        return Workers.pick(settings.worker(), System.getenv(), folder.path(), clock, gatekeeper);
     }
 
     @EventListener

@@ -1,5 +1,8 @@
 package io.reviewloop;
 
+import io.reviewloop.guard.Gatekeeper;
+import io.reviewloop.config.GuardFile;
+
 import io.reviewloop.config.CopilotSettings;
 import io.reviewloop.config.WorkerSettings;
 import io.reviewloop.model.Problem;
@@ -25,15 +28,20 @@ import java.util.stream.Stream;
 final class Workers {
     private Workers() {}
 
-    /** The worker keeps its files in {@code folder}, which nobody else may use meanwhile. */
-    static Worker pick(WorkerSettings settings, Map<String, String> variables, Path folder, Clock clock) {
+    /** With the built-in policy, and no record. */
+static Worker pick(WorkerSettings settings, Map<String, String> variables, Path folder, Clock clock) {
+return pick(settings, variables, folder, clock, Gatekeeper.alone(GuardFile.BUILT_IN, clock));
+}
+
+/** The worker keeps its files in {@code folder}, which nobody else may use meanwhile. */
+static Worker pick(WorkerSettings settings, Map<String, String> variables, Path folder, Clock clock, Gatekeeper gatekeeper) {
         if (settings.usesCommand()) {
             return command(settings, variables);
         }
         return settings.kind() == WorkerSettings.Kind.RULES
                 ? new RulesWorker(
                         "To have findings judged and fixed, set reviewloop.worker.kind to auto, with Copilot CLI installed or reviewloop.worker.command set.")
-                : copilot(settings, variables, folder.resolve("copilot"), clock);
+                : copilot(settings, variables, folder.resolve("copilot"), clock, gatekeeper);
     }
 
     private static Worker command(WorkerSettings settings, Map<String, String> variables) {
@@ -46,7 +54,7 @@ final class Workers {
                 settings.timeout());
     }
 
-    private static Worker copilot(WorkerSettings settings, Map<String, String> variables, Path folder, Clock clock) {
+    private static Worker copilot(WorkerSettings settings, Map<String, String> variables, Path folder, Clock clock, Gatekeeper gatekeeper) {
         boolean fallsBack = settings.kind() != WorkerSettings.Kind.COPILOT_CLI;
         CopilotSettings copilot = settings.copilot();
         CopilotEnvironment environment = CopilotEnvironment.of(variables, settings.env());
@@ -67,7 +75,7 @@ final class Workers {
                         program.orElseThrow(),
                         environment,
                         new CopilotCli.Limits(settings.timeout(), copilot.maxTurns()),
-                        folder.resolve("runs")),
+                        folder.resolve("runs"), gatekeeper),
                 new CopilotWorker.Models(
                         model(copilot, copilot.triage()),
                         model(copilot, copilot.fix()),

@@ -32,11 +32,12 @@ class ArchitectureTest {
             entry("guard", List.of("model")),
             entry("discovery", List.of("model")),
             entry("workspace", List.of("model")),
-            entry("ledger", List.of("model")),
+            entry("audit", List.of("model", "guard")),
+entry("ledger", List.of("model", "audit")),
             entry("host", List.of("model")),
             entry("config", List.of("model", "text")),
             entry("github", List.of("model", "review")),
-            entry("worker", List.of("model", "workspace", "text")),
+            entry("worker", List.of("model", "workspace", "text", "guard")),
             entry("agent", List.of("model", "worker", "workspace", "text", "github", "ledger")),
             entry("notify", List.of("model", "ledger", "text")),
             entry(
@@ -45,8 +46,7 @@ class ArchitectureTest {
                             "model",
                             "rules",
                             "text",
-                            "guard",
-                            "discovery",
+                            "guard", "audit", "discovery",
                             "workspace",
                             "ledger",
                             "config",
@@ -55,7 +55,7 @@ class ArchitectureTest {
             entry("dashboard", List.of("model", "loop")),
             entry("api", List.of("model", "loop")),
             entry("eval", List.of("model", "rules", "workspace", "config", "worker")),
-            entry("cli", List.of("model", "loop", "eval", "worker")));
+            entry("cli", List.of("model", "loop", "eval", "worker", "guard", "audit")));
 
     @Test
     void packagesUseOnlyWhatTheyMay() {

@@ -57,6 +57,8 @@ class WorkersTest {
                 cat > "$here/prompt"; env > "$here/env"; echo "$@" > "$here/arguments"
                 if [ -f word.txt ]; then kind=smoke; else kind=task; fi
                 echo $kind >> "$here/runs"
+                mkdir -p "$COPILOT_HOME/session-state/1"; transcript=$COPILOT_HOME/session-state/1/events.jsonl
+                echo '{"type": "hook.end", "data": {"hookType": "sessionStart", "success": true}}' > "$transcript"
                 . "$here/$kind"
                 """);
         assertThat(program.toFile().setExecutable(true)).isTrue();
@@ -168,13 +170,13 @@ class WorkersTest {
                 {"authTokens": {"https://github.com:author": {"token": "gho_stored"}}, "trustedFolders": ["/"],
                  "lastLoggedInUser": {"host": "https://github.com", "login": "author"}}""");
         write(".copilot/hooks/mine.json", "{}");
-        write("task", "(cd \"$COPILOT_HOME\"; ls -ld .; ls; cat config.json) > \"$here/home\"; " + DECIDES);
+        write("task", "(cd \"$COPILOT_HOME\"; ls -ld .; ls -R; cat config.json) > \"$here/home\"; " + DECIDES);
 
         triage(pick());
 
         assertThat(read("home"))
                 .contains("drwx------", "gho_stored", "lastLoggedInUser")
-                .doesNotContain("trustedFolders", "hooks");
+                .doesNotContain("trustedFolders", "mine.json");
         assertThat(folder.resolve("data/copilot/runs")).isEmptyDirectory();
     }
 
@@ -248,6 +250,9 @@ class WorkersTest {
             DECIDES; echo '{"type": "result", "exitCode": 1}'                             | without a successful result
             DECIDES; echo '{"type": "assistant.turn_start"}'                              | gave no answer
             DECIDES; echo '{"type": "result", "exitCode": 0, "usage": {"codeChanges": {"filesModified": ["a"]}}}' | changed files
+            rm "$transcript"; DECIDES                                                     | did not load the guard
+            echo '{"type": "hook.end", "data": {"success": false}}' >> "$transcript"; DECIDES | failed or timed out
+            echo '{"type": "tool.execution_complete", "data": {"success": true}}'; DECIDES | did not pass the guard
             answer 'All done.'                                                            | no JSON object
             answer '"FIX"}, {"id": 7, "action": "FIX"}]}'                                 | no list named `decisions`
             answer '{"decisions": [{"id": 7, "action": "MERGE"}]}'                        | `action` is not one of

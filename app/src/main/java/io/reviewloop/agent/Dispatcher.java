@@ -45,7 +45,10 @@ public record Dispatcher(
         if (!errands.plan(loop, work, errand)) {
             throw overtaken();
         }
-        if (new Scratch(mirror, branch, start).push() instanceof Remote.Push.Refused refused) {
+        errands.noteWrite(branch, "Push of a scratch branch: sending.");
+Remote.Push push = new Scratch(mirror, branch, start).push();
+errands.noteWrite(branch, "Push of a scratch branch: %s.".formatted(push instanceof Remote.Push.Landed ? "done" : "refused"));
+if (push instanceof Remote.Push.Refused refused) {
             errands.forgetIfUnasked(branch);
             throw Problem.invalid(
                     "GitHub refused the coding agent's scratch branch, %s: %s Exempt reviewloop/** from that rule, then resume."
@@ -63,8 +66,10 @@ public record Dispatcher(
                     throw overtaken();
                 }
                 claimed.set(true);
+errands.noteWrite(branch, "Task for the coding agent: sending.");
             });
             errands.setTask(branch, task.id());
+errands.noteWrite(branch, "Task for the coding agent: done, as %s.".formatted(task.id()));
             log.info("{}: started task {} of the coding agent", errand.ref(), task.id());
         } catch (GitHubException e) {
             if (e.mayHaveTakenEffect()) {
@@ -72,7 +77,8 @@ public record Dispatcher(
                 return;
             }
             if (claimed.get()) {
-                errands.takeBackAsking(branch);
+                errands.noteWrite(branch, "Task for the coding agent: refused.");
+errands.takeBackAsking(branch);
             }
             throw e.isRefusal() ? refusal(e) : e;
         }

@@ -68,7 +68,7 @@ public final class Follower {
         errands.find(branch)
                 .filter(errand -> errand.askedAt() == null)
                 .ifPresent(errand -> tidy(errand, () -> {
-                    scratch(errand).remove(branch);
+                    remove(errand, branch);
                     errands.forgetIfUnasked(branch);
                 }));
     }
@@ -158,15 +158,20 @@ public final class Follower {
     }
 
     private void removeBranches(Errand errand, @Nullable AgentTask task) {
-        Scratch scratch = scratch(errand);
-        scratch.remove(errand.branch());
-        branchOf(errand, task).ifPresent(scratch::remove);
+        remove(errand, errand.branch());
+branchOf(errand, task).ifPresent(branch -> remove(errand, branch));
         if ((task != null && task.state().isFinal()) || isLongOver(errand)) {
             errands.close(errand.branch());
         }
     }
 
-    /** A branch that stays must not cost the fixes. The sweeper tries again. */
+    private void remove(Errand errand, String branch) {
+if (scratch(errand).remove(branch)) {
+errands.noteWrite(errand.branch(), "Deletion of the branch %s: done.".formatted(branch));
+}
+}
+
+/** A branch that stays must not cost the fixes. The sweeper tries again. */
     private void tidy(Errand errand, Runnable removal) {
         try {
             removal.run();

@@ -1,5 +1,7 @@
 package io.reviewloop.cli;
 
+import java.nio.file.Path;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -37,7 +39,16 @@ record Branch(String host, String repository, String name) {
         return new Branch(url.group("host"), url.group("repository"), name);
     }
 
-    /** {@code git switch -c fix origin/main} makes main the upstream, and main's own pull request is not this branch's. */
+    /** The repository of a checkout's origin, as owner/name. */
+static Optional<String> repositoryIn(Shell shell, Path folder) {
+return git(shell, "-C", folder.toString(), "remote", "get-url", "origin").map(REMOTE::matcher).filter(Matcher::matches).map(url -> url.group("repository"));
+}
+
+static Optional<String> nameIn(Shell shell, Path folder) {
+return git(shell, "-C", folder.toString(), "branch", "--show-current");
+}
+
+/** {@code git switch -c fix origin/main} makes main the upstream, and main's own pull request is not this branch's. */
     private static boolean isOnlyItsStart(Shell shell, String remote, String upstream, String local) {
         String refs = "refs/remotes/" + remote + "/";
         return upstream.matches("main|master")

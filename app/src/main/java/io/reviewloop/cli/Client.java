@@ -48,10 +48,11 @@ final class Client implements AutoCloseable {
     }
 
     JsonNode post(String path, JsonNode body) {
-        return send(
-                path,
-                HttpRequest.newBuilder()
-                        .timeout(PATIENCE)
+return post(path, body, PATIENCE);
+}
+
+JsonNode post(String path, JsonNode body, Duration patience) {
+return send(path, HttpRequest.newBuilder().timeout(patience)
                         .header("Content-Type", "application/json")
                         .POST(HttpRequest.BodyPublishers.ofString(Json.write(body))));
     }

@@ -58,7 +58,7 @@ abstract class ClientCommand implements Callable<Integer> {
         }
     }
 
-    private Path dataFolder() {
+    final Path dataFolder() {
         return shell.path(
                 dataDir != null
                         ? dataDir

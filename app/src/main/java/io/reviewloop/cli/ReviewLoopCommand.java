@@ -51,7 +51,7 @@ public final class ReviewLoopCommand {
                 .addSubcommand(new DecideCommand(shell))
                 .addSubcommand(
                         new CommandLine(new EvalCommand(judges, shell)).setUnmatchedOptionsArePositionalParams(true))
-                .addSubcommand(new ExportCommand(shell))
+                .addSubcommand(new ExportCommand(shell)).addSubcommand(GuardCommand.with(shell)).addSubcommand(AuditCommand.with(shell))
                 .registerConverter(Mode.class, Arguments.choice(Mode.class))
                 .registerConverter(Effort.class, Arguments.choice(Effort.class))
                 .registerConverter(LoopState.class, Arguments.choice(LoopState.class))

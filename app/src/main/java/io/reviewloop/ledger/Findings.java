@@ -1,5 +1,7 @@
 package io.reviewloop.ledger;
 
+import io.reviewloop.model.Deed;
+
 import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.model.Action;
@@ -18,8 +20,10 @@ import org.springframework.stereotype.Component;
 @Component
 public class Findings {
     private final Sql sql;
+private final Journal journal;
 
-    Findings(Sql sql) {
+Findings(Sql sql, Journal journal) {
+this.journal = journal;
         this.sql = sql;
     }
 
@@ -68,6 +72,7 @@ public class Findings {
                         Row.toJson(decision.offer()),
                         id)
                 .update();
+journal.add(loopOf(id).orElseThrow(), Deed.of(Deed.Kind.TRIAGE, Deed.SERVICE, "Finding %d: %s.".formatted(id, decision.action())).with("rule", decision.rule()).with("rationale", decision.rationale()));
     }
 
     /** Has the findings that this rail decided triaged again. */

@@ -25,7 +25,7 @@ public record Store(
         Intents intents,
         Outbox outbox,
         Receipts receipts,
-        Spending spending,
+        Spending spending, Journal journal,
         TransactionTemplate transactions) {
 
     /** A person or another node has taken the loop since this pass claimed it. */

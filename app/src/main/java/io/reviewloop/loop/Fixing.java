@@ -27,18 +27,20 @@ record Fixing(
         Commits commits,
         OwnWork ownWork,
         DiffCheck check,
-        FixerSlots slots,
-        Store store) {
+        FixerSlots slots, Guarding guarding, Store store) {
     void fix(Context context, List<Finding> findings) {
         Loop loop = context.loop();
-        var fixers = new Fixers(
+        guarding.requireFreeToFix(worker, loop);
+var fixers = new Fixers(
                 worker, briefs.of(context), context, check, new Undoing(ownWork.footprints(context.ledger())), slots);
         FixRound.Result result;
         try (Worktree worktree =
                 context.base().mirror().checkOut(context.snapshot().head())) {
             result = new FixRound(fixers, verifier, worktree, context).run(findings);
         }
-        store.fenced(loop, () -> {
+        // The round itself may have earned a quarantine.
+guarding.requireFreeToFix(worker, loop);
+store.fenced(loop, () -> {
             result.unfixed().forEach((finding, decision) -> store.findings().decide(finding.id(), decision));
             result.reworded().forEach((finding, fix) -> keep(finding, null, fix));
             if (result.headPasses()) {

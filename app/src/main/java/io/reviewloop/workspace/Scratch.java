@@ -41,10 +41,9 @@ public record Scratch(Mirror mirror, String name, String start) {
                         ":(exclude,literal)" + leftOut));
     }
 
-    /** Deletes this branch or one that was made from it, and no other. */
-    public void remove(String branch) {
-        Remote.Push outcome =
-                tipOf(branch).map(tip -> mirror.remote().delete(branch, tip)).orElseGet(Remote.Push.Landed::new);
+    /** Deletes this branch or one that was made from it, and no other. False if there was none to delete. */
+public boolean remove(String branch) {
+Remote.Push outcome = tipOf(branch).map(tip -> mirror.remote().delete(branch, tip)).orElse(null);
         if (outcome instanceof Remote.Push.Refused refused) {
             throw new GitException(
                     GitException.Kind.DENIED,
@@ -54,5 +53,6 @@ public record Scratch(Mirror mirror, String name, String start) {
             throw new GitException(
                     GitException.Kind.UNREACHABLE, "%s moved while it was being deleted.".formatted(branch));
         }
+return outcome != null;
     }
 }
