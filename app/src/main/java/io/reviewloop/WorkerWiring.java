@@ -1,5 +1,7 @@
 package io.reviewloop;
 
+import io.reviewloop.guard.Gatekeeper;
+
 import io.reviewloop.config.Settings;
 import io.reviewloop.config.WorkerSettings;
 import io.reviewloop.host.DataFolder;
@@ -23,10 +25,10 @@ class WorkerWiring implements DisposableBean {
     private final ExecutorService background = Executors.newSingleThreadExecutor();
 
     @Bean
-    Worker worker(Settings settings, DataFolder folder, OutsideTasks tasks, Clock clock) {
+    Worker worker(Settings settings, DataFolder folder, OutsideTasks tasks, Clock clock, Gatekeeper gatekeeper) {
         return settings.worker().kind() == WorkerSettings.Kind.EXTERNAL
                 ? new ExternalWorker(tasks::answerTo)
-                : Workers.pick(settings.worker(), System.getenv(), folder.path(), clock);
+                : Workers.pick(settings.worker(), System.getenv(), folder.path(), clock, gatekeeper);
     }
 
     @EventListener

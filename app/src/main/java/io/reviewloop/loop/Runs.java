@@ -1,5 +1,7 @@
 package io.reviewloop.loop;
 
+import io.reviewloop.model.Deed;
+
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Change;
 import io.reviewloop.model.Finding;
@@ -29,17 +31,17 @@ record Runs(Store store, RevertOrders reverts, WorkSlots slots, Clock clock) {
     }
 
     /** Pauses or stops it. */
-    Loop interrupt(Loop loop, LoopState state, String reason) {
+    Loop interrupt(Loop loop, LoopState state, String reason, String actor) {
         if (!loop.isLive()) {
             throw Problem.conflict("Loop %d has ended as %s, so there is nothing to halt. %s"
                     .formatted(loop.id(), loop.status().state(), wayOn(loop)));
         }
+        store.journal().add(loop.id(), Deed.of(Deed.Kind.PERSON, actor, state == LoopState.PAUSED ? "Paused the loop." : "Stopped the loop."));
         return halt(loop, state, reason);
     }
 
     /** Commands given after {@code asked} still count. */
-Loop resume(Loop loop, String reason, Instant asked) {
-        if (!loop.status().state().canResume()) {
+Loop resume(Loop loop, String reason, String actor, Instant asked) { if (!loop.status().state().canResume()) {
             throw Problem.conflict("Loop %d is %s, so it cannot be resumed. %s"
                     .formatted(loop.id(), loop.status().state(), wayOn(loop)));
         }
@@ -48,6 +50,7 @@ Loop resume(Loop loop, String reason, Instant asked) {
     store.changes().waiveReportedChecks(loop.id());
     if (store.recaps().of(loop.id()).stream().anyMatch(recap -> !recap.letsLoopGoOn())) { store.recaps().giveVerdict(loop.id(), Recap.Verdict.CONTINUE, List.of()); }
 }
+store.journal().add(loop.id(), Deed.of(Deed.Kind.PERSON, actor, "Resumed the loop."));
 return start(loop, loop.options(), reason, asked);
     }
 
