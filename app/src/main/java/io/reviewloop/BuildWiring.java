@@ -30,13 +30,15 @@ import org.springframework.core.io.Resource;
 class BuildWiring {
     @Bean
     Builds builds(Settings settings, DataFolder folder, ConfigurableEnvironment environment) {
-        return buildsIn(folder.path(), settings, environment); }
+        return buildsIn(folder.path(), settings, environment);
+    }
 
-static Builds buildsIn(Path folder, Settings settings, ConfigurableEnvironment environment) {
-Path home = Path.of(requireNonNullElse(System.getenv("HOME"), System.getProperty("user.home")));
+    static Builds buildsIn(Path folder, Settings settings, ConfigurableEnvironment environment) {
+        Path home = Path.of(requireNonNullElse(System.getenv("HOME"), System.getProperty("user.home")));
         var machine = new Machine(
                 System.getenv(),
-                home.isAbsolute() ? home.normalize() : Path.of("/"), folder,
+                home.isAbsolute() ? home.normalize() : Path.of("/"),
+                folder,
                 settingsFiles(environment));
         return new Builds(
                 machine, settings.verify()::policyFor, settings.verify().policies());

@@ -1,27 +1,34 @@
 package io.reviewloop;
 
-import io.reviewloop.workspace.Builds;
-import java.time.Clock;
-import org.springframework.core.env.ConfigurableEnvironment;
-import java.util.function.Consumer;
-import io.reviewloop.github.Credential;
-import io.reviewloop.doctor.DatabaseCheck;
-import io.reviewloop.model.Diagnosis;
-import io.reviewloop.github.GitHub;
-import io.reviewloop.doctor.GitHubCheck;
-import java.io.IOException;
-import java.util.List;
-import io.reviewloop.workspace.Mirrors;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.nio.file.Path;
-import io.reviewloop.model.Problem;
-import io.reviewloop.model.PullRequest;
-import io.reviewloop.doctor.PullRequestCheck;
+import static java.util.stream.Collectors.joining;
+
+import io.reviewloop.config.GuardFile;
 import io.reviewloop.config.Settings;
 import io.reviewloop.config.SettingsReader;
+import io.reviewloop.config.WorkerSettings;
+import io.reviewloop.doctor.DatabaseCheck;
+import io.reviewloop.doctor.GitHubCheck;
+import io.reviewloop.doctor.PullRequestCheck;
+import io.reviewloop.doctor.WorkerCheck;
+import io.reviewloop.github.Credential;
+import io.reviewloop.github.GitHub;
+import io.reviewloop.guard.Gatekeeper;
+import io.reviewloop.model.Diagnosis;
+import io.reviewloop.model.GuardPolicy;
+import io.reviewloop.model.Problem;
+import io.reviewloop.model.PullRequest;
+import io.reviewloop.worker.Worker;
+import io.reviewloop.workspace.Builds;
+import io.reviewloop.workspace.Mirrors;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
-import static java.util.stream.Collectors.joining;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.env.ConfigurableEnvironment;
 
 /** Puts together what {@code serve} would, on a throw-away folder, and has each part examined. */
 public final class Doctor {
@@ -37,25 +44,34 @@ public final class Doctor {
         this.report = report;
     }
 
-    public static void examine(List<String> arguments, @Nullable String pullRequest, Path scratch, Consumer<Diagnosis> report) throws IOException {
+    /** Gives the data folder, unless the settings cannot be read. */
+    public static Optional<Path> examine(
+            List<String> arguments, @Nullable String pullRequest, Path scratch, Consumer<Diagnosis> report)
+            throws IOException {
         Doctor doctor;
         try {
             doctor = new Doctor(arguments, scratch, report);
         } catch (Problem e) {
             report.accept(Diagnosis.failure("settings", e));
-            return;
+            return Optional.empty();
         }
         report.accept(Diagnosis.ok("settings", "Every setting is known and valid."));
         doctor.database();
         doctor.confinement(doctor.gitAndGitHub(pullRequest));
         doctor.worker();
+        return Optional.of(doctor.settings.dataFolder());
     }
 
     private void database() {
         String url = environment.getProperty("spring.datasource.url", "");
         try {
-            report.accept(url.isBlank() ? DatabaseCheck.ofEmbedded(settings.dataFolder(), scratch)
-                : DatabaseCheck.ofServer(Wiring.server(url, environment.getProperty("spring.datasource.username"), environment.getProperty("spring.datasource.password"))));
+            report.accept(
+                    url.isBlank()
+                            ? DatabaseCheck.ofEmbedded(settings.dataFolder(), scratch)
+                            : DatabaseCheck.ofServer(Wiring.server(
+                                    url,
+                                    environment.getProperty("spring.datasource.username"),
+                                    environment.getProperty("spring.datasource.password"))));
         } catch (Problem e) {
             report.accept(Diagnosis.failure("database", e));
         }
@@ -72,7 +88,9 @@ public final class Doctor {
         }
         GitHub github = new Wiring().gitHub(settings, credential, Clock.systemUTC());
         if (!new GitHubCheck(github).credential(report) || mirrors == null || pasted == null) {
-            report.accept(Diagnosis.skipped("permissions", "They differ by repository, so this takes a pull request, git and a token that works."));
+            report.accept(Diagnosis.skipped(
+                    "permissions",
+                    "They differ by repository, so this takes a pull request, git and a token that works."));
             return Optional.empty();
         }
         return new PullRequestCheck(github, mirrors, settings.limits().privacy()).examine(pasted, report);
@@ -81,18 +99,47 @@ public final class Doctor {
     private void confinement(Optional<PullRequest> pullRequest) {
         try {
             Builds builds = BuildWiring.buildsIn(scratch, settings, environment);
-            Builds.Placement placement = pullRequest.map(builds::placementOf).orElseGet(() -> builds.place(settings.verify().general(), false));
-            String said = Stream.concat(builds.obstacles().stream(), Stream.of(placement.explanation())).collect(joining(" "));
-            report.accept(switch (placement.confinement()) {
-                case BUBBLEWRAP, CONTAINER, CI -> Diagnosis.ok("confinement", placement.explanation());
-                case NONE -> builds.obstacles().isEmpty() ? Diagnosis.warning("confinement", said, "Set it to confined.") : Diagnosis.from("confinement", Diagnosis.Level.WARNING, said);
-                case REFUSED -> Diagnosis.from("confinement", Diagnosis.Level.FAILURE, said);
-            });
+            Builds.Placement placement = pullRequest
+                    .map(builds::placementOf)
+                    .orElseGet(() -> builds.place(settings.verify().general(), false));
+            String said = Stream.concat(builds.obstacles().stream(), Stream.of(placement.explanation()))
+                    .collect(joining(" "));
+            report.accept(
+                    switch (placement.confinement()) {
+                        case BUBBLEWRAP, CONTAINER, CI -> Diagnosis.ok("confinement", placement.explanation());
+                        case NONE ->
+                            builds.obstacles().isEmpty()
+                                    ? Diagnosis.warning("confinement", said, "Set it to confined.")
+                                    : Diagnosis.from("confinement", Diagnosis.Level.WARNING, said);
+                        case REFUSED -> Diagnosis.from("confinement", Diagnosis.Level.FAILURE, said);
+                    });
         } catch (Problem e) {
             report.accept(Diagnosis.failure("confinement", e));
         }
     }
 
     private void worker() {
+        if (settings.worker().kind() == WorkerSettings.Kind.EXTERNAL) {
+            report.accept(
+                    Diagnosis.ok("worker", "An outside agent claims the tasks, so there is nothing to qualify here."));
+            return;
+        }
+        try {
+            WorkerCheck.examine(
+                    workerUnder(settings.guard().read(), "worker"),
+                    () -> workerUnder(GuardFile.parse("the trial policy", WorkerCheck.TRIAL_POLICY), "trial"),
+                    report);
+        } catch (Problem e) {
+            report.accept(Diagnosis.failure("worker", e));
+        }
+    }
+
+    private Worker workerUnder(GuardPolicy policy, String folder) {
+        return Workers.pick(
+                settings.worker(),
+                System.getenv(),
+                scratch.resolve(folder),
+                Clock.systemUTC(),
+                Gatekeeper.alone(policy, Clock.systemUTC()));
     }
 }

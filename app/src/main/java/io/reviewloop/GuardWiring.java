@@ -1,22 +1,21 @@
 package io.reviewloop;
 
+import io.reviewloop.audit.Notary;
+import io.reviewloop.config.Settings;
+import io.reviewloop.guard.Masking;
+import io.reviewloop.host.DataFolder;
+import io.reviewloop.ledger.Journal;
+import io.reviewloop.loop.Sealer;
+import io.reviewloop.model.GuardPolicy;
+import io.reviewloop.model.Problem;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.HexFormat;
+import org.springframework.boot.ApplicationRunner;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
-import io.reviewloop.host.DataFolder;
-import java.time.Duration;
-import java.nio.file.Files;
-import io.reviewloop.model.GuardPolicy;
-import java.util.HexFormat;
-import java.io.IOException;
-import io.reviewloop.ledger.Journal;
-import io.reviewloop.guard.Masking;
-import io.reviewloop.audit.Notary;
-import io.reviewloop.model.Problem;
 import org.springframework.scheduling.annotation.SchedulingConfigurer;
-import io.reviewloop.loop.Sealer;
-import io.reviewloop.config.Settings;
-
-import org.springframework.boot.ApplicationRunner;
 import org.springframework.util.function.SingletonSupplier;
 
 /** The guard's policy, and this node's key to the record. */
@@ -33,10 +32,12 @@ class GuardWiring {
     Notary notary(DataFolder folder, ServiceSecrets secrets) throws IOException {
         String seed = folder.secret("record-key");
         if (!seed.matches("\\p{XDigit}{64}")) {
-            throw Problem.invalid("%s is damaged. Restore it, or delete it to have a new key made.".formatted(folder.path().resolve("record-key")));
+            throw Problem.invalid("%s is damaged. Restore it, or delete it to have a new key made."
+                    .formatted(folder.path().resolve("record-key")));
         }
         // Gathered once, as that can take a run of gh. A token that comes later is masked by its shape.
-        var notary = new Notary(HexFormat.of().parseHex(seed), SingletonSupplier.of(() -> new Masking(secrets.values()))::obtain);
+        var notary = new Notary(
+                HexFormat.of().parseHex(seed), SingletonSupplier.of(() -> new Masking(secrets.values()))::obtain);
         Files.writeString(folder.path().resolve("record-key.pub"), notary.publicKey());
         return notary;
     }

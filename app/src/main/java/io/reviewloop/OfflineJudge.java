@@ -1,9 +1,8 @@
 package io.reviewloop;
 
-import io.reviewloop.guard.Gatekeeper;
 import io.reviewloop.config.Settings;
-
 import io.reviewloop.config.SettingsReader;
+import io.reviewloop.guard.Gatekeeper;
 import io.reviewloop.model.Problem;
 import io.reviewloop.worker.Worker;
 import java.io.IOException;
@@ -26,8 +25,13 @@ public final class OfflineJudge {
 
     public static Worker open(List<String> settings, Path folder) {
         Settings read = SettingsReader.read(environment(settings));
-Clock clock = Clock.systemUTC();
-return Workers.pick(read.worker(), System.getenv(), folder, clock, Gatekeeper.alone(read.guard().read(), clock));
+        Clock clock = Clock.systemUTC();
+        return Workers.pick(
+                read.worker(),
+                System.getenv(),
+                folder,
+                clock,
+                Gatekeeper.alone(read.guard().read(), clock));
     }
 
     /** The sources that Spring Boot would read, in its order. */

@@ -1,7 +1,5 @@
 package io.reviewloop;
 
-import java.nio.file.Path;
-
 import io.reviewloop.config.Settings;
 import io.reviewloop.config.SettingsReader;
 import io.reviewloop.github.Credential;
@@ -18,6 +16,7 @@ import io.reviewloop.workspace.Mirrors;
 import io.reviewloop.workspace.Program;
 import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
@@ -61,10 +60,11 @@ class Wiring {
         if (url == null || url.isBlank()) {
             return EmbeddedDatabase.start(folder);
         }
-        return server(url, external.getUsername(), external.getPassword()); }
+        return server(url, external.getUsername(), external.getPassword());
+    }
 
-static JdbcConnectionDetails server(String url, @Nullable String user, @Nullable String password) {
-if (!url.startsWith("jdbc:postgresql:")) {
+    static JdbcConnectionDetails server(String url, @Nullable String user, @Nullable String password) {
+        if (!url.startsWith("jdbc:postgresql:")) {
             throw Problem.invalid(
                     "spring.datasource.url is not a JDBC address of PostgreSQL. Write it as jdbc:postgresql://HOST:5432/DATABASE.");
         }
@@ -97,17 +97,19 @@ if (!url.startsWith("jdbc:postgresql:")) {
 
     @Bean
     Credential credential(Settings settings, Environment environment, DataFolder folder) {
-        return credentialFor(settings, environment, folder.path()); }
+        return credentialFor(settings, environment, folder.path());
+    }
 
-static Credential credentialFor(Settings settings, Environment environment, Path folder) {
-return new Credential(
+    static Credential credentialFor(Settings settings, Environment environment, Path folder) {
+        return new Credential(
                 environment::getProperty,
                 () -> tokenOfGitHubCli(settings.github().web(), folder));
     }
 
     private static Optional<String> tokenOfGitHubCli(URI web, Path folder) {
         var gh = new Program(
-                List.of("gh", "auth", "token", "--hostname", web.getAuthority()), folder,
+                List.of("gh", "auth", "token", "--hostname", web.getAuthority()),
+                folder,
                 System.getenv(),
                 Duration.ofSeconds(10),
                 4096);

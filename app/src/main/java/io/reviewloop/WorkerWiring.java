@@ -1,9 +1,8 @@
 package io.reviewloop;
 
-import io.reviewloop.guard.Gatekeeper;
-
 import io.reviewloop.config.Settings;
 import io.reviewloop.config.WorkerSettings;
+import io.reviewloop.guard.Gatekeeper;
 import io.reviewloop.host.DataFolder;
 import io.reviewloop.ledger.OutsideTasks;
 import io.reviewloop.worker.ExternalWorker;

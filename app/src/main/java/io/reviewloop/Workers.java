@@ -1,10 +1,9 @@
 package io.reviewloop;
 
-import io.reviewloop.guard.Gatekeeper;
-import io.reviewloop.config.GuardFile;
-
 import io.reviewloop.config.CopilotSettings;
+import io.reviewloop.config.GuardFile;
 import io.reviewloop.config.WorkerSettings;
+import io.reviewloop.guard.Gatekeeper;
 import io.reviewloop.model.Problem;
 import io.reviewloop.worker.CommandWorker;
 import io.reviewloop.worker.CopilotCli;
@@ -29,13 +28,18 @@ final class Workers {
     private Workers() {}
 
     /** With the built-in policy, and no record. */
-static Worker pick(WorkerSettings settings, Map<String, String> variables, Path folder, Clock clock) {
-return pick(settings, variables, folder, clock, Gatekeeper.alone(GuardFile.BUILT_IN, clock));
-}
+    static Worker pick(WorkerSettings settings, Map<String, String> variables, Path folder, Clock clock) {
+        return pick(settings, variables, folder, clock, Gatekeeper.alone(GuardFile.BUILT_IN, clock));
+    }
 
-/** The worker keeps its files in {@code folder}, which nobody else may use meanwhile. */
-static Worker pick(WorkerSettings settings, Map<String, String> variables, Path folder, Clock clock, Gatekeeper gatekeeper) { if (settings.kind() == WorkerSettings.Kind.EXTERNAL) { throw Problem.invalid("The external worker's tasks are claimed from a running service. Here, choose another with --reviewloop.worker.kind."); }
-if (settings.usesCommand()) {
+    /** The worker keeps its files in {@code folder}, which nobody else may use meanwhile. */
+    static Worker pick(
+            WorkerSettings settings, Map<String, String> variables, Path folder, Clock clock, Gatekeeper gatekeeper) {
+        if (settings.kind() == WorkerSettings.Kind.EXTERNAL) {
+            throw Problem.invalid(
+                    "The external worker's tasks are claimed from a running service. Here, choose another with --reviewloop.worker.kind.");
+        }
+        if (settings.usesCommand()) {
             return command(settings, variables);
         }
         return settings.kind() == WorkerSettings.Kind.RULES
@@ -54,7 +58,8 @@ if (settings.usesCommand()) {
                 settings.timeout());
     }
 
-    private static Worker copilot(WorkerSettings settings, Map<String, String> variables, Path folder, Clock clock, Gatekeeper gatekeeper) {
+    private static Worker copilot(
+            WorkerSettings settings, Map<String, String> variables, Path folder, Clock clock, Gatekeeper gatekeeper) {
         boolean fallsBack = settings.kind() != WorkerSettings.Kind.COPILOT_CLI;
         CopilotSettings copilot = settings.copilot();
         CopilotEnvironment environment = CopilotEnvironment.of(variables, settings.env());
@@ -75,7 +80,8 @@ if (settings.usesCommand()) {
                         program.orElseThrow(),
                         environment,
                         new CopilotCli.Limits(settings.timeout(), copilot.maxTurns()),
-                        folder.resolve("runs"), gatekeeper),
+                        folder.resolve("runs"),
+                        gatekeeper),
                 new CopilotWorker.Models(
                         model(copilot, copilot.triage()),
                         model(copilot, copilot.fix()),

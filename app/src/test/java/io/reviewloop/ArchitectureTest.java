@@ -33,8 +33,9 @@ class ArchitectureTest {
             entry("discovery", List.of("model")),
             entry("workspace", List.of("model")),
             entry("audit", List.of("model", "guard")),
-entry("ledger", List.of("model", "audit")),
-            entry("host", List.of("model")), entry("doctor", List.of("model", "github", "workspace", "host", "worker")),
+            entry("ledger", List.of("model", "audit")),
+            entry("host", List.of("model")),
+            entry("doctor", List.of("model", "github", "workspace", "host", "worker")),
             entry("config", List.of("model", "text")),
             entry("github", List.of("model", "review")),
             entry("worker", List.of("model", "workspace", "text", "guard")),
@@ -46,7 +47,9 @@ entry("ledger", List.of("model", "audit")),
                             "model",
                             "rules",
                             "text",
-                            "guard", "audit", "discovery",
+                            "guard",
+                            "audit",
+                            "discovery",
                             "workspace",
                             "ledger",
                             "config",
@@ -57,7 +60,7 @@ entry("ledger", List.of("model", "audit")),
             entry("mcp", List.of("model", "loop", "text")),
             entry("plugin", List.of("model", "text")),
             entry("eval", List.of("model", "rules", "workspace", "config", "worker")),
-            entry("cli", List.of("model", "loop", "eval", "worker", "plugin", "text", "guard", "audit")));
+            entry("cli", List.of("model", "loop", "eval", "worker", "plugin", "text", "guard", "audit", "doctor")));
 
     @Test
     void packagesUseOnlyWhatTheyMay() {

@@ -46,9 +46,11 @@ public record Dispatcher(
             throw overtaken();
         }
         errands.noteWrite(branch, "Push of a scratch branch: sending.");
-Remote.Push push = new Scratch(mirror, branch, start).push();
-errands.noteWrite(branch, "Push of a scratch branch: %s.".formatted(push instanceof Remote.Push.Landed ? "done" : "refused"));
-if (push instanceof Remote.Push.Refused refused) {
+        Remote.Push push = new Scratch(mirror, branch, start).push();
+        errands.noteWrite(
+                branch,
+                "Push of a scratch branch: %s.".formatted(push instanceof Remote.Push.Landed ? "done" : "refused"));
+        if (push instanceof Remote.Push.Refused refused) {
             errands.forgetIfUnasked(branch);
             throw Problem.invalid(
                     "GitHub refused the coding agent's scratch branch, %s: %s Exempt reviewloop/** from that rule, then resume."
@@ -66,10 +68,10 @@ if (push instanceof Remote.Push.Refused refused) {
                     throw overtaken();
                 }
                 claimed.set(true);
-errands.noteWrite(branch, "Task for the coding agent: sending.");
+                errands.noteWrite(branch, "Task for the coding agent: sending.");
             });
             errands.setTask(branch, task.id());
-errands.noteWrite(branch, "Task for the coding agent: done, as %s.".formatted(task.id()));
+            errands.noteWrite(branch, "Task for the coding agent: done, as %s.".formatted(task.id()));
             log.info("{}: started task {} of the coding agent", errand.ref(), task.id());
         } catch (GitHubException e) {
             if (e.mayHaveTakenEffect()) {
@@ -78,7 +80,7 @@ errands.noteWrite(branch, "Task for the coding agent: done, as %s.".formatted(ta
             }
             if (claimed.get()) {
                 errands.noteWrite(branch, "Task for the coding agent: refused.");
-errands.takeBackAsking(branch);
+                errands.takeBackAsking(branch);
             }
             throw e.isRefusal() ? refusal(e) : e;
         }

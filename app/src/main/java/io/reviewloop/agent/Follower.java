@@ -159,19 +159,19 @@ public final class Follower {
 
     private void removeBranches(Errand errand, @Nullable AgentTask task) {
         remove(errand, errand.branch());
-branchOf(errand, task).ifPresent(branch -> remove(errand, branch));
+        branchOf(errand, task).ifPresent(branch -> remove(errand, branch));
         if ((task != null && task.state().isFinal()) || isLongOver(errand)) {
             errands.close(errand.branch());
         }
     }
 
     private void remove(Errand errand, String branch) {
-if (scratch(errand).remove(branch)) {
-errands.noteWrite(errand.branch(), "Deletion of the branch %s: done.".formatted(branch));
-}
-}
+        if (scratch(errand).remove(branch)) {
+            errands.noteWrite(errand.branch(), "Deletion of the branch %s: done.".formatted(branch));
+        }
+    }
 
-/** A branch that stays must not cost the fixes. The sweeper tries again. */
+    /** A branch that stays must not cost the fixes. The sweeper tries again. */
     private void tidy(Errand errand, Runnable removal) {
         try {
             removal.run();

@@ -1,21 +1,22 @@
 package io.reviewloop.api;
 
-import org.springframework.web.bind.annotation.GetMapping;
+import static java.util.Objects.requireNonNullElse;
+
 import io.reviewloop.loop.GuardService;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import io.swagger.v3.oas.annotations.Operation;
-import org.springframework.web.bind.annotation.PathVariable;
-import org.springframework.web.bind.annotation.PostMapping;
 import io.reviewloop.model.Problem;
 import io.reviewloop.model.Quarantine;
 import io.reviewloop.model.Refusal;
+import io.reviewloop.model.ToolCall;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RestController;
-import io.swagger.v3.oas.annotations.tags.Tag;
-import io.reviewloop.model.ToolCall;
-import static java.util.Objects.requireNonNullElse;
 
 @RestController
 @RequestMapping("/api/v1/guard")
@@ -23,7 +24,11 @@ import static java.util.Objects.requireNonNullElse;
 class GuardController {
     private static final int MOST_HELD = 500;
 
-    record CallCheck(@Nullable String user, @Nullable String workspace, @Nullable String repository, @Nullable ToolCall call) {}
+    record CallCheck(
+            @Nullable String user,
+            @Nullable String workspace,
+            @Nullable String repository,
+            @Nullable ToolCall call) {}
 
     /** Both are null where the guard has no objection. */
     record CallAnswer(@Nullable Refusal refusal, @Nullable String message) {}
@@ -32,7 +37,10 @@ class GuardController {
 
     record Grant(@Nullable Integer minutes) {}
 
-    record QuarantineSubject(@Nullable String repository, @Nullable String worker, @Nullable String reason) {
+    record QuarantineSubject(
+            @Nullable String repository,
+            @Nullable String worker,
+            @Nullable String reason) {
         Quarantine.Kind kind() {
             if ((repository == null) == (worker == null)) {
                 throw Problem.invalid("Give either repository, as owner/name, or worker.");
@@ -61,7 +69,8 @@ class GuardController {
     @Operation(summary = "Have a tool call decided and recorded, as reviewloop guard hook does")
     CallAnswer check(@RequestBody CallCheck request) {
         if (request.user() == null || request.workspace() == null || request.call() == null) {
-            throw Problem.invalid("Give user, workspace and call. `reviewloop guard hook` makes them from a hook's payload.");
+            throw Problem.invalid(
+                    "Give user, workspace and call. `reviewloop guard hook` makes them from a hook's payload.");
         }
         return guard.check(request.user(), request.workspace(), request.repository(), request.call())
                 .map(refusal -> new CallAnswer(refusal, refusal.message()))
@@ -77,7 +86,8 @@ class GuardController {
     @PostMapping("/decisions/{decision}/grant")
     @Operation(summary = "Grant an exception for a held call")
     Refusal grant(@PathVariable String decision, @RequestBody(required = false) @Nullable Grant request) {
-        return guard.grant(decision, requireNonNullElse(request == null ? null : request.minutes(), GuardService.USUAL_MINUTES));
+        return guard.grant(
+                decision, requireNonNullElse(request == null ? null : request.minutes(), GuardService.USUAL_MINUTES));
     }
 
     @PostMapping("/decisions/{decision}/dismiss")

@@ -1,17 +1,17 @@
 package io.reviewloop.api;
 
-import org.springframework.web.bind.annotation.GetMapping;
+import io.reviewloop.loop.RecordService;
+import io.reviewloop.model.RecordEntry;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.tags.Tag;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import io.swagger.v3.oas.annotations.Operation;
+import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
-import io.reviewloop.model.RecordEntry;
-import io.reviewloop.loop.RecordService;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
-import io.swagger.v3.oas.annotations.tags.Tag;
 
 @RestController
 @RequestMapping("/api/v1/record")
@@ -25,7 +25,8 @@ class RecordController {
 
     @GetMapping("/chains/{chain}")
     @Operation(summary = "List the entries of a chain: loop-ID, service or seals")
-    Page<RecordEntry> entries(@PathVariable String chain, @RequestParam @Nullable Integer limit, @RequestParam @Nullable String cursor) {
+    Page<RecordEntry> entries(
+            @PathVariable String chain, @RequestParam @Nullable Integer limit, @RequestParam @Nullable String cursor) {
         return Page.of(limit, cursor, RecordEntry::number, (after, size) -> record.entries(chain, after, size));
     }
 

@@ -1,5 +1,7 @@
 package io.reviewloop.audit;
 
+import io.reviewloop.model.RecordEntry;
+import io.reviewloop.model.RecordEntry.Head;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -7,13 +9,10 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import io.reviewloop.model.RecordEntry;
 import java.util.Set;
 import java.util.TreeMap;
-
-import io.reviewloop.model.RecordEntry.Head;
+import org.jspecify.annotations.Nullable;
 
 /** Checks an export, entry by entry. It trusts the keys that it is given, and nothing in the export. */
 public final class Audit {
@@ -61,7 +60,9 @@ public final class Audit {
         if (!Notary.hashOf(entry).equals(entry.hash())) {
             faults.add(name(entry) + " was changed: its hash does not fit its contents.");
         } else if (!keys.byId().containsKey(entry.key())) {
-            faults.add("Entries are signed with the key %s, which was not given. If it is another node's, add that node's record-key.pub with --key.".formatted(entry.key()));
+            faults.add(
+                    "Entries are signed with the key %s, which was not given. If it is another node's, add that node's record-key.pub with --key."
+                            .formatted(entry.key()));
         } else if (!keys.signed(entry)) {
             faults.add(name(entry) + " was changed: its signature does not hold.");
         } else {
@@ -72,7 +73,9 @@ public final class Audit {
 
     private void cite(RecordEntry entry, String source) {
         if (entry.chain().equals(RecordEntry.SEALS) || entry.chain().equals(RecordEntry.EXPORT)) {
-            entry.details().forEach((chain, text) -> Head.parse(text).ifPresent(head -> citations.add(new Citation(chain, head, source))));
+            entry.details()
+                    .forEach((chain, text) ->
+                            Head.parse(text).ifPresent(head -> citations.add(new Citation(chain, head, source))));
         }
     }
 
@@ -84,7 +87,9 @@ public final class Audit {
         Set<String> reported = new HashSet<>();
         citations.stream()
                 .sorted(Comparator.comparingLong(citation -> -citation.head().length()))
-                .forEach(citation -> unmet(citation).filter(fault -> reported.add(citation.chain())).ifPresent(all::add));
+                .forEach(citation -> unmet(citation)
+                        .filter(fault -> reported.add(citation.chain()))
+                        .ifPresent(all::add));
         if (closing == null) {
             all.add("The closing entry is missing, so the export was cut short.");
         }
@@ -109,7 +114,13 @@ public final class Audit {
         NavigableMap<Long, RecordEntry> chain = chains.getOrDefault(citation.chain(), new TreeMap<>());
         long length = chain.isEmpty() ? 0 : chain.lastKey();
         if (length < citation.head().length()) {
-            return Optional.of("%s, as %s shows.".formatted(missing(citation.chain(), length + 1, citation.head().length()), citation.source()));
+            return Optional.of("%s, as %s shows."
+                    .formatted(
+                            missing(
+                                    citation.chain(),
+                                    length + 1,
+                                    citation.head().length()),
+                            citation.source()));
         }
         return Optional.ofNullable(chain.get(citation.head().length()))
                 .filter(entry -> !entry.head().equals(citation.head()))
@@ -117,7 +128,9 @@ public final class Audit {
     }
 
     private static String missing(String chain, long from, long to) {
-        return from == to ? "%s: entry %d is missing".formatted(chain, from) : "%s: entries %d to %d are missing".formatted(chain, from, to);
+        return from == to
+                ? "%s: entry %d is missing".formatted(chain, from)
+                : "%s: entries %d to %d are missing".formatted(chain, from, to);
     }
 
     private static String name(RecordEntry entry) {

@@ -1,28 +1,28 @@
 package io.reviewloop.audit;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Base64;
-import java.time.temporal.ChronoUnit;
-import io.reviewloop.model.Deed;
-import io.reviewloop.guard.Digest;
-import java.util.HashMap;
-import java.time.Instant;
-import java.util.List;
-import java.util.Map;
-import io.reviewloop.guard.Masking;
-import io.reviewloop.model.Prose;
-import io.reviewloop.model.RecordEntry;
-import java.security.SecureRandom;
-import java.util.function.Supplier;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.reviewloop.guard.Digest;
+import io.reviewloop.guard.Masking;
+import io.reviewloop.model.Deed;
+import io.reviewloop.model.Prose;
+import io.reviewloop.model.RecordEntry;
 import java.security.GeneralSecurityException;
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;
+import java.security.SecureRandom;
 import java.security.Signature;
 import java.security.interfaces.EdECPrivateKey;
 import java.security.spec.NamedParameterSpec;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
 
 /** Masks a deed, links it to the head of its chain, and signs it with this node's key. */
 public final class Notary {
@@ -73,13 +73,44 @@ public final class Notary {
     public RecordEntry sign(String chain, RecordEntry.Head head, Deed deed, Instant at) {
         Map<String, String> details = new HashMap<>(deed.details());
         details.replaceAll((name, value) -> mask(value));
-        var draft = new RecordEntry(chain, head.length() + 1, at.truncatedTo(ChronoUnit.MILLIS).toString(), deed.kind().name(), mask(deed.actor()), mask(deed.summary()), details, head.hash(), keyId(), "", "");
+        var draft = new RecordEntry(
+                chain,
+                head.length() + 1,
+                at.truncatedTo(ChronoUnit.MILLIS).toString(),
+                deed.kind().name(),
+                mask(deed.actor()),
+                mask(deed.summary()),
+                details,
+                head.hash(),
+                keyId(),
+                "",
+                "");
         String hash = hashOf(draft);
-        return new RecordEntry(chain, draft.number(), draft.at(), draft.kind(), draft.actor(), draft.summary(), details, draft.previous(), draft.key(), hash, signature(hash));
+        return new RecordEntry(
+                chain,
+                draft.number(),
+                draft.at(),
+                draft.kind(),
+                draft.actor(),
+                draft.summary(),
+                details,
+                draft.previous(),
+                draft.key(),
+                hash,
+                signature(hash));
     }
 
     static String hashOf(RecordEntry entry) {
-        List<String> texts = new ArrayList<>(List.of("reviewloop-record-1", entry.chain(), String.valueOf(entry.number()), entry.at(), entry.kind(), entry.actor(), entry.summary(), entry.previous(), entry.key()));
+        List<String> texts = new ArrayList<>(List.of(
+                "reviewloop-record-1",
+                entry.chain(),
+                String.valueOf(entry.number()),
+                entry.at(),
+                entry.kind(),
+                entry.actor(),
+                entry.summary(),
+                entry.previous(),
+                entry.key()));
         entry.details().forEach((name, value) -> texts.addAll(List.of(name, value)));
         return Digest.of(texts);
     }

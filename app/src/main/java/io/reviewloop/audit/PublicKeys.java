@@ -1,22 +1,22 @@
 package io.reviewloop.audit;
 
-import java.util.Base64;
-import io.reviewloop.guard.Digest;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.regex.MatchResult;
-import java.util.Optional;
-import java.util.regex.Pattern;
-import io.reviewloop.model.RecordEntry;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.reviewloop.guard.Digest;
+import io.reviewloop.model.RecordEntry;
 import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
 import java.security.PublicKey;
 import java.security.Signature;
 import java.security.spec.X509EncodedKeySpec;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 
 /** The keys that a verifier trusts, by their ids. */
 public record PublicKeys(Map<String, PublicKey> byId) {
@@ -28,7 +28,9 @@ public record PublicKeys(Map<String, PublicKey> byId) {
         Map<String, PublicKey> keys = new HashMap<>();
         try {
             for (MatchResult block : PEM.matcher(text).results().toList()) {
-                PublicKey key = KeyFactory.getInstance(ALGORITHM).generatePublic(new X509EncodedKeySpec(Base64.getMimeDecoder().decode(block.group(1))));
+                PublicKey key = KeyFactory.getInstance(ALGORITHM)
+                        .generatePublic(
+                                new X509EncodedKeySpec(Base64.getMimeDecoder().decode(block.group(1))));
                 keys.put(idOf(key), key);
             }
         } catch (GeneralSecurityException | IllegalArgumentException e) {
@@ -42,7 +44,8 @@ public record PublicKeys(Map<String, PublicKey> byId) {
     }
 
     static String pem(PublicKey key) {
-        return "-----BEGIN PUBLIC KEY-----\n%s\n-----END PUBLIC KEY-----\n".formatted(Base64.getEncoder().encodeToString(key.getEncoded()));
+        return "-----BEGIN PUBLIC KEY-----\n%s\n-----END PUBLIC KEY-----\n"
+                .formatted(Base64.getEncoder().encodeToString(key.getEncoded()));
     }
 
     boolean signed(RecordEntry entry) {

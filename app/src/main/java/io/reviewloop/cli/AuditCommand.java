@@ -1,31 +1,34 @@
 package io.reviewloop.cli;
 
-import java.util.ArrayList;
 import io.reviewloop.audit.Audit;
-import java.util.stream.Collectors;
-import picocli.CommandLine.Command;
-import picocli.CommandLine;
-import picocli.CommandLine.ExitCode;
-import java.nio.file.Files;
+import io.reviewloop.audit.PublicKeys;
+import io.reviewloop.model.Prose;
+import io.reviewloop.model.RecordEntry;
 import java.io.IOException;
-import tools.jackson.databind.JsonNode;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import java.nio.file.Path;
-import io.reviewloop.model.Prose;
-import io.reviewloop.audit.PublicKeys;
-import io.reviewloop.model.RecordEntry;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 @Command(name = "audit", description = "Exports and checks the signed record.")
 final class AuditCommand {
     private AuditCommand() {}
 
     static CommandLine with(Shell shell) {
-        return new CommandLine(new AuditCommand()).addSubcommand(new Export(shell)).addSubcommand(new Verify(shell)).addSubcommand(new Keys(shell));
+        return new CommandLine(new AuditCommand())
+                .addSubcommand(new Export(shell))
+                .addSubcommand(new Verify(shell))
+                .addSubcommand(new Keys(shell));
     }
 
     @Command(name = "export", description = "Prints the record, one entry a line.")
@@ -44,7 +47,9 @@ final class AuditCommand {
         }
     }
 
-    @Command(name = "keys", description = "Prints every node's public key. Keep them where the database's users cannot write.")
+    @Command(
+            name = "keys",
+            description = "Prints every node's public key. Keep them where the database's users cannot write.")
     static final class Keys extends ClientCommand {
         Keys(Shell shell) {
             super(shell);
@@ -56,23 +61,39 @@ final class AuditCommand {
             if (json) {
                 out.json(keys);
             } else {
-                keys.properties().forEach(key -> out.block("", "Key " + key.getKey() + "\n" + key.getValue().asString("")));
+                keys.properties()
+                        .forEach(key -> out.block(
+                                "",
+                                "Key " + key.getKey() + "\n" + key.getValue().asString("")));
             }
             return ExitCode.OK;
         }
     }
 
-    @Command(name = "verify", description = "Checks an export, or the service's record, for changed, missing and reordered entries. Exits with 1 if it finds any.")
+    @Command(
+            name = "verify",
+            description =
+                    "Checks an export, or the service's record, for changed, missing and reordered entries. Exits with 1 if it finds any.")
     static final class Verify extends ClientCommand {
         private static final int MOST_SHOWN = 50;
 
-        @Parameters(arity = "0..1", paramLabel = "EXPORT", description = "A file, which needs no service. Default: the running service's whole record.")
+        @Parameters(
+                arity = "0..1",
+                paramLabel = "EXPORT",
+                description = "A file, which needs no service. Default: the running service's whole record.")
         private @Nullable String export;
 
-        @Option(names = "--key", paramLabel = "FILE", description = "Public keys to trust; repeat it for each node. Default: record-key.pub in the data folder.")
+        @Option(
+                names = "--key",
+                paramLabel = "FILE",
+                description =
+                        "Public keys to trust; repeat it for each node. Default: record-key.pub in the data folder.")
         private List<String> keyFiles = new ArrayList<>();
 
-        @Option(names = "--against", paramLabel = "EXPORT", description = "An earlier export, all of which must still be there.")
+        @Option(
+                names = "--against",
+                paramLabel = "EXPORT",
+                description = "An earlier export, all of which must still be there.")
         private @Nullable String earlier;
 
         Verify(Shell shell) {
@@ -84,7 +105,13 @@ final class AuditCommand {
             var audit = new Audit(keys());
             List<String> faults = new ArrayList<>();
             if (export == null) {
-                RecordSource.fetch(client, null, json -> RecordSource.entry(json).ifPresentOrElse(audit::add, () -> faults.add("The service sent something that is not an entry.")));
+                RecordSource.fetch(
+                        client,
+                        null,
+                        json -> RecordSource.entry(json)
+                                .ifPresentOrElse(
+                                        audit::add,
+                                        () -> faults.add("The service sent something that is not an entry.")));
             } else {
                 faults.addAll(RecordSource.read(shell.path(export), audit::add));
             }
@@ -99,12 +126,16 @@ final class AuditCommand {
         private static RecordEntry closingOf(Path file) {
             List<RecordEntry> entries = new ArrayList<>();
             RecordSource.read(file, entries::add);
-            return entries.stream().filter(entry -> entry.chain().equals(RecordEntry.EXPORT)).findFirst()
+            return entries.stream()
+                    .filter(entry -> entry.chain().equals(RecordEntry.EXPORT))
+                    .findFirst()
                     .orElseThrow(() -> new Failure(file + " has no closing entry. Give a whole export."));
         }
 
         private PublicKeys keys() {
-            List<Path> files = keyFiles.isEmpty() ? List.of(dataFolder().resolve("record-key.pub")) : keyFiles.stream().map(shell::path).toList();
+            List<Path> files = keyFiles.isEmpty()
+                    ? List.of(dataFolder().resolve("record-key.pub"))
+                    : keyFiles.stream().map(shell::path).toList();
             return new PublicKeys(files.stream()
                     .flatMap(file -> keysIn(file).byId().entrySet().stream())
                     .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue, (one, same) -> one)));
@@ -113,22 +144,34 @@ final class AuditCommand {
         private static PublicKeys keysIn(Path file) {
             String remedy = " Give --key a node's record-key.pub, or what `reviewloop audit keys` printed.";
             try {
-                return PublicKeys.parse(Files.readString(file)).orElseThrow(() -> new Failure(file + " holds no Ed25519 public key." + remedy));
+                return PublicKeys.parse(Files.readString(file))
+                        .orElseThrow(() -> new Failure(file + " holds no Ed25519 public key." + remedy));
             } catch (IOException e) {
-                throw new Failure("%s cannot be read (%s).%s".formatted(file, e.getClass().getSimpleName(), remedy));
+                throw new Failure(
+                        "%s cannot be read (%s).%s".formatted(file, e.getClass().getSimpleName(), remedy));
             }
         }
 
         private void report(Audit audit, List<String> faults) {
             if (json) {
-                ObjectNode result = Json.object().put("intact", faults.isEmpty()).put("entries", audit.entries()).put("chains", audit.chains().size());
+                ObjectNode result = Json.object()
+                        .put("intact", faults.isEmpty())
+                        .put("entries", audit.entries())
+                        .put("chains", audit.chains().size());
                 faults.forEach(result.putArray("faults")::add);
                 out.json(result);
             } else if (faults.isEmpty()) {
-                out.line(Screen.Style.GREEN, "Intact: %d %s in %s.".formatted(audit.entries(), audit.entries() == 1 ? "entry" : "entries", Prose.count(audit.chains().size(), "chain")));
-                out.line(audit.chains().contains(RecordEntry.SEALS)
-                        ? "Entries that were removed before they were sealed, within about a minute, would not show."
-                        : "It has no seals, so entries that were cut off the end before the export would not show.");
+                out.line(
+                        Screen.Style.GREEN,
+                        "Intact: %d %s in %s."
+                                .formatted(
+                                        audit.entries(),
+                                        audit.entries() == 1 ? "entry" : "entries",
+                                        Prose.count(audit.chains().size(), "chain")));
+                out.line(
+                        audit.chains().contains(RecordEntry.SEALS)
+                                ? "Entries that were removed before they were sealed, within about a minute, would not show."
+                                : "It has no seals, so entries that were cut off the end before the export would not show.");
             } else {
                 faults.stream().limit(MOST_SHOWN).forEach(out::line);
                 out.line(Screen.Style.RED, "Not intact: %s.".formatted(Prose.count(faults.size(), "fault")));

@@ -1,10 +1,9 @@
 package io.reviewloop.cli;
 
-import java.nio.file.Path;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -40,15 +39,18 @@ record Branch(String host, String repository, String name) {
     }
 
     /** The repository of a checkout's origin, as owner/name. */
-static Optional<String> repositoryIn(Shell shell, Path folder) {
-return git(shell, "-C", folder.toString(), "remote", "get-url", "origin").map(REMOTE::matcher).filter(Matcher::matches).map(url -> url.group("repository"));
-}
+    static Optional<String> repositoryIn(Shell shell, Path folder) {
+        return git(shell, "-C", folder.toString(), "remote", "get-url", "origin")
+                .map(REMOTE::matcher)
+                .filter(Matcher::matches)
+                .map(url -> url.group("repository"));
+    }
 
-static Optional<String> nameIn(Shell shell, Path folder) {
-return git(shell, "-C", folder.toString(), "branch", "--show-current");
-}
+    static Optional<String> nameIn(Shell shell, Path folder) {
+        return git(shell, "-C", folder.toString(), "branch", "--show-current");
+    }
 
-/** {@code git switch -c fix origin/main} makes main the upstream, and main's own pull request is not this branch's. */
+    /** {@code git switch -c fix origin/main} makes main the upstream, and main's own pull request is not this branch's. */
     private static boolean isOnlyItsStart(Shell shell, String remote, String upstream, String local) {
         String refs = "refs/remotes/" + remote + "/";
         return upstream.matches("main|master")

@@ -48,11 +48,14 @@ final class Client implements AutoCloseable {
     }
 
     JsonNode post(String path, JsonNode body) {
-return post(path, body, PATIENCE);
-}
+        return post(path, body, PATIENCE);
+    }
 
-JsonNode post(String path, JsonNode body, Duration patience) {
-return send(path, HttpRequest.newBuilder().timeout(patience)
+    JsonNode post(String path, JsonNode body, Duration patience) {
+        return send(
+                path,
+                HttpRequest.newBuilder()
+                        .timeout(patience)
                         .header("Content-Type", "application/json")
                         .POST(HttpRequest.BodyPublishers.ofString(Json.write(body))));
     }

@@ -9,8 +9,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -73,8 +71,7 @@ final class EvalCommand implements Callable<Integer> {
             err.line(fault.get());
             return ExitCode.USAGE;
         }
-        CountDownLatch cleanedUp = interruptOnShutdown();
-        try {
+        try (var unused = new Interruption()) {
             return show(new Evaluation(
                             shell.path(files.get(0)),
                             repository,
@@ -88,26 +85,7 @@ final class EvalCommand implements Callable<Integer> {
         } catch (IOException e) {
             err.line("A file cannot be read or written (%s).".formatted(e));
             return ExitCode.SOFTWARE;
-        } finally {
-            cleanedUp.countDown();
         }
-    }
-
-    /** So that Ctrl-C ends the judge's process and removes its files, which can hold a login. */
-    private static CountDownLatch interruptOnShutdown() {
-        var cleanedUp = new CountDownLatch(1);
-        Thread command = Thread.currentThread();
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-            try {
-                if (cleanedUp.getCount() > 0) {
-                    command.interrupt();
-                    cleanedUp.await(10, TimeUnit.SECONDS);
-                }
-            } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-            }
-        }));
-        return cleanedUp;
     }
 
     private void progress(int done, int all) {

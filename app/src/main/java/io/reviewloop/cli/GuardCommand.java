@@ -1,18 +1,17 @@
 package io.reviewloop.cli;
 
-import picocli.CommandLine.Command;
-import picocli.CommandLine;
-import picocli.CommandLine.ExitCode;
+import io.reviewloop.model.Prose;
 import java.time.Instant;
-import tools.jackson.databind.JsonNode;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
+import picocli.CommandLine;
+import picocli.CommandLine.ArgGroup;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import io.reviewloop.model.Prose;
-
-import picocli.CommandLine.ArgGroup;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 @Command(name = "guard", description = "Answers held tool calls, and sets and lifts quarantines.")
 final class GuardCommand {
@@ -39,8 +38,14 @@ final class GuardCommand {
                 return ExitCode.OK;
             }
             standing.path("held").forEach(this::describe);
-            standing.path("quarantines").forEach(each -> out.line(Screen.Style.RED, "The %s %s is in quarantine. %s"
-                    .formatted(text(each, "kind").toLowerCase(Locale.ROOT), text(each, "name"), text(each, "reason"))));
+            standing.path("quarantines")
+                    .forEach(each -> out.line(
+                            Screen.Style.RED,
+                            "The %s %s is in quarantine. %s"
+                                    .formatted(
+                                            text(each, "kind").toLowerCase(Locale.ROOT),
+                                            text(each, "name"),
+                                            text(each, "reason"))));
             if (standing.path("held").isEmpty() && standing.path("quarantines").isEmpty()) {
                 out.line("No call is held, and nothing is in quarantine.");
             }
@@ -57,13 +62,20 @@ final class GuardCommand {
         }
 
         private void describe(JsonNode refusal) {
-            out.line(Screen.Style.BOLD, "%s  %s%s  rule %s, for %s in %s".formatted(
-                    text(refusal, "id"),
-                    text(refusal, "state"),
-                    refusal.hasNonNull("expiresAt") ? " until " + Prose.time(Instant.parse(text(refusal, "expiresAt"))) : "",
-                    text(refusal, "rule"),
-                    text(refusal, "worker"),
-                    refusal.hasNonNull("loopId") ? "loop " + refusal.path("loopId").asLong() : text(refusal, "workspace")));
+            out.line(
+                    Screen.Style.BOLD,
+                    "%s  %s%s  rule %s, for %s in %s"
+                            .formatted(
+                                    text(refusal, "id"),
+                                    text(refusal, "state"),
+                                    refusal.hasNonNull("expiresAt")
+                                            ? " until " + Prose.time(Instant.parse(text(refusal, "expiresAt")))
+                                            : "",
+                                    text(refusal, "rule"),
+                                    text(refusal, "worker"),
+                                    refusal.hasNonNull("loopId")
+                                            ? "loop " + refusal.path("loopId").asLong()
+                                            : text(refusal, "workspace")));
             out.block("  ", text(refusal, "tool") + " " + text(refusal, "arguments"));
         }
 
@@ -128,7 +140,11 @@ final class GuardCommand {
         @Option(names = "--repository", paramLabel = "OWNER/REPO", required = true, description = "A repository.")
         private @Nullable String repository;
 
-        @Option(names = "--worker", paramLabel = "NAME", required = true, description = "The service's worker, or cli:USER for a person's own CLI.")
+        @Option(
+                names = "--worker",
+                paramLabel = "NAME",
+                required = true,
+                description = "The service's worker, or cli:USER for a person's own CLI.")
         private @Nullable String worker;
 
         ObjectNode json() {
@@ -154,7 +170,9 @@ final class GuardCommand {
         }
     }
 
-    @Command(name = "release", description = "Lifts a quarantine. Loops that handed off for it go on once they are resumed.")
+    @Command(
+            name = "release",
+            description = "Lifts a quarantine. Loops that handed off for it go on once they are resumed.")
     static final class Release extends Reporting {
         @ArgGroup(multiplicity = "1")
         private Subject subject = new Subject();

@@ -1,22 +1,26 @@
 package io.reviewloop.cli;
 
-import tools.jackson.databind.node.ArrayNode;
-import java.util.stream.Collectors;
-import picocli.CommandLine.Command;
-import java.time.Duration;
-import picocli.CommandLine.ExitCode;
-import java.nio.file.Files;
-import io.reviewloop.guard.HookPayload;
-import tools.jackson.databind.node.ObjectNode;
-import java.util.Objects;
-import java.util.Optional;
-import java.nio.file.Path;
-import io.reviewloop.guard.Site;
-import java.util.stream.Stream;
-import io.reviewloop.model.ToolCall;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-@Command(name = "hook", description = "Reads a preToolUse payload of Copilot CLI on standard input, and prints a denial or nothing. It always exits with 0.")
+import io.reviewloop.guard.HookPayload;
+import io.reviewloop.guard.Site;
+import io.reviewloop.model.ToolCall;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+@Command(
+        name = "hook",
+        description =
+                "Reads a preToolUse payload of Copilot CLI on standard input, and prints a denial or nothing. It always exits with 0.")
 final class HookCommand extends ClientCommand {
     /** Each of a person's tool calls waits for this. */
     private static final Duration PATIENCE = Duration.ofSeconds(3);
@@ -33,13 +37,17 @@ final class HookCommand extends ClientCommand {
         try {
             refusal(client).map(HookPayload::denial).ifPresent(out::json);
         } catch (RuntimeException e) {
-            err.block("", "ReviewLoop's guard did not check this call. " + (e instanceof Failure ? e.getMessage() : e.toString()));
+            err.block(
+                    "",
+                    "ReviewLoop's guard did not check this call. "
+                            + (e instanceof Failure ? e.getMessage() : e.toString()));
         }
         return ExitCode.OK;
     }
 
     private Optional<String> refusal(Client client) {
-        HookPayload payload = HookPayload.read(Json.read(shell.in().lines().collect(Collectors.joining("\n"))), Json::read)
+        HookPayload payload = HookPayload.read(
+                        Json.read(shell.in().lines().collect(Collectors.joining("\n"))), Json::read)
                 .orElseThrow(() -> new Failure("Standard input is not the payload of a preToolUse hook."));
         Path folder = shell.path(payload.cwd());
         Path workspace = Stream.iterate(folder, Objects::nonNull, Path::getParent)
@@ -61,11 +69,15 @@ final class HookCommand extends ClientCommand {
     }
 
     private static ObjectNode json(ToolCall call) {
-        ObjectNode json = Json.object().put("tool", call.tool()).put("arguments", call.arguments()).put("identity", call.identity());
+        ObjectNode json = Json.object()
+                .put("tool", call.tool())
+                .put("arguments", call.arguments())
+                .put("identity", call.identity());
         ArrayNode commands = json.putArray("commands");
         call.commands().forEach(words -> words.forEach(commands.addArray()::add));
         ArrayNode pushes = json.putArray("pushes");
-        call.pushes().forEach(push -> pushes.addObject().put("branch", push.branch()).put("forced", push.forced()));
+        call.pushes()
+                .forEach(push -> pushes.addObject().put("branch", push.branch()).put("forced", push.forced()));
         call.paths().forEach(json.putArray("paths")::add);
         call.writes().forEach(json.putArray("writes")::add);
         return json;

@@ -51,7 +51,7 @@ final class PluginCommand {
                 .normalize());
     }
 
-    private static Path home(Shell shell) {
+    static Path home(Shell shell) {
         return shell.path(shell.variable("HOME").orElse(System.getProperty("user.home")));
     }
 

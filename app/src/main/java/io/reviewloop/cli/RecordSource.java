@@ -1,25 +1,27 @@
 package io.reviewloop.cli;
 
-import java.util.ArrayList;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.reviewloop.model.RecordEntry;
 import java.io.BufferedReader;
-import java.util.stream.Collectors;
-import java.util.function.Consumer;
-import java.nio.file.Files;
-import java.util.function.Function;
 import java.io.IOException;
-import tools.jackson.databind.JsonNode;
+import java.net.URLEncoder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import java.nio.file.Path;
-import io.reviewloop.model.RecordEntry;
-import java.net.URLEncoder;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /** Reads the record, from the service or from an export. */
 final class RecordSource {
-    private static final List<String> TEXTS = List.of("chain", "at", "kind", "actor", "summary", "previous", "key", "hash", "signature");
+    private static final List<String> TEXTS =
+            List.of("chain", "at", "kind", "actor", "summary", "previous", "key", "hash", "signature");
 
     private RecordSource() {}
 
@@ -27,7 +29,9 @@ final class RecordSource {
     static void fetch(Client client, @Nullable Long loop, Consumer<JsonNode> sink) {
         JsonNode closing = client.post("/record/closing" + (loop == null ? "" : "?loop=" + loop), Json.object());
         for (Map.Entry<String, JsonNode> chain : closing.path("details").properties()) {
-            long length = RecordEntry.Head.parse(chain.getValue().asString("")).orElse(RecordEntry.Head.EMPTY).length();
+            long length = RecordEntry.Head.parse(chain.getValue().asString(""))
+                    .orElse(RecordEntry.Head.EMPTY)
+                    .length();
             client.all("/record/chains/" + URLEncoder.encode(chain.getKey(), UTF_8), Map.of()).stream()
                     .filter(entry -> entry.path("number").asLong() <= length)
                     .forEach(sink);
@@ -49,7 +53,8 @@ final class RecordSource {
                 }
             }
         } catch (IOException e) {
-            throw new Failure("%s cannot be read as UTF-8 text (%s). Give a file that `reviewloop audit export` wrote.".formatted(file, e.getClass().getSimpleName()));
+            throw new Failure("%s cannot be read as UTF-8 text (%s). Give a file that `reviewloop audit export` wrote."
+                    .formatted(file, e.getClass().getSimpleName()));
         }
         return faults;
     }
@@ -66,8 +71,18 @@ final class RecordSource {
         }
         Function<String, String> text = name -> json.path(name).asString();
         return Optional.of(new RecordEntry(
-                text.apply("chain"), json.path("number").asLong(), text.apply("at"), text.apply("kind"), text.apply("actor"), text.apply("summary"),
-                details.properties().stream().collect(Collectors.toMap(Map.Entry::getKey, member -> member.getValue().asString())),
-                text.apply("previous"), text.apply("key"), text.apply("hash"), text.apply("signature")));
+                text.apply("chain"),
+                json.path("number").asLong(),
+                text.apply("at"),
+                text.apply("kind"),
+                text.apply("actor"),
+                text.apply("summary"),
+                details.properties().stream()
+                        .collect(Collectors.toMap(
+                                Map.Entry::getKey, member -> member.getValue().asString())),
+                text.apply("previous"),
+                text.apply("key"),
+                text.apply("hash"),
+                text.apply("signature")));
     }
 }

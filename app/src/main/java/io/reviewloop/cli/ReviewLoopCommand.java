@@ -3,14 +3,18 @@ package io.reviewloop.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import io.reviewloop.loop.LoopService;
+import io.reviewloop.model.Diagnosis;
 import io.reviewloop.model.Effort;
 import io.reviewloop.model.LoopState;
 import io.reviewloop.model.Mode;
 import io.reviewloop.worker.Worker;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
@@ -31,13 +35,20 @@ public final class ReviewLoopCommand {
         Worker open(List<String> settings, Path folder);
     }
 
-    private ReviewLoopCommand() {}
-
-    public static CommandLine with(Launcher launcher, Judges judges) {
-        return with(launcher, judges, Shell.ofProcess());
+    /** Examines the set-up that these arguments describe, and gives its data folder. It may keep files in {@code scratch}. */
+    public interface Examiner {
+        Optional<Path> examine(
+                List<String> settings, @Nullable String pullRequest, Path scratch, Consumer<Diagnosis> report)
+                throws IOException;
     }
 
-    public static CommandLine with(Launcher launcher, Judges judges, Shell shell) {
+    private ReviewLoopCommand() {}
+
+    public static CommandLine with(Launcher launcher, Judges judges, Examiner examiner) {
+        return with(launcher, judges, examiner, Shell.ofProcess());
+    }
+
+    public static CommandLine with(Launcher launcher, Judges judges, Examiner examiner, Shell shell) {
         return new CommandLine(new ReviewLoopCommand())
                 .addSubcommand(new CommandLine(new ServeCommand(launcher)).setUnmatchedOptionsArePositionalParams(true))
                 .addSubcommand(new AddCommand(shell))
@@ -52,8 +63,12 @@ public final class ReviewLoopCommand {
                 .addSubcommand(
                         new CommandLine(new EvalCommand(judges, shell)).setUnmatchedOptionsArePositionalParams(true))
                 .addSubcommand(new ExportCommand(shell))
+                .addSubcommand(new CommandLine(new DoctorCommand(examiner, shell))
+                        .setUnmatchedOptionsArePositionalParams(true))
                 .addSubcommand(new McpCommand(shell))
-                .addSubcommand(PluginCommand.with(shell)).addSubcommand(GuardCommand.with(shell)).addSubcommand(AuditCommand.with(shell))
+                .addSubcommand(PluginCommand.with(shell))
+                .addSubcommand(GuardCommand.with(shell))
+                .addSubcommand(AuditCommand.with(shell))
                 .registerConverter(Mode.class, Arguments.choice(Mode.class))
                 .registerConverter(Effort.class, Arguments.choice(Effort.class))
                 .registerConverter(LoopState.class, Arguments.choice(LoopState.class))

@@ -1,26 +1,26 @@
 package io.reviewloop.config;
 
-import java.util.ArrayList;
-import java.time.Duration;
-import java.util.EnumSet;
-import java.util.function.Function;
 import io.reviewloop.model.GuardPolicy;
-import java.util.HashSet;
-import java.util.List;
-import java.util.regex.Pattern;
-import io.reviewloop.model.Prose;
-import io.reviewloop.text.Resources;
-import java.util.Set;
-import java.util.stream.Stream;
-
 import io.reviewloop.model.GuardPolicy.Hazard;
 import io.reviewloop.model.GuardPolicy.Rule;
 import io.reviewloop.model.GuardPolicy.Tolerance;
+import io.reviewloop.model.Prose;
+import io.reviewloop.text.Resources;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Reads the guard's policy. Whatever could leave a rule without effect is an error. */
 public final class GuardFile {
     private static final String NAME = "config/guard.yml";
-    private static final GuardPolicy NOTHING = new GuardPolicy(List.of(), List.of(), List.of(), new Tolerance(0, 0, Duration.ZERO));
+    private static final GuardPolicy NOTHING =
+            new GuardPolicy(List.of(), List.of(), List.of(), new Tolerance(0, 0, Duration.ZERO));
     public static final GuardPolicy BUILT_IN = read(YamlValue.parse(NAME, Resources.read(NAME)), NOTHING);
 
     private GuardFile() {}
@@ -35,7 +35,8 @@ public final class GuardFile {
             throw file.error("it is empty. Start from a copy of %s.".formatted(NAME));
         }
         var field = file.fields(List.of("rules", "protected-branches", "read-only-tools", "quarantine"));
-        var quarantine = field.apply("quarantine").fields(List.of("repository-after", "worker-after", "within-minutes"));
+        var quarantine =
+                field.apply("quarantine").fields(List.of("repository-after", "worker-after", "within-minutes"));
         Tolerance usual = base.tolerance();
         return new GuardPolicy(
                 or(base.rules(), field.apply("rules"), GuardFile::rules),
@@ -44,7 +45,10 @@ public final class GuardFile {
                 new Tolerance(
                         or(usual.repositoryAfter(), quarantine.apply("repository-after"), value -> number(value, 0)),
                         or(usual.workerAfter(), quarantine.apply("worker-after"), value -> number(value, 0)),
-                        or(usual.within(), quarantine.apply("within-minutes"), value -> Duration.ofMinutes(number(value, 1)))));
+                        or(
+                                usual.within(),
+                                quarantine.apply("within-minutes"),
+                                value -> Duration.ofMinutes(number(value, 1)))));
     }
 
     private static <T> T or(T fallback, YamlValue value, Function<YamlValue, T> reader) {
@@ -69,12 +73,16 @@ public final class GuardFile {
         if (Stream.of("id", "action", "reason").map(field).anyMatch(YamlValue::isAbsent)) {
             throw item.error("a rule needs `id`, `action` and `reason`.");
         }
-        if (Stream.of("detects", "commands", "tools", "paths").map(field).allMatch(value -> value.items().isEmpty())) {
+        if (Stream.of("detects", "commands", "tools", "paths")
+                .map(field)
+                .allMatch(value -> value.items().isEmpty())) {
             throw item.error("this rule matches nothing. Give it `detects`, `commands`, `tools` or `paths`.");
         }
         String id = field.apply("id").text();
         if (!id.matches("[a-z0-9][a-z0-9.-]{0,59}")) {
-            throw field.apply("id").error("\"%s\" is not a rule id. Use lower-case letters, digits and hyphens.".formatted(Prose.clip(id, 60)));
+            throw field.apply("id")
+                    .error("\"%s\" is not a rule id. Use lower-case letters, digits and hyphens."
+                            .formatted(Prose.clip(id, 60)));
         }
         return new Rule(
                 id,
@@ -91,13 +99,15 @@ public final class GuardFile {
         return EnumSet.allOf(Hazard.class).stream()
                 .filter(hazard -> hazard.name().replace('_', '-').equalsIgnoreCase(value.text()))
                 .findFirst()
-                .orElseThrow(() -> value.error("`detects` has \"%s\". Use force-push, protected-push or outside-write.".formatted(Prose.clip(value.text(), 60))));
+                .orElseThrow(() -> value.error("`detects` has \"%s\". Use force-push, protected-push or outside-write."
+                        .formatted(Prose.clip(value.text(), 60))));
     }
 
     private static List<String> names(YamlValue list) {
         for (YamlValue item : list.items()) {
             if (item.text().matches("(?s).*[\\s,].*")) {
-                throw item.error("\"%s\" is not one name. Write several as [one, another].".formatted(Prose.clip(item.text(), 60)));
+                throw item.error("\"%s\" is not one name. Write several as [one, another]."
+                        .formatted(Prose.clip(item.text(), 60)));
             }
         }
         return list.items().stream().map(GuardFile::pattern).toList();
@@ -106,15 +116,20 @@ public final class GuardFile {
     /** What a word processor leaves in a pattern would keep it from ever matching. */
     private static String pattern(YamlValue value) {
         String text = value.text();
-        if (Pattern.compile("[\\p{Cf}\\p{Pi}\\p{Pf}\\u00A0\\u2013\\u2014]|, ").matcher(text).find()) {
-            throw value.error("\"%s\" has a comma, a curly quote, a long dash or an invisible character. Use plain characters, and write several patterns as [one, another].".formatted(Prose.clip(text, 60)));
+        if (Pattern.compile("[\\p{Cf}\\p{Pi}\\p{Pf}\\u00A0\\u2013\\u2014]|, ")
+                .matcher(text)
+                .find()) {
+            throw value.error(
+                    "\"%s\" has a comma, a curly quote, a long dash or an invisible character. Use plain characters, and write several patterns as [one, another]."
+                            .formatted(Prose.clip(text, 60)));
         }
         return text;
     }
 
     private static int number(YamlValue value, int least) {
         if (!value.text().matches("\\d{1,6}") || Integer.parseInt(value.text()) < least) {
-            throw value.error("%s is \"%s\". Give a whole number, %d or more.".formatted(value.name(), Prose.clip(value.text(), 60), least));
+            throw value.error("%s is \"%s\". Give a whole number, %d or more."
+                    .formatted(value.name(), Prose.clip(value.text(), 60), least));
         }
         return Integer.parseInt(value.text());
     }

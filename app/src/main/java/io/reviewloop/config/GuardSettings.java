@@ -1,12 +1,12 @@
 package io.reviewloop.config;
 
-import java.nio.file.Files;
 import io.reviewloop.model.GuardPolicy;
-import java.io.IOException;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 import io.reviewloop.model.Problem;
+import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /** {@code policy} names a file to use in place of config/guard.yml. */
 public record GuardSettings(@Nullable String policy) {
@@ -20,8 +20,9 @@ public record GuardSettings(@Nullable String policy) {
         } catch (CharacterCodingException e) {
             throw Problem.invalid("%s is not UTF-8 text. Save it as that.".formatted(file));
         } catch (IOException e) {
-            throw Problem.invalid("reviewloop.guard.policy names %s, which cannot be read (%s). Give the path of a copy of config/guard.yml."
-                    .formatted(file, e.getClass().getSimpleName()));
+            throw Problem.invalid(
+                    "reviewloop.guard.policy names %s, which cannot be read (%s). Give the path of a copy of config/guard.yml."
+                            .formatted(file, e.getClass().getSimpleName()));
         }
     }
 }

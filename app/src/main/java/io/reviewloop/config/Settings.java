@@ -31,7 +31,8 @@ public record Settings(
         VerifySettings verify,
         WorkerSettings worker,
         CodingAgentSettings codingAgent,
-        CommitSettings commit, @DefaultValue GuardSettings guard,
+        CommitSettings commit,
+        @DefaultValue GuardSettings guard,
         @Name("notify") @DefaultValue NotifySettings notifications) {
 
     public record GitHubSettings(String url, Duration writeGap, int writesPerMinute, int writesPerHour) {

@@ -1,11 +1,9 @@
 package io.reviewloop.dashboard;
 
-import io.reviewloop.loop.GuardService;
-import io.reviewloop.model.Quarantine;
-
 import static java.util.Objects.requireNonNullElse;
 
 import io.reviewloop.loop.DecisionService;
+import io.reviewloop.loop.GuardService;
 import io.reviewloop.loop.LoopService;
 import io.reviewloop.loop.NotificationService;
 import io.reviewloop.loop.OverviewService;
@@ -14,6 +12,7 @@ import io.reviewloop.model.Loop;
 import io.reviewloop.model.LoopView;
 import io.reviewloop.model.Mode;
 import io.reviewloop.model.Problem;
+import io.reviewloop.model.Quarantine;
 import io.reviewloop.model.Recap;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
@@ -39,10 +38,15 @@ class Actions {
     private final DecisionService decisions;
     private final OverviewService overview;
     private final NotificationService notifications;
-private final GuardService guard;
+    private final GuardService guard;
 
-    Actions(LoopService loops, DecisionService decisions, OverviewService overview, NotificationService notifications, GuardService guard) {
-this.guard = guard;
+    Actions(
+            LoopService loops,
+            DecisionService decisions,
+            OverviewService overview,
+            NotificationService notifications,
+            GuardService guard) {
+        this.guard = guard;
         this.loops = loops;
         this.decisions = decisions;
         this.overview = overview;
@@ -158,7 +162,12 @@ this.guard = guard;
     @PostMapping("/guard/decisions/{decision}/grant")
     String grant(@PathVariable String decision, HttpServletRequest request) {
         boolean inLoop = guard.grant(decision, GuardService.USUAL_MINUTES).loopId() != null;
-        return done(request, "Granted for an hour. " + (inLoop ? "If a fix was stopped by it, ask for that fix again." : "Tell the agent to try again."));
+        return done(
+                request,
+                "Granted for an hour. "
+                        + (inLoop
+                                ? "If a fix was stopped by it, ask for that fix again."
+                                : "Tell the agent to try again."));
     }
 
     @PostMapping("/guard/decisions/{decision}/dismiss")
@@ -168,7 +177,11 @@ this.guard = guard;
     }
 
     @PostMapping("/guard/quarantine")
-    String quarantine(@RequestParam Quarantine.Kind kind, @RequestParam String name, @RequestParam String reason, HttpServletRequest request) {
+    String quarantine(
+            @RequestParam Quarantine.Kind kind,
+            @RequestParam String name,
+            @RequestParam String reason,
+            HttpServletRequest request) {
         guard.quarantine(kind, name, reason);
         return done(request, "In quarantine.");
     }

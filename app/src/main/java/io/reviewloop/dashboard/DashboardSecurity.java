@@ -27,8 +27,8 @@ class DashboardSecurity implements WebMvcConfigurer {
     RequestCache pagesAskedFor() {
         var cache = new HttpSessionRequestCache();
 
-        cache.setRequestMatcher(request ->
-                request.getMethod().equals("GET") && request.getRequestURI().matches("/loops/\\d+|/notifications|/guard"));
+        cache.setRequestMatcher(request -> request.getMethod().equals("GET")
+                && request.getRequestURI().matches("/loops/\\d+|/notifications|/guard"));
         return cache;
     }
 

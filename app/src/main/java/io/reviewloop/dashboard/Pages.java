@@ -1,19 +1,18 @@
 package io.reviewloop.dashboard;
 
-import io.reviewloop.model.Attention;
-import java.util.stream.Collectors;
-import io.reviewloop.loop.GuardService;
-import tools.jackson.databind.json.JsonMapper;
-import io.reviewloop.loop.RecordService;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.reviewloop.loop.GuardService;
 import io.reviewloop.loop.LoopService;
 import io.reviewloop.loop.NotificationService;
 import io.reviewloop.loop.OverviewService;
+import io.reviewloop.loop.RecordService;
+import io.reviewloop.model.Attention;
 import io.reviewloop.model.DeliveryView;
 import io.reviewloop.model.History;
 import io.reviewloop.model.LoopState;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.MediaType;
@@ -23,6 +22,7 @@ import org.springframework.ui.Model;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RequestParam;
+import tools.jackson.databind.json.JsonMapper;
 
 @Controller
 class Pages {
@@ -30,18 +30,23 @@ class Pages {
     private static final int ROWS = 25;
     private static final int ROUNDS = 12;
     private static final int DELIVERIES = 50;
-private static final int ENTRIES = 25;
-private static final int MOST_ENTRIES = 1000;
+    private static final int ENTRIES = 25;
+    private static final int MOST_ENTRIES = 1000;
 
     private final OverviewService overview;
     private final LoopService loops;
     private final NotificationService notifications;
-private final GuardService guard;
-private final RecordService record;
+    private final GuardService guard;
+    private final RecordService record;
 
-    Pages(OverviewService overview, LoopService loops, NotificationService notifications, GuardService guard, RecordService record) {
-this.guard = guard;
-this.record = record;
+    Pages(
+            OverviewService overview,
+            LoopService loops,
+            NotificationService notifications,
+            GuardService guard,
+            RecordService record) {
+        this.guard = guard;
+        this.record = record;
         this.loops = loops;
         this.overview = overview;
         this.notifications = notifications;
@@ -69,7 +74,9 @@ this.record = record;
     String loop(@PathVariable long id, @RequestParam(defaultValue = "false") boolean all, Model model) {
         History history = overview.history(id, all ? Integer.MAX_VALUE : ROUNDS);
         Attention attention = overview.attention(id);
-model.addAttribute("it", attention).addAttribute("loopsGuard", GuardPanel.of(guard, attention.loop())).addAttribute("entries", record.latest(id, all ? MOST_ENTRIES : ENTRIES))
+        model.addAttribute("it", attention)
+                .addAttribute("loopsGuard", GuardPanel.of(guard, attention.loop()))
+                .addAttribute("entries", record.latest(id, all ? MOST_ENTRIES : ENTRIES))
                 .addAttribute("history", history)
                 .addAttribute("chart", Chart.of(history))
                 .addAttribute("shortened", !all && history.rounds().size() >= ROUNDS)
@@ -87,7 +94,9 @@ model.addAttribute("it", attention).addAttribute("loopsGuard", GuardPanel.of(gua
 
     @GetMapping("/loops/{id}/record")
     ResponseEntity<byte[]> export(@PathVariable long id) {
-        String lines = record.export(id).stream().map(entry -> JsonMapper.shared().writeValueAsString(entry) + "\n").collect(Collectors.joining());
+        String lines = record.export(id).stream()
+                .map(entry -> JsonMapper.shared().writeValueAsString(entry) + "\n")
+                .collect(Collectors.joining());
         return ResponseEntity.ok()
                 .contentType(MediaType.APPLICATION_NDJSON)
                 .header(HttpHeaders.CONTENT_DISPOSITION, "attachment; filename=loop-%d.jsonl".formatted(id))
@@ -116,7 +125,8 @@ model.addAttribute("it", attention).addAttribute("loopsGuard", GuardPanel.of(gua
     /** Every page carries what needs a person, for its badge and for the browser's notifications. */
     private String framed(String page, Model model) {
         model.addAttribute("show", new Show())
-                .addAttribute("page", page).addAttribute("guard", GuardPanel.of(guard))
+                .addAttribute("page", page)
+                .addAttribute("guard", GuardPanel.of(guard))
                 .addAttribute("budget", overview.budget().orElse(null))
                 .addAttribute("news", overview.news(CARDS));
         return page;

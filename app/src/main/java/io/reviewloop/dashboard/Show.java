@@ -1,8 +1,5 @@
 package io.reviewloop.dashboard;
 
-import io.reviewloop.model.RecordEntry;
-import java.time.format.DateTimeParseException;
-
 import static java.util.stream.Collectors.joining;
 
 import io.reviewloop.model.Finding;
@@ -11,9 +8,11 @@ import io.reviewloop.model.LoopState;
 import io.reviewloop.model.LoopView;
 import io.reviewloop.model.Mode;
 import io.reviewloop.model.Prose;
+import io.reviewloop.model.RecordEntry;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.Locale;
 import org.commonmark.parser.Parser;
@@ -140,7 +139,11 @@ public final class Show {
 
     /** With what would hide or reorder text made visible, since a person grants what they read. */
     public String exactly(String text) {
-        return Prose.INVISIBLE.matcher(text).replaceAll(found -> found.group().equals("\n") ? "\n" : "<U+%04X>".formatted(found.group().codePointAt(0)));
+        return Prose.INVISIBLE
+                .matcher(text)
+                .replaceAll(found -> found.group().equals("\n")
+                        ? "\n"
+                        : "<U+%04X>".formatted(found.group().codePointAt(0)));
     }
 
     public String dollars(double amount) {

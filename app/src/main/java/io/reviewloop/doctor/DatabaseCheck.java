@@ -1,23 +1,23 @@
 package io.reviewloop.doctor;
 
 import io.reviewloop.host.DataFolder;
-import io.reviewloop.model.Diagnosis;
-import java.sql.DriverManager;
 import io.reviewloop.host.EmbeddedDatabase;
-import java.nio.file.Files;
-import java.io.IOException;
-import org.springframework.boot.jdbc.autoconfigure.JdbcConnectionDetails;
-import java.util.Objects;
-import java.util.Optional;
-import java.nio.file.Path;
+import io.reviewloop.model.Diagnosis;
 import io.reviewloop.model.Problem;
-import java.util.Properties;
 import io.reviewloop.model.Prose;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.stream.Stream;
-import java.sql.Connection;
 import java.sql.Statement;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.stream.Stream;
+import org.springframework.boot.jdbc.autoconfigure.JdbcConnectionDetails;
 
 /** Whether the service could open its database. */
 public final class DatabaseCheck {
@@ -31,30 +31,49 @@ public final class DatabaseCheck {
         Optional.ofNullable(database.getUsername()).ifPresent(user -> properties.setProperty("user", user));
         Optional.ofNullable(database.getPassword()).ifPresent(password -> properties.setProperty("password", password));
         try (Connection connection = DriverManager.getConnection(database.getJdbcUrl(), properties);
-             Statement statement = connection.createStatement();
-             ResultSet may = statement.executeQuery("SELECT coalesce(has_schema_privilege(current_schema(), 'CREATE'), false) AND NOT pg_is_in_recovery()")) {
+                Statement statement = connection.createStatement();
+                ResultSet may = statement.executeQuery(
+                        "SELECT coalesce(has_schema_privilege(current_schema(), 'CREATE'), false) AND NOT pg_is_in_recovery()")) {
             String server = "PostgreSQL " + connection.getMetaData().getDatabaseMajorVersion();
-            return may.next() && may.getBoolean(1) ? Diagnosis.ok(NAME, server + " answers, and its user may create tables.")
-                : Diagnosis.failure(NAME, server + " answers, but its user cannot create tables there.", "Grant it CREATE on its schema, on the primary server.");
+            return may.next() && may.getBoolean(1)
+                    ? Diagnosis.ok(NAME, server + " answers, and its user may create tables.")
+                    : Diagnosis.failure(
+                            NAME,
+                            server + " answers, but its user cannot create tables there.",
+                            "Grant it CREATE on its schema, on the primary server.");
         } catch (SQLException e) {
-            return Diagnosis.failure(NAME, "The database cannot be reached: " + Prose.sentence(String.valueOf(e.getMessage())), "Check spring.datasource.url, .username and .password.");
+            return Diagnosis.failure(
+                    NAME,
+                    "The database cannot be reached: " + Prose.sentence(String.valueOf(e.getMessage())),
+                    "Check spring.datasource.url, .username and .password.");
         }
     }
 
     /** The real one may be in use, so it is only looked at. A throw-away one shows that the server runs on this machine. */
     public static Diagnosis ofEmbedded(Path dataFolder, Path scratch) {
-        Path nearest = Stream.iterate(dataFolder, Objects::nonNull, Path::getParent).filter(Files::exists).findFirst().orElse(dataFolder);
+        Path nearest = Stream.iterate(dataFolder, Objects::nonNull, Path::getParent)
+                .filter(Files::exists)
+                .findFirst()
+                .orElse(dataFolder);
         if (!Files.isDirectory(nearest) || !Files.isWritable(nearest)) {
-            return Diagnosis.failure(NAME, "The data folder %s cannot be written.".formatted(dataFolder), "Set reviewloop.data-dir to a folder that this user may write to.");
+            return Diagnosis.failure(
+                    NAME,
+                    "The data folder %s cannot be written.".formatted(dataFolder),
+                    "Set reviewloop.data-dir to a folder that this user may write to.");
         }
         try (DataFolder folder = DataFolder.open(scratch.resolve("database"))) {
             EmbeddedDatabase.requirePassword(dataFolder);
             EmbeddedDatabase.start(folder).close();
-            return Diagnosis.ok(NAME, "The embedded PostgreSQL starts on this machine, and %s can be written.".formatted(dataFolder));
+            return Diagnosis.ok(
+                    NAME,
+                    "The embedded PostgreSQL starts on this machine, and %s can be written.".formatted(dataFolder));
         } catch (Problem e) {
             return Diagnosis.failure(NAME, e);
         } catch (IOException e) {
-            return Diagnosis.failure(NAME, "A trial of the embedded PostgreSQL did not stop cleanly (%s).".formatted(e), "Check the temporary folder's free space.");
+            return Diagnosis.failure(
+                    NAME,
+                    "A trial of the embedded PostgreSQL did not stop cleanly (%s).".formatted(e),
+                    "Check the temporary folder's free space.");
         }
     }
 }

@@ -1,37 +1,49 @@
 package io.reviewloop.doctor;
 
-import java.util.ArrayList;
 import io.reviewloop.model.Diagnosis;
 import java.io.File;
 import java.nio.file.Files;
-import tools.jackson.core.JacksonException;
-import tools.jackson.databind.json.JsonMapper;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.core.json.JsonReadFeature;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
 import java.util.Optional;
-import java.nio.file.Path;
+import java.util.regex.Matcher;
 import java.util.stream.Stream;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.json.JsonReadFeature;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /** The user's own Copilot CLI settings that let an agent act unasked. The worker's runs take none of them. */
-public record PermissiveSettings(Map<String, String> environment, Path userHome) {
+public record PermissiveSettings(Map<String, String> environment, Path home, Path userHome) {
     private static final String NAME = "copilot settings";
-    private static final JsonMapper JSON = JsonMapper.builder().enable(JsonReadFeature.ALLOW_JAVA_COMMENTS, JsonReadFeature.ALLOW_TRAILING_COMMA).build();
+    private static final JsonMapper JSON = JsonMapper.builder()
+            .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS, JsonReadFeature.ALLOW_TRAILING_COMMA)
+            .build();
 
     public List<Diagnosis> examine() {
-        Path home = Optional.ofNullable(environment.get("COPILOT_HOME")).filter(value -> !value.isBlank()).map(Path::of).orElse(userHome.resolve(".copilot"));
+
         List<Diagnosis> found = new ArrayList<>();
         variable("COPILOT_ALLOW_ALL", "every tool runs unasked").ifPresent(found::add);
-        variable("GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS", "any repository's hooks run").ifPresent(found::add);
-        Stream.of("settings.json", "config.json").map(home::resolve).filter(Files::isRegularFile).forEach(file -> found.addAll(in(file)));
-        return found.isEmpty() ? List.of(Diagnosis.ok(NAME, "No variable, and no setting in %s, allows everything or turns hooks off.".formatted(home))) : found;
+        variable("GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS", "any repository's hooks run")
+                .ifPresent(found::add);
+        Stream.of("settings.json", "config.json")
+                .map(home::resolve)
+                .filter(Files::isRegularFile)
+                .forEach(file -> found.addAll(in(file)));
+        return found.isEmpty()
+                ? List.of(Diagnosis.ok(
+                        NAME,
+                        "No variable, and no setting in %s, allows everything or turns hooks off.".formatted(home)))
+                : found;
     }
 
     private Optional<Diagnosis> variable(String name, String effect) {
-        return Optional.ofNullable(environment.get(name)).filter(value -> value.strip().matches("(?i)true|1|y|yes|on"))
-            .map(value -> Diagnosis.warning(NAME, "%s is set, so in your own sessions %s.".formatted(name, effect), "Unset it."));
+        return Optional.ofNullable(environment.get(name))
+                .filter(value -> value.strip().matches("(?i)true|1|y|yes|on"))
+                .map(value -> Diagnosis.warning(
+                        NAME, "%s is set, so in your own sessions %s.".formatted(name, effect), "Unset it."));
     }
 
     private List<Diagnosis> in(Path file) {
@@ -40,17 +52,32 @@ public record PermissiveSettings(Map<String, String> environment, Path userHome)
             settings = JSON.readTree(file);
         } catch (JacksonException e) {
             // Its message could quote a token.
-            return List.of(Diagnosis.warning(NAME, "%s cannot be read as JSON.".formatted(file), "Mend it, or delete it and sign in again."));
+            return List.of(Diagnosis.warning(
+                    NAME, "%s cannot be read as JSON.".formatted(file), "Mend it, or delete it and sign in again."));
         }
         List<Diagnosis> found = new ArrayList<>();
         if (settings.path("defaultPermissionMode").stringValue("").equals("allow-all")) {
-            found.add(Diagnosis.warning(NAME, "defaultPermissionMode is allow-all in %s, so every tool runs unasked.".formatted(file), "Set it to manual."));
+            found.add(Diagnosis.warning(
+                    NAME,
+                    "defaultPermissionMode is allow-all in %s, so every tool runs unasked.".formatted(file),
+                    "Set it to manual."));
         }
         if (settings.path("disableAllHooks").booleanValue(false)) {
-            found.add(Diagnosis.warning(NAME, "disableAllHooks is set in %s, so no guard sees your own sessions.".formatted(file), "Remove it."));
+            found.add(Diagnosis.warning(
+                    NAME,
+                    "disableAllHooks is set in %s, so no guard sees your own sessions.".formatted(file),
+                    "Remove it."));
         }
-        settings.path("trustedFolders").valueStream().map(folder -> folder.stringValue("")).filter(folder -> !folder.isEmpty() && (userHome + File.separator).startsWith(folder.replaceFirst("[/\\\\]*$", Matcher.quoteReplacement(File.separator))))
-            .forEach(folder -> found.add(Diagnosis.warning(NAME, "%s trusts %s, so the hooks of every repository below it run.".formatted(file, folder), "List only your own projects in trustedFolders.")));
+        settings.path("trustedFolders")
+                .valueStream()
+                .map(folder -> folder.stringValue(""))
+                .filter(folder -> !folder.isEmpty()
+                        && (userHome + File.separator)
+                                .startsWith(folder.replaceFirst("[/\\\\]*$", Matcher.quoteReplacement(File.separator))))
+                .forEach(folder -> found.add(Diagnosis.warning(
+                        NAME,
+                        "%s trusts %s, so the hooks of every repository below it run.".formatted(file, folder),
+                        "List only your own projects in trustedFolders.")));
         return found;
     }
 }

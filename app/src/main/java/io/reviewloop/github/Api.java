@@ -10,10 +10,13 @@ import tools.jackson.databind.JsonNode;
 final class Api {
     /** Learnt from the schema, never from the host's name. */
     record Capabilities(Set<String> mutations, boolean copilotFields, boolean resolutionReason) {
-GitHub.Requesting requesting() {
-    if (mutations.contains("requestCopilotCodeReview")) { return GitHub.Requesting.DIRECT; }
-    return mutations.contains("requestReviewsByLogin") ? GitHub.Requesting.AS_REVIEWER : GitHub.Requesting.NONE;
-} }
+        GitHub.Requesting requesting() {
+            if (mutations.contains("requestCopilotCodeReview")) {
+                return GitHub.Requesting.DIRECT;
+            }
+            return mutations.contains("requestReviewsByLogin") ? GitHub.Requesting.AS_REVIEWER : GitHub.Requesting.NONE;
+        }
+    }
 
     private final Transport transport;
     private final Supplier<Capabilities> capabilities = SingletonSupplier.of(this::introspect);

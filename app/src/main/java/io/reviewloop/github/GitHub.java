@@ -57,11 +57,17 @@ public final class GitHub {
         return agentTasks;
     }
 
-    public enum Requesting { DIRECT, AS_REVIEWER, NONE }
+    public enum Requesting {
+        DIRECT,
+        AS_REVIEWER,
+        NONE
+    }
 
-public Requesting waysToRequest() { return api.capabilities().requesting(); }
+    public Requesting waysToRequest() {
+        return api.capabilities().requesting();
+    }
 
-public String login() {
+    public String login() {
         return login.get();
     }
 

@@ -6,13 +6,12 @@ import io.reviewloop.model.ReviewRequest.Result;
 import io.reviewloop.model.Rewording;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** Our writes. {@link GitHub#write} hands this out for one write at a time, so that none goes unpaced. */
 public final class Mutations {
-    
+
     private static final Map<String, String> REFUSALS = Map.of(
             "ACTOR_INELIGIBLE",
                     "The token's account may not request Copilot reviews: give it a Copilot licence, or use another token.",
@@ -40,7 +39,12 @@ public final class Mutations {
 
     public Result requestReview(String pullRequestId, @Nullable Effort effort) {
         GitHub.Requesting way = api.capabilities().requesting();
-try { return switch (way) { case DIRECT -> requestDirectly(pullRequestId, effort); case AS_REVIEWER -> requestByLogin(pullRequestId); case NONE -> new Result(Outcome.REFUSED, "This GitHub host offers no way to request a Copilot review."); };
+        try {
+            return switch (way) {
+                case DIRECT -> requestDirectly(pullRequestId, effort);
+                case AS_REVIEWER -> requestByLogin(pullRequestId);
+                case NONE -> new Result(Outcome.REFUSED, "This GitHub host offers no way to request a Copilot review.");
+            };
         } catch (GitHubException e) {
             if (!e.isRefusal()) {
                 throw e;

@@ -1,13 +1,14 @@
 package io.reviewloop.guard;
 
+import io.reviewloop.model.Prose;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
-import java.util.regex.Pattern;
-import io.reviewloop.model.Prose;
 
 /** Shows a call's arguments without the contents of files, which may hold secrets of no known shape. */
 final class Arguments {
-    private static final Pattern CONTENT = Pattern.compile("(?i).*(text|content|contents|body|patch|diff|data|input|prompt|code|_str|_string)");
+    private static final Pattern CONTENT =
+            Pattern.compile("(?i).*(text|content|contents|body|patch|diff|data|input|prompt|code|_str|_string)");
     private static final Pattern PLACE = Pattern.compile("(file_)?paths?|url");
     private static final int LONGEST_VALUE = 200;
 
@@ -38,7 +39,9 @@ final class Arguments {
         if (Masking.isSecretName(name)) {
             return Masking.MASK;
         }
-        boolean isContent = CONTENT.matcher(name).matches() || text.contains("\n") || (text.length() > LONGEST_VALUE && !PLACE.matcher(name).matches());
+        boolean isContent = CONTENT.matcher(name).matches()
+                || text.contains("\n")
+                || (text.length() > LONGEST_VALUE && !PLACE.matcher(name).matches());
         return isContent ? size(text) : text;
     }
 }

@@ -1,11 +1,11 @@
 package io.reviewloop.guard;
 
-import java.util.HexFormat;
-import java.util.List;
-import java.security.MessageDigest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import java.util.List;
 
 /** SHA-256 over texts, each as its length in UTF-8 bytes, a colon and those bytes, so that no two lists run together. */
 public final class Digest {

@@ -1,13 +1,13 @@
 package io.reviewloop.guard;
 
+import io.reviewloop.model.Prose;
+import io.reviewloop.model.ToolCall;
+import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import io.reviewloop.model.Prose;
 import java.util.Set;
-import io.reviewloop.model.ToolCall;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 
 /** Gathers what one call would do. */
 final class Effects {
@@ -58,7 +58,8 @@ final class Effects {
             if (written.endsWith("/") || path.getParent() == null) {
                 writes(folder, written);
             } else {
-                String entry = site.name(Site.real(path.getParent()).resolve(path.getFileName()).normalize());
+                String entry = site.name(
+                        Site.real(path.getParent()).resolve(path.getFileName()).normalize());
                 paths.add(entry);
                 writes.add(entry);
             }
@@ -70,7 +71,15 @@ final class Effects {
         return new ToolCall(
                 tool,
                 shown,
-                Digest.of(List.of(tool, gist.replace(site.workspace().toString(), "."), pushes.toString(), paths.toString(), writes.toString())),
-                List.copyOf(commands), List.copyOf(pushes), List.copyOf(paths), List.copyOf(writes));
+                Digest.of(List.of(
+                        tool,
+                        gist.replace(site.workspace().toString(), "."),
+                        pushes.toString(),
+                        paths.toString(),
+                        writes.toString())),
+                List.copyOf(commands),
+                List.copyOf(pushes),
+                List.copyOf(paths),
+                List.copyOf(writes));
     }
 }

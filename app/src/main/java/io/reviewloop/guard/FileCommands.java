@@ -8,7 +8,8 @@ import java.util.stream.Stream;
 
 /** Which of their arguments the everyday programs read and write. */
 final class FileCommands {
-    private static final Set<String> OPEN_NO_FILE = Set.of("echo", "printf", "ls", "test", "[", "[[", "stat", "which", "basename", "dirname", "ssh", "ssh-add");
+    private static final Set<String> OPEN_NO_FILE =
+            Set.of("echo", "printf", "ls", "test", "[", "[[", "stat", "which", "basename", "dirname", "ssh", "ssh-add");
 
     private FileCommands() {}
 
@@ -18,32 +19,47 @@ final class FileCommands {
             return List.of();
         }
         String[] text = switch (program) {
-            case "git", "gh" -> new String[] {"-m", "--message", "--body", "--title", "-b", "-t", "--jq", "-q", "--grep"};
-            case "grep", "rg", "sed", "jq", "yq", "awk" -> new String[] {"-e", "--regexp", "--exclude", "--exclude-dir", "-A", "-B", "-C"};
+            case "git", "gh" ->
+                new String[] {"-m", "--message", "--body", "--title", "-b", "-t", "--jq", "-q", "--grep"};
+            case "grep", "rg", "sed", "jq", "yq", "awk" ->
+                new String[] {"-e", "--regexp", "--exclude", "--exclude-dir", "-A", "-B", "-C"};
             default -> new String[] {"--exclude"};
         };
         Words words = Words.of(arguments, text);
         boolean startsWithExpression = program.matches("grep|rg|sed|jq|yq|awk") && !words.has("-e", "--regexp", "-f");
         return Stream.concat(
                         words.operandsFrom(startsWithExpression ? 1 : 0).stream(),
-                        words.values().stream().filter(value -> !List.of(text).contains(value.getKey())).map(Map.Entry::getValue))
+                        words.values().stream()
+                                .filter(value -> !List.of(text).contains(value.getKey()))
+                                .map(Map.Entry::getValue))
                 .map(word -> word.replaceFirst("^(\\w+=)?@|^if=", "").replaceFirst("(?<=\\w)\\*$", ""))
                 .toList();
     }
 
     static List<String> written(String program, List<String> arguments) {
         return switch (program) {
-            case "tee", "touch", "mkdir", "truncate", "shred" -> Words.of(arguments, "-m", "-s", "-r", "-d", "-t").operands();
-            case "chmod", "chown", "chgrp" -> Words.of(arguments).operandsFrom(arguments.stream().anyMatch(word -> word.matches("-[rwx]+")) ? 0 : 1);
+            case "tee", "touch", "mkdir", "truncate", "shred" ->
+                Words.of(arguments, "-m", "-s", "-r", "-d", "-t").operands();
+            case "chmod", "chown", "chgrp" ->
+                Words.of(arguments).operandsFrom(arguments.stream().anyMatch(word -> word.matches("-[rwx]+")) ? 0 : 1);
             case "cp", "mv", "install" -> destination(Words.of(arguments, "-t", "--target-directory", "-m"));
             case "rsync", "scp" -> last(Words.of(arguments, "--exclude", "-e").operands());
             case "sed", "perl" -> editedInPlace(arguments);
-            case "dd" -> arguments.stream().filter(word -> word.startsWith("of=")).map(word -> word.substring(3)).toList();
+            case "dd" ->
+                arguments.stream()
+                        .filter(word -> word.startsWith("of="))
+                        .map(word -> word.substring(3))
+                        .toList();
             case "curl", "sort" -> valuesOf(arguments, "-o", "--output", "--output-dir");
             case "wget" -> valuesOf(arguments, "-O", "--output-document", "-P", "--directory-prefix");
             case "unzip" -> valuesOf(arguments, "-d");
             case "tar" -> archived(arguments);
-            case "find" -> arguments.contains("-delete") || arguments.contains("rm") ? arguments.stream().takeWhile(word -> !word.startsWith("-")).toList() : List.of();
+            case "find" ->
+                arguments.contains("-delete") || arguments.contains("rm")
+                        ? arguments.stream()
+                                .takeWhile(word -> !word.startsWith("-"))
+                                .toList()
+                        : List.of();
             default -> List.of();
         };
     }
@@ -65,7 +81,8 @@ final class FileCommands {
 
     private static List<String> editedInPlace(List<String> arguments) {
         // The empty word is the suffix that BSD's sed wants.
-        Words words = Words.of(arguments.stream().filter(word -> !word.isEmpty()).toList(), "-e", "--expression", "-f");
+        Words words =
+                Words.of(arguments.stream().filter(word -> !word.isEmpty()).toList(), "-e", "--expression", "-f");
         return arguments.stream().anyMatch(word -> word.matches("-[a-zE0]*i.*|--in-place.*"))
                 ? words.operandsFrom(words.has("-e", "--expression", "-f") ? 0 : 1)
                 : List.of();

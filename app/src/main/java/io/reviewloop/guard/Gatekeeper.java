@@ -1,11 +1,11 @@
 package io.reviewloop.guard;
 
 import io.reviewloop.model.Caller;
-import java.time.Clock;
 import io.reviewloop.model.GuardPolicy;
-import java.util.Optional;
 import io.reviewloop.model.Refusal;
 import io.reviewloop.model.ToolCall;
+import java.time.Clock;
+import java.util.Optional;
 import java.util.UUID;
 
 /** Whom a hook asks. It refuses a call or has nothing to say: no answer allows one. */

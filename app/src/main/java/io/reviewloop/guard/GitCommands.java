@@ -1,13 +1,12 @@
 package io.reviewloop.guard;
 
+import io.reviewloop.model.ToolCall.GitPush;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
 import java.util.Set;
-
-import io.reviewloop.model.ToolCall.GitPush;
 
 /** Follows the git commands of one line, for the branches that they push and the files that they write. */
 final class GitCommands {
@@ -25,7 +24,10 @@ final class GitCommands {
         int at = 0;
         while (at + 1 < arguments.size() && arguments.get(at).startsWith("-")) {
             if (arguments.get(at).equals("-C")) {
-                folder = effects.site().resolve(folder, arguments.get(at + 1)).orElse(folder).normalize();
+                folder = effects.site()
+                        .resolve(folder, arguments.get(at + 1))
+                        .orElse(folder)
+                        .normalize();
             }
             at += GLOBAL_WITH_VALUE.contains(arguments.get(at)) ? 2 : 1;
         }
@@ -40,17 +42,27 @@ final class GitCommands {
             case "checkout", "switch" -> {
                 Words words = Words.of(rest);
                 boolean makesBranch = words.has("-b", "-B", "-c", "-C");
-                if (!rest.contains("--") && (words.operands().size() == 1 || (makesBranch && !words.operands().isEmpty()))
+                if (!rest.contains("--")
+                        && (words.operands().size() == 1
+                                || (makesBranch && !words.operands().isEmpty()))
                         && !words.operands().get(0).equals(".")) {
                     switchedTo.put(folder, words.operands().get(0));
                 }
                 effects.writes(folder, ".");
             }
-            case "commit", "reset", "clean", "restore", "merge", "rebase", "pull", "apply", "rm" -> effects.writes(folder, ".");
-            case "clone" -> effects.writes(folder, Words.of(rest, "-b", "--branch", "--depth", "-o", "-c").operandsFrom(1).stream().findFirst().orElse("."));
+            case "commit", "reset", "clean", "restore", "merge", "rebase", "pull", "apply", "rm" ->
+                effects.writes(folder, ".");
+            case "clone" ->
+                effects.writes(
+                        folder,
+                        Words.of(rest, "-b", "--branch", "--depth", "-o", "-c").operandsFrom(1).stream()
+                                .findFirst()
+                                .orElse("."));
             case "config" -> {
                 Words words = Words.of(rest);
-                if (words.has("--global") && !words.operands().contains("get") && (words.operands().size() > 1 || words.has("--unset"))) {
+                if (words.has("--global")
+                        && !words.operands().contains("get")
+                        && (words.operands().size() > 1 || words.has("--unset"))) {
                     effects.writes(folder, "~/.gitconfig");
                 }
             }
@@ -80,6 +92,8 @@ final class GitCommands {
     }
 
     private String current(Path folder) {
-        return Optional.ofNullable(switchedTo.get(folder)).or(() -> effects.site().branchIn().apply(folder)).orElse("");
+        return Optional.ofNullable(switchedTo.get(folder))
+                .or(() -> effects.site().branchIn().apply(folder))
+                .orElse("");
     }
 }

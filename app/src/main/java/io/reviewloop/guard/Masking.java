@@ -1,16 +1,18 @@
 package io.reviewloop.guard;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.reviewloop.model.Prose;
 import java.util.List;
 import java.util.regex.Pattern;
-import io.reviewloop.model.Prose;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Takes secrets out of text that is kept: known values, known shapes, and whatever is labelled as one. */
 public final class Masking {
     static final String MASK = "***";
 
-    private static final String NAME = "(?:token|secret|password|passwd|passphrase|credentials?|(?:api|access|private|secret)[-_]?key)";
+    private static final String NAME =
+            "(?:token|secret|password|passwd|passphrase|credentials?|(?:api|access|private|secret)[-_]?key)";
     private static final String VALUE = "(?:\"[^\"]*+\"|'[^']*+'|[^\\s\"'&;]++)";
     private static final Pattern SECRET_NAME = Pattern.compile("(?i).*(?:" + NAME + "|authorization|cookie)");
     /** What the first group matches stays. */
@@ -23,7 +25,8 @@ public final class Masking {
             .map(regex -> Pattern.compile(regex, Pattern.CASE_INSENSITIVE))
             .toList();
 
-    private static final Pattern PRIVATE_KEY = Pattern.compile("(?s)-----BEGIN [A-Z ]{0,20}PRIVATE KEY.*?(?:-----END [A-Z ]{0,40}-----|\\z)");
+    private static final Pattern PRIVATE_KEY =
+            Pattern.compile("(?s)-----BEGIN [A-Z ]{0,20}PRIVATE KEY.*?(?:-----END [A-Z ]{0,40}-----|\\z)");
 
     private final Secrets secrets;
 

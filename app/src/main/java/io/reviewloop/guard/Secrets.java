@@ -66,7 +66,6 @@ final class Secrets {
                 .findFirst();
     }
 
-
     String replace(String text, String mask) {
         String masked = text;
         for (String value : own) {

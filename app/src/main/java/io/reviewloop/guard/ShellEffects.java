@@ -1,21 +1,23 @@
 package io.reviewloop.guard;
 
+import static java.util.Objects.requireNonNullElse;
+
+import io.reviewloop.model.Prose;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import io.reviewloop.model.Prose;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNullElse;
 
 /** Walks a command line, keeping track of its folder and its own variables. It does not look into scripts. */
 final class ShellEffects {
     private static final Pattern ASSIGNMENT = Pattern.compile("(?s)([A-Za-z_]\\w*)=(.*)");
     private static final Pattern VARIABLE = Pattern.compile("\\$(?:\\{(\\w+)}|(\\w+))");
-    private static final Set<String> KEYWORDS = Set.of("if", "then", "elif", "else", "while", "until", "do", "!", "{", "export");
+    private static final Set<String> KEYWORDS =
+            Set.of("if", "then", "elif", "else", "while", "until", "do", "!", "{", "export");
     /** Programs that run another, with those of their options that take a value. */
     private static final Map<String, Set<String>> WRAPPERS = Map.of(
             "sudo", Set.of("-u", "-g"),
@@ -71,8 +73,13 @@ final class ShellEffects {
     private void run(String program, List<String> arguments) {
         effects.runs(Stream.concat(Stream.of(program), arguments.stream()).toList());
         if (program.matches("cd|pushd|popd")) {
-            String target = arguments.stream().filter(word -> !word.matches("-.+")).findFirst().orElse("~");
-            Path next = program.equals("popd") || target.equals("-") ? previous : effects.site().resolve(folder, target).orElse(folder).normalize();
+            String target = arguments.stream()
+                    .filter(word -> !word.matches("-.+"))
+                    .findFirst()
+                    .orElse("~");
+            Path next = program.equals("popd") || target.equals("-")
+                    ? previous
+                    : effects.site().resolve(folder, target).orElse(folder).normalize();
             previous = folder;
             folder = next;
         } else if (program.equals("eval")) {
@@ -119,8 +126,9 @@ final class ShellEffects {
     private List<String> expand(List<String> words) {
         variables.put("PWD", folder.toString());
         return words.stream()
-                .map(word -> VARIABLE.matcher(word).replaceAll(found -> Matcher.quoteReplacement(
-                        variables.getOrDefault(requireNonNullElse(found.group(1), found.group(2)), found.group()))))
+                .map(word -> VARIABLE.matcher(word)
+                        .replaceAll(found -> Matcher.quoteReplacement(variables.getOrDefault(
+                                requireNonNullElse(found.group(1), found.group(2)), found.group()))))
                 .toList();
     }
 

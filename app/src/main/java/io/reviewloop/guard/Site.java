@@ -1,15 +1,16 @@
 package io.reviewloop.guard;
 
+import static java.util.Objects.requireNonNull;
+
+import io.reviewloop.model.ToolCall;
 import java.io.File;
-import java.nio.file.Files;
-import java.util.function.Function;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.nio.file.Path;
-import io.reviewloop.model.ToolCall;
-import static java.util.Objects.requireNonNull;
+import java.util.function.Function;
 
 /**
  * The machine on which a call is made. This is the one part of the guard that looks at files.
@@ -71,7 +72,10 @@ public record Site(Path workspace, Path home, Function<Path, Optional<String>> b
             if (!step.startsWith("/dev") && Files.isSymbolicLink(step)) {
                 try {
                     Path target = walked.resolve(Files.readSymbolicLink(step));
-                    return Optional.of(at + 1 == path.getNameCount() ? target : target.resolve(path.subpath(at + 1, path.getNameCount())));
+                    return Optional.of(
+                            at + 1 == path.getNameCount()
+                                    ? target
+                                    : target.resolve(path.subpath(at + 1, path.getNameCount())));
                 } catch (IOException gone) {
                     return Optional.empty();
                 }

@@ -1,20 +1,19 @@
 package io.reviewloop.guard;
 
 import io.reviewloop.model.Caller;
-import java.util.Comparator;
 import io.reviewloop.model.GuardPolicy;
-import java.time.Instant;
-import java.util.List;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
+import io.reviewloop.model.GuardPolicy.Effect;
+import io.reviewloop.model.GuardPolicy.Rule;
 import io.reviewloop.model.Quarantine;
 import io.reviewloop.model.Refusal;
 import io.reviewloop.model.ToolCall;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
 import java.util.UUID;
-
-import io.reviewloop.model.GuardPolicy.Effect;
-import io.reviewloop.model.GuardPolicy.Rule;
+import org.jspecify.annotations.Nullable;
 import org.springframework.util.AntPathMatcher;
 import org.springframework.util.PatternMatchUtils;
 
@@ -28,7 +27,16 @@ public final class Verdicts {
             return new Refusal(
                     "g-" + random.toString().replace("-", "").substring(0, 12),
                     effect == Effect.HOLD ? Refusal.State.HELD : Refusal.State.DENIED,
-                    rule, reason, call.tool(), call.arguments(), caller.worker(), caller.repository(), caller.workspace(), loopId, now, null);
+                    rule,
+                    reason,
+                    call.tool(),
+                    call.arguments(),
+                    caller.worker(),
+                    caller.repository(),
+                    caller.workspace(),
+                    loopId,
+                    now,
+                    null);
         }
     }
 
@@ -47,17 +55,22 @@ public final class Verdicts {
 
     private static boolean applies(Rule rule, GuardPolicy policy, ToolCall call) {
         return matchesAny(rule.tools(), call.tool())
-                || rule.commands().stream().anyMatch(pattern -> call.commands().stream().anyMatch(words -> fits(pattern, words)))
+                || rule.commands().stream()
+                        .anyMatch(pattern -> call.commands().stream().anyMatch(words -> fits(pattern, words)))
                 || call.paths().stream().anyMatch(path -> covers(rule.paths(), path) && !covers(rule.except(), path))
                 || rule.detects().stream().anyMatch(hazard -> switch (hazard) {
                     case FORCE_PUSH -> call.pushes().stream().anyMatch(ToolCall.GitPush::forced);
                     case PROTECTED_PUSH -> call.pushes().stream().anyMatch(push -> isProtected(push.branch(), policy));
-                    case OUTSIDE_WRITE -> call.writes().stream().anyMatch(path -> ToolCall.isOutside(path) && !covers(rule.except(), path));
+                    case OUTSIDE_WRITE ->
+                        call.writes().stream()
+                                .anyMatch(path -> ToolCall.isOutside(path) && !covers(rule.except(), path));
                 });
     }
 
     private static boolean isProtected(String branch, GuardPolicy policy) {
-        return branch.contains(ToolCall.GitPush.EVERY) ? !policy.protectedBranches().isEmpty() : matchesAny(policy.protectedBranches(), branch);
+        return branch.contains(ToolCall.GitPush.EVERY)
+                ? !policy.protectedBranches().isEmpty()
+                : matchesAny(policy.protectedBranches(), branch);
     }
 
     /** The program, and then the pattern's other words in their order, with anything between them. */

@@ -23,7 +23,10 @@ record Words(List<String> options, List<Map.Entry<String, String>> values, List<
             } else if (word.startsWith("-")) {
                 // In -sSLo, only the last letter can take a value.
                 List<String> options = word.matches("-[A-Za-z]{2,}")
-                        ? word.chars().skip(1).mapToObj(letter -> "-" + (char) letter).toList()
+                        ? word.chars()
+                                .skip(1)
+                                .mapToObj(letter -> "-" + (char) letter)
+                                .toList()
                         : List.of(word);
                 words.options.addAll(options);
                 String last = options.get(options.size() - 1);
@@ -42,7 +45,10 @@ record Words(List<String> options, List<Map.Entry<String, String>> values, List<
     }
 
     List<String> valuesOf(String... names) {
-        return values.stream().filter(value -> List.of(names).contains(value.getKey())).map(Map.Entry::getValue).toList();
+        return values.stream()
+                .filter(value -> List.of(names).contains(value.getKey()))
+                .map(Map.Entry::getValue)
+                .toList();
     }
 
     List<String> operandsFrom(int index) {

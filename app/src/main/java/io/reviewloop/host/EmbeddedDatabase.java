@@ -19,9 +19,9 @@ public final class EmbeddedDatabase implements JdbcConnectionDetails, AutoClosea
     private static final String USER = "postgres";
     private static final String PASSWORD_FILE = "postgres-password";
     /** While this file exists, the cluster holds nothing of ours and may be only half made. */
-private static final String UNFINISHED = "postgres.unfinished";
+    private static final String UNFINISHED = "postgres.unfinished";
 
-private static final Duration PATIENCE = Duration.ofSeconds(60);
+    private static final Duration PATIENCE = Duration.ofSeconds(60);
 
     private final EmbeddedPostgres server;
     private final String password;
@@ -33,7 +33,7 @@ private static final Duration PATIENCE = Duration.ofSeconds(60);
 
     public static EmbeddedDatabase start(DataFolder folder) {
         Path data = folder.path().resolve("postgres");
-        
+
         Path unfinished = folder.path().resolve(UNFINISHED);
         try {
             stopOrphan(data);
@@ -41,7 +41,7 @@ private static final Duration PATIENCE = Duration.ofSeconds(60);
                 Files.writeString(unfinished, "");
                 FileSystemUtils.deleteRecursively(data);
             }
-requirePassword(folder.path());
+            requirePassword(folder.path());
             String password = folder.secret(PASSWORD_FILE);
             // The library's defaults suit tests: no fsync, no password, and the data deleted on close.
             EmbeddedPostgres server = EmbeddedPostgres.builder()
@@ -72,12 +72,16 @@ requirePassword(folder.path());
     }
 
     public static void requirePassword(Path folder) {
-    if (Files.exists(folder.resolve("postgres")) && !Files.exists(folder.resolve(UNFINISHED)) && !Files.exists(folder.resolve(PASSWORD_FILE))) {
-        throw Problem.invalid("%s is missing, and the database beside it cannot be opened without it. Restore it from a backup.".formatted(folder.resolve(PASSWORD_FILE)));
+        if (Files.exists(folder.resolve("postgres"))
+                && !Files.exists(folder.resolve(UNFINISHED))
+                && !Files.exists(folder.resolve(PASSWORD_FILE))) {
+            throw Problem.invalid(
+                    "%s is missing, and the database beside it cannot be opened without it. Restore it from a backup."
+                            .formatted(folder.resolve(PASSWORD_FILE)));
+        }
     }
-}
 
-/** {@code kill -9} of the service leaves the server running. We hold the folder's lock, so it is nobody's. */
+    /** {@code kill -9} of the service leaves the server running. We hold the folder's lock, so it is nobody's. */
     private static void stopOrphan(Path data) throws IOException {
         Path pidFile = data.resolve("postmaster.pid");
         if (!Files.exists(pidFile)) {

@@ -96,9 +96,15 @@ public class Changes {
     }
 
     /** A person is told that the checks of our latest push failed or hang. */
-public void markChecksReported(long loopId) { sql.of("UPDATE change SET checks_reported = true WHERE loop_id = ? AND state = 'PUSHED'", loopId).update(); }
+    public void markChecksReported(long loopId) {
+        sql.of("UPDATE change SET checks_reported = true WHERE loop_id = ? AND state = 'PUSHED'", loopId)
+                .update();
+    }
 
-public void waiveReportedChecks(long loopId) { sql.of("UPDATE change SET baseline = NULL WHERE loop_id = ? AND checks_reported", loopId).update(); }
+    public void waiveReportedChecks(long loopId) {
+        sql.of("UPDATE change SET baseline = NULL WHERE loop_id = ? AND checks_reported", loopId)
+                .update();
+    }
 
     public void setFate(long id, Change.Fate fate) {
         sql.of("UPDATE change SET fate = ? WHERE id = ?", fate, id).update();

@@ -1,7 +1,6 @@
 package io.reviewloop.ledger;
 
 import io.reviewloop.model.Deed;
-
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.LoopState;
 import io.reviewloop.model.Mode;
@@ -22,17 +21,20 @@ public class Errands {
             "SELECT errand.*, owner, name, number FROM errand JOIN loop ON loop.id = loop_id ";
 
     private final Sql sql;
-private final Journal journal;
+    private final Journal journal;
 
-Errands(Sql sql, Journal journal) {
-this.sql = sql;
-this.journal = journal;
-}
+    Errands(Sql sql, Journal journal) {
+        this.sql = sql;
+        this.journal = journal;
+    }
 
-/** Puts a write to GitHub for this errand into its loop's record. */
-public void noteWrite(String branch, String summary) {
-sql.of("SELECT loop_id FROM errand WHERE branch = ?", branch).query(Long.class).optional().ifPresent(loopId -> journal.add(loopId, Deed.write(summary).with("subject", branch)));
-}
+    /** Puts a write to GitHub for this errand into its loop's record. */
+    public void noteWrite(String branch, String summary) {
+        sql.of("SELECT loop_id FROM errand WHERE branch = ?", branch)
+                .query(Long.class)
+                .optional()
+                .ifPresent(loopId -> journal.add(loopId, Deed.write(summary).with("subject", branch)));
+    }
 
     /** The errand for this work that the agent may have been given, unless an earlier run has used it up. */
     public Optional<Errand> asked(Loop loop, String work) {

@@ -1,11 +1,10 @@
 package io.reviewloop.ledger;
 
-import io.reviewloop.model.Deed;
-
 import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.model.Action;
 import io.reviewloop.model.Decision;
+import io.reviewloop.model.Deed;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Observation;
 import io.reviewloop.model.Rail;
@@ -20,10 +19,10 @@ import org.springframework.stereotype.Component;
 @Component
 public class Findings {
     private final Sql sql;
-private final Journal journal;
+    private final Journal journal;
 
-Findings(Sql sql, Journal journal) {
-this.journal = journal;
+    Findings(Sql sql, Journal journal) {
+        this.journal = journal;
         this.sql = sql;
     }
 
@@ -72,7 +71,11 @@ this.journal = journal;
                         Row.toJson(decision.offer()),
                         id)
                 .update();
-journal.add(loopOf(id).orElseThrow(), Deed.of(Deed.Kind.TRIAGE, Deed.SERVICE, "Finding %d: %s.".formatted(id, decision.action())).with("rule", decision.rule()).with("rationale", decision.rationale()));
+        journal.add(
+                loopOf(id).orElseThrow(),
+                Deed.of(Deed.Kind.TRIAGE, Deed.SERVICE, "Finding %d: %s.".formatted(id, decision.action()))
+                        .with("rule", decision.rule())
+                        .with("rationale", decision.rationale()));
     }
 
     /** Has the findings that this rail decided triaged again. */
@@ -121,7 +124,11 @@ journal.add(loopOf(id).orElseThrow(), Deed.of(Deed.Kind.TRIAGE, Deed.SERVICE, "F
     /** A person's decision, with which work on the finding starts afresh. Only words after {@code latest} undo it. */
     public void rule(Finding finding, Decision decision, Finding.@Nullable Quote latest) {
         startAfresh(finding.id());
-        sql.of("UPDATE finding SET ruled = true, reopened = reopened OR ? WHERE id = ?", finding.isOpenAgain(), finding.id()).update();
+        sql.of(
+                        "UPDATE finding SET ruled = true, reopened = reopened OR ? WHERE id = ?",
+                        finding.isOpenAgain(),
+                        finding.id())
+                .update();
         setStanding(finding.id(), new Finding.Standing(true, null, latest));
         decide(finding.id(), decision);
     }

@@ -29,12 +29,14 @@ public class Intents {
     }
 
     /** The branch has been looked at since. */
-public void settlePushes(long loopId) { sql.of("UPDATE intent SET settled = true WHERE loop_id = ? AND kind = 'PUSH' AND NOT settled", loopId).update(); }
+    public void settlePushes(long loopId) {
+        sql.of("UPDATE intent SET settled = true WHERE loop_id = ? AND kind = 'PUSH' AND NOT settled", loopId)
+                .update();
+    }
 
-/** The last write, if its outcome is unknown. A push stays so until it is looked for, whatever is written after it. */
-Optional<Intent> open(long loopId) {
-        return sql.of(
-                        """
+    /** The last write, if its outcome is unknown. A push stays so until it is looked for, whatever is written after it. */
+    Optional<Intent> open(long loopId) {
+        return sql.of("""
 SELECT * FROM intent
 WHERE NOT settled AND id IN ((SELECT max(id) FROM intent WHERE loop_id = ?),
                              (SELECT max(id) FROM intent WHERE loop_id = ? AND kind = 'PUSH'))

@@ -1,25 +1,25 @@
 package io.reviewloop.ledger;
 
-import java.util.ArrayList;
-import java.time.Clock;
-import java.util.stream.Collectors;
-import org.springframework.stereotype.Component;
-import io.reviewloop.model.Deed;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import io.reviewloop.audit.Notary;
-import org.jspecify.annotations.Nullable;
-import io.reviewloop.model.Prose;
-import io.reviewloop.model.RecordEntry;
-import org.springframework.jdbc.core.RowMapper;
-import org.springframework.transaction.support.TransactionTemplate;
-import java.util.TreeMap;
 import static java.util.Objects.requireNonNull;
 
+import io.reviewloop.audit.Notary;
+import io.reviewloop.model.Deed;
+import io.reviewloop.model.Prose;
+import io.reviewloop.model.RecordEntry;
 import io.reviewloop.model.RecordEntry.Head;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.RowMapper;
+import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
+import org.springframework.transaction.support.TransactionTemplate;
+import tools.jackson.databind.JsonNode;
 
 /**
  * The signed record. Each loop has a chain of its own, so loops do not wait for each other. Entries are appended just
@@ -28,8 +28,17 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
 @Component
 public class Journal {
     private static final RowMapper<RecordEntry> ENTRY = Row.as(row -> new RecordEntry(
-            row.text("chain"), row.id("number"), row.text("at"), row.text("kind"), row.text("actor"), row.text("summary"),
-            details(row.json("details", JsonNode.class)), row.text("previous"), row.text("key"), row.text("hash"), row.text("signature")));
+            row.text("chain"),
+            row.id("number"),
+            row.text("at"),
+            row.text("kind"),
+            row.text("actor"),
+            row.text("summary"),
+            details(row.json("details", JsonNode.class)),
+            row.text("previous"),
+            row.text("key"),
+            row.text("hash"),
+            row.text("signature")));
 
     private final Sql sql;
     private final TransactionTemplate transactions;
@@ -45,7 +54,10 @@ public class Journal {
 
     /** Stands or falls with the caller's transaction, if there is one. A null is for what belongs to no loop. */
     public void add(@Nullable Long loopId, Deed deed) {
-        transactions.executeWithoutResult(transaction -> pending().deeds.computeIfAbsent(RecordEntry.chainOf(loopId), chain -> new ArrayList<>()).add(deed));
+        transactions.executeWithoutResult(transaction -> pending()
+                .deeds
+                .computeIfAbsent(RecordEntry.chainOf(loopId), chain -> new ArrayList<>())
+                .add(deed));
     }
 
     private Pending pending() {
@@ -84,10 +96,27 @@ public class Journal {
 
     private Head append(String chain, Head head, Deed deed) {
         RecordEntry entry = notary.sign(chain, head, deed, clock.instant());
-        sql.of("INSERT INTO record_entry VALUES (?, ?, ?, ?, ?, ?, ?::jsonb, ?, ?, ?, ?)",
-                        chain, entry.number(), entry.at(), entry.kind(), entry.actor(), entry.summary(), Row.toJson(entry.details()), entry.previous(), entry.key(), entry.hash(), entry.signature())
+        sql.of(
+                        "INSERT INTO record_entry VALUES (?, ?, ?, ?, ?, ?, ?::jsonb, ?, ?, ?, ?)",
+                        chain,
+                        entry.number(),
+                        entry.at(),
+                        entry.kind(),
+                        entry.actor(),
+                        entry.summary(),
+                        Row.toJson(entry.details()),
+                        entry.previous(),
+                        entry.key(),
+                        entry.hash(),
+                        entry.signature())
                 .update();
-        sql.of("UPDATE record_chain SET length = ?, hash = ?, sealed = ? WHERE name = ?", entry.number(), entry.hash(), chain.equals(RecordEntry.SEALS), chain).update();
+        sql.of(
+                        "UPDATE record_chain SET length = ?, hash = ?, sealed = ? WHERE name = ?",
+                        entry.number(),
+                        entry.hash(),
+                        chain.equals(RecordEntry.SEALS),
+                        chain)
+                .update();
         return entry.head();
     }
 
@@ -103,53 +132,85 @@ public class Journal {
             if (moved.isEmpty() && holds(remembered)) {
                 return last;
             }
-            var seal = new Deed(Deed.Kind.SEAL, Deed.SERVICE, "Sealed %s.".formatted(Prose.count(moved.size(), "chain")), moved);
-            return append(RecordEntry.SEALS, last, seal.with(RecordEntry.SEALS, remembered.length() == 0 ? null : remembered));
+            var seal = new Deed(
+                    Deed.Kind.SEAL, Deed.SERVICE, "Sealed %s.".formatted(Prose.count(moved.size(), "chain")), moved);
+            return append(
+                    RecordEntry.SEALS,
+                    last,
+                    seal.with(RecordEntry.SEALS, remembered.length() == 0 ? null : remembered));
         }));
         // One at a time, so that no chain is held while another is waited for.
-        moved.forEach((chain, cited) -> sql.of("UPDATE record_chain SET sealed = true WHERE name = ? AND length || ':' || hash = ?", chain, cited).update());
+        moved.forEach((chain, cited) -> sql.of(
+                        "UPDATE record_chain SET sealed = true WHERE name = ? AND length || ':' || hash = ?",
+                        chain,
+                        cited)
+                .update());
         return head;
     }
 
     private boolean holds(Head seal) {
-        return seal.length() == 0 || after(RecordEntry.SEALS, seal.length() - 1, 1).stream().anyMatch(entry -> entry.head().equals(seal));
+        return seal.length() == 0
+                || after(RecordEntry.SEALS, seal.length() - 1, 1).stream()
+                        .anyMatch(entry -> entry.head().equals(seal));
     }
 
     /** The entry that closes an export of one loop, or of everything. */
     public RecordEntry closing(@Nullable Long loopId) {
         Map<String, String> heads = loopId == null ? heads("true") : heads("name = ?", RecordEntry.chainOf(loopId));
         String summary = loopId == null ? "The whole record." : "The record of loop %d.".formatted(loopId);
-        return notary.sign(RecordEntry.EXPORT, Head.EMPTY, new Deed(Deed.Kind.EXPORT, Deed.SERVICE, summary, heads), clock.instant());
+        return notary.sign(
+                RecordEntry.EXPORT,
+                Head.EMPTY,
+                new Deed(Deed.Kind.EXPORT, Deed.SERVICE, summary, heads),
+                clock.instant());
     }
 
     private Map<String, String> heads(String condition, Object... parameters) {
-        return sql.of("SELECT * FROM record_chain WHERE length > 0 AND " + condition, parameters)
-                .query(Row.as(row -> Map.entry(row.text("name"), new Head(row.id("length"), row.text("hash")).toString())))
-                .list().stream()
+        return sql
+                .of("SELECT * FROM record_chain WHERE length > 0 AND " + condition, parameters)
+                .query(Row.as(
+                        row -> Map.entry(row.text("name"), new Head(row.id("length"), row.text("hash")).toString())))
+                .list()
+                .stream()
                 .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 
     public List<RecordEntry> after(String chain, long number, int limit) {
-        return sql.of("SELECT * FROM record_entry WHERE chain = ? AND number > ? ORDER BY number LIMIT ?", chain, number, limit).query(ENTRY).list();
+        return sql.of(
+                        "SELECT * FROM record_entry WHERE chain = ? AND number > ? ORDER BY number LIMIT ?",
+                        chain,
+                        number,
+                        limit)
+                .query(ENTRY)
+                .list();
     }
 
     /** Newest first. */
     public List<RecordEntry> latest(String chain, int limit) {
-        return sql.of("SELECT * FROM record_entry WHERE chain = ? ORDER BY number DESC LIMIT ?", chain, limit).query(ENTRY).list();
+        return sql.of("SELECT * FROM record_entry WHERE chain = ? ORDER BY number DESC LIMIT ?", chain, limit)
+                .query(ENTRY)
+                .list();
     }
 
     public void publishKey() {
-        sql.of("INSERT INTO record_key VALUES (?, ?) ON CONFLICT DO NOTHING", notary.keyId(), notary.publicKey()).update();
+        sql.of("INSERT INTO record_key VALUES (?, ?) ON CONFLICT DO NOTHING", notary.keyId(), notary.publicKey())
+                .update();
     }
 
     /** As PEM, by their ids. */
     public Map<String, String> publicKeys() {
-        return sql.of("SELECT * FROM record_key").query(Row.as(row -> Map.entry(row.text("id"), row.text("pem")))).list().stream()
+        return sql
+                .of("SELECT * FROM record_key")
+                .query(Row.as(row -> Map.entry(row.text("id"), row.text("pem"))))
+                .list()
+                .stream()
                 .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 
     /** Lenient, so that a row which was tampered with reaches the verifier. */
     private static Map<String, String> details(JsonNode stored) {
-        return stored.properties().stream().collect(Collectors.toMap(Map.Entry::getKey, member -> member.getValue().asString("")));
+        return stored.properties().stream()
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey, member -> member.getValue().asString("")));
     }
 }

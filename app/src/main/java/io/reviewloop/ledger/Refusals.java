@@ -1,20 +1,30 @@
 package io.reviewloop.ledger;
 
-import org.springframework.stereotype.Component;
-import java.time.Instant;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import io.reviewloop.model.Quarantine;
 import io.reviewloop.model.Refusal;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.RowMapper;
+import org.springframework.stereotype.Component;
 
 /** The calls that the guard refused, and people's answers to those that it held. */
 @Component
 public class Refusals {
     private static final RowMapper<Refusal> REFUSAL = Row.as(row -> new Refusal(
-            row.text("id"), Refusal.State.valueOf(row.text("state")), row.text("rule"), row.text("reason"), row.text("tool"), row.text("arguments"),
-            row.text("worker"), row.textOrNull("repository"), row.text("workspace"), row.orNull("loop_id", Long.class), row.instant("refused_at"), row.instantOrNull("expires_at")));
+            row.text("id"),
+            Refusal.State.valueOf(row.text("state")),
+            row.text("rule"),
+            row.text("reason"),
+            row.text("tool"),
+            row.text("arguments"),
+            row.text("worker"),
+            row.textOrNull("repository"),
+            row.text("workspace"),
+            row.orNull("loop_id", Long.class),
+            row.instant("refused_at"),
+            row.instantOrNull("expires_at")));
 
     private final Sql sql;
 
@@ -23,18 +33,33 @@ public class Refusals {
     }
 
     public Optional<Long> loopOf(String pullRequestId) {
-        return sql.of("SELECT id FROM loop WHERE node_id = ?", pullRequestId).query(Long.class).optional();
+        return sql.of("SELECT id FROM loop WHERE node_id = ?", pullRequestId)
+                .query(Long.class)
+                .optional();
     }
 
     /** A call that is held already keeps its id. */
     public Refusal add(Refusal refusal, String fingerprint, boolean counts) {
-        return sql.of("""
+        return sql.of(
+                        """
                 INSERT INTO refusal (id, loop_id, worker, repository, workspace, tool, arguments, rule, reason, fingerprint, state, counts, refused_at)
                 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
                 ON CONFLICT (fingerprint) WHERE state = 'HELD' DO UPDATE SET refused_at = excluded.refused_at RETURNING *""",
-                        refusal.id(), refusal.loopId(), refusal.worker(), refusal.repository(), refusal.workspace(), refusal.tool(), refusal.arguments(),
-                        refusal.rule(), refusal.reason(), fingerprint, refusal.state(), counts, refusal.refusedAt())
-                .query(REFUSAL).single();
+                        refusal.id(),
+                        refusal.loopId(),
+                        refusal.worker(),
+                        refusal.repository(),
+                        refusal.workspace(),
+                        refusal.tool(),
+                        refusal.arguments(),
+                        refusal.rule(),
+                        refusal.reason(),
+                        fingerprint,
+                        refusal.state(),
+                        counts,
+                        refusal.refusedAt())
+                .query(REFUSAL)
+                .single();
     }
 
     public Optional<Refusal> find(String id) {
@@ -42,30 +67,56 @@ public class Refusals {
     }
 
     public Optional<Refusal> exceptionFor(String fingerprint, Instant now) {
-        return sql.of("SELECT * FROM refusal WHERE state = 'GRANTED' AND fingerprint = ? AND expires_at > ? LIMIT 1", fingerprint, now).query(REFUSAL).optional();
+        return sql.of(
+                        "SELECT * FROM refusal WHERE state = 'GRANTED' AND fingerprint = ? AND expires_at > ? LIMIT 1",
+                        fingerprint,
+                        now)
+                .query(REFUSAL)
+                .optional();
     }
 
     /** Empty unless it was still held. */
     public Optional<Refusal> answer(String id, Refusal.State state, @Nullable Instant expiresAt) {
-        return sql.of("UPDATE refusal SET state = ?, expires_at = ? WHERE id = ? AND state = 'HELD' RETURNING *", state, expiresAt, id).query(REFUSAL).optional();
+        return sql.of(
+                        "UPDATE refusal SET state = ?, expires_at = ? WHERE id = ? AND state = 'HELD' RETURNING *",
+                        state,
+                        expiresAt,
+                        id)
+                .query(REFUSAL)
+                .optional();
     }
 
     /** Newest first; of one loop, or all. */
     public List<Refusal> held(@Nullable Long loopId, int limit) {
-        return sql.of("SELECT * FROM refusal WHERE state = 'HELD' AND (?::bigint IS NULL OR loop_id = ?) ORDER BY refused_at DESC, id LIMIT ?", loopId, loopId, limit).query(REFUSAL).list();
+        return sql.of(
+                        "SELECT * FROM refusal WHERE state = 'HELD' AND (?::bigint IS NULL OR loop_id = ?) ORDER BY refused_at DESC, id LIMIT ?",
+                        loopId,
+                        loopId,
+                        limit)
+                .query(REFUSAL)
+                .list();
     }
 
     public int countHeld() {
-        return sql.of("SELECT count(*) FROM refusal WHERE state = 'HELD'").query(Integer.class).single();
+        return sql.of("SELECT count(*) FROM refusal WHERE state = 'HELD'")
+                .query(Integer.class)
+                .single();
     }
 
     public int denialsSince(Quarantine.Kind kind, String name, Instant since) {
-        return sql.of("SELECT count(*) FROM refusal WHERE counts AND lower(%s) = ? AND refused_at > ?".formatted(column(kind)), name, since).query(Integer.class).single();
+        return sql.of(
+                        "SELECT count(*) FROM refusal WHERE counts AND lower(%s) = ? AND refused_at > ?"
+                                .formatted(column(kind)),
+                        name,
+                        since)
+                .query(Integer.class)
+                .single();
     }
 
     /** After a release the count starts again. */
     public void forgive(Quarantine.Kind kind, String name) {
-        sql.of("UPDATE refusal SET counts = false WHERE counts AND lower(%s) = ?".formatted(column(kind)), name).update();
+        sql.of("UPDATE refusal SET counts = false WHERE counts AND lower(%s) = ?".formatted(column(kind)), name)
+                .update();
     }
 
     private static String column(Quarantine.Kind kind) {

@@ -25,7 +25,8 @@ public record Store(
         Intents intents,
         Outbox outbox,
         Receipts receipts,
-        Spending spending, Journal journal,
+        Spending spending,
+        Journal journal,
         TransactionTemplate transactions) {
 
     /** A person or another node has taken the loop since this pass claimed it. */

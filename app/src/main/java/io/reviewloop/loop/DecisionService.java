@@ -1,13 +1,12 @@
 package io.reviewloop.loop;
 
-import io.reviewloop.model.Deed;
-
 import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Action;
 import io.reviewloop.model.Change;
 import io.reviewloop.model.Decision;
+import io.reviewloop.model.Deed;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.FindingView;
 import io.reviewloop.model.Ledger;
@@ -76,7 +75,7 @@ public class DecisionService {
         return views.of(thenWake(() -> {
             Loop locked = awaiting(runs.lock(loopId), proposalId);
             store.proposals().approve(proposalId);
-store.journal().add(loopId, Deed.byPerson("Approved the round.").with("proposal", proposalId));
+            store.journal().add(loopId, Deed.byPerson("Approved the round.").with("proposal", proposalId));
             return runs.goOn(locked, "Approved by a person.");
         }));
     }
@@ -84,7 +83,7 @@ store.journal().add(loopId, Deed.byPerson("Approved the round.").with("proposal"
     public LoopView reject(long loopId, String proposalId) {
         return views.of(store.inTransaction(() -> {
             Loop loop = awaiting(runs.lock(loopId), proposalId);
-store.journal().add(loopId, Deed.byPerson("Rejected the round.").with("proposal", proposalId));
+            store.journal().add(loopId, Deed.byPerson("Rejected the round.").with("proposal", proposalId));
             reverts.cancel(store.ledger(loop));
             store.ledger(loop)
                     .changes(Change.State.PREPARED)
@@ -124,7 +123,8 @@ store.journal().add(loopId, Deed.byPerson("Rejected the round.").with("proposal"
         // The thread may have been discussed or resolved since the loop last looked.
         Snapshot snapshot = admission.snapshotOf(runs.find(loopId));
         checkStillOpen(snapshot, loopId, findingId);
-        return FindingView.of(thenWake(() -> rulings.rule(runs.lock(loopId), snapshot, findingId, decision, Deed.TOKEN_HOLDER)));
+        return FindingView.of(
+                thenWake(() -> rulings.rule(runs.lock(loopId), snapshot, findingId, decision, Deed.TOKEN_HOLDER)));
     }
 
     private void checkStillOpen(Snapshot snapshot, long loopId, long findingId) {
@@ -163,7 +163,11 @@ store.journal().add(loopId, Deed.byPerson("Rejected the round.").with("proposal"
             }
             checkRounds(loop, verdict, revertRounds);
             store.recaps().giveVerdict(loopId, verdict, revertRounds);
-store.journal().add(loopId, Deed.byPerson("Gave the verdict %s.".formatted(verdict)).with("rounds", revertRounds.isEmpty() ? null : revertRounds));
+            store.journal()
+                    .add(
+                            loopId,
+                            Deed.byPerson("Gave the verdict %s.".formatted(verdict))
+                                    .with("rounds", revertRounds.isEmpty() ? null : revertRounds));
             if (verdict == Recap.Verdict.REVERT_AND_SHIP) {
                 reverts.place(store.ledger(loop), change -> revertRounds.contains(change.round()));
             } else {
@@ -210,8 +214,14 @@ store.journal().add(loopId, Deed.byPerson("Gave the verdict %s.".formatted(verdi
                                 .formatted(loopId));
             }
             reverts.place(ledger, change -> changes.contains(change) || change.fate() == Change.Fate.TO_REVERT);
-            store.journal().add(loopId, Deed.byPerson("Asked for a revert.").with("commits", changes.stream().map(Change::commit).toList()));
-return carryOut(loop, "A person asked to have our commit reverted.");
+            store.journal()
+                    .add(
+                            loopId,
+                            Deed.byPerson("Asked for a revert.")
+                                    .with(
+                                            "commits",
+                                            changes.stream().map(Change::commit).toList()));
+            return carryOut(loop, "A person asked to have our commit reverted.");
         }));
     }
 

@@ -27,11 +27,13 @@ record Fixing(
         Commits commits,
         OwnWork ownWork,
         DiffCheck check,
-        FixerSlots slots, Guarding guarding, Store store) {
+        FixerSlots slots,
+        Guarding guarding,
+        Store store) {
     void fix(Context context, List<Finding> findings) {
         Loop loop = context.loop();
         guarding.requireFreeToFix(worker, loop);
-var fixers = new Fixers(
+        var fixers = new Fixers(
                 worker, briefs.of(context), context, check, new Undoing(ownWork.footprints(context.ledger())), slots);
         FixRound.Result result;
         try (Worktree worktree =
@@ -39,8 +41,8 @@ var fixers = new Fixers(
             result = new FixRound(fixers, verifier, worktree, context).run(findings);
         }
         // The round itself may have earned a quarantine.
-guarding.requireFreeToFix(worker, loop);
-store.fenced(loop, () -> {
+        guarding.requireFreeToFix(worker, loop);
+        store.fenced(loop, () -> {
             result.unfixed().forEach((finding, decision) -> store.findings().decide(finding.id(), decision));
             result.reworded().forEach((finding, fix) -> keep(finding, null, fix));
             if (result.headPasses()) {

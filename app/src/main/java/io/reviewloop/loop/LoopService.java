@@ -1,11 +1,10 @@
 package io.reviewloop.loop;
 
-import io.reviewloop.model.Deed;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Change;
+import io.reviewloop.model.Deed;
 import io.reviewloop.model.FindingView;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.LoopState;
@@ -60,7 +59,8 @@ public class LoopService {
     public LoopView registerAtStart(String pasted) {
         return register(
                         pasted,
-                        Loop.Options.of(Mode.AUTO), "whoever started the service",
+                        Loop.Options.of(Mode.AUTO),
+                        "whoever started the service",
                         ended -> ended.status().state() == LoopState.STOPPED
                                 ? ended
                                 : runs.start(ended, ended.options(), "Registered again."))
@@ -83,7 +83,13 @@ public class LoopService {
             Loop loop = created.orElseGet(() -> store.loops().lock(pullRequest));
             Loop running = loop.status().state().hasEnded() ? ifEnded.apply(loop) : loop;
             if (created.isPresent() || running.run() != loop.run()) {
-                store.journal().add(loop.id(), Deed.of(Deed.Kind.PERSON, actor, "Registered %s.".formatted(loop.url())).with("options", running.options().toString().replaceAll("^\\w+\\[|]$", "")));
+                store.journal()
+                        .add(
+                                loop.id(),
+                                Deed.of(Deed.Kind.PERSON, actor, "Registered %s.".formatted(loop.url()))
+                                        .with(
+                                                "options",
+                                                running.options().toString().replaceAll("^\\w+\\[|]$", "")));
             }
             return new Registration(views.of(running), created.isPresent());
         });
@@ -105,7 +111,8 @@ public class LoopService {
     }
 
     public LoopView resume(long id) {
-        Loop resumed = store.inTransaction(() -> runs.resume(runs.lock(id), "Resumed by a person.", Deed.TOKEN_HOLDER, clock.instant()));
+        Loop resumed = store.inTransaction(
+                () -> runs.resume(runs.lock(id), "Resumed by a person.", Deed.TOKEN_HOLDER, clock.instant()));
         waker.wakeDue();
         return views.of(resumed);
     }

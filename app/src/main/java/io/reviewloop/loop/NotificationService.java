@@ -1,8 +1,7 @@
 package io.reviewloop.loop;
 
-import io.reviewloop.model.Deed;
-
 import io.reviewloop.ledger.Store;
+import io.reviewloop.model.Deed;
 import io.reviewloop.model.DeliveryView;
 import io.reviewloop.model.Problem;
 import java.time.Clock;
@@ -38,10 +37,9 @@ public class NotificationService {
                     Problem.Kind.CONFLICT,
                     "No notification channel is set. Set reviewloop.notify.slack.url, .teams.url, .email.to or .webhook.url, and start the service again.");
         }
-        store.transactions()
-                .executeWithoutResult(transaction -> {
-store.outbox().addTest(UUID.randomUUID(), clock.instant());
-store.journal().add(null, Deed.byPerson("Sent a test notification."));
-});
+        store.transactions().executeWithoutResult(transaction -> {
+            store.outbox().addTest(UUID.randomUUID(), clock.instant());
+            store.journal().add(null, Deed.byPerson("Sent a test notification."));
+        });
     }
 }

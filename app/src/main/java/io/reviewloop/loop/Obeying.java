@@ -78,13 +78,16 @@ record Obeying(
                 runs.interrupt(
                         loop,
                         LoopState.PAUSED,
-                        "Paused by %s. Comment `/reviewloop resume` to go on.".formatted(command.author()), "@" + command.author());
+                        "Paused by %s. Comment `/reviewloop resume` to go on.".formatted(command.author()),
+                        "@" + command.author());
             case STOP ->
                 runs.interrupt(
                         loop,
                         LoopState.STOPPED,
-                        "Stopped by %s. Comment `/reviewloop resume` to go on.".formatted(command.author()), "@" + command.author());
-            case RESUME -> runs.resume(loop, "Resumed by %s.".formatted(command.author()), "@" + command.author(), command.at());
+                        "Stopped by %s. Comment `/reviewloop resume` to go on.".formatted(command.author()),
+                        "@" + command.author());
+            case RESUME ->
+                runs.resume(loop, "Resumed by %s.".formatted(command.author()), "@" + command.author(), command.at());
             case FIX -> decide(context, command, Action.FIX);
             case DECLINE -> decide(context, command, Action.DECLINE);
             case UNKNOWN ->
@@ -107,7 +110,12 @@ record Obeying(
                 .orElseThrow(
                         () -> Problem.invalid(
                                 "That thread is newer than the loop's last run. Start the loop again, and repeat the command."));
-        rulings.rule(context.loop(), context.snapshot(), finding.id(), Rulings.decision(action, command.text()), "@" + command.author());
+        rulings.rule(
+                context.loop(),
+                context.snapshot(),
+                finding.id(),
+                Rulings.decision(action, command.text()),
+                "@" + command.author());
     }
 
     void acknowledge(Context context, Command command, @Nullable String refusal) {

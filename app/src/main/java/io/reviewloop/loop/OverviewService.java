@@ -1,12 +1,11 @@
 package io.reviewloop.loop;
 
-import io.reviewloop.model.Deed;
-
 import io.reviewloop.ledger.LoopSearch;
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.ApiBudget;
 import io.reviewloop.model.Attention;
 import io.reviewloop.model.Change;
+import io.reviewloop.model.Deed;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.FindingView;
 import io.reviewloop.model.History;

@@ -17,6 +17,7 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
@@ -53,7 +54,9 @@ record OwnWork(Store store) {
                                 .files()));
             }
         }
-        context.ledger().standingFixes().stream().filter(change -> !isLost(change, context.ledger())).forEach(change -> commits.add(new Drift.Commit(
+        context.ledger().standingFixes().stream()
+                .filter(change -> !isLost(change, context.ledger()))
+                .forEach(change -> commits.add(new Drift.Commit(
                         change.round(),
                         requireNonNull(change.commit()),
                         store.changes().patchOf(change).files())));
@@ -61,10 +64,12 @@ record OwnWork(Store store) {
     }
 
     private static boolean isLost(Change change, Ledger ledger) {
-    return ledger.findings(finding -> finding.isIn(change)).isEmpty() && !ledger.findings(finding -> Objects.equals(finding.past().undoneChange(), change.id())).isEmpty();
-}
+        return ledger.findings(finding -> finding.isIn(change)).isEmpty()
+                && !ledger.findings(finding -> Objects.equals(finding.past().undoneChange(), change.id()))
+                        .isEmpty();
+    }
 
-/** The diff before our first commit, and every file that the author has touched since. */
+    /** The diff before our first commit, and every file that the author has touched since. */
     Scope scope(Context context) {
         Mirror mirror = context.base().mirror();
         String base = context.base().commit();

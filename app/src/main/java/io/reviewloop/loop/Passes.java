@@ -6,6 +6,7 @@ import io.reviewloop.github.GitHub;
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Ledger;
 import io.reviewloop.model.Loop;
+import io.reviewloop.model.LoopState;
 import io.reviewloop.model.Observation;
 import io.reviewloop.model.Policy;
 import io.reviewloop.model.Problem;
@@ -177,8 +178,9 @@ class Passes {
         int failures = ledger.loop().failures() + 1;
         Step.Rest next = Setbacks.after(failure, failures, limits.backoff(), clock.instant());
         LoopState state = ledger.loop().status().state();
-boolean cannotFollow = state == LoopState.CONVERGED && ledger.loop().options().follow() && next instanceof Step.HandOff;
-if (!state.isRunning() && !cannotFollow) {
+        boolean cannotFollow =
+                state == LoopState.CONVERGED && ledger.loop().options().follow() && next instanceof Step.HandOff;
+        if (!state.isRunning() && !cannotFollow) {
             // A person's pause, or a proof, is not for a failed look to undo.
             log.warn("{}: could not be looked at. {}", loop.ref(), failure.getMessage());
             progress.lookAgain(loop, next instanceof Step.Wait wait ? wait.until() : null, failures);

@@ -53,8 +53,10 @@ class Progress {
         }
         store.fenced(ledger.loop(), () -> {
             show(ledger, step);
-            if (step instanceof Step.HandOff handOff && handOff.overChecks()) { store.changes().markChecksReported(id); }
-if (step instanceof Step.Remain && step.watch() == Watch.NONE) {
+            if (step instanceof Step.HandOff handOff && handOff.overChecks()) {
+                store.changes().markChecksReported(id);
+            }
+            if (step instanceof Step.Remain && step.watch() == Watch.NONE) {
                 // Its pull request is closed, so nothing in it needs anybody.
                 store.loops().dismiss(id);
             }

@@ -62,7 +62,10 @@ record Pushing(Commits commits, Writes writes, Verifier verifier, WorkSlots slot
     private boolean foundOnBranch(Context context, Change change, String tip) {
         Optional<String> commit =
                 context.base().mirror().findCommit(context.base().commit(), tip, CommitMessage.trailer(change.key()));
-        store.fenced(context.loop(), () -> { commit.ifPresent(found -> markPushed(context, change, found)); store.intents().settlePushes(context.loop().id()); });
+        store.fenced(context.loop(), () -> {
+            commit.ifPresent(found -> markPushed(context, change, found));
+            store.intents().settlePushes(context.loop().id());
+        });
         return commit.isPresent();
     }
 

@@ -1,13 +1,13 @@
 package io.reviewloop.loop;
 
 import io.reviewloop.ledger.Journal;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import io.reviewloop.model.Prose;
 import io.reviewloop.model.RecordEntry;
-import org.springframework.stereotype.Service;
+import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Service;
 
 /** What the doors can see of the signed record. */
 @Service
@@ -40,7 +40,8 @@ public class RecordService {
 
     public List<RecordEntry> export(long loopId) {
         RecordEntry closing = closing(loopId);
-        return Stream.concat(entries(RecordEntry.chainOf(loopId), 0, Integer.MAX_VALUE).stream(), Stream.of(closing)).toList();
+        return Stream.concat(entries(RecordEntry.chainOf(loopId), 0, Integer.MAX_VALUE).stream(), Stream.of(closing))
+                .toList();
     }
 
     /** Every node's, as PEM by their ids. */

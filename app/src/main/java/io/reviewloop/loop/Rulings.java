@@ -1,11 +1,10 @@
 package io.reviewloop.loop;
 
-import io.reviewloop.model.Deed;
-
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Action;
 import io.reviewloop.model.Change;
 import io.reviewloop.model.Decision;
+import io.reviewloop.model.Deed;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Ledger;
 import io.reviewloop.model.Loop;
@@ -38,7 +37,14 @@ record Rulings(Store store, Runs runs, Worker worker) {
                         snapshot.threadOf(finding)
                                 .flatMap(ReviewThread::latestByOthers)
                                 .orElse(null));
-        store.journal().add(loop.id(), Deed.of(Deed.Kind.PERSON, actor, "Decided finding %d: %s.".formatted(findingId, decision.action())).with("rationale", decision.rationale().isEmpty() ? null : decision.rationale()));
+        store.journal()
+                .add(
+                        loop.id(),
+                        Deed.of(
+                                        Deed.Kind.PERSON,
+                                        actor,
+                                        "Decided finding %d: %s.".formatted(findingId, decision.action()))
+                                .with("rationale", decision.rationale().isEmpty() ? null : decision.rationale()));
         if (loop.status().state() == LoopState.PAUSED) {
             runs.recount(loop);
         } else {

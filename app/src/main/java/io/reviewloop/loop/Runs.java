@@ -1,9 +1,8 @@
 package io.reviewloop.loop;
 
-import io.reviewloop.model.Deed;
-
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Change;
+import io.reviewloop.model.Deed;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.LoopState;
@@ -11,7 +10,9 @@ import io.reviewloop.model.Phase;
 import io.reviewloop.model.Problem;
 import io.reviewloop.model.Rail;
 import io.reviewloop.model.Recap;
+import io.reviewloop.model.Status;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.List;
 import org.springframework.stereotype.Component;
 
@@ -36,22 +37,31 @@ record Runs(Store store, RevertOrders reverts, WorkSlots slots, Clock clock) {
             throw Problem.conflict("Loop %d has ended as %s, so there is nothing to halt. %s"
                     .formatted(loop.id(), loop.status().state(), wayOn(loop)));
         }
-        store.journal().add(loop.id(), Deed.of(Deed.Kind.PERSON, actor, state == LoopState.PAUSED ? "Paused the loop." : "Stopped the loop."));
+        store.journal()
+                .add(
+                        loop.id(),
+                        Deed.of(
+                                Deed.Kind.PERSON,
+                                actor,
+                                state == LoopState.PAUSED ? "Paused the loop." : "Stopped the loop."));
         return halt(loop, state, reason);
     }
 
     /** Commands given after {@code asked} still count. */
-Loop resume(Loop loop, String reason, String actor, Instant asked) { if (!loop.status().state().canResume()) {
+    Loop resume(Loop loop, String reason, String actor, Instant asked) {
+        if (!loop.status().state().canResume()) {
             throw Problem.conflict("Loop %d is %s, so it cannot be resumed. %s"
                     .formatted(loop.id(), loop.status().state(), wayOn(loop)));
         }
         if (isHandedOver(loop)) {
-    reverts.cancel(store.ledger(loop));
-    store.changes().waiveReportedChecks(loop.id());
-    if (store.recaps().of(loop.id()).stream().anyMatch(recap -> !recap.letsLoopGoOn())) { store.recaps().giveVerdict(loop.id(), Recap.Verdict.CONTINUE, List.of()); }
-}
-store.journal().add(loop.id(), Deed.of(Deed.Kind.PERSON, actor, "Resumed the loop."));
-return start(loop, loop.options(), reason, asked);
+            reverts.cancel(store.ledger(loop));
+            store.changes().waiveReportedChecks(loop.id());
+            if (store.recaps().of(loop.id()).stream().anyMatch(recap -> !recap.letsLoopGoOn())) {
+                store.recaps().giveVerdict(loop.id(), Recap.Verdict.CONTINUE, List.of());
+            }
+        }
+        store.journal().add(loop.id(), Deed.of(Deed.Kind.PERSON, actor, "Resumed the loop."));
+        return start(loop, loop.options(), reason, asked);
     }
 
     /** A revert that only waits for a branch rule to be lifted is still the loop's to finish. */
@@ -73,9 +83,12 @@ return start(loop, loop.options(), reason, asked);
     }
 
     /** A new run, which renews the limits and forgets what stopped the last one. */
-    Loop start(Loop loop, Loop.Options options, String reason) { return start(loop, options, reason, clock.instant()); }
+    Loop start(Loop loop, Loop.Options options, String reason) {
+        return start(loop, options, reason, clock.instant());
+    }
 
-private Loop start(Loop loop, Loop.Options options, String reason, Instant asked) { if (loop.status().state() == LoopState.SHIPPED) {
+    private Loop start(Loop loop, Loop.Options options, String reason, Instant asked) {
+        if (loop.status().state() == LoopState.SHIPPED) {
             store.recaps().markShipped(loop.id());
         }
         store.loops().startRun(loop.id(), options, asked);
@@ -100,13 +113,18 @@ private Loop start(Loop loop, Loop.Options options, String reason, Instant asked
     }
 
     /** A halted loop stays as it is, with another reason. */
-Loop remind(Loop loop, String reason) {
-    Status was = loop.status();
-    store.loops().fence(loop.id());
-    return store.loops().show(loop.id(), new Status(was.state(), was.phase(), reason, was.round(), was.needsYou(), null, null, was.watch()), clock.instant());
-}
+    Loop remind(Loop loop, String reason) {
+        Status was = loop.status();
+        store.loops().fence(loop.id());
+        return store.loops()
+                .show(
+                        loop.id(),
+                        new Status(
+                                was.state(), was.phase(), reason, was.round(), was.needsYou(), null, null, was.watch()),
+                        clock.instant());
+    }
 
-Loop halt(Loop loop, LoopState state, String reason) {
+    Loop halt(Loop loop, LoopState state, String reason) {
         store.loops().fence(loop.id());
         // While we hold the row, so that it cannot hit the work of a pass that follows.
         slots.cancel(loop.id());

@@ -1,9 +1,11 @@
 package io.reviewloop.loop;
 
 import io.reviewloop.model.Loop;
+import io.reviewloop.model.LoopState;
 import io.reviewloop.model.LoopView;
 import io.reviewloop.model.Sighting;
 import io.reviewloop.model.Status;
+import io.reviewloop.model.Watch;
 import io.reviewloop.worker.Worker;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,10 +52,14 @@ class Views {
 
     private List<String> warnings(Loop loop) {
         List<String> warnings = new ArrayList<>(worker.warnings());
-        if (!loop.status().state().isRunning() && loop.status().watch() != Watch.NONE && loop.failures() > 0 && loop.status().state() != LoopState.HANDED_OFF) {
-    warnings.add("The last look at this pull request failed, so commands in its comments may go unread. The service's log says why.");
-}
-Sighting seen = loop.sighting();
+        if (!loop.status().state().isRunning()
+                && loop.status().watch() != Watch.NONE
+                && loop.failures() > 0
+                && loop.status().state() != LoopState.HANDED_OFF) {
+            warnings.add(
+                    "The last look at this pull request failed, so commands in its comments may go unread. The service's log says why.");
+        }
+        Sighting seen = loop.sighting();
         if (seen != null && seen.runsAsDraft()) {
             warnings.add("This pull request is a draft. The loop runs all the same, and each review is paid for.");
         }

@@ -1,15 +1,14 @@
 package io.reviewloop.loop;
 
-import io.reviewloop.model.Deed;
-import io.reviewloop.workspace.Remote;
-
 import io.reviewloop.github.GitHub;
 import io.reviewloop.github.GitHubException;
 import io.reviewloop.github.Mutations;
 import io.reviewloop.ledger.Store;
+import io.reviewloop.model.Deed;
 import io.reviewloop.model.Intent;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.Mode;
+import io.reviewloop.workspace.Remote;
 import java.time.Clock;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -59,7 +58,11 @@ class Writes {
             store.loops().lock(loop.id());
             outcome.accept(result);
             store.intents().settle(intent);
-            note(loop, kind, subject, result instanceof Remote.Push && !(result instanceof Remote.Push.Landed) ? "refused" : "done");
+            note(
+                    loop,
+                    kind,
+                    subject,
+                    result instanceof Remote.Push && !(result instanceof Remote.Push.Landed) ? "refused" : "done");
             return result;
         });
     }
@@ -76,6 +79,7 @@ class Writes {
             case REACT -> "Reaction to a command";
             case REFUSE -> "Refusal of a command";
         };
-        store.journal().add(loop.id(), Deed.write("%s: %s.".formatted(what, stage)).with("subject", subject));
+        store.journal()
+                .add(loop.id(), Deed.write("%s: %s.".formatted(what, stage)).with("subject", subject));
     }
 }

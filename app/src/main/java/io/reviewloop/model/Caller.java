@@ -8,7 +8,11 @@ import org.jspecify.annotations.Nullable;
  * @param repository as owner/name
  * @param pullRequestId the node id of the pull request that a worker's task is for
  */
-public record Caller(String worker, String workspace, @Nullable String repository, @Nullable String pullRequestId) {
+public record Caller(
+        String worker,
+        String workspace,
+        @Nullable String repository,
+        @Nullable String pullRequestId) {
     /** A person's own CLI is the worker of this name, followed by their user name. */
     public static final String OWN_CLI = "cli:";
 }

@@ -10,7 +10,15 @@ public record Deed(Kind kind, String actor, String summary, Map<String, String> 
     /** The dashboard and the API have one token, and so cannot tell people apart. */
     public static final String TOKEN_HOLDER = "a holder of the API token";
 
-    public enum Kind { TOOL_CALL, GUARD, TRIAGE, PERSON, WRITE, SEAL, EXPORT }
+    public enum Kind {
+        TOOL_CALL,
+        GUARD,
+        TRIAGE,
+        PERSON,
+        WRITE,
+        SEAL,
+        EXPORT
+    }
 
     public static Deed of(Kind kind, String actor, String summary) {
         return new Deed(kind, actor, summary, Map.of());

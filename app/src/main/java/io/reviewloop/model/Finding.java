@@ -141,9 +141,11 @@ public record Finding(
         return verdict().filter(verdict -> verdict.isBy(rail)).isPresent();
     }
 
-    public boolean isOpenAgain() { return standing.open() && answer != null && answer.resolvedAt() != null; }
+    public boolean isOpenAgain() {
+        return standing.open() && answer != null && answer.resolvedAt() != null;
+    }
 
-public boolean isRepeat() {
+    public boolean isRepeat() {
         return decision != null && decision.isBy(Rail.REPEAT);
     }
 
@@ -162,7 +164,9 @@ public boolean isRepeat() {
     /** Whether a person can still say fix or decline: it needs them, they have reopened it, or nothing about it has been written yet. */
     public boolean isDecidable() {
         return !isBy(Rail.CHANGES_REQUESTED)
-                && (needsYou() || isOpenAgain() || (standing.open() && answer == null && commit() == null && !isFixed()));
+                && (needsYou()
+                        || isOpenAgain()
+                        || (standing.open() && answer == null && commit() == null && !isFixed()));
     }
 
     /** What is left of a partial fix is a person's too: nothing else will finish it. */

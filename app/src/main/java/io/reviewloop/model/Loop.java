@@ -35,11 +35,13 @@ public record Loop(
         Instant runStartedAt,
         Instant createdAt,
         Instant updatedAt) {
-/** Whether it could start writing again with nobody asking, and so is there to be paused or stopped. */
-public boolean isLive() {
-    LoopState state = status.state();
-    return !state.hasEnded() || status.watch() == Watch.REOPENING || (options.follow() && (state == LoopState.CONVERGED || state == LoopState.HANDED_OFF));
-}
+    /** Whether it could start writing again with nobody asking, and so is there to be paused or stopped. */
+    public boolean isLive() {
+        LoopState state = status.state();
+        return !state.hasEnded()
+                || status.watch() == Watch.REOPENING
+                || (options.follow() && (state == LoopState.CONVERGED || state == LoopState.HANDED_OFF));
+    }
 
     /**
      * What was asked for at registration.

@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,9 +16,11 @@ import org.jspecify.annotations.Nullable;
  * @param items one for each reply, which names its finding and what is to be said; and the danger of a merge, if the person was told of one
  */
 public record Proposal(String id, String headOid, @Nullable Long changeId, List<String> items) {
-    public static Proposal of(Loop loop, String head, @Nullable Change change, List<Finding> findings, Optional<String> danger) {
+    public static Proposal of(
+            Loop loop, String head, @Nullable Change change, List<Finding> findings, Optional<String> danger) {
         Long changeId = change == null ? null : change.id();
-        List<String> items = Stream.concat(findings.stream().map(Proposal::item), danger.stream()).toList();
+        List<String> items = Stream.concat(findings.stream().map(Proposal::item), danger.stream())
+                .toList();
         return new Proposal(digest(loop.id(), loop.run(), head, changeId, items), head, changeId, items);
     }
 

@@ -2,9 +2,9 @@ package io.reviewloop.model;
 
 import java.util.Collections;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A deed in its place in a chain. The members are the text that was signed.
@@ -14,8 +14,17 @@ import java.util.TreeMap;
  * @param key the id of the key that signed it
  */
 public record RecordEntry(
-        String chain, long number, String at, String kind, String actor, String summary, Map<String, String> details,
-        String previous, String key, String hash, String signature) {
+        String chain,
+        long number,
+        String at,
+        String kind,
+        String actor,
+        String summary,
+        Map<String, String> details,
+        String previous,
+        String key,
+        String hash,
+        String signature) {
     /** The chain for what belongs to no loop. */
     public static final String SERVICE = "service";
     /** The chain whose entries cite the heads of the others. */
@@ -29,7 +38,9 @@ public record RecordEntry(
 
         public static Optional<Head> parse(String text) {
             String[] parts = text.strip().split(":", 2);
-            return parts.length == 2 && parts[0].matches("\\d{1,18}") ? Optional.of(new Head(Long.parseLong(parts[0]), parts[1])) : Optional.empty();
+            return parts.length == 2 && parts[0].matches("\\d{1,18}")
+                    ? Optional.of(new Head(Long.parseLong(parts[0]), parts[1]))
+                    : Optional.empty();
         }
 
         @Override

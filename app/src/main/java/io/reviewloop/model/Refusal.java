@@ -9,14 +9,31 @@ import org.jspecify.annotations.Nullable;
  * @param expiresAt when its exception ends
  */
 public record Refusal(
-        String id, State state, String rule, String reason, String tool, String arguments, String worker,
-        @Nullable String repository, String workspace, @Nullable Long loopId, Instant refusedAt, @Nullable Instant expiresAt) {
-    public enum State { DENIED, HELD, GRANTED, DISMISSED }
+        String id,
+        State state,
+        String rule,
+        String reason,
+        String tool,
+        String arguments,
+        String worker,
+        @Nullable String repository,
+        String workspace,
+        @Nullable Long loopId,
+        Instant refusedAt,
+        @Nullable Instant expiresAt) {
+    public enum State {
+        DENIED,
+        HELD,
+        GRANTED,
+        DISMISSED
+    }
 
     /** What the model is told. */
     public String message() {
         return state == State.HELD
-                ? "ReviewLoop's guard holds this call for a person (rule %s, decision %s). %s Do not try another way. Report the decision id; once a person has granted it, the same call passes.".formatted(rule, id, reason)
-                : "ReviewLoop's guard denies this call (rule %s, decision %s). %s Do not try another way.".formatted(rule, id, reason);
+                ? "ReviewLoop's guard holds this call for a person (rule %s, decision %s). %s Do not try another way. Report the decision id; once a person has granted it, the same call passes."
+                        .formatted(rule, id, reason)
+                : "ReviewLoop's guard denies this call (rule %s, decision %s). %s Do not try another way."
+                        .formatted(rule, id, reason);
     }
 }

@@ -22,10 +22,22 @@ public record Sighting(
         int staleReviews,
         boolean runsAsDraft,
         @Nullable Instant undecidedSince,
-        boolean conflicted, boolean checksUnknown, @Nullable Long judgedPush) {
+        boolean conflicted,
+        boolean checksUnknown,
+        @Nullable Long judgedPush) {
     /** As registration finds it, ahead of the first run. */
     public static Sighting first(PullRequest pullRequest, Instant now) {
         return new Sighting(
-                0, pullRequest.headOid(), now, false, pullRequest.baseBranch(), 0, pullRequest.draft(), null, false, false, null);
+                0,
+                pullRequest.headOid(),
+                now,
+                false,
+                pullRequest.baseBranch(),
+                0,
+                pullRequest.draft(),
+                null,
+                false,
+                false,
+                null);
     }
 }

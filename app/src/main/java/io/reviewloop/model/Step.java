@@ -249,8 +249,10 @@ public sealed interface Step {
     record Remain(LoopState state, @Nullable Proof proof, Watch watch, String reason) implements Rest {}
 
     /** Resuming after one that is {@code overChecks} goes on without them. */
-record HandOff(String reason, boolean overChecks) implements Rest {
-public HandOff(String reason) { this(reason, false); }
+    record HandOff(String reason, boolean overChecks) implements Rest {
+        public HandOff(String reason) {
+            this(reason, false);
+        }
 
         @Override
         public LoopState state() {

@@ -1,9 +1,10 @@
 package io.reviewloop.model;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
 
 /**
  * What a tool call would do, as worked out where it is made. It holds no file's contents. A path is relative if it is in
@@ -16,14 +17,20 @@ import static java.util.Objects.requireNonNull;
  * @param writes the files that it would change, with links followed
  */
 public record ToolCall(
-        String tool, String arguments, String identity, List<List<String>> commands, List<GitPush> pushes, List<String> paths, List<String> writes) {
+        String tool,
+        String arguments,
+        String identity,
+        List<List<String>> commands,
+        List<GitPush> pushes,
+        List<String> paths,
+        List<String> writes) {
     /** {@code branch} is {@link #EVERY} for all of them, and empty where it is not known. */
     public record GitPush(String branch, boolean forced) {
         public static final String EVERY = "*";
 
-public GitPush {
-requireNonNull(branch);
-}
+        public GitPush {
+            requireNonNull(branch);
+        }
     }
 
     /** It also arrives over REST, where any member can be missing. */

@@ -9,6 +9,7 @@ import io.reviewloop.model.Prose;
 import io.reviewloop.model.Step;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -51,8 +52,11 @@ final class AfterPush {
     }
 
     static Optional<Step> checks(Situation at) {
-        Change push = at.ourHead().or(() -> leftToChecks(at).filter(last -> !Objects.equals(at.sighting().judgedPush(), last.id()))).orElse(null);
-Checks.Baseline before = push == null ? null : push.baseline();
+        Change push = at.ourHead()
+                .or(() -> leftToChecks(at)
+                        .filter(last -> !Objects.equals(at.sighting().judgedPush(), last.id())))
+                .orElse(null);
+        Checks.Baseline before = push == null ? null : push.baseline();
         if (push == null || before == null || at.snapshot().checks().state() == Checks.State.UNKNOWN) {
             return Optional.empty();
         }
@@ -61,17 +65,26 @@ Checks.Baseline before = push == null ? null : push.baseline();
     }
 
     /** Our latest push, if only checks can verify it. Somebody's push on top of it then has to pass them instead. */
-private static Optional<Change> leftToChecks(Situation at) { return Situation.last(at.ledger().changes(Change.State.PUSHED)).filter(Change::leftToChecks); }
+    private static Optional<Change> leftToChecks(Situation at) {
+        return Situation.last(at.ledger().changes(Change.State.PUSHED)).filter(Change::leftToChecks);
+    }
 
-/** That push's id, once a head with it has passed. */
-static Optional<Long> judged(Situation at) {
-    return leftToChecks(at).filter(push -> !push.baseOid().equals(at.snapshot().head())).filter(push -> {
-        List<Checks.State> states = watched(at, requireNonNull(push.baseline())).stream().map(Checks.Check::state).filter(state -> state != Checks.State.SKIPPED).distinct().toList();
-        return states.equals(List.of(Checks.State.PASSED));
-    }).map(Change::id);
-}
+    /** That push's id, once a head with it has passed. */
+    static Optional<Long> judged(Situation at) {
+        return leftToChecks(at)
+                .filter(push -> !push.baseOid().equals(at.snapshot().head()))
+                .filter(push -> {
+                    List<Checks.State> states = watched(at, requireNonNull(push.baseline())).stream()
+                            .map(Checks.Check::state)
+                            .filter(state -> state != Checks.State.SKIPPED)
+                            .distinct()
+                            .toList();
+                    return states.equals(List.of(Checks.State.PASSED));
+                })
+                .map(Change::id);
+    }
 
-/** Where the checks are the only verification, a new one counts as well. */
+    /** Where the checks are the only verification, a new one counts as well. */
     private static List<Checks.Check> watched(Situation at, Checks.Baseline before) {
         return at.snapshot().checks().ofTheCode().stream()
                 .filter(check -> before.passed().contains(check.name())
@@ -88,12 +101,13 @@ static Optional<Long> judged(Situation at) {
     private static Step afterFailure(Situation at, Change push, List<Checks.Check> broken) {
         String names = Prose.list(broken.stream().map(Checks.Check::name).toList());
         if (at.ourHead().isEmpty()) {
-    return handOff("Somebody pushed before any check had verified our fix, and checks fail at %s: %s. Mend the build, or resume to go on with them failing.".formatted(at.shortHead(), names));
-}
-if (push.isRevert()) {
             return handOff(
-                    "Checks fail after our revert, %s: %s. Mend the build, or resume to go on with them failing."
+                    "Somebody pushed before any check had verified our fix, and checks fail at %s: %s. Mend the build, or resume to go on with them failing."
                             .formatted(at.shortHead(), names));
+        }
+        if (push.isRevert()) {
+            return handOff("Checks fail after our revert, %s: %s. Mend the build, or resume to go on with them failing."
+                    .formatted(at.shortHead(), names));
         }
         boolean tried = at.ledger().mends(push)
                 || !at.ledger()
@@ -121,7 +135,11 @@ if (push.isRevert()) {
         boolean unjudged =
                 before.verifies() && watched.stream().noneMatch(check -> check.state() == Checks.State.PASSED);
         boolean allReported = watched.stream().map(Checks.Check::name).toList().containsAll(before.passed());
-        Duration waited = Duration.between(at.ourHead().isPresent() ? requireNonNull(push.pushedAt()) : at.sighting().headSince(), at.now());
+        Duration waited = Duration.between(
+                at.ourHead().isPresent()
+                        ? requireNonNull(push.pushedAt())
+                        : at.sighting().headSince(),
+                at.now());
         boolean overdue = waited.compareTo(at.limits().checksTimeout()) >= 0;
         boolean othersAreOver = !watched.isEmpty() && waited.compareTo(TO_REPORT) >= 0;
         if (unfinished.isEmpty() && !unjudged && (allReported || othersAreOver || overdue)) {
@@ -132,7 +150,9 @@ if (push.isRevert()) {
             String what = unfinished.isEmpty()
                     ? "No check has passed, and reviewloop.verify.mode is ci, so nothing has verified it."
                     : "These have not finished: %s.".formatted(Prose.list(unfinished));
-            return Optional.of(handOff("ReviewLoop waited %s for the checks of %s. %s Look into that, then resume to go on without waiting.".formatted(limit, at.shortHead(), what)));
+            return Optional.of(handOff(
+                    "ReviewLoop waited %s for the checks of %s. %s Look into that, then resume to go on without waiting."
+                            .formatted(limit, at.shortHead(), what)));
         }
         // The probe does not see a single check finish.
         return Optional.of(new Step.Wait(
@@ -145,15 +165,18 @@ if (push.isRevert()) {
                                 before.passed().isEmpty() ? "" : ": " + Prose.list(before.passed()))));
     }
 
-    private static Step handOff(String reason) { return new Step.HandOff(reason, true); }
+    private static Step handOff(String reason) {
+        return new Step.HandOff(reason, true);
+    }
 
-/** What a proof has to own up to. */
+    /** What a proof has to own up to. */
     static String caveat(Checks checks) {
         if (checks.state() == Checks.State.UNKNOWN) {
             return " Its checks are unknown: the token may not read them.";
         }
         List<String> failed = checks.named(Checks.State.FAILED);
         List<String> pending = checks.named(Checks.State.PENDING);
-return (failed.isEmpty() ? "" : " Checks that fail: %s.".formatted(Prose.list(failed))) + (pending.isEmpty() ? "" : " Checks that had not finished: %s.".formatted(Prose.list(pending)));
+        return (failed.isEmpty() ? "" : " Checks that fail: %s.".formatted(Prose.list(failed)))
+                + (pending.isEmpty() ? "" : " Checks that had not finished: %s.".formatted(Prose.list(pending)));
     }
 }

@@ -52,16 +52,24 @@ final class Approval {
         Optional<Long> ourPush = at.ourHead().map(Change::id);
         return danger(at).isEmpty()
                 || allows(
-                        at, proposal -> warned(at, proposal) && proposal.items().contains(Proposal.item(finding)) && (proposal.headOid().equals(at.snapshot().head()) || ourPush.filter(id -> id.equals(proposal.changeId())).isPresent()));
+                        at,
+                        proposal -> warned(at, proposal)
+                                && proposal.items().contains(Proposal.item(finding))
+                                && (proposal.headOid().equals(at.snapshot().head())
+                                        || ourPush.filter(id -> id.equals(proposal.changeId()))
+                                                .isPresent()));
     }
 
     /** Whoever approved a round before auto-merge was switched on did not approve a merge. */
-private static boolean warned(Situation at, Proposal proposal) { return danger(at).map(proposal.items()::contains).orElse(true); }
+    private static boolean warned(Situation at, Proposal proposal) {
+        return danger(at).map(proposal.items()::contains).orElse(true);
+    }
 
-static boolean allows(Situation at, Change change) {
+    static boolean allows(Situation at, Change change) {
         return allows(
                 at,
-                proposal -> warned(at, proposal) && Objects.equals(proposal.changeId(), change.id())
+                proposal -> warned(at, proposal)
+                        && Objects.equals(proposal.changeId(), change.id())
                         && proposal.headOid().equals(at.snapshot().head()));
     }
 
@@ -95,7 +103,7 @@ static boolean allows(Situation at, Change change) {
                                 && !allows(at, finding))
                         || (Answers.isOwedResolve(at, finding) && !allowsResolve(at, finding)));
         Proposal proposal = Proposal.of(at.ledger().loop(), at.snapshot().head(), change, findings, danger(at));
-String content = content(change, findings);
+        String content = content(change, findings);
         if (at.mode() == Mode.DRY_RUN) {
             String outcome =
                     findings.isEmpty() ? "It had no reply to post." : "It would have written %s.".formatted(content);

@@ -35,14 +35,20 @@ final class Bystander {
                         ? null
                         : requireNonNullElse(sameHead ? before.undecidedSince() : null, at.now()),
                 // Every push to the base makes it undecided for a moment, which must not let a step through.
-now.merging().mergeable() == PullRequest.Mergeable.CONFLICTING || (now.merging().mergeable() == PullRequest.Mergeable.UNKNOWN && before.conflicted() && sameHead && before.baseBranch().equals(now.baseBranch())),
-at.snapshot().checks().state() == Checks.State.UNKNOWN, AfterPush.judged(at).orElse(before.judgedPush()));
+                now.merging().mergeable() == PullRequest.Mergeable.CONFLICTING
+                        || (now.merging().mergeable() == PullRequest.Mergeable.UNKNOWN
+                                && before.conflicted()
+                                && sameHead
+                                && before.baseBranch().equals(now.baseBranch())),
+                at.snapshot().checks().state() == Checks.State.UNKNOWN,
+                AfterPush.judged(at).orElse(before.judgedPush()));
     }
 
     /** The list of requested reviewers can empty while Copilot works, so the requests on record count too. */
     private static int reviewsUnderWay(Situation at) {
         int arrived = at.snapshot().reviews().size() - at.ledger().reviews().size();
-        return Math.max(at.snapshot().copilotRequested() ? 1 : 0, Requests.accepted(at).size() - arrived);
+        return Math.max(
+                at.snapshot().copilotRequested() ? 1 : 0, Requests.accepted(at).size() - arrived);
     }
 
     static Optional<Step> draft(Situation at) {

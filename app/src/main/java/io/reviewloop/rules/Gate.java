@@ -50,7 +50,8 @@ final class Gate {
         return stopped(at)
                 .or(() -> limit.map(why -> exhausted(at, why)))
                 .or(() -> pushedPastGate ? due(at) : Optional.empty())
-                .or(() -> early(at)).or(() -> Spend.awaitTomorrow(at, 0));
+                .or(() -> early(at))
+                .or(() -> Spend.awaitTomorrow(at, 0));
     }
 
     /** A person's stop holds at once. Only what is owed for a push that has landed, or for their own decisions, comes first. */

@@ -82,7 +82,11 @@ record Gist(Set<String> names, Set<String> topics, Set<String> words) {
     }
 
     private void add(String token, boolean quoted) {
-        String word = RECEIVER.matcher(token).replaceFirst("").toLowerCase(Locale.ROOT).replace("()", "").replace('’', '\'');
+        String word = RECEIVER.matcher(token)
+                .replaceFirst("")
+                .toLowerCase(Locale.ROOT)
+                .replace("()", "")
+                .replace('’', '\'');
         Optional<String> topic = TOPICS.keySet().stream()
                 .filter(key -> requireNonNull(TOPICS.get(key)).matcher(word).matches())
                 .findFirst();

@@ -85,11 +85,13 @@ final class Ownership {
     }
 
     /** A person can also take a thread back without a word. */
-    private static @Nullable Decision silentClaim(ReviewThread thread, @Nullable Finding known, Finding.@Nullable Answer answer, Instant now) {
+    private static @Nullable Decision silentClaim(
+            ReviewThread thread, @Nullable Finding known, Finding.@Nullable Answer answer, Instant now) {
         if (answer == null || thread.resolved() || answer.resolvedAt() != null) {
             return null;
         }
-        Optional<Markers.Reply> marker = (known == null ? thread.ourReply() : thread.ourReplyTo(known)).flatMap(reply -> Markers.reply(reply.body()));
+        Optional<Markers.Reply> marker = (known == null ? thread.ourReply() : thread.ourReplyTo(known))
+                .flatMap(reply -> Markers.reply(reply.body()));
         if (marker.isEmpty()) {
             return now.isBefore(answer.at().plus(Situation.READ_LAG))
                     ? null

@@ -46,10 +46,9 @@ public final class Rules {
             AfterPush::checks,
             Reverts::ship,
             Bystander::conflictUndecided,
-Convergence::conclude,
+            Convergence::conclude,
             Requests::afterSetback,
             Gate::beforeRequest,
-            
             Spend::dailyCap);
 
     private Rules() {}

@@ -67,12 +67,15 @@ public final class Spend {
                     "One review, at about %s, costs more than the %s of reviewloop.spend.per-day. Raise the cap or lower the effort, then resume."
                             .formatted(Prose.dollars(ofNext(at)), Prose.dollars(cap)));
         }
-        return awaitTomorrow(at, ofNext(at)); }
+        return awaitTomorrow(at, ofNext(at));
+    }
 
-static Optional<Step> awaitTomorrow(Situation at, double more) {
-Double cap = at.limits().spend().perDay();
-if (cap == null || at.ledger().spent().today() + more <= cap) { return Optional.empty(); }
-return at.waitUntil(
+    static Optional<Step> awaitTomorrow(Situation at, double more) {
+        Double cap = at.limits().spend().perDay();
+        if (cap == null || at.ledger().spent().today() + more <= cap) {
+            return Optional.empty();
+        }
+        return at.waitUntil(
                 at.now().truncatedTo(ChronoUnit.DAYS).plus(Duration.ofDays(1)),
                 Step.Cause.SPEND,
                 "Another review would take today's estimated spend beyond the %s of reviewloop.spend.per-day. The loop goes on at midnight UTC; to go on sooner, raise the cap and resume."

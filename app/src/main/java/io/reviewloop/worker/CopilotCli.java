@@ -1,15 +1,14 @@
 package io.reviewloop.worker;
 
-import io.reviewloop.model.Caller;
-import io.reviewloop.guard.Gatekeeper;
-import io.reviewloop.guard.HookPayload;
-import io.reviewloop.model.PullRequest;
-import io.reviewloop.model.Refusal;
-import io.reviewloop.guard.Site;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.reviewloop.guard.Gatekeeper;
+import io.reviewloop.guard.HookPayload;
+import io.reviewloop.guard.Site;
+import io.reviewloop.model.Caller;
 import io.reviewloop.model.Prose;
+import io.reviewloop.model.PullRequest;
+import io.reviewloop.model.Refusal;
 import io.reviewloop.worker.Worker.Failure;
 import io.reviewloop.workspace.Program;
 import java.io.IOException;
@@ -73,11 +72,11 @@ public final class CopilotCli {
     private final CopilotEnvironment environment;
     private final Limits limits;
     private final Path runs;
-private final Gatekeeper gatekeeper;
+    private final Gatekeeper gatekeeper;
 
     /** {@code runs} is this object's alone, so whatever is in there was left by a crash. */
     public CopilotCli(Path program, CopilotEnvironment environment, Limits limits, Path runs, Gatekeeper gatekeeper) {
-this.gatekeeper = gatekeeper;
+        this.gatekeeper = gatekeeper;
         this.program = program;
         this.environment = environment;
         this.limits = limits;
@@ -110,11 +109,6 @@ this.gatekeeper = gatekeeper;
         }
     }
 
-    /** A run that only reads and belongs to no loop, as to see the guard refuse a call. */
-    public Outcome probe(String prompt, Model model, Path folder) throws Failure {
-        return run(prompt, Access.READ, model, folder, null);
-    }
-
     /** Asks the guard about an edit that we would make on the model's word. */
     Optional<Refusal> check(String patch, Path folder, PullRequest pullRequest) {
         var payload = new HookPayload("apply_patch", Answers.JSON.stringNode(patch), "");
@@ -125,27 +119,34 @@ this.gatekeeper = gatekeeper;
     private static Caller caller(Path folder, @Nullable PullRequest pullRequest) {
         return pullRequest == null
                 ? new Caller("smoke-run", folder.toString(), null, null)
-                : new Caller(CopilotWorker.NAME, folder.toString(), pullRequest.ref().repository(), pullRequest.id());
+                : new Caller(
+                        CopilotWorker.NAME, folder.toString(), pullRequest.ref().repository(), pullRequest.id());
     }
 
     /** It has no shell, and so no use for the branch. */
     private Site site(Path folder) {
-        return new Site(folder.toAbsolutePath(), Path.of(environment.value("HOME").orElse(System.getProperty("user.home"))), any -> Optional.empty());
+        return new Site(
+                folder.toAbsolutePath(),
+                Path.of(environment.value("HOME").orElse(System.getProperty("user.home"))),
+                any -> Optional.empty());
     }
 
-    Outcome run(String prompt, Access access, Model model, Path folder, @Nullable PullRequest pullRequest) throws Failure {
+    Outcome run(String prompt, Access access, Model model, Path folder, @Nullable PullRequest pullRequest)
+            throws Failure {
         List<String> arguments = new ArrayList<>(HEADLESS);
         arguments.addAll(access.flags);
         Optional.ofNullable(model.name()).ifPresent(name -> arguments.add("--model=" + name));
         Optional.ofNullable(model.reasoning()).ifPresent(effort -> arguments.add("--reasoning-effort=" + effort));
-        try (CopilotHome home = CopilotHome.in(runs); var hook = new GuardHook(gatekeeper, caller(folder, pullRequest), site(folder))) {
+        try (CopilotHome home = CopilotHome.in(runs);
+                var hook = new GuardHook(gatekeeper, caller(folder, pullRequest), site(folder))) {
             Optional<Path> usersHome = environment.homeWithLogin();
             if (usersHome.isPresent()) {
                 home.copyLoginFrom(usersHome.get());
             }
             hook.installIn(home);
             var events = new CopilotEvents(limits.maxTurns(), hook);
-            String answer = answer(program(arguments, folder, home).run(prompt.getBytes(UTF_8), events::accept), events, access);
+            String answer = answer(
+                    program(arguments, folder, home).run(prompt.getBytes(UTF_8), events::accept), events, access);
             hook.confirm(home);
             if (!hook.refusals().stream().allMatch(events::obeyed)) {
                 throw new Failure("Copilot CLI did not keep to a refusal of the guard, so its work is not used.");

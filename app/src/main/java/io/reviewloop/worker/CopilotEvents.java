@@ -1,14 +1,14 @@
 package io.reviewloop.worker;
 
+import static java.util.Objects.requireNonNullElse;
+
+import io.reviewloop.model.Prose;
+import io.reviewloop.model.Refusal;
+import io.reviewloop.worker.Worker.Failure;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import io.reviewloop.model.Refusal;
-import static java.util.Objects.requireNonNullElse;
-
-import io.reviewloop.model.Prose;
-import io.reviewloop.worker.Worker.Failure;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -32,7 +32,7 @@ final class CopilotEvents {
     private @Nullable JsonNode result;
 
     CopilotEvents(int maxTurns, GuardHook hook) {
-this.hook = hook;
+        this.hook = hook;
         this.maxTurns = maxTurns;
     }
 
@@ -78,10 +78,13 @@ this.hook = hook;
     }
 
     private void finish(JsonNode end) {
-        JsonNode start = requireNonNullElse(started.remove(end.path("toolCallId").stringValue("")), end);
+        JsonNode start =
+                requireNonNullElse(started.remove(end.path("toolCallId").stringValue("")), end);
         // A call whose arguments are not JSON shows none, and fails before any hook is asked.
         JsonNode arguments = start.path("arguments");
-        boolean neverRan = arguments.isObject() && arguments.isEmpty() && !end.path("success").booleanValue(true);
+        boolean neverRan = arguments.isObject()
+                && arguments.isEmpty()
+                && !end.path("success").booleanValue(true);
         if (!neverRan) {
             fault = hook.account(start.path("toolName").stringValue("")).orElse(null);
         }

@@ -1,18 +1,17 @@
 package io.reviewloop.worker;
 
-import io.reviewloop.model.GuardPolicy;
-import java.util.Optional;
-import io.reviewloop.model.Problem;
-import io.reviewloop.model.Refusal;
-
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.FixResult;
+import io.reviewloop.model.GuardPolicy;
 import io.reviewloop.model.Judgement;
+import io.reviewloop.model.Problem;
 import io.reviewloop.model.Recap;
+import io.reviewloop.model.Refusal;
 import io.reviewloop.worker.CopilotCli.Access;
 import io.reviewloop.worker.CopilotCli.Model;
 import io.reviewloop.workspace.Worktree;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -21,7 +20,7 @@ import tools.jackson.databind.JsonNode;
 /** Has Copilot CLI judge with tools that only read, and fix with tools that only touch files. */
 public record CopilotWorker(CopilotCli cli, Models models) implements Worker {
     static final String NAME = "copilot-cli";
-private static final Logger log = LoggerFactory.getLogger(CopilotWorker.class);
+    private static final Logger log = LoggerFactory.getLogger(CopilotWorker.class);
 
     public record Models(Model triage, Model fix, Model recap) {}
 
@@ -57,7 +56,11 @@ private static final Logger log = LoggerFactory.getLogger(CopilotWorker.class);
     public List<FixResult> fix(
             Brief brief, List<Assignment> assignments, @Nullable FailedAttempt failed, Worktree worktree)
             throws Failure {
-        return withOneRetry(brief, Prompts.withFileTools(Prompts.fix(brief, assignments, failed)), worktree, prompt -> edit(brief, prompt, worktree));
+        return withOneRetry(
+                brief,
+                Prompts.withFileTools(Prompts.fix(brief, assignments, failed)),
+                worktree,
+                prompt -> edit(brief, prompt, worktree));
     }
 
     private List<FixResult> edit(Brief brief, String prompt, Worktree worktree) throws Failure {
@@ -66,7 +69,8 @@ private static final Logger log = LoggerFactory.getLogger(CopilotWorker.class);
         outcome.refusals().forEach(CopilotWorker::handOffIfQuarantined);
         JsonNode answer = Answers.lastObjectIn(outcome.answer());
         List<FixResult> results = Answers.results(answer);
-        Optional<Refusal> barredMove = FileMoves.asPatch(answer).flatMap(patch -> cli.check(patch, worktree.folder(), brief.pullRequest()));
+        Optional<Refusal> barredMove =
+                FileMoves.asPatch(answer).flatMap(patch -> cli.check(patch, worktree.folder(), brief.pullRequest()));
         if (barredMove.isPresent()) {
             handOffIfQuarantined(barredMove.get());
             worktree.restore(given);
@@ -89,11 +93,16 @@ private static final Logger log = LoggerFactory.getLogger(CopilotWorker.class);
     /** A fix that the guard stood in the way of says so, whatever the model made of it. */
     private static List<FixResult> explained(List<FixResult> results, Refusal refusal, boolean unchanged) {
         String why = refusal.state() == Refusal.State.HELD
-                ? "The guard holds a call of the fixer (rule %s). To let it through, grant the decision %s, and then ask for the fix again.".formatted(refusal.rule(), refusal.id())
-                : "The guard denied a call of the fixer (rule %s, decision %s).".formatted(refusal.rule(), refusal.id());
+                ? "The guard holds a call of the fixer (rule %s). To let it through, grant the decision %s, and then ask for the fix again."
+                        .formatted(refusal.rule(), refusal.id())
+                : "The guard denied a call of the fixer (rule %s, decision %s)."
+                        .formatted(refusal.rule(), refusal.id());
         return results.stream()
                 .map(result -> result.status() == FixResult.Status.BLOCKED || (unchanged && result.rewording() == null)
-                        ? new FixResult(result.findingId(), FixResult.Status.BLOCKED, result.claimsEdit() ? why : why + " " + result.summary())
+                        ? new FixResult(
+                                result.findingId(),
+                                FixResult.Status.BLOCKED,
+                                result.claimsEdit() ? why : why + " " + result.summary())
                         : result)
                 .toList();
     }
@@ -109,7 +118,8 @@ private static final Logger log = LoggerFactory.getLogger(CopilotWorker.class);
     }
 
     private JsonNode ask(Brief brief, String prompt, Model model, Worktree worktree) throws Failure {
-        return Answers.lastObjectIn(cli.run(prompt, Access.READ, model, worktree.folder(), brief.pullRequest()).answer());
+        return Answers.lastObjectIn(cli.run(prompt, Access.READ, model, worktree.folder(), brief.pullRequest())
+                .answer());
     }
 
     /** The retry starts from the files that the task was given, and not from half an edit. */

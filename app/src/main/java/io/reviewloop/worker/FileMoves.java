@@ -1,8 +1,5 @@
 package io.reviewloop.worker;
 
-import java.util.Optional;
-import java.util.stream.Stream;
-
 import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.worker.Worker.Failure;
@@ -10,6 +7,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.Optional;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -41,9 +40,13 @@ final class FileMoves {
 
     /** The same moves and deletions as the headers of a patch, which the guard can read. Empty if there are none. */
     static Optional<String> asPatch(JsonNode answer) throws Failure {
-        Stream<String> deletions = listed(answer, "deletions").valueStream().map(path -> "*** Delete File: " + path.stringValue(""));
-        Stream<String> moves = listed(answer, "moves").valueStream()
-                .flatMap(move -> Stream.of("*** Update File: " + move.path("from").stringValue(""), "*** Move to: " + move.path("to").stringValue("")));
+        Stream<String> deletions =
+                listed(answer, "deletions").valueStream().map(path -> "*** Delete File: " + path.stringValue(""));
+        Stream<String> moves = listed(answer, "moves")
+                .valueStream()
+                .flatMap(move -> Stream.of(
+                        "*** Update File: " + move.path("from").stringValue(""),
+                        "*** Move to: " + move.path("to").stringValue("")));
         return Stream.concat(deletions, moves).reduce((patch, line) -> patch + "\n" + line);
     }
 

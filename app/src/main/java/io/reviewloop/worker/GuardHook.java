@@ -1,43 +1,43 @@
 package io.reviewloop.worker;
 
-import java.util.ArrayList;
-import io.reviewloop.model.Caller;
-import java.util.stream.Collectors;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.time.Duration;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.nio.file.Files;
-import io.reviewloop.guard.Gatekeeper;
-import java.util.HashMap;
-import io.reviewloop.guard.HookPayload;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import io.reviewloop.guard.Gatekeeper;
+import io.reviewloop.guard.HookPayload;
+import io.reviewloop.guard.Site;
+import io.reviewloop.model.Caller;
+import io.reviewloop.model.Refusal;
+import io.reviewloop.worker.Worker.Failure;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import tools.jackson.core.JacksonException;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.security.MessageDigest;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.nio.file.Path;
-import io.reviewloop.model.Refusal;
-import io.reviewloop.guard.Site;
-import java.util.stream.Stream;
-import java.util.concurrent.TimeUnit;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.UUID;
-
-import io.reviewloop.worker.Worker.Failure;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
 
 /**
  * The guard's end of one run's hook: a listener on loopback that lives as long as the run. Its token opens nothing else,
@@ -49,6 +49,7 @@ final class GuardHook implements AutoCloseable {
     private static final String LOOPBACK = "127.0.0.1";
     /** Well within the CLI's own limit, so that slowness ends in a denial. */
     private static final Duration PATIENCE = Duration.ofSeconds(20);
+
     private static final Duration TIMEOUT = PATIENCE.multipliedBy(3);
     private static final int LARGEST_PAYLOAD = 16 * 1024 * 1024;
 
@@ -66,7 +67,7 @@ final class GuardHook implements AutoCloseable {
         this.gatekeeper = gatekeeper;
         this.caller = caller;
         this.site = site;
-        server = HttpServer.create(new InetSocketAddress(InetAddress.getByName(LOOPBACK), 0), 0);
+        server = HttpServer.create(new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0), 0);
         server.setExecutor(threads);
         server.createContext("/", this::answer);
         server.start();
@@ -75,7 +76,8 @@ final class GuardHook implements AutoCloseable {
     void installIn(CopilotHome home) throws IOException {
         Files.write(
                 Files.createDirectories(home.path().resolve("hooks")).resolve("guard.json"),
-                Answers.JSON.writeValueAsBytes(Map.of("version", 1, "hooks", Map.of("sessionStart", entry("/start"), "preToolUse", entry("/call")))));
+                Answers.JSON.writeValueAsBytes(Map.of(
+                        "version", 1, "hooks", Map.of("sessionStart", entry("/start"), "preToolUse", entry("/call")))));
     }
 
     private List<Object> entry(String path) {
@@ -90,7 +92,10 @@ final class GuardHook implements AutoCloseable {
     static Map<String, String> reachable(Map<String, String> given) {
         Map<String, String> variables = new HashMap<>(given);
         variables.put("COPILOT_HOOK_ALLOW_LOCALHOST", "1");
-        String direct = Stream.of(given.get("no_proxy"), given.get("NO_PROXY"), LOOPBACK).filter(Objects::nonNull).distinct().collect(Collectors.joining(","));
+        String direct = Stream.of(given.get("no_proxy"), given.get("NO_PROXY"), LOOPBACK)
+                .filter(Objects::nonNull)
+                .distinct()
+                .collect(Collectors.joining(","));
         if (!direct.startsWith("*,")) {
             variables.putAll(Map.of("no_proxy", direct, "NO_PROXY", direct));
         }
@@ -105,8 +110,11 @@ final class GuardHook implements AutoCloseable {
                 return;
             }
             String payload = new String(exchange.getRequestBody().readNBytes(LARGEST_PAYLOAD), UTF_8);
-            Optional<String> reason = exchange.getRequestURI().getPath().equals("/start") ? Optional.empty() : decideInTime(payload);
-            byte[] body = reason.map(why -> HookPayload.denial(why).toString()).orElse("{}").getBytes(UTF_8);
+            Optional<String> reason =
+                    exchange.getRequestURI().getPath().equals("/start") ? Optional.empty() : decideInTime(payload);
+            byte[] body = reason.map(why -> HookPayload.denial(why).toString())
+                    .orElse("{}")
+                    .getBytes(UTF_8);
             exchange.getResponseHeaders().set("Content-Type", "application/json");
             exchange.sendResponseHeaders(200, body.length);
             exchange.getResponseBody().write(body);
@@ -115,7 +123,9 @@ final class GuardHook implements AutoCloseable {
 
     private Optional<String> decideInTime(String payload) {
         try {
-            return CompletableFuture.supplyAsync(() -> decide(payload), threads).orTimeout(PATIENCE.toSeconds(), TimeUnit.SECONDS).join();
+            return CompletableFuture.supplyAsync(() -> decide(payload), threads)
+                    .orTimeout(PATIENCE.toSeconds(), TimeUnit.SECONDS)
+                    .join();
         } catch (CompletionException e) {
             failed = true;
             log.warn("The guard could not decide on a tool call, and denied it.", e.getCause());
@@ -144,7 +154,9 @@ final class GuardHook implements AutoCloseable {
         if (failed) {
             return Optional.of("The guard could not decide on a tool call; the service's log says why.");
         }
-        return heard.merge(tool, -1, Integer::sum) < 0 ? Optional.of("Copilot CLI made a tool call that did not pass the guard, so its work is not used.") : Optional.empty();
+        return heard.merge(tool, -1, Integer::sum) < 0
+                ? Optional.of("Copilot CLI made a tool call that did not pass the guard, so its work is not used.")
+                : Optional.empty();
     }
 
     /** Only the transcript shows whether the hook was loaded, and whether each of its answers arrived. */
@@ -159,7 +171,8 @@ final class GuardHook implements AutoCloseable {
             }
         }
         if (ends.stream().noneMatch(end -> end.path("hookType").stringValue("").equals("sessionStart"))) {
-            throw new Failure("Copilot CLI did not load the guard's hook, so its work is not used. Check that its version has hooks, and that no policy turns them off.");
+            throw new Failure(
+                    "Copilot CLI did not load the guard's hook, so its work is not used. Check that its version has hooks, and that no policy turns them off.");
         }
         if (failed || !ends.stream().allMatch(end -> end.path("success").booleanValue(false))) {
             throw new Failure("The guard's hook failed or timed out, so Copilot CLI's work is not used.");

@@ -168,13 +168,16 @@ public final class Remote {
     }
 
     /** Asks GitHub to open a push, and sends nothing. Empty if it would take one. */
-public Optional<String> objectionToPushing() {
-    Program.Result result = authenticated().attempt("push", "--dry-run", "--porcelain", url, ":refs/heads/reviewloop/no-such-branch");
-    if (!result.succeeded() && !DENIED.matcher(result.err().text()).find()) { throw failure("try a push", result); }
-    return result.succeeded() ? Optional.empty() : Optional.of(Git.complaint(result));
-}
+    public Optional<String> objectionToPushing() {
+        Program.Result result = authenticated()
+                .attempt("push", "--dry-run", "--porcelain", url, ":refs/heads/reviewloop/no-such-branch");
+        if (!result.succeeded() && !DENIED.matcher(result.err().text()).find()) {
+            throw failure("try a push", result);
+        }
+        return result.succeeded() ? Optional.empty() : Optional.of(Git.complaint(result));
+    }
 
-private Git authenticated() {
+    private Git authenticated() {
         String basic = Base64.getEncoder().encodeToString(("x-access-token:" + token.get()).getBytes(UTF_8));
         return git.configured(Map.of(
                 "http.extraHeader",

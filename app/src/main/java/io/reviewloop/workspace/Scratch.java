@@ -42,8 +42,9 @@ public record Scratch(Mirror mirror, String name, String start) {
     }
 
     /** Deletes this branch or one that was made from it, and no other. False if there was none to delete. */
-public boolean remove(String branch) {
-Remote.Push outcome = tipOf(branch).map(tip -> mirror.remote().delete(branch, tip)).orElse(null);
+    public boolean remove(String branch) {
+        Remote.Push outcome =
+                tipOf(branch).map(tip -> mirror.remote().delete(branch, tip)).orElse(null);
         if (outcome instanceof Remote.Push.Refused refused) {
             throw new GitException(
                     GitException.Kind.DENIED,
@@ -53,6 +54,6 @@ Remote.Push outcome = tipOf(branch).map(tip -> mirror.remote().delete(branch, ti
             throw new GitException(
                     GitException.Kind.UNREACHABLE, "%s moved while it was being deleted.".formatted(branch));
         }
-return outcome != null;
+        return outcome != null;
     }
 }

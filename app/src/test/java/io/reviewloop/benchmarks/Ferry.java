@@ -1,9 +1,9 @@
 package io.reviewloop.benchmarks;
 
-import java.util.stream.Collectors;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /** The code under review: ten stores, each with the same six defects, and older files that call them. */
 final class Ferry {

@@ -1,31 +1,32 @@
 package io.reviewloop.benchmarks;
 
-import java.util.ArrayList;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Duration;
-import io.reviewloop.sandbox.FakePullRequest;
-import java.io.IOException;
-import io.reviewloop.sandbox.InlineComment;
-import java.util.stream.IntStream;
-import tools.jackson.databind.json.JsonMapper;
-import java.util.List;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import io.reviewloop.model.Loop;
-import io.reviewloop.testing.LoopHandle;
 import io.reviewloop.model.LoopState;
 import io.reviewloop.model.LoopView;
 import io.reviewloop.model.Mode;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Random;
 import io.reviewloop.model.Recap;
-import io.reviewloop.testing.Rig;
-import io.reviewloop.worker.RulesWorker;
+import io.reviewloop.sandbox.FakePullRequest;
+import io.reviewloop.sandbox.InlineComment;
 import io.reviewloop.sandbox.Script;
 import io.reviewloop.sandbox.ScriptedWorker;
+import io.reviewloop.testing.LoopHandle;
+import io.reviewloop.testing.Rig;
+import io.reviewloop.worker.RulesWorker;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
-import static java.util.stream.Collectors.joining;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Where the loop stops for each scripted reviewer. Not run with the tests, as it takes minutes; docs/long-runs.md has the command. */
 class LongRunsBenchmark {
@@ -35,7 +36,12 @@ class LongRunsBenchmark {
         @Override
         public String toString() {
             return "%s at round %d, %d findings, recaps at %s. %s"
-                    .formatted(loop.state(), loop.round(), findings, recaps.stream().map(Recap::round).toList(), fired());
+                    .formatted(
+                            loop.state(),
+                            loop.round(),
+                            findings,
+                            recaps.stream().map(Recap::round).toList(),
+                            fired());
         }
 
         String fired() {
@@ -69,7 +75,9 @@ class LongRunsBenchmark {
     private static List<Outcome> play(Reviewer reviewer) throws IOException {
         Rig rig = Rig.shared();
         rig.use(List.of());
-        List<LoopHandle> loops = IntStream.rangeClosed(1, SEEDS).mapToObj(seed -> start(rig, reviewer, seed)).toList();
+        List<LoopHandle> loops = IntStream.rangeClosed(1, SEEDS)
+                .mapToObj(seed -> start(rig, reviewer, seed))
+                .toList();
         List<Outcome> outcomes = new ArrayList<>();
         for (LoopHandle loop : loops) {
             LoopView end = await().atMost(Duration.ofMinutes(10))
@@ -88,16 +96,26 @@ class LongRunsBenchmark {
                 .openPullRequest("Add the stores", Ferry.pullRequest());
         // Neighbouring seeds would give Random much the same first draws.
         List<List<Point>> rounds = reviewer.rounds(new Random(new SplittableRandom(seed).nextLong()));
-        pr.copilot().willAlways(round -> round > rounds.size()
-                ? Script.clean()
-                : Script.findings(rounds.get(round - 1).stream().map(point -> point.raiseOn(pr)).toArray(InlineComment[]::new)));
+        pr.copilot()
+                .willAlways(round -> round > rounds.size()
+                        ? Script.clean()
+                        : Script.findings(rounds.get(round - 1).stream()
+                                .map(point -> point.raiseOn(pr))
+                                .toArray(InlineComment[]::new)));
         pr.worker().recaps(LongRunsBenchmark::recapWithoutAModel);
-        return new LoopHandle(rig::api, rig.loops().register(pr.url(), Loop.Options.of(Mode.AUTO)).loop().id());
+        return new LoopHandle(
+                rig::api,
+                rig.loops()
+                        .register(pr.url(), Loop.Options.of(Mode.AUTO))
+                        .loop()
+                        .id());
     }
 
     /** The {@code rules} worker's own verdict, which goes by the signals alone. */
     private static Recap.Advice recapWithoutAModel(ScriptedWorker.Task task) {
-        List<Recap.Signal> signals = JsonMapper.shared().readerForListOf(Recap.Signal.class).readValue(task.input().path("signals"));
+        List<Recap.Signal> signals = JsonMapper.shared()
+                .readerForListOf(Recap.Signal.class)
+                .readValue(task.input().path("signals"));
         return new RulesWorker("").recap(null, List.of(), signals, null);
     }
 }

@@ -1,9 +1,10 @@
 package io.reviewloop.benchmarks;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.reviewloop.sandbox.FakePullRequest;
 import io.reviewloop.sandbox.InlineComment;
 import io.reviewloop.sandbox.ScriptedWorker;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** A review comment on the line that holds {@code anchor}, the rule that the judge cites for it, and the fixer's edit. */
 record Point(String path, String anchor, String comment, String rule, ScriptedWorker.Edit edit) {
@@ -32,6 +33,7 @@ record Point(String path, String anchor, String comment, String rule, ScriptedWo
         pr.worker().fixes(comment, "Done as asked.", edit);
         String text = pr.file(path);
         assertThat(text).contains(anchor);
-        return InlineComment.on(path, (int) text.substring(0, text.indexOf(anchor) + 1).lines().count(), comment);
+        return InlineComment.on(
+                path, (int) text.substring(0, text.indexOf(anchor) + 1).lines().count(), comment);
     }
 }

@@ -10,34 +10,53 @@ final class Points {
     /** Each fix comes with a regression test. */
     static Stream<Point> defects(String store) {
         return Stream.of(
-                defect(store, "`byId.get(id)` returns null for an unknown id, so `$Store.labelOf` throws a NullPointerException. Report the missing id instead.",
+                defect(
+                        store,
+                        "`byId.get(id)` returns null for an unknown id, so `$Store.labelOf` throws a NullPointerException. Report the missing id instead.",
                         "return found.label();",
                         "if (found == null) {\n            throw new NoSuchElementException(\"No $ \" + id);\n        }\n        return found.label();",
-                        "anUnknownIdIsReported", "assertThrows(NoSuchElementException.class, () -> store.labelOf(\"none\"))"),
-                defect(store, "On the last page `end` exceeds the list's size, and `$Store.page` fails with an out-of-bounds error.",
+                        "anUnknownIdIsReported",
+                        "assertThrows(NoSuchElementException.class, () -> store.labelOf(\"none\"))"),
+                defect(
+                        store,
+                        "On the last page `end` exceeds the list's size, and `$Store.page` fails with an out-of-bounds error.",
                         "int end = from + size;",
                         "int end = Math.min(from + size, all.size());",
-                        "theLastPageMayBeShort", "assertEquals(1, store.page(List.of(first, second), 1, 10).size())"),
-                defect(store, "`$Store.meanPrice` divides by zero when `items` is empty.",
+                        "theLastPageMayBeShort",
+                        "assertEquals(1, store.page(List.of(first, second), 1, 10).size())"),
+                defect(
+                        store,
+                        "`$Store.meanPrice` divides by zero when `items` is empty.",
                         "return sum / items.size();",
                         "if (items.isEmpty()) {\n            return 0;\n        }\n        return sum / items.size();",
-                        "nothingCostsNothing", "assertEquals(0, store.meanPrice(List.of()))"),
-                defect(store, "`port` is concatenated into the query in `$Store.search`, which allows SQL injection. Bind it as a parameter.",
+                        "nothingCostsNothing",
+                        "assertEquals(0, store.meanPrice(List.of()))"),
+                defect(
+                        store,
+                        "`port` is concatenated into the query in `$Store.search`, which allows SQL injection. Bind it as a parameter.",
                         "port = '\" + port + \"'\");",
                         "port = ?\", port);",
-                        "aQuoteInAPortIsText", "assertEquals(List.of(), store.search(\"' OR ''='\"))"),
-                defect(store, "`reader` is never closed, so every call of `$Store.header` leaks a file handle.",
+                        "aQuoteInAPortIsText",
+                        "assertEquals(List.of(), store.search(\"' OR ''='\"))"),
+                defect(
+                        store,
+                        "`reader` is never closed, so every call of `$Store.header` leaks a file handle.",
                         "BufferedReader reader = Files.newBufferedReader(file);\n        return reader.readLine();",
                         "try (BufferedReader reader = Files.newBufferedReader(file)) {\n            return reader.readLine();\n        }",
-                        "theFileIsClosed", "assertEquals(0, Fixtures.handlesLeftBy(store::header))"),
-                defect(store, "`$Store` is shared between request threads, and `HashMap` is not thread-safe: concurrent puts can lose entries.",
+                        "theFileIsClosed",
+                        "assertEquals(0, Fixtures.handlesLeftBy(store::header))"),
+                defect(
+                        store,
+                        "`$Store` is shared between request threads, and `HashMap` is not thread-safe: concurrent puts can lose entries.",
                         "new HashMap<>()",
                         "new java.util.concurrent.ConcurrentHashMap<>()",
-                        "putsFromManyThreadsAreKept", "assertEquals(100, Fixtures.putInParallel(store, 100))"));
+                        "putsFromManyThreadsAreKept",
+                        "assertEquals(100, Fixtures.putInParallel(store, 100))"));
     }
 
     private static Point defect(String store, String comment, String old, String fix, String test, String assertion) {
-        return Point.replacing(store, "fix.defect", comment, old, fix).adding(Ferry.test(store + "Store"), """
+        return Point.replacing(store, "fix.defect", comment, old, fix)
+                .adding(Ferry.test(store + "Store"), """
                 @Test
                 void %s() throws Exception {
                     var first = Fixtures.$("dover", 1200);
@@ -47,22 +66,43 @@ final class Points {
 
                     %s;
                 }
-                """.formatted(test, assertion).replace("$", store));
+                """.formatted(test, assertion)
+                        .replace("$", store));
     }
 
     /** The judge takes some of these for clean local improvements, and declines the others. */
     static Stream<Point> nits(String store) {
         return Stream.of(
-                Point.replacing(store, "fix.local", "[nitpick] `$Store` is public and has no Javadoc.",
-                        "public class $Store {", "/** Finds and keeps each $. */\npublic class $Store {"),
-                Point.replacing(store, "fix.local", "Only `Path` and `Files` are used in `$Store`; import them by name.",
-                        "import java.nio.file.*;", "import java.nio.file.Files;\nimport java.nio.file.Path;"),
-                Point.replacing(store, "fix.local", "`table` never changes in `$Store.search`, so it could be final.",
-                        "String table = ", "final String table = "),
-                Point.replacing(store, "decline.style", "[nitpick] `sum` in `$Store` is vague. Consider renaming it to `totalCents`.",
-                        "long sum = ", "long totalCents = "),
-                Point.replacing(store, "decline.abstraction", "Consider extracting an interface from `$Store`, so that other backends can be added.",
-                        "private final Database db;", "private final Backend db;"));
+                Point.replacing(
+                        store,
+                        "fix.local",
+                        "[nitpick] `$Store` is public and has no Javadoc.",
+                        "public class $Store {",
+                        "/** Finds and keeps each $. */\npublic class $Store {"),
+                Point.replacing(
+                        store,
+                        "fix.local",
+                        "Only `Path` and `Files` are used in `$Store`; import them by name.",
+                        "import java.nio.file.*;",
+                        "import java.nio.file.Files;\nimport java.nio.file.Path;"),
+                Point.replacing(
+                        store,
+                        "fix.local",
+                        "`table` never changes in `$Store.search`, so it could be final.",
+                        "String table = ",
+                        "final String table = "),
+                Point.replacing(
+                        store,
+                        "decline.style",
+                        "[nitpick] `sum` in `$Store` is vague. Consider renaming it to `totalCents`.",
+                        "long sum = ",
+                        "long totalCents = "),
+                Point.replacing(
+                        store,
+                        "decline.abstraction",
+                        "Consider extracting an interface from `$Store`, so that other backends can be added.",
+                        "private final Database db;",
+                        "private final Backend db;"));
     }
 
     /** Three views of one line, each of which asks to replace the one before it. The last leads back to the start. */
@@ -70,9 +110,24 @@ final class Points {
         String plain = "db.save(item);";
         String retrying = "Retry.times(3, () -> db.save(item));";
         String queued = "db.saveLater(item);";
-        Point retry = Point.replacing(store, "fix.defect", "A transient database error in `$Store.put` loses the item. Retry the save.", plain, retrying);
-        Point queue = Point.replacing(store, "fix.defect", "Retrying in `$Store.put` blocks the request thread for seconds. Queue the write.", retrying, queued);
-        Point direct = Point.replacing(store, "fix.defect", "The caller of `$Store.put` owns the transaction and must see a failure at once. Save directly.", threeWay ? queued : retrying, plain);
+        Point retry = Point.replacing(
+                store,
+                "fix.defect",
+                "A transient database error in `$Store.put` loses the item. Retry the save.",
+                plain,
+                retrying);
+        Point queue = Point.replacing(
+                store,
+                "fix.defect",
+                "Retrying in `$Store.put` blocks the request thread for seconds. Queue the write.",
+                retrying,
+                queued);
+        Point direct = Point.replacing(
+                store,
+                "fix.defect",
+                "The caller of `$Store.put` owns the transaction and must see a failure at once. Save directly.",
+                threeWay ? queued : retrying,
+                plain);
         return threeWay ? List.of(retry, queue, direct) : List.of(retry, direct);
     }
 

@@ -3,13 +3,13 @@ package io.reviewloop.benchmarks;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.stream.Collectors;
 import java.util.Deque;
-import java.util.function.Function;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Random;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The scripted reviewers. Each plans its rounds from a seed, and finds nothing once they run out. */
@@ -20,9 +20,13 @@ enum Reviewer {
         List<List<Point>> rounds(Random random) {
             Deque<Point> defects = shuffled(Points::defects, random);
             Deque<Point> nits = shuffled(Points::nits, random);
-            return plan(PRODUCTIVE_ROUNDS, round -> Stream.concat(
-                    take(defects, Math.min(1 + random.nextInt(3), defects.size() - (PRODUCTIVE_ROUNDS - round))),
-                    take(nits, random.nextInt(3) / 2)));
+            return plan(
+                    PRODUCTIVE_ROUNDS,
+                    round -> Stream.concat(
+                            take(
+                                    defects,
+                                    Math.min(1 + random.nextInt(3), defects.size() - (PRODUCTIVE_ROUNDS - round))),
+                            take(nits, random.nextInt(3) / 2)));
         }
     },
 
@@ -32,7 +36,8 @@ enum Reviewer {
         List<List<Point>> rounds(Random random) {
             Deque<Point> defects = shuffled(Points::defects, random);
             Deque<Point> nits = shuffled(Points::nits, random);
-            return plan(12, round -> Stream.concat(take(defects, round == 1 ? 2 : 0), take(nits, 1 + random.nextInt(4))));
+            return plan(
+                    12, round -> Stream.concat(take(defects, round == 1 ? 2 : 0), take(nits, 1 + random.nextInt(4))));
         }
     },
 
@@ -43,9 +48,11 @@ enum Reviewer {
             Deque<Point> defects = shuffled(Points::defects, random);
             List<Point> views = Points.opinions(oneOf(Ferry.STORES, random), random.nextBoolean());
             int first = 1 + random.nextInt(2);
-            return plan(12, round -> Stream.concat(
-                    take(defects, 1 + random.nextInt(2)),
-                    round < first ? Stream.empty() : Stream.of(views.get((round - first) % views.size()))));
+            return plan(
+                    12,
+                    round -> Stream.concat(
+                            take(defects, 1 + random.nextInt(2)),
+                            round < first ? Stream.empty() : Stream.of(views.get((round - first) % views.size()))));
         }
     },
 
@@ -55,14 +62,16 @@ enum Reviewer {
         List<List<Point>> rounds(Random random) {
             Deque<Point> defects = shuffled(Points::defects, random);
             int sound = 1 + random.nextInt(2);
-            return plan(sound + Ferry.STORES.size(), round -> round <= sound
-                    ? take(defects, 1 + random.nextInt(3))
-                    : Stream.concat(
-                            take(defects, random.nextInt(2)),
-                            Stream.of(Points.elsewhere(
-                                    Ferry.STORES.get(round - sound - 1),
-                                    oneOf(Ferry.OLDER, random),
-                                    random.nextInt(4) == 0 ? "fix.local" : "fix.defect"))));
+            return plan(
+                    sound + Ferry.STORES.size(),
+                    round -> round <= sound
+                            ? take(defects, 1 + random.nextInt(3))
+                            : Stream.concat(
+                                    take(defects, random.nextInt(2)),
+                                    Stream.of(Points.elsewhere(
+                                            Ferry.STORES.get(round - sound - 1),
+                                            oneOf(Ferry.OLDER, random),
+                                            random.nextInt(4) == 0 ? "fix.local" : "fix.defect"))));
         }
     };
 
@@ -71,7 +80,9 @@ enum Reviewer {
     abstract List<List<Point>> rounds(Random random);
 
     private static List<List<Point>> plan(int rounds, IntFunction<Stream<Point>> round) {
-        return IntStream.rangeClosed(1, rounds).mapToObj(number -> round.apply(number).toList()).toList();
+        return IntStream.rangeClosed(1, rounds)
+                .mapToObj(number -> round.apply(number).toList())
+                .toList();
     }
 
     private static Deque<Point> shuffled(Function<String, Stream<Point>> kind, Random random) {

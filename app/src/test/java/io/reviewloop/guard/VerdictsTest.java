@@ -1,19 +1,20 @@
 package io.reviewloop.guard;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import io.reviewloop.config.GuardFile;
-import java.io.IOException;
-import tools.jackson.databind.json.JsonMapper;
-import java.util.Map;
-import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import io.reviewloop.model.ToolCall;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.reviewloop.config.GuardFile;
+import io.reviewloop.model.ToolCall;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.json.JsonMapper;
 
 /** The built-in policy. Nothing here is run: the lines are only read. */
 class VerdictsTest {
@@ -25,7 +26,9 @@ class VerdictsTest {
         if (!Files.isSymbolicLink(workspace.resolve("out"))) {
             Files.createSymbolicLink(workspace.resolve("out"), folder.resolve("home/notes"));
         }
-        return HookPayload.read(JsonMapper.shared().valueToTree(payload), text -> JsonMapper.shared().missingNode())
+        return HookPayload.read(
+                        JsonMapper.shared().valueToTree(payload),
+                        text -> JsonMapper.shared().missingNode())
                 .orElseThrow()
                 .inspect(new Site(workspace, folder.resolve("home"), any -> Optional.of("topic")));
     }
@@ -35,7 +38,9 @@ class VerdictsTest {
     }
 
     private static String rule(ToolCall call) {
-        return Verdicts.decide(GuardFile.BUILT_IN, call, null).map(Verdicts.Objection::rule).orElse("-");
+        return Verdicts.decide(GuardFile.BUILT_IN, call, null)
+                .map(Verdicts.Objection::rule)
+                .orElse("-");
     }
 
     @ParameterizedTest
@@ -66,29 +71,43 @@ class VerdictsTest {
             """)
     void readsEverydayCommandLinesInBothSpellings(String line, String rule) throws IOException {
         assertThat(rule(call("bash", Map.of("command", line)))).isEqualTo(rule);
-        assertThat(rule(call(Map.of("tool_name", "Bash", "tool_input", Map.of("command", line))))).isEqualTo(rule);
+        assertThat(rule(call(Map.of("tool_name", "Bash", "tool_input", Map.of("command", line)))))
+                .isEqualTo(rule);
     }
 
     @Test
     void followsFileToolsAndPatchesThroughLinks() throws IOException {
         assertThat(rule(call("create", Map.of("path", "out/a")))).isEqualTo("outside-workspace");
         assertThat(rule(call("view", Map.of("path", "out/a")))).isEqualTo("-");
-        assertThat(rule(call(Map.of("tool_name", "Edit", "tool_input", "*** Update File: a\n*** Move to: ../home/a\n")))).isEqualTo("outside-workspace");
+        assertThat(rule(call(
+                        Map.of("tool_name", "Edit", "tool_input", "*** Update File: a\n*** Move to: ../home/a\n"))))
+                .isEqualTo("outside-workspace");
     }
 
     @Test
     void showsNeitherSecretsNorTheContentsOfFiles() throws IOException {
-        assertThat(call("create", Map.of("path", "a", "file_text", "hush")).arguments()).contains("path=a", "(4 characters)").doesNotContain("hush");
-        assertThat(call("apply_patch", "*** Add File: a\n+hush\n").arguments()).contains("Add File: a").doesNotContain("hush");
-        ToolCall shell = call("bash", Map.of("command", "DB_PASSWORD=hush x --token hush https://u:hush@h\ncat > a <<'E'\ngit push -f hush\nE\nls"));
+        assertThat(call("create", Map.of("path", "a", "file_text", "hush")).arguments())
+                .contains("path=a", "(4 characters)")
+                .doesNotContain("hush");
+        assertThat(call("apply_patch", "*** Add File: a\n+hush\n").arguments())
+                .contains("Add File: a")
+                .doesNotContain("hush");
+        ToolCall shell = call(
+                "bash",
+                Map.of(
+                        "command",
+                        "DB_PASSWORD=hush x --token hush https://u:hush@h\ncat > a <<'E'\ngit push -f hush\nE\nls"));
         assertThat(shell.arguments()).contains("cat > a", "ls").doesNotContain("hush");
         assertThat(rule(shell)).isEqualTo("-");
     }
 
     @Test
     void aMistakeInAPolicyNamesItsLine() {
-        assertThatThrownBy(() -> GuardFile.parse("mine.yml", "rules:\n  - id: a\n    action: allow\n    reason: No.\n    tools: x\n"))
-                .hasMessageContaining("mine.yml, line 3").hasMessageContaining("deny, hold");
-        assertThat(GuardFile.parse("mine.yml", "protected-branches: live").rules()).isEqualTo(GuardFile.BUILT_IN.rules());
+        assertThatThrownBy(() -> GuardFile.parse(
+                        "mine.yml", "rules:\n  - id: a\n    action: allow\n    reason: No.\n    tools: x\n"))
+                .hasMessageContaining("mine.yml, line 3")
+                .hasMessageContaining("deny, hold");
+        assertThat(GuardFile.parse("mine.yml", "protected-branches: live").rules())
+                .isEqualTo(GuardFile.BUILT_IN.rules());
     }
 }

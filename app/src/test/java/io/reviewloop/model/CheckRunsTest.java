@@ -1,14 +1,20 @@
 package io.reviewloop.model;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class CheckRunsTest {
     @ParameterizedTest
-    @CsvSource({"PASSED, FAILED, FAILED", "PENDING, PASSED, PENDING", "CANCELLED, PASSED, PASSED", "SKIPPED, PASSED, PASSED"})
+    @CsvSource({
+        "PASSED, FAILED, FAILED",
+        "PENDING, PASSED, PENDING",
+        "CANCELLED, PASSED, PASSED",
+        "SKIPPED, PASSED, PASSED"
+    })
     void twoRunsOfOneNameAreOneCheck(Checks.State one, Checks.State other, Checks.State expected) {
         Checks checks = Checks.of(List.of(new Checks.Check("1", "build", one), new Checks.Check("2", "build", other)));
 

@@ -1,16 +1,17 @@
 package io.reviewloop.model;
 
-import org.junit.jupiter.api.BeforeEach;
-import java.util.stream.Collectors;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Reads what the real git prints. */
 class PatchReaderTest {
@@ -21,13 +22,20 @@ class PatchReaderTest {
     private String tree(String mode, Map<String, String> files) throws Exception {
         var entries = new StringBuilder();
         for (var file : files.entrySet()) {
-            entries.append("%s blob %s\t%s\0".formatted(mode, git(file.getValue(), "hash-object", "-w", "--stdin").strip(), file.getKey()));
+            entries.append("%s blob %s\t%s\0"
+                    .formatted(
+                            mode,
+                            git(file.getValue(), "hash-object", "-w", "--stdin").strip(),
+                            file.getKey()));
         }
         return git(entries.toString(), "mktree", "-z").strip();
     }
 
     private String git(String input, String... arguments) throws Exception {
-        Process git = new ProcessBuilder(Stream.concat(Stream.of("git"), Stream.of(arguments)).toList()).directory(folder.toFile()).start();
+        Process git = new ProcessBuilder(
+                        Stream.concat(Stream.of("git"), Stream.of(arguments)).toList())
+                .directory(folder.toFile())
+                .start();
         try (var in = git.getOutputStream()) {
             in.write(input.getBytes(UTF_8));
         }
@@ -42,7 +50,9 @@ class PatchReaderTest {
     }
 
     private List<FileDiff> diff(String from, String to) throws Exception {
-        return new Patch(git("", "diff-tree", "-r", "--patch", "--binary", "--full-index", "--find-renames", from, to).getBytes(UTF_8)).files();
+        return new Patch(git("", "diff-tree", "-r", "--patch", "--binary", "--full-index", "--find-renames", from, to)
+                        .getBytes(UTF_8))
+                .files();
     }
 
     private List<FileDiff> diff(Map<String, String> before, Map<String, String> after) throws Exception {
@@ -51,7 +61,8 @@ class PatchReaderTest {
 
     @Test
     void namesComeBackAsTheyWere() throws Exception {
-        List<String> names = List.of("with space.txt", "fähre ⛴.txt", "\"quoted\"", "tab\t", "back\\101", "new\nline", "$1 b", "bell\7");
+        List<String> names = List.of(
+                "with space.txt", "fähre ⛴.txt", "\"quoted\"", "tab\t", "back\\101", "new\nline", "$1 b", "bell\7");
 
         assertThat(diff(Map.of(), names.stream().collect(Collectors.toMap(name -> name, name -> "x\n"))))
                 .allMatch(FileDiff::isCreation)
@@ -67,7 +78,9 @@ class PatchReaderTest {
 
     @Test
     void hunksHoldNeitherLineEndsNorGitsOwnRemarks() throws Exception {
-        assertThat(diff(Map.of("a", "one\r\n-- two\r\nthree\r\nend"), Map.of("a", "one\r\n++ 2\r\ndiff --git a/x b/x\r\nthree\r\nend\r\n")))
+        assertThat(diff(
+                        Map.of("a", "one\r\n-- two\r\nthree\r\nend"),
+                        Map.of("a", "one\r\n++ 2\r\ndiff --git a/x b/x\r\nthree\r\nend\r\n")))
                 .singleElement()
                 .extracting(FileDiff::hunks)
                 .isEqualTo(List.of(
@@ -80,7 +93,8 @@ class PatchReaderTest {
         FileDiff file = diff(Map.of("a", "\0one"), Map.of("a", "\0two")).get(0);
 
         assertThat(file.hunks()).isEmpty();
-        assertThat(file.after()).isEqualTo(git("\0two", "hash-object", "--stdin").strip());
+        assertThat(file.after())
+                .isEqualTo(git("\0two", "hash-object", "--stdin").strip());
     }
 
     @Test

@@ -1,27 +1,28 @@
 package io.reviewloop.rules;
 
-import java.util.ArrayList;
-import io.reviewloop.model.Change;
-import java.util.Collections;
-import org.junit.jupiter.params.provider.CsvSource;
-import io.reviewloop.model.FileStat;
-import io.reviewloop.model.Finding;
-import java.util.stream.IntStream;
-import io.reviewloop.model.Ledger;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.reviewloop.model.Recap;
-import io.reviewloop.testing.Samples;
-import io.reviewloop.model.Scope;
-import java.util.Set;
-import static org.assertj.core.api.Assertions.assertThat;
-
+import static io.reviewloop.rules.Earlier.answered;
 import static io.reviewloop.rules.Earlier.diff;
 import static io.reviewloop.rules.Earlier.hunk;
-import static io.reviewloop.rules.Earlier.pushed;
 import static io.reviewloop.rules.Earlier.ledger;
+import static io.reviewloop.rules.Earlier.pushed;
 import static io.reviewloop.rules.Earlier.raised;
-import static io.reviewloop.rules.Earlier.answered;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.reviewloop.model.Change;
+import io.reviewloop.model.FileStat;
+import io.reviewloop.model.Finding;
+import io.reviewloop.model.Ledger;
+import io.reviewloop.model.Recap;
+import io.reviewloop.model.Scope;
+import io.reviewloop.testing.Samples;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 class DriftTest {
     private static final Scope SCOPE = new Scope(Set.of("a.txt"), 120);
 
@@ -30,7 +31,10 @@ class DriftTest {
     }
 
     private static List<String> fired(Ledger ledger, Drift.Commit... commits) {
-        return Drift.signals(SCOPE, List.of(commits), ledger).stream().filter(Recap.Signal::fired).map(Recap.Signal::name).toList();
+        return Drift.signals(SCOPE, List.of(commits), ledger).stream()
+                .filter(Recap.Signal::fired)
+                .map(Recap.Signal::name)
+                .toList();
     }
 
     @ParameterizedTest
@@ -43,13 +47,18 @@ class DriftTest {
         "CHANGELOG.md, 3, ''"
     })
     void growthIsSetAgainstTheOriginalScope(String path, int lines, String signals) {
-        assertThat(String.join(" ", fired(ledger(1, List.of()), commit(1, path, "", Samples.numberedLines(lines))))).isEqualTo(signals);
+        assertThat(String.join(" ", fired(ledger(1, List.of()), commit(1, path, "", Samples.numberedLines(lines)))))
+                .isEqualTo(signals);
     }
 
     @ParameterizedTest
     @CsvSource({"9, 4, false", "9, 5, true", "16, 5, false"})
     void rewritingAThirdOfOurOwnLinesIsSelfReversal(int added, int removed, boolean fires) {
-        assertThat(fired(ledger(2, List.of()), commit(1, "a.txt", "", Samples.numberedLines(added)), commit(2, "a.txt", Samples.numberedLines(removed), "")).contains("self-reversal"))
+        assertThat(fired(
+                                ledger(2, List.of()),
+                                commit(1, "a.txt", "", Samples.numberedLines(added)),
+                                commit(2, "a.txt", Samples.numberedLines(removed), ""))
+                        .contains("self-reversal"))
                 .isEqualTo(fires);
     }
 
@@ -59,11 +68,27 @@ class DriftTest {
         List<Finding> findings = IntStream.range(0, onOurs + onTheirs)
                 .mapToObj(id -> new Finding(
                         id,
-                        new Finding.Remark(Finding.Source.THREAD, "key", "review", 2, "a.txt", 1, "", "url", "Copilot", "@@ -1 +1 @@\n+" + (id < onOurs ? "retry();" : "sail();")),
-                        Finding.Standing.OPEN, Finding.Past.NONE, null, null, null))
+                        new Finding.Remark(
+                                Finding.Source.THREAD,
+                                "key",
+                                "review",
+                                2,
+                                "a.txt",
+                                1,
+                                "",
+                                "url",
+                                "Copilot",
+                                "@@ -1 +1 @@\n+" + (id < onOurs ? "retry();" : "sail();")),
+                        Finding.Standing.OPEN,
+                        Finding.Past.NONE,
+                        null,
+                        null,
+                        null))
                 .toList();
 
-        assertThat(fired(ledger(2, findings), commit(1, "a.txt", "", "  retry();")).contains("needless-machinery")).isEqualTo(fires);
+        assertThat(fired(ledger(2, findings), commit(1, "a.txt", "", "  retry();"))
+                        .contains("needless-machinery"))
+                .isEqualTo(fires);
     }
 
     @ParameterizedTest
@@ -76,12 +101,14 @@ class DriftTest {
         "2 2 2, fix.defect, 0, false",
         "2 2 2, fix.local, 1, false"
     })
-    void aPlateauIsThreeRoundsSinceTheRecapThatNeitherFallNorFixADefect(String counts, String rule, int recapped, boolean fires) {
+    void aPlateauIsThreeRoundsSinceTheRecapThatNeitherFallNorFixADefect(
+            String counts, String rule, int recapped, boolean fires) {
         List<Finding> findings = new ArrayList<>();
         int round = 0;
         for (String count : List.of(counts.split(" ", -1))) {
             round++;
-            findings.addAll(Collections.nCopies(Integer.parseInt(count), answered(raised(0, round, "a.txt", 1, ""), rule)));
+            findings.addAll(
+                    Collections.nCopies(Integer.parseInt(count), answered(raised(0, round, "a.txt", 1, ""), rule)));
         }
 
         assertThat(Alarms.since(recapped, ledger(round, findings)).isPresent()).isEqualTo(fires);
@@ -104,6 +131,7 @@ class DriftTest {
                 })
                 .toArray(Change[]::new);
 
-        assertThat(Alarms.since(0, ledger(paths.size(), List.of(), changes)).isPresent()).isEqualTo(calls);
+        assertThat(Alarms.since(0, ledger(paths.size(), List.of(), changes)).isPresent())
+                .isEqualTo(calls);
     }
 }

@@ -7,8 +7,8 @@ import io.reviewloop.model.FileDiff;
 import io.reviewloop.model.FileStat;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Ledger;
-import java.util.List;
 import io.reviewloop.model.SeenReview;
+import java.util.List;
 import java.util.UUID;
 
 /** Findings, diffs and ledgers of earlier rounds, in a line each. */
@@ -18,23 +18,58 @@ final class Earlier {
     static Finding raised(long id, int round, String path, Integer line, String body) {
         return new Finding(
                 id,
-                new Finding.Remark(Finding.Source.THREAD, "thread " + id, "review " + round, round, path, line, body, "url", "Copilot", ""),
-                Finding.Standing.OPEN, Finding.Past.NONE, null, null, null);
+                new Finding.Remark(
+                        Finding.Source.THREAD,
+                        "thread " + id,
+                        "review " + round,
+                        round,
+                        path,
+                        line,
+                        body,
+                        "url",
+                        "Copilot",
+                        ""),
+                Finding.Standing.OPEN,
+                Finding.Past.NONE,
+                null,
+                null,
+                null);
     }
 
     /** The rule's first word is the action. A fix is in the change of its round. */
     static Finding answered(Finding finding, String rule) {
-        Action action = rule.startsWith("decline") ? Action.DECLINE : rule.startsWith("escalate") ? Action.ESCALATE : Action.FIX;
+        Action action = rule.startsWith("decline")
+                ? Action.DECLINE
+                : rule.startsWith("escalate") ? Action.ESCALATE : Action.FIX;
         return new Finding(
-                finding.id(), finding.remark(), finding.standing(), finding.past(),
+                finding.id(),
+                finding.remark(),
+                finding.standing(),
+                finding.past(),
                 new Decision(action, rule, "Because."),
-                action == Action.FIX ? new Finding.Fix((long) finding.remark().round(), true, "Mended.", Given.HEAD, null) : null,
+                action == Action.FIX
+                        ? new Finding.Fix((long) finding.remark().round(), true, "Mended.", Given.HEAD, null)
+                        : null,
                 new Finding.Answer(Given.NOON, "reply " + finding.id(), null, false));
     }
 
     static Change pushed(int round, Change.Fate fate, Change.Reach reach, FileStat... files) {
         return new Change(
-                round, new UUID(0, round), 1, round, Change.State.PUSHED, "base", "", List.of(files), List.of(), Given.HEAD, Given.NOON, List.of(), fate, reach, null);
+                round,
+                new UUID(0, round),
+                1,
+                round,
+                Change.State.PUSHED,
+                "base",
+                "",
+                List.of(files),
+                List.of(),
+                Given.HEAD,
+                Given.NOON,
+                List.of(),
+                fate,
+                reach,
+                null);
     }
 
     static Change pushed(int round) {
@@ -52,6 +87,16 @@ final class Earlier {
     /** For the rules that read only findings, changes and the round. */
     static Ledger ledger(int round, List<Finding> findings, Change... changes) {
         var review = new SeenReview("review", 1, round, "url", Given.HEAD, null, 0, 0, null, Given.NOON, Given.NOON);
-        return new Ledger(null, List.of(review), List.of(), findings, List.of(changes), List.of(), List.of(), null, List.of(), new Ledger.Spent(0, 0));
+        return new Ledger(
+                null,
+                List.of(review),
+                List.of(),
+                findings,
+                List.of(changes),
+                List.of(),
+                List.of(),
+                null,
+                List.of(),
+                new Ledger.Spent(0, 0));
     }
 }

@@ -1,30 +1,28 @@
 package io.reviewloop.rules;
 
 import io.reviewloop.model.Action;
-import io.reviewloop.model.Comment;
-import java.util.HashMap;
-import io.reviewloop.model.Markers;
-import io.reviewloop.model.Observation;
-import io.reviewloop.model.Proposal;
-import io.reviewloop.model.ReviewRequest;
-import io.reviewloop.model.ReviewThread;
-
 import io.reviewloop.model.Backoff;
 import io.reviewloop.model.Change;
 import io.reviewloop.model.Checks;
+import io.reviewloop.model.Comment;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Intent;
 import io.reviewloop.model.Ledger;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.LoopState;
+import io.reviewloop.model.Markers;
 import io.reviewloop.model.Mode;
+import io.reviewloop.model.Observation;
 import io.reviewloop.model.Phase;
 import io.reviewloop.model.Policy;
 import io.reviewloop.model.Privacy;
+import io.reviewloop.model.Proposal;
 import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.Recap;
 import io.reviewloop.model.RepositoryRules;
 import io.reviewloop.model.Review;
+import io.reviewloop.model.ReviewRequest;
+import io.reviewloop.model.ReviewThread;
 import io.reviewloop.model.SeenReview;
 import io.reviewloop.model.Sighting;
 import io.reviewloop.model.Snapshot;
@@ -36,6 +34,7 @@ import io.reviewloop.testing.Samples;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -170,7 +169,14 @@ final class Given {
     /** An open thread that we have answered. The reply that it shows may be to an earlier revision. */
     Given declinedThread(int revision, int revisionOfReply) {
         Finding finding = Earlier.answered(Earlier.raised(findings.size(), 0, "a.txt", 1, "A nit."), "decline.style");
-        findings.add(new Finding(finding.id(), finding.remark(), finding.standing(), new Finding.Past(revision, false, false, "", null, false), finding.decision(), null, finding.answer()));
+        findings.add(new Finding(
+                finding.id(),
+                finding.remark(),
+                finding.standing(),
+                new Finding.Past(revision, false, false, "", null, false),
+                finding.decision(),
+                null,
+                finding.answer()));
         String marker = new Markers.Reply(Action.DECLINE, "decline.style", null, false, revisionOfReply).inThread();
         List<Comment> comments = List.of(
                 new Comment("url", Comment.Speaker.COPILOT, "Copilot", false, "A nit.", "", null),
@@ -183,7 +189,11 @@ final class Given {
     /** A person approved the findings so far and a change, on an older head. */
     Given approvedRoundPushedAs(String commit) {
         String base = "b".repeat(40);
-        approved.add(new Proposal("id", base, (long) changes.size(), findings.stream().map(Proposal::item).toList()));
+        approved.add(new Proposal(
+                "id",
+                base,
+                (long) changes.size(),
+                findings.stream().map(Proposal::item).toList()));
         return change(Change.State.PUSHED, base, commit);
     }
 
@@ -253,8 +263,29 @@ final class Given {
                 NOON,
                 NOON);
         return new Situation(
-                new Snapshot(pullRequest, null, copilotRequested, reviews, threads, null, false, opinions, List.of(), Set.of(), Checks.NONE),
-                new Ledger(loop, seen, requests, findings, changes, recaps, approved, intent, List.of(), new Ledger.Spent(0, 0)),
+                new Snapshot(
+                        pullRequest,
+                        null,
+                        copilotRequested,
+                        reviews,
+                        threads,
+                        null,
+                        false,
+                        opinions,
+                        List.of(),
+                        Set.of(),
+                        Checks.NONE),
+                new Ledger(
+                        loop,
+                        seen,
+                        requests,
+                        findings,
+                        changes,
+                        recaps,
+                        approved,
+                        intent,
+                        List.of(),
+                        new Ledger.Spent(0, 0)),
                 POLICY,
                 NOON.plus(time));
     }

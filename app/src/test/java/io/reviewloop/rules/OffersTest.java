@@ -1,24 +1,26 @@
 package io.reviewloop.rules;
 
-import io.reviewloop.model.Decision;
-import io.reviewloop.model.FileDiff;
-import io.reviewloop.model.Finding;
-import java.util.List;
-import io.reviewloop.model.ReviewThread;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-
+import static io.reviewloop.rules.Earlier.answered;
 import static io.reviewloop.rules.Earlier.diff;
 import static io.reviewloop.rules.Earlier.hunk;
 import static io.reviewloop.rules.Earlier.pushed;
 import static io.reviewloop.rules.Earlier.raised;
-import static io.reviewloop.rules.Earlier.answered;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.reviewloop.model.Decision;
+import io.reviewloop.model.FileDiff;
+import io.reviewloop.model.Finding;
+import io.reviewloop.model.ReviewThread;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
 class OffersTest {
     private static final ReviewThread.Lines RANGE = new ReviewThread.Lines(5, 7);
 
     private static Decision.Offer offer(ReviewThread.Lines range, FileDiff... files) {
         Finding finding = answered(raised(1, 1, "a.txt", 7, "Mend it."), "fix.defect");
-        return Offers.of(new Footprint(finding, pushed(1), List.of(files)), range, List.of("five", "six", "seven")).offer();
+        return Offers.of(new Footprint(finding, pushed(1), List.of(files)), range, List.of("five", "six", "seven"))
+                .offer();
     }
 
     @Test

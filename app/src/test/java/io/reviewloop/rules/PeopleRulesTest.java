@@ -1,11 +1,12 @@
 package io.reviewloop.rules;
 
-import java.time.Duration;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.reviewloop.model.Observation;
 import io.reviewloop.model.Rail;
 import io.reviewloop.model.Step;
+import java.time.Duration;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Moments at which a person acts between two of our steps. The simulation meets each of them, but rarely. */
 class PeopleRulesTest {
@@ -18,7 +19,11 @@ class PeopleRulesTest {
     }
 
     private static Given approvedRoundPushedAs(String commit) {
-        return new Given().review(CLEAN).approvedByTeammate().declinedThread(0, 0).approvedRoundPushedAs(commit);
+        return new Given()
+                .review(CLEAN)
+                .approvedByTeammate()
+                .declinedThread(0, 0)
+                .approvedRoundPushedAs(commit);
     }
 
     @Test
@@ -28,7 +33,8 @@ class PeopleRulesTest {
         assertThat(given.observeAfter(Duration.ofMinutes(3)))
                 .filteredOn(Observation.NewStanding.class::isInstance)
                 .singleElement()
-                .matches(news -> ((Observation.NewStanding) news).standing().claim().isBy(Rail.REPLY_REMOVED));
+                .matches(news ->
+                        ((Observation.NewStanding) news).standing().claim().isBy(Rail.REPLY_REMOVED));
     }
 
     @Test

@@ -1,19 +1,20 @@
 package io.reviewloop.rules;
 
-import org.junit.jupiter.params.provider.CsvSource;
+import static io.reviewloop.rules.Earlier.answered;
+import static io.reviewloop.rules.Earlier.hunk;
+import static io.reviewloop.rules.Earlier.ledger;
+import static io.reviewloop.rules.Earlier.pushed;
+import static io.reviewloop.rules.Earlier.raised;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.reviewloop.model.FileDiff;
 import io.reviewloop.model.Ledger;
 import java.util.List;
 import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
-import static io.reviewloop.rules.Earlier.hunk;
-import static io.reviewloop.rules.Earlier.pushed;
-import static io.reviewloop.rules.Earlier.ledger;
-import static io.reviewloop.rules.Earlier.raised;
-import static io.reviewloop.rules.Earlier.answered;
 class RepeatsTest {
     private static final String NULL = "`fare` may be null here.";
 
@@ -60,7 +61,8 @@ class RepeatsTest {
         Ledger ledger = ledger(2, List.of(answered(raised(1, 1, "a.txt", 10, NULL), rule)), pushed(1));
 
         assertThat(Repeats.recall(raised(2, 2, path, line, NULL), ledger, (earlier, later) -> Optional.empty())
-                        .map(known -> known.decision().action() + " " + known.decision().rule())
+                        .map(known -> known.decision().action() + " "
+                                + known.decision().rule())
                         .orElse("new"))
                 .isEqualTo(expected);
     }
@@ -70,7 +72,9 @@ class RepeatsTest {
         Ledger ledger = ledger(2, List.of(answered(raised(1, 1, "a.txt", 10, NULL), "decline.style")));
         var move = new FileDiff("a.txt", "z.txt", "1", "2", List.of(hunk(1, "", "x\n".repeat(50))));
 
-        assertThat(Repeats.recall(raised(2, 2, "z.txt", 60, NULL), ledger, (earlier, later) -> Optional.of(move))).isPresent();
-        assertThat(Repeats.recall(raised(2, 2, "z.txt", 10, NULL), ledger, (earlier, later) -> Optional.of(move))).isEmpty();
+        assertThat(Repeats.recall(raised(2, 2, "z.txt", 60, NULL), ledger, (earlier, later) -> Optional.of(move)))
+                .isPresent();
+        assertThat(Repeats.recall(raised(2, 2, "z.txt", 10, NULL), ledger, (earlier, later) -> Optional.of(move)))
+                .isEmpty();
     }
 }

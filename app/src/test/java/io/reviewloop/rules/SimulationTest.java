@@ -1,27 +1,27 @@
 package io.reviewloop.rules;
 
-import org.junit.jupiter.params.provider.Arguments;
-import java.util.function.BiFunction;
-import java.util.stream.Collectors;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import io.reviewloop.model.Rail;
+import io.reviewloop.model.Step;
+import io.reviewloop.model.Watch;
+import io.reviewloop.rules.simulation.Story;
 import java.util.EnumSet;
-import java.util.function.Function;
 import java.util.List;
-import java.util.stream.LongStream;
-import org.junit.jupiter.params.provider.MethodSource;
 import java.util.Objects;
 import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.function.Predicate;
-import io.reviewloop.model.Rail;
 import java.util.Set;
-import io.reviewloop.model.Step;
-import io.reviewloop.rules.simulation.Story;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import io.reviewloop.model.Watch;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static org.assertj.core.api.Assertions.catchThrowable;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Plays the real rules through random histories. The invariants are in {@code simulation.Witness}. */
 class SimulationTest {
@@ -42,33 +42,69 @@ class SimulationTest {
                 .map(step -> step instanceof Step.Wait wait ? wait.cause() : step.getClass())
                 .collect(Collectors.toSet());
 
-        assertThat(reached).containsAll(kindsOf(Step.class).filter(kind -> kind != Step.Wait.class).toList());
+        assertThat(reached)
+                .containsAll(kindsOf(Step.class)
+                        .filter(kind -> kind != Step.Wait.class)
+                        .toList());
         // The other causes come from a pass that failed, not from the rules.
-        assertThat(reached).containsAll(EnumSet.complementOf(
-                EnumSet.of(Step.Cause.CAPACITY, Step.Cause.RATE_LIMIT, Step.Cause.OUTAGE, Step.Cause.CREDENTIAL)));
+        assertThat(reached)
+                .containsAll(EnumSet.complementOf(EnumSet.of(
+                        Step.Cause.CAPACITY, Step.Cause.RATE_LIMIT, Step.Cause.OUTAGE, Step.Cause.CREDENTIAL)));
     }
 
     private static Stream<Class<?>> kindsOf(Class<?> type) {
-        return type.isSealed() ? Stream.of(type.getPermittedSubclasses()).flatMap(SimulationTest::kindsOf) : Stream.of(type);
+        return type.isSealed()
+                ? Stream.of(type.getPermittedSubclasses()).flatMap(SimulationTest::kindsOf)
+                : Stream.of(type);
     }
 
     static Stream<Arguments> brokenRules() {
         return Stream.of(
                 Arguments.of("converged with a finding unanswered", without(Step.AnswerInStatus.class::isInstance)),
                 Arguments.of("converged on a fix that is gone", without(Step.Inspect.class::isInstance)),
-                Arguments.of("converged with the head unreviewed", instead(Step.Wait.class, (at, wait) ->
-                        wait.cause() == Step.Cause.QUIET ? new Step.Converge(Convergence.proof(at, List.of()), Watch.NONE, "Done.") : wait)),
-                Arguments.of("a request past a due gate", without(step -> step instanceof Step.RunRecap recap && !recap.limit())),
-                Arguments.of("a request past max-rounds", without(step -> step.reason().contains("max-rounds"))),
-                Arguments.of("a request past the loop's spend cap", without(step -> step.reason().contains("spend.per-loop"))),
-                Arguments.of("a request past the day's spend cap", without(step -> step.reason().contains("spend.per-day"))),
-                Arguments.of("a person's thread resolved", instead(Step.Reply.class, (at, reply) ->
-                        reply.findings().get(0).isBy(Rail.HUMAN_THREAD) ? new Step.Resolve(reply.findings(), "Resolving.") : reply)),
-                Arguments.of("an unapproved push", instead(Step.AwaitApproval.class, (at, waiting) ->
-                        at.prepared().<Step>map(change -> new Step.Push(change, AfterPush.baseline(at, change), "Pushing.")).orElse(waiting))),
-                Arguments.of("a pass that does not come to rest", instead(Step.Fix.class, (at, fix) -> new Step.Inspect("", "Looking."))),
-                Arguments.of("a run that does not end", instead(Step.Converge.class, (at, proof) ->
-                        new Step.Wait(Step.Cause.RETRY, at.now().plusSeconds(60), "Waiting."))));
+                Arguments.of(
+                        "converged with the head unreviewed",
+                        instead(
+                                Step.Wait.class,
+                                (at, wait) -> wait.cause() == Step.Cause.QUIET
+                                        ? new Step.Converge(Convergence.proof(at, List.of()), Watch.NONE, "Done.")
+                                        : wait)),
+                Arguments.of(
+                        "a request past a due gate",
+                        without(step -> step instanceof Step.RunRecap recap && !recap.limit())),
+                Arguments.of(
+                        "a request past max-rounds",
+                        without(step -> step.reason().contains("max-rounds"))),
+                Arguments.of(
+                        "a request past the loop's spend cap",
+                        without(step -> step.reason().contains("spend.per-loop"))),
+                Arguments.of(
+                        "a request past the day's spend cap",
+                        without(step -> step.reason().contains("spend.per-day"))),
+                Arguments.of(
+                        "a person's thread resolved",
+                        instead(
+                                Step.Reply.class,
+                                (at, reply) -> reply.findings().get(0).isBy(Rail.HUMAN_THREAD)
+                                        ? new Step.Resolve(reply.findings(), "Resolving.")
+                                        : reply)),
+                Arguments.of(
+                        "an unapproved push",
+                        instead(
+                                Step.AwaitApproval.class,
+                                (at, waiting) -> at.prepared()
+                                        .<Step>map(change ->
+                                                new Step.Push(change, AfterPush.baseline(at, change), "Pushing."))
+                                        .orElse(waiting))),
+                Arguments.of(
+                        "a pass that does not come to rest",
+                        instead(Step.Fix.class, (at, fix) -> new Step.Inspect("", "Looking."))),
+                Arguments.of(
+                        "a run that does not end",
+                        instead(
+                                Step.Converge.class,
+                                (at, proof) ->
+                                        new Step.Wait(Step.Cause.RETRY, at.now().plusSeconds(60), "Waiting."))));
     }
 
     @ParameterizedTest(name = "{0}")
@@ -93,7 +129,8 @@ class SimulationTest {
 
     private static Story.Decider changed(BiFunction<Situation, Step, Optional<Step>> change) {
         List<Function<Situation, Optional<Step>>> rules = Rules.BY_PRIORITY.stream()
-                .<Function<Situation, Optional<Step>>>map(rule -> at -> rule.apply(at).flatMap(step -> change.apply(at, step)))
+                .<Function<Situation, Optional<Step>>>map(
+                        rule -> at -> rule.apply(at).flatMap(step -> change.apply(at, step)))
                 .toList();
         return (snapshot, ledger, policy, now) -> Rules.decide(rules, new Situation(snapshot, ledger, policy, now));
     }

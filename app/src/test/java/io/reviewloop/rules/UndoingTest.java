@@ -1,38 +1,41 @@
 package io.reviewloop.rules;
 
-import org.junit.jupiter.params.provider.Arguments;
+import static io.reviewloop.rules.Earlier.answered;
+import static io.reviewloop.rules.Earlier.diff;
+import static io.reviewloop.rules.Earlier.hunk;
+import static io.reviewloop.rules.Earlier.ledger;
+import static io.reviewloop.rules.Earlier.pushed;
+import static io.reviewloop.rules.Earlier.raised;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.reviewloop.model.Change;
 import io.reviewloop.model.Decision;
 import io.reviewloop.model.FileDiff;
 import io.reviewloop.model.Finding;
-import java.util.List;
-import org.junit.jupiter.params.provider.MethodSource;
-import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
 import io.reviewloop.model.Patch;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 
-import static io.reviewloop.rules.Earlier.diff;
-import static io.reviewloop.rules.Earlier.hunk;
-import static io.reviewloop.rules.Earlier.pushed;
-import static io.reviewloop.rules.Earlier.ledger;
-import static io.reviewloop.rules.Earlier.raised;
-import static io.reviewloop.rules.Earlier.answered;
 class UndoingTest {
     private static final FileDiff.Hunk LOCK = hunk(7, "count++;", "locked(() -> count++);");
     private static final FileDiff.Hunk GUARD = hunk(7, "", "if (fare == null) {\n  return 0;\n}");
 
     private static Undoing after(FileDiff.Hunk fix, Change.Fate fate) {
         Finding finding = answered(raised(1, 1, "a.txt", 7, "Guard it."), "fix.defect");
-        return new Undoing(List.of(new Footprint(finding, pushed(1, fate, Change.Reach.UNKNOWN), List.of(diff("a.txt", fix)))));
+        return new Undoing(
+                List.of(new Footprint(finding, pushed(1, fate, Change.Reach.UNKNOWN), List.of(diff("a.txt", fix)))));
     }
 
     private static Optional<String> objection(Undoing undoing, String path, FileDiff.Hunk edit) {
-        return undoing.objection(List.of(raised(2, 2, path, 7, "Change it.")), List.of(diff(path, edit))).map(Decision::rationale);
+        return undoing.objection(List.of(raised(2, 2, path, 7, "Change it.")), List.of(diff(path, edit)))
+                .map(Decision::rationale);
     }
 
     static Stream<Arguments> edits() {
@@ -78,7 +81,8 @@ class UndoingTest {
 
     @Test
     void eachHunkOfACommitGoesToTheNearestFinding() {
-        List<Finding> findings = Stream.of(raised(1, 1, "a.txt", 3, ""), raised(2, 1, "a.txt", 28, ""), raised(3, 1, "c.txt", 1, ""))
+        List<Finding> findings = Stream.of(
+                        raised(1, 1, "a.txt", 3, ""), raised(2, 1, "a.txt", 28, ""), raised(3, 1, "c.txt", 1, ""))
                 .map(finding -> answered(finding, "fix.defect"))
                 .toList();
         var patch = new Patch("""

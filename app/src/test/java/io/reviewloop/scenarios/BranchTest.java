@@ -63,16 +63,20 @@ class BranchTest extends Scenario {
         assertThat(pr.copilot().requests()).isZero();
 
         pr.repository().pushToMain(Map.of("README.md", "# Ferries\n"));
-pr.copilot().submit(Script.findings(on("b.txt", 1, "Rename this.")));
-pr.worker().judges("Rename", "decline.style", "The name is clear.");
-loop.until(view -> view.round() == 1);
-assertThat(loop.now().state()).as("though GitHub is undecided after each push to the base").isEqualTo(LoopState.BLOCKED);
-assertThat(pr.worker().tasks("triage")).isEmpty();
+        pr.copilot().submit(Script.findings(on("b.txt", 1, "Rename this.")));
+        pr.worker().judges("Rename", "decline.style", "The name is clear.");
+        loop.until(view -> view.round() == 1);
+        assertThat(loop.now().state())
+                .as("though GitHub is undecided after each push to the base")
+                .isEqualTo(LoopState.BLOCKED);
+        assertThat(pr.worker().tasks("triage")).isEmpty();
 
-pr.mergeBase(Map.of("a.txt", LINES));
+        pr.mergeBase(Map.of("a.txt", LINES));
 
         assertThat(loop.converges().proof().headOid()).isEqualTo(pr.head());
-        assertThat(notificationsUpTo(loop, "loop.converged")).startsWith("loop.blocked").endsWith("loop.converged");
+        assertThat(notificationsUpTo(loop, "loop.converged"))
+                .startsWith("loop.blocked")
+                .endsWith("loop.converged");
     }
 
     @Test

@@ -222,18 +222,18 @@ class CautionTest extends Scenario {
         register(Map.of("pullRequest", pr.url(), "allowConfidential", true)).converges();
     }
 
-@Test
-void aRulesetThatReviewsEveryPushCannotCarryTheLoopPastTheDaysCap() {
-    var pr = pullRequest();
-    pr.copilot().reviewOnPush();
-    pr.copilot().will(new Script.Silence(true), Script.findings(on("b.txt", 1, "A leak.")));
-    var loop = register(pr);
-    loop.awaitsReview(0);
-    rig.sql("INSERT INTO spend VALUES (%d, -1, 0, 33, false, '%s')".formatted(loop.id(), rig.clock.instant()));
+    @Test
+    void aRulesetThatReviewsEveryPushCannotCarryTheLoopPastTheDaysCap() {
+        var pr = pullRequest();
+        pr.copilot().reviewOnPush();
+        pr.copilot().will(new Script.Silence(true), Script.findings(on("b.txt", 1, "A leak.")));
+        var loop = register(pr);
+        loop.awaitsReview(0);
+        rig.sql("INSERT INTO spend VALUES (%d, -1, 0, 33, false, '%s')".formatted(loop.id(), rig.clock.instant()));
 
-    pr.copilot().submit(Script.findings(on("a.txt", 1, "Off by one.")));
+        pr.copilot().submit(Script.findings(on("a.txt", 1, "Off by one.")));
 
-    assertThat(loop.reaches(LoopState.BLOCKED).reason()).contains("reviewloop.spend.per-day");
-    assertThat(pr.copilot().reviews()).isEqualTo(2);
-}
+        assertThat(loop.reaches(LoopState.BLOCKED).reason()).contains("reviewloop.spend.per-day");
+        assertThat(pr.copilot().reviews()).isEqualTo(2);
+    }
 }

@@ -8,6 +8,7 @@ import io.reviewloop.model.Checks;
 import io.reviewloop.model.LoopView;
 import io.reviewloop.model.Phase;
 import io.reviewloop.sandbox.FakePullRequest;
+import io.reviewloop.sandbox.Faults;
 import io.reviewloop.sandbox.Script;
 import io.reviewloop.testing.Samples;
 import io.reviewloop.testing.Visitor;
@@ -70,11 +71,13 @@ class ChecksTest extends Scenario {
         var pr = withAFixThatBreaksTheBuild();
         pr.worker().reports("expected a fare", "BLOCKED", "No idea.", task -> {});
         github.faults().once("addPullRequestReviewThreadReply", Faults.Fault.FORBIDDEN);
-var loop = register(pr);
-assertThat(loop.handsOff()).contains("refused the token");
-assertThat(loop.resume().handsOff()).as("that resume said nothing of the checks").contains("one try");
-rig.loops().registerAtStart(pr.url());
-assertThat(loop.handsOff()).as("nor does a restart").contains("one try");
+        var loop = register(pr);
+        assertThat(loop.handsOff()).contains("refused the token");
+        assertThat(loop.resume().handsOff())
+                .as("that resume said nothing of the checks")
+                .contains("one try");
+        rig.loops().registerAtStart(pr.url());
+        assertThat(loop.handsOff()).as("nor does a restart").contains("one try");
 
         assertThat(loop.resume().converges().reason()).contains("Checks that fail: build.");
     }
@@ -150,17 +153,18 @@ assertThat(loop.handsOff()).as("nor does a restart").contains("one try");
         assertThat(pr.copilot().requests()).isEqualTo(1);
     }
 
-@Test
-void inCiModeAPushOnTopOfAnUnjudgedFixHasToPassInItsPlace() {
-    var pr = github.createRepository("ci/tram", Map.of("README.md", "# Tram\n")).openPullRequest("Add the timetable", Map.of("a.txt", "line 1\n"));
-    pr.copilot().submit(Script.findings(on("a.txt", 1, "Off by one.")));
-    var loop = register(pr);
-    loop.until(view -> view.phase() == Phase.WAITING_FOR_CHECKS);
+    @Test
+    void inCiModeAPushOnTopOfAnUnjudgedFixHasToPassInItsPlace() {
+        var pr = github.createRepository("ci/tram", Map.of("README.md", "# Tram\n"))
+                .openPullRequest("Add the timetable", Map.of("a.txt", "line 1\n"));
+        pr.copilot().submit(Script.findings(on("a.txt", 1, "Off by one.")));
+        var loop = register(pr);
+        loop.until(view -> view.phase() == Phase.WAITING_FOR_CHECKS);
 
-    pr.push(Map.of("d.txt", "the author's\n"));
-    pr.checks().report("build", "FAILURE", "");
+        pr.push(Map.of("d.txt", "the author's\n"));
+        pr.checks().report("build", "FAILURE", "");
 
-    assertThat(loop.handsOff()).contains("before any check had verified our fix");
-    assertThat(pr.copilot().requests()).isZero();
-}
+        assertThat(loop.handsOff()).contains("before any check had verified our fix");
+        assertThat(pr.copilot().requests()).isZero();
+    }
 }

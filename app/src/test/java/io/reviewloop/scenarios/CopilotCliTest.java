@@ -1,7 +1,5 @@
 package io.reviewloop.scenarios;
 
-import io.reviewloop.testing.Visitor;
-
 import static io.reviewloop.sandbox.InlineComment.on;
 import static io.reviewloop.sandbox.ScriptedModel.answers;
 import static io.reviewloop.sandbox.ScriptedModel.calls;
@@ -12,6 +10,7 @@ import io.reviewloop.model.LoopView;
 import io.reviewloop.sandbox.Script;
 import io.reviewloop.sandbox.ScriptedModel;
 import io.reviewloop.testing.InstalledCopilot;
+import io.reviewloop.testing.Visitor;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -104,29 +103,50 @@ class CopilotCliTest extends Scenario {
                 .hasSize(1);
     }
 
-
     @Test
     void oneCallIsDeniedAndAnotherIsHeldUntilAPersonGrantsIt() throws Exception {
-        var pr = repository(Map.of(".env", "PORT=8\n", ".netrc", "kept-from-the-model\n")).openPullRequest("Add a port", Map.of("a.txt", "a\n"));
+        var pr = repository(Map.of(".env", "PORT=8\n", ".netrc", "kept-from-the-model\n"))
+                .openPullRequest("Add a port", Map.of("a.txt", "a\n"));
         pr.copilot().will(Script.findings(on("a.txt", 1, "The port is wrong.")));
-        model.on("You are triaging", answers(request -> Map.of("decisions", List.of(Map.of("id", request.findings().get(0), "action", "FIX", "rule", "fix.defect", "rationale", "It is.")))));
-        model.on("You are fixing",
-                calls(tool("view", Map.of("path", ".netrc")), tool("edit", Map.of("path", ".env", "old_str", "8", "new_str", "9"))),
-                answers(request -> Map.of("results", List.of(Map.of("id", request.findings().get(0), "status", "COMPLETE", "summary", "Done.")))));
+        model.on(
+                "You are triaging",
+                answers(request -> Map.of(
+                        "decisions",
+                        List.of(Map.of(
+                                "id",
+                                request.findings().get(0),
+                                "action",
+                                "FIX",
+                                "rule",
+                                "fix.defect",
+                                "rationale",
+                                "It is.")))));
+        model.on(
+                "You are fixing",
+                calls(
+                        tool("view", Map.of("path", ".netrc")),
+                        tool("edit", Map.of("path", ".env", "old_str", "8", "new_str", "9"))),
+                answers(request -> Map.of(
+                        "results",
+                        List.of(Map.of("id", request.findings().get(0), "status", "COMPLETE", "summary", "Done.")))));
         var loop = register(pr);
 
         assertThat(loop.converges().needsYou()).isEqualTo(1);
         String id = rig.api().get("/api/v1/guard").json().at("/held/0/id").asString();
         assertThat(model.lastRequest("You are fixing").toolResults().toString())
-                .contains("denies this call (rule credential-file, decision g-", "holds this call", id).doesNotContain("kept-from-the-model");
+                .contains("denies this call (rule credential-file, decision g-", "holds this call", id)
+                .doesNotContain("kept-from-the-model");
         assertThat(loop.finding("port").rationale()).contains("grant the decision " + id);
         var person = new Visitor(rig.api().url()).signedIn();
-        assertThat(person.open("/loops/" + loop.id()).body()).contains("Grant for an hour", "path=.netrc", "guard: denied");
+        assertThat(person.open("/loops/" + loop.id()).body())
+                .contains("Grant for an hour", "path=.netrc", "guard: denied");
         person.submit("/guard/decisions/" + id + "/grant", "");
         rig.api().post("/api/v1/findings/" + loop.finding("port").id() + "/decision", Map.of("action", "FIX"));
 
         loop.convergesAgainAt(2);
         assertThat(pr.file(".env")).isEqualTo("PORT=9\n");
-        assertThat(person.open("/loops/" + loop.id() + "/record").body()).contains("Granted an exception", "passed by an exception").doesNotContain("PORT=");
+        assertThat(person.open("/loops/" + loop.id() + "/record").body())
+                .contains("Granted an exception", "passed by an exception")
+                .doesNotContain("PORT=");
     }
 }

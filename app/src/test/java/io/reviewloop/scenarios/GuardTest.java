@@ -1,24 +1,25 @@
 package io.reviewloop.scenarios;
 
+import static io.reviewloop.sandbox.InlineComment.on;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.reviewloop.sandbox.Script;
+import io.reviewloop.testing.Rig;
+import io.reviewloop.testing.Terminal;
+import io.reviewloop.testing.Visitor;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.function.Consumer;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import tools.jackson.databind.json.JsonMapper;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import io.reviewloop.testing.Rig;
-import io.reviewloop.sandbox.Script;
-import org.junit.jupiter.api.io.TempDir;
-import io.reviewloop.testing.Terminal;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import io.reviewloop.testing.Visitor;
-import static org.assertj.core.api.Assertions.assertThat;
-import static io.reviewloop.sandbox.InlineComment.on;
+import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.json.JsonMapper;
 
 /** The guard for a person's own CLI, and the record. */
 class GuardTest extends Scenario {
@@ -32,9 +33,13 @@ class GuardTest extends Scenario {
     }
 
     private String hook(String line) {
-        return terminal().start("guard", "hook")
-                .types(JsonMapper.shared().writeValueAsString(Map.of("cwd", folder.toString(), "toolName", "bash", "toolArgs", Map.of("command", line))))
-                .exits(0).out();
+        return terminal()
+                .start("guard", "hook")
+                .types(JsonMapper.shared()
+                        .writeValueAsString(Map.of(
+                                "cwd", folder.toString(), "toolName", "bash", "toolArgs", Map.of("command", line))))
+                .exits(0)
+                .out();
     }
 
     @Test
@@ -49,14 +54,27 @@ class GuardTest extends Scenario {
         assertThat(hook("gh pr merge 2")).contains("holds");
         rig.clock.advance(Duration.ofMinutes(1));
         assertThat(hook("gh pr merge 1")).contains("holds").doesNotContain(id);
-        terminal().run("guard", "list", "--json").json().path("held").forEach(held -> terminal().run("guard", "dismiss", held.path("id").asString()).exits(0));
+        terminal()
+                .run("guard", "list", "--json")
+                .json()
+                .path("held")
+                .forEach(held -> terminal()
+                        .run("guard", "dismiss", held.path("id").asString())
+                        .exits(0));
 
         IntStream.range(0, 20).forEach(each -> assertThat(hook("git push -f")).contains("rule force-push"));
         assertThat(hook("ls")).contains("rule quarantine");
-        terminal().run("guard", "release", "--worker", "cli:" + System.getProperty("user.name")).exits(0);
+        terminal()
+                .run("guard", "release", "--worker", "cli:" + System.getProperty("user.name"))
+                .exits(0);
         assertThat(hook("ls")).isEmpty();
 
-        assertThat(new Terminal(folder, folder).start("guard", "hook").types("{\"toolName\": \"view\"}").exits(0).out()).isEmpty();
+        assertThat(new Terminal(folder, folder)
+                        .start("guard", "hook")
+                        .types("{\"toolName\": \"view\"}")
+                        .exits(0)
+                        .out())
+                .isEmpty();
     }
 
     @Test
@@ -70,10 +88,18 @@ class GuardTest extends Scenario {
         terminal().run("guard", "release", "--repository", repository).exits(0);
         loop.resume().converges();
 
-        List<String> lines = terminal().run("audit", "export", "--loop", loop.id()).exits(0).out().lines().toList();
-        assertThat(String.join("\n", lines)).contains("Registered", "fix.defect", "Resumed the loop", "Push: done", "Reply: done");
+        List<String> lines = terminal()
+                .run("audit", "export", "--loop", loop.id())
+                .exits(0)
+                .out()
+                .lines()
+                .toList();
+        assertThat(String.join("\n", lines))
+                .contains("Registered", "fix.defect", "Resumed the loop", "Push: done", "Reply: done");
         verify(lines, all -> {}).exits(0).says("Intact");
-        verify(lines, all -> all.set(0, all.get(0).replace("Registered", "Stopped"))).exits(1).says("entry 1 was changed");
+        verify(lines, all -> all.set(0, all.get(0).replace("Registered", "Stopped")))
+                .exits(1)
+                .says("entry 1 was changed");
         verify(lines, all -> all.remove(1)).exits(1).says("entry 2 is missing");
         verify(lines, all -> Collections.swap(all, 1, 2)).exits(1).says("out of order");
         verify(lines, all -> all.remove(all.size() - 2)).exits(1).says("as the closing entry shows");
@@ -82,7 +108,8 @@ class GuardTest extends Scenario {
         // Checking every signature would take as long as the tests before this one were many.
         rig.sql("DELETE FROM record_entry WHERE chain <> 'seals'");
         rig.sql("DELETE FROM record_chain WHERE name <> 'seals'");
-        assertThat(terminal().run("audit", "verify", "--json").exits(1).out()).containsPattern("loop-" + loop.id() + ": entries 1 to \\d+ are missing, as seal");
+        assertThat(terminal().run("audit", "verify", "--json").exits(1).out())
+                .containsPattern("loop-" + loop.id() + ": entries 1 to \\d+ are missing, as seal");
         rig.sql("TRUNCATE record_entry, record_chain");
         terminal().run("audit", "verify").exits(1).says("seals: entr");
     }

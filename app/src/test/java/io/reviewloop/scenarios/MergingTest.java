@@ -93,16 +93,16 @@ class MergingTest extends Scenario {
         loop.act("pause").resume().converges();
     }
 
-@Test
-void anApprovalGivenBeforeAutoMergeWasOnDoesNotCoverAMerge() {
-    var pr = pullRequest();
-    pr.copilot().submit(Script.findings(on("a.txt", 1, "Rename this.")));
-    pr.worker().judges("Rename", "decline.style", "The name is clear.");
-    github.faults().before("addPullRequestReviewThreadReply", pr.merging()::enableAutoMerge);
+    @Test
+    void anApprovalGivenBeforeAutoMergeWasOnDoesNotCoverAMerge() {
+        var pr = pullRequest();
+        pr.copilot().submit(Script.findings(on("a.txt", 1, "Rename this.")));
+        pr.worker().judges("Rename", "decline.style", "The name is clear.");
+        github.faults().before("addPullRequestReviewThreadReply", pr.merging()::enableAutoMerge);
 
-    var loop = register(Map.of("pullRequest", pr.url(), "mode", "APPROVE")).approve();
+        var loop = register(Map.of("pullRequest", pr.url(), "mode", "APPROVE")).approve();
 
-    assertThat(loop.reaches(LoopState.AWAITING_APPROVAL).reason()).contains("Auto-merge is on");
-    assertThat(pr.state()).isEqualTo("OPEN");
-}
+        assertThat(loop.reaches(LoopState.AWAITING_APPROVAL).reason()).contains("Auto-merge is on");
+        assertThat(pr.state()).isEqualTo("OPEN");
+    }
 }

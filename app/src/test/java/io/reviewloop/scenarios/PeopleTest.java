@@ -63,11 +63,12 @@ class PeopleTest extends Scenario {
         assertThat(statusComment(pr)).contains("1 needs you");
         assertThat(pr.copilot().requests()).isEqualTo(1);
 
-pr.thread("queue").setResolved(false);
-pr.thread("queue").reply(teammate(), "/reviewloop decline Not now.");
-LoopHandle.eventually(() -> assertThat(pr.thread("queue").ourReplies()).hasSize(2));
-assertThat(loop.converges().needsYou()).isEqualTo(1);
-assertThat(pr.thread("queue").isResolved()).as("a person reopened it").isFalse(); }
+        pr.thread("queue").setResolved(false);
+        pr.thread("queue").reply(teammate(), "/reviewloop decline Not now.");
+        LoopHandle.eventually(() -> assertThat(pr.thread("queue").ourReplies()).hasSize(2));
+        assertThat(loop.converges().needsYou()).isEqualTo(1);
+        assertThat(pr.thread("queue").isResolved()).as("a person reopened it").isFalse();
+    }
 
     @Test
     void aWriterSettlesEscalationsInTheirThreadsAndAStrangerCannot() {
@@ -167,19 +168,33 @@ assertThat(pr.thread("queue").isResolved()).as("a person reopened it").isFalse()
         loop.convergesAgainAt(2);
         assertThat(pr.commits()).hasSize(3);
         assertThat(pr.copilot().requests()).isZero();
-assertThat(loop.act("stop").now().state()).as("or nothing could keep it from waking").isEqualTo(LoopState.STOPPED);
+        assertThat(loop.act("stop").now().state())
+                .as("or nothing could keep it from waking")
+                .isEqualTo(LoopState.STOPPED);
     }
 
-@Test
-void commandsGivenDuringAPushAllCountAndCannotHideThatItsAnswerWasLost() {
-    var pr = pullRequest();
-    pr.copilot().submit(Script.findings(on("a.txt", 1, "Off by one.")));
-    github.faults().before(Faults.PUSH, () -> Stream.of("pause", "resume", "stop").forEach(verb -> { pr.comment(teammate(), "/reviewloop " + verb); rig.clock.advance(Duration.ofSeconds(2)); }));
-    github.faults().once(Faults.PUSH, Faults.Fault.BAD_GATEWAY_AFTER_EFFECT);
-    var loop = register(pr);
-    loop.reaches(LoopState.STOPPED);
-    LoopHandle.eventually(() -> assertThat(pr.thumbsUp()).isEqualTo(3));
+    @Test
+    void commandsGivenDuringAPushAllCountAndCannotHideThatItsAnswerWasLost() {
+        var pr = pullRequest();
+        pr.copilot().submit(Script.findings(on("a.txt", 1, "Off by one.")));
+        github.faults()
+                .before(
+                        Faults.PUSH,
+                        () -> Stream.of("pause", "resume", "stop").forEach(verb -> {
+                            pr.comment(teammate(), "/reviewloop " + verb);
+                            rig.clock.advance(Duration.ofSeconds(2));
+                        }));
+        github.faults().once(Faults.PUSH, Faults.Fault.BAD_GATEWAY_AFTER_EFFECT);
+        var loop = register(pr);
+        loop.reaches(LoopState.STOPPED);
+        LoopHandle.eventually(() -> assertThat(pr.thumbsUp()).isEqualTo(3));
 
-    assertThat(rig.api().post("/api/v1/findings/%d/decision".formatted(loop.finding("Off by").id()), Map.of("action", "DECLINE", "rationale", "Leave it.")).detail()).contains("may be on the branch already");
-}
+        assertThat(rig.api()
+                        .post(
+                                "/api/v1/findings/%d/decision"
+                                        .formatted(loop.finding("Off by").id()),
+                                Map.of("action", "DECLINE", "rationale", "Leave it."))
+                        .detail())
+                .contains("may be on the branch already");
+    }
 }

@@ -104,6 +104,10 @@ public final class Rig {
         service = application.run(settings.values().toArray(String[]::new));
     }
 
+    public List<String> databaseSettings() {
+        return database.settings();
+    }
+
     public Path dataFolder() {
         return folder.resolve("data");
     }

@@ -2,6 +2,7 @@ package io.reviewloop.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.reviewloop.Doctor;
 import io.reviewloop.OfflineJudge;
 import io.reviewloop.cli.ReviewLoopCommand;
 import io.reviewloop.cli.Shell;
@@ -53,6 +54,7 @@ public final class Terminal {
                                     throw new AssertionError("Only serve may start the service");
                                 },
                                 Terminal::judge,
+                                Doctor::examine,
                                 shell)
                         .execute(Stream.of(arguments).map(String::valueOf).toArray(String[]::new)),
                 command -> new Thread(command, "command-line").start());

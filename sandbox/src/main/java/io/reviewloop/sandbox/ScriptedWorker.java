@@ -1,7 +1,5 @@
 package io.reviewloop.sandbox;
 
-import java.util.function.Function;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -48,8 +47,8 @@ public final class ScriptedWorker {
     private final Map<String, Fix> fixes = new ConcurrentHashMap<>();
     private final Map<String, String> rawAnswers = new ConcurrentHashMap<>();
     private final List<Task> tasks = new CopyOnWriteArrayList<>();
-    private volatile Function<Task, Object> recap =
-            task -> Map.of("verdict", "CONTINUE", "revertRounds", List.of(), "rationale", "The rounds still fix real defects.");
+    private volatile Function<Task, Object> recap = task ->
+            Map.of("verdict", "CONTINUE", "revertRounds", List.of(), "rationale", "The rounds still fix real defects.");
 
     ScriptedWorker() {}
 

@@ -15,8 +15,8 @@ import java.util.function.Function;
 
 /** All of a sandbox's state. It is also the one lock over that state. */
 final class World {
-/** Shared, so that one database can meet two sandboxes. */
-private static final AtomicInteger LAST_ID = new AtomicInteger();
+    /** Shared, so that one database can meet two sandboxes. */
+    private static final AtomicInteger LAST_ID = new AtomicInteger();
 
     private final String url;
     private final Path folder;
@@ -24,7 +24,6 @@ private static final AtomicInteger LAST_ID = new AtomicInteger();
     private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
     private final Map<String, FakeRepository> repositories = new HashMap<>();
     private final Map<String, Object> nodes = new HashMap<>();
-    
 
     World(String url, Path folder, Clock clock) {
         this.url = url;

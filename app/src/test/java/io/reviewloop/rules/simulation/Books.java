@@ -1,21 +1,15 @@
 package io.reviewloop.rules.simulation;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNullElse;
+
 import io.reviewloop.model.Change;
-import java.time.temporal.ChronoUnit;
 import io.reviewloop.model.Command;
-import java.time.Instant;
 import io.reviewloop.model.Intent;
 import io.reviewloop.model.Ledger;
-import java.util.LinkedHashMap;
-import java.util.List;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.LoopState;
-import java.util.Map;
 import io.reviewloop.model.Observation;
-import java.util.Optional;
 import io.reviewloop.model.Phase;
-import java.util.function.Predicate;
 import io.reviewloop.model.Proposal;
 import io.reviewloop.model.PullRequestRef;
 import io.reviewloop.model.Recap;
@@ -23,9 +17,16 @@ import io.reviewloop.model.ReviewRequest;
 import io.reviewloop.model.SeenReview;
 import io.reviewloop.model.Sighting;
 import io.reviewloop.model.Status;
-import java.util.UUID;
 import io.reviewloop.model.Watch;
-import static java.util.Objects.requireNonNullElse;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Predicate;
 
 /** The ledger's tables, in memory. */
 final class Books {
@@ -64,7 +65,27 @@ final class Books {
     Ledger read() {
         Instant midnight = world.now.truncatedTo(ChronoUnit.DAYS);
         return new Ledger(
-                new Loop(1, "id", REF, "url", "Title", "author", options, status, run, 1, 0, 1, obstacle, null, null, sighting, inspectedHead, runStartedAt, createdAt, world.now),
+                new Loop(
+                        1,
+                        "id",
+                        REF,
+                        "url",
+                        "Title",
+                        "author",
+                        options,
+                        status,
+                        run,
+                        1,
+                        0,
+                        1,
+                        obstacle,
+                        null,
+                        null,
+                        sighting,
+                        inspectedHead,
+                        runStartedAt,
+                        createdAt,
+                        world.now),
                 List.copyOf(reviews),
                 List.copyOf(requests),
                 findings.stream().map(FindingRow::read).toList(),
@@ -73,7 +94,9 @@ final class Books {
                 List.copyOf(approved),
                 openIntent,
                 List.copyOf(receipts.values()),
-                new Ledger.Spent(spent(each -> each.run() == run), spent(each -> !each.at().isBefore(midnight))));
+                new Ledger.Spent(
+                        spent(each -> each.run() == run),
+                        spent(each -> !each.at().isBefore(midnight))));
     }
 
     private double spent(Predicate<Spent> which) {
@@ -122,7 +145,9 @@ final class Books {
     }
 
     Optional<ChangeRow> prepared() {
-        return changes.stream().filter(change -> change.state == Change.State.PREPARED).findFirst();
+        return changes.stream()
+                .filter(change -> change.state == Change.State.PREPARED)
+                .findFirst();
     }
 
     long addRequest(ReviewRequest.Outcome outcome) {
@@ -132,7 +157,9 @@ final class Books {
 
     void settleRequest(long id, ReviewRequest.Outcome outcome) {
         ReviewRequest old = requests.get((int) id);
-        requests.set((int) id, new ReviewRequest(id, old.run(), old.headOid(), old.knownReviews(), outcome, "Refused.", old.at()));
+        requests.set(
+                (int) id,
+                new ReviewRequest(id, old.run(), old.headOid(), old.knownReviews(), outcome, "Refused.", old.at()));
     }
 
     ChangeRow prepare(UUID key, int round, List<Long> reverts) {
@@ -154,6 +181,15 @@ final class Books {
     /** Changes the latest recap. */
     void setVerdict(Recap.Verdict verdict, boolean byPerson, List<Integer> rounds, boolean shipped) {
         Recap old = recaps.remove(recaps.size() - 1);
-        recaps.add(new Recap(old.round(), verdict, byPerson, old.judgeVerdict(), old.rationale(), rounds, List.of(), shipped, old.createdAt()));
+        recaps.add(new Recap(
+                old.round(),
+                verdict,
+                byPerson,
+                old.judgeVerdict(),
+                old.rationale(),
+                rounds,
+                List.of(),
+                shipped,
+                old.createdAt()));
     }
 }

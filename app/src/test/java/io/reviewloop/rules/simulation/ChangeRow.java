@@ -34,6 +34,20 @@ final class ChangeRow {
 
     Change read() {
         return new Change(
-                id, key, run, round, state, base, "", FILES, List.of(), commit, pushedAt, reverts, fate, Change.Reach.UNKNOWN, baseline);
+                id,
+                key,
+                run,
+                round,
+                state,
+                base,
+                "",
+                FILES,
+                List.of(),
+                commit,
+                pushedAt,
+                reverts,
+                fate,
+                Change.Reach.UNKNOWN,
+                baseline);
     }
 }

@@ -3,16 +3,16 @@ package io.reviewloop.rules.simulation;
 import io.reviewloop.model.Action;
 import io.reviewloop.model.Change;
 import io.reviewloop.model.Decision;
-import java.util.List;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.LoopState;
 import io.reviewloop.model.Mode;
 import io.reviewloop.model.Phase;
-import java.util.function.Predicate;
 import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.Rail;
 import io.reviewloop.model.Recap;
 import io.reviewloop.model.Step;
+import java.util.List;
+import java.util.function.Predicate;
 
 /** What a person can tell the service, as {@code Runs}, {@code Rulings} and {@code DecisionService} have it. False is a refusal. */
 record Controls(World world, Books books) {
@@ -56,7 +56,8 @@ record Controls(World world, Books books) {
     }
 
     boolean approve(Step.AwaitApproval waiting) {
-        if (state() != LoopState.AWAITING_APPROVAL || !waiting.proposal().headOid().equals(world.head())) {
+        if (state() != LoopState.AWAITING_APPROVAL
+                || !waiting.proposal().headOid().equals(world.head())) {
             return false;
         }
         books.approved.add(waiting.proposal());
@@ -101,7 +102,8 @@ record Controls(World world, Books books) {
             return false;
         }
         books.prepared().ifPresent(books::discard);
-        books.standingFixes().forEach(change -> change.fate = which.test(change) ? Change.Fate.TO_REVERT : Change.Fate.STANDING);
+        books.standingFixes()
+                .forEach(change -> change.fate = which.test(change) ? Change.Fate.TO_REVERT : Change.Fate.STANDING);
         return true;
     }
 
@@ -120,7 +122,9 @@ record Controls(World world, Books books) {
             if (!cancelReverts()) {
                 return false;
             }
-            books.changes.stream().filter(change -> change.state == Change.State.PUSHED).forEach(change -> change.baseline = null);
+            books.changes.stream()
+                    .filter(change -> change.state == Change.State.PUSHED)
+                    .forEach(change -> change.baseline = null);
         } else if (state() == LoopState.SHIPPED) {
             Recap last = books.recaps.get(books.recaps.size() - 1);
             books.setVerdict(last.verdict(), last.byPerson(), last.revertRounds(), true);

@@ -5,23 +5,23 @@ import io.reviewloop.model.Change;
 import io.reviewloop.model.Checks;
 import io.reviewloop.model.Command;
 import io.reviewloop.model.Comment;
-import java.util.function.Consumer;
 import io.reviewloop.model.Decision;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Intent;
 import io.reviewloop.model.Ledger;
-import java.util.List;
 import io.reviewloop.model.LoopState;
 import io.reviewloop.model.Markers;
 import io.reviewloop.model.Observation;
-import java.util.Optional;
 import io.reviewloop.model.Rail;
 import io.reviewloop.model.Recap;
-import io.reviewloop.rules.Repeats;
 import io.reviewloop.model.ReviewRequest;
 import io.reviewloop.model.Rewording;
 import io.reviewloop.model.Step;
+import io.reviewloop.rules.Repeats;
+import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Consumer;
 
 /** Carries steps out as the executors of {@code loop} do, with dice in place of the judge, the fixer and the network. */
 record Executors(World world, Books books, Dice dice, Witness witness) {
@@ -76,7 +76,8 @@ record Executors(World world, Books books, Dice dice, Witness witness) {
             obey(obey.command());
         } else if (step instanceof Step.Acknowledge done) {
             write(Intent.Kind.REACT, () -> {});
-            books.receipts.put(done.command().id(), new Command.Receipt(done.command().id(), null, true));
+            books.receipts.put(
+                    done.command().id(), new Command.Receipt(done.command().id(), null, true));
         } else if (!(step instanceof Step.Wake)) {
             throw new IllegalArgumentException("No executor for " + step);
         }
@@ -108,7 +109,10 @@ record Executors(World world, Books books, Dice dice, Witness witness) {
                 ? ReviewRequest.Outcome.BY_OTHERS
                 : dice.percent(95)
                         ? ReviewRequest.Outcome.TAKEN
-                        : dice.oneOf(List.of(ReviewRequest.Outcome.IGNORED, ReviewRequest.Outcome.NO_QUOTA, ReviewRequest.Outcome.REFUSED));
+                        : dice.oneOf(List.of(
+                                ReviewRequest.Outcome.IGNORED,
+                                ReviewRequest.Outcome.NO_QUOTA,
+                                ReviewRequest.Outcome.REFUSED));
         boolean taken = outcome == ReviewRequest.Outcome.TAKEN;
         write(Intent.Kind.REQUEST, () -> {
             if (taken) {
@@ -139,7 +143,8 @@ record Executors(World world, Books books, Dice dice, Witness witness) {
         for (Finding finding : findings) {
             Rewording rewording = dice.percent(8) ? new Rewording("old", "new", false) : null;
             if (dice.percent(8)) {
-                row(finding).decision = dice.oneOf(List.of(Rail.VERIFICATION, Rail.OSCILLATION)).escalate("No fix.");
+                row(finding).decision =
+                        dice.oneOf(List.of(Rail.VERIFICATION, Rail.OSCILLATION)).escalate("No fix.");
             } else if (rewording != null && dice.percent(50)) {
                 row(finding).fix = new Finding.Fix(null, true, "Reworded.", null, rewording);
             } else {
@@ -150,7 +155,8 @@ record Executors(World world, Books books, Dice dice, Witness witness) {
     }
 
     private ChangeRow prepare(List<Long> reverts) {
-        return books.prepare(new UUID(0, Long.parseLong(world.newId(), 16)), world.rounds().size(), reverts);
+        return books.prepare(
+                new UUID(0, Long.parseLong(world.newId(), 16)), world.rounds().size(), reverts);
     }
 
     private void revert(List<Change> changes) {
@@ -166,7 +172,8 @@ record Executors(World world, Books books, Dice dice, Witness witness) {
         List<Integer> rounds = verdict == Recap.Verdict.REVERT_AND_SHIP
                 ? List.of(dice.between(1, Math.max(1, world.rounds().size())))
                 : List.of();
-        books.recaps.add(new Recap(world.rounds().size(), verdict, false, verdict, "So it seems.", rounds, List.of(), false, world.now));
+        books.recaps.add(new Recap(
+                world.rounds().size(), verdict, false, verdict, "So it seems.", rounds, List.of(), false, world.now));
         if (!rounds.isEmpty() && !atLimit) {
             new Controls(world, books).orderReverts(change -> rounds.contains(change.round));
         }
@@ -230,17 +237,30 @@ record Executors(World world, Books books, Dice dice, Witness witness) {
 
     private void takeUp(Step.ReadChecks step) {
         books.record(new Observation.NewFinding(
-                new Finding.Remark(Finding.Source.CHECK, step.key(), null, world.rounds().size(), "", null, "It fails.", "url", "Checks", ""),
+                new Finding.Remark(
+                        Finding.Source.CHECK,
+                        step.key(),
+                        null,
+                        world.rounds().size(),
+                        "",
+                        null,
+                        "It fails.",
+                        "url",
+                        "Checks",
+                        ""),
                 Finding.Standing.OPEN,
                 new Decision(Action.FIX, Rail.CHECK.id(), "It did not fail before."),
-                null, null, 0));
+                null,
+                null,
+                0));
     }
 
     private void reply(Finding finding) {
         Talk thread = thread(finding);
         Long change = finding.isFixed() ? finding.fix().changeId() : null;
         write(Intent.Kind.REPLY, () -> {
-            thread.add(Comment.Speaker.REVIEWLOOP, "us", Markers.Reply.to(finding).inThread(), null);
+            thread.add(
+                    Comment.Speaker.REVIEWLOOP, "us", Markers.Reply.to(finding).inThread(), null);
             thread.answeredRevisions.add(finding.revision());
             thread.cited = change == null ? null : books.change(change).key;
         });
@@ -248,7 +268,10 @@ record Executors(World world, Books books, Dice dice, Witness witness) {
     }
 
     private void answerInStatus(List<Finding> findings) {
-        write(Intent.Kind.STATUS, () -> findings.forEach(finding -> world.statusAnswers.put(finding.remark().key(), Markers.Reply.to(finding))));
+        write(
+                Intent.Kind.STATUS,
+                () -> findings.forEach(
+                        finding -> world.statusAnswers.put(finding.remark().key(), Markers.Reply.to(finding))));
         findings.forEach(finding -> row(finding).markAnswered(world.now));
     }
 
@@ -272,7 +295,12 @@ record Executors(World world, Books books, Dice dice, Witness witness) {
     private void reword(FindingRow finding) {
         write(Intent.Kind.REWORD, () -> {});
         Finding.Fix fix = finding.fix;
-        finding.fix = new Finding.Fix(fix.changeId(), fix.complete(), fix.summary(), fix.commit(), fix.rewording().asApplied());
+        finding.fix = new Finding.Fix(
+                fix.changeId(),
+                fix.complete(),
+                fix.summary(),
+                fix.commit(),
+                fix.rewording().asApplied());
     }
 
     private void obey(Command command) {
@@ -283,11 +311,13 @@ record Executors(World world, Books books, Dice dice, Witness witness) {
                     case PAUSE -> controls.interrupt(LoopState.PAUSED);
                     case STOP -> controls.interrupt(LoopState.STOPPED);
                     case RESUME -> controls.resume();
-                    case FIX, DECLINE -> books.findings.stream()
-                            .filter(finding -> finding.remark.key().equals(command.thread()))
-                            .findFirst()
-                            .map(finding -> controls.decide(finding, Action.valueOf(command.verb().name())))
-                            .orElse(false);
+                    case FIX, DECLINE ->
+                        books.findings.stream()
+                                .filter(finding -> finding.remark.key().equals(command.thread()))
+                                .findFirst()
+                                .map(finding -> controls.decide(
+                                        finding, Action.valueOf(command.verb().name())))
+                                .orElse(false);
                     case UNKNOWN -> false;
                 };
         books.receipts.put(command.id(), new Command.Receipt(command.id(), done ? null : "Refused.", stranger));

@@ -2,10 +2,10 @@ package io.reviewloop.rules.simulation;
 
 import io.reviewloop.model.Decision;
 import io.reviewloop.model.Finding;
-import java.time.Instant;
-import java.util.Objects;
 import io.reviewloop.model.Observation;
 import io.reviewloop.model.Rail;
+import java.time.Instant;
+import java.util.Objects;
 
 /** A finding as its table holds it. The methods mirror those of {@code ledger.Findings}. */
 final class FindingRow {
@@ -34,7 +34,13 @@ final class FindingRow {
 
     Finding read() {
         return new Finding(
-                id, remark, standing, new Finding.Past(revision, ruled, reopened, "", undoneChange, toReopen), decision, fix, answer);
+                id,
+                remark,
+                standing,
+                new Finding.Past(revision, ruled, reopened, "", undoneChange, toReopen),
+                decision,
+                fix,
+                answer);
     }
 
     boolean isIn(ChangeRow change) {
@@ -72,7 +78,11 @@ final class FindingRow {
     }
 
     void forgetJudgement() {
-        if (!ruled && undoneChange == null && remark.source() != Finding.Source.CHECK && read().commit() == null && answer == null) {
+        if (!ruled
+                && undoneChange == null
+                && remark.source() != Finding.Source.CHECK
+                && read().commit() == null
+                && answer == null) {
             decision = null;
             fix = null;
         }

@@ -1,16 +1,16 @@
 package io.reviewloop.rules.simulation;
 
 import io.reviewloop.model.Action;
-import java.util.Collections;
 import io.reviewloop.model.Command;
 import io.reviewloop.model.Comment;
-import java.util.List;
 import io.reviewloop.model.LoopState;
-import java.util.Optional;
-import java.util.function.Predicate;
 import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.Recap;
 import io.reviewloop.model.Snapshot;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
 
 /** Everything that the author, teammates and CI may do to a pull request, or tell its loop. */
 final class People {
@@ -23,9 +23,18 @@ final class People {
             new Deed("a force-push drops our commit", 3, people -> people.forcePush(true)),
             new Deed("a person opens a thread", 2, people -> people.speakIn(people.world.openThread())),
             new Deed("a person speaks in a thread", 4, people -> people.inThread(any -> true, people::speakIn)),
-            new Deed("a person resolves a thread", 3, people -> people.inThread(thread -> !thread.resolved, People::resolve)),
-            new Deed("a person reopens a thread", 4, people -> people.inThread(thread -> thread.resolved, people::reopen)),
-            new Deed("a person deletes our reply", 2, people -> people.inThread(thread -> !thread.resolved, people::deleteReply)),
+            new Deed(
+                    "a person resolves a thread",
+                    3,
+                    people -> people.inThread(thread -> !thread.resolved, People::resolve)),
+            new Deed(
+                    "a person reopens a thread",
+                    4,
+                    people -> people.inThread(thread -> thread.resolved, people::reopen)),
+            new Deed(
+                    "a person deletes our reply",
+                    2,
+                    people -> people.inThread(thread -> !thread.resolved, people::deleteReply)),
             new Deed("a teammate approves", 2, people -> people.review(true)),
             new Deed("a teammate requests changes", 1, people -> people.review(false)),
             new Deed("auto-merge is switched", 2, People::switchAutoMerge),
@@ -69,7 +78,10 @@ final class People {
     }
 
     private boolean forcePush(boolean drops) {
-        if (drops && !dice.any(world.branch.stream().filter(commit -> commit.change() != null)).map(world.branch::remove).orElse(false)) {
+        if (drops
+                && !dice.any(world.branch.stream().filter(commit -> commit.change() != null))
+                        .map(world.branch::remove)
+                        .orElse(false)) {
             return false;
         }
         world.branch.replaceAll(commit -> new World.Commit(world.newId(), commit.change()));
@@ -80,7 +92,9 @@ final class People {
     }
 
     private boolean inThread(Predicate<Talk> which, Predicate<Talk> act) {
-        return dice.any(world.threads.values().stream().filter(which)).filter(act).isPresent();
+        return dice.any(world.threads.values().stream().filter(which))
+                .filter(act)
+                .isPresent();
     }
 
     private String somebody() {
@@ -108,7 +122,8 @@ final class People {
 
     private boolean deleteReply(Talk thread) {
         // One that is deleted before we learn of it was, for all we can tell, never posted.
-        boolean known = books.findings.stream().anyMatch(finding -> finding.remark.key().equals(thread.id) && finding.answer != null);
+        boolean known = books.findings.stream()
+                .anyMatch(finding -> finding.remark.key().equals(thread.id) && finding.answer != null);
         return known && thread.ourLatest().map(thread.comments::remove).orElse(false);
     }
 
@@ -162,12 +177,14 @@ final class People {
     private boolean commandIn(Talk thread) {
         Command.Verb verb = dice.oneOf(List.of(Command.Verb.FIX, Command.Verb.DECLINE));
         Comment comment = thread.add(Comment.Speaker.OTHER, somebody(), "/reviewloop " + verb, null);
-        return world.commands.add(new Command(world.newId(), comment.url(), comment.author(), world.now, verb, "", thread.id, false));
+        return world.commands.add(
+                new Command(world.newId(), comment.url(), comment.author(), world.now, verb, "", thread.id, false));
     }
 
     private boolean decide() {
         return world.state == PullRequest.State.OPEN
-                && dice.any(books.findings.stream().filter(finding -> finding.read().isDecidable()))
+                && dice.any(books.findings.stream()
+                                .filter(finding -> finding.read().isDecidable()))
                         .filter(finding -> controls.decide(finding, dice.oneOf(List.of(Action.FIX, Action.DECLINE))))
                         .isPresent();
     }
@@ -177,7 +194,8 @@ final class People {
         return controls.giveVerdict(
                 verdict,
                 verdict == Recap.Verdict.REVERT_AND_SHIP
-                        ? dice.any(books.standingFixes().stream().map(change -> change.round)).stream().toList()
+                        ? dice.any(books.standingFixes().stream().map(change -> change.round)).stream()
+                                .toList()
                         : List.of());
     }
 }

@@ -1,9 +1,9 @@
 package io.reviewloop.rules.simulation;
 
 import io.reviewloop.model.Comment;
-import java.util.List;
 import io.reviewloop.model.Report;
 import io.reviewloop.model.Review;
+import java.util.List;
 
 /** Copilot: it finds things, repeats itself, fails, and sometimes never answers. */
 final class Reviewer {
@@ -26,8 +26,8 @@ final class Reviewer {
             return "Copilot drops a request";
         }
         if (dice.percent(8)) {
-            Report.Cause cause = dice.oneOf(
-                    List.of(Report.Cause.TRANSIENT, Report.Cause.TRANSIENT, Report.Cause.QUOTA, Report.Cause.TOO_LARGE));
+            Report.Cause cause = dice.oneOf(List.of(
+                    Report.Cause.TRANSIENT, Report.Cause.TRANSIENT, Report.Cause.QUOTA, Report.Cause.TOO_LARGE));
             return submit(id, asked, new Report.Failure(cause, "No review."), false, "a notice, " + cause);
         }
         int known = points;
@@ -46,7 +46,8 @@ final class Reviewer {
                 asked,
                 new Report.Read(Report.Format.B, null, "", inline + hidden, inBody.size(), inBody),
                 points == known && hidden == 0,
-                inline + " inline, " + inBody.size() + " in its body, " + hidden + " hidden, " + (points - known) + " new");
+                inline + " inline, " + inBody.size() + " in its body, " + hidden + " hidden, " + (points - known)
+                        + " new");
     }
 
     private String point(int known) {

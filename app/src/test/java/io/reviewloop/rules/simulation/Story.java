@@ -1,27 +1,28 @@
 package io.reviewloop.rules.simulation;
 
-import java.util.ArrayList;
+import static java.util.stream.Collectors.joining;
+
 import io.reviewloop.model.Backoff;
 import io.reviewloop.model.Checks;
 import io.reviewloop.model.Commands;
-import java.time.Duration;
-import java.time.Instant;
-import io.reviewloop.rules.Intake;
 import io.reviewloop.model.Ledger;
-import java.util.List;
 import io.reviewloop.model.Loop;
-import java.util.Map;
 import io.reviewloop.model.Mode;
 import io.reviewloop.model.Policy;
 import io.reviewloop.model.Privacy;
 import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.RepositoryRules;
-import io.reviewloop.rules.Rules;
 import io.reviewloop.model.Snapshot;
 import io.reviewloop.model.Status;
 import io.reviewloop.model.Step;
 import io.reviewloop.model.Watch;
-import static java.util.stream.Collectors.joining;
+import io.reviewloop.rules.Intake;
+import io.reviewloop.rules.Rules;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 
 /** One random history of a pull request: an eventful time, and then a calm one in which its loop has to end. */
 public final class Story {
@@ -69,10 +70,18 @@ public final class Story {
         } catch (AssertionError | RuntimeException e) {
             throw new AssertionError(
                     "Seed %d: %s. Play it again with -Dsimulation.seed=%d%n%s"
-                            .formatted(seed, e.getMessage(), seed, story.lines.stream().map(Line::toString).collect(joining("\n"))),
+                            .formatted(
+                                    seed,
+                                    e.getMessage(),
+                                    seed,
+                                    story.lines.stream().map(Line::toString).collect(joining("\n"))),
                     e);
         }
-        return story.lines.stream().map(Line::what).filter(Step.class::isInstance).map(Step.class::cast).toList();
+        return story.lines.stream()
+                .map(Line::what)
+                .filter(Step.class::isInstance)
+                .map(Step.class::cast)
+                .toList();
     }
 
     /** The limits are low, so that short histories reach them. */
@@ -109,7 +118,8 @@ public final class Story {
         world.reviewsOnPush = dice.percent(30);
         world.autoMerge = dice.percent(10);
         world.lockedFork = dice.percent(4);
-        world.build = dice.oneOf(List.of(Checks.State.NONE, Checks.State.PASSED, Checks.State.PASSED, Checks.State.UNKNOWN));
+        world.build =
+                dice.oneOf(List.of(Checks.State.NONE, Checks.State.PASSED, Checks.State.PASSED, Checks.State.UNKNOWN));
         tell(policy.limits());
         tell("ruleset " + world.reviewsOnPush + ", auto-merge " + world.autoMerge + ", checks " + world.build);
         while (dice.percent(35)) {
@@ -148,7 +158,8 @@ public final class Story {
             Step step = decider.decide(snapshot, ledger, policy, world.now);
             tell(step);
             witness.check(step, books);
-            boolean onlyLooks = step instanceof Step.Wait && !books.status.state().isRunning();
+            boolean onlyLooks =
+                    step instanceof Step.Wait && !books.status.state().isRunning();
             if (!(step instanceof Step.Aside) && !onlyLooks) {
                 books.status = Status.during(step, ledger);
             }
@@ -186,7 +197,8 @@ public final class Story {
             world.build = dice.percent(80) ? Checks.State.PASSED : Checks.State.FAILED;
             tell("the build has " + world.build);
         }
-        world.now = !news && rest instanceof Step.Wait wait ? wait.until() : world.now.plusSeconds(dice.between(1, 200));
+        world.now =
+                !news && rest instanceof Step.Wait wait ? wait.until() : world.now.plusSeconds(dice.between(1, 200));
         if (eventful) {
             maybeStartAgain(controls);
         }

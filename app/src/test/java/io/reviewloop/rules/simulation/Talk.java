@@ -1,12 +1,12 @@
 package io.reviewloop.rules.simulation;
 
-import java.util.ArrayList;
 import io.reviewloop.model.Comment;
+import io.reviewloop.model.Markers;
+import io.reviewloop.model.ReviewThread;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import io.reviewloop.model.Markers;
 import java.util.Optional;
-import io.reviewloop.model.ReviewThread;
 import java.util.Set;
 import java.util.UUID;
 
@@ -29,8 +29,8 @@ final class Talk {
     }
 
     Comment add(Comment.Speaker speaker, String author, String body, String reviewId) {
-        var comment =
-                new Comment(id + "#" + comments.size(), speaker, author, !author.equals("stranger"), body, "", reviewId);
+        var comment = new Comment(
+                id + "#" + comments.size(), speaker, author, !author.equals("stranger"), body, "", reviewId);
         comments.add(comment);
         return comment;
     }

@@ -1,25 +1,31 @@
 package io.reviewloop.rules.simulation;
 
-import java.util.ArrayList;
-import java.time.temporal.ChronoUnit;
-import java.time.Instant;
-import java.util.List;
 import io.reviewloop.model.Mode;
-import java.util.Objects;
 import io.reviewloop.model.Policy;
-import java.util.function.Predicate;
 import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.Recap;
 import io.reviewloop.model.Report;
 import io.reviewloop.model.Review;
-import java.util.Set;
 import io.reviewloop.model.Step;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
 
 /** Holds each step against what is true in the world. It uses none of the rules' own reasoning. */
 final class Witness {
     private static final double PRICE = 1.5;
     private static final Set<Class<?>> WRITES = Set.of(
-            Step.RequestReview.class, Step.Push.class, Step.Reply.class, Step.AnswerInStatus.class, Step.Resolve.class, Step.Reopen.class, Step.Reword.class);
+            Step.RequestReview.class,
+            Step.Push.class,
+            Step.Reply.class,
+            Step.AnswerInStatus.class,
+            Step.Resolve.class,
+            Step.Reopen.class,
+            Step.Reword.class);
 
     /** What a person agreed to, with the branch at that head. */
     private record Consent(String head, Long change, List<String> findings) {}
@@ -44,7 +50,9 @@ final class Witness {
         consents.add(new Consent(
                 world.head(),
                 waiting.proposal().changeId(),
-                waiting.findings().stream().map(finding -> finding.remark().key()).toList()));
+                waiting.findings().stream()
+                        .map(finding -> finding.remark().key())
+                        .toList()));
     }
 
     /** Consent to a push carries over to the head that it makes. */
@@ -76,13 +84,22 @@ final class Witness {
         } else if (step instanceof Step.Push push) {
             never(world.lockedFork, "a push to a fork that is not ours");
             never(
-                    (world.couldMerge() || mode == Mode.APPROVE) && !hasConsent(consent -> Objects.equals(consent.change(), push.change().id())),
+                    (world.couldMerge() || mode == Mode.APPROVE)
+                            && !hasConsent(consent -> Objects.equals(
+                                    consent.change(), push.change().id())),
                     "an unapproved push");
         } else if (step instanceof Step.Resolve resolve) {
-            resolve.findings().forEach(finding -> checkResolve(world.threads.get(finding.remark().key())));
+            resolve.findings()
+                    .forEach(finding ->
+                            checkResolve(world.threads.get(finding.remark().key())));
         } else if (step instanceof Step.Reply reply) {
-            reply.findings().forEach(finding -> never(
-                    world.threads.get(finding.remark().key()).answeredRevisions.contains(finding.revision()), "a second reply"));
+            reply.findings()
+                    .forEach(finding -> never(
+                            world.threads
+                                    .get(finding.remark().key())
+                                    .answeredRevisions
+                                    .contains(finding.revision()),
+                            "a second reply"));
         }
     }
 
@@ -90,12 +107,14 @@ final class Witness {
         never(world.state != PullRequest.State.OPEN, "converged on a closed pull request");
         never(isAnyUnanswered(), "converged with a finding unanswered");
         never(
-                world.threads.values().stream().anyMatch(thread -> thread.resolvedByUs && thread.cited != null && !world.holds(thread.cited)),
+                world.threads.values().stream()
+                        .anyMatch(thread -> thread.resolvedByUs && thread.cited != null && !world.holds(thread.cited)),
                 "converged on a fix that is gone");
         if (singleIteration) {
             return;
         }
-        World.Delivered latest = world.rounds().stream().reduce((earlier, later) -> later).orElse(null);
+        World.Delivered latest =
+                world.rounds().stream().reduce((earlier, later) -> later).orElse(null);
         never(latest == null || !latest.of().head().equals(world.head()), "converged with the head unreviewed");
         never(!latest.of().base().equals(world.base), "converged on a review against another base");
         never(!latest.clean(), "converged on a review that was not clean");
@@ -103,36 +122,56 @@ final class Witness {
     }
 
     private boolean isAnyUnanswered() {
-        return world.threads.values().stream().anyMatch(thread -> !thread.resolved && !thread.personSpoke && thread.answeredRevisions.isEmpty())
+        return world.threads.values().stream()
+                        .anyMatch(
+                                thread -> !thread.resolved && !thread.personSpoke && thread.answeredRevisions.isEmpty())
                 || world.reviews.stream()
                         .map(World.Delivered::review)
-                        .anyMatch(review -> !review.bodyFindings().isEmpty() && !world.statusAnswers.containsKey(review.id() + "/0"));
+                        .anyMatch(review -> !review.bodyFindings().isEmpty()
+                                && !world.statusAnswers.containsKey(review.id() + "/0"));
     }
 
     private void checkRequest(List<Recap> recaps) {
         Recap last = recaps.isEmpty() ? null : recaps.get(recaps.size() - 1);
         int interval = limits.recapInterval();
-        never(world.rounds().size() / interval > (last == null ? 0 : last.round()) / interval, "a request past a due gate");
-        never(last != null && last.verdict() != Recap.Verdict.CONTINUE && !last.shipped(), "a request against a verdict");
+        never(
+                world.rounds().size() / interval > (last == null ? 0 : last.round()) / interval,
+                "a request past a due gate");
+        never(
+                last != null && last.verdict() != Recap.Verdict.CONTINUE && !last.shipped(),
+                "a request against a verdict");
         never(world.mergeable == PullRequest.Mergeable.CONFLICTING, "a request during a conflict");
 
-        List<Review> inRun = world.reviews.stream().skip(reviewsBeforeRun).map(World.Delivered::review).toList();
+        List<Review> inRun = world.reviews.stream()
+                .skip(reviewsBeforeRun)
+                .map(World.Delivered::review)
+                .toList();
         long outOfQuota = inRun.stream()
-                .filter(review -> review.report() instanceof Report.Failure failure && failure.cause() == Report.Cause.QUOTA)
+                .filter(review ->
+                        review.report() instanceof Report.Failure failure && failure.cause() == Report.Cause.QUOTA)
                 .count();
         never(bought - outOfQuota >= limits.maxRounds(), "a request past max-rounds");
 
-        List<Review> paid = inRun.stream().filter(review -> !(review.report() instanceof Report.Failure)).toList();
+        List<Review> paid = inRun.stream()
+                .filter(review -> !(review.report() instanceof Report.Failure))
+                .toList();
         never(PRICE * (paid.size() + 1) > limits.spend().perLoop(), "a request past the loop's spend cap");
         Instant midnight = world.now.truncatedTo(ChronoUnit.DAYS);
-        long today = paid.stream().filter(review -> !review.submittedAt().isBefore(midnight)).count();
-        never(limits.spend().perDay() != null && PRICE * (today + 1) > limits.spend().perDay(), "a request past the day's spend cap");
+        long today = paid.stream()
+                .filter(review -> !review.submittedAt().isBefore(midnight))
+                .count();
+        never(
+                limits.spend().perDay() != null
+                        && PRICE * (today + 1) > limits.spend().perDay(),
+                "a request past the day's spend cap");
     }
 
     private void checkResolve(Talk thread) {
         never(thread.personSpoke || thread.personReopened, "a person's thread resolved");
         never(thread.ourLatest().isEmpty(), "a thread resolved with no reply in it");
-        never(world.couldMerge() && !hasConsent(consent -> consent.findings().contains(thread.id)), "an unapproved resolve that could merge");
+        never(
+                world.couldMerge() && !hasConsent(consent -> consent.findings().contains(thread.id)),
+                "an unapproved resolve that could merge");
     }
 
     private boolean hasConsent(Predicate<Consent> covers) {

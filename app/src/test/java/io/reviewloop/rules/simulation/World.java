@@ -1,24 +1,24 @@
 package io.reviewloop.rules.simulation;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
 import io.reviewloop.model.Checks;
 import io.reviewloop.model.Command;
-import java.util.Deque;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.time.Instant;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
 import io.reviewloop.model.Markers;
-import java.util.Optional;
 import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.Report;
 import io.reviewloop.model.Review;
 import io.reviewloop.model.ReviewThread;
-import java.util.Set;
 import io.reviewloop.model.Snapshot;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 
 /** A pull request on GitHub. It knows more than a snapshot tells, such as what each review was really of. */
@@ -32,7 +32,10 @@ final class World {
     record Delivered(Review review, Pending of, boolean clean) {
         Delivered pointedAt(String commit) {
             return new Delivered(
-                    new Review(review.id(), review.url(), commit, review.submittedAt(), review.effort(), review.report()), of, clean);
+                    new Review(
+                            review.id(), review.url(), commit, review.submittedAt(), review.effort(), review.report()),
+                    of,
+                    clean);
         }
     }
 
@@ -117,7 +120,17 @@ final class World {
 
     PullRequest pullRequest() {
         return new PullRequest(
-                "id", Books.REF, "url", "Title", "author", "", state, draft, false, List.of(), base,
+                "id",
+                Books.REF,
+                "url",
+                "Title",
+                "author",
+                "",
+                state,
+                draft,
+                false,
+                List.of(),
+                base,
                 new PullRequest.Head("harbour/ferry", "feature", head(), lockedFork, !lockedFork, false),
                 new PullRequest.Merging(mergeable, autoMerge, false));
     }

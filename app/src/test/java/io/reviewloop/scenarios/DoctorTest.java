@@ -1,0 +1,132 @@
+package io.reviewloop.scenarios;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.reviewloop.sandbox.Faults;
+import io.reviewloop.sandbox.Sandbox;
+import io.reviewloop.sandbox.ScriptedModel;
+import io.reviewloop.testing.InstalledCopilot;
+import io.reviewloop.testing.Terminal;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
+
+class DoctorTest extends Scenario {
+    @TempDir
+    Path home;
+
+    /** The settings as {@code name=value}, where a later one wins. */
+    private JsonNode doctor(int status, String pullRequest, List<String> settings) throws IOException {
+        Map<String, String> arguments = new LinkedHashMap<>();
+        Stream.of(
+                        rig.databaseSettings(),
+                        List.of(
+                                "reviewloop.github.url=" + github.url(),
+                                "reviewloop.data-dir=" + home.resolve("data"),
+                                "reviewloop.worker.copilot.program=no-copilot-in-tests",
+                                "spring.config.import="
+                                        + Files.writeString(
+                                                home.resolve("token.properties"), "GITHUB_TOKEN=" + Sandbox.TOKEN)),
+                        settings)
+                .flatMap(List::stream)
+                .forEach(setting -> arguments.put(setting.split("=", 2)[0], "--" + setting));
+        var terminal = new Terminal(home, home.resolve("data"));
+        terminal.environment.put("HOME", home.toString());
+        return terminal.run(Stream.concat(Stream.of("doctor", "--json", pullRequest), arguments.values().stream())
+                        .toArray())
+                .exits(status)
+                .json()
+                .path("checks");
+    }
+
+    private static List<String> at(String level, JsonNode checks) {
+        return checks.valueStream()
+                .filter(check -> check.path("level").asString().equals(level))
+                .map(check -> "%s: %s -> %s"
+                        .formatted(
+                                check.path("check").asString(),
+                                check.path("message").asString(),
+                                check.path("remedy").asString()))
+                .toList();
+    }
+
+    @Test
+    void aSoundSetUpPassesWithARealDenialAndWritesNothing() throws IOException {
+        var pr = pullRequest();
+        var pushed = new AtomicBoolean();
+        github.faults().before(Faults.PUSH, () -> pushed.set(true));
+        try (var model = new ScriptedModel()) {
+            JsonNode checks = doctor(0, pr.url(), InstalledCopilot.settingsFor(model));
+
+            assertThat(at("OK", checks))
+                    .map(line -> line.substring(0, line.indexOf(':')))
+                    .contains(
+                            "settings",
+                            "database",
+                            "git",
+                            "credential",
+                            "copilot",
+                            "budget",
+                            "pull request",
+                            "permissions",
+                            "worker",
+                            "guard hook",
+                            "copilot settings");
+            assertThat(model.lastRequest(ScriptedModel.SMOKE_RUN).toolResults().get(0))
+                    .contains("This is a trial of the guard.");
+        }
+        assertThat(pr.mutations()).isEmpty();
+        assertThat(pushed).isFalse();
+        assertThat(home.resolve("data")).doesNotExist();
+    }
+
+    @Test
+    void eachFaultIsNamedWithItsRemedy() throws IOException {
+        var pr = repository(Map.of("a.txt", "a\n")).openFromFork("Theirs", Map.of("a.txt", "b\n"), false);
+        pr.startDraftReview();
+        pr.checks().hideFromToken();
+        Files.writeString(
+                Files.createDirectories(home.resolve(".copilot")).resolve("settings.json"),
+                "// Mine\n{\"defaultPermissionMode\": \"allow-all\", \"trustedFolders\": [\"/\", \"/srv/ferry\"]}");
+
+        JsonNode checks =
+                doctor(1, pr.url(), List.of("spring.datasource.password=wrong", "reviewloop.verify.mode=host"));
+
+        assertThat(at("FAILURE", checks))
+                .satisfiesExactly(
+                        line -> assertThat(line).startsWith("database").contains("-> Check spring.datasource.url"),
+                        line -> assertThat(line).contains("pending review", "-> Submit or discard"),
+                        line -> assertThat(line).startsWith("confinement").contains("-> Set it to confined or ci"));
+        assertThat(String.join("\n", at("WARNING", checks)))
+                .contains(
+                        "could only be offered",
+                        "may not read checks",
+                        "-> Install it with `npm install",
+                        "allow-all",
+                        "trusts /,")
+                .doesNotContain("/srv/ferry");
+    }
+
+    @Test
+    void aRejectedTokenAndAnUnknownSettingFail() throws IOException {
+        github.faults().always("__type", Faults.Fault.UNAUTHORIZED);
+
+        assertThat(at("FAILURE", doctor(1, "a/b#1", List.of("reviewloop.verify.mode=ci"))))
+                .singleElement()
+                .asString()
+                .startsWith("credential")
+                .contains("-> Set GITHUB_TOKEN");
+        assertThat(at("FAILURE", doctor(1, "a/b#1", List.of("reviewloop.max-round=3"))))
+                .singleElement()
+                .asString()
+                .contains("-> Did you mean reviewloop.max-rounds?");
+    }
+}
