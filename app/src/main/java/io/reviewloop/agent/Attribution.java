@@ -4,6 +4,8 @@ import io.reviewloop.model.FixResult;
 import io.reviewloop.model.FixResult.Status;
 import io.reviewloop.model.Prose;
 import io.reviewloop.model.ReviewThread;
+import io.reviewloop.worker.Answers;
+import io.reviewloop.worker.Worker;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -24,7 +26,7 @@ final class Attribution {
     /** The files that changed, and the findings at whose place they did. */
     record Evidence(Set<String> files, Set<Long> reached) {}
 
-    private record Claim(Status status, String summary, List<String> files) {}
+    private record Claim(Status status, String summary, List<String> files, JsonNode description) {}
 
     private Attribution() {}
 
@@ -42,8 +44,14 @@ final class Attribution {
                             Status.BLOCKED,
                             "The coding agent said nothing about this, and left the code here as it was.");
         }
-        var claimed = new FixResult(findingId, claim.status(), claim.summary());
-        boolean borneOut = reached || claim.files().stream().anyMatch(evidence.files()::contains);
+        FixResult claimed;
+        try {
+            claimed = new FixResult(findingId, claim.status(), claim.summary(), Answers.rewording(claim.description()));
+        } catch (Worker.Failure e) {
+            return new FixResult(findingId, Status.BLOCKED, String.valueOf(e.getMessage()));
+        }
+        boolean borneOut =
+                reached || claimed.rewording() != null || claim.files().stream().anyMatch(evidence.files()::contains);
         return !claimed.claimsEdit() || borneOut
                 ? claimed
                 : new FixResult(
@@ -79,7 +87,8 @@ final class Attribution {
                         entry.path("files")
                                 .valueStream()
                                 .map(file -> text(file).replaceFirst("^\\./", ""))
-                                .toList()));
+                                .toList(),
+                        entry.path("description")));
     }
 
     private static Stream<JsonNode> entries(String report) {

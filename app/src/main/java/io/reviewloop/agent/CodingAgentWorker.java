@@ -38,6 +38,11 @@ import org.jspecify.annotations.Nullable;
 public record CodingAgentWorker(
         Worker local, Dispatcher dispatcher, Follower follower, Loops loops, Duration pollInterval) implements Worker {
     @Override
+    public void prepare() {
+        local.prepare();
+    }
+
+    @Override
     public String name() {
         return "coding-agent";
     }

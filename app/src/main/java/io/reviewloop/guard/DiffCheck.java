@@ -43,6 +43,14 @@ public final class DiffCheck {
                 .map(kind -> thrownAway(Rail.SECRET, "adds %s to the description".formatted(kind)));
     }
 
+    /** A worker's words, which are posted and committed, unless they quote a secret. */
+    public String withoutSecrets(String words) {
+        return new Secrets(servicesSecrets.get())
+                .kindIn(words, "")
+                .map("The worker's words are withheld, as they quote %s."::formatted)
+                .orElse(words);
+    }
+
     /** For a repository inside the worktree that git cannot even record. */
     public static Decision nestedRepository() {
         return thrownAway(Rail.SUBMODULE, "makes a git repository inside this one");

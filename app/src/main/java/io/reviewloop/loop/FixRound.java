@@ -2,6 +2,7 @@ package io.reviewloop.loop;
 
 import io.reviewloop.loop.Fixers.Edit;
 import io.reviewloop.model.Action;
+import io.reviewloop.model.Change;
 import io.reviewloop.model.Decision;
 import io.reviewloop.model.FileStat;
 import io.reviewloop.model.Finding;
@@ -209,9 +210,14 @@ final class FixRound {
         }
     }
 
-    /** Asked only after a failure, and remembered between rounds. */
+    /** Asked only after a failure, and remembered between rounds. Our own commit proves only the commands that it passed. */
     private boolean headPasses() {
-        return head.equals(context.loop().passingHead()) || verify(head) instanceof Verification.Passed;
+        boolean known = head.equals(context.loop().passingHead())
+                && context.ledger().changes(Change.State.PUSHED).stream()
+                        .filter(push -> head.equals(push.commit()))
+                        .allMatch(push ->
+                                push.verifiedWith().equals(context.rules().verify()));
+        return known || verify(head) instanceof Verification.Passed;
     }
 
     private Verification verify(String tree) {

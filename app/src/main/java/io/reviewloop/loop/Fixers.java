@@ -7,9 +7,11 @@ import io.reviewloop.model.Finding;
 import io.reviewloop.model.FixResult;
 import io.reviewloop.model.Patch;
 import io.reviewloop.model.Rail;
+import io.reviewloop.model.Rewording;
 import io.reviewloop.model.TreeDiff;
 import io.reviewloop.rules.Triage;
 import io.reviewloop.rules.Undoing;
+import io.reviewloop.text.Inert;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.workspace.Mirror;
 import io.reviewloop.workspace.Worktree;
@@ -145,11 +147,11 @@ final class Fixers {
                             .flatMap(rewording -> check.objectionTo(rewording).stream())
                             .findFirst());
             if (objection.isPresent()) {
-                return Edit.stopped(tree, findings, objection.get());
+                return stop(tree, findings, objection.get());
             }
             Patch patch = mirror.diff(tree, edited);
             return undoing.objection(findings, patch.files())
-                    .map(why -> Edit.stopped(tree, findings, why))
+                    .map(why -> stop(tree, findings, why))
                     .orElseGet(() -> sort(
                             findings,
                             results,
@@ -164,12 +166,18 @@ final class Fixers {
         }
     }
 
-    private static Edit sort(
-            List<Finding> findings, List<FixResult> results, String base, Patch patch, List<FileStat> files) {
+    private Edit stop(String tree, List<Finding> findings, Decision why) {
+        String shared = takeWholeRound() && findings.size() > 1
+                ? "One edit answered %d comments, so what follows may be another's doing. ".formatted(findings.size())
+                : "";
+        return Edit.stopped(tree, findings, new Decision(why.action(), why.rule(), shared + why.rationale()));
+    }
+
+    private Edit sort(List<Finding> findings, List<FixResult> results, String base, Patch patch, List<FileStat> files) {
         Map<Finding, FixResult> fixed = new LinkedHashMap<>();
         Map<Finding, Decision> unfixed = new LinkedHashMap<>();
         for (Finding finding : findings) {
-            FixResult result = Triage.resultFor(finding, results);
+            FixResult result = fitToPost(finding, results);
             if (result.claimsEdit() && (!patch.isEmpty() || result.rewording() != null)) {
                 fixed.put(finding, result);
             } else {
@@ -177,5 +185,19 @@ final class Fixers {
             }
         }
         return new Edit(base, patch, files, fixed, unfixed, false);
+    }
+
+    /** A fix whose correction of the description is not to be made is at best a partial one. */
+    private FixResult fitToPost(Finding finding, List<FixResult> results) {
+        FixResult result = Triage.resultFor(finding, results);
+        String summary = check.withoutSecrets(result.summary());
+        Rewording rewording = Optional.ofNullable(result.rewording())
+                .flatMap(given -> Inert.rewording(given, context.pullRequest().body()))
+                .orElse(null);
+        boolean dropped = rewording == null
+                && results.stream().anyMatch(said -> said.findingId() == finding.id() && said.rewording() != null);
+        return dropped && result.claimsEdit()
+                ? new FixResult(finding.id(), FixResult.Status.PARTIAL, summary + " The description was not changed.")
+                : new FixResult(finding.id(), result.status(), summary, rewording);
     }
 }

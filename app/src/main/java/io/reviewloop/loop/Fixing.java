@@ -7,9 +7,7 @@ import io.reviewloop.model.Finding;
 import io.reviewloop.model.FixResult;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.Prose;
-import io.reviewloop.model.Rewording;
 import io.reviewloop.rules.Undoing;
-import io.reviewloop.text.Inert;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.workspace.Verifier;
 import io.reviewloop.workspace.Worktree;
@@ -70,15 +68,16 @@ store.fenced(loop, () -> {
     }
 
     private void keep(Finding finding, @Nullable Long changeId, FixResult result) {
-        Rewording given = result.rewording();
-        Rewording inert = given == null
-                ? null
-                : new Rewording(given.passage(), Inert.description(given.replacement(), given.passage()), false);
+
         store.findings()
                 .setFix(
                         finding.id(),
                         new Finding.Fix(
-                                changeId, result.status() == FixResult.Status.COMPLETE, result.summary(), null, inert));
+                                changeId,
+                                result.status() == FixResult.Status.COMPLETE,
+                                result.summary(),
+                                null,
+                                result.rewording()));
     }
 
     private String brokenHead(Context context, Verifier.Verification.Failed failure) {

@@ -118,7 +118,7 @@ public final class Replies {
                         "replies/ruling.md",
                         Map.of("instruction", decision.action() == Action.FIX ? values.get("rationale") : ""))
                 : "";
-        return Stream.of(Prose.clip(text, REPLY_LENGTH), rewording(finding), offer(decision), ruling)
+        return Stream.of(Prose.clip(text, REPLY_LENGTH), rewording(finding), offer(decision, OFFER_LENGTH), ruling)
                 .filter(part -> !part.isEmpty())
                 .collect(joining("\n\n"));
     }
@@ -136,16 +136,18 @@ public final class Replies {
                                 Inert.text(rewording.replacement(), REWORDING_LENGTH)));
     }
 
-    static String offer(Decision decision) {
+    static String offer(Decision decision, int most) {
         Decision.Offer offer = decision.offer();
         if (offer == null) {
             return "";
         }
-        return (offer.inPlace() && offer.text().length() <= OFFER_LENGTH
-                        ? Inert.suggestion(offer.text())
-                        : Optional.<String>empty())
-                .orElseGet(
-                        () -> Inert.block(offer.inPlace() ? "text" : "diff", Prose.clip(offer.text(), OFFER_LENGTH)));
+        String plain = offer.inPlace() ? "text" : "diff";
+        if (offer.text().length() > most) {
+            return Inert.block(plain, Prose.clip(offer.text(), most))
+                    + "\n\nThat is only its start. Whoever runs ReviewLoop can get the whole patch from it.";
+        }
+        return Inert.verbatim(offer.inPlace() ? "suggestion" : "diff", offer.text())
+                .orElseGet(() -> Inert.block(plain, offer.text()));
     }
 
     public static String refusal(Command command, String why) {

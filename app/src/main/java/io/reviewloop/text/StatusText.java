@@ -30,6 +30,7 @@ public record StatusText(String body, String digest) {
     private static final int MOST_ROUNDS = 180;
 
     private static final int ENTRY_LENGTH = 300;
+    private static final int OFFER_LENGTH = 2000;
 
     /** {@code answering} are the body-only findings that this text answers for the first time. */
     public static StatusText of(Status status, Ledger ledger, List<Finding> answering) {
@@ -130,7 +131,7 @@ public record StatusText(String body, String digest) {
     }
 
     private static Map<String, Object> answer(Finding finding, Ledger ledger) {
-        return Map.of(
+        Map<String, Object> values = new HashMap<>(Map.of(
                 "location",
                 Inert.code(finding.remark().location()),
                 "round",
@@ -153,7 +154,13 @@ public record StatusText(String body, String digest) {
                 "marker",
                 Markers.Reply.to(finding).inStatus(finding.remark().key()),
                 "verification",
-                Prose.clip(Replies.verification(finding, ledger), ENTRY_LENGTH));
+                Prose.clip(Replies.verification(finding, ledger), ENTRY_LENGTH)));
+        values.put(
+                "offer",
+                finding.verdict()
+                        .map(decision -> Replies.offer(decision, OFFER_LENGTH))
+                        .orElse(""));
+        return values;
     }
 
     private static Map<String, Object> recap(Recap recap, boolean latest) {

@@ -45,8 +45,11 @@ final class BuildEnvironment {
     }
 
     private static Map<String, String> local(Machine machine) {
-        return new HashMap<>(
+        Map<String, String> variables = new HashMap<>(
                 CleanEnvironment.of(machine.environment(), Toolchains.VARIABLES).variables());
+        // Whole, with entries such as node_modules/.bin: a build runs the pull request's code anyway.
+        variables.putAll(CleanEnvironment.named(machine.environment(), List.of("PATH")));
+        return variables;
     }
 
     private static Map<String, String> confined(Map<String, String> variables, Machine machine) {

@@ -23,6 +23,8 @@ public record CleanEnvironment(Map<String, String> variables, List<String> added
         Map<String, String> added = named(service, extras);
         Map<String, String> variables = new HashMap<>(service);
         variables.keySet().removeIf(name -> !ALLOWED.matcher(name).matches());
+        variables.computeIfPresent(
+                "PATH", (name, whole) -> SearchPath.in(service).value());
         variables.putAll(added);
         return new CleanEnvironment(Map.copyOf(variables), List.copyOf(added.values()));
     }

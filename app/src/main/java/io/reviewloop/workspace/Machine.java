@@ -1,6 +1,5 @@
 package io.reviewloop.workspace;
 
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -8,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -20,11 +18,9 @@ import java.util.stream.Stream;
 public record Machine(Map<String, String> environment, Path home, Path dataFolder, List<Path> settingsFiles) {
     /** The absolute entries of the PATH, but for the Windows folders that WSL adds, which are huge and slow to read. */
     List<Path> searchPath() {
-        return Pattern.compile(File.pathSeparator)
-                .splitAsStream(environment.getOrDefault("PATH", ""))
+        return SearchPath.in(environment).folders().stream()
                 .filter(entry -> !entry.matches("/mnt/[a-z]/.*"))
                 .map(Path::of)
-                .filter(Path::isAbsolute)
                 .map(Path::normalize)
                 .distinct()
                 .toList();

@@ -6,6 +6,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
@@ -63,7 +64,9 @@ public record Program(
     }
 
     private Result run(byte[] input, boolean oneStream, @Nullable Predicate<String> goOn) throws IOException {
-        var builder = new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(oneStream);
+        List<String> line = new ArrayList<>(command);
+        line.set(0, SearchPath.in(System.getenv()).locate(command.get(0)));
+        var builder = new ProcessBuilder(line).directory(folder.toFile()).redirectErrorStream(oneStream);
         builder.environment().clear();
         builder.environment().putAll(environment);
         Process process = builder.start();

@@ -17,6 +17,8 @@ class AttributionTest {
             {"id": "7", "status": "complete", "files": ["./b.txt"], "summary": "Done."}   | false | COMPLETE | Done.
             {"id": 7, "status": "PARTIAL", "summary": "Half."}                            | true  | PARTIAL  | Half.
             {"id": 7, "status": "COMPLETE", "files": ["c.txt"]}                           | false | BLOCKED  | its diff does not show
+            {"id": 7, "status": "COMPLETE", "description": {"old": "a", "new": "b"}}      | false | COMPLETE | ''
+            {"id": 7, "status": "COMPLETE", "description": "b"}                           | true  | BLOCKED  | `old` and `new`
             {"id": 7, "status": "PARTIAL"}                                                | false | BLOCKED  | its diff does not show
             {"id": 7, "status": "DECLINED", "summary": "It is checked above."}            | true  | DECLINED | checked above
             {"id": 8, "status": "COMPLETE", "files": ["a.txt"]}                           | true  | PARTIAL  | did not say whether

@@ -93,7 +93,7 @@ class CodingAgentTest extends Scenario {
         assertThat(agent.prompts())
                 .hasSize(2)
                 .allSatisfy(prompt -> assertThat(prompt).contains("Off by one.", "A leak.", "A race."));
-        assertThat(agent.prompts().get(1)).contains("failed verification", "+broken");
+        assertThat(agent.prompts().get(1)).contains("    ! grep broken b.txt", "failed verification", "+broken");
         assertThat(pr.commits())
                 .extracting(FakePullRequest.Commit::author)
                 .containsExactly("Author", Account.TOKEN_OWNER.login());

@@ -50,4 +50,19 @@ class ForksTest extends Scenario {
         assertThat(pr.threads()).noneMatch(FakeThread::isResolved);
         assertThat(rig.api().get(loop.path() + "/patch").text()).contains("+line three", "+close();");
     }
+
+    @Test
+    void anOfferHasAllOfItsFixAndCanBeCopied() {
+        var pr = repository(Map.of("README.md", "# Ferry\n"))
+                .openFromFork("Add the timetable", Map.of("a.txt", Samples.numberedLines(40)), false);
+        pr.copilot().submit(Script.findings(on("a.txt", 3, "Off by one.")));
+        pr.worker().fixes("Off by one", "Counted from zero.", task -> {
+            task.replace("a.txt", "line 3\n", "line three\n");
+            task.write("test.txt", "@Test\n");
+        });
+
+        register(pr).converges();
+
+        assertThat(theReply(pr, "Off by one")).contains("+line three\n", "@@ test.txt", "+@Test\n");
+    }
 }

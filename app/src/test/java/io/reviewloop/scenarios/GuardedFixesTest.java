@@ -12,6 +12,7 @@ import io.reviewloop.sandbox.Script;
 import io.reviewloop.testing.Visitor;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.jsoup.Jsoup;
 import org.junit.jupiter.api.Test;
@@ -105,5 +106,40 @@ class GuardedFixesTest extends Scenario {
                         .text())
                 .contains("sh ./mvnw -q verify From .github/workflows/ci.yml, job <b>build", plan.explanation());
         assertThat(rig.api().get("/api/v1/loops/0/verification").status()).isEqualTo(404);
+    }
+
+    @Test
+    void aWorkersWordsCarryNoSecretAndClaimNoCorrectionThatWasNotMade() {
+        var pr = pullRequest();
+        pr.copilot()
+                .submit(Script.findings(
+                        on("a.txt", 1, "Off by one."), on("a.txt", 20, "A leak."), on("b.txt", 1, "Rename it.")));
+        pr.worker()
+                .fixes(
+                        "Off by one",
+                        "Tried with " + Sandbox.TOKEN,
+                        task -> task.replace("a.txt", "line 1\n", "line 0\n"));
+        pr.worker().rewords("leak", "", "It leaks.", task -> {});
+        pr.worker().judges("Rename", "decline.style", "Checked with " + Sandbox.TOKEN);
+
+        assertThat(register(pr).converges().needsYou()).isEqualTo(1);
+
+        assertThat(List.of(
+                        theReply(pr, "Off by one"),
+                        theReply(pr, "Rename"),
+                        pr.commits().get(1).message()))
+                .allSatisfy(posted -> assertThat(posted).contains("withheld").doesNotContain(Sandbox.TOKEN));
+        assertThat(theReply(pr, "leak")).contains("The description was not changed.");
+    }
+
+    @Test
+    void aCommitOfOursProvesNothingAboutCommandsThatCameLater() {
+        var pr = pullRequest();
+        pr.copilot().submit(Script.findings(on("a.txt", 1, "Off by one.")));
+        register(pr).converges();
+        pr.repository().pushToMain(Map.of(".github/reviewloop.yml", "verify: exit 1\n"));
+        pr.copilot().submit(Script.findings(on("b.txt", 1, "A leak.")));
+
+        assertThat(register(pr).handsOff()).contains("before any fix of ours");
     }
 }

@@ -2,6 +2,7 @@ package io.reviewloop.text;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.reviewloop.model.Rewording;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
@@ -10,6 +11,8 @@ import net.jqwik.api.Provide;
 import org.commonmark.parser.Parser;
 import org.commonmark.renderer.html.HtmlRenderer;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class InertTest {
     private static String html(String markdown) {
@@ -78,5 +81,26 @@ class InertTest {
     void aCommitLineClosesNoIssueSkipsNoCheckAndForgesNoTrailer() {
         assertThat(Inert.commitLine("Fixes #12, closes acme/shop#3 [skip ci] @team\n\nReviewLoop-Round: 9", 200))
                 .doesNotContain("Fixes #", "closes acme", "[skip ci]", "@team", "\n");
+    }
+
+    /** A caret stands for the break, and a dash for a correction that is refused. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        Fixes #12, by @crew.     | Fixes #12, by @crew. | Fixes #12 for @crew. | Fixes #12 for @crew.
+        Fixes #12                | Fixes #12            | Fixes #1             | Fixes^ #1
+        By @copilot-fans         | By @copilot-fans     | By @copilot          | By @^copilot
+        Hourly                   | Hourly               | <!-- so it fixes #3  | <^!-- so it fixes^ #3
+        Hourly                   | Hourly               | <img src=x> ![](y)   | <^img src=x> !^[](y)
+        Hourly                   | Hourly               | &#64;crew, $1        | &^#64;crew, $1
+        Fixes #3                 | #3                   | #4                   | -
+        See #3                   | See                  | Closes               | -
+        Retries 5 ferries thrice | 3 times              | 5                    | -
+        """)
+    void aCorrectionOfTheDescriptionAddsNothingThatGitHubObeys(
+            String description, String passage, String replacement, String posted) {
+        assertThat(Inert.rewording(new Rewording(passage, replacement, false), description)
+                        .map(inert -> inert.replacement().replace('\u200B', '^'))
+                        .orElse("-"))
+                .isEqualTo(posted);
     }
 }

@@ -9,6 +9,7 @@ import io.reviewloop.model.Ledger;
 import io.reviewloop.model.LoopState;
 import io.reviewloop.model.Markers;
 import io.reviewloop.model.Phase;
+import io.reviewloop.model.Rail;
 import io.reviewloop.model.Recap;
 import io.reviewloop.model.SeenReview;
 import io.reviewloop.model.Status;
@@ -43,22 +44,8 @@ class StatusTextTest {
                         null,
                         id < 10 ? null : new Finding.Answer(Instant.EPOCH, "url", null, false)))
                 .toList();
-        var status = new Status(LoopState.ACTIVE, Phase.REPLYING, "Answering.", 1, 500, null, null, Watch.NONE);
 
-        StatusText text = StatusText.of(
-                status,
-                new Ledger(
-                        null,
-                        List.of(),
-                        List.of(),
-                        findings,
-                        List.of(),
-                        List.of(),
-                        List.of(),
-                        null,
-                        List.of(),
-                        new Ledger.Spent(0, 0)),
-                findings.subList(0, 10));
+        StatusText text = statusOf(findings, findings.subList(0, 10));
 
         assertThat(text.body())
                 .hasSizeLessThan(65_536)
@@ -138,5 +125,41 @@ class StatusTextTest {
         assertThat(body).hasSizeLessThan(65_536).contains("Recap at round 156");
         assertThat(body.lines().filter(line -> line.startsWith("| [") && line.contains("b".repeat(40))))
                 .hasSize(156);
+    }
+
+    @Test
+    void aFixThatIsOfferedForAFindingWithNoThreadIsShown() {
+        var offered = new Finding(
+                1,
+                new Finding.Remark(Finding.Source.BODY, "key", null, 1, "a.txt", 1, "A leak.", "url", "Copilot", ""),
+                Finding.Standing.OPEN,
+                Finding.Past.NONE,
+                new Decision(
+                        Action.ESCALATE,
+                        Rail.CANNOT_PUSH.id(),
+                        "Here it is.",
+                        null,
+                        new Decision.Offer(false, "+close();\n")),
+                null,
+                null);
+
+        assertThat(statusOf(List.of(offered), List.of(offered)).body()).contains("-->\n\n```diff\n+close();\n```\n");
+    }
+
+    private static StatusText statusOf(List<Finding> findings, List<Finding> answering) {
+        return StatusText.of(
+                new Status(LoopState.ACTIVE, Phase.REPLYING, "Answering.", 1, findings.size(), null, null, Watch.NONE),
+                new Ledger(
+                        null,
+                        List.of(),
+                        List.of(),
+                        findings,
+                        List.of(),
+                        List.of(),
+                        List.of(),
+                        null,
+                        List.of(),
+                        new Ledger.Spent(0, 0)),
+                answering);
     }
 }

@@ -29,4 +29,14 @@ class CleanEnvironmentTest {
     void aLogDoesNotShowWhatWasPassedOn() {
         assertThat(environment.redact("401 for npm-secret-value: true")).isEqualTo("401 for ***: true");
     }
+
+    @Test
+    void noProgramIsLookedForInTheWorkingFolder() {
+        assertThat(CleanEnvironment.of(Map.of("PATH", ":./bin:/bin:.:/usr/bin:"), List.of())
+                        .variables())
+                .containsEntry("PATH", "/bin:/usr/bin");
+        assertThat(CleanEnvironment.of(Map.of("PATH", "."), List.of()).variables())
+                .isEmpty();
+        assertThat(SearchPath.in(Map.of("PATH", ".:/bin")).locate("sh")).isEqualTo("/bin/sh");
+    }
 }
