@@ -2,6 +2,7 @@ package io.reviewloop.loop;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.reviewloop.guard.DiffCheck;
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Decision;
 import io.reviewloop.model.FileDiff;
@@ -20,7 +21,7 @@ import org.springframework.stereotype.Component;
 
 /** Has the worker triage findings, those that it has met before aside. A judge that fails leaves the matter to a person. */
 @Component
-record Judging(Worker worker, Briefs briefs, Store store) {
+record Judging(Worker worker, Briefs briefs, DiffCheck check, Store store) {
     private static final int FINDINGS_PER_TASK = 5;
 
     void triage(Context context, List<Finding> untriaged) {
@@ -54,7 +55,10 @@ record Judging(Worker worker, Briefs briefs, Store store) {
     private Function<Finding, Decision> judge(Worker.Brief brief, List<Worker.Assignment> batch, Worktree worktree) {
         try {
             List<Judgement> judgements = worker.triage(brief, batch, worktree);
-            return finding -> Triage.accept(finding, judgements, brief.rubric());
+            return finding -> {
+                Decision said = Triage.accept(finding, judgements, brief.rubric());
+                return new Decision(said.action(), said.rule(), check.withoutSecrets(said.rationale()));
+            };
         } catch (Worker.Failure e) {
             return finding -> Decision.unsure("The judge failed. " + e.getMessage());
         }

@@ -1,5 +1,6 @@
 package io.reviewloop.loop;
 
+import io.reviewloop.guard.DiffCheck;
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.FileDiff;
 import io.reviewloop.model.Finding;
@@ -16,7 +17,14 @@ import org.springframework.stereotype.Component;
 
 /** Gathers the evidence for a recap, and has the worker weigh it. A judge that fails leaves the matter to a person. */
 @Component
-record Recapping(Worker worker, Briefs briefs, OwnWork ownWork, RevertOrders reverts, Store store, Clock clock) {
+record Recapping(
+        Worker worker,
+        Briefs briefs,
+        OwnWork ownWork,
+        RevertOrders reverts,
+        DiffCheck check,
+        Store store,
+        Clock clock) {
     void recap(Context context, boolean atLimit) {
         Worker.Brief brief = briefs.of(context);
         List<Drift.Commit> commits = ownWork.commits(context);
@@ -30,7 +38,7 @@ record Recapping(Worker worker, Briefs briefs, OwnWork ownWork, RevertOrders rev
                 advice.verdict(),
                 false,
                 advice.verdict(),
-                advice.rationale(),
+                check.withoutSecrets(advice.rationale()),
                 advice.revertRounds(),
                 signals,
                 false,

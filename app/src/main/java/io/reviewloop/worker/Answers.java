@@ -19,7 +19,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Reads what a program or a model answers. Anything outside the protocol fails the task. */
-final class Answers {
+public final class Answers {
     static final JsonMapper JSON = JsonMapper.builder()
             .disable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
             .build();
@@ -85,7 +85,7 @@ final class Answers {
         return results;
     }
 
-    private static @Nullable Rewording rewording(JsonNode given) throws Failure {
+    public static @Nullable Rewording rewording(JsonNode given) throws Failure {
         if (given.isMissingNode() || given.isNull()) {
             return null;
         }
