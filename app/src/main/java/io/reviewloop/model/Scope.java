@@ -14,8 +14,12 @@ public record Scope(Set<String> files, int lines) {
             "(.*/)?((tests?|spec|__tests__)/.*|test_[^/]*|[^/]*([._-](test|spec)|Tests?|IT)\\.\\w+|CHANGELOG[^/]*)");
 
     /** A test or a changelog entry belongs with whatever it is for. */
+    public static boolean isCompanion(String path) {
+        return COMPANION.matcher(path).matches();
+    }
+
     public boolean excludes(String path) {
-        return !files.contains(path) && !COMPANION.matcher(path).matches();
+        return !files.contains(path) && !isCompanion(path);
     }
 
     public Change.Reach reachOf(List<FileStat> change) {
