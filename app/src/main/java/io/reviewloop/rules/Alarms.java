@@ -6,6 +6,7 @@ import io.reviewloop.model.Ledger;
 import io.reviewloop.model.Prose;
 import io.reviewloop.model.Rail;
 import io.reviewloop.model.Recap;
+import io.reviewloop.model.Scope;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -91,6 +92,7 @@ final class Alarms {
         }
         int growth = fixes.stream()
                 .flatMap(change -> change.files().stream())
+                .filter(file -> !Scope.isCompanion(file.path()))
                 .mapToInt(file -> file.added() - file.removed())
                 .sum();
         int scope =

@@ -129,8 +129,9 @@ public final class Drift {
                 roundsOutside(scope, commits));
     }
 
+    /** A regression test is often longer than its fix, and is no sign of drift. */
     private static Recap.Signal swellingDiff(Scope scope, List<Commit> commits) {
-        int growth = growth(files(commits));
+        int growth = growth(files(commits).filter(file -> !Scope.isCompanion(file.path())));
         return new Recap.Signal(
                 "swelling-diff",
                 growth > Math.max(scope.lines(), ALWAYS_ALLOWED_LINES),

@@ -43,7 +43,7 @@ class DriftTest {
         "a.txt, 121, swelling-diff",
         "b.txt, 60, unrelated-changes",
         "b.txt, 61, unrelated-changes own-pull-request",
-        "src/test/ATest.java, 100, ''",
+        "src/test/ATest.java, 300, ''",
         "CHANGELOG.md, 3, ''"
     })
     void growthIsSetAgainstTheOriginalScope(String path, int lines, String signals) {
@@ -120,7 +120,8 @@ class DriftTest {
         "b.txt c.txt a.txt, 1, false",
         "b.txt b.txt b.txt, 1, false",
         "a.txt a.txt, 120, false",
-        "a.txt a.txt, 121, true"
+        "a.txt a.txt, 121, true",
+        "test/a.txt test/a.txt, 121, false"
     })
     void strongDriftCallsTheGateEarly(String pathOfEachRound, int lines, boolean calls) {
         List<String> paths = List.of(pathOfEachRound.split(" ", -1));

@@ -152,7 +152,7 @@ final class Books {
 
     long addRequest(ReviewRequest.Outcome outcome) {
         requests.add(new ReviewRequest(requests.size(), run, world.head(), reviews.size(), outcome, null, world.now));
-        return requests.size() - 1;
+        return requests.size() - 1L;
     }
 
     void settleRequest(long id, ReviewRequest.Outcome outcome) {
