@@ -92,7 +92,7 @@ class LongRunsBenchmark {
 
     private static LoopHandle start(Rig rig, Reviewer reviewer, int seed) {
         FakePullRequest pr = rig.github
-                .createRepository("harbour/ferry-%d-%d".formatted(reviewer.ordinal(), seed), Ferry.base())
+                .createRepository("harbour/%s-%d".formatted(reviewer, seed), Ferry.base())
                 .openPullRequest("Add the stores", Ferry.pullRequest());
         // Neighbouring seeds would give Random much the same first draws.
         List<List<Point>> rounds = reviewer.rounds(new Random(new SplittableRandom(seed).nextLong()));
