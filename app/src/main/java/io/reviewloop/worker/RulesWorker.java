@@ -70,7 +70,7 @@ public final class RulesWorker implements Worker {
         if (suggestion.isPresent() && repository.suggestions() == RepositoryRules.Suggestions.VERIFIED) {
             return repository.verify().isEmpty()
                     ? Rail.NO_MODEL.escalate(
-                            "The repository takes suggestions that pass verification, but names no `verify` commands.")
+                            "The repository takes suggestions that pass verification, but no `verify` command runs here.")
                     : new Decision(Action.FIX, "fix.local", "The repository takes suggestions that pass verification.");
         }
         boolean stale = brief.withCode()
@@ -98,6 +98,12 @@ public final class RulesWorker implements Worker {
                         id,
                         FixResult.Status.BLOCKED,
                         "With no model only a suggestion can be applied, and none fits these lines as they are now."));
+            } else if (!isSafeUnread(suggestion, assignment.finding(), brief.repository())) {
+                results.add(
+                        new FixResult(
+                                id,
+                                FixResult.Status.BLOCKED,
+                                "The suggestion changes code, and here there is neither a model to read it nor a command to verify it."));
             } else if (taken.stream().anyMatch(suggestion::overlaps)) {
                 results.add(new FixResult(id, FixResult.Status.BLOCKED, "Another suggestion changes the same lines."));
             } else {
@@ -107,6 +113,13 @@ public final class RulesWorker implements Worker {
         }
         Suggestion.applyAll(taken, worktree);
         return results;
+    }
+
+    /** A model may have chosen FIX before it fell away, and that was no verdict on the suggestion. */
+    private static boolean isSafeUnread(Suggestion suggestion, Finding finding, RepositoryRules repository) {
+        return Spelling.isAllThatChanges(suggestion)
+                || finding.past().ruled()
+                || !repository.verify().isEmpty();
     }
 
     private static Optional<Suggestion> suggestion(Assignment assignment, Worktree worktree) {

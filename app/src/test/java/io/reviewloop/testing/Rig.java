@@ -58,7 +58,7 @@ public final class Rig {
                 "reviewloop.github.write-gap=0s",
                 "reviewloop.github.writes-per-minute=10000",
                 "reviewloop.github.writes-per-hour=10000",
-                "reviewloop.poll.interval=100ms",
+                "reviewloop.poll.interval=200ms",
                 "reviewloop.retry.initial=50ms",
                 "reviewloop.quiet-period=0s",
                 "reviewloop.verify.profiles.ci.repositories=ci/*",

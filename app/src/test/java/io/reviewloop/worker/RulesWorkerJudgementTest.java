@@ -2,10 +2,21 @@ package io.reviewloop.worker;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.reviewloop.model.Action;
+import io.reviewloop.model.Decision;
+import io.reviewloop.model.Finding;
+import io.reviewloop.model.FixResult;
 import io.reviewloop.model.ReviewThread;
+import io.reviewloop.testing.Tasks;
+import io.reviewloop.workspace.LocalCopy;
 import io.reviewloop.workspace.Suggestion;
+import io.reviewloop.workspace.Worktree;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -62,5 +73,29 @@ class RulesWorkerJudgementTest {
             """)
     void onlyPlainStyleIsDeclined(String comment, boolean declined) {
         assertThat(Wording.isPlainStyle(comment)).isEqualTo(declined);
+    }
+
+    @Test
+    void aCodeSuggestionThatAModelChoseIsNotAppliedUnverified(@TempDir Path folder) throws IOException {
+        LocalCopy copy =
+                LocalCopy.of(Tasks.checkout(folder.resolve("checkout"), Map.of("Fare.java", "return 3;\n")), folder);
+        Worktree worktree = copy.mirror().checkOut(copy.commit());
+        var lines = new ReviewThread.Lines(1, 1);
+        Finding finding = Tasks.finding(
+                7,
+                "Fare.java",
+                "```suggestion\nreturn 2;\n```",
+                new Decision(Action.FIX, "fix.defect", "A half."),
+                null);
+
+        List<FixResult> results = new RulesWorker("")
+                .fix(
+                        Tasks.brief(Instructions.NONE),
+                        List.of(new Worker.Assignment(finding, new ReviewThread.Anchor(lines, copy.commit(), lines))),
+                        null,
+                        worktree);
+
+        assertThat(results.get(0).summary()).contains("nor a command to verify it");
+        assertThat(worktree.folder().resolve("Fare.java")).hasContent("return 3;");
     }
 }
