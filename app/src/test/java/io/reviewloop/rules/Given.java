@@ -186,15 +186,14 @@ final class Given {
         return this;
     }
 
-    /** A person approved the findings so far and a change, on an older head. */
+    /** A person approved the findings so far and a change, on an older head, and knew of any danger. */
     Given approvedRoundPushedAs(String commit) {
         String base = "b".repeat(40);
-        approved.add(new Proposal(
-                "id",
-                base,
-                (long) changes.size(),
-                findings.stream().map(Proposal::item).toList()));
-        return change(Change.State.PUSHED, base, commit);
+        change(Change.State.PUSHED, base, commit);
+        Situation at = after(Duration.ZERO);
+        approved.add(
+                Proposal.of(at.ledger().loop(), base, changes.get(changes.size() - 1), findings, Approval.danger(at)));
+        return this;
     }
 
     Given approvedByTeammate() {

@@ -21,7 +21,7 @@ record Controls(World world, Books books) {
     }
 
     boolean interrupt(LoopState state) {
-        return !state().hasEnded() && halt(state);
+        return books.read().loop().isLive() && halt(state);
     }
 
     boolean resume() {

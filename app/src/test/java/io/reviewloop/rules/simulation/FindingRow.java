@@ -60,6 +60,7 @@ final class FindingRow {
     }
 
     void rule(Decision theirs, Finding.Quote latest) {
+        reopened |= read().isOpenAgain();
         startAfresh(theirs);
         ruled = true;
         standing = new Finding.Standing(true, null, latest);

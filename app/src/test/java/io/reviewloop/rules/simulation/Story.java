@@ -35,6 +35,13 @@ public final class Story {
         Step decide(Snapshot snapshot, Ledger ledger, Policy policy, Instant now);
     }
 
+    /** A parallel stream would wrap a plain AssertionError, and leave its message behind. */
+    private static final class Breach extends AssertionError {
+        Breach(String message, Throwable cause) {
+            super(message, cause);
+        }
+    }
+
     private record Line(Instant at, Object what) {
         @Override
         public String toString() {
@@ -68,7 +75,7 @@ public final class Story {
         try {
             story.play();
         } catch (AssertionError | RuntimeException e) {
-            throw new AssertionError(
+            throw new Breach(
                     "Seed %d: %s. Play it again with -Dsimulation.seed=%d%n%s"
                             .formatted(
                                     seed,
