@@ -178,13 +178,19 @@ final class Requests {
                 .count();
     }
 
+    /** A notice answers the latest request. One that timed out before it may still buy a review. */
     private static boolean metQuotaNotice(Situation at, ReviewRequest request) {
-        return at.ledger().reviews().stream()
-                .skip(request.knownReviews())
-                .limit(1)
-                .flatMap(answer -> at.snapshot().reviews().stream()
-                        .filter(review -> review.id().equals(answer.id())))
-                .anyMatch(review ->
-                        review.report() instanceof Report.Failure failure && failure.cause() == Report.Cause.QUOTA);
+        boolean askedAgain = at.ledger().requests().stream()
+                .anyMatch(later -> later.id() > request.id()
+                        && later.knownReviews() == request.knownReviews()
+                        && later.outcome() == Outcome.TAKEN);
+        return !askedAgain
+                && at.ledger().reviews().stream()
+                        .skip(request.knownReviews())
+                        .limit(1)
+                        .flatMap(answer -> at.snapshot().reviews().stream()
+                                .filter(review -> review.id().equals(answer.id())))
+                        .anyMatch(review -> review.report() instanceof Report.Failure failure
+                                && failure.cause() == Report.Cause.QUOTA);
     }
 }

@@ -202,7 +202,7 @@ final class Given {
     }
 
     Given requestTaken() {
-        requests.add(new ReviewRequest(1, 1, HEAD, seen.size(), ReviewRequest.Outcome.TAKEN, null, NOON));
+        requests.add(new ReviewRequest(requests.size(), 1, HEAD, seen.size(), ReviewRequest.Outcome.TAKEN, null, NOON));
         return this;
     }
 
@@ -238,7 +238,7 @@ final class Given {
         return Intake.everything(after(time));
     }
 
-    private Situation after(Duration time) {
+    Situation after(Duration time) {
         PullRequest pullRequest = Samples.pullRequest("", HEAD);
         var loop = new Loop(
                 1,

@@ -81,6 +81,18 @@ class RulesTest {
     }
 
     @Test
+    void aQuotaNoticeExcusesOnlyTheRequestThatItAnswers() {
+        String notice = samples()
+                .map(sample -> (String) sample.get()[0])
+                .filter(name -> name.contains("quota"))
+                .findFirst()
+                .orElseThrow();
+        var given = new Given().requestTaken().requestTaken().review(notice);
+
+        assertThat(Requests.madeInThisRun(given.after(Duration.ZERO))).isEqualTo(1);
+    }
+
+    @Test
     void aCleanTenthReviewNeedsNoRecap() {
         assertThat(new Given().roundsOfOlderHeads(9).review(CLEAN).decide()).isInstanceOf(Step.Converge.class);
     }

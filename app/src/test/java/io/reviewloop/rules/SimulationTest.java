@@ -46,10 +46,14 @@ class SimulationTest {
                 .containsAll(kindsOf(Step.class)
                         .filter(kind -> kind != Step.Wait.class)
                         .toList());
-        // The other causes come from a pass that failed, not from the rules.
+        // The other causes come from a pass that failed or was held up, not from the rules.
         assertThat(reached)
                 .containsAll(EnumSet.complementOf(EnumSet.of(
-                        Step.Cause.CAPACITY, Step.Cause.RATE_LIMIT, Step.Cause.OUTAGE, Step.Cause.CREDENTIAL)));
+                        Step.Cause.AGENT,
+                        Step.Cause.CAPACITY,
+                        Step.Cause.RATE_LIMIT,
+                        Step.Cause.OUTAGE,
+                        Step.Cause.CREDENTIAL)));
     }
 
     private static Stream<Class<?>> kindsOf(Class<?> type) {

@@ -28,8 +28,18 @@ record Controls(World world, Books books) {
         if (!state().canResume()) {
             return false;
         }
-        if (isHandedOver() && books.recaps.stream().anyMatch(recap -> !recap.letsLoopGoOn())) {
-            books.setVerdict(Recap.Verdict.CONTINUE, true, List.of(), false);
+        if (isHandedOver()) {
+            if (!cancelReverts()) {
+                return false;
+            }
+            if (books.status.reason().contains("resume to go on with")) {
+                books.changes.stream()
+                        .filter(change -> change.state == Change.State.PUSHED)
+                        .forEach(change -> change.baseline = null);
+            }
+            if (books.recaps.stream().anyMatch(recap -> !recap.letsLoopGoOn())) {
+                books.setVerdict(Recap.Verdict.CONTINUE, true, List.of(), false);
+            }
         }
         return start();
     }
@@ -118,14 +128,7 @@ record Controls(World world, Books books) {
     }
 
     private boolean start() {
-        if (isHandedOver()) {
-            if (!cancelReverts()) {
-                return false;
-            }
-            books.changes.stream()
-                    .filter(change -> change.state == Change.State.PUSHED)
-                    .forEach(change -> change.baseline = null);
-        } else if (state() == LoopState.SHIPPED) {
+        if (state() == LoopState.SHIPPED) {
             Recap last = books.recaps.get(books.recaps.size() - 1);
             books.setVerdict(last.verdict(), last.byPerson(), last.revertRounds(), true);
         }
