@@ -41,7 +41,6 @@ public record Evaluation(
         boolean peopleOnly,
         @Nullable Path rubric,
         @Nullable Path checkout) {
-    private static final int FINDINGS_PER_TASK = 5;
 
     /** Makes the judge, which may keep files in the folder. */
     public interface Judges {
@@ -151,8 +150,8 @@ public record Evaluation(
                         Collectors.toList()))
                 .values()
                 .stream()
-                .flatMap(group -> Stream.iterate(0, from -> from < group.size(), from -> from + FINDINGS_PER_TASK)
-                        .map(from -> group.subList(from, Math.min(from + FINDINGS_PER_TASK, group.size()))))
+                .flatMap(group -> Stream.iterate(0, from -> from < group.size(), from -> from + Worker.FINDINGS_PER_TASK)
+                        .map(from -> group.subList(from, Math.min(from + Worker.FINDINGS_PER_TASK, group.size()))))
                 .toList();
     }
 

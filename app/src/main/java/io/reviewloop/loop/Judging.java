@@ -22,7 +22,6 @@ import org.springframework.stereotype.Component;
 /** Has the worker triage findings, those that it has met before aside. A judge that fails leaves the matter to a person. */
 @Component
 record Judging(Worker worker, Briefs briefs, DiffCheck check, Store store) {
-    private static final int FINDINGS_PER_TASK = 5;
 
     void triage(Context context, List<Finding> untriaged) {
         Worker.Brief brief = briefs.of(context);
@@ -40,8 +39,8 @@ record Judging(Worker worker, Briefs briefs, DiffCheck check, Store store) {
             List<Finding> findings = untriaged.stream()
                     .filter(finding -> !recall(context, finding))
                     .toList();
-            for (int from = 0; from < findings.size(); from += FINDINGS_PER_TASK) {
-                List<Finding> batch = findings.subList(from, Math.min(from + FINDINGS_PER_TASK, findings.size()));
+            for (int from = 0; from < findings.size(); from += Worker.FINDINGS_PER_TASK) {
+                List<Finding> batch = findings.subList(from, Math.min(from + Worker.FINDINGS_PER_TASK, findings.size()));
                 Function<Finding, Decision> decisions =
                         judge(brief, batch.stream().map(context::assignment).toList(), worktree);
                 store.fenced(

@@ -1,5 +1,7 @@
 package io.reviewloop.loop;
 
+import io.reviewloop.rules.ThreadIntake;
+
 import io.reviewloop.guard.DiffCheck;
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.FileDiff;
@@ -65,7 +67,7 @@ record Recapping(
     private static Worker.PastRound pastRound(Context context, Round round, List<Drift.Commit> commits) {
         List<Finding> findings = new ArrayList<>(
                 context.ledger().findings(finding -> finding.remark().round() == round.round()));
-        findings.addAll(Intake.settledThreads(context.snapshot(), context.ledger(), round.round()));
+        findings.addAll(ThreadIntake.settledThreads(context.snapshot(), context.ledger(), round.round()));
         List<Drift.Commit> pushed = commits.stream()
                 .filter(commit -> commit.round() == round.round())
                 .toList();
