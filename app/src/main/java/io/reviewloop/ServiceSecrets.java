@@ -1,6 +1,7 @@
 package io.reviewloop;
 
 import io.reviewloop.github.Credential;
+import io.reviewloop.github.GitHubException;
 import io.reviewloop.loop.ApiToken;
 import java.util.List;
 import java.util.Objects;
@@ -24,13 +25,21 @@ record ServiceSecrets(
     private static final int SHORTEST = 12;
 
     List<String> values() {
-        Stream<@Nullable String> held =
-                Stream.of(credential.isPresent() ? credential.token() : null, apiToken.value(), database.getPassword());
+        Stream<@Nullable String> held = Stream.of(gitHubToken(), apiToken.value(), database.getPassword());
         return Stream.concat(held.filter(Objects::nonNull), configured())
                 .map(String::strip)
                 .filter(value -> value.length() >= SHORTEST)
                 .distinct()
                 .toList();
+    }
+
+    /** A token that is missing or malformed must not keep the record from being written. */
+    private @Nullable String gitHubToken() {
+        try {
+            return credential.token();
+        } catch (GitHubException unusable) {
+            return null;
+        }
     }
 
     /** From the arguments, the environment and the files alike. */

@@ -58,4 +58,15 @@ class ServiceSecretsTest {
                         "a-providers-key");
         assertThat(BuildWiring.settingsFiles(environment)).containsExactly(file);
     }
+
+    @Test
+    void aMalformedGitHubTokenIsNoObstacle() {
+        var secrets = new ServiceSecrets(
+                new AbstractEnvironment() {},
+                new Credential(name -> "two words", Optional::empty),
+                new ApiToken("the-api-token", ""),
+                new Database("", "", ""));
+
+        assertThat(secrets.values()).containsExactly("the-api-token");
+    }
 }

@@ -75,6 +75,7 @@ public record Dispatcher(
             log.info("{}: started task {} of the coding agent", errand.ref(), task.id());
         } catch (GitHubException e) {
             if (e.mayHaveTakenEffect()) {
+                errands.noteWrite(branch, "Task for the coding agent: no answer; it may have taken effect.");
                 log.info("{}: the coding agent may have its task. Looking for it. {}", errand.ref(), e.getMessage());
                 return;
             }

@@ -62,6 +62,15 @@ public class Findings {
     }
 
     public void decide(long id, Decision decision) {
+        setDecision(id, decision);
+        journal.add(
+                loopOf(id).orElseThrow(),
+                Deed.of(Deed.Kind.TRIAGE, Deed.SERVICE, "Finding %d: %s.".formatted(id, decision.action()))
+                        .with("rule", decision.rule())
+                        .with("rationale", decision.rationale()));
+    }
+
+    private void setDecision(long id, Decision decision) {
         sql.of(
                         "UPDATE finding SET action = ?, rule = ?, rationale = ?, log = ?, offer = ?::jsonb WHERE id = ?",
                         decision.action(),
@@ -71,11 +80,6 @@ public class Findings {
                         Row.toJson(decision.offer()),
                         id)
                 .update();
-        journal.add(
-                loopOf(id).orElseThrow(),
-                Deed.of(Deed.Kind.TRIAGE, Deed.SERVICE, "Finding %d: %s.".formatted(id, decision.action()))
-                        .with("rule", decision.rule())
-                        .with("rationale", decision.rationale()));
     }
 
     /** Has the findings that this rail decided triaged again. */
@@ -130,7 +134,7 @@ public class Findings {
                         finding.id())
                 .update();
         setStanding(finding.id(), new Finding.Standing(true, null, latest));
-        decide(finding.id(), decision);
+        setDecision(finding.id(), decision);
     }
 
     /** A person has reopened its thread, so it is triaged again. */

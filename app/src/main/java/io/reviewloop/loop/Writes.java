@@ -8,6 +8,7 @@ import io.reviewloop.model.Deed;
 import io.reviewloop.model.Intent;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.Mode;
+import io.reviewloop.workspace.GitException;
 import io.reviewloop.workspace.Remote;
 import java.time.Clock;
 import java.util.function.Consumer;
@@ -18,6 +19,8 @@ import org.springframework.stereotype.Component;
 /** The one way to write to GitHub: record the intent, act, record the outcome. */
 @Component
 class Writes {
+    private static final String UNANSWERED = "no answer; it may have taken effect";
+
     private final GitHub github;
     private final Store store;
     private final Clock clock;
@@ -49,8 +52,11 @@ class Writes {
                 if (!e.mayHaveTakenEffect()) {
                     store.intents().settle(intent);
                 }
-                note(loop, kind, subject, e.mayHaveTakenEffect() ? "no answer; it may have taken effect" : "refused");
+                note(loop, kind, subject, e.mayHaveTakenEffect() ? UNANSWERED : "refused");
             });
+            throw e;
+        } catch (GitException e) {
+            note(loop, kind, subject, UNANSWERED);
             throw e;
         }
         // Not fenced: the write has happened, whoever holds the loop now.
