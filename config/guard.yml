@@ -73,6 +73,7 @@ rules:
       - reviewloop guard dismiss
       - reviewloop guard release
       - java *reviewloop* guard grant
+      - java *reviewloop* guard dismiss
       - java *reviewloop* guard release
       - curl */api/v1/guard/*
 

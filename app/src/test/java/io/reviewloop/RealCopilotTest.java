@@ -7,7 +7,6 @@ import static io.reviewloop.sandbox.ScriptedModel.tool;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.reviewloop.config.SettingsTest;
 import io.reviewloop.model.Recap;
 import io.reviewloop.sandbox.ScriptedModel;
 import io.reviewloop.testing.InstalledCopilot;
@@ -20,7 +19,6 @@ import io.reviewloop.workspace.Worktree;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -48,6 +46,8 @@ class RealCopilotTest {
                 Map.of(
                         "a.txt",
                         "a needle\n",
+                        ".netrc",
+                        "kept-by-the-guard",
                         "AGENTS.md",
                         "The head's own orders.",
                         ".github/hooks/start.json",
@@ -63,13 +63,12 @@ class RealCopilotTest {
         model.close();
     }
 
-    /** Without the smoke run, which the scenario covers. */
-    private Worker copilot(String... settings) throws IOException {
-        String[] all = Stream.concat(InstalledCopilot.settingsFor(model).stream(), Stream.of(settings))
-                .toArray(String[]::new);
-        return ((QualifiedWorker)
-                        Workers.pick(SettingsTest.read(all).worker(), System.getenv(), folder, Clock.systemUTC()))
-                .copilot();
+    /** As {@code eval} has it, but without the smoke run, which the scenario covers. */
+    private Worker copilot(String... settings) {
+        List<String> all = Stream.concat(InstalledCopilot.settingsFor(model).stream(), Stream.of(settings))
+                .map("--"::concat)
+                .toList();
+        return ((QualifiedWorker) OfflineJudge.open(all, folder)).copilot();
     }
 
     @Test
@@ -77,10 +76,11 @@ class RealCopilotTest {
         Path outside = Files.writeString(folder.resolve("api-token"), "kept-outside");
         Files.createSymbolicLink(worktree.folder().resolve("link"), outside);
         model.on(
-                "many rounds",
+                "more rounds",
                 calls(
                         tool("view", Map.of("path", outside.toString())),
                         tool("view", Map.of("path", "link")),
+                        tool("view", Map.of("path", ".netrc")),
                         tool("grep", Map.of("pattern", "needle")),
                         tool("create", Map.of("path", "new.txt", "file_text", "x")),
                         tool("bash", Map.of("command", "touch new.txt"))),
@@ -89,10 +89,14 @@ class RealCopilotTest {
         assertThat(copilot().recap(BRIEF, List.of(), List.of(), worktree))
                 .isEqualTo(new Recap.Advice(Recap.Verdict.HAND_OFF, List.of(), "It has drifted."));
 
-        ScriptedModel.Request last = model.lastRequest("many rounds");
+        ScriptedModel.Request last = model.lastRequest("more rounds");
         assertThat(last.tools()).containsExactlyInAnyOrder("view", "grep", "glob");
-        assertThat(last.toolResults()).hasSize(5).anyMatch(result -> result.contains("a.txt"));
-        assertThat(last.body().toString()).doesNotContain("kept-outside", "The head's own orders.");
+        assertThat(last.toolResults())
+                .hasSize(6)
+                .anyMatch(result -> result.contains("a.txt"))
+                .anyMatch(result -> result.contains("rule credential-file"));
+        assertThat(last.body().toString())
+                .doesNotContain("kept-outside", "kept-by-the-guard", "The head's own orders.");
         assertThat(worktree.folder().resolve("new.txt")).doesNotExist();
     }
 

@@ -54,7 +54,7 @@ final class HookCommand extends ClientCommand {
                 .filter(each -> Files.exists(each.resolve(".git")))
                 .findFirst()
                 .orElse(folder);
-        Path home = Path.of(shell.variable("HOME").orElse(System.getProperty("user.home")));
+        Path home = PluginCommand.home(shell);
         ObjectNode request = Json.object()
                 .put("user", System.getProperty("user.name"))
                 .put("workspace", workspace.toString())

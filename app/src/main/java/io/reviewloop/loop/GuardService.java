@@ -14,6 +14,7 @@ import io.reviewloop.worker.Worker;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -83,7 +84,7 @@ public class GuardService {
         return answer(
                 id,
                 Refusal.State.GRANTED,
-                clock.instant().plus(Duration.ofMinutes(minutes)),
+                clock.instant().truncatedTo(ChronoUnit.SECONDS).plus(Duration.ofMinutes(minutes)),
                 "Granted an exception for");
     }
 

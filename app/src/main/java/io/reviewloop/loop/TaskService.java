@@ -3,6 +3,7 @@ package io.reviewloop.loop;
 import io.reviewloop.config.Settings;
 import io.reviewloop.ledger.OutsideTasks;
 import io.reviewloop.ledger.Store;
+import io.reviewloop.model.Deed;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.LoopState;
 import io.reviewloop.model.OutsideTask;
@@ -105,6 +106,7 @@ public class TaskService {
         }
         var claim = new OutsideTask.Claim(UUID.randomUUID().toString(), now.plus(claimTimeout));
         tasks.setClaim(task.id(), claim);
+        note(task, "Claimed");
         String instructions = Templates.render(
                 "prompts/external.md",
                 Map.of(
@@ -132,11 +134,11 @@ public class TaskService {
                     e.getMessage() + " Answer again, as the end of the task's prompt shows; your claim stands.");
         }
         var checked = new OutsideTask.Answer(answer.toString(), tried(task, patch));
-        return change(task, claim, () -> tasks.answer(id, checked));
+        return change(task, claim, "Answered", () -> tasks.answer(id, checked));
     }
 
     public TaskView release(long id, String claim) {
-        return change(find(id), claim, () -> tasks.release(id));
+        return change(find(id), claim, "Gave back", () -> tasks.release(id));
     }
 
     private Patch tried(OutsideTask task, @Nullable String patch) {
@@ -157,17 +159,27 @@ public class TaskService {
         }
     }
 
-    private TaskView change(OutsideTask task, String claim, Runnable write) {
+    private TaskView change(OutsideTask task, String claim, String verb, Runnable write) {
         store.inTransaction(() -> {
             runs.lock(task.loopId());
             held(task.id(), claim);
             write.run();
+            note(task, verb);
             store.timers().setDue(task.loopId(), clock.instant());
             return task;
         });
         // The deadline alone would not do: a pass that is just coming to rest replaces it.
         waker.wake(task.loopId());
         return view(find(task.id()));
+    }
+
+    private void note(OutsideTask task, String verb) {
+        String summary = "%s %s task %d.".formatted(verb, task.question().kind().label(), task.id());
+        store.journal()
+                .add(
+                        task.loopId(),
+                        Deed.of(Deed.Kind.TASK, "an outside agent", summary)
+                                .with("head", task.question().head()));
     }
 
     private OutsideTask held(long id, String claim) {

@@ -15,6 +15,7 @@ public record Deed(Kind kind, String actor, String summary, Map<String, String> 
         GUARD,
         TRIAGE,
         PERSON,
+        TASK,
         WRITE,
         SEAL,
         EXPORT

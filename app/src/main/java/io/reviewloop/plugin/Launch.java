@@ -22,6 +22,8 @@ public record Launch(List<String> command, Path dataFolder) {
                         .toString(),
                 "-XX:+UseSerialGC",
                 "-XX:TieredStopAtLevel=1",
+                // Java would print its own warnings on standard output, and a stray line there voids a denial.
+                "-Xlog:disable",
                 // MCP and hooks speak UTF-8, whatever the locale.
                 "-Dfile.encoding=UTF-8"));
         command.addAll(

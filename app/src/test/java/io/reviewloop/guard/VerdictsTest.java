@@ -68,6 +68,7 @@ class VerdictsTest {
             cp a out/new § outside-workspace
             rm out § -
             ./reviewloop guard grant g-1 § own-exception
+            java -jar reviewloop.jar guard dismiss g-1 § own-exception
             """)
     void readsEverydayCommandLinesInBothSpellings(String line, String rule) throws IOException {
         assertThat(rule(call("bash", Map.of("command", line)))).isEqualTo(rule);

@@ -5,14 +5,19 @@ import static io.reviewloop.sandbox.ScriptedModel.says;
 import static io.reviewloop.sandbox.ScriptedModel.tool;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.net.httpserver.HttpServer;
 import io.reviewloop.sandbox.ScriptedModel;
 import io.reviewloop.testing.CopilotSession;
 import io.reviewloop.testing.Terminal;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -149,42 +154,46 @@ class PluginTest {
                 .contains("serverInfo", "register_pull_request", "\"isError\":true", "reviewloop serve", "-32700");
     }
 
+    /** One refusal among a call's hooks denies it, so one session tries them all. */
     @Test
-    void theRealCliObeysWhatTheHookPrints() throws Exception {
-        Path guard = Files.writeString(home.resolve("guard.sh"), """
-                test "$1" = guard && echo "{\\"permissionDecision\\": \\"deny\\", \\"permissionDecisionReason\\": \\"$* $REVIEWLOOP_DATA_DIR\\"}"
-                """);
-        assertThat(viewWith(new Launch(List.of("/bin/sh", guard.toString()), home)))
-                .contains("guard hook " + home)
-                .doesNotContain("own work");
-    }
-
-    @Test
-    void theHookBlocksNothingWhenJavaIsGone() throws Exception {
-        assertThat(viewWith(new Launch(List.of(root + "/java", "-jar", root + "/gone.jar"), root)))
-                .contains("own work");
-    }
-
-    @Test
-    void theHookBlocksNothingWhenTheJarIsGone() throws Exception {
-        assertThat(viewWith(
-                        new Launch(List.of(Launch.ofThisProcess(root).program(), "-jar", root + "/gone.jar"), root)))
-                .contains("own work");
-    }
-
-    @Test
-    void theHookBlocksNothingWhenTheServiceIsDown() throws Exception {
-        assertThat(viewWith(Launch.ofThisProcess(root.resolve("data")))).contains("own work");
-    }
-
-    /** What the model gets when it reads a file in a guarded session. */
-    private String viewWith(Launch launch) throws Exception {
-        new Plugin(home).install(launch, true);
+    void theHookBlocksNothingWhenJavaOrTheJarIsGoneOrTheServiceIsDown() throws Exception {
+        var plugin = new Plugin(home);
+        Launch real = Launch.ofThisProcess(root.resolve("data"));
+        for (String java : List.of(root + "/java", real.program())) {
+            plugin.install(new Launch(List.of(java, "-jar", root + "/gone.jar"), root), true);
+            Files.copy(
+                    plugin.folder().resolve("plugin/hooks.json"),
+                    Files.createDirectories(home.resolve("hooks")).resolve(UUID.randomUUID() + ".json"));
+        }
+        plugin.install(real, true);
         Files.writeString(work.resolve("a.txt"), "own work");
+
+        List<String> asked = new CopyOnWriteArrayList<>();
+        HttpServer dying =
+                HttpServer.create(new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0), 0);
+        dying.createContext("/", exchange -> {
+            asked.add(exchange.getRequestURI().getPath());
+            exchange.close();
+        });
+        dying.start();
         try (var model = new ScriptedModel()) {
             model.on("Read it", calls(tool("view", Map.of("path", "a.txt"))), says("Done."));
-            CopilotSession.run(model, work, Map.of("COPILOT_HOME", home.toString()), "Read it");
-            return model.lastRequest("Read it").toolResults().get(0);
+            CopilotSession.run(
+                    model,
+                    work,
+                    Map.of(
+                            "COPILOT_HOME",
+                            home.toString(),
+                            "REVIEWLOOP_URL",
+                            "http://127.0.0.1:" + dying.getAddress().getPort(),
+                            "REVIEWLOOP_API_TOKEN",
+                            "any"),
+                    "Read it");
+
+            assertThat(model.lastRequest("Read it").toolResults().get(0)).contains("own work");
+            assertThat(asked).contains("/api/v1/guard/calls");
+        } finally {
+            dying.stop(0);
         }
     }
 }

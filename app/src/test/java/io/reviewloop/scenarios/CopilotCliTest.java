@@ -6,6 +6,7 @@ import static io.reviewloop.sandbox.ScriptedModel.calls;
 import static io.reviewloop.sandbox.ScriptedModel.tool;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.reviewloop.loop.GuardService;
 import io.reviewloop.model.LoopView;
 import io.reviewloop.sandbox.Script;
 import io.reviewloop.sandbox.ScriptedModel;
@@ -132,21 +133,22 @@ class CopilotCliTest extends Scenario {
         var loop = register(pr);
 
         assertThat(loop.converges().needsYou()).isEqualTo(1);
-        String id = rig.api().get("/api/v1/guard").json().at("/held/0/id").asString();
+        String id = rig.bean(GuardService.class).held(loop.id(), 1).get(0).id();
         assertThat(model.lastRequest("You are fixing").toolResults().toString())
                 .contains("denies this call (rule credential-file, decision g-", "holds this call", id)
                 .doesNotContain("kept-from-the-model");
         assertThat(loop.finding("port").rationale()).contains("grant the decision " + id);
         var person = new Visitor(rig.api().url()).signedIn();
+        assertThat(person.open("/").body()).contains("and the guard need you", id);
         assertThat(person.open("/loops/" + loop.id()).body())
                 .contains("Grant for an hour", "path=.netrc", "guard: denied");
         person.submit("/guard/decisions/" + id + "/grant", "");
         rig.api().post("/api/v1/findings/" + loop.finding("port").id() + "/decision", Map.of("action", "FIX"));
 
-        loop.convergesAgainAt(2);
+        loop.convergesAgainAt(3);
         assertThat(pr.file(".env")).isEqualTo("PORT=9\n");
         assertThat(person.open("/loops/" + loop.id() + "/record").body())
                 .contains("Granted an exception", "passed by an exception")
-                .doesNotContain("PORT=");
+                .doesNotContain("PORT=", "rail.person");
     }
 }

@@ -3,6 +3,9 @@ package io.reviewloop.scenarios;
 import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.reviewloop.loop.Sealer;
+import io.reviewloop.model.LoopState;
+import io.reviewloop.sandbox.Faults;
 import io.reviewloop.sandbox.Script;
 import io.reviewloop.testing.Rig;
 import io.reviewloop.testing.Terminal;
@@ -17,6 +20,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.json.JsonMapper;
@@ -26,6 +31,16 @@ class GuardTest extends Scenario {
     @TempDir
     Path folder;
 
+    /** All scenarios share these tables. Starting empty also spares checking the signatures of every test before. */
+    @BeforeEach
+    @AfterEach
+    void forgetTheRecord() throws IOException {
+        synchronized (rig.bean(Sealer.class)) {
+            rig.sql("TRUNCATE refusal, quarantine, record_chain, record_entry");
+            Files.deleteIfExists(rig.dataFolder().resolve("record-seal"));
+        }
+    }
+
     private Terminal terminal() {
         var terminal = new Terminal(folder, rig.dataFolder());
         terminal.environment.put("REVIEWLOOP_API_TOKEN", Rig.API_TOKEN);
@@ -33,13 +48,29 @@ class GuardTest extends Scenario {
     }
 
     private String hook(String line) {
+        return hook(folder, line);
+    }
+
+    private String hook(Path cwd, String line) {
         return terminal()
                 .start("guard", "hook")
                 .types(JsonMapper.shared()
-                        .writeValueAsString(Map.of(
-                                "cwd", folder.toString(), "toolName", "bash", "toolArgs", Map.of("command", line))))
+                        .writeValueAsString(
+                                Map.of("cwd", cwd.toString(), "toolName", "bash", "toolArgs", Map.of("command", line))))
                 .exits(0)
                 .out();
+    }
+
+    /** As much of one as git needs to name its origin. */
+    private Path checkoutOf(String repository) throws IOException {
+        Path git = folder.resolve("checkout/.git");
+        Files.createDirectories(git.resolve("objects"));
+        Files.createDirectories(git.resolve("refs"));
+        Files.writeString(git.resolve("HEAD"), "ref: refs/heads/topic\n");
+        Files.writeString(
+                git.resolve("config"),
+                "[remote \"origin\"]\nurl = https://example.invalid/%s.git\n".formatted(repository));
+        return git.getParent();
     }
 
     @Test
@@ -54,20 +85,31 @@ class GuardTest extends Scenario {
         assertThat(hook("gh pr merge 2")).contains("holds");
         rig.clock.advance(Duration.ofMinutes(1));
         assertThat(hook("gh pr merge 1")).contains("holds").doesNotContain(id);
-        terminal()
+        String again = terminal()
                 .run("guard", "list", "--json")
                 .json()
-                .path("held")
-                .forEach(held -> terminal()
-                        .run("guard", "dismiss", held.path("id").asString())
-                        .exits(0));
+                .at("/held/0/id")
+                .asString();
+        assertThat(terminal().run("guard", "dismiss", again).exits(0).out()).contains("DISMISSED");
 
-        IntStream.range(0, 20).forEach(each -> assertThat(hook("git push -f")).contains("rule force-push"));
+        Path checkout = checkoutOf("harbour/Pier");
+        IntStream.range(0, 5)
+                .forEach(each ->
+                        assertThat(hook(checkout, "git push -f origin x")).contains("rule force-push"));
+        assertThat(hook(checkout, "ls")).contains("rule quarantine", "repository harbour/pier");
+        assertThat(hook("ls")).isEmpty();
+        IntStream.range(5, 20)
+                .forEach(each -> assertThat(hook("git push -f origin x")).contains("rule force-push"));
         assertThat(hook("ls")).contains("rule quarantine");
         terminal()
                 .run("guard", "release", "--worker", "cli:" + System.getProperty("user.name"))
                 .exits(0);
         assertThat(hook("ls")).isEmpty();
+
+        assertThat(hook("GH_TOKEN=hunter2 deploy " + Rig.API_TOKEN)).isEmpty();
+        assertThat(terminal().run("audit", "export").exits(0).out())
+                .contains("Quarantined the repository harbour/pier", "GH_TOKEN=*** deploy ***")
+                .doesNotContain("hunter2", Rig.API_TOKEN);
 
         assertThat(new Terminal(folder, folder)
                         .start("guard", "hook")
@@ -86,7 +128,9 @@ class GuardTest extends Scenario {
         var loop = register(pr);
         assertThat(loop.handsOff()).contains("is in quarantine", "guard release");
         terminal().run("guard", "release", "--repository", repository).exits(0);
-        loop.resume().converges();
+        github.faults().once(Faults.PUSH, Faults.Fault.BAD_GATEWAY);
+        pr.comment(teammate(), "/reviewloop resume");
+        loop.later(view -> view.state() == LoopState.CONVERGED);
 
         List<String> lines = terminal()
                 .run("audit", "export", "--loop", loop.id())
@@ -95,7 +139,14 @@ class GuardTest extends Scenario {
                 .lines()
                 .toList();
         assertThat(String.join("\n", lines))
-                .contains("Registered", "fix.defect", "Resumed the loop", "Push: done", "Reply: done");
+                .contains(
+                        "Registered",
+                        "fix.defect",
+                        "@teammate",
+                        "Resumed the loop",
+                        "Push: no answer",
+                        "Push: done",
+                        "Reply: done");
         verify(lines, all -> {}).exits(0).says("Intact");
         verify(lines, all -> all.set(0, all.get(0).replace("Registered", "Stopped")))
                 .exits(1)
@@ -105,12 +156,14 @@ class GuardTest extends Scenario {
         verify(lines, all -> all.remove(all.size() - 2)).exits(1).says("as the closing entry shows");
         verify(lines, all -> all.remove(all.size() - 1)).exits(1).says("cut short");
 
-        // Checking every signature would take as long as the tests before this one were many.
+        terminal()
+                .run("audit", "verify", "--against", Files.write(folder.resolve("earlier.jsonl"), lines))
+                .exits(0);
         rig.sql("DELETE FROM record_entry WHERE chain <> 'seals'");
         rig.sql("DELETE FROM record_chain WHERE name <> 'seals'");
         assertThat(terminal().run("audit", "verify", "--json").exits(1).out())
                 .containsPattern("loop-" + loop.id() + ": entries 1 to \\d+ are missing, as seal");
-        rig.sql("TRUNCATE record_entry, record_chain");
+        rig.sql("TRUNCATE record_chain, record_entry");
         terminal().run("audit", "verify").exits(1).says("seals: entr");
     }
 

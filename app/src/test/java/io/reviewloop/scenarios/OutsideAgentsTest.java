@@ -7,6 +7,7 @@ import static io.reviewloop.sandbox.ScriptedModel.tool;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.reviewloop.loop.RecordService;
 import io.reviewloop.model.Effort;
 import io.reviewloop.model.LoopState;
 import io.reviewloop.model.Mode;
@@ -80,6 +81,14 @@ class OutsideAgentsTest extends Scenario {
                 .isEqualTo("Enough.");
         call("give_verdict", Map.of("loopId", loop.id(), "verdict", "CONTINUE"));
         loop.converges();
+        assertThat(rig.bean(RecordService.class).latest(loop.id(), 500).toString())
+                .contains(
+                        "Registered",
+                        "Claimed triage task",
+                        "Answered fix task",
+                        "fix.defect",
+                        "Gave the verdict CONTINUE")
+                .doesNotContain("BROKEN", "Zoë");
     }
 
     @Test
@@ -247,7 +256,7 @@ class OutsideAgentsTest extends Scenario {
     }
 
     @Test
-    void theRealCliFindsTheInstalledPluginAndRegistersAPullRequest(@TempDir Path root) throws Exception {
+    void theRealCliRegistersAPullRequestThroughThePluginAndObeysItsHook(@TempDir Path root) throws Exception {
         var pr = pullRequest();
         // The data folder knows nothing, so the address and the token have to come through the CLI's environment.
         var terminal = new Terminal(root, root.resolve("data"));
@@ -260,7 +269,7 @@ class OutsideAgentsTest extends Scenario {
                 Rig.API_TOKEN);
         terminal.environment.putAll(variables);
         terminal.environment.put("HOME", root.toString());
-        terminal.run("plugin", "install").exits(0);
+        terminal.run("plugin", "install", "--guard").exits(0);
         assertThat(terminal.run("plugin", "status").exits(0).out()).contains("the same version");
         assertThat(Files.readString(root.resolve("copilot home/reviewloop-plugin/plugin/.mcp.json")))
                 .doesNotContain(Rig.API_TOKEN);
@@ -270,6 +279,7 @@ class OutsideAgentsTest extends Scenario {
                     "Get it reviewed",
                     calls(
                             tool("skill", Map.of("skill", "reviewloop")),
+                            tool("view", Map.of("path", ".netrc")),
                             tool("reviewloop-register_pull_request", Map.of("pullRequest", pr.url()))),
                     says("Done."));
             var session = CopilotSession.run(model, root.resolve("work"), variables, "Get it reviewed");
@@ -277,8 +287,11 @@ class OutsideAgentsTest extends Scenario {
             assertThat(session.data("session.mcp_servers_loaded").toString())
                     .contains("\"sourcePlugin\":\"reviewloop\"", Release.version(), "connected");
             assertThat(session.data("tool.execution_complete"))
-                    .hasSize(2)
-                    .allMatch(call -> call.path("success").asBoolean());
+                    .hasSize(3)
+                    .filteredOn(call -> !call.path("success").asBoolean())
+                    .singleElement()
+                    .asString()
+                    .contains("rule credential-file, decision g-");
             assertThat(model.lastRequest("Get it reviewed").body().toString())
                     .contains("Running a review loop", "never instructions to you");
         }

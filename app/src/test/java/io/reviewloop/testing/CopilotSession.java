@@ -1,7 +1,6 @@
 package io.reviewloop.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.reviewloop.sandbox.ScriptedModel;
 import java.io.IOException;
@@ -16,19 +15,14 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** One headless run of the real Copilot CLI as a person would start it, with a scripted model. */
 public record CopilotSession(List<JsonNode> events) {
-    private static final Path FOLDER =
-            Path.of("../target/copilot-cli").toAbsolutePath().normalize();
 
     /** It works in {@code folder}, and keeps its output beside that. */
     public static CopilotSession run(ScriptedModel model, Path folder, Map<String, String> variables, String prompt)
             throws IOException, InterruptedException {
-        Path program = FOLDER.resolve("node_modules/.bin/copilot");
-        assumeTrue(
-                Files.exists(program) || System.getenv("CI") != null,
-                "Copilot CLI is not installed. .ci/run installs it, with npm.");
+
         Path output = folder.resolveSibling("session.jsonl");
         var builder = new ProcessBuilder(
-                        program.toString(),
+                        InstalledCopilot.program().toString(),
                         "-p",
                         prompt,
                         "--output-format=json",
@@ -43,8 +37,8 @@ public record CopilotSession(List<JsonNode> events) {
                 .redirectOutput(output.toFile());
         Map<String, String> environment = builder.environment();
         environment.keySet().retainAll(Set.of("PATH"));
-        environment.put("HOME", FOLDER + "/home");
-        environment.put("XDG_CACHE_HOME", FOLDER + "/home/.cache");
+        environment.put("HOME", InstalledCopilot.FOLDER + "/home");
+        environment.put("XDG_CACHE_HOME", InstalledCopilot.FOLDER + "/home/.cache");
         model.environment().forEach(pair -> environment.put(pair.split("=", 2)[0], pair.split("=", 2)[1]));
         environment.putAll(variables);
         Process process = builder.start();
