@@ -150,7 +150,8 @@ public record Evaluation(
                         Collectors.toList()))
                 .values()
                 .stream()
-                .flatMap(group -> Stream.iterate(0, from -> from < group.size(), from -> from + Worker.FINDINGS_PER_TASK)
+                .flatMap(group -> Stream.iterate(
+                                0, from -> from < group.size(), from -> from + Worker.FINDINGS_PER_TASK)
                         .map(from -> group.subList(from, Math.min(from + Worker.FINDINGS_PER_TASK, group.size()))))
                 .toList();
     }

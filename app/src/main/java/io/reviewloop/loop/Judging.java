@@ -40,7 +40,8 @@ record Judging(Worker worker, Briefs briefs, DiffCheck check, Store store) {
                     .filter(finding -> !recall(context, finding))
                     .toList();
             for (int from = 0; from < findings.size(); from += Worker.FINDINGS_PER_TASK) {
-                List<Finding> batch = findings.subList(from, Math.min(from + Worker.FINDINGS_PER_TASK, findings.size()));
+                List<Finding> batch =
+                        findings.subList(from, Math.min(from + Worker.FINDINGS_PER_TASK, findings.size()));
                 Function<Finding, Decision> decisions =
                         judge(brief, batch.stream().map(context::assignment).toList(), worktree);
                 store.fenced(

@@ -1,7 +1,5 @@
 package io.reviewloop.loop;
 
-import io.reviewloop.rules.ThreadIntake;
-
 import io.reviewloop.guard.DiffCheck;
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.FileDiff;
@@ -9,7 +7,7 @@ import io.reviewloop.model.Finding;
 import io.reviewloop.model.Recap;
 import io.reviewloop.model.Round;
 import io.reviewloop.rules.Drift;
-import io.reviewloop.rules.Intake;
+import io.reviewloop.rules.ThreadIntake;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.workspace.Worktree;
 import java.time.Clock;

@@ -1,8 +1,6 @@
 package io.reviewloop.rules;
 
-import io.reviewloop.model.Action;
 import io.reviewloop.model.Comment;
-import io.reviewloop.model.Decision;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Ledger;
 import io.reviewloop.model.Loop;
@@ -14,7 +12,6 @@ import io.reviewloop.model.Report;
 import io.reviewloop.model.Review;
 import io.reviewloop.model.ReviewRequest;
 import io.reviewloop.model.ReviewRequest.Outcome;
-import io.reviewloop.model.ReviewThread;
 import io.reviewloop.model.SeenReview;
 import io.reviewloop.model.Sighting;
 import io.reviewloop.model.Snapshot;
@@ -26,7 +23,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** Compares a snapshot with the ledger, and says what the ledger has to learn. */
 public final class Intake {
@@ -70,7 +66,9 @@ public final class Intake {
         observations.addAll(newRequestsForChanges(at));
         ledger.findings()
                 .forEach(finding -> observations.addAll(
-                        finding.remark().hasThread() ? ThreadIntake.changesTo(at, finding) : changesWithoutThread(at, finding)));
+                        finding.remark().hasThread()
+                                ? ThreadIntake.changesTo(at, finding)
+                                : changesWithoutThread(at, finding)));
         return observations;
     }
 
@@ -188,7 +186,8 @@ public final class Intake {
         Snapshot.StatusComment status = at.snapshot().statusComment();
         Markers.Reply marker = status == null ? null : status.answers().get(remark.key());
         return status != null && marker != null
-                ? ThreadIntake.adopted(remark, Finding.Standing.OPEN, marker, new Finding.Answer(at.now(), status.url(), null, true))
+                ? ThreadIntake.adopted(
+                        remark, Finding.Standing.OPEN, marker, new Finding.Answer(at.now(), status.url(), null, true))
                 : new Observation.NewFinding(remark, Finding.Standing.OPEN, null, null, null, 0);
     }
 
@@ -211,5 +210,4 @@ public final class Intake {
     private static boolean isUnconfirmed(ReviewRequest request) {
         return request.outcome() == Outcome.UNKNOWN || request.outcome() == Outcome.IGNORED;
     }
-
 }

@@ -16,9 +16,9 @@ import org.jspecify.annotations.Nullable;
 /** Judges, fixes and recaps. Tasks may run side by side, each in a worktree of its own. */
 public interface Worker {
     /** A judge weighs this many findings in one task. */
-int FINDINGS_PER_TASK = 5;
+    int FINDINGS_PER_TASK = 5;
 
-/**
+    /**
      * What every task is told.
      *
      * @param history the loop's findings so far, for their decisions
