@@ -22,7 +22,7 @@ class DemoIT {
                             "GitHub, Copilot and the worker are simulated",
                             "that converges: CONVERGED at round 3",
                             "that escalates: CONVERGED at round 2\n1 needs you",
-                            "that hits the recap gate: HANDED_OFF at round 10",
+                            "that hits the recap gate: HANDED_OFF at round 3",
                             "that awaits approval: AWAITING_APPROVAL",
                             "that is a dry run: STOPPED",
                             "/sign-in?code=");

@@ -129,7 +129,7 @@ final class Stories {
         pr.worker()
                 .recaps(
                         "HAND_OFF",
-                        "Ten rounds have only reworded labels, and none found a defect. This is ready for a person to merge.");
+                        "These rounds have only reworded labels, and none found a defect. This is ready for a person to merge.");
         return pr;
     }
 }
