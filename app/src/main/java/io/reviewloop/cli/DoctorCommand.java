@@ -89,9 +89,7 @@ final class DoctorCommand implements Callable<Integer> {
 
     private void plugin(Path dataFolder) {
         if (PluginCommand.plugin(shell).isInstalled()) {
-            PluginCommand.status(shell, dataFolder)
-                    .forEach(note -> report(new Diagnosis(
-                            "plugin", Diagnosis.Level.valueOf(note.level().name()), note.message(), note.remedy())));
+            PluginCommand.status(shell, dataFolder).forEach(this::report);
         } else {
             report(Diagnosis.skipped(
                     "plugin", "It is optional, and not installed. `reviewloop plugin install` adds it."));

@@ -1,5 +1,6 @@
 package io.reviewloop.cli;
 
+import io.reviewloop.model.Diagnosis;
 import io.reviewloop.model.Problem;
 import io.reviewloop.plugin.Launch;
 import io.reviewloop.plugin.Plugin;
@@ -27,7 +28,7 @@ final class PluginCommand {
     }
 
     /** How the plugin stands for a Copilot CLI that is started in the shell's folder. It needs no service, and changes nothing. */
-    static List<PluginStatus.Note> status(Shell shell, Path dataFolder) {
+    static List<Diagnosis> status(Shell shell, Path dataFolder) {
         var status = new PluginStatus(plugin(shell), home(shell), shell.folder());
         try {
             return status.check(new McpClient(() -> Endpoint.find(shell, dataFolder))
@@ -36,8 +37,8 @@ final class PluginCommand {
         } catch (Failure refused) {
             return Stream.concat(
                             status.check(null).stream(),
-                            Stream.of(new PluginStatus.Note(
-                                    PluginStatus.Level.FAILURE,
+                            Stream.of(Diagnosis.failure(
+                                    PluginStatus.CHECK,
                                     "The plugin's tools cannot use the service.",
                                     String.valueOf(refused.getMessage()))))
                     .toList();
@@ -141,7 +142,7 @@ final class PluginCommand {
 
         @Override
         int run(Client client) {
-            List<PluginStatus.Note> notes = status(shell, dataFolder());
+            List<Diagnosis> notes = status(shell, dataFolder());
             if (json) {
                 ObjectNode result = Json.object();
                 ArrayNode list = result.putArray("notes");
@@ -155,7 +156,7 @@ final class PluginCommand {
                         .formatted(note.level(), note.message(), note.remedy())
                         .strip()));
             }
-            return notes.stream().anyMatch(note -> note.level() == PluginStatus.Level.FAILURE)
+            return notes.stream().anyMatch(note -> note.level() == Diagnosis.Level.FAILURE)
                     ? ExitCode.SOFTWARE
                     : ExitCode.OK;
         }

@@ -3,6 +3,7 @@ package io.reviewloop.plugin;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import io.reviewloop.model.Diagnosis;
 import io.reviewloop.model.Problem;
 import java.io.File;
 import java.io.IOException;
@@ -20,20 +21,13 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** Checks the plugin as a Copilot CLI would find it that this user starts in {@code workingFolder}. It changes nothing. */
 public record PluginStatus(Plugin plugin, Path userHome, Path workingFolder) {
+    public static final String CHECK = "plugin";
+
     private static final String INSTALL = "Run `reviewloop plugin install`.";
     private static final Pattern OUR_SKILL = Pattern.compile("(?m)^name:\\s*[\"']?reviewloop[\"']?\\s*$");
 
-    public enum Level {
-        OK,
-        WARNING,
-        FAILURE
-    }
-
-    /** {@code remedy} is empty where there is nothing to do. */
-    public record Note(Level level, String message, String remedy) {}
-
     /** {@code serviceVersion} is null if no service answers. */
-    public List<Note> check(@Nullable String serviceVersion) {
+    public List<Diagnosis> check(@Nullable String serviceVersion) {
         if (!plugin.isInstalled()) {
             return List.of(failure("The plugin is not installed in %s.".formatted(plugin.copilotHome()), INSTALL));
         }
@@ -61,42 +55,40 @@ public record PluginStatus(Plugin plugin, Path userHome, Path workingFolder) {
         }
     }
 
-    private Note registration(JsonNode settings, String version) {
+    private Diagnosis registration(JsonNode settings, String version) {
         return Plugin.registeredFolder(settings).equals(plugin.folder().toString())
                         && settings.path(Plugin.ENABLED).path(Plugin.ID).booleanValue(false)
-                ? new Note(Level.OK, "The plugin %s is enabled, from %s.".formatted(version, plugin.folder()), "")
+                ? Diagnosis.ok(CHECK, "The plugin %s is enabled, from %s.".formatted(version, plugin.folder()))
                 : failure("The plugin is not enabled in %s.".formatted(plugin.settingsFile()), INSTALL);
     }
 
-    private static Note versions(String ours, @Nullable String service) {
+    private static Diagnosis versions(String ours, @Nullable String service) {
         if (service == null) {
-            return new Note(
-                    Level.WARNING,
+            return Diagnosis.warning(
+                    CHECK,
                     "No service answers, so its version is unknown.",
                     "Start one with `reviewloop serve`, or check REVIEWLOOP_URL.");
         }
         return service.equals(ours)
-                ? new Note(Level.OK, "The service has the same version.", "")
+                ? Diagnosis.ok(CHECK, "The service has the same version.")
                 : failure(
                         "The plugin is version %s, and the service is %s.".formatted(ours, service),
                         "Run `reviewloop plugin install` with the service's version of the jar.");
     }
 
-    private Note guard(JsonNode settings) {
+    private Diagnosis guard(JsonNode settings) {
         if (!plugin.isGuarded()) {
-            return new Note(
-                    Level.OK,
-                    "The guard is off for your own sessions; `reviewloop plugin install --guard` turns it on.",
-                    "");
+            return Diagnosis.ok(
+                    CHECK, "The guard is off for your own sessions; `reviewloop plugin install --guard` turns it on.");
         }
         return settings.path("disableAllHooks").booleanValue(false)
                 ? failure(
                         "The guard's hook is installed, but disableAllHooks is set.",
                         "Remove that from %s.".formatted(plugin.settingsFile()))
-                : new Note(Level.OK, "The guard's hook is installed.", "");
+                : Diagnosis.ok(CHECK, "The guard's hook is installed.");
     }
 
-    private List<Note> damage() {
+    private List<Diagnosis> damage() {
         JsonNode server = read(plugin.file(Plugin.Part.MCP)).path("mcpServers").path(Plugin.NAME);
         List<String> arguments = server.path("args")
                 .valueStream()
@@ -110,7 +102,7 @@ public record PluginStatus(Plugin plugin, Path userHome, Path workingFolder) {
         if (jar >= 0 && jar + 1 < arguments.size()) {
             needed.add(arguments.get(jar + 1));
         }
-        List<Note> notes = new ArrayList<>();
+        List<Diagnosis> notes = new ArrayList<>();
         needed.stream()
                 .filter(file -> !new File(file).exists())
                 .forEach(file -> notes.add(failure("The plugin needs %s, which is gone.".formatted(file), INSTALL)));
@@ -128,12 +120,13 @@ public record PluginStatus(Plugin plugin, Path userHome, Path workingFolder) {
     }
 
     /** Those that the CLI looks for ahead of ours, and other plugins of our name. */
-    private List<Note> otherManifests(JsonNode settings) {
-        Stream<Note> ahead = Stream.of("marketplace.json", ".plugin/marketplace.json", "plugin/.plugin/plugin.json")
+    private List<Diagnosis> otherManifests(JsonNode settings) {
+        Stream<Diagnosis> ahead = Stream.of(
+                        "marketplace.json", ".plugin/marketplace.json", "plugin/.plugin/plugin.json")
                 .map(plugin.folder()::resolve)
                 .filter(Files::exists)
                 .map(file -> failure("The manifest %s shadows ours.".formatted(file), "Delete it."));
-        Stream<Note> namesakes = settings.path(Plugin.ENABLED)
+        Stream<Diagnosis> namesakes = settings.path(Plugin.ENABLED)
                 .propertyStream()
                 .filter(entry -> entry.getValue().booleanValue(false))
                 .map(Map.Entry::getKey)
@@ -141,7 +134,7 @@ public record PluginStatus(Plugin plugin, Path userHome, Path workingFolder) {
                 .map(id -> failure(
                         "The plugin %s has our name, and may shadow ours.".formatted(id),
                         "Remove it with `copilot plugin uninstall`."));
-        Stream<Note> copies = children(plugin.copilotHome().resolve("installed-plugins/_direct"))
+        Stream<Diagnosis> copies = children(plugin.copilotHome().resolve("installed-plugins/_direct"))
                 .filter(copy -> Stream.of(".plugin", "", ".github/plugin", ".claude-plugin")
                         .anyMatch(place -> read(copy.resolve(place).resolve("plugin.json"))
                                 .path("name")
@@ -153,7 +146,7 @@ public record PluginStatus(Plugin plugin, Path userHome, Path workingFolder) {
         return Stream.of(ahead, namesakes, copies).flatMap(notes -> notes).toList();
     }
 
-    private List<Note> otherSkills() {
+    private List<Diagnosis> otherSkills() {
         Stream<Path> personal = Stream.of(plugin.copilotHome().resolve("skills"), userHome.resolve(".agents/skills"));
         Stream<Path> project = projectFolders()
                 .flatMap(folder -> Stream.of(".github/skills", ".agents/skills", ".claude/skills")
@@ -174,13 +167,13 @@ public record PluginStatus(Plugin plugin, Path userHome, Path workingFolder) {
                 : !frontMatter.isEmpty() && skill.endsWith(Plugin.NAME);
     }
 
-    private List<Note> otherServers() {
+    private List<Diagnosis> otherServers() {
         return Stream.concat(
                         Stream.of(plugin.copilotHome().resolve("mcp-config.json")),
                         projectFolders().map(folder -> folder.resolve(".mcp.json")))
                 .filter(file -> read(file).path("mcpServers").has(Plugin.NAME))
-                .map(file -> new Note(
-                        Level.WARNING,
+                .map(file -> Diagnosis.warning(
+                        CHECK,
                         "%s has an MCP server of our name, and only one is used.".formatted(file),
                         "Rename or remove it."))
                 .toList();
@@ -221,7 +214,7 @@ public record PluginStatus(Plugin plugin, Path userHome, Path workingFolder) {
         }
     }
 
-    private static Note failure(String message, String remedy) {
-        return new Note(Level.FAILURE, message, remedy);
+    private static Diagnosis failure(String message, String remedy) {
+        return Diagnosis.failure(CHECK, message, remedy);
     }
 }

@@ -6,6 +6,7 @@ import static io.reviewloop.sandbox.ScriptedModel.tool;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
+import io.reviewloop.model.Diagnosis;
 import io.reviewloop.sandbox.ScriptedModel;
 import io.reviewloop.testing.CopilotSession;
 import io.reviewloop.testing.Terminal;
@@ -130,9 +131,9 @@ class PluginTest {
         Files.createDirectories(work.resolve(".git"));
 
         assertThat(new PluginStatus(plugin, root, work.resolve("src")).check("9.9.9"))
-                .filteredOn(note -> note.level() == PluginStatus.Level.FAILURE)
+                .filteredOn(note -> note.level() == Diagnosis.Level.FAILURE)
                 .allMatch(note -> !note.remedy().isEmpty())
-                .extracting(PluginStatus.Note::message)
+                .extracting(Diagnosis::message)
                 .satisfiesExactly(
                         message -> assertThat(message).contains("the service is 9.9.9"),
                         message -> assertThat(message).contains("gone.jar, which is gone"),
