@@ -22,8 +22,7 @@ final class Reverts {
         if (wanted.isEmpty() || at.prepared().isPresent() || Work.obstacle(at).isPresent()) {
             return Optional.empty();
         }
-        return Optional.of(
-                new Step.Revert(wanted, "Reverting our commits of round %s.".formatted(Prose.list(rounds(wanted)))));
+        return Optional.of(new Step.Revert(wanted, "Reverting our commits of %s.".formatted(named(rounds(wanted)))));
     }
 
     /** Whether the loop is on its way to SHIPPED, and so takes up nothing new. */
@@ -47,6 +46,10 @@ final class Reverts {
         return changes.stream().map(Change::round).distinct().toList();
     }
 
+    private static String named(List<Integer> rounds) {
+        return (rounds.size() == 1 ? "round " : "rounds ") + Prose.list(rounds);
+    }
+
     static Optional<Step> ship(Situation at) {
         List<Integer> rounds = reverted(at);
         if (rounds.isEmpty() || !wanted(at).isEmpty()) {
@@ -54,9 +57,9 @@ final class Reverts {
         }
         int untouched = Work.untriaged(at).size() + Work.unfixed(at).size();
         String reason =
-                "The recap found drift, so our commits of round %s are reverted. Copilot has not reviewed the result.%s%s"
+                "By the verdict on the recap, our commits of %s are reverted. Copilot has not reviewed the result.%s%s"
                         .formatted(
-                                Prose.list(rounds),
+                                named(rounds),
                                 untouched == 0
                                         ? ""
                                         : " %s came in too late to be answered."

@@ -49,7 +49,9 @@ class RevertTest extends Scenario {
         assertThat(end.proof())
                 .extracting(Proof::revertedRounds, Proof::headOid)
                 .containsExactly(List.of(2, 3, 4), pr.head());
-        assertThat(end.reason()).startsWith("3 need you").contains("has not reviewed");
+        assertThat(end.reason())
+                .startsWith("3 need you")
+                .contains("of rounds 2, 3, 4 are reverted", "has not reviewed");
         assertThat(pr.files()).containsExactly(".github/reviewloop.yml", "a.txt", "b.txt", "c.txt");
         assertThat(pr.file("a.txt")).startsWith("line 1 (fixed)");
         assertThat(subjects(pr)).hasSize(6).last().asString().startsWith("Revert");
@@ -89,7 +91,7 @@ class RevertTest extends Scenario {
         Visitor visitor = new Visitor(rig.api().url()).signedIn();
         Document page = Jsoup.parse(visitor.open("/loops/" + loop.id()).body());
         assertThat(page.select("#recap-4").text())
-                .contains("Fired: Our commits touched 3 files outside the original diff", "See round 2, 3, 4.");
+                .contains("Fired: Our commits touched 3 files outside the original diff", "See rounds 2, 3, 4.");
         assertThat(visitor.open(page.selectFirst("a[download]").attr("href")).body())
                 .contains("+registry");
         assertThat(page.select("input[name=revertRounds]").eachAttr("value")).containsExactly("1", "2", "3", "4");
