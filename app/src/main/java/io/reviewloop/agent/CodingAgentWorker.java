@@ -5,7 +5,6 @@ import io.reviewloop.ledger.Errand;
 import io.reviewloop.ledger.Errand.Outcome;
 import io.reviewloop.ledger.Errands;
 import io.reviewloop.ledger.Loops;
-import io.reviewloop.model.Finding;
 import io.reviewloop.model.FixResult;
 import io.reviewloop.model.Judgement;
 import io.reviewloop.model.Loop;
@@ -56,11 +55,6 @@ public record CodingAgentWorker(
                         cost,
                         "No model is set up to judge, so findings other than spelling and plain style come to you. Those that you decide to FIX go to the coding agent.")
                 : Stream.concat(Stream.of(cost), local.warnings().stream()).toList();
-    }
-
-    @Override
-    public boolean canFix(Finding finding) {
-        return true;
     }
 
     @Override

@@ -8,8 +8,6 @@ import java.util.stream.Stream;
 
 /** Which notifications a channel wants: those that match an item of each list. An empty list matches all. */
 public record Audience(List<String> repositories, List<String> authors, List<String> types) {
-    public static final Audience EVERYTHING = new Audience(List.of(), List.of(), List.of());
-
     public boolean wants(String repository, String author, String type) {
         return allows(repositories, pattern -> glob(pattern).matcher(repository).matches())
                 && allows(authors, login -> bare(login).equalsIgnoreCase(bare(author)))

@@ -2,7 +2,6 @@ package io.reviewloop.worker;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.reviewloop.model.Finding;
 import io.reviewloop.model.FixResult;
 import io.reviewloop.model.Judgement;
 import io.reviewloop.model.Prose;
@@ -39,16 +38,6 @@ public final class CommandWorker implements Worker {
     @Override
     public String name() {
         return "command";
-    }
-
-    @Override
-    public List<String> warnings() {
-        return List.of();
-    }
-
-    @Override
-    public boolean canFix(Finding finding) {
-        return true;
     }
 
     @Override

@@ -1,6 +1,5 @@
 package io.reviewloop.worker;
 
-import io.reviewloop.model.Finding;
 import io.reviewloop.model.FixResult;
 import io.reviewloop.model.GuardPolicy;
 import io.reviewloop.model.Judgement;
@@ -31,16 +30,6 @@ public record CopilotWorker(CopilotCli cli, Models models) implements Worker {
     @Override
     public String name() {
         return NAME;
-    }
-
-    @Override
-    public List<String> warnings() {
-        return List.of();
-    }
-
-    @Override
-    public boolean canFix(Finding finding) {
-        return true;
     }
 
     @Override

@@ -59,11 +59,6 @@ public record ExternalWorker(Function<String, Optional<OutsideTask.Answer>> answ
         return List.of("Findings are judged and fixed by an outside agent. Until one claims a task, the loop waits.");
     }
 
-    @Override
-    public boolean canFix(Finding finding) {
-        return true;
-    }
-
     /** Every fix then starts from the head, which is the one tree that the agent can fetch. */
     @Override
     public boolean takesWholeRound() {

@@ -59,10 +59,14 @@ public interface Worker {
     String name();
 
     /** What people should know before they rely on this worker. */
-    List<String> warnings();
+    default List<String> warnings() {
+        return List.of();
+    }
 
     /** Whether it is worth asking this worker for a fix that a person wants. */
-    boolean canFix(Finding finding);
+    default boolean canFix(Finding finding) {
+        return true;
+    }
 
     /** Whether a round's findings go to it in one task, and stay together on a retry: each of its tasks is paid for. */
     default boolean takesWholeRound() {

@@ -42,6 +42,20 @@ class CopilotCliTest extends Scenario {
                 .toList();
     }
 
+    private static ScriptedModel.Turn judgesADefect(String rationale) {
+        return answers(request -> Map.of(
+                "decisions",
+                List.of(Map.of(
+                        "id",
+                        request.findings().get(0),
+                        "action",
+                        "FIX",
+                        "rule",
+                        "fix.defect",
+                        "rationale",
+                        rationale))));
+    }
+
     @Test
     void aDefectIsJudgedFixedVerifiedPushedAndCited() {
         var pr = repository(Map.of(
@@ -56,17 +70,7 @@ class CopilotCliTest extends Scenario {
         model.on(
                 "You are triaging",
                 calls(tool("view", Map.of("path", "fare.sh"))),
-                answers(request -> Map.of(
-                        "decisions",
-                        List.of(Map.of(
-                                "id",
-                                request.findings().get(0),
-                                "action",
-                                "FIX",
-                                "rule",
-                                "fix.defect",
-                                "rationale",
-                                "It divides by three.")))));
+                judgesADefect("It divides by three."));
         model.on(
                 "You are fixing",
                 calls(
@@ -109,19 +113,7 @@ class CopilotCliTest extends Scenario {
         var pr = repository(Map.of(".env", "PORT=8\n", ".netrc", "kept-from-the-model\n"))
                 .openPullRequest("Add a port", Map.of("a.txt", "a\n"));
         pr.copilot().will(Script.findings(on("a.txt", 1, "The port is wrong.")));
-        model.on(
-                "You are triaging",
-                answers(request -> Map.of(
-                        "decisions",
-                        List.of(Map.of(
-                                "id",
-                                request.findings().get(0),
-                                "action",
-                                "FIX",
-                                "rule",
-                                "fix.defect",
-                                "rationale",
-                                "It is.")))));
+        model.on("You are triaging", judgesADefect("It is."));
         model.on(
                 "You are fixing",
                 calls(
