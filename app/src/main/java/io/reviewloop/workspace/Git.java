@@ -136,6 +136,9 @@ record Git(Path folder, Map<String, String> environment, Map<String, String> con
             throw new GitException(
                     GitException.Kind.OTHER, "git %s failed: %s".formatted(arguments[0], complaint(result)));
         }
+        if (result.out().isCutShort()) {
+            throw new GitException(GitException.Kind.OTHER, "The output of git could not be read to its end.");
+        }
         return result.out().bytes();
     }
 

@@ -12,6 +12,7 @@ public final class Output extends OutputStream {
     private final int cap;
     private final ByteArrayOutputStream kept = new ByteArrayOutputStream();
     private long total;
+    private boolean cutShort;
 
     Output(int cap) {
         this.cap = cap;
@@ -31,6 +32,15 @@ public final class Output extends OutputStream {
             kept.reset();
             kept.writeBytes(end);
         }
+    }
+
+    synchronized void cutShort() {
+        cutShort = true;
+    }
+
+    /** Whether reading stopped before the stream's end. */
+    synchronized boolean isCutShort() {
+        return cutShort;
     }
 
     public synchronized boolean overflowed() {

@@ -74,15 +74,15 @@ public record Program(
         var err = new Output(ERROR_CAP);
         var unused = pump(new ByteArrayInputStream(input), process.getOutputStream());
         OutputStream sink = goOn == null ? out : new WatchedLines(out, outputCap, goOn, () -> kill(process));
-        List<Future<?>> readers = List.of(pump(process.getInputStream(), sink), pump(process.getErrorStream(), err));
+        Future<Boolean> outReader = pump(process.getInputStream(), sink);
+        Future<Boolean> errReader = pump(process.getErrorStream(), err);
         try {
             boolean ended = process.waitFor(timeout.toMillis(), TimeUnit.MILLISECONDS);
             if (!ended) {
                 kill(process);
             }
-            for (Future<?> reader : readers) {
-                drain(reader);
-            }
+            drain(outReader, out);
+            drain(errReader, err);
             return new Result(ended ? process.exitValue() : -1, !ended, out, err);
         } catch (InterruptedException e) {
             kill(process);
@@ -101,23 +101,28 @@ public record Program(
         }
     }
 
-    private static void drain(Future<?> reader) throws InterruptedException {
+    private static void drain(Future<Boolean> reader, Output output) throws InterruptedException {
         try {
-            reader.get(DRAIN.toMillis(), TimeUnit.MILLISECONDS);
+            if (!reader.get(DRAIN.toMillis(), TimeUnit.MILLISECONDS)) {
+                output.cutShort();
+            }
         } catch (TimeoutException stillOpen) {
-            // What came so far is all that the program itself printed.
+            output.cutShort();
         } catch (ExecutionException e) {
             throw new IllegalStateException(e);
         }
     }
 
-    private static Future<?> pump(InputStream from, OutputStream to) {
+    /** Gives whether it reached the end. */
+    private static Future<Boolean> pump(InputStream from, OutputStream to) {
         return PUMPS.submit(() -> {
             try (from;
                     to) {
                 from.transferTo(to);
+                return true;
             } catch (IOException closed) {
                 // A program need not read its input, and the exit code tells the rest.
+                return false;
             }
         });
     }

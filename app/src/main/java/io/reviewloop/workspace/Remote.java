@@ -107,17 +107,29 @@ public final class Remote {
      * it stricter than a plain push, which would also bring back a deleted branch, or commits that the author dropped.
      */
     public Push push(String commit, String parent, String branch) {
-        return update(branch, "--force-with-lease=refs/heads/" + branch + ":" + parent, commit);
+        return update(branch, lease(branch, parent), named(commit));
+    }
+
+    private static String lease(String branch, String tip) {
+        return "--force-with-lease=refs/heads/" + branch + ":" + tip;
+    }
+
+    /** To git, pushing nothing means deleting the branch. */
+    private static String named(String commit) {
+        if (commit.isBlank()) {
+            throw new GitException(GitException.Kind.OTHER, "git named no commit to push, so nothing was pushed.");
+        }
+        return commit;
     }
 
     /** Makes or replaces a branch that is ours alone. */
     Push overwrite(String commit, String branch) {
-        return update(branch, "--force", commit);
+        return update(branch, "--force", named(commit));
     }
 
     /** Deletes the branch, unless it has moved on from {@code tip}. */
     Push delete(String branch, String tip) {
-        return push("", tip, branch);
+        return update(branch, lease(branch, tip), "");
     }
 
     /** Like {@link #fetch}, for a branch that need not exist. Nothing in the mirror keeps its commits. */

@@ -1,6 +1,7 @@
 package io.reviewloop.workspace;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.reviewloop.model.PullRequestRef;
 import io.reviewloop.sandbox.FakeRepository;
@@ -29,6 +30,10 @@ class ScratchTest {
 
             assertThat(scratch.tipOf("feature/1")).isEmpty();
             Stream.of("feature/1", "missing", "scratch").forEach(scratch::remove);
+
+            String tip = mirror.remote().fetch("feature/1");
+            assertThatThrownBy(() -> mirror.remote().push("", tip, "feature/1")).hasMessageContaining("no commit");
+            assertThatThrownBy(() -> mirror.remote().overwrite("", "feature/1")).hasMessageContaining("no commit");
 
             assertThat(github.codingAgent(repository).branches()).containsExactly("feature/1", "main");
         }
