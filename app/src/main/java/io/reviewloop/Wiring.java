@@ -5,6 +5,7 @@ import io.reviewloop.config.SettingsReader;
 import io.reviewloop.github.Credential;
 import io.reviewloop.github.GitHub;
 import io.reviewloop.github.GitHubHost;
+import io.reviewloop.github.GitHubs;
 import io.reviewloop.github.WritePacer;
 import io.reviewloop.host.DataFolder;
 import io.reviewloop.host.EmbeddedDatabase;
@@ -131,6 +132,11 @@ class Wiring {
                 credential,
                 new WritePacer.Limits(github.writeGap(), github.writesPerMinute(), github.writesPerHour()),
                 clock);
+    }
+
+    @Bean
+    GitHubs gitHubs(GitHub byToken) {
+        return new GitHubs(byToken);
     }
 
     @Bean

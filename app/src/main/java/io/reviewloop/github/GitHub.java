@@ -53,6 +53,11 @@ public final class GitHub {
         return host;
     }
 
+    /** Names the credential in logs, metrics and the database. It is no secret. */
+    public String name() {
+        return "token";
+    }
+
     public AgentTasks agentTasks() {
         return agentTasks;
     }

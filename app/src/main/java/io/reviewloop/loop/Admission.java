@@ -1,7 +1,7 @@
 package io.reviewloop.loop;
 
-import io.reviewloop.github.GitHub;
 import io.reviewloop.github.GitHubException;
+import io.reviewloop.github.GitHubs;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.Policy;
 import io.reviewloop.model.Problem;
@@ -15,9 +15,9 @@ import org.springframework.stereotype.Component;
 
 /** Finds the pull request that somebody pasted, and says whether it may have a loop. */
 @Component
-record Admission(GitHub github, Policy.Limits limits, Verifier verifier) {
+record Admission(GitHubs githubs, Policy.Limits limits, Verifier verifier) {
     PullRequest admit(String pasted, Loop.Options options) {
-        PullRequestRef ref = PullRequestRef.parse(pasted, github.host().web());
+        PullRequestRef ref = PullRequestRef.parse(pasted, githubs.host().web());
         PullRequest pullRequest = find(ref)
                 .orElseThrow(() -> new Problem(
                         Problem.Kind.NOT_FOUND,
@@ -39,7 +39,7 @@ record Admission(GitHub github, Policy.Limits limits, Verifier verifier) {
 
     Snapshot snapshotOf(Loop loop) {
         try {
-            return github.snapshot(loop.nodeId());
+            return githubs.of(loop.ref()).snapshot(loop.nodeId());
         } catch (GitHubException e) {
             throw new Problem(
                     Problem.Kind.UPSTREAM,
@@ -50,7 +50,7 @@ record Admission(GitHub github, Policy.Limits limits, Verifier verifier) {
     /** Empty if GitHub cannot say just now. */
     Optional<String> headOf(Loop loop) {
         try {
-            return github.find(loop.ref()).map(PullRequest::headOid);
+            return githubs.of(loop.ref()).find(loop.ref()).map(PullRequest::headOid);
         } catch (GitHubException e) {
             return Optional.empty();
         }
@@ -58,7 +58,7 @@ record Admission(GitHub github, Policy.Limits limits, Verifier verifier) {
 
     private Optional<PullRequest> find(PullRequestRef ref) {
         try {
-            return github.find(ref);
+            return githubs.of(ref).find(ref);
         } catch (GitHubException e) {
             throw new Problem(Problem.Kind.UPSTREAM, "%s could not be looked up. %s".formatted(ref, e.getMessage()));
         }

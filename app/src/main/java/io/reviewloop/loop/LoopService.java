@@ -11,20 +11,14 @@ import io.reviewloop.model.LoopState;
 import io.reviewloop.model.LoopView;
 import io.reviewloop.model.Mode;
 import io.reviewloop.model.Patch;
-import io.reviewloop.model.Phase;
 import io.reviewloop.model.Problem;
-import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.Recap;
 import io.reviewloop.model.Round;
-import io.reviewloop.model.Status;
-import io.reviewloop.model.Watch;
 import io.reviewloop.text.Mailbox;
 import java.io.ByteArrayOutputStream;
 import java.time.Clock;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 
@@ -34,15 +28,15 @@ public class LoopService {
     /** {@code created} is false if the pull request had a loop already. */
     public record Registration(LoopView loop, boolean created) {}
 
-    private final Admission admission;
+    private final Enrolment enrolment;
     private final Store store;
     private final Views views;
     private final Waker waker;
     private final Runs runs;
     private final Clock clock;
 
-    LoopService(Admission admission, Store store, Views views, Waker waker, Runs runs, Clock clock) {
-        this.admission = admission;
+    LoopService(Enrolment enrolment, Store store, Views views, Waker waker, Runs runs, Clock clock) {
+        this.enrolment = enrolment;
         this.store = store;
         this.views = views;
         this.waker = waker;
@@ -52,12 +46,14 @@ public class LoopService {
 
     /** A loop that has ended starts again with these options; any other is left as it is. */
     public Registration register(String pasted, Loop.Options options) {
-        return register(pasted, options, Deed.TOKEN_HOLDER, ended -> runs.start(ended, options, "Registered again."));
+        return enrolment.enrol(
+                pasted, options, Deed.TOKEN_HOLDER, ended -> runs.start(ended, options, "Registered again."));
     }
 
     /** For a pull request named at start, which a restart names again: its loop keeps its options, and a person's stop holds. */
     public LoopView registerAtStart(String pasted) {
-        return register(
+        return enrolment
+                .enrol(
                         pasted,
                         Loop.Options.of(Mode.AUTO),
                         "whoever started the service",
@@ -65,36 +61,6 @@ public class LoopService {
                                 ? ended
                                 : runs.start(ended, ended.options(), "Registered again."))
                 .loop();
-    }
-
-    private Registration register(String pasted, Loop.Options options, String actor, UnaryOperator<Loop> ifEnded) {
-        PullRequest pullRequest = admission.admit(pasted, options);
-        Registration registration = store.inTransaction(() -> {
-            var fresh = new Status(
-                    LoopState.ACTIVE,
-                    Phase.STARTING,
-                    "Registered. Reading the pull request.",
-                    0,
-                    0,
-                    null,
-                    null,
-                    Watch.NONE);
-            Optional<Loop> created = store.loops().add(pullRequest, options, fresh, clock.instant());
-            Loop loop = created.orElseGet(() -> store.loops().lock(pullRequest));
-            Loop running = loop.status().state().hasEnded() ? ifEnded.apply(loop) : loop;
-            if (created.isPresent() || running.run() != loop.run()) {
-                store.journal()
-                        .add(
-                                loop.id(),
-                                Deed.of(Deed.Kind.PERSON, actor, "Registered %s.".formatted(loop.url()))
-                                        .with(
-                                                "options",
-                                                running.options().toString().replaceAll("^\\w+\\[|]$", "")));
-            }
-            return new Registration(views.of(running), created.isPresent());
-        });
-        waker.wakeDue();
-        return registration;
     }
 
     public LoopView pause(long id) {

@@ -2,7 +2,7 @@ package io.reviewloop.loop;
 
 import static java.util.stream.Collectors.joining;
 
-import io.reviewloop.github.GitHub;
+import io.reviewloop.github.GitHubs;
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Action;
 import io.reviewloop.model.Change;
@@ -21,7 +21,7 @@ import org.springframework.stereotype.Component;
 
 /** Makes a finding of the checks that our push broke, so that mending them goes the way of any other fix. */
 @Component
-record Mending(GitHub github, Store store) {
+record Mending(GitHubs githubs, Store store) {
     private static final int MOST_CHECKS = 3;
 
     void takeUp(Context context, Step.ReadChecks step) {
@@ -30,7 +30,8 @@ record Mending(GitHub github, Store store) {
                 .limit(MOST_CHECKS)
                 .forEach(check -> outputs.put(
                         check.name(),
-                        github.outputOf(check, context.pullRequest().ref())));
+                        githubs.of(context.loop().ref())
+                                .outputOf(check, context.pullRequest().ref())));
         Checks.Output place = outputs.values().stream()
                 .max(Comparator.comparing(output -> !output.path().isEmpty()))
                 .orElseThrow();

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.github.GitHub;
 import io.reviewloop.github.GitHubException;
+import io.reviewloop.github.GitHubs;
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Action;
 import io.reviewloop.model.Command;
@@ -22,7 +23,7 @@ import org.springframework.stereotype.Component;
 /** Carries out a command from a comment just as the API would, and lets its author know. */
 @Component
 record Obeying(
-        GitHub github,
+        GitHubs githubs,
         Runs runs,
         Rulings rulings,
         Writes writes,
@@ -55,6 +56,7 @@ record Obeying(
             return requireNonNull(context.snapshot().threadsById().get(command.thread())).comments().stream()
                     .anyMatch(comment -> comment.url().equals(command.url()) && comment.byWriter());
         }
+        GitHub github = githubs.of(context.loop().ref());
         try {
             return command.author().equalsIgnoreCase(github.login())
                     || github.canPush(context.pullRequest().ref(), command.author());

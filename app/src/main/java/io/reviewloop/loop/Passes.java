@@ -2,7 +2,7 @@ package io.reviewloop.loop;
 
 import static java.util.Objects.requireNonNull;
 
-import io.reviewloop.github.GitHub;
+import io.reviewloop.github.GitHubs;
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Ledger;
 import io.reviewloop.model.Loop;
@@ -39,7 +39,7 @@ class Passes {
     private static final int MOST_CRASHES = 5;
     private static final Duration STALE = Duration.ofSeconds(5);
 
-    private final GitHub github;
+    private final GitHubs githubs;
     private final Store store;
     private final Repositories repositories;
     private final Steps steps;
@@ -51,7 +51,7 @@ class Passes {
     private final Clock clock;
 
     Passes(
-            GitHub github,
+            GitHubs githubs,
             Store store,
             Repositories repositories,
             Steps steps,
@@ -61,7 +61,7 @@ class Passes {
             WorkSlots slots,
             Policy.Limits limits,
             Clock clock) {
-        this.github = github;
+        this.githubs = githubs;
         this.store = store;
         this.repositories = repositories;
         this.steps = steps;
@@ -118,7 +118,7 @@ class Passes {
         for (int count = 0; count < MOST_STEPS; count++) {
             slots.checkNotStopping();
             Instant taken = clock.instant();
-            Snapshot snapshot = github.snapshot(loop.nodeId());
+            Snapshot snapshot = githubs.of(loop.ref()).snapshot(loop.nodeId());
             // The base branch of a closed pull request may be gone, and its rules no longer matter.
             PullRequest pullRequest = snapshot.pullRequest();
             if (pullRequest.isOpen() && (basedOn == null || !basedOn.hasBaseOf(pullRequest))) {

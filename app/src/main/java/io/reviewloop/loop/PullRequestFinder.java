@@ -2,8 +2,8 @@ package io.reviewloop.loop;
 
 import static java.util.Objects.requireNonNull;
 
-import io.reviewloop.github.GitHub;
 import io.reviewloop.github.GitHubException;
+import io.reviewloop.github.GitHubs;
 import io.reviewloop.ledger.LoopIds;
 import io.reviewloop.model.LoopView;
 import io.reviewloop.model.Problem;
@@ -20,19 +20,19 @@ public class PullRequestFinder {
     /** {@code pullRequest} is its URL. */
     public record BranchPullRequest(String pullRequest, String title, boolean open) {}
 
-    private final GitHub github;
+    private final GitHubs githubs;
     private final LoopIds ids;
     private final LoopService loops;
 
-    PullRequestFinder(GitHub github, LoopIds ids, LoopService loops) {
-        this.github = github;
+    PullRequestFinder(GitHubs githubs, LoopIds ids, LoopService loops) {
+        this.githubs = githubs;
         this.ids = ids;
         this.loops = loops;
     }
 
     /** Does not ask GitHub, so a loop can be found and stopped during an outage. */
     public LoopView loopOf(String pasted) {
-        PullRequestRef ref = PullRequestRef.parse(pasted, github.host().web());
+        PullRequestRef ref = PullRequestRef.parse(pasted, githubs.host().web());
         return loops.get(ids.of(ref)
                 .orElseThrow(() -> new Problem(
                         Problem.Kind.NOT_FOUND, "%s has no loop. Register it: reviewloop add %s".formatted(ref, ref))));
@@ -44,14 +44,15 @@ public class PullRequestFinder {
             throw Problem.invalid(
                     "That repository is on %s, but this service works with %s. Name the pull request, or use a service whose reviewloop.github.url is that host."
                             .formatted(
-                                    Prose.clip(host, 200), github.host().web().getAuthority()));
+                                    Prose.clip(host, 200), githubs.host().web().getAuthority()));
         }
         if (!repository.matches("[\\w-]{1,100}/[\\w.-]{1,100}") || branch.isBlank()) {
             throw Problem.invalid("Give repository as owner/name, and branch as the name of the pull request's head.");
         }
         String[] names = repository.split("/", 2);
         try {
-            return github
+            return githubs
+                    .of(names[0])
                     .findByBranch(names[0], names[1], branch)
                     .orElseThrow(() -> new Problem(
                             Problem.Kind.NOT_FOUND,
@@ -70,7 +71,7 @@ public class PullRequestFinder {
 
     /** Catches a namesake on another forge. It is loose because of SSH: ssh.github.com, github.com-work, or just work. */
     private boolean mayBeOurs(String host) {
-        String ours = requireNonNull(github.host().web().getHost()).toLowerCase(Locale.ROOT);
+        String ours = requireNonNull(githubs.host().web().getHost()).toLowerCase(Locale.ROOT);
         return host.contains(ours) || !host.contains(".");
     }
 }

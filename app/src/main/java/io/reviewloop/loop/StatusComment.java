@@ -1,7 +1,7 @@
 package io.reviewloop.loop;
 
-import io.reviewloop.github.GitHub;
 import io.reviewloop.github.GitHubException;
+import io.reviewloop.github.GitHubs;
 import io.reviewloop.github.Mutations;
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Intent;
@@ -22,7 +22,7 @@ import org.springframework.stereotype.Component;
 
 /** Keeps a loop's one comment on its pull request up to date. */
 @Component
-record StatusComment(GitHub github, Writes writes, Store store, Clock clock) {
+record StatusComment(GitHubs githubs, Writes writes, Store store, Clock clock) {
     private static final Logger log = LoggerFactory.getLogger(StatusComment.class);
 
     /** Body-only findings count as answered once this comment holds their answers. */
@@ -78,7 +78,7 @@ record StatusComment(GitHub github, Writes writes, Store store, Clock clock) {
     /** After a failure, which may well be GitHub's. */
     void tryToUpdate(Ledger ledger, Step.Rest step) {
         try {
-            update(github.snapshot(ledger.loop().nodeId()), ledger, step);
+            update(githubs.of(ledger.loop().ref()).snapshot(ledger.loop().nodeId()), ledger, step);
         } catch (Store.Superseded e) {
             throw e;
         } catch (RuntimeException e) {

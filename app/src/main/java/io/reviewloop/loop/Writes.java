@@ -1,7 +1,7 @@
 package io.reviewloop.loop;
 
-import io.reviewloop.github.GitHub;
 import io.reviewloop.github.GitHubException;
+import io.reviewloop.github.GitHubs;
 import io.reviewloop.github.Mutations;
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Deed;
@@ -21,19 +21,20 @@ import org.springframework.stereotype.Component;
 class Writes {
     private static final String UNANSWERED = "no answer; it may have taken effect";
 
-    private final GitHub github;
+    private final GitHubs githubs;
     private final Store store;
     private final Clock clock;
 
-    Writes(GitHub github, Store store, Clock clock) {
-        this.github = github;
+    Writes(GitHubs githubs, Store store, Clock clock) {
+        this.githubs = githubs;
         this.store = store;
         this.clock = clock;
     }
 
     /** The intent is recorded after the wait for a turn, so that a pause during that wait still stops the write. */
     <T> T mutate(Loop loop, Intent.Kind kind, String subject, Function<Mutations, T> mutation, Consumer<T> outcome) {
-        return github.write(mutations -> perform(loop, kind, subject, () -> mutation.apply(mutations), outcome));
+        return githubs.of(loop.ref())
+                .write(mutations -> perform(loop, kind, subject, () -> mutation.apply(mutations), outcome));
     }
 
     <T> T perform(Loop loop, Intent.Kind kind, String subject, Supplier<T> write, Consumer<T> outcome) {

@@ -1,0 +1,49 @@
+package io.reviewloop.loop;
+
+import io.reviewloop.ledger.Store;
+import io.reviewloop.model.Deed;
+import io.reviewloop.model.Loop;
+import io.reviewloop.model.LoopState;
+import io.reviewloop.model.Phase;
+import io.reviewloop.model.PullRequest;
+import io.reviewloop.model.Status;
+import io.reviewloop.model.Watch;
+import java.time.Clock;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.springframework.stereotype.Component;
+
+/** Gives a pull request its loop, whoever asks: a door, the start of the service, or a watch rule. */
+@Component
+record Enrolment(Admission admission, Store store, Views views, Waker waker, Clock clock) {
+    /** {@code ifEnded} says what becomes of a loop that the pull request had and that has ended. */
+    LoopService.Registration enrol(String pasted, Loop.Options options, String actor, UnaryOperator<Loop> ifEnded) {
+        PullRequest pullRequest = admission.admit(pasted, options);
+        LoopService.Registration registration = store.inTransaction(() -> {
+            var fresh = new Status(
+                    LoopState.ACTIVE,
+                    Phase.STARTING,
+                    "Registered. Reading the pull request.",
+                    0,
+                    0,
+                    null,
+                    null,
+                    Watch.NONE);
+            Optional<Loop> created = store.loops().add(pullRequest, options, fresh, clock.instant());
+            Loop loop = created.orElseGet(() -> store.loops().lock(pullRequest));
+            Loop running = loop.status().state().hasEnded() ? ifEnded.apply(loop) : loop;
+            if (created.isPresent() || running.run() != loop.run()) {
+                store.journal()
+                        .add(
+                                loop.id(),
+                                Deed.of(Deed.Kind.PERSON, actor, "Registered %s.".formatted(loop.url()))
+                                        .with(
+                                                "options",
+                                                running.options().toString().replaceAll("^\\w+\\[|]$", "")));
+            }
+            return new LoopService.Registration(views.of(running), created.isPresent());
+        });
+        waker.wakeDue();
+        return registration;
+    }
+}
