@@ -17,6 +17,9 @@ reviewloop:
     writes-per-hour: 400
   poll:
     interval: 15s
+  keep:
+    logs: 90d
+    mirrors: 14d
   retry:
     initial: 5s
   review:
@@ -57,8 +60,8 @@ spring:
   main.banner-mode: "off"
   web.resources.add-mappings: false
   thymeleaf.prefix: classpath:/dashboard/
-  # The timers and the look into the outbox. Nothing here may wait for the network: couriers have their own threads.
-  task.scheduling.pool.size: 2
+  # Timers, the outbox and clean-up. Nothing here may wait for the network: couriers have their own threads.
+  task.scheduling.pool.size: 3
   jackson.datatype.enum.fail-on-numbers-for-enums: true
   jackson.deserialization:
     # A misspelt option would otherwise start a loop that spends differently from what was asked.
@@ -67,6 +70,13 @@ spring:
   mail.properties.mail:
     smtp: {connectiontimeout: 10000, timeout: 30000, writetimeout: 10000}
     smtps: {connectiontimeout: 10000, timeout: 30000, writetimeout: 10000}
+  datasource.hikari:
+    # A request learns of an outage soon, and a pass gives its thread back.
+    connection-timeout: 5000
+    # A node that freezes inside a transaction would otherwise keep its locks, Quartz's among them, from all the others.
+    connection-init-sql: SET idle_in_transaction_session_timeout = '20s'
+    # For a server that vanishes without a word. Longer than any migration takes.
+    data-source-properties.socketTimeout: 300
   quartz:
     job-store-type: jdbc
     jdbc.initialize-schema: never
@@ -77,6 +87,9 @@ spring:
       scheduler.idleWaitTime: 1000
       threadPool.threadCount: 16
       jobStore.isClustered: true
+      # A node that misses its check-in by 7.5 s is taken for dead, and its passes move.
+      jobStore.clusterCheckinInterval: 2500
+      jobStore.dbRetryInterval: 1000
       # Has the scheduler wait for the transaction that is adding a trigger, rather than miss it until its next look.
       jobStore.acquireTriggersWithinLock: true
       jobStore.driverDelegateClass: org.quartz.impl.jdbcjobstore.PostgreSQLDelegate

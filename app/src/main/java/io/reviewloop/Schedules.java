@@ -1,5 +1,14 @@
 package io.reviewloop;
 
+import java.time.Clock;
+import io.reviewloop.model.DatabaseOutage;
+import java.time.Instant;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.core.NestedExceptionUtils;
+
+import org.springframework.boot.task.ThreadPoolTaskSchedulerCustomizer;
+import java.util.concurrent.atomic.AtomicReference;
 import io.reviewloop.config.Settings;
 import io.reviewloop.host.DataFolder;
 import io.reviewloop.loop.ProbeJob;
@@ -20,6 +29,8 @@ import org.springframework.scheduling.annotation.SchedulingConfigurer;
 /** What runs by itself: the probe, once in the cluster, and on each node a look into the outbox. */
 @Configuration(proxyBeanMethods = false)
 class Schedules {
+    private static final Logger log = LoggerFactory.getLogger(Schedules.class);
+    private static final Duration SAY_AGAIN = Duration.ofMinutes(1);
     private static final Duration OUTBOX_POLL = Duration.ofMillis(250);
 
     @Bean
@@ -30,6 +41,20 @@ class Schedules {
             properties.putAll(quartz.getProperties());
             scheduler.setQuartzProperties(properties);
         };
+    }
+
+    /** The timers come round four times a second, which during an outage would bury the log in stack traces. */
+    @Bean
+    ThreadPoolTaskSchedulerCustomizer oneLineForAnOutage(Clock clock) {
+        var lastSaid = new AtomicReference<>(Instant.MIN);
+        return scheduler -> scheduler.setErrorHandler(failure -> {
+            if (!DatabaseOutage.explains(failure)) {
+                log.error("A scheduled task failed, and will be run again", failure);
+            } else if (lastSaid.get().plus(SAY_AGAIN).isBefore(clock.instant())) {
+                lastSaid.set(clock.instant());
+                log.warn("{} {}", DatabaseOutage.MESSAGE, NestedExceptionUtils.getMostSpecificCause(failure).getMessage());
+            }
+        });
     }
 
     @Bean

@@ -22,6 +22,11 @@ final class SettingValues {
         atLeastOne("recap.interval", settings.recap().interval());
         positive("poll.interval", settings.poll().interval());
         require(!settings.quietPeriod().isNegative(), "quiet-period", "is negative. Set it to 0s or more.");
+        positive("keep.logs", settings.keep().logs());
+        require(
+                settings.keep().mirrors().toDays() >= 1,
+                "keep.mirrors",
+                "is under a day, and could take a mirror from a build that uses it. Set it to 1d or more.");
         positive("checks.timeout", settings.checks().timeout());
         dollars("spend.per-loop", settings.spend().perLoop());
         dollars("spend.per-day", settings.spend().perDay());

@@ -24,7 +24,7 @@ public record Settings(
         SpendSettings spend,
         PrivacySettings privacy,
         GitHubSettings github,
-        Poll poll,
+        Poll poll, Keep keep,
         Retry retry,
         ReviewSettings review,
         RecapSettings recap,
@@ -55,7 +55,9 @@ public record Settings(
 
     public record Poll(Duration interval) {}
 
-    public record Retry(Duration initial) {}
+    public record Keep(Duration logs, Duration mirrors) {}
+
+public record Retry(Duration initial) {}
 
     public record ReviewSettings(Duration timeout, @Nullable Effort effort, Duration quotaRetry) {}
 

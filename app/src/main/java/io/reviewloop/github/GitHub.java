@@ -1,5 +1,7 @@
 package io.reviewloop.github;
 
+import java.util.stream.Collectors;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.reviewloop.model.ApiBudget;
@@ -21,8 +23,7 @@ import tools.jackson.databind.JsonNode;
 
 /** The way in to GitHub's API. Every method may throw a {@link GitHubException}. */
 public final class GitHub {
-    /** GitHub takes no more ids in one query. */
-    private static final int PROBE_BATCH = 100;
+    
 
     /** What the probe sees of each pull request: a value that changes when it does. One that is gone has none. */
     public record Probe(Map<String, String> pulses, int points) {}
@@ -78,12 +79,21 @@ public final class GitHub {
 
     /** Empty if it does not exist, or the token cannot see it: GitHub does not say which. */
     public Optional<PullRequest> find(PullRequestRef ref) {
-        JsonNode found = api.send("lookup", Map.of("owner", ref.owner(), "name", ref.name(), "number", ref.number()))
-                .apartFromMissingNodes()
-                .at("/repository/pullRequest");
-        return found.isObject()
-                ? Optional.of(Wire.read(found, Wire.Header.class).toModel())
-                : Optional.empty();
+        return lookUp(ref).map(found -> Wire.read(found, Wire.Header.class).toModel());
+    }
+
+    /** Like {@link #find}, but refuses one that is too large to work on. */
+    public Optional<PullRequest> findWithinLimits(PullRequestRef ref) {
+        Optional<JsonNode> found = lookUp(ref);
+        found.ifPresent(Sizes::check);
+        return found.map(node -> Wire.read(node, Wire.Header.class).toModel());
+    }
+
+    private Optional<JsonNode> lookUp(PullRequestRef ref) {
+        return Optional.of(api.send("lookup", Map.of("owner", ref.owner(), "name", ref.name(), "number", ref.number()))
+                        .apartFromMissingNodes()
+                        .at("/repository/pullRequest"))
+                .filter(JsonNode::isObject);
     }
 
     /** The last hundred pull requests from branches of this name, forks' too. Empty if the repository cannot be seen. */
@@ -100,6 +110,13 @@ public final class GitHub {
     }
 
     public Snapshot snapshot(String pullRequestId) {
+        return look(pullRequestId).snapshot();
+    }
+
+    /** {@code pulse} is what the probe sees for as long as nothing changes. */
+    public record Look(Snapshot snapshot, String pulse) {}
+
+    public Look look(String pullRequestId) {
         return snapshots.take(pullRequestId);
     }
 
@@ -117,23 +134,17 @@ public final class GitHub {
                         && Wire.allowsPush(edge.path("permission").asString("")));
     }
 
+    /** GitHub takes at most a hundred ids. */
     public Probe probe(List<String> pullRequestIds) {
-        Map<String, String> pulses = new HashMap<>();
-        int points = 0;
-        for (int from = 0; from < pullRequestIds.size(); from += PROBE_BATCH) {
-            List<String> batch = pullRequestIds.subList(from, Math.min(from + PROBE_BATCH, pullRequestIds.size()));
-            Transport.Response response = api.send("probe", Map.of("ids", batch));
-            // One pull request that we may no longer read must not blind us to the rest.
-            JsonNode data = response.data().path("nodes").isArray() ? response.data() : response.whole();
-            points += data.at("/rateLimit/cost").asInt(1);
-            data.path("nodes")
-                    .valueStream()
-                    .filter(node -> node.hasNonNull("id"))
-                    .forEach(node -> pulses.put(
-                            node.path("id").asString(),
-                            DigestUtils.md5DigestAsHex(node.toString().getBytes(UTF_8))));
-        }
-        return new Probe(pulses, points);
+        Transport.Response response = api.send("probe", Map.of("ids", pullRequestIds));
+        // One pull request that we may no longer read must not blind us to the rest.
+        JsonNode data = response.data().path("nodes").isArray() ? response.data() : response.whole();
+        return new Probe(
+                data.path("nodes")
+                        .valueStream()
+                        .filter(node -> node.hasNonNull("id"))
+                        .collect(Collectors.toMap(node -> node.path("id").asString(), Pulse::of, (one, same) -> one)),
+                data.at("/rateLimit/cost").asInt(1));
     }
 
     /** How long to wait after spending these points on watching, so that 40% of the hourly budget stays free. */

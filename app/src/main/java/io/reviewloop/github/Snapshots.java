@@ -42,9 +42,14 @@ final class Snapshots {
         this.connections = new Connections(api);
     }
 
-    Snapshot take(String id) {
+    GitHub.Look take(String id) {
         Transport.Response response = api.send("snapshot", Map.of("id", id));
         JsonNode node = Api.at(response.apartFrom(CheckReader::isRefusal), "snapshot", "/node");
+        Sizes.check(node);
+        return new GitHub.Look(read(id, node, response.errors().isEmpty()), Pulse.of(node));
+    }
+
+    private Snapshot read(String id, JsonNode node, boolean withChecks) {
         List<IssueCommentNode> conversation =
                 connections.forwards(node.path("comments"), "more-issue-comments", id, IssueCommentNode.class);
         List<Command> commands = new ArrayList<>(People.commandsInConversation(conversation));
@@ -84,7 +89,7 @@ final class Snapshots {
                 People.opinions(reviews),
                 commands,
                 People.refusedCommands(conversation),
-                response.errors().isEmpty() ? new CheckReader(api).ofHead(node) : Checks.UNKNOWN);
+                withChecks ? new CheckReader(api).ofHead(node) : Checks.UNKNOWN);
     }
 
     boolean listsCopilot(JsonNode reviewRequests, String pullRequestId) {

@@ -56,6 +56,11 @@ public record Store(
         return inTransaction(() -> ledger(lock(claimed)));
     }
 
+    /** The loop's own row as it is now, for the pass that claimed it. */
+    public Loop current(Loop claimed) {
+        return inTransaction(() -> lock(claimed));
+    }
+
     /** Records in one transaction, unless the pass has been superseded. A node that was only frozen stops here. */
     public void fenced(Loop claimed, Runnable writes) {
         transactions.executeWithoutResult(transaction -> {

@@ -1,5 +1,7 @@
 package io.reviewloop.ledger;
 
+import io.reviewloop.model.Watched;
+
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,9 +14,7 @@ public class Timers {
     private static final String RESTING = "(watch <> 'NONE' AND mode <> 'DRY_RUN')";
     static final String ALIVE = "(%s OR %s)".formatted(RUNNING, RESTING);
 
-    /** {@code pulse} is what the probe saw last. */
-    public record Watched(
-            long loopId, String nodeId, @Nullable String pulse, Instant passedAt) {}
+    
 
     private final Sql sql;
 
@@ -42,24 +42,35 @@ public class Timers {
                 .list();
     }
 
-    public List<Watched> running() {
-        return watched(RUNNING);
-    }
-
-    /** Those that are paused or have ended, and that follow their pull request or last changed after {@code since}. */
-    public List<Watched> resting(Instant since, long afterId, int limit) {
-        return watched(
-                RESTING + " AND (follow OR updated_at > ?) AND id > ? ORDER BY id LIMIT ?", since, afterId, limit);
-    }
-
-    private List<Watched> watched(String condition, Object... parameters) {
-        return sql.of(
-                        "SELECT id, node_id, pulse, passed_at FROM loop WHERE passed_at IS NOT NULL AND not_before IS NULL AND "
-                                + condition,
-                        parameters)
+    /** The running loops, and those at rest that follow their pull request or last changed after {@code since}. */
+    public List<Watched> watched(Instant since) {
+        return sql.of("""
+                        SELECT id, node_id, owner, pulse, passed_at, GREATEST(passed_at, probed_at) AS probed_at,
+                               CASE WHEN phase = 'WAITING_FOR_REVIEW' THEN 'EXPECTS_REVIEW' WHEN %s THEN 'RUNNING' ELSE 'RESTING' END AS need
+                        FROM loop LEFT JOIN probe ON loop_id = id
+                        WHERE passed_at IS NOT NULL AND not_before IS NULL AND (%s OR %s AND (follow OR updated_at > ?))""".formatted(RUNNING, RUNNING, RESTING), since)
                 .query(Row.as(row -> new Watched(
-                        row.id("id"), row.text("node_id"), row.textOrNull("pulse"), row.instant("passed_at"))))
+                        row.id("id"),
+                        row.text("node_id"),
+                        row.text("owner"),
+                        Watched.Need.valueOf(row.text("need")),
+                        row.textOrNull("pulse"),
+                        row.instant("passed_at"),
+                        row.instant("probed_at"))))
                 .list();
+    }
+
+    public void markProbed(List<Watched> loops, Instant now) {
+        sql.of("""
+                        INSERT INTO probe SELECT id, ? FROM loop WHERE id = ANY (?)
+                        ON CONFLICT (loop_id) DO UPDATE SET probed_at = excluded.probed_at""", now, loops.stream().mapToLong(Watched::loopId).toArray())
+                .update();
+    }
+
+    /** Unless a pass has meanwhile stored the one that it acted on. */
+    public void replacePulse(Watched loop, @Nullable String pulse) {
+        sql.of("UPDATE loop SET pulse = ? WHERE id = ? AND pulse IS NOT DISTINCT FROM ?", pulse, loop.loopId(), loop.pulse())
+                .update();
     }
 
     public void setPulse(long loopId, @Nullable String pulse) {

@@ -58,7 +58,7 @@ record Admission(GitHubs githubs, Policy.Limits limits, Verifier verifier) {
 
     private Optional<PullRequest> find(PullRequestRef ref) {
         try {
-            return githubs.of(ref).find(ref);
+            return githubs.of(ref).findWithinLimits(ref);
         } catch (GitHubException e) {
             throw new Problem(Problem.Kind.UPSTREAM, "%s could not be looked up. %s".formatted(ref, e.getMessage()));
         }

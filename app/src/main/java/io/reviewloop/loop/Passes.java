@@ -1,5 +1,8 @@
 package io.reviewloop.loop;
 
+import io.reviewloop.model.DatabaseOutage;
+import io.reviewloop.github.GitHub;
+
 import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.github.GitHubs;
@@ -47,6 +50,9 @@ class Passes {
     private final Progress progress;
     private final StatusComment statusComment;
     private final WorkSlots slots;
+private final RepositoryTurns turns;
+private final Recovery recovery;
+private final Waker waker;
     private final Policy.Limits limits;
     private final Clock clock;
 
@@ -58,8 +64,7 @@ class Passes {
             Outsourcing outsourcing,
             Progress progress,
             StatusComment statusComment,
-            WorkSlots slots,
-            Policy.Limits limits,
+            WorkSlots slots, RepositoryTurns turns, Recovery recovery, Waker waker, Policy.Limits limits,
             Clock clock) {
         this.githubs = githubs;
         this.store = store;
@@ -69,30 +74,37 @@ class Passes {
         this.progress = progress;
         this.statusComment = statusComment;
         this.slots = slots;
+this.turns = turns;
+this.recovery = recovery;
+this.waker = waker;
         this.limits = limits;
         this.clock = clock;
     }
 
     void run(long loopId) {
-        Loop loop = store.loops()
-                .claim(loopId, clock.instant(), clock.instant().plus(LEASE))
-                .orElse(null);
-        if (loop == null) {
-            return;
-        }
         try {
-            reconcileOrRecover(loop);
+            store.loops().claim(loopId, clock.instant(), clock.instant().plus(LEASE)).ifPresent(this::pass);
+        } catch (RuntimeException e) {
+            if (!DatabaseOutage.explains(e)) {
+                throw e;
+            }
+            log.warn("Loop {} was interrupted. {}", loopId, DatabaseOutage.MESSAGE);
+            waker.wakeSoon(loopId);
+        }
+    }
+
+    private void pass(Loop loop) {
+        try {
+            turns.run(loop, () -> reconcileOrRecover(loop));
         } catch (Store.Superseded e) {
             log.debug("{}: this pass was superseded", loop.ref());
         }
-        store.loops().release(loopId);
+        store.loops().release(loop.id());
     }
 
     private void reconcileOrRecover(Loop loop) {
         try {
             reconcile(loop);
-        } catch (Store.Superseded e) {
-            throw e;
         } catch (CancellationException e) {
             store.fenced(loop, () -> store.timers().setDue(loop.id(), clock.instant()));
         } catch (WorkSlots.NoneFree e) {
@@ -100,10 +112,13 @@ class Passes {
                     store.reload(loop),
                     new Step.Wait(
                             Step.Cause.CAPACITY,
-                            clock.instant().plus(LEASE),
+                            clock.instant().plus(WorkSlots.LONGEST_WAIT),
                             "Waiting for one of the service's work slots."));
-        } catch (RuntimeException e) {
-            recover(loop, e);
+        } catch (RuntimeException | StackOverflowError e) {
+            if (e instanceof Store.Superseded || DatabaseOutage.explains(e)) {
+                throw e;
+            }
+            recovery.from(e, loop);
         }
     }
 
@@ -118,7 +133,8 @@ class Passes {
         for (int count = 0; count < MOST_STEPS; count++) {
             slots.checkNotStopping();
             Instant taken = clock.instant();
-            Snapshot snapshot = githubs.of(loop.ref()).snapshot(loop.nodeId());
+            GitHub.Look look = githubs.of(loop.ref()).look(loop.nodeId());
+Snapshot snapshot = look.snapshot();
             // The base branch of a closed pull request may be gone, and its rules no longer matter.
             PullRequest pullRequest = snapshot.pullRequest();
             if (pullRequest.isOpen() && (basedOn == null || !basedOn.hasBaseOf(pullRequest))) {
@@ -140,7 +156,8 @@ class Passes {
             }
             Optional<Step.Wait> forAgent = outsourcing.waitInsteadOf(step, snapshot, loop);
             if (forAgent.isPresent()) {
-                progress.rest(ledger, forAgent.get());
+                store.timers().setPulse(loop.id(), look.pulse());
+progress.rest(ledger, forAgent.get());
                 return;
             }
             if (step instanceof Step.Rest rest) {
@@ -148,7 +165,8 @@ class Passes {
                 if (rest instanceof Step.Propose propose) {
                     steps.proposing().keep(propose, ledger, policy.repository());
                 }
-                progress.rest(ledger, rest);
+                store.timers().setPulse(loop.id(), look.pulse());
+progress.rest(ledger, rest);
                 return;
             }
             progress.begin(ledger, step);
@@ -170,25 +188,5 @@ class Passes {
         return store.reload(loop);
     }
 
-    private void recover(Loop loop, RuntimeException failure) {
-        Ledger ledger = store.reload(loop);
-        if (!Setbacks.isForeseen(failure)) {
-            log.error("{}: the pass failed", loop.ref(), failure);
-        }
-        int failures = ledger.loop().failures() + 1;
-        Step.Rest next = Setbacks.after(failure, failures, limits.backoff(), clock.instant());
-        LoopState state = ledger.loop().status().state();
-        boolean cannotFollow =
-                state == LoopState.CONVERGED && ledger.loop().options().follow() && next instanceof Step.HandOff;
-        if (!state.isRunning() && !cannotFollow) {
-            // A person's pause, or a proof, is not for a failed look to undo.
-            log.warn("{}: could not be looked at. {}", loop.ref(), failure.getMessage());
-            progress.lookAgain(loop, next instanceof Step.Wait wait ? wait.until() : null, failures);
-            return;
-        }
-        if (next instanceof Step.HandOff) {
-            statusComment.tryToUpdate(ledger, next);
-        }
-        progress.restAfterFailure(ledger, next, failures);
-    }
+    
 }

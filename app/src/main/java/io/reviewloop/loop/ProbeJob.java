@@ -1,7 +1,13 @@
 package io.reviewloop.loop;
 
-import static java.util.Objects.requireNonNullElse;
+import java.util.stream.Collectors;
+import io.reviewloop.github.GitHubs;
+import java.util.HashMap;
+import java.util.Map;
+import io.reviewloop.rules.Sweep;
+import io.reviewloop.model.Watched;
 
+import static java.util.Objects.requireNonNullElse;
 import io.reviewloop.config.Settings;
 import io.reviewloop.github.GitHub;
 import io.reviewloop.github.GitHubException;
@@ -20,35 +26,35 @@ import org.quartz.JobExecutionContext;
 import org.quartz.PersistJobDataAfterExecution;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-
 /**
- * Watches every waiting loop with one batched query, and wakes those whose pull request has changed. Quartz stores
- * this class's name, so it keeps it.
+ * Watches the waiting loops with batched queries, and wakes those whose pull request has changed. It runs once in the
+ * cluster. Quartz stores this class's name, so it keeps it.
  */
 @DisallowConcurrentExecution
 @PersistJobDataAfterExecution
 public final class ProbeJob implements Job {
     private static final Logger log = LoggerFactory.getLogger(ProbeJob.class);
-    private static final String NOT_BEFORE = "notBefore";
-    private static final String RESTING_AFTER = "restingAfter";
+
+    /** With a credential's name, the key of the time at which it has earned its last sweep. */
+    private static final String NOT_BEFORE = "notBefore ";
 
     /** The probe cannot see a thread being resolved or a comment edited, so every so many intervals a loop gets a full look. */
     private static final int INTERVALS_BETWEEN_FULL_LOOKS = 40;
 
-    /** Loops that are not running take turns, so that however many there are, they hardly slow the others. */
-    private static final int RESTING_PER_SWEEP = 100;
-
     private static final Duration RESTING_WATCHED_FOR = Duration.ofDays(14);
 
-    private final GitHub github;
+    /** One batch may hold a pull request that GitHub chokes on. More failures than that are an outage. */
+    private static final int MOST_FAILED_BATCHES = 2;
+
+    private final GitHubs githubs;
     private final Timers timers;
     private final Waker waker;
     private final Clock clock;
-    private final Duration fullLook;
+    private final Duration interval;
 
-    ProbeJob(GitHub github, Timers timers, Waker waker, Settings settings, Clock clock) {
-        this.fullLook = settings.poll().interval().multipliedBy(INTERVALS_BETWEEN_FULL_LOOKS);
-        this.github = github;
+    ProbeJob(GitHubs githubs, Timers timers, Waker waker, Settings settings, Clock clock) {
+        this.interval = settings.poll().interval();
+        this.githubs = githubs;
         this.timers = timers;
         this.waker = waker;
         this.clock = clock;
@@ -58,49 +64,54 @@ public final class ProbeJob implements Job {
     public void execute(JobExecutionContext context) {
         JobDataMap shared = context.getJobDetail().getJobDataMap();
         Instant now = clock.instant();
-        if (shared.containsKey(NOT_BEFORE) && now.isBefore(Instant.parse(shared.getString(NOT_BEFORE)))) {
-            return;
-        }
-        long after = Long.parseLong(requireNonNullElse(shared.getString(RESTING_AFTER), "0"));
-        List<Timers.Watched> resting = timers.resting(now.minus(RESTING_WATCHED_FOR), after, RESTING_PER_SWEEP);
-        shared.put(
-                RESTING_AFTER,
-                String.valueOf(
-                        resting.size() < RESTING_PER_SWEEP
-                                ? 0
-                                : resting.get(resting.size() - 1).loopId()));
-        List<Timers.Watched> loops = Stream.concat(timers.running().stream(), resting.stream())
-                .sorted(Comparator.comparing(Timers.Watched::passedAt))
-                .toList();
-        if (loops.isEmpty()) {
-            return;
-        }
-        try {
-            shared.put(
-                    NOT_BEFORE, now.plus(github.timeToEarn(sweep(loops, now))).toString());
-        } catch (GitHubException e) {
-            // Each loop meets the same failure at its deadline, and then reports it.
-            log.warn("The probe failed. {}", e.getMessage());
-            e.until().ifPresent(until -> shared.put(NOT_BEFORE, until.toString()));
-        }
+        Map<String, GitHub> byOwner = new HashMap<>();
+        timers.watched(now.minus(RESTING_WATCHED_FOR)).stream()
+                .collect(Collectors.groupingBy(loop -> byOwner.computeIfAbsent(loop.owner(), githubs::of)))
+                .forEach((github, loops) -> {
+                    String key = NOT_BEFORE + github.name();
+                    if (!shared.containsKey(key) || !now.isBefore(Instant.parse(shared.getString(key)))) {
+                        shared.put(key, now.plus(github.timeToEarn(sweep(github, loops, now))).toString());
+                    }
+                });
     }
 
-    /** The loops come longest without a pass first. Gives the points that watching cost. Full looks take no more of them than the probe does. */
-    private int sweep(List<Timers.Watched> loops, Instant now) {
-        GitHub.Probe probe =
-                github.probe(loops.stream().map(Timers.Watched::nodeId).toList());
-        int fullLooks = 0;
-        for (Timers.Watched loop : loops) {
+    /** Gives the points that it cost. */
+    private int sweep(GitHub github, List<Watched> loops, Instant now) {
+        var sweep = Sweep.plan(
+                loops,
+                (int) interval.dividedBy(github.timeToEarn(1)),
+                now.minus(interval.multipliedBy(INTERVALS_BETWEEN_FULL_LOOKS)));
+        int points = 0;
+        int failed = 0;
+        for (List<Watched> batch : sweep.batches()) {
+            timers.markProbed(batch, clock.instant());
+            try {
+                points += probe(github, batch);
+            } catch (GitHubException e) {
+                // Each loop meets the same failure at its deadline, and then reports it.
+                log.warn("The probe failed. {}", e.getMessage());
+                if (e.kind() == GitHubException.Kind.RATE_LIMITED) {
+                    return points;
+                }
+                points++; if (++failed == MOST_FAILED_BATCHES || e.kind() != GitHubException.Kind.UNAVAILABLE) {
+                    break;
+                }
+            }
+        }
+        // After a failure too: a full look is how a loop comes to say that GitHub or the token has failed.
+        sweep.fullLooks().forEach(loop -> waker.wake(loop.loopId()));
+        return points + sweep.fullLooks().size();
+    }
+
+    private int probe(GitHub github, List<Watched> batch) {
+        GitHub.Probe probe = github.probe(batch.stream().map(Watched::nodeId).toList());
+        for (Watched loop : batch) {
             String pulse = probe.pulses().get(loop.nodeId());
             if (!Objects.equals(pulse, loop.pulse())) {
                 waker.wake(loop.loopId());
-                timers.setPulse(loop.loopId(), pulse);
-            } else if (fullLooks < probe.points()
-                    && loop.passedAt().plus(fullLook).isBefore(now)) {
-                waker.wake(loop.loopId());
-                fullLooks++;
+timers.replacePulse(loop, pulse);
             }
         }
-        return probe.points() + fullLooks;
+        return probe.points();
     }
 }

@@ -85,6 +85,21 @@ class Progress {
         });
     }
 
+    /** For a loop whose ledger cannot be read. Its counts stay as they were. */
+    void restWithoutLedger(Loop loop, Step.Rest step, int failures) {
+        store.fenced(loop, () -> {
+            Status status = loop.status().with(step.state(), step.phase(), step.reason());
+            Loop shown = store.loops().show(loop.id(), status, clock.instant());
+            store.loops().setFailures(loop.id(), failures);
+            if (step instanceof Step.Wait wait) {
+                store.timers().backOff(loop.id(), wait.until());
+            } else {
+                store.timers().setDue(loop.id(), null);
+                send(shown, Notification.Type.HANDED_OFF, "run %d, unreadable".formatted(loop.run()));
+            }
+        });
+    }
+
     private void show(Ledger ledger, Step step) {
         Loop loop = ledger.loop();
         Status status = Status.during(step, ledger);

@@ -49,7 +49,7 @@ record Pushing(Commits commits, Writes writes, Verifier verifier, WorkSlots slot
     }
 
     private void moveTo(String tip, Context context, Change change) {
-        slots.run(context.loop().id(), () -> verifyAgain(context, change, tip));
+        slots.run(context.loop(), () -> verifyAgain(context, change, tip));
     }
 
     void withdraw(Context context, Change change) {

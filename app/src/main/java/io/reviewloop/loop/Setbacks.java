@@ -1,56 +1,77 @@
 package io.reviewloop.loop;
 
+import io.reviewloop.workspace.Disk;
+
 import io.reviewloop.github.GitHubException;
 import io.reviewloop.model.Backoff;
 import io.reviewloop.model.Problem;
 import io.reviewloop.model.Step;
 import io.reviewloop.workspace.GitException;
 import java.time.Instant;
-
 /** What a loop does after a pass has failed. What passes by itself is waited out; the rest is tried a few times. */
-final class Setbacks {
+record Setbacks(int inARow, Instant retryAt) {
     private static final int FAILURES_BEFORE_BLOCKED = 3;
     private static final int MOST_FAILURES = 5;
 
-    private Setbacks() {}
-
-    static boolean isForeseen(RuntimeException failure) {
-        return failure instanceof GitHubException || failure instanceof GitException || failure instanceof Problem;
+    static Setbacks after(int inARow, Backoff backoff, Instant now) {
+        return new Setbacks(inARow, now.plus(backoff.after(inARow)));
     }
 
-    static Step.Rest after(RuntimeException failure, int inARow, Backoff backoff, Instant now) {
-        String message = isForeseen(failure)
+    static boolean isForeseen(Throwable failure) {
+        return failure instanceof GitHubException
+                || failure instanceof GitException
+                || failure instanceof Disk.Full
+                || failure instanceof Problem;
+    }
+
+    static String describe(Throwable failure) {
+        return isForeseen(failure)
                 ? String.valueOf(failure.getMessage())
                 : "ReviewLoop hit an unexpected %s; the service's log has the details."
                         .formatted(failure.getClass().getSimpleName());
-        Instant retryAt = now.plus(backoff.after(inARow));
-        Step.Rest outage = new Step.Wait(
-                inARow < FAILURES_BEFORE_BLOCKED ? Step.Cause.RETRY : Step.Cause.OUTAGE,
-                retryAt,
-                message + " Trying again.");
-        Step.Rest refused = new Step.HandOff(message + " Then resume.");
-        Step.Rest fault = inARow < MOST_FAILURES
-                ? new Step.Wait(Step.Cause.RETRY, retryAt, message + " Trying again.")
-                : new Step.HandOff(
-                        "%s That happened %d times in a row. Resume to try again.".formatted(message, inARow));
+    }
+
+    Step.Rest stepFor(Throwable failure) {
+        String message = describe(failure);
         if (failure instanceof GitHubException api) {
             return switch (api.kind()) {
                 case UNAUTHORIZED -> new Step.Wait(Step.Cause.CREDENTIAL, retryAt, message);
-                case RATE_LIMITED ->
-                    new Step.Wait(Step.Cause.RATE_LIMIT, api.until().orElseThrow(), message);
+                case RATE_LIMITED -> new Step.Wait(Step.Cause.RATE_LIMIT, api.until().orElseThrow(), message);
                 case PACED -> new Step.Wait(Step.Cause.CAPACITY, api.until().orElseThrow(), message);
-                case UNAVAILABLE -> outage;
-                case FORBIDDEN -> refused;
-                case NOT_FOUND, REJECTED -> fault;
+                case UNAVAILABLE -> outage(message);
+                case FORBIDDEN -> refused(message);
+                case NOT_FOUND, REJECTED -> fault(message);
             };
         }
         if (failure instanceof GitException git) {
             return switch (git.kind()) {
-                case UNREACHABLE -> outage;
-                case DENIED -> refused;
-                case OTHER -> fault;
+                case UNREACHABLE -> outage(message);
+                case DENIED -> refused(message);
+                case OTHER -> fault(message);
             };
         }
-        return failure instanceof Problem ? new Step.HandOff(message) : fault;
+        return failure instanceof Problem ? new Step.HandOff(message) : fault(message);
+    }
+
+    /** Only for a disk that is still full with the loop's files gone. Work that fills it anew each time is a fault. */
+    Step.Rest fullDisk(Disk.Full failure) {
+        return new Step.Wait(Step.Cause.DISK, retryAt, failure.getMessage() + " The loop then goes on by itself.");
+    }
+
+    private Step.Rest outage(String message) {
+        return new Step.Wait(
+                inARow < FAILURES_BEFORE_BLOCKED ? Step.Cause.RETRY : Step.Cause.OUTAGE,
+                retryAt,
+                message + " Trying again.");
+    }
+
+    private static Step.Rest refused(String message) {
+        return new Step.HandOff(message + " Then resume.");
+    }
+
+    Step.Rest fault(String message) {
+        return inARow < MOST_FAILURES
+                ? new Step.Wait(Step.Cause.RETRY, retryAt, message + " Trying again.")
+                : new Step.HandOff("%s That happened %d times in a row. Resume to try again.".formatted(message, inARow));
     }
 }

@@ -1,5 +1,7 @@
 package io.reviewloop.loop;
 
+import io.reviewloop.model.Loop;
+
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Step;
 import java.util.List;
@@ -23,17 +25,17 @@ record Steps(
         StatusComment statusComment,
         WorkSlots slots) {
     void carryOut(Step step, Context context) {
-        long loopId = context.loop().id();
+        Loop loop = context.loop();
         if (step instanceof Step.RequestReview request) {
             requesting.request(context, request.effort(), request.dollars());
         } else if (step instanceof Step.Triage triage) {
-            slots.run(loopId, () -> judging.triage(context, triage.findings()));
+            slots.run(loop, () -> judging.triage(context, triage.findings()));
         } else if (step instanceof Step.Fix fix) {
-            slots.run(loopId, () -> fixing.fix(context, fix.findings()));
+            slots.run(loop, () -> fixing.fix(context, fix.findings()));
         } else if (step instanceof Step.Revert revert) {
-            slots.run(loopId, () -> reverting.prepare(context, revert.changes()));
+            slots.run(loop, () -> reverting.prepare(context, revert.changes()));
         } else if (step instanceof Step.RunRecap recap) {
-            slots.run(loopId, () -> recapping.recap(context, recap.limit()));
+            slots.run(loop, () -> recapping.recap(context, recap.limit()));
         } else if (step instanceof Step.Push push) {
             pushing.push(context, push.change(), push.baseline());
         } else if (step instanceof Step.Reapply reapply) {

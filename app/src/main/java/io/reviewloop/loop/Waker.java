@@ -1,5 +1,8 @@
 package io.reviewloop.loop;
 
+import java.util.Collections;
+import java.util.LinkedHashSet;
+
 import io.reviewloop.ledger.Timers;
 import java.time.Clock;
 import java.util.Set;
@@ -22,6 +25,7 @@ class Waker {
     private final TransactionTemplate transactions;
     private final Timers timers;
     private final Clock clock;
+private final Set<Long> owed = Collections.synchronizedSet(new LinkedHashSet<>());
 
     Waker(Scheduler scheduler, TransactionTemplate transactions, Timers timers, Clock clock) {
         this.transactions = transactions;
@@ -52,9 +56,31 @@ class Waker {
         });
     }
 
+    /** Like {@link #wake}, but it cannot fail: if the database does not answer, the wake-up is kept until it does. */
+    void wakeSoon(long loopId) {
+        owed.add(loopId);
+    }
+
     /** Deadlines live in the loop's row, where they are stored together with the state that they belong to. */
-    @Scheduled(fixedDelay = 250)
     void wakeDue() {
-        timers.takeDue(clock.instant(), clock.instant().plus(Passes.LEASE)).forEach(this::wake);
+        timers.takeDue(clock.instant(), clock.instant().plus(Passes.LEASE)).forEach(this::wakeOrKeep);
+    }
+
+    @Scheduled(fixedDelay = 250)
+    void tick() {
+        wakeDue();
+        for (Long loopId : owed.toArray(Long[]::new)) {
+            owed.remove(loopId);
+            wakeOrKeep(loopId);
+        }
+    }
+
+    private void wakeOrKeep(long loopId) {
+        try {
+            wake(loopId);
+        } catch (RuntimeException e) {
+            owed.add(loopId);
+            throw e;
+        }
     }
 }

@@ -1,5 +1,16 @@
 package io.reviewloop.loop;
 
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import io.reviewloop.model.Loop;
+import io.reviewloop.ledger.Loops;
+import java.util.function.Predicate;
+import org.springframework.scheduling.annotation.Scheduled;
+
 import io.reviewloop.config.Settings;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -10,58 +21,90 @@ import java.util.concurrent.CancellationException;
 import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.context.event.EventListener;
 import org.springframework.stereotype.Component;
-
 /**
  * Limits how many passes run a model or a build at once. One that gets no slot gives its thread back rather than queue
  * on it, so slow work never delays polling or replies.
  */
 @Component
 class WorkSlots {
-    static final class NoneFree extends RuntimeException {}
+    /** For a loop whose node has died with the queue. Each look costs a snapshot, and thousands may be waiting. */
+    static final Duration LONGEST_WAIT = Duration.ofMinutes(15);
+
+    private static final Logger log = LoggerFactory.getLogger(WorkSlots.class);
+
+static final class NoneFree extends RuntimeException {}
+
+    private record Work(Loop claimed, Thread thread) {}
 
     private final int size;
     private final Waker waker;
-    private final Map<Long, Thread> working = new HashMap<>();
+    private final Loops loops;
+    private final Set<Work> working = new HashSet<>();
     private final Set<Long> waiting = new LinkedHashSet<>();
     private boolean stopping;
 
-    WorkSlots(Settings settings, Waker waker) {
+    WorkSlots(Settings settings, Waker waker, Loops loops) {
         this.size = settings.worker().slots();
         this.waker = waker;
+        this.loops = loops;
     }
 
-    void run(long loopId, Runnable work) {
-        take(loopId);
+    void run(Loop claimed, Runnable task) {
+        var work = new Work(claimed, Thread.currentThread());
+        take(work);
         try {
-            work.run();
+            task.run();
         } finally {
-            release(loopId).ifPresent(waker::wake);
+            release(work);
+            wakeWaiting();
         }
     }
 
-    private synchronized void take(long loopId) {
+    private synchronized void take(Work work) {
         checkNotStopping();
         if (working.size() >= size) {
-            waiting.add(loopId);
+            waiting.add(work.claimed().id());
             throw new NoneFree();
         }
-        waiting.remove(loopId);
-        working.put(loopId, Thread.currentThread());
+        waiting.remove(work.claimed().id());
+        working.add(work);
     }
 
-    private synchronized Optional<Long> release(long loopId) {
-        working.remove(loopId);
+    private synchronized void release(Work work) {
+        working.remove(work);
         // A cancellation that came too late must not hit whatever this thread does next.
         Thread.interrupted();
-        Optional<Long> next = waiting.stream().findFirst().filter(id -> !stopping);
-        next.ifPresent(waiting::remove);
-        return next;
     }
 
-    /** Ends the loop's worker or build, if this node is running one. */
+    private synchronized void wakeWaiting() {
+        List<Long> next = waiting.stream().limit(size - working.size()).toList();
+        next.forEach(waiting::remove);
+        next.forEach(waker::wakeSoon);
+    }
+
+    /** Ends work that another node, or a person there, has taken over. A loop that was woken may not have taken its slot. */
+    @Scheduled(fixedDelay = 1000)
+    void review() {
+        for (Work work : current()) {
+            if (loops.find(work.claimed().id()).filter(now -> now.version() == work.claimed().version()).isEmpty()) {
+                interrupt(work::equals);
+            }
+        }
+        wakeWaiting();
+    }
+
+    private synchronized List<Work> current() {
+        return List.copyOf(working);
+    }
+
+    private synchronized void interrupt(Predicate<Work> which) {
+        working.stream().filter(which).forEach(work -> work.thread().interrupt());
+    }
+
+    /** Ends the loop's worker or build at once, if this node is running one. */
     synchronized void cancel(long loopId) {
         waiting.remove(loopId);
-        Optional.ofNullable(working.get(loopId)).ifPresent(Thread::interrupt);
+        interrupt(work -> work.claimed().id() == loopId);
     }
 
     synchronized void checkNotStopping() {
@@ -70,9 +113,16 @@ class WorkSlots {
         }
     }
 
+    /** The loops in the queue become due, so that another node or the next start takes them at once. */
     @EventListener(ContextClosedEvent.class)
-    synchronized void stop() {
+    void stop() {
+        log.info("Stopping. Writes that are on their way are finished; workers and builds are ended, and their loops go on from there.");
+drain().forEach(waker::wake);
+    }
+
+    private synchronized List<Long> drain() {
         stopping = true;
-        working.values().forEach(Thread::interrupt);
+        interrupt(work -> true);
+        return List.copyOf(waiting);
     }
 }

@@ -23,9 +23,11 @@ class Writes {
 
     private final GitHubs githubs;
     private final Store store;
-    private final Clock clock;
+    private final WorkSlots slots;
+private final Clock clock;
 
-    Writes(GitHubs githubs, Store store, Clock clock) {
+    Writes(GitHubs githubs, Store store, WorkSlots slots, Clock clock) {
+this.slots = slots;
         this.githubs = githubs;
         this.store = store;
         this.clock = clock;
@@ -41,7 +43,8 @@ class Writes {
         if (loop.options().mode() == Mode.DRY_RUN) {
             throw new IllegalStateException("A dry run was about to write: " + kind);
         }
-        long intent = store.fencedGet(loop, () -> {
+        slots.checkNotStopping();
+long intent = store.fencedGet(loop, () -> {
             note(loop, kind, subject, "sending");
             return store.intents().add(loop.id(), new Intent(kind, clock.instant()), subject);
         });

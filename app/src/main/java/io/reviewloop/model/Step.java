@@ -280,7 +280,8 @@ public sealed interface Step {
         QUOTA(true),
         RATE_LIMIT(true),
         OUTAGE(true),
-        CREDENTIAL(true);
+        CREDENTIAL(true),
+ DISK(true);
 
         private final boolean blocks;
 

@@ -1,5 +1,7 @@
 package io.reviewloop.workspace;
 
+import java.util.regex.Pattern;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.reviewloop.model.Problem;
@@ -17,6 +19,7 @@ import java.util.stream.Stream;
 record Git(Path folder, Map<String, String> environment, Map<String, String> config) {
     private static final Duration TIMEOUT = Duration.ofMinutes(10);
     private static final int OUTPUT_CAP = 16 * 1024 * 1024;
+    private static final Pattern NO_SPACE = Pattern.compile("(?m)^(?:fatal|error): .*(?:No space left on device|Disk quota exceeded|Out of diskspace)");
     private static final List<String> NETWORK_VARIABLES = List.of(
             "https_proxy",
             "HTTPS_PROXY",
@@ -26,7 +29,7 @@ record Git(Path folder, Map<String, String> environment, Map<String, String> con
             "NO_PROXY",
             "GIT_SSL_CAINFO",
             "GIT_SSL_CAPATH",
-            "GIT_EXEC_PATH");
+            "GIT_HTTP_LOW_SPEED_TIME", "GIT_EXEC_PATH");
 
     static Git in(Path folder) {
         return new Git(
@@ -99,8 +102,8 @@ record Git(Path folder, Map<String, String> environment, Map<String, String> con
             variables.put("GIT_CONFIG_VALUE_" + count++, setting.getValue());
         }
         variables.put("GIT_CONFIG_COUNT", String.valueOf(count));
-        try {
-            return new Program(
+        Program.Result result;
+ try { result = new Program(
                             Stream.concat(Stream.of("git"), Stream.of(arguments))
                                     .toList(),
                             folder,
@@ -114,6 +117,14 @@ record Git(Path folder, Map<String, String> environment, Map<String, String> con
                     "git cannot be started (%s). Install git 2.32 or later and put it on the PATH."
                             .formatted(e.getMessage()));
         }
+        // Git deletes what it could not finish, so the disk may have room again by now.
+        if (!result.succeeded() && NO_SPACE.matcher(result.err().text()).find()) {
+            throw new Disk.Full(folder);
+        }
+        if (!result.timedOut() && result.out().isCutShort()) {
+            throw new GitException(GitException.Kind.OTHER, "The output of git could not be read to its end.");
+        }
+        return result;
     }
 
     /** The JVM would turn the other characters of a branch's name into question marks. */
@@ -135,9 +146,6 @@ record Git(Path folder, Map<String, String> environment, Map<String, String> con
         if (!result.succeeded()) {
             throw new GitException(
                     GitException.Kind.OTHER, "git %s failed: %s".formatted(arguments[0], complaint(result)));
-        }
-        if (result.out().isCutShort()) {
-            throw new GitException(GitException.Kind.OTHER, "The output of git could not be read to its end.");
         }
         return result.out().bytes();
     }

@@ -1,5 +1,7 @@
 package io.reviewloop.workspace;
 
+import java.nio.file.Files;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.reviewloop.model.BaseFiles;
@@ -64,7 +66,14 @@ public final class Mirror {
         String found = git.feed(
                 (commit + ":" + path + "\n").getBytes(UTF_8), "cat-file", "--batch-check", "--follow-symlinks");
         Matcher blob = Pattern.compile("([0-9a-f]+) blob (\\d+)").matcher(found);
-        return blob.matches() ? Optional.of(new Blob(blob.group(1), Long.parseLong(blob.group(2)))) : Optional.empty();
+        if (blob.matches()) {
+            return Optional.of(new Blob(blob.group(1), Long.parseLong(blob.group(2))));
+        }
+        // Git calls a file that it cannot read missing too, and a lost file of rules would mean no verification.
+        if (found.endsWith(" missing") && git.run("ls-tree", commit, "--", path).matches("(?s)100\\d{3} blob .*")) {
+            throw new GitException(GitException.Kind.OTHER, "git cannot read %s in its mirror.".formatted(path));
+        }
+        return Optional.empty();
     }
 
     /** Like {@link #read}, for a commit that we may have to fetch first. */
@@ -111,6 +120,15 @@ public final class Mirror {
                 .findFirst();
     }
 
+    /** Reads every object, so it is for after a failure. */
+    boolean isSound() {
+        synchronized (remote) {
+            return Files.isDirectory(git.folder())
+                    && git.attempt("fsck", "--no-dangling", "--no-progress", "--no-reflogs").succeeded()
+                    && remote.holdsWhatItFetched();
+        }
+    }
+
     Git git() {
         return git;
     }
@@ -121,7 +139,8 @@ public final class Mirror {
     }
 
     public Worktree checkOut(String commit) {
-        String name = UUID.randomUUID().toString();
+        Disk.requireRoom(worktrees);
+String name = UUID.randomUUID().toString();
         Path folder = worktrees.resolve(name);
         // A fetch, or another worktree, trips over one that is half made or half gone.
         synchronized (remote) {

@@ -1,5 +1,9 @@
 package io.reviewloop.workspace;
 
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+
 import io.reviewloop.model.Problem;
 import io.reviewloop.model.PullRequestRef;
 import java.io.IOException;
@@ -23,7 +27,7 @@ public final class Mirrors {
     private final Path worktrees;
     private final URI web;
     private final Supplier<String> token;
-    private final Map<String, Mirror> open = new ConcurrentHashMap<>();
+    private final Map<Path, Mirror> open = new ConcurrentHashMap<>();
 
     /** The caller holds the data folder's lock, so whatever is left in there was left by a crash. */
     public Mirrors(Path dataFolder, URI web, Supplier<String> token) throws IOException {
@@ -52,11 +56,60 @@ public final class Mirrors {
     }
 
     public Mirror of(PullRequestRef ref) {
-        return open.computeIfAbsent(ref.repository().toLowerCase(Locale.ROOT), name -> {
-            Path folder = mirrors.resolve(name + ".git");
-            Git git = prepare(folder);
-            return new Mirror(git, new Remote(git, web + "/" + ref.repository() + ".git", token), worktrees);
+        return open.compute(folderOf(ref), (folder, known) -> {
+            Mirror mirror = known != null ? known : create(ref, folder);
+            // The mark by which an unused mirror is known, after a restart too.
+            folder.toFile().setLastModified(System.currentTimeMillis());
+            return mirror;
         });
+    }
+
+    private Path folderOf(PullRequestRef ref) {
+        return mirrors.resolve(ref.repository().toLowerCase(Locale.ROOT) + ".git");
+    }
+
+    private Mirror create(PullRequestRef ref, Path folder) {
+        Disk.requireRoom(mirrors);
+        Git git = prepare(folder);
+        return new Mirror(git, new Remote(git, web + "/" + ref.repository() + ".git", token), worktrees);
+    }
+
+    public boolean haveRoom() {
+        return Disk.hasRoom(mirrors) && Disk.hasRoom(worktrees);
+    }
+
+    /** After git has failed. A mirror that could not even be opened counts as damaged. Says whether it is gone now. */
+    public boolean discardIfDamaged(PullRequestRef ref) {
+        Path folder = folderOf(ref);
+        Mirror suspect = open.get(folder);
+        if (suspect == null ? !Files.exists(folder) : suspect.isSound()) {
+            return false;
+        }
+        // Another pass may have replaced it meanwhile.
+        open.compute(folder, (same, current) -> Objects.equals(current, suspect) ? discard(folder) : current);
+        return true;
+    }
+
+    private static @Nullable Mirror discard(Path folder) {
+        Worktree.delete(folder);
+        return null;
+    }
+
+    /** Removes the mirrors, branches and worktrees that nothing has used since then. */
+    public void removeUnusedSince(Instant time) {
+        Machine.children(worktrees).stream().filter(left -> isOlder(left, time)).forEach(Worktree::delete);
+        for (Path owner : Machine.children(mirrors)) {
+            for (Path folder : Machine.children(owner)) {
+                Mirror kept = open.compute(folder, (same, mirror) -> isOlder(folder, time) ? discard(folder) : mirror);
+                if (kept != null) {
+                    kept.remote().forgetBranchesBefore(time);
+                }
+            }
+        }
+    }
+
+    private static boolean isOlder(Path path, Instant time) {
+        return path.toFile().lastModified() < time.toEpochMilli();
     }
 
     static Git prepare(Path folder) {

@@ -32,7 +32,10 @@ public record Program(
 
     private static final int ERROR_CAP = 16 * 1024;
     /** A daemon that the program left behind can hold its output open for ever. */
-    private static final Duration DRAIN = Duration.ofSeconds(2);
+    private static final Duration DRAIN_STEP = Duration.ofMillis(100);
+
+    /** Counted in steps, so that a pause of this whole process costs one step and not the output. */
+    private static final int DRAIN_STEPS = 20;
     /** Where nothing reaps orphans, the dead count as alive for ever. */
     private static final Duration DYING = Duration.ofMillis(500);
 
@@ -47,6 +50,7 @@ public record Program(
      * Runs it with this on standard input.
      *
      * @throws IOException if the program cannot be started
+     * @throws Disk.Full if it fails on a full disk, where the failure says nothing about its work
      * @throws CancellationException if this thread is interrupted; the program and its children are ended first
      */
     public Result run(byte[] input) throws IOException {
@@ -83,7 +87,11 @@ public record Program(
             }
             drain(outReader, out);
             drain(errReader, err);
-            return new Result(ended ? process.exitValue() : -1, !ended, out, err);
+            var result = new Result(ended ? process.exitValue() : -1, !ended, out, err);
+            if (!result.succeeded()) {
+                Disk.blameIfFull(folder);
+            }
+            return result;
         } catch (InterruptedException e) {
             kill(process);
             throw new CancellationException("Interrupted while running " + command.get(0));
@@ -102,15 +110,19 @@ public record Program(
     }
 
     private static void drain(Future<Boolean> reader, Output output) throws InterruptedException {
-        try {
-            if (!reader.get(DRAIN.toMillis(), TimeUnit.MILLISECONDS)) {
-                output.cutShort();
+        for (int step = 0; step < DRAIN_STEPS; step++) {
+            try {
+                if (reader.get(DRAIN_STEP.toMillis(), TimeUnit.MILLISECONDS)) {
+                    return;
+                }
+                break;
+            } catch (TimeoutException stillOpen) {
+                // One more step.
+            } catch (ExecutionException e) {
+                throw new IllegalStateException(e);
             }
-        } catch (TimeoutException stillOpen) {
-            output.cutShort();
-        } catch (ExecutionException e) {
-            throw new IllegalStateException(e);
         }
+        output.cutShort();
     }
 
     /** Gives whether it reached the end. */

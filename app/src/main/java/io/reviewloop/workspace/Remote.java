@@ -1,5 +1,8 @@
 package io.reviewloop.workspace;
 
+import java.time.Instant;
+import java.util.stream.Stream;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
@@ -21,6 +24,10 @@ public final class Remote {
     private static final int REMEMBERED = 200;
     private static final Pattern DENIED = Pattern.compile(
             "returned error: 40[134]|Authentication failed|could not read Username|[Rr]epository .*not found|Permission to .* denied");
+    /** Failures that waiting does not cure: the branch is gone, or our own copy is at fault. */
+    private static final Pattern LASTING = Pattern.compile(
+            "couldn't find remote ref|(?m)^(?:fatal|error): .*(?:corrupt|bad object|bad config|not a git repository|is empty|necessary objects|inflate|packfile|packed-refs|broken)");
+
     private static final Pattern REFUSED = Pattern.compile(
             "\\[remote rejected] \\((?!failed to (?:update|lock)|cannot lock|incorrect old value|Internal Server Error|failure\\))(.*)\\)");
 
@@ -68,7 +75,8 @@ public final class Remote {
     /** Fetches a branch, and gives its tip. */
     public String fetch(String branch) {
         synchronized (turn) {
-            // Hashed, since a deleted branch "a" would otherwise stand in the way of a later "a/b".
+            Disk.requireRoom(git.folder());
+// Hashed, since a deleted branch "a" would otherwise stand in the way of a later "a/b".
             String local = "refs/reviewloop/" + DigestUtils.md5DigestAsHex((url + " " + branch).getBytes(UTF_8));
             // On standard input, as the JVM garbles arguments beyond ASCII where the locale is not UTF-8.
             byte[] refspec = "+refs/heads/%s:%s\n".formatted(branch, local).getBytes(UTF_8);
@@ -95,6 +103,26 @@ public final class Remote {
                                     .attempt("fetch", "--quiet", "--no-tags", url, oid)
                                     .succeeded()
                             && has(oid));
+        }
+    }
+
+    boolean holdsWhatItFetched() {
+        return Stream.of(whole.toArray(String[]::new)).filter(oid -> !oid.isEmpty()).allMatch(this::has);
+    }
+
+    /** Lets go of the branches whose last commit is older than this. Git then collects what nothing else holds. */
+    void forgetBranchesBefore(Instant time) {
+        synchronized (turn) {
+            String deletions = git.run("for-each-ref", "--format=%(committerdate:unix) %(refname)", "refs/reviewloop")
+                    .lines()
+                    .map(line -> line.split(" ", 2))
+                    .filter(branch -> Long.parseLong(branch[0]) < time.getEpochSecond())
+                    .map(branch -> "delete " + branch[1] + "\n")
+                    .collect(joining());
+            if (!deletions.isEmpty()) {
+                whole.clear();
+                git.feed(deletions.getBytes(UTF_8), "update-ref", "--stdin");
+            }
         }
     }
 
@@ -208,7 +236,7 @@ public final class Remote {
             return new GitException(
                     GitException.Kind.DENIED, message + " Give the token access to the repository's Contents.");
         }
-        boolean missing = result.err().text().contains("couldn't find remote ref");
-        return new GitException(missing ? GitException.Kind.OTHER : GitException.Kind.UNREACHABLE, message);
+        boolean lasting = LASTING.matcher(result.err().text()).find();
+        return new GitException(lasting ? GitException.Kind.OTHER : GitException.Kind.UNREACHABLE, message);
     }
 }

@@ -21,7 +21,8 @@ import java.util.stream.Stream;
 /** Reads much of a tree with few git processes. */
 record Trees(Git git) {
     private static final Pattern LISTED = Pattern.compile("(\\d+) blob ([0-9a-f]+) +(\\d+)\t([^\0]+)\0");
-    private static final Pattern CHANGED = Pattern.compile("\\G:(\\d+) (\\d+) [^\0]+\0([^\0]+)\0");
+    private static final Pattern UNREADABLE = Pattern.compile("(?:^|\0)\\d+ blob [0-9a-f]+ +BAD\t");
+private static final Pattern CHANGED = Pattern.compile("\\G:(\\d+) (\\d+) [^\0]+\0([^\0]+)\0");
     private static final long LARGEST_FILE = 256 * 1024;
     private static final int MOST_FILES = 60;
 
@@ -114,7 +115,11 @@ record Trees(Git git) {
     private List<Blob> list(Stream<String> arguments) {
         byte[] listing = git.bytes(
                 Stream.concat(Stream.of("ls-tree", "-z", "--long"), arguments).toArray(String[]::new));
-        return LISTED.matcher(new String(listing, UTF_8))
+        String text = new String(listing, UTF_8);
+        if (UNREADABLE.matcher(text).find()) {
+            throw new GitException(GitException.Kind.OTHER, "git cannot read a file in its mirror.");
+        }
+        return LISTED.matcher(text)
                 .results()
                 .map(blob -> new Blob(
                         blob.group(1),

@@ -111,24 +111,24 @@ class GitHubTest {
     }
 
     @Test
-    void theProbeBatchesAHundredAtATimeAndSurvivesOneThatIsGone() {
-        List<String> ids = Stream.concat(Stream.of("PR_gone"), Collections.nCopies(149, pr.id()).stream())
+    void theProbeSeesAHundredForOnePointAndSurvivesOneThatIsGone() {
+        List<String> ids = Stream.concat(Stream.of("PR_gone"), Collections.nCopies(99, pr.id()).stream())
                 .toList();
 
         GitHub.Probe probe = github.probe(ids);
 
         assertThat(probe.pulses()).containsOnlyKeys(pr.id());
-        assertThat(probe.points()).isEqualTo(2 + 1);
+        assertThat(probe.points()).isEqualTo(1);
         assertThat(github.timeToEarn(probe.points()))
-                .as("3 of the 3,000 points an hour")
-                .isEqualTo(Duration.ofMillis(3600));
+                .as("1 of the 3,000 points an hour")
+                .isEqualTo(Duration.ofMillis(1200));
     }
 
     @Test
     void thePulseChangesOnlyWithThePullRequest() {
         Supplier<String> pulse = () -> github.probe(List.of(pr.id())).pulses().get(pr.id());
         List<String> pulses = new ArrayList<>(List.of(pulse.get()));
-        assertThat(pulse.get()).isEqualTo(pulses.get(0));
+        assertThat(github.look(pr.id()).pulse()).isEqualTo(pulses.get(0));
 
         for (Runnable change : List.<Runnable>of(
                 () -> pr.copilot().submit(Script.findings(on("a.txt", 1, "A leak."))),

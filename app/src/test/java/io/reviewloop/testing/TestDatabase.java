@@ -1,5 +1,8 @@
 package io.reviewloop.testing;
 
+import org.springframework.jdbc.core.simple.JdbcClient;
+
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import io.reviewloop.host.DataFolder;
 import io.reviewloop.host.EmbeddedDatabase;
 import java.nio.file.Path;
@@ -8,8 +11,8 @@ import org.testcontainers.DockerClientFactory;
 import org.testcontainers.postgresql.PostgreSQLContainer;
 
 /** A real PostgreSQL: in a container where Docker answers, and the embedded one elsewhere. */
-record TestDatabase(List<String> settings, AutoCloseable server) {
-    static TestDatabase start(Path folder) {
+public record TestDatabase(List<String> settings, AutoCloseable server) {
+    public static TestDatabase start(Path folder) {
         if (DockerClientFactory.instance().isDockerAvailable()) {
             var container = new PostgreSQLContainer("postgres:17");
             container.start();
@@ -26,5 +29,11 @@ record TestDatabase(List<String> settings, AutoCloseable server) {
                 "spring.datasource.url=" + url,
                 "spring.datasource.username=" + user,
                 "spring.datasource.password=" + password);
+    }
+
+    /** A client with connections of its own, whatever becomes of the service's. */
+    public JdbcClient client() {
+        List<String> values = settings.stream().map(setting -> setting.split("=", 2)[1]).toList();
+        return JdbcClient.create(new DriverManagerDataSource(values.get(0), values.get(1), values.get(2)));
     }
 }

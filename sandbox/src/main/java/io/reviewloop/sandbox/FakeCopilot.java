@@ -46,6 +46,12 @@ public final class FakeCopilot {
         reviewsOnPush = true;
     }
 
+    /** Somebody asks for a review in the browser. It stays pending until {@link #submit}. */
+    public void isAskedByAPerson() {
+        pending = new Pending(pullRequest.head(), "BALANCED", true);
+        pullRequest.touch();
+    }
+
     /** Submits a review now: of the commit that it was asked for, or else of the head. */
     public void submit(Script.Review script) {
         synchronized (world) {

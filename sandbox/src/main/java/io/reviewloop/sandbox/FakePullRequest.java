@@ -15,7 +15,9 @@ public final class FakePullRequest {
     record Header(
             String id, int number, String title, FakeRepository headRepository, String headBranch, String baseBranch) {}
 
-    private final World world;
+    record Tips(String head, String base) {}
+
+private final World world;
     private final FakeRepository repository;
     private final Header header;
     private final FakeCopilot copilot;
@@ -40,17 +42,17 @@ public final class FakePullRequest {
     private volatile String baseTip;
     private volatile boolean lagging;
 
-    FakePullRequest(World world, FakeRepository repository, Header header) {
+    FakePullRequest(World world, FakeRepository repository, Header header, Tips tips) {
         this.world = world;
         this.repository = repository;
         this.header = header;
-        this.head = git().tip(header.headBranch());
+        this.head = tips.head();
         this.updatedAt = world.now();
         this.copilot = new FakeCopilot(world, this);
         this.checks = new FakeChecks(world, this);
         this.merging = new FakeMerging(world, this);
         this.baseBranch = header.baseBranch();
-        this.baseTip = repository.git().tip(baseBranch);
+        this.baseTip = tips.base();
     }
 
     public String id() {

@@ -1,5 +1,7 @@
 package io.reviewloop.sandbox;
 
+import java.util.stream.IntStream;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,6 +21,7 @@ public final class FakeRepository {
     private volatile boolean secret;
     private volatile boolean forked;
     private volatile boolean closedToUs;
+private volatile int kilobytes = 100;
     private final GitFolder git;
     private final List<FakePullRequest> pullRequests = new ArrayList<>();
 
@@ -43,6 +46,22 @@ public final class FakeRepository {
             String branch = "feature/" + (pullRequests.size() + 1);
             git.commit(branch, git.tip(DEFAULT_BRANCH), title, files);
             return open(title, this, branch, DEFAULT_BRANCH);
+        }
+    }
+
+    /** So many pull requests with the same change, each from a branch of its own. Far quicker than one by one. */
+    public List<FakePullRequest> openPullRequests(int count, Map<String, String> files) {
+        synchronized (world) {
+            String base = git.tip(DEFAULT_BRANCH);
+            List<String> branches = IntStream.rangeClosed(1, count)
+                    .mapToObj(number -> "feature/" + (pullRequests.size() + number))
+                    .toList();
+            git.commit(branches.get(0), base, "Change", files);
+            String head = git.tip(branches.get(0));
+            git.point(branches, head);
+            return branches.stream()
+                    .map(branch -> open("Change", this, branch, DEFAULT_BRANCH, new FakePullRequest.Tips(head, base)))
+                    .toList();
         }
     }
 
@@ -73,6 +92,15 @@ public final class FakeRepository {
 
     public void makePrivate() {
         secret = true;
+    }
+
+    /** The size that the API reports. */
+    public void growTo(int size) {
+        kilobytes = size;
+    }
+
+    int kilobytes() {
+        return kilobytes;
     }
 
     boolean isFork() {
@@ -106,10 +134,14 @@ public final class FakeRepository {
     }
 
     FakePullRequest open(String title, FakeRepository from, String head, String base) {
+        return open(title, from, head, base, new FakePullRequest.Tips(from.git.tip(head), git.tip(base)));
+    }
+
+    private FakePullRequest open(String title, FakeRepository from, String head, String base, FakePullRequest.Tips tips) {
         FakePullRequest pullRequest = world.create(
                 "PR",
                 id -> new FakePullRequest(
-                        world, this, new FakePullRequest.Header(id, pullRequests.size() + 1, title, from, head, base)));
+                        world, this, new FakePullRequest.Header(id, pullRequests.size() + 1, title, from, head, base), tips));
         pullRequests.add(pullRequest);
         return pullRequest;
     }

@@ -100,7 +100,7 @@ public final class FakeThread {
                 : git.shift(original, head, opening.path(), opening.firstLine(), opening.lastLine());
     }
 
-    String id() {
+    public String id() {
         return id;
     }
 

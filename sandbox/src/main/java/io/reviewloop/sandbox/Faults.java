@@ -10,7 +10,7 @@ public final class Faults {
     public static final String PUSH = "git-receive-pack";
     public static final String FETCH = "git-upload-pack";
 
-    /** Git calls know only the two bad gateways. */
+    /** Git calls know only the two bad gateways and the reset. */
     public enum Fault {
         BAD_GATEWAY,
         /** The call takes effect, and then its answer is a 502. */

@@ -1,5 +1,8 @@
 package io.reviewloop.sandbox;
 
+import java.util.List;
+import static java.util.stream.Collectors.joining;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -51,6 +54,10 @@ record GitFolder(Path path) {
         files.forEach((name, content) ->
                 script.append("M 100644 inline ").append(name).append('\n').append(data(content)));
         load(script.toString());
+    }
+
+    void point(List<String> branches, String commit) {
+        load(branches.stream().map(branch -> "reset refs/heads/%s\nfrom %s\n".formatted(branch, commit)).collect(joining()));
     }
 
     void rename(String branch, String from, String to) {

@@ -48,7 +48,7 @@ final class Nodes {
                         .toList());
         return Map.of(
                 "isPrivate",
-                repository.isPrivate(),
+                repository.isPrivate(), "diskUsage", repository.kilobytes(),
                 "viewerPermission",
                 repository.isFork() ? "READ" : "WRITE",
                 "collaborators",

@@ -27,9 +27,17 @@ public final class ServiceProcess implements AutoCloseable {
     /** The process sees none of this one's ReviewLoop settings or tokens, only those in {@code environment}. */
     public ServiceProcess(Path jar, List<String> arguments, Map<String, String> environment, Consumer<String> echo)
             throws IOException {
-        List<String> command = new ArrayList<>(List.of(
+        this(List.of(), jar, arguments, environment, echo);
+    }
+
+    /** {@code wrapper} is a command that sets something up, and then becomes the rest of its arguments. */
+    public ServiceProcess(List<String> wrapper, Path jar, List<String> arguments, Map<String, String> environment, Consumer<String> echo)
+            throws IOException {
+        List<String> command = new ArrayList<>(wrapper);
+        // The launcher's options.
+        command.addAll(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
+                "-Xms64m", "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",
                 "-jar",
                 jar.toAbsolutePath().toString()));
@@ -78,7 +86,9 @@ public final class ServiceProcess implements AutoCloseable {
         return String.join("\n", lines);
     }
 
-    public boolean isAlive() {
+    public long pid() { return process.pid(); }
+
+public boolean isAlive() {
         return process.isAlive();
     }
 

@@ -1,0 +1,76 @@
+package io.reviewloop.loop;
+
+import java.time.Clock;
+import org.springframework.stereotype.Component;
+import io.reviewloop.model.DatabaseOutage;
+import io.reviewloop.workspace.Disk;
+import io.reviewloop.workspace.GitException;
+import io.reviewloop.model.Ledger;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import io.reviewloop.model.Loop;
+import io.reviewloop.model.LoopState;
+import io.reviewloop.workspace.Mirrors;
+import java.util.Optional;
+import io.reviewloop.model.Policy;
+import io.reviewloop.model.Step;
+import io.reviewloop.ledger.Store;
+
+/** Brings a loop to rest after its pass has failed, and mends what can be mended. */
+@Component
+record Recovery(
+        Store store, Progress progress, StatusComment statusComment, Mirrors mirrors, Policy.Limits limits, Clock clock) {
+    private static final Logger log = LoggerFactory.getLogger(Recovery.class);
+
+    void from(Throwable failure, Loop claimed) {
+        if (!Setbacks.isForeseen(failure)) {
+            log.error("{}: the pass failed", claimed.ref(), failure);
+        }
+        Loop loop = store.current(claimed);
+        int failures = loop.failures() + 1;
+        Step.Rest next = stepAfter(failure, loop, Setbacks.after(failures, limits.backoff(), clock.instant()));
+        LoopState state = loop.status().state();
+        boolean cannotFollow = state == LoopState.CONVERGED && loop.options().follow() && next instanceof Step.HandOff;
+        if (!state.isRunning() && !cannotFollow) {
+            // A person's pause, or a proof, is not for a failed look to undo.
+            log.warn("{}: could not be looked at. {}", loop.ref(), failure.getMessage());
+            progress.lookAgain(loop, next instanceof Step.Wait wait ? wait.until() : null, failures);
+            return;
+        }
+        Ledger ledger = readable(loop).orElse(null);
+        if (ledger == null) {
+            progress.restWithoutLedger(loop, next, failures);
+            return;
+        }
+        if (next instanceof Step.HandOff) {
+            statusComment.tryToUpdate(ledger, next);
+        }
+        progress.restAfterFailure(ledger, next, failures);
+    }
+
+    private Step.Rest stepAfter(Throwable failure, Loop loop, Setbacks setbacks) {
+        if (failure instanceof Disk.Full full && !mirrors.haveRoom()) {
+            return setbacks.fullDisk(full);
+        }
+        if (failure instanceof GitException git
+                && git.kind() == GitException.Kind.OTHER
+                && mirrors.discardIfDamaged(loop.ref())) {
+            log.warn("{}: the mirror was damaged, and is gone. {}", loop.ref(), failure.getMessage());
+            return setbacks.fault("This node's git mirror of %s was damaged, so it is fetched anew. %s"
+                    .formatted(loop.ref().repository(), failure.getMessage()));
+        }
+        return setbacks.stepFor(failure);
+    }
+
+    /** The ledger itself may be what the pass failed on. */
+    private Optional<Ledger> readable(Loop loop) {
+        try {
+            return Optional.of(store.reload(loop));
+        } catch (RuntimeException e) {
+            if (e instanceof Store.Superseded || DatabaseOutage.explains(e)) {
+                throw e;
+            }
+            return Optional.empty();
+        }
+    }
+}

@@ -1,0 +1,20 @@
+package io.reviewloop.model;
+
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A loop that waits, as the probe sees it.
+ *
+ * @param pulse the pull request's when the loop last came to rest, or was woken
+ * @param probedAt when the probe last looked, or the last pass began if that is later
+ */
+public record Watched(
+        long loopId, String nodeId, String owner, Need need, @Nullable String pulse, Instant passedAt, Instant probedAt) {
+    public enum Need {
+        EXPECTS_REVIEW,
+        RUNNING,
+        /** Paused or ended, and followed for news. */
+        RESTING
+    }
+}

@@ -1,0 +1,81 @@
+package io.reviewloop.rules;
+
+import java.util.ArrayList;
+import java.util.stream.Collectors;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import io.reviewloop.model.Watched;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.reviewloop.model.Watched.Need;
+class SweepTest {
+    private static final Instant NOW = Instant.parse("2026-12-01T12:00:00Z");
+    private static final Duration INTERVAL = Duration.ofSeconds(15);
+
+    /** What 60% of 5,000 points an hour come to in that interval. */
+    private static final int ALLOWANCE = 12;
+
+    private final List<Watched> loops = new ArrayList<>();
+
+    private void add(int count, Need need) {
+        for (int i = 0; i < count; i++) {
+            loops.add(new Watched(loops.size(), "id", "harbour", need, null, NOW.minus(Duration.ofHours(1)), NOW));
+        }
+    }
+
+    /** How often each loop is probed in so many sweeps, by its need. */
+    private Map<Need, Set<Integer>> looksIn(int sweeps) {
+        int[] looks = new int[loops.size()];
+        for (int tick = 1; tick <= sweeps; tick++) {
+            Sweep sweep = Sweep.plan(loops, ALLOWANCE, NOW);
+            assertThat(sweep.batches().size() + sweep.fullLooks().size()).isLessThanOrEqualTo(ALLOWANCE);
+            assertThat(sweep.batches()).allMatch(batch -> batch.size() <= 100);
+            assertThat(sweep.fullLooks()).isNotEmpty();
+            for (Watched loop : sweep.batches().stream().flatMap(List::stream).toList()) {
+                int id = (int) loop.loopId();
+                looks[id]++;
+                loops.set(id, new Watched(id, "id", "harbour", loop.need(), null, loop.passedAt(), NOW.plus(INTERVAL.multipliedBy(tick))));
+            }
+        }
+        return loops.stream().collect(Collectors.groupingBy(Watched::need, Collectors.mapping(loop -> looks[(int) loop.loopId()], Collectors.toSet())));
+    }
+
+    @Test
+    void aThousandThatExpectAReviewAreSeenEveryTimeHoweverManyOnlyFollow() {
+        add(2000, Need.RESTING);
+        add(1000, Need.EXPECTS_REVIEW);
+
+        assertThat(looksIn(20)).isEqualTo(Map.of(Need.EXPECTS_REVIEW, Set.of(20), Need.RESTING, Set.of(1)));
+    }
+
+    @Test
+    void moreThanTheBudgetCoversTakeTurnsAndStarveNobody() {
+        add(10_000, Need.EXPECTS_REVIEW);
+        add(500, Need.RUNNING);
+        add(500, Need.RESTING);
+
+        assertThat(looksIn(10).values()).containsOnly(Set.of(1));
+    }
+
+    @Test
+    void whatIsNotNeededIsNotSpent() {
+        add(5000, Need.RESTING);
+        add(30, Need.RUNNING);
+
+        assertThat(Sweep.plan(loops, ALLOWANCE, NOW.minus(Duration.ofDays(1))))
+                .satisfies(sweep -> assertThat(sweep.batches()).hasSize(2))
+                .satisfies(sweep -> assertThat(sweep.fullLooks()).isEmpty());
+    }
+
+    @Test
+    void aFullLookGoesFirstToALoopThatNoReviewWillWake() {
+        add(50, Need.EXPECTS_REVIEW);
+        add(1, Need.RUNNING);
+
+        assertThat(Sweep.plan(loops, ALLOWANCE, NOW).fullLooks()).extracting(Watched::need).containsExactly(Need.RUNNING);
+    }
+}

@@ -1,0 +1,188 @@
+package io.reviewloop.scenarios;
+
+import java.time.Duration;
+import io.reviewloop.sandbox.FakePullRequest;
+import io.reviewloop.sandbox.Faults;
+import org.springframework.util.FileSystemUtils;
+import java.nio.file.Files;
+import io.reviewloop.workspace.GitException;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.stream.IntStream;
+import io.reviewloop.loop.Janitor;
+import java.util.List;
+import io.reviewloop.testing.LoopHandle;
+import java.util.Map;
+import io.reviewloop.workspace.Mirror;
+import io.reviewloop.workspace.Mirrors;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import io.reviewloop.model.PullRequestRef;
+import io.reviewloop.sandbox.Script;
+import io.reviewloop.sandbox.ServiceClient;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import java.net.URI;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static io.reviewloop.sandbox.InlineComment.on;
+
+import java.nio.file.attribute.FileTime;
+import org.junit.jupiter.params.provider.EnumSource;
+/** What is wrong on our own side: a mirror, a loop's rows, a repository that hangs. */
+class DamageTest extends Scenario {
+    enum Damage {
+        OBJECTS_GARBLED,
+        OBJECTS_LOST,
+        CONFIG_GARBLED,
+        FOLDER_GONE
+    }
+
+    private Path mirrorOf(FakePullRequest pr) {
+        return rig.dataFolder().resolve("mirrors").resolve(pr.repository().name() + ".git");
+    }
+
+    private static void replace(Path file, String content) throws IOException {
+        Files.delete(file);
+        Files.writeString(file, content);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aDamagedMirrorIsFetchedAnew(Damage damage) throws IOException {
+        var pr = pullRequest();
+        pr.copilot().will(new Script.Silence(true));
+        var loop = register(pr);
+        loop.awaitsReview(0);
+        Path mirror = mirrorOf(pr);
+
+        switch (damage) {
+            case FOLDER_GONE -> FileSystemUtils.deleteRecursively(mirror);
+            case CONFIG_GARBLED -> replace(mirror.resolve("config"), "[[[");
+            case OBJECTS_LOST -> {
+                FileSystemUtils.deleteRecursively(mirror.resolve("objects"));
+                Files.createDirectory(mirror.resolve("objects"));
+            }
+            case OBJECTS_GARBLED -> {
+                try (Stream<Path> files = Files.walk(mirror.resolve("objects"))) {
+                    for (Path file : files.filter(Files::isRegularFile).toList()) {
+                        replace(file, "garbage");
+                    }
+                }
+            }
+        }
+        pr.copilot().submit(Script.findings(on("a.txt", 1, "Off by one.")));
+
+        assertThat(loop.converges().needsYou()).isZero();
+        assertThat(theReply(pr, "Off by one")).contains(pr.head());
+    }
+
+    @Test
+    void aFileThatTheMirrorHasLostIsNotTakenForOneThatTheRepositoryLacks() throws IOException {
+        String rules = "verify: exit 1\n";
+        var pr = pullRequestWithRules(rules);
+        Mirror mirror = rig.bean(Mirrors.class).of(PullRequestRef.parse(pr.url(), URI.create(github.url())));
+        String base = mirror.remote().fetch("main");
+        assertThat(mirror.read(base, "no/such/file")).isEmpty();
+
+        // The id of the blob that holds those rules.
+        Files.delete(mirrorOf(pr).resolve("objects/1d/d04a0f723904296ab44d6c5a1262dbe277627c"));
+
+        assertThatThrownBy(() -> mirror.read(base, ".github/reviewloop.yml")).hasMessageContaining("cannot read");
+        assertThatThrownBy(() -> mirror.filesIn(base, List.of(".github/"), path -> true)).isInstanceOf(GitException.class);
+    }
+
+    @Test
+    void aLoopWhoseRowsCannotBeReadIsHandedOffWhileTheOthersGoOn() {
+        var poisoned = pullRequest();
+        poisoned.copilot().submit(Script.findings(on("a.txt", 1, "A matter of taste.")));
+        poisoned.worker().judges("taste", "decline.style", "It is.");
+        poisoned.copilot().will(new Script.Silence(true));
+        var loop = register(poisoned);
+        loop.awaitsReview(1);
+
+        rig.sql("UPDATE finding SET source = 'NONSENSE' WHERE loop_id = " + loop.id());
+        poisoned.copilot().submit(Script.clean());
+
+        register(pullRequest()).converges();
+        assertThat(loop.handsOff()).contains("unexpected", "5 times");
+        assertThat(notificationsUpTo(loop, "loop.handed_off")).containsOnlyOnce("loop.handed_off");
+        rig.sql("UPDATE finding SET source = 'THREAD' WHERE loop_id = " + loop.id());
+        loop.resume().converges();
+    }
+
+    @Test
+    void aRepositoryWhoseFetchHangsDoesNotTakeEveryThread() {
+        var hold = new Hold();
+        github.faults().before(Faults.FETCH, hold::here);
+        // More than the service has threads.
+        List<FakePullRequest> stuck = repository(Map.of("README.md", "# Ferry\n")).openPullRequests(18, Map.of("a.txt", "a\n"));
+        stuck.forEach(pr -> pr.copilot().isAskedByAPerson());
+        List<LoopHandle> loops = stuck.stream().map(this::register).toList();
+        hold.awaitReached();
+
+        register(pullRequest()).converges();
+
+        hold.release();
+        loops.forEach(loop -> loop.awaitsReview(0));
+    }
+
+    @Test
+    void aRepositoryOverTheLimitIsRefusedBeforeAnythingIsFetched() {
+        var pr = pullRequest();
+        pr.repository().growTo(10_000_001);
+
+        ServiceClient.Answer refusal = rig.api().post("/api/v1/loops", Map.of("pullRequest", pr.url()));
+
+        assertThat(refusal.status()).isEqualTo(422);
+        assertThat(refusal.detail()).contains("10,000,001 kB", "at most 10,000,000");
+        assertThat(mirrorOf(pr)).doesNotExist();
+    }
+
+    @Test
+    void aPullRequestThatOutgrowsTheLimitIsHandedOffWithoutBeingPagedThrough() {
+        var pr = pullRequest();
+        pr.copilot().will(new Script.Silence(true));
+        var loop = register(pr);
+        loop.awaitsReview(0);
+        loop.act("pause");
+        rig.sql("UPDATE loop SET watch = 'NONE' WHERE id = " + loop.id());
+
+        IntStream.rangeClosed(0, 5000).forEach(number -> pr.comment(teammate(), "Comment " + number));
+
+        assertThat(loop.resume().handsOff()).contains("5,001 comments", "at most 5,000", "Open a new pull request");
+    }
+
+    @Test
+    void oldLogsMirrorsAndWorktreesAreClearedAwayAndRecentOnesAreKept() throws IOException {
+        var old = pullRequestWithRules("verify: echo built\n");
+        var recent = pullRequestWithRules("verify: echo built\n");
+        Stream.of(old, recent).forEach(pr -> pr.copilot().submit(Script.findings(on("a.txt", 1, "Off by one."))));
+        List<LoopHandle> loops = Stream.of(old, recent).map(this::register).toList();
+        loops.forEach(loop -> notificationsUpTo(loop, "loop.converged"));
+        long oldId = loops.get(0).id();
+        rig.sql("UPDATE loop SET watch = 'NONE', updated_at = '2020-01-01' WHERE id = " + oldId);
+        rig.sql("UPDATE notification SET created_at = '2020-01-01' WHERE loop_id = " + oldId);
+        LoopHandle.eventually(() -> assertThat(rig.count("qrtz_triggers WHERE trigger_name = '%d'".formatted(oldId))).isZero());
+        Path leftOver = Files.createDirectories(rig.dataFolder().resolve("worktrees/left-over"));
+        for (Path path : List.of(mirrorOf(old), leftOver)) {
+            Files.setLastModifiedTime(path, FileTime.from(Instant.now().minus(Duration.ofDays(15))));
+        }
+        String logs = "change WHERE verify_log LIKE '%%built%%' AND loop_id = %d";
+        String deliveries = "delivery JOIN notification n ON n.id = notification_id WHERE loop_id = %d";
+
+        rig.bean(Janitor.class).tidy();
+
+        assertThat(List.of(mirrorOf(old), leftOver)).noneMatch(Files::exists);
+        assertThat(mirrorOf(recent)).exists();
+        assertThat(rig.count(logs.formatted(oldId))).as("just after the upgrade").isOne();
+
+        rig.sql("UPDATE flyway_schema_history SET installed_on = '2020-01-01'");
+        LoopHandle.eventually(() -> {
+            rig.bean(Janitor.class).tidy();
+            assertThat(loops).extracting(loop -> rig.count(deliveries.formatted(loop.id()))).containsExactly(0, 1);
+        });
+        assertThat(loops).extracting(loop -> rig.count(logs.formatted(loop.id()))).containsExactly(0, 1);
+        assertThat(loops.get(0).finding("Off by one").commit()).isEqualTo(old.head());
+    }
+}
