@@ -12,6 +12,7 @@ import io.reviewloop.doctor.PullRequestCheck;
 import io.reviewloop.doctor.WorkerCheck;
 import io.reviewloop.github.Credential;
 import io.reviewloop.github.GitHub;
+import io.reviewloop.github.LocalAllowances;
 import io.reviewloop.guard.Gatekeeper;
 import io.reviewloop.model.Diagnosis;
 import io.reviewloop.model.GuardPolicy;
@@ -86,7 +87,7 @@ public final class Doctor {
         } catch (Problem e) {
             report.accept(Diagnosis.failure("git", e));
         }
-        GitHub github = new Wiring().gitHub(settings, credential, Clock.systemUTC());
+        GitHub github = new Wiring().gitHub(settings, credential, new LocalAllowances(), Clock.systemUTC());
         if (!new GitHubCheck(github).credential(report) || mirrors == null || pasted == null) {
             report.accept(Diagnosis.skipped(
                     "permissions",

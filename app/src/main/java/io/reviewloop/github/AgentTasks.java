@@ -46,7 +46,7 @@ public final class AgentTasks {
         body.put("custom_agent", choices.customAgent());
         body.values().removeIf(""::equals);
         budget.check();
-        return pacer.inTurn(() -> {
+        return pacer.inTurn(ref, () -> {
             beforeSending.run();
             return read(rest.post(body, TASKS, ref.owner(), ref.name()));
         });

@@ -36,10 +36,11 @@ public final class GitHub {
     private final JobLogs jobLogs;
     private final Supplier<String> login;
 
-    public GitHub(GitHubHost host, Credential credential, WritePacer.Limits writeLimits, Clock clock) {
+    public GitHub(
+            GitHubHost host, Credential credential, WritePacer.Limits writeLimits, Allowances allowances, Clock clock) {
         this.host = host;
-        this.budget = new Budget(clock);
-        this.pacer = new WritePacer(writeLimits, clock);
+        this.budget = new Budget(name(), allowances, clock);
+        this.pacer = new WritePacer(name(), writeLimits, allowances, clock);
         this.api = new Api(new Transport(host, credential, budget));
         this.snapshots = new Snapshots(api);
         var access = new Access(host, credential, budget);
@@ -146,9 +147,15 @@ public final class GitHub {
         return budget.reading();
     }
 
-    /** Waits for a turn to write, and then runs {@code write}, which makes one mutation. */
-    public <T> T write(Function<Mutations, T> write) {
+    /**
+     * Runs {@code write}, which makes one mutation, in that pull request's turn. If the turn is more than a few seconds
+     * off, this throws {@code PACED} with a time at which to come back, and the place in the queue is kept until then.
+     */
+    public <T> T write(PullRequestRef ref, Function<Mutations, T> write) {
         budget.check();
-        return pacer.inTurn(() -> write.apply(new Mutations(api, snapshots)));
+        return pacer.inTurn(ref, () -> {
+            budget.check();
+            return write.apply(new Mutations(api, snapshots));
+        });
     }
 }

@@ -40,6 +40,7 @@ class AgentTasksTest {
                 new GitHubHost(URI.create(sandbox.url())),
                 new Credential(name -> Sandbox.TOKEN, Optional::empty),
                 new WritePacer.Limits(Duration.ZERO, 2, 2),
+                new LocalAllowances(),
                 clock);
     }
 

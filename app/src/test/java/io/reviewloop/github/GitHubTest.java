@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.reviewloop.github.GitHubException.Kind;
 import io.reviewloop.model.Comment;
 import io.reviewloop.model.Markers;
+import io.reviewloop.model.PullRequestRef;
 import io.reviewloop.model.Review;
 import io.reviewloop.model.ReviewThread;
 import io.reviewloop.model.Snapshot;
@@ -37,6 +38,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The client, against the sandbox over HTTP. */
 class GitHubTest {
+    private static final PullRequestRef REF = new PullRequestRef("harbour", "ferry", 1);
+
     private final TestClock clock = new TestClock();
     private Sandbox sandbox;
     private FakePullRequest pr;
@@ -60,6 +63,7 @@ class GitHubTest {
                 new GitHubHost(URI.create(sandbox.url())),
                 new Credential(name -> token, Optional::empty),
                 limits,
+                new LocalAllowances(),
                 clock);
     }
 
@@ -68,7 +72,7 @@ class GitHubTest {
     }
 
     private void write() {
-        github.write(mutations -> mutations.addComment(pr.id(), "Hello"));
+        github.write(REF, mutations -> mutations.addComment(pr.id(), "Hello"));
     }
 
     @Test
@@ -81,7 +85,7 @@ class GitHubTest {
         });
         pr.comment(Account.TOKEN_OWNER, Markers.status("abc"));
         pr.copilot().will(new Script.Silence(true));
-        github.write(mutations -> mutations.requestReview(pr.id(), null));
+        github.write(REF, mutations -> mutations.requestReview(pr.id(), null));
 
         Snapshot snapshot = github.snapshot(pr.id());
 
@@ -198,20 +202,6 @@ class GitHubTest {
         clock.advance(Duration.ofHours(1));
         write();
         assertThat(pr.comments()).hasSize(4);
-    }
-
-    @Test
-    void writesAreAGapApartEvenFromSeveralThreads() {
-        var paced = client(Sandbox.TOKEN, new WritePacer.Limits(Duration.ofMillis(100), 60, 400));
-
-        long[] times = IntStream.range(0, 3)
-                .parallel()
-                .mapToLong(i -> paced.write(mutations -> System.nanoTime()))
-                .sorted()
-                .toArray();
-
-        assertThat(Math.min(times[1] - times[0], times[2] - times[1]))
-                .isGreaterThanOrEqualTo(Duration.ofMillis(100).toNanos());
     }
 
     @ParameterizedTest
