@@ -2,6 +2,7 @@ package io.reviewloop;
 
 import io.reviewloop.config.Settings;
 import io.reviewloop.config.SettingsReader;
+import io.reviewloop.github.Allowances;
 import io.reviewloop.github.Credential;
 import io.reviewloop.github.GitHub;
 import io.reviewloop.github.GitHubHost;
@@ -125,12 +126,13 @@ class Wiring {
     }
 
     @Bean
-    GitHub gitHub(Settings settings, Credential credential, Clock clock) {
+    GitHub gitHub(Settings settings, Credential credential, Allowances allowances, Clock clock) {
         Settings.GitHubSettings github = settings.github();
         return new GitHub(
                 new GitHubHost(github.web()),
                 credential,
                 new WritePacer.Limits(github.writeGap(), github.writesPerMinute(), github.writesPerHour()),
+                allowances,
                 clock);
     }
 

@@ -34,7 +34,7 @@ class Writes {
     /** The intent is recorded after the wait for a turn, so that a pause during that wait still stops the write. */
     <T> T mutate(Loop loop, Intent.Kind kind, String subject, Function<Mutations, T> mutation, Consumer<T> outcome) {
         return githubs.of(loop.ref())
-                .write(mutations -> perform(loop, kind, subject, () -> mutation.apply(mutations), outcome));
+                .write(loop.ref(), mutations -> perform(loop, kind, subject, () -> mutation.apply(mutations), outcome));
     }
 
     <T> T perform(Loop loop, Intent.Kind kind, String subject, Supplier<T> write, Consumer<T> outcome) {
