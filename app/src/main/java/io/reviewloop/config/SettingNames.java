@@ -7,8 +7,6 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import org.springframework.boot.context.properties.bind.DataObjectPropertyName;
 import org.springframework.boot.context.properties.bind.Name;
 import org.springframework.core.ResolvableType;
@@ -17,7 +15,6 @@ import org.springframework.core.env.EnumerablePropertySource;
 
 /** Finds {@code reviewloop.*} settings that do not exist. Spring's own check passes over the environment. */
 final class SettingNames {
-    private static final Logger log = LoggerFactory.getLogger(SettingNames.class);
 
     private record Leaf(String name, Class<?> type) {}
 
@@ -28,9 +25,6 @@ final class SettingNames {
             .filter(leaf -> leaf.type() == List.class)
             .map(Leaf::name)
             .toList();
-
-    /** Reserved for features that this release lacks. Nothing is at risk without them, so they only get a warning. */
-    private static final List<String> WITHOUT_EFFECT = List.of("reviewloop.github.webhook-secret");
 
     /** Ours but no settings, and those that Kubernetes adds for a service named reviewloop. */
     private static final Pattern OTHER_VARIABLES =
@@ -62,10 +56,6 @@ final class SettingNames {
         String general = chosen.replaceFirst(ANY_NAME);
         String withoutIndex = general.replaceFirst("(\\[\\d+]|_\\d+_?)$", "");
         if (find(general, KNOWN).isPresent() || find(withoutIndex, LISTS).isPresent()) {
-            return;
-        }
-        if (find(given, WITHOUT_EFFECT).isPresent()) {
-            log.warn("{} has no effect in this release.", given);
             return;
         }
 

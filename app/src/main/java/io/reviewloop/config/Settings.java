@@ -35,7 +35,12 @@ public record Settings(
         @DefaultValue GuardSettings guard,
         @Name("notify") @DefaultValue NotifySettings notifications) {
 
-    public record GitHubSettings(String url, Duration writeGap, int writesPerMinute, int writesPerHour) {
+    public record GitHubSettings(
+            String url,
+            Duration writeGap,
+            int writesPerMinute,
+            int writesPerHour,
+            @Nullable String webhookSecret) {
         public URI web() {
             return URI.create(withoutFinalSlash(url));
         }
