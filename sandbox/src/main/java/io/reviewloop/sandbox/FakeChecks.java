@@ -35,6 +35,7 @@ public final class FakeChecks {
     public void report(String name, @Nullable String conclusion, String log) {
         synchronized (world) {
             runs.put(name, world.create("CR", id -> new Run(id, name, conclusion, log, repositoryUrl())));
+            world.webhooks().check(pullRequest, conclusion != null);
             pullRequest.merging().tryToMerge();
         }
     }
@@ -56,6 +57,7 @@ public final class FakeChecks {
                                 found.isPresent() ? "FAILURE" : "SUCCESS",
                                 found.orElse(""),
                                 repositoryUrl())));
+        world.webhooks().check(pullRequest, true);
     }
 
     private String repositoryUrl() {

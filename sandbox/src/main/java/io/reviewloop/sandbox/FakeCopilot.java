@@ -94,6 +94,7 @@ public final class FakeCopilot {
         }
         pending = new Pending(
                 pullRequest.head(), requireNonNullElse(effort, "BALANCED"), !script.equals(new Script.Silence(false)));
+        pullRequest.announce("review_requested");
         if (script instanceof Script.Review review) {
             var unused = world.timer().schedule(() -> submit(review), delay.toMillis(), TimeUnit.MILLISECONDS);
         }

@@ -25,6 +25,7 @@ public final class FakeIssueComment {
     void edit(String newBody) {
         body = newBody;
         pullRequest.touch();
+        pullRequest.webhooks().comment(this, "edited");
     }
 
     String id() {

@@ -19,16 +19,19 @@ public final class FakeMerging {
     public void enableAutoMerge() {
         automatic = true;
         pullRequest.touch();
+        pullRequest.announce("auto_merge_enabled");
     }
 
     public void disableAutoMerge() {
         automatic = false;
         pullRequest.touch();
+        pullRequest.announce("auto_merge_disabled");
     }
 
     public void enqueue() {
         queued = true;
         pullRequest.touch();
+        pullRequest.announce("enqueued");
     }
 
     public FakeReview approve(Account person) {

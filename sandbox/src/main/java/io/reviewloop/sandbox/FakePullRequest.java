@@ -111,23 +111,27 @@ public final class FakePullRequest {
             checks.pushed();
             merging.pushed();
             copilot.pushed();
+            announce("synchronize");
         }
     }
 
     public void merge() {
         state = "MERGED";
         touch();
+        announce("closed");
     }
 
     public void close() {
         state = "CLOSED";
         touch();
+        announce("closed");
     }
 
     public void reopen() {
         synchronized (world) {
             state = "OPEN";
             touch();
+            announce("reopened");
             followBranch();
         }
     }
@@ -135,16 +139,20 @@ public final class FakePullRequest {
     public void setDraft(boolean value) {
         draft = value;
         touch();
+        announce(value ? "converted_to_draft" : "ready_for_review");
     }
 
     public void setLabels(String... names) {
+        List<String> before = labels;
         labels = List.of(names);
         touch();
+        webhooks().labelled(this, before);
     }
 
     public void describe(String text) {
         description = text;
         touch();
+        announce("edited");
     }
 
     public String description() {
@@ -166,6 +174,7 @@ public final class FakePullRequest {
             baseBranch = branch;
             baseMoved();
             touch();
+            announce("edited");
         }
     }
 
@@ -235,6 +244,7 @@ public final class FakePullRequest {
 
     public void requestReviewFrom(Account person) {
         requestedPeople.add(person);
+        announce("review_requested");
     }
 
     /** Somebody other than Copilot submits a review, and these threads come of it. */
@@ -253,6 +263,7 @@ public final class FakePullRequest {
         FakeIssueComment comment = world.create("IC", id -> new FakeIssueComment(id, this, author, body, world.now()));
         comments.add(comment);
         touch();
+        webhooks().comment(comment, "created");
         return comment;
     }
 
@@ -260,16 +271,17 @@ public final class FakePullRequest {
         synchronized (world) {
             comments.remove(comment);
             world.remove(comment.id());
+            webhooks().comment(comment, "deleted");
         }
     }
 
     FakeReview addReview(Account author, String body, String commit, @Nullable String effort, boolean draft) {
         FakeReview review = world.create(
                 "PRR", id -> new FakeReview(id, world, this, new FakeReview.Content(author, body, commit, effort)));
+        reviews.add(review);
         if (!draft) {
             review.submit();
         }
-        reviews.add(review);
         return review;
     }
 
@@ -279,6 +291,7 @@ public final class FakePullRequest {
                 .toList();
         added.forEach(thread -> thread.follow(git(), head));
         threads.addAll(added);
+        inline.forEach(comment -> webhooks().reviewComment(this, comment.body()));
         return added;
     }
 
@@ -340,6 +353,14 @@ public final class FakePullRequest {
 
     void touch() {
         updatedAt = world.now();
+    }
+
+    void announce(String action) {
+        webhooks().pullRequest(this, action);
+    }
+
+    Webhooks webhooks() {
+        return world.webhooks();
     }
 
     Header header() {

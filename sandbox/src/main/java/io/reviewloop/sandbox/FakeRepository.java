@@ -111,6 +111,7 @@ public final class FakeRepository {
                 id -> new FakePullRequest(
                         world, this, new FakePullRequest.Header(id, pullRequests.size() + 1, title, from, head, base)));
         pullRequests.add(pullRequest);
+        pullRequest.announce("opened");
         return pullRequest;
     }
 

@@ -28,6 +28,7 @@ public final class FakeReview {
     public void submit() {
         submittedAt = world.now();
         pullRequest.touch();
+        world.webhooks().review(this, "submitted");
     }
 
     public void dismiss() {
@@ -37,6 +38,7 @@ public final class FakeReview {
     void setVerdict(String state) {
         verdict = state;
         pullRequest.touch();
+        world.webhooks().review(this, state.equals("DISMISSED") ? "dismissed" : "submitted");
     }
 
     String state() {

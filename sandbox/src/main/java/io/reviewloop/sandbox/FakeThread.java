@@ -57,6 +57,7 @@ public final class FakeThread {
                     commentId ->
                             new Comment(commentId, holder, body, comments.get(0).diffHunk(), world.now()));
             comments.add(comment);
+            world.webhooks().reviewComment(pullRequest, body);
             return comment;
         }
     }
@@ -77,6 +78,7 @@ public final class FakeThread {
     /** Like GitHub, this leaves the pull request's {@code updatedAt} as it is. */
     public void setResolved(boolean value) {
         resolved = value;
+        world.webhooks().thread(this);
     }
 
     public @Nullable String resolutionReason() {
@@ -89,7 +91,7 @@ public final class FakeThread {
 
     void resolve(@Nullable String reason) {
         resolutionReason = reason;
-        resolved = true;
+        setResolved(true);
         review.pullRequest().merging().tryToMerge();
     }
 

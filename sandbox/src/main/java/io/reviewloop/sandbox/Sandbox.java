@@ -77,6 +77,10 @@ public final class Sandbox implements AutoCloseable {
         return agents.agentOf(repository);
     }
 
+    public Webhooks webhooks() {
+        return world.webhooks();
+    }
+
     public Faults faults() {
         return faults;
     }
@@ -90,5 +94,6 @@ public final class Sandbox implements AutoCloseable {
         server.stop(0);
         handlers.shutdownNow();
         world.timer().shutdownNow();
+        world.webhooks().close();
     }
 }

@@ -22,6 +22,7 @@ final class World {
     private final Path folder;
     private final Clock clock;
     private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
+    private final Webhooks webhooks = new Webhooks();
     private final Map<String, FakeRepository> repositories = new HashMap<>();
     private final Map<String, Object> nodes = new HashMap<>();
 
@@ -37,6 +38,10 @@ final class World {
 
     Path folder() {
         return folder;
+    }
+
+    Webhooks webhooks() {
+        return webhooks;
     }
 
     ScheduledExecutorService timer() {
