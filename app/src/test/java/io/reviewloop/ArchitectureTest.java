@@ -57,6 +57,7 @@ class ArchitectureTest {
                             "worker")),
             entry("dashboard", List.of("model", "loop")),
             entry("api", List.of("model", "loop")),
+            entry("webhook", List.of("model", "loop", "config")),
             entry("mcp", List.of("model", "loop", "text")),
             entry("plugin", List.of("model", "text")),
             entry("eval", List.of("model", "rules", "workspace", "config", "worker")),

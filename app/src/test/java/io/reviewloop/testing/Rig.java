@@ -5,6 +5,7 @@ import io.reviewloop.dashboard.SignInLink;
 import io.reviewloop.loop.LoopService;
 import io.reviewloop.sandbox.Sandbox;
 import io.reviewloop.sandbox.ServiceClient;
+import io.reviewloop.sandbox.Webhooks;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -56,6 +57,7 @@ public final class Rig {
                 "reviewloop.data-dir=" + folder.resolve("data"),
                 "reviewloop.github.url=" + github.url(),
                 "reviewloop.github.write-gap=0s",
+                "reviewloop.github.webhook-secret=" + Webhooks.SECRET,
                 "reviewloop.github.writes-per-minute=10000",
                 "reviewloop.github.writes-per-hour=10000",
                 "reviewloop.poll.interval=200ms",
