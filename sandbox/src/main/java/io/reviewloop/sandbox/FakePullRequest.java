@@ -113,23 +113,27 @@ private final World world;
             checks.pushed();
             merging.pushed();
             copilot.pushed();
+            announce("synchronize");
         }
     }
 
     public void merge() {
         state = "MERGED";
         touch();
+        announce("closed");
     }
 
     public void close() {
         state = "CLOSED";
         touch();
+        announce("closed");
     }
 
     public void reopen() {
         synchronized (world) {
             state = "OPEN";
             touch();
+            announce("reopened");
             followBranch();
         }
     }
@@ -137,16 +141,20 @@ private final World world;
     public void setDraft(boolean value) {
         draft = value;
         touch();
+        announce(value ? "converted_to_draft" : "ready_for_review");
     }
 
     public void setLabels(String... names) {
+        List<String> before = labels;
         labels = List.of(names);
         touch();
+        webhooks().labelled(this, before);
     }
 
     public void describe(String text) {
         description = text;
         touch();
+        announce("edited");
     }
 
     public String description() {
@@ -168,6 +176,7 @@ private final World world;
             baseBranch = branch;
             baseMoved();
             touch();
+            announce("edited");
         }
     }
 
@@ -237,6 +246,7 @@ private final World world;
 
     public void requestReviewFrom(Account person) {
         requestedPeople.add(person);
+        announce("review_requested");
     }
 
     /** Somebody other than Copilot submits a review, and these threads come of it. */
@@ -255,6 +265,7 @@ private final World world;
         FakeIssueComment comment = world.create("IC", id -> new FakeIssueComment(id, this, author, body, world.now()));
         comments.add(comment);
         touch();
+        webhooks().comment(comment, "created");
         return comment;
     }
 
@@ -262,16 +273,17 @@ private final World world;
         synchronized (world) {
             comments.remove(comment);
             world.remove(comment.id());
+            webhooks().comment(comment, "deleted");
         }
     }
 
     FakeReview addReview(Account author, String body, String commit, @Nullable String effort, boolean draft) {
         FakeReview review = world.create(
                 "PRR", id -> new FakeReview(id, world, this, new FakeReview.Content(author, body, commit, effort)));
+        reviews.add(review);
         if (!draft) {
             review.submit();
         }
-        reviews.add(review);
         return review;
     }
 
@@ -281,6 +293,7 @@ private final World world;
                 .toList();
         added.forEach(thread -> thread.follow(git(), head));
         threads.addAll(added);
+        inline.forEach(comment -> webhooks().reviewComment(this, comment.body()));
         return added;
     }
 
@@ -342,6 +355,14 @@ private final World world;
 
     void touch() {
         updatedAt = world.now();
+    }
+
+    void announce(String action) {
+        webhooks().pullRequest(this, action);
+    }
+
+    Webhooks webhooks() {
+        return world.webhooks();
     }
 
     Header header() {

@@ -143,6 +143,7 @@ private volatile int kilobytes = 100;
                 id -> new FakePullRequest(
                         world, this, new FakePullRequest.Header(id, pullRequests.size() + 1, title, from, head, base), tips));
         pullRequests.add(pullRequest);
+        pullRequest.announce("opened");
         return pullRequest;
     }
 
