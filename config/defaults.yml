@@ -12,6 +12,8 @@ reviewloop:
     embargo-labels: embargo
   github:
     url: https://github.com
+    # GitHub itself gives up on a request after ten seconds.
+    timeout: 30s
     write-gap: 1s
     writes-per-minute: 60
     writes-per-hour: 400

@@ -129,7 +129,7 @@ class Wiring {
     GitHub gitHub(Settings settings, Credential credential, Allowances allowances, Clock clock) {
         Settings.GitHubSettings github = settings.github();
         return new GitHub(
-                new GitHubHost(github.web()),
+                new GitHubHost(github.web(), github.timeout()),
                 credential,
                 new WritePacer.Limits(github.writeGap(), github.writesPerMinute(), github.writesPerHour()),
                 allowances,

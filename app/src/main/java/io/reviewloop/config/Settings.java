@@ -37,7 +37,7 @@ public record Settings(
 
     public record GitHubSettings(
             String url,
-            Duration writeGap,
+            Duration timeout, Duration writeGap,
             int writesPerMinute,
             int writesPerHour,
             @Nullable String webhookSecret) {

@@ -23,8 +23,7 @@ record Access(GitHubHost host, Credential credential, Budget budget) {
                 .version(HttpClient.Version.HTTP_1_1)
                 .connectTimeout(Duration.ofSeconds(10))
                 .build());
-        // GitHub gives up on a request after ten seconds.
-        requests.setReadTimeout(Duration.ofSeconds(30));
+        requests.setReadTimeout(host.timeout());
         return RestClient.builder().requestFactory(requests).defaultHeader("User-Agent", "ReviewLoop");
     }
 

@@ -1,13 +1,19 @@
 package io.reviewloop.github;
 
+import java.time.Duration;
+
 import static java.util.Objects.requireNonNull;
 
 import java.net.URI;
 import java.util.Locale;
 import java.util.Optional;
 
-/** The addresses that follow from a GitHub host's web address. */
-public record GitHubHost(URI web) {
+/** The addresses that follow from a GitHub host's web address, and how long its API may take to answer. */
+public record GitHubHost(URI web, Duration timeout) {
+    public GitHubHost(URI web) {
+        this(web, Duration.ofSeconds(30));
+    }
+
     public URI graphql() {
         return URI.create(apiHost().map(api -> api + "/graphql").orElse(web + "/api/graphql"));
     }

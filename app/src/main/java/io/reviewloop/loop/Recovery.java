@@ -1,5 +1,7 @@
 package io.reviewloop.loop;
 
+import io.reviewloop.github.GitHubException;
+
 import java.time.Clock;
 import org.springframework.stereotype.Component;
 import io.reviewloop.model.DatabaseOutage;
@@ -27,7 +29,9 @@ record Recovery(
             log.error("{}: the pass failed", claimed.ref(), failure);
         }
         Loop loop = store.current(claimed);
-        int failures = loop.failures() + 1;
+        // Waiting for a turn to write is no failure, and must not use up the tries for one.
+        boolean paced = failure instanceof GitHubException api && api.kind() == GitHubException.Kind.PACED;
+        int failures = loop.failures() + (paced ? 0 : 1);
         Step.Rest next = stepAfter(failure, loop, Setbacks.after(failures, limits.backoff(), clock.instant()));
         LoopState state = loop.status().state();
         boolean cannotFollow = state == LoopState.CONVERGED && loop.options().follow() && next instanceof Step.HandOff;

@@ -27,6 +27,12 @@ public final class RateLimit {
         limit = pointsPerHour;
     }
 
+    /** A fresh hour begins, with this many points. */
+    public synchronized void startHour(int pointsPerHour) {
+        limit = pointsPerHour;
+        resetAt = Instant.MIN;
+    }
+
     /** Another program with the same token spends all that is left. */
     public synchronized void exhaust() {
         startNewHourIfDue();

@@ -1,0 +1,30 @@
+package io.reviewloop.benchmarks;
+
+import java.util.Collection;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+
+/** Measured times, in seconds. */
+record Figures(List<Double> sorted) {
+    static Figures of(Collection<Duration> times) {
+        return new Figures(times.stream().map(Figures::seconds).sorted().toList());
+    }
+
+    static double seconds(Duration time) {
+        return time.toNanos() / 1e9;
+    }
+
+    double mean() {
+        return sorted.stream().mapToDouble(Double::doubleValue).average().orElseThrow();
+    }
+
+    double percentile(int rank) {
+        return sorted.get((int) Math.ceil(sorted.size() * rank / 100.0) - 1);
+    }
+
+    @Override
+    public String toString() {
+        return String.format(Locale.ROOT, "mean %.2f s, p95 %.2f s, most %.2f s, of %d", mean(), percentile(95), percentile(100), sorted.size());
+    }
+}

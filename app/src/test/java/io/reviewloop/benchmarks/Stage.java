@@ -1,0 +1,129 @@
+package io.reviewloop.benchmarks;
+
+import java.util.ArrayList;
+import java.util.concurrent.Callable;
+import java.time.Clock;
+import java.util.Collections;
+import java.time.Duration;
+import io.reviewloop.sandbox.FakePullRequest;
+import java.nio.file.Files;
+import java.io.IOException;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import java.util.List;
+import java.util.Map;
+import io.reviewloop.testing.Node;
+import java.nio.file.Path;
+import java.util.Random;
+import io.reviewloop.sandbox.RateLimit;
+import io.reviewloop.sandbox.Sandbox;
+import io.reviewloop.sandbox.ServiceClient;
+import io.reviewloop.sandbox.Webhooks;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.awaitility.Awaitility;
+import org.springframework.jdbc.datasource.SingleConnectionDataSource;
+/** The packaged service with its embedded database and its default settings, and a sandbox of its own. */
+final class Stage implements AutoCloseable {
+    private static final int PER_REPOSITORY = 50;
+    private static final int UNLIMITED = 10_000_000;
+
+    record Waiting(FakePullRequest pr, long loopId) {}
+
+    final Sandbox github;
+    final Node node;
+    final ServiceClient api;
+    private final SingleConnectionDataSource connection;
+
+    Stage(Path folder, String... settings) throws IOException {
+        github = Sandbox.start(folder.resolve("github"), Clock.systemUTC(), Sandbox.Schema.CURRENT);
+        github.rateLimit().setLimit(UNLIMITED);
+        List<String> all = new ArrayList<>(List.of(
+                "reviewloop.github.url=" + github.url(),
+                "reviewloop.github.webhook-secret=" + Webhooks.SECRET,
+                "reviewloop.worker.command=" + String.join(",", github.workerCommand()),
+                // The loops are to be waiting still when the last has been registered.
+                "reviewloop.review.timeout=4h"));
+        all.addAll(List.of(settings));
+        node = Node.start(folder.resolve("data"), List.of(), all);
+        api = node.api();
+        connection = new SingleConnectionDataSource(
+                "jdbc:postgresql://127.0.0.1:%s/postgres".formatted(postmaster().get(3)),
+                "postgres",
+                Files.readString(node.data().resolve("postgres-password")).strip(),
+                true);
+    }
+
+    private List<String> postmaster() throws IOException {
+        return Files.readAllLines(node.data().resolve("postgres/postmaster.pid"));
+    }
+
+    JdbcClient sql() {
+        return JdbcClient.create(connection);
+    }
+
+    long register(FakePullRequest pr) {
+        ServiceClient.Answer answer = api.post("/api/v1/loops", Map.of("pullRequest", pr.url()));
+        assertThat(answer.status()).as(answer.text()).isEqualTo(201);
+        return answer.json().path("id").asLong();
+    }
+
+    /** Loops that expect a review, as they are after ten minutes, with a fresh hour of 5,000 points before them. */
+    List<Waiting> fill(int count) {
+        List<Waiting> loops = new ArrayList<>();
+        for (int number = 0; number < count / PER_REPOSITORY; number++) {
+            for (FakePullRequest pr : github.createRepository("harbour/ferry-" + number, Map.of("README.md", "# Ferry\n"))
+                    .openPullRequests(PER_REPOSITORY, Map.of("a.txt", "a\n"))) {
+                pr.copilot().isAskedByAPerson();
+                loops.add(new Waiting(pr, register(pr)));
+            }
+        }
+        await(() -> count("loop WHERE phase = 'WAITING_FOR_REVIEW'") == count && count("qrtz_triggers WHERE job_group = 'pass'") == 0);
+        github.rateLimit().startHour(5000);
+        // So that the service learns of the limit before it plans another sweep.
+        api.post("/api/v1/loops", Map.of("pullRequest", loops.get(0).pr().url()));
+        sql().sql("UPDATE loop SET passed_at = passed_at - interval '10 minutes'").update();
+        Collections.shuffle(loops, new Random(1));
+        return loops;
+    }
+
+    int count(String rows) {
+        return sql().sql("SELECT count(*) FROM " + rows).query(Integer.class).single();
+    }
+
+    int points() {
+        return github.rateLimit().calls().stream().mapToInt(RateLimit.Call::cost).sum();
+    }
+
+    /** The service's highest resident size so far. */
+    long peakMebibytes() throws IOException {
+        return kibibytes(node.process().pid(), "status", "VmHWM") / 1024;
+    }
+
+    /** Each process with its part of the memory that they share. */
+    long databaseMebibytes() throws IOException {
+        ProcessHandle server = ProcessHandle.of(Long.parseLong(postmaster().get(0))).orElseThrow();
+        long sum = kibibytes(server.pid(), "smaps_rollup", "Pss");
+        for (ProcessHandle child : server.children().toList()) {
+            sum += kibibytes(child.pid(), "smaps_rollup", "Pss");
+        }
+        return sum / 1024;
+    }
+
+    private static long kibibytes(long pid, String file, String name) throws IOException {
+        return Files.readAllLines(Path.of("/proc", String.valueOf(pid), file)).stream()
+                .filter(line -> line.startsWith(name + ":"))
+                .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")))
+                .sum();
+    }
+
+    static void await(Callable<Boolean> condition) {
+        Awaitility.await().atMost(Duration.ofMinutes(30)).pollInterval(Duration.ofMillis(100)).until(condition);
+    }
+
+    @Override
+    public void close() {
+        connection.destroy();
+        node.process().close();
+        github.close();
+    }
+}
