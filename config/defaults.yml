@@ -109,6 +109,8 @@ logging:
     root: WARN
     io.reviewloop: INFO
     org.springdoc: ERROR
+    # One warning for each broken connection, where the service says once that the database is gone.
+    com.zaxxer.hikari: ERROR
     org.springframework.web.servlet.PageNotFound: ERROR
     # It would print every failed start a second time, with the cause buried in bean names.
     org.springframework.boot.web.server.servlet.context: ERROR

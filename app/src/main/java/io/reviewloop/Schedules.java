@@ -1,5 +1,7 @@
 package io.reviewloop;
 
+import io.reviewloop.model.Prose;
+
 import java.time.Clock;
 import io.reviewloop.model.DatabaseOutage;
 import java.time.Instant;
@@ -52,7 +54,7 @@ class Schedules {
                 log.error("A scheduled task failed, and will be run again", failure);
             } else if (lastSaid.get().plus(SAY_AGAIN).isBefore(clock.instant())) {
                 lastSaid.set(clock.instant());
-                log.warn("{} {}", DatabaseOutage.MESSAGE, NestedExceptionUtils.getMostSpecificCause(failure).getMessage());
+                log.warn("{} {}", DatabaseOutage.MESSAGE, Prose.oneLine("(" + NestedExceptionUtils.getMostSpecificCause(failure) + ")"));
             }
         });
     }

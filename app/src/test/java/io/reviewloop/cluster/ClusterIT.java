@@ -1,5 +1,7 @@
 package io.reviewloop.cluster;
 
+import static org.awaitility.Awaitility.await;
+
 import java.util.ArrayList;
 import java.time.Clock;
 import java.util.concurrent.CompletableFuture;
@@ -156,7 +158,7 @@ class ClusterIT {
         var frozen = new CompletableFuture<Node>();
         var loop = run(fixedAfter("frozen", task -> {
             Node node = task.worktree().startsWith(second.data()) ? second : third;
-            signal(node, "STOP");
+            node.signal("STOP");
             frozen.complete(node);
         }), second);
         LoopHandle.eventually(() -> assertThat(frozen).isDone());
@@ -202,7 +204,9 @@ class ClusterIT {
         Running loop = run(story, second);
         LoopHandle.eventually(() -> assertThat(trap.hasSprung()).isTrue());
 
-        // When one of its processes dies like this, PostgreSQL ends all sessions and recovers from its log.
+        // When one of its processes dies like this, PostgreSQL ends all sessions and recovers from its log. It then takes
+        // no writes, as a standby would, until both nodes have noticed.
+        setReadOnly("on");
         assertThatThrownBy(() -> database.client().sql("COPY (SELECT 1) TO PROGRAM 'kill -KILL $PPID'").update())
                 .matches(DatabaseOutage::explains);
         trap.release();
@@ -210,7 +214,8 @@ class ClusterIT {
         for (Node node : List.of(second, third)) {
             LoopHandle.eventually(() -> assertThat(node.process().output()).contains("The database does not answer"));
         }
-        LoopHandle.eventually(() -> assertThat(story.pr().copilot().requests()).isPositive());
+        await().atMost(LoopHandle.PATIENCE).ignoreExceptions().untilAsserted(() -> setReadOnly("off"));
+LoopHandle.eventually(() -> assertThat(story.pr().copilot().requests()).isPositive());
         LoopHandle.eventually(() -> assertThat(third.api().get("/actuator/health").status()).isEqualTo(200));
         endsWithEveryEffectOnce(loop, third);
     }
@@ -251,13 +256,12 @@ class ClusterIT {
         endsWithEveryEffectOnce(loop, third);
     }
 
-    private static void signal(Node node, String name) throws IOException {
-        try {
-            node.signal(name);
-        } catch (InterruptedException e) {
-            throw new IOException(e);
-        }
+    private void setReadOnly(String value) {
+        database.client().sql("ALTER SYSTEM SET default_transaction_read_only = " + value).update();
+        database.client().sql("SELECT pg_reload_conf()").query().singleValue();
     }
+
+    
 
     /** A real file system of 140 MiB, which only the node sees. */
     private static List<String> smallDiskAt(Path mountPoint) throws IOException, InterruptedException {

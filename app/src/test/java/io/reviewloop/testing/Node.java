@@ -47,8 +47,9 @@ public record Node(ServiceProcess process, Path data) implements AutoCloseable {
         return new LoopHandle(() -> api, id);
     }
 
-    public void signal(String name) throws IOException, InterruptedException {
-        assertThat(new ProcessBuilder("sh", "-c", "kill -%s %d".formatted(name, process.pid())).start().waitFor()).isZero();
+    public void signal(String name) throws IOException {
+        Process kill = new ProcessBuilder("sh", "-c", "kill -%s %d".formatted(name, process.pid())).start();
+        assertThat(kill.onExit().join().exitValue()).isZero();
     }
 
     @Override
