@@ -1,6 +1,5 @@
 package io.reviewloop.review;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import io.reviewloop.model.Report.BodyFinding;
@@ -15,7 +14,7 @@ import org.apache.commons.text.StringEscapeUtils;
 /** The findings that have no thread: how many the headings state, and those that can be read. */
 record BodyFindings(int stated, List<BodyFinding> entries) {
     private static final Pattern HEADING = Pattern.compile(
-            "(?:### )?(?:(?:Comments suppressed due to low confidence|Suppressed comments|Previously missed) \\((\\d{1,6})\\)|(\\d{1,6}) previously missed (?:issue|finding)s?)");
+            "(?i)(?:### )?(?:(?:Comments? suppressed due to low confidence|Suppressed comments?|Previously missed)(?: \\((\\d{1,6})\\))?|(\\d{1,6}) previously missed (?:issue|finding)s?)");
     private static final Pattern BOLD_LOCATION = Pattern.compile("\\*\\*(.+):(\\d{1,9})(?:-\\d+)?\\*\\*");
     private static final Pattern CODE_LOCATION = Pattern.compile("`([^`]+?)(?::(\\d{1,9})(?:-\\d+)?)?`");
 
@@ -27,10 +26,13 @@ record BodyFindings(int stated, List<BodyFinding> entries) {
             Line line = lines.get(next++);
             Matcher heading = HEADING.matcher(line.plain());
             if ((line.isSummary() || line.startsWith("### ")) && heading.matches()) {
-                stated += Integer.parseInt(requireNonNullElse(heading.group(1), heading.group(2)));
                 List<Line> section = section(lines.subList(next, lines.size()));
-                entries.addAll(
-                        section.stream().anyMatch(Line::isSummary) ? nestedEntries(section) : boldEntries(section));
+                List<BodyFinding> listed =
+                        section.stream().anyMatch(Line::isSummary) ? nestedEntries(section) : boldEntries(section);
+                String count = heading.group(1) != null ? heading.group(1) : heading.group(2);
+                // Copilot writes no such section for nothing, so one without a count has a finding, readable or not.
+                stated += count == null ? Math.max(1, listed.size()) : Integer.parseInt(count);
+                entries.addAll(listed);
                 next += section.size();
             }
         }

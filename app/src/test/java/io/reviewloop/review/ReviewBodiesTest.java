@@ -101,6 +101,27 @@ class ReviewBodiesTest {
         assertThat(report.bodyFindings()).extracting(Report.BodyFinding::line).containsExactly(14);
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"Previously missed", "Previously Missed (1)", "Suppressed comment (1)", "Suppressed comments"})
+    void aSectionOfHiddenFindingsCountsWhateverItsTitleLeavesOut(String title) {
+        String body = Samples.reviewBody("13-c-one-missed-zero-width.md").replace("Previously missed (1)", title);
+
+        assertThat(ReviewBodies.read(body)).isInstanceOfSatisfying(Report.Read.class, read -> {
+            assertThat(read.bodyFindings()).hasSize(1);
+            assertThat(read.statedBodyFindings()).isOne();
+        });
+    }
+
+    @Test
+    void aSectionWithNoCountAndNothingReadableStillStatesAFinding() {
+        assertThat(ReviewBodies.read(
+                        "**No open issues**\n\n<details>\n<summary>Previously missed</summary>\n\nA leak.\n</details>"))
+                .isInstanceOfSatisfying(
+                        Report.Read.class,
+                        read -> assertThat(read.statedBodyFindings()).isOne());
+    }
+
     @Test
     void anUnknownVerdictIsNoApproval() {
         assertThat(ReviewBodies.read("### 🔴 Do not merge\n\nIt deletes data.\n\n**No open issues**"))
