@@ -22,7 +22,9 @@ final class Secrets {
             new Shape(
                     "a private key",
                     "-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:[\\s\"'+,]|\\\\[rn]|[A-Za-z-]{1,20}: .{0,80}){0,40}[A-Za-z0-9+/]{40,}"),
-            new Shape("a GitHub token", "gh[pousr]_[A-Za-z0-9]{36,}|github_pat_\\w{60,}"),
+            new Shape(
+                    "a GitHub token",
+                    "gh[pousr]_[A-Za-z0-9]{36,}|ghs_[\\w.]{1,40}_eyJ[\\w.-]{30,}|github_pat_\\w{60,}"),
             new Shape("a GitLab token", "glpat-[\\w-]{20,}"),
             new Shape("an AWS access key", "(?:AKIA|ASIA)[A-Z2-7]{16}\\b"),
             new Shape("a Google API key", "AIza[\\w-]{35}"),

@@ -45,6 +45,7 @@ class DiffCheckTest {
                 String.join("\0", OWN.split("", -1)),
                 "ghp_" + RANDOM,
                 "github_pat_" + RANDOM,
+                "ghs_123456_eyJhbGciOi.eyJpc3-Mi_Oi." + RANDOM,
                 "glpat-" + RANDOM,
                 "AKIA" + "B2C3".repeat(4),
                 "AIza" + RANDOM,
