@@ -1,6 +1,7 @@
 package io.reviewloop;
 
 import static io.reviewloop.sandbox.ScriptedModel.applyPatch;
+import static io.reviewloop.sandbox.ScriptedModel.breaksOff;
 import static io.reviewloop.sandbox.ScriptedModel.calls;
 import static io.reviewloop.sandbox.ScriptedModel.says;
 import static io.reviewloop.sandbox.ScriptedModel.tool;
@@ -119,6 +120,17 @@ class RealCopilotTest {
         assertThat(worktree.folder().resolve("new/b.txt")).hasContent("b");
         assertThat(worktree.folder().resolve(".git")).hasContent(link);
         assertThat(folder.resolve("out.txt")).doesNotExist();
+    }
+
+    @Test
+    void anAnswerThatTheProviderCutShortIsNotUsed() {
+        String draft = "{\"verdict\": \"CONTINUE\"} No, rather: {\"verdict\": \"HAND_OFF\", \"rationale\": \"It has";
+        model.on("more rounds", breaksOff(draft, "content_filter"));
+        // The retry. The CLI has the model go on, and prints only that last piece.
+        model.on("breaks off", breaksOff(draft, "length"), says(" drifted.\"}"));
+
+        assertThatThrownBy(() -> copilot().recap(BRIEF, List.of(), List.of(), worktree))
+                .hasMessageContaining("printed no JSON object");
     }
 
     @Test

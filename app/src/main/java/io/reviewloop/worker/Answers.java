@@ -14,6 +14,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
+import tools.jackson.core.exc.UnexpectedEndOfInputException;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
@@ -43,8 +44,9 @@ public final class Answers {
                 "The worker did not print exactly one JSON object. For a program that also talks, set reviewloop.worker.input=prompt.");
     }
 
+    /** Copilot CLI passes on what a content filter has cut short like any answer, and a draft may stand before that. */
     static JsonNode lastObjectIn(String output) throws Failure {
-        char[] text = output.toCharArray();
+        char[] text = output.stripTrailing().toCharArray();
         JsonNode last = null;
         int start = output.indexOf('{');
         while (start >= 0) {
@@ -52,6 +54,8 @@ public final class Answers {
             try (JsonParser parser = JSON.createParser(text, start, text.length - start)) {
                 last = JSON.readTree(parser);
                 length = (int) parser.currentLocation().getCharOffset();
+            } catch (UnexpectedEndOfInputException e) {
+                throw new Failure("The worker's answer breaks off inside a JSON object.");
             } catch (JacksonException e) {
                 // A brace in the talk around the answer.
             }

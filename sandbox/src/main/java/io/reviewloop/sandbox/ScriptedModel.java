@@ -62,6 +62,13 @@ public final class ScriptedModel implements AutoCloseable {
         Map<String, Object> reply(Request request);
     }
 
+    private record Cut(Turn turn, String finishReason) implements Turn {
+        @Override
+        public Map<String, Object> reply(Request request) {
+            return turn.reply(request);
+        }
+    }
+
     private record Scripted(String words, List<Turn> turns) {}
 
     private final HttpServer server;
@@ -105,6 +112,11 @@ public final class ScriptedModel implements AutoCloseable {
 
     public static Turn says(String text) {
         return request -> Map.of("role", "assistant", "content", text);
+    }
+
+    /** The provider ends the message here, for its {@code length} or by its {@code content_filter}. */
+    public static Turn breaksOff(String text, String finishReason) {
+        return new Cut(says(text), finishReason);
     }
 
     public static Turn answers(Function<Request, Object> json) {
@@ -152,6 +164,10 @@ public final class ScriptedModel implements AutoCloseable {
                 Exchanges.JSON.readTree(exchange.getRequestBody()),
                 String.valueOf(exchange.getRequestHeaders().getFirst("Authorization")));
         requests.add(request);
+        if (!request.authorization().equals("Bearer " + KEY)) {
+            Exchanges.json(exchange, 401, Map.of("error", Map.of("message", "Incorrect API key provided.")));
+            return;
+        }
         List<Turn> turns = scripts.stream()
                 .filter(script -> request.prompt().contains(script.words()))
                 .map(Scripted::turns)
@@ -162,10 +178,11 @@ public final class ScriptedModel implements AutoCloseable {
             Exchanges.json(exchange, 400, Map.of("error", Map.of("message", "No script fits this prompt.")));
             return;
         }
-        Map<String, Object> message = turns.get(
-                        Math.min(request.said("assistant").size(), turns.size() - 1))
-                .reply(request);
-        String finish = message.containsKey("tool_calls") ? "tool_calls" : "stop";
+        Turn turn = turns.get(Math.min(request.said("assistant").size(), turns.size() - 1));
+        Map<String, Object> message = turn.reply(request);
+        String finish = turn instanceof Cut cut
+                ? cut.finishReason()
+                : message.containsKey("tool_calls") ? "tool_calls" : "stop";
         Exchanges.json(
                 exchange,
                 200,
