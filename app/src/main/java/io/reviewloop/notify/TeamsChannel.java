@@ -1,8 +1,10 @@
 package io.reviewloop.notify;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Posts an Adaptive Card to a Teams workflow. */
@@ -25,11 +27,11 @@ public record TeamsChannel(Endpoint endpoint, Messages messages) implements Chan
                 "version", "1.2",
                 "body", body,
                 "actions", actions);
-        return Map.of(
-                "type",
-                "message",
-                "attachments",
-                List.of(Map.of("contentType", "application/vnd.microsoft.card.adaptive", "content", card)));
+        Map<String, @Nullable Object> attachment =
+                new HashMap<>(Map.of("contentType", "application/vnd.microsoft.card.adaptive", "content", card));
+        // The documented envelope has this member, and nothing says that a workflow does without it.
+        attachment.put("contentUrl", null);
+        return Map.of("type", "message", "attachments", List.of(attachment));
     }
 
     /** A TextBlock would read Markdown. A TextRun does not, though it still expands {{DATE()}}. */

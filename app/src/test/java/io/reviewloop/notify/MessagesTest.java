@@ -49,6 +49,16 @@ class MessagesTest {
     }
 
     @Test
+    void teamsGetsTheEnvelopeThatMicrosoftDocuments() {
+        JsonNode teams = JSON.valueToTree(TeamsChannel.payload(message(Notification.Type.BLOCKED, "Title", 0)));
+
+        assertThat(teams.path("type").asString()).isEqualTo("message");
+        assertThat(teams.at("/attachments/0").propertyNames())
+                .containsExactlyInAnyOrder("contentType", "contentUrl", "content");
+        assertThat(teams.at("/attachments/0/contentUrl").isNull()).isTrue();
+    }
+
+    @Test
     void markupStaysText() {
         Message message = message(Notification.Type.BLOCKED, "<!channel> & *[a](b)* {{{DATE(x)}}", 0);
         JsonNode slack = JSON.valueToTree(SlackChannel.payload(message));
