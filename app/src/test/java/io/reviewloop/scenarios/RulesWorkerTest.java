@@ -72,6 +72,21 @@ class RulesWorkerTest extends Scenario {
     }
 
     @Test
+    void aSuggestionOnDeletedLinesOrOnAWholeFileIsNotApplied() {
+        var pr =
+                repository(TAKES_SUGGESTIONS).openPullRequest("Edit", Map.of("a.txt", "one\ntwo\nthree\nfour\nfive\n"));
+        pr.copilot()
+                .will(Script.findings(
+                        suggest("a.txt", 1, 1, "1\n").at(InlineComment.Place.WHOLE_FILE),
+                        suggest("a.txt", 2, 2, "2\n").at(InlineComment.Place.DELETED_LINES),
+                        suggest("a.txt", 3, 4, "3\n4\n").at(InlineComment.Place.BOTH_SIDES),
+                        suggest("a.txt", 5, 5, "5\n")));
+
+        assertThat(register(pr).handsOff()).contains("3 findings");
+        assertThat(pr.file("a.txt")).isEqualTo("one\ntwo\nthree\nfour\n5\n");
+    }
+
+    @Test
     void ofTwoSuggestionsForTheSameLinesOnlyOneIsApplied() {
         var pr = repository(TAKES_SUGGESTIONS).openPullRequest("Edit", Map.of("a.txt", "one\ntwo\nthree\n"));
         pr.copilot().will(Script.findings(suggest("a.txt", 1, 2, "first\n"), suggest("a.txt", 2, 3, "second\n")));

@@ -1,8 +1,24 @@
 package io.reviewloop.sandbox;
 
-/** A review comment on the lines {@code firstLine} to {@code lastLine} of a file. */
-public record InlineComment(String path, int firstLine, int lastLine, String body) {
+/** A review comment on the lines {@code firstLine} to {@code lastLine} of a file, or on as much as {@code place} says. */
+public record InlineComment(String path, int firstLine, int lastLine, String body, Place place) {
+    public enum Place {
+        NEW_LINES,
+        DELETED_LINES,
+        /** A range that starts on a deleted line, and ends on a new one. */
+        BOTH_SIDES,
+        WHOLE_FILE
+    }
+
+    public InlineComment(String path, int firstLine, int lastLine, String body) {
+        this(path, firstLine, lastLine, body, Place.NEW_LINES);
+    }
+
     public static InlineComment on(String path, int line, String body) {
         return new InlineComment(path, line, line, body);
+    }
+
+    public InlineComment at(Place other) {
+        return new InlineComment(path, firstLine, lastLine, body, other);
     }
 }

@@ -207,13 +207,13 @@ final class Nodes {
                 "path",
                 opening.path(),
                 "subjectType",
-                "LINE",
+                opening.place() == InlineComment.Place.WHOLE_FILE ? "FILE" : "LINE",
                 "diffSide",
-                "RIGHT"));
+                opening.place() == InlineComment.Place.DELETED_LINES ? "LEFT" : "RIGHT"));
         node.put("originalLine", opening.lastLine());
         shift.ifPresent(lines -> node.put("line", opening.lastLine() + lines));
         if (opening.firstLine() != opening.lastLine()) {
-            node.put("startDiffSide", "RIGHT");
+            node.put("startDiffSide", opening.place() == InlineComment.Place.NEW_LINES ? "RIGHT" : "LEFT");
             node.put("originalStartLine", opening.firstLine());
             shift.ifPresent(lines -> node.put("startLine", opening.firstLine() + lines));
         }
