@@ -1,5 +1,6 @@
 package io.reviewloop.eval;
 
+import io.reviewloop.model.Comment;
 import io.reviewloop.model.LabelledComment;
 import io.reviewloop.model.LabelledComment.Label;
 import io.reviewloop.model.LabelledComment.Labeller;
@@ -94,7 +95,7 @@ final class CommentFile {
                     text("path").orElse(""),
                     line,
                     startLine,
-                    text("author").orElse("Copilot"),
+                    text("author").orElse(Comment.COPILOTS_NAME),
                     text("body").orElseThrow(() -> wrong("body", "the comment's text")),
                     text("code").orElse(""),
                     choice("label", Label.class)

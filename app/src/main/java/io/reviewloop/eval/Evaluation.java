@@ -7,6 +7,7 @@ import io.reviewloop.config.Rubric;
 import io.reviewloop.model.Decision;
 import io.reviewloop.model.Judgement;
 import io.reviewloop.model.LabelledComment;
+import io.reviewloop.model.Lists;
 import io.reviewloop.model.Problem;
 import io.reviewloop.model.RepositoryRules;
 import io.reviewloop.rules.Triage;
@@ -150,9 +151,7 @@ public record Evaluation(
                         Collectors.toList()))
                 .values()
                 .stream()
-                .flatMap(group -> Stream.iterate(
-                                0, from -> from < group.size(), from -> from + Worker.FINDINGS_PER_TASK)
-                        .map(from -> group.subList(from, Math.min(from + Worker.FINDINGS_PER_TASK, group.size()))))
+                .flatMap(group -> Lists.batches(group, Worker.FINDINGS_PER_TASK).stream())
                 .toList();
     }
 

@@ -93,7 +93,7 @@ public final class DiffCheck {
         return objection(
                 Rail.ESCAPING_LINK,
                 "makes %s a symbolic link that leaves the worktree",
-                Links.newlyLeaving(diff.linksBefore(), diff.linksAfter()));
+                Symlinks.newlyLeaving(diff.linksBefore(), diff.linksAfter()));
     }
 
     private static Optional<Decision> submodule(TreeDiff diff) {

@@ -6,14 +6,14 @@ import java.util.stream.Stream;
 import org.springframework.util.AntPathMatcher;
 
 /** The paths that no fix may touch. A repository can add to them, and cannot take any away. */
-public final class ProtectedPaths {
+final class ProtectedPaths {
     private static final List<String> ALWAYS =
             List.of(".git", ".github/workflows", ".github/reviewloop.yml", ".github/reviewloop.yaml");
 
     private final AntPathMatcher matcher = new AntPathMatcher();
     private final List<String> patterns;
 
-    public ProtectedPaths(List<String> repositorysOwn) {
+    ProtectedPaths(List<String> repositorysOwn) {
         // Some file systems ignore case, and would let .GitHub/Workflows through.
         matcher.setCaseSensitive(false);
         this.patterns = Stream.concat(ALWAYS.stream(), repositorysOwn.stream())
@@ -28,7 +28,7 @@ public final class ProtectedPaths {
         return (path.contains("/") ? path.replaceFirst("^/+", "") : "**/" + path) + "/**";
     }
 
-    public List<String> among(List<FileStat> files) {
+    List<String> among(List<FileStat> files) {
         return files.stream()
                 .map(FileStat::path)
                 .filter(path -> patterns.stream().anyMatch(pattern -> matcher.match(pattern, path)))

@@ -15,6 +15,9 @@ public record Comment(
         String body,
         String code,
         @Nullable String reviewId) {
+    /** The author of whatever Copilot's reviewer says, whichever login GitHub gives it. */
+    public static final String COPILOTS_NAME = "Copilot";
+
     public enum Speaker {
         COPILOT,
         /** Our account, with our marker. Anyone can paste a marker, and the account's owner also writes by hand. */

@@ -20,10 +20,6 @@ public record FileDiff(String oldPath, String path, String before, String after,
         return after.matches("0+");
     }
 
-    public boolean isCreation() {
-        return before.matches("0+");
-    }
-
     public FileDiff with(List<Hunk> some) {
         return new FileDiff(oldPath, path, before, after, some);
     }

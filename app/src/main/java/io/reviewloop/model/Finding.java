@@ -47,6 +47,10 @@ public record Finding(
             return line == null ? path : path + ":" + line;
         }
 
+        public boolean isCopilots() {
+            return author.equals(Comment.COPILOTS_NAME);
+        }
+
         public boolean hasThread() {
             return source == Source.THREAD;
         }

@@ -55,6 +55,26 @@ public record Ledger(
                 .orElseThrow();
     }
 
+    /** The finding for a thread, a review or a check, by its remark's key. */
+    public Optional<Finding> findingFor(String key) {
+        return findings.stream()
+                .filter(finding -> finding.remark().key().equals(key))
+                .findFirst();
+    }
+
+    public Optional<Recap> lastRecap() {
+        return Lists.last(recaps);
+    }
+
+    /** The round up to which recaps have weighed the loop; 0 before the first. */
+    public int recappedRound() {
+        return lastRecap().map(Recap::round).orElse(0);
+    }
+
+    public Optional<Change> lastPush() {
+        return Lists.last(changes(Change.State.PUSHED));
+    }
+
     public List<Change> changes(Change.State state) {
         return changes.stream().filter(change -> change.state() == state).toList();
     }
@@ -94,7 +114,7 @@ public record Ledger(
         for (SeenReview review : reviews) {
             Integer number = review.round();
             if (number != null) {
-                rounds.add(round(
+                rounds.add(Round.of(
                         number,
                         review,
                         findingsByRound.getOrDefault(number, List.of()),
@@ -102,40 +122,5 @@ public record Ledger(
             }
         }
         return rounds;
-    }
-
-    private static Round round(int number, SeenReview review, List<Finding> raised, List<Change> pushes) {
-        return new Round(
-                number,
-                review.url(),
-                review.commitOid(),
-                review.submittedAt(),
-                review.effort(),
-                raised.size() + review.settledThreads(),
-                (int) raised.stream().filter(Finding::isFixed).count(),
-                (int) raised.stream()
-                        .filter(finding -> finding.is(Action.DECLINE))
-                        .count(),
-                (int) raised.stream()
-                        .filter(finding -> finding.is(Action.ESCALATE))
-                        .count(),
-                pushes.isEmpty()
-                        ? raised.stream()
-                                .filter(finding -> finding.answer() != null
-                                        && finding.answer().adopted())
-                                .map(Finding::commit)
-                                .filter(Objects::nonNull)
-                                .findFirst()
-                                .orElse(null)
-                        : pushes.get(pushes.size() - 1).commit(),
-                pushes.stream()
-                        .flatMap(push -> push.files().stream())
-                        .map(FileStat::path)
-                        .distinct()
-                        .toList(),
-                pushes.stream()
-                        .flatMap(push -> push.files().stream())
-                        .mapToInt(FileStat::lines)
-                        .sum());
     }
 }

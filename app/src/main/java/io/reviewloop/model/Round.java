@@ -2,6 +2,9 @@ package io.reviewloop.model;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,4 +25,39 @@ public record Round(
         int escalated,
         @Nullable String commit,
         List<String> files,
-        int lines) {}
+        int lines) {
+
+    static Round of(int number, SeenReview review, List<Finding> raised, List<Change> pushes) {
+        List<FileStat> changed =
+                pushes.stream().flatMap(push -> push.files().stream()).toList();
+        return new Round(
+                number,
+                review.url(),
+                review.commitOid(),
+                review.submittedAt(),
+                review.effort(),
+                raised.size() + review.settledThreads(),
+                count(raised, Finding::isFixed),
+                count(raised, finding -> finding.is(Action.DECLINE)),
+                count(raised, finding -> finding.is(Action.ESCALATE)),
+                Lists.last(pushes)
+                        .map(Change::commit)
+                        .or(() -> adoptedCommit(raised))
+                        .orElse(null),
+                changed.stream().map(FileStat::path).distinct().toList(),
+                changed.stream().mapToInt(FileStat::lines).sum());
+    }
+
+    private static int count(List<Finding> findings, Predicate<Finding> test) {
+        return (int) findings.stream().filter(test).count();
+    }
+
+    /** Of a round that we answered before this database, only the replies tell. */
+    private static Optional<String> adoptedCommit(List<Finding> raised) {
+        return raised.stream()
+                .filter(finding -> finding.answer() != null && finding.answer().adopted())
+                .map(Finding::commit)
+                .filter(Objects::nonNull)
+                .findFirst();
+    }
+}

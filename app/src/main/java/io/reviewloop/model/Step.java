@@ -40,36 +40,24 @@ public sealed interface Step {
         }
     }
 
-    record Push(Change change, Checks.Baseline baseline, String reason) implements Step {
+    /** A step that deals with a prepared change. */
+    sealed interface OnChange extends Step {
         @Override
-        public Phase phase() {
+        default Phase phase() {
             return Phase.PUSHING;
         }
     }
+
+    record Push(Change change, Checks.Baseline baseline, String reason) implements OnChange {}
 
     /** Moves a prepared change onto the new head, and pushes nothing. */
-    record Reapply(Change change, String reason) implements Step {
-        @Override
-        public Phase phase() {
-            return Phase.PUSHING;
-        }
-    }
+    record Reapply(Change change, String reason) implements OnChange {}
 
     /** Drops a prepared change, so that the fixes that are still ours are made again. */
-    record Withdraw(Change change, String reason) implements Step {
-        @Override
-        public Phase phase() {
-            return Phase.PUSHING;
-        }
-    }
+    record Withdraw(Change change, String reason) implements OnChange {}
 
     /** Turns a change that we may not push into suggestions. */
-    record Offer(Change change, String reason) implements Step {
-        @Override
-        public Phase phase() {
-            return Phase.PUSHING;
-        }
-    }
+    record Offer(Change change, String reason) implements OnChange {}
 
     /** Prepares a change that takes these back. */
     record Revert(List<Change> changes, String reason) implements Step {
@@ -95,21 +83,6 @@ public sealed interface Step {
         }
     }
 
-    /** Corrects the description. */
-    record Reword(Finding finding, String reason) implements Step {
-        @Override
-        public Phase phase() {
-            return Phase.REPLYING;
-        }
-    }
-
-    record Reopen(List<Finding> findings, String reason) implements Step {
-        @Override
-        public Phase phase() {
-            return Phase.REPLYING;
-        }
-    }
-
     /** Sets a loop that is not running going again, in the same run. */
     record Wake(String reason) implements Step {
         @Override
@@ -130,27 +103,25 @@ public sealed interface Step {
 
     record Acknowledge(Command command, @Nullable String refusal, String reason) implements Aside {}
 
-    record Reply(List<Finding> findings, String reason) implements Step {
+    /** A step that tells people what became of their findings. */
+    sealed interface Answering extends Step {
         @Override
-        public Phase phase() {
+        default Phase phase() {
             return Phase.REPLYING;
         }
     }
+
+    record Reply(List<Finding> findings, String reason) implements Answering {}
 
     /** Body-only findings have no thread, so the status comment answers them. */
-    record AnswerInStatus(List<Finding> findings, String reason) implements Step {
-        @Override
-        public Phase phase() {
-            return Phase.REPLYING;
-        }
-    }
+    record AnswerInStatus(List<Finding> findings, String reason) implements Answering {}
 
-    record Resolve(List<Finding> findings, String reason) implements Step {
-        @Override
-        public Phase phase() {
-            return Phase.REPLYING;
-        }
-    }
+    record Resolve(List<Finding> findings, String reason) implements Answering {}
+
+    record Reopen(List<Finding> findings, String reason) implements Answering {}
+
+    /** Corrects the description. */
+    record Reword(Finding finding, String reason) implements Answering {}
 
     /** At a {@code limit} the loop hands off whatever the verdict. */
     record RunRecap(boolean limit, String reason) implements Step {

@@ -66,7 +66,7 @@ final class AfterPush {
 
     /** Our latest push, if only checks can verify it. Somebody's push on top of it then has to pass them instead. */
     private static Optional<Change> leftToChecks(Situation at) {
-        return Situation.last(at.ledger().changes(Change.State.PUSHED)).filter(Change::leftToChecks);
+        return at.ledger().lastPush().filter(Change::leftToChecks);
     }
 
     /** That push's id, once a head with it has passed. */
@@ -110,11 +110,7 @@ final class AfterPush {
                     .formatted(at.shortHead(), names));
         }
         boolean tried = at.ledger().mends(push)
-                || !at.ledger()
-                        .findings(finding -> finding.remark()
-                                .key()
-                                .equals(keyOf(at.snapshot().head())))
-                        .isEmpty();
+                || at.ledger().findingFor(keyOf(at.snapshot().head())).isPresent();
         return tried
                 ? handOff(
                         "Checks fail after our push, %s, and one try at mending them did not help: %s. Revert our work (on the dashboard, or POST /api/v1/loops/%d/revert), mend the build, or resume to go on with them failing."

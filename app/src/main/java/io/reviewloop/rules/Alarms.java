@@ -3,6 +3,7 @@ package io.reviewloop.rules;
 import io.reviewloop.model.Change;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Ledger;
+import io.reviewloop.model.Lists;
 import io.reviewloop.model.Prose;
 import io.reviewloop.model.Rail;
 import io.reviewloop.model.Recap;
@@ -34,15 +35,13 @@ final class Alarms {
     }
 
     static boolean isNew(Finding finding) {
-        return finding.remark().author().equals("Copilot") && !finding.isRepeat();
+        return finding.remark().isCopilots() && !finding.isRepeat();
     }
 
     /** Three rounds in which new findings do not fall, and none is a fixed defect. */
     static Recap.Signal plateau(int recapped, Ledger ledger) {
         // A review that a ruleset brought may not have been worked on yet.
-        boolean untouched = !ledger.findings(finding ->
-                        finding.standing().open() && finding.verdict().isEmpty())
-                .isEmpty();
+        boolean untouched = ledger.findings().stream().anyMatch(Work::isUntriaged);
         int last = ledger.round() - (untouched ? 1 : 0);
         List<Integer> rounds = IntStream.rangeClosed(Math.max(1, last - ROUNDS + 1), last)
                 .boxed()
@@ -95,8 +94,7 @@ final class Alarms {
                 .filter(file -> !Scope.isCompanion(file.path()))
                 .mapToInt(file -> file.added() - file.removed())
                 .sum();
-        int scope =
-                Situation.last(fixes).map(change -> change.reach().scopeLines()).orElse(0);
+        int scope = Lists.last(fixes).map(change -> change.reach().scopeLines()).orElse(0);
         return scope > 0 && growth > 2 * Math.max(scope, Drift.ALWAYS_ALLOWED_LINES)
                 ? Optional.of("Our commits have added more than twice the original diff.")
                 : Optional.empty();

@@ -20,7 +20,7 @@ final class Answers {
 
     private Answers() {}
 
-    static Optional<Step> afterPush(Situation at) {
+    static Optional<Step> owedForPush(Situation at) {
         if (at.mode() == Mode.DRY_RUN) {
             return Optional.empty();
         }

@@ -108,7 +108,7 @@ final class Approval {
             String outcome =
                     findings.isEmpty() ? "It had no reply to post." : "It would have written %s.".formatted(content);
             String trouble =
-                    Work.cannotGoOn(at).map(step -> " " + step.reason()).orElse("");
+                    Obstacles.handOff(at).map(step -> " " + step.reason()).orElse("");
             return Optional.of(new Step.EndDryRun(
                     proposal,
                     findings,

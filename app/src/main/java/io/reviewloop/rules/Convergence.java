@@ -18,26 +18,31 @@ final class Convergence {
     private Convergence() {}
 
     static Optional<Step> conclude(Situation at) {
-        Review latest = at.snapshot().latestRound().orElse(null);
-        boolean isLastWord = latest != null
-                && at.seen(latest).isOf(at.snapshot().head())
-                && at.snapshot().reviews().indexOf(latest) >= at.sighting().staleReviews()
-                && !raisedSomethingNew(at, latest);
-        Optional<String> doubt = latest != null && isLastWord ? doubt(at, latest) : Optional.empty();
-        if (latest != null && doubt.isPresent()) {
+        Review last = at.snapshot()
+                .latestRound()
+                .filter(review -> isLastWord(at, review))
+                .orElse(null);
+        String doubt = last == null ? null : doubt(at, last).orElse(null);
+        if (last != null && doubt != null) {
             // After a resume, a person has seen the doubt, and a fresh review is the only way to a proof.
-            return at.singleIteration() || at.seen(latest).run() == at.run()
+            return at.singleIteration() || at.seen(last).run() == at.run()
                     ? Situation.handOff("%s Read it at %s and deal with what it says. Resuming asks for a new review."
-                            .formatted(doubt.get(), latest.url()))
+                            .formatted(doubt, last.url()))
                     : Optional.empty();
         }
         if (at.singleIteration()) {
             return converge(
                     at, "The single iteration is over: every finding has an answer. No new review was requested.");
         }
-        return isLastWord && !at.snapshot().copilotRequested()
+        return last != null && !at.snapshot().copilotRequested()
                 ? converge(at, "Copilot reviewed the head, %s, and raised nothing new.".formatted(at.shortHead()))
                 : Optional.empty();
+    }
+
+    private static boolean isLastWord(Situation at, Review review) {
+        return at.seen(review).isOf(at.snapshot().head())
+                && at.snapshot().reviews().indexOf(review) >= at.sighting().staleReviews()
+                && !raisedSomethingNew(at, review);
     }
 
     /** A review with new findings is never the proof, even once all of them are declined or resolved by somebody else. */

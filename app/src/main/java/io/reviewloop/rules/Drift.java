@@ -31,7 +31,7 @@ public final class Drift {
 
     /** {@code commits} are oldest first. Of events, only those after the last recap count: it has weighed the others. */
     public static List<Recap.Signal> signals(Scope scope, List<Commit> commits, Ledger ledger) {
-        int recapped = Situation.last(ledger.recaps()).map(Recap::round).orElse(0);
+        int recapped = ledger.recappedRound();
         return List.of(
                 unrelatedChanges(scope, commits),
                 needlessMachinery(commits, ledger),
@@ -75,14 +75,14 @@ public final class Drift {
 
     private static Optional<Integer> roundThatWrote(Finding.Remark remark, List<Commit> commits) {
         // The excerpt ends at the commented line, behind a diff's mark.
-        String commented = Lines.bare(remark.code()
+        String commented = NetLines.bare(remark.code()
                 .substring(Math.min(
                         remark.code().lastIndexOf('\n') + 2, remark.code().length())));
         return commits.stream()
                 .filter(commit -> commit.round() < remark.round()
                         && commit.files().stream()
                                 .anyMatch(file -> file.path().equals(remark.path())
-                                        && Lines.of(file).added().contains(commented)))
+                                        && NetLines.of(file).added().contains(commented)))
                 .map(Commit::round)
                 .findFirst();
     }
@@ -94,7 +94,7 @@ public final class Drift {
         int rewritten = 0;
         for (Commit commit : commits) {
             for (FileDiff file : commit.files()) {
-                Lines lines = Lines.of(file);
+                NetLines lines = NetLines.of(file);
                 Set<String> ours = oursByPath.computeIfAbsent(file.path(), path -> new HashSet<>());
                 int before = ours.size();
                 if (ours.removeAll(lines.removed())) {

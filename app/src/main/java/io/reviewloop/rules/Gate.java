@@ -31,10 +31,7 @@ final class Gate {
     static Optional<Step> beforeMoreWork(Situation at) {
         List<Change> pushes = at.pushesInThisRun();
         int waiting = Work.untriaged(at).size();
-        if (waiting == 0
-                || pushes.isEmpty()
-                || Reverts.isShipping(at)
-                || !Reverts.wanted(at).isEmpty()) {
+        if (waiting == 0 || pushes.isEmpty() || Reverts.isUnderWay(at)) {
             return Optional.empty();
         }
         if (at.singleIteration() && !at.follows()) {
@@ -57,11 +54,8 @@ final class Gate {
     /** A person's stop holds at once. Only what is owed for a push that has landed, or for their own decisions, comes first. */
     static Optional<Step> personsVerdict(Situation at) {
         boolean owed = at.ledger().findings().stream().anyMatch(finding -> isOwed(at, finding));
-        boolean theirs =
-                Situation.last(at.ledger().recaps()).filter(Recap::byPerson).isPresent();
-        return theirs && !owed && !Reverts.isShipping(at) && Reverts.wanted(at).isEmpty()
-                ? stopped(at)
-                : Optional.empty();
+        boolean theirs = at.ledger().lastRecap().filter(Recap::byPerson).isPresent();
+        return theirs && !owed && !Reverts.isUnderWay(at) ? stopped(at) : Optional.empty();
     }
 
     private static boolean isOwed(Situation at, Finding finding) {
@@ -76,13 +70,9 @@ final class Gate {
         return at.snapshot().round() / interval * interval;
     }
 
-    private static int covered(Situation at) {
-        return Situation.last(at.ledger().recaps()).map(Recap::round).orElse(0);
-    }
-
     /** A recap at round N covers every multiple up to N, so no jump in the count can skip the gate. */
     private static Optional<Step> due(Situation at) {
-        return lastMultiple(at) > covered(at) ? Optional.of(runRecap(at, false, "")) : Optional.empty();
+        return lastMultiple(at) > at.ledger().recappedRound() ? Optional.of(runRecap(at, false, "")) : Optional.empty();
     }
 
     /** Once at most between multiples: of the recaps since the last one, the first was the gate's own. */
@@ -91,9 +81,10 @@ final class Gate {
         long since = at.ledger().recaps().stream()
                 .filter(recap -> recap.round() >= multiple)
                 .count();
-        return since > (multiple == 0 ? 0 : 1) || covered(at) >= at.snapshot().round()
+        return since > (multiple == 0 ? 0 : 1)
+                        || at.ledger().recappedRound() >= at.snapshot().round()
                 ? Optional.empty()
-                : Alarms.since(covered(at), at.ledger()).map(alarm -> runRecap(at, false, alarm + " "));
+                : Alarms.since(at.ledger().recappedRound(), at.ledger()).map(alarm -> runRecap(at, false, alarm + " "));
     }
 
     private static Step runRecap(Situation at, boolean limit, String why) {
@@ -104,7 +95,8 @@ final class Gate {
     }
 
     private static Optional<Step> stopped(Situation at) {
-        return Situation.last(at.ledger().recaps())
+        return at.ledger()
+                .lastRecap()
                 .filter(recap -> !recap.letsLoopGoOn())
                 .map(recap -> new Step.HandOff(
                         "The recap at round %d stopped the loop: %s%s Take it from here, or resume to overrule the recap."
@@ -144,6 +136,6 @@ final class Gate {
 
     /** The person who takes over gets a recap, though its verdict cannot lift the limit. */
     private static Step exhausted(Situation at, String why) {
-        return covered(at) < at.snapshot().round() ? runRecap(at, true, "") : new Step.HandOff(why);
+        return at.ledger().recappedRound() < at.snapshot().round() ? runRecap(at, true, "") : new Step.HandOff(why);
     }
 }

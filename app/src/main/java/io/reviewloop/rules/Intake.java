@@ -3,6 +3,7 @@ package io.reviewloop.rules;
 import io.reviewloop.model.Comment;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Ledger;
+import io.reviewloop.model.Lists;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.Markers;
 import io.reviewloop.model.Observation;
@@ -84,7 +85,7 @@ public final class Intake {
                 || !loop.url().equals(at.pullRequest().url())) {
             observations.add(new Observation.Renamed(at.pullRequest()));
         }
-        Sighting sighting = Bystander.sight(at);
+        Sighting sighting = GivingWay.sight(at);
         if (!sighting.equals(loop.sighting())) {
             observations.add(new Observation.NewSighting(sighting));
         }
@@ -94,9 +95,7 @@ public final class Intake {
     private static List<Observation> newRequestsForChanges(Situation at) {
         return at.snapshot().opinions().stream()
                 .filter(opinion -> !opinion.approves()
-                        && at.ledger()
-                                .findings(finding -> finding.remark().key().equals(opinion.reviewId()))
-                                .isEmpty())
+                        && at.ledger().findingFor(opinion.reviewId()).isEmpty())
                 .<Observation>map(opinion -> new Observation.NewFinding(
                         new Finding.Remark(
                                 Finding.Source.BODY,
@@ -134,7 +133,7 @@ public final class Intake {
     }
 
     private static SeenReview firstSight(Situation at, Review review, int round, boolean answersRequest) {
-        String requestedHead = Situation.last(at.ledger().unansweredRequests())
+        String requestedHead = Lists.last(at.ledger().unansweredRequests())
                 .filter(request -> answersRequest && (request.isAccepted() || isUnconfirmed(request)))
                 // After its deadline, a request says nothing about what a review was of.
                 .filter(request -> review.submittedAt()
@@ -175,7 +174,7 @@ public final class Intake {
                     entry.line(),
                     entry.text(),
                     review.url(),
-                    "Copilot",
+                    Comment.COPILOTS_NAME,
                     "");
             findings.add(newBodyFinding(at, remark));
         }
@@ -195,7 +194,7 @@ public final class Intake {
         List<ReviewRequest> unanswered = at.ledger().unansweredRequests();
         boolean listed = at.snapshot().copilotRequested();
         Optional<ReviewRequest> taken =
-                Situation.last(unanswered).filter(request -> isUnconfirmed(request) && (listed || arrived > 0));
+                Lists.last(unanswered).filter(request -> isUnconfirmed(request) && (listed || arrived > 0));
         List<Observation> observations = new ArrayList<>();
         taken.ifPresent(request -> observations.add(new Observation.RequestTaken(request.id())));
         boolean explained =

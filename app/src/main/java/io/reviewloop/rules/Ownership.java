@@ -6,6 +6,7 @@ import io.reviewloop.model.Action;
 import io.reviewloop.model.Comment;
 import io.reviewloop.model.Decision;
 import io.reviewloop.model.Finding;
+import io.reviewloop.model.Lists;
 import io.reviewloop.model.Markers;
 import io.reviewloop.model.Prose;
 import io.reviewloop.model.Rail;
@@ -28,7 +29,7 @@ final class Ownership {
             Finding.@Nullable Answer answer,
             HumanThreads setting,
             Instant now) {
-        Comment latest = Situation.last(thread.byOthers()).orElse(null);
+        Comment latest = Lists.last(thread.byOthers()).orElse(null);
         if (latest == null) {
             return new Finding.Standing(!thread.resolved(), silentClaim(thread, known, answer, now), null);
         }
@@ -110,8 +111,7 @@ final class Ownership {
             return true;
         }
         // A reply would appear under the owner's name, right after their own words.
-        boolean ownerSpokeLast =
-                Situation.last(thread.comments()).orElseThrow().speaker() == Comment.Speaker.TOKEN_OWNER;
+        boolean ownerSpokeLast = Lists.last(thread.comments()).orElseThrow().speaker() == Comment.Speaker.TOKEN_OWNER;
         return setting != HumanThreads.SILENT && !ownerSpokeLast;
     }
 }

@@ -30,12 +30,12 @@ public final class Repeats {
     private Repeats() {}
 
     public static Optional<Recollection> recall(Finding finding, Ledger ledger, Moves moves) {
-        if (!isCopilots(finding) || finding.standing().latest() != null || finding.revision() > 0) {
+        if (!finding.remark().isCopilots() || finding.standing().latest() != null || finding.revision() > 0) {
             return Optional.empty();
         }
         Gist gist = Gist.of(finding.remark().body());
         return ledger.findings().stream()
-                .filter(earlier -> isCopilots(earlier)
+                .filter(earlier -> earlier.remark().isCopilots()
                         && earlier.answer() != null
                         && earlier.remark().round() < finding.remark().round())
                 .filter(earlier -> isSame(earlier, finding, gist, moves))
@@ -43,10 +43,6 @@ public final class Repeats {
                 .flatMap(earlier -> earlier.isFixed() && !earlier.needsYou()
                         ? afterFix(earlier, finding, ledger)
                         : pointTo(earlier));
-    }
-
-    private static boolean isCopilots(Finding finding) {
-        return finding.remark().author().equals("Copilot");
     }
 
     private static boolean isSame(Finding earlier, Finding later, Gist gist, Moves moves) {

@@ -3,6 +3,7 @@ package io.reviewloop.rules;
 import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.model.Effort;
+import io.reviewloop.model.Lists;
 import io.reviewloop.model.Mode;
 import io.reviewloop.model.Prose;
 import io.reviewloop.model.Report;
@@ -41,7 +42,7 @@ final class Requests {
     }
 
     static boolean wasRefused(Situation at) {
-        return Situation.last(at.ledger().unansweredRequests())
+        return Lists.last(at.ledger().unansweredRequests())
                 .filter(request -> request.outcome() == Outcome.REFUSED || request.outcome() == Outcome.IGNORED)
                 .isPresent();
     }
@@ -51,7 +52,7 @@ final class Requests {
         if (at.singleIteration() || at.mode() == Mode.DRY_RUN) {
             return Optional.empty();
         }
-        return Situation.last(accepted(at))
+        return Lists.last(accepted(at))
                 .flatMap(request -> at.waitUntil(
                         request.at().plus(at.limits().reviewTimeout()),
                         Step.Cause.REVIEW,
@@ -66,11 +67,11 @@ final class Requests {
 
     /** Setbacks of earlier runs do not count: by resuming, a person has asked for another try. */
     static Optional<Step> afterSetback(Situation at) {
-        ReviewRequest request = Situation.last(at.ledger().unansweredRequests()).orElse(null);
+        ReviewRequest request = Lists.last(at.ledger().unansweredRequests()).orElse(null);
         if (request != null) {
             return request.run() == at.run() ? afterRequest(at, request) : Optional.empty();
         }
-        Review latest = Situation.last(at.snapshot().reviews()).orElse(null);
+        Review latest = Lists.last(at.snapshot().reviews()).orElse(null);
         return latest != null
                         && latest.report() instanceof Report.Failure failure
                         && at.seen(latest).run() == at.run()

@@ -19,7 +19,9 @@ final class Reverts {
 
     static Optional<Step> prepare(Situation at) {
         List<Change> wanted = wanted(at);
-        if (wanted.isEmpty() || at.prepared().isPresent() || Work.obstacle(at).isPresent()) {
+        if (wanted.isEmpty()
+                || at.prepared().isPresent()
+                || Obstacles.toPushing(at).isPresent()) {
             return Optional.empty();
         }
         return Optional.of(new Step.Revert(wanted, "Reverting our commits of %s.".formatted(named(rounds(wanted)))));
@@ -30,8 +32,13 @@ final class Reverts {
         return !wanted(at).isEmpty() ? verdict(at).isPresent() : !reverted(at).isEmpty();
     }
 
+    static boolean isUnderWay(Situation at) {
+        return !wanted(at).isEmpty() || isShipping(at);
+    }
+
     private static Optional<Recap> verdict(Situation at) {
-        return Situation.last(at.ledger().recaps())
+        return at.ledger()
+                .lastRecap()
                 .filter(recap -> recap.verdict() == Recap.Verdict.REVERT_AND_SHIP && !recap.shipped());
     }
 

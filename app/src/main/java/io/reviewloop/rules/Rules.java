@@ -15,38 +15,50 @@ public final class Rules {
     public static final String DRAFT_REVIEW =
             "The account that ReviewLoop uses has a pending review on this pull request, and GitHub hides replies inside that draft. Submit or discard the pending review, then resume.";
 
-    /** The first rule that has something to say wins. */
+    /**
+     * The first rule that has something to say wins, and if none has, a review is requested. So each may take for granted
+     * that those above it had nothing to say.
+     */
     static final List<Function<Situation, Optional<Step>>> BY_PRIORITY = List.of(
+            // Whether the loop may act at all.
             Rules::closed,
             Rules::unsettledWrite,
             Obedience::next,
             Rules::confidential,
-            Bystander::draft,
+            GivingWay::draft,
+
+            // Whether the snapshot can be trusted, and our fixes are still there for a reply or a proof to cite.
             Work::pushNotShownYet,
             Answers::resolveNotShownYet,
-            Bystander::quietPeriod,
-            // Ahead of every reply and proof, which would otherwise cite a fix that is gone.
-            Bystander::inspect,
+            GivingWay::quietPeriod,
+            GivingWay::inspect,
             Answers::reopen,
+
+            // Finishing what is begun. A ruleset can have the next review in already, which must not hold that up.
             Gate::personsVerdict,
             Answers::reword,
-            // A ruleset can have the next review in before we have replied; that must not hold the replies up.
-            Answers::afterPush,
-            Bystander::conflict,
+            Answers::owedForPush,
+            GivingWay::conflict,
             Work::push,
             Reverts::prepare,
+
+            // New findings. A fix goes on from Work::push above; declines and escalations are answered here.
             Gate::beforeMoreWork,
             Work::triage,
             Work::fix,
             Approval::hold,
             Answers::answer,
             Answers::resolve,
+
+            // Nothing is left to answer: wait, or end.
             Requests::awaitReview,
-            Work::cannotGoOn,
+            Obstacles::handOff,
             AfterPush::checks,
             Reverts::ship,
-            Bystander::conflictUndecided,
+            GivingWay::conflictUndecided,
             Convergence::conclude,
+
+            // Whether another review may be bought.
             Requests::afterSetback,
             Gate::beforeRequest,
             Spend::dailyCap);

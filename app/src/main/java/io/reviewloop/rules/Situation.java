@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.model.Change;
 import io.reviewloop.model.Ledger;
+import io.reviewloop.model.Lists;
 import io.reviewloop.model.Mode;
 import io.reviewloop.model.Policy;
 import io.reviewloop.model.Prose;
@@ -61,13 +62,12 @@ record Situation(Snapshot snapshot, Ledger ledger, Policy policy, Instant now) {
     }
 
     Optional<Change> prepared() {
-        return last(ledger.changes(Change.State.PREPARED));
+        return Lists.last(ledger.changes(Change.State.PREPARED));
     }
 
     /** The push of ours that the head is, if it is one. */
     Optional<Change> ourHead() {
-        return last(ledger.changes(Change.State.PUSHED))
-                .filter(push -> snapshot.head().equals(push.commit()));
+        return ledger.lastPush().filter(push -> snapshot.head().equals(push.commit()));
     }
 
     String shortHead() {
@@ -91,9 +91,5 @@ record Situation(Snapshot snapshot, Ledger ledger, Policy policy, Instant now) {
 
     static Optional<Step> handOff(String reason) {
         return Optional.of(new Step.HandOff(reason));
-    }
-
-    static <T> Optional<T> last(List<T> list) {
-        return list.isEmpty() ? Optional.empty() : Optional.of(list.get(list.size() - 1));
     }
 }

@@ -47,9 +47,7 @@ public final class ThreadIntake {
                 .findFirst();
         return snapshot.threads().stream()
                 .filter(thread -> review.filter(thread::isFrom).isPresent())
-                .filter(thread -> ledger.findings(
-                                finding -> finding.remark().key().equals(thread.id()))
-                        .isEmpty())
+                .filter(thread -> ledger.findingFor(thread.id()).isEmpty())
                 .map(thread -> new Finding(
                         0,
                         remark(thread, round),

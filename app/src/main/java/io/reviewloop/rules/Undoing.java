@@ -78,12 +78,12 @@ public final class Undoing {
         return lost;
     }
 
-    private static Lines linesOf(Footprint fix) {
-        return Lines.of(fix.files().stream().flatMap(file -> file.hunks().stream()));
+    private static NetLines linesOf(Footprint fix) {
+        return NetLines.of(fix.files().stream().flatMap(file -> file.hunks().stream()));
     }
 
     private interface HunkTest {
-        boolean holds(Lines hunk, FileDiff edit);
+        boolean holds(NetLines hunk, FileDiff edit);
     }
 
     private boolean undoes(List<FileDiff> edit, Footprint fix) {
@@ -95,9 +95,9 @@ public final class Undoing {
         return restored || forMostOf(fix, edit, (hunk, file) -> !file.isDeletion() && takesBack(hunk, file));
     }
 
-    private boolean takesBack(Lines hunk, FileDiff edit) {
-        Lines theirs = Lines.of(edit);
-        Set<String> ours = Lines.of(history.stream()
+    private boolean takesBack(NetLines hunk, FileDiff edit) {
+        NetLines theirs = NetLines.of(edit);
+        Set<String> ours = NetLines.of(history.stream()
                         .flatMap(fix -> fix.files().stream())
                         .filter(file -> file.path().equals(edit.oldPath()))
                         .flatMap(file -> file.hunks().stream())
@@ -111,7 +111,7 @@ public final class Undoing {
         // Added lines that are rewritten, or that go together with the code around them, are not taken back.
         return theirs.removed().containsAll(hunk.added())
                 && edit.hunks().stream()
-                        .map(Lines::of)
+                        .map(NetLines::of)
                         .filter(each -> !Collections.disjoint(each.removed(), hunk.added()))
                         .allMatch(each -> each.added().isEmpty() && ours.containsAll(each.removed()));
     }
@@ -121,11 +121,11 @@ public final class Undoing {
                 fix,
                 edit,
                 (hunk, file) ->
-                        !hunk.added().isEmpty() && Lines.of(file).removed().containsAll(hunk.added()));
+                        !hunk.added().isEmpty() && NetLines.of(file).removed().containsAll(hunk.added()));
     }
 
     private static boolean redoes(List<FileDiff> edit, Footprint fix) {
-        return forMostOf(fix, edit, (hunk, file) -> Lines.of(file).includes(hunk));
+        return forMostOf(fix, edit, (hunk, file) -> NetLines.of(file).includes(hunk));
     }
 
     /** By lines, so that dropping an import that a fix once needed is not taken for undoing it. */
@@ -134,7 +134,7 @@ public final class Undoing {
         int hit = 0;
         for (FileDiff file : fix.files()) {
             for (FileDiff.Hunk hunk : file.hunks()) {
-                Lines lines = Lines.of(hunk);
+                NetLines lines = NetLines.of(hunk);
                 all += lines.size();
                 hit += edit.stream().anyMatch(other -> other.oldPath().equals(file.path()) && test.holds(lines, other))
                         ? lines.size()

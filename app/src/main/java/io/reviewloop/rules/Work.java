@@ -4,18 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.model.Action;
 import io.reviewloop.model.Change;
-import io.reviewloop.model.Checks;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Prose;
 import io.reviewloop.model.PullRequest;
-import io.reviewloop.model.Rail;
 import io.reviewloop.model.Step;
 import java.util.List;
 import java.util.Optional;
 
 /** Triage, fixing and pushing. */
 final class Work {
-    private static final int MOST_REAPPLIES = 3;
 
     private Work() {}
 
@@ -25,16 +22,18 @@ final class Work {
     }
 
     static List<Finding> untriaged(Situation at) {
-        return at.ledger()
-                .findings(finding ->
-                        finding.standing().open() && finding.verdict().isEmpty());
+        return at.ledger().findings(Work::isUntriaged);
+    }
+
+    static boolean isUntriaged(Finding finding) {
+        return finding.standing().open() && finding.verdict().isEmpty();
     }
 
     static List<Finding> unfixed(Situation at) {
         return at.ledger().findings(finding -> isOursToFix(finding) && finding.fix() == null);
     }
 
-    private static List<Finding> toFix(Situation at) {
+    static List<Finding> toFix(Situation at) {
         return unfixed(at).stream().filter(finding -> isTakenUp(at, finding)).toList();
     }
 
@@ -60,7 +59,7 @@ final class Work {
         }
         // A push now would waste the review that is under way, and its findings can share the commit.
         if (findings.isEmpty()
-                || obstacle(at).isPresent()
+                || Obstacles.toPushing(at).isPresent()
                 || Requests.awaitReview(at).isPresent()) {
             return Optional.empty();
         }
@@ -95,18 +94,19 @@ final class Work {
                 : Optional.empty();
     }
 
-    private static boolean isOnlyOffered(Situation at) {
+    static boolean isOnlyOffered(Situation at) {
         PullRequest.Head head = at.pullRequest().head();
         return head.fork() && (!head.editable() || head.defaultBranch());
     }
 
     static Optional<Change> pushable(Situation at) {
-        return at.prepared().filter(change -> obstacle(at).isEmpty());
+        return at.prepared().filter(change -> Obstacles.toPushing(at).isEmpty());
     }
 
     /** The API can lag behind git, and a review of the head that it still shows would be no proof. */
     static Optional<Step> pushNotShownYet(Situation at) {
-        return Situation.last(at.ledger().changes(Change.State.PUSHED))
+        return at.ledger()
+                .lastPush()
                 .filter(push -> push.baseOid().equals(at.snapshot().head()))
                 // Once GitHub has shown another head, it is a force-push that brought this one back.
                 .filter(push -> !at.sighting().headSince().isAfter(requireNonNull(push.pushedAt())))
@@ -117,64 +117,5 @@ final class Work {
                         at.now().plus(at.backoff(1)),
                         "Waiting for GitHub to show commit %s."
                                 .formatted(Prose.shortOid(requireNonNull(push.commit())))));
-    }
-
-    /** Comes after the replies, so that declines and escalations are posted even when nothing can be pushed. */
-    static Optional<Step> cannotGoOn(Situation at) {
-        boolean fixesLeft = !toFix(at).isEmpty()
-                || !Reverts.wanted(at).isEmpty()
-                || at.prepared().isPresent();
-        Optional<String> obstacle = fixesLeft ? obstacle(at) : Optional.empty();
-        return obstacle.or(() -> wantOfModel(at)).map(Step.HandOff::new);
-    }
-
-    static Optional<String> obstacle(Situation at) {
-        PullRequest pullRequest = at.snapshot().pullRequest();
-        if (at.policy().builds().refusal() != null) {
-            return Optional.of(at.policy().builds().refusal());
-        }
-        if (at.policy().builds().leftToChecks() && at.snapshot().checks().state() == Checks.State.UNKNOWN) {
-            return Optional.of(
-                    "reviewloop.verify.mode is ci, and the token may not read checks, so nothing could verify a fix. Give it read access to Checks and Commit statuses, then resume.");
-        }
-        if (isOnlyOffered(at) && !Reverts.wanted(at).isEmpty()) {
-            return Optional.of(
-                    "Maintainers may no longer edit the fork's branch, so nothing can be reverted. Ask the author to revert our commits, or to allow edits.");
-        }
-        if (pullRequest.head().defaultBranch() && !pullRequest.fork()) {
-            return Optional.of(
-                    "The head of this pull request is the default branch, %s, and ReviewLoop never pushes there. Make the fixes yourself, or open the pull request from another branch."
-                            .formatted(pullRequest.headBranch()));
-        }
-        int round = at.snapshot().round();
-        long discarded = at.ledger().changes(Change.State.DISCARDED).stream()
-                .filter(change -> change.run() == at.run() && change.round() == round)
-                .count();
-        // A proposal is made again for every decision and every push while it waits, and that is no race.
-        if (discarded > MOST_REAPPLIES && !Approval.isNeeded(at)) {
-            return Optional.of(
-                    "The pull request changed under this round's fixes %d times, so they were not pushed. Resume when the branch is quiet."
-                            .formatted(discarded));
-        }
-        return Optional.ofNullable(at.ledger().loop().obstacle());
-    }
-
-    /** A finding with no thread cannot be resolved, so resuming is how a person takes it on. It stays in "needs you". */
-    private static boolean wasLeftToPerson(Situation at, Finding finding) {
-        return finding.remark().source() == Finding.Source.BODY
-                && at.ledger().reviews().stream()
-                        .anyMatch(review -> review.id().equals(finding.remark().reviewId()) && review.run() < at.run());
-    }
-
-    private static Optional<String> wantOfModel(Situation at) {
-        int findings = at.ledger()
-                .findings(finding ->
-                        finding.standing().open() && finding.isBy(Rail.NO_MODEL) && !wasLeftToPerson(at, finding))
-                .size();
-        return findings == 0
-                ? Optional.empty()
-                : Optional.of(
-                        "The rules worker has no model, and cannot judge %s. Install Copilot CLI or set reviewloop.worker.command, or deal with what it left and resolve those threads; then resume."
-                                .formatted(Prose.count(findings, "finding")));
     }
 }

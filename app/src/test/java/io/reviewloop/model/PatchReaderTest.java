@@ -65,7 +65,7 @@ class PatchReaderTest {
                 "with space.txt", "fähre ⛴.txt", "\"quoted\"", "tab\t", "back\\101", "new\nline", "$1 b", "bell\7");
 
         assertThat(diff(Map.of(), names.stream().collect(Collectors.toMap(name -> name, name -> "x\n"))))
-                .allMatch(FileDiff::isCreation)
+                .allMatch(file -> file.before().matches("0+"))
                 .extracting(FileDiff::path)
                 .containsExactlyInAnyOrderElementsOf(names);
     }
@@ -100,7 +100,7 @@ class PatchReaderTest {
     @Test
     void aFileThatBecomesALinkIsADeletionAndACreation() throws Exception {
         assertThat(diff(tree("100644", Map.of("a", "text\n")), tree("120000", Map.of("a", "target"))))
-                .extracting(FileDiff::isDeletion, FileDiff::isCreation, FileDiff::hunks)
+                .extracting(FileDiff::isDeletion, file -> file.before().matches("0+"), FileDiff::hunks)
                 .containsExactly(
                         tuple(true, false, List.of(new FileDiff.Hunk(1, List.of("text"), List.of()))),
                         tuple(false, true, List.of(new FileDiff.Hunk(1, List.of(), List.of("target")))));

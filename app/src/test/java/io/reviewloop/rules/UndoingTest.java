@@ -75,8 +75,8 @@ class UndoingTest {
 
     @Test
     void movedLinesSpacesAndPunctuationAreNoChange() {
-        assertThat(Lines.of(diff("a.txt", hunk(1, "a = 1;\n}\nb = 2;", ""), hunk(9, "", "  a=1;\n);\nc = 3;"))))
-                .isEqualTo(new Lines(Set.of("b=2;"), Set.of("c=3;")));
+        assertThat(NetLines.of(diff("a.txt", hunk(1, "a = 1;\n}\nb = 2;", ""), hunk(9, "", "  a=1;\n);\nc = 3;"))))
+                .isEqualTo(new NetLines(Set.of("b=2;"), Set.of("c=3;")));
     }
 
     @Test
@@ -100,7 +100,7 @@ class UndoingTest {
                 """.getBytes(UTF_8));
 
         assertThat(Footprint.in(pushed(1), patch, ledger(1, findings)))
-                .extracting(fix -> Lines.of(fix.files().get(0)).added())
+                .extracting(fix -> NetLines.of(fix.files().get(0)).added())
                 .containsExactly(Set.of("top"), Set.of("bottom"), Set.of("elsewhere"));
     }
 }

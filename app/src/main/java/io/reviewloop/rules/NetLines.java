@@ -10,26 +10,26 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** What hunks remove and add once moved lines, white space and bare punctuation are left out. */
-record Lines(Set<String> removed, Set<String> added) {
+record NetLines(Set<String> removed, Set<String> added) {
     private static final Pattern SPACE = Pattern.compile("\\s+");
 
-    static Lines of(Stream<FileDiff.Hunk> hunks) {
+    static NetLines of(Stream<FileDiff.Hunk> hunks) {
         Map<String, Integer> net = new HashMap<>();
         hunks.forEach(hunk -> {
             count(hunk.removed(), -1, net);
             count(hunk.added(), 1, net);
         });
-        var lines = new Lines(new HashSet<>(), new HashSet<>());
+        var lines = new NetLines(new HashSet<>(), new HashSet<>());
         net.values().removeIf(count -> count == 0);
         net.forEach((line, count) -> (count < 0 ? lines.removed : lines.added).add(line));
         return lines;
     }
 
-    static Lines of(FileDiff.Hunk hunk) {
+    static NetLines of(FileDiff.Hunk hunk) {
         return of(Stream.of(hunk));
     }
 
-    static Lines of(FileDiff file) {
+    static NetLines of(FileDiff file) {
         return of(file.hunks().stream());
     }
 
@@ -47,7 +47,7 @@ record Lines(Set<String> removed, Set<String> added) {
         return removed.size() + added.size();
     }
 
-    boolean includes(Lines other) {
+    boolean includes(NetLines other) {
         return removed.containsAll(other.removed) && added.containsAll(other.added);
     }
 }

@@ -12,8 +12,8 @@ import java.time.Instant;
 import java.util.Optional;
 
 /** Giving way to what people do to the branch: their pushes, conflicts and drafts. */
-final class Bystander {
-    private Bystander() {}
+final class GivingWay {
+    private GivingWay() {}
 
     /** The pull request as this snapshot shows it, in the light of the earlier ones. */
     static Sighting sight(Situation at) {

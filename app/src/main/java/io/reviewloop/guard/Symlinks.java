@@ -10,13 +10,13 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /** Follows symbolic links through a tree as the file system would, without touching one. */
-final class Links {
+final class Symlinks {
     /** Linux gives up here too. */
     private static final int MOST_HOPS = 40;
 
     private static final Pattern ABSOLUTE = Pattern.compile("[/\\\\]|[A-Za-z]:");
 
-    private Links() {}
+    private Symlinks() {}
 
     /** The links that lead out of the tree and did not before. Changing one link can turn another outwards. */
     static List<String> newlyLeaving(Map<String, String> before, Map<String, String> after) {

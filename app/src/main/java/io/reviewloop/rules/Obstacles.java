@@ -1,0 +1,76 @@
+package io.reviewloop.rules;
+
+import io.reviewloop.model.Change;
+import io.reviewloop.model.Checks;
+import io.reviewloop.model.Finding;
+import io.reviewloop.model.Prose;
+import io.reviewloop.model.PullRequest;
+import io.reviewloop.model.Rail;
+import io.reviewloop.model.Step;
+import java.util.Optional;
+
+/** What keeps findings from being fixed until a person acts. Each reason names the remedy. */
+final class Obstacles {
+    private static final int MOST_REAPPLIES = 3;
+
+    private Obstacles() {}
+
+    /** Comes after the replies, so that declines and escalations are posted even when nothing can be pushed. */
+    static Optional<Step> handOff(Situation at) {
+        boolean fixesLeft = !Work.toFix(at).isEmpty()
+                || !Reverts.wanted(at).isEmpty()
+                || at.prepared().isPresent();
+        Optional<String> obstacle = fixesLeft ? toPushing(at) : Optional.empty();
+        return obstacle.or(() -> wantOfModel(at)).map(Step.HandOff::new);
+    }
+
+    static Optional<String> toPushing(Situation at) {
+        PullRequest pullRequest = at.snapshot().pullRequest();
+        if (at.policy().builds().refusal() != null) {
+            return Optional.of(at.policy().builds().refusal());
+        }
+        if (at.policy().builds().leftToChecks() && at.snapshot().checks().state() == Checks.State.UNKNOWN) {
+            return Optional.of(
+                    "reviewloop.verify.mode is ci, and the token may not read checks, so nothing could verify a fix. Give it read access to Checks and Commit statuses, then resume.");
+        }
+        if (Work.isOnlyOffered(at) && !Reverts.wanted(at).isEmpty()) {
+            return Optional.of(
+                    "Maintainers may no longer edit the fork's branch, so nothing can be reverted. Ask the author to revert our commits, or to allow edits.");
+        }
+        if (pullRequest.head().defaultBranch() && !pullRequest.fork()) {
+            return Optional.of(
+                    "The head of this pull request is the default branch, %s, and ReviewLoop never pushes there. Make the fixes yourself, or open the pull request from another branch."
+                            .formatted(pullRequest.headBranch()));
+        }
+        int round = at.snapshot().round();
+        long discarded = at.ledger().changes(Change.State.DISCARDED).stream()
+                .filter(change -> change.run() == at.run() && change.round() == round)
+                .count();
+        // A proposal is made again for every decision and every push while it waits, and that is no race.
+        if (discarded > MOST_REAPPLIES && !Approval.isNeeded(at)) {
+            return Optional.of(
+                    "The pull request changed under this round's fixes %d times, so they were not pushed. Resume when the branch is quiet."
+                            .formatted(discarded));
+        }
+        return Optional.ofNullable(at.ledger().loop().obstacle());
+    }
+
+    /** A finding with no thread cannot be resolved, so resuming is how a person takes it on. It stays in "needs you". */
+    private static boolean wasLeftToPerson(Situation at, Finding finding) {
+        return finding.remark().source() == Finding.Source.BODY
+                && at.ledger().reviews().stream()
+                        .anyMatch(review -> review.id().equals(finding.remark().reviewId()) && review.run() < at.run());
+    }
+
+    private static Optional<String> wantOfModel(Situation at) {
+        int findings = at.ledger()
+                .findings(finding ->
+                        finding.standing().open() && finding.isBy(Rail.NO_MODEL) && !wasLeftToPerson(at, finding))
+                .size();
+        return findings == 0
+                ? Optional.empty()
+                : Optional.of(
+                        "The rules worker has no model, and cannot judge %s. Install Copilot CLI or set reviewloop.worker.command, or deal with what it left and resolve those threads; then resume."
+                                .formatted(Prose.count(findings, "finding")));
+    }
+}
