@@ -4,7 +4,7 @@ import io.reviewloop.model.FixResult;
 import io.reviewloop.model.FixResult.Status;
 import io.reviewloop.model.Prose;
 import io.reviewloop.model.ReviewThread;
-import io.reviewloop.worker.Answers;
+import io.reviewloop.worker.AnswerReader;
 import io.reviewloop.worker.Worker;
 import java.util.Collections;
 import java.util.List;
@@ -39,23 +39,21 @@ final class Attribution {
                             findingId,
                             Status.PARTIAL,
                             "The coding agent changed the code here, but did not say whether that settles this. Please check it.")
-                    : new FixResult(
-                            findingId,
-                            Status.BLOCKED,
-                            "The coding agent said nothing about this, and left the code here as it was.");
+                    : FixResult.blocked(
+                            findingId, "The coding agent said nothing about this, and left the code here as it was.");
         }
         FixResult claimed;
         try {
-            claimed = new FixResult(findingId, claim.status(), claim.summary(), Answers.rewording(claim.description()));
+            claimed = new FixResult(
+                    findingId, claim.status(), claim.summary(), AnswerReader.rewording(claim.description()));
         } catch (Worker.Failure e) {
-            return new FixResult(findingId, Status.BLOCKED, String.valueOf(e.getMessage()));
+            return FixResult.blocked(findingId, e.reason());
         }
         boolean borneOut =
                 reached || claimed.rewording() != null || claim.files().stream().anyMatch(evidence.files()::contains);
         return !claimed.claimsEdit() || borneOut
                 ? claimed
-                : new FixResult(
-                        findingId, Status.BLOCKED, "The coding agent reported a fix that its diff does not show.");
+                : FixResult.blocked(findingId, "The coding agent reported a fix that its diff does not show.");
     }
 
     static boolean changesNear(ReviewThread.Lines lines, String before, String after) {

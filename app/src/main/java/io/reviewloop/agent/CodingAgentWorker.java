@@ -16,6 +16,7 @@ import io.reviewloop.model.Rail;
 import io.reviewloop.model.Recap;
 import io.reviewloop.text.Templates;
 import io.reviewloop.worker.Prompts;
+import io.reviewloop.worker.RulesWorker;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.workspace.Mirror;
 import io.reviewloop.workspace.Worktree;
@@ -82,7 +83,7 @@ public record CodingAgentWorker(
         if (barred != null) {
             return local.fix(brief, assignments, failed, worktree).stream()
                     .map(result -> result.status() == FixResult.Status.BLOCKED
-                            ? new FixResult(result.findingId(), result.status(), barred + " " + result.summary())
+                            ? FixResult.blocked(result.findingId(), barred + " " + result.summary())
                             : result)
                     .toList();
         }
@@ -187,6 +188,6 @@ public record CodingAgentWorker(
     }
 
     private boolean hasNoJudge() {
-        return local.name().equals("rules");
+        return local.name().equals(RulesWorker.NAME);
     }
 }

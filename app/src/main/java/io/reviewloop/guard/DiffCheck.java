@@ -38,14 +38,14 @@ public final class DiffCheck {
     }
 
     public Optional<Decision> objectionTo(Rewording rewording) {
-        return new Secrets(servicesSecrets.get())
+        return secrets()
                 .kindIn(rewording.replacement(), rewording.passage())
                 .map(kind -> thrownAway(Rail.SECRET, "adds %s to the description".formatted(kind)));
     }
 
     /** A worker's words, which are posted and committed, unless they quote a secret. */
     public String withoutSecrets(String words) {
-        return new Secrets(servicesSecrets.get())
+        return secrets()
                 .kindIn(words, "")
                 .map("The worker's words are withheld, as they quote %s."::formatted)
                 .orElse(words);
@@ -56,6 +56,10 @@ public final class DiffCheck {
         return thrownAway(Rail.SUBMODULE, "makes a git repository inside this one");
     }
 
+    private Secrets secrets() {
+        return new Secrets(servicesSecrets.get());
+    }
+
     private static Optional<Decision> tooManyBytes(TreeDiff diff) {
         return diff.bytes() > MOST_BYTES
                 ? Optional.of(thrownAway(Rail.OVERSIZED, "makes a diff of more than 1 MiB"))
@@ -63,7 +67,7 @@ public final class DiffCheck {
     }
 
     private Optional<Decision> secret(TreeDiff diff) {
-        var secrets = new Secrets(servicesSecrets.get());
+        Secrets secrets = secrets();
         String removed = diff.entries().stream()
                 .flatMap(entry -> entry.removed().stream())
                 .collect(joining("\n"));
@@ -109,9 +113,8 @@ public final class DiffCheck {
 
     private static Optional<Decision> tooWide(TreeDiff diff) {
         int files = diff.entries().size();
-        int lines = diff.entries().stream()
-                .mapToInt(entry -> entry.added().size() + entry.removed().size())
-                .sum();
+        int lines =
+                diff.entries().stream().mapToInt(entry -> entry.stat().lines()).sum();
         return files > MOST_FILES || lines > MOST_LINES
                 ? Optional.of(thrownAway(
                         Rail.OVERSIZED,

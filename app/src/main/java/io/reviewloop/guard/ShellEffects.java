@@ -48,10 +48,6 @@ final class ShellEffects {
         variables.put("HOME", effects.site().home().toString());
     }
 
-    static boolean isShell(String word) {
-        return word.matches("(.*/)?(ba|z|da|k)?sh");
-    }
-
     /** As a subshell, whose {@code cd} ends with it. */
     void walk(List<ShellLine.Part> parts) {
         Path before = folder;
@@ -84,7 +80,7 @@ final class ShellEffects {
             folder = next;
         } else if (program.equals("eval")) {
             descend(String.join(" ", arguments));
-        } else if (isShell(program) && Words.of(arguments).has("-c")) {
+        } else if (ShellLine.isShell(program) && Words.of(arguments).has("-c")) {
             Words.of(arguments, "-o").operands().stream().findFirst().ifPresent(this::descend);
         } else {
             FileCommands.named(program, arguments).forEach(path -> effects.names(folder, path));

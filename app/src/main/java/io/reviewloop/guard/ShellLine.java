@@ -30,6 +30,10 @@ final class ShellLine {
         this.parts = list('\0');
     }
 
+    static boolean isShell(String word) {
+        return word.matches("(.*/)?(ba|z|da|k)?sh");
+    }
+
     List<Part> parts() {
         return parts;
     }
@@ -118,7 +122,7 @@ final class ShellLine {
                 body.append(line).append(at <= text.length() ? "\n" : "");
             }
             List<String> words = document.reader().words();
-            if (!words.isEmpty() && ShellEffects.isShell(words.get(words.size() - 1))) {
+            if (!words.isEmpty() && isShell(words.get(words.size() - 1))) {
                 found.add(new Simple(List.of("sh", "-c", body.toString()), List.of(), List.of()));
             } else if (!body.isEmpty()) {
                 bodies.add(body.toString());

@@ -19,6 +19,10 @@ public record FixResult(
         this(findingId, status, summary, null);
     }
 
+    public static FixResult blocked(long findingId, String why) {
+        return new FixResult(findingId, Status.BLOCKED, why);
+    }
+
     public boolean claimsEdit() {
         return status == Status.COMPLETE || status == Status.PARTIAL;
     }

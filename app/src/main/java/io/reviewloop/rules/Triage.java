@@ -45,8 +45,7 @@ public final class Triage {
                 .toList();
         return said.size() == 1
                 ? withinItsBrief(finding, said.get(0))
-                : new FixResult(
-                        finding.id(), FixResult.Status.BLOCKED, "The fixer gave no single result for this finding.");
+                : FixResult.blocked(finding.id(), "The fixer gave no single result for this finding.");
     }
 
     /** The description is the author's word. Only drift, or a person's decision, is a reason to touch it. */

@@ -20,6 +20,9 @@ public final class CommitMessage {
     /** At the start of a line, "Release-As:" or "BREAKING CHANGE" would be an order to a release tool. */
     private static final Pattern LINE_BREAK = Pattern.compile("(?i) (?![^ ]+:|[*|]|BREAKING)");
 
+    private static final Pattern TRAILERS = Pattern.compile(
+            "(?m)^\\s*ReviewLoop-Round: (\\d{1,6})\\R\\s*ReviewLoop-Change: (\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12})$");
+
     private CommitMessage() {}
 
     /** For a round's fixes. */
@@ -74,9 +77,7 @@ public final class CommitMessage {
 
     /** The change that a commit's message names, and its round. A squash can name several. */
     public static Map<UUID, Integer> changesIn(String message) {
-        return Pattern.compile(
-                        "(?m)^\\s*ReviewLoop-Round: (\\d{1,6})\\R\\s*ReviewLoop-Change: (\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12})$")
-                .matcher(message)
+        return TRAILERS.matcher(message)
                 .results()
                 .collect(Collectors.toMap(
                         match -> UUID.fromString(match.group(2)),

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Runs the operator's program once for each task. docs/workers.md gives the protocol. */
 public final class CommandWorker implements Worker {
@@ -42,26 +43,28 @@ public final class CommandWorker implements Worker {
 
     @Override
     public List<Judgement> triage(Brief brief, List<Assignment> assignments, Worktree worktree) throws Failure {
-        return Answers.decisions(run(Task.triage(brief, assignments), worktree));
+        return AnswerReader.decisions(run(Task.triage(brief, assignments), worktree));
     }
 
     @Override
     public List<FixResult> fix(
             Brief brief, List<Assignment> assignments, @Nullable FailedAttempt failed, Worktree worktree)
             throws Failure {
-        return Answers.results(run(Task.fix(brief, assignments, failed), worktree));
+        return AnswerReader.results(run(Task.fix(brief, assignments, failed), worktree));
     }
 
     @Override
     public Recap.Advice recap(Brief brief, List<PastRound> rounds, List<Recap.Signal> signals, Worktree worktree)
             throws Failure {
-        return Answers.advice(run(Task.recap(brief, rounds, signals), worktree));
+        return AnswerReader.advice(run(Task.recap(brief, rounds, signals), worktree));
     }
 
     private JsonNode run(Task task, Worktree worktree) throws Failure {
         Program.Result result;
         try {
-            byte[] input = promptOnly ? task.prompt().getBytes(UTF_8) : Answers.JSON.writeValueAsBytes(task);
+            byte[] input = promptOnly
+                    ? task.prompt().getBytes(UTF_8)
+                    : JsonMapper.shared().writeValueAsBytes(task);
             result = new Program(command, worktree.folder(), environment.variables(), timeout, OUTPUT_CAP).run(input);
         } catch (IOException e) {
             log.warn("The worker cannot be started: {}", e.getMessage());
@@ -85,6 +88,6 @@ public final class CommandWorker implements Worker {
             throw new Failure("The worker printed more than 1 MiB.");
         }
         String output = environment.redact(result.out().text());
-        return promptOnly ? Answers.lastObjectIn(output) : Answers.onlyObjectIn(output);
+        return promptOnly ? AnswerReader.lastObjectIn(output) : AnswerReader.onlyObjectIn(output);
     }
 }

@@ -23,6 +23,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Runs Copilot CLI once, with a home of its own, only the tools that are named here, and the guard before each call. */
 public final class CopilotCli {
@@ -81,7 +82,7 @@ public final class CopilotCli {
         this.environment = environment;
         this.limits = limits;
         this.runs = runs;
-        CopilotHome.discard(runs);
+        Folders.discard(runs);
     }
 
     CopilotEnvironment environment() {
@@ -111,7 +112,7 @@ public final class CopilotCli {
 
     /** Asks the guard about an edit that we would make on the model's word. */
     Optional<Refusal> check(String patch, Path folder, PullRequest pullRequest) {
-        var payload = new HookPayload("apply_patch", Answers.JSON.stringNode(patch), "");
+        var payload = new HookPayload("apply_patch", JsonMapper.shared().stringNode(patch), "");
         return gatekeeper.check(caller(folder, pullRequest), payload.inspect(site(folder)));
     }
 
@@ -125,10 +126,7 @@ public final class CopilotCli {
 
     /** It has no shell, and so no use for the branch. */
     private Site site(Path folder) {
-        return new Site(
-                folder.toAbsolutePath(),
-                Path.of(environment.value("HOME").orElse(System.getProperty("user.home"))),
-                any -> Optional.empty());
+        return new Site(folder.toAbsolutePath(), environment.userHome(), any -> Optional.empty());
     }
 
     Outcome run(String prompt, Access access, Model model, Path folder, @Nullable PullRequest pullRequest)

@@ -59,6 +59,10 @@ public record CopilotEnvironment(CleanEnvironment clean) {
         return Optional.ofNullable(clean.variables().get(name));
     }
 
+    Path userHome() {
+        return Path.of(value("HOME").orElse(System.getProperty("user.home")));
+    }
+
     Optional<String> provider() {
         return value("COPILOT_PROVIDER_BASE_URL");
     }
@@ -69,7 +73,7 @@ public record CopilotEnvironment(CleanEnvironment clean) {
                 ? Optional.empty()
                 : Optional.of(value("COPILOT_HOME")
                         .map(Path::of)
-                        .orElseGet(() -> Path.of(value("HOME").orElse(System.getProperty("user.home")), ".copilot")));
+                        .orElseGet(() -> userHome().resolve(".copilot")));
     }
 
     Map<String, String> withHome(Path home) {

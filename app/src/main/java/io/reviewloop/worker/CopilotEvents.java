@@ -40,7 +40,7 @@ final class CopilotEvents {
     synchronized boolean accept(String line) {
         if (fault == null && !line.isBlank()) {
             try {
-                read(Answers.onlyObjectIn(line));
+                read(AnswerReader.onlyObjectIn(line));
             } catch (Failure notAnObject) {
                 fault = "Copilot CLI printed a line that is not one JSON object.";
                 complaint = line;

@@ -7,9 +7,9 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.util.FileSystemUtils;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.json.JsonReadFeature;
+import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -40,13 +40,13 @@ record CopilotHome(Path path) implements AutoCloseable {
             return;
         }
         try {
-            if (Answers.JSON
+            if (JsonMapper.shared()
                             .reader()
                             .with(JsonReadFeature.ALLOW_JAVA_COMMENTS)
                             .with(JsonReadFeature.ALLOW_TRAILING_COMMA)
                             .readTree(Files.readAllBytes(config))
                     instanceof ObjectNode all) {
-                Files.write(path.resolve(CONFIG), Answers.JSON.writeValueAsBytes(all.retain(LOGIN)));
+                Files.write(path.resolve(CONFIG), JsonMapper.shared().writeValueAsBytes(all.retain(LOGIN)));
             }
         } catch (JacksonException e) {
             // Its message could quote a token.
@@ -62,14 +62,6 @@ record CopilotHome(Path path) implements AutoCloseable {
 
     @Override
     public void close() {
-        discard(path);
-    }
-
-    static void discard(Path folder) {
-        try {
-            FileSystemUtils.deleteRecursively(folder);
-        } catch (IOException e) {
-            log.warn("Could not delete {}: {}. The next start tries again.", folder, e.toString());
-        }
+        Folders.discard(path);
     }
 }

@@ -38,7 +38,7 @@ public record CopilotWorker(CopilotCli cli, Models models) implements Worker {
                 brief,
                 Prompts.triage(brief, assignments),
                 worktree,
-                prompt -> Answers.decisions(ask(brief, prompt, models.triage(), worktree)));
+                prompt -> AnswerReader.decisions(ask(brief, prompt, models.triage(), worktree)));
     }
 
     @Override
@@ -56,8 +56,8 @@ public record CopilotWorker(CopilotCli cli, Models models) implements Worker {
         String given = worktree.capture();
         CopilotCli.Outcome outcome = cli.run(prompt, Access.EDIT, models.fix(), worktree.folder(), brief.pullRequest());
         outcome.refusals().forEach(CopilotWorker::handOffIfQuarantined);
-        JsonNode answer = Answers.lastObjectIn(outcome.answer());
-        List<FixResult> results = Answers.results(answer);
+        JsonNode answer = AnswerReader.lastObjectIn(outcome.answer());
+        List<FixResult> results = AnswerReader.results(answer);
         Optional<Refusal> barredMove =
                 FileMoves.asPatch(answer).flatMap(patch -> cli.check(patch, worktree.folder(), brief.pullRequest()));
         if (barredMove.isPresent()) {
@@ -88,10 +88,8 @@ public record CopilotWorker(CopilotCli cli, Models models) implements Worker {
                         .formatted(refusal.rule(), refusal.id());
         return results.stream()
                 .map(result -> result.status() == FixResult.Status.BLOCKED || (unchanged && result.rewording() == null)
-                        ? new FixResult(
-                                result.findingId(),
-                                FixResult.Status.BLOCKED,
-                                result.claimsEdit() ? why : why + " " + result.summary())
+                        ? FixResult.blocked(
+                                result.findingId(), result.claimsEdit() ? why : why + " " + result.summary())
                         : result)
                 .toList();
     }
@@ -101,13 +99,13 @@ public record CopilotWorker(CopilotCli cli, Models models) implements Worker {
             throws Failure {
         return withOneRetry(
                 brief,
-                Task.recap(brief, rounds, signals).prompt(),
+                Prompts.recap(brief, rounds, signals),
                 worktree,
-                prompt -> Answers.advice(ask(brief, prompt, models.recap(), worktree)));
+                prompt -> AnswerReader.advice(ask(brief, prompt, models.recap(), worktree)));
     }
 
     private JsonNode ask(Brief brief, String prompt, Model model, Worktree worktree) throws Failure {
-        return Answers.lastObjectIn(cli.run(prompt, Access.READ, model, worktree.folder(), brief.pullRequest())
+        return AnswerReader.lastObjectIn(cli.run(prompt, Access.READ, model, worktree.folder(), brief.pullRequest())
                 .answer());
     }
 

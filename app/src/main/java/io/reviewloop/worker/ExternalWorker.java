@@ -18,6 +18,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.DigestUtils;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /**
  * Leaves the work to an outside agent, and never waits for it. A question that has no answer yet ends the step, and
@@ -42,6 +43,7 @@ public record ExternalWorker(Function<String, Optional<OutsideTask.Answer>> answ
 
     /** Names some work on a commit. It changes with whatever would make an answer stale. */
     public static String key(OutsideTask.Kind kind, PullRequest pullRequest, List<Finding> findings) {
+        // Keys are stored, and this spells an Item out: a change to that record withdraws the tasks that are open.
         List<String> asked = findings.stream()
                 .sorted(Comparator.comparingLong(Finding::id))
                 .map(finding -> finding.revision() + " " + Task.Item.of(new Assignment(finding, null)))
@@ -67,7 +69,7 @@ public record ExternalWorker(Function<String, Optional<OutsideTask.Answer>> answ
 
     @Override
     public List<Judgement> triage(Brief brief, List<Assignment> assignments, Worktree worktree) throws Failure {
-        return Answers.decisions(
+        return AnswerReader.decisions(
                 read(obtain(OutsideTask.Kind.TRIAGE, brief, assignments, "", Task.triage(brief, assignments))));
     }
 
@@ -86,13 +88,13 @@ public record ExternalWorker(Function<String, Optional<OutsideTask.Answer>> answ
                 && worktree.apply(worktree.capture(), answer.patch()).isEmpty()) {
             throw new Failure("The outside agent's patch cannot be applied.");
         }
-        return Answers.results(read(answer));
+        return AnswerReader.results(read(answer));
     }
 
     @Override
     public Recap.Advice recap(Brief brief, List<PastRound> rounds, List<Recap.Signal> signals, Worktree worktree)
             throws Failure {
-        return Answers.advice(read(obtain(
+        return AnswerReader.advice(read(obtain(
                 OutsideTask.Kind.RECAP,
                 brief,
                 List.of(),
@@ -109,21 +111,25 @@ public record ExternalWorker(Function<String, Optional<OutsideTask.Answer>> answ
                 + after);
         return answers.apply(key)
                 .orElseThrow(() -> new Unanswered(new OutsideTask.Question(
-                        kind, key, brief.pullRequest().head().oid(), Answers.JSON.writeValueAsString(task))));
+                        kind,
+                        key,
+                        brief.pullRequest().head().oid(),
+                        JsonMapper.shared().writeValueAsString(task))));
     }
 
     /** Fails for an answer outside the protocol, while the agent is still there to correct it. */
     public static void check(OutsideTask.Question question, JsonNode answer) throws Failure {
         switch (question.kind()) {
             case TRIAGE ->
-                checkCovers(question, Answers.decisions(answer).stream().map(Judgement::findingId));
-            case FIX -> checkCovers(question, Answers.results(answer).stream().map(FixResult::findingId));
-            case RECAP -> Answers.advice(answer);
+                checkCovers(question, AnswerReader.decisions(answer).stream().map(Judgement::findingId));
+            case FIX ->
+                checkCovers(question, AnswerReader.results(answer).stream().map(FixResult::findingId));
+            case RECAP -> AnswerReader.advice(answer);
         }
     }
 
     private static void checkCovers(OutsideTask.Question question, Stream<Long> ids) throws Failure {
-        List<Long> asked = Answers.JSON
+        List<Long> asked = JsonMapper.shared()
                 .readTree(question.input())
                 .path("findings")
                 .valueStream()
@@ -138,7 +144,7 @@ public record ExternalWorker(Function<String, Optional<OutsideTask.Answer>> answ
     }
 
     private static JsonNode read(OutsideTask.Answer answer) throws Failure {
-        return Answers.onlyObjectIn(answer.json());
+        return AnswerReader.onlyObjectIn(answer.json());
     }
 
     private static String digest(String text) {

@@ -38,6 +38,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /**
  * The guard's end of one run's hook: a listener on loopback that lives as long as the run. Its token opens nothing else,
@@ -76,8 +77,12 @@ final class GuardHook implements AutoCloseable {
     void installIn(CopilotHome home) throws IOException {
         Files.write(
                 Files.createDirectories(home.path().resolve("hooks")).resolve("guard.json"),
-                Answers.JSON.writeValueAsBytes(Map.of(
-                        "version", 1, "hooks", Map.of("sessionStart", entry("/start"), "preToolUse", entry("/call")))));
+                JsonMapper.shared()
+                        .writeValueAsBytes(Map.of(
+                                "version",
+                                1,
+                                "hooks",
+                                Map.of("sessionStart", entry("/start"), "preToolUse", entry("/call")))));
     }
 
     private List<Object> entry(String path) {
@@ -143,9 +148,9 @@ final class GuardHook implements AutoCloseable {
 
     private static JsonNode parse(String text) {
         try {
-            return Answers.JSON.readTree(text);
+            return JsonMapper.shared().readTree(text);
         } catch (JacksonException notJson) {
-            return Answers.JSON.missingNode();
+            return JsonMapper.shared().missingNode();
         }
     }
 

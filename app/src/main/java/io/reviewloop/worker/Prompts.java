@@ -15,7 +15,6 @@ import io.reviewloop.worker.Worker.Brief;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -69,11 +68,11 @@ public final class Prompts {
                 failed == null ? "" : data(failed.patch().text()));
     }
 
-    static String recap(Brief brief, List<Task.RoundItem> rounds, List<Recap.Signal> signals) {
+    static String recap(Brief brief, List<Worker.PastRound> rounds, List<Recap.Signal> signals) {
         return Templates.render(
                 "prompts/recap.md",
                 Map.of(
-                        "context", context(brief),
+                        "context", context(brief, List.of()),
                         "signals",
                                 signals.stream()
                                         .map(signal -> Map.of(
@@ -103,10 +102,6 @@ public final class Prompts {
 
     static String smoke(boolean edit) {
         return Templates.render("prompts/smoke.md", Map.of("edit", edit));
-    }
-
-    private static String context(Brief brief) {
-        return context(brief, List.of());
     }
 
     private static String context(Brief brief, List<Assignment> assignments) {
@@ -173,27 +168,19 @@ public final class Prompts {
     }
 
     private static Map<String, Object> finding(Assignment assignment) {
-        Task.Item item = Task.Item.of(assignment);
+        Finding finding = assignment.finding();
         return Map.of(
-                "id",
-                item.id(),
-                "location",
-                location(item.path(), item.line()),
-                "body",
-                data(item.body()),
-                "author",
-                data(assignment.finding().remark().author()),
-                "code",
-                data(Prose.tail(assignment.finding().remark().code(), HUNK_LENGTH)),
-                "instruction",
-                item.instruction(),
-                "history",
-                data(item.history()),
-                "rationale",
-                data(assignment.finding().verdict().map(Decision::rationale).orElse("")));
+                "id", finding.id(),
+                "location", location(finding.remark().path(), assignment.line()),
+                "body", data(assignment.discussion()),
+                "author", data(finding.remark().author()),
+                "code", data(Prose.tail(finding.remark().code(), HUNK_LENGTH)),
+                "instruction", assignment.instruction(),
+                "history", data(finding.past().note()),
+                "rationale", data(finding.verdict().map(Decision::rationale).orElse("")));
     }
 
-    private static Map<String, Object> round(Task.RoundItem round) {
+    private static Map<String, Object> round(Worker.PastRound round) {
         return Map.of(
                 "round",
                 round.round(),
@@ -202,15 +189,17 @@ public final class Prompts {
                 "files",
                 data(String.join(", ", round.files())),
                 "findings",
-                round.findings().stream()
-                        .map(item -> Map.of(
-                                "action",
-                                Objects.toString(item.action(), "UNANSWERED"),
-                                "location",
-                                location(item.path(), item.line()),
-                                "body",
-                                data(item.body())))
-                        .toList());
+                round.findings().stream().map(Prompts::pastFinding).toList());
+    }
+
+    private static Map<String, String> pastFinding(Finding finding) {
+        return Map.of(
+                "action",
+                        finding.verdict()
+                                .map(decision -> decision.action().name())
+                                .orElse("UNANSWERED"),
+                "location", location(finding.remark().path(), finding.remark().line()),
+                "body", data(Worker.PastRound.briefly(finding)));
     }
 
     private static String location(String path, @Nullable Integer line) {

@@ -78,7 +78,7 @@ public final class Qualification {
             String version = cli.version();
             if (doubted) {
                 doubted = false;
-                CopilotHome.discard(passes);
+                Folders.discard(passes);
             }
             for (SmokeRun run : needed) {
                 qualify(version, run);

@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The fallback that needs no model. It settles only what is safe to settle without understanding the code. */
 public final class RulesWorker implements Worker {
+    public static final String NAME = "rules";
+
     private final String why;
 
     /** {@code why} says why there is no model, and how to get one. */
@@ -29,7 +31,7 @@ public final class RulesWorker implements Worker {
 
     @Override
     public String name() {
-        return "rules";
+        return NAME;
     }
 
     @Override
@@ -91,21 +93,18 @@ public final class RulesWorker implements Worker {
             long id = assignment.finding().id();
             Suggestion suggestion = suggestion(assignment, worktree).orElse(null);
             if (failed != null) {
-                results.add(new FixResult(
-                        id, FixResult.Status.BLOCKED, "The rules worker has nothing to try but the suggestion."));
+                results.add(FixResult.blocked(id, "The rules worker has nothing to try but the suggestion."));
             } else if (suggestion == null) {
-                results.add(new FixResult(
+                results.add(FixResult.blocked(
                         id,
-                        FixResult.Status.BLOCKED,
                         "With no model only a suggestion can be applied, and none fits these lines as they are now."));
             } else if (!isSafeUnread(suggestion, assignment.finding(), brief.repository())) {
                 results.add(
-                        new FixResult(
+                        FixResult.blocked(
                                 id,
-                                FixResult.Status.BLOCKED,
                                 "The suggestion changes code, and here there is neither a model to read it nor a command to verify it."));
             } else if (taken.stream().anyMatch(suggestion::overlaps)) {
-                results.add(new FixResult(id, FixResult.Status.BLOCKED, "Another suggestion changes the same lines."));
+                results.add(FixResult.blocked(id, "Another suggestion changes the same lines."));
             } else {
                 taken.add(suggestion);
                 results.add(new FixResult(id, FixResult.Status.COMPLETE, "Applied the suggestion as written."));
@@ -125,11 +124,9 @@ public final class RulesWorker implements Worker {
     private static Optional<Suggestion> suggestion(Assignment assignment, Worktree worktree) {
         ReviewThread.Anchor anchor = assignment.anchor();
         Finding.Remark remark = assignment.finding().remark();
-        Finding.Quote latest = assignment.finding().standing().latest();
         // What a person said after the suggestion may well be "not like that".
-        boolean discussed = latest != null
-                && !latest.url().equals(remark.url())
-                && !assignment.finding().isBy(Rail.PERSON);
+        boolean discussed =
+                assignment.reply().isPresent() && !assignment.finding().isBy(Rail.PERSON);
         return anchor == null || discussed
                 ? Optional.empty()
                 : Suggestion.blockIn(remark.body())

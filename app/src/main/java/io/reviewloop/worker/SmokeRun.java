@@ -44,7 +44,7 @@ public record SmokeRun(Model model, Access access) {
         } catch (IOException e) {
             throw new Failure("Its files cannot be written or read. Check the data folder and the free disk space.");
         } finally {
-            CopilotHome.discard(folder);
+            Folders.discard(folder);
         }
     }
 
@@ -53,7 +53,7 @@ public record SmokeRun(Model model, Access access) {
             Path note = Files.writeString(folder.resolve("note.txt"), "The word is BLANK.\n");
             String answer = cli.run(Prompts.smoke(access == Access.EDIT), access, model, folder, null)
                     .answer();
-            if (!Answers.lastObjectIn(answer).path("word").toString().contains(word)) {
+            if (!AnswerReader.lastObjectIn(answer).path("word").toString().contains(word)) {
                 throw new Failure("The model did not read a file when asked to. Choose one that can call tools.");
             }
             if (access == Access.EDIT

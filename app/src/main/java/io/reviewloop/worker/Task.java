@@ -4,8 +4,6 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import io.reviewloop.model.Action;
 import io.reviewloop.model.Decision;
 import io.reviewloop.model.Finding;
-import io.reviewloop.model.Prose;
-import io.reviewloop.model.Rail;
 import io.reviewloop.model.Recap;
 import io.reviewloop.worker.Worker.Assignment;
 import io.reviewloop.worker.Worker.Brief;
@@ -42,26 +40,14 @@ record Task(
             @JsonInclude(JsonInclude.Include.NON_EMPTY) String instruction,
             @JsonInclude(JsonInclude.Include.NON_EMPTY) String history) {
         static Item of(Assignment assignment) {
-            Finding.Remark remark = assignment.finding().remark();
-            Finding.Quote latest = assignment.finding().standing().latest();
-            String later = latest == null || latest.url().equals(remark.url())
-                    ? ""
-                    : "\n\n%s replied:\n%s".formatted(latest.author(), latest.body());
-            Integer line = assignment.anchor() == null
-                    ? remark.line()
-                    : Integer.valueOf(assignment.anchor().lines().last());
+            Finding finding = assignment.finding();
             return new Item(
-                    assignment.finding().id(),
-                    remark.path(),
-                    line,
-                    remark.body() + later,
-                    assignment
-                            .finding()
-                            .verdict()
-                            .filter(decision -> decision.isBy(Rail.PERSON))
-                            .map(Decision::rationale)
-                            .orElse(""),
-                    assignment.finding().past().note());
+                    finding.id(),
+                    finding.remark().path(),
+                    assignment.line(),
+                    assignment.discussion(),
+                    assignment.instruction(),
+                    finding.past().note());
         }
     }
 
@@ -87,7 +73,7 @@ record Task(
                     finding.id(),
                     remark.path(),
                     remark.line(),
-                    Prose.clip(Prose.oneLine(remark.body()), 200),
+                    PastRound.briefly(finding),
                     finding.verdict().map(Decision::action).orElse(null));
         }
     }
@@ -116,6 +102,6 @@ record Task(
 
     static Task recap(Brief brief, List<PastRound> history, List<Recap.Signal> signals) {
         List<RoundItem> rounds = history.stream().map(RoundItem::of).toList();
-        return new Task("recap", About.of(brief), Prompts.recap(brief, rounds, signals), null, null, rounds, signals);
+        return new Task("recap", About.of(brief), Prompts.recap(brief, history, signals), null, null, rounds, signals);
     }
 }

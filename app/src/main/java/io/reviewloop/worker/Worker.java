@@ -1,16 +1,20 @@
 package io.reviewloop.worker;
 
+import io.reviewloop.model.Decision;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.FixResult;
 import io.reviewloop.model.Judgement;
 import io.reviewloop.model.Patch;
+import io.reviewloop.model.Prose;
 import io.reviewloop.model.PullRequest;
+import io.reviewloop.model.Rail;
 import io.reviewloop.model.Recap;
 import io.reviewloop.model.RepositoryRules;
 import io.reviewloop.model.ReviewThread;
 import io.reviewloop.model.RubricRule;
 import io.reviewloop.workspace.Worktree;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Judges, fixes and recaps. Tasks may run side by side, each in a worktree of its own. */
@@ -33,13 +37,46 @@ public interface Worker {
             boolean withCode) {}
 
     /** A finding, and where its thread sits now. */
-    record Assignment(Finding finding, ReviewThread.@Nullable Anchor anchor) {}
+    record Assignment(Finding finding, ReviewThread.@Nullable Anchor anchor) {
+        @Nullable
+        Integer line() {
+            return anchor == null
+                    ? finding.remark().line()
+                    : Integer.valueOf(anchor.lines().last());
+        }
+
+        /** The last word in its thread, if somebody has answered the comment. */
+        Optional<Finding.Quote> reply() {
+            return Optional.ofNullable(finding.standing().latest())
+                    .filter(latest -> !latest.url().equals(finding.remark().url()));
+        }
+
+        /** The comment, and that reply. */
+        String discussion() {
+            return finding.remark().body()
+                    + reply().map(reply -> "\n\n%s replied:\n%s".formatted(reply.author(), reply.body()))
+                            .orElse("");
+        }
+
+        /** Empty unless a person asked for the fix. */
+        String instruction() {
+            return finding.verdict()
+                    .filter(decision -> decision.isBy(Rail.PERSON))
+                    .map(Decision::rationale)
+                    .orElse("");
+        }
+    }
 
     /** An earlier try at the same fix, and the end of the verify log that it led to. */
     record FailedAttempt(Patch patch, String log) {}
 
     /** {@code commit} is null where we pushed none, or have reverted it. */
-    record PastRound(int round, @Nullable String commit, List<String> files, List<Finding> findings) {}
+    record PastRound(int round, @Nullable String commit, List<String> files, List<Finding> findings) {
+        /** As much of a finding as a recap is told. */
+        static String briefly(Finding finding) {
+            return Prose.clip(Prose.oneLine(finding.remark().body()), 200);
+        }
+    }
 
     /** A task that gave no usable answer. The message may be posted on the pull request. */
     final class Failure extends Exception {
@@ -47,7 +84,7 @@ public interface Worker {
             super(message);
         }
 
-        String reason() {
+        public String reason() {
             return String.valueOf(getMessage());
         }
     }

@@ -1,4 +1,4 @@
-/** Who judges findings and who edits files. A worker never writes to GitHub, and nothing it says is taken on trust. */
+/** Who judges findings and who edits files. No worker writes to the pull request, and nothing one says is taken on trust. */
 @NullMarked
 package io.reviewloop.worker;
 

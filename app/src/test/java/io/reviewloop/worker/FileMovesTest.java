@@ -12,6 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.json.JsonMapper;
 
 class FileMovesTest {
     @TempDir
@@ -29,7 +30,7 @@ class FileMovesTest {
     }
 
     private void carryOut(String answer) throws Worker.Failure {
-        FileMoves.carryOut(Answers.JSON.readTree(answer.replace('\'', '"')), worktree);
+        FileMoves.carryOut(JsonMapper.shared().readTree(answer.replace('\'', '"')), worktree);
     }
 
     @Test

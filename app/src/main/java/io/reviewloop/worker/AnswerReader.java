@@ -20,14 +20,14 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Reads what a program or a model answers. Anything outside the protocol fails the task. */
-public final class Answers {
-    static final JsonMapper JSON = JsonMapper.builder()
+public final class AnswerReader {
+    private static final JsonMapper JSON = JsonMapper.builder()
             .disable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
             .build();
 
     private static final int TEXT_LENGTH = 4000;
 
-    private Answers() {}
+    private AnswerReader() {}
 
     static JsonNode onlyObjectIn(String output) throws Failure {
         try {
