@@ -11,6 +11,7 @@ import io.reviewloop.worker.Worker.Failure;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
@@ -26,6 +27,7 @@ public final class AnswerReader {
             .build();
 
     private static final int TEXT_LENGTH = 4000;
+    private static final Pattern ANSWER_START = Pattern.compile("\\{\\s*+\"(decisions|results|verdict)\"");
 
     private AnswerReader() {}
 
@@ -57,7 +59,10 @@ public final class AnswerReader {
             } catch (UnexpectedEndOfInputException e) {
                 throw new Failure("The worker's answer breaks off inside a JSON object.");
             } catch (JacksonException e) {
-                // A brace in the talk around the answer.
+                // A brace in the talk is passed over. A malformed answer must not leave its draft standing.
+                if (ANSWER_START.matcher(output).region(start, text.length).lookingAt()) {
+                    last = null;
+                }
             }
             start = output.indexOf('{', start + length);
         }

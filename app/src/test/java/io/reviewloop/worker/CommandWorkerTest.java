@@ -90,6 +90,13 @@ class CommandWorkerTest {
                 .hasMessageContaining("breaks off");
     }
 
+    @Test
+    void norIsItTakenForAnAnswerThatIsMalformed() {
+        assertThatThrownBy(() ->
+                        triage("echo \"$ANSWER\"; echo 'No: {\"decisions\": [{\"action\": ESCALATE}]} Done.'", true))
+                .hasMessageContaining("printed no JSON object");
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '§', textBlock = """
             echo "$ANSWER"; exit 3                                  | exited with code 3
