@@ -11,22 +11,25 @@ import io.reviewloop.worker.Worker.Failure;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
+import tools.jackson.core.exc.UnexpectedEndOfInputException;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Reads what a program or a model answers. Anything outside the protocol fails the task. */
-public final class Answers {
-    static final JsonMapper JSON = JsonMapper.builder()
+public final class AnswerReader {
+    private static final JsonMapper JSON = JsonMapper.builder()
             .disable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
             .build();
 
     private static final int TEXT_LENGTH = 4000;
+    private static final Pattern ANSWER_START = Pattern.compile("\\{\\s*+\"(decisions|results|verdict)\"");
 
-    private Answers() {}
+    private AnswerReader() {}
 
     static JsonNode onlyObjectIn(String output) throws Failure {
         try {
@@ -43,8 +46,9 @@ public final class Answers {
                 "The worker did not print exactly one JSON object. For a program that also talks, set reviewloop.worker.input=prompt.");
     }
 
+    /** Copilot CLI passes on what a content filter has cut short like any answer, and a draft may stand before that. */
     static JsonNode lastObjectIn(String output) throws Failure {
-        char[] text = output.toCharArray();
+        char[] text = output.stripTrailing().toCharArray();
         JsonNode last = null;
         int start = output.indexOf('{');
         while (start >= 0) {
@@ -52,8 +56,13 @@ public final class Answers {
             try (JsonParser parser = JSON.createParser(text, start, text.length - start)) {
                 last = JSON.readTree(parser);
                 length = (int) parser.currentLocation().getCharOffset();
+            } catch (UnexpectedEndOfInputException e) {
+                throw new Failure("The worker's answer breaks off inside a JSON object.");
             } catch (JacksonException e) {
-                // A brace in the talk around the answer.
+                // A brace in the talk is passed over. A malformed answer must not leave its draft standing.
+                if (ANSWER_START.matcher(output).region(start, text.length).lookingAt()) {
+                    last = null;
+                }
             }
             start = output.indexOf('{', start + length);
         }
