@@ -1,5 +1,9 @@
 package io.reviewloop.loop;
 
+import java.util.stream.Collectors;
+import java.util.Map;
+import java.util.stream.Stream;
+
 import io.reviewloop.guard.DiffCheck;
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.FileDiff;
@@ -29,8 +33,13 @@ record Recapping(
         Worker.Brief brief = briefs.of(context);
         List<Drift.Commit> commits = ownWork.commits(context);
         List<Recap.Signal> signals = Drift.signals(ownWork.scope(context), commits, context.ledger());
+        // The ledger lacks the threads that were resolved before it saw them.
+        Map<Integer, List<Finding>> findings = Stream.concat(
+                        context.ledger().findings().stream(),
+                        ThreadIntake.settledThreads(context.snapshot(), context.ledger()).stream())
+                .collect(Collectors.groupingBy(finding -> finding.remark().round()));
         List<Worker.PastRound> history = context.ledger().rounds().stream()
-                .map(round -> pastRound(context, round, commits))
+                .map(round -> pastRound(round, findings.getOrDefault(round.round(), List.of()), commits))
                 .toList();
         Recap.Advice advice = ask(context, brief, history, signals);
         var recap = new Recap(
@@ -61,12 +70,8 @@ record Recapping(
         }
     }
 
-    /** The ledger lacks the threads that were resolved before it saw them, and the commits from before it knew the loop. */
-    private static Worker.PastRound pastRound(Context context, Round round, List<Drift.Commit> commits) {
-        List<Finding> findings = new ArrayList<>(
-                context.ledger().findings(finding -> finding.remark().round() == round.round()));
-        findings.addAll(ThreadIntake.settledThreads(context.snapshot(), context.ledger(), round.round()));
-        List<Drift.Commit> pushed = commits.stream()
+    private static Worker.PastRound pastRound(Round round, List<Finding> findings, List<Drift.Commit> commits) {
+List<Drift.Commit> pushed = commits.stream()
                 .filter(commit -> commit.round() == round.round())
                 .toList();
         return new Worker.PastRound(

@@ -1,5 +1,8 @@
 package io.reviewloop.loop;
 
+import java.time.Duration;
+import java.time.Instant;
+
 import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.ledger.Store;
@@ -20,8 +23,16 @@ import org.springframework.stereotype.Component;
 /** Writes in review threads, and in the description that they are about. */
 @Component
 record Replying(Writes writes, Store store, Clock clock) {
+    /** Writes are paced, and people do not wait for them. The next step takes up the rest, from a new snapshot. */
+    private static final Duration FRESH = Duration.ofSeconds(15);
+
+    private Iterable<Finding> whileFresh(List<Finding> findings) {
+        Instant stale = clock.instant().plus(FRESH);
+        return findings.stream().takeWhile(finding -> clock.instant().isBefore(stale))::iterator;
+    }
+
     void reply(Context context, List<Finding> findings) {
-        for (Finding finding : findings) {
+        for (Finding finding : whileFresh(findings)) {
             String thread = finding.remark().key();
             String body = Replies.to(finding, context.ledger(), context.rules());
             Optional<String> visible = writes.mutate(
@@ -37,7 +48,7 @@ record Replying(Writes writes, Store store, Clock clock) {
     }
 
     void resolve(Context context, List<Finding> findings) {
-        for (Finding finding : findings) {
+        for (Finding finding : whileFresh(findings)) {
             String thread = finding.remark().key();
             writes.mutate(
                     context.loop(),
@@ -52,7 +63,7 @@ record Replying(Writes writes, Store store, Clock clock) {
     }
 
     void reopen(Context context, List<Finding> findings) {
-        for (Finding finding : findings) {
+        for (Finding finding : whileFresh(findings)) {
             String thread = finding.remark().key();
             if (context.snapshot()
                     .threadOf(finding)

@@ -1,5 +1,8 @@
 package io.reviewloop.model;
 
+import java.util.stream.Collectors;
+import static java.util.Objects.requireNonNull;
+
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -49,6 +52,13 @@ public record Snapshot(
 
     public Collection<ReviewThread> threads() {
         return threadsById.values();
+    }
+
+    /** By the id of the review that opened them. */
+    public Map<String, List<ReviewThread>> threadsByReview() {
+        return threads().stream()
+                .filter(thread -> thread.opening().reviewId() != null)
+                .collect(Collectors.groupingBy(thread -> requireNonNull(thread.opening().reviewId())));
     }
 
     /** Empty for a finding from a review's body, and for a thread that was deleted. */

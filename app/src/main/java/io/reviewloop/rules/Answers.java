@@ -15,7 +15,6 @@ import java.util.Optional;
 
 /** Replying to findings and resolving their threads. */
 final class Answers {
-    /** Writes are paced, so a longer batch would act on a stale snapshot. */
     private static final int BATCH = 10;
 
     private Answers() {}
@@ -36,7 +35,7 @@ final class Answers {
         return undone.isEmpty() || at.mode() == Mode.DRY_RUN
                 ? Optional.empty()
                 : Optional.of(new Step.Reopen(
-                        batch(undone),
+                        batch(at, undone),
                         "Reopening %s whose fixes are gone.".formatted(Prose.count(undone.size(), "thread"))));
     }
 
@@ -63,14 +62,14 @@ final class Answers {
             return owed.isEmpty()
                     ? Optional.empty()
                     : Optional.of(new Step.AnswerInStatus(
-                            batch(owed),
+                            owed.stream().limit(BATCH).toList(),
                             "Answering %s in the status comment.".formatted(Prose.count(owed.size(), "finding"))));
         }
         if (at.snapshot().ownDraftReview()) {
             return Situation.handOff(Rules.DRAFT_REVIEW);
         }
         return Optional.of(new Step.Reply(
-                batch(inThreads), "Replying to %s.".formatted(Prose.count(inThreads.size(), "finding"))));
+                batch(at, inThreads), "Replying to %s.".formatted(Prose.count(inThreads.size(), "finding"))));
     }
 
     static boolean isOwedAnswer(Situation at, Finding finding) {
@@ -113,7 +112,7 @@ final class Answers {
                                 at.now().plus(at.backoff(1)),
                                 "Waiting for GitHub to show our replies.")
                         : new Step.Resolve(
-                                batch(visible), "Resolving %s.".formatted(Prose.count(visible.size(), "thread"))));
+                                batch(at, visible), "Resolving %s.".formatted(Prose.count(visible.size(), "thread"))));
     }
 
     /** A read that lags behind our own resolve looks just like a person reopening the thread. */
@@ -142,7 +141,7 @@ final class Answers {
         return left.isEmpty() || Approval.danger(at).isPresent()
                 ? Optional.empty()
                 : Optional.of(new Step.Resolve(
-                        batch(left), "Cleaning up %s.".formatted(Prose.count(left.size(), "outdated thread"))));
+                        batch(at, left), "Cleaning up %s.".formatted(Prose.count(left.size(), "outdated thread"))));
     }
 
     private static boolean isSettledButOpen(Situation at, Finding finding) {
@@ -157,7 +156,8 @@ final class Answers {
                         .isPresent();
     }
 
-    private static List<Finding> batch(List<Finding> findings) {
-        return findings.stream().limit(BATCH).toList();
+    /** A snapshot follows each batch, so a larger pull request gets larger batches, not more of them. */
+    private static List<Finding> batch(Situation at, List<Finding> findings) {
+        return findings.stream().limit(Math.max(BATCH, at.snapshot().threads().size() / 10)).toList();
     }
 }

@@ -1,5 +1,7 @@
 package io.reviewloop.rules;
 
+import io.reviewloop.model.ReviewThread;
+
 import io.reviewloop.model.Comment;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Ledger;
@@ -48,6 +50,8 @@ public final class Intake {
         Set<String> known = ledger.reviews().stream().map(SeenReview::id).collect(Collectors.toSet());
         List<Observation> observations = new ArrayList<>(pullRequest(at));
         Map<String, Integer> roundOfReview = new HashMap<>();
+        Map<String, List<ReviewThread>> threads = snapshot.threadsByReview();
+        long open = snapshot.threads().stream().filter(Intake::isCopilotsAndOpen).count();
         int arrived = 0;
         int round = 0;
         for (Review review : snapshot.reviews()) {
@@ -55,7 +59,7 @@ public final class Intake {
             roundOfReview.put(review.id(), round);
             if (!known.contains(review.id())) {
                 observations.add(new Observation.NewReview(
-                        firstSight(at, review, round, arrived == 0),
+                        firstSight(at, review, round, arrived == 0, threads.getOrDefault(review.id(), List.of()), open),
                         ledger.reviews().size() + arrived,
                         isFirstLook(at) ? null : Spend.of(review)));
                 observations.addAll(bodyFindings(at, review, round));
@@ -132,7 +136,12 @@ public final class Intake {
                 : List.of(new Observation.NewStanding(finding.id(), new Finding.Standing(open, null, null)));
     }
 
-    private static SeenReview firstSight(Situation at, Review review, int round, boolean answersRequest) {
+    private static boolean isCopilotsAndOpen(ReviewThread thread) {
+        return !thread.resolved() && thread.opening().speaker() == Comment.Speaker.COPILOT;
+    }
+
+    /** {@code own} are the review's threads, and {@code open} counts Copilot's open ones of all reviews. */
+    private static SeenReview firstSight(Situation at, Review review, int round, boolean answersRequest, List<ReviewThread> own, long open) {
         String requestedHead = Lists.last(at.ledger().unansweredRequests())
                 .filter(request -> answersRequest && (request.isAccepted() || isUnconfirmed(request)))
                 // After its deadline, a request says nothing about what a review was of.
@@ -140,11 +149,7 @@ public final class Intake {
                         .isBefore(request.at().plus(at.limits().reviewTimeout())))
                 .map(ReviewRequest::headOid)
                 .orElse(null);
-        long earlierOpen = at.snapshot().threads().stream()
-                .filter(thread -> !thread.resolved()
-                        && thread.opening().speaker() == Comment.Speaker.COPILOT
-                        && !thread.isFrom(review))
-                .count();
+        long earlierOpen = open - own.stream().filter(Intake::isCopilotsAndOpen).count();
         return new SeenReview(
                 review.id(),
                 at.run(),
@@ -153,8 +158,7 @@ public final class Intake {
                 review.commitOid(),
                 requestedHead,
                 (int) earlierOpen,
-                (int) at.snapshot().threads().stream()
-                        .filter(thread -> thread.isFrom(review) && !ThreadIntake.isWorthKeeping(thread))
+                (int) own.stream().filter(thread -> !ThreadIntake.isWorthKeeping(thread))
                         .count(),
                 review.effort(),
                 review.submittedAt(),

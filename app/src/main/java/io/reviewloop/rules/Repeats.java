@@ -1,5 +1,7 @@
 package io.reviewloop.rules;
 
+import java.util.List;
+
 import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.model.Action;
@@ -16,7 +18,10 @@ import java.util.Optional;
 public final class Repeats {
     private static final int NEAR = 6;
 
-    /** For comments that name the same identifier, which may be used a little further on. */
+    /** The latest answers that a finding is compared with. All against all would grow with the square of the threads. */
+private static final int REMEMBERED = 500;
+
+/** For comments that name the same identifier, which may be used a little further on. */
     private static final int NEAR_WITH_NAME = 20;
 
     /** What became of the earlier finding's file between its review and the later one's. Empty if nothing, or unknown. */
@@ -34,10 +39,11 @@ public final class Repeats {
             return Optional.empty();
         }
         Gist gist = Gist.of(finding.remark().body());
-        return ledger.findings().stream()
-                .filter(earlier -> earlier.remark().isCopilots()
-                        && earlier.answer() != null
-                        && earlier.remark().round() < finding.remark().round())
+        List<Finding> answered = ledger.findings(earlier -> earlier.answer() != null
+                && earlier.remark().round() < finding.remark().round()
+                && earlier.remark().isCopilots());
+        return answered.stream()
+                .skip(Math.max(0, answered.size() - REMEMBERED))
                 .filter(earlier -> isSame(earlier, finding, gist, moves))
                 .reduce((first, next) -> next.isRepeat() && !first.isRepeat() ? first : next)
                 .flatMap(earlier -> earlier.isFixed() && !earlier.needsYou()

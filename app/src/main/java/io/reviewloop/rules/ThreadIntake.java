@@ -23,9 +23,7 @@ public final class ThreadIntake {
     private ThreadIntake() {}
 
     static List<Observation> newThreads(Situation at, Map<String, Integer> roundOfReview) {
-        Set<String> known = at.ledger().findings().stream()
-                .map(finding -> finding.remark().key())
-                .collect(Collectors.toSet());
+        Set<String> known = keys(at.ledger());
         int currentRound = at.snapshot().round();
         return at.snapshot().threads().stream()
                 .filter(thread -> isWorthKeeping(thread) && !known.contains(thread.id()))
@@ -39,24 +37,25 @@ public final class ThreadIntake {
         return !thread.resolved() || thread.ourReply().isPresent();
     }
 
-    /** The threads of that round that never became findings, as if they had. Their id is 0. */
-    public static List<Finding> settledThreads(Snapshot snapshot, Ledger ledger, int round) {
-        Optional<Review> review = snapshot.reviews().stream()
-                .filter(Review::isRound)
-                .skip(round - 1L)
-                .findFirst();
-        return snapshot.threads().stream()
-                .filter(thread -> review.filter(thread::isFrom).isPresent())
-                .filter(thread -> ledger.findingFor(thread.id()).isEmpty())
-                .map(thread -> new Finding(
-                        0,
-                        remark(thread, round),
-                        new Finding.Standing(false, null, null),
-                        Finding.Past.NONE,
-                        null,
-                        null,
-                        null))
-                .toList();
+    /** The threads that never became findings, as if they had. Their id is 0. */
+    public static List<Finding> settledThreads(Snapshot snapshot, Ledger ledger) {
+        Set<String> known = keys(ledger);
+        Map<String, List<ReviewThread>> threads = snapshot.threadsByReview();
+        List<Finding> settled = new ArrayList<>();
+        int round = 0;
+        for (Review review : snapshot.reviews().stream().filter(Review::isRound).toList()) {
+            round++;
+            for (ReviewThread thread : threads.getOrDefault(review.id(), List.of())) {
+                if (!known.contains(thread.id())) {
+                    settled.add(new Finding(0, remark(thread, round), new Finding.Standing(false, null, null), Finding.Past.NONE, null, null, null));
+                }
+            }
+        }
+        return settled;
+    }
+
+    private static Set<String> keys(Ledger ledger) {
+        return ledger.findings().stream().map(finding -> finding.remark().key()).collect(Collectors.toSet());
     }
 
     private static Finding.Remark remark(ReviewThread thread, int round) {
