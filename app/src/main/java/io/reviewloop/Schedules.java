@@ -1,31 +1,31 @@
 package io.reviewloop;
 
-import io.reviewloop.model.Prose;
+import static java.util.Objects.requireNonNull;
 
-import java.time.Clock;
-import io.reviewloop.model.DatabaseOutage;
-import java.time.Instant;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.springframework.core.NestedExceptionUtils;
-
-import org.springframework.boot.task.ThreadPoolTaskSchedulerCustomizer;
-import java.util.concurrent.atomic.AtomicReference;
 import io.reviewloop.config.Settings;
 import io.reviewloop.host.DataFolder;
+import io.reviewloop.loop.DatabaseOutage;
 import io.reviewloop.loop.ProbeJob;
+import io.reviewloop.model.Prose;
 import io.reviewloop.notify.Couriers;
+import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Properties;
+import java.util.concurrent.atomic.AtomicReference;
 import org.quartz.JobBuilder;
 import org.quartz.JobDetail;
 import org.quartz.SimpleScheduleBuilder;
 import org.quartz.Trigger;
 import org.quartz.TriggerBuilder;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.boot.quartz.autoconfigure.QuartzProperties;
 import org.springframework.boot.quartz.autoconfigure.SchedulerFactoryBeanCustomizer;
+import org.springframework.boot.task.ThreadPoolTaskSchedulerCustomizer;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.core.NestedExceptionUtils;
 import org.springframework.scheduling.annotation.SchedulingConfigurer;
 
 /** What runs by itself: the probe, once in the cluster, and on each node a look into the outbox. */
@@ -52,9 +52,12 @@ class Schedules {
         return scheduler -> scheduler.setErrorHandler(failure -> {
             if (!DatabaseOutage.explains(failure)) {
                 log.error("A scheduled task failed, and will be run again", failure);
-            } else if (lastSaid.get().plus(SAY_AGAIN).isBefore(clock.instant())) {
+            } else if (requireNonNull(lastSaid.get()).plus(SAY_AGAIN).isBefore(clock.instant())) {
                 lastSaid.set(clock.instant());
-                log.warn("{} {}", DatabaseOutage.MESSAGE, Prose.oneLine("(" + NestedExceptionUtils.getMostSpecificCause(failure) + ")"));
+                log.warn(
+                        "{} {}",
+                        DatabaseOutage.MESSAGE,
+                        Prose.oneLine("(" + NestedExceptionUtils.getMostSpecificCause(failure) + ")"));
             }
         });
     }

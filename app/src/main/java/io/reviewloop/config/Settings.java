@@ -24,7 +24,8 @@ public record Settings(
         SpendSettings spend,
         PrivacySettings privacy,
         GitHubSettings github,
-        Poll poll, Keep keep,
+        Poll poll,
+        Keep keep,
         Retry retry,
         ReviewSettings review,
         RecapSettings recap,
@@ -37,7 +38,8 @@ public record Settings(
 
     public record GitHubSettings(
             String url,
-            Duration timeout, Duration writeGap,
+            Duration timeout,
+            Duration writeGap,
             int writesPerMinute,
             int writesPerHour,
             @Nullable String webhookSecret) {
@@ -62,7 +64,7 @@ public record Settings(
 
     public record Keep(Duration logs, Duration mirrors) {}
 
-public record Retry(Duration initial) {}
+    public record Retry(Duration initial) {}
 
     public record ReviewSettings(Duration timeout, @Nullable Effort effort, Duration quotaRetry) {}
 

@@ -1,9 +1,5 @@
 package io.reviewloop.github;
 
-import java.util.stream.Collectors;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.reviewloop.model.ApiBudget;
 import io.reviewloop.model.Checks;
 import io.reviewloop.model.PullRequest;
@@ -11,19 +7,17 @@ import io.reviewloop.model.PullRequestRef;
 import io.reviewloop.model.Snapshot;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import org.springframework.util.DigestUtils;
+import java.util.stream.Collectors;
 import org.springframework.util.function.SingletonSupplier;
 import tools.jackson.databind.JsonNode;
 
 /** The way in to GitHub's API. Every method may throw a {@link GitHubException}. */
 public final class GitHub {
-    
 
     /** What the probe sees of each pull request: a value that changes when it does. One that is gone has none. */
     public record Probe(Map<String, String> pulses, int points) {}

@@ -1,10 +1,9 @@
 package io.reviewloop.github;
 
-import java.time.Duration;
-
 import static java.util.Objects.requireNonNull;
 
 import java.net.URI;
+import java.time.Duration;
 import java.util.Locale;
 import java.util.Optional;
 

@@ -1,9 +1,10 @@
 package io.reviewloop.github;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.List;
 import org.springframework.util.DigestUtils;
 import tools.jackson.databind.JsonNode;
-import java.util.List;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** A value that changes when a pull request does. The probe and a snapshot give the same one for the same state. */
 final class Pulse {

@@ -1,9 +1,9 @@
 package io.reviewloop.github;
 
-import tools.jackson.databind.JsonNode;
+import io.reviewloop.model.Problem;
 import java.util.List;
 import java.util.Locale;
-import io.reviewloop.model.Problem;
+import tools.jackson.databind.JsonNode;
 
 /** The largest pull request that ReviewLoop takes. One answer tells, before any paging or fetching. */
 final class Sizes {
@@ -15,7 +15,11 @@ final class Sizes {
             // Each reply makes an empty review.
             new Limit("/allReviews/totalCount", 15_000, "reviews", FRESH),
             new Limit("/allComments/totalCount", 5_000, "comments", FRESH),
-            new Limit("/repository/diskUsage", 10_000_000, "kB in its repository", "Each node would have to keep a copy of that history; make it smaller."));
+            new Limit(
+                    "/repository/diskUsage",
+                    10_000_000,
+                    "kB in its repository",
+                    "Each node would have to keep a copy of that history; make it smaller."));
 
     private Sizes() {}
 
@@ -25,7 +29,13 @@ final class Sizes {
             if (size > limit.most() && pullRequest.path("state").asString().equals("OPEN")) {
                 throw new Problem(
                         Problem.Kind.REFUSED,
-                        String.format(Locale.ROOT, "The pull request has %,d %s, and ReviewLoop takes at most %,d. %s", size, limit.what(), limit.most(), limit.remedy()));
+                        String.format(
+                                Locale.ROOT,
+                                "The pull request has %,d %s, and ReviewLoop takes at most %,d. %s",
+                                size,
+                                limit.what(),
+                                limit.most(),
+                                limit.remedy()));
             }
         }
     }

@@ -146,7 +146,7 @@ final class Snapshots {
         return new Comment(
                 node.url(),
                 speaker(node),
-                node.byCopilot() ? "Copilot" : login,
+                node.byCopilot() ? Comment.COPILOTS_NAME : login,
                 byWriters.contains(reviewId),
                 Prose.storable(node.body()),
                 endOf(node.diffHunk()),

@@ -77,12 +77,7 @@ public class Journal {
 
         @Override
         public void beforeCommit(boolean readOnly) {
-            deeds.forEach((chain, list) -> {
-                Head head = lock(chain);
-                for (Deed deed : list) {
-                    head = append(chain, head, deed);
-                }
-            });
+            deeds.forEach((chain, list) -> append(chain, lock(chain), list));
         }
     }
 
@@ -94,7 +89,23 @@ public class Journal {
                 .single();
     }
 
-    private Head append(String chain, Head head, Deed deed) {
+    /** The chain's row is written once: each further version of it in one transaction would cost more than the last. */
+    private Head append(String chain, Head from, List<Deed> deeds) {
+        Head head = from;
+        for (Deed deed : deeds) {
+            head = insert(chain, head, deed);
+        }
+        sql.of(
+                        "UPDATE record_chain SET length = ?, hash = ?, sealed = ? WHERE name = ?",
+                        head.length(),
+                        head.hash(),
+                        chain.equals(RecordEntry.SEALS),
+                        chain)
+                .update();
+        return head;
+    }
+
+    private Head insert(String chain, Head head, Deed deed) {
         RecordEntry entry = notary.sign(chain, head, deed, clock.instant());
         sql.of(
                         "INSERT INTO record_entry VALUES (?, ?, ?, ?, ?, ?, ?::jsonb, ?, ?, ?, ?)",
@@ -110,13 +121,7 @@ public class Journal {
                         entry.hash(),
                         entry.signature())
                 .update();
-        sql.of(
-                        "UPDATE record_chain SET length = ?, hash = ?, sealed = ? WHERE name = ?",
-                        entry.number(),
-                        entry.hash(),
-                        chain.equals(RecordEntry.SEALS),
-                        chain)
-                .update();
+
         return entry.head();
     }
 
@@ -137,7 +142,7 @@ public class Journal {
             return append(
                     RecordEntry.SEALS,
                     last,
-                    seal.with(RecordEntry.SEALS, remembered.length() == 0 ? null : remembered));
+                    List.of(seal.with(RecordEntry.SEALS, remembered.length() == 0 ? null : remembered)));
         }));
         // One at a time, so that no chain is held while another is waited for.
         moved.forEach((chain, cited) -> sql.of(

@@ -38,7 +38,8 @@ public class Labels {
         Action action = Action.valueOf(row.text("action"));
         boolean byPerson = rule.equals(Rail.PERSON.id());
         // A person says what to do and not why, and an escalation leaves the question open.
-        Boolean defect = (byPerson || action == Action.ESCALATE) ? null : Boolean.valueOf(rule.equals("fix.defect"));
+        Boolean defect =
+                (byPerson || action == Action.ESCALATE) ? null : Boolean.valueOf(rule.startsWith("fix.defect"));
         return new LabelledComment(
                 String.valueOf(row.id("id")),
                 row.text("repo"),

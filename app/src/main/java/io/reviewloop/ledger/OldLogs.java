@@ -1,14 +1,13 @@
 package io.reviewloop.ledger;
 
-import org.springframework.stereotype.Component;
 import java.time.Instant;
+import org.springframework.stereotype.Component;
 
 /** The bulk that a loop leaves behind. Findings, decisions, patches and the record are kept for good. */
 @Component
 public class OldLogs {
     private static final String REMOVED = "(This log was removed after reviewloop.keep.logs.)";
 
-    
     private static final String OVER = """
             loop_id IN (SELECT id FROM loop WHERE state NOT IN ('ACTIVE', 'BLOCKED', 'AWAITING_APPROVAL', 'PAUSED') AND updated_at < ?)""";
 
@@ -25,10 +24,23 @@ public class OldLogs {
                 .single()) {
             return;
         }
-        sql.of("UPDATE change SET verify_log = ? WHERE verify_log NOT IN ('', ?) AND " + OVER, REMOVED, REMOVED, time).update();
-        sql.of("UPDATE finding SET log = ? WHERE log <> ? AND answered_at IS NOT NULL AND " + OVER, REMOVED, REMOVED, time).update();
+        sql.of("UPDATE change SET verify_log = ? WHERE verify_log NOT IN ('', ?) AND " + OVER, REMOVED, REMOVED, time)
+                .update();
+        sql.of(
+                        "UPDATE finding SET log = ? WHERE log <> ? AND answered_at IS NOT NULL AND " + OVER,
+                        REMOVED,
+                        REMOVED,
+                        time)
+                .update();
         // The last intent stays, or an earlier one whose answer was lost would be taken for the last.
-        sql.of("DELETE FROM intent old WHERE settled AND id < (SELECT max(id) FROM intent WHERE loop_id = old.loop_id AND kind = old.kind) AND " + OVER, time).update();
-        sql.of("DELETE FROM delivery USING notification WHERE notification.id = notification_id AND due_at IS NULL AND created_at < ?", time).update();
+        sql.of(
+                        "DELETE FROM intent old WHERE settled AND id < (SELECT max(id) FROM intent WHERE loop_id = old.loop_id AND kind = old.kind) AND "
+                                + OVER,
+                        time)
+                .update();
+        sql.of(
+                        "DELETE FROM delivery USING notification WHERE notification.id = notification_id AND due_at IS NULL AND created_at < ?",
+                        time)
+                .update();
     }
 }

@@ -1,7 +1,6 @@
 package io.reviewloop.ledger;
 
 import io.reviewloop.model.Watched;
-
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -13,8 +12,6 @@ public class Timers {
     private static final String RUNNING = "state IN ('ACTIVE', 'BLOCKED', 'AWAITING_APPROVAL')";
     private static final String RESTING = "(watch <> 'NONE' AND mode <> 'DRY_RUN')";
     static final String ALIVE = "(%s OR %s)".formatted(RUNNING, RESTING);
-
-    
 
     private final Sql sql;
 
@@ -63,14 +60,14 @@ public class Timers {
     public void markProbed(List<Watched> loops, Instant now) {
         sql.of("""
                         INSERT INTO probe SELECT id, ? FROM loop WHERE id = ANY (?)
-                        ON CONFLICT (loop_id) DO UPDATE SET probed_at = excluded.probed_at""", now, loops.stream().mapToLong(Watched::loopId).toArray())
-                .update();
+                        ON CONFLICT (loop_id) DO UPDATE SET probed_at = excluded.probed_at""", now, loops.stream().mapToLong(Watched::loopId).toArray()).update();
     }
 
-    /** Unless a pass has meanwhile stored the one that it acted on. */
+    /** Unless a pass has stored the one that it acted on, or is about to: the probe waits for no loop. */
     public void replacePulse(Watched loop, @Nullable String pulse) {
-        sql.of("UPDATE loop SET pulse = ? WHERE id = ? AND pulse IS NOT DISTINCT FROM ?", pulse, loop.loopId(), loop.pulse())
-                .update();
+        sql.of("""
+                        UPDATE loop SET pulse = ?
+                        WHERE id = (SELECT id FROM loop WHERE id = ? AND pulse IS NOT DISTINCT FROM ? FOR NO KEY UPDATE SKIP LOCKED)""", pulse, loop.loopId(), loop.pulse()).update();
     }
 
     public void setPulse(long loopId, @Nullable String pulse) {

@@ -88,7 +88,7 @@ final class FixRound {
     private void admit(List<Edit> offered) {
         List<Edit> edits = new ArrayList<>();
         String tree = accepted.tree();
-        for (Edit edit : offered.stream().flatMap(this::withoutBystanders).toList()) {
+        for (Edit edit : offered.stream().flatMap(this::splitIfOscillating).toList()) {
             tree = stack(edit, tree, edits);
         }
         if (edits.isEmpty()) {
@@ -112,7 +112,7 @@ final class FixRound {
     }
 
     /** Where one of a file's findings asks to undo an earlier fix, each is made again by itself, so the others go on. */
-    private Stream<Edit> withoutBystanders(Edit edit) {
+    private Stream<Edit> splitIfOscillating(Edit edit) {
         boolean shared = edit.unfixed().size() > 1
                 && edit.unfixed().values().stream().allMatch(why -> why.isBy(Rail.OSCILLATION));
         return shared && !fixers.takeWholeRound()

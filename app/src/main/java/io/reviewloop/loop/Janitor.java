@@ -1,12 +1,12 @@
 package io.reviewloop.loop;
 
-import java.time.Clock;
-import org.springframework.stereotype.Component;
-import java.time.Instant;
-import io.reviewloop.workspace.Mirrors;
-import io.reviewloop.ledger.OldLogs;
-import org.springframework.scheduling.annotation.Scheduled;
 import io.reviewloop.config.Settings;
+import io.reviewloop.ledger.OldLogs;
+import io.reviewloop.workspace.Mirrors;
+import java.time.Clock;
+import java.time.Instant;
+import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.stereotype.Component;
 
 /** Clears away what has not been used for long. Each node has its own files, and the database takes no harm from two. */
 @Component

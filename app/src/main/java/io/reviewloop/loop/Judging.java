@@ -8,6 +8,7 @@ import io.reviewloop.model.Decision;
 import io.reviewloop.model.FileDiff;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Judgement;
+import io.reviewloop.model.Lists;
 import io.reviewloop.model.SeenReview;
 import io.reviewloop.rules.Repeats;
 import io.reviewloop.rules.Triage;
@@ -39,9 +40,7 @@ record Judging(Worker worker, Briefs briefs, DiffCheck check, Store store) {
             List<Finding> findings = untriaged.stream()
                     .filter(finding -> !recall(context, finding))
                     .toList();
-            for (int from = 0; from < findings.size(); from += Worker.FINDINGS_PER_TASK) {
-                List<Finding> batch =
-                        findings.subList(from, Math.min(from + Worker.FINDINGS_PER_TASK, findings.size()));
+            for (List<Finding> batch : Lists.batches(findings, Worker.FINDINGS_PER_TASK)) {
                 Function<Finding, Decision> decisions =
                         judge(brief, batch.stream().map(context::assignment).toList(), worktree);
                 store.fenced(

@@ -58,9 +58,7 @@ record Mending(GitHubs githubs, Store store) {
                 "Checks",
                 "");
         var decision = new Decision(Action.FIX, Rail.CHECK.id(), "It did not fail before our push.");
-        Change push = context.ledger().changes(Change.State.PUSHED).stream()
-                .reduce((earlier, later) -> later)
-                .orElseThrow();
+        Change push = context.ledger().lastPush().orElseThrow();
         store.fenced(
                 context.loop(),
                 () -> store.findings()

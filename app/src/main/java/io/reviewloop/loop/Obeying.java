@@ -107,8 +107,8 @@ record Obeying(
                 .resolved()) {
             throw Problem.invalid("That thread is resolved. Reopen it, and give the command again.");
         }
-        Finding finding = context.ledger().findings(each -> each.remark().key().equals(command.thread())).stream()
-                .findFirst()
+        Finding finding = context.ledger()
+                .findingFor(command.thread())
                 .orElseThrow(
                         () -> Problem.invalid(
                                 "That thread is newer than the loop's last run. Start the loop again, and repeat the command."));

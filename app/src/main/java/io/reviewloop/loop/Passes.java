@@ -1,15 +1,12 @@
 package io.reviewloop.loop;
 
-import io.reviewloop.model.DatabaseOutage;
-import io.reviewloop.github.GitHub;
-
 import static java.util.Objects.requireNonNull;
 
+import io.reviewloop.github.GitHub;
 import io.reviewloop.github.GitHubs;
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Ledger;
 import io.reviewloop.model.Loop;
-import io.reviewloop.model.LoopState;
 import io.reviewloop.model.Observation;
 import io.reviewloop.model.Policy;
 import io.reviewloop.model.Problem;
@@ -46,13 +43,14 @@ class Passes {
     private final Store store;
     private final Repositories repositories;
     private final Steps steps;
+    private final Proposing proposing;
     private final Outsourcing outsourcing;
     private final Progress progress;
     private final StatusComment statusComment;
     private final WorkSlots slots;
-private final RepositoryTurns turns;
-private final Recovery recovery;
-private final Waker waker;
+    private final RepositoryTurns turns;
+    private final Recovery recovery;
+    private final Waker waker;
     private final Policy.Limits limits;
     private final Clock clock;
 
@@ -61,29 +59,37 @@ private final Waker waker;
             Store store,
             Repositories repositories,
             Steps steps,
+            Proposing proposing,
             Outsourcing outsourcing,
             Progress progress,
             StatusComment statusComment,
-            WorkSlots slots, RepositoryTurns turns, Recovery recovery, Waker waker, Policy.Limits limits,
+            WorkSlots slots,
+            RepositoryTurns turns,
+            Recovery recovery,
+            Waker waker,
+            Policy.Limits limits,
             Clock clock) {
         this.githubs = githubs;
         this.store = store;
         this.repositories = repositories;
         this.steps = steps;
+        this.proposing = proposing;
         this.outsourcing = outsourcing;
         this.progress = progress;
         this.statusComment = statusComment;
         this.slots = slots;
-this.turns = turns;
-this.recovery = recovery;
-this.waker = waker;
+        this.turns = turns;
+        this.recovery = recovery;
+        this.waker = waker;
         this.limits = limits;
         this.clock = clock;
     }
 
     void run(long loopId) {
         try {
-            store.loops().claim(loopId, clock.instant(), clock.instant().plus(LEASE)).ifPresent(this::pass);
+            store.loops()
+                    .claim(loopId, clock.instant(), clock.instant().plus(LEASE))
+                    .ifPresent(this::pass);
         } catch (RuntimeException e) {
             if (!DatabaseOutage.explains(e)) {
                 throw e;
@@ -134,7 +140,7 @@ this.waker = waker;
             slots.checkNotStopping();
             Instant taken = clock.instant();
             GitHub.Look look = githubs.of(loop.ref()).look(loop.nodeId());
-Snapshot snapshot = look.snapshot();
+            Snapshot snapshot = look.snapshot();
             // The base branch of a closed pull request may be gone, and its rules no longer matter.
             PullRequest pullRequest = snapshot.pullRequest();
             if (pullRequest.isOpen() && (basedOn == null || !basedOn.hasBaseOf(pullRequest))) {
@@ -157,16 +163,16 @@ Snapshot snapshot = look.snapshot();
             Optional<Step.Wait> forAgent = outsourcing.waitInsteadOf(step, snapshot, loop);
             if (forAgent.isPresent()) {
                 store.timers().setPulse(loop.id(), look.pulse());
-progress.rest(ledger, forAgent.get());
+                progress.rest(ledger, forAgent.get());
                 return;
             }
             if (step instanceof Step.Rest rest) {
                 statusComment.update(snapshot, ledger, rest);
                 if (rest instanceof Step.Propose propose) {
-                    steps.proposing().keep(propose, ledger, policy.repository());
+                    proposing.keep(propose, ledger, policy.repository());
                 }
                 store.timers().setPulse(loop.id(), look.pulse());
-progress.rest(ledger, rest);
+                progress.rest(ledger, rest);
                 return;
             }
             progress.begin(ledger, step);
@@ -187,6 +193,4 @@ progress.rest(ledger, rest);
         store.record(loop, observations, clock.instant());
         return store.reload(loop);
     }
-
-    
 }

@@ -1,24 +1,20 @@
 package io.reviewloop.loop;
 
-import java.util.stream.Collectors;
-import io.reviewloop.github.GitHubs;
-import java.util.HashMap;
-import java.util.Map;
-import io.reviewloop.rules.Sweep;
-import io.reviewloop.model.Watched;
-
-import static java.util.Objects.requireNonNullElse;
 import io.reviewloop.config.Settings;
 import io.reviewloop.github.GitHub;
 import io.reviewloop.github.GitHubException;
+import io.reviewloop.github.GitHubs;
 import io.reviewloop.ledger.Timers;
+import io.reviewloop.model.Watched;
+import io.reviewloop.rules.Sweep;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Stream;
+import java.util.stream.Collectors;
 import org.quartz.DisallowConcurrentExecution;
 import org.quartz.Job;
 import org.quartz.JobDataMap;
@@ -26,6 +22,7 @@ import org.quartz.JobExecutionContext;
 import org.quartz.PersistJobDataAfterExecution;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+
 /**
  * Watches the waiting loops with batched queries, and wakes those whose pull request has changed. It runs once in the
  * cluster. Quartz stores this class's name, so it keeps it.
@@ -70,7 +67,10 @@ public final class ProbeJob implements Job {
                 .forEach((github, loops) -> {
                     String key = NOT_BEFORE + github.name();
                     if (!shared.containsKey(key) || !now.isBefore(Instant.parse(shared.getString(key)))) {
-                        shared.put(key, now.plus(github.timeToEarn(sweep(github, loops, now))).toString());
+                        shared.put(
+                                key,
+                                now.plus(github.timeToEarn(sweep(github, loops, now)))
+                                        .toString());
                     }
                 });
     }
@@ -93,7 +93,8 @@ public final class ProbeJob implements Job {
                 if (e.kind() == GitHubException.Kind.RATE_LIMITED) {
                     return points;
                 }
-                points++; if (++failed == MOST_FAILED_BATCHES || e.kind() != GitHubException.Kind.UNAVAILABLE) {
+                points++;
+                if (++failed == MOST_FAILED_BATCHES || e.kind() != GitHubException.Kind.UNAVAILABLE) {
                     break;
                 }
             }
@@ -109,7 +110,7 @@ public final class ProbeJob implements Job {
             String pulse = probe.pulses().get(loop.nodeId());
             if (!Objects.equals(pulse, loop.pulse())) {
                 waker.wake(loop.loopId());
-timers.replacePulse(loop, pulse);
+                timers.replacePulse(loop, pulse);
             }
         }
         return probe.points();

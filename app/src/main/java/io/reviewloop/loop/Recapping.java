@@ -1,9 +1,5 @@
 package io.reviewloop.loop;
 
-import java.util.stream.Collectors;
-import java.util.Map;
-import java.util.stream.Stream;
-
 import io.reviewloop.guard.DiffCheck;
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.FileDiff;
@@ -15,8 +11,10 @@ import io.reviewloop.rules.ThreadIntake;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.workspace.Worktree;
 import java.time.Clock;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.springframework.stereotype.Component;
 
 /** Gathers the evidence for a recap, and has the worker weigh it. A judge that fails leaves the matter to a person. */
@@ -71,7 +69,7 @@ record Recapping(
     }
 
     private static Worker.PastRound pastRound(Round round, List<Finding> findings, List<Drift.Commit> commits) {
-List<Drift.Commit> pushed = commits.stream()
+        List<Drift.Commit> pushed = commits.stream()
                 .filter(commit -> commit.round() == round.round())
                 .toList();
         return new Worker.PastRound(

@@ -1,27 +1,30 @@
 package io.reviewloop.loop;
 
 import io.reviewloop.github.GitHubException;
-
-import java.time.Clock;
-import org.springframework.stereotype.Component;
-import io.reviewloop.model.DatabaseOutage;
-import io.reviewloop.workspace.Disk;
-import io.reviewloop.workspace.GitException;
+import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Ledger;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.LoopState;
-import io.reviewloop.workspace.Mirrors;
-import java.util.Optional;
 import io.reviewloop.model.Policy;
 import io.reviewloop.model.Step;
-import io.reviewloop.ledger.Store;
+import io.reviewloop.workspace.Disk;
+import io.reviewloop.workspace.GitException;
+import io.reviewloop.workspace.Mirrors;
+import java.time.Clock;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Component;
 
 /** Brings a loop to rest after its pass has failed, and mends what can be mended. */
 @Component
 record Recovery(
-        Store store, Progress progress, StatusComment statusComment, Mirrors mirrors, Policy.Limits limits, Clock clock) {
+        Store store,
+        Progress progress,
+        StatusComment statusComment,
+        Mirrors mirrors,
+        Policy.Limits limits,
+        Clock clock) {
     private static final Logger log = LoggerFactory.getLogger(Recovery.class);
 
     void from(Throwable failure, Loop claimed) {

@@ -1,7 +1,6 @@
 package io.reviewloop.loop;
 
-import java.time.Duration;
-import java.time.Instant;
+import java.util.stream.Stream;
 
 import static java.util.Objects.requireNonNull;
 
@@ -16,6 +15,8 @@ import io.reviewloop.model.Rewording;
 import io.reviewloop.rules.Rules;
 import io.reviewloop.text.Replies;
 import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.springframework.stereotype.Component;
@@ -26,13 +27,16 @@ record Replying(Writes writes, Store store, Clock clock) {
     /** Writes are paced, and people do not wait for them. The next step takes up the rest, from a new snapshot. */
     private static final Duration FRESH = Duration.ofSeconds(15);
 
-    private Iterable<Finding> whileFresh(List<Finding> findings) {
+    private Stream<Finding> whileFresh(List<Finding> findings) {
         Instant stale = clock.instant().plus(FRESH);
-        return findings.stream().takeWhile(finding -> clock.instant().isBefore(stale))::iterator;
+        return findings.stream().takeWhile(finding -> clock.instant().isBefore(stale));
     }
 
     void reply(Context context, List<Finding> findings) {
-        for (Finding finding : whileFresh(findings)) {
+        whileFresh(findings).forEach(finding -> reply(context, finding));
+    }
+
+    private void reply(Context context, Finding finding) {
             String thread = finding.remark().key();
             String body = Replies.to(finding, context.ledger(), context.rules());
             Optional<String> visible = writes.mutate(
@@ -44,11 +48,13 @@ record Replying(Writes writes, Store store, Clock clock) {
             if (visible.isEmpty()) {
                 throw Problem.invalid(Rules.DRAFT_REVIEW);
             }
-        }
     }
 
     void resolve(Context context, List<Finding> findings) {
-        for (Finding finding : whileFresh(findings)) {
+        whileFresh(findings).forEach(finding -> resolve(context, finding));
+    }
+
+    private void resolve(Context context, Finding finding) {
             String thread = finding.remark().key();
             writes.mutate(
                     context.loop(),
@@ -59,11 +65,13 @@ record Replying(Writes writes, Store store, Clock clock) {
                         return finding.id();
                     },
                     id -> store.findings().markResolved(id, clock.instant()));
-        }
     }
 
     void reopen(Context context, List<Finding> findings) {
-        for (Finding finding : whileFresh(findings)) {
+        whileFresh(findings).forEach(finding -> reopen(context, finding));
+    }
+
+    private void reopen(Context context, Finding finding) {
             String thread = finding.remark().key();
             if (context.snapshot()
                     .threadOf(finding)
@@ -81,7 +89,6 @@ record Replying(Writes writes, Store store, Clock clock) {
                         },
                         store.findings()::markReopened);
             }
-        }
     }
 
     void reword(Context context, Finding finding) {
@@ -92,37 +99,35 @@ record Replying(Writes writes, Store store, Clock clock) {
                 Intent.Kind.REWORD,
                 finding.remark().key(),
                 github -> github.reword(context.loop().nodeId(), rewording),
-                found -> {
-                    String missed =
-                            "The description was not corrected: the passage to change is not in it just once, perhaps because somebody has edited it.";
-                    if (found) {
-                        store.findings()
-                                .setFix(
-                                        finding.id(),
-                                        new Finding.Fix(
-                                                fix.changeId(),
-                                                fix.complete(),
-                                                fix.summary(),
-                                                fix.commit(),
-                                                rewording.asApplied()));
-                    } else if (fix.commit() != null) {
-                        store.findings()
-                                .setFix(
-                                        finding.id(),
-                                        new Finding.Fix(
-                                                fix.changeId(),
-                                                false,
-                                                fix.summary() + " " + missed,
-                                                fix.commit(),
-                                                null));
-                    } else {
-                        store.findings().clearFix(finding.id());
-                        store.findings()
-                                .decide(
-                                        finding.id(),
-                                        Rail.DESCRIPTION.escalate("%s It was to read: \"%s\""
-                                                .formatted(missed, rewording.replacement())));
-                    }
-                });
+                found -> recordRewording(finding, fix, rewording, found));
+    }
+
+    /** {@code found} is whether the passage was there, and so has been replaced. */
+    private void recordRewording(Finding finding, Finding.Fix fix, Rewording rewording, boolean found) {
+        String missed =
+                "The description was not corrected: the passage to change is not in it just once, perhaps because somebody has edited it.";
+        if (found) {
+            store.findings()
+                    .setFix(
+                            finding.id(),
+                            new Finding.Fix(
+                                    fix.changeId(),
+                                    fix.complete(),
+                                    fix.summary(),
+                                    fix.commit(),
+                                    rewording.asApplied()));
+        } else if (fix.commit() != null) {
+            store.findings()
+                    .setFix(
+                            finding.id(),
+                            new Finding.Fix(fix.changeId(), false, fix.summary() + " " + missed, fix.commit(), null));
+        } else {
+            store.findings().clearFix(finding.id());
+            store.findings()
+                    .decide(
+                            finding.id(),
+                            Rail.DESCRIPTION.escalate(
+                                    "%s It was to read: \"%s\"".formatted(missed, rewording.replacement())));
+        }
     }
 }

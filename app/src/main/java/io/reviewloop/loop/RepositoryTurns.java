@@ -1,12 +1,12 @@
 package io.reviewloop.loop;
 
-import org.springframework.stereotype.Component;
+import io.reviewloop.config.Settings;
+import io.reviewloop.model.Loop;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import io.reviewloop.model.Loop;
 import java.util.Map;
-import io.reviewloop.config.Settings;
+import org.springframework.stereotype.Component;
 
 /**
  * Keeps one repository from taking all of a node's threads, as its passes would while they queue behind a fetch that

@@ -1,13 +1,13 @@
 package io.reviewloop.loop;
 
-import io.reviewloop.workspace.Disk;
-
 import io.reviewloop.github.GitHubException;
 import io.reviewloop.model.Backoff;
 import io.reviewloop.model.Problem;
 import io.reviewloop.model.Step;
+import io.reviewloop.workspace.Disk;
 import io.reviewloop.workspace.GitException;
 import java.time.Instant;
+
 /** What a loop does after a pass has failed. What passes by itself is waited out; the rest is tried a few times. */
 record Setbacks(int inARow, Instant retryAt) {
     private static final int FAILURES_BEFORE_BLOCKED = 3;
@@ -36,7 +36,8 @@ record Setbacks(int inARow, Instant retryAt) {
         if (failure instanceof GitHubException api) {
             return switch (api.kind()) {
                 case UNAUTHORIZED -> new Step.Wait(Step.Cause.CREDENTIAL, retryAt, message);
-                case RATE_LIMITED -> new Step.Wait(Step.Cause.RATE_LIMIT, api.until().orElseThrow(), message);
+                case RATE_LIMITED ->
+                    new Step.Wait(Step.Cause.RATE_LIMIT, api.until().orElseThrow(), message);
                 case PACED -> new Step.Wait(Step.Cause.CAPACITY, api.until().orElseThrow(), message);
                 case UNAVAILABLE -> outage(message);
                 case FORBIDDEN -> refused(message);
@@ -72,6 +73,7 @@ record Setbacks(int inARow, Instant retryAt) {
     Step.Rest fault(String message) {
         return inARow < MOST_FAILURES
                 ? new Step.Wait(Step.Cause.RETRY, retryAt, message + " Trying again.")
-                : new Step.HandOff("%s That happened %d times in a row. Resume to try again.".formatted(message, inARow));
+                : new Step.HandOff(
+                        "%s That happened %d times in a row. Resume to try again.".formatted(message, inARow));
     }
 }

@@ -1,8 +1,7 @@
 package io.reviewloop.loop;
 
-import io.reviewloop.model.Loop;
-
 import io.reviewloop.model.Finding;
+import io.reviewloop.model.Loop;
 import io.reviewloop.model.Step;
 import java.util.List;
 import org.springframework.stereotype.Component;
@@ -20,7 +19,7 @@ record Steps(
         Offering offering,
         Inspecting inspecting,
         Replying replying,
-        Proposing proposing,
+
         Obeying obeying,
         StatusComment statusComment,
         WorkSlots slots) {

@@ -1,10 +1,9 @@
 package io.reviewloop.loop;
 
-import java.util.Collections;
-import java.util.LinkedHashSet;
-
 import io.reviewloop.ledger.Timers;
 import java.time.Clock;
+import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.Set;
 import org.quartz.JobBuilder;
 import org.quartz.JobDetail;
@@ -25,7 +24,7 @@ class Waker {
     private final TransactionTemplate transactions;
     private final Timers timers;
     private final Clock clock;
-private final Set<Long> owed = Collections.synchronizedSet(new LinkedHashSet<>());
+    private final Set<Long> owed = Collections.synchronizedSet(new LinkedHashSet<>());
 
     Waker(Scheduler scheduler, TransactionTemplate transactions, Timers timers, Clock clock) {
         this.transactions = transactions;

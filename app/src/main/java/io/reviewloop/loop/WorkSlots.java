@@ -1,26 +1,22 @@
 package io.reviewloop.loop;
 
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-
+import io.reviewloop.config.Settings;
+import io.reviewloop.ledger.Loops;
+import io.reviewloop.model.Loop;
 import java.time.Duration;
 import java.util.HashSet;
-import java.util.List;
-import io.reviewloop.model.Loop;
-import io.reviewloop.ledger.Loops;
-import java.util.function.Predicate;
-import org.springframework.scheduling.annotation.Scheduled;
-
-import io.reviewloop.config.Settings;
-import java.util.HashMap;
 import java.util.LinkedHashSet;
-import java.util.Map;
-import java.util.Optional;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
+import java.util.function.Predicate;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.context.event.EventListener;
+import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Component;
+
 /**
  * Limits how many passes run a model or a build at once. One that gets no slot gives its thread back rather than queue
  * on it, so slow work never delays polling or replies.
@@ -32,7 +28,7 @@ class WorkSlots {
 
     private static final Logger log = LoggerFactory.getLogger(WorkSlots.class);
 
-static final class NoneFree extends RuntimeException {}
+    static final class NoneFree extends RuntimeException {}
 
     private record Work(Loop claimed, Thread thread) {}
 
@@ -86,7 +82,9 @@ static final class NoneFree extends RuntimeException {}
     @Scheduled(fixedDelay = 1000)
     void review() {
         for (Work work : current()) {
-            if (loops.find(work.claimed().id()).filter(now -> now.version() == work.claimed().version()).isEmpty()) {
+            if (loops.find(work.claimed().id())
+                    .filter(now -> now.version() == work.claimed().version())
+                    .isEmpty()) {
                 interrupt(work::equals);
             }
         }
@@ -116,8 +114,9 @@ static final class NoneFree extends RuntimeException {}
     /** The loops in the queue become due, so that another node or the next start takes them at once. */
     @EventListener(ContextClosedEvent.class)
     void stop() {
-        log.info("Stopping. Writes that are on their way are finished; workers and builds are ended, and their loops go on from there.");
-drain().forEach(waker::wake);
+        log.info(
+                "Stopping. Writes that are on their way are finished; workers and builds are ended, and their loops go on from there.");
+        drain().forEach(waker::wake);
     }
 
     private synchronized List<Long> drain() {

@@ -24,10 +24,10 @@ class Writes {
     private final GitHubs githubs;
     private final Store store;
     private final WorkSlots slots;
-private final Clock clock;
+    private final Clock clock;
 
     Writes(GitHubs githubs, Store store, WorkSlots slots, Clock clock) {
-this.slots = slots;
+        this.slots = slots;
         this.githubs = githubs;
         this.store = store;
         this.clock = clock;
@@ -44,7 +44,7 @@ this.slots = slots;
             throw new IllegalStateException("A dry run was about to write: " + kind);
         }
         slots.checkNotStopping();
-long intent = store.fencedGet(loop, () -> {
+        long intent = store.fencedGet(loop, () -> {
             note(loop, kind, subject, "sending");
             return store.intents().add(loop.id(), new Intent(kind, clock.instant()), subject);
         });

@@ -1,6 +1,5 @@
 package io.reviewloop.model;
 
-import java.util.stream.Collectors;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Collection;
@@ -8,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,7 +58,8 @@ public record Snapshot(
     public Map<String, List<ReviewThread>> threadsByReview() {
         return threads().stream()
                 .filter(thread -> thread.opening().reviewId() != null)
-                .collect(Collectors.groupingBy(thread -> requireNonNull(thread.opening().reviewId())));
+                .collect(Collectors.groupingBy(
+                        thread -> requireNonNull(thread.opening().reviewId())));
     }
 
     /** Empty for a finding from a review's body, and for a thread that was deleted. */

@@ -252,7 +252,7 @@ public sealed interface Step {
         RATE_LIMIT(true),
         OUTAGE(true),
         CREDENTIAL(true),
- DISK(true);
+        DISK(true);
 
         private final boolean blocks;
 

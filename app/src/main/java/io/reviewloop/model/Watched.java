@@ -10,7 +10,13 @@ import org.jspecify.annotations.Nullable;
  * @param probedAt when the probe last looked, or the last pass began if that is later
  */
 public record Watched(
-        long loopId, String nodeId, String owner, Need need, @Nullable String pulse, Instant passedAt, Instant probedAt) {
+        long loopId,
+        String nodeId,
+        String owner,
+        Need need,
+        @Nullable String pulse,
+        Instant passedAt,
+        Instant probedAt) {
     public enum Need {
         EXPECTS_REVIEW,
         RUNNING,

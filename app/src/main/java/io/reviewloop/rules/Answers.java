@@ -158,6 +158,8 @@ final class Answers {
 
     /** A snapshot follows each batch, so a larger pull request gets larger batches, not more of them. */
     private static List<Finding> batch(Situation at, List<Finding> findings) {
-        return findings.stream().limit(Math.max(BATCH, at.snapshot().threads().size() / 10)).toList();
+        return findings.stream()
+                .limit(Math.max(BATCH, at.snapshot().threads().size() / 10))
+                .toList();
     }
 }

@@ -56,8 +56,9 @@ public final class Drift {
 
     /** Once reviews are mostly of code that reviews asked for, the loop is feeding itself. */
     private static Recap.Signal needlessMachinery(List<Commit> commits, Ledger ledger) {
+        int round = ledger.round();
         List<Finding> recent = ledger.findings(
-                finding -> Alarms.isNew(finding) && finding.remark().round() > ledger.round() - RECENT_ROUNDS);
+                finding -> Alarms.isNew(finding) && finding.remark().round() > round - RECENT_ROUNDS);
         List<Integer> sources = recent.stream()
                 .flatMap(finding -> roundThatWrote(finding.remark(), commits).stream())
                 .toList();

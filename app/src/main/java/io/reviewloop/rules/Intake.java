@@ -1,7 +1,5 @@
 package io.reviewloop.rules;
 
-import io.reviewloop.model.ReviewThread;
-
 import io.reviewloop.model.Comment;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Ledger;
@@ -15,6 +13,7 @@ import io.reviewloop.model.Report;
 import io.reviewloop.model.Review;
 import io.reviewloop.model.ReviewRequest;
 import io.reviewloop.model.ReviewRequest.Outcome;
+import io.reviewloop.model.ReviewThread;
 import io.reviewloop.model.SeenReview;
 import io.reviewloop.model.Sighting;
 import io.reviewloop.model.Snapshot;
@@ -51,7 +50,8 @@ public final class Intake {
         List<Observation> observations = new ArrayList<>(pullRequest(at));
         Map<String, Integer> roundOfReview = new HashMap<>();
         Map<String, List<ReviewThread>> threads = snapshot.threadsByReview();
-        long open = snapshot.threads().stream().filter(Intake::isCopilotsAndOpen).count();
+        long open =
+                snapshot.threads().stream().filter(Intake::isCopilotsAndOpen).count();
         int arrived = 0;
         int round = 0;
         for (Review review : snapshot.reviews()) {
@@ -141,7 +141,8 @@ public final class Intake {
     }
 
     /** {@code own} are the review's threads, and {@code open} counts Copilot's open ones of all reviews. */
-    private static SeenReview firstSight(Situation at, Review review, int round, boolean answersRequest, List<ReviewThread> own, long open) {
+    private static SeenReview firstSight(
+            Situation at, Review review, int round, boolean answersRequest, List<ReviewThread> own, long open) {
         String requestedHead = Lists.last(at.ledger().unansweredRequests())
                 .filter(request -> answersRequest && (request.isAccepted() || isUnconfirmed(request)))
                 // After its deadline, a request says nothing about what a review was of.
@@ -158,7 +159,8 @@ public final class Intake {
                 review.commitOid(),
                 requestedHead,
                 (int) earlierOpen,
-                (int) own.stream().filter(thread -> !ThreadIntake.isWorthKeeping(thread))
+                (int) own.stream()
+                        .filter(thread -> !ThreadIntake.isWorthKeeping(thread))
                         .count(),
                 review.effort(),
                 review.submittedAt(),

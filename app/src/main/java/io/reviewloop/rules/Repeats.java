@@ -1,7 +1,5 @@
 package io.reviewloop.rules;
 
-import java.util.List;
-
 import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.model.Action;
@@ -11,6 +9,7 @@ import io.reviewloop.model.Finding;
 import io.reviewloop.model.Ledger;
 import io.reviewloop.model.Prose;
 import io.reviewloop.model.Rail;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 
@@ -19,9 +18,9 @@ public final class Repeats {
     private static final int NEAR = 6;
 
     /** The latest answers that a finding is compared with. All against all would grow with the square of the threads. */
-private static final int REMEMBERED = 500;
+    private static final int REMEMBERED = 500;
 
-/** For comments that name the same identifier, which may be used a little further on. */
+    /** For comments that name the same identifier, which may be used a little further on. */
     private static final int NEAR_WITH_NAME = 20;
 
     /** What became of the earlier finding's file between its review and the later one's. Empty if nothing, or unknown. */

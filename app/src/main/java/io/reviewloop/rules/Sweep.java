@@ -1,13 +1,14 @@
 package io.reviewloop.rules;
 
+import io.reviewloop.model.Lists;
+import io.reviewloop.model.Watched;
+import io.reviewloop.model.Watched.Need;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
-import io.reviewloop.model.Watched;
 
-import io.reviewloop.model.Watched.Need;
 /**
  * What one credential's probe looks at this time. Loops that expect a review come first, and a sixth is kept for the
  * rest, so that none waits for ever. Within each kind the one that was seen longest ago is next.
@@ -28,17 +29,14 @@ public record Sweep(List<List<Watched>> batches, List<Watched> fullLooks) {
     public static Sweep plan(List<Watched> loops, int allowance, Instant stale) {
         int points = Math.max(FEWEST_POINTS, allowance);
         int forOthers = Math.max(2, points / 6);
-        List<Watched> chosen = new ArrayList<>(
-                oldest(ofNeed(loops, Need.EXPECTS_REVIEW), (points - forOthers) * BATCH).toList());
+        List<Watched> chosen = new ArrayList<>(oldest(ofNeed(loops, Need.EXPECTS_REVIEW), (points - forOthers) * BATCH)
+                .toList());
         Stream<Watched> others =
                 Stream.concat(ofNeed(loops, Need.RUNNING), oldest(ofNeed(loops, Need.RESTING), MOST_RESTING));
         // The last point is for a full look.
         chosen.addAll(oldest(others, (points - 1) * BATCH - chosen.size()).toList());
 
-        List<List<Watched>> batches = new ArrayList<>();
-        for (int from = 0; from < chosen.size(); from += BATCH) {
-            batches.add(List.copyOf(chosen.subList(from, Math.min(from + BATCH, chosen.size()))));
-        }
+        List<List<Watched>> batches = Lists.batches(chosen, BATCH);
         // A loop that expects a review gets its snapshot with that review, or at its deadline.
         List<Watched> fullLooks = chosen.stream()
                 .filter(loop -> loop.passedAt().isBefore(stale))

@@ -47,7 +47,14 @@ public final class ThreadIntake {
             round++;
             for (ReviewThread thread : threads.getOrDefault(review.id(), List.of())) {
                 if (!known.contains(thread.id())) {
-                    settled.add(new Finding(0, remark(thread, round), new Finding.Standing(false, null, null), Finding.Past.NONE, null, null, null));
+                    settled.add(new Finding(
+                            0,
+                            remark(thread, round),
+                            new Finding.Standing(false, null, null),
+                            Finding.Past.NONE,
+                            null,
+                            null,
+                            null));
                 }
             }
         }

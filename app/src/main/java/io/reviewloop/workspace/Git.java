@@ -1,7 +1,5 @@
 package io.reviewloop.workspace;
 
-import java.util.regex.Pattern;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.reviewloop.model.Problem;
@@ -13,13 +11,15 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The git program, deaf to the user's configuration and to hooks, so that it does the same everywhere. */
 record Git(Path folder, Map<String, String> environment, Map<String, String> config) {
     private static final Duration TIMEOUT = Duration.ofMinutes(10);
     private static final int OUTPUT_CAP = 16 * 1024 * 1024;
-    private static final Pattern NO_SPACE = Pattern.compile("(?m)^(?:fatal|error): .*(?:No space left on device|Disk quota exceeded|Out of diskspace)");
+    private static final Pattern NO_SPACE =
+            Pattern.compile("(?m)^(?:fatal|error): .*(?:No space left on device|Disk quota exceeded|Out of diskspace)");
     private static final List<String> NETWORK_VARIABLES = List.of(
             "https_proxy",
             "HTTPS_PROXY",
@@ -29,7 +29,8 @@ record Git(Path folder, Map<String, String> environment, Map<String, String> con
             "NO_PROXY",
             "GIT_SSL_CAINFO",
             "GIT_SSL_CAPATH",
-            "GIT_HTTP_LOW_SPEED_TIME", "GIT_EXEC_PATH");
+            "GIT_HTTP_LOW_SPEED_TIME",
+            "GIT_EXEC_PATH");
 
     static Git in(Path folder) {
         return new Git(
@@ -103,7 +104,8 @@ record Git(Path folder, Map<String, String> environment, Map<String, String> con
         }
         variables.put("GIT_CONFIG_COUNT", String.valueOf(count));
         Program.Result result;
- try { result = new Program(
+        try {
+            result = new Program(
                             Stream.concat(Stream.of("git"), Stream.of(arguments))
                                     .toList(),
                             folder,

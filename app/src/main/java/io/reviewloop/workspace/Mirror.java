@@ -1,13 +1,12 @@
 package io.reviewloop.workspace;
 
-import java.nio.file.Files;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.reviewloop.model.BaseFiles;
 import io.reviewloop.model.FileStat;
 import io.reviewloop.model.Patch;
 import io.reviewloop.model.TreeDiff;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -124,7 +123,8 @@ public final class Mirror {
     boolean isSound() {
         synchronized (remote) {
             return Files.isDirectory(git.folder())
-                    && git.attempt("fsck", "--no-dangling", "--no-progress", "--no-reflogs").succeeded()
+                    && git.attempt("fsck", "--no-dangling", "--no-progress", "--no-reflogs")
+                            .succeeded()
                     && remote.holdsWhatItFetched();
         }
     }
@@ -140,7 +140,7 @@ public final class Mirror {
 
     public Worktree checkOut(String commit) {
         Disk.requireRoom(worktrees);
-String name = UUID.randomUUID().toString();
+        String name = UUID.randomUUID().toString();
         Path folder = worktrees.resolve(name);
         // A fetch, or another worktree, trips over one that is half made or half gone.
         synchronized (remote) {

@@ -1,9 +1,5 @@
 package io.reviewloop.workspace;
 
-import java.time.Instant;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-
 import io.reviewloop.model.Problem;
 import io.reviewloop.model.PullRequestRef;
 import java.io.IOException;
@@ -11,13 +7,16 @@ import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One bare mirror for each repository, in the data folder. Everything in them can be fetched again. */
 public final class Mirrors {

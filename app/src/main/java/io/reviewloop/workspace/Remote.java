@@ -1,12 +1,10 @@
 package io.reviewloop.workspace;
 
-import java.time.Instant;
-import java.util.stream.Stream;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import io.reviewloop.model.Prose;
+import java.time.Instant;
 import java.util.Base64;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -16,6 +14,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.DigestUtils;
 
@@ -76,7 +75,7 @@ public final class Remote {
     public String fetch(String branch) {
         synchronized (turn) {
             Disk.requireRoom(git.folder());
-// Hashed, since a deleted branch "a" would otherwise stand in the way of a later "a/b".
+            // Hashed, since a deleted branch "a" would otherwise stand in the way of a later "a/b".
             String local = "refs/reviewloop/" + DigestUtils.md5DigestAsHex((url + " " + branch).getBytes(UTF_8));
             // On standard input, as the JVM garbles arguments beyond ASCII where the locale is not UTF-8.
             byte[] refspec = "+refs/heads/%s:%s\n".formatted(branch, local).getBytes(UTF_8);
@@ -107,7 +106,9 @@ public final class Remote {
     }
 
     boolean holdsWhatItFetched() {
-        return Stream.of(whole.toArray(String[]::new)).filter(oid -> !oid.isEmpty()).allMatch(this::has);
+        return Stream.of(whole.toArray(String[]::new))
+                .filter(oid -> !oid.isEmpty())
+                .allMatch(this::has);
     }
 
     /** Lets go of the branches whose last commit is older than this. Git then collects what nothing else holds. */

@@ -1,7 +1,7 @@
 package io.reviewloop.benchmarks;
 
-import java.util.Collection;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 
@@ -25,6 +25,12 @@ record Figures(List<Double> sorted) {
 
     @Override
     public String toString() {
-        return String.format(Locale.ROOT, "mean %.2f s, p95 %.2f s, most %.2f s, of %d", mean(), percentile(95), percentile(100), sorted.size());
+        return String.format(
+                Locale.ROOT,
+                "mean %.2f s, p95 %.2f s, most %.2f s, of %d",
+                mean(),
+                percentile(95),
+                percentile(100),
+                sorted.size());
     }
 }

@@ -1,42 +1,45 @@
 package io.reviewloop.benchmarks;
 
-import io.reviewloop.sandbox.Account;
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.time.Duration;
-import io.reviewloop.sandbox.FakeThread;
-import java.util.HashMap;
-import java.io.IOException;
-import io.reviewloop.sandbox.InlineComment;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Locale;
-import java.util.concurrent.locks.LockSupport;
-import io.reviewloop.testing.LoopHandle;
-import java.util.Map;
-import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import io.reviewloop.testing.Samples;
-import io.reviewloop.sandbox.Script;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
+import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
-import static io.reviewloop.sandbox.InlineComment.on;
 
+import io.reviewloop.sandbox.Account;
+import io.reviewloop.sandbox.FakeThread;
+import io.reviewloop.sandbox.InlineComment;
+import io.reviewloop.sandbox.Script;
+import io.reviewloop.testing.LoopHandle;
+import io.reviewloop.testing.Samples;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongSupplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
-import java.util.function.LongSupplier;
-import java.time.OffsetDateTime;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 /** Not run with the tests, since it measures time. It fails where a target is missed. docs/scale.md has the command. */
 @EnabledOnOs(value = OS.LINUX, disabledReason = "It reads memory sizes from /proc.")
 class ScaleBenchmark {
     private static final Duration INTERVAL = Duration.ofSeconds(15);
     private static final String[] UNPACED = {
-        "reviewloop.github.write-gap=0s", "reviewloop.github.writes-per-minute=1000000", "reviewloop.github.writes-per-hour=1000000"
+        "reviewloop.github.write-gap=0s",
+        "reviewloop.github.writes-per-minute=1000000",
+        "reviewloop.github.writes-per-hour=1000000"
     };
 
     @TempDir
@@ -51,9 +54,14 @@ class ScaleBenchmark {
         try (var stage = new Stage(folder)) {
             List<Stage.Waiting> loops = stage.fill(1000);
             long points = pointsAnHour(stage);
-            Figures lag = review(loops.subList(0, 60), Duration.ofSeconds(2), (loop, since) -> loop.pr().mutations().isEmpty() ? Optional.empty() : Optional.of(Instant.now()));
+            Figures lag = review(
+                    loops.subList(0, 60),
+                    Duration.ofSeconds(2),
+                    (loop, since) -> loop.pr().mutations().isEmpty() ? Optional.empty() : Optional.of(Instant.now()));
 
-            report("1,000 by polling: %d points an hour; review to first write: %s; peak %d MiB, and %d for PostgreSQL", points, lag, stage.peakMebibytes(), stage.databaseMebibytes());
+            report(
+                    "1,000 by polling: %d points an hour; review to first write: %s; peak %d MiB, and %d for PostgreSQL",
+                    points, lag, stage.peakMebibytes(), stage.databaseMebibytes());
             assertThat(points).isLessThanOrEqualTo(3000);
             assertThat(lag.mean()).isLessThan(15);
             assertThat(stage.peakMebibytes() + stage.databaseMebibytes()).isLessThan(600);
@@ -65,7 +73,9 @@ class ScaleBenchmark {
         try (var stage = new Stage(folder)) {
             Instant start = Instant.now();
             List<Stage.Waiting> loops = stage.fill(10_000);
-            report("10,000 registered and read in %d s", Duration.between(start, Instant.now()).toSeconds());
+            report(
+                    "10,000 registered and read in %d s",
+                    Duration.between(start, Instant.now()).toSeconds());
             stage.github.webhooks().sendTo(stage.api.url());
             long points = pointsAnHour(stage);
             Reaction passBegins = (loop, since) -> stage.sql()
@@ -79,7 +89,9 @@ class ScaleBenchmark {
             stage.github.webhooks().drop(1);
             Figures dropped = review(loops.subList(100, 120), Duration.ofMillis(100), passBegins);
 
-            report("10,000 with webhooks: %d points an hour; review to pass: %s; with the webhook dropped: %s; peak %d MiB, and %d for PostgreSQL", points, delivered, dropped, stage.peakMebibytes(), stage.databaseMebibytes());
+            report(
+                    "10,000 with webhooks: %d points an hour; review to pass: %s; with the webhook dropped: %s; peak %d MiB, and %d for PostgreSQL",
+                    points, delivered, dropped, stage.peakMebibytes(), stage.databaseMebibytes());
             assertThat(points).isLessThanOrEqualTo(3000);
             assertThat(delivered.percentile(95)).isLessThan(1);
         }
@@ -87,7 +99,9 @@ class ScaleBenchmark {
 
     /** Over eight sweeps in which nothing happens, from half-way between two. */
     private static long pointsAnHour(Stage stage) {
-        LongSupplier probes = () -> stage.github.rateLimit().calls().stream().filter(call -> call.rootField().equals("nodes")).count();
+        LongSupplier probes = () -> stage.github.rateLimit().calls().stream()
+                .filter(call -> call.rootField().equals("nodes"))
+                .count();
         waitFor(INTERVAL);
         long before = probes.getAsLong();
         Stage.await(() -> probes.getAsLong() > before);
@@ -116,10 +130,11 @@ class ScaleBenchmark {
                 open.put(loop, Instant.now());
                 loop.pr().copilot().submit(Script.clean());
             }
-            Map.copyOf(open).forEach((loop, since) -> reaction.of(loop, since).ifPresent(at -> {
-                lags.add(Duration.between(since, at));
-                open.remove(loop);
-            }));
+            Map.copyOf(open)
+                    .forEach((loop, since) -> reaction.of(loop, since).ifPresent(at -> {
+                        lags.add(Duration.between(since, at));
+                        open.remove(loop);
+                    }));
             waitFor(Duration.ofMillis(50));
         }
         return Figures.of(lags);
@@ -143,29 +158,46 @@ class ScaleBenchmark {
             int points = 0;
             int writes = 0;
             for (int number = 0; number < warmUp + 20; number++) {
-                var pr = stage.github.createRepository("harbour/ferry-" + number, Map.of(".github/reviewloop.yml", "verify: test -f a.txt\n"))
-                        .openPullRequest("Add the timetable", files.stream().collect(Collectors.toMap(file -> file, file -> Samples.numberedLines(40))));
+                var pr = stage.github
+                        .createRepository(
+                                "harbour/ferry-" + number, Map.of(".github/reviewloop.yml", "verify: test -f a.txt\n"))
+                        .openPullRequest(
+                                "Add the timetable",
+                                files.stream()
+                                        .collect(Collectors.toMap(file -> file, file -> Samples.numberedLines(40))));
                 pr.copilot().isAskedByAPerson();
                 pr.copilot().will(new Script.Silence(true));
                 LoopHandle loop = stage.node.loop(stage.register(pr));
                 loop.awaitsReview(0);
                 int spent = stage.points();
 
-                pr.copilot().submit(Script.findings(files.stream().map(file -> on(file, 1, "Off by one in " + file)).toArray(InlineComment[]::new)));
+                pr.copilot()
+                        .submit(Script.findings(files.stream()
+                                .map(file -> on(file, 1, "Off by one in " + file))
+                                .toArray(InlineComment[]::new)));
                 Instant reviewed = Instant.now();
-                await().atMost(LoopHandle.PATIENCE).pollInterval(Duration.ofMillis(10)).until(() -> pr.copilot().requests() == 1);
+                await().atMost(LoopHandle.PATIENCE)
+                        .pollInterval(Duration.ofMillis(10))
+                        .until(() -> pr.copilot().requests() == 1);
                 rounds.add(Duration.between(reviewed, Instant.now()));
 
                 loop.awaitsReview(1);
-                assertThat(pr.threads()).hasSize(5).allMatch(thread -> thread.isResolved() && thread.ourReplies().get(0).contains(pr.head()));
+                assertThat(pr.threads())
+                        .hasSize(5)
+                        .allMatch(thread -> thread.isResolved()
+                                && thread.ourReplies().get(0).contains(pr.head()));
                 points = stage.points() - spent;
                 writes = pr.mutations().size();
                 loop.act("stop");
             }
 
             Figures warm = Figures.of(rounds.subList(warmUp, rounds.size()));
-            report("A round of five fixes, from the review to the next request: %s; the first after a start %.2f s", warm, Figures.seconds(rounds.get(0)));
-            report("The last made %d writes for %d points: %d rounds an hour within 400 writes", writes, points, 400 / writes);
+            report(
+                    "A round of five fixes, from the review to the next request: %s; the first after a start %.2f s",
+                    warm, Figures.seconds(rounds.get(0)));
+            report(
+                    "The last made %d writes for %d points: %d rounds an hour within 400 writes",
+                    writes, points, 400 / writes);
             assertThat(warm.percentile(95)).isLessThan(2);
         }
     }
@@ -178,7 +210,9 @@ class ScaleBenchmark {
         Cost small = settle(150, answeredBefore);
         Cost large = settle(1500, answeredBefore);
 
-        report("%s: 300 threads %s; 3,000 threads %s", answeredBefore ? "A long history and five new findings" : "Every thread open", small, large);
+        report(
+                "%s: 300 threads %s; 3,000 threads %s",
+                answeredBefore ? "A long history and five new findings" : "Every thread open", small, large);
         assertThat(large.seconds()).isLessThanOrEqualTo(small.seconds() * 10);
         assertThat(large.mebibytes()).isLessThanOrEqualTo(small.mebibytes() * 10);
     }
@@ -192,19 +226,24 @@ class ScaleBenchmark {
     }
 
     private static Cost settle(Stage stage, String name, int reviews, boolean answeredBefore) throws IOException {
-        var pr = stage.github.createRepository("harbour/" + name, Map.of("README.md", "# Ferry\n"))
+        var pr = stage.github
+                .createRepository("harbour/" + name, Map.of("README.md", "# Ferry\n"))
                 .openPullRequest("Add the timetable", Map.of("a.txt", Samples.numberedLines(40)));
         pr.worker().judges("", "decline.hypothetical", "It cannot happen.");
         pr.worker().recaps("HAND_OFF", "That is enough.");
         for (int number = 0; number < reviews; number++) {
             pr.copilot().submit(Script.findings(finding(2 * number), finding(2 * number + 1)));
-            for (FakeThread thread : answeredBefore ? pr.threads().subList(2 * number, 2 * number + 2) : List.<FakeThread>of()) {
+            for (FakeThread thread :
+                    answeredBefore ? pr.threads().subList(2 * number, 2 * number + 2) : List.<FakeThread>of()) {
                 thread.reply(Account.TOKEN_OWNER, "No.\n\n<!-- reviewloop:reply action=DECLINE rule=decline.style -->");
                 thread.setResolved(true);
             }
         }
         if (answeredBefore) {
-            pr.copilot().submit(Script.findings(IntStream.range(0, 5).mapToObj(number -> finding(10_000 + number)).toArray(InlineComment[]::new)));
+            pr.copilot()
+                    .submit(Script.findings(IntStream.range(0, 5)
+                            .mapToObj(number -> finding(10_000 + number))
+                            .toArray(InlineComment[]::new)));
         }
         int spent = stage.points();
         Instant start = Instant.now();
@@ -213,11 +252,16 @@ class ScaleBenchmark {
         Duration took = Duration.between(start, Instant.now());
 
         assertThat(loop.now().reason()).contains("That is enough");
-        assertThat(pr.threads()).allMatch(thread -> thread.isResolved() && thread.ourReplies().size() == 1);
+        assertThat(pr.threads())
+                .allMatch(thread -> thread.isResolved() && thread.ourReplies().size() == 1);
         return new Cost(took.toMillis() / 1000.0, stage.peakMebibytes(), stage.points() - spent);
     }
 
     private static InlineComment finding(int number) {
-        return on("a.txt", 1 + number % 40, "`fare%d` is read before `stop%d` sets it, so the first passenger pays nothing.".formatted(number, number));
+        return on(
+                "a.txt",
+                1 + number % 40,
+                "`fare%d` is read before `stop%d` sets it, so the first passenger pays nothing."
+                        .formatted(number, number));
     }
 }

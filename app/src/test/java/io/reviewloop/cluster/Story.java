@@ -1,16 +1,17 @@
 package io.reviewloop.cluster;
 
-import io.reviewloop.sandbox.FakePullRequest;
-import io.reviewloop.testing.LoopHandle;
-import java.util.Map;
+import static io.reviewloop.sandbox.InlineComment.on;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.reviewloop.model.Mode;
-import io.reviewloop.testing.Node;
+import io.reviewloop.sandbox.FakePullRequest;
 import io.reviewloop.sandbox.Sandbox;
 import io.reviewloop.sandbox.Script;
 import io.reviewloop.sandbox.ServiceClient;
+import io.reviewloop.testing.LoopHandle;
+import io.reviewloop.testing.Node;
 import io.reviewloop.testing.WebhookReceiver;
-import static org.assertj.core.api.Assertions.assertThat;
-import static io.reviewloop.sandbox.InlineComment.on;
+import java.util.Map;
 
 /** A pull request with one finding, which takes every kind of write to settle; a push only if it is {@code fixed}. */
 record Story(FakePullRequest pr, boolean fixed) {
@@ -25,7 +26,8 @@ record Story(FakePullRequest pr, boolean fixed) {
     }
 
     long registerAt(Node node, Mode mode) {
-        ServiceClient.Answer answer = node.api().post("/api/v1/loops", Map.of("pullRequest", pr.repository().name() + "#1", "mode", mode));
+        ServiceClient.Answer answer = node.api()
+                .post("/api/v1/loops", Map.of("pullRequest", pr.repository().name() + "#1", "mode", mode));
         assertThat(answer.status()).as(answer.text()).isEqualTo(201);
         return answer.json().path("id").asLong();
     }

@@ -16,11 +16,16 @@ enum Write {
         String thread = pr.threads().get(0).id();
         return switch (this) {
             case REQUEST -> mutation("requestCopilotCodeReview", pr.id());
-            case PUSH -> request -> request.startsWith("POST /%s.git/git-receive-pack".formatted(pr.repository().name()));
+            case PUSH ->
+                request -> request.startsWith("POST /%s.git/git-receive-pack"
+                        .formatted(pr.repository().name()));
             case REPLY -> mutation("addPullRequestReviewThreadReply", thread);
             case RESOLVE -> mutation("resolveReviewThread", thread);
             case STATUS_COMMENT -> mutation("addComment", pr.id());
-            case NOTIFICATION -> request -> request.startsWith("POST /hook") && request.contains(pr.url()) && request.contains("loop.converged");
+            case NOTIFICATION ->
+                request -> request.startsWith("POST /hook")
+                        && request.contains(pr.url())
+                        && request.contains("loop.converged");
         };
     }
 

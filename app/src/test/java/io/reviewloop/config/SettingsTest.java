@@ -63,7 +63,8 @@ public class SettingsTest {
                         new Policy.SpendCaps(50, null),
                         new Privacy(false, List.of("embargo"))));
         assertThat(settings.github())
-                .isEqualTo(new Settings.GitHubSettings("https://github.com", Duration.ofSeconds(30), Duration.ofSeconds(1), 60, 400, null));
+                .isEqualTo(new Settings.GitHubSettings(
+                        "https://github.com", Duration.ofSeconds(30), Duration.ofSeconds(1), 60, 400, null));
         assertThat(settings.dataFolder()).isEqualTo(Path.of("/home/someone/.reviewloop"));
         assertThat(settings.worker().usesCommand()).isFalse();
     }

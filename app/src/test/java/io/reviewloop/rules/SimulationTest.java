@@ -53,6 +53,7 @@ class SimulationTest {
                         Step.Cause.CAPACITY,
                         Step.Cause.RATE_LIMIT,
                         Step.Cause.OUTAGE,
+                        Step.Cause.DISK,
                         Step.Cause.CREDENTIAL)));
     }
 

@@ -1,17 +1,18 @@
 package io.reviewloop.rules;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.reviewloop.model.Watched;
+import io.reviewloop.model.Watched.Need;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
-import io.reviewloop.model.Watched;
-import static org.assertj.core.api.Assertions.assertThat;
 
-import io.reviewloop.model.Watched.Need;
 class SweepTest {
     private static final Instant NOW = Instant.parse("2026-12-01T12:00:00Z");
     private static final Duration INTERVAL = Duration.ofSeconds(15);
@@ -38,10 +39,21 @@ class SweepTest {
             for (Watched loop : sweep.batches().stream().flatMap(List::stream).toList()) {
                 int id = (int) loop.loopId();
                 looks[id]++;
-                loops.set(id, new Watched(id, "id", "harbour", loop.need(), null, loop.passedAt(), NOW.plus(INTERVAL.multipliedBy(tick))));
+                loops.set(
+                        id,
+                        new Watched(
+                                id,
+                                "id",
+                                "harbour",
+                                loop.need(),
+                                null,
+                                loop.passedAt(),
+                                NOW.plus(INTERVAL.multipliedBy(tick))));
             }
         }
-        return loops.stream().collect(Collectors.groupingBy(Watched::need, Collectors.mapping(loop -> looks[(int) loop.loopId()], Collectors.toSet())));
+        return loops.stream()
+                .collect(Collectors.groupingBy(
+                        Watched::need, Collectors.mapping(loop -> looks[(int) loop.loopId()], Collectors.toSet())));
     }
 
     @Test
@@ -76,6 +88,8 @@ class SweepTest {
         add(50, Need.EXPECTS_REVIEW);
         add(1, Need.RUNNING);
 
-        assertThat(Sweep.plan(loops, ALLOWANCE, NOW).fullLooks()).extracting(Watched::need).containsExactly(Need.RUNNING);
+        assertThat(Sweep.plan(loops, ALLOWANCE, NOW).fullLooks())
+                .extracting(Watched::need)
+                .containsExactly(Need.RUNNING);
     }
 }

@@ -1,34 +1,35 @@
 package io.reviewloop.scenarios;
 
-import java.time.Duration;
-import io.reviewloop.sandbox.FakePullRequest;
-import io.reviewloop.sandbox.Faults;
-import org.springframework.util.FileSystemUtils;
-import java.nio.file.Files;
-import io.reviewloop.workspace.GitException;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import io.reviewloop.loop.Janitor;
-import java.util.List;
-import io.reviewloop.testing.LoopHandle;
-import java.util.Map;
-import io.reviewloop.workspace.Mirror;
-import io.reviewloop.workspace.Mirrors;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import io.reviewloop.model.PullRequestRef;
-import io.reviewloop.sandbox.Script;
-import io.reviewloop.sandbox.ServiceClient;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import java.net.URI;
+import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static io.reviewloop.sandbox.InlineComment.on;
 
+import io.reviewloop.loop.Janitor;
+import io.reviewloop.model.PullRequestRef;
+import io.reviewloop.sandbox.FakePullRequest;
+import io.reviewloop.sandbox.Faults;
+import io.reviewloop.sandbox.Script;
+import io.reviewloop.sandbox.ServiceClient;
+import io.reviewloop.testing.LoopHandle;
+import io.reviewloop.workspace.GitException;
+import io.reviewloop.workspace.Mirror;
+import io.reviewloop.workspace.Mirrors;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.springframework.util.FileSystemUtils;
+
 /** What is wrong on our own side: a mirror, a loop's rows, a repository that hangs. */
 class DamageTest extends Scenario {
     enum Damage {
@@ -89,7 +90,8 @@ class DamageTest extends Scenario {
         Files.delete(mirrorOf(pr).resolve("objects/1d/d04a0f723904296ab44d6c5a1262dbe277627c"));
 
         assertThatThrownBy(() -> mirror.read(base, ".github/reviewloop.yml")).hasMessageContaining("cannot read");
-        assertThatThrownBy(() -> mirror.filesIn(base, List.of(".github/"), path -> true)).isInstanceOf(GitException.class);
+        assertThatThrownBy(() -> mirror.filesIn(base, List.of(".github/"), path -> true))
+                .isInstanceOf(GitException.class);
     }
 
     @Test
@@ -116,7 +118,8 @@ class DamageTest extends Scenario {
         var hold = new Hold();
         github.faults().before(Faults.FETCH, hold::here);
         // More than the service has threads.
-        List<FakePullRequest> stuck = repository(Map.of("README.md", "# Ferry\n")).openPullRequests(18, Map.of("a.txt", "a\n"));
+        List<FakePullRequest> stuck =
+                repository(Map.of("README.md", "# Ferry\n")).openPullRequests(18, Map.of("a.txt", "a\n"));
         stuck.forEach(pr -> pr.copilot().isAskedByAPerson());
         List<LoopHandle> loops = stuck.stream().map(this::register).toList();
         hold.awaitReached();
@@ -163,7 +166,8 @@ class DamageTest extends Scenario {
         long oldId = loops.get(0).id();
         rig.sql("UPDATE loop SET watch = 'NONE', updated_at = '2020-01-01' WHERE id = " + oldId);
         rig.sql("UPDATE notification SET created_at = '2020-01-01' WHERE loop_id = " + oldId);
-        LoopHandle.eventually(() -> assertThat(rig.count("qrtz_triggers WHERE trigger_name = '%d'".formatted(oldId))).isZero());
+        LoopHandle.eventually(() -> assertThat(rig.count("qrtz_triggers WHERE trigger_name = '%d'".formatted(oldId)))
+                .isZero());
         Path leftOver = Files.createDirectories(rig.dataFolder().resolve("worktrees/left-over"));
         for (Path path : List.of(mirrorOf(old), leftOver)) {
             Files.setLastModifiedTime(path, FileTime.from(Instant.now().minus(Duration.ofDays(15))));
@@ -175,14 +179,20 @@ class DamageTest extends Scenario {
 
         assertThat(List.of(mirrorOf(old), leftOver)).noneMatch(Files::exists);
         assertThat(mirrorOf(recent)).exists();
-        assertThat(rig.count(logs.formatted(oldId))).as("just after the upgrade").isOne();
+        assertThat(rig.count(logs.formatted(oldId)))
+                .as("just after the upgrade")
+                .isOne();
 
         rig.sql("UPDATE flyway_schema_history SET installed_on = '2020-01-01'");
         LoopHandle.eventually(() -> {
             rig.bean(Janitor.class).tidy();
-            assertThat(loops).extracting(loop -> rig.count(deliveries.formatted(loop.id()))).containsExactly(0, 1);
+            assertThat(loops)
+                    .extracting(loop -> rig.count(deliveries.formatted(loop.id())))
+                    .containsExactly(0, 1);
         });
-        assertThat(loops).extracting(loop -> rig.count(logs.formatted(loop.id()))).containsExactly(0, 1);
+        assertThat(loops)
+                .extracting(loop -> rig.count(logs.formatted(loop.id())))
+                .containsExactly(0, 1);
         assertThat(loops.get(0).finding("Off by one").commit()).isEqualTo(old.head());
     }
 }

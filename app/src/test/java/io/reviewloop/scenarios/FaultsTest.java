@@ -26,15 +26,19 @@ class FaultsTest extends Scenario {
     @ParameterizedTest
     @CsvSource({
         "requestCopilotCodeReview, BAD_GATEWAY_AFTER_EFFECT",
-        "requestCopilotCodeReview, BAD_GATEWAY", "requestCopilotCodeReview, RESET_AFTER_EFFECT",
+        "requestCopilotCodeReview, BAD_GATEWAY",
+        "requestCopilotCodeReview, RESET_AFTER_EFFECT",
         "addPullRequestReviewThreadReply, BAD_GATEWAY_AFTER_EFFECT",
         "addPullRequestReviewThreadReply, RESET_AFTER_EFFECT",
         "addPullRequestReviewThreadReply, BAD_GATEWAY",
         "addPullRequestReviewThreadReply, PARTIAL",
         "resolveReviewThread, BAD_GATEWAY_AFTER_EFFECT",
-        "resolveReviewThread, RESET_AFTER_EFFECT", "addComment, BAD_GATEWAY_AFTER_EFFECT", "addComment, RESET_AFTER_EFFECT",
+        "resolveReviewThread, RESET_AFTER_EFFECT",
+        "addComment, BAD_GATEWAY_AFTER_EFFECT",
+        "addComment, RESET_AFTER_EFFECT",
         "git-receive-pack, BAD_GATEWAY_AFTER_EFFECT",
-        "git-receive-pack, BAD_GATEWAY", "git-receive-pack, RESET_AFTER_EFFECT",
+        "git-receive-pack, BAD_GATEWAY",
+        "git-receive-pack, RESET_AFTER_EFFECT",
         "git-upload-pack, BAD_GATEWAY",
         "node, PARTIAL",
         "node, HTML"

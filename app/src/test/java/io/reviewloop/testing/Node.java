@@ -1,16 +1,17 @@
 package io.reviewloop.testing;
 
-import java.util.function.Consumer;
-import java.io.IOException;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.reviewloop.sandbox.Sandbox;
 import io.reviewloop.sandbox.ServiceClient;
 import io.reviewloop.sandbox.ServiceProcess;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** One process of the packaged service, with a data folder of its own. */
 public record Node(ServiceProcess process, Path data) implements AutoCloseable {
@@ -22,7 +23,12 @@ public record Node(ServiceProcess process, Path data) implements AutoCloseable {
         Stream.concat(Stream.of("server.port=0", "reviewloop.data-dir=" + data), settings.stream())
                 .forEach(setting -> arguments.put(setting.split("=", 2)[0], "--" + setting));
         Map<String, String> environment = Map.of(
-                "GITHUB_TOKEN", Sandbox.TOKEN, "REVIEWLOOP_API_TOKEN", Rig.API_TOKEN, "GIT_HTTP_LOW_SPEED_TIME", lowSpeedTime(settings));
+                "GITHUB_TOKEN",
+                Sandbox.TOKEN,
+                "REVIEWLOOP_API_TOKEN",
+                Rig.API_TOKEN,
+                "GIT_HTTP_LOW_SPEED_TIME",
+                lowSpeedTime(settings));
         Consumer<String> echo = System.getProperty("service.log") == null
                 ? line -> {}
                 : line -> System.out.println(data.getFileName() + " " + line);

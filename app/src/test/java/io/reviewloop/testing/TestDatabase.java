@@ -1,12 +1,11 @@
 package io.reviewloop.testing;
 
-import org.springframework.jdbc.core.simple.JdbcClient;
-
-import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import io.reviewloop.host.DataFolder;
 import io.reviewloop.host.EmbeddedDatabase;
 import java.nio.file.Path;
 import java.util.List;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.testcontainers.DockerClientFactory;
 import org.testcontainers.postgresql.PostgreSQLContainer;
 
@@ -33,7 +32,8 @@ public record TestDatabase(List<String> settings, AutoCloseable server) {
 
     /** A client with connections of its own, whatever becomes of the service's. */
     public JdbcClient client() {
-        List<String> values = settings.stream().map(setting -> setting.split("=", 2)[1]).toList();
+        List<String> values =
+                settings.stream().map(setting -> setting.split("=", 2)[1]).toList();
         return JdbcClient.create(new DriverManagerDataSource(values.get(0), values.get(1), values.get(2)));
     }
 }

@@ -17,7 +17,7 @@ public final class FakePullRequest {
 
     record Tips(String head, String base) {}
 
-private final World world;
+    private final World world;
     private final FakeRepository repository;
     private final Header header;
     private final FakeCopilot copilot;

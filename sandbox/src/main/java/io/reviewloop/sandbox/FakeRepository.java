@@ -1,7 +1,5 @@
 package io.reviewloop.sandbox;
 
-import java.util.stream.IntStream;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -9,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +20,7 @@ public final class FakeRepository {
     private volatile boolean secret;
     private volatile boolean forked;
     private volatile boolean closedToUs;
-private volatile int kilobytes = 100;
+    private volatile int kilobytes = 100;
     private final GitFolder git;
     private final List<FakePullRequest> pullRequests = new ArrayList<>();
 
@@ -137,11 +136,15 @@ private volatile int kilobytes = 100;
         return open(title, from, head, base, new FakePullRequest.Tips(from.git.tip(head), git.tip(base)));
     }
 
-    private FakePullRequest open(String title, FakeRepository from, String head, String base, FakePullRequest.Tips tips) {
+    private FakePullRequest open(
+            String title, FakeRepository from, String head, String base, FakePullRequest.Tips tips) {
         FakePullRequest pullRequest = world.create(
                 "PR",
                 id -> new FakePullRequest(
-                        world, this, new FakePullRequest.Header(id, pullRequests.size() + 1, title, from, head, base), tips));
+                        world,
+                        this,
+                        new FakePullRequest.Header(id, pullRequests.size() + 1, title, from, head, base),
+                        tips));
         pullRequests.add(pullRequest);
         pullRequest.announce("opened");
         return pullRequest;

@@ -76,7 +76,9 @@ record GitEndpoint(World world, Faults faults) implements HttpHandler {
         }
         if (fault == null) {
             Exchanges.send(exchange, 200, "application/x-" + service + "-result", answer);
-        } else if (fault == Fault.RESET_AFTER_EFFECT) { exchange.close(); } else {
+        } else if (fault == Fault.RESET_AFTER_EFFECT) {
+            exchange.close();
+        } else {
             Exchanges.page(exchange, 502, "Bad Gateway");
         }
     }

@@ -1,15 +1,14 @@
 package io.reviewloop.sandbox;
 
-import java.util.List;
-import static java.util.stream.Collectors.joining;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.regex.MatchResult;
@@ -57,7 +56,9 @@ record GitFolder(Path path) {
     }
 
     void point(List<String> branches, String commit) {
-        load(branches.stream().map(branch -> "reset refs/heads/%s\nfrom %s\n".formatted(branch, commit)).collect(joining()));
+        load(branches.stream()
+                .map(branch -> "reset refs/heads/%s\nfrom %s\n".formatted(branch, commit))
+                .collect(joining()));
     }
 
     void rename(String branch, String from, String to) {

@@ -48,7 +48,9 @@ final class Nodes {
                         .toList());
         return Map.of(
                 "isPrivate",
-                repository.isPrivate(), "diskUsage", repository.kilobytes(),
+                repository.isPrivate(),
+                "diskUsage",
+                repository.kilobytes(),
                 "viewerPermission",
                 repository.isFork() ? "READ" : "WRITE",
                 "collaborators",

@@ -31,13 +31,19 @@ public final class ServiceProcess implements AutoCloseable {
     }
 
     /** {@code wrapper} is a command that sets something up, and then becomes the rest of its arguments. */
-    public ServiceProcess(List<String> wrapper, Path jar, List<String> arguments, Map<String, String> environment, Consumer<String> echo)
+    public ServiceProcess(
+            List<String> wrapper,
+            Path jar,
+            List<String> arguments,
+            Map<String, String> environment,
+            Consumer<String> echo)
             throws IOException {
         List<String> command = new ArrayList<>(wrapper);
         // The launcher's options.
         command.addAll(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xms64m", "-XX:TieredStopAtLevel=1",
+                "-Xms64m",
+                "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",
                 "-jar",
                 jar.toAbsolutePath().toString()));
@@ -86,9 +92,11 @@ public final class ServiceProcess implements AutoCloseable {
         return String.join("\n", lines);
     }
 
-    public long pid() { return process.pid(); }
+    public long pid() {
+        return process.pid();
+    }
 
-public boolean isAlive() {
+    public boolean isAlive() {
         return process.isAlive();
     }
 

@@ -1,9 +1,9 @@
-package io.reviewloop.model;
+package io.reviewloop.loop;
 
-import java.util.regex.Pattern;
 import java.sql.SQLException;
-
 import java.sql.SQLTransientConnectionException;
+import java.util.regex.Pattern;
+
 /** Tells a database that does not answer just now from a statement that is wrong. */
 public final class DatabaseOutage {
     public static final String MESSAGE =
@@ -18,7 +18,8 @@ public final class DatabaseOutage {
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             if (cause instanceof SQLTransientConnectionException
                     || (cause instanceof SQLException sql
-                            && (PASSING.matcher(String.valueOf(sql.getSQLState())).matches()
+                            && (PASSING.matcher(String.valueOf(sql.getSQLState()))
+                                            .matches()
                                     || "Connection is closed".equals(sql.getMessage())))) {
                 return true;
             }
