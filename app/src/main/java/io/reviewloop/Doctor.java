@@ -6,13 +6,17 @@ import io.reviewloop.config.GuardFile;
 import io.reviewloop.config.Settings;
 import io.reviewloop.config.SettingsReader;
 import io.reviewloop.config.WorkerSettings;
+import io.reviewloop.doctor.AppCheck;
 import io.reviewloop.doctor.DatabaseCheck;
 import io.reviewloop.doctor.GitHubCheck;
 import io.reviewloop.doctor.PullRequestCheck;
 import io.reviewloop.doctor.WorkerCheck;
+import io.reviewloop.github.AgentTasks;
 import io.reviewloop.github.Credential;
 import io.reviewloop.github.GitHub;
+import io.reviewloop.github.GitHubs;
 import io.reviewloop.github.LocalAllowances;
+import io.reviewloop.github.OwnAccounts;
 import io.reviewloop.guard.Gatekeeper;
 import io.reviewloop.model.Diagnosis;
 import io.reviewloop.model.GuardPolicy;
@@ -24,6 +28,7 @@ import io.reviewloop.workspace.Mirrors;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -79,22 +84,47 @@ public final class Doctor {
     }
 
     private Optional<PullRequest> gitAndGitHub(@Nullable String pasted) throws IOException {
-        Credential credential = Wiring.credentialFor(settings, environment, scratch);
+        Credential credential = GitHubWiring.credentialFor(settings, environment, scratch);
+        GitHubs githubs;
+        try {
+            githubs = new GitHubWiring()
+                    .gitHubs(settings, credential, new LocalAllowances(), OwnAccounts.inMemory(), Clock.systemUTC());
+        } catch (Problem e) {
+            report.accept(Diagnosis.failure("app", e));
+            return Optional.empty();
+        }
         Mirrors mirrors = null;
         try {
-            mirrors = new Mirrors(scratch, settings.github().web(), credential::token);
+            mirrors = new Mirrors(scratch, settings.github().web(), githubs::gitToken);
             report.accept(Diagnosis.ok("git", "git is on the PATH, and recent enough."));
         } catch (Problem e) {
             report.accept(Diagnosis.failure("git", e));
         }
-        GitHub github = new Wiring().gitHub(settings, credential, new LocalAllowances(), Clock.systemUTC());
-        if (!new GitHubCheck(github).credential(report) || mirrors == null || pasted == null) {
+        if (!anyCredentialWorks(githubs, credential) || mirrors == null || pasted == null) {
             report.accept(Diagnosis.skipped(
                     "permissions",
                     "They differ by repository, so this takes a pull request, git and a token that works."));
             return Optional.empty();
         }
-        return new PullRequestCheck(github, mirrors, settings.limits().privacy()).examine(pasted, report);
+        return new PullRequestCheck(githubs, mirrors, settings.limits().privacy()).examine(pasted, report);
+    }
+
+    private boolean anyCredentialWorks(GitHubs githubs, Credential credential) {
+        List<GitHub> toTry = new ArrayList<>();
+        if (githubs.hasApp()) {
+            // One installation shows that the App gets tokens.
+            new AppCheck(githubs)
+                    .examine(report).stream().findFirst().ifPresent(first -> toTry.add(githubs.of(first.owner())));
+        }
+        if (!githubs.hasApp() || credential.isPresent()) {
+            toTry.add(githubs.byToken());
+        } else if (settings.worker().kind() == WorkerSettings.Kind.CODING_AGENT) {
+            report.accept(Diagnosis.from(
+                    "credential", Diagnosis.Level.FAILURE, AgentTasks.NEEDS_A_USER + " " + credential.missing()));
+        }
+        return toTry.stream()
+                .map(github -> new GitHubCheck(github).credential(report))
+                .reduce(false, Boolean::logicalOr);
     }
 
     private void confinement(Optional<PullRequest> pullRequest) {

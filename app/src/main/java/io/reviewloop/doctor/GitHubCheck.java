@@ -12,10 +12,12 @@ public record GitHubCheck(GitHub github) {
     /** False if GitHub does not take the token, and then nothing else can be asked. */
     public boolean credential(Consumer<Diagnosis> report) {
         try {
+            // An App's login is known without a call, so this is the one that tries its token.
+            Diagnosis copilot = copilot();
             report.accept(Diagnosis.ok(
                     "credential",
                     "%s knows the token as %s.".formatted(github.host().web().getAuthority(), github.login())));
-            report.accept(copilot());
+            report.accept(copilot);
             report.accept(github.budget()
                     .map(GitHubCheck::budget)
                     .orElse(Diagnosis.ok("budget", "This host states no rate limit.")));

@@ -2,6 +2,7 @@ package io.reviewloop.doctor;
 
 import io.reviewloop.github.GitHub;
 import io.reviewloop.github.GitHubException;
+import io.reviewloop.github.GitHubs;
 import io.reviewloop.model.Checks;
 import io.reviewloop.model.Diagnosis;
 import io.reviewloop.model.Loop;
@@ -19,14 +20,15 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Whether a loop could work on one pull request. Nothing is fetched, pushed or posted. */
-public record PullRequestCheck(GitHub github, Mirrors mirrors, Privacy privacy) {
+public record PullRequestCheck(GitHubs githubs, Mirrors mirrors, Privacy privacy) {
     private static final String NAME = "pull request";
     private static final String PERMISSIONS = "permissions";
 
     /** Gives the pull request, if the token can see it. */
     public Optional<PullRequest> examine(String pasted, Consumer<Diagnosis> report) {
         try {
-            PullRequestRef ref = PullRequestRef.parse(pasted, github.host().web());
+            PullRequestRef ref = PullRequestRef.parse(pasted, githubs.host().web());
+            GitHub github = githubs.of(ref);
             Optional<PullRequest> found = github.find(ref);
             report.accept(found.map(this::admission)
                     .orElse(Diagnosis.failure(

@@ -2,42 +2,65 @@ package io.reviewloop.github;
 
 import io.reviewloop.github.GitHubException.Kind;
 import io.reviewloop.model.Prose;
+import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.time.Duration;
 import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpRequest;
+import org.springframework.http.client.ClientHttpRequestExecution;
+import org.springframework.http.client.ClientHttpResponse;
 import org.springframework.http.client.JdkClientHttpRequestFactory;
 import org.springframework.web.client.RestClient;
 
 /** What GraphQL and REST share: the token, its budget, and the failures that concern those two. */
-record Access(GitHubHost host, Credential credential, Budget budget) {
+record Access(GitHubHost host, Bearer bearer, Budget budget) {
+    private static final HttpClient CLIENT = HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .connectTimeout(Duration.ofSeconds(10))
+            .build();
+
     RestClient.Builder http() {
-        return anonymous().requestInterceptor((request, body, execution) -> {
-            request.getHeaders().setBearerAuth(credential.token());
-            return execution.execute(request, body);
-        });
+        return anonymous().requestInterceptor(this::authorised);
+    }
+
+    /** A 401 had no effect, so the call is made once more if there is a newer token. */
+    private ClientHttpResponse authorised(HttpRequest request, byte[] body, ClientHttpRequestExecution execution)
+            throws IOException {
+        String token = bearer.token();
+        request.getHeaders().setBearerAuth(token);
+        ClientHttpResponse response = execution.execute(request, body);
+        if (response.getStatusCode().value() != 401) {
+            return response;
+        }
+        response.close();
+        bearer.forget(token);
+        String renewed = bearer.token();
+        if (!renewed.equals(token)) {
+            request.getHeaders().setBearerAuth(renewed);
+            response = execution.execute(request, body);
+            if (response.getStatusCode().value() != 401) {
+                return response;
+            }
+            response.close();
+        }
+        bearer.forget(renewed);
+        throw new GitHubException(Kind.UNAUTHORIZED, bearer.whenRejected());
     }
 
     RestClient.Builder anonymous() {
-        var requests = new JdkClientHttpRequestFactory(HttpClient.newBuilder()
-                .version(HttpClient.Version.HTTP_1_1)
-                .connectTimeout(Duration.ofSeconds(10))
-                .build());
+        var requests = new JdkClientHttpRequestFactory(CLIENT);
         requests.setReadTimeout(host.timeout());
         return RestClient.builder().requestFactory(requests).defaultHeader("User-Agent", "ReviewLoop");
     }
 
-    /** Throws if the answer turns the token down, or tells it to wait. */
+    /** Throws if the answer tells the token to wait, or that it is suspended. */
     void checkToken(int status, HttpHeaders headers, String body) {
-        if (status == 401) {
-            credential.forget();
-            throw new GitHubException(
-                    Kind.UNAUTHORIZED,
-                    "GitHub rejected the token (401): it is wrong, expired or revoked. Set GITHUB_TOKEN to a valid token for %s, and restart."
-                            .formatted(host.web().getAuthority()));
-        }
         if (status == 429 || (status == 403 && (Budget.advisesWaiting(headers) || namesRateLimit(body)))) {
             throw budget.limited(headers);
+        }
+        if (status == 403 && body.contains("installation has been suspended")) {
+            throw new GitHubException(Kind.UNAUTHORIZED, InstallationToken.SUSPENDED);
         }
     }
 

@@ -12,6 +12,9 @@ import tools.jackson.databind.JsonNode;
 
 /** The tasks of Copilot's coding agent. They can be started, listed and read, but not stopped. */
 public final class AgentTasks {
+    public static final String NEEDS_A_USER =
+            "Only a user's token can start the coding agent, and a GitHub App's cannot.";
+
     private static final String TASKS = "/agents/repos/{owner}/{name}/tasks";
     private static final int PAGE = 100;
     private static final int MOST_PAGES = 10;
@@ -20,14 +23,14 @@ public final class AgentTasks {
     public record Choices(String model, String customAgent) {}
 
     private final Rest rest;
-    private final Budget budget;
+    private final Access access;
     private final WritePacer pacer;
 
     AgentTasks(Access access, WritePacer pacer) {
         this.rest = new Rest(
                 access,
                 "The coding agent must be enabled for the repository and for the token's owner, and the token must be a user's, with read and write access to Agent tasks.");
-        this.budget = access.budget();
+        this.access = access;
         this.pacer = pacer;
     }
 
@@ -45,7 +48,12 @@ public final class AgentTasks {
         body.put("model", choices.model());
         body.put("custom_agent", choices.customAgent());
         body.values().removeIf(""::equals);
-        budget.check();
+        if (access.bearer() instanceof UserToken user && !user.credential().isPresent()) {
+            throw new GitHubException(
+                    GitHubException.Kind.UNAUTHORIZED,
+                    NEEDS_A_USER + " " + user.credential().missing());
+        }
+        access.budget().check();
         return pacer.inTurn(ref, () -> {
             beforeSending.run();
             return read(rest.post(body, TASKS, ref.owner(), ref.name()));

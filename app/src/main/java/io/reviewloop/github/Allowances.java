@@ -23,7 +23,7 @@ public interface Allowances {
 
     record Write(String repository, Instant at) {}
 
-    /** @param present whether a thread is waiting, rather than a timer */
+    /** A pull request in the queue. It is {@code present} if a thread is waiting, rather than a timer. */
     record Waiter(String repository, int number, Instant since, boolean present, Instant keptUntil) {
         boolean isFor(Waiter other) {
             return repository.equals(other.repository) && number == other.number;

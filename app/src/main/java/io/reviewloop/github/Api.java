@@ -1,5 +1,6 @@
 package io.reviewloop.github;
 
+import io.reviewloop.model.Prose;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -19,9 +20,11 @@ final class Api {
     }
 
     private final Transport transport;
+    private final Authorship authorship;
     private final Supplier<Capabilities> capabilities = SingletonSupplier.of(this::introspect);
 
-    Api(Transport transport) {
+    Api(Transport transport, Authorship authorship) {
+        this.authorship = authorship;
         this.transport = transport;
     }
 
@@ -30,12 +33,32 @@ final class Api {
     }
 
     Transport.Response send(String name, Map<String, Object> variables) {
-        return transport.send(Documents.load(name, capabilities().copilotFields()), variables);
+        Transport.Response response =
+                transport.send(Documents.load(name, capabilities().copilotFields()), variables);
+        authorship.claimOurs(response.data());
+        return response;
     }
 
     /** The value at a JSON pointer of a whole answer. */
     JsonNode call(String name, Map<String, Object> variables, String pointer) {
         return at(send(name, variables).whole(), name, pointer);
+    }
+
+    /** Like {@link #call}. An error beside the mutation's payload is about reading the result, and so is no refusal. */
+    JsonNode mutate(String name, Map<String, Object> variables, String pointer) {
+        Transport.Response response = send(name, variables);
+        if (!response.errors().isEmpty() && response.data().valueStream().anyMatch(JsonNode::isObject)) {
+            throw new GitHubException(
+                    GitHubException.Kind.UNAVAILABLE,
+                    "GitHub answered %s only in part: %s"
+                            .formatted(
+                                    name,
+                                    Prose.sentence(Prose.clip(
+                                            String.valueOf(
+                                                    response.errors().get(0).message()),
+                                            300))));
+        }
+        return at(response.whole(), name, pointer);
     }
 
     static JsonNode at(JsonNode data, String name, String pointer) {

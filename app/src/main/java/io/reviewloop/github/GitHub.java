@@ -1,63 +1,64 @@
 package io.reviewloop.github;
 
-import java.util.stream.Collectors;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.reviewloop.model.ApiBudget;
 import io.reviewloop.model.Checks;
 import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.PullRequestRef;
 import io.reviewloop.model.Snapshot;
-import java.time.Clock;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.Supplier;
-import org.springframework.util.DigestUtils;
-import org.springframework.util.function.SingletonSupplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** The way in to GitHub's API. Every method may throw a {@link GitHubException}. */
 public final class GitHub {
-    
 
     /** What the probe sees of each pull request: a value that changes when it does. One that is gone has none. */
     public record Probe(Map<String, String> pulses, int points) {}
 
+    private record Login(String token, String login) {}
+
+    private final String name;
     private final GitHubHost host;
+    private final Bearer bearer;
+    private final Authorship authorship;
     private final Budget budget;
     private final WritePacer pacer;
     private final Api api;
     private final Snapshots snapshots;
     private final AgentTasks agentTasks;
     private final JobLogs jobLogs;
-    private final Supplier<String> login;
+    private volatile @Nullable Login viewer;
 
-    public GitHub(
-            GitHubHost host, Credential credential, WritePacer.Limits writeLimits, Allowances allowances, Clock clock) {
-        this.host = host;
-        this.budget = new Budget(name(), allowances, clock);
-        this.pacer = new WritePacer(name(), writeLimits, allowances, clock);
-        this.api = new Api(new Transport(host, credential, budget));
+    GitHub(String name, Bearer bearer, GitHubs.Setup setup, Authorship authorship) {
+        this.name = name;
+        this.host = setup.host();
+        this.bearer = bearer;
+        this.authorship = authorship;
+        this.budget = new Budget(name, setup.allowances(), setup.clock());
+        this.pacer = new WritePacer(name, setup.writeLimits(), setup.allowances(), setup.clock());
+        var access = new Access(host, bearer, budget);
+        this.api = new Api(new Transport(access), authorship);
         this.snapshots = new Snapshots(api);
-        var access = new Access(host, credential, budget);
         this.agentTasks = new AgentTasks(access, pacer);
         this.jobLogs = new JobLogs(access);
-        this.login = SingletonSupplier.of(
-                () -> api.call("viewer", Map.of(), "/viewer/login").asString());
     }
 
     public GitHubHost host() {
         return host;
     }
 
-    /** Names the credential in logs, metrics and the database. It is no secret. */
+    /** Names the credential in logs, metrics and the database: {@code token} or {@code app:OWNER}. It is no secret. */
     public String name() {
-        return "token";
+        return name;
+    }
+
+    String token() {
+        return bearer.token();
     }
 
     public AgentTasks agentTasks() {
@@ -74,8 +75,20 @@ public final class GitHub {
         return api.capabilities().requesting();
     }
 
+    /** An App's ends in {@code [bot]}. */
     public String login() {
-        return login.get();
+        return bearer.login().orElseGet(this::viewer);
+    }
+
+    /** Asked once for each token, since the one that replaces it may be another account's. */
+    private String viewer() {
+        Login known = viewer;
+        if (known == null || !known.token().equals(bearer.token())) {
+            String login = api.call("viewer", Map.of(), "/viewer/login").asString();
+            known = new Login(bearer.token(), login);
+            viewer = known;
+        }
+        return known.login();
     }
 
     /** Empty if it does not exist, or the token cannot see it: GitHub does not say which. */
@@ -164,9 +177,11 @@ public final class GitHub {
      */
     public <T> T write(PullRequestRef ref, Function<Mutations, T> write) {
         budget.check();
+        String login = login();
+        authorship.willWriteAs(login);
         return pacer.inTurn(ref, () -> {
             budget.check();
-            return write.apply(new Mutations(api, snapshots));
+            return write.apply(new Mutations(api, snapshots, login));
         });
     }
 }

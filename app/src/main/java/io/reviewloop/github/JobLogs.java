@@ -34,14 +34,17 @@ record JobLogs(Access access) {
         if (!job.find() || !ref.repository().equalsIgnoreCase(job.group(1) + "/" + job.group(2))) {
             return "";
         }
+        access.budget().check();
         try {
             URI storage = access.http()
                     .baseUrl(access.host().rest())
                     .build()
                     .get()
                     .uri("/repos/{owner}/{name}/actions/jobs/{job}/logs", ref.owner(), ref.name(), job.group(3))
-                    .exchangeForRequiredValue((request, response) ->
-                            Optional.ofNullable(response.getHeaders().getLocation()))
+                    .exchangeForRequiredValue((request, response) -> {
+                        access.checkToken(response.getStatusCode().value(), response.getHeaders(), "");
+                        return Optional.ofNullable(response.getHeaders().getLocation());
+                    })
                     .orElse(null);
             return storage == null
                     ? ""

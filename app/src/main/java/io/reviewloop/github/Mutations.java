@@ -14,7 +14,7 @@ public final class Mutations {
 
     private static final Map<String, String> REFUSALS = Map.of(
             "ACTOR_INELIGIBLE",
-                    "The token's account may not request Copilot reviews: give it a Copilot licence, or use another token.",
+                    "The token's account may not request Copilot reviews: give it a Copilot licence, or use another token. For a GitHub App, check that the organisation allows paid usage and reviews without a licence.",
             "REPOSITORY_INELIGIBLE",
                     "Copilot code review is not available in this repository: have an administrator enable it.",
             "APP_NOT_INSTALLED",
@@ -26,8 +26,10 @@ public final class Mutations {
 
     private final Api api;
     private final Snapshots snapshots;
+    private final String login;
 
-    Mutations(Api api, Snapshots snapshots) {
+    Mutations(Api api, Snapshots snapshots, String login) {
+        this.login = login;
         this.api = api;
         this.snapshots = snapshots;
     }
@@ -56,7 +58,7 @@ public final class Mutations {
     private Result requestDirectly(String pullRequestId, @Nullable Effort effort) {
         Map<String, Object> variables =
                 effort == null ? Map.of("id", pullRequestId) : Map.of("id", pullRequestId, "effort", effort.name());
-        JsonNode payload = api.call("request-review", variables, "/requestCopilotCodeReview");
+        JsonNode payload = api.mutate("request-review", variables, "/requestCopilotCodeReview");
         if (!payload.hasNonNull("failureReason")) {
             return new Result(payload.path("success").asBoolean(false) ? Outcome.TAKEN : Outcome.IGNORED, null);
         }
@@ -75,7 +77,7 @@ public final class Mutations {
 
     /** This mutation can answer success and register nothing, so only the list of reviewers confirms it. */
     private Result requestByLogin(String pullRequestId) {
-        JsonNode requests = api.call(
+        JsonNode requests = api.mutate(
                 "request-review-by-login",
                 Map.of("id", pullRequestId),
                 "/requestReviewsByLogin/pullRequest/reviewRequests");
@@ -85,7 +87,7 @@ public final class Mutations {
     /** The reply's address, or empty if a pending review of our account swallowed it. */
     public Optional<String> reply(String threadId, String body) {
         JsonNode comment =
-                api.call("reply", Map.of("id", threadId, "body", body), "/addPullRequestReviewThreadReply/comment");
+                api.mutate("reply", Map.of("id", threadId, "body", body), "/addPullRequestReviewThreadReply/comment");
         return comment.path("state").asString().equals("SUBMITTED")
                 ? Optional.of(comment.path("url").asString())
                 : Optional.empty();
@@ -94,8 +96,8 @@ public final class Mutations {
     public void resolve(String threadId, boolean fixed) {
         String pointer = "/resolveReviewThread/thread/isResolved";
         JsonNode resolved = api.capabilities().resolutionReason()
-                ? api.call("resolve", Map.of("id", threadId, "reason", fixed ? "ADDRESSED" : "WONT_FIX"), pointer)
-                : api.call("resolve-without-reason", Map.of("id", threadId), pointer);
+                ? api.mutate("resolve", Map.of("id", threadId, "reason", fixed ? "ADDRESSED" : "WONT_FIX"), pointer)
+                : api.mutate("resolve-without-reason", Map.of("id", threadId), pointer);
         if (!resolved.asBoolean()) {
             throw new GitHubException(
                     GitHubException.Kind.REJECTED, "GitHub left a thread open when asked to resolve it.");
@@ -103,11 +105,11 @@ public final class Mutations {
     }
 
     public void unresolve(String threadId) {
-        api.call("unresolve", Map.of("id", threadId), "/unresolveReviewThread/thread");
+        api.mutate("unresolve", Map.of("id", threadId), "/unresolveReviewThread/thread");
     }
 
     public String thumbUp(String commentId) {
-        return api.call("thumb-up", Map.of("id", commentId), "/addReaction/reaction/content")
+        return api.mutate("thumb-up", Map.of("id", commentId), "/addReaction/reaction/content")
                 .asString();
     }
 
@@ -117,7 +119,7 @@ public final class Mutations {
                 .asString();
         Optional<String> after = rewording.applyTo(before);
         after.filter(text -> !text.equals(before))
-                .ifPresent(text -> api.call(
+                .ifPresent(text -> api.mutate(
                         "edit-description",
                         Map.of("id", pullRequestId, "body", text),
                         "/updatePullRequest/pullRequest"));
@@ -126,13 +128,28 @@ public final class Mutations {
 
     public Posted addComment(String pullRequestId, String body) {
         return Wire.read(
-                api.call("add-comment", Map.of("id", pullRequestId, "body", body), "/addComment/commentEdge/node"),
+                api.mutate("add-comment", Map.of("id", pullRequestId, "body", body), "/addComment/commentEdge/node"),
                 Posted.class);
     }
 
+    /** One that an earlier credential wrote, and this one may not edit, is {@code NOT_FOUND} like one that is deleted. */
     public Posted editComment(String commentId, String body) {
-        return Wire.read(
-                api.call("edit-comment", Map.of("id", commentId, "body", body), "/updateIssueComment/issueComment"),
-                Posted.class);
+        try {
+            return Wire.read(
+                    api.mutate(
+                            "edit-comment", Map.of("id", commentId, "body", body), "/updateIssueComment/issueComment"),
+                    Posted.class);
+        } catch (GitHubException e) {
+            if (e.kind() == GitHubException.Kind.FORBIDDEN
+                    && !authorOf(commentId).equals(login)) {
+                throw new GitHubException(GitHubException.Kind.NOT_FOUND, "The comment is another account's.");
+            }
+            throw e;
+        }
+    }
+
+    private String authorOf(String commentId) {
+        return Authorship.loginOf(
+                api.call("comment-author", Map.of("id", commentId), "/node").path("author"));
     }
 }

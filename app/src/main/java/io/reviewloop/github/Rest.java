@@ -56,7 +56,7 @@ final class Rest {
             access.checkToken(status, response.getHeaders(), said);
             throw failure(status, said);
         }
-        if (!answer.isObject()) {
+        if (!answer.isContainer()) {
             throw unavailable("the answer is not JSON");
         }
         access.budget().answered(response.getHeaders());

@@ -179,6 +179,7 @@ final class Snapshots {
                         .map(digest -> new Snapshot.StatusComment(
                                 comment.id(), comment.url(), digest, Markers.answers(comment.body())))
                         .stream())
-                .findFirst();
+                // There is a second one where a new credential may not edit the first.
+                .reduce((earlier, later) -> later);
     }
 }

@@ -36,11 +36,12 @@ final class Transport {
             @Nullable String message,
             @Nullable List<Object> path) {}
 
-    record Response(JsonNode data, List<ApiError> errors) {
+    /** @param remedy for what the credential is refused */
+    record Response(JsonNode data, List<ApiError> errors, String remedy) {
         /** The data, if it is whole. Part of a snapshot is no ground for any action. */
         JsonNode whole() {
             if (!errors.isEmpty()) {
-                throw failure(errors.get(0));
+                throw failure(errors.get(0), remedy);
             }
             return data;
         }
@@ -50,20 +51,20 @@ final class Transport {
         }
 
         JsonNode apartFrom(Predicate<ApiError> harmless) {
-            return new Response(data, errors.stream().filter(harmless.negate()).toList()).whole();
+            return new Response(data, errors.stream().filter(harmless.negate()).toList(), remedy).whole();
         }
     }
 
-    Transport(GitHubHost host, Credential credential, Budget budget) {
-        this.access = new Access(host, credential, budget);
-        this.budget = budget;
+    Transport(Access access) {
+        this.access = access;
+        this.budget = access.budget();
         RestClient.Builder http = access.http().requestInterceptor((request, body, execution) -> {
             ClientHttpResponse response = execution.execute(request, body);
             ((HttpHeaders) requireNonNull(request.getAttributes().get(HEADERS))).putAll(response.getHeaders());
             return response;
         });
         this.client = HttpSyncGraphQlClient.builder(http)
-                .url(host.graphql())
+                .url(access.host().graphql())
 
                 // Older objects have two ids, and a pull request must always get the same one.
                 .header("X-Github-Next-Global-ID", "1")
@@ -97,7 +98,7 @@ final class Transport {
             throw unavailable("the answer is empty");
         }
         budget.answered(headers);
-        return new Response(answer.path("data"), errors);
+        return new Response(answer.path("data"), errors, access.bearer().whenRefused());
     }
 
     private static boolean isRateLimit(ApiError error) {
@@ -109,17 +110,17 @@ final class Transport {
         int status = e.getStatusCode().value();
         String body = Prose.clip(Prose.oneLine(e.getResponseBodyAsString()), 300);
         access.checkToken(status, headers, body);
-        return status == 403 ? forbidden(body) : unavailable("HTTP " + status);
+        return status == 403 ? forbidden(body, access.bearer().whenRefused()) : unavailable("HTTP " + status);
     }
 
-    private static GitHubException failure(ApiError error) {
+    private static GitHubException failure(ApiError error, String remedy) {
         String message = Prose.sentence(Prose.clip(requireNonNullElse(error.message(), "no reason given"), 300));
         return switch (requireNonNullElse(error.type(), "")) {
             case "NOT_FOUND" ->
                 new GitHubException(
                         Kind.NOT_FOUND,
                         "GitHub says: %s Check that it exists and that the token can see it.".formatted(message));
-            case "FORBIDDEN", "INSUFFICIENT_SCOPES" -> forbidden(message);
+            case "FORBIDDEN", "INSUFFICIENT_SCOPES" -> forbidden(message, remedy);
             case "INTERNAL", "SERVICE_UNAVAILABLE", "TIMEOUT" -> brokeDown(message);
             default ->
                 message.startsWith("Something went wrong")
@@ -132,11 +133,9 @@ final class Transport {
         return new GitHubException(Kind.UNAVAILABLE, "GitHub failed while answering: " + message);
     }
 
-    private static GitHubException forbidden(String message) {
+    private static GitHubException forbidden(String message, String remedy) {
         return new GitHubException(
-                Kind.FORBIDDEN,
-                "GitHub refused the token: %s Give it read and write access to the repository's Contents and Pull requests (for a classic token, the repo scope)."
-                        .formatted(Prose.sentence(message)));
+                Kind.FORBIDDEN, "GitHub refused the token: %s %s".formatted(Prose.sentence(message), remedy));
     }
 
     private GitHubException unavailable(String cause) {

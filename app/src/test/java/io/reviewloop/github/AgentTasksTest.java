@@ -9,6 +9,7 @@ import io.reviewloop.sandbox.AgentEndpoint;
 import io.reviewloop.sandbox.FakePullRequest;
 import io.reviewloop.sandbox.Faults;
 import io.reviewloop.sandbox.Sandbox;
+import io.reviewloop.testing.Clients;
 import io.reviewloop.testing.TestClock;
 import java.io.IOException;
 import java.net.URI;
@@ -16,7 +17,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -36,12 +36,11 @@ class AgentTasksTest {
     void start(@TempDir Path folder) throws IOException {
         sandbox = Sandbox.start(folder, clock, Sandbox.Schema.CURRENT);
         pr = sandbox.createRepository("harbour/ferry", Map.of()).openPullRequest("Edit", Map.of());
-        github = new GitHub(
-                new GitHubHost(URI.create(sandbox.url())),
-                new Credential(name -> Sandbox.TOKEN, Optional::empty),
-                new WritePacer.Limits(Duration.ZERO, 2, 2),
-                new LocalAllowances(),
-                clock);
+        github = new GitHubs(
+                        Clients.setup(sandbox.url(), new WritePacer.Limits(Duration.ZERO, 2, 2), clock),
+                        Clients.token(Sandbox.TOKEN),
+                        null)
+                .byToken();
     }
 
     @AfterEach

@@ -4,6 +4,7 @@ import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reviewloop.github.GitHubException.Kind;
+import io.reviewloop.model.Checks;
 import io.reviewloop.model.Comment;
 import io.reviewloop.model.Markers;
 import io.reviewloop.model.PullRequestRef;
@@ -13,9 +14,11 @@ import io.reviewloop.model.Snapshot;
 import io.reviewloop.sandbox.Account;
 import io.reviewloop.sandbox.FakePullRequest;
 import io.reviewloop.sandbox.Faults.Fault;
+import io.reviewloop.sandbox.JobLogEndpoint;
 import io.reviewloop.sandbox.RateLimit;
 import io.reviewloop.sandbox.Sandbox;
 import io.reviewloop.sandbox.Script;
+import io.reviewloop.testing.Clients;
 import io.reviewloop.testing.TestClock;
 import java.io.IOException;
 import java.net.URI;
@@ -59,12 +62,7 @@ class GitHubTest {
     }
 
     private GitHub client(String token, WritePacer.Limits limits) {
-        return new GitHub(
-                new GitHubHost(URI.create(sandbox.url())),
-                new Credential(name -> token, Optional::empty),
-                limits,
-                new LocalAllowances(),
-                clock);
+        return new GitHubs(Clients.setup(sandbox.url(), limits, clock), Clients.token(token), null).byToken();
     }
 
     private static GitHubException failureOf(Runnable call) {
@@ -162,6 +160,23 @@ class GitHubTest {
     }
 
     @Test
+    void anErrorBesideAMutationsResultIsNoRefusal() {
+        sandbox.faults().once("addComment", Fault.PARTLY_FORBIDDEN);
+
+        assertThat(failureOf(this::write).mayHaveTakenEffect()).isTrue();
+        assertThat(pr.comments()).hasSize(1);
+    }
+
+    @Test
+    void aLimitOnContentThatNamesNoTimeHoldsForAMinute() {
+        github = client(Sandbox.TOKEN, Clients.UNPACED);
+        IntStream.range(0, 80).forEach(n -> write());
+
+        assertThat(failureOf(this::write).kind()).isEqualTo(Kind.RATE_LIMITED);
+        assertSilentFor(Duration.ofMinutes(1));
+    }
+
+    @Test
     void aSpentBudgetLetsNoCallOutUntilItsReset() {
         github.login();
         sandbox.rateLimit().exhaust();
@@ -173,6 +188,16 @@ class GitHubTest {
     void aSecondaryLimitLetsNoCallOutForAsLongAsItSays() {
         sandbox.faults().once("node", Fault.SECONDARY_LIMIT);
 
+        assertSilentFor(Duration.ofMinutes(2));
+    }
+
+    @Test
+    void aLimitMetOnAJobsLogHoldsEveryCallBackToo() {
+        pr.checks().report("build", "FAILURE", "It broke.");
+        Checks.Check check = github.snapshot(pr.id()).checks().items().get(0);
+        sandbox.faults().once(JobLogEndpoint.CALL, Fault.SECONDARY_LIMIT);
+
+        assertThat(failureOf(() -> github.outputOf(check, REF)).kind()).isEqualTo(Kind.RATE_LIMITED);
         assertSilentFor(Duration.ofMinutes(2));
     }
 

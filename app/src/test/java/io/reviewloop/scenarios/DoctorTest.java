@@ -2,6 +2,7 @@ package io.reviewloop.scenarios;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.reviewloop.sandbox.FakeApp;
 import io.reviewloop.sandbox.Faults;
 import io.reviewloop.sandbox.Sandbox;
 import io.reviewloop.sandbox.ScriptedModel;
@@ -10,6 +11,7 @@ import io.reviewloop.testing.Terminal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -113,6 +115,33 @@ class DoctorTest extends Scenario {
                         "allow-all",
                         "trusts /,")
                 .doesNotContain("/srv/ferry");
+    }
+
+    @Test
+    void anAppNeedsNoTokenExceptForTheCodingAgent() throws IOException {
+        // One of its own, on doctor's clock: GitHub takes no signature from a machine whose clock is off.
+        github = Sandbox.start(home.resolve("github"), Clock.systemUTC(), Sandbox.Schema.CURRENT);
+        github.app().install("pilots");
+        var pr = github.createRepository("pilots/ferry", Map.of()).openPullRequest("Edit", Map.of("a.txt", "a\n"));
+        JsonNode checks;
+        try {
+            checks = doctor(
+                    1,
+                    pr.url(),
+                    List.of(
+                            "reviewloop.verify.mode=ci",
+                            "reviewloop.worker.kind=coding-agent",
+                            "reviewloop.github.token-file=" + home.resolve("no-token"),
+                            "reviewloop.github.app.client-id=" + FakeApp.CLIENT_ID,
+                            "reviewloop.github.app.private-key="
+                                    + Files.writeString(home.resolve("app.pem"), FakeApp.privateKey())));
+        } finally {
+            github.close();
+        }
+
+        assertThat(String.join("\n", at("OK", checks)))
+                .contains("is installed for pilots", "knows the token as sandbox-app[bot]", "git may push");
+        assertThat(at("FAILURE", checks)).singleElement().asString().contains("Only a user's token");
     }
 
     @Test

@@ -8,18 +8,15 @@ import com.sun.net.httpserver.HttpHandler;
 import io.reviewloop.sandbox.Faults.Fault;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.util.Base64;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
 
 /** Git's smart HTTP protocol at {@code /OWNER/REPO.git}, served by the git program. */
-record GitEndpoint(World world, Faults faults) implements HttpHandler {
+record GitEndpoint(World world, Callers callers, Faults faults) implements HttpHandler {
     private static final Pattern ROUTE =
             Pattern.compile("/([\\w.-]+/[\\w.-]+)\\.git/(info/refs\\?service=)?(git-(?:upload|receive)-pack)");
-    private static final String CREDENTIALS =
-            "Basic " + Base64.getEncoder().encodeToString(("x-access-token:" + Sandbox.TOKEN).getBytes(UTF_8));
 
     @Override
     public void handle(HttpExchange exchange) throws IOException {
@@ -27,18 +24,25 @@ record GitEndpoint(World world, Faults faults) implements HttpHandler {
         Matcher route = ROUTE.matcher(exchange.getRequestURI().toString());
         FakeRepository repository =
                 route.matches() ? world.repository(route.group(1)).orElse(null) : null;
+        Caller caller = callers.of(exchange).orElse(null);
         if (repository == null) {
             Exchanges.page(exchange, 404, "Not found. This is a simulated GitHub, which has no web pages.");
-        } else if (!CREDENTIALS.equals(exchange.getRequestHeaders().getFirst("Authorization"))) {
+        } else if (caller == null) {
             exchange.getResponseHeaders().set("WWW-Authenticate", "Basic realm=\"sandbox\"");
             Exchanges.page(exchange, 401, "Unauthorized");
-        } else if (route.group(3).equals(Faults.PUSH) && !repository.takesOurPushes()) {
+        } else if (repository.isPrivate() && !(caller.sees(repository) && caller.may("contents", "read"))) {
+            Exchanges.page(exchange, 404, "Repository not found.");
+        } else if (caller.isSuspended() || (route.group(3).equals(Faults.PUSH) && !mayPush(caller, repository))) {
             Exchanges.page(exchange, 403, "Forbidden");
         } else if (route.group(2) != null) {
             advertise(exchange, repository, route.group(3));
         } else {
             serve(exchange, repository, route.group(3), input);
         }
+    }
+
+    private static boolean mayPush(Caller caller, FakeRepository repository) {
+        return repository.takesOurPushes() && caller.sees(repository) && caller.may("contents", "write");
     }
 
     private static byte[] body(HttpExchange exchange) throws IOException {
@@ -76,7 +80,9 @@ record GitEndpoint(World world, Faults faults) implements HttpHandler {
         }
         if (fault == null) {
             Exchanges.send(exchange, 200, "application/x-" + service + "-result", answer);
-        } else if (fault == Fault.RESET_AFTER_EFFECT) { exchange.close(); } else {
+        } else if (fault == Fault.RESET_AFTER_EFFECT) {
+            exchange.close();
+        } else {
             Exchanges.page(exchange, 502, "Bad Gateway");
         }
     }

@@ -27,13 +27,13 @@ import org.jspecify.annotations.Nullable;
 final class GraphQlEndpoint implements HttpHandler {
     private final World world;
     private final GraphQL graphQl;
-    private final RateLimit rateLimit;
+    private final Callers callers;
     private final Faults faults;
     private final Map<String, Document> validated = new ConcurrentHashMap<>();
 
-    GraphQlEndpoint(World world, GraphQLSchema schema, RateLimit rateLimit, Faults faults) {
+    GraphQlEndpoint(World world, GraphQLSchema schema, Callers callers, Faults faults) {
         this.world = world;
-        this.rateLimit = rateLimit;
+        this.callers = callers;
         this.faults = faults;
         this.graphQl = GraphQL.newGraphQL(schema)
                 .preparsedDocumentProvider((input, parse) ->
@@ -56,15 +56,22 @@ final class GraphQlEndpoint implements HttpHandler {
     @Override
     public void handle(HttpExchange exchange) throws IOException {
         Request request = Exchanges.JSON.readValue(exchange.getRequestBody(), Request.class);
-        if (!("Bearer " + Sandbox.TOKEN).equals(exchange.getRequestHeaders().getFirst("Authorization"))) {
+        Caller caller = callers.of(exchange).orElse(null);
+        if (caller == null) {
             badCredentials(exchange);
+            return;
+        }
+        if (caller.isSuspended()) {
+            Exchanges.json(exchange, 403, Map.of("message", FakeApp.SUSPENDED));
             return;
         }
         try {
             answer(
                     exchange,
+                    caller.rateLimit(),
                     ExecutionInput.newExecutionInput(request.query())
                             .variables(requireNonNullElse(request.variables(), Map.of()))
+                            .graphQLContext(Map.of(Caller.class, caller))
                             .build());
         } catch (ApiError e) {
             Exchanges.json(exchange, 200, Map.of("errors", List.of(e.toJson())));
@@ -73,7 +80,7 @@ final class GraphQlEndpoint implements HttpHandler {
         }
     }
 
-    private void answer(HttpExchange exchange, ExecutionInput input) throws IOException {
+    private void answer(HttpExchange exchange, RateLimit rateLimit, ExecutionInput input) throws IOException {
         RateLimit.Call call = Points.of(graphQl.getGraphQLSchema(), document(input), input.getVariables());
         RateLimit.Reading reading = rateLimit.spend(call);
         exchange.getResponseHeaders().set("x-ratelimit-limit", String.valueOf(reading.limit()));
@@ -82,6 +89,10 @@ final class GraphQlEndpoint implements HttpHandler {
                 .set("x-ratelimit-reset", String.valueOf(reading.resetAt().getEpochSecond()));
         if (!reading.allowed()) {
             throw new ApiError("RATE_LIMITED", "API rate limit exceeded for this user.");
+        }
+        if (Points.isMutation(document(input)) && !rateLimit.admitsWrite()) {
+            // With no word on how long to wait, which GitHub does not always give.
+            throw new ApiError("UNPROCESSABLE", "was submitted too quickly");
         }
         input.getGraphQLContext().put(RateLimit.Reading.class, reading);
         Fault fault = faults.next(call.rootField());
@@ -109,9 +120,14 @@ final class GraphQlEndpoint implements HttpHandler {
                 Exchanges.json(exchange, 403, Map.of("message", "You have exceeded a secondary rate limit."));
             }
             case FORBIDDEN -> throw new ApiError("FORBIDDEN", "Resource not accessible by personal access token");
-            case PARTIAL -> {
+            case PARTIAL, PARTLY_FORBIDDEN -> {
                 Map<String, Object> result = execute(input);
-                result.put("errors", List.of(Map.of("message", "Something went wrong while executing your query.")));
+                result.put(
+                        "errors",
+                        List.of(
+                                fault == Fault.PARTIAL
+                                        ? Map.of("message", "Something went wrong while executing your query.")
+                                        : ApiError.notAccessible().toJson()));
                 Exchanges.json(exchange, 200, result);
             }
             case HTML -> Exchanges.page(exchange, 200, "Sign in to the network");

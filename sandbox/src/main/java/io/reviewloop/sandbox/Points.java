@@ -2,15 +2,18 @@ package io.reviewloop.sandbox;
 
 import graphql.execution.RawVariables;
 import graphql.language.Document;
+import graphql.language.OperationDefinition;
 import graphql.normalized.ExecutableNormalizedField;
 import graphql.normalized.ExecutableNormalizedOperationFactory;
 import graphql.schema.GraphQLSchema;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** GitHub's price for a document: one request for each connection under each possible parent, in hundreds, at least 1. */
 final class Points {
     private static final int LARGEST_PAGE = 100;
+    private static final int MOST_NODES = 500_000;
 
     private Points() {}
 
@@ -21,12 +24,34 @@ final class Points {
                                 schema, document, null, RawVariables.of(variables))
                         .getTopLevelFields();
         long requests = roots.stream().mapToLong(root -> requests(root, 1)).sum();
+        if (roots.stream().mapToLong(root -> nodes(root, 1)).sum() > MOST_NODES) {
+            throw new ApiError(
+                    "MAX_NODE_LIMIT_EXCEEDED", "This query requests more than the maximum of 500,000 possible nodes.");
+        }
         String name = roots.stream()
                 .map(ExecutableNormalizedField::getName)
                 .filter(field -> !field.equals("rateLimit"))
                 .findFirst()
                 .orElse("rateLimit");
         return new RateLimit.Call(name, (int) Math.max(1, Math.round(requests / 100.0)));
+    }
+
+    static boolean isMutation(Document document) {
+        return document.getDefinitionsOfType(OperationDefinition.class).stream()
+                .anyMatch(each -> each.getOperation() == OperationDefinition.Operation.MUTATION);
+    }
+
+    /** How many nodes the field may give at most. */
+    private static long nodes(ExecutableNormalizedField field, long parents) {
+        Map<String, Object> arguments = field.getResolvedArguments();
+        long each = arguments.getOrDefault("first", arguments.get("last")) instanceof Integer size
+                ? size
+                : arguments.get("ids") instanceof List<?> ids ? ids.size() : 0;
+        long own = parents * each;
+        return own
+                + field.getChildren().stream()
+                        .mapToLong(child -> nodes(child, Math.max(own, parents)))
+                        .sum();
     }
 
     private static long requests(ExecutableNormalizedField field, long parents) {
@@ -37,8 +62,8 @@ final class Points {
             }
             return below(field, parents * ids.size());
         }
-        boolean connection =
-                field.getChildren().stream().anyMatch(child -> child.getName().equals("nodes"));
+        boolean connection = field.getChildren().stream()
+                .anyMatch(child -> Set.of("nodes", "edges").contains(child.getName()));
         if (!connection) {
             return below(field, parents);
         }

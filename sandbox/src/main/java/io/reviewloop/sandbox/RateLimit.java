@@ -4,23 +4,34 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 
-/** The token's hourly budget of points. */
+/** One credential's hourly budget of points, and its limits on writing. */
 public final class RateLimit {
+
     public record Call(String rootField, int cost) {}
 
     record Reading(int cost, int limit, int remaining, Instant resetAt, boolean allowed) {}
 
     private final Clock clock;
     private final List<Call> calls = new ArrayList<>();
+    private final Deque<Instant> minutesWrites = new ArrayDeque<>();
+    private final Deque<Instant> hoursWrites = new ArrayDeque<>();
     private int limit = 5000;
+    private boolean writesUnlimited;
     private int used;
     private Instant resetAt = Instant.MIN;
 
     RateLimit(Clock clock) {
         this.clock = clock;
+    }
+
+    /** For a run that packs hours of work into minutes. */
+    public synchronized void liftWriteLimits() {
+        writesUnlimited = true;
     }
 
     public synchronized void setLimit(int pointsPerHour) {
@@ -50,6 +61,22 @@ public final class RateLimit {
         boolean allowed = used < limit;
         used = Math.min(limit, used + call.cost());
         return new Reading(call.cost(), limit, limit - used, resetAt, allowed);
+    }
+
+    /** GitHub takes 80 pieces of content a minute and 500 an hour, and every mutation may count as one. */
+    synchronized boolean admitsWrite() {
+        if (writesUnlimited) {
+            return true;
+        }
+        Instant now = clock.instant();
+        minutesWrites.removeIf(at -> !at.plusSeconds(60).isAfter(now));
+        hoursWrites.removeIf(at -> !at.plusSeconds(3600).isAfter(now));
+        if (minutesWrites.size() >= 80 || hoursWrites.size() >= 500) {
+            return false;
+        }
+        minutesWrites.add(now);
+        hoursWrites.add(now);
+        return true;
     }
 
     private void startNewHourIfDue() {

@@ -1,0 +1,181 @@
+package io.reviewloop.sandbox;
+
+import java.security.GeneralSecurityException;
+import java.security.KeyPair;
+import java.security.KeyPairGenerator;
+import java.security.PublicKey;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** A GitHub App, and its installations. */
+public final class FakeApp {
+    public static final String CLIENT_ID = "Iv23sandbox";
+    public static final Account BOT = new Account("sandbox-app", Account.Kind.BOT, false);
+
+    static final String SUSPENDED = "This installation has been suspended";
+
+    /** Made when it is first needed, and once for all sandboxes, as that takes a while. */
+    private static final class Key {
+        static final KeyPair PAIR = generate();
+
+        private static KeyPair generate() {
+            try {
+                KeyPairGenerator generator = KeyPairGenerator.getInstance("RSA");
+                generator.initialize(2048);
+                return generator.generateKeyPair();
+            } catch (GeneralSecurityException e) {
+                throw new IllegalStateException(e);
+            }
+        }
+    }
+
+    private final Clock clock;
+    private final AtomicInteger lastId = new AtomicInteger();
+    private final AtomicInteger listings = new AtomicInteger();
+    private final List<Installed> installations = new CopyOnWriteArrayList<>();
+
+    FakeApp(Clock clock) {
+        this.clock = clock;
+    }
+
+    /** In PKCS#1, as GitHub hands it out. */
+    public static String privateKey() {
+        // For a key of this size, PKCS#8 is PKCS#1 behind 26 bytes that name the algorithm.
+        byte[] pkcs8 = Key.PAIR.getPrivate().getEncoded();
+        return pem("RSA PRIVATE KEY", Arrays.copyOfRange(pkcs8, 26, pkcs8.length));
+    }
+
+    public static String privateKeyInPkcs8() {
+        return pem("PRIVATE KEY", Key.PAIR.getPrivate().getEncoded());
+    }
+
+    public static String pem(String label, byte[] content) {
+        return "-----BEGIN %s-----\n%s\n-----END %s-----\n"
+                .formatted(label, Base64.getMimeEncoder(64, new byte[] {'\n'}).encodeToString(content), label);
+    }
+
+    static PublicKey publicKey() {
+        return Key.PAIR.getPublic();
+    }
+
+    /** On all of that owner's repositories, with every permission that ReviewLoop asks for. */
+    public Installed install(String owner) {
+        var installed = new Installed(lastId.incrementAndGet(), owner);
+        installations.add(installed);
+        return installed;
+    }
+
+    /** How many pages of installations have been asked for. */
+    public int listings() {
+        return listings.get();
+    }
+
+    List<Installed> list() {
+        listings.incrementAndGet();
+        return List.copyOf(installations);
+    }
+
+    Optional<Installed> find(String id) {
+        return installations.stream()
+                .filter(each -> id.equals(String.valueOf(each.id)))
+                .findFirst();
+    }
+
+    Optional<Installed> holderOf(String token) {
+        return installations.stream()
+                .filter(each -> each.tokens.getOrDefault(token, Instant.MIN).isAfter(clock.instant()))
+                .findFirst();
+    }
+
+    public final class Installed {
+        private final int id;
+        private final String owner;
+        private final RateLimit rateLimit = new RateLimit(clock);
+        private final Map<String, Instant> tokens = new ConcurrentHashMap<>();
+        private final Map<String, String> permissions = new ConcurrentHashMap<>(Map.of(
+                "contents",
+                "write",
+                "pull_requests",
+                "write",
+                "checks",
+                "read",
+                "statuses",
+                "read",
+                "actions",
+                "read"));
+        private volatile boolean suspended;
+
+        private Installed(int id, String owner) {
+            this.id = id;
+            this.owner = owner;
+        }
+
+        public RateLimit rateLimit() {
+            return rateLimit;
+        }
+
+        /** Every one that it has been given. */
+        public Set<String> tokens() {
+            return Set.copyOf(tokens.keySet());
+        }
+
+        public void revokeTokens() {
+            tokens.replaceAll((token, expiry) -> Instant.MIN);
+        }
+
+        /** {@code level} is read, write or none. */
+        public void permit(String permission, String level) {
+            permissions.put(permission, level);
+            permissions.values().remove("none");
+        }
+
+        public void setSuspended(boolean value) {
+            suspended = value;
+        }
+
+        public void remove() {
+            installations.remove(this);
+        }
+
+        boolean isSuspended() {
+            return suspended;
+        }
+
+        boolean covers(FakeRepository repository) {
+            return repository.name().regionMatches(true, 0, owner + "/", 0, owner.length() + 1);
+        }
+
+        boolean has(String permission, String level) {
+            return List.of(level, "write").contains(permissions.getOrDefault(permission, "none"));
+        }
+
+        /** In the long form, which has dots, dashes and underscores. */
+        Map<String, Object> issueToken() {
+            String token = "ghs_4711_eyJhbGciOiJFUzI1NiJ9.%s.%s_".formatted(UUID.randomUUID(), UUID.randomUUID());
+            Instant expiry = clock.instant().truncatedTo(ChronoUnit.SECONDS).plus(Duration.ofHours(1));
+            tokens.put(token, expiry);
+            return Map.of("token", token, "expires_at", expiry.toString());
+        }
+
+        Map<String, @Nullable Object> toJson() {
+            Map<String, @Nullable Object> json = new HashMap<>(Map.of(
+                    "id", id, "account", Map.of("login", owner), "app_slug", BOT.login(), "permissions", permissions));
+            json.put("suspended_at", suspended ? Instant.EPOCH.toString() : null);
+            return json;
+        }
+    }
+}
