@@ -100,6 +100,12 @@
       <artifactId>commonmark</artifactId>
       <version>0.33.0</version>
     </dependency>
+    <!-- Signs the JSON Web Tokens with which a GitHub App asks for its installations' tokens. -->
+    <dependency>
+      <groupId>com.nimbusds</groupId>
+      <artifactId>nimbus-jose-jwt</artifactId>
+      <version>10.10</version>
+    </dependency>
     <!-- Logic-less templates, which a repository may override without running code here. -->
     <dependency>
       <groupId>com.samskivert</groupId>

@@ -39,7 +39,12 @@ class BuildWiring {
                 System.getenv(),
                 home.isAbsolute() ? home.normalize() : Path.of("/"),
                 folder,
-                settingsFiles(environment));
+                Stream.of(
+                                settingsFiles(environment).stream(),
+                                settings.github().tokenPath().stream(),
+                                settings.github().app().keyFile().stream())
+                        .flatMap(files -> files)
+                        .toList());
         return new Builds(
                 machine, settings.verify()::policyFor, settings.verify().policies());
     }

@@ -3,6 +3,7 @@ package io.reviewloop;
 import io.reviewloop.config.CommitSettings;
 import io.reviewloop.config.Settings;
 import io.reviewloop.github.GitHub;
+import io.reviewloop.github.GitHubs;
 import io.reviewloop.text.CommitStyle;
 import io.reviewloop.workspace.Committer;
 import io.reviewloop.workspace.SigningKey;
@@ -23,15 +24,17 @@ class CommitWiring {
     }
 
     @Bean
-    Committer committer(Settings settings, GitHub github, Environment environment) throws IOException {
+    Committer committer(Settings settings, GitHubs githubs, Environment environment) throws IOException {
         CommitSettings commit = settings.commit();
         var committer = new Committer(
-                () -> author(commit.author(), github), commit.signOff(), key(commit.signing(), environment));
+                owner -> author(commit.author(), githubs.of(owner)),
+                commit.signOff(),
+                key(commit.signing(), environment));
         committer.tryKey();
         return committer;
     }
 
-    /** What is not set is the token's owner's. */
+    /** What is not set is that of the credential's account. */
     private static Committer.Author author(CommitSettings.Author set, GitHub github) {
         return new Committer.Author(
                 set.name().isEmpty() ? github.login() : set.name(),

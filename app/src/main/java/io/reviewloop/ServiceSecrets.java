@@ -2,6 +2,7 @@ package io.reviewloop;
 
 import io.reviewloop.github.Credential;
 import io.reviewloop.github.GitHubException;
+import io.reviewloop.github.GitHubs;
 import io.reviewloop.loop.ApiToken;
 import java.util.List;
 import java.util.Objects;
@@ -16,7 +17,11 @@ import org.springframework.stereotype.Component;
 /** The values that the service holds in trust, which no fix may add and no build's log may show. */
 @Component
 record ServiceSecrets(
-        ConfigurableEnvironment environment, Credential credential, ApiToken apiToken, JdbcConnectionDetails database) {
+        ConfigurableEnvironment environment,
+        Credential credential,
+        GitHubs githubs,
+        ApiToken apiToken,
+        JdbcConnectionDetails database) {
     private static final Pattern SECRET_NAME = Pattern.compile(
             "(?i).*(token|secret|password|passwd|(api|access|private|secret)[-_.]?key)|reviewloop[._]notify[._].*url");
     private static final Pattern VARIABLE_LIST = Pattern.compile("(?i)reviewloop[._].*env([\\[_]\\d+[]_]?)?");
@@ -26,7 +31,8 @@ record ServiceSecrets(
 
     List<String> values() {
         Stream<@Nullable String> held = Stream.of(gitHubToken(), apiToken.value(), database.getPassword());
-        return Stream.concat(held.filter(Objects::nonNull), configured())
+        return Stream.of(held.filter(Objects::nonNull), githubs.installationTokens().stream(), configured())
+                .flatMap(values -> values)
                 .map(String::strip)
                 .filter(value -> value.length() >= SHORTEST)
                 .distinct()

@@ -3,6 +3,8 @@ package io.reviewloop;
 import static java.util.stream.Collectors.joining;
 
 import io.reviewloop.config.Settings;
+import io.reviewloop.config.WorkerSettings;
+import io.reviewloop.github.AgentTasks;
 import io.reviewloop.github.Credential;
 import io.reviewloop.host.DataFolder;
 import io.reviewloop.loop.ApiToken;
@@ -37,8 +39,10 @@ record Welcome(
                 links.base().get(),
                 folder.path(),
                 token.whereToFind());
-        if (!credential.isPresent()) {
-            log.warn(Credential.MISSING);
+        if (settings.github().app().keyFile().isEmpty() && !credential.isPresent()) {
+            log.warn(credential.missing());
+        } else if (settings.worker().kind() == WorkerSettings.Kind.CODING_AGENT && !credential.isPresent()) {
+            log.warn("{} {}", AgentTasks.NEEDS_A_USER, credential.missing());
         }
         worker.warnings().forEach(log::warn);
         Builds.Placement placement = builds.place(settings.verify().general(), false);

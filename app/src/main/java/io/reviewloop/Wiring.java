@@ -2,12 +2,7 @@ package io.reviewloop;
 
 import io.reviewloop.config.Settings;
 import io.reviewloop.config.SettingsReader;
-import io.reviewloop.github.Allowances;
-import io.reviewloop.github.Credential;
-import io.reviewloop.github.GitHub;
-import io.reviewloop.github.GitHubHost;
 import io.reviewloop.github.GitHubs;
-import io.reviewloop.github.WritePacer;
 import io.reviewloop.host.DataFolder;
 import io.reviewloop.host.EmbeddedDatabase;
 import io.reviewloop.loop.ApiToken;
@@ -15,14 +10,8 @@ import io.reviewloop.loop.Links;
 import io.reviewloop.model.Policy;
 import io.reviewloop.model.Problem;
 import io.reviewloop.workspace.Mirrors;
-import io.reviewloop.workspace.Program;
 import java.io.IOException;
-import java.net.URI;
-import java.nio.file.Path;
 import java.time.Clock;
-import java.time.Duration;
-import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.jdbc.autoconfigure.DataSourceProperties;
 import org.springframework.boot.jdbc.autoconfigure.JdbcConnectionDetails;
@@ -98,51 +87,7 @@ class Wiring {
     }
 
     @Bean
-    Credential credential(Settings settings, Environment environment, DataFolder folder) {
-        return credentialFor(settings, environment, folder.path());
-    }
-
-    static Credential credentialFor(Settings settings, Environment environment, Path folder) {
-        return new Credential(
-                environment::getProperty,
-                () -> tokenOfGitHubCli(settings.github().web(), folder));
-    }
-
-    private static Optional<String> tokenOfGitHubCli(URI web, Path folder) {
-        var gh = new Program(
-                List.of("gh", "auth", "token", "--hostname", web.getAuthority()),
-                folder,
-                System.getenv(),
-                Duration.ofSeconds(10),
-                4096);
-        try {
-            return Optional.of(gh.run(new byte[0]))
-                    .filter(Program.Result::succeeded)
-                    .map(result -> result.out().text())
-                    .filter(token -> !token.isBlank());
-        } catch (IOException notInstalled) {
-            return Optional.empty();
-        }
-    }
-
-    @Bean
-    GitHub gitHub(Settings settings, Credential credential, Allowances allowances, Clock clock) {
-        Settings.GitHubSettings github = settings.github();
-        return new GitHub(
-                new GitHubHost(github.web(), github.timeout()),
-                credential,
-                new WritePacer.Limits(github.writeGap(), github.writesPerMinute(), github.writesPerHour()),
-                allowances,
-                clock);
-    }
-
-    @Bean
-    GitHubs gitHubs(GitHub byToken) {
-        return new GitHubs(byToken);
-    }
-
-    @Bean
-    Mirrors mirrors(Settings settings, DataFolder folder, Credential credential) throws IOException {
-        return new Mirrors(folder.path(), settings.github().web(), credential::token);
+    Mirrors mirrors(Settings settings, DataFolder folder, GitHubs githubs) throws IOException {
+        return new Mirrors(folder.path(), settings.github().web(), githubs::gitToken);
     }
 }

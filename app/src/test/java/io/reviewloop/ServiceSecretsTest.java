@@ -3,10 +3,13 @@ package io.reviewloop;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reviewloop.github.Credential;
+import io.reviewloop.github.GitHubs;
 import io.reviewloop.loop.ApiToken;
+import io.reviewloop.testing.Clients;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
@@ -18,6 +21,11 @@ import org.springframework.core.env.MapPropertySource;
 import org.springframework.core.io.FileSystemResource;
 
 class ServiceSecretsTest {
+    private static final GitHubs NO_APP = new GitHubs(
+            Clients.setup("https://github.example.invalid", Clients.UNPACED, Clock.systemUTC()),
+            Clients.token(null),
+            null);
+
     private record Database(String getJdbcUrl, String getUsername, String getPassword)
             implements JdbcConnectionDetails {}
 
@@ -44,6 +52,7 @@ class ServiceSecretsTest {
         var secrets = new ServiceSecrets(
                 environment,
                 new Credential(name -> null, () -> Optional.of("the-github-token")),
+                NO_APP,
                 new ApiToken("the-api-token", ""),
                 new Database("", "", "the-database-password"));
 
@@ -64,6 +73,7 @@ class ServiceSecretsTest {
         var secrets = new ServiceSecrets(
                 new AbstractEnvironment() {},
                 new Credential(name -> "two words", Optional::empty),
+                NO_APP,
                 new ApiToken("the-api-token", ""),
                 new Database("", "", ""));
 

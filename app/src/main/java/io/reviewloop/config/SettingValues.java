@@ -61,8 +61,9 @@ final class SettingValues {
                 "uses plain http, which would expose the token. Use https; http is for loopback only.");
         require(!github.writeGap().isNegative(), "github.write-gap", "is negative. Set it to 0s or more.");
         positive("github.timeout", github.timeout());
-atLeastOne("github.writes-per-minute", github.writesPerMinute());
+        atLeastOne("github.writes-per-minute", github.writesPerMinute());
         atLeastOne("github.writes-per-hour", github.writesPerHour());
+        github.app().check();
     }
 
     /** Whether what is sent there is safe from eavesdroppers. */

@@ -24,7 +24,8 @@ public record Settings(
         SpendSettings spend,
         PrivacySettings privacy,
         GitHubSettings github,
-        Poll poll, Keep keep,
+        Poll poll,
+        Keep keep,
         Retry retry,
         ReviewSettings review,
         RecapSettings recap,
@@ -37,10 +38,17 @@ public record Settings(
 
     public record GitHubSettings(
             String url,
-            Duration timeout, Duration writeGap,
+            Duration timeout,
+            Duration writeGap,
             int writesPerMinute,
             int writesPerHour,
+            @DefaultValue("") String tokenFile,
+            @DefaultValue AppSettings app,
             @Nullable String webhookSecret) {
+        public Optional<Path> tokenPath() {
+            return tokenFile.isBlank() ? Optional.empty() : Optional.of(path(tokenFile.strip()));
+        }
+
         public URI web() {
             return URI.create(withoutFinalSlash(url));
         }
@@ -62,7 +70,7 @@ public record Settings(
 
     public record Keep(Duration logs, Duration mirrors) {}
 
-public record Retry(Duration initial) {}
+    public record Retry(Duration initial) {}
 
     public record ReviewSettings(Duration timeout, @Nullable Effort effort, Duration quotaRetry) {}
 

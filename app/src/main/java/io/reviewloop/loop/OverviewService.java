@@ -184,6 +184,6 @@ public class OverviewService {
     }
 
     public Optional<ApiBudget> budget() {
-        return admission.githubs().of("").budget();
+        return admission.githubs().tightestBudget();
     }
 }

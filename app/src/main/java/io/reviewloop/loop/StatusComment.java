@@ -14,7 +14,10 @@ import io.reviewloop.model.Status;
 import io.reviewloop.model.Step;
 import io.reviewloop.text.StatusText;
 import java.time.Clock;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -93,8 +96,10 @@ record StatusComment(GitHubs githubs, Writes writes, Store store, Clock clock) {
         Consumer<Mutations.Posted> record =
                 outcome.andThen(posted -> store.loops().setStatusCommentId(loop.id(), posted.id()));
         // The ledger's id covers the moments in which GitHub does not list a new comment yet.
-        String id = snapshot.statusComment() != null ? snapshot.statusComment().id() : loop.statusCommentId();
-        if (id != null) {
+        Set<String> ids = new LinkedHashSet<>();
+        Optional.ofNullable(snapshot.statusComment()).ifPresent(listed -> ids.add(listed.id()));
+        Optional.ofNullable(loop.statusCommentId()).ifPresent(ids::add);
+        for (String id : ids) {
             try {
                 writes.mutate(
                         loop,
@@ -107,7 +112,7 @@ record StatusComment(GitHubs githubs, Writes writes, Store store, Clock clock) {
                 if (e.kind() != GitHubException.Kind.NOT_FOUND) {
                     throw e;
                 }
-                log.info("{}: the status comment was deleted, so a new one is posted", loop.ref());
+                log.info("{}: a status comment is deleted, or is an earlier credential's", loop.ref());
             }
         }
         writes.mutate(

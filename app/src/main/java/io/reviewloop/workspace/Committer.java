@@ -9,7 +9,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -17,12 +17,12 @@ import org.jspecify.annotations.Nullable;
 public final class Committer {
     public record Author(String name, String email) {}
 
-    private final Supplier<Author> author;
+    private final Function<String, Author> authorForOwner;
     private final boolean signOff;
     private final @Nullable SigningKey key;
 
-    public Committer(Supplier<Author> author, boolean signOff, @Nullable SigningKey key) {
-        this.author = author;
+    public Committer(Function<String, Author> authorForOwner, boolean signOff, @Nullable SigningKey key) {
+        this.authorForOwner = authorForOwner;
         this.signOff = signOff;
         this.key = key;
     }
@@ -44,7 +44,7 @@ public final class Committer {
     public String commit(Mirror mirror, String parent, String tree, String message) {
         Path config = mirror.temporaryFile();
         try {
-            Git git = as(author.get(), mirror.git(), config);
+            Git git = as(authorForOwner.apply(mirror.remote().owner()), mirror.git(), config);
             return commitTree(git, signOff ? message + signOff(git) : message, tree, "-p", parent);
         } finally {
             Worktree.delete(config);

@@ -27,6 +27,6 @@ public record LocalCopy(Mirror mirror, String commit) {
     }
 
     private static Mirror mirror(Git git, Path folder) {
-        return new Mirror(git, new Remote(git, git.folder().toString(), () -> ""), folder);
+        return new Mirror(git, new Remote(git, git.folder().toString(), owner -> ""), folder);
     }
 }

@@ -1,9 +1,5 @@
 package io.reviewloop.workspace;
 
-import java.time.Instant;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-
 import io.reviewloop.model.Problem;
 import io.reviewloop.model.PullRequestRef;
 import java.io.IOException;
@@ -11,30 +7,37 @@ import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One bare mirror for each repository, in the data folder. Everything in them can be fetched again. */
 public final class Mirrors {
     private static final Pattern GIT_VERSION = Pattern.compile("git version (\\d+)\\.(\\d+)");
 
+    public interface Tokens {
+        /** For a repository of {@code owner} that is, or is a fork of, one of {@code upstreamOwner}. */
+        String of(String upstreamOwner, String owner);
+    }
+
     private final Path mirrors;
     private final Path worktrees;
     private final URI web;
-    private final Supplier<String> token;
+    private final Tokens tokens;
     private final Map<Path, Mirror> open = new ConcurrentHashMap<>();
 
     /** The caller holds the data folder's lock, so whatever is left in there was left by a crash. */
-    public Mirrors(Path dataFolder, URI web, Supplier<String> token) throws IOException {
+    public Mirrors(Path dataFolder, URI web, Tokens tokens) throws IOException {
         this.mirrors = Files.createDirectories(dataFolder.resolve("mirrors"));
         this.worktrees = Files.createDirectories(dataFolder.resolve("worktrees"));
         this.web = web;
-        this.token = token;
+        this.tokens = tokens;
         requireRecentGit(mirrors);
         try (Stream<Path> left = Files.list(worktrees)) {
             left.forEach(Worktree::delete);
@@ -71,7 +74,10 @@ public final class Mirrors {
     private Mirror create(PullRequestRef ref, Path folder) {
         Disk.requireRoom(mirrors);
         Git git = prepare(folder);
-        return new Mirror(git, new Remote(git, web + "/" + ref.repository() + ".git", token), worktrees);
+        return new Mirror(
+                git,
+                new Remote(git, web + "/" + ref.repository() + ".git", owner -> tokens.of(ref.owner(), owner)),
+                worktrees);
     }
 
     public boolean haveRoom() {

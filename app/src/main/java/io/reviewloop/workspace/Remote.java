@@ -1,21 +1,20 @@
 package io.reviewloop.workspace;
 
-import java.time.Instant;
-import java.util.stream.Stream;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import io.reviewloop.model.Prose;
+import java.time.Instant;
 import java.util.Base64;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.DigestUtils;
 
@@ -43,7 +42,7 @@ public final class Remote {
 
     private final Git git;
     private final String url;
-    private final Supplier<String> token;
+    private final UnaryOperator<String> tokenOfOwner;
 
     /** Fetches into one mirror take turns, whichever repository they are from. */
     private final Object turn;
@@ -56,27 +55,31 @@ public final class Remote {
         }
     }));
 
-    Remote(Git git, String url, Supplier<String> token) {
-        this(git, url, token, null);
+    Remote(Git git, String url, UnaryOperator<String> tokenOfOwner) {
+        this(git, url, tokenOfOwner, null);
     }
 
-    private Remote(Git git, String url, Supplier<String> token, @Nullable Remote upstream) {
+    private Remote(Git git, String url, UnaryOperator<String> tokenOfOwner, @Nullable Remote upstream) {
         this.git = git;
         this.url = url;
-        this.token = token;
+        this.tokenOfOwner = tokenOfOwner;
         this.turn = upstream == null ? this : upstream;
+    }
+
+    String owner() {
+        return url.replaceFirst(".*/([^/]+)/[^/]+$", "$1");
     }
 
     /** A fork of it, named as owner/name, whose commits go into the same mirror. */
     public Remote fork(String repository) {
-        return new Remote(git, url.replaceFirst("[^/]+/[^/]+$", "") + repository + ".git", token, this);
+        return new Remote(git, url.replaceFirst("[^/]+/[^/]+$", "") + repository + ".git", tokenOfOwner, this);
     }
 
     /** Fetches a branch, and gives its tip. */
     public String fetch(String branch) {
         synchronized (turn) {
             Disk.requireRoom(git.folder());
-// Hashed, since a deleted branch "a" would otherwise stand in the way of a later "a/b".
+            // Hashed, since a deleted branch "a" would otherwise stand in the way of a later "a/b".
             String local = "refs/reviewloop/" + DigestUtils.md5DigestAsHex((url + " " + branch).getBytes(UTF_8));
             // On standard input, as the JVM garbles arguments beyond ASCII where the locale is not UTF-8.
             byte[] refspec = "+refs/heads/%s:%s\n".formatted(branch, local).getBytes(UTF_8);
@@ -107,7 +110,9 @@ public final class Remote {
     }
 
     boolean holdsWhatItFetched() {
-        return Stream.of(whole.toArray(String[]::new)).filter(oid -> !oid.isEmpty()).allMatch(this::has);
+        return Stream.of(whole.toArray(String[]::new))
+                .filter(oid -> !oid.isEmpty())
+                .allMatch(this::has);
     }
 
     /** Lets go of the branches whose last commit is older than this. Git then collects what nothing else holds. */
@@ -218,7 +223,8 @@ public final class Remote {
     }
 
     private Git authenticated() {
-        String basic = Base64.getEncoder().encodeToString(("x-access-token:" + token.get()).getBytes(UTF_8));
+        String basic =
+                Base64.getEncoder().encodeToString(("x-access-token:" + tokenOfOwner.apply(owner())).getBytes(UTF_8));
         return git.configured(Map.of(
                 "http.extraHeader",
                 "Authorization: Basic " + basic,

@@ -1,27 +1,28 @@
 package io.reviewloop.benchmarks;
 
-import java.util.ArrayList;
-import java.util.concurrent.Callable;
-import java.time.Clock;
-import java.util.Collections;
-import java.time.Duration;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.reviewloop.sandbox.FakePullRequest;
-import java.nio.file.Files;
-import java.io.IOException;
-import org.springframework.jdbc.core.simple.JdbcClient;
-import java.util.List;
-import java.util.Map;
-import io.reviewloop.testing.Node;
-import java.nio.file.Path;
-import java.util.Random;
 import io.reviewloop.sandbox.RateLimit;
 import io.reviewloop.sandbox.Sandbox;
 import io.reviewloop.sandbox.ServiceClient;
 import io.reviewloop.sandbox.Webhooks;
-import static org.assertj.core.api.Assertions.assertThat;
-
+import io.reviewloop.testing.Node;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.Callable;
 import org.awaitility.Awaitility;
+import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
+
 /** The packaged service with its embedded database and its default settings, and a sandbox of its own. */
 final class Stage implements AutoCloseable {
     private static final int PER_REPOSITORY = 50;
@@ -37,6 +38,7 @@ final class Stage implements AutoCloseable {
     Stage(Path folder, String... settings) throws IOException {
         github = Sandbox.start(folder.resolve("github"), Clock.systemUTC(), Sandbox.Schema.CURRENT);
         github.rateLimit().setLimit(UNLIMITED);
+        github.rateLimit().liftWriteLimits();
         List<String> all = new ArrayList<>(List.of(
                 "reviewloop.github.url=" + github.url(),
                 "reviewloop.github.webhook-secret=" + Webhooks.SECRET,
@@ -71,17 +73,20 @@ final class Stage implements AutoCloseable {
     List<Waiting> fill(int count) {
         List<Waiting> loops = new ArrayList<>();
         for (int number = 0; number < count / PER_REPOSITORY; number++) {
-            for (FakePullRequest pr : github.createRepository("harbour/ferry-" + number, Map.of("README.md", "# Ferry\n"))
+            for (FakePullRequest pr : github.createRepository(
+                            "harbour/ferry-" + number, Map.of("README.md", "# Ferry\n"))
                     .openPullRequests(PER_REPOSITORY, Map.of("a.txt", "a\n"))) {
                 pr.copilot().isAskedByAPerson();
                 loops.add(new Waiting(pr, register(pr)));
             }
         }
-        await(() -> count("loop WHERE phase = 'WAITING_FOR_REVIEW'") == count && count("qrtz_triggers WHERE job_group = 'pass'") == 0);
+        await(() -> count("loop WHERE phase = 'WAITING_FOR_REVIEW'") == count
+                && count("qrtz_triggers WHERE job_group = 'pass'") == 0);
         github.rateLimit().startHour(5000);
         // So that the service learns of the limit before it plans another sweep.
         api.post("/api/v1/loops", Map.of("pullRequest", loops.get(0).pr().url()));
-        sql().sql("UPDATE loop SET passed_at = passed_at - interval '10 minutes'").update();
+        sql().sql("UPDATE loop SET passed_at = passed_at - interval '10 minutes'")
+                .update();
         Collections.shuffle(loops, new Random(1));
         return loops;
     }
@@ -91,7 +96,9 @@ final class Stage implements AutoCloseable {
     }
 
     int points() {
-        return github.rateLimit().calls().stream().mapToInt(RateLimit.Call::cost).sum();
+        return github.rateLimit().calls().stream()
+                .mapToInt(RateLimit.Call::cost)
+                .sum();
     }
 
     /** The service's highest resident size so far. */
@@ -101,7 +108,8 @@ final class Stage implements AutoCloseable {
 
     /** Each process with its part of the memory that they share. */
     long databaseMebibytes() throws IOException {
-        ProcessHandle server = ProcessHandle.of(Long.parseLong(postmaster().get(0))).orElseThrow();
+        ProcessHandle server =
+                ProcessHandle.of(Long.parseLong(postmaster().get(0))).orElseThrow();
         long sum = kibibytes(server.pid(), "smaps_rollup", "Pss");
         for (ProcessHandle child : server.children().toList()) {
             sum += kibibytes(child.pid(), "smaps_rollup", "Pss");
@@ -117,7 +125,10 @@ final class Stage implements AutoCloseable {
     }
 
     static void await(Callable<Boolean> condition) {
-        Awaitility.await().atMost(Duration.ofMinutes(30)).pollInterval(Duration.ofMillis(100)).until(condition);
+        Awaitility.await()
+                .atMost(Duration.ofMinutes(30))
+                .pollInterval(Duration.ofMillis(100))
+                .until(condition);
     }
 
     @Override

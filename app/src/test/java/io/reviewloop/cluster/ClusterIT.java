@@ -1,41 +1,41 @@
 package io.reviewloop.cluster;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import java.util.ArrayList;
-import java.time.Clock;
-import java.util.concurrent.CompletableFuture;
 import io.reviewloop.model.DatabaseOutage;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Locale;
-import io.reviewloop.testing.LoopHandle;
 import io.reviewloop.model.LoopState;
 import io.reviewloop.model.Mode;
-import io.reviewloop.testing.Node;
-import java.nio.file.Path;
 import io.reviewloop.model.Prose;
 import io.reviewloop.sandbox.Sandbox;
 import io.reviewloop.sandbox.ScriptedWorker;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
+import io.reviewloop.testing.LoopHandle;
+import io.reviewloop.testing.Node;
 import io.reviewloop.testing.TestDatabase;
 import io.reviewloop.testing.Visitor;
 import io.reviewloop.testing.WebhookReceiver;
 import io.reviewloop.testing.Wiretap;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-
-import org.junit.jupiter.api.TestMethodOrder;
-import org.junit.jupiter.api.MethodOrderer;
-import org.junit.jupiter.api.TestInstance;
-import org.junit.jupiter.api.Order;
-import org.junit.jupiter.api.BeforeAll;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+
 /** Real processes on one PostgreSQL. Starting one takes seconds, so each test goes on with the nodes that the last one left. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -59,6 +59,7 @@ class ClusterIT {
         folder = temporary.toRealPath();
         github = Sandbox.start(folder.resolve("github"), Clock.systemUTC(), Sandbox.Schema.CURRENT);
         github.rateLimit().setLimit(1_000_000);
+        github.rateLimit().liftWriteLimits();
         wire = new Wiretap(github, receiver);
         database = TestDatabase.start(folder.resolve("database"));
     }
@@ -130,10 +131,13 @@ class ClusterIT {
             }
         }
         var fixing = new CompletableFuture<Void>();
-        loops.add(run(fixedAfter("mid-round", task -> {
-            fixing.complete(null);
-            LoopHandle.eventually(() -> assertThat(first.process().isAlive()).isFalse());
-        }), first));
+        loops.add(run(
+                fixedAfter("mid-round", task -> {
+                    fixing.complete(null);
+                    LoopHandle.eventually(
+                            () -> assertThat(first.process().isAlive()).isFalse());
+                }),
+                first));
         Story proposed = Story.in(github, "harbour/proposed", true);
         var awaiting = new Running(proposed, proposed.registerAt(first, Mode.APPROVE));
         first.loop(awaiting.id()).reaches(LoopState.AWAITING_APPROVAL);
@@ -144,23 +148,29 @@ class ClusterIT {
         second = start("second", List.of(), "5s");
         third = start("third", smallDiskAt(folder.resolve("third/mirrors")), "5s");
         // The minute for which the dead node's notifications would still be its own.
-        database.client().sql("UPDATE delivery SET due_at = now() WHERE due_at IS NOT NULL").update();
+        database.client()
+                .sql("UPDATE delivery SET due_at = now() WHERE due_at IS NOT NULL")
+                .update();
 
         second.loop(awaiting.id()).approve();
         loops.add(awaiting);
         loops.forEach(loop -> endsWithEveryEffectOnce(loop, third));
-        assertThat(proposed.pr().worker().tasks("fix")).as("the fix outlived its node").hasSize(1);
+        assertThat(proposed.pr().worker().tasks("fix"))
+                .as("the fix outlived its node")
+                .hasSize(1);
     }
 
     @Test
     @Order(2)
     void aNodeFreezesUntilItsWorkHasMovedAndDoesNothingTwiceWhenItWakes() throws Exception {
         var frozen = new CompletableFuture<Node>();
-        var loop = run(fixedAfter("frozen", task -> {
-            Node node = task.worktree().startsWith(second.data()) ? second : third;
-            node.signal("STOP");
-            frozen.complete(node);
-        }), second);
+        var loop = run(
+                fixedAfter("frozen", task -> {
+                    Node node = task.worktree().startsWith(second.data()) ? second : third;
+                    node.signal("STOP");
+                    frozen.complete(node);
+                }),
+                second);
         LoopHandle.eventually(() -> assertThat(frozen).isDone());
         Node other = frozen.get().equals(second) ? third : second;
 
@@ -171,10 +181,15 @@ class ClusterIT {
         }
         List<String> written = loop.story().pr().mutations();
 
-        LoopHandle.eventually(() -> assertThat(frozen.get().data().resolve("worktrees")).as("its pass has ended").isEmptyDirectory());
+        LoopHandle.eventually(() -> assertThat(frozen.get().data().resolve("worktrees"))
+                .as("its pass has ended")
+                .isEmptyDirectory());
         for (Node node : List.of(second, third)) {
             endsWithEveryEffectOnce(loop, node);
-            assertThat(new Visitor(node.api().url()).signedIn().open("/loops/" + loop.id()).body())
+            assertThat(new Visitor(node.api().url())
+                            .signedIn()
+                            .open("/loops/" + loop.id())
+                            .body())
                     .contains(Prose.shortOid(loop.story().pr().head()), "Converged");
         }
         assertThat(loop.story().pr().mutations()).isEqualTo(written);
@@ -204,10 +219,13 @@ class ClusterIT {
         Running loop = run(story, second);
         LoopHandle.eventually(() -> assertThat(trap.hasSprung()).isTrue());
 
-        // When one of its processes dies like this, PostgreSQL ends all sessions and recovers from its log. It then takes
+        // When one of its processes dies like this, PostgreSQL ends all sessions and recovers from its log. It then
+        // takes
         // no writes, as a standby would, until both nodes have noticed.
         setReadOnly("on");
-        assertThatThrownBy(() -> database.client().sql("COPY (SELECT 1) TO PROGRAM 'kill -KILL $PPID'").update())
+        assertThatThrownBy(() -> database.client()
+                        .sql("COPY (SELECT 1) TO PROGRAM 'kill -KILL $PPID'")
+                        .update())
                 .matches(DatabaseOutage::explains);
         trap.release();
 
@@ -215,8 +233,9 @@ class ClusterIT {
             LoopHandle.eventually(() -> assertThat(node.process().output()).contains("The database does not answer"));
         }
         await().atMost(LoopHandle.PATIENCE).ignoreExceptions().untilAsserted(() -> setReadOnly("off"));
-LoopHandle.eventually(() -> assertThat(story.pr().copilot().requests()).isPositive());
-        LoopHandle.eventually(() -> assertThat(third.api().get("/actuator/health").status()).isEqualTo(200));
+        LoopHandle.eventually(() -> assertThat(story.pr().copilot().requests()).isPositive());
+        LoopHandle.eventually(
+                () -> assertThat(third.api().get("/actuator/health").status()).isEqualTo(200));
         endsWithEveryEffectOnce(loop, third);
     }
 
@@ -237,7 +256,11 @@ LoopHandle.eventually(() -> assertThat(story.pr().copilot().requests()).isPositi
         assertThat(second.process().awaitExit()).isEqualTo(128 + 15);
         assertThat(second.process().output().split("Stopping.", 2)[1]).doesNotContain("ERROR", "\tat ");
         assertThat(story.pr().mutations()).containsExactly("addPullRequestReviewThreadReply");
-        assertThat(database.client().sql("SELECT settled FROM intent WHERE loop_id = ?").param(loop.id()).query(Boolean.class).list())
+        assertThat(database.client()
+                        .sql("SELECT settled FROM intent WHERE loop_id = ?")
+                        .param(loop.id())
+                        .query(Boolean.class)
+                        .list())
                 .containsExactly(true);
         third.signal("CONT");
         endsWithEveryEffectOnce(loop, third);
@@ -246,31 +269,49 @@ LoopHandle.eventually(() -> assertThat(story.pr().copilot().requests()).isPositi
     @Test
     @Order(6)
     void aDiskThatFillsUpInTheMiddleOfAFixBlocksTheLoopUntilThereIsRoom() throws Exception {
-        assumeTrue(canMountADisk() || System.getenv("CI") != null, "A small disk needs Linux, unshare and user namespaces.");
-        Path filler = Path.of("/proc/%d/root%s/mirrors/filler".formatted(third.process().pid(), third.data()));
-        Running loop = run(fixedAfter("full", task -> assertThatThrownBy(() -> Files.write(filler, new byte[141 << 20])).hasMessageContaining("No space")), third);
+        assumeTrue(
+                canMountADisk() || System.getenv("CI") != null,
+                "A small disk needs Linux, unshare and user namespaces.");
+        Path filler = Path.of(
+                "/proc/%d/root%s/mirrors/filler".formatted(third.process().pid(), third.data()));
+        Running loop = run(
+                fixedAfter(
+                        "full",
+                        task -> assertThatThrownBy(() -> Files.write(filler, new byte[141 << 20]))
+                                .hasMessageContaining("No space")),
+                third);
 
-        assertThat(third.loop(loop.id()).reaches(LoopState.BLOCKED).reason()).contains("is full", "Free some space", "goes on by itself");
+        assertThat(third.loop(loop.id()).reaches(LoopState.BLOCKED).reason())
+                .contains("is full", "Free some space", "goes on by itself");
         Files.delete(filler);
 
         endsWithEveryEffectOnce(loop, third);
     }
 
     private void setReadOnly(String value) {
-        database.client().sql("ALTER SYSTEM SET default_transaction_read_only = " + value).update();
+        database.client()
+                .sql("ALTER SYSTEM SET default_transaction_read_only = " + value)
+                .update();
         database.client().sql("SELECT pg_reload_conf()").query().singleValue();
     }
-
-    
 
     /** A real file system of 140 MiB, which only the node sees. */
     private static List<String> smallDiskAt(Path mountPoint) throws IOException, InterruptedException {
         return canMountADisk()
-                ? List.of("unshare", "-rm", "sh", "-c", "mount -t tmpfs -o size=140m disk \"$0\" && exec \"$@\"", Files.createDirectories(mountPoint).toString())
+                ? List.of(
+                        "unshare",
+                        "-rm",
+                        "sh",
+                        "-c",
+                        "mount -t tmpfs -o size=140m disk \"$0\" && exec \"$@\"",
+                        Files.createDirectories(mountPoint).toString())
                 : List.of();
     }
 
     private static boolean canMountADisk() throws IOException, InterruptedException {
-        return new ProcessBuilder("sh", "-c", "unshare -rm mount -t tmpfs disk /tmp").start().waitFor() == 0;
+        return new ProcessBuilder("sh", "-c", "unshare -rm mount -t tmpfs disk /tmp")
+                        .start()
+                        .waitFor()
+                == 0;
     }
 }

@@ -63,7 +63,15 @@ public class SettingsTest {
                         new Policy.SpendCaps(50, null),
                         new Privacy(false, List.of("embargo"))));
         assertThat(settings.github())
-                .isEqualTo(new Settings.GitHubSettings("https://github.com", Duration.ofSeconds(30), Duration.ofSeconds(1), 60, 400, null));
+                .isEqualTo(new Settings.GitHubSettings(
+                        "https://github.com",
+                        Duration.ofSeconds(30),
+                        Duration.ofSeconds(1),
+                        60,
+                        400,
+                        "",
+                        new AppSettings("", ""),
+                        null));
         assertThat(settings.dataFolder()).isEqualTo(Path.of("/home/someone/.reviewloop"));
         assertThat(settings.worker().usesCommand()).isFalse();
     }
@@ -127,6 +135,9 @@ public class SettingsTest {
             reviewloop.verify.env=GITHUB_TOKEN              | would pass on GITHUB_TOKEN
             reviewloop.github.url=http://example.invalid    | http is for loopback only
             reviewloop.github.url=https://github.com/acme   | just the host's web address
+            reviewloop.github.app.client-id=Iv23abc         | app.private-key is missing
+            reviewloop.github.app.private-key=app.pem       | app.client-id is missing
+            reviewloop.github.app.private-key=-----BEGIN RSA | Put the key into a file
             reviewloop.github.url=github.com                | reviewloop.github.url is not a web address
             reviewloop.worker.kind=command                  | reviewloop.worker.command is not set
             reviewloop.worker.kind=copilot                  | copilot-cli

@@ -3,6 +3,7 @@ package io.reviewloop.testing;
 import io.reviewloop.ReviewLoop;
 import io.reviewloop.dashboard.SignInLink;
 import io.reviewloop.loop.LoopService;
+import io.reviewloop.sandbox.FakeApp;
 import io.reviewloop.sandbox.Sandbox;
 import io.reviewloop.sandbox.ServiceClient;
 import io.reviewloop.sandbox.Webhooks;
@@ -44,6 +45,7 @@ public final class Rig {
         // The probe paces itself by the budget, and the tests want it quick.
         github.rateLimit().setLimit(1_000_000);
         olderGitHub.rateLimit().setLimit(1_000_000);
+        github.rateLimit().liftWriteLimits();
         defaults.addAll(database.settings());
         defaults.addAll(List.of(
                 "server.port=0",
@@ -56,6 +58,10 @@ public final class Rig {
                 "server.shutdown=immediate",
                 "reviewloop.data-dir=" + folder.resolve("data"),
                 "reviewloop.github.url=" + github.url(),
+                // It is installed only where a test installs it.
+                "reviewloop.github.app.client-id=" + FakeApp.CLIENT_ID,
+                "reviewloop.github.app.private-key="
+                        + Files.writeString(folder.resolve("app.pem"), FakeApp.privateKey()),
                 "reviewloop.github.write-gap=0s",
                 "reviewloop.github.webhook-secret=" + Webhooks.SECRET,
                 "reviewloop.github.writes-per-minute=10000",

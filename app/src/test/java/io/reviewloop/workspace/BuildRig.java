@@ -45,7 +45,7 @@ final class BuildRig implements AutoCloseable {
         this.data = home.resolve(".reviewloop");
         try (var github = Sandbox.start(folder.resolve("github"), Clock.systemUTC(), Sandbox.Schema.CURRENT)) {
             github.createRepository("harbour/ferry", Map.of("a.txt", "a\n"));
-            mirror = new Mirrors(data, URI.create(github.url()), () -> Sandbox.TOKEN)
+            mirror = new Mirrors(data, URI.create(github.url()), (upstream, owner) -> Sandbox.TOKEN)
                     .of(ownBranch().ref());
             head = mirror.remote().fetch("main");
         }

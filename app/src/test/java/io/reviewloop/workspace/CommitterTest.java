@@ -30,7 +30,7 @@ class CommitterTest {
 
     @BeforeEach
     void startARepository() throws IOException {
-        mirror = new Mirrors(folder, URI.create("http://127.0.0.1"), () -> "unused")
+        mirror = new Mirrors(folder, URI.create("http://127.0.0.1"), (upstream, owner) -> "unused")
                 .of(new PullRequestRef("harbour", "ferry", 1));
         parent = commitAs("Author", "Start");
     }
@@ -47,12 +47,12 @@ class CommitterTest {
     }
 
     private static Committer signingWith(SigningKey.Format format, Object key, Map<String, String> environment) {
-        return new Committer(() -> AUTHOR, false, new SigningKey(format, key.toString(), environment));
+        return new Committer(owner -> AUTHOR, false, new SigningKey(format, key.toString(), environment));
     }
 
     @Test
     void theSignOffIsATrailerThatNamesTheAuthorAsGitWroteIt() {
-        String commit = commit(new Committer(() -> AUTHOR, true, null));
+        String commit = commit(new Committer(owner -> AUTHOR, true, null));
 
         String author = mirror.git().run("log", "-1", "--format=%an <%ae>", commit);
         assertThat(author).startsWith("Zoë \"Bot\" #1 \\ Inc").endsWith(" <bot@example.com>");

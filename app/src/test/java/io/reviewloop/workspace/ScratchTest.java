@@ -20,10 +20,10 @@ class ScratchTest {
     void aBranchThatWasNotMadeFromTheScratchBranchIsNeitherReadNorRemoved(@TempDir Path folder) throws IOException {
         try (var github = Sandbox.start(folder.resolve("github"), Clock.systemUTC(), Sandbox.Schema.CURRENT)) {
             FakeRepository repository = github.createRepository("harbour/ferry", Map.of("a.txt", "a\n"));
-            Mirror mirror = new Mirrors(folder, URI.create(github.url()), () -> Sandbox.TOKEN)
+            Mirror mirror = new Mirrors(folder, URI.create(github.url()), (upstream, owner) -> Sandbox.TOKEN)
                     .of(new PullRequestRef("harbour", "ferry", 1));
             String head = mirror.remote().fetch("main");
-            var committer = new Committer(() -> new Committer.Author("Bot", "bot@example.com"), false, null);
+            var committer = new Committer(owner -> new Committer.Author("Bot", "bot@example.com"), false, null);
             var scratch = new Scratch(mirror, "scratch", committer.commit(mirror, head, head + "^{tree}", "Start\n"));
             repository.openPullRequest("A person's", Map.of("b.txt", "b\n"));
             scratch.push();

@@ -183,7 +183,7 @@ class VerifierTest {
 
     @Test
     void toABuildsGitTheFixIsAChangeToAShallowHead() throws IOException {
-        String head = new Committer(() -> new Committer.Author("a", "a@example.invalid"), false, null)
+        String head = new Committer(owner -> new Committer.Author("a", "a@example.invalid"), false, null)
                 .commit(rig.mirror, rig.head, treeAfter("echo b > b.txt"), "Second");
 
         Verification result = rig.verifier(BuildRig.policy(Mode.HOST))

@@ -1,7 +1,5 @@
 package io.reviewloop.sandbox;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
 import io.reviewloop.sandbox.Faults.Fault;
@@ -35,10 +33,12 @@ public final class AgentEndpoint implements HttpHandler {
     }
 
     private final World world;
+    private final Callers callers;
     private final Faults faults;
     private final Map<FakeRepository, FakeAgent> agents = new ConcurrentHashMap<>();
 
-    AgentEndpoint(World world, Faults faults) {
+    AgentEndpoint(World world, Callers callers, Faults faults) {
+        this.callers = callers;
         this.world = world;
         this.faults = faults;
     }
@@ -61,16 +61,20 @@ public final class AgentEndpoint implements HttpHandler {
                         "reset",
                         String.valueOf(world.now().getEpochSecond() + 3600))
                 .forEach((name, value) -> exchange.getResponseHeaders().set("x-ratelimit-" + name, value));
-        boolean known =
-                ("Bearer " + Sandbox.TOKEN).equals(exchange.getRequestHeaders().getFirst("Authorization"));
-        Fault fault =
-                known ? faults.next(exchange.getRequestMethod().equals("POST") ? START : READ) : Fault.UNAUTHORIZED;
+        Caller caller = callers.of(exchange).orElse(null);
+        if (caller != null && caller.installation() != null) {
+            send(exchange, Answer.error(403, "Resource not accessible by integration"));
+            return;
+        }
+        Fault fault = caller == null
+                ? Fault.UNAUTHORIZED
+                : faults.next(exchange.getRequestMethod().equals("POST") ? START : READ);
         if (fault == null) {
             send(exchange, answer(exchange, body));
             return;
         }
         switch (fault) {
-            case BAD_GATEWAY, PARTIAL -> Exchanges.page(exchange, 502, "Bad Gateway");
+            case BAD_GATEWAY, PARTIAL, PARTLY_FORBIDDEN -> Exchanges.page(exchange, 502, "Bad Gateway");
             case BAD_GATEWAY_AFTER_EFFECT -> {
                 answer(exchange, body);
                 Exchanges.page(exchange, 502, "Bad Gateway");
@@ -109,20 +113,12 @@ public final class AgentEndpoint implements HttpHandler {
                         .map(task -> new Answer(201, task))
                         .orElse(Answer.error(422, "Validation Failed"));
             }
-            long size = Math.min(100, Integer.parseInt(parameter(exchange, "per_page", "30")));
-            List<Map<String, Object>> page =
-                    agent.list(Instant.parse(parameter(exchange, "since", Instant.EPOCH.toString()))).stream()
-                            .skip(size * (Integer.parseInt(parameter(exchange, "page", "1")) - 1))
-                            .limit(size)
-                            .toList();
+            List<Map<String, Object>> page = Exchanges.pageOf(
+                            exchange,
+                            agent.list(Instant.parse(Exchanges.parameter(exchange, "since", Instant.EPOCH.toString()))))
+                    .toList();
             return new Answer(200, Map.of("tasks", page));
         }
-    }
-
-    private static String parameter(HttpExchange exchange, String name, String otherwise) {
-        Matcher found = Pattern.compile("(?:^|&)" + name + "=([^&]*)")
-                .matcher(requireNonNullElse(exchange.getRequestURI().getQuery(), ""));
-        return found.find() ? found.group(1) : otherwise;
     }
 
     private static void send(HttpExchange exchange, Answer answer) throws IOException {

@@ -15,6 +15,10 @@ final class ApiError extends RuntimeException {
         return new ApiError("NOT_FOUND", "Could not resolve to a node with the global id of '%s'".formatted(id));
     }
 
+    static ApiError notAccessible() {
+        return new ApiError("FORBIDDEN", "Resource not accessible by integration");
+    }
+
     Map<String, Object> toJson() {
         return Map.of("type", type, "message", String.valueOf(getMessage()));
     }

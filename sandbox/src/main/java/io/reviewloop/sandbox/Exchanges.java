@@ -1,9 +1,14 @@
 package io.reviewloop.sandbox;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import com.sun.net.httpserver.HttpExchange;
 import java.io.IOException;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Answers to HTTP requests. */
@@ -26,5 +31,19 @@ final class Exchanges {
             exchange.sendResponseHeaders(status, body.length == 0 ? -1 : body.length);
             exchange.getResponseBody().write(body);
         }
+    }
+
+    /** The part of a list that a REST call asks for. */
+    static <T> Stream<T> pageOf(HttpExchange exchange, List<T> all) {
+        long size = Math.min(100, Integer.parseInt(parameter(exchange, "per_page", "30")));
+        return all.stream()
+                .skip(size * (Integer.parseInt(parameter(exchange, "page", "1")) - 1))
+                .limit(size);
+    }
+
+    static String parameter(HttpExchange exchange, String name, String otherwise) {
+        Matcher found = Pattern.compile("(?:^|&)" + name + "=([^&]*)")
+                .matcher(requireNonNullElse(exchange.getRequestURI().getQuery(), ""));
+        return found.find() ? found.group(1) : otherwise;
     }
 }

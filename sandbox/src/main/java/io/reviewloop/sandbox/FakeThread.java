@@ -62,11 +62,12 @@ public final class FakeThread {
         }
     }
 
-    /** The replies from the token's account, drafts included. */
+    /** The replies from the token's account and the App's, drafts included. */
     public List<String> ourReplies() {
         return comments.stream()
                 .skip(1)
-                .filter(comment -> comment.review().content().author().equals(Account.TOKEN_OWNER))
+                .filter(comment -> List.of(Account.TOKEN_OWNER, FakeApp.BOT)
+                        .contains(comment.review().content().author()))
                 .map(Comment::body)
                 .toList();
     }

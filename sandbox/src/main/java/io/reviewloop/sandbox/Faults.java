@@ -24,6 +24,8 @@ public final class Faults {
         FORBIDDEN,
         /** HTTP 200 with the data, and an error beside it. */
         PARTIAL,
+        /** The same, with a {@code FORBIDDEN} error, as for one field of the answer. */
+        PARTLY_FORBIDDEN,
         /** HTTP 200 with a web page, as a proxy might send. */
         HTML
     }

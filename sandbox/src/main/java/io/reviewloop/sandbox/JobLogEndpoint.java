@@ -12,7 +12,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A job's log. The API redirects to a store, which refuses a request that still carries GitHub's token. */
-record JobLogEndpoint(World world) implements HttpHandler {
+public record JobLogEndpoint(World world, Callers callers, Faults faults) implements HttpHandler {
+    /** The name of its call, for {@link Faults}. Every fault is a secondary limit here. */
+    public static final String CALL = "jobLog";
+
     private static final Pattern ROUTE = Pattern.compile("(/api/v3/repos/[^/]+/[^/]+/actions/jobs|/_logs)/(\\d+)/logs");
 
     @Override
@@ -22,7 +25,10 @@ record JobLogEndpoint(World world) implements HttpHandler {
                 ? world.node("CR_" + route.group(2), FakeChecks.Run.class).orElse(null)
                 : null;
         String authorization = exchange.getRequestHeaders().getFirst("Authorization");
-        if (run != null && route.group(1).equals("/_logs") && authorization == null) {
+        if (faults.next(CALL) != null) {
+            exchange.getResponseHeaders().set("retry-after", "120");
+            Exchanges.json(exchange, 429, Map.of("message", "You have exceeded a secondary rate limit."));
+        } else if (run != null && route.group(1).equals("/_logs") && authorization == null) {
             Exchanges.send(
                     exchange,
                     200,
@@ -37,7 +43,9 @@ record JobLogEndpoint(World world) implements HttpHandler {
                             .getBytes(UTF_8));
         } else if (run != null
                 && !route.group(1).equals("/_logs")
-                && ("Bearer " + Sandbox.TOKEN).equals(authorization)) {
+                && callers.of(exchange)
+                        .filter(caller -> caller.may("actions", "read") && caller.sees(world.repositoryOf(run)))
+                        .isPresent()) {
             exchange.getResponseHeaders().set("Location", "%s/_logs/%s/logs".formatted(world.url(), route.group(2)));
             Exchanges.page(exchange, 302, "Found");
         } else {

@@ -48,9 +48,12 @@ final class Nodes {
                         .toList());
         return Map.of(
                 "isPrivate",
-                repository.isPrivate(), "diskUsage", repository.kilobytes(),
+                repository.isPrivate(),
+                "diskUsage",
+                repository.kilobytes(),
                 "viewerPermission",
-                repository.isFork() ? "READ" : "WRITE",
+                (DataFetcher<?>) field ->
+                        Caller.of(field).installation() != null ? null : repository.isFork() ? "READ" : "WRITE",
                 "collaborators",
                 collaborators,
                 "pullRequests",
@@ -128,7 +131,12 @@ final class Nodes {
                 pullRequest.merging().isAutomatic()
                         ? Map.of("enabledAt", pullRequest.updatedAt().toString())
                         : null);
-        node.put("statusCheckRollup", (DataFetcher<?>) field -> rollup(pullRequest));
+        node.put("statusCheckRollup", (DataFetcher<?>) field -> {
+            if (!Caller.of(field).may("checks", "read")) {
+                throw ApiError.notAccessible();
+            }
+            return rollup(pullRequest);
+        });
         node.put("updatedAt", pullRequest.updatedAt().toString());
         node.put(
                 "totalCommentsCount",
@@ -248,7 +256,9 @@ final class Nodes {
                 "body",
                 body,
                 "viewerDidAuthor",
-                author.equals(Account.TOKEN_OWNER),
+
+                // No source says that it is ever true for an App.
+                (DataFetcher<?>) field -> Caller.of(field).installation() == null && author.equals(Account.TOKEN_OWNER),
                 "isCopilotCodeReview",
                 author.equals(Account.COPILOT)));
         return node;

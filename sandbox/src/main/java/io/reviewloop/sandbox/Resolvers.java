@@ -71,7 +71,11 @@ final class Resolvers {
     @SuppressWarnings("rawtypes") // The builder's own signature.
     private Map<String, DataFetcher> queries() {
         return Map.of(
-                "viewer", field -> Nodes.actor(Account.TOKEN_OWNER),
+                "viewer",
+                        field -> Map.of(
+                                "login",
+                                Caller.of(field).account().login()
+                                        + (Caller.of(field).installation() == null ? "" : "[bot]")),
                 "rateLimit",
                         field -> {
                             RateLimit.Reading reading =
@@ -86,10 +90,11 @@ final class Resolvers {
                                     "resetAt",
                                     reading.resetAt().toString());
                         },
-                "node", field -> Nodes.of(find(field.getArgument("id"), Object.class)),
+                "node", field -> Nodes.of(find(field, field.getArgument("id"), Object.class)),
                 "nodes", this::nodes,
                 "repository",
                         field -> world.repository(field.getArgument("owner") + "/" + field.getArgument("name"))
+                                .filter(Caller.of(field)::sees)
                                 .map(Nodes::repository)
                                 .orElseThrow(() -> new ApiError(
                                         "NOT_FOUND", "Could not resolve to a Repository with that name.")));
@@ -100,7 +105,7 @@ final class Resolvers {
         DataFetcherResult.Builder<Object> result = DataFetcherResult.newResult();
         List<@Nullable Object> nodes = new ArrayList<>();
         for (String id : field.<List<String>>getArgumentOrDefault("ids", List.of())) {
-            Optional<Object> found = world.node(id, Object.class);
+            Optional<Object> found = visible(field, id, Object.class);
             if (found.isEmpty()) {
                 result.error(new ExceptionWhileDataFetching(
                         field.getExecutionStepInfo().getPath().segment(nodes.size()),
@@ -115,34 +120,39 @@ final class Resolvers {
     private Object mutate(DataFetchingEnvironment field) {
         Map<String, Object> input = field.getArgumentOrDefault("input", Map.of());
         String name = field.getField().getName();
+        Caller caller = Caller.of(field);
+        if (!caller.may("pull_requests", "write")
+                || (name.endsWith("resolveReviewThread") && !caller.may("contents", "write"))) {
+            throw ApiError.notAccessible();
+        }
         return switch (name) {
             case "requestCopilotCodeReview" -> {
-                String refusal = logged(name, find(input.get("pullRequestId"), FakePullRequest.class))
+                String refusal = logged(name, find(field, input.get("pullRequestId"), FakePullRequest.class))
                         .copilot()
                         .request((String) input.get("reviewEffort"));
                 yield refusal == null ? Map.of("success", true) : Map.of("success", false, "failureReason", refusal);
             }
             case "requestReviewsByLogin" ->
-                requestByLogin(logged(name, find(input.get("pullRequestId"), FakePullRequest.class)), input);
+                requestByLogin(logged(name, find(field, input.get("pullRequestId"), FakePullRequest.class)), input);
             case "addPullRequestReviewThreadReply" -> {
-                FakeThread thread = find(input.get("pullRequestReviewThreadId"), FakeThread.class);
+                FakeThread thread = find(field, input.get("pullRequestReviewThreadId"), FakeThread.class);
                 logged(name, thread.review().pullRequest());
-                yield Map.of("comment", Nodes.of(thread.addReply(Account.TOKEN_OWNER, body(input))));
+                yield Map.of("comment", Nodes.of(thread.addReply(caller.account(), body(input))));
             }
             case "resolveReviewThread" -> {
-                FakeThread thread = find(input.get("threadId"), FakeThread.class);
+                FakeThread thread = find(field, input.get("threadId"), FakeThread.class);
                 logged(name, thread.review().pullRequest());
                 thread.resolve((String) input.get("resolutionReason"));
                 yield Map.of("thread", Nodes.of(thread));
             }
             case "unresolveReviewThread" -> {
-                FakeThread thread = find(input.get("threadId"), FakeThread.class);
+                FakeThread thread = find(field, input.get("threadId"), FakeThread.class);
                 logged(name, thread.review().pullRequest());
                 thread.setResolved(false);
                 yield Map.of("thread", Nodes.of(thread));
             }
             case "addReaction" -> {
-                Object subject = find(input.get("subjectId"), Object.class);
+                Object subject = find(field, input.get("subjectId"), Object.class);
                 logged(
                                 name,
                                 subject instanceof FakeThread.Comment comment
@@ -152,17 +162,22 @@ final class Resolvers {
                 yield Map.of("reaction", Map.of("content", String.valueOf(input.get("content"))));
             }
             case "updatePullRequest" -> {
-                FakePullRequest pullRequest = logged(name, find(input.get("pullRequestId"), FakePullRequest.class));
+                FakePullRequest pullRequest =
+                        logged(name, find(field, input.get("pullRequestId"), FakePullRequest.class));
                 pullRequest.describe(body(input));
                 yield Map.of("pullRequest", Nodes.of(pullRequest));
             }
             case "addComment" -> {
-                FakePullRequest pullRequest = logged(name, find(input.get("subjectId"), FakePullRequest.class));
+                FakePullRequest pullRequest = logged(name, find(field, input.get("subjectId"), FakePullRequest.class));
                 yield Map.of(
-                        "commentEdge", Map.of("node", Nodes.of(pullRequest.comment(Account.TOKEN_OWNER, body(input)))));
+                        "commentEdge", Map.of("node", Nodes.of(pullRequest.comment(caller.account(), body(input)))));
             }
             case "updateIssueComment" -> {
-                FakeIssueComment comment = find(input.get("id"), FakeIssueComment.class);
+                FakeIssueComment comment = find(field, input.get("id"), FakeIssueComment.class);
+                // No source says that one account may edit another's comment.
+                if (!comment.author().equals(caller.account())) {
+                    throw ApiError.notAccessible();
+                }
                 logged(name, comment.pullRequest());
                 comment.edit(body(input));
                 yield Map.of("issueComment", Nodes.of(comment));
@@ -194,7 +209,13 @@ final class Resolvers {
         return body;
     }
 
-    private <T> T find(@Nullable Object id, Class<T> type) {
-        return world.node(String.valueOf(id), type).orElseThrow(() -> ApiError.noSuchNode(String.valueOf(id)));
+    private <T> T find(DataFetchingEnvironment field, @Nullable Object id, Class<T> type) {
+        return visible(field, String.valueOf(id), type).orElseThrow(() -> ApiError.noSuchNode(String.valueOf(id)));
+    }
+
+    private <T> Optional<T> visible(DataFetchingEnvironment field, String id, Class<T> type) {
+        Caller caller = Caller.of(field);
+        return world.node(id, type)
+                .filter(node -> caller.installation() == null || caller.sees(world.repositoryOf(node)));
     }
 }

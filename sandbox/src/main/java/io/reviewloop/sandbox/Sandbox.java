@@ -27,6 +27,7 @@ public final class Sandbox implements AutoCloseable {
     private final World world;
     private final Faults faults = new Faults();
     private final RateLimit rateLimit;
+    private final FakeApp app;
     private final AgentEndpoint agents;
 
     private Sandbox(Path folder, Clock clock, Schema schema) throws IOException {
@@ -35,14 +36,18 @@ public final class Sandbox implements AutoCloseable {
         server = HttpServer.create(new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0), 0);
         world = new World("http://127.0.0.1:" + server.getAddress().getPort(), Files.createDirectories(folder), clock);
         rateLimit = new RateLimit(clock);
+        app = new FakeApp(clock);
+        var callers = new Callers(rateLimit, app);
+        server.createContext("/api/v3/app/", new AppEndpoint(world, app, faults));
         server.createContext(
-                "/api/graphql", new GraphQlEndpoint(world, Resolvers.schema(world, schema), rateLimit, faults));
-        agents = new AgentEndpoint(world, faults);
+                "/api/graphql", new GraphQlEndpoint(world, Resolvers.schema(world, schema), callers, faults));
+        agents = new AgentEndpoint(world, callers, faults);
         server.createContext("/api/v3/agents", agents);
-        List.of("/api/v3/repos", "/_logs").forEach(path -> server.createContext(path, new JobLogEndpoint(world)));
+        List.of("/api/v3/repos", "/_logs")
+                .forEach(path -> server.createContext(path, new JobLogEndpoint(world, callers, faults)));
         server.createContext("/_worker", new WorkerEndpoint(world));
         server.createContext("/_hook", exchange -> Exchanges.send(exchange, 204, "text/plain", new byte[0]));
-        server.createContext("/", new GitEndpoint(world, faults));
+        server.createContext("/", new GitEndpoint(world, callers, faults));
         server.setExecutor(handlers);
         server.start();
     }
@@ -85,6 +90,11 @@ public final class Sandbox implements AutoCloseable {
         return faults;
     }
 
+    public FakeApp app() {
+        return app;
+    }
+
+    /** That of {@link #TOKEN}. Each installation has its own. */
     public RateLimit rateLimit() {
         return rateLimit;
     }

@@ -80,4 +80,20 @@ final class World {
     synchronized <T> Optional<T> node(String id, Class<T> type) {
         return Optional.ofNullable(nodes.get(id)).filter(type::isInstance).map(type::cast);
     }
+
+    synchronized FakeRepository repositoryOf(Object node) {
+        if (node instanceof FakeChecks.Run run) {
+            return repository(run.repositoryUrl().substring(url.length() + 1)).orElseThrow();
+        }
+        if (node instanceof FakeThread thread) {
+            return repositoryOf(thread.review());
+        }
+        if (node instanceof FakeThread.Comment comment) {
+            return repositoryOf(comment.review());
+        }
+        if (node instanceof FakeReview review) {
+            return repositoryOf(review.pullRequest());
+        }
+        return (node instanceof FakeIssueComment comment ? comment.pullRequest() : (FakePullRequest) node).repository();
+    }
 }

@@ -62,12 +62,23 @@ class SandboxTest {
             { node(id: ID) { ... on PullRequest { reviews { nodes { id } } } } }                              | from 1 to 100
             { node(id: ID) { ... on PullRequest { reviews(first: 101) { nodes { id } } } } }                  | from 1 to 100
             { node(id: ID) { ... on PullRequest { reviews(first: 1) { nodes { isCopilotCodeReview } } } } }   | isCopilotCodeReview
-            """)
+{ repository(owner: "harbour", name: "ferry") { collaborators { edges { permission } } } }        | from 1 to 100
+""")
     void aDocumentThatGitHubWouldRefuseFailsWhole(String document, String message) {
         JsonNode answer = call(document);
 
         assertThat(answer.has("data")).isFalse();
         assertThat(answer.at("/errors/0/message").asString()).contains(message);
+    }
+
+    @Test
+    void aQueryForOverHalfAMillionNodesIsRefused() {
+        String query =
+                "{ nodes(ids: [%s]) { ... on PullRequest { reviewThreads(first: 100) { nodes { comments(first: 100) { nodes { id } } } } } } }";
+
+        assertThat(call(query.formatted("ID ".repeat(49))).has("errors")).isFalse();
+        assertThat(call(query.formatted("ID ".repeat(50))).at("/errors/0/type").asString())
+                .isEqualTo("MAX_NODE_LIMIT_EXCEEDED");
     }
 
     @Test
