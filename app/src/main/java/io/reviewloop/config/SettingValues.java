@@ -63,6 +63,7 @@ final class SettingValues {
         positive("github.timeout", github.timeout());
         atLeastOne("github.writes-per-minute", github.writesPerMinute());
         atLeastOne("github.writes-per-hour", github.writesPerHour());
+        github.app().check();
     }
 
     /** Whether what is sent there is safe from eavesdroppers. */

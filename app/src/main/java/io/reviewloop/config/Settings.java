@@ -42,7 +42,13 @@ public record Settings(
             Duration writeGap,
             int writesPerMinute,
             int writesPerHour,
+            @DefaultValue("") String tokenFile,
+            @DefaultValue AppSettings app,
             @Nullable String webhookSecret) {
+        public Optional<Path> tokenPath() {
+            return tokenFile.isBlank() ? Optional.empty() : Optional.of(path(tokenFile.strip()));
+        }
+
         public URI web() {
             return URI.create(withoutFinalSlash(url));
         }

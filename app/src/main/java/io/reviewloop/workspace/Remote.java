@@ -11,7 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -42,7 +42,7 @@ public final class Remote {
 
     private final Git git;
     private final String url;
-    private final Supplier<String> token;
+    private final UnaryOperator<String> tokenOfOwner;
 
     /** Fetches into one mirror take turns, whichever repository they are from. */
     private final Object turn;
@@ -55,20 +55,24 @@ public final class Remote {
         }
     }));
 
-    Remote(Git git, String url, Supplier<String> token) {
-        this(git, url, token, null);
+    Remote(Git git, String url, UnaryOperator<String> tokenOfOwner) {
+        this(git, url, tokenOfOwner, null);
     }
 
-    private Remote(Git git, String url, Supplier<String> token, @Nullable Remote upstream) {
+    private Remote(Git git, String url, UnaryOperator<String> tokenOfOwner, @Nullable Remote upstream) {
         this.git = git;
         this.url = url;
-        this.token = token;
+        this.tokenOfOwner = tokenOfOwner;
         this.turn = upstream == null ? this : upstream;
+    }
+
+    String owner() {
+        return url.replaceFirst(".*/([^/]+)/[^/]+$", "$1");
     }
 
     /** A fork of it, named as owner/name, whose commits go into the same mirror. */
     public Remote fork(String repository) {
-        return new Remote(git, url.replaceFirst("[^/]+/[^/]+$", "") + repository + ".git", token, this);
+        return new Remote(git, url.replaceFirst("[^/]+/[^/]+$", "") + repository + ".git", tokenOfOwner, this);
     }
 
     /** Fetches a branch, and gives its tip. */
@@ -219,7 +223,8 @@ public final class Remote {
     }
 
     private Git authenticated() {
-        String basic = Base64.getEncoder().encodeToString(("x-access-token:" + token.get()).getBytes(UTF_8));
+        String basic =
+                Base64.getEncoder().encodeToString(("x-access-token:" + tokenOfOwner.apply(owner())).getBytes(UTF_8));
         return git.configured(Map.of(
                 "http.extraHeader",
                 "Authorization: Basic " + basic,

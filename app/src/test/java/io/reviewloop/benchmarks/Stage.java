@@ -38,6 +38,7 @@ final class Stage implements AutoCloseable {
     Stage(Path folder, String... settings) throws IOException {
         github = Sandbox.start(folder.resolve("github"), Clock.systemUTC(), Sandbox.Schema.CURRENT);
         github.rateLimit().setLimit(UNLIMITED);
+        github.rateLimit().liftWriteLimits();
         List<String> all = new ArrayList<>(List.of(
                 "reviewloop.github.url=" + github.url(),
                 "reviewloop.github.webhook-secret=" + Webhooks.SECRET,

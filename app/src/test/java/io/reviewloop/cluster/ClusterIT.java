@@ -59,6 +59,7 @@ class ClusterIT {
         folder = temporary.toRealPath();
         github = Sandbox.start(folder.resolve("github"), Clock.systemUTC(), Sandbox.Schema.CURRENT);
         github.rateLimit().setLimit(1_000_000);
+        github.rateLimit().liftWriteLimits();
         wire = new Wiretap(github, receiver);
         database = TestDatabase.start(folder.resolve("database"));
     }
