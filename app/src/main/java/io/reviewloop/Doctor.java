@@ -16,7 +16,7 @@ import io.reviewloop.github.Credential;
 import io.reviewloop.github.GitHub;
 import io.reviewloop.github.GitHubs;
 import io.reviewloop.github.LocalAllowances;
-import io.reviewloop.github.OwnAccounts;
+import io.reviewloop.model.OwnAccounts;
 import io.reviewloop.guard.Gatekeeper;
 import io.reviewloop.model.Diagnosis;
 import io.reviewloop.model.GuardPolicy;

@@ -33,7 +33,7 @@ class ArchitectureTest {
             entry("discovery", List.of("model")),
             entry("workspace", List.of("model")),
             entry("audit", List.of("model", "guard")),
-            entry("ledger", List.of("model", "audit", "github")),
+            entry("ledger", List.of("model", "audit")),
             entry("host", List.of("model")),
             entry("doctor", List.of("model", "github", "workspace", "host", "worker")),
             entry("config", List.of("model", "text")),

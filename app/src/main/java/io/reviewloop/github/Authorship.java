@@ -1,5 +1,6 @@
 package io.reviewloop.github;
 
+import io.reviewloop.model.OwnAccounts;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;

@@ -3,7 +3,8 @@ package io.reviewloop.github;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import io.reviewloop.github.Allowances.Standing;
+import io.reviewloop.model.Allowances;
+import io.reviewloop.model.Allowances.Standing;
 import io.reviewloop.model.ApiBudget;
 import io.reviewloop.model.Backoff;
 import io.reviewloop.model.Prose;

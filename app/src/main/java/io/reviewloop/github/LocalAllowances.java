@@ -2,6 +2,7 @@ package io.reviewloop.github;
 
 import static java.util.Objects.requireNonNull;
 
+import io.reviewloop.model.Allowances;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;

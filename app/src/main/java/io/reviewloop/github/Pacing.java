@@ -2,9 +2,10 @@ package io.reviewloop.github;
 
 import static java.util.Comparator.comparing;
 
-import io.reviewloop.github.Allowances.Turn;
-import io.reviewloop.github.Allowances.Waiter;
-import io.reviewloop.github.Allowances.Write;
+import io.reviewloop.model.Allowances;
+import io.reviewloop.model.Allowances.Turn;
+import io.reviewloop.model.Allowances.Waiter;
+import io.reviewloop.model.Allowances.Write;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -1,7 +1,8 @@
 package io.reviewloop.github;
 
-import io.reviewloop.github.Allowances.Turn;
-import io.reviewloop.github.Allowances.Waiter;
+import io.reviewloop.model.Allowances;
+import io.reviewloop.model.Allowances.Turn;
+import io.reviewloop.model.Allowances.Waiter;
 import io.reviewloop.model.Prose;
 import io.reviewloop.model.PullRequestRef;
 import java.time.Clock;

@@ -2,7 +2,7 @@ package io.reviewloop.ledger;
 
 import static java.util.Objects.requireNonNull;
 
-import io.reviewloop.github.Allowances;
+import io.reviewloop.model.Allowances;
 import io.reviewloop.model.ApiBudget;
 import java.time.Instant;
 import java.util.List;

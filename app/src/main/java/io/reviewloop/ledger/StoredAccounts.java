@@ -1,6 +1,6 @@
 package io.reviewloop.ledger;
 
-import io.reviewloop.github.OwnAccounts;
+import io.reviewloop.model.OwnAccounts;
 import java.util.Set;
 import org.springframework.stereotype.Component;
 

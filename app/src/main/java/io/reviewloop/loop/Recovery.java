@@ -1,5 +1,7 @@
 package io.reviewloop.loop;
 
+import java.time.Instant;
+
 import io.reviewloop.github.GitHubException;
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Ledger;
@@ -49,10 +51,9 @@ record Recovery(
             progress.restWithoutLedger(loop, next, failures);
             return;
         }
-        if (next instanceof Step.HandOff) {
-            statusComment.tryToUpdate(ledger, next);
-        }
+        Optional<Instant> showLater = next instanceof Step.HandOff ? statusComment.tryToUpdate(ledger, next) : Optional.empty();
         progress.restAfterFailure(ledger, next, failures);
+        showLater.ifPresent(at -> progress.lookAgain(loop, at, failures));
     }
 
     private Step.Rest stepAfter(Throwable failure, Loop loop, Setbacks setbacks) {

@@ -4,7 +4,7 @@ import io.reviewloop.github.Credential;
 import io.reviewloop.github.GitHubHost;
 import io.reviewloop.github.GitHubs;
 import io.reviewloop.github.LocalAllowances;
-import io.reviewloop.github.OwnAccounts;
+import io.reviewloop.model.OwnAccounts;
 import io.reviewloop.github.WritePacer;
 import java.net.URI;
 import java.time.Clock;

@@ -89,7 +89,7 @@ public final class Wiretap implements AutoCloseable {
         try (exchange) {
             byte[] body = exchange.getRequestBody().readAllBytes();
             String request = "%s %s %s".formatted(exchange.getRequestMethod(), exchange.getRequestURI(), new String(body, UTF_8));
-            Trap trap = armed.stream().filter(each -> each.request.test(request) && armed.remove(each)).findFirst().orElse(null);
+            Trap trap = spring(request);
             if (trap != null && trap.moment == Moment.BEFORE) {
                 trap.hold();
                 return;
@@ -102,6 +102,12 @@ public final class Wiretap implements AutoCloseable {
             exchange.sendResponseHeaders(answer.statusCode(), answer.body().length == 0 ? -1 : answer.body().length);
             exchange.getResponseBody().write(answer.body());
         }
+    }
+
+    private synchronized Trap spring(String request) {
+        Trap trap = armed.stream().filter(each -> each.request.test(request)).findFirst().orElse(null);
+        armed.remove(trap);
+        return trap;
     }
 
     private HttpResponse<byte[]> forward(HttpExchange exchange, String target, byte[] body) throws IOException {

@@ -30,6 +30,8 @@ public final class Webhooks {
     private static final int SENDERS = 4;
 
     /**
+     * One webhook that was sent.
+     *
      * @param event with its action, such as {@code pull_request.opened}
      * @param sentAt by {@link System#nanoTime}
      * @param outcome the service's own word, or else what went wrong

@@ -1,4 +1,4 @@
-package io.reviewloop.github;
+package io.reviewloop.model;
 
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;

@@ -1,6 +1,5 @@
-package io.reviewloop.github;
+package io.reviewloop.model;
 
-import io.reviewloop.model.ApiBudget;
 import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
@@ -25,16 +24,16 @@ public interface Allowances {
 
     /** A pull request in the queue. It is {@code present} if a thread is waiting, rather than a timer. */
     record Waiter(String repository, int number, Instant since, boolean present, Instant keptUntil) {
-        boolean isFor(Waiter other) {
+        public boolean isFor(Waiter other) {
             return repository.equals(other.repository) && number == other.number;
         }
 
-        Waiter kept(boolean byThread, Instant until) {
+        public Waiter kept(boolean byThread, Instant until) {
             return new Waiter(repository, number, since, byThread, until);
         }
     }
 
-    /** With a lease, a write is under way and {@code freeAt} is when the lease runs out. Without, it is the end of the gap. */
+    /** Whose turn it is. With a lease, a write is under way and {@code freeAt} is when the lease runs out. Without, it is the end of the gap. */
     record Turn(@Nullable UUID lease, Instant freeAt) {}
 
     /** One credential's writes and waiters, for as long as nobody else can change them. */
