@@ -31,6 +31,11 @@ async function load(url, options) {
     location.assign(response.url);
     return null;
   }
+  if (!options && response.status === 404) {
+    // The reader may no longer see this page.
+    location.reload();
+    return null;
+  }
   if (!response.ok) throw new Error(page.querySelector('#content p')?.textContent ?? `The service answered ${response.status}.`);
   showRelativeTimes(page);
   document.title = page.title;

@@ -2,32 +2,44 @@ package io.reviewloop.api;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.reviewloop.access.Accounts;
+import io.reviewloop.access.Checkpoint;
+import io.reviewloop.access.Requester;
 import io.reviewloop.loop.ApiToken;
+import io.reviewloop.model.Permission;
 import io.reviewloop.model.Problem;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.http.HttpServletRequest;
+import java.util.Optional;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.http.HttpHeaders;
-import org.springframework.security.authorization.AuthorizationDecision;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
 import org.springframework.security.config.http.SessionCreationPolicy;
 import org.springframework.security.web.SecurityFilterChain;
 import org.springframework.web.servlet.HandlerExceptionResolver;
 
-/** The API and MCP need the bearer token, except for the health check and the API's description. */
+/** The API and MCP need a bearer token, except for the health checks and the API's description. */
 @Configuration(proxyBeanMethods = false)
 class ApiSecurity {
+    private static final String SCHEME = "Bearer ";
+
+    private final ApiToken token;
+    private final Accounts accounts;
+
+    ApiSecurity(ApiToken token, Accounts accounts) {
+        this.token = token;
+        this.accounts = accounts;
+    }
+
     @Bean
     @org.springframework.core.annotation.Order(0)
     SecurityFilterChain api(
-            HttpSecurity http,
-            ApiToken token,
-            @Qualifier("handlerExceptionResolver") HandlerExceptionResolver problems) {
-        var refusal = new Problem(
+            HttpSecurity http, @Qualifier("handlerExceptionResolver") HandlerExceptionResolver problems) {
+        var unknown = new Problem(
                 Problem.Kind.UNAUTHENTICATED,
-                "The API token is missing or wrong. Send `Authorization: Bearer TOKEN`, with the token from %s."
+                "The API token is missing or wrong, or was revoked. Send `Authorization: Bearer TOKEN`, with one from the dashboard's Tokens page, or the token from %s."
                         .formatted(token.whereToFind()));
         return http.securityMatcher("/api/**", "/mcp", "/actuator/**", "/v3/**")
                 // No cookie counts here, so another site has no request to forge.
@@ -36,21 +48,37 @@ class ApiSecurity {
                 .logout(logout -> logout.disable())
                 .authorizeHttpRequests(requests -> requests.dispatcherTypeMatchers(DispatcherType.ERROR)
                         .permitAll()
-                        .requestMatchers("/actuator/health", "/v3/api-docs")
+                        .requestMatchers("/actuator/health/**", "/v3/api-docs")
                         .permitAll()
+                        .requestMatchers("/api/**", "/mcp")
+                        .access(Checkpoint.admitting(this::bearer))
+                        // The metrics name repositories.
                         .anyRequest()
-                        .access((authentication, call) -> new AuthorizationDecision(bears(call.getRequest(), token))))
+                        .access(Checkpoint.admitting(this::operator)))
                 .exceptionHandling(failures -> failures.authenticationEntryPoint((request, response, e) -> {
                     response.setHeader(HttpHeaders.WWW_AUTHENTICATE, "Bearer");
-                    problems.resolveException(request, response, null, refusal);
+                    problems.resolveException(
+                            request,
+                            response,
+                            null,
+                            e instanceof Checkpoint.Refused refused ? refused.problem() : unknown);
                 }))
                 .build();
     }
 
-    private static boolean bears(HttpServletRequest request, ApiToken token) {
-        String scheme = "Bearer ";
+    private Optional<Requester> bearer(HttpServletRequest request) {
         String authorization = requireNonNullElse(request.getHeader(HttpHeaders.AUTHORIZATION), "");
-        return authorization.regionMatches(true, 0, scheme, 0, scheme.length())
-                && token.is(authorization.substring(scheme.length()));
+        if (!authorization.regionMatches(true, 0, SCHEME, 0, SCHEME.length())) {
+            return Optional.empty();
+        }
+        String offered = authorization.substring(SCHEME.length());
+        return token.is(offered) ? Optional.of(Requester.OPERATOR) : accounts.ofToken(offered);
+    }
+
+    private Optional<Requester> operator(HttpServletRequest request) {
+        Optional<Requester> bearer = bearer(request);
+        bearer.ifPresent(who ->
+                who.requireOperator(request.getMethod().matches("GET|HEAD") ? Permission.READ : Permission.WRITE));
+        return bearer;
     }
 }

@@ -2,6 +2,7 @@ package io.reviewloop.api;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.reviewloop.access.Requester;
 import io.reviewloop.loop.DecisionService;
 import io.reviewloop.model.Action;
 import io.reviewloop.model.FindingView;
@@ -42,9 +43,9 @@ class DecisionController {
 
     @GetMapping("/loops/{id}/proposal")
     @Operation(summary = "Get the diff and replies that await approval, or that a dry run would have written")
-    ProposalView proposal(@PathVariable long id) {
+    ProposalView proposal(Requester who, @PathVariable long id) {
         return decisions
-                .proposal(id)
+                .proposal(who, id)
                 .orElseThrow(() -> new Problem(
                         Problem.Kind.NOT_FOUND,
                         "Loop %d has no proposal. It has one while its proposalId is set.".formatted(id)));
@@ -52,22 +53,23 @@ class DecisionController {
 
     @PostMapping("/loops/{id}/approve")
     @Operation(summary = "Approve a proposal")
-    LoopView approve(@PathVariable long id, @RequestBody ProposalAnswer request) {
+    LoopView approve(Requester who, @PathVariable long id, @RequestBody ProposalAnswer request) {
         return decisions.approve(
-                id, given(request.proposalId(), "proposalId", "the id of the proposal that you looked at"));
+                who, id, given(request.proposalId(), "proposalId", "the id of the proposal that you looked at"));
     }
 
     @PostMapping("/loops/{id}/reject")
     @Operation(summary = "Discard a proposal, and pause the loop")
-    LoopView reject(@PathVariable long id, @RequestBody ProposalAnswer request) {
+    LoopView reject(Requester who, @PathVariable long id, @RequestBody ProposalAnswer request) {
         return decisions.reject(
-                id, given(request.proposalId(), "proposalId", "the id of the proposal that you looked at"));
+                who, id, given(request.proposalId(), "proposalId", "the id of the proposal that you looked at"));
     }
 
     @PostMapping("/loops/{id}/recap")
     @Operation(summary = "Give a person's verdict on the latest recap")
-    LoopView recap(@PathVariable long id, @RequestBody RecapVerdict request) {
+    LoopView recap(Requester who, @PathVariable long id, @RequestBody RecapVerdict request) {
         return decisions.giveVerdict(
+                who,
                 id,
                 given(request.verdict(), "verdict", "CONTINUE, HAND_OFF or REVERT_AND_SHIP"),
                 requireNonNullElse(request.revertRounds(), List.of()));
@@ -75,15 +77,18 @@ class DecisionController {
 
     @PostMapping("/loops/{id}/revert")
     @Operation(summary = "Revert a commit of ours, by default the latest")
-    LoopView revert(@PathVariable long id, @RequestBody(required = false) @Nullable Reversal request) {
-        return decisions.revert(id, request == null ? null : request.commit());
+    LoopView revert(Requester who, @PathVariable long id, @RequestBody(required = false) @Nullable Reversal request) {
+        return decisions.revert(who, id, request == null ? null : request.commit());
     }
 
     @PostMapping("/findings/{id}/decision")
     @Operation(summary = "Decide a finding. The loop carries that out even if it has ended")
-    FindingView decide(@PathVariable long id, @RequestBody FindingDecision request) {
+    FindingView decide(Requester who, @PathVariable long id, @RequestBody FindingDecision request) {
         return decisions.decide(
-                id, given(request.action(), "action", "FIX or DECLINE"), requireNonNullElse(request.rationale(), ""));
+                who,
+                id,
+                given(request.action(), "action", "FIX or DECLINE"),
+                requireNonNullElse(request.rationale(), ""));
     }
 
     private static <T> T given(@Nullable T value, String name, String expected) {

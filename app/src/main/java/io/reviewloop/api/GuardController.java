@@ -2,6 +2,7 @@ package io.reviewloop.api;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.reviewloop.access.Requester;
 import io.reviewloop.loop.GuardService;
 import io.reviewloop.model.Problem;
 import io.reviewloop.model.Quarantine;
@@ -61,52 +62,55 @@ class GuardController {
 
     @GetMapping
     @Operation(summary = "List what the guard needs a person for: the newest held calls, and quarantines")
-    GuardStanding standing() {
-        return new GuardStanding(guard.held(null, MOST_HELD), guard.countHeld(), guard.quarantines());
+    GuardStanding standing(Requester who) {
+        return new GuardStanding(guard.held(who, MOST_HELD), guard.countHeld(who), guard.quarantines(who));
     }
 
     @PostMapping("/calls")
     @Operation(summary = "Have a tool call decided and recorded, as reviewloop guard hook does")
-    CallAnswer check(@RequestBody CallCheck request) {
+    CallAnswer check(Requester who, @RequestBody CallCheck request) {
         if (request.user() == null || request.workspace() == null || request.call() == null) {
             throw Problem.invalid(
                     "Give user, workspace and call. `reviewloop guard hook` makes them from a hook's payload.");
         }
-        return guard.check(request.user(), request.workspace(), request.repository(), request.call())
+        return guard.check(who, request.user(), request.workspace(), request.repository(), request.call())
                 .map(refusal -> new CallAnswer(refusal, refusal.message()))
                 .orElse(new CallAnswer(null, null));
     }
 
     @GetMapping("/decisions/{decision}")
     @Operation(summary = "Get a denied or held call by its decision id")
-    Refusal decision(@PathVariable String decision) {
-        return guard.decision(decision);
+    Refusal decision(Requester who, @PathVariable String decision) {
+        return guard.decision(who, decision);
     }
 
     @PostMapping("/decisions/{decision}/grant")
     @Operation(summary = "Grant an exception for a held call")
-    Refusal grant(@PathVariable String decision, @RequestBody(required = false) @Nullable Grant request) {
+    Refusal grant(
+            Requester who, @PathVariable String decision, @RequestBody(required = false) @Nullable Grant request) {
         return guard.grant(
-                decision, requireNonNullElse(request == null ? null : request.minutes(), GuardService.USUAL_MINUTES));
+                who,
+                decision,
+                requireNonNullElse(request == null ? null : request.minutes(), GuardService.USUAL_MINUTES));
     }
 
     @PostMapping("/decisions/{decision}/dismiss")
     @Operation(summary = "Leave a held call refused")
-    Refusal dismiss(@PathVariable String decision) {
-        return guard.dismiss(decision);
+    Refusal dismiss(Requester who, @PathVariable String decision) {
+        return guard.dismiss(who, decision);
     }
 
     @PostMapping("/quarantine")
     @Operation(summary = "Restrict a repository or a worker to read-only tools")
-    GuardStanding quarantine(@RequestBody QuarantineSubject request) {
-        guard.quarantine(request.kind(), request.name(), requireNonNullElse(request.reason(), ""));
-        return standing();
+    GuardStanding quarantine(Requester who, @RequestBody QuarantineSubject request) {
+        guard.quarantine(who, request.kind(), request.name(), requireNonNullElse(request.reason(), ""));
+        return standing(who);
     }
 
     @PostMapping("/release")
     @Operation(summary = "Release a repository or a worker from quarantine")
-    GuardStanding release(@RequestBody QuarantineSubject request) {
-        guard.release(request.kind(), request.name());
-        return standing();
+    GuardStanding release(Requester who, @RequestBody QuarantineSubject request) {
+        guard.release(who, request.kind(), request.name());
+        return standing(who);
     }
 }

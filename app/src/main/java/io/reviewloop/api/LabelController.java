@@ -1,5 +1,6 @@
 package io.reviewloop.api;
 
+import io.reviewloop.access.Requester;
 import io.reviewloop.loop.LabelService;
 import io.reviewloop.model.LabelledComment;
 import io.reviewloop.model.Prose;
@@ -24,6 +25,7 @@ class LabelController {
     @GetMapping("/labelled-comments")
     @Operation(summary = "List decided findings as labelled comments, for reviewloop eval")
     Page<LabelledComment> list(
+            Requester who,
             @RequestParam @Nullable String repository,
             @RequestParam(defaultValue = "false") boolean peopleOnly,
             @RequestParam @Nullable Integer limit,
@@ -33,6 +35,6 @@ class LabelController {
                 limit,
                 cursor,
                 comment -> Long.parseLong(comment.id()),
-                (after, size) -> labels.list(name, peopleOnly, after, size));
+                (after, size) -> labels.list(who, name, peopleOnly, after, size));
     }
 }

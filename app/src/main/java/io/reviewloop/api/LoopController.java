@@ -1,5 +1,6 @@
 package io.reviewloop.api;
 
+import io.reviewloop.access.Requester;
 import io.reviewloop.loop.LoopService;
 import io.reviewloop.model.FindingView;
 import io.reviewloop.model.LoopState;
@@ -37,8 +38,8 @@ class LoopController {
     @Operation(summary = "Register a pull request")
     @ApiResponse(responseCode = "201", description = "A new loop")
     @ApiResponse(responseCode = "200", description = "The loop that it had already, restarted if it had ended")
-    ResponseEntity<LoopView> register(@RequestBody NewLoop request) {
-        LoopService.Registration registration = loops.register(request.pasted(), request.options());
+    ResponseEntity<LoopView> register(Requester who, @RequestBody NewLoop request) {
+        LoopService.Registration registration = loops.register(who, request.pasted(), request.options());
         LoopView loop = registration.loop();
         return registration.created()
                 ? ResponseEntity.created(URI.create(loop.url())).body(loop)
@@ -48,64 +49,74 @@ class LoopController {
     @GetMapping
     @Operation(summary = "List loops, oldest first")
     Page<LoopView> list(
+            Requester who,
             @RequestParam @Nullable LoopState state,
             @RequestParam @Nullable String repository,
             @RequestParam @Nullable Integer limit,
             @RequestParam @Nullable String cursor) {
         String name = repository == null || repository.isBlank() ? null : Prose.storable(repository.strip());
-        return Page.of(limit, cursor, LoopView::id, (after, size) -> loops.list(state, name, after, size));
+        return Page.of(limit, cursor, LoopView::id, (after, size) -> loops.list(who, state, name, after, size));
     }
 
     @GetMapping("/{id}")
     @Operation(summary = "Get a loop")
-    LoopView get(@PathVariable long id) {
-        return loops.get(id);
+    LoopView get(Requester who, @PathVariable long id) {
+        return loops.get(who, id);
     }
 
     @GetMapping("/{id}/findings")
     @Operation(summary = "List a loop's findings, with what was decided and why")
     Page<FindingView> findings(
-            @PathVariable long id, @RequestParam @Nullable Integer limit, @RequestParam @Nullable String cursor) {
-        return Page.of(limit, cursor, FindingView::id, (after, size) -> loops.findings(id, after, size));
+            Requester who,
+            @PathVariable long id,
+            @RequestParam @Nullable Integer limit,
+            @RequestParam @Nullable String cursor) {
+        return Page.of(limit, cursor, FindingView::id, (after, size) -> loops.findings(who, id, after, size));
     }
 
     @GetMapping("/{id}/rounds")
     @Operation(summary = "List every round in the pull request's history")
     Page<Round> rounds(
-            @PathVariable long id, @RequestParam @Nullable Integer limit, @RequestParam @Nullable String cursor) {
-        return Page.of(limit, cursor, Round::round, (after, size) -> loops.rounds(id, after, size));
+            Requester who,
+            @PathVariable long id,
+            @RequestParam @Nullable Integer limit,
+            @RequestParam @Nullable String cursor) {
+        return Page.of(limit, cursor, Round::round, (after, size) -> loops.rounds(who, id, after, size));
     }
 
     @GetMapping("/{id}/recaps")
     @Operation(summary = "List a loop's recaps")
     Page<Recap> recaps(
-            @PathVariable long id, @RequestParam @Nullable Integer limit, @RequestParam @Nullable String cursor) {
-        return Page.of(limit, cursor, Recap::round, (after, size) -> loops.recaps(id, after, size));
+            Requester who,
+            @PathVariable long id,
+            @RequestParam @Nullable Integer limit,
+            @RequestParam @Nullable String cursor) {
+        return Page.of(limit, cursor, Recap::round, (after, size) -> loops.recaps(who, id, after, size));
     }
 
     @GetMapping("/{id}/patch")
     @Operation(summary = "Download the verified fixes that could not be pushed, or the commits of the given rounds")
-    ResponseEntity<byte[]> patch(@PathVariable long id, @RequestParam @Nullable List<Integer> rounds) {
+    ResponseEntity<byte[]> patch(Requester who, @PathVariable long id, @RequestParam @Nullable List<Integer> rounds) {
         return ResponseEntity.ok()
                 .contentType(MediaType.valueOf("text/x-diff"))
-                .body((rounds == null ? loops.patch(id) : loops.patch(id, rounds)).bytes());
+                .body((rounds == null ? loops.patch(who, id) : loops.patch(who, id, rounds)).bytes());
     }
 
     @PostMapping("/{id}/pause")
     @Operation(summary = "Pause a loop that has not ended")
-    LoopView pause(@PathVariable long id) {
-        return loops.pause(id);
+    LoopView pause(Requester who, @PathVariable long id) {
+        return loops.pause(who, id);
     }
 
     @PostMapping("/{id}/stop")
     @Operation(summary = "Stop a loop that has not ended")
-    LoopView stop(@PathVariable long id) {
-        return loops.stop(id);
+    LoopView stop(Requester who, @PathVariable long id) {
+        return loops.stop(who, id);
     }
 
     @PostMapping("/{id}/resume")
     @Operation(summary = "Resume a paused, blocked, stopped or handed-off loop, and renew max-rounds and its spend cap")
-    LoopView resume(@PathVariable long id) {
-        return loops.resume(id);
+    LoopView resume(Requester who, @PathVariable long id) {
+        return loops.resume(who, id);
     }
 }

@@ -1,5 +1,6 @@
 package io.reviewloop.api;
 
+import io.reviewloop.access.Requester;
 import io.reviewloop.loop.NotificationService;
 import io.reviewloop.model.DeliveryView;
 import io.swagger.v3.oas.annotations.Operation;
@@ -28,15 +29,16 @@ class NotificationController {
 
     @GetMapping("/deliveries")
     @Operation(summary = "List the deliveries of notifications, newest first")
-    Page<DeliveryView> deliveries(@RequestParam @Nullable Integer limit, @RequestParam @Nullable String cursor) {
-        return Page.of(limit, cursor, DeliveryView::id, notifications::deliveries);
+    Page<DeliveryView> deliveries(
+            Requester who, @RequestParam @Nullable Integer limit, @RequestParam @Nullable String cursor) {
+        return Page.of(limit, cursor, DeliveryView::id, (before, size) -> notifications.deliveries(who, before, size));
     }
 
     @PostMapping("/notifications/test")
     @ResponseStatus(HttpStatus.ACCEPTED)
     @Operation(summary = "Queue a test message for every channel")
-    QueuedTest sendTest() {
-        notifications.sendTest();
-        return new QueuedTest(notifications.channels());
+    QueuedTest sendTest(Requester who) {
+        notifications.sendTest(who);
+        return new QueuedTest(notifications.channels(who));
     }
 }

@@ -1,5 +1,6 @@
 package io.reviewloop.api;
 
+import io.reviewloop.access.Requester;
 import io.swagger.v3.oas.models.info.Info;
 import io.swagger.v3.oas.models.media.Content;
 import io.swagger.v3.oas.models.media.IntegerSchema;
@@ -10,12 +11,18 @@ import io.swagger.v3.oas.models.responses.ApiResponse;
 import io.swagger.v3.oas.models.security.SecurityRequirement;
 import io.swagger.v3.oas.models.security.SecurityScheme;
 import org.springdoc.core.customizers.OpenApiCustomizer;
+import org.springdoc.core.utils.SpringDocUtils;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 
 /** What holds for every call, added to the document that springdoc makes from the controllers. */
 @Configuration(proxyBeanMethods = false)
 class OpenApiDocument {
+    static {
+        // The checkpoint gives it, and not the caller.
+        SpringDocUtils.getConfig().addRequestWrapperToIgnore(Requester.class);
+    }
+
     @Bean
     OpenApiCustomizer commonParts() {
         return api -> {

@@ -1,5 +1,6 @@
 package io.reviewloop.api;
 
+import io.reviewloop.access.Requester;
 import io.reviewloop.loop.PullRequestFinder;
 import io.reviewloop.model.LoopView;
 import io.swagger.v3.oas.annotations.Operation;
@@ -23,13 +24,16 @@ class PullRequestController {
     @GetMapping
     @Operation(summary = "List a branch's pull requests on GitHub, oldest first")
     Page<PullRequestFinder.BranchPullRequest> ofBranch(
-            @RequestParam String repository, @RequestParam String branch, @RequestParam @Nullable String host) {
-        return new Page<>(finder.ofBranch(host, repository, branch), null);
+            Requester who,
+            @RequestParam String repository,
+            @RequestParam String branch,
+            @RequestParam @Nullable String host) {
+        return new Page<>(finder.ofBranch(who, host, repository, branch), null);
     }
 
     @GetMapping("/loop")
     @Operation(summary = "Get the loop of a pull request, given as people paste it")
-    LoopView loopOf(@RequestParam String pullRequest) {
-        return finder.loopOf(pullRequest);
+    LoopView loopOf(Requester who, @RequestParam String pullRequest) {
+        return finder.loopOf(who, pullRequest);
     }
 }

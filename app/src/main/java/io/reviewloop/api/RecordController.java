@@ -1,5 +1,6 @@
 package io.reviewloop.api;
 
+import io.reviewloop.access.Requester;
 import io.reviewloop.loop.RecordService;
 import io.reviewloop.model.RecordEntry;
 import io.swagger.v3.oas.annotations.Operation;
@@ -26,19 +27,22 @@ class RecordController {
     @GetMapping("/chains/{chain}")
     @Operation(summary = "List the entries of a chain: loop-ID, service or seals")
     Page<RecordEntry> entries(
-            @PathVariable String chain, @RequestParam @Nullable Integer limit, @RequestParam @Nullable String cursor) {
-        return Page.of(limit, cursor, RecordEntry::number, (after, size) -> record.entries(chain, after, size));
+            Requester who,
+            @PathVariable String chain,
+            @RequestParam @Nullable Integer limit,
+            @RequestParam @Nullable String cursor) {
+        return Page.of(limit, cursor, RecordEntry::number, (after, size) -> record.entries(who, chain, after, size));
     }
 
     @PostMapping("/closing")
     @Operation(summary = "Seal the record, and get the signed entry that names the chains of an export and closes it")
-    RecordEntry closing(@RequestParam @Nullable Long loop) {
-        return record.closing(loop);
+    RecordEntry closing(Requester who, @RequestParam @Nullable Long loop) {
+        return record.closing(who, loop);
     }
 
     @GetMapping("/keys")
     @Operation(summary = "Get every node's public key, as the database has them")
-    Map<String, String> keys() {
+    Map<String, String> keys(Requester who) {
         return record.publicKeys();
     }
 }

@@ -1,5 +1,6 @@
 package io.reviewloop.api;
 
+import io.reviewloop.access.Requester;
 import io.reviewloop.loop.TaskService;
 import io.reviewloop.model.Problem;
 import io.swagger.v3.oas.annotations.Operation;
@@ -42,33 +43,35 @@ class TaskController {
 
     @GetMapping
     @Operation(summary = "List the tasks that loops have for outside agents, oldest first")
-    Page<TaskService.TaskView> open(@RequestParam @Nullable Integer limit, @RequestParam @Nullable String cursor) {
-        return Page.of(limit, cursor, TaskService.TaskView::id, tasks::open);
+    Page<TaskService.TaskView> open(
+            Requester who, @RequestParam @Nullable Integer limit, @RequestParam @Nullable String cursor) {
+        return Page.of(limit, cursor, TaskService.TaskView::id, (after, size) -> tasks.open(who, after, size));
     }
 
     @PostMapping("/claim")
     @Operation(summary = "Claim a loop's task, or the one that has waited longest")
     @ApiResponse(responseCode = "200", description = "The task, with the claim to answer it by")
     @ApiResponse(responseCode = "204", description = "No task is free")
-    ResponseEntity<TaskService.ClaimedTask> claim(@RequestBody(required = false) @Nullable TaskWanted request) {
-        return tasks.claim(request == null ? null : request.loopId())
+    ResponseEntity<TaskService.ClaimedTask> claim(
+            Requester who, @RequestBody(required = false) @Nullable TaskWanted request) {
+        return tasks.claim(who, request == null ? null : request.loopId())
                 .map(ResponseEntity::ok)
                 .orElseGet(() -> ResponseEntity.noContent().build());
     }
 
     @PostMapping("/{taskId}/answer")
     @Operation(summary = "Answer a claimed task")
-    TaskService.TaskView answer(@PathVariable long taskId, @RequestBody TaskAnswer request) {
+    TaskService.TaskView answer(Requester who, @PathVariable long taskId, @RequestBody TaskAnswer request) {
         if (request.answer() == null) {
             throw Problem.invalid("answer is missing. Give the object that the task's prompt asks for.");
         }
-        return tasks.answer(taskId, given(request.claim()), request.answer(), request.patch());
+        return tasks.answer(who, taskId, given(request.claim()), request.answer(), request.patch());
     }
 
     @PostMapping("/{taskId}/release")
     @Operation(summary = "Give a claimed task back")
-    TaskService.TaskView release(@PathVariable long taskId, @RequestBody TaskRelease request) {
-        return tasks.release(taskId, given(request.claim()));
+    TaskService.TaskView release(Requester who, @PathVariable long taskId, @RequestBody TaskRelease request) {
+        return tasks.release(who, taskId, given(request.claim()));
     }
 
     private static String given(@Nullable String claim) {

@@ -1,5 +1,6 @@
 package io.reviewloop.api;
 
+import io.reviewloop.access.Requester;
 import io.reviewloop.loop.VerificationService;
 import io.reviewloop.model.VerificationPlan;
 import io.swagger.v3.oas.annotations.Operation;
@@ -19,7 +20,7 @@ class VerificationController {
 
     @GetMapping("/api/v1/loops/{id}/verification")
     @Operation(summary = "Get the commands that verify a loop's fixes, where each came from, and how they are confined")
-    VerificationPlan verification(@PathVariable long id) {
-        return verification.get(id);
+    VerificationPlan verification(Requester who, @PathVariable long id) {
+        return verification.get(who, id);
     }
 }

@@ -7,6 +7,7 @@ import io.reviewloop.model.Diagnosis;
 import io.reviewloop.model.Effort;
 import io.reviewloop.model.LoopState;
 import io.reviewloop.model.Mode;
+import io.reviewloop.model.NamedToken;
 import io.reviewloop.worker.Worker;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -69,10 +70,12 @@ public final class ReviewLoopCommand {
                 .addSubcommand(PluginCommand.with(shell))
                 .addSubcommand(GuardCommand.with(shell))
                 .addSubcommand(AuditCommand.with(shell))
+                .addSubcommand(TokenCommand.with(shell))
                 .registerConverter(Mode.class, Arguments.choice(Mode.class))
                 .registerConverter(Effort.class, Arguments.choice(Effort.class))
                 .registerConverter(LoopState.class, Arguments.choice(LoopState.class))
                 .registerConverter(DecideCommand.Choice.class, Arguments.choice(DecideCommand.Choice.class))
+                .registerConverter(NamedToken.Scope.class, Arguments.choice(NamedToken.Scope.class))
                 .registerConverter(Duration.class, Arguments::duration)
                 .setExpandAtFiles(false)
                 .setOut(shell.out())

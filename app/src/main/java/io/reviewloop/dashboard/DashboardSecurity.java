@@ -1,5 +1,6 @@
 package io.reviewloop.dashboard;
 
+import io.reviewloop.access.Checkpoint;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -8,7 +9,7 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.http.HttpStatus;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
 import org.springframework.security.web.SecurityFilterChain;
-import org.springframework.security.web.authentication.LoginUrlAuthenticationEntryPoint;
+import org.springframework.security.web.context.RequestAttributeSecurityContextRepository;
 import org.springframework.security.web.csrf.CsrfTokenRequestAttributeHandler;
 import org.springframework.security.web.header.writers.ReferrerPolicyHeaderWriter.ReferrerPolicy;
 import org.springframework.security.web.savedrequest.HttpSessionRequestCache;
@@ -28,13 +29,20 @@ class DashboardSecurity implements WebMvcConfigurer {
         var cache = new HttpSessionRequestCache();
 
         cache.setRequestMatcher(request -> request.getMethod().equals("GET")
-                && request.getRequestURI().matches("/loops/\\d+|/notifications|/guard"));
+                && request.getRequestURI().matches("/loops/\\d+|/notifications|/guard|/tokens"));
         return cache;
     }
 
     @Bean
-    SecurityFilterChain dashboard(HttpSecurity http, RequestCache pagesAskedFor) {
+    SecurityFilterChain dashboard(
+            HttpSecurity http, RequestCache pagesAskedFor, Sessions sessions, GitHubSignIn github) {
+        if (github.app().isSetUp()) {
+            http.oauth2Login(github::configure);
+        }
         return http
+                // Sessions keeps who has signed in, in a form that outlasts an upgrade.
+                .securityContext(
+                        context -> context.securityContextRepository(new RequestAttributeSecurityContextRepository()))
                 // Unmasked, so that a page which has not changed is the same page. Nothing here is compressed, which is
                 // what masking guards against.
                 .csrf(csrf -> csrf.csrfTokenRequestHandler(new CsrfTokenRequestAttributeHandler()))
@@ -44,12 +52,21 @@ class DashboardSecurity implements WebMvcConfigurer {
                 .authorizeHttpRequests(requests -> requests.requestMatchers("/sign-in", "/assets/**", "/error")
                         .permitAll()
                         .anyRequest()
-                        .authenticated())
-                .exceptionHandling(
-                        failures -> failures.authenticationEntryPoint(new LoginUrlAuthenticationEntryPoint("/sign-in"))
-                                .accessDeniedHandler(DashboardSecurity::staleForm))
+                        .access(Checkpoint.admitting(sessions::requester)))
+                .exceptionHandling(failures -> failures.authenticationEntryPoint(DashboardSecurity::notAdmitted)
+                        .accessDeniedHandler(DashboardSecurity::staleForm))
                 .logout(logout -> logout.logoutUrl("/sign-out").logoutSuccessUrl("/sign-in"))
                 .build();
+    }
+
+    private static void notAdmitted(HttpServletRequest request, HttpServletResponse response, RuntimeException why)
+            throws IOException {
+        if (why instanceof Checkpoint.Refused outage) {
+            request.setAttribute("explanation", outage.getMessage());
+            response.sendError(HttpStatus.BAD_GATEWAY.value());
+        } else {
+            response.sendRedirect("/sign-in");
+        }
     }
 
     /** A sign-in form goes stale when another tab signs in, and then there is nothing to complain of. */

@@ -15,9 +15,18 @@ import org.springframework.web.servlet.ModelAndView;
 class ErrorPages {
     @ExceptionHandler
     ModelAndView foreseen(Problem problem) {
-        return problem.kind() == Problem.Kind.NOT_FOUND
-                ? page(HttpStatus.NOT_FOUND, "There is no such loop on this service.")
-                : page(HttpStatus.BAD_REQUEST, String.valueOf(problem.getMessage()));
+        return of(problem);
+    }
+
+    static ModelAndView of(Problem problem) {
+        String message = String.valueOf(problem.getMessage());
+        return switch (problem.kind()) {
+            case NOT_FOUND ->
+                page(HttpStatus.NOT_FOUND, "There is no such loop on this service, or none that you may see.");
+            case FORBIDDEN -> page(HttpStatus.FORBIDDEN, message);
+            case UPSTREAM -> page(HttpStatus.BAD_GATEWAY, message);
+            default -> page(HttpStatus.BAD_REQUEST, message);
+        };
     }
 
     @ExceptionHandler

@@ -1,7 +1,7 @@
 package io.reviewloop.dashboard;
 
+import io.reviewloop.access.Requester;
 import io.reviewloop.loop.GuardService;
-import io.reviewloop.model.LoopView;
 import io.reviewloop.model.Quarantine;
 import io.reviewloop.model.Refusal;
 import java.util.List;
@@ -10,17 +10,14 @@ import java.util.List;
 public record GuardPanel(List<Refusal> held, List<Quarantine> quarantines, int total) {
     private static final int SHOWN = 10;
 
-    static GuardPanel of(GuardService guard) {
-        List<Quarantine> quarantines = guard.quarantines();
-        return new GuardPanel(guard.held(null, SHOWN), quarantines, guard.countHeld() + quarantines.size());
+    static GuardPanel of(Requester who, GuardService guard) {
+        List<Quarantine> quarantines = guard.quarantines(who);
+        return new GuardPanel(guard.held(who, SHOWN), quarantines, guard.countHeld(who) + quarantines.size());
     }
 
-    static GuardPanel of(GuardService guard, LoopView loop) {
-        List<Refusal> held = guard.held(loop.id(), SHOWN);
-        List<Quarantine> quarantines = guard.quarantines().stream()
-                .filter(each -> each.name()
-                        .equalsIgnoreCase(each.kind() == Quarantine.Kind.WORKER ? loop.worker() : loop.repository()))
-                .toList();
+    static GuardPanel of(Requester who, GuardService guard, long loopId) {
+        List<Refusal> held = guard.heldIn(who, loopId, SHOWN);
+        List<Quarantine> quarantines = guard.quarantinesOver(who, loopId);
         return new GuardPanel(held, quarantines, held.size() + quarantines.size());
     }
 

@@ -1,41 +1,52 @@
 package io.reviewloop.dashboard;
 
+import io.reviewloop.access.OAuthApp;
 import io.reviewloop.loop.ApiToken;
+import io.reviewloop.model.Problem;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
-import java.net.URI;
-import java.util.List;
+import java.io.IOException;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
-import org.springframework.security.authentication.UsernamePasswordAuthenticationToken;
-import org.springframework.security.core.context.SecurityContextImpl;
-import org.springframework.security.web.context.HttpSessionSecurityContextRepository;
-import org.springframework.security.web.savedrequest.RequestCache;
-import org.springframework.security.web.savedrequest.SavedRequest;
 import org.springframework.stereotype.Controller;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.servlet.ModelAndView;
+import org.springframework.web.util.WebUtils;
 
 @Controller
 @RequestMapping("/sign-in")
 class SignInPage {
+    private static final String REFUSAL = "reviewloop.refusal";
+
     private final SignInLink link;
     private final ApiToken token;
-    private final RequestCache pagesAskedFor;
+    private final Sessions sessions;
+    private final OAuthApp github;
 
-    SignInPage(SignInLink link, ApiToken token, RequestCache pagesAskedFor) {
+    SignInPage(SignInLink link, ApiToken token, Sessions sessions, OAuthApp github) {
         this.link = link;
         this.token = token;
-        this.pagesAskedFor = pagesAskedFor;
+        this.sessions = sessions;
+        this.github = github;
+    }
+
+    /** Leads to this page, which says why once. */
+    static void refuse(HttpServletRequest request, HttpServletResponse response, String why) throws IOException {
+        WebUtils.setSessionAttribute(request, REFUSAL, why);
+        response.sendRedirect("/sign-in");
     }
 
     @GetMapping
     ModelAndView byLink(@RequestParam @Nullable String code, HttpServletRequest request, HttpServletResponse response) {
-        if (request.getUserPrincipal() != null) {
+        if (WebUtils.getSessionAttribute(request, REFUSAL) instanceof String why) {
+            WebUtils.setSessionAttribute(request, REFUSAL, null);
+            return form(why, HttpStatus.UNAUTHORIZED);
+        }
+        if (isSignedIn(request, code != null)) {
             return new ModelAndView("redirect:/");
         }
         if (code == null) {
@@ -44,8 +55,19 @@ class SignInPage {
         return link.redeem(code)
                 ? signIn(request, response)
                 : form(
-                        "That link has been used, or is from an earlier start. Sign in with the API token instead.",
+                        "That link has been used, or is from an earlier start or another node. Sign in with the API token instead.",
                         HttpStatus.UNAUTHORIZED);
+    }
+
+    /** The way in stays open to an operator who is signed in as an ordinary person, and to one whom GitHub's outage shuts out. */
+    private boolean isSignedIn(HttpServletRequest request, boolean asOperator) {
+        try {
+            return sessions.requester(request)
+                    .filter(who -> who.isOperator() || !asOperator)
+                    .isPresent();
+        } catch (Problem outage) {
+            return false;
+        }
     }
 
     @PostMapping
@@ -57,20 +79,13 @@ class SignInPage {
     }
 
     private ModelAndView form(String error, HttpStatus status) {
-        return new ModelAndView("sign-in", Map.of("error", error, "whereToFind", token.whereToFind()), status);
+        return new ModelAndView(
+                "sign-in",
+                Map.of("error", error, "whereToFind", token.whereToFind(), "github", github.isSetUp()),
+                status);
     }
 
     private ModelAndView signIn(HttpServletRequest request, HttpServletResponse response) {
-        SavedRequest asked = pagesAskedFor.getRequest(request, response);
-        // Nothing of a session that somebody else may have planted lives on, its CSRF token included.
-        request.getSession().invalidate();
-        var context =
-                new SecurityContextImpl(UsernamePasswordAuthenticationToken.authenticated("operator", null, List.of()));
-        new HttpSessionSecurityContextRepository().saveContext(context, request, response);
-        return new ModelAndView("redirect:"
-                + (asked == null
-                        ? "/"
-                        : URI.create(asked.getRedirectUrl().replaceFirst("\\?.*", ""))
-                                .getPath()));
+        return new ModelAndView("redirect:" + sessions.beginAsOperator(request, response));
     }
 }

@@ -2,11 +2,11 @@ package io.reviewloop.loop;
 
 import static java.util.Objects.requireNonNull;
 
+import io.reviewloop.access.Requester;
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Action;
 import io.reviewloop.model.Change;
 import io.reviewloop.model.Decision;
-import io.reviewloop.model.Deed;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.FindingView;
 import io.reviewloop.model.Ledger;
@@ -14,6 +14,7 @@ import io.reviewloop.model.Loop;
 import io.reviewloop.model.LoopState;
 import io.reviewloop.model.LoopView;
 import io.reviewloop.model.Mode;
+import io.reviewloop.model.Permission;
 import io.reviewloop.model.Problem;
 import io.reviewloop.model.ProposalView;
 import io.reviewloop.model.Recap;
@@ -38,6 +39,7 @@ public class DecisionService {
     private final RevertOrders reverts;
     private final Views views;
     private final Waker waker;
+    private final Permits permits;
 
     DecisionService(
             Store store,
@@ -46,7 +48,8 @@ public class DecisionService {
             Rulings rulings,
             RevertOrders reverts,
             Views views,
-            Waker waker) {
+            Waker waker,
+            Permits permits) {
         this.store = store;
         this.runs = runs;
         this.admission = admission;
@@ -54,16 +57,18 @@ public class DecisionService {
         this.reverts = reverts;
         this.views = views;
         this.waker = waker;
+        this.permits = permits;
     }
 
     /** What waits for approval, or what a dry run would have written. */
-    public Optional<ProposalView> proposal(long loopId) {
-        return Optional.ofNullable(runs.find(loopId).status().proposalId()).map(store.proposals()::view);
+    public Optional<ProposalView> proposal(Requester who, long loopId) {
+        return Optional.ofNullable(permits.read(who, loopId).status().proposalId())
+                .map(store.proposals()::view);
     }
 
-    public LoopView approve(long loopId, String proposalId) {
+    public LoopView approve(Requester who, long loopId, String proposalId) {
         // The rules would not act on a lapsed approval anyway. Asking GitHub now lets the person know at once.
-        Loop loop = awaiting(runs.find(loopId), proposalId);
+        Loop loop = awaiting(permits.write(who, loopId), proposalId);
         if (admission
                 .headOf(loop)
                 .filter(head -> !head.equals(store.proposals().view(proposalId).headOid()))
@@ -75,15 +80,16 @@ public class DecisionService {
         return views.of(thenWake(() -> {
             Loop locked = awaiting(runs.lock(loopId), proposalId);
             store.proposals().approve(proposalId);
-            store.journal().add(loopId, Deed.byPerson("Approved the round.").with("proposal", proposalId));
+            store.journal().add(loopId, who.did("Approved the round.").with("proposal", proposalId));
             return runs.goOn(locked, "Approved by a person.");
         }));
     }
 
-    public LoopView reject(long loopId, String proposalId) {
+    public LoopView reject(Requester who, long loopId, String proposalId) {
+        permits.write(who, loopId);
         return views.of(store.inTransaction(() -> {
             Loop loop = awaiting(runs.lock(loopId), proposalId);
-            store.journal().add(loopId, Deed.byPerson("Rejected the round.").with("proposal", proposalId));
+            store.journal().add(loopId, who.did("Rejected the round.").with("proposal", proposalId));
             reverts.cancel(store.ledger(loop));
             store.ledger(loop)
                     .changes(Change.State.PREPARED)
@@ -113,18 +119,18 @@ public class DecisionService {
     }
 
     /** A paused loop keeps the decision until it is resumed; any other carries it out, even if it had ended. */
-    public FindingView decide(long findingId, Action action, String rationale) {
+    public FindingView decide(Requester who, long findingId, Action action, String rationale) {
         Decision decision = Rulings.decision(action, rationale);
-        long loopId = store.findings()
-                .loopOf(findingId)
-                .orElseThrow(() -> new Problem(
-                        Problem.Kind.NOT_FOUND,
-                        "There is no finding %d. A loop's findings list their ids.".formatted(findingId)));
+        Supplier<Problem> unknown = () -> new Problem(
+                Problem.Kind.NOT_FOUND,
+                "There is no finding %d. A loop's findings list their ids.".formatted(findingId));
+        long loopId = store.findings().loopOf(findingId).orElseThrow(unknown);
+        Loop loop = permits.require(who, Permission.WRITE, loopId, unknown);
         // The thread may have been discussed or resolved since the loop last looked.
-        Snapshot snapshot = admission.snapshotOf(runs.find(loopId));
+        Snapshot snapshot = admission.snapshotOf(loop);
         checkStillOpen(snapshot, loopId, findingId);
         return FindingView.of(
-                thenWake(() -> rulings.rule(runs.lock(loopId), snapshot, findingId, decision, Deed.TOKEN_HOLDER)));
+                thenWake(() -> rulings.rule(runs.lock(loopId), snapshot, findingId, decision, who.actor())));
     }
 
     private void checkStillOpen(Snapshot snapshot, long loopId, long findingId) {
@@ -152,7 +158,8 @@ public class DecisionService {
     }
 
     /** Overrules the latest recap. */
-    public LoopView giveVerdict(long loopId, Recap.Verdict verdict, List<Integer> revertRounds) {
+    public LoopView giveVerdict(Requester who, long loopId, Recap.Verdict verdict, List<Integer> revertRounds) {
+        permits.write(who, loopId);
         return views.of(thenWake(() -> {
             Loop loop = runs.lock(loopId);
             LoopState state = loop.status().state();
@@ -166,7 +173,7 @@ public class DecisionService {
             store.journal()
                     .add(
                             loopId,
-                            Deed.byPerson("Gave the verdict %s.".formatted(verdict))
+                            who.did("Gave the verdict %s.".formatted(verdict))
                                     .with("rounds", revertRounds.isEmpty() ? null : revertRounds));
             if (verdict == Recap.Verdict.REVERT_AND_SHIP) {
                 reverts.place(store.ledger(loop), change -> revertRounds.contains(change.round()));
@@ -194,7 +201,8 @@ public class DecisionService {
     }
 
     /** With no {@code commit}, our latest. A try at mending its checks goes with it. */
-    public LoopView revert(long loopId, @Nullable String commit) {
+    public LoopView revert(Requester who, long loopId, @Nullable String commit) {
+        permits.write(who, loopId);
         return views.of(thenWake(() -> {
             Loop loop = runs.lock(loopId);
             Ledger ledger = store.ledger(loop);
@@ -217,7 +225,7 @@ public class DecisionService {
             store.journal()
                     .add(
                             loopId,
-                            Deed.byPerson("Asked for a revert.")
+                            who.did("Asked for a revert.")
                                     .with(
                                             "commits",
                                             changes.stream().map(Change::commit).toList()));

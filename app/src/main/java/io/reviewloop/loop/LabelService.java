@@ -1,5 +1,6 @@
 package io.reviewloop.loop;
 
+import io.reviewloop.access.Requester;
 import io.reviewloop.ledger.Labels;
 import io.reviewloop.model.LabelledComment;
 import java.util.List;
@@ -16,7 +17,8 @@ public class LabelService {
     }
 
     /** Oldest first. */
-    public List<LabelledComment> list(@Nullable String repository, boolean peopleOnly, long afterId, int limit) {
-        return labels.list(repository, peopleOnly, afterId, limit);
+    public List<LabelledComment> list(
+            Requester who, @Nullable String repository, boolean peopleOnly, long afterId, int limit) {
+        return labels.list(who.readable(), repository, peopleOnly, afterId, limit);
     }
 }

@@ -1,8 +1,9 @@
 package io.reviewloop.loop;
 
+import io.reviewloop.access.Requester;
 import io.reviewloop.ledger.Store;
-import io.reviewloop.model.Deed;
 import io.reviewloop.model.DeliveryView;
+import io.reviewloop.model.Permission;
 import io.reviewloop.model.Problem;
 import java.time.Clock;
 import java.util.List;
@@ -21,25 +22,27 @@ public class NotificationService {
     }
 
     /** The names of the channels that are set up. None holds a secret. */
-    public List<String> channels() {
+    public List<String> channels(Requester who) {
+        who.requireOperator(Permission.READ);
         return store.outbox().channels();
     }
 
     /** Newest first. A {@code beforeId} of 0 starts from the newest. */
-    public List<DeliveryView> deliveries(long beforeId, int limit) {
-        return store.outbox().log(beforeId == 0 ? Long.MAX_VALUE : beforeId, limit);
+    public List<DeliveryView> deliveries(Requester who, long beforeId, int limit) {
+        return store.outbox().log(who.readable(), beforeId == 0 ? Long.MAX_VALUE : beforeId, limit);
     }
 
     /** Queues a message for every channel, whatever its route asks for. The delivery log shows how it fares. */
-    public void sendTest() {
-        if (channels().isEmpty()) {
+    public void sendTest(Requester who) {
+        who.requireOperator(Permission.WRITE);
+        if (channels(who).isEmpty()) {
             throw new Problem(
                     Problem.Kind.CONFLICT,
                     "No notification channel is set. Set reviewloop.notify.slack.url, .teams.url, .email.to or .webhook.url, and start the service again.");
         }
         store.transactions().executeWithoutResult(transaction -> {
             store.outbox().addTest(UUID.randomUUID(), clock.instant());
-            store.journal().add(null, Deed.byPerson("Sent a test notification."));
+            store.journal().add(null, who.did("Sent a test notification."));
         });
     }
 }

@@ -1,11 +1,11 @@
 package io.reviewloop.loop;
 
+import io.reviewloop.access.Requester;
 import io.reviewloop.ledger.LoopSearch;
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.ApiBudget;
 import io.reviewloop.model.Attention;
 import io.reviewloop.model.Change;
-import io.reviewloop.model.Deed;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.FindingView;
 import io.reviewloop.model.History;
@@ -14,6 +14,7 @@ import io.reviewloop.model.Loop;
 import io.reviewloop.model.LoopState;
 import io.reviewloop.model.LoopView;
 import io.reviewloop.model.Mode;
+import io.reviewloop.model.Permission;
 import io.reviewloop.model.Policy;
 import io.reviewloop.model.Proof;
 import io.reviewloop.model.Prose;
@@ -44,50 +45,51 @@ public class OverviewService {
 
     private final Store store;
     private final LoopSearch search;
-    private final Runs runs;
     private final Views views;
     private final Admission admission;
     private final Policy.Limits limits;
     private final Clock clock;
     private final Map<Proof, SeenHead> heads = new ConcurrentHashMap<>();
+    private final Permits permits;
 
     OverviewService(
             Store store,
             LoopSearch search,
-            Runs runs,
             Views views,
             Admission admission,
             Policy.Limits limits,
-            Clock clock) {
+            Clock clock,
+            Permits permits) {
         this.store = store;
         this.search = search;
-        this.runs = runs;
         this.views = views;
         this.admission = admission;
         this.limits = limits;
         this.clock = clock;
+        this.permits = permits;
     }
 
-    public Listing<Attention> needsYou(int offset, int limit) {
-        LoopSearch.Found found = search.needingAPerson(offset, limit);
+    /** Only where they can do something about it. */
+    public Listing<Attention> needsYou(Requester who, int offset, int limit) {
+        LoopSearch.Found found = search.needingAPerson(who.writable(), offset, limit);
         return new Listing<>(found.loops().stream().map(this::attention).toList(), found.total());
     }
 
     /** The same loops, without their details. */
-    public Listing<LoopView> news(int limit) {
-        return listing(search.needingAPerson(0, limit));
+    public Listing<LoopView> news(Requester who, int limit) {
+        return listing(search.needingAPerson(who.writable(), 0, limit));
     }
 
     private Listing<LoopView> listing(LoopSearch.Found found) {
         return new Listing<>(found.loops().stream().map(views::of).toList(), found.total());
     }
 
-    public Listing<LoopView> search(String text, @Nullable LoopState state, int offset, int limit) {
-        return listing(search.matching(Prose.storable(text.strip()), state, offset, limit));
+    public Listing<LoopView> search(Requester who, String text, @Nullable LoopState state, int offset, int limit) {
+        return listing(search.matching(who.readable(), Prose.storable(text.strip()), state, offset, limit));
     }
 
-    public Attention attention(long id) {
-        return attention(runs.find(id));
+    public Attention attention(Requester who, long id) {
+        return attention(permits.read(who, id));
     }
 
     private Attention attention(Loop loop) {
@@ -123,15 +125,16 @@ public class OverviewService {
     }
 
     /** Takes a loop out of "needs you" until there is news of it. */
-    public void dismiss(long id) {
+    public void dismiss(Requester who, long id) {
+        permits.write(who, id);
         store.transactions().executeWithoutResult(transaction -> {
-            store.loops().dismiss(runs.find(id).id());
-            store.journal().add(id, Deed.byPerson("Dismissed the loop from \"needs you\"."));
+            store.loops().dismiss(id);
+            store.journal().add(id, who.did("Dismissed the loop from \"needs you\"."));
         });
     }
 
-    public History history(long id, int latestRounds) {
-        Ledger ledger = store.ledger(runs.find(id));
+    public History history(Requester who, long id, int latestRounds) {
+        Ledger ledger = store.ledger(permits.read(who, id));
         List<Round> rounds = ledger.rounds();
         List<History.Entry> entries = IntStream.iterate(ledger.round(), number -> number >= 0, number -> number - 1)
                 .limit(latestRounds)
@@ -172,8 +175,8 @@ public class OverviewService {
     }
 
     /** A loop that has ended need not be watched, so this asks GitHub. Empty if there is no proof, or GitHub cannot say. */
-    public Optional<String> headNow(long id) {
-        Loop loop = runs.find(id);
+    public Optional<String> headNow(Requester who, long id) {
+        Loop loop = permits.read(who, id);
         Proof proof = loop.status().proof();
         if (proof == null) {
             return Optional.empty();
@@ -183,7 +186,8 @@ public class OverviewService {
                 .oid();
     }
 
-    public Optional<ApiBudget> budget() {
+    public Optional<ApiBudget> budget(Requester who) {
+        who.requireOperator(Permission.READ);
         return admission.githubs().tightestBudget();
     }
 }

@@ -2,15 +2,18 @@ package io.reviewloop.loop;
 
 import static java.util.Objects.requireNonNull;
 
+import io.reviewloop.access.Requester;
 import io.reviewloop.github.GitHubException;
 import io.reviewloop.github.GitHubs;
 import io.reviewloop.ledger.LoopIds;
 import io.reviewloop.model.LoopView;
+import io.reviewloop.model.Permission;
 import io.reviewloop.model.Problem;
 import io.reviewloop.model.Prose;
 import io.reviewloop.model.PullRequestRef;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 
@@ -22,24 +25,26 @@ public class PullRequestFinder {
 
     private final GitHubs githubs;
     private final LoopIds ids;
-    private final LoopService loops;
+    private final Permits permits;
+    private final Views views;
 
-    PullRequestFinder(GitHubs githubs, LoopIds ids, LoopService loops) {
+    PullRequestFinder(GitHubs githubs, LoopIds ids, Permits permits, Views views) {
         this.githubs = githubs;
         this.ids = ids;
-        this.loops = loops;
+        this.permits = permits;
+        this.views = views;
     }
 
-    /** Does not ask GitHub, so a loop can be found and stopped during an outage. */
-    public LoopView loopOf(String pasted) {
+    /** Does not ask GitHub for the pull request, so an operator can find and stop a loop during an outage. */
+    public LoopView loopOf(Requester who, String pasted) {
         PullRequestRef ref = PullRequestRef.parse(pasted, githubs.host().web());
-        return loops.get(ids.of(ref)
-                .orElseThrow(() -> new Problem(
-                        Problem.Kind.NOT_FOUND, "%s has no loop. Register it: reviewloop add %s".formatted(ref, ref))));
+        Supplier<Problem> unknown = () -> new Problem(
+                Problem.Kind.NOT_FOUND, "%s has no loop. Register it: reviewloop add %s".formatted(ref, ref));
+        return views.of(permits.require(who, Permission.READ, ids.of(ref).orElseThrow(unknown), unknown));
     }
 
     /** Oldest first. {@code host} is the one in the caller's git remote. */
-    public List<BranchPullRequest> ofBranch(@Nullable String host, String repository, String branch) {
+    public List<BranchPullRequest> ofBranch(Requester who, @Nullable String host, String repository, String branch) {
         if (host != null && !mayBeOurs(host.toLowerCase(Locale.ROOT))) {
             throw Problem.invalid(
                     "That repository is on %s, but this service works with %s. Name the pull request, or use a service whose reviewloop.github.url is that host."
@@ -49,6 +54,7 @@ public class PullRequestFinder {
         if (!repository.matches("[\\w-]{1,100}/[\\w.-]{1,100}") || branch.isBlank()) {
             throw Problem.invalid("Give repository as owner/name, and branch as the name of the pull request's head.");
         }
+        who.require(Permission.READ, repository);
         String[] names = repository.split("/", 2);
         try {
             return githubs

@@ -1,5 +1,6 @@
 package io.reviewloop.loop;
 
+import io.reviewloop.access.Requester;
 import io.reviewloop.config.Settings;
 import io.reviewloop.ledger.OutsideTasks;
 import io.reviewloop.ledger.Store;
@@ -8,6 +9,7 @@ import io.reviewloop.model.Loop;
 import io.reviewloop.model.LoopState;
 import io.reviewloop.model.OutsideTask;
 import io.reviewloop.model.Patch;
+import io.reviewloop.model.Permission;
 import io.reviewloop.model.Problem;
 import io.reviewloop.text.Templates;
 import io.reviewloop.worker.ExternalWorker;
@@ -54,6 +56,7 @@ public class TaskService {
     private final Waker waker;
     private final Duration claimTimeout;
     private final Clock clock;
+    private final Permits permits;
 
     TaskService(
             OutsideTasks tasks,
@@ -63,7 +66,8 @@ public class TaskService {
             Mirrors mirrors,
             Waker waker,
             Settings settings,
-            Clock clock) {
+            Clock clock,
+            Permits permits) {
         this.tasks = tasks;
         this.worker = worker;
         this.store = store;
@@ -72,24 +76,33 @@ public class TaskService {
         this.waker = waker;
         this.claimTimeout = settings.worker().claimTimeout();
         this.clock = clock;
+        this.permits = permits;
     }
 
     /** What active loops wait for, claimed or not. */
-    public List<TaskView> open(long afterId, int limit) {
+    public List<TaskView> open(Requester who, long afterId, int limit) {
         return worker instanceof ExternalWorker
-                ? tasks.open(afterId, limit).stream().map(this::view).toList()
+                ? tasks.open(who.readable(), afterId, limit).stream()
+                        .map(this::view)
+                        .toList()
                 : List.of();
     }
 
     /** Takes this loop's task, or with no loop the one that has waited longest. Empty if none is free. */
-    public Optional<ClaimedTask> claim(@Nullable Long loopId) {
+    public Optional<ClaimedTask> claim(Requester who, @Nullable Long loopId) {
+        if (loopId == null) {
+            who.requireFullScope();
+        } else {
+            permits.write(who, loopId);
+        }
         if (!(worker instanceof ExternalWorker)) {
             throw Problem.conflict(
                     "This service's worker is %s, which does its tasks itself. To leave them to an outside agent, start it with --reviewloop.worker.kind=external."
                             .formatted(worker.name()));
         }
-        for (long candidate : loopId == null ? tasks.loopsUnattended(clock.instant()) : List.of(loopId)) {
-            Optional<ClaimedTask> claimed = store.inTransaction(() -> claimIn(runs.lock(candidate)));
+        for (long candidate :
+                loopId == null ? tasks.loopsUnattended(who.writable(), clock.instant()) : List.of(loopId)) {
+            Optional<ClaimedTask> claimed = store.inTransaction(() -> claimIn(who, runs.lock(candidate)));
             if (claimed.isPresent()) {
                 waker.wake(candidate);
                 return claimed;
@@ -98,7 +111,7 @@ public class TaskService {
         return Optional.empty();
     }
 
-    private Optional<ClaimedTask> claimIn(Loop loop) {
+    private Optional<ClaimedTask> claimIn(Requester who, Loop loop) {
         Instant now = clock.instant();
         OutsideTask task = tasks.openOf(loop.id()).orElse(null);
         if (task == null || task.claimAt(now).isPresent() || loop.status().state() != LoopState.ACTIVE) {
@@ -106,7 +119,7 @@ public class TaskService {
         }
         var claim = new OutsideTask.Claim(UUID.randomUUID().toString(), now.plus(claimTimeout));
         tasks.setClaim(task.id(), claim);
-        note(task, "Claimed");
+        note(who, task, "Claimed");
         String instructions = Templates.render(
                 "prompts/external.md",
                 Map.of(
@@ -124,7 +137,8 @@ public class TaskService {
     }
 
     /** An answer that is refused for what it says leaves the claim standing. The rails come later, as for any worker. */
-    public TaskView answer(long id, String claim, Map<String, Object> given, @Nullable String patch) {
+    public TaskView answer(Requester who, long id, String claim, Map<String, Object> given, @Nullable String patch) {
+        requireWrite(who, id);
         OutsideTask task = held(id, claim);
         JsonNode answer = JsonMapper.shared().valueToTree(given);
         try {
@@ -134,11 +148,12 @@ public class TaskService {
                     e.getMessage() + " Answer again, as the end of the task's prompt shows; your claim stands.");
         }
         var checked = new OutsideTask.Answer(answer.toString(), tried(task, patch));
-        return change(task, claim, "Answered", () -> tasks.answer(id, checked));
+        return change(who, task, claim, "Answered", () -> tasks.answer(id, checked));
     }
 
-    public TaskView release(long id, String claim) {
-        return change(find(id), claim, "Gave back", () -> tasks.release(id));
+    public TaskView release(Requester who, long id, String claim) {
+        requireWrite(who, id);
+        return change(who, find(id), claim, "Gave back", () -> tasks.release(id));
     }
 
     private Patch tried(OutsideTask task, @Nullable String patch) {
@@ -159,12 +174,12 @@ public class TaskService {
         }
     }
 
-    private TaskView change(OutsideTask task, String claim, String verb, Runnable write) {
+    private TaskView change(Requester who, OutsideTask task, String claim, String verb, Runnable write) {
         store.inTransaction(() -> {
             runs.lock(task.loopId());
             held(task.id(), claim);
             write.run();
-            note(task, verb);
+            note(who, task, verb);
             store.timers().setDue(task.loopId(), clock.instant());
             return task;
         });
@@ -173,12 +188,12 @@ public class TaskService {
         return view(find(task.id()));
     }
 
-    private void note(OutsideTask task, String verb) {
+    private void note(Requester who, OutsideTask task, String verb) {
         String summary = "%s %s task %d.".formatted(verb, task.question().kind().label(), task.id());
         store.journal()
                 .add(
                         task.loopId(),
-                        Deed.of(Deed.Kind.TASK, "an outside agent", summary)
+                        Deed.of(Deed.Kind.TASK, "an outside agent of " + who.actor(), summary)
                                 .with("head", task.question().head()));
     }
 
@@ -190,11 +205,17 @@ public class TaskService {
         return task;
     }
 
+    private void requireWrite(Requester who, long id) {
+        permits.require(who, Permission.WRITE, find(id).loopId(), () -> unknown(id));
+    }
+
     private OutsideTask find(long id) {
-        return tasks.find(id)
-                .orElseThrow(() -> new Problem(
-                        Problem.Kind.NOT_FOUND,
-                        "There is no task %d. Use the id that came with your claim.".formatted(id)));
+        return tasks.find(id).orElseThrow(() -> unknown(id));
+    }
+
+    private static Problem unknown(long id) {
+        return new Problem(
+                Problem.Kind.NOT_FOUND, "There is no task %d. Use the id that came with your claim.".formatted(id));
     }
 
     private TaskView view(OutsideTask task) {

@@ -1,7 +1,7 @@
 package io.reviewloop.loop;
 
+import io.reviewloop.access.Requester;
 import io.reviewloop.ledger.Plans;
-import io.reviewloop.model.LoopView;
 import io.reviewloop.model.Problem;
 import io.reviewloop.model.VerificationPlan;
 import java.util.Optional;
@@ -10,25 +10,24 @@ import org.springframework.stereotype.Service;
 /** What the doors can see of how a loop's fixes are verified. */
 @Service
 public class VerificationService {
-    private final LoopService loops;
+    private final Permits permits;
     private final Plans plans;
 
-    VerificationService(LoopService loops, Plans plans) {
-        this.loops = loops;
+    VerificationService(Permits permits, Plans plans) {
+        this.permits = permits;
         this.plans = plans;
     }
 
     /** Empty until a pass has read the base branch. */
-    public Optional<VerificationPlan> find(long loopId) {
-        return plans.of(loopId);
+    public Optional<VerificationPlan> find(Requester who, long loopId) {
+        return plans.of(permits.read(who, loopId).id());
     }
 
-    public VerificationPlan get(long loopId) {
-        LoopView loop = loops.get(loopId);
-        return find(loopId)
+    public VerificationPlan get(Requester who, long loopId) {
+        return find(who, loopId)
                 .orElseThrow(() -> new Problem(
                         Problem.Kind.NOT_FOUND,
                         "Loop %d has not read its base branch yet, so its commands are not known. Ask again once it has run."
-                                .formatted(loop.id())));
+                                .formatted(loopId)));
     }
 }

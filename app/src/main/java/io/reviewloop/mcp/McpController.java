@@ -1,6 +1,7 @@
 package io.reviewloop.mcp;
 
 import io.modelcontextprotocol.spec.McpSchema;
+import io.reviewloop.access.Requester;
 import io.reviewloop.loop.TaskService;
 import jakarta.servlet.Servlet;
 import jakarta.servlet.ServletException;
@@ -28,7 +29,8 @@ class McpController {
     }
 
     @RequestMapping("/mcp")
-    void serve(HttpServletRequest request, HttpServletResponse response) throws IOException, ServletException {
+    void serve(Requester who, HttpServletRequest request, HttpServletResponse response)
+            throws IOException, ServletException {
         String origin = request.getHeader(HttpHeaders.ORIGIN);
         if (origin != null && !isOurs(origin, request.getLocalPort())) {
             refuse(
@@ -47,6 +49,7 @@ class McpController {
                     HttpStatus.CONTENT_TOO_LARGE,
                     "The message is larger than 2 MiB. Leave generated files out of a patch.");
         } else {
+            request.setAttribute(Server.REQUESTER, who);
             server.get().service(request, response);
         }
     }

@@ -2,6 +2,7 @@ package io.reviewloop.mcp;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.reviewloop.access.Requester;
 import io.reviewloop.loop.DecisionService;
 import io.reviewloop.loop.LoopService;
 import io.reviewloop.loop.TaskService;
@@ -42,33 +43,35 @@ record Tools(LoopService loops, DecisionService decisions, TaskService tasks, Wa
 
     record OneTask(TaskService.TaskView task) {}
 
-    Record call(String tool, Arguments given) {
+    Record call(Requester who, String tool, Arguments given) {
         return switch (tool) {
-            case "register_pull_request" -> loops.register(given.text("pullRequest"), options(given));
-            case "list_loops" -> list(given);
-            case "get_loop" -> detail(given.number("loopId"), given.number("after", 0));
+            case "register_pull_request" -> loops.register(who, given.text("pullRequest"), options(given));
+            case "list_loops" -> list(who, given);
+            case "get_loop" -> detail(who, given.number("loopId"), given.number("after", 0));
             case "wait_for_change" ->
                 waiting.forChange(
+                        who,
                         given.number("loopId"),
                         given.instant("since"),
                         Duration.ofSeconds(given.number("timeoutSeconds", DEFAULT_WAIT_SECONDS)));
             case "decide_finding" ->
                 new OneFinding(decisions.decide(
-                        given.number("findingId"), Action.valueOf(given.text("action")), given.text("rationale")));
+                        who, given.number("findingId"), Action.valueOf(given.text("action")), given.text("rationale")));
             case "give_verdict" ->
                 new OneLoop(decisions.giveVerdict(
+                        who,
                         given.number("loopId"),
                         Recap.Verdict.valueOf(given.text("verdict")),
                         given.numbers("revertRounds")));
-            case "pause_loop" -> new OneLoop(loops.pause(given.number("loopId")));
-            case "resume_loop" -> new OneLoop(loops.resume(given.number("loopId")));
+            case "pause_loop" -> new OneLoop(loops.pause(who, given.number("loopId")));
+            case "resume_loop" -> new OneLoop(loops.resume(who, given.number("loopId")));
             case "claim_task" ->
-                new Claimed(tasks.claim(given.has("loopId") ? given.number("loopId") : null)
+                new Claimed(tasks.claim(who, given.has("loopId") ? given.number("loopId") : null)
                         .orElse(null));
             case "answer_task" ->
                 new OneTask(tasks.answer(
-                        given.number("taskId"), given.text("claim"), given.object("answer"), given.text("patch")));
-            case "release_task" -> new OneTask(tasks.release(given.number("taskId"), given.text("claim")));
+                        who, given.number("taskId"), given.text("claim"), given.object("answer"), given.text("patch")));
+            case "release_task" -> new OneTask(tasks.release(who, given.number("taskId"), given.text("claim")));
             default -> throw new IllegalArgumentException("No handler for " + tool);
         };
     }
@@ -82,9 +85,10 @@ record Tools(LoopService loops, DecisionService decisions, TaskService tasks, Wa
                 given.flag("allowConfidential"));
     }
 
-    private LoopPage list(Arguments given) {
+    private LoopPage list(Requester who, Arguments given) {
         String repository = Prose.storable(given.text("repository").strip());
         List<LoopView> found = loops.list(
+                who,
                 given.choice("state", LoopState.class),
                 repository.isEmpty() ? null : repository,
                 given.number("after", 0),
@@ -92,10 +96,13 @@ record Tools(LoopService loops, DecisionService decisions, TaskService tasks, Wa
         return new LoopPage(page(found), next(found, LoopView::id));
     }
 
-    private LoopDetail detail(long id, long after) {
-        List<FindingView> found = loops.findings(id, after, PAGE + 1);
+    private LoopDetail detail(Requester who, long id, long after) {
+        List<FindingView> found = loops.findings(who, id, after, PAGE + 1);
         return new LoopDetail(
-                loops.get(id), loops.recaps(id, 0, Integer.MAX_VALUE), page(found), next(found, FindingView::id));
+                loops.get(who, id),
+                loops.recaps(who, id, 0, Integer.MAX_VALUE),
+                page(found),
+                next(found, FindingView::id));
     }
 
     private static <T> List<T> page(List<T> found) {

@@ -2,6 +2,7 @@ package io.reviewloop.mcp;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.reviewloop.access.Requester;
 import io.reviewloop.loop.LoopService;
 import io.reviewloop.model.LoopView;
 import io.reviewloop.model.Problem;
@@ -33,8 +34,8 @@ class Waiting {
         this.loops = loops;
     }
 
-    Outcome forChange(long loopId, @Nullable Instant since, Duration timeout) {
-        LoopView loop = loops.get(loopId);
+    Outcome forChange(Requester who, long loopId, @Nullable Instant since, Duration timeout) {
+        LoopView loop = loops.get(who, loopId);
         Instant seen = requireNonNullElse(since, loop.updatedAt());
         if (!places.tryAcquire()) {
             throw Problem.conflict(
@@ -45,7 +46,7 @@ class Waiting {
             while (loop.updatedAt().equals(seen)
                     && System.nanoTime() - start < timeout.toNanos()
                     && !stopping.await(POLL_MILLIS, TimeUnit.MILLISECONDS)) {
-                loop = loops.get(loopId);
+                loop = loops.get(who, loopId);
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

@@ -1,0 +1,157 @@
+package io.reviewloop.access;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.reviewloop.config.Settings;
+import io.reviewloop.github.GitHub;
+import io.reviewloop.github.GitHubException;
+import io.reviewloop.github.GitHubs;
+import io.reviewloop.ledger.LoopSearch;
+import io.reviewloop.model.Permission;
+import io.reviewloop.model.Person;
+import io.reviewloop.model.Problem;
+import io.reviewloop.model.Visibility;
+import java.time.Clock;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Component;
+import org.springframework.util.function.SingletonSupplier;
+
+/** GitHub's word on people's memberships and permissions. It holds for a few minutes, and never longer, even if GitHub is down. */
+@Component
+class Clearances {
+    private static final Logger log = LoggerFactory.getLogger(Clearances.class);
+    private static final int MOST_ANSWERS = 200_000;
+
+    /** {@code place} is an organisation, or a repository in lower case. */
+    private record Question(Person person, String place) {}
+
+    private final GitHubs githubs;
+    private final LoopSearch loops;
+    private final Cache<Question, Boolean> memberships;
+    private final Cache<Question, Permission> permissions;
+
+    Clearances(GitHubs githubs, LoopSearch loops, Settings settings, Clock clock) {
+        this.githubs = githubs;
+        this.loops = loops;
+        Caffeine<Object, Object> briefly = Caffeine.newBuilder()
+                .maximumSize(MOST_ANSWERS)
+                .expireAfterWrite(settings.signIn().recheck())
+                .ticker(() -> TimeUnit.MILLISECONDS.toNanos(clock.millis()));
+        this.memberships = briefly.build();
+        this.permissions = briefly.build();
+    }
+
+    /** One organisation that GitHub cannot speak for does not shut out the members of another. */
+    boolean isMemberOfAny(Person person, List<String> organisations) {
+        boolean unsure = false;
+        for (String organisation : organisations) {
+            try {
+                if (memberships.get(
+                        new Question(person, organisation),
+                        question -> githubs.of(organisation).directory().isMember(person, organisation))) {
+                    return true;
+                }
+            } catch (GitHubException e) {
+                log.warn(
+                        "GitHub did not say whether {} is a member of {}. {}",
+                        person.login(),
+                        organisation,
+                        e.getMessage());
+                unsure = true;
+            }
+        }
+        if (unsure) {
+            throw unanswered("which organisations you belong to");
+        }
+        return false;
+    }
+
+    /** For one request, in which the repositories that have loops are gone through once at most. */
+    Rights rightsOf(Person person) {
+        Supplier<Map<Question, Permission>> everywhere = SingletonSupplier.of(() -> ask(person, loops.repositories()));
+        return new Rights() {
+            @Override
+            public Permission in(String repository) {
+                return ask(person, Set.of(repository.toLowerCase(Locale.ROOT)))
+                        .values()
+                        .iterator()
+                        .next();
+            }
+
+            @Override
+            public Visibility where(Permission needed) {
+                return Visibility.of(everywhere.get().entrySet().stream()
+                        .filter(answer -> answer.getValue().covers(needed))
+                        .map(answer -> answer.getKey().place())
+                        .collect(Collectors.toSet()));
+            }
+        };
+    }
+
+    void forget(Person person) {
+        Stream.of(memberships, permissions)
+                .forEach(cache -> cache.asMap()
+                        .keySet()
+                        .removeIf(question -> question.person().id() == person.id()));
+    }
+
+    private Map<Question, Permission> ask(Person person, Set<String> repositories) {
+        List<Question> questions = repositories.stream()
+                .map(repository -> new Question(person, repository))
+                .toList();
+        try {
+            return permissions.getAll(questions, open -> askGitHub(person, open));
+        } catch (GitHubException e) {
+            log.warn("GitHub did not say what {} may do. {}", person.login(), e.getMessage());
+            throw unanswered("which repositories you may see");
+        }
+    }
+
+    private Map<Question, Permission> askGitHub(Person person, Set<? extends Question> questions) {
+        Map<Question, Permission> answers = new HashMap<>();
+        questions.stream()
+                .map(Question::place)
+                .collect(Collectors.groupingBy(
+                        repository -> githubs.of(repository.substring(0, repository.indexOf('/')))))
+                .forEach((github, repositories) -> askWith(github, person, repositories)
+                        .forEach(
+                                (repository, permission) -> answers.put(new Question(person, repository), permission)));
+        return answers;
+    }
+
+    /** A credential that GitHub has shut out hides its own repositories, and no others. */
+    private static Map<String, Permission> askWith(GitHub github, Person person, List<String> repositories) {
+        try {
+            return github.directory().permissions(person, repositories);
+        } catch (GitHubException e) {
+            if (!e.isRefusal() && e.kind() != GitHubException.Kind.UNAUTHORIZED) {
+                throw e;
+            }
+            log.warn(
+                    "The repositories of the credential {} are hidden from {}. {}",
+                    github.name(),
+                    person.login(),
+                    e.getMessage());
+            return repositories.stream()
+                    .collect(Collectors.toMap(repository -> repository, repository -> Permission.NONE));
+        }
+    }
+
+    /** Without GitHub's words, which can name what the person may not see. */
+    private static Problem unanswered(String what) {
+        return new Problem(
+                Problem.Kind.UPSTREAM,
+                "GitHub did not tell the service %s, so nothing was shown or done. Try again. If it lasts, tell an operator: the service's log says why."
+                        .formatted(what));
+    }
+}

@@ -1,0 +1,19 @@
+package io.reviewloop.ledger;
+
+import io.reviewloop.model.Visibility;
+
+/** The conditions that keep a list to a {@link Visibility}. Each takes two parameters: {@code everything}, and {@link #names}. */
+final class Visible {
+    /** For the rows of {@code loop}. A subquery is hashed, where an array would be searched for each row. */
+    static final String LOOP = "(? OR lower(loop.owner || '/' || loop.name) IN (SELECT unnest(?::text[])))";
+
+    /** For rows with a {@code loop_id}. One that has none is for those who see everything. */
+    static final String LOOP_ID =
+            "(? OR loop_id IN (SELECT id FROM loop WHERE lower(owner || '/' || name) IN (SELECT unnest(?::text[]))))";
+
+    private Visible() {}
+
+    static String[] names(Visibility visibility) {
+        return visibility.repositories().toArray(String[]::new);
+    }
+}

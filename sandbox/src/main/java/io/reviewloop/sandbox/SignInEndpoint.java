@@ -1,0 +1,190 @@
+package io.reviewloop.sandbox;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpHandler;
+import java.io.IOException;
+import java.net.URLDecoder;
+import java.net.URLEncoder;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An OAuth app's web flow, {@code GET /user}, and memberships. The page at which GitHub asks for a password here asks
+ * only for a login. Unlike GitHub, it insists on PKCE and on a state.
+ */
+public final class SignInEndpoint implements HttpHandler {
+    public static final String CLIENT_ID = "sandbox-client";
+    public static final String CLIENT_SECRET = "sandbox-client-secret";
+
+    static final List<String> PATHS = List.of("/login/oauth", "/api/v3/user", "/api/v3/orgs");
+
+    private static final Duration CODE_LASTS = Duration.ofMinutes(10);
+    private static final Pattern MEMBERSHIP = Pattern.compile("/api/v3/orgs/([^/]+)/memberships/([^/]+)");
+
+    /** GitHub lets a loopback callback have any port. */
+    private static final Pattern CALLBACK = Pattern.compile("http://127\\.0\\.0\\.1:\\d+/sign-in/github/callback");
+
+    private record Grant(FakePeople.User user, Map<String, String> asked, Instant until) {}
+
+    private final World world;
+    private final Callers callers;
+    private final Map<String, Grant> codes = new ConcurrentHashMap<>();
+    private final Map<String, FakePeople.User> authorizations = new ConcurrentHashMap<>();
+
+    SignInEndpoint(World world, Callers callers) {
+        this.world = world;
+        this.callers = callers;
+    }
+
+    @Override
+    public void handle(HttpExchange exchange) throws IOException {
+        String path = exchange.getRequestURI().getPath();
+        String authorization = requireNonNullElse(exchange.getRequestHeaders().getFirst("Authorization"), "");
+        Matcher membership = MEMBERSHIP.matcher(path);
+        switch (exchange.getRequestMethod() + " " + (membership.matches() ? "membership" : path)) {
+            case "GET /login/oauth/authorize" ->
+                authorize(exchange, fields(exchange.getRequestURI().getRawQuery()));
+            case "POST /login/oauth/access_token" -> exchangeCode(exchange);
+            case "GET /api/v3/user" -> user(exchange, authorizations.get(authorization));
+            case "GET membership" -> membership(exchange, authorization, membership.group(1), membership.group(2));
+            default -> refuse(exchange, 404, "Not Found");
+        }
+    }
+
+    private void authorize(HttpExchange exchange, Map<String, String> asked) throws IOException {
+        String callback = asked.getOrDefault("redirect_uri", "");
+        if (!CLIENT_ID.equals(asked.get("client_id"))) {
+            Exchanges.page(exchange, 404, "Not Found");
+        } else if (!CALLBACK.matcher(callback).matches()
+                || !"S256".equals(asked.get("code_challenge_method"))
+                || asked.getOrDefault("code_challenge", "").length() != 43
+                || !asked.containsKey("state")) {
+            Exchanges.page(exchange, 400, "The redirect_uri, the state or the code_challenge is not valid");
+        } else if (!asked.containsKey("login")) {
+            Exchanges.page(exchange, 200, "Add &amp;login=NAME to this address to sign in, or &amp;login= to cancel");
+        } else {
+            String outcome = world.people()
+                    .find(asked.getOrDefault("login", ""))
+                    .map(user -> "code=" + grant(user, asked))
+                    .orElse("error=access_denied");
+            exchange.getResponseHeaders()
+                    .set(
+                            "Location",
+                            "%s?%s&state=%s"
+                                    .formatted(
+                                            callback,
+                                            outcome,
+                                            URLEncoder.encode(asked.getOrDefault("state", ""), UTF_8)));
+            Exchanges.page(exchange, 302, "Found");
+        }
+    }
+
+    private String grant(FakePeople.User user, Map<String, String> asked) {
+        String code = UUID.randomUUID().toString();
+        codes.put(code, new Grant(user, asked, world.now().plus(CODE_LASTS)));
+        return code;
+    }
+
+    /** A refusal is a 200 too, and only a caller who asks for JSON gets it. */
+    private void exchangeCode(HttpExchange exchange) throws IOException {
+        Map<String, String> answer =
+                tokenFor(fields(new String(exchange.getRequestBody().readAllBytes(), UTF_8)));
+        if (requireNonNullElse(exchange.getRequestHeaders().getFirst("Accept"), "")
+                .contains("application/json")) {
+            Exchanges.json(exchange, 200, answer);
+        } else {
+            String form = answer.entrySet().stream()
+                    .map(field -> field.getKey() + "=" + field.getValue())
+                    .collect(joining("&"));
+            Exchanges.send(exchange, 200, "application/x-www-form-urlencoded", form.getBytes(UTF_8));
+        }
+    }
+
+    private Map<String, String> tokenFor(Map<String, String> sent) {
+        if (!CLIENT_ID.equals(sent.get("client_id")) || !CLIENT_SECRET.equals(sent.get("client_secret"))) {
+            return Map.of("error", "incorrect_client_credentials");
+        }
+        Grant grant = codes.remove(sent.getOrDefault("code", ""));
+        if (grant == null
+                || grant.until().isBefore(world.now())
+                || !challengeOf(sent.getOrDefault("code_verifier", ""))
+                        .equals(grant.asked().get("code_challenge"))) {
+            return Map.of("error", "bad_verification_code");
+        }
+        if (!Objects.equals(sent.get("redirect_uri"), grant.asked().get("redirect_uri"))) {
+            return Map.of("error", "redirect_uri_mismatch");
+        }
+        String token = "gho_" + UUID.randomUUID();
+        authorizations.put("Bearer " + token, grant.user());
+        return Map.of("access_token", token, "token_type", "bearer", "scope", "");
+    }
+
+    private static void user(HttpExchange exchange, FakePeople.@Nullable User user) throws IOException {
+        if (user == null) {
+            refuse(exchange, 401, "Bad credentials");
+        } else {
+            Exchanges.json(exchange, 200, user.json());
+        }
+    }
+
+    /** A person's own token has no scope, and so may not ask. */
+    private void membership(HttpExchange exchange, String authorization, String organisation, String login)
+            throws IOException {
+        Optional<Map<String, Object>> found = world.people()
+                .find(login)
+                .flatMap(user -> user.membershipOf(organisation)
+                        .map(state -> Map.of("state", state, "role", "member", "user", user.json())));
+        Optional<Caller> caller = callers.of(exchange);
+        if (authorizations.containsKey(authorization) || world.people().hidesMembers(organisation)) {
+            refuse(exchange, 403, "You must be a member of %s to see membership information.".formatted(organisation));
+        } else if (caller.isEmpty()) {
+            refuse(exchange, 401, "Bad credentials");
+        } else if (caller.get().isSuspended() || !caller.get().may("members", "read")) {
+            refuse(exchange, 403, "Resource not accessible by integration");
+        } else if (found.isEmpty()) {
+            refuse(exchange, 404, "Not Found");
+        } else {
+            Exchanges.json(exchange, 200, found.get());
+        }
+    }
+
+    private static void refuse(HttpExchange exchange, int status, String message) throws IOException {
+        Exchanges.json(exchange, status, Map.of("message", message));
+    }
+
+    private static Map<String, String> fields(@Nullable String encoded) {
+        return Stream.of(requireNonNullElse(encoded, "").split("&", -1))
+                .map(field -> field.split("=", 2))
+                .filter(field -> field.length == 2)
+                .collect(Collectors.toMap(
+                        field -> field[0], field -> URLDecoder.decode(field[1], UTF_8), (first, last) -> last));
+    }
+
+    private static String challengeOf(String verifier) {
+        try {
+            return Base64.getUrlEncoder()
+                    .withoutPadding()
+                    .encodeToString(MessageDigest.getInstance("SHA-256").digest(verifier.getBytes(UTF_8)));
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}
