@@ -36,6 +36,22 @@
       <version>3.2.0</version>
     </dependency>
 
+    <!-- Sign-in with GitHub: state, PKCE and the exchange of the code. -->
+    <dependency>
+      <groupId>org.springframework.security</groupId>
+      <artifactId>spring-security-oauth2-client</artifactId>
+    </dependency>
+    <!-- The dashboard's sessions, in the database, so that any node can answer. -->
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-session-jdbc</artifactId>
+    </dependency>
+    <!-- Keeps GitHub's word on memberships and permissions for a few minutes. -->
+    <dependency>
+      <groupId>com.github.ben-manes.caffeine</groupId>
+      <artifactId>caffeine</artifactId>
+    </dependency>
+
     <!-- The dashboard's pages, escaped by default. -->
     <dependency>
       <groupId>org.springframework.boot</groupId>

@@ -33,6 +33,8 @@ reviewloop:
     timeout: 60m
   commit:
     sign-off: false
+  sign-in:
+    recheck: 5m
   verify:
     mode: confined
     timeout: 30m
@@ -61,6 +63,7 @@ spring:
   application.name: reviewloop
   main.banner-mode: "off"
   web.resources.add-mappings: false
+  session.jdbc.initialize-schema: never
   thymeleaf.prefix: classpath:/dashboard/
   # Timers, the outbox and clean-up. Nothing here may wait for the network: couriers have their own threads.
   task.scheduling.pool.size: 3

@@ -3,11 +3,13 @@ package io.reviewloop;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static java.util.Map.entry;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.library.Architectures;
+import io.reviewloop.access.Requester;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
@@ -40,6 +42,7 @@ class ArchitectureTest {
             entry("github", List.of("model", "review")),
             entry("worker", List.of("model", "workspace", "text", "guard")),
             entry("agent", List.of("model", "worker", "workspace", "text", "github", "ledger")),
+            entry("access", List.of("model", "guard", "ledger", "config", "github")),
             entry("notify", List.of("model", "ledger", "text")),
             entry(
                     "loop",
@@ -54,11 +57,12 @@ class ArchitectureTest {
                             "ledger",
                             "config",
                             "github",
+                            "access",
                             "worker")),
-            entry("dashboard", List.of("model", "loop")),
-            entry("api", List.of("model", "loop")),
+            entry("dashboard", List.of("model", "loop", "access")),
+            entry("api", List.of("model", "loop", "access")),
             entry("webhook", List.of("model", "loop", "config")),
-            entry("mcp", List.of("model", "loop", "text")),
+            entry("mcp", List.of("model", "loop", "access", "text")),
             entry("plugin", List.of("model", "text")),
             entry("eval", List.of("model", "rules", "workspace", "config", "worker")),
             entry("cli", List.of("model", "loop", "eval", "worker", "plugin", "text", "guard", "audit", "doctor")));
@@ -105,6 +109,20 @@ class ArchitectureTest {
                 .dependOnClassesThat()
                 .belongToAnyOf(Clock.class, System.class)
                 .check(SERVICE);
+    }
+
+    /** So no door can get at anything without saying for whom. */
+    @Test
+    void theFacadeIsToldWhoAsks() {
+        assertThat(SERVICE.stream()
+                        .filter(type -> type.isAnnotatedWith(org.springframework.stereotype.Service.class))
+                        // A webhook is of nobody, and learns nothing.
+                        .filter(type -> !type.getSimpleName().equals("HintService"))
+                        .flatMap(type -> Stream.of(type.reflect().getDeclaredMethods()))
+                        .filter(method -> java.lang.reflect.Modifier.isPublic(method.getModifiers()))
+                        .filter(method -> !List.of(method.getParameterTypes()).contains(Requester.class))
+                        .map(java.lang.reflect.Method::getName))
+                .containsExactlyInAnyOrder("registerAtStart", "publicKeys");
     }
 
     /** springdoc brings Jackson 2 along, so a wrong import would compile. */

@@ -34,6 +34,7 @@ public record Settings(
         CodingAgentSettings codingAgent,
         CommitSettings commit,
         @DefaultValue GuardSettings guard,
+        SignInSettings signIn,
         @Name("notify") @DefaultValue NotifySettings notifications) {
 
     public record GitHubSettings(

@@ -39,6 +39,11 @@ final class Api {
         return response;
     }
 
+    /** For a document that is put together for the call. */
+    Transport.Response sendText(String document, Map<String, Object> variables) {
+        return transport.send(document, variables);
+    }
+
     /** The value at a JSON pointer of a whole answer. */
     JsonNode call(String name, Map<String, Object> variables, String pointer) {
         return at(send(name, variables).whole(), name, pointer);

@@ -32,6 +32,7 @@ public final class GitHub {
     private final Snapshots snapshots;
     private final AgentTasks agentTasks;
     private final JobLogs jobLogs;
+    private final Directory directory;
     private volatile @Nullable Login viewer;
 
     GitHub(String name, Bearer bearer, GitHubs.Setup setup, Authorship authorship) {
@@ -46,6 +47,7 @@ public final class GitHub {
         this.snapshots = new Snapshots(api);
         this.agentTasks = new AgentTasks(access, pacer);
         this.jobLogs = new JobLogs(access);
+        this.directory = new Directory(api, access);
     }
 
     public GitHubHost host() {
@@ -63,6 +65,10 @@ public final class GitHub {
 
     public AgentTasks agentTasks() {
         return agentTasks;
+    }
+
+    public Directory directory() {
+        return directory;
     }
 
     public enum Requesting {

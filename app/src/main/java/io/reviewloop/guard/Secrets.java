@@ -2,6 +2,7 @@ package io.reviewloop.guard;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.reviewloop.model.NamedToken;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
@@ -25,6 +26,7 @@ final class Secrets {
             new Shape(
                     "a GitHub token",
                     "gh[pousr]_[A-Za-z0-9]{36,}|ghs_[\\w.]{1,40}_eyJ[\\w.-]{30,}|github_pat_\\w{60,}"),
+            new Shape("a ReviewLoop token", NamedToken.SHAPE),
             new Shape("a GitLab token", "glpat-[\\w-]{20,}"),
             new Shape("an AWS access key", "(?:AKIA|ASIA)[A-Z2-7]{16}\\b"),
             new Shape("a Google API key", "AIza[\\w-]{35}"),

@@ -197,6 +197,17 @@ public class Journal {
                 .list();
     }
 
+    /** Newest first. */
+    public List<RecordEntry> latest(String chain, Deed.Kind kind, int limit) {
+        return sql.of(
+                        "SELECT * FROM record_entry WHERE chain = ? AND kind = ? ORDER BY number DESC LIMIT ?",
+                        chain,
+                        kind,
+                        limit)
+                .query(ENTRY)
+                .list();
+    }
+
     public void publishKey() {
         sql.of("INSERT INTO record_key VALUES (?, ?) ON CONFLICT DO NOTHING", notary.keyId(), notary.publicKey())
                 .update();

@@ -3,6 +3,7 @@ package io.reviewloop.ledger;
 import io.reviewloop.model.Action;
 import io.reviewloop.model.LabelledComment;
 import io.reviewloop.model.Rail;
+import io.reviewloop.model.Visibility;
 import java.sql.SQLException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -21,14 +22,24 @@ public class Labels {
      * A rail is no judgement of the comment, and neither is "unsure", which is also what a judge that failed gets. A
      * finding that a person decided has their label or none.
      */
-    public List<LabelledComment> list(@Nullable String repository, boolean peopleOnly, long afterId, int limit) {
-        return sql.of("""
+    public List<LabelledComment> list(
+            Visibility visible, @Nullable String repository, boolean peopleOnly, long afterId, int limit) {
+        return sql.of(
+                        """
                 SELECT finding.*, loop.owner || '/' || loop.name AS repo, loop.url AS pull_request, loop.title
                 FROM finding JOIN loop ON loop.id = finding.loop_id
                 WHERE finding.id > ?
                   AND lower(loop.owner || '/' || loop.name) = lower(coalesce(?, loop.owner || '/' || loop.name))
                   AND (rule = ? OR (NOT ? AND NOT ruled AND (rule = ? OR rule NOT LIKE 'rail.%') AND rule <> 'escalate.unsure'))
-                ORDER BY finding.id LIMIT ?""", afterId, repository, Rail.PERSON.id(), peopleOnly, Rail.FIXER_DECLINED.id(), limit)
+                  AND\s""" + Visible.LOOP + " ORDER BY finding.id LIMIT ?",
+                        afterId,
+                        repository,
+                        Rail.PERSON.id(),
+                        peopleOnly,
+                        Rail.FIXER_DECLINED.id(),
+                        visible.everything(),
+                        Visible.names(visible),
+                        limit)
                 .query(Row.as(Labels::comment))
                 .list();
     }

@@ -14,9 +14,7 @@ import io.reviewloop.model.Status;
 import io.reviewloop.model.Watch;
 import java.sql.SQLException;
 import java.time.Instant;
-import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.RowMapper;
 import org.springframework.stereotype.Component;
 
@@ -78,15 +76,6 @@ public class Loops {
         return sql.of("SELECT * FROM loop WHERE node_id = ? FOR NO KEY UPDATE", pullRequest.id())
                 .query(LOOP)
                 .single();
-    }
-
-    public List<Loop> list(@Nullable LoopState state, @Nullable String repository, long afterId, int limit) {
-        return sql.of("""
-                SELECT * FROM loop
-                WHERE id > ?
-                  AND state = coalesce(?, state)
-                  AND lower(owner || '/' || name) = lower(coalesce(?, owner || '/' || name))
-                ORDER BY id LIMIT ?""", afterId, state, repository, limit).query(LOOP).list();
     }
 
     /** Takes a running or watched loop for one pass, which fences off any earlier one. If the pass dies, another is due at {@code lease}. */

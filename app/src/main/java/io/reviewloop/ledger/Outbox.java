@@ -6,6 +6,7 @@ import io.reviewloop.model.Audience;
 import io.reviewloop.model.DeliveryView;
 import io.reviewloop.model.LoopView;
 import io.reviewloop.model.Notification;
+import io.reviewloop.model.Visibility;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -130,13 +131,13 @@ public class Outbox {
     }
 
     /** Newest first. */
-    public List<DeliveryView> log(long beforeId, int limit) {
+    public List<DeliveryView> log(Visibility visible, long beforeId, int limit) {
         return sql.of("""
                 SELECT delivery.id, type, loop_id, channel, attempts, last_error, created_at,
                        CASE WHEN delivered_at IS NOT NULL THEN 'DELIVERED' WHEN due_at IS NULL THEN 'FAILED' ELSE 'PENDING' END AS state,
                        CASE WHEN due_at IS NOT NULL THEN GREATEST(due_at, held_until) END AS next_attempt_at
                 FROM delivery JOIN notification ON notification.id = notification_id LEFT JOIN channel_hold USING (channel)
-                WHERE delivery.id < ? ORDER BY delivery.id DESC LIMIT ?""", beforeId, limit)
+                WHERE %s AND delivery.id < ? ORDER BY delivery.id DESC LIMIT ?""".formatted(Visible.LOOP_ID), visible.everything(), Visible.names(visible), beforeId, limit)
                 .query(Row.as(row -> new DeliveryView(
                         row.id("id"),
                         row.text("type"),

@@ -2,6 +2,7 @@ package io.reviewloop.ledger;
 
 import io.reviewloop.model.OutsideTask;
 import io.reviewloop.model.Patch;
+import io.reviewloop.model.Visibility;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
@@ -44,18 +45,22 @@ public class OutsideTasks {
     }
 
     /** The open tasks of active loops, oldest first. */
-    public List<OutsideTask> open(long afterId, int limit) {
+    public List<OutsideTask> open(Visibility visible, long afterId, int limit) {
         return sql.of("""
                 SELECT task.* FROM agent_task task JOIN loop ON loop.id = loop_id
-                WHERE task.state = 'OPEN' AND loop.state = 'ACTIVE' AND task.id > ? ORDER BY task.id LIMIT ?""", afterId, limit).query(Row.as(OutsideTasks::read)).list();
+                WHERE task.state = 'OPEN' AND loop.state = 'ACTIVE' AND %s AND task.id > ? ORDER BY task.id LIMIT ?""".formatted(Visible.LOOP), visible.everything(), Visible.names(visible), afterId, limit)
+                .query(Row.as(OutsideTasks::read))
+                .list();
     }
 
     /** The active loops whose open task nobody holds, the longest waiting first. */
-    public List<Long> loopsUnattended(Instant now) {
+    public List<Long> loopsUnattended(Visibility visible, Instant now) {
         return sql.of("""
                 SELECT loop_id FROM agent_task task JOIN loop ON loop.id = loop_id
                 WHERE task.state = 'OPEN' AND loop.state = 'ACTIVE' AND (claimed_until IS NULL OR claimed_until <= ?)
-                ORDER BY task.id""", now).query(Row.as(row -> row.id("loop_id"))).list();
+                  AND %s ORDER BY task.id""".formatted(Visible.LOOP), now, visible.everything(), Visible.names(visible))
+                .query(Row.as(row -> row.id("loop_id")))
+                .list();
     }
 
     public void setClaim(long id, OutsideTask.Claim claim) {

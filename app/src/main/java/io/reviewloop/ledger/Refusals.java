@@ -2,6 +2,7 @@ package io.reviewloop.ledger;
 
 import io.reviewloop.model.Quarantine;
 import io.reviewloop.model.Refusal;
+import io.reviewloop.model.Visibility;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -86,19 +87,30 @@ public class Refusals {
                 .optional();
     }
 
-    /** Newest first; of one loop, or all. */
-    public List<Refusal> held(@Nullable Long loopId, int limit) {
+    /** Newest first. */
+    public List<Refusal> held(Visibility visible, int limit) {
+        return held(Visible.LOOP_ID, visible.everything(), Visible.names(visible), limit);
+    }
+
+    /** Newest first. */
+    public List<Refusal> heldIn(long loopId, int limit) {
+        return held("loop_id = ?", loopId, limit);
+    }
+
+    private List<Refusal> held(String condition, Object... parametersAndLimit) {
         return sql.of(
-                        "SELECT * FROM refusal WHERE state = 'HELD' AND (?::bigint IS NULL OR loop_id = ?) ORDER BY refused_at DESC, id LIMIT ?",
-                        loopId,
-                        loopId,
-                        limit)
+                        "SELECT * FROM refusal WHERE state = 'HELD' AND " + condition
+                                + " ORDER BY refused_at DESC, id LIMIT ?",
+                        parametersAndLimit)
                 .query(REFUSAL)
                 .list();
     }
 
-    public int countHeld() {
-        return sql.of("SELECT count(*) FROM refusal WHERE state = 'HELD'")
+    public int countHeld(Visibility visible) {
+        return sql.of(
+                        "SELECT count(*) FROM refusal WHERE state = 'HELD' AND " + Visible.LOOP_ID,
+                        visible.everything(),
+                        Visible.names(visible))
                 .query(Integer.class)
                 .single();
     }

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /** Something that goes into the record. */
 public record Deed(Kind kind, String actor, String summary, Map<String, String> details) {
     public static final String SERVICE = "ReviewLoop";
-    /** The dashboard and the API have one token, and so cannot tell people apart. */
+    /** The operator's own token says nothing of who holds it. */
     public static final String TOKEN_HOLDER = "a holder of the API token";
 
     public enum Kind {
@@ -23,10 +23,6 @@ public record Deed(Kind kind, String actor, String summary, Map<String, String> 
 
     public static Deed of(Kind kind, String actor, String summary) {
         return new Deed(kind, actor, summary, Map.of());
-    }
-
-    public static Deed byPerson(String summary) {
-        return of(Kind.PERSON, TOKEN_HOLDER, summary);
     }
 
     public static Deed write(String summary) {

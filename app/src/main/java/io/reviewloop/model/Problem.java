@@ -5,6 +5,7 @@ public final class Problem extends RuntimeException {
     public enum Kind {
         INVALID,
         UNAUTHENTICATED,
+        FORBIDDEN,
         NOT_FOUND,
         CONFLICT,
         TOO_LARGE,

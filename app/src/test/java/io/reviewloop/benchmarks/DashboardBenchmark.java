@@ -2,16 +2,20 @@ package io.reviewloop.benchmarks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.reviewloop.testing.Member;
 import io.reviewloop.testing.Rig;
 import io.reviewloop.testing.Visitor;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** Not run with the tests, since it measures time. docs/dashboard.md has the command. */
 class DashboardBenchmark {
     private static final int LOOPS = 10_000;
+    private static final int REPOSITORIES = 500;
     private static final int WARM_UP = 100;
     private static final int SAMPLES = 300;
 
@@ -31,6 +35,19 @@ class DashboardBenchmark {
                 List.of("/api/v1/loops", "/api/v1/loops?limit=500&state=HANDED_OFF&repository=harbour/ferry")) {
             measure(call, () -> rig.api().get(call).status());
         }
+        asAMemberOfHalfTheRepositories(rig);
+    }
+
+    private static void asAMemberOfHalfTheRepositories(Rig rig) throws Exception {
+        rig.sql("UPDATE loop SET name = 'ferry-' || number % " + REPOSITORIES);
+        rig.sql("VACUUM ANALYZE loop");
+        Member member = Member.of(
+                rig,
+                user -> IntStream.range(0, REPOSITORIES / 2)
+                        .forEach(number ->
+                                user.writes(rig.github.createRepository("harbour/ferry-" + number, Map.of()))));
+        assertThat(member.browser().open("/").body()).contains("5,000", "Why it is yours");
+        measure("/ as a member", () -> member.browser().open("/").statusCode());
     }
 
     private static void measure(String name, Callable<Integer> request) throws Exception {

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.reviewloop.access.Requester;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.LoopState;
 import io.reviewloop.model.LoopView;
@@ -106,7 +107,7 @@ class LongRunsBenchmark {
         return new LoopHandle(
                 rig::api,
                 rig.loops()
-                        .register(pr.url(), Loop.Options.of(Mode.AUTO))
+                        .register(Requester.OPERATOR, pr.url(), Loop.Options.of(Mode.AUTO))
                         .loop()
                         .id());
     }

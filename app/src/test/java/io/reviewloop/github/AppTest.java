@@ -14,6 +14,7 @@ import io.reviewloop.model.Checks;
 import io.reviewloop.model.Comment;
 import io.reviewloop.model.Diagnosis;
 import io.reviewloop.model.Markers;
+import io.reviewloop.model.Person;
 import io.reviewloop.model.Problem;
 import io.reviewloop.model.PullRequestRef;
 import io.reviewloop.sandbox.Account;
@@ -91,6 +92,16 @@ class AppTest {
     private String aThread(GitHub github) {
         pr.copilot().submit(Script.findings(on("a.txt", 1, "A leak.")));
         return github.snapshot(pr.id()).threads().iterator().next().id();
+    }
+
+    @Test
+    void anInstallationTellsMembersOnceItMayReadThem() throws IOException {
+        var person = new Person(sandbox.people().named("ann").joins("harbour").id(), "ann");
+        Directory directory = appAnd(Sandbox.TOKEN).of("harbour").directory();
+
+        assertThatThrownBy(() -> directory.isMember(person, "harbour")).hasMessageContaining("organisation's Members");
+        harbour.permit("members", "read");
+        assertThat(directory.isMember(person, "harbour")).isTrue();
     }
 
     @Test

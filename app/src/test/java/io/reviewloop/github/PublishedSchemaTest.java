@@ -64,6 +64,12 @@ class PublishedSchemaTest {
     }
 
     @Test
+    void theQueryForPermissionsIsValid() {
+        assertThat(ParseAndValidate.validate(published, Parser.parse(Directory.query(2))))
+                .isEmpty();
+    }
+
+    @Test
     void theSandboxHasNothingThatGitHubLacks() {
         Set<String> sandbox =
                 members(schema(Resources.read("sandbox.graphqls") + Resources.read("sandbox-copilot.graphqls")));

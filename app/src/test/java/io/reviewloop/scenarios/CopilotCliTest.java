@@ -6,6 +6,7 @@ import static io.reviewloop.sandbox.ScriptedModel.calls;
 import static io.reviewloop.sandbox.ScriptedModel.tool;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.reviewloop.access.Requester;
 import io.reviewloop.loop.GuardService;
 import io.reviewloop.model.LoopView;
 import io.reviewloop.sandbox.Script;
@@ -125,7 +126,10 @@ class CopilotCliTest extends Scenario {
         var loop = register(pr);
 
         assertThat(loop.converges().needsYou()).isEqualTo(1);
-        String id = rig.bean(GuardService.class).held(loop.id(), 1).get(0).id();
+        String id = rig.bean(GuardService.class)
+                .heldIn(Requester.OPERATOR, loop.id(), 1)
+                .get(0)
+                .id();
         assertThat(model.lastRequest("You are fixing").toolResults().toString())
                 .contains("denies this call (rule credential-file, decision g-", "holds this call", id)
                 .doesNotContain("kept-from-the-model");

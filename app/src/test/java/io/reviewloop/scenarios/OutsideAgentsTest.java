@@ -7,17 +7,21 @@ import static io.reviewloop.sandbox.ScriptedModel.tool;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.reviewloop.access.Requester;
 import io.reviewloop.loop.RecordService;
 import io.reviewloop.model.Effort;
 import io.reviewloop.model.LoopState;
 import io.reviewloop.model.Mode;
+import io.reviewloop.model.NamedToken;
 import io.reviewloop.model.Recap;
 import io.reviewloop.model.Release;
+import io.reviewloop.sandbox.FakeRepository;
 import io.reviewloop.sandbox.Script;
 import io.reviewloop.sandbox.ScriptedModel;
 import io.reviewloop.sandbox.ServiceClient;
 import io.reviewloop.testing.CopilotSession;
 import io.reviewloop.testing.LoopHandle;
+import io.reviewloop.testing.Member;
 import io.reviewloop.testing.Rig;
 import io.reviewloop.testing.Terminal;
 import java.net.http.HttpRequest;
@@ -40,6 +44,30 @@ class OutsideAgentsTest extends Scenario {
     @Override
     List<String> settings() {
         return List.of("reviewloop.worker.kind=external", "reviewloop.worker.slots=1", "reviewloop.recap.interval=1");
+    }
+
+    @Test
+    void aTaskIsShownToReadersAndGivenToWriters() throws Exception {
+        FakeRepository repository = repository(Map.of("README.md", "# Ferry\n"));
+        repository.makePrivate();
+        var pr = repository.openPullRequest("Add the timetable", Map.of("a.txt", "a\n"));
+        pr.copilot().will(Script.findings(on("a.txt", 1, "Off by one.")));
+        var loop = register(pr);
+        ServiceClient stranger = Member.of(rig, user -> {}).api(NamedToken.Scope.FULL);
+        ServiceClient reader = Member.of(rig, user -> user.reads(repository)).api(NamedToken.Scope.FULL);
+        Member writer = Member.of(rig, user -> user.writes(repository));
+
+        LoopHandle.eventually(
+                () -> assertThat(reader.get("/api/v1/tasks").text()).contains(pr.url()));
+
+        assertThat(stranger.get("/api/v1/tasks").text()).doesNotContain(pr.url());
+        assertThat(reader.post("/api/v1/tasks/claim", "").status()).isEqualTo(204);
+        assertThat(writer.api(NamedToken.Scope.FULL)
+                        .post("/api/v1/tasks/claim", "")
+                        .text())
+                .contains(pr.url());
+        assertThat(reader.get("/api/v1/record/chains/loop-" + loop.id()).text())
+                .contains("an outside agent of @" + writer.user().login());
     }
 
     @Test
@@ -81,7 +109,9 @@ class OutsideAgentsTest extends Scenario {
                 .isEqualTo("Enough.");
         call("give_verdict", Map.of("loopId", loop.id(), "verdict", "CONTINUE"));
         loop.converges();
-        assertThat(rig.bean(RecordService.class).latest(loop.id(), 500).toString())
+        assertThat(rig.bean(RecordService.class)
+                        .latest(Requester.OPERATOR, loop.id(), 500)
+                        .toString())
                 .contains(
                         "Registered",
                         "Claimed triage task",

@@ -6,12 +6,14 @@ import io.reviewloop.loop.LoopService;
 import io.reviewloop.sandbox.FakeApp;
 import io.reviewloop.sandbox.Sandbox;
 import io.reviewloop.sandbox.ServiceClient;
+import io.reviewloop.sandbox.SignInEndpoint;
 import io.reviewloop.sandbox.Webhooks;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -69,6 +71,11 @@ public final class Rig {
                 "reviewloop.poll.interval=200ms",
                 "reviewloop.retry.initial=50ms",
                 "reviewloop.quiet-period=0s",
+                "reviewloop.sign-in.client-id=" + SignInEndpoint.CLIENT_ID,
+                "reviewloop.sign-in.client-secret=" + SignInEndpoint.CLIENT_SECRET,
+                "reviewloop.sign-in.organisations=crew,guests",
+                "reviewloop.sign-in.users=Listed-User",
+                "reviewloop.sign-in.admins=listed-admin,former-admin",
                 "reviewloop.verify.profiles.ci.repositories=ci/*",
                 "reviewloop.verify.profiles.ci.mode=ci",
                 // Where Copilot CLI is installed, no test may reach a real model through it.
@@ -166,6 +173,10 @@ public final class Rig {
 
     public <T> T bean(Class<T> type) {
         return service.getBean(type);
+    }
+
+    public <T> Collection<T> beans(Class<T> type) {
+        return service.getBeansOfType(type).values();
     }
 
     public LoopService loops() {

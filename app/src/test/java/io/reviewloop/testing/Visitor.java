@@ -30,8 +30,13 @@ public final class Visitor {
         return this;
     }
 
+    /** By way of the sandbox, where whoever has this login is signed in. An empty one cancels. */
+    public HttpResponse<String> signInWithGitHub(String login) throws IOException, InterruptedException {
+        return send(HttpRequest.newBuilder(URI.create(open("/sign-in/github").uri() + "&login=" + login)));
+    }
+
     public HttpResponse<String> open(String path) throws IOException, InterruptedException {
-        return send(HttpRequest.newBuilder(URI.create(url + path)));
+        return send(HttpRequest.newBuilder(URI.create(url).resolve(path)));
     }
 
     /** Sends a form from the page that is open. */

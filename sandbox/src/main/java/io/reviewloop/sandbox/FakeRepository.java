@@ -114,13 +114,16 @@ public final class FakeRepository {
         return !closedToUs;
     }
 
-    /** Of those who have spoken here. */
-    Optional<Account> collaborator(String login) {
-        return pullRequests.stream()
-                .flatMap(pullRequest -> pullRequest.comments().stream())
-                .map(FakeIssueComment::author)
-                .filter(account -> account.canPush() && account.login().equals(login))
-                .findFirst();
+    /** As an edge of {@code collaborators}: one who was given a permission, or a writer who has spoken here. */
+    Optional<Map<String, Object>> collaborator(String login) {
+        return world.people()
+                .collaborator(this, login)
+                .or(() -> pullRequests.stream()
+                        .flatMap(pullRequest -> pullRequest.comments().stream())
+                        .map(FakeIssueComment::author)
+                        .filter(account -> account.canPush() && account.login().equals(login))
+                        .findFirst()
+                        .map(account -> Map.of("permission", "WRITE", "node", Map.of("login", login))));
     }
 
     /** A pull request whose head is the default branch. */

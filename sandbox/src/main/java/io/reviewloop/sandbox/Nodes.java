@@ -1,7 +1,5 @@
 package io.reviewloop.sandbox;
 
-import static java.util.Objects.requireNonNull;
-
 import graphql.schema.DataFetcher;
 import java.util.Collections;
 import java.util.HashMap;
@@ -44,7 +42,6 @@ final class Nodes {
         DataFetcher<?> collaborators = field -> Map.of(
                 "edges",
                 repository.collaborator(field.getArgumentOrDefault("login", "")).stream()
-                        .map(account -> Map.of("permission", "WRITE", "node", requireNonNull(actor(account))))
                         .toList());
         return Map.of(
                 "isPrivate",

@@ -45,6 +45,8 @@ public final class Sandbox implements AutoCloseable {
         server.createContext("/api/v3/agents", agents);
         List.of("/api/v3/repos", "/_logs")
                 .forEach(path -> server.createContext(path, new JobLogEndpoint(world, callers, faults)));
+        var signIn = new SignInEndpoint(world, callers);
+        SignInEndpoint.PATHS.forEach(path -> server.createContext(path, signIn));
         server.createContext("/_worker", new WorkerEndpoint(world));
         server.createContext("/_hook", exchange -> Exchanges.send(exchange, 204, "text/plain", new byte[0]));
         server.createContext("/", new GitEndpoint(world, callers, faults));
@@ -84,6 +86,10 @@ public final class Sandbox implements AutoCloseable {
 
     public Webhooks webhooks() {
         return world.webhooks();
+    }
+
+    public FakePeople people() {
+        return world.people();
     }
 
     public Faults faults() {

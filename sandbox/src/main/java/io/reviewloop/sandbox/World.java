@@ -25,6 +25,7 @@ final class World {
     private final Webhooks webhooks = new Webhooks();
     private final Map<String, FakeRepository> repositories = new HashMap<>();
     private final Map<String, Object> nodes = new HashMap<>();
+    private final FakePeople people = new FakePeople();
 
     World(String url, Path folder, Clock clock) {
         this.url = url;
@@ -42,6 +43,10 @@ final class World {
 
     Webhooks webhooks() {
         return webhooks;
+    }
+
+    FakePeople people() {
+        return people;
     }
 
     ScheduledExecutorService timer() {
