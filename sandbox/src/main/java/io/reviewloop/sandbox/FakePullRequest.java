@@ -8,6 +8,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A pull request: what people can do to it, and what they would see on it. */
@@ -23,6 +24,7 @@ public final class FakePullRequest {
     private final FakeCopilot copilot;
     private final FakeChecks checks;
     private final FakeMerging merging;
+    private final Timeline timeline;
     private final Set<String> thumbsUp = ConcurrentHashMap.newKeySet();
     private final ScriptedWorker worker = new ScriptedWorker();
 
@@ -51,6 +53,7 @@ public final class FakePullRequest {
         this.copilot = new FakeCopilot(world, this);
         this.checks = new FakeChecks(world, this);
         this.merging = new FakeMerging(world, this);
+        this.timeline = new Timeline(world);
         this.baseBranch = header.baseBranch();
         this.baseTip = tips.base();
     }
@@ -139,15 +142,27 @@ public final class FakePullRequest {
     }
 
     public void setDraft(boolean value) {
-        draft = value;
-        touch();
+        synchronized (world) {
+            if (draft && !value) {
+                timeline.markedReady();
+            }
+            draft = value;
+            touch();
+        }
         announce(value ? "converted_to_draft" : "ready_for_review");
     }
 
     public void setLabels(String... names) {
+        setLabels(Account.AUTHOR, names);
+    }
+
+    public void setLabels(Account by, String... names) {
         List<String> before = labels;
-        labels = List.of(names);
-        touch();
+        synchronized (world) {
+            Stream.of(names).filter(name -> !before.contains(name)).forEach(name -> timeline.labelled(by, name));
+            labels = List.of(names);
+            touch();
+        }
         webhooks().labelled(this, before);
     }
 
@@ -363,6 +378,15 @@ public final class FakePullRequest {
 
     Webhooks webhooks() {
         return world.webhooks();
+    }
+
+    Timeline timeline() {
+        return timeline;
+    }
+
+    /** A fork's is a stranger. */
+    Account author() {
+        return isFork() ? Account.outsider("stranger") : Account.AUTHOR;
     }
 
     Header header() {

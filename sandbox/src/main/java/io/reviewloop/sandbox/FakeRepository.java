@@ -114,11 +114,12 @@ public final class FakeRepository {
         return !closedToUs;
     }
 
-    /** Of those who have spoken here. */
+    /** Of those who have opened a pull request or spoken here. */
     Optional<Account> collaborator(String login) {
         return pullRequests.stream()
-                .flatMap(pullRequest -> pullRequest.comments().stream())
-                .map(FakeIssueComment::author)
+                .flatMap(pullRequest -> Stream.concat(
+                        Stream.of(pullRequest.author()),
+                        pullRequest.comments().stream().map(FakeIssueComment::author)))
                 .filter(account -> account.canPush() && account.login().equals(login))
                 .findFirst();
     }

@@ -110,7 +110,9 @@ final class Nodes {
                 pullRequest.head(),
                 "isCrossRepository",
                 pullRequest.isFork()));
-        node.put("author", actor(Account.AUTHOR));
+        node.put("author", actor(pullRequest.author()));
+        node.put("createdAt", pullRequest.timeline().openedAt().toString());
+        node.put("timelineItems", page(pullRequest.timeline().events(), event -> event));
         node.put(
                 "baseRef",
                 Map.of(
@@ -269,7 +271,7 @@ final class Nodes {
     }
 
     /** A connection, whose cursors are positions in the list. */
-    private static <T> DataFetcher<?> page(List<T> all, Function<T, ?> shape) {
+    static <T> DataFetcher<?> page(List<T> all, Function<T, ?> shape) {
         return field -> {
             int from = Integer.parseInt(field.getArgumentOrDefault("after", "-1")) + 1;
             int to = Integer.parseInt(field.getArgumentOrDefault("before", String.valueOf(all.size())));

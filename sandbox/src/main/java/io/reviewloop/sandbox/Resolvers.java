@@ -47,7 +47,14 @@ final class Resolvers {
                     .name(scalar)
                     .build());
         }
-        for (String type : List.of("Node", "Actor", "RequestedReviewer", "GitObject", "StatusCheckRollupContext")) {
+        for (String type : List.of(
+                "Node",
+                "Actor",
+                "RequestedReviewer",
+                "GitObject",
+                "StatusCheckRollupContext",
+                "SearchResultItem",
+                "PullRequestTimelineItems")) {
             wiring.type(
                     type,
                     abstractType -> abstractType.typeResolver(value -> value.getSchema()
@@ -92,12 +99,20 @@ final class Resolvers {
                         },
                 "node", field -> Nodes.of(find(field, field.getArgument("id"), Object.class)),
                 "nodes", this::nodes,
+                "search", this::search,
                 "repository",
                         field -> world.repository(field.getArgument("owner") + "/" + field.getArgument("name"))
                                 .filter(Caller.of(field)::sees)
                                 .map(Nodes::repository)
                                 .orElseThrow(() -> new ApiError(
                                         "NOT_FOUND", "Could not resolve to a Repository with that name.")));
+    }
+
+    private @Nullable Object search(DataFetchingEnvironment field) throws Exception {
+        List<FakePullRequest> found = Search.run(world, field.getArgumentOrDefault("query", "")).stream()
+                .filter(pullRequest -> Caller.of(field).sees(pullRequest.repository()))
+                .toList();
+        return Nodes.page(found, Nodes::of).get(field);
     }
 
     /** An unknown id is a null and an error, with the rest intact. */

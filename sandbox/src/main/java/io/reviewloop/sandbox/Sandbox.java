@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Supplier;
 
 /** GitHub's GraphQL API and git hosting, with a scripted Copilot and a scripted worker. */
 public final class Sandbox implements AutoCloseable {
@@ -80,6 +81,13 @@ public final class Sandbox implements AutoCloseable {
 
     public FakeAgent codingAgent(FakeRepository repository) {
         return agents.agentOf(repository);
+    }
+
+    /** No call to the API sees these steps half done. */
+    public <T> T atOnce(Supplier<T> steps) {
+        synchronized (world) {
+            return steps.get();
+        }
     }
 
     public Webhooks webhooks() {

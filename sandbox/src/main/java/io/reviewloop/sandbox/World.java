@@ -5,6 +5,7 @@ import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -95,5 +96,9 @@ final class World {
             return repositoryOf(review.pullRequest());
         }
         return (node instanceof FakeIssueComment comment ? comment.pullRequest() : (FakePullRequest) node).repository();
+    }
+
+    synchronized <T> List<T> all(Class<T> type) {
+        return nodes.values().stream().filter(type::isInstance).map(type::cast).toList();
     }
 }
