@@ -123,6 +123,10 @@ public final class GitHub {
                 : Optional.empty();
     }
 
+    public Prospects prospects() {
+        return new Prospects(api);
+    }
+
     public Snapshot snapshot(String pullRequestId) {
         return look(pullRequestId).snapshot();
     }

@@ -16,25 +16,29 @@ import org.springframework.stereotype.Component;
 /** Finds the pull request that somebody pasted, and says whether it may have a loop. */
 @Component
 record Admission(GitHubs githubs, Policy.Limits limits, Verifier verifier) {
-    PullRequest admit(String pasted, Loop.Options options) {
+    PullRequest lookUp(String pasted) {
         PullRequestRef ref = PullRequestRef.parse(pasted, githubs.host().web());
-        PullRequest pullRequest = find(ref)
+        return find(ref)
                 .orElseThrow(() -> new Problem(
                         Problem.Kind.NOT_FOUND,
                         "GitHub has no pull request %s that the service's token can see. Check the number, and that the token has access to %s."
                                 .formatted(ref, ref.repository())));
+    }
+
+    void admit(PullRequest pullRequest, Loop.Options options) {
         if (!pullRequest.isOpen()) {
             throw new Problem(
                     Problem.Kind.REFUSED,
                     "%s is %s. Only an open pull request can be registered."
-                            .formatted(ref, pullRequest.state().name().toLowerCase(Locale.ROOT)));
+                            .formatted(
+                                    pullRequest.ref(),
+                                    pullRequest.state().name().toLowerCase(Locale.ROOT)));
         }
         Optional<String> objection =
                 limits.privacy().objection(pullRequest, options).or(() -> verifier.refusal(pullRequest));
         if (objection.isPresent()) {
             throw new Problem(Problem.Kind.REFUSED, objection.get());
         }
-        return pullRequest;
     }
 
     Snapshot snapshotOf(Loop loop) {

@@ -18,7 +18,13 @@ import org.springframework.stereotype.Component;
 record Enrolment(Admission admission, Store store, Views views, Waker waker, Clock clock) {
     /** {@code ifEnded} says what becomes of a loop that the pull request had and that has ended. */
     LoopService.Registration enrol(String pasted, Loop.Options options, String actor, UnaryOperator<Loop> ifEnded) {
-        PullRequest pullRequest = admission.admit(pasted, options);
+        return enrol(admission.lookUp(pasted), options, actor, ifEnded);
+    }
+
+    /** For one that has just been read. */
+    LoopService.Registration enrol(
+            PullRequest pullRequest, Loop.Options options, String actor, UnaryOperator<Loop> ifEnded) {
+        admission.admit(pullRequest, options);
         LoopService.Registration registration = store.inTransaction(() -> {
             var fresh = new Status(
                     LoopState.ACTIVE,

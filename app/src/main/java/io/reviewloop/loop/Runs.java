@@ -87,7 +87,7 @@ record Runs(Store store, RevertOrders reverts, WorkSlots slots, Clock clock) {
         return start(loop, options, reason, clock.instant());
     }
 
-    private Loop start(Loop loop, Loop.Options options, String reason, Instant asked) {
+    Loop start(Loop loop, Loop.Options options, String reason, Instant asked) {
         if (loop.status().state() == LoopState.SHIPPED) {
             store.recaps().markShipped(loop.id());
         }

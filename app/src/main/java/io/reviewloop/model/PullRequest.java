@@ -51,6 +51,10 @@ public record PullRequest(
         return state == State.OPEN;
     }
 
+    public boolean hasLabel(String label) {
+        return labels.stream().anyMatch(label::equalsIgnoreCase);
+    }
+
     public boolean fork() {
         return head.fork();
     }

@@ -1,0 +1,130 @@
+package io.reviewloop.github;
+
+import static java.util.Objects.requireNonNull;
+
+import io.reviewloop.model.Prospect;
+import io.reviewloop.model.PullRequestRef;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** Finds and reads pull requests for the watch rules. Each call costs one point. */
+public final class Prospects {
+    /** The price allows 49, but GitHub has been reported to cut timelines short in wide batches. */
+    public static final int BATCH = 25;
+
+    public record Found(String id, PullRequestRef ref, Instant updatedAt) {}
+
+    /** {@code next} is null on the last page. */
+    public record Page(List<Found> found, @Nullable String next) {}
+
+    /** By the id that was asked for. One that is gone, or hidden from us, is in neither. */
+    public record Reading(Map<String, Prospect> prospects, Set<String> failed) {}
+
+    private record FoundNode(String id, int number, Instant updatedAt, Wire.Repository repository) {
+        Found toModel() {
+            String[] names = repository.nameWithOwner().split("/", 2);
+            return new Found(id, new PullRequestRef(names[0], names[1], number), updatedAt);
+        }
+    }
+
+    /** With no label, it is a draft becoming ready. */
+    private record EventNode(String id, Instant createdAt, Wire.@Nullable Ref label, Wire.@Nullable Actor actor) {}
+
+    private final Api api;
+
+    Prospects(Api api) {
+        this.api = api;
+    }
+
+    /** The open pull requests of {@code owner/name} or {@code owner/*} that have changed since then, oldest change first. */
+    public Page search(String repositories, Instant since, @Nullable String cursor) {
+        String scope = repositories.endsWith("/*") ? "user:" + repositories.replace("/*", "") : "repo:" + repositories;
+        String query = "is:pr is:open %s updated:>=%s sort:updated-asc"
+                .formatted(scope, since.truncatedTo(ChronoUnit.SECONDS));
+        Transport.Response response = api.send(
+                "watch-search", cursor == null ? Map.of("query", query) : Map.of("query", query, "cursor", cursor));
+        JsonNode page = Api.at(
+                response.apartFrom(error -> isAboutOneNode(error, "search", "nodes") && isHidden(error)),
+                "watch-search",
+                "/search");
+        return new Page(
+                nodes(page, FoundNode.class).stream().map(FoundNode::toModel).toList(),
+                page.at("/pageInfo/more").asBoolean()
+                        ? page.at("/pageInfo/cursor").asString()
+                        : null);
+    }
+
+    /** One that comes with an error is not used, as missing labels would look like removed ones. It does not hold up the rest. */
+    public Reading read(List<String> ids) {
+        Transport.Response response = api.send("watch-read", Map.of("ids", ids));
+        JsonNode nodes = Api.at(response.apartFrom(error -> isAboutOneNode(error, "nodes")), "watch-read", "/nodes");
+        Map<String, Prospect> prospects = new HashMap<>();
+        Set<String> failed = new HashSet<>();
+        for (int index = 0; index < ids.size(); index++) {
+            Integer position = index;
+            List<Transport.ApiError> errors = response.errors().stream()
+                    .filter(error ->
+                            position.equals(requireNonNull(error.path()).get(1)))
+                    .toList();
+            if (errors.isEmpty() && nodes.path(index).has("id")) {
+                prospects.put(ids.get(index), prospect(nodes.path(index)));
+            } else if (!errors.stream()
+                    .allMatch(error -> isHidden(error) && nodes.path(position).isNull())) {
+                failed.add(ids.get(index));
+            }
+        }
+        return new Reading(prospects, failed);
+    }
+
+    private static boolean isAboutOneNode(Transport.ApiError error, String... list) {
+        List<Object> path = error.path();
+        return path != null
+                && path.size() > list.length
+                && path.subList(0, list.length).equals(List.of(list));
+    }
+
+    private static boolean isHidden(Transport.ApiError error) {
+        return "NOT_FOUND".equals(error.type()) || "FORBIDDEN".equals(error.type());
+    }
+
+    private static Prospect prospect(JsonNode node) {
+        Wire.Header header = Wire.read(node, Wire.Header.class);
+        Instant readyAt = Instant.parse(node.path("createdAt").asString());
+        List<Prospect.Labelling> labellings = new ArrayList<>();
+        for (EventNode event : nodes(node.path("timelineItems"), EventNode.class)) {
+            if (event.label() == null) {
+                readyAt = event.createdAt();
+            } else {
+                Wire.Actor actor = event.actor();
+                labellings.add(new Prospect.Labelling(
+                        event.id(),
+                        event.label().name(),
+                        event.createdAt(),
+                        actor != null && actor.type().equals("User") ? actor.login() : null));
+            }
+        }
+        return new Prospect(
+                header.toModel(),
+                header.author() != null && header.author().type().equals("Bot"),
+                readyAt,
+                labellings,
+                People.commandsInConversation(nodes(node.path("comments"), Wire.IssueCommentNode.class)));
+    }
+
+    private static <T> List<T> nodes(JsonNode connection, Class<T> type) {
+        return connection
+                .path("nodes")
+                .valueStream()
+                .filter(node -> node.has("id"))
+                .map(node -> Wire.read(node, type))
+                .toList();
+    }
+}
