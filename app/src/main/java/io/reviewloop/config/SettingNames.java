@@ -30,12 +30,12 @@ final class SettingNames {
     private static final Pattern OTHER_VARIABLES =
             Pattern.compile("REVIEWLOOP_(API_TOKEN|URL|(\\w+_)?(SERVICE_\\w+|PORT(_\\d+_\\w+)?))");
 
-    /** Stands for the name of a route or a profile in {@link #KNOWN}. */
+    /** Stands for the name of a route, a profile or a watch rule in {@link #KNOWN}. */
     private static final String ANY_NAME = "NAME";
 
     /** In a variable, every underscore ends a word. */
     private static final Pattern CHOSEN_NAME = Pattern.compile(
-            "(?i)(?<=^reviewloop\\.(?:notify\\.routes|verify\\.profiles)\\.)[a-z][\\w-]*|(?<=^reviewloop_(?:notify_routes|verify_profiles)_)[a-z][a-z0-9]*");
+            "(?i)(?<=^reviewloop\\.(?:notify\\.routes|verify\\.profiles|watch)\\.)[a-z][\\w-]*|(?<=^reviewloop_(?:notify_routes|verify_profiles|watch)_)[a-z][a-z0-9]*");
 
     private SettingNames() {}
 
@@ -67,6 +67,11 @@ final class SettingNames {
         if (given.matches("(?i)reviewloop[._]verify[._]profiles.*") && chosenName.equals(ANY_NAME)) {
             throw Problem.invalid(
                     "%s is not a setting. Each profile needs a name that starts with a letter, as in reviewloop.verify.profiles.payments.mode."
+                            .formatted(given));
+        }
+        if (given.matches("(?i)reviewloop[._]watch(\\[.*|[._]([^._]*|[^a-z].*))?")) {
+            throw Problem.invalid(
+                    "%s is not a setting. Each watch rule needs a name that starts with a letter, as in reviewloop.watch.payments.repositories."
                             .formatted(given));
         }
         throw Problem.invalid("%s is not a setting. %s"

@@ -43,6 +43,7 @@ final class SettingValues {
         settings.worker().check();
         settings.codingAgent().check();
         settings.commit().check();
+        settings.watch().forEach((name, rule) -> rule.check(name));
     }
 
     private static void gitHub(Settings.GitHubSettings github) {

@@ -4,10 +4,12 @@ import io.reviewloop.model.Backoff;
 import io.reviewloop.model.Effort;
 import io.reviewloop.model.Policy;
 import io.reviewloop.model.Privacy;
+import io.reviewloop.model.WatchRule;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +36,7 @@ public record Settings(
         CodingAgentSettings codingAgent,
         CommitSettings commit,
         @DefaultValue GuardSettings guard,
+        @DefaultValue Map<String, WatchSettings> watch,
         @Name("notify") @DefaultValue NotifySettings notifications) {
 
     public record GitHubSettings(
@@ -89,6 +92,12 @@ public record Settings(
 
     public Optional<String> linkBase() {
         return Optional.ofNullable(publicUrl).filter(url -> !url.isBlank()).map(Settings::withoutFinalSlash);
+    }
+
+    public List<WatchRule> watchRules() {
+        return watch.entrySet().stream()
+                .flatMap(rule -> rule.getValue().rules(rule.getKey()))
+                .toList();
     }
 
     public Policy.Limits limits() {
