@@ -16,14 +16,16 @@ public class HintService {
 
     private final Listeners listeners;
     private final Waker waker;
+    private final WatchSchedule watching;
     private final Clock clock;
 
     /** A build matrix reports hundreds of checks, and each would cost a snapshot. */
     private final Duration betweenLooksAtChecks;
 
-    HintService(Listeners listeners, Waker waker, Policy.Limits limits, Clock clock) {
+    HintService(Listeners listeners, Waker waker, WatchSchedule watching, Policy.Limits limits, Clock clock) {
         this.listeners = listeners;
         this.waker = waker;
+        this.watching = watching;
         this.clock = clock;
         this.betweenLooksAtChecks = limits.backoff().after(2);
     }
@@ -34,7 +36,10 @@ public class HintService {
                     ? Hint.Outcome.SCHEDULED
                     : Hint.Outcome.UNHEEDED;
         }
-        return wake((Hint.News) hint);
+        var news = (Hint.News) hint;
+        Hint.Outcome outcome = wake(news);
+        boolean cued = news.forWatchRules() && watching.cue(news);
+        return cued && outcome == Hint.Outcome.UNHEEDED ? Hint.Outcome.SCHEDULED : outcome;
     }
 
     private Hint.Outcome wake(Hint.News news) {

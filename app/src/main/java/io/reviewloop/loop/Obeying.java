@@ -2,12 +2,12 @@ package io.reviewloop.loop;
 
 import static java.util.Objects.requireNonNull;
 
-import io.reviewloop.github.GitHub;
 import io.reviewloop.github.GitHubException;
 import io.reviewloop.github.GitHubs;
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Action;
 import io.reviewloop.model.Command;
+import io.reviewloop.model.Deed;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Intent;
 import io.reviewloop.model.Loop;
@@ -56,21 +56,8 @@ record Obeying(
             return requireNonNull(context.snapshot().threadsById().get(command.thread())).comments().stream()
                     .anyMatch(comment -> comment.url().equals(command.url()) && comment.byWriter());
         }
-        GitHub github = githubs.of(context.loop().ref());
-        try {
-            return command.author().equalsIgnoreCase(github.login())
-                    || github.canPush(context.pullRequest().ref(), command.author());
-        } catch (GitHubException e) {
-            if (!e.isRefusal()) {
-                throw e;
-            }
-            log.warn(
-                    "{}: a command from {} is passed over, as their access cannot be read. {}",
-                    context.loop().ref(),
-                    command.author(),
-                    e.getMessage());
-            return false;
-        }
+        return Writers.include(
+                githubs.of(context.loop().ref()), context.pullRequest().ref(), command.author());
     }
 
     private void carryOut(Context context, Command command) {
@@ -90,11 +77,24 @@ record Obeying(
                         "@" + command.author());
             case RESUME ->
                 runs.resume(loop, "Resumed by %s.".formatted(command.author()), "@" + command.author(), command.at());
+            case START -> start(loop, command);
             case FIX -> decide(context, command, Action.FIX);
             case DECLINE -> decide(context, command, Action.DECLINE);
             case UNKNOWN ->
                 throw Problem.invalid(
-                        "That is not a command. Use `/reviewloop pause`, `resume` or `stop`, or in a thread `/reviewloop fix` or `/reviewloop decline` with a reason.");
+                        "That is not a command. Use `/reviewloop start`, `pause`, `resume` or `stop`, or in a thread `/reviewloop fix` or `/reviewloop decline` with a reason.");
+        }
+    }
+
+    /** A loop that runs already is what was asked for, and the thumbs-up says so. */
+    private void start(Loop loop, Command command) {
+        LoopState state = loop.status().state();
+        String actor = "@" + command.author();
+        if (state.hasEnded()) {
+            store.journal().add(loop.id(), Deed.of(Deed.Kind.PERSON, actor, "Started the loop again."));
+            runs.start(loop, loop.options(), "Started again by %s.".formatted(command.author()), command.at());
+        } else if (state.canResume()) {
+            runs.resume(loop, "Resumed by %s.".formatted(command.author()), actor, command.at());
         }
     }
 

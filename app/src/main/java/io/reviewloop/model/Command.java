@@ -33,6 +33,7 @@ public record Command(
         PAUSE,
         RESUME,
         STOP,
+        START,
         UNKNOWN
     }
 

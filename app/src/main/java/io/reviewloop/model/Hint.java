@@ -20,8 +20,9 @@ public sealed interface Hint {
      * name, so it takes both to find the loop.
      *
      * @param echoOf the write of ours that would cause the same event, if there is one
+     * @param forWatchRules whether it is of a kind that could start a loop, or take its label away
      */
-    record News(String nodeId, PullRequestRef ref, @Nullable Write echoOf) implements Hint {}
+    record News(String nodeId, PullRequestRef ref, @Nullable Write echoOf, boolean forWatchRules) implements Hint {}
 
     /** A check of this commit has finished. */
     record Check(String commit) implements Hint {}

@@ -2,6 +2,7 @@ package io.reviewloop.webhook;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.reviewloop.model.Command;
 import io.reviewloop.model.Hint;
 import io.reviewloop.model.Intent;
 import io.reviewloop.model.Markers;
@@ -96,7 +97,23 @@ final class Payloads {
         return Optional.of(new Hint.News(
                 id(payload, pointer + "/node_id").orElse(""),
                 ref,
-                echoOf(event, payload).orElse(null)));
+                echoOf(event, payload).orElse(null),
+                isForWatchRules(event, payload)));
+    }
+
+    private static boolean isForWatchRules(String event, JsonNode payload) {
+        return switch (event + "." + text(payload, "/action")) {
+            case "pull_request.opened",
+                    "pull_request.reopened",
+                    "pull_request.ready_for_review",
+                    "pull_request.labeled",
+                    "pull_request.unlabeled" -> true;
+            case "issue_comment.created" ->
+                Command.in(text(payload, "/comment/body"))
+                        .filter(words -> words.verb() == Command.Verb.START)
+                        .isPresent();
+            default -> false;
+        };
     }
 
     private static Optional<Hint.Write> echoOf(String event, JsonNode payload) {

@@ -4,9 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.reviewloop.config.SettingsTest;
 import io.reviewloop.model.Hint;
 import io.reviewloop.model.Problem;
 import io.reviewloop.model.PullRequestRef;
+import java.io.IOException;
 import java.net.URLEncoder;
 import java.util.List;
 import org.assertj.core.api.InstanceOfAssertFactories;
@@ -14,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.mock.web.MockHttpServletRequest;
 import tools.jackson.databind.JsonNode;
 
 /** A delivery's signature, and what is read from its body. */
@@ -100,6 +104,20 @@ class DeliveryTest {
     void whatOnlyResemblesAWriteOfOursIsNoEcho(String event, String action, String more) {
         assertThat(((Hint.News) Payloads.hint(event, payload(action, more)).orElseThrow()).echoOf())
                 .isNull();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"reviewloop.max-rounds=30", "reviewloop.github.webhook-secret= "})
+    void withoutASecretWebhooksAreOffAndSaySo(String setting) throws IOException {
+        var meters = new SimpleMeterRegistry();
+        var door = new WebhookController(SettingsTest.read(setting), null, meters);
+
+        assertThatThrownBy(() -> door.receive(new MockHttpServletRequest()))
+                .isInstanceOfSatisfying(
+                        Problem.class, problem -> assertThat(problem.kind()).isEqualTo(Problem.Kind.NOT_FOUND))
+                .hasMessageContaining("reviewloop.github.webhook-secret");
+        assertThat(meters.counter("reviewloop.webhooks", "outcome", "off").count())
+                .isOne();
     }
 
     @Test

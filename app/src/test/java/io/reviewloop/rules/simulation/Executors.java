@@ -311,6 +311,10 @@ record Executors(World world, Books books, Dice dice, Witness witness) {
                     case PAUSE -> controls.interrupt(LoopState.PAUSED);
                     case STOP -> controls.interrupt(LoopState.STOPPED);
                     case RESUME -> controls.resume();
+                    case START ->
+                        controls.register(books.options)
+                                || controls.resume()
+                                || books.status.state().isRunning();
                     case FIX, DECLINE ->
                         books.findings.stream()
                                 .filter(finding -> finding.remark.key().equals(command.thread()))

@@ -1,0 +1,234 @@
+package io.reviewloop.scenarios;
+
+import static io.reviewloop.testing.LoopHandle.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.reviewloop.github.GitHubs;
+import io.reviewloop.github.Prospects;
+import io.reviewloop.model.LoopState;
+import io.reviewloop.model.Phase;
+import io.reviewloop.sandbox.Account;
+import io.reviewloop.sandbox.FakePullRequest;
+import io.reviewloop.sandbox.FakeRepository;
+import io.reviewloop.sandbox.Faults;
+import io.reviewloop.sandbox.Script;
+import io.reviewloop.testing.LoopHandle;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
+import org.springframework.jdbc.core.simple.JdbcClient;
+
+/** Watch rules: by polling, unless a test says otherwise. */
+class WatchRulesTest extends Scenario {
+    private static final AtomicInteger REPOSITORIES = new AtomicInteger();
+
+    @Override
+    List<String> settings() {
+        return List.of(
+                "reviewloop.watch.all.repositories=quay/*",
+                "reviewloop.watch.all.effort=lite",
+                "reviewloop.watch.asked.repositories=pier/*",
+                "reviewloop.watch.asked.labels=loop");
+    }
+
+    private FakeRepository repositoryOf(String owner) {
+        return github.createRepository(
+                owner + "/crane-" + REPOSITORIES.incrementAndGet(), Map.of("README.md", "# Crane\n"));
+    }
+
+    /** Copilot never answers, so a loop stays as it is. {@code setUp} happens before the service can see anything. */
+    private FakePullRequest open(Supplier<FakePullRequest> opening, Consumer<FakePullRequest> setUp) {
+        return github.atOnce(() -> {
+            FakePullRequest pr = opening.get();
+            pr.copilot().willAlways(number -> new Script.Silence(true));
+            setUp.accept(pr);
+            return pr;
+        });
+    }
+
+    private FakePullRequest open(FakeRepository repository, Consumer<FakePullRequest> setUp) {
+        return open(() -> repository.openPullRequest("Add the jib", Map.of("a.txt", "jib\n")), setUp);
+    }
+
+    private int loopsOf(FakePullRequest pr) {
+        return rig.count("loop WHERE node_id = '%s'".formatted(pr.id()));
+    }
+
+    private LoopHandle enrolled(FakePullRequest pr) {
+        eventually(() -> assertThat(loopsOf(pr)).isOne());
+        var loop = new LoopHandle(
+                rig::api,
+                rig.bean(JdbcClient.class)
+                        .sql("SELECT id FROM loop WHERE node_id = ?")
+                        .param(pr.id())
+                        .query(Long.class)
+                        .single());
+        loop.awaitsReview(0);
+        return loop;
+    }
+
+    private void awaitOccasions(FakePullRequest pr, int count) {
+        eventually(() -> assertThat(rig.count("watch_occasion WHERE node_id = '%s'".formatted(pr.id())))
+                .isEqualTo(count));
+    }
+
+    /** The two owners take turns, so after five more searches each has had a whole sweep. */
+    private void awaitSweep() {
+        long searches = calls("search");
+        eventually(() -> assertThat(calls("search")).isGreaterThan(searches + 4));
+    }
+
+    private long calls(String rootField) {
+        return github.rateLimit().calls().stream()
+                .filter(call -> call.rootField().equals(rootField))
+                .count();
+    }
+
+    private String record(LoopHandle loop) {
+        return rig.api().get("/api/v1/record/chains/loop-" + loop.id()).text();
+    }
+
+    @Test
+    void aDraftIsEnrolledOnceReadyAndAPersonsStopHolds() {
+        var pr = open(repositoryOf("quay"), draft -> draft.setDraft(true));
+        awaitSweep();
+        assertThat(loopsOf(pr)).isZero();
+
+        pr.setDraft(false);
+        var loop = enrolled(pr);
+        assertThat(record(loop)).contains("the watch rule all", "effort=LITE");
+
+        loop.act("stop");
+        pr.setDraft(true);
+        pr.setDraft(false);
+        awaitSweep();
+        assertThat(loop.now().state()).isEqualTo(LoopState.STOPPED);
+    }
+
+    @Test
+    void aLabelStartsStopsAndRestartsItsOwnLoopAndNoOther() {
+        var repository = repositoryOf("pier");
+        var byHand = open(repository, pr -> {});
+        var persons = register(byHand);
+        byHand.setLabels("loop");
+        var pr = open(repository, labelled -> labelled.setLabels("Loop"));
+        var loop = enrolled(pr);
+
+        awaitOccasions(byHand, 1);
+
+        byHand.setLabels();
+        pr.setLabels("other");
+        assertThat(loop.reaches(LoopState.STOPPED).reason()).contains("label");
+
+        pr.setLabels("loop");
+        loop.later(view -> view.phase() == Phase.WAITING_FOR_REVIEW);
+
+        repository.rename("elsewhere/" + repository.name().replaceFirst(".*/", ""));
+        pr.setLabels();
+        loop.later(view -> view.state() == LoopState.STOPPED);
+        assertThat(persons.now().state()).isEqualTo(LoopState.ACTIVE);
+    }
+
+    @Test
+    void aStrangersForkWaitsForAWritersCommandWhichActsOnce() {
+        var pr = open(
+                () -> repositoryOf("quay").openFromFork("Add the jib", Map.of("a.txt", "jib\n"), true),
+                fork -> fork.comment(Account.outsider("stranger"), "/reviewloop start"));
+        awaitOccasions(pr, 2);
+        assertThat(loopsOf(pr)).isZero();
+        assertThat(pr.mutations()).isEmpty();
+
+        pr.comment(teammate(), "/reviewloop start");
+        var loop = enrolled(pr);
+        assertThat(pr.thumbsUp()).isOne();
+        assertThat(record(loop)).contains("@teammate");
+
+        pr.comment(teammate(), "/reviewloop start");
+        eventually(() -> assertThat(pr.thumbsUp()).isEqualTo(2));
+        pr.copilot().submit(Script.clean());
+        loop.converges();
+        awaitSweep();
+        assertThat(rig.count("loop WHERE run = 1 AND id = " + loop.id())).isOne();
+
+        pr.comment(teammate(), "/reviewloop start");
+        eventually(() -> assertThat(pr.thumbsUp()).isEqualTo(3));
+        assertThat(rig.count("loop WHERE run = 2 AND id = " + loop.id())).isOne();
+    }
+
+    @Test
+    void aLoopHearsStartWhereNoRuleWatches() {
+        var pr = open(repositoryOf("harbour"), any -> {});
+        var loop = register(pr);
+        loop.awaitsReview(0);
+        loop.act("stop");
+
+        pr.comment(teammate(), "/reviewloop start");
+
+        loop.later(view -> view.phase() == Phase.WAITING_FOR_REVIEW);
+        assertThat(pr.thumbsUp()).isOne();
+    }
+
+    @Test
+    void aRefusalIsGivenOnceAndAFailureIsTriedAgain() {
+        var pr = open(repositoryOf("quay"), secret -> {
+            secret.setLabels("embargo");
+            secret.comment(teammate(), "/reviewloop start");
+            github.faults().once("repository", Faults.Fault.BAD_GATEWAY);
+        });
+        awaitOccasions(pr, 2);
+        awaitSweep();
+
+        assertThat(loopsOf(pr)).isZero();
+        assertThat(pr.mutations()).containsExactly("addComment");
+        assertThat(pr.comments().get(1).body()).contains("was not carried out", "embargo");
+    }
+
+    @Test
+    void aSweepGoesThroughPagesAndBatches() {
+        var repository = repositoryOf("pier");
+        List<FakePullRequest> many = github.atOnce(() -> {
+            List<FakePullRequest> opened = repository.openPullRequests(120, Map.of("a.txt", "jib\n"));
+            opened.get(119).copilot().will(new Script.Silence(true));
+            rig.clock.advance(Duration.ofSeconds(1));
+            opened.get(119).setLabels("loop");
+            rig.clock.advance(Duration.ofSeconds(5));
+            return opened;
+        });
+
+        enrolled(many.get(119));
+        assertThat(rig.count(
+                        "loop WHERE name = '%s'".formatted(repository.name().replace("pier/", ""))))
+                .isOne();
+        many.forEach(FakePullRequest::close);
+    }
+
+    @Test
+    void aPullRequestThatIsGoneDoesNotSpoilItsBatch() {
+        var pr = open(repositoryOf("harbour"), any -> {});
+
+        Prospects.Reading reading =
+                rig.bean(GitHubs.class).of("harbour").prospects().read(List.of("PR_gone", pr.id()));
+
+        assertThat(reading.prospects()).containsOnlyKeys(pr.id());
+        assertThat(reading.failed()).isEmpty();
+    }
+
+    @Test
+    void aWebhookEnrolsWithoutASearch() {
+        github.faults().always("search", Faults.Fault.FORBIDDEN);
+        github.webhooks().sendTo(rig.api().url());
+        github.webhooks().duplicate(1);
+        try {
+            var pr = open(repositoryOf("pier"), labelled -> labelled.setLabels("loop"));
+            enrolled(pr);
+            assertThat(pr.copilot().requests()).isOne();
+        } finally {
+            eventually(() -> assertThat(github.webhooks().isIdle()).isTrue());
+            github.webhooks().reset();
+        }
+    }
+}
