@@ -97,7 +97,8 @@ final class Fixers {
 
     /** One fixer for each group, side by side, all starting from the head. */
     List<Edit> runAll(Collection<List<Finding>> groups) {
-        ExecutorService pool = Executors.newFixedThreadPool(AT_ONCE);
+        ExecutorService pool = Executors.newFixedThreadPool(
+                AT_ONCE, LogContext.threadsOf(context.loop().id()));
         try {
             List<Future<Edit>> running = groups.stream()
                     .map(group ->

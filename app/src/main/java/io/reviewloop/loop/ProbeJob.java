@@ -90,6 +90,7 @@ public final class ProbeJob implements Job {
             } catch (GitHubException e) {
                 // Each loop meets the same failure at its deadline, and then reports it.
                 log.warn("The probe failed. {}", e.getMessage());
+                Meters.probeFailed();
                 if (e.kind() == GitHubException.Kind.RATE_LIMITED) {
                     return points;
                 }

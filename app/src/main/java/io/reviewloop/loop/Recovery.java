@@ -30,6 +30,7 @@ record Recovery(
     private static final Logger log = LoggerFactory.getLogger(Recovery.class);
 
     void from(Throwable failure, Loop claimed) {
+        Meters.passFailed(failure);
         if (!Setbacks.isForeseen(failure)) {
             log.error("{}: the pass failed", claimed.ref(), failure);
         }

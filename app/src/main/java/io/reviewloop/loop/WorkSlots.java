@@ -105,6 +105,14 @@ class WorkSlots {
         interrupt(work -> work.claimed().id() == loopId);
     }
 
+    synchronized int busy() {
+        return working.size();
+    }
+
+    synchronized int queued() {
+        return waiting.size();
+    }
+
     synchronized void checkNotStopping() {
         if (stopping) {
             throw new CancellationException("The service is stopping");

@@ -78,6 +78,7 @@ class Writes {
     }
 
     private void note(Loop loop, Intent.Kind kind, String subject, String stage) {
+        Meters.wrote(kind, stage);
         String what = switch (kind) {
             case REQUEST -> "Review request";
             case PUSH -> "Push";
