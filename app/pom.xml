@@ -36,6 +36,13 @@
       <version>3.2.0</version>
     </dependency>
 
+    <!-- Metrics in Prometheus's format. -->
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-registry-prometheus</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+
     <!-- The dashboard's pages, escaped by default. -->
     <dependency>
       <groupId>org.springframework.boot</groupId>

@@ -98,13 +98,18 @@ spring:
 
 # Loops run without mail, so the service is healthy without it.
 management.health.mail.enabled: false
+management.endpoints.web.exposure.include: health,prometheus
+# A restart mends neither the database nor GitHub, so liveness asks for neither.
+management.endpoint.health:
+  probes.enabled: true
+  group.readiness.include: readinessState,db
 
 springdoc:
   paths-to-match: /api/**
   default-produces-media-type: application/json
 
 logging:
-  pattern.console: "%d{HH:mm:ss} %-5p %m%n%wEx"
+  pattern.console: "%d{HH:mm:ss} %-5p %replace([loop %X{loop}] ){'^.loop . $', ''}%m%n%wEx"
   level:
     root: WARN
     io.reviewloop: INFO
