@@ -15,6 +15,7 @@ final class PassJob implements Job {
 
     @Override
     public void execute(JobExecutionContext context) {
-        passes.run(Long.parseLong(context.getJobDetail().getKey().getName()));
+        long loopId = Long.parseLong(context.getJobDetail().getKey().getName());
+        LogContext.run(loopId, () -> Meters.timePass(() -> passes.run(loopId)));
     }
 }

@@ -1,0 +1,65 @@
+package io.reviewloop;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.encoder.Encoder;
+import ch.qos.logback.core.encoder.EncoderBase;
+import io.reviewloop.guard.Masking;
+import java.util.stream.IntStream;
+import org.springframework.boot.logging.logback.StructuredLogEncoder;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+import tools.jackson.databind.node.StringNode;
+
+/** Masks what another encoder has made of a log event, and so covers the message, the stack trace and any field alike. */
+final class MaskingEncoder extends EncoderBase<ILoggingEvent> {
+    private final Encoder<ILoggingEvent> format;
+    private final Masking masking;
+
+    MaskingEncoder(Encoder<ILoggingEvent> format, Masking masking) {
+        this.format = format instanceof MaskingEncoder earlier ? earlier.format : format;
+        this.masking = masking;
+    }
+
+    @Override
+    public byte[] encode(ILoggingEvent event) {
+        byte[] encoded = format.encode(event);
+        // Byte for byte where there is nothing to mask, whatever the console's character set.
+        String line = new String(encoded, UTF_8);
+        String masked = format instanceof StructuredLogEncoder ? maskJson(line) : masking.mask(line);
+        return masked.equals(line) ? encoded : masked.getBytes(UTF_8);
+    }
+
+    /** Value by value: escapes would hide a secret from the masking, which in turn would eat quotes. */
+    private String maskJson(String line) {
+        try {
+            return JsonMapper.shared()
+                            .writeValueAsString(mask(JsonMapper.shared().readTree(line))) + "\n";
+        } catch (JacksonException operatorsOwnFormat) {
+            return masking.mask(line);
+        }
+    }
+
+    private JsonNode mask(JsonNode node) {
+        if (node instanceof ObjectNode object) {
+            object.properties().forEach(member -> member.setValue(mask(member.getValue())));
+        } else if (node instanceof ArrayNode array) {
+            IntStream.range(0, array.size()).forEach(index -> array.set(index, mask(array.get(index))));
+        }
+        return node.isString() ? StringNode.valueOf(masking.mask(node.stringValue())) : node;
+    }
+
+    @Override
+    public byte[] headerBytes() {
+        return format.headerBytes();
+    }
+
+    @Override
+    public byte[] footerBytes() {
+        return format.footerBytes();
+    }
+}

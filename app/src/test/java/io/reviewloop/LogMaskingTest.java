@@ -1,0 +1,85 @@
+package io.reviewloop;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import ch.qos.logback.classic.LoggerContext;
+import ch.qos.logback.classic.encoder.PatternLayoutEncoder;
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.classic.util.LogbackMDCAdapter;
+import ch.qos.logback.core.OutputStreamAppender;
+import ch.qos.logback.core.encoder.Encoder;
+import io.reviewloop.guard.Masking;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.springframework.boot.logging.logback.StructuredLogEncoder;
+import org.springframework.core.env.Environment;
+import org.springframework.core.env.StandardEnvironment;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+class LogMaskingTest {
+    /** JSON would escape it. */
+    private static final String OWN = "correct\"horse\\battery";
+
+    private static final String SHAPED = "ghp_" + "aB3".repeat(12);
+
+    private final LoggerContext logging = new LoggerContext();
+
+    private String logged(Encoder<ILoggingEvent> encoder) {
+        logging.setMDCAdapter(new LogbackMDCAdapter());
+        logging.putObject(Environment.class.getName(), new StandardEnvironment());
+        encoder.setContext(logging);
+        encoder.start();
+        var out = new ByteArrayOutputStream();
+        var appender = new OutputStreamAppender<ILoggingEvent>();
+        appender.setContext(logging);
+        appender.setEncoder(encoder);
+        appender.setOutputStream(out);
+        appender.start();
+        logging.getLogger("ROOT").addAppender(appender);
+        LogMasking.install(logging, new Masking(List.of()));
+        LogMasking.install(logging, new Masking(List.of(OWN)));
+
+        var failure = new IllegalStateException(
+                "with " + OWN, new IOException("https://x:hunter2@example.invalid " + SHAPED));
+        failure.addSuppressed(new IOException("password=hunter2"));
+        logging.getMDCAdapter().put("loop", "7");
+        logging.getLogger("test").warn("Fähre {} token=\"hunter2\"", OWN, failure);
+        return out.toString(UTF_8);
+    }
+
+    @Test
+    void aPlainLineAndItsStackTraceAreMasked() {
+        var plain = new PatternLayoutEncoder();
+        plain.setPattern("%m%n%ex");
+        plain.setCharset(UTF_8);
+
+        assertThat(logged(plain))
+                .startsWith("Fähre *** token=***\n")
+                .contains("with ***", "Caused by", "Suppressed", "LogMaskingTest.logged")
+                .doesNotContain("horse", "hunter2", SHAPED);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"ecs, message, loop", "logstash, message, loop", "gelf, short_message, _loop"})
+    void aStructuredLineIsMaskedAndStaysOneLineOfJson(String format, String message, String loop) {
+        var structured = new StructuredLogEncoder();
+        structured.setFormat(format);
+
+        String line = logged(structured);
+
+        assertThat(line)
+                .hasLineCount(1)
+                .endsWith("\n")
+                .contains("with ***", "Caused by")
+                .doesNotContain("horse", "hunter2", SHAPED);
+        JsonNode json = JsonMapper.shared().readTree(line);
+        assertThat(json.path(message).asString()).isEqualTo("Fähre *** token=***");
+        assertThat(json.path(loop).asString()).isEqualTo("7");
+    }
+}

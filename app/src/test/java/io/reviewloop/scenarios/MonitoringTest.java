@@ -1,0 +1,102 @@
+package io.reviewloop.scenarios;
+
+import static io.reviewloop.sandbox.InlineComment.on;
+import static io.reviewloop.testing.LoopHandle.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.reviewloop.sandbox.Faults;
+import io.reviewloop.sandbox.Sandbox;
+import io.reviewloop.sandbox.Script;
+import io.reviewloop.sandbox.ServiceClient;
+import io.reviewloop.sandbox.Webhooks;
+import io.reviewloop.testing.LoopHandle;
+import io.reviewloop.testing.Rig;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.slf4j.LoggerFactory;
+import org.springframework.boot.health.actuate.endpoint.HealthEndpointGroups;
+import org.springframework.boot.logging.LogLevel;
+import org.springframework.boot.logging.LoggingSystem;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.boot.test.system.OutputCaptureExtension;
+
+/** What an operator sees: metrics, health and the log. */
+@ExtendWith(OutputCaptureExtension.class)
+class MonitoringTest extends Scenario {
+    /** By name and labels, as Prometheus writes them. */
+    private Map<String, Double> scrape() {
+        return rig.api()
+                .get("/actuator/prometheus")
+                .text()
+                .lines()
+                .filter(line -> line.startsWith("reviewloop_"))
+                .map(line -> line.substring("reviewloop_".length()).split(" ", -1))
+                .collect(Collectors.toMap(parts -> parts[0], parts -> Double.valueOf(parts[1])));
+    }
+
+    @Test
+    void aRoundShowsInTheMetricsAndItsLogLinesNameTheLoop(CapturedOutput output) {
+        Map<String, Double> before = scrape();
+        var pr = pullRequest();
+        pr.copilot().submit(Script.findings(on("a.txt", 1, "Off by one.")));
+        pr.worker().fixes("Off by one", "Counted from zero.", task -> task.replace("a.txt", "line 1\n", "line 0\n"));
+        github.faults().once("resolveReviewThread", Faults.Fault.BAD_GATEWAY);
+        LoggingSystem logging = rig.bean(LoggingSystem.class);
+        logging.setLogLevel("io.reviewloop.loop", LogLevel.INFO);
+        LoopHandle loop;
+        try {
+            loop = register(pr);
+            loop.converges();
+        } finally {
+            logging.setLogLevel("io.reviewloop.loop", null);
+        }
+
+        assertThat(output.getOut())
+                .contains("INFO  [loop %d] %s#1 [CONVERGED"
+                        .formatted(loop.id(), pr.repository().name()));
+        eventually(() -> {
+            Map<String, Double> after = scrape();
+            Map<String, Double> growth = new HashMap<>();
+            after.forEach((name, value) -> growth.put(name, value - before.getOrDefault(name, 0.0)));
+            assertThat(growth)
+                    .containsEntry("loops{state=\"converged\"}", 1.0)
+                    .containsEntry("rounds", 2.0)
+                    .containsEntry("writes_total{kind=\"push\",outcome=\"done\"}", 1.0)
+                    .containsEntry("writes_total{kind=\"resolve\",outcome=\"unanswered\"}", 1.0)
+                    .containsEntry("writes_total{kind=\"resolve\",outcome=\"done\"}", 1.0)
+                    .containsEntry("pass_failures_total{cause=\"github_unavailable\"}", 1.0);
+            assertThat(growth.get("passes_seconds_count")).isGreaterThan(1);
+            assertThat(after)
+                    .containsEntry("database_up", 1.0)
+                    .containsEntry("work_slots", 4.0)
+                    .containsEntry("work_slots_busy", 0.0)
+                    .containsEntry("probe_age_seconds", 0.0)
+                    .containsKeys("backlog{queue=\"outbox\"}", "backlog_age_seconds{queue=\"passes\"}");
+            assertThat(after.get("github_points_left{credential=\"token\"}")).isPositive();
+        });
+    }
+
+    @Test
+    void theRunningServiceMasksItsOwnSecrets(CapturedOutput output) {
+        LoggerFactory.getLogger("a.library")
+                .error("Sent {}", Webhooks.SECRET, new IOException(Sandbox.TOKEN + " " + Rig.API_TOKEN));
+
+        assertThat(output.getOut()).contains("ERROR Sent ***", "IOException: *** ***");
+    }
+
+    @Test
+    void metricsNeedATokenAndOnlyReadinessNeedsTheDatabase() {
+        var stranger = new ServiceClient(rig.api().url(), "wrong");
+        var groups = rig.bean(HealthEndpointGroups.class);
+
+        assertThat(stranger.get("/actuator/prometheus").status()).isEqualTo(401);
+        assertThat(rig.api().get("/actuator/health/liveness").text()).contains("UP");
+        assertThat(rig.api().get("/actuator/health/readiness").text()).contains("UP");
+        assertThat(groups.get("readiness").isMember("db")).isTrue();
+        assertThat(groups.get("liveness").isMember("db")).isFalse();
+    }
+}
