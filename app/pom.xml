@@ -52,6 +52,13 @@
       <artifactId>caffeine</artifactId>
     </dependency>
 
+    <!-- Metrics in Prometheus's format. -->
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-registry-prometheus</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+
     <!-- The dashboard's pages, escaped by default. -->
     <dependency>
       <groupId>org.springframework.boot</groupId>

@@ -44,6 +44,7 @@ final class SettingValues {
         settings.codingAgent().check();
         settings.commit().check();
         settings.signIn().check();
+        settings.watch().forEach((name, rule) -> rule.check(name));
     }
 
     private static void gitHub(Settings.GitHubSettings github) {

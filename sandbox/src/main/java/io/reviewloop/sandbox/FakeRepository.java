@@ -114,13 +114,12 @@ public final class FakeRepository {
         return !closedToUs;
     }
 
-    /** As an edge of {@code collaborators}: one who was given a permission, or a writer who has spoken here. */
+    /** As an edge of {@code collaborators}: one who was given a permission, or a writer who has opened a pull request or spoken here. */
     Optional<Map<String, Object>> collaborator(String login) {
         return world.people()
                 .collaborator(this, login)
                 .or(() -> pullRequests.stream()
-                        .flatMap(pullRequest -> pullRequest.comments().stream())
-                        .map(FakeIssueComment::author)
+                        .flatMap(pullRequest -> Stream.concat(Stream.of(pullRequest.author()), pullRequest.comments().stream().map(FakeIssueComment::author)))
                         .filter(account -> account.canPush() && account.login().equals(login))
                         .findFirst()
                         .map(account -> Map.of("permission", "WRITE", "node", Map.of("login", login))));
