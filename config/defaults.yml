@@ -62,6 +62,8 @@ server:
 spring:
   application.name: reviewloop
   main.banner-mode: "off"
+  # How long a stop waits for running passes. Supervisors commonly allow 30 s in all.
+  lifecycle.timeout-per-shutdown-phase: 20s
   web.resources.add-mappings: false
   session.jdbc.initialize-schema: never
   thymeleaf.prefix: classpath:/dashboard/
@@ -86,7 +88,6 @@ spring:
     job-store-type: jdbc
     jdbc.initialize-schema: never
     overwrite-existing-jobs: true
-    wait-for-jobs-to-complete-on-shutdown: true
     properties.org.quartz:
       # How soon a node sees work that another node scheduled.
       scheduler.idleWaitTime: 1000

@@ -1,5 +1,7 @@
 package io.reviewloop.api;
 
+import io.reviewloop.loop.DatabaseOutage;
+
 import static java.util.Objects.requireNonNullElse;
 
 import io.reviewloop.model.Problem;
@@ -104,6 +106,9 @@ class Problems {
                     : "GET /v3/api-docs describes the API.";
             problem.setDetail(Prose.sentence(requireNonNullElse(problem.getDetail(), "")) + " " + remedy);
             return ResponseEntity.of(problem).headers(known.getHeaders()).build();
+        }
+        if (DatabaseOutage.explains(e)) {
+            return ResponseEntity.of(ProblemDetail.forStatusAndDetail(HttpStatus.SERVICE_UNAVAILABLE, DatabaseOutage.MESSAGE)).build();
         }
         log.error("A request failed", e);
         return ResponseEntity.of(ProblemDetail.forStatusAndDetail(

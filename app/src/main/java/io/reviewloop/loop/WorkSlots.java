@@ -1,5 +1,7 @@
 package io.reviewloop.loop;
 
+import io.reviewloop.model.Prose;
+
 import io.reviewloop.config.Settings;
 import io.reviewloop.ledger.Loops;
 import io.reviewloop.model.Loop;
@@ -124,7 +126,11 @@ class WorkSlots {
     void stop() {
         log.info(
                 "Stopping. Writes that are on their way are finished; workers and builds are ended, and their loops go on from there.");
-        drain().forEach(waker::wake);
+        try {
+            drain().forEach(waker::wake);
+        } catch (RuntimeException e) {
+            log.warn("Loops that wait for a work slot here go on within {}. {}", Prose.duration(LONGEST_WAIT), e.getMessage());
+        }
     }
 
     private synchronized List<Long> drain() {

@@ -1,5 +1,7 @@
 package io.reviewloop.cluster;
 
+import io.reviewloop.sandbox.ServiceClient;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -78,7 +80,7 @@ class ClusterIT {
         settings.addAll(List.of(
                 "spring.datasource.hikari.connection-init-sql=SET idle_in_transaction_session_timeout = '5s'",
                 "spring.quartz.properties.org.quartz.jobStore.clusterCheckinInterval=500",
-                "reviewloop.github.url=" + wire.url(),
+                "spring.lifecycle.timeout-per-shutdown-phase=" + timeout, "reviewloop.github.url=" + wire.url(),
                 "reviewloop.github.timeout=" + timeout,
                 "reviewloop.github.write-gap=0s",
                 "reviewloop.github.writes-per-minute=1000",
@@ -201,7 +203,7 @@ class ClusterIT {
         List<Wiretap.Trap> traps = new ArrayList<>();
         List<Running> loops = new ArrayList<>();
         for (Write write : Write.values()) {
-            Story story = Story.in(github, "harbour/late-" + write.ordinal(), write == Write.PUSH);
+            Story story = Story.in(github, ("harbour/late-" + write).toLowerCase(Locale.ROOT), write == Write.PUSH);
             traps.add(wire.hold(Wiretap.Moment.AFTER, write.of(story.pr())));
             loops.add(run(story, second));
         }
@@ -232,6 +234,9 @@ class ClusterIT {
         for (Node node : List.of(second, third)) {
             LoopHandle.eventually(() -> assertThat(node.process().output()).contains("The database does not answer"));
         }
+        ServiceClient.Answer refusal = third.api().post("/api/v1/loops/%d/stop".formatted(loop.id()), "");
+        assertThat(refusal.status()).isEqualTo(503);
+        assertThat(refusal.detail()).contains("Check PostgreSQL");
         await().atMost(LoopHandle.PATIENCE).ignoreExceptions().untilAsserted(() -> setReadOnly("off"));
         LoopHandle.eventually(() -> assertThat(story.pr().copilot().requests()).isPositive());
         LoopHandle.eventually(
@@ -286,6 +291,23 @@ class ClusterIT {
         Files.delete(filler);
 
         endsWithEveryEffectOnce(loop, third);
+    }
+
+    @Test
+    @Order(7)
+    void withItsDatabaseGoneANodeIsAliveButNotReadyAndStillStopsWhenToldTo() throws Exception {
+        Story story = Story.in(github, "harbour/orphaned", false);
+        Wiretap.Trap trap = wire.hold(Wiretap.Moment.AFTER, Write.REPLY.of(story.pr()));
+        run(story, third);
+        LoopHandle.eventually(() -> assertThat(trap.hasSprung()).isTrue());
+
+        database.server().close();
+        trap.release();
+
+        assertThat(third.api().get("/actuator/health/readiness").status()).isEqualTo(503);
+        assertThat(third.api().get("/actuator/health/liveness").status()).isEqualTo(200);
+        third.signal("TERM");
+        LoopHandle.eventually(() -> assertThat(third.process().isAlive()).isFalse());
     }
 
     private void setReadOnly(String value) {
