@@ -33,12 +33,6 @@ record LocalAddress(DataFolder folder, Environment environment) {
 
     /** Never the public URL, which may lead through a proxy or to another node. */
     private String address() {
-        String bound = environment.getProperty("server.address", "");
-        String host = bound.matches("|0\\.0\\.0\\.0|::") ? "127.0.0.1" : bound;
-        return "http://%s:%s%s"
-                .formatted(
-                        host.contains(":") ? "[" + host + "]" : host,
-                        environment.getProperty("local.server.port"),
-                        environment.getProperty("server.servlet.context-path", ""));
+        return OwnAddress.of(environment, "127.0.0.1") + environment.getProperty("server.servlet.context-path", "");
     }
 }

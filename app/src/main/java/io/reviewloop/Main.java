@@ -1,5 +1,6 @@
 package io.reviewloop;
 
+import io.reviewloop.cli.BackupCommand;
 import io.reviewloop.cli.ReviewLoopCommand;
 import io.reviewloop.loop.LoopService;
 import io.reviewloop.model.Diagnosis;
@@ -10,18 +11,20 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 
 public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
-        // Only serve has Spring to set the log up. That of eval or doctor would go to standard output, among the
-        // results.
-        if (arguments.length > 0 && List.of("eval", "doctor").contains(arguments[0])) {
+        // Only serve has Spring to set the log up. Another command's would go to standard output, among the results.
+        if (arguments.length > 0
+                && List.of("eval", "doctor", "backup", "restore").contains(arguments[0])) {
             System.setProperty("logback.configurationFile", "logback-eval.xml");
         }
+        CommandLine commands = ReviewLoopCommand.with(Main::serve, Main::judge, Main::examine);
         int status =
-                ReviewLoopCommand.with(Main::serve, Main::judge, Main::examine).execute(arguments);
+                BackupCommand.addTo(commands, Backups::backup, Backups::restore).execute(arguments);
         // On success the service's own threads keep the process alive.
         if (status != 0) {
             System.exit(status);

@@ -15,11 +15,16 @@ import org.yaml.snakeyaml.error.MarkedYAMLException;
 final class StartupFailures implements SpringBootExceptionReporter, Ordered {
     @Override
     public boolean reportException(Throwable failure) {
-        Optional<String> message = Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
-                .flatMap(cause -> explain(cause).stream())
-                .findFirst();
+        Optional<String> message = explainAny(failure);
         message.ifPresent(text -> System.err.println("ReviewLoop did not start. " + text));
         return message.isPresent();
+    }
+
+    /** The first that can be explained, of the failure and its causes. */
+    static Optional<String> explainAny(Throwable failure) {
+        return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+                .flatMap(cause -> explain(cause).stream())
+                .findFirst();
     }
 
     static Optional<String> explain(Throwable cause) {

@@ -19,6 +19,8 @@ import java.util.UUID;
 
 /** The data folder, held by one service at a time. The system lets go of the lock even after {@code kill -9}. */
 public final class DataFolder implements AutoCloseable {
+    private static final String LOCK = "lock";
+
     private final Path path;
     private final FileChannel lock;
 
@@ -30,7 +32,7 @@ public final class DataFolder implements AutoCloseable {
     public static DataFolder open(Path path) {
         try {
             Files.createDirectories(path, ownerOnly("rwx------"));
-            var channel = FileChannel.open(path.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+            var channel = FileChannel.open(path.resolve(LOCK), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
             if (channel.tryLock() == null) {
                 channel.close();
                 throw Problem.invalid(
@@ -42,6 +44,16 @@ public final class DataFolder implements AutoCloseable {
             throw Problem.invalid(
                     "The data folder %s cannot be used (%s). Set reviewloop.data-dir to a folder that this user may write to."
                             .formatted(path, e));
+        }
+    }
+
+    /** Whether another process has it open. */
+    static boolean isHeld(Path path) throws IOException {
+        if (!Files.exists(path.resolve(LOCK))) {
+            return false;
+        }
+        try (var channel = FileChannel.open(path.resolve(LOCK), StandardOpenOption.WRITE)) {
+            return channel.tryLock() == null;
         }
     }
 

@@ -10,12 +10,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.concurrent.locks.LockSupport;
 import org.springframework.boot.jdbc.autoconfigure.JdbcConnectionDetails;
 import org.springframework.util.FileSystemUtils;
 
 /** A PostgreSQL of the service's own: durable, on loopback only, and behind a password. */
 public final class EmbeddedDatabase implements JdbcConnectionDetails, AutoCloseable {
+    /** Another major version cannot open the data of this one, so changing it makes every user restore a backup. */
+    static final String MAJOR_VERSION = "17";
+
+    private static final String DATA = "postgres";
     private static final String USER = "postgres";
     private static final String PASSWORD_FILE = "postgres-password";
     /** While this file exists, the cluster holds nothing of ours and may be only half made. */
@@ -32,16 +35,16 @@ public final class EmbeddedDatabase implements JdbcConnectionDetails, AutoClosea
     }
 
     public static EmbeddedDatabase start(DataFolder folder) {
-        Path data = folder.path().resolve("postgres");
-
+        requireUsable(folder.path());
+        Path data = folder.path().resolve(DATA);
         Path unfinished = folder.path().resolve(UNFINISHED);
         try {
-            stopOrphan(data);
+            Postmaster.in(data).stopIfLeftBehind(PATIENCE);
             if (Files.exists(unfinished) || !Files.exists(data)) {
                 Files.writeString(unfinished, "");
                 FileSystemUtils.deleteRecursively(data);
             }
-            requirePassword(folder.path());
+
             String password = folder.secret(PASSWORD_FILE);
             // The library's defaults suit tests: no fsync, no password, and the data deleted on close.
             EmbeddedPostgres server = EmbeddedPostgres.builder()
@@ -65,67 +68,82 @@ public final class EmbeddedDatabase implements JdbcConnectionDetails, AutoClosea
             Files.deleteIfExists(unfinished);
             return new EmbeddedDatabase(server, password);
         } catch (IOException | IllegalStateException e) {
-            throw Problem.invalid(
-                    "The embedded PostgreSQL in %s did not start: %s Add --logging.level.io.zonky=INFO to see its log. It may not run as root; or use a server of your own, with spring.datasource.url."
-                            .formatted(data, Prose.sentence(Prose.clip(String.valueOf(e.getMessage()), 500))));
+            throw explain(String.valueOf(e.getMessage()), data);
         }
     }
 
-    public static void requirePassword(Path folder) {
-        if (Files.exists(folder.resolve("postgres"))
-                && !Files.exists(folder.resolve(UNFINISHED))
-                && !Files.exists(folder.resolve(PASSWORD_FILE))) {
+    private static Problem explain(String failure, Path data) {
+        return Problem.invalid(
+                failure.contains("Missing embedded postgres binaries")
+                        ? "This jar has no PostgreSQL for %s on %s, only for the platform that it was built on. Build it on this machine, or use a server of your own, with spring.datasource.url."
+                                .formatted(System.getProperty("os.name"), System.getProperty("os.arch"))
+                        : "The embedded PostgreSQL in %s did not start: %s Add --logging.level.io.zonky=INFO to see its log. It may not run as root; or use a server of your own, with spring.datasource.url."
+                                .formatted(data, Prose.sentence(Prose.clip(failure, 500))));
+    }
+
+    /** The server of the service that holds this data folder, if one does. */
+    public static Optional<JdbcConnectionDetails> ofRunningService(Path folder) {
+        record Running(String getJdbcUrl, String getUsername, String getPassword) implements JdbcConnectionDetails {}
+        try {
+            // Without a service, the port may be that of a server which died, and another program's by now.
+            return DataFolder.isHeld(folder)
+                    ? Postmaster.in(folder.resolve(DATA))
+                            .port()
+                            .map(port -> new Running(url(port), USER, read(folder.resolve(PASSWORD_FILE))))
+                    : Optional.empty();
+        } catch (IOException e) {
+            throw Problem.invalid(
+                    "The data folder %s cannot be used (%s). Run this as the service's user.".formatted(folder, e));
+        }
+    }
+
+    public static void requireExisting(Path folder) {
+        if (!existsIn(folder)) {
+            throw Problem.invalid(
+                    "%s holds no database. Give the reviewloop.data-dir or the spring.datasource settings that serve has."
+                            .formatted(folder));
+        }
+    }
+
+    /** Refuses a database that this release cannot open. It only reads. */
+    public static void requireUsable(Path folder) {
+        if (!existsIn(folder)) {
+            return;
+        }
+        if (!Files.exists(folder.resolve(PASSWORD_FILE))) {
             throw Problem.invalid(
                     "%s is missing, and the database beside it cannot be opened without it. Restore it from a backup."
                             .formatted(folder.resolve(PASSWORD_FILE)));
         }
-    }
-
-    /** {@code kill -9} of the service leaves the server running. We hold the folder's lock, so it is nobody's. */
-    private static void stopOrphan(Path data) throws IOException {
-        Path pidFile = data.resolve("postmaster.pid");
-        if (!Files.exists(pidFile)) {
-            return;
-        }
-        // After a reboot the id may be another program's.
-        Optional<ProcessHandle> orphan = Files.readAllLines(pidFile, ISO_8859_1).stream()
-                .findFirst()
-                .filter(pid -> pid.matches("\\d{1,18}"))
-                .flatMap(pid -> ProcessHandle.of(Long.parseLong(pid)))
-                .filter(process -> process.info()
-                                .command()
-                                .filter(command -> command.contains("postgres"))
-                                .isPresent()
-                        && serves(process, data));
-        if (orphan.isPresent()) {
-            orphan.get().destroy();
-            // The server waits for its sessions, and one that is busy has not noticed that its client is gone.
-            orphan.get().children().forEach(ProcessHandle::destroy);
-            awaitEnd(orphan.get(), pidFile);
+        Path data = folder.resolve(DATA);
+        String version = read(data.resolve("PG_VERSION"));
+        if (!version.equals(MAJOR_VERSION)) {
+            throw Problem.invalid(
+                    "%s was written by PostgreSQL %s, and this release has %s, so it was left as it is. Run `reviewloop backup FILE` with the release that wrote it, move that folder away, and run `reviewloop restore FILE` with this release."
+                            .formatted(data, Prose.clip(version, 20), MAJOR_VERSION));
         }
     }
 
-    private static boolean serves(ProcessHandle process, Path data) {
-        return process.info()
-                .commandLine()
-                .filter(line -> line.contains(data.toString()))
-                .isPresent();
+    private static boolean existsIn(Path folder) {
+        return Files.exists(folder.resolve(DATA)) && !Files.exists(folder.resolve(UNFINISHED));
     }
 
-    private static void awaitEnd(ProcessHandle orphan, Path pidFile) throws IOException {
-        long deadline = System.nanoTime() + PATIENCE.toNanos();
-        while (orphan.isAlive() && Files.exists(pidFile)) {
-            if (System.nanoTime() - deadline > 0) {
-                throw new IOException(
-                        "the server that an earlier service left behind, process " + orphan.pid() + ", does not stop");
-            }
-            LockSupport.parkNanos(Duration.ofMillis(50).toNanos());
+    private static String read(Path file) {
+        try {
+            return Files.readString(file, ISO_8859_1).strip();
+        } catch (IOException e) {
+            throw Problem.invalid("%s cannot be read (%s). Check its owner, or restore the data folder from a backup."
+                    .formatted(file, e.getClass().getSimpleName()));
         }
+    }
+
+    private static String url(long port) {
+        return "jdbc:postgresql://127.0.0.1:%d/postgres".formatted(port);
     }
 
     @Override
     public String getJdbcUrl() {
-        return "jdbc:postgresql://127.0.0.1:%d/postgres".formatted(server.getPort());
+        return url(server.getPort());
     }
 
     @Override

@@ -1,0 +1,23 @@
+package io.reviewloop;
+
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.web.server.Ssl;
+import org.springframework.core.env.Environment;
+
+/** Where this node listens. */
+final class OwnAddress {
+    private OwnAddress() {}
+
+    /** {@code loopback} is the host to name where it listens on every interface. */
+    static String of(Environment environment, String loopback) {
+        String bound = environment.getProperty("server.address", "");
+        String host = bound.matches("|0\\.0\\.0\\.0|::") ? loopback : bound;
+        boolean tls = Ssl.isEnabled(
+                Binder.get(environment).bind("server.ssl", Ssl.class).orElse(null));
+        return "%s://%s:%s"
+                .formatted(
+                        tls ? "https" : "http",
+                        host.contains(":") ? "[" + host + "]" : host,
+                        environment.getProperty("local.server.port"));
+    }
+}
