@@ -7,6 +7,7 @@ import io.reviewloop.config.WorkerSettings;
 import io.reviewloop.github.AgentTasks;
 import io.reviewloop.github.Credential;
 import io.reviewloop.host.DataFolder;
+import io.reviewloop.host.Platform;
 import io.reviewloop.loop.ApiToken;
 import io.reviewloop.loop.Links;
 import io.reviewloop.model.VerificationPlan;
@@ -44,6 +45,7 @@ record Welcome(
         } else if (settings.worker().kind() == WorkerSettings.Kind.CODING_AGENT && !credential.isPresent()) {
             log.warn("{} {}", AgentTasks.NEEDS_A_USER, credential.missing());
         }
+        Platform.caveat(System.getProperty("os.name")).ifPresent(log::warn);
         worker.warnings().forEach(log::warn);
         Builds.Placement placement = builds.place(settings.verify().general(), false);
         boolean fallsShort =

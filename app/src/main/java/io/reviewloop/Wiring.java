@@ -77,13 +77,7 @@ class Wiring {
 
     @Bean
     Links links(Settings settings, Environment environment) {
-        return new Links(() -> settings.linkBase().orElseGet(() -> {
-            String address = environment.getProperty("server.address", "");
-            String host = address.matches("|0\\.0\\.0\\.0|::") ? "localhost" : address;
-            return "http://%s:%s"
-                    .formatted(
-                            host.contains(":") ? "[" + host + "]" : host, environment.getProperty("local.server.port"));
-        }));
+        return new Links(() -> settings.linkBase().orElseGet(() -> OwnAddress.of(environment, "localhost")));
     }
 
     @Bean

@@ -62,7 +62,7 @@ public final class DatabaseCheck {
                     "Set reviewloop.data-dir to a folder that this user may write to.");
         }
         try (DataFolder folder = DataFolder.open(scratch.resolve("database"))) {
-            EmbeddedDatabase.requirePassword(dataFolder);
+            EmbeddedDatabase.requireUsable(dataFolder);
             EmbeddedDatabase.start(folder).close();
             return Diagnosis.ok(
                     NAME,
