@@ -1,0 +1,130 @@
+package io.reviewloop.compatibility;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.reviewloop.host.DataFolder;
+import io.reviewloop.host.EmbeddedDatabase;
+import io.reviewloop.ledger.Backup;
+import io.reviewloop.sandbox.Sandbox;
+import io.reviewloop.sandbox.ServiceClient;
+import io.reviewloop.testing.LoopHandle;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Keeps what the packaged jar writes and answers as a {@link Fixture}: {@code ./mvnw verify -Dfixture=NAME}. */
+class FixtureWriter {
+    /** Quartz's, for features that are not used, or for rows that a clean stop takes away. */
+    private static final Set<String> MAY_BE_EMPTY = Set.of(
+            "qrtz_blob_triggers",
+            "qrtz_calendars",
+            "qrtz_cron_triggers",
+            "qrtz_fired_triggers",
+            "qrtz_paused_trigger_grps",
+            "qrtz_simprop_triggers");
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void write() throws Exception {
+        String name = System.getProperty("fixture", "");
+        assertThat(name).as("The name in -Dfixture=NAME").matches("\\w[\\w.-]*").isNotEqualTo("true");
+        Fixture fixture = Fixture.named(name);
+        assertThat(fixture.folder())
+                .as("A fixture is never rewritten, so give a new name")
+                .doesNotExist();
+        Path jar = Path.of(System.getProperty("fixture.jar", "target/reviewloop.jar"));
+
+        var backup = new StringWriter();
+        JsonNode answers;
+        JsonNode openApi;
+        try (var github = Sandbox.start(folder.resolve("github"), Clock.systemUTC(), Sandbox.Schema.CURRENT);
+                var databaseFolder = DataFolder.open(folder.resolve("database"));
+                var database = EmbeddedDatabase.start(databaseFolder)) {
+            github.rateLimit().setLimit(1_000_000);
+            List<String> settings = List.of(
+                    "reviewloop.data-dir=" + folder.resolve("data"),
+                    "spring.datasource.url=" + database.getJdbcUrl(),
+                    "spring.datasource.username=" + database.getUsername(),
+                    "spring.datasource.password=" + database.getPassword());
+            try (var story = new FixtureStory(jar, github, settings)) {
+                ServiceClient api = story.tell();
+                openApi = Fixture.answer(api, "/v3/api-docs");
+                answers = settledAnswers(api);
+            }
+            Backup.write(
+                    new DriverManagerDataSource(database.getJdbcUrl(), database.getUsername(), database.getPassword()),
+                    backup);
+        }
+
+        assertThat(emptyTables(backup.toString()))
+                .as("Tables with no rows. Add a step for each to FixtureStory")
+                .isEmpty();
+        assertThat(Pattern.compile(Stream.of(
+                                        folder.getFileName(),
+                                        jar.toAbsolutePath().getParent(),
+                                        Path.of(System.getProperty("user.home")))
+                                .map(path -> Pattern.quote(path + "/"))
+                                .collect(Collectors.joining("|", ".{0,80}(", ").{0,80}")))
+                        .matcher(backup + answers.toString())
+                        .results()
+                        .map(MatchResult::group))
+                .as("Paths of this machine")
+                .isEmpty();
+        Files.createDirectories(fixture.folder());
+        Files.writeString(fixture.database(), backup.toString());
+        Files.writeString(fixture.answers(), answers.toPrettyString() + "\n");
+        Files.writeString(fixture.openApi(), openApi.toPrettyString() + "\n");
+    }
+
+    private static List<String> emptyTables(String backup) {
+        return Fixture.rowsIn(backup).entrySet().stream()
+                .filter(table -> table.getValue() == 0 && !MAY_BE_EMPTY.contains(table.getKey()))
+                .map(Map.Entry::getKey)
+                .sorted()
+                .toList();
+    }
+
+    /** A loop that has reached its state may still be finishing a pass. */
+    private static JsonNode settledAnswers(ServiceClient api) {
+        var last = new AtomicReference<JsonNode>();
+        return await().atMost(LoopHandle.PATIENCE)
+                .pollInterval(Duration.ofSeconds(2))
+                .until(() -> answers(api), now -> now.equals(last.getAndSet(now)));
+    }
+
+    private static JsonNode answers(ServiceClient api) {
+        List<String> paths = new ArrayList<>(List.of("/api/v1/guard", "/api/v1/record/keys"));
+        for (JsonNode loop : api.get("/api/v1/loops").json().path("items")) {
+            String path = "/api/v1/loops/" + loop.path("id").asLong();
+            Stream.of("", "/findings", "/rounds", "/recaps", "/verification")
+                    .map(path::concat)
+                    .forEach(paths::add);
+            if (loop.hasNonNull("proposalId")) {
+                paths.add(path + "/proposal");
+            }
+        }
+        ObjectNode answers = JsonMapper.shared().createObjectNode();
+        paths.forEach(path -> answers.set(path, Fixture.answer(api, path)));
+        return answers;
+    }
+}
