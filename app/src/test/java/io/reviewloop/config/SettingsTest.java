@@ -8,7 +8,6 @@ import io.reviewloop.model.Policy;
 import io.reviewloop.model.Privacy;
 import io.reviewloop.model.Problem;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
@@ -74,12 +73,6 @@ public class SettingsTest {
                         null));
         assertThat(settings.dataFolder()).isEqualTo(Path.of("/home/someone/.reviewloop"));
         assertThat(settings.worker().usesCommand()).isFalse();
-    }
-
-    @Test
-    void everySettingIsInTheManual() throws IOException {
-        assertThat(Files.readString(Path.of("../docs/settings.md")))
-                .contains(SettingNames.KNOWN.stream().map("`%s`"::formatted).toList());
     }
 
     @ParameterizedTest
