@@ -243,6 +243,31 @@
   </build>
 
   <profiles>
+    <!-- Writes a release's fixtures, in place of this module's tests. See docs/deployment.md. -->
+    <profile>
+      <id>fixture</id>
+      <activation>
+        <property>
+          <name>fixture</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <skipTests>true</skipTests>
+            </configuration>
+          </plugin>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <test>FixtureWriter</test>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <profile>
       <id>linux-arm</id>
       <activation>
