@@ -36,7 +36,7 @@ class SettingsPageTest {
     @Test
     void theTablesHaveEverySettingAndThePageNamesNoOther() {
         assertThat(rows().stream().flatMap(row -> namesIn(row.whole()))).containsAll(SettingNames.KNOWN);
-        assertThat(namesIn(page.split("## Reserved names", -1)[0])).isSubsetOf(SettingNames.KNOWN);
+        assertThat(namesIn(page)).isSubsetOf(SettingNames.KNOWN);
     }
 
     @Test
