@@ -25,8 +25,7 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Uses a packaged service until every table has rows. For a new table, write a step and call it in {@link #tell}; a
- * setting that it needs goes into {@link #serve}.
+ * Uses a packaged service until every table has rows. For a new table, write a step and call it in {@link #tell}; {@link #serve} takes the settings that it needs.
  */
 final class FixtureStory implements AutoCloseable {
     private final Path jar;
@@ -61,11 +60,15 @@ final class FixtureStory implements AutoCloseable {
         aLoopWaitsForAReview();
         theGuardHoldsACallAndQuarantines();
         aChannelAsksForPatience();
+
+        serve("command", "reviewloop.github.writes-per-hour=1");
+        aLoopWaitsForItsTurnToWrite();
+
         post("/record/closing", "");
         return api;
     }
 
-    private void serve(String worker) throws IOException {
+    private void serve(String worker, String... more) throws IOException {
         stop();
         Stream<String> own = Stream.of(
                 "server.port=0",
@@ -83,7 +86,7 @@ final class FixtureStory implements AutoCloseable {
                 jar,
                 Stream.concat(
                                 Stream.of("serve"),
-                                Stream.concat(settings.stream(), own).map("--"::concat))
+                                Stream.of(settings.stream(), own, Stream.of(more)).flatMap(part -> part).map("--"::concat))
                         .toList(),
                 Map.of("GITHUB_TOKEN", Sandbox.TOKEN, "REVIEWLOOP_API_TOKEN", Rig.API_TOKEN),
                 System.out::println);
@@ -170,6 +173,10 @@ final class FixtureStory implements AutoCloseable {
         assertThat(api.post("/api/v1/notifications/test", "").status()).isBetween(200, 202);
         LoopHandle.eventually(
                 () -> assertThat(api.get("/api/v1/deliveries").text()).contains("HTTP 429"));
+    }
+
+    private void aLoopWaitsForItsTurnToWrite() {
+        register(open("Waits for its turn"), "AUTO").until(loop -> loop.reason().contains("writes-per-hour"));
     }
 
     private FakePullRequest open(String title) {
