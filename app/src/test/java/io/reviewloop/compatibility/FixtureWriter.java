@@ -52,7 +52,7 @@ class FixtureWriter {
         assertThat(fixture.folder())
                 .as("A fixture is never rewritten, so give a new name")
                 .doesNotExist();
-        Path jar = Path.of(System.getProperty("fixture.jar", "target/reviewloop.jar"));
+        Path jar = Path.of("target/reviewloop.jar");
 
         var backup = new StringWriter();
         JsonNode answers;

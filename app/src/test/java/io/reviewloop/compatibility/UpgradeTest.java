@@ -1,5 +1,7 @@
 package io.reviewloop.compatibility;
 
+import java.util.stream.Stream;
+
 import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
@@ -70,13 +72,15 @@ class UpgradeTest {
         database.restore(backup);
         long waiting = giveTheWaitingLoopOurPullRequest();
 
-        serve("spring.quartz.auto-startup=false");
+        // Ahead of the service, which clears away what has expired.
+        Migrations.migrateTo(lastMigration(), database.source());
 
         Map<String, Long> rows = Fixture.rowsIn(database.backup());
-        Fixture.rowsIn(backup)
-                .forEach((table, count) -> assertThat(rows.getOrDefault(table, 0L))
-                        .as("Rows in %s", table)
-                        .isGreaterThanOrEqualTo(count));
+        Fixture.rowsIn(backup).forEach((table, count) ->
+                assertThat(rows.getOrDefault(table, 0L)).as("Rows in %s", table).isGreaterThanOrEqualTo(count));
+
+        serve("spring.quartz.auto-startup=false");
+
         JsonNode answers = JsonMapper.shared().readTree(release.answers());
         answers.forEachEntry((path, then) -> assertHolds(Fixture.answer(rig.api(), path), then, path));
         assertTheDashboardShowsEveryLoop();
@@ -115,6 +119,12 @@ class UpgradeTest {
         assertThat(new Visitor(rig.api().url()).signedIn().open("/loops/1").body())
                 .contains("Old fares", "It grew.", "make test");
         assertThat(new LoopHandle(rig::api, 2).converges().proof().headOid()).isEqualTo(pr.head());
+    }
+
+    private static String lastMigration() throws IOException {
+        try (Stream<Path> files = Files.list(Path.of("../db/migration"))) {
+            return String.valueOf(files.mapToInt(file -> Integer.parseInt(file.getFileName().toString().replaceFirst("V(\\d+)__.*", "$1"))).max().orElseThrow());
+        }
     }
 
     /** The sandbox that the release knew is gone, and its ids mean other things in this one. */
