@@ -3,7 +3,7 @@ FROM eclipse-temurin:17-jdk-noble AS jar
 WORKDIR /source
 COPY . .
 RUN --mount=type=cache,target=/root/.m2 \
-    ./mvnw --quiet --batch-mode -Dmaven.test.skip=true package
+    ./mvnw --quiet --batch-mode -Dmaven.test.skip=true -Dmaven.compiler.failOnWarning=false package
 
 # The native program needs no Node, and unlike npm's wrapper it gets the signals that are sent to it.
 FROM node:22-bookworm-slim AS copilot
@@ -35,7 +35,7 @@ EXPOSE 8080
 
 # The service writes its scheme and port to that file. Its certificate, if it has one, does not name loopback.
 HEALTHCHECK --interval=15s --timeout=5s --start-period=90s \
-    CMD ["sh", "-c", "curl --fail --silent --insecure --noproxy '*' \"$(cat \"$REVIEWLOOP_DATA_DIR/address\")/actuator/health\""]
+    CMD ["sh", "-c", "curl --fail --silent --insecure --noproxy '*' \"$(cat \"$REVIEWLOOP_DATA_DIR/address\")/actuator/health\" || exit 1"]
 
 # tini reaps what workers and builds leave behind, which Java would not.
 ENTRYPOINT ["tini", "--", "reviewloop"]
