@@ -86,7 +86,9 @@ final class FixtureStory implements AutoCloseable {
                 jar,
                 Stream.concat(
                                 Stream.of("serve"),
-                                Stream.of(settings.stream(), own, Stream.of(more)).flatMap(part -> part).map("--"::concat))
+                                Stream.of(settings.stream(), own, Stream.of(more))
+                                        .flatMap(part -> part)
+                                        .map("--"::concat))
                         .toList(),
                 Map.of("GITHUB_TOKEN", Sandbox.TOKEN, "REVIEWLOOP_API_TOKEN", Rig.API_TOKEN),
                 System.out::println);

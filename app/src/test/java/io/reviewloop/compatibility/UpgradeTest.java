@@ -1,7 +1,5 @@
 package io.reviewloop.compatibility;
 
-import java.util.stream.Stream;
-
 import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
@@ -28,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jsoup.Jsoup;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -76,8 +75,10 @@ class UpgradeTest {
         Migrations.migrateTo(lastMigration(), database.source());
 
         Map<String, Long> rows = Fixture.rowsIn(database.backup());
-        Fixture.rowsIn(backup).forEach((table, count) ->
-                assertThat(rows.getOrDefault(table, 0L)).as("Rows in %s", table).isGreaterThanOrEqualTo(count));
+        Fixture.rowsIn(backup)
+                .forEach((table, count) -> assertThat(rows.getOrDefault(table, 0L))
+                        .as("Rows in %s", table)
+                        .isGreaterThanOrEqualTo(count));
 
         serve("spring.quartz.auto-startup=false");
 
@@ -123,7 +124,10 @@ class UpgradeTest {
 
     private static String lastMigration() throws IOException {
         try (Stream<Path> files = Files.list(Path.of("../db/migration"))) {
-            return String.valueOf(files.mapToInt(file -> Integer.parseInt(file.getFileName().toString().replaceFirst("V(\\d+)__.*", "$1"))).max().orElseThrow());
+            return String.valueOf(files.mapToInt(file ->
+                            Integer.parseInt(file.getFileName().toString().replaceFirst("V(\\d+)__.*", "$1")))
+                    .max()
+                    .orElseThrow());
         }
     }
 
