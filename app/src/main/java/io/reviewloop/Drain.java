@@ -1,13 +1,13 @@
 package io.reviewloop;
 
-import org.springframework.stereotype.Component;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import org.quartz.Scheduler;
 import org.quartz.SchedulerException;
-
-import org.springframework.boot.autoconfigure.context.LifecycleProperties;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.DisposableBean;
+import org.springframework.boot.autoconfigure.context.LifecycleProperties;
+import org.springframework.stereotype.Component;
+
 /**
  * Gives running passes time to end when the service stops. Quartz's own wait has no limit, and without its database it
  * never ends. What is still running afterwards is recovered as after a crash.

@@ -1,15 +1,15 @@
 package io.reviewloop;
 
 import io.reviewloop.config.Settings;
-import io.reviewloop.model.Allowances;
 import io.reviewloop.github.AppKey;
 import io.reviewloop.github.Credential;
 import io.reviewloop.github.GitHub;
 import io.reviewloop.github.GitHubHost;
 import io.reviewloop.github.GitHubs;
-import io.reviewloop.model.OwnAccounts;
 import io.reviewloop.github.WritePacer;
 import io.reviewloop.host.DataFolder;
+import io.reviewloop.model.Allowances;
+import io.reviewloop.model.OwnAccounts;
 import io.reviewloop.workspace.Program;
 import java.io.IOException;
 import java.net.URI;

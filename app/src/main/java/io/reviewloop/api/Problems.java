@@ -1,9 +1,8 @@
 package io.reviewloop.api;
 
-import io.reviewloop.loop.DatabaseOutage;
-
 import static java.util.Objects.requireNonNullElse;
 
+import io.reviewloop.loop.DatabaseOutage;
 import io.reviewloop.model.Problem;
 import io.reviewloop.model.Prose;
 import jakarta.servlet.http.HttpServletRequest;
@@ -108,7 +107,9 @@ class Problems {
             return ResponseEntity.of(problem).headers(known.getHeaders()).build();
         }
         if (DatabaseOutage.explains(e)) {
-            return ResponseEntity.of(ProblemDetail.forStatusAndDetail(HttpStatus.SERVICE_UNAVAILABLE, DatabaseOutage.MESSAGE)).build();
+            return ResponseEntity.of(
+                            ProblemDetail.forStatusAndDetail(HttpStatus.SERVICE_UNAVAILABLE, DatabaseOutage.MESSAGE))
+                    .build();
         }
         log.error("A request failed", e);
         return ResponseEntity.of(ProblemDetail.forStatusAndDetail(

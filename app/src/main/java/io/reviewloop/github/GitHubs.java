@@ -2,9 +2,9 @@ package io.reviewloop.github;
 
 import static java.util.Objects.requireNonNull;
 
-import io.reviewloop.model.OwnAccounts;
 import io.reviewloop.model.Allowances;
 import io.reviewloop.model.ApiBudget;
+import io.reviewloop.model.OwnAccounts;
 import io.reviewloop.model.PullRequestRef;
 import java.time.Clock;
 import java.util.Comparator;

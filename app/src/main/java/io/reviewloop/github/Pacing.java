@@ -2,7 +2,6 @@ package io.reviewloop.github;
 
 import static java.util.Comparator.comparing;
 
-import io.reviewloop.model.Allowances;
 import io.reviewloop.model.Allowances.Turn;
 import io.reviewloop.model.Allowances.Waiter;
 import io.reviewloop.model.Allowances.Write;

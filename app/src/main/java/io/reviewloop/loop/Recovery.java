@@ -1,7 +1,5 @@
 package io.reviewloop.loop;
 
-import java.time.Instant;
-
 import io.reviewloop.github.GitHubException;
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Ledger;
@@ -13,6 +11,7 @@ import io.reviewloop.workspace.Disk;
 import io.reviewloop.workspace.GitException;
 import io.reviewloop.workspace.Mirrors;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -52,7 +51,8 @@ record Recovery(
             progress.restWithoutLedger(loop, next, failures);
             return;
         }
-        Optional<Instant> showLater = next instanceof Step.HandOff ? statusComment.tryToUpdate(ledger, next) : Optional.empty();
+        Optional<Instant> showLater =
+                next instanceof Step.HandOff ? statusComment.tryToUpdate(ledger, next) : Optional.empty();
         progress.restAfterFailure(ledger, next, failures);
         showLater.ifPresent(at -> progress.lookAgain(loop, at, failures));
     }

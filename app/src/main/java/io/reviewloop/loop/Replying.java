@@ -1,7 +1,5 @@
 package io.reviewloop.loop;
 
-import java.util.stream.Stream;
-
 import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.ledger.Store;
@@ -19,6 +17,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.springframework.stereotype.Component;
 
 /** Writes in review threads, and in the description that they are about. */
@@ -37,17 +36,17 @@ record Replying(Writes writes, Store store, Clock clock) {
     }
 
     private void reply(Context context, Finding finding) {
-            String thread = finding.remark().key();
-            String body = Replies.to(finding, context.ledger(), context.rules());
-            Optional<String> visible = writes.mutate(
-                    context.loop(),
-                    Intent.Kind.REPLY,
-                    thread,
-                    github -> github.reply(thread, body),
-                    url -> url.ifPresent(posted -> store.findings().markAnswered(finding, posted, clock.instant())));
-            if (visible.isEmpty()) {
-                throw Problem.invalid(Rules.DRAFT_REVIEW);
-            }
+        String thread = finding.remark().key();
+        String body = Replies.to(finding, context.ledger(), context.rules());
+        Optional<String> visible = writes.mutate(
+                context.loop(),
+                Intent.Kind.REPLY,
+                thread,
+                github -> github.reply(thread, body),
+                url -> url.ifPresent(posted -> store.findings().markAnswered(finding, posted, clock.instant())));
+        if (visible.isEmpty()) {
+            throw Problem.invalid(Rules.DRAFT_REVIEW);
+        }
     }
 
     void resolve(Context context, List<Finding> findings) {
@@ -55,16 +54,16 @@ record Replying(Writes writes, Store store, Clock clock) {
     }
 
     private void resolve(Context context, Finding finding) {
-            String thread = finding.remark().key();
-            writes.mutate(
-                    context.loop(),
-                    Intent.Kind.RESOLVE,
-                    thread,
-                    github -> {
-                        github.resolve(thread, finding.is(Action.FIX));
-                        return finding.id();
-                    },
-                    id -> store.findings().markResolved(id, clock.instant()));
+        String thread = finding.remark().key();
+        writes.mutate(
+                context.loop(),
+                Intent.Kind.RESOLVE,
+                thread,
+                github -> {
+                    github.resolve(thread, finding.is(Action.FIX));
+                    return finding.id();
+                },
+                id -> store.findings().markResolved(id, clock.instant()));
     }
 
     void reopen(Context context, List<Finding> findings) {
@@ -72,23 +71,20 @@ record Replying(Writes writes, Store store, Clock clock) {
     }
 
     private void reopen(Context context, Finding finding) {
-            String thread = finding.remark().key();
-            if (context.snapshot()
-                    .threadOf(finding)
-                    .filter(ReviewThread::resolved)
-                    .isEmpty()) {
-                store.fenced(context.loop(), () -> store.findings().markReopened(finding.id()));
-            } else {
-                writes.mutate(
-                        context.loop(),
-                        Intent.Kind.REOPEN,
-                        thread,
-                        github -> {
-                            github.unresolve(thread);
-                            return finding.id();
-                        },
-                        store.findings()::markReopened);
-            }
+        String thread = finding.remark().key();
+        if (context.snapshot().threadOf(finding).filter(ReviewThread::resolved).isEmpty()) {
+            store.fenced(context.loop(), () -> store.findings().markReopened(finding.id()));
+        } else {
+            writes.mutate(
+                    context.loop(),
+                    Intent.Kind.REOPEN,
+                    thread,
+                    github -> {
+                        github.unresolve(thread);
+                        return finding.id();
+                    },
+                    store.findings()::markReopened);
+        }
     }
 
     void reword(Context context, Finding finding) {

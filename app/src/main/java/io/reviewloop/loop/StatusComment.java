@@ -1,7 +1,5 @@
 package io.reviewloop.loop;
 
-import java.time.Instant;
-
 import io.reviewloop.github.GitHubException;
 import io.reviewloop.github.GitHubs;
 import io.reviewloop.github.Mutations;
@@ -16,6 +14,7 @@ import io.reviewloop.model.Status;
 import io.reviewloop.model.Step;
 import io.reviewloop.text.StatusText;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -81,15 +80,18 @@ record StatusComment(GitHubs githubs, Writes writes, Store store, Clock clock) {
     }
 
     /** After a failure, which may well be GitHub's. If a limit on writes stood in the way, gives the time at which that lifts. */
-Optional<Instant> tryToUpdate(Ledger ledger, Step.Rest step) {
+    Optional<Instant> tryToUpdate(Ledger ledger, Step.Rest step) {
         try {
-            update(githubs.of(ledger.loop().ref()).snapshot(ledger.loop().nodeId()), ledger, step); return Optional.empty(); } catch (Store.Superseded e) {
+            update(githubs.of(ledger.loop().ref()).snapshot(ledger.loop().nodeId()), ledger, step);
+            return Optional.empty();
+        } catch (Store.Superseded e) {
             throw e;
         } catch (RuntimeException e) {
             log.warn(
                     "{}: the status comment does not show the hand-off. {}",
                     ledger.loop().ref(),
-                    e.getMessage()); return e instanceof GitHubException api ? api.until() : Optional.empty();
+                    e.getMessage());
+            return e instanceof GitHubException api ? api.until() : Optional.empty();
         }
     }
 

@@ -1,10 +1,9 @@
 package io.reviewloop.loop;
 
-import io.reviewloop.model.Prose;
-
 import io.reviewloop.config.Settings;
 import io.reviewloop.ledger.Loops;
 import io.reviewloop.model.Loop;
+import io.reviewloop.model.Prose;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -129,7 +128,10 @@ class WorkSlots {
         try {
             drain().forEach(waker::wake);
         } catch (RuntimeException e) {
-            log.warn("Loops that wait for a work slot here go on within {}. {}", Prose.duration(LONGEST_WAIT), e.getMessage());
+            log.warn(
+                    "Loops that wait for a work slot here go on within {}. {}",
+                    Prose.duration(LONGEST_WAIT),
+                    e.getMessage());
         }
     }
 

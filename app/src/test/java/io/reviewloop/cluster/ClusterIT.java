@@ -1,7 +1,5 @@
 package io.reviewloop.cluster;
 
-import io.reviewloop.sandbox.ServiceClient;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -13,6 +11,7 @@ import io.reviewloop.model.Mode;
 import io.reviewloop.model.Prose;
 import io.reviewloop.sandbox.Sandbox;
 import io.reviewloop.sandbox.ScriptedWorker;
+import io.reviewloop.sandbox.ServiceClient;
 import io.reviewloop.testing.LoopHandle;
 import io.reviewloop.testing.Node;
 import io.reviewloop.testing.TestDatabase;
@@ -80,7 +79,8 @@ class ClusterIT {
         settings.addAll(List.of(
                 "spring.datasource.hikari.connection-init-sql=SET idle_in_transaction_session_timeout = '5s'",
                 "spring.quartz.properties.org.quartz.jobStore.clusterCheckinInterval=500",
-                "spring.lifecycle.timeout-per-shutdown-phase=" + timeout, "reviewloop.github.url=" + wire.url(),
+                "spring.lifecycle.timeout-per-shutdown-phase=" + timeout,
+                "reviewloop.github.url=" + wire.url(),
                 "reviewloop.github.timeout=" + timeout,
                 "reviewloop.github.write-gap=0s",
                 "reviewloop.github.writes-per-minute=1000",

@@ -2,7 +2,6 @@ package io.reviewloop.github;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.reviewloop.model.Allowances;
 import io.reviewloop.model.Allowances.Turn;
 import io.reviewloop.model.Allowances.Waiter;
 import io.reviewloop.model.Allowances.Write;

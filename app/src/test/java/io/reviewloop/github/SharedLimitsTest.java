@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
-import io.reviewloop.model.Allowances;
 import io.reviewloop.github.GitHubException.Kind;
+import io.reviewloop.model.Allowances;
 import io.reviewloop.model.PullRequestRef;
 import io.reviewloop.testing.Rig;
 import io.reviewloop.testing.TestClock;

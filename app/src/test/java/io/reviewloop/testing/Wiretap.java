@@ -1,30 +1,32 @@
 package io.reviewloop.testing;
 
-import java.util.function.BiConsumer;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import io.reviewloop.sandbox.Sandbox;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.net.http.HttpClient;
-import com.sun.net.httpserver.HttpExchange;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
-import com.sun.net.httpserver.HttpServer;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.function.Predicate;
-import io.reviewloop.sandbox.Sandbox;
-import java.util.Set;
-import java.net.URI;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** A proxy between the service and the stand-ins, which can hold one chosen request, or its answer, for as long as a test likes. */
 public final class Wiretap implements AutoCloseable {
-    private static final Set<String> NOT_PASSED_ON = Set.of("connection", "content-length", "expect", "host", "upgrade", "transfer-encoding", "date");
+    private static final Set<String> NOT_PASSED_ON =
+            Set.of("connection", "content-length", "expect", "host", "upgrade", "transfer-encoding", "date");
 
     public enum Moment {
         /** The request never arrives. */
@@ -61,7 +63,8 @@ public final class Wiretap implements AutoCloseable {
 
     private final HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     private final ExecutorService threads = Executors.newCachedThreadPool();
-    private final HttpClient client = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private final HttpClient client =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private final List<Trap> armed = new CopyOnWriteArrayList<>();
     private final List<Trap> all = new CopyOnWriteArrayList<>();
 
@@ -88,7 +91,8 @@ public final class Wiretap implements AutoCloseable {
     private void relay(HttpExchange exchange, String target) throws IOException {
         try (exchange) {
             byte[] body = exchange.getRequestBody().readAllBytes();
-            String request = "%s %s %s".formatted(exchange.getRequestMethod(), exchange.getRequestURI(), new String(body, UTF_8));
+            String request = "%s %s %s"
+                    .formatted(exchange.getRequestMethod(), exchange.getRequestURI(), new String(body, UTF_8));
             Trap trap = spring(request);
             if (trap != null && trap.moment == Moment.BEFORE) {
                 trap.hold();
@@ -105,7 +109,10 @@ public final class Wiretap implements AutoCloseable {
     }
 
     private synchronized Trap spring(String request) {
-        Trap trap = armed.stream().filter(each -> each.request.test(request)).findFirst().orElse(null);
+        Trap trap = armed.stream()
+                .filter(each -> each.request.test(request))
+                .findFirst()
+                .orElse(null);
         armed.remove(trap);
         return trap;
     }

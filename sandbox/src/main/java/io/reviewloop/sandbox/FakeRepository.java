@@ -119,7 +119,9 @@ public final class FakeRepository {
         return world.people()
                 .collaborator(this, login)
                 .or(() -> pullRequests.stream()
-                        .flatMap(pullRequest -> Stream.concat(Stream.of(pullRequest.author()), pullRequest.comments().stream().map(FakeIssueComment::author)))
+                        .flatMap(pullRequest -> Stream.concat(
+                                Stream.of(pullRequest.author()),
+                                pullRequest.comments().stream().map(FakeIssueComment::author)))
                         .filter(account -> account.canPush() && account.login().equals(login))
                         .findFirst()
                         .map(account -> Map.of("permission", "WRITE", "node", Map.of("login", login))));
