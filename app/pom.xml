@@ -297,6 +297,23 @@
         </plugins>
       </build>
     </profile>
+    <!-- Runs the scale benchmark against the jar, in place of this module's tests. See docs/scale.md. -->
+    <profile>
+      <id>benchmark</id>
+      <properties>
+        <it.test>ScaleBenchmark</it.test>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <skipTests>true</skipTests>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <profile>
       <id>linux-arm</id>
       <activation>

@@ -162,11 +162,16 @@ public final class Worktree implements AutoCloseable {
         if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
             File folder = path.toFile();
             if (!(folder.canRead() && folder.canWrite() && folder.canExecute())) {
-                Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rwx------"));
+                folder.setReadable(true);
+                folder.setWritable(true);
+                folder.setExecutable(true);
             }
             for (Path child : Machine.children(path)) {
                 deleteTree(child);
             }
+        } else if (File.separatorChar == '\\' && Files.isRegularFile(path, LinkOption.NOFOLLOW_LINKS)) {
+            // Windows deletes no read-only file, and git's objects are.
+            path.toFile().setWritable(true);
         }
         Files.deleteIfExists(path);
     }

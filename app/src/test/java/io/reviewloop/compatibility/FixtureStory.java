@@ -1,5 +1,10 @@
 package io.reviewloop.compatibility;
 
+import io.reviewloop.sandbox.Faults;
+import io.reviewloop.sandbox.SignInEndpoint;
+import io.reviewloop.testing.Visitor;
+import io.reviewloop.sandbox.Webhooks;
+
 import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -45,7 +50,7 @@ final class FixtureStory implements AutoCloseable {
     }
 
     /** Leaves the service running, with nothing to do. */
-    ServiceClient tell() throws IOException {
+    ServiceClient tell() throws IOException, InterruptedException {
         serve("coding-agent");
         theCodingAgentFixes();
 
@@ -59,10 +64,12 @@ final class FixtureStory implements AutoCloseable {
         aCommentPausesALoop();
         aLoopWaitsForAReview();
         theGuardHoldsACallAndQuarantines();
+        aPersonSignsInAndMakesAToken();
+        aLabelStartsALoop();
         aChannelAsksForPatience();
-
         serve("command", "reviewloop.github.writes-per-hour=1");
         aLoopWaitsForItsTurnToWrite();
+        aWebhookTellsOfAPullRequestThatCannotBeRead();
 
         post("/record/closing", "");
         return api;
@@ -77,6 +84,12 @@ final class FixtureStory implements AutoCloseable {
                 "reviewloop.github.writes-per-minute=10000",
                 "reviewloop.poll.interval=200ms",
                 "reviewloop.recap.interval=2",
+"reviewloop.github.webhook-secret=" + Webhooks.SECRET,
+"reviewloop.sign-in.client-id=" + SignInEndpoint.CLIENT_ID,
+"reviewloop.sign-in.client-secret=" + SignInEndpoint.CLIENT_SECRET,
+"reviewloop.sign-in.users=teammate",
+"reviewloop.watch.asked.repositories=harbour/*",
+"reviewloop.watch.asked.labels=loop",
                 "reviewloop.verify.mode=host",
                 "reviewloop.worker.kind=" + worker,
                 "reviewloop.worker.command=" + String.join(",", github.workerCommand()),
@@ -168,6 +181,27 @@ final class FixtureStory implements AutoCloseable {
                 List.of());
         post("/guard/calls", Map.of("user", "teammate", "workspace", "/ferry", "call", merge));
         post("/guard/quarantine", Map.of("repository", "harbour/pier", "reason", "A trial."));
+    }
+
+    private void aPersonSignsInAndMakesAToken() throws IOException, InterruptedException {
+        github.people().named("teammate").writes(repository);
+        var browser = new Visitor(api.url());
+        browser.signInWithGitHub("teammate");
+        browser.open("/tokens");
+        assertThat(browser.submit("/tokens", "name=laptop&scope=READ").body()).contains("laptop");
+    }
+
+    private void aLabelStartsALoop() {
+        FakePullRequest pr = openUnreviewed("Started by a label");
+        pr.setLabels("loop");
+        LoopHandle.eventually(() -> assertThat(pr.copilot().requests()).isOne());
+    }
+
+    private void aWebhookTellsOfAPullRequestThatCannotBeRead() {
+        github.faults().always("nodes", Faults.Fault.BAD_GATEWAY);
+        github.webhooks().sendTo(api.url());
+        open("Still to be read");
+        LoopHandle.eventually(() -> assertThat(github.webhooks().deliveries()).isNotEmpty());
     }
 
     private void aChannelAsksForPatience() {
