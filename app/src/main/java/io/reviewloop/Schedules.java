@@ -75,6 +75,8 @@ class Schedules {
         return TriggerBuilder.newTrigger()
                 .forJob(probeJob)
                 .withIdentity("probe")
+                // Ahead of a queue of passes.
+                .withPriority(Trigger.DEFAULT_PRIORITY + 1)
                 .withSchedule(SimpleScheduleBuilder.simpleSchedule()
                         .withIntervalInMilliseconds(settings.poll().interval().toMillis())
                         .repeatForever()

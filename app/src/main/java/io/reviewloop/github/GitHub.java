@@ -137,8 +137,8 @@ public final class GitHub {
         return look(pullRequestId).snapshot();
     }
 
-    /** {@code pulse} is what the probe sees for as long as nothing changes. */
-    public record Look(Snapshot snapshot, String pulse) {}
+    /** {@code pulse} is what the probe sees for as long as nothing changes, and {@code points} what the look cost. */
+    public record Look(Snapshot snapshot, String pulse, int points) {}
 
     public Look look(String pullRequestId) {
         return snapshots.take(pullRequestId);

@@ -112,7 +112,12 @@ public final class GitHubs {
     public String gitToken(String upstreamOwner, String owner) {
         GitHub upstream = of(upstreamOwner);
         GitHub own = of(owner);
-        return (upstream.equals(byToken) || (own.equals(byToken) && !credential.isPresent()) ? upstream : own).token();
+        GitHub chosen = upstream.equals(byToken) || (own.equals(byToken) && !credential.isPresent()) ? upstream : own;
+        if (chosen.equals(byToken) && !upstream.equals(byToken)) {
+            // No API call would learn that it has been revoked, so it is read afresh.
+            credential.forget();
+        }
+        return chosen.token();
     }
 
     /** For keeping them out of fixes and logs. */

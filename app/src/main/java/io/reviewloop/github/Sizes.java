@@ -3,6 +3,7 @@ package io.reviewloop.github;
 import io.reviewloop.model.Problem;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** The largest pull request that ReviewLoop takes. One answer tells, before any paging or fetching. */
@@ -22,6 +23,21 @@ final class Sizes {
                     "Each node would have to keep a copy of that history; make it smaller."));
 
     private Sizes() {}
+
+    /** What a snapshot costs: a point, and one for each further page. */
+    static int points(JsonNode pullRequest) {
+        return 1
+                + Stream.of("allThreads", "allReviews", "allComments")
+                        .mapToInt(connection -> Math.max(
+                                        0,
+                                        pullRequest
+                                                        .path(connection)
+                                                        .path("totalCount")
+                                                        .asInt(0)
+                                                - 1)
+                                / 100)
+                        .sum();
+    }
 
     static void check(JsonNode pullRequest) {
         for (Limit limit : LIMITS) {

@@ -46,7 +46,7 @@ final class Snapshots {
         Transport.Response response = api.send("snapshot", Map.of("id", id));
         JsonNode node = Api.at(response.apartFrom(CheckReader::isRefusal), "snapshot", "/node");
         Sizes.check(node);
-        return new GitHub.Look(read(id, node, response.errors().isEmpty()), Pulse.of(node));
+        return new GitHub.Look(read(id, node, response.errors().isEmpty()), Pulse.of(node), Sizes.points(node));
     }
 
     private Snapshot read(String id, JsonNode node, boolean withChecks) {

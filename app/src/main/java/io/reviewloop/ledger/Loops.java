@@ -82,7 +82,7 @@ public class Loops {
     public Optional<Loop> claim(long id, Instant now, Instant lease) {
         return sql.of("""
                 UPDATE loop SET version = version + 1, unfinished_passes = unfinished_passes + 1,
-                    passed_at = ?, due_at = ?, not_before = NULL
+                    passed_at = ?, due_at = ?, look_at = NULL, not_before = NULL
                 WHERE id = ? AND %s AND (not_before IS NULL OR not_before <= ?)
                 RETURNING *""".formatted(Timers.ALIVE), now, lease, id, now)
                 .query(LOOP)
@@ -92,6 +92,22 @@ public class Loops {
     /** The pass has ended in an orderly way, whatever came of it. */
     public void release(long id) {
         sql.of("UPDATE loop SET unfinished_passes = 0 WHERE id = ?", id).update();
+    }
+
+    /** The pass gave way to others, which says nothing about whether the loop's work would end in an orderly way. */
+    public void giveWay(long id) {
+        sql.of("UPDATE loop SET unfinished_passes = GREATEST(0, unfinished_passes - 1) WHERE id = ?", id)
+                .update();
+    }
+
+    /** For a row that cannot be read into a loop. */
+    public void handOffUnread(long id, String reason, Instant now) {
+        sql.of(
+                        "UPDATE loop SET state = 'HANDED_OFF', phase = 'IDLE', watch = 'NONE', due_at = NULL, reason = ?, updated_at = ? WHERE id = ?",
+                        reason,
+                        now,
+                        id)
+                .update();
     }
 
     public Loop show(long id, Status status, Instant now) {
@@ -131,7 +147,10 @@ public class Loops {
     }
 
     public void clearSetbacks(long id, Instant dueAt) {
-        sql.of("UPDATE loop SET failures = 0, obstacle = NULL, not_before = NULL, due_at = ? WHERE id = ?", dueAt, id)
+        sql.of(
+                        "UPDATE loop SET failures = 0, faults = 0, obstacle = NULL, not_before = NULL, due_at = ? WHERE id = ?",
+                        dueAt,
+                        id)
                 .update();
     }
 
@@ -166,7 +185,15 @@ public class Loops {
     }
 
     public void setFailures(long id, int failures) {
-        sql.of("UPDATE loop SET failures = ? WHERE id = ?", failures, id).update();
+        sql.of("UPDATE loop SET failures = ?, faults = LEAST(faults, ?) WHERE id = ?", failures, failures, id)
+                .update();
+    }
+
+    /** Counts a failure that does not pass by itself, and gives how many there have been since a step last succeeded. */
+    public int addFault(long id) {
+        return sql.of("UPDATE loop SET faults = faults + 1 WHERE id = ? RETURNING faults", id)
+                .query(Integer.class)
+                .single();
     }
 
     public void setObstacle(long id, String obstacle) {

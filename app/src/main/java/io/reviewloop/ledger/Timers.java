@@ -21,7 +21,14 @@ public class Timers {
 
     /** With null, only the probe or a person wakes the loop. */
     public void setDue(long loopId, @Nullable Instant at) {
-        sql.of("UPDATE loop SET due_at = ? WHERE id = ?", at, loopId).update();
+        sql.of("UPDATE loop SET due_at = ?, look_at = NULL WHERE id = ?", at, loopId)
+                .update();
+    }
+
+    /** The probe wakes the loop then, or as soon afterwards as the budget allows. */
+    public void askForLook(long loopId, Instant at) {
+        sql.of("UPDATE loop SET due_at = NULL, look_at = ? WHERE id = ?", at, loopId)
+                .update();
     }
 
     public void backOff(long loopId, Instant until) {
@@ -42,7 +49,7 @@ public class Timers {
     /** The running loops, and those at rest that follow their pull request or last changed after {@code since}. */
     public List<Watched> watched(Instant since) {
         return sql.of("""
-                        SELECT id, node_id, owner, pulse, passed_at, GREATEST(passed_at, probed_at) AS probed_at,
+                        SELECT id, node_id, owner, pulse, look_points, look_at, passed_at, GREATEST(passed_at, probed_at) AS probed_at,
                                CASE WHEN phase = 'WAITING_FOR_REVIEW' THEN 'EXPECTS_REVIEW' WHEN %s THEN 'RUNNING' ELSE 'RESTING' END AS need
                         FROM loop LEFT JOIN probe ON loop_id = id
                         WHERE passed_at IS NOT NULL AND not_before IS NULL AND (%s OR %s AND (follow OR updated_at > ?))""".formatted(RUNNING, RUNNING, RESTING), since)
@@ -52,6 +59,8 @@ public class Timers {
                         row.text("owner"),
                         Watched.Need.valueOf(row.text("need")),
                         row.textOrNull("pulse"),
+                        row.number("look_points"),
+                        row.instantOrNull("look_at"),
                         row.instant("passed_at"),
                         row.instant("probed_at"))))
                 .list();
@@ -70,7 +79,21 @@ public class Timers {
                         WHERE id = (SELECT id FROM loop WHERE id = ? AND pulse IS NOT DISTINCT FROM ? FOR NO KEY UPDATE SKIP LOCKED)""", pulse, loop.loopId(), loop.pulse()).update();
     }
 
-    public void setPulse(long loopId, @Nullable String pulse) {
-        sql.of("UPDATE loop SET pulse = ? WHERE id = ?", pulse, loopId).update();
+    /** Of the snapshot that a pass has just taken. */
+    public void noteLook(long loopId, String pulse, int points) {
+        sql.of(
+                        "UPDATE loop SET pulse = ?, look_points = ? WHERE id = ? AND (pulse, look_points) IS DISTINCT FROM (?, ?)",
+                        pulse,
+                        points,
+                        loopId,
+                        pulse,
+                        points)
+                .update();
+    }
+
+    public int pointsOfLook(long loopId) {
+        return sql.of("SELECT look_points FROM loop WHERE id = ?", loopId)
+                .query(Integer.class)
+                .single();
     }
 }

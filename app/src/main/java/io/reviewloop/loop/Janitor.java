@@ -13,8 +13,8 @@ import org.springframework.stereotype.Component;
 public record Janitor(Mirrors mirrors, OldLogs logs, Settings settings, Clock clock) {
     @Scheduled(initialDelayString = "5m", fixedDelayString = "1h")
     public void tidy() {
-        logs.removeBefore(clock.instant().minus(settings.keep().logs()));
-        // Files bear the machine's time.
+        // Files first, as the database may be out of room. They bear the machine's time.
         mirrors.removeUnusedSince(Instant.now().minus(settings.keep().mirrors()));
+        logs.removeBefore(clock.instant().minus(settings.keep().logs()));
     }
 }

@@ -25,6 +25,7 @@ import java.util.concurrent.CancellationException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
+import tools.jackson.core.JacksonException;
 
 /** One pass over a loop: observe, decide, act and record, until there is nothing to do but wait or end. */
 @Component
@@ -86,52 +87,74 @@ class Passes {
     }
 
     void run(long loopId) {
+        Loop loop = null;
         try {
-            store.loops()
-                    .claim(loopId, clock.instant(), clock.instant().plus(LEASE))
-                    .ifPresent(this::pass);
+            loop = claim(loopId).orElse(null);
+            if (loop != null) {
+                pass(loop);
+            }
         } catch (RuntimeException e) {
             if (!DatabaseOutage.explains(e)) {
                 throw e;
             }
             log.warn("Loop {} was interrupted. {}", loopId, DatabaseOutage.MESSAGE);
-            waker.wakeSoon(loopId);
+            // A pass that was claimed counts as unfinished: a database that fails each result must not buy model runs
+            // for ever.
+            waker.wakeAt(
+                    loopId, clock.instant().plus(limits.backoff().after(loop == null ? 1 : loop.unfinishedPasses())));
+        }
+    }
+
+    private Optional<Loop> claim(long loopId) {
+        try {
+            return store.loops().claim(loopId, clock.instant(), clock.instant().plus(LEASE));
+        } catch (IllegalArgumentException | JacksonException e) {
+            log.error("Loop {} cannot be read", loopId, e);
+            store.loops()
+                    .handOffUnread(
+                            loopId,
+                            "This loop's row in the database cannot be read; the service's log has the details. Mend it, then resume.",
+                            clock.instant());
+            return Optional.empty();
         }
     }
 
     private void pass(Loop loop) {
+        boolean gaveWay = false;
         try {
-            turns.run(loop, () -> reconcileOrRecover(loop));
+            gaveWay = !turns.run(loop, () -> reconcileOrRecover(loop));
         } catch (Store.Superseded e) {
             log.debug("{}: this pass was superseded", loop.ref());
         }
-        store.loops().release(loop.id());
+        if (gaveWay) {
+            store.loops().giveWay(loop.id());
+        } else {
+            store.loops().release(loop.id());
+        }
     }
 
-    private void reconcileOrRecover(Loop loop) {
+    /** False if it found no work slot. */
+    private boolean reconcileOrRecover(Loop loop) {
         try {
             reconcile(loop);
         } catch (CancellationException e) {
             store.fenced(loop, () -> store.timers().setDue(loop.id(), clock.instant()));
         } catch (WorkSlots.NoneFree e) {
-            progress.rest(
-                    store.reload(loop),
-                    new Step.Wait(
-                            Step.Cause.CAPACITY,
-                            clock.instant().plus(WorkSlots.LONGEST_WAIT),
-                            "Waiting for one of the service's work slots."));
+            progress.awaitSlot(store.reload(loop), clock.instant().plus(WorkSlots.LONGEST_WAIT));
+            return false;
         } catch (RuntimeException | StackOverflowError e) {
             if (e instanceof Store.Superseded || DatabaseOutage.explains(e)) {
                 throw e;
             }
             recovery.from(e, loop);
         }
+        return true;
     }
 
     private void reconcile(Loop loop) {
         if (loop.unfinishedPasses() > MOST_CRASHES) {
             throw Problem.invalid(
-                    "The service died %d times in a row while working on this loop, and each try may cost a model run. Check its log and its memory, then resume."
+                    "The service or its database died %d times in a row while working on this loop, and each try may cost a model run. Check the log, memory and disk, then resume."
                             .formatted(MOST_CRASHES));
         }
         Repositories.Base base = null;
@@ -140,6 +163,7 @@ class Passes {
             slots.checkNotStopping();
             Instant taken = clock.instant();
             GitHub.Look look = githubs.of(loop.ref()).look(loop.nodeId());
+            store.timers().noteLook(loop.id(), look.pulse(), look.points());
             Snapshot snapshot = look.snapshot();
             // The base branch of a closed pull request may be gone, and its rules no longer matter.
             PullRequest pullRequest = snapshot.pullRequest();
@@ -162,7 +186,7 @@ class Passes {
             }
             Optional<Step.Wait> forAgent = outsourcing.waitInsteadOf(step, snapshot, loop);
             if (forAgent.isPresent()) {
-                store.timers().setPulse(loop.id(), look.pulse());
+
                 progress.rest(ledger, forAgent.get());
                 return;
             }
@@ -171,7 +195,7 @@ class Passes {
                 if (rest instanceof Step.Propose propose) {
                     proposing.keep(propose, ledger, policy.repository());
                 }
-                store.timers().setPulse(loop.id(), look.pulse());
+
                 progress.rest(ledger, rest);
                 return;
             }

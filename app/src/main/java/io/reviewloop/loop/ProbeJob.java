@@ -10,6 +10,10 @@ import io.reviewloop.rules.Sweep;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -80,10 +84,13 @@ public final class ProbeJob implements Job {
         var sweep = Sweep.plan(
                 loops,
                 (int) interval.dividedBy(github.timeToEarn(1)),
-                now.minus(interval.multipliedBy(INTERVALS_BETWEEN_FULL_LOOKS)));
+                now,
+                interval.multipliedBy(INTERVALS_BETWEEN_FULL_LOOKS));
         int points = 0;
         int failed = 0;
-        for (List<Watched> batch : sweep.batches()) {
+        Deque<List<Watched>> batches = new ArrayDeque<>(sweep.batches());
+        while (!batches.isEmpty()) {
+            List<Watched> batch = batches.removeFirst();
             timers.markProbed(batch, clock.instant());
             try {
                 points += probe(github, batch);
@@ -98,11 +105,19 @@ public final class ProbeJob implements Job {
                 if (++failed == MOST_FAILED_BATCHES || e.kind() != GitHubException.Kind.UNAVAILABLE) {
                     break;
                 }
+                batches.addLast(anyHalfOf(batch));
             }
         }
         // After a failure too: a full look is how a loop comes to say that GitHub or the token has failed.
         sweep.fullLooks().forEach(loop -> waker.wake(loop.loopId()));
-        return points + sweep.fullLooks().size();
+        return points + sweep.pointsForLooks();
+    }
+
+    /** The same batch forms again in each sweep, and one pull request must not hide the others for good. */
+    private static List<Watched> anyHalfOf(List<Watched> batch) {
+        List<Watched> shuffled = new ArrayList<>(batch);
+        Collections.shuffle(shuffled);
+        return shuffled.subList(0, (shuffled.size() + 1) / 2);
     }
 
     private int probe(GitHub github, List<Watched> batch) {

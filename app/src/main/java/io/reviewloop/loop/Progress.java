@@ -62,7 +62,19 @@ class Progress {
             }
             // Waiting to read back is part of a failure, and no sign that it has passed.
             store.loops().setFailures(id, step.isReadBack() ? ledger.loop().failures() : 0);
-            store.timers().setDue(id, step instanceof Step.Wait wait ? wait.until() : null);
+            if (step instanceof Step.Wait wait && wait.cause().polls()) {
+                store.timers().askForLook(id, wait.until());
+            } else {
+                store.timers().setDue(id, step instanceof Step.Wait wait ? wait.until() : null);
+            }
+        });
+    }
+
+    /** Its failures stand, or on a busy node a step that keeps failing would never use up its tries. */
+    void awaitSlot(Ledger ledger, Instant lookAgain) {
+        store.fenced(ledger.loop(), () -> {
+            show(ledger, new Step.Wait(Step.Cause.CAPACITY, lookAgain, "Waiting for one of the service's work slots."));
+            store.timers().askForLook(ledger.loop().id(), lookAgain);
         });
     }
 

@@ -1,11 +1,13 @@
 package io.reviewloop.loop;
 
 import io.reviewloop.github.GitHubException;
+import io.reviewloop.github.GitHubs;
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Ledger;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.LoopState;
 import io.reviewloop.model.Policy;
+import io.reviewloop.model.Prose;
 import io.reviewloop.model.Step;
 import io.reviewloop.workspace.Disk;
 import io.reviewloop.workspace.GitException;
@@ -24,9 +26,13 @@ record Recovery(
         Progress progress,
         StatusComment statusComment,
         Mirrors mirrors,
+        GitHubs githubs,
         Policy.Limits limits,
         Clock clock) {
     private static final Logger log = LoggerFactory.getLogger(Recovery.class);
+
+    /** A loop that keeps coming back for a turn to write spends one part in this many of the points for watching. */
+    private static final int SHARE_FOR_RETURNS = 6;
 
     void from(Throwable failure, Loop claimed) {
         Meters.passFailed(failure);
@@ -61,14 +67,37 @@ record Recovery(
         if (failure instanceof Disk.Full full && !mirrors.haveRoom()) {
             return setbacks.fullDisk(full);
         }
-        if (failure instanceof GitException git
-                && git.kind() == GitException.Kind.OTHER
-                && mirrors.discardIfDamaged(loop.ref())) {
-            log.warn("{}: the mirror was damaged, and is gone. {}", loop.ref(), failure.getMessage());
-            return setbacks.fault("This node's git mirror of %s was damaged, so it is fetched anew. %s"
-                    .formatted(loop.ref().repository(), failure.getMessage()));
+        return setbacks.stepFor(failure)
+                .map(step -> withinBudget(step, loop))
+                .orElseGet(() -> setbacks.fault(
+                        mend(failure, loop),
+                        store.fencedGet(loop, () -> store.loops().addFault(loop.id()))));
+    }
+
+    /** Each return costs a snapshot, and a large pull request's would take the points of all the others. */
+    private Step.Rest withinBudget(Step.Rest step, Loop loop) {
+        if (!(step instanceof Step.Wait wait) || wait.cause() != Step.Cause.CAPACITY) {
+            return step;
         }
-        return setbacks.stepFor(failure);
+        int furtherPages = store.timers().pointsOfLook(loop.id()) - 1;
+        Instant earned = clock.instant().plus(githubs.of(loop.ref()).timeToEarn(furtherPages * SHARE_FOR_RETURNS));
+        return earned.isAfter(wait.until())
+                ? new Step.Wait(
+                        wait.cause(),
+                        earned,
+                        "Waiting for a turn to write. This pull request is costly to read, so its next is at %s."
+                                .formatted(Prose.time(earned)))
+                : step;
+    }
+
+    /** Gives what there is to say about the fault. */
+    private String mend(Throwable failure, Loop loop) {
+        if (failure instanceof GitException && mirrors.discardIfDamaged(loop.ref())) {
+            log.warn("{}: the mirror was damaged, and is gone. {}", loop.ref(), failure.getMessage());
+            return "This node's git mirror of %s was damaged, so it is fetched anew. %s"
+                    .formatted(loop.ref().repository(), failure.getMessage());
+        }
+        return Setbacks.describe(failure);
     }
 
     /** The ledger itself may be what the pass failed on. */

@@ -7,11 +7,12 @@ import io.reviewloop.model.Step;
 import io.reviewloop.workspace.Disk;
 import io.reviewloop.workspace.GitException;
 import java.time.Instant;
+import java.util.Optional;
 
-/** What a loop does after a pass has failed. What passes by itself is waited out; the rest is tried a few times. */
+/** What a loop does after a pass has failed. What passes by itself is waited out; a fault is tried a few times. */
 record Setbacks(int inARow, Instant retryAt) {
     private static final int FAILURES_BEFORE_BLOCKED = 3;
-    private static final int MOST_FAILURES = 5;
+    private static final int MOST_FAULTS = 5;
 
     static Setbacks after(int inARow, Backoff backoff, Instant now) {
         return new Setbacks(inARow, now.plus(backoff.after(inARow)));
@@ -31,27 +32,27 @@ record Setbacks(int inARow, Instant retryAt) {
                         .formatted(failure.getClass().getSimpleName());
     }
 
-    Step.Rest stepFor(Throwable failure) {
+    /** Empty for a {@link #fault}. */
+    Optional<Step.Rest> stepFor(Throwable failure) {
         String message = describe(failure);
         if (failure instanceof GitHubException api) {
             return switch (api.kind()) {
-                case UNAUTHORIZED -> new Step.Wait(Step.Cause.CREDENTIAL, retryAt, message);
-                case RATE_LIMITED ->
-                    new Step.Wait(Step.Cause.RATE_LIMIT, api.until().orElseThrow(), message);
-                case PACED -> new Step.Wait(Step.Cause.CAPACITY, api.until().orElseThrow(), message);
+                case UNAUTHORIZED -> waitFor(Step.Cause.CREDENTIAL, retryAt, message);
+                case RATE_LIMITED -> waitFor(Step.Cause.RATE_LIMIT, api.until().orElseThrow(), message);
+                case PACED -> waitFor(Step.Cause.CAPACITY, api.until().orElseThrow(), message);
                 case UNAVAILABLE -> outage(message);
-                case FORBIDDEN -> refused(message);
-                case NOT_FOUND, REJECTED -> fault(message);
+                case FORBIDDEN -> handOff(message + " Then resume.");
+                case NOT_FOUND, REJECTED -> Optional.empty();
             };
         }
         if (failure instanceof GitException git) {
             return switch (git.kind()) {
                 case UNREACHABLE -> outage(message);
-                case DENIED -> refused(message);
-                case OTHER -> fault(message);
+                case DENIED -> handOff(message + " Then resume.");
+                case OTHER -> Optional.empty();
             };
         }
-        return failure instanceof Problem ? new Step.HandOff(message) : fault(message);
+        return failure instanceof Problem ? handOff(message) : Optional.empty();
     }
 
     /** Only for a disk that is still full with the loop's files gone. Work that fills it anew each time is a fault. */
@@ -59,21 +60,26 @@ record Setbacks(int inARow, Instant retryAt) {
         return new Step.Wait(Step.Cause.DISK, retryAt, failure.getMessage() + " The loop then goes on by itself.");
     }
 
-    private Step.Rest outage(String message) {
-        return new Step.Wait(
+    /** {@code faults} includes this one, and no failure that was waited out. */
+    Step.Rest fault(String message, int faults) {
+        return faults < MOST_FAULTS
+                ? new Step.Wait(Step.Cause.RETRY, retryAt, message + " Trying again.")
+                : new Step.HandOff(
+                        "%s That happened %d times in a row. Resume to try again.".formatted(message, faults));
+    }
+
+    private Optional<Step.Rest> outage(String message) {
+        return waitFor(
                 inARow < FAILURES_BEFORE_BLOCKED ? Step.Cause.RETRY : Step.Cause.OUTAGE,
                 retryAt,
                 message + " Trying again.");
     }
 
-    private static Step.Rest refused(String message) {
-        return new Step.HandOff(message + " Then resume.");
+    private static Optional<Step.Rest> waitFor(Step.Cause cause, Instant until, String reason) {
+        return Optional.of(new Step.Wait(cause, until, reason));
     }
 
-    Step.Rest fault(String message) {
-        return inARow < MOST_FAILURES
-                ? new Step.Wait(Step.Cause.RETRY, retryAt, message + " Trying again.")
-                : new Step.HandOff(
-                        "%s That happened %d times in a row. Resume to try again.".formatted(message, inARow));
+    private static Optional<Step.Rest> handOff(String reason) {
+        return Optional.of(new Step.HandOff(reason));
     }
 }

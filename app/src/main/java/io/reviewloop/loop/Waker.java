@@ -2,8 +2,10 @@ package io.reviewloop.loop;
 
 import io.reviewloop.ledger.Timers;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.Collections;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Set;
 import org.quartz.JobBuilder;
 import org.quartz.JobDetail;
@@ -24,7 +26,7 @@ class Waker {
     private final TransactionTemplate transactions;
     private final Timers timers;
     private final Clock clock;
-    private final Set<Long> owed = Collections.synchronizedSet(new LinkedHashSet<>());
+    private final Map<Long, Instant> owed = Collections.synchronizedMap(new LinkedHashMap<>());
 
     Waker(Scheduler scheduler, TransactionTemplate transactions, Timers timers, Clock clock) {
         this.transactions = transactions;
@@ -57,7 +59,11 @@ class Waker {
 
     /** Like {@link #wake}, but it cannot fail: if the database does not answer, the wake-up is kept until it does. */
     void wakeSoon(long loopId) {
-        owed.add(loopId);
+        wakeAt(loopId, Instant.MIN);
+    }
+
+    void wakeAt(long loopId, Instant time) {
+        owed.put(loopId, time);
     }
 
     /** Deadlines live in the loop's row, where they are stored together with the state that they belong to. */
@@ -68,9 +74,11 @@ class Waker {
     @Scheduled(fixedDelay = 250)
     void tick() {
         wakeDue();
-        for (Long loopId : owed.toArray(Long[]::new)) {
-            owed.remove(loopId);
-            wakeOrKeep(loopId);
+        for (Long loopId : owed.keySet().toArray(Long[]::new)) {
+            Instant time = owed.getOrDefault(loopId, Instant.MAX);
+            if (!time.isAfter(clock.instant()) && owed.remove(loopId, time)) {
+                wakeOrKeep(loopId);
+            }
         }
     }
 
@@ -78,7 +86,7 @@ class Waker {
         try {
             wake(loopId);
         } catch (RuntimeException e) {
-            owed.add(loopId);
+            wakeSoon(loopId);
             throw e;
         }
     }

@@ -24,8 +24,8 @@ import org.springframework.stereotype.Component;
  */
 @Component
 class WorkSlots {
-    /** For a loop whose node has died with the queue. Each look costs a snapshot, and thousands may be waiting. */
-    static final Duration LONGEST_WAIT = Duration.ofMinutes(15);
+    /** For a loop whose node has died with the queue. */
+    static final Duration LONGEST_WAIT = Duration.ofMinutes(5);
 
     private static final Logger log = LoggerFactory.getLogger(WorkSlots.class);
 

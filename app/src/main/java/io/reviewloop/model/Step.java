@@ -260,6 +260,11 @@ public sealed interface Step {
             this.blocks = blocks;
         }
 
+        /** Whether only another look can tell that the wait is over. Such looks are made as the budget allows. */
+        public boolean polls() {
+            return this == CHECKS || this == CONFLICT || this == AGENT;
+        }
+
         /** Whether the loop shows as BLOCKED meanwhile, and people are told. */
         public boolean blocks() {
             return blocks;

@@ -6,7 +6,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A loop that waits, as the probe sees it.
  *
- * @param pulse the pull request's when the loop last came to rest, or was woken
+ * @param pulse the pull request's when the loop last took a snapshot, or was woken
+ * @param points what that snapshot cost
+ * @param lookAt when it would like another, if it waits for something that the probe cannot see
  * @param probedAt when the probe last looked, or the last pass began if that is later
  */
 public record Watched(
@@ -15,6 +17,8 @@ public record Watched(
         String owner,
         Need need,
         @Nullable String pulse,
+        int points,
+        @Nullable Instant lookAt,
         Instant passedAt,
         Instant probedAt) {
     public enum Need {

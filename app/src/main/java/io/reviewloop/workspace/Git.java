@@ -119,7 +119,7 @@ record Git(Path folder, Map<String, String> environment, Map<String, String> con
                     "git cannot be started (%s). Install git 2.32 or later and put it on the PATH."
                             .formatted(e.getMessage()));
         }
-        // Git deletes what it could not finish, so the disk may have room again by now.
+        // Git deletes some of what it could not finish, so the disk may have room again by now.
         if (!result.succeeded() && NO_SPACE.matcher(result.err().text()).find()) {
             throw new Disk.Full(folder);
         }

@@ -21,6 +21,12 @@ import java.util.stream.Stream;
 public final class Mirror {
     private static final Pattern NUMSTAT = Pattern.compile("(\\d+|-)\t(\\d+|-)\t([^\0]+)\0");
 
+    private static final Pattern OUTSIDE = Pattern.compile("(?s)|/.*|(.*/)?\\.\\.(/.*)?");
+
+    /** Not "error in commit", which is about a malformed object that the repository itself has. */
+    private static final Pattern DAMAGE =
+            Pattern.compile("(?m)^(?:fatal: |missing |broken link|error: (?!object ))|^error: object file");
+
     private final Git git;
     private final Remote remote;
     private final Path worktrees;
@@ -69,7 +75,9 @@ public final class Mirror {
             return Optional.of(new Blob(blob.group(1), Long.parseLong(blob.group(2))));
         }
         // Git calls a file that it cannot read missing too, and a lost file of rules would mean no verification.
-        if (found.endsWith(" missing") && git.run("ls-tree", commit, "--", path).matches("(?s)100\\d{3} blob .*")) {
+        if (found.endsWith(" missing")
+                && !OUTSIDE.matcher(path).matches()
+                && git.run("ls-tree", commit, "--", path).matches("(?s)100\\d{3} blob .*")) {
             throw new GitException(GitException.Kind.OTHER, "git cannot read %s in its mirror.".formatted(path));
         }
         return Optional.empty();
@@ -122,9 +130,12 @@ public final class Mirror {
     /** Reads every object, so it is for after a failure. */
     boolean isSound() {
         synchronized (remote) {
-            return Files.isDirectory(git.folder())
-                    && git.attempt("fsck", "--no-dangling", "--no-progress", "--no-reflogs")
-                            .succeeded()
+            if (!Files.isDirectory(git.folder())) {
+                return false;
+            }
+            Program.Result check = git.attempt("fsck", "--no-dangling", "--no-progress", "--no-reflogs");
+            return !DAMAGE.matcher(check.out().text() + "\n" + check.err().text())
+                            .find()
                     && remote.holdsWhatItFetched();
         }
     }

@@ -16,9 +16,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One bare mirror for each repository, in the data folder. Everything in them can be fetched again. */
 public final class Mirrors {
+    private static final Logger log = LoggerFactory.getLogger(Mirrors.class);
     private static final Pattern GIT_VERSION = Pattern.compile("git version (\\d+)\\.(\\d+)");
 
     public interface Tokens {
@@ -108,7 +111,11 @@ public final class Mirrors {
             for (Path folder : Machine.children(owner)) {
                 Mirror kept = open.compute(folder, (same, mirror) -> isOlder(folder, time) ? discard(folder) : mirror);
                 if (kept != null) {
-                    kept.remote().forgetBranchesBefore(time);
+                    try {
+                        kept.remote().forgetBranchesBefore(time);
+                    } catch (GitException e) {
+                        log.warn("Old branches stay in {}. {}", folder, e.getMessage());
+                    }
                 }
             }
         }

@@ -83,7 +83,7 @@ public final class Remote {
             String local = "refs/reviewloop/" + DigestUtils.md5DigestAsHex((url + " " + branch).getBytes(UTF_8));
             // On standard input, as the JVM garbles arguments beyond ASCII where the locale is not UTF-8.
             byte[] refspec = "+refs/heads/%s:%s\n".formatted(branch, local).getBytes(UTF_8);
-            Program.Result result = authenticated().attempt(refspec, "fetch", "--quiet", "--no-tags", "--stdin", url);
+            Program.Result result = download(refspec, "--stdin", url);
             if (!result.succeeded()) {
                 throw failure("fetch " + branch, result);
             }
@@ -101,11 +101,7 @@ public final class Remote {
     /** Fetches a commit that may be on no branch any more, and says whether we have it now. */
     boolean fetchCommit(String oid) {
         synchronized (turn) {
-            return has(oid)
-                    || (authenticated()
-                                    .attempt("fetch", "--quiet", "--no-tags", url, oid)
-                                    .succeeded()
-                            && has(oid));
+            return has(oid) || (download(new byte[0], url, oid).succeeded() && has(oid));
         }
     }
 
@@ -113,6 +109,19 @@ public final class Remote {
         return Stream.of(whole.toArray(String[]::new))
                 .filter(oid -> !oid.isEmpty())
                 .allMatch(this::has);
+    }
+
+    /** A fetch that is cut off leaves its half of a pack, and each retry would leave another. The caller has the turn. */
+    private Program.Result download(byte[] input, String... what) {
+        String[] command = Stream.concat(Stream.of("fetch", "--quiet", "--no-tags"), Stream.of(what))
+                .toArray(String[]::new);
+        try {
+            return authenticated().attempt(input, command);
+        } finally {
+            Machine.children(git.folder().resolve("objects/pack")).stream()
+                    .filter(file -> String.valueOf(file.getFileName()).startsWith("tmp_"))
+                    .forEach(Worktree::delete);
+        }
     }
 
     /** Lets go of the branches whose last commit is older than this. Git then collects what nothing else holds. */
@@ -242,7 +251,8 @@ public final class Remote {
             return new GitException(
                     GitException.Kind.DENIED, message + " Give the token access to the repository's Contents.");
         }
-        boolean lasting = LASTING.matcher(result.err().text()).find();
+        boolean lasting =
+                result.timedOut() || LASTING.matcher(result.err().text()).find();
         return new GitException(lasting ? GitException.Kind.OTHER : GitException.Kind.UNREACHABLE, message);
     }
 }

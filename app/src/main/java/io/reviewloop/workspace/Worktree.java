@@ -13,7 +13,6 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -87,13 +86,16 @@ public final class Worktree implements AutoCloseable {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        git.feed(
-                "--shallow %s\n%s\n%s\n".formatted(head, head, tree).getBytes(UTF_8),
-                "pack-objects",
-                "--revs",
-                "--quiet",
-                "--window=0",
-                ".git/objects/pack/pack");
+        // Git writes the pack into the mirror first, where a fetch would take it for its own leavings.
+        synchronized (mirror.remote()) {
+            git.feed(
+                    "--shallow %s\n%s\n%s\n".formatted(head, head, tree).getBytes(UTF_8),
+                    "pack-objects",
+                    "--revs",
+                    "--quiet",
+                    "--window=0",
+                    ".git/objects/pack/pack");
+        }
     }
 
     /** Ignored files stay, so that the next build can use the last one's output. */

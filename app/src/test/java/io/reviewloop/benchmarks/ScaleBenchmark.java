@@ -202,7 +202,7 @@ class ScaleBenchmark {
         }
     }
 
-    private record Cost(double seconds, long mebibytes, int points) {}
+    private record Cost(double seconds, long allocatedMebibytes, long peakMebibytes, int points) {}
 
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
@@ -214,7 +214,7 @@ class ScaleBenchmark {
                 "%s: 300 threads %s; 3,000 threads %s",
                 answeredBefore ? "A long history and five new findings" : "Every thread open", small, large);
         assertThat(large.seconds()).isLessThanOrEqualTo(small.seconds() * 10);
-        assertThat(large.mebibytes()).isLessThanOrEqualTo(small.mebibytes() * 10);
+        assertThat(large.allocatedMebibytes()).isLessThanOrEqualTo(small.allocatedMebibytes() * 10);
     }
 
     /** From registration until every thread is declined and resolved and the recap is made, in a service that has done so once before. */
@@ -245,6 +245,7 @@ class ScaleBenchmark {
                             .mapToObj(number -> finding(10_000 + number))
                             .toArray(InlineComment[]::new)));
         }
+        long allocated = stage.allocatedMebibytes();
         int spent = stage.points();
         Instant start = Instant.now();
         LoopHandle loop = stage.node.loop(stage.register(pr));
@@ -254,7 +255,11 @@ class ScaleBenchmark {
         assertThat(loop.now().reason()).contains("That is enough");
         assertThat(pr.threads())
                 .allMatch(thread -> thread.isResolved() && thread.ourReplies().size() == 1);
-        return new Cost(took.toMillis() / 1000.0, stage.peakMebibytes(), stage.points() - spent);
+        return new Cost(
+                took.toMillis() / 1000.0,
+                stage.allocatedMebibytes() - allocated,
+                stage.peakMebibytes(),
+                stage.points() - spent);
     }
 
     private static InlineComment finding(int number) {

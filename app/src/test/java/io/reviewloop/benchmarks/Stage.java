@@ -101,6 +101,17 @@ final class Stage implements AutoCloseable {
                 .sum();
     }
 
+    /** All that the service has allocated so far, to within one collection. Its resident size is mostly the JVM's own. */
+    long allocatedMebibytes() {
+        return api.send(api.request("/actuator/prometheus").setHeader("Accept", "text/plain"))
+                .text()
+                .lines()
+                .filter(line -> line.startsWith("jvm_gc_memory_allocated_bytes_total"))
+                .mapToLong(line -> (long) Double.parseDouble(line.substring(line.lastIndexOf(' '))) >> 20)
+                .findFirst()
+                .orElseThrow();
+    }
+
     /** The service's highest resident size so far. */
     long peakMebibytes() throws IOException {
         return kibibytes(node.process().pid(), "status", "VmHWM") / 1024;

@@ -166,14 +166,18 @@ class ClusterIT {
     @Order(2)
     void aNodeFreezesUntilItsWorkHasMovedAndDoesNothingTwiceWhenItWakes() throws Exception {
         var frozen = new CompletableFuture<Node>();
+        var shownMeanwhile = new CompletableFuture<String>();
         var loop = run(
                 fixedAfter("frozen", task -> {
                     Node node = task.worktree().startsWith(second.data()) ? second : third;
+                    Node other = node.equals(second) ? third : second;
+                    shownMeanwhile.complete(homePageOf(other));
                     node.signal("STOP");
                     frozen.complete(node);
                 }),
                 second);
         LoopHandle.eventually(() -> assertThat(frozen).isDone());
+        assertThat(shownMeanwhile.get()).as("the other node's dashboard").contains("Fixing 1 finding");
         Node other = frozen.get().equals(second) ? third : second;
 
         try {
@@ -308,6 +312,14 @@ class ClusterIT {
         assertThat(third.api().get("/actuator/health/liveness").status()).isEqualTo(200);
         third.signal("TERM");
         LoopHandle.eventually(() -> assertThat(third.process().isAlive()).isFalse());
+    }
+
+    private static String homePageOf(Node node) throws IOException {
+        try {
+            return new Visitor(node.api().url()).signedIn().open("/").body();
+        } catch (InterruptedException e) {
+            throw new IOException(e);
+        }
     }
 
     private void setReadOnly(String value) {

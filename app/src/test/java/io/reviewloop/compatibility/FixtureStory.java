@@ -1,10 +1,5 @@
 package io.reviewloop.compatibility;
 
-import io.reviewloop.sandbox.Faults;
-import io.reviewloop.sandbox.SignInEndpoint;
-import io.reviewloop.testing.Visitor;
-import io.reviewloop.sandbox.Webhooks;
-
 import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -14,13 +9,17 @@ import io.reviewloop.sandbox.Account;
 import io.reviewloop.sandbox.FakeAgent;
 import io.reviewloop.sandbox.FakePullRequest;
 import io.reviewloop.sandbox.FakeRepository;
+import io.reviewloop.sandbox.Faults;
 import io.reviewloop.sandbox.Sandbox;
 import io.reviewloop.sandbox.Script;
 import io.reviewloop.sandbox.ServiceClient;
 import io.reviewloop.sandbox.ServiceProcess;
+import io.reviewloop.sandbox.SignInEndpoint;
+import io.reviewloop.sandbox.Webhooks;
 import io.reviewloop.testing.LoopHandle;
 import io.reviewloop.testing.Rig;
 import io.reviewloop.testing.Samples;
+import io.reviewloop.testing.Visitor;
 import io.reviewloop.testing.WebhookReceiver;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -84,12 +83,12 @@ final class FixtureStory implements AutoCloseable {
                 "reviewloop.github.writes-per-minute=10000",
                 "reviewloop.poll.interval=200ms",
                 "reviewloop.recap.interval=2",
-"reviewloop.github.webhook-secret=" + Webhooks.SECRET,
-"reviewloop.sign-in.client-id=" + SignInEndpoint.CLIENT_ID,
-"reviewloop.sign-in.client-secret=" + SignInEndpoint.CLIENT_SECRET,
-"reviewloop.sign-in.users=teammate",
-"reviewloop.watch.asked.repositories=harbour/*",
-"reviewloop.watch.asked.labels=loop",
+                "reviewloop.github.webhook-secret=" + Webhooks.SECRET,
+                "reviewloop.sign-in.client-id=" + SignInEndpoint.CLIENT_ID,
+                "reviewloop.sign-in.client-secret=" + SignInEndpoint.CLIENT_SECRET,
+                "reviewloop.sign-in.users=teammate",
+                "reviewloop.watch.asked.repositories=harbour/*",
+                "reviewloop.watch.asked.labels=loop",
                 "reviewloop.verify.mode=host",
                 "reviewloop.worker.kind=" + worker,
                 "reviewloop.worker.command=" + String.join(",", github.workerCommand()),

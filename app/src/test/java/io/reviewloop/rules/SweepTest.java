@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class SweepTest {
@@ -20,11 +21,14 @@ class SweepTest {
     /** What 60% of 5,000 points an hour come to in that interval. */
     private static final int ALLOWANCE = 12;
 
+    private static final Duration ROUTINE = Duration.ofMinutes(10);
+
     private final List<Watched> loops = new ArrayList<>();
 
     private void add(int count, Need need) {
         for (int i = 0; i < count; i++) {
-            loops.add(new Watched(loops.size(), "id", "harbour", need, null, NOW.minus(Duration.ofHours(1)), NOW));
+            loops.add(new Watched(
+                    loops.size(), "id", "harbour", need, null, 1, null, NOW.minus(Duration.ofHours(1)), NOW));
         }
     }
 
@@ -32,7 +36,7 @@ class SweepTest {
     private Map<Need, Set<Integer>> looksIn(int sweeps) {
         int[] looks = new int[loops.size()];
         for (int tick = 1; tick <= sweeps; tick++) {
-            Sweep sweep = Sweep.plan(loops, ALLOWANCE, NOW);
+            Sweep sweep = Sweep.plan(loops, ALLOWANCE, NOW, ROUTINE);
             assertThat(sweep.batches().size() + sweep.fullLooks().size()).isLessThanOrEqualTo(ALLOWANCE);
             assertThat(sweep.batches()).allMatch(batch -> batch.size() <= 100);
             assertThat(sweep.fullLooks()).isNotEmpty();
@@ -46,6 +50,8 @@ class SweepTest {
                                 "id",
                                 "harbour",
                                 loop.need(),
+                                null,
+                                1,
                                 null,
                                 loop.passedAt(),
                                 NOW.plus(INTERVAL.multipliedBy(tick))));
@@ -78,7 +84,7 @@ class SweepTest {
         add(5000, Need.RESTING);
         add(30, Need.RUNNING);
 
-        assertThat(Sweep.plan(loops, ALLOWANCE, NOW.minus(Duration.ofDays(1))))
+        assertThat(Sweep.plan(loops, ALLOWANCE, NOW, Duration.ofDays(1)))
                 .satisfies(sweep -> assertThat(sweep.batches()).hasSize(2))
                 .satisfies(sweep -> assertThat(sweep.fullLooks()).isEmpty());
     }
@@ -88,8 +94,32 @@ class SweepTest {
         add(50, Need.EXPECTS_REVIEW);
         add(1, Need.RUNNING);
 
-        assertThat(Sweep.plan(loops, ALLOWANCE, NOW).fullLooks())
+        assertThat(Sweep.plan(loops, ALLOWANCE, NOW, ROUTINE).fullLooks())
                 .extracting(Watched::need)
                 .containsExactly(Need.RUNNING);
+    }
+
+    private void addAskingForALook(int points, Duration ago) {
+        loops.add(new Watched(
+                loops.size(), "id", "harbour", Need.RUNNING, null, points, NOW.minus(ago), NOW.minusSeconds(90), NOW));
+    }
+
+    @Test
+    void loopsThatWaitForChecksShareWhatTheProbeLeavesAndTheLongestWaitIsServedFirst() {
+        IntStream.range(0, 60).forEach(seconds -> addAskingForALook(1, Duration.ofSeconds(seconds)));
+
+        assertThat(Sweep.plan(loops, ALLOWANCE, NOW, ROUTINE).fullLooks())
+                .extracting(Watched::loopId)
+                .containsExactly(59L, 58L, 57L, 56L, 55L, 54L, 53L, 52L, 51L, 50L, 49L);
+    }
+
+    @Test
+    void aLookIsNotMadeEarlyAndALargePullRequestsIsChargedInFull() {
+        addAskingForALook(45, Duration.ofSeconds(9));
+        addAskingForALook(1, Duration.ofSeconds(8));
+
+        assertThat(Sweep.plan(loops, ALLOWANCE, NOW.minusSeconds(10), ROUTINE).fullLooks())
+                .isEmpty();
+        assertThat(Sweep.plan(loops, ALLOWANCE, NOW, ROUTINE).pointsForLooks()).isEqualTo(45);
     }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.reviewloop.loop.Janitor;
+import io.reviewloop.model.LoopState;
 import io.reviewloop.model.PullRequestRef;
 import io.reviewloop.sandbox.FakePullRequest;
 import io.reviewloop.sandbox.Faults;
@@ -76,6 +77,39 @@ class DamageTest extends Scenario {
 
         assertThat(loop.converges().needsYou()).isZero();
         assertThat(theReply(pr, "Off by one")).contains(pr.head());
+    }
+
+    @Test
+    void anOutageDoesNotUseUpTheTriesForAFaultAndLeavesNoHalfPack() throws IOException {
+        var pr = pullRequest();
+        github.faults().always(Faults.FETCH, Faults.Fault.BAD_GATEWAY);
+        var loop = register(pr);
+        loop.reaches(LoopState.BLOCKED);
+        Path half = Files.writeString(mirrorOf(pr).resolve("objects/pack/tmp_pack_cut"), "PACK");
+        LoopHandle.eventually(() -> assertThat(half).doesNotExist());
+        LoopHandle.eventually(() -> assertThat(rig.count("loop WHERE failures >= 4 AND id = " + loop.id()))
+                .isOne());
+
+        replace(mirrorOf(pr).resolve("config"), "[[[");
+        github.faults().clear();
+
+        loop.converges();
+    }
+
+    @Test
+    void aLoopWhoseOwnRowCannotBeReadIsHandedOff() {
+        var pr = pullRequest();
+        pr.copilot().will(new Script.Silence(true));
+        var loop = register(pr);
+        loop.awaitsReview(0);
+
+        rig.sql("UPDATE loop SET effort = 'NONSENSE', due_at = passed_at WHERE id = " + loop.id());
+        pr.copilot().submit(Script.clean());
+
+        LoopHandle.eventually(() -> assertThat(rig.count("loop WHERE state = 'HANDED_OFF' AND id = " + loop.id()))
+                .isOne());
+        rig.sql("UPDATE loop SET effort = NULL WHERE id = " + loop.id());
+        assertThat(loop.now().reason()).contains("cannot be read");
     }
 
     @Test
