@@ -36,15 +36,10 @@ final class Meters {
         count("reviewloop.probe.failures");
     }
 
-    /** {@code stage} is the record's own word for it. Only the end of a write counts. */
-    static void wrote(Intent.Kind kind, String stage) {
-        if (!stage.equals("sending")) {
-            count(
-                    "reviewloop.writes",
-                    "kind",
-                    kind.name(),
-                    "outcome",
-                    stage.equals("done") || stage.equals("refused") ? stage : "unanswered");
+    /** Only the end of a write counts. */
+    static void wrote(Intent.Kind kind, Writes.Stage stage) {
+        if (stage != Writes.Stage.SENDING) {
+            count("reviewloop.writes", "kind", kind.name(), "outcome", stage.name());
         }
     }
 

@@ -19,7 +19,18 @@ import org.springframework.stereotype.Component;
 /** The one way to write to GitHub: record the intent, act, record the outcome. */
 @Component
 class Writes {
-    private static final String UNANSWERED = "no answer; it may have taken effect";
+    enum Stage {
+        SENDING("sending"),
+        DONE("done"),
+        REFUSED("refused"),
+        UNANSWERED("no answer; it may have taken effect");
+
+        private final String inTheRecord;
+
+        Stage(String inTheRecord) {
+            this.inTheRecord = inTheRecord;
+        }
+    }
 
     private final GitHubs githubs;
     private final Store store;
@@ -45,7 +56,7 @@ class Writes {
         }
         slots.checkNotStopping();
         long intent = store.fencedGet(loop, () -> {
-            note(loop, kind, subject, "sending");
+            note(loop, kind, subject, Stage.SENDING);
             return store.intents().add(loop.id(), new Intent(kind, clock.instant()), subject);
         });
         T result;
@@ -56,11 +67,11 @@ class Writes {
                 if (!e.mayHaveTakenEffect()) {
                     store.intents().settle(intent);
                 }
-                note(loop, kind, subject, e.mayHaveTakenEffect() ? UNANSWERED : "refused");
+                note(loop, kind, subject, e.mayHaveTakenEffect() ? Stage.UNANSWERED : Stage.REFUSED);
             });
             throw e;
         } catch (GitException e) {
-            note(loop, kind, subject, UNANSWERED);
+            note(loop, kind, subject, Stage.UNANSWERED);
             throw e;
         }
         // Not fenced: the write has happened, whoever holds the loop now.
@@ -72,12 +83,14 @@ class Writes {
                     loop,
                     kind,
                     subject,
-                    result instanceof Remote.Push && !(result instanceof Remote.Push.Landed) ? "refused" : "done");
+                    result instanceof Remote.Push && !(result instanceof Remote.Push.Landed)
+                            ? Stage.REFUSED
+                            : Stage.DONE);
             return result;
         });
     }
 
-    private void note(Loop loop, Intent.Kind kind, String subject, String stage) {
+    private void note(Loop loop, Intent.Kind kind, String subject, Stage stage) {
         Meters.wrote(kind, stage);
         String what = switch (kind) {
             case REQUEST -> "Review request";
@@ -91,6 +104,8 @@ class Writes {
             case REFUSE -> "Refusal of a command";
         };
         store.journal()
-                .add(loop.id(), Deed.write("%s: %s.".formatted(what, stage)).with("subject", subject));
+                .add(
+                        loop.id(),
+                        Deed.write("%s: %s.".formatted(what, stage.inTheRecord)).with("subject", subject));
     }
 }
