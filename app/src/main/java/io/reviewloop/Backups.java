@@ -54,14 +54,14 @@ final class Backups {
                 });
     }
 
-    static long restore(Path file, List<String> settings) {
+    static long restore(Path file, List<String> settings, boolean move) {
         if (!Files.isRegularFile(file)) {
             throw Problem.invalid("There is no such file. Give one that `reviewloop backup` wrote.");
         }
         var backups = new Backups(settings);
         Work work = database -> {
             try (BufferedReader in = Files.newBufferedReader(file)) {
-                return Backup.restore(in, database);
+                return Backup.restore(in, database, move);
             }
         };
         return backups.server().map(database -> run(work, database)).orElseGet(() -> backups.runEmbedded(work));

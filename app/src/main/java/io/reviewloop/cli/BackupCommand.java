@@ -9,38 +9,47 @@ import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code backup} and {@code restore}. They go to the database itself, so they take the settings of {@code serve}. */
 public abstract class BackupCommand implements Callable<Integer> {
-    /** Copies between a file and the database that these settings name, and gives the number of rows. */
-    public interface Transfer {
+    /** Copies the database that these settings name to a file, and gives the number of rows. */
+    public interface Writing {
         long run(Path file, List<String> settings);
+    }
+
+    /** The way back. In a {@code move}, no service has run since the backup. */
+    public interface Restoring {
+        long run(Path file, List<String> settings, boolean move);
     }
 
     @Parameters(paramLabel = "FILE", description = "The backup. Settings are as for serve.")
     private List<String> arguments = new ArrayList<>();
 
-    private final Transfer transfer;
     private final Shell shell;
 
-    private BackupCommand(Transfer transfer, Shell shell) {
-        this.transfer = transfer;
+    private BackupCommand(Shell shell) {
         this.shell = shell;
     }
 
-    public static CommandLine addTo(CommandLine root, Transfer backup, Transfer restore) {
+    public static CommandLine addTo(CommandLine root, Writing backup, Restoring restore) {
         return addTo(root, backup, restore, Shell.ofProcess());
     }
 
-    public static CommandLine addTo(CommandLine root, Transfer backup, Transfer restore, Shell shell) {
+    public static CommandLine addTo(CommandLine root, Writing backup, Restoring restore, Shell shell) {
         return root.addSubcommand(
                         new CommandLine(new Write(backup, shell)).setUnmatchedOptionsArePositionalParams(true))
                 .addSubcommand(
                         new CommandLine(new Restore(restore, shell)).setUnmatchedOptionsArePositionalParams(true));
     }
 
-    abstract String success(long rows, Path file);
+    /** Gives what to say of its success. */
+    abstract String transfer(Path file, List<String> settings);
+
+    Optional<String> warning() {
+        return Optional.empty();
+    }
 
     abstract String failure(Path file);
 
@@ -59,7 +68,8 @@ public abstract class BackupCommand implements Callable<Integer> {
         }
         Path file = shell.path(files.get(0));
         try {
-            new Screen(shell.out(), false).line(success(transfer.run(file, settings), file));
+            new Screen(shell.out(), false).line(transfer(file, settings));
+            warning().ifPresent(err::line);
             return ExitCode.OK;
         } catch (Problem problem) {
             err.line(failure(file) + " " + problem.getMessage());
@@ -72,13 +82,16 @@ public abstract class BackupCommand implements Callable<Integer> {
             description = "Writes the database to a new file. The service may be running.",
             customSynopsis = "reviewloop backup FILE [--setting=value...]")
     private static final class Write extends BackupCommand {
-        Write(Transfer transfer, Shell shell) {
-            super(transfer, shell);
+        private final Writing writing;
+
+        Write(Writing writing, Shell shell) {
+            super(shell);
+            this.writing = writing;
         }
 
         @Override
-        String success(long rows, Path file) {
-            return "Wrote %d rows to %s.".formatted(rows, file);
+        String transfer(Path file, List<String> settings) {
+            return "Wrote %d rows to %s.".formatted(writing.run(file, settings), file);
         }
 
         @Override
@@ -90,15 +103,32 @@ public abstract class BackupCommand implements Callable<Integer> {
     @Command(
             name = "restore",
             description = "Fills an empty database, the embedded one or a server's, from a backup.",
-            customSynopsis = "reviewloop restore FILE [--setting=value...]")
+            customSynopsis = "reviewloop restore FILE [--move] [--setting=value...]")
     private static final class Restore extends BackupCommand {
-        Restore(Transfer transfer, Shell shell) {
-            super(transfer, shell);
+        @Option(
+                names = "--move",
+                description = "No service has run since the backup, so the watch rules catch up on the time between.")
+        private boolean move;
+
+        private final Restoring restoring;
+
+        Restore(Restoring restoring, Shell shell) {
+            super(shell);
+            this.restoring = restoring;
         }
 
         @Override
-        String success(long rows, Path file) {
-            return "Restored %d rows from %s. Start the service with the same settings.".formatted(rows, file);
+        String transfer(Path file, List<String> settings) {
+            return "Restored %d rows from %s. Start the service with the same settings."
+                    .formatted(restoring.run(file, settings, move), file);
+        }
+
+        @Override
+        Optional<String> warning() {
+            return move
+                    ? Optional.empty()
+                    : Optional.of(
+                            "Warning: tokens that were revoked since the backup work again, and loops that were stopped or paused since may run again. Revoke and stop them again. The watch rules pass over what happened before now.");
         }
 
         @Override

@@ -119,7 +119,7 @@ public final class EmbeddedDatabase implements JdbcConnectionDetails, AutoClosea
         String version = read(data.resolve("PG_VERSION"));
         if (!version.equals(MAJOR_VERSION)) {
             throw Problem.invalid(
-                    "%s was written by PostgreSQL %s, and this release has %s, so it was left as it is. Run `reviewloop backup FILE` with the release that wrote it, move that folder away, and run `reviewloop restore FILE` with this release."
+                    "%s was written by PostgreSQL %s, and this release has %s, so it was left as it is. Run `reviewloop backup FILE` with the release that wrote it, move that folder away, and run `reviewloop restore FILE --move` with this release."
                             .formatted(data, Prose.clip(version, 20), MAJOR_VERSION));
         }
     }

@@ -10,6 +10,7 @@ import java.io.Writer;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 import javax.sql.DataSource;
 import org.postgresql.PGConnection;
@@ -32,13 +33,14 @@ public final class Backup {
 
     private static final Pattern SEQUENCE = Pattern.compile("SELECT setval\\('\\w+', \\d+\\);");
 
-    private final Connection connection;
+    /** Whoever could read these could sign in to the dashboard. */
+    private static final Set<String> SESSIONS = Set.of("spring_session", "spring_session_attributes");
+
     private final CopyManager copy;
     private final JdbcClient jdbc;
     private final Catalogue catalogue;
 
     private Backup(Connection connection) throws SQLException {
-        this.connection = connection;
         this.copy = connection.unwrap(PGConnection.class).getCopyAPI();
         this.jdbc = JdbcClient.create(new SingleConnectionDataSource(connection, true));
         this.catalogue = new Catalogue(jdbc);
@@ -46,16 +48,29 @@ public final class Backup {
 
     /** Writes the database as it is at one moment, so a service may be using it. Gives the number of rows. */
     public static long write(DataSource database, Writer out) throws SQLException, IOException {
+        return write(database, SESSIONS, out);
+    }
+
+    /** For a test's database, whose sessions open nothing. */
+    public static long writeWithSessions(DataSource database, Writer out) throws SQLException, IOException {
+        return write(database, Set.of(), out);
+    }
+
+    private static long write(DataSource database, Set<String> leftEmpty, Writer out) throws SQLException, IOException {
         try (Connection connection = database.getConnection()) {
             connection.setAutoCommit(false);
             connection.setReadOnly(true);
             connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
-            return new Backup(connection).writeTo(out);
+            return new Backup(connection).writeTo(out, leftEmpty);
         }
     }
 
-    /** Fills an empty database, and leaves it empty if that fails. Gives the number of rows. */
-    public static long restore(BufferedReader in, DataSource database) throws SQLException, IOException {
+    /**
+     * Fills an empty database, and leaves it empty if that fails. Gives the number of rows.
+     *
+     * @param move whether no service has run since the backup, so that nothing is lost
+     */
+    public static long restore(BufferedReader in, DataSource database, boolean move) throws SQLException, IOException {
         String first = in.readLine();
         if (first == null || !first.matches(BEGINNING + "\\d+(\\.\\d+)*")) {
             throw Problem.invalid("It is not a backup. Give a file that `reviewloop backup` wrote.");
@@ -69,7 +84,13 @@ public final class Backup {
         try (Connection connection = database.getConnection()) {
             Migrations.migrateTo(first.substring(BEGINNING.length()), database);
             connection.setAutoCommit(false);
-            return new Backup(connection).readFrom(in);
+            var backup = new Backup(connection);
+            long rows = backup.readFrom(in);
+            if (!move) {
+                backup.startWatchRulesNow();
+            }
+            connection.commit();
+            return rows;
         } catch (SQLException | IOException | RuntimeException e) {
             // A service would take the empty tables for a database with no loops.
             catalogue
@@ -80,7 +101,7 @@ public final class Backup {
         }
     }
 
-    private long writeTo(Writer out) throws SQLException, IOException {
+    private long writeTo(Writer out, Set<String> leftEmpty) throws SQLException, IOException {
         String version = catalogue
                 .version()
                 .orElseThrow(
@@ -90,7 +111,9 @@ public final class Backup {
         for (String table : catalogue.tables()) {
             String columns = "%s (%s)".formatted(table, String.join(", ", catalogue.columns(table)));
             out.write("COPY %s FROM stdin;\n".formatted(columns));
-            rows += copy.copyOut("COPY %s TO STDOUT".formatted(columns), out);
+            if (!leftEmpty.contains(table)) {
+                rows += copy.copyOut("COPY %s TO STDOUT".formatted(columns), out);
+            }
             out.write(END_OF_TABLE + "\n");
         }
         for (String statement : catalogue.sequencePositions()) {
@@ -119,8 +142,14 @@ public final class Backup {
         keys.forEach(key -> jdbc.sql(
                         "ALTER TABLE %s ADD CONSTRAINT %s %s".formatted(key.table(), key.name(), key.definition()))
                 .update());
-        connection.commit();
         return rows;
+    }
+
+    /** They have forgotten what they did since the backup, and would enrol again what people have stopped. */
+    private void startWatchRulesNow() {
+        if (catalogue.tables().contains("watch_rule")) {
+            jdbc.sql("UPDATE watch_rule SET since = now(), search_from = now()").update();
+        }
     }
 
     private long readTable(String statement, BufferedReader in) throws SQLException, IOException {

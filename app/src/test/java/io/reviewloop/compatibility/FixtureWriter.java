@@ -71,7 +71,7 @@ class FixtureWriter {
                 openApi = Fixture.answer(api, "/v3/api-docs");
                 answers = settledAnswers(api);
             }
-            Backup.write(
+            Backup.writeWithSessions(
                     new DriverManagerDataSource(database.getJdbcUrl(), database.getUsername(), database.getPassword()),
                     backup);
         }

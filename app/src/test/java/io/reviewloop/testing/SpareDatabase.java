@@ -48,12 +48,12 @@ public record SpareDatabase(String url, String user, String password) {
     }
 
     public void restore(String backup) throws SQLException, IOException {
-        Backup.restore(new BufferedReader(new StringReader(backup)), source());
+        Backup.restore(new BufferedReader(new StringReader(backup)), source(), true);
     }
 
     public String backup() throws SQLException, IOException {
         var backup = new StringWriter();
-        Backup.write(source(), backup);
+        Backup.writeWithSessions(source(), backup);
         return backup.toString();
     }
 }
