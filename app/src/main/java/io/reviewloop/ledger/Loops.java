@@ -30,7 +30,8 @@ public class Loops {
     }
 
     /** Empty if the pull request has a loop already. */
-    public Optional<Loop> add(PullRequest pullRequest, Loop.Options options, Status status, Instant now) {
+    public Optional<Loop> add(
+            PullRequest pullRequest, Loop.Options options, Status status, Instant asked, Instant now) {
         PullRequestRef ref = pullRequest.ref();
         return sql.of(
                         """
@@ -55,7 +56,7 @@ public class Loops {
                         status.phase(),
                         status.reason(),
                         now,
-                        now,
+                        asked,
                         now,
                         now)
                 .query(LOOP)

@@ -30,7 +30,7 @@ public class Receipts {
                 .update();
     }
 
-    List<Command.Receipt> of(long loopId) {
+    public List<Command.Receipt> of(long loopId) {
         return sql.of("SELECT * FROM command WHERE loop_id = ?", loopId)
                 .query(Row.as(row -> new Command.Receipt(
                         row.text("comment_id"), row.textOrNull("refusal"), row.flag("acknowledged"))))

@@ -23,17 +23,18 @@ public class Watchlist {
         this.sql = sql;
     }
 
-    /** A rule that is new starts now. */
+    /** A rule that is new starts now, less its look-back. */
     public WatchRule.InForce inForce(WatchRule rule, Instant now) {
         return sql.of("SELECT * FROM watch_rule WHERE digest = md5(?)", rule.scope())
                 .query(Row.as(row -> new WatchRule.InForce(rule, row.instant("since"), row.instant("search_from"))))
                 .optional()
                 .orElseGet(() -> {
+                    Instant since = now.minus(rule.lookBack());
                     sql.of(
                                     "INSERT INTO watch_rule VALUES (md5(?), ?, ?) ON CONFLICT DO NOTHING",
                                     rule.scope(),
-                                    now,
-                                    now.minus(rule.lookBack()))
+                                    since,
+                                    since)
                             .update();
                     return inForce(rule, now);
                 });

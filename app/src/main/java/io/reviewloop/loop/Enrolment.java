@@ -1,7 +1,6 @@
 package io.reviewloop.loop;
 
 import io.reviewloop.ledger.Store;
-import io.reviewloop.model.Deed;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.LoopState;
 import io.reviewloop.model.Phase;
@@ -9,6 +8,7 @@ import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.Status;
 import io.reviewloop.model.Watch;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.springframework.stereotype.Component;
@@ -18,12 +18,12 @@ import org.springframework.stereotype.Component;
 record Enrolment(Admission admission, Store store, Views views, Waker waker, Clock clock) {
     /** {@code ifEnded} says what becomes of a loop that the pull request had and that has ended. */
     LoopService.Registration enrol(String pasted, Loop.Options options, String actor, UnaryOperator<Loop> ifEnded) {
-        return enrol(admission.lookUp(pasted), options, actor, ifEnded);
+        return enrol(admission.lookUp(pasted), options, actor, clock.instant(), ifEnded);
     }
 
-    /** For one that has just been read. */
+    /** For one that has just been read. A new loop obeys the commands given since {@code asked}. */
     LoopService.Registration enrol(
-            PullRequest pullRequest, Loop.Options options, String actor, UnaryOperator<Loop> ifEnded) {
+            PullRequest pullRequest, Loop.Options options, String actor, Instant asked, UnaryOperator<Loop> ifEnded) {
         admission.admit(pullRequest, options);
         LoopService.Registration registration = store.inTransaction(() -> {
             var fresh = new Status(
@@ -35,17 +35,14 @@ record Enrolment(Admission admission, Store store, Views views, Waker waker, Clo
                     null,
                     null,
                     Watch.NONE);
-            Optional<Loop> created = store.loops().add(pullRequest, options, fresh, clock.instant());
+            Optional<Loop> created = store.loops().add(pullRequest, options, fresh, asked, clock.instant());
             Loop loop = created.orElseGet(() -> store.loops().lock(pullRequest));
             Loop running = loop.status().state().hasEnded() ? ifEnded.apply(loop) : loop;
             if (created.isPresent() || running.run() != loop.run()) {
                 store.journal()
                         .add(
                                 loop.id(),
-                                Deed.of(Deed.Kind.PERSON, actor, "Registered %s.".formatted(loop.url()))
-                                        .with(
-                                                "options",
-                                                running.options().toString().replaceAll("^\\w+\\[|]$", "")));
+                                Runs.startedBy(actor, "Registered %s.".formatted(loop.url()), running.options()));
             }
             return new LoopService.Registration(views.of(running), created.isPresent());
         });

@@ -7,7 +7,6 @@ import io.reviewloop.github.GitHubs;
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Action;
 import io.reviewloop.model.Command;
-import io.reviewloop.model.Deed;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Intent;
 import io.reviewloop.model.Loop;
@@ -91,8 +90,7 @@ record Obeying(
         LoopState state = loop.status().state();
         String actor = "@" + command.author();
         if (state.hasEnded()) {
-            store.journal().add(loop.id(), Deed.of(Deed.Kind.PERSON, actor, "Started the loop again."));
-            runs.start(loop, loop.options(), "Started again by %s.".formatted(command.author()), command.at());
+            runs.startAgain(loop, loop.options(), actor, command.at());
         } else if (state.canResume()) {
             runs.resume(loop, "Resumed by %s.".formatted(command.author()), actor, command.at());
         }

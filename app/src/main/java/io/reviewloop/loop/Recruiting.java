@@ -19,15 +19,24 @@ import io.reviewloop.rules.Watching;
 import io.reviewloop.text.Replies;
 import java.time.Clock;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
 
 /** Starts or stops one pull request's loop as the watch rules say. An occasion is used up in the transaction that acts on it. */
 @Component
-record Recruiting(GitHubs githubs, Enrolment enrolment, Runs runs, Watchlist watchlist, Store store, Clock clock) {
+record Recruiting(
+        GitHubs githubs,
+        Admission admission,
+        Enrolment enrolment,
+        Runs runs,
+        Watchlist watchlist,
+        Store store,
+        Clock clock) {
     private static final Logger log = LoggerFactory.getLogger(Recruiting.class);
 
     /** {@code onPoint} is told of each point that goes on asking who has write access. */
@@ -39,10 +48,11 @@ record Recruiting(GitHubs githubs, Enrolment enrolment, Runs runs, Watchlist wat
             if (over.contains(occasion.id())) {
                 continue;
             }
-            if (!Watching.starts(occasion, watchlist.loopOf(pullRequest).orElse(null))) {
+            Loop loop = watchlist.loopOf(pullRequest).orElse(null);
+            if (!Watching.starts(occasion, loop)) {
                 watchlist.markDealtWith(pullRequest, occasion);
-            } else if (isSponsored(occasion, pullRequest.ref(), onPoint)) {
-                startOrRefuse(pullRequest, occasion);
+            } else if (isSponsored(Watching.sponsors(occasion, loop), pullRequest.ref(), onPoint)) {
+                startOrRefuse(prospect, occasion, loop);
             } else {
                 // Any answer would let a stranger make us write.
                 refuse(pullRequest, occasion, "Nobody with write access asked for it.");
@@ -75,8 +85,7 @@ record Recruiting(GitHubs githubs, Enrolment enrolment, Runs runs, Watchlist wat
         }
     }
 
-    private boolean isSponsored(Occasion occasion, PullRequestRef ref, Runnable onPoint) {
-        List<String> sponsors = occasion.sponsors();
+    private boolean isSponsored(@Nullable List<String> sponsors, PullRequestRef ref, Runnable onPoint) {
         return sponsors == null
                 || sponsors.stream().anyMatch(person -> {
                     onPoint.run();
@@ -84,55 +93,60 @@ record Recruiting(GitHubs githubs, Enrolment enrolment, Runs runs, Watchlist wat
                 });
     }
 
-    private void startOrRefuse(PullRequest pullRequest, Occasion occasion) {
+    private void startOrRefuse(Prospect prospect, Occasion occasion, @Nullable Loop ended) {
+        PullRequest pullRequest = prospect.pullRequest();
+        Loop.Options options = Watching.options(occasion, ended);
         try {
-            if (store.inTransaction(() -> start(pullRequest, occasion))) {
+            boolean started = store.inTransaction(() -> {
+                watchlist.markDealtWith(pullRequest, occasion);
+                Optional<Long> loop = ended == null
+                        ? start(pullRequest, occasion, options)
+                        : startAgain(prospect, occasion, runs.lock(ended.id()));
+                loop.ifPresent(id -> tie(id, occasion));
+                return loop.isPresent();
+            });
+            if (started) {
                 log.info("{}: started by {}.", pullRequest.ref(), actor(occasion));
                 Meters.watched("started");
             }
         } catch (Problem problem) {
-
             String why = String.valueOf(problem.getMessage());
             refuse(pullRequest, occasion, why);
-            if (occasion instanceof Occasion.Commanded commanded
-                    && occasion.rule().options().mode() != Mode.DRY_RUN) {
+            if (occasion instanceof Occasion.Commanded commanded && options.mode() != Mode.DRY_RUN) {
                 tell(pullRequest, commanded.command(), why);
             }
         }
     }
 
-    /** False if somebody else has started it meanwhile. */
-    private boolean start(PullRequest pullRequest, Occasion occasion) {
-        watchlist.markDealtWith(pullRequest, occasion);
-        var restarted = new AtomicBoolean();
+    /** Empty if somebody else has registered it meanwhile. */
+    private Optional<Long> start(PullRequest pullRequest, Occasion occasion, Loop.Options options) {
         LoopService.Registration registration =
-                enrolment.enrol(pullRequest, occasion.rule().options(), actor(occasion), ended -> {
-                    restarted.set(Watching.starts(occasion, ended));
-                    return restarted.get() ? restart(ended, occasion) : ended;
-                });
-        if (!registration.created() && !restarted.get()) {
-            return false;
-        }
-        long id = registration.loop().id();
-        watchlist.unleash(id);
-        if (occasion instanceof Occasion.Labelled) {
-            watchlist.leash(
-                    id, new Leash(occasion.rule().name(), occasion.rule().labels()));
-        } else if (occasion instanceof Occasion.Commanded commanded) {
-            // The loop's first pass gives it the thumbs-up.
-            store.receipts().add(id, commanded.command(), null, true);
-        }
-        return true;
+                enrolment.enrol(pullRequest, options, actor(occasion), occasion.at(), UnaryOperator.identity());
+        return registration.created() ? Optional.of(registration.loop().id()) : Optional.empty();
     }
 
-    /** A command keeps the loop's options, as it does when the loop hears it first. */
-    private Loop restart(Loop ended, Occasion occasion) {
-        boolean keeps =
-                occasion instanceof Occasion.Commanded && ended.options().mode() != Mode.DRY_RUN;
-        return runs.start(
-                ended,
-                keeps ? ended.options() : occasion.rule().options(),
-                "Started again by %s.".formatted(actor(occasion)));
+    /** Empty if somebody has started it, or said stop, meanwhile. */
+    private Optional<Long> startAgain(Prospect prospect, Occasion occasion, Loop loop) {
+        if (!Watching.starts(occasion, loop)
+                || Watching.isCalledOff(
+                        occasion, prospect.commands(), store.receipts().of(loop.id()))) {
+            return Optional.empty();
+        }
+        Loop.Options options = Watching.options(occasion, loop);
+        admission.admit(prospect.pullRequest(), options);
+        return Optional.of(
+                runs.startAgain(loop, options, actor(occasion), occasion.at()).id());
+    }
+
+    private void tie(long loopId, Occasion occasion) {
+        if (occasion instanceof Occasion.Labelled) {
+            watchlist.unleash(loopId);
+            watchlist.leash(
+                    loopId, new Leash(occasion.rule().name(), occasion.rule().labels()));
+        } else if (occasion instanceof Occasion.Commanded commanded) {
+            // The loop's first pass gives it the thumbs-up.
+            store.receipts().add(loopId, commanded.command(), null, true);
+        }
     }
 
     private void refuse(PullRequest pullRequest, Occasion occasion, String why) {

@@ -82,12 +82,23 @@ record Runs(Store store, RevertOrders reverts, WorkSlots slots, Clock clock) {
         return state.hasEnded() ? "Register the pull request again to restart it." : "It is running already.";
     }
 
+    /** For a loop that has ended. Commands given after {@code asked} still count. */
+    Loop startAgain(Loop ended, Loop.Options options, String actor, Instant asked) {
+        store.journal().add(ended.id(), startedBy(actor, "Started the loop again.", options));
+        return start(ended, options, "Started again by %s.".formatted(actor), asked);
+    }
+
+    static Deed startedBy(String actor, String summary, Loop.Options options) {
+        return Deed.of(Deed.Kind.PERSON, actor, summary)
+                .with("options", options.toString().replaceAll("^\\w+\\[|]$", ""));
+    }
+
     /** A new run, which renews the limits and forgets what stopped the last one. */
     Loop start(Loop loop, Loop.Options options, String reason) {
         return start(loop, options, reason, clock.instant());
     }
 
-    Loop start(Loop loop, Loop.Options options, String reason, Instant asked) {
+    private Loop start(Loop loop, Loop.Options options, String reason, Instant asked) {
         if (loop.status().state() == LoopState.SHIPPED) {
             store.recaps().markShipped(loop.id());
         }

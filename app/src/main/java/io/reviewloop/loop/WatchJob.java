@@ -51,6 +51,10 @@ final class WatchJob implements Job {
 
     @Override
     public void execute(JobExecutionContext context) {
+        if (!schedule.hasRules()) {
+            // Another node's job. Here its cues would be used up with no rule to see them.
+            return;
+        }
         JobDataMap shared = context.getJobDetail().getJobDataMap();
         boolean sweeping = WatchSchedule.isSweep(context.getTrigger());
         if (sweeping) {

@@ -16,13 +16,19 @@ import org.quartz.SimpleScheduleBuilder;
 import org.quartz.Trigger;
 import org.quartz.TriggerBuilder;
 import org.quartz.TriggerKey;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.scheduling.annotation.SchedulingConfigurer;
+import org.springframework.scheduling.config.ScheduledTaskRegistrar;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /** The watch rules, and when {@link WatchJob} runs: at each poll, and at once on a webhook's word. Without rules it never does. */
 @Component
-class WatchSchedule implements SmartInitializingSingleton {
+class WatchSchedule implements SmartInitializingSingleton, SchedulingConfigurer {
+    private static final Logger log = LoggerFactory.getLogger(WatchSchedule.class);
+
     private static final JobKey JOB = JobKey.jobKey("watch");
     private static final TriggerKey SWEEP = TriggerKey.triggerKey("watch");
     private static final TriggerKey SOON = TriggerKey.triggerKey("watch-soon");
@@ -52,6 +58,32 @@ class WatchSchedule implements SmartInitializingSingleton {
     public void afterSingletonsInstantiated() {
         watchlist.forgetRulesBut(rules);
         boolean wanted = !rules().isEmpty();
+        inTransaction(() -> {
+            if (wanted) {
+                scheduleSweeps();
+            } else if (scheduler.deleteJob(JOB)) {
+                log.warn(
+                        "This node has no watch rules, so those that were in force are dropped. If other nodes still have them, they start afresh there: give every node the same reviewloop.watch settings.");
+            }
+        });
+    }
+
+    @Override
+    public void configureTasks(ScheduledTaskRegistrar tasks) {
+        if (hasRules()) {
+            tasks.addFixedDelayTask(() -> inTransaction(this::putBackIfMissing), interval);
+        }
+    }
+
+    private void putBackIfMissing() throws SchedulerException {
+        if (!scheduler.checkExists(JOB)) {
+            log.warn(
+                    "A node without watch rules has switched them off, and this one switches them on again. Give every node the same reviewloop.watch settings.");
+            scheduleSweeps();
+        }
+    }
+
+    private void scheduleSweeps() throws SchedulerException {
         Trigger sweep = TriggerBuilder.newTrigger()
                 .withIdentity(SWEEP)
                 .withSchedule(SimpleScheduleBuilder.simpleSchedule()
@@ -59,19 +91,17 @@ class WatchSchedule implements SmartInitializingSingleton {
                         .repeatForever()
                         .withMisfireHandlingInstructionNextWithRemainingCount())
                 .build();
-        inTransaction(() -> {
-            if (wanted) {
-                scheduler.scheduleJob(
-                        JobBuilder.newJob(WatchJob.class)
-                                .withIdentity(JOB)
-                                .storeDurably()
-                                .build(),
-                        Set.of(sweep),
-                        true);
-            } else {
-                scheduler.deleteJob(JOB);
-            }
-        });
+        scheduler.scheduleJob(
+                JobBuilder.newJob(WatchJob.class)
+                        .withIdentity(JOB)
+                        .storeDurably()
+                        .build(),
+                Set.of(sweep),
+                true);
+    }
+
+    boolean hasRules() {
+        return !rules.isEmpty();
     }
 
     List<WatchRule.InForce> rules() {
@@ -102,8 +132,9 @@ class WatchSchedule implements SmartInitializingSingleton {
                 .withSchedule(SimpleScheduleBuilder.simpleSchedule().withMisfireHandlingInstructionIgnoreMisfires())
                 .build();
         inTransaction(() -> {
-            // This takes Quartz's lock, which then holds for the second call too.
+            // This takes Quartz's lock, which then holds for the other calls too.
             scheduler.unscheduleJob(SOON);
+            putBackIfMissing();
             scheduler.scheduleJob(now);
         });
     }

@@ -57,4 +57,8 @@ public record Command(
     public boolean decidesFinding() {
         return verb == Verb.FIX || verb == Verb.DECLINE;
     }
+
+    public boolean halts() {
+        return verb == Verb.STOP || verb == Verb.PAUSE;
+    }
 }

@@ -11,22 +11,31 @@ public sealed interface Occasion {
 
     WatchRule rule();
 
-    /** One of these must have write access. Null if nobody need. */
+    /** When it happened, which may be long before a search tells of it. */
+    Instant at();
+
+    /** One of these must have write access for it to start a first loop. Null if nobody need. */
     @Nullable
     List<String> sponsors();
 
-    /** Whether it starts a loop again that ended at that time. */
-    boolean overrules(Instant ended);
+    /** The person who asked for a loop by it. Null if nobody did, or a bot. */
+    @Nullable
+    String asker();
 
-    record Opened(WatchRule rule, @Nullable List<String> sponsors) implements Occasion {
+    /** Whether it starts a loop again that ended at that time. That renews the limits, so it takes a person. */
+    default boolean overrules(Instant ended) {
+        return asker() != null && isSince(at(), ended);
+    }
+
+    record Opened(WatchRule rule, Instant at, @Nullable List<String> sponsors) implements Occasion {
         @Override
         public String id() {
             return "opened";
         }
 
         @Override
-        public boolean overrules(Instant ended) {
-            return false;
+        public @Nullable String asker() {
+            return null;
         }
     }
 
@@ -40,8 +49,13 @@ public sealed interface Occasion {
         }
 
         @Override
-        public boolean overrules(Instant ended) {
-            return isSince(labelling.at(), ended);
+        public Instant at() {
+            return labelling.at();
+        }
+
+        @Override
+        public @Nullable String asker() {
+            return labelling.person();
         }
     }
 
@@ -52,13 +66,18 @@ public sealed interface Occasion {
         }
 
         @Override
-        public List<String> sponsors() {
-            return List.of(command.author());
+        public Instant at() {
+            return command.at();
         }
 
         @Override
-        public boolean overrules(Instant ended) {
-            return isSince(command.at(), ended);
+        public List<String> sponsors() {
+            return List.of(asker());
+        }
+
+        @Override
+        public String asker() {
+            return command.author();
         }
     }
 

@@ -24,7 +24,7 @@ public record WatchRule(
     /**
      * A rule, and how far it has got.
      *
-     * @param since when the service first ran with this rule
+     * @param since what happened before this is left alone: the start of its look-back, or the last restore
      * @param searchFrom whatever changed before this has been looked at
      */
     public record InForce(WatchRule rule, Instant since, Instant searchFrom) {}

@@ -53,6 +53,31 @@ public final class Watching {
         return loop == null || (loop.status().state().hasEnded() && occasion.overrules(loop.updatedAt()));
     }
 
+    /** One of these must have write access. Null if nobody need. No rule waives that for starting a loop again. */
+    public static @Nullable List<String> sponsors(Occasion occasion, @Nullable Loop ended) {
+        return ended == null
+                ? occasion.sponsors()
+                : Stream.ofNullable(occasion.asker()).toList();
+    }
+
+    /** A command keeps the loop's options, as it does when the loop hears it first. */
+    public static Loop.Options options(Occasion occasion, @Nullable Loop ended) {
+        return ended != null && occasion instanceof Occasion.Commanded
+                ? ended.options()
+                : occasion.rule().options();
+    }
+
+    /**
+     * A loop that has ended can hear a writer's stop before the rules hear of the occasion. It refuses, having nothing
+     * to halt, and the next run would not hear that stop again.
+     */
+    public static boolean isCalledOff(Occasion occasion, List<Command> commands, List<Command.Receipt> receipts) {
+        return commands.stream()
+                .filter(command -> command.halts() && Occasion.isSince(command.at(), occasion.at()))
+                .anyMatch(halt -> receipts.stream()
+                        .anyMatch(receipt -> receipt.id().equals(halt.id()) && receipt.refusal() != null));
+    }
+
     /** A writer's word holds for a draft too, and whatever the labels and the author, as registering does. */
     private static Stream<Occasion> commands(Prospect prospect, WatchRule.InForce watch, Instant now) {
         return prospect.commands().stream()
@@ -63,12 +88,11 @@ public final class Watching {
                 .map(command -> new Occasion.Commanded(watch.rule(), command));
     }
 
-    /** The new loop would pass over a stop that is older than itself. */
+    /** Spares a loop that would only stop, and a dry run, which hears no commands. */
     private static boolean isWithdrawn(Command start, List<Command> commands) {
         return commands.stream()
                 .dropWhile(command -> !command.equals(start))
-                .anyMatch(later -> later.author().equals(start.author())
-                        && (later.verb() == Command.Verb.STOP || later.verb() == Command.Verb.PAUSE));
+                .anyMatch(later -> later.author().equals(start.author()) && later.halts());
     }
 
     private static Stream<Occasion> matches(Prospect prospect, WatchRule.InForce watch) {
@@ -76,10 +100,12 @@ public final class Watching {
         if (prospect.pullRequest().draft() || !(rule.authors().isEmpty() || namesAuthor(rule, prospect))) {
             return Stream.empty();
         }
-        Instant from = watch.since().minus(rule.lookBack());
+        Instant from = watch.since();
         boolean newlyReady = Occasion.isSince(prospect.readyAt(), from);
         if (rule.labels().isEmpty()) {
-            return newlyReady ? Stream.of(new Occasion.Opened(rule, sponsors(rule, prospect, null))) : Stream.empty();
+            return newlyReady
+                    ? Stream.of(new Occasion.Opened(rule, prospect.readyAt(), sponsors(rule, prospect, null)))
+                    : Stream.empty();
         }
         return rule.labels().stream()
                 .filter(prospect.pullRequest()::hasLabel)

@@ -4,11 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reviewloop.model.Command;
 import io.reviewloop.model.Loop;
+import io.reviewloop.model.LoopState;
 import io.reviewloop.model.Mode;
 import io.reviewloop.model.Occasion;
+import io.reviewloop.model.Phase;
 import io.reviewloop.model.Prospect;
 import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.PullRequestRef;
+import io.reviewloop.model.Status;
+import io.reviewloop.model.Watch;
 import io.reviewloop.model.WatchRule;
 import java.time.Duration;
 import java.time.Instant;
@@ -29,6 +33,7 @@ class WatchingTest {
     private final List<Prospect.Labelling> labellings = new ArrayList<>();
     private final List<Command> commands = new ArrayList<>();
     private PullRequest.State state = PullRequest.State.OPEN;
+    private Instant since = SINCE;
     private Instant readyAt = AFTER;
     private Instant now = AFTER;
     private boolean draft;
@@ -75,7 +80,7 @@ class WatchingTest {
         return Watching.occasions(
                 new Prospect(pullRequest, byBot, readyAt, labellings, commands),
                 rules.stream()
-                        .map(rule -> new WatchRule.InForce(rule, SINCE, SINCE))
+                        .map(rule -> new WatchRule.InForce(rule, since, since))
                         .toList(),
                 now);
     }
@@ -108,7 +113,7 @@ class WatchingTest {
     }
 
     @Test
-    void whatHappenedBeforeARuleIsLeftAloneUnlessItLooksBackAndEvenThenCommandsAre() {
+    void whatHappenedBeforeARuleIsLeftAloneUnlessItLooksBack() {
         ruleForAll();
         ruleForLabel();
         readyAt = BEFORE;
@@ -116,9 +121,8 @@ class WatchingTest {
         command(Command.Verb.START, "bob", BEFORE);
         assertThat(occasions()).isEmpty();
 
-        rules.replaceAll(rule -> new WatchRule(
-                rule.name(), rule.repository(), rule.labels(), List.of(), false, Duration.ofDays(1), rule.options()));
-        assertThat(occasions()).extracting(Occasion::id).containsExactly("opened", "old");
+        since = SINCE.minus(Duration.ofDays(1));
+        assertThat(occasions()).extracting(Occasion::id).containsExactly("comment 0", "opened", "old");
     }
 
     @Test
@@ -218,5 +222,73 @@ class WatchingTest {
                 .extracting(Occasion::id)
                 .containsExactly("comment 0", "label");
         assertThat(occasions()).hasSize(3).noneMatch(occasion -> occasion.overrules(AFTER.plusSeconds(1)));
+    }
+
+    private static Loop stopped(Loop.Options options) {
+        var status = new Status(LoopState.STOPPED, Phase.IDLE, "Stopped.", 1, 0, null, null, Watch.PEOPLE);
+        return new Loop(
+                1,
+                "PR",
+                new PullRequestRef("Harbour", "ferry", 1),
+                "url",
+                "title",
+                "ann",
+                options,
+                status,
+                1,
+                1,
+                0,
+                0,
+                null,
+                null,
+                null,
+                null,
+                null,
+                BEFORE,
+                BEFORE,
+                BEFORE);
+    }
+
+    @Test
+    void aWorkflowsLabelStartsAFirstLoopAndOnlyAWritersStartsItAgain() {
+        Loop loop = stopped(Loop.Options.of(Mode.AUTO));
+        ruleForLabel();
+        secret = true;
+        label("by a workflow", AFTER, null);
+        assertThat(Watching.starts(theOccasion(), null)).isTrue();
+        assertThat(Watching.starts(theOccasion(), loop)).isFalse();
+
+        label("by a person", AFTER, "bob");
+        assertThat(Watching.starts(theOccasion(), loop)).isTrue();
+        assertThat(Watching.sponsors(theOccasion(), null)).isNull();
+        assertThat(Watching.sponsors(theOccasion(), loop)).containsExactly("bob");
+    }
+
+    @Test
+    void aCommandKeepsALoopsOptionsEvenADryRunsAndALabelBringsTheRules() {
+        var own = new Loop.Options(Mode.DRY_RUN, false, null, false, true);
+        ruleForLabel();
+        command(Command.Verb.START, "bob", AFTER);
+        label("label", AFTER, "bob");
+
+        assertThat(occasions())
+                .map(occasion -> Watching.options(occasion, stopped(own)))
+                .containsExactly(own, rules.get(0).options());
+    }
+
+    @Test
+    void aWritersLaterStopThatFoundNothingToHaltCallsARestartOff() {
+        ruleForLabel();
+        command(Command.Verb.STOP, "bob", BEFORE);
+        label("label", AFTER, "bob");
+        command(Command.Verb.STOP, "stranger", AFTER.plusSeconds(1));
+        var receipts = new ArrayList<>(List.of(
+                new Command.Receipt("comment 0", "Nothing to halt.", true),
+                new Command.Receipt("comment 1", null, true)));
+        assertThat(Watching.isCalledOff(theOccasion(), commands, receipts)).isFalse();
+
+        command(Command.Verb.STOP, "bob", AFTER.plusSeconds(2));
+        receipts.add(new Command.Receipt("comment 2", "Nothing to halt.", true));
+        assertThat(Watching.isCalledOff(theOccasion(), commands, receipts)).isTrue();
     }
 }

@@ -2,15 +2,18 @@ package io.reviewloop.scenarios;
 
 import static io.reviewloop.testing.LoopHandle.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 
 import io.reviewloop.github.GitHubs;
 import io.reviewloop.github.Prospects;
 import io.reviewloop.model.LoopState;
 import io.reviewloop.model.Phase;
 import io.reviewloop.sandbox.Account;
+import io.reviewloop.sandbox.FakeApp;
 import io.reviewloop.sandbox.FakePullRequest;
 import io.reviewloop.sandbox.FakeRepository;
 import io.reviewloop.sandbox.Faults;
+import io.reviewloop.sandbox.RateLimit;
 import io.reviewloop.sandbox.Script;
 import io.reviewloop.testing.LoopHandle;
 import java.time.Duration;
@@ -19,12 +22,19 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.quartz.JobKey;
+import org.quartz.Scheduler;
 import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.transaction.support.TransactionTemplate;
 
-/** Watch rules: by polling, unless a test says otherwise. */
+/** Watch rules: by polling, unless a test says otherwise. The App is installed for quay, and the token serves the rest. */
 class WatchRulesTest extends Scenario {
     private static final AtomicInteger REPOSITORIES = new AtomicInteger();
+
+    private static FakeApp.Installed quay;
 
     @Override
     List<String> settings() {
@@ -33,6 +43,15 @@ class WatchRulesTest extends Scenario {
                 "reviewloop.watch.all.effort=lite",
                 "reviewloop.watch.asked.repositories=pier/*",
                 "reviewloop.watch.asked.labels=loop");
+    }
+
+    @BeforeEach
+    void installTheApp() {
+        if (quay == null) {
+            quay = github.app().install("quay");
+            quay.rateLimit().setLimit(1_000_000);
+            rig.clock.advance(Duration.ofMinutes(1));
+        }
     }
 
     private FakeRepository repositoryOf(String owner) {
@@ -58,15 +77,19 @@ class WatchRulesTest extends Scenario {
         return rig.count("loop WHERE node_id = '%s'".formatted(pr.id()));
     }
 
-    private LoopHandle enrolled(FakePullRequest pr) {
+    private LoopHandle loopOf(FakePullRequest pr) {
         eventually(() -> assertThat(loopsOf(pr)).isOne());
-        var loop = new LoopHandle(
+        return new LoopHandle(
                 rig::api,
                 rig.bean(JdbcClient.class)
                         .sql("SELECT id FROM loop WHERE node_id = ?")
                         .param(pr.id())
                         .query(Long.class)
                         .single());
+    }
+
+    private LoopHandle enrolled(FakePullRequest pr) {
+        var loop = loopOf(pr);
         loop.awaitsReview(0);
         return loop;
     }
@@ -83,9 +106,17 @@ class WatchRulesTest extends Scenario {
     }
 
     private long calls(String rootField) {
-        return github.rateLimit().calls().stream()
+        return Stream.of(github.rateLimit(), quay.rateLimit())
+                .flatMap(credential -> credential.calls().stream())
                 .filter(call -> call.rootField().equals(rootField))
                 .count();
+    }
+
+    private void dropTheJobAsANodeWithoutRulesDoes() {
+        rig.bean(TransactionTemplate.class)
+                .executeWithoutResult(transaction -> assertThatCode(
+                                () -> rig.bean(Scheduler.class).deleteJob(JobKey.jobKey("watch")))
+                        .doesNotThrowAnyException());
     }
 
     private String record(LoopHandle loop) {
@@ -94,6 +125,7 @@ class WatchRulesTest extends Scenario {
 
     @Test
     void aDraftIsEnrolledOnceReadyAndAPersonsStopHolds() {
+        dropTheJobAsANodeWithoutRulesDoes();
         var pr = open(repositoryOf("quay"), draft -> draft.setDraft(true));
         awaitSweep();
         assertThat(loopsOf(pr)).isZero();
@@ -101,6 +133,9 @@ class WatchRulesTest extends Scenario {
         pr.setDraft(false);
         var loop = enrolled(pr);
         assertThat(record(loop)).contains("the watch rule all", "effort=LITE");
+        assertThat(quay.rateLimit().calls())
+                .extracting(RateLimit.Call::rootField)
+                .contains("search", "nodes");
 
         loop.act("stop");
         pr.setDraft(true);
@@ -124,13 +159,49 @@ class WatchRulesTest extends Scenario {
         pr.setLabels("other");
         assertThat(loop.reaches(LoopState.STOPPED).reason()).contains("label");
 
+        pr.setLabels(Account.bot("github-actions"), "loop");
+        awaitOccasions(pr, 2);
+        assertThat(loop.now().state()).isEqualTo(LoopState.STOPPED);
+
+        pr.setLabels();
         pr.setLabels("loop");
+        loop.later(view -> view.phase() == Phase.WAITING_FOR_REVIEW);
+
+        // With the loop deaf, the rule hears the command, and must leave the label its hold.
+        loop.act("stop");
+        rig.sql("UPDATE loop SET watch = 'NONE' WHERE id = " + loop.id());
+        pr.comment(teammate(), "/reviewloop start");
         loop.later(view -> view.phase() == Phase.WAITING_FOR_REVIEW);
 
         repository.rename("elsewhere/" + repository.name().replaceFirst(".*/", ""));
         pr.setLabels();
         loop.later(view -> view.state() == LoopState.STOPPED);
         assertThat(persons.now().state()).isEqualTo(LoopState.ACTIVE);
+    }
+
+    @Test
+    void aStopThatComesBeforeTheRuleActsIsObeyedBeforeAReviewIsBought() {
+        var pr = open(repositoryOf("pier"), stopped -> {
+            stopped.setLabels("loop");
+            stopped.comment(teammate(), "/reviewloop stop");
+            rig.clock.advance(Duration.ofSeconds(5));
+        });
+        var loop = loopOf(pr);
+        assertThat(loop.reaches(LoopState.STOPPED).reason()).contains("teammate");
+
+        github.atOnce(() -> {
+            pr.setLabels();
+            pr.setLabels("loop");
+            pr.comment(teammate(), "/reviewloop stop");
+            rig.clock.advance(Duration.ofSeconds(5));
+            return pr;
+        });
+        awaitOccasions(pr, 2);
+        eventually(() -> assertThat(rig.count("command WHERE acknowledged AND loop_id = " + loop.id()))
+                .isEqualTo(2));
+
+        assertThat(loop.now().state()).isEqualTo(LoopState.STOPPED);
+        assertThat(pr.copilot().requests()).isZero();
     }
 
     @Test
@@ -219,6 +290,7 @@ class WatchRulesTest extends Scenario {
 
     @Test
     void aWebhookEnrolsWithoutASearch() {
+        dropTheJobAsANodeWithoutRulesDoes();
         github.faults().always("search", Faults.Fault.FORBIDDEN);
         github.webhooks().sendTo(rig.api().url());
         github.webhooks().duplicate(1);
