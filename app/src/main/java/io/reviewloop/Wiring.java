@@ -7,6 +7,7 @@ import io.reviewloop.host.DataFolder;
 import io.reviewloop.host.EmbeddedDatabase;
 import io.reviewloop.loop.ApiToken;
 import io.reviewloop.loop.Links;
+import io.reviewloop.model.NamedToken;
 import io.reviewloop.model.Policy;
 import io.reviewloop.model.Problem;
 import io.reviewloop.workspace.Mirrors;
@@ -70,6 +71,11 @@ class Wiring {
     @Bean
     ApiToken apiToken(Environment environment, DataFolder folder) {
         String given = environment.getProperty(API_TOKEN_VARIABLE, "").strip();
+        if (given.matches(NamedToken.SHAPE)) {
+            throw Problem.invalid(
+                    "%s holds a named token, as the command line uses. Here it would become the operator's token, which may do everything and cannot be revoked. Unset the variable for serve, or set it to a secret of the service's own."
+                            .formatted(API_TOKEN_VARIABLE));
+        }
         return given.isEmpty()
                 ? new ApiToken(folder.secret("api-token"), "the file api-token in the data folder")
                 : new ApiToken(given, API_TOKEN_VARIABLE);

@@ -6,6 +6,7 @@ import io.reviewloop.access.Accounts;
 import io.reviewloop.access.Checkpoint;
 import io.reviewloop.access.Requester;
 import io.reviewloop.loop.ApiToken;
+import io.reviewloop.loop.DatabaseOutage;
 import io.reviewloop.model.Permission;
 import io.reviewloop.model.Problem;
 import jakarta.servlet.DispatcherType;
@@ -72,7 +73,16 @@ class ApiSecurity {
             return Optional.empty();
         }
         String offered = authorization.substring(SCHEME.length());
-        return token.is(offered) ? Optional.of(Requester.OPERATOR) : accounts.ofToken(offered);
+        return token.is(offered) ? Optional.of(Requester.OPERATOR) : ofNamedToken(offered);
+    }
+
+    /** This runs ahead of the routes, where {@link Problems} gets to see only a {@link Problem}. */
+    private Optional<Requester> ofNamedToken(String offered) {
+        try {
+            return accounts.ofToken(offered);
+        } catch (RuntimeException e) {
+            throw DatabaseOutage.explains(e) ? new Problem(Problem.Kind.UNAVAILABLE, DatabaseOutage.MESSAGE) : e;
+        }
     }
 
     private Optional<Requester> operator(HttpServletRequest request) {

@@ -41,6 +41,7 @@ class Problems {
             case TOO_LARGE -> HttpStatus.CONTENT_TOO_LARGE;
             case REFUSED -> HttpStatus.UNPROCESSABLE_CONTENT;
             case UPSTREAM -> HttpStatus.BAD_GATEWAY;
+            case UNAVAILABLE -> HttpStatus.SERVICE_UNAVAILABLE;
         };
         return ProblemDetail.forStatusAndDetail(status, problem.getMessage());
     }

@@ -10,7 +10,8 @@ public final class Problem extends RuntimeException {
         CONFLICT,
         TOO_LARGE,
         REFUSED,
-        UPSTREAM
+        UPSTREAM,
+        UNAVAILABLE
     }
 
     private final Kind kind;

@@ -4,6 +4,7 @@ import static io.reviewloop.sandbox.InlineComment.on;
 import static io.reviewloop.testing.LoopHandle.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.reviewloop.loop.DatabaseOutage;
 import io.reviewloop.sandbox.Faults;
 import io.reviewloop.sandbox.Sandbox;
 import io.reviewloop.sandbox.Script;
@@ -12,7 +13,10 @@ import io.reviewloop.sandbox.Webhooks;
 import io.reviewloop.testing.LoopHandle;
 import io.reviewloop.testing.Rig;
 import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpRequest;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
@@ -94,9 +98,39 @@ class MonitoringTest extends Scenario {
         var groups = rig.bean(HealthEndpointGroups.class);
 
         assertThat(stranger.get("/actuator/prometheus").status()).isEqualTo(401);
-        assertThat(rig.api().get("/actuator/health/liveness").text()).contains("UP");
-        assertThat(rig.api().get("/actuator/health/readiness").text()).contains("UP");
+        for (String probe : List.of("", "/liveness", "/readiness")) {
+            var withNoToken = HttpRequest.newBuilder(URI.create(stranger.url() + "/actuator/health" + probe));
+            assertThat(stranger.send(withNoToken).json().path("status").asString())
+                    .as(probe)
+                    .isEqualTo("UP");
+        }
         assertThat(groups.get("readiness").isMember("db")).isTrue();
         assertThat(groups.get("liveness").isMember("db")).isFalse();
+    }
+
+    @Test
+    void aNamedTokenGetsA503WhileTheDatabaseIsAway() {
+        var scraper = new ServiceClient(
+                rig.api().url(),
+                rig.api()
+                        .post("/api/v1/tokens", Map.of("name", "scraper-in-an-outage", "scope", "READ"))
+                        .json()
+                        .path("secret")
+                        .asString());
+        // A token's first use is written down, and meets what a server that is shutting down says.
+        rig.sql("""
+                CREATE FUNCTION shut_down() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE cannot_connect_now; END';
+                CREATE TRIGGER outage BEFORE UPDATE ON named_token EXECUTE FUNCTION shut_down()""");
+        try {
+            for (String path : List.of("/actuator/prometheus", "/api/v1/loops")) {
+                ServiceClient.Answer answer = scraper.get(path);
+                assertThat(answer.status()).as(path).isEqualTo(503);
+                assertThat(answer.detail()).isEqualTo(DatabaseOutage.MESSAGE);
+            }
+        } finally {
+            rig.sql("DROP FUNCTION shut_down CASCADE");
+        }
+        assertThat(scraper.get("/actuator/prometheus").status()).isEqualTo(200);
+        rig.sql("DELETE FROM named_token WHERE name = 'scraper-in-an-outage'");
     }
 }
