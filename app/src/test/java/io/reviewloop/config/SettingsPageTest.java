@@ -26,6 +26,8 @@ class SettingsPageTest {
     /** A default that could be typed in. Any other is a description of what happens with nothing set. */
     private static final Pattern VALUE = Pattern.compile("`[^`]+`|\\d\\S*|true|false");
 
+    private static final String WATCH_RULE = "reviewloop.watch.NAME.";
+
     /** A table's row. {@code defaults} is empty where the table has no such column. */
     private record Row(String names, String defaults, String whole) {}
 
@@ -47,9 +49,9 @@ class SettingsPageTest {
             for (String name : namesIn(row.names()).toList()) {
                 if (VALUE.matcher(row.defaults()).matches()) {
                     String value = row.defaults().replace("`", "").replace("~", "${user.home}");
-                    assertThat(valueOf(name, SettingsTest.read(name + "=" + value)))
+                    assertThat(effectOf(name, name + "=" + value))
                             .as("%s on the page", name)
-                            .isEqualTo(valueOf(name, untouched));
+                            .isEqualTo(effectOf(name));
                     stated.add(name);
                 }
             }
@@ -74,6 +76,16 @@ class SettingsPageTest {
         assertThat(Path.of("../reviewloop"))
                 .content()
                 .contains("${JAVA_OPTS:-%s}".formatted(defaultOf("`JAVA_OPTS`").replace("`", "")));
+    }
+
+    /** A watch rule's defaults show only in a rule, which needs its repositories. */
+    private static Object effectOf(String name, String... settings) throws Exception {
+        if (!name.startsWith(WATCH_RULE)) {
+            return valueOf(name, SettingsTest.read(settings));
+        }
+        return SettingsTest.read(Stream.concat(Stream.of(WATCH_RULE + "repositories=harbour/*"), Stream.of(settings))
+                        .toArray(String[]::new))
+                .watchRules();
     }
 
     private String defaultOf(String name) {
