@@ -53,7 +53,7 @@ class ApiSecurity {
                         .permitAll()
                         .requestMatchers("/api/**", "/mcp")
                         .access(Checkpoint.admitting(this::bearer))
-                        // The metrics name repositories.
+                        // The metrics name owners, and count loops that a person may not see.
                         .anyRequest()
                         .access(Checkpoint.admitting(this::operator)))
                 .exceptionHandling(failures -> failures.authenticationEntryPoint((request, response, e) -> {

@@ -113,7 +113,7 @@ public class DecisionService {
         }
         if (!proposalId.equals(loop.status().proposalId())) {
             throw Problem.conflict(
-                    "That proposal has lapsed, and another has taken its place. Look at the new one, and answer that.");
+                    "That proposal has lapsed, or its id is mistyped: another is pending. Look at that one, and answer it.");
         }
         return loop;
     }
