@@ -13,6 +13,8 @@
   <name>ReviewLoop</name>
 
   <properties>
+    <!-- Further options for the tests' JVMs. -->
+    <tests.jvm/>
     <postgres.platform>linux-amd64</postgres.platform>
   </properties>
 
@@ -257,7 +259,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <!-- The tests are short-lived, so the optimising compiler costs more than it gives. -->
-          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC ${tests.jvm}</argLine>
           <!-- Each has a service and a database of its own, and waits about as much as it works. -->
           <forkCount>3</forkCount>
         </configuration>
@@ -265,7 +267,8 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <forkCount>3</forkCount>
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <forkCount>2</forkCount>
         </configuration>
       </plugin>
     </plugins>

@@ -10,14 +10,18 @@ final class OwnAddress {
 
     /** {@code loopback} is the host to name where it listens on every interface. */
     static String of(Environment environment, String loopback) {
+        return withoutPort(environment, loopback) + port(environment);
+    }
+
+    static String port(Environment environment) {
+        return ":" + environment.getProperty("local.server.port");
+    }
+
+    static String withoutPort(Environment environment, String loopback) {
         String bound = environment.getProperty("server.address", "");
         String host = bound.matches("|0\\.0\\.0\\.0|::") ? loopback : bound;
         boolean tls = Ssl.isEnabled(
                 Binder.get(environment).bind("server.ssl", Ssl.class).orElse(null));
-        return "%s://%s:%s"
-                .formatted(
-                        tls ? "https" : "http",
-                        host.contains(":") ? "[" + host + "]" : host,
-                        environment.getProperty("local.server.port"));
+        return "%s://%s".formatted(tls ? "https" : "http", host.contains(":") ? "[" + host + "]" : host);
     }
 }

@@ -83,7 +83,9 @@ class Wiring {
 
     @Bean
     Links links(Settings settings, Environment environment) {
-        return new Links(() -> settings.linkBase().orElseGet(() -> OwnAddress.of(environment, "localhost")));
+        // Reading the TLS settings is too slow to do for each link, and the port is known only once the server runs.
+        String start = OwnAddress.withoutPort(environment, "localhost");
+        return new Links(() -> settings.linkBase().orElseGet(() -> start + OwnAddress.port(environment)));
     }
 
     @Bean

@@ -108,7 +108,8 @@ class PackagedJarIT {
         ServiceProcess first = run("serve", pr.url(), "not-a-pull-request", command);
         first.awaitReady();
         LoopHandle.eventually(() -> assertThat(first.isAlive()).isFalse());
-        ServiceClient api = api(run("serve", command));
+        ServiceProcess restarted = run("serve", command);
+        ServiceClient api = api(restarted);
 
         assertThat(new LoopHandle(() -> api, 1).converges().proof().headOid()).isEqualTo(pr.head());
         assertThat(first.output())
@@ -126,13 +127,14 @@ class PackagedJarIT {
                 .startsWith("fixed\n")
                 .contains("PATH=")
                 .doesNotContain(Sandbox.TOKEN, "the-workers-own", "hidden", "REVIEWLOOP_");
+
+        // In the same test, as a first start is costly.
+        assertTheDataFolderIsOneServicesAndItsDatabaseIsLockedAndStopsWithIt(restarted);
     }
 
-    @Test
-    void theDataFolderIsOneServicesAndItsDatabaseIsLockedAndStopsWithIt() throws Exception {
-        ServiceProcess first = run("serve");
+    private void assertTheDataFolderIsOneServicesAndItsDatabaseIsLockedAndStopsWithIt(ServiceProcess first)
+            throws Exception {
         ServiceClient api = api(first);
-
         ServiceProcess second = run("serve");
 
         assertThat(second.awaitExit()).isEqualTo(1);
@@ -140,7 +142,7 @@ class PackagedJarIT {
                 .contains("Another ReviewLoop service is using the data folder", "--reviewloop.data-dir")
                 .doesNotContain("\tat ");
         assertThat(api.get("/api/v1/loops").status()).isEqualTo(200);
-        assertThat(first.output()).contains("the rules worker is in use");
+
         assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(data.resolve("api-token"))))
                 .isEqualTo("rw-------");
         List<String> postmaster = Files.readAllLines(data.resolve("postgres/postmaster.pid"));

@@ -82,7 +82,7 @@ public record Ledger(
     /** The head may be our own commit, with the answer to its push lost or still to come. */
     public boolean isPushUnconfirmed() {
         return openIntent != null
-                && openIntent.kind() == Intent.Kind.PUSH
+                && openIntent.pushUnsettled()
                 && !changes(Change.State.PREPARED).isEmpty();
     }
 

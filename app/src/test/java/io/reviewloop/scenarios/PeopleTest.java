@@ -195,6 +195,9 @@ class PeopleTest extends Scenario {
         var loop = register(pr);
         loop.reaches(LoopState.STOPPED);
         LoopHandle.eventually(() -> assertThat(pr.thumbsUp()).isEqualTo(3));
+        // Nor may a later write that is still on its way hide it.
+        rig.sql("INSERT INTO intent (loop_id, kind, subject, recorded_at) VALUES (%d, 'REACT', '', now())"
+                .formatted(loop.id()));
 
         assertThat(rig.api()
                         .post(

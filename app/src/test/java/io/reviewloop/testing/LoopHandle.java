@@ -32,7 +32,7 @@ public final class LoopHandle {
     public static void eventually(org.awaitility.core.ThrowingRunnable assertion) {
         await().atMost(PATIENCE)
                 .pollDelay(Duration.ZERO)
-                .pollInterval(Duration.ofMillis(60))
+                .pollInterval(Duration.ofMillis(110))
                 .untilAsserted(assertion);
     }
 
@@ -52,7 +52,7 @@ public final class LoopHandle {
     public LoopView until(Predicate<LoopView> reached) {
         LoopView loop = await().atMost(PATIENCE)
                 .pollDelay(Duration.ZERO)
-                .pollInterval(Duration.ofMillis(60))
+                .pollInterval(Duration.ofMillis(110))
                 .until(this::now, view -> reached.test(view) || view.state().hasEnded());
         assertThat(loop).matches(reached);
         return loop;
@@ -113,7 +113,7 @@ public final class LoopHandle {
     public LoopView later(Predicate<LoopView> reached) {
         return await().atMost(PATIENCE)
                 .pollDelay(Duration.ZERO)
-                .pollInterval(Duration.ofMillis(60))
+                .pollInterval(Duration.ofMillis(110))
                 .until(this::now, reached);
     }
 
