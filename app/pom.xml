@@ -13,8 +13,6 @@
   <name>ReviewLoop</name>
 
   <properties>
-    <!-- Further options for the tests' JVMs. -->
-    <tests.jvm/>
     <postgres.platform>linux-amd64</postgres.platform>
   </properties>
 
@@ -259,7 +257,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <!-- The tests are short-lived, so the optimising compiler costs more than it gives. -->
-          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC ${tests.jvm}</argLine>
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           <!-- Each has a service and a database of its own, and waits about as much as it works. -->
           <forkCount>3</forkCount>
         </configuration>
@@ -269,6 +267,8 @@
         <configuration>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           <forkCount>2</forkCount>
+          <!-- ClusterIT first, as it is the longest. -->
+          <runOrder>reversealphabetical</runOrder>
         </configuration>
       </plugin>
     </plugins>
@@ -295,6 +295,33 @@
             <artifactId>maven-failsafe-plugin</artifactId>
             <configuration>
               <test>FixtureWriter</test>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- The same tests in one pool, after packaging, so that others use the processor while ClusterIT waits. -->
+    <profile>
+      <id>one-pool</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <skipTests>true</skipTests>
+            </configuration>
+          </plugin>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <includes>
+                <include>**/*Test.java</include>
+                <include>**/*IT.java</include>
+              </includes>
+              <runOrder>alphabetical</runOrder>
+              <forkCount>3</forkCount>
+              <!-- For Linux. vfork saves a helper program at each start of git. The packaged jar's bytecode is still verified. -->
+              <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Djdk.lang.Process.launchMechanism=VFORK -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote</argLine>
             </configuration>
           </plugin>
         </plugins>
