@@ -214,7 +214,8 @@ class ScaleBenchmark {
                 "%s: 300 threads %s; 3,000 threads %s",
                 answeredBefore ? "A long history and five new findings" : "Every thread open", small, large);
         assertThat(large.seconds()).isLessThanOrEqualTo(small.seconds() * 10);
-        assertThat(large.allocatedMebibytes()).isLessThanOrEqualTo(small.allocatedMebibytes() * 10);
+        // Allocation is counted only at a collection.
+        assertThat(large.allocatedMebibytes()).isLessThanOrEqualTo((small.allocatedMebibytes() + 32) * 10);
     }
 
     /** From registration until every thread is declined and resolved and the recap is made, in a service that has done so once before. */
