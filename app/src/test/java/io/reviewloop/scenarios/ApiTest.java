@@ -12,6 +12,7 @@ import io.reviewloop.sandbox.Script;
 import io.reviewloop.sandbox.ServiceClient;
 import io.reviewloop.sandbox.ServiceClient.Answer;
 import io.reviewloop.testing.LoopHandle;
+import io.reviewloop.testing.Threads;
 import java.io.ByteArrayInputStream;
 import java.net.URI;
 import java.net.http.HttpRequest;
@@ -74,9 +75,7 @@ class ApiTest extends Scenario {
                 pr.repository().name() + "#1",
                 pr.url().substring("http://".length()));
 
-        List<Answer> answers = spellings.parallelStream()
-                .map(pasted -> rig.api().post(LOOPS, Map.of("pullRequest", pasted)))
-                .toList();
+        List<Answer> answers = Threads.map(spellings, pasted -> rig.api().post(LOOPS, Map.of("pullRequest", pasted)));
 
         assertThat(answers).extracting(Answer::status).containsExactlyInAnyOrder(201, 200, 200, 200);
         var loop = register(pr);

@@ -55,6 +55,7 @@ class AppScenarioTest extends Scenario {
 
     @Test
     void aStrangersForkIsPushedToWithTheToken() {
+        needsBubblewrap();
         installFor("dredgers");
         var pr = github.createRepository("dredgers/dredger", Map.of("README.md", "# Dredger\n"))
                 .openFromFork("Add the timetable", Map.of("a.txt", Samples.numberedLines(40)), true);

@@ -15,6 +15,7 @@ import io.reviewloop.sandbox.FakeThread;
 import io.reviewloop.sandbox.InlineComment;
 import io.reviewloop.sandbox.Script;
 import io.reviewloop.testing.LoopHandle;
+import io.reviewloop.testing.Threads;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -181,9 +182,7 @@ class CautionTest extends Scenario {
     void loopsThatStartTogetherCannotPassTheDaysCapTogether() {
         List<FakePullRequest> all = Stream.generate(this::pullRequest).limit(5).toList();
         all.forEach(pr -> pr.copilot().will(new Script.Silence(true)));
-        List<LoopHandle> loops = all.parallelStream()
-                .map(pr -> register(Map.of("pullRequest", pr.url(), "effort", "MAX")))
-                .toList();
+        List<LoopHandle> loops = Threads.map(all, pr -> register(Map.of("pullRequest", pr.url(), "effort", "MAX")));
 
         loops.forEach(loop ->
                 loop.until(view -> view.state() == LoopState.BLOCKED || view.phase() == Phase.WAITING_FOR_REVIEW));

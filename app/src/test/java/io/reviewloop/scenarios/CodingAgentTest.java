@@ -31,6 +31,7 @@ import io.reviewloop.sandbox.Script;
 import io.reviewloop.testing.LoopHandle;
 import io.reviewloop.testing.Samples;
 import io.reviewloop.testing.TestClock;
+import io.reviewloop.testing.Threads;
 import io.reviewloop.worker.Instructions;
 import io.reviewloop.worker.RulesWorker;
 import io.reviewloop.worker.Worker;
@@ -152,7 +153,7 @@ class CodingAgentTest extends Scenario {
         Bench bench = new Bench(Mode.AUTO);
         agent.will(FIX);
         agent.hold(true);
-        CompletableFuture<String> failure = CompletableFuture.supplyAsync(bench::failure);
+        CompletableFuture<String> failure = CompletableFuture.supplyAsync(bench::failure, Threads.OWN);
         eventually(() -> assertThat(agent.states()).containsExactly("in_progress"));
 
         bench.clock.advance(Duration.ofHours(1));
@@ -190,6 +191,7 @@ class CodingAgentTest extends Scenario {
 
     @Test
     void nothingIsPushedForADryRunAForkOrASuggestionThatTheRulesChose() throws Exception {
+        needsBubblewrap();
         var pushed = new AtomicBoolean();
         github.faults().before(Faults.PUSH, () -> pushed.set(true));
         Bench bench = new Bench(Mode.DRY_RUN);

@@ -8,10 +8,16 @@ import io.reviewloop.sandbox.FakeThread;
 import io.reviewloop.sandbox.Script;
 import io.reviewloop.testing.Samples;
 import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** Case 25, and a fork that maintainers may edit. */
 class ForksTest extends Scenario {
+    @BeforeEach
+    void skipUnlessForksCanBeBuilt() {
+        needsBubblewrap();
+    }
+
     private FakePullRequest fromFork(boolean editable) {
         var pr = repository(Map.of("README.md", "# Ferry\n"))
                 .openFromFork(

@@ -1,6 +1,7 @@
 package io.reviewloop.scenarios;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.reviewloop.sandbox.Account;
 import io.reviewloop.sandbox.FakeIssueComment;
@@ -13,6 +14,7 @@ import io.reviewloop.sandbox.ServiceClient;
 import io.reviewloop.testing.LoopHandle;
 import io.reviewloop.testing.Rig;
 import io.reviewloop.testing.Samples;
+import io.reviewloop.workspace.Builds;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -56,6 +58,14 @@ abstract class Scenario {
         }
         // Or a look at one of them could use up the next test's fault.
         rig.sql("UPDATE loop SET watch = 'NONE' WHERE watch <> 'NONE'");
+    }
+
+    /** A fork's code runs only confined. In CI a test goes on, and fails. */
+    void needsBubblewrap() {
+        List<String> obstacles = rig.bean(Builds.class).obstacles();
+        assumeTrue(
+                obstacles.isEmpty() || System.getenv("CI") != null,
+                "This test needs a bubblewrap that works: " + obstacles);
     }
 
     FakeRepository repository(Map<String, String> files) {

@@ -206,6 +206,7 @@ class WatchRulesTest extends Scenario {
 
     @Test
     void aStrangersForkWaitsForAWritersCommandWhichActsOnce() {
+        needsBubblewrap();
         var pr = open(
                 () -> repositoryOf("quay").openFromFork("Add the jib", Map.of("a.txt", "jib\n"), true),
                 fork -> fork.comment(Account.outsider("stranger"), "/reviewloop start"));
