@@ -123,13 +123,14 @@ class RealCopilotTest {
     }
 
     @Test
-    void anAnswerThatTheProviderCutShortIsNotUsed() {
+    void anAnswerThatTheProviderCutShortIsNotUsed() throws IOException {
         String draft = "{\"verdict\": \"CONTINUE\"} No, rather: {\"verdict\": \"HAND_OFF\", \"rationale\": \"It has";
         model.on("more rounds", breaksOff(draft, "content_filter"));
         // The retry. The CLI has the model go on, and prints only that last piece.
         model.on("breaks off", breaksOff(draft, "length"), says(" drifted.\"}"));
+        Worker worker = copilot();
 
-        assertThatThrownBy(() -> copilot().recap(BRIEF, List.of(), List.of(), worktree))
+        assertThatThrownBy(() -> worker.recap(BRIEF, List.of(), List.of(), worktree))
                 .hasMessageContaining("printed no JSON object");
     }
 
