@@ -93,7 +93,7 @@ class EveryDoorTest extends Scenario {
             FULL_SCOPE POST /api/v1/tokens {"name": "another", "scope": "READ"}
             NOTHING    POST /api/v1/tokens/0/revoke
             OPERATOR   GET  /actuator/prometheus
-            LIST       GET  / q=fare
+            LIST       GET  / q=stowaway
             WRITE      POST /loops pullRequest=$repository%231&mode=AUTO
             READ       GET  /loops/$loop
             READ       GET  /loops/$loop/patch rounds=1
@@ -271,7 +271,7 @@ class EveryDoorTest extends Scenario {
             softly.assertThat(toWriter.status() == 403)
                     .as("a writer is refused at %s: %s", door, toWriter)
                     .isEqualTo(needs == Needs.OPERATOR);
-            softly.assertThat(toStranger.text()).as("%s", door).doesNotContain("fare");
+            softly.assertThat(toStranger.text()).as("%s", door).doesNotContain("stowaway");
             if (needs == Needs.READ || needs == Needs.WRITE) {
                 softly.assertThat(toStranger.without(real))
                         .as("%s", door)
@@ -279,8 +279,8 @@ class EveryDoorTest extends Scenario {
                 softly.assertThat(toWriter).as("%s", door).isNotEqualTo(toStranger);
             }
             if (needs == Needs.LIST || needs == Needs.TO_DO) {
-                softly.assertThat(toWriter.text()).as("%s", door).contains("fare");
-                softly.assertThat(toReader.text().contains("fare"))
+                softly.assertThat(toWriter.text()).as("%s", door).contains("stowaway");
+                softly.assertThat(toReader.text().contains("stowaway"))
                         .as("a reader sees it at %s", door)
                         .isEqualTo(needs == Needs.LIST);
             }
@@ -301,7 +301,10 @@ class EveryDoorTest extends Scenario {
         return new Caller(member.browser(), member.api(FULL));
     }
 
-    /** A loop that has ended, with a delivery, a task and held calls. Whatever is not for strangers has the word "fare". */
+    /**
+     * A loop that has ended, with a delivery, a task and held calls. Whatever is not for strangers has the word
+     * "stowaway", which no other test uses: strangers do see the public loops that those leave behind.
+     */
     private Map<String, String> loopWithEverything(String repository) {
         rig.addLoops(repository, 1);
         String loop = rig.api()
@@ -316,13 +319,14 @@ class EveryDoorTest extends Scenario {
                 .asString();
         String task = String.valueOf(1_000_000 + Long.parseLong(loop));
         for (String statement : List.of(
-                "UPDATE loop SET url = '%s/%s/pull/1' WHERE id = $loop".formatted(github.url(), repository),
-                "INSERT INTO notification VALUES (gen_random_uuid(), $loop, 'fare', 'once', '{}', now())",
+                "UPDATE loop SET title = 'A stowaway', url = '%s/%s/pull/1' WHERE id = $loop"
+                        .formatted(github.url(), repository),
+                "INSERT INTO notification VALUES (gen_random_uuid(), $loop, 'stowaway', 'once', '{}', now())",
                 "INSERT INTO delivery (notification_id, channel) SELECT id, 'webhook' FROM notification WHERE loop_id = $loop",
                 "INSERT INTO agent_task (id, loop_id, kind, question, step, head_oid, input, state, created_at) OVERRIDING SYSTEM VALUE VALUES ("
                         + task + ", $loop, 'TRIAGE', 'q', 's', 'h', '{}', 'OPEN', now())",
                 """
-                INSERT INTO refusal SELECT id, loop, 'command', NULL, '/w', 'bash', 'fare', 'rule', 'Why.', id, 'HELD', false, now()
+                INSERT INTO refusal SELECT id, loop, 'command', NULL, '/w', 'bash', 'stowaway', 'rule', 'Why.', id, 'HELD', false, now()
                 FROM (VALUES ('held-$loop', $loop), ('held-$loop-older', $loop), ('held-$loop-outside', NULL)) AS held (id, loop)""")) {
             rig.sql(statement.replace("$loop", loop));
         }
