@@ -3,7 +3,7 @@ package io.reviewloop;
 import static java.util.Objects.requireNonNullElse;
 
 import io.reviewloop.config.Settings;
-import io.reviewloop.guard.DiffCheck;
+import io.reviewloop.diffcheck.DiffCheck;
 import io.reviewloop.host.DataFolder;
 import io.reviewloop.workspace.Builds;
 import io.reviewloop.workspace.Machine;

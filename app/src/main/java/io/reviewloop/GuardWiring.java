@@ -2,12 +2,12 @@ package io.reviewloop;
 
 import io.reviewloop.audit.Notary;
 import io.reviewloop.config.Settings;
-import io.reviewloop.guard.Masking;
 import io.reviewloop.host.DataFolder;
 import io.reviewloop.ledger.Journal;
 import io.reviewloop.loop.Sealer;
 import io.reviewloop.model.GuardPolicy;
 import io.reviewloop.model.Problem;
+import io.reviewloop.secrets.Masking;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;

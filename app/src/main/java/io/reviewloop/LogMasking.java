@@ -4,7 +4,7 @@ import ch.qos.logback.classic.LoggerContext;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.OutputStreamAppender;
 import ch.qos.logback.core.spi.AppenderAttachable;
-import io.reviewloop.guard.Masking;
+import io.reviewloop.secrets.Masking;
 import java.util.List;
 import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.InitializingBean;

@@ -2,7 +2,7 @@ package io.reviewloop;
 
 import io.reviewloop.cli.BackupCommand;
 import io.reviewloop.cli.ReviewLoopCommand;
-import io.reviewloop.loop.LoopService;
+import io.reviewloop.facade.LoopService;
 import io.reviewloop.model.Diagnosis;
 import io.reviewloop.worker.Worker;
 import java.io.IOException;

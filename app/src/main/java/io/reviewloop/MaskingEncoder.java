@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.encoder.Encoder;
 import ch.qos.logback.core.encoder.EncoderBase;
-import io.reviewloop.guard.Masking;
+import io.reviewloop.secrets.Masking;
 import java.util.stream.IntStream;
 import org.springframework.boot.logging.logback.StructuredLogEncoder;
 import tools.jackson.core.JacksonException;

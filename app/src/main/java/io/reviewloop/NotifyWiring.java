@@ -2,7 +2,7 @@ package io.reviewloop;
 
 import io.reviewloop.config.Settings;
 import io.reviewloop.ledger.Outbox;
-import io.reviewloop.loop.Links;
+import io.reviewloop.model.Links;
 import io.reviewloop.model.Policy;
 import io.reviewloop.notify.Couriers;
 import io.reviewloop.notify.Messages;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.config.Settings;
 import io.reviewloop.host.DataFolder;
-import io.reviewloop.loop.DatabaseOutage;
+import io.reviewloop.ledger.DatabaseOutage;
 import io.reviewloop.loop.ProbeJob;
 import io.reviewloop.model.Prose;
 import io.reviewloop.notify.Couriers;

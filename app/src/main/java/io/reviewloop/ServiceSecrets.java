@@ -1,9 +1,9 @@
 package io.reviewloop;
 
+import io.reviewloop.facade.ApiToken;
 import io.reviewloop.github.Credential;
 import io.reviewloop.github.GitHubException;
 import io.reviewloop.github.GitHubs;
-import io.reviewloop.loop.ApiToken;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;

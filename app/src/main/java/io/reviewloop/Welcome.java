@@ -4,12 +4,12 @@ import static java.util.stream.Collectors.joining;
 
 import io.reviewloop.config.Settings;
 import io.reviewloop.config.WorkerSettings;
+import io.reviewloop.facade.ApiToken;
 import io.reviewloop.github.AgentTasks;
 import io.reviewloop.github.Credential;
 import io.reviewloop.host.DataFolder;
 import io.reviewloop.host.Platform;
-import io.reviewloop.loop.ApiToken;
-import io.reviewloop.loop.Links;
+import io.reviewloop.model.Links;
 import io.reviewloop.model.VerificationPlan;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.workspace.Builds;

@@ -2,11 +2,11 @@ package io.reviewloop;
 
 import io.reviewloop.config.Settings;
 import io.reviewloop.config.SettingsReader;
+import io.reviewloop.facade.ApiToken;
 import io.reviewloop.github.GitHubs;
 import io.reviewloop.host.DataFolder;
 import io.reviewloop.host.EmbeddedDatabase;
-import io.reviewloop.loop.ApiToken;
-import io.reviewloop.loop.Links;
+import io.reviewloop.model.Links;
 import io.reviewloop.model.NamedToken;
 import io.reviewloop.model.Policy;
 import io.reviewloop.model.Problem;

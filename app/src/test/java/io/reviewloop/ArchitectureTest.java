@@ -5,11 +5,14 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.library.Architectures;
 import io.reviewloop.access.Requester;
+import io.reviewloop.ledger.DatabaseOutage;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
@@ -31,10 +34,12 @@ class ArchitectureTest {
             entry("review", List.of("model")),
             entry("rules", List.of("model")),
             entry("text", List.of("model")),
-            entry("guard", List.of("model")),
+            entry("secrets", List.of("model")),
+            entry("diffcheck", List.of("model", "secrets")),
+            entry("guard", List.of("model", "secrets")),
             entry("discovery", List.of("model")),
             entry("workspace", List.of("model")),
-            entry("audit", List.of("model", "guard")),
+            entry("audit", List.of("model", "secrets")),
             entry("ledger", List.of("model", "audit")),
             entry("host", List.of("model")),
             entry("doctor", List.of("model", "github", "workspace", "host", "worker")),
@@ -42,7 +47,7 @@ class ArchitectureTest {
             entry("github", List.of("model", "review")),
             entry("worker", List.of("model", "workspace", "text", "guard")),
             entry("agent", List.of("model", "worker", "workspace", "text", "github", "ledger")),
-            entry("access", List.of("model", "guard", "ledger", "config", "github")),
+            entry("access", List.of("model", "secrets", "ledger", "config", "github")),
             entry("notify", List.of("model", "ledger", "text")),
             entry(
                     "loop",
@@ -50,6 +55,8 @@ class ArchitectureTest {
                             "model",
                             "rules",
                             "text",
+                            "secrets",
+                            "diffcheck",
                             "guard",
                             "audit",
                             "discovery",
@@ -57,21 +64,39 @@ class ArchitectureTest {
                             "ledger",
                             "config",
                             "github",
-                            "access",
                             "worker")),
-            entry("dashboard", List.of("model", "loop", "access")),
-            entry("api", List.of("model", "loop", "access")),
-            entry("webhook", List.of("model", "loop", "config")),
-            entry("mcp", List.of("model", "loop", "access", "text")),
+            entry(
+                    "facade",
+                    List.of(
+                            "model",
+                            "rules",
+                            "text",
+                            "secrets",
+                            "audit",
+                            "workspace",
+                            "ledger",
+                            "config",
+                            "github",
+                            "access",
+                            "worker",
+                            "loop")),
+            entry("watch", List.of("model", "rules", "text", "ledger", "config", "github", "loop", "facade")),
+            entry("dashboard", List.of("model", "facade", "access")),
+            entry("api", List.of("model", "facade", "access")),
+            entry("webhook", List.of("model", "watch", "config")),
+            entry("mcp", List.of("model", "facade", "access", "text")),
             entry("plugin", List.of("model", "text")),
             entry("eval", List.of("model", "rules", "workspace", "config", "worker")),
-            entry("cli", List.of("model", "loop", "eval", "worker", "plugin", "text", "guard", "audit", "doctor")));
+            entry("cli", List.of("model", "facade", "eval", "worker", "plugin", "text", "guard", "audit", "doctor")));
 
     @Test
     void packagesUseOnlyWhatTheyMay() {
         var layers = Architectures.layeredArchitecture()
                 .consideringOnlyDependenciesInLayers()
                 .ensureAllClassesAreContainedInArchitecture()
+                // Any layer can be reached by the database's exceptions.
+                .ignoreDependency(
+                        DescribedPredicate.alwaysTrue(), JavaClass.Predicates.equivalentTo(DatabaseOutage.class))
                 .layer("wiring")
                 .definedBy(ROOT);
         MAY_USE.keySet().forEach(name -> layers.layer(name).definedBy(ROOT + "." + name + ".."));
@@ -116,8 +141,7 @@ class ArchitectureTest {
     void theFacadeIsToldWhoAsks() {
         assertThat(SERVICE.stream()
                         .filter(type -> type.isAnnotatedWith(org.springframework.stereotype.Service.class))
-                        // A webhook is of nobody, and learns nothing.
-                        .filter(type -> !type.getSimpleName().equals("HintService"))
+                        .filter(type -> type.getPackageName().equals(ROOT + ".facade"))
                         .flatMap(type -> Stream.of(type.reflect().getDeclaredMethods()))
                         .filter(method -> java.lang.reflect.Modifier.isPublic(method.getModifiers()))
                         .filter(method -> !List.of(method.getParameterTypes()).contains(Requester.class))

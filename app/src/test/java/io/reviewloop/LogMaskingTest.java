@@ -9,7 +9,7 @@ import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.classic.util.LogbackMDCAdapter;
 import ch.qos.logback.core.OutputStreamAppender;
 import ch.qos.logback.core.encoder.Encoder;
-import io.reviewloop.guard.Masking;
+import io.reviewloop.secrets.Masking;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.List;

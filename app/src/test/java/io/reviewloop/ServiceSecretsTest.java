@@ -2,9 +2,9 @@ package io.reviewloop;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.reviewloop.facade.ApiToken;
 import io.reviewloop.github.Credential;
 import io.reviewloop.github.GitHubs;
-import io.reviewloop.loop.ApiToken;
 import io.reviewloop.testing.Clients;
 import java.io.IOException;
 import java.nio.file.Files;

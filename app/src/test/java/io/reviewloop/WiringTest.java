@@ -3,8 +3,8 @@ package io.reviewloop;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.reviewloop.facade.ApiToken;
 import io.reviewloop.host.DataFolder;
-import io.reviewloop.loop.ApiToken;
 import io.reviewloop.model.NamedToken;
 import io.reviewloop.model.Problem;
 import java.io.IOException;

@@ -1,7 +1,7 @@
 package io.reviewloop.access;
 
-import io.reviewloop.guard.Digest;
 import io.reviewloop.model.NamedToken;
+import io.reviewloop.secrets.Digest;
 import java.security.SecureRandom;
 import java.util.HexFormat;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.reviewloop.api;
 
-import io.reviewloop.loop.TaskService;
+import io.reviewloop.facade.TaskService;
 import io.reviewloop.model.Problem;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;

@@ -3,7 +3,7 @@ package io.reviewloop.api;
 import static java.util.Objects.requireNonNullElse;
 
 import io.reviewloop.access.Requester;
-import io.reviewloop.loop.DecisionService;
+import io.reviewloop.facade.DecisionService;
 import io.reviewloop.model.Action;
 import io.reviewloop.model.FindingView;
 import io.reviewloop.model.LoopView;

@@ -3,7 +3,7 @@ package io.reviewloop.api;
 import static java.util.Objects.requireNonNullElse;
 
 import io.reviewloop.access.Requester;
-import io.reviewloop.loop.GuardService;
+import io.reviewloop.facade.GuardService;
 import io.reviewloop.model.Problem;
 import io.reviewloop.model.Quarantine;
 import io.reviewloop.model.Refusal;

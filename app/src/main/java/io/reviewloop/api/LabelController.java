@@ -1,7 +1,7 @@
 package io.reviewloop.api;
 
 import io.reviewloop.access.Requester;
-import io.reviewloop.loop.LabelService;
+import io.reviewloop.facade.LabelService;
 import io.reviewloop.model.LabelledComment;
 import io.reviewloop.model.Prose;
 import io.swagger.v3.oas.annotations.Operation;

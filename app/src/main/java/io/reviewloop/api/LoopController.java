@@ -1,7 +1,7 @@
 package io.reviewloop.api;
 
 import io.reviewloop.access.Requester;
-import io.reviewloop.loop.LoopService;
+import io.reviewloop.facade.LoopService;
 import io.reviewloop.model.FindingView;
 import io.reviewloop.model.LoopState;
 import io.reviewloop.model.LoopView;

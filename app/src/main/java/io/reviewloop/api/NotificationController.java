@@ -1,7 +1,7 @@
 package io.reviewloop.api;
 
 import io.reviewloop.access.Requester;
-import io.reviewloop.loop.NotificationService;
+import io.reviewloop.facade.NotificationService;
 import io.reviewloop.model.DeliveryView;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;

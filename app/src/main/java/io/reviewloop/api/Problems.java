@@ -2,7 +2,7 @@ package io.reviewloop.api;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.reviewloop.loop.DatabaseOutage;
+import io.reviewloop.ledger.DatabaseOutage;
 import io.reviewloop.model.Problem;
 import io.reviewloop.model.Prose;
 import jakarta.servlet.http.HttpServletRequest;

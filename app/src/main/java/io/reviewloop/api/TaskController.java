@@ -1,7 +1,7 @@
 package io.reviewloop.api;
 
 import io.reviewloop.access.Requester;
-import io.reviewloop.loop.TaskService;
+import io.reviewloop.facade.TaskService;
 import io.reviewloop.model.Problem;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Schema;

@@ -1,7 +1,7 @@
 package io.reviewloop.api;
 
 import io.reviewloop.access.Requester;
-import io.reviewloop.loop.VerificationService;
+import io.reviewloop.facade.VerificationService;
 import io.reviewloop.model.VerificationPlan;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;

@@ -2,11 +2,11 @@ package io.reviewloop.audit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.reviewloop.guard.Digest;
-import io.reviewloop.guard.Masking;
 import io.reviewloop.model.Deed;
 import io.reviewloop.model.Prose;
 import io.reviewloop.model.RecordEntry;
+import io.reviewloop.secrets.Digest;
+import io.reviewloop.secrets.Masking;
 import java.security.GeneralSecurityException;
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;

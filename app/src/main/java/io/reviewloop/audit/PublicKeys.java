@@ -3,8 +3,8 @@ package io.reviewloop.audit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import io.reviewloop.guard.Digest;
 import io.reviewloop.model.RecordEntry;
+import io.reviewloop.secrets.Digest;
 import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
 import java.security.PublicKey;

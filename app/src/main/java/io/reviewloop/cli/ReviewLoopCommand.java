@@ -2,7 +2,7 @@ package io.reviewloop.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.reviewloop.loop.LoopService;
+import io.reviewloop.facade.LoopService;
 import io.reviewloop.model.Diagnosis;
 import io.reviewloop.model.Effort;
 import io.reviewloop.model.LoopState;

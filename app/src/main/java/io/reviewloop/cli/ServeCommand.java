@@ -1,6 +1,6 @@
 package io.reviewloop.cli;
 
-import io.reviewloop.loop.LoopService;
+import io.reviewloop.facade.LoopService;
 import io.reviewloop.model.LoopView;
 import io.reviewloop.model.Problem;
 import java.util.ArrayList;

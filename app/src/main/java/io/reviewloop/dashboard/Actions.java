@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.reviewloop.access.Requester;
 import io.reviewloop.access.TokenService;
-import io.reviewloop.loop.DecisionService;
-import io.reviewloop.loop.GuardService;
-import io.reviewloop.loop.LoopService;
-import io.reviewloop.loop.NotificationService;
-import io.reviewloop.loop.OverviewService;
+import io.reviewloop.facade.DecisionService;
+import io.reviewloop.facade.GuardService;
+import io.reviewloop.facade.LoopService;
+import io.reviewloop.facade.NotificationService;
+import io.reviewloop.facade.OverviewService;
 import io.reviewloop.model.Action;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.LoopView;

@@ -1,7 +1,7 @@
 package io.reviewloop.dashboard;
 
 import io.reviewloop.access.Requester;
-import io.reviewloop.loop.GuardService;
+import io.reviewloop.facade.GuardService;
 import io.reviewloop.model.Quarantine;
 import io.reviewloop.model.Refusal;
 import java.util.List;

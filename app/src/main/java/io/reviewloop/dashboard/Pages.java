@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.reviewloop.access.Requester;
 import io.reviewloop.access.TokenService;
-import io.reviewloop.loop.GuardService;
-import io.reviewloop.loop.LoopService;
-import io.reviewloop.loop.NotificationService;
-import io.reviewloop.loop.OverviewService;
-import io.reviewloop.loop.RecordService;
+import io.reviewloop.facade.GuardService;
+import io.reviewloop.facade.LoopService;
+import io.reviewloop.facade.NotificationService;
+import io.reviewloop.facade.OverviewService;
+import io.reviewloop.facade.RecordService;
 import io.reviewloop.model.Attention;
 import io.reviewloop.model.DeliveryView;
 import io.reviewloop.model.History;

@@ -1,6 +1,6 @@
 package io.reviewloop.dashboard;
 
-import io.reviewloop.loop.OverviewService;
+import io.reviewloop.facade.OverviewService;
 import java.util.List;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;

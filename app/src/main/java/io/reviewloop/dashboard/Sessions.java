@@ -2,7 +2,7 @@ package io.reviewloop.dashboard;
 
 import io.reviewloop.access.Accounts;
 import io.reviewloop.access.Requester;
-import io.reviewloop.loop.ApiToken;
+import io.reviewloop.facade.ApiToken;
 import io.reviewloop.model.Person;
 import io.reviewloop.model.Problem;
 import jakarta.servlet.http.HttpServletRequest;

@@ -2,7 +2,7 @@ package io.reviewloop.dashboard;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.reviewloop.loop.Links;
+import io.reviewloop.model.Links;
 import java.security.MessageDigest;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;

@@ -1,7 +1,7 @@
 package io.reviewloop.dashboard;
 
 import io.reviewloop.access.OAuthApp;
-import io.reviewloop.loop.ApiToken;
+import io.reviewloop.facade.ApiToken;
 import io.reviewloop.model.Problem;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;

@@ -1,6 +1,7 @@
 package io.reviewloop.guard;
 
 import io.reviewloop.model.Prose;
+import io.reviewloop.secrets.Masking;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;

@@ -2,6 +2,7 @@ package io.reviewloop.guard;
 
 import io.reviewloop.model.Prose;
 import io.reviewloop.model.ToolCall;
+import io.reviewloop.secrets.Digest;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;

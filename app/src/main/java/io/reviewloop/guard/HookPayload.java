@@ -2,6 +2,7 @@ package io.reviewloop.guard;
 
 import io.reviewloop.model.Prose;
 import io.reviewloop.model.ToolCall;
+import io.reviewloop.secrets.Masking;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,4 @@
-/**
- * What a worker's edit and an agent's tool call may not do. For an edit, start at {@code DiffCheck}. A tool call goes from
- * {@code HookPayload}, which works out what it would do, through a {@code Gatekeeper} to {@code Verdicts}.
- */
+/** What an agent's tool call may not do. A call goes from {@code HookPayload}, which works out what it would do, through a {@code Gatekeeper} to {@code Verdicts}. */
 @NullMarked
 package io.reviewloop.guard;
 

@@ -1,6 +1,6 @@
 package io.reviewloop.loop;
 
-import io.reviewloop.guard.DiffCheck;
+import io.reviewloop.diffcheck.DiffCheck;
 import io.reviewloop.model.Decision;
 import io.reviewloop.model.FileStat;
 import io.reviewloop.model.Finding;

@@ -1,6 +1,6 @@
 package io.reviewloop.loop;
 
-import io.reviewloop.guard.DiffCheck;
+import io.reviewloop.diffcheck.DiffCheck;
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Change;
 import io.reviewloop.model.Finding;

@@ -1,7 +1,6 @@
 package io.reviewloop.loop;
 
 import io.reviewloop.audit.Notary;
-import io.reviewloop.guard.Digest;
 import io.reviewloop.guard.Gatekeeper;
 import io.reviewloop.guard.Verdicts;
 import io.reviewloop.guard.Verdicts.Objection;
@@ -17,6 +16,7 @@ import io.reviewloop.model.Prose;
 import io.reviewloop.model.Quarantine;
 import io.reviewloop.model.Refusal;
 import io.reviewloop.model.ToolCall;
+import io.reviewloop.secrets.Digest;
 import io.reviewloop.worker.Worker;
 import java.time.Clock;
 import java.time.Duration;
@@ -29,7 +29,8 @@ import org.springframework.stereotype.Component;
 
 /** The service's gatekeeper: the policy with exceptions and quarantines, and a record of every call. */
 @Component
-record Guarding(GuardPolicy policy, Refusals refusals, Quarantines quarantines, Notary notary, Store store, Clock clock)
+public record Guarding(
+        GuardPolicy policy, Refusals refusals, Quarantines quarantines, Notary notary, Store store, Clock clock)
         implements Gatekeeper {
     @Override
     public Optional<Refusal> check(Caller caller, ToolCall call) {

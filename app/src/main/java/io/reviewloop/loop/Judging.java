@@ -2,7 +2,7 @@ package io.reviewloop.loop;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.reviewloop.guard.DiffCheck;
+import io.reviewloop.diffcheck.DiffCheck;
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Decision;
 import io.reviewloop.model.FileDiff;

@@ -4,12 +4,12 @@ import java.util.concurrent.ThreadFactory;
 import org.slf4j.MDC;
 
 /** Has log lines say which loop they are about. */
-final class LogContext {
+public final class LogContext {
     private static final String LOOP = "loop";
 
     private LogContext() {}
 
-    static void run(long loopId, Runnable work) {
+    public static void run(long loopId, Runnable work) {
         MDC.put(LOOP, String.valueOf(loopId));
         try {
             work.run();

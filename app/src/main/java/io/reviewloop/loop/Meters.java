@@ -11,7 +11,7 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** Counts what happens on this node. Like a logger it is there for any class to call. No tag names a loop or a repository. */
-final class Meters {
+public final class Meters {
     private static final Duration[] PASS_BUCKETS = LongStream.of(100, 500, 2_000, 10_000, 60_000, 300_000, 1_800_000)
             .mapToObj(Duration::ofMillis)
             .toArray(Duration[]::new);
@@ -43,7 +43,7 @@ final class Meters {
         }
     }
 
-    static void watched(String outcome) {
+    public static void watched(String outcome) {
         count("reviewloop.watch", "outcome", outcome);
     }
 

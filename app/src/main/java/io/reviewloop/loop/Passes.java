@@ -1,5 +1,6 @@
 package io.reviewloop.loop;
 
+import io.reviewloop.ledger.DatabaseOutage;
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.Policy;

@@ -2,6 +2,7 @@ package io.reviewloop.loop;
 
 import io.reviewloop.github.GitHubException;
 import io.reviewloop.github.GitHubs;
+import io.reviewloop.ledger.DatabaseOutage;
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Ledger;
 import io.reviewloop.model.Loop;

@@ -9,9 +9,9 @@ import org.springframework.stereotype.Component;
 
 /** Says which of our changes are to be reverted. Callers hold the loop's row. */
 @Component
-record RevertOrders(Store store) {
+public record RevertOrders(Store store) {
     /** Whatever was prepared was made for a branch that keeps those changes, or loses others. */
-    void place(Ledger ledger, Predicate<Change> which) {
+    public void place(Ledger ledger, Predicate<Change> which) {
         if (ledger.isPushUnconfirmed()) {
             throw Problem.conflict(
                     "A push is under way, and may be on the branch already. Let the loop find that out first; resume it if it is not running.");
@@ -22,7 +22,7 @@ record RevertOrders(Store store) {
                         .setFate(change.id(), which.test(change) ? Change.Fate.TO_REVERT : Change.Fate.STANDING));
     }
 
-    void cancel(Ledger ledger) {
+    public void cancel(Ledger ledger) {
         if (ledger.standingFixes().stream().anyMatch(change -> change.fate() == Change.Fate.TO_REVERT)) {
             place(ledger, change -> false);
         }

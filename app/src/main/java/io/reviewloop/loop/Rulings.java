@@ -19,11 +19,11 @@ import org.springframework.stereotype.Component;
 
 /** A person's decision on a finding, by whichever door it came. */
 @Component
-record Rulings(Store store, Runs runs, Worker worker) {
+public record Rulings(Store store, Runs runs, Worker worker) {
     private static final int LONGEST_RATIONALE = 1500;
 
     /** The caller holds the loop's row. A paused loop keeps the decision; any other carries it out, even if it had ended. */
-    Finding rule(Loop loop, Snapshot snapshot, long findingId, Decision decision, String actor) {
+    public Finding rule(Loop loop, Snapshot snapshot, long findingId, Decision decision, String actor) {
         Ledger ledger = store.ledger(loop);
         Finding finding = ledger.finding(findingId);
         checkDecidable(ledger, finding, decision.action());
@@ -53,7 +53,7 @@ record Rulings(Store store, Runs runs, Worker worker) {
         return store.ledger(loop).finding(findingId);
     }
 
-    static Decision decision(Action action, String rationale) {
+    public static Decision decision(Action action, String rationale) {
         if (action == Action.ESCALATE) {
             throw Problem.invalid("action must be FIX or DECLINE.");
         }

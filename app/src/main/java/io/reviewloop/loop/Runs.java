@@ -18,12 +18,12 @@ import org.springframework.stereotype.Component;
 
 /** Sets a loop going or halts it on a person's word. Callers hold the loop's row, and wake it after their commit. */
 @Component
-record Runs(Store store, RevertOrders reverts, WorkSlots slots, Clock clock) {
-    Loop lock(long id) {
+public record Runs(Store store, RevertOrders reverts, WorkSlots slots, Clock clock) {
+    public Loop lock(long id) {
         return store.loops().lock(id).orElseThrow(() -> unknown(id));
     }
 
-    Loop find(long id) {
+    public Loop find(long id) {
         return store.loops().find(id).orElseThrow(() -> unknown(id));
     }
 
@@ -32,7 +32,7 @@ record Runs(Store store, RevertOrders reverts, WorkSlots slots, Clock clock) {
     }
 
     /** Pauses or stops it. */
-    Loop interrupt(Loop loop, LoopState state, String reason, String actor) {
+    public Loop interrupt(Loop loop, LoopState state, String reason, String actor) {
         if (!loop.isLive()) {
             throw Problem.conflict("Loop %d has ended as %s, so there is nothing to halt. %s"
                     .formatted(loop.id(), loop.status().state(), wayOn(loop)));
@@ -48,7 +48,7 @@ record Runs(Store store, RevertOrders reverts, WorkSlots slots, Clock clock) {
     }
 
     /** Commands given after {@code asked} still count. */
-    Loop resume(Loop loop, String reason, String actor, Instant asked) {
+    public Loop resume(Loop loop, String reason, String actor, Instant asked) {
         if (!loop.status().state().canResume()) {
             throw Problem.conflict("Loop %d is %s, so it cannot be resumed. %s"
                     .formatted(loop.id(), loop.status().state(), wayOn(loop)));
@@ -83,18 +83,18 @@ record Runs(Store store, RevertOrders reverts, WorkSlots slots, Clock clock) {
     }
 
     /** For a loop that has ended. Commands given after {@code asked} still count. */
-    Loop startAgain(Loop ended, Loop.Options options, String actor, Instant asked) {
+    public Loop startAgain(Loop ended, Loop.Options options, String actor, Instant asked) {
         store.journal().add(ended.id(), startedBy(actor, "Started the loop again.", options));
         return start(ended, options, "Started again by %s.".formatted(actor), asked);
     }
 
-    static Deed startedBy(String actor, String summary, Loop.Options options) {
+    public static Deed startedBy(String actor, String summary, Loop.Options options) {
         return Deed.of(Deed.Kind.PERSON, actor, summary)
                 .with("options", options.toString().replaceAll("^\\w+\\[|]$", ""));
     }
 
     /** A new run, which renews the limits and forgets what stopped the last one. */
-    Loop start(Loop loop, Loop.Options options, String reason) {
+    public Loop start(Loop loop, Loop.Options options, String reason) {
         return start(loop, options, reason, clock.instant());
     }
 
@@ -109,14 +109,14 @@ record Runs(Store store, RevertOrders reverts, WorkSlots slots, Clock clock) {
     }
 
     /** The same run, so whatever ended it will end it again once the new work is done. */
-    Loop goOn(Loop loop, String reason) {
+    public Loop goOn(Loop loop, String reason) {
         Loop active = halt(loop, LoopState.ACTIVE, reason);
         store.loops().clearSetbacks(loop.id(), clock.instant());
         return active;
     }
 
     /** Brings "needs you" in line with findings that a person has just changed. */
-    Loop recount(Loop loop) {
+    public Loop recount(Loop loop) {
         return store.loops()
                 .setNeedsYou(
                         loop.id(),
@@ -124,7 +124,7 @@ record Runs(Store store, RevertOrders reverts, WorkSlots slots, Clock clock) {
     }
 
     /** A halted loop stays as it is, with another reason. */
-    Loop remind(Loop loop, String reason) {
+    public Loop remind(Loop loop, String reason) {
         Status was = loop.status();
         store.loops().fence(loop.id());
         return store.loops()
@@ -135,7 +135,7 @@ record Runs(Store store, RevertOrders reverts, WorkSlots slots, Clock clock) {
                         clock.instant());
     }
 
-    Loop halt(Loop loop, LoopState state, String reason) {
+    public Loop halt(Loop loop, LoopState state, String reason) {
         store.loops().fence(loop.id());
         // While we hold the row, so that it cannot hit the work of a pass that follows.
         slots.cancel(loop.id());

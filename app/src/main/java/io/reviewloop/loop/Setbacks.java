@@ -10,7 +10,7 @@ import java.time.Instant;
 import java.util.Optional;
 
 /** What a loop does after a pass has failed. What passes by itself is waited out; a fault is tried a few times. */
-record Setbacks(int inARow, Instant retryAt) {
+public record Setbacks(int inARow, Instant retryAt) {
     private static final int FAILURES_BEFORE_BLOCKED = 3;
     private static final int MOST_FAULTS = 5;
 
@@ -18,7 +18,7 @@ record Setbacks(int inARow, Instant retryAt) {
         return new Setbacks(inARow, now.plus(backoff.after(inARow)));
     }
 
-    static boolean isForeseen(Throwable failure) {
+    public static boolean isForeseen(Throwable failure) {
         return failure instanceof GitHubException
                 || failure instanceof GitException
                 || failure instanceof Disk.Full

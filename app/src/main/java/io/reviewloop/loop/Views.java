@@ -1,5 +1,6 @@
 package io.reviewloop.loop;
 
+import io.reviewloop.model.Links;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.LoopState;
 import io.reviewloop.model.LoopView;
@@ -13,7 +14,7 @@ import org.springframework.stereotype.Component;
 
 /** Shows a loop to the outside. */
 @Component
-class Views {
+public class Views {
     private final Worker worker;
     private final Links links;
 
@@ -22,7 +23,7 @@ class Views {
         this.links = links;
     }
 
-    LoopView of(Loop loop) {
+    public LoopView of(Loop loop) {
         Status status = loop.status();
         return new LoopView(
                 loop.id(),

@@ -20,7 +20,7 @@ import org.springframework.transaction.support.TransactionTemplate;
 
 /** Starts passes. Each loop has one job with one trigger, so wake-ups merge and run one at a time, on any node. */
 @Component
-class Waker {
+public class Waker {
 
     private final Scheduler scheduler;
     private final TransactionTemplate transactions;
@@ -35,7 +35,7 @@ class Waker {
         this.clock = clock;
     }
 
-    void wake(long loopId) {
+    public void wake(long loopId) {
         String name = String.valueOf(loopId);
         JobDetail job = JobBuilder.newJob(PassJob.class)
                 .withIdentity(name, "pass")
@@ -67,7 +67,7 @@ class Waker {
     }
 
     /** Deadlines live in the loop's row, where they are stored together with the state that they belong to. */
-    void wakeDue() {
+    public void wakeDue() {
         timers.takeDue(clock.instant(), clock.instant().plus(Passes.LEASE)).forEach(this::wakeOrKeep);
     }
 

@@ -7,12 +7,12 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Who may tell the service what to do from a pull request. */
-final class Writers {
+public final class Writers {
     private static final Logger log = LoggerFactory.getLogger(Writers.class);
 
     private Writers() {}
 
-    static boolean include(GitHub github, PullRequestRef ref, String person) {
+    public static boolean include(GitHub github, PullRequestRef ref, String person) {
         try {
             return person.equalsIgnoreCase(github.login()) || github.canPush(ref, person);
         } catch (GitHubException e) {

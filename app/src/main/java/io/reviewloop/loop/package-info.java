@@ -1,4 +1,4 @@
-/** Passes, the executors of their steps, the jobs that start them, and {@code LoopService}, the facade for the doors. */
+/** Passes, the executors of their steps, and the jobs that start them. Start at {@code Reconciler}. */
 @NullMarked
 package io.reviewloop.loop;
 

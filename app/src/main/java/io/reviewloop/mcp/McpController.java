@@ -2,7 +2,7 @@ package io.reviewloop.mcp;
 
 import io.modelcontextprotocol.spec.McpSchema;
 import io.reviewloop.access.Requester;
-import io.reviewloop.loop.TaskService;
+import io.reviewloop.facade.TaskService;
 import jakarta.servlet.Servlet;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;

@@ -9,7 +9,7 @@ import io.modelcontextprotocol.server.transport.HttpServletStatelessServerTransp
 import io.modelcontextprotocol.spec.McpError;
 import io.modelcontextprotocol.spec.McpSchema;
 import io.reviewloop.access.Requester;
-import io.reviewloop.loop.TaskService;
+import io.reviewloop.facade.TaskService;
 import io.reviewloop.model.Problem;
 import io.reviewloop.model.Prose;
 import io.reviewloop.model.Release;

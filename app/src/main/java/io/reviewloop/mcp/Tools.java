@@ -3,9 +3,9 @@ package io.reviewloop.mcp;
 import static java.util.Objects.requireNonNullElse;
 
 import io.reviewloop.access.Requester;
-import io.reviewloop.loop.DecisionService;
-import io.reviewloop.loop.LoopService;
-import io.reviewloop.loop.TaskService;
+import io.reviewloop.facade.DecisionService;
+import io.reviewloop.facade.LoopService;
+import io.reviewloop.facade.TaskService;
 import io.reviewloop.model.Action;
 import io.reviewloop.model.Effort;
 import io.reviewloop.model.FindingView;

@@ -3,7 +3,7 @@ package io.reviewloop.mcp;
 import static java.util.Objects.requireNonNullElse;
 
 import io.reviewloop.access.Requester;
-import io.reviewloop.loop.LoopService;
+import io.reviewloop.facade.LoopService;
 import io.reviewloop.model.LoopView;
 import io.reviewloop.model.Problem;
 import java.time.Duration;

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.micrometer.core.instrument.MeterRegistry;
 import io.reviewloop.config.Settings;
-import io.reviewloop.loop.HintService;
 import io.reviewloop.model.Hint;
 import io.reviewloop.model.Problem;
+import io.reviewloop.watch.HintService;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.util.Locale;

@@ -8,7 +8,6 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import io.reviewloop.doctor.AppCheck;
 import io.reviewloop.github.GitHubException.Kind;
-import io.reviewloop.guard.Masking;
 import io.reviewloop.model.Action;
 import io.reviewloop.model.Checks;
 import io.reviewloop.model.Comment;
@@ -24,6 +23,7 @@ import io.reviewloop.sandbox.FakePullRequest;
 import io.reviewloop.sandbox.Faults.Fault;
 import io.reviewloop.sandbox.Sandbox;
 import io.reviewloop.sandbox.Script;
+import io.reviewloop.secrets.Masking;
 import io.reviewloop.testing.Clients;
 import io.reviewloop.testing.TestClock;
 import java.io.IOException;

@@ -5,7 +5,6 @@ import static io.reviewloop.model.NamedToken.Scope.READ;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reviewloop.github.GitHubs;
-import io.reviewloop.guard.Masking;
 import io.reviewloop.model.Permission;
 import io.reviewloop.model.Person;
 import io.reviewloop.sandbox.FakePeople;
@@ -14,6 +13,7 @@ import io.reviewloop.sandbox.Faults;
 import io.reviewloop.sandbox.RateLimit;
 import io.reviewloop.sandbox.Script;
 import io.reviewloop.sandbox.ServiceClient;
+import io.reviewloop.secrets.Masking;
 import io.reviewloop.testing.Member;
 import io.reviewloop.testing.Rig;
 import io.reviewloop.testing.Terminal;

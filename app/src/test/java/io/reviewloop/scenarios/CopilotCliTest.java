@@ -7,7 +7,7 @@ import static io.reviewloop.sandbox.ScriptedModel.tool;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reviewloop.access.Requester;
-import io.reviewloop.loop.GuardService;
+import io.reviewloop.facade.GuardService;
 import io.reviewloop.model.LoopView;
 import io.reviewloop.sandbox.Script;
 import io.reviewloop.sandbox.ScriptedModel;

@@ -4,7 +4,7 @@ import static io.reviewloop.sandbox.InlineComment.on;
 import static io.reviewloop.testing.LoopHandle.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.reviewloop.loop.DatabaseOutage;
+import io.reviewloop.ledger.DatabaseOutage;
 import io.reviewloop.sandbox.Faults;
 import io.reviewloop.sandbox.Sandbox;
 import io.reviewloop.sandbox.Script;

@@ -2,7 +2,7 @@ package io.reviewloop.testing;
 
 import io.reviewloop.ReviewLoop;
 import io.reviewloop.dashboard.SignInLink;
-import io.reviewloop.loop.LoopService;
+import io.reviewloop.facade.LoopService;
 import io.reviewloop.sandbox.FakeApp;
 import io.reviewloop.sandbox.Sandbox;
 import io.reviewloop.sandbox.ServiceClient;

@@ -3,7 +3,7 @@ package io.reviewloop.workspace;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import io.reviewloop.guard.DiffCheck;
+import io.reviewloop.diffcheck.DiffCheck;
 import io.reviewloop.model.BuildPolicy;
 import io.reviewloop.model.Commands;
 import io.reviewloop.model.PullRequest;

@@ -1,0 +1,176 @@
+package io.reviewloop.facade;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.reviewloop.access.Requester;
+import io.reviewloop.github.GitHubs;
+import io.reviewloop.ledger.LoopSearch;
+import io.reviewloop.ledger.Store;
+import io.reviewloop.loop.Runs;
+import io.reviewloop.loop.Views;
+import io.reviewloop.loop.Waker;
+import io.reviewloop.model.Change;
+import io.reviewloop.model.FindingView;
+import io.reviewloop.model.Loop;
+import io.reviewloop.model.LoopState;
+import io.reviewloop.model.LoopView;
+import io.reviewloop.model.Mode;
+import io.reviewloop.model.Patch;
+import io.reviewloop.model.Permission;
+import io.reviewloop.model.Problem;
+import io.reviewloop.model.PullRequestRef;
+import io.reviewloop.model.Recap;
+import io.reviewloop.model.Round;
+import io.reviewloop.text.Mailbox;
+import java.io.ByteArrayOutputStream;
+import java.time.Clock;
+import java.util.HashSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Service;
+
+/** The facade for the doors, with {@link DecisionService} beside it. Whatever a caller gets wrong comes back as a {@link Problem}. */
+@Service
+public class LoopService {
+    /** {@code created} is false if the pull request had a loop already. */
+    public record Registration(LoopView loop, boolean created) {}
+
+    private final Enrolment enrolment;
+    private final Store store;
+    private final Views views;
+    private final Waker waker;
+    private final Runs runs;
+    private final Clock clock;
+    private final Permits permits;
+    private final LoopSearch search;
+    private final GitHubs githubs;
+
+    LoopService(
+            Enrolment enrolment,
+            Store store,
+            Views views,
+            Waker waker,
+            Runs runs,
+            Clock clock,
+            Permits permits,
+            LoopSearch search,
+            GitHubs githubs) {
+        this.enrolment = enrolment;
+        this.store = store;
+        this.views = views;
+        this.waker = waker;
+        this.runs = runs;
+        this.clock = clock;
+        this.permits = permits;
+        this.search = search;
+        this.githubs = githubs;
+    }
+
+    /** A loop that has ended starts again with these options; any other is left as it is. */
+    public Registration register(Requester who, String pasted, Loop.Options options) {
+        who.require(
+                Permission.WRITE,
+                PullRequestRef.parse(pasted, githubs.host().web()).repository());
+        return enrolment.enrol(pasted, options, who.actor(), ended -> runs.start(ended, options, "Registered again."));
+    }
+
+    /** For a pull request named at start, which a restart names again: its loop keeps its options, and a person's stop holds. */
+    public LoopView registerAtStart(String pasted) {
+        return enrolment
+                .enrol(
+                        pasted,
+                        Loop.Options.of(Mode.AUTO),
+                        "whoever started the service",
+                        ended -> ended.status().state() == LoopState.STOPPED
+                                ? ended
+                                : runs.start(ended, ended.options(), "Registered again."))
+                .loop();
+    }
+
+    public LoopView pause(Requester who, long id) {
+        return halt(who, id, LoopState.PAUSED, "Paused by a person. Resume to go on.");
+    }
+
+    public LoopView stop(Requester who, long id) {
+        return halt(
+                who,
+                id,
+                LoopState.STOPPED,
+                "Stopped by a person. Resume, or register the pull request again, to go on.");
+    }
+
+    private LoopView halt(Requester who, long id, LoopState state, String reason) {
+        permits.write(who, id);
+        return store.inTransaction(() -> views.of(runs.interrupt(runs.lock(id), state, reason, who.actor())));
+    }
+
+    public LoopView resume(Requester who, long id) {
+        permits.write(who, id);
+        Loop resumed = store.inTransaction(
+                () -> runs.resume(runs.lock(id), "Resumed by a person.", who.actor(), clock.instant()));
+        waker.wakeDue();
+        return views.of(resumed);
+    }
+
+    public LoopView get(Requester who, long id) {
+        return views.of(permits.read(who, id));
+    }
+
+    public List<LoopView> list(
+            Requester who, @Nullable LoopState state, @Nullable String repository, long afterId, int limit) {
+        return search.list(who.readable(), state, repository, afterId, limit).stream()
+                .map(views::of)
+                .toList();
+    }
+
+    public List<FindingView> findings(Requester who, long id, long afterId, int limit) {
+        return store.findings().list(permits.read(who, id).id(), afterId, limit).stream()
+                .map(FindingView::of)
+                .toList();
+    }
+
+    public List<Round> rounds(Requester who, long id, long afterRound, int limit) {
+        return store.ledger(permits.read(who, id)).rounds().stream()
+                .filter(round -> round.round() > afterRound)
+                .limit(limit)
+                .toList();
+    }
+
+    public List<Recap> recaps(Requester who, long id, long afterRound, int limit) {
+        return store.recaps().of(permits.read(who, id).id()).stream()
+                .filter(recap -> recap.round() > afterRound)
+                .limit(limit)
+                .toList();
+    }
+
+    /** The verified fixes that have not been pushed. */
+    public Patch patch(Requester who, long id) {
+        return store.changes().of(permits.read(who, id).id()).stream()
+                .reduce((earlier, later) -> later)
+                .filter(Change::isUnpushed)
+                .map(store.changes()::patchOf)
+                .orElseThrow(() -> new Problem(
+                        Problem.Kind.NOT_FOUND,
+                        "Loop %d has no fixes waiting to be pushed. Its rounds list the commits that it pushed."
+                                .formatted(id)));
+    }
+
+    /** Our commits of these rounds as a mailbox, which both git am and git apply read. */
+    public Patch patch(Requester who, long id, List<Integer> rounds) {
+        List<Change> pushed = store.changes().of(permits.read(who, id).id()).stream()
+                .filter(change -> change.state() == Change.State.PUSHED && !change.isRevert())
+                .toList();
+        List<Integer> ours = pushed.stream().map(Change::round).distinct().toList();
+        if (rounds.isEmpty() || !new HashSet<>(ours).containsAll(rounds)) {
+            throw Problem.invalid("rounds must name rounds in which ReviewLoop pushed: %s.".formatted(ours));
+        }
+        var mailbox = new ByteArrayOutputStream();
+        for (Change change : pushed.stream()
+                .filter(change -> rounds.contains(change.round()))
+                .toList()) {
+            mailbox.writeBytes(Mailbox.heading(change).getBytes(UTF_8));
+            mailbox.writeBytes(store.changes().patchOf(change).bytes());
+        }
+        return new Patch(mailbox.toByteArray());
+    }
+}

@@ -1,0 +1,32 @@
+package io.reviewloop.facade;
+
+import io.reviewloop.access.Requester;
+import io.reviewloop.ledger.Store;
+import io.reviewloop.model.Loop;
+import io.reviewloop.model.Permission;
+import io.reviewloop.model.Problem;
+import java.util.function.Supplier;
+import org.springframework.stereotype.Component;
+
+/** How the facade gets at a loop for somebody. It may ask GitHub, so it is called before a transaction, never in one. */
+@Component
+record Permits(Store store) {
+    Loop read(Requester who, long loopId) {
+        return require(who, Permission.READ, loopId, () -> unknown(loopId));
+    }
+
+    Loop write(Requester who, long loopId) {
+        return require(who, Permission.WRITE, loopId, () -> unknown(loopId));
+    }
+
+    /** For a part of a loop, such as a finding. {@code unknown} is the answer for a part that does not exist. */
+    Loop require(Requester who, Permission needed, long loopId, Supplier<Problem> unknown) {
+        Loop loop = store.loops().find(loopId).orElseThrow(unknown);
+        who.require(needed, loop.ref().repository(), unknown);
+        return loop;
+    }
+
+    private static Problem unknown(long id) {
+        return new Problem(Problem.Kind.NOT_FOUND, "There is no loop %d. GET /api/v1/loops lists them.".formatted(id));
+    }
+}

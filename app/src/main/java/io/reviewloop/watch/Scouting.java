@@ -1,0 +1,155 @@
+package io.reviewloop.watch;
+
+import io.reviewloop.github.GitHubs;
+import io.reviewloop.github.Prospects;
+import io.reviewloop.ledger.Watchlist;
+import io.reviewloop.loop.Meters;
+import io.reviewloop.loop.Setbacks;
+import io.reviewloop.model.Prospect;
+import io.reviewloop.model.WatchRule;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Component;
+import org.springframework.util.ConcurrentLruCache;
+
+/** Finds the pull requests that the watch rules should see, and hands them to {@link Recruiting}. */
+@Component
+class Scouting {
+    private static final Logger log = LoggerFactory.getLogger(Scouting.class);
+
+    /** GitHub's search learns of a change late, so each search goes over this much of the past again. */
+    private static final Duration OVERLAP = Duration.ofMinutes(10);
+
+    /** A search gives no more than a thousand results. */
+    private static final int MOST_PAGES = 10;
+
+    /** Times have whole seconds, so until one has passed, a second change can hide behind the same time. */
+    private static final Duration SETTLED = Duration.ofSeconds(3);
+
+    private static final int MOST_FAILURES = 10;
+
+    private final GitHubs githubs;
+    private final Watchlist watchlist;
+    private final Recruiting recruiting;
+    private final Clock clock;
+
+    /** Spares the overlap a second reading. Forgetting costs points, and nothing else. */
+    private final ConcurrentLruCache<Prospects.Found, AtomicBoolean> cued =
+            new ConcurrentLruCache<>(10_000, found -> new AtomicBoolean());
+
+    Scouting(GitHubs githubs, Watchlist watchlist, Recruiting recruiting, Clock clock) {
+        this.githubs = githubs;
+        this.watchlist = watchlist;
+        this.recruiting = recruiting;
+        this.clock = clock;
+    }
+
+    /** One search serves all the rules of an owner, however many repositories they cover. */
+    void search(String owner, List<WatchRule.InForce> rules, Runnable onPoint) {
+        List<String> patterns =
+                rules.stream().map(each -> each.rule().repository()).distinct().toList();
+        Instant from = rules.stream()
+                .map(WatchRule.InForce::searchFrom)
+                .min(Comparator.naturalOrder())
+                .orElseThrow();
+        Instant begun = clock.instant();
+        String repositories = patterns.size() == 1 ? patterns.get(0) : owner + "/*";
+        List<Prospects.Page> pages = new ArrayList<>();
+        String cursor = null;
+        do {
+            onPoint.run();
+            Prospects.Page page = githubs.of(owner).prospects().search(repositories, from, cursor);
+            page.found().stream()
+                    .filter(found -> rules.stream().anyMatch(each -> each.rule().covers(found.ref())))
+                    .forEach(found -> cue(found, begun));
+            pages.add(page);
+            cursor = page.next();
+        } while (cursor != null && pages.size() < MOST_PAGES);
+
+        Instant complete = begun.minus(OVERLAP);
+        Instant upTo = pages.size() < MOST_PAGES
+                ? complete
+                : Collections.min(List.of(complete, goOnFrom(pages.get(MOST_PAGES - 1), from)));
+        for (WatchRule.InForce each : rules) {
+            watchlist.searchedUpTo(each.rule(), upTo);
+        }
+    }
+
+    /** After a search that was cut short. It always moves on, even if a thousand changes share one second. */
+    private static Instant goOnFrom(Prospects.Page last, Instant from) {
+        return last.found().stream()
+                .map(Prospects.Found::updatedAt)
+                .min(Comparator.naturalOrder())
+                .filter(from::isBefore)
+                .orElse(from.plusSeconds(1));
+    }
+
+    private void cue(Prospects.Found found, Instant searched) {
+        AtomicBoolean known = cued.get(found);
+        if (!known.get()) {
+            watchlist.cue(found.id(), found.ref().owner(), clock.instant());
+            known.set(found.updatedAt().plus(SETTLED).isBefore(searched));
+        }
+    }
+
+    /** Deals with one batch of the owner's cues, and says whether another should follow at once. */
+    boolean examine(String owner, List<WatchRule.InForce> rules, Runnable onPoint) {
+        List<Watchlist.Cue> cues = watchlist.cues(owner, Prospects.BATCH);
+        if (cues.isEmpty()) {
+            return false;
+        }
+        onPoint.run();
+        Prospects.Reading reading = githubs.of(owner)
+                .prospects()
+                .read(cues.stream().map(Watchlist.Cue::nodeId).toList());
+        boolean allDone = true;
+        for (Watchlist.Cue cue : cues) {
+            Prospect prospect = reading.prospects().get(cue.nodeId());
+            boolean done =
+                    prospect == null ? !reading.failed().contains(cue.nodeId()) : consider(prospect, rules, onPoint);
+            settle(cue, done);
+            allDone &= done;
+        }
+        return allDone && cues.size() == Prospects.BATCH;
+    }
+
+    private boolean consider(Prospect prospect, List<WatchRule.InForce> rules, Runnable onPoint) {
+        try {
+            recruiting.consider(prospect, rules, onPoint);
+            return true;
+        } catch (RuntimeException e) {
+            log.atWarn()
+                    .setCause(Setbacks.isForeseen(e) ? null : e)
+                    .log(
+                            "{}: the watch rules could not be applied. {}",
+                            prospect.pullRequest().ref(),
+                            e.getMessage());
+            return false;
+        }
+    }
+
+    private void settle(Watchlist.Cue cue, boolean done) {
+        if (done) {
+            watchlist.remove(cue);
+            return;
+        }
+        Meters.watched("failed");
+        if (cue.failures() + 1 < MOST_FAILURES) {
+            watchlist.failed(cue);
+        } else {
+            log.warn(
+                    "The watch rules pass over {} until it changes again, after {} failures.",
+                    cue.nodeId(),
+                    MOST_FAILURES);
+            watchlist.remove(cue);
+        }
+    }
+}
