@@ -63,6 +63,7 @@ class ScaleBenchmark {
                     "1,000 by polling: %d points an hour; review to first write: %s; peak %d MiB, and %d for PostgreSQL",
                     points, lag, stage.peakMebibytes(), stage.databaseMebibytes());
             assertThat(points).isLessThanOrEqualTo(3000);
+            assertThat(stage.github.rateLimit().throttled()).isZero();
             assertThat(lag.mean()).isLessThan(15);
             assertThat(stage.peakMebibytes() + stage.databaseMebibytes()).isLessThan(600);
         }
@@ -93,6 +94,7 @@ class ScaleBenchmark {
                     "10,000 with webhooks: %d points an hour; review to pass: %s; with the webhook dropped: %s; peak %d MiB, and %d for PostgreSQL",
                     points, delivered, dropped, stage.peakMebibytes(), stage.databaseMebibytes());
             assertThat(points).isLessThanOrEqualTo(3000);
+            assertThat(stage.github.rateLimit().throttled()).isZero();
             assertThat(delivered.percentile(95)).isLessThan(1);
         }
     }

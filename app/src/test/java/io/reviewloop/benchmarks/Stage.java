@@ -26,7 +26,6 @@ import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 /** The packaged service with its embedded database and its default settings, and a sandbox of its own. */
 final class Stage implements AutoCloseable {
     private static final int PER_REPOSITORY = 50;
-    private static final int UNLIMITED = 10_000_000;
 
     record Waiting(FakePullRequest pr, long loopId) {}
 
@@ -37,8 +36,7 @@ final class Stage implements AutoCloseable {
 
     Stage(Path folder, String... settings) throws IOException {
         github = Sandbox.start(folder.resolve("github"), Clock.systemUTC(), Sandbox.Schema.CURRENT);
-        github.rateLimit().setLimit(UNLIMITED);
-        github.rateLimit().liftWriteLimits();
+        github.rateLimit().lift();
         List<String> all = new ArrayList<>(List.of(
                 "reviewloop.github.url=" + github.url(),
                 "reviewloop.github.webhook-secret=" + Webhooks.SECRET,

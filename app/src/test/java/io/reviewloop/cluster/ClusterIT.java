@@ -59,8 +59,7 @@ class ClusterIT {
     void startStandIns(@TempDir Path temporary) throws IOException {
         folder = temporary.toRealPath();
         github = Sandbox.start(folder.resolve("github"), Clock.systemUTC(), Sandbox.Schema.CURRENT);
-        github.rateLimit().setLimit(1_000_000);
-        github.rateLimit().liftWriteLimits();
+        github.rateLimit().lift();
         wire = new Wiretap(github, receiver);
         database = TestDatabase.start(folder.resolve("database"));
     }

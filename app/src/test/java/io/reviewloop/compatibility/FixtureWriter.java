@@ -60,7 +60,7 @@ class FixtureWriter {
         try (var github = Sandbox.start(folder.resolve("github"), Clock.systemUTC(), Sandbox.Schema.CURRENT);
                 var databaseFolder = DataFolder.open(folder.resolve("database"));
                 var database = EmbeddedDatabase.start(databaseFolder)) {
-            github.rateLimit().setLimit(1_000_000);
+            github.rateLimit().lift();
             List<String> settings = List.of(
                     "reviewloop.data-dir=" + folder.resolve("data"),
                     "spring.datasource.url=" + database.getJdbcUrl(),

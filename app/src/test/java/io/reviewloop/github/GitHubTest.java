@@ -148,6 +148,7 @@ class GitHubTest {
     @CsvSource({
         "BAD_GATEWAY, UNAVAILABLE",
         "RESET_AFTER_EFFECT, UNAVAILABLE",
+        "TIME_OUT, UNAVAILABLE",
         "HTML, UNAVAILABLE",
         "PARTIAL, UNAVAILABLE",
         "FORBIDDEN, FORBIDDEN",
@@ -189,6 +190,17 @@ class GitHubTest {
         sandbox.faults().once("node", Fault.SECONDARY_LIMIT);
 
         assertSilentFor(Duration.ofMinutes(2));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"SUCCESS, PASSED", "PENDING, PENDING", "EXPECTED, PENDING", "FAILURE, FAILED", "ERROR, FAILED"})
+    void aCommitStatusIsACheckToo(String state, Checks.State expected) {
+        pr.checks().reportStatus("ci/tide", state, "3 of 40 failed");
+
+        Checks.Check check = github.snapshot(pr.id()).checks().items().get(0);
+
+        assertThat(check).isEqualTo(new Checks.Check(check.id(), "ci/tide", expected));
+        assertThat(github.outputOf(check, REF).text()).isEqualTo("3 of 40 failed");
     }
 
     @Test

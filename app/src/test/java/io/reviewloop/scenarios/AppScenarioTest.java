@@ -27,7 +27,7 @@ class AppScenarioTest extends Scenario {
 
     private FakeApp.Installed installFor(String owner) {
         FakeApp.Installed installed = github.app().install(owner);
-        installed.rateLimit().setLimit(1_000_000);
+        installed.rateLimit().lift();
         rig.clock.advance(Duration.ofMinutes(1));
         return installed;
     }

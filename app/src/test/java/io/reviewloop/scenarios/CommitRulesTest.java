@@ -21,7 +21,7 @@ class CommitRulesTest extends Scenario {
         Path key = Keys.ssh(folder, "");
         FakeRepository repository = repository(Map.of("README.md", "# Ferry\n"));
         repository.addHistory("feat: add fares", "fix: round up", "docs: list ports", "chore: tidy");
-        repository.demandConventionalSignedCommits(Keys.publicHalf(key));
+        repository.pushRules().demandConventionalSignedCommits(Keys.publicHalf(key));
         var pr = repository.openPullRequest("feat: add the timetable", Map.of("timetable.md", "line 1\n"));
         pr.copilot().submit(Script.findings(on("timetable.md", 1, "Off by one.")));
         LoopHandle loop = register(pr);

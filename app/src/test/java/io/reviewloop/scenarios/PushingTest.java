@@ -115,14 +115,14 @@ class PushingTest extends Scenario {
     @Test
     void aBranchRuleHandsOffWithItsWordsAndThePatch() throws IOException {
         var pr = withAFinding(pullRequest());
-        pr.repository().refusePushes("Commits must have verified signatures.");
+        pr.repository().pushRules().refuseAll("Commits must have verified signatures.");
         var loop = register(pr);
 
         assertThat(loop.handsOff()).contains("Commits must have verified signatures.", loop.path() + "/patch");
         assertThat(rig.api().get(loop.path() + "/patch").text()).contains("+line 1 (fixed)");
         assertThat(pr.thread("Off by one").ourReplies()).isEmpty();
 
-        pr.repository().refusePushes(null);
+        pr.repository().pushRules().lift();
         loop.resume().converges();
         assertThat(pr.worker().tasks("fix")).hasSize(1);
         assertThat(rig.api().get(loop.path() + "/patch").status()).isEqualTo(404);

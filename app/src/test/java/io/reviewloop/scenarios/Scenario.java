@@ -58,6 +58,9 @@ abstract class Scenario {
         }
         // Or a look at one of them could use up the next test's fault.
         rig.sql("UPDATE loop SET watch = 'NONE' WHERE watch <> 'NONE'");
+        assertThat(github.takeSummons())
+                .as("comments that would start the coding agent")
+                .isEmpty();
     }
 
     /** A fork's code runs only confined. In CI a test goes on, and fails. */

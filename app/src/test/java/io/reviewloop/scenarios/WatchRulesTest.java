@@ -49,7 +49,7 @@ class WatchRulesTest extends Scenario {
     void installTheApp() {
         if (quay == null) {
             quay = github.app().install("quay");
-            quay.rateLimit().setLimit(1_000_000);
+            quay.rateLimit().lift();
             rig.clock.advance(Duration.ofMinutes(1));
         }
     }
@@ -276,6 +276,23 @@ class WatchRulesTest extends Scenario {
                         "loop WHERE name = '%s'".formatted(repository.name().replace("pier/", ""))))
                 .isOne();
         many.forEach(FakePullRequest::close);
+    }
+
+    @Test
+    void aChangeThatSearchShowsLateIsStillFound() {
+        github.lagSearch(Duration.ofMinutes(5));
+        try {
+            var pr = open(repositoryOf("quay"), any -> {});
+            rig.clock.advance(Duration.ofMinutes(4));
+            awaitSweep();
+            assertThat(loopsOf(pr)).isZero();
+
+            rig.clock.advance(Duration.ofMinutes(1));
+
+            enrolled(pr);
+        } finally {
+            github.lagSearch(Duration.ZERO);
+        }
     }
 
     @Test

@@ -45,9 +45,8 @@ public final class Rig {
         github = Sandbox.start(folder.resolve("github"), clock, Sandbox.Schema.CURRENT);
         olderGitHub = Sandbox.start(folder.resolve("older"), clock, Sandbox.Schema.OLDER);
         // The probe paces itself by the budget, and the tests want it quick.
-        github.rateLimit().setLimit(1_000_000);
-        olderGitHub.rateLimit().setLimit(1_000_000);
-        github.rateLimit().liftWriteLimits();
+        github.rateLimit().lift();
+        olderGitHub.rateLimit().lift();
         defaults.addAll(database.settings());
         defaults.addAll(List.of(
                 "server.port=0",

@@ -50,17 +50,7 @@ public final class AgentEndpoint implements HttpHandler {
     @Override
     public void handle(HttpExchange exchange) throws IOException {
         byte[] body = exchange.getRequestBody().readAllBytes();
-        // REST counts requests, apart from GraphQL's points.
-        Map.of(
-                        "resource",
-                        "core",
-                        "limit",
-                        "60",
-                        "remaining",
-                        "59",
-                        "reset",
-                        String.valueOf(world.now().getEpochSecond() + 3600))
-                .forEach((name, value) -> exchange.getResponseHeaders().set("x-ratelimit-" + name, value));
+
         Caller caller = callers.of(exchange).orElse(null);
         if (caller != null && caller.installation() != null) {
             send(exchange, Answer.error(403, "Resource not accessible by integration"));
@@ -75,9 +65,9 @@ public final class AgentEndpoint implements HttpHandler {
         }
         switch (fault) {
             case BAD_GATEWAY, PARTIAL, PARTLY_FORBIDDEN -> Exchanges.page(exchange, 502, "Bad Gateway");
-            case BAD_GATEWAY_AFTER_EFFECT -> {
+            case BAD_GATEWAY_AFTER_EFFECT, TIME_OUT -> {
                 answer(exchange, body);
-                Exchanges.page(exchange, 502, "Bad Gateway");
+                Exchanges.page(exchange, fault == Fault.TIME_OUT ? 504 : 502, "Bad Gateway");
             }
             case RESET_AFTER_EFFECT -> {
                 answer(exchange, body);
@@ -86,7 +76,7 @@ public final class AgentEndpoint implements HttpHandler {
             case UNAUTHORIZED -> send(exchange, Answer.error(401, "Bad credentials"));
             case SECONDARY_LIMIT -> {
                 exchange.getResponseHeaders().set("retry-after", "120");
-                send(exchange, Answer.error(403, "You have exceeded a secondary rate limit."));
+                Exchanges.secondaryLimit(exchange, 403);
             }
             case FORBIDDEN -> send(exchange, Answer.error(403, "Resource not accessible by personal access token"));
             case HTML -> Exchanges.page(exchange, 200, "Sign in to the network");

@@ -8,7 +8,6 @@ import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.security.Signature;
 import java.util.Base64;
-import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
@@ -32,7 +31,7 @@ public record AppEndpoint(World world, FakeApp app, Faults faults) implements Ht
         if (faults.next(CALL) != null) {
             Exchanges.page(exchange, 502, "Bad Gateway");
         } else if (!isValid(Callers.tokenOf(exchange))) {
-            Exchanges.json(exchange, 401, Map.of("message", "A JSON web token could not be decoded"));
+            Exchanges.refuse(exchange, 401, "A JSON web token could not be decoded");
         } else if (route.equals("GET /api/v3/app/installations")) {
             Exchanges.json(
                     exchange,
@@ -41,9 +40,9 @@ public record AppEndpoint(World world, FakeApp app, Faults faults) implements Ht
                             .map(FakeApp.Installed::toJson)
                             .toList());
         } else if (installed == null) {
-            Exchanges.json(exchange, 404, Map.of("message", "Not Found"));
+            Exchanges.refuse(exchange, 404, "Not Found");
         } else if (installed.isSuspended()) {
-            Exchanges.json(exchange, 403, Map.of("message", FakeApp.SUSPENDED));
+            Exchanges.refuse(exchange, 403, FakeApp.SUSPENDED);
         } else {
             Exchanges.json(exchange, 201, installed.issueToken());
         }

@@ -17,6 +17,15 @@ record Caller(Account account, RateLimit rateLimit, FakeApp.@Nullable Installed 
         return installation == null || installation.has(permission, level);
     }
 
+    boolean readsPullRequests() {
+        return may("pull_requests", "read") && may("contents", "read");
+    }
+
+    /** The user's token has the scope {@code repo}, and not {@code workflow}. */
+    boolean pushesWorkflows() {
+        return installation != null && installation.has("workflows", "write");
+    }
+
     boolean isSuspended() {
         return installation != null && installation.isSuspended();
     }

@@ -1,7 +1,6 @@
 package io.reviewloop.sandbox;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
 import com.sun.net.httpserver.HttpExchange;
 import java.util.Base64;
@@ -18,7 +17,7 @@ record Callers(RateLimit usersLimit, FakeApp app) {
 
     /** Git sends it as a password, and the APIs as a bearer. */
     static String tokenOf(HttpExchange exchange) {
-        String header = requireNonNullElse(exchange.getRequestHeaders().getFirst("Authorization"), "");
+        String header = Exchanges.header(exchange, "Authorization");
         boolean git = !exchange.getRequestURI().getPath().startsWith("/api/");
         if (git && header.startsWith("Basic ")) {
             return after("x-access-token:", new String(Base64.getDecoder().decode(after("Basic ", header)), UTF_8));

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.sun.net.httpserver.HttpExchange;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -19,6 +20,19 @@ final class Exchanges {
 
     static void json(HttpExchange exchange, int status, Object body) throws IOException {
         send(exchange, status, "application/json; charset=utf-8", JSON.writeValueAsBytes(body));
+    }
+
+    static void refuse(HttpExchange exchange, int status, String message) throws IOException {
+        json(exchange, status, Map.of("message", message));
+    }
+
+    static void secondaryLimit(HttpExchange exchange, int status) throws IOException {
+        refuse(exchange, status, "You have exceeded a secondary rate limit.");
+    }
+
+    /** Empty if the request lacks it. */
+    static String header(HttpExchange exchange, String name) {
+        return requireNonNullElse(exchange.getRequestHeaders().getFirst(name), "");
     }
 
     static void page(HttpExchange exchange, int status, String title) throws IOException {

@@ -5,17 +5,22 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A pull request's check runs. Each head starts with those that its workflows give it. */
 public final class FakeChecks {
     /** A job of GitHub Actions, which says what went wrong only in its log. With no {@code conclusion}, it is still running. */
-    record Run(String id, String name, @Nullable String conclusion, String log, String repositoryUrl) {}
+    record Run(String id, String name, @Nullable String conclusion, String log, FakeRepository repository) {}
+
+    /** A commit status, as other systems than Actions report. */
+    record Status(String id, String context, String state, String description, FakeRepository repository) {}
 
     private final World world;
     private final FakePullRequest pullRequest;
     private final Map<String, Function<FakePullRequest, Optional<String>>> workflows = new LinkedHashMap<>();
     private final Map<String, Run> runs = new LinkedHashMap<>();
+    private final Map<String, Status> statuses = new LinkedHashMap<>();
     private volatile boolean hidden;
 
     FakeChecks(World world, FakePullRequest pullRequest) {
@@ -34,8 +39,17 @@ public final class FakeChecks {
     /** Sets one check of this head. A null conclusion leaves it running. */
     public void report(String name, @Nullable String conclusion, String log) {
         synchronized (world) {
-            runs.put(name, world.create("CR", id -> new Run(id, name, conclusion, log, repositoryUrl())));
+            runs.put(name, world.create("CR", id -> new Run(id, name, conclusion, log, pullRequest.repository())));
             world.webhooks().check(pullRequest, conclusion != null);
+            pullRequest.merging().tryToMerge();
+        }
+    }
+
+    public void reportStatus(String context, String state, String description) {
+        synchronized (world) {
+            statuses.put(
+                    context,
+                    world.create("SC", id -> new Status(id, context, state, description, pullRequest.repository())));
             pullRequest.merging().tryToMerge();
         }
     }
@@ -56,27 +70,27 @@ public final class FakeChecks {
                                 name,
                                 found.isPresent() ? "FAILURE" : "SUCCESS",
                                 found.orElse(""),
-                                repositoryUrl())));
+                                pullRequest.repository())));
         world.webhooks().check(pullRequest, true);
-    }
-
-    private String repositoryUrl() {
-        return world.url() + "/" + pullRequest.repository().name();
     }
 
     void pushed() {
         runs.clear();
+        statuses.clear();
         workflows.forEach(this::run);
     }
 
     boolean allPass() {
-        return runs.values().stream().allMatch(run -> "SUCCESS".equals(run.conclusion()));
+        return runs.values().stream().allMatch(run -> "SUCCESS".equals(run.conclusion()))
+                && statuses.values().stream().allMatch(status -> status.state().equals("SUCCESS"));
     }
 
-    List<Run> runs() {
+    /** Each is a {@link Run} or a {@link Status}. */
+    List<Object> contexts() {
         if (hidden) {
             throw new ApiError("FORBIDDEN", "Resource not accessible by personal access token");
         }
-        return List.copyOf(runs.values());
+        return Stream.<Object>concat(runs.values().stream(), statuses.values().stream())
+                .toList();
     }
 }

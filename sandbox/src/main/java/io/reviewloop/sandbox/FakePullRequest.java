@@ -63,7 +63,7 @@ public final class FakePullRequest {
     }
 
     public String url() {
-        return "%s/%s/pull/%d".formatted(world.url(), repository.name(), header.number());
+        return repository.url() + "/pull/" + header.number();
     }
 
     public FakeRepository repository() {

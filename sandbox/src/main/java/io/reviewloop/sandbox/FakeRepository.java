@@ -1,15 +1,11 @@
 package io.reviewloop.sandbox;
 
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** A real git repository, and its pull requests. */
 public final class FakeRepository {
@@ -29,10 +25,15 @@ public final class FakeRepository {
         this.name = name;
         this.git = GitFolder.create(world.folder().resolve(name + ".git"));
         git.commit(DEFAULT_BRANCH, null, "Start", files);
+        pushRules().guardWorkflows();
     }
 
     public String name() {
         return name;
+    }
+
+    String url() {
+        return world.url() + "/" + name;
     }
 
     GitFolder git() {
@@ -162,16 +163,8 @@ public final class FakeRepository {
         }
     }
 
-    /** A branch rule that refuses every push over HTTP, in these words. Null lifts it. */
-    public void refusePushes(@Nullable String rule) throws IOException {
-        Path hook = Files.createDirectories(git.path().resolve("hooks")).resolve("pre-receive");
-        Files.deleteIfExists(hook);
-        if (rule != null) {
-            Files.writeString(
-                    git.path().resolve("rule"), "error: GH013: Repository rule violations found.\n- " + rule + "\n");
-            Files.writeString(hook, "#!/bin/sh\ncat rule >&2\nexit 1\n");
-            hook.toFile().setExecutable(true);
-        }
+    public PushRules pushRules() {
+        return new PushRules(git.path());
     }
 
     /** Commits to main with these subjects, oldest first. */
@@ -181,25 +174,6 @@ public final class FakeRepository {
                     .forEach(subject -> git.commit(DEFAULT_BRANCH, git.tip(DEFAULT_BRANCH), subject, Map.of()));
             branchesMoved();
         }
-    }
-
-    /** A branch rule: each commit pushed over HTTP is conventional, signed off by its author, and signed with this key. */
-    public void demandConventionalSignedCommits(String sshPublicKey) throws IOException {
-        Files.writeString(git.path().resolve("signers"), "* " + sshPublicKey);
-        Path hook = Files.createDirectories(git.path().resolve("hooks")).resolve("pre-receive");
-        Files.writeString(hook, """
-                #!/bin/sh
-                refuse() { echo "error: GH013: Repository rule violations found. $1" >&2; exit 1; }
-                while read -r old new ref; do
-                  for commit in $(git rev-list "$new" --not --all); do
-                    show() { git log -1 --format="$1" "$commit"; }
-                    show %s | grep -Eq '^(feat|fix|docs|test|chore|revert)([(].+[)])?: [a-z]' || refuse 'Subjects must be conventional.'
-                    show '%(trailers)' | grep -Fqx "$(show 'Signed-off-by: %an <%ae>')" || refuse 'Commits must be signed off.'
-                    git -c gpg.ssh.allowedSignersFile=signers verify-commit "$commit" 2>/dev/null || refuse 'Commits must have verified signatures.'
-                  done
-                done
-                """);
-        hook.toFile().setExecutable(true);
     }
 
     Optional<FakePullRequest> pullRequest(int number) {

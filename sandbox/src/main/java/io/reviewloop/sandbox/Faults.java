@@ -10,11 +10,13 @@ public final class Faults {
     public static final String PUSH = "git-receive-pack";
     public static final String FETCH = "git-upload-pack";
 
-    /** Git calls know only the two bad gateways and the reset. */
+    /** To a git call, any but the reset is a bad gateway. */
     public enum Fault {
         BAD_GATEWAY,
         /** The call takes effect, and then its answer is a 502. */
         BAD_GATEWAY_AFTER_EFFECT,
+        /** The call takes effect, and its answer is a 504. In GraphQL it is charged ten seconds, and extra points. */
+        TIME_OUT,
         /** The call takes effect, and then the connection is dropped. */
         RESET_AFTER_EFFECT,
         UNAUTHORIZED,

@@ -1,13 +1,13 @@
 package io.reviewloop.sandbox;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
 import io.reviewloop.sandbox.Faults.Fault;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -37,7 +37,7 @@ record GitEndpoint(World world, Callers callers, Faults faults) implements HttpH
         } else if (route.group(2) != null) {
             advertise(exchange, repository, route.group(3));
         } else {
-            serve(exchange, repository, route.group(3), input);
+            serve(exchange, caller, repository, route.group(3), input);
         }
     }
 
@@ -66,14 +66,16 @@ record GitEndpoint(World world, Callers callers, Faults faults) implements HttpH
         Exchanges.send(exchange, 200, "application/x-" + service + "-advertisement", answer.toByteArray());
     }
 
-    private void serve(HttpExchange exchange, FakeRepository repository, String service, byte[] input)
+    private void serve(HttpExchange exchange, Caller caller, FakeRepository repository, String service, byte[] input)
             throws IOException {
         Fault fault = faults.next(service);
         byte[] answer = new byte[0];
         if (fault != Fault.BAD_GATEWAY) {
+            Map<String, String> environment = new HashMap<>(protocol(exchange));
+            environment.put(PushRules.MAY_PUSH_WORKFLOWS, caller.pushesWorkflows() ? "yes" : "");
             answer = repository
                     .git()
-                    .run(input, protocol(exchange), service.substring("git-".length()), "--stateless-rpc", ".");
+                    .run(input, environment, service.substring("git-".length()), "--stateless-rpc", ".");
             if (service.equals(Faults.PUSH)) {
                 repository.branchesMoved();
             }
@@ -88,7 +90,6 @@ record GitEndpoint(World world, Callers callers, Faults faults) implements HttpH
     }
 
     private static Map<String, String> protocol(HttpExchange exchange) {
-        return Map.of(
-                "GIT_PROTOCOL", requireNonNullElse(exchange.getRequestHeaders().getFirst("Git-Protocol"), ""));
+        return Map.of("GIT_PROTOCOL", Exchanges.header(exchange, "Git-Protocol"));
     }
 }

@@ -1,5 +1,6 @@
 package io.reviewloop.sandbox;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.sun.net.httpserver.HttpExchange;
@@ -16,6 +17,7 @@ import graphql.language.Document;
 import graphql.schema.GraphQLSchema;
 import io.reviewloop.sandbox.Faults.Fault;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -62,17 +64,21 @@ final class GraphQlEndpoint implements HttpHandler {
             return;
         }
         if (caller.isSuspended()) {
-            Exchanges.json(exchange, 403, Map.of("message", FakeApp.SUSPENDED));
+            Exchanges.refuse(exchange, 403, FakeApp.SUSPENDED);
             return;
         }
         try {
-            answer(
-                    exchange,
-                    caller.rateLimit(),
-                    ExecutionInput.newExecutionInput(request.query())
-                            .variables(requireNonNullElse(request.variables(), Map.of()))
-                            .graphQLContext(Map.of(Caller.class, caller))
-                            .build());
+            ExecutionInput input = ExecutionInput.newExecutionInput(request.query())
+                    .variables(requireNonNullElse(request.variables(), Map.of()))
+                    .graphQLContext(Map.of(Caller.class, caller))
+                    .build();
+            caller.rateLimit()
+                    .bursts()
+                    .admit(
+                            exchange,
+                            Bursts.Api.GRAPHQL,
+                            Points.isMutation(document(input)),
+                            () -> answer(exchange, input));
         } catch (ApiError e) {
             Exchanges.json(exchange, 200, Map.of("errors", List.of(e.toJson())));
         } catch (GraphQLException e) {
@@ -80,13 +86,16 @@ final class GraphQlEndpoint implements HttpHandler {
         }
     }
 
-    private void answer(HttpExchange exchange, RateLimit rateLimit, ExecutionInput input) throws IOException {
+    private static RateLimit limitOf(ExecutionInput input) {
+        return requireNonNull(input.getGraphQLContext().<Caller>get(Caller.class))
+                .rateLimit();
+    }
+
+    private void answer(HttpExchange exchange, ExecutionInput input) throws IOException {
+        RateLimit rateLimit = limitOf(input);
         RateLimit.Call call = Points.of(graphQl.getGraphQLSchema(), document(input), input.getVariables());
-        RateLimit.Reading reading = rateLimit.spend(call);
-        exchange.getResponseHeaders().set("x-ratelimit-limit", String.valueOf(reading.limit()));
-        exchange.getResponseHeaders().set("x-ratelimit-remaining", String.valueOf(reading.remaining()));
-        exchange.getResponseHeaders()
-                .set("x-ratelimit-reset", String.valueOf(reading.resetAt().getEpochSecond()));
+        HourlyBudget.Reading reading = rateLimit.spend(call);
+        reading.showIn(exchange);
         if (!reading.allowed()) {
             throw new ApiError("RATE_LIMITED", "API rate limit exceeded for this user.");
         }
@@ -94,7 +103,7 @@ final class GraphQlEndpoint implements HttpHandler {
             // With no word on how long to wait, which GitHub does not always give.
             throw new ApiError("UNPROCESSABLE", "was submitted too quickly");
         }
-        input.getGraphQLContext().put(RateLimit.Reading.class, reading);
+        input.getGraphQLContext().put(HourlyBudget.Reading.class, reading);
         Fault fault = faults.next(call.rootField());
         if (fault == null) {
             Exchanges.json(exchange, 200, execute(input));
@@ -110,6 +119,11 @@ final class GraphQlEndpoint implements HttpHandler {
                 execute(input);
                 Exchanges.page(exchange, 502, "Bad Gateway");
             }
+            case TIME_OUT -> {
+                execute(input);
+                limitOf(input).timedOut();
+                Exchanges.page(exchange, 504, "Gateway Time-out");
+            }
             case RESET_AFTER_EFFECT -> {
                 execute(input);
                 exchange.close();
@@ -117,7 +131,7 @@ final class GraphQlEndpoint implements HttpHandler {
             case UNAUTHORIZED -> badCredentials(exchange);
             case SECONDARY_LIMIT -> {
                 exchange.getResponseHeaders().set("retry-after", "120");
-                Exchanges.json(exchange, 403, Map.of("message", "You have exceeded a secondary rate limit."));
+                Exchanges.secondaryLimit(exchange, 403);
             }
             case FORBIDDEN -> throw new ApiError("FORBIDDEN", "Resource not accessible by personal access token");
             case PARTIAL, PARTLY_FORBIDDEN -> {
@@ -135,13 +149,15 @@ final class GraphQlEndpoint implements HttpHandler {
     }
 
     private static void badCredentials(HttpExchange exchange) throws IOException {
-        Exchanges.json(exchange, 401, Map.of("message", "Bad credentials"));
+        Exchanges.refuse(exchange, 401, "Bad credentials");
     }
 
     private Map<String, Object> execute(ExecutionInput input) {
         ExecutionResult result;
         synchronized (world) {
+            long start = System.nanoTime();
             result = graphQl.execute(input);
+            limitOf(input).bursts().worked(Duration.ofNanos(System.nanoTime() - start));
         }
         Map<String, Object> json = new HashMap<>(result.toSpecification());
         json.computeIfPresent(

@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.joining;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
 import java.io.IOException;
-import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -27,7 +26,7 @@ public record JobLogEndpoint(World world, Callers callers, Faults faults) implem
         String authorization = exchange.getRequestHeaders().getFirst("Authorization");
         if (faults.next(CALL) != null) {
             exchange.getResponseHeaders().set("retry-after", "120");
-            Exchanges.json(exchange, 429, Map.of("message", "You have exceeded a secondary rate limit."));
+            Exchanges.secondaryLimit(exchange, 429);
         } else if (run != null && route.group(1).equals("/_logs") && authorization == null) {
             Exchanges.send(
                     exchange,
@@ -48,8 +47,10 @@ public record JobLogEndpoint(World world, Callers callers, Faults faults) implem
                         .isPresent()) {
             exchange.getResponseHeaders().set("Location", "%s/_logs/%s/logs".formatted(world.url(), route.group(2)));
             Exchanges.page(exchange, 302, "Found");
+        } else if (authorization != null && callers.of(exchange).isEmpty()) {
+            Exchanges.refuse(exchange, 401, "Bad credentials");
         } else {
-            Exchanges.json(exchange, 404, Map.of("message", "Not Found"));
+            Exchanges.refuse(exchange, 404, "Not Found");
         }
     }
 }

@@ -28,6 +28,12 @@ final class Nodes {
         if (state instanceof FakeChecks.Run run) {
             return check(run);
         }
+        if (state instanceof FakeChecks.Status status) {
+            var node = node("StatusContext", status.id());
+            node.putAll(
+                    Map.of("context", status.context(), "state", status.state(), "description", status.description()));
+            return node;
+        }
         return state instanceof FakeThread.Comment comment ? comment(comment) : issueComment((FakeIssueComment) state);
     }
 
@@ -131,7 +137,7 @@ final class Nodes {
                         ? Map.of("enabledAt", pullRequest.updatedAt().toString())
                         : null);
         node.put("statusCheckRollup", (DataFetcher<?>) field -> {
-            if (!Caller.of(field).may("checks", "read")) {
+            if (!Caller.of(field).may("checks", "read") || !Caller.of(field).may("statuses", "read")) {
                 throw ApiError.notAccessible();
             }
             return rollup(pullRequest);
@@ -155,8 +161,8 @@ final class Nodes {
 
     /** There is none until the first check exists. */
     private static @Nullable Map<String, Object> rollup(FakePullRequest pullRequest) {
-        List<FakeChecks.Run> runs = pullRequest.checks().runs();
-        return runs.isEmpty()
+        List<Object> contexts = pullRequest.checks().contexts();
+        return contexts.isEmpty()
                 ? null
                 : Map.of(
                         "id",
@@ -164,7 +170,7 @@ final class Nodes {
                         "commit",
                         Map.of("oid", pullRequest.head()),
                         "contexts",
-                        page(runs, Nodes::check));
+                        page(contexts, Nodes::of));
     }
 
     private static Map<String, @Nullable Object> check(FakeChecks.Run run) {
@@ -173,7 +179,7 @@ final class Nodes {
                 "name",
                 run.name(),
                 "detailsUrl",
-                run.repositoryUrl() + "/actions/runs/1/job/" + run.id().substring("CR_".length()),
+                run.repository().url() + "/actions/runs/1/job/" + run.id().substring("CR_".length()),
                 "annotations",
                 page(
                         "FAILURE".equals(run.conclusion()) ? List.of("Process completed with exit code 1.") : List.of(),

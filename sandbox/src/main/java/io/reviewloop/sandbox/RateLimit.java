@@ -2,87 +2,91 @@ package io.reviewloop.sandbox;
 
 import java.time.Clock;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
 
-/** One credential's hourly budget of points, and its limits on writing. */
+/** All that limits one credential: its hourly budgets, its bursts, and the content that it creates. */
 public final class RateLimit {
-
     public record Call(String rootField, int cost) {}
 
-    record Reading(int cost, int limit, int remaining, Instant resetAt, boolean allowed) {}
+    private static final Duration TIME_OUT = Duration.ofSeconds(10);
 
-    private final Clock clock;
+    /** GitHub does not say how many. */
+    private static final int POINTS_OF_A_TIME_OUT = 100;
+
     private final List<Call> calls = new ArrayList<>();
-    private final Deque<Instant> minutesWrites = new ArrayDeque<>();
-    private final Deque<Instant> hoursWrites = new ArrayDeque<>();
-    private int limit = 5000;
-    private boolean writesUnlimited;
-    private int used;
-    private Instant resetAt = Instant.MIN;
+    private final HourlyBudget points;
+    private final HourlyBudget requests;
+    private final Bursts bursts;
+    private List<Window> content;
 
     RateLimit(Clock clock) {
-        this.clock = clock;
+        this.points = new HourlyBudget(clock, "graphql");
+        this.requests = new HourlyBudget(clock, "core");
+        this.bursts = new Bursts(clock);
+        this.content =
+                List.of(new Window(clock, Duration.ofMinutes(1), 80), new Window(clock, Duration.ofHours(1), 500));
     }
 
-    /** For a run that packs hours of work into minutes. */
-    public synchronized void liftWriteLimits() {
-        writesUnlimited = true;
+    /**
+     * For a run that packs hours of work into minutes: a million points and requests an hour, at any pace, with any
+     * amount of content. Only the limit on calls at once remains.
+     */
+    public synchronized void lift() {
+        points.setLimit(1_000_000);
+        requests.setLimit(1_000_000);
+        bursts.countPace(false);
+        content = List.of();
     }
 
-    public synchronized void setLimit(int pointsPerHour) {
-        limit = pointsPerHour;
+    /** A fresh hour begins, with this many points and requests, and the limits on bursts in force. */
+    public synchronized void startHour(int perHour) {
+        for (HourlyBudget budget : List.of(points, requests)) {
+            budget.setLimit(perHour);
+            budget.endHour();
+        }
+        bursts.countPace(true);
     }
 
-    /** A fresh hour begins, with this many points. */
-    public synchronized void startHour(int pointsPerHour) {
-        limit = pointsPerHour;
-        resetAt = Instant.MIN;
-    }
-
-    /** Another program with the same token spends all that is left. */
+    /** Another program with the same token spends all the points that are left. */
     public synchronized void exhaust() {
-        startNewHourIfDue();
-        used = limit;
+        points.exhaust();
     }
 
-    /** Every GraphQL call so far, refused ones too. */
+    /** Every GraphQL call that was charged for, refused ones too. */
     public synchronized List<Call> calls() {
         return List.copyOf(calls);
     }
 
-    synchronized Reading spend(Call call) {
-        startNewHourIfDue();
+    /** How many calls have met a limit on bursts. */
+    public int throttled() {
+        return bursts.refusals();
+    }
+
+    Bursts bursts() {
+        return bursts;
+    }
+
+    synchronized HourlyBudget.Reading spend(Call call) {
         calls.add(call);
-        boolean allowed = used < limit;
-        used = Math.min(limit, used + call.cost());
-        return new Reading(call.cost(), limit, limit - used, resetAt, allowed);
+        return points.spend(call.cost());
     }
 
-    /** GitHub takes 80 pieces of content a minute and 500 an hour, and every mutation may count as one. */
+    synchronized HourlyBudget.Reading spendRequest() {
+        return requests.spend(1);
+    }
+
+    synchronized void timedOut() {
+        points.spend(POINTS_OF_A_TIME_OUT);
+        bursts.worked(TIME_OUT);
+    }
+
+    /** Every mutation may count as a piece of content. */
     synchronized boolean admitsWrite() {
-        if (writesUnlimited) {
-            return true;
+        boolean room = content.stream().allMatch(window -> window.hasRoomFor(1));
+        if (room) {
+            content.forEach(window -> window.add(1));
         }
-        Instant now = clock.instant();
-        minutesWrites.removeIf(at -> !at.plusSeconds(60).isAfter(now));
-        hoursWrites.removeIf(at -> !at.plusSeconds(3600).isAfter(now));
-        if (minutesWrites.size() >= 80 || hoursWrites.size() >= 500) {
-            return false;
-        }
-        minutesWrites.add(now);
-        hoursWrites.add(now);
-        return true;
-    }
-
-    private void startNewHourIfDue() {
-        if (!clock.instant().isBefore(resetAt)) {
-            resetAt = clock.instant().truncatedTo(ChronoUnit.SECONDS).plus(Duration.ofHours(1));
-            used = 0;
-        }
+        return room;
     }
 }

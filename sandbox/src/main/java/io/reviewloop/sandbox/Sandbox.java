@@ -7,6 +7,7 @@ import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
@@ -39,15 +40,25 @@ public final class Sandbox implements AutoCloseable {
         rateLimit = new RateLimit(clock);
         app = new FakeApp(clock);
         var callers = new Callers(rateLimit, app);
-        server.createContext("/api/v3/app/", new AppEndpoint(world, app, faults));
+        agents = new AgentEndpoint(world, callers, faults);
+        var jobLogs = new JobLogEndpoint(world, callers, faults);
+        var signIn = new SignInEndpoint(world, callers);
+        Map.of(
+                        "app/",
+                        new AppEndpoint(world, app, faults),
+                        "agents",
+                        agents,
+                        "repos",
+                        jobLogs,
+                        "user",
+                        signIn,
+                        "orgs",
+                        signIn)
+                .forEach((path, endpoint) -> server.createContext("/api/v3/" + path, new RestGate(callers, endpoint)));
         server.createContext(
                 "/api/graphql", new GraphQlEndpoint(world, Resolvers.schema(world, schema), callers, faults));
-        agents = new AgentEndpoint(world, callers, faults);
-        server.createContext("/api/v3/agents", agents);
-        List.of("/api/v3/repos", "/_logs")
-                .forEach(path -> server.createContext(path, new JobLogEndpoint(world, callers, faults)));
-        var signIn = new SignInEndpoint(world, callers);
-        SignInEndpoint.PATHS.forEach(path -> server.createContext(path, signIn));
+        server.createContext("/login/oauth", signIn);
+        server.createContext("/_logs", jobLogs);
         server.createContext("/_worker", new WorkerEndpoint(world));
         server.createContext("/_hook", exchange -> Exchanges.send(exchange, 204, "text/plain", new byte[0]));
         server.createContext("/", new GitEndpoint(world, callers, faults));
@@ -98,6 +109,20 @@ public final class Sandbox implements AutoCloseable {
 
     public FakePeople people() {
         return world.people();
+    }
+
+    /** Search finds a pull request only once its last change is this old. */
+    public void lagSearch(Duration lag) {
+        world.search().lagBy(lag);
+    }
+
+    /** The comments written through the API that would have started the paid coding agent, since the last such call. */
+    public List<String> takeSummons() {
+        synchronized (world) {
+            List<String> taken = List.copyOf(world.summons());
+            world.summons().clear();
+            return taken;
+        }
     }
 
     public Faults faults() {

@@ -1,20 +1,30 @@
 package io.reviewloop.sandbox;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The one search that ReviewLoop makes. Unlike GitHub's, it knows of a change at once. */
+/** The one search that ReviewLoop makes.  */
 final class Search {
     private static final Pattern QUERY =
             Pattern.compile("is:pr is:open (?:user:(\\S+)|repo:(\\S+)) updated:>=(\\S+) sort:updated-asc");
     private static final int MOST_RESULTS = 1000;
 
-    private Search() {}
+    private final World world;
+    private volatile Duration lag = Duration.ZERO;
 
-    static List<FakePullRequest> run(World world, String query) {
+    Search(World world) {
+        this.world = world;
+    }
+
+    void lagBy(Duration time) {
+        lag = time;
+    }
+
+    List<FakePullRequest> run(String query) {
         Matcher parts = QUERY.matcher(query);
         if (!parts.matches()) {
             throw new ApiError("UNPROCESSABLE", "The sandbox cannot search for " + query);
@@ -22,7 +32,8 @@ final class Search {
         Instant since = Instant.parse(parts.group(3));
         return world.all(FakePullRequest.class).stream()
                 .filter(pullRequest -> pullRequest.state().equals("OPEN")
-                        && !pullRequest.updatedAt().isBefore(since))
+                        && !pullRequest.updatedAt().isBefore(since)
+                        && !pullRequest.updatedAt().plus(lag).isAfter(world.now()))
                 .filter(pullRequest -> {
                     String name = pullRequest.repository().name();
                     return name.equalsIgnoreCase(parts.group(2))

@@ -14,7 +14,6 @@ import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Base64;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -33,8 +32,6 @@ import org.jspecify.annotations.Nullable;
 public final class SignInEndpoint implements HttpHandler {
     public static final String CLIENT_ID = "sandbox-client";
     public static final String CLIENT_SECRET = "sandbox-client-secret";
-
-    static final List<String> PATHS = List.of("/login/oauth", "/api/v3/user", "/api/v3/orgs");
 
     private static final Duration CODE_LASTS = Duration.ofMinutes(10);
     private static final Pattern MEMBERSHIP = Pattern.compile("/api/v3/orgs/([^/]+)/memberships/([^/]+)");
@@ -57,7 +54,7 @@ public final class SignInEndpoint implements HttpHandler {
     @Override
     public void handle(HttpExchange exchange) throws IOException {
         String path = exchange.getRequestURI().getPath();
-        String authorization = requireNonNullElse(exchange.getRequestHeaders().getFirst("Authorization"), "");
+        String authorization = Exchanges.header(exchange, "Authorization");
         Matcher membership = MEMBERSHIP.matcher(path);
         switch (exchange.getRequestMethod() + " " + (membership.matches() ? "membership" : path)) {
             case "GET /login/oauth/authorize" ->
@@ -65,7 +62,7 @@ public final class SignInEndpoint implements HttpHandler {
             case "POST /login/oauth/access_token" -> exchangeCode(exchange);
             case "GET /api/v3/user" -> user(exchange, authorizations.get(authorization));
             case "GET membership" -> membership(exchange, authorization, membership.group(1), membership.group(2));
-            default -> refuse(exchange, 404, "Not Found");
+            default -> Exchanges.refuse(exchange, 404, "Not Found");
         }
     }
 
@@ -107,8 +104,7 @@ public final class SignInEndpoint implements HttpHandler {
     private void exchangeCode(HttpExchange exchange) throws IOException {
         Map<String, String> answer =
                 tokenFor(fields(new String(exchange.getRequestBody().readAllBytes(), UTF_8)));
-        if (requireNonNullElse(exchange.getRequestHeaders().getFirst("Accept"), "")
-                .contains("application/json")) {
+        if (Exchanges.header(exchange, "Accept").contains("application/json")) {
             Exchanges.json(exchange, 200, answer);
         } else {
             String form = answer.entrySet().stream()
@@ -139,7 +135,7 @@ public final class SignInEndpoint implements HttpHandler {
 
     private static void user(HttpExchange exchange, FakePeople.@Nullable User user) throws IOException {
         if (user == null) {
-            refuse(exchange, 401, "Bad credentials");
+            Exchanges.refuse(exchange, 401, "Bad credentials");
         } else {
             Exchanges.json(exchange, 200, user.json());
         }
@@ -154,20 +150,17 @@ public final class SignInEndpoint implements HttpHandler {
                         .map(state -> Map.of("state", state, "role", "member", "user", user.json())));
         Optional<Caller> caller = callers.of(exchange);
         if (authorizations.containsKey(authorization) || world.people().hidesMembers(organisation)) {
-            refuse(exchange, 403, "You must be a member of %s to see membership information.".formatted(organisation));
+            Exchanges.refuse(
+                    exchange, 403, "You must be a member of %s to see membership information.".formatted(organisation));
         } else if (caller.isEmpty()) {
-            refuse(exchange, 401, "Bad credentials");
+            Exchanges.refuse(exchange, 401, "Bad credentials");
         } else if (caller.get().isSuspended() || !caller.get().may("members", "read")) {
-            refuse(exchange, 403, "Resource not accessible by integration");
+            Exchanges.refuse(exchange, 403, "Resource not accessible by integration");
         } else if (found.isEmpty()) {
-            refuse(exchange, 404, "Not Found");
+            Exchanges.refuse(exchange, 404, "Not Found");
         } else {
             Exchanges.json(exchange, 200, found.get());
         }
-    }
-
-    private static void refuse(HttpExchange exchange, int status, String message) throws IOException {
-        Exchanges.json(exchange, status, Map.of("message", message));
     }
 
     private static Map<String, String> fields(@Nullable String encoded) {

@@ -9,10 +9,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** All of a sandbox's state. It is also the one lock over that state. */
 final class World {
@@ -26,7 +28,9 @@ final class World {
     private final Webhooks webhooks = new Webhooks();
     private final Map<String, FakeRepository> repositories = new HashMap<>();
     private final Map<String, Object> nodes = new HashMap<>();
+    private final List<String> summons = new CopyOnWriteArrayList<>();
     private final FakePeople people = new FakePeople();
+    private final Search search = new Search(this);
 
     World(String url, Path folder, Clock clock) {
         this.url = url;
@@ -48,6 +52,14 @@ final class World {
 
     FakePeople people() {
         return people;
+    }
+
+    List<String> summons() {
+        return summons;
+    }
+
+    Search search() {
+        return search;
     }
 
     ScheduledExecutorService timer() {
@@ -87,9 +99,20 @@ final class World {
         return Optional.ofNullable(nodes.get(id)).filter(type::isInstance).map(type::cast);
     }
 
+    <T> T find(Caller caller, @Nullable Object id, Class<T> type) {
+        return visibleTo(caller, String.valueOf(id), type).orElseThrow(() -> ApiError.noSuchNode(String.valueOf(id)));
+    }
+
+    <T> Optional<T> visibleTo(Caller caller, String id, Class<T> type) {
+        return node(id, type).filter(node -> caller.sees(repositoryOf(node)));
+    }
+
     synchronized FakeRepository repositoryOf(Object node) {
         if (node instanceof FakeChecks.Run run) {
-            return repository(run.repositoryUrl().substring(url.length() + 1)).orElseThrow();
+            return run.repository();
+        }
+        if (node instanceof FakeChecks.Status status) {
+            return status.repository();
         }
         if (node instanceof FakeThread thread) {
             return repositoryOf(thread.review());

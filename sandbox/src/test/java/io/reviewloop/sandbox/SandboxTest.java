@@ -91,6 +91,13 @@ class SandboxTest {
     }
 
     @Test
+    void aMentionSummonsTheCodingAgent() {
+        call("mutation { addComment(input: {subjectId: ID, body: \"Ask @Copilot\"}) { __typename } }");
+
+        assertThat(sandbox.takeSummons()).containsExactly("Ask @Copilot");
+    }
+
+    @Test
     void aBodyAboveTheLimitIsRefused() {
         JsonNode answer = call("mutation { addComment(input: {subjectId: ID, body: \"%s\"}) { __typename } }"
                 .formatted("x".repeat(65_537)));

@@ -36,7 +36,7 @@ public final class Demo {
     private Demo(Path folder) throws IOException {
         this.folder = folder;
         this.sandbox = Sandbox.start(folder.resolve("github"), Clock.systemUTC(), Sandbox.Schema.CURRENT);
-        sandbox.rateLimit().liftWriteLimits();
+        sandbox.rateLimit().lift();
     }
 
     /** Takes the service's jar. With {@code --keep}, the service is left running for a look at its dashboard. */
