@@ -30,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -201,6 +202,42 @@ class GitHubTest {
 
         assertThat(check).isEqualTo(new Checks.Check(check.id(), "ci/tide", expected));
         assertThat(github.outputOf(check, REF).text()).isEqualTo("3 of 40 failed");
+    }
+
+    @Test
+    void everyConclusionHasItsMeaning() {
+        Map<String, Checks.State> meanings = Map.of(
+                "SUCCESS",
+                Checks.State.PASSED,
+                "NEUTRAL",
+                Checks.State.SKIPPED,
+                "SKIPPED",
+                Checks.State.SKIPPED,
+                "FAILURE",
+                Checks.State.FAILED,
+                "TIMED_OUT",
+                Checks.State.FAILED,
+                "STARTUP_FAILURE",
+                Checks.State.FAILED,
+                "CANCELLED",
+                Checks.State.CANCELLED,
+                "STALE",
+                Checks.State.CANCELLED,
+                "ACTION_REQUIRED",
+                Checks.State.PENDING);
+        meanings.keySet().forEach(conclusion -> pr.checks().report(conclusion, conclusion, ""));
+
+        assertThat(github.snapshot(pr.id()).checks().items().stream()
+                        .collect(Collectors.toMap(Checks.Check::name, Checks.Check::state)))
+                .isEqualTo(meanings);
+    }
+
+    @Test
+    void onlyThreeRolesMayPush() {
+        List<String> roles = List.of("READ", "TRIAGE", "MODERATE", "WRITE", "MAINTAIN", "ADMIN");
+        roles.forEach(role -> sandbox.people().named(role).holds(role, pr.repository()));
+
+        assertThat(roles).filteredOn(role -> github.canPush(REF, role)).containsExactly("WRITE", "MAINTAIN", "ADMIN");
     }
 
     @Test

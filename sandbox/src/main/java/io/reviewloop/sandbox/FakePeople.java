@@ -53,12 +53,15 @@ public final class FakePeople {
         }
 
         public User reads(FakeRepository repository) {
-            permissions.put(repository, "READ");
-            return this;
+            return holds("READ", repository);
         }
 
         public User writes(FakeRepository repository) {
-            permissions.put(repository, "WRITE");
+            return holds("WRITE", repository);
+        }
+
+        public User holds(String permission, FakeRepository repository) {
+            permissions.put(repository, permission);
             return this;
         }
 
