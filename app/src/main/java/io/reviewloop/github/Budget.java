@@ -26,7 +26,11 @@ import org.springframework.http.HttpHeaders;
 final class Budget {
     private static final Logger log = LoggerFactory.getLogger(Budget.class);
     private static final Backoff WITHOUT_ADVICE = new Backoff(Duration.ofMinutes(1));
-    private static final double SHARE_FOR_WATCHING = 0.6;
+    
+/** An answer does not show that a limit is over: one on content lets every read through. Only time without one does. */
+private static final Duration CALM = Duration.ofMinutes(5);
+
+private static final double SHARE_FOR_WATCHING = 0.6;
     private static final long USUAL_POINTS_PER_HOUR = 5000;
     private static final Duration BETWEEN_LOOKS = Duration.ofSeconds(1);
     private static final Duration BETWEEN_REPORTS = Duration.ofSeconds(10);
@@ -53,25 +57,32 @@ final class Budget {
     }
 
     void answered(HttpHeaders headers) {
-        limitedInARow.set(0);
+        
         learn(emptyUntil(headers).orElse(Instant.EPOCH), headers);
     }
 
     GitHubException limited(HttpHeaders headers) {
         Instant now = clock.instant();
-        // Calls that were under way together meet the same limit, which is no reason to wait longer.
-        int times = now.isBefore(standing().heldUntil()) ? limitedInARow.get() : limitedInARow.incrementAndGet();
+        
         learn(
                 number(headers, "retry-after")
                         .map(now::plusSeconds)
                         .or(() -> emptyUntil(headers))
                         .filter(now::isBefore)
-                        .orElse(now.plus(WITHOUT_ADVICE.after(times))),
+                        .orElseGet(() -> now.plus(WITHOUT_ADVICE.after(countLimit(now)))),
                 headers);
         return held(standing().heldUntil());
     }
 
-    Optional<ApiBudget> reading() {
+    /** How many have come in a row, with this one. */
+private int countLimit(Instant now) {
+Instant heldUntil = standing().heldUntil();
+if (now.isAfter(heldUntil.plus(CALM))) { limitedInARow.set(0); }
+// Calls that were under way together meet the same limit, which is no reason to wait longer.
+return now.isBefore(heldUntil) ? limitedInARow.get() : limitedInARow.incrementAndGet();
+}
+
+Optional<ApiBudget> reading() {
         return Optional.ofNullable(standing().budget())
                 .filter(latest -> latest.resetAt().isAfter(clock.instant()));
     }
