@@ -1,5 +1,7 @@
 package io.reviewloop.github;
 
+import org.springframework.web.client.RestClient;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.reviewloop.model.Prose;
@@ -21,11 +23,20 @@ import org.slf4j.LoggerFactory;
 import org.springframework.web.client.RestClientException;
 
 /** Reads the log of a GitHub Actions job, whose check run says little more than "exit code 1". */
-record JobLogs(Access access) {
+final class JobLogs {
     private static final Logger log = LoggerFactory.getLogger(JobLogs.class);
     private static final Pattern JOB = Pattern.compile("/([\\w.-]+)/([\\w.-]+)/actions/runs/\\d+/job/(\\d+)$");
     private static final Pattern DECORATION = Pattern.compile("^\uFEFF?\\d{4}-\\S+Z |\\e\\[[0-9;]*[A-Za-z]");
     private static final int LINES = 80;
+
+private final Rest rest;
+/** The storage's address is signed, and it must not be sent our token. */
+private final RestClient storage;
+
+JobLogs(Access access) {
+this.rest = new Rest(access, "Give the credential read access to Actions.");
+this.storage = access.anonymous().build();
+}
 
     /** The lines that lead up to the job's last error. Empty for any other check, or if the log cannot be had. */
     String behind(String detailsUrl, PullRequestRef ref) {
@@ -34,38 +45,26 @@ record JobLogs(Access access) {
         if (!job.find() || !ref.repository().equalsIgnoreCase(job.group(1) + "/" + job.group(2))) {
             return "";
         }
-        access.budget().check();
         try {
-            URI storage = access.http()
-                    .baseUrl(access.host().rest())
-                    .build()
-                    .get()
-                    .uri("/repos/{owner}/{name}/actions/jobs/{job}/logs", ref.owner(), ref.name(), job.group(3))
-                    .exchangeForRequiredValue((request, response) -> {
-                        access.checkToken(response.getStatusCode().value(), response.getHeaders(), "");
-                        return Optional.ofNullable(response.getHeaders().getLocation());
-                    })
-                    .orElse(null);
-            return storage == null
-                    ? ""
-                    : access.anonymous()
-                            .build()
-                            .get()
-                            .uri(storage)
-                            .exchangeForRequiredValue((request, response) ->
-                                    response.getStatusCode().is2xxSuccessful()
-                                            ? upToLastError(response.getBody())
-                                            : "");
-        } catch (RestClientException | UncheckedIOException | IllegalArgumentException e) {
-            // Its message would have the signed address.
-            log.warn(
-                    "{}: the log of job {} cannot be read ({}).",
-                    ref,
-                    job.group(3),
-                    e.getClass().getSimpleName());
-            return "";
-        }
-    }
+return rest.locationOf("/repos/{owner}/{name}/actions/jobs/{job}/logs", ref.owner(), ref.name(), job.group(3))
+.map(this::download).orElse("");
+} catch (GitHubException e) {
+if (e.kind() != GitHubException.Kind.UNAVAILABLE) { throw e; }
+return without(ref, job.group(3), String.valueOf(e.getMessage()));
+} catch (RestClientException | UncheckedIOException | IllegalArgumentException e) {
+// Its message would have the signed address.
+return without(ref, job.group(3), e.getClass().getSimpleName());
+}
+}
+
+private String download(URI address) {
+return storage.get().uri(address).exchangeForRequiredValue((request, response) -> response.getStatusCode().is2xxSuccessful() ? upToLastError(response.getBody()) : "");
+}
+
+private static String without(PullRequestRef ref, String job, String why) {
+log.warn("{}: the log of job {} cannot be read: {}", ref, job, why);
+return "";
+}
 
     /** What follows the error is the runner cleaning up. */
     private static String upToLastError(InputStream text) {
