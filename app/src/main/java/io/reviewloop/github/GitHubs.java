@@ -112,12 +112,15 @@ public final class GitHubs {
     public String gitToken(String upstreamOwner, String owner) {
         GitHub upstream = of(upstreamOwner);
         GitHub own = of(owner);
-        GitHub chosen = upstream.equals(byToken) || (own.equals(byToken) && !credential.isPresent()) ? upstream : own;
-        if (chosen.equals(byToken) && !upstream.equals(byToken)) {
-            // No API call would learn that it has been revoked, so it is read afresh.
-            credential.forget();
+        if (upstream.equals(byToken)) {
+            return byToken.token();
         }
-        return chosen.token();
+        if (!own.equals(byToken)) {
+            return own.token();
+        }
+        // No API call would learn that the token has been replaced or removed, so it is read afresh.
+        credential.forget();
+        return credential.isPresent() ? byToken.token() : upstream.token();
     }
 
     /** For keeping them out of fixes and logs. */

@@ -266,6 +266,21 @@ class AppTest {
     }
 
     @Test
+    void theTokenForForksIsReadAgainEachTime() throws IOException {
+        Path file = Files.writeString(folder.resolve("token"), "first");
+        var githubs = new GitHubs(setup, new Credential(file), key(FakeApp.CLIENT_ID, FakeApp.privateKey()));
+        assertThat(githubs.gitToken("harbour", "stranger")).isEqualTo("first");
+
+        Files.writeString(file, "second");
+        assertThat(githubs.gitToken("harbour", "stranger")).isEqualTo("second");
+
+        Files.delete(file);
+        assertThat(githubs.gitToken("harbour", "stranger"))
+                .as("the last resort")
+                .isIn(harbour.tokens());
+    }
+
+    @Test
     void aJobsLogIsReadWithTheActionsPermission() throws IOException {
         pr.checks().report("build", "FAILURE", "Ferry.java:3: no such symbol");
         GitHub github = appAnd(null).of(REF);
