@@ -35,7 +35,7 @@ public record GitHubCheck(GitHub github) {
     }
 
     private Diagnosis copilot() {
-        return switch (github.waysToRequest()) {
+        return switch (github.wayToRequest()) {
             case DIRECT ->
                 Diagnosis.ok(
                         "copilot",

@@ -68,6 +68,11 @@ record Access(GitHubHost host, Bearer bearer, Budget budget) {
         return text.contains("rate limit") || text.contains("submitted too quickly");
     }
 
+    static GitHubException forbidden(String message, String remedy) {
+        return new GitHubException(
+                Kind.FORBIDDEN, "GitHub refused the token: %s %s".formatted(Prose.sentence(message), remedy));
+    }
+
     static GitHubException unavailable(URI api, String cause) {
         return new GitHubException(
                 Kind.UNAVAILABLE,

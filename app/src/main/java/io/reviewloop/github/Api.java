@@ -1,6 +1,5 @@
 package io.reviewloop.github;
 
-import io.reviewloop.model.Prose;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -24,8 +23,8 @@ final class Api {
     private final Supplier<Capabilities> capabilities = SingletonSupplier.of(this::introspect);
 
     Api(Transport transport, Authorship authorship) {
-        this.authorship = authorship;
         this.transport = transport;
+        this.authorship = authorship;
     }
 
     Capabilities capabilities() {
@@ -56,12 +55,7 @@ final class Api {
             throw new GitHubException(
                     GitHubException.Kind.UNAVAILABLE,
                     "GitHub answered %s only in part: %s"
-                            .formatted(
-                                    name,
-                                    Prose.sentence(Prose.clip(
-                                            String.valueOf(
-                                                    response.errors().get(0).message()),
-                                            300))));
+                            .formatted(name, response.errors().get(0).sentence()));
         }
         return at(response.whole(), name, pointer);
     }

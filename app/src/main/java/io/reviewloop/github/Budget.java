@@ -26,11 +26,11 @@ import org.springframework.http.HttpHeaders;
 final class Budget {
     private static final Logger log = LoggerFactory.getLogger(Budget.class);
     private static final Backoff WITHOUT_ADVICE = new Backoff(Duration.ofMinutes(1));
-    
-/** An answer does not show that a limit is over: one on content lets every read through. Only time without one does. */
-private static final Duration CALM = Duration.ofMinutes(5);
 
-private static final double SHARE_FOR_WATCHING = 0.6;
+    /** An answer does not show that a limit is over: one on content lets every read through. Only time without one does. */
+    private static final Duration CALM = Duration.ofMinutes(5);
+
+    private static final double SHARE_FOR_WATCHING = 0.6;
     private static final long USUAL_POINTS_PER_HOUR = 5000;
     private static final Duration BETWEEN_LOOKS = Duration.ofSeconds(1);
     private static final Duration BETWEEN_REPORTS = Duration.ofSeconds(10);
@@ -57,13 +57,13 @@ private static final double SHARE_FOR_WATCHING = 0.6;
     }
 
     void answered(HttpHeaders headers) {
-        
+
         learn(emptyUntil(headers).orElse(Instant.EPOCH), headers);
     }
 
     GitHubException limited(HttpHeaders headers) {
         Instant now = clock.instant();
-        
+
         learn(
                 number(headers, "retry-after")
                         .map(now::plusSeconds)
@@ -75,14 +75,16 @@ private static final double SHARE_FOR_WATCHING = 0.6;
     }
 
     /** How many have come in a row, with this one. */
-private int countLimit(Instant now) {
-Instant heldUntil = standing().heldUntil();
-if (now.isAfter(heldUntil.plus(CALM))) { limitedInARow.set(0); }
-// Calls that were under way together meet the same limit, which is no reason to wait longer.
-return now.isBefore(heldUntil) ? limitedInARow.get() : limitedInARow.incrementAndGet();
-}
+    private int countLimit(Instant now) {
+        Instant heldUntil = standing().heldUntil();
+        if (now.isAfter(heldUntil.plus(CALM))) {
+            limitedInARow.set(0);
+        }
+        // Calls that were under way together meet the same limit, which is no reason to wait longer.
+        return now.isBefore(heldUntil) ? limitedInARow.get() : limitedInARow.incrementAndGet();
+    }
 
-Optional<ApiBudget> reading() {
+    Optional<ApiBudget> reading() {
         return Optional.ofNullable(standing().budget())
                 .filter(latest -> latest.resetAt().isAfter(clock.instant()));
     }

@@ -45,10 +45,8 @@ final class CheckReader {
     }
 
     /** A fine-grained token is refused the checks, and given all the rest. */
-    static boolean isRefusal(Transport.ApiError error) {
-        return error.path() != null
-                && error.path().contains(FIELD)
-                && ("FORBIDDEN".equals(error.type()) || "INSUFFICIENT_SCOPES".equals(error.type()));
+    static boolean isRefusal(ApiError error) {
+        return error.isForbidden() && error.passesThrough(FIELD);
     }
 
     Checks ofHead(JsonNode pullRequest) {

@@ -2,6 +2,7 @@ package io.reviewloop.github;
 
 import static java.util.stream.Collectors.joining;
 
+import io.reviewloop.model.Lists;
 import io.reviewloop.model.Permission;
 import io.reviewloop.model.Person;
 import java.util.HashMap;
@@ -41,10 +42,9 @@ public final class Directory {
     /** For each of the repositories, given as owner/name. What our own credential may not see gives no permission. */
     public Map<String, Permission> permissions(Person person, List<String> repositories) {
         Map<String, Permission> found = new HashMap<>();
-        for (int from = 0; from < repositories.size(); from += BATCH) {
-            List<String> batch = repositories.subList(from, Math.min(from + BATCH, repositories.size()));
-            JsonNode data = api.sendText(query(batch.size()), variables(person, batch))
-                    .apartFrom(error -> "NOT_FOUND".equals(error.type()) || "FORBIDDEN".equals(error.type()));
+        for (List<String> batch : Lists.batches(repositories, BATCH)) {
+            JsonNode data =
+                    api.sendText(query(batch.size()), variables(person, batch)).apartFrom(ApiError::isHidden);
             for (int i = 0; i < batch.size(); i++) {
                 found.put(batch.get(i), permission(person, data.path("r" + i)));
             }

@@ -20,6 +20,16 @@ public final class GitHub {
     /** What the probe sees of each pull request: a value that changes when it does. One that is gone has none. */
     public record Probe(Map<String, String> pulses, int points) {}
 
+    /** {@code pulse} is what the probe sees for as long as nothing changes, and {@code points} what the look cost. */
+    public record Look(Snapshot snapshot, String pulse, int points) {}
+
+    /** How this host takes a request for a Copilot review. */
+    public enum Requesting {
+        DIRECT,
+        AS_REVIEWER,
+        NONE
+    }
+
     private record Login(String token, String login) {}
 
     private final String name;
@@ -71,13 +81,7 @@ public final class GitHub {
         return directory;
     }
 
-    public enum Requesting {
-        DIRECT,
-        AS_REVIEWER,
-        NONE
-    }
-
-    public Requesting waysToRequest() {
+    public Requesting wayToRequest() {
         return api.capabilities().requesting();
     }
 
@@ -99,14 +103,14 @@ public final class GitHub {
 
     /** Empty if it does not exist, or the token cannot see it: GitHub does not say which. */
     public Optional<PullRequest> find(PullRequestRef ref) {
-        return lookUp(ref).map(found -> Wire.read(found, Wire.Header.class).toModel());
+        return lookUp(ref).map(Wire::pullRequest);
     }
 
     /** Like {@link #find}, but refuses one that is too large to work on. */
     public Optional<PullRequest> findWithinLimits(PullRequestRef ref) {
         Optional<JsonNode> found = lookUp(ref);
         found.ifPresent(Sizes::check);
-        return found.map(node -> Wire.read(node, Wire.Header.class).toModel());
+        return found.map(Wire::pullRequest);
     }
 
     private Optional<JsonNode> lookUp(PullRequestRef ref) {
@@ -124,7 +128,7 @@ public final class GitHub {
         return found.isArray()
                 ? Optional.of(found.valueStream()
                         .filter(JsonNode::isObject)
-                        .map(node -> Wire.read(node, Wire.Header.class).toModel())
+                        .map(Wire::pullRequest)
                         .toList())
                 : Optional.empty();
     }
@@ -136,9 +140,6 @@ public final class GitHub {
     public Snapshot snapshot(String pullRequestId) {
         return look(pullRequestId).snapshot();
     }
-
-    /** {@code pulse} is what the probe sees for as long as nothing changes, and {@code points} what the look cost. */
-    public record Look(Snapshot snapshot, String pulse, int points) {}
 
     public Look look(String pullRequestId) {
         return snapshots.take(pullRequestId);

@@ -1,7 +1,5 @@
 package io.reviewloop.github;
 
-import org.springframework.web.client.RestClient;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.reviewloop.model.Prose;
@@ -15,11 +13,11 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.web.client.RestClient;
 import org.springframework.web.client.RestClientException;
 
 /** Reads the log of a GitHub Actions job, whose check run says little more than "exit code 1". */
@@ -29,14 +27,14 @@ final class JobLogs {
     private static final Pattern DECORATION = Pattern.compile("^\uFEFF?\\d{4}-\\S+Z |\\e\\[[0-9;]*[A-Za-z]");
     private static final int LINES = 80;
 
-private final Rest rest;
-/** The storage's address is signed, and it must not be sent our token. */
-private final RestClient storage;
+    private final Rest rest;
+    /** The storage's address is signed, and it must not be sent our token. */
+    private final RestClient storage;
 
-JobLogs(Access access) {
-this.rest = new Rest(access, "Give the credential read access to Actions.");
-this.storage = access.anonymous().build();
-}
+    JobLogs(Access access) {
+        this.rest = new Rest(access, "Give the credential read access to Actions.");
+        this.storage = access.anonymous().build();
+    }
 
     /** The lines that lead up to the job's last error. Empty for any other check, or if the log cannot be had. */
     String behind(String detailsUrl, PullRequestRef ref) {
@@ -46,25 +44,32 @@ this.storage = access.anonymous().build();
             return "";
         }
         try {
-return rest.locationOf("/repos/{owner}/{name}/actions/jobs/{job}/logs", ref.owner(), ref.name(), job.group(3))
-.map(this::download).orElse("");
-} catch (GitHubException e) {
-if (e.kind() != GitHubException.Kind.UNAVAILABLE) { throw e; }
-return without(ref, job.group(3), String.valueOf(e.getMessage()));
-} catch (RestClientException | UncheckedIOException | IllegalArgumentException e) {
-// Its message would have the signed address.
-return without(ref, job.group(3), e.getClass().getSimpleName());
-}
-}
+            return rest.locationOf(
+                            "/repos/{owner}/{name}/actions/jobs/{job}/logs", ref.owner(), ref.name(), job.group(3))
+                    .map(this::download)
+                    .orElse("");
+        } catch (GitHubException e) {
+            if (e.kind() != GitHubException.Kind.UNAVAILABLE) {
+                throw e;
+            }
+            return without(ref, job.group(3), String.valueOf(e.getMessage()));
+        } catch (RestClientException | UncheckedIOException | IllegalArgumentException e) {
+            // Its message would have the signed address.
+            return without(ref, job.group(3), e.getClass().getSimpleName());
+        }
+    }
 
-private String download(URI address) {
-return storage.get().uri(address).exchangeForRequiredValue((request, response) -> response.getStatusCode().is2xxSuccessful() ? upToLastError(response.getBody()) : "");
-}
+    private String download(URI address) {
+        return storage.get()
+                .uri(address)
+                .exchangeForRequiredValue((request, response) ->
+                        response.getStatusCode().is2xxSuccessful() ? upToLastError(response.getBody()) : "");
+    }
 
-private static String without(PullRequestRef ref, String job, String why) {
-log.warn("{}: the log of job {} cannot be read: {}", ref, job, why);
-return "";
-}
+    private static String without(PullRequestRef ref, String job, String why) {
+        log.warn("{}: the log of job {} cannot be read: {}", ref, job, why);
+        return "";
+    }
 
     /** What follows the error is the runner cleaning up. */
     private static String upToLastError(InputStream text) {

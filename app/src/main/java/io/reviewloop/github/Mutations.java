@@ -29,9 +29,9 @@ public final class Mutations {
     private final String login;
 
     Mutations(Api api, Snapshots snapshots, String login) {
-        this.login = login;
         this.api = api;
         this.snapshots = snapshots;
+        this.login = login;
     }
 
     /** Whether a request is answered with a conflict while a review is pending. */

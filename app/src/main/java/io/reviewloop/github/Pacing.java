@@ -30,6 +30,23 @@ record Pacing(WritePacer.Limits limits, Turn turn, List<Write> writes, List<Wait
     /** A repository is busy once it has had one part in this many of the hour's allowance. */
     private static final int BUSY_SHARE = 20;
 
+    /** The limit that stands in a writer's way. */
+    enum Limit {
+        GAP("write-gap"),
+        PER_MINUTE("writes-per-minute"),
+        PER_HOUR("writes-per-hour");
+
+        private final String setting;
+
+        Limit(String setting) {
+            this.setting = setting;
+        }
+
+        String setting() {
+            return "reviewloop.github." + setting;
+        }
+    }
+
     sealed interface Verdict {}
 
     record Now() implements Verdict {}
@@ -37,11 +54,10 @@ record Pacing(WritePacer.Limits limits, Turn turn, List<Write> writes, List<Wait
     /** Worth keeping the thread for. */
     record Soon(Instant at) implements Verdict {}
 
-    /** @param setting the one that stands in the way */
-    record Later(Instant at, String setting) implements Verdict {}
+    record Later(Instant at, Limit limit) implements Verdict {}
 
-    private record Slot(Instant at, String setting) {
-        Slot notBefore(Instant other, String because) {
+    private record Slot(Instant at, Limit limit) {
+        Slot notBefore(Instant other, Limit because) {
             return other.isAfter(at) ? new Slot(other, because) : this;
         }
     }
@@ -60,22 +76,22 @@ record Pacing(WritePacer.Limits limits, Turn turn, List<Write> writes, List<Wait
     /** The asker keeps its thread no longer than {@code patientUntil}. */
     Verdict decide(Waiter asker, Instant now, Instant patientUntil) {
         List<Ranked> line = lineUpTo(asker);
-        // Room under a cap keeps, so it is kept for all who are ahead. An unused gap is lost, so it goes to who is
-        // there.
-        Slot ready = lastSlot(line, new Slot(now, "write-gap"), Duration.ZERO);
+        // Room under a cap keeps, so it is kept for all who are ahead.
+        // An unused gap is lost, so it goes to whoever is there.
+        Slot ready = lastSlot(line, new Slot(now, Limit.GAP), Duration.ZERO);
         long presentAhead = line.stream()
                 .filter(each -> each.waiter().present() && !each.waiter().isFor(asker))
                 .count();
         Instant free = freeAt(now);
-        ready = ready.notBefore(free.plus(limits.gap().multipliedBy(presentAhead)), "write-gap");
+        ready = ready.notBefore(free.plus(limits.gap().multipliedBy(presentAhead)), Limit.GAP);
         if (!ready.at().isAfter(now)) {
             return new Now();
         }
         if (!ready.at().isAfter(patientUntil) && presentAhead < MOST_PRESENT) {
             return new Soon(ready.at());
         }
-        Slot own = lastSlot(line, new Slot(free, "write-gap"), limits.gap());
-        return new Later(own.at(), own.setting());
+        Slot own = lastSlot(line, new Slot(free, Limit.GAP), limits.gap());
+        return new Later(own.at(), own.limit());
     }
 
     private Instant freeAt(Instant now) {
@@ -106,17 +122,17 @@ record Pacing(WritePacer.Limits limits, Turn turn, List<Write> writes, List<Wait
     /** When the last of the line writes, if each writes as early as it may. */
     private Slot lastSlot(List<Ranked> line, Slot first, Duration gap) {
         List<Instant> times = new ArrayList<>(writes.stream().map(Write::at).toList());
-        Slot slot = new Slot(first.at().minus(gap), first.setting());
+        Slot slot = new Slot(first.at().minus(gap), first.limit());
         int oldest = 0;
         for (Ranked each : line) {
-            slot = new Slot(slot.at().plus(gap), slot.setting())
-                    .notBefore(roomAt(times, limits.perMinute(), MINUTE), "writes-per-minute")
-                    .notBefore(roomAt(times, limits.perHour(), HOUR), "writes-per-hour");
+            slot = new Slot(slot.at().plus(gap), slot.limit())
+                    .notBefore(roomAt(times, limits.perMinute(), MINUTE), Limit.PER_MINUTE)
+                    .notBefore(roomAt(times, limits.perHour(), HOUR), Limit.PER_HOUR);
             while (oldest < times.size() && !times.get(oldest).plus(HOUR).isAfter(slot.at())) {
                 oldest++;
             }
             if (each.writesBefore() > limits.perHour() / BUSY_SHARE) {
-                slot = slot.notBefore(rationedAt(times.subList(oldest, times.size())), "writes-per-hour");
+                slot = slot.notBefore(rationedAt(times.subList(oldest, times.size())), Limit.PER_HOUR);
             }
             times.add(slot.at());
         }

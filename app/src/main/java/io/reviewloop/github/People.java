@@ -70,18 +70,16 @@ final class People {
     }
 
     private static Optional<Command> command(Wire.Said comment, @Nullable String thread, boolean answered) {
-        Wire.Actor author = comment.author();
-        return author == null || !author.type().equals("User")
-                ? Optional.empty()
-                : Command.in(Prose.storable(comment.body()))
+        return Wire.Actor.person(comment.author())
+                .flatMap(author -> Command.in(Prose.storable(comment.body()))
                         .map(words -> new Command(
                                 comment.id(),
                                 comment.url(),
-                                requireNonNull(author.login()),
+                                author,
                                 comment.createdAt(),
                                 words.verb(),
                                 words.text(),
                                 thread,
-                                answered));
+                                answered)));
     }
 }

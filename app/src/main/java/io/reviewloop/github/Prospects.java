@@ -1,7 +1,5 @@
 package io.reviewloop.github;
 
-import static java.util.Objects.requireNonNull;
-
 import io.reviewloop.model.Prospect;
 import io.reviewloop.model.PullRequestRef;
 import java.time.Instant;
@@ -30,8 +28,7 @@ public final class Prospects {
 
     private record FoundNode(String id, int number, Instant updatedAt, Wire.Repository repository) {
         Found toModel() {
-            String[] names = repository.nameWithOwner().split("/", 2);
-            return new Found(id, new PullRequestRef(names[0], names[1], number), updatedAt);
+            return new Found(id, repository.pullRequest(number), updatedAt);
         }
     }
 
@@ -52,7 +49,7 @@ public final class Prospects {
         Transport.Response response = api.send(
                 "watch-search", cursor == null ? Map.of("query", query) : Map.of("query", query, "cursor", cursor));
         JsonNode page = Api.at(
-                response.apartFrom(error -> isAboutOneNode(error, "search", "nodes") && isHidden(error)),
+                response.apartFrom(error -> error.isInItemOf("search", "nodes") && error.isHidden()),
                 "watch-search",
                 "/search");
         return new Page(
@@ -65,34 +62,19 @@ public final class Prospects {
     /** One that comes with an error is not used, as missing labels would look like removed ones. It does not hold up the rest. */
     public Reading read(List<String> ids) {
         Transport.Response response = api.send("watch-read", Map.of("ids", ids));
-        JsonNode nodes = Api.at(response.apartFrom(error -> isAboutOneNode(error, "nodes")), "watch-read", "/nodes");
+        JsonNode nodes = Api.at(response.apartFrom(error -> error.isInItemOf("nodes")), "watch-read", "/nodes");
         Map<String, Prospect> prospects = new HashMap<>();
         Set<String> failed = new HashSet<>();
         for (int index = 0; index < ids.size(); index++) {
-            Integer position = index;
-            List<Transport.ApiError> errors = response.errors().stream()
-                    .filter(error ->
-                            position.equals(requireNonNull(error.path()).get(1)))
-                    .toList();
-            if (errors.isEmpty() && nodes.path(index).has("id")) {
-                prospects.put(ids.get(index), prospect(nodes.path(index)));
-            } else if (!errors.stream()
-                    .allMatch(error -> isHidden(error) && nodes.path(position).isNull())) {
+            JsonNode node = nodes.path(index);
+            List<ApiError> errors = response.errorsAt("nodes", index);
+            if (errors.isEmpty() && node.has("id")) {
+                prospects.put(ids.get(index), prospect(node));
+            } else if (errors.stream().anyMatch(error -> !error.isHidden() || !node.isNull())) {
                 failed.add(ids.get(index));
             }
         }
         return new Reading(prospects, failed);
-    }
-
-    private static boolean isAboutOneNode(Transport.ApiError error, String... list) {
-        List<Object> path = error.path();
-        return path != null
-                && path.size() > list.length
-                && path.subList(0, list.length).equals(List.of(list));
-    }
-
-    private static boolean isHidden(Transport.ApiError error) {
-        return "NOT_FOUND".equals(error.type()) || "FORBIDDEN".equals(error.type());
     }
 
     private static Prospect prospect(JsonNode node) {
@@ -103,17 +85,17 @@ public final class Prospects {
             if (event.label() == null) {
                 readyAt = event.createdAt();
             } else {
-                Wire.Actor actor = event.actor();
+
                 labellings.add(new Prospect.Labelling(
                         event.id(),
                         event.label().name(),
                         event.createdAt(),
-                        actor != null && actor.type().equals("User") ? actor.login() : null));
+                        Wire.Actor.person(event.actor()).orElse(null)));
             }
         }
         return new Prospect(
                 header.toModel(),
-                header.author() != null && header.author().type().equals("Bot"),
+                header.author() != null && header.author().isBot(),
                 readyAt,
                 labellings,
                 People.commandsInConversation(nodes(node.path("comments"), Wire.IssueCommentNode.class)));

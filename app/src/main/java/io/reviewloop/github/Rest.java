@@ -1,18 +1,17 @@
 package io.reviewloop.github;
 
-import org.springframework.http.HttpHeaders;
-import java.util.Optional;
-import java.net.URI;
-
 import static java.util.Objects.requireNonNullElse;
 
 import io.reviewloop.github.GitHubException.Kind;
 import io.reviewloop.model.Prose;
+import java.net.URI;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import org.springframework.core.NestedExceptionUtils;
+import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatusCode;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
@@ -23,10 +22,13 @@ import tools.jackson.databind.JsonNode;
 /** Calls the REST API, for what GraphQL lacks. Each way to fail becomes a {@link GitHubException}. */
 final class Rest {
     private record Answer(HttpStatusCode status, HttpHeaders headers, JsonNode json) {
-String message() { return Prose.sentence(Prose.clip(Prose.oneLine(String.join(": ", json.findValuesAsString("message"))), 300)); }
-}
+        String message() {
+            return Prose.sentence(
+                    Prose.clip(Prose.oneLine(String.join(": ", json.findValuesAsString("message"))), 300));
+        }
+    }
 
-private final Access access;
+    private final Access access;
     private final String needs;
     private final RestClient client;
 
@@ -43,32 +45,47 @@ private final Access access;
     }
 
     /** The values fill the path's {@code {names}}, encoded. */
-    JsonNode get(String path, Object... values) { return contentOf(send(client.get().uri(path, values))); }
+    JsonNode get(String path, Object... values) {
+        return contentOf(send(client.get().uri(path, values)));
+    }
 
     JsonNode post(Map<String, Object> body, String path, Object... values) {
-        return contentOf(send(client.post().uri(path, values).contentType(MediaType.APPLICATION_JSON).body(Wire.JSON.writeValueAsBytes(body))));
+        return contentOf(send(client.post()
+                .uri(path, values)
+                .contentType(MediaType.APPLICATION_JSON)
+                .body(Wire.JSON.writeValueAsBytes(body))));
     }
 
     /** Where GitHub sends a caller for a download. Empty if it has none for us. */
-Optional<URI> locationOf(String path, Object... values) {
-return Optional.ofNullable(send(client.get().uri(path, values)).headers().getLocation());
-}
+    Optional<URI> locationOf(String path, Object... values) {
+        return Optional.ofNullable(
+                send(client.get().uri(path, values)).headers().getLocation());
+    }
 
-private JsonNode contentOf(Answer answer) {
-if (!answer.status().is2xxSuccessful()) { throw failure(answer.status().value(), answer.message()); }
-if (!answer.json().isContainer()) { throw unavailable("the answer is not JSON"); }
-access.budget().answered(answer.headers());
-return answer.json();
-}
+    private JsonNode contentOf(Answer answer) {
+        if (!answer.status().is2xxSuccessful()) {
+            throw failure(answer.status().value(), answer.message());
+        }
+        if (!answer.json().isContainer()) {
+            throw unavailable("the answer is not JSON");
+        }
+        access.budget().answered(answer.headers());
+        return answer.json();
+    }
 
-/** Throws for what concerns the credential, and leaves any other status to the caller. */
-private Answer send(RestClient.RequestHeadersSpec<?> request) {
-access.budget().check();
-ResponseEntity<byte[]> response = exchange(request);
-var answer = new Answer(response.getStatusCode(), response.getHeaders(), parse(requireNonNullElse(response.getBody(), new byte[0])));
-if (answer.status().isError()) { access.checkToken(answer.status().value(), answer.headers(), answer.message()); }
-return answer;
-}
+    /** Throws for what concerns the credential, and leaves any other status to the caller. */
+    private Answer send(RestClient.RequestHeadersSpec<?> request) {
+        access.budget().check();
+        ResponseEntity<byte[]> response = exchange(request);
+        var answer = new Answer(
+                response.getStatusCode(),
+                response.getHeaders(),
+                parse(requireNonNullElse(response.getBody(), new byte[0])));
+        if (answer.status().isError()) {
+            access.checkToken(answer.status().value(), answer.headers(), answer.message());
+        }
+        return answer;
+    }
 
     /** On a thread of its own: Java 17 swallows an interrupt while it reads a body, and a caller that polls would never stop. */
     private ResponseEntity<byte[]> exchange(RestClient.RequestHeadersSpec<?> request) {

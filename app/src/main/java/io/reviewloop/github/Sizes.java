@@ -10,6 +10,7 @@ import tools.jackson.databind.JsonNode;
 final class Sizes {
     private record Limit(String pointer, long most, String what, String remedy) {}
 
+    private static final int PAGE = 100;
     private static final String FRESH = "Open a new pull request from its branch, and register that.";
     private static final List<Limit> LIMITS = List.of(
             new Limit("/allThreads/totalCount", 5_000, "review threads", FRESH),
@@ -28,15 +29,12 @@ final class Sizes {
     static int points(JsonNode pullRequest) {
         return 1
                 + Stream.of("allThreads", "allReviews", "allComments")
-                        .mapToInt(connection -> Math.max(
-                                        0,
-                                        pullRequest
-                                                        .path(connection)
-                                                        .path("totalCount")
-                                                        .asInt(0)
-                                                - 1)
-                                / 100)
+                        .mapToInt(connection -> furtherPages(pullRequest.path(connection)))
                         .sum();
+    }
+
+    private static int furtherPages(JsonNode connection) {
+        return Math.max(0, connection.path("totalCount").asInt(0) - 1) / PAGE;
     }
 
     static void check(JsonNode pullRequest) {

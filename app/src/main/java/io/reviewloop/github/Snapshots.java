@@ -56,8 +56,7 @@ final class Snapshots {
         List<ReviewNode> reviews = connections.backwards(node.path("reviews"), "more-reviews", id, ReviewNode.class);
         Set<String> byWriters = reviews.stream()
                 .filter(review -> review.authorCanPushToRepository()
-                        && review.author() != null
-                        && review.author().type().equals("User"))
+                        && Wire.Actor.person(review.author()).isPresent())
                 .map(ReviewNode::id)
                 .collect(Collectors.toSet());
         boolean ownDraft = reviews.stream().anyMatch(review -> review.draft() && review.viewerDidAuthor());
@@ -76,7 +75,7 @@ final class Snapshots {
             }
         }
         return new Snapshot(
-                Wire.read(node, Wire.Header.class).toModel(),
+                Wire.pullRequest(node),
                 node.at("/baseRef/target/oid").stringValueOpt().orElse(null),
                 listsCopilot(node.path("reviewRequests"), id),
                 reviews.stream()

@@ -1,15 +1,11 @@
 package io.reviewloop.github;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
-import io.reviewloop.github.GitHubException.Kind;
 import io.reviewloop.model.Prose;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.graphql.client.GraphQlClientException;
 import org.springframework.graphql.client.HttpSyncGraphQlClient;
@@ -24,30 +20,27 @@ import tools.jackson.databind.JsonNode;
 /** Sends one document, and turns each of GitHub's ways to fail into a {@link GitHubException}. */
 final class Transport {
     private static final String HEADERS = "responseHeaders";
-    private static final Set<String> RATE_LIMIT_TYPES = Set.of("RATE_LIMITED", "RATE_LIMIT");
 
     private final Access access;
     private final Budget budget;
     private final HttpSyncGraphQlClient client;
-
-    /** Spring's own error type drops GitHub's {@code type} member. */
-    record ApiError(
-            @Nullable String type,
-            @Nullable String message,
-            @Nullable List<Object> path) {}
 
     /** @param remedy for what the credential is refused */
     record Response(JsonNode data, List<ApiError> errors, String remedy) {
         /** The data, if it is whole. Part of a snapshot is no ground for any action. */
         JsonNode whole() {
             if (!errors.isEmpty()) {
-                throw failure(errors.get(0), remedy);
+                throw errors.get(0).toException(remedy);
             }
             return data;
         }
 
+        List<ApiError> errorsAt(Object... place) {
+            return errors.stream().filter(error -> error.isAt(place)).toList();
+        }
+
         JsonNode apartFromMissingNodes() {
-            return apartFrom(error -> "NOT_FOUND".equals(error.type()));
+            return apartFrom(ApiError::isMissing);
         }
 
         JsonNode apartFrom(Predicate<ApiError> harmless) {
@@ -91,7 +84,7 @@ final class Transport {
                 .valueStream()
                 .map(error -> Wire.read(error, ApiError.class))
                 .toList();
-        if (errors.stream().anyMatch(Transport::isRateLimit)) {
+        if (errors.stream().anyMatch(ApiError::isRateLimit)) {
             throw budget.limited(headers);
         }
         if (errors.isEmpty() && !answer.hasNonNull("data")) {
@@ -101,41 +94,11 @@ final class Transport {
         return new Response(answer.path("data"), errors, access.bearer().whenRefused());
     }
 
-    private static boolean isRateLimit(ApiError error) {
-        return (error.type() != null && RATE_LIMIT_TYPES.contains(error.type()))
-                || Access.namesRateLimit(requireNonNullElse(error.message(), ""));
-    }
-
     private GitHubException failure(RestClientResponseException e, HttpHeaders headers) {
         int status = e.getStatusCode().value();
         String body = Prose.clip(Prose.oneLine(e.getResponseBodyAsString()), 300);
         access.checkToken(status, headers, body);
-        return status == 403 ? forbidden(body, access.bearer().whenRefused()) : unavailable("HTTP " + status);
-    }
-
-    private static GitHubException failure(ApiError error, String remedy) {
-        String message = Prose.sentence(Prose.clip(requireNonNullElse(error.message(), "no reason given"), 300));
-        return switch (requireNonNullElse(error.type(), "")) {
-            case "NOT_FOUND" ->
-                new GitHubException(
-                        Kind.NOT_FOUND,
-                        "GitHub says: %s Check that it exists and that the token can see it.".formatted(message));
-            case "FORBIDDEN", "INSUFFICIENT_SCOPES" -> forbidden(message, remedy);
-            case "INTERNAL", "SERVICE_UNAVAILABLE", "TIMEOUT" -> brokeDown(message);
-            default ->
-                message.startsWith("Something went wrong")
-                        ? brokeDown(message)
-                        : new GitHubException(Kind.REJECTED, "GitHub rejected the call: " + message);
-        };
-    }
-
-    private static GitHubException brokeDown(String message) {
-        return new GitHubException(Kind.UNAVAILABLE, "GitHub failed while answering: " + message);
-    }
-
-    private static GitHubException forbidden(String message, String remedy) {
-        return new GitHubException(
-                Kind.FORBIDDEN, "GitHub refused the token: %s %s".formatted(Prose.sentence(message), remedy));
+        return status == 403 ? Access.forbidden(body, access.bearer().whenRefused()) : unavailable("HTTP " + status);
     }
 
     private GitHubException unavailable(String cause) {

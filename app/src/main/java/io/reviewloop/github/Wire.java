@@ -2,11 +2,13 @@ package io.reviewloop.github;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.reviewloop.model.Prose;
 import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.PullRequestRef;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.DeserializationFeature;
@@ -23,6 +25,11 @@ final class Wire {
 
     static <T> T read(JsonNode node, Class<T> type) {
         return JSON.treeToValue(node, type);
+    }
+
+    /** From the fragment {@code Header}. */
+    static PullRequest pullRequest(JsonNode node) {
+        return read(node, Header.class).toModel();
     }
 
     record Header(
@@ -46,10 +53,10 @@ final class Wire {
             boolean isInMergeQueue,
             @Nullable AutoMerge autoMergeRequest) {
         PullRequest toModel() {
-            String[] names = repository.nameWithOwner().split("/", 2);
+
             return new PullRequest(
                     id,
-                    new PullRequestRef(names[0], names[1], number),
+                    repository.pullRequest(number),
                     url,
                     Prose.storable(title),
                     author == null ? "ghost" : requireNonNull(author.login()),
@@ -92,7 +99,12 @@ final class Wire {
         return permission != null && Set.of("WRITE", "MAINTAIN", "ADMIN").contains(permission);
     }
 
-    record Repository(String nameWithOwner, boolean isPrivate) {}
+    record Repository(String nameWithOwner, boolean isPrivate) {
+        PullRequestRef pullRequest(int number) {
+            String[] names = nameWithOwner.split("/", 2);
+            return new PullRequestRef(names[0], names[1], number);
+        }
+    }
 
     record HeadRepository(
             String nameWithOwner,
@@ -108,13 +120,23 @@ final class Wire {
     record Node(String id) {}
 
     record Actor(
-            @com.fasterxml.jackson.annotation.JsonProperty("__typename")
-            String type,
+            @JsonProperty("__typename") String type,
 
             @Nullable String login) {
+        /** The login, unless it is a bot or the account is deleted. */
+        static Optional<String> person(@Nullable Actor actor) {
+            return Optional.ofNullable(actor)
+                    .filter(known -> known.type.equals("User"))
+                    .map(Actor::login);
+        }
+
+        boolean isBot() {
+            return type.equals("Bot");
+        }
+
         /** People can register look-alike names, so nothing less than the type and the exact login will do. */
         boolean isCopilot() {
-            return type.equals("Bot") && "copilot-pull-request-reviewer".equals(login);
+            return isBot() && "copilot-pull-request-reviewer".equals(login);
         }
     }
 

@@ -110,8 +110,8 @@ public final class WritePacer {
     private static GitHubException paced(Pacing.Later later) {
         return new GitHubException(
                 GitHubException.Kind.PACED,
-                "Waiting for a turn to write, within reviewloop.github.%s. It comes at about %s."
-                        .formatted(later.setting(), Prose.time(later.at())),
+                "Waiting for a turn to write, within %s. It comes at about %s."
+                        .formatted(later.limit().setting(), Prose.time(later.at())),
                 later.at());
     }
 }

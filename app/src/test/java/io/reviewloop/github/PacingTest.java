@@ -140,7 +140,7 @@ class PacingTest {
         assertThat(new Pacing(brisk, FREE, List.of(), four.subList(0, 3)).decide(next, NOON, ONE))
                 .isEqualTo(new Pacing.Soon(NOON.plusMillis(30)));
         assertThat(new Pacing(brisk, FREE, List.of(), four).decide(next, NOON, ONE))
-                .isEqualTo(new Pacing.Later(NOON.plusMillis(40), "write-gap"));
+                .isEqualTo(new Pacing.Later(NOON.plusMillis(40), Pacing.Limit.GAP));
     }
 
     @Test
@@ -152,6 +152,6 @@ class PacingTest {
         assertThat(new Pacing(LIMITS, FREE, List.of(), away).decide(next, NOON, NOON))
                 .isEqualTo(new Pacing.Now());
         assertThat(new Pacing(oneAMinute, FREE, List.of(), away).decide(next, NOON, NOON))
-                .isEqualTo(new Pacing.Later(NOON.plusSeconds(60), "writes-per-minute"));
+                .isEqualTo(new Pacing.Later(NOON.plusSeconds(60), Pacing.Limit.PER_MINUTE));
     }
 }
