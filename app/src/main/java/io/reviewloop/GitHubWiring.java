@@ -1,5 +1,6 @@
 package io.reviewloop;
 
+import io.reviewloop.config.GitHubSettings;
 import io.reviewloop.config.Settings;
 import io.reviewloop.github.AppKey;
 import io.reviewloop.github.Credential;
@@ -59,7 +60,7 @@ class GitHubWiring {
     @Bean
     GitHubs gitHubs(
             Settings settings, Credential credential, Allowances allowances, OwnAccounts accounts, Clock clock) {
-        Settings.GitHubSettings github = settings.github();
+        GitHubSettings github = settings.github();
         var writeLimits = new WritePacer.Limits(github.writeGap(), github.writesPerMinute(), github.writesPerHour());
         return new GitHubs(
                 new GitHubs.Setup(

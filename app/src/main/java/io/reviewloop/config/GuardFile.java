@@ -12,13 +12,15 @@ import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Reads the guard's policy. Whatever could leave a rule without effect is an error. */
 public final class GuardFile {
     private static final String NAME = "config/guard.yml";
+    /** What a word processor leaves in a pattern would keep it from ever matching. */
+    private static final Pattern WORD_PROCESSED = Pattern.compile("[\\p{Cf}\\p{Pi}\\p{Pf}\\u00A0\\u2013\\u2014]|, ");
+
     private static final GuardPolicy NOTHING =
             new GuardPolicy(List.of(), List.of(), List.of(), new Tolerance(0, 0, Duration.ZERO));
     public static final GuardPolicy BUILT_IN = read(YamlValue.parse(NAME, Resources.read(NAME)), NOTHING);
@@ -34,25 +36,19 @@ public final class GuardFile {
         if (file.isAbsent()) {
             throw file.error("it is empty. Start from a copy of %s.".formatted(NAME));
         }
-        var field = file.fields(List.of("rules", "protected-branches", "read-only-tools", "quarantine"));
-        var quarantine =
-                field.apply("quarantine").fields(List.of("repository-after", "worker-after", "within-minutes"));
+        var fields = file.fields(List.of("rules", "protected-branches", "read-only-tools", "quarantine"));
+        var quarantine = fields.get("quarantine").fields(List.of("repository-after", "worker-after", "within-minutes"));
         Tolerance usual = base.tolerance();
         return new GuardPolicy(
-                or(base.rules(), field.apply("rules"), GuardFile::rules),
-                or(base.protectedBranches(), field.apply("protected-branches"), GuardFile::names),
-                or(base.readOnlyTools(), field.apply("read-only-tools"), GuardFile::names),
+                fields.get("rules").or(base.rules(), GuardFile::rules),
+                fields.get("protected-branches").or(base.protectedBranches(), GuardFile::names),
+                fields.get("read-only-tools").or(base.readOnlyTools(), GuardFile::names),
                 new Tolerance(
-                        or(usual.repositoryAfter(), quarantine.apply("repository-after"), value -> number(value, 0)),
-                        or(usual.workerAfter(), quarantine.apply("worker-after"), value -> number(value, 0)),
-                        or(
-                                usual.within(),
-                                quarantine.apply("within-minutes"),
-                                value -> Duration.ofMinutes(number(value, 1)))));
-    }
-
-    private static <T> T or(T fallback, YamlValue value, Function<YamlValue, T> reader) {
-        return value.isAbsent() ? fallback : reader.apply(value);
+                        quarantine.get("repository-after").or(usual.repositoryAfter(), value -> number(value, 0)),
+                        quarantine.get("worker-after").or(usual.workerAfter(), value -> number(value, 0)),
+                        quarantine
+                                .get("within-minutes")
+                                .or(usual.within(), value -> Duration.ofMinutes(number(value, 1)))));
     }
 
     private static List<Rule> rules(YamlValue list) {
@@ -69,30 +65,30 @@ public final class GuardFile {
     }
 
     private static Rule rule(YamlValue item) {
-        var field = item.fields(List.of("id", "action", "reason", "detects", "commands", "tools", "paths", "except"));
-        if (Stream.of("id", "action", "reason").map(field).anyMatch(YamlValue::isAbsent)) {
+        var fields = item.fields(List.of("id", "action", "reason", "detects", "commands", "tools", "paths", "except"));
+        if (Stream.of("id", "action", "reason").map(fields::get).anyMatch(YamlValue::isAbsent)) {
             throw item.error("a rule needs `id`, `action` and `reason`.");
         }
         if (Stream.of("detects", "commands", "tools", "paths")
-                .map(field)
+                .map(fields::get)
                 .allMatch(value -> value.items().isEmpty())) {
             throw item.error("this rule matches nothing. Give it `detects`, `commands`, `tools` or `paths`.");
         }
-        String id = field.apply("id").text();
+        String id = fields.get("id").text();
         if (!id.matches("[a-z0-9][a-z0-9.-]{0,59}")) {
-            throw field.apply("id")
+            throw fields.get("id")
                     .error("\"%s\" is not a rule id. Use lower-case letters, digits and hyphens."
                             .formatted(Prose.clip(id, 60)));
         }
         return new Rule(
                 id,
-                field.apply("action").choice(GuardPolicy.Effect.class).orElseThrow(),
-                Prose.sentence(Prose.oneLine(field.apply("reason").text())),
-                field.apply("detects").items().stream().map(GuardFile::hazard).toList(),
-                field.apply("commands").items().stream().map(GuardFile::pattern).toList(),
-                names(field.apply("tools")),
-                field.apply("paths").items().stream().map(GuardFile::pattern).toList(),
-                field.apply("except").items().stream().map(GuardFile::pattern).toList());
+                fields.get("action").choice(GuardPolicy.Effect.class).orElseThrow(),
+                Prose.sentence(Prose.oneLine(fields.get("reason").text())),
+                fields.get("detects").items().stream().map(GuardFile::hazard).toList(),
+                patterns(fields.get("commands")),
+                names(fields.get("tools")),
+                patterns(fields.get("paths")),
+                patterns(fields.get("except")));
     }
 
     private static Hazard hazard(YamlValue value) {
@@ -110,15 +106,16 @@ public final class GuardFile {
                         .formatted(Prose.clip(item.text(), 60)));
             }
         }
+        return patterns(list);
+    }
+
+    private static List<String> patterns(YamlValue list) {
         return list.items().stream().map(GuardFile::pattern).toList();
     }
 
-    /** What a word processor leaves in a pattern would keep it from ever matching. */
     private static String pattern(YamlValue value) {
         String text = value.text();
-        if (Pattern.compile("[\\p{Cf}\\p{Pi}\\p{Pf}\\u00A0\\u2013\\u2014]|, ")
-                .matcher(text)
-                .find()) {
+        if (WORD_PROCESSED.matcher(text).find()) {
             throw value.error(
                     "\"%s\" has a comma, a curly quote, a long dash or an invisible character. Use plain characters, and write several patterns as [one, another]."
                             .formatted(Prose.clip(text, 60)));

@@ -46,21 +46,21 @@ public final class RepositoryFile {
     }
 
     public static RepositoryRules parse(String path, byte[] content) {
-        var field = YamlValue.parse(path, decode(path, content)).fields(KEYS);
+        var fields = YamlValue.parse(path, decode(path, content)).fields(KEYS);
         RepositoryRules defaults = RepositoryRules.DEFAULTS;
         return new RepositoryRules(
-                new Commands(commands(field.apply("verify")), commands(field.apply("format"))),
-                field.apply("protected-paths").items().stream()
+                new Commands(commands(fields.get("verify")), commands(fields.get("format"))),
+                fields.get("protected-paths").items().stream()
                         .map(RepositoryFile::protectedPath)
                         .toList(),
-                field.apply("human-threads").choice(HumanThreads.class).orElse(defaults.humanThreads()),
-                field.apply("suggestions").choice(Suggestions.class).orElse(defaults.suggestions()),
-                field.apply("merge-guard")
+                fields.get("human-threads").choice(HumanThreads.class).orElse(defaults.humanThreads()),
+                fields.get("suggestions").choice(Suggestions.class).orElse(defaults.suggestions()),
+                fields.get("merge-guard")
                         .choice(RepositoryRules.MergeGuard.class)
                         .orElse(defaults.mergeGuard()),
-                field.apply("effort").choice(Effort.class).orElse(null),
-                Rubric.readExtra(field.apply("rubric")),
-                templates(field.apply("templates")));
+                fields.get("effort").choice(Effort.class).orElse(null),
+                Rubric.readExtra(fields.get("rubric")),
+                templates(fields.get("templates")));
     }
 
     private static @Nullable List<ShellCommand> commands(YamlValue list) {
@@ -93,10 +93,10 @@ public final class RepositoryFile {
     }
 
     private static Map<String, String> templates(YamlValue mapping) {
-        var field = mapping.fields(Replies.TEMPLATES);
+        var fields = mapping.fields(Replies.TEMPLATES);
         Map<String, String> templates = new TreeMap<>();
         for (String name : Replies.TEMPLATES) {
-            YamlValue template = field.apply(name);
+            YamlValue template = fields.get(name);
             if (!template.isAbsent()) {
                 Replies.faultIn(template.text()).ifPresent(fault -> {
                     throw template.error("the template `%s` cannot be used. %s".formatted(name, fault));

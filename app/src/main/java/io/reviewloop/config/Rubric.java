@@ -21,7 +21,7 @@ public final class Rubric {
     private static final List<RubricRule> BUILT_IN = read(
             YamlValue.parse("config/rubric.yml", Resources.read("config/rubric.yml"))
                     .fields(List.of("rubric"))
-                    .apply("rubric"),
+                    .get("rubric"),
             List.of());
 
     private Rubric() {}
@@ -38,11 +38,11 @@ public final class Rubric {
         Set<String> ids = existing.stream().map(RubricRule::id).collect(Collectors.toCollection(HashSet::new));
         List<RubricRule> rules = new ArrayList<>();
         for (YamlValue item : list.items()) {
-            var field = item.fields(List.of("id", "when"));
-            if (field.apply("id").isAbsent() || field.apply("when").isAbsent()) {
+            var fields = item.fields(List.of("id", "when"));
+            if (fields.get("id").isAbsent() || fields.get("when").isAbsent()) {
                 throw item.error("a rubric rule needs both `id` and `when`.");
             }
-            String id = field.apply("id").text();
+            String id = fields.get("id").text();
             Matcher match = ID.matcher(id);
             if (!match.matches()) {
                 throw item.error(
@@ -55,7 +55,7 @@ public final class Rubric {
             rules.add(new RubricRule(
                     id,
                     Action.valueOf(match.group(1).toUpperCase(Locale.ROOT)),
-                    field.apply("when").text()));
+                    fields.get("when").text()));
         }
         return List.copyOf(rules);
     }

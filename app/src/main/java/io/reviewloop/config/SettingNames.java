@@ -3,7 +3,6 @@ package io.reviewloop.config;
 import io.reviewloop.model.Problem;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -55,24 +54,18 @@ final class SettingNames {
         String chosenName = chosen.find() ? chosen.group() : ANY_NAME;
         String general = chosen.replaceFirst(ANY_NAME);
         String withoutIndex = general.replaceFirst("(\\[\\d+]|_\\d+_?)$", "");
-        if (find(general, KNOWN).isPresent() || find(withoutIndex, LISTS).isPresent()) {
+        if (spellsOneOf(general, KNOWN) || spellsOneOf(withoutIndex, LISTS)) {
             return;
         }
 
-        if (given.matches("(?i)reviewloop[._]notify[._]routes.*") && chosenName.equals(ANY_NAME)) {
-            throw Problem.invalid(
-                    "%s is not a setting. Each route needs a name that starts with a letter, as in reviewloop.notify.routes.payments.slack.url."
-                            .formatted(given));
+        if (chosenName.equals(ANY_NAME) && given.matches("(?i)reviewloop[._]notify[._]routes.*")) {
+            throw unnamed(given, "route", "notify.routes.payments.slack.url");
         }
-        if (given.matches("(?i)reviewloop[._]verify[._]profiles.*") && chosenName.equals(ANY_NAME)) {
-            throw Problem.invalid(
-                    "%s is not a setting. Each profile needs a name that starts with a letter, as in reviewloop.verify.profiles.payments.mode."
-                            .formatted(given));
+        if (chosenName.equals(ANY_NAME) && given.matches("(?i)reviewloop[._]verify[._]profiles.*")) {
+            throw unnamed(given, "profile", "verify.profiles.payments.mode");
         }
         if (given.matches("(?i)reviewloop[._]watch(\\[.*|[._]([^._]*|[^a-z].*))?")) {
-            throw Problem.invalid(
-                    "%s is not a setting. Each watch rule needs a name that starts with a letter, as in reviewloop.watch.payments.repositories."
-                            .formatted(given));
+            throw unnamed(given, "watch rule", "watch.payments.repositories");
         }
         throw Problem.invalid("%s is not a setting. %s"
                 .formatted(
@@ -83,13 +76,18 @@ final class SettingNames {
                                 .orElse("docs/settings.md lists them all.")));
     }
 
+    private static Problem unnamed(String given, String thing, String example) {
+        return Problem.invalid(
+                "%s is not a setting. Each %s needs a name that starts with a letter, as in reviewloop.%s."
+                        .formatted(given, thing, example));
+    }
+
     /** Only the spellings that Spring binds: "reviewloop.max.rounds" would be passed over. */
-    private static Optional<String> find(String given, List<String> names) {
+    private static boolean spellsOneOf(String given, List<String> names) {
         return names.stream()
-                .filter(name -> given.equalsIgnoreCase(name.replaceAll("[.-]", "_"))
+                .anyMatch(name -> given.equalsIgnoreCase(name.replaceAll("[.-]", "_"))
                         || given.equalsIgnoreCase(name.replace("-", "").replace('.', '_'))
-                        || given.replaceAll("[-_]", "").equalsIgnoreCase(name.replace("-", "")))
-                .findFirst();
+                        || given.replaceAll("[-_]", "").equalsIgnoreCase(name.replace("-", "")));
     }
 
     private static Stream<Leaf> leaves(String prefix, Class<?> type) {

@@ -8,65 +8,13 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The checks on settings that their types do not make. */
+/** What settings' values are checked with. Each takes the setting's name without {@code reviewloop.}, and throws a {@link Problem}. */
 final class SettingValues {
     private static final Pattern LOOPBACK = Pattern.compile("localhost|127(\\.\\d{1,3}){3}|\\[::1]");
     private static final Pattern SERVICE_SECRET =
             Pattern.compile("GITHUB_TOKEN|GH_TOKEN|REVIEWLOOP_\\w+|SPRING_DATASOURCE_\\w+");
 
     private SettingValues() {}
-
-    static void check(Settings settings) {
-        require(!settings.dataDir().isBlank(), "data-dir", "is empty. Name a folder.");
-        atLeastOne("max-rounds", settings.maxRounds());
-        atLeastOne("recap.interval", settings.recap().interval());
-        positive("poll.interval", settings.poll().interval());
-        require(!settings.quietPeriod().isNegative(), "quiet-period", "is negative. Set it to 0s or more.");
-        positive("keep.logs", settings.keep().logs());
-        require(
-                settings.keep().mirrors().toDays() >= 1,
-                "keep.mirrors",
-                "is under a day, and could take a mirror from a build that uses it. Set it to 1d or more.");
-        positive("checks.timeout", settings.checks().timeout());
-        dollars("spend.per-loop", settings.spend().perLoop());
-        dollars("spend.per-day", settings.spend().perDay());
-        require(
-                settings.privacy().embargoLabels().stream().noneMatch(String::isBlank),
-                "privacy.embargo-labels",
-                "has an empty word, which every label would match. Remove it.");
-        positive("retry.initial", settings.retry().initial());
-        positive("review.timeout", settings.review().timeout());
-        positive("review.quota-retry", settings.review().quotaRetry());
-        settings.verify().check();
-        settings.linkBase().ifPresent(url -> httpUrl("public-url", url));
-        gitHub(settings.github());
-        settings.worker().check();
-        settings.codingAgent().check();
-        settings.commit().check();
-        settings.signIn().check();
-        settings.watch().forEach((name, rule) -> rule.check(name));
-    }
-
-    private static void gitHub(Settings.GitHubSettings github) {
-        URI url = httpUrl("github.url", github.url());
-        require(
-                url.getUserInfo() == null
-                        && url.getQuery() == null
-                        && url.getFragment() == null
-                        && url.getPath().matches("/*")
-                        && !url.getHost().equals("api.github.com"),
-                "github.url",
-                "must be just the host's web address, such as https://github.com.");
-        require(
-                isPrivate(url),
-                "github.url",
-                "uses plain http, which would expose the token. Use https; http is for loopback only.");
-        require(!github.writeGap().isNegative(), "github.write-gap", "is negative. Set it to 0s or more.");
-        positive("github.timeout", github.timeout());
-        atLeastOne("github.writes-per-minute", github.writesPerMinute());
-        atLeastOne("github.writes-per-hour", github.writesPerHour());
-        github.app().check();
-    }
 
     /** Whether what is sent there is safe from eavesdroppers. */
     static boolean isPrivate(URI url) {
@@ -103,7 +51,7 @@ final class SettingValues {
         }
     }
 
-    private static void dollars(String setting, @Nullable Double value) {
+    static void dollars(String setting, @Nullable Double value) {
         require(
                 value == null || (value > 0 && Double.isFinite(value)),
                 setting,

@@ -1,11 +1,16 @@
 package io.reviewloop.config;
 
+import static io.reviewloop.config.SettingValues.atLeastOne;
+import static io.reviewloop.config.SettingValues.dollars;
+import static io.reviewloop.config.SettingValues.httpUrl;
+import static io.reviewloop.config.SettingValues.positive;
+import static io.reviewloop.config.SettingValues.require;
+
 import io.reviewloop.model.Backoff;
 import io.reviewloop.model.Effort;
 import io.reviewloop.model.Policy;
 import io.reviewloop.model.Privacy;
 import io.reviewloop.model.WatchRule;
-import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -39,24 +44,6 @@ public record Settings(
         SignInSettings signIn,
         @DefaultValue Map<String, WatchSettings> watch,
         @Name("notify") @DefaultValue NotifySettings notifications) {
-
-    public record GitHubSettings(
-            String url,
-            Duration timeout,
-            Duration writeGap,
-            int writesPerMinute,
-            int writesPerHour,
-            @DefaultValue("") String tokenFile,
-            @DefaultValue AppSettings app,
-            @Nullable String webhookSecret) {
-        public Optional<Path> tokenPath() {
-            return tokenFile.isBlank() ? Optional.empty() : Optional.of(path(tokenFile.strip()));
-        }
-
-        public URI web() {
-            return URI.create(withoutFinalSlash(url));
-        }
-    }
 
     public record ChecksSettings(Duration timeout) {}
 
@@ -115,7 +102,38 @@ public record Settings(
                 new Privacy(privacy.privateRepositories() == PrivacySettings.Access.DENY, privacy.embargoLabels()));
     }
 
-    private static String withoutFinalSlash(String url) {
+    void check() {
+        require(!dataDir.isBlank(), "data-dir", "is empty. Name a folder.");
+        atLeastOne("max-rounds", maxRounds);
+        atLeastOne("recap.interval", recap.interval());
+        positive("poll.interval", poll.interval());
+        require(!quietPeriod.isNegative(), "quiet-period", "is negative. Set it to 0s or more.");
+        positive("keep.logs", keep.logs());
+        require(
+                keep.mirrors().toDays() >= 1,
+                "keep.mirrors",
+                "is under a day, and could take a mirror from a build that uses it. Set it to 1d or more.");
+        positive("checks.timeout", checks.timeout());
+        dollars("spend.per-loop", spend.perLoop());
+        dollars("spend.per-day", spend.perDay());
+        require(
+                privacy.embargoLabels().stream().noneMatch(String::isBlank),
+                "privacy.embargo-labels",
+                "has an empty word, which every label would match. Remove it.");
+        positive("retry.initial", retry.initial());
+        positive("review.timeout", review.timeout());
+        positive("review.quota-retry", review.quotaRetry());
+        verify.check();
+        linkBase().ifPresent(url -> httpUrl("public-url", url));
+        github.check();
+        worker.check();
+        codingAgent.check();
+        commit.check();
+        signIn.check();
+        watch.forEach((name, rule) -> rule.check(name));
+    }
+
+    static String withoutFinalSlash(String url) {
         return url.strip().replaceFirst("/+$", "");
     }
 }

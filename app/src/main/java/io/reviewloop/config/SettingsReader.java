@@ -28,7 +28,7 @@ public final class SettingsReader {
         } catch (BindException e) {
             throw explain(e);
         }
-        SettingValues.check(settings);
+        settings.check();
         NotifyValues.check(settings.notifications(), environment.getProperty("spring.mail.host", ""));
         return settings;
     }

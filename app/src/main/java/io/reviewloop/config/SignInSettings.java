@@ -1,5 +1,8 @@
 package io.reviewloop.config;
 
+import static io.reviewloop.config.SettingValues.positive;
+import static io.reviewloop.config.SettingValues.require;
+
 import io.reviewloop.model.Prose;
 import java.time.Duration;
 import java.util.List;
@@ -24,22 +27,22 @@ public record SignInSettings(
     }
 
     void check() {
-        SettingValues.positive("sign-in.recheck", recheck);
+        positive("sign-in.recheck", recheck);
         boolean namesSomebody = !users.isEmpty() || !organisations.isEmpty() || !admins.isEmpty();
         if (!isOn() && clientSecret.isBlank() && !namesSomebody) {
             return;
         }
         String remedy =
                 "is not set. Copy it from the settings of your OAuth app or GitHub App, or remove all of reviewloop.sign-in.";
-        SettingValues.require(isOn(), "sign-in.client-id", remedy);
-        SettingValues.require(!clientSecret.isBlank(), "sign-in.client-secret", remedy);
-        SettingValues.require(
+        require(isOn(), "sign-in.client-id", remedy);
+        require(!clientSecret.isBlank(), "sign-in.client-secret", remedy);
+        require(
                 namesSomebody,
                 "sign-in",
                 "names nobody who may sign in. Set reviewloop.sign-in.users, .organisations or .admins.");
         checkPeople("sign-in.users", users);
         checkPeople("sign-in.admins", admins);
-        organisations.forEach(name -> SettingValues.require(
+        organisations.forEach(name -> require(
                 name.matches(LOGIN),
                 "sign-in.organisations",
                 "has \"%s\", which is not an organisation. Give its name as it stands in its address on GitHub, with no @ and no team."
@@ -47,7 +50,7 @@ public record SignInSettings(
     }
 
     private static void checkPeople(String setting, List<String> entries) {
-        entries.forEach(entry -> SettingValues.require(
+        entries.forEach(entry -> require(
                 entry.matches(LOGIN + "(:[1-9]\\d{0,17})?"),
                 setting,
                 "has \"%s\", which is not a GitHub login. Write it with no @, as LOGIN, or as LOGIN:ID with the account's numeric id."

@@ -28,6 +28,11 @@ import org.yaml.snakeyaml.nodes.Tag;
  */
 record YamlValue(
         String file, String source, String name, @Nullable Node node) {
+    /** A mapping. A key that is not there gives an absent value. */
+    interface Fields {
+        YamlValue get(String key);
+    }
+
     static YamlValue parse(String file, String source) {
         try {
             return new YamlValue(file, source, "the file", new Yaml().compose(new StringReader(source)));
@@ -49,8 +54,8 @@ record YamlValue(
         return node == null || node.getTag().equals(Tag.NULL);
     }
 
-    /** The value of each allowed key, present or not. Any other key is an error. */
-    Function<String, YamlValue> fields(List<String> allowed) {
+    /** Any other key is an error. */
+    Fields fields(List<String> allowed) {
         Map<String, YamlValue> found = new HashMap<>();
         if (node instanceof MappingNode mapping) {
             for (NodeTuple entry : mapping.getValue()) {
@@ -73,6 +78,10 @@ record YamlValue(
                     "%s must be lines of `key: value`, with keys from %s.".formatted(name, String.join(", ", allowed)));
         }
         return key -> found.getOrDefault(key, new YamlValue(file, source, "`" + key + "`", null));
+    }
+
+    <T> T or(T fallback, Function<YamlValue, T> reader) {
+        return isAbsent() ? fallback : reader.apply(this);
     }
 
     /** One value stands for a list of one. */

@@ -62,7 +62,7 @@ public class SettingsTest {
                         new Policy.SpendCaps(50, null),
                         new Privacy(false, List.of("embargo"))));
         assertThat(settings.github())
-                .isEqualTo(new Settings.GitHubSettings(
+                .isEqualTo(new GitHubSettings(
                         "https://github.com",
                         Duration.ofSeconds(30),
                         Duration.ofSeconds(1),
