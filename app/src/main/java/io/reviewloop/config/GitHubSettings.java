@@ -10,6 +10,7 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
@@ -23,6 +24,9 @@ public record GitHubSettings(
         @DefaultValue("") String tokenFile,
         @DefaultValue AppSettings app,
         @Nullable String webhookSecret) {
+    /** GitHub's own, but no API address follows from them. */
+    private static final Pattern OTHER_HOSTS = Pattern.compile("(?i)(api|www)\\.github\\.com|api\\..+\\.ghe\\.com");
+
     public Optional<Path> tokenPath() {
         return tokenFile.isBlank() ? Optional.empty() : Optional.of(Settings.path(tokenFile.strip()));
     }
@@ -38,7 +42,7 @@ public record GitHubSettings(
                         && web.getQuery() == null
                         && web.getFragment() == null
                         && web.getPath().matches("/*")
-                        && !web.getHost().equals("api.github.com"),
+                        && !OTHER_HOSTS.matcher(web.getHost()).matches(),
                 "github.url",
                 "must be just the host's web address, such as https://github.com.");
         require(

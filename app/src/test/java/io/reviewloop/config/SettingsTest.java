@@ -128,6 +128,8 @@ public class SettingsTest {
             reviewloop.verify.env=GITHUB_TOKEN              | would pass on GITHUB_TOKEN
             reviewloop.github.url=http://example.invalid    | http is for loopback only
             reviewloop.github.url=https://github.com/acme   | just the host's web address
+            reviewloop.github.url=https://www.github.com    | just the host's web address
+            reviewloop.github.url=https://api.acme.ghe.com  | just the host's web address
             reviewloop.github.app.client-id=Iv23abc         | app.private-key is missing
             reviewloop.github.app.private-key=app.pem       | app.client-id is missing
             reviewloop.github.app.private-key=-----BEGIN RSA | Put the key into a file
