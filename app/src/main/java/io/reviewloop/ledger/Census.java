@@ -55,17 +55,17 @@ public class Census {
                                sum(round) AS rounds, sum(needs_you) FILTER (WHERE NOT dismissed) AS need_you
                         FROM loop GROUP BY state""".formatted(Timers.ALIVE))
                 .query(Row.as(row -> new Tally(
-                        LoopState.valueOf(row.text("state")),
-                        row.id("loops"),
-                        row.id("failing"),
-                        row.id("rounds"),
-                        row.id("need_you"))))
+                        row.constant("state", LoopState.class),
+                        row.bigNumber("loops"),
+                        row.bigNumber("failing"),
+                        row.bigNumber("rounds"),
+                        row.bigNumber("need_you"))))
                 .list();
     }
 
     private Backlog backlog(String since, String rows) {
         return sql.of("SELECT count(*) AS size, min(%s) AS oldest FROM %s".formatted(since, rows))
-                .query(Row.as(row -> new Backlog(row.id("size"), row.instantOrNull("oldest"))))
+                .query(Row.as(row -> new Backlog(row.bigNumber("size"), row.instantOrNull("oldest"))))
                 .single();
     }
 

@@ -32,7 +32,7 @@ public class Changes {
         return sql.of(
                         """
                 INSERT INTO change (loop_id, key, run, round, state, base_oid, patch, message, files, verified_with, verify_log, reverts, reach)
-                        VALUES (?, ?, ?, ?, 'PREPARED', ?, ?, ?, ?::jsonb, ?::jsonb, ?, ?::jsonb, ?::jsonb) RETURNING id""",
+                VALUES (?, ?, ?, ?, 'PREPARED', ?, ?, ?, ?::jsonb, ?::jsonb, ?, ?::jsonb, ?::jsonb) RETURNING id""",
                         loop.id(),
                         key,
                         loop.run(),
@@ -40,8 +40,8 @@ public class Changes {
                         draft.baseOid(),
                         draft.patch().bytes(),
                         message,
-                        Row.JSON.writeValueAsString(draft.files()),
-                        Row.JSON.writeValueAsString(draft.verifiedWith()),
+                        Row.toJson(draft.files()),
+                        Row.toJson(draft.verifiedWith()),
                         draft.verifyLog(),
                         Row.toJson(reverts),
                         Row.toJson(reach))
@@ -118,7 +118,7 @@ public class Changes {
 
     public Patch patchOf(Change change) {
         return sql.of("SELECT patch FROM change WHERE id = ?", change.id())
-                .query(Row.as(row -> new Patch(row.result().getBytes("patch"))))
+                .query(Row.as(row -> row.patch("patch")))
                 .single();
     }
 
@@ -128,10 +128,10 @@ public class Changes {
                         loopId)
                 .query(Row.as(row -> new Change(
                         row.id("id"),
-                        UUID.fromString(row.text("key")),
+                        row.uuid("key"),
                         row.number("run"),
                         row.number("round"),
-                        Change.State.valueOf(row.text("state")),
+                        row.constant("state", Change.State.class),
                         row.text("base_oid"),
                         row.text("message"),
                         row.jsonList("files", FileStat.class),
@@ -139,7 +139,7 @@ public class Changes {
                         row.textOrNull("commit_oid"),
                         row.instantOrNull("pushed_at"),
                         row.jsonList("reverts", Long.class),
-                        Change.Fate.valueOf(row.text("fate")),
+                        row.constant("fate", Change.Fate.class),
                         requireNonNullElse(row.jsonOrNull("reach", Change.Reach.class), Change.Reach.UNKNOWN),
                         row.jsonOrNull("baseline", Checks.Baseline.class))))
                 .list();

@@ -132,9 +132,9 @@ public class Errands {
     }
 
     private static Errand.@Nullable Outcome outcome(Row row) throws SQLException {
-        byte[] patch = row.result().getBytes("patch");
+        Patch patch = row.patchOrNull("patch");
         if (patch != null) {
-            return new Errand.Outcome.Done(new Patch(patch), row.text("report"));
+            return new Errand.Outcome.Done(patch, row.text("report"));
         }
         String failure = row.textOrNull("failure");
         return failure == null ? null : new Errand.Outcome.Failed(failure);

@@ -16,14 +16,15 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
+/** Each loop's findings, from what was said to how it was decided, fixed and answered. */
 @Component
 public class Findings {
     private final Sql sql;
     private final Journal journal;
 
     Findings(Sql sql, Journal journal) {
-        this.journal = journal;
         this.sql = sql;
+        this.journal = journal;
     }
 
     public long add(long loopId, Observation.NewFinding finding) {
@@ -31,7 +32,7 @@ public class Findings {
         long id = sql.of(
                         """
                 INSERT INTO finding (loop_id, source, key, review_id, round, path, line, body, url, author, code, standing, revision, ruled, adopted)
-                        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?::jsonb, ?, ?, ?) RETURNING id""",
+                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?::jsonb, ?, ?, ?) RETURNING id""",
                         loopId,
                         remark.source(),
                         remark.key(),
@@ -43,7 +44,7 @@ public class Findings {
                         remark.url(),
                         remark.author(),
                         remark.code(),
-                        Row.JSON.writeValueAsString(finding.standing()),
+                        Row.toJson(finding.standing()),
                         finding.revision(),
                         finding.decision() != null && finding.decision().isBy(Rail.PERSON),
                         finding.answer() != null)
@@ -57,7 +58,7 @@ public class Findings {
     }
 
     public void setStanding(long id, Finding.Standing standing) {
-        sql.of("UPDATE finding SET standing = ?::jsonb WHERE id = ?", Row.JSON.writeValueAsString(standing), id)
+        sql.of("UPDATE finding SET standing = ?::jsonb WHERE id = ?", Row.toJson(standing), id)
                 .update();
     }
 
@@ -229,7 +230,7 @@ public class Findings {
         return new Finding(
                 row.id("id"),
                 new Finding.Remark(
-                        Finding.Source.valueOf(row.text("source")),
+                        row.constant("source", Finding.Source.class),
                         row.text("key"),
                         row.textOrNull("review_id"),
                         row.number("round"),

@@ -37,12 +37,14 @@ public class Intents {
     /** The last write, if its outcome is unknown. A push stays so until it is looked for, whatever is written after it. */
     Optional<Intent> open(long loopId) {
         return sql.of("""
-SELECT *, bool_or(kind = 'PUSH') OVER () AS push_unsettled FROM intent
-                        WHERE NOT settled AND id IN ((SELECT max(id) FROM intent WHERE loop_id = ?),
-                             (SELECT max(id) FROM intent WHERE loop_id = ? AND kind = 'PUSH'))
-ORDER BY id DESC LIMIT 1""", loopId, loopId)
+                SELECT *, bool_or(kind = 'PUSH') OVER () AS push_unsettled FROM intent
+                WHERE NOT settled AND id IN ((SELECT max(id) FROM intent WHERE loop_id = ?),
+                    (SELECT max(id) FROM intent WHERE loop_id = ? AND kind = 'PUSH'))
+                ORDER BY id DESC LIMIT 1""", loopId, loopId)
                 .query(Row.as(row -> new Intent(
-                        Intent.Kind.valueOf(row.text("kind")), row.instant("recorded_at"), row.flag("push_unsettled"))))
+                        row.constant("kind", Intent.Kind.class),
+                        row.instant("recorded_at"),
+                        row.flag("push_unsettled"))))
                 .optional();
     }
 }

@@ -29,7 +29,7 @@ import tools.jackson.databind.JsonNode;
 public class Journal {
     private static final RowMapper<RecordEntry> ENTRY = Row.as(row -> new RecordEntry(
             row.text("chain"),
-            row.id("number"),
+            row.bigNumber("number"),
             row.text("at"),
             row.text("kind"),
             row.text("actor"),
@@ -85,7 +85,7 @@ public class Journal {
         return sql.of("""
                 INSERT INTO record_chain VALUES (?, 0, '', true)
                 ON CONFLICT (name) DO UPDATE SET name = excluded.name RETURNING length, hash""", chain)
-                .query(Row.as(row -> new Head(row.id("length"), row.text("hash"))))
+                .query(Row.as(row -> new Head(row.bigNumber("length"), row.text("hash"))))
                 .single();
     }
 
@@ -173,8 +173,8 @@ public class Journal {
     private Map<String, String> heads(String condition, Object... parameters) {
         return sql
                 .of("SELECT * FROM record_chain WHERE length > 0 AND " + condition, parameters)
-                .query(Row.as(
-                        row -> Map.entry(row.text("name"), new Head(row.id("length"), row.text("hash")).toString())))
+                .query(Row.as(row ->
+                        Map.entry(row.text("name"), new Head(row.bigNumber("length"), row.text("hash")).toString())))
                 .list()
                 .stream()
                 .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));

@@ -37,8 +37,7 @@ public class Labels {
                         Rail.PERSON.id(),
                         peopleOnly,
                         Rail.FIXER_DECLINED.id(),
-                        visible.everything(),
-                        Visible.names(visible),
+                        visible,
                         limit)
                 .query(Row.as(Labels::comment))
                 .list();
@@ -46,7 +45,7 @@ public class Labels {
 
     private static LabelledComment comment(Row row) throws SQLException {
         String rule = row.text("rule");
-        Action action = Action.valueOf(row.text("action"));
+        Action action = row.constant("action", Action.class);
         boolean byPerson = rule.equals(Rail.PERSON.id());
         // A person says what to do and not why, and an escalation leaves the question open.
         Boolean defect =

@@ -37,26 +37,18 @@ public class LoopSearch {
     /** Oldest first. */
     public List<Loop> list(
             Visibility visible, @Nullable LoopState state, @Nullable String repository, long afterId, int limit) {
-        return sql.of(
-                        """
+        return sql.of("""
                 SELECT * FROM loop
                 WHERE id > ? AND %s
                   AND state = coalesce(?, state)
                   AND lower(owner || '/' || name) = lower(coalesce(?, owner || '/' || name))
-                ORDER BY id LIMIT ?""".formatted(Visible.LOOP),
-                        afterId,
-                        visible.everything(),
-                        Visible.names(visible),
-                        state,
-                        repository,
-                        limit)
+                ORDER BY id LIMIT ?""".formatted(Visible.LOOP), afterId, visible, state, repository, limit)
                 .query(Loops.LOOP)
                 .list();
     }
 
     public Found needingAPerson(Visibility visible, int offset, int limit) {
-        return find(
-                NEEDS_A_PERSON + " AND " + Visible.LOOP, offset, limit, visible.everything(), Visible.names(visible));
+        return find(NEEDS_A_PERSON + " AND " + Visible.LOOP, offset, limit, visible);
     }
 
     /** Every word has to occur. A pasted URL counts up to its number. */
@@ -65,14 +57,7 @@ public class LoopSearch {
                 .splitAsStream(text.toLowerCase(Locale.ROOT))
                 .map(word -> "%" + word.replaceFirst("(/pull/\\d+).*", "$1 ").replaceAll("[\\\\%_]", "\\\\$0") + "%")
                 .toArray(String[]::new);
-        return find(
-                Visible.LOOP + " AND " + MATCHES,
-                offset,
-                limit,
-                visible.everything(),
-                Visible.names(visible),
-                state,
-                patterns);
+        return find(Visible.LOOP + " AND " + MATCHES, offset, limit, visible, state, patterns);
     }
 
     private Found find(String condition, int offset, int limit, @Nullable Object... parameters) {

@@ -37,7 +37,7 @@ public class Loops {
                         """
                 INSERT INTO loop (node_id, owner, name, number, url, title, author, mode, single_iteration, effort,
                     follow, allow_confidential, sighting, state, phase, reason, due_at, run_started_at, created_at, updated_at)
-                        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?::jsonb, ?, ?, ?, ?, ?, ?, ?)
+                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?::jsonb, ?, ?, ?, ?, ?, ?, ?)
                 ON CONFLICT (node_id) DO NOTHING RETURNING *""",
                         pullRequest.id(),
                         ref.owner(),
@@ -65,6 +65,12 @@ public class Loops {
 
     public Optional<Loop> find(long id) {
         return sql.of("SELECT * FROM loop WHERE id = ?", id).query(LOOP).optional();
+    }
+
+    public Optional<Loop> find(PullRequest pullRequest) {
+        return sql.of("SELECT * FROM loop WHERE node_id = ?", pullRequest.id())
+                .query(LOOP)
+                .optional();
     }
 
     public Optional<Loop> lock(long id) {
@@ -214,14 +220,14 @@ public class Loops {
         String effort = row.textOrNull("effort");
 
         var status = new Status(
-                LoopState.valueOf(row.text("state")),
-                Phase.valueOf(row.text("phase")),
+                row.constant("state", LoopState.class),
+                row.constant("phase", Phase.class),
                 row.text("reason"),
                 row.number("round"),
                 row.number("needs_you"),
                 row.jsonOrNull("proof", Proof.class),
                 row.textOrNull("proposal_id"),
-                Watch.valueOf(row.text("watch")));
+                row.constant("watch", Watch.class));
         return new Loop(
                 row.id("id"),
                 row.text("node_id"),
@@ -230,14 +236,14 @@ public class Loops {
                 row.text("title"),
                 row.text("author"),
                 new Loop.Options(
-                        Mode.valueOf(row.text("mode")),
+                        row.constant("mode", Mode.class),
                         row.flag("single_iteration"),
                         effort == null ? null : Effort.valueOf(effort),
                         row.flag("follow"),
                         row.flag("allow_confidential")),
                 status,
                 row.number("run"),
-                row.id("version"),
+                row.bigNumber("version"),
                 row.number("failures"),
                 row.number("unfinished_passes"),
                 row.textOrNull("obstacle"),

@@ -78,7 +78,7 @@ public class NamedTokens {
         return new NamedToken(
                 row.id("id"),
                 row.text("name"),
-                NamedToken.Scope.valueOf(row.text("scope")),
+                row.constant("scope", NamedToken.Scope.class),
                 login == null ? null : new Person(row.id("person_id"), login),
                 row.instant("created_at"),
                 row.instantOrNull("last_used_at"));

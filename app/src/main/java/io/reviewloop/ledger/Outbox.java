@@ -63,7 +63,7 @@ public class Outbox {
                         loopId,
                         notification.type(),
                         occasion,
-                        Row.JSON.writeValueAsString(notification),
+                        Row.toJson(notification),
                         now)
                 .update();
         return added > 0;
@@ -90,10 +90,7 @@ public class Outbox {
                   AND delivery.id = (SELECT id FROM delivery WHERE channel = ? AND due_at <= ? ORDER BY id LIMIT 1 FOR UPDATE SKIP LOCKED)
                 RETURNING delivery.id, notification_id, body, attempts""", lease, channel, now, channel, now)
                 .query(Row.as(row -> new Delivery(
-                        row.id("id"),
-                        UUID.fromString(row.text("notification_id")),
-                        row.text("body"),
-                        row.number("attempts"))))
+                        row.id("id"), row.uuid("notification_id"), row.text("body"), row.number("attempts"))))
                 .optional();
     }
 
@@ -137,13 +134,13 @@ public class Outbox {
                        CASE WHEN delivered_at IS NOT NULL THEN 'DELIVERED' WHEN due_at IS NULL THEN 'FAILED' ELSE 'PENDING' END AS state,
                        CASE WHEN due_at IS NOT NULL THEN GREATEST(due_at, held_until) END AS next_attempt_at
                 FROM delivery JOIN notification ON notification.id = notification_id LEFT JOIN channel_hold USING (channel)
-                WHERE %s AND delivery.id < ? ORDER BY delivery.id DESC LIMIT ?""".formatted(Visible.LOOP_ID), visible.everything(), Visible.names(visible), beforeId, limit)
+                WHERE %s AND delivery.id < ? ORDER BY delivery.id DESC LIMIT ?""".formatted(Visible.LOOP_ID), visible, beforeId, limit)
                 .query(Row.as(row -> new DeliveryView(
                         row.id("id"),
                         row.text("type"),
                         row.orNull("loop_id", Long.class),
                         row.text("channel"),
-                        DeliveryView.State.valueOf(row.text("state")),
+                        row.constant("state", DeliveryView.State.class),
                         row.number("attempts"),
                         row.textOrNull("last_error"),
                         row.instant("created_at"),

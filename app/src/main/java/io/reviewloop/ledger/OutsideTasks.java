@@ -1,7 +1,6 @@
 package io.reviewloop.ledger;
 
 import io.reviewloop.model.OutsideTask;
-import io.reviewloop.model.Patch;
 import io.reviewloop.model.Visibility;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -48,7 +47,7 @@ public class OutsideTasks {
     public List<OutsideTask> open(Visibility visible, long afterId, int limit) {
         return sql.of("""
                 SELECT task.* FROM agent_task task JOIN loop ON loop.id = loop_id
-                WHERE task.state = 'OPEN' AND loop.state = 'ACTIVE' AND %s AND task.id > ? ORDER BY task.id LIMIT ?""".formatted(Visible.LOOP), visible.everything(), Visible.names(visible), afterId, limit)
+                WHERE task.state = 'OPEN' AND loop.state = 'ACTIVE' AND %s AND task.id > ? ORDER BY task.id LIMIT ?""".formatted(Visible.LOOP), visible, afterId, limit)
                 .query(Row.as(OutsideTasks::read))
                 .list();
     }
@@ -58,7 +57,7 @@ public class OutsideTasks {
         return sql.of("""
                 SELECT loop_id FROM agent_task task JOIN loop ON loop.id = loop_id
                 WHERE task.state = 'OPEN' AND loop.state = 'ACTIVE' AND (claimed_until IS NULL OR claimed_until <= ?)
-                  AND %s ORDER BY task.id""".formatted(Visible.LOOP), now, visible.everything(), Visible.names(visible))
+                  AND %s ORDER BY task.id""".formatted(Visible.LOOP), now, visible)
                 .query(Row.as(row -> row.id("loop_id")))
                 .list();
     }
@@ -86,8 +85,7 @@ public class OutsideTasks {
         return sql.of(
                         "SELECT answer, patch FROM agent_task WHERE question = ? AND state = 'ANSWERED' ORDER BY id LIMIT 1",
                         key)
-                .query(Row.as(row -> new OutsideTask.Answer(
-                        row.text("answer"), new Patch(row.result().getBytes("patch")))))
+                .query(Row.as(row -> new OutsideTask.Answer(row.text("answer"), row.patch("patch"))))
                 .optional();
     }
 
@@ -111,12 +109,12 @@ public class OutsideTasks {
                 row.id("id"),
                 row.id("loop_id"),
                 new OutsideTask.Question(
-                        OutsideTask.Kind.valueOf(row.text("kind")),
+                        row.constant("kind", OutsideTask.Kind.class),
                         row.text("question"),
                         row.text("head_oid"),
                         row.text("input")),
                 row.text("step"),
-                OutsideTask.State.valueOf(row.text("state")),
+                row.constant("state", OutsideTask.State.class),
                 claim == null ? null : new OutsideTask.Claim(claim, row.instant("claimed_until")),
                 row.instant("created_at"));
     }

@@ -15,7 +15,7 @@ public class Plans {
 
     /** Writes nothing if the plan is as it was. */
     public void record(String pullRequestId, VerificationPlan plan) {
-        String json = Row.JSON.writeValueAsString(plan);
+        String json = Row.toJson(plan);
         sql.of("""
                 INSERT INTO verification_plan (loop_id, plan)
                 SELECT id, ?::jsonb FROM loop LEFT JOIN verification_plan ON loop_id = id

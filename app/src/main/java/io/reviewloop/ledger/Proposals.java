@@ -1,8 +1,5 @@
 package io.reviewloop.ledger;
 
-import static java.util.Objects.requireNonNullElse;
-
-import io.reviewloop.model.Patch;
 import io.reviewloop.model.Proposal;
 import io.reviewloop.model.ProposalView;
 import java.util.List;
@@ -24,8 +21,8 @@ public class Proposals {
                         loopId,
                         proposal.headOid(),
                         proposal.changeId(),
-                        Row.JSON.writeValueAsString(proposal.items()),
-                        Row.JSON.writeValueAsString(replies))
+                        Row.toJson(proposal.items()),
+                        Row.toJson(replies))
                 .update();
     }
 
@@ -45,12 +42,12 @@ public class Proposals {
 
     public ProposalView view(String id) {
         return sql.of(
-                        "SELECT proposal.*, change.patch FROM proposal LEFT JOIN change ON change.id = change_id WHERE proposal.id = ?",
+                        "SELECT proposal.*, coalesce(change.patch, '') AS patch FROM proposal LEFT JOIN change ON change.id = change_id WHERE proposal.id = ?",
                         id)
                 .query(Row.as(row -> new ProposalView(
                         row.text("id"),
                         row.text("head_oid"),
-                        new Patch(requireNonNullElse(row.result().getBytes("patch"), new byte[0])).text(),
+                        row.patch("patch").text(),
                         row.jsonList("replies", ProposalView.Reply.class))))
                 .single();
     }

@@ -11,7 +11,7 @@ import org.springframework.stereotype.Component;
 @Component
 public class Quarantines {
     private static final RowMapper<Quarantine> QUARANTINE = Row.as(row -> new Quarantine(
-            Quarantine.Kind.valueOf(row.text("kind")), row.text("name"), row.text("reason"), row.instant("since")));
+            row.constant("kind", Quarantine.Kind.class), row.text("name"), row.text("reason"), row.instant("since")));
 
     private final Sql sql;
 

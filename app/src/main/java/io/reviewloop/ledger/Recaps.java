@@ -6,6 +6,7 @@ import io.reviewloop.model.Recap;
 import java.util.List;
 import org.springframework.stereotype.Component;
 
+/** Each loop's recaps, and people's verdicts on them. */
 @Component
 public class Recaps {
     private final Sql sql;
@@ -21,8 +22,8 @@ public class Recaps {
                         recap.round(),
                         recap.verdict(),
                         recap.rationale(),
-                        Row.JSON.writeValueAsString(recap.revertRounds()),
-                        Row.JSON.writeValueAsString(recap.signals()),
+                        Row.toJson(recap.revertRounds()),
+                        Row.toJson(recap.signals()),
                         recap.createdAt())
                 .update();
     }
@@ -32,7 +33,7 @@ public class Recaps {
         sql.of(
                         "UPDATE recap SET shipped = false, ruling = ?, revert_rounds = ?::jsonb WHERE id = (SELECT max(id) FROM recap WHERE loop_id = ?)",
                         verdict,
-                        Row.JSON.writeValueAsString(revertRounds),
+                        Row.toJson(revertRounds),
                         loopId)
                 .update();
     }
@@ -48,7 +49,7 @@ public class Recaps {
                         row.number("round"),
                         Recap.Verdict.valueOf(requireNonNullElse(row.textOrNull("ruling"), row.text("verdict"))),
                         row.textOrNull("ruling") != null,
-                        Recap.Verdict.valueOf(row.text("verdict")),
+                        row.constant("verdict", Recap.Verdict.class),
                         row.text("rationale"),
                         row.jsonList("revert_rounds", Integer.class),
                         row.jsonList("signals", Recap.Signal.class),

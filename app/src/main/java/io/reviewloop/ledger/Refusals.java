@@ -15,7 +15,7 @@ import org.springframework.stereotype.Component;
 public class Refusals {
     private static final RowMapper<Refusal> REFUSAL = Row.as(row -> new Refusal(
             row.text("id"),
-            Refusal.State.valueOf(row.text("state")),
+            row.constant("state", Refusal.State.class),
             row.text("rule"),
             row.text("reason"),
             row.text("tool"),
@@ -89,7 +89,7 @@ public class Refusals {
 
     /** Newest first. */
     public List<Refusal> held(Visibility visible, int limit) {
-        return held(Visible.LOOP_ID, visible.everything(), Visible.names(visible), limit);
+        return held(Visible.LOOP_ID, visible, limit);
     }
 
     /** Newest first. */
@@ -107,10 +107,7 @@ public class Refusals {
     }
 
     public int countHeld(Visibility visible) {
-        return sql.of(
-                        "SELECT count(*) FROM refusal WHERE state = 'HELD' AND " + Visible.LOOP_ID,
-                        visible.everything(),
-                        Visible.names(visible))
+        return sql.of("SELECT count(*) FROM refusal WHERE state = 'HELD' AND " + Visible.LOOP_ID, visible)
                 .query(Integer.class)
                 .single();
     }

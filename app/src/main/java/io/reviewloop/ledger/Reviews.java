@@ -86,7 +86,7 @@ public class Reviews {
                         row.number("run"),
                         row.text("head_oid"),
                         row.number("known_reviews"),
-                        ReviewRequest.Outcome.valueOf(row.text("outcome")),
+                        row.constant("outcome", ReviewRequest.Outcome.class),
                         row.textOrNull("refusal"),
                         row.instant("requested_at"))))
                 .list();

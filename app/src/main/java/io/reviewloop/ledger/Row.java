@@ -2,18 +2,20 @@ package io.reviewloop.ledger;
 
 import static java.util.Objects.requireNonNull;
 
+import io.reviewloop.model.Patch;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.List;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.RowMapper;
 import tools.jackson.databind.json.JsonMapper;
 
 /** One row of a result, with nullness in its types. */
 record Row(ResultSet result) {
-    static final JsonMapper JSON = JsonMapper.builder().build();
+    private static final JsonMapper JSON = JsonMapper.builder().build();
 
     interface Reader<T> {
         T read(Row row) throws SQLException;
@@ -33,6 +35,10 @@ record Row(ResultSet result) {
     }
 
     long id(String column) throws SQLException {
+        return bigNumber(column);
+    }
+
+    long bigNumber(String column) throws SQLException {
         return result.getLong(column);
     }
 
@@ -40,8 +46,30 @@ record Row(ResultSet result) {
         return result.getInt(column);
     }
 
+    double amount(String column) throws SQLException {
+        return result.getDouble(column);
+    }
+
     boolean flag(String column) throws SQLException {
         return result.getBoolean(column);
+    }
+
+    UUID uuid(String column) throws SQLException {
+        return UUID.fromString(text(column));
+    }
+
+    <E extends Enum<E>> E constant(String column, Class<E> type) throws SQLException {
+        return Enum.valueOf(type, text(column));
+    }
+
+    Patch patch(String column) throws SQLException {
+        return requireNonNull(patchOrNull(column), column);
+    }
+
+    @Nullable
+    Patch patchOrNull(String column) throws SQLException {
+        byte[] bytes = result.getBytes(column);
+        return bytes == null ? null : new Patch(bytes);
     }
 
     <T> @Nullable T orNull(String column, Class<T> type) throws SQLException {

@@ -36,11 +36,11 @@ class SharedAllowances implements Allowances {
     @Override
     public void report(String credential, Standing standing) {
         sql.of("""
-INSERT INTO credential AS known (name, held_until, budget, budget_at) VALUES (?, ?, ?, ?)
-ON CONFLICT (name) DO UPDATE SET
-    held_until = greatest(known.held_until, excluded.held_until),
-    budget = CASE WHEN excluded.budget_at < known.budget_at THEN known.budget ELSE excluded.budget END,
-    budget_at = greatest(known.budget_at, excluded.budget_at)""", credential, standing.heldUntil(), Row.toJson(standing.budget()), standing.budgetAt())
+                INSERT INTO credential AS known (name, held_until, budget, budget_at) VALUES (?, ?, ?, ?)
+                ON CONFLICT (name) DO UPDATE SET
+                    held_until = greatest(known.held_until, excluded.held_until),
+                    budget = CASE WHEN excluded.budget_at < known.budget_at THEN known.budget ELSE excluded.budget END,
+                    budget_at = greatest(known.budget_at, excluded.budget_at)""", credential, standing.heldUntil(), Row.toJson(standing.budget()), standing.budgetAt())
                 .update();
     }
 
@@ -72,8 +72,8 @@ ON CONFLICT (name) DO UPDATE SET
         @Override
         public void tidy(Instant writesUpTo, Instant now) {
             sql.of("""
-WITH old AS (DELETE FROM credential_write WHERE credential = ? AND begun_at <= ?)
-DELETE FROM credential_waiter WHERE credential = ? AND kept_until <= ?""", credential, writesUpTo, credential, now).update();
+                WITH old AS (DELETE FROM credential_write WHERE credential = ? AND begun_at <= ?)
+                DELETE FROM credential_waiter WHERE credential = ? AND kept_until <= ?""", credential, writesUpTo, credential, now).update();
         }
 
         @Override
@@ -106,8 +106,8 @@ DELETE FROM credential_waiter WHERE credential = ? AND kept_until <= ?""", crede
         public void keep(Waiter waiter) {
             sql.of(
                             """
-INSERT INTO credential_waiter (credential, repository, number, since, present, kept_until) VALUES (?, ?, ?, ?, ?, ?)
-ON CONFLICT (credential, repository, number) DO UPDATE SET present = excluded.present, kept_until = excluded.kept_until""",
+                INSERT INTO credential_waiter (credential, repository, number, since, present, kept_until) VALUES (?, ?, ?, ?, ?, ?)
+                ON CONFLICT (credential, repository, number) DO UPDATE SET present = excluded.present, kept_until = excluded.kept_until""",
                             credential,
                             waiter.repository(),
                             waiter.number(),
@@ -121,9 +121,9 @@ ON CONFLICT (credential, repository, number) DO UPDATE SET present = excluded.pr
         public void admit(Waiter waiter, Instant at, Turn taken) {
             sql.of(
                             """
-WITH served AS (DELETE FROM credential_waiter WHERE credential = ? AND repository = ? AND number = ?),
-     counted AS (INSERT INTO credential_write (credential, repository, begun_at) VALUES (?, ?, ?))
-UPDATE credential SET lease = ?::uuid, free_at = ? WHERE name = ?""",
+                WITH served AS (DELETE FROM credential_waiter WHERE credential = ? AND repository = ? AND number = ?),
+                     counted AS (INSERT INTO credential_write (credential, repository, begun_at) VALUES (?, ?, ?))
+                UPDATE credential SET lease = ?::uuid, free_at = ? WHERE name = ?""",
                             credential,
                             waiter.repository(),
                             waiter.number(),

@@ -57,8 +57,7 @@ public class Spending {
         return sql.of("""
             SELECT (SELECT sum(dollars) FROM spend WHERE loop_id = ? AND run = ? AND NOT reserved) AS in_run,
                    (SELECT sum(dollars) FROM spend WHERE spent_at >= ? AND NOT (loop_id = ? AND reserved)) AS today""", loop.id(), loop.run(), clock.instant().truncatedTo(ChronoUnit.DAYS), loop.id())
-                .query(Row.as(row -> new Ledger.Spent(
-                        row.result().getDouble("in_run"), row.result().getDouble("today"))))
+                .query(Row.as(row -> new Ledger.Spent(row.amount("in_run"), row.amount("today"))))
                 .single();
     }
 }

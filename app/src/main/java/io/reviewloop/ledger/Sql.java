@@ -1,18 +1,25 @@
 package io.reviewloop.ledger;
 
+import io.reviewloop.model.Visibility;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
-/** Statements with their parameters. The driver binds neither an {@link Instant} nor an enum by itself. */
+/**
+ * Statements with their parameters. The driver binds neither an {@link Instant} nor an enum by itself. A
+ * {@link Visibility} fills both places of a {@link Visible} condition.
+ */
 @Component
 record Sql(JdbcClient client) {
     JdbcClient.StatementSpec of(String statement, @Nullable Object... parameters) {
         JdbcClient.StatementSpec spec = client.sql(statement);
         for (Object parameter : parameters) {
-            spec = spec.param(bindable(parameter));
+            spec = parameter instanceof Visibility visible
+                    ? spec.param(visible.everything())
+                            .param(visible.repositories().toArray(String[]::new))
+                    : spec.param(bindable(parameter));
         }
         return spec;
     }

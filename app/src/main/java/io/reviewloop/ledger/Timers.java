@@ -57,7 +57,7 @@ public class Timers {
                         row.id("id"),
                         row.text("node_id"),
                         row.text("owner"),
-                        Watched.Need.valueOf(row.text("need")),
+                        row.constant("need", Watched.Need.class),
                         row.textOrNull("pulse"),
                         row.number("look_points"),
                         row.instantOrNull("look_at"),

@@ -2,7 +2,7 @@ package io.reviewloop.ledger;
 
 import io.reviewloop.model.Visibility;
 
-/** The conditions that keep a list to a {@link Visibility}. Each takes two parameters: {@code everything}, and {@link #names}. */
+/** The conditions that keep a list to a {@link Visibility}. Each takes it as its one parameter. */
 final class Visible {
     /** For the rows of {@code loop}. A subquery is hashed, where an array would be searched for each row. */
     static final String LOOP = "(? OR lower(loop.owner || '/' || loop.name) IN (SELECT unnest(?::text[])))";
@@ -12,8 +12,4 @@ final class Visible {
             "(? OR loop_id IN (SELECT id FROM loop WHERE lower(owner || '/' || name) IN (SELECT unnest(?::text[]))))";
 
     private Visible() {}
-
-    static String[] names(Visibility visibility) {
-        return visibility.repositories().toArray(String[]::new);
-    }
 }

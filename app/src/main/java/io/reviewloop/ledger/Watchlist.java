@@ -1,7 +1,6 @@
 package io.reviewloop.ledger;
 
 import io.reviewloop.model.Leash;
-import io.reviewloop.model.Loop;
 import io.reviewloop.model.Occasion;
 import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.WatchRule;
@@ -93,12 +92,6 @@ public class Watchlist {
     public void failed(Cue cue) {
         sql.of("UPDATE watch_cue SET failures = failures + 1 WHERE node_id = ?", cue.nodeId())
                 .update();
-    }
-
-    public Optional<Loop> loopOf(PullRequest pullRequest) {
-        return sql.of("SELECT * FROM loop WHERE node_id = ?", pullRequest.id())
-                .query(Loops.LOOP)
-                .optional();
     }
 
     /** The ids of its occasions that are over, with the commands that its loop has answered itself. */

@@ -49,13 +49,13 @@ record Recruiting(
     /** {@code onPoint} is told of each point that goes on asking who has write access. */
     void consider(Prospect prospect, List<WatchRule.InForce> rules, Runnable onPoint) {
         PullRequest pullRequest = prospect.pullRequest();
-        watchlist.loopOf(pullRequest).ifPresent(loop -> stopIfUnlabelled(loop, pullRequest));
+        store.loops().find(pullRequest).ifPresent(loop -> stopIfUnlabelled(loop, pullRequest));
         Set<String> over = watchlist.dealtWith(pullRequest);
         for (Occasion occasion : Watching.occasions(prospect, rules, clock.instant())) {
             if (over.contains(occasion.id())) {
                 continue;
             }
-            Loop loop = watchlist.loopOf(pullRequest).orElse(null);
+            Loop loop = store.loops().find(pullRequest).orElse(null);
             if (!Watching.starts(occasion, loop)) {
                 watchlist.markDealtWith(pullRequest, occasion);
             } else if (isSponsored(Watching.sponsors(occasion, loop), pullRequest.ref(), onPoint)) {
