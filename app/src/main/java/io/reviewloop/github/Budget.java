@@ -91,10 +91,13 @@ final class Budget {
 
     /** The time over which watching may spend these points, if it is to spend its share evenly. */
     Duration timeToEarn(int points) {
-        ApiBudget latest = standing().budget();
-        long pointsPerHour = latest == null ? USUAL_POINTS_PER_HOUR : latest.limit();
         return Duration.ofMillis(
-                (long) Math.ceil(Duration.ofHours(1).toMillis() * points / (SHARE_FOR_WATCHING * pointsPerHour)));
+                (long) Math.ceil(Duration.ofHours(1).toMillis() * points / (SHARE_FOR_WATCHING * pointsPerHour())));
+    }
+
+    long pointsPerHour() {
+        ApiBudget latest = standing().budget();
+        return latest == null ? USUAL_POINTS_PER_HOUR : latest.limit();
     }
 
     static boolean advisesWaiting(HttpHeaders headers) {

@@ -177,6 +177,11 @@ public final class GitHub {
         return budget.timeToEarn(points);
     }
 
+    /** As GitHub last gave it, or the usual figure. */
+    public long pointsPerHour() {
+        return budget.pointsPerHour();
+    }
+
     /** Empty until GitHub has answered in the current hour. */
     public Optional<ApiBudget> budget() {
         return budget.reading();

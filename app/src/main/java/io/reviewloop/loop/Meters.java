@@ -11,7 +11,7 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** Counts what happens on this node. Like a logger it is there for any class to call. No tag names a loop or a repository. */
-public final class Meters {
+final class Meters {
     private static final Duration[] PASS_BUCKETS = LongStream.of(100, 500, 2_000, 10_000, 60_000, 300_000, 1_800_000)
             .mapToObj(Duration::ofMillis)
             .toArray(Duration[]::new);
@@ -41,10 +41,6 @@ public final class Meters {
         if (stage != Writes.Stage.SENDING) {
             count("reviewloop.writes", "kind", kind.name(), "outcome", stage.name());
         }
-    }
-
-    public static void watched(String outcome) {
-        count("reviewloop.watch", "outcome", outcome);
     }
 
     private static void count(String name, String... tags) {

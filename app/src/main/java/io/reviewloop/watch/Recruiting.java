@@ -8,7 +8,6 @@ import io.reviewloop.github.GitHubs;
 import io.reviewloop.ledger.Store;
 import io.reviewloop.ledger.Watchlist;
 import io.reviewloop.loop.LogContext;
-import io.reviewloop.loop.Meters;
 import io.reviewloop.loop.Runs;
 import io.reviewloop.loop.Writers;
 import io.reviewloop.model.Command;
@@ -88,7 +87,7 @@ record Recruiting(
             LogContext.run(
                     found.id(),
                     () -> log.info("{}: stopped by {}, as its label is gone.", pullRequest.ref(), actor(leash.rule())));
-            Meters.watched("stopped");
+            WatchOutcome.STOPPED.count();
         }
     }
 
@@ -114,7 +113,7 @@ record Recruiting(
             });
             if (started) {
                 log.info("{}: started by {}.", pullRequest.ref(), actor(occasion));
-                Meters.watched("started");
+                WatchOutcome.STARTED.count();
             }
         } catch (Problem problem) {
             String why = String.valueOf(problem.getMessage());
@@ -159,7 +158,7 @@ record Recruiting(
     private void refuse(PullRequest pullRequest, Occasion occasion, String why) {
         watchlist.markDealtWith(pullRequest, occasion);
         log.info("{}: not started for {}. {}", pullRequest.ref(), actor(occasion), why);
-        Meters.watched("refused");
+        WatchOutcome.REFUSED.count();
     }
 
     /** Tried once: there may be no loop to keep an intent, and a lost refusal is better than two. */

@@ -3,7 +3,6 @@ package io.reviewloop.watch;
 import io.reviewloop.github.GitHubs;
 import io.reviewloop.github.Prospects;
 import io.reviewloop.ledger.Watchlist;
-import io.reviewloop.loop.Meters;
 import io.reviewloop.loop.Setbacks;
 import io.reviewloop.model.Prospect;
 import io.reviewloop.model.WatchRule;
@@ -141,7 +140,7 @@ class Scouting {
             watchlist.remove(cue);
             return;
         }
-        Meters.watched("failed");
+        WatchOutcome.FAILED.count();
         if (cue.failures() + 1 < MOST_FAILURES) {
             watchlist.failed(cue);
         } else {

@@ -2,6 +2,7 @@ package io.reviewloop.watch;
 
 import io.reviewloop.config.Settings;
 import io.reviewloop.ledger.Watchlist;
+import io.reviewloop.loop.WatchJob;
 import io.reviewloop.model.Hint;
 import io.reviewloop.model.WatchRule;
 import java.time.Clock;
@@ -57,7 +58,8 @@ class WatchSchedule implements SmartInitializingSingleton, SchedulingConfigurer 
     @Override
     public void afterSingletonsInstantiated() {
         watchlist.forgetRulesBut(rules);
-        boolean wanted = !rules().isEmpty();
+        // Those that are new begin now, and not at their first patrol.
+        boolean wanted = !rulesInForce().isEmpty();
         inTransaction(() -> {
             if (wanted) {
                 scheduleSweeps();
@@ -104,7 +106,7 @@ class WatchSchedule implements SmartInitializingSingleton, SchedulingConfigurer 
         return !rules.isEmpty();
     }
 
-    List<WatchRule.InForce> rules() {
+    List<WatchRule.InForce> rulesInForce() {
         return rules.stream()
                 .map(rule -> watchlist.inForce(rule, clock.instant()))
                 .toList();

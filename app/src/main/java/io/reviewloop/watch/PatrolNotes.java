@@ -1,0 +1,42 @@
+package io.reviewloop.watch;
+
+import io.reviewloop.github.GitHub;
+import io.reviewloop.rules.WatchPace;
+import java.time.Instant;
+import org.quartz.JobDataMap;
+
+/** What one {@link Patrol} leaves for the next, on whichever node. Quartz stores it with the job. */
+record PatrolNotes(JobDataMap stored) {
+    private static final String PAID_UNTIL = "paidUntil ";
+    private static final String SEARCHED = "searched ";
+    private static final String COMPLAINT = "complaint ";
+
+    WatchPace paceOf(GitHub github) {
+        return new WatchPace(time(PAID_UNTIL + github.name()));
+    }
+
+    void setPace(GitHub github, WatchPace pace) {
+        stored.put(PAID_UNTIL + github.name(), pace.paidUntil().toString());
+    }
+
+    Instant lastSearch(String owner) {
+        return time(SEARCHED + owner);
+    }
+
+    void setLastSearch(String owner, Instant time) {
+        stored.put(SEARCHED + owner, time.toString());
+    }
+
+    /** False if it is the same as the last, which need not be logged again. */
+    boolean addComplaint(String owner, String complaint) {
+        return !complaint.equals(stored.put(COMPLAINT + owner, (Object) complaint));
+    }
+
+    void removeComplaint(String owner) {
+        stored.remove(COMPLAINT + owner);
+    }
+
+    private Instant time(String key) {
+        return stored.containsKey(key) ? Instant.parse(stored.getString(key)) : Instant.EPOCH;
+    }
+}
