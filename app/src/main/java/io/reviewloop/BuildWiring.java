@@ -2,28 +2,18 @@ package io.reviewloop;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.reviewloop.config.SettingSources;
 import io.reviewloop.config.Settings;
 import io.reviewloop.diffcheck.DiffCheck;
 import io.reviewloop.host.DataFolder;
 import io.reviewloop.workspace.Builds;
 import io.reviewloop.workspace.Machine;
 import io.reviewloop.workspace.Verifier;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
-import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
-import org.springframework.boot.env.ConfigTreePropertySource;
-import org.springframework.boot.env.OriginTrackedMapPropertySource;
-import org.springframework.boot.origin.Origin;
-import org.springframework.boot.origin.TextResourceOrigin;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.env.ConfigurableEnvironment;
-import org.springframework.core.env.PropertySource;
-import org.springframework.core.io.Resource;
 
 /** Makes what checks a fix and runs a repository's commands. */
 @Configuration(proxyBeanMethods = false)
@@ -40,7 +30,7 @@ class BuildWiring {
                 home.isAbsolute() ? home.normalize() : Path.of("/"),
                 folder,
                 Stream.of(
-                                settingsFiles(environment).stream(),
+                                SettingSources.files(environment).stream(),
                                 settings.github().tokenPath().stream(),
                                 settings.github().app().keyFile().stream())
                         .flatMap(files -> files)
@@ -57,34 +47,5 @@ class BuildWiring {
     @Bean
     Verifier verifier(Builds builds, DiffCheck check, ServiceSecrets secrets) {
         return new Verifier(builds, check::objectionTo, secrets::values);
-    }
-
-    /** They may hold tokens, and may lie in a folder that builds see, such as /opt. */
-    static List<Path> settingsFiles(ConfigurableEnvironment environment) {
-        return environment.getPropertySources().stream()
-                .flatMap(BuildWiring::filesOf)
-                .map(Path::toAbsolutePath)
-                .distinct()
-                .toList();
-    }
-
-    private static Stream<Path> filesOf(PropertySource<?> source) {
-        if (source instanceof ConfigTreePropertySource tree) {
-            return Stream.of(tree.getSource());
-        }
-        return source instanceof OriginTrackedMapPropertySource file
-                ? Stream.of(file.getPropertyNames()).flatMap(name -> fileOf(file.getOrigin(name)).stream())
-                : Stream.empty();
-    }
-
-    private static Optional<Path> fileOf(@Nullable Origin origin) {
-        Resource resource = origin instanceof TextResourceOrigin text ? text.getResource() : null;
-        try {
-            return resource != null && resource.isFile()
-                    ? Optional.of(resource.getFile().toPath())
-                    : Optional.empty();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 }

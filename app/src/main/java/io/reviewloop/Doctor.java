@@ -1,22 +1,18 @@
 package io.reviewloop;
 
-import static java.util.stream.Collectors.joining;
-
 import io.reviewloop.config.GuardFile;
+import io.reviewloop.config.SettingSources;
 import io.reviewloop.config.Settings;
 import io.reviewloop.config.SettingsReader;
 import io.reviewloop.config.WorkerSettings;
-import io.reviewloop.doctor.AppCheck;
+import io.reviewloop.doctor.ConfinementCheck;
+import io.reviewloop.doctor.CredentialCheck;
 import io.reviewloop.doctor.DatabaseCheck;
-import io.reviewloop.doctor.GitHubCheck;
 import io.reviewloop.doctor.PullRequestCheck;
 import io.reviewloop.doctor.WorkerCheck;
-import io.reviewloop.github.AgentTasks;
 import io.reviewloop.github.Credential;
-import io.reviewloop.github.GitHub;
 import io.reviewloop.github.GitHubs;
 import io.reviewloop.github.LocalAllowances;
-import io.reviewloop.guard.Gatekeeper;
 import io.reviewloop.model.Diagnosis;
 import io.reviewloop.model.GuardPolicy;
 import io.reviewloop.model.OwnAccounts;
@@ -28,11 +24,9 @@ import io.reviewloop.workspace.Mirrors;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.env.ConfigurableEnvironment;
 
@@ -44,7 +38,7 @@ public final class Doctor {
     private final Consumer<Diagnosis> report;
 
     private Doctor(List<String> arguments, Path scratch, Consumer<Diagnosis> report) {
-        this.environment = OfflineJudge.environment(arguments);
+        this.environment = SettingSources.with(arguments);
         this.settings = SettingsReader.read(environment);
         this.scratch = scratch;
         this.report = report;
@@ -62,25 +56,10 @@ public final class Doctor {
             return Optional.empty();
         }
         report.accept(Diagnosis.ok("settings", "Every setting is known and valid."));
-        doctor.database();
+        report.accept(DatabaseCheck.of(doctor.environment, doctor.settings.dataFolder(), scratch));
         doctor.confinement(doctor.gitAndGitHub(pullRequest));
         doctor.worker();
         return Optional.of(doctor.settings.dataFolder());
-    }
-
-    private void database() {
-        String url = environment.getProperty("spring.datasource.url", "");
-        try {
-            report.accept(
-                    url.isBlank()
-                            ? DatabaseCheck.ofEmbedded(settings.dataFolder(), scratch)
-                            : DatabaseCheck.ofServer(Wiring.server(
-                                    url,
-                                    environment.getProperty("spring.datasource.username"),
-                                    environment.getProperty("spring.datasource.password"))));
-        } catch (Problem e) {
-            report.accept(Diagnosis.failure("database", e));
-        }
     }
 
     private Optional<PullRequest> gitAndGitHub(@Nullable String pasted) throws IOException {
@@ -100,7 +79,8 @@ public final class Doctor {
         } catch (Problem e) {
             report.accept(Diagnosis.failure("git", e));
         }
-        if (!anyCredentialWorks(githubs, credential) || mirrors == null || pasted == null) {
+        boolean needsUser = settings.worker().kind() == WorkerSettings.Kind.CODING_AGENT;
+        if (!new CredentialCheck(githubs, credential, needsUser).examine(report) || mirrors == null || pasted == null) {
             report.accept(Diagnosis.skipped(
                     "permissions",
                     "They differ by repository, so this takes a pull request, git and a token that works."));
@@ -109,43 +89,15 @@ public final class Doctor {
         return new PullRequestCheck(githubs, mirrors, settings.limits().privacy()).examine(pasted, report);
     }
 
-    private boolean anyCredentialWorks(GitHubs githubs, Credential credential) {
-        List<GitHub> toTry = new ArrayList<>();
-        if (githubs.hasApp()) {
-            // One installation shows that the App gets tokens.
-            new AppCheck(githubs)
-                    .examine(report).stream().findFirst().ifPresent(first -> toTry.add(githubs.of(first.owner())));
-        }
-        if (!githubs.hasApp() || credential.isPresent()) {
-            toTry.add(githubs.byToken());
-        } else if (settings.worker().kind() == WorkerSettings.Kind.CODING_AGENT) {
-            report.accept(Diagnosis.from(
-                    "credential", Diagnosis.Level.FAILURE, AgentTasks.NEEDS_A_USER + " " + credential.missing()));
-        }
-        return toTry.stream()
-                .map(github -> new GitHubCheck(github).credential(report))
-                .reduce(false, Boolean::logicalOr);
-    }
-
     private void confinement(Optional<PullRequest> pullRequest) {
         try {
             Builds builds = BuildWiring.buildsIn(scratch, settings, environment);
             Builds.Placement placement = pullRequest
                     .map(builds::placementOf)
                     .orElseGet(() -> builds.place(settings.verify().general(), false));
-            String said = Stream.concat(builds.obstacles().stream(), Stream.of(placement.explanation()))
-                    .collect(joining(" "));
-            report.accept(
-                    switch (placement.confinement()) {
-                        case BUBBLEWRAP, CONTAINER, CI -> Diagnosis.ok("confinement", placement.explanation());
-                        case NONE ->
-                            builds.obstacles().isEmpty()
-                                    ? Diagnosis.warning("confinement", said, "Set it to confined.")
-                                    : Diagnosis.from("confinement", Diagnosis.Level.WARNING, said);
-                        case REFUSED -> Diagnosis.from("confinement", Diagnosis.Level.FAILURE, said);
-                    });
+            report.accept(new ConfinementCheck(builds, placement).examine());
         } catch (Problem e) {
-            report.accept(Diagnosis.failure("confinement", e));
+            report.accept(Diagnosis.failure(ConfinementCheck.NAME, e));
         }
     }
 
@@ -166,11 +118,6 @@ public final class Doctor {
     }
 
     private Worker workerUnder(GuardPolicy policy, String folder) {
-        return Workers.pick(
-                settings.worker(),
-                System.getenv(),
-                scratch.resolve(folder),
-                Clock.systemUTC(),
-                Gatekeeper.alone(policy, Clock.systemUTC()));
+        return Workers.withoutService(settings.worker(), policy, scratch.resolve(folder));
     }
 }

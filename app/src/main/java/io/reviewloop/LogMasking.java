@@ -1,10 +1,8 @@
 package io.reviewloop;
 
 import ch.qos.logback.classic.LoggerContext;
-import ch.qos.logback.classic.spi.ILoggingEvent;
-import ch.qos.logback.core.OutputStreamAppender;
-import ch.qos.logback.core.spi.AppenderAttachable;
 import io.reviewloop.secrets.Masking;
+import io.reviewloop.secrets.MaskingEncoder;
 import java.util.List;
 import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.InitializingBean;
@@ -30,22 +28,7 @@ record LogMasking(ServiceSecrets secrets) implements InitializingBean {
 
     private static void install(List<String> secrets) {
         if (LoggerFactory.getILoggerFactory() instanceof LoggerContext logging) {
-            install(logging, new Masking(secrets));
+            MaskingEncoder.install(logging, new Masking(secrets));
         }
-    }
-
-    static void install(LoggerContext logging, Masking masking) {
-        logging.getLoggerList().forEach(logger -> cover(logger, masking));
-    }
-
-    @SuppressWarnings("unchecked") // An appender of these events passes on the same events.
-    private static void cover(AppenderAttachable<ILoggingEvent> parent, Masking masking) {
-        parent.iteratorForAppenders().forEachRemaining(appender -> {
-            if (appender instanceof OutputStreamAppender<ILoggingEvent> stream) {
-                stream.setEncoder(new MaskingEncoder(stream.getEncoder(), masking));
-            } else if (appender instanceof AppenderAttachable<?> relay) {
-                cover((AppenderAttachable<ILoggingEvent>) relay, masking);
-            }
-        });
     }
 }

@@ -1,5 +1,6 @@
 package io.reviewloop;
 
+import io.reviewloop.backup.Backups;
 import io.reviewloop.cli.BackupCommand;
 import io.reviewloop.cli.ReviewLoopCommand;
 import io.reviewloop.facade.LoopService;

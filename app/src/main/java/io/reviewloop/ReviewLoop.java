@@ -2,11 +2,11 @@ package io.reviewloop;
 
 import static java.util.Objects.requireNonNull;
 
+import io.reviewloop.config.SettingSources;
 import org.springframework.beans.factory.config.YamlPropertiesFactoryBean;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.boot.security.autoconfigure.UserDetailsServiceAutoConfiguration;
-import org.springframework.core.io.ClassPathResource;
 import org.springframework.scheduling.annotation.EnableScheduling;
 
 /** The service. */
@@ -14,9 +14,9 @@ import org.springframework.scheduling.annotation.EnableScheduling;
 @EnableScheduling
 public class ReviewLoop {
     public static SpringApplication application() {
-        // Not an application.yml, which an operator's own file could replace whole.
+
         var defaults = new YamlPropertiesFactoryBean();
-        defaults.setResources(new ClassPathResource("config/defaults.yml"));
+        defaults.setResources(SettingSources.DEFAULTS);
         var application = new SpringApplication(ReviewLoop.class);
         application.setDefaultProperties(requireNonNull(defaults.getObject()));
         application.setLogStartupInfo(false);

@@ -1,15 +1,14 @@
 package io.reviewloop;
 
+import io.reviewloop.config.SettingSources;
+import io.reviewloop.host.DatabaseServer;
 import io.reviewloop.model.Problem;
-import io.reviewloop.model.Prose;
-import java.sql.SQLException;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.springframework.boot.SpringBootExceptionReporter;
 import org.springframework.boot.web.server.PortInUseException;
 import org.springframework.core.Ordered;
-import org.yaml.snakeyaml.error.MarkedYAMLException;
 
 /** Reports a start that failed for a reason that a person can put right, without a stack trace. */
 final class StartupFailures implements SpringBootExceptionReporter, Ordered {
@@ -21,13 +20,13 @@ final class StartupFailures implements SpringBootExceptionReporter, Ordered {
     }
 
     /** The first that can be explained, of the failure and its causes. */
-    static Optional<String> explainAny(Throwable failure) {
+    private static Optional<String> explainAny(Throwable failure) {
         return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
                 .flatMap(cause -> explain(cause).stream())
                 .findFirst();
     }
 
-    static Optional<String> explain(Throwable cause) {
+    private static Optional<String> explain(Throwable cause) {
         if (cause instanceof Problem) {
             return Optional.ofNullable(cause.getMessage());
         }
@@ -35,20 +34,7 @@ final class StartupFailures implements SpringBootExceptionReporter, Ordered {
             return Optional.of("Port %d is in use. Stop what listens there, or choose another with --server.port=PORT."
                     .formatted(taken.getPort()));
         }
-        if (cause instanceof MarkedYAMLException yaml && yaml.getProblemMark() != null) {
-            return Optional.of(
-                    "The settings file is not valid YAML at line %d (%s). Use ordinary spaces, and put quotes around a value that has a colon."
-                            .formatted(yaml.getProblemMark().getLine() + 1, yaml.getProblem()));
-        }
-        // Connection failures, a wrong password, and a database that does not exist.
-        if (cause instanceof SQLException sql
-                && sql.getSQLState() != null
-                && sql.getSQLState().matches("(08|28|3D).*")) {
-            return Optional.of(
-                    "The database cannot be reached: %s Check spring.datasource.url, .username and .password."
-                            .formatted(Prose.sentence(String.valueOf(sql.getMessage()))));
-        }
-        return Optional.empty();
+        return SettingSources.explain(cause).or(() -> DatabaseServer.explain(cause));
     }
 
     @Override

@@ -1,9 +1,8 @@
 package io.reviewloop;
 
-import static java.util.stream.Collectors.joining;
-
 import io.reviewloop.config.Settings;
 import io.reviewloop.config.WorkerSettings;
+import io.reviewloop.doctor.ConfinementCheck;
 import io.reviewloop.facade.ApiToken;
 import io.reviewloop.github.AgentTasks;
 import io.reviewloop.github.Credential;
@@ -13,7 +12,6 @@ import io.reviewloop.model.Links;
 import io.reviewloop.model.VerificationPlan;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.workspace.Builds;
-import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.event.Level;
@@ -50,8 +48,6 @@ record Welcome(
         Builds.Placement placement = builds.place(settings.verify().general(), false);
         boolean fallsShort =
                 !builds.obstacles().isEmpty() && placement.confinement() != VerificationPlan.Confinement.CONTAINER;
-        log.atLevel(fallsShort ? Level.WARN : Level.INFO)
-                .log(Stream.concat(builds.obstacles().stream(), Stream.of(placement.explanation()))
-                        .collect(joining(" ")));
+        log.atLevel(fallsShort ? Level.WARN : Level.INFO).log(new ConfinementCheck(builds, placement).account());
     }
 }

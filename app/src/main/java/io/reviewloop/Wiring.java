@@ -5,7 +5,9 @@ import io.reviewloop.config.SettingsReader;
 import io.reviewloop.facade.ApiToken;
 import io.reviewloop.github.GitHubs;
 import io.reviewloop.host.DataFolder;
+import io.reviewloop.host.DatabaseServer;
 import io.reviewloop.host.EmbeddedDatabase;
+import io.reviewloop.host.OwnAddress;
 import io.reviewloop.model.Links;
 import io.reviewloop.model.NamedToken;
 import io.reviewloop.model.Policy;
@@ -13,8 +15,6 @@ import io.reviewloop.model.Problem;
 import io.reviewloop.workspace.Mirrors;
 import java.io.IOException;
 import java.time.Clock;
-import org.jspecify.annotations.Nullable;
-import org.springframework.boot.jdbc.autoconfigure.DataSourceProperties;
 import org.springframework.boot.jdbc.autoconfigure.JdbcConnectionDetails;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -47,26 +47,9 @@ class Wiring {
     }
 
     @Bean
-    JdbcConnectionDetails database(DataFolder folder, DataSourceProperties external) {
-        String url = external.getUrl();
-        if (url == null || url.isBlank()) {
-            return EmbeddedDatabase.start(folder);
-        }
-        return server(url, external.getUsername(), external.getPassword());
+    JdbcConnectionDetails database(DataFolder folder, Environment environment) {
+        return DatabaseServer.namedIn(environment).orElseGet(() -> EmbeddedDatabase.start(folder));
     }
-
-    static JdbcConnectionDetails server(String url, @Nullable String user, @Nullable String password) {
-        if (!url.startsWith("jdbc:postgresql:")) {
-            throw Problem.invalid(
-                    "spring.datasource.url is not a JDBC address of PostgreSQL. Write it as jdbc:postgresql://HOST:5432/DATABASE.");
-        }
-        return new ExternalDatabase(url, user, password);
-    }
-
-    private record ExternalDatabase(
-            String getJdbcUrl,
-            @Nullable String getUsername,
-            @Nullable String getPassword) implements JdbcConnectionDetails {}
 
     @Bean
     ApiToken apiToken(Environment environment, DataFolder folder) {

@@ -1,9 +1,9 @@
 package io.reviewloop;
 
 import io.reviewloop.config.CopilotSettings;
-import io.reviewloop.config.GuardFile;
 import io.reviewloop.config.WorkerSettings;
 import io.reviewloop.guard.Gatekeeper;
+import io.reviewloop.model.GuardPolicy;
 import io.reviewloop.model.Problem;
 import io.reviewloop.worker.CommandWorker;
 import io.reviewloop.worker.CopilotCli;
@@ -27,9 +27,10 @@ import java.util.stream.Stream;
 final class Workers {
     private Workers() {}
 
-    /** With the built-in policy, and no record. */
-    static Worker pick(WorkerSettings settings, Map<String, String> variables, Path folder, Clock clock) {
-        return pick(settings, variables, folder, clock, Gatekeeper.alone(GuardFile.BUILT_IN, clock));
+    /** The guard keeps no record of its calls. */
+    static Worker withoutService(WorkerSettings settings, GuardPolicy policy, Path folder) {
+        Clock clock = Clock.systemUTC();
+        return pick(settings, System.getenv(), folder, clock, Gatekeeper.alone(policy, clock));
     }
 
     /** The worker keeps its files in {@code folder}, which nobody else may use meanwhile. */

@@ -3,6 +3,7 @@ package io.reviewloop;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.reviewloop.backup.Backups;
 import io.reviewloop.cli.BackupCommand;
 import io.reviewloop.cli.Shell;
 import io.reviewloop.compatibility.Fixture;

@@ -10,6 +10,7 @@ import ch.qos.logback.classic.util.LogbackMDCAdapter;
 import ch.qos.logback.core.OutputStreamAppender;
 import ch.qos.logback.core.encoder.Encoder;
 import io.reviewloop.secrets.Masking;
+import io.reviewloop.secrets.MaskingEncoder;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.List;
@@ -42,8 +43,8 @@ class LogMaskingTest {
         appender.setOutputStream(out);
         appender.start();
         logging.getLogger("ROOT").addAppender(appender);
-        LogMasking.install(logging, new Masking(List.of()));
-        LogMasking.install(logging, new Masking(List.of(OWN)));
+        MaskingEncoder.install(logging, new Masking(List.of()));
+        MaskingEncoder.install(logging, new Masking(List.of(OWN)));
 
         var failure = new IllegalStateException(
                 "with " + OWN, new IOException("https://x:hunter2@example.invalid " + SHAPED));

@@ -2,6 +2,7 @@ package io.reviewloop;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.reviewloop.config.SettingSources;
 import io.reviewloop.facade.ApiToken;
 import io.reviewloop.github.Credential;
 import io.reviewloop.github.GitHubs;
@@ -65,7 +66,7 @@ class ServiceSecretsTest {
                         "the-mail-password",
                         "https://chat.invalid/hook",
                         "a-providers-key");
-        assertThat(BuildWiring.settingsFiles(environment)).containsExactly(file);
+        assertThat(SettingSources.files(environment)).containsExactly(file);
     }
 
     @Test

@@ -3,7 +3,9 @@ package io.reviewloop;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.reviewloop.config.GuardFile;
 import io.reviewloop.config.SettingsTest;
+import io.reviewloop.guard.Gatekeeper;
 import io.reviewloop.model.FixResult;
 import io.reviewloop.model.Problem;
 import io.reviewloop.testing.LoopHandle;
@@ -85,7 +87,12 @@ class WorkersTest {
         String[] all = Stream.concat(Stream.of("copilot.program=" + program), Stream.of(settings))
                 .map("reviewloop.worker."::concat)
                 .toArray(String[]::new);
-        return Workers.pick(SettingsTest.read(all).worker(), service, folder.resolve("data"), clock);
+        return Workers.pick(
+                SettingsTest.read(all).worker(),
+                service,
+                folder.resolve("data"),
+                clock,
+                Gatekeeper.alone(GuardFile.BUILT_IN, clock));
     }
 
     private String triage(Worker worker) throws Worker.Failure {

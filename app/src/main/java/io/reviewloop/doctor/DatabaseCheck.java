@@ -1,10 +1,10 @@
 package io.reviewloop.doctor;
 
 import io.reviewloop.host.DataFolder;
+import io.reviewloop.host.DatabaseServer;
 import io.reviewloop.host.EmbeddedDatabase;
 import io.reviewloop.model.Diagnosis;
 import io.reviewloop.model.Problem;
-import io.reviewloop.model.Prose;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.Properties;
 import java.util.stream.Stream;
 import org.springframework.boot.jdbc.autoconfigure.JdbcConnectionDetails;
+import org.springframework.core.env.Environment;
 
 /** Whether the service could open its database. */
 public final class DatabaseCheck {
@@ -25,7 +26,17 @@ public final class DatabaseCheck {
 
     private DatabaseCheck() {}
 
-    public static Diagnosis ofServer(JdbcConnectionDetails database) {
+    public static Diagnosis of(Environment environment, Path dataFolder, Path scratch) {
+        try {
+            return DatabaseServer.namedIn(environment)
+                    .map(DatabaseCheck::ofServer)
+                    .orElseGet(() -> ofEmbedded(dataFolder, scratch));
+        } catch (Problem e) {
+            return Diagnosis.failure(NAME, e);
+        }
+    }
+
+    private static Diagnosis ofServer(JdbcConnectionDetails database) {
         var properties = new Properties();
         properties.setProperty("loginTimeout", "10");
         Optional.ofNullable(database.getUsername()).ifPresent(user -> properties.setProperty("user", user));
@@ -42,15 +53,12 @@ public final class DatabaseCheck {
                             server + " answers, but its user cannot create tables there.",
                             "Grant it CREATE on its schema, on the primary server.");
         } catch (SQLException e) {
-            return Diagnosis.failure(
-                    NAME,
-                    "The database cannot be reached: " + Prose.sentence(String.valueOf(e.getMessage())),
-                    "Check spring.datasource.url, .username and .password.");
+            return Diagnosis.from(NAME, Diagnosis.Level.FAILURE, DatabaseServer.unreachable(e));
         }
     }
 
     /** The real one may be in use, so it is only looked at. A throw-away one shows that the server runs on this machine. */
-    public static Diagnosis ofEmbedded(Path dataFolder, Path scratch) {
+    private static Diagnosis ofEmbedded(Path dataFolder, Path scratch) {
         Path nearest = Stream.iterate(dataFolder, Objects::nonNull, Path::getParent)
                 .filter(Files::exists)
                 .findFirst()
@@ -67,8 +75,6 @@ public final class DatabaseCheck {
             return Diagnosis.ok(
                     NAME,
                     "The embedded PostgreSQL starts on this machine, and %s can be written.".formatted(dataFolder));
-        } catch (Problem e) {
-            return Diagnosis.failure(NAME, e);
         } catch (IOException e) {
             return Diagnosis.failure(
                     NAME,

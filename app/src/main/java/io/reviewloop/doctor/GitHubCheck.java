@@ -8,9 +8,9 @@ import io.reviewloop.model.Prose;
 import java.util.function.Consumer;
 
 /** What the token is good for. Only queries are sent. */
-public record GitHubCheck(GitHub github) {
+record GitHubCheck(GitHub github) {
     /** False if GitHub does not take the token, and then nothing else can be asked. */
-    public boolean credential(Consumer<Diagnosis> report) {
+    boolean credential(Consumer<Diagnosis> report) {
         try {
             // An App's login is known without a call, so this is the one that tries its token.
             Diagnosis copilot = copilot();

@@ -4,6 +4,7 @@ import io.reviewloop.model.ApiBudget;
 import io.reviewloop.model.LoopState;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
@@ -25,7 +26,13 @@ public class Census {
             Backlog passes,
             Backlog outbox,
             Backlog cues,
-            List<Allowance> allowances) {}
+            List<Allowance> allowances) {
+        public Optional<Allowance> allowanceOf(String credential) {
+            return allowances.stream()
+                    .filter(each -> each.credential().equals(credential))
+                    .findFirst();
+        }
+    }
 
     private final Sql sql;
 

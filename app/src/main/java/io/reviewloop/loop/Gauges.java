@@ -11,7 +11,6 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -87,22 +86,20 @@ class Gauges implements MeterBinder {
         if (!credentials.add(name)) {
             return;
         }
-        Map.<String, ToDoubleFunction<Census.Allowance>>of(
-                        "github.points.left", each -> each.budget() == null ? Double.NaN : pointsLeft(each.budget()),
-                        "github.points.limit",
-                                each -> each.budget() == null
-                                        ? Double.NaN
-                                        : each.budget().limit(),
-                        "github.held.seconds", each -> seconds(clock.instant(), each.heldUntil()))
-                .forEach((metric, value) -> gauge(
-                                metric,
-                                all -> all.allowances().stream()
-                                        .filter(each -> each.credential().equals(name))
-                                        .mapToDouble(value)
-                                        .findFirst()
-                                        .orElse(Double.NaN))
-                        .tag("credential", name)
-                        .register(registry));
+        allowance(registry, name, "github.points.left", each -> points(each, this::pointsLeft));
+        allowance(registry, name, "github.points.limit", each -> points(each, ApiBudget::limit));
+        allowance(registry, name, "github.held.seconds", each -> seconds(clock.instant(), each.heldUntil()));
+    }
+
+    private void allowance(
+            MeterRegistry registry, String credential, String name, ToDoubleFunction<Census.Allowance> value) {
+        gauge(name, all -> all.allowanceOf(credential).map(value::applyAsDouble).orElse(Double.NaN))
+                .tag("credential", credential)
+                .register(registry);
+    }
+
+    private static double points(Census.Allowance allowance, ToDoubleFunction<ApiBudget> figure) {
+        return allowance.budget() == null ? Double.NaN : figure.applyAsDouble(allowance.budget());
     }
 
     private long pointsLeft(ApiBudget budget) {

@@ -3,9 +3,9 @@ package io.reviewloop.compatibility;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.reviewloop.backup.Dump;
 import io.reviewloop.host.DataFolder;
 import io.reviewloop.host.EmbeddedDatabase;
-import io.reviewloop.ledger.Backup;
 import io.reviewloop.sandbox.Sandbox;
 import io.reviewloop.sandbox.ServiceClient;
 import io.reviewloop.testing.LoopHandle;
@@ -71,7 +71,7 @@ class FixtureWriter {
                 openApi = Fixture.answer(api, "/v3/api-docs");
                 answers = settledAnswers(api);
             }
-            Backup.writeWithSessions(
+            Dump.writeWithSessions(
                     new DriverManagerDataSource(database.getJdbcUrl(), database.getUsername(), database.getPassword()),
                     backup);
         }

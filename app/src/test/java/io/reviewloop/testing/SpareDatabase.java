@@ -1,6 +1,6 @@
 package io.reviewloop.testing;
 
-import io.reviewloop.ledger.Backup;
+import io.reviewloop.backup.Dump;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.StringReader;
@@ -48,12 +48,12 @@ public record SpareDatabase(String url, String user, String password) {
     }
 
     public void restore(String backup) throws SQLException, IOException {
-        Backup.restore(new BufferedReader(new StringReader(backup)), source(), true);
+        Dump.restore(new BufferedReader(new StringReader(backup)), source(), true);
     }
 
     public String backup() throws SQLException, IOException {
         var backup = new StringWriter();
-        Backup.writeWithSessions(source(), backup);
+        Dump.writeWithSessions(source(), backup);
         return backup.toString();
     }
 }

@@ -1,9 +1,10 @@
-package io.reviewloop;
+package io.reviewloop.backup;
 
+import io.reviewloop.config.SettingSources;
 import io.reviewloop.config.SettingsReader;
 import io.reviewloop.host.DataFolder;
+import io.reviewloop.host.DatabaseServer;
 import io.reviewloop.host.EmbeddedDatabase;
-import io.reviewloop.ledger.Backup;
 import io.reviewloop.model.Problem;
 import io.reviewloop.model.Prose;
 import java.io.BufferedReader;
@@ -16,7 +17,9 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.flywaydb.core.api.FlywayException;
 import org.springframework.boot.jdbc.autoconfigure.JdbcConnectionDetails;
@@ -26,26 +29,27 @@ import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
 /** Opens the database that {@code serve} would, for {@code backup} and {@code restore}. */
-final class Backups {
+public final class Backups {
     private interface Work {
         long on(DataSource database) throws SQLException, IOException;
     }
 
-    private final ConfigurableEnvironment environment;
+    private final Optional<JdbcConnectionDetails> server;
     private final Path dataFolder;
 
     private Backups(List<String> settings) {
-        this.environment = OfflineJudge.environment(settings);
+        ConfigurableEnvironment environment = SettingSources.with(settings);
         this.dataFolder = SettingsReader.read(environment).dataFolder();
+        this.server = DatabaseServer.namedIn(environment);
     }
 
-    static long backup(Path file, List<String> settings) {
+    public static long backup(Path file, List<String> settings) {
         if (Files.exists(file)) {
             throw Problem.invalid("It exists, and is never overwritten. Give another name.");
         }
         var backups = new Backups(settings);
         Work work = database -> write(database, file);
-        return backups.server()
+        return backups.server
                 .or(() -> EmbeddedDatabase.ofRunningService(backups.dataFolder))
                 .map(database -> run(work, database))
                 .orElseGet(() -> {
@@ -54,17 +58,17 @@ final class Backups {
                 });
     }
 
-    static long restore(Path file, List<String> settings, boolean move) {
+    public static long restore(Path file, List<String> settings, boolean move) {
         if (!Files.isRegularFile(file)) {
             throw Problem.invalid("There is no such file. Give one that `reviewloop backup` wrote.");
         }
         var backups = new Backups(settings);
         Work work = database -> {
             try (BufferedReader in = Files.newBufferedReader(file)) {
-                return Backup.restore(in, database, move);
+                return Dump.restore(in, database, move);
             }
         };
-        return backups.server().map(database -> run(work, database)).orElseGet(() -> backups.runEmbedded(work));
+        return backups.server.map(database -> run(work, database)).orElseGet(() -> backups.runEmbedded(work));
     }
 
     /** By way of a temporary file, which only its owner can read, so that half a backup never has the name of one. */
@@ -73,7 +77,7 @@ final class Backups {
         try {
             long rows;
             try (Writer out = Files.newBufferedWriter(draft)) {
-                rows = Backup.write(database, out);
+                rows = Dump.write(database, out);
             }
             try (var written = FileChannel.open(draft, StandardOpenOption.WRITE)) {
                 written.force(true);
@@ -83,15 +87,6 @@ final class Backups {
         } finally {
             Files.deleteIfExists(draft);
         }
-    }
-
-    private Optional<JdbcConnectionDetails> server() {
-        return Optional.ofNullable(environment.getProperty("spring.datasource.url"))
-                .filter(url -> !url.isBlank())
-                .map(url -> Wiring.server(
-                        url,
-                        environment.getProperty("spring.datasource.username"),
-                        environment.getProperty("spring.datasource.password")));
     }
 
     private long runEmbedded(Work work) {
@@ -116,13 +111,18 @@ final class Backups {
             throw Problem.invalid(
                     "The file cannot be used (%s). Check its folder, its owner and the free disk space.".formatted(e));
         } catch (SQLException | DataAccessException | FlywayException e) {
-            throw Problem.invalid(StartupFailures.explainAny(e)
-                    .orElseGet(() ->
-                            "The database refused: %s Check the file, and that the database's user may create and read its tables."
-                                    .formatted(Prose.sentence(Prose.clip(
-                                            Prose.oneLine(String.valueOf(NestedExceptionUtils.getMostSpecificCause(e)
-                                                    .getMessage())),
-                                            500)))));
+            throw Problem.invalid(explain(e));
         }
+    }
+
+    private static String explain(Exception failure) {
+        String cause = Prose.oneLine(String.valueOf(
+                NestedExceptionUtils.getMostSpecificCause(failure).getMessage()));
+        return Stream.<Throwable>iterate(failure, Objects::nonNull, Throwable::getCause)
+                .flatMap(each -> DatabaseServer.explain(each).stream())
+                .findFirst()
+                .orElse(
+                        "The database refused: %s Check the file, and that the database's user may create and read its tables."
+                                .formatted(Prose.sentence(Prose.clip(cause, 500))));
     }
 }

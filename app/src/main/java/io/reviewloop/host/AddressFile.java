@@ -1,6 +1,5 @@
-package io.reviewloop;
+package io.reviewloop.host;
 
-import io.reviewloop.host.DataFolder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,7 +12,7 @@ import org.springframework.stereotype.Component;
 
 /** Keeps the file that leads the command line to this service, whatever port it chose. */
 @Component
-record LocalAddress(DataFolder folder, Environment environment) {
+record AddressFile(DataFolder folder, Environment environment) {
     /** Ahead of the ready event, so that whoever has read the greeting finds the file. */
     @EventListener(ApplicationStartedEvent.class)
     void publish() throws IOException {

@@ -1,7 +1,8 @@
-package io.reviewloop.ledger;
+package io.reviewloop.backup;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.reviewloop.ledger.Migrations;
 import io.reviewloop.model.Problem;
 import io.reviewloop.model.Prose;
 import java.io.BufferedReader;
@@ -23,7 +24,7 @@ import org.springframework.jdbc.datasource.SingleConnectionDataSource;
  * Every row of the database, in the text of PostgreSQL's COPY. The embedded server comes without pg_dump, and the
  * migrations can make the tables again, so the rows and their version are all that a backup needs.
  */
-public final class Backup {
+public final class Dump {
     private static final String BEGINNING = "-- ReviewLoop backup, database version ";
     private static final String END_OF_TABLE = "\\.";
     private static final String END = "-- End of the backup";
@@ -40,7 +41,7 @@ public final class Backup {
     private final JdbcClient jdbc;
     private final Catalogue catalogue;
 
-    private Backup(Connection connection) throws SQLException {
+    private Dump(Connection connection) throws SQLException {
         this.copy = connection.unwrap(PGConnection.class).getCopyAPI();
         this.jdbc = JdbcClient.create(new SingleConnectionDataSource(connection, true));
         this.catalogue = new Catalogue(jdbc);
@@ -61,7 +62,7 @@ public final class Backup {
             connection.setAutoCommit(false);
             connection.setReadOnly(true);
             connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
-            return new Backup(connection).writeTo(out, leftEmpty);
+            return new Dump(connection).writeTo(out, leftEmpty);
         }
     }
 
@@ -84,10 +85,10 @@ public final class Backup {
         try (Connection connection = database.getConnection()) {
             Migrations.migrateTo(first.substring(BEGINNING.length()), database);
             connection.setAutoCommit(false);
-            var backup = new Backup(connection);
-            long rows = backup.readFrom(in);
+            var dump = new Dump(connection);
+            long rows = dump.readFrom(in);
             if (!move) {
-                backup.startWatchRulesNow();
+                dump.startWatchRulesNow();
             }
             connection.commit();
             return rows;

@@ -1,11 +1,13 @@
-package io.reviewloop;
+package io.reviewloop.secrets;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import ch.qos.logback.classic.LoggerContext;
 import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.OutputStreamAppender;
 import ch.qos.logback.core.encoder.Encoder;
 import ch.qos.logback.core.encoder.EncoderBase;
-import io.reviewloop.secrets.Masking;
+import ch.qos.logback.core.spi.AppenderAttachable;
 import java.util.stream.IntStream;
 import org.springframework.boot.logging.logback.StructuredLogEncoder;
 import tools.jackson.core.JacksonException;
@@ -16,13 +18,29 @@ import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.databind.node.StringNode;
 
 /** Masks what another encoder has made of a log event, and so covers the message, the stack trace and any field alike. */
-final class MaskingEncoder extends EncoderBase<ILoggingEvent> {
+public final class MaskingEncoder extends EncoderBase<ILoggingEvent> {
     private final Encoder<ILoggingEvent> format;
     private final Masking masking;
 
-    MaskingEncoder(Encoder<ILoggingEvent> format, Masking masking) {
+    private MaskingEncoder(Encoder<ILoggingEvent> format, Masking masking) {
         this.format = format instanceof MaskingEncoder earlier ? earlier.format : format;
         this.masking = masking;
+    }
+
+    /** Puts one around the encoder of each appender, in place of any earlier one. */
+    public static void install(LoggerContext logging, Masking masking) {
+        logging.getLoggerList().forEach(logger -> cover(logger, masking));
+    }
+
+    @SuppressWarnings("unchecked") // An appender of these events passes on the same events.
+    private static void cover(AppenderAttachable<ILoggingEvent> parent, Masking masking) {
+        parent.iteratorForAppenders().forEachRemaining(appender -> {
+            if (appender instanceof OutputStreamAppender<ILoggingEvent> stream) {
+                stream.setEncoder(new MaskingEncoder(stream.getEncoder(), masking));
+            } else if (appender instanceof AppenderAttachable<?> relay) {
+                cover((AppenderAttachable<ILoggingEvent>) relay, masking);
+            }
+        });
     }
 
     @Override

@@ -1,4 +1,4 @@
-package io.reviewloop.ledger;
+package io.reviewloop.backup;
 
 import java.util.List;
 import java.util.Optional;

@@ -1,11 +1,11 @@
-package io.reviewloop;
+package io.reviewloop.host;
 
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.web.server.Ssl;
 import org.springframework.core.env.Environment;
 
 /** Where this node listens. */
-final class OwnAddress {
+public final class OwnAddress {
     private OwnAddress() {}
 
     /** {@code loopback} is the host to name where it listens on every interface. */
@@ -13,11 +13,11 @@ final class OwnAddress {
         return withoutPort(environment, loopback) + port(environment);
     }
 
-    static String port(Environment environment) {
+    public static String port(Environment environment) {
         return ":" + environment.getProperty("local.server.port");
     }
 
-    static String withoutPort(Environment environment, String loopback) {
+    public static String withoutPort(Environment environment, String loopback) {
         String bound = environment.getProperty("server.address", "");
         String host = bound.matches("|0\\.0\\.0\\.0|::") ? loopback : bound;
         boolean tls = Ssl.isEnabled(
