@@ -2,7 +2,6 @@ package io.reviewloop.loop;
 
 import io.reviewloop.config.Settings;
 import io.reviewloop.github.GitHub;
-import io.reviewloop.github.GitHubException;
 import io.reviewloop.github.GitHubs;
 import io.reviewloop.ledger.Timers;
 import io.reviewloop.model.Watched;
@@ -10,10 +9,6 @@ import io.reviewloop.rules.Sweep;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,8 +19,6 @@ import org.quartz.Job;
 import org.quartz.JobDataMap;
 import org.quartz.JobExecutionContext;
 import org.quartz.PersistJobDataAfterExecution;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Watches the waiting loops with batched queries, and wakes those whose pull request has changed. It runs once in the
@@ -34,7 +27,6 @@ import org.slf4j.LoggerFactory;
 @DisallowConcurrentExecution
 @PersistJobDataAfterExecution
 public final class ProbeJob implements Job {
-    private static final Logger log = LoggerFactory.getLogger(ProbeJob.class);
 
     /** With a credential's name, the key of the time at which it has earned its last sweep. */
     private static final String NOT_BEFORE = "notBefore ";
@@ -43,9 +35,6 @@ public final class ProbeJob implements Job {
     private static final int INTERVALS_BETWEEN_FULL_LOOKS = 40;
 
     private static final Duration RESTING_WATCHED_FOR = Duration.ofDays(14);
-
-    /** One batch may hold a pull request that GitHub chokes on. More failures than that are an outage. */
-    private static final int MOST_FAILED_BATCHES = 2;
 
     private final GitHubs githubs;
     private final Timers timers;
@@ -86,41 +75,17 @@ public final class ProbeJob implements Job {
                 (int) interval.dividedBy(github.timeToEarn(1)),
                 now,
                 interval.multipliedBy(INTERVALS_BETWEEN_FULL_LOOKS));
-        int points = 0;
-        int failed = 0;
-        Deque<List<Watched>> batches = new ArrayDeque<>(sweep.batches());
-        while (!batches.isEmpty()) {
-            List<Watched> batch = batches.removeFirst();
-            timers.markProbed(batch, clock.instant());
-            try {
-                points += probe(github, batch);
-            } catch (GitHubException e) {
-                // Each loop meets the same failure at its deadline, and then reports it.
-                log.warn("The probe failed. {}", e.getMessage());
-                Meters.probeFailed();
-                if (e.kind() == GitHubException.Kind.RATE_LIMITED) {
-                    return points;
-                }
-                points++;
-                if (++failed == MOST_FAILED_BATCHES || e.kind() != GitHubException.Kind.UNAVAILABLE) {
-                    break;
-                }
-                batches.addLast(anyHalfOf(batch));
-            }
+        Probing probing = Probing.of(sweep.batches(), batch -> probe(github, batch));
+        if (probing.rateLimited()) {
+            return probing.points();
         }
         // After a failure too: a full look is how a loop comes to say that GitHub or the token has failed.
         sweep.fullLooks().forEach(loop -> waker.wake(loop.loopId()));
-        return points + sweep.pointsForLooks();
-    }
-
-    /** The same batch forms again in each sweep, and one pull request must not hide the others for good. */
-    private static List<Watched> anyHalfOf(List<Watched> batch) {
-        List<Watched> shuffled = new ArrayList<>(batch);
-        Collections.shuffle(shuffled);
-        return shuffled.subList(0, (shuffled.size() + 1) / 2);
+        return probing.points() + sweep.pointsForLooks();
     }
 
     private int probe(GitHub github, List<Watched> batch) {
+        timers.markProbed(batch, clock.instant());
         GitHub.Probe probe = github.probe(batch.stream().map(Watched::nodeId).toList());
         for (Watched loop : batch) {
             String pulse = probe.pulses().get(loop.nodeId());

@@ -1,0 +1,56 @@
+package io.reviewloop.loop;
+
+import io.reviewloop.github.GitHubException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.ToIntFunction;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * What came of sending one sweep's batches.
+ *
+ * @param rateLimited whether GitHub takes no further call for now
+ */
+record Probing(int points, boolean rateLimited) {
+    private static final Logger log = LoggerFactory.getLogger(Probing.class);
+
+    /** One batch may hold a pull request that GitHub chokes on. More failures than that are an outage. */
+    private static final int MOST_FAILED_BATCHES = 2;
+
+    /** {@code probe} sends one batch, and gives its cost. */
+    static <T> Probing of(List<List<T>> batches, ToIntFunction<List<T>> probe) {
+        int points = 0;
+        int failed = 0;
+        Deque<List<T>> left = new ArrayDeque<>(batches);
+        while (!left.isEmpty()) {
+            List<T> batch = left.removeFirst();
+            try {
+                points += probe.applyAsInt(batch);
+            } catch (GitHubException e) {
+                // Each loop meets the same failure at its deadline, and then reports it.
+                log.warn("The probe failed. {}", e.getMessage());
+                Meters.probeFailed();
+                if (e.kind() == GitHubException.Kind.RATE_LIMITED) {
+                    return new Probing(points, true);
+                }
+                points++;
+                if (++failed == MOST_FAILED_BATCHES || e.kind() != GitHubException.Kind.UNAVAILABLE) {
+                    break;
+                }
+                left.addLast(anyHalfOf(batch));
+            }
+        }
+        return new Probing(points, false);
+    }
+
+    /** The same batch forms again in each sweep, and one pull request must not hide the others for good. */
+    private static <T> List<T> anyHalfOf(List<T> batch) {
+        List<T> shuffled = new ArrayList<>(batch);
+        Collections.shuffle(shuffled);
+        return shuffled.subList(0, (shuffled.size() + 1) / 2);
+    }
+}
