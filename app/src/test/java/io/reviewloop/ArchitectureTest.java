@@ -42,6 +42,7 @@ class ArchitectureTest {
             entry("audit", List.of("model", "secrets")),
             entry("ledger", List.of("model", "audit")),
             entry("host", List.of("model")),
+            entry("backup", List.of("model", "ledger", "host", "config")),
             entry("doctor", List.of("model", "github", "workspace", "host", "worker")),
             entry("config", List.of("model", "text")),
             entry("github", List.of("model", "review")),
