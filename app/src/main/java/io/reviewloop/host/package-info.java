@@ -1,4 +1,4 @@
-/** What the service keeps on its own machine: the data folder, and the embedded PostgreSQL in it. */
+/** What the service has on its own machine, or is told of: the data folder, its PostgreSQL, and its address. */
 @NullMarked
 package io.reviewloop.host;
 
