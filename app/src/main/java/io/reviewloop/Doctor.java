@@ -76,6 +76,7 @@ public final class Doctor {
         try {
             mirrors = new Mirrors(scratch, settings.github().web(), githubs::gitToken);
             report.accept(Diagnosis.ok("git", "git is on the PATH, and recent enough."));
+            signing(githubs);
         } catch (Problem e) {
             report.accept(Diagnosis.failure("git", e));
         }
@@ -101,15 +102,30 @@ public final class Doctor {
         }
     }
 
-    private void worker() {
-        if (settings.worker().kind() == WorkerSettings.Kind.EXTERNAL) {
-            report.accept(
-                    Diagnosis.ok("worker", "An outside agent claims the tasks, so there is nothing to qualify here."));
+    private void signing(GitHubs githubs) throws IOException {
+        if (!settings.commit().signing().isSet()) {
             return;
         }
         try {
+            // Making it tries the key.
+            new CommitWiring().committer(settings, githubs, environment);
+            report.accept(Diagnosis.ok("signing", "The key signed a throw-away commit."));
+        } catch (Problem e) {
+            report.accept(Diagnosis.failure("signing", e));
+        }
+    }
+
+    private void worker() {
+        try {
+            // With any worker, since a fault in it stops the start.
+            GuardPolicy policy = settings.guard().read();
+            if (settings.worker().kind() == WorkerSettings.Kind.EXTERNAL) {
+                report.accept(Diagnosis.ok(
+                        "worker", "An outside agent claims the tasks, so there is nothing to qualify here."));
+                return;
+            }
             WorkerCheck.examine(
-                    workerUnder(settings.guard().read(), "worker"),
+                    workerUnder(policy, "worker"),
                     () -> workerUnder(GuardFile.parse("the trial policy", WorkerCheck.TRIAL_POLICY), "trial"),
                     report);
         } catch (Problem e) {

@@ -30,6 +30,10 @@ public record CommitSettings(
             openpgpKey = openpgpKey.strip();
         }
 
+        public boolean isSet() {
+            return !sshKey.isEmpty() || !openpgpKey.isEmpty();
+        }
+
         public Path sshKeyFile() {
             return Settings.path(sshKey);
         }

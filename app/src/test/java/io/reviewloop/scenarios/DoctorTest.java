@@ -158,4 +158,23 @@ class DoctorTest extends Scenario {
                 .asString()
                 .contains("-> Did you mean reviewloop.max-rounds?");
     }
+
+    @Test
+    void aKeyOrAPolicyThatWouldStopTheStartFails() throws IOException {
+        Path nonsense = Files.writeString(home.resolve("nonsense"), "nonsense");
+
+        JsonNode checks = doctor(
+                1,
+                pullRequest().url(),
+                List.of(
+                        "reviewloop.verify.mode=ci",
+                        "reviewloop.worker.kind=external",
+                        "reviewloop.guard.policy=" + nonsense,
+                        "reviewloop.commit.signing.ssh-key=" + nonsense));
+
+        assertThat(at("FAILURE", checks))
+                .satisfiesExactly(
+                        line -> assertThat(line).startsWith("signing"),
+                        line -> assertThat(line).startsWith("worker").contains("nonsense, line 1"));
+    }
 }
