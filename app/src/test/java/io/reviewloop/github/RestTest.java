@@ -9,6 +9,7 @@ import io.reviewloop.model.PullRequestRef;
 import io.reviewloop.testing.Clients;
 import io.reviewloop.testing.TestClock;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import org.junit.jupiter.api.AfterEach;
@@ -23,7 +24,7 @@ class RestTest {
     private HttpServer server;
 
     private Access answering(int status, String message) throws IOException {
-        server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+        server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         server.createContext("/", exchange -> {
             byte[] body = "{\"message\": \"%s\"}".formatted(message).getBytes(UTF_8);
             exchange.sendResponseHeaders(status, body.length);
