@@ -187,6 +187,18 @@ public final class GitHub {
         return budget.reading();
     }
 
+    /** By anybody with this credential. It takes a call, and is 0 if GitHub does not answer or a new hour has begun. */
+    public int pointsSpentSince(ApiBudget earlier) {
+        try {
+            api.send("viewer", Map.of());
+        } catch (GitHubException e) {
+            return 0;
+        }
+        return budget().filter(now -> now.resetAt().equals(earlier.resetAt()))
+                .map(now -> (int) (earlier.remaining() - now.remaining()))
+                .orElse(0);
+    }
+
     /**
      * Runs {@code write}, which makes one mutation, in that pull request's turn. If the turn is more than a few seconds
      * off, this throws {@code PACED} with a time at which to come back, and the place in the queue is kept until then.

@@ -75,7 +75,7 @@ public final class ProbeJob implements Job {
                 (int) interval.dividedBy(github.timeToEarn(1)),
                 now,
                 interval.multipliedBy(INTERVALS_BETWEEN_FULL_LOOKS));
-        Probing probing = Probing.of(sweep.batches(), batch -> probe(github, batch));
+        Probing probing = Probing.of(github, sweep.batches(), batch -> probe(github, batch));
         if (probing.rateLimited()) {
             return probing.points();
         }

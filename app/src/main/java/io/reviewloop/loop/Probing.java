@@ -1,11 +1,14 @@
 package io.reviewloop.loop;
 
+import io.reviewloop.github.GitHub;
 import io.reviewloop.github.GitHubException;
+import io.reviewloop.model.ApiBudget;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.ToIntFunction;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -22,7 +25,8 @@ record Probing(int points, boolean rateLimited) {
     private static final int MOST_FAILED_BATCHES = 2;
 
     /** {@code probe} sends one batch, and gives its cost. */
-    static <T> Probing of(List<List<T>> batches, ToIntFunction<List<T>> probe) {
+    static <T> Probing of(GitHub github, List<List<T>> batches, ToIntFunction<List<T>> probe) {
+        Optional<ApiBudget> before = github.budget();
         int points = 0;
         int failed = 0;
         Deque<List<T>> left = new ArrayDeque<>(batches);
@@ -44,7 +48,9 @@ record Probing(int points, boolean rateLimited) {
                 left.addLast(anyHalfOf(batch));
             }
         }
-        return new Probing(points, false);
+        // GitHub takes extra points for a query that times out, and says how many only by what is left.
+        int taken = failed == 0 ? 0 : before.map(github::pointsSpentSince).orElse(0);
+        return new Probing(Math.max(points, taken), false);
     }
 
     /** The same batch forms again in each sweep, and one pull request must not hide the others for good. */

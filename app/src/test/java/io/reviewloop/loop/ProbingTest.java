@@ -40,7 +40,7 @@ class ProbingTest {
     }
 
     private Probing sweep() {
-        return Probing.of(List.of(FIRST, SECOND), batch -> {
+        return Probing.of(github, List.of(FIRST, SECOND), batch -> {
             sent.add(batch);
             return github.probe(batch).points();
         });
@@ -63,6 +63,16 @@ class ProbingTest {
         assertThat(sweep().points()).as("failures are paid for").isGreaterThanOrEqualTo(2);
 
         assertThat(sent).containsExactly(FIRST, SECOND);
+    }
+
+    @Test
+    void theExtraPointsOfATimeOutArePaidForToo() {
+        assertThat(sweep().points()).isEqualTo(2);
+        sandbox.faults().once("nodes", Fault.TIME_OUT);
+
+        assertThat(sweep().points())
+                .as("three batches, the penalty, and asking what is left")
+                .isEqualTo(3 + 100 + 1);
     }
 
     @Test
