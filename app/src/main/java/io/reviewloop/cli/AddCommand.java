@@ -57,7 +57,7 @@ final class AddCommand extends ClientCommand {
         if (!options.properties().stream().allMatch(asked -> asked.getValue().equals(loop.path(asked.getKey())))) {
             throw new Failure(
                     "This pull request has a loop already, which keeps its own options. To change them, run `reviewloop stop %s` and add it again."
-                            .formatted(LoopText.text(loop, "id")));
+                            .formatted(Json.text(loop, "id")));
         }
         return ExitCode.OK;
     }

@@ -37,10 +37,10 @@ final class ApproveCommand extends LoopCommand {
         if (!showOnly && !LoopText.awaitsApproval(loop)) {
             throw new Failure(
                     "Loop %s is %s, and nothing awaits approval. `reviewloop status %1$s` shows where it stands."
-                            .formatted(LoopText.text(loop, "id"), LoopText.state(loop)));
+                            .formatted(Json.text(loop, "id"), LoopText.state(loop)));
         }
         JsonNode proposal = client.get(path(loop) + "/proposal");
-        String id = LoopText.text(proposal, "id");
+        String id = Json.text(proposal, "id");
         if (showOnly && json) {
             out.json(proposal);
         } else if (showOnly) {

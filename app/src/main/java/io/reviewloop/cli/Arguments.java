@@ -1,24 +1,21 @@
 package io.reviewloop.cli;
 
-import java.time.Duration;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import picocli.CommandLine.ITypeConverter;
-import picocli.CommandLine.TypeConversionException;
 
-/** Reads values as people type them. */
-final class Arguments {
+/** The words after a command that takes the service's settings: those {@code --setting=value}, and the rest. */
+record Arguments(List<String> operands, List<String> settings) {
     /** Spring would pass over any other option without a word. */
     private static final Pattern SETTING = Pattern.compile("(?s)--(?:[\\w-]+\\.[^=\\s]+=.*|debug|trace)");
 
-    private Arguments() {}
+    static Arguments of(List<String> words) {
+        return new Arguments(
+                words.stream().filter(word -> !word.startsWith("-")).toList(),
+                words.stream().filter(word -> word.startsWith("-")).toList());
+    }
 
-    static Optional<String> faultInSettings(List<String> settings) {
+    Optional<String> faultInSettings() {
         return settings.stream()
                 .filter(SETTING.asMatchPredicate().negate())
                 .findFirst()
@@ -27,33 +24,9 @@ final class Arguments {
                                 .formatted(setting.split("=", 2)[0]));
     }
 
-    /** Takes {@code dry-run} as well as the API's {@code DRY_RUN}. */
-    static <E extends Enum<E>> ITypeConverter<E> choice(Class<E> type) {
-        return typed -> Arrays.stream(type.getEnumConstants())
-                .filter(value -> word(value.name()).equals(word(typed)))
-                .findFirst()
-                .orElseThrow(() -> new TypeConversionException("'%s' is not one of %s."
-                        .formatted(
-                                typed,
-                                Arrays.stream(type.getEnumConstants())
-                                        .map(value -> word(value.name()))
-                                        .collect(Collectors.joining(", ")))));
-    }
-
-    static String word(String constant) {
-        return constant.toLowerCase(Locale.ROOT).replace('_', '-');
-    }
-
-    static Duration duration(String typed) {
-        Matcher parts = Pattern.compile("(\\d{1,6})([smh]?)").matcher(typed);
-        if (!parts.matches()) {
-            throw new TypeConversionException("'%s' is not a time. Write it as 90s, 30m or 2h.".formatted(typed));
-        }
-        long amount = Long.parseLong(parts.group(1));
-        return switch (parts.group(2)) {
-            case "h" -> Duration.ofHours(amount);
-            case "m" -> Duration.ofMinutes(amount);
-            default -> Duration.ofSeconds(amount);
-        };
+    /** A fault in the settings, or else {@code remedy} if there are too few or too many operands. */
+    Optional<String> fault(int fewest, int most, String remedy) {
+        boolean fits = operands.size() >= fewest && operands.size() <= most;
+        return faultInSettings().or(() -> fits ? Optional.empty() : Optional.of(remedy));
     }
 }

@@ -25,7 +25,7 @@ public abstract class BackupCommand implements Callable<Integer> {
     }
 
     @Parameters(paramLabel = "FILE", description = "The backup. Settings are as for serve.")
-    private List<String> arguments = new ArrayList<>();
+    private List<String> words = new ArrayList<>();
 
     private final Shell shell;
 
@@ -38,10 +38,8 @@ public abstract class BackupCommand implements Callable<Integer> {
     }
 
     public static CommandLine addTo(CommandLine root, Writing backup, Restoring restore, Shell shell) {
-        return root.addSubcommand(
-                        new CommandLine(new Write(backup, shell)).setUnmatchedOptionsArePositionalParams(true))
-                .addSubcommand(
-                        new CommandLine(new Restore(restore, shell)).setUnmatchedOptionsArePositionalParams(true));
+        return root.addSubcommand(ReviewLoopCommand.takingSettings(new Write(backup, shell)))
+                .addSubcommand(ReviewLoopCommand.takingSettings(new Restore(restore, shell)));
     }
 
     /** Gives what to say of its success. */
@@ -55,20 +53,16 @@ public abstract class BackupCommand implements Callable<Integer> {
 
     @Override
     public final Integer call() {
-        var err = new Screen(shell.err(), false);
-        List<String> settings =
-                arguments.stream().filter(argument -> argument.startsWith("-")).toList();
-        List<String> files =
-                arguments.stream().filter(argument -> !argument.startsWith("-")).toList();
-        Optional<String> fault = Arguments.faultInSettings(settings)
-                .or(() -> files.size() == 1 ? Optional.empty() : Optional.of("Name one file."));
+        var err = Screen.plain(shell.err());
+        var arguments = Arguments.of(words);
+        Optional<String> fault = arguments.fault(1, 1, "Name one file.");
         if (fault.isPresent()) {
             err.line(fault.get());
             return ExitCode.USAGE;
         }
-        Path file = shell.path(files.get(0));
+        Path file = shell.path(arguments.operands().get(0));
         try {
-            new Screen(shell.out(), false).line(transfer(file, settings));
+            Screen.plain(shell.out()).line(transfer(file, arguments.settings()));
             warning().ifPresent(err::line);
             return ExitCode.OK;
         } catch (Problem problem) {

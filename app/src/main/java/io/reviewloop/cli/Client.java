@@ -2,20 +2,16 @@ package io.reviewloop.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.IOException;
-import java.net.ConnectException;
-import java.net.URI;
 import java.net.URLEncoder;
-import java.net.http.HttpConnectTimeoutException;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.net.http.HttpTimeoutException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -44,7 +40,7 @@ final class Client implements AutoCloseable {
     }
 
     JsonNode get(String path, Duration patience) {
-        return send(path, HttpRequest.newBuilder().timeout(patience));
+        return send(path, patience, HttpRequest.Builder::GET);
     }
 
     JsonNode post(String path, JsonNode body) {
@@ -54,9 +50,8 @@ final class Client implements AutoCloseable {
     JsonNode post(String path, JsonNode body, Duration patience) {
         return send(
                 path,
-                HttpRequest.newBuilder()
-                        .timeout(patience)
-                        .header("Content-Type", "application/json")
+                patience,
+                request -> request.header("Content-Type", "application/json")
                         .POST(HttpRequest.BodyPublishers.ofString(Json.write(body))));
     }
 
@@ -75,24 +70,17 @@ final class Client implements AutoCloseable {
         }
     }
 
-    private JsonNode send(String path, HttpRequest.Builder request) {
+    private JsonNode send(String path, Duration patience, UnaryOperator<HttpRequest.Builder> method) {
         Endpoint endpoint = endpoints.get();
-        request.uri(URI.create(endpoint.url() + "/api/v1" + path))
-                .header("Authorization", "Bearer " + endpoint.token())
-                .header("Accept", "application/json, application/problem+json");
-        try {
-            return read(endpoint, http(endpoint).send(request.build()));
-        } catch (IOException e) {
-            throw unanswered(endpoint, e);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new Failure("Interrupted.");
-        }
+        HttpRequest request = method.apply(endpoint.request("/api/v1" + path, patience))
+                .header("Accept", "application/json, application/problem+json")
+                .build();
+        return read(endpoint, http(endpoint).send(endpoint, request));
     }
 
     private Http http(Endpoint endpoint) {
         if (http == null) {
-            http = new Http(endpoint.url().startsWith("https:"));
+            http = new Http(endpoint.isSecure());
         }
         return http;
     }
@@ -119,19 +107,5 @@ final class Client implements AutoCloseable {
                 : "%s answered with status %d, and not as ReviewLoop does. Check the address, and any proxy in front of the service."
                         .formatted(endpoint, status);
         throw status >= 500 ? Failure.outage(message) : new Failure(message);
-    }
-
-    static Failure unanswered(Endpoint endpoint, IOException e) {
-        if (e instanceof ConnectException || e instanceof HttpConnectTimeoutException) {
-            return Failure.outage("No service answers at %s. %s"
-                    .formatted(
-                            endpoint,
-                            endpoint.local()
-                                    ? "Start it with `reviewloop serve`."
-                                    : "Check REVIEWLOOP_URL, and that the service is running."));
-        }
-        return Failure.outage(
-                "The call to %s failed (%s). Check the address and the service's log. `reviewloop list` shows whether a change took effect."
-                        .formatted(endpoint, e instanceof HttpTimeoutException ? "no answer in time" : e));
     }
 }

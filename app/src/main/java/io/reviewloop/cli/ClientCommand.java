@@ -34,7 +34,7 @@ abstract class ClientCommand implements Callable<Integer> {
                 && !shell.variable("TERM").orElse("dumb").equals("dumb");
         this.shell = shell;
         this.out = new Screen(shell.out(), coloured);
-        this.err = new Screen(shell.err(), false);
+        this.err = Screen.plain(shell.err());
     }
 
     /** Gives the exit status. */

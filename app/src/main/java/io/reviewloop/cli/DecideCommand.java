@@ -1,6 +1,6 @@
 package io.reviewloop.cli;
 
-import static io.reviewloop.cli.LoopText.text;
+import static io.reviewloop.cli.Json.text;
 
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;

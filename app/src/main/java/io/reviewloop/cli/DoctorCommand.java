@@ -29,7 +29,7 @@ final class DoctorCommand implements Callable<Integer> {
     @Parameters(
             paramLabel = "PULL_REQUEST",
             description = "Also check the token's permissions for it. Settings are as for serve.")
-    private List<String> arguments = new ArrayList<>();
+    private List<String> words = new ArrayList<>();
 
     @Option(names = "--json", description = "Print the result as JSON.")
     private boolean json;
@@ -42,23 +42,21 @@ final class DoctorCommand implements Callable<Integer> {
     DoctorCommand(ReviewLoopCommand.Examiner examiner, Shell shell) {
         this.examiner = examiner;
         this.shell = shell;
-        this.out = new Screen(shell.out(), false);
+        this.out = Screen.plain(shell.out());
     }
 
     @Override
     public Integer call() {
-        List<String> settings =
-                arguments.stream().filter(argument -> argument.startsWith("-")).toList();
-        List<String> pasted =
-                arguments.stream().filter(argument -> !argument.startsWith("-")).toList();
-        Optional<String> fault = Arguments.faultInSettings(settings)
-                .or(() -> pasted.size() > 1 ? Optional.of("Name one pull request at most.") : Optional.empty());
+        var arguments = Arguments.of(words);
+        Optional<String> fault = arguments.fault(0, 1, "Name one pull request at most.");
         if (fault.isPresent()) {
-            new Screen(shell.err(), false).line(fault.get());
+            Screen.plain(shell.err()).line(fault.get());
             return ExitCode.USAGE;
         }
         try (var unused = new Interruption()) {
-            examine(settings, pasted.isEmpty() ? null : pasted.get(0));
+            examine(
+                    arguments.settings(),
+                    arguments.operands().stream().findFirst().orElse(null));
         } catch (IOException e) {
             report(Diagnosis.failure(
                     "doctor",
@@ -81,8 +79,7 @@ final class DoctorCommand implements Callable<Integer> {
         } finally {
             FileSystemUtils.deleteRecursively(scratch);
         }
-        new PermissiveSettings(
-                        shell.environment(), PluginCommand.plugin(shell).copilotHome(), PluginCommand.home(shell))
+        new PermissiveSettings(shell.environment(), PluginCommand.plugin(shell).copilotHome(), shell.home())
                 .examine()
                 .forEach(this::report);
     }

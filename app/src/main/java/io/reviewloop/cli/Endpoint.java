@@ -3,9 +3,11 @@ package io.reviewloop.cli;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.net.http.HttpRequest;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Optional;
 
 /** Where a service is, and the token for it. {@code local} says that the data folder names this address. */
@@ -41,6 +43,16 @@ record Endpoint(String url, String token, boolean local) {
                 .orElseThrow(() -> new Failure("There is no %s. Set %s to the token that the service was started with."
                         .formatted(tokenFile, TOKEN)));
         return new Endpoint(url, token, true);
+    }
+
+    HttpRequest.Builder request(String path, Duration patience) {
+        return HttpRequest.newBuilder(URI.create(url + path))
+                .timeout(patience)
+                .header("Authorization", "Bearer " + token);
+    }
+
+    boolean isSecure() {
+        return url.startsWith("https:");
     }
 
     /** The value is not repeated, since a password may be in it. */

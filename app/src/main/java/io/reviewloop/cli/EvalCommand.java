@@ -24,7 +24,7 @@ final class EvalCommand implements Callable<Integer> {
     @Parameters(
             paramLabel = "FILE",
             description = "One JSON object a line, as export writes them. Settings choose the judge, as for serve.")
-    private List<String> arguments = new ArrayList<>();
+    private List<String> words = new ArrayList<>();
 
     @Option(
             names = "--rubric",
@@ -54,31 +54,26 @@ final class EvalCommand implements Callable<Integer> {
     EvalCommand(ReviewLoopCommand.Judges judges, Shell shell) {
         this.judges = judges;
         this.shell = shell;
-        this.err = new Screen(shell.err(), false);
+        this.err = Screen.plain(shell.err());
     }
 
     @Override
     public Integer call() {
-        List<String> settings =
-                arguments.stream().filter(argument -> argument.startsWith("-")).toList();
-        List<String> files =
-                arguments.stream().filter(argument -> !argument.startsWith("-")).toList();
-        Optional<String> fault = Arguments.faultInSettings(settings)
-                .or(() -> files.size() == 1
-                        ? Optional.empty()
-                        : Optional.of("Name one file of labelled comments, as in `reviewloop eval comments.jsonl`."));
+        var arguments = Arguments.of(words);
+        Optional<String> fault =
+                arguments.fault(1, 1, "Name one file of labelled comments, as in `reviewloop eval comments.jsonl`.");
         if (fault.isPresent()) {
             err.line(fault.get());
             return ExitCode.USAGE;
         }
         try (var unused = new Interruption()) {
             return show(new Evaluation(
-                            shell.path(files.get(0)),
+                            shell.path(arguments.operands().get(0)),
                             repository,
                             peopleOnly,
                             rubric == null ? null : shell.path(rubric),
                             checkout == null ? null : shell.path(checkout))
-                    .run(folder -> judges.open(settings, folder), this::progress));
+                    .run(folder -> judges.open(arguments.settings(), folder), this::progress));
         } catch (Problem | CancellationException e) {
             err.block("", String.valueOf(e.getMessage()));
             return ExitCode.SOFTWARE;
@@ -98,7 +93,7 @@ final class EvalCommand implements Callable<Integer> {
     /** Where the judge failed, the figures describe the set-up more than the judge. */
     private int show(Score score) {
         score.warnings().forEach(err::line);
-        var out = new Screen(shell.out(), false);
+        var out = Screen.plain(shell.out());
         if (json) {
             out.json(ScoreText.json(score));
         } else {

@@ -36,7 +36,7 @@ final class ExportCommand extends ClientCommand {
                         Prose.count(comments.size(), "comment"),
                         comments.stream()
                                 .filter(comment ->
-                                        LoopText.text(comment, "labelledBy").equals("person"))
+                                        Json.text(comment, "labelledBy").equals("person"))
                                 .count()));
         return ExitCode.OK;
     }

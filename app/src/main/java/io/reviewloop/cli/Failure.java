@@ -18,6 +18,12 @@ final class Failure extends RuntimeException {
         return new Failure(message, true);
     }
 
+    /** Sets the thread's flag again, which catching the interrupt has cleared. */
+    static Failure interrupted() {
+        Thread.currentThread().interrupt();
+        return new Failure("Interrupted.");
+    }
+
     boolean isOutage() {
         return outage;
     }

@@ -1,5 +1,7 @@
 package io.reviewloop.cli;
 
+import static io.reviewloop.cli.Json.text;
+
 import io.reviewloop.model.Prose;
 import java.time.Instant;
 import java.util.Locale;
@@ -77,10 +79,6 @@ final class GuardCommand {
                                             ? "loop " + refusal.path("loopId").asLong()
                                             : text(refusal, "workspace")));
             out.block("  ", text(refusal, "tool") + " " + text(refusal, "arguments"));
-        }
-
-        private static String text(JsonNode node, String name) {
-            return node.path(name).asString("");
         }
     }
 

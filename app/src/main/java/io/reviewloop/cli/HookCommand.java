@@ -54,12 +54,14 @@ final class HookCommand extends ClientCommand {
                 .filter(each -> Files.exists(each.resolve(".git")))
                 .findFirst()
                 .orElse(folder);
-        Path home = PluginCommand.home(shell);
+
         ObjectNode request = Json.object()
                 .put("user", System.getProperty("user.name"))
                 .put("workspace", workspace.toString())
                 .put("repository", Branch.repositoryIn(shell, workspace).orElse(null))
-                .set("call", json(payload.inspect(new Site(workspace, home, each -> Branch.nameIn(shell, each)))));
+                .set(
+                        "call",
+                        json(payload.inspect(new Site(workspace, shell.home(), each -> Branch.nameIn(shell, each)))));
         if (Json.write(request).getBytes(UTF_8).length > LARGEST) {
             // Only a service that is up may be the cause of a denial.
             client.get("/guard", PATIENCE);

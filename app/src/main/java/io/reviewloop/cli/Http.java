@@ -1,9 +1,12 @@
 package io.reviewloop.cli;
 
 import java.io.IOException;
+import java.net.ConnectException;
 import java.net.http.HttpClient;
+import java.net.http.HttpConnectTimeoutException;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.net.http.HttpTimeoutException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import javax.net.ssl.SSLContext;
@@ -27,8 +30,29 @@ final class Http implements AutoCloseable {
                 .join();
     }
 
-    HttpResponse<String> send(HttpRequest request) throws IOException, InterruptedException {
-        return client.send(request, HttpResponse.BodyHandlers.ofString());
+    /** Throws a {@link Failure} if no answer comes. */
+    HttpResponse<String> send(Endpoint endpoint, HttpRequest request) {
+        try {
+            return client.send(request, HttpResponse.BodyHandlers.ofString());
+        } catch (IOException e) {
+            throw unanswered(endpoint, e);
+        } catch (InterruptedException e) {
+            throw Failure.interrupted();
+        }
+    }
+
+    private static Failure unanswered(Endpoint endpoint, IOException e) {
+        if (e instanceof ConnectException || e instanceof HttpConnectTimeoutException) {
+            return Failure.outage("No service answers at %s. %s"
+                    .formatted(
+                            endpoint,
+                            endpoint.local()
+                                    ? "Start it with `reviewloop serve`."
+                                    : "Check REVIEWLOOP_URL, and that the service is running."));
+        }
+        return Failure.outage(
+                "The call to %s failed (%s). Check the address and the service's log. `reviewloop list` shows whether a change took effect."
+                        .formatted(endpoint, e instanceof HttpTimeoutException ? "no answer in time" : e));
     }
 
     /** Java 17's client cannot be closed, and the JVM waits 300 ms at exit for a selector that is still listening. */

@@ -1,6 +1,7 @@
 package io.reviewloop.cli;
 
 import java.io.StringWriter;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
@@ -24,6 +25,18 @@ final class Json {
 
     static ObjectNode object() {
         return NODES.objectNode();
+    }
+
+    /** All items as one page of the API's. */
+    static ObjectNode page(List<JsonNode> items) {
+        ObjectNode page = object();
+        page.putArray("items").addAll(items);
+        return page.putNull("next");
+    }
+
+    /** Empty where the service sent nothing. */
+    static String text(JsonNode node, String member) {
+        return node.hasNonNull(member) ? node.path(member).asString("") : "";
     }
 
     /** The missing node, if the text is not JSON. */

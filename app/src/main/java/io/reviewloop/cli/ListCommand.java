@@ -1,6 +1,6 @@
 package io.reviewloop.cli;
 
-import static io.reviewloop.cli.LoopText.text;
+import static io.reviewloop.cli.Json.text;
 
 import io.reviewloop.model.LoopState;
 import java.util.Arrays;
@@ -12,7 +12,6 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ObjectNode;
 
 @Command(name = "list", description = "Lists the loops, oldest first.")
 final class ListCommand extends ClientCommand {
@@ -43,9 +42,7 @@ final class ListCommand extends ClientCommand {
         }
         List<JsonNode> loops = client.all("/loops", filters);
         if (json) {
-            ObjectNode list = Json.object();
-            list.putArray("items").addAll(loops);
-            out.json(list.putNull("next"));
+            out.json(Json.page(loops));
         } else if (loops.isEmpty()) {
             err.line(filters.isEmpty() ? "There are no loops. Start one with `reviewloop add`." : "No loop matches.");
         } else {

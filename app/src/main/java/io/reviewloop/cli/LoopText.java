@@ -1,5 +1,7 @@
 package io.reviewloop.cli;
 
+import static io.reviewloop.cli.Json.text;
+
 import io.reviewloop.cli.Screen.Style;
 import io.reviewloop.model.Prose;
 import java.util.List;
@@ -10,13 +12,8 @@ import tools.jackson.databind.JsonNode;
 final class LoopText {
     private LoopText() {}
 
-    /** Empty where the service sent nothing. */
-    static String text(JsonNode node, String member) {
-        return node.hasNonNull(member) ? node.path(member).asString("") : "";
-    }
-
     static String state(JsonNode loop) {
-        return Arguments.word(text(loop, "state"));
+        return Converters.word(text(loop, "state"));
     }
 
     /** A dry run has a proposal too, which is only there to be read. */
@@ -42,7 +39,7 @@ final class LoopText {
                 Style.BOLD,
                 "Loop %s  %s  %s"
                         .formatted(text(loop, "id"), shortName(loop), Screen.excerpt(text(loop, "title"), 120)));
-        String mode = Arguments.word(text(loop, "mode"));
+        String mode = Converters.word(text(loop, "mode"));
         screen.line(
                 style(loop),
                 "  %s, round %s%s"

@@ -1,8 +1,6 @@
 package io.reviewloop.cli;
 
 import io.reviewloop.model.Release;
-import java.io.IOException;
-import java.net.URI;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
@@ -21,20 +19,14 @@ record McpClient(Supplier<Endpoint> endpoints) {
     /** Gives the missing node for a notification. */
     JsonNode send(JsonNode message) {
         Endpoint endpoint = endpoints.get();
-        HttpRequest request = HttpRequest.newBuilder(URI.create(endpoint.url() + "/mcp"))
-                .timeout(message.path("method").asString("").equals("tools/call") ? PATIENCE : GREETING_PATIENCE)
-                .header("Authorization", "Bearer " + endpoint.token())
+        Duration patience = Json.text(message, "method").equals("tools/call") ? PATIENCE : GREETING_PATIENCE;
+        HttpRequest request = endpoint.request("/mcp", patience)
                 .header("Accept", "application/json, text/event-stream")
                 .header("Content-Type", "application/json")
                 .POST(HttpRequest.BodyPublishers.ofString(Json.write(message)))
                 .build();
-        try (var http = new Http(endpoint.url().startsWith("https:"))) {
-            return read(endpoint, http.send(request));
-        } catch (IOException e) {
-            throw Client.unanswered(endpoint, e);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new Failure("Interrupted.");
+        try (var http = new Http(endpoint.isSecure())) {
+            return read(endpoint, http.send(endpoint, request));
         }
     }
 

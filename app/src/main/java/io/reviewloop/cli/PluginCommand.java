@@ -29,7 +29,7 @@ final class PluginCommand {
 
     /** How the plugin stands for a Copilot CLI that is started in the shell's folder. It needs no service, and changes nothing. */
     static List<Diagnosis> status(Shell shell, Path dataFolder) {
-        var status = new PluginStatus(plugin(shell), home(shell), shell.folder());
+        var status = new PluginStatus(plugin(shell), shell.home(), shell.folder());
         try {
             return status.check(new McpClient(() -> Endpoint.find(shell, dataFolder))
                     .serviceVersion()
@@ -48,12 +48,8 @@ final class PluginCommand {
     static Plugin plugin(Shell shell) {
         return new Plugin(shell.variable("COPILOT_HOME")
                 .map(shell::path)
-                .orElse(home(shell).resolve(".copilot"))
+                .orElse(shell.home().resolve(".copilot"))
                 .normalize());
-    }
-
-    static Path home(Shell shell) {
-        return shell.path(shell.variable("HOME").orElse(System.getProperty("user.home")));
     }
 
     private abstract static class Changing extends ClientCommand {

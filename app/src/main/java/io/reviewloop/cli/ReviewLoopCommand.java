@@ -1,19 +1,19 @@
 package io.reviewloop.cli;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.reviewloop.facade.LoopService;
 import io.reviewloop.model.Diagnosis;
 import io.reviewloop.model.Effort;
 import io.reviewloop.model.LoopState;
 import io.reviewloop.model.Mode;
 import io.reviewloop.model.NamedToken;
+import io.reviewloop.model.Release;
 import io.reviewloop.worker.Worker;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -51,7 +51,7 @@ public final class ReviewLoopCommand {
 
     public static CommandLine with(Launcher launcher, Judges judges, Examiner examiner, Shell shell) {
         return new CommandLine(new ReviewLoopCommand())
-                .addSubcommand(new CommandLine(new ServeCommand(launcher)).setUnmatchedOptionsArePositionalParams(true))
+                .addSubcommand(takingSettings(new ServeCommand(launcher, shell)))
                 .addSubcommand(new AddCommand(shell))
                 .addSubcommand(new ListCommand(shell))
                 .addSubcommand(new StatusCommand(shell))
@@ -61,35 +61,34 @@ public final class ReviewLoopCommand {
                 .addSubcommand(new ControlCommand.Stop(shell))
                 .addSubcommand(new ApproveCommand(shell))
                 .addSubcommand(new DecideCommand(shell))
-                .addSubcommand(
-                        new CommandLine(new EvalCommand(judges, shell)).setUnmatchedOptionsArePositionalParams(true))
+                .addSubcommand(takingSettings(new EvalCommand(judges, shell)))
                 .addSubcommand(new ExportCommand(shell))
-                .addSubcommand(new CommandLine(new DoctorCommand(examiner, shell))
-                        .setUnmatchedOptionsArePositionalParams(true))
+                .addSubcommand(takingSettings(new DoctorCommand(examiner, shell)))
                 .addSubcommand(new McpCommand(shell))
                 .addSubcommand(PluginCommand.with(shell))
                 .addSubcommand(GuardCommand.with(shell))
                 .addSubcommand(AuditCommand.with(shell))
                 .addSubcommand(TokenCommand.with(shell))
-                .registerConverter(Mode.class, Arguments.choice(Mode.class))
-                .registerConverter(Effort.class, Arguments.choice(Effort.class))
-                .registerConverter(LoopState.class, Arguments.choice(LoopState.class))
-                .registerConverter(DecideCommand.Choice.class, Arguments.choice(DecideCommand.Choice.class))
-                .registerConverter(NamedToken.Scope.class, Arguments.choice(NamedToken.Scope.class))
-                .registerConverter(Duration.class, Arguments::duration)
+                .registerConverter(Mode.class, Converters.choice(Mode.class))
+                .registerConverter(Effort.class, Converters.choice(Effort.class))
+                .registerConverter(LoopState.class, Converters.choice(LoopState.class))
+                .registerConverter(DecideCommand.Choice.class, Converters.choice(DecideCommand.Choice.class))
+                .registerConverter(NamedToken.Scope.class, Converters.choice(NamedToken.Scope.class))
+                .registerConverter(Duration.class, Converters::duration)
                 .setExpandAtFiles(false)
                 .setOut(shell.out())
                 .setErr(shell.err());
     }
 
+    /** Options that the command does not know are left for {@link Arguments}. */
+    static CommandLine takingSettings(Callable<Integer> command) {
+        return new CommandLine(command).setUnmatchedOptionsArePositionalParams(true);
+    }
+
     static final class Version implements CommandLine.IVersionProvider {
         @Override
         public String[] getVersion() {
-            return new String[] {
-                "ReviewLoop "
-                        + requireNonNullElse(
-                                ReviewLoopCommand.class.getPackage().getImplementationVersion(), "(unpackaged)")
-            };
+            return new String[] {"ReviewLoop " + Release.version()};
         }
     }
 }

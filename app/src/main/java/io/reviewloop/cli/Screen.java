@@ -23,6 +23,10 @@ record Screen(PrintWriter writer, boolean coloured) {
         }
     }
 
+    static Screen plain(PrintWriter writer) {
+        return new Screen(writer, false);
+    }
+
     /** Shown and not dropped: whoever approves a diff must see all that is in it. */
     static String visible(String text) {
         return Prose.INVISIBLE.matcher(text).replaceAll(found -> {

@@ -9,8 +9,8 @@ import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -22,28 +22,27 @@ final class ServeCommand implements Callable<Integer> {
     @Parameters(
             paramLabel = "PULL_REQUEST",
             description = "A pull request's URL, or owner/repo#12. Settings are listed in docs/settings.md.")
-    private List<String> arguments = new ArrayList<>();
+    private List<String> words = new ArrayList<>();
 
     private final ReviewLoopCommand.Launcher launcher;
+    private final Shell shell;
 
-    ServeCommand(ReviewLoopCommand.Launcher launcher) {
+    ServeCommand(ReviewLoopCommand.Launcher launcher, Shell shell) {
         this.launcher = launcher;
+        this.shell = shell;
     }
 
     @Override
     public Integer call() {
-        List<String> settings =
-                arguments.stream().filter(argument -> argument.startsWith("-")).toList();
-        Optional<String> fault = Arguments.faultInSettings(settings);
+        var arguments = Arguments.of(words);
+        Optional<String> fault = arguments.faultInSettings();
         if (fault.isPresent()) {
-            System.err.println(fault.get());
-            return CommandLine.ExitCode.USAGE;
+            Screen.plain(shell.err()).line(fault.get());
+            return ExitCode.USAGE;
         }
-        Optional<LoopService> loops = launcher.start(settings);
-        loops.ifPresent(service -> arguments.stream()
-                .filter(argument -> !argument.startsWith("-"))
-                .forEach(pasted -> register(service, pasted)));
-        return loops.isPresent() ? CommandLine.ExitCode.OK : CommandLine.ExitCode.SOFTWARE;
+        Optional<LoopService> loops = launcher.start(arguments.settings());
+        loops.ifPresent(service -> arguments.operands().forEach(pasted -> register(service, pasted)));
+        return loops.isPresent() ? ExitCode.OK : ExitCode.SOFTWARE;
     }
 
     /** The service goes on whatever happens here, since it has other loops to look after. */

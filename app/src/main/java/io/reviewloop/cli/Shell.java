@@ -46,6 +46,11 @@ public record Shell(
         return folder.resolve(given.startsWith("~/") ? System.getProperty("user.home") + given.substring(1) : given);
     }
 
+    /** As Copilot CLI takes it, which may differ from Java's. */
+    Path home() {
+        return path(variable("HOME").orElse(System.getProperty("user.home")));
+    }
+
     /** A blank variable counts as unset. */
     Optional<String> variable(String name) {
         return Optional.ofNullable(environment.get(name)).map(String::strip).filter(value -> !value.isEmpty());

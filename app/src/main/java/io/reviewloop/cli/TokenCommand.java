@@ -11,7 +11,6 @@ import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ObjectNode;
 
 @Command(name = "token", description = "Makes, lists and revokes named API tokens.")
 final class TokenCommand {
@@ -75,9 +74,7 @@ final class TokenCommand {
         int run(Client client) {
             List<JsonNode> tokens = client.all("/tokens", Map.of());
             if (json) {
-                ObjectNode list = Json.object();
-                list.putArray("items").addAll(tokens);
-                out.json(list.putNull("next"));
+                out.json(Json.page(tokens));
             } else if (tokens.isEmpty()) {
                 err.line("There are no named tokens. `reviewloop token create NAME` makes one.");
             } else {

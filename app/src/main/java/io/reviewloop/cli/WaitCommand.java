@@ -1,6 +1,6 @@
 package io.reviewloop.cli;
 
-import static io.reviewloop.cli.LoopText.text;
+import static io.reviewloop.cli.Json.text;
 import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.model.Prose;
@@ -125,8 +125,7 @@ final class WaitCommand extends LoopCommand {
         try {
             Thread.sleep(POLL.toMillis());
         } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new Failure("Interrupted.");
+            throw Failure.interrupted();
         }
     }
 }
