@@ -68,8 +68,20 @@ final class ListCommand extends ClientCommand {
                 LoopText.shortName(loop),
                 LoopText.state(loop),
                 text(loop, "round"),
-                loop.path("needsYou").asInt(0) == 0 ? "-" : text(loop, "needsYou"),
+                needsYou(loop),
                 Screen.excerpt(text(loop, "title"), 60));
+    }
+
+    /** The number of findings, or else what the loop as a whole waits for. */
+    private static String needsYou(JsonNode loop) {
+        if (loop.path("needsYou").asInt(0) > 0) {
+            return text(loop, "needsYou");
+        }
+        return switch (text(loop, "state")) {
+            case "HANDED_OFF" -> "hand-off";
+            case "AWAITING_APPROVAL" -> "approval";
+            default -> "-";
+        };
     }
 
     private static String aligned(List<String> cells, int[] widths) {

@@ -52,6 +52,7 @@ public final class ReviewLoopCommand {
     public static CommandLine with(Launcher launcher, Judges judges, Examiner examiner, Shell shell) {
         return new CommandLine(new ReviewLoopCommand())
                 .addSubcommand(takingSettings(new ServeCommand(launcher, shell)))
+                .addSubcommand(new DemoCommand(shell))
                 .addSubcommand(new AddCommand(shell))
                 .addSubcommand(new ListCommand(shell))
                 .addSubcommand(new StatusCommand(shell))

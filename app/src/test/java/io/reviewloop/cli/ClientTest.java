@@ -104,6 +104,20 @@ class ClientTest {
         assertThat(terminal.run("list").exits(0).out()).hasLineCount(3).contains("dreaming");
     }
 
+    @ParameterizedTest
+    @CsvSource({"HANDED_OFF, 0, hand-off", "AWAITING_APPROVAL, 0, approval", "HANDED_OFF, 2, 2", "CONVERGED, 0, -"})
+    void theListSaysWhatNeedsYou(String state, int findings, String cell) {
+        answers.add(new Answer(200, "{\"items\": [{\"state\": \"%s\", \"needsYou\": %d}]}".formatted(state, findings)));
+
+        assertThat(terminal.run("list").exits(0).out().strip()).endsWith("  " + cell);
+    }
+
+    @Test
+    void theJarShowsTheWayToTheDemo() {
+        assertThat(terminal.run("--help").exits(0).out()).containsPattern("(?m)^  demo ");
+        assertThat(terminal.run("demo").exits(2).err()).contains("./reviewloop demo");
+    }
+
     @Test
     void jsonIsPassedOnWholeAndInAscii() {
         String item =
