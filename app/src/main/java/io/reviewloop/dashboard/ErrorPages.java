@@ -1,6 +1,7 @@
 package io.reviewloop.dashboard;
 
 import io.reviewloop.model.Problem;
+import jakarta.servlet.http.HttpServletRequest;
 import java.util.Map;
 import org.springframework.core.annotation.Order;
 import org.springframework.http.HttpStatus;
@@ -9,17 +10,16 @@ import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.method.annotation.MethodArgumentTypeMismatchException;
 import org.springframework.web.servlet.ModelAndView;
 
-/** People get a page where the API's callers get a problem detail. */
+/** People get a page, or a message on the page of their form, where the API's callers get a problem detail. */
 @ControllerAdvice(basePackageClasses = ErrorPages.class)
 @Order(0)
 class ErrorPages {
     @ExceptionHandler
-    ModelAndView foreseen(Problem problem) {
-        return of(problem);
-    }
-
-    static ModelAndView of(Problem problem) {
+    ModelAndView foreseen(Problem problem, HttpServletRequest request) {
         String message = String.valueOf(problem.getMessage());
+        if (request.getMethod().equals("POST") && problem.kind() != Problem.Kind.FORBIDDEN) {
+            return new ModelAndView(Back.failure(message));
+        }
         return switch (problem.kind()) {
             case NOT_FOUND ->
                 page(HttpStatus.NOT_FOUND, "There is no such loop on this service, or none that you may see.");

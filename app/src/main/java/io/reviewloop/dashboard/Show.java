@@ -2,6 +2,8 @@ package io.reviewloop.dashboard;
 
 import static java.util.stream.Collectors.joining;
 
+import io.reviewloop.model.Checks;
+import io.reviewloop.model.DeliveryView;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.FindingView;
 import io.reviewloop.model.LoopState;
@@ -50,6 +52,17 @@ public final class Show {
         return loop.needsYou() == 0 || loop.proof() == null ? state : state + ", " + Prose.needYou(loop.needsYou());
     }
 
+    public String headline(int loops, int ofTheGuard) {
+        if (loops == 0) {
+            return ofTheGuard == 0 ? "Nothing needs you" : "The guard needs you";
+        }
+        String pullRequests = Prose.count(loops, "pull request");
+        if (ofTheGuard > 0) {
+            return pullRequests + " and the guard need you";
+        }
+        return pullRequests + (loops == 1 ? " needs you" : " need you");
+    }
+
     public String tone(LoopView loop) {
         return switch (loop.state()) {
             case ACTIVE -> "busy";
@@ -85,6 +98,22 @@ public final class Show {
         return finding.fixed() ? "good" : "plain";
     }
 
+    public String tone(Checks.State check) {
+        return switch (check) {
+            case PASSED -> "good";
+            case FAILED -> "bad";
+            default -> "plain";
+        };
+    }
+
+    public String tone(DeliveryView delivery) {
+        return switch (delivery.state()) {
+            case DELIVERED -> "good";
+            case FAILED -> "bad";
+            case PENDING -> "busy";
+        };
+    }
+
     /** What a decision sets off, where that is not just the fix or the reply. */
     public @Nullable String beforeDeciding(LoopView loop) {
         if (loop.mode() == Mode.DRY_RUN) {
@@ -99,6 +128,10 @@ public final class Show {
     public String name(LoopView loop) {
         return loop.repository() + "#"
                 + loop.pullRequest().substring(loop.pullRequest().lastIndexOf('/') + 1);
+    }
+
+    public String commitUrl(LoopView loop, String oid) {
+        return loop.pullRequest().replaceFirst("/pull/\\d+$", "/commit/") + oid;
     }
 
     public String place(FindingView finding) {
