@@ -25,7 +25,11 @@ import org.springframework.web.bind.annotation.RestController;
 @RequestMapping("/api/v1")
 @Tag(name = "decisions")
 class DecisionController {
-    record ProposalAnswer(@Nullable String proposalId) {}
+    record ProposalAnswer(@Nullable String proposalId) {
+        String id() {
+            return Members.required(proposalId, "proposalId", "the id of the proposal that you looked at");
+        }
+    }
 
     record FindingDecision(
             @Nullable Action action, @Nullable String rationale) {}
@@ -54,15 +58,13 @@ class DecisionController {
     @PostMapping("/loops/{id}/approve")
     @Operation(summary = "Approve a proposal")
     LoopView approve(Requester who, @PathVariable long id, @RequestBody ProposalAnswer request) {
-        return decisions.approve(
-                who, id, given(request.proposalId(), "proposalId", "the id of the proposal that you looked at"));
+        return decisions.approve(who, id, request.id());
     }
 
     @PostMapping("/loops/{id}/reject")
     @Operation(summary = "Discard a proposal, and pause the loop")
     LoopView reject(Requester who, @PathVariable long id, @RequestBody ProposalAnswer request) {
-        return decisions.reject(
-                who, id, given(request.proposalId(), "proposalId", "the id of the proposal that you looked at"));
+        return decisions.reject(who, id, request.id());
     }
 
     @PostMapping("/loops/{id}/recap")
@@ -71,7 +73,7 @@ class DecisionController {
         return decisions.giveVerdict(
                 who,
                 id,
-                given(request.verdict(), "verdict", "CONTINUE, HAND_OFF or REVERT_AND_SHIP"),
+                Members.required(request.verdict(), "verdict", "CONTINUE, HAND_OFF or REVERT_AND_SHIP"),
                 requireNonNullElse(request.revertRounds(), List.of()));
     }
 
@@ -87,14 +89,7 @@ class DecisionController {
         return decisions.decide(
                 who,
                 id,
-                given(request.action(), "action", "FIX or DECLINE"),
+                Members.required(request.action(), "action", "FIX or DECLINE"),
                 requireNonNullElse(request.rationale(), ""));
-    }
-
-    private static <T> T given(@Nullable T value, String name, String expected) {
-        if (value == null) {
-            throw Problem.invalid("%s is missing. Give %s.".formatted(name, expected));
-        }
-        return value;
     }
 }

@@ -6,6 +6,7 @@ import io.swagger.v3.oas.models.media.Content;
 import io.swagger.v3.oas.models.media.IntegerSchema;
 import io.swagger.v3.oas.models.media.MediaType;
 import io.swagger.v3.oas.models.media.ObjectSchema;
+import io.swagger.v3.oas.models.media.Schema;
 import io.swagger.v3.oas.models.media.StringSchema;
 import io.swagger.v3.oas.models.responses.ApiResponse;
 import io.swagger.v3.oas.models.security.SecurityRequirement;
@@ -42,8 +43,7 @@ class OpenApiDocument {
                     .content(new Content()
                             .addMediaType(
                                     "application/problem+json",
-                                    new MediaType()
-                                            .schema(new io.swagger.v3.oas.models.media.Schema<>().$ref("Problem"))));
+                                    new MediaType().schema(new Schema<>().$ref("Problem"))));
             api.getPaths()
                     .values()
                     .forEach(path -> path.readOperations()

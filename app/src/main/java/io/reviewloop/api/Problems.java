@@ -29,6 +29,14 @@ import tools.jackson.databind.exc.UnrecognizedPropertyException;
 @RestControllerAdvice
 class Problems {
     private static final Logger log = LoggerFactory.getLogger(Problems.class);
+    private static final Map<Class<?>, String> EXPECTED = Map.ofEntries(
+            Map.entry(Boolean.class, "true or false"),
+            Map.entry(Integer.class, "a whole number"),
+            Map.entry(Long.class, "a whole number"),
+            Map.entry(long.class, "a whole number"),
+            Map.entry(LinkedHashMap.class, "an object"),
+            Map.entry(ArrayList.class, "a list"),
+            Map.entry(List.class, "a list of whole numbers, such as 3,4"));
 
     @ExceptionHandler
     ProblemDetail foreseen(Problem problem) {
@@ -74,22 +82,7 @@ class Problems {
     private static String mustBe(String name, Class<?> type) {
         String expected = type.isEnum()
                 ? "one of " + Arrays.toString(type.getEnumConstants())
-                : Map.of(
-                                Boolean.class,
-                                "true or false",
-                                Integer.class,
-                                "a whole number",
-                                Long.class,
-                                "a whole number",
-                                long.class,
-                                "a whole number",
-                                LinkedHashMap.class,
-                                "an object",
-                                ArrayList.class,
-                                "a list",
-                                List.class,
-                                "a list of whole numbers, such as 3,4")
-                        .getOrDefault(type, "a string");
+                : EXPECTED.getOrDefault(type, "a string");
         return "%s must be %s.".formatted(name, expected);
     }
 

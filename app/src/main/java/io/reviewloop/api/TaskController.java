@@ -2,7 +2,6 @@ package io.reviewloop.api;
 
 import io.reviewloop.access.Requester;
 import io.reviewloop.facade.TaskService;
-import io.reviewloop.model.Problem;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
@@ -62,10 +61,9 @@ class TaskController {
     @PostMapping("/{taskId}/answer")
     @Operation(summary = "Answer a claimed task")
     TaskService.TaskView answer(Requester who, @PathVariable long taskId, @RequestBody TaskAnswer request) {
-        if (request.answer() == null) {
-            throw Problem.invalid("answer is missing. Give the object that the task's prompt asks for.");
-        }
-        return tasks.answer(who, taskId, given(request.claim()), request.answer(), request.patch());
+        Map<String, Object> answer =
+                Members.required(request.answer(), "answer", "the object that the task's prompt asks for");
+        return tasks.answer(who, taskId, given(request.claim()), answer, request.patch());
     }
 
     @PostMapping("/{taskId}/release")
@@ -75,9 +73,6 @@ class TaskController {
     }
 
     private static String given(@Nullable String claim) {
-        if (claim == null) {
-            throw Problem.invalid("claim is missing. Give the one that came with the task.");
-        }
-        return claim;
+        return Members.required(claim, "claim", "the one that came with the task");
     }
 }
