@@ -27,8 +27,8 @@ import org.springframework.stereotype.Component;
 @Component
 record OwnWork(Store store) {
     List<Footprint> footprints(Ledger ledger) {
-        return ledger.changes(Change.State.PUSHED).stream()
-                .filter(change -> !change.isRevert())
+        return ledger.changes().stream()
+                .filter(Change::isPushedFix)
                 .flatMap(change -> Footprint.in(change, store.changes().patchOf(change), ledger).stream())
                 .toList();
     }

@@ -65,8 +65,13 @@ public record Change(
         return !reverts.isEmpty();
     }
 
+    /** Whether it is a round's fixes, and was pushed. */
+    public boolean isPushedFix() {
+        return state == State.PUSHED && !isRevert();
+    }
+
     /** Whether it is a round's fixes, pushed and not reverted by us. */
     public boolean stands() {
-        return state == State.PUSHED && !isRevert() && fate != Fate.REVERTED;
+        return isPushedFix() && fate != Fate.REVERTED;
     }
 }

@@ -107,9 +107,8 @@ public record Ledger(
         Map<Integer, List<Finding>> findingsByRound = findings.stream()
                 .filter(finding -> finding.remark().source() != Finding.Source.CHECK)
                 .collect(Collectors.groupingBy(finding -> finding.remark().round()));
-        Map<Integer, List<Change>> pushesByRound = changes(Change.State.PUSHED).stream()
-                .filter(push -> !push.isRevert())
-                .collect(Collectors.groupingBy(Change::round));
+        Map<Integer, List<Change>> pushesByRound =
+                changes.stream().filter(Change::isPushedFix).collect(Collectors.groupingBy(Change::round));
         List<Round> rounds = new ArrayList<>();
         for (SeenReview review : reviews) {
             Integer number = review.round();

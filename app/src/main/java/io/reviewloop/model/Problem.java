@@ -25,6 +25,10 @@ public final class Problem extends RuntimeException {
         return new Problem(Kind.INVALID, message);
     }
 
+    public static Problem notFound(String message) {
+        return new Problem(Kind.NOT_FOUND, message);
+    }
+
     public static Problem conflict(String message) {
         return new Problem(Kind.CONFLICT, message);
     }

@@ -58,6 +58,15 @@ public final class Prose {
         return text.replaceAll("[\\s\\v\\p{Cc}]+", " ").strip();
     }
 
+    /** With each {@link #INVISIBLE} character but the line feed spelt out, since people approve what they read. */
+    public static String revealed(String text) {
+        return INVISIBLE
+                .matcher(text)
+                .replaceAll(found -> found.group().equals("\n")
+                        ? "\n"
+                        : "<U+%04X>".formatted(found.group().codePointAt(0)));
+    }
+
     /** PostgreSQL refuses a NUL, and one stray byte must not wedge a loop. */
     public static String storable(String text) {
         return text.replace('\0', '\uFFFD');
