@@ -74,8 +74,7 @@ public final class Requester {
         require(
                 needed,
                 repository,
-                () -> new Problem(
-                        Problem.Kind.NOT_FOUND,
+                () -> Problem.notFound(
                         "GitHub has no repository %s that both you and the service can read. Check the name. Access that is new takes a few minutes to count."
                                 .formatted(repository)));
     }

@@ -61,8 +61,7 @@ public class TokenService {
     public NamedToken revoke(Requester who, long id) {
         NamedToken token = tokens.find(id)
                 .filter(found -> who.isOperator() || who.person().orElseThrow().equals(found.owner()))
-                .orElseThrow(() -> new Problem(
-                        Problem.Kind.NOT_FOUND,
+                .orElseThrow(() -> Problem.notFound(
                         "You have no token %d. `reviewloop token list` shows their ids.".formatted(id)));
         who.requireFullScope();
         return store.inTransaction(() -> {

@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.reviewloop.access.Requester;
 import io.reviewloop.facade.DecisionService;
+import io.reviewloop.facade.ProposalService;
 import io.reviewloop.model.Action;
 import io.reviewloop.model.FindingView;
 import io.reviewloop.model.LoopView;
-import io.reviewloop.model.Problem;
 import io.reviewloop.model.ProposalView;
 import io.reviewloop.model.Recap;
 import io.swagger.v3.oas.annotations.Operation;
@@ -40,31 +40,29 @@ class DecisionController {
     record Reversal(@Nullable String commit) {}
 
     private final DecisionService decisions;
+    private final ProposalService proposals;
 
-    DecisionController(DecisionService decisions) {
+    DecisionController(DecisionService decisions, ProposalService proposals) {
         this.decisions = decisions;
+        this.proposals = proposals;
     }
 
     @GetMapping("/loops/{id}/proposal")
     @Operation(summary = "Get the diff and replies that await approval, or that a dry run would have written")
     ProposalView proposal(Requester who, @PathVariable long id) {
-        return decisions
-                .proposal(who, id)
-                .orElseThrow(() -> new Problem(
-                        Problem.Kind.NOT_FOUND,
-                        "Loop %d has no proposal. It has one while its proposalId is set.".formatted(id)));
+        return proposals.get(who, id);
     }
 
     @PostMapping("/loops/{id}/approve")
     @Operation(summary = "Approve a proposal")
     LoopView approve(Requester who, @PathVariable long id, @RequestBody ProposalAnswer request) {
-        return decisions.approve(who, id, request.id());
+        return proposals.approve(who, id, request.id());
     }
 
     @PostMapping("/loops/{id}/reject")
     @Operation(summary = "Discard a proposal, and pause the loop")
     LoopView reject(Requester who, @PathVariable long id, @RequestBody ProposalAnswer request) {
-        return decisions.reject(who, id, request.id());
+        return proposals.reject(who, id, request.id());
     }
 
     @PostMapping("/loops/{id}/recap")

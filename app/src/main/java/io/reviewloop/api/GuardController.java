@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.reviewloop.access.Requester;
 import io.reviewloop.facade.GuardService;
+import io.reviewloop.facade.QuarantineService;
 import io.reviewloop.model.Problem;
 import io.reviewloop.model.Quarantine;
 import io.reviewloop.model.Refusal;
@@ -55,15 +56,17 @@ class GuardController {
     }
 
     private final GuardService guard;
+    private final QuarantineService quarantines;
 
-    GuardController(GuardService guard) {
+    GuardController(GuardService guard, QuarantineService quarantines) {
         this.guard = guard;
+        this.quarantines = quarantines;
     }
 
     @GetMapping
     @Operation(summary = "List what the guard needs a person for: the newest held calls, and quarantines")
     GuardStanding standing(Requester who) {
-        return new GuardStanding(guard.held(who, MOST_HELD), guard.countHeld(who), guard.quarantines(who));
+        return new GuardStanding(guard.held(who, MOST_HELD), guard.countHeld(who), quarantines.list(who));
     }
 
     @PostMapping("/calls")
@@ -103,14 +106,14 @@ class GuardController {
     @PostMapping("/quarantine")
     @Operation(summary = "Restrict a repository or a worker to read-only tools")
     GuardStanding quarantine(Requester who, @RequestBody QuarantineSubject request) {
-        guard.quarantine(who, request.kind(), request.name(), requireNonNullElse(request.reason(), ""));
+        quarantines.impose(who, request.kind(), request.name(), requireNonNullElse(request.reason(), ""));
         return standing(who);
     }
 
     @PostMapping("/release")
     @Operation(summary = "Release a repository or a worker from quarantine")
     GuardStanding release(Requester who, @RequestBody QuarantineSubject request) {
-        guard.release(who, request.kind(), request.name());
+        quarantines.release(who, request.kind(), request.name());
         return standing(who);
     }
 }

@@ -3,7 +3,6 @@ package io.reviewloop.api;
 import io.reviewloop.access.Requester;
 import io.reviewloop.facade.LabelService;
 import io.reviewloop.model.LabelledComment;
-import io.reviewloop.model.Prose;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import org.jspecify.annotations.Nullable;
@@ -30,11 +29,11 @@ class LabelController {
             @RequestParam(defaultValue = "false") boolean peopleOnly,
             @RequestParam @Nullable Integer limit,
             @RequestParam @Nullable String cursor) {
-        String name = repository == null || repository.isBlank() ? null : Prose.storable(repository.strip());
+
         return Page.of(
                 limit,
                 cursor,
                 comment -> Long.parseLong(comment.id()),
-                (after, size) -> labels.list(who, name, peopleOnly, after, size));
+                (after, size) -> labels.list(who, repository, peopleOnly, after, size));
     }
 }

@@ -2,10 +2,10 @@ package io.reviewloop.api;
 
 import io.reviewloop.access.Requester;
 import io.reviewloop.facade.LoopService;
+import io.reviewloop.facade.PatchService;
 import io.reviewloop.model.FindingView;
 import io.reviewloop.model.LoopState;
 import io.reviewloop.model.LoopView;
-import io.reviewloop.model.Prose;
 import io.reviewloop.model.Recap;
 import io.reviewloop.model.Round;
 import io.swagger.v3.oas.annotations.Operation;
@@ -29,9 +29,11 @@ import org.springframework.web.bind.annotation.RestController;
 @Tag(name = "loops")
 class LoopController {
     private final LoopService loops;
+    private final PatchService patches;
 
-    LoopController(LoopService loops) {
+    LoopController(LoopService loops, PatchService patches) {
         this.loops = loops;
+        this.patches = patches;
     }
 
     @PostMapping
@@ -54,8 +56,8 @@ class LoopController {
             @RequestParam @Nullable String repository,
             @RequestParam @Nullable Integer limit,
             @RequestParam @Nullable String cursor) {
-        String name = repository == null || repository.isBlank() ? null : Prose.storable(repository.strip());
-        return Page.of(limit, cursor, LoopView::id, (after, size) -> loops.list(who, state, name, after, size));
+
+        return Page.of(limit, cursor, LoopView::id, (after, size) -> loops.list(who, state, repository, after, size));
     }
 
     @GetMapping("/{id}")
@@ -99,7 +101,7 @@ class LoopController {
     ResponseEntity<byte[]> patch(Requester who, @PathVariable long id, @RequestParam @Nullable List<Integer> rounds) {
         return ResponseEntity.ok()
                 .contentType(MediaType.valueOf("text/x-diff"))
-                .body((rounds == null ? loops.patch(who, id) : loops.patch(who, id, rounds)).bytes());
+                .body(patches.get(who, id, rounds).bytes());
     }
 
     @PostMapping("/{id}/pause")

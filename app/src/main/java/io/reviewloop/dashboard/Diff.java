@@ -38,12 +38,7 @@ public final class Diff {
                 break;
             }
             if (inHunks || line.contains(" mode ")) {
-                lines.add(new Line(
-                        kind(line),
-                        Prose.INVISIBLE
-                                .matcher(line)
-                                .replaceAll(found ->
-                                        "<U+%04X>".formatted(found.group().codePointAt(0)))));
+                lines.add(new Line(kind(line), Prose.revealed(line)));
             }
         }
         Matcher name = NAME.matcher(raw.get(0));

@@ -2,6 +2,7 @@ package io.reviewloop.dashboard;
 
 import io.reviewloop.access.Requester;
 import io.reviewloop.facade.GuardService;
+import io.reviewloop.facade.QuarantineService;
 import io.reviewloop.facade.RecordService;
 import io.reviewloop.model.Quarantine;
 import org.springframework.stereotype.Controller;
@@ -17,11 +18,13 @@ class GuardPage {
 
     private final Frame frame;
     private final GuardService guard;
+    private final QuarantineService quarantines;
     private final RecordService record;
 
-    GuardPage(Frame frame, GuardService guard, RecordService record) {
+    GuardPage(Frame frame, GuardService guard, QuarantineService quarantines, RecordService record) {
         this.frame = frame;
         this.guard = guard;
+        this.quarantines = quarantines;
         this.record = record;
     }
 
@@ -47,13 +50,13 @@ class GuardPage {
     @PostMapping("/guard/quarantine")
     Back quarantine(
             Requester who, @RequestParam Quarantine.Kind kind, @RequestParam String name, @RequestParam String reason) {
-        guard.quarantine(who, kind, name, reason);
+        quarantines.impose(who, kind, name, reason);
         return Back.success("In quarantine.");
     }
 
     @PostMapping("/guard/release")
     Back release(Requester who, @RequestParam Quarantine.Kind kind, @RequestParam String name) {
-        guard.release(who, kind, name);
+        quarantines.release(who, kind, name);
         return Back.success("Released. Resume any loop that handed off for it.");
     }
 }

@@ -2,6 +2,7 @@ package io.reviewloop.dashboard;
 
 import io.reviewloop.access.Requester;
 import io.reviewloop.facade.GuardService;
+import io.reviewloop.facade.QuarantineService;
 import io.reviewloop.model.Quarantine;
 import io.reviewloop.model.Refusal;
 import java.util.List;
@@ -10,15 +11,15 @@ import java.util.List;
 public record GuardPanel(List<Refusal> held, List<Quarantine> quarantines, int total) {
     private static final int SHOWN = 10;
 
-    static GuardPanel of(Requester who, GuardService guard) {
-        List<Quarantine> quarantines = guard.quarantines(who);
-        return new GuardPanel(guard.held(who, SHOWN), quarantines, guard.countHeld(who) + quarantines.size());
+    static GuardPanel of(Requester who, GuardService guard, QuarantineService quarantines) {
+        List<Quarantine> theirs = quarantines.list(who);
+        return new GuardPanel(guard.held(who, SHOWN), theirs, guard.countHeld(who) + theirs.size());
     }
 
-    static GuardPanel of(Requester who, GuardService guard, long loopId) {
+    static GuardPanel of(Requester who, GuardService guard, QuarantineService quarantines, long loopId) {
         List<Refusal> held = guard.heldIn(who, loopId, SHOWN);
-        List<Quarantine> quarantines = guard.quarantinesOver(who, loopId);
-        return new GuardPanel(held, quarantines, held.size() + quarantines.size());
+        List<Quarantine> over = quarantines.over(who, loopId);
+        return new GuardPanel(held, over, held.size() + over.size());
     }
 
     public int more() {

@@ -4,6 +4,7 @@ import io.reviewloop.access.Requester;
 import io.reviewloop.facade.DecisionService;
 import io.reviewloop.facade.LoopService;
 import io.reviewloop.facade.OverviewService;
+import io.reviewloop.facade.ProposalService;
 import io.reviewloop.model.Action;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.LoopView;
@@ -22,11 +23,13 @@ class LoopForms {
 
     private final LoopService loops;
     private final DecisionService decisions;
+    private final ProposalService proposals;
     private final OverviewService overview;
 
-    LoopForms(LoopService loops, DecisionService decisions, OverviewService overview) {
+    LoopForms(LoopService loops, DecisionService decisions, ProposalService proposals, OverviewService overview) {
         this.loops = loops;
         this.decisions = decisions;
+        this.proposals = proposals;
         this.overview = overview;
     }
 
@@ -83,13 +86,13 @@ class LoopForms {
 
     @PostMapping("/loops/{id}/approve")
     Back approve(Requester who, @PathVariable long id, @RequestParam String proposalId) {
-        decisions.approve(who, id, proposalId);
+        proposals.approve(who, id, proposalId);
         return Back.success("Approved. The round is being written.");
     }
 
     @PostMapping("/loops/{id}/reject")
     Back reject(Requester who, @PathVariable long id, @RequestParam String proposalId) {
-        decisions.reject(who, id, proposalId);
+        proposals.reject(who, id, proposalId);
         return Back.success("Rejected. Nothing was written, and the loop is paused.");
     }
 

@@ -172,11 +172,7 @@ public final class Show {
 
     /** With what would hide or reorder text made visible, since a person grants what they read. */
     public String exactly(String text) {
-        return Prose.INVISIBLE
-                .matcher(text)
-                .replaceAll(found -> found.group().equals("\n")
-                        ? "\n"
-                        : "<U+%04X>".formatted(found.group().codePointAt(0)));
+        return Prose.revealed(text);
     }
 
     public String dollars(double amount) {

@@ -19,8 +19,7 @@ public record Admission(GitHubs githubs, Policy.Limits limits, Verifier verifier
     PullRequest lookUp(String pasted) {
         PullRequestRef ref = PullRequestRef.parse(pasted, githubs.host().web());
         return find(ref)
-                .orElseThrow(() -> new Problem(
-                        Problem.Kind.NOT_FOUND,
+                .orElseThrow(() -> Problem.notFound(
                         "GitHub has no pull request %s that the service's token can see. Check the number, and that the token has access to %s."
                                 .formatted(ref, ref.repository())));
     }

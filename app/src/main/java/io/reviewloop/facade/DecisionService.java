@@ -21,19 +21,17 @@ import io.reviewloop.model.LoopView;
 import io.reviewloop.model.Mode;
 import io.reviewloop.model.Permission;
 import io.reviewloop.model.Problem;
-import io.reviewloop.model.ProposalView;
 import io.reviewloop.model.Recap;
 import io.reviewloop.model.ReviewThread;
 import io.reviewloop.model.Snapshot;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 
-/** The part of the facade through which people settle what is theirs: proposals, escalations and recaps. */
+/** The part of the facade through which people settle what is theirs: escalations, recaps and reverts. */
 @Service
 public class DecisionService {
 
@@ -65,70 +63,11 @@ public class DecisionService {
         this.permits = permits;
     }
 
-    /** What waits for approval, or what a dry run would have written. */
-    public Optional<ProposalView> proposal(Requester who, long loopId) {
-        return Optional.ofNullable(permits.read(who, loopId).status().proposalId())
-                .map(store.proposals()::view);
-    }
-
-    public LoopView approve(Requester who, long loopId, String proposalId) {
-        // The rules would not act on a lapsed approval anyway. Asking GitHub now lets the person know at once.
-        Loop loop = awaiting(permits.write(who, loopId), proposalId);
-        if (admission
-                .headOf(loop)
-                .filter(head -> !head.equals(store.proposals().view(proposalId).headOid()))
-                .isPresent()) {
-            waker.wake(loopId);
-            throw Problem.conflict(
-                    "That proposal has lapsed: the head has moved since. A new one follows; look at it before you approve.");
-        }
-        return views.of(thenWake(() -> {
-            Loop locked = awaiting(runs.lock(loopId), proposalId);
-            store.proposals().approve(proposalId);
-            store.journal().add(loopId, who.did("Approved the round.").with("proposal", proposalId));
-            return runs.goOn(locked, "Approved by a person.");
-        }));
-    }
-
-    public LoopView reject(Requester who, long loopId, String proposalId) {
-        permits.write(who, loopId);
-        return views.of(store.inTransaction(() -> {
-            Loop loop = awaiting(runs.lock(loopId), proposalId);
-            store.journal().add(loopId, who.did("Rejected the round.").with("proposal", proposalId));
-            reverts.cancel(store.ledger(loop));
-            store.ledger(loop)
-                    .changes(Change.State.PREPARED)
-                    .forEach(change -> store.changes().discard(loop, change));
-            store.proposals()
-                    .view(proposalId)
-                    .replies()
-                    .forEach(reply -> store.findings().forgetJudgement(reply.findingId()));
-            return runs.halt(
-                    loop,
-                    LoopState.PAUSED,
-                    "A person rejected the round, and nothing of it was written. Resume to have it worked out again.");
-        }));
-    }
-
-    private static Loop awaiting(Loop loop, String proposalId) {
-        if (loop.status().state() != LoopState.AWAITING_APPROVAL) {
-            throw Problem.conflict(
-                    "Loop %d is %s, so that proposal has lapsed or was dealt with. Wait until the loop awaits approval again."
-                            .formatted(loop.id(), loop.status().state()));
-        }
-        if (!proposalId.equals(loop.status().proposalId())) {
-            throw Problem.conflict(
-                    "That proposal has lapsed, or its id is mistyped: another is pending. Look at that one, and answer it.");
-        }
-        return loop;
-    }
-
     /** A paused loop keeps the decision until it is resumed; any other carries it out, even if it had ended. */
     public FindingView decide(Requester who, long findingId, Action action, String rationale) {
         Decision decision = Rulings.decision(action, rationale);
-        Supplier<Problem> unknown = () -> new Problem(
-                Problem.Kind.NOT_FOUND,
-                "There is no finding %d. A loop's findings list their ids.".formatted(findingId));
+        Supplier<Problem> unknown = () ->
+                Problem.notFound("There is no finding %d. A loop's findings list their ids.".formatted(findingId));
         long loopId = store.findings().loopOf(findingId).orElseThrow(unknown);
         Loop loop = permits.require(who, Permission.WRITE, loopId, unknown);
         // The thread may have been discussed or resolved since the loop last looked.

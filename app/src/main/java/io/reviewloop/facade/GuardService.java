@@ -1,7 +1,6 @@
 package io.reviewloop.facade;
 
 import io.reviewloop.access.Requester;
-import io.reviewloop.ledger.Quarantines;
 import io.reviewloop.ledger.Refusals;
 import io.reviewloop.ledger.Store;
 import io.reviewloop.loop.Guarding;
@@ -9,10 +8,8 @@ import io.reviewloop.model.Caller;
 import io.reviewloop.model.Permission;
 import io.reviewloop.model.Problem;
 import io.reviewloop.model.Prose;
-import io.reviewloop.model.Quarantine;
 import io.reviewloop.model.Refusal;
 import io.reviewloop.model.ToolCall;
-import io.reviewloop.worker.Worker;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -21,7 +18,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 
@@ -30,29 +26,16 @@ import org.springframework.stereotype.Service;
 public class GuardService {
     public static final int USUAL_MINUTES = 60;
     private static final int MOST_MINUTES = 24 * 60;
-    private static final int LONGEST_REASON = 200;
-    private static final Pattern REPOSITORY = Pattern.compile("[\\w-]{1,100}/[\\w.-]{1,100}");
 
     private final Guarding guarding;
     private final Refusals refusals;
-    private final Quarantines quarantines;
-    private final Worker worker;
     private final Store store;
     private final Clock clock;
     private final Permits permits;
 
-    GuardService(
-            Guarding guarding,
-            Refusals refusals,
-            Quarantines quarantines,
-            Worker worker,
-            Store store,
-            Clock clock,
-            Permits permits) {
+    GuardService(Guarding guarding, Refusals refusals, Store store, Clock clock, Permits permits) {
         this.guarding = guarding;
         this.refusals = refusals;
-        this.quarantines = quarantines;
-        this.worker = worker;
         this.store = store;
         this.clock = clock;
         this.permits = permits;
@@ -67,7 +50,7 @@ public class GuardService {
         who.requireFullScope();
         String caller = who.isOperator() ? user : who.person().orElseThrow().login();
         String name = Caller.OWN_CLI + Prose.clip(caller.replaceAll("[^\\w.@-]", "_"), 100);
-        boolean counts = repository != null && REPOSITORY.matcher(repository).matches() && who.mayWrite(repository);
+        boolean counts = repository != null && RepositoryName.isValid(repository) && who.mayWrite(repository);
         return guarding.check(new Caller(name, Prose.storable(workspace), counts ? repository : null, null), call);
     }
 
@@ -90,9 +73,8 @@ public class GuardService {
     }
 
     private Refusal find(Requester who, Permission needed, String id) {
-        Supplier<Problem> unknown = () -> new Problem(
-                Problem.Kind.NOT_FOUND,
-                "There is no decision \"%s\". `reviewloop guard list` shows the calls that are held."
+        Supplier<Problem> unknown = () ->
+                Problem.notFound("There is no decision \"%s\". `reviewloop guard list` shows the calls that are held."
                         .formatted(Prose.clip(id, 60)));
         Refusal refusal = refusals.find(Prose.storable(id.strip().toLowerCase(Locale.ROOT)))
                 .orElseThrow(unknown);
@@ -143,80 +125,5 @@ public class GuardService {
                                 .formatted(refusal.id(), refusal.rule())
                         : "%s was %s already. If the call is held again, it gets a new id."
                                 .formatted(refusal.id(), refusal.state().name().toLowerCase(Locale.ROOT)));
-    }
-
-    /** Those that are theirs to release. */
-    public List<Quarantine> quarantines(Requester who) {
-        return quarantines.all().stream()
-                .filter(each -> each.kind() == Quarantine.Kind.WORKER ? who.isOperator() : who.mayWrite(each.name()))
-                .toList();
-    }
-
-    /** Those of its repository and of its worker. */
-    public List<Quarantine> quarantinesOver(Requester who, long loopId) {
-        String repository = permits.read(who, loopId).ref().repository();
-        return quarantines.all().stream()
-                .filter(each -> each.name()
-                        .equalsIgnoreCase(each.kind() == Quarantine.Kind.WORKER ? worker.name() : repository))
-                .toList();
-    }
-
-    private static void requireWrite(Requester who, Quarantine.Kind kind, String name) {
-        if (kind == Quarantine.Kind.REPOSITORY && REPOSITORY.matcher(name).matches()) {
-            who.require(Permission.WRITE, name);
-        } else {
-            who.requireOperator(Permission.WRITE);
-        }
-    }
-
-    public void quarantine(Requester who, Quarantine.Kind kind, String given, String reason) {
-        String name = folded(given);
-        checkName(kind, name);
-        requireWrite(who, kind, name);
-        if (reason.length() > LONGEST_REASON) {
-            throw Problem.invalid(
-                    "The reason has %d characters. Shorten it to %d.".formatted(reason.length(), LONGEST_REASON));
-        }
-        String why = reason.isBlank()
-                ? "A person put it there."
-                : guarding.notary().mask(Prose.sentence(Prose.oneLine(reason)));
-        store.transactions().executeWithoutResult(transaction -> {
-            if (quarantines.add(new Quarantine(kind, name, why, clock.instant()))) {
-                store.journal().add(null, who.did("Quarantined the %s %s. %s".formatted(kind.word(), name, why)));
-            }
-        });
-    }
-
-    /** A misspelt name would leave a person thinking that something is held back. */
-    private void checkName(Quarantine.Kind kind, String name) {
-        if (kind == Quarantine.Kind.REPOSITORY && !REPOSITORY.matcher(name).matches()) {
-            throw Problem.invalid(
-                    "\"%s\" is not a repository. Write it as owner/name.".formatted(Prose.clip(name, 60)));
-        }
-        if (kind == Quarantine.Kind.WORKER
-                && !name.equals(worker.name())
-                && !name.matches("copilot-cli|" + Caller.OWN_CLI + "[\\w.@-]{1,100}")) {
-            throw Problem.invalid("\"%s\" is not a worker here. This service's is %s, and a person's own CLI is %sUSER."
-                    .formatted(Prose.clip(name, 60), worker.name(), Caller.OWN_CLI));
-        }
-    }
-
-    public void release(Requester who, Quarantine.Kind kind, String given) {
-        String name = folded(given);
-        requireWrite(who, kind, name);
-        store.transactions().executeWithoutResult(transaction -> {
-            if (!quarantines.remove(kind, name)) {
-                throw new Problem(
-                        Problem.Kind.NOT_FOUND,
-                        "The %s \"%s\" is not in quarantine. `reviewloop guard list` shows what is."
-                                .formatted(kind.word(), Prose.clip(name, 60)));
-            }
-            refusals.forgive(kind, name);
-            store.journal().add(null, who.did("Released the %s %s from quarantine.".formatted(kind.word(), name)));
-        });
-    }
-
-    private static String folded(String name) {
-        return Prose.oneLine(name).toLowerCase(Locale.ROOT);
     }
 }

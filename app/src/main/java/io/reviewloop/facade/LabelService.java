@@ -19,6 +19,6 @@ public class LabelService {
     /** Oldest first. */
     public List<LabelledComment> list(
             Requester who, @Nullable String repository, boolean peopleOnly, long afterId, int limit) {
-        return labels.list(who.readable(), repository, peopleOnly, afterId, limit);
+        return labels.list(who.readable(), RepositoryName.asFilter(repository), peopleOnly, afterId, limit);
     }
 }

@@ -1,7 +1,5 @@
 package io.reviewloop.facade;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.reviewloop.access.Requester;
 import io.reviewloop.github.GitHubs;
 import io.reviewloop.ledger.LoopSearch;
@@ -9,27 +7,22 @@ import io.reviewloop.ledger.Store;
 import io.reviewloop.loop.Runs;
 import io.reviewloop.loop.Views;
 import io.reviewloop.loop.Waker;
-import io.reviewloop.model.Change;
 import io.reviewloop.model.FindingView;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.LoopState;
 import io.reviewloop.model.LoopView;
 import io.reviewloop.model.Mode;
-import io.reviewloop.model.Patch;
 import io.reviewloop.model.Permission;
 import io.reviewloop.model.Problem;
 import io.reviewloop.model.PullRequestRef;
 import io.reviewloop.model.Recap;
 import io.reviewloop.model.Round;
-import io.reviewloop.text.Mailbox;
-import java.io.ByteArrayOutputStream;
 import java.time.Clock;
-import java.util.HashSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
 
-/** The facade for the doors, with {@link DecisionService} beside it. Whatever a caller gets wrong comes back as a {@link Problem}. */
+/** Registers, halts, resumes and lists loops. Whatever a caller gets wrong comes back as a {@link Problem}. */
 @Service
 public class LoopService {
     /** {@code created} is false if the pull request had a loop already. */
@@ -118,7 +111,7 @@ public class LoopService {
 
     public List<LoopView> list(
             Requester who, @Nullable LoopState state, @Nullable String repository, long afterId, int limit) {
-        return search.list(who.readable(), state, repository, afterId, limit).stream()
+        return search.list(who.readable(), state, RepositoryName.asFilter(repository), afterId, limit).stream()
                 .map(views::of)
                 .toList();
     }
@@ -141,36 +134,5 @@ public class LoopService {
                 .filter(recap -> recap.round() > afterRound)
                 .limit(limit)
                 .toList();
-    }
-
-    /** The verified fixes that have not been pushed. */
-    public Patch patch(Requester who, long id) {
-        return store.changes().of(permits.read(who, id).id()).stream()
-                .reduce((earlier, later) -> later)
-                .filter(Change::isUnpushed)
-                .map(store.changes()::patchOf)
-                .orElseThrow(() -> new Problem(
-                        Problem.Kind.NOT_FOUND,
-                        "Loop %d has no fixes waiting to be pushed. Its rounds list the commits that it pushed."
-                                .formatted(id)));
-    }
-
-    /** Our commits of these rounds as a mailbox, which both git am and git apply read. */
-    public Patch patch(Requester who, long id, List<Integer> rounds) {
-        List<Change> pushed = store.changes().of(permits.read(who, id).id()).stream()
-                .filter(change -> change.state() == Change.State.PUSHED && !change.isRevert())
-                .toList();
-        List<Integer> ours = pushed.stream().map(Change::round).distinct().toList();
-        if (rounds.isEmpty() || !new HashSet<>(ours).containsAll(rounds)) {
-            throw Problem.invalid("rounds must name rounds in which ReviewLoop pushed: %s.".formatted(ours));
-        }
-        var mailbox = new ByteArrayOutputStream();
-        for (Change change : pushed.stream()
-                .filter(change -> rounds.contains(change.round()))
-                .toList()) {
-            mailbox.writeBytes(Mailbox.heading(change).getBytes(UTF_8));
-            mailbox.writeBytes(store.changes().patchOf(change).bytes());
-        }
-        return new Patch(mailbox.toByteArray());
     }
 }

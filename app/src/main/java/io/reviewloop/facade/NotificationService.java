@@ -36,8 +36,7 @@ public class NotificationService {
     public void sendTest(Requester who) {
         who.requireOperator(Permission.WRITE);
         if (channels(who).isEmpty()) {
-            throw new Problem(
-                    Problem.Kind.CONFLICT,
+            throw Problem.conflict(
                     "No notification channel is set. Set reviewloop.notify.slack.url, .teams.url, .email.to or .webhook.url, and start the service again.");
         }
         store.transactions().executeWithoutResult(transaction -> {

@@ -27,6 +27,6 @@ record Permits(Store store) {
     }
 
     private static Problem unknown(long id) {
-        return new Problem(Problem.Kind.NOT_FOUND, "There is no loop %d. GET /api/v1/loops lists them.".formatted(id));
+        return Problem.notFound("There is no loop %d. GET /api/v1/loops lists them.".formatted(id));
     }
 }

@@ -39,8 +39,8 @@ public class PullRequestFinder {
     /** Does not ask GitHub for the pull request, so an operator can find and stop a loop during an outage. */
     public LoopView loopOf(Requester who, String pasted) {
         PullRequestRef ref = PullRequestRef.parse(pasted, githubs.host().web());
-        Supplier<Problem> unknown = () -> new Problem(
-                Problem.Kind.NOT_FOUND, "%s has no loop. Register it: reviewloop add %s".formatted(ref, ref));
+        Supplier<Problem> unknown =
+                () -> Problem.notFound("%s has no loop. Register it: reviewloop add %s".formatted(ref, ref));
         return views.of(permits.require(who, Permission.READ, ids.of(ref).orElseThrow(unknown), unknown));
     }
 
@@ -52,7 +52,7 @@ public class PullRequestFinder {
                             .formatted(
                                     Prose.clip(host, 200), githubs.host().web().getAuthority()));
         }
-        if (!repository.matches("[\\w-]{1,100}/[\\w.-]{1,100}") || branch.isBlank()) {
+        if (!RepositoryName.isValid(repository) || branch.isBlank()) {
             throw Problem.invalid("Give repository as owner/name, and branch as the name of the pull request's head.");
         }
         who.require(Permission.READ, repository);
@@ -61,8 +61,7 @@ public class PullRequestFinder {
             return githubs
                     .of(names[0])
                     .findByBranch(names[0], names[1], branch)
-                    .orElseThrow(() -> new Problem(
-                            Problem.Kind.NOT_FOUND,
+                    .orElseThrow(() -> Problem.notFound(
                             "GitHub has no repository %s that the service's token can see. Check the name, and the token's access."
                                     .formatted(repository)))
                     .stream()

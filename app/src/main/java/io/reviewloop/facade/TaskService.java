@@ -216,8 +216,7 @@ public class TaskService {
     }
 
     private static Problem unknown(long id) {
-        return new Problem(
-                Problem.Kind.NOT_FOUND, "There is no task %d. Use the id that came with your claim.".formatted(id));
+        return Problem.notFound("There is no task %d. Use the id that came with your claim.".formatted(id));
     }
 
     private TaskView view(OutsideTask task) {

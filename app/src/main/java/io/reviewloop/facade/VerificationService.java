@@ -25,8 +25,7 @@ public class VerificationService {
 
     public VerificationPlan get(Requester who, long loopId) {
         return find(who, loopId)
-                .orElseThrow(() -> new Problem(
-                        Problem.Kind.NOT_FOUND,
+                .orElseThrow(() -> Problem.notFound(
                         "Loop %d has not read its base branch yet, so its commands are not known. Ask again once it has run."
                                 .formatted(loopId)));
     }

@@ -13,7 +13,6 @@ import io.reviewloop.model.Loop;
 import io.reviewloop.model.LoopState;
 import io.reviewloop.model.LoopView;
 import io.reviewloop.model.Mode;
-import io.reviewloop.model.Prose;
 import io.reviewloop.model.Recap;
 import java.time.Duration;
 import java.util.List;
@@ -86,11 +85,11 @@ record Tools(LoopService loops, DecisionService decisions, TaskService tasks, Wa
     }
 
     private LoopPage list(Requester who, Arguments given) {
-        String repository = Prose.storable(given.text("repository").strip());
+
         List<LoopView> found = loops.list(
                 who,
                 given.choice("state", LoopState.class),
-                repository.isEmpty() ? null : repository,
+                given.text("repository"),
                 given.number("after", 0),
                 PAGE + 1);
         return new LoopPage(page(found), next(found, LoopView::id));

@@ -12,13 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record History(
         List<Round> rounds, List<Entry> entries, List<Recap> recaps, int recapInterval, int nextGate, double spend) {
-    public record Entry(
-            int number,
-            @Nullable Round round,
-            List<FindingView> findings,
-            List<Commit> commits,
-            @Nullable Recap recap) {}
+    public record Entry(int number, @Nullable Round round, List<FindingView> findings, List<Commit> commits) {}
 
-    /** {@code oid} is null until it is pushed. */
-    public record Commit(@Nullable String oid, List<Long> findingIds, String diff, String verifyLog) {}
+    public record Commit(List<Long> findingIds, String diff, String verifyLog) {}
 }

@@ -1,0 +1,48 @@
+package io.reviewloop.dashboard;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.reviewloop.access.Requester;
+import io.reviewloop.facade.PatchService;
+import io.reviewloop.facade.RecordService;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
+import org.springframework.stereotype.Controller;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestParam;
+import tools.jackson.databind.json.JsonMapper;
+
+@Controller
+class Downloads {
+    private final PatchService patches;
+    private final RecordService record;
+
+    Downloads(PatchService patches, RecordService record) {
+        this.patches = patches;
+        this.record = record;
+    }
+
+    @GetMapping("/loops/{id}/patch")
+    ResponseEntity<byte[]> patch(Requester who, @PathVariable long id, @RequestParam @Nullable List<Integer> rounds) {
+        return ResponseEntity.ok()
+                .contentType(MediaType.valueOf("text/x-diff"))
+                .header(HttpHeaders.CONTENT_DISPOSITION, "attachment; filename=loop-%d.patch".formatted(id))
+                .body(patches.get(who, id, rounds).bytes());
+    }
+
+    @GetMapping("/loops/{id}/record")
+    ResponseEntity<byte[]> export(Requester who, @PathVariable long id) {
+        String lines = record.export(who, id).stream()
+                .map(entry -> JsonMapper.shared().writeValueAsString(entry) + "\n")
+                .collect(Collectors.joining());
+        return ResponseEntity.ok()
+                .contentType(MediaType.APPLICATION_NDJSON)
+                .header(HttpHeaders.CONTENT_DISPOSITION, "attachment; filename=loop-%d.jsonl".formatted(id))
+                .body(lines.getBytes(UTF_8));
+    }
+}
