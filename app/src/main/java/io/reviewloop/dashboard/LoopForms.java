@@ -39,14 +39,7 @@ class LoopForms {
             @RequestParam String pullRequest,
             @RequestParam Mode mode,
             @RequestParam(defaultValue = "false") boolean follow) {
-        LoopView loop = loops.register(who, pullRequest, new Loop.Options(mode, false, null, follow, false))
-                .loop();
-        if (loop.mode() != mode) {
-            throw new Problem(
-                    Problem.Kind.CONFLICT,
-                    "That pull request has a loop already, which goes on in %s mode. To change the mode, stop the loop and run it again."
-                            .formatted(loop.mode()));
-        }
+        LoopView loop = loops.start(who, pullRequest, new Loop.Options(mode, false, null, follow, false));
         return "redirect:/loops/" + loop.id();
     }
 
@@ -70,11 +63,7 @@ class LoopForms {
 
     @PostMapping("/loops/{id}/restart")
     Back restart(Requester who, @PathVariable long id, @RequestParam Mode mode) {
-        LoopView loop = loops.get(who, id);
-        loops.register(
-                who,
-                loop.pullRequest(),
-                new Loop.Options(mode, loop.singleIteration(), loop.effort(), loop.follow(), loop.allowConfidential()));
+        loops.restart(who, id, mode);
         return Back.success("Started again.");
     }
 

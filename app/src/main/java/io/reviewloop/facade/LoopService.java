@@ -67,6 +67,31 @@ public class LoopService {
         return enrolment.enrol(pasted, options, who.actor(), ended -> runs.start(ended, options, "Registered again."));
     }
 
+    /** As {@link #register}, for a form: whoever asked for a dry run must not take a loop that pushes for one. */
+    public LoopView start(Requester who, String pasted, Loop.Options options) {
+        LoopView loop = register(who, pasted, options).loop();
+        if (loop.mode() != options.mode()) {
+            throw Problem.conflict(
+                    "That pull request has a loop already, which goes on in %s mode. To change the mode, stop the loop and run it again."
+                            .formatted(loop.mode()));
+        }
+        if (options.follow() && !loop.follow()) {
+            throw Problem.conflict(
+                    "That pull request has a loop already, which does not follow it. To change that, stop the loop and start it here again.");
+        }
+        return loop;
+    }
+
+    /** With its other options as they were. */
+    public LoopView restart(Requester who, long id, Mode mode) {
+        Loop loop = permits.write(who, id);
+        Loop.Options had = loop.options();
+        return start(
+                who,
+                loop.url(),
+                new Loop.Options(mode, had.singleIteration(), had.effort(), had.follow(), had.allowConfidential()));
+    }
+
     /** For a pull request named at start, which a restart names again: its loop keeps its options, and a person's stop holds. */
     public LoopView registerAtStart(String pasted) {
         return enrolment

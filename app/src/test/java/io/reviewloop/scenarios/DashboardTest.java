@@ -146,9 +146,15 @@ class DashboardTest extends Scenario {
                 .contains("owner/repo#12");
         var running = pullRequest();
         running.copilot().will(new Script.Silence(true));
-        register(running);
+        String restart = "/loops/%d/restart".formatted(register(running).id());
         assertThat(text(visitor.submit("/loops", "mode=DRY_RUN&pullRequest=" + running.url()), "#flash .failure"))
                 .contains("goes on in AUTO mode");
+        assertThat(text(visitor.submit(restart, "mode=DRY_RUN"), "#flash .failure"))
+                .contains("goes on in AUTO mode");
+        assertThat(text(
+                        visitor.submit("/loops", "mode=AUTO&follow=true&pullRequest=" + running.url()),
+                        "#flash .failure"))
+                .contains("does not follow");
         assertThat(visitor.post("/sign-in", "token=x&_csrf=stale").uri().getPath())
                 .isEqualTo("/");
         assertThat(text(visitor.open("/loops/999999"), "main")).contains("no such loop");
