@@ -81,7 +81,8 @@ public class OverviewService {
                 Lists.last(revertible).map(Change::commit).orElse(null),
                 revertible.stream().map(Change::round).distinct().toList(),
                 status.state().hasEnded()
-                        && Lists.last(changes).filter(Change::isUnpushed).isPresent());
+                        && Lists.last(changes).filter(Change::isUnpushed).isPresent(),
+                loop.isLive());
     }
 
     private List<FindingView> escalations(Loop loop) {

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param revertible our latest commit, if it can be reverted
  * @param revertibleRounds those that have such a commit
  * @param hasPatch whether there are verified fixes that could not be pushed
+ * @param stoppable whether it runs, or could wake by itself
  */
 public record Attention(
         LoopView loop,
@@ -19,4 +20,5 @@ public record Attention(
         @Nullable Recap recap,
         @Nullable String revertible,
         List<Integer> revertibleRounds,
-        boolean hasPatch) {}
+        boolean hasPatch,
+        boolean stoppable) {}

@@ -119,6 +119,22 @@ class DashboardTest extends Scenario {
     }
 
     @Test
+    void aLoopThatHasEndedCanBeStoppedIfItCouldWake() throws Exception {
+        rig.addLoops("waking/repository", 1);
+        String id = rig.api()
+                .get("/api/v1/loops?repository=waking/repository")
+                .json()
+                .at("/items/0/id")
+                .asString();
+        Visitor visitor = visitor().signedIn();
+        assertThat(text(visitor.open("/loops/" + id), "#stop")).isEmpty();
+
+        rig.sql("UPDATE loop SET state = 'HANDED_OFF', follow = true, dismissed = true WHERE id = " + id);
+
+        assertThat(text(visitor.open("/loops/" + id), "#stop")).isEqualTo("Stop");
+    }
+
+    @Test
     void loopsAreSearchedFilteredAndPaged() throws Exception {
         rig.addLoops("paged/repository", 30);
         Visitor visitor = visitor().signedIn();
