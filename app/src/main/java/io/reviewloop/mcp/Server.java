@@ -10,6 +10,7 @@ import io.modelcontextprotocol.spec.McpError;
 import io.modelcontextprotocol.spec.McpSchema;
 import io.reviewloop.access.Requester;
 import io.reviewloop.facade.TaskService;
+import io.reviewloop.ledger.DatabaseOutage;
 import io.reviewloop.model.Problem;
 import io.reviewloop.model.Prose;
 import io.reviewloop.model.Release;
@@ -75,12 +76,20 @@ final class Server {
             ObjectNode marked =
                     JSON.createObjectNode().put("notice", NOTICE).setAll(JSON.<ObjectNode>valueToTree(result));
             return result(marked.toString(), false);
-        } catch (Problem problem) {
-            return result(String.valueOf(problem.getMessage()), true);
         } catch (RuntimeException e) {
-            log.error("The MCP tool {} failed", request.name(), e);
-            return result("ReviewLoop hit an unexpected error. Try again; the service's log has the details.", true);
+            return result(explain(request.name(), e), true);
         }
+    }
+
+    static String explain(String tool, RuntimeException failure) {
+        if (failure instanceof Problem) {
+            return String.valueOf(failure.getMessage());
+        }
+        if (DatabaseOutage.explains(failure)) {
+            return DatabaseOutage.MESSAGE;
+        }
+        log.error("The MCP tool {} failed", tool, failure);
+        return "ReviewLoop hit an unexpected error. Try again; the service's log has the details.";
     }
 
     private static McpSchema.CallToolResult result(String text, boolean failed) {
