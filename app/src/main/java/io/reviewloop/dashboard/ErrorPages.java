@@ -21,8 +21,7 @@ class ErrorPages {
             return new ModelAndView(Back.failure(message));
         }
         return switch (problem.kind()) {
-            case NOT_FOUND ->
-                page(HttpStatus.NOT_FOUND, "There is no such loop on this service, or none that you may see.");
+            case NOT_FOUND -> page(HttpStatus.NOT_FOUND, missingAt(request.getRequestURI()));
             case FORBIDDEN -> page(HttpStatus.FORBIDDEN, message);
             case UPSTREAM -> page(HttpStatus.BAD_GATEWAY, message);
             default -> page(HttpStatus.BAD_REQUEST, message);
@@ -34,6 +33,13 @@ class ErrorPages {
         return page(
                 HttpStatus.BAD_REQUEST,
                 "The address has a value for \"%s\" that cannot be read.".formatted(e.getName()));
+    }
+
+    /** In place of the problem's own words, which send its reader to the API. */
+    private static String missingAt(String path) {
+        return path.endsWith("/patch")
+                ? "There are no such fixes waiting to be pushed. They may have been pushed or made anew since; the loop's page has the latest."
+                : "There is no such loop on this service, or none that you may see.";
     }
 
     private static ModelAndView page(HttpStatus status, String explanation) {

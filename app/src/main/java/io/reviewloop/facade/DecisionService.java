@@ -37,7 +37,7 @@ public class DecisionService {
 
     private final Store store;
     private final Runs runs;
-    private final Admission admission;
+    private final Lookups lookups;
     private final Rulings rulings;
     private final RevertOrders reverts;
     private final Views views;
@@ -47,7 +47,7 @@ public class DecisionService {
     DecisionService(
             Store store,
             Runs runs,
-            Admission admission,
+            Lookups lookups,
             Rulings rulings,
             RevertOrders reverts,
             Views views,
@@ -55,7 +55,7 @@ public class DecisionService {
             Permits permits) {
         this.store = store;
         this.runs = runs;
-        this.admission = admission;
+        this.lookups = lookups;
         this.rulings = rulings;
         this.reverts = reverts;
         this.views = views;
@@ -71,7 +71,7 @@ public class DecisionService {
         long loopId = store.findings().loopOf(findingId).orElseThrow(unknown);
         Loop loop = permits.require(who, Permission.WRITE, loopId, unknown);
         // The thread may have been discussed or resolved since the loop last looked.
-        Snapshot snapshot = admission.snapshotOf(loop);
+        Snapshot snapshot = lookups.snapshotOf(loop);
         checkStillOpen(snapshot, loopId, findingId);
         return FindingView.of(
                 thenWake(() -> rulings.rule(runs.lock(loopId), snapshot, findingId, decision, who.actor())));

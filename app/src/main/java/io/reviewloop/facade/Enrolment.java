@@ -18,10 +18,10 @@ import org.springframework.stereotype.Component;
 
 /** Gives a pull request its loop, whoever asks: a door, the start of the service, or a watch rule. */
 @Component
-public record Enrolment(Admission admission, Store store, Views views, Waker waker, Clock clock) {
+public record Enrolment(Lookups lookups, Admission admission, Store store, Views views, Waker waker, Clock clock) {
     /** {@code ifEnded} says what becomes of a loop that the pull request had and that has ended. */
     LoopService.Registration enrol(String pasted, Loop.Options options, String actor, UnaryOperator<Loop> ifEnded) {
-        return enrol(admission.lookUp(pasted), options, actor, clock.instant(), ifEnded);
+        return enrol(lookups.lookUp(pasted), options, actor, clock.instant(), ifEnded);
     }
 
     /** For one that has just been read. A new loop obeys the commands given since {@code asked}. */

@@ -29,14 +29,14 @@ public class HistoryService {
     private static final Duration HEAD_IS_FRESH = Duration.ofMinutes(1);
 
     private final Store store;
-    private final Admission admission;
+    private final Lookups lookups;
     private final Permits permits;
     private final int recapInterval;
     private final Cache<Proof, Optional<String>> heads;
 
-    HistoryService(Store store, Admission admission, Permits permits, Policy.Limits limits, Clock clock) {
+    HistoryService(Store store, Lookups lookups, Permits permits, Policy.Limits limits, Clock clock) {
         this.store = store;
-        this.admission = admission;
+        this.lookups = lookups;
         this.permits = permits;
         this.recapInterval = limits.recapInterval();
         this.heads = Caffeine.newBuilder()
@@ -88,6 +88,6 @@ public class HistoryService {
     public Optional<String> headNow(Requester who, long loopId) {
         Loop loop = permits.read(who, loopId);
         Proof proof = loop.status().proof();
-        return proof == null ? Optional.empty() : heads.get(proof, key -> admission.headOf(loop));
+        return proof == null ? Optional.empty() : heads.get(proof, key -> lookups.headOf(loop));
     }
 }

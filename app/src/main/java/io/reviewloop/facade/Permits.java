@@ -12,11 +12,11 @@ import org.springframework.stereotype.Component;
 @Component
 record Permits(Store store) {
     Loop read(Requester who, long loopId) {
-        return require(who, Permission.READ, loopId, () -> unknown(loopId));
+        return require(who, Permission.READ, loopId, () -> Problem.noLoop(loopId));
     }
 
     Loop write(Requester who, long loopId) {
-        return require(who, Permission.WRITE, loopId, () -> unknown(loopId));
+        return require(who, Permission.WRITE, loopId, () -> Problem.noLoop(loopId));
     }
 
     /** For a part of a loop, such as a finding. {@code unknown} is the answer for a part that does not exist. */
@@ -24,9 +24,5 @@ record Permits(Store store) {
         Loop loop = store.loops().find(loopId).orElseThrow(unknown);
         who.require(needed, loop.ref().repository(), unknown);
         return loop;
-    }
-
-    private static Problem unknown(long id) {
-        return Problem.notFound("There is no loop %d. GET /api/v1/loops lists them.".formatted(id));
     }
 }

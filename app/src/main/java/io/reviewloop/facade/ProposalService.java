@@ -21,23 +21,17 @@ public class ProposalService {
 
     private final Store store;
     private final Runs runs;
-    private final Admission admission;
+    private final Lookups lookups;
     private final RevertOrders reverts;
     private final Views views;
     private final Waker waker;
     private final Permits permits;
 
     ProposalService(
-            Store store,
-            Runs runs,
-            Admission admission,
-            RevertOrders reverts,
-            Views views,
-            Waker waker,
-            Permits permits) {
+            Store store, Runs runs, Lookups lookups, RevertOrders reverts, Views views, Waker waker, Permits permits) {
         this.store = store;
         this.runs = runs;
-        this.admission = admission;
+        this.lookups = lookups;
         this.reverts = reverts;
         this.views = views;
         this.waker = waker;
@@ -55,8 +49,7 @@ public class ProposalService {
     public LoopView approve(Requester who, long loopId, String proposalId) {
         // The rules would not act on a lapsed approval anyway. Asking GitHub now lets the person know at once.
         Loop loop = awaiting(permits.write(who, loopId), proposalId);
-        if (admission
-                .headOf(loop)
+        if (lookups.headOf(loop)
                 .filter(head -> !head.equals(store.proposals().view(proposalId).headOid()))
                 .isPresent()) {
             waker.wake(loopId);

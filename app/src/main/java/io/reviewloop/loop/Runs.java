@@ -20,15 +20,11 @@ import org.springframework.stereotype.Component;
 @Component
 public record Runs(Store store, RevertOrders reverts, WorkSlots slots, Clock clock) {
     public Loop lock(long id) {
-        return store.loops().lock(id).orElseThrow(() -> unknown(id));
+        return store.loops().lock(id).orElseThrow(() -> Problem.noLoop(id));
     }
 
     public Loop find(long id) {
-        return store.loops().find(id).orElseThrow(() -> unknown(id));
-    }
-
-    private static Problem unknown(long id) {
-        return new Problem(Problem.Kind.NOT_FOUND, "There is no loop %d. GET /api/v1/loops lists them.".formatted(id));
+        return store.loops().find(id).orElseThrow(() -> Problem.noLoop(id));
     }
 
     /** Pauses or stops it. */

@@ -25,6 +25,10 @@ public final class Problem extends RuntimeException {
         return new Problem(Kind.INVALID, message);
     }
 
+    public static Problem noLoop(long id) {
+        return notFound("There is no loop %d. GET /api/v1/loops lists them.".formatted(id));
+    }
+
     public static Problem notFound(String message) {
         return new Problem(Kind.NOT_FOUND, message);
     }

@@ -174,6 +174,7 @@ class DashboardTest extends Scenario {
         assertThat(visitor.post("/sign-in", "token=x&_csrf=stale").uri().getPath())
                 .isEqualTo("/");
         assertThat(text(visitor.open("/loops/999999"), "main")).contains("no such loop");
+        assertThat(text(visitor.open("/loops/999999/patch"), "main")).contains("no such fixes");
         assertThat(text(visitor.open("/nowhere"), "main")).contains("no page at this address");
         assertThat(text(visitor.open("/?state=DONE"), "main")).contains("\"state\"");
     }

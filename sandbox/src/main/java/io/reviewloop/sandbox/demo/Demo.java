@@ -36,7 +36,9 @@ public final class Demo {
     private Demo(Path folder) throws IOException {
         this.folder = folder;
         this.sandbox = Sandbox.start(folder.resolve("github"), Clock.systemUTC(), Sandbox.Schema.CURRENT);
+        // Of the limits, only those on content stay lifted.
         sandbox.rateLimit().lift();
+        sandbox.rateLimit().startHour(5000);
     }
 
     /** Takes the service's jar. With {@code --keep}, the service is left running for a look at its dashboard. */
