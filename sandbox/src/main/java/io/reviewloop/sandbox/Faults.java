@@ -2,6 +2,7 @@ package io.reviewloop.sandbox;
 
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -49,6 +50,11 @@ public final class Faults {
     /** Runs just before the next such call, to lose a race on purpose. */
     public void before(String call, Runnable action) {
         before.put(call, action);
+    }
+
+    /** The calls whose {@link #once} has not struck yet. */
+    public Set<String> unused() {
+        return Set.copyOf(once.keySet());
     }
 
     public void clear() {
