@@ -153,6 +153,7 @@ class ApiTest extends Scenario {
 
     @Test
     void listsAreFilteredAndPaged() {
+        anotherRepositoryHasALoopThatIs(LoopState.CONVERGED);
         var repository = repository(Map.of("README.md", "# Ferry\n"));
         List<Long> ids = IntStream.range(0, 3)
                 .mapToObj(i -> register(repository.openPullRequest("Edit", Map.of("a.txt", "a\n")))
@@ -180,9 +181,8 @@ class ApiTest extends Scenario {
 
     @Test
     void pauseStopAndResumeHoldOnlyWhereTheStateAllows() {
-        var pr = neverReviewed();
-        var loop = register(pr);
-        loop.awaitsReview(0);
+        var pr = pullRequest();
+        var loop = waitingOn(pr);
 
         assertProblem(rig.api().post(loop.path() + "/resume", ""), 409, "running already");
         assertThat(loop.act("pause").now().state()).isEqualTo(LoopState.PAUSED);
@@ -235,9 +235,8 @@ class ApiTest extends Scenario {
 
     @Test
     void aStopBetweenTwoRepliesHoldsBackTheSecond() {
-        var pr = neverReviewed();
-        var loop = register(pr);
-        loop.awaitsReview(0);
+        var pr = pullRequest();
+        var loop = waitingOn(pr);
         github.faults().before("addPullRequestReviewThreadReply", () -> loop.act("stop"));
 
         pr.copilot().submit(Script.findings(on("a.txt", 1, "Off by one."), on("b.txt", 1, "A leak.")));

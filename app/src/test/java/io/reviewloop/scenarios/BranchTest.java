@@ -101,9 +101,7 @@ class BranchTest extends Scenario {
     @Test
     void aReviewAgainstTheOldBaseIsNoProof() {
         var pr = pullRequest();
-        pr.copilot().will(new Script.Silence(true));
-        var loop = register(pr);
-        loop.awaitsReview(0);
+        var loop = waitingOn(pr);
 
         pr.changeBase("release");
         pr.copilot().submit(Script.clean());
@@ -114,9 +112,7 @@ class BranchTest extends Scenario {
     @Test
     void aLoopOutlivesARenameAndGoesOnWhenItsPullRequestIsReopened() {
         var pr = pullRequest();
-        pr.copilot().will(new Script.Silence(true));
-        var loop = register(pr);
-        loop.awaitsReview(0);
+        var loop = waitingOn(pr);
 
         pr.close();
         assertThat(loop.reaches(LoopState.CLOSED).reason()).contains("If it is reopened");

@@ -65,7 +65,7 @@ class CautionTest extends Scenario {
                     .isOne());
             rig.clock.advance(Duration.ofSeconds(12));
         }
-        rig.clock.advance(Duration.ofSeconds(80));
+        rig.clock.advance(Duration.ofSeconds(61));
         pr.comment(teammate(), "/reviewloop look");
         LoopHandle.eventually(() -> assertThat(pr.comments()).hasSize(3));
         loop.until(CautionTest::isQuiet);
@@ -73,7 +73,7 @@ class CautionTest extends Scenario {
                 .as("two minutes after the first push, not the last")
                 .isEqualTo(1);
         assertThat(statusComment(pr)).contains("quiet for 2 minutes");
-        rig.clock.advance(Duration.ofSeconds(30));
+        rig.clock.advance(Duration.ofSeconds(49));
 
         assertThat(loop.converges().proof().headOid()).isEqualTo(pr.head());
         assertThat(pr.copilot().requests()).isEqualTo(2);
@@ -208,9 +208,7 @@ class CautionTest extends Scenario {
     @Test
     void anEmbargoLabelStopsARunningLoopAheadOfAnyModelUntilSomebodyOptsIn() {
         var pr = pullRequest();
-        pr.copilot().will(new Script.Silence(true));
-        var loop = register(pr);
-        loop.awaitsReview(0);
+        var loop = waitingOn(pr);
 
         pr.setLabels("bug", "Security: Embargoed");
         pr.copilot().submit(Script.findings(on("a.txt", 1, "Off by one.")));

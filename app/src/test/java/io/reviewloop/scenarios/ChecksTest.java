@@ -161,8 +161,11 @@ class ChecksTest extends Scenario {
         var loop = register(pr);
         loop.until(view -> view.phase() == Phase.WAITING_FOR_CHECKS);
 
-        pr.push(Map.of("d.txt", "the author's\n"));
-        pr.checks().report("build", "FAILURE", "");
+        github.atOnce(() -> {
+            pr.push(Map.of("d.txt", "the author's\n"));
+            pr.checks().report("build", "FAILURE", "");
+            return pr;
+        });
 
         assertThat(loop.handsOff()).contains("before any check had verified our fix");
         assertThat(pr.copilot().requests()).isZero();

@@ -47,7 +47,6 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 class CodingAgentTest extends Scenario {
@@ -61,12 +60,6 @@ class CodingAgentTest extends Scenario {
     @Override
     List<String> settings() {
         return List.of("reviewloop.worker.kind=coding-agent");
-    }
-
-    /** Or the sweeper's fetches would use up the faults of later tests. */
-    @AfterEach
-    void closeErrands() {
-        rig.sql("UPDATE errand SET closed = true");
     }
 
     private void open(FakePullRequest opened) {

@@ -36,6 +36,7 @@ class CommandLineTest extends Scenario {
 
     @Test
     void aLoopIsAddedListedAndSteeredByAnyOfItsNames() {
+        anotherRepositoryHasALoopThatIs(LoopState.PAUSED);
         var pr = unanswered();
         String shortName = pr.repository().name() + "#1";
 
@@ -122,9 +123,8 @@ class CommandLineTest extends Scenario {
 
     @Test
     void waitRidesOutARestartOnAnotherPort() {
-        var pr = unanswered();
-        var loop = register(pr);
-        loop.awaitsReview(0);
+        var pr = pullRequest();
+        var loop = waitingOn(pr);
         var waiting = terminal.start("wait", loop.id(), "--json").says("round 0  active");
 
         rig.stop();

@@ -53,9 +53,7 @@ class DamageTest extends Scenario {
     @EnumSource
     void aDamagedMirrorIsFetchedAnew(Damage damage) throws IOException {
         var pr = pullRequest();
-        pr.copilot().will(new Script.Silence(true));
-        var loop = register(pr);
-        loop.awaitsReview(0);
+        var loop = waitingOn(pr);
         Path mirror = mirrorOf(pr);
 
         switch (damage) {
@@ -99,9 +97,7 @@ class DamageTest extends Scenario {
     @Test
     void aLoopWhoseOwnRowCannotBeReadIsHandedOff() {
         var pr = pullRequest();
-        pr.copilot().will(new Script.Silence(true));
-        var loop = register(pr);
-        loop.awaitsReview(0);
+        var loop = waitingOn(pr);
 
         rig.sql("UPDATE loop SET effort = 'NONSENSE', due_at = passed_at WHERE id = " + loop.id());
         pr.copilot().submit(Script.clean());
@@ -179,11 +175,8 @@ class DamageTest extends Scenario {
     @Test
     void aPullRequestThatOutgrowsTheLimitIsHandedOffWithoutBeingPagedThrough() {
         var pr = pullRequest();
-        pr.copilot().will(new Script.Silence(true));
-        var loop = register(pr);
-        loop.awaitsReview(0);
-        loop.act("pause");
-        rig.sql("UPDATE loop SET watch = 'NONE' WHERE id = " + loop.id());
+        var loop = waitingOn(pr);
+        unwatch(loop.act("pause"));
 
         IntStream.rangeClosed(0, 5000).forEach(number -> pr.comment(teammate(), "Comment " + number));
 
@@ -198,7 +191,9 @@ class DamageTest extends Scenario {
         List<LoopHandle> loops = Stream.of(old, recent).map(this::register).toList();
         loops.forEach(loop -> notificationsUpTo(loop, "loop.converged"));
         long oldId = loops.get(0).id();
-        rig.sql("UPDATE loop SET watch = 'NONE', updated_at = '2020-01-01' WHERE id = " + oldId);
+        unwatch(loops.get(0));
+        rig.sql("UPDATE flyway_schema_history SET installed_on = '%s'".formatted(rig.clock.instant()));
+        rig.sql("UPDATE loop SET updated_at = '2020-01-01' WHERE id = " + oldId);
         rig.sql("UPDATE notification SET created_at = '2020-01-01' WHERE loop_id = " + oldId);
         LoopHandle.eventually(() -> assertThat(rig.count("qrtz_triggers WHERE trigger_name = '%d'".formatted(oldId)))
                 .isZero());

@@ -137,6 +137,7 @@ class DashboardTest extends Scenario {
     @Test
     void loopsAreSearchedFilteredAndPaged() throws Exception {
         rig.addLoops("paged/repository", 30);
+        anotherRepositoryHasALoopThatIs(LoopState.HANDED_OFF);
         Visitor visitor = visitor().signedIn();
 
         HttpResponse<String> first = visitor.open("/?q=PAGED%2F&state=");

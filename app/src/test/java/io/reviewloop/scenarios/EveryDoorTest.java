@@ -19,7 +19,6 @@ import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.assertj.core.api.SoftAssertions;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.springframework.util.AntPathMatcher;
 import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerMapping;
@@ -303,7 +302,7 @@ class EveryDoorTest extends Scenario {
 
     /**
      * A loop that has ended, with a delivery, a task and held calls. Whatever is not for strangers has the word
-     * "stowaway", which no other test uses: strangers do see the public loops that those leave behind.
+     * "stowaway".
      */
     private Map<String, String> loopWithEverything(String repository) {
         rig.addLoops(repository, 1);
@@ -332,10 +331,5 @@ class EveryDoorTest extends Scenario {
         }
         return Map.of(
                 "repository", repository, "loop", loop, "finding", finding, "task", task, "decision", "held-" + loop);
-    }
-
-    @AfterEach
-    void holdNothing() {
-        rig.sql("DELETE FROM refusal WHERE id LIKE 'held-%'");
     }
 }

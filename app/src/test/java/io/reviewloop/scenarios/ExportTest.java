@@ -4,6 +4,7 @@ import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.reviewloop.model.LoopState;
 import io.reviewloop.sandbox.Script;
 import io.reviewloop.testing.Rig;
 import io.reviewloop.testing.Terminal;
@@ -19,6 +20,8 @@ import tools.jackson.databind.json.JsonMapper;
 class ExportTest extends Scenario {
     @Test
     void aLoopsHistoryExportsWithPeoplesOverrulingsAndIsReadByEval(@TempDir Path folder) throws IOException {
+        anotherRepositoryHasALoopThatIs(LoopState.CONVERGED);
+        rig.sql("UPDATE finding SET action = 'FIX', rule = 'fix.defect'");
         var pr = pullRequest();
         pr.copilot()
                 .will(Script.findings(

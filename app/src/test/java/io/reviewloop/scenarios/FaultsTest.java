@@ -81,14 +81,9 @@ class FaultsTest extends Scenario {
     @Test
     void aLoopThatKeepsTakingTheServiceDownIsHandedOff() {
         var pr = pullRequest();
-        pr.copilot().will(new Script.Silence(true));
-        var loop = register(pr);
-        loop.awaitsReview(0);
-        loop.act("pause");
-        rig.sql("UPDATE loop SET watch = 'NONE' WHERE id = " + loop.id());
-        // Restarted, so that no pass of ours is still about to clear the count.
-        rig.stop();
-        rig.start();
+        var loop = waitingOn(pr);
+        unwatch(loop.act("pause"));
+
         rig.sql("UPDATE loop SET unfinished_passes = 5 WHERE id = " + loop.id());
 
         assertThat(loop.resume().handsOff()).contains("died 5 times");

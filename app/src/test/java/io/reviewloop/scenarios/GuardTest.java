@@ -3,7 +3,6 @@ package io.reviewloop.scenarios;
 import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.reviewloop.loop.Sealer;
 import io.reviewloop.model.LoopState;
 import io.reviewloop.sandbox.Faults;
 import io.reviewloop.sandbox.Script;
@@ -20,8 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.json.JsonMapper;
@@ -30,16 +27,6 @@ import tools.jackson.databind.json.JsonMapper;
 class GuardTest extends Scenario {
     @TempDir
     Path folder;
-
-    /** All scenarios share these tables. Starting empty also spares checking the signatures of every test before. */
-    @BeforeEach
-    @AfterEach
-    void forgetTheRecord() throws IOException {
-        synchronized (rig.bean(Sealer.class)) {
-            rig.sql("TRUNCATE refusal, quarantine, record_chain, record_entry");
-            Files.deleteIfExists(rig.dataFolder().resolve("record-seal"));
-        }
-    }
 
     private Terminal terminal() {
         var terminal = new Terminal(folder, rig.dataFolder());

@@ -15,6 +15,7 @@ import io.reviewloop.testing.Rig;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpRequest;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,6 +45,8 @@ class MonitoringTest extends Scenario {
 
     @Test
     void aRoundShowsInTheMetricsAndItsLogLinesNameTheLoop(CapturedOutput output) {
+        // A count serves for a second, and the last one may be of another test's loops.
+        rig.clock.advance(Duration.ofSeconds(2));
         Map<String, Double> before = scrape();
         var pr = pullRequest();
         pr.copilot().submit(Script.findings(on("a.txt", 1, "Off by one.")));
@@ -131,6 +134,5 @@ class MonitoringTest extends Scenario {
             rig.sql("DROP FUNCTION shut_down CASCADE");
         }
         assertThat(scraper.get("/actuator/prometheus").status()).isEqualTo(200);
-        rig.sql("DELETE FROM named_token WHERE name = 'scraper-in-an-outage'");
     }
 }

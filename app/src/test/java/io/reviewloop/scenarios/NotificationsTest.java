@@ -85,8 +85,7 @@ class NotificationsTest extends Scenario {
     }
 
     @BeforeEach
-    void startWithAnEmptyOutbox() throws Exception {
-        rig.sql("TRUNCATE notification, delivery, channel_hold");
+    void emptyTheDestinations() throws Exception {
         slack.forget();
         teams.forget();
         smtp.purgeEmailFromAllMailboxes();

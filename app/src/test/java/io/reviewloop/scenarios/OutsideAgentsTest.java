@@ -171,6 +171,7 @@ class OutsideAgentsTest extends Scenario {
 
     @Test
     void waitingHoldsNoSlotAndATaskFollowsItsPullRequest() {
+        anotherRepositoryHasALoopThatIs(LoopState.PAUSED);
         var pr = pullRequest();
         var other = pullRequest();
         Stream.of(pr, other).forEach(each -> each.copilot().will(Script.findings(on("a.txt", 1, "Off by one."))));

@@ -70,8 +70,11 @@ class PeopleTest extends Scenario {
         assertThat(statusComment(pr)).contains("1 needs you");
         assertThat(pr.copilot().requests()).isEqualTo(1);
 
-        pr.thread("queue").setResolved(false);
-        pr.thread("queue").reply(teammate(), "/reviewloop decline Not now.");
+        github.atOnce(() -> {
+            pr.thread("queue").setResolved(false);
+            pr.thread("queue").reply(teammate(), "/reviewloop decline Not now.");
+            return pr;
+        });
         LoopHandle.eventually(() -> assertThat(pr.thread("queue").ourReplies()).hasSize(2));
         assertThat(loop.converges().needsYou()).isEqualTo(1);
         assertThat(pr.thread("queue").isResolved()).as("a person reopened it").isFalse();
@@ -108,9 +111,7 @@ class PeopleTest extends Scenario {
         var pr = pullRequest();
         pr.comment(teammate(), "/reviewloop stop");
         rig.clock.advance(Duration.ofSeconds(2));
-        pr.copilot().will(new Script.Silence(true));
-        var loop = register(pr);
-        loop.awaitsReview(0);
+        var loop = waitingOn(pr);
 
         pr.comment(teammate(), "> /reviewloop stop\n\nNot that.");
         github.faults().once("addReaction", Faults.Fault.BAD_GATEWAY_AFTER_EFFECT);

@@ -108,9 +108,7 @@ class RequestingTest extends Scenario {
     @Test
     void aCleanReviewOfAnOldHeadIsNoProof() {
         var pr = pullRequest();
-        pr.copilot().will(new Script.Silence(true));
-        var loop = register(pr);
-        loop.awaitsReview(0);
+        var loop = waitingOn(pr);
 
         String newHead = pr.push(Map.of("d.txt", "new\n"));
         pr.copilot().submit(Script.clean());

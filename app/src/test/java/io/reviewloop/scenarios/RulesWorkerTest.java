@@ -12,9 +12,13 @@ import io.reviewloop.sandbox.ServiceClient;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 
 /** The service with no model. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class RulesWorkerTest extends Scenario {
     private static final Map<String, String> TAKES_SUGGESTIONS = Map.of(
             ".github/reviewloop.yml", "suggestions: verified\nverify: true\n", ".gitattributes", "* text eol=lf\n");
@@ -95,7 +99,9 @@ class RulesWorkerTest extends Scenario {
         assertThat(pr.file("a.txt")).isEqualTo("first\nthree\n");
     }
 
+    /** Last, since it restarts the service with the settings that most classes have. */
     @Test
+    @Order(Integer.MAX_VALUE)
     void itSettlesSpellingAndStyleAndLeavesTheRestUntouchedUntilThereIsAModel() {
         var pr = repository(Map.of("README.md", "# Ferry\n"))
                 .openPullRequest(

@@ -3,6 +3,7 @@ package io.reviewloop.scenarios;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.reviewloop.model.LoopState;
 import io.reviewloop.sandbox.Account;
 import io.reviewloop.sandbox.FakeIssueComment;
 import io.reviewloop.sandbox.FakePullRequest;
@@ -18,6 +19,7 @@ import io.reviewloop.workspace.Builds;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -44,20 +46,17 @@ abstract class Scenario {
         rig.use(settings());
     }
 
+    /** The next test finds no loop, token, task or notification. The clock stays ahead, and the sandbox keeps its repositories. */
     @AfterEach
-    void leaveNothingRunning() {
+    void leaveNothingBehind() {
+        Set<String> unused = github.faults().unused();
         github.faults().clear();
+        LoopHandle.eventually(() -> assertThat(github.webhooks().isIdle()).isTrue());
+        github.webhooks().reset();
+        rig.forgetEverything();
         rig.webhook.setUp(true);
-        for (String state : List.of("ACTIVE", "BLOCKED", "AWAITING_APPROVAL")) {
-            rig.api()
-                    .get("/api/v1/loops?limit=500&state=" + state)
-                    .json()
-                    .path("items")
-                    .forEach(loop ->
-                            rig.api().post("/api/v1/loops/" + loop.path("id").asLong() + "/stop", ""));
-        }
-        // Or a look at one of them could use up the next test's fault.
-        rig.sql("UPDATE loop SET watch = 'NONE' WHERE watch <> 'NONE'");
+        rig.webhook.forget();
+        assertThat(unused).as("faults that never struck, and so proved nothing").isEmpty();
         assertThat(github.takeSummons())
                 .as("comments that would start the coding agent")
                 .isEmpty();
@@ -102,6 +101,26 @@ abstract class Scenario {
 
     LoopHandle follow(FakePullRequest pr) {
         return register(Map.of("pullRequest", pr.url(), "follow", true));
+    }
+
+    /** Gives its loop, which has asked for a review that Copilot leaves to the test. */
+    LoopHandle waitingOn(FakePullRequest pr) {
+        pr.copilot().will(new Script.Silence(true));
+        LoopHandle loop = register(pr);
+        loop.awaitsReview(0);
+        return loop;
+    }
+
+    /** For a loop that is not running. No pass is under way afterwards, and nothing on GitHub brings one. */
+    void unwatch(LoopHandle loop) {
+        rig.sql("UPDATE loop SET watch = 'NONE', version = version + 1 WHERE id = " + loop.id());
+        rig.awaitRunningJobs();
+    }
+
+    /** What a filter by repository has to leave out. */
+    void anotherRepositoryHasALoopThatIs(LoopState state) {
+        rig.addLoops("elsewhere/decoy", 1);
+        rig.sql("UPDATE loop SET state = '%s' WHERE name = 'decoy'".formatted(state));
     }
 
     /** One of the people with write access. */

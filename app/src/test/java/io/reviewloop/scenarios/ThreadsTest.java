@@ -49,9 +49,7 @@ class ThreadsTest extends Scenario {
         var pr = pullRequest();
         FakeThread thread =
                 pr.review(TEAMMATE, "", on("a.txt", 1, "Why a new file?")).get(0);
-        pr.copilot().will(new Script.Silence(true));
-        var loop = register(pr);
-        loop.awaitsReview(0);
+        var loop = waitingOn(pr);
 
         for (String answer : List.of("I asked the author.", "Still waiting.", "Please split it.")) {
             thread.reply(TEAMMATE, answer);

@@ -17,12 +17,14 @@ import io.reviewloop.sandbox.RateLimit;
 import io.reviewloop.sandbox.Script;
 import io.reviewloop.testing.LoopHandle;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.quartz.JobKey;
@@ -35,6 +37,8 @@ class WatchRulesTest extends Scenario {
     private static final AtomicInteger REPOSITORIES = new AtomicInteger();
 
     private static FakeApp.Installed quay;
+
+    private final List<FakePullRequest> opened = new ArrayList<>();
 
     @Override
     List<String> settings() {
@@ -54,6 +58,12 @@ class WatchRulesTest extends Scenario {
         }
     }
 
+    /** Or, with their loops gone, a rule could enrol them again during a later test. */
+    @AfterEach
+    void closePullRequests() {
+        opened.forEach(FakePullRequest::close);
+    }
+
     private FakeRepository repositoryOf(String owner) {
         return github.createRepository(
                 owner + "/crane-" + REPOSITORIES.incrementAndGet(), Map.of("README.md", "# Crane\n"));
@@ -65,6 +75,7 @@ class WatchRulesTest extends Scenario {
             FakePullRequest pr = opening.get();
             pr.copilot().willAlways(number -> new Script.Silence(true));
             setUp.accept(pr);
+            opened.add(pr);
             return pr;
         });
     }
@@ -168,8 +179,7 @@ class WatchRulesTest extends Scenario {
         loop.later(view -> view.phase() == Phase.WAITING_FOR_REVIEW);
 
         // With the loop deaf, the rule hears the command, and must leave the label its hold.
-        loop.act("stop");
-        rig.sql("UPDATE loop SET watch = 'NONE' WHERE id = " + loop.id());
+        unwatch(loop.act("stop"));
         pr.comment(teammate(), "/reviewloop start");
         loop.later(view -> view.phase() == Phase.WAITING_FOR_REVIEW);
 
@@ -216,7 +226,7 @@ class WatchRulesTest extends Scenario {
 
         pr.comment(teammate(), "/reviewloop start");
         var loop = enrolled(pr);
-        assertThat(pr.thumbsUp()).isOne();
+        eventually(() -> assertThat(pr.thumbsUp()).isOne());
         assertThat(record(loop)).contains("@teammate");
 
         pr.comment(teammate(), "/reviewloop start");
@@ -241,7 +251,7 @@ class WatchRulesTest extends Scenario {
         pr.comment(teammate(), "/reviewloop start");
 
         loop.later(view -> view.phase() == Phase.WAITING_FOR_REVIEW);
-        assertThat(pr.thumbsUp()).isOne();
+        eventually(() -> assertThat(pr.thumbsUp()).isOne());
     }
 
     @Test
@@ -262,20 +272,20 @@ class WatchRulesTest extends Scenario {
     @Test
     void aSweepGoesThroughPagesAndBatches() {
         var repository = repositoryOf("pier");
-        List<FakePullRequest> many = github.atOnce(() -> {
-            List<FakePullRequest> opened = repository.openPullRequests(120, Map.of("a.txt", "jib\n"));
-            opened.get(119).copilot().will(new Script.Silence(true));
+        FakePullRequest last = github.atOnce(() -> {
+            opened.addAll(repository.openPullRequests(120, Map.of("a.txt", "jib\n")));
+            FakePullRequest pr = opened.get(119);
+            pr.copilot().will(new Script.Silence(true));
             rig.clock.advance(Duration.ofSeconds(1));
-            opened.get(119).setLabels("loop");
+            pr.setLabels("loop");
             rig.clock.advance(Duration.ofSeconds(5));
-            return opened;
+            return pr;
         });
 
-        enrolled(many.get(119));
+        enrolled(last);
         assertThat(rig.count(
                         "loop WHERE name = '%s'".formatted(repository.name().replace("pier/", ""))))
                 .isOne();
-        many.forEach(FakePullRequest::close);
     }
 
     @Test
@@ -312,13 +322,10 @@ class WatchRulesTest extends Scenario {
         github.faults().always("search", Faults.Fault.FORBIDDEN);
         github.webhooks().sendTo(rig.api().url());
         github.webhooks().duplicate(1);
-        try {
-            var pr = open(repositoryOf("pier"), labelled -> labelled.setLabels("loop"));
-            enrolled(pr);
-            assertThat(pr.copilot().requests()).isOne();
-        } finally {
-            eventually(() -> assertThat(github.webhooks().isIdle()).isTrue());
-            github.webhooks().reset();
-        }
+
+        var pr = open(repositoryOf("pier"), labelled -> labelled.setLabels("loop"));
+
+        enrolled(pr);
+        assertThat(pr.copilot().requests()).isOne();
     }
 }

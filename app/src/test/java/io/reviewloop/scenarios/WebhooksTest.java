@@ -11,14 +11,12 @@ import io.reviewloop.sandbox.Faults;
 import io.reviewloop.sandbox.Script;
 import io.reviewloop.sandbox.ServiceClient;
 import io.reviewloop.sandbox.Webhooks;
-import io.reviewloop.testing.LoopHandle;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.net.http.HttpRequest;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -27,19 +25,6 @@ class WebhooksTest extends Scenario {
     @BeforeEach
     void blindTheProbe() {
         github.faults().always("nodes", Faults.Fault.FORBIDDEN);
-    }
-
-    @AfterEach
-    void sendNoMore() {
-        eventually(() -> assertThat(github.webhooks().isIdle()).isTrue());
-        github.webhooks().reset();
-    }
-
-    private LoopHandle waitingOn(FakePullRequest pr) {
-        pr.copilot().will(new Script.Silence(true));
-        LoopHandle loop = register(pr);
-        loop.awaitsReview(0);
-        return loop;
     }
 
     private HttpRequest.Builder delivery(String event, String body) {
@@ -100,11 +85,12 @@ class WebhooksTest extends Scenario {
         var pr = pullRequest();
         var loop = waitingOn(pr);
         String form = "payload=" + URLEncoder.encode(closing(pr), UTF_8).replace("+", "%20");
-        rig.sql("UPDATE loop SET passed_at = '2000-01-01' WHERE id = " + loop.id());
+        // A pass that lies ahead keeps the routine look away, so only the webhook can bring another.
+        rig.sql("UPDATE loop SET passed_at = '2998-01-01' WHERE id = " + loop.id());
 
         assertThat(outcome(delivery("pull_request", form))).isEqualTo("woke");
         eventually(() -> assertThat(rig.count(
-                        "loop WHERE passed_at > '2001-01-01' AND unfinished_passes = 0 AND id = " + loop.id()))
+                        "loop WHERE passed_at < '2998-01-01' AND unfinished_passes = 0 AND id = " + loop.id()))
                 .isOne());
         assertThat(loop.now().phase()).isEqualTo(Phase.WAITING_FOR_REVIEW);
 

@@ -133,7 +133,11 @@ public final class Rig {
 
     /** As after the loss of the database. */
     public void forgetEverything() {
-        sql("TRUNCATE loop CASCADE");
+        Leftovers.clear(this);
+    }
+
+    public void awaitRunningJobs() {
+        Leftovers.awaitRunningJobs(this);
     }
 
     public int count(String rows) {
