@@ -6,46 +6,24 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.reviewloop.model.ApiBudget;
 import io.reviewloop.model.PullRequestRef;
 import io.reviewloop.sandbox.AgentEndpoint;
-import io.reviewloop.sandbox.FakePullRequest;
 import io.reviewloop.sandbox.Faults;
 import io.reviewloop.sandbox.Sandbox;
-import io.reviewloop.testing.Clients;
-import io.reviewloop.testing.TestClock;
-import java.io.IOException;
 import java.net.URI;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Map;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** The REST client, against the sandbox over HTTP. */
-class AgentTasksTest {
+class AgentTasksTest extends AgainstTheSandbox {
     private static final PullRequestRef REF = new PullRequestRef("harbour", "ferry", 1);
 
-    private final TestClock clock = new TestClock();
-    private Sandbox sandbox;
-    private FakePullRequest pr;
     private GitHub github;
 
     @BeforeEach
-    void start(@TempDir Path folder) throws IOException {
-        sandbox = Sandbox.start(folder, clock, Sandbox.Schema.CURRENT);
-        pr = sandbox.createRepository("harbour/ferry", Map.of()).openPullRequest("Edit", Map.of());
-        github = new GitHubs(
-                        Clients.setup(sandbox.url(), new WritePacer.Limits(Duration.ZERO, 2, 2), clock),
-                        Clients.token(Sandbox.TOKEN),
-                        null)
-                .byToken();
-    }
-
-    @AfterEach
-    void stop() {
-        sandbox.close();
+    void start() {
+        github = client(Sandbox.TOKEN, new WritePacer.Limits(Duration.ZERO, 2, 2));
     }
 
     private AgentTask startOn(String branch) {

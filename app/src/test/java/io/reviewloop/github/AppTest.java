@@ -19,13 +19,11 @@ import io.reviewloop.model.PullRequestRef;
 import io.reviewloop.sandbox.Account;
 import io.reviewloop.sandbox.AppEndpoint;
 import io.reviewloop.sandbox.FakeApp;
-import io.reviewloop.sandbox.FakePullRequest;
 import io.reviewloop.sandbox.Faults.Fault;
 import io.reviewloop.sandbox.Sandbox;
 import io.reviewloop.sandbox.Script;
 import io.reviewloop.secrets.Masking;
 import io.reviewloop.testing.Clients;
-import io.reviewloop.testing.TestClock;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,41 +32,28 @@ import java.security.KeyPairGenerator;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** An App beside a token, against the sandbox over HTTP. */
-class AppTest {
+class AppTest extends AgainstTheSandbox {
     private static final PullRequestRef REF = new PullRequestRef("Harbour", "ferry", 1);
     private static final String REPLY =
             "Done.\n\n" + new Markers.Reply(Action.FIX, "fix.bug", null, false, 0).inThread();
 
-    private final TestClock clock = new TestClock();
-
     @TempDir
     Path folder;
 
-    private Sandbox sandbox;
-    private FakePullRequest pr;
     private GitHubs.Setup setup;
     private FakeApp.Installed harbour;
 
     @BeforeEach
-    void start() throws IOException {
-        sandbox = Sandbox.start(folder.resolve("github"), clock, Sandbox.Schema.CURRENT);
-        pr = sandbox.createRepository("harbour/ferry", Map.of()).openPullRequest("Edit", Map.of("a.txt", "a\n"));
+    void start() {
         setup = Clients.setup(sandbox.url(), Clients.UNPACED, clock);
         harbour = sandbox.app().install("harbour");
-    }
-
-    @AfterEach
-    void stop() {
-        sandbox.close();
     }
 
     private AppKey key(String clientId, String pem) throws IOException {

@@ -2,6 +2,7 @@ package io.reviewloop.github;
 
 import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import io.reviewloop.github.GitHubException.Kind;
 import io.reviewloop.model.Checks;
@@ -12,17 +13,13 @@ import io.reviewloop.model.Review;
 import io.reviewloop.model.ReviewThread;
 import io.reviewloop.model.Snapshot;
 import io.reviewloop.sandbox.Account;
-import io.reviewloop.sandbox.FakePullRequest;
 import io.reviewloop.sandbox.Faults.Fault;
 import io.reviewloop.sandbox.JobLogEndpoint;
 import io.reviewloop.sandbox.RateLimit;
 import io.reviewloop.sandbox.Sandbox;
 import io.reviewloop.sandbox.Script;
 import io.reviewloop.testing.Clients;
-import io.reviewloop.testing.TestClock;
-import java.io.IOException;
 import java.net.URI;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -33,41 +30,24 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The client, against the sandbox over HTTP. */
-class GitHubTest {
+class GitHubTest extends AgainstTheSandbox {
     private static final PullRequestRef REF = new PullRequestRef("harbour", "ferry", 1);
 
-    private final TestClock clock = new TestClock();
-    private Sandbox sandbox;
-    private FakePullRequest pr;
     private GitHub github;
 
     @BeforeEach
-    void start(@TempDir Path folder) throws IOException {
-        sandbox = Sandbox.start(folder, clock, Sandbox.Schema.CURRENT);
-        pr = sandbox.createRepository("harbour/ferry", Map.of("README.md", "# Ferry\n"))
-                .openPullRequest("Edit", Map.of("a.txt", "a\n"));
+    void start() {
         github = client(Sandbox.TOKEN, new WritePacer.Limits(Duration.ZERO, 2, 3));
     }
 
-    @AfterEach
-    void stop() {
-        sandbox.close();
-    }
-
-    private GitHub client(String token, WritePacer.Limits limits) {
-        return new GitHubs(Clients.setup(sandbox.url(), limits, clock), Clients.token(token), null).byToken();
-    }
-
     private static GitHubException failureOf(Runnable call) {
-        return org.junit.jupiter.api.Assertions.assertThrows(GitHubException.class, call::run);
+        return assertThrows(GitHubException.class, call::run);
     }
 
     private void write() {

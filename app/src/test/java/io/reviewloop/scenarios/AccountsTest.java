@@ -15,8 +15,6 @@ import io.reviewloop.sandbox.Script;
 import io.reviewloop.sandbox.ServiceClient;
 import io.reviewloop.secrets.Masking;
 import io.reviewloop.testing.Member;
-import io.reviewloop.testing.Rig;
-import io.reviewloop.testing.Terminal;
 import io.reviewloop.testing.Visitor;
 import java.net.URI;
 import java.net.http.HttpResponse;
@@ -34,14 +32,6 @@ import tools.jackson.databind.JsonNode;
 class AccountsTest extends Scenario {
     private static final Duration RECHECK = Duration.ofMinutes(5);
     private static final String LOOPS = "/api/v1/loops";
-
-    private static String text(HttpResponse<String> page, String selector) {
-        return org.jsoup.Jsoup.parse(page.body()).select(selector).text();
-    }
-
-    private Visitor visitor() {
-        return new Visitor(rig.api().url());
-    }
 
     private FakeRepository privateWithLoops(int loops) {
         FakeRepository repository = repository(Map.of("README.md", "# Ferry\n"));
@@ -80,15 +70,15 @@ class AccountsTest extends Scenario {
         rig.api().post("/api/v1" + page + "/stop", "");
 
         String login = "@" + writer.user().login();
-        assertThat(text(later.open(page), "#actions"))
+        assertThat(shown(later.open(page), "#actions"))
                 .containsSubsequence(
                         "Stopped the loop. a holder of the API token",
                         "Paused the loop. " + login + " ·",
                         "Registered",
                         login + ", by the token \"full\"");
         HttpResponse<String> ofThePublic = Member.of(rig, user -> {}).browser().open(page);
-        assertThat(text(ofThePublic, "#read-only")).contains("write access to " + repository.name());
-        assertThat(text(ofThePublic, "main button")).isEmpty();
+        assertThat(shown(ofThePublic, "#read-only")).contains("write access to " + repository.name());
+        assertThat(shown(ofThePublic, "main button")).isEmpty();
     }
 
     @Test
@@ -112,13 +102,13 @@ class AccountsTest extends Scenario {
                 .containsOnly(last.name());
         assertThat(rest.path("next").isNull()).isTrue();
         HttpResponse<String> home = member.browser().open("/?q=fare+example.invalid/harbour");
-        assertThat(text(home, "#all-title")).isEqualTo("All loops 20");
-        assertThat(text(home, "#needs-you-title")).isEqualTo("2 pull requests need you");
-        assertThat(text(home, "footer")).isEmpty();
+        assertThat(shown(home, "#all-title")).isEqualTo("All loops 20");
+        assertThat(shown(home, "#needs-you-title")).isEqualTo("2 pull requests need you");
+        assertThat(shown(home, "footer")).isEmpty();
         for (long asking : List.of(before + 5, before + 10)) {
             HttpResponse<String> read = member.browser().open("/loops/" + asking);
-            assertThat(text(read, "#asks")).isNotEmpty();
-            assertThat(text(read, "main button")).isEmpty();
+            assertThat(shown(read, "#asks")).isNotEmpty();
+            assertThat(shown(read, "main button")).isEmpty();
         }
     }
 
@@ -179,7 +169,7 @@ class AccountsTest extends Scenario {
 
         github.faults().always("repository", Faults.Fault.BAD_GATEWAY);
         assertThat(api.get(LOOPS).status()).isEqualTo(502);
-        assertThat(text(member.browser().open("/"), "main"))
+        assertThat(shown(member.browser().open("/"), "main"))
                 .contains("nothing was shown or done")
                 .doesNotContain("fare");
         github.faults().clear();
@@ -194,9 +184,9 @@ class AccountsTest extends Scenario {
         try {
             rig.clock.advance(RECHECK);
             assertThat(api.get(LOOPS).detail()).contains("which organisations you belong to");
-            assertThat(text(member.browser().open("/"), "main")).contains("which organisations you belong to");
+            assertThat(shown(member.browser().open("/"), "main")).contains("which organisations you belong to");
             assertThat(guest.browser().open("/").statusCode()).isEqualTo(200);
-            assertThat(text(member.browser().signedIn().open("/"), "footer")).contains("GitHub API budget");
+            assertThat(shown(member.browser().signedIn().open("/"), "footer")).contains("GitHub API budget");
         } finally {
             github.people().hideMembers("crew", false);
         }
@@ -210,9 +200,9 @@ class AccountsTest extends Scenario {
         HttpResponse<String> refused = visitor().signInWithGitHub("invited");
 
         assertThat(refused.statusCode()).isEqualTo(401);
-        assertThat(text(refused, "[role=alert]"))
+        assertThat(shown(refused, "[role=alert]"))
                 .contains("add invited:" + invited.id() + " to reviewloop.sign-in.users");
-        assertThat(text(visitor().signInWithGitHub(""), "[role=alert]")).contains("cancelled");
+        assertThat(shown(visitor().signInWithGitHub(""), "[role=alert]")).contains("cancelled");
         assertThat(Member.signedIn(rig, github.people().named("listed-user"))
                         .api(FULL)
                         .get("/api/v1/record/chains/service")
@@ -233,8 +223,8 @@ class AccountsTest extends Scenario {
         String state = visitor.open("/sign-in/github").uri().getRawQuery().replaceFirst(".*(state=[^&]+).*", "$1");
         String callback = "/sign-in/github/callback?code=stale&" + state;
 
-        assertThat(text(visitor().open(callback), "[role=alert]")).contains("Sign in again");
-        assertThat(text(visitor.open(callback), "[role=alert]")).contains("Sign in again");
+        assertThat(shown(visitor().open(callback), "[role=alert]")).contains("Sign in again");
+        assertThat(shown(visitor.open(callback), "[role=alert]")).contains("Sign in again");
         assertThat(visitor.open("/sign-in/elsewhere").uri().getPath()).isEqualTo("/sign-in");
     }
 
@@ -254,8 +244,8 @@ class AccountsTest extends Scenario {
         rig.clock.advance(RECHECK);
 
         assertThat(visitor().signInWithGitHub("former-admin").statusCode()).isEqualTo(401);
-        assertThat(text(visitor().signInWithGitHub("renamed-admin"), "footer")).contains("GitHub API budget");
-        assertThat(text(successor.browser().open("/tokens"), "#tokens")).contains("There are none");
+        assertThat(shown(visitor().signInWithGitHub("renamed-admin"), "footer")).contains("GitHub API budget");
+        assertThat(shown(successor.browser().open("/tokens"), "#tokens")).contains("There are none");
         assertThat(oldToken.get(LOOPS).status()).isEqualTo(401);
         assertThat(rig.bean(GitHubs.class)
                         .of("harbour")
@@ -268,8 +258,7 @@ class AccountsTest extends Scenario {
 
     @Test
     void aTokenIsShownOnceKeptAsADigestAndRevokedAtOnce(@TempDir Path folder) throws Exception {
-        var terminal = new Terminal(folder, rig.dataFolder());
-        terminal.environment.put("REVIEWLOOP_API_TOKEN", Rig.API_TOKEN);
+        var terminal = terminalIn(folder);
         String secret =
                 terminal.run("token", "create", "metrics").exits(0).out().strip();
         var metrics = new ServiceClient(rig.api().url(), secret);
@@ -315,7 +304,7 @@ class AccountsTest extends Scenario {
         terminal.run("token", "revoke", id).exits(0);
         assertThat(List.of(metrics.get(LOOPS).status(), child.get(LOOPS).status()))
                 .containsOnly(401);
-        assertThat(text(visitor().signedIn().open("/guard"), "#record"))
+        assertThat(shown(visitor().signedIn().open("/guard"), "#record"))
                 .contains("Revoked the token \"child\". @" + member.user().login());
     }
 
@@ -348,7 +337,7 @@ class AccountsTest extends Scenario {
                 "server.port=" + URI.create(rig.api().url()).getPort(), "REVIEWLOOP_API_TOKEN=a-new-api-token"));
 
         assertThat(member.secret("after", READ)).startsWith("rlt_");
-        assertThat(text(underWay.open(atGitHub + "&login=" + member.user().login()), "#who"))
+        assertThat(shown(underWay.open(atGitHub + "&login=" + member.user().login()), "#who"))
                 .isEqualTo("@" + member.user().login());
         assertThat(operator.open("/").uri().getPath()).isEqualTo("/sign-in");
     }

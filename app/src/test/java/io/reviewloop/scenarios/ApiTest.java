@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reviewloop.model.LoopState;
 import io.reviewloop.model.LoopView;
-import io.reviewloop.sandbox.FakePullRequest;
 import io.reviewloop.sandbox.Faults;
 import io.reviewloop.sandbox.Script;
 import io.reviewloop.sandbox.ServiceClient;
@@ -32,12 +31,6 @@ class ApiTest extends Scenario {
         assertThat(answer.status()).as(answer.text()).isEqualTo(status);
         assertThat(answer.headers().firstValue("Content-Type")).hasValue("application/problem+json");
         assertThat(answer.detail()).contains(words);
-    }
-
-    private FakePullRequest neverReviewed() {
-        var pr = pullRequest();
-        pr.copilot().will(new Script.Silence(true));
-        return pr;
     }
 
     @Test
@@ -68,7 +61,7 @@ class ApiTest extends Scenario {
 
     @Test
     void aPullRequestHasOneLoopHoweverOftenAndHoweverItIsPasted() {
-        var pr = neverReviewed();
+        var pr = unanswered();
         List<String> spellings = List.of(
                 pr.url(),
                 " " + pr.url().toUpperCase(Locale.ROOT) + "/files?w=1#diff ",
@@ -201,7 +194,7 @@ class ApiTest extends Scenario {
 
     @Test
     void namingAPullRequestAtStartKeepsItsOptionsAndAPersonsStop() {
-        var stopped = neverReviewed();
+        var stopped = unanswered();
         register(stopped).act("stop");
         var single = pullRequest();
         register(Map.of("pullRequest", single.url(), "singleIteration", true)).converges();

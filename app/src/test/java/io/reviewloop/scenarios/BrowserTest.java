@@ -3,7 +3,6 @@ package io.reviewloop.scenarios;
 import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.reviewloop.sandbox.Account;
 import io.reviewloop.sandbox.Script;
 import io.reviewloop.testing.Browser;
 import io.reviewloop.testing.Rig;
@@ -54,7 +53,7 @@ class BrowserTest extends Scenario {
 
             browser.find(".escalation textarea").sendKeys("Not in this ");
 
-            pr.review(Account.writer("teammate"), "", on(PATH, 9, "Looks odd."));
+            pr.review(teammate(), "", on(PATH, 9, "Looks odd."));
             browser.shows("#asks", "Looks odd.", "3 replies");
             assertThat(browser.driver.switchTo().activeElement().getDomProperty("value"))
                     .as("an update keeps the focus and the text")

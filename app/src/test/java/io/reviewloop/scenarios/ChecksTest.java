@@ -48,7 +48,7 @@ class ChecksTest extends Scenario {
                 .doesNotContain("Post job cleanup");
         assertThat(statusComment(pr)).contains("one try");
 
-        Visitor visitor = new Visitor(rig.api().url()).signedIn();
+        Visitor visitor = visitor().signedIn();
         assertThat(visitor.open("/loops/" + loop.id()).body()).contains("value=\"%s\">Revert ".formatted(pr.head()));
         visitor.submit("/loops/%d/revert".formatted(loop.id()), "commit=" + pr.head());
         LoopView end = loop.converges();

@@ -5,6 +5,7 @@ import static io.reviewloop.sandbox.InlineComment.on;
 import static io.reviewloop.testing.LoopHandle.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import io.reviewloop.agent.CodingAgentWorker;
 import io.reviewloop.agent.Dispatcher;
@@ -275,8 +276,7 @@ class CodingAgentTest extends Scenario {
         }
 
         String failure() {
-            return org.junit.jupiter.api.Assertions.assertThrows(Worker.Failure.class, this::fix)
-                    .getMessage();
+            return assertThrows(Worker.Failure.class, this::fix).getMessage();
         }
     }
 }

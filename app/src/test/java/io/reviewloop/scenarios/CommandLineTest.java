@@ -7,7 +7,6 @@ import io.reviewloop.model.LoopState;
 import io.reviewloop.sandbox.FakePullRequest;
 import io.reviewloop.sandbox.Script;
 import io.reviewloop.testing.LoopHandle;
-import io.reviewloop.testing.Rig;
 import io.reviewloop.testing.Terminal;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -30,8 +29,7 @@ class CommandLineTest extends Scenario {
 
     @BeforeEach
     void openTerminal() {
-        terminal = new Terminal(folder, rig.dataFolder());
-        terminal.environment.put("REVIEWLOOP_API_TOKEN", Rig.API_TOKEN);
+        terminal = terminalIn(folder);
     }
 
     @Test
@@ -221,12 +219,6 @@ class CommandLineTest extends Scenario {
         var loop = new LoopHandle(rig::api, added.path("id").asLong());
         loop.reaches(LoopState.AWAITING_APPROVAL);
         return loop;
-    }
-
-    private FakePullRequest unanswered() {
-        var pr = pullRequest();
-        pr.copilot().will(new Script.Silence(true));
-        return pr;
     }
 
     private void git(String... arguments) throws IOException {

@@ -12,7 +12,6 @@ import io.reviewloop.model.LoopView;
 import io.reviewloop.sandbox.Script;
 import io.reviewloop.sandbox.ScriptedModel;
 import io.reviewloop.testing.InstalledCopilot;
-import io.reviewloop.testing.Visitor;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -134,7 +133,7 @@ class CopilotCliTest extends Scenario {
                 .contains("denies this call (rule credential-file, decision g-", "holds this call", id)
                 .doesNotContain("kept-from-the-model");
         assertThat(loop.finding("port").rationale()).contains("grant the decision " + id);
-        var person = new Visitor(rig.api().url()).signedIn();
+        var person = visitor().signedIn();
         assertThat(person.open("/").body()).contains("and the guard need you", id);
         assertThat(person.open("/loops/" + loop.id()).body())
                 .contains("Grant for an hour", "path=.netrc", "guard: denied");

@@ -10,17 +10,11 @@ import io.reviewloop.testing.Visitor;
 import java.net.http.HttpResponse;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.jsoup.Jsoup;
 import org.junit.jupiter.api.Test;
 
 /** The dashboard over plain HTTP, as it works with no script. */
 class DashboardTest extends Scenario {
-    private Visitor visitor() {
-        return new Visitor(rig.api().url());
-    }
-
-    private static String text(HttpResponse<String> page, String selector) {
-        return org.jsoup.Jsoup.parse(page.body()).select(selector).text();
-    }
 
     @Test
     void theLinkWorksOnce() throws Exception {
@@ -28,7 +22,7 @@ class DashboardTest extends Scenario {
 
         assertThat(visitor().open("/sign-in?code=guess").statusCode()).isEqualTo(401);
         assertThat(visitor().open(link).uri().getPath()).isEqualTo("/");
-        assertThat(text(visitor().open(link), "[role=alert]")).contains("has been used");
+        assertThat(shown(visitor().open(link), "[role=alert]")).contains("has been used");
     }
 
     @Test
@@ -54,22 +48,21 @@ class DashboardTest extends Scenario {
 
     @Test
     void aFormWithoutItsTokenDoesNothing() throws Exception {
-        var pr = pullRequest();
-        pr.copilot().will(new Script.Silence(true));
+        var pr = unanswered();
         var loop = register(pr);
         Visitor visitor = visitor().signedIn();
 
         HttpResponse<String> forged = visitor.post("/loops/" + loop.id() + "/stop", "");
 
         assertThat(forged.statusCode()).isEqualTo(403);
-        assertThat(text(forged, "main")).contains("nothing was done");
+        assertThat(shown(forged, "main")).contains("nothing was done");
         assertThat(loop.now().state()).isEqualTo(LoopState.ACTIVE);
         visitor.open("/loops/" + loop.id());
-        assertThat(text(visitor.submit("/loops/" + loop.id() + "/pause", ""), "#standing"))
+        assertThat(shown(visitor.submit("/loops/" + loop.id() + "/pause", ""), "#standing"))
                 .contains("Paused");
-        assertThat(text(visitor.submit("/loops/" + loop.id() + "/resume", ""), "#flash"))
+        assertThat(shown(visitor.submit("/loops/" + loop.id() + "/resume", ""), "#flash"))
                 .isEqualTo("Resumed.");
-        assertThat(text(visitor.submit("/loops/" + loop.id() + "/stop", ""), "#standing"))
+        assertThat(shown(visitor.submit("/loops/" + loop.id() + "/stop", ""), "#standing"))
                 .contains("Stopped");
     }
 
@@ -85,14 +78,14 @@ class DashboardTest extends Scenario {
         String card = "#attention-" + loop.id();
         Visitor visitor = visitor().signedIn();
 
-        assertThat(text(visitor.open("/"), card)).contains("Only nits.", "Continue to the next gate");
+        assertThat(shown(visitor.open("/"), card)).contains("Only nits.", "Continue to the next gate");
         visitor.submit("/loops/" + loop.id() + "/recap", "verdict=CONTINUE");
         loop.handsOff();
 
-        assertThat(text(visitor.open("/loops/" + loop.id()), "aside"))
+        assertThat(shown(visitor.open("/loops/" + loop.id()), "aside"))
                 .contains("Next gate 20", "an estimate $15.00", "by a person");
-        assertThat(text(visitor.open("/"), card)).contains("too large", "Resume");
-        assertThat(text(visitor.submit("/loops/" + loop.id() + "/dismiss", ""), card))
+        assertThat(shown(visitor.open("/"), card)).contains("too large", "Resume");
+        assertThat(shown(visitor.submit("/loops/" + loop.id() + "/dismiss", ""), card))
                 .isEmpty();
     }
 
@@ -114,7 +107,7 @@ class DashboardTest extends Scenario {
         loop.converges();
         String head = pr.push(Map.of("d.txt", "new\n"));
 
-        assertThat(text(visitor().signedIn().open("/loops/" + loop.id()), "#proof"))
+        assertThat(shown(visitor().signedIn().open("/loops/" + loop.id()), "#proof"))
                 .contains("The head has moved to " + head.substring(0, 7));
     }
 
@@ -127,11 +120,11 @@ class DashboardTest extends Scenario {
                 .at("/items/0/id")
                 .asString();
         Visitor visitor = visitor().signedIn();
-        assertThat(text(visitor.open("/loops/" + id), "#stop")).isEmpty();
+        assertThat(shown(visitor.open("/loops/" + id), "#stop")).isEmpty();
 
         rig.sql("UPDATE loop SET state = 'HANDED_OFF', follow = true, dismissed = true WHERE id = " + id);
 
-        assertThat(text(visitor.open("/loops/" + id), "#stop")).isEqualTo("Stop");
+        assertThat(shown(visitor.open("/loops/" + id), "#stop")).isEqualTo("Stop");
     }
 
     @Test
@@ -141,43 +134,40 @@ class DashboardTest extends Scenario {
         Visitor visitor = visitor().signedIn();
 
         HttpResponse<String> first = visitor.open("/?q=PAGED%2F&state=");
-        String next =
-                org.jsoup.Jsoup.parse(first.body()).select("#all a[rel=next]").attr("href");
+        String next = Jsoup.parse(first.body()).select("#all a[rel=next]").attr("href");
 
-        assertThat(org.jsoup.Jsoup.parse(visitor.open(next).body()).select("#all li"))
-                .hasSize(5);
-        assertThat(text(visitor.open("/?q=paged&state=HANDED_OFF"), "#all-title"))
+        assertThat(Jsoup.parse(visitor.open(next).body()).select("#all li")).hasSize(5);
+        assertThat(shown(visitor.open("/?q=paged&state=HANDED_OFF"), "#all-title"))
                 .isEqualTo("All loops 3");
-        assertThat(text(visitor.open("/?q=%25"), "#all .empty")).contains("No loop matches");
-        assertThat(text(visitor.open("/?q=29+fare+paged&page=9"), "#all li a")).isEqualTo("Change fare 29");
-        assertThat(text(visitor.open("/?q=https://example.invalid/paged/repository/pull/2/files"), "#all li a"))
+        assertThat(shown(visitor.open("/?q=%25"), "#all .empty")).contains("No loop matches");
+        assertThat(shown(visitor.open("/?q=29+fare+paged&page=9"), "#all li a")).isEqualTo("Change fare 29");
+        assertThat(shown(visitor.open("/?q=https://example.invalid/paged/repository/pull/2/files"), "#all li a"))
                 .isEqualTo("Change fare 2");
-        assertThat(text(first, "footer")).contains("GitHub API budget");
+        assertThat(shown(first, "footer")).contains("GitHub API budget");
     }
 
     @Test
     void mistakesGetAPageOrAMessageThatHelps() throws Exception {
         Visitor visitor = visitor().signedIn();
 
-        assertThat(text(visitor.submit("/loops", "pullRequest=nonsense&mode=AUTO"), "#flash .failure"))
+        assertThat(shown(visitor.submit("/loops", "pullRequest=nonsense&mode=AUTO"), "#flash .failure"))
                 .contains("owner/repo#12");
-        var running = pullRequest();
-        running.copilot().will(new Script.Silence(true));
+        var running = unanswered();
         String restart = "/loops/%d/restart".formatted(register(running).id());
-        assertThat(text(visitor.submit("/loops", "mode=DRY_RUN&pullRequest=" + running.url()), "#flash .failure"))
+        assertThat(shown(visitor.submit("/loops", "mode=DRY_RUN&pullRequest=" + running.url()), "#flash .failure"))
                 .contains("goes on in AUTO mode");
-        assertThat(text(visitor.submit(restart, "mode=DRY_RUN"), "#flash .failure"))
+        assertThat(shown(visitor.submit(restart, "mode=DRY_RUN"), "#flash .failure"))
                 .contains("goes on in AUTO mode");
-        assertThat(text(
+        assertThat(shown(
                         visitor.submit("/loops", "mode=AUTO&follow=true&pullRequest=" + running.url()),
                         "#flash .failure"))
                 .contains("does not follow");
         assertThat(visitor.post("/sign-in", "token=x&_csrf=stale").uri().getPath())
                 .isEqualTo("/");
-        assertThat(text(visitor.open("/loops/999999"), "main")).contains("no such loop");
-        assertThat(text(visitor.open("/loops/999999/patch"), "main")).contains("no such fixes");
-        assertThat(text(visitor.open("/nowhere"), "main")).contains("no page at this address");
-        assertThat(text(visitor.open("/?state=DONE"), "main")).contains("\"state\"");
+        assertThat(shown(visitor.open("/loops/999999"), "main")).contains("no such loop");
+        assertThat(shown(visitor.open("/loops/999999/patch"), "main")).contains("no such fixes");
+        assertThat(shown(visitor.open("/nowhere"), "main")).contains("no page at this address");
+        assertThat(shown(visitor.open("/?state=DONE"), "main")).contains("\"state\"");
     }
 
     @Test
@@ -188,6 +178,6 @@ class DashboardTest extends Scenario {
         visitor.submit("/notifications/test", "");
 
         LoopHandle.eventually(() ->
-                assertThat(text(visitor.open("/notifications"), "#log li")).contains("test to webhook Delivered"));
+                assertThat(shown(visitor.open("/notifications"), "#log li")).contains("test to webhook Delivered"));
     }
 }

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reviewloop.model.LoopState;
 import io.reviewloop.model.LoopView;
-import io.reviewloop.sandbox.Account;
 import io.reviewloop.sandbox.FakePullRequest;
 import io.reviewloop.sandbox.FakeThread;
 import io.reviewloop.sandbox.Faults;
@@ -84,7 +83,7 @@ class DecisionsTest extends Scenario {
     @Test
     void aPersonsThreadCanBeDecidedButIsStillNotResolved() {
         var pr = pullRequest();
-        FakeThread thread = pr.review(Account.writer("teammate"), "", on("a.txt", 1, "Please count from zero."))
+        FakeThread thread = pr.review(teammate(), "", on("a.txt", 1, "Please count from zero."))
                 .get(0);
         var loop = register(pr);
         loop.converges();
@@ -95,7 +94,7 @@ class DecisionsTest extends Scenario {
         assertThat(thread.ourReplies()).hasSize(2);
         assertThat(thread.isResolved()).isFalse();
 
-        thread.reply(Account.writer("teammate"), "That is not what I meant.");
+        thread.reply(teammate(), "That is not what I meant.");
         assertThat(register(pr).converges().needsYou()).isEqualTo(1);
     }
 
@@ -104,7 +103,7 @@ class DecisionsTest extends Scenario {
         var pr = withAnEscalation();
         var loop = register(pr);
         loop.converges();
-        pr.thread("Redesign").reply(Account.writer("teammate"), "Yes, use a queue.");
+        pr.thread("Redesign").reply(teammate(), "Yes, use a queue.");
 
         decide(loop, "Redesign", "FIX", "");
 

@@ -7,18 +7,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.reviewloop.access.Checkpoint;
 import io.reviewloop.sandbox.FakeRepository;
 import io.reviewloop.sandbox.ServiceClient;
+import io.reviewloop.testing.McpClient;
 import io.reviewloop.testing.Member;
 import io.reviewloop.testing.Visitor;
 import io.reviewloop.text.Resources;
 import java.io.IOException;
-import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.apache.commons.text.StringSubstitutor;
 import org.assertj.core.api.SoftAssertions;
+import org.jsoup.Jsoup;
 import org.junit.jupiter.api.Test;
 import org.springframework.util.AntPathMatcher;
 import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandlerMapping;
@@ -138,7 +140,7 @@ class EveryDoorTest extends Scenario {
         }
 
         Door about(Map<String, String> subject) {
-            var values = new org.apache.commons.text.StringSubstitutor(subject);
+            var values = new StringSubstitutor(subject);
             UnaryOperator<String> fill = text -> values.replace(text.replaceAll("\\$([a-z]+)", "\\${$1}"));
             return new Door(needs, method, fill.apply(path), fill.apply(payload));
         }
@@ -164,19 +166,15 @@ class EveryDoorTest extends Scenario {
                 return new Answer(
                         page.statusCode(),
                         page.body().startsWith("<!DOCTYPE")
-                                ? org.jsoup.Jsoup.parse(page.body())
+                                ? Jsoup.parse(page.body())
                                         .select("header, main, #flash")
                                         .text()
                                 : page.body());
             }
             if (door.method().equals("MCP")) {
-                String result = api.send(api.request("/mcp")
-                                .header("Content-Type", "application/json")
-                                .header("Accept", "application/json, text/event-stream")
-                                .POST(HttpRequest.BodyPublishers.ofString("""
-                                {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "%s", "arguments": %s}}""".formatted(door.path(), door.payload()))))
-                        .json()
-                        .at("/result/content/0/text")
+                String result = new McpClient(() -> api)
+                        .result(door.path(), door.payload())
+                        .at("/content/0/text")
                         .asString();
                 return new Answer(
                         result.matches(".*(takes write access|is read-only|for its operators).*") ? 403 : 200, result);
@@ -291,7 +289,7 @@ class EveryDoorTest extends Scenario {
     }
 
     private static List<String> buttons(Caller caller, String page) throws IOException, InterruptedException {
-        return org.jsoup.Jsoup.parse(caller.browser().open(page).body())
+        return Jsoup.parse(caller.browser().open(page).body())
                 .select("main button")
                 .eachText();
     }

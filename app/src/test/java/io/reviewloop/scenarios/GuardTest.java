@@ -8,7 +8,6 @@ import io.reviewloop.sandbox.Faults;
 import io.reviewloop.sandbox.Script;
 import io.reviewloop.testing.Rig;
 import io.reviewloop.testing.Terminal;
-import io.reviewloop.testing.Visitor;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,9 +28,7 @@ class GuardTest extends Scenario {
     Path folder;
 
     private Terminal terminal() {
-        var terminal = new Terminal(folder, rig.dataFolder());
-        terminal.environment.put("REVIEWLOOP_API_TOKEN", Rig.API_TOKEN);
-        return terminal;
+        return terminalIn(folder);
     }
 
     private String hook(String line) {
@@ -65,7 +62,7 @@ class GuardTest extends Scenario {
         assertThat(hook("ls")).isEmpty();
         String id = hook("gh pr merge 1").replaceFirst("(?s).*decision (g-\\w+).*", "$1");
         assertThat(hook("gh pr merge 1")).contains("\"deny\"", "rule merge", id);
-        assertThat(new Visitor(rig.api().url()).signedIn().open("/").body()).contains(id, "gh pr merge 1");
+        assertThat(visitor().signedIn().open("/").body()).contains(id, "gh pr merge 1");
 
         terminal().run("guard", "grant", id, "--minutes=1").exits(0);
         assertThat(hook("gh pr merge 1")).isEmpty();
@@ -109,7 +106,7 @@ class GuardTest extends Scenario {
     @Test
     void aQuarantineHandsOffAndTamperingWithTheRecordShows() throws Exception {
         var pr = pullRequest();
-        String repository = pr.url().replaceFirst(".*/([^/]+/[^/]+)/pull/.*", "$1");
+        String repository = pr.repository().name();
         terminal().run("guard", "quarantine", "--repository", repository).exits(0);
         pr.copilot().will(Script.findings(on("a.txt", 1, "Off by one.")));
         var loop = register(pr);

@@ -9,7 +9,6 @@ import io.reviewloop.model.VerificationPlan;
 import io.reviewloop.sandbox.FakeThread;
 import io.reviewloop.sandbox.Sandbox;
 import io.reviewloop.sandbox.Script;
-import io.reviewloop.testing.Visitor;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -98,10 +97,7 @@ class GuardedFixesTest extends Scenario {
                 .readValue(rig.api().get(loop.path() + "/verification").text(), VerificationPlan.class);
         assertThat(plan.verify())
                 .containsExactly(new ShellCommand("sh ./mvnw -q verify", ".github/workflows/ci.yml, job <b>build"));
-        assertThat(Jsoup.parse(new Visitor(rig.api().url())
-                                .signedIn()
-                                .open("/loops/" + loop.id())
-                                .body())
+        assertThat(Jsoup.parse(visitor().signedIn().open("/loops/" + loop.id()).body())
                         .select("#verification")
                         .text())
                 .contains("sh ./mvnw -q verify From .github/workflows/ci.yml, job <b>build", plan.explanation());

@@ -21,13 +21,13 @@ class OlderHostTest extends Scenario {
     @Test
     void theFallbackRequestKeepsThePeopleAndTheLoopConverges() {
         var pr = pullRequest();
-        pr.requestReviewFrom(Account.writer("teammate"));
+        pr.requestReviewFrom(teammate());
         pr.review(Account.outsider("copilot-pull-request-reviewer"), Samples.reviewBody("18-e-clean.md"));
         pr.copilot().will(Script.findings(on("a.txt", 1, "[nitpick] Consider renaming this.")));
 
         assertThat(register(pr).converges().round()).isEqualTo(2);
         assertThat(pr.mutations()).contains("requestReviewsByLogin");
-        assertThat(pr.requestedPeople()).containsExactly(Account.writer("teammate"));
+        assertThat(pr.requestedPeople()).containsExactly(teammate());
         assertThat(pr.thread("renaming").isResolved()).isTrue();
     }
 

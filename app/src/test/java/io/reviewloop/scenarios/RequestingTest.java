@@ -8,7 +8,6 @@ import io.reviewloop.model.LoopState;
 import io.reviewloop.model.LoopView;
 import io.reviewloop.model.Proof;
 import io.reviewloop.model.Round;
-import io.reviewloop.sandbox.Account;
 import io.reviewloop.sandbox.Faults;
 import io.reviewloop.sandbox.Script;
 import io.reviewloop.testing.LoopHandle;
@@ -46,11 +45,11 @@ class RequestingTest extends Scenario {
     @Test
     void aRequestedPersonStaysRequested() {
         var pr = pullRequest();
-        pr.requestReviewFrom(Account.writer("teammate"));
+        pr.requestReviewFrom(teammate());
 
         register(pr).converges();
 
-        assertThat(pr.requestedPeople()).containsExactly(Account.writer("teammate"));
+        assertThat(pr.requestedPeople()).containsExactly(teammate());
     }
 
     @Test

@@ -88,7 +88,7 @@ class RevertTest extends Scenario {
         assertThat(am.start().waitFor()).isZero();
         assertThat(folder.resolve("registry.txt")).hasContent("registry\n".repeat(30));
 
-        Visitor visitor = new Visitor(rig.api().url()).signedIn();
+        Visitor visitor = visitor().signedIn();
         Document page = Jsoup.parse(visitor.open("/loops/" + loop.id()).body());
         assertThat(page.select("#recap-4").text())
                 .contains("Fired: Our commits touched 3 files outside the original diff", "See rounds 2, 3, 4.");

@@ -15,8 +15,12 @@ import io.reviewloop.sandbox.ServiceClient;
 import io.reviewloop.testing.LoopHandle;
 import io.reviewloop.testing.Rig;
 import io.reviewloop.testing.Samples;
+import io.reviewloop.testing.Terminal;
+import io.reviewloop.testing.Visitor;
 import io.reviewloop.workspace.Builds;
 import java.io.IOException;
+import java.net.http.HttpResponse;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -24,6 +28,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import org.jsoup.Jsoup;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 
@@ -89,6 +94,13 @@ abstract class Scenario {
                 .openPullRequest("Add the timetable", Map.of("a.txt", lines, "b.txt", lines, "c.txt", lines));
     }
 
+    /** Copilot takes the first request, and leaves its answer to the test. */
+    FakePullRequest unanswered() {
+        FakePullRequest pr = pullRequest();
+        pr.copilot().will(new Script.Silence(true));
+        return pr;
+    }
+
     LoopHandle register(FakePullRequest pr) {
         return register(Map.of("pullRequest", pr.url()));
     }
@@ -121,6 +133,21 @@ abstract class Scenario {
     void anotherRepositoryHasALoopThatIs(LoopState state) {
         rig.addLoops("elsewhere/decoy", 1);
         rig.sql("UPDATE loop SET state = '%s' WHERE name = 'decoy'".formatted(state));
+    }
+
+    Visitor visitor() {
+        return new Visitor(rig.api().url());
+    }
+
+    static String shown(HttpResponse<String> page, String selector) {
+        return Jsoup.parse(page.body()).select(selector).text();
+    }
+
+    /** The operator's, on the service's machine. */
+    Terminal terminalIn(Path folder) {
+        var terminal = new Terminal(folder, rig.dataFolder());
+        terminal.environment.put("REVIEWLOOP_API_TOKEN", Rig.API_TOKEN);
+        return terminal;
     }
 
     /** One of the people with write access. */

@@ -18,7 +18,6 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 
 class ThreadsTest extends Scenario {
-    private static final Account TEAMMATE = Account.writer("teammate");
 
     @Test
     void aPendingReviewThatSwallowsOurReplyHandsOffWithNothingResolved() {
@@ -48,11 +47,11 @@ class ThreadsTest extends Scenario {
     void aReviewerWhoAnswersThreeTimesStillGetsOneReply() {
         var pr = pullRequest();
         FakeThread thread =
-                pr.review(TEAMMATE, "", on("a.txt", 1, "Why a new file?")).get(0);
+                pr.review(teammate(), "", on("a.txt", 1, "Why a new file?")).get(0);
         var loop = waitingOn(pr);
 
         for (String answer : List.of("I asked the author.", "Still waiting.", "Please split it.")) {
-            thread.reply(TEAMMATE, answer);
+            thread.reply(teammate(), answer);
             LoopHandle.eventually(
                     () -> assertThat(loop.finding("Why").latestComment().body()).isEqualTo(answer));
         }
@@ -110,7 +109,7 @@ class ThreadsTest extends Scenario {
         pr.copilot().submit(Script.findings(on("a.txt", 1, "Off by one."), on("b.txt", 1, "A leak.")));
         pr.worker().fixes("Off by one", "Counted from zero.", task -> {
             task.write("a.txt", "changed\n");
-            pr.thread("Off by one").reply(TEAMMATE, "No, this is on purpose.");
+            pr.thread("Off by one").reply(teammate(), "No, this is on purpose.");
         });
         var loop = register(pr);
 
@@ -122,7 +121,7 @@ class ThreadsTest extends Scenario {
     @Test
     void silentSkipsTheReplyToPeople() {
         var pr = pullRequestWithRules("human-threads: silent\n");
-        pr.review(TEAMMATE, "", on("a.txt", 1, "Why a new file?"));
+        pr.review(teammate(), "", on("a.txt", 1, "Why a new file?"));
 
         assertThat(register(pr).converges().needsYou()).isEqualTo(1);
         assertThat(pr.thread("Why").ourReplies()).isEmpty();
@@ -131,7 +130,7 @@ class ThreadsTest extends Scenario {
     @Test
     void triageFixesWritersThreadsButResolvesAndDeclinesNone() {
         var pr = pullRequestWithRules("human-threads: triage\n");
-        pr.review(TEAMMATE, "", on("a.txt", 1, "Off by one."), on("b.txt", 1, "Rename this."));
+        pr.review(teammate(), "", on("a.txt", 1, "Off by one."), on("b.txt", 1, "Rename this."));
         pr.review(Account.outsider("visitor"), "", on("c.txt", 1, "Add my name."));
         pr.worker().judges("Rename", "decline.style", "The name is clear.");
         var loop = register(pr);
@@ -153,8 +152,8 @@ class ThreadsTest extends Scenario {
         pr.worker().judges("Rename", "decline.style", "The name is clear.");
         pr.worker().fixes("Off by one", "Counted from zero.", task -> {
             task.write("a.txt", "changed\n");
-            pr.thread("Off by one").reply(TEAMMATE, "No, do not change this.");
-            pr.thread("Rename").reply(TEAMMATE, "It must be renamed.");
+            pr.thread("Off by one").reply(teammate(), "No, do not change this.");
+            pr.thread("Rename").reply(teammate(), "It must be renamed.");
         });
 
         assertThat(register(pr).converges().needsYou()).isEqualTo(2);

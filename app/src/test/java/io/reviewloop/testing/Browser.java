@@ -1,17 +1,17 @@
 package io.reviewloop.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.File;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.awaitility.core.ConditionFactory;
 import org.openqa.selenium.By;
+import org.openqa.selenium.Keys;
 import org.openqa.selenium.WebDriverException;
 import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
@@ -79,7 +79,7 @@ public final class Browser implements AutoCloseable {
                 .until(
                         () -> driver.findElement(By.xpath("//button[normalize-space()='%s']".formatted(label))),
                         WebElement::isDisplayed)
-                .sendKeys(org.openqa.selenium.Keys.ENTER);
+                .sendKeys(Keys.ENTER);
     }
 
     public int count(String selector) {
@@ -93,10 +93,8 @@ public final class Browser implements AutoCloseable {
                 .toList();
     }
 
-    private static org.awaitility.core.ConditionFactory patiently() {
-        return await().atMost(LoopHandle.PATIENCE)
-                .pollDelay(Duration.ZERO)
-                .ignoreExceptionsInstanceOf(WebDriverException.class);
+    private static ConditionFactory patiently() {
+        return LoopHandle.patiently().ignoreExceptionsInstanceOf(WebDriverException.class);
     }
 
     @Override

@@ -1,7 +1,5 @@
 package io.reviewloop.testing;
 
-import static org.awaitility.Awaitility.await;
-
 import io.reviewloop.loop.Sealer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -40,8 +38,7 @@ final class Leftovers {
     static void awaitRunningJobs(Rig rig) {
         Scheduler scheduler = rig.bean(Scheduler.class);
         List<JobExecutionContext> running = runningIn(scheduler);
-        await().atMost(LoopHandle.PATIENCE)
-                .pollDelay(Duration.ZERO)
+        LoopHandle.patiently()
                 .pollInterval(Duration.ofMillis(10))
                 .until(() -> Collections.disjoint(running, runningIn(scheduler)));
     }

@@ -15,6 +15,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import org.awaitility.core.ConditionFactory;
+import org.awaitility.core.ThrowingRunnable;
 import tools.jackson.databind.json.JsonMapper;
 
 /** A loop, as its user sees it over REST. */
@@ -29,11 +31,12 @@ public final class LoopHandle {
         this.id = id;
     }
 
-    public static void eventually(org.awaitility.core.ThrowingRunnable assertion) {
-        await().atMost(PATIENCE)
-                .pollDelay(Duration.ZERO)
-                .pollInterval(Duration.ofMillis(110))
-                .untilAsserted(assertion);
+    public static void eventually(ThrowingRunnable assertion) {
+        patiently().untilAsserted(assertion);
+    }
+
+    public static ConditionFactory patiently() {
+        return await().atMost(PATIENCE).pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(110));
     }
 
     public long id() {
@@ -50,9 +53,7 @@ public final class LoopHandle {
 
     /** Fails at once if the loop ends in another way. */
     public LoopView until(Predicate<LoopView> reached) {
-        LoopView loop = await().atMost(PATIENCE)
-                .pollDelay(Duration.ZERO)
-                .pollInterval(Duration.ofMillis(110))
+        LoopView loop = patiently()
                 .until(this::now, view -> reached.test(view) || view.state().hasEnded());
         assertThat(loop).matches(reached);
         return loop;
@@ -111,10 +112,7 @@ public final class LoopHandle {
 
     /** For a loop that has ended, and is expected to change all the same. */
     public LoopView later(Predicate<LoopView> reached) {
-        return await().atMost(PATIENCE)
-                .pollDelay(Duration.ZERO)
-                .pollInterval(Duration.ofMillis(110))
-                .until(this::now, reached);
+        return patiently().until(this::now, reached);
     }
 
     public LoopView convergesAgainAt(int round) {

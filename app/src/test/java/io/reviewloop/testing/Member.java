@@ -10,6 +10,7 @@ import java.net.http.HttpResponse;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import org.jsoup.Jsoup;
 
 /** Somebody of an allowed organisation, who has signed in with GitHub. */
 public record Member(FakePeople.User user, Visitor browser, Rig rig) {
@@ -26,7 +27,7 @@ public record Member(FakePeople.User user, Visitor browser, Rig rig) {
     public static Member signedIn(Rig rig, FakePeople.User user) throws IOException, InterruptedException {
         var browser = new Visitor(rig.api().url());
         HttpResponse<String> home = browser.signInWithGitHub(user.login());
-        assertThat(org.jsoup.Jsoup.parse(home.body()).select("#who").text())
+        assertThat(Jsoup.parse(home.body()).select("#who").text())
                 .as(home.body())
                 .isEqualTo("@" + user.login());
         return new Member(user, browser, rig);
@@ -35,7 +36,7 @@ public record Member(FakePeople.User user, Visitor browser, Rig rig) {
     /** From the dashboard. */
     public String secret(String name, NamedToken.Scope scope) throws IOException, InterruptedException {
         browser.open("/tokens");
-        return org.jsoup.Jsoup.parse(browser.submit("/tokens", "name=%s&scope=%s".formatted(name, scope))
+        return Jsoup.parse(browser.submit("/tokens", "name=%s&scope=%s".formatted(name, scope))
                         .body())
                 .select("#secret")
                 .text();

@@ -26,8 +26,6 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.FutureTask;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -37,21 +35,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Real bubblewrap, on a machine that the test makes up. */
-class ConfinementTest {
-    @TempDir
-    static Path folder;
-
-    private static BuildRig rig;
-
-    @BeforeAll
-    static void setUp() throws IOException {
-        rig = new BuildRig(folder);
-    }
-
-    @BeforeEach
-    void reset() {
-        rig.reset();
-    }
+class ConfinementTest extends OnABuildRig {
 
     private static BuildPolicy passingOn(List<String> env, List<String> forkEnv, List<String> files) {
         return new BuildPolicy(Mode.CONFINED, Duration.ofMinutes(1), true, env, forkEnv, files, null);

@@ -21,29 +21,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Where a build runs when bubblewrap is not the answer, and what the diff check sees of real trees. */
-class VerifierTest {
-    @TempDir
-    static Path folder;
-
-    private static BuildRig rig;
-
-    @BeforeAll
-    static void setUp() throws IOException {
-        rig = new BuildRig(folder);
-    }
-
-    @BeforeEach
-    void reset() {
-        rig.reset();
-    }
+class VerifierTest extends OnABuildRig {
 
     private void assertRefused(Verifier verifier, PullRequest pullRequest, String words) {
         assertThat(verifier.refusal(pullRequest)).get().asString().contains(words);
