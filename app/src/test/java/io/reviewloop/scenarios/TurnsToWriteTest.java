@@ -1,0 +1,64 @@
+package io.reviewloop.scenarios;
+
+import static io.reviewloop.sandbox.InlineComment.on;
+import static io.reviewloop.testing.LoopHandle.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.reviewloop.sandbox.Faults;
+import io.reviewloop.sandbox.Script;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** What a loop does when other repositories have used up the hour's writes. */
+class TurnsToWriteTest extends Scenario {
+    /** For a minute. The rig allows 10,000 an hour. */
+    private void useUpTheWrites() {
+        rig.sql(
+                "INSERT INTO credential_write SELECT name, 'elsewhere/busy', '%s' FROM credential, generate_series(1, 10000)"
+                        .formatted(rig.clock.instant().minus(Duration.ofMinutes(59))));
+    }
+
+    @Test
+    void aHandOffThatHadNoTurnReachesTheStatusCommentLater() {
+        var pr = pullRequest();
+        pr.copilot().submit(Script.findings(on("a.txt", 1, "Rename this.")));
+        pr.worker().judges("Rename", "decline.style", "The name is clear.");
+        github.faults().before("resolveReviewThread", this::useUpTheWrites);
+        github.faults().once("resolveReviewThread", Faults.Fault.FORBIDDEN);
+        var loop = register(pr);
+        assertThat(loop.handsOff()).contains("refused the token");
+        assertThat(pr.comments()).isEmpty();
+
+        // A pass that lies ahead keeps the routine look away, which would write the comment too.
+        rig.awaitRunningJobs();
+        rig.sql("UPDATE loop SET passed_at = '2998-01-01' WHERE id = " + loop.id());
+        rig.clock.advance(Duration.ofMinutes(2));
+
+        eventually(() -> assertThat(statusComment(pr)).contains("refused the token"));
+    }
+
+    @Test
+    void aPullRequestThatIsCostlyToReadComesBackLessOften() {
+        // At this rate, watching earns a point in ten seconds.
+        github.app().install("tugs").rateLimit().setLimit(600);
+        rig.clock.advance(Duration.ofMinutes(1));
+        var pr = github.createRepository("tugs/tug", Map.of()).openPullRequest("Edit", Map.of("a.txt", "a\n"));
+        IntStream.range(0, 301).forEach(number -> pr.comment(teammate(), "Comment " + number));
+        github.faults().before("node", this::useUpTheWrites);
+        Instant start = rig.clock.instant();
+
+        var loop = register(pr);
+
+        assertThat(loop.until(view -> view.reason().contains("turn to write")).reason())
+                .contains("costly to read");
+        assertThat(rig.count("loop WHERE not_before BETWEEN '%s' AND '%s'"
+                        .formatted(start.plusSeconds(180), rig.clock.instant().plusSeconds(180))))
+                .as("a minute for each of three further pages, though its turn comes in one")
+                .isOne();
+        rig.clock.advance(Duration.ofMinutes(3));
+        eventually(() -> assertThat(pr.copilot().requests()).isOne());
+    }
+}
