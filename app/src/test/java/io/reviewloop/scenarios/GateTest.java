@@ -76,10 +76,13 @@ class GateTest extends Scenario {
                 .willAlways(round -> round > 10
                         ? Script.clean()
                         : Script.findings(
-                                on("a.txt", round, "First of " + round), on("b.txt", round, "Second of " + round)));
+                                on("a.txt", round, "First of " + round),
+                                on("a.txt", 20 + round, "Second of " + round)));
         pr.worker().recaps("HAND_OFF", "Only nits since round 2.");
         var loop = register(pr);
 
+        // Round by round, as a slow machine would not get through all ten within one wait.
+        IntStream.range(1, 10).forEach(round -> loop.until(view -> view.round() >= round));
         assertThat(loop.handsOff()).contains("recap at round 10", "Only nits since round 2.");
         assertThat(pr.copilot().requests()).isEqualTo(10);
         assertThat(pr.commits()).hasSize(11);

@@ -56,6 +56,7 @@ class MergingTest extends Scenario {
         assertThat(pr.thread("Rename").isResolved()).isFalse();
 
         pr.merging().disableAutoMerge();
+        bringOnAFullLook();
         loop.converges();
         assertThat(pr.thread("Rename").ourReplies()).hasSize(1);
     }

@@ -21,10 +21,6 @@ import org.junit.jupiter.api.Test;
 
 /** Cases 36 to 38: what people say and do on GitHub, while a loop runs and after it has ended. */
 class PeopleTest extends Scenario {
-    /** The probe cannot see a thread being resolved or reopened. */
-    private void awaitAFullLook() {
-        rig.clock.advance(Duration.ofMinutes(1));
-    }
 
     private FakePullRequest withEscalations(String... comments) {
         var pr = pullRequest();
@@ -46,7 +42,7 @@ class PeopleTest extends Scenario {
 
         pr.worker().judges("race", "fix.defect", "The timer runs it too.");
         pr.thread("race").setResolved(false);
-        awaitAFullLook();
+        bringOnAFullLook();
 
         loop.convergesAgainAt(3);
         assertThat(pr.worker().tasks("triage").get(1).input().path("prompt").asString())
@@ -62,7 +58,7 @@ class PeopleTest extends Scenario {
         assertThat(loop.converges().needsYou()).isEqualTo(2);
 
         pr.thread("queue").setResolved(true);
-        awaitAFullLook();
+        bringOnAFullLook();
 
         assertThat(loop.later(view -> view.needsYou() == 1))
                 .extracting(LoopView::state, view -> view.reason().substring(0, 12))

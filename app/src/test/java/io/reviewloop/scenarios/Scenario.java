@@ -21,6 +21,7 @@ import io.reviewloop.workspace.Builds;
 import java.io.IOException;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -127,6 +128,12 @@ abstract class Scenario {
     void unwatch(LoopHandle loop) {
         rig.sql("UPDATE loop SET watch = 'NONE', version = version + 1 WHERE id = " + loop.id());
         rig.awaitRunningJobs();
+    }
+
+    /** For a change that the probe cannot see, such as a thread being resolved or auto-merge being switched off. */
+    void bringOnAFullLook() {
+        rig.awaitRunningJobs();
+        rig.clock.advance(Duration.ofMinutes(1));
     }
 
     /** What a filter by repository has to leave out. */

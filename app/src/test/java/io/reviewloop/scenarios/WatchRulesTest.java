@@ -185,6 +185,7 @@ class WatchRulesTest extends Scenario {
 
         repository.rename("elsewhere/" + repository.name().replaceFirst(".*/", ""));
         pr.setLabels();
+        bringOnAFullLook();
         loop.later(view -> view.state() == LoopState.STOPPED);
         assertThat(persons.now().state()).isEqualTo(LoopState.ACTIVE);
     }
