@@ -14,11 +14,11 @@ import org.junit.jupiter.api.Test;
 
 /** What a loop does when other repositories have used up the hour's writes. */
 class TurnsToWriteTest extends Scenario {
-    /** For a minute. The rig allows 10,000 an hour. */
+    /** For two minutes, which is longer than a pass's lease. The rig allows 10,000 an hour. */
     private void useUpTheWrites() {
         rig.sql(
                 "INSERT INTO credential_write SELECT name, 'elsewhere/busy', '%s' FROM credential, generate_series(1, 10000)"
-                        .formatted(rig.clock.instant().minus(Duration.ofMinutes(59))));
+                        .formatted(rig.clock.instant().minus(Duration.ofMinutes(58))));
     }
 
     @Test
@@ -31,9 +31,13 @@ class TurnsToWriteTest extends Scenario {
         var loop = register(pr);
         assertThat(loop.handsOff()).contains("refused the token");
         assertThat(pr.comments()).isEmpty();
+        rig.awaitRunningJobs();
+        assertThat(rig.count("loop WHERE due_at = (SELECT min(begun_at) FROM credential_write) + interval '1 hour'"))
+                .as("it comes back at its turn, and no sooner")
+                .isOne();
 
         // A pass that lies ahead keeps the routine look away, which would write the comment too.
-        rig.awaitRunningJobs();
+
         rig.sql("UPDATE loop SET passed_at = '2998-01-01' WHERE id = " + loop.id());
         rig.clock.advance(Duration.ofMinutes(2));
 
@@ -43,7 +47,7 @@ class TurnsToWriteTest extends Scenario {
     @Test
     void aPullRequestThatIsCostlyToReadComesBackLessOften() {
         // At this rate, watching earns a point in ten seconds.
-        github.app().install("tugs").rateLimit().setLimit(600);
+        github.app().install("tugs").rateLimit().startHour(600);
         rig.clock.advance(Duration.ofMinutes(1));
         var pr = github.createRepository("tugs/tug", Map.of()).openPullRequest("Edit", Map.of("a.txt", "a\n"));
         IntStream.range(0, 301).forEach(number -> pr.comment(teammate(), "Comment " + number));
@@ -56,7 +60,7 @@ class TurnsToWriteTest extends Scenario {
                 .contains("costly to read");
         assertThat(rig.count("loop WHERE not_before BETWEEN '%s' AND '%s'"
                         .formatted(start.plusSeconds(180), rig.clock.instant().plusSeconds(180))))
-                .as("a minute for each of three further pages, though its turn comes in one")
+                .as("a minute for each of three further pages, though its turn comes in two")
                 .isOne();
         rig.clock.advance(Duration.ofMinutes(3));
         eventually(() -> assertThat(pr.copilot().requests()).isOne());
