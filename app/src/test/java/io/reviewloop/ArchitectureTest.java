@@ -13,6 +13,8 @@ import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.library.Architectures;
 import io.reviewloop.access.Requester;
 import io.reviewloop.ledger.DatabaseOutage;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
@@ -20,6 +22,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.springframework.stereotype.Service;
 
 /** Holds the arrows that docs/architecture.md draws. */
 class ArchitectureTest {
@@ -141,12 +144,13 @@ class ArchitectureTest {
     @Test
     void theFacadeIsToldWhoAsks() {
         assertThat(SERVICE.stream()
-                        .filter(type -> type.isAnnotatedWith(org.springframework.stereotype.Service.class))
-                        .filter(type -> type.getPackageName().equals(ROOT + ".facade"))
+                        .filter(type -> type.isAnnotatedWith(Service.class))
+                        // A webhook is of nobody, and learns nothing.
+                        .filter(type -> !type.getSimpleName().equals("HintService"))
                         .flatMap(type -> Stream.of(type.reflect().getDeclaredMethods()))
-                        .filter(method -> java.lang.reflect.Modifier.isPublic(method.getModifiers()))
+                        .filter(method -> Modifier.isPublic(method.getModifiers()))
                         .filter(method -> !List.of(method.getParameterTypes()).contains(Requester.class))
-                        .map(java.lang.reflect.Method::getName))
+                        .map(Method::getName))
                 .containsExactlyInAnyOrder("registerAtStart", "publicKeys");
     }
 
