@@ -9,6 +9,7 @@ import io.reviewloop.model.Loop;
 import io.reviewloop.model.LoopState;
 import io.reviewloop.model.Policy;
 import io.reviewloop.model.Prose;
+import io.reviewloop.model.Status;
 import io.reviewloop.model.Step;
 import io.reviewloop.workspace.Disk;
 import io.reviewloop.workspace.GitException;
@@ -50,7 +51,10 @@ record Recovery(
         if (!state.isRunning() && !cannotFollow) {
             // A person's pause, or a proof, is not for a failed look to undo.
             log.warn("{}: could not be looked at. {}", loop.ref(), failure.getMessage());
-            progress.lookAgain(loop, next instanceof Step.Wait wait ? wait.until() : null, failures);
+            Optional<Instant> showLater = state == LoopState.HANDED_OFF && !(failure instanceof GitHubException)
+                    ? showHandOff(loop)
+                    : Optional.empty();
+            progress.lookAgain(loop, next instanceof Step.Wait wait ? wait.until() : showLater.orElse(null), failures);
             return;
         }
         Ledger ledger = readable(loop).orElse(null);
@@ -62,6 +66,13 @@ record Recovery(
                 next instanceof Step.HandOff ? statusComment.tryToUpdate(ledger, next) : Optional.empty();
         progress.restAfterFailure(ledger, next, failures);
         showLater.ifPresent(at -> progress.lookAgain(loop, at, failures));
+    }
+
+    /** The hand-off may have had no turn to write, and what caused it can fail each later pass ahead of the status comment. */
+    private Optional<Instant> showHandOff(Loop loop) {
+        Status status = loop.status();
+        var remain = new Step.Remain(status.state(), status.proof(), status.watch(), status.reason());
+        return readable(loop).flatMap(ledger -> statusComment.tryToUpdate(ledger, remain));
     }
 
     private Step.Rest stepAfter(Throwable failure, Loop loop, Setbacks setbacks) {

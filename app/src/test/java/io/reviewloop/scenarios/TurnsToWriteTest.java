@@ -45,6 +45,22 @@ class TurnsToWriteTest extends Scenario {
     }
 
     @Test
+    void soDoesOneWhoseCauseFailsEveryLaterLookToo() {
+        var pr = pullRequest();
+        register(pr).converges();
+        rig.awaitRunningJobs();
+        pr.repository().pushToMain(Map.of(".github/reviewloop.yml", "verify: true\nprotected_path: db/\n"));
+        useUpTheWrites();
+
+        assertThat(register(pr).handsOff()).contains("line 2");
+        assertThat(statusComment(pr)).doesNotContain("line 2");
+
+        rig.awaitRunningJobs();
+        rig.clock.advance(Duration.ofMinutes(2));
+        eventually(() -> assertThat(statusComment(pr)).contains("line 2"));
+    }
+
+    @Test
     void aPullRequestThatIsCostlyToReadComesBackLessOften() {
         // At this rate, watching earns a point in ten seconds.
         github.app().install("tugs").rateLimit().startHour(600);
