@@ -24,11 +24,14 @@ record Probing(int points, boolean rateLimited) {
     /** One batch may hold a pull request that GitHub chokes on. More failures than that are an outage. */
     private static final int MOST_FAILED_BATCHES = 2;
 
+    /** GitHub publishes no figure. What is missing beyond this is taken for others' spending. */
+    private static final int MOST_FOR_A_TIME_OUT = 100;
+
     /** {@code probe} sends one batch, and gives its cost. */
     static <T> Probing of(GitHub github, List<List<T>> batches, ToIntFunction<List<T>> probe) {
         Optional<ApiBudget> before = github.budget();
         int points = 0;
-        int failed = 0;
+        int unanswered = 0;
         Deque<List<T>> left = new ArrayDeque<>(batches);
         while (!left.isEmpty()) {
             List<T> batch = left.removeFirst();
@@ -42,15 +45,15 @@ record Probing(int points, boolean rateLimited) {
                     return new Probing(points, true);
                 }
                 points++;
-                if (++failed == MOST_FAILED_BATCHES || e.kind() != GitHubException.Kind.UNAVAILABLE) {
+                if (e.kind() != GitHubException.Kind.UNAVAILABLE || ++unanswered == MOST_FAILED_BATCHES) {
                     break;
                 }
                 left.addLast(anyHalfOf(batch));
             }
         }
         // GitHub takes extra points for a query that times out, and says how many only by what is left.
-        int taken = failed == 0 ? 0 : before.map(github::pointsSpentSince).orElse(0);
-        return new Probing(Math.max(points, taken), false);
+        int missing = unanswered == 0 ? 0 : before.map(github::pointsSpentSince).orElse(0) - points;
+        return new Probing(points + Math.min(Math.max(0, missing), unanswered * MOST_FOR_A_TIME_OUT), false);
     }
 
     /** The same batch forms again in each sweep, and one pull request must not hide the others for good. */

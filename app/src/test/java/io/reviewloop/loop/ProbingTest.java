@@ -6,16 +6,21 @@ import io.reviewloop.github.GitHub;
 import io.reviewloop.github.GitHubs;
 import io.reviewloop.sandbox.Faults.Fault;
 import io.reviewloop.sandbox.Sandbox;
+import io.reviewloop.sandbox.ServiceClient;
 import io.reviewloop.testing.Clients;
 import io.reviewloop.testing.TestClock;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** One sweep's batches, against the sandbox over HTTP. */
 class ProbingTest {
@@ -70,9 +75,19 @@ class ProbingTest {
         assertThat(sweep().points()).isEqualTo(2);
         sandbox.faults().once("nodes", Fault.TIME_OUT);
 
-        assertThat(sweep().points())
-                .as("three batches, the penalty, and asking what is left")
-                .isEqualTo(3 + 100 + 1);
+        assertThat(sweep().points()).as("three batches and the penalty").isEqualTo(3 + 100);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"BAD_GATEWAY, 103", "FORBIDDEN, 1"})
+    void aFailureIsNotChargedWithAllThatOthersHaveSpent(Fault fault, int points) {
+        sweep();
+        var anotherProgram = new ServiceClient(sandbox.url(), Sandbox.TOKEN);
+        IntStream.range(0, 120)
+                .forEach(call -> anotherProgram.post("/api/graphql", Map.of("query", "{ viewer { login } }")));
+        sandbox.faults().once("nodes", fault);
+
+        assertThat(sweep().points()).isEqualTo(points);
     }
 
     @Test
