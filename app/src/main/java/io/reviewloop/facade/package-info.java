@@ -1,4 +1,4 @@
-/** What the doors call. Each call says who asks, and changes a loop only by recording a wish and waking it. */
+/** What the doors call. Each call of a service says who asks. */
 @NullMarked
 package io.reviewloop.facade;
 

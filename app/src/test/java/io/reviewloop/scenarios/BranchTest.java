@@ -10,7 +10,7 @@ import io.reviewloop.testing.Samples;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-/** Cases 30 and 35, and whatever else people do to a branch while its loop runs. */
+/** What people do to a branch while its loop runs. */
 class BranchTest extends Scenario {
     private static final String LINES = Samples.numberedLines(40);
 

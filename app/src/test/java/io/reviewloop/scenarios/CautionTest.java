@@ -26,7 +26,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** A service that is set up to hold back: the quiet period of case 33, the spend caps, and privacy. */
+/** A service that is set up to hold back: the quiet period, the spend caps, and privacy. */
 class CautionTest extends Scenario {
     @Override
     List<String> settings() {

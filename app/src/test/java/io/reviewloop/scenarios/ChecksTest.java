@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
-/** Cases 31 and 32: the pull request's checks after our push. */
+/** The pull request's checks after our push. */
 class ChecksTest extends Scenario {
     private static Optional<String> complaint(FakePullRequest pr) {
         return pr.file("a.txt").contains("BROKEN") ? Optional.of("a.txt:1: expected a fare") : Optional.empty();

@@ -11,7 +11,7 @@ import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** Case 25, and a fork that maintainers may edit. */
+/** Pull requests from forks, with and without leave to push. */
 class ForksTest extends Scenario {
     @BeforeEach
     void skipUnlessForksCanBeBuilt() {

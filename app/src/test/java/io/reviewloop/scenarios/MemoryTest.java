@@ -11,7 +11,7 @@ import io.reviewloop.sandbox.Script;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-/** Cases 27 and 28: findings that come back, and fixes that would go back and forth. */
+/** Findings that come back, and fixes that would go back and forth. */
 class MemoryTest extends Scenario {
     @Test
     void aDeclinedFindingThatComesBackRewordedAndLowerGetsALinkAndNoModelRun() {

@@ -8,7 +8,7 @@ import io.reviewloop.sandbox.Script;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-/** Case 34: nothing that we do unasked merges a pull request, or costs it an approval. */
+/** Nothing that we do unasked merges a pull request, or costs it an approval. */
 class MergingTest extends Scenario {
     @Test
     void withAutoMergeOnNothingIsPushedOrResolvedBeforeApproval() {

@@ -19,7 +19,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Cases 36 to 38: what people say and do on GitHub, while a loop runs and after it has ended. */
+/** What people say and do on GitHub, while a loop runs and after it has ended. */
 class PeopleTest extends Scenario {
 
     private FakePullRequest withEscalations(String... comments) {
