@@ -8,8 +8,10 @@ import picocli.CommandLine.Option;
 /** The launcher script runs the demo, whose sandbox is never in the jar. This gives it a line in the help, and shows the way. */
 @Command(
         name = "demo",
-        description =
-                "Runs the service on simulated pull requests, with no token. Start it as ./reviewloop demo, in a checkout.")
+        description = {
+            "Runs the service on simulated pull requests, with no token.",
+            "Start it as ./reviewloop demo, in a checkout."
+        })
 final class DemoCommand implements Callable<Integer> {
     @Option(
             names = "--keep",
