@@ -116,8 +116,7 @@ record GitFolder(Path path) {
     byte[] run(byte[] input, Map<String, String> environment, String... arguments) {
         var builder = new ProcessBuilder(
                         Stream.concat(Stream.of("git"), Stream.of(arguments)).toList())
-                .directory(path.toFile())
-                .redirectError(ProcessBuilder.Redirect.INHERIT);
+                .directory(path.toFile());
         builder.environment().keySet().removeIf(name -> name.startsWith("GIT_"));
         builder.environment()
                 .putAll(Map.of("GIT_DIR", ".", "GIT_CONFIG_GLOBAL", "/dev/null", "GIT_CONFIG_NOSYSTEM", "1"));
@@ -128,8 +127,10 @@ record GitFolder(Path path) {
                 in.write(input);
             }
             byte[] output = process.getInputStream().readAllBytes();
+            // A few lines at most, so they fit into the pipe meanwhile.
+            String complaint = new String(process.getErrorStream().readAllBytes(), UTF_8);
             if (process.waitFor() != 0) {
-                throw new IllegalStateException("git " + String.join(" ", arguments) + " failed");
+                throw new IllegalStateException("git %s failed: %s".formatted(String.join(" ", arguments), complaint));
             }
             return output;
         } catch (IOException e) {

@@ -149,8 +149,10 @@ class SandboxLimitsTest {
         clone.commit("work", clone.tip("work"), "Edit", Map.of("a.txt", "a\n"));
         push(clone, token, "work:refs/heads/beside-the-authors-workflow");
         clone.commit("work", clone.tip("work"), "Edit", Map.of(".github/workflows/ci.yml", "on: fork\n"));
-        assertThatThrownBy(() -> push(clone, token, "work:feature/1")).hasMessageContaining("failed");
-        assertThatThrownBy(() -> push(clone, Sandbox.TOKEN, "work:feature/1")).hasMessageContaining("failed");
+        assertThatThrownBy(() -> push(clone, token, "work:feature/1"))
+                .hasMessageContaining("without the workflows permission");
+        assertThatThrownBy(() -> push(clone, Sandbox.TOKEN, "work:feature/1"))
+                .hasMessageContaining("without the workflows permission");
 
         installed.permit("workflows", "write");
         push(clone, token, "work:feature/1");
