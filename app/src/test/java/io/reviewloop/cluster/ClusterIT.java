@@ -224,9 +224,8 @@ class ClusterIT {
         Running loop = run(story, second);
         LoopHandle.eventually(() -> assertThat(trap.hasSprung()).isTrue());
 
-        // When one of its processes dies like this, PostgreSQL ends all sessions and recovers from its log. It then
-        // takes
-        // no writes, as a standby would, until both nodes have noticed.
+        // When one of its processes dies like this, PostgreSQL ends all sessions and recovers from its log.
+        // It then takes no writes, as a standby would, until both nodes have noticed.
         setReadOnly("on");
         assertThatThrownBy(() -> database.client()
                         .sql("COPY (SELECT 1) TO PROGRAM 'kill -KILL $PPID'")
