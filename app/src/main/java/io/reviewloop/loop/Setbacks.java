@@ -48,6 +48,7 @@ public record Setbacks(int inARow, Instant retryAt) {
         if (failure instanceof GitException git) {
             return switch (git.kind()) {
                 case UNREACHABLE -> outage(message);
+                case UNAUTHORIZED -> waitFor(Step.Cause.CREDENTIAL, retryAt, message);
                 case DENIED -> handOff(message + " Then resume.");
                 case OTHER -> Optional.empty();
             };

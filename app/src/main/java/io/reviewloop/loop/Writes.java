@@ -71,7 +71,7 @@ class Writes {
             });
             throw e;
         } catch (GitException e) {
-            note(loop, kind, subject, Stage.UNANSWERED);
+            note(loop, kind, subject, e.kind() == GitException.Kind.UNAUTHORIZED ? Stage.REFUSED : Stage.UNANSWERED);
             throw e;
         }
         // Not fenced: the write has happened, whoever holds the loop now.

@@ -5,7 +5,9 @@ public final class GitException extends RuntimeException {
     public enum Kind {
         /** The remote did not answer properly, which should pass. A push may have landed. */
         UNREACHABLE,
-        /** The remote refused the token. */
+        /** The remote does not know the token: it is wrong, expired or revoked. */
+        UNAUTHORIZED,
+        /** The token may not do this. */
         DENIED,
         OTHER
     }

@@ -21,8 +21,12 @@ import org.springframework.util.DigestUtils;
 /** The repository on GitHub. Only these commands ever see the token. */
 public final class Remote {
     private static final int REMEMBERED = 200;
-    private static final Pattern DENIED = Pattern.compile(
-            "returned error: 40[134]|Authentication failed|could not read Username|[Rr]epository .*not found|Permission to .* denied");
+    /** On a 401 git asks for a user name, which it is not allowed to. */
+    private static final Pattern UNAUTHORIZED =
+            Pattern.compile("returned error: 401|Authentication failed|could not read Username");
+
+    private static final Pattern DENIED =
+            Pattern.compile("returned error: 40[34]|[Rr]epository .*not found|Permission to .* denied");
     /** Failures that waiting does not cure: the branch is gone, or our own copy is at fault. */
     private static final Pattern LASTING = Pattern.compile(
             "couldn't find remote ref|(?m)^(?:fatal|error): .*(?:corrupt|bad object|bad config|not a git repository|is empty|necessary objects|inflate|packfile|packed-refs|broken)");
@@ -225,10 +229,14 @@ public final class Remote {
     public Optional<String> objectionToPushing() {
         Program.Result result = authenticated()
                 .attempt("push", "--dry-run", "--porcelain", url, ":refs/heads/reviewloop/no-such-branch");
-        if (!result.succeeded() && !DENIED.matcher(result.err().text()).find()) {
-            throw failure("try a push", result);
+        if (result.succeeded()) {
+            return Optional.empty();
         }
-        return result.succeeded() ? Optional.empty() : Optional.of(Git.complaint(result));
+        GitException failure = failure("try a push", result);
+        return switch (failure.kind()) {
+            case UNAUTHORIZED, DENIED -> Optional.of(Git.complaint(result));
+            case UNREACHABLE, OTHER -> throw failure;
+        };
     }
 
     private Git authenticated() {
@@ -246,6 +254,12 @@ public final class Remote {
     }
 
     private GitException failure(String what, Program.Result result) {
+        if (UNAUTHORIZED.matcher(result.err().text()).find()) {
+            return new GitException(
+                    GitException.Kind.UNAUTHORIZED,
+                    "git could not %s at %s: GitHub rejected the token (401). Replace it if it has expired or been revoked."
+                            .formatted(what, url));
+        }
         String message = "git could not %s at %s: %s".formatted(what, url, Git.complaint(result));
         if (DENIED.matcher(result.err().text()).find()) {
             return new GitException(

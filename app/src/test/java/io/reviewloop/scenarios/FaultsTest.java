@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.reviewloop.model.LoopState;
 import io.reviewloop.model.LoopView;
 import io.reviewloop.model.Notification;
+import io.reviewloop.sandbox.Faults;
 import io.reviewloop.sandbox.Faults.Fault;
 import io.reviewloop.sandbox.Sandbox;
 import io.reviewloop.sandbox.Script;
@@ -20,6 +21,7 @@ import javax.crypto.spec.SecretKeySpec;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.json.JsonMapper;
 
 class FaultsTest extends Scenario {
@@ -97,6 +99,24 @@ class FaultsTest extends Scenario {
         assertThat(register(pr).reaches(LoopState.BLOCKED).reason())
                 .contains("rejected the token", "GITHUB_TOKEN")
                 .doesNotContain(Sandbox.TOKEN);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {Faults.FETCH, Faults.PUSH})
+    void aTokenThatGitIsFirstToFindRevokedIsWaitedOutToo(String call) {
+        var pr = pullRequest();
+        pr.copilot().submit(Script.findings(on("a.txt", 1, "Off by one.")));
+        github.faults().always(call, Fault.UNAUTHORIZED);
+        var loop = register(pr);
+
+        assertThat(loop.reaches(LoopState.BLOCKED).reason())
+                .contains("rejected the token", "Replace it")
+                .doesNotContain(Sandbox.TOKEN);
+        github.faults().clear();
+
+        loop.converges();
+        assertThat(pr.commits()).hasSize(2);
+        assertThat(pr.worker().tasks("fix")).hasSize(1);
     }
 
     @Test

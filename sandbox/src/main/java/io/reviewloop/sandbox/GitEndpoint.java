@@ -28,8 +28,7 @@ record GitEndpoint(World world, Callers callers, Faults faults) implements HttpH
         if (repository == null) {
             Exchanges.page(exchange, 404, "Not found. This is a simulated GitHub, which has no web pages.");
         } else if (caller == null) {
-            exchange.getResponseHeaders().set("WWW-Authenticate", "Basic realm=\"sandbox\"");
-            Exchanges.page(exchange, 401, "Unauthorized");
+            challenge(exchange);
         } else if (repository.isPrivate() && !(caller.sees(repository) && caller.may("contents", "read"))) {
             Exchanges.page(exchange, 404, "Repository not found.");
         } else if (caller.isSuspended() || (route.group(3).equals(Faults.PUSH) && !mayPush(caller, repository))) {
@@ -39,6 +38,11 @@ record GitEndpoint(World world, Callers callers, Faults faults) implements HttpH
         } else {
             serve(exchange, caller, repository, route.group(3), input);
         }
+    }
+
+    private static void challenge(HttpExchange exchange) throws IOException {
+        exchange.getResponseHeaders().set("WWW-Authenticate", "Basic realm=\"sandbox\"");
+        Exchanges.page(exchange, 401, "Unauthorized");
     }
 
     private static boolean mayPush(Caller caller, FakeRepository repository) {
@@ -69,6 +73,10 @@ record GitEndpoint(World world, Callers callers, Faults faults) implements HttpH
     private void serve(HttpExchange exchange, Caller caller, FakeRepository repository, String service, byte[] input)
             throws IOException {
         Fault fault = faults.next(service);
+        if (fault == Fault.UNAUTHORIZED) {
+            challenge(exchange);
+            return;
+        }
         byte[] answer = new byte[0];
         if (fault != Fault.BAD_GATEWAY) {
             Map<String, String> environment = new HashMap<>(protocol(exchange));
