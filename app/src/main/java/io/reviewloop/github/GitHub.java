@@ -16,6 +16,8 @@ import tools.jackson.databind.JsonNode;
 
 /** The way in to GitHub's API. Every method may throw a {@link GitHubException}. */
 public final class GitHub {
+    /** GitHub publishes no figure for the extra points of a time-out. What is missing beyond this is taken for others' spending. */
+    public static final int MOST_FOR_A_TIME_OUT = 100;
 
     /** What the probe sees of each pull request: a value that changes when it does. One that is gone has none. */
     public record Probe(Map<String, String> pulses, int points) {}

@@ -3,9 +3,8 @@ package io.reviewloop.loop;
 import io.reviewloop.github.GitHub;
 import io.reviewloop.github.GitHubException;
 import io.reviewloop.model.ApiBudget;
+import io.reviewloop.model.Lists;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
@@ -23,9 +22,6 @@ record Probing(int points, boolean rateLimited) {
 
     /** One batch may hold a pull request that GitHub chokes on. More failures than that are an outage. */
     private static final int MOST_FAILED_BATCHES = 2;
-
-    /** GitHub publishes no figure. What is missing beyond this is taken for others' spending. */
-    private static final int MOST_FOR_A_TIME_OUT = 100;
 
     /** {@code probe} sends one batch, and gives its cost. */
     static <T> Probing of(GitHub github, List<List<T>> batches, ToIntFunction<List<T>> probe) {
@@ -48,18 +44,11 @@ record Probing(int points, boolean rateLimited) {
                 if (e.kind() != GitHubException.Kind.UNAVAILABLE || ++unanswered == MOST_FAILED_BATCHES) {
                     break;
                 }
-                left.addLast(anyHalfOf(batch));
+                left.addLast(Lists.anyHalfOf(batch));
             }
         }
         // GitHub takes extra points for a query that times out, and says how many only by what is left.
         int missing = unanswered == 0 ? 0 : before.map(github::pointsSpentSince).orElse(0) - points;
-        return new Probing(points + Math.min(Math.max(0, missing), unanswered * MOST_FOR_A_TIME_OUT), false);
-    }
-
-    /** The same batch forms again in each sweep, and one pull request must not hide the others for good. */
-    private static <T> List<T> anyHalfOf(List<T> batch) {
-        List<T> shuffled = new ArrayList<>(batch);
-        Collections.shuffle(shuffled);
-        return shuffled.subList(0, (shuffled.size() + 1) / 2);
+        return new Probing(points + Math.min(Math.max(0, missing), unanswered * GitHub.MOST_FOR_A_TIME_OUT), false);
     }
 }

@@ -1,5 +1,7 @@
 package io.reviewloop.model;
 
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -17,5 +19,12 @@ public final class Lists {
         return Stream.iterate(0, from -> from < list.size(), from -> from + size)
                 .map(from -> list.subList(from, Math.min(from + size, list.size())))
                 .toList();
+    }
+
+    /** For a batch that failed: it forms again each time, and one bad item must not hide the others for good. */
+    public static <T> List<T> anyHalfOf(List<T> batch) {
+        List<T> shuffled = new ArrayList<>(batch);
+        Collections.shuffle(shuffled);
+        return shuffled.subList(0, (shuffled.size() + 1) / 2);
     }
 }

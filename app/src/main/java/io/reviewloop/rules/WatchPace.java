@@ -22,8 +22,8 @@ public record WatchPace(Instant paidUntil) {
                 || (mayRead(now) && lastSearch.plus(SEARCH_OVERDUE).isBefore(now));
     }
 
-    public WatchPace afterPoint(long pointsAnHour, Instant now) {
+    public WatchPace after(int points, long pointsAnHour, Instant now) {
         long millis = (long) Math.ceil(Duration.ofHours(1).toMillis() / (SHARE * pointsAnHour));
-        return new WatchPace((paidUntil.isAfter(now) ? paidUntil : now).plusMillis(millis));
+        return new WatchPace((paidUntil.isAfter(now) ? paidUntil : now).plusMillis(points * millis));
     }
 }

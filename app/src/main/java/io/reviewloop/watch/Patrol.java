@@ -63,17 +63,16 @@ record Patrol(WatchSchedule schedule, Scouting scouting, Watchlist watchlist, Gi
         if (!pace.mayRead(now)) {
             return;
         }
-        Runnable onPoint =
-                () -> notes.setPace(github, notes.paceOf(github).afterPoint(github.pointsPerHour(), clock.instant()));
+        var tab = new Tab(github, notes, clock);
         try {
             if (sweeping && !rules.isEmpty() && pace.maySearch(notes.lastSearch(owner), now)) {
                 notes.setLastSearch(owner, now);
-                scouting.search(owner, rules, onPoint);
+                scouting.search(owner, rules, tab);
                 notes.removeComplaint(owner);
             }
         } finally {
             // Search can be down by itself.
-            if (scouting.examine(owner, rules, onPoint)) {
+            if (scouting.examine(owner, rules, tab)) {
                 schedule.runSoon();
             }
         }

@@ -1,9 +1,11 @@
 package io.reviewloop.watch;
 
+import io.reviewloop.github.GitHubException;
 import io.reviewloop.github.GitHubs;
 import io.reviewloop.github.Prospects;
 import io.reviewloop.ledger.Watchlist;
 import io.reviewloop.loop.Setbacks;
+import io.reviewloop.model.Lists;
 import io.reviewloop.model.Prospect;
 import io.reviewloop.model.WatchRule;
 import java.time.Clock;
@@ -52,7 +54,7 @@ class Scouting {
     }
 
     /** One search serves all the rules of an owner, however many repositories they cover. */
-    void search(String owner, List<WatchRule.InForce> rules, Runnable onPoint) {
+    void search(String owner, List<WatchRule.InForce> rules, Tab tab) {
         List<String> patterns =
                 rules.stream().map(each -> each.rule().repository()).distinct().toList();
         Instant from = rules.stream()
@@ -64,8 +66,8 @@ class Scouting {
         List<Prospects.Page> pages = new ArrayList<>();
         String cursor = null;
         do {
-            onPoint.run();
-            Prospects.Page page = githubs.of(owner).prospects().search(repositories, from, cursor);
+            String after = cursor;
+            Prospects.Page page = tab.payFor(() -> githubs.of(owner).prospects().search(repositories, from, after));
             page.found().stream()
                     .filter(found -> rules.stream().anyMatch(each -> each.rule().covers(found.ref())))
                     .forEach(found -> cue(found, begun));
@@ -100,29 +102,40 @@ class Scouting {
     }
 
     /** Deals with one batch of the owner's cues, and says whether another should follow at once. */
-    boolean examine(String owner, List<WatchRule.InForce> rules, Runnable onPoint) {
+    boolean examine(String owner, List<WatchRule.InForce> rules, Tab tab) {
         List<Watchlist.Cue> cues = watchlist.cues(owner, Prospects.BATCH);
         if (cues.isEmpty()) {
             return false;
         }
-        onPoint.run();
-        Prospects.Reading reading = githubs.of(owner)
-                .prospects()
-                .read(cues.stream().map(Watchlist.Cue::nodeId).toList());
+        try {
+            return examine(cues, owner, rules, tab) && cues.size() == Prospects.BATCH;
+        } catch (GitHubException e) {
+            // No cue is charged with this failure, or an outage would use their tries up.
+            if (e.kind() == GitHubException.Kind.UNAVAILABLE && cues.size() > 1) {
+                examine(Lists.anyHalfOf(cues), owner, rules, tab);
+            }
+            throw e;
+        }
+    }
+
+    /** Whether all were dealt with. */
+    private boolean examine(List<Watchlist.Cue> cues, String owner, List<WatchRule.InForce> rules, Tab tab) {
+        List<String> ids = cues.stream().map(Watchlist.Cue::nodeId).toList();
+        Prospects.Reading reading =
+                tab.payFor(() -> githubs.of(owner).prospects().read(ids));
         boolean allDone = true;
         for (Watchlist.Cue cue : cues) {
             Prospect prospect = reading.prospects().get(cue.nodeId());
-            boolean done =
-                    prospect == null ? !reading.failed().contains(cue.nodeId()) : consider(prospect, rules, onPoint);
+            boolean done = prospect == null ? !reading.failed().contains(cue.nodeId()) : consider(prospect, rules, tab);
             settle(cue, done);
             allDone &= done;
         }
-        return allDone && cues.size() == Prospects.BATCH;
+        return allDone;
     }
 
-    private boolean consider(Prospect prospect, List<WatchRule.InForce> rules, Runnable onPoint) {
+    private boolean consider(Prospect prospect, List<WatchRule.InForce> rules, Tab tab) {
         try {
-            recruiting.consider(prospect, rules, onPoint);
+            recruiting.consider(prospect, rules, tab::addPoint);
             return true;
         } catch (RuntimeException e) {
             log.atWarn()

@@ -18,12 +18,12 @@ class WatchPaceTest {
         for (int sweep = 0; sweep < 2400; sweep++) {
             Instant now = Given.NOON.plusSeconds(15L * sweep);
             if (pace.maySearch(lastSearch, now)) {
-                pace = pace.afterPoint(5000, now);
+                pace = pace.after(1, 5000, now);
                 lastSearch = now;
                 searches++;
             }
             for (int batch = 0; batch < batchesEachSweep && pace.mayRead(now); batch++) {
-                pace = pace.afterPoint(5000, now);
+                pace = pace.after(1, 5000, now);
                 reads++;
             }
         }

@@ -17,6 +17,7 @@ import io.reviewloop.sandbox.RateLimit;
 import io.reviewloop.sandbox.Script;
 import io.reviewloop.testing.LoopHandle;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +30,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.quartz.JobKey;
 import org.quartz.Scheduler;
+import org.quartz.SchedulerException;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.transaction.support.TransactionTemplate;
 
@@ -315,6 +317,52 @@ class WatchRulesTest extends Scenario {
 
         assertThat(reading.prospects()).containsOnlyKeys(pr.id());
         assertThat(reading.failed()).isEmpty();
+    }
+
+    @Test
+    void aPullRequestThatGitHubChokesOnHoldsUpNoOtherAndIsNotLost() {
+        var repository = repositoryOf("quay");
+        List<FakePullRequest> batch = github.atOnce(() -> List.of(
+                open(repository, heavy -> github.faults().chokeOn(heavy.id())),
+                open(repository, any -> {}),
+                open(repository, any -> {})));
+        rig.clock.advance(Duration.ofSeconds(5));
+
+        batch.subList(1, 3).forEach(this::enrolled);
+        assertThat(loopsOf(batch.get(0))).isZero();
+
+        github.faults().clear();
+        // Until the time-outs are paid for.
+        rig.clock.advance(Duration.ofMinutes(15));
+        enrolled(batch.get(0));
+    }
+
+    @Test
+    void theExtraPointsOfATimeOutComeOutOfTheRulesShare() {
+        try {
+            github.atOnce(() -> {
+                open(repositoryOf("quay"), heavy -> github.faults().chokeOn(heavy.id()));
+                quay.rateLimit().startHour(5000);
+                return quay;
+            });
+
+            // A hundred points take 24 minutes to earn, and without them nothing is owed beyond 15.
+            eventually(() ->
+                    assertThat(paidUntil("quay")).isAfter(rig.clock.instant().plus(Duration.ofMinutes(20))));
+        } finally {
+            github.faults().clear();
+            quay.rateLimit().lift();
+            rig.awaitRunningJobs();
+            rig.clock.advance(Duration.ofHours(1));
+        }
+    }
+
+    private Instant paidUntil(String owner) throws SchedulerException {
+        return Instant.parse(rig.bean(Scheduler.class)
+                .getJobDetail(JobKey.jobKey("watch"))
+                .getJobDataMap()
+                .getOrDefault("paidUntil " + rig.bean(GitHubs.class).of(owner).name(), Instant.EPOCH)
+                .toString());
     }
 
     @Test

@@ -1,5 +1,6 @@
 package io.reviewloop.sandbox;
 
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -11,7 +12,7 @@ public final class Faults {
     public static final String PUSH = "git-receive-pack";
     public static final String FETCH = "git-upload-pack";
 
-    /** To a git call, any but the reset is a bad gateway. */
+    /** To a git call, any but the reset and {@code UNAUTHORIZED} is a bad gateway. */
     public enum Fault {
         BAD_GATEWAY,
         /** The call takes effect, and then its answer is a 502. */
@@ -36,6 +37,7 @@ public final class Faults {
     private final Map<String, Fault> once = new ConcurrentHashMap<>();
     private final Map<String, Fault> always = new ConcurrentHashMap<>();
     private final Map<String, Runnable> before = new ConcurrentHashMap<>();
+    private final Set<String> chokesOn = ConcurrentHashMap.newKeySet();
 
     Faults() {}
 
@@ -45,6 +47,11 @@ public final class Faults {
 
     public void always(String call, Fault fault) {
         always.put(call, fault);
+    }
+
+    /** Every batch that asks for this node times out. */
+    public void chokeOn(String id) {
+        chokesOn.add(id);
     }
 
     /** Runs just before the next such call, to lose a race on purpose. */
@@ -61,6 +68,11 @@ public final class Faults {
         once.clear();
         always.clear();
         before.clear();
+        chokesOn.clear();
+    }
+
+    boolean chokes(Map<String, Object> variables) {
+        return variables.get("ids") instanceof List<?> ids && ids.stream().anyMatch(chokesOn::contains);
     }
 
     @Nullable

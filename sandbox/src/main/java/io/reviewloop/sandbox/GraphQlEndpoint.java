@@ -104,7 +104,7 @@ final class GraphQlEndpoint implements HttpHandler {
             throw new ApiError("UNPROCESSABLE", "was submitted too quickly");
         }
         input.getGraphQLContext().put(HourlyBudget.Reading.class, reading);
-        Fault fault = faults.next(call.rootField());
+        Fault fault = faults.chokes(input.getVariables()) ? Fault.TIME_OUT : faults.next(call.rootField());
         if (fault == null) {
             Exchanges.json(exchange, 200, execute(input));
         } else {
