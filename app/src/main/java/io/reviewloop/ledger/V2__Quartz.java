@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.sql.SQLException;
 import org.flywaydb.core.api.migration.BaseJavaMigration;
-import org.flywaydb.core.api.migration.Context;
 import org.springframework.core.io.ClassPathResource;
 import org.springframework.stereotype.Component;
 
@@ -13,7 +12,7 @@ import org.springframework.stereotype.Component;
 @Component
 class V2__Quartz extends BaseJavaMigration {
     @Override
-    public void migrate(Context context) throws IOException, SQLException {
+    public void migrate(org.flywaydb.core.api.migration.Context context) throws IOException, SQLException {
         String script =
                 new ClassPathResource("org/quartz/impl/jdbcjobstore/tables_postgres.sql").getContentAsString(UTF_8);
         try (var statement = context.getConnection().createStatement()) {
