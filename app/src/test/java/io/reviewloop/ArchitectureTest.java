@@ -125,7 +125,9 @@ class ArchitectureTest {
                         "java.util..",
                         "java.time..",
                         "java.net",
-                        "java.nio.charset")
+                        "java.nio.charset",
+                        // For its path matcher.
+                        "org.springframework.util")
                 .check(SERVICE);
         noClasses()
                 .that()

@@ -19,9 +19,6 @@ import java.util.stream.Stream;
 
 /** Takes a repository's commands from the first of these that tests anything: its workflows, its guides, its build files. */
 public final class Discovery {
-    /** Where the files lie that matter. */
-    public static final List<String> FOLDERS = List.of("", ".github/", ".github/workflows/", "docs/");
-
     /** Make comes last, since it mostly wraps one of the others. */
     private static final List<Tool> TOOLS =
             List.of(new Maven(), new Gradle(), new Node(), new Python(), new Go(), new Cargo(), new Make());
@@ -44,7 +41,7 @@ public final class Discovery {
                 || Guides.isGuide(path);
     }
 
-    public static Commands of(BaseFiles files) {
+    public static Commands of(BaseFiles files, boolean confined) {
         Map<String, String> plain = new HashMap<>();
         files.contents()
                 .forEach((path, text) ->

@@ -63,7 +63,7 @@ class Repositories {
     private static RepositoryRules read(Tip tip) {
         RepositoryRules stated = stated(tip.mirror(), tip.commit());
         return stated.with(stated.commands()
-                .orElse(() -> Discovery.of(tip.mirror().filesIn(tip.commit(), Discovery.FOLDERS, Discovery::reads))));
+                .orElse(() -> Discovery.of(tip.mirror().filesIn(tip.commit(), Discovery::reads), true)));
     }
 
     private static RepositoryRules stated(Mirror mirror, String commit) {

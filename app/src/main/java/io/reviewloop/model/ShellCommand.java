@@ -1,4 +1,71 @@
 package io.reviewloop.model;
 
-/** A shell command of a repository's, and the file on its base branch that it comes from. */
-public record ShellCommand(String text, String source) {}
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.List;
+import java.util.Map;
+
+/**
+ * One of a repository's commands, read from its base branch.
+ *
+ * @param source where it was found. Commands with the same source and coverage form one job: they run in order, and
+ *     each may rely on the setup commands before it
+ * @param workingDirectory relative to the top of the repository, which is ""
+ * @param coverage the files whose change makes it run
+ * @param env in the values, {@code $GITHUB_WORKSPACE} and {@code $RUNNER_TEMP} are replaced by those folders
+ */
+public record ShellCommand(
+        String text,
+        String source,
+        Role role,
+        String workingDirectory,
+        Coverage coverage,
+        Map<String, String> env,
+        Interpreter interpreter) {
+
+    public enum Role {
+        /** Installs dependencies or builds. If it fails, the rest of its job cannot run. */
+        SETUP,
+        /** Checks the code without running it, so it verifies no file by itself. */
+        LINT,
+        TEST,
+        /** Rewrites files. It gets the changed files that it covers as its arguments, {@code "$@"}. */
+        FORMAT
+    }
+
+    /** Each stops at the first line that fails. */
+    public enum Interpreter {
+        SH,
+        /** What GitHub Actions uses for a step that names no shell. */
+        BASH,
+        /** What GitHub Actions uses for {@code shell: bash}. */
+        BASH_PIPEFAIL
+    }
+
+    /** A plan that release 0.1.0 stored has only the first two members. */
+    public ShellCommand {
+        role = requireNonNullElse(role, Role.TEST);
+        workingDirectory = requireNonNullElse(workingDirectory, "");
+        coverage = requireNonNullElse(coverage, Coverage.EVERYTHING);
+        env = requireNonNullElse(env, Map.of());
+        interpreter = requireNonNullElse(interpreter, Interpreter.SH);
+    }
+
+    /** A test command that runs at the top of the repository and covers all of it. */
+    public ShellCommand(String text, String source) {
+        this(text, source, Role.TEST, "", Coverage.EVERYTHING, Map.of(), Interpreter.SH);
+    }
+
+    public boolean sharesJobWith(ShellCommand other) {
+        return source.equals(other.source) && coverage.equals(other.coverage);
+    }
+
+    /** As people are shown it: "npm test (in web)". */
+    public String label() {
+        return workingDirectory.isEmpty() ? text : "%s (in %s)".formatted(text, workingDirectory);
+    }
+
+    public boolean coversAny(List<String> files) {
+        return files.stream().anyMatch(coverage::includes);
+    }
+}

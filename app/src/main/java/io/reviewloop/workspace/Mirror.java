@@ -106,9 +106,9 @@ public final class Mirror {
         return new Trees(git).diff(from, to);
     }
 
-    /** The files directly in these folders, each of which is "" or ends in a slash. Only the wanted ones are read. */
-    public BaseFiles filesIn(String commit, List<String> folders, Predicate<String> wanted) {
-        return new Trees(git).filesIn(commit, folders, wanted);
+    /** Lists every file of a commit or tree, and reads the wanted ones. */
+    public BaseFiles filesIn(String commit, Predicate<String> wanted) {
+        return new Trees(git).filesIn(commit, wanted);
     }
 
     private static int lines(String count) {

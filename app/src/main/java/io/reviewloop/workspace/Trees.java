@@ -28,9 +28,8 @@ record Trees(Git git) {
 
     private record Blob(String mode, String oid, int size, String path) {}
 
-    BaseFiles filesIn(String commit, List<String> folders, Predicate<String> wanted) {
-        List<Blob> listed =
-                list(Stream.concat(Stream.of(commit, "--"), folders.stream().map(folder -> "./" + folder)));
+    BaseFiles filesIn(String commit, Predicate<String> wanted) {
+        List<Blob> listed = list(Stream.of("-r", commit));
         Map<String, String> contents = new TreeMap<>();
         listed.forEach(blob -> contents.put(blob.path(), ""));
         contents.putAll(read(listed.stream()

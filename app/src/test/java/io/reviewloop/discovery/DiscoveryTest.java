@@ -29,7 +29,7 @@ class DiscoveryTest {
     private static Commands discover(Map<String, String> files) {
         Map<String, String> read = new HashMap<>(files);
         read.replaceAll((path, text) -> Discovery.reads(path) ? text : "");
-        return Discovery.of(new BaseFiles(read, Set.of("mvnw")));
+        return Discovery.of(new BaseFiles(read, Set.of("mvnw")), true);
     }
 
     private static List<String> texts(List<ShellCommand> commands) {

@@ -1,0 +1,36 @@
+package io.reviewloop.model;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+
+/**
+ * The files that a command checks.
+ *
+ * @param paths {@link PathPattern}s; none means the whole repository
+ * @param languages none means all. Files in no known language, such as manifests and test data, are always included
+ */
+public record Coverage(List<String> paths, List<Language> languages) {
+    public static final Coverage EVERYTHING = new Coverage(List.of(), List.of());
+
+    /** The folder "" is the whole repository. */
+    public static Coverage ofFolder(String folder, List<Language> languages) {
+        return new Coverage(folder.isEmpty() ? List.of() : List.of("/" + folder + "/"), languages);
+    }
+
+    public boolean includes(String file) {
+        return (paths.isEmpty() || paths.stream().anyMatch(pattern -> new PathPattern(pattern).matches(file)))
+                && (languages.isEmpty()
+                        || Language.of(file).map(languages::contains).orElse(true));
+    }
+
+    /** "go files in /api/". */
+    public String describe() {
+        String which = languages.isEmpty()
+                ? "all"
+                : languages.stream()
+                        .map(language -> language.name().toLowerCase(Locale.ROOT))
+                        .collect(Collectors.joining(", "));
+        return paths.isEmpty() ? which + " files" : "%s files in %s".formatted(which, String.join(", ", paths));
+    }
+}

@@ -1,0 +1,66 @@
+package io.reviewloop.model;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Groups source files by the toolchain that tests them, so that {@code npm test} is never taken to cover a Go file. */
+public enum Language {
+    JAVASCRIPT(".js .jsx .mjs .cjs .ts .tsx .mts .cts .vue .svelte .astro package.json"),
+    PYTHON(".py .pyi .pyx pyproject.toml"),
+    GO(".go go.mod go.sum"),
+    RUST(".rs cargo.toml cargo.lock"),
+    JVM(".java .kt .kts .groovy .gradle .scala .sbt .clj pom.xml"),
+    DOTNET(".cs .fs .vb .razor .cshtml .csproj .fsproj .sln"),
+    RUBY(".rb .rake .erb .gemspec gemfile"),
+    PHP(".php composer.json"),
+    /** Also C++ and Objective-C. */
+    C(".c .h .cc .cpp .cxx .hh .hpp .hxx .m .mm cmakelists.txt meson.build"),
+    SWIFT(".swift"),
+    /** Also Erlang. */
+    ELIXIR(".ex .exs .erl .hrl"),
+    DART(".dart"),
+    HASKELL(".hs .cabal"),
+    OCAML(".ml .mli"),
+    ZIG(".zig"),
+    PERL(".pl .pm"),
+    LUA(".lua"),
+    R(".r"),
+    JULIA(".jl"),
+    SHELL(".sh .bash .zsh .ps1"),
+    TERRAFORM(".tf"),
+    DOCKER("dockerfile");
+
+    private static final Pattern DOCUMENTATION = Pattern.compile(
+            ".*\\.(md|markdown|rst|adoc|png|jpe?g|gif|webp)|(readme|licen[cs]e|notice|authors|changelog|changes|copying)(\\.txt)?");
+
+    /** Extensions, which start with a dot, and whole file names. */
+    private final String names;
+
+    Language(String names) {
+        this.names = names;
+    }
+
+    public static Optional<Language> of(String path) {
+        String file = fileName(path);
+        String extension = file.substring(Math.max(0, file.lastIndexOf('.')));
+        return Stream.of(values())
+                .filter(language -> language.has(file) || language.has(extension))
+                .findFirst();
+    }
+
+    /** Whether the file is prose or a picture. Every other file counts as code. */
+    public static boolean isDocumentation(String path) {
+        return DOCUMENTATION.matcher(fileName(path)).matches();
+    }
+
+    private boolean has(String name) {
+        return List.of(names.split(" ", -1)).contains(name);
+    }
+
+    private static String fileName(String path) {
+        return path.substring(path.lastIndexOf('/') + 1).toLowerCase(Locale.ROOT);
+    }
+}
