@@ -41,7 +41,8 @@ class ArchitectureTest {
             entry("diffcheck", List.of("model", "secrets")),
             entry("guard", List.of("model", "secrets")),
             entry("discovery", List.of("model")),
-            entry("workspace", List.of("model")),
+            entry("testreport", List.of("model")),
+            entry("workspace", List.of("model", "testreport")),
             entry("audit", List.of("model", "secrets")),
             entry("ledger", List.of("model", "audit")),
             entry("host", List.of("model")),
@@ -57,6 +58,7 @@ class ArchitectureTest {
                     "loop",
                     List.of(
                             "model",
+                            "testreport",
                             "rules",
                             "text",
                             "secrets",

@@ -1,0 +1,79 @@
+package io.reviewloop.testreport;
+
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Reads pytest's default, quiet and verbose output. */
+final class PytestReader {
+    private static final Pattern SUMMARY = Pattern.compile(
+            "(?:=+ )?\\d+ (?:passed|failed|skipped|errors?|xfailed|xpassed|deselected)\\b.* in [\\d.]+ ?s.*");
+    private static final Pattern LISTED =
+            Pattern.compile("(FAILED|ERROR) (\\S+\\.\\w+(?:::[^\\s\\[]+(?:\\[.*?])?)?)(?: - (.*))?");
+    private static final Pattern PASSED = Pattern.compile("(\\S+::.*) PASSED(?: .*)?|\\[gw\\d+] .*PASSED (\\S+::.*)");
+    private static final Pattern PROGRESS = Pattern.compile("(?:(\\S+\\.py) )?([.FEsxX]+) +\\[ *\\d+%]");
+    private static final Pattern SECTION = Pattern.compile("_+ (.*[^_ ].*) _+");
+
+    private PytestReader() {}
+
+    static Report read(List<String> lines) {
+        Report report = new Report(Format.PYTEST);
+        Map<String, Deque<String>> messages = new HashMap<>();
+        String file = "";
+        long failed = 0;
+        boolean running = false;
+        for (int i = 0; i < lines.size(); i++) {
+            String line = lines.get(i);
+            Matcher listed = LISTED.matcher(line);
+            Matcher passed = PASSED.matcher(line);
+            Matcher progress = PROGRESS.matcher(line);
+            Matcher section = SECTION.matcher(line);
+            if (line.endsWith("=") && line.contains(" test session starts ")) {
+                report.stoppedEarly |= running;
+                running = true;
+            } else if (SUMMARY.matcher(line).matches()) {
+                running = false;
+                report.passedCount += Lines.count(line, "passed");
+                report.skipped += Lines.count(line, "(?:skipped|xfailed|deselected)");
+                failed += Lines.count(line, "(?:failed|errors?)");
+            } else if (line.matches("!+ .* !+|INTERNALERROR>.*")) {
+                report.stoppedEarly = true;
+            } else if (section.matches()) {
+                // The list of failures cuts its messages to the terminal's width, so these are preferred.
+                messages.computeIfAbsent(
+                                section.group(1).replaceFirst("^ERROR at \\w+ of ", ""), key -> new ArrayDeque<>())
+                        .add(Lines.first(Lines.after(lines, i)
+                                .takeWhile(next -> !SECTION.matcher(next).matches())
+                                .filter(next -> next.startsWith("E "))));
+            } else if (listed.matches()) {
+                String name = listed.group(2);
+                if (name.contains("::")) {
+                    String heading = name.substring(name.indexOf("::") + 2).replace("::", ".");
+                    String message =
+                            messages.getOrDefault(heading, new ArrayDeque<>()).poll();
+                    report.fail(name, message == null || message.isEmpty() ? line : message);
+                } else if (name.endsWith(".py")) {
+                    report.errors.add(name);
+                }
+            } else if (passed.matches()) {
+                report.passed.add(passed.group(passed.group(1) == null ? 2 : 1));
+            } else if (progress.matches()) {
+                file = progress.group(1) == null ? file : progress.group(1);
+                report.passed.addAll(Collections.nCopies(
+                        (int) progress.group(2)
+                                .chars()
+                                .filter(mark -> mark == '.')
+                                .count(),
+                        file));
+            }
+        }
+        report.stoppedEarly |= running;
+        report.expectFailures(failed);
+        return report;
+    }
+}

@@ -1,0 +1,55 @@
+package io.reviewloop.testreport;
+
+import java.util.Collections;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Reads Vitest's default and verbose output. */
+final class VitestReader {
+    private static final Pattern FILE = Pattern.compile(" [✓❯] (.+) \\((\\d{1,5}) tests?(.*?)\\).*");
+    private static final Pattern TOTALS = Pattern.compile(" +(Test Files|Tests) {2}(.*?)(?: \\((\\d{1,9})\\))?");
+    private static final String FAILURE = " FAIL  ";
+
+    private VitestReader() {}
+
+    static Report read(List<String> lines) {
+        Report report = new Report(Format.VITEST);
+        if (lines.stream().noneMatch(line -> line.startsWith(" Test Files  "))) {
+            return report;
+        }
+        long failed = 0;
+        for (int i = 0; i < lines.size(); i++) {
+            String line = lines.get(i);
+            Matcher file = FILE.matcher(line);
+            Matcher totals = TOTALS.matcher(line);
+            if (file.matches()) {
+                long passed = Long.parseLong(file.group(2)) - Lines.count(file.group(3), "(?:failed|skipped|todo)");
+                report.passed.addAll(Collections.nCopies((int) Math.max(0, passed), file.group(1)));
+            } else if (line.startsWith(" ✓ ") && line.contains(" > ")) {
+                report.passed.add(Lines.withoutDuration(line));
+            } else if (line.startsWith(FAILURE)) {
+                String name = line.substring(FAILURE.length());
+                if (name.contains(" > ")) {
+                    // Tests with the same error are listed together above it.
+                    report.fail(name, Lines.first(Lines.after(lines, i).filter(next -> !next.startsWith(FAILURE))));
+                } else {
+                    report.errors.add(name);
+                }
+            } else if (line.matches(" +Errors {2}\\d+ errors?")) {
+                report.errors.add("unhandled errors");
+            } else if (totals.matches()) {
+                report.stoppedEarly |= totals.group(3) != null
+                        && Lines.count(line, "(?:failed|passed|skipped|todo|expected fail)")
+                                != Long.parseLong(totals.group(3));
+                if (totals.group(1).equals("Tests")) {
+                    report.passedCount += Lines.count(line, "passed");
+                    report.skipped += Lines.count(line, "(?:skipped|todo)");
+                    failed += Lines.count(line, "failed");
+                }
+            }
+        }
+        report.expectFailures(failed);
+        return report;
+    }
+}
