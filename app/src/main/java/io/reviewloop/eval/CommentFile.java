@@ -90,7 +90,7 @@ final class CommentFile {
                             ? object.path("id").toString()
                             : text("id").orElse("line " + number),
                     text("repo").map(String::strip).orElse(""),
-                    text("pullRequest").orElse(""),
+                    pullRequest(),
                     text("title").orElse(""),
                     text("path").orElse(""),
                     line,
@@ -102,6 +102,17 @@ final class CommentFile {
                             .orElseThrow(() -> wrong("label", "one of " + EnumSet.allOf(Label.class))),
                     flag("defect"),
                     choice("labelledBy", Labeller.class).orElse(null));
+        }
+
+        private String pullRequest() {
+            if (!object.path("pullRequest").isNumber()) {
+                return text("pullRequest").orElse("");
+            }
+            String digits = scalar("pullRequest").replaceFirst("\\.0+$", "");
+            if (!digits.matches("[1-9]\\d*")) {
+                throw wrong("pullRequest", "a pull request's number, or text");
+            }
+            return digits;
         }
 
         private Optional<String> text(String name) {

@@ -100,6 +100,7 @@ class EvalTest {
         String other = COMMENTS.replace("\n", "\r\n\r\n")
                 .replace("\"fix\"", "\"FIX \"")
                 .replace("true", "\"True\"")
+                .replace("\"path\"", "\"pullRequest\": 12, \"path\"")
                 .replace(": 2,", ": 2.0,");
         Files.writeString(folder.resolve("other.jsonl"), other, UTF_16);
 
@@ -119,6 +120,7 @@ class EvalTest {
             {"body": "A", "label": "fix", "line": 1, "startLine": 2} | `startLine` is 2
             {"body": "A", "label": "fix", "defect": "maybe"}        | `defect` is "maybe"
             {"body": "A", "label": "fix", "path": ["a"]}            | `path` is ["a"]
+            {"body": "A", "label": "fix", "pullRequest": 1.5}       | `pullRequest` is 1.5
             """)
     void aBadLineIsNamed(String line, String message) throws IOException {
         Terminal.Run run = eval(COMMENTS + "\n" + line, RULES).exits(1);
