@@ -1,5 +1,6 @@
 package io.reviewloop.worker;
 
+import io.reviewloop.workspace.Suggestion.Placement;
 import static java.util.stream.Collectors.joining;
 
 import io.reviewloop.model.Action;
@@ -10,7 +11,6 @@ import io.reviewloop.model.Judgement;
 import io.reviewloop.model.Rail;
 import io.reviewloop.model.Recap;
 import io.reviewloop.model.RepositoryRules;
-import io.reviewloop.model.ReviewThread;
 import io.reviewloop.workspace.Suggestion;
 import io.reviewloop.workspace.Worktree;
 import java.util.ArrayList;
@@ -57,7 +57,9 @@ public final class RulesWorker implements Worker {
     private static Decision judge(Assignment assignment, Brief brief, Worktree worktree) {
         RepositoryRules repository = brief.repository();
         String comment = assignment.finding().remark().body();
-        Optional<Suggestion> suggestion = suggestion(assignment, worktree);
+        Placement placement = place(assignment, worktree);
+        Optional<Suggestion> suggestion =
+                placement instanceof Placement.Fits fits ? Optional.of(fits.suggestion()) : Optional.empty();
         if (suggestion
                 .filter(found -> Wording.namesSpelling(comment) && Spelling.isAllThatChanges(found))
                 .isPresent()) {
@@ -75,12 +77,9 @@ public final class RulesWorker implements Worker {
                             "The repository takes suggestions that pass verification, but no `verify` command runs here.")
                     : new Decision(Action.FIX, "fix.local", "The repository takes suggestions that pass verification.");
         }
-        boolean stale = brief.withCode()
-                && suggestion.isEmpty()
-                && Suggestion.blockIn(comment).isPresent();
         return Rail.NO_MODEL.escalate(
-                stale
-                        ? "The suggestion no longer fits the lines that it was written for, and redoing it takes a model."
+                placement instanceof Placement.Refused refused && brief.withCode() && Suggestion.isOfferedIn(comment)
+                        ? refused.reason() + " Making the fix another way takes a model."
                         : "Judging this takes a model, and none is set up.");
     }
 
@@ -91,14 +90,17 @@ public final class RulesWorker implements Worker {
         List<FixResult> results = new ArrayList<>();
         for (Assignment assignment : assignments) {
             long id = assignment.finding().id();
-            Suggestion suggestion = suggestion(assignment, worktree).orElse(null);
+            Placement placement = place(assignment, worktree);
             if (failed != null) {
                 results.add(FixResult.blocked(id, "The rules worker has nothing to try but the suggestion."));
-            } else if (suggestion == null) {
-                results.add(FixResult.blocked(
-                        id,
-                        "With no model only a suggestion can be applied, and none fits these lines as they are now."));
-            } else if (!isSafeUnread(suggestion, assignment.finding(), brief.repository())) {
+                continue;
+            }
+            if (placement instanceof Placement.Refused refused) {
+                results.add(FixResult.blocked(id, "With no model only a suggestion can be applied. " + refused.reason()));
+                continue;
+            }
+            Suggestion suggestion = ((Placement.Fits) placement).suggestion();
+            if (!isSafeUnread(suggestion, assignment.finding(), brief.repository())) {
                 results.add(
                         FixResult.blocked(
                                 id,
@@ -121,16 +123,14 @@ public final class RulesWorker implements Worker {
                 || !repository.verify().isEmpty();
     }
 
-    private static Optional<Suggestion> suggestion(Assignment assignment, Worktree worktree) {
-        ReviewThread.Anchor anchor = assignment.anchor();
+    private static Placement place(Assignment assignment, Worktree worktree) {
         Finding.Remark remark = assignment.finding().remark();
         // What a person said after the suggestion may well be "not like that".
         boolean discussed =
                 assignment.reply().isPresent() && !assignment.finding().isBy(Rail.PERSON);
-        return anchor == null || discussed
-                ? Optional.empty()
-                : Suggestion.blockIn(remark.body())
-                        .flatMap(block -> Suggestion.place(block, remark.path(), anchor, worktree));
+        return discussed
+                ? new Placement.Refused("Someone has replied to the comment, and may want something else.")
+                : Suggestion.place(remark.body(), remark.path(), assignment.anchor(), worktree);
     }
 
     @Override

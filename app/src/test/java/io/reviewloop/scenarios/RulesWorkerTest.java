@@ -55,6 +55,7 @@ class RulesWorkerTest extends Scenario {
         assertThat(register(pr).converges().needsYou()).isZero();
 
         assertThat(pr.commits()).hasSize(2);
+        assertThat(pr.commits().get(1).message()).startsWith("Address review round 1\n");
         assertThat(pr.file("two.txt")).isEqualTo("1\n1.5\n2\nthree\n\tvier ü\nfive\n");
         assertThat(pr.file("crlf.txt")).isEqualTo("\uFEFFuno\r\neins\r\ntwo\r\nthree\r\n");
         assertThat(pr.file("no end.txt")).isEqualTo("one\n2\n2.5");
@@ -88,6 +89,23 @@ class RulesWorkerTest extends Scenario {
 
         assertThat(register(pr).handsOff()).contains("3 findings");
         assertThat(pr.file("a.txt")).isEqualTo("one\ntwo\nthree\nfour\n5\n");
+    }
+
+    @Test
+    void aSuggestionThatDoesNotFitAsAWholeGoesToAPersonWithTheReason() {
+        var pr = repository(TAKES_SUGGESTIONS)
+                .openPullRequest("Edit", Map.of("a.md", "Run it:\nTODO\n", "a.js", "if (a) {\n  b();\n}\n"));
+        pr.copilot()
+                .submit(Script.findings(
+                        on("a.md", 2, "Unfinished.\n```suggestion\n```sh\nmake\n```\n```"),
+                        suggest("a.js", 2, 2, "  c();\n}\n")));
+        var loop = register(pr);
+
+        loop.handsOff();
+
+        assertThat(pr.commits()).hasSize(1);
+        assertThat(loop.finding("Unfinished").rationale()).contains("clear start, content and end");
+        assertThat(loop.finding("This is wrong").rationale()).contains("would leave a bracket unmatched");
     }
 
     @Test
