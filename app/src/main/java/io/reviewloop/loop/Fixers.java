@@ -1,5 +1,13 @@
 package io.reviewloop.loop;
 
+import io.reviewloop.diffcheck.Leftovers;
+import io.reviewloop.model.ChangedFile;
+import io.reviewloop.model.Prose;
+import io.reviewloop.workspace.TreeFilter;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import io.reviewloop.diffcheck.DiffCheck;
 import io.reviewloop.model.Decision;
 import io.reviewloop.model.FileStat;
@@ -33,6 +41,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs fixers, each in a worktree of its own, and checks what they did against what they say. */
 final class Fixers {
+    private static final Logger log = LoggerFactory.getLogger(Fixers.class);
     private static final int AT_ONCE = 5;
 
     /**
@@ -139,7 +148,7 @@ final class Fixers {
             }
             List<FixResult> results =
                     worker.fix(brief, findings.stream().map(context::assignment).toList(), failed, worktree);
-            String edited = worktree.capture();
+            String edited = withoutLeftovers(tree, worktree.capture(), findings);
             TreeDiff diff = mirror.inspect(tree, edited);
             Optional<Decision> objection = check.objectionTo(diff, context.rules())
                     .or(() -> results.stream()
@@ -165,6 +174,30 @@ final class Fixers {
         } catch (Worker.Failure e) {
             return Edit.failed(tree, findings, Rail.FIXER_BLOCKED.escalate("The fixer failed. " + e.getMessage()));
         }
+    }
+
+    /** Comes before the diff check, which would throw a sound fix away for the size of a stray node_modules. */
+    private String withoutLeftovers(String base, String edited, List<Finding> findings) {
+        var filter = new TreeFilter(mirror, base, edited);
+        List<ChangedFile> changes = filter.changes();
+        var request = new Leftovers.Request(
+                findings.stream().map(finding -> finding.remark().path()).collect(Collectors.toSet()),
+                findings.stream().flatMap(Fixers::whatWasAsked).collect(Collectors.joining("\n")));
+        Set<String> leftovers = Leftovers.among(changes, mirror.filesAt(base, List.of()), request);
+        if (!leftovers.isEmpty()) {
+            log.info("Left out of the fix: {}", check.withoutSecrets(Prose.list(leftovers.stream().sorted().toList())));
+        }
+        return filter.without(leftovers);
+    }
+
+    /** A failed check's text is a log, which names files without asking for them, unless a lock file is out of date. */
+    private static Stream<String> whatWasAsked(Finding finding) {
+        String body = finding.remark().body();
+        return Stream.concat(
+                finding.remark().source() == Finding.Source.CHECK
+                        ? body.lines().filter(line -> line.contains("lock"))
+                        : Stream.of(body),
+                Stream.ofNullable(finding.standing().latest()).map(Finding.Quote::body));
     }
 
     private Edit stop(String tree, List<Finding> findings, Decision why) {

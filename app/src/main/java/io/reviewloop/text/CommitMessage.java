@@ -25,12 +25,15 @@ public final class CommitMessage {
 
     private CommitMessage() {}
 
-    /** For a round's fixes. */
+    /** For a round's fixes. The subject of a single fix says what it fixes. */
     public static String of(int round, UUID key, Map<Finding, FixResult> fixes) {
+        List<String> subjects = fixes.entrySet().stream()
+                .map(fix -> FixSubject.of(fix.getKey().remark(), fix.getValue().summary()))
+                .toList();
         return of(
                 round,
                 key,
-                "Address review round " + round,
+                subjects.size() == 1 ? subjects.get(0) : "Address review round " + round,
                 fixes.entrySet().stream()
                         .map(fix -> Prose.clip(fix.getKey().remark().location(), 200) + ": "
                                 + Prose.clip(fix.getValue().summary(), 200))

@@ -9,7 +9,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import org.springframework.util.StringUtils;
 
 /**
  * Puts a plain message's subject into the form that a repository expects.
@@ -36,7 +35,7 @@ public record CommitStyle(@Nullable String template) {
                         template,
                         Map.of(
                                 "summary", summary,
-                                "lowerSummary", StringUtils.uncapitalize(summary),
+                                "lowerSummary", FixSubject.lowerCased(summary),
                                 "type", type,
                                 "ticket", occasion.habit().ticket().orElse(""),
                                 "round", occasion.round(),

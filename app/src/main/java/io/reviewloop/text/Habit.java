@@ -17,7 +17,6 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.springframework.util.StringUtils;
 
 /** How a repository words its commit subjects. A trait counts only if it is plain to see, so doubt changes nothing. */
 public final class Habit {
@@ -87,7 +86,7 @@ public final class Habit {
         // "fix: GH-12" would close that issue.
         return Inert.commitLine(prefix, 200)
                 + (prefix.isEmpty() ? "" : " ")
-                + (lower ? StringUtils.uncapitalize(summary) : summary);
+                + (lower ? FixSubject.lowerCased(summary) : summary);
     }
 
     /** The key that the pull request goes by. Where the base branch uses keys, only one of the same projects will do. */

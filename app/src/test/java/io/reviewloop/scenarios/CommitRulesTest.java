@@ -37,7 +37,7 @@ class CommitRulesTest extends Scenario {
         FakePullRequest.Commit ours = pr.commits().get(1);
         assertThat(ours.author()).isEqualTo("Ferry Bot");
         assertThat(ours.message())
-                .startsWith("docs: address review round 1\n")
+                .startsWith("docs: mended the line\n")
                 .contains("\nReviewLoop-Round: 1\nReviewLoop-Change: ")
                 .endsWith("\nSigned-off-by: Ferry Bot <bot@example.com>\n");
         assertThat(pr.worker().tasks("fix")).hasSize(1);
