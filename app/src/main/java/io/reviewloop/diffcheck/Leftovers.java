@@ -27,7 +27,8 @@ public final class Leftovers {
                     + "|\\.phpunit\\.result\\.cache|\\.rspec_status|\\.package-lock\\.json|\\.yarn-integrity|install-state\\.gz"
                     + "|\\.aider\\.(?:chat|input|llm)[^/]*|(?<=\\.claude/)settings\\.local\\.json)$");
 
-    private static final Pattern COMPILED = Pattern.compile(".*\\.(class|o|a|so|dylib|dll|exe|pdb|rlib|rmeta|beam|hi|elc)");
+    private static final Pattern COMPILED =
+            Pattern.compile(".*\\.(class|o|a|so|dylib|dll|exe|pdb|rlib|rmeta|beam|hi|elc)");
 
     /** Folders of installed dependencies, and of editors' and agents' settings. */
     private static final Pattern TOOL_FOLDER = Pattern.compile(
@@ -174,7 +175,9 @@ public final class Leftovers {
             return true;
         }
         boolean usualHere = !folder(path).isEmpty()
-                && siblings(path).stream().anyMatch(sibling -> isBackupOrLog(sibling) && extension(sibling).equals(extension(path)));
+                && siblings(path).stream()
+                        .anyMatch(sibling ->
+                                isBackupOrLog(sibling) && extension(sibling).equals(extension(path)));
         return isBackupOrLog(path) && !usualHere && !FIXTURE.matcher(path).matches();
     }
 

@@ -1,19 +1,14 @@
 package io.reviewloop.loop;
 
+import io.reviewloop.diffcheck.DiffCheck;
 import io.reviewloop.diffcheck.Leftovers;
 import io.reviewloop.model.ChangedFile;
-import io.reviewloop.model.Prose;
-import io.reviewloop.workspace.TreeFilter;
-import java.util.Set;
-import java.util.stream.Stream;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import io.reviewloop.diffcheck.DiffCheck;
 import io.reviewloop.model.Decision;
 import io.reviewloop.model.FileStat;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.FixResult;
 import io.reviewloop.model.Patch;
+import io.reviewloop.model.Prose;
 import io.reviewloop.model.Rail;
 import io.reviewloop.model.Rewording;
 import io.reviewloop.model.TreeDiff;
@@ -22,6 +17,7 @@ import io.reviewloop.rules.Undoing;
 import io.reviewloop.text.Inert;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.workspace.Mirror;
+import io.reviewloop.workspace.TreeFilter;
 import io.reviewloop.workspace.Worktree;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -30,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -37,7 +34,10 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Runs fixers, each in a worktree of its own, and checks what they did against what they say. */
 final class Fixers {
@@ -185,7 +185,9 @@ final class Fixers {
                 findings.stream().flatMap(Fixers::whatWasAsked).collect(Collectors.joining("\n")));
         Set<String> leftovers = Leftovers.among(changes, mirror.filesAt(base, List.of()), request);
         if (!leftovers.isEmpty()) {
-            log.info("Left out of the fix: {}", check.withoutSecrets(Prose.list(leftovers.stream().sorted().toList())));
+            log.info(
+                    "Left out of the fix: {}",
+                    check.withoutSecrets(Prose.list(leftovers.stream().sorted().toList())));
         }
         return filter.without(leftovers);
     }

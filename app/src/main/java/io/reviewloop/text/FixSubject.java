@@ -23,11 +23,13 @@ final class FixSubject {
     private static final Pattern LABEL = Pattern.compile(
             "(?i)^(?:[-*>#]+ |\\[\\w+] ?|(?:build|chore|ci|docs|feat|fix|perf|refactor|style|test|nit)(?:\\([^()]*\\))?!?: )++");
     /** Git, GitHub and release tools act on these at the start of a subject, or right after "fix: ". */
-    private static final Pattern INSTRUCTION =
-            Pattern.compile("(?i)(?:revert|merge|fixup|squash|amend|wip|breaking)\\b|GH-\\d|\\S*(?:[#!]|:(?: |//))|[^\\p{L}\\p{N}`]");
+    private static final Pattern INSTRUCTION = Pattern.compile(
+            "(?i)(?:revert|merge|fixup|squash|amend|wip|breaking)\\b|GH-\\d|\\S*(?:[#!]|:(?: |//))|[^\\p{L}\\p{N}`]");
 
-    private static final Pattern SENTENCE_END = Pattern.compile("(?<!\\be\\.g|\\bi\\.e|\\bvs)[.!?:]+$|(?<!\\be\\.g|\\bi\\.e|\\bvs)[.!?] |。");
-    private static final Pattern CLAUSE_END = Pattern.compile("[,;] | \\(| [-–—] |(?<![,;]) (?:so|because|since|which|instead) ");
+    private static final Pattern SENTENCE_END =
+            Pattern.compile("(?<!\\be\\.g|\\bi\\.e|\\bvs)[.!?:]+$|(?<!\\be\\.g|\\bi\\.e|\\bvs)[.!?] |。");
+    private static final Pattern CLAUSE_END =
+            Pattern.compile("[,;] | \\(| [-–—] |(?<![,;]) (?:so|because|since|which|instead) ");
     /** A reviewer's comment may quote a key, which must not enter the history. */
     private static final Pattern KEY_LIKE = Pattern.compile("(?=[\\w+/-]{0,40}\\d)[\\w+/-]{20}");
 
@@ -38,8 +40,7 @@ final class FixSubject {
                 .filter(sentence -> !sentence.startsWith(WITHHELD)
                         && !INSTRUCTION.matcher(sentence).lookingAt()
                         && saysSomething(sentence))
-                .map(sentence -> shorten(
-                        sentence.matches("\\p{Ll}+ .*") ? StringUtils.capitalize(sentence) : sentence))
+                .map(sentence -> shorten(sentence.matches("\\p{Ll}+ .*") ? StringUtils.capitalize(sentence) : sentence))
                 .orElseGet(() -> shorten(fromFinding(remark)));
     }
 
@@ -62,7 +63,8 @@ final class FixSubject {
 
     private static String firstSentence(String markdown) {
         String paragraph = Prose.clip(markdown.strip(), 1000).split("```|~~~|<!--|\\R\\s*\\R|\\R\\s*[-*] ", 2)[0];
-        String line = Prose.INVISIBLE.matcher(Prose.oneLine(paragraph)).replaceAll("").replace("**", "");
+        String line =
+                Prose.INVISIBLE.matcher(Prose.oneLine(paragraph)).replaceAll("").replace("**", "");
         return SENTENCE_END.split(LABEL.matcher(line).replaceFirst(""), 2)[0].strip();
     }
 

@@ -1,6 +1,5 @@
 package io.reviewloop.worker;
 
-import io.reviewloop.workspace.Suggestion.Placement;
 import static java.util.stream.Collectors.joining;
 
 import io.reviewloop.model.Action;
@@ -12,6 +11,7 @@ import io.reviewloop.model.Rail;
 import io.reviewloop.model.Recap;
 import io.reviewloop.model.RepositoryRules;
 import io.reviewloop.workspace.Suggestion;
+import io.reviewloop.workspace.Suggestion.Placement;
 import io.reviewloop.workspace.Worktree;
 import java.util.ArrayList;
 import java.util.List;
@@ -96,7 +96,8 @@ public final class RulesWorker implements Worker {
                 continue;
             }
             if (placement instanceof Placement.Refused refused) {
-                results.add(FixResult.blocked(id, "With no model only a suggestion can be applied. " + refused.reason()));
+                results.add(
+                        FixResult.blocked(id, "With no model only a suggestion can be applied. " + refused.reason()));
                 continue;
             }
             Suggestion suggestion = ((Placement.Fits) placement).suggestion();

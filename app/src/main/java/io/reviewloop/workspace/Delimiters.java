@@ -21,14 +21,16 @@ final class Delimiters {
 
     private static final Pattern MARKUP = files("html?|xml|xhtml|svg|xaml|plist|[cf]sproj|props|erb|jinja2?|hbs", "");
     private static final Pattern WITH_TAGS = files("[jt]sx|js|vue|svelte|astro|php", "");
-    private static final Pattern HASH_COMMENTS =
-            files("pyi?|rb|sh|bash|zsh|pl|r|exs?|ya?ml|toml|tf|ps1|mk|cmake|ini|cfg|properties", "Makefile|Dockerfile|Gemfile|Rakefile");
+    private static final Pattern HASH_COMMENTS = files(
+            "pyi?|rb|sh|bash|zsh|pl|r|exs?|ya?ml|toml|tf|ps1|mk|cmake|ini|cfg|properties",
+            "Makefile|Dockerfile|Gemfile|Rakefile");
     private static final Pattern DASH_COMMENTS = files("sql|lua|hs", "");
     private static final Pattern APOSTROPHE_IN_NAMES = files("rs|hs|mli?|clj|lisp|el|scm|s?v", "");
     private static final Pattern SHELL = files("sh|bash|zsh", "");
     private static final Pattern ENDS_BLOCKS = files("rb|lua|exs?", "Gemfile|Rakefile");
 
-    private static final String STRING = "\"\"\"(?s:.*?)\"\"\"|'''(?s:.*?)'''|\"(?!\"\")(?:[^\"\\\\\n]++|\\\\(?s:.))*+\"|`[^`]*+`";
+    private static final String STRING =
+            "\"\"\"(?s:.*?)\"\"\"|'''(?s:.*?)'''|\"(?!\"\")(?:[^\"\\\\\n]++|\\\\(?s:.))*+\"|`[^`]*+`";
     private static final String SINGLE_QUOTED = "(?<![\\p{L}&&[^rbfuL]])'(?!'')(?:[^'\\\\\n]++|\\\\.)*+'";
     private static final String CHARACTER = "'(?:[^'\\\\\n]|\\\\[^'\n]*+|\\\\')'";
     private static final Pattern TAG =
@@ -57,18 +59,23 @@ final class Delimiters {
         } else {
             String code = withoutStringsAndComments(path, text);
             counts.put("a comment marker", is(HASH_COMMENTS, path) ? 0 : count("/\\*|\\*/|\u0001", code));
-            counts.put("a quote", count(is(APOSTROPHE_IN_NAMES, path) ? "\"" : "[\"`]|(?<!\\p{L})'|'(?![\\p{L} ])", code));
+            counts.put(
+                    "a quote", count(is(APOSTROPHE_IN_NAMES, path) ? "\"" : "[\"`]|(?<!\\p{L})'|'(?![\\p{L} ])", code));
             counts.put(
                     "a bracket",
-                    unmatchedBrackets(is(SHELL, path) ? code.replaceAll("(?m)^[^()\n]*+\\)(?=.*;;|$)(?<!^\\s{0,40}\\))", "") : code));
+                    unmatchedBrackets(
+                            is(SHELL, path)
+                                    ? code.replaceAll("(?m)^[^()\n]*+\\)(?=.*;;|$)(?<!^\\s{0,40}\\))", "")
+                                    : code));
             counts.put("the start or end of a block", unmatchedKeywords(path, code));
         }
         if (is(PROSE, path) || is(MARKUP, path) || is(WITH_TAGS, path)) {
             TAG.matcher(text)
                     .results()
-                    .filter(tag -> pairedTags.contains(tag.group(2)) && !tag.group().endsWith("/>"))
-                    .forEach(tag -> counts.merge(
-                            "the tag " + tag.group(2), tag.group(1).isEmpty() ? 1 : -1, Integer::sum));
+                    .filter(tag ->
+                            pairedTags.contains(tag.group(2)) && !tag.group().endsWith("/>"))
+                    .forEach(tag ->
+                            counts.merge("the tag " + tag.group(2), tag.group(1).isEmpty() ? 1 : -1, Integer::sum));
         }
         return counts;
     }

@@ -63,6 +63,11 @@ record Git(Path folder, Map<String, String> environment, Map<String, String> con
         return new Git(folder, merged(environment, variables), config);
     }
 
+    /** The same repository, with its files in this folder. */
+    Git workingIn(Path workTree) {
+        return new Git(workTree, merged(environment, Map.of("GIT_WORK_TREE", workTree.toString())), config);
+    }
+
     /** Through the environment, which keeps the token out of the arguments and out of every file. */
     Git configured(Map<String, String> settings) {
         return new Git(folder, environment, merged(config, settings));

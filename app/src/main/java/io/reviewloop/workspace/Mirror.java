@@ -30,11 +30,13 @@ public final class Mirror {
     private final Git git;
     private final Remote remote;
     private final Path worktrees;
+    private final LinkedCache linkedCache;
 
     Mirror(Git git, Remote remote, Path worktrees) {
         this.git = git;
         this.remote = remote;
         this.worktrees = worktrees;
+        this.linkedCache = new LinkedCache(git.folder().resolve("linked"));
     }
 
     public Remote remote() {
@@ -54,7 +56,7 @@ public final class Mirror {
         return blob(commit, path).map(blob -> git.bytes("cat-file", "blob", blob.oid()));
     }
 
-    /** The files that are, or lie below, these paths. */
+    /** The files that are, or lie below, these paths. With no path, all files. */
     public List<String> filesAt(String commit, List<String> paths) {
         String[] arguments = Stream.concat(
                         Stream.of("ls-tree", "-r", "-z", "--name-only", commit, "--"), paths.stream())
@@ -138,6 +140,10 @@ public final class Mirror {
                             .find()
                     && remote.holdsWhatItFetched();
         }
+    }
+
+    LinkedCache linkedCache() {
+        return linkedCache;
     }
 
     Git git() {

@@ -31,6 +31,11 @@ public final class Remote {
     private static final Pattern LASTING = Pattern.compile(
             "couldn't find remote ref|(?m)^(?:fatal|error): .*(?:corrupt|bad object|bad config|not a git repository|is empty|necessary objects|inflate|packfile|packed-refs|broken)");
 
+    private static final Pattern NO_SUCH_COMMIT =
+            Pattern.compile("not our ref|unadvertised object|couldn't find remote ref");
+    private static final Pattern MOVED = Pattern.compile("returned error: 30\\d");
+    private static final Pattern WITHDRAWN = Pattern.compile("returned error: (?:410|451)");
+
     private static final Pattern REFUSED = Pattern.compile(
             "\\[remote rejected] \\((?!failed to (?:update|lock)|cannot lock|incorrect old value|Internal Server Error|failure\\))(.*)\\)");
 
@@ -46,7 +51,8 @@ public final class Remote {
 
     private final Git git;
     private final String url;
-    private final UnaryOperator<String> tokenOfOwner;
+    /** Null where no credentials may be sent. */
+    private final @Nullable UnaryOperator<String> tokenOfOwner;
 
     /** Fetches into one mirror take turns, whichever repository they are from. */
     private final Object turn;
@@ -63,7 +69,7 @@ public final class Remote {
         this(git, url, tokenOfOwner, null);
     }
 
-    private Remote(Git git, String url, UnaryOperator<String> tokenOfOwner, @Nullable Remote upstream) {
+    private Remote(Git git, String url, @Nullable UnaryOperator<String> tokenOfOwner, @Nullable Remote upstream) {
         this.git = git;
         this.url = url;
         this.tokenOfOwner = tokenOfOwner;
@@ -74,9 +80,76 @@ public final class Remote {
         return url.replaceFirst(".*/([^/]+)/[^/]+$", "$1");
     }
 
+    /** As owner/name. */
+    String name() {
+        return url.replaceFirst(".*/([^/]+/[^/]+)\\.git$", "$1");
+    }
+
+    String url() {
+        return url;
+    }
+
+    Git git() {
+        return git;
+    }
+
     /** A fork of it, named as owner/name, whose commits go into the same mirror. */
     public Remote fork(String repository) {
-        return new Remote(git, url.replaceFirst("[^/]+/[^/]+$", "") + repository + ".git", tokenOfOwner, this);
+        return new Remote(git, urlOf(repository), tokenOfOwner, this);
+    }
+
+    /** Another repository on this host, named as owner/name, whose commits go into {@code store}. */
+    Remote linked(String repository, Git store, boolean anonymous) {
+        return new Remote(store, urlOf(repository), anonymous ? null : tokenOfOwner, null);
+    }
+
+    private String urlOf(String repository) {
+        return url.replaceFirst("[^/]+/[^/]+$", "") + repository + ".git";
+    }
+
+    /** Fetches a submodule's commit unless it is here. Returns the reason, fit to post, if waiting would not bring it. */
+    Optional<String> fetchWithoutHistory(String commit) {
+        // Git writes the ref last, so it proves that the fetch was whole.
+        String ref = "refs/commits/" + commit;
+        synchronized (turn) {
+            if (has(ref)) {
+                return Optional.empty();
+            }
+            Disk.requireRoom(git.folder());
+            Program.Result result = download(new byte[0], "--depth=1", url, "+" + commit + ":" + ref);
+            if (result.succeeded()) {
+                return Optional.empty();
+            }
+            String complaint = result.err().text();
+            if (NO_SUCH_COMMIT.matcher(complaint).find()) {
+                return Optional.of("its repository does not have the commit " + Prose.shortOid(commit));
+            }
+            if (MOVED.matcher(complaint).find()) {
+                return Optional.of("its repository has moved, and .gitmodules has the old address");
+            }
+            GitException failure = failure("fetch " + commit, result);
+            if (failure.kind() == GitException.Kind.DENIED
+                    || (failure.kind() == GitException.Kind.UNAUTHORIZED && tokenOfOwner == null)
+                    || WITHDRAWN.matcher(complaint).find()) {
+                return Optional.of("its repository does not exist or cannot be read" + accessUsed());
+            }
+            if (result.timedOut()) {
+                return Optional.of("the download took too long");
+            }
+            if (failure.kind() == GitException.Kind.OTHER) {
+                // The cached copy is damaged, and the next try starts without it.
+                Worktree.delete(git.folder());
+                throw new GitException(GitException.Kind.UNREACHABLE, String.valueOf(failure.getMessage()));
+            }
+            throw failure;
+        }
+    }
+
+    /** The end of a sentence about something that could not be read. */
+    String accessUsed() {
+        return tokenOfOwner == null
+                ? " without credentials, which are not used for a pull request from a fork"
+                : " with ReviewLoop's access";
     }
 
     /** Fetches a branch, and gives its tip. */
@@ -239,12 +312,18 @@ public final class Remote {
         };
     }
 
+    /** The value of the Authorization header, which is for this host only. */
+    Optional<String> authorization() {
+        return Optional.ofNullable(tokenOfOwner)
+                .map(tokens -> "x-access-token:" + tokens.apply(owner()))
+                .map(login -> "Basic " + Base64.getEncoder().encodeToString(login.getBytes(UTF_8)));
+    }
+
     private Git authenticated() {
-        String basic =
-                Base64.getEncoder().encodeToString(("x-access-token:" + tokenOfOwner.apply(owner())).getBytes(UTF_8));
         return git.configured(Map.of(
                 "http.extraHeader",
-                "Authorization: Basic " + basic,
+                // To git, an empty value means no header.
+                authorization().map(value -> "Authorization: " + value).orElse(""),
                 "http.followRedirects",
                 "false",
                 "http.lowSpeedLimit",

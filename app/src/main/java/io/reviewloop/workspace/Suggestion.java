@@ -1,9 +1,5 @@
 package io.reviewloop.workspace;
 
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import org.commonmark.parser.IncludeSourceSpans;
 import io.reviewloop.model.ReviewThread;
 import io.reviewloop.model.ReviewThread.Lines;
 import java.io.IOException;
@@ -15,8 +11,12 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.commonmark.node.FencedCodeBlock;
+import org.commonmark.parser.IncludeSourceSpans;
 import org.commonmark.parser.Parser;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A comment's suggestion block, placed on the lines that it was written for.
@@ -24,7 +24,8 @@ import org.commonmark.parser.Parser;
  * @param before the whole file's lines, without their ends
  */
 public record Suggestion(String path, Lines lines, List<String> before, List<String> replacement) {
-    private static final Parser MARKDOWN = Parser.builder().includeSourceSpans(IncludeSourceSpans.BLOCKS).build();
+    private static final Parser MARKDOWN =
+            Parser.builder().includeSourceSpans(IncludeSourceSpans.BLOCKS).build();
     private static final Pattern OPENING_FENCE = Pattern.compile("(?:```|~~~) *suggestion\\b");
     private static final long LARGEST_FILE = 4 * 1024 * 1024;
 
@@ -49,7 +50,9 @@ public record Suggestion(String path, Lines lines, List<String> before, List<Str
                 blocks.add(block);
             }
         }
-        return blocks.size() == 1 && isWhole(blocks.get(0), comment) && !blocks.get(0).getLiteral().equals("\n")
+        return blocks.size() == 1
+                        && isWhole(blocks.get(0), comment)
+                        && !blocks.get(0).getLiteral().equals("\n")
                 ? Optional.of(blocks.get(0).getLiteral().lines().toList())
                 : Optional.empty();
     }
@@ -63,7 +66,8 @@ public record Suggestion(String path, Lines lines, List<String> before, List<Str
             return false;
         }
         String own = block.getFenceCharacter().repeat(block.getOpeningFenceLength());
-        int lastLine = block.getSourceSpans().get(block.getSourceSpans().size() - 1).getLineIndex();
+        int lastLine =
+                block.getSourceSpans().get(block.getSourceSpans().size() - 1).getLineIndex();
         String open = "";
         for (String line : comment.lines().skip(lastLine + 1L).toList()) {
             Matcher fence = Delimiters.FENCE.matcher(line);
@@ -89,7 +93,8 @@ public record Suggestion(String path, Lines lines, List<String> before, List<Str
      *
      * @param anchor null for a comment that is on no lines of the head
      */
-    public static Placement place(String comment, String path, ReviewThread.@Nullable Anchor anchor, Worktree worktree) {
+    public static Placement place(
+            String comment, String path, ReviewThread.@Nullable Anchor anchor, Worktree worktree) {
         List<String> replacement = blockIn(comment).orElse(null);
         if (replacement == null) {
             return new Placement.Refused(
@@ -117,7 +122,8 @@ public record Suggestion(String path, Lines lines, List<String> before, List<Str
         }
         var suggestion = new Suggestion(path, anchor.lines(), now.lines(), replacement);
         return SuggestionFit.objection(suggestion)
-                .<Placement>map(what -> new Placement.Refused("The suggestion was not applied, because it %s.".formatted(what)))
+                .<Placement>map(
+                        what -> new Placement.Refused("The suggestion was not applied, because it %s.".formatted(what)))
                 .orElse(new Placement.Fits(suggestion));
     }
 

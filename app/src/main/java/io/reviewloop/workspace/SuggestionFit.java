@@ -68,7 +68,8 @@ final class SuggestionFit {
 
     private Optional<String> diffMarkers() {
         // In lists, a line may well start with a minus or a plus.
-        boolean marked = is(PROSE, path) || is(YAML, path)
+        boolean hasLists = is(PROSE, path) || is(YAML, path);
+        boolean marked = hasLists
                 ? adds(Pattern.compile("\\+.*"))
                         && (fresh.stream().anyMatch(line -> line.startsWith("-"))
                                 || fresh.stream().allMatch(line -> line.startsWith("+")))

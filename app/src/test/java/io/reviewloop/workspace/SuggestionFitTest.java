@@ -11,7 +11,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** In the tables, ¶ ends a line, · is a space that counts and → is a tab. The commented lines are between « and ». */
 class SuggestionFitTest {
     private static List<String> lines(String text) {
-        return text.replace('¶', '\n').replace('·', ' ').replace('→', '\t').lines().toList();
+        return text.replace('¶', '\n')
+                .replace('·', ' ')
+                .replace('→', '\t')
+                .lines()
+                .toList();
     }
 
     private static Optional<String> objection(String path, String file, String block) {

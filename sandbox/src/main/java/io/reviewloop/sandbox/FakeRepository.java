@@ -1,9 +1,16 @@
 package io.reviewloop.sandbox;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -19,6 +26,9 @@ public final class FakeRepository {
     private volatile int kilobytes = 100;
     private final GitFolder git;
     private final List<FakePullRequest> pullRequests = new ArrayList<>();
+    private final Map<String, byte[]> lfsObjects = new ConcurrentHashMap<>();
+    private final AtomicInteger gitRequests = new AtomicInteger();
+    private final AtomicInteger gitRequestsWithCredentials = new AtomicInteger();
 
     FakeRepository(World world, String name, Map<String, String> files) {
         this.world = world;
@@ -161,6 +171,56 @@ public final class FakeRepository {
             pullRequests.forEach(FakePullRequest::baseMoved);
             branchesMoved();
         }
+    }
+
+    /** The commit that main is at. */
+    public String tip() {
+        return git.tip(DEFAULT_BRANCH);
+    }
+
+    /** Records a submodule's commit on main. Its address goes into .gitmodules like any other file. */
+    public void pushSubmoduleToMain(String path, String commit) {
+        synchronized (world) {
+            git.commitSubmodule(DEFAULT_BRANCH, path, commit);
+            pullRequests.forEach(FakePullRequest::baseMoved);
+            branchesMoved();
+        }
+    }
+
+    /** Stores the content in Git LFS, and returns the pointer to commit in its place. */
+    public String storeInLfs(String content) {
+        return storeInLfs(content, content);
+    }
+
+    /** The same, on a server that hands out {@code served} in place of the content. */
+    public String storeInLfs(String content, String served) {
+        byte[] bytes = content.getBytes(UTF_8);
+        try {
+            String oid = HexFormat.of()
+                    .formatHex(MessageDigest.getInstance("SHA-256").digest(bytes));
+            lfsObjects.put(oid, served.getBytes(UTF_8));
+            return "version https://git-lfs.github.com/spec/v1\noid sha256:%s\nsize %d\n".formatted(oid, bytes.length);
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    Optional<byte[]> lfsObject(String oid) {
+        return Optional.ofNullable(lfsObjects.get(oid));
+    }
+
+    void countGitRequest(boolean anonymous) {
+        gitRequests.incrementAndGet();
+        gitRequestsWithCredentials.addAndGet(anonymous ? 0 : 1);
+    }
+
+    /** How many git and LFS requests the repository has had. */
+    public int gitRequests() {
+        return gitRequests.get();
+    }
+
+    public int gitRequestsWithCredentials() {
+        return gitRequestsWithCredentials.get();
     }
 
     public PushRules pushRules() {

@@ -13,10 +13,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
 
-/** Git's smart HTTP protocol at {@code /OWNER/REPO.git}, served by the git program. */
+/** Git's smart HTTP protocol at {@code /OWNER/REPO.git}, served by the git program. Anyone may read a public repository. */
 record GitEndpoint(World world, Callers callers, Faults faults) implements HttpHandler {
-    private static final Pattern ROUTE =
-            Pattern.compile("/([\\w.-]+/[\\w.-]+)\\.git/(info/refs\\?service=)?(git-(?:upload|receive)-pack)");
+    private static final Pattern ROUTE = Pattern.compile(
+            "/([\\w.-]+/[\\w.-]+)\\.git/(info/refs\\?service=)?(git-(?:upload|receive)-pack|info/lfs/objects/batch|lfs-storage/(\\w+))");
 
     @Override
     public void handle(HttpExchange exchange) throws IOException {
@@ -27,16 +27,36 @@ record GitEndpoint(World world, Callers callers, Faults faults) implements HttpH
         Caller caller = callers.of(exchange).orElse(null);
         if (repository == null) {
             Exchanges.page(exchange, 404, "Not found. This is a simulated GitHub, which has no web pages.");
+            return;
+        }
+        boolean anonymous = Exchanges.header(exchange, "Authorization").isEmpty();
+        repository.countGitRequest(anonymous);
+        if (route.group(4) != null) {
+            LfsEndpoint.download(exchange, repository, route.group(4));
+        } else if (anonymous && !repository.isPrivate() && !route.group(3).equals(Faults.PUSH)) {
+            answer(exchange, route, false, repository, input);
         } else if (caller == null) {
             challenge(exchange);
         } else if (repository.isPrivate() && !(caller.sees(repository) && caller.may("contents", "read"))) {
             Exchanges.page(exchange, 404, "Repository not found.");
         } else if (caller.isSuspended() || (route.group(3).equals(Faults.PUSH) && !mayPush(caller, repository))) {
             Exchanges.page(exchange, 403, "Forbidden");
-        } else if (route.group(2) != null) {
-            advertise(exchange, repository, route.group(3));
         } else {
-            serve(exchange, caller, repository, route.group(3), input);
+            answer(exchange, route, caller.pushesWorkflows(), repository, input);
+        }
+    }
+
+    private void answer(
+            HttpExchange exchange, Matcher route, boolean pushesWorkflows, FakeRepository repository, byte[] input)
+            throws IOException {
+        if (route.group(2) != null) {
+            advertise(exchange, repository, route.group(3));
+        } else if (route.group(3).startsWith("git-")) {
+            serve(exchange, pushesWorkflows, repository, route.group(3), input);
+        } else if (faults.next(Faults.FETCH) != null) {
+            Exchanges.page(exchange, 502, "Bad Gateway");
+        } else {
+            LfsEndpoint.batch(exchange, repository, input);
         }
     }
 
@@ -70,7 +90,8 @@ record GitEndpoint(World world, Callers callers, Faults faults) implements HttpH
         Exchanges.send(exchange, 200, "application/x-" + service + "-advertisement", answer.toByteArray());
     }
 
-    private void serve(HttpExchange exchange, Caller caller, FakeRepository repository, String service, byte[] input)
+    private void serve(
+            HttpExchange exchange, boolean pushesWorkflows, FakeRepository repository, String service, byte[] input)
             throws IOException {
         Fault fault = faults.next(service);
         if (fault == Fault.UNAUTHORIZED) {
@@ -80,7 +101,7 @@ record GitEndpoint(World world, Callers callers, Faults faults) implements HttpH
         byte[] answer = new byte[0];
         if (fault != Fault.BAD_GATEWAY) {
             Map<String, String> environment = new HashMap<>(protocol(exchange));
-            environment.put(PushRules.MAY_PUSH_WORKFLOWS, caller.pushesWorkflows() ? "yes" : "");
+            environment.put(PushRules.MAY_PUSH_WORKFLOWS, pushesWorkflows ? "yes" : "");
             answer = repository
                     .git()
                     .run(input, environment, service.substring("git-".length()), "--stateless-rpc", ".");

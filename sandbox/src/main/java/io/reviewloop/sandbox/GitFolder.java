@@ -55,6 +55,12 @@ record GitFolder(Path path) {
         load(script.toString());
     }
 
+    /** Commits the submodule at this path, at this commit of its own repository. */
+    void commitSubmodule(String branch, String path, String commit) {
+        load("commit refs/heads/%s\ncommitter Author <author@example.invalid> now\n%sfrom %s\nM 160000 %s %s\n"
+                .formatted(branch, data("Update " + path), tip(branch), commit, path));
+    }
+
     void point(List<String> branches, String commit) {
         load(branches.stream()
                 .map(branch -> "reset refs/heads/%s\nfrom %s\n".formatted(branch, commit))
@@ -129,7 +135,8 @@ record GitFolder(Path path) {
             byte[] output = process.getInputStream().readAllBytes();
             // A few lines at most, so they fit into the pipe meanwhile.
             String complaint = new String(process.getErrorStream().readAllBytes(), UTF_8);
-            if (process.waitFor() != 0) {
+            // A request for an unknown commit fails, and the output tells the client so.
+            if (process.waitFor() != 0 && !complaint.contains("not our ref")) {
                 throw new IllegalStateException("git %s failed: %s".formatted(String.join(" ", arguments), complaint));
             }
             return output;

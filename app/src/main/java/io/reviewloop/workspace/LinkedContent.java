@@ -1,0 +1,196 @@
+package io.reviewloop.workspace;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.reviewloop.model.Prose;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * Fills a worktree's submodules and Git LFS files in for a build. The pull request chooses the commits and objects, but
+ * every address comes from the base branch, so a pull request cannot make the service fetch a repository of its choice.
+ */
+final class LinkedContent {
+    private static final int MOST_SUBMODULES = 200;
+    private static final Pattern ENTRY = Pattern.compile("(\\d+) \\w+ ([0-9a-f]+)\t([^\0]+)\0");
+    private static final Pattern SETTING = Pattern.compile("([^\n\0]+)\n([^\0]*)\0");
+
+    /** The regular files of a tree, and its submodules' commits by path. */
+    private record Listing(List<String> files, Map<String, String> submodules) {
+        static Listing of(Git git, String tree) {
+            var listing = new Listing(new ArrayList<>(), new LinkedHashMap<>());
+            for (MatchResult entry : ENTRY.matcher(new String(git.bytes("ls-tree", "-r", "-z", tree), UTF_8))
+                    .results()
+                    .toList()) {
+                if (entry.group(1).equals("160000")) {
+                    listing.submodules().put(entry.group(3), entry.group(2));
+                } else if (entry.group(1).startsWith("100")) {
+                    listing.files().add(entry.group(3));
+                }
+            }
+            return listing;
+        }
+    }
+
+    private final Worktree worktree;
+    private final boolean fork;
+    private final LfsFiles lfs;
+    private final List<String> missing = new ArrayList<>();
+    private int submodules;
+
+    private LinkedContent(Worktree worktree, boolean fork) {
+        this.worktree = worktree;
+        this.fork = fork;
+        this.lfs = new LfsFiles(worktree, fork);
+    }
+
+    /**
+     * The worktree must hold exactly {@code tree}, with empty submodule folders.
+     *
+     * @param fork whether to send no credentials, and to use nothing that was fetched with them
+     * @return a sentence for each thing that could not be had. They quote paths, which are outside text
+     * @throws GitException of the kind UNREACHABLE for a failure that should pass
+     */
+    static List<String> checkOut(Worktree worktree, String tree, String baseCommit, boolean fork) {
+        Mirror mirror = worktree.mirror();
+        var content = new LinkedContent(worktree, fork);
+        try {
+            Listing listing = Listing.of(mirror.git(), tree);
+            if (listing.submodules().isEmpty() && !content.lfs.areUsedIn("", listing.files())) {
+                return List.of();
+            }
+            LinkedCache cache = mirror.linkedCache();
+            synchronized (cache) {
+                try {
+                    content.fill(mirror.remote(), "", listing, Optional.of(baseCommit));
+                } finally {
+                    cache.trimTo(LinkedCache.MOST_BYTES);
+                }
+            }
+        } catch (IOException e) {
+            Disk.blameIfFull(worktree.folder());
+            throw new UncheckedIOException(e);
+        }
+        return Stream.concat(content.missing.stream(), content.lfs.missing().stream())
+                .toList();
+    }
+
+    /** {@code trusted} is the commit of this repository that the base branch is at, or records for it. */
+    private void fill(Remote remote, String prefix, Listing listing, Optional<String> trusted) throws IOException {
+        if (lfs.areUsedIn(prefix, listing.files())) {
+            lfs.checkOut(remote, prefix, listing.files(), settings(remote, trusted, ".lfsconfig"));
+        }
+        if (listing.submodules().isEmpty()) {
+            return;
+        }
+        Map<String, String> settings = settings(remote, trusted, ".gitmodules");
+        Map<String, String> trustedCommits = trusted.map(
+                        commit -> Listing.of(remote.git(), commit).submodules())
+                .orElse(Map.of());
+        for (var submodule : listing.submodules().entrySet()) {
+            String path = submodule.getKey();
+            Optional<String> section = sectionOf(path, settings);
+            if (section.map(name -> settings.get(name + "update")).equals(Optional.of("none"))) {
+                continue;
+            }
+            String address = section.map(name -> settings.get(name + "url")).orElse(null);
+            Optional<String> failure = address == null
+                    ? Optional.of("addresses are taken from the base branch, which has none for it")
+                    : fillSubmodule(
+                            remote,
+                            address,
+                            prefix + path,
+                            submodule.getValue(),
+                            Optional.ofNullable(trustedCommits.get(path)));
+            failure.ifPresent(why -> missing.add(
+                    "The submodule %s could not be fetched: %s.".formatted(Prose.list(List.of(prefix + path)), why)));
+        }
+    }
+
+    /** Returns the reason if the submodule cannot be had. */
+    private Optional<String> fillSubmodule(
+            Remote parent, String address, String path, String commit, Optional<String> trusted) throws IOException {
+        String name = RepositoryAddress.resolve(address, parent.url()).orElse(null);
+        if (name == null) {
+            return Optional.of("its address is not a repository on this repository's host");
+        }
+        if (++submodules > MOST_SUBMODULES) {
+            return Optional.of("a build gets at most %d submodules".formatted(MOST_SUBMODULES));
+        }
+        Path folder = emptyFolder(path).orElse(null);
+        if (folder == null) {
+            return Optional.of("its path is not an empty folder of the checkout");
+        }
+        Remote remote = parent.linked(name, worktree.mirror().linkedCache().repository(name, fork), fork);
+        Optional<String> failure = remote.fetchWithoutHistory(commit);
+        if (failure.isPresent()) {
+            return failure;
+        }
+        Path index = worktree.mirror().temporaryFile();
+        try {
+            Git git = remote.git().workingIn(folder).with(Map.of("GIT_INDEX_FILE", index.toString()));
+            if (!git.attempt("read-tree", "--reset", "-u", commit).succeeded()) {
+                return Optional.of("git cannot check its commit out");
+            }
+        } finally {
+            Worktree.delete(index);
+        }
+        Listing listing = Listing.of(remote.git(), commit);
+        if (!listing.submodules().isEmpty() || lfs.areUsedIn(path + "/", listing.files())) {
+            fill(
+                    remote,
+                    path + "/",
+                    listing,
+                    trusted.filter(
+                            recorded -> remote.fetchWithoutHistory(recorded).isEmpty()));
+        }
+        return Optional.empty();
+    }
+
+    /** Creates the folder step by step, so that no symbolic link on the way is followed. */
+    private Optional<Path> emptyFolder(String path) throws IOException {
+        Path folder = worktree.folder();
+        for (String step : path.split("/", -1)) {
+            if (step.matches("(?i)\\.{0,2}|\\.git")) {
+                return Optional.empty();
+            }
+            folder = folder.resolve(step);
+            if (!Files.exists(folder, LinkOption.NOFOLLOW_LINKS)) {
+                Files.createDirectory(folder);
+            } else if (!Files.isDirectory(folder, LinkOption.NOFOLLOW_LINKS)) {
+                return Optional.empty();
+            }
+        }
+        return Machine.children(folder).isEmpty() ? Optional.of(folder) : Optional.empty();
+    }
+
+    /** The start of the keys of the submodule at this path, such as "submodule.lib.". */
+    private static Optional<String> sectionOf(String path, Map<String, String> settings) {
+        return settings.entrySet().stream()
+                .filter(setting -> setting.getKey().matches("submodule\\..+\\.path")
+                        && setting.getValue().replaceAll("^\\./|/+$", "").equals(path))
+                .map(setting -> setting.getKey().replaceFirst("path$", ""))
+                .findFirst();
+    }
+
+    /** Empty if the commit lacks the file. */
+    private static Map<String, String> settings(Remote remote, Optional<String> commit, String file) {
+        Map<String, String> settings = new LinkedHashMap<>();
+        commit.map(oid -> remote.git().attempt("config", "--no-includes", "-z", "--list", "--blob", oid + ":" + file))
+                .ifPresent(result -> SETTING.matcher(new String(result.out().bytes(), UTF_8))
+                        .results()
+                        .forEach(setting -> settings.put(setting.group(1), setting.group(2))));
+        return settings;
+    }
+}
