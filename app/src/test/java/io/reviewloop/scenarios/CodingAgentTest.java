@@ -193,7 +193,7 @@ class CodingAgentTest extends Scenario {
 
         rig.sql("UPDATE loop SET mode = 'AUTO' WHERE id = " + bench.loop.id());
         var typo = new Decision(Action.FIX, "fix.local", "A typo.");
-        assertThat(bench.fix("```suggestion\nline 0\n```", typo).summary()).contains("none fits");
+        assertThat(bench.fix("```suggestion\nline 0\n```", typo).summary()).contains("no longer fits");
 
         assertThat(new Bench(
                                 Mode.AUTO,
