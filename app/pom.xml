@@ -146,6 +146,11 @@
       <artifactId>commons-text</artifactId>
       <version>1.15.0</version>
     </dependency>
+    <!-- Reads pyproject.toml and Cargo.toml, to discover a repository's test commands. -->
+    <dependency>
+      <groupId>tools.jackson.dataformat</groupId>
+      <artifactId>jackson-dataformat-toml</artifactId>
+    </dependency>
     <!-- Notifications by e-mail. -->
     <dependency>
       <groupId>org.springframework.boot</groupId>

@@ -1,7 +1,9 @@
 package io.reviewloop.model;
 
-import java.util.List;
+import static java.util.stream.Collectors.toUnmodifiableMap;
+
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -36,6 +38,10 @@ public enum Language {
     private static final Pattern DOCUMENTATION = Pattern.compile(
             ".*\\.(md|markdown|rst|adoc|png|jpe?g|gif|webp)|(readme|licen[cs]e|notice|authors|changelog|changes|copying)(\\.txt)?");
 
+    private static final Map<String, Language> BY_NAME = Stream.of(values())
+            .flatMap(language -> Stream.of(language.names.split(" ", -1)).map(name -> Map.entry(name, language)))
+            .collect(toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
+
     /** Extensions, which start with a dot, and whole file names. */
     private final String names;
 
@@ -44,20 +50,20 @@ public enum Language {
     }
 
     public static Optional<Language> of(String path) {
+        return Optional.ofNullable(BY_NAME.get(fileName(path))).or(() -> ofExtension(path));
+    }
+
+    /** Like {@link #of}, but empty for a manifest such as package.json. */
+    public static Optional<Language> ofExtension(String path) {
         String file = fileName(path);
-        String extension = file.substring(Math.max(0, file.lastIndexOf('.')));
-        return Stream.of(values())
-                .filter(language -> language.has(file) || language.has(extension))
-                .findFirst();
+        return file.contains(".")
+                ? Optional.ofNullable(BY_NAME.get(file.substring(file.lastIndexOf('.'))))
+                : Optional.empty();
     }
 
     /** Whether the file is prose or a picture. Every other file counts as code. */
     public static boolean isDocumentation(String path) {
         return DOCUMENTATION.matcher(fileName(path)).matches();
-    }
-
-    private boolean has(String name) {
-        return List.of(names.split(" ", -1)).contains(name);
     }
 
     private static String fileName(String path) {

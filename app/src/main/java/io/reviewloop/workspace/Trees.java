@@ -24,21 +24,32 @@ record Trees(Git git) {
     private static final Pattern UNREADABLE = Pattern.compile("(?:^|\0)\\d+ blob [0-9a-f]+ +BAD\t");
     private static final Pattern CHANGED = Pattern.compile("\\G:(\\d+) (\\d+) [^\0]+\0([^\0]+)\0");
     private static final long LARGEST_FILE = 256 * 1024;
-    private static final int MOST_FILES = 60;
+    private static final int MOST_FILES = 3000;
+    private static final long MOST_BYTES = 8 * 1024 * 1024;
 
     private record Blob(String mode, String oid, int size, String path) {}
 
     BaseFiles filesIn(String commit, Predicate<String> wanted) {
-        List<Blob> listed = list(Stream.of("-r", commit));
+        List<Blob> listed = listAll(commit);
         Map<String, String> contents = new TreeMap<>();
         listed.forEach(blob -> contents.put(blob.path(), ""));
-        contents.putAll(read(listed.stream()
+        List<Blob> candidates = listed.stream()
                 .filter(blob ->
                         kind(blob.mode()) == Kind.FILE && blob.size() <= LARGEST_FILE && wanted.test(blob.path()))
-                // Those at the top first, which hundreds of workflows must not crowd out.
-                .sorted(Comparator.comparing(blob -> blob.path().contains("/")))
+                // Workflows and the files near the top matter most, so the limits must not crowd them out.
+                .sorted(Comparator.comparing(blob ->
+                        blob.path().startsWith(".github/") ? 2 : blob.path().split("/", -1).length))
                 .limit(MOST_FILES)
-                .toList()));
+                .toList();
+        List<Blob> chosen = new ArrayList<>();
+        long bytes = 0;
+        for (Blob blob : candidates) {
+            bytes += blob.size();
+            if (bytes <= MOST_BYTES) {
+                chosen.add(blob);
+            }
+        }
+        contents.putAll(read(chosen));
         return new BaseFiles(
                 contents,
                 listed.stream()
@@ -114,6 +125,23 @@ record Trees(Git git) {
     private List<Blob> list(Stream<String> arguments) {
         byte[] listing = git.bytes(
                 Stream.concat(Stream.of("ls-tree", "-z", "--long"), arguments).toArray(String[]::new));
+        return blobsIn(listing);
+    }
+
+    /** Of a tree whose listing is too long to hold, only the files at the top and in .github are listed. */
+    private List<Blob> listAll(String commit) {
+        Program.Result whole = git.attempt("ls-tree", "-z", "--long", "-r", commit);
+        if (whole.out().overflowed()) {
+            return Stream.concat(list(Stream.of(commit)).stream(), list(Stream.of("-r", commit, ".github")).stream())
+                    .toList();
+        }
+        if (!whole.succeeded()) {
+            throw new GitException(GitException.Kind.OTHER, "git ls-tree failed: " + Git.complaint(whole));
+        }
+        return blobsIn(whole.out().bytes());
+    }
+
+    private static List<Blob> blobsIn(byte[] listing) {
         String text = new String(listing, UTF_8);
         if (UNREADABLE.matcher(text).find()) {
             throw new GitException(GitException.Kind.OTHER, "git cannot read a file in its mirror.");

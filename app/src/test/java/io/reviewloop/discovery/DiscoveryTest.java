@@ -2,8 +2,10 @@ package io.reviewloop.discovery;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import com.google.common.collect.Sets;
 import io.reviewloop.config.RepositoryFile;
 import io.reviewloop.model.BaseFiles;
 import io.reviewloop.model.Commands;
@@ -18,25 +20,29 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class DiscoveryTest {
-    private static final String CI = ".github/workflows/ci.yml";
-    private static final String VENV = ". .venv/bin/activate && ";
-    private static final String PACKAGE =
+    static final String CI = ".github/workflows/ci.yml";
+    private static final String VENV = PythonProjects.createEnvironment("");
+    static final String PACKAGE =
             "{\"scripts\": {\"test\": \"vitest run\", \"lint\": \"eslint .\", \"release\": \"np\"}}";
 
-    private static Commands discover(Map<String, String> files) {
-        Map<String, String> read = new HashMap<>(files);
-        read.replaceAll((path, text) -> Discovery.reads(path) ? text : "");
-        return Discovery.of(new BaseFiles(read, Set.of("mvnw")), true);
+    static Commands discover(Map<String, String> files) {
+        return discover(files, true);
     }
 
-    private static List<String> texts(List<ShellCommand> commands) {
+    static Commands discover(Map<String, String> files, boolean confined) {
+        Map<String, String> read = new HashMap<>(files);
+        read.replaceAll((path, text) -> Discovery.reads(path) ? text : "");
+        return Discovery.of(
+                new BaseFiles(read, Sets.intersection(files.keySet(), Set.of("mvnw", "scripts/test.sh"))), confined);
+    }
+
+    static List<String> texts(List<ShellCommand> commands) {
         return commands.stream().map(ShellCommand::text).toList();
     }
 
-    private static String workflow(String job) {
+    static String workflow(String job) {
         return "on: [push, pull_request]\njobs:\n  test:\n" + job.indent(4);
     }
 
@@ -72,19 +78,37 @@ class DiscoveryTest {
                 arguments(Map.of("package.json", "{\"scripts\": "), List.of()),
                 arguments(Map.of("package.json", ""), List.of()),
                 arguments(
-                        Map.of("pyproject.toml", "[tool.pytest.ini_options]", "uv.lock", ""), List.of("uv run pytest")),
+                        Map.of("pyproject.toml", "[project]\n[tool.pytest.ini_options]", "uv.lock", ""),
+                        List.of("uv run python -m pytest")),
                 arguments(
                         Map.of("pyproject.toml", "pytest = '*'", "poetry.lock", ""),
-                        List.of("poetry install", "poetry run pytest")),
+                        List.of("poetry install", "poetry run python -m pytest")),
                 arguments(
                         Map.of(
                                 "pyproject.toml",
                                 "[build-system]\n[project.optional-dependencies]\ntest = ['pytest']\n"),
-                        List.of(
-                                "python3 -m venv .venv",
-                                VENV + "pip install -e '.[test]'",
-                                VENV + "pip install pytest",
-                                VENV + "python -m pytest")),
+                        List.of(VENV, "pip install -e '.[test]' pytest", "python -m pytest")),
+                arguments(
+                        Map.of("pyproject.toml", "[project]\noptional-dependencies.tests = ['pytest', 'freezegun']"),
+                        List.of(VENV, "pip install -e '.[tests]' pytest", "python -m pytest")),
+                arguments(
+                        Map.of(
+                                "pyproject.toml",
+                                "[dependency-groups]\ntest = ['pytest>=8', {include-group = 'a'}]\na = ['six', {include-group = 'test'}]"),
+                        List.of(VENV, "pip install 'pytest>=8' six pytest", "python -m pytest")),
+                arguments(
+                        Map.of("fare.py", "", "tests/test_fare.py", ""),
+                        List.of(VENV, "python -m unittest discover -s tests")),
+                arguments(Map.of("A.sln", "", "test/A.Tests/A.cs", ""), List.of("dotnet test A.sln")),
+                arguments(Map.of("Gemfile", "", "spec/a_spec.rb", ""), List.of("bundle install", "bundle exec rspec")),
+                arguments(
+                        Map.of("composer.json", "{}", "phpunit.xml", ""),
+                        List.of("composer install --no-interaction", "vendor/bin/phpunit")),
+                arguments(Map.of("mix.exs", ""), List.of("mix deps.get", "mix test")),
+                arguments(Map.of("scripts/test.sh", "./run", "a.lua", ""), List.of("./scripts/test.sh")),
+                arguments(
+                        Map.of("examples/a/go.mod", "", "examples/a/a.go", "", "test/b/go.mod", "", "test/b/b.go", ""),
+                        List.of()),
                 arguments(Map.of("requirements.txt", "flask\n"), List.of()),
                 arguments(
                         Map.of("go.mod", "", "Cargo.toml", "[workspace]"),
@@ -106,91 +130,6 @@ class DiscoveryTest {
         assertThat(texts(discover(files).verify())).isEqualTo(commands);
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"\n", "\r\n"})
-    void aWorkflowComesFirstAndGivesOnlyWhatBuildsAndTests(String lineEnd) {
-        String workflow = workflow("""
-                steps:
-                  - uses: actions/checkout@v4
-                  - run: sudo apt-get install -y chromium
-                  - run: |
-                      npm run lint  # quick
-                      npm run release
-                      ./mvnw --batch-mode \\
-                        verify && curl https://example.invalid
-                  - run: npm test
-                    env: {TZ: UTC}
-                """).replace("\n", lineEnd);
-
-        assertThat(discover(Map.of(
-                                CI,
-                                workflow,
-                                "package.json",
-                                PACKAGE,
-                                "package-lock.json",
-                                "",
-                                "pom.xml",
-                                "",
-                                "mvnw",
-                                "",
-                                "CONTRIBUTING.md",
-                                "`mvn test`"))
-                        .verify())
-                .containsExactly(
-                        new ShellCommand("npm ci", "package-lock.json"),
-                        new ShellCommand("npm run lint", CI + ", job test"),
-                        new ShellCommand("./mvnw --batch-mode verify", CI + ", job test"),
-                        new ShellCommand("TZ=UTC npm test", CI + ", job test"));
-    }
-
-    @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "steps: [run: mvn verify deploy]",
-                "steps: [run: mvn -Prelease verify]",
-                "steps: [run: mvn verify -DperformRelease]",
-                "steps: [run: mvn verify sonar:sonar]",
-                "steps: [run: mvn install -DskipTests]",
-                "steps: [run: ./mvnw test]",
-                "steps: [run: 'mvn test -Djdk=${{ matrix.jdk }}']",
-                "steps: [run: mvn test -Dkey=$KEY]",
-                "steps: [run: mvn test || true]",
-                "steps: [run: cd site && mvn test]",
-                "steps: [{run: mvn test, working-directory: site}]",
-                "steps: [{run: mvn test, if: failure()}]",
-                "steps: [{run: mvn test, env: {KEY: '${{ secrets.KEY }}'}}]",
-                "env: {KEY: '${{ secrets.KEY }}'}\nsteps: [run: mvn test]",
-                "environment: production\nsteps: [run: mvn test]",
-                "services: {db: {image: postgres}}\nsteps: [run: mvn test]",
-                "runs-on: windows-latest\nsteps: [run: mvn test]",
-                "steps: [run: mvn test",
-                "steps: [null, 3, run: [mvn test]]"
-            })
-    void whatNeedsMoreThanACheckoutOrDoesMoreThanTestIsPassedOver(String job) {
-        assertThat(discover(Map.of(CI, workflow(job), "pom.xml", "")).verify())
-                .containsExactly(new ShellCommand("mvn -B verify", "pom.xml"));
-    }
-
-    @ParameterizedTest
-    @ValueSource(strings = {"release", "{push: {tags: ['v*']}}", "[schedule, workflow_dispatch]"})
-    void soIsAWorkflowThatDoesNotRunOnChanges(String on) {
-        assertThat(texts(
-                        discover(Map.of(CI, "on: %s\njobs: {a: {steps: [run: mvn test]}}".formatted(on), "pom.xml", ""))
-                                .verify()))
-                .containsExactly("mvn -B verify");
-    }
-
-    @Test
-    void aWorkflowsPipStaysInTheWorktree() {
-        assertThat(texts(discover(Map.of(
-                                CI,
-                                workflow("steps: [run: pip install -r requirements.txt, run: pytest -q]"),
-                                "requirements.txt",
-                                ""))
-                        .verify()))
-                .containsExactly("python3 -m venv .venv", VENV + "pip install -r requirements.txt", VENV + "pytest -q");
-    }
-
     @Test
     void aGuideGivesItsFirstWayToRunAllTests() {
         String guide = """
@@ -204,30 +143,44 @@ class DiscoveryTest {
 
         assertThat(discover(Map.of("pom.xml", "", "Contributing.md", guide, "README.md", "`mvn install`"))
                         .verify())
-                .containsExactly(new ShellCommand("mvn -q verify", "Contributing.md"));
+                .extracting(ShellCommand::text, ShellCommand::source)
+                .containsExactly(tuple("mvn -q verify", "Contributing.md"));
     }
 
     static Stream<Arguments> formatters() {
+        List<String> prettier = List.of("npm install", "npx --no-install prettier --write --ignore-unknown \"$@\"");
         String spotless = "<artifactId>spotless-maven-plugin</artifactId>";
         return Stream.of(
                 arguments(Map.of("pom.xml", spotless), List.of("mvn -B spotless:apply")),
                 arguments(Map.of("pom.xml", "<!-- " + spotless + " -->"), List.of()),
                 arguments(Map.of("build.gradle", "spotless {\n}"), List.of("gradle spotlessApply")),
+                arguments(Map.of("package.json", "{\"scripts\": {\"format\": \"prettier --write .\"}}"), List.of()),
+                arguments(Map.of("package.json", "{\"scripts\": {\"lint\": \"prettier --check .\"}}"), prettier),
+                arguments(
+                        Map.of("package.json", "{\"lint-staged\": {\"*.{js,ts}\": [\"prettier --write\"]}}"), prettier),
                 arguments(
                         Map.of(
-                                "package.json",
-                                "{\"scripts\": {\"test\": \"jest\", \"format\": \"prettier --write .\"}}"),
-                        List.of("npm install", "npm run format")),
+                                ".pre-commit-config.yaml",
+                                "repos: [{repo: psf/black, rev: 24.1.0, hooks: [id: black]}]"),
+                        List.of(VENV, "pip install black==24.1.0", "black \"$@\"")),
                 arguments(
-                        Map.of(
-                                "package.json",
-                                "{\"scripts\": {\"test\": \"jest\", \"format\": \"prettier --check .\"}}"),
-                        List.of()),
+                        Map.of("go.mod", "", CI, workflow("steps: [run: test -z \"$(gofmt -l .)\"]")),
+                        List.of("gofmt -w \"$@\"")),
                 arguments(
                         Map.of("Cargo.toml", "", CI, workflow("steps: [run: cargo fmt --check]")),
                         List.of("cargo fmt --all")),
-                arguments(Map.of("Cargo.toml", "", "go.mod", ""), List.of()),
-                arguments(Map.of("Makefile", "test:\n\t./run\nfmt:\n\tindent *.c\n"), List.of("make fmt")));
+                arguments(Map.of("Cargo.toml", "", "go.mod", ""), List.of()));
+    }
+
+    @Test
+    void aFormatterCoversOnlyTheFilesThatTheRepositoryChecks() {
+        ShellCommand prettier = discover(
+                        Map.of("package.json", "{\"scripts\": {\"lint\": \"prettier -c 'src/**/*.{js,css}'\"}}"))
+                .format()
+                .get(1);
+
+        assertThat(Stream.of("src/a/b.js", "src/a.css", "src/a.md", "b.js").filter(prettier.coverage()::includes))
+                .containsExactly("src/a/b.js", "src/a.css");
     }
 
     @ParameterizedTest
@@ -238,8 +191,8 @@ class DiscoveryTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            effort: max   | [make test] | [make fmt]
-            verify:       | [make test] | [make fmt]
+            effort: max   | [make test] | [gofmt -w "$@"]
+            verify:       | [make test] | [gofmt -w "$@"]
             format: []    | [make test] | []
             format: tidy  | [make test] | [tidy]
             verify: ./run | [./run]     | []
@@ -248,7 +201,7 @@ class DiscoveryTest {
     void theRepositorysFileWins(String file, String verify, String format) {
         Commands commands = RepositoryFile.parse("reviewloop.yml", file.getBytes(UTF_8))
                 .commands()
-                .orElse(() -> discover(Map.of("Makefile", "test:\n\t./run\nfmt:\n\tindent *.c\n")));
+                .orElse(() -> discover(Map.of("Makefile", "test:\n\t./run\nlint:\n\tgofmt -l .\n")));
 
         assertThat(texts(commands.verify())).hasToString(verify);
         assertThat(texts(commands.format())).hasToString(format);

@@ -1,0 +1,61 @@
+package io.reviewloop.discovery;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** Works with paths inside a repository, whose top is "". */
+final class Folders {
+    private static final Pattern WORKSPACE = Pattern.compile("^\\$\\{?GITHUB_WORKSPACE}?");
+    private static final Pattern CURRENT = Pattern.compile("^\\$(\\{?PWD}?|\\((CURDIR|pwd)\\))");
+
+    private Folders() {}
+
+    /** A path that leads above the top ends at the top. */
+    static String resolve(String folder, String path) {
+        String whole = WORKSPACE.matcher(path).find()
+                ? WORKSPACE.matcher(path).replaceFirst("")
+                : folder + "/" + CURRENT.matcher(path).replaceFirst("");
+        Deque<String> names = new ArrayDeque<>();
+        for (String name : whole.split("/", -1)) {
+            if (name.equals("..")) {
+                names.pollLast();
+            } else if (!name.isEmpty() && !name.equals(".")) {
+                names.add(name);
+            }
+        }
+        return String.join("/", names);
+    }
+
+    static String child(String folder, String name) {
+        return folder.isEmpty() ? name : folder + "/" + name;
+    }
+
+    static String parent(String path) {
+        return path.substring(0, Math.max(0, path.lastIndexOf('/')));
+    }
+
+    static String name(String path) {
+        return path.substring(path.lastIndexOf('/') + 1);
+    }
+
+    /** A folder contains itself. */
+    static boolean contains(String folder, String path) {
+        return folder.isEmpty() || path.equals(folder) || path.startsWith(folder + "/");
+    }
+
+    static String relative(String folder, String path) {
+        return folder.isEmpty() ? path : path.substring(Math.min(path.length(), folder.length() + 1));
+    }
+
+    /** The folder, then each folder above it. */
+    static List<String> upwards(String folder) {
+        List<String> all = new ArrayList<>(List.of(folder));
+        for (String each = folder; !each.isEmpty(); each = parent(each)) {
+            all.add(parent(each));
+        }
+        return all;
+    }
+}

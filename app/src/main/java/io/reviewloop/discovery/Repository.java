@@ -1,0 +1,128 @@
+package io.reviewloop.discovery;
+
+import static java.util.stream.Collectors.joining;
+
+import io.reviewloop.model.BaseFiles;
+import io.reviewloop.model.Language;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/** The base branch's files, with the projects and languages in each folder. Each document is parsed once. */
+final class Repository {
+    static final Pattern MANIFEST = Pattern.compile(
+            Stream.of(Ecosystem.values()).map(Ecosystem::manifestPattern).collect(joining("|")));
+
+    private final BaseFiles files;
+    private final NavigableSet<String> paths;
+    private final Map<String, List<Project>> projects = new TreeMap<>();
+    private final Map<String, JsonNode> documents = new HashMap<>();
+    private final Map<String, Map<Language, Integer>> sources = new HashMap<>();
+
+    Repository(BaseFiles files) {
+        this.files = files;
+        this.paths = new TreeSet<>(files.contents().keySet());
+        Map<String, Map<Ecosystem, Project>> found = new HashMap<>();
+        for (String path : paths) {
+            if (MANIFEST.matcher(Folders.name(path)).matches()) {
+                Stream.of(Ecosystem.values())
+                        .filter(ecosystem -> ecosystem.isManifest(Folders.name(path)))
+                        .forEach(ecosystem -> found.computeIfAbsent(
+                                        Folders.parent(path), folder -> new EnumMap<>(Ecosystem.class))
+                                .putIfAbsent(ecosystem, new Project(path, ecosystem)));
+            }
+        }
+        found.forEach((folder, here) -> projects.put(folder, List.copyOf(here.values())));
+    }
+
+    boolean has(String path) {
+        return files.has(path);
+    }
+
+    boolean hasFolder(String folder) {
+        return folder.isEmpty() || !pathsIn(folder).isEmpty();
+    }
+
+    boolean isExecutable(String path) {
+        return files.executables().contains(path);
+    }
+
+    /** The path of the first of these files that the folder has. */
+    Optional<String> firstIn(String folder, String... names) {
+        return files.firstOf(
+                Stream.of(names).map(name -> Folders.child(folder, name)).toArray(String[]::new));
+    }
+
+    /** Without a byte order mark, and with Unix line ends. */
+    String text(String path) {
+        return files.text(path).replace("\uFEFF", "").replace("\r\n", "\n").replace('\r', '\n');
+    }
+
+    JsonNode document(String path) {
+        return documents.computeIfAbsent(path, key -> {
+            if (path.endsWith(".toml")) {
+                return Documents.toml(text(path));
+            }
+            return path.matches(".*\\.jsonc?") ? Documents.json(text(path)) : Documents.yaml(text(path));
+        });
+    }
+
+    /** At any depth, in order. */
+    Collection<String> pathsIn(String folder) {
+        // '0' is the character after '/'.
+        return folder.isEmpty() ? paths : paths.subSet(folder + "/", folder + "0");
+    }
+
+    /** Those nearest to the top come first. */
+    List<Project> projectsBelow(String folder) {
+        return projects.entrySet().stream()
+                .filter(entry -> Folders.contains(folder, entry.getKey()))
+                .flatMap(entry -> entry.getValue().stream())
+                .sorted(Comparator.comparing(project -> project.manifest().split("/", -1).length))
+                .toList();
+    }
+
+    List<Project> projectsAt(String folder) {
+        return projects.getOrDefault(folder, List.of());
+    }
+
+    /** The project of this language that holds the folder. */
+    Optional<Project> projectAround(String folder, Language language) {
+        return Folders.upwards(folder).stream()
+                .flatMap(each -> projectsAt(each).stream())
+                .filter(project -> project.language() == language)
+                .findFirst();
+    }
+
+    /** How many files of each language lie in the folder, at any depth, not counting manifests. */
+    Map<Language, Integer> sourcesIn(String folder) {
+        return sources.computeIfAbsent(folder, key -> {
+            Map<Language, Integer> counts = new EnumMap<>(Language.class);
+            pathsIn(folder)
+                    .forEach(path ->
+                            Language.ofExtension(path).ifPresent(language -> counts.merge(language, 1, Integer::sum)));
+            return counts;
+        });
+    }
+
+    /** The language that a command of unknown content most likely tests in this folder. */
+    Optional<Language> mainLanguage(String folder) {
+        Map<Language, Integer> counts = sourcesIn(folder);
+        return counts.keySet().stream()
+                .max(Comparator.<Language, Boolean>comparing(language ->
+                                projectsAt(folder).stream().anyMatch(project -> project.language() == language))
+                        .thenComparing(language -> language != Language.SHELL)
+                        .thenComparing(language -> counts.getOrDefault(language, 0)))
+                .or(() -> projectsAt(folder).stream().map(Project::language).findFirst());
+    }
+}

@@ -1,0 +1,266 @@
+package io.reviewloop.discovery;
+
+import static java.util.stream.Collectors.joining;
+
+import io.reviewloop.discovery.Activity.Kind;
+import io.reviewloop.discovery.CommandReader.Line;
+import io.reviewloop.discovery.Job.Task;
+import io.reviewloop.model.ShellCommand.Interpreter;
+import io.reviewloop.model.ShellCommand.Role;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+
+/** Chooses the workflow jobs that test and lint, and the steps of them that a build can and should run. */
+record WorkflowJobs(Repository repository, CommandReader reader, Scopes scopes) {
+    /** Secrets that only raise rate limits, fill caches or send reports. Tests pass without them. */
+    private static final Pattern OPTIONAL_SECRET = Pattern.compile(
+            "(?i)github_token|gh_token|codecov|coveralls|codacy|sonar|turbo|nx_|develocity|gradle|cache|cc_test|datadog|dd_api|buildpulse");
+
+    /** Arguments that pick a few tests out of the suite. */
+    private static final Pattern SELECTION = Pattern.compile(
+            "^phpunit.* --(group|filter)[ =]|^pytest.* -[km] (?!not )|^go test.* -(run|fuzz|bench)[ =]|^mvnw?.* -Dtest=(?!!)|^gradlew?.* --tests |^cargo.* --doc\\b");
+
+    private static final Map<String, String> TEMPORARY_INSTALLS = Map.of(
+            "npm_config_prefix", "$RUNNER_TEMP",
+            "GOBIN", "$RUNNER_TEMP/bin",
+            "CARGO_INSTALL_ROOT", "$RUNNER_TEMP",
+            "PIPX_HOME", "$RUNNER_TEMP/pipx",
+            "PIPX_BIN_DIR", "$RUNNER_TEMP/bin",
+            "UV_TOOL_DIR", "$RUNNER_TEMP/uv-tools",
+            "UV_TOOL_BIN_DIR", "$RUNNER_TEMP/bin");
+
+    private static final Pattern LINT_JOB =
+            Pattern.compile("(?i)lint|format|fmt|style|check|type|clippy|static|quality|job (ci|build|tests?)$");
+
+    /** A job as it is written, and the part of it that can run. */
+    private record Candidate(Workflows.Job written, Job job) {}
+
+    /** A job is taken if it tests code, or runs a linter, that no plainer job has. */
+    List<Job> choose(List<Workflows.Job> written) {
+        List<Candidate> candidates = written.stream()
+                .flatMap(each -> usable(each).map(job -> new Candidate(each, job)).stream())
+                .sorted(Comparator.comparing(
+                        candidate -> candidate.job().tested().isEmpty()))
+                .toList();
+        List<Candidate> chosen = new ArrayList<>();
+        Set<String> linters = new HashSet<>();
+        for (Candidate candidate : candidates) {
+            Job job = candidate.job();
+            boolean tests = job.tested().stream().anyMatch(scope -> !isTested(scope, candidate, chosen));
+            boolean lints = tests
+                    || (!candidate.written().isSpecial()
+                            && LINT_JOB.matcher(job.source()).find());
+            List<Task> tasks = new ArrayList<>();
+            for (Task task : job.tasks()) {
+                boolean wanted = switch (task.role()) {
+                    case TEST ->
+                        task.scopes().stream().anyMatch(scope -> !isTested(scope, candidate, chosen))
+                                && !repeatsForCoverage(task, tasks);
+                    case LINT -> lints && linters.addAll(lintersOf(task));
+                    default -> true;
+                };
+                if (wanted) {
+                    tasks.add(task);
+                }
+            }
+            if (tasks.stream().anyMatch(task -> task.role() != Role.SETUP)) {
+                tasks.forEach(task -> linters.addAll(task.role() == Role.TEST ? lintersOf(task) : List.of()));
+                chosen.add(new Candidate(candidate.written(), new Job(job.source(), installed(tasks), job.filters())));
+            }
+        }
+        return chosen.stream().map(Candidate::job).toList();
+    }
+
+    private static boolean isTested(Scope scope, Candidate candidate, List<Candidate> chosen) {
+        Workflows.Job job = candidate.written();
+        return chosen.stream()
+                .filter(other -> other.written().paths().isEmpty()
+                        || other.written().paths().equals(job.paths()))
+                .filter(other -> job.isSpecial()
+                        || !other.written().source().equals(job.source())
+                        || other.written().part().equals(job.part()))
+                .flatMap(other -> other.job().tested().stream())
+                .anyMatch(other -> other.includes(scope.folder(), scope.language()));
+    }
+
+    private static boolean repeatsForCoverage(Task task, List<Task> earlier) {
+        return task.step().script().matches("[^\n]*cov[^\n]*")
+                && earlier.stream()
+                        .anyMatch(other ->
+                                other.role() == Role.TEST && other.scopes().equals(task.scopes()));
+    }
+
+    /** Each linter with its folder, so that the same one with other options is not run again. */
+    private static List<String> lintersOf(Task task) {
+        return task.activities().stream()
+                .filter(activity -> activity.is(Kind.LINT))
+                .map(activity -> activity.folder() + " "
+                        + activity.words().stream()
+                                .limit(2)
+                                .filter(word -> word.matches("[\\w(][\\w:()-]*"))
+                                .toList())
+                .toList();
+    }
+
+    /** A job may leave its install to an action that is not known here. It then gets the project's usual one. */
+    private List<Task> installed(List<Task> tasks) {
+        List<Task> all = new ArrayList<>(tasks);
+        for (Task task : tasks) {
+            for (Scope scope : task.scopes()) {
+                boolean installs = all.stream()
+                        .flatMap(each -> each.activities().stream())
+                        .anyMatch(activity ->
+                                activity.is(Kind.INSTALL) && activity.language().equals(scope.language()));
+                boolean needsInstall = task.step()
+                        .script()
+                        .matches("(?s)(npm|pnpm|yarn|bun|bundle|composer|pytest|tox|nox|(\\./)?vendor/bin/\\w+) .*");
+                scope.language()
+                        .filter(language -> needsInstall && !installs)
+                        .flatMap(language -> repository.projectAround(scope.folder(), language))
+                        .ifPresent(project -> all.addAll(
+                                0,
+                                Conventions.setup(project, task.step().script(), repository).stream()
+                                        .map(step -> new Task(
+                                                step,
+                                                Role.SETUP,
+                                                reader.activities(step.script(), step.folder()),
+                                                List.of()))
+                                        .toList()));
+            }
+        }
+        return all;
+    }
+
+    private Optional<Job> usable(Workflows.Job job) {
+        List<Task> tasks = new ArrayList<>();
+        boolean served = false;
+        for (Step step : job.steps()) {
+            List<Line> lines = reader.lines(step.script(), step.folder());
+            List<Activity> all =
+                    lines.stream().flatMap(line -> line.activities().stream()).toList();
+            if (all.stream()
+                    .anyMatch(activity -> activity.is(Kind.PUBLISH) && !activity.conditional() && !activity.nested())) {
+                return Optional.empty();
+            }
+            if (lines.stream().anyMatch(line -> cannotBuild(step, line))) {
+                // What follows would fail for want of this build.
+                break;
+            }
+            served |= all.stream().anyMatch(activity -> activity.is(Kind.SERVICE) && !activity.conditional());
+            Optional<Task> task = task(step, lines);
+            if (task.isPresent() && task.get().role() == Role.TEST && (served || needsSecret(step))) {
+                if (tasks.stream().noneMatch(earlier -> earlier.role() == Role.TEST)) {
+                    return Optional.empty();
+                }
+            } else {
+                task.ifPresent(tasks::add);
+            }
+        }
+        List<Activity> tests = tasks.stream()
+                .flatMap(task -> task.activities().stream())
+                .filter(activity -> activity.is(Kind.TEST))
+                .toList();
+        boolean onlySomeTests = !tests.isEmpty()
+                && tests.stream()
+                        .allMatch(test -> SELECTION.matcher(test.line()).find());
+        return onlySomeTests ? Optional.empty() : Optional.of(new Job(job.source(), tasks, job.paths()));
+    }
+
+    private Optional<Task> task(Step step, List<Line> lines) {
+        List<Line> kept = lines.stream().filter(WorkflowJobs::isWanted).toList();
+        List<Activity> activities = new ArrayList<>(
+                kept.stream().flatMap(line -> line.activities().stream()).toList());
+        Kind named = Programs.kindOfName(step.name());
+        boolean known = Activity.any(activities, Kind.TEST, Kind.LINT, Kind.INSTALL, Kind.GLOBAL_INSTALL);
+        if (step.folder().contains("$")
+                || activities.stream().allMatch(activity -> activity.is(Kind.NOTHING))
+                || (!known && (named == Kind.NEEDLESS || named == Kind.BROWSER || named == Kind.LINT))) {
+            return Optional.empty();
+        }
+        if (!known && named == Kind.TEST && step.name().matches("(?i)(run |unit )*tests?\\b.*|run .*tests")) {
+            activities.replaceAll(activity -> activity.is(Kind.UNKNOWN) ? activity.as(Kind.TEST) : activity);
+        }
+        Kind purpose = Activity.any(activities, Kind.TEST) ? Kind.TEST : Kind.LINT;
+        List<Scope> checked = activities.stream()
+                .filter(activity -> activity.is(purpose))
+                .flatMap(activity -> scopes.of(activity).stream())
+                .distinct()
+                .toList();
+        // A build that also lints is still needed by the tests after it.
+        boolean prepares = purpose == Kind.LINT
+                && (named == Kind.BUILD
+                        || named == Kind.INSTALL
+                        || step.script().matches("[^\n]* build"));
+        Role role = checked.isEmpty() || prepares ? Role.SETUP : purpose == Kind.TEST ? Role.TEST : Role.LINT;
+        String script = kept.size() == lines.size()
+                ? step.script()
+                : kept.stream().map(Line::text).collect(joining("\n"));
+        return Optional.of(new Task(
+                adapted(step, script, role, activities), role, activities, role == Role.SETUP ? List.of() : checked));
+    }
+
+    private static boolean isWanted(Line line) {
+        List<Activity> activities = line.activities();
+        List<Activity> certain = activities.stream()
+                .filter(activity -> !activity.nested() || !activity.conditional())
+                .toList();
+        if (line.text().contains(Expression.OPENING) || Activity.any(certain, Kind.PUBLISH, Kind.SERVICE)) {
+            return false;
+        }
+        if (Activity.any(activities, Kind.TEST)) {
+            return certain.stream().noneMatch(activity -> activity.is(Kind.CHANGES_MACHINE) && !activity.nested());
+        }
+        boolean readsGit = line.text().matches("(?s).*\\bgit (diff|status|describe|log)\\b.*")
+                || certain.stream().anyMatch(activity -> activity.line().matches("(?s)git (diff|status).*"));
+        boolean useful = Activity.any(activities, Kind.LINT, Kind.INSTALL)
+                || activities.stream()
+                        .anyMatch(activity -> activity.is(Kind.BUILD)
+                                && (activity.nested() || activity.language().isPresent()));
+        return !readsGit
+                && !Activity.any(certain, Kind.CHANGES_MACHINE)
+                && (useful || !Activity.any(activities, Kind.NEEDLESS, Kind.BROWSER));
+    }
+
+    private static boolean cannotBuild(Step step, Line line) {
+        return (step.folder().contains("$") || line.text().contains(Expression.OPENING))
+                && line.activities().stream()
+                        .anyMatch(activity ->
+                                activity.is(Kind.BUILD) && activity.language().isPresent());
+    }
+
+    private static boolean needsSecret(Step step) {
+        return step.env().entrySet().stream()
+                .anyMatch(variable -> variable.getValue().contains("secrets.")
+                        && !OPTIONAL_SECRET
+                                .matcher(variable.getKey() + variable.getValue())
+                                .find());
+    }
+
+    /** Fits a step to a machine whose system is read-only, and which has one version of each toolchain. */
+    private static Step adapted(Step step, String script, Role role, List<Activity> activities) {
+        Map<String, String> env = new TreeMap<>(step.env());
+        env.entrySet()
+                .removeIf(variable -> variable.getValue().contains(Expression.OPENING)
+                        || !variable.getKey().matches("[A-Za-z_]\\w*")
+                        || variable.getKey().matches("RUSTC_WRAPPER|UV_SYSTEM_PYTHON|UV_PYTHON|CI"));
+        env.computeIfPresent("TOXENV", (name, value) -> value.replaceFirst("^(py)?3[\\d.]+$", "py"));
+        String text = script.replaceAll("(pip3? install[^\n]*?) --(user|system)\\b", "$1")
+                .replaceAll("\\bcargo \\+(stable|[\\d.]+) ", "cargo ")
+                .replaceAll("(tox[^\n]* -e ?)(py)?3[\\d.]+(?=\\s|$)", "$1py");
+        if (Activity.any(activities, Kind.GLOBAL_INSTALL)) {
+            env.putAll(TEMPORARY_INSTALLS);
+            text = "export PATH=\"$RUNNER_TEMP/bin:$PATH\"; echo \"$RUNNER_TEMP/bin\" >> \"$GITHUB_PATH\"\n"
+                    + text.replace("gem install ", "gem install --user-install --bindir \"$RUNNER_TEMP/bin\" ");
+        }
+        // Without pipefail, "go test | tee log" succeeds when the tests fail.
+        boolean piped = role == Role.TEST && text.contains(" | ");
+        return new Step(step.name(), text, step.folder(), env, piped ? Interpreter.BASH_PIPEFAIL : step.interpreter());
+    }
+}
