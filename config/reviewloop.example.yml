@@ -3,8 +3,15 @@
 
 # Shell commands that a round's fixes must pass before they are pushed. A single command needs no list.
 # Left out, they are discovered from workflows, guides and build files. `verify: []` turns that off.
+# A fix runs the commands that cover the files it changed. A plain command covers everything.
 verify:
-  - ./mvnw -q verify
+  - run: ./mvnw -q verify
+    paths: [src/, pom.xml]
+  - run: npm ci && npm test
+    working-directory: web
+
+# With no verify commands at all, fixes are pushed unverified. `hold` has each such round wait for approval instead.
+unverified: push
 
 # Run before `verify`. What they change in the fixed files goes into the commit.
 format:

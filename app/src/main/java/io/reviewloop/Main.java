@@ -3,6 +3,7 @@ package io.reviewloop;
 import io.reviewloop.backup.Backups;
 import io.reviewloop.cli.BackupCommand;
 import io.reviewloop.cli.ReviewLoopCommand;
+import io.reviewloop.doctor.Examination;
 import io.reviewloop.facade.LoopService;
 import io.reviewloop.model.Diagnosis;
 import io.reviewloop.worker.Worker;
@@ -11,7 +12,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 
 public final class Main {
@@ -20,7 +20,7 @@ public final class Main {
     public static void main(String[] arguments) {
         // Only serve has Spring to set the log up. Another command's would go to standard output, among the results.
         if (arguments.length > 0
-                && List.of("eval", "doctor", "backup", "restore").contains(arguments[0])) {
+                && List.of("eval", "doctor", "check", "backup", "restore").contains(arguments[0])) {
             System.setProperty("logback.configurationFile", "logback-eval.xml");
         }
         CommandLine commands = ReviewLoopCommand.with(Main::serve, Main::judge, Main::examine);
@@ -49,8 +49,8 @@ public final class Main {
     }
 
     private static Optional<Path> examine(
-            List<String> settings, @Nullable String pullRequest, Path scratch, Consumer<Diagnosis> report)
+            List<String> settings, Examination examination, Path scratch, Consumer<Diagnosis> report)
             throws IOException {
-        return Doctor.examine(settings, pullRequest, scratch, report);
+        return Doctor.examine(settings, examination, scratch, report);
     }
 }

@@ -43,6 +43,16 @@ final class Client implements AutoCloseable {
         return send(path, patience, HttpRequest.Builder::GET);
     }
 
+    String getText(String path) {
+        Endpoint endpoint = endpoints.get();
+        HttpResponse<String> response = http(endpoint)
+                .send(endpoint, endpoint.request("/api/v1" + path, PATIENCE).build());
+        if (response.statusCode() != 200) {
+            throw failure(endpoint, response);
+        }
+        return response.body();
+    }
+
     JsonNode post(String path, JsonNode body) {
         return post(path, body, PATIENCE);
     }
@@ -93,19 +103,24 @@ final class Client implements AutoCloseable {
     }
 
     private static JsonNode read(Endpoint endpoint, HttpResponse<String> response) {
+        JsonNode body = Json.read(response.body());
+        if (response.statusCode() / 100 != 2 || !body.isObject()) {
+            throw failure(endpoint, response);
+        }
+        return body;
+    }
+
+    private static Failure failure(Endpoint endpoint, HttpResponse<String> response) {
         int status = response.statusCode();
         JsonNode body = Json.read(response.body());
-        if (status / 100 == 2 && body.isObject()) {
-            return body;
-        }
         if (status == 401) {
-            throw new Failure("%s refused the API token. Set REVIEWLOOP_API_TOKEN to that service's token. It says: %s"
+            return new Failure("%s refused the API token. Set REVIEWLOOP_API_TOKEN to that service's token. It says: %s"
                     .formatted(endpoint, body.path("detail").asString("nothing more.")));
         }
         String message = body.path("detail").isString()
                 ? body.path("detail").asString()
                 : "%s answered with status %d, and not as ReviewLoop does. Check the address, and any proxy in front of the service."
                         .formatted(endpoint, status);
-        throw status >= 500 ? Failure.outage(message) : new Failure(message);
+        return status >= 500 ? Failure.outage(message) : new Failure(message);
     }
 }

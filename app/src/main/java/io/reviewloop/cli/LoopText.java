@@ -91,6 +91,11 @@ final class LoopText {
             // Only at line feeds, as git does: after a lone carriage return, added text could pose as a removed line.
             Pattern.compile("\n").splitAsStream(diff).forEach(line -> screen.line(diffStyle(line), line));
         }
+        for (JsonNode log : proposal.path("logs")) {
+            screen.line("");
+            screen.line(Style.BOLD, text(log, "title"));
+            screen.block("  | ", text(log, "text"));
+        }
         for (JsonNode reply : proposal.path("replies")) {
             screen.line("");
             screen.line(

@@ -1,5 +1,6 @@
 package io.reviewloop.cli;
 
+import io.reviewloop.doctor.Examination;
 import io.reviewloop.facade.LoopService;
 import io.reviewloop.model.Diagnosis;
 import io.reviewloop.model.Effort;
@@ -15,7 +16,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
@@ -36,10 +36,9 @@ public final class ReviewLoopCommand {
         Worker open(List<String> settings, Path folder);
     }
 
-    /** Examines the set-up that these arguments describe, and gives its data folder. It may keep files in {@code scratch}. */
+    /** Runs checks with these settings, and gives their data folder. It may keep files in {@code scratch}. */
     public interface Examiner {
-        Optional<Path> examine(
-                List<String> settings, @Nullable String pullRequest, Path scratch, Consumer<Diagnosis> report)
+        Optional<Path> examine(List<String> settings, Examination examination, Path scratch, Consumer<Diagnosis> report)
                 throws IOException;
     }
 
@@ -56,6 +55,7 @@ public final class ReviewLoopCommand {
                 .addSubcommand(new AddCommand(shell))
                 .addSubcommand(new ListCommand(shell))
                 .addSubcommand(new StatusCommand(shell))
+                .addSubcommand(new LogsCommand(shell))
                 .addSubcommand(new WaitCommand(shell))
                 .addSubcommand(new ControlCommand.Pause(shell))
                 .addSubcommand(new ControlCommand.Resume(shell))
@@ -65,6 +65,7 @@ public final class ReviewLoopCommand {
                 .addSubcommand(takingSettings(new EvalCommand(judges, shell)))
                 .addSubcommand(new ExportCommand(shell))
                 .addSubcommand(takingSettings(new DoctorCommand(examiner, shell)))
+                .addSubcommand(takingSettings(new CheckCommand(examiner, shell)))
                 .addSubcommand(new McpCommand(shell))
                 .addSubcommand(PluginCommand.with(shell))
                 .addSubcommand(GuardCommand.with(shell))

@@ -1,6 +1,7 @@
 package io.reviewloop.config;
 
 import io.reviewloop.model.Commands;
+import io.reviewloop.model.Coverage;
 import io.reviewloop.model.Effort;
 import io.reviewloop.model.Problem;
 import io.reviewloop.model.Prose;
@@ -17,6 +18,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.reader.UnicodeReader;
 
@@ -28,6 +30,7 @@ public final class RepositoryFile {
     private static final List<String> KEYS = List.of(
             "verify",
             "format",
+            "unverified",
             "protected-paths",
             "human-threads",
             "suggestions",
@@ -49,9 +52,14 @@ public final class RepositoryFile {
         var fields = YamlValue.parse(path, decode(path, content)).fields(KEYS);
         RepositoryRules defaults = RepositoryRules.DEFAULTS;
         return new RepositoryRules(
-                new Commands(commands(fields.get("verify")), commands(fields.get("format"))),
+                new Commands(
+                        commands(fields.get("verify"), ShellCommand.Role.TEST),
+                        commands(fields.get("format"), ShellCommand.Role.FORMAT)),
+                fields.get("unverified")
+                        .choice(RepositoryRules.Unverified.class)
+                        .orElse(defaults.unverified()),
                 fields.get("protected-paths").items().stream()
-                        .map(RepositoryFile::protectedPath)
+                        .map(RepositoryFile::pathPattern)
                         .toList(),
                 fields.get("human-threads").choice(HumanThreads.class).orElse(defaults.humanThreads()),
                 fields.get("suggestions").choice(Suggestions.class).orElse(defaults.suggestions()),
@@ -63,12 +71,54 @@ public final class RepositoryFile {
                 templates(fields.get("templates")));
     }
 
-    private static @Nullable List<ShellCommand> commands(YamlValue list) {
+    private static @Nullable List<ShellCommand> commands(YamlValue list, ShellCommand.Role role) {
         return list.isAbsent()
                 ? null
-                : list.texts().stream()
-                        .map(text -> new ShellCommand(Prose.storable(text), list.file()))
-                        .toList();
+                : list.items().stream().map(item -> command(item, role)).toList();
+    }
+
+    /** A command covers its working directory, unless it names paths. Those start at the top of the repository. */
+    private static ShellCommand command(YamlValue item, ShellCommand.Role role) {
+        // "echo a: b" is a mapping to YAML too, and gets the advice to quote it.
+        if (!item.isMappingOfWords()) {
+            return command(item, role, "", Coverage.EVERYTHING);
+        }
+        var fields = item.fields(List.of("run", "working-directory", "paths"));
+        if (fields.get("run").isAbsent()) {
+            throw item.error("this entry has no `run`. Add the command, as in `run: npm test`.");
+        }
+        String folder = fields.get("working-directory").or("", RepositoryFile::workingDirectory);
+        List<String> paths = fields.get("paths").items().stream()
+                .map(RepositoryFile::pathPattern)
+                .toList();
+        return command(
+                fields.get("run"),
+                role,
+                folder,
+                paths.isEmpty() ? Coverage.ofFolder(folder, List.of()) : new Coverage(paths, List.of()));
+    }
+
+    private static ShellCommand command(YamlValue text, ShellCommand.Role role, String folder, Coverage coverage) {
+        return new ShellCommand(
+                Prose.storable(text.text()),
+                text.file(),
+                role,
+                folder,
+                coverage,
+                Map.of(),
+                ShellCommand.Interpreter.SH);
+    }
+
+    private static String workingDirectory(YamlValue value) {
+        String text = value.text().replace('\\', '/');
+        List<String> names = Stream.of(text.split("/", -1))
+                .filter(name -> !name.isEmpty() && !name.equals("."))
+                .toList();
+        if (text.matches("(?s)([/~]|[A-Za-z]:).*|.*[*?\\p{Cc}].*") || names.contains("..")) {
+            throw value.error(
+                    "`working-directory` must be one folder inside the repository, such as `web` or `services/api`.");
+        }
+        return String.join("/", names);
     }
 
     /** UTF-8, or UTF-16 with a byte order mark, which is what Windows PowerShell writes. */
@@ -82,12 +132,12 @@ public final class RepositoryFile {
         return text.toString();
     }
 
-    /** These would match nothing, and so protect nothing, without a word. */
-    private static String protectedPath(YamlValue item) {
+    /** These would match nothing, and nobody would be told. */
+    private static String pathPattern(YamlValue item) {
         String pattern = item.text();
         if (pattern.startsWith("!") || pattern.contains("{") || pattern.contains(",") || pattern.contains("\n")) {
             throw item.error(
-                    "a protected path can use * and ?, but no `!`, braces or commas. Give each pattern a list item of its own.");
+                    "a path can use * and ?, but no `!`, braces or commas. Give each pattern a list item of its own.");
         }
         return pattern;
     }

@@ -54,6 +54,14 @@ record YamlValue(
         return node == null || node.getTag().equals(Tag.NULL);
     }
 
+    /** Whether it is a mapping, and none of its keys has a space. */
+    boolean isMappingOfWords() {
+        return node instanceof MappingNode mapping
+                && mapping.getValue().stream()
+                        .allMatch(entry -> entry.getKeyNode() instanceof ScalarNode key
+                                && !key.getValue().contains(" "));
+    }
+
     /** Any other key is an error. */
     Fields fields(List<String> allowed) {
         Map<String, YamlValue> found = new HashMap<>();
@@ -118,13 +126,23 @@ record YamlValue(
         }
         String text = text();
         return Optional.of(EnumSet.allOf(type).stream()
-                .filter(value -> value.name().equalsIgnoreCase(text))
+                .filter(value ->
+                        value.name().equalsIgnoreCase(text) || value.name().equals(asSwitch(text)))
                 .findFirst()
                 .orElseThrow(() -> error("%s is \"%s\". Use one of %s."
                         .formatted(
                                 name,
                                 Prose.clip(text, 60),
                                 EnumSet.allOf(type).toString().toLowerCase(Locale.ROOT)))));
+    }
+
+    /** To YAML, true and yes are other ways to write on, and a tool that rewrites the file may choose any of them. */
+    private static String asSwitch(String text) {
+        return switch (text.toLowerCase(Locale.ROOT)) {
+            case "true", "yes" -> "ON";
+            case "false", "no" -> "OFF";
+            default -> text;
+        };
     }
 
     Problem error(String what) {

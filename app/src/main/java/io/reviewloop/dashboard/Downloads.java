@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.reviewloop.access.Requester;
 import io.reviewloop.facade.PatchService;
 import io.reviewloop.facade.RecordService;
+import io.reviewloop.facade.VerificationService;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -21,8 +22,10 @@ import tools.jackson.databind.json.JsonMapper;
 class Downloads {
     private final PatchService patches;
     private final RecordService record;
+    private final VerificationService verification;
 
-    Downloads(PatchService patches, RecordService record) {
+    Downloads(PatchService patches, RecordService record, VerificationService verification) {
+        this.verification = verification;
         this.patches = patches;
         this.record = record;
     }
@@ -44,5 +47,12 @@ class Downloads {
                 .contentType(MediaType.APPLICATION_NDJSON)
                 .header(HttpHeaders.CONTENT_DISPOSITION, "attachment; filename=loop-%d.jsonl".formatted(id))
                 .body(lines.getBytes(UTF_8));
+    }
+
+    @GetMapping("/loops/{id}/verifications/{buildId}/log")
+    ResponseEntity<String> log(Requester who, @PathVariable long id, @PathVariable long buildId) {
+        return ResponseEntity.ok()
+                .contentType(new MediaType(MediaType.TEXT_PLAIN, UTF_8))
+                .body(verification.log(who, id, buildId));
     }
 }

@@ -21,6 +21,7 @@ class LoopPage {
     private static final int ENTRIES = 25;
     private static final int MOST_ENTRIES = 1000;
     private static final int ACTIONS = 5;
+    private static final int BUILDS = 10;
 
     private final Frame frame;
     private final OverviewService overview;
@@ -57,6 +58,7 @@ class LoopPage {
                 .addAttribute("actions", record.actions(who, id, ACTIONS))
                 .addAttribute("entries", record.latest(who, id, all ? MOST_ENTRIES : ENTRIES))
                 .addAttribute("plan", verification.find(who, id).orElse(null))
+                .addAttribute("builds", verification.latestBuilds(who, id, all ? MOST_ENTRIES : BUILDS))
                 .addAttribute("history", history)
                 .addAttribute("chart", Chart.of(history))
                 .addAttribute("shortened", !all && history.rounds().size() >= ROUNDS)

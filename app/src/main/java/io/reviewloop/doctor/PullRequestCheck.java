@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 
-/** Whether a loop could work on one pull request. Nothing is fetched, pushed or posted. */
+/** Whether a loop could work on one pull request. Nothing is pushed or posted. */
 public record PullRequestCheck(GitHubs githubs, Mirrors mirrors, Privacy privacy) {
     private static final String NAME = "pull request";
     private static final String PERMISSIONS = "permissions";

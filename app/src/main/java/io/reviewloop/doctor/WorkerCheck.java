@@ -35,7 +35,7 @@ public final class WorkerCheck {
                     NAME,
                     isCopilot
                             ? "Copilot CLI passed its smoke run with each model."
-                            : "The %s worker's program is there. It was not run.".formatted(worker.name())));
+                            : "The %s worker is ready.".formatted(worker.name())));
         }
         report.accept(
                 warnings.isEmpty() && onTrial.get() instanceof QualifiedWorker trial

@@ -11,10 +11,10 @@ import io.reviewloop.worker.Worker;
 import java.util.List;
 
 /** What a loop would have learnt from GitHub, made up from a labelled comment. */
-final class StandIns {
+public final class StandIns {
     private StandIns() {}
 
-    static PullRequest pullRequest(LabelledComment comment, String commit) {
+    public static PullRequest pullRequest(LabelledComment comment, String commit) {
         String[] repository = comment.repo().split("/", 2);
         return new PullRequest(
                 "",
@@ -33,7 +33,7 @@ final class StandIns {
     }
 
     /** The checkout is taken to be the code that was commented on. */
-    static Worker.Assignment assignment(long id, LabelledComment comment, Worker.Brief brief) {
+    public static Worker.Assignment assignment(long id, LabelledComment comment, Worker.Brief brief) {
         Integer last = comment.line();
         ReviewThread.Anchor anchor = null;
         if (last != null && brief.withCode()) {

@@ -4,14 +4,15 @@ import io.reviewloop.model.Loop;
 import io.reviewloop.model.Policy;
 import io.reviewloop.model.Problem;
 import io.reviewloop.model.PullRequest;
-import io.reviewloop.workspace.Verifier;
+import io.reviewloop.workspace.BuildTarget;
+import io.reviewloop.workspace.Builds;
 import java.util.Locale;
 import java.util.Optional;
 import org.springframework.stereotype.Component;
 
 /** Says whether a pull request may have a loop. */
 @Component
-public record Admission(Policy.Limits limits, Verifier verifier) {
+public record Admission(Policy.Limits limits, Builds builds) {
     public void admit(PullRequest pullRequest, Loop.Options options) {
         if (!pullRequest.isOpen()) {
             throw new Problem(
@@ -21,8 +22,9 @@ public record Admission(Policy.Limits limits, Verifier verifier) {
                                     pullRequest.ref(),
                                     pullRequest.state().name().toLowerCase(Locale.ROOT)));
         }
-        Optional<String> objection =
-                limits.privacy().objection(pullRequest, options).or(() -> verifier.refusal(pullRequest));
+        Optional<String> objection = limits.privacy()
+                .objection(pullRequest, options)
+                .or(() -> builds.placementOf(BuildTarget.of(pullRequest)).refusal());
         if (objection.isPresent()) {
             throw new Problem(Problem.Kind.REFUSED, objection.get());
         }

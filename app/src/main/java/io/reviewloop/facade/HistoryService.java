@@ -14,6 +14,7 @@ import io.reviewloop.model.Policy;
 import io.reviewloop.model.Proof;
 import io.reviewloop.model.Round;
 import io.reviewloop.rules.Spend;
+import io.reviewloop.text.VerificationText;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
@@ -81,7 +82,10 @@ public class HistoryService {
             return Optional.empty();
         }
         return Optional.of(new History.Commit(
-                fixed, store.changes().patchOf(change).text(), store.changes().verifyLogOf(change)));
+                fixed,
+                store.changes().patchOf(change).text(),
+                VerificationText.of(change),
+                store.changes().verifyLogOf(change)));
     }
 
     /** A loop that has ended need not be watched, so this asks GitHub. Empty if there is no proof, or GitHub cannot say. */

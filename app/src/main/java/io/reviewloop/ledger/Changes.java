@@ -7,6 +7,7 @@ import io.reviewloop.model.Checks;
 import io.reviewloop.model.FileStat;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.Patch;
+import io.reviewloop.model.Verification;
 import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
@@ -31,7 +32,7 @@ public class Changes {
             Change.Reach reach) {
         return sql.of(
                         """
-                INSERT INTO change (loop_id, key, run, round, state, base_oid, patch, message, files, verified_with, verify_log, reverts, reach)
+                INSERT INTO change (loop_id, key, run, round, state, base_oid, patch, message, files, verification, verify_log, reverts, reach)
                 VALUES (?, ?, ?, ?, 'PREPARED', ?, ?, ?, ?::jsonb, ?::jsonb, ?, ?::jsonb, ?::jsonb) RETURNING id""",
                         loop.id(),
                         key,
@@ -41,7 +42,7 @@ public class Changes {
                         draft.patch().bytes(),
                         message,
                         Row.toJson(draft.files()),
-                        Row.toJson(draft.verifiedWith()),
+                        Row.toJson(draft.verification()),
                         draft.verifyLog(),
                         Row.toJson(reverts),
                         Row.toJson(reach))
@@ -124,7 +125,7 @@ public class Changes {
 
     public List<Change> of(long loopId) {
         return sql.of(
-                        "SELECT id, key, run, round, state, base_oid, message, files, verified_with, commit_oid, pushed_at, reverts, fate, reach, baseline FROM change WHERE loop_id = ? ORDER BY id",
+                        "SELECT id, key, run, round, state, base_oid, message, files, verification, commit_oid, pushed_at, reverts, fate, reach, baseline FROM change WHERE loop_id = ? ORDER BY id",
                         loopId)
                 .query(Row.as(row -> new Change(
                         row.id("id"),
@@ -135,7 +136,7 @@ public class Changes {
                         row.text("base_oid"),
                         row.text("message"),
                         row.jsonList("files", FileStat.class),
-                        row.jsonList("verified_with", String.class),
+                        row.json("verification", Verification.class),
                         row.textOrNull("commit_oid"),
                         row.instantOrNull("pushed_at"),
                         row.jsonList("reverts", Long.class),

@@ -15,6 +15,7 @@ import io.reviewloop.model.Watch;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.RowMapper;
 import org.springframework.stereotype.Component;
 
@@ -142,7 +143,7 @@ public class Loops {
 
     public void startRun(long id, Loop.Options options, Instant now) {
         sql.of(
-                        "UPDATE loop SET run = run + 1, run_started_at = ?, passing_head = NULL, mode = ?, single_iteration = ?, effort = ?, follow = ?, allow_confidential = ? WHERE id = ?",
+                        "UPDATE loop SET run = run + 1, run_started_at = ?, mode = ?, single_iteration = ?, effort = ?, follow = ?, allow_confidential = ? WHERE id = ?",
                         now,
                         options.mode(),
                         options.singleIteration(),
@@ -155,7 +156,7 @@ public class Loops {
 
     public void clearSetbacks(long id, Instant dueAt) {
         sql.of(
-                        "UPDATE loop SET failures = 0, faults = 0, obstacle = NULL, not_before = NULL, due_at = ? WHERE id = ?",
+                        "UPDATE loop SET failures = 0, faults = 0, obstacle = NULL, obstacle_log = NULL, not_before = NULL, due_at = ? WHERE id = ?",
                         dueAt,
                         id)
                 .update();
@@ -203,12 +204,9 @@ public class Loops {
                 .single();
     }
 
-    public void setObstacle(long id, String obstacle) {
-        sql.of("UPDATE loop SET obstacle = ? WHERE id = ?", obstacle, id).update();
-    }
-
-    public void setPassingHead(long id, String commit) {
-        sql.of("UPDATE loop SET passing_head = ? WHERE id = ?", commit, id).update();
+    public void setObstacle(long id, String obstacle, @Nullable String log) {
+        sql.of("UPDATE loop SET obstacle = ?, obstacle_log = ? WHERE id = ?", obstacle, log, id)
+                .update();
     }
 
     public void setStatusCommentId(long id, String commentId) {
@@ -247,7 +245,7 @@ public class Loops {
                 row.number("failures"),
                 row.number("unfinished_passes"),
                 row.textOrNull("obstacle"),
-                row.textOrNull("passing_head"),
+                row.textOrNull("obstacle_log"),
                 row.textOrNull("status_comment_id"),
                 row.jsonOrNull("sighting", Sighting.class),
                 row.textOrNull("inspected_head"),

@@ -32,6 +32,13 @@ public class OldLogs {
                         REMOVED,
                         time)
                 .update();
+        sql.of("UPDATE build_log SET log = ? WHERE log <> ? AND " + OVER, REMOVED, REMOVED, time)
+                .update();
+        sql.of(
+                        "UPDATE change SET verification = jsonb_set(verification, '{logs}', '[]') WHERE verification -> 'logs' <> '[]' AND "
+                                + OVER,
+                        time)
+                .update();
         // The last intent stays, or an earlier one whose answer was lost would be taken for the last.
         sql.of(
                         "DELETE FROM intent old WHERE settled AND id < (SELECT max(id) FROM intent WHERE loop_id = old.loop_id AND kind = old.kind) AND "

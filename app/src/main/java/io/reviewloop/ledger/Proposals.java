@@ -1,5 +1,6 @@
 package io.reviewloop.ledger;
 
+import io.reviewloop.model.BuildLog;
 import io.reviewloop.model.Proposal;
 import io.reviewloop.model.ProposalView;
 import java.util.List;
@@ -42,13 +43,14 @@ public class Proposals {
 
     public ProposalView view(String id) {
         return sql.of(
-                        "SELECT proposal.*, coalesce(change.patch, '') AS patch FROM proposal LEFT JOIN change ON change.id = change_id WHERE proposal.id = ?",
+                        "SELECT proposal.*, coalesce(change.patch, '') AS patch, coalesce(change.verification -> 'logs', '[]') AS logs FROM proposal LEFT JOIN change ON change.id = change_id WHERE proposal.id = ?",
                         id)
                 .query(Row.as(row -> new ProposalView(
                         row.text("id"),
                         row.text("head_oid"),
                         row.patch("patch").text(),
-                        row.jsonList("replies", ProposalView.Reply.class))))
+                        row.jsonList("replies", ProposalView.Reply.class),
+                        row.jsonList("logs", BuildLog.Excerpt.class))))
                 .single();
     }
 }

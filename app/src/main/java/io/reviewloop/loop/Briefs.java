@@ -15,7 +15,7 @@ class Briefs {
         Repositories.Base base = context.base();
         context.branch().require(context.snapshot().head());
         // The rules worker takes a command for a promise that nothing is pushed unverified.
-        RepositoryRules rules = base.builds().leftToChecks() ? base.rules().with(Commands.UNSTATED) : base.rules();
+        RepositoryRules rules = base.builtHere() ? base.rules() : base.rules().with(Commands.UNSTATED);
         return new Worker.Brief(
                 context.pullRequest(),
                 rules,

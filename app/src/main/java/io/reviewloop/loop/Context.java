@@ -11,8 +11,8 @@ import io.reviewloop.model.ReviewThread;
 import io.reviewloop.model.Snapshot;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.workspace.Branch;
+import io.reviewloop.workspace.ChangeVerifier;
 import io.reviewloop.workspace.Remote;
-import io.reviewloop.workspace.Verifier;
 
 /** What a step was decided from, and so what it is carried out with. */
 record Context(Snapshot snapshot, Ledger ledger, Repositories.Base base) {
@@ -39,14 +39,14 @@ record Context(Snapshot snapshot, Ledger ledger, Repositories.Base base) {
         return base.rules();
     }
 
-    /** The change from a commit to a tree that has passed verification. */
-    Change.Draft draft(String commit, Verifier.Verification.Passed passed) {
+    /** The change from a commit to a tree that made no command fail. */
+    Change.Draft draft(String commit, ChangeVerifier.Outcome.Acceptable passed) {
         String tree = passed.tree();
         return new Change.Draft(
                 commit,
                 base.mirror().diff(commit, tree),
                 base.mirror().stats(commit, tree),
-                passed.commands(),
+                passed.verification(),
                 passed.log());
     }
 

@@ -1,8 +1,9 @@
 package io.reviewloop.loop;
 
+import static java.util.Objects.requireNonNull;
+
 import io.reviewloop.loop.Fixers.Edit;
 import io.reviewloop.model.Action;
-import io.reviewloop.model.Change;
 import io.reviewloop.model.Decision;
 import io.reviewloop.model.FileStat;
 import io.reviewloop.model.Finding;
@@ -10,8 +11,8 @@ import io.reviewloop.model.FixResult;
 import io.reviewloop.model.Prose;
 import io.reviewloop.model.Rail;
 import io.reviewloop.worker.Worker;
-import io.reviewloop.workspace.Verifier;
-import io.reviewloop.workspace.Verifier.Verification;
+import io.reviewloop.workspace.ChangeVerifier;
+import io.reviewloop.workspace.ChangeVerifier.Outcome;
 import io.reviewloop.workspace.Worktree;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -27,45 +28,52 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gathers a round's edits into one tree that passes verification. Builds are slow, so all edits are tried together,
+ * Gathers a round's edits into one tree that makes no command fail. Builds are slow, so all edits are tried together,
  * and halved only on failure.
  */
 final class FixRound {
     private static final int RETRIES = 2;
 
+    private static final String FAILS_ALREADY = """
+            The build also fails without your change. If this failure has nothing to do with the finding, \
+            leave it alone and make the same fix again.
+
+            """;
+
     /**
-     * What the round came to. With a {@code headFailure}, nothing could be verified and no edit is to be used.
+     * What the round came to.
      *
+     * @param verified null if no edit was accepted
      * @param reworded the findings that a correction of the description settles alone
      */
     record Result(
-            Verification.Passed verified,
+            Outcome.@Nullable Acceptable verified,
             Map<Finding, FixResult> fixed,
             Map<Finding, FixResult> reworded,
-            Map<Finding, Decision> unfixed,
-            boolean headPasses,
-            Verification.@Nullable Failed headFailure) {}
+            Map<Finding, Decision> unfixed) {}
 
     private final Fixers fixers;
-    private final Verifier verifier;
+    private final ChangeVerifier verifier;
     private final Worktree worktree;
     private final Context context;
     private final String head;
 
-    private final Map<String, Verification> verified = new HashMap<>();
     private final Map<Finding, FixResult> fixed = new TreeMap<>(Comparator.comparingLong(Finding::id));
     private final Map<Finding, FixResult> reworded = new HashMap<>();
     private final Map<Finding, Decision> unfixed = new HashMap<>();
-    /** The head and every edit that has passed so far. */
-    private Verification.Passed accepted;
 
-    FixRound(Fixers fixers, Verifier verifier, Worktree worktree, Context context) {
+    /** Edits after which the build still fails. They come last, because another edit may repair the build. */
+    private final List<Edit> postponed = new ArrayList<>();
+
+    /** The head and every edit that has been accepted so far. */
+    private Outcome.@Nullable Acceptable accepted;
+
+    FixRound(Fixers fixers, ChangeVerifier verifier, Worktree worktree, Context context) {
         this.fixers = fixers;
         this.verifier = verifier;
         this.worktree = worktree;
         this.context = context;
         this.head = context.snapshot().head();
-        this.accepted = new Verification.Passed(head, List.of(), "");
     }
 
     Result run(List<Finding> findings) {
@@ -76,39 +84,58 @@ final class FixRound {
                         LinkedHashMap::new,
                         Collectors.toList()))
                 .values()));
-        return new Result(
-                accepted,
-                fixed,
-                reworded,
-                unfixed,
-                verified.get(head) instanceof Verification.Passed,
-                verified.get(head) instanceof Verification.Failed failure ? failure : null);
+        admitPostponed(postponed, acceptedTree());
+        return new Result(accepted, fixed, reworded, unfixed);
+    }
+
+    private String acceptedTree() {
+        return accepted == null ? head : accepted.tree();
     }
 
     private void admit(List<Edit> offered) {
         List<Edit> edits = new ArrayList<>();
-        String tree = accepted.tree();
-        for (Edit edit : offered.stream().flatMap(this::splitIfOscillating).toList()) {
-            tree = stack(edit, tree, edits);
-        }
+        String tree =
+                stackAll(offered.stream().flatMap(this::splitIfOscillating).toList(), edits);
         if (edits.isEmpty()) {
             return;
         }
-        Verification outcome = tryToAccept(tree, edits);
-        if (outcome instanceof Verification.Passed || (outcome instanceof Verification.Failed && !headPasses())) {
-            return;
-        }
-        if (edits.size() > 1) {
-            admit(edits.subList(0, edits.size() / 2));
-            admit(edits.subList(edits.size() / 2, edits.size()));
-        } else if (outcome instanceof Verification.Stopped stopped) {
-            edits.get(0).findings().forEach(finding -> unfixed.put(finding, stopped.why()));
-        } else if (edits.get(0).fixed().size() > 1 && !fixers.takeWholeRound()) {
+        Outcome outcome = verifier.verify(tree, acceptedTree());
+        ChangeVerifier.StillFailing failing =
+                outcome instanceof Outcome.Acceptable acceptable ? acceptable.stillFailing() : null;
+        if (outcome instanceof Outcome.Acceptable acceptable && failing == null) {
+            accept(acceptable, edits);
+        } else if (edits.size() > 1 && failing != null && failing.unchanged()) {
+            // Nothing points at any of these edits, and retrying each would pay for every fix three times.
+            postponed.addAll(edits);
+        } else if (edits.size() > 1) {
+            halves(edits).forEach(this::admit);
+        } else if (outcome instanceof Outcome.Failed && edits.get(0).fixed().size() > 1 && !fixers.takeWholeRound()) {
             // One diff for several findings cannot be taken apart, so each is made again by itself.
             admit(fixers.runAll(edits.get(0).findings().stream().map(List::of).toList()));
         } else {
-            retry(edits.get(0), (Verification.Failed) outcome);
+            retry(edits.get(0), outcome);
         }
+    }
+
+    /** These have had their retries. All are compared with {@code before}, whose own result is not in doubt. */
+    private void admitPostponed(List<Edit> offered, String before) {
+        List<Edit> edits = new ArrayList<>();
+        String tree = stackAll(offered, edits);
+        if (edits.isEmpty()) {
+            return;
+        }
+        Outcome outcome = verifier.verify(tree, before);
+        if (outcome instanceof Outcome.Acceptable acceptable) {
+            accept(acceptable, edits);
+        } else if (edits.size() > 1) {
+            halves(edits).forEach(half -> admitPostponed(half, before));
+        } else {
+            drop(edits.get(0), outcome);
+        }
+    }
+
+    private static Stream<List<Edit>> halves(List<Edit> edits) {
+        return Stream.of(edits.subList(0, edits.size() / 2), edits.subList(edits.size() / 2, edits.size()));
     }
 
     /** Where one of a file's findings asks to undo an earlier fix, each is made again by itself, so the others go on. */
@@ -123,6 +150,14 @@ final class FixRound {
                                 .toList())
                         .stream()
                 : Stream.of(edit);
+    }
+
+    private String stackAll(List<Edit> offered, List<Edit> stacked) {
+        String tree = acceptedTree();
+        for (Edit edit : offered) {
+            tree = stack(edit, tree, stacked);
+        }
+        return tree;
     }
 
     /** Puts an edit on top of the tree, adds it to {@code stacked} if anything is left of it, and gives the new tree. */
@@ -146,40 +181,33 @@ final class FixRound {
         return applied.get();
     }
 
-    private Verification tryToAccept(String tree, List<Edit> edits) {
-        Verification verification = verify(tree);
-        if (!(verification instanceof Verification.Passed passed)) {
-            return verification;
-        }
-        accepted = passed;
-        Set<String> changed = context.base().mirror().stats(head, accepted.tree()).stream()
+    private void accept(Outcome.Acceptable outcome, List<Edit> edits) {
+        accepted = outcome;
+        Set<String> changed = context.base().mirror().stats(head, outcome.tree()).stream()
                 .map(FileStat::path)
                 .collect(Collectors.toSet());
         for (Edit edit : edits) {
             if (edit.files().stream().map(FileStat::path).anyMatch(changed::contains)) {
                 fixed.putAll(edit.fixed());
+                edit.findings().forEach(unfixed::remove);
             } else {
-                edit.findings()
-                        .forEach(
-                                finding -> unfixed.put(
-                                        finding,
-                                        Rail.NO_DIFF.escalate(
-                                                "Nothing was left of the fix once it was formatted and joined with the others.")));
+                escalate(
+                        edit,
+                        Rail.NO_DIFF.escalate(
+                                "Nothing was left of the fix once it was formatted and joined with the others."));
             }
         }
-        return passed;
     }
 
-    private void retry(Edit first, Verification.Failed firstFailure) {
-
+    /** If no try repairs a build that failed before, the last one that broke nothing new is kept. */
+    private void retry(Edit first, Outcome firstOutcome) {
         Edit edit = first;
-        Verification.Failed failure = firstFailure;
-        for (int attempt = 0; attempt < RETRIES; attempt++) {
+        Outcome outcome = firstOutcome;
+        Edit harmless = outcome instanceof Outcome.Acceptable ? edit : null;
+        for (int attempt = 0; attempt < RETRIES && !(outcome instanceof Outcome.Stopped); attempt++) {
             Edit next = fixers.run(
-                    edit.findings(),
-                    accepted.tree(),
-                    new Worker.FailedAttempt(edit.patch(), "$ " + failure.command() + "\n" + failure.log()));
-            if (next.stopped()) {
+                    edit.findings(), acceptedTree(), new Worker.FailedAttempt(edit.patch(), logForFixer(outcome)));
+            if (next.stopped() && harmless == null) {
                 unfixed.putAll(next.unfixed());
                 return;
             }
@@ -188,40 +216,43 @@ final class FixRound {
             }
             unfixed.putAll(next.unfixed());
             edit = next;
-            Verification outcome =
-                    tryToAccept(worktree.apply(accepted.tree(), edit.patch()).orElseThrow(), List.of(edit));
-            if (outcome instanceof Verification.Stopped stopped) {
-                edit.findings().forEach(finding -> unfixed.put(finding, stopped.why()));
+            outcome =
+                    verifier.verify(worktree.apply(acceptedTree(), edit.patch()).orElseThrow(), acceptedTree());
+            if (outcome instanceof Outcome.Acceptable acceptable) {
+                if (acceptable.stillFailing() == null) {
+                    accept(acceptable, List.of(edit));
+                    return;
+                }
+                harmless = edit;
             }
-            if (!(outcome instanceof Verification.Failed again)) {
-                return;
-            }
-            failure = again;
         }
-        for (Finding finding : edit.findings()) {
-            unfixed.put(
-                    finding,
-                    new Decision(
-                            Action.ESCALATE,
-                            Rail.VERIFICATION.id(),
-                            "The fix for this made `%s` fail, so it was dropped."
-                                    .formatted(Prose.clip(Prose.oneLine(failure.command()), 200)),
-                            failure.log()));
+        if (harmless == null) {
+            drop(edit, outcome);
+        } else {
+            postponed.add(harmless);
         }
     }
 
-    /** Asked only after a failure, and remembered between rounds. Our own commit proves only the commands that it passed. */
-    private boolean headPasses() {
-        boolean known = head.equals(context.loop().passingHead())
-                && context.ledger().changes(Change.State.PUSHED).stream()
-                        .filter(push -> head.equals(push.commit()))
-                        .allMatch(push ->
-                                push.verifiedWith().equals(context.rules().verify()));
-        return known || verify(head) instanceof Verification.Passed;
+    private static String logForFixer(Outcome outcome) {
+        return outcome instanceof Outcome.Acceptable acceptable
+                ? FAILS_ALREADY + requireNonNull(acceptable.stillFailing()).log()
+                : ((Outcome.Failed) outcome).log();
     }
 
-    private Verification verify(String tree) {
-        return verified.computeIfAbsent(
-                tree, key -> verifier.verify(worktree, head, key, context.pullRequest(), context.rules()));
+    private void drop(Edit edit, Outcome outcome) {
+        escalate(
+                edit,
+                outcome instanceof Outcome.Failed failure
+                        ? new Decision(
+                                Action.ESCALATE,
+                                Rail.VERIFICATION.id(),
+                                "The fix for this made `%s` fail, so it was dropped."
+                                        .formatted(Prose.clip(Prose.oneLine(failure.command()), 200)),
+                                failure.log())
+                        : ((Outcome.Stopped) outcome).why());
+    }
+
+    private void escalate(Edit edit, Decision why) {
+        edit.findings().forEach(finding -> unfixed.put(finding, why));
     }
 }

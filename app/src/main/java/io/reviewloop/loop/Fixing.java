@@ -1,15 +1,15 @@
 package io.reviewloop.loop;
 
+import static java.util.Objects.requireNonNull;
+
 import io.reviewloop.diffcheck.DiffCheck;
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Change;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.FixResult;
 import io.reviewloop.model.Loop;
-import io.reviewloop.model.Prose;
 import io.reviewloop.rules.Undoing;
 import io.reviewloop.worker.Worker;
-import io.reviewloop.workspace.Verifier;
 import io.reviewloop.workspace.Worktree;
 import java.util.List;
 import java.util.UUID;
@@ -20,7 +20,7 @@ import org.springframework.stereotype.Component;
 @Component
 record Fixing(
         Worker worker,
-        Verifier verifier,
+        Verifiers verifiers,
         Briefs briefs,
         Commits commits,
         OwnWork ownWork,
@@ -36,19 +36,16 @@ record Fixing(
         FixRound.Result result;
         try (Worktree worktree =
                 context.base().mirror().checkOut(context.snapshot().head())) {
-            result = new FixRound(fixers, verifier, worktree, context).run(findings);
+            result = new FixRound(
+                            fixers, verifiers.forChangesTo(context.snapshot().head(), context), worktree, context)
+                    .run(findings);
         }
         // The round itself may have earned a quarantine.
         guarding.requireFreeToFix(worker, loop);
         store.fenced(loop, () -> {
             result.unfixed().forEach((finding, decision) -> store.findings().decide(finding.id(), decision));
             result.reworded().forEach((finding, fix) -> keep(finding, null, fix));
-            if (result.headPasses()) {
-                store.loops().setPassingHead(loop.id(), context.snapshot().head());
-            }
-            if (result.headFailure() != null) {
-                store.loops().setObstacle(loop.id(), brokenHead(context, result.headFailure()));
-            } else if (!result.fixed().isEmpty()) {
+            if (!result.fixed().isEmpty()) {
                 prepare(context, result);
             }
         });
@@ -56,7 +53,7 @@ record Fixing(
 
     private void prepare(Context context, FixRound.Result result) {
         UUID key = UUID.randomUUID();
-        Change.Draft draft = context.draft(context.snapshot().head(), result.verified());
+        Change.Draft draft = context.draft(context.snapshot().head(), requireNonNull(result.verified()));
         long changeId = store.changes()
                 .prepare(
                         context.loop(),
@@ -80,15 +77,5 @@ record Fixing(
                                 result.summary(),
                                 null,
                                 result.rewording()));
-    }
-
-    private String brokenHead(Context context, Verifier.Verification.Failed failure) {
-        return """
-                The head, %s, fails `%s` before any fix of ours, so no fix can be verified. %s Then resume. The log ends:
-                %s""".formatted(
-                        Prose.shortOid(context.snapshot().head()),
-                        Prose.clip(failure.command(), 200),
-                        verifier.advice(context.pullRequest(), context.rules(), failure),
-                        Prose.tail(failure.log(), 1200));
     }
 }

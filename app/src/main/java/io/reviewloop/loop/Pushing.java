@@ -10,10 +10,9 @@ import io.reviewloop.model.Loop;
 import io.reviewloop.model.Prose;
 import io.reviewloop.model.Rail;
 import io.reviewloop.text.CommitMessage;
+import io.reviewloop.workspace.ChangeVerifier;
 import io.reviewloop.workspace.GitException;
 import io.reviewloop.workspace.Remote.Push;
-import io.reviewloop.workspace.Verifier;
-import io.reviewloop.workspace.Verifier.Verification;
 import io.reviewloop.workspace.Worktree;
 import java.time.Clock;
 import java.util.Optional;
@@ -21,7 +20,7 @@ import org.springframework.stereotype.Component;
 
 /** Gets a prepared change onto the head branch, once. */
 @Component
-record Pushing(Commits commits, Writes writes, Verifier verifier, WorkSlots slots, Store store, Clock clock) {
+record Pushing(Commits commits, Writes writes, Verifiers verifiers, WorkSlots slots, Store store, Clock clock) {
     void push(Context context, Change change, Checks.Baseline baseline) {
         String tip = context.branch().fetch();
         if (foundOnBranch(context, change, tip)) {
@@ -95,13 +94,13 @@ record Pushing(Commits commits, Writes writes, Verifier verifier, WorkSlots slot
                 loop, Intent.Kind.PUSH, commit, () -> context.branch().push(commit, change.baseOid()), outcome -> {
                     if (outcome instanceof Push.Landed) {
                         markPushed(context, change, commit);
-                        store.loops().setPassingHead(loop.id(), commit);
                     } else if (outcome instanceof Push.Refused refused) {
                         store.loops()
                                 .setObstacle(
                                         loop.id(),
                                         "GitHub refused the push to %s: %s Lift the rule and resume, or apply the verified fixes yourself: GET /api/v1/loops/%d/patch has them."
-                                                .formatted(branch, Prose.sentence(refused.why()), loop.id()));
+                                                .formatted(branch, Prose.sentence(refused.why()), loop.id()),
+                                        null);
                     }
                 });
     }
@@ -111,8 +110,8 @@ record Pushing(Commits commits, Writes writes, Verifier verifier, WorkSlots slot
         Optional<Change.Draft> draft;
         try (Worktree worktree = context.base().mirror().checkOut(tip)) {
             draft = worktree.apply(tip, store.changes().patchOf(change))
-                    .map(tree -> verifier.verify(worktree, tip, tree, context.pullRequest(), context.rules())
-                                    instanceof Verification.Passed passed
+                    .map(tree -> verifiers.forChangesTo(tip, context).verify(tree)
+                                    instanceof ChangeVerifier.Outcome.Acceptable passed
                             ? context.draft(tip, passed)
                             : null)
                     .filter(moved -> touchesSameFiles(moved, change));

@@ -6,17 +6,17 @@ import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Change;
 import io.reviewloop.model.Patch;
 import io.reviewloop.model.Prose;
-import io.reviewloop.workspace.Verifier;
-import io.reviewloop.workspace.Verifier.Verification;
+import io.reviewloop.workspace.ChangeVerifier.Outcome;
 import io.reviewloop.workspace.Worktree;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /** Takes our own changes back in one verified change, and stores it for the push. */
 @Component
-record Reverting(Verifier verifier, Commits commits, Store store) {
+record Reverting(Verifiers verifiers, Commits commits, Store store) {
     void prepare(Context context, List<Change> changes) {
         String head = context.snapshot().head();
         context.branch().require(head);
@@ -30,29 +30,29 @@ record Reverting(Verifier verifier, Commits commits, Store store) {
                             context,
                             "Reverting %s, of round %d, conflicts with later commits."
                                     .formatted(Prose.shortOid(requireNonNull(change.commit())), change.round()),
-                            "");
+                            null);
                     return;
                 }
                 tree = reverted.get();
             }
             if (context.base().mirror().stats(head, tree).isEmpty()) {
-                giveUp(context, "There is nothing to revert: the branch no longer has those changes.", "");
+                giveUp(context, "There is nothing to revert: the branch no longer has those changes.", null);
                 return;
             }
-            Verification verification = verifier.verify(worktree, head, tree, context.pullRequest(), context.rules());
-            if (verification instanceof Verification.Failed failure) {
+            Outcome verification = verifiers.forChangesTo(head, context).verify(tree);
+            if (verification instanceof Outcome.Failed failure) {
                 giveUp(
                         context,
                         "With our commits reverted, `%s` fails.".formatted(Prose.clip(failure.command(), 200)),
-                        " The log ends:\n" + Prose.tail(failure.log(), 1200));
-            } else if (verification instanceof Verification.Stopped stopped) {
+                        failure.log());
+            } else if (verification instanceof Outcome.Stopped stopped) {
                 giveUp(
                         context,
                         "The revert does not pass the diff check. "
                                 + stopped.why().rationale(),
-                        "");
+                        null);
             } else {
-                keep(context, changes, context.draft(head, (Verification.Passed) verification));
+                keep(context, changes, context.draft(head, (Outcome.Acceptable) verification));
             }
         }
     }
@@ -68,14 +68,14 @@ record Reverting(Verifier verifier, Commits commits, Store store) {
                         change.baseOid());
     }
 
-    private void giveUp(Context context, String cause, String log) {
+    private void giveUp(Context context, String cause, @Nullable String log) {
         store.fenced(
                 context.loop(),
                 () -> store.loops()
                         .setObstacle(
                                 context.loop().id(),
-                                cause + " Nothing was pushed. Revert by hand, or resume to go on without reverting."
-                                        + log));
+                                cause + " Nothing was pushed. Revert by hand, or resume to go on without reverting.",
+                                log));
     }
 
     private void keep(Context context, List<Change> changes, Change.Draft draft) {

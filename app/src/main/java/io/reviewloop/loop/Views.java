@@ -61,6 +61,9 @@ public class Views {
                     "The last look at this pull request failed, so commands in its comments may go unread. The service's log says why.");
         }
         Sighting seen = loop.sighting();
+        if (seen != null) {
+            warnings.addAll(seen.warnings());
+        }
         if (seen != null && seen.runsAsDraft()) {
             warnings.add("This pull request is a draft. The loop runs all the same, and each review is paid for.");
         }

@@ -9,7 +9,6 @@ import org.jspecify.annotations.Nullable;
  * A round's verified fixes: stored before the push, so that any later pass can finish or find it.
  *
  * @param key goes into the commit's trailer
- * @param verifiedWith the commands that passed; empty if the repository names none
  * @param reverts the changes that this one takes back, if that is what it is for
  * @param baseline null if there are no checks to wait for after its push
  */
@@ -22,7 +21,7 @@ public record Change(
         String baseOid,
         String message,
         List<FileStat> files,
-        List<String> verifiedWith,
+        Verification verification,
         @Nullable String commit,
         @Nullable Instant pushedAt,
         List<Long> reverts,
@@ -50,9 +49,9 @@ public record Change(
 
     /** The content of a change that is yet to be stored. */
     public record Draft(
-            String baseOid, Patch patch, List<FileStat> files, List<String> verifiedWith, String verifyLog) {}
+            String baseOid, Patch patch, List<FileStat> files, Verification verification, String verifyLog) {}
 
-    /** In {@code ci} mode nothing is run here. */
+    /** Whether the pull request's checks judge it, because our own build did not check all of it. */
     public boolean leftToChecks() {
         return baseline != null && baseline.verifies();
     }

@@ -1,5 +1,7 @@
 package io.reviewloop.model;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.Comparator;
 import java.util.List;
 import java.util.TreeMap;
@@ -35,8 +37,13 @@ public record Checks(State state, List<Check> items) {
     /** {@code id} is its GraphQL node id. */
     public record Check(String id, String name, State state) {}
 
-    /** Which checks passed and which failed before a push of ours, and whether they are all that {@code verifies} it. */
-    public record Baseline(List<String> passed, List<String> failed, boolean verifies) {}
+    /** The checks as they stood before a push of ours. {@code verifies} says that they judge the push. */
+    public record Baseline(List<String> passed, List<String> failed, List<String> pending, boolean verifies) {
+        /** One that release 0.1.0 stored has no pending checks. */
+        public Baseline {
+            pending = requireNonNullElse(pending, List.of());
+        }
+    }
 
     /** What a check has to say for itself. {@code path} is empty unless it points at a file. */
     public record Output(String text, String path, @Nullable Integer line) {}

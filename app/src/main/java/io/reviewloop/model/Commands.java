@@ -4,10 +4,23 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A repository's commands. A list is null while nothing has said what it is, which leaves it to discovery. */
+/**
+ * A repository's commands. A list is null while nothing has said what it is, which leaves it to discovery.
+ *
+ * @param onlyInWorkflows whether there are test commands, all of them workflow steps that an unconfined build may not run
+ */
 public record Commands(
-        @Nullable List<ShellCommand> statedVerify, @Nullable List<ShellCommand> statedFormat) {
+        @Nullable List<ShellCommand> statedVerify, @Nullable List<ShellCommand> statedFormat, boolean onlyInWorkflows) {
     public static final Commands UNSTATED = new Commands(null, null);
+
+    public Commands(@Nullable List<ShellCommand> statedVerify, @Nullable List<ShellCommand> statedFormat) {
+        this(statedVerify, statedFormat, false);
+    }
+
+    /** Whether the repository has nothing at all to verify a fix with. */
+    public boolean isEmpty() {
+        return verify().isEmpty() && !onlyInWorkflows;
+    }
 
     public List<ShellCommand> verify() {
         return statedVerify == null ? List.of() : statedVerify;
@@ -23,6 +36,7 @@ public record Commands(
             return this;
         }
         Commands found = discovery.get();
-        return new Commands(found.verify(), statedFormat == null ? found.format() : statedFormat);
+        return new Commands(
+                found.verify(), statedFormat == null ? found.format() : statedFormat, found.onlyInWorkflows());
     }
 }

@@ -32,7 +32,7 @@ public record Diagnosis(String check, Level level, String message, String remedy
         String text = String.valueOf(causeAndRemedy).strip();
         int end = text.lastIndexOf(". ") + 1;
         return end == 0
-                ? new Diagnosis(check, level, text, "Mend that, and run doctor again.")
+                ? new Diagnosis(check, level, text, "Correct that, and try again.")
                 : new Diagnosis(
                         check,
                         level,

@@ -14,5 +14,6 @@ public record History(
         List<Round> rounds, List<Entry> entries, List<Recap> recaps, int recapInterval, int nextGate, double spend) {
     public record Entry(int number, @Nullable Round round, List<FindingView> findings, List<Commit> commits) {}
 
-    public record Commit(List<Long> findingIds, String diff, String verifyLog) {}
+    /** {@code verification} says in Markdown what was checked. */
+    public record Commit(List<Long> findingIds, String diff, String verification, String verifyLog) {}
 }

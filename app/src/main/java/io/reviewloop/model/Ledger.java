@@ -1,5 +1,7 @@
 package io.reviewloop.model;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -88,6 +90,31 @@ public record Ledger(
 
     public List<Change> standingFixes() {
         return changes.stream().filter(Change::stands).toList();
+    }
+
+    /** Our commits that are still on the branch, and that neither a command nor a check has verified. */
+    public List<String> unverifiedCommits() {
+        return standingFixes().stream()
+                .filter(change -> switch (change.verification().result()) {
+                    case VERIFIED, NO_CODE -> false;
+                    case INCOMPLETE -> !change.leftToChecks();
+                    case INCONCLUSIVE, NO_COMMANDS -> true;
+                })
+                .map(change -> requireNonNull(change.commit()))
+                .toList();
+    }
+
+    /** The logs that explain why the loop has this status. */
+    public List<BuildLog.Excerpt> logsBehind(Status status) {
+        if (status.state() == LoopState.HANDED_OFF
+                && loop.obstacleLog() != null
+                && status.reason().equals(loop.obstacle())) {
+            return List.of(new BuildLog.Excerpt("Build log", loop.obstacleLog()));
+        }
+        return changes(Change.State.PREPARED).stream()
+                .filter(change -> status.state() == LoopState.AWAITING_APPROVAL)
+                .flatMap(change -> change.verification().logs().stream())
+                .toList();
     }
 
     /** Whether the change was the one try at mending a check. */

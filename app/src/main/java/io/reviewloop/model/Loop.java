@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param failures passes that have failed in a row
  * @param unfinishedPasses this pass, and those just before it that died without recording anything
  * @param obstacle why no fix can be pushed in this run
- * @param passingHead the last commit known to pass verification
+ * @param obstacleLog an excerpt of the build that failed, if that is the obstacle
  * @param inspectedHead the last head at which our fixes were known to be in place
  */
 public record Loop(
@@ -28,7 +28,7 @@ public record Loop(
         int failures,
         int unfinishedPasses,
         @Nullable String obstacle,
-        @Nullable String passingHead,
+        @Nullable String obstacleLog,
         @Nullable String statusCommentId,
         @Nullable Sighting sighting,
         @Nullable String inspectedHead,

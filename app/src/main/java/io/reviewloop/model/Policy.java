@@ -1,6 +1,7 @@
 package io.reviewloop.model;
 
 import java.time.Duration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The service's limits, and the repository's own wishes within them. */
@@ -23,9 +24,12 @@ public record Policy(Limits limits, RepositoryRules repository, Builds builds) {
     /**
      * How this pull request's fixes are verified.
      *
+     * @param ciMode whether the operator has chosen to build nothing, and to let the checks judge
+     * @param warnings what people should know about the repository's file and commands
      * @param refusal why its code cannot be built here, with the remedy
      */
-    public record Builds(boolean leftToChecks, @Nullable String refusal) {
-        public static final Builds HERE = new Builds(false, null);
+    public record Builds(
+            boolean ciMode, List<String> warnings, @Nullable String refusal) {
+        public static final Builds HERE = new Builds(false, List.of(), null);
     }
 }

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param escalated the findings that needed a person then
  * @param checks the head's
+ * @param unverifiedCommits those of our commits that neither a command nor a check has verified
  */
 public record Proof(
         String headOid,
@@ -21,10 +22,12 @@ public record Proof(
         List<Long> escalated,
         boolean singleIteration,
         Checks checks,
-        List<Integer> revertedRounds) {
-    /** A stored proof may lack the last two. */
+        List<Integer> revertedRounds,
+        List<String> unverifiedCommits) {
+    /** A stored proof may lack the last three. */
     public Proof {
         checks = requireNonNullElse(checks, Checks.UNKNOWN);
         revertedRounds = requireNonNullElse(revertedRounds, List.of());
+        unverifiedCommits = requireNonNullElse(unverifiedCommits, List.of());
     }
 }

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record RepositoryRules(
         Commands commands,
+        Unverified unverified,
         List<String> protectedPaths,
         HumanThreads humanThreads,
         Suggestions suggestions,
@@ -21,6 +22,7 @@ public record RepositoryRules(
         Map<String, String> templates) {
     public static final RepositoryRules DEFAULTS = new RepositoryRules(
             Commands.UNSTATED,
+            Unverified.PUSH,
             List.of(),
             HumanThreads.ESCALATE,
             Suggestions.SPELLING,
@@ -28,6 +30,12 @@ public record RepositoryRules(
             null,
             List.of(),
             Map.of());
+
+    /** What becomes of a fix in a repository that has no verify commands. */
+    public enum Unverified {
+        PUSH,
+        HOLD
+    }
 
     public enum HumanThreads {
         ESCALATE,
@@ -48,15 +56,15 @@ public record RepositoryRules(
     }
 
     public List<String> verify() {
-        return commands.verify().stream().map(ShellCommand::text).toList();
+        return commands.verify().stream().map(ShellCommand::label).toList();
     }
 
     public List<String> format() {
-        return commands.format().stream().map(ShellCommand::text).toList();
+        return commands.format().stream().map(ShellCommand::label).toList();
     }
 
     public RepositoryRules with(Commands others) {
         return new RepositoryRules(
-                others, protectedPaths, humanThreads, suggestions, mergeGuard, effort, rubric, templates);
+                others, unverified, protectedPaths, humanThreads, suggestions, mergeGuard, effort, rubric, templates);
     }
 }

@@ -56,6 +56,18 @@ public record ShellCommand(
         this(text, source, Role.TEST, "", Coverage.EVERYTHING, Map.of(), Interpreter.SH);
     }
 
+    /** Whether the repository's file names it. Otherwise it was discovered. */
+    public boolean comesFromRepositoryFile() {
+        return source.startsWith(".github/reviewloop.y");
+    }
+
+    public boolean doesTheSameAs(ShellCommand other) {
+        return role == other.role
+                && text.equals(other.text)
+                && workingDirectory.equals(other.workingDirectory)
+                && env.equals(other.env);
+    }
+
     public boolean sharesJobWith(ShellCommand other) {
         return source.equals(other.source) && coverage.equals(other.coverage);
     }

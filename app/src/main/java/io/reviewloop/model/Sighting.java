@@ -1,6 +1,9 @@
 package io.reviewloop.model;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param undecidedSince set while GitHub is working out whether there is a conflict
  * @param conflicted as GitHub last decided it for this head and base branch
  * @param judgedPush the latest change that was left to the checks, and has passed them
+ * @param warnings about the repository's file and commands, as the base branch had them
  */
 public record Sighting(
         int run,
@@ -24,7 +28,13 @@ public record Sighting(
         @Nullable Instant undecidedSince,
         boolean conflicted,
         boolean checksUnknown,
-        @Nullable Long judgedPush) {
+        @Nullable Long judgedPush,
+        List<String> warnings) {
+
+    /** One that release 0.1.0 stored has no warnings. */
+    public Sighting {
+        warnings = requireNonNullElse(warnings, List.of());
+    }
     /** As registration finds it, ahead of the first run. */
     public static Sighting first(PullRequest pullRequest, Instant now) {
         return new Sighting(
@@ -38,6 +48,7 @@ public record Sighting(
                 null,
                 false,
                 false,
-                null);
+                null,
+                List.of());
     }
 }

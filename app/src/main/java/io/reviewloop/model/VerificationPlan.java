@@ -1,5 +1,7 @@
 package io.reviewloop.model;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.List;
 
 /**
@@ -7,13 +9,21 @@ import java.util.List;
  *
  * @param baseOid the commit of the base branch that the commands were read from
  * @param explanation {@code confinement} in a sentence or two, with the remedy if it falls short
+ * @param settings the operator's settings that may help a build that fails only on this machine
  */
 public record VerificationPlan(
         String baseOid,
         List<ShellCommand> format,
         List<ShellCommand> verify,
         Confinement confinement,
-        String explanation) {
+        String explanation,
+        List<String> settings) {
+
+    /** One that release 0.1.0 stored has no settings. */
+    public VerificationPlan {
+        settings = requireNonNullElse(settings, List.of());
+    }
+
     public enum Confinement {
         BUBBLEWRAP,
         CONTAINER,

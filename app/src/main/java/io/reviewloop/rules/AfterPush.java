@@ -35,7 +35,8 @@ final class AfterPush {
                 checks.named(Checks.State.FAILED).stream()
                         .filter(name -> !owed.contains(name))
                         .toList(),
-                at.policy().builds().leftToChecks());
+                checks.named(Checks.State.PENDING),
+                UnverifiedChanges.isLeftToChecks(at, change));
     }
 
     static String keyOf(String commit) {
@@ -144,7 +145,7 @@ final class AfterPush {
         String limit = Prose.duration(at.limits().checksTimeout());
         if (overdue) {
             String what = unfinished.isEmpty()
-                    ? "No check has passed, and reviewloop.verify.mode is ci, so nothing has verified it."
+                    ? "No check has passed, so nothing has verified our fix."
                     : "These have not finished: %s.".formatted(Prose.list(unfinished));
             return Optional.of(handOff(
                     "ReviewLoop waited %s for the checks of %s. %s Look into that, then resume to go on without waiting."

@@ -1,5 +1,7 @@
 package io.reviewloop.rules;
 
+import static java.util.stream.Collectors.joining;
+
 import io.reviewloop.model.Action;
 import io.reviewloop.model.Change;
 import io.reviewloop.model.Finding;
@@ -15,14 +17,20 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Holding writes back: until a person has seen them, in APPROVE mode or where they could cause a merge; for good in a dry run. */
+/**
+ * Holds writes back until a person has approved them: in APPROVE mode, where they could cause a merge, and where nothing
+ * can verify the change. A dry run holds them back for good.
+ */
 final class Approval {
     private Approval() {}
 
     static boolean isNeeded(Situation at) {
-        return at.mode() != Mode.AUTO || danger(at).isPresent();
+        return at.mode() != Mode.AUTO
+                || danger(at).isPresent()
+                || UnverifiedChanges.reasonToHold(at).isPresent();
     }
 
     /** Why a push or a resolve could merge the pull request, or cost it an approval. */
@@ -121,14 +129,16 @@ final class Approval {
                         proposal,
                         findings,
                         "Round %d waits for your approval: %s.%s"
-                                .formatted(
-                                        at.snapshot().round(),
-                                        content,
-                                        danger(at)
-                                                .map(
-                                                        " %s Approve or reject it on ReviewLoop's dashboard, or with `reviewloop approve`."
-                                                                ::formatted)
-                                                .orElse(""))));
+                                .formatted(at.snapshot().round(), content, reasons(at))));
+    }
+
+    private static String reasons(Situation at) {
+        String reasons = Stream.concat(UnverifiedChanges.reasonToHold(at).stream(), danger(at).stream())
+                .collect(joining(" "));
+        return reasons.isEmpty()
+                ? ""
+                : " %s Approve or reject it on ReviewLoop's dashboard, or with `reviewloop approve`."
+                        .formatted(reasons);
     }
 
     private static String content(@Nullable Change change, List<Finding> findings) {

@@ -105,7 +105,8 @@ final class Convergence {
                         .toList(),
                 at.singleIteration(),
                 at.snapshot().checks(),
-                revertedRounds);
+                revertedRounds,
+                at.ledger().unverifiedCommits());
     }
 
     /** With escalations open, nothing is ever just "done". */

@@ -41,7 +41,8 @@ final class GivingWay {
                                 && sameHead
                                 && before.baseBranch().equals(now.baseBranch())),
                 at.snapshot().checks().state() == Checks.State.UNKNOWN,
-                AfterPush.judged(at).orElse(before.judgedPush()));
+                AfterPush.judged(at).orElse(before.judgedPush()),
+                at.policy().builds().warnings());
     }
 
     /** The list of requested reviewers can empty while Copilot works, so the requests on record count too. */

@@ -29,7 +29,7 @@ final class Obstacles {
         if (at.policy().builds().refusal() != null) {
             return Optional.of(at.policy().builds().refusal());
         }
-        if (at.policy().builds().leftToChecks() && at.snapshot().checks().state() == Checks.State.UNKNOWN) {
+        if (at.policy().builds().ciMode() && at.snapshot().checks().state() == Checks.State.UNKNOWN) {
             return Optional.of(
                     "reviewloop.verify.mode is ci, and the token may not read checks, so nothing could verify a fix. Give it read access to Checks and Commit statuses, then resume.");
         }

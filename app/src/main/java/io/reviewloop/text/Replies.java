@@ -9,6 +9,7 @@ import io.reviewloop.model.Command;
 import io.reviewloop.model.Decision;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Ledger;
+import io.reviewloop.model.LogExcerpt;
 import io.reviewloop.model.Markers;
 import io.reviewloop.model.Prose;
 import io.reviewloop.model.Rail;
@@ -26,7 +27,7 @@ public final class Replies {
             List.of("fix", "drift", "partial", "decline", "repeat", "escalate", "description");
 
     private static final int TEXT_LENGTH = 1500;
-    private static final int LOG_LENGTH = 1500;
+    private static final int LOG_LENGTH = 3000;
     private static final int REWORDING_LENGTH = 4000;
     private static final int OFFER_LENGTH = 16_000;
     private static final int REPLY_LENGTH = 20_000;
@@ -104,7 +105,7 @@ public final class Replies {
                         verification(finding, ledger),
                         decision.log() == null || decision.log().isBlank()
                                 ? ""
-                                : Inert.block(Prose.tail(decision.log(), LOG_LENGTH)),
+                                : Inert.block(LogExcerpt.of(decision.log(), LOG_LENGTH)),
                         decision.isBy(Rail.HUMAN_THREAD))
                 .toMap();
         String name = templateFor(finding, decision);
@@ -185,13 +186,7 @@ public final class Replies {
         return ledger.changes().stream()
                 .filter(finding::isIn)
                 .findFirst()
-                .map(change -> Templates.render(
-                        "replies/verification.md",
-                        Map.of(
-                                "commands",
-                                change.verifiedWith().stream().map(Inert::code).collect(joining(", ")),
-                                "checks",
-                                change.leftToChecks())))
+                .map(VerificationText::of)
                 .orElse("");
     }
 

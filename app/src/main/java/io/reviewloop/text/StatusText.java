@@ -54,6 +54,15 @@ public record StatusText(String body, String digest) {
         Map<String, Object> values = new HashMap<>();
         values.put("headline", headline(status));
         values.put("reason", Inert.text(status.reason(), 2000));
+        values.put(
+                "logs",
+                ledger.logsBehind(status).stream()
+                        .map(log -> Map.of("title", log.title(), "block", Inert.block(log.text())))
+                        .toList());
+        values.put(
+                "unverified",
+                Prose.list(
+                        ledger.unverifiedCommits().stream().map(Prose::shortOid).toList()));
         values.put("hasNeedsYou", !needsYou.isEmpty());
         values.put("needsYou", newest(needsYou, keep, StatusText::escalation));
         values.put("hasRounds", !rounds.isEmpty());
@@ -154,7 +163,7 @@ public record StatusText(String body, String digest) {
                 "marker",
                 Markers.Reply.to(finding).inStatus(finding.remark().key()),
                 "verification",
-                Prose.clip(Replies.verification(finding, ledger), ENTRY_LENGTH)));
+                Prose.clip(Replies.verification(finding, ledger), 3 * ENTRY_LENGTH)));
         values.put(
                 "offer",
                 finding.verdict()

@@ -3,8 +3,9 @@ package io.reviewloop.workspace;
 import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.model.BuildPolicy;
+import io.reviewloop.model.Commands;
 import io.reviewloop.model.Problem;
-import io.reviewloop.model.PullRequest;
+import io.reviewloop.model.VerificationPlan;
 import io.reviewloop.model.VerificationPlan.Confinement;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -13,6 +14,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +24,21 @@ public final class Builds {
             "Install bubblewrap, or set reviewloop.verify.image where docker or podman runs, and restart the service; or set reviewloop.verify.mode to ci.";
 
     /** {@code explanation} may be posted on the pull request, so it names nothing of this machine. */
-    public record Placement(Confinement confinement, String explanation) {}
+    public record Placement(Confinement confinement, String explanation) {
+        /** Whether nothing is built here, and the pull request's checks judge every fix. */
+        public boolean leavesToChecks() {
+            return confinement == Confinement.CI;
+        }
+
+        public boolean isConfined() {
+            return confinement == Confinement.BUBBLEWRAP || confinement == Confinement.CONTAINER;
+        }
+
+        /** Why this pull request's code cannot be built here, with the remedy. */
+        public Optional<String> refusal() {
+            return confinement == Confinement.REFUSED ? Optional.of(explanation) : Optional.empty();
+        }
+    }
 
     private final Machine machine;
     private final Function<String, BuildPolicy> policies;
@@ -81,13 +97,18 @@ public final class Builds {
         return List.copyOf(obstacles);
     }
 
-    BuildPolicy policyOf(PullRequest pullRequest) {
-        BuildPolicy policy = policies.apply(pullRequest.ref().repository());
-        return pullRequest.fork() ? policy.forFork() : policy;
+    BuildPolicy policyOf(BuildTarget target) {
+        BuildPolicy policy = policies.apply(target.repository());
+        return target.fork() ? policy.forFork() : policy;
     }
 
-    public Placement placementOf(PullRequest pullRequest) {
-        return place(policyOf(pullRequest), pullRequest.fork());
+    /** Whether the operator has chosen to build this target unconfined. */
+    public boolean isSetToHost(BuildTarget target) {
+        return policyOf(target).mode() == BuildPolicy.Mode.HOST;
+    }
+
+    public Placement placementOf(BuildTarget target) {
+        return place(policyOf(target), target.fork());
     }
 
     public Placement place(BuildPolicy policy, boolean fork) {
@@ -132,21 +153,51 @@ public final class Builds {
                                 + REMEDY);
     }
 
+    public VerificationPlan plan(BuildTarget target, String baseOid, Commands commands) {
+        Placement placement = placementOf(target);
+        return new VerificationPlan(
+                baseOid,
+                commands.format(),
+                commands.verify(),
+                placement.confinement(),
+                placement.explanation(),
+                settingsThatMayHelp(target, placement));
+    }
+
+    private List<String> settingsThatMayHelp(BuildTarget target, Placement placement) {
+        List<String> settings = new ArrayList<>();
+        settings.add(
+                target.fork() ? "reviewloop.verify.fork-env, for variables" : "reviewloop.verify.env, for variables");
+        settings.add("reviewloop.verify.timeout");
+        if (!policyOf(target).network()) {
+            settings.add("reviewloop.verify.network, which is off");
+        }
+        if (placement.confinement() == Confinement.CONTAINER) {
+            settings.add("reviewloop.verify.image, for tools");
+        }
+        if (placement.isConfined() && !target.fork()) {
+            settings.add(
+                    "reviewloop.verify.files, since a confined build sees no home files such as ~/.m2/settings.xml or ~/.npmrc");
+            settings.add("reviewloop.verify.mode=host, to build unconfined");
+        }
+        settings.add("reviewloop.verify.mode=ci, to let the checks judge");
+        return settings;
+    }
+
     /** The values that the operator passes on to this pull request's builds. */
-    Collection<String> passedOn(PullRequest pullRequest) {
-        return CleanEnvironment.named(
-                        machine.environment(), policyOf(pullRequest).env())
+    Collection<String> passedOn(BuildTarget target) {
+        return CleanEnvironment.named(machine.environment(), policyOf(target).env())
                 .values();
     }
 
     /** The only way to a shell, so that no caller can run what is refused. */
-    Shell open(Worktree worktree, PullRequest pullRequest) {
-        var build = new Build(worktree.folder(), policyOf(pullRequest));
-        Placement placement = placementOf(pullRequest);
+    Shell open(Worktree worktree, BuildTarget target) {
+        var build = new Build(worktree.folder(), policyOf(target));
+        Placement placement = placementOf(target);
         return switch (placement.confinement()) {
             case REFUSED, CI -> throw new Problem(Problem.Kind.REFUSED, placement.explanation());
             case NONE -> new HostShell(machine, build);
-            case BUBBLEWRAP, CONTAINER -> confined(requireNonNull(enclosure), build, caches.lease(pullRequest));
+            case BUBBLEWRAP, CONTAINER -> confined(requireNonNull(enclosure), build, caches.lease(target));
         };
     }
 

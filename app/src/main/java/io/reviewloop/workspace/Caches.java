@@ -1,6 +1,5 @@
 package io.reviewloop.workspace;
 
-import io.reviewloop.model.PullRequest;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -48,10 +47,10 @@ final class Caches {
      * A cache that no other build is using: package managers' locks do not all hold between confined builds, and one
      * build's {@code mvn install} would change what the other is testing.
      */
-    synchronized Path lease(PullRequest pullRequest) {
+    synchronized Path lease(BuildTarget target) {
         removeUnused();
-        Path repository = root.resolve(pullRequest.ref().repository().toLowerCase(Locale.ROOT));
-        String kind = pullRequest.fork() ? "fork-" + pullRequest.ref().number() : "own";
+        Path repository = root.resolve(target.repository().toLowerCase(Locale.ROOT));
+        String kind = target.fork() ? "fork-" + target.pullRequest() : "own";
         Path cache = Stream.iterate(1, copy -> copy + 1)
                 .map(copy -> repository.resolve(kind + "." + copy))
                 .filter(copy -> !leased.contains(copy))

@@ -8,9 +8,7 @@ public record LocalCopy(Mirror mirror, String commit) {
     /** A commit with no files. */
     public static LocalCopy empty(Path folder) {
         Git git = Mirrors.prepare(folder.resolve("copy.git"));
-        String commit = git.configured(Map.of("user.name", "ReviewLoop", "user.email", "reviewloop@localhost"))
-                .run("commit-tree", git.run("mktree"), "-m", "Nothing");
-        return new LocalCopy(mirror(git, folder), commit);
+        return new LocalCopy(mirror(git, folder), commit(git, git.run("mktree")));
     }
 
     /** The commit that is checked out there, and so none of its uncommitted or ignored files. */
@@ -24,6 +22,32 @@ public record LocalCopy(Mirror mirror, String commit) {
                 checkout.toAbsolutePath().toString(),
                 "HEAD");
         return new LocalCopy(mirror(git, folder), git.run("rev-parse", "FETCH_HEAD"));
+    }
+
+    /**
+     * The files as they are now, without the ignored ones. For a folder inside a git checkout, that is the whole
+     * checkout.
+     */
+    public static LocalCopy ofWorkingFiles(Path files, Path folder) {
+        Program.Result found = Git.in(files).attempt("rev-parse", "--show-cdup", "--verify", "--quiet", "HEAD");
+        Path top = found.succeeded()
+                ? files.resolve(found.out().text().lines().findFirst().orElse(""))
+                : files;
+        LocalCopy start = found.succeeded() ? of(top, folder) : empty(folder);
+        Git git = Git.in(top)
+                .with(Map.of(
+                        "GIT_DIR", start.mirror().git().folder().toString(),
+                        "GIT_WORK_TREE", top.toAbsolutePath().toString(),
+                        "GIT_INDEX_FILE", start.mirror().temporaryFile().toString()));
+        // First, so that a tracked file stays even if it matches .gitignore.
+        git.run("read-tree", start.commit());
+        git.run("add", "--all");
+        return new LocalCopy(start.mirror(), commit(git, git.run("write-tree")));
+    }
+
+    private static String commit(Git git, String tree) {
+        return git.configured(Map.of("user.name", "ReviewLoop", "user.email", "reviewloop@localhost"))
+                .run("commit-tree", tree, "-m", "Local copy");
     }
 
     private static Mirror mirror(Git git, Path folder) {

@@ -1,12 +1,13 @@
 package io.reviewloop.workspace;
 
+import io.reviewloop.model.BuildLog;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 
 /** Runs the commands of one build. Closing it ends whatever they have left running. */
 interface Shell extends AutoCloseable {
-    int OUTPUT_CAP = 64 * 1024;
+    int OUTPUT_CAP = BuildLog.MOST_CHARACTERS;
 
     /** With -e, so that a command of several lines fails with its first failing line. */
     static List<String> invocation(String command) {

@@ -3,7 +3,6 @@ package io.reviewloop.workspace;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import io.reviewloop.model.FileStat;
 import io.reviewloop.model.Patch;
 import io.reviewloop.model.Prose;
 import java.io.File;
@@ -57,25 +56,30 @@ public final class Worktree implements AutoCloseable {
         return git.run("write-tree");
     }
 
-    /** Goes back to the tree {@code base}, but for these files, which stay as they are now. Gives the tree that makes. */
-    String keepOnly(String base, List<FileStat> files) {
+    /** The tree {@code base}, with these files as they are now. */
+    String withCurrentContent(String base, List<String> files) {
         git.run("read-tree", base);
-        String paths = files.stream().map(file -> file.path() + "\0").collect(joining());
+        String paths = files.stream().map(file -> file + "\0").collect(joining());
         git.feed(paths.getBytes(UTF_8), "update-index", "--add", "--remove", "-z", "--stdin");
-        String tree = git.run("write-tree");
-        restore(tree);
-        return tree;
+        return git.run("write-tree");
+    }
+
+    /** For a new checkout of {@code head}, in which nothing has run. */
+    void prepareForBuild(String head, String tree) {
+        if (!tree.equals(head)) {
+            switchTo(tree);
+        }
+        detachGit(head, tree);
     }
 
     /**
      * Puts a shallow repository in place of the link to the mirror, so that a build can use git. It must not even read
      * the mirror, which holds other branches and the edits that were thrown away. Our own git never reads this one.
      */
-    void detachGit(String head, String tree) {
+    private void detachGit(String head, String tree) {
         Path own = folder.resolve(".git");
         delete(own);
         try {
-            // This fails if the last build's is still there, whose links the writes below would follow.
             Files.createDirectory(own);
             Files.createDirectory(own.resolve("refs"));
             Files.createDirectories(own.resolve("objects/pack"));
@@ -98,15 +102,22 @@ public final class Worktree implements AutoCloseable {
         }
     }
 
-    /** Ignored files stay, so that the next build can use the last one's output. */
+    /** Leaves exactly this tree, as a fresh clone would. Ignored files go too, so nothing of an earlier try can matter. */
     public void restore(String tree) {
+        Machine.children(folder).stream()
+                .filter(child -> !child.endsWith(".git"))
+                .forEach(Worktree::delete);
+        switchTo(tree);
+    }
+
+    /** Changes only the files that git tracks. */
+    private void switchTo(String tree) {
         git.run("read-tree", "--reset", "-u", tree);
-        git.run("clean", "-ffdq");
     }
 
     /** The tree that the patch makes of {@code base}, or empty if they conflict. */
     public Optional<String> apply(String base, Patch patch) {
-        restore(base);
+        switchTo(base);
         git.attempt("update-index", "-q", "--refresh");
         boolean applied = git.attempt(patch.bytes(), "apply", "--3way", "--whitespace=nowarn")
                 .succeeded();
@@ -128,6 +139,14 @@ public final class Worktree implements AutoCloseable {
             }
         } catch (IOException | UncheckedIOException notText) {
             return "";
+        }
+    }
+
+    boolean hasFile(String path) {
+        try {
+            return file(path).isPresent();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.reviewloop.model.Effort;
 import io.reviewloop.model.Problem;
 import io.reviewloop.model.RepositoryRules;
+import io.reviewloop.model.ShellCommand;
 import io.reviewloop.text.Resources;
 import java.nio.charset.StandardCharsets;
 import java.util.Collection;
@@ -51,6 +52,25 @@ class RepositoryFileTest {
                 .containsExactly(List.of("make café"), List.of(), RepositoryRules.HumanThreads.SILENT);
     }
 
+    @ParameterizedTest
+    @CsvSource({"false, OFF", "No, OFF", "off, OFF", "true, ON"})
+    void theMergeGuardTakesYamlsTruthValues(String value, RepositoryRules.MergeGuard expected) {
+        assertThat(parse("merge-guard: " + value).mergeGuard()).isEqualTo(expected);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"web/app, web/app", "./web/app/, web/app", "web\\app, web/app", "., ''"})
+    void aCommandCoversItsFolderHoweverThatIsWritten(String written, String folder) {
+        ShellCommand command = parse("verify: {run: make, working-directory: %s}".formatted(written))
+                .commands()
+                .verify()
+                .get(0);
+
+        assertThat(command.workingDirectory()).isEqualTo(folder);
+        assertThat(command.coverage().includes("web/app/a.js")).isTrue();
+        assertThat(command.coverage().includes("api/web/app/a.go")).isEqualTo(folder.isEmpty());
+    }
+
     @Test
     void anEmptyFileMeansTheDefaults() {
         assertThat(parse("# nothing yet\n")).isEqualTo(RepositoryRules.DEFAULTS);
@@ -78,6 +98,11 @@ class RepositoryFileTest {
             verify:\\n\\t- make                        | line 2: this is not valid YAML
             verify:\\n  - echo a: b                    | line 2: each item of `verify` must be some text
             verify:\\n  - ! grep TODO *.c              | starts with `!`
+            verify: {working-directory: web}           | this entry has no `run`
+            verify: {run: a, working_directory: web}   | Did you mean `working-directory`?
+            verify: {run: a, working-directory: ../b}  | one folder inside the repository
+            verify: {run: a, paths: "!docs"}           | no `!`, braces or commas
+            unverified: no                             | Use one of [push, hold]
             verify: ""                                 | `verify` must be some text
             - make                                     | the file must be lines of `key: value`
             verify: a\\n---\\nverify: b                | not valid YAML

@@ -8,6 +8,7 @@ import io.reviewloop.model.FileStat;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Ledger;
 import io.reviewloop.model.SeenReview;
+import io.reviewloop.model.Verification;
 import java.util.List;
 import java.util.UUID;
 
@@ -63,7 +64,7 @@ final class Earlier {
                 "base",
                 "",
                 List.of(files),
-                List.of(),
+                Verification.withoutBuild(Verification.Result.VERIFIED),
                 Given.HEAD,
                 Given.NOON,
                 List.of(),

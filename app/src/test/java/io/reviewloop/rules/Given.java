@@ -1,5 +1,8 @@
 package io.reviewloop.rules;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.reviewloop.config.RepositoryFile;
 import io.reviewloop.model.Action;
 import io.reviewloop.model.Backoff;
 import io.reviewloop.model.Change;
@@ -28,6 +31,7 @@ import io.reviewloop.model.Sighting;
 import io.reviewloop.model.Snapshot;
 import io.reviewloop.model.Status;
 import io.reviewloop.model.Step;
+import io.reviewloop.model.Verification;
 import io.reviewloop.model.Watch;
 import io.reviewloop.review.ReviewBodies;
 import io.reviewloop.testing.Samples;
@@ -71,6 +75,9 @@ final class Given {
     private final List<Snapshot.Opinion> opinions = new ArrayList<>();
     private final Map<String, ReviewThread> threads = new HashMap<>();
     private String lastSeenBase = "main";
+    private Verification verification = Verification.withoutBuild(Verification.Result.VERIFIED);
+    private Checks checks = Checks.NONE;
+    private RepositoryRules repository = RepositoryRules.DEFAULTS;
     private Intent intent;
     private boolean copilotRequested;
     private boolean singleIteration;
@@ -143,13 +150,31 @@ final class Given {
                 base,
                 "",
                 List.of(),
-                List.of(),
+                verification,
                 commit,
                 NOON,
                 List.of(),
                 Change.Fate.STANDING,
                 Change.Reach.UNKNOWN,
                 null));
+        return this;
+    }
+
+    Given prepared(Verification result) {
+        verification = result;
+        return change(Change.State.PREPARED, HEAD);
+    }
+
+    /** The head has one check in this state, unless that is NONE or UNKNOWN. */
+    Given checks(Checks.State state) {
+        checks = state == Checks.State.NONE || state == Checks.State.UNKNOWN
+                ? new Checks(state, List.of())
+                : Checks.of(List.of(new Checks.Check("id", "build", state)));
+        return this;
+    }
+
+    Given repositoryFile(String content) {
+        repository = RepositoryFile.parse(RepositoryFile.PATHS.get(0), content.getBytes(UTF_8));
         return this;
     }
 
@@ -256,7 +281,7 @@ final class Given {
                 null,
                 null,
                 null,
-                new Sighting(0, HEAD, NOON, false, lastSeenBase, 0, false, null, false, false, null),
+                new Sighting(0, HEAD, NOON, false, lastSeenBase, 0, false, null, false, false, null, List.of()),
                 changes.stream().anyMatch(change -> change.baseOid().equals(HEAD)) ? "c".repeat(40) : null,
                 NOON,
                 NOON,
@@ -273,7 +298,7 @@ final class Given {
                         opinions,
                         List.of(),
                         Set.of(),
-                        Checks.NONE),
+                        checks),
                 new Ledger(
                         loop,
                         seen,
@@ -285,7 +310,7 @@ final class Given {
                         intent,
                         List.of(),
                         new Ledger.Spent(0, 0)),
-                POLICY,
+                new Policy(POLICY.limits(), repository, POLICY.builds()),
                 NOON.plus(time));
     }
 }

@@ -118,6 +118,27 @@ class DoctorTest extends Scenario {
     }
 
     @Test
+    void aFaultInTheRepositorysFileAndAWorkerThatCannotAnswerFail() throws IOException {
+        JsonNode checks =
+                doctor(1, pullRequestWithRules("verfy: make\n").url(), List.of("reviewloop.worker.command=false"));
+
+        assertThat(at("FAILURE", checks))
+                .satisfiesExactly(
+                        line -> assertThat(line).contains("`verfy` is not a known key", "-> Did you mean `verify`?"),
+                        line -> assertThat(line).startsWith("worker").contains("exited with code 1"));
+    }
+
+    @Test
+    void theCommandsArePrintedAndAWorkerThatAnswersPasses() throws IOException {
+        JsonNode checks = doctor(
+                0,
+                pullRequestWithRules("verify: make check\n").url(),
+                List.of("reviewloop.worker.command=" + String.join(",", github.workerCommand())));
+
+        assertThat(String.join("\n", at("OK", checks))).contains("verify: make check", "answered a trial triage task");
+    }
+
+    @Test
     void anAppNeedsNoTokenExceptForTheCodingAgent() throws IOException {
         // One of its own, on doctor's clock: GitHub takes no signature from a machine whose clock is off.
         github = Sandbox.start(home.resolve("github"), Clock.systemUTC(), Sandbox.Schema.CURRENT);

@@ -54,6 +54,9 @@ class EveryDoorTest extends Scenario {
             READ       GET  /api/v1/loops/$loop/patch rounds=1
             READ       GET  /api/v1/loops/$loop/proposal
             READ       GET  /api/v1/loops/$loop/verification
+            READ       GET  /api/v1/loops/$loop/verifications
+            READ       GET  /api/v1/loops/$loop/verifications/0/log
+            READ       GET  /loops/$loop/verifications/0/log
             WRITE      POST /api/v1/loops/$loop/pause
             WRITE      POST /api/v1/loops/$loop/stop
             WRITE      POST /api/v1/loops/$loop/resume

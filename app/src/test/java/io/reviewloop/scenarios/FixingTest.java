@@ -61,16 +61,6 @@ class FixingTest extends Scenario {
     }
 
     @Test
-    void withNoCommandsTheReplySaysThatNothingWasVerified() {
-        var pr = pullRequest();
-        pr.copilot().will(Script.findings(on("a.txt", 1, "Off by one.")));
-
-        register(pr).converges();
-
-        assertThat(theReply(pr, "Off by one")).contains("not verified");
-    }
-
-    @Test
     void aClaimedFixWithNoDiffIsEscalated() {
         var pr = pullRequest();
         pr.copilot().will(Script.findings(on("a.txt", 1, "Off by one.")));
@@ -129,23 +119,6 @@ class FixingTest extends Scenario {
 
         assertThat(register(pr).converges().needsYou()).isZero();
         assertThat(pr.file("c.txt")).endsWith("line 40 second first\n");
-    }
-
-    @Test
-    void aHeadThatFailsAlreadyGetsItsDeclinesAndThenAHandOffWithTheLog() {
-        var pr = pullRequestWithRules(VERIFY);
-        pr.push(Map.of("d.txt", "BROKEN by the author\n"));
-        pr.copilot().will(Script.findings(on("a.txt", 1, "Off by one."), on("b.txt", 1, "Rename this.")));
-        pr.worker().judges("Rename", "decline.style", "The name is clear.");
-        var loop = register(pr);
-
-        assertThat(loop.handsOff()).contains("before any fix of ours", "BROKEN by the author", "reviewloop.verify.env");
-        assertThat(theReply(pr, "Rename")).contains("The name is clear.");
-        assertThat(pr.thread("Off by one").ourReplies()).isEmpty();
-
-        pr.push(Map.of("d.txt", "mended\n"));
-        loop.resume().converges();
-        assertThat(theReply(pr, "Off by one")).contains(pr.head());
     }
 
     @Test

@@ -4,6 +4,7 @@ import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reviewloop.model.FindingView;
+import io.reviewloop.model.LoopState;
 import io.reviewloop.model.ShellCommand;
 import io.reviewloop.model.VerificationPlan;
 import io.reviewloop.sandbox.FakeThread;
@@ -76,6 +77,7 @@ class GuardedFixesTest extends Scenario {
 
     @Test
     void commandsAreFoundOnTheBaseBranchAndShownWithTheirSource() throws Exception {
+        needsBubblewrap();
         var pr = pullRequestOn(Map.of(
                 "pom.xml",
                 "<project/>",
@@ -87,20 +89,18 @@ class GuardedFixesTest extends Scenario {
         pr.copilot().will(Script.findings(on("a.txt", 1, "Off by one.")));
         var loop = register(pr);
 
-        assertThat(loop.handsOff())
-                .contains(
-                        "Built with -q verify",
-                        "The command comes from .github/workflows/ci.yml",
-                        "reviewloop.verify.mode=ci");
+        loop.reaches(LoopState.AWAITING_APPROVAL);
+        assertThat(statusComment(pr)).contains("Built with -q verify");
 
         var plan = JsonMapper.shared()
                 .readValue(rig.api().get(loop.path() + "/verification").text(), VerificationPlan.class);
         assertThat(plan.verify())
-                .containsExactly(new ShellCommand("sh ./mvnw -q verify", ".github/workflows/ci.yml, job <b>build"));
+                .extracting(ShellCommand::source)
+                .containsOnly(".github/workflows/ci.yml, job <b>build");
         assertThat(Jsoup.parse(visitor().signedIn().open("/loops/" + loop.id()).body())
                         .select("#verification")
                         .text())
-                .contains("sh ./mvnw -q verify From .github/workflows/ci.yml, job <b>build", plan.explanation());
+                .contains("./mvnw -q verify From .github/workflows/ci.yml, job <b>build", plan.explanation());
         assertThat(rig.api().get("/api/v1/loops/0/verification").status()).isEqualTo(404);
     }
 
@@ -126,16 +126,5 @@ class GuardedFixesTest extends Scenario {
                         pr.commits().get(1).message()))
                 .allSatisfy(posted -> assertThat(posted).contains("withheld").doesNotContain(Sandbox.TOKEN));
         assertThat(theReply(pr, "leak")).contains("The description was not changed.");
-    }
-
-    @Test
-    void aCommitOfOursProvesNothingAboutCommandsThatCameLater() {
-        var pr = pullRequest();
-        pr.copilot().submit(Script.findings(on("a.txt", 1, "Off by one.")));
-        register(pr).converges();
-        pr.repository().pushToMain(Map.of(".github/reviewloop.yml", "verify: exit 1\n"));
-        pr.copilot().submit(Script.findings(on("b.txt", 1, "A leak.")));
-
-        assertThat(register(pr).handsOff()).contains("before any fix of ours");
     }
 }

@@ -3,15 +3,13 @@ package io.reviewloop.workspace;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.reviewloop.config.RepositoryFile;
 import io.reviewloop.diffcheck.DiffCheck;
 import io.reviewloop.model.BuildPolicy;
-import io.reviewloop.model.Commands;
-import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.PullRequestRef;
 import io.reviewloop.model.RepositoryRules;
 import io.reviewloop.model.ShellCommand;
 import io.reviewloop.sandbox.Sandbox;
-import io.reviewloop.testing.Samples;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -46,7 +44,7 @@ final class BuildRig implements AutoCloseable {
         try (var github = Sandbox.start(folder.resolve("github"), Clock.systemUTC(), Sandbox.Schema.CURRENT)) {
             github.createRepository("harbour/ferry", Map.of("a.txt", "a\n"));
             mirror = new Mirrors(data, URI.create(github.url()), (upstream, owner) -> Sandbox.TOKEN)
-                    .of(ownBranch().ref());
+                    .of(new PullRequestRef("harbour", "ferry", 1));
             head = mirror.remote().fetch("main");
         }
         worktree = mirror.checkOut(head);
@@ -63,20 +61,32 @@ final class BuildRig implements AutoCloseable {
         return new BuildPolicy(mode, Duration.ofMinutes(1), true, List.of(), List.of(), List.of(), null);
     }
 
-    static PullRequest ownBranch() {
+    static BuildTarget ownBranch() {
         return pullRequest("ferry", 1, false);
     }
 
-    static PullRequest fork(int number) {
+    static BuildTarget fork(int number) {
         return pullRequest("ferry", number, true);
     }
 
-    static PullRequest pullRequest(String repository, int number, boolean fork) {
-        return Samples.pullRequest(
-                new PullRequestRef("harbour", repository, number),
-                "Title",
-                "",
-                new PullRequest.Head("harbour/" + repository, "feature", "head", fork, true, false));
+    static BuildTarget pullRequest(String repository, int number, boolean fork) {
+        return new BuildTarget("harbour/" + repository, number, fork);
+    }
+
+    /** The tree that a script makes of a commit. */
+    String treeAfter(String commit, String script) throws IOException {
+        try (Worktree scratch = mirror.checkOut(commit)) {
+            Program.Result result = new Program(
+                            List.of("sh", "-ec", script), scratch.folder(), environment, Duration.ofMinutes(1), 1000)
+                    .runLogged();
+            assertThat(result.succeeded()).as(result.out().text()).isTrue();
+            return scratch.capture();
+        }
+    }
+
+    String commit(String parent, String script) throws IOException {
+        return new Committer(owner -> new Committer.Author("a", "a@example.invalid"), false, null)
+                .commit(mirror, parent, treeAfter(parent, script), "Second");
     }
 
     Path write(Path file, String content) throws IOException {
@@ -128,26 +138,28 @@ final class BuildRig implements AutoCloseable {
         return verifier(builds);
     }
 
-    static RepositoryRules verifying(String... commands) {
-        return RepositoryRules.DEFAULTS.with(new Commands(
-                Stream.of(commands)
-                        .map(text -> new ShellCommand(text, "a test"))
-                        .toList(),
-                null));
+    static ShellCommand command(String text) {
+        return new ShellCommand(text, RepositoryFile.PATHS.get(0));
     }
 
-    Verifier.Verification run(Verifier verifier, PullRequest pullRequest, String... commands) {
-        return verifier.verify(worktree, head, head, pullRequest, verifying(commands));
+    Verifier.Source source(BuildTarget target, RepositoryRules rules) {
+        return new Verifier.Source(mirror, target, head, head, rules);
+    }
+
+    /** Builds the head with these commands. */
+    BuildResult run(Verifier verifier, BuildTarget target, String... commands) {
+        return verifier.build(
+                source(target, RepositoryRules.DEFAULTS),
+                head,
+                head,
+                Stream.of(commands).map(BuildRig::command).toList());
     }
 
     /** What the command prints. It has to pass. */
-    String output(Verifier verifier, PullRequest pullRequest, String command) {
-        Verifier.Verification result = run(verifier, pullRequest, command);
-        assertThat(result).isInstanceOf(Verifier.Verification.Passed.class);
-        return ((Verifier.Verification.Passed) result)
-                .log()
-                .substring(("$ " + command).strip().length())
-                .strip();
+    String output(Verifier verifier, BuildTarget target, String command) {
+        BuildResult result = run(verifier, target, command);
+        assertThat(result.passed()).as(result.log()).isTrue();
+        return result.commands().get(0).output().strip();
     }
 
     @Override

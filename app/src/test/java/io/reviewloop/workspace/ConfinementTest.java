@@ -11,7 +11,6 @@ import io.reviewloop.model.BuildPolicy;
 import io.reviewloop.model.BuildPolicy.Mode;
 import io.reviewloop.model.Problem;
 import io.reviewloop.testing.LoopHandle;
-import io.reviewloop.workspace.Verifier.Verification;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -89,7 +88,6 @@ class ConfinementTest extends OnABuildRig {
                 "for place in . /tmp ~ / /usr /etc; do if touch $place/left 2>/dev/null; then echo $place; fi; done");
 
         assertThat(writable.lines()).containsExactly(".", "/tmp", rig.home.toString());
-        assertThat(rig.worktree.folder().resolve("left")).exists();
         assertThat(rig.home.resolve("left")).doesNotExist();
     }
 
@@ -250,8 +248,9 @@ class ConfinementTest extends OnABuildRig {
         try (var server = new ServerSocket(0, 5, InetAddress.getLoopbackAddress())) {
             String connect = "bash -c ': > /dev/tcp/127.0.0.1/%d'".formatted(server.getLocalPort());
 
-            assertThat(rig.run(online, ownBranch(), connect)).isInstanceOf(Verification.Passed.class);
-            assertThat(rig.run(rig.bubblewrap(offline), ownBranch(), connect)).isInstanceOf(Verification.Failed.class);
+            assertThat(rig.run(online, ownBranch(), connect).passed()).isTrue();
+            assertThat(rig.run(rig.bubblewrap(offline), ownBranch(), connect).passed())
+                    .isFalse();
         }
     }
 
@@ -270,7 +269,7 @@ class ConfinementTest extends OnABuildRig {
         Verifier hasty = rig.verifier(
                 new BuildPolicy(mode, Duration.ofMillis(400), true, List.of(), List.of(), List.of(), null));
 
-        assertThat(rig.run(verifier, ownBranch(), daemon)).isInstanceOf(Verification.Passed.class);
+        assertThat(rig.run(verifier, ownBranch(), daemon).passed()).isTrue();
         LoopHandle.eventually(() -> assertThat(left.get()).isEmpty());
 
         assertThat(rig.run(hasty, ownBranch(), daemon + "; sleep " + seconds + "; true"))

@@ -11,11 +11,10 @@ import io.reviewloop.model.BuildPolicy;
 import io.reviewloop.model.BuildPolicy.Mode;
 import io.reviewloop.model.Commands;
 import io.reviewloop.model.Problem;
-import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.RepositoryRules;
-import io.reviewloop.model.ShellCommand;
+import io.reviewloop.model.Verification;
 import io.reviewloop.model.VerificationPlan.Confinement;
-import io.reviewloop.workspace.Verifier.Verification;
+import io.reviewloop.workspace.ChangeVerifier.Outcome;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,12 +27,15 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Where a build runs when bubblewrap is not the answer, and what the diff check sees of real trees. */
 class VerifierTest extends OnABuildRig {
 
-    private void assertRefused(Verifier verifier, PullRequest pullRequest, String words) {
-        assertThat(verifier.refusal(pullRequest)).get().asString().contains(words);
-        assertThatThrownBy(() -> rig.run(verifier, pullRequest, "touch ran"))
+    private void assertRefused(Verifier verifier, BuildTarget pullRequest, String words) {
+        assertThat(verifier.builds().placementOf(pullRequest).refusal())
+                .get()
+                .asString()
+                .contains(words);
+        assertThatThrownBy(() -> rig.run(verifier, pullRequest, "touch '%s/ran'".formatted(rig.folder)))
                 .isInstanceOf(Problem.class)
                 .hasMessageContaining(words);
-        assertThat(rig.worktree.folder().resolve("ran")).doesNotExist();
+        assertThat(rig.folder.resolve("ran")).doesNotExist();
     }
 
     @Test
@@ -68,12 +70,16 @@ class VerifierTest extends OnABuildRig {
     }
 
     @Test
-    void leftToTheChecksNothingRunsAndNothingIsClaimed() {
-        Verifier verifier = rig.verifier(BuildRig.policy(Mode.CI));
+    void leftToTheChecksNothingRunsAndNothingIsClaimed() throws IOException {
+        var rules = RepositoryRules.DEFAULTS.with(new Commands(List.of(BuildRig.command("false")), null));
 
-        assertThat(verifier.leavesToChecks(fork(7))).isTrue();
-        assertThat(verifier.refusal(fork(7))).isEmpty();
-        assertThat(rig.run(verifier, fork(7), "false")).isEqualTo(new Verification.Passed(rig.head, List.of(), ""));
+        assertThat(verify(Mode.CI, rules, "touch b"))
+                .isInstanceOfSatisfying(
+                        Outcome.Acceptable.class,
+                        outcome -> assertThat(outcome.verification())
+                                .isEqualTo(Verification.withoutBuild(
+                                        Verification.Result.INCOMPLETE,
+                                        new Verification.Gap(Verification.Gap.Cause.NOT_BUILT, List.of()))));
     }
 
     @Test
@@ -116,7 +122,7 @@ class VerifierTest extends OnABuildRig {
                         "--read-only",
                         "--network none",
                         "--env REGISTRY_KEY ",
-                        "--volume " + rig.worktree.folder() + ":/worktree ",
+                        ":/worktree ",
                         "/caches/harbour/ferry/fork-7.1/.npm:")
                 .endsWith("--entrypoint sh builder:1 -ec make test")
                 .doesNotContain(
@@ -130,20 +136,10 @@ class VerifierTest extends OnABuildRig {
         assertThat(Files.readAllLines(calls)).last().asString().startsWith("rm --force --volumes reviewloop-");
     }
 
-    /** The tree that a script makes of the head. */
-    private static String treeAfter(String script) throws IOException {
-        try (Worktree scratch = rig.mirror.checkOut(rig.head)) {
-            assertThat(new Program(
-                                    List.of("sh", "-ec", script),
-                                    scratch.folder(),
-                                    rig.environment,
-                                    Duration.ofMinutes(1),
-                                    1000)
-                            .runLogged()
-                            .succeeded())
-                    .isTrue();
-            return scratch.capture();
-        }
+    private static Outcome verify(Mode mode, RepositoryRules rules, String edit) throws IOException {
+        return rig.verifier(BuildRig.policy(mode))
+                .forChangesTo(rig.source(ownBranch(), rules), (subject, commit, result) -> {})
+                .verify(rig.treeAfter(rig.head, edit));
     }
 
     @ParameterizedTest
@@ -155,50 +151,44 @@ class VerifierTest extends OnABuildRig {
             head -c 17000000 /dev/zero > large                                               | rail.oversized
             """)
     void realTreesAreCheckedEvenWhereNothingIsBuilt(String edit, String rail) throws IOException {
-        Verification result = rig.verifier(BuildRig.policy(Mode.CI))
-                .verify(rig.worktree, rig.head, treeAfter(edit), ownBranch(), RepositoryRules.DEFAULTS);
+        Outcome result = verify(Mode.CI, RepositoryRules.DEFAULTS, edit);
 
         assertThat(result)
                 .isInstanceOfSatisfying(
-                        Verification.Stopped.class,
+                        Outcome.Stopped.class,
                         stopped -> assertThat(stopped.why().rule()).isEqualTo(rail));
     }
 
     @Test
     void toABuildsGitTheFixIsAChangeToAShallowHead() throws IOException {
-        String head = new Committer(owner -> new Committer.Author("a", "a@example.invalid"), false, null)
-                .commit(rig.mirror, rig.head, treeAfter("echo b > b.txt"), "Second");
+        String head = rig.commit(rig.head, "echo b > b.txt");
 
-        Verification result = rig.verifier(BuildRig.policy(Mode.HOST))
-                .verify(
-                        rig.worktree,
+        BuildResult result = rig.verifier(BuildRig.policy(Mode.HOST))
+                .build(
+                        rig.source(ownBranch(), RepositoryRules.DEFAULTS),
                         head,
-                        treeAfter("echo c > b.txt"),
-                        ownBranch(),
-                        BuildRig.verifying("git log --format=%s; git diff HEAD --shortstat"));
+                        rig.treeAfter(head, "echo c > b.txt"),
+                        List.of(BuildRig.command("git log --format=%s; git diff HEAD --shortstat")));
 
-        assertThat(result)
-                .isInstanceOfSatisfying(
-                        Verification.Passed.class,
-                        passed -> assertThat(passed.log().lines().skip(1))
-                                .containsExactly("Second", " 1 file changed, 1 insertion(+), 1 deletion(-)"));
+        assertThat(result.log().lines().skip(1))
+                .containsExactly("Second", " 1 file changed, 1 insertion(+), 1 deletion(-)");
     }
 
     @Test
     void aRepositoryThatNoTreeCanHoldIsToldFromAFailureOfGit() {
-        assertThatThrownBy(() -> treeAfter("git init -q d")).isInstanceOf(Worktree.NestedRepository.class);
+        assertThatThrownBy(() -> rig.treeAfter(rig.head, "git init -q d"))
+                .isInstanceOf(Worktree.NestedRepository.class);
     }
 
     @Test
     void whatTheFormatterAddsIsCheckedBeforeItIsVerified() throws IOException {
         var rules = RepositoryRules.DEFAULTS.with(new Commands(
-                List.of(new ShellCommand("touch ran", "a test")),
-                List.of(new ShellCommand("ln -sf /elsewhere a.txt", "a test"))));
+                List.of(BuildRig.command("touch '%s/ran'".formatted(rig.folder))),
+                List.of(BuildRig.command("ln -sf /elsewhere a.txt"))));
 
-        Verification result = rig.verifier(BuildRig.policy(Mode.HOST))
-                .verify(rig.worktree, rig.head, treeAfter("echo b > a.txt"), ownBranch(), rules);
+        Outcome result = verify(Mode.HOST, rules, "echo b > a.txt");
 
         assertThat(result).asString().contains("rail.escaping-link");
-        assertThat(rig.worktree.folder().resolve("ran")).doesNotExist();
+        assertThat(rig.folder.resolve("ran")).doesNotExist();
     }
 }

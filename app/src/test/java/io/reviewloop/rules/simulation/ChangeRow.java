@@ -3,6 +3,7 @@ package io.reviewloop.rules.simulation;
 import io.reviewloop.model.Change;
 import io.reviewloop.model.Checks;
 import io.reviewloop.model.FileStat;
+import io.reviewloop.model.Verification;
 import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
@@ -22,6 +23,7 @@ final class ChangeRow {
     String commit;
     Instant pushedAt;
     Checks.Baseline baseline;
+    Verification verification = Verification.withoutBuild(Verification.Result.VERIFIED);
 
     ChangeRow(long id, UUID key, int run, int round, String base, List<Long> reverts) {
         this.id = id;
@@ -42,7 +44,7 @@ final class ChangeRow {
                 base,
                 "",
                 FILES,
-                List.of(),
+                verification,
                 commit,
                 pushedAt,
                 reverts,

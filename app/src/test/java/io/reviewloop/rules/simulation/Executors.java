@@ -17,6 +17,7 @@ import io.reviewloop.model.Recap;
 import io.reviewloop.model.ReviewRequest;
 import io.reviewloop.model.Rewording;
 import io.reviewloop.model.Step;
+import io.reviewloop.model.Verification;
 import io.reviewloop.rules.Repeats;
 import java.util.List;
 import java.util.Optional;
@@ -135,10 +136,6 @@ record Executors(World world, Books books, Dice dice, Witness witness) {
     }
 
     private void fix(List<Finding> findings) {
-        if (dice.percent(2)) {
-            books.obstacle = "The head fails its build.";
-            return;
-        }
         ChangeRow change = null;
         for (Finding finding : findings) {
             Rewording rewording = dice.percent(8) ? new Rewording("old", "new", false) : null;
@@ -155,8 +152,12 @@ record Executors(World world, Books books, Dice dice, Witness witness) {
     }
 
     private ChangeRow prepare(List<Long> reverts) {
-        return books.prepare(
+        ChangeRow change = books.prepare(
                 new UUID(0, Long.parseLong(world.newId(), 16)), world.rounds().size(), reverts);
+        if (dice.percent(15)) {
+            change.verification = Verification.withoutBuild(dice.oneOf(List.of(Verification.Result.values())));
+        }
+        return change;
     }
 
     private void revert(List<Change> changes) {

@@ -106,6 +106,7 @@ public final class Story {
                 new Privacy(false, List.of()));
         var rules = new RepositoryRules(
                 Commands.UNSTATED,
+                RepositoryRules.Unverified.PUSH,
                 List.of(),
                 dice.oneOf(List.of(RepositoryRules.HumanThreads.values())),
                 RepositoryRules.Suggestions.SPELLING,
@@ -113,7 +114,7 @@ public final class Story {
                 null,
                 List.of(),
                 Map.of());
-        return new Policy(limits, rules, new Policy.Builds(dice.percent(8), null));
+        return new Policy(limits, rules, new Policy.Builds(dice.percent(8), List.of(), null));
     }
 
     private Loop.Options options() {

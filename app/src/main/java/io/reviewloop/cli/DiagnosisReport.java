@@ -1,0 +1,79 @@
+package io.reviewloop.cli;
+
+import io.reviewloop.model.Diagnosis;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.function.Consumer;
+import org.springframework.util.FileSystemUtils;
+import picocli.CommandLine.ExitCode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Prints what {@code doctor} and {@code check} find. Text is printed at once, because some checks take minutes. */
+final class DiagnosisReport implements Consumer<Diagnosis> {
+    /** A set of checks, which may keep files in {@code scratch}. */
+    interface Checks {
+        void run(Path scratch) throws IOException;
+    }
+
+    private static final String MARGIN = " ".repeat(27);
+
+    private final Screen out;
+    private final boolean json;
+    private final List<Diagnosis> found = new ArrayList<>();
+
+    DiagnosisReport(Shell shell, boolean json) {
+        this.out = Screen.plain(shell.out());
+        this.json = json;
+    }
+
+    /** Gives the exit status. */
+    int run(String command, Checks checks) {
+        try (var unused = new Interruption()) {
+            Path scratch = Files.createTempDirectory("reviewloop-" + command);
+            try {
+                checks.run(scratch);
+            } finally {
+                FileSystemUtils.deleteRecursively(scratch);
+            }
+        } catch (IOException e) {
+            accept(Diagnosis.failure(
+                    command,
+                    "A temporary folder cannot be used (%s).".formatted(e),
+                    "Check TMPDIR and the free disk space."));
+        } catch (CancellationException e) {
+            return ExitCode.SOFTWARE;
+        }
+        boolean healthy = found.stream().noneMatch(diagnosis -> diagnosis.level() == Diagnosis.Level.FAILURE);
+        if (json) {
+            printJson(healthy);
+        }
+        return healthy ? ExitCode.OK : ExitCode.SOFTWARE;
+    }
+
+    @Override
+    public void accept(Diagnosis diagnosis) {
+        found.add(diagnosis);
+        if (!json) {
+            String[] lines = diagnosis.message().split("\\R", 2);
+            out.line("%-8s %-17s %s".formatted(diagnosis.level(), diagnosis.check(), lines[0]));
+            out.block(MARGIN, lines.length > 1 ? lines[1] : "");
+            out.block(MARGIN, diagnosis.remedy());
+        }
+    }
+
+    private void printJson(boolean healthy) {
+        ObjectNode result = Json.object().put("healthy", healthy);
+        ArrayNode checks = result.putArray("checks");
+        found.forEach(each -> checks.addObject()
+                .put("check", each.check())
+                .put("level", each.level().name())
+                .put("message", each.message())
+                .put("remedy", each.remedy()));
+        out.json(result);
+    }
+}

@@ -1,0 +1,64 @@
+package io.reviewloop.workspace;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.FileVisitResult;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Finds the XML files that a command wrote in its worktree, among which are any JUnit reports. */
+record XmlReports(Path folder, FileTime since) {
+    private static final long MOST_BYTES = 64L << 20;
+
+    /** The time comes from a new file, because the clock that dates files can lag behind the JVM's. */
+    static XmlReports fromNowOn(Worktree worktree) throws IOException {
+        Path marker = Files.createFile(worktree.mirror().temporaryFile());
+        try {
+            return new XmlReports(worktree.folder(), Files.getLastModifiedTime(marker));
+        } finally {
+            Files.delete(marker);
+        }
+    }
+
+    /** Follows no link, so a build cannot have a file outside its worktree read. Empty if there is too much to read. */
+    List<String> read() throws IOException {
+        Map<Path, Long> sizes = new TreeMap<>();
+        Files.walkFileTree(folder, new SimpleFileVisitor<>() {
+            @Override
+            public FileVisitResult preVisitDirectory(Path directory, BasicFileAttributes attributes) {
+                return directory.endsWith("node_modules") ? FileVisitResult.SKIP_SUBTREE : FileVisitResult.CONTINUE;
+            }
+
+            @Override
+            public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
+                if (attributes.isRegularFile()
+                        && file.toString().endsWith(".xml")
+                        && attributes.lastModifiedTime().compareTo(since) >= 0
+                        && Files.isReadable(file)) {
+                    sizes.put(file, attributes.size());
+                }
+                return FileVisitResult.CONTINUE;
+            }
+
+            @Override
+            public FileVisitResult visitFileFailed(Path file, IOException unreadable) {
+                return FileVisitResult.CONTINUE;
+            }
+        });
+        List<String> contents = new ArrayList<>();
+        if (sizes.values().stream().mapToLong(Long::longValue).sum() <= MOST_BYTES) {
+            for (Path file : sizes.keySet()) {
+                contents.add(new String(Files.readAllBytes(file), UTF_8));
+            }
+        }
+        return contents;
+    }
+}

@@ -1,0 +1,185 @@
+package io.reviewloop.workspace;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.reviewloop.config.RepositoryFile;
+import io.reviewloop.model.BuildPolicy;
+import io.reviewloop.model.Commands;
+import io.reviewloop.model.Coverage;
+import io.reviewloop.model.RepositoryRules;
+import io.reviewloop.model.ShellCommand;
+import io.reviewloop.model.Verification;
+import io.reviewloop.repository.RepositoryConfiguration;
+import io.reviewloop.workspace.ChangeVerifier.Outcome;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Which commands a change runs, and what their results allow ReviewLoop to claim. */
+class ChangeVerifierTest extends OnABuildRig {
+    private static final String MONOREPO = """
+            on: pull_request
+            jobs:
+              web:
+                runs-on: ubuntu-latest
+                defaults: {run: {working-directory: web}}
+                steps: [run: npm test]
+              api:
+                runs-on: ubuntu-latest
+                steps: [{run: go test ./..., working-directory: api}]
+            """;
+
+    private static final String PACKAGE = "{\"scripts\": {\"test\": \"node --test\"}}";
+
+    /** The script makes the head of the base, and then the fix of the head. */
+    private static Outcome verify(Verifier verifier, RepositoryRules rules, String head, String fix)
+            throws IOException {
+        String commit = rig.commit(rig.head, head);
+        return verifier.forChangesTo(
+                        new Verifier.Source(rig.mirror, BuildRig.ownBranch(), rig.head, commit, rules),
+                        (subject, at, result) -> {})
+                .verify(rig.treeAfter(commit, fix));
+    }
+
+    private static Outcome verify(String file, String head, String fix) throws IOException {
+        RepositoryRules rules = RepositoryFile.parse(RepositoryFile.PATHS.get(0), file.getBytes(UTF_8));
+        return verify(rig.verifier(BuildRig.policy(BuildPolicy.Mode.HOST)), rules, head, fix);
+    }
+
+    private static String describe(Outcome outcome) {
+        if (outcome instanceof Outcome.Acceptable acceptable) {
+            Verification verification = acceptable.verification();
+            return "%s %s %s%s"
+                    .formatted(
+                            verification.result(),
+                            verification.passed(),
+                            verification.gaps().stream()
+                                    .map(Verification.Gap::details)
+                                    .toList(),
+                            acceptable.stillFailing() == null ? "" : " retry");
+        }
+        return "FAILED " + ((Outcome.Failed) outcome).command();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '§', textBlock = """
+            verify: []                                                     | touch a.go          | NO_COMMANDS [] []
+            verify: [{run: test -e x, working-directory: web}]             | touch web/x         | VERIFIED [test -e x (in web)] []
+            verify: [{run: test -e x, working-directory: web}]             | touch web/y x       | INCONCLUSIVE [] [[test -e x (in web)], [x]] retry
+            verify: [{run: 'false', working-directory: web}]               | touch a.go          | INCOMPLETE [] [[a.go]]
+            verify: [{run: 'false', working-directory: web}]               | touch README.md     | NO_CODE [] []
+            verify: [{run: ls, working-directory: web, paths: '*.proto'}]  | touch a.proto a.md  | VERIFIED [ls (in web)] []
+            verify: [no-such-tool, 'false', 'true']                        | touch a.go          | INCOMPLETE [true] [[no-such-tool]]
+            verify: [no-such-tool, test ! -e a.go]                         | touch a.go          | FAILED test ! -e a.go
+            verify: ['false', test ! -e a.go]                              | touch a.go          | FAILED test ! -e a.go
+            verify: sh web/run.sh                                          | echo ecko > web/run.sh | FAILED sh web/run.sh
+            verify: test ! -e lib && mkdir lib && test ! -e .venv && mkdir .venv && test ! -e x | touch x | FAILED test ! -e lib && mkdir lib && test ! -e .venv && mkdir .venv && test ! -e x
+            {format: mkdir lib .venv, verify: mkdir lib .venv}             | touch a.go          | VERIFIED [mkdir lib .venv] []
+            {format: test ! -e a.go, verify: []}                           | touch a.go          | FAILED test ! -e a.go
+            {format: 'false', verify: 'true'}                              | touch a.go          | VERIFIED [true] []
+            {format: 'echo ok > "$1"', verify: 'grep ok ./-*'}             | touch "./-it's"     | VERIFIED [grep ok ./-*] []
+            """)
+    void aChangeIsJudgedByTheCommandsThatCoverIt(String file, String fix, String expected) throws IOException {
+        assertThat(describe(verify(file, "mkdir web; echo true > web/run.sh; echo lib/ > .gitignore", fix)))
+                .isEqualTo(expected);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            touch other | VERIFIED [] []
+            touch skip  | FAILED sh test.sh
+            touch fail  | FAILED sh test.sh
+            """)
+    void junitReportsAreComparedTestByTest(String fix, String expected) throws IOException {
+        String tests = """
+                mkdir out; body=; [ ! -e skip ] || body='<skipped/>'; [ ! -e fail ] || body='<failure message="no"/>'
+                echo "<testsuite><testcase classname='A' name='old'><failure message='always'/></testcase>
+                <testcase classname='A' name='fare'>$body</testcase></testsuite>" > out/report.xml; exit 1
+                """;
+        Outcome outcome = verify("verify: sh test.sh", "cat > test.sh <<'END'\n" + tests + "END", fix);
+
+        // The base branch has no such test, so it is the pull request's own and worth another try.
+        assertThat(describe(outcome)).isEqualTo(expected.startsWith("VERIFIED") ? expected + " retry" : expected);
+    }
+
+    /** Scripts stand in for npm and go, and fail if a file in their folder has a syntax error. */
+    @ParameterizedTest
+    @CsvSource({"false, web/index.js, npm", "false, api/main.go, go", "true, api/main.go, go"})
+    void inAMonorepoASyntaxErrorIsCaughtByItsOwnProjectsTests(boolean rootPackage, String file, String tool)
+            throws IOException {
+        Path tools = rig.folder.resolve("tools");
+        rig.script(tools.resolve("npm"), "! grep -r --include='*.js' 'syntax error' .");
+        rig.script(tools.resolve("go"), "! grep -r --include='*.go' 'syntax error' .");
+        rig.putOnPath(tools);
+        String head = "mkdir -p web api .github/workflows; touch web/index.js api/main.go api/go.mod; "
+                + "echo '%s' > web/package.json; echo '%s' > .github/workflows/ci.yml; %s"
+                        .formatted(PACKAGE, MONOREPO, rootPackage ? "cp web/package.json ." : "");
+        RepositoryRules rules = RepositoryConfiguration.read(rig.mirror, rig.commit(rig.head, head), true)
+                .rules();
+
+        assertThat(describe(verify(rig.bubblewrap(BuildRig.CONFINED), rules, head, "echo syntax error > " + file)))
+                .startsWith("FAILED " + tool + " test");
+    }
+
+    @Test
+    void workflowStepsGetTheirFolderTheirVariablesAndWhatEarlierStepsPassOn() throws IOException {
+        List<ShellCommand> steps = List.of(
+                step(ShellCommand.Role.SETUP, Map.of(), """
+                        mkdir "$RUNNER_TEMP/bin"; printf '#!/bin/sh\\necho "$@"' > "$RUNNER_TEMP/bin/say"
+                        chmod +x "$RUNNER_TEMP/bin/say"; echo "$RUNNER_TEMP/bin" >> "$GITHUB_PATH"
+                        printf 'ONE=a=b\\nTWO<<END\\nc\\nd\\nEND\\n' >> "$GITHUB_ENV"
+                        """),
+                step(
+                        ShellCommand.Role.TEST,
+                        Map.of("TEXT", "it's $(id) in $GITHUB_WORKSPACE/x"),
+                        "say \"$CI $ONE $TEXT $PWD\" $TWO"));
+
+        Outcome outcome = verify(
+                rig.verifier(BuildRig.policy(BuildPolicy.Mode.HOST)),
+                RepositoryRules.DEFAULTS.with(new Commands(steps, null)),
+                "mkdir web; touch web/a",
+                "touch web/b");
+
+        assertThat(((Outcome.Acceptable) outcome).log()).endsWith("\ntrue a=b it's $(id) in ./x ./web c d");
+    }
+
+    private static ShellCommand step(ShellCommand.Role role, Map<String, String> env, String text) {
+        return new ShellCommand(text, "a workflow", role, "web", Coverage.EVERYTHING, env, ShellCommand.Interpreter.SH);
+    }
+
+    @Test
+    void aWorkersRetryFindsNothingOfItsFirstTry() throws IOException {
+        String commit = rig.commit(rig.head, "echo dist/ > .gitignore");
+        try (Worktree worktree = rig.mirror.checkOut(commit)) {
+            rig.write(worktree.folder().resolve("dist/old.js"), "old");
+            rig.write(worktree.folder().resolve("a.txt"), "b\n");
+
+            worktree.restore(commit);
+
+            assertThat(worktree.folder().resolve("dist")).doesNotExist();
+            assertThat(worktree.folder().resolve("a.txt")).hasContent("a");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '§', textBlock = """
+            sh: 1: go: not found                             | go
+            sh: line 3: pnpm: command not found              | pnpm
+            /usr/bin/env: ‘ruby’: No such file or directory  | ruby
+            make[1]: dotnet: No such file or directory       | dotnet
+            error: no such command: `nextest`                | cargo-nextest
+            Fatal error compiling: error: release version 21 not supported | JDK 21
+            sh: 1: ./scripts/test.sh: not found              |
+            AssertionError: user: not found in table         |
+            Error: ticket: not found                         |
+            """)
+    void aMissingToolIsNamed(String output, String tool) {
+        assertThat(MissingTool.in(output + "\nExit code 127.")).isEqualTo(Optional.ofNullable(tool));
+    }
+}
