@@ -45,7 +45,7 @@ import org.springframework.core.env.ConfigurableEnvironment;
 /** Puts together what {@code serve} would, on a throw-away folder, and has each part examined. */
 public final class Doctor {
     /** Stands for a repository that no profile names. */
-    private static final BuildTarget LOCAL = new BuildTarget("-/checkout", 0, false);
+    private static final BuildTarget LOCAL = new BuildTarget("-/checkout", "", 0, false);
 
     private record Found(PullRequest pullRequest, Mirror mirror) {}
 

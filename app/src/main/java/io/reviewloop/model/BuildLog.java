@@ -27,7 +27,7 @@ public record BuildLog(
         CHANGE,
         /** The same commands without the change, run after a failure to see whether the change caused it. */
         HEAD,
-        /** The base branch, run to see whether a failing test has to do with the pull request. */
+        /** The base branch, run to fill its cache, or to see whether a failing test has to do with the pull request. */
         BASE
     }
 

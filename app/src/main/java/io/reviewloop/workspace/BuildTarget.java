@@ -2,9 +2,26 @@ package io.reviewloop.workspace;
 
 import io.reviewloop.model.PullRequest;
 
-/** Whose code a build runs. That decides its settings, its confinement and its caches. */
-public record BuildTarget(String repository, int pullRequest, boolean fork) {
+/**
+ * Whose code a build runs. That decides its settings, its confinement and its cache.
+ *
+ * @param pullRequest its number, or 0 for a build of the base branch
+ * @param fork whether the pull request is from a fork. Its base branch is then built with a fork's settings too
+ */
+public record BuildTarget(String repository, String baseBranch, int pullRequest, boolean fork) {
     public static BuildTarget of(PullRequest pullRequest) {
-        return new BuildTarget(pullRequest.ref().repository(), pullRequest.ref().number(), pullRequest.fork());
+        return new BuildTarget(
+                pullRequest.ref().repository(),
+                pullRequest.baseBranch(),
+                pullRequest.ref().number(),
+                pullRequest.fork());
+    }
+
+    BuildTarget base() {
+        return new BuildTarget(repository, baseBranch, 0, fork);
+    }
+
+    boolean isBase() {
+        return pullRequest == 0;
     }
 }

@@ -55,7 +55,7 @@ public final class Builds {
     public Builds(Machine machine, Function<String, BuildPolicy> policies, List<BuildPolicy> possible) {
         this.machine = machine;
         this.policies = policies;
-        this.caches = new Caches(machine.dataFolder());
+        this.caches = new Caches(machine.dataFolder(), 20L << 30);
         possible.stream().flatMap(policy -> policy.files().stream()).forEach(file -> checkShowable(file, machine));
         List<BuildPolicy> confined = possible.stream()
                 .filter(policy -> policy.mode() == BuildPolicy.Mode.CONFINED)
@@ -182,6 +182,10 @@ public final class Builds {
         }
         settings.add("reviewloop.verify.mode=ci, to let the checks judge");
         return settings;
+    }
+
+    boolean needsBaseBuild(BuildTarget target) {
+        return placementOf(target).isConfined() && caches.needsBaseBuild(target);
     }
 
     /** The values that the operator passes on to this pull request's builds. */

@@ -78,6 +78,9 @@ public final class ChangeVerifier {
                     tree, Verification.withoutBuild(Verification.Result.INCOMPLETE, gap), "", null);
         }
         List<String> changed = changedIn(tree);
+        if (verifier.builds().needsBaseBuild(source.target())) {
+            run(Subject.BASE, source.base(), covering(source.rules().commands().verify(), changed));
+        }
         List<ShellCommand> formatters = covering(source.rules().commands().format(), changed);
         if (formatters.stream().allMatch(command -> command.role() == ShellCommand.Role.SETUP)) {
             return build(tree, before, changed);
@@ -157,9 +160,9 @@ public final class ChangeVerifier {
             return new BuildResult(List.of(), List.of());
         }
         return builds.computeIfAbsent(tree + commands, key -> {
-            String commit = subject == Subject.BASE ? source.base() : source.head();
-            BuildResult result = verifier.build(source, commit, tree, commands);
-            listener.built(subject, commit, result);
+            Verifier.Source built = subject == Subject.BASE ? source.baseBranch() : source;
+            BuildResult result = verifier.build(built, built.head(), tree, commands);
+            listener.built(subject, built.head(), result);
             return result;
         });
     }

@@ -26,7 +26,11 @@ public final class Verifier {
      *
      * @param base the tip of the base branch, from which the rules and the addresses of submodules come
      */
-    public record Source(Mirror mirror, BuildTarget target, String base, String head, RepositoryRules rules) {}
+    public record Source(Mirror mirror, BuildTarget target, String base, String head, RepositoryRules rules) {
+        Source baseBranch() {
+            return new Source(mirror, target.base(), base, base, rules);
+        }
+    }
 
     /** The tree that the formatter left, and how it ran. */
     record Formatted(String tree, BuildResult result) {}

@@ -3,11 +3,8 @@ package io.reviewloop.workspace;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
-import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.SimpleFileVisitor;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,26 +28,11 @@ record XmlReports(Path folder, FileTime since) {
     /** Follows no link, so a build cannot have a file outside its worktree read. Empty if there is too much to read. */
     List<String> read() throws IOException {
         Map<Path, Long> sizes = new TreeMap<>();
-        Files.walkFileTree(folder, new SimpleFileVisitor<>() {
-            @Override
-            public FileVisitResult preVisitDirectory(Path directory, BasicFileAttributes attributes) {
-                return directory.endsWith("node_modules") ? FileVisitResult.SKIP_SUBTREE : FileVisitResult.CONTINUE;
-            }
-
-            @Override
-            public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
-                if (attributes.isRegularFile()
-                        && file.toString().endsWith(".xml")
-                        && attributes.lastModifiedTime().compareTo(since) >= 0
-                        && Files.isReadable(file)) {
-                    sizes.put(file, attributes.size());
-                }
-                return FileVisitResult.CONTINUE;
-            }
-
-            @Override
-            public FileVisitResult visitFileFailed(Path file, IOException unreadable) {
-                return FileVisitResult.CONTINUE;
+        FileTree.forEachFile(folder, below -> !below.endsWith("node_modules"), (file, attributes) -> {
+            if (file.toString().endsWith(".xml")
+                    && attributes.lastModifiedTime().compareTo(since) >= 0
+                    && Files.isReadable(file)) {
+                sizes.put(file, attributes.size());
             }
         });
         List<String> contents = new ArrayList<>();

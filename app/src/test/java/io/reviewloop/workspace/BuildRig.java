@@ -70,7 +70,7 @@ final class BuildRig implements AutoCloseable {
     }
 
     static BuildTarget pullRequest(String repository, int number, boolean fork) {
-        return new BuildTarget("harbour/" + repository, number, fork);
+        return new BuildTarget("harbour/" + repository, "main", number, fork);
     }
 
     /** The tree that a script makes of a commit. */

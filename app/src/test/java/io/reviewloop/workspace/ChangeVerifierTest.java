@@ -114,7 +114,7 @@ class ChangeVerifierTest extends OnABuildRig {
     void inAMonorepoASyntaxErrorIsCaughtByItsOwnProjectsTests(boolean rootPackage, String file, String tool)
             throws IOException {
         Path tools = rig.folder.resolve("tools");
-        rig.script(tools.resolve("npm"), "! grep -r --include='*.js' 'syntax error' .");
+        rig.script(tools.resolve("npm"), "[ $1 != test ] || ! grep -r --include='*.js' 'syntax error' .");
         rig.script(tools.resolve("go"), "! grep -r --include='*.go' 'syntax error' .");
         rig.putOnPath(tools);
         String head = "mkdir -p web api .github/workflows; touch web/index.js api/main.go api/go.mod; "

@@ -16,9 +16,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.FileTime;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
@@ -28,7 +26,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -166,35 +163,6 @@ class ConfinementTest extends OnABuildRig {
                         "git fsck --no-progress; git cat-file --batch-all-objects --batch"))
                 .contains(rig.head)
                 .doesNotContain("thrown-away");
-    }
-
-    @Test
-    void cachesLastAndAForkHasItsOwn() {
-        Verifier verifier = rig.bubblewrap(CONFINED);
-        String add =
-                "echo %s >> ~/.m2/repository/jar; cat ~/.m2/repository/jar; test ! -e ~/.mavenrc; touch ~/.mavenrc";
-
-        rig.output(verifier, ownBranch(), add.formatted("own"));
-
-        assertThat(rig.output(verifier, fork(7), add.formatted("poison"))).isEqualTo("poison");
-        assertThat(rig.output(verifier, fork(8), add.formatted("other"))).isEqualTo("other");
-        assertThat(rig.output(verifier, BuildRig.pullRequest("tug", 1, false), add.formatted("tug")))
-                .isEqualTo("tug");
-        assertThat(rig.output(verifier, BuildRig.pullRequest("ferry", 2, false), add.formatted("again")))
-                .isEqualTo("own\nagain");
-    }
-
-    @Test
-    void buildsAtTheSameTimeShareNoCacheAndAnUnusedOneGoes(@TempDir Path data) throws IOException {
-        var caches = new Caches(data);
-        Path first = caches.lease(ownBranch());
-        Path second = caches.lease(ownBranch());
-        caches.release(first);
-        caches.release(second);
-        Files.setLastModifiedTime(second, FileTime.from(Instant.now().minus(Duration.ofDays(15))));
-
-        assertThat(caches.lease(ownBranch())).isEqualTo(first).isNotEqualTo(second);
-        assertThat(second).doesNotExist();
     }
 
     @Test

@@ -1,0 +1,104 @@
+package io.reviewloop.workspace;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** One cache on disk. Builds see only the {@link Caches#FOLDERS} in it. */
+record CacheFolder(Path path) {
+    private static final Duration COPY_TIMEOUT = Duration.ofMinutes(10);
+    private static final long LARGEST_MAVEN_RECORD = 64 * 1024;
+
+    boolean exists() {
+        return Files.isDirectory(path);
+    }
+
+    Instant lastUsed() {
+        return Instant.ofEpochMilli(path.toFile().lastModified());
+    }
+
+    void prepare() throws IOException {
+        for (String folder : Caches.FOLDERS) {
+            Files.createDirectories(path.resolve(folder));
+        }
+        removeBuildOutput();
+        Files.deleteIfExists(sizeFile());
+        Files.setLastModifiedTime(path, FileTime.from(Instant.now()));
+    }
+
+    /** With cp, which keeps links as links and shares blocks where the file system can. A failed copy only costs downloads. */
+    void copyFrom(CacheFolder other) throws IOException {
+        Path partial = path.resolveSibling(path.getFileName() + ".partial");
+        Worktree.delete(partial);
+        var copy = new Program(
+                List.of("cp", "-a", other.path.toString(), partial.toString()),
+                other.path,
+                Map.of(),
+                COPY_TIMEOUT,
+                1000);
+        try {
+            if (copy.runLogged().succeeded()) {
+                Files.move(partial, path, StandardCopyOption.ATOMIC_MOVE);
+            }
+        } finally {
+            Worktree.delete(partial);
+        }
+    }
+
+    /** `mvn install` and Poetry put the project itself among the downloads, where it could stand in for newer code. */
+    private void removeBuildOutput() {
+        List<Path> installed = new ArrayList<>();
+        FileTree.forEachFile(path.resolve(".m2/repository"), folder -> true, (file, attributes) -> {
+            if (file.endsWith("maven-metadata-local.xml")) {
+                installed.add(file);
+            } else if (file.endsWith("_remote.repositories")
+                    && attributes.size() <= LARGEST_MAVEN_RECORD
+                    && namesNoRepository(file)) {
+                installed.add(requireNonNull(file.getParent()));
+            }
+        });
+        Path poetry = path.resolve(".cache/pypoetry");
+        if (Files.isDirectory(poetry, LinkOption.NOFOLLOW_LINKS)) {
+            installed.add(poetry.resolve("virtualenvs"));
+        }
+        installed.stream().filter(output -> !output.endsWith(".m2/repository")).forEach(Worktree::delete);
+    }
+
+    /** Maven records where each file came from, as "name>repository=". */
+    private static boolean namesNoRepository(Path record) {
+        try {
+            return Files.readString(record, ISO_8859_1).lines().anyMatch(line -> line.endsWith(">="));
+        } catch (IOException unreadable) {
+            return true;
+        }
+    }
+
+    /** In bytes. It is measured once after each build, since that takes a walk over all of the files. */
+    long size() throws IOException {
+        if (Files.exists(sizeFile()) && Files.size(sizeFile()) > 0) {
+            return Long.parseLong(Files.readString(sizeFile()));
+        }
+        var bytes = new AtomicLong();
+        FileTree.forEachFile(path, folder -> true, (file, attributes) -> bytes.addAndGet(attributes.size()));
+        FileTime used = Files.getLastModifiedTime(path);
+        Files.writeString(sizeFile(), bytes.toString());
+        Files.setLastModifiedTime(path, used);
+        return bytes.get();
+    }
+
+    private Path sizeFile() {
+        return path.resolve("size");
+    }
+}

@@ -1,0 +1,93 @@
+package io.reviewloop.workspace;
+
+import static io.reviewloop.workspace.BuildRig.CONFINED;
+import static io.reviewloop.workspace.BuildRig.pullRequest;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.reviewloop.model.Commands;
+import io.reviewloop.model.RepositoryRules;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class CachesTest extends OnABuildRig {
+    /** Stands in for a package manager: it downloads the dependencies that a.txt lists and the cache lacks. */
+    private static final String INSTALL =
+            "for name in $(cat a.txt); do [ -e ~/.m2/repository/$name ] || { echo get $name; touch ~/.m2/repository/$name; }; done";
+
+    /** Gives what each build of a verification downloaded. */
+    private static List<String> downloads(Verifier verifier, BuildTarget target, String dependency) throws IOException {
+        List<String> builds = new ArrayList<>();
+        var rules = RepositoryRules.DEFAULTS.with(new Commands(List.of(BuildRig.command(INSTALL)), null));
+        verifier.forChangesTo(
+                        rig.source(target, rules),
+                        (subject, commit, result) -> builds.add(subject + " "
+                                + result.commands().get(0).output().lines().toList()))
+                .verify(rig.treeAfter(rig.head, "echo %s >> a.txt".formatted(dependency)));
+        return builds;
+    }
+
+    @Test
+    void aPullRequestKeepsItsOwnDownloadsAndStartsFromItsBaseBranchsAlone() throws IOException {
+        Verifier verifier = rig.bubblewrap(CONFINED);
+
+        assertThat(downloads(verifier, pullRequest("tug", 1, false), "b")).containsExactly("CHANGE [get a, get b]");
+        assertThat(downloads(verifier, pullRequest("tug", 1, false), "b")).containsExactly("CHANGE []");
+        assertThat(downloads(verifier, pullRequest("tug", 2, false), "b"))
+                .containsExactly("BASE [get a]", "CHANGE [get b]");
+        assertThat(downloads(verifier, pullRequest("tug", 3, false), "b")).containsExactly("CHANGE [get b]");
+        assertThat(downloads(verifier, pullRequest("tug", 4, true), "b"))
+                .containsExactly("BASE [get a]", "CHANGE [get b]");
+        assertThat(downloads(verifier, new BuildTarget("harbour/tug", "release", 5, false), "b"))
+                .containsExactly("BASE [get a]", "CHANGE [get b]");
+    }
+
+    @Test
+    void onlyDownloadsCarryOver() {
+        Verifier verifier = rig.bubblewrap(CONFINED);
+        rig.output(verifier, pullRequest("barge", 1, false), """
+                touch ~/.mavenrc; cd ~/.m2/repository; mkdir -p ours/1 theirs/1 ~/.cache/pypoetry/virtualenvs/ours
+                echo 'ours-1.jar>=' > ours/1/_remote.repositories; echo 'theirs-1.jar>central=' > theirs/1/_remote.repositories
+                touch ours/1/ours-1.jar ours/maven-metadata-local.xml theirs/1/theirs-1.jar
+                """);
+
+        assertThat(rig.output(verifier, pullRequest("barge", 1, false), "ls -a ~; find ~/.m2 ~/.cache"))
+                .contains("theirs-1.jar")
+                .doesNotContain(".mavenrc", "ours-1.jar", "maven-metadata-local.xml", "virtualenvs");
+    }
+
+    @Test
+    void buildsAtTheSameTimeShareNoCacheAndAnUnusedOneGoes(@TempDir Path data) throws IOException {
+        var caches = new Caches(data, Long.MAX_VALUE);
+        Path first = caches.lease(BuildRig.ownBranch());
+        Path second = caches.lease(BuildRig.ownBranch());
+        caches.release(second);
+        Files.setLastModifiedTime(second, FileTime.from(Instant.now().minus(Duration.ofDays(15))));
+        caches.release(first);
+
+        assertThat(caches.lease(BuildRig.ownBranch())).isEqualTo(first).isNotEqualTo(second);
+        assertThat(second).doesNotExist();
+    }
+
+    @Test
+    void pastTheCapTheLeastRecentlyUsedCacheGoes(@TempDir Path data) throws IOException {
+        var caches = new Caches(data, 2500);
+        List<Path> used = new ArrayList<>();
+        for (int number = 1; number <= 3; number++) {
+            Path cache = caches.lease(pullRequest("ferry", number, false));
+            Files.write(cache.resolve(".npm/package"), new byte[1000]);
+            caches.release(cache);
+            Files.setLastModifiedTime(cache, FileTime.from(Instant.now().minus(Duration.ofHours(4 - number))));
+            used.add(cache);
+        }
+
+        assertThat(used).map(Files::exists).containsExactly(false, true, true);
+    }
+}
