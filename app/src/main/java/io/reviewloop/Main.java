@@ -5,7 +5,9 @@ import io.reviewloop.cli.BackupCommand;
 import io.reviewloop.cli.ReviewLoopCommand;
 import io.reviewloop.doctor.Examination;
 import io.reviewloop.facade.LoopService;
+import io.reviewloop.http.HttpClients;
 import io.reviewloop.model.Diagnosis;
+import io.reviewloop.model.Problem;
 import io.reviewloop.worker.Worker;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -18,10 +20,14 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
+        HttpClients.allowProxyCredentials();
         // Only serve has Spring to set the log up. Another command's would go to standard output, among the results.
         if (arguments.length > 0
                 && List.of("eval", "doctor", "check", "backup", "restore").contains(arguments[0])) {
             System.setProperty("logback.configurationFile", "logback-eval.xml");
+        }
+        if (arguments.length > 0 && List.of("serve", "doctor", "check").contains(arguments[0])) {
+            exitIfProxyIsMalformed();
         }
         CommandLine commands = ReviewLoopCommand.with(Main::serve, Main::judge, Main::examine);
         int status =
@@ -29,6 +35,15 @@ public final class Main {
         // On success the service's own threads keep the process alive.
         if (status != 0) {
             System.exit(status);
+        }
+    }
+
+    private static void exitIfProxyIsMalformed() {
+        try {
+            HttpClients.ofProcess().proxies();
+        } catch (Problem malformed) {
+            System.err.println("ReviewLoop did not start. " + malformed.getMessage());
+            System.exit(CommandLine.ExitCode.SOFTWARE);
         }
     }
 

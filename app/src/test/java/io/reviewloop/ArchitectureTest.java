@@ -15,6 +15,7 @@ import io.reviewloop.access.Requester;
 import io.reviewloop.ledger.DatabaseOutage;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.net.http.HttpClient;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
@@ -22,6 +23,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.springframework.http.client.JdkClientHttpRequestFactory;
 import org.springframework.stereotype.Service;
 
 /** Holds the arrows that docs/architecture.md draws. */
@@ -34,6 +36,7 @@ class ArchitectureTest {
 
     private static final Map<String, List<String>> MAY_USE = Map.ofEntries(
             entry("model", List.of()),
+            entry("http", List.of("model")),
             entry("review", List.of("model")),
             entry("rules", List.of("model")),
             entry("text", List.of("model")),
@@ -42,7 +45,7 @@ class ArchitectureTest {
             entry("guard", List.of("model", "secrets")),
             entry("discovery", List.of("model")),
             entry("testreport", List.of("model")),
-            entry("workspace", List.of("model", "testreport")),
+            entry("workspace", List.of("model", "http", "testreport")),
             entry("audit", List.of("model", "secrets")),
             entry("ledger", List.of("model", "audit")),
             entry("host", List.of("model")),
@@ -50,11 +53,11 @@ class ArchitectureTest {
             entry("repository", List.of("model", "config", "discovery", "workspace")),
             entry("doctor", List.of("model", "github", "workspace", "host", "worker", "repository", "config", "eval")),
             entry("config", List.of("model", "text")),
-            entry("github", List.of("model", "review")),
+            entry("github", List.of("model", "http", "review")),
             entry("worker", List.of("model", "workspace", "text", "guard")),
             entry("agent", List.of("model", "worker", "workspace", "text", "github", "ledger")),
-            entry("access", List.of("model", "secrets", "ledger", "config", "github")),
-            entry("notify", List.of("model", "ledger", "text")),
+            entry("access", List.of("model", "http", "secrets", "ledger", "config", "github")),
+            entry("notify", List.of("model", "http", "ledger", "text")),
             entry(
                     "loop",
                     List.of(
@@ -94,7 +97,11 @@ class ArchitectureTest {
             entry("mcp", List.of("model", "facade", "access", "text")),
             entry("plugin", List.of("model", "text")),
             entry("eval", List.of("model", "rules", "workspace", "config", "worker")),
-            entry("cli", List.of("model", "facade", "eval", "worker", "plugin", "text", "guard", "audit", "doctor")));
+            entry(
+                    "cli",
+                    List.of(
+                            "model", "http", "facade", "eval", "worker", "plugin", "text", "guard", "audit",
+                            "doctor")));
 
     @Test
     void packagesUseOnlyWhatTheyMay() {
@@ -157,6 +164,22 @@ class ArchitectureTest {
                         .filter(method -> !List.of(method.getParameterTypes()).contains(Requester.class))
                         .map(Method::getName))
                 .containsExactlyInAnyOrder("registerAtStart", "publicKeys");
+    }
+
+    /** A client that is made elsewhere would ignore the proxy variables. */
+    @Test
+    void httpClientsAreMadeInOnePlace() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage(ROOT + ".http")
+                .should()
+                .callMethod(HttpClient.class, "newBuilder")
+                .orShould()
+                .callMethod(HttpClient.class, "newHttpClient")
+                .orShould()
+                .dependOnClassesThat()
+                .belongToAnyOf(JdkClientHttpRequestFactory.class)
+                .check(SERVICE);
     }
 
     /** springdoc brings Jackson 2 along, so a wrong import would compile. */

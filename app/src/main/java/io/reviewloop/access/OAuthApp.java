@@ -4,12 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.config.Settings;
 import io.reviewloop.github.GitHubHost;
+import io.reviewloop.http.HttpClients;
 import io.reviewloop.model.Person;
-import java.net.http.HttpClient;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import org.springframework.http.client.JdkClientHttpRequestFactory;
 import org.springframework.http.converter.FormHttpMessageConverter;
 import org.springframework.security.oauth2.client.endpoint.OAuth2AccessTokenResponseClient;
 import org.springframework.security.oauth2.client.endpoint.OAuth2AuthorizationCodeGrantRequest;
@@ -113,11 +112,8 @@ public class OAuthApp {
     }
 
     private static RestClient.Builder http() {
-        var requests = new JdkClientHttpRequestFactory(HttpClient.newBuilder()
-                .version(HttpClient.Version.HTTP_1_1)
-                .connectTimeout(PATIENCE)
-                .build());
-        requests.setReadTimeout(PATIENCE);
-        return RestClient.builder().requestFactory(requests).defaultHeader("User-Agent", "ReviewLoop");
+        return RestClient.builder()
+                .requestFactory(HttpClients.ofProcess().requests(PATIENCE, PATIENCE))
+                .defaultHeader("User-Agent", "ReviewLoop");
     }
 }

@@ -1,5 +1,7 @@
 package io.reviewloop.cli;
 
+import io.reviewloop.http.HttpClients;
+import io.reviewloop.model.Problem;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.http.HttpClient;
@@ -19,8 +21,7 @@ final class Http implements AutoCloseable {
 
     /** It follows no redirect, so the token goes only where it is sent. */
     Http(boolean secure) {
-        HttpClient.Builder builder =
-                HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(Duration.ofSeconds(5));
+        HttpClient.Builder builder = HttpClients.ofProcess().builder(Duration.ofSeconds(5));
         if (!secure) {
             // Otherwise it loads the ciphers and the trust store, even for plain HTTP.
             builder.sslContext(new NoTls()).sslParameters(new SSLParameters());
@@ -33,12 +34,23 @@ final class Http implements AutoCloseable {
     /** Throws a {@link Failure} if no answer comes. */
     HttpResponse<String> send(Endpoint endpoint, HttpRequest request) {
         try {
-            return client.send(request, HttpResponse.BodyHandlers.ofString());
+            return client.send(withProxyCredentials(request), HttpResponse.BodyHandlers.ofString());
         } catch (IOException e) {
             throw unanswered(endpoint, e);
         } catch (InterruptedException e) {
             throw Failure.interrupted();
+        } catch (Problem malformedProxy) {
+            throw new Failure(String.valueOf(malformedProxy.getMessage()));
         }
+    }
+
+    private static HttpRequest withProxyCredentials(HttpRequest request) {
+        return HttpClients.ofProcess()
+                .proxyAuthorization(request.uri())
+                .map(value -> HttpRequest.newBuilder(request, (name, kept) -> true)
+                        .header("Proxy-Authorization", value)
+                        .build())
+                .orElse(request);
     }
 
     private static Failure unanswered(Endpoint endpoint, IOException e) {

@@ -1,6 +1,7 @@
 package io.reviewloop.github;
 
 import io.reviewloop.github.GitHubException.Kind;
+import io.reviewloop.http.HttpClients;
 import io.reviewloop.model.Prose;
 import java.io.IOException;
 import java.net.URI;
@@ -10,15 +11,12 @@ import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpRequest;
 import org.springframework.http.client.ClientHttpRequestExecution;
 import org.springframework.http.client.ClientHttpResponse;
-import org.springframework.http.client.JdkClientHttpRequestFactory;
 import org.springframework.web.client.RestClient;
 
 /** What GraphQL and REST share: the token, its budget, and the failures that concern those two. */
 record Access(GitHubHost host, Bearer bearer, Budget budget) {
-    private static final HttpClient CLIENT = HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .connectTimeout(Duration.ofSeconds(10))
-            .build();
+    private static final HttpClient CLIENT =
+            HttpClients.ofProcess().builder(Duration.ofSeconds(10)).build();
 
     RestClient.Builder http() {
         return anonymous().requestInterceptor(this::authorised);
@@ -49,9 +47,9 @@ record Access(GitHubHost host, Bearer bearer, Budget budget) {
     }
 
     RestClient.Builder anonymous() {
-        var requests = new JdkClientHttpRequestFactory(CLIENT);
-        requests.setReadTimeout(host.timeout());
-        return RestClient.builder().requestFactory(requests).defaultHeader("User-Agent", "ReviewLoop");
+        return RestClient.builder()
+                .requestFactory(HttpClients.ofProcess().requests(CLIENT, host.timeout()))
+                .defaultHeader("User-Agent", "ReviewLoop");
     }
 
     /** Throws if the answer tells the token to wait, or that it is suspended. */

@@ -2,9 +2,9 @@ package io.reviewloop.notify;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.reviewloop.http.HttpClients;
 import java.io.IOException;
 import java.net.URI;
-import java.net.http.HttpClient;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.ZonedDateTime;
@@ -17,14 +17,15 @@ import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatusCode;
 import org.springframework.http.MediaType;
 import org.springframework.http.client.ClientHttpResponse;
-import org.springframework.http.client.JdkClientHttpRequestFactory;
 import org.springframework.web.client.RestClient;
 import org.springframework.web.client.RestClientException;
 
 /** A secret URL that takes JSON. Redirects are not followed: the message is for this address only. */
 public final class Endpoint {
     private static final Duration TIMEOUT = Duration.ofSeconds(10);
-    private static final RestClient HTTP = client();
+    private static final RestClient HTTP = RestClient.builder()
+            .requestFactory(HttpClients.ofProcess().requests(TIMEOUT, TIMEOUT))
+            .build();
 
     private final URI url;
     private final Clock clock;
@@ -32,15 +33,6 @@ public final class Endpoint {
     public Endpoint(URI url, Clock clock) {
         this.url = url;
         this.clock = clock;
-    }
-
-    private static RestClient client() {
-        var requests = new JdkClientHttpRequestFactory(HttpClient.newBuilder()
-                .version(HttpClient.Version.HTTP_1_1)
-                .connectTimeout(TIMEOUT)
-                .build());
-        requests.setReadTimeout(TIMEOUT);
-        return RestClient.builder().requestFactory(requests).build();
     }
 
     void post(byte[] json, Map<String, String> headers) throws Undelivered {

@@ -1,10 +1,10 @@
 package io.reviewloop.workspace;
 
+import io.reviewloop.http.HttpClients;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.URI;
-import java.net.http.HttpClient;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -20,7 +20,6 @@ import java.util.Objects;
 import java.util.Optional;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.MediaType;
-import org.springframework.http.client.JdkClientHttpRequestFactory;
 import org.springframework.util.StreamUtils;
 import org.springframework.web.client.RestClient;
 import org.springframework.web.client.RestClientException;
@@ -33,16 +32,9 @@ record LfsClient(Remote remote) {
     private static final int BATCH_SIZE = 100;
     private static final MediaType LFS_JSON = MediaType.valueOf("application/vnd.git-lfs+json");
     private static final String NOT_HANDED_OUT = "the LFS server does not hand out the content";
-    private static final RestClient HTTP = client();
-
-    private static RestClient client() {
-        var requests = new JdkClientHttpRequestFactory(HttpClient.newBuilder()
-                .version(HttpClient.Version.HTTP_1_1)
-                .connectTimeout(Duration.ofSeconds(10))
-                .build());
-        requests.setReadTimeout(Duration.ofMinutes(10));
-        return RestClient.builder().requestFactory(requests).build();
-    }
+    private static final RestClient HTTP = RestClient.builder()
+            .requestFactory(HttpClients.ofProcess().requests(Duration.ofSeconds(10), Duration.ofMinutes(10)))
+            .build();
 
     /** Stores each object in its file, and returns the reason for each one that cannot be had. */
     Map<LfsPointer, String> download(Map<LfsPointer, Path> wanted) {
