@@ -52,6 +52,10 @@ record Activity(
         return new Activity(other, language, words, folder, nested, conditional);
     }
 
+    Activity of(Language other) {
+        return new Activity(kind, Optional.of(other), words, folder, nested, conditional);
+    }
+
     Activity in(String other) {
         return new Activity(kind, language, words, other, nested, conditional);
     }

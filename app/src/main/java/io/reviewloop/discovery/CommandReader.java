@@ -250,6 +250,10 @@ final class CommandReader {
         List<Activity> done = new ArrayList<>();
         for (String name : names.isEmpty() ? List.of(Recipes.DEFAULT) : names) {
             List<Activity> recipe = recipe(name, known, place);
+            if (name.equals("install") && recipe.isEmpty()) {
+                // A generated Makefile installs into the system.
+                done.add(place.doing(Kind.CHANGES_MACHINE, Optional.empty(), words));
+            }
             // "make check" is the GNU name for running the tests.
             boolean tests = name.equals("check") && !Activity.any(recipe, Kind.LINT);
             done.addAll(named(tests ? "test" : name, recipe, Optional.empty(), place));
@@ -289,6 +293,9 @@ final class CommandReader {
                         .dropWhile(word ->
                                 word.matches("run|run-script|workspaces?|foreach|run-many|affected|exec|recursive"))
                         .toList();
+        if (monorepoTool && !Arguments.values(words, "--targets?").isEmpty()) {
+            operands = List.of(String.join(",", Arguments.values(words, "--targets?")).split(",", -1));
+        }
         if (operands.isEmpty()) {
             return List.of(place.doing(Kind.UNKNOWN, JAVASCRIPT, words));
         }
@@ -425,9 +432,13 @@ final class CommandReader {
                 || Activity.any(done, Kind.UNKNOWN)
                 || (name.equals("test") && Activity.any(done, Kind.BROWSER));
         boolean shown = Activity.any(done, Kind.TEST) || (kind != Kind.TEST && Activity.any(done, Kind.LINT));
+        Optional<Language> likely = language.or(() -> done.stream()
+                .filter(activity -> activity.is(Kind.UNKNOWN, Kind.BUILD))
+                .flatMap(activity -> activity.language().stream())
+                .reduce((earlier, later) -> later));
         return shown || !opaque
                 ? done
-                : Stream.concat(done.stream(), Stream.of(place.doing(kind, language, words)))
+                : Stream.concat(done.stream(), Stream.of(place.doing(kind, likely, words)))
                         .toList();
     }
 

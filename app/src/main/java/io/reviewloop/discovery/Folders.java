@@ -1,5 +1,6 @@
 package io.reviewloop.discovery;
 
+import io.reviewloop.model.PathPattern;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -48,6 +49,15 @@ final class Folders {
 
     static String relative(String folder, String path) {
         return folder.isEmpty() ? path : path.substring(Math.min(path.length(), folder.length() + 1));
+    }
+
+    /** Spring's path matcher reads braces as variables, so each stands for any one character. */
+    static String withoutBraces(String pattern) {
+        return pattern.replaceAll("[{}]", "?");
+    }
+
+    static boolean matches(String pattern, String path) {
+        return new PathPattern(withoutBraces(pattern)).matches(path);
     }
 
     /** The folder, then each folder above it. */

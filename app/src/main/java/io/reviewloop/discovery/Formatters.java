@@ -243,8 +243,7 @@ record Formatters(Repository repository, CommandReader reader) {
                         ? Stream.of("/" + path)
                         : Stream.of(formatter.extensions().split(" ", -1))
                                 .map(extension -> "/" + Folders.child(path, "**/*." + extension)))
-                .distinct()
-                .toList();
+                .map(Folders::withoutBraces).distinct().toList();
         return new Coverage(paths.contains("/") ? List.of() : paths, List.of(formatter.language()));
     }
 
@@ -263,7 +262,6 @@ record Formatters(Repository repository, CommandReader reader) {
                 next++;
             }
         }
-        // A brace that is left would be read as a variable of Spring's path matcher.
-        return all.stream().filter(each -> !each.contains("{")).toList();
+        return all;
     }
 }

@@ -16,7 +16,7 @@ final class Guides {
     /** A program, words that ask for tests, and options that select none. Anything else may be a placeholder. */
     private static final Pattern WHOLE_SUITE =
             Pattern.compile("[\\w./-]+( (run|exec|-m|clean|test|tests/?|test:unit|check|verify"
-                    + "|build|spec|pytest|unittest|discover|rake|rspec|tox|nox|[\\w./-]*tests?\\.(sh|py)|\\./\\.\\.\\.|-[qvB]|-race"
+                    + "|build|spec|pytest|unittest|discover|rake|rspec|[\\w./-]*tests?\\.(sh|py)|\\./\\.\\.\\.|-[qvB]|-race"
                     + "|--(all|workspace|all-features|locked|batch-mode)))*");
 
     /** The one most likely to be about contributing comes first. */

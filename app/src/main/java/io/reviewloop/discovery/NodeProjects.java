@@ -2,7 +2,6 @@ package io.reviewloop.discovery;
 
 import static io.reviewloop.discovery.Documents.text;
 
-import io.reviewloop.model.PathPattern;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -113,6 +112,6 @@ final class NodeProjects {
                 .flatMap(patterns -> Documents.texts(patterns).stream())
                 .map(pattern -> Folders.resolve("", pattern))
                 .anyMatch(pattern ->
-                        !pattern.isEmpty() && new PathPattern("/" + pattern).matches(Folders.relative(root, folder)));
+                        !pattern.isEmpty() && Folders.matches("/" + pattern, Folders.relative(root, folder)));
     }
 }

@@ -46,7 +46,9 @@ final class Programs {
                             + "|codecov|coveralls|php-coveralls|goveralls|\\S*sonar-scanner|lcov|genhtml|gcovr?|grcov|s?ccache"
                             + "|coverage (report|xml|html|json|lcov|combine)|(nyc|c8) (report|check-coverage)|go tool cover"
                             + "|cargo llvm-cov report|reportgenerator|sphinx-build|mkdocs|typedoc|doxygen|govulncheck|pip-audit"
-                            + "|commitlint|twine check|dotnet pack|flutter doctor|python -c .*(print|version).*|vitest bench|codspeed|size-limit"
+                            + "|commitlint|twine check|dotnet pack|flutter doctor|python -c .*(print|version).*|vitest bench|codspeed|size-limit|nx-cloud|envinfo|go test .*-(fuzz|bench)[= ]\\S+"
+ // These choose their work from the history, which a build does not have.
+ + "|nx affected\\S*|.* --(affected|since|changed|changedSince|onlyChanged)(=\\S+)?|.*\\[(origin|HEAD)\\S*"
                             + "|.*(codecov\\.io|coveralls\\.io|codacy\\.com)\\S*"),
             rule(
                     PUBLISH,
@@ -66,6 +68,7 @@ final class Programs {
                     "sudo|apt|apt-get|add-apt-repository|dpkg|apk|yum|dnf|pacman|zypper|brew|choco|snap"
                             + "|rustup(?! run)|corepack (enable|prepare|install|use)|nvm|sdk|pyenv|asdf|sysctl|xcode-select|conda|mamba"
                             + "|gem (update|install bundler)|uv python|(playwright|cypress) install\\S*|composer (self-update|global)"
+ + "|cmake --install|(ninja|meson)( -C \\S+)? install|dotnet tool install .*(-g|--global)"
                             + "|(npm|pnpm) (i|install|add)(?=.* (-g|--global))" + ANY + "(npm|corepack)(@\\S+)?"),
             rule(
                     GLOBAL_INSTALL,
@@ -100,10 +103,10 @@ final class Programs {
                     LINT,
                     Language.PYTHON,
                     "ruff|black|isort|flake8|pylint|mypy|pyright|pyflakes|pycodestyle|ty check" + "|hatch fmt|(tox|nox)"
-                            + ANY + "(-e|-s|--sessions?)[ =]?\\S*(lint|style|typ|mypy|flake|format|ruff|pep8)\\S*"),
+                            + ANY + "(-[efms]|--sessions?)[ =]?\\S*(lint|style|typ|mypy|flake|format|ruff|pep8)\\S*"),
             rule(
                     NEEDLESS,
-                    "(tox|nox)" + ANY + "(-e|-s|--sessions?)[ =]?\\S*(doc|bench|report|packag|pre-commit|release)\\S*"
+                    "(tox|nox)" + ANY + "(-[efms]|--sessions?)[ =]?\\S*(doc|bench|report|packag|pre-commit|release)\\S*"
                             + "|pre-commit|prek"),
             rule(
                     TEST,
@@ -190,8 +193,9 @@ final class Programs {
             name(BROWSER, "e2e|browsers?|playwright|cypress"),
             name(INSTALL, "install|setup|set up|deps|dependencies|bootstrap|prepare|download"),
             name(LINT, "lint\\w*|format\\w*|fmt|style|type-?checks?|types|typing|vet|clippy|phpstan"),
-            name(TEST, "(run|unit|self)?(tests?|specs?)(suite)?|testing|unit"),
-            name(BUILD, "build|compile|generate"));
+            name(BUILD, "generate|gen|update|create|clean|merge|copy"),
+ name(TEST, "(run|unit|self)?(tests?|specs?)(suite)?|testing|unit"),
+            name(BUILD, "build|compile"));
 
     private Programs() {}
 

@@ -118,11 +118,12 @@ final class Repository {
     /** The language that a command of unknown content most likely tests in this folder. */
     Optional<Language> mainLanguage(String folder) {
         Map<Language, Integer> counts = sourcesIn(folder);
-        return counts.keySet().stream()
+        int most = counts.values().stream().max(Integer::compare).orElse(0);
+ return counts.keySet().stream()
                 .max(Comparator.<Language, Boolean>comparing(language ->
-                                projectsAt(folder).stream().anyMatch(project -> project.language() == language))
-                        .thenComparing(language -> language != Language.SHELL)
-                        .thenComparing(language -> counts.getOrDefault(language, 0)))
+                                projectsAt(folder).stream().anyMatch(project -> project.language() == language) && 4 * counts.getOrDefault(language, 0) >= most)
+                        
+                        .thenComparing(language -> counts.getOrDefault(language, 0) * (language == Language.SHELL ? 1 : 4)))
                 .or(() -> projectsAt(folder).stream().map(Project::language).findFirst());
     }
 }

@@ -4,7 +4,6 @@ import static io.reviewloop.discovery.Documents.text;
 
 import io.reviewloop.model.Coverage;
 import io.reviewloop.model.Language;
-import io.reviewloop.model.PathPattern;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -29,8 +28,15 @@ final class Scopes {
         this.repository = repository;
     }
 
-    List<Scope> of(Activity activity) {
-        return known.computeIfAbsent(activity, this::find);
+    /** What the activities of this kind check. Where some have a known language, the others add nothing. */
+    List<Scope> of(List<Activity> activities, Activity.Kind kind) {
+        List<Activity> checks = activities.stream().filter(activity -> activity.is(kind)).toList();
+        return checks.stream()
+                .filter(check -> check.language().isPresent() || checks.stream()
+                        .noneMatch(other -> other.language().isPresent() && Folders.contains(check.folder(), other.folder())))
+                .flatMap(check -> known.computeIfAbsent(check, this::find).stream())
+                .distinct()
+                .toList();
     }
 
     /** {@code filters} are the patterns of a workflow's {@code paths}. */
@@ -42,7 +48,7 @@ final class Scopes {
             paths.addAll(narrowed.isEmpty() ? own : narrowed);
         }
         return new Coverage(
-                paths.contains("/") ? List.of() : List.copyOf(paths),
+                paths.contains("/") ? List.of() : paths.stream().map(Folders::withoutBraces).toList(),
                 scopes.stream()
                         .flatMap(scope -> scope.language().stream())
                         .distinct()
@@ -136,8 +142,7 @@ final class Scopes {
                         .map(path -> repository.has(path) ? Folders.parent(path) : path)
                         .map(path -> repository
                                 .projectAround(outsideTests(path), language)
-                                .map(Project::folder)
-                                .orElse(folder));
+                                .map(Project::folder).orElse(outsideTests(folder)));
             default -> Stream.empty();
         };
         return named.filter(repository::hasFolder).distinct().toList();
@@ -229,7 +234,7 @@ final class Scopes {
 
     private static boolean lists(JsonNode patterns, String path) {
         return Documents.texts(patterns).stream()
-                .anyMatch(pattern -> new PathPattern("/" + Folders.resolve("", pattern)).matches(path));
+                .anyMatch(pattern -> Folders.matches("/" + Folders.resolve("", pattern), path));
     }
 
     /** A coverage cannot exclude a folder, so this names all that lies beside the excluded ones. */
@@ -270,11 +275,11 @@ final class Scopes {
             }
             String pattern = "/" + filter.replaceFirst("/\\*\\*(/\\*)?$", "/").replaceAll("\\*\\*(?=[^/])", "**/*");
             for (String each : own) {
-                if (pattern.equals("/**") || new PathPattern(pattern).matches(each.substring(1))) {
+                if (pattern.equals("/**") || Folders.matches(pattern, each.substring(1))) {
                     narrowed.add(each);
                 } else if (pattern.startsWith("/**/") && each.endsWith("/")) {
                     narrowed.add(each + pattern.substring(1));
-                } else if (each.equals("/") || new PathPattern(each).matches(pattern.substring(1))) {
+                } else if (each.equals("/") || Folders.matches(each, pattern.substring(1))) {
                     narrowed.add(pattern);
                 }
             }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.reviewloop.discovery.Activity.Kind;
 import io.reviewloop.discovery.CommandReader.Line;
 import io.reviewloop.discovery.Job.Task;
+import io.reviewloop.model.Language;
 import io.reviewloop.model.ShellCommand.Interpreter;
 import io.reviewloop.model.ShellCommand.Role;
 import java.util.ArrayList;
@@ -141,6 +142,7 @@ record WorkflowJobs(Repository repository, CommandReader reader, Scopes scopes) 
     private Optional<Job> usable(Workflows.Job job) {
         List<Task> tasks = new ArrayList<>();
         boolean served = false;
+ boolean compiled = false;
         for (Step step : job.steps()) {
             List<Line> lines = reader.lines(step.script(), step.folder());
             List<Activity> all =
@@ -154,7 +156,8 @@ record WorkflowJobs(Repository repository, CommandReader reader, Scopes scopes) 
                 break;
             }
             served |= all.stream().anyMatch(activity -> activity.is(Kind.SERVICE) && !activity.conditional());
-            Optional<Task> task = task(step, lines);
+            compiled |= all.stream().anyMatch(activity -> !activity.nested() && activity.language().equals(Optional.of(Language.C)));
+            Optional<Task> task = task(step, lines, compiled);
             if (task.isPresent() && task.get().role() == Role.TEST && (served || needsSecret(step))) {
                 if (tasks.stream().noneMatch(earlier -> earlier.role() == Role.TEST)) {
                     return Optional.empty();
@@ -173,7 +176,8 @@ record WorkflowJobs(Repository repository, CommandReader reader, Scopes scopes) 
         return onlySomeTests ? Optional.empty() : Optional.of(new Job(job.source(), tasks, job.paths()));
     }
 
-    private Optional<Task> task(Step step, List<Line> lines) {
+    /** After C has been {@code compiled}, an unknown test program is taken to be the result. */
+ private Optional<Task> task(Step step, List<Line> lines, boolean compiled) {
         List<Line> kept = lines.stream().filter(WorkflowJobs::isWanted).toList();
         List<Activity> activities = new ArrayList<>(
                 kept.stream().flatMap(line -> line.activities().stream()).toList());
@@ -187,12 +191,11 @@ record WorkflowJobs(Repository repository, CommandReader reader, Scopes scopes) 
         if (!known && named == Kind.TEST && step.name().matches("(?i)(run |unit )*tests?\\b.*|run .*tests")) {
             activities.replaceAll(activity -> activity.is(Kind.UNKNOWN) ? activity.as(Kind.TEST) : activity);
         }
+        if (compiled) {
+            activities.replaceAll(activity -> activity.language().isEmpty() && !activity.nested() ? activity.of(Language.C) : activity);
+        }
         Kind purpose = Activity.any(activities, Kind.TEST) ? Kind.TEST : Kind.LINT;
-        List<Scope> checked = activities.stream()
-                .filter(activity -> activity.is(purpose))
-                .flatMap(activity -> scopes.of(activity).stream())
-                .distinct()
-                .toList();
+        List<Scope> checked = scopes.of(activities, purpose);
         // A build that also lints is still needed by the tests after it.
         boolean prepares = purpose == Kind.LINT
                 && (named == Kind.BUILD

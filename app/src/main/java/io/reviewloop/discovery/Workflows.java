@@ -40,12 +40,13 @@ final class Workflows {
     private static final Pattern OTHER_SYSTEM = Pattern.compile("(?i)windows|macos|\\bwin\\b|\\bosx\\b");
     private static final Pattern ODD = Pattern.compile(
             "(?i)(?<![a-z])(nightly|beta|canary|experimental|head|dev|pypy|jruby"
-                    + "|truffleruby|e2e|integration|smoke|fuzz\\w*|bench\\w*|miri|[atm]san|ubsan|sanitiz\\w*|valgrind|cross|wasm\\w*|arm\\w*"
+                    + "|truffleruby|e2e|(?<!continuous.)integration|(?-i:JS)|smoke|fuzz\\w*|bench\\w*|miri|[atm]san|ubsan|sanitiz\\w*|valgrind|cross|wasm\\w*|arm\\w*"
                     + "|aarch64|i686|musl|android|ios|msrv|min\\w*|low|lowest|oldest|legacy|compat\\w*|downstream|cov\\w*|docs?|examples?"
                     + "|browsers?|release|codeql|sonar\\w*|native|graal\\w*|bun|deno|cuda|gpu|perf\\w*|conformance|regression)(?![a-z])");
     private static final Pattern PLAIN = Pattern.compile("(?i)(unit[-_]?)?tests?|unit|r?specs?");
-    private static final Pattern NOT_A_CHECK =
-            Pattern.compile("(?i)(?<![a-z])(bench\\w*|fuzz\\w*|e2e|smoke|perf|codeql)(?![a-z])");
+    /** Jobs that need special tools, or say little about a fix. */
+ private static final Pattern NOT_A_CHECK =
+            Pattern.compile("(?i)(?<![a-z])(bench\\w*|fuzz\\w*|e2e|smoke|perf|codeql|qemu|cross|sanitiz\\w*|miri|valgrind|msrv|min.version|downstream)(?![a-z])");
     private static final Pattern PART = Pattern.compile("(?i).*(shard|group|suite|partition|split|chunk).*");
     private static final int SPECIAL = 10;
     private static final int DEEPEST = 5;
@@ -149,7 +150,7 @@ final class Workflows {
                     relocated(steps, job),
                     trigger.paths(),
                     part,
-                    oddness + (PLAIN.matcher(id).matches() ? 0 : id.contains("test") ? 1 : 2)));
+                    oddness + (PLAIN.matcher(id).matches() ? 0 : id.matches("(?i).*test.*|main|build|ci|linux|ubuntu") ? 1 : 2)));
         }
     }
 

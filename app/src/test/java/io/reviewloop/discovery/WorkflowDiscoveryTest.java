@@ -150,6 +150,10 @@ class WorkflowDiscoveryTest {
                 arguments(
                         "steps: [run: pip install --user pytest, run: pytest -q]",
                         List.of(PythonProjects.createEnvironment(""), "pip install pytest", "pytest -q")),
+                arguments(
+                        "strategy: {matrix: {node: [20, 22], shard: [1, 2]}}\nsteps: [run: 'jest --shard=${{ matrix.shard }}/2']",
+                        List.of("jest --shard=1/2", "jest --shard=2/2")),
+                arguments("steps: [run: npx nx affected -t test]", List.of()),
                 arguments("steps: [run: cargo test || exit 1]", List.of("cargo test || exit 1")),
                 arguments("""
                         runs-on: ${{ matrix.os }}
@@ -185,6 +189,34 @@ class WorkflowDiscoveryTest {
                 """);
 
         assertThat(testsOf("api/main.go", files)).containsExactly("go test -short (in api)");
+    }
+
+    @Test
+    void aJobWhoseInstallIsHiddenInAnActionGetsTheUsualOne() {
+        Map<String, String> files = Map.of(CI, workflow("steps: [uses: a/setup@v1, run: npm test]"), "package.json", PACKAGE);
+
+        assertThat(texts(discover(files).verify())).containsExactly("npm install", "npm test");
+    }
+
+    @Test
+    void aGlobalInstallGoesToTheTemporaryFolder() {
+        ShellCommand install = discover(Map.of(CI, workflow("steps: [run: npm i -g mocha, run: mocha]"))).verify().get(0);
+
+        assertThat(install.text()).contains("$GITHUB_PATH").endsWith("npm i -g mocha");
+        assertThat(install.env()).containsEntry("npm_config_prefix", "$RUNNER_TEMP");
+    }
+
+    @Test
+    void aNestedProjectIsCoveredOnlyByTestsThatReachIt() {
+        Map<String, String> files = Map.of(
+                "package.json", "{\"workspaces\": [\"packages/*\"], \"scripts\": {\"test\": \"jest\"}}",
+                "packages/a/package.json", PACKAGE,
+                "packages/a/a.js", "",
+                "site/package.json", PACKAGE,
+                "site/a.js", "");
+
+        assertThat(testsOf("packages/a/a.js", files)).containsExactly("npm test");
+        assertThat(testsOf("site/a.js", files)).containsExactly("npm test (in site)");
     }
 
     @Test
