@@ -24,7 +24,7 @@ final class CommandReader {
     /** A statement of the text, with all that it does. */
     record Line(String text, List<Activity> activities) {}
 
-    private record Text(String script, String folder) {}
+    private record Text(String script, String folder, Map<String, String> env) {}
 
     /** Where a call stands. {@code followed} keeps scripts that call each other from being read without end. */
     private record Place(String folder, int depth, boolean conditional, Set<String> followed) {
@@ -63,13 +63,14 @@ final class CommandReader {
         this.repository = repository;
     }
 
-    List<Line> lines(String script, String folder) {
+    List<Line> lines(Step step) {
         return read.computeIfAbsent(
-                new Text(script, folder), key -> lines(script, new Place(folder, 0, false, new HashSet<>())));
+                new Text(step.script(), step.folder(), step.env()),
+                key -> lines(step.script(), new Place(step.folder(), 0, false, new HashSet<>()), step.env()));
     }
 
     List<Activity> activities(String script, String folder) {
-        return flat(lines(script, folder));
+        return flat(lines(new Step(script, folder)));
     }
 
     /** Whether make, just or task has this target in the folder. */
@@ -80,22 +81,25 @@ final class CommandReader {
     }
 
     private List<Line> lines(String script, Place start) {
+        return lines(script, start, Map.of());
+    }
+
+    private List<Line> lines(String script, Place start, Map<String, String> env) {
+        var variables = new Variables(env);
         List<Line> lines = new ArrayList<>();
         Deque<String> earlier = new ArrayDeque<>();
         String folder = start.folder();
         for (Shell.Statement statement : Shell.parse(script)) {
             List<Activity> done = new ArrayList<>();
             for (Call call : statement.calls()) {
-                List<String> words = call.words();
+                List<String> words = variables.fill(call);
                 if (words.get(0).matches("cd|pushd")
                         && words.size() > 1
                         && !words.get(1).equals("-")) {
                     earlier.push(folder);
                     // A script's first cd usually finds the top of its project from its own path.
-                    folder = SCRIPT_FOLDER.matcher(words.get(1)).find()
-                                    && words.get(1).contains("$")
-                            ? folder
-                            : Folders.resolve(folder, words.get(1));
+                    String target = Folders.resolve(folder, words.get(1));
+ folder = SCRIPT_FOLDER.matcher(target).find() && target.contains("$") ? folder : target;
                 } else if (words.get(0).matches("cd|popd") && !earlier.isEmpty()) {
                     folder = earlier.pop();
                 }
@@ -135,9 +139,7 @@ final class CommandReader {
         Optional<Programs.Rule> rule = Programs.ruleFor(words);
         String file = Folders.resolve(place.folder(), call.get(0));
         boolean known = rule.filter(each -> each.kind() != Kind.UNKNOWN).isPresent();
-        if (call.get(0).contains("/")
-                && !call.get(0).startsWith("/")
-                && isShellScript(file)
+        if (call.get(0).contains("/") && !call.get(0).startsWith("/") && isShellScript(file)
                 && (!known
                         || rule.orElseThrow().language().isEmpty()
                         || words.get(0).equals("lint"))) {
@@ -173,7 +175,9 @@ final class CommandReader {
                 Arguments.value(words, "-f|--file").map(pom -> pom.endsWith(".xml") ? Folders.parent(pom) : pom);
             case "gradle", "gradlew" -> Arguments.value(words, "-p|--project-dir");
             case "composer" -> Arguments.value(words, "-d|--working-dir");
-            case "ant" -> Arguments.value(words, "-f|-buildfile").map(Folders::parent);
+            case "bazel", "bazelisk" -> Arguments.operands(words, "").stream().skip(1).findFirst()
+ .map(target -> target.replaceFirst("(:|\\.\\.\\.).*", ""));
+ case "ant" -> Arguments.value(words, "-f|-buildfile").map(Folders::parent);
             case "swift" -> Arguments.value(words, "--package-path");
             case "ctest" -> Arguments.value(words, "--test-dir");
             default ->
@@ -229,7 +233,7 @@ final class CommandReader {
             return List.of();
         }
         String name = file + " " + String.join(" ", Arguments.operands(words, ""));
-        List<Activity> done = flat(lines(repository.text(file), place.inside(place.folder())));
+        List<Activity> done = flat(lines(Variables.located(repository.text(file), file), place.inside(place.folder())));
         // A script that branches on its arguments does only what they ask for.
         if (words.size() > 1 && !Set.of(Kind.TEST, Kind.UNKNOWN, Kind.BUILD).contains(Programs.kindOfName(name))) {
             done = done.stream().filter(activity -> !activity.conditional()).toList();

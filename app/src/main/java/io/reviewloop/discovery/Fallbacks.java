@@ -16,7 +16,7 @@ record Fallbacks(Repository repository, CommandReader reader, Scopes scopes) {
     /** Folders that hold other people's code, or code that only illustrates. */
     static final Pattern NOT_THE_PRODUCT = Pattern.compile(
             "(?i)(^|/)_*(node_modules|vendor(ed)?|third[-_]?party|3rdparty|externals?|extern|deps"
-                    + "|subprojects|examples?|samples?|demos?|[\\w.-]*fixtures?|testdata|templates?|docs?|bench(es|marks?)?|fuzz|playgrounds?|\\{\\{.*}}|\\.\\w+)_*(/|$)");
+                    + "|subprojects|ci|([\\w-]+[-_])?(examples?|samples?|demos?)([-_][\\w-]+)?|[\\w.-]*fixtures?|testdata|templates?|docs?|bench(es|marks?)?|fuzz|playgrounds?|\\{\\{.*}}|\\.\\w+)_*(/|$)");
 
     /** Words that make a program of unknown purpose too risky to run. */
     private static final Pattern RISKY = Pattern.compile(
@@ -75,8 +75,8 @@ record Fallbacks(Repository repository, CommandReader reader, Scopes scopes) {
     private Optional<Job> jobFor(Project project, List<Shown> guides) {
         Stream<Shown> shown = guides.stream()
                 .filter(each -> each.step().folder().equals(project.folder()))
-                // The manifest says better which environment these need, and tox or nox alone would run every one.
-                .filter(each -> !each.step().script().matches("tox|nox|(python3? -m )?pytest.*"))
+                // The manifest does better than these, which test one package, or every environment, or in none.
+                .filter(each -> !each.step().script().matches("go test( -\\w+)*|tox|nox|(python3? -m )?pytest.*"))
                 .filter(each -> project.language() != Language.C || callsOwnScript(each.step()));
         Stream<Shown> usual = Conventions.tests(project, repository).stream()
                 .map(test -> new Shown(project.manifest(), new Step(test, project.folder())));

@@ -68,7 +68,7 @@ final class Programs {
                     "sudo|apt|apt-get|add-apt-repository|dpkg|apk|yum|dnf|pacman|zypper|brew|choco|snap"
                             + "|rustup(?! run)|corepack (enable|prepare|install|use)|nvm|sdk|pyenv|asdf|sysctl|xcode-select|conda|mamba"
                             + "|gem (update|install bundler)|uv python|(playwright|cypress) install\\S*|composer (self-update|global)"
- + "|cmake --install|(ninja|meson)( -C \\S+)? install|dotnet tool install .*(-g|--global)"
+ + "|(cp|mv|ln|tar|mkdir|install|rm|chmod|unzip) (.*[ =])?/(usr|opt|etc)\\S*$|cmake --install|(ninja|meson)( -C \\S+)? install|dotnet tool install .*(-g|--global)"
                             + "|(npm|pnpm) (i|install|add)(?=.* (-g|--global))" + ANY + "(npm|corepack)(@\\S+)?"),
             rule(
                     GLOBAL_INSTALL,
@@ -178,7 +178,7 @@ final class Programs {
             rule(LINT, Language.SHELL, "shellcheck|shfmt"),
             rule(TEST, Language.TERRAFORM, "(terraform|tofu) test"),
             rule(TEST, "bazel(isk)?" + ANY + "test"),
-            rule(BUILD, "mkdir|cp|mv|rm|ln|chmod|touch|sed|tar|unzip|rimraf"),
+            rule(BUILD, "mkdir|cp|mv|rm|ln|chmod|touch|sed|tar|unzip|rimraf|diff|cmp|find"),
             rule(UNKNOWN, Language.JAVASCRIPT, "node|tsx|ts-node|deno|bun|gulp|grunt"),
             rule(UNKNOWN, Language.PYTHON, "python|\\S+\\.py|invoke|inv|poe|hatch|pdm"),
             rule(UNKNOWN, Language.RUBY, "ruby|rake"),

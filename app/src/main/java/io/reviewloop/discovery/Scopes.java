@@ -159,6 +159,15 @@ final class Scopes {
 
     private List<String> unreached(String folder, Language language, Activity activity) {
         List<String> excluded = new ArrayList<>();
+        if (activity.line().matches("go test( -\\S+)*( \\./?)?( -\\S+)*") && folder.equals(activity.folder())) {
+            // Without "./...", Go tests only the package in the folder itself.
+            repository.pathsIn(folder).stream()
+                    .map(path -> Folders.relative(folder, path))
+                    .filter(path -> path.endsWith(".go") && path.contains("/"))
+                    .map(path -> Folders.child(folder, path.substring(0, path.indexOf('/'))))
+                    .distinct()
+                    .forEach(excluded::add);
+        }
         for (Project project : repository.projectsBelow(folder)) {
             String inner = project.folder();
             if (!inner.equals(folder)

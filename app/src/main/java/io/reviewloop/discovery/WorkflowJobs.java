@@ -37,18 +37,29 @@ record WorkflowJobs(Repository repository, CommandReader reader, Scopes scopes) 
             "UV_TOOL_DIR", "$RUNNER_TEMP/uv-tools",
             "UV_TOOL_BIN_DIR", "$RUNNER_TEMP/bin");
 
+    /** A script or target such as test-failpoint, which is probably not the main suite. */
+    private static final Pattern NARROW_TARGET =
+            Pattern.compile(" test[-:_](?!unit|ci|all|cov|race|run|spec)[\\w:-]+(\\s|$)| \\w+_spec(\\s|$)");
+
     private static final Pattern LINT_JOB =
-            Pattern.compile("(?i)lint|format|fmt|style|check|type|clippy|static|quality|job (ci|build|tests?)$");
+            Pattern.compile("(?i)^(?!.*autofix).*(lint|format|fmt|style|check|type|clippy|static|quality|job (ci|build|tests?)$)");
 
     /** A job as it is written, and the part of it that can run. */
-    private record Candidate(Workflows.Job written, Job job) {}
+    private record Candidate(Workflows.Job written, Job job) {
+        int oddness() {
+            boolean narrow = job.tasks().stream()
+                    .filter(task -> task.role() == Role.TEST)
+                    .allMatch(task -> NARROW_TARGET.matcher(task.step().script()).find());
+            return written.oddness() + (narrow ? 3 : 0);
+        }
+    }
 
     /** A job is taken if it tests code, or runs a linter, that no plainer job has. */
     List<Job> choose(List<Workflows.Job> written) {
         List<Candidate> candidates = written.stream()
                 .flatMap(each -> usable(each).map(job -> new Candidate(each, job)).stream())
-                .sorted(Comparator.comparing(
-                        candidate -> candidate.job().tested().isEmpty()))
+                .sorted(Comparator.<Candidate, Boolean>comparing(candidate -> candidate.job().tested().isEmpty())
+ .thenComparing(Candidate::oddness))
                 .toList();
         List<Candidate> chosen = new ArrayList<>();
         Set<String> linters = new HashSet<>();
@@ -144,7 +155,7 @@ record WorkflowJobs(Repository repository, CommandReader reader, Scopes scopes) 
         boolean served = false;
  boolean compiled = false;
         for (Step step : job.steps()) {
-            List<Line> lines = reader.lines(step.script(), step.folder());
+            List<Line> lines = reader.lines(step);
             List<Activity> all =
                     lines.stream().flatMap(line -> line.activities().stream()).toList();
             if (all.stream()
@@ -183,12 +194,13 @@ record WorkflowJobs(Repository repository, CommandReader reader, Scopes scopes) 
                 kept.stream().flatMap(line -> line.activities().stream()).toList());
         Kind named = Programs.kindOfName(step.name());
         boolean known = Activity.any(activities, Kind.TEST, Kind.LINT, Kind.INSTALL, Kind.GLOBAL_INSTALL);
-        if (step.folder().contains("$")
-                || activities.stream().allMatch(activity -> activity.is(Kind.NOTHING))
+        boolean installsTool = !known && activities.stream().anyMatch(activity -> activity.line().matches("(?s)(curl|wget) .*"))
+ && step.script().matches("(?s).*(/usr|/opt|sudo |apt-get ).*");
+        if (step.folder().contains("$") || installsTool || activities.stream().allMatch(activity -> activity.is(Kind.NOTHING))
                 || (!known && (named == Kind.NEEDLESS || named == Kind.BROWSER || named == Kind.LINT))) {
             return Optional.empty();
         }
-        if (!known && named == Kind.TEST && step.name().matches("(?i)(run |unit )*tests?\\b.*|run .*tests")) {
+        if (!known && kept.size() == lines.size() && named == Kind.TEST && step.name().matches("(?i)(run |unit )*tests?\\b.*|run .*tests")) {
             activities.replaceAll(activity -> activity.is(Kind.UNKNOWN) ? activity.as(Kind.TEST) : activity);
         }
         if (compiled) {

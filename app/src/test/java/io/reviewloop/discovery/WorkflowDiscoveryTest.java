@@ -76,6 +76,8 @@ class WorkflowDiscoveryTest {
     @CsvSource(delimiter = '|', textBlock = """
             cd api && go test ./...                     | api/main.go   | web/app.js
             go -C api test ./...                        | api/main.go   | web/app.js
+            cd api && go test -v                        | api/main.go   | api/db/db.go
+            export A=api; cd $A; go test ./...          | api/main.go   | cli/a.go
             make test                                   | api/main.go   | web/app.js
             ./scripts/test.sh                           | web/app.js    | api/main.go
             cargo test --manifest-path core/Cargo.toml  | core/a.rs     | cli/a.rs
@@ -90,6 +92,7 @@ class WorkflowDiscoveryTest {
                 "scripts/test.sh", "cd \"$(dirname \"$0\")/..\"\n(cd web; npm test)\n",
                 "core/Cargo.toml", "package.name = 'core'",
                 "one/pom.xml", "",
+                "api/db/db.go", "",
                 "site/package.json", "{\"name\": \"@a/site\", \"scripts\": {\"test\": \"jest\"}}"));
 
         assertThat(testsOf(covered, files)).containsExactly(step);
@@ -241,6 +244,7 @@ class WorkflowDiscoveryTest {
                 "steps: [run: mvn test || true]",
                 "steps: [run: set +e; mvn test]",
                 "steps: [run: sudo mvn test]",
+                "steps: [{name: Test, run: ./prepare; ./x; mvn test || true}]",
                 "steps: [run: docker compose up -d, run: mvn test]",
                 "steps: [{run: mvn test, continue-on-error: true}]",
                 "steps: [{run: mvn test, if: failure()}]",
