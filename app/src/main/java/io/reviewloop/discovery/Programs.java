@@ -75,7 +75,7 @@ final class Programs {
                     "(npm|pnpm) (i|install|add)" + ANY + "(-g|--global)|npm (-g|--global)|yarn global add"
                             + "|go install" + ANY
                             + "\\w+\\.\\S+|cargo install|pipx install|uv tool install|gem install"),
-            rule(BROWSER, "playwright|cypress|wdio|nightwatch|testcafe|karma"),
+            rule(BROWSER, "playwright|cypress|wdio|nightwatch|testcafe|karma|dart test .*(-p|--platform)[ =](chrome|firefox)"),
             rule(
                     INSTALL,
                     Language.JAVASCRIPT,
@@ -182,7 +182,8 @@ final class Programs {
             rule(UNKNOWN, Language.JAVASCRIPT, "node|tsx|ts-node|deno|bun|gulp|grunt"),
             rule(UNKNOWN, Language.PYTHON, "python|\\S+\\.py|invoke|inv|poe|hatch|pdm"),
             rule(UNKNOWN, Language.RUBY, "ruby|rake"),
-            rule(UNKNOWN, Language.RUST, "cargo"),
+            rule(UNKNOWN, Language.RUST, "cargo (xtask|run|make|.*test\\S*)"),
+ rule(NEEDLESS, "cargo"),
             rule(UNKNOWN, Language.GO, "go|mage"),
             rule(UNKNOWN, Language.PHP, "php"));
 
@@ -193,7 +194,7 @@ final class Programs {
             name(BROWSER, "e2e|browsers?|playwright|cypress"),
             name(INSTALL, "install|setup|set up|deps|dependencies|bootstrap|prepare|download"),
             name(LINT, "lint\\w*|format\\w*|fmt|style|type-?checks?|types|typing|vet|clippy|phpstan"),
-            name(BUILD, "generate|gen|update|create|clean|merge|copy"),
+            name(BUILD, "^build(?=:)|generate|gen|update|create|clean|merge|copy"),
  name(TEST, "(run|unit|self)?(tests?|specs?)(suite)?|testing|unit"),
             name(BUILD, "build|compile"));
 
@@ -205,6 +206,10 @@ final class Programs {
         return RULES.stream()
                 .filter(rule -> rule.pattern().matcher(start).lookingAt())
                 .findFirst();
+    }
+
+    static boolean isKnownTest(Activity activity) {
+        return activity.line().endsWith("test)") || ruleFor(activity.words()).filter(rule -> rule.kind() == TEST).isPresent();
     }
 
     static Kind kindOfName(String name) {

@@ -93,8 +93,7 @@ record WorkflowJobs(Repository repository, CommandReader reader, Scopes scopes) 
     private static boolean isTested(Scope scope, Candidate candidate, List<Candidate> chosen) {
         Workflows.Job job = candidate.written();
         return chosen.stream()
-                .filter(other -> other.written().paths().isEmpty()
-                        || other.written().paths().equals(job.paths()))
+                .filter(other -> job.isSpecial() || other.written().paths().isEmpty() || other.written().paths().equals(job.paths()))
                 .filter(other -> job.isSpecial()
                         || !other.written().source().equals(job.source())
                         || other.written().part().equals(job.part()))
@@ -184,12 +183,16 @@ record WorkflowJobs(Repository repository, CommandReader reader, Scopes scopes) 
         boolean onlySomeTests = !tests.isEmpty()
                 && tests.stream()
                         .allMatch(test -> SELECTION.matcher(test.line()).find());
-        return onlySomeTests ? Optional.empty() : Optional.of(new Job(job.source(), tasks, job.paths()));
+        // A program that only has "test" in its name proves little in a job that is about something else.
+ boolean guessed = !tests.isEmpty()
+ && !job.source().matches("(?i).*(test|spec|\\bci\\b|build|check|main|linux).*")
+ && tests.stream().noneMatch(Programs::isKnownTest);
+ return onlySomeTests || guessed ? Optional.empty() : Optional.of(new Job(job.source(), tasks, job.paths()));
     }
 
     /** After C has been {@code compiled}, an unknown test program is taken to be the result. */
  private Optional<Task> task(Step step, List<Line> lines, boolean compiled) {
-        List<Line> kept = lines.stream().filter(WorkflowJobs::isWanted).toList();
+        List<Line> kept = wanted(lines);
         List<Activity> activities = new ArrayList<>(
                 kept.stream().flatMap(line -> line.activities().stream()).toList());
         Kind named = Programs.kindOfName(step.name());
@@ -219,6 +222,19 @@ record WorkflowJobs(Repository repository, CommandReader reader, Scopes scopes) 
                 : kept.stream().map(Line::text).collect(joining("\n"));
         return Optional.of(new Task(
                 adapted(step, script, role, activities), role, activities, role == Role.SETUP ? List.of() : checked));
+    }
+
+    private static List<Line> wanted(List<Line> lines) {
+        List<Line> kept = new ArrayList<>();
+        boolean downloadLeftOut = false;
+        for (Line line : lines) {
+            if (!isWanted(line)) {
+                downloadLeftOut |= line.text().matches("(?s)(curl|wget) .*");
+            } else if (!downloadLeftOut || !line.text().matches("(?s)(chmod|mv|tar|unzip) .*")) {
+                kept.add(line);
+            }
+        }
+        return kept;
     }
 
     private static boolean isWanted(Line line) {

@@ -157,6 +157,7 @@ class WorkflowDiscoveryTest {
                         "strategy: {matrix: {node: [20, 22], shard: [1, 2]}}\nsteps: [run: 'jest --shard=${{ matrix.shard }}/2']",
                         List.of("jest --shard=1/2", "jest --shard=2/2")),
                 arguments("steps: [run: npx nx affected -t test]", List.of()),
+                arguments("steps: [run: curl -o c https://codecov.io/c && chmod +x c, run: cargo test]", List.of("cargo test")),
                 arguments("steps: [run: cargo test || exit 1]", List.of("cargo test || exit 1")),
                 arguments("""
                         runs-on: ${{ matrix.os }}
