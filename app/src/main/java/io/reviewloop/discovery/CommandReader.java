@@ -194,7 +194,7 @@ final class CommandReader {
         boolean local = call.get(0).contains("/") || call.get(0).startsWith("$");
         String name = Stream.concat(Stream.of(call.get(0)), operands.stream().limit(language.isPresent() ? 2 : 1))
                 .filter(word -> !word.contains(" ") && (local || language.isPresent() || !word.contains("/")))
-                .map(word -> word.replaceFirst("^.*(build|release|debug)/", ""))
+                .map(word -> language.isPresent() ? word : telling(word))
                 .reduce("", (all, word) -> all + " " + word);
         Kind kind = Programs.kindOfName(name);
         // A program that lies inside a nested project belongs to that project.
@@ -206,6 +206,12 @@ final class CommandReader {
                 .orElse(place.folder());
         return place.doing(kind == Kind.LINT && language.isEmpty() ? Kind.UNKNOWN : kind, language, call)
                 .in(folder);
+    }
+
+    /** The part of a program's path that tells its purpose. A helper in a test folder is not a test. */
+    private static String telling(String path) {
+        String name = Folders.name(path);
+        return name.matches("(run|runner|all|main|index|run[-_]?all)(\\.\\w+)?") ? Folders.name(Folders.parent(path)) : name;
     }
 
     private boolean isShellScript(String file) {
@@ -232,7 +238,7 @@ final class CommandReader {
         if (!place.follows(file)) {
             return List.of();
         }
-        String name = file + " " + String.join(" ", Arguments.operands(words, ""));
+        String name = telling(file) + " " + String.join(" ", Arguments.operands(words, ""));
         List<Activity> done = flat(lines(Variables.located(repository.text(file), file), place.inside(place.folder())));
         // A script that branches on its arguments does only what they ask for.
         if (words.size() > 1 && !Set.of(Kind.TEST, Kind.UNKNOWN, Kind.BUILD).contains(Programs.kindOfName(name))) {
@@ -329,9 +335,10 @@ final class CommandReader {
             } else if (words.get(0).equals("npm") && !words.contains("exec")) {
                 done.add(there.doing(
                         name.matches("config|set|link|rebuild") ? Kind.INSTALL : Kind.NEEDLESS, JAVASCRIPT, words));
-            } else if (!name.equals("test") && there.follows("program " + name)) {
+            } else if (!name.matches("test|.*:.*") && there.follows("program " + name)) {
                 // pnpm, Yarn and Bun also run the programs of installed packages.
-                done.addAll(activities(words.subList(Math.max(1, words.indexOf(name)), words.size()), there));
+                activities(words.subList(Math.max(1, words.indexOf(name)), words.size()), there)
+ .forEach(activity -> done.add(activity.language().isEmpty() ? activity.of(Language.JAVASCRIPT) : activity));
             }
         }
         return done;

@@ -13,11 +13,6 @@ import java.util.stream.Stream;
 
 /** Finds tests in guides and manifests for the projects that no workflow tests. These may run unconfined. */
 record Fallbacks(Repository repository, CommandReader reader, Scopes scopes) {
-    /** Folders that hold other people's code, or code that only illustrates. */
-    static final Pattern NOT_THE_PRODUCT = Pattern.compile(
-            "(?i)(^|/)_*(node_modules|vendor(ed)?|third[-_]?party|3rdparty|externals?|extern|deps"
-                    + "|subprojects|ci|([\\w-]+[-_])?(examples?|samples?|demos?)([-_][\\w-]+)?|[\\w.-]*fixtures?|testdata|templates?|docs?|bench(es|marks?)?|fuzz|playgrounds?|\\{\\{.*}}|\\.\\w+)_*(/|$)");
-
     /** Words that make a program of unknown purpose too risky to run. */
     private static final Pattern RISKY = Pattern.compile(
             "(?i)deploy|publish|upload|push|login|secret|token(?!i[sz])|password|credential|api[-_]?key|rsync|docker|terraform");
@@ -55,7 +50,7 @@ record Fallbacks(Repository repository, CommandReader reader, Scopes scopes) {
     }
 
     private boolean isProduct(Project project) {
-        return !NOT_THE_PRODUCT.matcher(project.folder()).find()
+        return !Folders.isBesideTheProduct(project.folder())
                 && (project.ecosystem() == Ecosystem.DOTNET
                         || !Scopes.TESTS.matcher(project.folder()).find())
                 && ((project.folder().isEmpty() && project.language() != Language.C) || hasSources(project))

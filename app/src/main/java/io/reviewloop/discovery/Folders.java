@@ -12,7 +12,16 @@ final class Folders {
     private static final Pattern WORKSPACE = Pattern.compile("^\\$\\{?GITHUB_WORKSPACE}?");
     private static final Pattern CURRENT = Pattern.compile("^\\$(\\{?PWD}?|\\((CURDIR|pwd)\\))");
 
+    /** Folders that hold other people's code, or code that only illustrates. */
+    private static final Pattern NOT_THE_PRODUCT = Pattern.compile(
+            "(?i)(^|/)_*(node_modules|vendor(ed)?|third[-_]?party|3rdparty|externals?|extern|deps"
+                    + "|subprojects|ci|([\\w-]+[-_])?(examples?|samples?|demos?)([-_][\\w-]+)?|[\\w.-]*fixtures?|testdata|templates?|docs?|bench(es|marks?)?|fuzz|playgrounds?|\\{\\{.*}}|\\.\\w+)_*(/|$)");
+
     private Folders() {}
+
+    static boolean isBesideTheProduct(String folder) {
+        return NOT_THE_PRODUCT.matcher(folder).find();
+    }
 
     /** A path that leads above the top ends at the top. */
     static String resolve(String folder, String path) {

@@ -81,7 +81,7 @@ record Formatters(Repository repository, CommandReader reader) {
         }
         repository.projectsBelow("").stream()
                 .filter(project ->
-                        !Fallbacks.NOT_THE_PRODUCT.matcher(project.folder()).find())
+                        !Folders.isBesideTheProduct(project.folder()))
                 .limit(100)
                 .forEach(project -> uses.addAll(usesIn(project)));
         if (reader.hasTarget("make", "", "lint")) {

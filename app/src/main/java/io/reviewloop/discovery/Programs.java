@@ -46,7 +46,7 @@ final class Programs {
                             + "|codecov|coveralls|php-coveralls|goveralls|\\S*sonar-scanner|lcov|genhtml|gcovr?|grcov|s?ccache"
                             + "|coverage (report|xml|html|json|lcov|combine)|(nyc|c8) (report|check-coverage)|go tool cover"
                             + "|cargo llvm-cov report|reportgenerator|sphinx-build|mkdocs|typedoc|doxygen|govulncheck|pip-audit"
-                            + "|commitlint|twine check|dotnet pack|flutter doctor|python -c .*(print|version).*|vitest bench|codspeed|size-limit|nx-cloud|envinfo|go test .*-(fuzz|bench)[= ]\\S+"
+                            + "|commitlint|twine check|dotnet pack|flutter doctor|python -c .*(print|version).*|vitest bench|codspeed|size-limit|ctest --build-and-test|nx-cloud|envinfo|go test .*-(fuzz|bench)[= ]\\S+"
  // These choose their work from the history, which a build does not have.
  + "|nx affected\\S*|.* --(affected|since|changed|changedSince|onlyChanged)(=\\S+)?|.*\\[(origin|HEAD)\\S*"
                             + "|.*(codecov\\.io|coveralls\\.io|codacy\\.com)\\S*"),
@@ -106,7 +106,7 @@ final class Programs {
                             + ANY + "(-[efms]|--sessions?)[ =]?\\S*(lint|style|typ|mypy|flake|format|ruff|pep8)\\S*"),
             rule(
                     NEEDLESS,
-                    "(tox|nox)" + ANY + "(-[efms]|--sessions?)[ =]?\\S*(doc|bench|report|packag|pre-commit|release)\\S*"
+                    "(tox|nox)" + ANY + "(-[efms]|--sessions?)[ =]?+(?!\\S*(py|test|unit|cov|ci|[\\d$]))\\S+"
                             + "|pre-commit|prek"),
             rule(
                     TEST,
@@ -190,7 +190,7 @@ final class Programs {
     /** Names that say what a script, target or step is for. The first that matches holds. */
     private static final List<Rule> NAMES = List.of(
             name(PUBLISH, "deploy|publish|release"),
-            name(NEEDLESS, "bench(marks?)?|docs?|upload|report|codecov|coveralls|fuzz|perf|watch|size|audit|storybook"),
+            name(NEEDLESS, "bench(marks?)?|docs?|upload|report|codecov|coveralls|fuzz|perf|smoke|watch|size|audit|storybook"),
             name(BROWSER, "e2e|browsers?|playwright|cypress"),
             name(INSTALL, "install|setup|set up|deps|dependencies|bootstrap|prepare|download"),
             name(LINT, "lint\\w*|format\\w*|fmt|style|type-?checks?|types|typing|vet|clippy|phpstan"),

@@ -104,13 +104,14 @@ final class Repository {
                 .findFirst();
     }
 
-    /** How many files of each language lie in the folder, at any depth, not counting manifests. */
+    /** How many files of each language lie in the folder, at any depth, not counting manifests, examples and the like. */
     Map<Language, Integer> sourcesIn(String folder) {
         return sources.computeIfAbsent(folder, key -> {
             Map<Language, Integer> counts = new EnumMap<>(Language.class);
-            pathsIn(folder)
-                    .forEach(path ->
-                            Language.ofExtension(path).ifPresent(language -> counts.merge(language, 1, Integer::sum)));
+            Map<String, Boolean> foreign = new HashMap<>();
+ pathsIn(folder).stream()
+ .filter(path -> !foreign.computeIfAbsent(Folders.parent(Folders.relative(folder, path)), Folders::isBesideTheProduct))
+ .forEach(path -> Language.ofExtension(path).ifPresent(language -> counts.merge(language, 1, Integer::sum)));
             return counts;
         });
     }

@@ -46,7 +46,7 @@ final class Workflows {
     private static final Pattern PLAIN = Pattern.compile("(?i)(unit[-_]?)?tests?|unit|r?specs?");
     /** Jobs that need special tools, or say little about a fix. */
  private static final Pattern NOT_A_CHECK =
-            Pattern.compile("(?i)(?<![a-z])(bench\\w*|fuzz\\w*|e2e|smoke|perf|codeql|qemu|cross|sanitiz\\w*|miri|valgrind|msrv|min.version|downstream)(?![a-z])");
+            Pattern.compile("(?i)(?<![a-z])(bench\\w*|fuzz\\w*|e2e|smoke|perf|codeql|qemu|cross|sanitiz\\w*|[atm]?san|careful|loom|miri|valgrind|msrv|min.version|downstream)(?![a-z])");
     private static final Pattern PART = Pattern.compile("(?i).*(shard|group|suite|partition|split|chunk).*");
     private static final int SPECIAL = 10;
     private static final int DEEPEST = 5;

@@ -158,6 +158,10 @@ class WorkflowDiscoveryTest {
                         List.of("jest --shard=1/2", "jest --shard=2/2")),
                 arguments("steps: [run: npx nx affected -t test]", List.of()),
                 arguments("steps: [run: curl -o c https://codecov.io/c && chmod +x c, run: cargo test]", List.of("cargo test")),
+                arguments("steps: [run: tox -e build]", List.of()),
+                arguments("steps: [run: tox -e tests]", List.of("tox -e tests")),
+                arguments("steps: [run: test/scripts/keys import]", List.of()),
+                arguments("steps: [run: pnpm test:unit]", List.of()),
                 arguments("steps: [run: cargo test || exit 1]", List.of("cargo test || exit 1")),
                 arguments("""
                         runs-on: ${{ matrix.os }}
