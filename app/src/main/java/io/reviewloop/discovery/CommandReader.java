@@ -99,7 +99,7 @@ final class CommandReader {
                     earlier.push(folder);
                     // A script's first cd usually finds the top of its project from its own path.
                     String target = Folders.resolve(folder, words.get(1));
- folder = SCRIPT_FOLDER.matcher(target).find() && target.contains("$") ? folder : target;
+                    folder = SCRIPT_FOLDER.matcher(target).find() && target.contains("$") ? folder : target;
                 } else if (words.get(0).matches("cd|popd") && !earlier.isEmpty()) {
                     folder = earlier.pop();
                 }
@@ -139,7 +139,9 @@ final class CommandReader {
         Optional<Programs.Rule> rule = Programs.ruleFor(words);
         String file = Folders.resolve(place.folder(), call.get(0));
         boolean known = rule.filter(each -> each.kind() != Kind.UNKNOWN).isPresent();
-        if (call.get(0).contains("/") && !call.get(0).startsWith("/") && isShellScript(file)
+        if (call.get(0).contains("/")
+                && !call.get(0).startsWith("/")
+                && isShellScript(file)
                 && (!known
                         || rule.orElseThrow().language().isEmpty()
                         || words.get(0).equals("lint"))) {
@@ -175,9 +177,12 @@ final class CommandReader {
                 Arguments.value(words, "-f|--file").map(pom -> pom.endsWith(".xml") ? Folders.parent(pom) : pom);
             case "gradle", "gradlew" -> Arguments.value(words, "-p|--project-dir");
             case "composer" -> Arguments.value(words, "-d|--working-dir");
-            case "bazel", "bazelisk" -> Arguments.operands(words, "").stream().skip(1).findFirst()
- .map(target -> target.replaceFirst("(:|\\.\\.\\.).*", ""));
- case "ant" -> Arguments.value(words, "-f|-buildfile").map(Folders::parent);
+            case "bazel", "bazelisk" ->
+                Arguments.operands(words, "").stream()
+                        .skip(1)
+                        .findFirst()
+                        .map(target -> target.replaceFirst("(:|\\.\\.\\.).*", ""));
+            case "ant" -> Arguments.value(words, "-f|-buildfile").map(Folders::parent);
             case "swift" -> Arguments.value(words, "--package-path");
             case "ctest" -> Arguments.value(words, "--test-dir");
             default ->
@@ -211,7 +216,9 @@ final class CommandReader {
     /** The part of a program's path that tells its purpose. A helper in a test folder is not a test. */
     private static String telling(String path) {
         String name = Folders.name(path);
-        return name.matches("(run|runner|all|main|index|run[-_]?all)(\\.\\w+)?") ? Folders.name(Folders.parent(path)) : name;
+        return name.matches("(run|runner|all|main|index|run[-_]?all)(\\.\\w+)?")
+                ? Folders.name(Folders.parent(path))
+                : name;
     }
 
     private boolean isShellScript(String file) {
@@ -304,7 +311,8 @@ final class CommandReader {
                                 word.matches("run|run-script|workspaces?|foreach|run-many|affected|exec|recursive"))
                         .toList();
         if (monorepoTool && !Arguments.values(words, "--targets?").isEmpty()) {
-            operands = List.of(String.join(",", Arguments.values(words, "--targets?")).split(",", -1));
+            operands = List.of(
+                    String.join(",", Arguments.values(words, "--targets?")).split(",", -1));
         }
         if (operands.isEmpty()) {
             return List.of(place.doing(Kind.UNKNOWN, JAVASCRIPT, words));
@@ -338,7 +346,8 @@ final class CommandReader {
             } else if (!name.matches("test|.*:.*") && there.follows("program " + name)) {
                 // pnpm, Yarn and Bun also run the programs of installed packages.
                 activities(words.subList(Math.max(1, words.indexOf(name)), words.size()), there)
- .forEach(activity -> done.add(activity.language().isEmpty() ? activity.of(Language.JAVASCRIPT) : activity));
+                        .forEach(activity ->
+                                done.add(activity.language().isEmpty() ? activity.of(Language.JAVASCRIPT) : activity));
             }
         }
         return done;

@@ -80,8 +80,7 @@ record Formatters(Repository repository, CommandReader reader) {
             }
         }
         repository.projectsBelow("").stream()
-                .filter(project ->
-                        !Folders.isBesideTheProduct(project.folder()))
+                .filter(project -> !Folders.isBesideTheProduct(project.folder()))
                 .limit(100)
                 .forEach(project -> uses.addAll(usesIn(project)));
         if (reader.hasTarget("make", "", "lint")) {
@@ -243,7 +242,9 @@ record Formatters(Repository repository, CommandReader reader) {
                         ? Stream.of("/" + path)
                         : Stream.of(formatter.extensions().split(" ", -1))
                                 .map(extension -> "/" + Folders.child(path, "**/*." + extension)))
-                .map(Folders::withoutBraces).distinct().toList();
+                .map(Folders::withoutBraces)
+                .distinct()
+                .toList();
         return new Coverage(paths.contains("/") ? List.of() : paths, List.of(formatter.language()));
     }
 

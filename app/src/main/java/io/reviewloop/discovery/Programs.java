@@ -47,8 +47,8 @@ final class Programs {
                             + "|coverage (report|xml|html|json|lcov|combine)|(nyc|c8) (report|check-coverage)|go tool cover"
                             + "|cargo llvm-cov report|reportgenerator|sphinx-build|mkdocs|typedoc|doxygen|govulncheck|pip-audit"
                             + "|commitlint|twine check|dotnet pack|flutter doctor|python -c .*(print|version).*|vitest bench|codspeed|size-limit|ctest --build-and-test|nx-cloud|envinfo|go test .*-(fuzz|bench)[= ]\\S+"
- // These choose their work from the history, which a build does not have.
- + "|nx affected\\S*|.* --(affected|since|changed|changedSince|onlyChanged)(=\\S+)?|.*\\[(origin|HEAD)\\S*"
+                            // These choose their work from the history, which a build does not have.
+                            + "|nx affected\\S*|.* --(affected|since|changed|changedSince|onlyChanged)(=\\S+)?|.*\\[(origin|HEAD)\\S*"
                             + "|.*(codecov\\.io|coveralls\\.io|codacy\\.com)\\S*"),
             rule(
                     PUBLISH,
@@ -68,14 +68,16 @@ final class Programs {
                     "sudo|apt|apt-get|add-apt-repository|dpkg|apk|yum|dnf|pacman|zypper|brew|choco|snap"
                             + "|rustup(?! run)|corepack (enable|prepare|install|use)|nvm|sdk|pyenv|asdf|sysctl|xcode-select|conda|mamba"
                             + "|gem (update|install bundler)|uv python|(playwright|cypress) install\\S*|composer (self-update|global)"
- + "|(cp|mv|ln|tar|mkdir|install|rm|chmod|unzip) (.*[ =])?/(usr|opt|etc)\\S*$|cmake --install|(ninja|meson)( -C \\S+)? install|dotnet tool install .*(-g|--global)"
+                            + "|(cp|mv|ln|tar|mkdir|install|rm|chmod|unzip) (.*[ =])?/(usr|opt|etc)\\S*$|cmake --install|(ninja|meson)( -C \\S+)? install|dotnet tool install .*(-g|--global)"
                             + "|(npm|pnpm) (i|install|add)(?=.* (-g|--global))" + ANY + "(npm|corepack)(@\\S+)?"),
             rule(
                     GLOBAL_INSTALL,
                     "(npm|pnpm) (i|install|add)" + ANY + "(-g|--global)|npm (-g|--global)|yarn global add"
                             + "|go install" + ANY
                             + "\\w+\\.\\S+|cargo install|pipx install|uv tool install|gem install"),
-            rule(BROWSER, "playwright|cypress|wdio|nightwatch|testcafe|karma|dart test .*(-p|--platform)[ =](chrome|firefox)"),
+            rule(
+                    BROWSER,
+                    "playwright|cypress|wdio|nightwatch|testcafe|karma|dart test .*(-p|--platform)[ =](chrome|firefox)"),
             rule(
                     INSTALL,
                     Language.JAVASCRIPT,
@@ -183,19 +185,21 @@ final class Programs {
             rule(UNKNOWN, Language.PYTHON, "python|\\S+\\.py|invoke|inv|poe|hatch|pdm"),
             rule(UNKNOWN, Language.RUBY, "ruby|rake"),
             rule(UNKNOWN, Language.RUST, "cargo (xtask|run|make|.*test\\S*)"),
- rule(NEEDLESS, "cargo"),
+            rule(NEEDLESS, "cargo"),
             rule(UNKNOWN, Language.GO, "go|mage"),
             rule(UNKNOWN, Language.PHP, "php"));
 
     /** Names that say what a script, target or step is for. The first that matches holds. */
     private static final List<Rule> NAMES = List.of(
             name(PUBLISH, "deploy|publish|release"),
-            name(NEEDLESS, "bench(marks?)?|docs?|upload|report|codecov|coveralls|fuzz|perf|smoke|watch|size|audit|storybook"),
+            name(
+                    NEEDLESS,
+                    "bench(marks?)?|docs?|upload|report|codecov|coveralls|fuzz|perf|smoke|watch|size|audit|storybook"),
             name(BROWSER, "e2e|browsers?|playwright|cypress"),
             name(INSTALL, "install|setup|set up|deps|dependencies|bootstrap|prepare|download"),
             name(LINT, "lint\\w*|format\\w*|fmt|style|type-?checks?|types|typing|vet|clippy|phpstan"),
             name(BUILD, "^build(?=:)|generate|gen|update|create|clean|merge|copy"),
- name(TEST, "(run|unit|self)?(tests?|specs?)(suite)?|testing|unit"),
+            name(TEST, "(run|unit|self)?(tests?|specs?)(suite)?|testing|unit"),
             name(BUILD, "build|compile"));
 
     private Programs() {}
@@ -209,7 +213,8 @@ final class Programs {
     }
 
     static boolean isKnownTest(Activity activity) {
-        return activity.line().endsWith("test)") || ruleFor(activity.words()).filter(rule -> rule.kind() == TEST).isPresent();
+        return activity.line().endsWith("test)")
+                || ruleFor(activity.words()).filter(rule -> rule.kind() == TEST).isPresent();
     }
 
     static Kind kindOfName(String name) {

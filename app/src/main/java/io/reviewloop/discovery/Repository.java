@@ -109,9 +109,11 @@ final class Repository {
         return sources.computeIfAbsent(folder, key -> {
             Map<Language, Integer> counts = new EnumMap<>(Language.class);
             Map<String, Boolean> foreign = new HashMap<>();
- pathsIn(folder).stream()
- .filter(path -> !foreign.computeIfAbsent(Folders.parent(Folders.relative(folder, path)), Folders::isBesideTheProduct))
- .forEach(path -> Language.ofExtension(path).ifPresent(language -> counts.merge(language, 1, Integer::sum)));
+            pathsIn(folder).stream()
+                    .filter(path -> !foreign.computeIfAbsent(
+                            Folders.parent(Folders.relative(folder, path)), Folders::isBesideTheProduct))
+                    .forEach(path ->
+                            Language.ofExtension(path).ifPresent(language -> counts.merge(language, 1, Integer::sum)));
             return counts;
         });
     }
@@ -120,11 +122,12 @@ final class Repository {
     Optional<Language> mainLanguage(String folder) {
         Map<Language, Integer> counts = sourcesIn(folder);
         int most = counts.values().stream().max(Integer::compare).orElse(0);
- return counts.keySet().stream()
+        return counts.keySet().stream()
                 .max(Comparator.<Language, Boolean>comparing(language ->
-                                projectsAt(folder).stream().anyMatch(project -> project.language() == language) && 4 * counts.getOrDefault(language, 0) >= most)
-                        
-                        .thenComparing(language -> counts.getOrDefault(language, 0) * (language == Language.SHELL ? 1 : 4)))
+                                projectsAt(folder).stream().anyMatch(project -> project.language() == language)
+                                        && 4 * counts.getOrDefault(language, 0) >= most)
+                        .thenComparing(
+                                language -> counts.getOrDefault(language, 0) * (language == Language.SHELL ? 1 : 4)))
                 .or(() -> projectsAt(folder).stream().map(Project::language).findFirst());
     }
 }

@@ -30,10 +30,13 @@ final class Scopes {
 
     /** What the activities of this kind check. Where some have a known language, the others add nothing. */
     List<Scope> of(List<Activity> activities, Activity.Kind kind) {
-        List<Activity> checks = activities.stream().filter(activity -> activity.is(kind)).toList();
+        List<Activity> checks =
+                activities.stream().filter(activity -> activity.is(kind)).toList();
         return checks.stream()
-                .filter(check -> check.language().isPresent() || checks.stream()
-                        .noneMatch(other -> other.language().isPresent() && Folders.contains(check.folder(), other.folder())))
+                .filter(check -> check.language().isPresent()
+                        || checks.stream()
+                                .noneMatch(other -> other.language().isPresent()
+                                        && Folders.contains(check.folder(), other.folder())))
                 .flatMap(check -> known.computeIfAbsent(check, this::find).stream())
                 .distinct()
                 .toList();
@@ -48,7 +51,9 @@ final class Scopes {
             paths.addAll(narrowed.isEmpty() ? own : narrowed);
         }
         return new Coverage(
-                paths.contains("/") ? List.of() : paths.stream().map(Folders::withoutBraces).toList(),
+                paths.contains("/")
+                        ? List.of()
+                        : paths.stream().map(Folders::withoutBraces).toList(),
                 scopes.stream()
                         .flatMap(scope -> scope.language().stream())
                         .distinct()
@@ -142,7 +147,8 @@ final class Scopes {
                         .map(path -> repository.has(path) ? Folders.parent(path) : path)
                         .map(path -> repository
                                 .projectAround(outsideTests(path), language)
-                                .map(Project::folder).orElse(outsideTests(folder)));
+                                .map(Project::folder)
+                                .orElse(outsideTests(folder)));
             default -> Stream.empty();
         };
         return named.filter(repository::hasFolder).distinct().toList();

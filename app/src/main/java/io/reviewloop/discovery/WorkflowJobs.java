@@ -41,15 +41,16 @@ record WorkflowJobs(Repository repository, CommandReader reader, Scopes scopes) 
     private static final Pattern NARROW_TARGET =
             Pattern.compile(" test[-:_](?!unit|ci|all|cov|race|run|spec)[\\w:-]+(\\s|$)| \\w+_spec(\\s|$)");
 
-    private static final Pattern LINT_JOB =
-            Pattern.compile("(?i)^(?!.*autofix).*(lint|format|fmt|style|check|type|clippy|static|quality|job (ci|build|tests?)$)");
+    private static final Pattern LINT_JOB = Pattern.compile(
+            "(?i)^(?!.*autofix).*(lint|format|fmt|style|check|type|clippy|static|quality|job (ci|build|tests?)$)");
 
     /** A job as it is written, and the part of it that can run. */
     private record Candidate(Workflows.Job written, Job job) {
         int oddness() {
             boolean narrow = job.tasks().stream()
                     .filter(task -> task.role() == Role.TEST)
-                    .allMatch(task -> NARROW_TARGET.matcher(task.step().script()).find());
+                    .allMatch(
+                            task -> NARROW_TARGET.matcher(task.step().script()).find());
             return written.oddness() + (narrow ? 3 : 0);
         }
     }
@@ -58,8 +59,9 @@ record WorkflowJobs(Repository repository, CommandReader reader, Scopes scopes) 
     List<Job> choose(List<Workflows.Job> written) {
         List<Candidate> candidates = written.stream()
                 .flatMap(each -> usable(each).map(job -> new Candidate(each, job)).stream())
-                .sorted(Comparator.<Candidate, Boolean>comparing(candidate -> candidate.job().tested().isEmpty())
- .thenComparing(Candidate::oddness))
+                .sorted(Comparator.<Candidate, Boolean>comparing(
+                                candidate -> candidate.job().tested().isEmpty())
+                        .thenComparing(Candidate::oddness))
                 .toList();
         List<Candidate> chosen = new ArrayList<>();
         Set<String> linters = new HashSet<>();
@@ -93,7 +95,9 @@ record WorkflowJobs(Repository repository, CommandReader reader, Scopes scopes) 
     private static boolean isTested(Scope scope, Candidate candidate, List<Candidate> chosen) {
         Workflows.Job job = candidate.written();
         return chosen.stream()
-                .filter(other -> job.isSpecial() || other.written().paths().isEmpty() || other.written().paths().equals(job.paths()))
+                .filter(other -> job.isSpecial()
+                        || other.written().paths().isEmpty()
+                        || other.written().paths().equals(job.paths()))
                 .filter(other -> job.isSpecial()
                         || !other.written().source().equals(job.source())
                         || other.written().part().equals(job.part()))
@@ -152,7 +156,7 @@ record WorkflowJobs(Repository repository, CommandReader reader, Scopes scopes) 
     private Optional<Job> usable(Workflows.Job job) {
         List<Task> tasks = new ArrayList<>();
         boolean served = false;
- boolean compiled = false;
+        boolean compiled = false;
         for (Step step : job.steps()) {
             List<Line> lines = reader.lines(step);
             List<Activity> all =
@@ -166,7 +170,9 @@ record WorkflowJobs(Repository repository, CommandReader reader, Scopes scopes) 
                 break;
             }
             served |= all.stream().anyMatch(activity -> activity.is(Kind.SERVICE) && !activity.conditional());
-            compiled |= all.stream().anyMatch(activity -> !activity.nested() && activity.language().equals(Optional.of(Language.C)));
+            compiled |= all.stream()
+                    .anyMatch(activity ->
+                            !activity.nested() && activity.language().equals(Optional.of(Language.C)));
             Optional<Task> task = task(step, lines, compiled);
             if (task.isPresent() && task.get().role() == Role.TEST && (served || needsSecret(step))) {
                 if (tasks.stream().noneMatch(earlier -> earlier.role() == Role.TEST)) {
@@ -184,30 +190,37 @@ record WorkflowJobs(Repository repository, CommandReader reader, Scopes scopes) 
                 && tests.stream()
                         .allMatch(test -> SELECTION.matcher(test.line()).find());
         // A program that only has "test" in its name proves little in a job that is about something else.
- boolean guessed = !tests.isEmpty()
- && !job.source().matches("(?i).*(test|spec|\\bci\\b|build|check|main|linux).*")
- && tests.stream().noneMatch(Programs::isKnownTest);
- return onlySomeTests || guessed ? Optional.empty() : Optional.of(new Job(job.source(), tasks, job.paths()));
+        boolean guessed = !tests.isEmpty()
+                && !job.source().matches("(?i).*(test|spec|\\bci\\b|build|check|main|linux).*")
+                && tests.stream().noneMatch(Programs::isKnownTest);
+        return onlySomeTests || guessed ? Optional.empty() : Optional.of(new Job(job.source(), tasks, job.paths()));
     }
 
     /** After C has been {@code compiled}, an unknown test program is taken to be the result. */
- private Optional<Task> task(Step step, List<Line> lines, boolean compiled) {
+    private Optional<Task> task(Step step, List<Line> lines, boolean compiled) {
         List<Line> kept = wanted(lines);
         List<Activity> activities = new ArrayList<>(
                 kept.stream().flatMap(line -> line.activities().stream()).toList());
         Kind named = Programs.kindOfName(step.name());
         boolean known = Activity.any(activities, Kind.TEST, Kind.LINT, Kind.INSTALL, Kind.GLOBAL_INSTALL);
-        boolean installsTool = !known && activities.stream().anyMatch(activity -> activity.line().matches("(?s)(curl|wget) .*"))
- && step.script().matches("(?s).*(/usr|/opt|sudo |apt-get ).*");
-        if (step.folder().contains("$") || installsTool || activities.stream().allMatch(activity -> activity.is(Kind.NOTHING))
+        boolean installsTool = !known
+                && activities.stream().anyMatch(activity -> activity.line().matches("(?s)(curl|wget) .*"))
+                && step.script().matches("(?s).*(/usr|/opt|sudo |apt-get ).*");
+        if (step.folder().contains("$")
+                || installsTool
+                || activities.stream().allMatch(activity -> activity.is(Kind.NOTHING))
                 || (!known && (named == Kind.NEEDLESS || named == Kind.BROWSER || named == Kind.LINT))) {
             return Optional.empty();
         }
-        if (!known && kept.size() == lines.size() && named == Kind.TEST && step.name().matches("(?i)(run |unit )*tests?\\b.*|run .*tests")) {
+        if (!known
+                && kept.size() == lines.size()
+                && named == Kind.TEST
+                && step.name().matches("(?i)(run |unit )*tests?\\b.*|run .*tests")) {
             activities.replaceAll(activity -> activity.is(Kind.UNKNOWN) ? activity.as(Kind.TEST) : activity);
         }
         if (compiled) {
-            activities.replaceAll(activity -> activity.language().isEmpty() && !activity.nested() ? activity.of(Language.C) : activity);
+            activities.replaceAll(activity ->
+                    activity.language().isEmpty() && !activity.nested() ? activity.of(Language.C) : activity);
         }
         Kind purpose = Activity.any(activities, Kind.TEST) ? Kind.TEST : Kind.LINT;
         List<Scope> checked = scopes.of(activities, purpose);

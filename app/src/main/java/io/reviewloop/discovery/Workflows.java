@@ -45,8 +45,9 @@ final class Workflows {
                     + "|browsers?|release|codeql|sonar\\w*|native|graal\\w*|bun|deno|cuda|gpu|perf\\w*|conformance|regression)(?![a-z])");
     private static final Pattern PLAIN = Pattern.compile("(?i)(unit[-_]?)?tests?|unit|r?specs?");
     /** Jobs that need special tools, or say little about a fix. */
- private static final Pattern NOT_A_CHECK =
-            Pattern.compile("(?i)(?<![a-z])(bench\\w*|fuzz\\w*|e2e|smoke|perf|codeql|qemu|cross|sanitiz\\w*|[atm]?san|careful|loom|miri|valgrind|msrv|min.version|downstream)(?![a-z])");
+    private static final Pattern NOT_A_CHECK = Pattern.compile(
+            "(?i)(?<![a-z])(bench\\w*|fuzz\\w*|e2e|smoke|perf|codeql|qemu|cross|sanitiz\\w*|[atm]?san|careful|loom|miri|valgrind|msrv|min.version|downstream)(?![a-z])");
+
     private static final Pattern PART = Pattern.compile("(?i).*(shard|group|suite|partition|split|chunk).*");
     private static final int SPECIAL = 10;
     private static final int DEEPEST = 5;
@@ -150,7 +151,10 @@ final class Workflows {
                     relocated(steps, job),
                     trigger.paths(),
                     part,
-                    oddness + (PLAIN.matcher(id).matches() ? 0 : id.matches("(?i).*test.*|main|build|ci|linux|ubuntu") ? 1 : 2)));
+                    oddness
+                            + (PLAIN.matcher(id).matches()
+                                    ? 0
+                                    : id.matches("(?i).*test.*|main|build|ci|linux|ubuntu") ? 1 : 2)));
         }
     }
 

@@ -157,7 +157,9 @@ class WorkflowDiscoveryTest {
                         "strategy: {matrix: {node: [20, 22], shard: [1, 2]}}\nsteps: [run: 'jest --shard=${{ matrix.shard }}/2']",
                         List.of("jest --shard=1/2", "jest --shard=2/2")),
                 arguments("steps: [run: npx nx affected -t test]", List.of()),
-                arguments("steps: [run: curl -o c https://codecov.io/c && chmod +x c, run: cargo test]", List.of("cargo test")),
+                arguments(
+                        "steps: [run: curl -o c https://codecov.io/c && chmod +x c, run: cargo test]",
+                        List.of("cargo test")),
                 arguments("steps: [run: tox -e build]", List.of()),
                 arguments("steps: [run: tox -e tests]", List.of("tox -e tests")),
                 arguments("steps: [run: test/scripts/keys import]", List.of()),
@@ -201,14 +203,17 @@ class WorkflowDiscoveryTest {
 
     @Test
     void aJobWhoseInstallIsHiddenInAnActionGetsTheUsualOne() {
-        Map<String, String> files = Map.of(CI, workflow("steps: [uses: a/setup@v1, run: npm test]"), "package.json", PACKAGE);
+        Map<String, String> files =
+                Map.of(CI, workflow("steps: [uses: a/setup@v1, run: npm test]"), "package.json", PACKAGE);
 
         assertThat(texts(discover(files).verify())).containsExactly("npm install", "npm test");
     }
 
     @Test
     void aGlobalInstallGoesToTheTemporaryFolder() {
-        ShellCommand install = discover(Map.of(CI, workflow("steps: [run: npm i -g mocha, run: mocha]"))).verify().get(0);
+        ShellCommand install = discover(Map.of(CI, workflow("steps: [run: npm i -g mocha, run: mocha]")))
+                .verify()
+                .get(0);
 
         assertThat(install.text()).contains("$GITHUB_PATH").endsWith("npm i -g mocha");
         assertThat(install.env()).containsEntry("npm_config_prefix", "$RUNNER_TEMP");
