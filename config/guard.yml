@@ -71,9 +71,11 @@ rules:
     commands:
       - reviewloop guard grant
       - reviewloop guard dismiss
+      - reviewloop guard withdraw
       - reviewloop guard release
       - java *reviewloop* guard grant
       - java *reviewloop* guard dismiss
+      - java *reviewloop* guard withdraw
       - java *reviewloop* guard release
       - curl */api/v1/guard/*
 

@@ -1,5 +1,6 @@
 package io.reviewloop.access;
 
+import io.reviewloop.model.Actor;
 import io.reviewloop.model.Deed;
 import io.reviewloop.model.NamedToken;
 import io.reviewloop.model.Permission;
@@ -18,15 +19,26 @@ public final class Requester {
     private final @Nullable Person person;
     private final Rights rights;
     private final @Nullable NamedToken token;
+    private final boolean agent;
 
     Requester(@Nullable Person person, Rights rights, @Nullable NamedToken token) {
+        this(person, rights, token, false);
+    }
+
+    private Requester(@Nullable Person person, Rights rights, @Nullable NamedToken token, boolean agent) {
+        this.agent = agent;
         this.person = person;
         this.rights = rights;
         this.token = token;
     }
 
     Requester using(NamedToken named) {
-        return new Requester(person, rights, named);
+        return new Requester(person, rights, named, agent);
+    }
+
+    /** The same rights, used by an agent over MCP. */
+    public Requester throughAgent() {
+        return new Requester(person, rights, token, true);
     }
 
     /** Empty for the API token, and for the tokens that it made. */
@@ -39,7 +51,7 @@ public final class Requester {
         return rights.equals(Rights.OPERATORS);
     }
 
-    /** As the record names them. */
+    /** Whose session or token it is, as the record names them. */
     public String actor() {
         Optional<String> handle = person().map(known -> "@" + known.login());
         return token == null
@@ -47,8 +59,12 @@ public final class Requester {
                 : "%s, by the token \"%s\"".formatted(handle.orElse("an operator"), token.name());
     }
 
+    public Actor asActor() {
+        return new Actor(agent ? "an agent over MCP, for " + actor() : actor(), agent);
+    }
+
     public Deed did(String summary) {
-        return Deed.of(Deed.Kind.PERSON, actor(), summary);
+        return asActor().did(summary);
     }
 
     public boolean mayRead(String repository) {

@@ -35,7 +35,7 @@ class GuardController {
     /** Both are null where the guard has no objection. */
     record CallAnswer(@Nullable Refusal refusal, @Nullable String message) {}
 
-    record GuardStanding(List<Refusal> held, int heldInAll, List<Quarantine> quarantines) {}
+    record GuardStanding(List<Refusal> held, int heldInAll, List<Refusal> granted, List<Quarantine> quarantines) {}
 
     record Grant(@Nullable Integer minutes) {}
 
@@ -64,9 +64,9 @@ class GuardController {
     }
 
     @GetMapping
-    @Operation(summary = "List what the guard needs a person for: the newest held calls, and quarantines")
+    @Operation(summary = "List the newest held calls, the exceptions in force, and quarantines")
     GuardStanding standing(Requester who) {
-        return new GuardStanding(guard.held(who, MOST_HELD), guard.countHeld(who), quarantines.list(who));
+        return new GuardStanding(guard.held(who, MOST_HELD), guard.countHeld(who), guard.granted(who), quarantines.list(who));
     }
 
     @PostMapping("/calls")
@@ -101,6 +101,12 @@ class GuardController {
     @Operation(summary = "Leave a held call refused")
     Refusal dismiss(Requester who, @PathVariable String decision) {
         return guard.dismiss(who, decision);
+    }
+
+    @PostMapping("/decisions/{decision}/withdraw")
+    @Operation(summary = "End the exception that was granted for a held call")
+    Refusal withdraw(Requester who, @PathVariable String decision) {
+        return guard.withdraw(who, decision);
     }
 
     @PostMapping("/quarantine")

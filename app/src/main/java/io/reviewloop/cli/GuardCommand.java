@@ -15,7 +15,7 @@ import picocli.CommandLine.Parameters;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-@Command(name = "guard", description = "Answers held tool calls, and sets and lifts quarantines.")
+@Command(name = "guard", description = "Answers held tool calls, withdraws exceptions, and sets and lifts quarantines.")
 final class GuardCommand {
     private GuardCommand() {}
 
@@ -24,6 +24,7 @@ final class GuardCommand {
                 .addSubcommand(new Listing(shell))
                 .addSubcommand(new Grant(shell))
                 .addSubcommand(new Dismiss(shell))
+.addSubcommand(new Withdraw(shell))
                 .addSubcommand(new Restrict(shell))
                 .addSubcommand(new Release(shell))
                 .addSubcommand(new HookCommand(shell));
@@ -40,6 +41,7 @@ final class GuardCommand {
                 return ExitCode.OK;
             }
             standing.path("held").forEach(this::describe);
+standing.path("granted").forEach(this::describe);
             standing.path("quarantines")
                     .forEach(each -> out.line(
                             Screen.Style.RED,
@@ -89,7 +91,7 @@ final class GuardCommand {
         return "/guard/decisions/%s/%s".formatted(id.strip(), action);
     }
 
-    @Command(name = "list", description = "Lists held calls and quarantines.")
+    @Command(name = "list", description = "Lists held calls, the exceptions in force, and quarantines.")
     static final class Listing extends Reporting {
         Listing(Shell shell) {
             super(shell);
@@ -131,6 +133,21 @@ final class GuardCommand {
         @Override
         int run(Client client) {
             return decision(client.post(path(id, "dismiss"), Json.object()));
+        }
+    }
+
+    @Command(name = "withdraw", description = "Ends the exception that was granted for a held call.")
+    static final class Withdraw extends Reporting {
+        @Parameters(paramLabel = "DECISION", description = "The id of the granted call.")
+        private String id = "";
+
+        Withdraw(Shell shell) {
+            super(shell);
+        }
+
+        @Override
+        int run(Client client) {
+            return decision(client.post(path(id, "withdraw"), Json.object()));
         }
     }
 

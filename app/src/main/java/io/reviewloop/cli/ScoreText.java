@@ -85,6 +85,10 @@ final class ScoreText {
                     "Only a judge's own earlier decision: %s. Agreeing with those is not being right; --people-only leaves them out."
                             .formatted(Prose.count(judged, "label")));
         }
+        long byAgents = score.count(outcome -> outcome.comment().labelledBy() == Labeller.AGENT);
+        if (byAgents > 0) {
+            caveats.add("Decided by an agent, and not by a person: %s. --people-only leaves them out.".formatted(Prose.count(byAgents, "label")));
+        }
         return caveats;
     }
 

@@ -31,13 +31,14 @@ class GuardPage {
     @GetMapping("/guard")
     String show(Requester who, Model model) {
         model.addAttribute("entries", who.isOperator() ? record.latest(who, null, ENTRIES) : null);
-        return frame.around(who, "guard", model);
+        model.addAttribute("granted", guard.granted(who));
+ return frame.around(who, "guard", model);
     }
 
     @PostMapping("/guard/decisions/{decision}/grant")
     Back grant(Requester who, @PathVariable String decision) {
         boolean inLoop = guard.grant(who, decision, GuardService.USUAL_MINUTES).loopId() != null;
-        return Back.success("Granted for an hour. "
+        return Back.success("Granted for an hour; the Guard page can withdraw it. "
                 + (inLoop ? "If a fix was stopped by it, ask for that fix again." : "Tell the agent to try again."));
     }
 
@@ -45,6 +46,12 @@ class GuardPage {
     Back dismiss(Requester who, @PathVariable String decision) {
         guard.dismiss(who, decision);
         return Back.success("Dismissed. The call stays refused.");
+    }
+
+    @PostMapping("/guard/decisions/{decision}/withdraw")
+    Back withdraw(Requester who, @PathVariable String decision) {
+        guard.withdraw(who, decision);
+        return Back.success("Withdrawn. The call is held again if it is repeated.");
     }
 
     @PostMapping("/guard/quarantine")

@@ -65,7 +65,7 @@ public class DecisionService {
 
     /** A paused loop keeps the decision until it is resumed; any other carries it out, even if it had ended. */
     public FindingView decide(Requester who, long findingId, Action action, String rationale) {
-        Decision decision = Rulings.decision(action, rationale);
+        Decision decision = Rulings.decision(action, rationale, who.asActor());
         Supplier<Problem> unknown = () ->
                 Problem.notFound("There is no finding %d. A loop's findings list their ids.".formatted(findingId));
         long loopId = store.findings().loopOf(findingId).orElseThrow(unknown);
@@ -74,7 +74,7 @@ public class DecisionService {
         Snapshot snapshot = lookups.snapshotOf(loop);
         checkStillOpen(snapshot, loopId, findingId);
         return FindingView.of(
-                thenWake(() -> rulings.rule(runs.lock(loopId), snapshot, findingId, decision, who.actor())));
+                thenWake(() -> rulings.rule(runs.lock(loopId), snapshot, findingId, decision, who.asActor())));
     }
 
     private void checkStillOpen(Snapshot snapshot, long loopId, long findingId) {
@@ -113,7 +113,7 @@ public class DecisionService {
                                 .formatted(loopId));
             }
             checkRounds(loop, verdict, revertRounds);
-            store.recaps().giveVerdict(loopId, verdict, revertRounds);
+            store.recaps().giveVerdict(loopId, verdict, revertRounds, who.asActor());
             store.journal()
                     .add(
                             loopId,
@@ -125,14 +125,14 @@ public class DecisionService {
                 reverts.cancel(store.ledger(loop));
             }
             if (verdict == Recap.Verdict.CONTINUE) {
-                return state.canResume() ? runs.start(loop, loop.options(), "A person said to continue.") : loop;
+                return state.canResume() ? runs.start(loop, loop.options(), "Continuing, as %s said to.".formatted(who.asActor().inPublic())) : loop;
             }
             if (verdict == Recap.Verdict.HAND_OFF && state == LoopState.HANDED_OFF) {
                 // They have it already, and now they have said so.
                 store.loops().dismiss(loopId);
                 return loop;
             }
-            return carryOut(loop, "A person gave the verdict %s.".formatted(verdict));
+            return carryOut(loop, "The verdict of %s is %s.".formatted(who.asActor().inPublic(), verdict));
         }));
     }
 

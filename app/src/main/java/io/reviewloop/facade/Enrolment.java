@@ -1,5 +1,6 @@
 package io.reviewloop.facade;
 
+import io.reviewloop.model.Actor;
 import io.reviewloop.ledger.Store;
 import io.reviewloop.loop.Runs;
 import io.reviewloop.loop.Views;
@@ -20,13 +21,17 @@ import org.springframework.stereotype.Component;
 @Component
 public record Enrolment(Lookups lookups, Admission admission, Store store, Views views, Waker waker, Clock clock) {
     /** {@code ifEnded} says what becomes of a loop that the pull request had and that has ended. */
-    LoopService.Registration enrol(String pasted, Loop.Options options, String actor, UnaryOperator<Loop> ifEnded) {
+    LoopService.Registration enrol(String pasted, Loop.Options options, Actor actor, UnaryOperator<Loop> ifEnded) {
         return enrol(lookups.lookUp(pasted), options, actor, clock.instant(), ifEnded);
     }
 
     /** For one that has just been read. A new loop obeys the commands given since {@code asked}. */
     public LoopService.Registration enrol(
             PullRequest pullRequest, Loop.Options options, String actor, Instant asked, UnaryOperator<Loop> ifEnded) {
+        return enrol(pullRequest, options, Actor.person(actor), asked, ifEnded);
+    }
+
+    private LoopService.Registration enrol(PullRequest pullRequest, Loop.Options options, Actor actor, Instant asked, UnaryOperator<Loop> ifEnded) {
         admission.admit(pullRequest, options);
         LoopService.Registration registration = store.inTransaction(() -> {
             var fresh = new Status(

@@ -59,6 +59,11 @@ public class GuardService {
         return refusals.held(who.writable(), limit);
     }
 
+    /** The exceptions in force that are theirs to withdraw. */
+    public List<Refusal> granted(Requester who) {
+        return refusals.granted(who.writable(), clock.instant());
+    }
+
     public int countHeld(Requester who) {
         return refusals.countHeld(who.writable());
     }
@@ -103,19 +108,31 @@ public class GuardService {
         return answer(who, id, Refusal.State.DISMISSED, null, "Dismissed");
     }
 
+    /** Ends an exception at once. If the call is made again, it is held again. */
+    public Refusal withdraw(Requester who, String id) {
+        Refusal granted = find(who, Permission.WRITE, id);
+        return store.inTransaction(() -> {
+            Refusal withdrawn = refusals.withdraw(granted.id(), clock.instant())
+                    .orElseThrow(() -> Problem.conflict("%s has no exception in force, so there is none to withdraw. `reviewloop guard list` shows those that are.".formatted(granted.id())));
+            record(who, "Withdrew the exception for", withdrawn);
+            return withdrawn;
+        });
+    }
+
     private Refusal answer(Requester who, String id, Refusal.State state, @Nullable Instant expiresAt, String verb) {
         Refusal held = find(who, Permission.WRITE, id);
         return store.inTransaction(() -> {
             Refusal answered = refusals.answer(held.id(), state, expiresAt)
                     .orElseThrow(() -> notHeld(refusals.find(held.id()).orElse(held)));
-            store.journal()
-                    .add(
-                            answered.loopId(),
-                            who.did("%s the held call %s %s".formatted(verb, answered.tool(), answered.arguments()))
-                                    .with("decision", answered.id())
-                                    .with("until", expiresAt));
+            record(who, verb, answered);
             return answered;
         });
+    }
+
+    private void record(Requester who, String verb, Refusal call) {
+        store.journal().add(call.loopId(), who.did("%s the held call %s %s".formatted(verb, call.tool(), call.arguments()))
+                .with("decision", call.id())
+                .with("until", call.expiresAt()));
     }
 
     private static Problem notHeld(Refusal refusal) {

@@ -1,5 +1,6 @@
 package io.reviewloop.facade;
 
+import io.reviewloop.model.Actor;
 import io.reviewloop.access.Requester;
 import io.reviewloop.github.GitHubs;
 import io.reviewloop.ledger.LoopSearch;
@@ -64,7 +65,7 @@ public class LoopService {
         who.require(
                 Permission.WRITE,
                 PullRequestRef.parse(pasted, githubs.host().web()).repository());
-        return enrolment.enrol(pasted, options, who.actor(), ended -> runs.start(ended, options, "Registered again."));
+        return enrolment.enrol(pasted, options, who.asActor(), ended -> runs.start(ended, options, "Registered again."));
     }
 
     /** As {@link #register}, for a form: whoever asked for a dry run must not take a loop that pushes for one. */
@@ -98,7 +99,7 @@ public class LoopService {
                 .enrol(
                         pasted,
                         Loop.Options.of(Mode.AUTO),
-                        "whoever started the service",
+                        Actor.person("whoever started the service"),
                         ended -> ended.status().state() == LoopState.STOPPED
                                 ? ended
                                 : runs.start(ended, ended.options(), "Registered again."))
@@ -106,7 +107,7 @@ public class LoopService {
     }
 
     public LoopView pause(Requester who, long id) {
-        return halt(who, id, LoopState.PAUSED, "Paused by a person. Resume to go on.");
+        return halt(who, id, LoopState.PAUSED, "Paused by %s. Resume to go on.".formatted(who.asActor().inPublic()));
     }
 
     public LoopView stop(Requester who, long id) {
@@ -114,18 +115,18 @@ public class LoopService {
                 who,
                 id,
                 LoopState.STOPPED,
-                "Stopped by a person. Resume, or register the pull request again, to go on.");
+                "Stopped by %s. Resume, or register the pull request again, to go on.".formatted(who.asActor().inPublic()));
     }
 
     private LoopView halt(Requester who, long id, LoopState state, String reason) {
         permits.write(who, id);
-        return store.inTransaction(() -> views.of(runs.interrupt(runs.lock(id), state, reason, who.actor())));
+        return store.inTransaction(() -> views.of(runs.interrupt(runs.lock(id), state, reason, who.asActor())));
     }
 
     public LoopView resume(Requester who, long id) {
         permits.write(who, id);
         Loop resumed = store.inTransaction(
-                () -> runs.resume(runs.lock(id), "Resumed by a person.", who.actor(), clock.instant()));
+                () -> runs.resume(runs.lock(id), "Resumed by %s.".formatted(who.asActor().inPublic()), who.asActor(), clock.instant()));
         waker.wakeDue();
         return views.of(resumed);
     }

@@ -36,10 +36,10 @@ public class RecordService {
         return journal.latest(RecordEntry.chainOf(loopId), limit);
     }
 
-    /** What people have done with a loop, newest first. */
+    /** What people and their agents have done with a loop, newest first. */
     public List<RecordEntry> actions(Requester who, long loopId, int limit) {
         requireRead(who, loopId);
-        return journal.latest(RecordEntry.chainOf(loopId), Deed.Kind.PERSON, limit);
+        return journal.latestActions(RecordEntry.chainOf(loopId), limit);
     }
 
     public List<RecordEntry> entries(Requester who, String chain, long afterNumber, int limit) {

@@ -1,5 +1,7 @@
 package io.reviewloop.github;
 
+import java.util.concurrent.CancellationException;
+import org.springframework.http.client.ClientHttpRequestFactory;
 import io.reviewloop.github.GitHubException.Kind;
 import io.reviewloop.http.HttpClients;
 import io.reviewloop.model.Prose;
@@ -15,6 +17,7 @@ import org.springframework.web.client.RestClient;
 
 /** What GraphQL and REST share: the token, its budget, and the failures that concern those two. */
 record Access(GitHubHost host, Bearer bearer, Budget budget) {
+    private static final Duration FIRST_PAUSE = Duration.ofMillis(250);
     private static final HttpClient CLIENT =
             HttpClients.ofProcess().builder(Duration.ofSeconds(10)).build();
 
@@ -26,8 +29,7 @@ record Access(GitHubHost host, Bearer bearer, Budget budget) {
     private ClientHttpResponse authorised(HttpRequest request, byte[] body, ClientHttpRequestExecution execution)
             throws IOException {
         String token = bearer.token();
-        request.getHeaders().setBearerAuth(token);
-        ClientHttpResponse response = execution.execute(request, body);
+        ClientHttpResponse response = sendWith(token, request, body, execution);
         if (response.getStatusCode().value() != 401) {
             return response;
         }
@@ -35,8 +37,7 @@ record Access(GitHubHost host, Bearer bearer, Budget budget) {
         bearer.forget(token);
         String renewed = bearer.token();
         if (!renewed.equals(token)) {
-            request.getHeaders().setBearerAuth(renewed);
-            response = execution.execute(request, body);
+            response = sendWith(renewed, request, body, execution);
             if (response.getStatusCode().value() != 401) {
                 return response;
             }
@@ -46,10 +47,36 @@ record Access(GitHubHost host, Bearer bearer, Budget budget) {
         throw new GitHubException(Kind.UNAUTHORIZED, bearer.whenRejected());
     }
 
+    /** A token that GitHub may not know everywhere yet is tried again, since a newer one would fare no better. */
+    private ClientHttpResponse sendWith(String token, HttpRequest request, byte[] body, ClientHttpRequestExecution execution)
+            throws IOException {
+        request.getHeaders().setBearerAuth(token);
+        for (int retries = 0; ; retries++) {
+            boolean isNew = bearer.isNew(token);
+            ClientHttpResponse response = execution.execute(request, body);
+            if (response.getStatusCode().value() != 401 || !isNew) {
+                return response;
+            }
+            response.close();
+            try {
+                Thread.sleep(FIRST_PAUSE.toMillis() << Math.min(retries, 3));
+            } catch (InterruptedException e) {
+                throw new CancellationException("Interrupted while waiting for GitHub to accept a new token");
+            }
+        }
+    }
+
     RestClient.Builder anonymous() {
-        return RestClient.builder()
-                .requestFactory(HttpClients.ofProcess().requests(CLIENT, host.timeout()))
+        return RestClient.builder().requestFactory(requests())
                 .defaultHeader("User-Agent", "ReviewLoop");
+    }
+
+    WriteDeadline startDeadline() {
+ return new WriteDeadline(budget.clock(), host.timeout());
+ }
+
+    ClientHttpRequestFactory requests() {
+        return HttpClients.ofProcess().requests(CLIENT, host.timeout());
     }
 
     /** Throws if the answer tells the token to wait, or that it is suspended. */

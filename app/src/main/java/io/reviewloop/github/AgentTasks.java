@@ -55,8 +55,9 @@ public final class AgentTasks {
         }
         access.budget().check();
         return pacer.inTurn(ref, () -> {
-            beforeSending.run();
-            return read(rest.post(body, TASKS, ref.owner(), ref.name()));
+            WriteDeadline deadline = access.startDeadline();
+ beforeSending.run();
+ return read(rest.write(deadline, body, TASKS, ref.owner(), ref.name()));
         });
     }
 

@@ -27,6 +27,10 @@ final class Api {
         this.authorship = authorship;
     }
 
+    WriteDeadline startDeadline() {
+ return transport.startDeadline();
+ }
+
     Capabilities capabilities() {
         return capabilities.get();
     }
@@ -49,8 +53,9 @@ final class Api {
     }
 
     /** Like {@link #call}. An error beside the mutation's payload is about reading the result, and so is no refusal. */
-    JsonNode mutate(String name, Map<String, Object> variables, String pointer) {
-        Transport.Response response = send(name, variables);
+    JsonNode mutate(String name, Map<String, Object> variables, String pointer, WriteDeadline deadline) {
+        Transport.Response response = transport.write(Documents.load(name, capabilities().copilotFields()), variables, deadline);
+        authorship.claimOurs(response.data());
         if (!response.errors().isEmpty() && response.data().valueStream().anyMatch(JsonNode::isObject)) {
             throw new GitHubException(
                     GitHubException.Kind.UNAVAILABLE,

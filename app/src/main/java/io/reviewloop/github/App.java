@@ -22,7 +22,7 @@ final class App {
     private static final Duration LIST_LASTS = Duration.ofMinutes(1);
     private static final Duration FAILURE_LASTS = Duration.ofSeconds(5);
 
-    record Token(String value, Instant expiresAt) {
+    record Token(String value, Instant issuedAt, Instant expiresAt) {
         @Override
         public String toString() {
             return "a token until " + expiresAt;
@@ -108,6 +108,6 @@ final class App {
         if (!answer.hasNonNull("token") || !answer.hasNonNull("expires_at")) {
             throw rest.unavailable("the answer holds no token");
         }
-        return new Token(answer.path("token").asString(), Wire.read(answer.path("expires_at"), Instant.class));
+        return new Token(answer.path("token").asString(), clock.instant(), Wire.read(answer.path("expires_at"), Instant.class));
     }
 }

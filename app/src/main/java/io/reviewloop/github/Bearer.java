@@ -10,6 +10,11 @@ interface Bearer {
     /** GitHub has turned this token down, so the next is fetched anew. */
     void forget(String token);
 
+    /** Whether the token was issued so recently that a 401 may only mean that GitHub does not know it everywhere yet. */
+    default boolean isNew(String token) {
+        return false;
+    }
+
     /** The cause and the remedy of a 401. */
     String whenRejected();
 

@@ -166,4 +166,8 @@ final class Budget {
                 .filter(value -> value.matches("\\d{1,12}"))
                 .map(Long::valueOf);
     }
+
+    Clock clock() {
+        return clock;
+    }
 }

@@ -11,7 +11,7 @@ public final class GitHubException extends RuntimeException {
         FORBIDDEN,
         NOT_FOUND,
         RATE_LIMITED,
-        /** Our own cap on writes. */
+        /** We held the write back ourselves: it had no turn within our cap on writes, or it missed its deadline. */
         PACED,
         /** No usable answer came, so a write may have taken effect. */
         UNAVAILABLE,

@@ -13,6 +13,8 @@ final class InstallationToken implements Bearer {
     /** As long as one git command may run. */
     private static final Duration RENEWED_BEFORE = Duration.ofMinutes(10);
 
+    private static final Duration NEW_FOR = Duration.ofSeconds(6);
+
     private final App app;
     private final String owner;
     private final Clock clock;
@@ -74,6 +76,12 @@ final class InstallationToken implements Bearer {
         if (held().filter(token::equals).isPresent()) {
             held = null;
         }
+    }
+
+    @Override
+    public boolean isNew(String token) {
+        App.Token latest = held;
+        return latest != null && latest.value().equals(token) && clock.instant().isBefore(latest.issuedAt().plus(NEW_FOR));
     }
 
     @Override

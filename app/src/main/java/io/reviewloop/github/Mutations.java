@@ -1,5 +1,6 @@
 package io.reviewloop.github;
 
+import java.time.Instant;
 import io.reviewloop.model.Effort;
 import io.reviewloop.model.ReviewRequest.Outcome;
 import io.reviewloop.model.ReviewRequest.Result;
@@ -27,11 +28,19 @@ public final class Mutations {
     private final Api api;
     private final Snapshots snapshots;
     private final String login;
+    private final WriteDeadline deadline;
 
+    /** The deadline starts here, which is once the write has its turn. */
     Mutations(Api api, Snapshots snapshots, String login) {
+ this.deadline = api.startDeadline();
         this.api = api;
         this.snapshots = snapshots;
         this.login = login;
+    }
+
+    /** Until then the write may still reach GitHub, so nobody else may repeat it. */
+    public Instant inFlightUntil() {
+        return deadline.inFlightUntil();
     }
 
     /** Whether a request is answered with a conflict while a review is pending. */
@@ -58,7 +67,7 @@ public final class Mutations {
     private Result requestDirectly(String pullRequestId, @Nullable Effort effort) {
         Map<String, Object> variables =
                 effort == null ? Map.of("id", pullRequestId) : Map.of("id", pullRequestId, "effort", effort.name());
-        JsonNode payload = api.mutate("request-review", variables, "/requestCopilotCodeReview");
+        JsonNode payload = mutate("request-review", variables, "/requestCopilotCodeReview");
         if (!payload.hasNonNull("failureReason")) {
             return new Result(payload.path("success").asBoolean(false) ? Outcome.TAKEN : Outcome.IGNORED, null);
         }
@@ -77,7 +86,7 @@ public final class Mutations {
 
     /** This mutation can answer success and register nothing, so only the list of reviewers confirms it. */
     private Result requestByLogin(String pullRequestId) {
-        JsonNode requests = api.mutate(
+        JsonNode requests = mutate(
                 "request-review-by-login",
                 Map.of("id", pullRequestId),
                 "/requestReviewsByLogin/pullRequest/reviewRequests");
@@ -87,7 +96,7 @@ public final class Mutations {
     /** The reply's address, or empty if a pending review of our account swallowed it. */
     public Optional<String> reply(String threadId, String body) {
         JsonNode comment =
-                api.mutate("reply", Map.of("id", threadId, "body", body), "/addPullRequestReviewThreadReply/comment");
+                mutate("reply", Map.of("id", threadId, "body", body), "/addPullRequestReviewThreadReply/comment");
         return comment.path("state").asString().equals("SUBMITTED")
                 ? Optional.of(comment.path("url").asString())
                 : Optional.empty();
@@ -96,8 +105,8 @@ public final class Mutations {
     public void resolve(String threadId, boolean fixed) {
         String pointer = "/resolveReviewThread/thread/isResolved";
         JsonNode resolved = api.capabilities().resolutionReason()
-                ? api.mutate("resolve", Map.of("id", threadId, "reason", fixed ? "ADDRESSED" : "WONT_FIX"), pointer)
-                : api.mutate("resolve-without-reason", Map.of("id", threadId), pointer);
+                ? mutate("resolve", Map.of("id", threadId, "reason", fixed ? "ADDRESSED" : "WONT_FIX"), pointer)
+                : mutate("resolve-without-reason", Map.of("id", threadId), pointer);
         if (!resolved.asBoolean()) {
             throw new GitHubException(
                     GitHubException.Kind.REJECTED, "GitHub left a thread open when asked to resolve it.");
@@ -105,11 +114,11 @@ public final class Mutations {
     }
 
     public void unresolve(String threadId) {
-        api.mutate("unresolve", Map.of("id", threadId), "/unresolveReviewThread/thread");
+        mutate("unresolve", Map.of("id", threadId), "/unresolveReviewThread/thread");
     }
 
     public String thumbUp(String commentId) {
-        return api.mutate("thumb-up", Map.of("id", commentId), "/addReaction/reaction/content")
+        return mutate("thumb-up", Map.of("id", commentId), "/addReaction/reaction/content")
                 .asString();
     }
 
@@ -119,7 +128,7 @@ public final class Mutations {
                 .asString();
         Optional<String> after = rewording.applyTo(before);
         after.filter(text -> !text.equals(before))
-                .ifPresent(text -> api.mutate(
+                .ifPresent(text -> mutate(
                         "edit-description",
                         Map.of("id", pullRequestId, "body", text),
                         "/updatePullRequest/pullRequest"));
@@ -128,7 +137,7 @@ public final class Mutations {
 
     public Posted addComment(String pullRequestId, String body) {
         return Wire.read(
-                api.mutate("add-comment", Map.of("id", pullRequestId, "body", body), "/addComment/commentEdge/node"),
+                mutate("add-comment", Map.of("id", pullRequestId, "body", body), "/addComment/commentEdge/node"),
                 Posted.class);
     }
 
@@ -136,7 +145,7 @@ public final class Mutations {
     public Posted editComment(String commentId, String body) {
         try {
             return Wire.read(
-                    api.mutate(
+                    mutate(
                             "edit-comment", Map.of("id", commentId, "body", body), "/updateIssueComment/issueComment"),
                     Posted.class);
         } catch (GitHubException e) {
@@ -151,5 +160,9 @@ public final class Mutations {
     private String authorOf(String commentId) {
         return Authorship.loginOf(
                 api.call("comment-author", Map.of("id", commentId), "/node").path("author"));
+    }
+
+    private JsonNode mutate(String name, Map<String, Object> variables, String pointer) {
+        return api.mutate(name, variables, pointer, deadline);
     }
 }

@@ -55,7 +55,7 @@ final class Transport {
             ClientHttpResponse response = execution.execute(request, body);
             ((HttpHeaders) requireNonNull(request.getAttributes().get(HEADERS))).putAll(response.getHeaders());
             return response;
-        });
+        }).requestInterceptor(WriteDeadline.interceptor(access.requests()));
         this.client = HttpSyncGraphQlClient.builder(http)
                 .url(access.host().graphql())
 
@@ -65,13 +65,25 @@ final class Transport {
     }
 
     Response send(String document, Map<String, Object> variables) {
+        return send(document, variables, Map.of());
+    }
+
+    WriteDeadline startDeadline() {
+ return access.startDeadline();
+ }
+
+    Response write(String document, Map<String, Object> variables, WriteDeadline deadline) {
+        return deadline.enforce(call -> send(document, variables, Map.of(WriteDeadline.ATTRIBUTE, call)));
+    }
+
+    private Response send(String document, Map<String, Object> variables, Map<String, Object> attributes) {
         budget.check();
         var headers = new HttpHeaders();
         JsonNode answer;
         try {
             answer = Wire.JSON.valueToTree(client.document(document)
                     .variables(variables)
-                    .attribute(HEADERS, headers)
+                    .attribute(HEADERS, headers).attributes(all -> all.putAll(attributes))
                     .executeSync()
                     .toMap());
         } catch (RestClientResponseException e) {

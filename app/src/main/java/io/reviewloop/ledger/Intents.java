@@ -15,17 +15,22 @@ public class Intents {
 
     public long add(long loopId, Intent intent, String subject) {
         return sql.of(
-                        "INSERT INTO intent (loop_id, kind, subject, recorded_at) VALUES (?, ?, ?, ?) RETURNING id",
+                        "INSERT INTO intent (loop_id, kind, subject, recorded_at, in_flight_until) VALUES (?, ?, ?, ?, ?) RETURNING id",
                         loopId,
                         intent.kind(),
                         subject,
-                        intent.at())
+                        intent.at(), intent.inFlightUntil())
                 .query(Long.class)
                 .single();
     }
 
     public void settle(long id) {
         sql.of("UPDATE intent SET settled = true WHERE id = ?", id).update();
+    }
+
+    /** The call has ended with no answer. It may have taken effect, but can no longer be sent. */
+    public void markUnanswered(long id) {
+        sql.of("UPDATE intent SET in_flight_until = NULL WHERE id = ?", id).update();
     }
 
     /** The branch has been looked at since. */
@@ -44,7 +49,7 @@ public class Intents {
                 .query(Row.as(row -> new Intent(
                         row.constant("kind", Intent.Kind.class),
                         row.instant("recorded_at"),
-                        row.flag("push_unsettled"))))
+                        row.flag("push_unsettled"), row.instantOrNull("in_flight_until"))))
                 .optional();
     }
 }

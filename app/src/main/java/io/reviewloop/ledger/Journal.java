@@ -197,12 +197,10 @@ public class Journal {
                 .list();
     }
 
-    /** Newest first. */
-    public List<RecordEntry> latest(String chain, Deed.Kind kind, int limit) {
+    /** What people and their agents did, newest first. */
+ public List<RecordEntry> latestActions(String chain, int limit) {
         return sql.of(
-                        "SELECT * FROM record_entry WHERE chain = ? AND kind = ? ORDER BY number DESC LIMIT ?",
-                        chain,
-                        kind,
+                        "SELECT * FROM record_entry WHERE chain = ? AND kind IN (?, ?) ORDER BY number DESC LIMIT ?", chain, Deed.Kind.PERSON, Deed.Kind.AGENT,
                         limit)
                 .query(ENTRY)
                 .list();

@@ -1,5 +1,7 @@
 package io.reviewloop.ledger;
 
+import io.reviewloop.model.LabelledComment.Labeller;
+import io.reviewloop.model.Decision;
 import io.reviewloop.model.Action;
 import io.reviewloop.model.LabelledComment;
 import io.reviewloop.model.Rail;
@@ -20,7 +22,7 @@ public class Labels {
 
     /**
      * A rail is no judgement of the comment, and neither is "unsure", which is also what a judge that failed gets. A
-     * finding that a person decided has their label or none.
+     * finding that a person or an agent decided has their label or none.
      */
     public List<LabelledComment> list(
             Visibility visible, @Nullable String repository, boolean peopleOnly, long afterId, int limit) {
@@ -30,13 +32,12 @@ public class Labels {
                 FROM finding JOIN loop ON loop.id = finding.loop_id
                 WHERE finding.id > ?
                   AND lower(loop.owner || '/' || loop.name) = lower(coalesce(?, loop.owner || '/' || loop.name))
-                  AND (rule = ? OR (NOT ? AND NOT ruled AND (rule = ? OR rule NOT LIKE 'rail.%') AND rule <> 'escalate.unsure'))
+                  AND (rule = ? OR (NOT ? AND (rule = ? OR (NOT ruled AND (rule = ? OR rule NOT LIKE 'rail.%') AND rule <> 'escalate.unsure'))))
                   AND\s""" + Visible.LOOP + " ORDER BY finding.id LIMIT ?",
                         afterId,
                         repository,
                         Rail.PERSON.id(),
-                        peopleOnly,
-                        Rail.FIXER_DECLINED.id(),
+                        peopleOnly, Decision.AGENT_RULE, Rail.FIXER_DECLINED.id(),
                         visible,
                         limit)
                 .query(Row.as(Labels::comment))
@@ -46,10 +47,10 @@ public class Labels {
     private static LabelledComment comment(Row row) throws SQLException {
         String rule = row.text("rule");
         Action action = row.constant("action", Action.class);
-        boolean byPerson = rule.equals(Rail.PERSON.id());
-        // A person says what to do and not why, and an escalation leaves the question open.
+        Labeller labeller = labellerOf(rule);
+ // A person or an agent says what to do and not why, and an escalation leaves the question open.
         Boolean defect =
-                (byPerson || action == Action.ESCALATE) ? null : Boolean.valueOf(rule.startsWith("fix.defect"));
+                (labeller != Labeller.JUDGE || action == Action.ESCALATE) ? null : Boolean.valueOf(rule.startsWith("fix.defect"));
         return new LabelledComment(
                 String.valueOf(row.id("id")),
                 row.text("repo"),
@@ -63,6 +64,13 @@ public class Labels {
                 row.text("code"),
                 LabelledComment.Label.of(action),
                 defect,
-                byPerson ? LabelledComment.Labeller.PERSON : LabelledComment.Labeller.JUDGE);
+                labeller);
+    }
+
+    private static Labeller labellerOf(String rule) {
+        if (rule.equals(Decision.AGENT_RULE)) {
+            return Labeller.AGENT;
+        }
+        return rule.equals(Rail.PERSON.id()) ? Labeller.PERSON : Labeller.JUDGE;
     }
 }

@@ -1,5 +1,7 @@
 package io.reviewloop.ledger;
 
+import io.reviewloop.model.HeldCallNotification;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.model.Audience;
@@ -39,32 +41,41 @@ public class Outbox {
     /** False if this loop has had a notification of that type for that occasion. */
     public boolean add(Notification notification, String occasion, Instant now) {
         LoopView loop = requireNonNull(notification.loop());
-        if (!insert(notification, loop.id(), occasion, now)) {
+        if (!insert(notification.id(), notification.type(), notification, loop.id(), occasion, now)) {
             return false;
         }
-        channels.audiences().forEach((channel, audiences) -> {
-            if (audiences.stream()
-                    .anyMatch(each -> each.wants(loop.repository(), loop.author(), notification.type()))) {
-                address(notification.id(), channel, now);
-            }
-        });
+        route(notification.id(), notification.type(), loop.repository(), loop.author(), now);
         return true;
     }
 
+    /** A call outside any loop has no author, and perhaps no repository, so a route that names those does not get it. */
+    public void add(HeldCallNotification held, Instant now) {
+        LoopView loop = held.loop();
+        insert(held.id(), held.type(), held, loop == null ? null : loop.id(), held.call().id(), now);
+        if (loop == null) {
+            route(held.id(), held.type(), requireNonNullElse(held.call().repository(), ""), "", now);
+        } else {
+            route(held.id(), held.type(), loop.repository(), loop.author(), now);
+        }
+    }
+
     public void addTest(UUID id, Instant now) {
-        insert(new Notification(id, Notification.TEST, null), null, id.toString(), now);
+        insert(id, Notification.TEST, new Notification(id, Notification.TEST, null), null, id.toString(), now);
         channels().forEach(channel -> address(id, channel, now));
     }
 
-    private boolean insert(Notification notification, @Nullable Long loopId, String occasion, Instant now) {
+    private void route(UUID id, String type, String repository, String author, Instant now) {
+        channels.audiences().forEach((channel, audiences) -> {
+            if (audiences.stream().anyMatch(each -> each.wants(repository, author, type))) {
+                address(id, channel, now);
+            }
+        });
+    }
+
+    private boolean insert(UUID id, String type, Record body, @Nullable Long loopId, String occasion, Instant now) {
         int added = sql.of(
                         "INSERT INTO notification (id, loop_id, type, occasion, body, created_at) VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
-                        notification.id(),
-                        loopId,
-                        notification.type(),
-                        occasion,
-                        Row.toJson(notification),
-                        now)
+                        id, loopId, type, occasion, Row.toJson(body), now)
                 .update();
         return added > 0;
     }

@@ -1,5 +1,6 @@
 package io.reviewloop.ledger;
 
+import io.reviewloop.model.Actor;
 import static java.util.Objects.requireNonNullElse;
 
 import io.reviewloop.model.Recap;
@@ -28,12 +29,11 @@ public class Recaps {
                 .update();
     }
 
-    /** A person's verdict on the latest recap. */
-    public void giveVerdict(long loopId, Recap.Verdict verdict, List<Integer> revertRounds) {
+    /** A person's or an agent's verdict on the latest recap. */
+    public void giveVerdict(long loopId, Recap.Verdict verdict, List<Integer> revertRounds, Actor actor) {
         sql.of(
-                        "UPDATE recap SET shipped = false, ruling = ?, revert_rounds = ?::jsonb WHERE id = (SELECT max(id) FROM recap WHERE loop_id = ?)",
-                        verdict,
-                        Row.toJson(revertRounds),
+                        "UPDATE recap SET shipped = false, ruling = ?, ruled_by_agent = ?, revert_rounds = ?::jsonb WHERE id = (SELECT max(id) FROM recap WHERE loop_id = ?)",
+                        verdict, actor.agent(), Row.toJson(revertRounds),
                         loopId)
                 .update();
     }
@@ -48,7 +48,7 @@ public class Recaps {
                 .query(Row.as(row -> new Recap(
                         row.number("round"),
                         Recap.Verdict.valueOf(requireNonNullElse(row.textOrNull("ruling"), row.text("verdict"))),
-                        row.textOrNull("ruling") != null,
+                        row.textOrNull("ruling") != null && !row.flag("ruled_by_agent"), row.flag("ruled_by_agent"),
                         row.constant("verdict", Recap.Verdict.class),
                         row.text("rationale"),
                         row.jsonList("revert_rounds", Integer.class),

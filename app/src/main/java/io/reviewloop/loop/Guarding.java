@@ -30,7 +30,7 @@ import org.springframework.stereotype.Component;
 /** The service's gatekeeper: the policy with exceptions and quarantines, and a record of every call. */
 @Component
 public record Guarding(
-        GuardPolicy policy, Refusals refusals, Quarantines quarantines, Notary notary, Store store, Clock clock)
+        GuardPolicy policy, Refusals refusals, Quarantines quarantines, Notary notary, HeldCallNotifier notifier, Store store, Clock clock)
         implements Gatekeeper {
     @Override
     public Optional<Refusal> check(Caller caller, ToolCall call) {
@@ -103,7 +103,10 @@ public record Guarding(
                         deed.with("guard", refusal.state().name().toLowerCase(Locale.ROOT))
                                 .with("rule", refusal.rule())
                                 .with("decision", refusal.id()));
-        return Optional.of(refusal);
+        if (refusal.state() == Refusal.State.HELD) {
+ notifier.announce(refusal);
+ }
+ return Optional.of(refusal);
     }
 
     private void quarantineAfter(int most, Quarantine.Kind kind, @Nullable String subject, Refusal denied) {

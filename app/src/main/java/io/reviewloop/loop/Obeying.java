@@ -1,5 +1,6 @@
 package io.reviewloop.loop;
 
+import io.reviewloop.model.Actor;
 import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.github.GitHubException;
@@ -75,7 +76,7 @@ record Obeying(
                         "Stopped by %s. Comment `/reviewloop resume` to go on.".formatted(command.author()),
                         "@" + command.author());
             case RESUME ->
-                runs.resume(loop, "Resumed by %s.".formatted(command.author()), "@" + command.author(), command.at());
+                runs.resume(loop, "Resumed by %s.".formatted(command.author()), authorOf(command), command.at());
             case START -> start(loop, command);
             case FIX -> decide(context, command, Action.FIX);
             case DECLINE -> decide(context, command, Action.DECLINE);
@@ -92,7 +93,7 @@ record Obeying(
         if (state.hasEnded()) {
             runs.startAgain(loop, loop.options(), actor, command.at());
         } else if (state.canResume()) {
-            runs.resume(loop, "Resumed by %s.".formatted(command.author()), actor, command.at());
+            runs.resume(loop, "Resumed by %s.".formatted(command.author()), authorOf(command), command.at());
         }
     }
 
@@ -114,8 +115,11 @@ record Obeying(
                 context.loop(),
                 context.snapshot(),
                 finding.id(),
-                Rulings.decision(action, command.text()),
-                "@" + command.author());
+                Rulings.decision(action, command.text(), authorOf(command)), authorOf(command));
+    }
+
+    private static Actor authorOf(Command command) {
+        return Actor.person("@" + command.author());
     }
 
     void acknowledge(Context context, Command command, @Nullable String refusal) {

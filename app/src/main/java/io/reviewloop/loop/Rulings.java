@@ -1,5 +1,6 @@
 package io.reviewloop.loop;
 
+import io.reviewloop.model.Actor;
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Action;
 import io.reviewloop.model.Change;
@@ -17,13 +18,13 @@ import io.reviewloop.model.Snapshot;
 import io.reviewloop.worker.Worker;
 import org.springframework.stereotype.Component;
 
-/** A person's decision on a finding, by whichever door it came. */
+/** A person's or an agent's decision on a finding, from any entry point. */
 @Component
 public record Rulings(Store store, Runs runs, Worker worker) {
     private static final int LONGEST_RATIONALE = 1500;
 
     /** The caller holds the loop's row. A paused loop keeps the decision; any other carries it out, even if it had ended. */
-    public Finding rule(Loop loop, Snapshot snapshot, long findingId, Decision decision, String actor) {
+    public Finding rule(Loop loop, Snapshot snapshot, long findingId, Decision decision, Actor actor) {
         Ledger ledger = store.ledger(loop);
         Finding finding = ledger.finding(findingId);
         checkDecidable(ledger, finding, decision.action());
@@ -40,20 +41,18 @@ public record Rulings(Store store, Runs runs, Worker worker) {
         store.journal()
                 .add(
                         loop.id(),
-                        Deed.of(
-                                        Deed.Kind.PERSON,
-                                        actor,
+                        actor.did(
                                         "Decided finding %d: %s.".formatted(findingId, decision.action()))
                                 .with("rationale", decision.rationale().isEmpty() ? null : decision.rationale()));
         if (loop.status().state() == LoopState.PAUSED) {
             runs.recount(loop);
         } else {
-            runs.goOn(loop, "Carrying out a person's decision.");
+            runs.goOn(loop, "Carrying out %s's decision.".formatted(actor.inPublic()));
         }
         return store.ledger(loop).finding(findingId);
     }
 
-    public static Decision decision(Action action, String rationale) {
+    public static Decision decision(Action action, String rationale, Actor actor) {
         if (action == Action.ESCALATE) {
             throw Problem.invalid("action must be FIX or DECLINE.");
         }
@@ -65,7 +64,7 @@ public record Rulings(Store store, Runs runs, Worker worker) {
             throw Problem.invalid("The rationale has %d characters, and a reply quotes %d at most. Shorten it."
                     .formatted(rationale.length(), LONGEST_RATIONALE));
         }
-        return new Decision(action, Rail.PERSON.id(), Prose.storable(rationale.strip()));
+        return new Decision(action, actor.agent() ? Decision.AGENT_RULE : Rail.PERSON.id(), Prose.storable(rationale.strip()));
     }
 
     private void checkDecidable(Ledger ledger, Finding finding, Action action) {

@@ -1,5 +1,6 @@
 package io.reviewloop.loop;
 
+import io.reviewloop.model.Actor;
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Change;
 import io.reviewloop.model.Deed;
@@ -28,7 +29,11 @@ public record Runs(Store store, RevertOrders reverts, WorkSlots slots, Clock clo
     }
 
     /** Pauses or stops it. */
-    public Loop interrupt(Loop loop, LoopState state, String reason, String actor) {
+    public Loop interrupt(Loop loop, LoopState state, String reason, String person) {
+        return interrupt(loop, state, reason, Actor.person(person));
+    }
+
+    public Loop interrupt(Loop loop, LoopState state, String reason, Actor actor) {
         if (!loop.isLive()) {
             throw Problem.conflict("Loop %d has ended as %s, so there is nothing to halt. %s"
                     .formatted(loop.id(), loop.status().state(), wayOn(loop)));
@@ -36,15 +41,12 @@ public record Runs(Store store, RevertOrders reverts, WorkSlots slots, Clock clo
         store.journal()
                 .add(
                         loop.id(),
-                        Deed.of(
-                                Deed.Kind.PERSON,
-                                actor,
-                                state == LoopState.PAUSED ? "Paused the loop." : "Stopped the loop."));
+                        actor.did(state == LoopState.PAUSED ? "Paused the loop." : "Stopped the loop."));
         return halt(loop, state, reason);
     }
 
     /** Commands given after {@code asked} still count. */
-    public Loop resume(Loop loop, String reason, String actor, Instant asked) {
+    public Loop resume(Loop loop, String reason, Actor actor, Instant asked) {
         if (!loop.status().state().canResume()) {
             throw Problem.conflict("Loop %d is %s, so it cannot be resumed. %s"
                     .formatted(loop.id(), loop.status().state(), wayOn(loop)));
@@ -53,10 +55,10 @@ public record Runs(Store store, RevertOrders reverts, WorkSlots slots, Clock clo
             reverts.cancel(store.ledger(loop));
             store.changes().waiveReportedChecks(loop.id());
             if (store.recaps().of(loop.id()).stream().anyMatch(recap -> !recap.letsLoopGoOn())) {
-                store.recaps().giveVerdict(loop.id(), Recap.Verdict.CONTINUE, List.of());
+                store.recaps().giveVerdict(loop.id(), Recap.Verdict.CONTINUE, List.of(), actor);
             }
         }
-        store.journal().add(loop.id(), Deed.of(Deed.Kind.PERSON, actor, "Resumed the loop."));
+        store.journal().add(loop.id(), actor.did("Resumed the loop."));
         return start(loop, loop.options(), reason, asked);
     }
 
@@ -80,12 +82,12 @@ public record Runs(Store store, RevertOrders reverts, WorkSlots slots, Clock clo
 
     /** For a loop that has ended. Commands given after {@code asked} still count. */
     public Loop startAgain(Loop ended, Loop.Options options, String actor, Instant asked) {
-        store.journal().add(ended.id(), startedBy(actor, "Started the loop again.", options));
+        store.journal().add(ended.id(), startedBy(Actor.person(actor), "Started the loop again.", options));
         return start(ended, options, "Started again by %s.".formatted(actor), asked);
     }
 
-    public static Deed startedBy(String actor, String summary, Loop.Options options) {
-        return Deed.of(Deed.Kind.PERSON, actor, summary)
+    public static Deed startedBy(Actor actor, String summary, Loop.Options options) {
+        return actor.did(summary)
                 .with("options", options.toString().replaceAll("^\\w+\\[|]$", ""));
     }
 

@@ -1,5 +1,7 @@
 package io.reviewloop.loop;
 
+import org.jspecify.annotations.Nullable;
+import java.time.Instant;
 import io.reviewloop.github.GitHubException;
 import io.reviewloop.github.GitHubs;
 import io.reviewloop.github.Mutations;
@@ -23,6 +25,7 @@ class Writes {
         SENDING("sending"),
         DONE("done"),
         REFUSED("refused"),
+ LATE("not sent, as its deadline had passed"),
         UNANSWERED("no answer; it may have taken effect");
 
         private final String inTheRecord;
@@ -47,27 +50,35 @@ class Writes {
     /** The intent is recorded after the wait for a turn, so that a pause during that wait still stops the write. */
     <T> T mutate(Loop loop, Intent.Kind kind, String subject, Function<Mutations, T> mutation, Consumer<T> outcome) {
         return githubs.of(loop.ref())
-                .write(loop.ref(), mutations -> perform(loop, kind, subject, () -> mutation.apply(mutations), outcome));
+                .write(loop.ref(), mutations -> perform(loop, kind, subject, mutations.inFlightUntil(), () -> mutation.apply(mutations), outcome));
     }
 
+    /** For a push, which needs no deadline: it lands only while the branch is where the pass saw it. */
     <T> T perform(Loop loop, Intent.Kind kind, String subject, Supplier<T> write, Consumer<T> outcome) {
+        return perform(loop, kind, subject, null, write, outcome);
+    }
+
+    private <T> T perform(Loop loop, Intent.Kind kind, String subject, @Nullable Instant inFlightUntil, Supplier<T> write, Consumer<T> outcome) {
         if (loop.options().mode() == Mode.DRY_RUN) {
             throw new IllegalStateException("A dry run was about to write: " + kind);
         }
         slots.checkNotStopping();
         long intent = store.fencedGet(loop, () -> {
             note(loop, kind, subject, Stage.SENDING);
-            return store.intents().add(loop.id(), new Intent(kind, clock.instant()), subject);
+            return store.intents().add(loop.id(), new Intent(kind, clock.instant(), inFlightUntil), subject);
         });
         T result;
         try {
             result = write.get();
         } catch (GitHubException e) {
             store.transactions().executeWithoutResult(transaction -> {
-                if (!e.mayHaveTakenEffect()) {
-                    store.intents().settle(intent);
-                }
-                note(loop, kind, subject, e.mayHaveTakenEffect() ? Stage.UNANSWERED : Stage.REFUSED);
+                if (e.mayHaveTakenEffect()) {
+ store.intents().markUnanswered(intent);
+ note(loop, kind, subject, Stage.UNANSWERED);
+ } else {
+ store.intents().settle(intent);
+ note(loop, kind, subject, e.kind() == GitHubException.Kind.PACED ? Stage.LATE : Stage.REFUSED);
+ }
             });
             throw e;
         } catch (GitException e) {

@@ -49,7 +49,7 @@ class McpController {
                     HttpStatus.CONTENT_TOO_LARGE,
                     "The message is larger than 2 MiB. Leave generated files out of a patch.");
         } else {
-            request.setAttribute(Server.REQUESTER, who);
+            request.setAttribute(Server.REQUESTER, who.throughAgent());
             server.get().service(request, response);
         }
     }

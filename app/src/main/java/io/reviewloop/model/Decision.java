@@ -15,6 +15,9 @@ public record Decision(
         String rationale,
         @Nullable String log,
         @Nullable Offer offer) {
+    /** The rule of a decision that an agent gave over MCP. */
+    public static final String AGENT_RULE = "rail.agent";
+
     /** The lines to put in place of the commented ones, or a diff if the fix reaches beyond those. */
     public record Offer(boolean inPlace, String text) {}
 
@@ -30,7 +33,12 @@ public record Decision(
         return new Decision(Action.ESCALATE, "escalate.unsure", rationale);
     }
 
+    /** An agent decides with a person's token, so {@link Rail#PERSON} covers its decisions too: they bind the loop alike. */
     public boolean isBy(Rail rail) {
-        return rule.equals(rail.id());
+        return rule.equals(rail.id()) || (rail == Rail.PERSON && madeByAgent());
+    }
+
+    public boolean madeByAgent() {
+        return rule.equals(AGENT_RULE);
     }
 }

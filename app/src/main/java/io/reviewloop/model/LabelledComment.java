@@ -40,8 +40,7 @@ public record LabelledComment(
     }
 
     public enum Labeller {
-        PERSON,
-        JUDGE;
+        PERSON, AGENT, JUDGE;
 
         @Override
         public String toString() {

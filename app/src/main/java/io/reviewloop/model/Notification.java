@@ -14,7 +14,8 @@ public record Notification(UUID id, String type, @Nullable LoopView loop) {
         HANDED_OFF("loop.handed_off"),
         BLOCKED("loop.blocked"),
         AWAITING_APPROVAL("loop.awaiting_approval"),
-        ESCALATED("findings.escalated");
+        CALL_HELD("guard.held"),
+ ESCALATED("findings.escalated");
 
         private final String wireName;
 

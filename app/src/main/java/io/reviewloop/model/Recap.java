@@ -8,20 +8,26 @@ import java.util.List;
 /**
  * The verdict of the gate.
  *
- * @param verdict the one in force: a person's, if they gave one or resumed the loop
+ * @param verdict the one in force: a person's or an agent's, if they gave one or resumed the loop
  * @param byPerson whether it is a person's
+ * @param byAgent whether an agent gave it over MCP
  * @param shipped whether its revert was carried out, and the loop was started again since
  */
 public record Recap(
         int round,
         Verdict verdict,
-        boolean byPerson,
+        boolean byPerson, boolean byAgent,
         Verdict judgeVerdict,
         String rationale,
         List<Integer> revertRounds,
         List<Signal> signals,
         boolean shipped,
         Instant createdAt) {
+    /** One on which no agent has given a verdict. */
+    public Recap(int round, Verdict verdict, boolean byPerson, Verdict judgeVerdict, String rationale, List<Integer> revertRounds, List<Signal> signals, boolean shipped, Instant createdAt) {
+        this(round, verdict, byPerson, false, judgeVerdict, rationale, revertRounds, signals, shipped, createdAt);
+    }
+
     public enum Verdict {
         CONTINUE,
         REVERT_AND_SHIP,
@@ -40,6 +46,11 @@ public record Recap(
 
     /** A judge's answer. */
     public record Advice(Verdict verdict, List<Integer> revertRounds, String rationale) {}
+
+    /** Whether the verdict in force is a person's or an agent's, and not the judge's. */
+    public boolean wasOverruled() {
+        return byPerson || byAgent;
+    }
 
     public boolean letsLoopGoOn() {
         return verdict == Verdict.CONTINUE || shipped;

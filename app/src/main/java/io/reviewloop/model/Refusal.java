@@ -25,7 +25,9 @@ public record Refusal(
         DENIED,
         HELD,
         GRANTED,
-        DISMISSED
+        DISMISSED,
+ /** It was granted, and the exception was ended early. */
+ WITHDRAWN
     }
 
     /** What the model is told. */

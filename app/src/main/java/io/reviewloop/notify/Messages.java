@@ -27,12 +27,12 @@ public final class Messages {
         JsonNode json = JsonMapper.shared().readTree(notification);
         JsonNode loop = json.path("loop");
         List<String> parts =
-                List.of(Templates.render("notifications/" + json.path("type").asString() + ".txt", values(loop))
+                List.of(Templates.render("notifications/" + json.path("type").asString() + ".txt", values(loop, json.path("call")))
                         .split("\\R\\s*\\R"));
         return new Message(json.path("id").asString(), parts.get(0), parts.subList(1, parts.size()), links(loop));
     }
 
-    private static Map<String, Object> values(JsonNode loop) {
+    private static Map<String, Object> values(JsonNode loop, JsonNode call) {
         String url = loop.path("pullRequest").asString("");
         int needsYou = loop.path("needsYou").asInt(0);
         return Map.of(
@@ -41,12 +41,14 @@ public final class Messages {
                 "author", line(loop, "author", LONGEST_NAME),
                 "reason", line(loop, "reason", LONGEST_REASON),
                 "needYou", needsYou == 0 ? "" : Prose.needYou(needsYou),
-                "singleIteration", loop.path("singleIteration").asBoolean(false));
+                "singleIteration", loop.path("singleIteration").asBoolean(false),
+ "inLoop", loop.isObject(),
+ "call", Map.of("id", line(call, "id", LONGEST_NAME), "worker", line(call, "worker", LONGEST_NAME), "tool", line(call, "tool", LONGEST_NAME), "rule", line(call, "rule", LONGEST_NAME), "reason", line(call, "reason", LONGEST_REASON), "limitReached", call.path("limitReached").asBoolean(false)));
     }
 
     /** One line cannot add a paragraph or a mail header. Direction overrides would reorder our words around it. */
-    private static String line(JsonNode loop, String member, int max) {
-        String text = loop.path(member).asString("").replaceAll("[\\u202A-\\u202E\\u2066-\\u2069]", "");
+    private static String line(JsonNode object, String member, int max) {
+ String text = object.path(member).asString("").replaceAll("[\\u202A-\\u202E\\u2066-\\u2069]", "");
         return Prose.clip(Prose.oneLine(text), max);
     }
 

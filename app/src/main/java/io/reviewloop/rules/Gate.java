@@ -1,5 +1,6 @@
 package io.reviewloop.rules;
 
+import io.reviewloop.model.Actor;
 import static java.util.stream.Collectors.joining;
 
 import io.reviewloop.model.Change;
@@ -54,7 +55,7 @@ final class Gate {
     /** A person's stop holds at once. Only what is owed for a push that has landed, or for their own decisions, comes first. */
     static Optional<Step> personsVerdict(Situation at) {
         boolean owed = at.ledger().findings().stream().anyMatch(finding -> isOwed(at, finding));
-        boolean theirs = at.ledger().lastRecap().filter(Recap::byPerson).isPresent();
+        boolean theirs = at.ledger().lastRecap().filter(Recap::wasOverruled).isPresent();
         return theirs && !owed && !Reverts.isUnderWay(at) ? stopped(at) : Optional.empty();
     }
 
@@ -102,8 +103,7 @@ final class Gate {
                         "The recap at round %d stopped the loop: %s%s Take it from here, or resume to overrule the recap."
                                 .formatted(
                                         recap.round(),
-                                        recap.byPerson()
-                                                ? "a person gave the verdict."
+                                        recap.wasOverruled() ? Actor.inPublic(recap.byAgent()) + " gave the verdict."
                                                 : Prose.sentence(recap.rationale()),
                                         advice(at, recap))));
     }

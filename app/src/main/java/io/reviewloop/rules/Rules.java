@@ -110,7 +110,7 @@ public final class Rules {
         };
         int failures = Math.max(1, at.ledger().loop().failures());
         return at.waitUntil(
-                intent.at().plus(at.backoff(harmlessTwice ? failures : failures + 2)),
+                intent.repeatableAt(at.backoff(harmlessTwice ? failures : failures + 2)),
                 Step.Cause.READ_BACK,
                 "GitHub did not confirm the last write. Checking whether it took effect before going on.");
     }

@@ -145,12 +145,27 @@ class AppTest extends AgainstTheSandbox {
         github.snapshot(pr.id());
         assertThat(harbour.tokens()).hasSize(2);
 
-        harbour.revokeTokens();
+        clock.advance(Duration.ofSeconds(10));
+ harbour.revokeTokens();
         github.write(REF, mutations -> mutations.addComment(pr.id(), "Hello"));
         assertThat(harbour.tokens()).hasSize(3).containsAll(githubs.installationTokens());
         assertThat(pr.comments()).hasSize(1);
         String token = githubs.installationTokens().get(0);
         assertThat(new Masking(List.of()).mask("with " + token + " here")).isEqualTo("with *** here");
+    }
+
+    @Test
+    void aNewTokenThatGitHubDoesNotKnowYetIsTriedAgain() throws IOException {
+        harbour.rejectNewTokensFor(Duration.ofMillis(600));
+        GitHub github = appAnd(null).of(REF);
+
+        github.snapshot(pr.id());
+        assertThat(harbour.tokens()).hasSize(1);
+
+        clock.advance(Duration.ofMinutes(51));
+        github.write(REF, mutations -> mutations.addComment(pr.id(), "Hello"));
+        assertThat(harbour.tokens()).hasSize(2);
+        assertThat(pr.comments()).hasSize(1);
     }
 
     @Test
@@ -168,7 +183,8 @@ class AppTest extends AgainstTheSandbox {
         clock.advance(Duration.ofMinutes(1));
         assertThat(githubs.of(REF).find(REF)).isPresent();
 
-        harbour.remove();
+ clock.advance(Duration.ofSeconds(10));
+ harbour.remove();
         assertThat(failureOf(githubs.of(REF)))
                 .hasMessageContaining("neither suspended nor removed")
                 .extracting("kind")

@@ -1,5 +1,9 @@
 package io.reviewloop.scenarios;
 
+import io.reviewloop.sandbox.Faults;
+import io.reviewloop.model.RecordEntry;
+import io.reviewloop.access.Requester;
+import io.reviewloop.facade.RecordService;
 import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -51,6 +55,22 @@ class AppScenarioTest extends Scenario {
         assertThat(installed.rateLimit().calls())
                 .extracting(RateLimit.Call::rootField)
                 .contains("requestCopilotCodeReview", "addPullRequestReviewThreadReply", "addComment");
+    }
+
+    @Test
+    void aRequestThatMissesItsDeadlineOverANewTokenCostsOnlyAnotherPass() {
+        installFor("laggards");
+        var pr = pullRequestOf("laggards");
+        github.faults().before("requestCopilotCodeReview", () -> rig.clock.advance(Duration.ofSeconds(21)));
+        github.faults().once("requestCopilotCodeReview", Faults.Fault.UNAUTHORIZED);
+        var loop = register(pr);
+
+        loop.converges();
+
+        assertThat(pr.copilot().requests()).isOne();
+        assertThat(rig.bean(RecordService.class).latest(Requester.OPERATOR, loop.id(), 100))
+                .extracting(RecordEntry::summary)
+                .containsOnlyOnce("Review request: not sent, as its deadline had passed.", "Review request: done.");
     }
 
     @Test

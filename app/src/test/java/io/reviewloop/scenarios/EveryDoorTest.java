@@ -81,6 +81,8 @@ class EveryDoorTest extends Scenario {
             OPERATOR   GET  /api/v1/guard/decisions/$decision-outside
             WRITE      POST /api/v1/guard/decisions/$decision/grant
             OPERATOR   POST /api/v1/guard/decisions/$decision-outside/grant
+            WRITE      POST /api/v1/guard/decisions/$decision/withdraw
+            OPERATOR   POST /api/v1/guard/decisions/$decision-outside/withdraw
             WRITE      POST /api/v1/guard/decisions/$decision/dismiss
             WRITE      POST /api/v1/guard/quarantine {"repository": "$repository"}
             OPERATOR   POST /api/v1/guard/quarantine {"worker": "command"}
@@ -115,6 +117,7 @@ class EveryDoorTest extends Scenario {
             LIST       GET  /notifications
             OPERATOR   POST /notifications/test
             WRITE      POST /guard/decisions/$decision/grant
+            WRITE      POST /guard/decisions/$decision/withdraw
             WRITE      POST /guard/decisions/$decision/dismiss
             WRITE      POST /guard/quarantine kind=REPOSITORY&name=$repository&reason=
             WRITE      POST /guard/release kind=REPOSITORY&name=$repository
@@ -327,7 +330,10 @@ class EveryDoorTest extends Scenario {
                         + task + ", $loop, 'TRIAGE', 'q', 's', 'h', '{}', 'OPEN', now())",
                 """
                 INSERT INTO refusal SELECT id, loop, 'command', NULL, '/w', 'bash', 'stowaway', 'rule', 'Why.', id, 'HELD', false, now()
-                FROM (VALUES ('held-$loop', $loop), ('held-$loop-older', $loop), ('held-$loop-outside', NULL)) AS held (id, loop)""")) {
+                FROM (VALUES ('held-$loop', $loop), ('held-$loop-older', $loop), ('held-$loop-outside', NULL)) AS held (id, loop)""",
+                """
+                INSERT INTO refusal VALUES ('granted-$loop', $loop, 'command', NULL, '/w', 'bash', 'stowaway', 'rule', 'Why.',
+                    'granted-$loop', 'GRANTED', false, now(), now() + interval '10 years')""")) {
             rig.sql(statement.replace("$loop", loop));
         }
         return Map.of(

@@ -1,5 +1,11 @@
 package io.reviewloop.scenarios;
 
+import io.reviewloop.testing.WebhookReceiver;
+import io.reviewloop.testing.LoopHandle;
+import java.util.function.IntConsumer;
+import io.reviewloop.model.ToolCall;
+import io.reviewloop.model.Caller;
+import io.reviewloop.guard.Gatekeeper;
 import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -101,6 +107,49 @@ class GuardTest extends Scenario {
                         .exits(0)
                         .out())
                 .isEmpty();
+    }
+
+    @Test
+    void anExceptionCanBeSeenAndWithdrawn() throws Exception {
+        String id = hook("gh pr merge 7").replaceFirst("(?s).*decision (g-\\w+).*", "$1");
+        terminal().run("guard", "withdraw", id).exits(1).says("no exception in force");
+        terminal().run("guard", "grant", id).exits(0);
+        assertThat(terminal().run("guard", "list").exits(0).out()).contains(id + "  GRANTED until");
+        var browser = visitor().signedIn();
+        assertThat(browser.open("/guard").body()).contains("Exceptions in force", id + "/withdraw");
+
+        assertThat(terminal().run("guard", "withdraw", id).exits(0).out()).contains("WITHDRAWN");
+
+        assertThat(hook("gh pr merge 7")).contains("holds").doesNotContain(id);
+        assertThat(terminal().run("guard", "list").exits(0).out()).doesNotContain(id);
+        assertThat(browser.open("/guard").body()).contains("Withdrew the exception for").doesNotContain(id + "/withdraw");
+    }
+
+    @Test
+    void aHeldCallIsAnnouncedOnceAndAFloodIsCutOff() {
+        var pr = pullRequest();
+        var loop = register(pr);
+        loop.converges();
+        var caller = new Caller("command", "/worktree", pr.repository().name(), pr.id());
+        IntConsumer merge = number -> rig.bean(Gatekeeper.class).check(caller, new ToolCall(
+                "bash", "gh pr merge " + number, "merge " + number, List.of(List.of("gh", "pr", "merge")), List.of(), List.of(), List.of()));
+        String announced = "notification WHERE type = 'guard.held' AND loop_id = " + loop.id();
+
+        IntStream.of(0, 0).forEach(merge);
+        assertThat(rig.count(announced)).isOne();
+        IntStream.range(1, 12).parallel().forEach(merge);
+        assertThat(rig.count(announced)).isEqualTo(5);
+        rig.clock.advance(Duration.ofHours(1));
+        IntStream.of(0, 12).forEach(merge);
+        assertThat(rig.count(announced)).isEqualTo(6);
+
+        String outside = hook("gh pr merge 99").replaceFirst("(?s).*decision (g-\\w+).*", "$1");
+        LoopHandle.eventually(() -> assertThat(rig.webhook.all())
+                .map(WebhookReceiver.Received::body)
+                .filteredOn(body -> body.contains("guard.held"))
+                .anyMatch(body -> body.contains(outside))
+                .anyMatch(body -> body.contains(pr.url()) && body.contains("\"limitReached\":true"))
+                .noneMatch(body -> body.contains("gh pr merge")));
     }
 
     @Test

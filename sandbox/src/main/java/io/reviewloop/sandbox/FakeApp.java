@@ -98,6 +98,7 @@ public final class FakeApp {
     Optional<Installed> holderOf(String token) {
         return installations.stream()
                 .filter(each -> each.tokens.getOrDefault(token, Instant.MIN).isAfter(clock.instant()))
+.filter(each -> !each.knownFrom.getOrDefault(token, Instant.MIN).isAfter(clock.instant()))
                 .findFirst();
     }
 
@@ -106,6 +107,8 @@ public final class FakeApp {
         private final String owner;
         private final RateLimit rateLimit = new RateLimit(clock);
         private final Map<String, Instant> tokens = new ConcurrentHashMap<>();
+ private final Map<String, Instant> knownFrom = new ConcurrentHashMap<>();
+ private volatile Duration tokenLag = Duration.ZERO;
         private final Map<String, String> permissions = new ConcurrentHashMap<>(Map.of(
                 "contents",
                 "write",
@@ -133,7 +136,12 @@ public final class FakeApp {
             return Set.copyOf(tokens.keySet());
         }
 
-        public void revokeTokens() {
+        /** Each new token gets a 401 for that long, as on GitHub until it has been replicated. */
+ public void rejectNewTokensFor(Duration lag) {
+ tokenLag = lag;
+ }
+
+ public void revokeTokens() {
             tokens.replaceAll((token, expiry) -> Instant.MIN);
         }
 
@@ -167,7 +175,8 @@ public final class FakeApp {
         Map<String, Object> issueToken() {
             String token = "ghs_4711_eyJhbGciOiJFUzI1NiJ9.%s.%s_".formatted(UUID.randomUUID(), UUID.randomUUID());
             Instant expiry = clock.instant().truncatedTo(ChronoUnit.SECONDS).plus(Duration.ofHours(1));
-            tokens.put(token, expiry);
+            knownFrom.put(token, clock.instant().plus(tokenLag));
+ tokens.put(token, expiry);
             return Map.of("token", token, "expires_at", expiry.toString());
         }
 
