@@ -66,7 +66,8 @@ class GuardController {
     @GetMapping
     @Operation(summary = "List the newest held calls, the exceptions in force, and quarantines")
     GuardStanding standing(Requester who) {
-        return new GuardStanding(guard.held(who, MOST_HELD), guard.countHeld(who), guard.granted(who), quarantines.list(who));
+        return new GuardStanding(
+                guard.held(who, MOST_HELD), guard.countHeld(who), guard.granted(who), quarantines.list(who));
     }
 
     @PostMapping("/calls")

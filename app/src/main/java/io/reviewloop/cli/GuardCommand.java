@@ -24,7 +24,7 @@ final class GuardCommand {
                 .addSubcommand(new Listing(shell))
                 .addSubcommand(new Grant(shell))
                 .addSubcommand(new Dismiss(shell))
-.addSubcommand(new Withdraw(shell))
+                .addSubcommand(new Withdraw(shell))
                 .addSubcommand(new Restrict(shell))
                 .addSubcommand(new Release(shell))
                 .addSubcommand(new HookCommand(shell));
@@ -41,7 +41,7 @@ final class GuardCommand {
                 return ExitCode.OK;
             }
             standing.path("held").forEach(this::describe);
-standing.path("granted").forEach(this::describe);
+            standing.path("granted").forEach(this::describe);
             standing.path("quarantines")
                     .forEach(each -> out.line(
                             Screen.Style.RED,

@@ -87,7 +87,8 @@ final class ScoreText {
         }
         long byAgents = score.count(outcome -> outcome.comment().labelledBy() == Labeller.AGENT);
         if (byAgents > 0) {
-            caveats.add("Decided by an agent, and not by a person: %s. --people-only leaves them out.".formatted(Prose.count(byAgents, "label")));
+            caveats.add("Decided by an agent, and not by a person: %s. --people-only leaves them out."
+                    .formatted(Prose.count(byAgents, "label")));
         }
         return caveats;
     }

@@ -32,7 +32,7 @@ class GuardPage {
     String show(Requester who, Model model) {
         model.addAttribute("entries", who.isOperator() ? record.latest(who, null, ENTRIES) : null);
         model.addAttribute("granted", guard.granted(who));
- return frame.around(who, "guard", model);
+        return frame.around(who, "guard", model);
     }
 
     @PostMapping("/guard/decisions/{decision}/grant")

@@ -125,14 +125,21 @@ public class DecisionService {
                 reverts.cancel(store.ledger(loop));
             }
             if (verdict == Recap.Verdict.CONTINUE) {
-                return state.canResume() ? runs.start(loop, loop.options(), "Continuing, as %s said to.".formatted(who.asActor().inPublic())) : loop;
+                return state.canResume()
+                        ? runs.start(
+                                loop,
+                                loop.options(),
+                                "Continuing, as %s said to."
+                                        .formatted(who.asActor().inPublic()))
+                        : loop;
             }
             if (verdict == Recap.Verdict.HAND_OFF && state == LoopState.HANDED_OFF) {
                 // They have it already, and now they have said so.
                 store.loops().dismiss(loopId);
                 return loop;
             }
-            return carryOut(loop, "The verdict of %s is %s.".formatted(who.asActor().inPublic(), verdict));
+            return carryOut(
+                    loop, "The verdict of %s is %s.".formatted(who.asActor().inPublic(), verdict));
         }));
     }
 

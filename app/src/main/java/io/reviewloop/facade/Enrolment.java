@@ -1,10 +1,10 @@
 package io.reviewloop.facade;
 
-import io.reviewloop.model.Actor;
 import io.reviewloop.ledger.Store;
 import io.reviewloop.loop.Runs;
 import io.reviewloop.loop.Views;
 import io.reviewloop.loop.Waker;
+import io.reviewloop.model.Actor;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.LoopState;
 import io.reviewloop.model.Phase;
@@ -31,7 +31,8 @@ public record Enrolment(Lookups lookups, Admission admission, Store store, Views
         return enrol(pullRequest, options, Actor.person(actor), asked, ifEnded);
     }
 
-    private LoopService.Registration enrol(PullRequest pullRequest, Loop.Options options, Actor actor, Instant asked, UnaryOperator<Loop> ifEnded) {
+    private LoopService.Registration enrol(
+            PullRequest pullRequest, Loop.Options options, Actor actor, Instant asked, UnaryOperator<Loop> ifEnded) {
         admission.admit(pullRequest, options);
         LoopService.Registration registration = store.inTransaction(() -> {
             var fresh = new Status(

@@ -113,7 +113,9 @@ public class GuardService {
         Refusal granted = find(who, Permission.WRITE, id);
         return store.inTransaction(() -> {
             Refusal withdrawn = refusals.withdraw(granted.id(), clock.instant())
-                    .orElseThrow(() -> Problem.conflict("%s has no exception in force, so there is none to withdraw. `reviewloop guard list` shows those that are.".formatted(granted.id())));
+                    .orElseThrow(() -> Problem.conflict(
+                            "%s has no exception in force, so there is none to withdraw. `reviewloop guard list` shows those that are."
+                                    .formatted(granted.id())));
             record(who, "Withdrew the exception for", withdrawn);
             return withdrawn;
         });
@@ -130,9 +132,12 @@ public class GuardService {
     }
 
     private void record(Requester who, String verb, Refusal call) {
-        store.journal().add(call.loopId(), who.did("%s the held call %s %s".formatted(verb, call.tool(), call.arguments()))
-                .with("decision", call.id())
-                .with("until", call.expiresAt()));
+        store.journal()
+                .add(
+                        call.loopId(),
+                        who.did("%s the held call %s %s".formatted(verb, call.tool(), call.arguments()))
+                                .with("decision", call.id())
+                                .with("until", call.expiresAt()));
     }
 
     private static Problem notHeld(Refusal refusal) {

@@ -1,6 +1,5 @@
 package io.reviewloop.facade;
 
-import io.reviewloop.model.Actor;
 import io.reviewloop.access.Requester;
 import io.reviewloop.github.GitHubs;
 import io.reviewloop.ledger.LoopSearch;
@@ -8,6 +7,7 @@ import io.reviewloop.ledger.Store;
 import io.reviewloop.loop.Runs;
 import io.reviewloop.loop.Views;
 import io.reviewloop.loop.Waker;
+import io.reviewloop.model.Actor;
 import io.reviewloop.model.FindingView;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.LoopState;
@@ -65,7 +65,8 @@ public class LoopService {
         who.require(
                 Permission.WRITE,
                 PullRequestRef.parse(pasted, githubs.host().web()).repository());
-        return enrolment.enrol(pasted, options, who.asActor(), ended -> runs.start(ended, options, "Registered again."));
+        return enrolment.enrol(
+                pasted, options, who.asActor(), ended -> runs.start(ended, options, "Registered again."));
     }
 
     /** As {@link #register}, for a form: whoever asked for a dry run must not take a loop that pushes for one. */
@@ -107,7 +108,11 @@ public class LoopService {
     }
 
     public LoopView pause(Requester who, long id) {
-        return halt(who, id, LoopState.PAUSED, "Paused by %s. Resume to go on.".formatted(who.asActor().inPublic()));
+        return halt(
+                who,
+                id,
+                LoopState.PAUSED,
+                "Paused by %s. Resume to go on.".formatted(who.asActor().inPublic()));
     }
 
     public LoopView stop(Requester who, long id) {
@@ -115,7 +120,8 @@ public class LoopService {
                 who,
                 id,
                 LoopState.STOPPED,
-                "Stopped by %s. Resume, or register the pull request again, to go on.".formatted(who.asActor().inPublic()));
+                "Stopped by %s. Resume, or register the pull request again, to go on."
+                        .formatted(who.asActor().inPublic()));
     }
 
     private LoopView halt(Requester who, long id, LoopState state, String reason) {
@@ -125,8 +131,8 @@ public class LoopService {
 
     public LoopView resume(Requester who, long id) {
         permits.write(who, id);
-        Loop resumed = store.inTransaction(
-                () -> runs.resume(runs.lock(id), "Resumed by %s.".formatted(who.asActor().inPublic()), who.asActor(), clock.instant()));
+        Loop resumed = store.inTransaction(() -> runs.resume(
+                runs.lock(id), "Resumed by %s.".formatted(who.asActor().inPublic()), who.asActor(), clock.instant()));
         waker.wakeDue();
         return views.of(resumed);
     }

@@ -3,7 +3,6 @@ package io.reviewloop.facade;
 import io.reviewloop.access.Requester;
 import io.reviewloop.ledger.Journal;
 import io.reviewloop.loop.Sealer;
-import io.reviewloop.model.Deed;
 import io.reviewloop.model.Permission;
 import io.reviewloop.model.Prose;
 import io.reviewloop.model.RecordEntry;

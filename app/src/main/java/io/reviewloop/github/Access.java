@@ -1,7 +1,5 @@
 package io.reviewloop.github;
 
-import java.util.concurrent.CancellationException;
-import org.springframework.http.client.ClientHttpRequestFactory;
 import io.reviewloop.github.GitHubException.Kind;
 import io.reviewloop.http.HttpClients;
 import io.reviewloop.model.Prose;
@@ -9,9 +7,11 @@ import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.time.Duration;
+import java.util.concurrent.CancellationException;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpRequest;
 import org.springframework.http.client.ClientHttpRequestExecution;
+import org.springframework.http.client.ClientHttpRequestFactory;
 import org.springframework.http.client.ClientHttpResponse;
 import org.springframework.web.client.RestClient;
 
@@ -48,8 +48,8 @@ record Access(GitHubHost host, Bearer bearer, Budget budget) {
     }
 
     /** A token that GitHub may not know everywhere yet is tried again, since a newer one would fare no better. */
-    private ClientHttpResponse sendWith(String token, HttpRequest request, byte[] body, ClientHttpRequestExecution execution)
-            throws IOException {
+    private ClientHttpResponse sendWith(
+            String token, HttpRequest request, byte[] body, ClientHttpRequestExecution execution) throws IOException {
         request.getHeaders().setBearerAuth(token);
         for (int retries = 0; ; retries++) {
             boolean isNew = bearer.isNew(token);
@@ -67,13 +67,12 @@ record Access(GitHubHost host, Bearer bearer, Budget budget) {
     }
 
     RestClient.Builder anonymous() {
-        return RestClient.builder().requestFactory(requests())
-                .defaultHeader("User-Agent", "ReviewLoop");
+        return RestClient.builder().requestFactory(requests()).defaultHeader("User-Agent", "ReviewLoop");
     }
 
     WriteDeadline startDeadline() {
- return new WriteDeadline(budget.clock(), host.timeout());
- }
+        return new WriteDeadline(budget.clock(), host.timeout());
+    }
 
     ClientHttpRequestFactory requests() {
         return HttpClients.ofProcess().requests(CLIENT, host.timeout());

@@ -56,8 +56,8 @@ public final class AgentTasks {
         access.budget().check();
         return pacer.inTurn(ref, () -> {
             WriteDeadline deadline = access.startDeadline();
- beforeSending.run();
- return read(rest.write(deadline, body, TASKS, ref.owner(), ref.name()));
+            beforeSending.run();
+            return read(rest.write(deadline, body, TASKS, ref.owner(), ref.name()));
         });
     }
 

@@ -28,8 +28,8 @@ final class Api {
     }
 
     WriteDeadline startDeadline() {
- return transport.startDeadline();
- }
+        return transport.startDeadline();
+    }
 
     Capabilities capabilities() {
         return capabilities.get();
@@ -54,7 +54,8 @@ final class Api {
 
     /** Like {@link #call}. An error beside the mutation's payload is about reading the result, and so is no refusal. */
     JsonNode mutate(String name, Map<String, Object> variables, String pointer, WriteDeadline deadline) {
-        Transport.Response response = transport.write(Documents.load(name, capabilities().copilotFields()), variables, deadline);
+        Transport.Response response =
+                transport.write(Documents.load(name, capabilities().copilotFields()), variables, deadline);
         authorship.claimOurs(response.data());
         if (!response.errors().isEmpty() && response.data().valueStream().anyMatch(JsonNode::isObject)) {
             throw new GitHubException(

@@ -108,6 +108,7 @@ final class App {
         if (!answer.hasNonNull("token") || !answer.hasNonNull("expires_at")) {
             throw rest.unavailable("the answer holds no token");
         }
-        return new Token(answer.path("token").asString(), clock.instant(), Wire.read(answer.path("expires_at"), Instant.class));
+        return new Token(
+                answer.path("token").asString(), clock.instant(), Wire.read(answer.path("expires_at"), Instant.class));
     }
 }

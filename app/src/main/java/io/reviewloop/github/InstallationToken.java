@@ -81,7 +81,9 @@ final class InstallationToken implements Bearer {
     @Override
     public boolean isNew(String token) {
         App.Token latest = held;
-        return latest != null && latest.value().equals(token) && clock.instant().isBefore(latest.issuedAt().plus(NEW_FOR));
+        return latest != null
+                && latest.value().equals(token)
+                && clock.instant().isBefore(latest.issuedAt().plus(NEW_FOR));
     }
 
     @Override

@@ -1,10 +1,10 @@
 package io.reviewloop.github;
 
-import java.time.Instant;
 import io.reviewloop.model.Effort;
 import io.reviewloop.model.ReviewRequest.Outcome;
 import io.reviewloop.model.ReviewRequest.Result;
 import io.reviewloop.model.Rewording;
+import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +32,7 @@ public final class Mutations {
 
     /** The deadline starts here, which is once the write has its turn. */
     Mutations(Api api, Snapshots snapshots, String login) {
- this.deadline = api.startDeadline();
+        this.deadline = api.startDeadline();
         this.api = api;
         this.snapshots = snapshots;
         this.login = login;
@@ -145,8 +145,7 @@ public final class Mutations {
     public Posted editComment(String commentId, String body) {
         try {
             return Wire.read(
-                    mutate(
-                            "edit-comment", Map.of("id", commentId, "body", body), "/updateIssueComment/issueComment"),
+                    mutate("edit-comment", Map.of("id", commentId, "body", body), "/updateIssueComment/issueComment"),
                     Posted.class);
         } catch (GitHubException e) {
             if (e.kind() == GitHubException.Kind.FORBIDDEN

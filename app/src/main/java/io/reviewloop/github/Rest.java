@@ -36,7 +36,8 @@ final class Rest {
     Rest(Access access, String needs) {
         this.access = access;
         this.needs = needs;
-        this.client = access.http().requestInterceptor(WriteDeadline.interceptor(access.requests()))
+        this.client = access.http()
+                .requestInterceptor(WriteDeadline.interceptor(access.requests()))
                 .baseUrl(access.host().rest())
                 .defaultHeader("Accept", "application/vnd.github+json")
                 .defaultHeader("X-GitHub-Api-Version", "2022-11-28")
@@ -55,11 +56,15 @@ final class Rest {
 
     /** For a POST that must not take effect late. */
     JsonNode write(WriteDeadline deadline, Map<String, Object> body, String path, Object... values) {
-        return deadline.enforce(call -> contentOf(send(postOf(body, path, values).attribute(WriteDeadline.ATTRIBUTE, call))));
+        return deadline.enforce(
+                call -> contentOf(send(postOf(body, path, values).attribute(WriteDeadline.ATTRIBUTE, call))));
     }
 
     private RestClient.RequestBodySpec postOf(Map<String, Object> body, String path, Object... values) {
-        return client.post().uri(path, values).contentType(MediaType.APPLICATION_JSON).body(Wire.JSON.writeValueAsBytes(body));
+        return client.post()
+                .uri(path, values)
+                .contentType(MediaType.APPLICATION_JSON)
+                .body(Wire.JSON.writeValueAsBytes(body));
     }
 
     /** Where GitHub sends a caller for a download. Empty if it has none for us. */

@@ -51,11 +51,13 @@ final class Transport {
     Transport(Access access) {
         this.access = access;
         this.budget = access.budget();
-        RestClient.Builder http = access.http().requestInterceptor((request, body, execution) -> {
-            ClientHttpResponse response = execution.execute(request, body);
-            ((HttpHeaders) requireNonNull(request.getAttributes().get(HEADERS))).putAll(response.getHeaders());
-            return response;
-        }).requestInterceptor(WriteDeadline.interceptor(access.requests()));
+        RestClient.Builder http = access.http()
+                .requestInterceptor((request, body, execution) -> {
+                    ClientHttpResponse response = execution.execute(request, body);
+                    ((HttpHeaders) requireNonNull(request.getAttributes().get(HEADERS))).putAll(response.getHeaders());
+                    return response;
+                })
+                .requestInterceptor(WriteDeadline.interceptor(access.requests()));
         this.client = HttpSyncGraphQlClient.builder(http)
                 .url(access.host().graphql())
 
@@ -69,8 +71,8 @@ final class Transport {
     }
 
     WriteDeadline startDeadline() {
- return access.startDeadline();
- }
+        return access.startDeadline();
+    }
 
     Response write(String document, Map<String, Object> variables, WriteDeadline deadline) {
         return deadline.enforce(call -> send(document, variables, Map.of(WriteDeadline.ATTRIBUTE, call)));
@@ -83,7 +85,8 @@ final class Transport {
         try {
             answer = Wire.JSON.valueToTree(client.document(document)
                     .variables(variables)
-                    .attribute(HEADERS, headers).attributes(all -> all.putAll(attributes))
+                    .attribute(HEADERS, headers)
+                    .attributes(all -> all.putAll(attributes))
                     .executeSync()
                     .toMap());
         } catch (RestClientResponseException e) {

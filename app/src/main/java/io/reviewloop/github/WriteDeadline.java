@@ -64,7 +64,9 @@ final class WriteDeadline {
     static ClientHttpRequestInterceptor interceptor(ClientHttpRequestFactory requests) {
         return (request, body, execution) -> {
             Object attribute = request.getAttributes().get(ATTRIBUTE);
-            return attribute instanceof Call call ? call.send(requests, request, body) : execution.execute(request, body);
+            return attribute instanceof Call call
+                    ? call.send(requests, request, body)
+                    : execution.execute(request, body);
         };
     }
 

@@ -19,7 +19,8 @@ public class Intents {
                         loopId,
                         intent.kind(),
                         subject,
-                        intent.at(), intent.inFlightUntil())
+                        intent.at(),
+                        intent.inFlightUntil())
                 .query(Long.class)
                 .single();
     }
@@ -49,7 +50,8 @@ public class Intents {
                 .query(Row.as(row -> new Intent(
                         row.constant("kind", Intent.Kind.class),
                         row.instant("recorded_at"),
-                        row.flag("push_unsettled"), row.instantOrNull("in_flight_until"))))
+                        row.flag("push_unsettled"),
+                        row.instantOrNull("in_flight_until"))))
                 .optional();
     }
 }

@@ -198,9 +198,12 @@ public class Journal {
     }
 
     /** What people and their agents did, newest first. */
- public List<RecordEntry> latestActions(String chain, int limit) {
+    public List<RecordEntry> latestActions(String chain, int limit) {
         return sql.of(
-                        "SELECT * FROM record_entry WHERE chain = ? AND kind IN (?, ?) ORDER BY number DESC LIMIT ?", chain, Deed.Kind.PERSON, Deed.Kind.AGENT,
+                        "SELECT * FROM record_entry WHERE chain = ? AND kind IN (?, ?) ORDER BY number DESC LIMIT ?",
+                        chain,
+                        Deed.Kind.PERSON,
+                        Deed.Kind.AGENT,
                         limit)
                 .query(ENTRY)
                 .list();

@@ -1,9 +1,9 @@
 package io.reviewloop.ledger;
 
-import io.reviewloop.model.LabelledComment.Labeller;
-import io.reviewloop.model.Decision;
 import io.reviewloop.model.Action;
+import io.reviewloop.model.Decision;
 import io.reviewloop.model.LabelledComment;
+import io.reviewloop.model.LabelledComment.Labeller;
 import io.reviewloop.model.Rail;
 import io.reviewloop.model.Visibility;
 import java.sql.SQLException;
@@ -37,7 +37,9 @@ public class Labels {
                         afterId,
                         repository,
                         Rail.PERSON.id(),
-                        peopleOnly, Decision.AGENT_RULE, Rail.FIXER_DECLINED.id(),
+                        peopleOnly,
+                        Decision.AGENT_RULE,
+                        Rail.FIXER_DECLINED.id(),
                         visible,
                         limit)
                 .query(Row.as(Labels::comment))
@@ -48,9 +50,10 @@ public class Labels {
         String rule = row.text("rule");
         Action action = row.constant("action", Action.class);
         Labeller labeller = labellerOf(rule);
- // A person or an agent says what to do and not why, and an escalation leaves the question open.
-        Boolean defect =
-                (labeller != Labeller.JUDGE || action == Action.ESCALATE) ? null : Boolean.valueOf(rule.startsWith("fix.defect"));
+        // A person or an agent says what to do and not why, and an escalation leaves the question open.
+        Boolean defect = (labeller != Labeller.JUDGE || action == Action.ESCALATE)
+                ? null
+                : Boolean.valueOf(rule.startsWith("fix.defect"));
         return new LabelledComment(
                 String.valueOf(row.id("id")),
                 row.text("repo"),

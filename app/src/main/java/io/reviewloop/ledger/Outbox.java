@@ -1,11 +1,11 @@
 package io.reviewloop.ledger;
 
-import io.reviewloop.model.HeldCallNotification;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import io.reviewloop.model.Audience;
 import io.reviewloop.model.DeliveryView;
+import io.reviewloop.model.HeldCallNotification;
 import io.reviewloop.model.LoopView;
 import io.reviewloop.model.Notification;
 import io.reviewloop.model.Visibility;
@@ -51,7 +51,13 @@ public class Outbox {
     /** A call outside any loop has no author, and perhaps no repository, so a route that names those does not get it. */
     public void add(HeldCallNotification held, Instant now) {
         LoopView loop = held.loop();
-        insert(held.id(), held.type(), held, loop == null ? null : loop.id(), held.call().id(), now);
+        insert(
+                held.id(),
+                held.type(),
+                held,
+                loop == null ? null : loop.id(),
+                held.call().id(),
+                now);
         if (loop == null) {
             route(held.id(), held.type(), requireNonNullElse(held.call().repository(), ""), "", now);
         } else {
@@ -75,7 +81,12 @@ public class Outbox {
     private boolean insert(UUID id, String type, Record body, @Nullable Long loopId, String occasion, Instant now) {
         int added = sql.of(
                         "INSERT INTO notification (id, loop_id, type, occasion, body, created_at) VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
-                        id, loopId, type, occasion, Row.toJson(body), now)
+                        id,
+                        loopId,
+                        type,
+                        occasion,
+                        Row.toJson(body),
+                        now)
                 .update();
         return added > 0;
     }

@@ -1,8 +1,8 @@
 package io.reviewloop.ledger;
 
-import io.reviewloop.model.Actor;
 import static java.util.Objects.requireNonNullElse;
 
+import io.reviewloop.model.Actor;
 import io.reviewloop.model.Recap;
 import java.util.List;
 import org.springframework.stereotype.Component;
@@ -33,7 +33,9 @@ public class Recaps {
     public void giveVerdict(long loopId, Recap.Verdict verdict, List<Integer> revertRounds, Actor actor) {
         sql.of(
                         "UPDATE recap SET shipped = false, ruling = ?, ruled_by_agent = ?, revert_rounds = ?::jsonb WHERE id = (SELECT max(id) FROM recap WHERE loop_id = ?)",
-                        verdict, actor.agent(), Row.toJson(revertRounds),
+                        verdict,
+                        actor.agent(),
+                        Row.toJson(revertRounds),
                         loopId)
                 .update();
     }
@@ -48,7 +50,8 @@ public class Recaps {
                 .query(Row.as(row -> new Recap(
                         row.number("round"),
                         Recap.Verdict.valueOf(requireNonNullElse(row.textOrNull("ruling"), row.text("verdict"))),
-                        row.textOrNull("ruling") != null && !row.flag("ruled_by_agent"), row.flag("ruled_by_agent"),
+                        row.textOrNull("ruling") != null && !row.flag("ruled_by_agent"),
+                        row.flag("ruled_by_agent"),
                         row.constant("verdict", Recap.Verdict.class),
                         row.text("rationale"),
                         row.jsonList("revert_rounds", Integer.class),

@@ -89,14 +89,21 @@ public class Refusals {
 
     /** Empty unless its exception was still in force. */
     public Optional<Refusal> withdraw(String id, Instant now) {
-        return sql.of("UPDATE refusal SET state = 'WITHDRAWN', expires_at = NULL WHERE id = ? AND state = 'GRANTED' AND expires_at > ? RETURNING *", id, now)
+        return sql.of(
+                        "UPDATE refusal SET state = 'WITHDRAWN', expires_at = NULL WHERE id = ? AND state = 'GRANTED' AND expires_at > ? RETURNING *",
+                        id,
+                        now)
                 .query(REFUSAL)
                 .optional();
     }
 
     /** All whose exception is in force, the one that lasts longest first. */
     public List<Refusal> granted(Visibility visible, Instant now) {
-        return sql.of("SELECT * FROM refusal WHERE state = 'GRANTED' AND expires_at > ? AND " + Visible.LOOP_ID + " ORDER BY expires_at DESC, id", now, visible)
+        return sql.of(
+                        "SELECT * FROM refusal WHERE state = 'GRANTED' AND expires_at > ? AND " + Visible.LOOP_ID
+                                + " ORDER BY expires_at DESC, id",
+                        now,
+                        visible)
                 .query(REFUSAL)
                 .list();
     }
@@ -104,15 +111,22 @@ public class Refusals {
     /** Of the same loop, or outside loops of the same caller. The lock lasts for the transaction, so that parallel calls count each other. */
     public int lockAndCountAnnounced(Refusal held, Instant since) {
         String source = held.loopId() == null ? held.worker() : held.loopId().toString();
-        sql.of("SELECT 1 FROM pg_advisory_xact_lock(hashtextextended(?, 0))", "held calls of " + source).query(Integer.class).single();
-        return sql.of("SELECT count(*) FROM refusal WHERE announced_at > ? AND coalesce(loop_id::text, worker) = ?", since, source)
+        sql.of("SELECT 1 FROM pg_advisory_xact_lock(hashtextextended(?, 0))", "held calls of " + source)
+                .query(Integer.class)
+                .single();
+        return sql.of(
+                        "SELECT count(*) FROM refusal WHERE announced_at > ? AND coalesce(loop_id::text, worker) = ?",
+                        since,
+                        source)
                 .query(Integer.class)
                 .single();
     }
 
     /** False if it was announced before. */
     public boolean markAnnounced(String id, Instant now) {
-        return sql.of("UPDATE refusal SET announced_at = ? WHERE id = ? AND announced_at IS NULL", now, id).update() > 0;
+        return sql.of("UPDATE refusal SET announced_at = ? WHERE id = ? AND announced_at IS NULL", now, id)
+                        .update()
+                > 0;
     }
 
     /** Newest first. */

@@ -30,7 +30,13 @@ import org.springframework.stereotype.Component;
 /** The service's gatekeeper: the policy with exceptions and quarantines, and a record of every call. */
 @Component
 public record Guarding(
-        GuardPolicy policy, Refusals refusals, Quarantines quarantines, Notary notary, HeldCallNotifier notifier, Store store, Clock clock)
+        GuardPolicy policy,
+        Refusals refusals,
+        Quarantines quarantines,
+        Notary notary,
+        HeldCallNotifier notifier,
+        Store store,
+        Clock clock)
         implements Gatekeeper {
     @Override
     public Optional<Refusal> check(Caller caller, ToolCall call) {
@@ -104,9 +110,9 @@ public record Guarding(
                                 .with("rule", refusal.rule())
                                 .with("decision", refusal.id()));
         if (refusal.state() == Refusal.State.HELD) {
- notifier.announce(refusal);
- }
- return Optional.of(refusal);
+            notifier.announce(refusal);
+        }
+        return Optional.of(refusal);
     }
 
     private void quarantineAfter(int most, Quarantine.Kind kind, @Nullable String subject, Refusal denied) {

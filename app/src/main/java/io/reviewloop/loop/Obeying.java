@@ -1,12 +1,12 @@
 package io.reviewloop.loop;
 
-import io.reviewloop.model.Actor;
 import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.github.GitHubException;
 import io.reviewloop.github.GitHubs;
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Action;
+import io.reviewloop.model.Actor;
 import io.reviewloop.model.Command;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Intent;
@@ -115,7 +115,8 @@ record Obeying(
                 context.loop(),
                 context.snapshot(),
                 finding.id(),
-                Rulings.decision(action, command.text(), authorOf(command)), authorOf(command));
+                Rulings.decision(action, command.text(), authorOf(command)),
+                authorOf(command));
     }
 
     private static Actor authorOf(Command command) {

@@ -1,11 +1,10 @@
 package io.reviewloop.loop;
 
-import io.reviewloop.model.Actor;
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Action;
+import io.reviewloop.model.Actor;
 import io.reviewloop.model.Change;
 import io.reviewloop.model.Decision;
-import io.reviewloop.model.Deed;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Ledger;
 import io.reviewloop.model.Loop;
@@ -41,8 +40,7 @@ public record Rulings(Store store, Runs runs, Worker worker) {
         store.journal()
                 .add(
                         loop.id(),
-                        actor.did(
-                                        "Decided finding %d: %s.".formatted(findingId, decision.action()))
+                        actor.did("Decided finding %d: %s.".formatted(findingId, decision.action()))
                                 .with("rationale", decision.rationale().isEmpty() ? null : decision.rationale()));
         if (loop.status().state() == LoopState.PAUSED) {
             runs.recount(loop);
@@ -64,7 +62,8 @@ public record Rulings(Store store, Runs runs, Worker worker) {
             throw Problem.invalid("The rationale has %d characters, and a reply quotes %d at most. Shorten it."
                     .formatted(rationale.length(), LONGEST_RATIONALE));
         }
-        return new Decision(action, actor.agent() ? Decision.AGENT_RULE : Rail.PERSON.id(), Prose.storable(rationale.strip()));
+        return new Decision(
+                action, actor.agent() ? Decision.AGENT_RULE : Rail.PERSON.id(), Prose.storable(rationale.strip()));
     }
 
     private void checkDecidable(Ledger ledger, Finding finding, Action action) {

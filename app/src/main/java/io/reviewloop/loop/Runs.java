@@ -1,7 +1,7 @@
 package io.reviewloop.loop;
 
-import io.reviewloop.model.Actor;
 import io.reviewloop.ledger.Store;
+import io.reviewloop.model.Actor;
 import io.reviewloop.model.Change;
 import io.reviewloop.model.Deed;
 import io.reviewloop.model.Finding;
@@ -38,10 +38,7 @@ public record Runs(Store store, RevertOrders reverts, WorkSlots slots, Clock clo
             throw Problem.conflict("Loop %d has ended as %s, so there is nothing to halt. %s"
                     .formatted(loop.id(), loop.status().state(), wayOn(loop)));
         }
-        store.journal()
-                .add(
-                        loop.id(),
-                        actor.did(state == LoopState.PAUSED ? "Paused the loop." : "Stopped the loop."));
+        store.journal().add(loop.id(), actor.did(state == LoopState.PAUSED ? "Paused the loop." : "Stopped the loop."));
         return halt(loop, state, reason);
     }
 
@@ -87,8 +84,7 @@ public record Runs(Store store, RevertOrders reverts, WorkSlots slots, Clock clo
     }
 
     public static Deed startedBy(Actor actor, String summary, Loop.Options options) {
-        return actor.did(summary)
-                .with("options", options.toString().replaceAll("^\\w+\\[|]$", ""));
+        return actor.did(summary).with("options", options.toString().replaceAll("^\\w+\\[|]$", ""));
     }
 
     /** A new run, which renews the limits and forgets what stopped the last one. */

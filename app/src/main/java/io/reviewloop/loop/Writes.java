@@ -1,7 +1,5 @@
 package io.reviewloop.loop;
 
-import org.jspecify.annotations.Nullable;
-import java.time.Instant;
 import io.reviewloop.github.GitHubException;
 import io.reviewloop.github.GitHubs;
 import io.reviewloop.github.Mutations;
@@ -13,9 +11,11 @@ import io.reviewloop.model.Mode;
 import io.reviewloop.workspace.GitException;
 import io.reviewloop.workspace.Remote;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /** The one way to write to GitHub: record the intent, act, record the outcome. */
@@ -25,7 +25,7 @@ class Writes {
         SENDING("sending"),
         DONE("done"),
         REFUSED("refused"),
- LATE("not sent, as its deadline had passed"),
+        LATE("not sent, as its deadline had passed"),
         UNANSWERED("no answer; it may have taken effect");
 
         private final String inTheRecord;
@@ -50,7 +50,15 @@ class Writes {
     /** The intent is recorded after the wait for a turn, so that a pause during that wait still stops the write. */
     <T> T mutate(Loop loop, Intent.Kind kind, String subject, Function<Mutations, T> mutation, Consumer<T> outcome) {
         return githubs.of(loop.ref())
-                .write(loop.ref(), mutations -> perform(loop, kind, subject, mutations.inFlightUntil(), () -> mutation.apply(mutations), outcome));
+                .write(
+                        loop.ref(),
+                        mutations -> perform(
+                                loop,
+                                kind,
+                                subject,
+                                mutations.inFlightUntil(),
+                                () -> mutation.apply(mutations),
+                                outcome));
     }
 
     /** For a push, which needs no deadline: it lands only while the branch is where the pass saw it. */
@@ -58,7 +66,13 @@ class Writes {
         return perform(loop, kind, subject, null, write, outcome);
     }
 
-    private <T> T perform(Loop loop, Intent.Kind kind, String subject, @Nullable Instant inFlightUntil, Supplier<T> write, Consumer<T> outcome) {
+    private <T> T perform(
+            Loop loop,
+            Intent.Kind kind,
+            String subject,
+            @Nullable Instant inFlightUntil,
+            Supplier<T> write,
+            Consumer<T> outcome) {
         if (loop.options().mode() == Mode.DRY_RUN) {
             throw new IllegalStateException("A dry run was about to write: " + kind);
         }
@@ -73,12 +87,12 @@ class Writes {
         } catch (GitHubException e) {
             store.transactions().executeWithoutResult(transaction -> {
                 if (e.mayHaveTakenEffect()) {
- store.intents().markUnanswered(intent);
- note(loop, kind, subject, Stage.UNANSWERED);
- } else {
- store.intents().settle(intent);
- note(loop, kind, subject, e.kind() == GitHubException.Kind.PACED ? Stage.LATE : Stage.REFUSED);
- }
+                    store.intents().markUnanswered(intent);
+                    note(loop, kind, subject, Stage.UNANSWERED);
+                } else {
+                    store.intents().settle(intent);
+                    note(loop, kind, subject, e.kind() == GitHubException.Kind.PACED ? Stage.LATE : Stage.REFUSED);
+                }
             });
             throw e;
         } catch (GitException e) {

@@ -15,8 +15,8 @@ public record Deed(Kind kind, String actor, String summary, Map<String, String> 
         GUARD,
         TRIAGE,
         PERSON,
- /** What a person could have done, done by an agent over MCP. */
- AGENT,
+        /** What a person could have done, done by an agent over MCP. */
+        AGENT,
         TASK,
         WRITE,
         SEAL,

@@ -4,7 +4,8 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link Notification} that also names a held call. A call of a person's own CLI has no loop. */
-public record HeldCallNotification(UUID id, String type, @Nullable LoopView loop, Call call) {
+public record HeldCallNotification(
+        UUID id, String type, @Nullable LoopView loop, Call call) {
     /**
      * It leaves the arguments out, since a channel can have readers who may not see the call.
      *
@@ -24,6 +25,13 @@ public record HeldCallNotification(UUID id, String type, @Nullable LoopView loop
                 id,
                 Notification.Type.CALL_HELD.wireName(),
                 loop,
-                new Call(held.id(), held.rule(), held.reason(), held.tool(), held.worker(), held.repository(), limitReached));
+                new Call(
+                        held.id(),
+                        held.rule(),
+                        held.reason(),
+                        held.tool(),
+                        held.worker(),
+                        held.repository(),
+                        limitReached));
     }
 }

@@ -1,8 +1,8 @@
 package io.reviewloop.model;
 
-import org.jspecify.annotations.Nullable;
 import java.time.Duration;
 import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A write to GitHub, recorded before it is sent.
@@ -10,7 +10,11 @@ import java.time.Instant;
  * @param pushUnsettled whether it, or a write before it, is a push of unknown outcome
  * @param inFlightUntil until when its sender may still send it or await its answer; null once the call is known to have ended
  */
-public record Intent(Kind kind, Instant at, boolean pushUnsettled, @Nullable Instant inFlightUntil) {
+public record Intent(
+        Kind kind,
+        Instant at,
+        boolean pushUnsettled,
+        @Nullable Instant inFlightUntil) {
     public Intent(Kind kind, Instant at) {
         this(kind, at, null);
     }

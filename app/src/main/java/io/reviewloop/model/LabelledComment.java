@@ -40,7 +40,9 @@ public record LabelledComment(
     }
 
     public enum Labeller {
-        PERSON, AGENT, JUDGE;
+        PERSON,
+        AGENT,
+        JUDGE;
 
         @Override
         public String toString() {

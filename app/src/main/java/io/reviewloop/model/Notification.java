@@ -15,7 +15,7 @@ public record Notification(UUID id, String type, @Nullable LoopView loop) {
         BLOCKED("loop.blocked"),
         AWAITING_APPROVAL("loop.awaiting_approval"),
         CALL_HELD("guard.held"),
- ESCALATED("findings.escalated");
+        ESCALATED("findings.escalated");
 
         private final String wireName;
 

@@ -16,7 +16,8 @@ import java.util.List;
 public record Recap(
         int round,
         Verdict verdict,
-        boolean byPerson, boolean byAgent,
+        boolean byPerson,
+        boolean byAgent,
         Verdict judgeVerdict,
         String rationale,
         List<Integer> revertRounds,
@@ -24,7 +25,16 @@ public record Recap(
         boolean shipped,
         Instant createdAt) {
     /** One on which no agent has given a verdict. */
-    public Recap(int round, Verdict verdict, boolean byPerson, Verdict judgeVerdict, String rationale, List<Integer> revertRounds, List<Signal> signals, boolean shipped, Instant createdAt) {
+    public Recap(
+            int round,
+            Verdict verdict,
+            boolean byPerson,
+            Verdict judgeVerdict,
+            String rationale,
+            List<Integer> revertRounds,
+            List<Signal> signals,
+            boolean shipped,
+            Instant createdAt) {
         this(round, verdict, byPerson, false, judgeVerdict, rationale, revertRounds, signals, shipped, createdAt);
     }
 

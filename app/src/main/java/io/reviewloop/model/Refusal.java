@@ -26,8 +26,8 @@ public record Refusal(
         HELD,
         GRANTED,
         DISMISSED,
- /** It was granted, and the exception was ended early. */
- WITHDRAWN
+        /** It was granted, and the exception was ended early. */
+        WITHDRAWN
     }
 
     /** What the model is told. */

@@ -26,9 +26,9 @@ public final class Messages {
     Message of(String notification) {
         JsonNode json = JsonMapper.shared().readTree(notification);
         JsonNode loop = json.path("loop");
-        List<String> parts =
-                List.of(Templates.render("notifications/" + json.path("type").asString() + ".txt", values(loop, json.path("call")))
-                        .split("\\R\\s*\\R"));
+        List<String> parts = List.of(Templates.render(
+                        "notifications/" + json.path("type").asString() + ".txt", values(loop, json.path("call")))
+                .split("\\R\\s*\\R"));
         return new Message(json.path("id").asString(), parts.get(0), parts.subList(1, parts.size()), links(loop));
     }
 
@@ -36,19 +36,39 @@ public final class Messages {
         String url = loop.path("pullRequest").asString("");
         int needsYou = loop.path("needsYou").asInt(0);
         return Map.of(
-                "pullRequest", line(loop, "repository", LONGEST_NAME) + "#" + url.substring(url.lastIndexOf('/') + 1),
-                "title", line(loop, "title", LONGEST_NAME),
-                "author", line(loop, "author", LONGEST_NAME),
-                "reason", line(loop, "reason", LONGEST_REASON),
-                "needYou", needsYou == 0 ? "" : Prose.needYou(needsYou),
-                "singleIteration", loop.path("singleIteration").asBoolean(false),
- "inLoop", loop.isObject(),
- "call", Map.of("id", line(call, "id", LONGEST_NAME), "worker", line(call, "worker", LONGEST_NAME), "tool", line(call, "tool", LONGEST_NAME), "rule", line(call, "rule", LONGEST_NAME), "reason", line(call, "reason", LONGEST_REASON), "limitReached", call.path("limitReached").asBoolean(false)));
+                "pullRequest",
+                line(loop, "repository", LONGEST_NAME) + "#" + url.substring(url.lastIndexOf('/') + 1),
+                "title",
+                line(loop, "title", LONGEST_NAME),
+                "author",
+                line(loop, "author", LONGEST_NAME),
+                "reason",
+                line(loop, "reason", LONGEST_REASON),
+                "needYou",
+                needsYou == 0 ? "" : Prose.needYou(needsYou),
+                "singleIteration",
+                loop.path("singleIteration").asBoolean(false),
+                "inLoop",
+                loop.isObject(),
+                "call",
+                Map.of(
+                        "id",
+                        line(call, "id", LONGEST_NAME),
+                        "worker",
+                        line(call, "worker", LONGEST_NAME),
+                        "tool",
+                        line(call, "tool", LONGEST_NAME),
+                        "rule",
+                        line(call, "rule", LONGEST_NAME),
+                        "reason",
+                        line(call, "reason", LONGEST_REASON),
+                        "limitReached",
+                        call.path("limitReached").asBoolean(false)));
     }
 
     /** One line cannot add a paragraph or a mail header. Direction overrides would reorder our words around it. */
     private static String line(JsonNode object, String member, int max) {
- String text = object.path(member).asString("").replaceAll("[\\u202A-\\u202E\\u2066-\\u2069]", "");
+        String text = object.path(member).asString("").replaceAll("[\\u202A-\\u202E\\u2066-\\u2069]", "");
         return Prose.clip(Prose.oneLine(text), max);
     }
 

@@ -1,8 +1,8 @@
 package io.reviewloop.rules;
 
-import io.reviewloop.model.Actor;
 import static java.util.stream.Collectors.joining;
 
+import io.reviewloop.model.Actor;
 import io.reviewloop.model.Change;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Prose;
@@ -103,7 +103,8 @@ final class Gate {
                         "The recap at round %d stopped the loop: %s%s Take it from here, or resume to overrule the recap."
                                 .formatted(
                                         recap.round(),
-                                        recap.wasOverruled() ? Actor.inPublic(recap.byAgent()) + " gave the verdict."
+                                        recap.wasOverruled()
+                                                ? Actor.inPublic(recap.byAgent()) + " gave the verdict."
                                                 : Prose.sentence(recap.rationale()),
                                         advice(at, recap))));
     }

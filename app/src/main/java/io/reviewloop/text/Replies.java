@@ -117,7 +117,11 @@ public final class Replies {
         String ruling = decision.isBy(Rail.PERSON)
                 ? Templates.render(
                         "replies/ruling.md",
-                        Map.of("who", decision.madeByAgent() ? "An agent" : "A person", "instruction", decision.action() == Action.FIX ? values.get("rationale") : ""))
+                        Map.of(
+                                "who",
+                                decision.madeByAgent() ? "An agent" : "A person",
+                                "instruction",
+                                decision.action() == Action.FIX ? values.get("rationale") : ""))
                 : "";
         return Stream.of(Prose.clip(text, REPLY_LENGTH), rewording(finding), offer(decision, OFFER_LENGTH), ruling)
                 .filter(part -> !part.isEmpty())

@@ -147,7 +147,9 @@ class ClusterIT {
 
         first.process().kill();
         // Skips the two minutes for which the other nodes would wait for the dead node's writes to arrive.
-        database.client().sql("UPDATE intent SET in_flight_until = now() WHERE NOT settled").update();
+        database.client()
+                .sql("UPDATE intent SET in_flight_until = now() WHERE NOT settled")
+                .update();
         second = start("second", List.of(), "5s");
         third = start("third", smallDiskAt(folder.resolve("third/mirrors")), "5s");
         // The minute for which the dead node's notifications would still be its own.

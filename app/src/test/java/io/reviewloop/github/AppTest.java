@@ -146,7 +146,7 @@ class AppTest extends AgainstTheSandbox {
         assertThat(harbour.tokens()).hasSize(2);
 
         clock.advance(Duration.ofSeconds(10));
- harbour.revokeTokens();
+        harbour.revokeTokens();
         github.write(REF, mutations -> mutations.addComment(pr.id(), "Hello"));
         assertThat(harbour.tokens()).hasSize(3).containsAll(githubs.installationTokens());
         assertThat(pr.comments()).hasSize(1);
@@ -183,8 +183,8 @@ class AppTest extends AgainstTheSandbox {
         clock.advance(Duration.ofMinutes(1));
         assertThat(githubs.of(REF).find(REF)).isPresent();
 
- clock.advance(Duration.ofSeconds(10));
- harbour.remove();
+        clock.advance(Duration.ofSeconds(10));
+        harbour.remove();
         assertThat(failureOf(githubs.of(REF)))
                 .hasMessageContaining("neither suspended nor removed")
                 .extracting("kind")

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import io.reviewloop.model.Intent;
 import io.reviewloop.model.PullRequestRef;
+import io.reviewloop.sandbox.Sandbox;
 import io.reviewloop.testing.Clients;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -21,7 +22,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
-import io.reviewloop.sandbox.Sandbox;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -38,10 +38,12 @@ class WriteDeadlineTest extends AgainstTheSandbox {
     void aLateMutationIsNotSentAndTheNextOneIs() {
         GitHub github = client(Sandbox.TOKEN, Clients.UNPACED);
 
-        var late = assertThrows(GitHubException.class, () -> github.write(REF, mutations -> {
-            clock.advance(FREEZE);
-            return mutations.addComment(pr.id(), "Stale");
-        }));
+        var late = assertThrows(
+                GitHubException.class,
+                () -> github.write(REF, mutations -> {
+                    clock.advance(FREEZE);
+                    return mutations.addComment(pr.id(), "Stale");
+                }));
 
         assertThat(late).hasMessageContaining("was not sent");
         assertThat(late.mayHaveTakenEffect()).isFalse();
@@ -54,8 +56,10 @@ class WriteDeadlineTest extends AgainstTheSandbox {
     void aLateTaskForTheCodingAgentIsNotSent() {
         AgentTasks tasks = client(Sandbox.TOKEN, Clients.UNPACED).agentTasks();
 
-        assertThat(assertThrows(GitHubException.class,
-                        () -> tasks.start(REF, "main", "Fix", new AgentTasks.Choices("", ""), () -> clock.advance(FREEZE))))
+        assertThat(assertThrows(
+                        GitHubException.class,
+                        () -> tasks.start(
+                                REF, "main", "Fix", new AgentTasks.Choices("", ""), () -> clock.advance(FREEZE))))
                 .hasMessageContaining("was not sent");
     }
 
@@ -71,33 +75,53 @@ class WriteDeadlineTest extends AgainstTheSandbox {
             @Override
             public void connectFailed(URI uri, SocketAddress address, IOException failure) {}
         };
-        var requests = new JdkClientHttpRequestFactory(
-                HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).proxy(freezing).build());
+        var requests = new JdkClientHttpRequestFactory(HttpClient.newBuilder()
+                .version(HttpClient.Version.HTTP_1_1)
+                .proxy(freezing)
+                .build());
         requests.setReadTimeout(Duration.ofSeconds(10));
-        RestClient http = RestClient.builder().requestInterceptor(WriteDeadline.interceptor(requests)).build();
+        RestClient http = RestClient.builder()
+                .requestInterceptor(WriteDeadline.interceptor(requests))
+                .build();
         try (var server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             URI address = URI.create("http://localhost:" + server.getLocalPort());
 
-            var late = assertThrows(GitHubException.class, () -> new WriteDeadline(clock, Duration.ofSeconds(30)).enforce(call -> {
-                try {
-                    return http.post().uri(address).attribute(WriteDeadline.ATTRIBUTE, call).body("mutation").retrieve().toBodilessEntity();
-                } catch (ResourceAccessException e) {
-                    throw Access.unavailable(address, e.toString());
-                }
-            }));
+            var late = assertThrows(
+                    GitHubException.class,
+                    () -> new WriteDeadline(clock, Duration.ofSeconds(30)).enforce(call -> {
+                        try {
+                            return http.post()
+                                    .uri(address)
+                                    .attribute(WriteDeadline.ATTRIBUTE, call)
+                                    .body("mutation")
+                                    .retrieve()
+                                    .toBodilessEntity();
+                        } catch (ResourceAccessException e) {
+                            throw Access.unavailable(address, e.toString());
+                        }
+                    }));
 
             assertThat(late.mayHaveTakenEffect()).isFalse();
             server.setSoTimeout(10_000);
             try (Socket connection = server.accept()) {
                 connection.setSoTimeout(10_000);
-                assertThat(new String(connection.getInputStream().readAllBytes(), UTF_8)).startsWith("POST").doesNotContain("mutation");
+                assertThat(new String(connection.getInputStream().readAllBytes(), UTF_8))
+                        .startsWith("POST")
+                        .doesNotContain("mutation");
             }
         }
     }
 
     @ParameterizedTest
-    @CsvSource({"PT0.2S, PT30S, PT51S", "PT20S, PT30S, PT51S", "PT0.2S, PT5S, PT11S", "PT0.2S, PT2M, PT141S", "PT4M, PT30S, PT4M"})
-    void anotherNodeOutwaitsTheDeadlineAndTheTimeOutWhateverItsBackOff(Duration backOff, Duration timeout, Duration wait) {
+    @CsvSource({
+        "PT0.2S, PT30S, PT51S",
+        "PT20S, PT30S, PT51S",
+        "PT0.2S, PT5S, PT11S",
+        "PT0.2S, PT2M, PT141S",
+        "PT4M, PT30S, PT4M"
+    })
+    void anotherNodeOutwaitsTheDeadlineAndTheTimeOutWhateverItsBackOff(
+            Duration backOff, Duration timeout, Duration wait) {
         var deadline = new WriteDeadline(Clock.fixed(Instant.EPOCH, ZoneOffset.UTC), timeout);
 
         assertThat(new Intent(Intent.Kind.REPLY, Instant.EPOCH, deadline.inFlightUntil()).repeatableAt(backOff))

@@ -1,11 +1,11 @@
 package io.reviewloop.notify;
 
-import java.util.UUID;
-import io.reviewloop.model.HeldCallNotification;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.reviewloop.model.HeldCallNotification;
 import io.reviewloop.model.Notification;
 import java.util.Map;
+import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -53,10 +53,13 @@ class MessagesTest {
     @Test
     void aHeldCallOutsideAnyLoopIsNamed() {
         var call = new HeldCallNotification.Call("g-1", "merge", "People merge.", "bash", "cli:ann", null, true);
-        Message message = new Messages(() -> PAGE).of(JSON.writeValueAsString(new HeldCallNotification(new UUID(0, 1), "guard.held", null, call)));
+        Message message = new Messages(() -> PAGE)
+                .of(JSON.writeValueAsString(new HeldCallNotification(new UUID(0, 1), "guard.held", null, call)));
 
         assertThat(message.headline()).isEqualTo("A tool call waits for you");
-        assertThat(message.paragraphs()).hasSize(2).startsWith("The guard holds a call of cli:ann to the tool bash, by the rule merge. People merge.");
+        assertThat(message.paragraphs())
+                .hasSize(2)
+                .startsWith("The guard holds a call of cli:ann to the tool bash, by the rule merge. People merge.");
         assertThat(message.paragraphs().get(1)).contains("g-1", "no message for an hour");
     }
 

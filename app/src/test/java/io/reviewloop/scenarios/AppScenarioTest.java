@@ -1,14 +1,13 @@
 package io.reviewloop.scenarios;
 
-import io.reviewloop.sandbox.Faults;
-import io.reviewloop.model.RecordEntry;
-import io.reviewloop.access.Requester;
-import io.reviewloop.facade.RecordService;
 import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.reviewloop.access.Requester;
+import io.reviewloop.facade.RecordService;
 import io.reviewloop.model.LoopState;
 import io.reviewloop.model.Markers;
+import io.reviewloop.model.RecordEntry;
 import io.reviewloop.sandbox.Account;
 import io.reviewloop.sandbox.FakeApp;
 import io.reviewloop.sandbox.FakePullRequest;

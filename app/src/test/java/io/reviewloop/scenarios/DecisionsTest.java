@@ -1,22 +1,22 @@
 package io.reviewloop.scenarios;
 
-import java.time.Duration;
-import io.reviewloop.model.RecordEntry;
-import io.reviewloop.access.Requester;
-import io.reviewloop.facade.RecordService;
-import io.reviewloop.testing.McpClient;
-import static org.assertj.core.api.Assertions.tuple;
 import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
+import io.reviewloop.access.Requester;
+import io.reviewloop.facade.RecordService;
 import io.reviewloop.model.LoopState;
 import io.reviewloop.model.LoopView;
+import io.reviewloop.model.RecordEntry;
 import io.reviewloop.sandbox.FakePullRequest;
 import io.reviewloop.sandbox.FakeThread;
 import io.reviewloop.sandbox.Faults;
 import io.reviewloop.sandbox.Script;
 import io.reviewloop.sandbox.ServiceClient;
 import io.reviewloop.testing.LoopHandle;
+import io.reviewloop.testing.McpClient;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -94,21 +94,31 @@ class DecisionsTest extends Scenario {
         loop.converges();
         var mcp = new McpClient(rig::api);
 
-        mcp.call("decide_finding", Map.of("findingId", loop.finding("Redesign").id(), "action", "DECLINE", "rationale", "Out of scope."));
+        mcp.call(
+                "decide_finding",
+                Map.of("findingId", loop.finding("Redesign").id(), "action", "DECLINE", "rationale", "Out of scope."));
 
         assertThat(loop.converges().needsYou()).isZero();
-        assertThat(pr.thread("Redesign").ourReplies()).last().asString()
+        assertThat(pr.thread("Redesign").ourReplies())
+                .last()
+                .asString()
                 .contains("Out of scope", "An agent made this decision", "rule=rail.agent")
                 .doesNotContain("A person");
-        String labels = "/api/v1/labelled-comments?repository=" + pr.repository().name();
-        assertThat(rig.api().get(labels).json().at("/items/0/labelledBy").asString()).isEqualTo("agent");
-        assertThat(rig.api().get(labels + "&peopleOnly=true").json().path("items")).isEmpty();
+        String labels =
+                "/api/v1/labelled-comments?repository=" + pr.repository().name();
+        assertThat(rig.api().get(labels).json().at("/items/0/labelledBy").asString())
+                .isEqualTo("agent");
+        assertThat(rig.api().get(labels + "&peopleOnly=true").json().path("items"))
+                .isEmpty();
 
         pr.push(Map.of("d.txt", "new\n"));
         pr.copilot().will(Script.findings(on("a.txt", 1, "Off by one.")));
         mcp.call("register_pull_request", Map.of("pullRequest", pr.url(), "mode", "APPROVE"));
         loop.reaches(LoopState.AWAITING_APPROVAL);
-        assertThat(mcp.call("pause_loop", Map.of("loopId", loop.id())).at("/loop/reason").asString()).startsWith("Paused by an agent.");
+        assertThat(mcp.call("pause_loop", Map.of("loopId", loop.id()))
+                        .at("/loop/reason")
+                        .asString())
+                .startsWith("Paused by an agent.");
         mcp.call("give_verdict", Map.of("loopId", loop.id(), "verdict", "HAND_OFF"));
         mcp.call("resume_loop", Map.of("loopId", loop.id()));
 
@@ -125,10 +135,14 @@ class DecisionsTest extends Scenario {
         var pr = withAnEscalation();
         var loop = register(pr);
         loop.converges();
-        assertThat(rig.count("intent WHERE in_flight_until > recorded_at + interval '30s' AND kind = 'REPLY' AND loop_id = " + loop.id())).isOne();
+        assertThat(rig.count(
+                        "intent WHERE in_flight_until > recorded_at + interval '30s' AND kind = 'REPLY' AND loop_id = "
+                                + loop.id()))
+                .isOne();
         // As a frozen node leaves it. The back-off is long over.
-        rig.sql("INSERT INTO intent (loop_id, kind, subject, recorded_at, in_flight_until) VALUES (%d, 'REPLY', '', '2000-01-01', '%s')"
-                .formatted(loop.id(), rig.clock.instant().plusSeconds(51)));
+        rig.sql(
+                "INSERT INTO intent (loop_id, kind, subject, recorded_at, in_flight_until) VALUES (%d, 'REPLY', '', '2000-01-01', '%s')"
+                        .formatted(loop.id(), rig.clock.instant().plusSeconds(51)));
 
         decide(loop, "Redesign", "DECLINE", "Out of scope.");
 

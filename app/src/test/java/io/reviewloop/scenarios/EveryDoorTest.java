@@ -55,8 +55,8 @@ class EveryDoorTest extends Scenario {
             READ       GET  /api/v1/loops/$loop/proposal
             READ       GET  /api/v1/loops/$loop/verification
             READ       GET  /api/v1/loops/$loop/verifications
-            READ       GET  /api/v1/loops/$loop/verifications/0/log
-            READ       GET  /loops/$loop/verifications/0/log
+            READ       GET  /api/v1/loops/$loop/verifications/$task/log
+            READ       GET  /loops/$loop/verifications/$task/log
             WRITE      POST /api/v1/loops/$loop/pause
             WRITE      POST /api/v1/loops/$loop/stop
             WRITE      POST /api/v1/loops/$loop/resume
@@ -324,6 +324,8 @@ class EveryDoorTest extends Scenario {
         for (String statement : List.of(
                 "UPDATE loop SET title = 'A stowaway', url = '%s/%s/pull/1' WHERE id = $loop"
                         .formatted(github.url(), repository),
+                "INSERT INTO build_log OVERRIDING SYSTEM VALUE VALUES (%s, $loop, 1, 'CHANGE', 'abcdef0', NULL, 'stowaway', now())"
+                        .formatted(task),
                 "INSERT INTO notification VALUES (gen_random_uuid(), $loop, 'stowaway', 'once', '{}', now())",
                 "INSERT INTO delivery (notification_id, channel) SELECT id, 'webhook' FROM notification WHERE loop_id = $loop",
                 "INSERT INTO agent_task (id, loop_id, kind, question, step, head_oid, input, state, created_at) OVERRIDING SYSTEM VALUE VALUES ("

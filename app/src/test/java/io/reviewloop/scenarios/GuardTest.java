@@ -1,19 +1,18 @@
 package io.reviewloop.scenarios;
 
-import io.reviewloop.testing.WebhookReceiver;
-import io.reviewloop.testing.LoopHandle;
-import java.util.function.IntConsumer;
-import io.reviewloop.model.ToolCall;
-import io.reviewloop.model.Caller;
-import io.reviewloop.guard.Gatekeeper;
 import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.reviewloop.guard.Gatekeeper;
+import io.reviewloop.model.Caller;
 import io.reviewloop.model.LoopState;
+import io.reviewloop.model.ToolCall;
 import io.reviewloop.sandbox.Faults;
 import io.reviewloop.sandbox.Script;
+import io.reviewloop.testing.LoopHandle;
 import io.reviewloop.testing.Rig;
 import io.reviewloop.testing.Terminal;
+import io.reviewloop.testing.WebhookReceiver;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,6 +22,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -122,7 +122,9 @@ class GuardTest extends Scenario {
 
         assertThat(hook("gh pr merge 7")).contains("holds").doesNotContain(id);
         assertThat(terminal().run("guard", "list").exits(0).out()).doesNotContain(id);
-        assertThat(browser.open("/guard").body()).contains("Withdrew the exception for").doesNotContain(id + "/withdraw");
+        assertThat(browser.open("/guard").body())
+                .contains("Withdrew the exception for")
+                .doesNotContain(id + "/withdraw");
     }
 
     @Test
@@ -131,8 +133,17 @@ class GuardTest extends Scenario {
         var loop = register(pr);
         loop.converges();
         var caller = new Caller("command", "/worktree", pr.repository().name(), pr.id());
-        IntConsumer merge = number -> rig.bean(Gatekeeper.class).check(caller, new ToolCall(
-                "bash", "gh pr merge " + number, "merge " + number, List.of(List.of("gh", "pr", "merge")), List.of(), List.of(), List.of()));
+        IntConsumer merge = number -> rig.bean(Gatekeeper.class)
+                .check(
+                        caller,
+                        new ToolCall(
+                                "bash",
+                                "gh pr merge " + number,
+                                "merge " + number,
+                                List.of(List.of("gh", "pr", "merge")),
+                                List.of(),
+                                List.of(),
+                                List.of()));
         String announced = "notification WHERE type = 'guard.held' AND loop_id = " + loop.id();
 
         IntStream.of(0, 0).forEach(merge);

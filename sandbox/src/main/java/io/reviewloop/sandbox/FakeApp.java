@@ -98,7 +98,7 @@ public final class FakeApp {
     Optional<Installed> holderOf(String token) {
         return installations.stream()
                 .filter(each -> each.tokens.getOrDefault(token, Instant.MIN).isAfter(clock.instant()))
-.filter(each -> !each.knownFrom.getOrDefault(token, Instant.MIN).isAfter(clock.instant()))
+                .filter(each -> !each.knownFrom.getOrDefault(token, Instant.MIN).isAfter(clock.instant()))
                 .findFirst();
     }
 
@@ -107,8 +107,8 @@ public final class FakeApp {
         private final String owner;
         private final RateLimit rateLimit = new RateLimit(clock);
         private final Map<String, Instant> tokens = new ConcurrentHashMap<>();
- private final Map<String, Instant> knownFrom = new ConcurrentHashMap<>();
- private volatile Duration tokenLag = Duration.ZERO;
+        private final Map<String, Instant> knownFrom = new ConcurrentHashMap<>();
+        private volatile Duration tokenLag = Duration.ZERO;
         private final Map<String, String> permissions = new ConcurrentHashMap<>(Map.of(
                 "contents",
                 "write",
@@ -137,11 +137,11 @@ public final class FakeApp {
         }
 
         /** Each new token gets a 401 for that long, as on GitHub until it has been replicated. */
- public void rejectNewTokensFor(Duration lag) {
- tokenLag = lag;
- }
+        public void rejectNewTokensFor(Duration lag) {
+            tokenLag = lag;
+        }
 
- public void revokeTokens() {
+        public void revokeTokens() {
             tokens.replaceAll((token, expiry) -> Instant.MIN);
         }
 
@@ -176,7 +176,7 @@ public final class FakeApp {
             String token = "ghs_4711_eyJhbGciOiJFUzI1NiJ9.%s.%s_".formatted(UUID.randomUUID(), UUID.randomUUID());
             Instant expiry = clock.instant().truncatedTo(ChronoUnit.SECONDS).plus(Duration.ofHours(1));
             knownFrom.put(token, clock.instant().plus(tokenLag));
- tokens.put(token, expiry);
+            tokens.put(token, expiry);
             return Map.of("token", token, "expires_at", expiry.toString());
         }
 
