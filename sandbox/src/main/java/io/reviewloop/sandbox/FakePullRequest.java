@@ -95,8 +95,16 @@ public final class FakePullRequest {
     public void forcePushTo(String commit) {
         synchronized (world) {
             git().text("update-ref", "refs/heads/" + header.headBranch(), commit);
-            followBranch();
+            forcePushed();
         }
+    }
+
+    /** GitHub has been seen to point existing reviews at the new head. Their comments keep their original commit. */
+    private void forcePushed() {
+        String tip = git().tip(header.headBranch());
+        timeline.add("HeadRefForcePushedEvent");
+        reviews.forEach(review -> review.pointAt(tip));
+        followBranch();
     }
 
     /** While this is on, the API goes on showing the old head after a push. */
@@ -144,7 +152,7 @@ public final class FakePullRequest {
     public void setDraft(boolean value) {
         synchronized (world) {
             if (draft && !value) {
-                timeline.markedReady();
+                timeline.add("ReadyForReviewEvent");
             }
             draft = value;
             touch();
@@ -186,7 +194,26 @@ public final class FakePullRequest {
 
     /** Points it at a new branch that starts where its base is. */
     public void changeBase(String branch) {
+        changeBase(branch, "BaseRefChangedEvent");
+    }
+
+    /** The pull request that this one was stacked on is merged, so GitHub points this one at that one's base. */
+    public void changeBaseAutomatically(String branch) {
+        changeBase(branch, "AutomaticBaseChangeSucceededEvent");
+    }
+
+    /** Somebody rewrites the base branch as one commit on {@code parent}, with these files. */
+    public void rewriteBase(String parent, Map<String, String> files) {
         synchronized (world) {
+            repository.git().commit(baseBranch, parent, "Rewrite " + baseBranch, files);
+            timeline.add("BaseRefForcePushedEvent");
+            baseMoved();
+        }
+    }
+
+    private void changeBase(String branch, String event) {
+        synchronized (world) {
+            timeline.add(event);
             repository.git().text("branch", branch, baseBranch);
             baseBranch = branch;
             baseMoved();
@@ -207,7 +234,7 @@ public final class FakePullRequest {
     public void rewrite(String parent, String message, Map<String, String> files) {
         synchronized (world) {
             git().commit(header.headBranch(), parent, message, files);
-            followBranch();
+            forcePushed();
         }
     }
 
@@ -243,7 +270,7 @@ public final class FakePullRequest {
         return header.headRepository().git();
     }
 
-    String baseTip() {
+    public String baseTip() {
         return baseTip;
     }
 

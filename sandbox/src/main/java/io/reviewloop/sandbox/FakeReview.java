@@ -17,12 +17,23 @@ public final class FakeReview {
     private final Content content;
     private volatile @Nullable Instant submittedAt;
     private volatile String verdict = "COMMENTED";
+    private volatile String shownCommit;
 
     FakeReview(String id, World world, FakePullRequest pullRequest, Content content) {
         this.id = id;
         this.world = world;
         this.pullRequest = pullRequest;
         this.content = content;
+        this.shownCommit = content.commit();
+    }
+
+    /** The commit that the API gives, which after a force-push is not the one that was reviewed. */
+    String shownCommit() {
+        return shownCommit;
+    }
+
+    void pointAt(String commit) {
+        shownCommit = commit;
     }
 
     public void submit() {

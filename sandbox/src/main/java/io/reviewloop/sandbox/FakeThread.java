@@ -33,6 +33,9 @@ public final class FakeThread {
 
     /** Every file is shown as if the pull request had added it. */
     private static String hunk(FakeReview review, InlineComment comment) {
+        if (comment.place() == InlineComment.Place.WHOLE_FILE) {
+            return "";
+        }
         String file = review.pullRequest()
                 .git()
                 .text("cat-file", "blob", review.content().commit() + ":" + comment.path());

@@ -18,6 +18,11 @@ public record InlineComment(String path, int firstLine, int lastLine, String bod
         return new InlineComment(path, line, line, body);
     }
 
+    /** GitHub reports such a comment at line 1, with an empty hunk. */
+    public static InlineComment onFile(String path, String body) {
+        return new InlineComment(path, 1, 1, body, Place.WHOLE_FILE);
+    }
+
     public InlineComment at(Place other) {
         return new InlineComment(path, firstLine, lastLine, body, other);
     }

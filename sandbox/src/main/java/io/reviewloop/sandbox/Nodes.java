@@ -115,7 +115,7 @@ final class Nodes {
                 pullRequest.isFork()));
         node.put("author", actor(pullRequest.author()));
         node.put("createdAt", pullRequest.timeline().openedAt().toString());
-        node.put("timelineItems", page(pullRequest.timeline().events(), event -> event));
+        node.put("timelineItems", (DataFetcher<?>) field -> page(pullRequest.timeline().events(field.getArgument("itemTypes")), event -> event).get(field));
         node.put(
                 "baseRef",
                 Map.of(
@@ -203,7 +203,7 @@ final class Nodes {
         node.put("state", review.state());
         node.put("submittedAt", Objects.toString(review.submittedAt(), null));
         node.put("authorCanPushToRepository", content.author().canPush());
-        node.put("commit", Map.of("oid", content.commit()));
+        node.put("commit", Map.of("oid", review.shownCommit()));
         node.put("copilotCodeReviewEffort", content.effort());
         return node;
     }

@@ -1,5 +1,6 @@
 package io.reviewloop.sandbox;
 
+import java.util.Locale;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -8,7 +9,7 @@ import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
-/** When a pull request was opened, labelled and marked ready. */
+/** When a pull request was opened, labelled, marked ready, force-pushed and given another base. */
 final class Timeline {
     private final World world;
     private final Instant openedAt;
@@ -23,9 +24,18 @@ final class Timeline {
         return openedAt;
     }
 
-    /** In GitHub's shapes, oldest first. */
-    List<Map<String, @Nullable Object>> events() {
-        return events;
+    /** The events of these {@code itemTypes}, or of all, in GitHub's shapes and oldest first. */
+    List<Map<String, @Nullable Object>> events(@Nullable List<String> itemTypes) {
+        return events.stream().filter(event -> itemTypes == null || itemTypes.contains(itemType(event))).toList();
+    }
+
+    private static String itemType(Map<String, @Nullable Object> event) {
+        return String.valueOf(event.get("__typename")).replaceAll("(?<=.)(?=\\p{Lu})", "_").toUpperCase(Locale.ROOT);
+    }
+
+    /** Adds an event that has nothing but its time. */
+    void add(String type) {
+        events.add(event(type));
     }
 
     void labelled(Account by, String label) {
@@ -33,10 +43,6 @@ final class Timeline {
         event.put("label", Map.of("name", label));
         event.put("actor", Nodes.actor(by));
         events.add(event);
-    }
-
-    void markedReady() {
-        events.add(event("ReadyForReviewEvent"));
     }
 
     private Map<String, @Nullable Object> event(String type) {
