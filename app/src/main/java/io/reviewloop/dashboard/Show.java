@@ -3,6 +3,7 @@ package io.reviewloop.dashboard;
 import static java.util.stream.Collectors.joining;
 
 import io.reviewloop.model.Checks;
+import io.reviewloop.model.Decision;
 import io.reviewloop.model.DeliveryView;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.FindingView;
@@ -10,6 +11,7 @@ import io.reviewloop.model.LoopState;
 import io.reviewloop.model.LoopView;
 import io.reviewloop.model.Mode;
 import io.reviewloop.model.Prose;
+import io.reviewloop.model.Rail;
 import io.reviewloop.model.RecordEntry;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -17,6 +19,7 @@ import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import org.commonmark.parser.Parser;
 import org.commonmark.renderer.html.HtmlRenderer;
 import org.jsoup.Jsoup;
@@ -79,7 +82,11 @@ public final class Show {
         }
         return switch (finding.action()) {
             case FIX -> fixOutcome(finding);
-            case DECLINE -> "Declined";
+            case DECLINE ->
+                finding.aboutWholeReview()
+                                && Set.of(Rail.PERSON.id(), Decision.AGENT_RULE).contains(finding.rule())
+                        ? "Accepted"
+                        : "Declined";
             case ESCALATE -> finding.needsYou() ? "Needs you" : "Escalated";
         };
     }

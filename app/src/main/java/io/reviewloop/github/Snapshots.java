@@ -18,7 +18,9 @@ import io.reviewloop.model.Prose;
 import io.reviewloop.model.Review;
 import io.reviewloop.model.ReviewThread;
 import io.reviewloop.model.Snapshot;
+import io.reviewloop.model.Timeline;
 import io.reviewloop.review.ReviewBodies;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -88,7 +90,17 @@ final class Snapshots {
                 People.opinions(reviews),
                 commands,
                 People.refusedCommands(conversation),
-                withChecks ? new CheckReader(api).ofHead(node) : Checks.UNKNOWN);
+                withChecks ? new CheckReader(api).ofHead(node) : Checks.UNKNOWN,
+                new Timeline(lastEvent(node, "lastForcePush"), lastEvent(node, "lastBaseChange")));
+    }
+
+    private static @Nullable Instant lastEvent(JsonNode pullRequest, String alias) {
+        return pullRequest
+                .path(alias)
+                .at("/nodes/0/createdAt")
+                .stringValueOpt()
+                .map(Instant::parse)
+                .orElse(null);
     }
 
     boolean listsCopilot(JsonNode reviewRequests, String pullRequestId) {
@@ -112,9 +124,17 @@ final class Snapshots {
                 node.isResolved(),
                 node.isOutdated(),
                 node.path(),
-                node.line() != null ? node.line() : node.originalLine(),
+                line(node),
                 anchor(node, comments.get(0)),
                 comments.stream().map(comment -> comment(comment, byWriters)).toList());
+    }
+
+    /** GitHub gives a comment on a whole file the line 1. */
+    private static @Nullable Integer line(ThreadNode node) {
+        if (node.subjectType().equals("FILE")) {
+            return null;
+        }
+        return node.line() != null ? node.line() : node.originalLine();
     }
 
     private static ReviewThread.@Nullable Anchor anchor(ThreadNode node, CommentNode opening) {

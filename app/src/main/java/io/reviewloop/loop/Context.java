@@ -9,10 +9,13 @@ import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.RepositoryRules;
 import io.reviewloop.model.ReviewThread;
 import io.reviewloop.model.Snapshot;
+import io.reviewloop.rules.OverviewEntries;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.workspace.Branch;
 import io.reviewloop.workspace.ChangeVerifier;
 import io.reviewloop.workspace.Remote;
+import java.util.List;
+import java.util.Optional;
 
 /** What a step was decided from, and so what it is carried out with. */
 record Context(Snapshot snapshot, Ledger ledger, Repositories.Base base) {
@@ -51,7 +54,11 @@ record Context(Snapshot snapshot, Ledger ledger, Repositories.Base base) {
     }
 
     Worker.Assignment assignment(Finding finding) {
+        Optional<ReviewThread> thread = snapshot.threadOf(finding);
         return new Worker.Assignment(
-                finding, snapshot.threadOf(finding).map(ReviewThread::anchor).orElse(null));
+                finding,
+                thread.map(ReviewThread::anchor).orElse(null),
+                thread.map(found -> OverviewEntries.textFor(found, snapshot)).orElse(""),
+                List.of());
     }
 }

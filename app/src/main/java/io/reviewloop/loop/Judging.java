@@ -1,7 +1,5 @@
 package io.reviewloop.loop;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.reviewloop.diffcheck.DiffCheck;
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Decision;
@@ -17,7 +15,6 @@ import io.reviewloop.workspace.Worktree;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import org.springframework.stereotype.Component;
 
 /** Has the worker triage findings, those that it has met before aside. A judge that fails leaves the matter to a person. */
@@ -28,49 +25,68 @@ record Judging(Worker worker, Briefs briefs, DiffCheck check, Store store) {
         Worker.Brief brief = briefs.of(context);
         try (Worktree worktree =
                 context.base().mirror().checkOut(context.snapshot().head())) {
-            // A thread comes with its code. A finding in a review's body does not.
-            untriaged.stream()
-                    .filter(finding -> finding.remark().code().isEmpty())
-                    .forEach(finding -> store.findings()
-                            .setCode(
-                                    finding.id(),
-                                    worktree.excerpt(
-                                            finding.remark().path(),
-                                            requireNonNullElse(finding.remark().line(), 1))));
             List<Finding> findings = untriaged.stream()
+                    .map(finding -> withExcerpt(finding, worktree))
                     .filter(finding -> !recall(context, finding))
                     .toList();
             for (List<Finding> batch : Lists.batches(findings, Worker.FINDINGS_PER_TASK)) {
-                Function<Finding, Decision> decisions =
-                        judge(brief, batch.stream().map(context::assignment).toList(), worktree);
-                store.fenced(
-                        context.loop(),
-                        () -> batch.forEach(
-                                finding -> store.findings().decide(finding.id(), decisions.apply(finding))));
+                List<Worker.Assignment> assignments = batch.stream()
+                        .map(finding -> context.assignment(finding)
+                                .withCandidates(Repeats.candidates(finding, context.ledger())))
+                        .toList();
+                judge(context, brief, assignments, worktree);
             }
         }
     }
 
-    private Function<Finding, Decision> judge(Worker.Brief brief, List<Worker.Assignment> batch, Worktree worktree) {
+    /** A thread comes with its code. A finding in a review's body does not. */
+    private Finding withExcerpt(Finding finding, Worktree worktree) {
+        Finding.Remark remark = finding.remark();
+        if (!remark.code().isEmpty() || remark.line() == null) {
+            return finding;
+        }
+        String code = worktree.excerpt(remark.path(), remark.line());
+        store.findings().setCode(finding.id(), code);
+        return finding.withCode(code);
+    }
+
+    private void judge(Context context, Worker.Brief brief, List<Worker.Assignment> batch, Worktree worktree) {
         try {
             List<Judgement> judgements = worker.triage(brief, batch, worktree);
-            return finding -> {
-                Decision said = Triage.accept(finding, judgements, brief.rubric());
-                return new Decision(said.action(), said.rule(), check.withoutSecrets(said.rationale()));
-            };
+            store.fenced(
+                    context.loop(), () -> batch.forEach(assignment -> record(context, brief, assignment, judgements)));
         } catch (Worker.Failure e) {
-            return finding -> Decision.unsure("The judge failed. " + e.getMessage());
+            Decision failed = Decision.unsure("The judge failed. " + e.getMessage());
+            store.fenced(
+                    context.loop(),
+                    () -> batch.forEach(assignment ->
+                            store.findings().decide(assignment.finding().id(), failed)));
         }
+    }
+
+    private void record(Context context, Worker.Brief brief, Worker.Assignment assignment, List<Judgement> judgements) {
+        Finding finding = assignment.finding();
+        Optional<Repeats.Recollection> repeat = Triage.repeated(finding, judgements, assignment.candidates())
+                .flatMap(earlier -> Repeats.asRepeatOf(earlier, finding, context.ledger()));
+        if (repeat.isPresent()) {
+            recordRepeat(finding, repeat.get());
+            return;
+        }
+        Decision said = Triage.accept(finding, judgements, brief.rubric());
+        store.findings()
+                .decide(finding.id(), new Decision(said.action(), said.rule(), check.withoutSecrets(said.rationale())));
     }
 
     private boolean recall(Context context, Finding finding) {
         Optional<Repeats.Recollection> memory =
                 Repeats.recall(finding, context.ledger(), (earlier, later) -> moves(context, earlier, later));
-        memory.ifPresent(known -> store.fenced(context.loop(), () -> {
-            store.findings().decide(finding.id(), known.decision());
-            store.findings().setNote(finding.id(), known.note());
-        }));
+        memory.ifPresent(known -> store.fenced(context.loop(), () -> recordRepeat(finding, known)));
         return memory.isPresent();
+    }
+
+    private void recordRepeat(Finding finding, Repeats.Recollection repeat) {
+        store.findings().decide(finding.id(), repeat.decision());
+        store.findings().setNote(finding.id(), repeat.note());
     }
 
     private static Optional<FileDiff> moves(Context context, Finding earlier, Finding later) {

@@ -8,13 +8,18 @@ import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Action;
 import io.reviewloop.model.Actor;
 import io.reviewloop.model.Command;
+import io.reviewloop.model.Decision;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Intent;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.LoopState;
 import io.reviewloop.model.Problem;
+import io.reviewloop.model.SeenReview;
 import io.reviewloop.text.Replies;
 import java.time.Clock;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -80,9 +85,10 @@ record Obeying(
             case START -> start(loop, command);
             case FIX -> decide(context, command, Action.FIX);
             case DECLINE -> decide(context, command, Action.DECLINE);
+            case ACCEPT -> accept(context, command);
             case UNKNOWN ->
                 throw Problem.invalid(
-                        "That is not a command. Use `/reviewloop start`, `pause`, `resume` or `stop`, or in a thread `/reviewloop fix` or `/reviewloop decline` with a reason.");
+                        "That is not a command. Use `/reviewloop start`, `pause`, `resume`, `stop` or `accept`, or in a thread `/reviewloop fix` or `/reviewloop decline` with a reason.");
         }
     }
 
@@ -95,6 +101,29 @@ record Obeying(
         } else if (state.canResume()) {
             runs.resume(loop, "Resumed by %s.".formatted(command.author()), authorOf(command), command.at());
         }
+    }
+
+    /** Accepts the open doubts and advice of the reviews that the command's author could have read. */
+    private void accept(Context context, Command command) {
+        if (command.thread() != null) {
+            throw Problem.invalid(
+                    "That command accepts doubts and advice about whole reviews, so give it in the conversation. In a thread, use `/reviewloop fix` or `/reviewloop decline`.");
+        }
+        Set<String> reviews = context.ledger().reviews().stream()
+                .filter(review -> !review.submittedAt().isAfter(command.at()))
+                .map(SeenReview::id)
+                .collect(Collectors.toSet());
+        List<Finding> open = context.ledger()
+                .findings(finding -> finding.isAboutWholeReview()
+                        && finding.is(Action.ESCALATE)
+                        && reviews.contains(finding.remark().reviewId()));
+        if (open.isEmpty()) {
+            throw Problem.invalid("There is no doubt or advice to accept.");
+        }
+        String reason = command.text().isEmpty() ? "Accepted by %s.".formatted(command.author()) : command.text();
+        Decision accepted = Rulings.decision(Action.DECLINE, reason, authorOf(command));
+        open.forEach(
+                finding -> rulings.rule(context.loop(), context.snapshot(), finding.id(), accepted, authorOf(command)));
     }
 
     private void decide(Context context, Command command, Action action) {

@@ -30,6 +30,7 @@ public record Command(
     public enum Verb {
         FIX,
         DECLINE,
+        ACCEPT,
         PAUSE,
         RESUME,
         STOP,

@@ -19,6 +19,10 @@ public record Finding(
     public enum Source {
         THREAD,
         BODY,
+        /** The opening text of a review that asks for a closer look and lists no finding. */
+        SUMMARY,
+        /** The parts of a review that ReviewLoop could not read or account for. */
+        DOUBT,
         /** A check that a push of ours broke. */
         CHECK
     }
@@ -150,7 +154,36 @@ public record Finding(
     }
 
     public boolean isRepeat() {
-        return decision != null && decision.isBy(Rail.REPEAT);
+        return decision != null && (decision.isBy(Rail.REPEAT) || decision.isBy(Rail.DUPLICATE));
+    }
+
+    /** Whether it is a doubt or a review's opening text. A person accepts one of those by declining it. */
+    public boolean isAboutWholeReview() {
+        return remark.source() == Source.DOUBT || remark.source() == Source.SUMMARY;
+    }
+
+    public boolean isAccepted() {
+        return isAboutWholeReview() && is(Action.DECLINE) && isBy(Rail.PERSON);
+    }
+
+    /** Opening text that was neither fixed nor judged to be advice may name a problem, so it counts as a doubt. */
+    public boolean isOpenDoubt() {
+        return isAboutWholeReview() && is(Action.ESCALATE) && !isBy(Rail.ADVICE);
+    }
+
+    public Finding withCode(String code) {
+        var withCode = new Remark(
+                remark.source(),
+                remark.key(),
+                remark.reviewId(),
+                remark.round(),
+                remark.path(),
+                remark.line(),
+                remark.body(),
+                remark.url(),
+                remark.author(),
+                code);
+        return new Finding(id, withCode, standing, past, decision, fix, answer);
     }
 
     public @Nullable String commit() {

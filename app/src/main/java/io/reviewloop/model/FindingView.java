@@ -26,6 +26,11 @@ public record FindingView(
         boolean decidable,
         boolean fixed) {
 
+    /** Whether declining it means accepting a doubt or a review's advice. */
+    public boolean aboutWholeReview() {
+        return source == Finding.Source.DOUBT || source == Finding.Source.SUMMARY;
+    }
+
     public static FindingView of(Finding finding) {
         Finding.Remark remark = finding.remark();
         Optional<Decision> verdict = finding.verdict();

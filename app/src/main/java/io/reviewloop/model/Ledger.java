@@ -132,7 +132,8 @@ public record Ledger(
 
     public List<Round> rounds() {
         Map<Integer, List<Finding>> findingsByRound = findings.stream()
-                .filter(finding -> finding.remark().source() != Finding.Source.CHECK)
+                .filter(finding -> finding.remark().source() != Finding.Source.CHECK
+                        && finding.remark().source() != Finding.Source.DOUBT)
                 .collect(Collectors.groupingBy(finding -> finding.remark().round()));
         Map<Integer, List<Change>> pushesByRound =
                 changes.stream().filter(Change::isPushedFix).collect(Collectors.groupingBy(Change::round));

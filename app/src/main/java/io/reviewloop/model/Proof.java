@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param escalated the findings that needed a person then
  * @param checks the head's
  * @param unverifiedCommits those of our commits that neither a command nor a check has verified
+ * @param unreadFiles what that review says that Copilot did not read; null if it names nothing
  */
 public record Proof(
         String headOid,
@@ -23,8 +24,9 @@ public record Proof(
         boolean singleIteration,
         Checks checks,
         List<Integer> revertedRounds,
-        List<String> unverifiedCommits) {
-    /** A stored proof may lack the last three. */
+        List<String> unverifiedCommits,
+        Report.@Nullable UnreadFiles unreadFiles) {
+    /** A stored proof may lack the last four. */
     public Proof {
         checks = requireNonNullElse(checks, Checks.UNKNOWN);
         revertedRounds = requireNonNullElse(revertedRounds, List.of());

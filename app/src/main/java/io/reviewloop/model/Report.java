@@ -11,9 +11,11 @@ public sealed interface Report {
     /**
      * A review in a known format.
      *
-     * @param lead the sentence under the verdict, which may be the only place where a problem is named
+     * @param lead the text under the verdict, which may be the only place where a problem is named
      * @param inlineCount the number of inline findings that it states, if it states one
      * @param statedBodyFindings the number of body-only findings that it states, which can exceed those listed
+     * @param unknownParts the first line of each part that may hold a finding, and that could not be read
+     * @param unreadFiles null if the review does not say that Copilot skipped a file
      */
     record Read(
             Format format,
@@ -21,7 +23,9 @@ public sealed interface Report {
             String lead,
             @Nullable Integer inlineCount,
             int statedBodyFindings,
-            List<BodyFinding> bodyFindings)
+            List<BodyFinding> bodyFindings,
+            List<String> unknownParts,
+            @Nullable UnreadFiles unreadFiles)
             implements Report {}
 
     /** A notice that Copilot did not review. It arrives as a review, but is no round. */
@@ -35,7 +39,31 @@ public sealed interface Report {
     /** A body that proves nothing: empty, or in a format never seen. What findings can be made out still count. */
     record Unreadable(List<BodyFinding> bodyFindings) implements Report {}
 
-    record BodyFinding(String path, @Nullable Integer line, String text) {}
+    /**
+     * A finding in the body.
+     *
+     * @param path empty if it names no file
+     * @param voteTagged whether it comes from the overview, which also restates the findings that have a thread
+     */
+    record BodyFinding(String path, @Nullable Integer line, String text, boolean voteTagged) {}
+
+    /**
+     * The changed files that Copilot did not read.
+     *
+     * @param changed how many files the pull request changes, if the review says so
+     * @param paths those that the review names, which may be fewer than {@code count}
+     */
+    record UnreadFiles(int count, @Nullable Integer changed, List<String> paths) {
+        public String sentence() {
+            String files = changed == null
+                    ? Prose.count(count, "changed file")
+                    : "%d of %s".formatted(count, Prose.count(changed, "changed file"));
+            return paths.isEmpty()
+                    ? "Copilot did not read %s, and does not say which.".formatted(files)
+                    : "Copilot did not read %s%s %s."
+                            .formatted(files, paths.size() < count ? ", including" : ":", Prose.list(paths));
+        }
+    }
 
     /** The layouts that Copilot has used, oldest first. docs/loop.md describes them. */
     enum Format {

@@ -7,8 +7,9 @@ import org.jspecify.annotations.Nullable;
  * A Copilot review as it was when we first saw it. GitHub may later point it at another commit.
  *
  * @param round null for a failure notice
+ * @param commitOid null if GitHub gave none, or a force-push may have replaced it before we saw the review
  * @param requestedHead the head when it was asked for, if we know of the request
- * @param earlierOpenThreads Copilot's threads from earlier reviews that were open then
+ * @param earlierOpenThreads Copilot's threads from earlier reviews that may have been open when Copilot wrote it
  * @param settledThreads its own threads that somebody had resolved by then, and that so never became findings
  */
 public record SeenReview(

@@ -31,7 +31,8 @@ public record Snapshot(
         List<Opinion> opinions,
         List<Command> commands,
         Set<String> refusedCommands,
-        Checks checks) {
+        Checks checks,
+        Timeline timeline) {
     public record Opinion(String reviewId, String url, String author, boolean approves, String body) {}
 
     /** {@code answers} are those to body-only findings, by their keys. */
@@ -60,6 +61,10 @@ public record Snapshot(
                 .filter(thread -> thread.opening().reviewId() != null)
                 .collect(Collectors.groupingBy(
                         thread -> requireNonNull(thread.opening().reviewId())));
+    }
+
+    public List<ReviewThread> threadsOf(Review review) {
+        return threads().stream().filter(thread -> thread.isFrom(review)).toList();
     }
 
     /** Empty for a finding from a review's body, and for a thread that was deleted. */

@@ -9,51 +9,76 @@ import java.util.function.Predicate;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.commons.text.StringEscapeUtils;
 
-/** The findings that have no thread: how many the headings state, and those that can be read. */
-record BodyFindings(int stated, List<BodyFinding> entries) {
+/**
+ * The findings that have no thread.
+ *
+ * @param stated how many the body states, which exceeds the entries if a known section has some that cannot be read
+ * @param unknownParts the first line of each other part that may hold a finding
+ */
+record BodyFindings(int stated, List<BodyFinding> entries, List<String> unknownParts) {
     private static final Pattern HEADING = Pattern.compile(
             "(?i)(?:### )?(?:(?:Comments? suppressed due to low confidence|Suppressed comments?|Previously missed)(?: \\((\\d{1,6})\\))?|(\\d{1,6}) previously missed (?:issue|finding)s?)");
     private static final Pattern BOLD_LOCATION = Pattern.compile("\\*\\*(.+):(\\d{1,9})(?:-\\d+)?\\*\\*");
     private static final Pattern CODE_LOCATION = Pattern.compile("`([^`]+?)(?::(\\d{1,9})(?:-\\d+)?)?`");
 
+    /** A finding's position is part of its key in the database and in markers, so new shapes are added at the end. */
     static BodyFindings read(List<Line> lines) {
-        int stated = 0;
+        int unreadable = 0;
         List<BodyFinding> entries = new ArrayList<>();
+        List<Line> rest = new ArrayList<>();
         int next = 0;
         while (next < lines.size()) {
             Line line = lines.get(next++);
             Matcher heading = HEADING.matcher(line.plain());
             if ((line.isSummary() || line.startsWith("### ")) && heading.matches()) {
-                List<Line> section = section(lines.subList(next, lines.size()));
-                List<BodyFinding> listed =
-                        section.stream().anyMatch(Line::isSummary) ? nestedEntries(section) : boldEntries(section);
+                List<Line> section = section(lines.subList(next, lines.size()), BodyFindings::opensKnownList);
+                List<BodyFinding> listed = entriesIn(section);
                 String count = heading.group(1) != null ? heading.group(1) : heading.group(2);
                 // Copilot writes no such section for nothing, so one without a count has a finding, readable or not.
-                stated += count == null ? Math.max(1, listed.size()) : Integer.parseInt(count);
+                int stated = Math.max(count == null ? 1 : Integer.parseInt(count), (int)
+                        section.stream().filter(Line::isSummary).count());
+                unreadable += Math.max(0, stated - listed.size());
                 entries.addAll(listed);
                 next += section.size();
+            } else {
+                rest.add(line);
             }
         }
-        return new BodyFindings(stated, entries);
+        UnknownSections unknown = UnknownSections.read(rest);
+        entries.addAll(unknown.entries());
+        entries.addAll(VoteTags.read(unknown.otherLines()));
+        List<String> unknownParts = Stream.concat(
+                        unknown.unreadTitles().stream(), StrayLines.among(unknown.otherLines()))
+                .distinct()
+                .toList();
+        return new BodyFindings(entries.size() + unreadable, entries, unknownParts);
     }
 
-    /** Up to the end of the enclosing {@code <details>}, or the list of review details that follows in format B. */
-    private static List<Line> section(List<Line> rest) {
+    private static boolean opensKnownList(Line line) {
+        return line.isSummary() && HEADING.matcher(line.plain()).matches();
+    }
+
+    /** Up to the end of the enclosing {@code <details>}, the next section, or the review details that follow in format B. */
+    static List<Line> section(List<Line> rest, Predicate<Line> opensNext) {
         int depth = 0;
         for (int i = 0; i < rest.size(); i++) {
             Line line = rest.get(i);
             depth += line.startsWith("<details") ? 1 : 0;
             depth -= line.startsWith("</details>") ? 1 : 0;
-            boolean nextList = line.isSummary() && HEADING.matcher(line.plain()).matches();
             if (depth < 0
-                    || nextList
+                    || opensNext.test(line)
                     || (depth == 0 && (line.startsWith("- **Files reviewed:**") || line.startsWith("### ")))) {
                 return rest.subList(0, i);
             }
         }
         return rest;
+    }
+
+    static List<BodyFinding> entriesIn(List<Line> section) {
+        return section.stream().anyMatch(Line::isSummary) ? nestedEntries(section) : boldEntries(section);
     }
 
     /** Formats A and B: {@code **path:line**}, then a bullet. */
@@ -108,7 +133,7 @@ record BodyFindings(int stated, List<BodyFinding> entries) {
 
     private static BodyFinding finding(MatchResult location, String text) {
         return new BodyFinding(
-                location.group(1), location.group(2) == null ? null : Integer.valueOf(location.group(2)), text);
+                location.group(1), location.group(2) == null ? null : Integer.valueOf(location.group(2)), text, false);
     }
 
     private static String text(List<Line> lines) {

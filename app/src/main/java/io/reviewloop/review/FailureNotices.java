@@ -11,8 +11,8 @@ import java.util.regex.Pattern;
 
 /** Recognises a review that only says that Copilot did not review. The phrase has to open the body. */
 final class FailureNotices {
-    private static final Pattern OPENING =
-            Pattern.compile("Copilot (?:encountered an error|(?:was unable to|wasn't able to|couldn't) review)\\b.*");
+    private static final Pattern OPENING = Pattern.compile(
+            "Copilot (?:encountered an error|(?:was unable to|wasn't able to|couldn't) review|(?:is|was) (?:currently |temporarily )?(?:unavailable|unable to review))\\b.*");
 
     private record Phrase(String words, Cause cause) {}
 
@@ -26,6 +26,9 @@ final class FailureNotices {
             new Phrase("limits were exceeded", Cause.TOO_LARGE),
             new Phrase("any files", Cause.NO_FILES),
             new Phrase("rate limiting", Cause.TRANSIENT),
+            new Phrase("unavailable", Cause.TRANSIENT),
+            new Phrase("temporarily", Cause.TRANSIENT),
+            new Phrase("try again later", Cause.TRANSIENT),
             new Phrase("encountered an error", Cause.TRANSIENT));
 
     private FailureNotices() {}

@@ -4,6 +4,7 @@ import java.util.ArrayDeque;
 import java.util.BitSet;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.commonmark.node.FencedCodeBlock;
@@ -21,6 +22,8 @@ record Line(String text, String plain, boolean code) {
     private static final Parser MARKDOWN =
             Parser.builder().includeSourceSpans(IncludeSourceSpans.BLOCKS).build();
     private static final Pattern TAG = Pattern.compile("</?(?:details|summary|strong|picture|source|img)\\b[^<>]*>");
+    private static final Pattern HEADING = Pattern.compile("#{1,6} ");
+    private static final Pattern LIST_ITEM = Pattern.compile("(?:[-*+]|\\d{1,3}[.)]) +");
 
     static List<Line> split(String body) {
         List<String> texts = body.replaceAll("[\\u200B\\uFEFF]", "").lines().toList();
@@ -53,6 +56,25 @@ record Line(String text, String plain, boolean code) {
 
     boolean startsWith(String prefix) {
         return !code && text.stripLeading().startsWith(prefix);
+    }
+
+    /** The text of a heading or of a collapsed section's summary. */
+    Optional<String> title() {
+        if (isSummary()) {
+            return Optional.of(plain);
+        }
+        return !code && HEADING.matcher(plain).lookingAt()
+                ? Optional.of(plain.replaceFirst("#+ +", ""))
+                : Optional.empty();
+    }
+
+    boolean isListItem() {
+        return !code && LIST_ITEM.matcher(plain).lookingAt();
+    }
+
+    /** The plain text without the marker of a list item. */
+    String content() {
+        return isListItem() ? LIST_ITEM.matcher(plain).replaceFirst("") : plain;
     }
 
     boolean isSummary() {

@@ -1,11 +1,13 @@
 package io.reviewloop.review;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import io.reviewloop.model.Prose;
 import io.reviewloop.model.Report;
 import io.reviewloop.model.Report.Format;
 import io.reviewloop.model.Report.Verdict;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -17,7 +19,7 @@ import java.util.stream.Stream;
 
 /** Reads a review's body. A phrase counts only in its own place: a whole line, outside code blocks. */
 public final class ReviewBodies {
-    private static final int LEAD_LENGTH = 500;
+    private static final int LEAD_LENGTH = 4000;
     private static final String NUMBER = "(\\d{1,6})";
 
     private static final Pattern OVERVIEW = Pattern.compile("(?i)## Pull request overview");
@@ -36,6 +38,10 @@ public final class ReviewBodies {
             Verdict.CHANGES,
             "Needs a closer look",
             Verdict.CLOSER_LOOK);
+
+    private static final Pattern AFTER_LEAD =
+            Pattern.compile("</?details|<sub>|#{1,6} |---|(?:🧠 )?\\*\\*Review effort");
+    private static final Pattern ITALIC_NOTICE = Pattern.compile("\\*[^* ].*\\*");
 
     private record StatusLine(Format format, Pattern pattern) {
         StatusLine(Format format, String regex) {
@@ -76,14 +82,19 @@ public final class ReviewBodies {
         if (count.isEmpty() && !isBareOverview(prose)) {
             return new Report.Unreadable(findings.entries());
         }
+        List<String> unknownParts = new ArrayList<>(findings.unknownParts());
         Verdict verdict = null;
         String lead = "";
-        for (int i = 0; i < prose.size() && verdict == null; i++) {
-            Matcher heading = VERDICT.matcher(prose.get(i).plain());
-            if (heading.matches()) {
-                // A verdict in words that we do not know is not an approval.
-                verdict = VERDICTS.getOrDefault(heading.group(1), Verdict.CLOSER_LOOK);
-                lead = i + 1 < prose.size() ? Prose.clip(prose.get(i + 1).text().strip(), LEAD_LENGTH) : "";
+        for (int i = 0; i < lines.size(); i++) {
+            Matcher heading = VERDICT.matcher(lines.get(i).plain());
+            if (lines.get(i).code() || !heading.matches()) {
+                continue;
+            }
+            if (verdict == null && VERDICTS.containsKey(heading.group(1))) {
+                verdict = VERDICTS.get(heading.group(1));
+                lead = lead(lines.subList(i + 1, lines.size()));
+            } else {
+                unknownParts.add(heading.group(1));
             }
         }
         return new Report.Read(
@@ -92,7 +103,30 @@ public final class ReviewBodies {
                 lead,
                 count.map(Count::inline).orElse(null),
                 findings.stated(),
-                findings.entries());
+                findings.entries(),
+                unknownParts,
+                SkippedFiles.read(prose).orElse(null));
+    }
+
+    /** All the text under the verdict, because a problem may be named in any paragraph of it. */
+    private static String lead(List<Line> afterVerdict) {
+        String text = afterVerdict.stream()
+                .takeWhile(line -> line.code()
+                        || !(isStatus(line)
+                                || AFTER_LEAD.matcher(line.text().strip()).lookingAt()))
+                .filter(line ->
+                        line.code() || !ITALIC_NOTICE.matcher(line.plain()).matches())
+                .map(Line::text)
+                .collect(joining("\n"));
+        return Prose.clip(text.strip(), LEAD_LENGTH);
+    }
+
+    static boolean isVerdict(Line line) {
+        return !line.code() && VERDICT.matcher(line.plain()).matches();
+    }
+
+    static boolean isStatus(Line line) {
+        return counts(line).findAny().isPresent();
     }
 
     /** Only the oldest format may come without a count. One that is there but reworded makes the body unreadable. */

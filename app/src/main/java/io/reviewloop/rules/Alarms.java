@@ -35,7 +35,10 @@ final class Alarms {
     }
 
     static boolean isNew(Finding finding) {
-        return finding.remark().isCopilots() && !finding.isRepeat();
+        return finding.remark().isCopilots()
+                && !finding.isRepeat()
+                && !finding.isBy(Rail.ADVICE)
+                && !finding.isAccepted();
     }
 
     /** Three rounds in which new findings do not fall, and none is a fixed defect. */

@@ -73,8 +73,8 @@ final class Answers {
     }
 
     static boolean isOwedAnswer(Situation at, Finding finding) {
-        // Its reviewer is answered by a person, and the status comment lists it as theirs.
-        if (finding.answer() != null || finding.isBy(Rail.CHANGES_REQUESTED)) {
+        // Only a person can answer a request for changes or a doubt, and the status comment lists both as theirs.
+        if (finding.answer() != null || finding.isBy(Rail.CHANGES_REQUESTED) || finding.isBy(Rail.DOUBT)) {
             return false;
         }
         // A pushed fix is cited even if the thread was resolved meanwhile, as Copilot does with its own.

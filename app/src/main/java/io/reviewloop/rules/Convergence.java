@@ -1,10 +1,9 @@
 package io.reviewloop.rules;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Proof;
 import io.reviewloop.model.Prose;
+import io.reviewloop.model.Rail;
 import io.reviewloop.model.Report;
 import io.reviewloop.model.Review;
 import io.reviewloop.model.SeenReview;
@@ -18,79 +17,53 @@ final class Convergence {
     private Convergence() {}
 
     static Optional<Step> conclude(Situation at) {
-        Review last = at.snapshot()
-                .latestRound()
-                .filter(review -> isLastWord(at, review))
-                .orElse(null);
-        String doubt = last == null ? null : doubt(at, last).orElse(null);
-        if (last != null && doubt != null) {
-            // After a resume, a person has seen the doubt, and a fresh review is the only way to a proof.
-            return at.singleIteration() || at.seen(last).run() == at.run()
-                    ? Situation.handOff("%s Read it at %s and deal with what it says. Resuming asks for a new review."
-                            .formatted(doubt, last.url()))
-                    : Optional.empty();
-        }
         if (at.singleIteration()) {
             return converge(
                     at, "The single iteration is over: every finding has an answer. No new review was requested.");
         }
-        return last != null && !at.snapshot().copilotRequested()
-                ? converge(at, "Copilot reviewed the head, %s, and raised nothing new.".formatted(at.shortHead()))
-                : Optional.empty();
+        boolean reviewed = at.snapshot()
+                .latestRound()
+                .filter(review -> isLastWord(at, review))
+                .isPresent();
+        if (!reviewed) {
+            return Optional.empty();
+        }
+        return at.snapshot().copilotRequested()
+                ? Doubts.handOff(at)
+                : converge(at, "Copilot reviewed the head, %s, and raised nothing new.".formatted(at.shortHead()));
     }
 
     private static boolean isLastWord(Situation at, Review review) {
-        return at.seen(review).isOf(at.snapshot().head())
-                && at.snapshot().reviews().indexOf(review) >= at.sighting().staleReviews()
-                && !raisedSomethingNew(at, review);
+        SeenReview seen = at.seen(review);
+        return seen.isOf(at.snapshot().head()) && !BaseChanges.cameAfter(at, seen) && !raisedSomethingNew(at, review);
     }
 
     /** A review with new findings is never the proof, even once all of them are declined or resolved by somebody else. */
     private static boolean raisedSomethingNew(Situation at, Review review) {
-        int repeats = at.ledger()
-                .findings(finding -> review.id().equals(finding.remark().reviewId()) && finding.isRepeat())
-                .size();
-        return threadsOf(at, review) + review.bodyFindings().size() > repeats;
+        List<Finding> raised = at.ledger()
+                .findings(finding -> review.id().equals(finding.remark().reviewId()));
+        long recordedThreads =
+                raised.stream().filter(finding -> finding.remark().hasThread()).count();
+        return at.snapshot().threadsOf(review).size() > recordedThreads
+                || raised.stream().anyMatch(Convergence::isNewProblem);
     }
 
-    private static long threadsOf(Situation at, Review review) {
-        return at.snapshot().threads().stream()
-                .filter(thread -> thread.isFrom(review))
-                .count();
-    }
-
-    /** Why a review that gave us nothing to work on is still not clean. */
-    private static Optional<String> doubt(Situation at, Review review) {
-        if (!(review.report() instanceof Report.Read report)) {
-            return Optional.of(
-                    "Copilot's review is in a format that ReviewLoop cannot read, so it does not count as clean.");
-        }
-        int statedInline = requireNonNullElse(report.inlineCount(), 0);
-        long visibleInline = threadsOf(at, review)
-                + (report.format().countsEarlierThreads() ? at.seen(review).earlierOpenThreads() : 0);
-        long hidden = Math.max(0, statedInline - visibleInline)
-                + Math.max(
-                        0, report.statedBodyFindings() - report.bodyFindings().size());
-        if (hidden > 0) {
-            return Optional.of(
-                    "Copilot's review counts %s that ReviewLoop cannot see.".formatted(Prose.count(hidden, "finding")));
-        }
-        boolean objects = report.verdict() == Report.Verdict.CLOSER_LOOK || report.verdict() == Report.Verdict.CHANGES;
-        if (objects && statedInline == 0 && report.bodyFindings().isEmpty()) {
-            String verdict = report.verdict() == Report.Verdict.CHANGES
-                    ? "recommends changes"
-                    : "says that this needs a closer look";
-            return Optional.of("Copilot's review %s, and lists no finding: \"%s\"".formatted(verdict, report.lead()));
-        }
-        return Optional.empty();
+    /** A doubt or a review's opening text becomes a problem like any other only once a fixer has dealt with it. */
+    private static boolean isNewProblem(Finding finding) {
+        return finding.isAboutWholeReview()
+                ? finding.isFixed() || finding.isBy(Rail.FIXER_DECLINED)
+                : !finding.isRepeat();
     }
 
     private static Optional<Step> converge(Situation at, String reason) {
         Proof proof = proof(at, List.of());
         Watch watch = at.follows() || !proof.escalated().isEmpty() ? Watch.PEOPLE : Watch.NONE;
-        return Answers.cleanUp(at)
-                .or(() -> Optional.of(
-                        new Step.Converge(proof, watch, withNeedsYou(at, reason + AfterPush.caveat(proof.checks())))));
+        String unread =
+                proof.unreadFiles() == null ? "" : " " + proof.unreadFiles().sentence();
+        return Doubts.handOff(at)
+                .or(() -> Answers.cleanUp(at))
+                .or(() -> Optional.of(new Step.Converge(
+                        proof, watch, withNeedsYou(at, reason + unread + AfterPush.caveat(proof.checks())))));
     }
 
     static Proof proof(Situation at, List<Integer> revertedRounds) {
@@ -106,7 +79,11 @@ final class Convergence {
                 at.singleIteration(),
                 at.snapshot().checks(),
                 revertedRounds,
-                at.ledger().unverifiedCommits());
+                at.ledger().unverifiedCommits(),
+                at.snapshot()
+                        .latestRound()
+                        .map(review -> review.report() instanceof Report.Read read ? read.unreadFiles() : null)
+                        .orElse(null));
     }
 
     /** With escalations open, nothing is ever just "done". */

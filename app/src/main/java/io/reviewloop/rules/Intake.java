@@ -1,15 +1,12 @@
 package io.reviewloop.rules;
 
-import io.reviewloop.model.Comment;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Ledger;
 import io.reviewloop.model.Lists;
 import io.reviewloop.model.Loop;
-import io.reviewloop.model.Markers;
 import io.reviewloop.model.Observation;
 import io.reviewloop.model.Policy;
 import io.reviewloop.model.Rail;
-import io.reviewloop.model.Report;
 import io.reviewloop.model.Review;
 import io.reviewloop.model.ReviewRequest;
 import io.reviewloop.model.ReviewRequest.Outcome;
@@ -22,6 +19,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -50,22 +48,22 @@ public final class Intake {
         List<Observation> observations = new ArrayList<>(pullRequest(at));
         Map<String, Integer> roundOfReview = new HashMap<>();
         Map<String, List<ReviewThread>> threads = snapshot.threadsByReview();
-        long open =
-                snapshot.threads().stream().filter(Intake::isCopilotsAndOpen).count();
         int arrived = 0;
         int round = 0;
         for (Review review : snapshot.reviews()) {
             round += review.isRound() ? 1 : 0;
             roundOfReview.put(review.id(), round);
             if (!known.contains(review.id())) {
+                SeenReview seen = firstSight(at, review, round, arrived == 0, threads);
                 observations.add(new Observation.NewReview(
-                        firstSight(at, review, round, arrived == 0, threads.getOrDefault(review.id(), List.of()), open),
-                        ledger.reviews().size() + arrived,
-                        isFirstLook(at) ? null : Spend.of(review)));
-                observations.addAll(bodyFindings(at, review, round));
+                        seen, ledger.reviews().size() + arrived, isFirstLook(at) ? null : Spend.of(review)));
+                observations.addAll(BodyIntake.ofNewReview(at, review, seen));
                 arrived++;
             }
         }
+        snapshot.latestRound()
+                .flatMap(latest -> ledger.seen(latest).flatMap(seen -> BodyIntake.ofStoredReview(at, latest, seen)))
+                .ifPresent(observations::add);
         observations.addAll(requests(at, arrived));
         observations.addAll(ThreadIntake.newThreads(at, roundOfReview));
         observations.addAll(newRequestsForChanges(at));
@@ -136,30 +134,27 @@ public final class Intake {
                 : List.of(new Observation.NewStanding(finding.id(), new Finding.Standing(open, null, null)));
     }
 
-    private static boolean isCopilotsAndOpen(ReviewThread thread) {
-        return !thread.resolved() && thread.opening().speaker() == Comment.Speaker.COPILOT;
-    }
-
-    /** {@code own} are the review's threads, and {@code open} counts Copilot's open ones of all reviews. */
+    /** {@code threads} are those of every review, by its id. */
     private static SeenReview firstSight(
-            Situation at, Review review, int round, boolean answersRequest, List<ReviewThread> own, long open) {
-        String requestedHead = Lists.last(at.ledger().unansweredRequests())
-                .filter(request -> answersRequest && (request.isAccepted() || isUnconfirmed(request)))
+            Situation at, Review review, int round, boolean answersRequest, Map<String, List<ReviewThread>> threads) {
+        Optional<ReviewRequest> request = Lists.last(at.ledger().unansweredRequests())
+                .filter(last -> answersRequest && (last.isAccepted() || isUnconfirmed(last)))
                 // After its deadline, a request says nothing about what a review was of.
-                .filter(request -> review.submittedAt()
-                        .isBefore(request.at().plus(at.limits().reviewTimeout())))
-                .map(ReviewRequest::headOid)
-                .orElse(null);
-        long earlierOpen = open - own.stream().filter(Intake::isCopilotsAndOpen).count();
+                .filter(last ->
+                        review.submittedAt().isBefore(last.at().plus(at.limits().reviewTimeout())));
+        String requestedHead = request.map(ReviewRequest::headOid).orElse(null);
+        boolean mayBeRepointed = at.snapshot().timeline().forcePushedSince(review.submittedAt())
+                && !Objects.equals(requestedHead, review.commitOid());
         return new SeenReview(
                 review.id(),
                 at.run(),
                 review.isRound() ? round : null,
                 review.url(),
-                review.commitOid(),
+                mayBeRepointed ? null : review.commitOid(),
                 requestedHead,
-                (int) earlierOpen,
-                (int) own.stream()
+                earlierOpenThreads(
+                        at, review, threads, request.map(ReviewRequest::at).orElse(review.submittedAt())),
+                (int) threads.getOrDefault(review.id(), List.of()).stream()
                         .filter(thread -> !ThreadIntake.isWorthKeeping(thread))
                         .count(),
                 review.effort(),
@@ -167,33 +162,25 @@ public final class Intake {
                 at.now());
     }
 
-    /** Stored on first sight, since later reviews do not repeat them. */
-    private static List<Observation> bodyFindings(Situation at, Review review, int round) {
-        List<Observation> findings = new ArrayList<>();
-        for (Report.BodyFinding entry : review.bodyFindings()) {
-            var remark = new Finding.Remark(
-                    Finding.Source.BODY,
-                    review.id() + "/" + findings.size(),
-                    review.id(),
-                    round,
-                    entry.path(),
-                    entry.line(),
-                    entry.text(),
-                    review.url(),
-                    Comment.COPILOTS_NAME,
-                    "");
-            findings.add(newBodyFinding(at, remark));
-        }
-        return findings;
+    /** GitHub does not say when a thread was resolved, so a thread counts unless we saw it resolved before the review began. */
+    private static int earlierOpenThreads(
+            Situation at, Review review, Map<String, List<ReviewThread>> threads, Instant began) {
+        Set<String> openSince =
+                at.ledger().findings(finding -> finding.standing().open() || wasResolvedSince(finding, began)).stream()
+                        .map(finding -> finding.remark().key())
+                        .collect(Collectors.toSet());
+        Set<String> known = at.ledger().reviews().stream().map(SeenReview::id).collect(Collectors.toSet());
+        return (int) at.snapshot().reviews().stream()
+                .map(Review::id)
+                .takeWhile(id -> !id.equals(review.id()))
+                .flatMap(id -> threads.getOrDefault(id, List.of()).stream()
+                        .filter(thread -> !thread.resolved() || !known.contains(id) || openSince.contains(thread.id())))
+                .count();
     }
 
-    private static Observation newBodyFinding(Situation at, Finding.Remark remark) {
-        Snapshot.StatusComment status = at.snapshot().statusComment();
-        Markers.Reply marker = status == null ? null : status.answers().get(remark.key());
-        return status != null && marker != null
-                ? ThreadIntake.adopted(
-                        remark, Finding.Standing.OPEN, marker, new Finding.Answer(at.now(), status.url(), null, true))
-                : new Observation.NewFinding(remark, Finding.Standing.OPEN, null, null, null, 0);
+    private static boolean wasResolvedSince(Finding finding, Instant time) {
+        Instant resolved = finding.answer() == null ? null : finding.answer().resolvedAt();
+        return resolved != null && resolved.isAfter(time);
     }
 
     private static List<Observation> requests(Situation at, int arrived) {

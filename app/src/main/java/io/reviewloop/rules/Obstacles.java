@@ -3,6 +3,7 @@ package io.reviewloop.rules;
 import io.reviewloop.model.Change;
 import io.reviewloop.model.Checks;
 import io.reviewloop.model.Finding;
+import io.reviewloop.model.Mode;
 import io.reviewloop.model.Prose;
 import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.Rail;
@@ -47,12 +48,21 @@ final class Obstacles {
                 .filter(change -> change.run() == at.run() && change.round() == round)
                 .count();
         // A proposal is made again for every decision and every push while it waits, and that is no race.
-        if (discarded > MOST_REAPPLIES && !Approval.isNeeded(at)) {
+        if (discarded > MOST_REAPPLIES && !goesByProposal(at)) {
             return Optional.of(
                     "The pull request changed under this round's fixes %d times, so they were not pushed. Resume when the branch is quiet."
                             .formatted(discarded));
         }
         return Optional.ofNullable(at.ledger().loop().obstacle());
+    }
+
+    /** {@link Approval#isNeeded} cannot answer this, because it asks whether anything stands in the way of pushing. */
+    private static boolean goesByProposal(Situation at) {
+        return at.mode() != Mode.AUTO
+                || Approval.danger(at).isPresent()
+                || at.prepared()
+                        .flatMap(change -> UnverifiedChanges.reasonToHold(at, change))
+                        .isPresent();
     }
 
     /** A finding with no thread cannot be resolved, so resuming is how a person takes it on. It stays in "needs you". */
@@ -64,8 +74,10 @@ final class Obstacles {
 
     private static Optional<String> wantOfModel(Situation at) {
         int findings = at.ledger()
-                .findings(finding ->
-                        finding.standing().open() && finding.isBy(Rail.NO_MODEL) && !wasLeftToPerson(at, finding))
+                .findings(finding -> finding.standing().open()
+                        && finding.isBy(Rail.NO_MODEL)
+                        && !finding.isOpenDoubt()
+                        && !wasLeftToPerson(at, finding))
                 .size();
         return findings == 0
                 ? Optional.empty()

@@ -9,19 +9,29 @@ import io.reviewloop.model.Finding;
 import io.reviewloop.model.Ledger;
 import io.reviewloop.model.Prose;
 import io.reviewloop.model.Rail;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** Recognises a finding that has come back, in other words or another place. When unsure, a finding is new. */
+/**
+ * Decides a finding that has come back. Only the same text in the same place is a repeat without a judge, because one
+ * changed word can make another defect. For the rest, the judge is shown the likely earlier findings.
+ */
 public final class Repeats {
-    private static final int NEAR = 6;
+    private static final int MOST_CANDIDATES = 5;
+    private static final int NEAR = 20;
+    private static final double LEAST_LIKENESS = 0.15;
+    private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{N}_]{3,}");
 
     /** The latest answers that a finding is compared with. All against all would grow with the square of the threads. */
     private static final int REMEMBERED = 500;
-
-    /** For comments that name the same identifier, which may be used a little further on. */
-    private static final int NEAR_WITH_NAME = 20;
 
     /** What became of the earlier finding's file between its review and the later one's. Empty if nothing, or unknown. */
     public interface Moves {
@@ -33,42 +43,99 @@ public final class Repeats {
 
     private Repeats() {}
 
+    /** The decision for a finding with the same text as an earlier one, in the same place. */
     public static Optional<Recollection> recall(Finding finding, Ledger ledger, Moves moves) {
-        if (!finding.remark().isCopilots() || finding.standing().latest() != null || finding.revision() > 0) {
-            return Optional.empty();
-        }
-        Gist gist = Gist.of(finding.remark().body());
-        List<Finding> answered = ledger.findings(earlier -> earlier.answer() != null
-                && earlier.remark().round() < finding.remark().round()
-                && earlier.remark().isCopilots());
-        return answered.stream()
-                .skip(Math.max(0, answered.size() - REMEMBERED))
-                .filter(earlier -> isSame(earlier, finding, gist, moves))
+        String text = Prose.oneLine(finding.remark().body());
+        return remembered(finding, ledger).stream()
+                .filter(earlier ->
+                        Prose.oneLine(earlier.remark().body()).equals(text) && isInSamePlace(earlier, finding, moves))
                 .reduce((first, next) -> next.isRepeat() && !first.isRepeat() ? first : next)
-                .flatMap(earlier -> earlier.isFixed() && !earlier.needsYou()
-                        ? afterFix(earlier, finding, ledger)
-                        : pointTo(earlier));
+                .flatMap(earlier -> asRepeatOf(earlier, finding, ledger));
     }
 
-    private static boolean isSame(Finding earlier, Finding later, Gist gist, Moves moves) {
-        Finding.Remark one = earlier.remark();
-        Finding.Remark other = later.remark();
-        Gist before = Gist.of(one.body());
-        if (!Prose.oneLine(one.body()).equals(Prose.oneLine(other.body())) && !gist.restates(before)) {
-            return false;
+    /** The findings that this one may repeat, the likeliest first. A finding in a body may restate a thread of its review. */
+    public static List<Finding> candidates(Finding finding, Ledger ledger) {
+        record Candidate(Finding finding, double likeness) {}
+        Set<String> words = words(finding);
+        List<Finding> siblings = ledger.findings(other -> mayBeRepeat(finding) && isThreadOfSameReview(other, finding));
+        return Stream.concat(remembered(finding, ledger).stream(), siblings.stream())
+                .filter(earlier -> !earlier.isRepeat() || siblings.contains(earlier))
+                .map(earlier -> new Candidate(
+                        earlier, nearness(earlier.remark(), finding.remark()) + overlap(words(earlier), words)))
+                .filter(candidate -> candidate.likeness() >= LEAST_LIKENESS
+                        || finding.remark().path().isEmpty())
+                .sorted(Comparator.comparingDouble(Candidate::likeness)
+                        .thenComparingLong(candidate -> candidate.finding().id())
+                        .reversed())
+                .limit(MOST_CANDIDATES)
+                .map(Candidate::finding)
+                .toList();
+    }
+
+    /** What follows from a finding being a repeat. Empty if the earlier decision says nothing about it. */
+    public static Optional<Recollection> asRepeatOf(Finding earlier, Finding later, Ledger ledger) {
+        if (isThreadOfSameReview(earlier, later) || (later.isAboutWholeReview() && earlier.needsYou())) {
+            String rationale = "This repeats another finding, and is dealt with there: "
+                    + earlier.remark().url();
+            return Optional.of(new Recollection(new Decision(Action.DECLINE, Rail.DUPLICATE.id(), rationale), ""));
         }
-        Optional<FileDiff> move = moves.between(earlier, later);
-        if (!move.map(FileDiff::path).orElse(one.path()).equals(other.path())) {
-            return false;
+        return earlier.isFixed() && !earlier.needsYou() ? afterFix(earlier, later, ledger) : pointTo(earlier);
+    }
+
+    private static boolean mayBeRepeat(Finding finding) {
+        return finding.remark().isCopilots() && finding.standing().latest() == null && finding.revision() == 0;
+    }
+
+    private static boolean isThreadOfSameReview(Finding other, Finding finding) {
+        return other.remark().hasThread()
+                && !finding.remark().hasThread()
+                && Objects.equals(other.remark().reviewId(), finding.remark().reviewId());
+    }
+
+    /** A duplicate holds no decision of its own, and accepting a review's advice settles no specific finding. */
+    private static List<Finding> remembered(Finding finding, Ledger ledger) {
+        if (!mayBeRepeat(finding)) {
+            return List.of();
         }
-        Integer then = one.line();
-        Integer now = other.line();
-        if (then == null || now == null) {
-            return Objects.equals(then, now) || gist.sharesNameWith(before);
+        List<Finding> answered = ledger.findings(earlier -> earlier.answer() != null
+                && earlier.remark().round() < finding.remark().round()
+                && earlier.remark().isCopilots()
+                && !earlier.isBy(Rail.DUPLICATE)
+                && (finding.isAboutWholeReview() || !earlier.isAboutWholeReview()));
+        return answered.subList(Math.max(0, answered.size() - REMEMBERED), answered.size());
+    }
+
+    private static boolean isInSamePlace(Finding earlier, Finding later, Moves moves) {
+        Finding.Remark then = earlier.remark();
+        Optional<FileDiff> move = then.path().isEmpty() ? Optional.empty() : moves.between(earlier, later);
+        Integer line = then.line();
+        if (line != null && move.isPresent()) {
+            line = move.get().follow(line);
         }
-        int distance = Math.abs(move.map(file -> file.follow(then)).orElse(then) - now);
-        // After a fix, the same words further off are more likely the next case of the same mistake.
-        return distance <= (gist.sharesNameWith(before) && !earlier.isFixed() ? NEAR_WITH_NAME : NEAR);
+        return move.map(FileDiff::path)
+                        .orElse(then.path())
+                        .equals(later.remark().path())
+                && Objects.equals(line, later.remark().line());
+    }
+
+    private static double nearness(Finding.Remark one, Finding.Remark other) {
+        if (!one.path().equals(other.path())) {
+            return 0;
+        }
+        boolean near = one.line() != null && other.line() != null && Math.abs(one.line() - other.line()) <= NEAR;
+        return near ? 0.5 : 0.25;
+    }
+
+    /** The share of their words that both have, from 0 to 1. */
+    private static double overlap(Set<String> one, Set<String> other) {
+        return 2.0 * one.stream().filter(other::contains).count() / Math.max(1, one.size() + other.size());
+    }
+
+    private static Set<String> words(Finding finding) {
+        return WORD.matcher(finding.remark().body().toLowerCase(Locale.ROOT))
+                .results()
+                .map(MatchResult::group)
+                .collect(Collectors.toSet());
     }
 
     private static Optional<Recollection> pointTo(Finding earlier) {

@@ -147,9 +147,8 @@ final class Requests {
     }
 
     private static Optional<Step> notReviewed(Situation at, SeenReview notice, Report.Failure failure, String remedy) {
-        boolean ofAnotherHead = notice.commitOid() != null
-                && !notice.commitOid().equals(at.snapshot().head());
-        return ofAnotherHead
+        String head = notice.commitOid() != null ? notice.commitOid() : notice.requestedHead();
+        return !at.snapshot().head().equals(head) || BaseChanges.cameAfter(at, notice)
                 ? Optional.empty()
                 : Situation.handOff("Copilot did not review %s: \"%s\" %s, then resume."
                         .formatted(at.shortHead(), failure.notice(), remedy));

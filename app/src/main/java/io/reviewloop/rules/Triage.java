@@ -9,6 +9,8 @@ import io.reviewloop.model.Prose;
 import io.reviewloop.model.Rail;
 import io.reviewloop.model.RubricRule;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 
 /** Checks what a worker says before it becomes a decision. Whatever is missing or unsound goes to a person. */
 public final class Triage {
@@ -30,12 +32,30 @@ public final class Triage {
         if (decision.isBy(Rail.NO_MODEL)) {
             return Rail.NO_MODEL.escalate(decision.rationale());
         }
+        if (finding.remark().source() == Finding.Source.SUMMARY && decision.action() == Action.DECLINE) {
+            // The rubric has no rule for advice, and any decline leaves the text in front of a person.
+            return Rail.ADVICE.escalate("Copilot advises a closer look: %s %s"
+                    .formatted(Doubts.quote(finding.remark().body()), decision.rationale())
+                    .strip());
+        }
         if (rubric.stream()
                 .noneMatch(rule -> rule.id().equals(decision.rule()) && rule.action() == decision.action())) {
             return Decision.unsure("The judge chose %s under \"%s\", which is not a rule for that in the rubric."
                     .formatted(decision.action(), Prose.clip(decision.rule(), 60)));
         }
         return decision.action() == Action.DECLINE ? decline(finding, decision) : decision;
+    }
+
+    /** The finding that the judge says this one repeats, if it gave one answer and named one of those that it was shown. */
+    public static Optional<Finding> repeated(Finding finding, List<Judgement> judgements, List<Finding> shown) {
+        List<Judgement> said = judgements.stream()
+                .filter(judgement -> judgement.findingId() == finding.id())
+                .distinct()
+                .toList();
+        return shown.stream()
+                .filter(earlier ->
+                        said.size() == 1 && Objects.equals(said.get(0).repeatOf(), earlier.id()))
+                .findFirst();
     }
 
     public static FixResult resultFor(Finding finding, List<FixResult> results) {

@@ -30,7 +30,7 @@ final class UnverifiedChanges {
         return Work.pushable(at).flatMap(change -> reasonToHold(at, change));
     }
 
-    private static Optional<String> reasonToHold(Situation at, Change change) {
+    static Optional<String> reasonToHold(Situation at, Change change) {
         String gaps = change.verification().describeGaps(detail -> "`" + Prose.clip(Prose.oneLine(detail), 200) + "`");
         return switch (change.verification().result()) {
             case VERIFIED, NO_CODE -> Optional.empty();

@@ -155,7 +155,7 @@ public record StatusText(String body, String digest) {
                 "partial",
                 finding.isPartlyFixed(),
                 "declined",
-                finding.is(Action.DECLINE),
+                finding.is(Action.DECLINE) && !finding.isAccepted(),
                 "escalated",
                 finding.is(Action.ESCALATE),
                 "why",
@@ -164,6 +164,7 @@ public record StatusText(String body, String digest) {
                 Markers.Reply.to(finding).inStatus(finding.remark().key()),
                 "verification",
                 Prose.clip(Replies.verification(finding, ledger), 3 * ENTRY_LENGTH)));
+        values.put("accepted", finding.isAccepted());
         values.put(
                 "offer",
                 finding.verdict()

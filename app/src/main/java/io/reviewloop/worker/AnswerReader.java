@@ -77,9 +77,19 @@ public final class AnswerReader {
         for (JsonNode item : list(answer, "decisions")) {
             judgements.add(new Judgement(
                     number(item.path("id"), "id"),
-                    new Decision(choice(item, "action", Action.class), text(item, "rule"), text(item, "rationale"))));
+                    new Decision(choice(item, "action", Action.class), text(item, "rule"), text(item, "rationale")),
+                    repeatOf(item)));
         }
         return judgements;
+    }
+
+    /** Models fill an optional member with null or an empty string. */
+    private static @Nullable Long repeatOf(JsonNode decision) throws Failure {
+        JsonNode value = decision.path("repeatOf");
+        boolean absent = value.isMissingNode()
+                || value.isNull()
+                || value.stringValue("-").isBlank();
+        return absent ? null : number(value, "repeatOf");
     }
 
     static List<FixResult> results(JsonNode answer) throws Failure {

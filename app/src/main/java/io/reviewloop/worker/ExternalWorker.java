@@ -43,10 +43,10 @@ public record ExternalWorker(Function<String, Optional<OutsideTask.Answer>> answ
 
     /** Names some work on a commit. It changes with whatever would make an answer stale. */
     public static String key(OutsideTask.Kind kind, PullRequest pullRequest, List<Finding> findings) {
-        // Keys are stored, and this spells an Item out: a change to that record withdraws the tasks that are open.
         List<String> asked = findings.stream()
                 .sorted(Comparator.comparingLong(Finding::id))
-                .map(finding -> finding.revision() + " " + Task.Item.of(new Assignment(finding, null)))
+                .map(finding -> finding.revision() + " "
+                        + Task.Item.of(new Assignment(finding, null)).identity())
                 .toList();
         return digest(kind + " " + pullRequest.id() + " " + pullRequest.head().oid() + " " + asked);
     }

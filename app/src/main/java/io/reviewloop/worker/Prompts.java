@@ -25,6 +25,7 @@ public final class Prompts {
     private static final int HUNK_LENGTH = 2_000;
     private static final int MOST_EARLIER = 30;
     private static final int EARLIER_LENGTH = 300;
+    private static final int CANDIDATE_LENGTH = 2_000;
     private static final int MOST_LEFT_OUT = 20;
 
     private Prompts() {}
@@ -37,6 +38,9 @@ public final class Prompts {
                         context(brief, assignments),
                         "withCode",
                         brief.withCode(),
+                        "anyCandidates",
+                        assignments.stream()
+                                .anyMatch(assignment -> !assignment.candidates().isEmpty()),
                         "rubric",
                         brief.rubric().stream()
                                 .map(rule -> Map.of(
@@ -136,6 +140,7 @@ public final class Prompts {
         return brief.history().stream()
                 .filter(finding -> !asked.isEmpty() && !asked.contains(finding.id()))
                 .filter(finding -> finding.verdict().isPresent() && !finding.isBy(Rail.NO_MODEL) && !finding.isRepeat())
+                .filter(finding -> finding.isFixed() || !finding.isAboutWholeReview())
                 .sorted(Comparator.comparing((Finding finding) ->
                                 paths.contains(finding.remark().path()))
                         .thenComparingLong(Finding::id)
@@ -177,7 +182,23 @@ public final class Prompts {
                 "code", data(Prose.tail(finding.remark().code(), HUNK_LENGTH)),
                 "instruction", assignment.instruction(),
                 "history", data(finding.past().note()),
+                "summary", assignment.isSummary(),
+                "candidates",
+                        assignment.candidates().stream().map(Prompts::candidate).toList(),
                 "rationale", data(finding.verdict().map(Decision::rationale).orElse("")));
+    }
+
+    private static Map<String, Object> candidate(Finding finding) {
+        return Map.of(
+                "id", finding.id(),
+                "round", finding.remark().round(),
+                "location", location(finding.remark().path(), finding.remark().line()),
+                "body", data(candidateText(finding)));
+    }
+
+    /** Longer than other mentions of earlier findings, because the difference between two may be one word. */
+    static String candidateText(Finding finding) {
+        return Prose.clip(Prose.oneLine(finding.remark().body()), CANDIDATE_LENGTH);
     }
 
     private static Map<String, Object> round(Worker.PastRound round) {
@@ -203,6 +224,9 @@ public final class Prompts {
     }
 
     private static String location(String path, @Nullable Integer line) {
+        if (path.isEmpty()) {
+            return "The pull request as a whole";
+        }
         return data(line == null ? path : path + ", line " + line);
     }
 

@@ -55,6 +55,10 @@ public final class RulesWorker implements Worker {
     }
 
     private static Decision judge(Assignment assignment, Brief brief, Worktree worktree) {
+        if (assignment.isSummary()) {
+            return Rail.NO_MODEL.escalate(
+                    "Telling a problem from advice in this text takes a model, and none is set up.");
+        }
         RepositoryRules repository = brief.repository();
         String comment = assignment.finding().remark().body();
         Placement placement = place(assignment, worktree);

@@ -31,14 +31,25 @@ record Task(
         }
     }
 
-    /** {@code instruction} is there only if a person asked for the fix, and {@code history} only if this is not the first try. */
+    /**
+     * A finding to judge or fix. The members after {@code body} are left out when they are empty or false.
+     *
+     * @param instruction what a person who asked for the fix said
+     * @param history what was tried before
+     * @param code the lines that the finding is about
+     * @param summary whether this is the opening text of a review that lists no finding
+     * @param earlier the findings that {@code repeatOf} may name
+     */
     record Item(
             long id,
             String path,
             @Nullable Integer line,
             String body,
             @JsonInclude(JsonInclude.Include.NON_EMPTY) String instruction,
-            @JsonInclude(JsonInclude.Include.NON_EMPTY) String history) {
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) String history,
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) String code,
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean summary,
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) List<PastItem> earlier) {
         static Item of(Assignment assignment) {
             Finding finding = assignment.finding();
             return new Item(
@@ -47,7 +58,18 @@ record Task(
                     assignment.line(),
                     assignment.discussion(),
                     assignment.instruction(),
-                    finding.past().note());
+                    finding.past().note(),
+                    finding.remark().code(),
+                    assignment.isSummary(),
+                    assignment.candidates().stream()
+                            .map(earlier -> PastItem.of(earlier, Prompts.candidateText(earlier)))
+                            .toList());
+        }
+
+        /** What makes an outside agent's answer stale. Stored keys are digests of this text, so its form must stay. */
+        String identity() {
+            return "Item[id=%s, path=%s, line=%s, body=%s, instruction=%s, history=%s]"
+                    .formatted(id, path, line, body, instruction, history);
         }
     }
 
@@ -57,7 +79,9 @@ record Task(
                     past.round(),
                     past.commit(),
                     past.files(),
-                    past.findings().stream().map(PastItem::of).toList());
+                    past.findings().stream()
+                            .map(finding -> PastItem.of(finding, PastRound.briefly(finding)))
+                            .toList());
         }
     }
 
@@ -67,13 +91,13 @@ record Task(
             @Nullable Integer line,
             String body,
             @Nullable Action action) {
-        static PastItem of(Finding finding) {
+        static PastItem of(Finding finding, String body) {
             Finding.Remark remark = finding.remark();
             return new PastItem(
                     finding.id(),
                     remark.path(),
                     remark.line(),
-                    PastRound.briefly(finding),
+                    body,
                     finding.verdict().map(Decision::action).orElse(null));
         }
     }

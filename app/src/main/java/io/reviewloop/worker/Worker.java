@@ -36,8 +36,26 @@ public interface Worker {
             List<Finding> history,
             boolean withCode) {}
 
-    /** A finding, and where its thread sits now. */
-    record Assignment(Finding finding, ReviewThread.@Nullable Anchor anchor) {
+    /**
+     * A finding, and where its thread sits now.
+     *
+     * @param overview what its review's overview says about the same line, if anything
+     * @param candidates the findings that a judge may name as the one that it repeats
+     */
+    record Assignment(
+            Finding finding, ReviewThread.@Nullable Anchor anchor, String overview, List<Finding> candidates) {
+        public Assignment(Finding finding, ReviewThread.@Nullable Anchor anchor) {
+            this(finding, anchor, "", List.of());
+        }
+
+        public Assignment withCandidates(List<Finding> likely) {
+            return new Assignment(finding, anchor, overview, likely);
+        }
+
+        boolean isSummary() {
+            return finding.remark().source() == Finding.Source.SUMMARY;
+        }
+
         @Nullable
         Integer line() {
             return anchor == null
@@ -54,6 +72,7 @@ public interface Worker {
         /** The comment, and that reply. */
         String discussion() {
             return finding.remark().body()
+                    + (overview.isEmpty() ? "" : "\n\nThe review's overview says of this line: " + overview)
                     + reply().map(reply -> "\n\n%s replied:\n%s".formatted(reply.author(), reply.body()))
                             .orElse("");
         }

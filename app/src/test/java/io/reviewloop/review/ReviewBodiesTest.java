@@ -1,5 +1,6 @@
 package io.reviewloop.review;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reviewloop.model.Report;
@@ -17,12 +18,13 @@ import net.jqwik.api.Provide;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.json.JsonMapper;
 
 class ReviewBodiesTest {
-    record Place(String path, int line) {}
+    record Place(String path, Integer line) {}
 
     /** An entry of expected.json. */
     record Reading(
@@ -68,6 +70,67 @@ class ReviewBodiesTest {
         assertThat(Reading.of(ReviewBodies.read(body))).isEqualTo(expected);
         assertThat(Reading.of(ReviewBodies.read(body.replaceAll("\r?\n", "\r\n"))))
                 .isEqualTo(expected);
+        if (ReviewBodies.read(body) instanceof Report.Read read) {
+            assertThat(read.unknownParts()).isEmpty();
+        }
+    }
+
+    /** Each part is added to a clean review. A ~ stands for a line end. */
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', quoteCharacter = '^', textBlock = """
+            - **Critical (2 votes):** `a.py:4` It leaks.                                   ; a.py:4 It leaks.             ; 0
+            1. **Nit (1 vote)**: It leaks~   on errors.                                    ; :null It leaks~on errors.    ; 0
+            - `a.py:4` — **Moderate (3 votes):** It leaks.                                 ; a.py:4 It leaks.             ; 0
+            - **Nit (1 vote):** `close()` leaks.                                           ; :null `close()` leaks.       ; 0
+            - It leaks (moderate, 2 votes).                                                ; :null It leaks (moderate, 2 votes). ; 0
+            **Critical (2 votes):** It leaks.                                              ; :null It leaks.              ; 0
+            | a.py | Adds it. **Nit (1 vote):** One.<br>**Nit (2 votes):** Two. |          ; a.py:null One. + a.py:null Two. ; 0
+            | `a.py` | It leaks. | Critical (2 votes) |                                    ; a.py:null It leaks. Critical (2 votes) ; 0
+            ### Review findings (1)~- **Nit (1 vote):** It leaks.                          ; :null It leaks.              ; 0
+            ### Review findings (2)~- **Nit (1 vote):** It leaks.~- So does this.          ; :null It leaks.              ; 1
+            ### Held back (1)~**a.py:4**~* It leaks.                                       ; a.py:4 It leaks.             ; 0
+            ### Held back (2)~**a.py:4**~* It leaks.                                       ; a.py:4 It leaks.             ; 1
+            <details>~<summary>Held back</summary>~~**a.py:4**~* It leaks.~</details>      ; a.py:4 It leaks.             ; 0
+            <details>~<summary>Also worth a look · 2</summary>~~It leaks.~</details>       ;                              ; 1
+            <details><summary>⚠️ 2 late remarks</summary>~~It leaks.~</details>            ;                              ; 1
+            <details>~<summary>Also worth a look</summary>~~- It leaks.~</details>         ;                              ; 1
+            #### Other concerns~It leaks.                                                  ;                              ; 1
+            **Held back (2)**~- It leaks.                                                  ;                              ; 1
+            **Blocking:** 2                                                                ;                              ; 1
+            - `a.py:4` It leaks.                                                           ;                              ; 1
+            - <picture><img alt="High severity"></picture> It leaks.                       ;                              ; 1
+            > [!WARNING]~> Half of the review was lost.                                    ;                              ; 1
+            - **Files reviewed:** some                                                     ;                              ; 1
+            ### 🟡 Changes recommended                                                     ;                              ; 1
+            <details>~<summary>Held back (0)</summary>~</details>                          ;                              ; 0
+            <details>~<summary>About Copilot</summary>~~It can make mistakes.~</details>   ;                              ; 0
+            ### Key changes~- Adds `a.py`.                                                 ;                              ; 0
+            The poll now shows its total (3 votes) at the top.                             ;                              ; 0
+            - Renders `**Critical (2 votes):**` in bold.                                   ;                              ; 0
+            ```~- **Nit (1 vote):** Quoted.~### Held back (2)~```                          ;                              ; 0
+            ---~💡 Learn more in the docs.                                                 ;                              ; 0
+            """)
+    void everyPartIsAFindingOrADoubtOrPlainProse(String part, String findings, int doubts) {
+        var read =
+                (Report.Read) ReviewBodies.read(Samples.reviewBody("18-e-clean.md") + "\n\n" + part.replace('~', '\n'));
+
+        assertThat(read.bodyFindings().stream()
+                        .map(finding -> "%s:%s %s"
+                                .formatted(
+                                        finding.path(),
+                                        finding.line(),
+                                        finding.text().replace('\n', '~')))
+                        .collect(joining(" + ")))
+                .isEqualTo(Objects.toString(findings, ""));
+        assertThat(read.unknownParts()).hasSize(doubts);
+    }
+
+    @Test
+    void theOpeningTextIsEveryParagraphUnderTheVerdictButNoNotice() {
+        String body =
+                "### 🔵 Needs a closer look\n\nIt is large.\n\n- It also leaks.\n\n*This is a preview.*\n\n**No open issues**";
+
+        assertThat(((Report.Read) ReviewBodies.read(body)).lead()).isEqualTo("It is large.\n\n- It also leaks.");
     }
 
     @Test
@@ -126,7 +189,8 @@ class ReviewBodiesTest {
     void anUnknownVerdictIsNoApproval() {
         assertThat(ReviewBodies.read("### 🔴 Do not merge\n\nIt deletes data.\n\n**No open issues**"))
                 .isInstanceOfSatisfying(
-                        Report.Read.class, read -> assertThat(read.verdict()).isEqualTo(Report.Verdict.CLOSER_LOOK));
+                        Report.Read.class,
+                        read -> assertThat(read.unknownParts()).containsExactly("Do not merge"));
     }
 
     @Test
@@ -144,6 +208,9 @@ class ReviewBodiesTest {
                 "- ",
                 "<details>\n",
                 "<summary>Previously missed (1)</summary>\n",
+                "<summary>x</summary>\n",
+                "### x\n",
+                "- (1 vote)\n",
                 "*",
                 "*a **b ",
                 "`",

@@ -8,6 +8,7 @@ import io.reviewloop.model.Backoff;
 import io.reviewloop.model.Change;
 import io.reviewloop.model.Checks;
 import io.reviewloop.model.Comment;
+import io.reviewloop.model.Decision;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Intent;
 import io.reviewloop.model.Ledger;
@@ -31,6 +32,7 @@ import io.reviewloop.model.Sighting;
 import io.reviewloop.model.Snapshot;
 import io.reviewloop.model.Status;
 import io.reviewloop.model.Step;
+import io.reviewloop.model.Timeline;
 import io.reviewloop.model.Verification;
 import io.reviewloop.model.Watch;
 import io.reviewloop.review.ReviewBodies;
@@ -78,6 +80,8 @@ final class Given {
     private Verification verification = Verification.withoutBuild(Verification.Result.VERIFIED);
     private Checks checks = Checks.NONE;
     private RepositoryRules repository = RepositoryRules.DEFAULTS;
+    private Timeline timeline = Timeline.EMPTY;
+    private int run = 1;
     private Intent intent;
     private boolean copilotRequested;
     private boolean singleIteration;
@@ -86,11 +90,21 @@ final class Given {
         return review(sample, HEAD, 0);
     }
 
-    /** GitHub says that it is of the head. Its body findings are in the ledger, untriaged. */
+    /** GitHub says that it is of the head. What its body holds is in the ledger, untriaged. */
     Given review(String sample, String requestedHead, int earlierOpenThreads) {
-        var review = new Review(
-                "review " + reviews.size(), "url", HEAD, NOON, null, ReviewBodies.read(Samples.reviewBody(sample)));
-        reviews.add(review);
+        return reviewSaying(Samples.reviewBody(sample), requestedHead, earlierOpenThreads);
+    }
+
+    Given reviewSaying(String body, String requestedHead, int earlierOpenThreads) {
+        storedReview(body, requestedHead, earlierOpenThreads);
+        return record(BodyIntake.ofNewReview(
+                after(Duration.ZERO), reviews.get(reviews.size() - 1), seen.get(seen.size() - 1)));
+    }
+
+    /** The ledger knows the review, and nothing of its body. */
+    Given storedReview(String body, String requestedHead, int earlierOpenThreads) {
+        unseenReview(body, NOON);
+        Review review = reviews.get(reviews.size() - 1);
         seen.add(new SeenReview(
                 review.id(),
                 1,
@@ -103,26 +117,73 @@ final class Given {
                 null,
                 NOON,
                 NOON));
-        review.bodyFindings()
-                .forEach(entry -> findings.add(new Finding(
-                        findings.size(),
-                        new Finding.Remark(
-                                Finding.Source.BODY,
-                                "key",
-                                review.id(),
-                                reviews.size(),
-                                entry.path(),
-                                entry.line(),
-                                entry.text(),
-                                "url",
-                                "Copilot",
-                                ""),
-                        Finding.Standing.OPEN,
-                        Finding.Past.NONE,
-                        null,
-                        null,
-                        null)));
         return this;
+    }
+
+    /** Only GitHub has it, until {@link #observed}. */
+    Given unseenReview(String body, Instant submittedAt) {
+        reviews.add(new Review("review " + reviews.size(), "url", HEAD, submittedAt, null, ReviewBodies.read(body)));
+        return this;
+    }
+
+    /** Copilot opened it in the latest review. Only GitHub has it, until {@link #observed}. */
+    Given thread(String path, int line, boolean resolved) {
+        String id = "thread at " + threads.size();
+        var comment = new Comment(
+                id, Comment.Speaker.COPILOT, "Copilot", false, "A defect.", "", "review " + (reviews.size() - 1));
+        threads.put(id, new ReviewThread(id, resolved, false, path, line, null, List.of(comment)));
+        return this;
+    }
+
+    Given timeline(Timeline events) {
+        timeline = events;
+        return this;
+    }
+
+    /** Records the new reviews and findings, as a pass does before it decides. */
+    Given observed() {
+        return record(observeAfter(Duration.ZERO));
+    }
+
+    private Given record(List<Observation> observations) {
+        for (Observation observation : observations) {
+            if (observation instanceof Observation.NewReview review) {
+                seen.add(review.review());
+            } else if (observation instanceof Observation.NewFinding found) {
+                findings.add(new Finding(
+                        findings.size(),
+                        found.remark(),
+                        found.standing(),
+                        Finding.Past.NONE,
+                        found.decision(),
+                        null,
+                        null));
+            }
+        }
+        return this;
+    }
+
+    /** The latest finding is decided like this, and answered. */
+    Given answered(Decision decision) {
+        Finding last = findings.remove(findings.size() - 1);
+        findings.add(new Finding(
+                last.id(),
+                last.remark(),
+                last.standing(),
+                last.past(),
+                decision,
+                null,
+                new Finding.Answer(NOON, "url", null, false)));
+        return this;
+    }
+
+    Given resumed() {
+        run++;
+        return this;
+    }
+
+    List<Finding> findings() {
+        return findings;
     }
 
     Given roundsOfOlderHeads(int count) {
@@ -274,7 +335,7 @@ final class Given {
                 "author",
                 new Loop.Options(Mode.AUTO, singleIteration, null, false, false),
                 new Status(LoopState.ACTIVE, Phase.STARTING, "", 0, 0, null, null, Watch.NONE),
-                1,
+                run,
                 1,
                 0,
                 1,
@@ -298,7 +359,8 @@ final class Given {
                         opinions,
                         List.of(),
                         Set.of(),
-                        checks),
+                        checks,
+                        timeline),
                 new Ledger(
                         loop,
                         seen,

@@ -7,10 +7,20 @@ import static io.reviewloop.rules.Earlier.pushed;
 import static io.reviewloop.rules.Earlier.raised;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.reviewloop.model.Action;
+import io.reviewloop.model.Decision;
 import io.reviewloop.model.FileDiff;
+import io.reviewloop.model.Finding;
+import io.reviewloop.model.Judgement;
 import io.reviewloop.model.Ledger;
+import io.reviewloop.model.Rail;
+import io.reviewloop.model.Step;
+import io.reviewloop.testing.Samples;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -20,44 +30,98 @@ class RepeatsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
+            `age < limit` should be `<=`. | `age > limit` should be `>=`.
+            `fare` may be null here. | `route` may be null here.
             `fare` may be null here. | Possible NullPointerException: `this.fare` is nullable.
-            Consider renaming `tmp` to something more descriptive. | [nitpick] The name `tmp` is unclear.
-            `reader` is never closed on line 12. | `reader` leaks, see line 19.
             The magic number 30 should be a constant. | 30 is hard-coded; use a constant.
-            `sailings()` sorts by local departure time, so after midnight the first ferry of the morning is listed before the last one of the night. Sort by instant. | Ordering `sailings()` by local departure time lists the first morning ferry ahead of the last night ferry once midnight has passed; compare timestamps.
             """)
-    void aRewordingIsRecognised(String earlier, String later) {
-        assertThat(Gist.of(later).restates(Gist.of(earlier))).isTrue();
+    void otherWordsAreForTheJudgeWhoIsShownTheEarlierFinding(String earlier, String later) {
+        Finding declined = answered(raised(1, 1, "a.txt", 10, earlier), "decline.style");
+        Ledger ledger = ledger(2, List.of(declined));
+        Finding finding = raised(2, 2, "a.txt", 10, later);
+
+        assertThat(Repeats.recall(finding, ledger, (one, other) -> Optional.empty()))
+                .isEmpty();
+        assertThat(Repeats.candidates(finding, ledger)).containsExactly(declined);
+    }
+
+    @Test
+    void theJudgeIsShownTheFiveLikeliestAndNothingUnrelated() {
+        List<Finding> earlier = new ArrayList<>(List.of(
+                answered(raised(1, 1, "a.txt", 12, "A typo."), "decline.style"),
+                answered(raised(2, 1, "old-name.txt", 10, NULL), "decline.style"),
+                answered(raised(3, 1, "b.txt", 10, "The socket leaks."), "decline.style")));
+        Finding finding = raised(20, 2, "a.txt", 10, NULL);
+        assertThat(Repeats.candidates(finding, ledger(2, earlier)))
+                .extracting(Finding::id)
+                .containsExactly(2L, 1L);
+
+        IntStream.range(4, 10)
+                .forEach(id -> earlier.add(answered(raised(id, 1, "a.txt", 100 * id, "A nit."), "decline.style")));
+
+        assertThat(Repeats.candidates(finding, ledger(2, earlier)))
+                .extracting(Finding::id)
+                .containsExactly(2L, 1L, 9L, 8L, 7L);
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
-            `fare` may be null here. | `fare` can overflow here.
-            `fare` may be null here. | `route` may be null here.
-            `user` may be null here. | `user.address` may be null here.
-            user.address may be null here. | user.name may be null here.
-            `order.lines()` may be null. | `order.lines().first()` may be null.
-            The upper limit is inclusive. | The lower limit is inclusive.
-            `reader` is never closed. | `reader` uses the platform's charset.
-            `loadFares()` passes `fare_table` and `max_age` to `readRows()` in the wrong order. | `loadFares()` drops what `readRows()` returns for `fare_table` and `max_age`.
-            """)
-    void twoDefectsAreNeverMerged(String one, String other) {
-        assertThat(Gist.of(one).restates(Gist.of(other))).isFalse();
-        assertThat(Gist.of(other).restates(Gist.of(one))).isFalse();
+    @CsvSource({"1, true", "3, false", "2, false", ", false"})
+    void theJudgeCanNameOnlyAFindingThatItWasShown(Long repeatOf, boolean repeated) {
+        var said = new Judgement(2, new Decision(Action.FIX, "fix.defect", "It is."), repeatOf);
+
+        assertThat(Triage.repeated(
+                                raised(2, 2, "a.txt", 1, NULL), List.of(said), List.of(raised(1, 1, "a.txt", 1, NULL)))
+                        .isPresent())
+                .isEqualTo(repeated);
+    }
+
+    @Test
+    void aFindingInABodyMayRepeatAThreadOfItsOwnReviewButNotTheOtherWayRound() {
+        var given = new Given()
+                .unseenReview(Samples.reviewBody("31-c-vote-tagged-findings.md"), Given.NOON)
+                .thread("src/upload.py", 7, false)
+                .observed();
+        Ledger ledger = given.after(Duration.ZERO).ledger();
+        Finding inTable = ledger.finding(2);
+        Finding thread = ledger.finding(3);
+
+        assertThat(Repeats.candidates(inTable, ledger)).containsExactly(thread);
+        assertThat(Repeats.candidates(thread, ledger)).isEmpty();
+        assertThat(Repeats.asRepeatOf(thread, inTable, ledger)
+                        .orElseThrow()
+                        .decision()
+                        .rule())
+                .isEqualTo("rail.duplicate");
+    }
+
+    @Test
+    void adviceThatComesBackStaysOneItem() {
+        String advice = "34-e-closer-look-advice.md";
+        var given = new Given()
+                .review(advice)
+                .answered(Rail.ADVICE.escalate("Advice."))
+                .review(advice);
+        Ledger ledger = given.after(Duration.ZERO).ledger();
+
+        given.answered(Repeats.recall(ledger.finding(1), ledger, (one, other) -> Optional.empty())
+                .orElseThrow()
+                .decision());
+
+        assertThat(((Step.Converge) given.decide()).proof().escalated()).containsExactly(0L);
     }
 
     @ParameterizedTest
     @CsvSource({
-        "decline.style, a.txt, 30, DECLINE rail.repeat",
-        "decline.style, a.txt, 31, new",
-        "decline.style, a.txt, , DECLINE rail.repeat",
+        "decline.style, a.txt, 10, DECLINE rail.repeat",
+        "decline.style, a.txt, 11, new",
+        "decline.style, a.txt, , new",
         "decline.style, b.txt, 10, new",
         "escalate.design, a.txt, 10, ESCALATE rail.repeat",
-        "fix.defect, a.txt, 16, FIX rail.fix-failed",
-        "fix.defect, a.txt, 17, new",
+        "fix.defect, a.txt, 10, FIX rail.fix-failed",
+        "fix.defect, a.txt, 12, new",
         "rail.fix-failed, a.txt, 10, ESCALATE rail.fix-failed"
     })
-    void aRepeatNearItsPlaceFollowsTheEarlierDecision(String rule, String path, Integer line, String expected) {
+    void theSameTextInTheSamePlaceFollowsTheEarlierDecision(String rule, String path, Integer line, String expected) {
         Ledger ledger = ledger(2, List.of(answered(raised(1, 1, "a.txt", 10, NULL), rule)), pushed(1));
 
         assertThat(Repeats.recall(raised(2, 2, path, line, NULL), ledger, (earlier, later) -> Optional.empty())

@@ -7,8 +7,11 @@ import io.reviewloop.model.LoopState;
 import io.reviewloop.sandbox.FakeThread;
 import io.reviewloop.sandbox.Script;
 import io.reviewloop.testing.Samples;
+import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What people do to a branch while its loop runs. */
 class BranchTest extends Scenario {
@@ -96,6 +99,24 @@ class BranchTest extends Scenario {
         pr.copilot().submit(Script.clean());
         pr.setDraft(false);
         loop.converges();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"force-push, 1", "new base, 1", "automatic new base, 1", "force-push to the base, 1", "label, 0"})
+    void aReviewFromBeforeRegistrationProvesOnlyTheDiffThatItSaw(String event, int requests) {
+        var pr = pullRequest();
+        pr.copilot().submit(Script.clean());
+        switch (event) {
+            case "force-push" -> pr.rewrite(pr.baseTip(), "Start again", Map.of("a.txt", "unreviewed\n"));
+            case "new base" -> pr.changeBase("release");
+            case "automatic new base" -> pr.changeBaseAutomatically("release");
+            case "force-push to the base" -> pr.rewriteBase(pr.baseTip(), Map.of("README.md", "# Boat\n"));
+            default -> pr.setLabels("bug");
+        }
+        rig.clock.advance(Duration.ofSeconds(1));
+
+        assertThat(register(pr).converges().round()).isEqualTo(1 + requests);
+        assertThat(pr.copilot().requests()).isEqualTo(requests);
     }
 
     @Test

@@ -10,25 +10,39 @@ import io.reviewloop.model.Recap;
 import io.reviewloop.sandbox.Script;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 
 /** Findings that come back, and fixes that would go back and forth. */
 class MemoryTest extends Scenario {
     @Test
-    void aDeclinedFindingThatComesBackRewordedAndLowerGetsALinkAndNoModelRun() {
+    void theJudgeSaysWhichFindingIsARewordingAndWhichOnlyLooksAlike() {
         var pr = pullRequest();
         pr.copilot()
                 .will(
-                        Script.findings(on("a.txt", 10, "Consider renaming `tmp` to something more descriptive.")),
-                        Script.findings(
-                                on("a.txt", 15, "The name `tmp` is unclear. A meaningful name would help readers.")));
-        pr.worker().judges("renaming", "decline.style", "It lives for two lines.");
+                        Script.findings(on("a.txt", 10, "`age < limit` should be `<=`.")),
+                        new Script.Silence(true),
+                        new Script.Silence(true));
+        pr.worker().judges("age < limit", "decline.hypothetical", "The limit is exclusive.");
         var loop = register(pr);
+        loop.awaitsReview(1);
 
-        assertThat(loop.converges().round()).isEqualTo(2);
-        assertThat(theReply(pr, "unclear"))
-                .startsWith("This was raised in round 1 too, and declined then: "
-                        + loop.finding("renaming").replyUrl());
-        assertThat(pr.worker().tasks("triage")).hasSize(1);
+        pr.copilot().submit(Script.findings(on("a.txt", 12, "`age > limit` should be `>=`.")));
+        loop.awaitsReview(2);
+        assertThat(loop.finding("age > limit").commit()).isEqualTo(pr.head());
+
+        FindingView declined = loop.finding("age < limit");
+        long next = loop.finding("age > limit").id() + 1;
+        pr.worker().prints("triage", """
+                {"decisions": [{"id": %d, "action": "DECLINE", "rule": "decline.hypothetical", "rationale": "As before.", "repeatOf": %d}]}
+                """.formatted(next, declined.id()));
+        pr.copilot().submit(Script.findings(on("a.txt", 9, "The bound leaves out a child of exactly that age.")));
+
+        assertThat(loop.converges().round()).isEqualTo(3);
+        assertThat(theReply(pr, "exactly that age"))
+                .startsWith("This was raised in round 1 too, and declined then: " + declined.replyUrl());
+        JsonNode task = pr.worker().tasks("triage").get(2).input();
+        assertThat(task.at("/findings/0/earlier").findValuesAsString("body")).contains(declined.body());
+        assertThat(task.path("prompt").asString()).contains("It may repeat finding " + declined.id(), "repeatOf");
     }
 
     @Test
@@ -45,11 +59,10 @@ class MemoryTest extends Scenario {
         pr.rename("a.txt", "z.txt");
         pr.copilot()
                 .submit(Script.findings(
-                        on("z.txt", 40, "Possible NullPointerException: `fare` is nullable."),
-                        on("z.txt", 40, "`fare` can overflow here.")));
+                        on("z.txt", 40, "`fare` may be null here."), on("z.txt", 40, "`fare` can overflow here.")));
         loop.resume().converges();
 
-        assertThat(loop.finding("nullable").rule()).isEqualTo("rail.repeat");
+        assertThat(loop.findings().get(1).rule()).isEqualTo("rail.repeat");
         assertThat(loop.finding("overflow").rule()).isEqualTo("fix.defect");
     }
 

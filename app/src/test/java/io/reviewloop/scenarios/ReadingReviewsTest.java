@@ -1,6 +1,7 @@
 package io.reviewloop.scenarios;
 
 import static io.reviewloop.sandbox.InlineComment.on;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
@@ -11,12 +12,20 @@ import io.reviewloop.model.LoopState;
 import io.reviewloop.model.LoopView;
 import io.reviewloop.sandbox.Account;
 import io.reviewloop.sandbox.FakeThread;
+import io.reviewloop.sandbox.InlineComment;
 import io.reviewloop.sandbox.Script;
 import io.reviewloop.testing.Samples;
+import io.reviewloop.testing.Visitor;
+import java.net.URLEncoder;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.jsoup.Jsoup;
+import org.jsoup.nodes.Element;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.JsonNode;
 
 class ReadingReviewsTest extends Scenario {
     private static final String TWO_SUPPRESSED = """
@@ -49,6 +58,9 @@ class ReadingReviewsTest extends Scenario {
                         tuple(Finding.Source.BODY, "a.txt", 3, Action.FIX),
                         tuple(Finding.Source.BODY, "b.txt", 7, Action.DECLINE));
         assertThat(pr.file("a.txt")).contains("line 3 (fixed)");
+        JsonNode triage = pr.worker().tasks("triage").get(0).input();
+        assertThat(triage.at("/findings/0/code").asString()).endsWith("line 3");
+        assertThat(triage.path("prompt").asString()).contains(" line 2\n line 3");
         assertThat(statusComment(pr))
                 .contains(
                         "The last sailing is left out.",
@@ -95,7 +107,7 @@ class ReadingReviewsTest extends Scenario {
     @Test
     void anErrorNoticeIsNoRoundAndIsRetried() {
         var pr = pullRequest();
-        pr.copilot().will(sample("21-fail-error.md"));
+        pr.copilot().will(sample("35-fail-unavailable.md"));
 
         var loop = register(pr);
 
@@ -151,32 +163,110 @@ class ReadingReviewsTest extends Scenario {
     }
 
     @Test
-    void anUnknownFormatWithNoThreadsHandsOffWithALinkAndResumingAsksAgain() {
+    void anUnknownFormatIsADoubtThatResumingKeepsAndAcceptingSettlesWithNoNewReview() throws Exception {
         var pr = pullRequest();
         pr.copilot().will(sample("30-synthetic-future-reworded-status.md"));
         var loop = register(pr);
 
         assertThat(loop.handsOff()).contains("cannot read", loop.rounds().get(0).reviewUrl());
+        assertThat(loop.resume().handsOff()).contains("cannot read");
+        Visitor person = visitor().signedIn();
+        Element accept = Jsoup.parse(person.open("/loops/" + loop.id()).body()).expectFirst("form.accept");
+        person.submit(
+                accept.attr("action"),
+                "action=DECLINE&rationale="
+                        + URLEncoder.encode(
+                                accept.expectFirst("[name=rationale]").val(), UTF_8));
 
-        assertThat(loop.resume().converges().round()).isEqualTo(2);
+        assertThat(loop.convergesAgainAt(1).needsYou()).isZero();
+        assertThat(statusComment(pr)).contains("**Accepted.**");
+        assertThat(shown(person.open("/loops/" + loop.id()), ".finding .pill")).isEqualTo("Accepted");
+
+        rig.forgetEverything();
+        assertThat(register(pr).converges().needsYou())
+                .as("with the database lost")
+                .isZero();
+        assertThat(pr.copilot().requests()).isOne();
     }
 
     @Test
-    void theThreadsOfAnUnknownFormatAreWorkedAsUsual() {
+    void theThreadsOfAnUnknownFormatAreWorkedAndItsDoubtOutlastsACleanReview() {
         var pr = pullRequest();
-        pr.copilot().will(sample("30-synthetic-future-reworded-status.md", on("a.txt", 2, "Off by one.")));
+        pr.copilot()
+                .will(
+                        sample("30-synthetic-future-reworded-status.md", on("a.txt", 2, "Off by one.")),
+                        sample("34-e-closer-look-advice.md"));
+        pr.worker().judges("crew sign in", "decline.advice", "It names no problem.");
+        var loop = register(pr);
 
-        assertThat(register(pr).converges().round()).isEqualTo(2);
+        assertThat(loop.handsOff()).contains("cannot read", "1 doubt");
+        assertThat(loop.now().needsYou()).isEqualTo(2);
         assertThat(pr.thread("Off by one").isResolved()).isTrue();
+        pr.comment(teammate(), "/reviewloop accept");
+
+        assertThat(loop.convergesAgainAt(2).needsYou()).isZero();
+        assertThat(pr.copilot().requests()).isEqualTo(2);
     }
 
     @Test
-    void aCloserLookWithNothingListedHandsOffWithCopilotsReason() {
+    void aProblemInTheOpeningTextIsFixedAndMereAdviceConvergesAsOneItem() {
         var pr = pullRequest();
-        pr.copilot().will(sample("16-d-closer-look-no-findings.md"));
+        pr.copilot()
+                .will(
+                        Script.body(
+                                "### 🔵 Needs a closer look\n\nThe last sailing is left out.\n\n**No open issues**"),
+                        sample("16-d-closer-look-no-findings.md"));
+        pr.worker().fixes("last sailing", "Added it.", task -> task.replace("a.txt", "line 40", "line 40\nline 41"));
+        pr.worker().judges("migration", "decline.hypothetical", "It names no defect.");
+        var loop = register(pr);
 
-        assertThat(register(pr).handsOff())
-                .contains("closer look", "The migration rewrites every stored passenger list");
+        assertThat(loop.converges().proof().escalated())
+                .containsExactly(loop.finding("migration").id());
+        assertThat(loop.finding("last sailing").commit()).isEqualTo(pr.head());
+        assertThat(statusComment(pr)).contains("1 needs you", "The migration rewrites every stored passenger list");
+        assertThat(pr.worker().tasks("triage").get(0).input().path("prompt").asString())
+                .contains("decline.advice");
+        assertThat(pr.copilot().requests()).isEqualTo(2);
+    }
+
+    @Test
+    void voteTaggedFindingsAreTriagedAndUnreadFilesAreNamed() throws Exception {
+        var pr = repository(Map.of("README.md", "# Ferry\n"))
+                .openPullRequest(
+                        "Upload", Map.of("src/seats.py", Samples.numberedLines(50), "src/upload.py", "pass\n"));
+        pr.copilot()
+                .will(
+                        sample(
+                                "31-c-vote-tagged-findings.md",
+                                on("src/seats.py", 41, "Reject a negative count."),
+                                InlineComment.onFile("src/upload.py", "This file has no tests.")),
+                        sample("33-b-one-file-of-three.md"));
+        List.of("retry", "address", "no tests")
+                .forEach(words -> pr.worker().judges(words, "decline.hypothetical", "It cannot happen."));
+        var loop = register(pr);
+
+        LoopView converged = loop.converges();
+
+        assertThat(loop.findings())
+                .extracting(FindingView::source, FindingView::path, FindingView::line, FindingView::action)
+                .containsExactly(
+                        tuple(Finding.Source.BODY, "", null, Action.DECLINE),
+                        tuple(Finding.Source.BODY, "src/upload.py", null, Action.DECLINE),
+                        tuple(Finding.Source.THREAD, "src/seats.py", 41, Action.FIX),
+                        tuple(Finding.Source.THREAD, "src/upload.py", null, Action.DECLINE));
+        assertThat(pr.worker()
+                        .tasks("triage")
+                        .get(0)
+                        .input()
+                        .at("/findings/2/body")
+                        .asString())
+                .contains("Reject a negative count.", "A negative seat count is accepted.");
+        assertThat(converged.proof().unreadFiles().count()).isEqualTo(2);
+        assertThat(List.of(
+                        converged.reason(),
+                        statusComment(pr),
+                        shown(visitor().signedIn().open("/loops/" + loop.id()), "#proof")))
+                .allMatch(text -> text.contains("did not read 2 of 3 changed files"));
     }
 
     @Test

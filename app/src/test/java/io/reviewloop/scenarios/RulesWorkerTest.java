@@ -77,6 +77,20 @@ class RulesWorkerTest extends Scenario {
     }
 
     @Test
+    void aCloserLookIsLeftToAPersonAndResumingBuysNoReview() {
+        var pr = pullRequest();
+        pr.copilot().will(sample("34-e-closer-look-advice.md"));
+        var loop = register(pr);
+
+        assertThat(loop.handsOff()).contains("how crew sign in", "takes a model", "/reviewloop accept");
+        assertThat(loop.resume().handsOff()).contains("how crew sign in");
+        pr.comment(teammate(), "/reviewloop accept I read the sign-in code.");
+
+        assertThat(loop.convergesAgainAt(1).needsYou()).isZero();
+        assertThat(pr.copilot().requests()).isOne();
+    }
+
+    @Test
     void aSuggestionOnDeletedLinesOrOnAWholeFileIsNotApplied() {
         var pr =
                 repository(TAKES_SUGGESTIONS).openPullRequest("Edit", Map.of("a.txt", "one\ntwo\nthree\nfour\nfive\n"));

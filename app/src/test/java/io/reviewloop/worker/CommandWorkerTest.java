@@ -57,6 +57,20 @@ class CommandWorkerTest {
     }
 
     @Test
+    void repeatOfIsOptionalAndMustBeANumber() throws Exception {
+        assertThat(repeatOf("3")).isEqualTo(3);
+        assertThat(repeatOf("\"3\"")).isEqualTo(3);
+        assertThat(repeatOf("null")).isNull();
+        assertThat(repeatOf("\"\"")).isNull();
+        assertThatThrownBy(() -> repeatOf("[3]")).hasMessageContaining("`repeatOf` is not a number");
+    }
+
+    private static Long repeatOf(String json) throws Worker.Failure {
+        String answer = ANSWER.replace("\"action\"", "\"repeatOf\": " + json + ", \"action\"");
+        return AnswerReader.decisions(AnswerReader.onlyObjectIn(answer)).get(0).repeatOf();
+    }
+
+    @Test
     void itReadsOneObjectInTheWorktreeAndPrintsOne() throws Exception {
         assertThat(triage("cat > input.json; echo \"$ANSWER\"; echo thinking >&2", false))
                 .containsExactly(JUDGEMENT);

@@ -115,7 +115,9 @@ final class Nodes {
                 pullRequest.isFork()));
         node.put("author", actor(pullRequest.author()));
         node.put("createdAt", pullRequest.timeline().openedAt().toString());
-        node.put("timelineItems", (DataFetcher<?>) field -> page(pullRequest.timeline().events(field.getArgument("itemTypes")), event -> event).get(field));
+        node.put("timelineItems", (DataFetcher<?>)
+                field -> page(pullRequest.timeline().events(field.getArgument("itemTypes")), event -> event)
+                        .get(field));
         node.put(
                 "baseRef",
                 Map.of(

@@ -1,9 +1,9 @@
 package io.reviewloop.sandbox;
 
-import java.util.Locale;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -26,11 +26,15 @@ final class Timeline {
 
     /** The events of these {@code itemTypes}, or of all, in GitHub's shapes and oldest first. */
     List<Map<String, @Nullable Object>> events(@Nullable List<String> itemTypes) {
-        return events.stream().filter(event -> itemTypes == null || itemTypes.contains(itemType(event))).toList();
+        return events.stream()
+                .filter(event -> itemTypes == null || itemTypes.contains(itemType(event)))
+                .toList();
     }
 
     private static String itemType(Map<String, @Nullable Object> event) {
-        return String.valueOf(event.get("__typename")).replaceAll("(?<=.)(?=\\p{Lu})", "_").toUpperCase(Locale.ROOT);
+        return String.valueOf(event.get("__typename"))
+                .replaceAll("(?<=.)(?=\\p{Lu})", "_")
+                .toUpperCase(Locale.ROOT);
     }
 
     /** Adds an event that has nothing but its time. */

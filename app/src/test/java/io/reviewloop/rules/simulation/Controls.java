@@ -65,6 +65,14 @@ record Controls(World world, Books books) {
         return state() == LoopState.PAUSED || goOn();
     }
 
+    boolean accept() {
+        List<FindingRow> open = books.findings.stream()
+                .filter(row -> row.read().isAboutWholeReview() && row.read().is(Action.ESCALATE))
+                .toList();
+        open.forEach(row -> decide(row, Action.DECLINE));
+        return !open.isEmpty();
+    }
+
     boolean approve(Step.AwaitApproval waiting) {
         if (state() != LoopState.AWAITING_APPROVAL
                 || !waiting.proposal().headOid().equals(world.head())) {

@@ -132,6 +132,8 @@ record Executors(World world, Books books, Dice dice, Witness witness) {
     private Decision judge(Finding finding, Ledger ledger) {
         return Repeats.recall(finding, ledger, (earlier, later) -> Optional.empty())
                 .map(Repeats.Recollection::decision)
+                .or(() -> Optional.of(Rail.ADVICE.escalate("It is advice."))
+                        .filter(advice -> finding.isAboutWholeReview() && dice.percent(60)))
                 .orElseGet(() -> dice.percent(1) ? Rail.NO_MODEL.escalate("No model.") : dice.oneOf(JUDGEMENTS));
     }
 
@@ -323,6 +325,7 @@ record Executors(World world, Books books, Dice dice, Witness witness) {
                                 .map(finding -> controls.decide(
                                         finding, Action.valueOf(command.verb().name())))
                                 .orElse(false);
+                    case ACCEPT -> controls.accept();
                     case UNKNOWN -> false;
                 };
         books.receipts.put(command.id(), new Command.Receipt(command.id(), done ? null : "Refused.", stranger));

@@ -87,7 +87,8 @@ final class People {
         world.branch.replaceAll(commit -> new World.Commit(world.newId(), commit.change()));
         world.push(null);
         // GitHub then points old reviews at the new head.
-        world.reviews.subList(0, books.reviews.size()).replaceAll(review -> review.pointedAt(world.head()));
+        world.reviews.replaceAll(review -> review.pointedAt(world.head()));
+        world.lastForcePush = world.now;
         return true;
     }
 
@@ -149,6 +150,7 @@ final class People {
 
     private boolean changeBase() {
         world.base = world.newId();
+        world.lastBaseChange = world.now;
         return true;
     }
 

@@ -28,7 +28,7 @@ final class Reviewer {
         if (dice.percent(8)) {
             Report.Cause cause = dice.oneOf(List.of(
                     Report.Cause.TRANSIENT, Report.Cause.TRANSIENT, Report.Cause.QUOTA, Report.Cause.TOO_LARGE));
-            return submit(id, asked, new Report.Failure(cause, "No review."), false, "a notice, " + cause);
+            return submit(id, asked, new Report.Failure(cause, "No review."), false, false, "a notice, " + cause);
         }
         int known = points;
         int inline = dice.percent(appetite) ? dice.between(1, 2) : 0;
@@ -36,16 +36,32 @@ final class Reviewer {
             world.openThread().add(Comment.Speaker.COPILOT, "Copilot", point(known), id);
         }
         List<Report.BodyFinding> inBody =
-                dice.percent(12) ? List.of(new Report.BodyFinding("a.txt", 1, point(known))) : List.of();
+                dice.percent(12) ? List.of(new Report.BodyFinding("a.txt", 1, point(known), false)) : List.of();
         if (dice.percent(4)) {
-            return submit(id, asked, new Report.Unreadable(inBody), false, "unreadable, with " + inline + " inline");
+            return submit(
+                    id,
+                    asked,
+                    new Report.Unreadable(inBody),
+                    points == known,
+                    true,
+                    "unreadable, with " + inline + " inline");
         }
+        Report.Verdict verdict = dice.percent(15) ? Report.Verdict.CLOSER_LOOK : null;
         int hidden = dice.percent(3) ? 1 : 0;
         return submit(
                 id,
                 asked,
-                new Report.Read(Report.Format.B, null, "", inline + hidden, inBody.size(), inBody),
-                points == known && hidden == 0,
+                new Report.Read(
+                        Report.Format.B,
+                        verdict,
+                        "Look closer at " + id,
+                        inline + hidden,
+                        inBody.size(),
+                        inBody,
+                        List.of(),
+                        null),
+                points == known,
+                hidden > 0,
                 inline + " inline, " + inBody.size() + " in its body, " + hidden + " hidden, " + (points - known)
                         + " new");
     }
@@ -54,9 +70,10 @@ final class Reviewer {
         return "p" + (known > 0 && dice.percent(25) ? dice.between(1, known) : ++points);
     }
 
-    private String submit(String id, World.Pending asked, Report report, boolean clean, String summary) {
-        world.reviews.add(
-                new World.Delivered(new Review(id, id, asked.head(), world.now, "BALANCED", report), asked, clean));
+    private String submit(
+            String id, World.Pending asked, Report report, boolean clean, boolean doubtful, String summary) {
+        world.reviews.add(new World.Delivered(
+                new Review(id, id, asked.head(), world.now, "BALANCED", report), asked, clean, doubtful));
         return "Copilot submits " + id + " of " + asked.head() + ": " + summary;
     }
 }

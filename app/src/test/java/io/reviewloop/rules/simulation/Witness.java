@@ -79,6 +79,7 @@ final class Witness {
         }
         if (step instanceof Step.Converge) {
             checkProof(books.options.singleIteration());
+            checkDoubts(books);
         } else if (step instanceof Step.RequestReview) {
             checkRequest(books.recaps);
         } else if (step instanceof Step.Push push) {
@@ -119,6 +120,18 @@ final class Witness {
         never(!latest.of().base().equals(world.base), "converged on a review against another base");
         never(!latest.clean(), "converged on a review that was not clean");
         never(world.isCopilotListed(), "converged with a review pending");
+    }
+
+    private void checkDoubts(Books books) {
+        never(
+                world.reviews.stream()
+                        .filter(World.Delivered::doubtful)
+                        .anyMatch(doubtful -> books.findings.stream()
+                                .noneMatch(row -> row.ruled
+                                        && row.remark
+                                                .key()
+                                                .equals(doubtful.review().id() + "/doubt"))),
+                "converged with a doubt that no person has decided");
     }
 
     private boolean isAnyUnanswered() {

@@ -8,6 +8,7 @@ import io.reviewloop.model.Report;
 import io.reviewloop.model.Review;
 import io.reviewloop.model.ReviewThread;
 import io.reviewloop.model.Snapshot;
+import io.reviewloop.model.Timeline;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -29,13 +30,15 @@ final class World {
     /** A review that Copilot is working on. */
     record Pending(String head, String base, boolean listed) {}
 
-    record Delivered(Review review, Pending of, boolean clean) {
+    /** A {@code clean} review raises nothing new. A {@code doubtful} one has a part that cannot be read. */
+    record Delivered(Review review, Pending of, boolean clean, boolean doubtful) {
         Delivered pointedAt(String commit) {
             return new Delivered(
                     new Review(
                             review.id(), review.url(), commit, review.submittedAt(), review.effort(), review.report()),
                     of,
-                    clean);
+                    clean,
+                    doubtful);
         }
     }
 
@@ -53,6 +56,8 @@ final class World {
     PullRequest.Mergeable mergeable = PullRequest.Mergeable.MERGEABLE;
     Checks.State build = Checks.State.NONE;
     String base = "main";
+    Instant lastForcePush;
+    Instant lastBaseChange;
     boolean draft;
     boolean autoMerge;
     boolean reviewsOnPush;
@@ -153,6 +158,7 @@ final class World {
                     case NONE -> Checks.NONE;
                     case UNKNOWN -> Checks.UNKNOWN;
                     default -> new Checks(build, List.of(new Checks.Check("build", "build", build)));
-                });
+                },
+                new Timeline(lastForcePush, lastBaseChange));
     }
 }
