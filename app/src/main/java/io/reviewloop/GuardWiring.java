@@ -35,9 +35,9 @@ class GuardWiring {
             throw Problem.invalid("%s is damaged. Restore it, or delete it to have a new key made."
                     .formatted(folder.path().resolve("record-key")));
         }
-        // Gathered once, as that can take a run of gh. A token that comes later is masked by its shape.
-        var notary = new Notary(
-                HexFormat.of().parseHex(seed), SingletonSupplier.of(() -> new Masking(secrets.values()))::obtain);
+        // Gathered here, as that can run gh and the notary works inside transactions. A later token is masked by its shape.
+        var masking = new Masking(secrets.values());
+        var notary = new Notary(HexFormat.of().parseHex(seed), () -> masking);
         Files.writeString(folder.path().resolve("record-key.pub"), notary.publicKey());
         return notary;
     }

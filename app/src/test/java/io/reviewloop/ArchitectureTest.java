@@ -1,5 +1,6 @@
 package io.reviewloop;
 
+import io.reviewloop.ledger.TransactionGuard;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static java.util.Map.entry;
@@ -108,9 +109,10 @@ class ArchitectureTest {
         var layers = Architectures.layeredArchitecture()
                 .consideringOnlyDependenciesInLayers()
                 .ensureAllClassesAreContainedInArchitecture()
-                // Any layer can be reached by the database's exceptions.
+                // Any layer can be reached by the database's exceptions, or be called inside a transaction.
                 .ignoreDependency(
-                        DescribedPredicate.alwaysTrue(), JavaClass.Predicates.equivalentTo(DatabaseOutage.class))
+                        DescribedPredicate.alwaysTrue(),
+                        JavaClass.Predicates.belongToAnyOf(DatabaseOutage.class, TransactionGuard.class))
                 .layer("wiring")
                 .definedBy(ROOT);
         MAY_USE.keySet().forEach(name -> layers.layer(name).definedBy(ROOT + "." + name + ".."));

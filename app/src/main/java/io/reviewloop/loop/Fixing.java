@@ -42,28 +42,40 @@ record Fixing(
         }
         // The round itself may have earned a quarantine.
         guarding.requireFreeToFix(worker, loop);
+        NewChange change = result.fixed().isEmpty() ? null : describe(context, result);
         store.fenced(loop, () -> {
             result.unfixed().forEach((finding, decision) -> store.findings().decide(finding.id(), decision));
             result.reworded().forEach((finding, fix) -> keep(finding, null, fix));
-            if (!result.fixed().isEmpty()) {
-                prepare(context, result);
+            if (change != null) {
+                long changeId = prepare(context, change);
+                result.fixed().forEach((finding, fix) -> keep(finding, changeId, fix));
             }
         });
     }
 
-    private void prepare(Context context, FixRound.Result result) {
+    private record NewChange(UUID key, String message, Change.Draft draft, Change.Reach reach) {}
+
+    /** This runs git, so it comes before the transaction that stores the change. */
+    private NewChange describe(Context context, FixRound.Result result) {
         UUID key = UUID.randomUUID();
         Change.Draft draft = context.draft(context.snapshot().head(), requireNonNull(result.verified()));
-        long changeId = store.changes()
+        return new NewChange(
+                key,
+                commits.messageFor(context, key, result.fixed()),
+                draft,
+                ownWork.scope(context).reachOf(draft.files()));
+    }
+
+    private long prepare(Context context, NewChange change) {
+        return store.changes()
                 .prepare(
                         context.loop(),
-                        key,
+                        change.key(),
                         context.snapshot().round(),
-                        commits.messageFor(context, key, result.fixed()),
-                        draft,
+                        change.message(),
+                        change.draft(),
                         List.of(),
-                        ownWork.scope(context).reachOf(draft.files()));
-        result.fixed().forEach((finding, fix) -> keep(finding, changeId, fix));
+                        change.reach());
     }
 
     private void keep(Finding finding, @Nullable Long changeId, FixResult result) {

@@ -1,5 +1,6 @@
 package io.reviewloop.loop;
 
+import java.util.regex.Pattern;
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Change;
 import io.reviewloop.model.Checks;
@@ -21,6 +22,10 @@ import org.springframework.stereotype.Component;
 /** Gets a prepared change onto the head branch, once. */
 @Component
 record Pushing(Commits commits, Writes writes, Verifiers verifiers, WorkSlots slots, Store store, Clock clock) {
+    /** A sign-off is a line in the message, and no signature. */
+    private static final Pattern NEEDS_SIGNATURE =
+            Pattern.compile("(?i)(?:verified|valid) signature|must be signed(?![ -]off)|(?:un)?signed commit");
+
     void push(Context context, Change change, Checks.Baseline baseline) {
         String tip = context.branch().fetch();
         if (foundOnBranch(context, change, tip)) {
@@ -98,11 +103,17 @@ record Pushing(Commits commits, Writes writes, Verifiers verifiers, WorkSlots sl
                         store.loops()
                                 .setObstacle(
                                         loop.id(),
-                                        "GitHub refused the push to %s: %s Lift the rule and resume, or apply the verified fixes yourself: GET /api/v1/loops/%d/patch has them."
-                                                .formatted(branch, Prose.sentence(refused.why()), loop.id()),
+                                        "GitHub refused the push to %s: %s %s, or apply the verified fixes yourself: GET /api/v1/loops/%d/patch has them."
+                                                .formatted(branch, Prose.sentence(refused.why()), remedyFor(refused), loop.id()),
                                         null);
                     }
                 });
+    }
+
+    static String remedyFor(Push.Refused refused) {
+        return NEEDS_SIGNATURE.matcher(refused.why()).find()
+                ? "Set reviewloop.commit.signing.ssh-key or reviewloop.commit.signing.openpgp-key to a signing key of the account that authors ReviewLoop's commits, restart the service and resume"
+                : "Lift the rule and resume";
     }
 
     /** If the patch no longer fits or no longer passes, it is discarded, and the fixes are made again on the new head. */

@@ -81,9 +81,10 @@ record Recovery(
         }
         return setbacks.stepFor(failure)
                 .map(step -> withinBudget(step, loop))
-                .orElseGet(() -> setbacks.fault(
-                        mend(failure, loop),
-                        store.fencedGet(loop, () -> store.loops().addFault(loop.id()))));
+                .orElseGet(() -> {
+                    int faults = store.fencedGet(loop, () -> store.loops().addFault(loop.id()));
+                    return setbacks.fault(mend(failure, loop, faults), faults);
+                });
     }
 
     /** Each return costs a snapshot, and a large pull request's would take the points of all the others. */
@@ -103,8 +104,8 @@ record Recovery(
     }
 
     /** Gives what there is to say about the fault. */
-    private String mend(Throwable failure, Loop loop) {
-        if (failure instanceof GitException && mirrors.discardIfDamaged(loop.ref())) {
+    private String mend(Throwable failure, Loop loop, int faults) {
+        if (Setbacks.callsForMirrorCheck(failure, faults) && mirrors.discardIfDamaged(loop.ref())) {
             log.warn("{}: the mirror was damaged, and is gone. {}", loop.ref(), failure.getMessage());
             return "This node's git mirror of %s was damaged, so it is fetched anew. %s"
                     .formatted(loop.ref().repository(), failure.getMessage());

@@ -13,6 +13,7 @@ import java.util.Optional;
 public record Setbacks(int inARow, Instant retryAt) {
     private static final int FAILURES_BEFORE_BLOCKED = 3;
     private static final int MOST_FAULTS = 5;
+    private static final int FAULTS_BEFORE_MIRROR_CHECK = 3;
 
     static Setbacks after(int inARow, Backoff backoff, Instant now) {
         return new Setbacks(inARow, now.plus(backoff.after(inARow)));
@@ -30,6 +31,11 @@ public record Setbacks(int inARow, Instant retryAt) {
                 ? String.valueOf(failure.getMessage())
                 : "ReviewLoop hit an unexpected %s; the service's log has the details."
                         .formatted(failure.getClass().getSimpleName());
+    }
+
+    /** The check reads the whole mirror. So it is made if git's words point at damage, or once for an error that keeps coming. */
+    static boolean callsForMirrorCheck(Throwable failure, int faults) {
+        return failure instanceof GitException git && (git.suggestsDamage() || faults == FAULTS_BEFORE_MIRROR_CHECK);
     }
 
     /** Empty for a {@link #fault}. */

@@ -14,7 +14,7 @@ public record Branch(Remote remote, String name) {
         if (!remote.fetchUnlessKnown(name, commit).equals(commit) && !remote.fetchCommit(commit)) {
             throw new GitException(
                     GitException.Kind.OTHER,
-                    "git could not fetch commit %s of %s.".formatted(Prose.shortOid(commit), name));
+                    "GitHub no longer has commit %s of %s.".formatted(Prose.shortOid(commit), name));
         }
     }
 

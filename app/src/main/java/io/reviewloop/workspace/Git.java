@@ -1,5 +1,6 @@
 package io.reviewloop.workspace;
 
+import io.reviewloop.ledger.TransactionGuard;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.reviewloop.model.Problem;
@@ -87,6 +88,15 @@ record Git(Path folder, Map<String, String> environment, Map<String, String> con
         return new String(checked(attempt(input, arguments), arguments), UTF_8).strip();
     }
 
+    /** For a command that exits with 0 for yes and 1 for no. Any other outcome is a failure, and not a no. */
+    boolean confirms(String... arguments) {
+        Program.Result result = attempt(arguments);
+        if (!result.succeeded() && result.exitCode() != 1) {
+            throw failure(arguments[0], result);
+        }
+        return result.succeeded();
+    }
+
     byte[] bytes(String... arguments) {
         return checked(attempt(arguments), arguments);
     }
@@ -100,6 +110,7 @@ record Git(Path folder, Map<String, String> environment, Map<String, String> con
     }
 
     Program.Result attempt(byte[] input, String... arguments) {
+        TransactionGuard.requireNoTransaction("Running git");
         requireEncodable(String.join(" ", arguments));
         Map<String, String> variables = new HashMap<>(environment);
         int count = 0;
@@ -151,10 +162,13 @@ record Git(Path folder, Map<String, String> environment, Map<String, String> con
                     "git %s printed more than %d MiB.".formatted(arguments[0], OUTPUT_CAP >> 20));
         }
         if (!result.succeeded()) {
-            throw new GitException(
-                    GitException.Kind.OTHER, "git %s failed: %s".formatted(arguments[0], complaint(result)));
+            throw failure(arguments[0], result);
         }
         return result.out().bytes();
+    }
+
+    static GitException failure(String command, Program.Result result) {
+        return new GitException(GitException.Kind.OTHER, "git %s failed: %s".formatted(command, complaint(result)));
     }
 
     static String complaint(Program.Result result) {

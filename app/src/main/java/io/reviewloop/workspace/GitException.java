@@ -22,4 +22,9 @@ public final class GitException extends RuntimeException {
     public Kind kind() {
         return kind;
     }
+
+    /** Whether git's words point at a damaged mirror. */
+    public boolean suggestsDamage() {
+        return GitErrors.mentionsDamage(String.valueOf(getMessage()));
+    }
 }

@@ -61,8 +61,16 @@ record LfsClient(Remote remote) {
 
     /** The download actions by object id. An object that the server refuses has none. */
     private Map<String, JsonNode> links(List<LfsPointer> batch) {
+        return remote.authorized(authorization -> askForLinks(batch, authorization), Optional::isEmpty)
+                .orElseThrow(() -> new GitException(
+                        GitException.Kind.UNAUTHORIZED,
+                        "The LFS server of %s rejected the token (401). Replace it if it has expired or been revoked."
+                                .formatted(remote.url())));
+    }
+
+    /** Empty if the server rejects the token. */
+    private Optional<Map<String, JsonNode>> askForLinks(List<LfsPointer> batch, Optional<String> authorization) {
         Map<String, JsonNode> links = new HashMap<>();
-        Optional<String> authorization = remote.authorization();
         List<Map<String, Object>> objects = batch.stream()
                 .map(pointer -> Map.<String, Object>of("oid", pointer.oid(), "size", pointer.size()))
                 .toList();
@@ -77,10 +85,7 @@ record LfsClient(Remote remote) {
                 .exchangeForRequiredValue((request, response) -> {
                     int status = response.getStatusCode().value();
                     if (status == 401 && authorization.isPresent()) {
-                        throw new GitException(
-                                GitException.Kind.UNAUTHORIZED,
-                                "The LFS server of %s rejected the token (401). Replace it if it has expired or been revoked."
-                                        .formatted(remote.url()));
+                        return Optional.empty();
                     }
                     if (succeeded(status)) {
                         for (JsonNode object :
@@ -91,7 +96,7 @@ record LfsClient(Remote remote) {
                             }
                         }
                     }
-                    return links;
+                    return Optional.of(links);
                 });
     }
 

@@ -23,10 +23,6 @@ public final class Mirror {
 
     private static final Pattern OUTSIDE = Pattern.compile("(?s)|/.*|(.*/)?\\.\\.(/.*)?");
 
-    /** Not "error in commit", which is about a malformed object that the repository itself has. */
-    private static final Pattern DAMAGE =
-            Pattern.compile("(?m)^(?:fatal: |missing |broken link|error: (?!object ))|^error: object file");
-
     private final Git git;
     private final Remote remote;
     private final Path worktrees;
@@ -129,17 +125,27 @@ public final class Mirror {
                 .findFirst();
     }
 
-    /** Reads every object, so it is for after a failure. */
+    /**
+     * Reads every object, which can take minutes, so other loops may fetch meanwhile. A fetch that is under way can look
+     * like damage, so a finding is confirmed under the lock before it costs them the mirror.
+     */
     boolean isSound() {
-        synchronized (remote) {
-            if (!Files.isDirectory(git.folder())) {
-                return false;
-            }
-            Program.Result check = git.attempt("fsck", "--no-dangling", "--no-progress", "--no-reflogs");
-            return !DAMAGE.matcher(check.out().text() + "\n" + check.err().text())
-                            .find()
-                    && remote.holdsWhatItFetched();
+        if (!findsDamage()) {
+            return true;
         }
+        synchronized (remote) {
+            return !findsDamage();
+        }
+    }
+
+    private boolean findsDamage() {
+        if (!Files.isDirectory(git.folder())) {
+            return true;
+        }
+        Program.Result check = git.attempt("fsck", "--no-dangling", "--no-progress", "--no-reflogs");
+        return GitErrors.fsckFoundDamage(
+                        check.exitCode(), check.out().text() + "\n" + check.err().text())
+                || !remote.holdsWhatItFetched();
     }
 
     LinkedCache linkedCache() {

@@ -31,6 +31,9 @@ public final class PatchTrial {
                     "--cached",
                     "--whitespace=nowarn");
             if (!applied.succeeded()) {
+                if (GitErrors.isOwnFailure(applied.exitCode(), applied.err().text())) {
+                    throw Git.failure("apply", applied);
+                }
                 throw new Problem(
                         Problem.Kind.REFUSED,
                         "The patch does not apply to %s. git says: %s Make it with `git add --all && git diff --cached --binary %s`, and answer again; your claim stands."

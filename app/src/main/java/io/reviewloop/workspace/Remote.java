@@ -1,5 +1,10 @@
 package io.reviewloop.workspace;
 
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.concurrent.CancellationException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
@@ -38,6 +43,14 @@ public final class Remote {
 
     private static final Pattern REFUSED = Pattern.compile(
             "\\[remote rejected] \\((?!failed to (?:update|lock)|cannot lock|incorrect old value|Internal Server Error|failure\\))(.*)\\)");
+
+    /** GitHub words this as a refusal, but it is a time-out of its own, whether or not the push changes a workflow. */
+    private static final String WORKFLOW_CHECK_TIMED_OUT =
+            "Unable to determine if workflow can be created or updated due to timeout";
+
+    private static final String INSTALLATION_TOKEN_PREFIX = "ghs_";
+    private static final List<Duration> PAUSES_FOR_A_NEW_TOKEN =
+            List.of(Duration.ofMillis(500), Duration.ofMillis(1500), Duration.ofSeconds(4));
 
     public sealed interface Push {
         record Landed() implements Push {}
@@ -175,10 +188,21 @@ public final class Remote {
         return expected != null && whole.contains(expected) ? expected : fetch(branch);
     }
 
-    /** Fetches a commit that may be on no branch any more, and says whether we have it now. */
+    /** Fetches a commit that may be on no branch any more. False only if GitHub says that it has no such commit. */
     boolean fetchCommit(String oid) {
         synchronized (turn) {
-            return has(oid) || (download(new byte[0], url, oid).succeeded() && has(oid));
+            if (has(oid)) {
+                return true;
+            }
+            Program.Result result = download(new byte[0], url, oid);
+            if (result.succeeded()) {
+                git.run("cat-file", "-e", oid + "^{commit}");
+                return true;
+            }
+            if (NO_SUCH_COMMIT.matcher(result.err().text()).find()) {
+                return false;
+            }
+            throw failure("fetch commit " + Prose.shortOid(oid), result);
         }
     }
 
@@ -193,7 +217,7 @@ public final class Remote {
         String[] command = Stream.concat(Stream.of("fetch", "--quiet", "--no-tags"), Stream.of(what))
                 .toArray(String[]::new);
         try {
-            return authenticated().attempt(input, command);
+            return call(input, command);
         } finally {
             Machine.children(git.folder().resolve("objects/pack")).stream()
                     .filter(file -> String.valueOf(file.getFileName()).startsWith("tmp_"))
@@ -217,7 +241,7 @@ public final class Remote {
         }
     }
 
-    private boolean has(String oid) {
+    boolean has(String oid) {
         return git.attempt("cat-file", "-e", oid + "^{commit}").succeeded();
     }
 
@@ -254,7 +278,7 @@ public final class Remote {
     /** Like {@link #fetch}, for a branch that need not exist. Nothing in the mirror keeps its commits. */
     synchronized Optional<String> fetchIfPresent(String branch) {
         String ref = "refs/heads/" + branch;
-        Program.Result result = authenticated().attempt("ls-remote", url, ref);
+        Program.Result result = call(new byte[0], "ls-remote", url, ref);
         if (!result.succeeded()) {
             throw failure("look up " + branch, result);
         }
@@ -273,10 +297,16 @@ public final class Remote {
 
     private Push update(String branch, String force, String commit) {
         Program.Result result =
-                authenticated().attempt("push", "--porcelain", force, url, commit + ":refs/heads/" + branch);
+                call(new byte[0], "push", "--porcelain", force, url, commit + ":refs/heads/" + branch);
         if (result.succeeded()) {
             whole.add(commit);
             return new Push.Landed();
+        }
+        if ((result.out().text() + result.err().text()).contains(WORKFLOW_CHECK_TIMED_OUT)) {
+            throw new GitException(
+                    GitException.Kind.UNREACHABLE,
+                    "GitHub did not take the push to %s, as its check for changed workflows timed out."
+                            .formatted(branch));
         }
         Matcher refused = REFUSED.matcher(result.out().text());
         if (refused.find()) {
@@ -300,8 +330,7 @@ public final class Remote {
 
     /** Asks GitHub to open a push, and sends nothing. Empty if it would take one. */
     public Optional<String> objectionToPushing() {
-        Program.Result result = authenticated()
-                .attempt("push", "--dry-run", "--porcelain", url, ":refs/heads/reviewloop/no-such-branch");
+        Program.Result result = call(new byte[0], "push", "--dry-run", "--porcelain", url, ":refs/heads/reviewloop/no-such-branch");
         if (result.succeeded()) {
             return Optional.empty();
         }
@@ -312,18 +341,48 @@ public final class Remote {
         };
     }
 
-    /** The value of the Authorization header, which is for this host only. */
-    Optional<String> authorization() {
-        return Optional.ofNullable(tokenOfOwner)
-                .map(tokens -> "x-access-token:" + tokens.apply(owner()))
-                .map(login -> "Basic " + Base64.getEncoder().encodeToString(login.getBytes(UTF_8)));
+    private Program.Result call(byte[] input, String... arguments) {
+        return authorized(
+                authorization -> sending(authorization).attempt(input, arguments),
+                result -> !result.succeeded()
+                        && UNAUTHORIZED.matcher(result.err().text()).find());
     }
 
-    private Git authenticated() {
+    /**
+     * Makes a request with the value of the Authorization header, which is for this host only. GitHub can reject a new
+     * installation token for a few seconds. A rejected request had no effect, so it is repeated with the same token.
+     */
+    <T> T authorized(Function<Optional<String>, T> request, Predicate<T> rejected) {
+        Optional<String> token = Optional.ofNullable(tokenOfOwner).map(tokens -> tokens.apply(owner()));
+        Optional<String> authorization = token.map(value -> "x-access-token:" + value)
+                .map(login -> "Basic " + Base64.getEncoder().encodeToString(login.getBytes(UTF_8)));
+        T answer = request.apply(authorization);
+        if (token.filter(value -> value.startsWith(INSTALLATION_TOKEN_PREFIX)).isEmpty()) {
+            return answer;
+        }
+        for (Duration pause : PAUSES_FOR_A_NEW_TOKEN) {
+            if (!rejected.test(answer)) {
+                break;
+            }
+            sleep(pause);
+            answer = request.apply(authorization);
+        }
+        return answer;
+    }
+
+    private static void sleep(Duration pause) {
+        try {
+            Thread.sleep(pause.toMillis());
+        } catch (InterruptedException e) {
+            throw new CancellationException("Interrupted while waiting for GitHub to accept a new token");
+        }
+    }
+
+    private Git sending(Optional<String> authorization) {
         return git.configured(Map.of(
                 "http.extraHeader",
                 // To git, an empty value means no header.
-                authorization().map(value -> "Authorization: " + value).orElse(""),
+                authorization.map(value -> "Authorization: " + value).orElse(""),
                 "http.followRedirects",
                 "false",
                 "http.lowSpeedLimit",

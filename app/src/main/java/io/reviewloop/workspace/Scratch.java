@@ -19,9 +19,9 @@ public record Scratch(Mirror mirror, String name, String start) {
     public Optional<String> tipOf(String branch) {
         return mirror.remote()
                 .fetchIfPresent(branch)
-                .filter(tip -> mirror.git()
-                        .attempt("merge-base", "--is-ancestor", start, tip)
-                        .succeeded());
+                // Fetching a branch that was made from this one brings the start along.
+                .filter(tip -> mirror.remote().has(start)
+                        && mirror.git().confirms("merge-base", "--is-ancestor", start, tip));
     }
 
     /** All that has changed since the start, but for one file. */

@@ -51,7 +51,7 @@ public final class Worktree implements AutoCloseable {
         if (!added.succeeded()) {
             throw added.err().text().contains("does not have a commit checked out")
                     ? new NestedRepository()
-                    : new GitException(GitException.Kind.OTHER, "git add failed: " + Git.complaint(added));
+                    : Git.failure("add", added);
         }
         return git.run("write-tree");
     }
@@ -115,13 +115,18 @@ public final class Worktree implements AutoCloseable {
         git.run("read-tree", "--reset", "-u", tree);
     }
 
-    /** The tree that the patch makes of {@code base}, or empty if they conflict. */
+    /** The tree that the patch makes of {@code base}, or empty if they conflict. Any other failure throws. */
     public Optional<String> apply(String base, Patch patch) {
         switchTo(base);
-        git.attempt("update-index", "-q", "--refresh");
-        boolean applied = git.attempt(patch.bytes(), "apply", "--3way", "--whitespace=nowarn")
-                .succeeded();
-        return applied ? Optional.of(git.run("write-tree")) : Optional.empty();
+        git.run("update-index", "-q", "--refresh");
+        Program.Result applied = git.attempt(patch.bytes(), "apply", "--3way", "--whitespace=nowarn");
+        if (applied.succeeded()) {
+            return Optional.of(git.run("write-tree"));
+        }
+        if (GitErrors.isConflict(applied.exitCode(), applied.err().text())) {
+            return Optional.empty();
+        }
+        throw Git.failure("apply", applied);
     }
 
     /** The lines that lead up to this one, as the context lines of a diff. Empty if there is no such text file. */

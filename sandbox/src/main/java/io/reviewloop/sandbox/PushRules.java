@@ -44,6 +44,14 @@ public record PushRules(Path repository) {
                 """);
     }
 
+    /** Every push is refused as when GitHub runs out of time to see whether it changes a workflow. */
+    public void timeOutCheckingWorkflows() {
+        hook("pre-receive", """
+                echo 'Unable to determine if workflow can be created or updated due to timeout; `workflows` scope may be required.' >&2
+                exit 1
+                """);
+    }
+
     /** Lifts the branch rule. */
     public void lift() {
         hook("pre-receive", "");

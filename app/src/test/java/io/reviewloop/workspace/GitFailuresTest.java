@@ -1,0 +1,158 @@
+package io.reviewloop.workspace;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.reviewloop.model.Patch;
+import io.reviewloop.model.PullRequestRef;
+import io.reviewloop.sandbox.FakeRepository;
+import io.reviewloop.sandbox.Faults;
+import io.reviewloop.sandbox.Sandbox;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** A failure of git is never taken for a fact about the repository. */
+class GitFailuresTest {
+    @TempDir
+    static Path folder;
+
+    private static Sandbox github;
+    private static FakeRepository repository;
+    private static Mirror mirror;
+    private static String head;
+
+    @BeforeAll
+    static void fetchARepository() throws IOException {
+        github = Sandbox.start(folder.resolve("github"), Clock.systemUTC(), Sandbox.Schema.CURRENT);
+        repository = github.createRepository("harbour/ferry", Map.of("corrupt.txt", "a\n"));
+        mirror = new Mirrors(folder, URI.create(github.url()), (upstream, owner) -> Sandbox.TOKEN)
+                .of(new PullRequestRef("harbour", "ferry", 1));
+        head = mirror.remote().fetch("main");
+    }
+
+    @AfterEach
+    void clearFaults() {
+        github.faults().clear();
+    }
+
+    @AfterAll
+    static void stop() {
+        github.close();
+    }
+
+    private static void assertFails(GitException.Kind kind, ThrowingCallable call) {
+        assertThatThrownBy(call)
+                .isInstanceOfSatisfying(GitException.class, failure -> assertThat(failure.kind()).isEqualTo(kind));
+    }
+
+    private static String treeWith(Worktree worktree, String path, String content) throws IOException {
+        worktree.restore(head);
+        Path file = worktree.folder().resolve(path);
+        Files.createDirectories(file.getParent());
+        Files.writeString(file, content);
+        return worktree.capture();
+    }
+
+    @Test
+    void aCommitIsGoneOnlyIfGitHubSaysSo() {
+        String unknown = "1".repeat(40);
+        assertThat(mirror.remote().fetchCommit(unknown)).isFalse();
+
+        github.faults().always(Faults.FETCH, Faults.Fault.BAD_GATEWAY);
+
+        assertFails(GitException.Kind.UNREACHABLE, () -> mirror.remote().fetchCommit(unknown));
+        assertFails(GitException.Kind.UNREACHABLE, () -> PatchTrial.on(mirror, unknown, ""));
+    }
+
+    @Test
+    void onlyAPatchThatDoesNotFitIsAConflict() throws IOException {
+        try (Worktree worktree = mirror.checkOut(head)) {
+            Patch edit = mirror.diff(head, treeWith(worktree, "corrupt.txt", "b\n"));
+            Patch inFolder = mirror.diff(head, treeWith(worktree, "docs/index.txt", "b\n"));
+            Patch asFile = mirror.diff(head, treeWith(worktree, "docs", "b\n"));
+
+            assertThat(worktree.apply(treeWith(worktree, "corrupt.txt", "c\n"), edit)).isEmpty();
+            assertThat(worktree.apply(treeWith(worktree, "docs", "c\n"), inFolder)).isEmpty();
+            assertThat(worktree.apply(treeWith(worktree, "docs/index.txt", "c\n"), asFile)).isEmpty();
+            assertThat(worktree.apply(head, edit)).isPresent();
+            assertFails(GitException.Kind.OTHER, () -> worktree.apply(head, new Patch("no patch\n".getBytes(UTF_8))));
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "1, error: broken.txt: patch does not apply, true",
+        "1, error: a.txt: Permission denied, false",
+        "1, error: inflate: data stream error, false",
+        "128, fatal: Out of memory, false",
+        "137, '', false",
+        "-1, '', false"
+    })
+    void aFailureToApply(int exitCode, String errors, boolean conflict) {
+        assertThat(GitErrors.isConflict(exitCode, errors)).isEqualTo(conflict);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "0, error: a remark that git does not count, false",
+        "1, error in commit 1d: badEmail, false",
+        "1, error: object file objects/1d is empty, true",
+        "2, '', true",
+        "128, fatal: bad config line 1, true",
+        "128, fatal: Out of memory, false",
+        "137, missing blob 1d, false",
+        "-1, '', false"
+    })
+    void theOutcomeOfFsck(int exitCode, String output, boolean damaged) {
+        assertThat(GitErrors.fsckFoundDamage(exitCode, output)).isEqualTo(damaged);
+    }
+
+    @Test
+    void checkingASoundMirrorDoesNotNeedItsLock() throws Exception {
+        synchronized (mirror.remote()) {
+            assertThat(CompletableFuture.supplyAsync(mirror::isSound).get(30, TimeUnit.SECONDS)).isTrue();
+        }
+    }
+
+    @Test
+    void aTimeOutOfTheCheckForWorkflowsIsNoRefusal() {
+        var committer = new Committer(owner -> new Committer.Author("Bot", "bot@example.com"), false, null);
+        String commit = committer.commit(mirror, head, head + "^{tree}", "Start\n");
+        repository.pushRules().timeOutCheckingWorkflows();
+
+        assertFails(GitException.Kind.UNREACHABLE, () -> mirror.remote().overwrite(commit, "scratch"));
+
+        repository.pushRules().lift();
+        assertThat(mirror.remote().overwrite(commit, "scratch")).isEqualTo(new Remote.Push.Landed());
+    }
+
+    @Test
+    void onlyAnInstallationTokenIsTriedAgainAfterA401() {
+        List<String> tokens = new ArrayList<>(List.of("ghs_first", "ghs_second"));
+        List<Optional<String>> sent = new ArrayList<>();
+        new Remote(mirror.git(), mirror.remote().url(), owner -> tokens.remove(0))
+                .authorized(sent::add, answer -> sent.size() < 2);
+        assertThat(sent).hasSize(2).containsOnly(sent.get(0));
+
+        github.faults().once(Faults.FETCH, Faults.Fault.UNAUTHORIZED);
+        assertFails(GitException.Kind.UNAUTHORIZED, () -> mirror.remote().fetch("main"));
+    }
+}
