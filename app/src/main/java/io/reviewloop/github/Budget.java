@@ -1,5 +1,6 @@
 package io.reviewloop.github;
 
+import io.reviewloop.ledger.TransactionGuard;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -49,7 +50,9 @@ final class Budget {
         this.clock = clock;
     }
 
+    /** Comes before every call to GitHub's API, on the caller's thread. */
     void check() {
+        TransactionGuard.requireNoTransaction("Calling GitHub");
         Instant heldUntil = standing().heldUntil();
         if (clock.instant().isBefore(heldUntil)) {
             throw held(heldUntil);
