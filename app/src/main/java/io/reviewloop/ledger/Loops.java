@@ -1,5 +1,6 @@
 package io.reviewloop.ledger;
 
+import java.util.stream.Stream;
 import io.reviewloop.model.Effort;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.LoopState;
@@ -108,14 +109,20 @@ public class Loops {
                 .update();
     }
 
-    /** For a row that cannot be read into a loop. */
-    public void handOffUnread(long id, String reason, Instant now) {
-        sql.of(
-                        "UPDATE loop SET state = 'HANDED_OFF', phase = 'IDLE', watch = 'NONE', due_at = NULL, reason = ?, updated_at = ? WHERE id = ?",
+    /** For a row that cannot be read into a loop. Gives the loop without the columns that may be at fault, and leaves those as they are. */
+    public Loop handOffUnread(long id, String reason, Instant now) {
+        return sql.of("""
+                        UPDATE loop SET state = 'HANDED_OFF', phase = 'IDLE', watch = 'NONE', due_at = NULL, reason = ?, updated_at = ?
+                        WHERE id = ?
+                        RETURNING (jsonb_populate_record(loop, jsonb_build_object(
+                            'effort', NULL, 'proof', NULL, 'sighting', NULL,
+                            'mode', CASE WHEN mode = ANY (?) THEN mode ELSE 'DRY_RUN' END))).*""",
                         reason,
                         now,
-                        id)
-                .update();
+                        id,
+                        Stream.of(Mode.values()).map(Mode::name).toArray(String[]::new))
+                .query(LOOP)
+                .single();
     }
 
     public Loop show(long id, Status status, Instant now) {

@@ -23,9 +23,12 @@ import org.springframework.stereotype.Component;
  * are answered. With any other worker it does nothing.
  */
 @Component
-record Outsourcing(Worker worker, OutsideTasks tasks, Store store, Clock clock) {
+record Outsourcing(Worker worker, OutsideTasks tasks, Progress progress, Store store, Clock clock) {
     /** An answer wakes the loop. This is for a wake-up that a crash has lost. */
     private static final Duration LOOK_AGAIN = Duration.ofMinutes(10);
+
+    /** An agent that is running claims a task sooner than this, so after it people are told. */
+    private static final Duration UNCLAIMED_TOO_LONG = Duration.ofMinutes(10);
 
     private record Work(OutsideTask.Kind kind, String key) {}
 
@@ -38,7 +41,12 @@ record Outsourcing(Worker worker, OutsideTasks tasks, Store store, Clock clock) 
         if (workOf(step, snapshot)
                 .filter(work -> work.key().equals(open.step()))
                 .isPresent()) {
-            return Optional.of(waitFor(open, clock.instant()));
+            Instant now = clock.instant();
+            Step.Wait wait = waitFor(open, now);
+            if (open.claimAt(now).isEmpty() && !now.isBefore(overdueAt(open))) {
+                progress.announceUnclaimed(loop, wait, open.id());
+            }
+            return Optional.of(wait);
         }
         if (!open.question().head().equals(snapshot.head()) || hasMovedOn(step)) {
             store.fenced(loop, () -> tasks.withdraw(loop.id()));
@@ -53,6 +61,10 @@ record Outsourcing(Worker worker, OutsideTasks tasks, Store store, Clock clock) 
                         && !(step instanceof Step.Remain || step instanceof Step.Pause || step.isReadBack()));
     }
 
+    private static Instant overdueAt(OutsideTask task) {
+        return task.createdAt().plus(UNCLAIMED_TOO_LONG);
+    }
+
     private static Step.Wait waitFor(OutsideTask task, Instant now) {
         String name = "%s task %d".formatted(task.question().kind().label(), task.id());
         return task.claimAt(now)
@@ -63,7 +75,7 @@ record Outsourcing(Worker worker, OutsideTasks tasks, Store store, Clock clock) 
                                 .formatted(name, Prose.time(claim.until()))))
                 .orElseGet(() -> new Step.Wait(
                         Step.Cause.AGENT,
-                        now.plus(LOOK_AGAIN),
+                        now.isBefore(overdueAt(task)) ? overdueAt(task) : now.plus(LOOK_AGAIN),
                         "Waiting for an outside agent to claim %s. Have yours call claim_task over MCP or POST /api/v1/tasks/claim, or choose another reviewloop.worker.kind."
                                 .formatted(name)));
     }

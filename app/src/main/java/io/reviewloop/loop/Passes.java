@@ -55,11 +55,7 @@ record Passes(
             return store.loops().claim(loopId, clock.instant(), clock.instant().plus(LEASE));
         } catch (IllegalArgumentException | JacksonException e) {
             log.error("Loop {} cannot be read", loopId, e);
-            store.loops()
-                    .handOffUnread(
-                            loopId,
-                            "This loop's row in the database cannot be read; the service's log has the details. Mend it, then resume.",
-                            clock.instant());
+            progress.handOffUnread(loopId);
             return Optional.empty();
         }
     }

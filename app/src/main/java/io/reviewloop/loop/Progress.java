@@ -1,5 +1,6 @@
 package io.reviewloop.loop;
 
+import io.reviewloop.secrets.Digest;
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Ledger;
@@ -89,7 +90,10 @@ class Progress {
     void restAfterFailure(Ledger ledger, Step.Rest step, int failures) {
         long id = ledger.loop().id();
         store.fenced(ledger.loop(), () -> {
-            show(ledger, step);
+            Loop shown = record(ledger, step);
+            announceEscalationsAfter(shown, ledger, step);
+            // A hand-off over a failure is news even if the loop has been handed off for another reason at this point.
+            announceState(shown, ledger, step, ", failure " + Digest.of(List.of(step.reason())));
             store.loops().setFailures(id, failures);
             if (step instanceof Step.Wait wait) {
                 store.timers().backOff(id, wait.until());
@@ -112,7 +116,39 @@ class Progress {
         });
     }
 
+    /** For a loop whose own row cannot be read. */
+    void handOffUnread(long loopId) {
+        store.transactions().executeWithoutResult(transaction -> {
+            Loop loop = store.loops()
+                    .handOffUnread(
+                            loopId,
+                            "This loop's row in the database cannot be read; the service's log has the details. Mend it, then resume.",
+                            clock.instant());
+            send(loop, Notification.Type.HANDED_OFF, "run %d, row unreadable".formatted(loop.run()));
+        });
+    }
+
+    /** Sends one notification for each task. The loop stays active, so that an agent can still claim the task. */
+    void announceUnclaimed(Loop claimed, Step.Wait wait, long taskId) {
+        store.fenced(claimed, () -> {
+            Loop loop = store.current(claimed);
+            Status status = loop.status().with(wait.state(), wait.phase(), wait.reason());
+            send(
+                    status.equals(loop.status()) ? loop : store.loops().show(loop.id(), status, clock.instant()),
+                    Notification.Type.BLOCKED,
+                    "task %d, unclaimed".formatted(taskId));
+        });
+    }
+
     private void show(Ledger ledger, Step step) {
+        Loop shown = record(ledger, step);
+        if (!(step instanceof Step.Remain)) {
+            announceEscalationsAfter(shown, ledger, step);
+            announceState(shown, ledger, step, "");
+        }
+    }
+
+    private Loop record(Ledger ledger, Step step) {
         Loop loop = ledger.loop();
         Status status = Status.during(step, ledger);
         if (!status.equals(loop.status())) {
@@ -120,15 +156,15 @@ class Progress {
             log.info(
                     "{} [{}, round {}] {}", loop.ref(), status.state(), status.round(), Prose.oneLine(status.reason()));
         }
-        if (step instanceof Step.Remain) {
-            return;
-        }
-        // Once the round's replies are out, so that one notification covers all that it escalated.
+        return loop;
+    }
+
+    /** Waits until the round's replies are out, so that one notification covers all that it escalated. */
+    private void announceEscalationsAfter(Loop loop, Ledger ledger, Step step) {
         if ((step instanceof Step.Rest && !step.isReadBack() && !(step instanceof Step.Propose))
                 || step instanceof Step.RequestReview) {
             announceEscalations(loop, ledger);
         }
-        announceState(loop, ledger, step);
     }
 
     private void announceEscalations(Loop loop, Ledger ledger) {
@@ -144,7 +180,8 @@ class Progress {
         }
     }
 
-    private void announceState(Loop loop, Ledger ledger, Step step) {
+    /** @param handOffCause tells this hand-off from others at the same point of the run */
+    private void announceState(Loop loop, Ledger ledger, Step step, String handOffCause) {
         // A person's decision, a push or a review wakes a loop within its run, and how it ends then is news again.
         String run = "run %d, decision %d, round %d at %s"
                 .formatted(
@@ -159,7 +196,7 @@ class Progress {
         } else if (step instanceof Step.Ship) {
             send(loop, Notification.Type.SHIPPED, run);
         } else if (step instanceof Step.HandOff) {
-            send(loop, Notification.Type.HANDED_OFF, run);
+            send(loop, Notification.Type.HANDED_OFF, run + handOffCause);
         } else if (step instanceof Step.Wait wait && wait.cause().blocks()) {
             // However often the loop tries again and is blocked again, it is one piece of news.
             send(

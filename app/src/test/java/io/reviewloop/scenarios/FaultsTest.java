@@ -1,5 +1,6 @@
 package io.reviewloop.scenarios;
 
+import java.util.Map;
 import static io.reviewloop.sandbox.InlineComment.on;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -89,6 +90,36 @@ class FaultsTest extends Scenario {
         rig.sql("UPDATE loop SET unfinished_passes = 5 WHERE id = " + loop.id());
 
         assertThat(loop.resume().handsOff()).contains("died 5 times");
+        assertThat(notificationsUpTo(loop, "loop.handed_off")).containsExactly("loop.handed_off");
+    }
+
+    @Test
+    void aHandOffOverCrashesIsAnnouncedAfterAnotherHandOffInTheSameRun() {
+        var pr = pullRequest();
+        pr.copilot().submit(Script.findings(on("a.txt", 1, "Off by one.")));
+        pr.repository().pushRules().refuseAll("Changes must be made through a pull request.");
+        var loop = register(pr);
+        loop.handsOff();
+        unwatch(loop);
+
+        // As when a person's verdict sets the loop going again, which starts no new run.
+        rig.sql("UPDATE loop SET state = 'ACTIVE', unfinished_passes = 5, due_at = passed_at WHERE id = " + loop.id());
+
+        LoopHandle.eventually(() -> assertThat(rig.webhook.about(loop.id()))
+                .extracting(each -> each.json().at("/loop/reason").asString())
+                .anyMatch(reason -> reason.contains("died 5 times")));
+    }
+
+    @Test
+    void aNewInstallationTokenThatGitRejectsAtFirstDoesNotBlockTheLoop() {
+        github.app().install("newcomers").rateLimit().lift();
+        rig.clock.advance(Duration.ofMinutes(1));
+        var pr = github.createRepository("newcomers/ferry", Map.of()).openPullRequest("Edit", Map.of("a.txt", "a\n"));
+        pr.copilot().submit(Script.findings(on("a.txt", 1, "Off by one.")));
+        github.faults().once(Faults.FETCH, Fault.UNAUTHORIZED);
+        github.faults().once(Faults.PUSH, Fault.UNAUTHORIZED);
+
+        assertThat(notificationsUpTo(register(pr), "loop.converged")).containsExactly("loop.converged");
     }
 
     @Test

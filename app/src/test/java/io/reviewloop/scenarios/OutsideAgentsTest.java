@@ -156,6 +156,29 @@ class OutsideAgentsTest extends Scenario {
     }
 
     @Test
+    void aTaskThatNobodyClaimsIsAnnouncedOnceAndCanStillBeClaimed() {
+        var pr = pullRequest();
+        pr.copilot().submit(Script.findings(on("a.txt", 1, "Off by one.")));
+        var loop = register(pr);
+        awaitTask(loop, "triage");
+        String notifications = "notification WHERE loop_id = " + loop.id();
+        assertThat(rig.count(notifications)).isZero();
+
+        for (int look = 0; look < 2; look++) {
+            rig.awaitRunningJobs();
+            rig.clock.advance(Duration.ofMinutes(11));
+            String looked = "loop WHERE look_at > '%s' AND id = %d".formatted(rig.clock.instant(), loop.id());
+            LoopHandle.eventually(() -> assertThat(rig.count(looked)).isOne());
+        }
+
+        assertThat(rig.count(notifications)).isOne();
+        assertThat(notificationsUpTo(loop, "loop.blocked")).hasSize(1);
+        assertThat(rig.webhook.about(loop.id()).get(0).json().at("/loop/reason").asString())
+                .startsWith("Waiting for an outside agent to claim triage task");
+        claim(loop, "triage");
+    }
+
+    @Test
     void waitingHoldsNoSlotAndATaskFollowsItsPullRequest() {
         anotherRepositoryHasALoopThatIs(LoopState.PAUSED);
         var pr = pullRequest();
