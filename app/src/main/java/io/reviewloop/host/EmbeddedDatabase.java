@@ -24,12 +24,19 @@ public final class EmbeddedDatabase implements JdbcConnectionDetails, AutoClosea
     /** While this file exists, the cluster holds nothing of ours and may be only half made. */
     private static final String UNFINISHED = "postgres.unfinished";
 
+    private static final String LIBRARY_LOCK = "epg-lock";
+    private static final int ANY_PORT = 0;
+
     private static final Duration PATIENCE = Duration.ofSeconds(60);
+    /** The library notices a failed start only by waiting this long. */
+    private static final Duration PATIENCE_FOR_RESTART = Duration.ofSeconds(10);
 
-    private final EmbeddedPostgres server;
+    private final Path folder;
     private final String password;
+    private final EmbeddedPostgres server;
 
-    private EmbeddedDatabase(EmbeddedPostgres server, String password) {
+    private EmbeddedDatabase(Path folder, EmbeddedPostgres server, String password) {
+        this.folder = folder;
         this.server = server;
         this.password = password;
     }
@@ -46,29 +53,58 @@ public final class EmbeddedDatabase implements JdbcConnectionDetails, AutoClosea
             }
 
             String password = folder.secret(PASSWORD_FILE);
-            // The library's defaults suit tests: no fsync, no password, and the data deleted on close.
-            EmbeddedPostgres server = EmbeddedPostgres.builder()
-                    .setDataDirectory(data)
-                    .setCleanDataDirectory(false)
-                    .setOverrideWorkingDirectory(
-                            folder.path().resolve("postgres-binaries").toFile())
-                    .setRegisterShutdownHook(false)
-                    .setPGStartupWait(PATIENCE)
-                    .setServerConfig("fsync", "on")
-                    .setServerConfig("synchronous_commit", "on")
-                    .setServerConfig("listen_addresses", "127.0.0.1")
-                    .setServerConfig("unix_socket_directories", "")
-                    .setServerConfig("max_connections", "50")
-                    .setLocaleConfig("locale", "C")
-                    .setLocaleConfig("auth", "scram-sha-256")
-                    .setLocaleConfig(
-                            "pwfile", folder.path().resolve(PASSWORD_FILE).toString())
-                    .setConnectConfig("password", password)
-                    .start();
+            EmbeddedPostgres server = launch(folder.path(), password, ANY_PORT, PATIENCE);
             Files.deleteIfExists(unfinished);
-            return new EmbeddedDatabase(server, password);
+            return new EmbeddedDatabase(folder.path(), server, password);
         } catch (IOException | IllegalStateException e) {
             throw explain(String.valueOf(e.getMessage()), data);
+        }
+    }
+
+    /** The library's defaults suit tests: no fsync, no password, and the data deleted on close. */
+    private static EmbeddedPostgres launch(Path folder, String password, int port, Duration patience) throws IOException {
+        return EmbeddedPostgres.builder()
+                .setDataDirectory(folder.resolve(DATA))
+                .setPort(port)
+                .setCleanDataDirectory(false)
+                .setOverrideWorkingDirectory(folder.resolve("postgres-binaries").toFile())
+                .setRegisterShutdownHook(false)
+                .setPGStartupWait(patience)
+                .setServerConfig("fsync", "on")
+                .setServerConfig("synchronous_commit", "on")
+                .setServerConfig("listen_addresses", "127.0.0.1")
+                .setServerConfig("unix_socket_directories", "")
+                .setServerConfig("max_connections", "50")
+                .setLocaleConfig("locale", "C")
+                .setLocaleConfig("auth", "scram-sha-256")
+                .setLocaleConfig("pwfile", folder.resolve(PASSWORD_FILE).toString())
+                .setConnectConfig("password", password)
+                .start();
+    }
+
+    /** Whether the server's main process lives. That process replaces the others by itself. */
+    boolean isRunning() throws IOException {
+        return Postmaster.in(folder.resolve(DATA)).isRunning();
+    }
+
+    /** Starts a server that has died, on the port that the connection pool knows. It never makes a new, empty database. */
+    synchronized void restart() throws IOException {
+        Path data = folder.resolve(DATA);
+        if (!existsIn(folder)) {
+            throw Problem.invalid("%s is gone. Stop the service, and restore a backup.".formatted(data));
+        }
+        requireUsable(folder);
+        Postmaster.in(data).forgetIfDead();
+        // The library keeps this file locked after its server has died. The data folder's own lock keeps other services out.
+        Files.deleteIfExists(data.resolve(LIBRARY_LOCK));
+        try {
+            // The result is not kept: closing the first one stops whichever server runs in the data directory.
+            launch(folder, password, server.getPort(), PATIENCE_FOR_RESTART);
+        } catch (IOException | IllegalStateException e) {
+            // A server that is still replaying its log takes no connections yet, and must be left to finish.
+            if (!isRunning()) {
+                throw explain(String.valueOf(e.getMessage()), data);
+            }
         }
     }
 
@@ -157,7 +193,7 @@ public final class EmbeddedDatabase implements JdbcConnectionDetails, AutoClosea
     }
 
     @Override
-    public void close() throws IOException {
+    public synchronized void close() throws IOException {
         server.close();
     }
 }

@@ -1,5 +1,7 @@
 package io.reviewloop.host;
 
+import java.net.Socket;
+import java.net.InetAddress;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.IOException;
@@ -23,6 +25,32 @@ record Postmaster(Path data, List<String> lines) {
 
     Optional<Long> port() {
         return number(PORT_LINE);
+    }
+
+    /** A process that has died and was not reaped yet counts as alive. It has no command, and its port is closed. */
+    boolean isRunning() {
+        return number(PID_LINE)
+                .flatMap(ProcessHandle::of)
+                .filter(process -> process.info()
+                        .command()
+                        .map(command -> command.contains("postgres"))
+                        .orElseGet(() -> port().filter(Postmaster::isOpen).isPresent()))
+                .isPresent();
+    }
+
+    private static boolean isOpen(long port) {
+        try (var socket = new Socket(InetAddress.getLoopbackAddress(), Math.toIntExact(port))) {
+            return socket.isConnected();
+        } catch (IOException refused) {
+            return false;
+        }
+    }
+
+    /** A new server would refuse to start while a process has the id of the one that died. */
+    void forgetIfDead() throws IOException {
+        if (!isRunning()) {
+            Files.deleteIfExists(data.resolve(FILE));
+        }
     }
 
     /** {@code kill -9} of the service leaves the server running. For whoever holds the folder's lock, it is nobody's. */

@@ -1,5 +1,11 @@
 package io.reviewloop.host;
 
+import java.util.ArrayList;
+import io.reviewloop.testing.LoopHandle;
+import org.springframework.boot.availability.AvailabilityChangeEvent;
+import org.springframework.boot.availability.LivenessState;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -62,6 +68,48 @@ class EmbeddedDatabaseTest {
         } finally {
             other.destroy();
         }
+    }
+
+    @Test
+    void aKilledServerIsRestartedWithItsDataAndLivenessFailsWhileThatIsImpossible() throws Exception {
+        List<Object> liveness = new ArrayList<>();
+        try (DataFolder held = DataFolder.open(folder);
+                EmbeddedDatabase database = EmbeddedDatabase.start(held)) {
+            var supervisor = new DatabaseSupervisor(
+                    database, event -> liveness.add(((AvailabilityChangeEvent<?>) event).getState()));
+            var sql = new JdbcTemplate(
+                    new DriverManagerDataSource(database.getJdbcUrl(), database.getUsername(), database.getPassword()));
+            sql.execute("CREATE TABLE kept AS SELECT 7 AS number");
+
+            kill(database);
+            Files.move(folder.resolve("postgres"), folder.resolve("away"));
+            supervisor.check(database);
+
+            assertThat(liveness).containsExactly(LivenessState.BROKEN);
+            assertThat(folder.resolve("postgres")).as("an empty database in its place").doesNotExist();
+
+            Files.move(folder.resolve("away"), folder.resolve("postgres"));
+            supervisor.check(database);
+
+            assertThat(liveness).containsExactly(LivenessState.BROKEN, LivenessState.CORRECT);
+            assertThat(sql.queryForObject("SELECT number FROM kept", Integer.class)).isEqualTo(7);
+
+            kill(database);
+            supervisor.start();
+            try {
+                LoopHandle.patiently().ignoreExceptions().until(() -> sql.queryForObject("SELECT number FROM kept", Integer.class) == 7);
+            } finally {
+                supervisor.stop();
+            }
+            assertThat(liveness).hasSize(2);
+        }
+    }
+
+    private void kill(EmbeddedDatabase database) throws IOException {
+        long pid = Long.parseLong(Postmaster.in(folder.resolve("postgres")).lines().get(0));
+        ProcessHandle server = ProcessHandle.of(pid).orElseThrow();
+        server.destroyForcibly();
+        LoopHandle.patiently().until(() -> !database.isRunning());
     }
 
     @Test
