@@ -1,5 +1,12 @@
 package io.reviewloop.loop;
 
+import static java.util.Objects.requireNonNull;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.Map;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.stream.Stream;
 import io.reviewloop.config.Settings;
 import io.reviewloop.ledger.Loops;
 import io.reviewloop.model.Loop;
@@ -20,12 +27,15 @@ import org.springframework.stereotype.Component;
 
 /**
  * Limits how many passes run a model or a build at once. One that gets no slot gives its thread back rather than queue
- * on it, so slow work never delays polling or replies.
+ * on it, so slow work never delays polling or replies. {@link SlotShares} decides who gets one.
  */
 @Component
 class WorkSlots {
     /** For a loop whose node has died with the queue. */
     static final Duration LONGEST_WAIT = Duration.ofMinutes(5);
+
+    /** How long a slot is kept for a loop that was woken to take it. The loop may have ended, or gone to another node. */
+    private static final Duration RESERVED_FOR = Duration.ofSeconds(3);
 
     private static final Logger log = LoggerFactory.getLogger(WorkSlots.class);
 
@@ -33,14 +43,19 @@ class WorkSlots {
 
     private record Work(Loop claimed, Thread thread) {}
 
+    private record Reservation(String repository, Instant until) {}
+
     private final int size;
     private final Waker waker;
     private final Loops loops;
+    private final Clock clock;
     private final Set<Work> working = new HashSet<>();
-    private final Set<Long> waiting = new LinkedHashSet<>();
+    private final Map<Long, String> waiting = new LinkedHashMap<>();
+    private final Map<Long, Reservation> reserved = new HashMap<>();
     private boolean stopping;
 
-    WorkSlots(Settings settings, Waker waker, Loops loops) {
+    WorkSlots(Settings settings, Waker waker, Loops loops, Clock clock) {
+        this.clock = clock;
         this.size = settings.worker().slots();
         this.waker = waker;
         this.loops = loops;
@@ -59,12 +74,27 @@ class WorkSlots {
 
     private synchronized void take(Work work) {
         checkNotStopping();
-        if (working.size() >= size) {
-            waiting.add(work.claimed().id());
+        long loopId = work.claimed().id();
+        String repository = work.claimed().ref().repository();
+        reserved.remove(loopId);
+        // Within a repository, a loop that is in the middle of a round may go ahead of one that was woken.
+        if (!shares(other -> !other.equals(repository)).admits(repository)) {
+            waiting.put(loopId, repository);
             throw new NoneFree();
         }
-        waiting.remove(work.claimed().id());
+        waiting.remove(loopId);
         working.add(work);
+    }
+
+    /** Counts the slots that are in use, and those that are reserved for these repositories. */
+    private SlotShares shares(Predicate<String> reservedFor) {
+        reserved.values().removeIf(reservation -> reservation.until().isBefore(clock.instant()));
+        return new SlotShares(
+                size,
+                Stream.concat(
+                                working.stream().map(work -> work.claimed().ref().repository()),
+                                reserved.values().stream().map(Reservation::repository).filter(reservedFor))
+                        .toList());
     }
 
     private synchronized void release(Work work) {
@@ -74,9 +104,10 @@ class WorkSlots {
     }
 
     private synchronized void wakeWaiting() {
-        List<Long> next = waiting.stream().limit(size - working.size()).toList();
-        next.forEach(waiting::remove);
-        next.forEach(waker::wakeSoon);
+        for (long loopId : shares(repository -> true).choose(waiting)) {
+            reserved.put(loopId, new Reservation(requireNonNull(waiting.remove(loopId)), clock.instant().plus(RESERVED_FOR)));
+            waker.wakeSoon(loopId);
+        }
     }
 
     /** Ends work that another node, or a person there, has taken over. A loop that was woken may not have taken its slot. */
@@ -103,6 +134,7 @@ class WorkSlots {
     /** Ends the loop's worker or build at once, if this node is running one. */
     synchronized void cancel(long loopId) {
         waiting.remove(loopId);
+        reserved.remove(loopId);
         interrupt(work -> work.claimed().id() == loopId);
     }
 
@@ -138,6 +170,6 @@ class WorkSlots {
     private synchronized List<Long> drain() {
         stopping = true;
         interrupt(work -> true);
-        return List.copyOf(waiting);
+        return List.copyOf(waiting.keySet());
     }
 }

@@ -1,5 +1,8 @@
 package io.reviewloop.scenarios;
 
+import java.util.concurrent.atomic.AtomicInteger;
+import io.reviewloop.github.GitHubs;
+import io.reviewloop.ledger.Store;
 import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -106,6 +109,7 @@ class DamageTest extends Scenario {
                 .isOne());
         rig.sql("UPDATE loop SET effort = NULL WHERE id = " + loop.id());
         assertThat(loop.now().reason()).contains("cannot be read");
+        assertThat(notificationsUpTo(loop, "loop.handed_off")).containsExactly("loop.handed_off");
     }
 
     @Test
@@ -157,6 +161,45 @@ class DamageTest extends Scenario {
 
         hold.release();
         loops.forEach(loop -> loop.awaitsReview(0));
+    }
+
+    @Test
+    void aRepositoryWhoseWorkHangsDoesNotTakeEveryWorkSlot() {
+        var hold = new Hold();
+        var hanging = new AtomicInteger();
+        List<FakePullRequest> stuck =
+                repository(Map.of("README.md", "# Ferry\n")).openPullRequests(4, Map.of("a.txt", "a\n"));
+        for (FakePullRequest pr : stuck) {
+            pr.copilot().submit(Script.findings(on("a.txt", 1, "Off by one.")));
+            pr.worker().fixes("Off by one", "Counted from zero.", task -> {
+                hanging.incrementAndGet();
+                hold.here();
+            });
+        }
+        List<LoopHandle> loops = stuck.stream().map(this::register).toList();
+        LoopHandle.eventually(() -> assertThat(hanging).hasValue(3));
+        var other = pullRequest();
+        other.copilot().submit(Script.findings(on("a.txt", 1, "A leak.")));
+
+        assertThat(register(other).converges().needsYou()).isZero();
+
+        assertThat(hanging).hasValue(3);
+        hold.release();
+        loops.forEach(LoopHandle::converges);
+    }
+
+    @Test
+    void gitAndGitHubCannotBeCalledInsideATransaction() {
+        var pr = pullRequest();
+        var ref = PullRequestRef.parse(pr.url(), URI.create(github.url()));
+        Mirror mirror = rig.bean(Mirrors.class).of(ref);
+        var api = rig.bean(GitHubs.class).of(ref);
+        Store store = rig.bean(Store.class);
+
+        assertThatThrownBy(() -> store.inTransaction(() -> mirror.remote().fetch("main")))
+                .hasMessageContaining("not allowed inside a database transaction");
+        assertThatThrownBy(() -> store.inTransaction(() -> api.look(pr.id())))
+                .hasMessage("Calling GitHub is not allowed inside a database transaction");
     }
 
     @Test
