@@ -16,7 +16,6 @@ import org.springframework.boot.ApplicationRunner;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.scheduling.annotation.SchedulingConfigurer;
-import org.springframework.util.function.SingletonSupplier;
 
 /** The guard's policy, and this node's key to the record. */
 @Configuration(proxyBeanMethods = false)
@@ -35,7 +34,8 @@ class GuardWiring {
             throw Problem.invalid("%s is damaged. Restore it, or delete it to have a new key made."
                     .formatted(folder.path().resolve("record-key")));
         }
-        // Gathered here, as that can run gh and the notary works inside transactions. A later token is masked by its shape.
+        // Gathered here, as that can run gh and the notary works inside transactions. A later token is masked by its
+        // shape.
         var masking = new Masking(secrets.values());
         var notary = new Notary(HexFormat.of().parseHex(seed), () -> masking);
         Files.writeString(folder.path().resolve("record-key.pub"), notary.publicKey());

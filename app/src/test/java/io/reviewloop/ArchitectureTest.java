@@ -1,6 +1,5 @@
 package io.reviewloop;
 
-import io.reviewloop.ledger.TransactionGuard;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static java.util.Map.entry;
@@ -14,6 +13,7 @@ import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.library.Architectures;
 import io.reviewloop.access.Requester;
 import io.reviewloop.ledger.DatabaseOutage;
+import io.reviewloop.ledger.TransactionGuard;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.net.http.HttpClient;

@@ -1,9 +1,9 @@
 package io.reviewloop.github;
 
-import io.reviewloop.ledger.TransactionGuard;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.reviewloop.ledger.TransactionGuard;
 import io.reviewloop.model.Allowances;
 import io.reviewloop.model.Allowances.Standing;
 import io.reviewloop.model.ApiBudget;

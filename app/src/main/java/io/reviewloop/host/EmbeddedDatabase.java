@@ -62,7 +62,8 @@ public final class EmbeddedDatabase implements JdbcConnectionDetails, AutoClosea
     }
 
     /** The library's defaults suit tests: no fsync, no password, and the data deleted on close. */
-    private static EmbeddedPostgres launch(Path folder, String password, int port, Duration patience) throws IOException {
+    private static EmbeddedPostgres launch(Path folder, String password, int port, Duration patience)
+            throws IOException {
         return EmbeddedPostgres.builder()
                 .setDataDirectory(folder.resolve(DATA))
                 .setPort(port)
@@ -95,7 +96,8 @@ public final class EmbeddedDatabase implements JdbcConnectionDetails, AutoClosea
         }
         requireUsable(folder);
         Postmaster.in(data).forgetIfDead();
-        // The library keeps this file locked after its server has died. The data folder's own lock keeps other services out.
+        // The library keeps this file locked after its server has died. The data folder's own lock keeps other services
+        // out.
         Files.deleteIfExists(data.resolve(LIBRARY_LOCK));
         try {
             // The result is not kept: closing the first one stops whichever server runs in the data directory.

@@ -1,10 +1,10 @@
 package io.reviewloop.host;
 
-import java.net.Socket;
-import java.net.InetAddress;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -1,6 +1,5 @@
 package io.reviewloop.ledger;
 
-import java.util.stream.Stream;
 import io.reviewloop.model.Effort;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.LoopState;
@@ -16,6 +15,7 @@ import io.reviewloop.model.Watch;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.RowMapper;
 import org.springframework.stereotype.Component;
@@ -111,7 +111,8 @@ public class Loops {
 
     /** For a row that cannot be read into a loop. Gives the loop without the columns that may be at fault, and leaves those as they are. */
     public Loop handOffUnread(long id, String reason, Instant now) {
-        return sql.of("""
+        return sql.of(
+                        """
                         UPDATE loop SET state = 'HANDED_OFF', phase = 'IDLE', watch = 'NONE', due_at = NULL, reason = ?, updated_at = ?
                         WHERE id = ?
                         RETURNING (jsonb_populate_record(loop, jsonb_build_object(

@@ -1,6 +1,5 @@
 package io.reviewloop.loop;
 
-import io.reviewloop.secrets.Digest;
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Ledger;
@@ -10,6 +9,7 @@ import io.reviewloop.model.Prose;
 import io.reviewloop.model.Status;
 import io.reviewloop.model.Step;
 import io.reviewloop.model.Watch;
+import io.reviewloop.secrets.Digest;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;

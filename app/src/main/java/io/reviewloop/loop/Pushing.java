@@ -1,6 +1,5 @@
 package io.reviewloop.loop;
 
-import java.util.regex.Pattern;
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Change;
 import io.reviewloop.model.Checks;
@@ -17,6 +16,7 @@ import io.reviewloop.workspace.Remote.Push;
 import io.reviewloop.workspace.Worktree;
 import java.time.Clock;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.springframework.stereotype.Component;
 
 /** Gets a prepared change onto the head branch, once. */
@@ -104,7 +104,11 @@ record Pushing(Commits commits, Writes writes, Verifiers verifiers, WorkSlots sl
                                 .setObstacle(
                                         loop.id(),
                                         "GitHub refused the push to %s: %s %s, or apply the verified fixes yourself: GET /api/v1/loops/%d/patch has them."
-                                                .formatted(branch, Prose.sentence(refused.why()), remedyFor(refused), loop.id()),
+                                                .formatted(
+                                                        branch,
+                                                        Prose.sentence(refused.why()),
+                                                        remedyFor(refused),
+                                                        loop.id()),
                                         null);
                     }
                 });

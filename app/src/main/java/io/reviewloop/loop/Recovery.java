@@ -12,7 +12,6 @@ import io.reviewloop.model.Prose;
 import io.reviewloop.model.Status;
 import io.reviewloop.model.Step;
 import io.reviewloop.workspace.Disk;
-import io.reviewloop.workspace.GitException;
 import io.reviewloop.workspace.Mirrors;
 import java.time.Clock;
 import java.time.Instant;
@@ -79,12 +78,10 @@ record Recovery(
         if (failure instanceof Disk.Full full && !mirrors.haveRoom()) {
             return setbacks.fullDisk(full);
         }
-        return setbacks.stepFor(failure)
-                .map(step -> withinBudget(step, loop))
-                .orElseGet(() -> {
-                    int faults = store.fencedGet(loop, () -> store.loops().addFault(loop.id()));
-                    return setbacks.fault(mend(failure, loop, faults), faults);
-                });
+        return setbacks.stepFor(failure).map(step -> withinBudget(step, loop)).orElseGet(() -> {
+            int faults = store.fencedGet(loop, () -> store.loops().addFault(loop.id()));
+            return setbacks.fault(mend(failure, loop, faults), faults);
+        });
     }
 
     /** Each return costs a snapshot, and a large pull request's would take the points of all the others. */

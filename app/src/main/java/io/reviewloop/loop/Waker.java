@@ -4,9 +4,11 @@ import io.reviewloop.ledger.Timers;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BinaryOperator;
 import org.quartz.JobBuilder;
 import org.quartz.JobDetail;
 import org.quartz.Scheduler;
@@ -62,8 +64,9 @@ public class Waker {
         wakeAt(loopId, Instant.MIN);
     }
 
-    void wakeAt(long loopId, Instant time) {
-        owed.put(loopId, time);
+    /** This node keeps the wake-up in memory. Of two for one loop, the earlier stands. */
+    public void wakeAt(long loopId, Instant time) {
+        owed.merge(loopId, time, BinaryOperator.minBy(Comparator.naturalOrder()));
     }
 
     /** Deadlines live in the loop's row, where they are stored together with the state that they belong to. */

@@ -1,23 +1,23 @@
 package io.reviewloop.loop;
 
 import static java.util.Objects.requireNonNull;
-import java.time.Clock;
-import java.time.Instant;
-import java.util.Map;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.stream.Stream;
+
 import io.reviewloop.config.Settings;
 import io.reviewloop.ledger.Loops;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.Prose;
+import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.context.event.ContextClosedEvent;
@@ -92,8 +92,11 @@ class WorkSlots {
         return new SlotShares(
                 size,
                 Stream.concat(
-                                working.stream().map(work -> work.claimed().ref().repository()),
-                                reserved.values().stream().map(Reservation::repository).filter(reservedFor))
+                                working.stream()
+                                        .map(work -> work.claimed().ref().repository()),
+                                reserved.values().stream()
+                                        .map(Reservation::repository)
+                                        .filter(reservedFor))
                         .toList());
     }
 
@@ -105,7 +108,11 @@ class WorkSlots {
 
     private synchronized void wakeWaiting() {
         for (long loopId : shares(repository -> true).choose(waiting)) {
-            reserved.put(loopId, new Reservation(requireNonNull(waiting.remove(loopId)), clock.instant().plus(RESERVED_FOR)));
+            reserved.put(
+                    loopId,
+                    new Reservation(
+                            requireNonNull(waiting.remove(loopId)),
+                            clock.instant().plus(RESERVED_FOR)));
             waker.wakeSoon(loopId);
         }
     }

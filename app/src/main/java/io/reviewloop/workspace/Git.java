@@ -1,8 +1,8 @@
 package io.reviewloop.workspace;
 
-import io.reviewloop.ledger.TransactionGuard;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.reviewloop.ledger.TransactionGuard;
 import io.reviewloop.model.Problem;
 import io.reviewloop.model.Prose;
 import java.io.IOException;

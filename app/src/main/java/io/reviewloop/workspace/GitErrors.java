@@ -41,7 +41,9 @@ final class GitErrors {
 
     /** Whether {@code git fsck} found the mirror damaged. A check that could not finish has found nothing. */
     static boolean fsckFoundDamage(int exitCode, String output) {
-        if (exitCode == 0 || wasCutOff(exitCode) || MACHINE_TROUBLE.matcher(output).find()) {
+        if (exitCode == 0
+                || wasCutOff(exitCode)
+                || MACHINE_TROUBLE.matcher(output).find()) {
             return false;
         }
         return exitCode != 1 || DAMAGE_IN_FSCK.matcher(output).find();
@@ -56,7 +58,8 @@ final class GitErrors {
         return String.join(
                 "\n",
                 errors.lines()
-                        .filter(line -> line.matches("fatal: .*|error: (?:object file|inflate|unable to (?:read|unpack)) ?.*"))
+                        .filter(line ->
+                                line.matches("fatal: .*|error: (?:object file|inflate|unable to (?:read|unpack)) ?.*"))
                         .toList());
     }
 }

@@ -144,7 +144,8 @@ public final class Mirror {
         }
         Program.Result check = git.attempt("fsck", "--no-dangling", "--no-progress", "--no-reflogs");
         return GitErrors.fsckFoundDamage(
-                        check.exitCode(), check.out().text() + "\n" + check.err().text())
+                        check.exitCode(),
+                        check.out().text() + "\n" + check.err().text())
                 || !remote.holdsWhatItFetched();
     }
 

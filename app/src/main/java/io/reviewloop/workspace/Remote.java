@@ -1,21 +1,21 @@
 package io.reviewloop.workspace;
 
-import java.time.Duration;
-import java.util.List;
-import java.util.function.Function;
-import java.util.function.Predicate;
-import java.util.concurrent.CancellationException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import io.reviewloop.model.Prose;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -296,8 +296,7 @@ public final class Remote {
     }
 
     private Push update(String branch, String force, String commit) {
-        Program.Result result =
-                call(new byte[0], "push", "--porcelain", force, url, commit + ":refs/heads/" + branch);
+        Program.Result result = call(new byte[0], "push", "--porcelain", force, url, commit + ":refs/heads/" + branch);
         if (result.succeeded()) {
             whole.add(commit);
             return new Push.Landed();
@@ -330,7 +329,8 @@ public final class Remote {
 
     /** Asks GitHub to open a push, and sends nothing. Empty if it would take one. */
     public Optional<String> objectionToPushing() {
-        Program.Result result = call(new byte[0], "push", "--dry-run", "--porcelain", url, ":refs/heads/reviewloop/no-such-branch");
+        Program.Result result =
+                call(new byte[0], "push", "--dry-run", "--porcelain", url, ":refs/heads/reviewloop/no-such-branch");
         if (result.succeeded()) {
             return Optional.empty();
         }

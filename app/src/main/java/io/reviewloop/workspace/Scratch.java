@@ -20,8 +20,8 @@ public record Scratch(Mirror mirror, String name, String start) {
         return mirror.remote()
                 .fetchIfPresent(branch)
                 // Fetching a branch that was made from this one brings the start along.
-                .filter(tip -> mirror.remote().has(start)
-                        && mirror.git().confirms("merge-base", "--is-ancestor", start, tip));
+                .filter(tip ->
+                        mirror.remote().has(start) && mirror.git().confirms("merge-base", "--is-ancestor", start, tip));
     }
 
     /** All that has changed since the start, but for one file. */

@@ -1,24 +1,24 @@
 package io.reviewloop.host;
 
-import java.util.ArrayList;
-import io.reviewloop.testing.LoopHandle;
-import org.springframework.boot.availability.AvailabilityChangeEvent;
-import org.springframework.boot.availability.LivenessState;
-import org.springframework.jdbc.core.JdbcTemplate;
-import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.reviewloop.model.Problem;
+import io.reviewloop.testing.LoopHandle;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.springframework.boot.availability.AvailabilityChangeEvent;
+import org.springframework.boot.availability.LivenessState;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
 class EmbeddedDatabaseTest {
     @TempDir
@@ -86,18 +86,23 @@ class EmbeddedDatabaseTest {
             supervisor.check(database);
 
             assertThat(liveness).containsExactly(LivenessState.BROKEN);
-            assertThat(folder.resolve("postgres")).as("an empty database in its place").doesNotExist();
+            assertThat(folder.resolve("postgres"))
+                    .as("an empty database in its place")
+                    .doesNotExist();
 
             Files.move(folder.resolve("away"), folder.resolve("postgres"));
             supervisor.check(database);
 
             assertThat(liveness).containsExactly(LivenessState.BROKEN, LivenessState.CORRECT);
-            assertThat(sql.queryForObject("SELECT number FROM kept", Integer.class)).isEqualTo(7);
+            assertThat(sql.queryForObject("SELECT number FROM kept", Integer.class))
+                    .isEqualTo(7);
 
             kill(database);
             supervisor.start();
             try {
-                LoopHandle.patiently().ignoreExceptions().until(() -> sql.queryForObject("SELECT number FROM kept", Integer.class) == 7);
+                LoopHandle.patiently()
+                        .ignoreExceptions()
+                        .until(() -> sql.queryForObject("SELECT number FROM kept", Integer.class) == 7);
             } finally {
                 supervisor.stop();
             }
@@ -106,7 +111,8 @@ class EmbeddedDatabaseTest {
     }
 
     private void kill(EmbeddedDatabase database) throws IOException {
-        long pid = Long.parseLong(Postmaster.in(folder.resolve("postgres")).lines().get(0));
+        long pid =
+                Long.parseLong(Postmaster.in(folder.resolve("postgres")).lines().get(0));
         ProcessHandle server = ProcessHandle.of(pid).orElseThrow();
         server.destroyForcibly();
         LoopHandle.patiently().until(() -> !database.isRunning());

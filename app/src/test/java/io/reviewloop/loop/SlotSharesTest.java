@@ -25,8 +25,10 @@ class SlotSharesTest {
     void freeSlotsGoToTheRepositoriesThatHoldTheFewest(int size, String holders, String queue, String chosen) {
         Map<Long, String> waiting = new LinkedHashMap<>();
         queue.chars().forEach(letter -> waiting.put((long) waiting.size(), Character.toString(letter)));
-        var shares = new SlotShares(size, holders.chars().mapToObj(Character::toString).toList());
+        var shares = new SlotShares(
+                size, holders.chars().mapToObj(Character::toString).toList());
 
-        assertThat(shares.choose(waiting).stream().map(String::valueOf).collect(joining())).isEqualTo(chosen);
+        assertThat(shares.choose(waiting).stream().map(String::valueOf).collect(joining()))
+                .isEqualTo(chosen);
     }
 }

@@ -1,12 +1,11 @@
 package io.reviewloop.scenarios;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import io.reviewloop.github.GitHubs;
-import io.reviewloop.ledger.Store;
 import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.reviewloop.github.GitHubs;
+import io.reviewloop.ledger.Store;
 import io.reviewloop.loop.Janitor;
 import io.reviewloop.model.LoopState;
 import io.reviewloop.model.PullRequestRef;
@@ -27,6 +26,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;

@@ -1,6 +1,5 @@
 package io.reviewloop.scenarios;
 
-import java.util.Map;
 import static io.reviewloop.sandbox.InlineComment.on;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -17,6 +16,7 @@ import io.reviewloop.testing.WebhookReceiver;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.HexFormat;
+import java.util.Map;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 import org.junit.jupiter.api.Test;

@@ -118,7 +118,11 @@ class PushingTest extends Scenario {
         pr.repository().pushRules().refuseAll("Commits must have verified signatures.");
         var loop = register(pr);
 
-        assertThat(loop.handsOff()).contains("Commits must have verified signatures.", "reviewloop.commit.signing.ssh-key", loop.path() + "/patch");
+        assertThat(loop.handsOff())
+                .contains(
+                        "Commits must have verified signatures.",
+                        "reviewloop.commit.signing.ssh-key",
+                        loop.path() + "/patch");
         assertThat(rig.api().get(loop.path() + "/patch").text()).contains("+line 1 (fixed)");
         assertThat(pr.thread("Off by one").ourReplies()).isEmpty();
 

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.reviewloop.model.Phase;
 import io.reviewloop.sandbox.FakePullRequest;
 import io.reviewloop.sandbox.Faults;
+import io.reviewloop.sandbox.RateLimit;
 import io.reviewloop.sandbox.Script;
 import io.reviewloop.sandbox.ServiceClient;
 import io.reviewloop.sandbox.Webhooks;
@@ -15,7 +16,10 @@ import java.net.URI;
 import java.net.URLEncoder;
 import java.net.http.HttpRequest;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -120,6 +124,37 @@ class WebhooksTest extends Scenario {
         assertThat(rig.count("loop WHERE due_at = '2998-01-01 00:00:00.1' AND passed_at = '2998-01-01' AND id = "
                         + loop.id()))
                 .isOne();
+    }
+
+    @Test
+    void fiveWebhooksASecondAreMergedAndTheLastIsStillActedOn() {
+        var budget = github.app().install("storm").rateLimit();
+        budget.startHour(5000);
+        rig.clock.advance(Duration.ofMinutes(1));
+        var pr = github.createRepository("storm/ferry", Map.of()).openPullRequest("Edit", Map.of("a.txt", "a\n"));
+        var loop = waitingOn(pr);
+        rig.awaitRunningJobs();
+        int callsBefore = budget.calls().size();
+
+        List<String> outcomes = new ArrayList<>();
+        for (int count = 0; count < 100; count++) {
+            outcomes.add(outcome(delivery("pull_request", closing(pr))));
+            rig.clock.advance(Duration.ofMillis(200));
+        }
+        rig.awaitRunningJobs();
+
+        assertThat(outcomes).startsWith("woke").containsOnly("woke", "scheduled");
+        assertThat(budget.calls().stream()
+                        .skip(callsBefore)
+                        .filter(call -> call.rootField().equals("node"))
+                        .mapToInt(RateLimit.Call::cost)
+                        .sum())
+                .isBetween(1, 10);
+
+        pr.copilot().submit(Script.clean());
+        outcome(delivery("pull_request", closing(pr)));
+        rig.clock.advance(Duration.ofSeconds(8));
+        loop.converges();
     }
 
     @Test

@@ -1,7 +1,5 @@
 package io.reviewloop.workspace;
 
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -20,6 +18,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -60,7 +60,9 @@ class GitFailuresTest {
 
     private static void assertFails(GitException.Kind kind, ThrowingCallable call) {
         assertThatThrownBy(call)
-                .isInstanceOfSatisfying(GitException.class, failure -> assertThat(failure.kind()).isEqualTo(kind));
+                .isInstanceOfSatisfying(
+                        GitException.class,
+                        failure -> assertThat(failure.kind()).isEqualTo(kind));
     }
 
     private static String treeWith(Worktree worktree, String path, String content) throws IOException {
@@ -89,9 +91,12 @@ class GitFailuresTest {
             Patch inFolder = mirror.diff(head, treeWith(worktree, "docs/index.txt", "b\n"));
             Patch asFile = mirror.diff(head, treeWith(worktree, "docs", "b\n"));
 
-            assertThat(worktree.apply(treeWith(worktree, "corrupt.txt", "c\n"), edit)).isEmpty();
-            assertThat(worktree.apply(treeWith(worktree, "docs", "c\n"), inFolder)).isEmpty();
-            assertThat(worktree.apply(treeWith(worktree, "docs/index.txt", "c\n"), asFile)).isEmpty();
+            assertThat(worktree.apply(treeWith(worktree, "corrupt.txt", "c\n"), edit))
+                    .isEmpty();
+            assertThat(worktree.apply(treeWith(worktree, "docs", "c\n"), inFolder))
+                    .isEmpty();
+            assertThat(worktree.apply(treeWith(worktree, "docs/index.txt", "c\n"), asFile))
+                    .isEmpty();
             assertThat(worktree.apply(head, edit)).isPresent();
             assertFails(GitException.Kind.OTHER, () -> worktree.apply(head, new Patch("no patch\n".getBytes(UTF_8))));
         }
@@ -128,7 +133,8 @@ class GitFailuresTest {
     @Test
     void checkingASoundMirrorDoesNotNeedItsLock() throws Exception {
         synchronized (mirror.remote()) {
-            assertThat(CompletableFuture.supplyAsync(mirror::isSound).get(30, TimeUnit.SECONDS)).isTrue();
+            assertThat(CompletableFuture.supplyAsync(mirror::isSound).get(30, TimeUnit.SECONDS))
+                    .isTrue();
         }
     }
 
