@@ -9,7 +9,7 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
 public final class TransactionGuard {
     private TransactionGuard() {}
 
-    /** @param call what is about to happen, as the subject of a sentence */
+    /** Throws if this thread is in a transaction. {@code call} names what was about to happen. */
     public static void requireNoTransaction(String call) {
         if (TransactionSynchronizationManager.isActualTransactionActive()) {
             throw new IllegalStateException(call + " is not allowed inside a database transaction");
