@@ -27,6 +27,8 @@ final class Programs {
     /** Any arguments before the next word. */
     private static final String ANY = "(?: .*)? ";
 
+    private static final String GLOBAL = "(-[a-z]?g[a-z]?|--global|--location=global)";
+
     private static final String MAVEN = "mvn[wd]?";
     private static final String GRADLE = "gradlew?";
 
@@ -69,10 +71,10 @@ final class Programs {
                             + "|rustup(?! run)|corepack (enable|prepare|install|use)|nvm|sdk|pyenv|asdf|sysctl|xcode-select|conda|mamba"
                             + "|gem (update|install bundler)|uv python|(playwright|cypress) install\\S*|composer (self-update|global)"
                             + "|(cp|mv|ln|tar|mkdir|install|rm|chmod|unzip) (.*[ =])?/(usr|opt|etc)\\S*$|cmake --install|(ninja|meson)( -C \\S+)? install|dotnet tool install .*(-g|--global)"
-                            + "|(npm|pnpm) (i|install|add)(?=.* (-g|--global))" + ANY + "(npm|corepack)(@\\S+)?"),
+                            + "|(npm|pnpm) (i|install|add)(?=.* " + GLOBAL + ")" + ANY + "(npm|corepack)(@\\S+)?"),
             rule(
                     GLOBAL_INSTALL,
-                    "(npm|pnpm) (i|install|add)" + ANY + "(-g|--global)|npm (-g|--global)|yarn global add"
+                    "(npm|pnpm) (i|install|add)" + ANY + GLOBAL + "|npm " + GLOBAL + "|yarn global add"
                             + "|go install" + ANY
                             + "\\w+\\.\\S+|cargo install|pipx install|uv tool install|gem install"),
             rule(

@@ -19,6 +19,7 @@ public final class StandIns {
         return new PullRequest(
                 "",
                 new PullRequestRef(repository[0], repository[repository.length - 1], 1),
+                "",
                 comment.pullRequest().isEmpty() ? comment.repo() : comment.pullRequest(),
                 comment.title().isEmpty() ? "(The title and the description are not known.)" : comment.title(),
                 "",

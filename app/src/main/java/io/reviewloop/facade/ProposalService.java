@@ -1,6 +1,7 @@
 package io.reviewloop.facade;
 
 import io.reviewloop.access.Requester;
+import io.reviewloop.ledger.FixerResults;
 import io.reviewloop.ledger.Store;
 import io.reviewloop.loop.RevertOrders;
 import io.reviewloop.loop.Runs;
@@ -26,9 +27,18 @@ public class ProposalService {
     private final Views views;
     private final Waker waker;
     private final Permits permits;
+    private final FixerResults fixerResults;
 
     ProposalService(
-            Store store, Runs runs, Lookups lookups, RevertOrders reverts, Views views, Waker waker, Permits permits) {
+            Store store,
+            Runs runs,
+            Lookups lookups,
+            RevertOrders reverts,
+            Views views,
+            Waker waker,
+            Permits permits,
+            FixerResults fixerResults) {
+        this.fixerResults = fixerResults;
         this.store = store;
         this.runs = runs;
         this.lookups = lookups;
@@ -72,6 +82,7 @@ public class ProposalService {
             Loop loop = awaiting(runs.lock(loopId), proposalId);
             store.journal().add(loopId, who.did("Rejected the round.").with("proposal", proposalId));
             reverts.cancel(store.ledger(loop));
+            fixerResults.forget(loopId);
             store.ledger(loop)
                     .changes(Change.State.PREPARED)
                     .forEach(change -> store.changes().discard(loop, change));

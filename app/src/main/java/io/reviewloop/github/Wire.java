@@ -57,6 +57,7 @@ final class Wire {
             return new PullRequest(
                     id,
                     repository.pullRequest(number),
+                    repository.id(),
                     url,
                     Prose.storable(title),
                     author == null ? "ghost" : requireNonNull(author.login()),
@@ -99,7 +100,7 @@ final class Wire {
         return permission != null && Set.of("WRITE", "MAINTAIN", "ADMIN").contains(permission);
     }
 
-    record Repository(String nameWithOwner, boolean isPrivate) {
+    record Repository(String id, String nameWithOwner, boolean isPrivate) {
         PullRequestRef pullRequest(int number) {
             String[] names = nameWithOwner.split("/", 2);
             return new PullRequestRef(names[0], names[1], number);

@@ -54,8 +54,15 @@ public class Changes {
     public void replace(Loop loop, Change old, Change.Draft draft) {
         markDiscarded(old);
         long id = prepare(loop, old.key(), old.round(), old.message(), draft, old.reverts(), old.reach());
+        if (old.full()) {
+            markFull(id);
+        }
         sql.of("UPDATE finding SET change_id = ? WHERE loop_id = ? AND change_id = ?", id, loop.id(), old.id())
                 .update();
+    }
+
+    public void markFull(long id) {
+        sql.of("UPDATE change SET is_full = true WHERE id = ?", id).update();
     }
 
     /** Its findings are unfixed again. */
@@ -125,7 +132,7 @@ public class Changes {
 
     public List<Change> of(long loopId) {
         return sql.of(
-                        "SELECT id, key, run, round, state, base_oid, message, files, verification, commit_oid, pushed_at, reverts, fate, reach, baseline FROM change WHERE loop_id = ? ORDER BY id",
+                        "SELECT id, key, run, round, state, base_oid, message, files, verification, commit_oid, pushed_at, reverts, fate, reach, is_full, baseline FROM change WHERE loop_id = ? ORDER BY id",
                         loopId)
                 .query(Row.as(row -> new Change(
                         row.id("id"),
@@ -142,6 +149,7 @@ public class Changes {
                         row.jsonList("reverts", Long.class),
                         row.constant("fate", Change.Fate.class),
                         requireNonNullElse(row.jsonOrNull("reach", Change.Reach.class), Change.Reach.UNKNOWN),
+                        row.flag("is_full"),
                         row.jsonOrNull("baseline", Checks.Baseline.class))))
                 .list();
     }

@@ -45,12 +45,14 @@ final class FixRound {
      *
      * @param verified null if no edit was accepted
      * @param reworded the findings that a correction of the description settles alone
+     * @param full whether some edits did not fit within the limits of one commit. Their findings stay to be fixed
      */
     record Result(
             Outcome.@Nullable Acceptable verified,
             Map<Finding, FixResult> fixed,
             Map<Finding, FixResult> reworded,
-            Map<Finding, Decision> unfixed) {}
+            Map<Finding, Decision> unfixed,
+            boolean full) {}
 
     private final Fixers fixers;
     private final ChangeVerifier verifier;
@@ -67,6 +69,8 @@ final class FixRound {
 
     /** The head and every edit that has been accepted so far. */
     private Outcome.@Nullable Acceptable accepted;
+
+    private boolean full;
 
     FixRound(Fixers fixers, ChangeVerifier verifier, Worktree worktree, Context context) {
         this.fixers = fixers;
@@ -85,7 +89,7 @@ final class FixRound {
                         Collectors.toList()))
                 .values()));
         admitPostponed(postponed, acceptedTree());
-        return new Result(accepted, fixed, reworded, unfixed);
+        return new Result(accepted, fixed, reworded, unfixed, full);
     }
 
     private String acceptedTree() {
@@ -240,6 +244,13 @@ final class FixRound {
     }
 
     private void drop(Edit edit, Outcome outcome) {
+        // The edit passed the same check by itself, so it fits in the next commit.
+        if (accepted != null
+                && outcome instanceof Outcome.Stopped stopped
+                && stopped.why().isBy(Rail.OVERSIZED)) {
+            full = true;
+            return;
+        }
         escalate(
                 edit,
                 outcome instanceof Outcome.Failed failure

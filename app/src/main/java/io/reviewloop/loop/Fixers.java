@@ -27,6 +27,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -89,8 +90,17 @@ final class Fixers {
     private final DiffCheck check;
     private final Undoing undoing;
     private final FixerSlots slots;
+    private final SavedEdits saved;
 
-    Fixers(Worker worker, Worker.Brief brief, Context context, DiffCheck check, Undoing undoing, FixerSlots slots) {
+    Fixers(
+            Worker worker,
+            Worker.Brief brief,
+            Context context,
+            DiffCheck check,
+            Undoing undoing,
+            FixerSlots slots,
+            SavedEdits saved) {
+        this.saved = saved;
         this.undoing = undoing;
         this.worker = worker;
         this.brief = brief;
@@ -138,10 +148,21 @@ final class Fixers {
     }
 
     Edit run(List<Finding> findings, String tree, Worker.@Nullable FailedAttempt failed) {
-        return slots.run(context.loop().id(), () -> fix(findings, tree, failed));
+        UUID task = saved.nextTask(findings, failed);
+        return saved.find(task, findings, tree)
+                .orElseGet(() -> slots.run(context.loop().id(), () -> {
+                    try {
+                        Edit edit = fix(findings, tree, failed);
+                        saved.save(task, edit);
+                        return edit;
+                    } catch (Worker.Failure e) {
+                        return Edit.failed(
+                                tree, findings, Rail.FIXER_BLOCKED.escalate("The fixer failed. " + e.getMessage()));
+                    }
+                }));
     }
 
-    private Edit fix(List<Finding> findings, String tree, Worker.@Nullable FailedAttempt failed) {
+    private Edit fix(List<Finding> findings, String tree, Worker.@Nullable FailedAttempt failed) throws Worker.Failure {
         try (Worktree worktree = mirror.checkOut(context.snapshot().head())) {
             if (!tree.equals(context.snapshot().head())) {
                 worktree.restore(tree);
@@ -170,9 +191,6 @@ final class Fixers {
                             diff.entries().stream().map(TreeDiff.Entry::stat).toList()));
         } catch (Worktree.NestedRepository e) {
             return Edit.stopped(tree, findings, DiffCheck.nestedRepository());
-
-        } catch (Worker.Failure e) {
-            return Edit.failed(tree, findings, Rail.FIXER_BLOCKED.escalate("The fixer failed. " + e.getMessage()));
         }
     }
 

@@ -3,11 +3,13 @@ package io.reviewloop.loop;
 import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.diffcheck.DiffCheck;
+import io.reviewloop.ledger.FixerResults;
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Change;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.FixResult;
 import io.reviewloop.model.Loop;
+import io.reviewloop.model.Problem;
 import io.reviewloop.rules.Undoing;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.workspace.Worktree;
@@ -27,12 +29,19 @@ record Fixing(
         DiffCheck check,
         FixerSlots slots,
         Guarding guarding,
+        FixerResults results,
         Store store) {
     void fix(Context context, List<Finding> findings) {
         Loop loop = context.loop();
-        guarding.requireFreeToFix(worker, loop);
+        requireFreeToFix(loop);
         var fixers = new Fixers(
-                worker, briefs.of(context), context, check, new Undoing(ownWork.footprints(context.ledger())), slots);
+                worker,
+                briefs.of(context),
+                context,
+                check,
+                new Undoing(ownWork.footprints(context.ledger())),
+                slots,
+                new SavedEdits(results, context, worker.name()));
         FixRound.Result result;
         try (Worktree worktree =
                 context.base().mirror().checkOut(context.snapshot().head())) {
@@ -41,13 +50,16 @@ record Fixing(
                     .run(findings);
         }
         // The round itself may have earned a quarantine.
-        guarding.requireFreeToFix(worker, loop);
+        requireFreeToFix(loop);
         NewChange change = result.fixed().isEmpty() ? null : describe(context, result);
         store.fenced(loop, () -> {
             result.unfixed().forEach((finding, decision) -> store.findings().decide(finding.id(), decision));
             result.reworded().forEach((finding, fix) -> keep(finding, null, fix));
             if (change != null) {
                 long changeId = prepare(context, change);
+                if (result.full()) {
+                    store.changes().markFull(changeId);
+                }
                 result.fixed().forEach((finding, fix) -> keep(finding, changeId, fix));
             }
         });
@@ -89,5 +101,15 @@ record Fixing(
                                 result.summary(),
                                 null,
                                 result.rewording()));
+    }
+
+    /** Nothing that a worker made under suspicion may be used once its quarantine is lifted. */
+    private void requireFreeToFix(Loop loop) {
+        try {
+            guarding.requireFreeToFix(worker, loop);
+        } catch (Problem quarantined) {
+            results.forget(loop.id());
+            throw quarantined;
+        }
     }
 }

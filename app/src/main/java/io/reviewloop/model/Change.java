@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param key goes into the commit's trailer
  * @param reverts the changes that this one takes back, if that is what it is for
+ * @param full whether other fixes of its round did not fit in it, and wait for the next commit
  * @param baseline null if there are no checks to wait for after its push
  */
 public record Change(
@@ -27,6 +28,7 @@ public record Change(
         List<Long> reverts,
         Fate fate,
         Reach reach,
+        boolean full,
         Checks.@Nullable Baseline baseline) {
     public enum State {
         PREPARED,

@@ -3,10 +3,11 @@ package io.reviewloop.model;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A pull request as GitHub describes it. {@code id} is its GraphQL node id. */
+/** A pull request as GitHub describes it. The ids are GraphQL node ids, which a rename does not change. */
 public record PullRequest(
         String id,
         PullRequestRef ref,
+        String repositoryId,
         String url,
         String title,
         String author,

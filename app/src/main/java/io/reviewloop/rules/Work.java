@@ -63,6 +63,10 @@ final class Work {
                 || Requests.awaitReview(at).isPresent()) {
             return Optional.empty();
         }
+        // The fixes that did not fit wait until the full commit has been pushed.
+        if (at.prepared().filter(Change::full).isPresent()) {
+            return Optional.empty();
+        }
         // A round has one commit, so a change that still awaits approval makes way for one with the new fixes too.
         if (at.prepared().isPresent()) {
             return Optional.of(

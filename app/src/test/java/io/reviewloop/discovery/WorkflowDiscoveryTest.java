@@ -316,4 +316,12 @@ class WorkflowDiscoveryTest {
 
         assertThat(texts(discover(files).verify())).contains("make test");
     }
+
+    @Test
+    void upgradingTheMachinesPackageManagerIsLeftOut() {
+        assertThat(discover(Map.of(CI, workflow("steps: [run: npm i -fg corepack && corepack enable, run: mocha]")))
+                        .verify())
+                .extracting(ShellCommand::text)
+                .containsExactly("mocha");
+    }
 }

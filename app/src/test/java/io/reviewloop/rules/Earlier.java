@@ -70,6 +70,7 @@ final class Earlier {
                 List.of(),
                 fate,
                 reach,
+                false,
                 null);
     }
 

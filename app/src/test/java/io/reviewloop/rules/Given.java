@@ -217,6 +217,7 @@ final class Given {
                 List.of(),
                 Change.Fate.STANDING,
                 Change.Reach.UNKNOWN,
+                false,
                 null));
         return this;
     }

@@ -66,6 +66,7 @@ class WatchingTest {
         var pullRequest = new PullRequest(
                 "PR",
                 new PullRequestRef("Harbour", "ferry", 1),
+                "R",
                 "url",
                 "title",
                 "ann",

@@ -33,6 +33,7 @@ public final class Samples {
         return new PullRequest(
                 "id",
                 ref,
+                "repository",
                 "url",
                 title,
                 "author",

@@ -9,6 +9,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
@@ -18,6 +19,7 @@ import java.util.stream.Stream;
 public final class FakeRepository {
     static final String DEFAULT_BRANCH = "main";
 
+    private final String id = "R_" + UUID.randomUUID();
     private final World world;
     private volatile String name;
     private volatile boolean secret;
@@ -36,6 +38,10 @@ public final class FakeRepository {
         this.git = GitFolder.create(world.folder().resolve(name + ".git"));
         git.commit(DEFAULT_BRANCH, null, "Start", files);
         pushRules().guardWorkflows();
+    }
+
+    public String id() {
+        return id;
     }
 
     public String name() {

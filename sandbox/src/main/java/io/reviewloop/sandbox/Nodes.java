@@ -61,6 +61,8 @@ final class Nodes {
                 collaborators,
                 "pullRequests",
                 pullRequests,
+                "id",
+                repository.id(),
                 "nameWithOwner",
                 repository.name(),
                 "defaultBranchRef",

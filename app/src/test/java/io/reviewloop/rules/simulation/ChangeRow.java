@@ -50,6 +50,7 @@ final class ChangeRow {
                 reverts,
                 fate,
                 Change.Reach.UNKNOWN,
+                false,
                 baseline);
     }
 }

@@ -127,6 +127,7 @@ final class World {
         return new PullRequest(
                 "id",
                 Books.REF,
+                "repository",
                 "url",
                 "Title",
                 "author",

@@ -1,0 +1,68 @@
+package io.reviewloop.scenarios;
+
+import static io.reviewloop.sandbox.InlineComment.on;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.reviewloop.model.LoopState;
+import io.reviewloop.sandbox.FakePullRequest;
+import io.reviewloop.sandbox.Script;
+import io.reviewloop.testing.LoopHandle;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+/** A fixer's run costs money, so its result is used even if the round starts over. */
+class PaidWorkTest extends Scenario {
+
+    private static List<String> filesFixed(FakePullRequest pr) {
+        return pr.worker().tasks("fix").stream()
+                .map(task -> task.input().at("/findings/0/path").asString())
+                .toList();
+    }
+
+    @Test
+    void aRoundThatIsInterruptedRunsOnlyTheFixerThatHadNotFinished() {
+        var pr = pullRequest();
+        var hold = new Hold();
+        pr.copilot()
+                .will(Script.findings(
+                        on("a.txt", 1, "Off by one."), on("b.txt", 1, "A leak."), on("c.txt", 1, "A race.")));
+        pr.worker().fixes("race", "Added a lock.", task -> {
+            hold.here();
+            task.write("c.txt", "locked\n");
+        });
+        var loop = register(pr);
+        hold.awaitReached();
+        LoopHandle.eventually(() -> assertThat(rig.count("fixer_result")).isEqualTo(2));
+
+        loop.act("pause");
+        rig.awaitRunningJobs();
+        hold.release();
+        loop.resume().converges();
+
+        assertThat(filesFixed(pr)).containsExactlyInAnyOrder("a.txt", "b.txt", "c.txt", "c.txt");
+        assertThat(loop.rounds().get(0).files()).containsExactly("a.txt", "b.txt", "c.txt");
+    }
+
+    @Test
+    void fixesThatDoNotFitInOneCommitGoIntoTheNextAndOneThatIsTooLargeAloneIsEscalated() {
+        var pr = pullRequest();
+        pr.copilot()
+                .submit(Script.findings(
+                        on("a.txt", 1, "Off by one."), on("b.txt", 1, "A leak."), on("c.txt", 1, "A race.")));
+        pr.worker().fixes("Off by one", "Rewrote it.", task -> task.write("a.txt", "a\n".repeat(1200)));
+        pr.worker().fixes("leak", "Rewrote it.", task -> task.write("b.txt", "b\n".repeat(1200)));
+        pr.worker().fixes("race", "Rewrote it.", task -> task.write("c.txt", "c\n".repeat(2100)));
+        var loop = register(Map.of("pullRequest", pr.url(), "mode", "APPROVE"));
+
+        String first = loop.reaches(LoopState.AWAITING_APPROVAL).proposalId();
+        loop.approve()
+                .until(view -> view.proposalId() != null && !view.proposalId().equals(first));
+
+        assertThat(loop.approve().converges().needsYou()).isEqualTo(1);
+        assertThat(pr.commits()).hasSize(3);
+        assertThat(theReply(pr, "leak")).startsWith("Fixed in " + pr.head());
+        assertThat(loop.finding("race").rule()).isEqualTo("rail.oversized");
+        assertThat(filesFixed(pr)).containsExactlyInAnyOrder("a.txt", "b.txt", "c.txt");
+    }
+}
