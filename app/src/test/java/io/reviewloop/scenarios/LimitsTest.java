@@ -98,6 +98,6 @@ class LimitsTest extends Scenario {
 
         register(pr).converges();
 
-        assertThat(theReply(pr, "race")).contains("Stopped after 3 seconds (reviewloop.verify.timeout)");
+        assertThat(theReply(pr, "race")).contains("Stopped after 3 seconds, the time limit of a build.");
     }
 }
