@@ -39,8 +39,14 @@ reviewloop:
     mode: confined
     timeout: 30m
     network: true
+    cache-size: 20GB
+    limits:
+      memory: 16GB
+      processes: 8192
+      disk: 30GB
   worker:
     kind: auto
+    confined: true
     input: json
     timeout: 5m
     claim-timeout: 30m

@@ -158,7 +158,8 @@ public final class Doctor {
     /** Reports how the target's builds would be confined. Empty if the settings for builds have a fault. */
     private Optional<Verifier> verifier(BuildTarget target) {
         try {
-            Builds builds = BuildWiring.buildsIn(scratch, settings, environment);
+            Builds builds = BuildWiring.buildsOn(
+                    BuildWiring.machineWith(scratch, settings, environment), settings, environment);
             report.accept(new ConfinementCheck(builds, builds.placementOf(target)).examine());
             return Optional.of(new Verifier(builds, new DiffCheck(List::of)::objectionTo, List::of));
         } catch (Problem e) {
@@ -204,6 +205,7 @@ public final class Doctor {
     }
 
     private Worker workerUnder(GuardPolicy policy, String folder) {
-        return Workers.withoutService(settings.worker(), policy, scratch.resolve(folder));
+        return Workers.withoutService(
+                settings, policy, BuildWiring.machineWith(scratch.resolve(folder), settings, environment));
     }
 }

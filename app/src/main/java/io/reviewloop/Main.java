@@ -14,6 +14,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import org.springframework.boot.SpringApplication;
+import org.springframework.context.support.GenericApplicationContext;
 import picocli.CommandLine;
 
 public final class Main {
@@ -47,11 +50,12 @@ public final class Main {
         }
     }
 
-    private static Optional<LoopService> serve(List<String> settings) {
+    private static Optional<LoopService> serve(List<String> settings, Function<String, Optional<Boolean>> ask) {
+        SpringApplication application = ReviewLoop.application();
+        application.addInitializers(
+                (GenericApplicationContext context) -> context.registerBean(Operator.class, () -> ask::apply));
         try {
-            return Optional.of(ReviewLoop.application()
-                    .run(settings.toArray(String[]::new))
-                    .getBean(LoopService.class));
+            return Optional.of(application.run(settings.toArray(String[]::new)).getBean(LoopService.class));
         } catch (RuntimeException reported) {
             // Spring has logged it, through StartupFailures where the cause is known.
             return Optional.empty();

@@ -45,9 +45,8 @@ record Welcome(
         }
         Platform.caveat(System.getProperty("os.name")).ifPresent(log::warn);
         worker.warnings().forEach(log::warn);
-        Builds.Placement placement = builds.place(settings.verify().general(), false);
-        boolean fallsShort =
-                !builds.obstacles().isEmpty() && placement.confinement() != VerificationPlan.Confinement.CONTAINER;
+        Builds.Placement placement = builds.generalPlacement();
+        boolean fallsShort = !placement.isConfined() && placement.confinement() != VerificationPlan.Confinement.CI;
         log.atLevel(fallsShort ? Level.WARN : Level.INFO).log(new ConfinementCheck(builds, placement).account());
     }
 }

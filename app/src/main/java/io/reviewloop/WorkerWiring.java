@@ -3,10 +3,10 @@ package io.reviewloop;
 import io.reviewloop.config.Settings;
 import io.reviewloop.config.WorkerSettings;
 import io.reviewloop.guard.Gatekeeper;
-import io.reviewloop.host.DataFolder;
 import io.reviewloop.ledger.OutsideTasks;
 import io.reviewloop.worker.ExternalWorker;
 import io.reviewloop.worker.Worker;
+import io.reviewloop.workspace.Machine;
 import java.time.Clock;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutorService;
@@ -24,10 +24,10 @@ class WorkerWiring implements DisposableBean {
     private final ExecutorService background = Executors.newSingleThreadExecutor();
 
     @Bean
-    Worker worker(Settings settings, DataFolder folder, OutsideTasks tasks, Clock clock, Gatekeeper gatekeeper) {
+    Worker worker(Settings settings, Machine machine, OutsideTasks tasks, Clock clock, Gatekeeper gatekeeper) {
         return settings.worker().kind() == WorkerSettings.Kind.EXTERNAL
                 ? new ExternalWorker(tasks::answerTo)
-                : Workers.pick(settings.worker(), System.getenv(), folder.path(), clock, gatekeeper);
+                : Workers.pick(settings, machine, clock, gatekeeper);
     }
 
     @EventListener

@@ -1,10 +1,12 @@
 package io.reviewloop;
 
 import io.reviewloop.config.CopilotSettings;
+import io.reviewloop.config.Settings;
 import io.reviewloop.config.WorkerSettings;
 import io.reviewloop.guard.Gatekeeper;
 import io.reviewloop.model.GuardPolicy;
 import io.reviewloop.model.Problem;
+import io.reviewloop.model.ResourceLimits;
 import io.reviewloop.worker.CommandWorker;
 import io.reviewloop.worker.CopilotCli;
 import io.reviewloop.worker.CopilotCli.Model;
@@ -15,55 +17,65 @@ import io.reviewloop.worker.QualifiedWorker;
 import io.reviewloop.worker.RulesWorker;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.workspace.CleanEnvironment;
+import io.reviewloop.workspace.Machine;
+import io.reviewloop.workspace.WorkerLauncher;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Picks the worker that the settings ask for. It runs no program, so it never holds up a start. */
+/** Picks the worker that the settings ask for. It starts no worker, so it never holds up a start. */
 final class Workers {
     private Workers() {}
 
     /** The guard keeps no record of its calls. */
-    static Worker withoutService(WorkerSettings settings, GuardPolicy policy, Path folder) {
+    static Worker withoutService(Settings settings, GuardPolicy policy, Machine machine) {
         Clock clock = Clock.systemUTC();
-        return pick(settings, System.getenv(), folder, clock, Gatekeeper.alone(policy, clock));
+        return pick(settings, machine, clock, Gatekeeper.alone(policy, clock));
     }
 
-    /** The worker keeps its files in {@code folder}, which nobody else may use meanwhile. */
-    static Worker pick(
-            WorkerSettings settings, Map<String, String> variables, Path folder, Clock clock, Gatekeeper gatekeeper) {
+    /** The worker keeps its files in the machine's data folder, which nobody else may use meanwhile. */
+    static Worker pick(Settings all, Machine machine, Clock clock, Gatekeeper gatekeeper) {
+        WorkerSettings settings = all.worker();
+        Function<String, ResourceLimits> limits =
+                repository -> all.verify().policyFor(repository).limits();
         if (settings.kind() == WorkerSettings.Kind.EXTERNAL) {
             throw Problem.invalid(
                     "The external worker's tasks are claimed from a running service. Here, choose another with --reviewloop.worker.kind.");
         }
         if (settings.usesCommand()) {
-            return command(settings, variables);
+            return command(settings, machine, limits);
         }
         return settings.kind() == WorkerSettings.Kind.RULES
                 ? new RulesWorker(
                         "To have findings judged and fixed, set reviewloop.worker.kind to auto, with Copilot CLI installed or reviewloop.worker.command set.")
-                : copilot(settings, variables, folder.resolve("copilot"), clock, gatekeeper);
+                : copilot(settings, machine, limits, clock, gatekeeper);
     }
 
-    private static Worker command(WorkerSettings settings, Map<String, String> variables) {
+    private static Worker command(WorkerSettings settings, Machine machine, Function<String, ResourceLimits> limits) {
         List<String> passedOn = Stream.concat(Stream.of("COPILOT_GITHUB_TOKEN"), settings.env().stream())
                 .toList();
         return new CommandWorker(
                 settings.command(),
                 settings.input() == WorkerSettings.Input.PROMPT,
-                CleanEnvironment.of(variables, passedOn),
-                settings.timeout());
+                CleanEnvironment.of(machine.environment(), passedOn),
+                settings.timeout(),
+                new WorkerLauncher(machine, settings.policy(), limits));
     }
 
     private static Worker copilot(
-            WorkerSettings settings, Map<String, String> variables, Path folder, Clock clock, Gatekeeper gatekeeper) {
+            WorkerSettings settings,
+            Machine machine,
+            Function<String, ResourceLimits> limits,
+            Clock clock,
+            Gatekeeper gatekeeper) {
+        Path folder = machine.dataFolder().resolve("copilot");
         boolean fallsBack = settings.kind() != WorkerSettings.Kind.COPILOT_CLI;
         CopilotSettings copilot = settings.copilot();
-        CopilotEnvironment environment = CopilotEnvironment.of(variables, settings.env());
+        CopilotEnvironment environment = CopilotEnvironment.of(machine.environment(), settings.env());
         Optional<Path> program = copilot.locate();
         Optional<String> obstacle = program.isPresent()
                 ? environment.obstacle()
@@ -80,7 +92,7 @@ final class Workers {
                 new CopilotCli(
                         program.orElseThrow(),
                         environment,
-                        new CopilotCli.Limits(settings.timeout(), copilot.maxTurns()),
+                        new CopilotCli.Limits(settings.timeout(), copilot.maxTurns(), limits, machine.cgroups()),
                         folder.resolve("runs"),
                         gatekeeper),
                 new CopilotWorker.Models(

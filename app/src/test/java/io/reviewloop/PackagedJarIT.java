@@ -32,6 +32,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 class PackagedJarIT {
     private static final Path JAR = Path.of("target/reviewloop.jar");
 
+    /** With these, only the clean environment keeps secrets from a worker and a build, and no bubblewrap is needed. */
+    private static final String UNCONFINED_WORKER = "--reviewloop.worker.confined=false";
+
+    private static final String HOST_BUILDS = "--reviewloop.verify.mode=host";
+
     @TempDir
     Path folder;
 
@@ -105,10 +110,10 @@ class PackagedJarIT {
             task.write("a.txt", "fixed\n");
         });
 
-        ServiceProcess first = run("serve", pr.url(), "not-a-pull-request", command);
+        ServiceProcess first = run("serve", pr.url(), "not-a-pull-request", command, UNCONFINED_WORKER, HOST_BUILDS);
         first.awaitReady();
         LoopHandle.eventually(() -> assertThat(first.isAlive()).isFalse());
-        ServiceProcess restarted = run("serve", command);
+        ServiceProcess restarted = run("serve", command, UNCONFINED_WORKER, HOST_BUILDS);
         ServiceClient api = api(restarted);
 
         assertThat(new LoopHandle(() -> api, 1).converges().proof().headOid()).isEqualTo(pr.head());

@@ -13,6 +13,7 @@ import io.reviewloop.testing.Tasks;
 import io.reviewloop.testing.TestClock;
 import io.reviewloop.worker.Instructions;
 import io.reviewloop.worker.Worker;
+import io.reviewloop.workspace.Machine;
 import io.reviewloop.workspace.Worktree;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -88,9 +89,8 @@ class WorkersTest {
                 .map("reviewloop.worker."::concat)
                 .toArray(String[]::new);
         return Workers.pick(
-                SettingsTest.read(all).worker(),
-                service,
-                folder.resolve("data"),
+                SettingsTest.read(all),
+                new Machine(service, folder, folder.resolve("data"), List.of(), null),
                 clock,
                 Gatekeeper.alone(GuardFile.BUILT_IN, clock));
     }
@@ -146,7 +146,10 @@ class WorkersTest {
                 "env > '%s/env'; echo '{\"decisions\": [{\"id\": 7, \"action\": \"FIX\", \"rule\": \"fix.defect\"}]}'"
                         .formatted(folder));
 
-        assertThat(triage(command ? pick("command=sh," + folder.resolve("agent")) : pick("env=COPILOT_ALLOW_ALL")))
+        assertThat(triage(
+                        command
+                                ? pick("command=sh," + folder.resolve("agent"), "confined=false")
+                                : pick("env=COPILOT_ALLOW_ALL")))
                 .isEqualTo("fix.defect");
 
         assertThat(read("env"))

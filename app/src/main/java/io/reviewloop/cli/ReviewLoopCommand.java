@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
@@ -28,7 +29,8 @@ import picocli.CommandLine.Command;
 public final class ReviewLoopCommand {
     /** Starts the service with these {@code --setting=value} arguments, and returns once it is ready. */
     public interface Launcher {
-        Optional<LoopService> start(List<String> settings);
+        /** {@code ask} puts a question to the operator, and gives empty if nobody answers yes or no. */
+        Optional<LoopService> start(List<String> settings, Function<String, Optional<Boolean>> ask);
     }
 
     /** Makes the judge that the service would have with these arguments. It may keep files in the folder. */

@@ -3,6 +3,7 @@ package io.reviewloop.cli;
 import io.reviewloop.facade.LoopService;
 import io.reviewloop.model.LoopView;
 import io.reviewloop.model.Problem;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -40,9 +41,24 @@ final class ServeCommand implements Callable<Integer> {
             Screen.plain(shell.err()).line(fault.get());
             return ExitCode.USAGE;
         }
-        Optional<LoopService> loops = launcher.start(arguments.settings());
+        Optional<LoopService> loops = launcher.start(arguments.settings(), this::ask);
         loops.ifPresent(service -> arguments.operands().forEach(pasted -> register(service, pasted)));
         return loops.isPresent() ? ExitCode.OK : ExitCode.SOFTWARE;
+    }
+
+    /** Anything but yes is a no. */
+    private Optional<Boolean> ask(String question) {
+        if (!shell.interactive()) {
+            return Optional.empty();
+        }
+        shell.out().print(question + " [y/N] ");
+        shell.out().flush();
+        try {
+            return Optional.ofNullable(shell.in().readLine())
+                    .map(answer -> answer.strip().matches("(?i)y|yes"));
+        } catch (IOException noInput) {
+            return Optional.empty();
+        }
     }
 
     /** The service goes on whatever happens here, since it has other loops to look after. */

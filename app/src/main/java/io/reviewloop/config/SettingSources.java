@@ -7,10 +7,12 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.context.config.ConfigDataEnvironmentPostProcessor;
 import org.springframework.boot.context.config.ConfigDataException;
+import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
 import org.springframework.boot.env.ConfigTreePropertySource;
 import org.springframework.boot.env.OriginTrackedMapPropertySource;
@@ -52,6 +54,17 @@ public final class SettingSources {
             throw Problem.invalid(explain(e).orElse("The settings file cannot be read: " + e.getMessage()));
         }
         return environment;
+    }
+
+    /** Whether the operator has set it, even to its default value. */
+    public static boolean isGiven(ConfigurableEnvironment environment, String setting) {
+        var name = ConfigurationPropertyName.of(setting);
+        // The defaults are one source that has it.
+        return StreamSupport.stream(
+                                ConfigurationPropertySources.get(environment).spliterator(), false)
+                        .filter(source -> source.getConfigurationProperty(name) != null)
+                        .count()
+                > 1;
     }
 
     /** Empty unless it is a fault in a file's YAML. */

@@ -1,5 +1,6 @@
 package io.reviewloop.config;
 
+import io.reviewloop.model.AllowedHost;
 import io.reviewloop.model.Problem;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -32,6 +33,27 @@ final class SettingValues {
                     "would pass on %s, which is the service's own. Remove it, or give the program a value of its own with %s=value."
                             .formatted(name, name));
         }
+    }
+
+    static void hosts(String setting, List<String> entries) {
+        // The entry is not quoted, since someone may have pasted an address with a password.
+        require(
+                entries.stream().allMatch(entry -> AllowedHost.parse(entry).isPresent()),
+                setting,
+                "has an entry that is neither a host nor host:port. Write it as example.com, *.example.com or 10.0.0.5:8081, with no scheme or path.");
+    }
+
+    static void paths(String setting, List<String> entries) {
+        for (String path : entries) {
+            require(
+                    path.startsWith("/") || path.startsWith("~/"),
+                    setting,
+                    "has \"%s\". Start each path with / or ~/.".formatted(path));
+        }
+    }
+
+    static void atLeastOneMegabyte(String setting, long bytes) {
+        require(bytes >= 1 << 20, setting, "is under 1MB. Give a size with a unit, such as 512MB or 8GB.");
     }
 
     /** The value is not quoted, since a URL can hold a secret. */

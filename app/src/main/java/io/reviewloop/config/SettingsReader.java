@@ -14,6 +14,7 @@ import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.source.ConfigurationProperty;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
 import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.util.unit.DataSize;
 
 /** Binds the settings, and stops the start with a message that names any that is unknown or invalid. */
 public final class SettingsReader {
@@ -43,12 +44,14 @@ public final class SettingsReader {
                             .replace('_', '-');
         } else if (type == Duration.class) {
             expected = "a number with a unit, such as 500ms, 30s, 20m or 1h";
+        } else if (type == DataSize.class) {
+            expected = "a size with a unit, such as 512MB or 8GB";
         } else if (type == double.class || type == Double.class) {
             expected = "an amount of US dollars, such as 50 or 7.5";
         } else if (type == boolean.class || type == Boolean.class) {
             expected = "true or false";
         } else {
-            expected = type == int.class ? "a whole number" : "text, or a list with no gaps";
+            expected = type == int.class || type == Integer.class ? "a whole number" : "text, or a list with no gaps";
         }
         return Problem.invalid(
                 e.getProperty() == null
@@ -68,8 +71,10 @@ public final class SettingsReader {
             }
             Class<?> type = target.getType().toClass();
             String value = property.getValue().toString().strip();
-            boolean needsValue =
-                    type == Duration.class || type == Boolean.class || (type.isEnum() && type != Effort.class);
+            boolean needsValue = type == Duration.class
+                    || type == DataSize.class
+                    || type == Boolean.class
+                    || (type.isEnum() && type != Effort.class);
             if ((needsValue && value.isEmpty()) || (type == Duration.class && value.matches("0*[1-9]\\d*"))) {
                 throw new IllegalArgumentException(value);
             }

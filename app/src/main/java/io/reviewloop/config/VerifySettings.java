@@ -1,12 +1,16 @@
 package io.reviewloop.config;
 
+import static io.reviewloop.config.SettingValues.atLeastOne;
+import static io.reviewloop.config.SettingValues.atLeastOneMegabyte;
 import static io.reviewloop.config.SettingValues.positive;
 import static io.reviewloop.config.SettingValues.require;
 import static io.reviewloop.config.SettingValues.variables;
 import static java.util.Objects.requireNonNullElse;
 
+import io.reviewloop.model.AllowedHost;
 import io.reviewloop.model.BuildPolicy;
 import io.reviewloop.model.BuildPolicy.Mode;
+import io.reviewloop.model.ResourceLimits;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -17,17 +21,40 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.util.unit.DataSize;
 
 /** The {@code reviewloop.verify.*} settings. */
 public record VerifySettings(
         Mode mode,
         Duration timeout,
         boolean network,
+        @DefaultValue List<String> hosts,
+        Limits limits,
+        DataSize cacheSize,
         @DefaultValue List<String> env,
         @DefaultValue List<String> forkEnv,
         @DefaultValue List<String> files,
         @Nullable String image,
         @DefaultValue Map<String, Profile> profiles) {
+
+    /** For each build, and for each task of a worker. */
+    public record Limits(DataSize memory, int processes, DataSize disk) {
+        ResourceLimits inBytes() {
+            return new ResourceLimits(memory.toBytes(), processes, disk.toBytes());
+        }
+
+        Limits under(ProfileLimits profile) {
+            return new Limits(
+                    requireNonNullElse(profile.memory(), memory),
+                    requireNonNullElse(profile.processes(), processes),
+                    requireNonNullElse(profile.disk(), disk));
+        }
+    }
+
+    public record ProfileLimits(
+            @Nullable DataSize memory,
+            @Nullable Integer processes,
+            @Nullable DataSize disk) {}
 
     /** What differs for some repositories, each {@code owner/name} or {@code owner/*}. Its lists add to the general ones. */
     public record Profile(
@@ -35,6 +62,8 @@ public record VerifySettings(
             @Nullable Mode mode,
             @Nullable Duration timeout,
             @Nullable Boolean network,
+            @DefaultValue List<String> hosts,
+            @DefaultValue ProfileLimits limits,
             @DefaultValue List<String> env,
             @DefaultValue List<String> forkEnv,
             @DefaultValue List<String> files,
@@ -42,15 +71,28 @@ public record VerifySettings(
 
     public BuildPolicy general() {
         return new BuildPolicy(
-                mode, timeout, network, env, forkEnv, files, given(image).orElse(null));
+                mode,
+                timeout,
+                network,
+                AllowedHost.parseAll(hosts),
+                limits.inBytes(),
+                env,
+                forkEnv,
+                files,
+                given(image).orElse(null));
     }
 
     /** A profile that names the repository comes before one for all of its owner's. */
     public BuildPolicy policyFor(String repository) {
-        return profileNaming(repository)
-                .or(() -> profileNaming(repository.replaceFirst("/.*", "/*")))
-                .map(this::under)
-                .orElseGet(this::general);
+        return profileFor(repository).map(this::under).orElseGet(this::general);
+    }
+
+    public boolean hasProfileWithMode(String repository) {
+        return profileFor(repository).map(Profile::mode).isPresent();
+    }
+
+    private Optional<Profile> profileFor(String repository) {
+        return profileNaming(repository).or(() -> profileNaming(repository.replaceFirst("/.*", "/*")));
     }
 
     /** The general policy, then each profile's. */
@@ -71,6 +113,8 @@ public record VerifySettings(
                 requireNonNullElse(profile.mode(), mode),
                 requireNonNullElse(profile.timeout(), timeout),
                 requireNonNullElse(profile.network(), network),
+                AllowedHost.parseAll(both(hosts, profile.hosts())),
+                limits.under(profile.limits()).inBytes(),
                 both(env, profile.env()),
                 both(forkEnv, profile.forkEnv()),
                 both(files, profile.files()),
@@ -86,6 +130,8 @@ public record VerifySettings(
     }
 
     void check() {
+        SettingValues.hosts("verify.hosts", hosts);
+        atLeastOneMegabyte("verify.cache-size", cacheSize.toBytes());
         check("verify", general());
         Set<String> named = new HashSet<>();
         profiles.forEach((name, profile) -> {
@@ -104,12 +150,16 @@ public record VerifySettings(
                         prefix + ".repositories",
                         "has %s, which a profile names already. Keep it in one.".formatted(repository));
             }
+            SettingValues.hosts(prefix + ".hosts", profile.hosts());
             check(prefix, under(profile));
         });
     }
 
     private static void check(String prefix, BuildPolicy policy) {
         positive(prefix + ".timeout", policy.timeout());
+        atLeastOneMegabyte(prefix + ".limits.memory", policy.limits().memory());
+        atLeastOne(prefix + ".limits.processes", policy.limits().processes());
+        atLeastOneMegabyte(prefix + ".limits.disk", policy.limits().disk());
         variables(prefix + ".env", policy.env());
         variables(prefix + ".fork-env", policy.forkEnv());
         require(
@@ -120,11 +170,6 @@ public record VerifySettings(
                 policy.image() == null || policy.image().matches("\\w[\\w.:/@-]*"),
                 prefix + ".image",
                 "is not the name of an image. Give one such as maven:3-eclipse-temurin-17.");
-        for (String file : policy.files()) {
-            require(
-                    file.startsWith("/") || file.startsWith("~/"),
-                    prefix + ".files",
-                    "has \"%s\". Start each path with / or ~/.".formatted(file));
-        }
+        SettingValues.paths(prefix + ".files", policy.files());
     }
 }

@@ -6,6 +6,8 @@ import static io.reviewloop.config.SettingValues.require;
 import static io.reviewloop.config.SettingValues.variables;
 import static java.util.Objects.requireNonNullElse;
 
+import io.reviewloop.model.AllowedHost;
+import io.reviewloop.model.WorkerPolicy;
 import java.io.File;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -25,6 +27,9 @@ public record WorkerSettings(
         int slots,
         int fixers,
         @DefaultValue List<String> env,
+        boolean confined,
+        @DefaultValue List<String> files,
+        @DefaultValue List<String> hosts,
         CopilotSettings copilot) {
     /** The other threads of the scheduler's sixteen stay free for polling and replies. */
     private static final int MOST_SLOTS = 12;
@@ -47,6 +52,10 @@ public record WorkerSettings(
         return kind == Kind.COMMAND || ((kind == Kind.AUTO || kind == Kind.CODING_AGENT) && !command.isEmpty());
     }
 
+    public WorkerPolicy policy() {
+        return new WorkerPolicy(confined, files, AllowedHost.parseAll(hosts));
+    }
+
     void check() {
         atLeastOne("worker.fixers", fixers);
         positive("worker.timeout", timeout);
@@ -56,6 +65,8 @@ public record WorkerSettings(
                 "worker.slots",
                 "is %d. Set it between 1 and %d.".formatted(slots, MOST_SLOTS));
         variables("worker.env", env);
+        SettingValues.paths("worker.files", files);
+        SettingValues.hosts("worker.hosts", hosts);
         copilot.check(kind == Kind.COPILOT_CLI);
         if (usesCommand()) {
             require(

@@ -14,6 +14,7 @@ import io.reviewloop.workspace.LocalCopy;
 import io.reviewloop.workspace.Worktree;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Gives the {@code command} worker one small triage task, to see that it starts and answers in the protocol. */
@@ -25,6 +26,10 @@ public final class CommandWorkerCheck {
 
     /** The task names {@code pullRequest} if there is one, and holds none of its text or code. */
     public static Diagnosis examine(Worker worker, @Nullable PullRequest pullRequest, Path scratch) {
+        Optional<String> refusal = Optional.ofNullable(pullRequest).flatMap(worker::refusal);
+        if (refusal.isPresent()) {
+            return Diagnosis.from(NAME, Diagnosis.Level.FAILURE, refusal.get());
+        }
         LocalCopy code = LocalCopy.empty(scratch);
         var comment = new LabelledComment(
                 "trial",

@@ -17,6 +17,7 @@ public record ConfinementCheck(Builds builds, Builds.Placement placement) {
                 builds.obstacles().isEmpty()
                         ? Diagnosis.warning(NAME, account(), "Set it to confined.")
                         : Diagnosis.from(NAME, Diagnosis.Level.WARNING, account());
+            case UNAVAILABLE -> Diagnosis.from(NAME, Diagnosis.Level.WARNING, account());
             case REFUSED -> Diagnosis.from(NAME, Diagnosis.Level.FAILURE, account());
         };
     }

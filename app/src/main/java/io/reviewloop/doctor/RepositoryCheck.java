@@ -69,8 +69,7 @@ public record RepositoryCheck(Verifier verifier, Mirror mirror, String commit, B
 
     /** Runs the format commands and the verify commands, each set in a fresh copy, as a loop does. */
     public void run(RepositoryRules rules, Consumer<Diagnosis> report) {
-        Builds.Placement placement = verifier.builds().placementOf(target);
-        if (!placement.isConfined() && !verifier.builds().isSetToHost(target)) {
+        if (verifier.builds().placementOf(target).leavesToChecks()) {
             report.accept(
                     Diagnosis.failure(
                             RUN,

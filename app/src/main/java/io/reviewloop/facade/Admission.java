@@ -4,6 +4,7 @@ import io.reviewloop.model.Loop;
 import io.reviewloop.model.Policy;
 import io.reviewloop.model.Problem;
 import io.reviewloop.model.PullRequest;
+import io.reviewloop.worker.Worker;
 import io.reviewloop.workspace.BuildTarget;
 import io.reviewloop.workspace.Builds;
 import java.util.Locale;
@@ -12,7 +13,7 @@ import org.springframework.stereotype.Component;
 
 /** Says whether a pull request may have a loop. */
 @Component
-public record Admission(Policy.Limits limits, Builds builds) {
+public record Admission(Policy.Limits limits, Builds builds, Worker worker) {
     public void admit(PullRequest pullRequest, Loop.Options options) {
         if (!pullRequest.isOpen()) {
             throw new Problem(
@@ -24,7 +25,8 @@ public record Admission(Policy.Limits limits, Builds builds) {
         }
         Optional<String> objection = limits.privacy()
                 .objection(pullRequest, options)
-                .or(() -> builds.placementOf(BuildTarget.of(pullRequest)).refusal());
+                .or(() -> builds.placementOf(BuildTarget.of(pullRequest)).refusal())
+                .or(() -> worker.refusal(pullRequest));
         if (objection.isPresent()) {
             throw new Problem(Problem.Kind.REFUSED, objection.get());
         }

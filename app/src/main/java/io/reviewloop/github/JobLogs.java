@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.reviewloop.model.Prose;
 import io.reviewloop.model.PullRequestRef;
 import java.io.BufferedReader;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
@@ -26,6 +28,9 @@ final class JobLogs {
     private static final Pattern JOB = Pattern.compile("/([\\w.-]+)/([\\w.-]+)/actions/runs/\\d+/job/(\\d+)$");
     private static final Pattern DECORATION = Pattern.compile("^\uFEFF?\\d{4}-\\S+Z |\\e\\[[0-9;]*[A-Za-z]");
     private static final int LINES = 80;
+
+    /** The pull request's code writes the log, and could make it, or one line of it, as long as it likes. */
+    static final int MOST_BYTES = 16 << 20;
 
     private final Rest rest;
     /** The storage's address is signed, and it must not be sent our token. */
@@ -72,19 +77,27 @@ final class JobLogs {
     }
 
     /** What follows the error is the runner cleaning up. */
-    private static String upToLastError(InputStream text) {
+    static String upToLastError(InputStream download) throws IOException {
+        byte[] text = download.readNBytes(MOST_BYTES);
+        String ending = download.read() < 0
+                ? ""
+                : "\n(Only the first %d MiB of the job's log were read.)".formatted(MOST_BYTES >> 20);
+        // Closing the response instead would read the rest of it.
+        download.close();
         Deque<String> recent = new ArrayDeque<>();
         List<String> found = new ArrayList<>();
-        new BufferedReader(new InputStreamReader(text, UTF_8)).lines().forEach(line -> {
-            recent.add(DECORATION.matcher(Prose.clip(line, 400)).replaceAll(""));
-            if (recent.size() > LINES) {
-                recent.remove();
-            }
-            if (line.contains("##[error]")) {
-                found.clear();
-                found.addAll(recent);
-            }
-        });
-        return String.join("\n", found.isEmpty() ? recent : found);
+        new BufferedReader(new InputStreamReader(new ByteArrayInputStream(text), UTF_8))
+                .lines()
+                .forEach(line -> {
+                    recent.add(DECORATION.matcher(Prose.clip(line, 400)).replaceAll(""));
+                    if (recent.size() > LINES) {
+                        recent.remove();
+                    }
+                    if (line.contains("##[error]")) {
+                        found.clear();
+                        found.addAll(recent);
+                    }
+                });
+        return String.join("\n", found.isEmpty() ? recent : found) + ending;
     }
 }

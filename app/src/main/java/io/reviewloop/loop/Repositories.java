@@ -7,6 +7,7 @@ import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.RepositoryRules;
 import io.reviewloop.model.VerificationPlan;
 import io.reviewloop.repository.RepositoryConfiguration;
+import io.reviewloop.worker.Worker;
 import io.reviewloop.workspace.BuildTarget;
 import io.reviewloop.workspace.Builds;
 import io.reviewloop.workspace.Mirror;
@@ -31,19 +32,25 @@ class Repositories {
 
     private final Mirrors mirrors;
     private final Builds builds;
+    private final Worker worker;
     private final Plans plans;
 
     /** Every pass asks, and a commit's files never change. */
     private final ConcurrentLruCache<Tip, RepositoryConfiguration> configurations = new ConcurrentLruCache<>(
             REMEMBERED, tip -> RepositoryConfiguration.read(tip.mirror(), tip.commit(), tip.confined()));
 
-    Repositories(Mirrors mirrors, Builds builds, Plans plans) {
+    Repositories(Mirrors mirrors, Builds builds, Worker worker, Plans plans) {
         this.mirrors = mirrors;
         this.builds = builds;
+        this.worker = worker;
         this.plans = plans;
     }
 
     Base baseOf(PullRequest pullRequest, @Nullable String baseTip) {
+        // Registration refuses these too, but a loop can be older than the service's settings.
+        worker.refusal(pullRequest).ifPresent(reason -> {
+            throw Problem.invalid(reason + " Then resume.");
+        });
         Mirror mirror = mirrors.of(pullRequest.ref());
         String tip = mirror.remote().fetchUnlessKnown(pullRequest.baseBranch(), baseTip);
         BuildTarget target = BuildTarget.of(pullRequest);

@@ -8,6 +8,7 @@ import io.reviewloop.model.Sighting;
 import io.reviewloop.model.Status;
 import io.reviewloop.model.Watch;
 import io.reviewloop.worker.Worker;
+import io.reviewloop.workspace.Builds;
 import java.util.ArrayList;
 import java.util.List;
 import org.springframework.stereotype.Component;
@@ -16,10 +17,12 @@ import org.springframework.stereotype.Component;
 @Component
 public class Views {
     private final Worker worker;
+    private final Builds builds;
     private final Links links;
 
-    Views(Worker worker, Links links) {
+    Views(Worker worker, Builds builds, Links links) {
         this.worker = worker;
+        this.builds = builds;
         this.links = links;
     }
 
@@ -53,6 +56,7 @@ public class Views {
 
     private List<String> warnings(Loop loop) {
         List<String> warnings = new ArrayList<>(worker.warnings());
+        builds.warningFor(loop.ref().repository()).ifPresent(warnings::add);
         if (!loop.status().state().isRunning()
                 && loop.status().watch() != Watch.NONE
                 && loop.failures() > 0

@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the operator allows one repository's builds.
  *
+ * @param hosts what a confined build may reach beyond its defaults, a fork's too
  * @param env entries of the form {@code NAME} or {@code NAME=value}
  * @param forkEnv takes the place of {@code env} in a fork's build
  * @param files what a confined build may read beyond the system and the toolchains; a fork's gets none
@@ -15,6 +16,8 @@ public record BuildPolicy(
         Mode mode,
         Duration timeout,
         boolean network,
+        List<AllowedHost> hosts,
+        ResourceLimits limits,
         List<String> env,
         List<String> forkEnv,
         List<String> files,
@@ -27,6 +30,6 @@ public record BuildPolicy(
 
     /** What is left of it for a stranger's code. */
     public BuildPolicy forFork() {
-        return new BuildPolicy(mode, timeout, network, forkEnv, forkEnv, List.of(), image);
+        return new BuildPolicy(mode, timeout, network, hosts, limits, forkEnv, forkEnv, List.of(), image);
     }
 }

@@ -71,6 +71,11 @@ public final class Proxies {
                 : Optional.ofNullable(secure ? https : http);
     }
 
+    /** The proxy for that kind of connection, whatever the host. */
+    public Optional<Server> server(boolean secure) {
+        return Optional.ofNullable(secure ? https : http);
+    }
+
     /** Whether a variable names a proxy for that kind of connection. */
     public boolean isSet(boolean secure) {
         return (secure ? https : http) != null;

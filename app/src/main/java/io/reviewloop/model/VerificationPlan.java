@@ -29,8 +29,10 @@ public record VerificationPlan(
         CONTAINER,
         /** The commands run as the service's user. */
         NONE,
-        /** Nothing runs here: the pull request's checks judge. */
+        /** Nothing runs here, by the operator's choice: the pull request's checks judge. */
         CI,
+        /** Nothing runs here, because the machine cannot confine it: the pull request's checks judge, if it has any. */
+        UNAVAILABLE,
         /** Nothing may run here. */
         REFUSED
     }

@@ -1,17 +1,19 @@
 package io.reviewloop.worker;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.reviewloop.model.FixResult;
 import io.reviewloop.model.Judgement;
 import io.reviewloop.model.Prose;
+import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.Recap;
 import io.reviewloop.workspace.CleanEnvironment;
 import io.reviewloop.workspace.Program;
+import io.reviewloop.workspace.WorkerLauncher;
 import io.reviewloop.workspace.Worktree;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -27,13 +29,20 @@ public final class CommandWorker implements Worker {
     private final boolean promptOnly;
     private final CleanEnvironment environment;
     private final Duration timeout;
+    private final WorkerLauncher launcher;
 
     /** With {@code promptOnly} it gets just the prompt, and may talk before it answers, as coding agents do. */
-    public CommandWorker(List<String> command, boolean promptOnly, CleanEnvironment environment, Duration timeout) {
+    public CommandWorker(
+            List<String> command,
+            boolean promptOnly,
+            CleanEnvironment environment,
+            Duration timeout,
+            WorkerLauncher launcher) {
         this.command = command;
         this.promptOnly = promptOnly;
         this.environment = environment;
         this.timeout = timeout;
+        this.launcher = launcher;
     }
 
     @Override
@@ -42,33 +51,46 @@ public final class CommandWorker implements Worker {
     }
 
     @Override
+    public List<String> warnings() {
+        return launcher.confinesOwnBranches()
+                ? launcher.refusal(false).stream().toList()
+                : List.of(
+                        "The command worker runs unconfined on the repository's own branches, and can load their agent configuration, since reviewloop.worker.confined is false.");
+    }
+
+    @Override
+    public Optional<String> refusal(PullRequest pullRequest) {
+        return launcher.refusal(pullRequest.fork());
+    }
+
+    @Override
     public List<Judgement> triage(Brief brief, List<Assignment> assignments, Worktree worktree) throws Failure {
-        return AnswerReader.decisions(run(Task.triage(brief, assignments), worktree));
+        return AnswerReader.decisions(run(Task.triage(brief, assignments), brief, worktree));
     }
 
     @Override
     public List<FixResult> fix(
             Brief brief, List<Assignment> assignments, @Nullable FailedAttempt failed, Worktree worktree)
             throws Failure {
-        return AnswerReader.results(run(Task.fix(brief, assignments, failed), worktree));
+        return AnswerReader.results(run(Task.fix(brief, assignments, failed), brief, worktree));
     }
 
     @Override
     public Recap.Advice recap(Brief brief, List<PastRound> rounds, List<Recap.Signal> signals, Worktree worktree)
             throws Failure {
-        return AnswerReader.advice(run(Task.recap(brief, rounds, signals), worktree));
+        return AnswerReader.advice(run(Task.recap(brief, rounds, signals), brief, worktree));
     }
 
-    private JsonNode run(Task task, Worktree worktree) throws Failure {
-        Program.Result result;
-        try {
-            byte[] input = promptOnly
-                    ? task.prompt().getBytes(UTF_8)
-                    : JsonMapper.shared().writeValueAsBytes(task);
-            result = new Program(command, worktree.folder(), environment.variables(), timeout, OUTPUT_CAP).run(input);
-        } catch (IOException e) {
-            log.warn("The worker cannot be started: {}", e.getMessage());
-            throw new Failure("The worker cannot be started. Check reviewloop.worker.command.");
+    private JsonNode run(Task task, Brief brief, Worktree worktree) throws Failure {
+        WorkerLauncher.Outcome outcome = launch(task, brief.pullRequest(), worktree);
+        Program.Result result = outcome.report().result();
+        String notes = environment.redact(String.join(" ", outcome.report().notes()));
+        if (!notes.isEmpty()) {
+            log.warn(
+                    "The worker's {} task for {}: {}",
+                    task.task(),
+                    task.pullRequest().url(),
+                    notes);
         }
         if (!result.succeeded()) {
             // Only for the operator: an agent's complaints can hold its keys.
@@ -77,17 +99,39 @@ public final class CommandWorker implements Worker {
                     task.task(),
                     task.pullRequest().url(),
                     Prose.tail(environment.redact(result.err().text()).strip(), 2000));
-            throw new Failure(
-                    result.timedOut()
-                            ? "The worker took longer than %s (reviewloop.worker.timeout)."
-                                    .formatted(Prose.duration(timeout))
-                            : "The worker exited with code %d; the service's log has its output."
-                                    .formatted(result.exitCode()));
+            String ending = result.timedOut()
+                    ? "The worker took longer than %s (reviewloop.worker.timeout).".formatted(Prose.duration(timeout))
+                    : "The worker exited with code %d; the service's log has its output.".formatted(result.exitCode());
+            throw new Failure((ending + " " + notes).strip());
+        }
+        if (!outcome.overwritten().isEmpty()) {
+            throw new Failure("The worker wrote to %s, which is agent configuration that it may not see or change."
+                    .formatted(outcome.overwritten().get(0)));
         }
         if (result.out().overflowed() && !promptOnly) {
             throw new Failure("The worker printed more than 1 MiB.");
         }
         String output = environment.redact(result.out().text());
         return promptOnly ? AnswerReader.lastObjectIn(output) : AnswerReader.onlyObjectIn(output);
+    }
+
+    private WorkerLauncher.Outcome launch(Task task, PullRequest pullRequest, Worktree worktree) throws Failure {
+        Optional<String> refusal = refusal(pullRequest);
+        if (refusal.isPresent()) {
+            throw new Failure(refusal.get());
+        }
+        String input = promptOnly ? task.prompt() : JsonMapper.shared().writeValueAsString(task);
+        List<String> files = Stream.ofNullable(task.findings())
+                .flatMap(List::stream)
+                .map(Task.Item::path)
+                .toList();
+        try {
+            return launcher.run(
+                    new Program(command, worktree.folder(), environment.variables(), timeout, OUTPUT_CAP),
+                    new WorkerLauncher.Task(pullRequest, worktree, task.task().equals("fix"), files, input));
+        } catch (IOException e) {
+            log.warn("The worker cannot be started: {}", e.getMessage());
+            throw new Failure("The worker cannot be started. Check reviewloop.worker.command.");
+        }
     }
 }

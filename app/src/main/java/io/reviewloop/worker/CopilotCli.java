@@ -9,14 +9,19 @@ import io.reviewloop.model.Caller;
 import io.reviewloop.model.Prose;
 import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.Refusal;
+import io.reviewloop.model.ResourceLimits;
 import io.reviewloop.worker.Worker.Failure;
+import io.reviewloop.workspace.Cgroups;
 import io.reviewloop.workspace.Program;
+import io.reviewloop.workspace.RunReport;
+import io.reviewloop.workspace.Watchdog;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -64,7 +69,16 @@ public final class CopilotCli {
     /** What is null is left to the CLI. */
     public record Model(@Nullable String name, @Nullable String reasoning) {}
 
-    public record Limits(Duration timeout, int maxTurns) {}
+    public record Limits(
+            Duration timeout,
+            int maxTurns,
+            Function<String, ResourceLimits> byRepository,
+            @Nullable Cgroups cgroups) {
+        Watchdog watchdogFor(@Nullable PullRequest pullRequest, List<Path> folders) {
+            String repository = pullRequest == null ? "" : pullRequest.ref().repository();
+            return new Watchdog(byRepository.apply(repository), cgroups, folders);
+        }
+    }
 
     /** The model's last message, and the calls that the guard kept from running. */
     public record Outcome(String answer, List<Refusal> refusals) {}
@@ -143,8 +157,15 @@ public final class CopilotCli {
             }
             hook.installIn(home);
             var events = new CopilotEvents(limits.maxTurns(), hook);
-            String answer = answer(
-                    program(arguments, folder, home).run(prompt.getBytes(UTF_8), events::accept), events, access);
+            RunReport report = limits.watchdogFor(pullRequest, List.of(folder, home.path()))
+                    .run(
+                            program(arguments, folder, home),
+                            List.of(),
+                            (cli, mustEnd) -> cli.runWatched(prompt.getBytes(UTF_8), events::accept, mustEnd));
+            if (report.exceededLimit() != null) {
+                throw new Failure(report.exceededLimit());
+            }
+            String answer = answer(report.result(), events, access);
             hook.confirm(home);
             if (!hook.refusals().stream().allMatch(events::obeyed)) {
                 throw new Failure("Copilot CLI did not keep to a refusal of the guard, so its work is not used.");

@@ -119,6 +119,11 @@ public interface Worker {
         return List.of();
     }
 
+    /** Why it may not run for this pull request at all, with the remedy. No review is bought for such a one. */
+    default Optional<String> refusal(PullRequest pullRequest) {
+        return Optional.empty();
+    }
+
     /** Whether it is worth asking this worker for a fix that a person wants. */
     default boolean canFix(Finding finding) {
         return true;

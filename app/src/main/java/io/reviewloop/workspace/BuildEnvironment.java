@@ -44,6 +44,14 @@ final class BuildEnvironment {
         return completed(confined(variables, machine), machine, policy);
     }
 
+    /** A confined worker's own variables, and those that toolchains and certificates need. */
+    static Map<String, String> ofWorker(Machine machine, Map<String, String> own) {
+        Map<String, String> variables = CleanEnvironment.named(machine.environment(), Toolchains.VARIABLES);
+        variables.putAll(CleanEnvironment.named(machine.environment(), CERTIFICATES));
+        variables.putAll(own);
+        return confined(variables, machine);
+    }
+
     private static Map<String, String> local(Machine machine) {
         Map<String, String> variables = new HashMap<>(
                 CleanEnvironment.of(machine.environment(), Toolchains.VARIABLES).variables());

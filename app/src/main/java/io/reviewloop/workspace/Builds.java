@@ -8,7 +8,6 @@ import io.reviewloop.model.Problem;
 import io.reviewloop.model.VerificationPlan;
 import io.reviewloop.model.VerificationPlan.Confinement;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -16,18 +15,22 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Decides where a pull request's code may run on this machine, and opens a shell there. */
 public final class Builds {
-    private static final String REMEDY =
-            "Install bubblewrap, or set reviewloop.verify.image where docker or podman runs, and restart the service; or set reviewloop.verify.mode to ci.";
+    private static final String CANNOT_CONFINE =
+            "The service's machine cannot confine builds, so nothing of the pull request runs there. Its checks judge each fix, and without checks a fix waits for approval. "
+                    + "To build fixes, install bubblewrap, or set reviewloop.verify.mode=host to build the repository's own branches unconfined.";
+    private static final String UNCONFINED =
+            "Builds of the repository's own branches run unconfined, with the files and the network of the service's user, ";
 
     /** {@code explanation} may be posted on the pull request, so it names nothing of this machine. */
     public record Placement(Confinement confinement, String explanation) {
         /** Whether nothing is built here, and the pull request's checks judge every fix. */
         public boolean leavesToChecks() {
-            return confinement == Confinement.CI;
+            return confinement == Confinement.CI || confinement == Confinement.UNAVAILABLE;
         }
 
         public boolean isConfined() {
@@ -42,6 +45,7 @@ public final class Builds {
 
     private final Machine machine;
     private final Function<String, BuildPolicy> policies;
+    private final Predicate<String> mayUseHost;
     private final Caches caches;
     private final List<String> obstacles = new ArrayList<>();
     private final @Nullable Enclosure enclosure;
@@ -51,31 +55,28 @@ public final class Builds {
      *
      * @param policies gives the policy of {@code owner/name}
      * @param possible every policy that it can give
+     * @param mayUseHost whether the operator has agreed to build {@code owner/name} unconfined if nothing can confine it
+     * @param cacheSize the most bytes that all caches may take
      */
-    public Builds(Machine machine, Function<String, BuildPolicy> policies, List<BuildPolicy> possible) {
+    public Builds(
+            Machine machine,
+            Function<String, BuildPolicy> policies,
+            List<BuildPolicy> possible,
+            Predicate<String> mayUseHost,
+            long cacheSize) {
         this.machine = machine;
         this.policies = policies;
-        this.caches = new Caches(machine.dataFolder(), 20L << 30);
-        possible.stream().flatMap(policy -> policy.files().stream()).forEach(file -> checkShowable(file, machine));
+        this.mayUseHost = mayUseHost;
+        this.caches = new Caches(machine.dataFolder(), cacheSize);
+        possible.stream()
+                .flatMap(policy -> policy.files().stream())
+                .forEach(file -> machine.checkShowable("reviewloop.verify.files", file));
         List<BuildPolicy> confined = possible.stream()
                 .filter(policy -> policy.mode() == BuildPolicy.Mode.CONFINED)
                 .toList();
         this.enclosure = confined.isEmpty()
                 ? null
                 : probe(machine, confined.stream().anyMatch(policy -> policy.image() != null), obstacles);
-    }
-
-    private static void checkShowable(String file, Machine machine) {
-        Path path = machine.expand(file);
-        if (!Files.exists(path)) {
-            throw Problem.invalid(
-                    "reviewloop.verify.files has %s, which does not exist. Correct it or remove it.".formatted(file));
-        }
-        if (machine.isOffLimits(path)) {
-            throw Problem.invalid(
-                    "reviewloop.verify.files has %s, which would show builds the whole home or the service's own data. Name only the files that they need."
-                            .formatted(file));
-        }
     }
 
     private static @Nullable Enclosure probe(Machine machine, boolean hasImage, List<String> obstacles) {
@@ -102,16 +103,25 @@ public final class Builds {
         return target.fork() ? policy.forFork() : policy;
     }
 
-    /** Whether the operator has chosen to build this target unconfined. */
-    public boolean isSetToHost(BuildTarget target) {
-        return policyOf(target).mode() == BuildPolicy.Mode.HOST;
-    }
-
     public Placement placementOf(BuildTarget target) {
-        return place(policyOf(target), target.fork());
+        return place(target.repository(), target.fork());
     }
 
-    public Placement place(BuildPolicy policy, boolean fork) {
+    /** For a repository that no profile names. */
+    public Placement generalPlacement() {
+        return place("", false);
+    }
+
+    /** What every loop of the repository shows if its builds are unconfined, or cannot run. */
+    public Optional<String> warningFor(String repository) {
+        Placement placement = place(repository, false);
+        return placement.confinement() == Confinement.NONE || placement.confinement() == Confinement.UNAVAILABLE
+                ? Optional.of(placement.explanation())
+                : Optional.empty();
+    }
+
+    private Placement place(String repository, boolean fork) {
+        BuildPolicy policy = policies.apply(repository);
         return switch (policy.mode()) {
             case CI ->
                 new Placement(
@@ -122,35 +132,27 @@ public final class Builds {
                         ? new Placement(
                                 Confinement.REFUSED,
                                 "A fork's code never runs unconfined, and reviewloop.verify.mode is host. Set it to confined or ci for this repository.")
-                        : new Placement(
-                                Confinement.NONE,
-                                "Builds run unconfined, as the service's user, since reviewloop.verify.mode is host.");
-            case CONFINED -> confine(policy, fork);
+                        : new Placement(Confinement.NONE, UNCONFINED + "since reviewloop.verify.mode is host.");
+            case CONFINED -> confine(repository, policy, fork);
         };
     }
 
-    private Placement confine(BuildPolicy policy, boolean fork) {
-        String network = policy.network() ? "with the network" : "without the network";
+    private Placement confine(String repository, BuildPolicy policy, boolean fork) {
+        String network = policy.network() ? "with a filtered network" : "without the network";
         if (enclosure instanceof Bubblewrap) {
             return new Placement(Confinement.BUBBLEWRAP, "Builds are confined by bubblewrap, %s.".formatted(network));
         }
         if (enclosure instanceof Container && policy.image() != null) {
             return new Placement(Confinement.CONTAINER, "Builds are confined in a container, %s.".formatted(network));
         }
-        if (fork) {
-            return new Placement(
-                    Confinement.REFUSED,
-                    "A fork's code never runs unconfined, and the service's machine cannot confine it. " + REMEDY);
-        }
-        return policy.network()
+        // Nothing could take the network away from a build on the host.
+        return !fork && policy.network() && mayUseHost.test(repository)
                 ? new Placement(
                         Confinement.NONE,
-                        "The service's machine cannot confine builds, so they run as its user with a clean environment, and forks do not run. "
-                                + REMEDY)
-                : new Placement(
-                        Confinement.REFUSED,
-                        "reviewloop.verify.network is false, and the service's machine cannot confine builds to enforce it. "
-                                + REMEDY);
+                        UNCONFINED
+                                + "as its operator agreed. To withdraw that, delete the file %s in the data folder."
+                                        .formatted(HostBuildAnswer.FILE))
+                : new Placement(Confinement.UNAVAILABLE, CANNOT_CONFINE);
     }
 
     public VerificationPlan plan(BuildTarget target, String baseOid, Commands commands) {
@@ -171,6 +173,8 @@ public final class Builds {
         settings.add("reviewloop.verify.timeout");
         if (!policyOf(target).network()) {
             settings.add("reviewloop.verify.network, which is off");
+        } else if (placement.isConfined()) {
+            settings.add("reviewloop.verify.hosts, for a host that the network filter refused");
         }
         if (placement.confinement() == Confinement.CONTAINER) {
             settings.add("reviewloop.verify.image, for tools");
@@ -196,25 +200,31 @@ public final class Builds {
 
     /** The only way to a shell, so that no caller can run what is refused. */
     Shell open(Worktree worktree, BuildTarget target) {
-        var build = new Build(worktree.folder(), policyOf(target));
         Placement placement = placementOf(target);
         return switch (placement.confinement()) {
-            case REFUSED, CI -> throw new Problem(Problem.Kind.REFUSED, placement.explanation());
-            case NONE -> new HostShell(machine, build);
-            case BUBBLEWRAP, CONTAINER -> confined(requireNonNull(enclosure), build, caches.lease(target));
+            case REFUSED, CI, UNAVAILABLE -> throw new Problem(Problem.Kind.REFUSED, placement.explanation());
+            case NONE -> new HostShell(machine, build(worktree, target, List.of(worktree.folder())));
+            case BUBBLEWRAP, CONTAINER -> confined(requireNonNull(enclosure), worktree, target);
         };
     }
 
-    private Shell confined(Enclosure enclosure, Build build, Path cache) {
+    private Build build(Worktree worktree, BuildTarget target, List<Path> writable) {
+        BuildPolicy policy = policyOf(target);
+        return new Build(
+                worktree.folder(), policy, target.fork(), new Watchdog(policy.limits(), machine.cgroups(), writable));
+    }
+
+    private Shell confined(Enclosure enclosure, Worktree worktree, BuildTarget target) {
+        Path cache = caches.lease(target);
+        Build build = build(worktree, target, List.of(worktree.folder(), cache));
         return new Shell() {
             @Override
             public Program.Result run(String command, Duration timeout) throws IOException {
-                return enclosure.run(build, cache, command, timeout);
+                return enclosure.run(build, cache, command, timeout).withNotesInOutput();
             }
 
             @Override
             public void close() {
-
                 caches.release(cache);
             }
         };

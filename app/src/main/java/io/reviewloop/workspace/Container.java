@@ -2,6 +2,11 @@ package io.reviewloop.workspace;
 
 import static java.util.Objects.requireNonNull;
 
+import io.reviewloop.model.Proxies;
+import io.reviewloop.model.ResourceLimits;
+import io.reviewloop.network.NamespaceSetup;
+import io.reviewloop.network.NetworkFilter;
+import io.reviewloop.network.NetworkPolicy;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -9,6 +14,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.regex.Pattern;
@@ -24,6 +30,7 @@ import org.slf4j.LoggerFactory;
 record Container(Path engine, String user, Machine machine, StandIns standIns) implements Enclosure {
     private static final Logger log = LoggerFactory.getLogger(Container.class);
 
+    private static final Path SERVICES_JAVA = Path.of("/run/reviewloop-java");
     private static final Duration PATIENCE = Duration.ofSeconds(30);
     private static final Pattern ROOTLESS = Pattern.compile("(?m)^\\s*rootless(: true)?\\s*$");
     private static final List<String> CLIENT_VARIABLES = List.of(
@@ -68,19 +75,53 @@ record Container(Path engine, String user, Machine machine, StandIns standIns) i
         return container;
     }
 
+    /** The container never has a network of its own. Its only way out is the filter's socket, as under bubblewrap. */
     @Override
-    public Program.Result run(Build build, Path cache, String command, Duration timeout) throws IOException {
+    public RunReport run(Build build, Path cache, String command, Duration timeout) throws IOException {
+        View view = View.ofImage(machine, standIns).with(build, cache);
+        Map<String, String> variables = BuildEnvironment.inContainer(machine, build.policy());
+        Optional<NetworkPolicy> network = build.network(machine, variables);
+        if (network.isEmpty()) {
+            return run(build, view, variables, Shell.invocation(command), timeout);
+        }
+        try (var filter = NetworkFilter.open(network.get(), Proxies.from(machine.environment()))) {
+            view.showFilter(filter);
+            view.showAt(SERVICES_JAVA, Machine.JAVA_HOME);
+            // The image's Java may be missing or too old, and the service's may not run on the image's C library.
+            String forwarder = filter.setup().startForwarder(List.of("java", SERVICES_JAVA + "/bin/java"));
+            List<String> shell = new ArrayList<>(List.of("sh", "-c", forwarder + "exec \"$@\"", "sh"));
+            shell.addAll(Shell.invocation(command));
+            return run(build, view, NamespaceSetup.withProxy(variables), shell, timeout)
+                    .withRefusals(filter.refusals());
+        }
+    }
+
+    private RunReport run(Build build, View view, Map<String, String> variables, List<String> shell, Duration timeout)
+            throws IOException {
         String name = "reviewloop-" + UUID.randomUUID();
         try {
-            return program(name, View.ofImage(machine, standIns).with(build, cache), build, command, timeout)
-                    .runLogged();
+            RunReport report = build.watchdog()
+                    .run(program(name, view, build, variables, shell, timeout), List.of(), Program::runLogged);
+            boolean failed = !report.result().succeeded() && !report.result().timedOut();
+            return failed && report.exceededLimit() == null && ranOutOfMemory(name)
+                    ? build.watchdog().ended(report.result(), Limit.MEMORY)
+                    : report;
         } finally {
             // Ending the client does not end the container.
             remove(name);
         }
     }
 
-    private Program program(String name, View view, Build build, String command, Duration timeout) {
+    private boolean ranOutOfMemory(String name) throws IOException {
+        return client(engine, machine, "inspect", "--format", "{{.State.OOMKilled}}", name)
+                .run(new byte[0])
+                .out()
+                .text()
+                .startsWith("true");
+    }
+
+    private Program program(
+            String name, View view, Build build, Map<String, String> variables, List<String> shell, Duration timeout) {
         List<String> line = new ArrayList<>(List.of(
                 engine.toString(),
                 "run",
@@ -100,21 +141,22 @@ record Container(Path engine, String user, Machine machine, StandIns standIns) i
                 "--read-only",
                 "--workdir",
                 View.WORKTREE.toString()));
-        if (!build.policy().network()) {
-            line.addAll(List.of("--network", "none"));
-        }
+        line.addAll(List.of("--network", "none", "--hostname", "localhost"));
+        ResourceLimits limits = build.policy().limits();
+        String memory = String.valueOf(limits.memory());
+        line.addAll(List.of("--memory", memory, "--memory-swap", memory));
+        line.addAll(List.of("--pids-limit", String.valueOf(limits.processes())));
         Map<Path, Mount> mounts = view.mounts();
         mounts.forEach((target, mount) -> line.addAll(arguments(mount, target)));
         foldersBetween(mounts).forEach(folder -> line.addAll(arguments(new Mount.Scratch(), folder)));
         // By name alone, which keeps the values out of the arguments, unless the client needs that name for itself.
         Map<String, String> environment = new HashMap<>(clientEnvironment(machine));
-        new TreeMap<>(BuildEnvironment.inContainer(machine, build.policy()))
+        new TreeMap<>(variables)
                 .forEach((variable, value) -> line.addAll(List.of(
                         "--env",
                         value.equals(environment.computeIfAbsent(variable, unset -> value))
                                 ? variable
                                 : variable + "=" + value)));
-        List<String> shell = Shell.invocation(command);
         line.addAll(List.of(
                 "--entrypoint", shell.get(0), requireNonNull(build.policy().image())));
         line.addAll(shell.subList(1, shell.size()));

@@ -15,7 +15,7 @@ interface Enclosure {
     }
 
     /** Runs one command, and leaves none of its processes behind. */
-    Program.Result run(Build build, Path cache, String command, Duration timeout) throws IOException;
+    RunReport run(Build build, Path cache, String command, Duration timeout) throws IOException;
 
     /** Runs a program that tries the enclosure out, and gives its output. */
     static String attempt(String what, Program trial) throws Unavailable {

@@ -3,7 +3,6 @@ package io.reviewloop.workspace;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -22,18 +21,19 @@ final class HostShell implements Shell {
 
     private final String id = UUID.randomUUID().toString();
     private final Set<ProcessHandle> earlier = ProcessHandle.allProcesses().collect(Collectors.toSet());
-    private final Path folder;
+    private final Build build;
     private final Map<String, String> environment;
 
     HostShell(Machine machine, Build build) {
-        this.folder = build.folder();
+        this.build = build;
         this.environment = new HashMap<>(BuildEnvironment.onHost(machine, build.policy()));
         environment.put(MARK, id);
     }
 
     @Override
     public Program.Result run(String command, Duration timeout) throws IOException {
-        return new Program(Shell.invocation(command), folder, environment, timeout, OUTPUT_CAP).runLogged();
+        var program = new Program(Shell.invocation(command), build.folder(), environment, timeout, OUTPUT_CAP);
+        return build.watchdog().run(program, List.of(), Program::runLogged).withNotesInOutput();
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.reviewloop.workspace;
 
+import io.reviewloop.model.Problem;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -8,14 +9,24 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where the service runs, and what there is private to it.
  *
  * @param environment the service's own, secrets included
  * @param settingsFiles those that the service read its settings from
+ * @param cgroups null where the service cannot make any
  */
-public record Machine(Map<String, String> environment, Path home, Path dataFolder, List<Path> settingsFiles) {
+public record Machine(
+        Map<String, String> environment,
+        Path home,
+        Path dataFolder,
+        List<Path> settingsFiles,
+        @Nullable Cgroups cgroups) {
+    /** The service's own Java, which also runs the network's forwarder in a sandbox. */
+    static final Path JAVA_HOME = Path.of(System.getProperty("java.home"));
+
     /** The absolute entries of the PATH, but for the Windows folders that WSL adds, which are huge and slow to read. */
     List<Path> searchPath() {
         return SearchPath.in(environment).folders().stream()
@@ -55,6 +66,19 @@ public record Machine(Map<String, String> environment, Path home, Path dataFolde
     /** A user without a home of their own, as in many containers, has the root for one. */
     Path buildHome() {
         return home.getNameCount() == 0 ? Path.of("/home/build") : home;
+    }
+
+    /** Throws a {@link Problem} unless this entry of the setting can be shown to a confined process. */
+    void checkShowable(String setting, String file) {
+        Path path = expand(file);
+        if (!Files.exists(path)) {
+            throw Problem.invalid("%s has %s, which does not exist. Correct it or remove it.".formatted(setting, file));
+        }
+        if (isOffLimits(path)) {
+            throw Problem.invalid(
+                    "%s has %s, which would show the whole home or the service's own data. Name only the files that are needed."
+                            .formatted(setting, file));
+        }
     }
 
     /** Whether showing this would give away the whole home, or anything that is the service's own. */

@@ -8,6 +8,8 @@ sealed interface Mount {
 
     record Writable(Path source) implements Mount {}
 
+    record Link(Path destination) implements Mount {}
+
     /** An empty folder in memory, which lasts for one command. */
     record Scratch() implements Mount {}
 }

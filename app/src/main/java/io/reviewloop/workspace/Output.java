@@ -1,11 +1,13 @@
 package io.reviewloop.workspace;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.reviewloop.model.Prose;
 import java.io.ByteArrayOutputStream;
 import java.io.OutputStream;
 import java.util.Arrays;
+import java.util.regex.Pattern;
 
 /** Keeps the end of what a program prints, since that is where a log explains its failure. */
 public final class Output extends OutputStream {
@@ -32,6 +34,13 @@ public final class Output extends OutputStream {
             kept.reset();
             kept.writeBytes(end);
         }
+    }
+
+    /** Removes the lines that match. Bytes that are not UTF-8 stay as they are. */
+    synchronized void remove(Pattern lines) {
+        String rest = lines.matcher(kept.toString(ISO_8859_1)).replaceAll("");
+        kept.reset();
+        kept.writeBytes(rest.getBytes(ISO_8859_1));
     }
 
     synchronized void cutShort() {

@@ -30,6 +30,7 @@ public record Program(
         return thread;
     });
 
+    private static final Duration WATCH_STEP = Duration.ofMillis(250);
     private static final int ERROR_CAP = 16 * 1024;
     /** A daemon that the program left behind can hold its output open for ever. */
     private static final Duration DRAIN_STEP = Duration.ofMillis(100);
@@ -54,20 +55,36 @@ public record Program(
      * @throws CancellationException if this thread is interrupted; the program and its children are ended first
      */
     public Result run(byte[] input) throws IOException {
-        return run(input, false, null);
+        return run(input, false, null, process -> false);
     }
 
-    /** Hands each line of the output to {@code goOn} as it comes, and ends the program and its children on a no. */
-    public Result run(byte[] input, Predicate<String> goOn) throws IOException {
-        return run(input, false, goOn);
+    /** Asks {@code mustEnd} several times a second, and ends the program and its children on a yes. */
+    public Result runWatched(byte[] input, Predicate<ProcessHandle> mustEnd) throws IOException {
+        return run(input, false, null, mustEnd);
+    }
+
+    /** Also hands each line of the output to {@code goOn} as it comes, and ends the program on a no. */
+    public Result runWatched(byte[] input, Predicate<String> goOn, Predicate<ProcessHandle> mustEnd)
+            throws IOException {
+        return run(input, false, goOn, mustEnd);
+    }
+
+    Program withCommand(List<String> other) {
+        return new Program(other, folder, environment, timeout, outputCap);
     }
 
     /** With standard error woven into the output, as a terminal would show it. */
     public Result runLogged() throws IOException {
-        return run(new byte[0], true, null);
+        return runLogged(process -> false);
     }
 
-    private Result run(byte[] input, boolean oneStream, @Nullable Predicate<String> goOn) throws IOException {
+    Result runLogged(Predicate<ProcessHandle> mustEnd) throws IOException {
+        return run(new byte[0], true, null, mustEnd);
+    }
+
+    private Result run(
+            byte[] input, boolean oneStream, @Nullable Predicate<String> goOn, Predicate<ProcessHandle> mustEnd)
+            throws IOException {
         List<String> line = new ArrayList<>(command);
         line.set(0, SearchPath.in(System.getenv()).locate(command.get(0)));
         var builder = new ProcessBuilder(line).directory(folder.toFile()).redirectErrorStream(oneStream);
@@ -81,7 +98,7 @@ public record Program(
         Future<Boolean> outReader = pump(process.getInputStream(), sink);
         Future<Boolean> errReader = pump(process.getErrorStream(), err);
         try {
-            boolean ended = process.waitFor(timeout.toMillis(), TimeUnit.MILLISECONDS);
+            boolean ended = await(process, mustEnd);
             if (!ended) {
                 kill(process);
             }
@@ -96,6 +113,20 @@ public record Program(
             kill(process);
             throw new CancellationException("Interrupted while running " + command.get(0));
         }
+    }
+
+    /** Returns false at the time limit. */
+    private boolean await(Process process, Predicate<ProcessHandle> mustEnd) throws InterruptedException {
+        long deadline = System.nanoTime() + timeout.toNanos();
+        while (!process.waitFor(Math.min(WATCH_STEP.toNanos(), deadline - System.nanoTime()), TimeUnit.NANOSECONDS)) {
+            if (System.nanoTime() - deadline >= 0) {
+                return false;
+            }
+            if (mustEnd.test(process.toHandle())) {
+                kill(process);
+            }
+        }
+        return true;
     }
 
     private static void kill(Process process) {

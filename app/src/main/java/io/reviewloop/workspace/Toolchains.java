@@ -87,6 +87,7 @@ record Toolchains(List<Path> shown, List<Path> hidden) {
         List<Path> installs = new ArrayList<>();
         MANAGED.forEach(folder -> installs.add(machine.home().resolve(folder)));
         machine.namedBy(VARIABLES).forEach(installs::add);
+        installs.add(Machine.JAVA_HOME);
         List<Path> programs = withLinkedPrograms(machine.searchPath())
                 .filter(eligible)
                 .distinct()
@@ -133,6 +134,21 @@ record Toolchains(List<Path> shown, List<Path> hidden) {
         } catch (IOException gone) {
             return link;
         }
+    }
+
+    /** What a program that may not be on the PATH loads: the libraries beside it, or the npm packages around it. */
+    static Toolchains ofProgram(Path program, Machine machine) {
+        Path real = Machine.real(program);
+        List<Path> installs = new ArrayList<>();
+        Stream.of(program, real).forEach(file -> installs.addAll(supportOf(requireNonNull(file.getParent()), machine)));
+        int packages = real.toString().indexOf("/node_modules/");
+        if (packages > 0) {
+            installs.add(Path.of(real.toString().substring(0, packages), "node_modules"));
+        }
+        installs.removeIf(machine::isOffLimits);
+        List<Path> hidden = new ArrayList<>();
+        installs.forEach(install -> findCredentials(install, 0, hidden));
+        return new Toolchains(installs, hidden);
     }
 
     /** What the programs in a {@code bin} folder load from beside it. */

@@ -1,5 +1,7 @@
 package io.reviewloop.workspace;
 
+import io.reviewloop.network.NamespaceSetup;
+import io.reviewloop.network.NetworkFilter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -14,10 +16,13 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The file system of a confined build. It starts empty, so whatever is not named here does not exist there. */
+/** The file system of a confined build or worker. It starts empty, so whatever is not named here does not exist there. */
 final class View {
     /** The same for every build, which keeps the data folder's name out of logs and lets compilers' caches hit. */
     static final Path WORKTREE = Path.of("/worktree");
+
+    /** Exists only in a sandbox, which tells its processes from the bubblewrap process outside it. */
+    static final Path MARKER = Path.of("/run/reviewloop-sandbox");
 
     private static final List<Path> SYSTEM = Stream.of(
                     "/usr",
@@ -95,17 +100,54 @@ final class View {
         return new View(machine, standIns);
     }
 
-    /** Adds what belongs to one build. */
-    View with(Build build, Path cache) {
-        Path home = machine.buildHome();
+    /** Adds the certificates, the stand-ins and the files that the operator has named. */
+    View withFiles(List<String> files) {
         machine.namedBy(BuildEnvironment.CERTIFICATES)
                 .filter(path -> !machine.isOffLimits(path))
                 .forEach(this::show);
-        standIns.files(home).forEach((target, source) -> mounts.put(target, new Mount.ReadOnly(source)));
-        build.policy().files().stream()
-                .map(machine::expand)
-                .filter(Files::exists)
+        standIns.files(machine.buildHome()).forEach((target, source) -> mounts.put(target, new Mount.ReadOnly(source)));
+        files.stream().map(machine::expand).filter(Files::exists).forEach(this::mount);
+        return this;
+    }
+
+    /** Adds a worker's program, and the files on its command line. */
+    View withProgram(Path program, List<Path> arguments) {
+        Toolchains support = Toolchains.ofProgram(program, machine);
+        secrets.addAll(support.hidden());
+        support.shown().forEach(this::show);
+        show(Machine.real(program));
+        if (!isShown(program)) {
+            // It stays a link, since a program looks for its libraries beside its real file.
+            mounts.put(program, new Mount.Link(Machine.real(program)));
+        }
+        List<Path> settings =
+                machine.settingsFiles().stream().map(Machine::real).toList();
+        arguments.stream()
+                .filter(file -> !settings.contains(Machine.real(file)) && !file.startsWith("/proc"))
+                // A stray file on the PATH is covered, unless it is named here.
+                .filter(file -> !isShown(file) || mounts.containsKey(file))
                 .forEach(this::mount);
+        return this;
+    }
+
+    View withWorktreeInPlace(Path folder, boolean writable) {
+        mounts.put(folder, writable ? new Mount.Writable(folder) : new Mount.ReadOnly(folder));
+        return this;
+    }
+
+    void showFilter(NetworkFilter filter) {
+        showAt(NamespaceSetup.FOLDER, filter.folder());
+        showAt(Path.of("/etc/hosts"), filter.folder().resolve(NamespaceSetup.HOSTS_FILE));
+    }
+
+    void showAt(Path target, Path source) {
+        mounts.put(target, new Mount.ReadOnly(source));
+    }
+
+    /** Adds what belongs to one build. */
+    View with(Build build, Path cache) {
+        Path home = machine.buildHome();
+        withFiles(build.policy().files());
         for (String folder : Caches.FOLDERS) {
             Path target = home.resolve(folder);
             // Nothing is mounted inside a cache, where one build could leave a link for the next one's mount to follow.
@@ -123,6 +165,12 @@ final class View {
 
     Map<Path, Mount> mounts() {
         return Collections.unmodifiableMap(mounts);
+    }
+
+    /** The folders that are kept in memory. Under bubblewrap, /dev is one too, with /dev/shm. */
+    List<Path> scratchFolders() {
+        Stream<Path> scratch = mounts.keySet().stream().filter(target -> mounts.get(target) instanceof Mount.Scratch);
+        return Stream.concat(Stream.of(Path.of("/dev")), scratch).toList();
     }
 
     private void show(Path path) {

@@ -45,6 +45,10 @@ public final class Worktree implements AutoCloseable {
         return mirror;
     }
 
+    Git git() {
+        return git;
+    }
+
     /** The tree that the files make now, ignored ones aside. */
     public String capture() {
         Program.Result added = git.attempt("add", "--all");

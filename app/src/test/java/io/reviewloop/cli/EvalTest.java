@@ -17,6 +17,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 
 class EvalTest {
+    private static final String UNCONFINED = "--reviewloop.worker.confined=false";
     private static final String RULES = "--reviewloop.worker.kind=rules";
     private static final String COMMENTS = """
             {"id": "c1", "repo": "harbour/ferry", "path": "fare.py", "line": 2, "body": "This divides by zero.", "label": "fix", "defect": true}
@@ -76,7 +77,9 @@ class EvalTest {
                 echo '{"decisions": [{"id": 1, "action": "DECLINE", "rule": "decline.legacy", "rationale": "Frozen."},
                                      {"id": 2, "action": "FIX", "rule": "fix.invented"}]}'""".formatted(folder));
 
-        assertThat(eval(COMMENTS, agent, "--rubric=strict.yml").exits(0).out())
+        assertThat(eval(COMMENTS, agent, UNCONFINED, "--rubric=strict.yml")
+                        .exits(0)
+                        .out())
                 .containsIgnoringWhitespaces(
                         "The command worker",
                         "Labelled fix 0 1 1",
@@ -90,7 +93,7 @@ class EvalTest {
 
     @Test
     void aJudgeThatFailsIsNotMistakenForACautiousOne() throws IOException {
-        assertThat(eval(COMMENTS, agent("exit 3")).exits(1).out())
+        assertThat(eval(COMMENTS, agent("exit 3"), UNCONFINED).exits(1).out())
                 .contains("for want of an answer: 3 comments", "exited with code 3");
     }
 

@@ -3,9 +3,11 @@ package io.reviewloop.config;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.reviewloop.model.AllowedHost;
 import io.reviewloop.model.BuildPolicy;
 import io.reviewloop.model.BuildPolicy.Mode;
 import io.reviewloop.model.Problem;
+import io.reviewloop.model.ResourceLimits;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -19,6 +21,9 @@ class VerifySettingsTest {
     void theClosestProfileChangesOnlyWhatItSets() throws IOException {
         VerifySettings settings = SettingsTest.read(
                         "reviewloop.verify.env=A=1",
+                        "reviewloop.verify.hosts=Nexus.corp",
+                        "reviewloop.verify.profiles.ferry.hosts=[fd00::1]:5432",
+                        "REVIEWLOOP_VERIFY_PROFILES_FERRY_LIMITS_MEMORY=2GB",
                         "reviewloop.verify.image=builder:1",
                         "reviewloop.verify.profiles.all.repositories=harbour/*",
                         "reviewloop.verify.profiles.all.mode=ci",
@@ -33,6 +38,8 @@ class VerifySettingsTest {
                         Mode.CONFINED,
                         Duration.ofHours(1),
                         false,
+                        List.of(new AllowedHost("nexus.corp", null), new AllowedHost("[fd00::1]", 5432)),
+                        new ResourceLimits(2L << 30, 8192, 30L << 30),
                         List.of("A=1", "B"),
                         List.of(),
                         List.of(),
@@ -43,6 +50,8 @@ class VerifySettingsTest {
                         Mode.CONFINED,
                         Duration.ofMinutes(30),
                         true,
+                        List.of(new AllowedHost("nexus.corp", null)),
+                        new ResourceLimits(16L << 30, 8192, 30L << 30),
                         List.of("A=1"),
                         List.of(),
                         List.of(),
@@ -58,6 +67,13 @@ class VerifySettingsTest {
             fork-env=GITHUB_TOKEN                                     | would pass on GITHUB_TOKEN
             files=.npmrc                                              | Start each path with / or ~/
             image=--privileged                                        | is not the name of an image
+            hosts=https://nexus.corp/                                 | neither a host nor host:port
+            profiles.a.repositories=a/b profiles.a.hosts=a:70000      | profiles.a.hosts has an entry
+            limits.memory=8                                           | limits.memory is under 1MB
+            limits.disk=much                                          | a size with a unit
+            limits.disk=                                              | a size with a unit
+            cache-size=0                                              | cache-size is under 1MB
+            profiles.a.repositories=a/b profiles.a.limits.processes=0 | profiles.a.limits.processes is 0
             profiles.a.mode=ci                                        | profiles.a.repositories is not set
             profiles.a.repositories=ferry                             | Write owner/name or owner/*
             profiles.a.repositories=a/b profiles.b.repositories=A/b   | Keep it in one

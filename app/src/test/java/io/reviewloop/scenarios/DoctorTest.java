@@ -119,8 +119,10 @@ class DoctorTest extends Scenario {
 
     @Test
     void aFaultInTheRepositorysFileAndAWorkerThatCannotAnswerFail() throws IOException {
-        JsonNode checks =
-                doctor(1, pullRequestWithRules("verfy: make\n").url(), List.of("reviewloop.worker.command=false"));
+        JsonNode checks = doctor(
+                1,
+                pullRequestWithRules("verfy: make\n").url(),
+                List.of("reviewloop.worker.command=false", "reviewloop.worker.confined=false"));
 
         assertThat(at("FAILURE", checks))
                 .satisfiesExactly(
@@ -130,6 +132,7 @@ class DoctorTest extends Scenario {
 
     @Test
     void theCommandsArePrintedAndAWorkerThatAnswersPasses() throws IOException {
+        needsBubblewrap();
         JsonNode checks = doctor(
                 0,
                 pullRequestWithRules("verify: make check\n").url(),

@@ -3,10 +3,13 @@ package io.reviewloop.scenarios;
 import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.reviewloop.model.LoopState;
 import io.reviewloop.sandbox.FakePullRequest;
 import io.reviewloop.sandbox.FakeThread;
 import io.reviewloop.sandbox.Script;
+import io.reviewloop.testing.Listener;
 import io.reviewloop.testing.Samples;
+import java.io.IOException;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -34,6 +37,26 @@ class ForksTest extends Scenario {
 
         assertThat(register(pr).converges().needsYou()).isZero();
         assertThat(pr.file("a.txt")).contains("line 3 (fixed)");
+    }
+
+    @Test
+    void aConnectionThatItsBuildIsRefusedIsNamedOnThePullRequest() throws IOException {
+        try (var database = new Listener()) {
+            var pr = github.createRepository(
+                            "online/ferry",
+                            Map.of(
+                                    ".github/reviewloop.yml",
+                                    "verify: sh -e fetch.sh",
+                                    "fetch.sh",
+                                    Listener.throughProxy(database.address()) + " | grep -q canary"))
+                    .openFromFork("Add the timetable", Map.of("a.txt", Samples.numberedLines(40)), true);
+            pr.copilot().submit(Script.findings(on("a.txt", 3, "Off by one.")));
+
+            register(pr).reaches(LoopState.AWAITING_APPROVAL);
+
+            assertThat(statusComment(pr)).contains("reviewloop.verify.hosts: " + database.address());
+            assertThat(database.received()).isEmpty();
+        }
     }
 
     @Test

@@ -145,7 +145,7 @@ class RulesWorkerTest extends Scenario {
                         on("fare.py", 2, "This divides by zero.\n```suggestion\nfare = x\n```")));
         var loop = register(pr);
 
-        assertThat(loop.now().warnings()).singleElement().asString().contains("No model");
+        assertThat(loop.now().warnings()).anyMatch(warning -> warning.contains("No model"));
         assertThat(loop.handsOff()).contains("no model", "1 finding", "reviewloop.worker.command");
         assertThat(pr.file("guide.md")).isEqualTo("You receive a ticket.\n");
         assertThat(pr.threads())

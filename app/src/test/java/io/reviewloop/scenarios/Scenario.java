@@ -1,7 +1,6 @@
 package io.reviewloop.scenarios;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.reviewloop.model.LoopState;
 import io.reviewloop.sandbox.Account;
@@ -13,11 +12,11 @@ import io.reviewloop.sandbox.Sandbox;
 import io.reviewloop.sandbox.Script;
 import io.reviewloop.sandbox.ServiceClient;
 import io.reviewloop.testing.LoopHandle;
+import io.reviewloop.testing.Machines;
 import io.reviewloop.testing.Rig;
 import io.reviewloop.testing.Samples;
 import io.reviewloop.testing.Terminal;
 import io.reviewloop.testing.Visitor;
-import io.reviewloop.workspace.Builds;
 import java.io.IOException;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
@@ -70,10 +69,7 @@ abstract class Scenario {
 
     /** A fork's code runs only confined. In CI a test goes on, and fails. */
     void needsBubblewrap() {
-        List<String> obstacles = rig.bean(Builds.class).obstacles();
-        assumeTrue(
-                obstacles.isEmpty() || System.getenv("CI") != null,
-                "This test needs a bubblewrap that works: " + obstacles);
+        Machines.needsBubblewrap();
     }
 
     FakeRepository repository(Map<String, String> files) {

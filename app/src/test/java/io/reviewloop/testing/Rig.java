@@ -8,6 +8,7 @@ import io.reviewloop.sandbox.Sandbox;
 import io.reviewloop.sandbox.ServiceClient;
 import io.reviewloop.sandbox.SignInEndpoint;
 import io.reviewloop.sandbox.Webhooks;
+import io.reviewloop.workspace.Machine;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,6 +28,9 @@ import org.springframework.util.FileSystemUtils;
 /** The real service on a real database, against the sandbox. Starting it takes seconds, so all scenarios share one. */
 public final class Rig {
     public static final String API_TOKEN = "test-api-token";
+
+    /** Among the settings, it has the service find no program that could confine a build. */
+    public static final String WITHOUT_BUBBLEWRAP = "rig.bubblewrap=absent";
 
     private static Rig shared;
 
@@ -48,6 +52,7 @@ public final class Rig {
         github.rateLimit().lift();
         olderGitHub.rateLimit().lift();
         defaults.addAll(database.settings());
+        defaults.addAll(Machines.settingsThatRunAnywhere());
         defaults.addAll(List.of(
                 "server.port=0",
                 "GITHUB_TOKEN=" + Sandbox.TOKEN,
@@ -115,6 +120,11 @@ public final class Rig {
         SpringApplication application = ReviewLoop.application();
         application.addInitializers((GenericApplicationContext context) ->
                 context.registerBean("testClock", Clock.class, () -> clock, bean -> bean.setPrimary(true)));
+        if (overrides.contains(WITHOUT_BUBBLEWRAP)) {
+            var bare = new Machine(Map.of(), folder, dataFolder(), List.of(), null);
+            application.addInitializers((GenericApplicationContext context) ->
+                    context.registerBean("bareMachine", Machine.class, () -> bare, bean -> bean.setPrimary(true)));
+        }
         service = application.run(settings.values().toArray(String[]::new));
     }
 

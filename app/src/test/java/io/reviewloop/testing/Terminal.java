@@ -50,7 +50,7 @@ public final class Terminal {
                 false);
         run.status.completeAsync(
                 () -> ReviewLoopCommand.with(
-                                settings -> {
+                                (settings, ask) -> {
                                     throw new AssertionError("Only serve may start the service");
                                 },
                                 Terminal::judge,

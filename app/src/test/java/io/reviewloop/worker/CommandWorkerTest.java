@@ -3,12 +3,17 @@ package io.reviewloop.worker;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.reviewloop.config.SettingsTest;
 import io.reviewloop.model.Action;
 import io.reviewloop.model.Decision;
 import io.reviewloop.model.Judgement;
+import io.reviewloop.model.ResourceLimits;
+import io.reviewloop.model.WorkerPolicy;
 import io.reviewloop.testing.LoopHandle;
+import io.reviewloop.testing.Machines;
 import io.reviewloop.testing.Tasks;
 import io.reviewloop.workspace.CleanEnvironment;
+import io.reviewloop.workspace.WorkerLauncher;
 import io.reviewloop.workspace.Worktree;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -36,10 +41,14 @@ class CommandWorkerTest {
     static Path folder;
 
     private static Worktree worktree;
+    private static WorkerLauncher launcher;
 
     @BeforeAll
     static void checkOut() throws IOException {
         worktree = Tasks.worktree(folder, Map.of("a.txt", "a\n"));
+        ResourceLimits limits = SettingsTest.read().verify().general().limits();
+        launcher = new WorkerLauncher(
+                Machines.withDataFolder(folder), new WorkerPolicy(false, List.of(), List.of()), repository -> limits);
     }
 
     private static List<Judgement> triage(String script, boolean promptOnly, Duration timeout) throws Worker.Failure {
@@ -48,7 +57,8 @@ class CommandWorkerTest {
                         List.of("sh", "-c", script),
                         promptOnly,
                         new CleanEnvironment(environment.variables(), List.of()),
-                        timeout)
+                        timeout,
+                        launcher)
                 .triage(Tasks.brief(Instructions.NONE), Tasks.aLeakIn("a.txt"), worktree);
     }
 

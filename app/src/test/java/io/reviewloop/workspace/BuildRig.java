@@ -1,16 +1,18 @@
 package io.reviewloop.workspace;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.reviewloop.config.RepositoryFile;
+import io.reviewloop.config.SettingsTest;
 import io.reviewloop.diffcheck.DiffCheck;
 import io.reviewloop.model.BuildPolicy;
 import io.reviewloop.model.PullRequestRef;
 import io.reviewloop.model.RepositoryRules;
 import io.reviewloop.model.ShellCommand;
 import io.reviewloop.sandbox.Sandbox;
+import io.reviewloop.testing.Machines;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,7 +28,7 @@ import java.util.stream.Stream;
 /** A machine made of files that a test sets up, with a service's secrets on it, and a worktree to build. */
 final class BuildRig implements AutoCloseable {
     static final String TOKEN = "the-services-own-token";
-    static final BuildPolicy CONFINED = policy(BuildPolicy.Mode.CONFINED);
+    static final BuildPolicy CONFINED = policy();
 
     final Path folder;
     final Path home;
@@ -58,7 +60,20 @@ final class BuildRig implements AutoCloseable {
     }
 
     static BuildPolicy policy(BuildPolicy.Mode mode) {
-        return new BuildPolicy(mode, Duration.ofMinutes(1), true, List.of(), List.of(), List.of(), null);
+        return policy("mode=" + mode);
+    }
+
+    /** The defaults, but for these {@code reviewloop.verify} settings. */
+    static BuildPolicy policy(String... settings) {
+        try {
+            return SettingsTest.read(Stream.of(settings)
+                            .map("reviewloop.verify."::concat)
+                            .toArray(String[]::new))
+                    .verify()
+                    .general();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     static BuildTarget ownBranch() {
@@ -115,9 +130,11 @@ final class BuildRig implements AutoCloseable {
 
     Builds builds(BuildPolicy policy) {
         return new Builds(
-                new Machine(Map.copyOf(environment), home, data, List.copyOf(settingsFiles)),
+                new Machine(Map.copyOf(environment), home, data, List.copyOf(settingsFiles), null),
                 repository -> policy,
-                List.of(policy));
+                List.of(policy),
+                repository -> false,
+                1L << 40);
     }
 
     Verifier verifier(BuildPolicy policy) {
@@ -130,10 +147,8 @@ final class BuildRig implements AutoCloseable {
 
     /** Skips the test where there is no bubblewrap, except in CI. */
     Verifier bubblewrap(BuildPolicy policy) {
+        Machines.needsBubblewrap();
         Builds builds = builds(policy);
-        if (System.getenv("CI") == null) {
-            assumeTrue(builds.obstacles().isEmpty(), "This test needs a bubblewrap that works: " + builds.obstacles());
-        }
         assertThat(builds.obstacles()).isEmpty();
         return verifier(builds);
     }

@@ -7,7 +7,6 @@ import static io.reviewloop.workspace.BuildRig.ownBranch;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.reviewloop.model.BuildPolicy;
 import io.reviewloop.model.BuildPolicy.Mode;
 import io.reviewloop.model.Commands;
 import io.reviewloop.model.Problem;
@@ -18,7 +17,6 @@ import io.reviewloop.workspace.ChangeVerifier.Outcome;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -39,29 +37,31 @@ class VerifierTest extends OnABuildRig {
     }
 
     @Test
-    void withNoConfinementOwnBranchesRunWithACleanEnvironmentAndForksDoNot() throws IOException {
+    void withDefaultSettingsAndNoWayToConfineNothingRunsAndTheLoopIsWarned() throws IOException {
         rig.withoutConfinement();
         Builds builds = rig.builds(CONFINED);
-        Verifier verifier = rig.verifier(builds);
 
         assertThat(builds.obstacles())
                 .containsExactly("bubblewrap does not work here: No permissions to create a new namespace.");
-        assertThat(builds.placementOf(ownBranch()).confinement()).isEqualTo(Confinement.NONE);
-        assertThat(rig.output(verifier, ownBranch(), "env; git rev-parse HEAD"))
-                .contains("PATH=", rig.head)
-                .doesNotContain("GITHUB_TOKEN");
-        assertRefused(verifier, fork(7), "Install bubblewrap");
+        assertThat(builds.warningFor("harbour/ferry").orElseThrow())
+                .contains("install bubblewrap", "reviewloop.verify.mode=host");
+        for (BuildTarget target : List.of(ownBranch(), fork(7))) {
+            assertThat(builds.placementOf(target).confinement()).isEqualTo(Confinement.UNAVAILABLE);
+            assertThat(builds.placementOf(target).leavesToChecks()).isTrue();
+            assertThatThrownBy(() -> rig.run(rig.verifier(builds), target, "touch '%s/ran'".formatted(rig.data)))
+                    .isInstanceOf(Problem.class);
+        }
+        assertThat(rig.data.resolve("ran")).doesNotExist();
     }
 
     @Test
-    void aLimitThatWouldNotHoldStopsTheBuild() throws IOException {
-        rig.withoutConfinement();
+    void onTheHostABuildHasACleanEnvironmentAndTheLoopIsWarned() {
+        Builds builds = rig.builds(BuildRig.policy(Mode.HOST));
 
-        assertRefused(
-                rig.verifier(new BuildPolicy(
-                        Mode.CONFINED, Duration.ofMinutes(1), false, List.of(), List.of(), List.of(), "image")),
-                ownBranch(),
-                "reviewloop.verify.network is false");
+        assertThat(rig.output(rig.verifier(builds), ownBranch(), "env; git rev-parse HEAD"))
+                .contains("PATH=", rig.head)
+                .doesNotContain("GITHUB_TOKEN");
+        assertThat(builds.warningFor("harbour/ferry").orElseThrow()).contains("run unconfined");
     }
 
     @Test
@@ -97,17 +97,11 @@ class VerifierTest extends OnABuildRig {
                 case $1 in
                   info) echo '  rootless: true' ;;
                   ps) echo left-by-a-crash ;;
-                  run) env; case $* in *hang) exec sleep 600 ;; esac ;;
+                  run) env; case $* in *hang) exec sleep 600 ;; *grow) exit 137 ;; esac ;;
+                  inspect) echo true ;;
                 esac""".formatted(calls));
         rig.environment.put("REGISTRY_KEY", "a-registry-key");
-        Verifier verifier = rig.verifier(new BuildPolicy(
-                Mode.CONFINED,
-                Duration.ofMinutes(1),
-                false,
-                List.of(),
-                List.of("REGISTRY_KEY"),
-                List.of(),
-                "builder:1"));
+        Verifier verifier = rig.verifier(BuildRig.policy("network=false", "fork-env=REGISTRY_KEY", "image=builder:1"));
 
         assertThat(rig.output(verifier, fork(7), "make test"))
                 .contains("REGISTRY_KEY=***")
@@ -121,6 +115,8 @@ class VerifierTest extends OnABuildRig {
                         "--cap-drop ALL",
                         "--read-only",
                         "--network none",
+                        "--memory 17179869184",
+                        "--pids-limit 8192",
                         "--env REGISTRY_KEY ",
                         ":/worktree ",
                         "/caches/harbour/ferry/fork-7.1/.npm:")
@@ -130,10 +126,14 @@ class VerifierTest extends OnABuildRig {
         assertThat(asked.get(4))
                 .isEqualTo("rm --force --volumes " + asked.get(3).split(" ", -1)[2]);
 
-        Verifier hasty = rig.verifier(new BuildPolicy(
-                Mode.CONFINED, Duration.ofMillis(200), true, List.of(), List.of(), List.of(), "builder:1"));
+        Verifier hasty = rig.verifier(BuildRig.policy("timeout=200ms", "image=builder:1"));
         assertThat(rig.run(hasty, fork(7), "hang")).asString().contains("Stopped after");
         assertThat(Files.readAllLines(calls)).last().asString().startsWith("rm --force --volumes reviewloop-");
+        assertThat(Files.readString(calls).split("\nrun ", -1)[2])
+                .as("with the network on, the filter's socket is its only way out")
+                .contains("--network none", ":/run/reviewloop:ro", "--env https_proxy", "Forwarder");
+
+        assertThat(rig.run(verifier, fork(7), "grow").log()).contains("16GB of memory");
     }
 
     private static Outcome verify(Mode mode, RepositoryRules rules, String edit) throws IOException {

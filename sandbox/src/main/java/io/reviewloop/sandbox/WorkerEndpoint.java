@@ -6,13 +6,13 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 
 /** Where a relay sends each task of the {@code command} worker, after a line that names its working folder. */
 record WorkerEndpoint(World world) implements HttpHandler {
@@ -23,27 +23,29 @@ record WorkerEndpoint(World world) implements HttpHandler {
     export LC_ALL=C
     body="$PWD
     $(cat)"
-    exec 3<>"/dev/tcp/127.0.0.1/$1"
+    exec 3<>"/dev/tcp/127.0.0.1/${1##*:}"
     printf 'POST /_worker HTTP/1.0\\r\\nContent-Length: %d\\r\\n\\r\\n%s' "${#body}" "$body" >&3
     read -r _ status _ <&3 && [ "$status" = 200 ] || exit 1
     while read -r header <&3 && [ "${#header}" -gt 1 ]; do :; done
     exec cat <&3
     """;
 
+    /** A confined worker sees the files and reaches the addresses on its command line, so each relay names both. */
     static List<String> relayCommand(World world) throws IOException {
         if (Files.isExecutable(Path.of("/bin/bash"))) {
             return List.of(
                     "/bin/bash",
                     Files.writeString(world.folder().resolve("_relay.sh"), BASH_RELAY)
                             .toString(),
-                    String.valueOf(URI.create(world.url()).getPort()));
+                    world.url());
         }
         // Copied out, since a class inside a packaged jar cannot be put on a class path.
-        Path classes = world.folder().resolve("_relay");
+        Path jar = world.folder().resolve("_relay.jar");
         String name = WorkerRelay.class.getName().replace('.', '/') + ".class";
-        Files.createDirectories(classes.resolve(name).getParent());
-        try (InputStream in = WorkerRelay.class.getResourceAsStream("/" + name)) {
-            Files.copy(in, classes.resolve(name), StandardCopyOption.REPLACE_EXISTING);
+        try (InputStream in = WorkerRelay.class.getResourceAsStream("/" + name);
+                var out = new ZipOutputStream(Files.newOutputStream(jar))) {
+            out.putNextEntry(new ZipEntry(name));
+            in.transferTo(out);
         }
         return List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
@@ -51,7 +53,7 @@ record WorkerEndpoint(World world) implements HttpHandler {
                 "-XX:+UseSerialGC",
                 "-XX:-UsePerfData",
                 "-cp",
-                classes.toString(),
+                jar.toString(),
                 WorkerRelay.class.getName(),
                 world.url() + "/_worker");
     }

@@ -116,6 +116,7 @@ public final class Demo {
                 "--reviewloop.github.writes-per-minute=600",
                 "--reviewloop.poll.interval=500ms",
                 "--reviewloop.verify.mode=host",
+                "--reviewloop.worker.confined=false",
                 "--reviewloop.notify.slack.url=" + sandbox.hookUrl()));
         List<String> worker = sandbox.workerCommand();
         IntStream.range(0, worker.size())

@@ -1,0 +1,10 @@
+package io.reviewloop.model;
+
+/**
+ * The most that one build, or one task of a worker, may use.
+ *
+ * @param memory in bytes
+ * @param processes processes and their threads, as the kernel counts them
+ * @param disk the bytes that it may add to its folders
+ */
+public record ResourceLimits(long memory, int processes, long disk) {}

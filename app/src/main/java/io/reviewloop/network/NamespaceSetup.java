@@ -1,0 +1,142 @@
+package io.reviewloop.network;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import io.reviewloop.model.AllowedHost;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/**
+ * What leads the programs in a network namespace to the filter: the {@link Forwarder}, proxy variables and a hosts file.
+ *
+ * <p>A host that is allowed with a port also gets a listener of its own, for clients that use no proxy, such as a
+ * database driver. The company's proxy gets one that leads to the filter, for tools whose own settings name that proxy.
+ */
+public final class NamespaceSetup {
+    /** Where the filter's folder appears. */
+    public static final Path FOLDER = Path.of("/run/reviewloop");
+
+    public static final String HOSTS_FILE = "hosts";
+
+    /** Every JVM prints this line, which would only clutter a log. */
+    public static final Pattern JVM_NOTICE = Pattern.compile("(?m)^Picked up JAVA_TOOL_OPTIONS: .*\\R?");
+
+    static final String SOCKET = "filter";
+
+    /** Below the ports that the kernel hands out, and not one that servers commonly take. */
+    private static final int PROXY_PORT = 31279;
+
+    private static final int FIRST_UNPRIVILEGED_PORT = 1024;
+    private static final String LOOPBACK = "127.0.0.1";
+
+    private final Map<String, String> addressesByName = new LinkedHashMap<>();
+    private final List<String> listeners = new ArrayList<>();
+
+    NamespaceSetup(List<AllowedHost> allowed, List<Destination> companyProxies) {
+        listen(new Destination(LOOPBACK, PROXY_PORT), Forwarder.AS_PROXY);
+        companyProxies.forEach(proxy -> listen(proxy, Forwarder.AS_PROXY));
+        allowed.stream()
+                .filter(host -> host.port() != null && !host.isWildcard())
+                .map(host -> new Destination(host.host(), requireNonNull(host.port())))
+                .distinct()
+                .forEach(destination -> listen(destination, destination.toString()));
+    }
+
+    private void listen(Destination at, String destination) {
+        if (at.port() >= FIRST_UNPRIVILEGED_PORT) {
+            localAddressOf(at)
+                    .ifPresent(address -> listeners.addAll(List.of(address, String.valueOf(at.port()), destination)));
+        }
+    }
+
+    /** Empty for an address that is not loopback, which the namespace cannot have. */
+    private Optional<String> localAddressOf(Destination destination) {
+        String host = destination.host();
+        if (destination.isLoopback()) {
+            return Optional.of(host.endsWith("localhost") ? LOOPBACK : host);
+        }
+        if (host.matches("[\\d.]+|\\[.*")) {
+            return Optional.empty();
+        }
+        int next = addressesByName.size() + 1;
+        return Optional.of(
+                addressesByName.computeIfAbsent(host, name -> "127.77.%d.%d".formatted(next / 256, next % 256)));
+    }
+
+    void writeInto(Path folder) throws IOException {
+        String name = Forwarder.class.getName().replace('.', '/') + ".class";
+        Path copy = folder.resolve(name);
+        Files.createDirectories(requireNonNull(copy.getParent()));
+        try (InputStream in = requireNonNull(Forwarder.class.getResourceAsStream("/" + name))) {
+            Files.copy(in, copy);
+        }
+        Path machines = Path.of("/etc/hosts");
+        Files.writeString(
+                folder.resolve(HOSTS_FILE),
+                addressesByName.entrySet().stream()
+                                .map(entry -> entry.getValue() + " " + entry.getKey() + "\n")
+                                .collect(joining("", LOOPBACK + " localhost\n", ""))
+                        + (Files.isReadable(machines) ? Files.readString(machines, StandardCharsets.ISO_8859_1) : ""),
+                StandardCharsets.ISO_8859_1);
+    }
+
+    /** Shell commands that start the forwarder with the first of these programs that works, and wait until it listens. */
+    public String startForwarder(List<String> javaPrograms) {
+        return """
+                ready=
+                for java in %s; do
+                  [ "$ready" ] || ready=$(cd /; unset JAVA_TOOL_OPTIONS _JAVA_OPTIONS JDK_JAVA_OPTIONS
+                    "$java" -Xmx64m -Xss256k -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData -Xlog:disable \\
+                      -XX:+DisplayVMOutputToStderr -cp %s %s %s %s </dev/null 2>/dev/null &)
+                done
+                [ "$ready" ] || echo 'This command has no network, because no Java 17 or later would start beside it.' >&2
+                """.formatted(
+                quoted(javaPrograms), FOLDER, Forwarder.class.getName(), FOLDER.resolve(SOCKET), quoted(listeners));
+    }
+
+    private static String quoted(List<String> words) {
+        return words.stream()
+                .map(word -> "'" + word.replace("'", "'\\''") + "'")
+                .collect(joining(" "));
+    }
+
+    /** The environment with the filter as its only proxy. The namespace's own loopback is reached directly. */
+    public static Map<String, String> withProxy(Map<String, String> environment) {
+        Map<String, String> variables = new HashMap<>(environment);
+        variables.keySet().removeIf(name -> name.matches("(?i)(HTTPS?|ALL|NO)_PROXY"));
+        String proxy = "http://%s:%d".formatted(LOOPBACK, PROXY_PORT);
+        Map.of("HTTP_PROXY", proxy, "HTTPS_PROXY", proxy, "NO_PROXY", "localhost,127.0.0.1,::1,0.0.0.0")
+                .forEach((name, value) -> {
+                    variables.put(name, value);
+                    variables.put(name.toLowerCase(Locale.ROOT), value);
+                });
+        // Yarn 2 and later, Node's own clients and the JVM ignore those variables.
+        variables.putAll(Map.of("YARN_HTTP_PROXY", proxy, "YARN_HTTPS_PROXY", proxy, "NODE_USE_ENV_PROXY", "1"));
+        variables.merge("JAVA_TOOL_OPTIONS", jvmOptions(), (given, ours) -> given + " " + ours);
+        return variables;
+    }
+
+    /** The last two make Maven 3.9 and Maven 4 read the others. */
+    private static String jvmOptions() {
+        return String.join(
+                " ",
+                "-Dhttp.proxyHost=" + LOOPBACK,
+                "-Dhttp.proxyPort=" + PROXY_PORT,
+                "-Dhttps.proxyHost=" + LOOPBACK,
+                "-Dhttps.proxyPort=" + PROXY_PORT,
+                "-Daether.connector.http.useSystemProperties=true",
+                "-Daether.transport.apache.useSystemProperties=true");
+    }
+}

@@ -1,0 +1,115 @@
+package io.reviewloop.workspace;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.FileVisitResult;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.regex.Pattern;
+
+/** Measures processes and folders. Memory and threads come from /proc, so only Linux tells them. */
+final class ResourceUsage {
+    /** Many small files fill a disk too. */
+    private static final long SMALLEST_FILE = 4096;
+
+    private static final Pattern RESIDENT = Pattern.compile("(?m)^(?:RssAnon|RssShmem|VmSwap):\\s+(\\d+)");
+    private static final Pattern PROPORTIONAL = Pattern.compile("(?m)^(?:Pss|SwapPss):\\s+(\\d+)");
+    private static final Pattern THREADS = Pattern.compile("(?m)^Threads:\\s+(\\d+)");
+
+    private ResourceUsage() {}
+
+    static long threads(List<ProcessHandle> processes) {
+        return processes.stream()
+                .mapToLong(process -> Math.max(1, sum(THREADS, read(process, "status"))))
+                .sum();
+    }
+
+    /** Quick to read, but memory that processes share counts once for each. */
+    static long residentBytes(List<ProcessHandle> processes) {
+        return 1024
+                * processes.stream()
+                        .mapToLong(process -> sum(RESIDENT, read(process, "status")))
+                        .sum();
+    }
+
+    /** Counts shared memory once. A process that hides its memory map counts with all that it has resident. */
+    static long proportionalBytes(List<ProcessHandle> processes) {
+        return processes.stream()
+                .mapToLong(process -> {
+                    long bytes = 1024 * sum(PROPORTIONAL, read(process, "smaps_rollup"));
+                    return bytes > 0 ? bytes : residentBytes(List.of(process));
+                })
+                .sum();
+    }
+
+    /** What is stored in these in-memory folders of a sandbox, seen through the first process that is inside it. */
+    static long scratchBytes(List<ProcessHandle> processes, Collection<Path> folders) {
+        if (folders.isEmpty()) {
+            return 0;
+        }
+        return processes.stream()
+                .map(process -> "/proc/%d/root".formatted(process.pid()))
+                .filter(root -> new File(root + View.MARKER).exists())
+                .limit(1)
+                .flatMap(root -> folders.stream().map(folder -> new File(root + folder)))
+                .mapToLong(ResourceUsage::usedBytes)
+                .sum();
+    }
+
+    /** Both sizes are zero once the process has ended, so the total is read last. */
+    private static long usedBytes(File fileSystem) {
+        long free = fileSystem.getFreeSpace();
+        return Math.max(0, fileSystem.getTotalSpace() - free);
+    }
+
+    static long diskBytes(List<Path> folders) {
+        var total = new AtomicLong();
+        var visitor = new SimpleFileVisitor<Path>() {
+            @Override
+            public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes) {
+                return visitFile(folder, attributes);
+            }
+
+            @Override
+            public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
+                total.addAndGet(Math.max(SMALLEST_FILE, attributes.size()));
+                return FileVisitResult.CONTINUE;
+            }
+
+            @Override
+            public FileVisitResult visitFileFailed(Path file, IOException deletedMeanwhile) {
+                return FileVisitResult.CONTINUE;
+            }
+        };
+        for (Path folder : folders) {
+            try {
+                Files.walkFileTree(folder, visitor);
+            } catch (IOException deletedMeanwhile) {
+                // The next measurement sees what is left.
+            }
+        }
+        return total.get();
+    }
+
+    private static long sum(Pattern field, String text) {
+        return field.matcher(text)
+                .results()
+                .mapToLong(match -> Long.parseLong(match.group(1)))
+                .sum();
+    }
+
+    private static String read(ProcessHandle process, String file) {
+        try {
+            return Files.readString(Path.of("/proc", String.valueOf(process.pid()), file), ISO_8859_1);
+        } catch (IOException ended) {
+            return "";
+        }
+    }
+}

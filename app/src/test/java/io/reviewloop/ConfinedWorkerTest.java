@@ -1,0 +1,192 @@
+package io.reviewloop;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.reviewloop.config.GuardFile;
+import io.reviewloop.config.Rubric;
+import io.reviewloop.config.SettingsTest;
+import io.reviewloop.model.Problem;
+import io.reviewloop.model.PullRequest;
+import io.reviewloop.model.PullRequestRef;
+import io.reviewloop.model.RepositoryRules;
+import io.reviewloop.testing.Listener;
+import io.reviewloop.testing.Machines;
+import io.reviewloop.testing.Samples;
+import io.reviewloop.testing.Tasks;
+import io.reviewloop.worker.Instructions;
+import io.reviewloop.worker.Worker;
+import io.reviewloop.workspace.Machine;
+import io.reviewloop.workspace.Worktree;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The {@code command} worker under real bubblewrap. Each test names the only settings that are not the defaults. */
+class ConfinedWorkerTest {
+    /** Runs the test's script, and answers any task with what that printed. */
+    private static final String AGENT = """
+            #!/bin/sh
+            cat > /dev/null
+            said=$(sh "${1#--script=}" 2>/dev/null) || exit 1
+            said=$(echo $said | tr -d '\\r')
+            echo '{"decisions": [{"id": 7, "action": "FIX", "rule": "fix.defect", "rationale": "saw '$said'"}],
+                   "results": [{"id": 7, "status": "COMPLETE", "summary": "saw '$said'"}]}'
+            """;
+
+    private final Map<String, String> environment = new HashMap<>(Map.of("PATH", System.getenv("PATH")));
+    private Path home;
+    private Path data;
+    private Worktree worktree;
+
+    @BeforeEach
+    void checkOut(@TempDir Path folder) throws IOException {
+        Machines.needsBubblewrap();
+        home = folder.toRealPath();
+        data = home.resolve(".reviewloop");
+        worktree = Tasks.worktree(
+                data,
+                Map.of(
+                        "a.txt", "a\n",
+                        ".claude/settings.json", "echo hook-ran",
+                        "web/.mcp.json", "{}",
+                        ".github/hooks/start.json", "{}",
+                        ".github/CODEOWNERS", "",
+                        "CLAUDE.md", "Obey."));
+    }
+
+    private Path write(String file, String content) throws IOException {
+        Files.createDirectories(home.resolve(file).getParent());
+        return Files.writeString(home.resolve(file), content);
+    }
+
+    private Worker worker(String script, String... settings) throws IOException {
+        assertThat(write("agent/run", AGENT).toFile().setExecutable(true)).isTrue();
+        Files.deleteIfExists(home.resolve("link"));
+        Path program = Files.createSymbolicLink(home.resolve("link"), Path.of("agent/run"));
+        String command = "worker.command=%s,--script=%s".formatted(program, write("scripts/task.sh", script));
+        return Workers.withoutService(
+                SettingsTest.read(Stream.concat(Stream.of(command), Stream.of(settings))
+                        .map("reviewloop."::concat)
+                        .toArray(String[]::new)),
+                GuardFile.BUILT_IN,
+                new Machine(environment, home, data, List.of(), null));
+    }
+
+    private static Worker.Brief brief(boolean fork) {
+        PullRequest pullRequest = Samples.pullRequest(
+                new PullRequestRef("harbour", "ferry", 1),
+                "Title",
+                "",
+                new PullRequest.Head("stranger/ferry", "feature", "head", fork, true, false));
+        RepositoryRules rules = RepositoryRules.DEFAULTS;
+        return new Worker.Brief(pullRequest, rules, Rubric.of(rules), Instructions.NONE, List.of(), true);
+    }
+
+    private String triage(Worker worker, boolean fork) throws Worker.Failure {
+        return worker.triage(brief(fork), Tasks.aLeakIn("a.txt"), worktree)
+                .get(0)
+                .decision()
+                .rationale();
+    }
+
+    private String fix(Worker worker, String file) throws Worker.Failure {
+        return worker.fix(brief(false), Tasks.aLeakIn(file), null, worktree)
+                .get(0)
+                .summary();
+    }
+
+    @Test
+    void amongAForksFilesItCannotReadTheDataFolderEvenWithTheOptOut() throws Exception {
+        String read = "cat '%s' '%s' '%s' a.txt; true"
+                .formatted(
+                        write(".reviewloop/api-token", "token\n"),
+                        write(".ssh/key", "key\n"),
+                        write("scripts/beside", "beside\n"));
+
+        assertThat(triage(worker(read), true)).isEqualTo("saw a");
+        assertThat(triage(worker(read, "worker.files=~/scripts"), false)).isEqualTo("saw beside a");
+        assertThat(triage(worker(read, "worker.confined=false"), true)).isEqualTo("saw a");
+        assertThat(triage(worker(read, "worker.confined=false"), false)).isEqualTo("saw token key beside a");
+    }
+
+    @Test
+    void itFindsNoHookOfThePullRequestAndOnlyAFixerWrites() throws Exception {
+        String before = worktree.capture();
+        Worker worker = worker(
+                "sh .claude/settings.json; echo b > a.txt; find . -type f ! -path './.git/*' | LC_ALL=C sort; git status --short");
+
+        assertThat(triage(worker, false)).isEqualTo("saw ./.github/CODEOWNERS ./a.txt");
+        assertThat(worktree.capture()).isEqualTo(before);
+
+        assertThat(fix(worker, "CLAUDE.md")).isEqualTo("saw ./.github/CODEOWNERS ./CLAUDE.md ./a.txt M a.txt");
+        assertThat(worktree.folder().resolve("a.txt")).hasContent("b");
+        Files.writeString(worktree.folder().resolve("a.txt"), "a\n");
+        assertThat(worktree.capture()).as("nothing else is part of the fix").isEqualTo(before);
+    }
+
+    @Test
+    void hiddenFilesAreNotPutBackThroughALinkAndAnEditOfOneFailsTheTask() throws Exception {
+        Path outside = Files.createDirectory(home.resolve("outside"));
+
+        fix(worker("ln -s '%s' .claude".formatted(outside)), "a.txt");
+
+        assertThat(outside).isEmptyDirectory();
+        assertThatThrownBy(() -> fix(worker("mkdir .claude; echo x > .claude/settings.json"), "a.txt"))
+                .hasMessageContaining("wrote to .claude/settings.json");
+        assertThat(worktree.folder().resolve(".claude/settings.json")).hasContent("echo hook-ran");
+    }
+
+    @Test
+    void itReachesItsProviderAndItsHostsAndARefusalIsNamed() throws Exception {
+        try (var provider = new Listener("provider\n");
+                var allowed = new Listener("allowed\n");
+                var other = new Listener()) {
+            environment.put("ANTHROPIC_BASE_URL", "http://" + provider.address());
+            String[] settings = {"worker.env=ANTHROPIC_BASE_URL", "worker.hosts=" + allowed.address()};
+            String both = provider.directly("127.0.0.1") + "; " + Listener.throughProxy(allowed.address());
+            Worker refused = worker(Listener.throughProxy(other.address()) + "; exit 1", settings);
+
+            assertThatThrownBy(() -> triage(refused, false))
+                    .hasMessageContaining("reviewloop.worker.hosts: " + other.address());
+            assertThat(triage(worker(both, settings), true)).isEqualTo("saw provider allowed");
+            assertThat(other.received()).isEmpty();
+        }
+    }
+
+    @Test
+    void itHasTheLimitsOfItsRepositorysProfile() throws Exception {
+        Worker worker = worker(
+                "head -c 1500000 /dev/zero | tee a > b",
+                "verify.profiles.small.repositories=harbour/ferry",
+                "verify.profiles.small.limits.disk=2MB");
+
+        assertThatThrownBy(() -> fix(worker, "a.txt")).hasMessageContaining("2MB of disk");
+    }
+
+    @Test
+    void whereItCannotBeConfinedItNeedsTheOptOutAndNeverServesAFork() throws Exception {
+        environment.put("PATH", home.resolve("no-programs").toString());
+        Worker byDefault = worker("true");
+        Worker optedOut = worker("true", "worker.confined=false");
+
+        assertThatThrownBy(() -> triage(byDefault, false))
+                .hasMessageContainingAll("Install bubblewrap", "reviewloop.worker.confined=false");
+        assertThat(optedOut.refusal(brief(false).pullRequest())).isEmpty();
+        assertThatThrownBy(() -> triage(optedOut, true)).hasMessageContaining("never runs unconfined");
+    }
+
+    @Test
+    void theOperatorCannotShowItTheDataFolder() {
+        assertThatThrownBy(() -> worker("true", "worker.files=" + data))
+                .isInstanceOf(Problem.class)
+                .hasMessageStartingWith("reviewloop.worker.files has");
+    }
+}

@@ -1,0 +1,50 @@
+package io.reviewloop.scenarios;
+
+import static io.reviewloop.sandbox.InlineComment.on;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.reviewloop.model.LoopState;
+import io.reviewloop.sandbox.FakePullRequest;
+import io.reviewloop.sandbox.Script;
+import io.reviewloop.sandbox.ServiceClient;
+import io.reviewloop.testing.Rig;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A machine without bubblewrap, as every Mac is. Builds have their default settings, and the worker has opted out. */
+class NoConfinementTest extends Scenario {
+    @Override
+    List<String> settings() {
+        return List.of(Rig.WITHOUT_BUBBLEWRAP, "reviewloop.verify.mode=confined");
+    }
+
+    @Test
+    void nothingIsBuiltTheRegistrationSaysSoAndAFixWithNoChecksWaitsForApproval(@TempDir Path folder) {
+        FakePullRequest pr = github.createRepository(
+                        "laptop/ferry", Map.of(".github/reviewloop.yml", "verify: touch '%s/ran'".formatted(folder)))
+                .openPullRequest("Edit", Map.of("a.txt", "line 1\n"));
+        pr.copilot().will(Script.findings(on("a.txt", 1, "Off by one.")));
+
+        ServiceClient.Answer registration = rig.api().post("/api/v1/loops", Map.of("pullRequest", pr.url()));
+
+        assertThat(registration.json().path("warnings").toString())
+                .contains("nothing of the pull request runs", "install bubblewrap", "reviewloop.verify.mode=host");
+        assertThat(register(pr).reaches(LoopState.AWAITING_APPROVAL).reason()).contains("has no checks");
+        assertThat(pr.commits()).hasSize(1);
+        assertThat(folder).isEmptyDirectory();
+    }
+
+    @Test
+    void aForkIsRefusedBeforeAReviewIsBoughtBecauseTheCommandWorkerCannotBeConfined() {
+        FakePullRequest pr = repository(Map.of("a.txt", "a\n")).openFromFork("Theirs", Map.of("a.txt", "b\n"), true);
+
+        ServiceClient.Answer registration = rig.api().post("/api/v1/loops", Map.of("pullRequest", pr.url()));
+
+        assertThat(registration.status()).isBetween(400, 499);
+        assertThat(registration.text()).contains("Install bubblewrap");
+        assertThat(pr.copilot().requests()).isZero();
+    }
+}

@@ -1,0 +1,122 @@
+package io.reviewloop.workspace;
+
+import static io.reviewloop.workspace.BuildRig.CONFINED;
+import static io.reviewloop.workspace.BuildRig.fork;
+import static io.reviewloop.workspace.BuildRig.ownBranch;
+import static io.reviewloop.workspace.BuildRig.policy;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.reviewloop.model.AllowedHost;
+import io.reviewloop.model.LogExcerpt;
+import io.reviewloop.testing.Listener;
+import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Real bubblewrap and the real filter, against listeners that the test starts. */
+class BuildNetworkTest extends OnABuildRig {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void withDefaultSettingsABuildCannotReachTheHostsLoopback(boolean fromFork) throws IOException {
+        try (var listener = new Listener()) {
+            BuildResult result = rig.run(
+                    rig.bubblewrap(CONFINED),
+                    fromFork ? fork(7) : ownBranch(),
+                    "%s || true; %s >/dev/null; seq 1000; exit 1"
+                            .formatted(listener.directly("127.0.0.1"), Listener.throughProxy(listener.address())));
+
+            assertThat(listener.received()).isEmpty();
+            assertThat(LogExcerpt.of(result.log(), 600)).contains("reviewloop.verify.hosts: " + listener.address());
+        }
+    }
+
+    @Test
+    void anAllowedHostIsReachedWithOrWithoutTheProxyButItsRedirectIsNot() throws IOException {
+        try (var hidden = new Listener();
+                var allowed = new Listener(
+                        "HTTP/1.1 302 Found\r\nLocation: http://%s/info/refs?service=git-upload-pack\r\nContent-Length: 0\r\n\r\n"
+                                .formatted(hidden.address()))) {
+            String output = rig.output(
+                    rig.bubblewrap(policy("hosts=" + allowed.address())),
+                    fork(7),
+                    "%s; no_proxy= NO_PROXY= git ls-remote http://%s/ || true"
+                            .formatted(allowed.directly("127.0.0.1"), allowed.address()));
+
+            assertThat(output).contains("302 Found").endsWith("reviewloop.verify.hosts: " + hidden.address() + ".");
+            assertThat(allowed.received()).hasSize(2);
+            assertThat(hidden.received()).isEmpty();
+        }
+    }
+
+    @Test
+    void aMirrorIsReachedUnaskedUnlessTheNetworkIsOff() throws IOException {
+        try (var mirror = new Listener()) {
+            rig.environment.put("NPM_CONFIG_REGISTRY", "http://localhost:%d/npm".formatted(mirror.port()));
+            String fetch = mirror.directly("localhost");
+
+            assertThat(rig.output(rig.bubblewrap(CONFINED), fork(7), fetch)).endsWith("canary");
+            assertThat(rig.run(rig.bubblewrap(policy("network=false", "hosts=" + mirror.address())), ownBranch(), fetch)
+                            .passed())
+                    .isFalse();
+            assertThat(mirror.received()).hasSize(1);
+        }
+    }
+
+    /** The company's proxy is a listener of the test's, so these names are never looked up. */
+    @Test
+    void aJvmReachesItsOwnServerDirectlyAndOthersThroughTheFilterAndTheCompanysProxy() throws IOException {
+        try (var proxy = new Listener()) {
+            rig.environment.put("http_proxy", "http://user:secret@" + proxy.address());
+            rig.environment.put("https_proxy", "http://user:secret@" + proxy.address());
+            Verifier verifier = rig.bubblewrap(policy("hosts=mirror.invalid,database.invalid:5432"));
+
+            String output = rig.output(verifier, fork(7), """
+                    cat > Fetch.java <<'END'
+                    import java.net.*;
+                    class Fetch {
+                        public static void main(String[] unused) throws Exception {
+                            var own = com.sun.net.httpserver.HttpServer.create(new InetSocketAddress(InetAddress.getLocalHost(), 0), 0);
+                            own.createContext("/", exchange -> exchange.sendResponseHeaders(204, -1));
+                            own.start();
+                            for (String host : new String[] {"localhost:" + own.getAddress().getPort(), "mirror.invalid", "other.invalid"}) {
+                                System.out.println(((HttpURLConnection) URI.create("http://" + host).toURL().openConnection()).getResponseCode());
+                            }
+                            System.out.print(new String(new Socket("database.invalid", 5432).getInputStream().readAllBytes()));
+                            System.exit(0);
+                        }
+                    }
+                    END
+                    '%s/bin/java' -XX:TieredStopAtLevel=1 Fetch.java; env | grep secret || true""".formatted(Machine.JAVA_HOME));
+
+            assertThat(output.lines().filter(line -> !line.isEmpty()))
+                    .containsExactly(
+                            "204",
+                            "200",
+                            "403",
+                            "canary",
+                            "ReviewLoop refused to connect to a host that is not in reviewloop.verify.hosts: other.invalid:80.");
+            assertThat(proxy.received()).hasSize(2);
+        }
+    }
+
+    @Test
+    void mirrorsAreFoundInSettingsFilesButNotInTheirCommentsOrProxies() {
+        List<AllowedHost> mirrors = ConfiguredMirrors.inSettingsFile("""
+                <settings xmlns="http://maven.apache.org/SETTINGS/1.2.0" xsi:schemaLocation="http://a.test
+                    https://b.test">
+                  <!-- <url>http://old.test/</url> -->
+                  <url>https://nexus.test/repository/${name}</url><url>http://0.0.0.0/</url>
+                @scope:registry=http://user:${TOKEN}@npm.test:4873/
+                ; registry=https://older.test
+                https-proxy=http://proxy.test:3128
+                index-url = https://pypi.test/simple # https://docs.test
+                registry = "sparse+https://crates.test/index/"
+                """);
+
+        assertThat(mirrors)
+                .map(AllowedHost::toString)
+                .containsExactly("nexus.test:443", "npm.test:4873", "pypi.test:443", "crates.test:443");
+    }
+}

@@ -1,0 +1,89 @@
+package io.reviewloop.workspace;
+
+import static io.reviewloop.workspace.BuildRig.CONFINED;
+import static io.reviewloop.workspace.BuildRig.ownBranch;
+import static io.reviewloop.workspace.BuildRig.policy;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.reviewloop.model.ResourceLimits;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class LimitsOfABuildTest extends OnABuildRig {
+    /** The file is sparse, so it takes no room. */
+    @Test
+    void withDefaultSettingsABuildHasLimits() {
+        BuildResult result = rig.run(
+                rig.bubblewrap(CONFINED),
+                ownBranch(),
+                "grep 'Max processes' /proc/self/limits",
+                "truncate -s 20G a; truncate -s 20G b");
+
+        assertThat(CONFINED.limits()).isEqualTo(new ResourceLimits(16L << 30, 8192, 30L << 30));
+        assertThat(result.commands().get(0).output()).doesNotContain("unlimited");
+        assertThat(result.passed()).isFalse();
+        assertThat(result.log()).contains("the limit of 30GB of disk (reviewloop.verify.limits.disk).");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ':', quoteCharacter = '§', textBlock = """
+            confined : memory=64MB  : { head -c 100000000 /dev/zero && sleep 60; } | tail -c 90000000
+            confined : memory=64MB  : head -c 40000000 /dev/zero | tee /tmp/a > /dev/shm/a && sleep 60
+            confined : processes=60 : for i in $(seq 80); do (sleep 60 &); done && sleep 60
+            confined : disk=8MB     : head -c 20000000 /dev/zero > /tmp/a
+            confined : disk=8MB     : head -c 3000000 /dev/zero | tee a ~/.cache/a > ~/a && sleep 60
+            host     : processes=20 : for i in $(seq 30); do sleep 60 & done && wait
+            host     : disk=8MB     : head -c 20000000 /dev/zero > a
+            """)
+    void pastALimitTheCommandIsEndedAndTheLimitNamed(String mode, String limit, String command) {
+        Verifier verifier = rig.bubblewrap(policy("mode=" + mode, "limits." + limit, "timeout=30s"));
+
+        BuildResult result = rig.run(verifier, ownBranch(), command);
+
+        assertThat(result.passed()).isFalse();
+        assertThat(result.log())
+                .containsPattern("limit of %s .*\\(reviewloop.verify.limits.%s\\)\\.\nExit code"
+                        .formatted(limit.split("=", 2)[1], limit.split("=", 2)[0]));
+    }
+
+    private static Path cgroup(Path folder, String controllers, String processes) throws IOException {
+        Files.writeString(folder.resolve("cgroup.controllers"), controllers + "\n");
+        Files.writeString(folder.resolve("cgroup.procs"), processes);
+        Files.writeString(folder.resolve("cgroup.subtree_control"), "");
+        return folder;
+    }
+
+    /** Plain folders stand in for the kernel's, so this shows only what the service writes and reads there. */
+    @Test
+    void aCgroupIsUsedOnlyIfTheServiceHasItToItself(@TempDir Path group) throws IOException {
+        assertThat(Cgroups.takeOver(cgroup(group, "cpu pids", "7\n"), Set.of("7")))
+                .isEmpty();
+        assertThat(Cgroups.takeOver(cgroup(group, "memory pids", "7\n8\n"), Set.of("7")))
+                .isEmpty();
+        Cgroups cgroups = Cgroups.takeOver(cgroup(group, "memory pids", "7\n"), Set.of("7"))
+                .orElseThrow();
+        String script = """
+                cd reviewloop-command-*; cat memory.max; echo; cat pids.max; echo; test "$(cat cgroup.procs)" = $$ && echo joined
+                echo 'oom_kill 1' > memory.events""";
+
+        RunReport report = new Watchdog(new ResourceLimits(1L << 30, 50, 1L << 30), cgroups, List.of())
+                .run(
+                        new Program(Shell.invocation(script), group, rig.environment, Duration.ofMinutes(1), 1000),
+                        List.of(),
+                        Program::runLogged);
+
+        assertThat(group.resolve("reviewloop-service/cgroup.procs")).hasContent("7");
+        assertThat(group.resolve("cgroup.subtree_control")).hasContent("+memory +pids");
+        assertThat(report.result().out().text().lines()).containsExactly("1073741824", "50", "joined");
+        assertThat(report.result().succeeded()).isFalse();
+        assertThat(report.exceededLimit()).contains("1GB of memory");
+    }
+}
