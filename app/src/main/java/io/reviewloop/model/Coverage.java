@@ -8,7 +8,7 @@ import java.util.stream.Collectors;
  * The files that a command checks.
  *
  * @param paths {@link PathPattern}s; none means the whole repository
- * @param languages none means all. Files in no known language, such as manifests and test data, are always included
+ * @param languages none means all. A change to a file in no known language makes the command run too
  */
 public record Coverage(List<String> paths, List<Language> languages) {
     public static final Coverage EVERYTHING = new Coverage(List.of(), List.of());
@@ -24,6 +24,11 @@ public record Coverage(List<String> paths, List<Language> languages) {
                         || Language.of(file).map(languages::contains).orElse(true));
     }
 
+    /** Whether passing tests say something about the file. Those of one language say nothing about a script or SQL. */
+    public boolean verifies(String file) {
+        return includes(file) && (languages.isEmpty() || Language.of(file).isPresent() || Language.isData(file));
+    }
+
     /** "go files in /api/". */
     public String describe() {
         String which = languages.isEmpty()
@@ -31,6 +36,6 @@ public record Coverage(List<String> paths, List<Language> languages) {
                 : languages.stream()
                         .map(language -> language.name().toLowerCase(Locale.ROOT))
                         .collect(Collectors.joining(", "));
-        return paths.isEmpty() ? which + " files" : "%s files in %s".formatted(which, String.join(", ", paths));
+        return paths.isEmpty() ? which + " files" : "%s files in %s".formatted(which, Prose.list(paths));
     }
 }

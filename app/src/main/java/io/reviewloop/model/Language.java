@@ -42,6 +42,9 @@ public enum Language {
             .flatMap(language -> Stream.of(language.names.split(" ", -1)).map(name -> Map.entry(name, language)))
             .collect(toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
 
+    private static final Pattern DATA = Pattern.compile(
+            ".*\\.(json[c5l]?|ya?ml|toml|ini|cfg|conf|properties|xml|txt|[ct]sv|lock|lockb|snap|golden|html?|s?css|less|svg|mk|cmake)|\\.[\\w.-]+|(gnu)?makefile");
+
     /** Extensions, which start with a dot, and whole file names. */
     private final String names;
 
@@ -64,6 +67,11 @@ public enum Language {
     /** Whether the file is prose or a picture. Every other file counts as code. */
     public static boolean isDocumentation(String path) {
         return DOCUMENTATION.matcher(fileName(path)).matches();
+    }
+
+    /** Whether the file holds settings, data or markup, which the tests of the project around it are taken to check. */
+    public static boolean isData(String path) {
+        return DATA.matcher(fileName(path)).matches();
     }
 
     private static String fileName(String path) {

@@ -5,12 +5,15 @@ import io.reviewloop.discovery.Discovery;
 import io.reviewloop.model.BaseFiles;
 import io.reviewloop.model.Commands;
 import io.reviewloop.model.Problem;
+import io.reviewloop.model.Prose;
 import io.reviewloop.model.RepositoryRules;
+import io.reviewloop.model.ShellCommand;
 import io.reviewloop.workspace.Mirror;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,9 +21,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param file the repository's file, if it has one
  * @param misnamedFiles those that look as if they were meant to be that file, and are not read
+ * @param unusedCommands those in the file that cover nothing in the repository
  */
 public record RepositoryConfiguration(
-        RepositoryRules rules, @Nullable String file, List<String> misnamedFiles) {
+        RepositoryRules rules, @Nullable String file, List<String> misnamedFiles, List<ShellCommand> unusedCommands) {
 
     private static final Pattern NEAR_MISS =
             Pattern.compile("(?i)(\\.?github/|\\.config/)?\\.?review[-_ ]?loop(\\.ya?ml(\\.\\w+)?|\\.json|\\.toml)");
@@ -43,6 +47,9 @@ public record RepositoryConfiguration(
                 files.contents().keySet().stream()
                         .filter(path -> NEAR_MISS.matcher(path).matches() && !RepositoryFile.PATHS.contains(path))
                         .sorted()
+                        .toList(),
+                Stream.concat(stated.commands().format().stream(), stated.commands().verify().stream())
+                        .filter(command -> files.contents().keySet().stream().noneMatch(command.coverage()::includes))
                         .toList());
     }
 
@@ -72,6 +79,9 @@ public record RepositoryConfiguration(
         List<String> warnings = new ArrayList<>();
         misnamedFiles.forEach(
                 path -> warnings.add("%s is not read. Rename it to .github/reviewloop.yml.".formatted(path)));
+        unusedCommands.forEach(command -> warnings.add(
+                "`%s` covers no file on this branch, so it would not run. Check its `working-directory` and `paths`."
+                        .formatted(Prose.clip(Prose.oneLine(command.label()), 120))));
         if (builtHere && rules.commands().isEmpty()) {
             warnings.add("The repository has no verify commands, so %s. Set `verify` in .github/reviewloop.yml."
                     .formatted(

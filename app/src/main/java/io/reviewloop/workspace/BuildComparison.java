@@ -1,6 +1,5 @@
 package io.reviewloop.workspace;
 
-import io.reviewloop.model.ShellCommand;
 import io.reviewloop.testreport.TestComparison;
 import io.reviewloop.workspace.BuildResult.CommandResult;
 import io.reviewloop.workspace.BuildResult.Status;
@@ -22,15 +21,19 @@ record BuildComparison(List<Failure> failures) {
     }
 
     record Failure(Blame blame, CommandResult before, CommandResult after) {
-        /** Whether the two outputs differ only in numbers, such as times and line numbers. */
         boolean looksUnchanged() {
-            return withoutNumbers(before.output()).equals(withoutNumbers(after.output()));
+            return printTheSame(before, after);
         }
+    }
 
-        private static List<String> withoutNumbers(String output) {
-            // Sorted, because tests that run in parallel finish in any order.
-            return output.replaceAll("[\\d.]+", "").lines().sorted().toList();
-        }
+    /** Whether the two outputs differ only in numbers, such as times and line numbers. */
+    static boolean printTheSame(CommandResult one, CommandResult other) {
+        return withoutNumbers(one.output()).equals(withoutNumbers(other.output()));
+    }
+
+    private static List<String> withoutNumbers(String output) {
+        // Sorted, because tests that run in parallel finish in any order.
+        return output.replaceAll("[\\d.]+", "").lines().sorted().toList();
     }
 
     /** {@code before} must have a result for every command of {@code after}. */
@@ -39,9 +42,7 @@ record BuildComparison(List<Failure> failures) {
         for (CommandResult failed : after.with(Status.FAILED)) {
             CommandResult earlier = before.of(failed.command()).orElseThrow();
             Blame blame = blame(earlier, failed);
-            if (blame == Blame.UNKNOWN && lacksTool(failed.command(), failures)) {
-                blame = Blame.MISSING_TOOL;
-            } else if (blame == Blame.UNKNOWN && !after.missingContent().isEmpty()) {
+            if (blame == Blame.UNKNOWN && !after.missingContent().isEmpty()) {
                 blame = Blame.MISSING_CONTENT;
             }
             failures.add(new Failure(blame, earlier, failed));
@@ -65,13 +66,6 @@ record BuildComparison(List<Failure> failures) {
             case UNCLEAR -> Blame.UNKNOWN;
             case NO_NEW_FAILURES -> Blame.OLD_TESTS;
         };
-    }
-
-    /** A job's later commands often need what an earlier one should have installed. */
-    private static boolean lacksTool(ShellCommand command, List<Failure> earlier) {
-        return earlier.stream()
-                .anyMatch(failure -> failure.blame() == Blame.MISSING_TOOL
-                        && failure.after().command().sharesJobWith(command));
     }
 
     List<Failure> blamedOn(Blame blame) {

@@ -16,9 +16,11 @@ import io.reviewloop.workspace.BuildComparison.Failure;
 import io.reviewloop.workspace.BuildResult.CommandResult;
 import io.reviewloop.workspace.BuildResult.Status;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -54,6 +56,9 @@ public final class ChangeVerifier {
     private final Verifier.Listener listener;
     private final Map<String, BuildResult> builds = new HashMap<>();
     private final Map<String, Verifier.Formatted> formatted = new HashMap<>();
+
+    /** Commands that some change has made fail. They run for later ones too, as the culprit may lie in another project. */
+    private final Set<ShellCommand> broken = new HashSet<>();
 
     ChangeVerifier(Verifier verifier, Verifier.Source source, Verifier.Listener listener) {
         this.verifier = verifier;
@@ -115,12 +120,15 @@ public final class ChangeVerifier {
 
     private Outcome build(String tree, String before, List<String> changed) {
         Commands all = source.rules().commands();
-        List<ShellCommand> commands = covering(all.verify(), changed);
+        List<ShellCommand> commands = all.verify().stream()
+                .filter(command -> command.coversAny(changed) || broken.stream().anyMatch(command::sharesJobWith))
+                .toList();
         BuildResult after = run(Subject.CHANGE, tree, commands);
         BuildComparison comparison =
                 BuildComparison.of(after.passed() ? after : run(Subject.HEAD, before, commands), after);
         List<Failure> caused = comparison.blamedOn(Blame.CHANGE);
         if (!caused.isEmpty()) {
+            caused.forEach(failure -> broken.add(failure.after().command()));
             return new Outcome.Failed(
                     caused.get(0).after().command().label(),
                     excerptOf(caused.stream().map(Failure::after)));
@@ -132,10 +140,10 @@ public final class ChangeVerifier {
                 stillFailing(comparison, commands));
     }
 
-    /** The reported bug is often what fails the build. It is not, for a test that fails on the base branch too. */
+    /** The reported bug is often what fails the build. It is not, for a failure that the base branch has too. */
     private @Nullable StillFailing stillFailing(BuildComparison comparison, List<ShellCommand> commands) {
         List<Failure> open = Stream.concat(
-                        comparison.blamedOn(Blame.UNKNOWN).stream(),
+                        comparison.blamedOn(Blame.UNKNOWN).stream().filter(failure -> !isAsOnBase(failure, commands)),
                         comparison.blamedOn(Blame.OLD_TESTS).stream()
                                 .filter(failure -> !failsOnBase(failure.after(), commands)))
                 .toList();
@@ -144,6 +152,16 @@ public final class ChangeVerifier {
                 : new StillFailing(
                         excerptOf(open.stream().map(Failure::after)),
                         open.stream().allMatch(Failure::looksUnchanged));
+    }
+
+    /** A command that fails without a word, such as grep -q, may do so for a different reason each time. */
+    private boolean isAsOnBase(Failure failure, List<ShellCommand> commands) {
+        return failure.looksUnchanged()
+                && failure.after().output().lines().count() > 1
+                && run(Subject.BASE, source.base(), commands)
+                        .of(failure.after().command())
+                        .filter(onBase -> BuildComparison.printTheSame(onBase, failure.after()))
+                        .isPresent();
     }
 
     private boolean failsOnBase(CommandResult failed, List<ShellCommand> commands) {

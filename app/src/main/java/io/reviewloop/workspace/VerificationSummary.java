@@ -61,7 +61,7 @@ final class VerificationSummary {
                 .filter(file -> build.commands().stream()
                         .map(CommandResult::command)
                         .noneMatch(command -> command.role() == Role.TEST
-                                && command.coverage().includes(file)))
+                                && command.coverage().verifies(file)))
                 .toList();
         Stream<CommandResult> unexplained =
                 comparison.blamedOn(Blame.UNKNOWN).stream().map(Failure::after);

@@ -30,6 +30,14 @@ class CheckTest {
                 .contains("line 1: `verfy` is not a known key", "Did you mean `verify`?");
     }
 
+    @Test
+    void aCommandWhoseFolderDoesNotExistIsAWarning() throws IOException {
+        assertThat(check(".github/reviewloop.yml", "verify: {run: make, working-directory: wbe}")
+                        .exits(0)
+                        .out())
+                .contains("`make (in wbe)` covers no file");
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {".github/ReviewLoop.yml", ".reviewloop.yml", ".github/reviewloop.yml.txt"})
     void aMisnamedFileAndTheLackOfCommandsAreWarnings(String name) throws IOException {

@@ -7,6 +7,7 @@ import io.reviewloop.config.RepositoryFile;
 import io.reviewloop.model.BuildPolicy;
 import io.reviewloop.model.Commands;
 import io.reviewloop.model.Coverage;
+import io.reviewloop.model.Language;
 import io.reviewloop.model.RepositoryRules;
 import io.reviewloop.model.ShellCommand;
 import io.reviewloop.model.Verification;
@@ -75,7 +76,9 @@ class ChangeVerifierTest extends OnABuildRig {
             verify: [{run: 'false', working-directory: web}]               | touch a.go          | INCOMPLETE [] [[a.go]]
             verify: [{run: 'false', working-directory: web}]               | touch README.md     | NO_CODE [] []
             verify: [{run: ls, working-directory: web, paths: '*.proto'}]  | touch a.proto a.md  | VERIFIED [ls (in web)] []
-            verify: [no-such-tool, 'false', 'true']                        | touch a.go          | INCOMPLETE [true] [[no-such-tool]]
+            verify: [no-such-tool, 'true']                                 | touch a.go          | INCOMPLETE [true] [[no-such-tool]]
+            verify: [no-such-tool, 'false']                                | touch a.go          | INCONCLUSIVE [] [[false], [no-such-tool]] retry
+            verify: echo no registry; false                                | touch a.go          | INCONCLUSIVE [] [[echo no registry; false]]
             verify: [no-such-tool, test ! -e a.go]                         | touch a.go          | FAILED test ! -e a.go
             verify: ['false', test ! -e a.go]                              | touch a.go          | FAILED test ! -e a.go
             verify: sh web/run.sh                                          | echo ecko > web/run.sh | FAILED sh web/run.sh
@@ -147,6 +150,38 @@ class ChangeVerifierTest extends OnABuildRig {
                 "touch web/b");
 
         assertThat(((Outcome.Acceptable) outcome).log()).endsWith("\ntrue a=b it's $(id) in ./x ./web c d");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"a.js, VERIFIED", "a.json, VERIFIED", "a.go, INCOMPLETE", "a.sql, INCOMPLETE", "report, INCOMPLETE"})
+    void theTestsOfOneLanguageVerifyItsFilesAndDataButNoOtherCode(String file, String result) throws IOException {
+        var test = new ShellCommand(
+                "true",
+                "package.json",
+                ShellCommand.Role.TEST,
+                "",
+                Coverage.ofFolder("", List.of(Language.JAVASCRIPT)),
+                Map.of(),
+                ShellCommand.Interpreter.SH);
+
+        assertThat(describe(verify(
+                        rig.verifier(BuildRig.policy(BuildPolicy.Mode.HOST)),
+                        RepositoryRules.DEFAULTS.with(new Commands(List.of(test), null)),
+                        "touch b",
+                        "touch " + file)))
+                .startsWith(result);
+    }
+
+    @Test
+    void aCommandThatTwoEditsBrokeTogetherRunsForEachOfThem() throws IOException {
+        RepositoryRules rules = RepositoryFile.parse(
+                RepositoryFile.PATHS.get(0),
+                "verify: [{run: 'true', paths: lib}, {run: test ! -e lib, paths: app}]".getBytes(UTF_8));
+        ChangeVerifier verifier = rig.verifier(BuildRig.policy(BuildPolicy.Mode.HOST))
+                .forChangesTo(rig.source(BuildRig.ownBranch(), rules), (subject, at, result) -> {});
+
+        assertThat(verifier.verify(rig.treeAfter(rig.head, "touch lib app"))).isInstanceOf(Outcome.Failed.class);
+        assertThat(verifier.verify(rig.treeAfter(rig.head, "touch lib"))).isInstanceOf(Outcome.Failed.class);
     }
 
     private static ShellCommand step(ShellCommand.Role role, Map<String, String> env, String text) {
