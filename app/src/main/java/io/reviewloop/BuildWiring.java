@@ -61,7 +61,8 @@ class BuildWiring {
                 home.isAbsolute() ? home.normalize() : Path.of("/"),
                 folder,
                 Stream.of(
-                                SettingSources.files(environment).stream(),
+                                Stream.of(settings.dataFolder()),
+ SettingSources.files(environment).stream(),
                                 settings.github().tokenPath().stream(),
                                 settings.github().app().keyFile().stream())
                         .flatMap(files -> files)

@@ -1,5 +1,6 @@
 package io.reviewloop;
 
+import io.reviewloop.workspace.Cgroups;
 import io.reviewloop.backup.Backups;
 import io.reviewloop.cli.BackupCommand;
 import io.reviewloop.cli.ReviewLoopCommand;
@@ -51,6 +52,8 @@ public final class Main {
     }
 
     private static Optional<LoopService> serve(List<String> settings, Function<String, Optional<Boolean>> ask) {
+        // Before the embedded database starts: it leaves the process tree, and would pass for another program.
+        var unused = Cgroups.ofThisProcess();
         SpringApplication application = ReviewLoop.application();
         application.addInitializers(
                 (GenericApplicationContext context) -> context.registerBean(Operator.class, () -> ask::apply));

@@ -3,6 +3,7 @@ package io.reviewloop.network;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import io.reviewloop.model.Proxies;
 import io.reviewloop.model.AllowedHost;
 import java.io.IOException;
 import java.io.InputStream;
@@ -48,10 +49,20 @@ public final class NamespaceSetup {
         listen(new Destination(LOOPBACK, PROXY_PORT), Forwarder.AS_PROXY);
         companyProxies.forEach(proxy -> listen(proxy, Forwarder.AS_PROXY));
         allowed.stream()
-                .filter(host -> host.port() != null && !host.isWildcard())
-                .map(host -> new Destination(host.host(), requireNonNull(host.port())))
+                .flatMap(host -> portsOf(host).stream().map(port -> new Destination(host.host(), port)))
                 .distinct()
                 .forEach(destination -> listen(destination, destination.toString()));
+    }
+
+    /** No client asks the proxy for loopback, so a loopback entry with no port stands for each port that is open now. */
+    private static List<Integer> portsOf(AllowedHost host) {
+        if (host.isWildcard()) {
+            return List.of();
+        }
+        if (host.port() != null) {
+            return List.of(host.port());
+        }
+        return Proxies.isLoopback(host.host()) ? ListeningPorts.now() : List.of();
     }
 
     private void listen(Destination at, String destination) {

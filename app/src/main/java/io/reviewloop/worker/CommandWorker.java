@@ -83,7 +83,6 @@ public final class CommandWorker implements Worker {
 
     private JsonNode run(Task task, Brief brief, Worktree worktree) throws Failure {
         WorkerLauncher.Outcome outcome = launch(task, brief.pullRequest(), worktree);
-        Program.Result result = outcome.report().result();
         String notes = environment.redact(String.join(" ", outcome.report().notes()));
         if (!notes.isEmpty()) {
             log.warn(
@@ -92,6 +91,15 @@ public final class CommandWorker implements Worker {
                     task.pullRequest().url(),
                     notes);
         }
+        try {
+            return answerIn(outcome, task);
+        } catch (Failure e) {
+            throw notes.isEmpty() ? e : new Failure(e.reason() + " " + notes);
+        }
+    }
+
+    private JsonNode answerIn(WorkerLauncher.Outcome outcome, Task task) throws Failure {
+        Program.Result result = outcome.report().result();
         if (!result.succeeded()) {
             // Only for the operator: an agent's complaints can hold its keys.
             log.warn(
@@ -102,7 +110,7 @@ public final class CommandWorker implements Worker {
             String ending = result.timedOut()
                     ? "The worker took longer than %s (reviewloop.worker.timeout).".formatted(Prose.duration(timeout))
                     : "The worker exited with code %d; the service's log has its output.".formatted(result.exitCode());
-            throw new Failure((ending + " " + notes).strip());
+            throw new Failure(ending);
         }
         if (!outcome.overwritten().isEmpty()) {
             throw new Failure("The worker wrote to %s, which is agent configuration that it may not see or change."

@@ -63,6 +63,8 @@ final class BuildEnvironment {
     private static Map<String, String> confined(Map<String, String> variables, Machine machine) {
         variables.keySet().removeAll(List.of("TEMP", "TMP"));
         variables.putAll(Map.of("HOME", machine.buildHome().toString(), "TMPDIR", "/tmp"));
+        // Otherwise .NET makes a sparse file of terabytes at start, which the rlimit on a file's size forbids.
+        variables.put("DOTNET_EnableWriteXorExecute", "0");
         return variables;
     }
 

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * Where the service runs, and what there is private to it.
  *
  * @param environment the service's own, secrets included
- * @param settingsFiles those that the service read its settings from
+ * @param settingsFiles those that the service reads its settings and secrets from
  * @param cgroups null where the service cannot make any
  */
 public record Machine(

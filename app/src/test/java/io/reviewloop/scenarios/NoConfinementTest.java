@@ -47,4 +47,17 @@ class NoConfinementTest extends Scenario {
         assertThat(registration.text()).contains("Install bubblewrap");
         assertThat(pr.copilot().requests()).isZero();
     }
+
+    @Test
+    void aForksLoopThatWasRegisteredEarlierHandsOffBeforeAReviewIsBought() {
+        var repository = repository(Map.of("a.txt", "a\n"));
+        var loop = waitingOn(repository.openPullRequest("Ours", Map.of("a.txt", "b\n"))).act("pause");
+        FakePullRequest fork = repository.openFromFork("Theirs", Map.of("a.txt", "c\n"), true);
+        rig.awaitRunningJobs();
+        rig.sql("UPDATE loop SET node_id = '%s', number = number + 1, status_comment_id = NULL WHERE id = %d"
+                .formatted(fork.id(), loop.id()));
+
+        assertThat(loop.resume().handsOff()).contains("Install bubblewrap");
+        assertThat(fork.copilot().requests()).isZero();
+    }
 }

@@ -51,6 +51,14 @@ class BuildNetworkTest extends OnABuildRig {
     }
 
     @Test
+    void loopbackCanBeAllowedWithoutAPort() throws IOException {
+        try (var database = new Listener()) {
+            assertThat(rig.output(rig.bubblewrap(policy("hosts=localhost")), ownBranch(), database.directly("127.0.0.1")))
+                    .endsWith("canary");
+        }
+    }
+
+    @Test
     void aMirrorIsReachedUnaskedUnlessTheNetworkIsOff() throws IOException {
         try (var mirror = new Listener()) {
             rig.environment.put("NPM_CONFIG_REGISTRY", "http://localhost:%d/npm".formatted(mirror.port()));
