@@ -62,7 +62,7 @@ class BuildWiring {
                 folder,
                 Stream.of(
                                 Stream.of(settings.dataFolder()),
- SettingSources.files(environment).stream(),
+                                SettingSources.files(environment).stream(),
                                 settings.github().tokenPath().stream(),
                                 settings.github().app().keyFile().stream())
                         .flatMap(files -> files)

@@ -1,6 +1,5 @@
 package io.reviewloop;
 
-import io.reviewloop.workspace.Cgroups;
 import io.reviewloop.backup.Backups;
 import io.reviewloop.cli.BackupCommand;
 import io.reviewloop.cli.ReviewLoopCommand;
@@ -10,6 +9,7 @@ import io.reviewloop.http.HttpClients;
 import io.reviewloop.model.Diagnosis;
 import io.reviewloop.model.Problem;
 import io.reviewloop.worker.Worker;
+import io.reviewloop.workspace.Cgroups;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -3,8 +3,8 @@ package io.reviewloop.network;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import io.reviewloop.model.Proxies;
 import io.reviewloop.model.AllowedHost;
+import io.reviewloop.model.Proxies;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;

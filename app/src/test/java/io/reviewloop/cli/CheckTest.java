@@ -32,7 +32,10 @@ class CheckTest {
 
     @Test
     void aCommandWhoseFolderDoesNotExistIsAWarning() throws IOException {
-        assertThat(check(".github/reviewloop.yml", "verify: {run: make, working-directory: wbe}")
+        assertThat(check(
+                                ".github/reviewloop.yml",
+                                "verify: {run: make, working-directory: wbe}",
+                                "--reviewloop.verify.mode=host")
                         .exits(0)
                         .out())
                 .contains("`make (in wbe)` covers no file");
@@ -41,7 +44,10 @@ class CheckTest {
     @ParameterizedTest
     @ValueSource(strings = {".github/ReviewLoop.yml", ".reviewloop.yml", ".github/reviewloop.yml.txt"})
     void aMisnamedFileAndTheLackOfCommandsAreWarnings(String name) throws IOException {
-        assertThat(check(name, "verify: make\n").exits(0).out()).contains(name + " is not read", "pushed unverified");
+        assertThat(check(name, "verify: make\n", "--reviewloop.verify.mode=host")
+                        .exits(0)
+                        .out())
+                .contains(name + " is not read", "pushed unverified");
     }
 
     @Test

@@ -90,6 +90,7 @@ final class FixtureStory implements AutoCloseable {
                 "reviewloop.watch.asked.repositories=harbour/*",
                 "reviewloop.watch.asked.labels=loop",
                 "reviewloop.verify.mode=host",
+                "reviewloop.worker.confined=false",
                 "reviewloop.worker.kind=" + worker,
                 "reviewloop.worker.command=" + String.join(",", github.workerCommand()),
                 "reviewloop.notify.webhook.url=" + webhook.url(),

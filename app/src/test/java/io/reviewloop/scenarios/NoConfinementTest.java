@@ -51,7 +51,8 @@ class NoConfinementTest extends Scenario {
     @Test
     void aForksLoopThatWasRegisteredEarlierHandsOffBeforeAReviewIsBought() {
         var repository = repository(Map.of("a.txt", "a\n"));
-        var loop = waitingOn(repository.openPullRequest("Ours", Map.of("a.txt", "b\n"))).act("pause");
+        var loop = waitingOn(repository.openPullRequest("Ours", Map.of("a.txt", "b\n")))
+                .act("pause");
         FakePullRequest fork = repository.openFromFork("Theirs", Map.of("a.txt", "c\n"), true);
         rig.awaitRunningJobs();
         rig.sql("UPDATE loop SET node_id = '%s', number = number + 1, status_comment_id = NULL WHERE id = %d"

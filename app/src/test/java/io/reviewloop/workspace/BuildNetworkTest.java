@@ -53,7 +53,8 @@ class BuildNetworkTest extends OnABuildRig {
     @Test
     void loopbackCanBeAllowedWithoutAPort() throws IOException {
         try (var database = new Listener()) {
-            assertThat(rig.output(rig.bubblewrap(policy("hosts=localhost")), ownBranch(), database.directly("127.0.0.1")))
+            assertThat(rig.output(
+                            rig.bubblewrap(policy("hosts=localhost")), ownBranch(), database.directly("127.0.0.1")))
                     .endsWith("canary");
         }
     }
