@@ -109,7 +109,7 @@ spring:
 # Loops run without mail, so the service is healthy without it.
 management.health.mail.enabled: false
 management.endpoints.web.exposure.include: health,prometheus
-# A restart mends neither the database nor GitHub, so liveness asks for neither.
+# A restart repairs neither a database server nor GitHub. Liveness fails only while the embedded PostgreSQL cannot be restarted.
 management.endpoint.health:
   probes.enabled: true
   group.readiness.include: readinessState,db

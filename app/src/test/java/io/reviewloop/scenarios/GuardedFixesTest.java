@@ -84,7 +84,7 @@ class GuardedFixesTest extends Scenario {
                 "mvnw",
                 "echo \"Built with $*\"; exit 1\n",
                 ".github/workflows/ci.yml",
-                "on: pull_request\njobs:\n  <b>build:\n    steps:\n      - run: ./mvnw -q verify\n"));
+                "on: pull_request\njobs:\n  <b>build:\n    steps:\n      - run: sh ./mvnw -q verify\n"));
         pr.push(Map.of(".github/workflows/ci.yml", "on: pull_request\njobs: {build: {steps: [run: ./mvnw test]}}\n"));
         pr.copilot().will(Script.findings(on("a.txt", 1, "Off by one.")));
         var loop = register(pr);
@@ -100,7 +100,7 @@ class GuardedFixesTest extends Scenario {
         assertThat(Jsoup.parse(visitor().signedIn().open("/loops/" + loop.id()).body())
                         .select("#verification")
                         .text())
-                .contains("./mvnw -q verify From .github/workflows/ci.yml, job <b>build", plan.explanation());
+                .contains("sh ./mvnw -q verify From .github/workflows/ci.yml, job <b>build", plan.explanation());
         assertThat(rig.api().get("/api/v1/loops/0/verification").status()).isEqualTo(404);
     }
 
