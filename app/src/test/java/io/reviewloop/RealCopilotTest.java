@@ -131,6 +131,8 @@ class RealCopilotTest {
         Worker worker = copilot();
 
         assertThatThrownBy(() -> worker.recap(BRIEF, List.of(), List.of(), worktree))
+                .hasMessageContaining("breaks off");
+        assertThatThrownBy(() -> worker.recap(BRIEF.forRetry("It breaks off."), List.of(), List.of(), worktree))
                 .hasMessageContaining("printed no JSON object");
     }
 

@@ -2,7 +2,9 @@ package io.reviewloop;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import io.reviewloop.model.WorkerFailure;
 import io.reviewloop.config.GuardFile;
 import io.reviewloop.config.SettingsTest;
 import io.reviewloop.guard.Gatekeeper;
@@ -30,7 +32,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Picking, qualifying and retrying, with a shell script in the place of Copilot CLI. */
+/** Picking, qualifying and telling failures apart, with a shell script in the place of Copilot CLI. */
 class WorkersTest {
     private static final Worker.Brief BRIEF = Tasks.brief(Instructions.NONE);
     private static final String DECIDES = """
@@ -222,14 +224,69 @@ class WorkersTest {
     }
 
     @Test
-    void aLoginThatLapsesFailsOneTaskAndNotEveryLaterOne() throws Exception {
+    void aLoginThatLapsesIsWaitedForEvenAfterAnUpdateAndARestart() throws Exception {
         Worker worker = pick();
         worker.prepare();
         write("smoke", SIGNED_OUT);
         write("task", SIGNED_OUT);
 
-        assertThatThrownBy(() -> triage(worker)).isInstanceOf(Worker.Failure.class);
-        assertThat(triage(worker)).isEqualTo("rail.no-model");
+        assertThat(failureOf(worker).isUnavailable()).isTrue();
+        assertThat(failureOf(worker).isUnavailable()).isTrue();
+
+        write("version", "GitHub Copilot CLI 1.0.103.");
+        Worker restarted = pick();
+        assertThat(failureOf(restarted).isUnavailable()).isTrue();
+        assertThat(restarted.name()).isEqualTo("copilot-cli");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"kind=auto", "kind=copilot-cli"})
+    void aRateLimitDuringTheFirstSmokeRunIsAnOutage(String kind) throws Exception {
+        write("smoke", error("rate_limit", 429));
+
+        WorkerFailure failure = failureOf(pick(kind));
+
+        assertThat(failure.kind()).isEqualTo(WorkerFailure.Kind.OUTAGE);
+        assertThat(failure.output()).isEqualTo("The provider says no.");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "false, rate_limit, 429, true",
+        "false, authentication, 401, true",
+        "false, query, 400, true",
+        "true, rate_limit, 429, true",
+        "true, query, 503, true",
+        "true, query, 400, false"
+    })
+    void aProvidersErrorIsAnOutageUnlessARunThatHadBegunMadeABadRequest(
+            boolean begun, String type, int status, boolean unavailable) throws Exception {
+        write("task", (begun ? says("Reading.") : "") + error(type, status));
+
+        WorkerFailure failure = failureOf(pick());
+
+        assertThat(failure.isUnavailable()).isEqualTo(unavailable);
+        assertThat(failure.reason()).doesNotContain("says no");
+    }
+
+    @Test
+    void anAnswerMayComeInSeveralMessagesOfWhichTheLastIsEmpty() throws Exception {
+        write("task", says("{\"decisions\": [{\"id\": 7, \"action\": \"FIX\", \"rule\": \"fix.de") + says("fect\"}]}") + "answer ''");
+
+        assertThat(triage(pick())).isEqualTo("fix.defect");
+    }
+
+    private static String says(String text) {
+        return "answer '%s' | head -n 1; ".formatted(text);
+    }
+
+    private static String error(String type, int status) {
+        return """
+                echo '{"type": "session.error", "data": {"errorType": "%s", "statusCode": %d, "message": "The provider says no."}}'; exit 1""".formatted(type, status);
+    }
+
+    private WorkerFailure failureOf(Worker worker) {
+        return catchThrowableOfType(Worker.Failure.class, () -> triage(worker)).details();
     }
 
     @ParameterizedTest
@@ -267,14 +324,13 @@ class WorkersTest {
             answer '"FIX"}, {"id": 7, "action": "FIX"}]}'                                 | no list named `decisions`
             answer '{"decisions": [{"id": 7, "action": "MERGE"}]}'                        | `action` is not one of
             """)
-    void anythingButACleanAnswerFailsTheTaskAfterOneRetry(String script, String message) throws IOException {
+    void anythingButACleanAnswerFailsTheRun(String script, String message) throws IOException {
         write("task", script.replace("DECIDES", DECIDES));
 
         assertThatThrownBy(() -> triage(pick()))
                 .isInstanceOf(Worker.Failure.class)
                 .hasMessageContaining(message);
-        assertThat(read("runs").lines()).containsExactly("smoke", "task", "task");
-        assertThat(read("prompt")).contains("second try", message);
+        assertThat(read("runs").lines()).containsExactly("smoke", "task");
     }
 
     @ParameterizedTest
@@ -294,20 +350,5 @@ class WorkersTest {
                 .allSatisfy(child -> assertThat(ProcessHandle.of(child)
                                 .flatMap(process -> process.info().command()))
                         .isEmpty()));
-    }
-
-    @Test
-    void aFixersRetryStartsFromTheFilesThatItWasGiven() throws Exception {
-        Files.writeString(worktree.folder().resolve("a.txt"), "an earlier fix\n");
-        write("task", """
-                echo mine >> a.txt
-                grep -q 'second try' "$here/prompt" || { echo half > litter.txt; exit 1; }
-                answer '{"results": [{"id": 7, "status": "COMPLETE", "summary": "Closed it."}]}'""");
-
-        assertThat(pick().fix(BRIEF, Tasks.aLeakIn("a.txt"), null, worktree))
-                .containsExactly(new FixResult(7, FixResult.Status.COMPLETE, "Closed it."));
-
-        assertThat(worktree.folder().resolve("a.txt")).hasContent("an earlier fix\nmine");
-        assertThat(worktree.folder().resolve("litter.txt")).doesNotExist();
     }
 }

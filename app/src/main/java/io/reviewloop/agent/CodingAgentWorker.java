@@ -95,13 +95,22 @@ public record CodingAgentWorker(
             return local.fix(brief, assignments, failed, worktree);
         }
         var order = new Order(loop, brief, assignments, failed, worktree.capture());
-        String work = Names.work(assignments, failed);
+        String work = workOf(order);
         Optional<List<FixResult>> results = apply(obtain(order, work), order, worktree);
         // Work that was paid for before the head moved is used if it still fits.
         if (results.isEmpty()) {
             results = apply(obtain(order, Names.again(work, order.tree())), order, worktree);
         }
         return results.orElseThrow(() -> new Failure("The coding agent's diff cannot be applied."));
+    }
+
+    /** A resume renews the tries, but a retry that was started before it is paid for and so is used first. */
+    private String workOf(Order order) {
+        String work = Names.work(order.assignments(), order.failed());
+        String retry = Names.retry(work);
+        return order.brief().retryReason() != null || dispatcher.errands().asked(order.loop(), retry).isPresent()
+                ? retry
+                : work;
     }
 
     private record Order(
@@ -134,8 +143,8 @@ public record CodingAgentWorker(
         String branch = errands.asked(order.loop(), work).map(Errand::branch).orElseGet(() -> start(order, work));
         Outcome outcome = await(branch, order.loop());
         errands.markUsed(branch, order.loop());
-        if (outcome instanceof Outcome.Failed failure) {
-            throw new Failure(failure.why());
+        if (outcome instanceof Outcome.Failed failed) {
+            throw new Failure(failed.failure());
         }
         return (Outcome.Done) outcome;
     }

@@ -1,5 +1,7 @@
 package io.reviewloop.agent;
 
+import io.reviewloop.model.WorkerFailure;
+import io.reviewloop.model.WorkerFailure.Kind;
 import io.reviewloop.github.AgentTask;
 import io.reviewloop.github.AgentTasks;
 import io.reviewloop.github.GitHubException;
@@ -117,6 +119,7 @@ public final class Follower {
         }
         if (task == null && errand.taskId() == null && hasPassed(asked, READ_BACK)) {
             return failed(
+                    Kind.NOT_REPEATABLE,
                     "GitHub did not answer when the coding agent's task was started, and shows no such task. It is not started again unasked, as it could be paid for twice.");
         }
         return hasPassed(asked, timeout)
@@ -138,9 +141,9 @@ public final class Follower {
             case WAITING_FOR_USER ->
                 failed("The coding agent stopped to ask a question, and nobody is there to answer.");
             case TIMED_OUT -> failed("GitHub ended the coding agent's task for taking too long.");
-            case CANCELLED -> failed("The coding agent's task was cancelled on GitHub.");
+            case CANCELLED -> failed(Kind.NOT_REPEATABLE, "The coding agent's task was cancelled on GitHub.");
             case FAILED ->
-                failed(("The coding agent's task failed. " + Prose.sentence(Prose.clip(task.error(), 300))).strip());
+                Optional.of(new Outcome.Failed(new WorkerFailure(Kind.UNUSABLE, "The coding agent's task failed.", task.error())));
         };
     }
 
@@ -152,7 +155,7 @@ public final class Follower {
                 return new Outcome.Done(
                         scratch.changesUpTo(tip, reportFile), Edits.text(scratch.mirror(), tip, reportFile));
             } catch (GitException e) {
-                return new Outcome.Failed("The coding agent's work cannot be read. " + e.getMessage());
+                return new Outcome.Failed(new WorkerFailure(Kind.UNUSABLE, "The coding agent's work cannot be read. " + e.getMessage(), ""));
             }
         });
     }
@@ -206,6 +209,10 @@ public final class Follower {
     }
 
     private static Optional<Outcome> failed(String why) {
-        return Optional.of(new Outcome.Failed(why));
+        return failed(Kind.UNUSABLE, why);
+    }
+
+    private static Optional<Outcome> failed(Kind kind, String why) {
+        return Optional.of(new Outcome.Failed(new WorkerFailure(kind, why, "")));
     }
 }

@@ -29,6 +29,11 @@ final class Names {
         return digest(work + " on " + tree);
     }
 
+    /** The same work, after a task that gave nothing usable. */
+    static String retry(String work) {
+        return digest(work + " retried");
+    }
+
     static String branch(Loop loop, String work) {
         // The time keeps apart the loops of services that share a repository but not a database.
         return "reviewloop/scratch-%d-%s"

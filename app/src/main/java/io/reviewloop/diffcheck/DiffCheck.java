@@ -2,6 +2,7 @@ package io.reviewloop.diffcheck;
 
 import static java.util.stream.Collectors.joining;
 
+import io.reviewloop.secrets.Masking;
 import io.reviewloop.model.Decision;
 import io.reviewloop.model.Prose;
 import io.reviewloop.model.Rail;
@@ -50,6 +51,11 @@ public final class DiffCheck {
                 .kindIn(words, "")
                 .map("The worker's words are withheld, as they quote %s."::formatted)
                 .orElse(words);
+    }
+
+    /** A worker's output with its secrets masked, for operators. It is not fit to be posted. */
+    public String masked(String output) {
+        return new Masking(servicesSecrets.get()).mask(output);
     }
 
     /** For a repository inside the worktree that git cannot even record. */

@@ -2,6 +2,10 @@ package io.reviewloop.eval;
 
 import static java.util.stream.Collectors.joining;
 
+import io.reviewloop.model.WorkerFailure;
+import io.reviewloop.model.Prose;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import io.reviewloop.config.RepositoryFile;
 import io.reviewloop.config.Rubric;
 import io.reviewloop.model.Decision;
@@ -42,6 +46,8 @@ public record Evaluation(
         boolean peopleOnly,
         @Nullable Path rubric,
         @Nullable Path checkout) {
+    private static final Logger log = LoggerFactory.getLogger(Evaluation.class);
+
 
     /** Makes the judge, which may keep files in the folder. */
     public interface Judges {
@@ -161,7 +167,7 @@ public record Evaluation(
                 .mapToObj(i -> StandIns.assignment(i + 1, batch.get(i), brief))
                 .toList();
         try {
-            List<Judgement> judgements = judge.triage(brief, assignments, worktree);
+            List<Judgement> judgements = triage(judge, brief, assignments, worktree);
             return IntStream.range(0, batch.size())
                     .mapToObj(i -> new Score.Outcome(
                             batch.get(i),
@@ -169,10 +175,25 @@ public record Evaluation(
                             false))
                     .toList();
         } catch (Worker.Failure e) {
+            log.warn("The judge failed. {} {}", e.reason(), Prose.tail(e.details().output(), 2000));
             return batch.stream()
                     .map(comment ->
                             new Score.Outcome(comment, Decision.unsure("The judge failed. " + e.getMessage()), true))
                     .toList();
+        }
+    }
+
+    /** As in a loop, a run that was paid for gets one retry. Nobody waits for a judge that is unavailable. */
+    private static List<Judgement> triage(
+            Worker judge, Worker.Brief brief, List<Worker.Assignment> assignments, Worktree worktree)
+            throws Worker.Failure {
+        try {
+            return judge.triage(brief, assignments, worktree);
+        } catch (Worker.Failure e) {
+            if (e.details().kind() != WorkerFailure.Kind.UNUSABLE) {
+                throw e;
+            }
+            return judge.triage(brief.forRetry(e.reason()), assignments, worktree);
         }
     }
 

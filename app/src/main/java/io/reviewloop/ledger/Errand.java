@@ -1,5 +1,6 @@
 package io.reviewloop.ledger;
 
+import io.reviewloop.model.WorkerFailure;
 import io.reviewloop.model.Patch;
 import io.reviewloop.model.PullRequestRef;
 import java.time.Instant;
@@ -27,6 +28,6 @@ public record Errand(
         /** {@code report} is the agent's own account, unchecked, and empty if it gave none. */
         record Done(Patch patch, String report) implements Outcome {}
 
-        record Failed(String why) implements Outcome {}
+        record Failed(WorkerFailure failure) implements Outcome {}
     }
 }

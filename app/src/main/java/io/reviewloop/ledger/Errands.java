@@ -1,5 +1,6 @@
 package io.reviewloop.ledger;
 
+import io.reviewloop.model.WorkerFailure;
 import io.reviewloop.model.Deed;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.LoopState;
@@ -105,7 +106,7 @@ public class Errands {
                             branch)
                     .update();
         } else if (outcome instanceof Errand.Outcome.Failed failed) {
-            sql.of("UPDATE errand SET failure = ?" + where, Prose.storable(failed.why()), branch)
+            sql.of("UPDATE errand SET failure = ?, failure_kind = ?, failure_output = ?" + where, Prose.storable(failed.failure().reason()), failed.failure().kind(), Prose.storable(failed.failure().output()), branch)
                     .update();
         }
     }
@@ -137,6 +138,6 @@ public class Errands {
             return new Errand.Outcome.Done(patch, row.text("report"));
         }
         String failure = row.textOrNull("failure");
-        return failure == null ? null : new Errand.Outcome.Failed(failure);
+        return failure == null ? null : new Errand.Outcome.Failed(new WorkerFailure(row.constant("failure_kind", WorkerFailure.Kind.class), failure, row.text("failure_output")));
     }
 }

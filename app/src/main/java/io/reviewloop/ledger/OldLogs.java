@@ -40,6 +40,7 @@ public class OldLogs {
                         time)
                 .update();
         sql.of("DELETE FROM fixer_result WHERE " + OVER, time).update();
+        sql.of("DELETE FROM worker_failure WHERE " + OVER, time).update();
         // The last intent stays, or an earlier one whose answer was lost would be taken for the last.
         sql.of(
                         "DELETE FROM intent old WHERE settled AND id < (SELECT max(id) FROM intent WHERE loop_id = old.loop_id AND kind = old.kind) AND "

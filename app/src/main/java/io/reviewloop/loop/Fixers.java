@@ -1,5 +1,6 @@
 package io.reviewloop.loop;
 
+import java.util.concurrent.atomic.AtomicReference;
 import io.reviewloop.diffcheck.DiffCheck;
 import io.reviewloop.diffcheck.Leftovers;
 import io.reviewloop.model.ChangedFile;
@@ -43,7 +44,6 @@ import org.slf4j.LoggerFactory;
 /** Runs fixers, each in a worktree of its own, and checks what they did against what they say. */
 final class Fixers {
     private static final Logger log = LoggerFactory.getLogger(Fixers.class);
-    private static final int AT_ONCE = 5;
 
     /**
      * What one fixer came back with.
@@ -60,22 +60,14 @@ final class Fixers {
             Map<Finding, FixResult> fixed,
             Map<Finding, Decision> unfixed,
             boolean stopped) {
-        static Edit failed(String base, List<Finding> findings, Decision why) {
-            return none(base, findings, why, false);
-        }
-
-        static Edit stopped(String base, List<Finding> findings, Decision objection) {
-            return none(base, findings, objection, true);
-        }
-
-        private static Edit none(String base, List<Finding> findings, Decision why, boolean stopped) {
+        static Edit stopped(String base, List<Finding> findings, Decision why) {
             return new Edit(
                     base,
                     new Patch(new byte[0]),
                     List.of(),
                     Map.of(),
                     findings.stream().collect(Collectors.toMap(finding -> finding, finding -> why)),
-                    stopped);
+                    true);
         }
 
         List<Finding> findings() {
@@ -84,25 +76,31 @@ final class Fixers {
     }
 
     private final Worker worker;
+    private final WorkerTasks tasks;
     private final Worker.Brief brief;
     private final Context context;
     private final Mirror mirror;
     private final DiffCheck check;
     private final Undoing undoing;
     private final FixerSlots slots;
+    private final FixerPool pool;
     private final SavedEdits saved;
 
     Fixers(
             Worker worker,
+            WorkerTasks tasks,
             Worker.Brief brief,
             Context context,
             DiffCheck check,
             Undoing undoing,
             FixerSlots slots,
+            FixerPool pool,
             SavedEdits saved) {
+        this.pool = pool;
         this.saved = saved;
         this.undoing = undoing;
         this.worker = worker;
+        this.tasks = tasks;
         this.brief = brief;
         this.context = context;
         this.mirror = context.base().mirror();
@@ -116,59 +114,37 @@ final class Fixers {
 
     /** One fixer for each group, side by side, all starting from the head. */
     List<Edit> runAll(Collection<List<Finding>> groups) {
-        ExecutorService pool = Executors.newFixedThreadPool(
-                AT_ONCE, LogContext.threadsOf(context.loop().id()));
-        try {
-            List<Future<Edit>> running = groups.stream()
-                    .map(group ->
-                            pool.submit(() -> run(group, context.snapshot().head(), null)))
-                    .toList();
-            List<Edit> edits = new ArrayList<>();
-            for (Future<Edit> edit : running) {
-                edits.add(edit.get());
-            }
-            return edits;
-        } catch (InterruptedException e) {
-            throw new CancellationException("Interrupted while fixing");
-        } catch (ExecutionException e) {
-            throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e);
-        } finally {
-            end(pool);
-        }
-    }
-
-    /** Waits, so that no fixer's process outlives a service that is shutting down. */
-    private static void end(ExecutorService pool) {
-        pool.shutdownNow();
-        try {
-            pool.awaitTermination(10, TimeUnit.SECONDS);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
+        return pool.run(groups, group -> savedOrNew(group, context.snapshot().head(), null));
     }
 
     Edit run(List<Finding> findings, String tree, Worker.@Nullable FailedAttempt failed) {
+        return pool.run(List.of(findings), group -> savedOrNew(group, tree, failed)).get(0);
+    }
+
+    private Edit savedOrNew(List<Finding> findings, String tree, Worker.@Nullable FailedAttempt failed) {
         UUID task = saved.nextTask(findings, failed);
         return saved.find(task, findings, tree)
                 .orElseGet(() -> slots.run(context.loop().id(), () -> {
-                    try {
-                        Edit edit = fix(findings, tree, failed);
-                        saved.save(task, edit);
-                        return edit;
-                    } catch (Worker.Failure e) {
-                        return Edit.failed(
-                                tree, findings, Rail.FIXER_BLOCKED.escalate("The fixer failed. " + e.getMessage()));
-                    }
+                    Edit edit = tasks.run(context.loop(), task, nameFor(findings), brief, told -> fix(told, findings, tree, failed));
+                    saved.save(task, edit);
+                    return edit;
                 }));
     }
 
-    private Edit fix(List<Finding> findings, String tree, Worker.@Nullable FailedAttempt failed) throws Worker.Failure {
+    /** Names the file, so that a person can decide the findings that keep the round from finishing. */
+    private String nameFor(List<Finding> findings) {
+        String path = findings.get(0).remark().path();
+        return takeWholeRound() || path.isEmpty() ? "The fixer" : "The fixer for " + path;
+    }
+
+    private Edit fix(Worker.Brief told, List<Finding> findings, String tree, Worker.@Nullable FailedAttempt failed) throws Worker.Failure {
         try (Worktree worktree = mirror.checkOut(context.snapshot().head())) {
             if (!tree.equals(context.snapshot().head())) {
                 worktree.restore(tree);
             }
             List<FixResult> results =
-                    worker.fix(brief, findings.stream().map(context::assignment).toList(), failed, worktree);
+                    worker.fix(told, findings.stream().map(context::assignment).toList(), failed, worktree);
+            WorkerTasks.requireAnyOf(findings, results.stream().map(FixResult::findingId));
             String edited = withoutLeftovers(tree, worktree.capture(), findings);
             TreeDiff diff = mirror.inspect(tree, edited);
             Optional<Decision> objection = check.objectionTo(diff, context.rules())

@@ -15,6 +15,8 @@ import io.reviewloop.worker.Worker;
 import io.reviewloop.workspace.Worktree;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.Predicate;
+import io.reviewloop.model.LoopState;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
@@ -22,12 +24,14 @@ import org.springframework.stereotype.Component;
 @Component
 record Fixing(
         Worker worker,
+        WorkerTasks tasks,
         Verifiers verifiers,
         Briefs briefs,
         Commits commits,
         OwnWork ownWork,
         DiffCheck check,
         FixerSlots slots,
+        WorkSlots workSlots,
         Guarding guarding,
         FixerResults results,
         Store store) {
@@ -36,11 +40,13 @@ record Fixing(
         requireFreeToFix(loop);
         var fixers = new Fixers(
                 worker,
+                tasks,
                 briefs.of(context),
                 context,
                 check,
                 new Undoing(ownWork.footprints(context.ledger())),
                 slots,
+                new FixerPool(loop.id(), () -> stillToFix(loop)),
                 new SavedEdits(results, context, worker.name()));
         FixRound.Result result;
         try (Worktree worktree =
@@ -63,6 +69,19 @@ record Fixing(
                 result.fixed().forEach((finding, fix) -> keep(finding, changeId, fix));
             }
         });
+    }
+
+    /** A person's decision interrupts the pass, but leaves the loop active and its other findings as they were. */
+    private Predicate<Finding> stillToFix(Loop claimed) {
+        workSlots.checkNotStopping();
+        // The lock waits for the commit of whoever interrupted the pass.
+        List<Finding> current = store.inTransaction(() -> store.loops()
+                .lock(claimed.id())
+                .filter(loop -> loop.run() == claimed.run() && loop.status().state() == LoopState.ACTIVE)
+                .map(loop -> store.findings().list(loop.id(), 0, Integer.MAX_VALUE))
+                .orElse(List.of()));
+        return finding ->
+                current.stream().anyMatch(now -> now.id() == finding.id() && now.revision() == finding.revision());
     }
 
     private record NewChange(UUID key, String message, Change.Draft draft, Change.Reach reach) {}

@@ -1,5 +1,6 @@
 package io.reviewloop.loop;
 
+import java.util.UUID;
 import io.reviewloop.diffcheck.DiffCheck;
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Decision;
@@ -17,9 +18,9 @@ import java.util.Optional;
 import java.util.Set;
 import org.springframework.stereotype.Component;
 
-/** Has the worker triage findings, those that it has met before aside. A judge that fails leaves the matter to a person. */
+/** Has the worker triage findings, those that it has met before aside. Each batch is stored as soon as it is judged. */
 @Component
-record Judging(Worker worker, Briefs briefs, DiffCheck check, Store store) {
+record Judging(Worker worker, WorkerTasks tasks, Briefs briefs, DiffCheck check, Store store) {
 
     void triage(Context context, List<Finding> untriaged) {
         Worker.Brief brief = briefs.of(context);
@@ -51,30 +52,30 @@ record Judging(Worker worker, Briefs briefs, DiffCheck check, Store store) {
     }
 
     private void judge(Context context, Worker.Brief brief, List<Worker.Assignment> batch, Worktree worktree) {
-        try {
-            List<Judgement> judgements = worker.triage(brief, batch, worktree);
-            store.fenced(
-                    context.loop(), () -> batch.forEach(assignment -> record(context, brief, assignment, judgements)));
-        } catch (Worker.Failure e) {
-            Decision failed = Decision.unsure("The judge failed. " + e.getMessage());
-            store.fenced(
-                    context.loop(),
-                    () -> batch.forEach(assignment ->
-                            store.findings().decide(assignment.finding().id(), failed)));
-        }
+        List<Finding> findings = batch.stream().map(Worker.Assignment::finding).toList();
+        UUID task = WorkerTasks.idOf("triage " + findings.stream().map(finding -> finding.id() + "." + finding.revision()).toList());
+        List<Judgement> judgements = tasks.run(context.loop(), task, "The judge", brief, told -> {
+            List<Judgement> answer = worker.triage(told, batch, worktree);
+            WorkerTasks.requireAnyOf(findings, answer.stream().map(Judgement::findingId));
+            return answer;
+        });
+        // Looking for secrets can run `gh`, so the decisions are made before the transaction.
+        List<Runnable> writes = batch.stream()
+                .map(assignment -> recordingOf(context, brief, assignment, judgements))
+                .toList();
+        store.fenced(context.loop(), () -> writes.forEach(Runnable::run));
     }
 
-    private void record(Context context, Worker.Brief brief, Worker.Assignment assignment, List<Judgement> judgements) {
+    private Runnable recordingOf(Context context, Worker.Brief brief, Worker.Assignment assignment, List<Judgement> judgements) {
         Finding finding = assignment.finding();
         Optional<Repeats.Recollection> repeat = Triage.repeated(finding, judgements, assignment.candidates())
                 .flatMap(earlier -> Repeats.asRepeatOf(earlier, finding, context.ledger()));
         if (repeat.isPresent()) {
-            recordRepeat(finding, repeat.get());
-            return;
+            return () -> recordRepeat(finding, repeat.get());
         }
         Decision said = Triage.accept(finding, judgements, brief.rubric());
-        store.findings()
-                .decide(finding.id(), new Decision(said.action(), said.rule(), check.withoutSecrets(said.rationale())));
+        var decision = new Decision(said.action(), said.rule(), check.withoutSecrets(said.rationale()));
+        return () -> store.findings().decide(finding.id(), decision);
     }
 
     private boolean recall(Context context, Finding finding) {

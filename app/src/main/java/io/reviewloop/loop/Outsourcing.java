@@ -90,6 +90,10 @@ record Outsourcing(Worker worker, OutsideTasks tasks, Progress progress, Store s
         try {
             executor.accept(step, context);
             store.fenced(loop, () -> tasks.useUp(loop.id(), work.kind()));
+        } catch (WorkerTasks.OutOfTries e) {
+            // Otherwise a resume would read the same answers again.
+            store.fenced(loop, () -> tasks.useUp(loop.id(), work.kind()));
+            throw e;
         } catch (ExternalWorker.Unanswered e) {
             store.fenced(loop, () -> {
                 // The answer may have come since the worker looked.

@@ -1,5 +1,7 @@
 package io.reviewloop.loop;
 
+import io.reviewloop.ledger.WorkerFailures;
+import io.reviewloop.model.Phase;
 import io.reviewloop.ledger.DatabaseOutage;
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Loop;
@@ -22,6 +24,7 @@ record Passes(
         Recovery recovery,
         Progress progress,
         Waker waker,
+        Retriage retriage,
         Store store,
         Policy.Limits limits,
         Clock clock) {
@@ -78,6 +81,7 @@ record Passes(
     private boolean reconcileOrRecover(Loop loop) {
         try {
             requireNoRunOfCrashes(loop);
+            retriage.onResume(loop);
             reconciler.reconcile(loop);
         } catch (CancellationException e) {
             store.fenced(loop, () -> store.timers().setDue(loop.id(), clock.instant()));

@@ -1,5 +1,6 @@
 package io.reviewloop.loop;
 
+import java.util.UUID;
 import io.reviewloop.diffcheck.DiffCheck;
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.FileDiff;
@@ -17,10 +18,11 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.springframework.stereotype.Component;
 
-/** Gathers the evidence for a recap, and has the worker weigh it. A judge that fails leaves the matter to a person. */
+/** Gathers the evidence for a recap, and has the worker weigh it. */
 @Component
 record Recapping(
         Worker worker,
+        WorkerTasks tasks,
         Briefs briefs,
         OwnWork ownWork,
         RevertOrders reverts,
@@ -39,7 +41,7 @@ record Recapping(
         List<Worker.PastRound> history = context.ledger().rounds().stream()
                 .map(round -> pastRound(round, findings.getOrDefault(round.round(), List.of()), commits))
                 .toList();
-        Recap.Advice advice = ask(context, brief, history, signals);
+        Recap.Advice advice = ask(context, brief, history, signals, atLimit);
         var recap = new Recap(
                 context.snapshot().round(),
                 advice.verdict(),
@@ -59,12 +61,18 @@ record Recapping(
     }
 
     private Recap.Advice ask(
-            Context context, Worker.Brief brief, List<Worker.PastRound> history, List<Recap.Signal> signals) {
+            Context context, Worker.Brief brief, List<Worker.PastRound> history, List<Recap.Signal> signals, boolean atLimit) {
+        UUID task = WorkerTasks.idOf("recap " + context.snapshot().round());
         try (Worktree worktree =
                 context.base().mirror().checkOut(context.snapshot().head())) {
-            return worker.recap(brief, history, signals, worktree);
-        } catch (Worker.Failure e) {
-            return new Recap.Advice(Recap.Verdict.HAND_OFF, List.of(), "The judge failed. " + e.getMessage());
+            return tasks.run(context.loop(), task, "The judge", brief, told -> worker.recap(told, history, signals, worktree));
+        } catch (WorkerTasks.OutOfTries e) {
+            // Whoever resumes has to know that this also renews the limit.
+            throw atLimit
+                    ? new WorkerTasks.OutOfTries(
+                            "The loop has reached its limit of rounds or spending, which resuming renews, and there is no recap. "
+                                    + e.getMessage())
+                    : e;
         }
     }
 

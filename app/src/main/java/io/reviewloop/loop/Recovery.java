@@ -61,6 +61,10 @@ record Recovery(
             progress.restWithoutLedger(loop, next, failures);
             return;
         }
+        if (failure instanceof WorkerTasks.Unavailable) {
+            // Other waits after a failure are mostly for GitHub itself. If this edit has no turn, the next try makes it.
+            statusComment.tryToUpdate(ledger, next);
+        }
         Optional<Instant> showLater =
                 next instanceof Step.HandOff ? statusComment.tryToUpdate(ledger, next) : Optional.empty();
         progress.restAfterFailure(ledger, next, failures);

@@ -23,6 +23,7 @@ public record Setbacks(int inARow, Instant retryAt) {
         return failure instanceof GitHubException
                 || failure instanceof GitException
                 || failure instanceof Disk.Full
+                || failure instanceof WorkerTasks.NoAnswer
                 || failure instanceof Problem;
     }
 
@@ -59,7 +60,10 @@ public record Setbacks(int inARow, Instant retryAt) {
                 case OTHER -> Optional.empty();
             };
         }
-        return failure instanceof Problem ? handOff(message) : Optional.empty();
+        if (failure instanceof WorkerTasks.Unavailable) {
+            return waitFor(Step.Cause.OUTAGE, retryAt, message);
+        }
+        return failure instanceof Problem || failure instanceof WorkerTasks.OutOfTries ? handOff(message) : Optional.empty();
     }
 
     /** Only for a disk that is still full with the loop's files gone. Work that fills it anew each time is a fault. */

@@ -1,5 +1,6 @@
 package io.reviewloop.loop;
 
+import io.reviewloop.ledger.WorkerFailures;
 import io.reviewloop.model.Links;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.LoopState;
@@ -18,11 +19,13 @@ import org.springframework.stereotype.Component;
 public class Views {
     private final Worker worker;
     private final Builds builds;
+    private final WorkerFailures failures;
     private final Links links;
 
-    Views(Worker worker, Builds builds, Links links) {
+    Views(Worker worker, Builds builds, WorkerFailures failures, Links links) {
         this.worker = worker;
         this.builds = builds;
+        this.failures = failures;
         this.links = links;
     }
 
@@ -56,6 +59,10 @@ public class Views {
 
     private List<String> warnings(Loop loop) {
         List<String> warnings = new ArrayList<>(worker.warnings());
+        if (loop.status().state() == LoopState.BLOCKED || loop.status().state() == LoopState.HANDED_OFF) {
+            // Unlike the reason, warnings are never posted on GitHub.
+            failures.outputBehindReasonOf(loop).ifPresent(output -> warnings.add("The worker's own output: " + output));
+        }
         builds.warningFor(loop.ref().repository()).ifPresent(warnings::add);
         if (!loop.status().state().isRunning()
                 && loop.status().watch() != Watch.NONE

@@ -8,6 +8,7 @@ import io.reviewloop.model.Judgement;
 import io.reviewloop.model.Prose;
 import io.reviewloop.model.Rail;
 import io.reviewloop.model.RubricRule;
+import io.reviewloop.model.Snapshot;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -56,6 +57,28 @@ public final class Triage {
                 .filter(earlier ->
                         said.size() == 1 && Objects.equals(said.get(0).repeatOf(), earlier.id()))
                 .findFirst();
+    }
+
+    /** Loops no longer store a worker's failure as a decision, but a database can still hold some. */
+    public static boolean isEscalatedForFailure(Finding finding) {
+        Decision decision = finding.decision();
+        return decision != null
+                && finding.is(Action.ESCALATE)
+                && finding.remark().source() != Finding.Source.CHECK
+                && (decision.rationale().startsWith("The judge failed. ")
+                        || decision.rationale().startsWith("The fixer failed. "));
+    }
+
+    /** Whether no person has decided the finding, resolved or reopened its thread, or written in it. */
+    public static boolean isUntouched(Finding finding, Snapshot snapshot) {
+        return !finding.past().ruled()
+                && finding.standing().open()
+                && finding.standing().claim() == null
+                && !finding.isOpenAgain()
+                && (!finding.remark().hasThread()
+                        || snapshot.threadOf(finding)
+                                .filter(thread -> !thread.resolved() && thread.byOthers().isEmpty())
+                                .isPresent());
     }
 
     public static FixResult resultFor(Finding finding, List<FixResult> results) {

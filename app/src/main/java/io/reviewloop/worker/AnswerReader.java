@@ -29,7 +29,17 @@ public final class AnswerReader {
     private static final int TEXT_LENGTH = 4000;
     private static final Pattern ANSWER_START = Pattern.compile("\\{\\s*+\"(decisions|results|verdict)\"");
 
+    /** Reads one kind of task's answer. */
+    interface Reader<T> {
+        T read(JsonNode answer) throws Failure;
+    }
+
     private AnswerReader() {}
+
+    /** Whether a model got as far as answering, however badly. An error that is printed as JSON is no answer. */
+    static boolean showsAnswer(String output) {
+        return ANSWER_START.matcher(output).find();
+    }
 
     static JsonNode onlyObjectIn(String output) throws Failure {
         try {

@@ -1,5 +1,6 @@
 package io.reviewloop.worker;
 
+import io.reviewloop.model.WorkerFailure.Kind;
 import io.reviewloop.model.FixResult;
 import io.reviewloop.model.Judgement;
 import io.reviewloop.model.Prose;
@@ -65,23 +66,23 @@ public final class CommandWorker implements Worker {
 
     @Override
     public List<Judgement> triage(Brief brief, List<Assignment> assignments, Worktree worktree) throws Failure {
-        return AnswerReader.decisions(run(Task.triage(brief, assignments), brief, worktree));
+        return run(Task.triage(brief, assignments), brief, worktree, AnswerReader::decisions);
     }
 
     @Override
     public List<FixResult> fix(
             Brief brief, List<Assignment> assignments, @Nullable FailedAttempt failed, Worktree worktree)
             throws Failure {
-        return AnswerReader.results(run(Task.fix(brief, assignments, failed), brief, worktree));
+        return run(Task.fix(brief, assignments, failed), brief, worktree, AnswerReader::results);
     }
 
     @Override
     public Recap.Advice recap(Brief brief, List<PastRound> rounds, List<Recap.Signal> signals, Worktree worktree)
             throws Failure {
-        return AnswerReader.advice(run(Task.recap(brief, rounds, signals), brief, worktree));
+        return run(Task.recap(brief, rounds, signals), brief, worktree, AnswerReader::advice);
     }
 
-    private JsonNode run(Task task, Brief brief, Worktree worktree) throws Failure {
+    private <T> T run(Task task, Brief brief, Worktree worktree, AnswerReader.Reader<T> reader) throws Failure {
         WorkerLauncher.Outcome outcome = launch(task, brief.pullRequest(), worktree);
         String notes = environment.redact(String.join(" ", outcome.report().notes()));
         if (!notes.isEmpty()) {
@@ -92,25 +93,28 @@ public final class CommandWorker implements Worker {
                     notes);
         }
         try {
-            return answerIn(outcome, task);
+            return reader.read(answerIn(outcome, task));
         } catch (Failure e) {
-            throw notes.isEmpty() ? e : new Failure(e.reason() + " " + notes);
+            Program.Result result = outcome.report().result();
+            String output = environment.redact(result.out().text() + "\n" + result.err().text()).strip();
+            if (!result.succeeded()) {
+                log.warn("The worker failed at {} for {}: {}", task.task(), task.pullRequest().url(), Prose.tail(output, 2000));
+            }
+            throw new Failure(e.details().kind(), (e.reason() + " " + notes).strip(), output);
         }
     }
 
     private JsonNode answerIn(WorkerLauncher.Outcome outcome, Task task) throws Failure {
         Program.Result result = outcome.report().result();
         if (!result.succeeded()) {
-            // Only for the operator: an agent's complaints can hold its keys.
-            log.warn(
-                    "The worker failed at {} for {}: {}",
-                    task.task(),
-                    task.pullRequest().url(),
-                    Prose.tail(environment.redact(result.err().text()).strip(), 2000));
             String ending = result.timedOut()
                     ? "The worker took longer than %s (reviewloop.worker.timeout).".formatted(Prose.duration(timeout))
-                    : "The worker exited with code %d; the service's log has its output.".formatted(result.exitCode());
-            throw new Failure(ending);
+                    : "The worker exited with code %d.".formatted(result.exitCode());
+            // Some agents print their prompt, which holds an example of an answer.
+            boolean paid = result.timedOut()
+                    || outcome.report().exceededLimit() != null
+                    || AnswerReader.showsAnswer(result.out().text().replace(task.prompt().strip(), ""));
+            throw new Failure(paid ? Kind.UNUSABLE : Kind.OUTAGE, ending, "");
         }
         if (!outcome.overwritten().isEmpty()) {
             throw new Failure("The worker wrote to %s, which is agent configuration that it may not see or change."
@@ -126,7 +130,7 @@ public final class CommandWorker implements Worker {
     private WorkerLauncher.Outcome launch(Task task, PullRequest pullRequest, Worktree worktree) throws Failure {
         Optional<String> refusal = refusal(pullRequest);
         if (refusal.isPresent()) {
-            throw new Failure(refusal.get());
+            throw new Failure(Kind.NOT_SET_UP, refusal.get(), "");
         }
         String input = promptOnly ? task.prompt() : JsonMapper.shared().writeValueAsString(task);
         List<String> files = Stream.ofNullable(task.findings())
@@ -138,8 +142,7 @@ public final class CommandWorker implements Worker {
                     new Program(command, worktree.folder(), environment.variables(), timeout, OUTPUT_CAP),
                     new WorkerLauncher.Task(pullRequest, worktree, task.task().equals("fix"), files, input));
         } catch (IOException e) {
-            log.warn("The worker cannot be started: {}", e.getMessage());
-            throw new Failure("The worker cannot be started. Check reviewloop.worker.command.");
+            throw new Failure(Kind.NOT_SET_UP, "The worker cannot be started. Check reviewloop.worker.command.", environment.redact(e.toString()));
         }
     }
 }

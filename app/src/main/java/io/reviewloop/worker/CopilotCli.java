@@ -2,6 +2,8 @@ package io.reviewloop.worker;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.reviewloop.model.WorkerFailure;
+import io.reviewloop.model.WorkerFailure.Kind;
 import io.reviewloop.guard.Gatekeeper;
 import io.reviewloop.guard.HookPayload;
 import io.reviewloop.guard.Site;
@@ -32,7 +34,6 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** Runs Copilot CLI once, with a home of its own, only the tools that are named here, and the guard before each call. */
 public final class CopilotCli {
-    private static final Logger log = LoggerFactory.getLogger(CopilotCli.class);
     private static final Pattern VERSION = Pattern.compile("GitHub Copilot CLI (\\d[\\w.+-]*\\w)");
     /** Events carry whole files. */
     private static final int LONGEST_EVENT = 8 * 1024 * 1024;
@@ -116,9 +117,10 @@ public final class CopilotCli {
             if (result.succeeded() && version.find()) {
                 return version.group(1);
             }
-            complain(result.out().text() + result.err().text());
             throw new Failure(
-                    "The program does not answer --version as GitHub Copilot CLI does. Check reviewloop.worker.copilot.program.");
+                    Kind.NOT_SET_UP,
+                    "The program does not answer --version as GitHub Copilot CLI does. Check reviewloop.worker.copilot.program.",
+                    redacted(result.out().text(), result.err().text()));
         } catch (IOException e) {
             throw cannotStart(e);
         }
@@ -177,10 +179,9 @@ public final class CopilotCli {
     }
 
     private String answer(Program.Result result, CopilotEvents events, Access access) throws Failure {
-        Optional<String> fault = events.fault().or(() -> faultIn(result));
-        if (fault.isPresent()) {
-            complain(events.complaint() + "\n" + result.err().text());
-            throw new Failure(fault.get());
+        WorkerFailure fault = events.fault().or(() -> faultIn(result, events)).orElse(null);
+        if (fault != null) {
+            throw new Failure(fault.kind(), fault.reason(), redacted(fault.output(), result.err().text()));
         }
         if (access == Access.READ && events.changedFiles()) {
             throw new Failure("Copilot CLI changed files, though it was given no tool for that.");
@@ -197,36 +198,35 @@ public final class CopilotCli {
                 LONGEST_EVENT);
     }
 
-    private Optional<String> faultIn(Program.Result result) {
+    private Optional<WorkerFailure> faultIn(Program.Result result, CopilotEvents events) {
         if (result.succeeded()) {
             return Optional.empty();
         }
         if (result.timedOut()) {
-            return Optional.of("Copilot CLI took longer than %s (reviewloop.worker.timeout)."
+            return fault(Kind.UNUSABLE, "Copilot CLI took longer than %s (reviewloop.worker.timeout)."
                     .formatted(Prose.duration(limits.timeout())));
         }
         String said = result.err().text();
         if (said.contains("No authentication information")) {
-            return Optional.of("Copilot CLI is not signed in. " + CopilotEvents.SIGN_IN);
+            return fault(Kind.NOT_SET_UP, "Copilot CLI is not signed in. " + CopilotEvents.SIGN_IN);
         }
-        return Optional.of(
-                said.contains("require an explicit model")
-                        ? "A provider of your own needs a model. Set reviewloop.worker.copilot.model."
-                        : "Copilot CLI exited with code %d; the service's log has its output."
-                                .formatted(result.exitCode()));
+        if (said.contains("require an explicit model")) {
+            return fault(Kind.NOT_SET_UP, "A provider of your own needs a model. Set reviewloop.worker.copilot.model.");
+        }
+        return fault(
+                events.modelHasSpoken() ? Kind.UNUSABLE : Kind.NOT_SET_UP,
+                "Copilot CLI exited with code %d.".formatted(result.exitCode()));
     }
 
-    /** Only for the operator: a provider's complaints can quote its keys and addresses. */
-    private void complain(String output) {
-        if (!output.isBlank()) {
-            log.warn(
-                    "Copilot CLI said: {}",
-                    Prose.clip(Prose.oneLine(environment.clean().redact(output)), 2000));
-        }
+    private static Optional<WorkerFailure> fault(Kind kind, String reason) {
+        return Optional.of(new WorkerFailure(kind, reason, ""));
+    }
+
+    private String redacted(String out, String err) {
+        return environment.clean().redact(out + "\n" + err).strip();
     }
 
     private static Failure cannotStart(IOException cause) {
-        log.warn("Copilot CLI cannot be started: {}", cause.toString());
-        return new Failure("Copilot CLI cannot be started; the service's log says why.");
+        return new Failure(Kind.NOT_SET_UP, "Copilot CLI cannot be started.", cause.toString());
     }
 }

@@ -2,6 +2,8 @@ package io.reviewloop.worker;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.reviewloop.model.WorkerFailure;
+import io.reviewloop.model.WorkerFailure.Kind;
 import io.reviewloop.model.Prose;
 import io.reviewloop.model.Refusal;
 import io.reviewloop.worker.Worker.Failure;
@@ -26,9 +28,13 @@ final class CopilotEvents {
     private final Map<String, JsonNode> started = new HashMap<>();
     private final List<String> denials = new ArrayList<>();
     private int turns;
-    private @Nullable String fault;
-    private String complaint = "";
-    private String answer = "";
+    private @Nullable WorkerFailure fault;
+
+    /** The model's messages since it last called a tool. One answer can come in several, and the last may be empty. */
+    private final StringBuilder answer = new StringBuilder();
+
+    private boolean modelHasSpoken;
+    private boolean turnHasMessage;
     private @Nullable JsonNode result;
 
     CopilotEvents(int maxTurns, GuardHook hook) {
@@ -42,8 +48,9 @@ final class CopilotEvents {
             try {
                 read(AnswerReader.onlyObjectIn(line));
             } catch (Failure notAnObject) {
-                fault = "Copilot CLI printed a line that is not one JSON object.";
-                complaint = line;
+                fault = new WorkerFailure(Kind.UNUSABLE,
+                        "Copilot CLI printed a line that is not one JSON object.",
+                        line);
             }
         }
         return fault == null;
@@ -53,23 +60,25 @@ final class CopilotEvents {
         JsonNode data = event.path("data");
         switch (event.path("type").stringValue("")) {
             case "assistant.turn_start" -> {
-                answer = "";
+                turnHasMessage = false;
                 if (++turns > maxTurns) {
-                    fault = "The model had no answer after %s (reviewloop.worker.copilot.max-turns)."
-                            .formatted(Prose.count(maxTurns, "turn"));
+                    fault = unusable("The model had no answer after %s (reviewloop.worker.copilot.max-turns)."
+                            .formatted(Prose.count(maxTurns, "turn")));
                 }
             }
-            case "assistant.message" ->
-                answer = data.path("toolRequests").isEmpty()
-                        ? data.path("content").stringValue("")
-                        : "";
+            case "assistant.message" -> {
+                modelHasSpoken = true;
+                turnHasMessage = true;
+                if (data.path("toolRequests").isEmpty()) {
+                    answer.append(data.path("content").stringValue(""));
+                } else {
+                    answer.setLength(0);
+                }
+            }
             case "tool.execution_start" -> started.put(data.path("toolCallId").stringValue(""), data);
             case "tool.execution_complete" -> finish(data);
-            case "session.error" -> {
-                fault = explain(data.path("errorType").stringValue(""));
-                complaint = data.path("message").stringValue("");
-            }
-            case "abort" -> fault = "Copilot CLI was aborted.";
+            case "session.error" -> fault = explain(data);
+            case "abort" -> fault = unusable("Copilot CLI was aborted.");
             case "result" -> result = event;
             default -> {
                 // Progress, and whatever later versions add.
@@ -86,7 +95,7 @@ final class CopilotEvents {
                 && arguments.isEmpty()
                 && !end.path("success").booleanValue(true);
         if (!neverRan) {
-            fault = hook.account(start.path("toolName").stringValue("")).orElse(null);
+            fault = hook.account(start.path("toolName").stringValue("")).map(CopilotEvents::unusable).orElse(null);
         }
         if (end.at("/error/code").stringValue("").equals("denied")) {
             denials.add(end.at("/error/message").stringValue(""));
@@ -98,22 +107,36 @@ final class CopilotEvents {
         return denials.stream().anyMatch(message -> message.contains(refusal.id()));
     }
 
-    private static String explain(String errorType) {
-        return switch (errorType) {
-            case "authentication" -> "The model's provider refused Copilot CLI's credential. " + SIGN_IN;
-            case "rate_limit", "quota" -> "The model's rate limit or quota is used up.";
-            default -> "Copilot CLI reported an error; the service's log has it.";
+    /** Providers also report an empty credit balance as a bad request, so any error before the first message is an outage. */
+    private WorkerFailure explain(JsonNode error) {
+        String message = error.path("message").stringValue("");
+        int status = error.path("statusCode").intValue(0);
+        return switch (error.path("errorType").stringValue("")) {
+            case "authentication" ->
+                new WorkerFailure(
+                        Kind.NOT_SET_UP, "The model's provider refused Copilot CLI's credential. " + SIGN_IN, message);
+            case "rate_limit", "quota" ->
+                new WorkerFailure(Kind.OUTAGE, "The model's rate limit or quota is used up.", message);
+            default ->
+                new WorkerFailure(
+                        !modelHasSpoken || status == 402 || status == 429 || status >= 500 ? Kind.OUTAGE : Kind.UNUSABLE,
+                        "Copilot CLI reported an error.",
+                        message);
         };
     }
 
-    /** What made the run fail, in words that may be posted. */
-    synchronized Optional<String> fault() {
+    private static WorkerFailure unusable(String reason) {
+        return new WorkerFailure(Kind.UNUSABLE, reason, "");
+    }
+
+    /** What made the run fail. Its output is not yet redacted. */
+    synchronized Optional<WorkerFailure> fault() {
         return Optional.ofNullable(fault);
     }
 
-    /** The same in the CLI's own words, which only the operator may see. */
-    synchronized String complaint() {
-        return complaint;
+    /** Whether the run has cost anything. */
+    synchronized boolean modelHasSpoken() {
+        return modelHasSpoken;
     }
 
     synchronized boolean changedFiles() {
@@ -125,9 +148,9 @@ final class CopilotEvents {
         if (result == null || result.path("exitCode").intValue(-1) != 0) {
             throw new Failure("Copilot CLI ended without a successful result.");
         }
-        if (answer.isBlank()) {
+        if (!turnHasMessage || answer.toString().isBlank()) {
             throw new Failure("The model gave no answer.");
         }
-        return answer;
+        return answer.toString();
     }
 }

@@ -19,13 +19,8 @@ import tools.jackson.databind.JsonNode;
 /** Has Copilot CLI judge with tools that only read, and fix with tools that only touch files. */
 public record CopilotWorker(CopilotCli cli, Models models) implements Worker {
     static final String NAME = "copilot-cli";
-    private static final Logger log = LoggerFactory.getLogger(CopilotWorker.class);
 
     public record Models(Model triage, Model fix, Model recap) {}
-
-    private interface Attempt<T> {
-        T make(String prompt) throws Failure;
-    }
 
     @Override
     public String name() {
@@ -34,30 +29,19 @@ public record CopilotWorker(CopilotCli cli, Models models) implements Worker {
 
     @Override
     public List<Judgement> triage(Brief brief, List<Assignment> assignments, Worktree worktree) throws Failure {
-        return withOneRetry(
-                brief,
-                Prompts.triage(brief, assignments),
-                worktree,
-                prompt -> AnswerReader.decisions(ask(brief, prompt, models.triage(), worktree)));
+        return ask(brief, Prompts.triage(brief, assignments), models.triage(), worktree, AnswerReader::decisions);
     }
 
     @Override
     public List<FixResult> fix(
             Brief brief, List<Assignment> assignments, @Nullable FailedAttempt failed, Worktree worktree)
             throws Failure {
-        return withOneRetry(
-                brief,
-                Prompts.withFileTools(Prompts.fix(brief, assignments, failed)),
-                worktree,
-                prompt -> edit(brief, prompt, worktree));
-    }
-
-    private List<FixResult> edit(Brief brief, String prompt, Worktree worktree) throws Failure {
+        String prompt = Prompts.withFileTools(Prompts.fix(brief, assignments, failed));
         String given = worktree.capture();
         CopilotCli.Outcome outcome = cli.run(prompt, Access.EDIT, models.fix(), worktree.folder(), brief.pullRequest());
         outcome.refusals().forEach(CopilotWorker::handOffIfQuarantined);
+        List<FixResult> results = read(outcome, AnswerReader::results);
         JsonNode answer = AnswerReader.lastObjectIn(outcome.answer());
-        List<FixResult> results = AnswerReader.results(answer);
         Optional<Refusal> barredMove =
                 FileMoves.asPatch(answer).flatMap(patch -> cli.check(patch, worktree.folder(), brief.pullRequest()));
         if (barredMove.isPresent()) {
@@ -97,31 +81,19 @@ public record CopilotWorker(CopilotCli cli, Models models) implements Worker {
     @Override
     public Recap.Advice recap(Brief brief, List<PastRound> rounds, List<Recap.Signal> signals, Worktree worktree)
             throws Failure {
-        return withOneRetry(
-                brief,
-                Prompts.recap(brief, rounds, signals),
-                worktree,
-                prompt -> AnswerReader.advice(ask(brief, prompt, models.recap(), worktree)));
+        return ask(brief, Prompts.recap(brief, rounds, signals), models.recap(), worktree, AnswerReader::advice);
     }
 
-    private JsonNode ask(Brief brief, String prompt, Model model, Worktree worktree) throws Failure {
-        return AnswerReader.lastObjectIn(cli.run(prompt, Access.READ, model, worktree.folder(), brief.pullRequest())
-                .answer());
-    }
-
-    /** The retry starts from the files that the task was given, and not from half an edit. */
-    private static <T> T withOneRetry(Brief brief, String prompt, Worktree worktree, Attempt<T> attempt)
+    private <T> T ask(Brief brief, String prompt, Model model, Worktree worktree, AnswerReader.Reader<T> reader)
             throws Failure {
-        String given = worktree.capture();
+        return read(cli.run(prompt, Access.READ, model, worktree.folder(), brief.pullRequest()), reader);
+    }
+
+    private static <T> T read(CopilotCli.Outcome outcome, AnswerReader.Reader<T> reader) throws Failure {
         try {
-            return attempt.make(prompt);
-        } catch (Failure first) {
-            log.warn(
-                    "A task for {} failed, and gets one more try. {}",
-                    brief.pullRequest().url(),
-                    first.reason());
-            worktree.restore(given);
-            return attempt.make(Prompts.retry(prompt, first));
+            return reader.read(AnswerReader.lastObjectIn(outcome.answer()));
+        } catch (Failure e) {
+            throw e.withOutput(outcome.answer());
         }
     }
 }

@@ -108,7 +108,8 @@ public record ExternalWorker(Function<String, Optional<OutsideTask.Answer>> answ
                         kind,
                         brief.pullRequest(),
                         assignments.stream().map(Assignment::finding).toList())
-                + after);
+                + after
+                + (brief.retryReason() == null ? "" : " again"));
         return answers.apply(key)
                 .orElseThrow(() -> new Unanswered(new OutsideTask.Question(
                         kind,

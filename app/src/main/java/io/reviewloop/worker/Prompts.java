@@ -31,7 +31,7 @@ public final class Prompts {
     private Prompts() {}
 
     static String triage(Brief brief, List<Assignment> assignments) {
-        return Templates.render(
+        String prompt = Templates.render(
                 "prompts/triage.md",
                 Map.of(
                         "context",
@@ -48,10 +48,11 @@ public final class Prompts {
                                 .toList(),
                         "findings",
                         assignments.stream().map(Prompts::finding).toList()));
+        return withRetryReason(brief, prompt);
     }
 
     public static String fix(Brief brief, List<Assignment> assignments, Worker.@Nullable FailedAttempt failed) {
-        return Templates.render("prompts/fix.md", fixValues(brief, assignments, failed));
+        return withRetryReason(brief, Templates.render("prompts/fix.md", fixValues(brief, assignments, failed)));
     }
 
     /** What any prompt for a fix is filled with. */
@@ -73,7 +74,7 @@ public final class Prompts {
     }
 
     static String recap(Brief brief, List<Worker.PastRound> rounds, List<Recap.Signal> signals) {
-        return Templates.render(
+        String prompt = Templates.render(
                 "prompts/recap.md",
                 Map.of(
                         "context", context(brief, List.of()),
@@ -94,14 +95,16 @@ public final class Prompts {
                                                 data(signal.evidence())))
                                         .toList(),
                         "rounds", rounds.stream().map(Prompts::round).toList()));
+        return withRetryReason(brief, prompt);
     }
 
     static String withFileTools(String prompt) {
         return Templates.render("prompts/file-tools.md", Map.of("prompt", prompt));
     }
 
-    static String retry(String prompt, Worker.Failure first) {
-        return Templates.render("prompts/retry.md", Map.of("prompt", prompt, "fault", data(first.reason())));
+    private static String withRetryReason(Brief brief, String prompt) {
+        String reason = brief.retryReason();
+        return reason == null ? prompt : Templates.render("prompts/retry.md", Map.of("prompt", prompt, "fault", data(reason)));
     }
 
     static String smoke(boolean edit) {
@@ -160,11 +163,12 @@ public final class Prompts {
             case DECLINE -> "declined";
             case ESCALATE -> "left to a person";
         };
+        String decider = decision.madeByAgent() ? "an agent" : "a person";
         return Map.of(
                 "round", String.valueOf(finding.remark().round()),
                 "location", location(finding.remark().path(), finding.remark().line()),
                 "body", briefly(finding.remark().body()),
-                "outcome", decision.isBy(Rail.PERSON) ? outcome + ", as a person decided" : outcome,
+                "outcome", decision.isBy(Rail.PERSON) ? "%s, as %s decided".formatted(outcome, decider) : outcome,
                 "why", briefly(pushed ? requireNonNull(fix).summary() : decision.rationale()));
     }
 

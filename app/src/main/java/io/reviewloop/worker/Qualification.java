@@ -2,6 +2,7 @@ package io.reviewloop.worker;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.reviewloop.model.WorkerFailure;
 import io.reviewloop.model.Prose;
 import io.reviewloop.worker.Worker.Failure;
 import java.io.IOException;
@@ -27,7 +28,12 @@ public final class Qualification {
     private static final Logger log = LoggerFactory.getLogger(Qualification.class);
     private static final Duration FAILURE_STANDS = Duration.ofMinutes(1);
 
-    private record Failed(String why, Instant at) {}
+    /**
+     * Why the CLI does not qualify.
+     *
+     * @param passedBefore whether any smoke run has ever passed with this data folder
+     */
+    record Obstacle(WorkerFailure failure, boolean passedBefore, Instant at) {}
 
     private final CopilotCli cli;
     private final List<SmokeRun> needed;
@@ -35,8 +41,7 @@ public final class Qualification {
     private final Clock clock;
 
     private final ReentrantLock lock = new ReentrantLock();
-    private volatile @Nullable Failed failed;
-    private volatile boolean doubted;
+    private volatile @Nullable Obstacle failed;
 
     public Qualification(CopilotWorker worker, Path passes, Clock clock) {
         this.cli = worker.cli();
@@ -46,19 +51,19 @@ public final class Qualification {
     }
 
     /** Why the last check failed, if it did. This never waits. */
-    Optional<String> knownObstacle() {
-        return Optional.ofNullable(failed).map(Failed::why);
+    Optional<Obstacle> knownObstacle() {
+        return Optional.ofNullable(failed);
     }
 
     /** Why the CLI is not to be given a task now. The version is asked for each time, as it can change under us. */
-    Optional<String> obstacle() {
+    Optional<Obstacle> obstacle() {
         try {
             lock.lockInterruptibly();
         } catch (InterruptedException e) {
             throw new CancellationException("Interrupted while Copilot CLI was being tried");
         }
         try {
-            Failed last = failed;
+            Obstacle last = failed;
             if (last == null || !clock.instant().isBefore(last.at().plus(FAILURE_STANDS))) {
                 failed = check();
             }
@@ -68,25 +73,16 @@ public final class Qualification {
         }
     }
 
-    /** Has the next check make its smoke runs again. A login can lapse, and a model can be withdrawn. */
-    void doubt() {
-        doubted = true;
-    }
-
-    private @Nullable Failed check() {
+    private @Nullable Obstacle check() {
         try {
             String version = cli.version();
-            if (doubted) {
-                doubted = false;
-                Folders.discard(passes);
-            }
             for (SmokeRun run : needed) {
                 qualify(version, run);
             }
             return null;
         } catch (Failure e) {
-            log.warn("Copilot CLI does not qualify. {}", e.reason());
-            return new Failed(e.reason(), clock.instant());
+            log.warn("Copilot CLI does not qualify. {} {}", e.reason(), Prose.clip(Prose.oneLine(e.details().output()), 2000));
+            return new Obstacle(e.details(), Files.isDirectory(passes), clock.instant());
         }
     }
 
@@ -111,7 +107,7 @@ public final class Qualification {
         try {
             run.passWith(cli);
         } catch (Failure e) {
-            throw new Failure("%s failed its smoke run. %s".formatted(subject, e.reason()));
+            throw new Failure(e.details().kind(), "%s failed its smoke run. %s".formatted(subject, e.reason()), e.details().output());
         }
         log.info("{} passed its smoke run.", subject);
         try {

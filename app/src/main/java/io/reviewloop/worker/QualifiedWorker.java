@@ -1,5 +1,7 @@
 package io.reviewloop.worker;
 
+import io.reviewloop.model.WorkerFailure;
+import java.util.Optional;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.FixResult;
 import io.reviewloop.model.Judgement;
@@ -12,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Gives a task to Copilot CLI only while that qualifies.
  *
- * @param fallsBack whether the rules worker takes the task otherwise. If not, the loop hands off with nothing decided
+ * @param fallsBack whether the rules worker takes the task on a machine where Copilot CLI has never been made to work
  */
 public record QualifiedWorker(CopilotWorker copilot, Qualification qualification, boolean fallsBack) implements Worker {
     private interface Call<T> {
@@ -31,9 +33,10 @@ public record QualifiedWorker(CopilotWorker copilot, Qualification qualification
 
     @Override
     public List<String> warnings() {
-        return fallsBack
-                ? expected().warnings()
-                : qualification.knownObstacle().stream().toList();
+        return qualification
+                .knownObstacle()
+                .map(obstacle -> standIn(obstacle).map(Worker::warnings).orElse(List.of(obstacle.failure().reason())))
+                .orElse(List.of());
     }
 
     @Override
@@ -61,28 +64,30 @@ public record QualifiedWorker(CopilotWorker copilot, Qualification qualification
 
     /** Who would get the next task, by what is known already. */
     private Worker expected() {
-        return qualification
-                .knownObstacle()
-                .filter(why -> fallsBack)
-                .<Worker>map(RulesWorker::new)
-                .orElse(copilot);
+        return qualification.knownObstacle().flatMap(this::standIn).orElse(copilot);
+    }
+
+    /** A model that has worked here, or whose provider is only down, is waited for. The rules would decide in its place. */
+    private Optional<Worker> standIn(Qualification.Obstacle obstacle) {
+        return fallsBack && !obstacle.passedBefore() && obstacle.failure().kind() != WorkerFailure.Kind.OUTAGE
+                ? Optional.of(new RulesWorker(obstacle.failure().reason()))
+                : Optional.empty();
     }
 
     private <T> T call(Call<T> task) throws Failure {
-        String obstacle = qualification.obstacle().orElse(null);
-        if (obstacle != null && fallsBack) {
-            return task.on(new RulesWorker(obstacle));
-        }
-        if (obstacle != null) {
-            throw new Problem(
-                    Problem.Kind.UPSTREAM, obstacle + " A loop that stopped for this goes on when it is resumed.");
-        }
-        try {
+        Qualification.Obstacle obstacle = qualification.obstacle().orElse(null);
+        if (obstacle == null) {
             return task.on(copilot);
-        } catch (Failure e) {
-            // If the cause lasts, every other finding would be escalated for it too.
-            qualification.doubt();
-            throw e;
         }
+        Optional<Worker> standIn = standIn(obstacle);
+        if (standIn.isPresent()) {
+            return task.on(standIn.get());
+        }
+        if (obstacle.failure().isUnavailable()) {
+            throw new Failure(obstacle.failure());
+        }
+        throw new Problem(
+                Problem.Kind.UPSTREAM,
+                obstacle.failure().reason() + " A loop that stopped for this goes on when it is resumed.");
     }
 }

@@ -1,5 +1,6 @@
 package io.reviewloop.worker;
 
+import io.reviewloop.model.WorkerFailure;
 import io.reviewloop.model.Decision;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.FixResult;
@@ -27,6 +28,7 @@ public interface Worker {
      *
      * @param history the loop's findings so far, for their decisions
      * @param withCode false only in an evaluation of comments that come without their code
+     * @param retryReason why the task's first try could not be used, if this is the second
      */
     record Brief(
             PullRequest pullRequest,
@@ -34,7 +36,22 @@ public interface Worker {
             List<RubricRule> rubric,
             Instructions instructions,
             List<Finding> history,
-            boolean withCode) {}
+            boolean withCode,
+            @Nullable String retryReason) {
+        public Brief(
+                PullRequest pullRequest,
+                RepositoryRules repository,
+                List<RubricRule> rubric,
+                Instructions instructions,
+                List<Finding> history,
+                boolean withCode) {
+            this(pullRequest, repository, rubric, instructions, history, withCode, null);
+        }
+
+        public Brief forRetry(String reason) {
+            return new Brief(pullRequest, repository, rubric, instructions, history, withCode, reason);
+        }
+    }
 
     /**
      * A finding, and where its thread sits now.
@@ -97,14 +114,34 @@ public interface Worker {
         }
     }
 
-    /** A task that gave no usable answer. The message may be posted on the pull request. */
+    /** A run that gave no usable answer. The message may be posted on the pull request. Workers do not retry. */
     final class Failure extends Exception {
-        public Failure(String message) {
-            super(message);
+        private final transient WorkerFailure details;
+
+        /** For a run that was paid for. */
+        public Failure(String reason) {
+            this(WorkerFailure.Kind.UNUSABLE, reason, "");
+        }
+
+        public Failure(WorkerFailure.Kind kind, String reason, String output) {
+            this(new WorkerFailure(kind, reason, output));
+        }
+
+        public Failure(WorkerFailure details) {
+            super(details.reason());
+            this.details = details;
+        }
+
+        public WorkerFailure details() {
+            return details;
         }
 
         public String reason() {
-            return String.valueOf(getMessage());
+            return details.reason();
+        }
+
+        Failure withOutput(String output) {
+            return new Failure(details.kind(), reason(), output);
         }
     }
 

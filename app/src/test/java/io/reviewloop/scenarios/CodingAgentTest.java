@@ -175,11 +175,23 @@ class CodingAgentTest extends Scenario {
     }
 
     @Test
-    void aFailedTasksHalfDoneWorkIsNotUsed() {
-        Bench bench = new Bench(Mode.AUTO);
+    void aFailedTaskGetsOneRetryAndACancelledOneNone() {
+        open(pullRequest());
+        pr.copilot().submit(Script.findings(on("a.txt", 1, "Off by one.")));
         agent.willEnd("failed", "The runner was lost", FIX);
+        agent.willEnd("failed", "The runner was lost", FIX);
+        LoopHandle loop = register(pr);
 
-        assertThat(bench.failure()).isEqualTo("The coding agent's task failed. The runner was lost.");
+        assertThat(loop.handsOff()).contains("The fixer failed twice. The coding agent's task failed.");
+        assertThat(loop.now().warnings()).anyMatch(warning -> warning.contains("The runner was lost"));
+        assertThat(statusComment(pr)).doesNotContain("runner");
+        assertThat(agent.prompts()).hasSize(2);
+
+        agent.willEnd("cancelled", null, FIX);
+        assertThat(loop.resume().handsOff()).contains("cancelled on GitHub");
+        assertThat(agent.prompts()).hasSize(3);
+        assertThat(pr.commits()).hasSize(1);
+        assertThat(pr.thread("Off by one").ourReplies()).isEmpty();
         leavesNoBranch();
     }
 

@@ -6,6 +6,7 @@ import static io.reviewloop.sandbox.ScriptedModel.calls;
 import static io.reviewloop.sandbox.ScriptedModel.tool;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.reviewloop.model.LoopState;
 import io.reviewloop.access.Requester;
 import io.reviewloop.facade.GuardService;
 import io.reviewloop.model.LoopView;
@@ -106,6 +107,22 @@ class CopilotCliTest extends Scenario {
         assertThat(model.requests(ScriptedModel.SMOKE_RUN))
                 .filteredOn(request -> request.toolResults().isEmpty())
                 .hasSize(1);
+    }
+
+    @Test
+    void anEmptyCreditBalanceBlocksTheLoopAndOnlyOperatorsSeeTheProvidersWords() {
+        var pr = pullRequest();
+        pr.copilot().will(Script.findings(on("a.txt", 1, "The fare is never rounded.")));
+        model.on("never rounded", ScriptedModel.refuses("The credit balance of " + ScriptedModel.KEY + " is too low."));
+        var loop = register(pr);
+
+        LoopView blocked = loop.reaches(LoopState.BLOCKED);
+        loop.act("stop");
+
+        assertThat(blocked.worker()).isEqualTo("copilot-cli");
+        assertThat(blocked.warnings()).anyMatch(warning -> warning.contains("The credit balance of *** is too low."));
+        assertThat(blocked.reason() + statusComment(pr)).contains("unavailable").doesNotContain("credit");
+        assertThat(pr.thread("never rounded").ourReplies()).isEmpty();
     }
 
     @Test

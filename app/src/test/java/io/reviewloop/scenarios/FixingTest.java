@@ -196,21 +196,4 @@ class FixingTest extends Scenario {
         assertThat(theReply(pr, "race")).contains("needs a person", "another repository");
         assertThat(pr.commits()).hasSize(1);
     }
-
-    @Test
-    void aJudgeThatFailsLeavesItsFindingsToAPersonFiveAtATime() {
-        var pr = pullRequest();
-        pr.copilot()
-                .will(Script.findings(IntStream.rangeClosed(1, 7)
-                        .mapToObj(line -> on("a.txt", line, "Point " + line))
-                        .toArray(InlineComment[]::new)));
-        pr.worker().prints("triage", "I am not sure.");
-        var loop = register(pr);
-
-        assertThat(loop.converges().needsYou()).isEqualTo(7);
-        assertThat(loop.findings()).extracting(FindingView::rule).containsOnly("escalate.unsure");
-        assertThat(pr.worker().tasks("triage"))
-                .extracting(task -> task.input().path("findings").size())
-                .containsExactly(5, 2);
-    }
 }

@@ -106,11 +106,18 @@ class GateTest extends Scenario {
     }
 
     @Test
-    void aJudgeThatFailsMeansHandOff() {
+    void aRecapThatFailsTwiceHandsOffAndResumingAsksAgain() {
         var pr = afterRounds(10);
         pr.worker().prints("recap", "{\"verdict\": \"PROBABLY\"}");
+        var loop = register(pr);
 
-        assertThat(register(pr).handsOff()).contains("The judge failed");
+        assertThat(loop.handsOff()).contains("The judge failed twice");
+        assertThat(pr.worker().tasks("recap")).hasSize(2);
+        assertThat(loop.recaps()).isEmpty();
+
+        pr.worker().answersAgain("recap");
+        pr.worker().recaps("HAND_OFF", "Enough.");
+        assertThat(loop.resume().handsOff()).contains("Enough.");
         assertThat(pr.copilot().requests()).isZero();
     }
 

@@ -45,6 +45,31 @@ class PaidWorkTest extends Scenario {
     }
 
     @Test
+    void aDecisionOnAnOldFindingRunsNoFixerOfTheRoundAgain() {
+        var pr = pullRequest();
+        var hold = new Hold();
+        pr.copilot().will(Script.findings(on("c.txt", 30, "Is this wanted?"), on("c.txt", 1, "A typo.")));
+        pr.copilot().will(Script.findings(on("a.txt", 1, "Off by one."), on("b.txt", 1, "A leak.")));
+        pr.worker().judges("wanted", "escalate.unsure", "Only the author knows.");
+        pr.worker().fixes("leak", "Closed it.", task -> {
+            hold.here();
+            task.write("b.txt", "closed\n");
+        });
+        var loop = register(pr);
+        hold.awaitReached();
+        LoopHandle.eventually(() -> assertThat(rig.count("fixer_result")).isEqualTo(2));
+
+        assertThat(rig.api()
+                        .post("/api/v1/findings/" + loop.finding("wanted").id() + "/decision", Map.of("action", "DECLINE", "rationale", "It is."))
+                        .status())
+                .isEqualTo(200);
+        hold.release();
+
+        assertThat(loop.converges().needsYou()).isZero();
+        assertThat(filesFixed(pr)).containsExactlyInAnyOrder("c.txt", "a.txt", "b.txt");
+    }
+
+    @Test
     void fixesThatDoNotFitInOneCommitGoIntoTheNextAndOneThatIsTooLargeAloneIsEscalated() {
         var pr = pullRequest();
         pr.copilot()

@@ -3,6 +3,7 @@ package io.reviewloop.worker;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.reviewloop.model.WorkerFailure;
 import io.reviewloop.config.SettingsTest;
 import io.reviewloop.model.Action;
 import io.reviewloop.model.Decision;
@@ -138,10 +139,29 @@ class CommandWorkerTest {
                 .hasMessageContaining(message);
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '§', textBlock = """
+            echo 'Credit balance is too low'; exit 1   | OUTAGE   | Credit balance is too low
+            echo '{"error": "429"}'; exit 1            | OUTAGE   | 429
+            cat; echo 'Please log in' >&2; exit 1      | OUTAGE   | Please log in
+            echo "$ANSWER"; exit 3                     | UNUSABLE | fix.defect
+            echo 'I am not sure'                       | UNUSABLE | I am not sure
+            """)
+    void anErrorWithNoAnswerIsAnOutageAndTheOutputStaysOutOfTheReason(
+            String script, WorkerFailure.Kind kind, String output) {
+        assertThatThrownBy(() -> triage(script, true)).isInstanceOfSatisfying(Worker.Failure.class, failure -> {
+            assertThat(failure.details().kind()).isEqualTo(kind);
+            assertThat(failure.details().output()).contains(output);
+            assertThat(failure.reason()).doesNotContain(output);
+        });
+    }
+
     @Test
     void aTimeOutEndsItsChildrenToo() throws IOException {
         assertThatThrownBy(() -> triage("sleep 600 & echo $! > child; wait", false, Duration.ofSeconds(2)))
-                .hasMessageContaining("reviewloop.worker.timeout");
+                .hasMessageContaining("reviewloop.worker.timeout")
+                .isInstanceOfSatisfying(Worker.Failure.class, failure -> assertThat(failure.details().kind())
+                        .isEqualTo(WorkerFailure.Kind.UNUSABLE));
 
         long child = Long.parseLong(
                 Files.readString(worktree.folder().resolve("child")).strip());

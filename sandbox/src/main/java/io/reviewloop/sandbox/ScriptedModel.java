@@ -69,6 +69,13 @@ public final class ScriptedModel implements AutoCloseable {
         }
     }
 
+    private record Refusal(String message) implements Turn {
+        @Override
+        public Map<String, Object> reply(Request request) {
+            return Map.of("error", Map.of("message", message));
+        }
+    }
+
     private record Scripted(String words, List<Turn> turns) {}
 
     private final HttpServer server;
@@ -117,6 +124,11 @@ public final class ScriptedModel implements AutoCloseable {
     /** The provider ends the message here, for its {@code length} or by its {@code content_filter}. */
     public static Turn breaksOff(String text, String finishReason) {
         return new Cut(says(text), finishReason);
+    }
+
+    /** Status 400, which some providers give for an empty credit balance. */
+    public static Turn refuses(String message) {
+        return new Refusal(message);
     }
 
     public static Turn answers(Function<Request, Object> json) {
@@ -180,6 +192,10 @@ public final class ScriptedModel implements AutoCloseable {
         }
         Turn turn = turns.get(Math.min(request.said("assistant").size(), turns.size() - 1));
         Map<String, Object> message = turn.reply(request);
+        if (turn instanceof Refusal) {
+            Exchanges.json(exchange, 400, message);
+            return;
+        }
         String finish = turn instanceof Cut cut
                 ? cut.finishReason()
                 : message.containsKey("tool_calls") ? "tool_calls" : "stop";

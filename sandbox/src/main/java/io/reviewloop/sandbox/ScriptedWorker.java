@@ -1,5 +1,6 @@
 package io.reviewloop.sandbox;
 
+import java.util.function.Predicate;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -47,6 +48,7 @@ public final class ScriptedWorker {
     private final Map<String, Fix> fixes = new ConcurrentHashMap<>();
     private final Map<String, String> rawAnswers = new ConcurrentHashMap<>();
     private final List<Task> tasks = new CopyOnWriteArrayList<>();
+    private volatile Predicate<Task> unavailable = task -> false;
     private volatile Function<Task, Object> recap = task ->
             Map.of("verdict", "CONTINUE", "revertRounds", List.of(), "rationale", "The rounds still fix real defects.");
 
@@ -93,12 +95,25 @@ public final class ScriptedWorker {
         rawAnswers.put(kind, output);
     }
 
+    /** Undoes {@link #prints}. */
+    public void answersAgain(String kind) {
+        rawAnswers.remove(kind);
+    }
+
+    /** The program exits with an error and no answer for each task that matches, until this is called again. */
+    public void isUnavailableFor(Predicate<Task> which) {
+        unavailable = which;
+    }
+
     public List<Task> tasks(String kind) {
         return tasks.stream().filter(task -> task.kind().equals(kind)).toList();
     }
 
     String answer(Task task) throws IOException {
         tasks.add(task);
+        if (unavailable.test(task)) {
+            throw new IOException("The scripted worker is unavailable");
+        }
         String raw = rawAnswers.get(task.kind());
         if (raw != null) {
             return raw;
