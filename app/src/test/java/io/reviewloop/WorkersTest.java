@@ -4,12 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import io.reviewloop.model.WorkerFailure;
 import io.reviewloop.config.GuardFile;
 import io.reviewloop.config.SettingsTest;
 import io.reviewloop.guard.Gatekeeper;
-import io.reviewloop.model.FixResult;
 import io.reviewloop.model.Problem;
+import io.reviewloop.model.WorkerFailure;
 import io.reviewloop.testing.LoopHandle;
 import io.reviewloop.testing.Tasks;
 import io.reviewloop.testing.TestClock;
@@ -271,7 +270,10 @@ class WorkersTest {
 
     @Test
     void anAnswerMayComeInSeveralMessagesOfWhichTheLastIsEmpty() throws Exception {
-        write("task", says("{\"decisions\": [{\"id\": 7, \"action\": \"FIX\", \"rule\": \"fix.de") + says("fect\"}]}") + "answer ''");
+        write(
+                "task",
+                says("{\"decisions\": [{\"id\": 7, \"action\": \"FIX\", \"rule\": \"fix.de") + says("fect\"}]}")
+                        + "answer ''");
 
         assertThat(triage(pick())).isEqualTo("fix.defect");
     }
@@ -300,7 +302,9 @@ class WorkersTest {
         write(file, content);
         Worker worker = pick("kind=copilot-cli");
 
-        assertThatThrownBy(() -> triage(worker)).isInstanceOf(Problem.class).hasMessageContaining(message);
+        assertThatThrownBy(() -> triage(worker))
+                .isInstanceOf(file.equals("version") ? Worker.Failure.class : Problem.class)
+                .hasMessageContaining(message);
         assertThat(worker.warnings().get(0)).contains(message);
         assertThat(read("runs")).doesNotContain("task");
     }

@@ -108,7 +108,8 @@ public record CodingAgentWorker(
     private String workOf(Order order) {
         String work = Names.work(order.assignments(), order.failed());
         String retry = Names.retry(work);
-        return order.brief().retryReason() != null || dispatcher.errands().asked(order.loop(), retry).isPresent()
+        return order.brief().retryReason() != null
+                        || dispatcher.errands().asked(order.loop(), retry).isPresent()
                 ? retry
                 : work;
     }

@@ -1,7 +1,5 @@
 package io.reviewloop.agent;
 
-import io.reviewloop.model.WorkerFailure;
-import io.reviewloop.model.WorkerFailure.Kind;
 import io.reviewloop.github.AgentTask;
 import io.reviewloop.github.AgentTasks;
 import io.reviewloop.github.GitHubException;
@@ -9,6 +7,8 @@ import io.reviewloop.ledger.Errand;
 import io.reviewloop.ledger.Errand.Outcome;
 import io.reviewloop.ledger.Errands;
 import io.reviewloop.model.Prose;
+import io.reviewloop.model.WorkerFailure;
+import io.reviewloop.model.WorkerFailure.Kind;
 import io.reviewloop.workspace.GitException;
 import io.reviewloop.workspace.Mirrors;
 import io.reviewloop.workspace.Scratch;
@@ -143,7 +143,8 @@ public final class Follower {
             case TIMED_OUT -> failed("GitHub ended the coding agent's task for taking too long.");
             case CANCELLED -> failed(Kind.NOT_REPEATABLE, "The coding agent's task was cancelled on GitHub.");
             case FAILED ->
-                Optional.of(new Outcome.Failed(new WorkerFailure(Kind.UNUSABLE, "The coding agent's task failed.", task.error())));
+                Optional.of(new Outcome.Failed(
+                        new WorkerFailure(Kind.UNUSABLE, "The coding agent's task failed.", task.error())));
         };
     }
 
@@ -155,7 +156,8 @@ public final class Follower {
                 return new Outcome.Done(
                         scratch.changesUpTo(tip, reportFile), Edits.text(scratch.mirror(), tip, reportFile));
             } catch (GitException e) {
-                return new Outcome.Failed(new WorkerFailure(Kind.UNUSABLE, "The coding agent's work cannot be read. " + e.getMessage(), ""));
+                return new Outcome.Failed(new WorkerFailure(
+                        Kind.UNUSABLE, "The coding agent's work cannot be read. " + e.getMessage(), ""));
             }
         });
     }

@@ -2,7 +2,6 @@ package io.reviewloop.diffcheck;
 
 import static java.util.stream.Collectors.joining;
 
-import io.reviewloop.secrets.Masking;
 import io.reviewloop.model.Decision;
 import io.reviewloop.model.Prose;
 import io.reviewloop.model.Rail;
@@ -10,6 +9,7 @@ import io.reviewloop.model.RepositoryRules;
 import io.reviewloop.model.Rewording;
 import io.reviewloop.model.TreeDiff;
 import io.reviewloop.model.TreeDiff.Kind;
+import io.reviewloop.secrets.Masking;
 import io.reviewloop.secrets.Secrets;
 import java.util.ArrayList;
 import java.util.List;

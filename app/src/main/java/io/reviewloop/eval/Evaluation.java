@@ -2,10 +2,6 @@ package io.reviewloop.eval;
 
 import static java.util.stream.Collectors.joining;
 
-import io.reviewloop.model.WorkerFailure;
-import io.reviewloop.model.Prose;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import io.reviewloop.config.RepositoryFile;
 import io.reviewloop.config.Rubric;
 import io.reviewloop.model.Decision;
@@ -13,7 +9,9 @@ import io.reviewloop.model.Judgement;
 import io.reviewloop.model.LabelledComment;
 import io.reviewloop.model.Lists;
 import io.reviewloop.model.Problem;
+import io.reviewloop.model.Prose;
 import io.reviewloop.model.RepositoryRules;
+import io.reviewloop.model.WorkerFailure;
 import io.reviewloop.rules.Triage;
 import io.reviewloop.worker.Instructions;
 import io.reviewloop.worker.Worker;
@@ -31,6 +29,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.util.FileSystemUtils;
 
 /**
@@ -47,7 +47,6 @@ public record Evaluation(
         @Nullable Path rubric,
         @Nullable Path checkout) {
     private static final Logger log = LoggerFactory.getLogger(Evaluation.class);
-
 
     /** Makes the judge, which may keep files in the folder. */
     public interface Judges {
@@ -175,7 +174,10 @@ public record Evaluation(
                             false))
                     .toList();
         } catch (Worker.Failure e) {
-            log.warn("The judge failed. {} {}", e.reason(), Prose.tail(e.details().output(), 2000));
+            log.warn(
+                    "The judge failed. {} {}",
+                    e.reason(),
+                    Prose.tail(e.details().output(), 2000));
             return batch.stream()
                     .map(comment ->
                             new Score.Outcome(comment, Decision.unsure("The judge failed. " + e.getMessage()), true))

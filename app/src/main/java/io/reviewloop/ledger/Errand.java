@@ -1,8 +1,8 @@
 package io.reviewloop.ledger;
 
-import io.reviewloop.model.WorkerFailure;
 import io.reviewloop.model.Patch;
 import io.reviewloop.model.PullRequestRef;
+import io.reviewloop.model.WorkerFailure;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 

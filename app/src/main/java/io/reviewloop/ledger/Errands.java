@@ -1,6 +1,5 @@
 package io.reviewloop.ledger;
 
-import io.reviewloop.model.WorkerFailure;
 import io.reviewloop.model.Deed;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.LoopState;
@@ -8,6 +7,7 @@ import io.reviewloop.model.Mode;
 import io.reviewloop.model.Patch;
 import io.reviewloop.model.Prose;
 import io.reviewloop.model.PullRequestRef;
+import io.reviewloop.model.WorkerFailure;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
@@ -106,7 +106,12 @@ public class Errands {
                             branch)
                     .update();
         } else if (outcome instanceof Errand.Outcome.Failed failed) {
-            sql.of("UPDATE errand SET failure = ?, failure_kind = ?, failure_output = ?" + where, Prose.storable(failed.failure().reason()), failed.failure().kind(), Prose.storable(failed.failure().output()), branch)
+            sql.of(
+                            "UPDATE errand SET failure = ?, failure_kind = ?, failure_output = ?" + where,
+                            Prose.storable(failed.failure().reason()),
+                            failed.failure().kind(),
+                            Prose.storable(failed.failure().output()),
+                            branch)
                     .update();
         }
     }
@@ -138,6 +143,9 @@ public class Errands {
             return new Errand.Outcome.Done(patch, row.text("report"));
         }
         String failure = row.textOrNull("failure");
-        return failure == null ? null : new Errand.Outcome.Failed(new WorkerFailure(row.constant("failure_kind", WorkerFailure.Kind.class), failure, row.text("failure_output")));
+        return failure == null
+                ? null
+                : new Errand.Outcome.Failed(new WorkerFailure(
+                        row.constant("failure_kind", WorkerFailure.Kind.class), failure, row.text("failure_output")));
     }
 }

@@ -51,7 +51,9 @@ record FixerPool(long loopId, Supplier<Predicate<Finding>> stillToFix) {
     }
 
     private static Optional<Edit> runUnlessEnding(
-            Function<List<Finding>, Edit> fixer, List<Finding> group, AtomicReference<@Nullable RuntimeException> ending) {
+            Function<List<Finding>, Edit> fixer,
+            List<Finding> group,
+            AtomicReference<@Nullable RuntimeException> ending) {
         try {
             return ending.get() == null ? Optional.of(fixer.apply(group)) : Optional.empty();
         } catch (WorkerTasks.NoAnswer e) {

@@ -1,6 +1,5 @@
 package io.reviewloop.loop;
 
-import java.util.concurrent.atomic.AtomicReference;
 import io.reviewloop.diffcheck.DiffCheck;
 import io.reviewloop.diffcheck.Leftovers;
 import io.reviewloop.model.ChangedFile;
@@ -10,7 +9,6 @@ import io.reviewloop.model.Finding;
 import io.reviewloop.model.FixResult;
 import io.reviewloop.model.Patch;
 import io.reviewloop.model.Prose;
-import io.reviewloop.model.Rail;
 import io.reviewloop.model.Rewording;
 import io.reviewloop.model.TreeDiff;
 import io.reviewloop.rules.Triage;
@@ -20,7 +18,6 @@ import io.reviewloop.worker.Worker;
 import io.reviewloop.workspace.Mirror;
 import io.reviewloop.workspace.TreeFilter;
 import io.reviewloop.workspace.Worktree;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,12 +26,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.concurrent.CancellationException;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -118,14 +109,16 @@ final class Fixers {
     }
 
     Edit run(List<Finding> findings, String tree, Worker.@Nullable FailedAttempt failed) {
-        return pool.run(List.of(findings), group -> savedOrNew(group, tree, failed)).get(0);
+        return pool.run(List.of(findings), group -> savedOrNew(group, tree, failed))
+                .get(0);
     }
 
     private Edit savedOrNew(List<Finding> findings, String tree, Worker.@Nullable FailedAttempt failed) {
         UUID task = saved.nextTask(findings, failed);
         return saved.find(task, findings, tree)
                 .orElseGet(() -> slots.run(context.loop().id(), () -> {
-                    Edit edit = tasks.run(context.loop(), task, nameFor(findings), brief, told -> fix(told, findings, tree, failed));
+                    Edit edit = tasks.run(
+                            context.loop(), task, nameFor(findings), brief, told -> fix(told, findings, tree, failed));
                     saved.save(task, edit);
                     return edit;
                 }));
@@ -137,7 +130,8 @@ final class Fixers {
         return takeWholeRound() || path.isEmpty() ? "The fixer" : "The fixer for " + path;
     }
 
-    private Edit fix(Worker.Brief told, List<Finding> findings, String tree, Worker.@Nullable FailedAttempt failed) throws Worker.Failure {
+    private Edit fix(Worker.Brief told, List<Finding> findings, String tree, Worker.@Nullable FailedAttempt failed)
+            throws Worker.Failure {
         try (Worktree worktree = mirror.checkOut(context.snapshot().head())) {
             if (!tree.equals(context.snapshot().head())) {
                 worktree.restore(tree);

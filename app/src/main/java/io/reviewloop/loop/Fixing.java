@@ -9,6 +9,7 @@ import io.reviewloop.model.Change;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.FixResult;
 import io.reviewloop.model.Loop;
+import io.reviewloop.model.LoopState;
 import io.reviewloop.model.Problem;
 import io.reviewloop.rules.Undoing;
 import io.reviewloop.worker.Worker;
@@ -16,7 +17,6 @@ import io.reviewloop.workspace.Worktree;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.Predicate;
-import io.reviewloop.model.LoopState;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 

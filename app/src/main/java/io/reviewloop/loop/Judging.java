@@ -1,6 +1,5 @@
 package io.reviewloop.loop;
 
-import java.util.UUID;
 import io.reviewloop.diffcheck.DiffCheck;
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Decision;
@@ -16,6 +15,7 @@ import io.reviewloop.workspace.Worktree;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import org.springframework.stereotype.Component;
 
 /** Has the worker triage findings, those that it has met before aside. Each batch is stored as soon as it is judged. */
@@ -53,7 +53,10 @@ record Judging(Worker worker, WorkerTasks tasks, Briefs briefs, DiffCheck check,
 
     private void judge(Context context, Worker.Brief brief, List<Worker.Assignment> batch, Worktree worktree) {
         List<Finding> findings = batch.stream().map(Worker.Assignment::finding).toList();
-        UUID task = WorkerTasks.idOf("triage " + findings.stream().map(finding -> finding.id() + "." + finding.revision()).toList());
+        UUID task = WorkerTasks.idOf("triage "
+                + findings.stream()
+                        .map(finding -> finding.id() + "." + finding.revision())
+                        .toList());
         List<Judgement> judgements = tasks.run(context.loop(), task, "The judge", brief, told -> {
             List<Judgement> answer = worker.triage(told, batch, worktree);
             WorkerTasks.requireAnyOf(findings, answer.stream().map(Judgement::findingId));
@@ -66,7 +69,8 @@ record Judging(Worker worker, WorkerTasks tasks, Briefs briefs, DiffCheck check,
         store.fenced(context.loop(), () -> writes.forEach(Runnable::run));
     }
 
-    private Runnable recordingOf(Context context, Worker.Brief brief, Worker.Assignment assignment, List<Judgement> judgements) {
+    private Runnable recordingOf(
+            Context context, Worker.Brief brief, Worker.Assignment assignment, List<Judgement> judgements) {
         Finding finding = assignment.finding();
         Optional<Repeats.Recollection> repeat = Triage.repeated(finding, judgements, assignment.candidates())
                 .flatMap(earlier -> Repeats.asRepeatOf(earlier, finding, context.ledger()));

@@ -1,7 +1,5 @@
 package io.reviewloop.loop;
 
-import io.reviewloop.ledger.WorkerFailures;
-import io.reviewloop.model.Phase;
 import io.reviewloop.ledger.DatabaseOutage;
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Loop;

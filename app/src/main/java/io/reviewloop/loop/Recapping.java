@@ -1,6 +1,5 @@
 package io.reviewloop.loop;
 
-import java.util.UUID;
 import io.reviewloop.diffcheck.DiffCheck;
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.FileDiff;
@@ -14,6 +13,7 @@ import io.reviewloop.workspace.Worktree;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.springframework.stereotype.Component;
@@ -61,11 +61,16 @@ record Recapping(
     }
 
     private Recap.Advice ask(
-            Context context, Worker.Brief brief, List<Worker.PastRound> history, List<Recap.Signal> signals, boolean atLimit) {
+            Context context,
+            Worker.Brief brief,
+            List<Worker.PastRound> history,
+            List<Recap.Signal> signals,
+            boolean atLimit) {
         UUID task = WorkerTasks.idOf("recap " + context.snapshot().round());
         try (Worktree worktree =
                 context.base().mirror().checkOut(context.snapshot().head())) {
-            return tasks.run(context.loop(), task, "The judge", brief, told -> worker.recap(told, history, signals, worktree));
+            return tasks.run(
+                    context.loop(), task, "The judge", brief, told -> worker.recap(told, history, signals, worktree));
         } catch (WorkerTasks.OutOfTries e) {
             // Whoever resumes has to know that this also renews the limit.
             throw atLimit

@@ -62,7 +62,8 @@ record Recovery(
             return;
         }
         if (failure instanceof WorkerTasks.Unavailable) {
-            // Other waits after a failure are mostly for GitHub itself. If this edit has no turn, the next try makes it.
+            // Other waits after a failure are mostly for GitHub itself. If this edit has no turn, the next try makes
+            // it.
             statusComment.tryToUpdate(ledger, next);
         }
         Optional<Instant> showLater =

@@ -24,8 +24,10 @@ record Retriage(GitHubs githubs, WorkerFailures failures, Store store) {
         }
         // The ledger may not know yet that a person has resolved a thread or answered in it.
         Snapshot snapshot = githubs.of(loop.ref()).snapshot(loop.nodeId());
-        store.fenced(loop, () -> failed.stream()
-                .filter(finding -> Triage.isUntouched(finding, snapshot))
-                .forEach(failures::forgetEscalation));
+        store.fenced(
+                loop,
+                () -> failed.stream()
+                        .filter(finding -> Triage.isUntouched(finding, snapshot))
+                        .forEach(failures::forgetEscalation));
     }
 }

@@ -63,7 +63,9 @@ public record Setbacks(int inARow, Instant retryAt) {
         if (failure instanceof WorkerTasks.Unavailable) {
             return waitFor(Step.Cause.OUTAGE, retryAt, message);
         }
-        return failure instanceof Problem || failure instanceof WorkerTasks.OutOfTries ? handOff(message) : Optional.empty();
+        return failure instanceof Problem || failure instanceof WorkerTasks.OutOfTries
+                ? handOff(message)
+                : Optional.empty();
     }
 
     /** Only for a disk that is still full with the loop's files gone. Work that fills it anew each time is a fault. */

@@ -2,10 +2,9 @@ package io.reviewloop.loop;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.reviewloop.model.Finding;
-import java.util.stream.Stream;
 import io.reviewloop.diffcheck.DiffCheck;
 import io.reviewloop.ledger.WorkerFailures;
+import io.reviewloop.model.Finding;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.Prose;
 import io.reviewloop.model.WorkerFailure;
@@ -14,6 +13,7 @@ import io.reviewloop.worker.Worker;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
@@ -55,7 +55,8 @@ record WorkerTasks(WorkerFailures failures, DiffCheck check) {
 
     /** An answer may leave a finding out. One that leaves out all of several is malformed, and says nothing about any. */
     static void requireAnyOf(List<Finding> asked, Stream<Long> answered) throws Worker.Failure {
-        if (asked.size() > 1 && answered.noneMatch(asked.stream().map(Finding::id).toList()::contains)) {
+        if (asked.size() > 1
+                && answered.noneMatch(asked.stream().map(Finding::id).toList()::contains)) {
             throw new Worker.Failure("The worker's answer names none of the findings that it was given.");
         }
     }
@@ -82,9 +83,8 @@ record WorkerTasks(WorkerFailures failures, DiffCheck check) {
                 throw new WorkerTries(failures.of(loop, task))
                         .waitedLongEnough()
                         .<NoAnswer>map(OutOfTries::new)
-                        .orElseGet(() -> new Unavailable(
-                                "The worker is unavailable. %s The loop tries again by itself."
-                                        .formatted(failure.explanation())));
+                        .orElseGet(() -> new Unavailable("The worker is unavailable. %s The loop tries again by itself."
+                                .formatted(failure.explanation())));
             }
             return run(loop, task, who, brief, call);
         }

@@ -77,7 +77,8 @@ public final class Triage {
                 && !finding.isOpenAgain()
                 && (!finding.remark().hasThread()
                         || snapshot.threadOf(finding)
-                                .filter(thread -> !thread.resolved() && thread.byOthers().isEmpty())
+                                .filter(thread ->
+                                        !thread.resolved() && thread.byOthers().isEmpty())
                                 .isPresent());
     }
 

@@ -21,7 +21,10 @@ public record WorkerTries(List<WorkerFailure> failures) {
         return paid.size() < 2 && repeatable
                 ? Optional.empty()
                 : Optional.of("%s failed%s. %s Resume to try again."
-                        .formatted(who, paid.size() > 1 ? " twice" : "", paid.get(paid.size() - 1).explanation()));
+                        .formatted(
+                                who,
+                                paid.size() > 1 ? " twice" : "",
+                                paid.get(paid.size() - 1).explanation()));
     }
 
     /** Why the loop no longer waits for a worker that has just been unavailable again. */

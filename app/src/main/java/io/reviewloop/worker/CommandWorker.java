@@ -1,11 +1,11 @@
 package io.reviewloop.worker;
 
-import io.reviewloop.model.WorkerFailure.Kind;
 import io.reviewloop.model.FixResult;
 import io.reviewloop.model.Judgement;
 import io.reviewloop.model.Prose;
 import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.Recap;
+import io.reviewloop.model.WorkerFailure.Kind;
 import io.reviewloop.workspace.CleanEnvironment;
 import io.reviewloop.workspace.Program;
 import io.reviewloop.workspace.WorkerLauncher;
@@ -96,9 +96,15 @@ public final class CommandWorker implements Worker {
             return reader.read(answerIn(outcome, task));
         } catch (Failure e) {
             Program.Result result = outcome.report().result();
-            String output = environment.redact(result.out().text() + "\n" + result.err().text()).strip();
+            String output = environment
+                    .redact(result.out().text() + "\n" + result.err().text())
+                    .strip();
             if (!result.succeeded()) {
-                log.warn("The worker failed at {} for {}: {}", task.task(), task.pullRequest().url(), Prose.tail(output, 2000));
+                log.warn(
+                        "The worker failed at {} for {}: {}",
+                        task.task(),
+                        task.pullRequest().url(),
+                        Prose.tail(output, 2000));
             }
             throw new Failure(e.details().kind(), (e.reason() + " " + notes).strip(), output);
         }
@@ -113,7 +119,8 @@ public final class CommandWorker implements Worker {
             // Some agents print their prompt, which holds an example of an answer.
             boolean paid = result.timedOut()
                     || outcome.report().exceededLimit() != null
-                    || AnswerReader.showsAnswer(result.out().text().replace(task.prompt().strip(), ""));
+                    || AnswerReader.showsAnswer(
+                            result.out().text().replace(task.prompt().strip(), ""));
             throw new Failure(paid ? Kind.UNUSABLE : Kind.OUTAGE, ending, "");
         }
         if (!outcome.overwritten().isEmpty()) {
@@ -142,7 +149,10 @@ public final class CommandWorker implements Worker {
                     new Program(command, worktree.folder(), environment.variables(), timeout, OUTPUT_CAP),
                     new WorkerLauncher.Task(pullRequest, worktree, task.task().equals("fix"), files, input));
         } catch (IOException e) {
-            throw new Failure(Kind.NOT_SET_UP, "The worker cannot be started. Check reviewloop.worker.command.", environment.redact(e.toString()));
+            throw new Failure(
+                    Kind.NOT_SET_UP,
+                    "The worker cannot be started. Check reviewloop.worker.command.",
+                    environment.redact(e.toString()));
         }
     }
 }

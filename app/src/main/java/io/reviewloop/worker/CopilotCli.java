@@ -2,8 +2,6 @@ package io.reviewloop.worker;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.reviewloop.model.WorkerFailure;
-import io.reviewloop.model.WorkerFailure.Kind;
 import io.reviewloop.guard.Gatekeeper;
 import io.reviewloop.guard.HookPayload;
 import io.reviewloop.guard.Site;
@@ -12,6 +10,8 @@ import io.reviewloop.model.Prose;
 import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.Refusal;
 import io.reviewloop.model.ResourceLimits;
+import io.reviewloop.model.WorkerFailure;
+import io.reviewloop.model.WorkerFailure.Kind;
 import io.reviewloop.worker.Worker.Failure;
 import io.reviewloop.workspace.Cgroups;
 import io.reviewloop.workspace.Program;
@@ -28,8 +28,6 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Runs Copilot CLI once, with a home of its own, only the tools that are named here, and the guard before each call. */
@@ -181,7 +179,10 @@ public final class CopilotCli {
     private String answer(Program.Result result, CopilotEvents events, Access access) throws Failure {
         WorkerFailure fault = events.fault().or(() -> faultIn(result, events)).orElse(null);
         if (fault != null) {
-            throw new Failure(fault.kind(), fault.reason(), redacted(fault.output(), result.err().text()));
+            throw new Failure(
+                    fault.kind(),
+                    fault.reason(),
+                    redacted(fault.output(), result.err().text()));
         }
         if (access == Access.READ && events.changedFiles()) {
             throw new Failure("Copilot CLI changed files, though it was given no tool for that.");
@@ -203,8 +204,10 @@ public final class CopilotCli {
             return Optional.empty();
         }
         if (result.timedOut()) {
-            return fault(Kind.UNUSABLE, "Copilot CLI took longer than %s (reviewloop.worker.timeout)."
-                    .formatted(Prose.duration(limits.timeout())));
+            return fault(
+                    Kind.UNUSABLE,
+                    "Copilot CLI took longer than %s (reviewloop.worker.timeout)."
+                            .formatted(Prose.duration(limits.timeout())));
         }
         String said = result.err().text();
         if (said.contains("No authentication information")) {

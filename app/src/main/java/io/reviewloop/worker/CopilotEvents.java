@@ -2,10 +2,10 @@ package io.reviewloop.worker;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.reviewloop.model.WorkerFailure;
-import io.reviewloop.model.WorkerFailure.Kind;
 import io.reviewloop.model.Prose;
 import io.reviewloop.model.Refusal;
+import io.reviewloop.model.WorkerFailure;
+import io.reviewloop.model.WorkerFailure.Kind;
 import io.reviewloop.worker.Worker.Failure;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -48,9 +48,8 @@ final class CopilotEvents {
             try {
                 read(AnswerReader.onlyObjectIn(line));
             } catch (Failure notAnObject) {
-                fault = new WorkerFailure(Kind.UNUSABLE,
-                        "Copilot CLI printed a line that is not one JSON object.",
-                        line);
+                fault = new WorkerFailure(
+                        Kind.UNUSABLE, "Copilot CLI printed a line that is not one JSON object.", line);
             }
         }
         return fault == null;
@@ -95,7 +94,9 @@ final class CopilotEvents {
                 && arguments.isEmpty()
                 && !end.path("success").booleanValue(true);
         if (!neverRan) {
-            fault = hook.account(start.path("toolName").stringValue("")).map(CopilotEvents::unusable).orElse(null);
+            fault = hook.account(start.path("toolName").stringValue(""))
+                    .map(CopilotEvents::unusable)
+                    .orElse(null);
         }
         if (end.at("/error/code").stringValue("").equals("denied")) {
             denials.add(end.at("/error/message").stringValue(""));
@@ -119,7 +120,9 @@ final class CopilotEvents {
                 new WorkerFailure(Kind.OUTAGE, "The model's rate limit or quota is used up.", message);
             default ->
                 new WorkerFailure(
-                        !modelHasSpoken || status == 402 || status == 429 || status >= 500 ? Kind.OUTAGE : Kind.UNUSABLE,
+                        !modelHasSpoken || status == 402 || status == 429 || status >= 500
+                                ? Kind.OUTAGE
+                                : Kind.UNUSABLE,
                         "Copilot CLI reported an error.",
                         message);
         };

@@ -12,8 +12,6 @@ import io.reviewloop.workspace.Worktree;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
 
 /** Has Copilot CLI judge with tools that only read, and fix with tools that only touch files. */

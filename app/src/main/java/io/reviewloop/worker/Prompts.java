@@ -104,7 +104,9 @@ public final class Prompts {
 
     private static String withRetryReason(Brief brief, String prompt) {
         String reason = brief.retryReason();
-        return reason == null ? prompt : Templates.render("prompts/retry.md", Map.of("prompt", prompt, "fault", data(reason)));
+        return reason == null
+                ? prompt
+                : Templates.render("prompts/retry.md", Map.of("prompt", prompt, "fault", data(reason)));
     }
 
     static String smoke(boolean edit) {

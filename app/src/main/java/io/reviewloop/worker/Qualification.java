@@ -2,8 +2,8 @@ package io.reviewloop.worker;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.reviewloop.model.WorkerFailure;
 import io.reviewloop.model.Prose;
+import io.reviewloop.model.WorkerFailure;
 import io.reviewloop.worker.Worker.Failure;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -81,7 +81,10 @@ public final class Qualification {
             }
             return null;
         } catch (Failure e) {
-            log.warn("Copilot CLI does not qualify. {} {}", e.reason(), Prose.clip(Prose.oneLine(e.details().output()), 2000));
+            log.warn(
+                    "Copilot CLI does not qualify. {} {}",
+                    e.reason(),
+                    Prose.clip(Prose.oneLine(e.details().output()), 2000));
             return new Obstacle(e.details(), Files.isDirectory(passes), clock.instant());
         }
     }
@@ -107,7 +110,10 @@ public final class Qualification {
         try {
             run.passWith(cli);
         } catch (Failure e) {
-            throw new Failure(e.details().kind(), "%s failed its smoke run. %s".formatted(subject, e.reason()), e.details().output());
+            throw new Failure(
+                    e.details().kind(),
+                    "%s failed its smoke run. %s".formatted(subject, e.reason()),
+                    e.details().output());
         }
         log.info("{} passed its smoke run.", subject);
         try {

@@ -1,14 +1,14 @@
 package io.reviewloop.worker;
 
-import io.reviewloop.model.WorkerFailure;
-import java.util.Optional;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.FixResult;
 import io.reviewloop.model.Judgement;
 import io.reviewloop.model.Problem;
 import io.reviewloop.model.Recap;
+import io.reviewloop.model.WorkerFailure;
 import io.reviewloop.workspace.Worktree;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,7 +35,9 @@ public record QualifiedWorker(CopilotWorker copilot, Qualification qualification
     public List<String> warnings() {
         return qualification
                 .knownObstacle()
-                .map(obstacle -> standIn(obstacle).map(Worker::warnings).orElse(List.of(obstacle.failure().reason())))
+                .map(obstacle -> standIn(obstacle)
+                        .map(Worker::warnings)
+                        .orElse(List.of(obstacle.failure().reason())))
                 .orElse(List.of());
     }
 

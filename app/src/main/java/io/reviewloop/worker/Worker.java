@@ -1,6 +1,5 @@
 package io.reviewloop.worker;
 
-import io.reviewloop.model.WorkerFailure;
 import io.reviewloop.model.Decision;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.FixResult;
@@ -13,6 +12,7 @@ import io.reviewloop.model.Recap;
 import io.reviewloop.model.RepositoryRules;
 import io.reviewloop.model.ReviewThread;
 import io.reviewloop.model.RubricRule;
+import io.reviewloop.model.WorkerFailure;
 import io.reviewloop.workspace.Worktree;
 import java.util.List;
 import java.util.Optional;

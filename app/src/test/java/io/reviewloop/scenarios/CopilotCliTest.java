@@ -6,9 +6,9 @@ import static io.reviewloop.sandbox.ScriptedModel.calls;
 import static io.reviewloop.sandbox.ScriptedModel.tool;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.reviewloop.model.LoopState;
 import io.reviewloop.access.Requester;
 import io.reviewloop.facade.GuardService;
+import io.reviewloop.model.LoopState;
 import io.reviewloop.model.LoopView;
 import io.reviewloop.sandbox.Script;
 import io.reviewloop.sandbox.ScriptedModel;
@@ -120,7 +120,8 @@ class CopilotCliTest extends Scenario {
         loop.act("stop");
 
         assertThat(blocked.worker()).isEqualTo("copilot-cli");
-        assertThat(blocked.warnings()).anyMatch(warning -> warning.contains("The credit balance of *** is too low."));
+        assertThat(blocked.warnings())
+                .anyMatch(warning -> warning.matches(".*The credit balance of \\*+ is too low.*"));
         assertThat(blocked.reason() + statusComment(pr)).contains("unavailable").doesNotContain("credit");
         assertThat(pr.thread("never rounded").ourReplies()).isEmpty();
     }

@@ -3,16 +3,13 @@ package io.reviewloop.scenarios;
 import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.reviewloop.model.FindingView;
 import io.reviewloop.model.Round;
 import io.reviewloop.sandbox.Account;
 import io.reviewloop.sandbox.FakePullRequest;
 import io.reviewloop.sandbox.FakeThread;
-import io.reviewloop.sandbox.InlineComment;
 import io.reviewloop.sandbox.Script;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;

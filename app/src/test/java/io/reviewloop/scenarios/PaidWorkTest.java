@@ -60,7 +60,9 @@ class PaidWorkTest extends Scenario {
         LoopHandle.eventually(() -> assertThat(rig.count("fixer_result")).isEqualTo(2));
 
         assertThat(rig.api()
-                        .post("/api/v1/findings/" + loop.finding("wanted").id() + "/decision", Map.of("action", "DECLINE", "rationale", "It is."))
+                        .post(
+                                "/api/v1/findings/" + loop.finding("wanted").id() + "/decision",
+                                Map.of("action", "DECLINE", "rationale", "It is."))
                         .status())
                 .isEqualTo(200);
         hold.release();

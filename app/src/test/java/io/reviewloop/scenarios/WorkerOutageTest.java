@@ -18,15 +18,19 @@ import org.junit.jupiter.api.Test;
 /** A worker that gives no answer decides nothing. */
 class WorkerOutageTest extends Scenario {
     private static boolean isAbout(ScriptedWorker.Task task, String kind, String words) {
-        return task.kind().equals(kind) && task.input().path("findings").toString().contains(words);
+        return task.kind().equals(kind)
+                && task.input().path("findings").toString().contains(words);
     }
 
     private static long runs(FakePullRequest pr, String kind, String words) {
-        return pr.worker().tasks(kind).stream().filter(task -> isAbout(task, kind, words)).count();
+        return pr.worker().tasks(kind).stream()
+                .filter(task -> isAbout(task, kind, words))
+                .count();
     }
 
     private static void nothingIsPostedOrBought(FakePullRequest pr) {
-        assertThat(pr.threads()).allSatisfy(thread -> assertThat(thread.ourReplies()).isEmpty());
+        assertThat(pr.threads())
+                .allSatisfy(thread -> assertThat(thread.ourReplies()).isEmpty());
         assertThat(pr.copilot().requests()).isEqualTo(1);
         assertThat(pr.commits()).hasSize(1);
     }
@@ -56,7 +60,8 @@ class WorkerOutageTest extends Scenario {
         nothingIsPostedOrBought(pr);
         pr.worker().isUnavailableFor(task -> false);
 
-        assertThat(loop.later(view -> view.state() == LoopState.CONVERGED).needsYou()).isZero();
+        assertThat(loop.later(view -> view.state() == LoopState.CONVERGED).needsYou())
+                .isZero();
         assertThat(runs(pr, "triage", "Point 1")).isEqualTo(1);
         assertThat(runs(pr, "fix", "Point 6")).isEqualTo(1);
         assertThat(notificationsUpTo(loop, "loop.converged")).containsExactly("loop.blocked", "loop.converged");
@@ -117,8 +122,12 @@ class WorkerOutageTest extends Scenario {
         pr.copilot().will(Script.findings(on("a.txt", 1, "Off by one.")));
         pr.worker().reports("Off by one", "ALMOST", "", task -> {
             task.write("a.txt", "half\n");
-            pr.worker().fixes("Off by one", "Done.", retry ->
-                    retry.write("a.txt", Files.readString(retry.worktree().resolve("a.txt")) + "done\n"));
+            pr.worker()
+                    .fixes(
+                            "Off by one",
+                            "Done.",
+                            retry -> retry.write(
+                                    "a.txt", Files.readString(retry.worktree().resolve("a.txt")) + "done\n"));
         });
 
         assertThat(register(pr).converges().needsYou()).isZero();
@@ -128,19 +137,29 @@ class WorkerOutageTest extends Scenario {
     @Test
     void findingsThatWereEscalatedForAFailedWorkerAreTriagedAgainUnlessAPersonHasAnswered() {
         var pr = pullRequest();
-        pr.copilot().will(Script.findings(on("a.txt", 1, "Point A"), on("b.txt", 1, "Point B"), on("c.txt", 1, "Point C")));
+        pr.copilot()
+                .will(Script.findings(on("a.txt", 1, "Point A"), on("b.txt", 1, "Point B"), on("c.txt", 1, "Point C")));
         pr.worker().judges("Point", "escalate.unsure", "The judge failed. The worker exited with code 1.");
         var loop = register(pr);
         assertThat(loop.converges().needsYou()).isEqualTo(3);
-        rig.sql("UPDATE finding SET rule = 'rail.fixer-blocked', rationale = 'The fixer failed. No.' WHERE path = 'b.txt'");
+        rig.sql(
+                "UPDATE finding SET rule = 'rail.fixer-blocked', rationale = 'The fixer failed. No.' WHERE path = 'b.txt'");
         unwatch(loop);
         pr.thread("Point C").reply(teammate(), "I will look at this.");
         pr.worker().judges("Point", "fix.defect", "It is right.");
 
         register(pr).convergesAgainAt(3);
 
-        assertThat(pr.thread("Point A").ourReplies()).hasSize(2).last().asString().startsWith("Fixed in");
-        assertThat(pr.thread("Point B").ourReplies()).hasSize(2).last().asString().startsWith("Fixed in");
+        assertThat(pr.thread("Point A").ourReplies())
+                .hasSize(2)
+                .last()
+                .asString()
+                .startsWith("Fixed in");
+        assertThat(pr.thread("Point B").ourReplies())
+                .hasSize(2)
+                .last()
+                .asString()
+                .startsWith("Fixed in");
         assertThat(pr.thread("Point C").ourReplies()).hasSize(1);
     }
 }

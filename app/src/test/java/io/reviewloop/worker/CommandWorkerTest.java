@@ -3,12 +3,12 @@ package io.reviewloop.worker;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.reviewloop.model.WorkerFailure;
 import io.reviewloop.config.SettingsTest;
 import io.reviewloop.model.Action;
 import io.reviewloop.model.Decision;
 import io.reviewloop.model.Judgement;
 import io.reviewloop.model.ResourceLimits;
+import io.reviewloop.model.WorkerFailure;
 import io.reviewloop.model.WorkerPolicy;
 import io.reviewloop.testing.LoopHandle;
 import io.reviewloop.testing.Machines;
@@ -160,8 +160,9 @@ class CommandWorkerTest {
     void aTimeOutEndsItsChildrenToo() throws IOException {
         assertThatThrownBy(() -> triage("sleep 600 & echo $! > child; wait", false, Duration.ofSeconds(2)))
                 .hasMessageContaining("reviewloop.worker.timeout")
-                .isInstanceOfSatisfying(Worker.Failure.class, failure -> assertThat(failure.details().kind())
-                        .isEqualTo(WorkerFailure.Kind.UNUSABLE));
+                .isInstanceOfSatisfying(
+                        Worker.Failure.class,
+                        failure -> assertThat(failure.details().kind()).isEqualTo(WorkerFailure.Kind.UNUSABLE));
 
         long child = Long.parseLong(
                 Files.readString(worktree.folder().resolve("child")).strip());
