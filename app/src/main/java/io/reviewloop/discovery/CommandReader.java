@@ -54,6 +54,12 @@ final class CommandReader {
     private static final Pattern SCRIPT_FOLDER =
             Pattern.compile("dirname|BASH_SOURCE|show-toplevel|(?i:root|base|top)");
 
+    /** A package script runs without -e and pipefail, so it ends as its last program does. */
+    private static final Pattern LOSES_EXIT_CODE =
+            Pattern.compile("(?:;|\\|) *(?:tee|cat|head|tail|sed|rm|rimraf|echo|true|exit 0)\\b[^;&|]*$");
+    /** Runners whose failures a build sees in their output, whatever the exit code. */
+    private static final Pattern REPORTS_FAILURES = Pattern.compile("\\b(?:jest|vitest|mocha|tape)\\b| --test\\b");
+
     private final Repository repository;
     private final Map<String, Map<String, Recipe>> recipes = new HashMap<>();
     private final Map<Text, List<Line>> read = new HashMap<>();
@@ -403,7 +409,11 @@ final class CommandReader {
         List<Activity> done = Stream.of("pre" + name, name, "post" + name)
                 .flatMap(script -> flat(lines(text(scripts.path(script)), place.inside(place.folder()))).stream())
                 .toList();
-        return text(scripts.path(name)).isBlank() ? done : named(name, done, JAVASCRIPT, place);
+        String main = text(scripts.path(name));
+        List<Activity> all = main.isBlank() ? done : named(name, done, JAVASCRIPT, place);
+        return LOSES_EXIT_CODE.matcher(main).find() && !REPORTS_FAILURES.matcher(main).find()
+                ? all.stream().map(activity -> activity.is(Kind.TEST) ? activity.as(Kind.NEEDLESS) : activity).toList()
+                : all;
     }
 
     /** An install runs some of the package's scripts by itself. */

@@ -84,8 +84,10 @@ final class NodeProjects {
 
     static boolean isReachedFrom(String folder, String inner, Activity activity, Repository repository) {
         if (!isMember(folder, inner, repository)) {
-            return !scripts(inner, repository).has("test")
-                    && repository.firstIn(inner, LOCKS).isEmpty();
+            // A package.json that only sets "type" or an entry point does not make a project of its own.
+            return Stream.of("scripts", "dependencies", "devDependencies")
+                            .allMatch(key -> manifest(inner, repository).path(key).isEmpty())
+&& repository.firstIn(inner, LOCKS).isEmpty();
         }
         // A task that is run in each member does nothing in a member that lacks it.
         return !activity.line().equals(CommandReader.IN_EVERY_MEMBER + " test")

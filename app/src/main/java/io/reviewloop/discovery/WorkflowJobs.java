@@ -41,6 +41,10 @@ record WorkflowJobs(Repository repository, CommandReader reader, Scopes scopes) 
     private static final Pattern NARROW_TARGET =
             Pattern.compile(" test[-:_](?!unit|ci|all|cov|race|run|spec)[\\w:-]+(\\s|$)| \\w+_spec(\\s|$)");
 
+    /** Jobs that test packaging, other projects or an unusual build. They count only if no other job tests the code. */
+    private static final Pattern SIDE_JOB = Pattern.compile("(?i)(?<![a-z])(third.party|external|redistribute|wheel|install"
+            + "|packaging|manpages?|containers?|robustness|failpoint|stress|pgo|profiling|old|subset|memray|autotools|out.of.source)(?![a-z])");
+
     private static final Pattern LINT_JOB = Pattern.compile(
             "(?i)^(?!.*autofix).*(lint|format|fmt|style|check|type|clippy|static|quality|job (ci|build|tests?)$)");
 
@@ -55,7 +59,7 @@ record WorkflowJobs(Repository repository, CommandReader reader, Scopes scopes) 
         }
     }
 
-    /** A job is taken if it tests code, or runs a linter, that no plainer job has. */
+    /** A job is taken if it runs tests, or a linter, that no plainer job has. */
     List<Job> choose(List<Workflows.Job> written) {
         List<Candidate> candidates = written.stream()
                 .flatMap(each -> usable(each).map(job -> new Candidate(each, job)).stream())
@@ -67,7 +71,7 @@ record WorkflowJobs(Repository repository, CommandReader reader, Scopes scopes) 
         Set<String> linters = new HashSet<>();
         for (Candidate candidate : candidates) {
             Job job = candidate.job();
-            boolean tests = job.tested().stream().anyMatch(scope -> !isTested(scope, candidate, chosen));
+            boolean tests = job.tasks().stream().anyMatch(task -> addsTests(task, candidate, chosen));
             boolean lints = tests
                     || (!candidate.written().isSpecial()
                             && LINT_JOB.matcher(job.source()).find());
@@ -75,7 +79,7 @@ record WorkflowJobs(Repository repository, CommandReader reader, Scopes scopes) 
             for (Task task : job.tasks()) {
                 boolean wanted = switch (task.role()) {
                     case TEST ->
-                        task.scopes().stream().anyMatch(scope -> !isTested(scope, candidate, chosen))
+                        addsTests(task, candidate, chosen)
                                 && !repeatsForCoverage(task, tasks);
                     case LINT -> lints && linters.addAll(lintersOf(task));
                     default -> true;
@@ -92,7 +96,13 @@ record WorkflowJobs(Repository repository, CommandReader reader, Scopes scopes) 
         return chosen.stream().map(Candidate::job).toList();
     }
 
-    private static boolean isTested(Scope scope, Candidate candidate, List<Candidate> chosen) {
+    private static boolean addsTests(Task task, Candidate candidate, List<Candidate> chosen) {
+        return task.role() == Role.TEST
+                && task.scopes().stream().anyMatch(scope -> !isTested(scope, task, candidate, chosen));
+    }
+
+    /** An ordinary job may test the same code as another with other tests, as test:unit and test:cli do. */
+    private static boolean isTested(Scope scope, Task task, Candidate candidate, List<Candidate> chosen) {
         Workflows.Job job = candidate.written();
         return chosen.stream()
                 .filter(other -> job.isSpecial()
@@ -101,6 +111,10 @@ record WorkflowJobs(Repository repository, CommandReader reader, Scopes scopes) 
                 .filter(other -> job.isSpecial()
                         || !other.written().source().equals(job.source())
                         || other.written().part().equals(job.part()))
+                .filter(other -> job.isSpecial()
+                        || other.written().source().equals(job.source())
+                        || SIDE_JOB.matcher(job.source()).find()
+ || TestSelection.isRunBy(task, other.job()))
                 .flatMap(other -> other.job().tested().stream())
                 .anyMatch(other -> other.includes(scope.folder(), scope.language()));
     }

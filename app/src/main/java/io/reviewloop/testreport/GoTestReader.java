@@ -30,6 +30,7 @@ final class GoTestReader {
         Map<String, String> messages = new HashMap<>();
         String current = "";
         boolean crashed = false;
+ boolean verbose = lines.stream().anyMatch(RUNNING.asMatchPredicate());
         for (int i = 0; i < lines.size(); i++) {
             String line = lines.get(i);
             Matcher result = RESULT.matcher(line);
@@ -55,9 +56,12 @@ final class GoTestReader {
                 String name = end.group(2);
                 if (end.group(1).equals("ok")) {
                     report.passed.add(end.group(3).contains("[no tests to run]") ? name + " (no tests)" : name);
+                    // A package that passes can only have printed the failures of another run.
+                    failed.clear();
                 } else if (end.group(3).contains(" failed]")) {
                     report.errors.add(name);
                 } else {
+                    report.omitsPasses |= !verbose;
                     // A package that ran to its end prints a bare FAIL; os.Exit and log.Fatal do not.
                     report.stoppedEarly |= crashed
                             || failed.isEmpty()

@@ -10,6 +10,12 @@ final class Lines {
     private static final int MESSAGE_SEARCH = 200;
     private static final Pattern VARIABLE = Pattern.compile(String.join(
             "|",
+            "\\b\\d{4}[-/]\\d\\d[-/]\\d\\d(?:T|\\b)|\\b\\d\\d?/\\d\\d?/\\d{4}\\b",
+            "(?<![\\d:.])\\d\\d?:\\d\\d(?::\\d\\d(?:[.,]\\d+)?)?(?!\\d)| m=\\+[\\d.]+",
+            "\\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? (?:\\w{3} +\\d\\d?|\\d\\d? \\w{3})\\b",
+            "\\b(?:datetime|date|time)\\([\\d, .]+",
+            // Seconds, or fractions of them, since 1970.
+            "\\b(?:1[7-9]|2[01])\\d{8}(?:\\d{3}){0,3}(?:\\.\\d+)?\\b",
             "(?:/tmp|/var/folders)/[^\\s'\"]*",
             "\\b\\d+(?:\\.\\d+)? ?(?:ns|µs|ms|s|seconds?)\\b",
             "\\b0x\\p{XDigit}{6,}",

@@ -1,5 +1,7 @@
 package io.reviewloop.testreport;
 
+import java.util.LinkedHashMap;
+import java.util.ArrayList;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
@@ -14,16 +16,17 @@ final class PytestReader {
     private static final Pattern SUMMARY = Pattern.compile(
             "(?:=+ )?\\d+ (?:passed|failed|skipped|errors?|xfailed|xpassed|deselected)\\b.* in [\\d.]+ ?s.*");
     private static final Pattern LISTED =
-            Pattern.compile("(FAILED|ERROR) (\\S+\\.\\w+(?:::[^\\s\\[]+(?:\\[.*?])?)?)(?: - (.*))?");
+            Pattern.compile("(FAILED|ERROR|SUBFAILED[(\\[].*?[)\\]]) (\\S+\\.\\w+(?:::[^\\s\\[]+(?:\\[.*?])?)?)(?: - (.*))?");
     private static final Pattern PASSED = Pattern.compile("(\\S+::.*) PASSED(?: .*)?|\\[gw\\d+] .*PASSED (\\S+::.*)");
-    private static final Pattern PROGRESS = Pattern.compile("(?:(\\S+\\.py) )?([.FEsxX]+) +\\[ *\\d+%]");
+    private static final Pattern PROGRESS = Pattern.compile("(?:(\\S+\\.py) )?([-.,FEsxXuy]+) +\\[ *\\d+%]");
     private static final Pattern SECTION = Pattern.compile("_+ (.*[^_ ].*) _+");
 
     private PytestReader() {}
 
-    static Report read(List<String> lines) {
+    static Report read(List<String> output) {
+        List<String> lines = withoutInnerSessions(output);
         Report report = new Report(Format.PYTEST);
-        Map<String, Deque<String>> messages = new HashMap<>();
+        Map<String, Deque<String>> messages = new LinkedHashMap<>();
         String file = "";
         long failed = 0;
         boolean running = false;
@@ -33,8 +36,7 @@ final class PytestReader {
             Matcher passed = PASSED.matcher(line);
             Matcher progress = PROGRESS.matcher(line);
             Matcher section = SECTION.matcher(line);
-            if (line.endsWith("=") && line.contains(" test session starts ")) {
-                report.stoppedEarly |= running;
+            if (startsSession(line)) {
                 running = true;
             } else if (SUMMARY.matcher(line).matches()) {
                 running = false;
@@ -53,7 +55,9 @@ final class PytestReader {
             } else if (listed.matches()) {
                 String name = listed.group(2);
                 if (name.contains("::")) {
-                    String heading = name.substring(name.indexOf("::") + 2).replace("::", ".");
+                    String subtest = listed.group(1).replaceFirst("^[A-Z]+", "");
+ name = (name + " " + subtest).strip();
+ String heading = name.substring(name.indexOf("::") + 2).replace("::", ".");
                     String message =
                             messages.getOrDefault(heading, new ArrayDeque<>()).poll();
                     report.fail(name, message == null || message.isEmpty() ? line : message);
@@ -72,8 +76,36 @@ final class PytestReader {
                         file));
             }
         }
+        if (failed > 0 && report.failures.isEmpty() && report.errors.isEmpty()) {
+            // An option such as -rs leaves the failures out of the list at the end.
+            messages.forEach((heading, texts) -> {
+                if (heading.startsWith("ERROR collecting ")) {
+                    report.errors.add(heading);
+                } else {
+                    texts.forEach(text -> report.fail(heading, text));
+                }
+            });
+        }
         report.stoppedEarly |= running;
         report.expectFailures(failed);
         return report;
+    }
+
+    private static boolean startsSession(String line) {
+        return line.endsWith("=") && line.contains(" test session starts ");
+    }
+
+    /** The tests of a pytest plugin run pytest themselves. A session that never ends takes the rest with it. */
+    private static List<String> withoutInnerSessions(List<String> lines) {
+        List<String> outer = new ArrayList<>();
+        int depth = 0;
+        for (String line : lines) {
+            depth += startsSession(line) ? 1 : 0;
+            if (depth <= 1) {
+                outer.add(line);
+            }
+            depth -= depth > 0 && (SUMMARY.matcher(line).matches() || line.contains("= no tests ran in ")) ? 1 : 0;
+        }
+        return outer;
     }
 }

@@ -19,6 +19,8 @@ final class Report {
 
     long skipped;
     boolean stoppedEarly;
+    /** Whether passing tests are neither named nor counted, so that one could vanish unnoticed. */
+    boolean omitsPasses;
 
     Report(Format format) {
         this.format = format;

@@ -26,11 +26,26 @@ public final class TestReports {
     /**
      * Reads every format that occurs, since one command may start several runners.
      *
+     * @param command as {@link CalledScripts} expands it
      * @param output the command's whole standard output and error, without colour codes
      * @param junitXml the XML files that the command wrote; those that are not JUnit reports are ignored
      * @return empty when neither tests nor a build error can be recognised
      */
     public static Optional<TestResults> read(String command, String output, List<String> junitXml) {
+        return read(command, false, output, junitXml);
+    }
+
+    /** Whether the reports of a command that exited with 0 need to be read. */
+    public static boolean mayHideFailure(String command, String output) {
+        return UnreachedSteps.mayHideFailure(command, Lines.of(output));
+    }
+
+    /** Reads the reports of a command that exited with 0. Empty unless they show a failure. */
+    public static Optional<TestResults> readHiddenFailure(String command, String output, List<String> junitXml) {
+        return read(command, true, output, junitXml).filter(TestResults::showsFailure);
+    }
+
+    private static Optional<TestResults> read(String command, boolean exitedZero, String output, List<String> junitXml) {
         List<String> lines = Lines.of(output);
         List<Report> all = List.of(
                 JunitXmlReader.read(junitXml),
@@ -52,6 +67,13 @@ public final class TestReports {
                 errors.add(error.group().replaceAll("\\(\\d+,\\d+\\)|:\\d+:\\d+", ""));
             }
         }
+        for (int i = 0; i < lines.size(); i++) {
+            // With --continue, another Gradle task can fail beside the tests.
+            if (lines.get(i).startsWith("Execution failed for task ")
+                    && !Lines.first(Lines.after(lines, i)).startsWith("> There were failing tests")) {
+                errors.add(lines.get(i));
+            }
+        }
         if (reports.isEmpty() && errors.isEmpty()) {
             return Optional.empty();
         }
@@ -59,8 +81,8 @@ public final class TestReports {
                 .filter(report -> !report.failures.isEmpty() && report.format != Format.JUNIT_XML)
                 .map(report -> report.format)
                 .collect(Collectors.toSet());
-        boolean complete = all.stream().noneMatch(report -> report.stoppedEarly)
-                && !UnreachedSteps.possible(command, lines, failing);
+        boolean complete = all.stream().noneMatch(report -> report.stoppedEarly || report.omitsPasses)
+                && !UnreachedSteps.possible(command, exitedZero, lines, failing);
         return Optional.of(new TestResults(reports, errors, complete));
     }
 }

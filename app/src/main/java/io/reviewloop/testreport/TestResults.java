@@ -33,7 +33,16 @@ public final class TestResults {
         return Collections.unmodifiableSet(new LinkedHashSet<>(failedNames));
     }
 
-    /** Compares this run, after a fix, with the same command's run before it. Both must have exited non-zero. */
+    /** Whether tests failed in a run that left others out, so that a {@link CompleteRun} could tell more. */
+    public boolean isPartial() {
+        return !complete && errors.isEmpty() && failed() > 0;
+    }
+
+    boolean showsFailure() {
+        return failed() > 0 || !errors.isEmpty();
+    }
+
+    /** Compares this run, after a fix, with the same command's run before it. Both must have failed. */
     public TestComparison comparedWith(TestResults before) {
         if (!before.errors.containsAll(errors)) {
             return TestComparison.REGRESSED;

@@ -14,7 +14,6 @@ final class UnreachedSteps {
             "|",
             "\\[INFO] .* SKIPPED$",
             "\\[ERROR] .*(?:The forked VM terminated|There was (?:a timeout|an error) in the fork)",
-            "g?make(?:\\[\\d+])?: \\*\\*\\* ",
             "\\W*ERR_PNPM_RECURSIVE_RUN_FIRST_FAIL",
             "(?:Fatal Python error|FATAL ERROR):",
             "(?:.*: )?(?:Segmentation fault|Killed|Aborted)(?: \\(core dumped\\))?$"));
@@ -29,11 +28,8 @@ final class UnreachedSteps {
             "\\bgradlew?(?:\\s|$)(?!.*--continue)"));
     private static final Pattern MAVEN_PAST_TESTS = Pattern.compile(
             "\\bmvnw?\\s.*\\b(?:package|verify|install|integration-test|test .*(?<= )[a-z-]+:[a-z-]+)\\b");
-    private static final Pattern QUOTED = Pattern.compile("'[^']*'|\"[^\"]*\"");
-    private static final Pattern SETUP = Pattern.compile(
-            "(?:#|(?:cd|export|set|source|\\.|mkdir|cp|rm|echo|chmod)\\s|(?:\\S+ ){1,3}(?:install|ci|sync|venv)\\b(?<!mvn install|mvnw install)).*");
-    private static final Pattern MAY_RUN_TESTS = Pattern.compile(
-            "test|spec|jest|mocha|\\b(?:tape?|prove|bats|mvnw?|gradlew?|make|tox|node|sh|bash|python3?)\\b|^\\./");
+    private static final Pattern IGNORED_FAILURES =
+            Pattern.compile("\\[ERROR] (?:There are test failures|Tests run: )|There were failing tests");
     private static final Map<Pattern, Set<Format>> RUNNERS = Map.of(
             Pattern.compile("\\bpytest\\b"), Set.of(Format.PYTEST),
             Pattern.compile("\\bunittest\\b"), Set.of(Format.UNITTEST),
@@ -46,56 +42,59 @@ final class UnreachedSteps {
 
     private UnreachedSteps() {}
 
-    /** @param failing the printed formats that reported a failing test */
-    static boolean possible(String command, List<String> lines, Set<Format> failing) {
-        if (stopsShort(command, failing)
-                || lines.stream().anyMatch(line -> STOPPED.matcher(line).lookingAt())) {
+    /**
+     * @param command with the scripts that it calls expanded
+     * @param failing the printed formats that reported a failing test
+     */
+    static boolean possible(String command, boolean exitedZero, List<String> lines, Set<Format> failing) {
+        List<String> steps = Steps.of(command);
+        if (steps.isEmpty()
+                || steps.stream().anyMatch(step -> STOPS_AT_FAILURE.matcher(step).find())
+                || lines.stream().anyMatch(line -> STOPPED.matcher(line).lookingAt())
+                || (exitedZero ? skipsSilently(steps) : stopsShort(steps, failing))) {
             return true;
         }
         // A Surefire failure ends the build before later phases and goals, and a quiet Maven hides skipped modules.
-        if (lines.stream().anyMatch(line -> line.startsWith("[ERROR] Failed to execute goal"))
+        return lines.stream().anyMatch(line -> line.startsWith("[ERROR] Failed to execute goal"))
                 && (!lines.contains("[INFO] BUILD FAILURE")
                         || (MAVEN_PAST_TESTS.matcher(command).find()
                                 && lines.stream()
                                         .anyMatch(line -> line.contains("Failed to execute goal")
-                                                && line.contains("surefire"))))) {
-            return true;
-        }
-        for (int i = 0; i < lines.size(); i++) {
-            String line = lines.get(i);
-            // npm and pnpm print the script's name on the line above the script.
-            boolean script = line.startsWith("$ ")
-                    || (line.startsWith("> ") && i > 0 && lines.get(i - 1).startsWith("> "));
-            if (script && MAY_RUN_TESTS.matcher(line.substring(2)).find() && stopsShort(line.substring(2), failing)) {
-                return true;
-            }
-        }
-        return false;
+                                                && line.contains("surefire"))));
     }
 
-    private static boolean stopsShort(String script, Set<Format> failing) {
-        String unquoted = script.replace("\\\n", " ");
-        if (STOPS_AT_FAILURE.matcher(unquoted).find()) {
-            return true;
-        }
-        // The quoted argument of a shell is a script itself.
-        unquoted =
-                unquoted.contains("sh -") ? unquoted : QUOTED.matcher(unquoted).replaceAll("''");
-        List<String> steps = Stream.of(unquoted.split("&&|[;\\n]", -1))
-                .map(String::strip)
-                .filter(step -> !step.isEmpty() && !step.startsWith("#"))
-                .toList();
-        if (steps.size() < 2) {
+    /** Whether the command can exit with 0 although tests failed. A test runner that is the only step cannot. */
+    static boolean mayHideFailure(String command, List<String> lines) {
+        List<String> steps = Steps.of(command);
+        return steps.stream().anyMatch(step -> step.contains("|") || Steps.hasUnknownSteps(step))
+                || steps.stream().limit(Math.max(0, steps.size() - 1)).anyMatch(Steps::mayRunTests)
+                || lines.stream().anyMatch(line -> IGNORED_FAILURES.matcher(line).lookingAt());
+    }
+
+    /** In "a && b || true", the exit code 0 does not show that b ran. */
+    private static boolean skipsSilently(List<String> steps) {
+        List<String> tests = steps.stream().filter(Steps::mayRunTests).toList();
+        boolean hidesExitCode = tests.stream().anyMatch(step -> step.contains("|"))
+                || !Steps.mayRunTests(steps.get(steps.size() - 1));
+        return hidesExitCode && (tests.size() > 1 || tests.stream().anyMatch(Steps::hasUnknownSteps));
+    }
+
+    private static boolean stopsShort(List<String> steps, Set<Format> failing) {
+        String last = steps.get(steps.size() - 1);
+        if (steps.stream().allMatch(Steps::isPlainShell)) {
+            // The script is the test runner itself, so its report says whether it came to its end.
             return false;
         }
+        if (Steps.hasUnknownSteps(last)) {
+            return true;
+        }
         List<String> earlier = steps.subList(0, steps.size() - 1).stream()
-                .filter(step -> !SETUP.matcher(step).matches())
+                .filter(step -> !Steps.isSetup(step))
                 .toList();
         if (earlier.isEmpty()) {
             return false;
         }
-        String last = steps.get(steps.size() - 1);
-        if (SETUP.matcher(last).matches() || !MAY_RUN_TESTS.matcher(last).find()) {
+        if (!Steps.mayRunTests(last)) {
             return true;
         }
         if (!formats(last).isEmpty() && !formats(last).containsAll(failing)) {
@@ -103,7 +102,7 @@ final class UnreachedSteps {
         }
         // The last step was reached only if no earlier step can be the source of the failures.
         return earlier.stream()
-                .filter(step -> MAY_RUN_TESTS.matcher(step).find())
+                .filter(Steps::mayRunTests)
                 .map(UnreachedSteps::formats)
                 .anyMatch(formats -> formats.isEmpty() || failing.isEmpty() || !Collections.disjoint(formats, failing));
     }

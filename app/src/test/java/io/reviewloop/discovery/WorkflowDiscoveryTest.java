@@ -324,4 +324,45 @@ class WorkflowDiscoveryTest {
                 .extracting(ShellCommand::text)
                 .containsExactly("mocha");
     }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            npm run test:unit | npm run test:cli                        | true
+            pytest tests/api  | pytest tests/worker                     | true
+            cargo test --lib  | cargo test --test cli                   | true
+            cargo test        | cargo test --all-features               | true
+            cargo test        | cargo test --lib                        | false
+            pytest tests      | pytest -v --cov shop --junitxml=a tests | false
+            go test ./...     | go test -race -timeout 5m ./...         | false
+            mvn test          | mvn test -D maven.compiler.release=21   | false
+            """)
+    void aSecondJobIsTakenIfItRunsOtherTests(String first, String second, boolean taken) {
+        String workflow = "on: push\njobs: {test: {steps: [run: '%s']}, test-b: {steps: [run: '%s']}}".formatted(first, second);
+        String scripts = "{\"scripts\": {\"test:unit\": \"node --test test/\", \"test:cli\": \"node it/b.js\"}}";
+
+        assertThat(discover(Map.of(CI, workflow, "package.json", scripts)).verify())
+                .filteredOn(command -> command.role() == Role.TEST && command.source().startsWith(CI))
+                .extracting(ShellCommand::text)
+                .isEqualTo(taken ? List.of(first, second) : List.of(first));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            {"type": "module"}                  | true
+            {"scripts": {"build": "node b.js"}} | false
+            {"dependencies": {"vue": "3"}}      | false
+            """)
+    void aPackageOutsideTheWorkspaceIsNotCoveredByTheTop(String manifest, boolean covered) {
+        Map<String, String> files = Map.of("package.json", PACKAGE, "admin/package.json", manifest, "admin/b.js", "");
+
+        assertThat(testsOf("admin/b.js", files)).isEqualTo(covered ? List.of("npm test") : List.of());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"node test.js | tee log, false", "node test.js; rm -rf tmp, false", "node --test | tee log, true"})
+    void aScriptThatLosesItsExitCodeCountsOnlyIfItsOutputCanBeRead(String script, boolean counts) {
+        Map<String, String> files = Map.of("package.json", "{\"scripts\": {\"test\": \"" + script + "\"}}", "a.js", "");
+
+        assertThat(testsOf("a.js", files)).isEqualTo(counts ? List.of("npm test") : List.of());
+    }
 }
