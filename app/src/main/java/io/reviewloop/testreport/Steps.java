@@ -17,6 +17,8 @@ final class Steps {
             "(?:(?:cd|export|set|source|\\.|mkdir|cp|rm|echo|chmod)\\s|(?:\\S+ ){1,3}(?:install|ci|sync|venv)\\b(?<!mvn install|mvnw install)).*");
     private static final Pattern MAY_RUN_TESTS =
             Pattern.compile("test|spec|jest|mocha|\\b(?:tape?|prove|bats|mvnw?|gradlew?|node|python3?)\\b");
+    private static final Pattern BUILD_PROGRAM = Pattern.compile(
+            "(?!.*(?:test|spec))(?:node|tsx|python3?) (?:-e |\\S*(?:build|bundle|compile|generate|clean|lint)).*");
     private static final Pattern BUILD_WRAPPER = Pattern.compile("(?:sh )?\\S*\\b(?:mvnw|gradlew)(?: .*)?");
 
     /** Test runners that are started by a path, an interpreter or a package manager. */
@@ -64,7 +66,7 @@ final class Steps {
     }
 
     static boolean mayRunTests(String step) {
-        return !isSetup(step) && (MAY_RUN_TESTS.matcher(step).find() || hasUnknownSteps(step));
+        return !isSetup(step) && !BUILD_PROGRAM.matcher(step).matches() && (MAY_RUN_TESTS.matcher(step).find() || hasUnknownSteps(step));
     }
 
     /** Whether the step runs a script of the repository whose own steps are not known. */

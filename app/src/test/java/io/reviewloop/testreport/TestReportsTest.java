@@ -100,6 +100,7 @@ class TestReportsTest {
             ./one.sh                     |                             | NO_NEW_FAILURES
             bash -c "sh one.sh"          |                             | NO_NEW_FAILURES
             make test                    | make: *** [test] Error 1    | NO_NEW_FAILURES
+            node build.js && ./one.sh    |                             | NO_NEW_FAILURES
             make late                    |                             | NO_NEW_FAILURES
             npm run then-lint            |                             | UNCLEAR
             yarn two                     |                             | UNCLEAR
