@@ -411,8 +411,11 @@ final class CommandReader {
                 .toList();
         String main = text(scripts.path(name));
         List<Activity> all = main.isBlank() ? done : named(name, done, JAVASCRIPT, place);
-        return LOSES_EXIT_CODE.matcher(main).find() && !REPORTS_FAILURES.matcher(main).find()
-                ? all.stream().map(activity -> activity.is(Kind.TEST) ? activity.as(Kind.NEEDLESS) : activity).toList()
+        return LOSES_EXIT_CODE.matcher(main).find()
+                        && !REPORTS_FAILURES.matcher(main).find()
+                ? all.stream()
+                        .map(activity -> activity.is(Kind.TEST) ? activity.as(Kind.NEEDLESS) : activity)
+                        .toList()
                 : all;
     }
 

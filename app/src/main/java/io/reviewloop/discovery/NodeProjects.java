@@ -86,8 +86,9 @@ final class NodeProjects {
         if (!isMember(folder, inner, repository)) {
             // A package.json that only sets "type" or an entry point does not make a project of its own.
             return Stream.of("scripts", "dependencies", "devDependencies")
-                            .allMatch(key -> manifest(inner, repository).path(key).isEmpty())
-&& repository.firstIn(inner, LOCKS).isEmpty();
+                            .allMatch(
+                                    key -> manifest(inner, repository).path(key).isEmpty())
+                    && repository.firstIn(inner, LOCKS).isEmpty();
         }
         // A task that is run in each member does nothing in a member that lacks it.
         return !activity.line().equals(CommandReader.IN_EVERY_MEMBER + " test")

@@ -2,7 +2,6 @@ package io.reviewloop.discovery;
 
 import io.reviewloop.discovery.Activity.Kind;
 import io.reviewloop.discovery.Job.Task;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -11,11 +10,14 @@ import java.util.regex.Pattern;
 /** Which tests a program runs: its name, and the arguments that choose tests. */
 record TestSelection(String folder, String program, Set<String> arguments) {
     /** Options that choose tests. The others set versions, coverage, reporting and the like. */
-    private static final Pattern CHOOSES = Pattern.compile("-[kmpecP]|-P[^=.]+|-pl|-tags|-run|-Dtest|--(test|tests|lib|bins?|doc|package|projects?"
-            + "|config|(exclude-)?group|testsuite|suite|filter|grep|shard|ignore|exclude|selectProjects|testPathPatterns?|workspace)");
+    private static final Pattern CHOOSES = Pattern.compile(
+            "-[kmpecP]|-P[^=.]+|-pl|-tags|-run|-Dtest|--(test|tests|lib|bins?|doc|package|projects?"
+                    + "|config|(exclude-)?group|testsuite|suite|filter|grep|shard|ignore|exclude|selectProjects|testPathPatterns?|workspace)");
     /** Options whose value is the next word, and says nothing about which tests run. */
-    private static final Pattern HAS_VALUE = Pattern.compile("(?i)-[njoD]|--?(features|cov|cov-\\w+|cover(profile|mode|pkg)|coverage-\\w+|reporter|logger|junit-?xml"
-            + "|log-junit|timeout|count|parallel|jobs|target|framework|configuration|verbosity|python|color|profile|preset|test-dir)|-C");
+    private static final Pattern HAS_VALUE = Pattern.compile(
+            "(?i)-[njoD]|--?(features|cov|cov-\\w+|cover(profile|mode|pkg)|coverage-\\w+|reporter|logger|junit-?xml"
+                    + "|log-junit|timeout|count|parallel|jobs|target|framework|configuration|verbosity|python|color|profile|preset|test-dir)|-C");
+
     private static final Pattern SAYS_NOTHING = Pattern.compile("\\./\\.\\.\\.|\\.|clean|run|(py)?[\\d.]*|\\$.*");
 
     /** A project with several build systems runs the same tests through each. */
@@ -25,7 +27,8 @@ record TestSelection(String folder, String program, Set<String> arguments) {
 
     /** Whether the job runs all the tests of the task. */
     static boolean isRunBy(Task task, Job job) {
-        List<TestSelection> run = job.tasks().stream().flatMap(other -> of(other).stream()).toList();
+        List<TestSelection> run =
+                job.tasks().stream().flatMap(other -> of(other).stream()).toList();
         return of(task).stream().allMatch(wanted -> run.stream().anyMatch(each -> each.includes(wanted)));
     }
 
@@ -37,7 +40,9 @@ record TestSelection(String folder, String program, Set<String> arguments) {
         boolean narrowed = program.equals("cargo")
                 && arguments.stream().allMatch(word -> word.matches("test|--workspace|" + FEATURES))
                 && (arguments.contains(FEATURES) || !other.arguments.contains(FEATURES));
-        return program.equals(other.program) && folder.equals(other.folder) && (narrowed || arguments.equals(other.arguments));
+        return program.equals(other.program)
+                && folder.equals(other.folder)
+                && (narrowed || arguments.equals(other.arguments));
     }
 
     private static List<TestSelection> of(Task task) {
@@ -55,16 +60,20 @@ record TestSelection(String folder, String program, Set<String> arguments) {
             if (word.matches("--(all-)?features(=.*)?")) {
                 arguments.add(FEATURES);
             }
-            if (HAS_VALUE.matcher(word).matches() && index + 1 < words.size() && !words.get(index + 1).startsWith("-")) {
+            if (HAS_VALUE.matcher(word).matches()
+                    && index + 1 < words.size()
+                    && !words.get(index + 1).startsWith("-")) {
                 index++;
             } else if (word.startsWith("-")
-                    ? CHOOSES.matcher(word.startsWith("-P") ? word : word.replaceFirst("=.*", "")).matches()
+                    ? CHOOSES.matcher(word.startsWith("-P") ? word : word.replaceFirst("=.*", ""))
+                            .matches()
                     : !SAYS_NOTHING.matcher(word).matches()) {
                 arguments.add(word.replaceFirst("^\\./|/$", ""));
             }
         }
         step.env().forEach((name, value) -> {
-            if (name.matches("TOXENV|.*(SUITE|SHARD|TEST_GROUP).*") && !SAYS_NOTHING.matcher(value).matches()) {
+            if (name.matches("TOXENV|.*(SUITE|SHARD|TEST_GROUP).*")
+                    && !SAYS_NOTHING.matcher(value).matches()) {
                 arguments.add(name + "=" + value);
             }
         });

@@ -42,8 +42,9 @@ record WorkflowJobs(Repository repository, CommandReader reader, Scopes scopes) 
             Pattern.compile(" test[-:_](?!unit|ci|all|cov|race|run|spec)[\\w:-]+(\\s|$)| \\w+_spec(\\s|$)");
 
     /** Jobs that test packaging, other projects or an unusual build. They count only if no other job tests the code. */
-    private static final Pattern SIDE_JOB = Pattern.compile("(?i)(?<![a-z])(third.party|external|redistribute|wheel|install"
-            + "|packaging|manpages?|containers?|robustness|failpoint|stress|pgo|profiling|old|subset|memray|autotools|out.of.source)(?![a-z])");
+    private static final Pattern SIDE_JOB = Pattern.compile(
+            "(?i)(?<![a-z])(third.party|external|redistribute|wheel|install"
+                    + "|packaging|manpages?|containers?|robustness|failpoint|stress|pgo|profiling|old|subset|memray|autotools|out.of.source)(?![a-z])");
 
     private static final Pattern LINT_JOB = Pattern.compile(
             "(?i)^(?!.*autofix).*(lint|format|fmt|style|check|type|clippy|static|quality|job (ci|build|tests?)$)");
@@ -78,9 +79,7 @@ record WorkflowJobs(Repository repository, CommandReader reader, Scopes scopes) 
             List<Task> tasks = new ArrayList<>();
             for (Task task : job.tasks()) {
                 boolean wanted = switch (task.role()) {
-                    case TEST ->
-                        addsTests(task, candidate, chosen)
-                                && !repeatsForCoverage(task, tasks);
+                    case TEST -> addsTests(task, candidate, chosen) && !repeatsForCoverage(task, tasks);
                     case LINT -> lints && linters.addAll(lintersOf(task));
                     default -> true;
                 };
@@ -114,7 +113,7 @@ record WorkflowJobs(Repository repository, CommandReader reader, Scopes scopes) 
                 .filter(other -> job.isSpecial()
                         || other.written().source().equals(job.source())
                         || SIDE_JOB.matcher(job.source()).find()
- || TestSelection.isRunBy(task, other.job()))
+                        || TestSelection.isRunBy(task, other.job()))
                 .flatMap(other -> other.job().tested().stream())
                 .anyMatch(other -> other.includes(scope.folder(), scope.language()));
     }

@@ -17,12 +17,15 @@ public final class CalledScripts {
     private static final int MOST_CALLS = 50;
     private static final Pattern CHANGE_FOLDER = Pattern.compile("(?:cd|pushd) (.*)");
     private static final Pattern INLINE_SHELL = Pattern.compile("(?s)(?:ba)?sh -\\w*c (['\"])(.*)\\1");
-    private static final Pattern SHELL_FILE = Pattern.compile("((?:(?:ba)?sh(?: -[eux]+)?|source|\\.) )?([\\w./-]+)( .*|)");
-    private static final Pattern PACKAGE_SCRIPT = Pattern.compile("(?:npm|pnpm|yarn|bun(?= run))(?: (?:-s|--silent))?"
-            + "(?: (?:--prefix|-C|--dir|--cwd)[ =](\\S+))?(?: run(?:-script)?)?(?: (?:-s|--silent))? (\\w[\\w:.-]*)( .*|)");
+    private static final Pattern SHELL_FILE =
+            Pattern.compile("((?:(?:ba)?sh(?: -[eux]+)?|source|\\.) )?([\\w./-]+)( .*|)");
+    private static final Pattern PACKAGE_SCRIPT = Pattern.compile(
+            "(?:npm|pnpm|yarn|bun(?= run))(?: (?:-s|--silent))?"
+                    + "(?: (?:--prefix|-C|--dir|--cwd)[ =](\\S+))?(?: run(?:-script)?)?(?: (?:-s|--silent))? (\\w[\\w:.-]*)( .*|)");
     private static final Pattern OTHER_PACKAGES =
             Pattern.compile(" (?:-[rwCF]|-ws|--(?:workspaces?|recursive|filter|prefix|dir|cwd))\\b");
-    private static final Pattern MAKE = Pattern.compile("make(?: -C (\\S+))?(?: -s)?((?: \\w[\\w./-]*+)++)( +\\d?[|>].*|)");
+    private static final Pattern MAKE =
+            Pattern.compile("make(?: -C (\\S+))?(?: -s)?((?: \\w[\\w./-]*+)++)( +\\d?[|>].*|)");
 
     private final Function<String, Optional<String>> files;
     private int calls;
@@ -107,6 +110,7 @@ public final class CalledScripts {
     }
 
     private static String resolve(String folder, String path) {
-        return StringUtils.cleanPath(folder.isEmpty() ? path : folder + "/" + path).replaceFirst("^\\./", "");
+        return StringUtils.cleanPath(folder.isEmpty() ? path : folder + "/" + path)
+                .replaceFirst("^\\./", "");
     }
 }

@@ -27,8 +27,11 @@ public final class CompleteRun {
         }
         if (output.contains("! stopping after ") || output.contains("Interrupted: stopping after ")) {
             // Of several values, pytest takes the last, and those of its settings come first.
-            text = withOption("PYTEST_ADDOPTS", "--maxfail=0", text.replaceAll(" (?:-x|--exitfirst|--maxfail[= ]\\d+)(?=\\s|$)(?<!sh -x|set -x)", "")
-                    .replaceAll("(pytest\\b[^;&|\\n]* -[vsql]*)x(?=[vsql]*(?:\\s|$))", "$1"));
+            text = withOption(
+                    "PYTEST_ADDOPTS",
+                    "--maxfail=0",
+                    text.replaceAll(" (?:-x|--exitfirst|--maxfail[= ]\\d+)(?=\\s|$)(?<!sh -x|set -x)", "")
+                            .replaceAll("(pytest\\b[^;&|\\n]* -[vsql]*)x(?=[vsql]*(?:\\s|$))", "$1"));
         }
         if (output.contains("--- FAIL: ") && !output.contains("=== RUN ")) {
             text = GO_TEST.matcher(text).find()

@@ -30,7 +30,7 @@ final class GoTestReader {
         Map<String, String> messages = new HashMap<>();
         String current = "";
         boolean crashed = false;
- boolean verbose = lines.stream().anyMatch(RUNNING.asMatchPredicate());
+        boolean verbose = lines.stream().anyMatch(RUNNING.asMatchPredicate());
         for (int i = 0; i < lines.size(); i++) {
             String line = lines.get(i);
             Matcher result = RESULT.matcher(line);

@@ -69,7 +69,9 @@ final class Makefile {
         } else if (made.add(target)) {
             rule.needs().forEach(this::make);
             rule.lines().stream()
-                    .map(line -> expanded(line).replaceFirst("^@?-(.*)", "$1 || true").replaceFirst("^[@+]+", ""))
+                    .map(line -> expanded(line)
+                            .replaceFirst("^@?-(.*)", "$1 || true")
+                            .replaceFirst("^[@+]+", ""))
                     .forEach(script::add);
         }
     }
@@ -83,6 +85,7 @@ final class Makefile {
 
     private String expanded(String text) {
         return USE.matcher(Lines.cut(text))
-                .replaceAll(use -> Matcher.quoteReplacement(Lines.cut(variables.getOrDefault(use.group(1), use.group()))));
+                .replaceAll(
+                        use -> Matcher.quoteReplacement(Lines.cut(variables.getOrDefault(use.group(1), use.group()))));
     }
 }

@@ -1,11 +1,10 @@
 package io.reviewloop.testreport;
 
-import java.util.LinkedHashMap;
-import java.util.ArrayList;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -15,8 +14,8 @@ import java.util.regex.Pattern;
 final class PytestReader {
     private static final Pattern SUMMARY = Pattern.compile(
             "(?:=+ )?\\d+ (?:passed|failed|skipped|errors?|xfailed|xpassed|deselected)\\b.* in [\\d.]+ ?s.*");
-    private static final Pattern LISTED =
-            Pattern.compile("(FAILED|ERROR|SUBFAILED[(\\[].*?[)\\]]) (\\S+\\.\\w+(?:::[^\\s\\[]+(?:\\[.*?])?)?)(?: - (.*))?");
+    private static final Pattern LISTED = Pattern.compile(
+            "(FAILED|ERROR|SUBFAILED[(\\[].*?[)\\]]) (\\S+\\.\\w+(?:::[^\\s\\[]+(?:\\[.*?])?)?)(?: - (.*))?");
     private static final Pattern PASSED = Pattern.compile("(\\S+::.*) PASSED(?: .*)?|\\[gw\\d+] .*PASSED (\\S+::.*)");
     private static final Pattern PROGRESS = Pattern.compile("(?:(\\S+\\.py) )?([-.,FEsxXuy]+) +\\[ *\\d+%]");
     private static final Pattern SECTION = Pattern.compile("_+ (.*[^_ ].*) _+");
@@ -56,8 +55,8 @@ final class PytestReader {
                 String name = listed.group(2);
                 if (name.contains("::")) {
                     String subtest = listed.group(1).replaceFirst("^[A-Z]+", "");
- name = (name + " " + subtest).strip();
- String heading = name.substring(name.indexOf("::") + 2).replace("::", ".");
+                    name = (name + " " + subtest).strip();
+                    String heading = name.substring(name.indexOf("::") + 2).replace("::", ".");
                     String message =
                             messages.getOrDefault(heading, new ArrayDeque<>()).poll();
                     report.fail(name, message == null || message.isEmpty() ? line : message);

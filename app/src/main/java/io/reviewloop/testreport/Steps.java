@@ -1,9 +1,9 @@
 package io.reviewloop.testreport;
 
-import java.util.stream.Stream;
 import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Splits shell text into steps, and tells what kind of program each step starts. */
 final class Steps {
@@ -11,8 +11,9 @@ final class Steps {
     private static final Pattern STEP =
             Pattern.compile("[ \\t]*#.*|(?:'[^']*+'|\"[^\"]*+\"|[ \\t]#.*+|&(?!&)(?<!&&)|[^;&\\n])++");
 
-    private static final Pattern WRAPPERS = Pattern.compile("^(?:(?:\\w+=(?:'[^']*'|\"[^\"]*\"|\\S*)|exec|env|time|npx"
-            + "|cross-env|c8|nyc|xvfb-run(?: -a)?|timeout \\w+|(?:uv|poetry|pdm|pipenv) run|(?:bundle|pnpm) exec) +)++");
+    private static final Pattern WRAPPERS = Pattern.compile(
+            "^(?:(?:\\w+=(?:'[^']*'|\"[^\"]*\"|\\S*)|exec|env|time|npx"
+                    + "|cross-env|c8|nyc|xvfb-run(?: -a)?|timeout \\w+|(?:uv|poetry|pdm|pipenv) run|(?:bundle|pnpm) exec) +)++");
     private static final Pattern SETUP = Pattern.compile(
             "(?:(?:cd|export|set|source|\\.|mkdir|cp|rm|echo|chmod)\\s|(?:\\S+ ){1,3}(?:install|ci|sync|venv)\\b(?<!mvn install|mvnw install)).*");
     private static final Pattern MAY_RUN_TESTS =
@@ -29,10 +30,11 @@ final class Steps {
             "(?:node|tsx) (?:.* )?(?:--test|\\S*node_modules/\\S+|\\S+[.-](?:test|spec)\\.\\w+)(?: |$)",
             "(?:bun|deno) test\\b"));
 
-    private static final Pattern RUNS_SCRIPTS = Pattern.compile(String.join(
-            "|",
-            "^[(\"']*(?:\\$|\\S*/|(?:node|tsx|python[\\d.]*|ruby|perl|php|bun|deno|go run|cargo (?:run|xtask|make)|source|\\.|eval) )",
-            "(?:^|[ (])(?:npm|pnpm|yarn|g?make|just|task|rake|composer|tox|nox|hatch|poe|invoke|mage|xargs|(?:ba|z)?sh|\\S+\\.sh)(?: |$)"));
+    private static final Pattern RUNS_SCRIPTS = Pattern.compile(
+            String.join(
+                    "|",
+                    "^[(\"']*(?:\\$|\\S*/|(?:node|tsx|python[\\d.]*|ruby|perl|php|bun|deno|go run|cargo (?:run|xtask|make)|source|\\.|eval) )",
+                    "(?:^|[ (])(?:npm|pnpm|yarn|g?make|just|task|rake|composer|tox|nox|hatch|poe|invoke|mage|xargs|(?:ba|z)?sh|\\S+\\.sh)(?: |$)"));
 
     private static final Pattern PLAIN_SHELL = Pattern.compile("(?:(?:if|then|else|elif|!) )*"
             + "(?:(?:echo|printf|cat|grep|test|\\[|mkdir|set|exit|true|false|fi)(?: .*)?|\\w+=(?:'[^']*'|[\\w.-]*))");
@@ -58,7 +60,8 @@ final class Steps {
 
     /** Whether the step only compares and prints. */
     static boolean isPlainShell(String step) {
-        return !step.contains("$(") && Stream.of(step.split("\\|+", -1)).map(String::strip).allMatch(PLAIN_SHELL.asMatchPredicate());
+        return !step.contains("$(")
+                && Stream.of(step.split("\\|+", -1)).map(String::strip).allMatch(PLAIN_SHELL.asMatchPredicate());
     }
 
     static boolean isBuildWrapper(String step) {
@@ -66,7 +69,9 @@ final class Steps {
     }
 
     static boolean mayRunTests(String step) {
-        return !isSetup(step) && !BUILD_PROGRAM.matcher(step).matches() && (MAY_RUN_TESTS.matcher(step).find() || hasUnknownSteps(step));
+        return !isSetup(step)
+                && !BUILD_PROGRAM.matcher(step).matches()
+                && (MAY_RUN_TESTS.matcher(step).find() || hasUnknownSteps(step));
     }
 
     /** Whether the step runs a script of the repository whose own steps are not known. */

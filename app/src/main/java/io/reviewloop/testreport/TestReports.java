@@ -45,7 +45,8 @@ public final class TestReports {
         return read(command, true, output, junitXml).filter(TestResults::showsFailure);
     }
 
-    private static Optional<TestResults> read(String command, boolean exitedZero, String output, List<String> junitXml) {
+    private static Optional<TestResults> read(
+            String command, boolean exitedZero, String output, List<String> junitXml) {
         List<String> lines = Lines.of(output);
         List<Report> all = List.of(
                 JunitXmlReader.read(junitXml),

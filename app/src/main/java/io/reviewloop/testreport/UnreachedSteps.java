@@ -6,7 +6,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Decides whether a failing test runner may have kept later tests or commands from running. */
 final class UnreachedSteps {
@@ -49,7 +48,8 @@ final class UnreachedSteps {
     static boolean possible(String command, boolean exitedZero, List<String> lines, Set<Format> failing) {
         List<String> steps = Steps.of(command);
         if (steps.isEmpty()
-                || steps.stream().anyMatch(step -> STOPS_AT_FAILURE.matcher(step).find())
+                || steps.stream()
+                        .anyMatch(step -> STOPS_AT_FAILURE.matcher(step).find())
                 || lines.stream().anyMatch(line -> STOPPED.matcher(line).lookingAt())
                 || (exitedZero ? skipsSilently(steps) : stopsShort(steps, failing))) {
             return true;
@@ -59,8 +59,8 @@ final class UnreachedSteps {
                 && (!lines.contains("[INFO] BUILD FAILURE")
                         || (MAVEN_PAST_TESTS.matcher(command).find()
                                 && lines.stream()
-                                        .anyMatch(line -> line.contains("Failed to execute goal")
-                                                && line.contains("surefire"))));
+                                        .anyMatch(line ->
+                                                line.contains("Failed to execute goal") && line.contains("surefire"))));
     }
 
     /** Whether the command can exit with 0 although tests failed. A test runner that is the only step cannot. */
@@ -68,14 +68,15 @@ final class UnreachedSteps {
         List<String> steps = Steps.of(command);
         return steps.stream().anyMatch(step -> step.contains("|") || Steps.hasUnknownSteps(step))
                 || steps.stream().limit(Math.max(0, steps.size() - 1)).anyMatch(Steps::mayRunTests)
-                || lines.stream().anyMatch(line -> IGNORED_FAILURES.matcher(line).lookingAt());
+                || lines.stream()
+                        .anyMatch(line -> IGNORED_FAILURES.matcher(line).lookingAt());
     }
 
     /** In "a && b || true", the exit code 0 does not show that b ran. */
     private static boolean skipsSilently(List<String> steps) {
         List<String> tests = steps.stream().filter(Steps::mayRunTests).toList();
-        boolean hidesExitCode = tests.stream().anyMatch(step -> step.contains("|"))
-                || !Steps.mayRunTests(steps.get(steps.size() - 1));
+        boolean hidesExitCode =
+                tests.stream().anyMatch(step -> step.contains("|")) || !Steps.mayRunTests(steps.get(steps.size() - 1));
         return hidesExitCode && (tests.size() > 1 || tests.stream().anyMatch(Steps::hasUnknownSteps));
     }
 

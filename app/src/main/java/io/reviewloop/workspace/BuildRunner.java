@@ -1,24 +1,24 @@
 package io.reviewloop.workspace;
 
-import java.nio.file.Path;
-import java.nio.file.Files;
-import java.util.function.UnaryOperator;
-import java.util.HashMap;
-import io.reviewloop.testreport.CompleteRun;
-import io.reviewloop.testreport.CalledScripts;
 import io.reviewloop.model.Problem;
 import io.reviewloop.model.Prose;
 import io.reviewloop.model.ShellCommand;
+import io.reviewloop.testreport.CalledScripts;
+import io.reviewloop.testreport.CompleteRun;
 import io.reviewloop.testreport.TestReports;
 import io.reviewloop.testreport.TestResults;
 import io.reviewloop.workspace.BuildResult.CommandResult;
 import io.reviewloop.workspace.BuildResult.Status;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -113,13 +113,19 @@ final class BuildRunner {
                 command.env(),
                 command.interpreter());
         CommandResult second = runOnce(shell, again, changedFiles, expand.apply(again.text()), reports, true);
-        String output = "%s\nRunning it again, to get the result of every test.\n%s".formatted(first.output(), second.log());
+        String output =
+                "%s\nRunning it again, to get the result of every test.\n%s".formatted(first.output(), second.log());
         return new CommandResult(command, Status.FAILED, output, second.tests());
     }
 
     /** {@code steps} is the command with the scripts that it calls expanded. */
     private CommandResult runOnce(
-            Shell shell, ShellCommand command, List<String> changedFiles, String steps, XmlReports reports, boolean failedBefore)
+            Shell shell,
+            ShellCommand command,
+            List<String> changedFiles,
+            String steps,
+            XmlReports reports,
+            boolean failedBefore)
             throws IOException {
         Program.Result result =
                 shell.run(CommandScript.of(command, changedFiles), Duration.ofNanos(deadline - System.nanoTime()));
@@ -128,10 +134,10 @@ final class BuildRunner {
         // Part of a report could hide a failing test.
         boolean whole = !result.out().overflowed() && !result.out().isCutShort();
         if (result.succeeded()) {
-            Optional<TestResults> hidden =
-                    failedBefore || (command.role() == ShellCommand.Role.TEST && TestReports.mayHideFailure(steps, output))
-                            ? TestReports.readHiddenFailure(steps, output, contentsOf(reports))
-                            : Optional.empty();
+            Optional<TestResults> hidden = failedBefore
+                            || (command.role() == ShellCommand.Role.TEST && TestReports.mayHideFailure(steps, output))
+                    ? TestReports.readHiddenFailure(steps, output, contentsOf(reports))
+                    : Optional.empty();
             return hidden.isEmpty()
                     ? new CommandResult(command, Status.PASSED, output, null)
                     : new CommandResult(

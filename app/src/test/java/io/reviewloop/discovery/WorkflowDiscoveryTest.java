@@ -337,11 +337,13 @@ class WorkflowDiscoveryTest {
             mvn test          | mvn test -D maven.compiler.release=21   | false
             """)
     void aSecondJobIsTakenIfItRunsOtherTests(String first, String second, boolean taken) {
-        String workflow = "on: push\njobs: {test: {steps: [run: '%s']}, test-b: {steps: [run: '%s']}}".formatted(first, second);
+        String workflow =
+                "on: push\njobs: {test: {steps: [run: '%s']}, test-b: {steps: [run: '%s']}}".formatted(first, second);
         String scripts = "{\"scripts\": {\"test:unit\": \"node --test test/\", \"test:cli\": \"node it/b.js\"}}";
 
         assertThat(discover(Map.of(CI, workflow, "package.json", scripts)).verify())
-                .filteredOn(command -> command.role() == Role.TEST && command.source().startsWith(CI))
+                .filteredOn(command ->
+                        command.role() == Role.TEST && command.source().startsWith(CI))
                 .extracting(ShellCommand::text)
                 .isEqualTo(taken ? List.of(first, second) : List.of(first));
     }

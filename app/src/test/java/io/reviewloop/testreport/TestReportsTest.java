@@ -1,8 +1,5 @@
 package io.reviewloop.testreport;
 
-import org.junit.jupiter.params.provider.ValueSource;
-import java.util.Optional;
-import java.util.Map;
 import static io.reviewloop.testreport.TestComparison.NO_NEW_FAILURES;
 import static io.reviewloop.testreport.TestComparison.REGRESSED;
 import static io.reviewloop.testreport.TestComparison.UNCLEAR;
@@ -11,21 +8,36 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.core.io.ClassPathResource;
 
 /** Each sample is a runner's real output for a small project in which the test "rounds" fails. */
 class TestReportsTest {
     @ParameterizedTest
     @CsvSource({
-        "node-tap, 1 == 2", "node-spec, 1 == 2", "node-junit, 1 == 2", "tape, actual:   1", "mocha, wrong total",
-        "jest, wrong total", "vitest, wrong total", "pytest, wrong total", "pytest-q, wrong total",
-                "pytest-v, wrong total",
-        "unittest, wrong total", "unittest-v, wrong total",  "go-v, wrong total",
-                "go-json, wrong total",
-        "cargo-all, wrong total", "prove, got:", "surefire, wrong total", "pytest-junit, wrong total"
+        "node-tap, 1 == 2",
+        "node-spec, 1 == 2",
+        "node-junit, 1 == 2",
+        "tape, actual:   1",
+        "mocha, wrong total",
+        "jest, wrong total",
+        "vitest, wrong total",
+        "pytest, wrong total",
+        "pytest-q, wrong total",
+        "pytest-v, wrong total",
+        "unittest, wrong total",
+        "unittest-v, wrong total",
+        "go-v, wrong total",
+        "go-json, wrong total",
+        "cargo-all, wrong total",
+        "prove, got:",
+        "surefire, wrong total",
+        "pytest-junit, wrong total"
     })
     void comparesFailuresByNameAndMessage(String sample, String message) throws IOException {
         String output = sample(sample);
@@ -57,7 +69,7 @@ class TestReportsTest {
         "unittest, unittest-import, REGRESSED",
         "unittest-import, unittest-import, UNCLEAR",
         "go, go, UNCLEAR",
-"go, go-panic, REGRESSED",
+        "go, go-panic, REGRESSED",
         "go-panic, go-panic, UNCLEAR",
         "go-panic, go-compile, REGRESSED"
     })
@@ -150,20 +162,25 @@ class TestReportsTest {
     @Test
     void aFailingRunInsideAPassingTestIsNoFailure() throws IOException {
         String pytest = "== test session starts ==\n" + sample("pytest") + "\n== 1 passed in 0.1s ==";
-        String go = "=== RUN   TestOuter\n--- FAIL: TestInner (0.00s)\n--- PASS: TestOuter (0.00s)\nPASS\nok  \tx\t0.1s";
+        String go =
+                "=== RUN   TestOuter\n--- FAIL: TestInner (0.00s)\n--- PASS: TestOuter (0.00s)\nPASS\nok  \tx\t0.1s";
 
-        assertThat(TestReports.readHiddenFailure("./run", pytest + "\n" + go, List.of())).isEmpty();
+        assertThat(TestReports.readHiddenFailure("./run", pytest + "\n" + go, List.of()))
+                .isEmpty();
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"", "SUBFAILED(i=2) t.py::T::test_s - AssertionError"})
     void readsPytestsSubtestsWithOrWithoutItsListOfFailures(String list) {
-        String output = "t.py .,u [100%]\n___ T.test_s (i=2) ___\nE   AssertionError: 2 != 1\n" + list + "\n== 1 failed, 1 passed in 0.1s ==";
+        String output = "t.py .,u [100%]\n___ T.test_s (i=2) ___\nE   AssertionError: 2 != 1\n" + list
+                + "\n== 1 failed, 1 passed in 0.1s ==";
         TestResults before = read("pytest", output);
 
         assertThat(read("pytest", output).comparedWith(before)).isEqualTo(NO_NEW_FAILURES);
-        assertThat(read("pytest", output.replace("2 != 1", "3 != 1")).comparedWith(before)).isEqualTo(UNCLEAR);
-        assertThat(read("pytest", output.replace("i=2", "i=1")).comparedWith(before)).isEqualTo(REGRESSED);
+        assertThat(read("pytest", output.replace("2 != 1", "3 != 1")).comparedWith(before))
+                .isEqualTo(UNCLEAR);
+        assertThat(read("pytest", output.replace("i=2", "i=1")).comparedWith(before))
+                .isEqualTo(REGRESSED);
     }
 
     @ParameterizedTest
