@@ -53,6 +53,9 @@ final class AddCommand extends ClientCommand {
         request.put("pullRequest", pullRequest == null ? Branch.current(shell).pullRequest(client) : pullRequest);
         JsonNode loop = client.post("/loops", request);
         show(loop);
+        if (!json) {
+            LoopText.warnings(out, loop);
+        }
         // Whoever asked for a dry run must not take a loop that pushes for one.
         if (!options.properties().stream().allMatch(asked -> asked.getValue().equals(loop.path(asked.getKey())))) {
             throw new Failure(

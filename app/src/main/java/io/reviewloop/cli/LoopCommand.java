@@ -44,7 +44,7 @@ abstract class LoopCommand extends ClientCommand {
             out.json(whole);
         } else {
             LoopText.summary(out, loop);
-            loop.path("warnings").forEach(warning -> out.block("  Note: ", warning.asString("")));
+            LoopText.warnings(out, loop);
             LoopText.findings(out, needYou);
         }
     }

@@ -34,6 +34,10 @@ final class LoopText {
         };
     }
 
+    static void warnings(Screen screen, JsonNode loop) {
+        loop.path("warnings").forEach(warning -> screen.block("  Note: ", warning.asString("")));
+    }
+
     static void summary(Screen screen, JsonNode loop) {
         screen.line(
                 Style.BOLD,

@@ -32,6 +32,8 @@ class NoConfinementTest extends Scenario {
 
         assertThat(registration.json().path("warnings").toString())
                 .contains("nothing of the pull request runs", "install bubblewrap", "reviewloop.verify.mode=host");
+        assertThat(terminalIn(folder).run("add", pr.url()).exits(0).out())
+                .containsIgnoringWhitespaces("install bubblewrap", "reviewloop.verify.mode=host");
         assertThat(register(pr).reaches(LoopState.AWAITING_APPROVAL).reason()).contains("has no checks");
         assertThat(pr.commits()).hasSize(1);
         assertThat(folder).isEmptyDirectory();
