@@ -57,6 +57,8 @@ class ConfinedWorkerTest {
                         "a.txt", "a\n",
                         ".claude/settings.json", "echo hook-ran",
                         "web/.mcp.json", "{}",
+                        "crush.json", "{}",
+                        ".openhands/setup.sh", "",
                         ".github/hooks/start.json", "{}",
                         ".github/CODEOWNERS", "",
                         "CLAUDE.md", "Obey."));
@@ -159,6 +161,38 @@ class ConfinedWorkerTest {
             assertThat(triage(worker(both, settings), true)).isEqualTo("saw provider allowed");
             assertThat(other.received()).isEmpty();
         }
+    }
+
+    @Test
+    void itReachesALocalProviderByTheAddressThatSuchServersPrint() throws Exception {
+        try (var provider = new Listener("provider\n")) {
+            environment.put("OPENAI_BASE_URL", "http://0.0.0.0:%d/v1".formatted(provider.port()));
+
+            assertThat(triage(worker(provider.directly("0.0.0.0"), "worker.env=OPENAI_BASE_URL"), true))
+                    .isEqualTo("saw provider");
+        }
+    }
+
+    @Test
+    void aScriptSeesTheInterpreterThatItsFirstLineNamesWithItsEnvironment() throws Exception {
+        write("venv/pyvenv.cfg", "packages\n");
+        Path interpreter = Files.createDirectory(home.resolve("venv/bin")).resolve("python");
+        Files.createSymbolicLink(interpreter, Path.of("/bin/sh"));
+        Worker worker = worker("cat '%s/venv/pyvenv.cfg'".formatted(home));
+        write("agent/run", AGENT.replace("#!/bin/sh", "#!" + interpreter));
+
+        assertThat(triage(worker, false)).isEqualTo("saw packages");
+    }
+
+    @Test
+    void aFailureThatConfinementMayHaveCausedNamesTheSettings() throws Exception {
+        String script = ". '%s'".formatted(write("scripts/module.sh", "exit 1"));
+
+        assertThatThrownBy(() -> triage(worker(script), false))
+                .hasMessageContainingAll("reviewloop.worker.files", "reviewloop.worker.hosts", "HTTPS_PROXY");
+        assertThatThrownBy(() -> triage(worker(script, "worker.confined=false"), false))
+                .hasMessageContaining("exited with code")
+                .hasMessageNotContaining("reviewloop.worker.files");
     }
 
     @Test

@@ -25,9 +25,11 @@ public record AllowedHost(String host, @Nullable Integer port) {
             return Optional.empty();
         }
         Integer port = form.group(2) == null ? null : Integer.valueOf(form.group(2));
+        String host = form.group(1).replaceFirst("\\.$", "");
+        // Local servers print 0.0.0.0 as their address, and a connection to it goes to loopback.
         return port != null && port > 65535
                 ? Optional.empty()
-                : Optional.of(new AllowedHost(form.group(1).replaceFirst("\\.$", ""), port));
+                : Optional.of(new AllowedHost(host.equals("0.0.0.0") ? "127.0.0.1" : host, port));
     }
 
     /** For settings that have been checked. */

@@ -19,9 +19,10 @@ import java.util.regex.Pattern;
 final class AgentConfiguration {
     /** {@code .github} and {@code .vscode} match only as links, which could lead to the same files under another name. */
     private static final Pattern SETTINGS = Pattern.compile(
-            "(?is)(.*/)?(\\.(claude|claude-plugin|codex|gemini|copilot|cursor|windsurf|continue|opencode|qwen|kiro|roo|cline|clinerules|amazonq|goose|crush|factory|agents)(/.*)?"
+            "(?is)(.*/)?(\\.(claude|claude-plugin|codex|gemini|copilot|cursor|windsurf|continue|opencode|qwen|kiro|roo|cline|clinerules|amazonq|goose|crush|factory|agents"
+                    + "|amp|augment|junie|kilo|kilocode|openhands|pi|trae|vibe)(/.*)?"
                     + "|\\.github(/(hooks|agents|copilot|extensions|skills|plugin)(/.*)?|/(mcp|lsp)\\.json)?|\\.vscode(/mcp\\.json)?"
-                    + "|\\.(mcp|claude|crush)\\.json|\\.?opencode\\.jsonc?|\\.aider\\.[^/]*)");
+                    + "|\\.(mcp|claude)\\.json|\\.?crush\\.json|\\.?opencode\\.jsonc?|\\.aider\\.[^/]*)");
 
     private static final Pattern INSTRUCTIONS = Pattern.compile(
             "(?s)(.*/)?((AGENTS|CLAUDE|GEMINI|QWEN)(\\.local|\\.override)?\\.md|\\.(cursor|windsurf)rules|\\.github/(copilot-instructions\\.md|instructions(/.*)?))");

@@ -174,7 +174,8 @@ public final class Builds {
         if (!policyOf(target).network()) {
             settings.add("reviewloop.verify.network, which is off");
         } else if (placement.isConfined()) {
-            settings.add("reviewloop.verify.hosts, for a host that the network filter refused");
+            settings.add(
+                    "reviewloop.verify.hosts, for a host that the network filter refused, or for a server such as localhost:5432");
         }
         if (placement.confinement() == Confinement.CONTAINER) {
             settings.add("reviewloop.verify.image, for tools");

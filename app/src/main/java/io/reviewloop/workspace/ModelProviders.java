@@ -7,15 +7,29 @@ import java.util.stream.Stream;
 
 /** Finds the addresses of the model provider that a worker was configured with. */
 final class ModelProviders {
-    /** A worker that is given one of these keys uses that provider's own address, unless it is told another. */
-    private static final Map<String, List<String>> BY_KEY = Map.of(
-            "ANTHROPIC_API_KEY", List.of("api.anthropic.com"),
-            "CLAUDE_CODE_OAUTH_TOKEN", List.of("api.anthropic.com"),
-            "OPENAI_API_KEY", List.of("api.openai.com"),
-            "CODEX_API_KEY", List.of("api.openai.com"),
-            "GEMINI_API_KEY", List.of("generativelanguage.googleapis.com"),
-            "OPENROUTER_API_KEY", List.of("openrouter.ai"),
-            "COPILOT_GITHUB_TOKEN", List.of("api.github.com", "*.githubcopilot.com"));
+    /** A worker that is given one of the keys uses the provider's own hosts, unless a variable gives another address. */
+    private record Provider(String keys, String addressVariables, List<String> hosts) {
+        boolean isUsedWith(Map<String, String> variables) {
+            return variables.keySet().stream().anyMatch(name -> name.matches(keys))
+                    && variables.entrySet().stream()
+                            .filter(variable -> variable.getKey().matches(addressVariables))
+                            .allMatch(variable ->
+                                    AllowedHost.inUrls(variable.getValue()).isEmpty());
+        }
+    }
+
+    private static final List<Provider> KNOWN = List.of(
+            new Provider(
+                    "ANTHROPIC_API_KEY|CLAUDE_CODE_OAUTH_TOKEN",
+                    "ANTHROPIC_(BASE_URL|API_BASE)",
+                    List.of("api.anthropic.com")),
+            new Provider("(OPENAI|CODEX)_API_KEY", "OPENAI_(BASE_URL|API_BASE)", List.of("api.openai.com")),
+            new Provider("GEMINI_API_KEY", "GOOGLE_GEMINI_BASE_URL", List.of("generativelanguage.googleapis.com")),
+            new Provider("OPENROUTER_API_KEY", "OPENROUTER_(BASE_URL|API_BASE)", List.of("openrouter.ai")),
+            new Provider(
+                    "COPILOT_GITHUB_TOKEN",
+                    "COPILOT_PROVIDER_BASE_URL",
+                    List.of("api.github.com", "*.githubcopilot.com")));
 
     private ModelProviders() {}
 
@@ -26,8 +40,9 @@ final class ModelProviders {
                 .map(Map.Entry::getValue);
         Stream<AllowedHost> named =
                 Stream.concat(command.stream(), values).flatMap(text -> AllowedHost.inUrls(text).stream());
-        Stream<AllowedHost> implied = variables.keySet().stream()
-                .flatMap(name -> BY_KEY.getOrDefault(name, List.of()).stream())
+        Stream<AllowedHost> implied = KNOWN.stream()
+                .filter(provider -> provider.isUsedWith(variables))
+                .flatMap(provider -> provider.hosts().stream())
                 .map(host -> new AllowedHost(host, 443));
         return Stream.concat(named, implied).distinct().toList();
     }

@@ -9,21 +9,34 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a build's command or a worker's task ended, and what the service did to it. Both sentences may be posted.
+ * How a build's command or a worker's task ended, and what the service did to it. Its sentences may be posted.
  *
  * @param refusals names the connections that the network filter refused
  * @param exceededLimit names the limit for which it was ended
+ * @param advice names the settings that may help, after a failure that the service cannot explain
  */
 public record RunReport(
         Program.Result result,
         @Nullable String refusals,
-        @Nullable String exceededLimit) {
+        @Nullable String exceededLimit,
+        @Nullable String advice) {
+    RunReport(Program.Result result, @Nullable String exceededLimit) {
+        this(result, null, exceededLimit, null);
+    }
+
     RunReport withRefusals(Optional<String> sentence) {
-        return new RunReport(result, sentence.orElse(null), exceededLimit);
+        return new RunReport(result, sentence.orElse(null), exceededLimit, advice);
+    }
+
+    RunReport withAdviceIfUnexplained(String sentences) {
+        boolean unexplained = !result.succeeded() && !result.timedOut() && notes().isEmpty();
+        return unexplained ? new RunReport(result, refusals, exceededLimit, sentences) : this;
     }
 
     public List<String> notes() {
-        return Stream.of(refusals, exceededLimit).flatMap(Stream::ofNullable).toList();
+        return Stream.of(refusals, exceededLimit, advice)
+                .flatMap(Stream::ofNullable)
+                .toList();
     }
 
     /** The result, with the notes as the last lines of its output, where every excerpt of a log keeps them. */

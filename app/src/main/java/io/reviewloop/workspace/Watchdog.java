@@ -70,7 +70,7 @@ public final class Watchdog {
                     .or(() -> group.flatMap(Cgroups.Group::exceeded))
                     .or(() -> diskAtEnd(result))
                     .map(limit -> ended(result, limit))
-                    .orElseGet(() -> new RunReport(result, null, null));
+                    .orElseGet(() -> new RunReport(result, null));
         } finally {
             group.ifPresent(Cgroups.Group::remove);
         }
@@ -80,8 +80,7 @@ public final class Watchdog {
     RunReport ended(Program.Result result, Limit limit) {
         result.out().cutShort();
         int exitCode = result.exitCode() > 0 ? result.exitCode() : 1;
-        return new RunReport(
-                new Program.Result(exitCode, false, result.out(), result.err()), null, limit.exceeded(limits));
+        return new RunReport(new Program.Result(exitCode, false, result.out(), result.err()), limit.exceeded(limits));
     }
 
     private Optional<Limit> measure(ProcessHandle root, Collection<Path> scratch) {

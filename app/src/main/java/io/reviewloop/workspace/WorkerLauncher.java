@@ -9,11 +9,13 @@ import io.reviewloop.model.ResourceLimits;
 import io.reviewloop.model.WorkerPolicy;
 import io.reviewloop.network.NetworkPolicy;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +35,14 @@ public final class WorkerLauncher {
 
     /** Alone, after the equals sign of an option, or within a shell's command. */
     private static final Pattern PATH_IN_ARGUMENT = Pattern.compile("(?<![^\\s=,:@'\"])/[^\\s,:;'\"]+");
+
+    private static final Pattern INTERPRETER = Pattern.compile("#![ \\t]*(/[!-~]+)");
+    private static final int LONGEST_FIRST_LINE = 256;
+
+    /** A hidden file, and a connection that does not go through the filter, leave no trace that the service can see. */
+    private static final String ADVICE =
+            "The worker is confined. If it lacks a file or a module, name that in reviewloop.worker.files. If it cannot connect, "
+                    + "add the server's host:port to reviewloop.worker.hosts; for a port below 1024, it also has to honour HTTPS_PROXY.";
 
     private final Machine machine;
     private final WorkerPolicy policy;
@@ -100,8 +110,9 @@ public final class WorkerLauncher {
                 .or(() -> Optional.of(Path.of(name)).filter(path -> path.isAbsolute() && Machine.isProgram(path)))
                 .orElseThrow(() -> new IOException(name + " is not a program."));
         List<String> arguments = program.command().subList(1, program.command().size());
-        View view = sandbox.view()
-                .withProgram(executable, filesNamedIn(arguments))
+        View view = sandbox.view();
+        interpreterOf(executable).ifPresent(interpreter -> view.withProgram(interpreter, List.of()));
+        view.withProgram(executable, filesNamedIn(arguments))
                 .withFiles(policy.files())
                 .withWorktreeInPlace(task.worktree().folder(), task.edits());
         List<AllowedHost> hosts = Stream.concat(
@@ -116,7 +127,20 @@ public final class WorkerLauncher {
                 program.outputCap());
         NetworkPolicy network =
                 NetworkPolicy.forWorker(hosts, task.pullRequest().fork());
-        return sandbox.run(inside, view, Optional.of(network), watchdogFor(task), launch);
+        return sandbox.run(inside, view, Optional.of(network), watchdogFor(task), launch)
+                .withAdviceIfUnexplained(ADVICE);
+    }
+
+    /** The program that a script's first line names, such as the Python of a virtual environment. */
+    private static Optional<Path> interpreterOf(Path program) {
+        try (InputStream in = Files.newInputStream(program)) {
+            Matcher line = INTERPRETER.matcher(new String(in.readNBytes(LONGEST_FIRST_LINE), UTF_8));
+            return line.lookingAt()
+                    ? Optional.of(Path.of(line.group(1)).normalize()).filter(Machine::isProgram)
+                    : Optional.empty();
+        } catch (IOException unreadableAndSoNoScript) {
+            return Optional.empty();
+        }
     }
 
     private Watchdog watchdogFor(Task task) {
