@@ -102,7 +102,7 @@ class ArchitectureTest {
             entry(
                     "cli",
                     List.of(
-                            "model", "http", "facade", "eval", "worker", "plugin", "text", "guard", "audit",
+                            "model", "http", "host", "facade", "eval", "worker", "plugin", "text", "guard", "audit",
                             "doctor")));
 
     @Test

@@ -1,5 +1,6 @@
 package io.reviewloop.cli;
 
+import io.reviewloop.host.DataFolder;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -21,8 +22,8 @@ record Endpoint(String url, String token, boolean local) {
         if (given.isPresent() && givenToken.isPresent()) {
             return new Endpoint(given.get(), givenToken.get(), false);
         }
-        Path addressFile = dataFolder.resolve("address");
-        Optional<String> local = read(addressFile).map(url -> checked(url, addressFile.toString()));
+        Path addressFile = dataFolder.resolve(DataFolder.ADDRESS);
+        Optional<String> local = read(addressFile).filter(url -> isRunning(dataFolder)).map(url -> checked(url, addressFile.toString()));
         // The same text, and nothing looser: even localhost may lead to another program, over IPv6.
         if (given.isPresent() && !given.equals(local)) {
             throw Failure.outage(
@@ -43,6 +44,15 @@ record Endpoint(String url, String token, boolean local) {
                 .orElseThrow(() -> new Failure("There is no %s. Set %s to the token that the service was started with."
                         .formatted(tokenFile, TOKEN)));
         return new Endpoint(url, token, true);
+    }
+
+    /** A service that was killed leaves its address behind, and another program may have that port by now. */
+    private static boolean isRunning(Path dataFolder) {
+        try {
+            return DataFolder.isHeld(dataFolder);
+        } catch (IOException e) {
+            throw unreadable(dataFolder, e);
+        }
     }
 
     HttpRequest.Builder request(String path, Duration patience) {
@@ -84,9 +94,13 @@ record Endpoint(String url, String token, boolean local) {
         } catch (NoSuchFileException e) {
             return Optional.empty();
         } catch (IOException e) {
-            throw new Failure("%s cannot be read (%s). Run this as the service's user, or set %s and %s."
-                    .formatted(file, e.getClass().getSimpleName(), URL, TOKEN));
+            throw unreadable(file, e);
         }
+    }
+
+    private static Failure unreadable(Path path, IOException cause) {
+        return new Failure("%s cannot be read (%s). Run this as the service's user, or set %s and %s."
+                .formatted(path, cause.getClass().getSimpleName(), URL, TOKEN));
     }
 
     @Override

@@ -27,7 +27,7 @@ record AddressFile(DataFolder folder, Environment environment) {
     }
 
     private Path file() {
-        return folder.path().resolve("address");
+        return folder.path().resolve(DataFolder.ADDRESS);
     }
 
     /** Never the public URL, which may lead through a proxy or to another node. */

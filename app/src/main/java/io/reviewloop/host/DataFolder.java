@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.reviewloop.model.Problem;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,6 +20,9 @@ import java.util.UUID;
 
 /** The data folder, held by one service at a time. The system lets go of the lock even after {@code kill -9}. */
 public final class DataFolder implements AutoCloseable {
+    /** The file that tells commands where the service listens. It counts only while the folder is held. */
+    public static final String ADDRESS = "address";
+
     private static final String LOCK = "lock";
 
     private final Path path;
@@ -39,6 +43,8 @@ public final class DataFolder implements AutoCloseable {
                         "Another ReviewLoop service is using the data folder %s. Stop it, or give this one its own with --reviewloop.data-dir=FOLDER."
                                 .formatted(path));
             }
+            // A service that was killed has left its address, which would count again now.
+            Files.deleteIfExists(path.resolve(ADDRESS));
             return new DataFolder(path.toRealPath(), channel);
         } catch (IOException e) {
             throw Problem.invalid(
@@ -47,13 +53,17 @@ public final class DataFolder implements AutoCloseable {
         }
     }
 
-    /** Whether another process has it open. */
-    static boolean isHeld(Path path) throws IOException {
+    /** Whether a process has it open. */
+    public static boolean isHeld(Path path) throws IOException {
         if (!Files.exists(path.resolve(LOCK))) {
             return false;
         }
-        try (var channel = FileChannel.open(path.resolve(LOCK), StandardOpenOption.WRITE)) {
-            return channel.tryLock() == null;
+        // A shared lock, so that two commands which ask at once do not take each other for the service.
+        try (var channel = FileChannel.open(path.resolve(LOCK), StandardOpenOption.READ)) {
+            return channel.tryLock(0, Long.MAX_VALUE, true) == null;
+        } catch (OverlappingFileLockException e) {
+            // This process holds it.
+            return true;
         }
     }
 

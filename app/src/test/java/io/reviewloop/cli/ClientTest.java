@@ -1,5 +1,6 @@
 package io.reviewloop.cli;
 
+import io.reviewloop.host.DataFolder;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -35,6 +36,7 @@ class ClientTest {
     private HttpServer server;
     private String url;
     private Terminal terminal;
+    private DataFolder held;
 
     @BeforeEach
     void startServer() throws IOException {
@@ -49,14 +51,27 @@ class ClientTest {
             exchange.close();
         });
         server.start();
+        held = DataFolder.open(data);
         Files.writeString(data.resolve("address"), url + "\n");
         Files.writeString(data.resolve("api-token"), "local\n");
         terminal = new Terminal(data, data);
     }
 
     @AfterEach
-    void stopServer() {
+    void stopServer() throws IOException {
         server.stop(0);
+        held.close();
+    }
+
+    @Test
+    void theAddressOfAServiceThatWasKilledGetsNoToken() throws IOException {
+        held.close();
+        assertThat(terminal.run("list").exits(1).err()).contains("No ReviewLoop service is running");
+
+        // The next service holds the folder before it listens.
+        held = DataFolder.open(data);
+        assertThat(terminal.run("list").exits(1).err()).contains("No ReviewLoop service is running");
+        assertThat(tokensSeen).isEmpty();
     }
 
     @Test
