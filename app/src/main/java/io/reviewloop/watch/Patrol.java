@@ -67,7 +67,7 @@ record Patrol(WatchSchedule schedule, Scouting scouting, Watchlist watchlist, Gi
         try {
             if (sweeping && !rules.isEmpty() && pace.maySearch(notes.lastSearch(owner), now)) {
                 notes.setLastSearch(owner, now);
-                scouting.search(owner, rules, tab);
+                scouting.search(owner, rules, tab, notes);
                 notes.removeComplaint(owner);
             }
         } finally {

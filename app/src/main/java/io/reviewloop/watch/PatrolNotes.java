@@ -9,6 +9,8 @@ import org.quartz.JobDataMap;
 record PatrolNotes(JobDataMap stored) {
     private static final String PAID_UNTIL = "paidUntil ";
     private static final String SEARCHED = "searched ";
+    private static final String SEARCHED_WIDELY = "searchedWidely ";
+    private static final String WIDE_FROM = "wideFrom ";
     private static final String COMPLAINT = "complaint ";
 
     WatchPace paceOf(GitHub github) {
@@ -25,6 +27,15 @@ record PatrolNotes(JobDataMap stored) {
 
     void setLastSearch(String owner, Instant time) {
         stored.put(SEARCHED + owner, time.toString());
+    }
+
+    WideSearch wideSearch(String owner) {
+        return new WideSearch(time(SEARCHED_WIDELY + owner), time(WIDE_FROM + owner));
+    }
+
+    void setWideSearch(String owner, WideSearch search) {
+        stored.put(SEARCHED_WIDELY + owner, search.lastAt().toString());
+        stored.put(WIDE_FROM + owner, search.continueFrom().toString());
     }
 
     /** False if it is the same as the last, which need not be logged again. */

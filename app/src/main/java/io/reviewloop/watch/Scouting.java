@@ -1,5 +1,7 @@
 package io.reviewloop.watch;
 
+import java.util.Optional;
+import java.util.function.Function;
 import io.reviewloop.github.GitHubException;
 import io.reviewloop.github.GitHubs;
 import io.reviewloop.github.Prospects;
@@ -54,13 +56,34 @@ class Scouting {
     }
 
     /** One search serves all the rules of an owner, however many repositories they cover. */
-    void search(String owner, List<WatchRule.InForce> rules, Tab tab) {
+    void search(String owner, List<WatchRule.InForce> rules, Tab tab, PatrolNotes notes) {
+        Instant begun = clock.instant();
+        Instant from = earliest(rules, WatchRule.InForce::searchFrom);
+        Instant complete = begun.minus(OVERLAP);
+        Instant upTo = searchSince(from, owner, rules, tab)
+                .filter(complete::isAfter)
+                .orElse(complete);
+        for (WatchRule.InForce each : rules) {
+            watchlist.searchedUpTo(each.rule(), upTo);
+        }
+        WideSearch wide = notes.wideSearch(owner);
+        Instant wideFrom = wide.from(earliest(rules, WatchRule.InForce::since), begun);
+        if (wide.isDue(begun) && wideFrom.isBefore(from)) {
+            // Noted first, so that one which keeps failing is not paid for at every poll.
+            notes.setWideSearch(owner, new WideSearch(begun, wide.continueFrom()));
+            Optional<Instant> cutShort = searchSince(wideFrom, owner, rules, tab);
+            notes.setWideSearch(owner, new WideSearch(begun, cutShort.filter(from::isAfter).orElse(Instant.EPOCH)));
+        }
+    }
+
+    private static Instant earliest(List<WatchRule.InForce> rules, Function<WatchRule.InForce, Instant> time) {
+        return rules.stream().map(time).min(Comparator.naturalOrder()).orElseThrow();
+    }
+
+    /** Gives the time to go on from, if there were too many results. */
+    private Optional<Instant> searchSince(Instant from, String owner, List<WatchRule.InForce> rules, Tab tab) {
         List<String> patterns =
                 rules.stream().map(each -> each.rule().repository()).distinct().toList();
-        Instant from = rules.stream()
-                .map(WatchRule.InForce::searchFrom)
-                .min(Comparator.naturalOrder())
-                .orElseThrow();
         Instant begun = clock.instant();
         String repositories = patterns.size() == 1 ? patterns.get(0) : owner + "/*";
         List<Prospects.Page> pages = new ArrayList<>();
@@ -75,13 +98,7 @@ class Scouting {
             cursor = page.next();
         } while (cursor != null && pages.size() < MOST_PAGES);
 
-        Instant complete = begun.minus(OVERLAP);
-        Instant upTo = pages.size() < MOST_PAGES
-                ? complete
-                : Collections.min(List.of(complete, goOnFrom(pages.get(MOST_PAGES - 1), from)));
-        for (WatchRule.InForce each : rules) {
-            watchlist.searchedUpTo(each.rule(), upTo);
-        }
+        return pages.size() < MOST_PAGES ? Optional.empty() : Optional.of(goOnFrom(pages.get(MOST_PAGES - 1), from));
     }
 
     /** After a search that was cut short. It always moves on, even if a thousand changes share one second. */

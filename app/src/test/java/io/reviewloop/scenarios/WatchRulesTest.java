@@ -309,6 +309,24 @@ class WatchRulesTest extends Scenario {
     }
 
     @Test
+    void aChangeThatSearchShowsHoursLateIsFoundByTheHourlySearch() {
+        github.lagSearch(Duration.ofHours(3));
+        try {
+            var pr = open(repositoryOf("quay"), any -> {});
+            rig.clock.advance(Duration.ofHours(2));
+            awaitSweep();
+            awaitSweep();
+            assertThat(loopsOf(pr)).isZero();
+
+            rig.clock.advance(Duration.ofHours(2));
+
+            enrolled(pr);
+        } finally {
+            github.lagSearch(Duration.ZERO);
+        }
+    }
+
+    @Test
     void aPullRequestThatIsGoneDoesNotSpoilItsBatch() {
         var pr = open(repositoryOf("harbour"), any -> {});
 
