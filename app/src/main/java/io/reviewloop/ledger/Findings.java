@@ -57,6 +57,18 @@ public class Findings {
         return id;
     }
 
+    /** Replaces what the ledger holds of a finding's decision, fix and answer with what its marker says. */
+    void adopt(Observation.AnswerFound found) {
+        long id = found.findingId();
+        sql.of("""
+                UPDATE finding SET revision = ?, ruled = ruled OR ?, adopted = true, resolved_at = NULL, to_reopen = false,
+                    undone_change = CASE WHEN commit_oid IS NULL THEN undone_change ELSE coalesce(change_id, undone_change) END
+                WHERE id = ?""", found.revision(), found.decision().isBy(Rail.PERSON), id).update();
+        decide(id, found.decision());
+        Optional.ofNullable(found.fix()).ifPresentOrElse(fix -> setFix(id, fix), () -> clearFix(id));
+        markAnswered(id, found.revision(), found.answer().url(), found.answer().at());
+    }
+
     public void setStanding(long id, Finding.Standing standing) {
         sql.of("UPDATE finding SET standing = ?::jsonb WHERE id = ?", Row.toJson(standing), id)
                 .update();

@@ -110,6 +110,8 @@ public record Store(
             findings.setStanding(change.findingId(), change.standing());
         } else if (observation instanceof Observation.Resolved resolved) {
             findings.markResolved(resolved.findingId(), now);
+        } else if (observation instanceof Observation.AnswerFound found) {
+            findings.adopt(found);
         } else if (observation instanceof Observation.ReplyFound reply) {
             findings.markAnswered(reply.finding(), reply.url(), now);
         } else {

@@ -46,6 +46,7 @@ record Inspecting(OwnWork ownWork, Store store) {
                         .filter(fix -> fix.stands()
                                 && !commits.containsKey(fix.change().key()))
                         .toList();
+        List<CitedCommits.LostFix> lostEarlier = CitedCommits.lostFixes(context, commits.keySet());
         store.fenced(context.loop(), () -> {
             for (Change fix : fixes) {
                 Optional.ofNullable(commits.get(fix.key()))
@@ -55,7 +56,8 @@ record Inspecting(OwnWork ownWork, Store store) {
             lost.forEach(fix -> store.findings()
                     .markUndone(
                             fix.finding(),
-                            why(fix.change(), commits.containsKey(fix.change().key()))));
+                            why(requireNonNull(fix.change().commit()), commits.containsKey(fix.change().key()))));
+            lostEarlier.forEach(fix -> store.findings().markUndone(fix.finding(), why(fix.commit(), fix.commitIsThere())));
             store.loops().setInspectedHead(context.loop().id(), head);
         });
     }
@@ -69,9 +71,9 @@ record Inspecting(OwnWork ownWork, Store store) {
         return commits;
     }
 
-    private static Decision why(Change fix, boolean commitIsThere) {
+    private static Decision why(String oid, boolean commitIsThere) {
         String sentence = "A fix for this was pushed in %s, and %s. It is not made again unasked.";
-        String commit = Prose.shortOid(requireNonNull(fix.commit()));
+        String commit = Prose.shortOid(oid);
         return commitIsThere
                 ? Rail.FIX_REVERTED.escalate(sentence.formatted(commit, "a later push has reverted it"))
                 : Rail.FIX_DROPPED.escalate(sentence.formatted(commit, "a force-push has dropped it"));

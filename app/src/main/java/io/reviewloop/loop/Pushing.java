@@ -28,7 +28,7 @@ record Pushing(Commits commits, Writes writes, Verifiers verifiers, WorkSlots sl
 
     void push(Context context, Change change, Checks.Baseline baseline) {
         String tip = context.branch().fetch();
-        if (foundOnBranch(context, change, tip)) {
+        if (foundOnBranch(context, change, tip) || discardIfReplaced(context, change)) {
             return;
         }
         if (tip.equals(change.baseOid())) {
@@ -42,7 +42,7 @@ record Pushing(Commits commits, Writes writes, Verifiers verifiers, WorkSlots sl
 
     void reapply(Context context, Change change) {
         String tip = context.branch().fetch();
-        if (foundOnBranch(context, change, tip)) {
+        if (foundOnBranch(context, change, tip) || discardIfReplaced(context, change)) {
             return;
         }
         if (tip.equals(change.baseOid())) {
@@ -73,10 +73,23 @@ record Pushing(Commits commits, Writes writes, Verifiers verifiers, WorkSlots sl
         return commit.isPresent();
     }
 
+    /** A change from a backup is not on the branch, and a reply cites another commit for its findings. */
+    private boolean discardIfReplaced(Context context, Change change) {
+        boolean replaced = !context.ledger()
+                .findings(finding -> finding.isIn(change) && finding.answer() != null && finding.commit() != null)
+                .isEmpty();
+        if (replaced) {
+            store.fenced(context.loop(), () -> store.changes().discard(context.loop(), change));
+        }
+        return replaced;
+    }
+
     private void markPushed(Context context, Change change, String commit) {
         Loop loop = context.loop();
         store.changes().markPushed(loop, change, commit, clock.instant());
-        if (context.ledger().standingFixes().isEmpty() || change.baseOid().equals(loop.inspectedHead())) {
+        boolean firstFix = context.ledger().standingFixes().isEmpty()
+                && context.ledger().fixedByUnknownCommits().isEmpty();
+        if (firstFix || change.baseOid().equals(loop.inspectedHead())) {
             store.loops().setInspectedHead(loop.id(), commit);
         }
         change.reverts().forEach(id -> store.changes().setFate(id, Change.Fate.REVERTED));

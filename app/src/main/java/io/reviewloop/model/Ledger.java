@@ -92,6 +92,12 @@ public record Ledger(
         return changes.stream().filter(Change::stands).toList();
     }
 
+    /** The findings whose markers cite a commit for which there is no change here. */
+    public List<Finding> fixedByUnknownCommits() {
+        return findings(finding ->
+                finding.fix() != null && finding.fix().changeId() == null && finding.commit() != null);
+    }
+
     /** Our commits that are still on the branch, and that neither a command nor a check has verified. */
     public List<String> unverifiedCommits() {
         return standingFixes().stream()

@@ -35,6 +35,11 @@ public sealed interface Observation {
     /** An answered thread is resolved, by whomever. If it opens again, a person did that. */
     record Resolved(long findingId) implements Observation {}
 
+    /** A marker of ours tells of an answer that the ledger lacks, as after a restore. */
+    record AnswerFound(
+            long findingId, Decision decision, Finding.@Nullable Fix fix, Finding.Answer answer, int revision)
+            implements Observation {}
+
     /** Our reply is there, though we never heard that it was posted. */
     record ReplyFound(Finding finding, String url) implements Observation {}
 }

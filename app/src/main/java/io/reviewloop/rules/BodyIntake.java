@@ -102,7 +102,7 @@ final class BodyIntake {
         Snapshot.StatusComment status = at.snapshot().statusComment();
         Markers.Reply marker = status == null ? null : status.answers().get(remark.key());
         return status != null && marker != null
-                ? ThreadIntake.adopted(
+                ? EarlierAnswers.ofNewFinding(
                         remark, Finding.Standing.OPEN, marker, new Finding.Answer(at.now(), status.url(), null, true))
                 : new Observation.NewFinding(remark, Finding.Standing.OPEN, decision, null, null, 0);
     }

@@ -20,8 +20,15 @@ public record Footprint(Finding finding, Change change, List<FileDiff> files) {
 
     /** Each hunk goes to the nearest finding in its file. A finding with no hunk in its own file gets those of no finding. */
     public static List<Footprint> in(Change change, Patch patch, Ledger ledger) {
-        List<Finding> findings = ledger.findings(
-                finding -> finding.isIn(change) || Objects.equals(finding.past().undoneChange(), change.id()));
+        return in(
+                change,
+                patch,
+                ledger.findings(finding ->
+                        finding.isIn(change) || Objects.equals(finding.past().undoneChange(), change.id())));
+    }
+
+    /** For a change that answers exactly these findings. */
+    public static List<Footprint> in(Change change, Patch patch, List<Finding> findings) {
         List<FileDiff> files = patch.files();
         List<FileDiff> unclaimed = files.stream()
                 .filter(file -> findings.stream().noneMatch(finding -> isIn(finding, file)))

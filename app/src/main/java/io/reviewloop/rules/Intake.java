@@ -1,5 +1,7 @@
 package io.reviewloop.rules;
 
+import io.reviewloop.model.Markers;
+import java.util.stream.Stream;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Ledger;
 import io.reviewloop.model.Lists;
@@ -31,14 +33,18 @@ public final class Intake {
     public static List<Observation> observe(Snapshot snapshot, Ledger ledger, Policy policy, Instant now) {
         var at = new Situation(snapshot, ledger, policy, now);
         List<Observation> all = everything(at);
+        if (at.isRunning()) {
+            return all;
+        }
         // New work is left for a run to find, since limits and hand-offs count from the run that first saw it.
-        return at.isRunning()
-                ? all
-                : all.stream()
-                        .filter(news -> news instanceof Observation.NewStanding
-                                || news instanceof Observation.Resolved
-                                || news instanceof Observation.Renamed)
-                        .toList();
+        return Stream.concat(
+                        EarlierAnswers.answeredRounds(all).stream(),
+                        all.stream()
+                                .filter(news -> news instanceof Observation.NewStanding
+                                        || news instanceof Observation.Resolved
+                                        || news instanceof Observation.AnswerFound
+                                        || news instanceof Observation.Renamed))
+                .toList();
     }
 
     static List<Observation> everything(Situation at) {
@@ -72,6 +78,29 @@ public final class Intake {
                         finding.remark().hasThread()
                                 ? ThreadIntake.changesTo(at, finding)
                                 : changesWithoutThread(at, finding)));
+        observations.addAll(answersInStatus(at));
+        return observations;
+    }
+
+    private static List<Observation> answersInStatus(Situation at) {
+        Snapshot.StatusComment status = at.snapshot().statusComment();
+        if (status == null) {
+            return List.of();
+        }
+        List<Observation> observations = new ArrayList<>();
+        for (Finding finding : at.ledger().findings()) {
+            Markers.Reply marker = status.answers().get(finding.remark().key());
+            if (marker == null) {
+                continue;
+            }
+            Optional<Observation.AnswerFound> earlier =
+                    EarlierAnswers.ofKnownFinding(finding, marker, status.url(), at.now());
+            if (earlier.isPresent()) {
+                observations.add(earlier.get());
+            } else if (finding.answer() == null && marker.revision() == finding.revision()) {
+                observations.add(new Observation.ReplyFound(finding, status.url()));
+            }
+        }
         return observations;
     }
 

@@ -1,5 +1,7 @@
 package io.reviewloop.rules;
 
+import io.reviewloop.model.Finding;
+import io.reviewloop.model.Ledger;
 import io.reviewloop.model.Command;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.Mode;
@@ -25,7 +27,7 @@ final class Obedience {
         // All are obeyed before any is acknowledged, so that a stop cannot be held up by a write that fails.
         return at.snapshot().commands().stream()
                 .filter(command -> !receipts.containsKey(command.id())
-                        && isCurrent(command, at.ledger().loop()))
+                        && isCurrent(command, at.ledger()))
                 .min(Comparator.comparing(Command::at))
                 .<Step>map(command -> new Step.Obey(command, "Reading a command from %s.".formatted(command.author())))
                 .or(() -> at.snapshot().commands().stream()
@@ -34,9 +36,15 @@ final class Obedience {
     }
 
     /** An old "stop" must not end a new run. A decision holds however old it is, unless we have replied since. */
-    private static boolean isCurrent(Command command, Loop loop) {
+    private static boolean isCurrent(Command command, Ledger ledger) {
+        Loop loop = ledger.loop();
         if (command.decidesFinding() && command.thread() != null) {
-            return !command.answered() || isSince(command, loop.createdAt());
+            // A reply that is known only from its marker followed a command whose receipt was lost with it.
+            boolean receiptLost = ledger.findingFor(command.thread())
+                    .map(Finding::answer)
+                    .filter(Finding.Answer::adopted)
+                    .isPresent();
+            return !command.answered() || (isSince(command, loop.createdAt()) && !receiptLost);
         }
         return isSince(command, loop.runStartedAt());
     }

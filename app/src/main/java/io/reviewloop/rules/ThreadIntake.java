@@ -88,22 +88,17 @@ public final class ThreadIntake {
         }
         Markers.Reply marker = Markers.reply(reply.body()).orElseThrow();
         var answer = new Finding.Answer(at.now(), reply.url(), null, true);
-        return adopted(remark, standing(at, thread, null, answer), marker, answer);
-    }
-
-    /** We answered it before this database knew the pull request. */
-    static Observation adopted(
-            Finding.Remark remark, Finding.Standing standing, Markers.Reply marker, Finding.Answer answer) {
-        String see = "This was answered earlier, at " + answer.url();
-        Finding.Fix fix = marker.action() == Action.FIX
-                ? new Finding.Fix(null, !marker.partial(), see, marker.commit(), null)
-                : null;
-        return new Observation.NewFinding(
-                remark, standing, new Decision(marker.action(), marker.rule(), see), fix, answer, marker.revision());
+        return EarlierAnswers.ofNewFinding(remark, standing(at, thread, null, answer), marker, answer);
     }
 
     static List<Observation> changesTo(Situation at, Finding finding) {
         Optional<ReviewThread> thread = at.snapshot().threadOf(finding);
+        Optional<Observation.AnswerFound> earlier = thread.flatMap(ReviewThread::ourReply)
+                .flatMap(reply -> EarlierAnswers.ofKnownFinding(
+                        finding, Markers.reply(reply.body()).orElseThrow(), reply.url(), at.now()));
+        if (earlier.isPresent()) {
+            return withStanding(at, thread.orElseThrow(), earlier.get());
+        }
         List<Observation> observations = new ArrayList<>();
         Finding.Standing standing = thread.map(found -> standing(at, found, finding, finding.answer()))
                 .orElseGet(() -> new Finding.Standing(
@@ -122,6 +117,12 @@ public final class ThreadIntake {
                     .ifPresent(reply -> observations.add(new Observation.ReplyFound(finding, reply.url())));
         }
         return observations;
+    }
+
+    /** The thread stands as it would if the finding were first seen now. */
+    private static List<Observation> withStanding(Situation at, ReviewThread thread, Observation.AnswerFound found) {
+        return List.of(
+                found, new Observation.NewStanding(found.findingId(), standing(at, thread, null, found.answer())));
     }
 
     private static Finding.Standing standing(
