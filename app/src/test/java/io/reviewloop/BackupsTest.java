@@ -77,7 +77,9 @@ class BackupsTest {
         assertThat(restoreAfresh(file, "--move")).isEmpty();
         assertThat(rulesThatReachBack()).isOne();
 
-        assertThat(restoreAfresh(file)).contains("Revoke and stop them again");
+        assertThat(isMarkedAsRestored()).isFalse();
+        assertThat(restoreAfresh(file)).contains("Named tokens are suspended");
+        assertThat(isMarkedAsRestored()).isTrue();
         assertThat(rulesThatReachBack()).isZero();
     }
 
@@ -104,6 +106,13 @@ class BackupsTest {
                 .as("%s", err)
                 .isZero();
         return err.toString();
+    }
+
+    private boolean isMarkedAsRestored() {
+        return database.jdbc()
+                .sql("SELECT obj_description('loop'::regclass, 'pg_class') IS NOT NULL")
+                .query(Boolean.class)
+                .single();
     }
 
     private long rulesThatReachBack() {

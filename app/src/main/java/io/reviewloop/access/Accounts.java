@@ -67,6 +67,11 @@ public class Accounts {
     }
 
     private Requester use(NamedToken token) {
+        if (token.suspended()) {
+            throw new Problem(
+                    Problem.Kind.UNAUTHENTICATED,
+                    "This token is suspended: the service was restored from a backup, and cannot tell whether the token was revoked since. Revoke it, and make a new one.");
+        }
         Person owner = token.owner();
         Requester requester = owner == null
                 ? Requester.OPERATOR

@@ -1,5 +1,9 @@
 package io.reviewloop.access;
 
+import io.reviewloop.github.Directory;
+import io.reviewloop.ledger.Organisations;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.reviewloop.config.Settings;
@@ -37,10 +41,12 @@ class Clearances {
 
     private final GitHubs githubs;
     private final LoopSearch loops;
+    private final Organisations known;
     private final Cache<Question, Boolean> memberships;
-    private final Cache<Question, Permission> permissions;
+    private final Cache<Question, Directory.Grant> permissions;
 
-    Clearances(GitHubs githubs, LoopSearch loops, Settings settings, Clock clock) {
+    Clearances(GitHubs githubs, LoopSearch loops, Organisations known, Settings settings, Clock clock) {
+        this.known = known;
         this.githubs = githubs;
         this.loops = loops;
         Caffeine<Object, Object> briefly = Caffeine.newBuilder()
@@ -58,7 +64,7 @@ class Clearances {
             try {
                 if (memberships.get(
                         new Question(person, organisation),
-                        question -> githubs.of(organisation).directory().isMember(person, organisation))) {
+                        question -> isMember(person, organisation))) {
                     return true;
                 }
             } catch (GitHubException e) {
@@ -76,23 +82,41 @@ class Clearances {
         return false;
     }
 
+    /** An entry with no id means the organisation that had its name when the first member was admitted. */
+    private boolean isMember(Person person, String entry) {
+        String[] parts = entry.split(":", 2);
+        Long found = githubs.of(parts[0]).directory().membership(person, parts[0]).orElse(null);
+        if (found == null) {
+            return false;
+        }
+        long meant = parts.length > 1 ? Long.parseLong(parts[1]) : known.firstNamed(parts[0], found);
+        if (found != meant) {
+            log.warn(
+                    "The name {} has passed to another organisation, whose members are not admitted. To admit them, write {}:{} in reviewloop.sign-in.organisations.",
+                    parts[0], parts[0], found);
+        }
+        return found == meant;
+    }
+
     /** For one request, in which the repositories that have loops are gone through once at most. */
     Rights rightsOf(Person person) {
-        Supplier<Map<Question, Permission>> everywhere = SingletonSupplier.of(() -> ask(person, loops.repositories()));
+        Supplier<Map<Question, Directory.Grant>> everywhere = SingletonSupplier.of(() -> ask(person, loops.repositories()));
         return new Rights() {
             @Override
-            public Permission in(String repository) {
-                return ask(person, Set.of(repository.toLowerCase(Locale.ROOT)))
+            public Permission in(String repository, @Nullable String id) {
+                Directory.Grant grant = ask(person, Set.of(repository.toLowerCase(Locale.ROOT)))
                         .values()
                         .iterator()
                         .next();
+                return id == null || id.equals(grant.repositoryId()) ? grant.permission() : Permission.NONE;
             }
 
             @Override
             public Visibility where(Permission needed) {
                 return Visibility.of(everywhere.get().entrySet().stream()
-                        .filter(answer -> answer.getValue().covers(needed))
-                        .map(answer -> answer.getKey().place())
+                        .filter(answer -> answer.getValue().permission().covers(needed))
+                        .flatMap(answer -> Stream.of(answer.getKey().place(), answer.getValue().repositoryId()))
+                        .filter(Objects::nonNull)
                         .collect(Collectors.toSet()));
             }
         };
@@ -105,7 +129,7 @@ class Clearances {
                         .removeIf(question -> question.person().id() == person.id()));
     }
 
-    private Map<Question, Permission> ask(Person person, Set<String> repositories) {
+    private Map<Question, Directory.Grant> ask(Person person, Set<String> repositories) {
         List<Question> questions = repositories.stream()
                 .map(repository -> new Question(person, repository))
                 .toList();
@@ -117,20 +141,20 @@ class Clearances {
         }
     }
 
-    private Map<Question, Permission> askGitHub(Person person, Set<? extends Question> questions) {
-        Map<Question, Permission> answers = new HashMap<>();
+    private Map<Question, Directory.Grant> askGitHub(Person person, Set<? extends Question> questions) {
+        Map<Question, Directory.Grant> answers = new HashMap<>();
         questions.stream()
                 .map(Question::place)
                 .collect(Collectors.groupingBy(
                         repository -> githubs.of(repository.substring(0, repository.indexOf('/')))))
                 .forEach((github, repositories) -> askWith(github, person, repositories)
                         .forEach(
-                                (repository, permission) -> answers.put(new Question(person, repository), permission)));
+                                (repository, grant) -> answers.put(new Question(person, repository), grant)));
         return answers;
     }
 
     /** A credential that GitHub has shut out hides its own repositories, and no others. */
-    private static Map<String, Permission> askWith(GitHub github, Person person, List<String> repositories) {
+    private static Map<String, Directory.Grant> askWith(GitHub github, Person person, List<String> repositories) {
         try {
             return github.directory().permissions(person, repositories);
         } catch (GitHubException e) {
@@ -143,7 +167,7 @@ class Clearances {
                     person.login(),
                     e.getMessage());
             return repositories.stream()
-                    .collect(Collectors.toMap(repository -> repository, repository -> Permission.NONE));
+                    .collect(Collectors.toMap(repository -> repository, repository -> Directory.Grant.NONE));
         }
     }
 

@@ -67,13 +67,9 @@ public final class Requester {
         return asActor().did(summary);
     }
 
-    public boolean mayRead(String repository) {
-        return rights.in(repository).covers(Permission.READ);
-    }
-
     /** Says nothing of their token, which may be read-only. */
     public boolean mayWrite(String repository) {
-        return rights.in(repository).covers(Permission.WRITE);
+        return rights.in(repository, null).covers(Permission.WRITE);
     }
 
     public Visibility readable() {
@@ -90,14 +86,15 @@ public final class Requester {
         require(
                 needed,
                 repository,
+                null,
                 () -> Problem.notFound(
                         "GitHub has no repository %s that both you and the service can read. Check the name. Access that is new takes a few minutes to count."
                                 .formatted(repository)));
     }
 
     /** {@code unknown} is what they would be told if the thing did not exist, and is all that they learn unless they may read it. */
-    public void require(Permission needed, String repository, Supplier<Problem> unknown) {
-        if (!mayRead(repository)) {
+    public void require(Permission needed, String repository, @Nullable String repositoryId, Supplier<Problem> unknown) {
+        if (!rights.in(repository, repositoryId).covers(Permission.READ)) {
             throw unknown.get();
         }
         if (needed == Permission.WRITE) {

@@ -1,5 +1,6 @@
 package io.reviewloop.access;
 
+import org.jspecify.annotations.Nullable;
 import io.reviewloop.model.Permission;
 import io.reviewloop.model.Visibility;
 
@@ -7,7 +8,7 @@ import io.reviewloop.model.Visibility;
 interface Rights {
     Rights OPERATORS = new Rights() {
         @Override
-        public Permission in(String repository) {
+        public Permission in(String repository, @Nullable String id) {
             return Permission.WRITE;
         }
 
@@ -17,8 +18,8 @@ interface Rights {
         }
     };
 
-    /** {@code repository} is owner/name. */
-    Permission in(String repository);
+    /** {@code repository} is owner/name. With an {@code id}, there is no permission unless the name leads to that repository. */
+    Permission in(String repository, @Nullable String id);
 
     Visibility where(Permission needed);
 }

@@ -1,5 +1,6 @@
 package io.reviewloop.backup;
 
+import io.reviewloop.ledger.Restores;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.reviewloop.ledger.Migrations;
@@ -89,6 +90,7 @@ public final class Dump {
             long rows = dump.readFrom(in);
             if (!move) {
                 dump.startWatchRulesNow();
+                Restores.mark(dump.jdbc);
             }
             connection.commit();
             return rows;

@@ -101,7 +101,7 @@ public abstract class BackupCommand implements Callable<Integer> {
     private static final class Restore extends BackupCommand {
         @Option(
                 names = "--move",
-                description = "No service has run since the backup, so the watch rules catch up on the time between.")
+                description = "No service has run since the backup, so tokens, loops and watch rules go on as they were.")
         private boolean move;
 
         private final Restoring restoring;
@@ -122,7 +122,7 @@ public abstract class BackupCommand implements Callable<Integer> {
             return move
                     ? Optional.empty()
                     : Optional.of(
-                            "Warning: tokens that were revoked since the backup work again, and loops that were stopped or paused since may run again. Revoke and stop them again. The watch rules pass over what happened before now.");
+                            "Warning: the backup does not say what was revoked or stopped since. Named tokens are suspended, and each loop waits to be resumed before it does new work. The watch rules pass over what happened before now. If no service has run since the backup, restore with --move instead.");
         }
 
         @Override

@@ -9,7 +9,7 @@ import java.util.List;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
 /**
- * Who may sign in with GitHub. An entry of {@code users} or {@code admins} is a login, or login:ID.
+ * Who may sign in with GitHub. An entry of each list is a login, or login:ID.
  *
  * @param recheck how long GitHub's word on a membership or a permission holds
  */
@@ -21,6 +21,7 @@ public record SignInSettings(
         @DefaultValue List<String> admins,
         Duration recheck) {
     private static final String LOGIN = "\\w[\\w-]{0,99}";
+    private static final String ID = "(:[1-9]\\d{0,17})?";
 
     public boolean isOn() {
         return !clientId.isBlank();
@@ -43,7 +44,7 @@ public record SignInSettings(
         checkPeople("sign-in.users", users);
         checkPeople("sign-in.admins", admins);
         organisations.forEach(name -> require(
-                name.matches(LOGIN),
+                name.matches(LOGIN + ID),
                 "sign-in.organisations",
                 "has \"%s\", which is not an organisation. Give its name as it stands in its address on GitHub, with no @ and no team."
                         .formatted(Prose.clip(name, 60))));
@@ -51,7 +52,7 @@ public record SignInSettings(
 
     private static void checkPeople(String setting, List<String> entries) {
         entries.forEach(entry -> require(
-                entry.matches(LOGIN + "(:[1-9]\\d{0,17})?"),
+                entry.matches(LOGIN + ID),
                 setting,
                 "has \"%s\", which is not a GitHub login. Write it with no @, as LOGIN, or as LOGIN:ID with the account's numeric id."
                         .formatted(Prose.clip(entry, 60))));

@@ -1,5 +1,8 @@
 package io.reviewloop.facade;
 
+import io.reviewloop.github.GitHubException;
+import io.reviewloop.loop.KnownRepositories;
+import io.reviewloop.model.Problem;
 import io.reviewloop.ledger.Store;
 import io.reviewloop.loop.Runs;
 import io.reviewloop.loop.Views;
@@ -19,7 +22,7 @@ import org.springframework.stereotype.Component;
 
 /** Gives a pull request its loop, whoever asks: a door, the start of the service, or a watch rule. */
 @Component
-public record Enrolment(Lookups lookups, Admission admission, Store store, Views views, Waker waker, Clock clock) {
+public record Enrolment(Lookups lookups, Admission admission, KnownRepositories known, Store store, Views views, Waker waker, Clock clock) {
     /** {@code ifEnded} says what becomes of a loop that the pull request had and that has ended. */
     LoopService.Registration enrol(String pasted, Loop.Options options, Actor actor, UnaryOperator<Loop> ifEnded) {
         return enrol(lookups.lookUp(pasted), options, actor, clock.instant(), ifEnded);
@@ -33,6 +36,7 @@ public record Enrolment(Lookups lookups, Admission admission, Store store, Views
 
     private LoopService.Registration enrol(
             PullRequest pullRequest, Loop.Options options, Actor actor, Instant asked, UnaryOperator<Loop> ifEnded) {
+        recognise(pullRequest);
         admission.admit(pullRequest, options);
         LoopService.Registration registration = store.inTransaction(() -> {
             var fresh = new Status(
@@ -57,5 +61,16 @@ public record Enrolment(Lookups lookups, Admission admission, Store store, Views
         });
         waker.wakeDue();
         return registration;
+    }
+
+    private void recognise(PullRequest pullRequest) {
+        try {
+            known.see(pullRequest);
+        } catch (GitHubException e) {
+            throw new Problem(
+                    Problem.Kind.UPSTREAM,
+                    "GitHub did not say which repositories the verify profiles name, so %s was not registered. Try again."
+                            .formatted(pullRequest.ref()));
+        }
     }
 }

@@ -1,5 +1,8 @@
 package io.reviewloop.github;
 
+import io.reviewloop.model.RepositoryRef;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import static java.util.stream.Collectors.joining;
 
 import io.reviewloop.model.Lists;
@@ -11,10 +14,18 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import tools.jackson.databind.JsonNode;
 
-/** What GitHub says of a person: where they are a member, and what they may do. Asked by login, and believed only for their id. */
+/**
+ * Who is who on GitHub: which repository has a name, where a person is a member, and what they may do. A person is asked
+ * for by login, and believed only for their id.
+ */
 public final class Directory {
     /** As many as cost one point. */
     private static final int BATCH = 100;
+
+    /** What a person may do in the repository that a name leads to. The id is null if it leads to none. */
+    public record Grant(@Nullable String repositoryId, Permission permission) {
+        public static final Grant NONE = new Grant(null, Permission.NONE);
+    }
 
     private final Api api;
     private final Rest rest;
@@ -26,27 +37,57 @@ public final class Directory {
                 "The service's credential has to be of a member, with the read:org scope, or to have read access to the organisation's Members.");
     }
 
-    /** An invitation that is still open does not count. */
-    public boolean isMember(Person person, String organisation) {
+    /** GitHub follows a rename, until another repository takes the name. Empty if the credential sees none. */
+    public Optional<RepositoryRef> repositoryNamed(String name) {
+        String[] names = name.split("/", 2);
+        return repository(api.send("repository-named", Map.of("owner", names[0], "name", names[1]))
+                .apartFrom(ApiError::isHidden)
+                .path("repository"));
+    }
+
+    /** By the pull request's id. One that is gone, or hidden from the credential, is left out. */
+    public Map<String, RepositoryRef> repositoriesOf(List<String> pullRequestIds) {
+        Map<String, RepositoryRef> found = new HashMap<>();
+        for (List<String> batch : Lists.batches(pullRequestIds, BATCH)) {
+            JsonNode nodes = api.send("repositories-of", Map.of("ids", batch))
+                    .apartFrom(ApiError::isHidden)
+                    .path("nodes");
+            for (int i = 0; i < batch.size(); i++) {
+                String id = batch.get(i);
+                repository(nodes.path(i).path("repository")).ifPresent(repository -> found.put(id, repository));
+            }
+        }
+        return found;
+    }
+
+    private static Optional<RepositoryRef> repository(JsonNode node) {
+        return node.path("id").stringValueOpt().map(id -> new RepositoryRef(id, node.path("nameWithOwner").asString()));
+    }
+
+    /** The organisation's id, if the person is a member. An invitation that is still open does not count. */
+    public Optional<Long> membership(Person person, String organisation) {
         try {
             JsonNode membership = rest.get("/orgs/{organisation}/memberships/{login}", organisation, person.login());
-            return membership.path("state").asString("").equals("active") && is(person, membership.at("/user/id"));
+            return membership.path("state").asString("").equals("active") && is(person, membership.at("/user/id"))
+                    ? Optional.of(membership.at("/organization/id").asLong(0))
+                    : Optional.empty();
         } catch (GitHubException e) {
             if (e.kind() == GitHubException.Kind.NOT_FOUND) {
-                return false;
+                return Optional.empty();
             }
             throw e;
         }
     }
 
     /** For each of the repositories, given as owner/name. What our own credential may not see gives no permission. */
-    public Map<String, Permission> permissions(Person person, List<String> repositories) {
-        Map<String, Permission> found = new HashMap<>();
+    public Map<String, Grant> permissions(Person person, List<String> repositories) {
+        Map<String, Grant> found = new HashMap<>();
         for (List<String> batch : Lists.batches(repositories, BATCH)) {
             JsonNode data =
                     api.sendText(query(batch.size()), variables(person, batch)).apartFrom(ApiError::isHidden);
             for (int i = 0; i < batch.size(); i++) {
-                found.put(batch.get(i), permission(person, data.path("r" + i)));
+                JsonNode repository = data.path("r" + i);
+                found.put(batch.get(i), new Grant(repository.path("id").stringValueOpt().orElse(null), permission(person, repository)));
             }
         }
         return found;

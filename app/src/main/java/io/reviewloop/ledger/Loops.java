@@ -37,11 +37,12 @@ public class Loops {
         PullRequestRef ref = pullRequest.ref();
         return sql.of(
                         """
-                INSERT INTO loop (node_id, owner, name, number, url, title, author, mode, single_iteration, effort,
+                INSERT INTO loop (node_id, repository_id, owner, name, number, url, title, author, mode, single_iteration, effort,
                     follow, allow_confidential, sighting, state, phase, reason, due_at, run_started_at, created_at, updated_at)
-                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?::jsonb, ?, ?, ?, ?, ?, ?, ?)
+                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?::jsonb, ?, ?, ?, ?, ?, ?, ?)
                 ON CONFLICT (node_id) DO NOTHING RETURNING *""",
                         pullRequest.id(),
+                        pullRequest.repositoryId(),
                         ref.owner(),
                         ref.name(),
                         ref.number(),
@@ -190,6 +191,13 @@ public class Loops {
     void setSighting(long id, Sighting sighting) {
         sql.of("UPDATE loop SET sighting = ?::jsonb WHERE id = ?", Row.toJson(sighting), id)
                 .update();
+    }
+
+    /** Whether the loop's run is older than the last restore, so that somebody may have stopped it since. */
+    public boolean runPredatesRestore(long id) {
+        return sql.of("SELECT EXISTS (SELECT FROM loop WHERE id = ? AND run_started_at < restored_at)", id)
+                .query(Boolean.class)
+                .single();
     }
 
     public void setInspectedHead(long id, String commit) {

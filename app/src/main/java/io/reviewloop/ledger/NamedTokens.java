@@ -81,6 +81,7 @@ public class NamedTokens {
                 row.constant("scope", NamedToken.Scope.class),
                 login == null ? null : new Person(row.id("person_id"), login),
                 row.instant("created_at"),
-                row.instantOrNull("last_used_at"));
+                row.instantOrNull("last_used_at"),
+ row.flag("suspended"));
     }
 }

@@ -1,5 +1,7 @@
 package io.reviewloop.loop;
 
+import io.reviewloop.model.Problem;
+import io.reviewloop.rules.AfterRestore;
 import io.reviewloop.ledger.OutsideTasks;
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Finding;
@@ -81,6 +83,9 @@ record Outsourcing(Worker worker, OutsideTasks tasks, Progress progress, Store s
     }
 
     void carryOut(Step step, Context context, BiConsumer<Step, Context> executor) {
+        if (!AfterRestore.allows(step) && store.loops().runPredatesRestore(context.loop().id())) {
+            throw Problem.conflict(AfterRestore.REASON);
+        }
         Work work = isInUse() ? workOf(step, context.snapshot()).orElse(null) : null;
         if (work == null) {
             executor.accept(step, context);

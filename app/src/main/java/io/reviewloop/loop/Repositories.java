@@ -1,5 +1,6 @@
 package io.reviewloop.loop;
 
+import java.util.stream.Stream;
 import io.reviewloop.ledger.Plans;
 import io.reviewloop.model.Policy;
 import io.reviewloop.model.Problem;
@@ -24,7 +25,7 @@ class Repositories {
      *
      * @param builtHere false if the pull request's checks judge every fix
      */
-    record Base(Mirror mirror, String commit, RepositoryRules rules, Policy.Builds builds, boolean builtHere) {}
+    record Base(Mirror mirror, BuildTarget target, String commit, RepositoryRules rules, Policy.Builds builds, boolean builtHere) {}
 
     private record Tip(Mirror mirror, String commit, boolean confined) {}
 
@@ -34,12 +35,14 @@ class Repositories {
     private final Builds builds;
     private final Worker worker;
     private final Plans plans;
+    private final KnownRepositories known;
 
     /** Every pass asks, and a commit's files never change. */
     private final ConcurrentLruCache<Tip, RepositoryConfiguration> configurations = new ConcurrentLruCache<>(
             REMEMBERED, tip -> RepositoryConfiguration.read(tip.mirror(), tip.commit(), tip.confined()));
 
-    Repositories(Mirrors mirrors, Builds builds, Worker worker, Plans plans) {
+    Repositories(Mirrors mirrors, Builds builds, Worker worker, Plans plans, KnownRepositories known) {
+        this.known = known;
         this.mirrors = mirrors;
         this.builds = builds;
         this.worker = worker;
@@ -51,9 +54,10 @@ class Repositories {
         worker.refusal(pullRequest).ifPresent(reason -> {
             throw Problem.invalid(reason + " Then resume.");
         });
+        known.see(pullRequest);
         Mirror mirror = mirrors.of(pullRequest.ref());
         String tip = mirror.remote().fetchUnlessKnown(pullRequest.baseBranch(), baseTip);
-        BuildTarget target = BuildTarget.of(pullRequest);
+        BuildTarget target = known.targetOf(pullRequest);
         Builds.Placement placement = builds.placementOf(target);
         RepositoryConfiguration configuration;
         try {
@@ -67,8 +71,8 @@ class Repositories {
         boolean builtHere = !placement.leavesToChecks();
         var policy = new Policy.Builds(
                 placement.confinement() == VerificationPlan.Confinement.CI,
-                configuration.warnings(builtHere),
+                Stream.concat(configuration.warnings(builtHere).stream(), known.warningFor(target).stream()).toList(),
                 placement.refusal().orElse(null));
-        return new Base(mirror, tip, configuration.rules(), policy, builtHere);
+        return new Base(mirror, target, tip, configuration.rules(), policy, builtHere);
     }
 }

@@ -17,7 +17,7 @@ record Verifiers(Verifier verifier, BuildLogs logs, Clock clock) {
     ChangeVerifier forChangesTo(String head, Context context) {
         var source = new Verifier.Source(
                 context.base().mirror(),
-                BuildTarget.of(context.pullRequest()),
+                context.base().target(),
                 context.base().commit(),
                 head,
                 context.rules());

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param owner whose permissions it has; null for the operator's
  * @param lastUsedAt to the nearest few minutes
+ * @param suspended whether it came from a backup, and so is refused
  */
 public record NamedToken(
         long id,
@@ -15,7 +16,8 @@ public record NamedToken(
         Scope scope,
         @Nullable Person owner,
         Instant createdAt,
-        @Nullable Instant lastUsedAt) {
+        @Nullable Instant lastUsedAt,
+        boolean suspended) {
     /** Followed by 64 hexadecimal digits, so that a secret which has strayed can be recognised. */
     public static final String PREFIX = "rlt_";
 

@@ -21,7 +21,7 @@ class CheckpointTest {
             new Person(1, "ann"),
             new Rights() {
                 @Override
-                public Permission in(String repository) {
+                public Permission in(String repository, String id) {
                     return Permission.WRITE;
                 }
 
@@ -48,7 +48,7 @@ class CheckpointTest {
     @Test
     void aRouteThatDoesNotAskWhoCallsIsForOperatorsWithFullScope() throws NoSuchMethodException {
         Requester readOnly = Requester.OPERATOR.using(
-                new NamedToken(1, "metrics", NamedToken.Scope.READ, null, Instant.EPOCH, null));
+                new NamedToken(1, "metrics", NamedToken.Scope.READ, null, Instant.EPOCH, null, false));
 
         assertThat(passes(PERSON, "careful", Requester.class)).isTrue();
         assertThat(passes(Requester.OPERATOR, "careless")).isTrue();

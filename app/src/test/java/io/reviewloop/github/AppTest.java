@@ -84,9 +84,9 @@ class AppTest extends AgainstTheSandbox {
         var person = new Person(sandbox.people().named("ann").joins("harbour").id(), "ann");
         Directory directory = appAnd(Sandbox.TOKEN).of("harbour").directory();
 
-        assertThatThrownBy(() -> directory.isMember(person, "harbour")).hasMessageContaining("organisation's Members");
+        assertThatThrownBy(() -> directory.membership(person, "harbour")).hasMessageContaining("organisation's Members");
         harbour.permit("members", "read");
-        assertThat(directory.isMember(person, "harbour")).isTrue();
+        assertThat(directory.membership(person, "harbour")).isPresent();
     }
 
     @Test

@@ -1,5 +1,6 @@
 package io.reviewloop.scenarios;
 
+import io.reviewloop.github.Directory;
 import static io.reviewloop.model.NamedToken.Scope.FULL;
 import static io.reviewloop.model.NamedToken.Scope.READ;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -121,15 +122,15 @@ class AccountsTest extends Scenario {
                 .toList();
         int before = github.rateLimit().calls().size();
 
-        Map<String, Permission> found = rig.bean(GitHubs.class)
+        Map<String, Directory.Grant> found = rig.bean(GitHubs.class)
                 .of("harbour")
                 .directory()
                 .permissions(new Person(user.id(), "busy"), repositories);
 
         assertThat(found)
                 .hasSize(200)
-                .containsEntry("gone/repository-0", Permission.NONE)
-                .containsEntry(theirs.name(), Permission.WRITE);
+                .containsEntry("gone/repository-0", Directory.Grant.NONE)
+                .containsEntry(theirs.name(), new Directory.Grant(theirs.id(), Permission.WRITE));
         assertThat(github.rateLimit().calls().stream()
                         .skip(before)
                         .filter(call -> call.rootField().equals("repository")))
@@ -251,7 +252,7 @@ class AccountsTest extends Scenario {
                         .of("harbour")
                         .directory()
                         .permissions(new Person(member.user().id(), login), List.of(theirs.name())))
-                .containsEntry(theirs.name(), Permission.NONE);
+                .containsEntry(theirs.name(), new Directory.Grant(theirs.id(), Permission.NONE));
         Member.signedIn(rig, member.user());
         assertThat(oldToken.get(LOOPS).status()).isEqualTo(200);
     }

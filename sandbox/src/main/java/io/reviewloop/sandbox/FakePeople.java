@@ -81,7 +81,18 @@ public final class FakePeople {
     private final List<User> users = new ArrayList<>();
     private final Set<String> closedOrganisations = ConcurrentHashMap.newKeySet();
 
+    private final Map<String, Integer> organisationIds = new ConcurrentHashMap<>();
+
     FakePeople() {}
+
+    public int idOf(String organisation) {
+        return organisationIds.computeIfAbsent(organisation.toLowerCase(Locale.ROOT), any -> LAST_ID.incrementAndGet());
+    }
+
+    /** Another organisation has the name from now on. */
+    public void passNameOn(String organisation) {
+        organisationIds.remove(organisation.toLowerCase(Locale.ROOT));
+    }
 
     /** The account that has this login now. It is made if there is none. */
     public synchronized User named(String login) {

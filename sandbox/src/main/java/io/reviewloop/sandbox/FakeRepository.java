@@ -35,7 +35,7 @@ public final class FakeRepository {
     FakeRepository(World world, String name, Map<String, String> files) {
         this.world = world;
         this.name = name;
-        this.git = GitFolder.create(world.folder().resolve(name + ".git"));
+        this.git = GitFolder.create(world.folder().resolve(name + "-" + id + ".git"));
         git.commit(DEFAULT_BRANCH, null, "Start", files);
         pushRules().guardWorkflows();
     }
@@ -96,10 +96,9 @@ public final class FakeRepository {
         }
     }
 
-    /** The old name then leads nowhere, where GitHub would answer git with a redirect. */
+    /** As on GitHub, the old name leads here until another repository takes it. */
     public void rename(String newName) {
         synchronized (world) {
-            world.forget(this);
             name = newName;
             world.add(this);
             pullRequests.forEach(FakePullRequest::touch);

@@ -76,10 +76,6 @@ final class World {
         return repository;
     }
 
-    synchronized void forget(FakeRepository repository) {
-        repositories.values().remove(repository);
-    }
-
     synchronized Optional<FakeRepository> repository(String nameWithOwner) {
         return Optional.ofNullable(repositories.get(nameWithOwner.toLowerCase(Locale.ROOT)));
     }
