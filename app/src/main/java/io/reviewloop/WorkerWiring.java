@@ -1,5 +1,6 @@
 package io.reviewloop;
 
+import io.reviewloop.loop.KnownRepositories;
 import io.reviewloop.config.Settings;
 import io.reviewloop.config.WorkerSettings;
 import io.reviewloop.guard.Gatekeeper;
@@ -24,10 +25,10 @@ class WorkerWiring implements DisposableBean {
     private final ExecutorService background = Executors.newSingleThreadExecutor();
 
     @Bean
-    Worker worker(Settings settings, Machine machine, OutsideTasks tasks, Clock clock, Gatekeeper gatekeeper) {
+    Worker worker(Settings settings, Machine machine, OutsideTasks tasks, Clock clock, Gatekeeper gatekeeper, KnownRepositories known) {
         return settings.worker().kind() == WorkerSettings.Kind.EXTERNAL
                 ? new ExternalWorker(tasks::answerTo)
-                : Workers.pick(settings, machine, clock, gatekeeper);
+                : Workers.pick(settings, machine, clock, gatekeeper, known::profileNameOf);
     }
 
     @EventListener

@@ -1,5 +1,6 @@
 package io.reviewloop;
 
+import java.util.function.UnaryOperator;
 import io.reviewloop.config.CopilotSettings;
 import io.reviewloop.config.Settings;
 import io.reviewloop.config.WorkerSettings;
@@ -39,9 +40,14 @@ final class Workers {
 
     /** The worker keeps its files in the machine's data folder, which nobody else may use meanwhile. */
     static Worker pick(Settings all, Machine machine, Clock clock, Gatekeeper gatekeeper) {
+        return pick(all, machine, clock, gatekeeper, UnaryOperator.identity());
+    }
+
+    /** {@code profileNames} leads from a repository's present name to the one that picks its verify profile. */
+    static Worker pick(Settings all, Machine machine, Clock clock, Gatekeeper gatekeeper, UnaryOperator<String> profileNames) {
         WorkerSettings settings = all.worker();
         Function<String, ResourceLimits> limits =
-                repository -> all.verify().policyFor(repository).limits();
+                repository -> all.verify().policyFor(profileNames.apply(repository)).limits();
         if (settings.kind() == WorkerSettings.Kind.EXTERNAL) {
             throw Problem.invalid(
                     "The external worker's tasks are claimed from a running service. Here, choose another with --reviewloop.worker.kind.");

@@ -82,17 +82,28 @@ public record VerifySettings(
                 given(image).orElse(null));
     }
 
-    /** A profile that names the repository comes before one for all of its owner's. */
+    /**
+     * A profile that names the repository comes before one for all of its owner's. A repository that is given as
+     * owner/name@ID is not the one that a profile means by owner/name, and gets only that profile's restrictions.
+     */
     public BuildPolicy policyFor(String repository) {
-        return profileFor(repository).map(this::under).orElseGet(this::general);
+        return profileNaming(repository).map(this::under).orElseGet(() -> {
+            BuildPolicy ofOwner = profileOfOwner(repository).map(this::under).orElseGet(this::general);
+            return profileOfNamesake(repository).map(this::under).map(ofOwner::restrictedBy).orElse(ofOwner);
+        });
     }
 
     public boolean hasProfileWithMode(String repository) {
-        return profileFor(repository).map(Profile::mode).isPresent();
+        return profileNaming(repository).or(() -> profileOfOwner(repository)).map(Profile::mode).isPresent()
+                || profileOfNamesake(repository).map(Profile::mode).isPresent();
     }
 
-    private Optional<Profile> profileFor(String repository) {
-        return profileNaming(repository).or(() -> profileNaming(repository.replaceFirst("/.*", "/*")));
+    private Optional<Profile> profileOfOwner(String repository) {
+        return profileNaming(repository.replaceFirst("/.*", "/*"));
+    }
+
+    private Optional<Profile> profileOfNamesake(String repository) {
+        return profileNaming(repository.replaceFirst("@.*", ""));
     }
 
     /** The general policy, then each profile's. */
@@ -142,7 +153,7 @@ public record VerifySettings(
                     "is not set. List the repositories that the profile is for, as owner/name or owner/*.");
             for (String repository : profile.repositories()) {
                 require(
-                        repository.strip().matches("[\\w.-]+/([\\w.-]+|\\*)"),
+                        repository.strip().matches("[\\w.-]+/([\\w.-]+(@[\\w-]+)?|\\*)"),
                         prefix + ".repositories",
                         "has \"%s\". Write owner/name or owner/*.".formatted(repository));
                 require(

@@ -1,5 +1,7 @@
 package io.reviewloop.facade;
 
+import io.reviewloop.github.GitHubException;
+import io.reviewloop.loop.KnownRepositories;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.Policy;
 import io.reviewloop.model.Problem;
@@ -13,7 +15,7 @@ import org.springframework.stereotype.Component;
 
 /** Says whether a pull request may have a loop. */
 @Component
-public record Admission(Policy.Limits limits, Builds builds, Worker worker) {
+public record Admission(Policy.Limits limits, Builds builds, Worker worker, KnownRepositories known) {
     public void admit(PullRequest pullRequest, Loop.Options options) {
         if (!pullRequest.isOpen()) {
             throw new Problem(
@@ -23,12 +25,24 @@ public record Admission(Policy.Limits limits, Builds builds, Worker worker) {
                                     pullRequest.ref(),
                                     pullRequest.state().name().toLowerCase(Locale.ROOT)));
         }
+        recognise(pullRequest);
         Optional<String> objection = limits.privacy()
                 .objection(pullRequest, options)
-                .or(() -> builds.placementOf(BuildTarget.of(pullRequest)).refusal())
+                .or(() -> builds.placementOf(known.targetOf(pullRequest)).refusal())
                 .or(() -> worker.refusal(pullRequest));
         if (objection.isPresent()) {
             throw new Problem(Problem.Kind.REFUSED, objection.get());
+        }
+    }
+
+    private void recognise(PullRequest pullRequest) {
+        try {
+            known.see(pullRequest);
+        } catch (GitHubException e) {
+            throw new Problem(
+                    Problem.Kind.UPSTREAM,
+                    "GitHub did not say which repositories the verify profiles name, so %s was not registered. Try again."
+                            .formatted(pullRequest.ref()));
         }
     }
 }

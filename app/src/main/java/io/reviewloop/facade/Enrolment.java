@@ -22,7 +22,7 @@ import org.springframework.stereotype.Component;
 
 /** Gives a pull request its loop, whoever asks: a door, the start of the service, or a watch rule. */
 @Component
-public record Enrolment(Lookups lookups, Admission admission, KnownRepositories known, Store store, Views views, Waker waker, Clock clock) {
+public record Enrolment(Lookups lookups, Admission admission, Store store, Views views, Waker waker, Clock clock) {
     /** {@code ifEnded} says what becomes of a loop that the pull request had and that has ended. */
     LoopService.Registration enrol(String pasted, Loop.Options options, Actor actor, UnaryOperator<Loop> ifEnded) {
         return enrol(lookups.lookUp(pasted), options, actor, clock.instant(), ifEnded);
@@ -36,7 +36,6 @@ public record Enrolment(Lookups lookups, Admission admission, KnownRepositories 
 
     private LoopService.Registration enrol(
             PullRequest pullRequest, Loop.Options options, Actor actor, Instant asked, UnaryOperator<Loop> ifEnded) {
-        recognise(pullRequest);
         admission.admit(pullRequest, options);
         LoopService.Registration registration = store.inTransaction(() -> {
             var fresh = new Status(
@@ -61,16 +60,5 @@ public record Enrolment(Lookups lookups, Admission admission, KnownRepositories 
         });
         waker.wakeDue();
         return registration;
-    }
-
-    private void recognise(PullRequest pullRequest) {
-        try {
-            known.see(pullRequest);
-        } catch (GitHubException e) {
-            throw new Problem(
-                    Problem.Kind.UPSTREAM,
-                    "GitHub did not say which repositories the verify profiles name, so %s was not registered. Try again."
-                            .formatted(pullRequest.ref()));
-        }
     }
 }

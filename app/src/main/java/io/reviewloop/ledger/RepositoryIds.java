@@ -71,6 +71,13 @@ public class RepositoryIds {
                 .optional();
     }
 
+    /** The id of the repository whose loop was last worked on under this name. */
+    public Optional<String> latestNamed(String name) {
+        return sql.of("""
+                SELECT repository_id FROM loop WHERE lower(owner || '/' || name) = lower(?) AND repository_id <> ''
+                ORDER BY passed_at DESC NULLS LAST LIMIT 1""", name).query(String.class).optional();
+    }
+
     public void addMatch(String pattern, String repositoryId, String name) {
         sql.of("""
                 INSERT INTO profile_match (pattern, repository_id, name) SELECT ?, ?, lower(?)

@@ -80,6 +80,11 @@ public class KnownRepositories {
                 : ids.of(loop).map(id -> profileNameOf(new RepositoryRef(id, name))).orElse(name);
     }
 
+    /** The same for a repository that has a loop, and has this name now. */
+    public String profileNameOf(String name) {
+        return ids.latestNamed(name).map(id -> profileNameOf(new RepositoryRef(id, name))).orElse(name);
+    }
+
     private String profileNameOf(RepositoryRef repository) {
         return names.of(repository, ids.matchesOf(repository.id()));
     }

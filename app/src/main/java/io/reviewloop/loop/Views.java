@@ -21,12 +21,14 @@ public class Views {
     private final Builds builds;
     private final WorkerFailures failures;
     private final Links links;
+    private final KnownRepositories known;
 
-    Views(Worker worker, Builds builds, WorkerFailures failures, Links links) {
+    Views(Worker worker, Builds builds, WorkerFailures failures, Links links, KnownRepositories known) {
         this.worker = worker;
         this.builds = builds;
         this.failures = failures;
         this.links = links;
+        this.known = known;
     }
 
     public LoopView of(Loop loop) {
@@ -63,7 +65,7 @@ public class Views {
             // Unlike the reason, warnings are never posted on GitHub.
             failures.outputBehindReasonOf(loop).ifPresent(output -> warnings.add("The worker's own output: " + output));
         }
-        builds.warningFor(loop.ref().repository()).ifPresent(warnings::add);
+        builds.warningFor(known.profileNameOf(loop)).ifPresent(warnings::add);
         if (!loop.status().state().isRunning()
                 && loop.status().watch() != Watch.NONE
                 && loop.failures() > 0

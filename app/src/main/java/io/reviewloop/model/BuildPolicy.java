@@ -1,5 +1,6 @@
 package io.reviewloop.model;
 
+import java.util.Collections;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +27,25 @@ public record BuildPolicy(
         CONFINED,
         HOST,
         CI
+    }
+
+    /** This policy, made as strict as the other. It gains none of the other's variables, files or hosts. */
+    public BuildPolicy restrictedBy(BuildPolicy other) {
+        Mode stricter = mode == Mode.HOST || other.mode == Mode.CI ? other.mode : mode;
+        var lower = new ResourceLimits(
+                Math.min(limits.memory(), other.limits.memory()),
+                Math.min(limits.processes(), other.limits.processes()),
+                Math.min(limits.disk(), other.limits.disk()));
+        return new BuildPolicy(
+                stricter,
+                Collections.min(List.of(timeout, other.timeout)),
+                network && other.network,
+                hosts,
+                lower,
+                env,
+                forkEnv,
+                files,
+                image);
     }
 
     /** What is left of it for a stranger's code. */

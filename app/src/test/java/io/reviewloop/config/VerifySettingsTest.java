@@ -18,6 +18,25 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class VerifySettingsTest {
     @Test
+    void aRepositoryThatTookOverAListedNameGetsOnlyTheRestrictionsUntilItsIdIsListed() throws IOException {
+        VerifySettings settings = SettingsTest.read(
+                        "reviewloop.verify.profiles.pay.repositories=harbour/pay,harbour/pay@R_2",
+                        "reviewloop.verify.profiles.pay.network=false",
+                        "reviewloop.verify.profiles.pay.env=SECRET",
+                        "reviewloop.verify.profiles.pay.files=/etc/pay",
+                        "reviewloop.verify.profiles.tools.repositories=harbour/tools",
+                        "reviewloop.verify.profiles.tools.mode=host")
+                .verify();
+
+        BuildPolicy successor = settings.policyFor("harbour/pay@R_3");
+        assertThat(successor.network()).isFalse();
+        assertThat(successor.env()).isEmpty();
+        assertThat(successor.files()).isEmpty();
+        assertThat(settings.policyFor("harbour/tools@R_4").mode()).isEqualTo(Mode.CONFINED);
+        assertThat(settings.policyFor("harbour/pay@r_2")).isEqualTo(settings.policyFor("harbour/pay"));
+    }
+
+    @Test
     void theClosestProfileChangesOnlyWhatItSets() throws IOException {
         VerifySettings settings = SettingsTest.read(
                         "reviewloop.verify.env=A=1",
