@@ -1,10 +1,10 @@
 package io.reviewloop;
 
-import io.reviewloop.loop.KnownRepositories;
 import io.reviewloop.config.Settings;
 import io.reviewloop.config.WorkerSettings;
 import io.reviewloop.guard.Gatekeeper;
 import io.reviewloop.ledger.OutsideTasks;
+import io.reviewloop.loop.KnownRepositories;
 import io.reviewloop.worker.ExternalWorker;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.workspace.Machine;
@@ -25,7 +25,13 @@ class WorkerWiring implements DisposableBean {
     private final ExecutorService background = Executors.newSingleThreadExecutor();
 
     @Bean
-    Worker worker(Settings settings, Machine machine, OutsideTasks tasks, Clock clock, Gatekeeper gatekeeper, KnownRepositories known) {
+    Worker worker(
+            Settings settings,
+            Machine machine,
+            OutsideTasks tasks,
+            Clock clock,
+            Gatekeeper gatekeeper,
+            KnownRepositories known) {
         return settings.worker().kind() == WorkerSettings.Kind.EXTERNAL
                 ? new ExternalWorker(tasks::answerTo)
                 : Workers.pick(settings, machine, clock, gatekeeper, known::profileNameOf);

@@ -1,6 +1,5 @@
 package io.reviewloop;
 
-import java.util.function.UnaryOperator;
 import io.reviewloop.config.CopilotSettings;
 import io.reviewloop.config.Settings;
 import io.reviewloop.config.WorkerSettings;
@@ -26,6 +25,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Picks the worker that the settings ask for. It starts no worker, so it never holds up a start. */
@@ -44,10 +44,11 @@ final class Workers {
     }
 
     /** {@code profileNames} leads from a repository's present name to the one that picks its verify profile. */
-    static Worker pick(Settings all, Machine machine, Clock clock, Gatekeeper gatekeeper, UnaryOperator<String> profileNames) {
+    static Worker pick(
+            Settings all, Machine machine, Clock clock, Gatekeeper gatekeeper, UnaryOperator<String> profileNames) {
         WorkerSettings settings = all.worker();
-        Function<String, ResourceLimits> limits =
-                repository -> all.verify().policyFor(profileNames.apply(repository)).limits();
+        Function<String, ResourceLimits> limits = repository ->
+                all.verify().policyFor(profileNames.apply(repository)).limits();
         if (settings.kind() == WorkerSettings.Kind.EXTERNAL) {
             throw Problem.invalid(
                     "The external worker's tasks are claimed from a running service. Here, choose another with --reviewloop.worker.kind.");

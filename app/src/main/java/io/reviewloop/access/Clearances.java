@@ -1,16 +1,14 @@
 package io.reviewloop.access;
 
-import io.reviewloop.github.Directory;
-import io.reviewloop.ledger.Organisations;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.reviewloop.config.Settings;
+import io.reviewloop.github.Directory;
 import io.reviewloop.github.GitHub;
 import io.reviewloop.github.GitHubException;
 import io.reviewloop.github.GitHubs;
 import io.reviewloop.ledger.LoopSearch;
+import io.reviewloop.ledger.Organisations;
 import io.reviewloop.model.Permission;
 import io.reviewloop.model.Person;
 import io.reviewloop.model.Problem;
@@ -20,11 +18,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
@@ -62,9 +62,7 @@ class Clearances {
         boolean unsure = false;
         for (String organisation : organisations) {
             try {
-                if (memberships.get(
-                        new Question(person, organisation),
-                        question -> isMember(person, organisation))) {
+                if (memberships.get(new Question(person, organisation), question -> isMember(person, organisation))) {
                     return true;
                 }
             } catch (GitHubException e) {
@@ -85,7 +83,8 @@ class Clearances {
     /** An entry with no id means the organisation that had its name when the first member was admitted. */
     private boolean isMember(Person person, String entry) {
         String[] parts = entry.split(":", 2);
-        Long found = githubs.of(parts[0]).directory().membership(person, parts[0]).orElse(null);
+        Long found =
+                githubs.of(parts[0]).directory().membership(person, parts[0]).orElse(null);
         if (found == null) {
             return false;
         }
@@ -93,14 +92,17 @@ class Clearances {
         if (found != meant) {
             log.warn(
                     "The name {} has passed to another organisation, whose members are not admitted. To admit them, write {}:{} in reviewloop.sign-in.organisations.",
-                    parts[0], parts[0], found);
+                    parts[0],
+                    parts[0],
+                    found);
         }
         return found == meant;
     }
 
     /** For one request, in which the repositories that have loops are gone through once at most. */
     Rights rightsOf(Person person) {
-        Supplier<Map<Question, Directory.Grant>> everywhere = SingletonSupplier.of(() -> ask(person, loops.repositories()));
+        Supplier<Map<Question, Directory.Grant>> everywhere =
+                SingletonSupplier.of(() -> ask(person, loops.repositories()));
         return new Rights() {
             @Override
             public Permission in(String repository, @Nullable String id) {
@@ -115,7 +117,8 @@ class Clearances {
             public Visibility where(Permission needed) {
                 return Visibility.of(everywhere.get().entrySet().stream()
                         .filter(answer -> answer.getValue().permission().covers(needed))
-                        .flatMap(answer -> Stream.of(answer.getKey().place(), answer.getValue().repositoryId()))
+                        .flatMap(answer -> Stream.of(
+                                answer.getKey().place(), answer.getValue().repositoryId()))
                         .filter(Objects::nonNull)
                         .collect(Collectors.toSet()));
             }
@@ -148,8 +151,7 @@ class Clearances {
                 .collect(Collectors.groupingBy(
                         repository -> githubs.of(repository.substring(0, repository.indexOf('/')))))
                 .forEach((github, repositories) -> askWith(github, person, repositories)
-                        .forEach(
-                                (repository, grant) -> answers.put(new Question(person, repository), grant)));
+                        .forEach((repository, grant) -> answers.put(new Question(person, repository), grant)));
         return answers;
     }
 

@@ -93,7 +93,8 @@ public final class Requester {
     }
 
     /** {@code unknown} is what they would be told if the thing did not exist, and is all that they learn unless they may read it. */
-    public void require(Permission needed, String repository, @Nullable String repositoryId, Supplier<Problem> unknown) {
+    public void require(
+            Permission needed, String repository, @Nullable String repositoryId, Supplier<Problem> unknown) {
         if (!rights.in(repository, repositoryId).covers(Permission.READ)) {
             throw unknown.get();
         }

@@ -1,8 +1,8 @@
 package io.reviewloop.access;
 
-import org.jspecify.annotations.Nullable;
 import io.reviewloop.model.Permission;
 import io.reviewloop.model.Visibility;
+import org.jspecify.annotations.Nullable;
 
 /** What somebody may do in which repository, whichever token they use. */
 interface Rights {

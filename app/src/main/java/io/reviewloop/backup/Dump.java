@@ -1,9 +1,9 @@
 package io.reviewloop.backup;
 
-import io.reviewloop.ledger.Restores;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.reviewloop.ledger.Migrations;
+import io.reviewloop.ledger.Restores;
 import io.reviewloop.model.Problem;
 import io.reviewloop.model.Prose;
 import java.io.BufferedReader;

@@ -101,7 +101,8 @@ public abstract class BackupCommand implements Callable<Integer> {
     private static final class Restore extends BackupCommand {
         @Option(
                 names = "--move",
-                description = "No service has run since the backup, so tokens, loops and watch rules go on as they were.")
+                description =
+                        "No service has run since the backup, so tokens, loops and watch rules go on as they were.")
         private boolean move;
 
         private final Restoring restoring;

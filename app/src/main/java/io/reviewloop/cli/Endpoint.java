@@ -23,7 +23,8 @@ record Endpoint(String url, String token, boolean local) {
             return new Endpoint(given.get(), givenToken.get(), false);
         }
         Path addressFile = dataFolder.resolve(DataFolder.ADDRESS);
-        Optional<String> local = read(addressFile).filter(url -> isRunning(dataFolder)).map(url -> checked(url, addressFile.toString()));
+        Optional<String> local =
+                read(addressFile).filter(url -> isRunning(dataFolder)).map(url -> checked(url, addressFile.toString()));
         // The same text, and nothing looser: even localhost may lead to another program, over IPv6.
         if (given.isPresent() && !given.equals(local)) {
             throw Failure.outage(

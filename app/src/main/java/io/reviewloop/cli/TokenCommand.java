@@ -28,7 +28,9 @@ final class TokenCommand {
                 .formatted(
                         token.path("id").asLong(),
                         token.path("name").asString(""),
-                        token.path("suspended").asBoolean(false) ? "SUSPENDED" : token.path("scope").asString(""),
+                        token.path("suspended").asBoolean(false)
+                                ? "SUSPENDED"
+                                : token.path("scope").asString(""),
                         token.at("/owner/login").asString("the operator"),
                         token.path("lastUsedAt")
                                 .stringValueOpt()

@@ -89,12 +89,18 @@ public record VerifySettings(
     public BuildPolicy policyFor(String repository) {
         return profileNaming(repository).map(this::under).orElseGet(() -> {
             BuildPolicy ofOwner = profileOfOwner(repository).map(this::under).orElseGet(this::general);
-            return profileOfNamesake(repository).map(this::under).map(ofOwner::restrictedBy).orElse(ofOwner);
+            return profileOfNamesake(repository)
+                    .map(this::under)
+                    .map(ofOwner::restrictedBy)
+                    .orElse(ofOwner);
         });
     }
 
     public boolean hasProfileWithMode(String repository) {
-        return profileNaming(repository).or(() -> profileOfOwner(repository)).map(Profile::mode).isPresent()
+        return profileNaming(repository)
+                        .or(() -> profileOfOwner(repository))
+                        .map(Profile::mode)
+                        .isPresent()
                 || profileOfNamesake(repository).map(Profile::mode).isPresent();
     }
 

@@ -7,7 +7,6 @@ import io.reviewloop.model.Policy;
 import io.reviewloop.model.Problem;
 import io.reviewloop.model.PullRequest;
 import io.reviewloop.worker.Worker;
-import io.reviewloop.workspace.BuildTarget;
 import io.reviewloop.workspace.Builds;
 import java.util.Locale;
 import java.util.Optional;

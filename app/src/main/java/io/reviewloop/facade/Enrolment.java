@@ -1,8 +1,5 @@
 package io.reviewloop.facade;
 
-import io.reviewloop.github.GitHubException;
-import io.reviewloop.loop.KnownRepositories;
-import io.reviewloop.model.Problem;
 import io.reviewloop.ledger.Store;
 import io.reviewloop.loop.Runs;
 import io.reviewloop.loop.Views;

@@ -1,7 +1,7 @@
 package io.reviewloop.facade;
 
-import io.reviewloop.ledger.RepositoryIds;
 import io.reviewloop.access.Requester;
+import io.reviewloop.ledger.RepositoryIds;
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.Permission;

@@ -1,17 +1,17 @@
 package io.reviewloop.github;
 
-import io.reviewloop.model.RepositoryRef;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 import static java.util.stream.Collectors.joining;
 
 import io.reviewloop.model.Lists;
 import io.reviewloop.model.Permission;
 import io.reviewloop.model.Person;
+import io.reviewloop.model.RepositoryRef;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -61,7 +61,9 @@ public final class Directory {
     }
 
     private static Optional<RepositoryRef> repository(JsonNode node) {
-        return node.path("id").stringValueOpt().map(id -> new RepositoryRef(id, node.path("nameWithOwner").asString()));
+        return node.path("id")
+                .stringValueOpt()
+                .map(id -> new RepositoryRef(id, node.path("nameWithOwner").asString()));
     }
 
     /** The organisation's id, if the person is a member. An invitation that is still open does not count. */
@@ -87,7 +89,9 @@ public final class Directory {
                     api.sendText(query(batch.size()), variables(person, batch)).apartFrom(ApiError::isHidden);
             for (int i = 0; i < batch.size(); i++) {
                 JsonNode repository = data.path("r" + i);
-                found.put(batch.get(i), new Grant(repository.path("id").stringValueOpt().orElse(null), permission(person, repository)));
+                found.put(
+                        batch.get(i),
+                        new Grant(repository.path("id").stringValueOpt().orElse(null), permission(person, repository)));
             }
         }
         return found;

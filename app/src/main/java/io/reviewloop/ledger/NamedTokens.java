@@ -82,6 +82,6 @@ public class NamedTokens {
                 login == null ? null : new Person(row.id("person_id"), login),
                 row.instant("created_at"),
                 row.instantOrNull("last_used_at"),
- row.flag("suspended"));
+                row.flag("suspended"));
     }
 }

@@ -26,13 +26,21 @@ public class RepositoryIds {
      */
     public Set<String> update(String pullRequestId, RepositoryRef repository) {
         String[] names = repository.name().split("/", 2);
-        Set<String> earlier = sql.of("""
+        Set<String> earlier = sql.of(
+                        """
                 WITH stale AS (
                     SELECT id, lower(owner || '/' || name) AS was FROM loop
                     WHERE (node_id = ? AND repository_id IS DISTINCT FROM ?) OR (repository_id = ? AND (owner, name) <> (?, ?))
                     ORDER BY id FOR NO KEY UPDATE)
                 UPDATE loop SET repository_id = ?, owner = ?, name = ? FROM stale WHERE loop.id = stale.id RETURNING was""",
-                        pullRequestId, repository.id(), repository.id(), names[0], names[1], repository.id(), names[0], names[1])
+                        pullRequestId,
+                        repository.id(),
+                        repository.id(),
+                        names[0],
+                        names[1],
+                        repository.id(),
+                        names[0],
+                        names[1])
                 .query(Row.as(row -> row.text("was")))
                 .set();
         earlier.stream()
@@ -81,9 +89,7 @@ public class RepositoryIds {
     public void addMatch(String pattern, String repositoryId, String name) {
         sql.of("""
                 INSERT INTO profile_match (pattern, repository_id, name) SELECT ?, ?, lower(?)
-                WHERE NOT EXISTS (SELECT FROM profile_match WHERE pattern = ? AND repository_id = ?) ON CONFLICT DO NOTHING""",
-                        pattern, repositoryId, name, pattern, repositoryId)
-                .update();
+                WHERE NOT EXISTS (SELECT FROM profile_match WHERE pattern = ? AND repository_id = ?) ON CONFLICT DO NOTHING""", pattern, repositoryId, name, pattern, repositoryId).update();
     }
 
     /** Oldest first. */

@@ -2,9 +2,9 @@ package io.reviewloop.ledger;
 
 import java.time.Clock;
 import java.time.Instant;
+import org.springframework.beans.factory.InitializingBean;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
-import org.springframework.beans.factory.InitializingBean;
 
 /**
  * Makes a restored database safe to run on. It has forgotten which tokens and exceptions were withdrawn since the
@@ -46,6 +46,7 @@ public class Restores implements InitializingBean {
     private void apply(Instant now) {
         sql.of("UPDATE loop SET restored_at = ?", now).update();
         sql.of("UPDATE named_token SET suspended = true").update();
-        sql.of("UPDATE refusal SET expires_at = least(expires_at, ?) WHERE state = 'GRANTED'", now).update();
+        sql.of("UPDATE refusal SET expires_at = least(expires_at, ?) WHERE state = 'GRANTED'", now)
+                .update();
     }
 }

@@ -52,10 +52,10 @@ final class CitedCommits {
                 findings.stream().map(CitedCommits::inStandIn).toList());
         Set<String> paths = change.files().stream().map(FileStat::path).collect(Collectors.toSet());
         return new Undoing(footprints)
-                .lost(mirror.log().changesTo(paths, commit, head), isThere ? Set.of() : Set.of(UNSTORED))
-                .stream()
-                .map(lost -> new LostFix(context.ledger().finding(lost.finding().id()), commit, isThere))
-                .toList();
+                .lost(mirror.log().changesTo(paths, commit, head), isThere ? Set.of() : Set.of(UNSTORED)).stream()
+                        .map(lost -> new LostFix(
+                                context.ledger().finding(lost.finding().id()), commit, isThere))
+                        .toList();
     }
 
     /** {@link Undoing} reads only whether a change stands, and which findings are in it. */

@@ -56,8 +56,11 @@ record Inspecting(OwnWork ownWork, Store store) {
             lost.forEach(fix -> store.findings()
                     .markUndone(
                             fix.finding(),
-                            why(requireNonNull(fix.change().commit()), commits.containsKey(fix.change().key()))));
-            lostEarlier.forEach(fix -> store.findings().markUndone(fix.finding(), why(fix.commit(), fix.commitIsThere())));
+                            why(
+                                    requireNonNull(fix.change().commit()),
+                                    commits.containsKey(fix.change().key()))));
+            lostEarlier.forEach(
+                    fix -> store.findings().markUndone(fix.finding(), why(fix.commit(), fix.commitIsThere())));
             store.loops().setInspectedHead(context.loop().id(), head);
         });
     }

@@ -1,8 +1,7 @@
 package io.reviewloop.loop;
 
-import io.reviewloop.github.Directory;
-import java.util.function.Function;
 import io.reviewloop.config.Settings;
+import io.reviewloop.github.Directory;
 import io.reviewloop.github.GitHubException;
 import io.reviewloop.github.GitHubs;
 import io.reviewloop.ledger.RepositoryIds;
@@ -18,10 +17,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Component;
 
 /** Recognises repositories by their ids, so that their profiles, loops and quarantines follow a rename. */
@@ -77,12 +76,16 @@ public class KnownRepositories {
         String name = loop.ref().repository();
         return names.patterns().isEmpty()
                 ? name
-                : ids.of(loop).map(id -> profileNameOf(new RepositoryRef(id, name))).orElse(name);
+                : ids.of(loop)
+                        .map(id -> profileNameOf(new RepositoryRef(id, name)))
+                        .orElse(name);
     }
 
     /** The same for a repository that has a loop, and has this name now. */
     public String profileNameOf(String name) {
-        return ids.latestNamed(name).map(id -> profileNameOf(new RepositoryRef(id, name))).orElse(name);
+        return ids.latestNamed(name)
+                .map(id -> profileNameOf(new RepositoryRef(id, name)))
+                .orElse(name);
     }
 
     private String profileNameOf(RepositoryRef repository) {
@@ -93,14 +96,15 @@ public class KnownRepositories {
         return names.warningFor(target.repository());
     }
 
-    /** Runs at the start, so that ids are known before a name can pass to another repository. */
-    @Scheduled(fixedDelayString = "1h")
+    /** Asks GitHub for the ids that loops and profiles still lack. */
     public void lookUpMissingIds() {
         try {
             lookUpLoops();
             lookUpProfiles();
         } catch (GitHubException e) {
-            log.warn("The ids of some repositories could not be looked up, and are asked for again in an hour. {}", e.getMessage());
+            log.warn(
+                    "The ids of some repositories could not be looked up, and are asked for again in an hour. {}",
+                    e.getMessage());
         }
     }
 
@@ -111,7 +115,8 @@ public class KnownRepositories {
                         RepositoryIds.Unidentified::owner,
                         Collectors.mapping(RepositoryIds.Unidentified::nodeId, Collectors.toList())));
         byOwner.forEach((owner, pullRequests) -> {
-            Map<String, RepositoryRef> found = ask(owner, directory -> directory.repositoriesOf(pullRequests), Map.of());
+            Map<String, RepositoryRef> found =
+                    ask(owner, directory -> directory.repositoriesOf(pullRequests), Map.of());
             for (String id : pullRequests) {
                 Optional.ofNullable(found.get(id))
                         .ifPresentOrElse(repository -> record(id, repository), () -> ids.markGone(id));
@@ -127,7 +132,8 @@ public class KnownRepositories {
         for (String name : names.plainNames()) {
             if (!ids.isMatched(name)) {
                 String owner = name.substring(0, name.indexOf('/'));
-                ask(owner, directory -> directory.repositoryNamed(name), Optional.<RepositoryRef>empty()).ifPresent(found -> addMatches(found.id(), name));
+                ask(owner, directory -> directory.repositoryNamed(name), Optional.<RepositoryRef>empty())
+                        .ifPresent(found -> addMatches(found.id(), name));
             }
         }
     }

@@ -1,6 +1,5 @@
 package io.reviewloop.loop;
 
-import java.util.stream.Stream;
 import io.reviewloop.ledger.Plans;
 import io.reviewloop.model.Policy;
 import io.reviewloop.model.Problem;
@@ -13,6 +12,7 @@ import io.reviewloop.workspace.BuildTarget;
 import io.reviewloop.workspace.Builds;
 import io.reviewloop.workspace.Mirror;
 import io.reviewloop.workspace.Mirrors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import org.springframework.util.ConcurrentLruCache;
@@ -25,7 +25,13 @@ class Repositories {
      *
      * @param builtHere false if the pull request's checks judge every fix
      */
-    record Base(Mirror mirror, BuildTarget target, String commit, RepositoryRules rules, Policy.Builds builds, boolean builtHere) {}
+    record Base(
+            Mirror mirror,
+            BuildTarget target,
+            String commit,
+            RepositoryRules rules,
+            Policy.Builds builds,
+            boolean builtHere) {}
 
     private record Tip(Mirror mirror, String commit, boolean confined) {}
 
@@ -71,7 +77,8 @@ class Repositories {
         boolean builtHere = !placement.leavesToChecks();
         var policy = new Policy.Builds(
                 placement.confinement() == VerificationPlan.Confinement.CI,
-                Stream.concat(configuration.warnings(builtHere).stream(), known.warningFor(target).stream()).toList(),
+                Stream.concat(configuration.warnings(builtHere).stream(), known.warningFor(target).stream())
+                        .toList(),
                 placement.refusal().orElse(null));
         return new Base(mirror, target, tip, configuration.rules(), policy, builtHere);
     }

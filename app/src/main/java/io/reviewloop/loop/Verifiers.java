@@ -4,7 +4,6 @@ import io.reviewloop.ledger.BuildLogs;
 import io.reviewloop.model.BuildLog;
 import io.reviewloop.model.Prose;
 import io.reviewloop.workspace.BuildResult;
-import io.reviewloop.workspace.BuildTarget;
 import io.reviewloop.workspace.ChangeVerifier;
 import io.reviewloop.workspace.Verifier;
 import java.time.Clock;
@@ -16,11 +15,7 @@ record Verifiers(Verifier verifier, BuildLogs logs, Clock clock) {
 
     ChangeVerifier forChangesTo(String head, Context context) {
         var source = new Verifier.Source(
-                context.base().mirror(),
-                context.base().target(),
-                context.base().commit(),
-                head,
-                context.rules());
+                context.base().mirror(), context.base().target(), context.base().commit(), head, context.rules());
         return verifier.forChangesTo(source, (subject, commit, result) -> {
             String failed = result.with(BuildResult.Status.FAILED).stream()
                     .map(failure -> Prose.storable(failure.command().label()))

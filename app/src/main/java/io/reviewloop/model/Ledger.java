@@ -94,8 +94,8 @@ public record Ledger(
 
     /** The findings whose markers cite a commit for which there is no change here. */
     public List<Finding> fixedByUnknownCommits() {
-        return findings(finding ->
-                finding.fix() != null && finding.fix().changeId() == null && finding.commit() != null);
+        return findings(
+                finding -> finding.fix() != null && finding.fix().changeId() == null && finding.commit() != null);
     }
 
     /** Our commits that are still on the branch, and that neither a command nor a check has verified. */

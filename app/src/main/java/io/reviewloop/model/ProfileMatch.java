@@ -1,6 +1,5 @@
 package io.reviewloop.model;
 
-
 /**
  * A repository was seen under a name that a verify profile matches. Both texts are in lower case.
  *

@@ -106,7 +106,9 @@ final class EarlierAnswers {
     static Optional<Step> inspect(Situation at) {
         String head = at.snapshot().head();
         String since = at.ledger().loop().inspectedHead();
-        return head.equals(since) || at.ledger().fixedByUnknownCommits().isEmpty() || at.ledger().isPushUnconfirmed()
+        return head.equals(since)
+                        || at.ledger().fixedByUnknownCommits().isEmpty()
+                        || at.ledger().isPushUnconfirmed()
                 ? Optional.empty()
                 : Optional.of(new Step.Inspect(
                         Objects.requireNonNullElse(since, head),

@@ -1,11 +1,10 @@
 package io.reviewloop.rules;
 
-import io.reviewloop.model.Markers;
-import java.util.stream.Stream;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Ledger;
 import io.reviewloop.model.Lists;
 import io.reviewloop.model.Loop;
+import io.reviewloop.model.Markers;
 import io.reviewloop.model.Observation;
 import io.reviewloop.model.Policy;
 import io.reviewloop.model.Rail;
@@ -25,6 +24,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Compares a snapshot with the ledger, and says what the ledger has to learn. */
 public final class Intake {

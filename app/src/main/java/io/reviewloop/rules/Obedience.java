@@ -1,8 +1,8 @@
 package io.reviewloop.rules;
 
+import io.reviewloop.model.Command;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Ledger;
-import io.reviewloop.model.Command;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.Mode;
 import io.reviewloop.model.Step;
@@ -26,8 +26,7 @@ final class Obedience {
                 at.ledger().receipts().stream().collect(Collectors.toMap(Command.Receipt::id, receipt -> receipt));
         // All are obeyed before any is acknowledged, so that a stop cannot be held up by a write that fails.
         return at.snapshot().commands().stream()
-                .filter(command -> !receipts.containsKey(command.id())
-                        && isCurrent(command, at.ledger()))
+                .filter(command -> !receipts.containsKey(command.id()) && isCurrent(command, at.ledger()))
                 .min(Comparator.comparing(Command::at))
                 .<Step>map(command -> new Step.Obey(command, "Reading a command from %s.".formatted(command.author())))
                 .or(() -> at.snapshot().commands().stream()

@@ -46,9 +46,11 @@ public record ProfileNames(Set<String> patterns) {
         return patterns.stream()
                 .filter(pattern -> pattern.endsWith(suffix.toLowerCase(Locale.ROOT)))
                 .min(Comparator.naturalOrder())
-                .or(() -> own.stream().filter(repository.name()::equalsIgnoreCase).findFirst())
+                .or(() ->
+                        own.stream().filter(repository.name()::equalsIgnoreCase).findFirst())
                 .or(() -> Lists.last(own))
-                .orElseGet(() -> inForce.stream().findFirst().map(ProfileMatch::name).orElse(repository.name()) + suffix);
+                .orElseGet(() ->
+                        inForce.stream().findFirst().map(ProfileMatch::name).orElse(repository.name()) + suffix);
     }
 
     /** What the loop shows if a profile lists the repository's name, but meant another repository. */

@@ -1,8 +1,6 @@
 package io.reviewloop.rules;
 
-import io.reviewloop.model.Action;
 import io.reviewloop.model.Comment;
-import io.reviewloop.model.Decision;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Ledger;
 import io.reviewloop.model.Markers;

@@ -1,7 +1,5 @@
 package io.reviewloop.watch;
 
-import java.util.Optional;
-import java.util.function.Function;
 import io.reviewloop.github.GitHubException;
 import io.reviewloop.github.GitHubs;
 import io.reviewloop.github.Prospects;
@@ -14,10 +12,11 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
@@ -60,9 +59,8 @@ class Scouting {
         Instant begun = clock.instant();
         Instant from = earliest(rules, WatchRule.InForce::searchFrom);
         Instant complete = begun.minus(OVERLAP);
-        Instant upTo = searchSince(from, owner, rules, tab)
-                .filter(complete::isAfter)
-                .orElse(complete);
+        Instant upTo =
+                searchSince(from, owner, rules, tab).filter(complete::isAfter).orElse(complete);
         for (WatchRule.InForce each : rules) {
             watchlist.searchedUpTo(each.rule(), upTo);
         }
@@ -72,7 +70,8 @@ class Scouting {
             // Noted first, so that one which keeps failing is not paid for at every poll.
             notes.setWideSearch(owner, new WideSearch(begun, wide.continueFrom()));
             Optional<Instant> cutShort = searchSince(wideFrom, owner, rules, tab);
-            notes.setWideSearch(owner, new WideSearch(begun, cutShort.filter(from::isAfter).orElse(Instant.EPOCH)));
+            notes.setWideSearch(
+                    owner, new WideSearch(begun, cutShort.filter(from::isAfter).orElse(Instant.EPOCH)));
         }
     }
 

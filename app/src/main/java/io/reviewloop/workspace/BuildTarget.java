@@ -17,10 +17,7 @@ public record BuildTarget(String repository, String baseBranch, int pullRequest,
 
     public static BuildTarget of(PullRequest pullRequest, String repository) {
         return new BuildTarget(
-                repository,
-                pullRequest.baseBranch(),
-                pullRequest.ref().number(),
-                pullRequest.fork());
+                repository, pullRequest.baseBranch(), pullRequest.ref().number(), pullRequest.fork());
     }
 
     BuildTarget base() {

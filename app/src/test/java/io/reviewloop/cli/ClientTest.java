@@ -1,10 +1,10 @@
 package io.reviewloop.cli;
 
-import io.reviewloop.host.DataFolder;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
+import io.reviewloop.host.DataFolder;
 import io.reviewloop.testing.Terminal;
 import java.io.IOException;
 import java.net.InetAddress;

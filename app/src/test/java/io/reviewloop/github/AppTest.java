@@ -84,7 +84,8 @@ class AppTest extends AgainstTheSandbox {
         var person = new Person(sandbox.people().named("ann").joins("harbour").id(), "ann");
         Directory directory = appAnd(Sandbox.TOKEN).of("harbour").directory();
 
-        assertThatThrownBy(() -> directory.membership(person, "harbour")).hasMessageContaining("organisation's Members");
+        assertThatThrownBy(() -> directory.membership(person, "harbour"))
+                .hasMessageContaining("organisation's Members");
         harbour.permit("members", "read");
         assertThat(directory.membership(person, "harbour")).isPresent();
     }

@@ -1,5 +1,7 @@
 package io.reviewloop.rules;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.reviewloop.model.Action;
 import io.reviewloop.model.Decision;
 import io.reviewloop.model.Finding;
@@ -8,7 +10,6 @@ import io.reviewloop.model.Observation;
 import java.time.Instant;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class EarlierAnswersTest {
     private static final String KEY = "PRR_1/0";
@@ -57,7 +58,8 @@ class EarlierAnswersTest {
             ANSWERED  | action=FIX rule=rail.person commit=abc revision=2   | FIX abc
             """)
     void aMarkerIsAdoptedWhereItSaysMoreThanTheLedger(Stored stored, String fields, String adopted) {
-        Markers.Reply marker = Markers.answers("<!-- reviewloop:answer %s key=%s -->".formatted(fields, KEY)).get(KEY);
+        Markers.Reply marker = Markers.answers("<!-- reviewloop:answer %s key=%s -->".formatted(fields, KEY))
+                .get(KEY);
 
         assertThat(EarlierAnswers.ofKnownFinding(stored.finding(), marker, "url", Instant.EPOCH)
                         .map(EarlierAnswersTest::describe)

@@ -1,5 +1,7 @@
 package io.reviewloop.rules;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.reviewloop.model.ProfileMatch;
 import io.reviewloop.model.RepositoryRef;
 import java.util.ArrayList;
@@ -7,7 +9,6 @@ import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class ProfileNamesTest {
     /** Each name in {@code seen} is one that the repository had. With a "!", another repository had it first. */
@@ -25,7 +26,8 @@ class ProfileNamesTest {
             a/pay a/own          | a/own !a/pay        | a/own         | false
             a/pay                | b/other             | b/other@R_1   | false
             """)
-    void aRepositoryKeepsItsProfileAndTakesNoOtherRepositorys(String listed, String seen, String chosen, boolean warned) {
+    void aRepositoryKeepsItsProfileAndTakesNoOtherRepositorys(
+            String listed, String seen, String chosen, boolean warned) {
         var names = new ProfileNames(Set.of(listed.split(" ")));
         List<ProfileMatch> matches = new ArrayList<>();
         String name = "";

@@ -1,10 +1,10 @@
 package io.reviewloop.scenarios;
 
-import io.reviewloop.github.Directory;
 import static io.reviewloop.model.NamedToken.Scope.FULL;
 import static io.reviewloop.model.NamedToken.Scope.READ;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.reviewloop.github.Directory;
 import io.reviewloop.github.GitHubs;
 import io.reviewloop.model.Permission;
 import io.reviewloop.model.Person;

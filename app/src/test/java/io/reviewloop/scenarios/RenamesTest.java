@@ -1,5 +1,7 @@
 package io.reviewloop.scenarios;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.reviewloop.access.Requester;
 import io.reviewloop.config.SettingSources;
 import io.reviewloop.config.Settings;
@@ -22,7 +24,6 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Names pass from one repository or organisation to another, and ids do not. */
 class RenamesTest extends Scenario {
@@ -33,7 +34,11 @@ class RenamesTest extends Scenario {
     }
 
     private String confinementOf(LoopHandle loop) {
-        return rig.api().get(loop.path() + "/verification").json().path("confinement").asString();
+        return rig.api()
+                .get(loop.path() + "/verification")
+                .json()
+                .path("confinement")
+                .asString();
     }
 
     @Test
@@ -66,7 +71,8 @@ class RenamesTest extends Scenario {
                 "--reviewloop.verify.profiles.pay.env=SECRET=1")));
 
         assertThat(environmentOf(renamed, settings)).containsExactly("SECRET=1");
-        assertThat(environmentOf(github.createRepository("harbour/payments", FILES), settings)).isEmpty();
+        assertThat(environmentOf(github.createRepository("harbour/payments", FILES), settings))
+                .isEmpty();
         assertThat(environmentOf(renamed, settings)).containsExactly("SECRET=1");
     }
 
@@ -75,10 +81,13 @@ class RenamesTest extends Scenario {
         GitHubs githubs = rig.bean(GitHubs.class);
         var node = new KnownRepositories(settings, rig.bean(RepositoryIds.class), githubs, rig.bean(Store.class));
         var ref = PullRequestRef.parse(
-                repository.openPullRequest("Add a line", Map.of("a.txt", "a\n")).url(), githubs.host().web());
+                repository.openPullRequest("Add a line", Map.of("a.txt", "a\n")).url(),
+                githubs.host().web());
         PullRequest pullRequest = githubs.of(ref).find(ref).orElseThrow();
         node.see(pullRequest);
-        return settings.verify().policyFor(node.targetOf(pullRequest).repository()).env();
+        return settings.verify()
+                .policyFor(node.targetOf(pullRequest).repository())
+                .env();
     }
 
     @Test

@@ -1,5 +1,8 @@
 package io.reviewloop.scenarios;
 
+import static io.reviewloop.sandbox.InlineComment.on;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.reviewloop.backup.Dump;
 import io.reviewloop.model.LoopState;
 import io.reviewloop.model.Markers;
@@ -20,8 +23,6 @@ import java.util.Map;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
-import static io.reviewloop.sandbox.InlineComment.on;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** A database that is behind GitHub, because it came from a backup or was lost. */
 class RestoreTest extends Scenario {
@@ -41,9 +42,16 @@ class RestoreTest extends Scenario {
             return List.of(
                     loop.rounds().stream()
                             .map(round -> Arrays.asList(
-                                    round.findings(), round.fixed(), round.declined(), round.escalated(), round.commit()))
+                                    round.findings(),
+                                    round.fixed(),
+                                    round.declined(),
+                                    round.escalated(),
+                                    round.commit()))
                             .toList(),
-                    statusComment(pr).lines().filter(line -> line.startsWith("|")).toList(),
+                    statusComment(pr)
+                            .lines()
+                            .filter(line -> line.startsWith("|"))
+                            .toList(),
                     Markers.answers(statusComment(pr)));
         }
     }
@@ -67,7 +75,9 @@ class RestoreTest extends Scenario {
 
     private void decide(Story story, String words, String action) {
         var answer = rig.api()
-                .post("/api/v1/findings/%d/decision".formatted(story.loop().finding(words).id()),
+                .post(
+                        "/api/v1/findings/%d/decision"
+                                .formatted(story.loop().finding(words).id()),
                         Map.of("action", action, "rationale", "As agreed."));
         assertThat(answer.status()).as(answer.text()).isEqualTo(200);
     }
@@ -98,7 +108,9 @@ class RestoreTest extends Scenario {
         });
         var inFixer = new Story(fixing, register(fixing));
         hold.awaitReached();
-        JsonNode token = rig.api().post("/api/v1/tokens", Map.of("name", "leaked", "scope", "FULL")).json();
+        JsonNode token = rig.api()
+                .post("/api/v1/tokens", Map.of("name", "leaked", "scope", "FULL"))
+                .json();
 
         var backup = new StringWriter();
         Dump.write(rig.bean(DataSource.class), backup);
@@ -109,22 +121,26 @@ class RestoreTest extends Scenario {
         // The change in the backup is made again with one more fix, and so gets another trailer.
         String first = replaced.loop().now().proposalId();
         decide(replaced, "Rename", "FIX");
-        replaced.loop().until(view -> view.proposalId() != null && !view.proposalId().equals(first));
+        replaced.loop()
+                .until(view -> view.proposalId() != null && !view.proposalId().equals(first));
         replaced.loop().approve();
         escalating.thread("Redesign").reply(teammate(), "/reviewloop fix");
         escalated.loop().later(view -> view.state() == LoopState.CONVERGED && view.needsYou() == 0 && view.round() > 2);
         stopped.loop().act("stop");
         stopping.copilot().submit(Script.findings(on("a.txt", 1, "Off by one.")));
-        rig.api().post("/api/v1/tokens/%d/revoke".formatted(token.at("/token/id").asLong()), "");
+        rig.api()
+                .post("/api/v1/tokens/%d/revoke".formatted(token.at("/token/id").asLong()), "");
         List<Story> finished = List.of(beforeReview, prepared, replaced, escalated, inFixer);
-        finished.forEach(story -> assertThat(story.loop().converges().needsYou()).isZero());
+        finished.forEach(
+                story -> assertThat(story.loop().converges().needsYou()).isZero());
         var effects = finished.stream().map(Story::effects).toList();
         var results = finished.stream().map(Story::results).toList();
 
         restore(backup.toString());
 
-        LoopHandle.eventually(() -> assertThat(finished.stream().map(story -> story.loop().now()))
-                .allMatch(view -> view.state() == LoopState.CONVERGED && view.needsYou() == 0));
+        LoopHandle.eventually(
+                () -> assertThat(finished.stream().map(story -> story.loop().now()))
+                        .allMatch(view -> view.state() == LoopState.CONVERGED && view.needsYou() == 0));
         rig.awaitRunningJobs();
         assertThat(finished.stream().map(Story::effects)).isEqualTo(effects);
         for (Story story : List.of(beforeReview, prepared, replaced, inFixer)) {

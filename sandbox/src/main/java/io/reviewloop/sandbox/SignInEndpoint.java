@@ -147,7 +147,15 @@ public final class SignInEndpoint implements HttpHandler {
         Optional<Map<String, Object>> found = world.people()
                 .find(login)
                 .flatMap(user -> user.membershipOf(organisation)
-                        .map(state -> Map.of("state", state, "role", "member", "user", user.json(), "organization", Map.of("id", world.people().idOf(organisation)))));
+                        .map(state -> Map.of(
+                                "state",
+                                state,
+                                "role",
+                                "member",
+                                "user",
+                                user.json(),
+                                "organization",
+                                Map.of("id", world.people().idOf(organisation)))));
         Optional<Caller> caller = callers.of(exchange);
         if (authorizations.containsKey(authorization) || world.people().hidesMembers(organisation)) {
             Exchanges.refuse(
