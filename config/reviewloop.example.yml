@@ -34,8 +34,14 @@ human-threads: escalate
 #   verified  any that passes `verify`
 suggestions: spelling
 
-# With auto-merge on, in a merge queue or once somebody has approved, a round waits for a person. `off` lets it go ahead.
+# With auto-merge on, in a merge queue or once somebody has approved, a round waits for a person.
+# With auto-merge on, so does a request for a review. `off` lets both go ahead.
 merge-guard: on
+
+# GitHub Actions jobs that are run again, once, when they fail after a push of ours. * stands for any text.
+rerun-checks:
+  - browser-tests
+  - "integration (*)"
 
 # LITE, BALANCED, MAX or ADAPTIVE. An effort given at registration wins.
 effort: BALANCED

@@ -35,6 +35,7 @@ public final class RepositoryFile {
             "human-threads",
             "suggestions",
             "merge-guard",
+            "rerun-checks",
             "effort",
             "rubric",
             "templates");
@@ -66,6 +67,7 @@ public final class RepositoryFile {
                 fields.get("merge-guard")
                         .choice(RepositoryRules.MergeGuard.class)
                         .orElse(defaults.mergeGuard()),
+                fields.get("rerun-checks").items().stream().map(YamlValue::text).toList(),
                 fields.get("effort").choice(Effort.class).orElse(null),
                 Rubric.readExtra(fields.get("rubric")),
                 templates(fields.get("templates")));

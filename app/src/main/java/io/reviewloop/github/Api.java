@@ -1,5 +1,8 @@
 package io.reviewloop.github;
 
+import io.reviewloop.model.Lists;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -18,6 +21,11 @@ final class Api {
         }
     }
 
+    /** The variable by which a document that is paged takes the size of its pages. */
+    static final String PAGE_SIZE = "pageSize";
+
+    static final int LARGEST_PAGE = 100;
+
     private final Transport transport;
     private final Authorship authorship;
     private final Supplier<Capabilities> capabilities = SingletonSupplier.of(this::introspect);
@@ -35,11 +43,32 @@ final class Api {
         return capabilities.get();
     }
 
+    /** If GitHub finds a paged document too costly, it is sent again with smaller pages. */
     Transport.Response send(String name, Map<String, Object> variables) {
-        Transport.Response response =
-                transport.send(Documents.load(name, capabilities().copilotFields()), variables);
+        String document = Documents.load(name, capabilities().copilotFields());
+        Transport.Response response = transport.send(document, variables);
+        int size = (int) variables.getOrDefault(PAGE_SIZE, LARGEST_PAGE);
+        if (response.isTooLarge() && size > 1 && document.contains("$" + PAGE_SIZE)) {
+            Map<String, Object> smaller = new HashMap<>(variables);
+            smaller.put(PAGE_SIZE, Math.max(1, size / 4));
+            return send(name, smaller);
+        }
         authorship.claimOurs(response.data());
         return response;
+    }
+
+    /** The answer for a batch of {@code ids}. */
+    record Batch(List<String> ids, Transport.Response response) {}
+
+    /** Sends a document for all of {@code ids}, halving each batch that GitHub finds too costly. */
+    List<Batch> sendInBatches(String name, List<String> ids) {
+        Transport.Response response = send(name, Map.of("ids", ids));
+        if (!response.isTooLarge() || ids.size() < 2) {
+            return List.of(new Batch(ids, response));
+        }
+        return Lists.batches(ids, (ids.size() + 1) / 2).stream()
+                .flatMap(half -> sendInBatches(name, half).stream())
+                .toList();
     }
 
     /** For a document that is put together for the call. */

@@ -13,6 +13,16 @@ record ApiError(
         @Nullable String type,
         @Nullable String message,
         @Nullable List<Object> path) {
+    private static final List<String> OPTIONAL_FIELDS = List.of(
+            // A team is hidden without the Members permission. Only Copilot is looked for among the reviewers.
+            "requestedReviewer",
+            // It needs access to Actions. Without it, a run supersedes only those of its own check suite.
+            "workflowRun",
+            // They only add to a failed check's output.
+            "annotations",
+            // Without it a fork counts as not ours to push to, unless maintainers may edit it.
+            "viewerPermission");
+
     boolean isMissing() {
         return is("NOT_FOUND");
     }
@@ -30,8 +40,23 @@ record ApiError(
         return is("RATE_LIMITED", "RATE_LIMIT") || Access.namesRateLimit(requireNonNullElse(message, ""));
     }
 
+    /** GitHub would answer a query that asks for less. */
+    boolean isTooLarge() {
+        return is("RESOURCE_LIMITS_EXCEEDED");
+    }
+
+    /**
+     * Whether the credential is refused a field that ReviewLoop can do without. Every other field decides what is
+     * written or what counts as done, so an answer that lacks one is not used.
+     */
+    boolean isAboutOptionalField() {
+        return isForbidden() && OPTIONAL_FIELDS.stream().anyMatch(this::passesThrough);
+    }
+
     boolean isBreakdown() {
-        return is("INTERNAL", "SERVICE_UNAVAILABLE", "TIMEOUT") || sentence().startsWith("Something went wrong");
+        return isTooLarge()
+                || is("INTERNAL", "SERVICE_UNAVAILABLE", "TIMEOUT")
+                || sentence().startsWith("Something went wrong");
     }
 
     private boolean is(String... types) {

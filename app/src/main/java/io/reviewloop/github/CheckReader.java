@@ -3,10 +3,13 @@ package io.reviewloop.github;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import io.reviewloop.model.CheckRun;
 import io.reviewloop.model.Checks;
 import io.reviewloop.model.Prose;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -23,8 +26,33 @@ final class CheckReader {
             String id,
             String name,
             @Nullable String conclusion,
-            @Nullable String state) {
-        Checks.Check toModel() {
+            @Nullable String state,
+            @Nullable Long databaseId,
+            @Nullable Instant startedAt,
+            @Nullable Instant completedAt,
+            @Nullable Instant createdAt,
+            boolean isRequired,
+            @Nullable JsonNode checkSuite) {
+        CheckRun toModel() {
+            // A run that was skipped or cancelled in the queue has an end but no start.
+            Instant time = Stream.of(startedAt, completedAt, createdAt)
+                    .filter(Objects::nonNull)
+                    .findFirst()
+                    .orElse(null);
+            return new CheckRun(check(), suite(), time, requireNonNullElse(databaseId, 0L), isRequired);
+        }
+
+        private CheckRun.Suite suite() {
+            return checkSuite == null
+                    ? CheckRun.Suite.NONE
+                    : new CheckRun.Suite(
+                            checkSuite.path("id").stringValue(""),
+                            checkSuite.at("/workflowRun/workflow/id").stringValue(""),
+                            checkSuite.at("/workflowRun/event").stringValue(""),
+                            !checkSuite.path("status").stringValue("").equals("COMPLETED"));
+        }
+
+        private Checks.Check check() {
             return new Checks.Check(
                     id,
                     Prose.storable(name),
@@ -49,13 +77,15 @@ final class CheckReader {
         return error.isForbidden() && error.passesThrough(FIELD);
     }
 
-    Checks ofHead(JsonNode pullRequest) {
+    /** The newest run of each check. */
+    List<CheckRun> ofHead(JsonNode pullRequest) {
         JsonNode rollup = pullRequest.path(FIELD);
         // Just after a push there is no rollup, or still the last head's.
         if (!rollup.at("/commit/oid").equals(pullRequest.path("headRefOid"))) {
-            return Checks.NONE;
+            return List.of();
         }
-        return Checks.of(new Connections(api)
+        return CheckRun.newest(new Connections(
+                        api, Map.of("pullRequest", pullRequest.path("id").asString()))
                         .forwards(
                                 rollup.path("contexts"),
                                 "more-checks",

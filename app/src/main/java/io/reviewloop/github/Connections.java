@@ -2,6 +2,7 @@ package io.reviewloop.github;
 
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -11,8 +12,15 @@ import tools.jackson.databind.JsonNode;
 /** Pages a connection to its end. Our fragments alias its page info as {@code more} and {@code cursor}. */
 final class Connections {
     private final Api api;
+    private final Map<String, Object> shared;
 
     Connections(Api api) {
+        this(api, Map.of());
+    }
+
+    /** {@code shared} are further variables, for every page. */
+    Connections(Api api, Map<String, Object> shared) {
+        this.shared = shared;
         this.api = api;
     }
 
@@ -31,13 +39,18 @@ final class Connections {
         List<JsonNode> pages = new ArrayList<>(List.of(start));
         Set<String> cursors = new HashSet<>();
         JsonNode page = start;
+        Map<String, Object> variables = new HashMap<>(shared);
+        variables.put("id", parentId);
         while (page.at("/pageInfo/more").asBoolean()) {
             String cursor = page.at("/pageInfo/cursor").asString();
             if (!cursors.add(cursor)) {
                 throw new GitHubException(
                         GitHubException.Kind.UNAVAILABLE, "GitHub sent the same page of %s twice.".formatted(document));
             }
-            page = api.call(document, Map.of("id", parentId, "cursor", cursor), "/node/page");
+            variables.put("cursor", cursor);
+            page = api.call(document, variables, "/node/page");
+            // A page that had to be made smaller sets the size of the next.
+            variables.put(Api.PAGE_SIZE, Math.max(1, page.path("nodes").size()));
             pages.add(page);
         }
         return pages;

@@ -6,11 +6,11 @@ import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.PullRequestRef;
 import io.reviewloop.model.Snapshot;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -44,6 +44,7 @@ public final class GitHub {
     private final Snapshots snapshots;
     private final AgentTasks agentTasks;
     private final JobLogs jobLogs;
+    private final Rest actions;
     private final Directory directory;
     private volatile @Nullable Login viewer;
 
@@ -59,6 +60,7 @@ public final class GitHub {
         this.snapshots = new Snapshots(api);
         this.agentTasks = new AgentTasks(access, pacer);
         this.jobLogs = new JobLogs(access);
+        this.actions = new Rest(access, "Give the credential write access to Actions.");
         this.directory = new Directory(api, access);
     }
 
@@ -163,15 +165,23 @@ public final class GitHub {
 
     /** GitHub takes at most a hundred ids. */
     public Probe probe(List<String> pullRequestIds) {
-        Transport.Response response = api.send("probe", Map.of("ids", pullRequestIds));
-        // One pull request that we may no longer read must not blind us to the rest.
-        JsonNode data = response.data().path("nodes").isArray() ? response.data() : response.whole();
-        return new Probe(
-                data.path("nodes")
-                        .valueStream()
-                        .filter(node -> node.hasNonNull("id"))
-                        .collect(Collectors.toMap(node -> node.path("id").asString(), Pulse::of, (one, same) -> one)),
-                data.at("/rateLimit/cost").asInt(1));
+        Map<String, String> pulses = new HashMap<>();
+        List<Api.Batch> batches = api.sendInBatches("probe", pullRequestIds);
+        // Each batch that had to be halved cost a point too.
+        int points = batches.size() - 1;
+        for (Api.Batch batch : batches) {
+            Transport.Response response = batch.response();
+            // One pull request that we may no longer read, or that is too costly, must not blind us to the rest.
+            JsonNode data = response.data().path("nodes").isArray() || response.isTooLarge()
+                    ? response.data()
+                    : response.whole();
+            data.path("nodes")
+                    .valueStream()
+                    .filter(node -> node.hasNonNull("id"))
+                    .forEach(node -> pulses.put(node.path("id").asString(), Pulse.of(node)));
+            points += data.at("/rateLimit/cost").asInt(1);
+        }
+        return new Probe(pulses, points);
     }
 
     /** How long to wait after spending these points on watching, so that 40% of the hourly budget stays free. */
@@ -211,7 +221,7 @@ public final class GitHub {
         authorship.willWriteAs(login);
         return pacer.inTurn(ref, () -> {
             budget.check();
-            return write.apply(new Mutations(api, snapshots, login));
+            return write.apply(new Mutations(api, actions, snapshots, login));
         });
     }
 }

@@ -1,6 +1,7 @@
 package io.reviewloop.github;
 
 import io.reviewloop.model.Effort;
+import io.reviewloop.model.PullRequestRef;
 import io.reviewloop.model.ReviewRequest.Outcome;
 import io.reviewloop.model.ReviewRequest.Result;
 import io.reviewloop.model.Rewording;
@@ -26,14 +27,16 @@ public final class Mutations {
     public record Posted(String id, String url) {}
 
     private final Api api;
+    private final Rest actions;
     private final Snapshots snapshots;
     private final String login;
     private final WriteDeadline deadline;
 
     /** The deadline starts here, which is once the write has its turn. */
-    Mutations(Api api, Snapshots snapshots, String login) {
+    Mutations(Api api, Rest actions, Snapshots snapshots, String login) {
         this.deadline = api.startDeadline();
         this.api = api;
+        this.actions = actions;
         this.snapshots = snapshots;
         this.login = login;
     }
@@ -115,6 +118,11 @@ public final class Mutations {
 
     public void unresolve(String threadId) {
         mutate("unresolve", Map.of("id", threadId), "/unresolveReviewThread/thread");
+    }
+
+    /** GitHub also runs the jobs that depend on it again. */
+    public void rerunJob(PullRequestRef ref, long job) {
+        actions.trigger(deadline, "/repos/{owner}/{name}/actions/jobs/{job}/rerun", ref.owner(), ref.name(), job);
     }
 
     public String thumbUp(String commentId) {

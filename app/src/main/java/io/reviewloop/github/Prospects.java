@@ -13,7 +13,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** Finds and reads pull requests for the watch rules. Each call costs one point. */
+/** Finds and reads pull requests for the watch rules. Each call costs one point, unless GitHub makes us ask for less. */
 public final class Prospects {
     /** The price allows 49, but GitHub has been reported to cut timelines short in wide batches. */
     public static final int BATCH = 25;
@@ -61,10 +61,21 @@ public final class Prospects {
 
     /** One that comes with an error is not used, as missing labels would look like removed ones. It does not hold up the rest. */
     public Reading read(List<String> ids) {
-        Transport.Response response = api.send("watch-read", Map.of("ids", ids));
-        JsonNode nodes = Api.at(response.apartFrom(error -> error.isInItemOf("nodes")), "watch-read", "/nodes");
         Map<String, Prospect> prospects = new HashMap<>();
         Set<String> failed = new HashSet<>();
+        for (Api.Batch batch : api.sendInBatches("watch-read", ids)) {
+            if (batch.response().isTooLarge()) {
+                failed.addAll(batch.ids());
+            } else {
+                read(batch.ids(), batch.response(), prospects, failed);
+            }
+        }
+        return new Reading(prospects, failed);
+    }
+
+    private static void read(
+            List<String> ids, Transport.Response response, Map<String, Prospect> prospects, Set<String> failed) {
+        JsonNode nodes = Api.at(response.apartFrom(error -> error.isInItemOf("nodes")), "watch-read", "/nodes");
         for (int index = 0; index < ids.size(); index++) {
             JsonNode node = nodes.path(index);
             List<ApiError> errors = response.errorsAt("nodes", index);
@@ -74,7 +85,6 @@ public final class Prospects {
                 failed.add(ids.get(index));
             }
         }
-        return new Reading(prospects, failed);
     }
 
     private static Prospect prospect(JsonNode node) {

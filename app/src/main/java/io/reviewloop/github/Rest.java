@@ -60,6 +60,12 @@ final class Rest {
                 call -> contentOf(send(postOf(body, path, values).attribute(WriteDeadline.ATTRIBUTE, call))));
     }
 
+    /** Like {@link #write}, for a call that takes no input and whose answer may be empty. */
+    void trigger(WriteDeadline deadline, String path, Object... values) {
+        deadline.enforce(
+                call -> successful(send(postOf(Map.of(), path, values).attribute(WriteDeadline.ATTRIBUTE, call))));
+    }
+
     private RestClient.RequestBodySpec postOf(Map<String, Object> body, String path, Object... values) {
         return client.post()
                 .uri(path, values)
@@ -73,11 +79,15 @@ final class Rest {
                 send(client.get().uri(path, values)).headers().getLocation());
     }
 
-    private JsonNode contentOf(Answer answer) {
+    private Answer successful(Answer answer) {
         if (!answer.status().is2xxSuccessful()) {
             throw failure(answer.status().value(), answer.message());
         }
-        if (!answer.json().isContainer()) {
+        return answer;
+    }
+
+    private JsonNode contentOf(Answer answer) {
+        if (!successful(answer).json().isContainer()) {
             throw unavailable("the answer is not JSON");
         }
         access.budget().answered(answer.headers());

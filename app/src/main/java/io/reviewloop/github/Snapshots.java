@@ -9,6 +9,7 @@ import io.reviewloop.github.Wire.IssueCommentNode;
 import io.reviewloop.github.Wire.RequestNode;
 import io.reviewloop.github.Wire.ReviewNode;
 import io.reviewloop.github.Wire.ThreadNode;
+import io.reviewloop.model.CheckRun;
 import io.reviewloop.model.Checks;
 import io.reviewloop.model.Command;
 import io.reviewloop.model.Comment;
@@ -45,7 +46,7 @@ final class Snapshots {
     }
 
     GitHub.Look take(String id) {
-        Transport.Response response = api.send("snapshot", Map.of("id", id));
+        Transport.Response response = api.send("snapshot", Map.of("id", id, "pullRequest", id));
         JsonNode node = Api.at(response.apartFrom(CheckReader::isRefusal), "snapshot", "/node");
         Sizes.check(node);
         return new GitHub.Look(read(id, node, response.errors().isEmpty()), Pulse.of(node), Sizes.points(node));
@@ -76,6 +77,7 @@ final class Snapshots {
                 commands.addAll(People.commandsInThread(thread.id(), visible));
             }
         }
+        List<CheckRun> runs = withChecks ? new CheckReader(api).ofHead(node) : List.of();
         return new Snapshot(
                 Wire.pullRequest(node),
                 node.at("/baseRef/target/oid").stringValueOpt().orElse(null),
@@ -87,11 +89,22 @@ final class Snapshots {
                 Collections.unmodifiableMap(threads),
                 statusComment(conversation).orElse(null),
                 ownDraft,
-                People.opinions(reviews),
+                opinions(reviews),
                 commands,
                 People.refusedCommands(conversation),
-                withChecks ? new CheckReader(api).ofHead(node) : Checks.UNKNOWN,
+                withChecks ? Checks.of(runs) : Checks.UNKNOWN,
+                runs,
                 new Timeline(lastEvent(node, "lastForcePush"), lastEvent(node, "lastBaseChange")));
+    }
+
+    private static List<Snapshot.Opinion> opinions(List<ReviewNode> reviews) {
+        Set<String> byBots = reviews.stream()
+                .filter(review -> review.author() != null && review.author().isBot())
+                .map(ReviewNode::id)
+                .collect(Collectors.toSet());
+        return People.opinions(reviews).stream()
+                .map(opinion -> byBots.contains(opinion.reviewId()) ? opinion.asBots() : opinion)
+                .toList();
     }
 
     private static @Nullable Instant lastEvent(JsonNode pullRequest, String alias) {

@@ -35,6 +35,10 @@ final class Transport {
             return data;
         }
 
+        boolean isTooLarge() {
+            return errors.stream().anyMatch(ApiError::isTooLarge);
+        }
+
         List<ApiError> errorsAt(Object... place) {
             return errors.stream().filter(error -> error.isAt(place)).toList();
         }
@@ -106,7 +110,10 @@ final class Transport {
             throw unavailable("the answer is empty");
         }
         budget.answered(headers);
-        return new Response(answer.path("data"), errors, access.bearer().whenRefused());
+        return new Response(
+                answer.path("data"),
+                errors.stream().filter(error -> !error.isAboutOptionalField()).toList(),
+                access.bearer().whenRefused());
     }
 
     private GitHubException failure(RestClientResponseException e, HttpHeaders headers) {

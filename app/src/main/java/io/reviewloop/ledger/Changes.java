@@ -109,6 +109,12 @@ public class Changes {
                 .update();
     }
 
+    /** The checks have passed after all, so a later resume has nothing to waive. */
+    public void clearChecksReported(long loopId) {
+        sql.of("UPDATE change SET checks_reported = false WHERE loop_id = ? AND checks_reported", loopId)
+                .update();
+    }
+
     public void waiveReportedChecks(long loopId) {
         sql.of("UPDATE change SET baseline = NULL WHERE loop_id = ? AND checks_reported", loopId)
                 .update();

@@ -1,6 +1,9 @@
 package io.reviewloop.ledger;
 
 import io.reviewloop.model.Intent;
+import io.reviewloop.model.UnseenWrite;
+import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import org.springframework.stereotype.Component;
 
@@ -25,13 +28,42 @@ public class Intents {
                 .single();
     }
 
+    /** The write did not happen. */
     public void settle(long id) {
         sql.of("UPDATE intent SET settled = true WHERE id = ?", id).update();
     }
 
+    public void markDone(long id) {
+        sql.of("UPDATE intent SET settled = true, unseen = true WHERE id = ?", id)
+                .update();
+    }
+
+    /** Oldest first. */
+    public List<UnseenWrite> unseenSince(long loopId, Instant since) {
+        return sql.of(
+                        "SELECT * FROM intent WHERE loop_id = ? AND unseen AND recorded_at > ? ORDER BY id",
+                        loopId,
+                        since)
+                .query(Row.as(row -> new UnseenWrite(
+                        row.id("id"),
+                        row.constant("kind", Intent.Kind.class),
+                        row.text("subject"),
+                        row.instant("recorded_at"),
+                        row.flag("settled"))))
+                .list();
+    }
+
+    public void markSeen(List<UnseenWrite> writes) {
+        sql.of(
+                        "UPDATE intent SET unseen = false WHERE id = ANY (?)",
+                        writes.stream().mapToLong(UnseenWrite::id).toArray())
+                .update();
+    }
+
     /** The call has ended with no answer. It may have taken effect, but can no longer be sent. */
     public void markUnanswered(long id) {
-        sql.of("UPDATE intent SET in_flight_until = NULL WHERE id = ?", id).update();
+        sql.of("UPDATE intent SET in_flight_until = NULL, unseen = true WHERE id = ?", id)
+                .update();
     }
 
     /** The branch has been looked at since. */

@@ -96,4 +96,20 @@ public class Timers {
                 .query(Integer.class)
                 .single();
     }
+
+    /** Has a pass bring the status comment of a paused or stopped loop up to date. */
+    public void oweLastEdit(long loopId, Instant now) {
+        sql.of("UPDATE loop SET last_edit_owed = true, due_at = ? WHERE id = ?", now, loopId)
+                .update();
+    }
+
+    public boolean owesLastEdit(long loopId) {
+        return sql.of("SELECT last_edit_owed FROM loop WHERE id = ?", loopId)
+                .query(Boolean.class)
+                .single();
+    }
+
+    public void clearLastEdit(long loopId) {
+        sql.of("UPDATE loop SET last_edit_owed = false WHERE id = ?", loopId).update();
+    }
 }

@@ -36,7 +36,12 @@ class Progress {
 
     void begin(Ledger ledger, Step step) {
         if (!(step instanceof Step.Aside)) {
-            store.fenced(ledger.loop(), () -> show(ledger, step));
+            store.fenced(ledger.loop(), () -> {
+                if (step instanceof Step.Wake && ledger.loop().status().watch() == Watch.CHECKS) {
+                    store.changes().clearChecksReported(ledger.loop().id());
+                }
+                show(ledger, step);
+            });
         }
     }
 

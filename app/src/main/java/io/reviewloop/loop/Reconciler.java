@@ -15,6 +15,7 @@ import io.reviewloop.model.RepositoryRules;
 import io.reviewloop.model.Snapshot;
 import io.reviewloop.model.Step;
 import io.reviewloop.rules.Intake;
+import io.reviewloop.rules.ReadLag;
 import io.reviewloop.rules.Rules;
 import java.time.Clock;
 import java.time.Duration;
@@ -65,7 +66,17 @@ record Reconciler(
                     ? new Policy(limits, RepositoryRules.DEFAULTS, Policy.Builds.HERE)
                     : new Policy(limits, base.rules(), base.builds());
             Instant now = clock.instant();
-            Ledger ledger = observe(loop, snapshot, policy, now);
+            Ledger known = store.reload(loop);
+            ReadLag.Result lag = ReadLag.check(
+                    store.intents().unseenSince(loop.id(), ReadLag.horizon(taken)), snapshot, known, policy, now);
+            if (!lag.seen().isEmpty()) {
+                store.intents().markSeen(lag.seen());
+            }
+            if (lag.pause().isPresent()) {
+                progress.rest(known, lag.pause().get());
+                return;
+            }
+            Ledger ledger = observe(known, snapshot, policy, now);
             Step step = Rules.decide(snapshot, ledger, policy, now);
             if (step instanceof Step.Converge || step instanceof Step.RequestReview) {
                 new Context(snapshot, ledger, requireNonNull(base)).branch().confirmAt(snapshot.head());
@@ -94,8 +105,8 @@ record Reconciler(
                         .formatted(MOST_STEPS));
     }
 
-    private Ledger observe(Loop loop, Snapshot snapshot, Policy policy, Instant now) {
-        Ledger ledger = store.reload(loop);
+    private Ledger observe(Ledger ledger, Snapshot snapshot, Policy policy, Instant now) {
+        Loop loop = ledger.loop();
         List<Observation> observations = Intake.observe(snapshot, ledger, policy, now);
         if (observations.isEmpty()) {
             return ledger;

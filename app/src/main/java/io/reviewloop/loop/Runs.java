@@ -7,6 +7,7 @@ import io.reviewloop.model.Deed;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.LoopState;
+import io.reviewloop.model.Mode;
 import io.reviewloop.model.Phase;
 import io.reviewloop.model.Problem;
 import io.reviewloop.model.Rail;
@@ -133,6 +134,9 @@ public record Runs(Store store, RevertOrders reverts, WorkSlots slots, Clock clo
         store.loops().fence(loop.id());
         // While we hold the row, so that it cannot hit the work of a pass that follows.
         slots.cancel(loop.id());
+        if (state != LoopState.ACTIVE && loop.options().mode() != Mode.DRY_RUN) {
+            store.timers().oweLastEdit(loop.id(), clock.instant());
+        }
         return store.loops()
                 .show(
                         loop.id(),

@@ -9,9 +9,12 @@ import io.reviewloop.model.Ledger;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.LoopState;
 import io.reviewloop.model.Mode;
+import io.reviewloop.model.Rail;
 import io.reviewloop.model.Snapshot;
 import io.reviewloop.model.Status;
 import io.reviewloop.model.Step;
+import io.reviewloop.model.UnseenWrite;
+import io.reviewloop.rules.ReadLag;
 import io.reviewloop.text.StatusText;
 import java.time.Clock;
 import java.time.Instant;
@@ -48,9 +51,16 @@ record StatusComment(GitHubs githubs, Writes writes, Store store, Clock clock) {
         boolean mustNotWrite = !snapshot.pullRequest().isOpen()
                 || step.isReadBack()
                 || mode == Mode.DRY_RUN
-                || (step instanceof Step.Propose && mode == Mode.APPROVE)
-                || state == LoopState.PAUSED
-                || state == LoopState.STOPPED;
+                || (step instanceof Step.Propose && mode == Mode.APPROVE);
+        if (isHalted(state)) {
+            boolean exists = snapshot.statusComment() != null || ledger.loop().statusCommentId() != null;
+            if (!mustNotWrite
+                    && exists
+                    && store.timers().owesLastEdit(ledger.loop().id())) {
+                show(snapshot, ledger, Status.during(step, ledger));
+            }
+            return;
+        }
         boolean isForTheAuthor =
                 step instanceof Step.Pause || (step instanceof Step.Wait wait && wait.cause() == Step.Cause.CONFLICT);
         boolean hasBegun = ledger.round() > 0 || !ledger.findings().isEmpty() || snapshot.statusComment() != null;
@@ -59,10 +69,47 @@ record StatusComment(GitHubs githubs, Writes writes, Store store, Clock clock) {
         }
     }
 
+    private static boolean isHalted(LoopState state) {
+        return state == LoopState.PAUSED || state == LoopState.STOPPED;
+    }
+
     void show(Snapshot snapshot, Ledger ledger, Status status) {
+        Loop loop = ledger.loop();
+        if (!isHalted(loop.status().state())) {
+            write(snapshot, ledger, status);
+            return;
+        }
+        Ledger shown = loop.options().mode() == Mode.APPROVE ? withoutUnapprovedRound(ledger) : ledger;
+        write(
+                snapshot,
+                shown,
+                Status.during(new Step.Remain(status.state(), null, status.watch(), status.reason()), shown));
+        store.fenced(loop, () -> store.timers().clearLastEdit(loop.id()));
+    }
+
+    /** A loop can be halted in mid-round, and its last edit must not publish decisions that nobody has approved. */
+    private static Ledger withoutUnapprovedRound(Ledger ledger) {
+        return new Ledger(
+                ledger.loop(),
+                ledger.reviews(),
+                ledger.requests(),
+                ledger.findings(finding -> finding.answer() != null
+                        || finding.isFixed()
+                        || finding.verdict().isEmpty()
+                        || finding.isBy(Rail.CHANGES_REQUESTED)
+                        || finding.isBy(Rail.DOUBT)),
+                ledger.changes(),
+                ledger.recaps(),
+                ledger.approved(),
+                ledger.openIntent(),
+                ledger.receipts(),
+                ledger.spent());
+    }
+
+    private void write(Snapshot snapshot, Ledger ledger, Status status) {
         StatusText text = StatusText.of(status, ledger, List.of());
-        if (snapshot.statusComment() != null
-                && snapshot.statusComment().digest().equals(text.digest())) {
+        List<UnseenWrite> unseen = store.intents().unseenSince(ledger.loop().id(), ReadLag.horizon(clock.instant()));
+        if (ReadLag.statusCommentHas(text.digest(), snapshot, unseen)) {
             return;
         }
         try {

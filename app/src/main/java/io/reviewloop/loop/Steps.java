@@ -14,6 +14,7 @@ record Steps(
         Recapping recapping,
         Fixing fixing,
         Mending mending,
+        CheckReruns reruns,
         Reverting reverting,
         Pushing pushing,
         Offering offering,
@@ -47,6 +48,8 @@ record Steps(
             inspecting.inspect(context, inspect.since());
         } else if (step instanceof Step.ReadChecks checks) {
             mending.takeUp(context, checks);
+        } else if (step instanceof Step.RerunCheck rerun) {
+            reruns.request(context, rerun);
         } else if (step instanceof Step.Reply reply) {
             confirmCited(context, reply.findings());
             replying.reply(context, reply.findings());

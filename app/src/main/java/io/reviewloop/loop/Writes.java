@@ -103,7 +103,7 @@ class Writes {
         return store.inTransaction(() -> {
             store.loops().lock(loop.id());
             outcome.accept(result);
-            store.intents().settle(intent);
+            store.intents().markDone(intent);
             note(
                     loop,
                     kind,
@@ -127,6 +127,7 @@ class Writes {
             case REWORD -> "Edit of the description";
             case REACT -> "Reaction to a command";
             case REFUSE -> "Refusal of a command";
+            case RERUN -> "Re-run of a check";
         };
         store.journal()
                 .add(

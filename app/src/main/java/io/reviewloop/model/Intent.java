@@ -38,6 +38,7 @@ public record Intent(
         REOPEN,
         REWORD,
         REACT,
-        REFUSE
+        REFUSE,
+        RERUN
     }
 }

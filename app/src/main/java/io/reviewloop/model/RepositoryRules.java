@@ -2,11 +2,15 @@ package io.reviewloop.model;
 
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A repository's {@code .github/reviewloop.yml}, and the commands found elsewhere where that names none.
  *
+ * @param rerunChecks names of Actions jobs that get one re-run when they fail; {@code *} stands for any text
  * @param rubric rules added to the service's own
  * @param templates reply templates, by name
  */
@@ -17,6 +21,7 @@ public record RepositoryRules(
         HumanThreads humanThreads,
         Suggestions suggestions,
         MergeGuard mergeGuard,
+        List<String> rerunChecks,
         @Nullable Effort effort,
         List<RubricRule> rubric,
         Map<String, String> templates) {
@@ -27,6 +32,7 @@ public record RepositoryRules(
             HumanThreads.ESCALATE,
             Suggestions.SPELLING,
             MergeGuard.ON,
+            List.of(),
             null,
             List.of(),
             Map.of());
@@ -55,6 +61,13 @@ public record RepositoryRules(
         OFF
     }
 
+    public boolean allowsRerunOf(String job) {
+        return rerunChecks.stream()
+                .map(name ->
+                        Stream.of(name.split("\\*", -1)).map(Pattern::quote).collect(Collectors.joining(".*")))
+                .anyMatch(job::matches);
+    }
+
     public List<String> verify() {
         return commands.verify().stream().map(ShellCommand::label).toList();
     }
@@ -65,6 +78,15 @@ public record RepositoryRules(
 
     public RepositoryRules with(Commands others) {
         return new RepositoryRules(
-                others, unverified, protectedPaths, humanThreads, suggestions, mergeGuard, effort, rubric, templates);
+                others,
+                unverified,
+                protectedPaths,
+                humanThreads,
+                suggestions,
+                mergeGuard,
+                rerunChecks,
+                effort,
+                rubric,
+                templates);
     }
 }

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param opinions the standing approval or request for changes of each reviewer but Copilot
  * @param refusedCommands the ids of those whose refusal we have posted
  * @param checks the head's
+ * @param checkRuns the newest runs, which {@code checks} sums up
  */
 public record Snapshot(
         PullRequest pullRequest,
@@ -32,8 +33,18 @@ public record Snapshot(
         List<Command> commands,
         Set<String> refusedCommands,
         Checks checks,
+        List<CheckRun> checkRuns,
         Timeline timeline) {
-    public record Opinion(String reviewId, String url, String author, boolean approves, String body) {}
+    public record Opinion(String reviewId, String url, String author, boolean approves, String body, boolean byBot) {
+        /** A person's. */
+        public Opinion(String reviewId, String url, String author, boolean approves, String body) {
+            this(reviewId, url, author, approves, body, false);
+        }
+
+        public Opinion asBots() {
+            return new Opinion(reviewId, url, author, approves, body, true);
+        }
+    }
 
     /** {@code answers} are those to body-only findings, by their keys. */
     public record StatusComment(String id, String url, String digest, Map<String, Markers.Reply> answers) {}

@@ -83,6 +83,14 @@ public sealed interface Step {
         }
     }
 
+    /** Has GitHub Actions run a failed job again. */
+    record RerunCheck(Change push, CheckRun job, String reason) implements Step {
+        @Override
+        public Phase phase() {
+            return Phase.WAITING_FOR_CHECKS;
+        }
+    }
+
     /** Sets a loop that is not running going again, in the same run. */
     record Wake(String reason) implements Step {
         @Override
@@ -223,6 +231,11 @@ public sealed interface Step {
     record HandOff(String reason, boolean overChecks) implements Rest {
         public HandOff(String reason) {
             this(reason, false);
+        }
+
+        @Override
+        public Watch watch() {
+            return overChecks ? Watch.CHECKS : Watch.PEOPLE;
         }
 
         @Override

@@ -4,6 +4,8 @@ package io.reviewloop.model;
 public enum Watch {
     NONE,
     PEOPLE,
+    /** The checks that it handed off over turning green. */
+    CHECKS,
     /** Its draft being marked ready for review. */
     READY,
     /** Its pull request being reopened. */

@@ -3,11 +3,14 @@ package io.reviewloop.rules;
 import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.model.Change;
+import io.reviewloop.model.CheckRun;
 import io.reviewloop.model.Checks;
 import io.reviewloop.model.Finding;
+import io.reviewloop.model.Lists;
 import io.reviewloop.model.Prose;
 import io.reviewloop.model.Step;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -22,21 +25,35 @@ final class AfterPush {
 
     /** A mend or a revert is there to bring back what the push before it broke, so it answers for that too. */
     static Checks.Baseline baseline(Situation at, Change change) {
-        Checks checks = at.snapshot().checks();
-        List<String> owed = at.ourHead()
+        List<CheckRun> runs = at.snapshot().checkRuns();
+        List<CheckRun> owed = at.ourHead()
                 .filter(push -> change.isRevert() || at.ledger().mends(change))
                 .map(Change::baseline)
-                .map(before ->
-                        broken(at, before).stream().map(Checks.Check::name).toList())
+                .map(before -> watchedRuns(at, before).stream()
+                        .filter(run -> run.is(Checks.State.FAILED))
+                        .toList())
                 .orElse(List.of());
+        List<CheckRun> failed = runs.stream()
+                .filter(run -> run.is(Checks.State.FAILED) && !owed.contains(run))
+                .toList();
+        Checks others = Checks.of(
+                runs.stream().filter(run -> !run.is(Checks.State.FAILED)).toList());
         return new Checks.Baseline(
-                Stream.concat(checks.named(Checks.State.PASSED).stream(), owed.stream())
+                Stream.concat(
+                                others.named(Checks.State.PASSED).stream(),
+                                Checks.of(owed).named(Checks.State.FAILED).stream())
+                        .distinct()
                         .toList(),
-                checks.named(Checks.State.FAILED).stream()
-                        .filter(name -> !owed.contains(name))
+                Checks.of(failed).named(Checks.State.FAILED),
+                others.named(Checks.State.PENDING),
+                UnverifiedChanges.isLeftToChecks(at, change),
+                runs.stream()
+                        .filter(CheckRun::required)
+                        .map(CheckRun::name)
+                        .distinct()
                         .toList(),
-                checks.named(Checks.State.PENDING),
-                UnverifiedChanges.isLeftToChecks(at, change));
+                failed.stream().map(CheckRun::key).toList(),
+                List.of());
     }
 
     static String keyOf(String commit) {
@@ -62,7 +79,27 @@ final class AfterPush {
             return Optional.empty();
         }
         List<Checks.Check> broken = broken(at, before);
-        return broken.isEmpty() ? await(at, push, before) : Optional.of(afterFailure(at, push, broken));
+        if (broken.isEmpty()) {
+            return await(at, push, before);
+        }
+        boolean mayRerun = at.ourHead().isPresent()
+                && at.ledger().findingFor(keyOf(at.snapshot().head())).isEmpty();
+        boolean overdue = waited(at, push, before).compareTo(at.limits().checksTimeout()) >= 0;
+        return Reruns.next(at, push, before, watchedRuns(at, before))
+                .filter(step -> mayRerun && (step instanceof Step.RerunCheck || !overdue))
+                .or(() -> Optional.of(afterFailure(at, push, before, broken)));
+    }
+
+    /** Whether the checks that the loop handed off over no longer stand in its way. A new head is left to a person. */
+    static boolean haveRecovered(Situation at) {
+        return at.snapshot().head().equals(at.sighting().head())
+                && !at.snapshot().checks().named(Checks.State.PASSED).isEmpty()
+                && at.ledger()
+                        .lastPush()
+                        .map(Change::baseline)
+                        .filter(before -> !watched(at, before).isEmpty())
+                        .isPresent()
+                && checks(at).isEmpty();
     }
 
     /** Our latest push, if only checks can verify it. Somebody's push on top of it then has to pass them instead. */
@@ -86,11 +123,17 @@ final class AfterPush {
     }
 
     /** Where the checks are the only verification, a new one counts as well. */
-    private static List<Checks.Check> watched(Situation at, Checks.Baseline before) {
-        return at.snapshot().checks().ofTheCode().stream()
-                .filter(check -> before.passed().contains(check.name())
-                        || (before.verifies() && !before.failed().contains(check.name())))
+    private static List<CheckRun> watchedRuns(Situation at, Checks.Baseline before) {
+        List<String> expected = before.expected();
+        return at.snapshot().checkRuns().stream()
+                .filter(run -> !before.failedRuns().contains(run.key()))
+                .filter(run -> expected.contains(run.name())
+                        || (before.verifies() && !before.failed().contains(run.name())))
                 .toList();
+    }
+
+    private static List<Checks.Check> watched(Situation at, Checks.Baseline before) {
+        return Checks.of(watchedRuns(at, before)).ofTheCode();
     }
 
     private static List<Checks.Check> broken(Situation at, Checks.Baseline before) {
@@ -99,7 +142,7 @@ final class AfterPush {
                 .toList();
     }
 
-    private static Step afterFailure(Situation at, Change push, List<Checks.Check> broken) {
+    private static Step afterFailure(Situation at, Change push, Checks.Baseline before, List<Checks.Check> broken) {
         String names = Prose.list(broken.stream().map(Checks.Check::name).toList());
         if (at.ourHead().isEmpty()) {
             return handOff(
@@ -120,7 +163,11 @@ final class AfterPush {
                                         names,
                                         at.ledger().loop().id()))
                 : new Step.ReadChecks(
-                        keyOf(at.snapshot().head()), broken, "Our push broke %s. Reading the output.".formatted(names));
+                        keyOf(at.snapshot().head()),
+                        broken,
+                        broken.stream().allMatch(check -> before.passed().contains(check.name()))
+                                ? "Our push broke %s. Reading the output.".formatted(names)
+                                : "%s failed after our push. Reading the output.".formatted(names));
     }
 
     private static Optional<Step> await(Situation at, Change push, Checks.Baseline before) {
@@ -131,39 +178,56 @@ final class AfterPush {
                 .toList();
         boolean unjudged =
                 before.verifies() && watched.stream().noneMatch(check -> check.state() == Checks.State.PASSED);
-        boolean allReported = watched.stream().map(Checks.Check::name).toList().containsAll(before.passed());
-        Duration waited = Duration.between(
-                at.ourHead().isPresent()
-                        ? requireNonNull(push.pushedAt())
-                        : at.sighting().headSince(),
-                at.now());
+        List<String> missing = before.expected().stream()
+                .filter(name -> watched.stream().noneMatch(check -> check.name().equals(name)))
+                .toList();
+        List<String> required =
+                missing.stream().filter(before.required()::contains).toList();
+        Duration waited = waited(at, push, before);
         boolean overdue = waited.compareTo(at.limits().checksTimeout()) >= 0;
         boolean othersAreOver = !watched.isEmpty() && waited.compareTo(TO_REPORT) >= 0;
-        if (unfinished.isEmpty() && !unjudged && (allReported || othersAreOver || overdue)) {
+        if (unfinished.isEmpty()
+                && !unjudged
+                && required.isEmpty()
+                && (missing.isEmpty() || othersAreOver || overdue)) {
             return Optional.empty();
         }
         String limit = Prose.duration(at.limits().checksTimeout());
         if (overdue) {
-            String what = unfinished.isEmpty()
-                    ? "No check has passed, so nothing has verified our fix."
-                    : "These have not finished: %s.".formatted(Prose.list(unfinished));
+            String what = "No check has passed, so nothing has verified our fix.";
+            if (!unfinished.isEmpty()) {
+                what = "These have not finished: %s.".formatted(Prose.list(unfinished));
+            } else if (!required.isEmpty()) {
+                what = "These are required, and have not reported: %s.".formatted(Prose.list(required));
+            }
             return Optional.of(handOff(
                     "ReviewLoop waited %s for the checks of %s. %s Look into that, then resume to go on without waiting."
                             .formatted(limit, at.shortHead(), what)));
         }
-        // The probe does not see a single check finish.
-        return Optional.of(new Step.Wait(
-                Step.Cause.CHECKS,
-                at.now().plus(at.backoff(4)),
+        return Optional.of(keepWaiting(
+                at,
                 "Waiting up to %s for the checks after our push, at %s%s. If one is stuck or cancelled, run it again."
                         .formatted(
                                 limit,
                                 at.shortHead(),
-                                before.passed().isEmpty() ? "" : ": " + Prose.list(before.passed()))));
+                                before.expected().isEmpty() ? "" : ": " + Prose.list(before.expected()))));
+    }
+
+    /** A re-run of ours starts the time limit again. */
+    private static Duration waited(Situation at, Change push, Checks.Baseline before) {
+        Instant since = at.ourHead().isPresent()
+                ? Lists.last(before.reruns()).map(Checks.Rerun::at).orElse(requireNonNull(push.pushedAt()))
+                : at.sighting().headSince();
+        return Duration.between(since, at.now());
+    }
+
+    /** The probe does not see a single check finish, so the loop asks for a full look. */
+    static Step keepWaiting(Situation at, String reason) {
+        return new Step.Wait(Step.Cause.CHECKS, at.now().plus(at.backoff(4)), reason);
     }
 
     private static Step handOff(String reason) {
-        return new Step.HandOff(reason, true);
+        return new Step.HandOff(reason + " If these checks pass after all, the loop goes on by itself.", true);
     }
 
     /** What a proof has to own up to. */

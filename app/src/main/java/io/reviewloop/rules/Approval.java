@@ -33,7 +33,7 @@ final class Approval {
                 || UnverifiedChanges.reasonToHold(at).isPresent();
     }
 
-    /** Why a push or a resolve could merge the pull request, or cost it an approval. */
+    /** Why a push, a resolve or a review could merge the pull request, or cost it an approval. */
     static Optional<String> danger(Situation at) {
         if (at.policy().repository().mergeGuard() == RepositoryRules.MergeGuard.OFF) {
             return Optional.empty();
@@ -43,11 +43,12 @@ final class Approval {
             return Optional.of("The pull request is in the merge queue, and may merge at any moment.");
         }
         if (merging.automatic()) {
-            return Optional.of("Auto-merge is on, so a push or a resolved thread could merge the pull request.");
+            return Optional.of(
+                    "Auto-merge is on, so a push, a resolved thread or Copilot's own approval in its next review could merge the pull request.");
         }
         List<String> approvers = at.snapshot().opinions().stream()
                 .filter(Snapshot.Opinion::approves)
-                .map(Snapshot.Opinion::author)
+                .map(opinion -> opinion.byBot() ? "the bot " + opinion.author() : opinion.author())
                 .toList();
         return approvers.isEmpty()
                 ? Optional.empty()
@@ -57,15 +58,37 @@ final class Approval {
 
     /** An approved reply covers its resolve, unless that could merge commits that the person has not seen. */
     static boolean allowsResolve(Situation at, Finding finding) {
-        Optional<Long> ourPush = at.ourHead().map(Change::id);
+
         return danger(at).isEmpty()
                 || allows(
                         at,
                         proposal -> warned(at, proposal)
                                 && proposal.items().contains(Proposal.item(finding))
-                                && (proposal.headOid().equals(at.snapshot().head())
-                                        || ourPush.filter(id -> id.equals(proposal.changeId()))
-                                                .isPresent()));
+                                && coversHead(at, proposal));
+    }
+
+    private static boolean coversHead(Situation at, Proposal proposal) {
+        return proposal.headOid().equals(at.snapshot().head())
+                || at.ourHead()
+                        .filter(push -> Objects.equals(proposal.changeId(), push.id()))
+                        .isPresent();
+    }
+
+    /**
+     * A review can complete an auto-merge: Copilot's approval may count, and Copilot resolves its own threads. A snapshot
+     * does not say whether the repository counts that approval, so every request is held. Approving a round covers the
+     * request that follows it.
+     */
+    static Optional<Step> holdRequest(Situation at) {
+        if (!at.pullRequest().merging().automatic()
+                || danger(at).isEmpty()
+                || allows(at, proposal -> warned(at, proposal) && coversHead(at, proposal))) {
+            return Optional.empty();
+        }
+        return Optional.of(new Step.AwaitApproval(
+                Proposal.of(at.ledger().loop(), at.snapshot().head(), null, List.of(), danger(at)),
+                List.of(),
+                "The request for a review of %s waits for your approval.%s".formatted(at.shortHead(), reasons(at))));
     }
 
     /** Whoever approved a round before auto-merge was switched on did not approve a merge. */

@@ -87,7 +87,7 @@ final class Requests {
             case REFUSED -> unreviewed(at, requireNonNull(request.refusal()));
             case IGNORED ->
                 at.waitUntil(
-                                request.at().plus(at.backoff(3)),
+                                at.nextReadBack(request.at()),
                                 Step.Cause.READ_BACK,
                                 "Checking whether GitHub took the request for a review.")
                         .or(

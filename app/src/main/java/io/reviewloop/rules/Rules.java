@@ -61,7 +61,8 @@ public final class Rules {
             // Whether another review may be bought.
             Requests::afterSetback,
             Gate::beforeRequest,
-            Spend::dailyCap);
+            Spend::dailyCap,
+            Approval::holdRequest);
 
     private Rules() {}
 
@@ -97,7 +98,7 @@ public final class Rules {
                 .map(Step.HandOff::new);
     }
 
-    /** A write whose answer was lost may still be on its way. Only a snapshot taken after a pause can tell. */
+    /** A write whose answer was lost may still be on its way. {@link ReadLag} allows for GitHub showing it late. */
     private static Optional<Step> unsettledWrite(Situation at) {
         Intent intent = at.ledger().openIntent();
         if (intent == null) {
@@ -105,7 +106,7 @@ public final class Rules {
         }
         // Done twice, some writes change nothing. The others would show twice, or be paid for twice.
         boolean harmlessTwice = switch (intent.kind()) {
-            case PUSH, RESOLVE, REOPEN, REWORD, REACT -> true;
+            case PUSH, RESOLVE, REOPEN, REWORD, REACT, RERUN -> true;
             case REQUEST, REPLY, STATUS, REFUSE -> false;
         };
         int failures = Math.max(1, at.ledger().loop().failures());

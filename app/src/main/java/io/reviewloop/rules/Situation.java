@@ -16,6 +16,7 @@ import io.reviewloop.model.Snapshot;
 import io.reviewloop.model.Step;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 
@@ -82,6 +83,11 @@ record Situation(Snapshot snapshot, Ledger ledger, Policy policy, Instant now) {
         return ledger.changes(Change.State.PUSHED).stream()
                 .filter(change -> change.run() == run())
                 .toList();
+    }
+
+    /** When to look again for a write that GitHub does not show yet. */
+    Instant nextReadBack(Instant writtenAt) {
+        return Collections.min(List.of(now.plus(backoff(1)), writtenAt.plus(READ_LAG)));
     }
 
     /** A wait, unless its time has come already. */

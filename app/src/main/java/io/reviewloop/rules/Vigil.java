@@ -53,6 +53,9 @@ final class Vigil {
         if (status.watch() == Watch.READY && !at.pullRequest().draft()) {
             return Optional.of("The pull request is ready for review.");
         }
+        if (status.watch() == Watch.CHECKS && AfterPush.haveRecovered(at)) {
+            return Optional.of("The checks have passed.");
+        }
         boolean reviewed =
                 at.snapshot().reviews().size() > at.ledger().reviews().size();
         if (at.follows() && status.state() == LoopState.HANDED_OFF && reviewed && Requests.wasRefused(at)) {

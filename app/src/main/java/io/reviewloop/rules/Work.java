@@ -118,7 +118,7 @@ final class Work {
                         at.now().isBefore(requireNonNull(push.pushedAt()).plus(Situation.READ_LAG)))
                 .map(push -> new Step.Wait(
                         Step.Cause.READ_BACK,
-                        at.now().plus(at.backoff(1)),
+                        at.nextReadBack(requireNonNull(push.pushedAt())),
                         "Waiting for GitHub to show commit %s."
                                 .formatted(Prose.shortOid(requireNonNull(push.commit())))));
     }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import io.reviewloop.model.Action;
+import io.reviewloop.model.Actor;
 import io.reviewloop.model.Decision;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Ledger;
@@ -179,8 +180,10 @@ public record StatusText(String body, String digest) {
                 recap.round(),
                 "verdict",
                 recap.verdict().name(),
-                "byPerson",
-                recap.byPerson(),
+                "overruled",
+                recap.wasOverruled(),
+                "by",
+                Actor.inPublic(recap.byAgent()),
                 "judgeVerdict",
                 recap.judgeVerdict().name(),
                 "rationale",

@@ -2,6 +2,7 @@ package io.reviewloop.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.reviewloop.testing.Samples;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -9,22 +10,41 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class CheckRunsTest {
     @ParameterizedTest
-    @CsvSource({
-        "PASSED, FAILED, FAILED",
-        "PENDING, PASSED, PENDING",
-        "CANCELLED, PASSED, PASSED",
-        "SKIPPED, PASSED, PASSED"
-    })
-    void twoRunsOfOneNameAreOneCheck(Checks.State one, Checks.State other, Checks.State expected) {
-        Checks checks = Checks.of(List.of(new Checks.Check("1", "build", one), new Checks.Check("2", "build", other)));
+    @CsvSource(delimiter = '|', textBlock = """
+            build FAILED, build PASSED                   | PASSED
+            build PASSED, build FAILED                   | FAILED
+            build FAILED, build PENDING                  | PENDING
+            build CANCELLED, build PASSED                | PASSED
+            build PASSED, build CANCELLED                | CANCELLED
+            Docs:pull_request:build FAILED, build PASSED | FAILED
+            Docs:pull_request:build CANCELLED, build PASSED | CANCELLED
+            CI:push:build FAILED, build PASSED           | FAILED
+            CI:push:build CANCELLED, build PASSED        | PASSED
+            CI:push:build SKIPPED, build PASSED          | PASSED
+            :one:build FAILED, :one:build PASSED         | PASSED
+            :one:build FAILED, :other:build PASSED       | FAILED
+            """)
+    void theNewestRunOfEachNameWorkflowAndEventCountsInAnyOrder(String started, Checks.State expected) {
+        List<CheckRun> runs = Samples.checkRuns(started);
 
-        assertThat(checks.state()).isEqualTo(expected);
-        assertThat(checks.items()).extracting(Checks.Check::state).containsExactly(expected);
+        for (List<CheckRun> listed : List.of(runs, List.of(runs.get(1), runs.get(0)))) {
+            assertThat(Checks.of(CheckRun.newest(listed)).items())
+                    .extracting(Checks.Check::state)
+                    .containsExactly(expected);
+        }
+    }
+
+    @Test
+    void aQueuedRunIsTheNewest() {
+        CheckRun failed = Samples.checkRuns("build FAILED").get(0);
+        var queued = new CheckRun(new Checks.Check("2", "build", Checks.State.PENDING), failed.suite(), null, 2, false);
+
+        assertThat(CheckRun.newest(List.of(queued, failed))).containsExactly(queued);
     }
 
     @Test
     void copilotsOwnCheckIsRecordedButSaysNothingAboutTheCode() {
-        Checks checks = Checks.of(List.of(new Checks.Check("1", "copilot-pull-request-reviewer", Checks.State.FAILED)));
+        Checks checks = Checks.of(Samples.checkRuns("copilot-pull-request-reviewer FAILED"));
 
         assertThat(checks.items()).hasSize(1);
         assertThat(checks.named(Checks.State.FAILED)).isEmpty();

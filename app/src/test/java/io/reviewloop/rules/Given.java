@@ -6,6 +6,7 @@ import io.reviewloop.config.RepositoryFile;
 import io.reviewloop.model.Action;
 import io.reviewloop.model.Backoff;
 import io.reviewloop.model.Change;
+import io.reviewloop.model.CheckRun;
 import io.reviewloop.model.Checks;
 import io.reviewloop.model.Comment;
 import io.reviewloop.model.Decision;
@@ -27,6 +28,7 @@ import io.reviewloop.model.RepositoryRules;
 import io.reviewloop.model.Review;
 import io.reviewloop.model.ReviewRequest;
 import io.reviewloop.model.ReviewThread;
+import io.reviewloop.model.Rewording;
 import io.reviewloop.model.SeenReview;
 import io.reviewloop.model.Sighting;
 import io.reviewloop.model.Snapshot;
@@ -79,10 +81,16 @@ final class Given {
     private String lastSeenBase = "main";
     private Verification verification = Verification.withoutBuild(Verification.Result.VERIFIED);
     private Checks checks = Checks.NONE;
+    private List<CheckRun> runs = List.of();
+    private Checks.Baseline baseline;
+    private boolean autoMerge;
+    private String description = "";
+    private Status status = new Status(LoopState.ACTIVE, Phase.STARTING, "", 0, 0, null, null, Watch.NONE);
     private RepositoryRules repository = RepositoryRules.DEFAULTS;
     private Timeline timeline = Timeline.EMPTY;
     private int run = 1;
     private Intent intent;
+    private Snapshot.StatusComment statusComment;
     private boolean copilotRequested;
     private boolean singleIteration;
 
@@ -218,7 +226,7 @@ final class Given {
                 Change.Fate.STANDING,
                 Change.Reach.UNKNOWN,
                 false,
-                null));
+                baseline));
         return this;
     }
 
@@ -229,9 +237,62 @@ final class Given {
 
     /** The head has one check in this state, unless that is NONE or UNKNOWN. */
     Given checks(Checks.State state) {
-        checks = state == Checks.State.NONE || state == Checks.State.UNKNOWN
-                ? new Checks(state, List.of())
-                : Checks.of(List.of(new Checks.Check("id", "build", state)));
+        if (state == Checks.State.NONE || state == Checks.State.UNKNOWN) {
+            checks = new Checks(state, List.of());
+            return this;
+        }
+        return checks(Samples.checkRuns("build " + state));
+    }
+
+    Given checks(List<CheckRun> all) {
+        runs = CheckRun.newest(all);
+        checks = Checks.of(runs);
+        return this;
+    }
+
+    /** The head is a push of ours, made at noon. */
+    Given pushed(Checks.Baseline before) {
+        baseline = before;
+        return change(Change.State.PUSHED, "b".repeat(40), HEAD);
+    }
+
+    Given restingAfter(Step step) {
+        status = Status.during(step, after(Duration.ZERO).ledger());
+        return this;
+    }
+
+    Given autoMerge() {
+        autoMerge = true;
+        return this;
+    }
+
+    Given approved(Proposal proposal) {
+        approved.add(proposal);
+        return this;
+    }
+
+    Given approvedByBot() {
+        opinions.add(new Snapshot.Opinion("id", "url", "renovate", true, "", true));
+        return this;
+    }
+
+    Given statusComment(String digest) {
+        statusComment = new Snapshot.StatusComment("id", "url", digest, Map.of());
+        return this;
+    }
+
+    /** The latest finding's fix is this edit of the description, which GitHub shows as {@code shown}. */
+    Given reworded(Rewording rewording, String shown) {
+        Finding last = findings.remove(findings.size() - 1);
+        var fix = new Finding.Fix(null, true, "Reworded.", null, rewording);
+        findings.add(new Finding(last.id(), last.remark(), last.standing(), last.past(), last.decision(), fix, null));
+        description = shown;
+        return this;
+    }
+
+    Given requestUnanswered() {
+        requests.add(
+                new ReviewRequest(requests.size(), 1, HEAD, seen.size(), ReviewRequest.Outcome.UNKNOWN, null, NOON));
         return this;
     }
 
@@ -326,7 +387,22 @@ final class Given {
     }
 
     Situation after(Duration time) {
-        PullRequest pullRequest = Samples.pullRequest("", HEAD);
+        PullRequest pullRequest = Samples.pullRequest(description, HEAD);
+        pullRequest = new PullRequest(
+                pullRequest.id(),
+                pullRequest.ref(),
+                pullRequest.repositoryId(),
+                pullRequest.url(),
+                pullRequest.title(),
+                pullRequest.author(),
+                description,
+                pullRequest.state(),
+                false,
+                pullRequest.inPrivateRepository(),
+                pullRequest.labels(),
+                pullRequest.baseBranch(),
+                pullRequest.head(),
+                new PullRequest.Merging(PullRequest.Mergeable.MERGEABLE, autoMerge, false));
         var loop = new Loop(
                 1,
                 "id",
@@ -335,7 +411,7 @@ final class Given {
                 "Title",
                 "author",
                 new Loop.Options(Mode.AUTO, singleIteration, null, false, false),
-                new Status(LoopState.ACTIVE, Phase.STARTING, "", 0, 0, null, null, Watch.NONE),
+                status,
                 run,
                 1,
                 0,
@@ -355,12 +431,13 @@ final class Given {
                         copilotRequested,
                         reviews,
                         threads,
-                        null,
+                        statusComment,
                         false,
                         opinions,
                         List.of(),
                         Set.of(),
                         checks,
+                        runs,
                         timeline),
                 new Ledger(
                         loop,

@@ -46,4 +46,30 @@ class PeopleRulesTest {
                 .singleElement()
                 .matches(news -> ((Observation.NewSighting) news).sighting().staleReviews() == 1);
     }
+
+    @Test
+    void withAutoMergeOnARequestForAReviewWaitsForApproval() {
+        var given = new Given().autoMerge();
+        var held = (Step.AwaitApproval) given.decide();
+
+        assertThat(held.reason()).contains("request for a review", "Copilot's own approval");
+        assertThat(given.approved(held.proposal()).decide()).isInstanceOf(Step.RequestReview.class);
+        assertThat(new Given().autoMerge().repositoryFile("merge-guard: off").decide())
+                .isInstanceOf(Step.RequestReview.class);
+        assertThat(new Given().approvedByTeammate().decide()).isInstanceOf(Step.RequestReview.class);
+    }
+
+    @Test
+    void anApprovedRoundCoversTheNextRequestUntilSomebodyElsePushes() {
+        assertThat(new Given().autoMerge().approvedRoundPushedAs(Given.HEAD).decide())
+                .isInstanceOf(Step.RequestReview.class);
+        assertThat(new Given().autoMerge().approvedRoundPushedAs("c".repeat(40)).decide())
+                .isInstanceOf(Step.AwaitApproval.class);
+    }
+
+    @Test
+    void aBotsApprovalIsNamedAsABots() {
+        assertThat(new Given().approvedByBot().declinedThread(0, 0).decide().reason())
+                .contains("approved by the bot renovate");
+    }
 }

@@ -102,6 +102,9 @@ class SimulationTest {
                                                 new Step.Push(change, AfterPush.baseline(at, change), "Pushing."))
                                         .orElse(waiting))),
                 Arguments.of(
+                        "an unapproved request that could merge",
+                        without(step -> step.reason().startsWith("The request for a review"))),
+                Arguments.of(
                         "a pass that does not come to rest",
                         instead(Step.Fix.class, (at, fix) -> new Step.Inspect("", "Looking."))),
                 Arguments.of(

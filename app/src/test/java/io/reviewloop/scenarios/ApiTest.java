@@ -242,4 +242,21 @@ class ApiTest extends Scenario {
                 .extracting(thread -> thread.ourReplies().size())
                 .containsExactly(1, 0);
     }
+
+    @Test
+    void aPauseAndAStopEachMakeOneLastEditOfTheStatusComment() {
+        var pr = unanswered();
+        pr.copilot().submit(Script.findings(on("a.txt", 1, "Off by one.")));
+        var loop = register(pr);
+        loop.awaitsReview(1);
+
+        loop.act("pause");
+        LoopHandle.eventually(() -> assertThat(statusComment(pr)).contains("paused at round 1", "Paused by a person"));
+        int before = pr.mutations().size();
+
+        loop.act("stop");
+        LoopHandle.eventually(() -> assertThat(statusComment(pr)).contains("stopped at round 1"));
+        rig.awaitRunningJobs();
+        assertThat(pr.mutations()).hasSize(before + 1);
+    }
 }

@@ -5,16 +5,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.reviewloop.model.Checks;
+import io.reviewloop.model.LoopState;
 import io.reviewloop.model.LoopView;
 import io.reviewloop.model.Phase;
 import io.reviewloop.sandbox.FakePullRequest;
 import io.reviewloop.sandbox.Faults;
+import io.reviewloop.sandbox.JobRerunEndpoint;
 import io.reviewloop.sandbox.Script;
 import io.reviewloop.testing.Samples;
 import io.reviewloop.testing.Visitor;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
 /** The pull request's checks after our push. */
@@ -169,5 +172,40 @@ class ChecksTest extends Scenario {
 
         assertThat(loop.handsOff()).contains("before any check had verified our fix");
         assertThat(pr.copilot().requests()).isZero();
+    }
+
+    @Test
+    void aListedJobIsRunAgainOnceAndAHandOffEndsWhenAPersonsRerunPasses() {
+        var pr = pullRequestWithRules("rerun-checks: [build]\n");
+        pr.checks()
+                .always("build", head -> head.commits().size() > 1 ? Optional.of("a lost socket") : Optional.empty());
+        pr.copilot().submit(Script.findings(on("a.txt", 1, "Off by one.")));
+        pr.worker().reports("a lost socket", "BLOCKED", "No idea.", task -> {});
+        github.faults().once(JobRerunEndpoint.CALL, Faults.Fault.BAD_GATEWAY_AFTER_EFFECT);
+        var loop = register(pr);
+
+        assertThat(loop.handsOff()).contains("build", "goes on by itself");
+        assertThat(pr.checks().reruns()).containsExactly("build");
+
+        pr.checks().report("build", "SUCCESS", "");
+        bringOnAFullLook();
+
+        LoopView end = loop.later(view -> view.state() == LoopState.CONVERGED);
+        assertThat(end.proof().checks().state()).isEqualTo(Checks.State.PASSED);
+        assertThat(end.needsYou()).isZero();
+    }
+
+    @Test
+    void aJobThatPassesOnItsSecondRunCostsNoFix() {
+        var pr = pullRequestWithRules("rerun-checks: [build]\n");
+        var runs = new AtomicInteger();
+        pr.checks()
+                .always("build", head -> runs.incrementAndGet() == 2 ? Optional.of("a lost socket") : Optional.empty());
+        pr.copilot().submit(Script.findings(on("a.txt", 1, "Off by one.")));
+
+        register(pr).converges();
+
+        assertThat(pr.checks().reruns()).containsExactly("build");
+        assertThat(pr.worker().tasks("fix")).hasSize(1);
     }
 }

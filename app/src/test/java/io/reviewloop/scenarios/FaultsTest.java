@@ -51,7 +51,12 @@ class FaultsTest extends Scenario {
         pr.copilot().will(Script.findings(on("a.txt", 1, "Off by one.")));
         github.faults().once(call, fault);
 
-        assertThat(register(pr).converges().needsYou()).isZero();
+        var loop = register(pr);
+        if (fault == Fault.BAD_GATEWAY && !call.startsWith("git")) {
+            waitOutReadLag(loop);
+        }
+
+        assertThat(loop.converges().needsYou()).isZero();
 
         assertThat(pr.copilot().reviews()).isEqualTo(2);
         assertThat(pr.copilot().requests()).isEqualTo(2);
@@ -78,7 +83,35 @@ class FaultsTest extends Scenario {
     void aWriteThatKeepsFailingBlocksTheLoopToo() {
         github.faults().always("requestCopilotCodeReview", Fault.BAD_GATEWAY);
 
-        assertThat(register(pullRequest()).reaches(LoopState.BLOCKED).reason()).contains("HTTP 502");
+        var loop = register(pullRequest());
+
+        waitOutReadLagUntil(
+                loop,
+                () -> rig.webhook.about(loop.id()).stream()
+                        .anyMatch(each -> each.json()
+                                        .at("/loop/state")
+                                        .asString()
+                                        .equals("BLOCKED")
+                                && each.json().at("/loop/reason").asString().contains("HTTP 502")));
+    }
+
+    @Test
+    void aReplyAndAResolveThatShowLateAreNotTakenForAPersonsDoing() {
+        var pr = pullRequest();
+        pr.lagThreads(Duration.ofSeconds(15));
+        pr.requestReviewFromTeam();
+        pr.copilot().submit(Script.findings(on("a.txt", 1, "Off by one.")));
+        github.faults().once("addPullRequestReviewThreadReply", Fault.BAD_GATEWAY_AFTER_EFFECT);
+        var loop = register(pr);
+
+        loop.until(view -> view.reason().contains("did not confirm"));
+        rig.clock.advance(Duration.ofSeconds(15));
+        loop.until(view -> view.reason().contains("to show ReviewLoop's last write"));
+        rig.clock.advance(Duration.ofSeconds(15));
+
+        assertThat(loop.converges().needsYou()).isZero();
+        assertThat(theReply(pr, "Off by one")).contains(pr.head());
+        assertThat(pr.mutations()).containsOnlyOnce("resolveReviewThread");
     }
 
     @Test

@@ -52,8 +52,10 @@ class LimitsTest extends Scenario {
         var pr = pullRequest();
         pr.copilot().willAlways(number -> new Script.Silence(false));
         github.faults().always("requestCopilotCodeReview", Faults.Fault.BAD_GATEWAY_AFTER_EFFECT);
+        var loop = register(pr);
+        waitOutReadLagUntil(loop, () -> loop.now().state().hasEnded());
 
-        assertThat(register(pr).handsOff()).contains("reviewloop.max-rounds");
+        assertThat(loop.handsOff()).contains("reviewloop.max-rounds");
         assertThat(pr.copilot().requests()).isEqualTo(2);
     }
 

@@ -4,6 +4,7 @@ import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reviewloop.model.LoopState;
+import io.reviewloop.sandbox.Account;
 import io.reviewloop.sandbox.Script;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -105,5 +106,23 @@ class MergingTest extends Scenario {
 
         assertThat(loop.reaches(LoopState.AWAITING_APPROVAL).reason()).contains("Auto-merge is on");
         assertThat(pr.state()).isEqualTo("OPEN");
+    }
+
+    @Test
+    void aReviewWhoseApprovalCouldMergeIsNotRequestedUnasked() throws Exception {
+        var pr = pullRequest();
+        pr.merging().requireApproval();
+        pr.merging().enableAutoMerge();
+        pr.copilot().will(new Script.Silence(true));
+        var loop = register(pr);
+
+        assertThat(loop.reaches(LoopState.AWAITING_APPROVAL).reason()).contains("Copilot's own approval");
+        assertThat(visitor().signedIn().open("/loops/" + loop.id()).body()).contains("/approve");
+        assertThat(pr.copilot().requests()).isZero();
+
+        loop.approve().awaitsReview(0);
+        pr.merging().approve(Account.COPILOT);
+
+        assertThat(loop.reaches(LoopState.CLOSED).reason()).contains("merged");
     }
 }

@@ -47,7 +47,10 @@ class OlderHostTest extends Scenario {
         var pr = pullRequest();
         pr.copilot().will(new Script.Refusal("REPOSITORY_INELIGIBLE"));
 
-        assertThat(register(pr).handsOff()).contains("is unreviewed", "did not add Copilot");
+        var loop = register(pr);
+        waitOutReadLag(loop);
+
+        assertThat(loop.handsOff()).contains("is unreviewed", "did not add Copilot");
         assertThat(pr.copilot().requests()).isEqualTo(1);
     }
 }

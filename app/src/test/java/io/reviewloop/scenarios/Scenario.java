@@ -3,6 +3,7 @@ package io.reviewloop.scenarios;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reviewloop.model.LoopState;
+import io.reviewloop.model.LoopView;
 import io.reviewloop.sandbox.Account;
 import io.reviewloop.sandbox.FakeIssueComment;
 import io.reviewloop.sandbox.FakePullRequest;
@@ -27,6 +28,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jsoup.Jsoup;
 import org.junit.jupiter.api.AfterEach;
@@ -34,6 +36,7 @@ import org.junit.jupiter.api.BeforeEach;
 
 /** A story about one pull request, told through the real service. Tests assert what a person would see. */
 abstract class Scenario {
+    private static final Duration READ_LAG = Duration.ofMinutes(2);
     private static final AtomicInteger REPOSITORIES = new AtomicInteger();
 
     Rig rig;
@@ -130,6 +133,25 @@ abstract class Scenario {
     void bringOnAFullLook() {
         rig.awaitRunningJobs();
         rig.clock.advance(Duration.ofMinutes(1));
+    }
+
+    /** For a write that GitHub will never show. */
+    void waitOutReadLag(LoopHandle loop) {
+        loop.until(Scenario::isReadingBack);
+        rig.clock.advance(READ_LAG);
+    }
+
+    void waitOutReadLagUntil(LoopHandle loop, BooleanSupplier done) {
+        LoopHandle.patiently().until(() -> {
+            if (isReadingBack(loop.now())) {
+                rig.clock.advance(READ_LAG);
+            }
+            return done.getAsBoolean();
+        });
+    }
+
+    private static boolean isReadingBack(LoopView loop) {
+        return loop.reason().contains("Checking whether");
     }
 
     /** What a filter by repository has to leave out. */

@@ -2,9 +2,13 @@ package io.reviewloop.testing;
 
 import static java.util.stream.Collectors.joining;
 
+import io.reviewloop.model.CheckRun;
+import io.reviewloop.model.Checks;
 import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.PullRequestRef;
 import io.reviewloop.text.Resources;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -45,5 +49,25 @@ public final class Samples {
                 "main",
                 head,
                 new PullRequest.Merging(PullRequest.Mergeable.MERGEABLE, false, false));
+    }
+
+    /**
+     * Runs that started in this order, written as {@code build FAILED, CI:push:build PASSED required}. A name with no
+     * workflow and event is CI's, for a pull request.
+     */
+    public static List<CheckRun> checkRuns(String text) {
+        List<CheckRun> runs = new ArrayList<>();
+        for (String run : text == null ? new String[0] : text.split(", *", -1)) {
+            String[] words = run.split(" ", -1);
+            String[] name = (words[0].contains(":") ? words[0] : "CI:pull_request:" + words[0]).split(":", -1);
+            runs.add(new CheckRun(
+                    new Checks.Check("run " + runs.size(), name[2], Checks.State.valueOf(words[1])),
+                    new CheckRun.Suite(
+                            name[0] + name[1], name[0], name[0].isEmpty() ? "" : name[1], run.endsWith("running")),
+                    Instant.EPOCH.plusSeconds(runs.size()),
+                    0,
+                    run.endsWith("required")));
+        }
+        return runs;
     }
 }

@@ -20,6 +20,8 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class StatusTextTest {
     @Test
@@ -144,6 +146,40 @@ class StatusTextTest {
                 null);
 
         assertThat(statusOf(List.of(offered), List.of(offered)).body()).contains("-->\n\n```diff\n+close();\n```\n");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            false | false | HAND_OFF
+            true  | false | HAND_OFF, by a person
+            false | true  | HAND_OFF, by an agent
+            """)
+    void aRecapSaysWhoGaveItsVerdict(boolean byPerson, boolean byAgent, String expected) {
+        var recap = new Recap(
+                10,
+                Recap.Verdict.HAND_OFF,
+                byPerson,
+                byAgent,
+                Recap.Verdict.CONTINUE,
+                "Why.",
+                List.of(),
+                List.of(),
+                false,
+                Instant.EPOCH);
+        var ledger = new Ledger(
+                null,
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of(recap),
+                List.of(),
+                null,
+                List.of(),
+                new Ledger.Spent(0, 0));
+        var status = new Status(LoopState.ACTIVE, Phase.RECAPPING, "Recapping.", 10, 0, null, null, Watch.NONE);
+
+        assertThat(StatusText.of(status, ledger, List.of()).body()).contains("Recap at round 10: " + expected + "\n");
     }
 
     private static StatusText statusOf(List<Finding> findings, List<Finding> answering) {

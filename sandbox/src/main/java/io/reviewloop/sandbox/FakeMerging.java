@@ -8,6 +8,7 @@ public final class FakeMerging {
     private final FakePullRequest pullRequest;
     private volatile boolean automatic;
     private volatile boolean queued;
+    private volatile boolean needsApproval;
     private @Nullable String mergeable;
 
     FakeMerging(World world, FakePullRequest pullRequest) {
@@ -20,6 +21,11 @@ public final class FakeMerging {
         automatic = true;
         pullRequest.touch();
         pullRequest.announce("auto_merge_enabled");
+    }
+
+    /** A branch rule wants one approval, and Copilot's counts. */
+    public void requireApproval() {
+        needsApproval = true;
     }
 
     public void disableAutoMerge() {
@@ -46,6 +52,7 @@ public final class FakeMerging {
         synchronized (world) {
             FakeReview review = pullRequest.addReview(person, body, pullRequest.head(), null, false);
             review.setVerdict(verdict);
+            tryToMerge();
             return review;
         }
     }
@@ -68,6 +75,7 @@ public final class FakeMerging {
 
     void tryToMerge() {
         if (automatic
+                && (!needsApproval || isApproved())
                 && pullRequest.checks().allPass()
                 && pullRequest.threads().stream().allMatch(FakeThread::isResolved)) {
             pullRequest.merge();

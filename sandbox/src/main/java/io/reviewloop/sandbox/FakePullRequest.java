@@ -1,5 +1,6 @@
 package io.reviewloop.sandbox;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
@@ -43,6 +44,8 @@ public final class FakePullRequest {
     private volatile boolean baseHasMoved;
     private volatile String baseTip;
     private volatile boolean lagging;
+    private volatile boolean requestedTeam;
+    private volatile Duration threadLag = Duration.ZERO;
 
     FakePullRequest(World world, FakeRepository repository, Header header, Tips tips) {
         this.world = world;
@@ -284,6 +287,24 @@ public final class FakePullRequest {
 
     boolean isDraft() {
         return draft;
+    }
+
+    /** As CODEOWNERS does. The token lacks the Members permission, so it may not see the team. */
+    public void requestReviewFromTeam() {
+        requestedTeam = true;
+    }
+
+    boolean hasRequestedTeam() {
+        return requestedTeam;
+    }
+
+    /** Queries show a reply, a resolve or a reopening only once it is this old. */
+    public void lagThreads(Duration lag) {
+        threadLag = lag;
+    }
+
+    boolean shows(Instant writtenAt) {
+        return threadLag.isZero() || !world.now().isBefore(writtenAt.plus(threadLag));
     }
 
     public void requestReviewFrom(Account person) {

@@ -19,6 +19,8 @@ public final class FakeThread {
     private final List<Comment> comments = new CopyOnWriteArrayList<>();
     private volatile OptionalInt shift = OptionalInt.of(0);
     private volatile boolean resolved;
+    private volatile boolean resolvedBefore;
+    private volatile Instant changedAt = Instant.EPOCH;
     private volatile @Nullable String resolutionReason;
 
     FakeThread(String id, World world, FakeReview review, InlineComment opening) {
@@ -81,8 +83,21 @@ public final class FakeThread {
 
     /** Like GitHub, this leaves the pull request's {@code updatedAt} as it is. */
     public void setResolved(boolean value) {
+        resolvedBefore = showsResolved();
+        changedAt = world.now();
         resolved = value;
         world.webhooks().thread(this);
+    }
+
+    boolean showsResolved() {
+        return review.pullRequest().shows(changedAt) ? resolved : resolvedBefore;
+    }
+
+    List<Comment> shownComments() {
+        return comments.stream()
+                .filter(comment ->
+                        comment.equals(comments.get(0)) || review.pullRequest().shows(comment.createdAt()))
+                .toList();
     }
 
     public @Nullable String resolutionReason() {

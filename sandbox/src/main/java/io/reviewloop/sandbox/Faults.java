@@ -39,7 +39,18 @@ public final class Faults {
     private final Map<String, Runnable> before = new ConcurrentHashMap<>();
     private final Set<String> chokesOn = ConcurrentHashMap.newKeySet();
 
+    private volatile int mostItems = Integer.MAX_VALUE;
+
     Faults() {}
+
+    /** A query for larger pages or more ids than this gets {@code RESOURCE_LIMITS_EXCEEDED}. */
+    public void limitQueriesTo(int items) {
+        mostItems = items;
+    }
+
+    boolean isTooLarge(int items) {
+        return items > mostItems;
+    }
 
     public void once(String call, Fault fault) {
         once.put(call, fault);
@@ -69,6 +80,7 @@ public final class Faults {
         always.clear();
         before.clear();
         chokesOn.clear();
+        mostItems = Integer.MAX_VALUE;
     }
 
     boolean chokes(Map<String, Object> variables) {

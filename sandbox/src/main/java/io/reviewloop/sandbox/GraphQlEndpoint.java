@@ -104,12 +104,25 @@ final class GraphQlEndpoint implements HttpHandler {
             throw new ApiError("UNPROCESSABLE", "was submitted too quickly");
         }
         input.getGraphQLContext().put(HourlyBudget.Reading.class, reading);
+        if (faults.isTooLarge(itemsAskedFor(input))) {
+            throw new ApiError("RESOURCE_LIMITS_EXCEEDED", "Resource limits for this query exceeded.");
+        }
         Fault fault = faults.chokes(input.getVariables()) ? Fault.TIME_OUT : faults.next(call.rootField());
         if (fault == null) {
             Exchanges.json(exchange, 200, execute(input));
         } else {
             fail(exchange, input, fault);
         }
+    }
+
+    private static int itemsAskedFor(ExecutionInput input) {
+        if (input.getVariables().get("ids") instanceof List<?> ids) {
+            return ids.size();
+        }
+        if (input.getVariables().get("pageSize") instanceof Integer size) {
+            return size;
+        }
+        return input.getQuery().contains("$pageSize") ? 100 : 0;
     }
 
     private void fail(HttpExchange exchange, ExecutionInput input, Fault fault) throws IOException {

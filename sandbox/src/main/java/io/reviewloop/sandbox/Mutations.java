@@ -41,7 +41,8 @@ record Mutations(World world) implements DataFetcher<Object> {
                 FakeThread thread = world.find(caller, input.get("threadId"), FakeThread.class);
                 logged(name, thread.review().pullRequest());
                 thread.resolve((String) input.get("resolutionReason"));
-                yield Map.of("thread", Nodes.of(thread));
+                // A mutation's own answer never lags.
+                yield Map.of("thread", Map.of("id", thread.id(), "isResolved", true));
             }
             case "unresolveReviewThread" -> {
                 FakeThread thread = world.find(caller, input.get("threadId"), FakeThread.class);

@@ -1,6 +1,7 @@
 package io.reviewloop.sandbox;
 
 import graphql.schema.DataFetcher;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -32,6 +33,8 @@ final class Nodes {
             var node = node("StatusContext", status.id());
             node.putAll(
                     Map.of("context", status.context(), "state", status.state(), "description", status.description()));
+            node.put("createdAt", status.createdAt().toString());
+            node.put("isRequired", status.pullRequest().checks().isRequired(status.context()));
             return node;
         }
         return state instanceof FakeThread.Comment comment ? comment(comment) : issueComment((FakeIssueComment) state);
@@ -154,9 +157,14 @@ final class Nodes {
                                 .mapToInt(thread -> thread.comments().size())
                                 .sum());
         node.put("repository", repository(pullRequest.repository()));
+        DataFetcher<?> hiddenTeam = field -> {
+            throw ApiError.notAccessible();
+        };
+        List<@Nullable Object> reviewers =
+                new ArrayList<>(pullRequest.hasRequestedTeam() ? List.of(hiddenTeam) : List.of());
+        requested.forEach(account -> reviewers.add(actor(account)));
         node.put(
-                "reviewRequests",
-                page(requested, account -> Collections.singletonMap("requestedReviewer", actor(account))));
+                "reviewRequests", page(reviewers, reviewer -> Collections.singletonMap("requestedReviewer", reviewer)));
         node.put("reviews", reviews);
         node.put("reviewThreads", page(pullRequest.threads(), Nodes::thread));
         node.put("comments", page(pullRequest.comments(), Nodes::issueComment));
@@ -197,6 +205,31 @@ final class Nodes {
                                 "location",
                                 Map.of("start", Map.of("line", 1))))));
         node.put("conclusion", run.conclusion());
+        FakeChecks checks = run.pullRequest().checks();
+        node.put("databaseId", FakeChecks.number(run));
+        node.put("startedAt", run.startedAt().toString());
+        node.put("isRequired", checks.isRequired(run.name()));
+        DataFetcher<?> workflowRun = field -> {
+            if (checks.hidesWorkflows() || !Caller.of(field).may("actions", "read")) {
+                throw ApiError.notAccessible();
+            }
+            return Map.of(
+                    "event",
+                    run.trigger().event(),
+                    "workflow",
+                    Map.of("id", "W_" + run.trigger().workflow()));
+        };
+        node.put(
+                "checkSuite",
+                Map.of(
+                        "id",
+                        "CS_%s_%s"
+                                .formatted(
+                                        run.trigger().workflow(), run.trigger().event()),
+                        "status",
+                        checks.isRunning(run.trigger()) ? "IN_PROGRESS" : "COMPLETED",
+                        "workflowRun",
+                        workflowRun));
         return node;
     }
 
@@ -218,7 +251,7 @@ final class Nodes {
         var node = node("PullRequestReviewThread", thread.id());
         node.putAll(Map.of(
                 "isResolved",
-                thread.isResolved(),
+                thread.showsResolved(),
                 "isOutdated",
                 shift.isEmpty(),
                 "path",
@@ -234,7 +267,7 @@ final class Nodes {
             node.put("originalStartLine", opening.firstLine());
             shift.ifPresent(lines -> node.put("startLine", opening.firstLine() + lines));
         }
-        node.put("comments", page(thread.comments(), Nodes::comment));
+        node.put("comments", page(thread.shownComments(), Nodes::comment));
         return node;
     }
 
@@ -278,7 +311,7 @@ final class Nodes {
     }
 
     /** A connection, whose cursors are positions in the list. */
-    static <T> DataFetcher<?> page(List<T> all, Function<T, ?> shape) {
+    static <T extends @Nullable Object> DataFetcher<?> page(List<T> all, Function<T, ?> shape) {
         return field -> {
             int from = Integer.parseInt(field.getArgumentOrDefault("after", "-1")) + 1;
             int to = Integer.parseInt(field.getArgumentOrDefault("before", String.valueOf(all.size())));

@@ -49,7 +49,7 @@ public final class Sandbox implements AutoCloseable {
                         "agents",
                         agents,
                         "repos",
-                        jobLogs,
+                        new JobRerunEndpoint(world, callers, faults, jobLogs),
                         "user",
                         signIn,
                         "orgs",

@@ -63,6 +63,8 @@ record Executors(World world, Books books, Dice dice, Witness witness) {
             inspect();
         } else if (step instanceof Step.ReadChecks checks) {
             takeUp(checks);
+        } else if (step instanceof Step.RerunCheck rerun) {
+            rerun(rerun);
         } else if (step instanceof Step.Reply reply) {
             reply.findings().forEach(this::reply);
         } else if (step instanceof Step.AnswerInStatus answer) {
@@ -236,6 +238,16 @@ record Executors(World world, Books books, Dice dice, Witness witness) {
             }
         }
         books.inspectedHead = world.head();
+    }
+
+    private void rerun(Step.RerunCheck step) {
+        books.change(step.push().id()).baseline = step.push()
+                .baseline()
+                .with(new Checks.Rerun(step.job().key(), step.job().check().id(), world.now, false));
+        write(Intent.Kind.RERUN, () -> {
+            Witness.never(!world.rerunByUs.add(world.head()), "a second re-run");
+            world.rerun();
+        });
     }
 
     private void takeUp(Step.ReadChecks step) {

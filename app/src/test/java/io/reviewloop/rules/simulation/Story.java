@@ -111,6 +111,7 @@ public final class Story {
                 dice.oneOf(List.of(RepositoryRules.HumanThreads.values())),
                 RepositoryRules.Suggestions.SPELLING,
                 RepositoryRules.MergeGuard.ON,
+                dice.percent(50) ? List.of("build") : List.of(),
                 null,
                 List.of(),
                 Map.of());
@@ -204,6 +205,10 @@ public final class Story {
         if (world.build == Checks.State.PENDING && dice.percent(85)) {
             world.build = dice.percent(80) ? Checks.State.PASSED : Checks.State.FAILED;
             tell("the build has " + world.build);
+        }
+        if (world.build == Checks.State.FAILED && eventful && dice.percent(20)) {
+            world.rerun();
+            tell("a person runs the build again");
         }
         world.now =
                 !news && rest instanceof Step.Wait wait ? wait.until() : world.now.plusSeconds(dice.between(1, 200));

@@ -25,6 +25,7 @@ final class Witness {
             Step.AnswerInStatus.class,
             Step.Resolve.class,
             Step.Reopen.class,
+            Step.RerunCheck.class,
             Step.Reword.class);
 
     /** What a person agreed to, with the branch at that head. */
@@ -82,6 +83,7 @@ final class Witness {
             checkDoubts(books);
         } else if (step instanceof Step.RequestReview) {
             checkRequest(books.recaps);
+            never(world.autoMerge && !hasConsent(consent -> true), "an unapproved request that could merge");
         } else if (step instanceof Step.Push push) {
             never(world.lockedFork, "a push to a fork that is not ours");
             never(

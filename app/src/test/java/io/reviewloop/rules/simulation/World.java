@@ -1,5 +1,6 @@
 package io.reviewloop.rules.simulation;
 
+import io.reviewloop.model.CheckRun;
 import io.reviewloop.model.Checks;
 import io.reviewloop.model.Command;
 import io.reviewloop.model.Markers;
@@ -21,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Stream;
 
 /** A pull request on GitHub. It knows more than a snapshot tells, such as what each review was really of. */
 final class World {
@@ -63,6 +65,8 @@ final class World {
     boolean reviewsOnPush;
     boolean lockedFork;
     private int ids;
+    private final List<CheckRun> superseded = new ArrayList<>();
+    final Set<String> rerunByUs = new HashSet<>();
 
     World() {
         push(null);
@@ -79,6 +83,7 @@ final class World {
 
     String push(UUID change) {
         branch.add(new Commit(newId(), change));
+        superseded.clear();
         if (build != Checks.State.NONE && build != Checks.State.UNKNOWN) {
             build = Checks.State.PENDING;
         }
@@ -86,6 +91,20 @@ final class World {
             startReview(true);
         }
         return head();
+    }
+
+    void rerun() {
+        superseded.add(currentRun());
+        build = Checks.State.PENDING;
+    }
+
+    private CheckRun currentRun() {
+        return new CheckRun(
+                new Checks.Check(head() + "/" + superseded.size(), "build", build),
+                new CheckRun.Suite("suite", "CI", "pull_request", build == Checks.State.PENDING),
+                Instant.EPOCH,
+                superseded.size(),
+                false);
     }
 
     Optional<String> commitOf(UUID change) {
@@ -144,6 +163,10 @@ final class World {
     Snapshot snapshot() {
         Map<String, ReviewThread> shown = new LinkedHashMap<>();
         threads.forEach((id, thread) -> shown.put(id, thread.shown()));
+        List<CheckRun> runs = build == Checks.State.NONE || build == Checks.State.UNKNOWN
+                ? List.of()
+                : CheckRun.newest(Stream.concat(Stream.of(currentRun()), superseded.stream())
+                        .toList());
         return new Snapshot(
                 pullRequest(),
                 null,
@@ -155,11 +178,8 @@ final class World {
                 opinions,
                 commands,
                 Set.of(),
-                switch (build) {
-                    case NONE -> Checks.NONE;
-                    case UNKNOWN -> Checks.UNKNOWN;
-                    default -> new Checks(build, List.of(new Checks.Check("build", "build", build)));
-                },
+                build == Checks.State.UNKNOWN ? Checks.UNKNOWN : Checks.of(runs),
+                runs,
                 new Timeline(lastForcePush, lastBaseChange));
     }
 }

@@ -1,0 +1,107 @@
+package io.reviewloop.github;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.reviewloop.model.CheckRun;
+import io.reviewloop.model.Checks;
+import io.reviewloop.model.Snapshot;
+import io.reviewloop.sandbox.Account;
+import io.reviewloop.sandbox.InlineComment;
+import io.reviewloop.sandbox.Sandbox;
+import io.reviewloop.sandbox.Script;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Answers that lack a field, and queries that GitHub finds too costly. */
+class PartialAnswersTest extends AgainstTheSandbox {
+    private GitHub github;
+
+    @BeforeEach
+    void start() {
+        github = client(Sandbox.TOKEN, new WritePacer.Limits(Duration.ZERO, 60, 400));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "FORBIDDEN, reviewRequests.nodes.0.requestedReviewer, true",
+        "FORBIDDEN, statusCheckRollup.contexts.nodes.0.checkSuite.workflowRun, true",
+        "FORBIDDEN, annotations, true",
+        "FORBIDDEN, headRepository.viewerPermission, true",
+        "INTERNAL,  reviewRequests.nodes.0.requestedReviewer, false",
+        "FORBIDDEN, reviewRequests, false",
+        "FORBIDDEN, headRepository, false",
+        "FORBIDDEN, autoMergeRequest, false",
+        "FORBIDDEN, labels, false",
+        "FORBIDDEN, reviews.nodes.0.author, false",
+        "FORBIDDEN, reviewThreads.nodes.0, false"
+    })
+    void onlySomeFieldsCanBeDoneWithout(String type, String path, boolean optional) {
+        assertThat(new ApiError(type, "No.", List.<Object>of((Object[]) path.split("\\.", -1))).isAboutOptionalField())
+                .isEqualTo(optional);
+    }
+
+    @Test
+    void aHiddenTeamOrWorkflowHidesNothingElse() {
+        pr.requestReviewFromTeam();
+        pr.copilot().isAskedByAPerson();
+        pr.merging().approve(Account.bot("renovate"));
+        pr.checks().report("build", "FAILURE", "");
+        pr.checks().report("build", "SUCCESS", "");
+        pr.checks().require("build");
+        pr.checks().hideWorkflowsFromToken();
+
+        Snapshot snapshot = github.snapshot(pr.id());
+
+        assertThat(snapshot.copilotRequested()).isTrue();
+        assertThat(snapshot.checks().state()).isEqualTo(Checks.State.PASSED);
+        assertThat(snapshot.checkRuns()).singleElement().matches(CheckRun::required);
+        assertThat(snapshot.opinions()).singleElement().matches(Snapshot.Opinion::byBot);
+    }
+
+    @Test
+    void aCostlySnapshotIsReadInSmallerPages() {
+        for (int count = 0; count < 15; count++) {
+            pr.copilot().submit(Script.findings(InlineComment.on("a.txt", 1, "Finding " + count)));
+        }
+        Snapshot whole = github.snapshot(pr.id());
+        sandbox.faults().limitQueriesTo(10);
+
+        Snapshot paged = github.snapshot(pr.id());
+        assertThat(paged.reviews()).hasSize(15).isEqualTo(whole.reviews());
+        assertThat(paged.threadsById()).hasSize(15).isEqualTo(whole.threadsById());
+
+        sandbox.faults().limitQueriesTo(0);
+        assertThatThrownBy(() -> github.snapshot(pr.id()))
+                .isInstanceOfSatisfying(
+                        GitHubException.class, e -> assertThat(e.kind()).isEqualTo(GitHubException.Kind.UNAVAILABLE));
+    }
+
+    @Test
+    void aCostlyBatchIsHalved() {
+        List<String> ids = IntStream.range(0, 3)
+                .mapToObj(n -> pr.repository()
+                        .openPullRequest("Edit " + n, Map.of("b.txt", "b\n"))
+                        .id())
+                .toList();
+        sandbox.faults().limitQueriesTo(1);
+
+        assertThat(github.probe(ids).pulses()).containsOnlyKeys(ids);
+        assertThat(github.probe(ids).points()).isEqualTo(5);
+        assertThat(github.prospects().read(ids).prospects()).containsOnlyKeys(ids);
+        assertThat(github.prospects()
+                        .search("harbour/ferry", Instant.EPOCH, null)
+                        .next())
+                .isNotNull();
+
+        sandbox.faults().limitQueriesTo(0);
+        assertThat(github.prospects().read(ids).failed()).containsExactlyInAnyOrderElementsOf(ids);
+    }
+}

@@ -1,0 +1,80 @@
+package io.reviewloop.rules;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.reviewloop.model.Intent;
+import io.reviewloop.model.Rewording;
+import io.reviewloop.model.Snapshot;
+import io.reviewloop.model.UnseenWrite;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ReadLagTest {
+    private static UnseenWrite write(long id, Intent.Kind kind, String subject, boolean confirmed) {
+        return new UnseenWrite(id, kind, subject, Given.NOON, confirmed);
+    }
+
+    private static String outcome(Given given, Intent.Kind kind, String subject, boolean confirmed) {
+        Situation at = given.after(Duration.ofSeconds(15));
+        ReadLag.Result result = ReadLag.check(
+                List.of(write(1, kind, subject, confirmed)), at.snapshot(), at.ledger(), at.policy(), at.now());
+        if (result.pause().isPresent()) {
+            return "wait";
+        }
+        return result.seen().isEmpty() ? "go on" : "seen";
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "RESOLVE, true,  false, wait",
+        "RESOLVE, true,  true,  seen",
+        "RESOLVE, false, false, go on",
+        "REOPEN,  true,  true,  wait",
+        "REOPEN,  true,  false, seen",
+        "REPLY,   false, false, wait",
+        "REPLY,   true,  false, go on",
+        "REFUSE,  false, false, wait",
+        "STATUS,  false, false, wait",
+        "STATUS,  true,  false, go on"
+    })
+    void aSnapshotThatLacksOurWrite(Intent.Kind kind, boolean confirmed, boolean showsResolved, String expected) {
+        assertThat(outcome(new Given().thread("a.txt", 1, showsResolved), kind, "thread at 0", confirmed))
+                .isEqualTo(expected);
+    }
+
+    @Test
+    void aLostAnswerIsNotWaitedForOnceTheWriteShows() {
+        var replied = new Given().declinedThread(0, 0);
+        assertThat(outcome(
+                        replied,
+                        Intent.Kind.REPLY,
+                        replied.findings().get(0).remark().key(),
+                        false))
+                .isEqualTo("seen");
+
+        var requested = new Given().requestUnanswered();
+        assertThat(outcome(requested, Intent.Kind.REQUEST, Given.HEAD, false)).isEqualTo("wait");
+        assertThat(outcome(requested.copilotRequested(), Intent.Kind.REQUEST, Given.HEAD, false))
+                .isEqualTo("seen");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"It is old., wait", "It is new., seen", "A person rewrote it., seen"})
+    void theDescriptionIsNotEditedAgainFromAStaleRead(String shown, String expected) {
+        var given = new Given().threadOpenAfterOurResolve().reworded(new Rewording("old", "new", true), shown);
+
+        assertThat(outcome(given, Intent.Kind.REWORD, "thread", true)).isEqualTo(expected);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"new, true, true", "old, true, false", "new, false, false", "old, false, false"})
+    void ourLatestEditOfTheStatusCommentOutranksTheSnapshot(String wanted, boolean confirmed, boolean has) {
+        Snapshot stale = new Given().statusComment("old").after(Duration.ZERO).snapshot();
+
+        assertThat(ReadLag.statusCommentHas(wanted, stale, List.of(write(1, Intent.Kind.STATUS, "new", confirmed))))
+                .isEqualTo(has);
+    }
+}
