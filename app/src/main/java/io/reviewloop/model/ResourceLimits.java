@@ -7,4 +7,9 @@ package io.reviewloop.model;
  * @param processes processes and their threads, as the kernel counts them
  * @param disk the bytes that it may add to its folders
  */
-public record ResourceLimits(long memory, int processes, long disk) {}
+public record ResourceLimits(long memory, int processes, long disk) {
+    /** A limit beyond what the machine has would never be reached, and the service needs memory too. */
+    public ResourceLimits onMachineWith(long totalMemory) {
+        return new ResourceLimits(Math.min(memory, totalMemory / 4 * 3), processes, disk);
+    }
+}

@@ -33,9 +33,7 @@ public record NetworkPolicy(List<AllowedHost> configured, boolean registries, bo
         if (isAmong(configured, destination) || (registries && isAmong(Registries.HOSTS, destination))) {
             return Access.ANY_ADDRESS;
         }
-        return internet || (registries && isAmong(Registries.DOWNLOAD_HOSTS, destination))
-                ? Access.PUBLIC_ADDRESSES
-                : Access.NONE;
+        return internet ? Access.PUBLIC_ADDRESSES : Access.NONE;
     }
 
     /** Those of a name's addresses that may be connected to. The machine's own addresses never count as public. */

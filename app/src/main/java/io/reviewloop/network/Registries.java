@@ -38,11 +38,8 @@ final class Registries {
             "api.nuget.org",
             "repo.packagist.org",
             "repo.hex.pm",
+            "dl.google.com",
             "pub.dev");
-
-    /** Where Gradle, Go and Google's Maven repository redirect their downloads. Allowed at public addresses only. */
-    static final List<AllowedHost> DOWNLOAD_HOSTS =
-            overHttps("github.com", "release-assets.githubusercontent.com", "storage.googleapis.com", "dl.google.com");
 
     private Registries() {}
 

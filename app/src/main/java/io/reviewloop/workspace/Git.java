@@ -2,7 +2,6 @@ package io.reviewloop.workspace;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.reviewloop.ledger.TransactionGuard;
 import io.reviewloop.model.Problem;
 import io.reviewloop.model.Prose;
 import java.io.IOException;
@@ -110,7 +109,7 @@ record Git(Path folder, Map<String, String> environment, Map<String, String> con
     }
 
     Program.Result attempt(byte[] input, String... arguments) {
-        TransactionGuard.requireNoTransaction("Running git");
+
         requireEncodable(String.join(" ", arguments));
         Map<String, String> variables = new HashMap<>(environment);
         int count = 0;

@@ -1,5 +1,6 @@
 package io.reviewloop.workspace;
 
+import io.reviewloop.ledger.TransactionGuard;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -85,6 +86,7 @@ public record Program(
     private Result run(
             byte[] input, boolean oneStream, @Nullable Predicate<String> goOn, Predicate<ProcessHandle> mustEnd)
             throws IOException {
+        TransactionGuard.requireNoTransaction("Running " + command.get(0));
         List<String> line = new ArrayList<>(command);
         line.set(0, SearchPath.in(System.getenv()).locate(command.get(0)));
         var builder = new ProcessBuilder(line).directory(folder.toFile()).redirectErrorStream(oneStream);

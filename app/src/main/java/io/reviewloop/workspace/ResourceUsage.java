@@ -2,15 +2,19 @@ package io.reviewloop.workspace;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import com.sun.management.OperatingSystemMXBean;
 import java.io.File;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Pattern;
 
@@ -24,6 +28,10 @@ final class ResourceUsage {
     private static final Pattern THREADS = Pattern.compile("(?m)^Threads:\\s+(\\d+)");
 
     private ResourceUsage() {}
+
+    static long machineMemory() {
+        return ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
+    }
 
     static long threads(List<ProcessHandle> processes) {
         return processes.stream()
@@ -96,6 +104,25 @@ final class ResourceUsage {
             }
         }
         return total.get();
+    }
+
+    /** Files that were deleted while open keep their room on the disk, but are in no folder. */
+    static long deletedBytes(List<ProcessHandle> processes) {
+        Map<Object, Long> sizes = new HashMap<>();
+        for (ProcessHandle process : processes) {
+            for (Path descriptor : Machine.children(Path.of("/proc", String.valueOf(process.pid()), "fd"))) {
+                try {
+                    String target = Files.readSymbolicLink(descriptor).toString();
+                    if (target.endsWith(" (deleted)") && !target.startsWith("/memfd:")) {
+                        BasicFileAttributes file = Files.readAttributes(descriptor, BasicFileAttributes.class);
+                        sizes.put(file.fileKey(), file.size());
+                    }
+                } catch (IOException closedMeanwhile) {
+                    // It takes no room any more.
+                }
+            }
+        }
+        return sizes.values().stream().mapToLong(Long::longValue).sum();
     }
 
     private static long sum(Pattern field, String text) {

@@ -39,7 +39,7 @@ public final class Watchdog {
 
     /** What {@code folders} hold already does not count. */
     public Watchdog(ResourceLimits limits, @Nullable Cgroups cgroups, List<Path> folders) {
-        this.limits = limits;
+        this.limits = limits.onMachineWith(ResourceUsage.machineMemory());
         this.cgroups = cgroups;
         this.folders = folders;
         this.diskAtStart = ResourceUsage.diskBytes(folders);
@@ -96,21 +96,21 @@ public final class Watchdog {
             return Optional.of(Limit.MEMORY);
         }
         if (System.nanoTime() - nextWalk >= 0) {
-            walk();
+            walk(processes);
         }
         return diskAdded + inScratch >= limits.disk() ? Optional.of(Limit.DISK) : Optional.empty();
     }
 
     private Optional<Limit> diskAtEnd(Program.Result result) {
-        walk();
+        walk(List.of());
         return diskAdded >= limits.disk() || result.exitCode() == FILE_TOO_LARGE
                 ? Optional.of(Limit.DISK)
                 : Optional.empty();
     }
 
-    private void walk() {
+    private void walk(List<ProcessHandle> processes) {
         long start = System.nanoTime();
-        diskAdded = ResourceUsage.diskBytes(folders) - diskAtStart;
+        diskAdded = ResourceUsage.diskBytes(folders) + ResourceUsage.deletedBytes(processes) - diskAtStart;
         nextWalk = System.nanoTime() + PAUSE_PER_WALK * (System.nanoTime() - start);
     }
 }

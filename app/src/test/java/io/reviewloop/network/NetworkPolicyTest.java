@@ -104,8 +104,7 @@ class NetworkPolicyTest {
             fork          | example.com             | 8.8.8.8          | refused
             fork          | Repo1.Maven.Org.        | 10.0.0.1         | direct [10.0.0.1]
             fork          | pypi.org.example.com    | 8.8.8.8          | refused
-            fork          | storage.googleapis.com  | 8.8.8.8          | direct [8.8.8.8]
-            fork          | storage.googleapis.com  | 10.0.0.1         | refused
+            fork          | storage.googleapis.com  | 8.8.8.8          | refused
             fork          | git.corp:22             | 10.0.0.1         | direct [10.0.0.1]
             fork          | a.cdn.example           | 8.8.8.8          | direct [8.8.8.8]
             fork          | notcdn.example          | 8.8.8.8          | refused

@@ -33,6 +33,12 @@ class LimitsOfABuildTest extends OnABuildRig {
         assertThat(result.log()).contains("the limit of 30GB of disk (reviewloop.verify.limits.disk).");
     }
 
+    @Test
+    void theMemoryLimitFitsTheMachine() {
+        assertThat(CONFINED.limits().onMachineWith(8L << 30).memory()).isEqualTo(6L << 30);
+        assertThat(CONFINED.limits().onMachineWith(64L << 30)).isEqualTo(CONFINED.limits());
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = ':', quoteCharacter = '§', textBlock = """
             confined : memory=64MB  : { head -c 100000000 /dev/zero && sleep 60; } | tail -c 90000000
@@ -40,6 +46,7 @@ class LimitsOfABuildTest extends OnABuildRig {
             confined : processes=60 : for i in $(seq 80); do (sleep 60 &); done && sleep 60
             confined : disk=8MB     : head -c 20000000 /dev/zero > /tmp/a
             confined : disk=8MB     : head -c 3000000 /dev/zero | tee a ~/.cache/a > ~/a && sleep 60
+            confined : disk=8MB     : exec 3>a 4>b; rm a b; head -c 5000000 /dev/zero >&3; head -c 5000000 /dev/zero >&4; sleep 60
             host     : processes=20 : for i in $(seq 30); do sleep 60 & done && wait
             host     : disk=8MB     : head -c 20000000 /dev/zero > a
             """)

@@ -133,7 +133,7 @@ class VerifierTest extends OnABuildRig {
                 .as("with the network on, the filter's socket is its only way out")
                 .contains("--network none", ":/run/reviewloop:ro", "--env https_proxy", "Forwarder");
 
-        assertThat(rig.run(verifier, fork(7), "grow").log()).contains("16GB of memory");
+        assertThat(rig.run(verifier, fork(7), "grow").log()).contains("of memory (reviewloop.verify.limits.memory)");
     }
 
     private static Outcome verify(Mode mode, RepositoryRules rules, String edit) throws IOException {
