@@ -57,6 +57,10 @@ public final class ReadLag {
 
     /** Whether the status comment has this text, going by our latest edit where the snapshot does not show that yet. */
     public static boolean statusCommentHas(String digest, Snapshot snapshot, List<UnseenWrite> writes) {
+        // It may have been deleted, which only another edit can tell.
+        if (snapshot.statusComment() == null) {
+            return false;
+        }
         return Lists.last(writes.stream()
                         .filter(write -> write.kind() == Intent.Kind.STATUS)
                         .toList())
