@@ -159,6 +159,9 @@ class UpgradeTest {
     private static void assertHolds(JsonNode now, JsonNode then, String place) {
         if (then.isObject()) {
             then.forEachEntry((name, member) -> assertHolds(now.path(name), member, place + " ." + name));
+        } else if (place.endsWith(" .warnings")) {
+            // They are worked out for each answer, and this service's settings add one.
+            assertThat(now).as(place).containsAll(then);
         } else if (then.isArray()) {
             assertThat(now).as(place).hasSameSizeAs(then);
             IntStream.range(0, then.size()).forEach(i -> assertHolds(now.path(i), then.path(i), place + "[" + i + "]"));
