@@ -349,6 +349,33 @@
         </plugins>
       </build>
     </profile>
+    <!-- Points the contract tests at GitHub, in place of all other tests. See docs/live-tests.md. -->
+    <profile>
+      <id>live</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <includes>
+                <include>io/reviewloop/live/*ContractTest.java</include>
+              </includes>
+              <systemPropertyVariables>
+                <live>true</live>
+              </systemPropertyVariables>
+              <!-- GitHub asks for one write at a time. -->
+              <forkCount>1</forkCount>
+            </configuration>
+          </plugin>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <skipTests>true</skipTests>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <profile>
       <id>linux-arm</id>
       <activation>

@@ -50,4 +50,14 @@
     </plugins>
     <finalName>sandbox</finalName>
   </build>
+
+  <profiles>
+    <!-- A live run needs this module, but not its tests. See docs/live-tests.md. -->
+    <profile>
+      <id>live</id>
+      <properties>
+        <skipTests>true</skipTests>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -14,6 +14,7 @@ import graphql.schema.GraphQLSchema;
 import graphql.schema.GraphQLTypeUtil;
 import graphql.schema.idl.SchemaParser;
 import graphql.schema.idl.UnExecutableSchemaGenerator;
+import io.reviewloop.live.SetUpMutation;
 import io.reviewloop.text.Resources;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -24,6 +25,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.springframework.core.io.support.PathMatchingResourcePatternResolver;
 
@@ -66,6 +68,13 @@ class PublishedSchemaTest {
     @Test
     void theQueryForPermissionsIsValid() {
         assertThat(ParseAndValidate.validate(published, Parser.parse(Directory.query(2))))
+                .isEmpty();
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void eachMutationThatSetsUpALiveTestIsValid(SetUpMutation mutation) {
+        assertThat(ParseAndValidate.validate(published, Parser.parse(mutation.document())))
                 .isEmpty();
     }
 

@@ -65,6 +65,13 @@ public final class FakeRepository {
         }
     }
 
+    /** A pull request from a branch that was pushed with git. */
+    public FakePullRequest openPullRequestFrom(String branch, String base) {
+        synchronized (world) {
+            return open(branch, this, branch, base);
+        }
+    }
+
     /** So many pull requests with the same change, each from a branch of its own. Far quicker than one by one. */
     public List<FakePullRequest> openPullRequests(int count, Map<String, String> files) {
         synchronized (world) {

@@ -1,0 +1,94 @@
+package io.reviewloop.live;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.reviewloop.live.LiveSettings.Variable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.opentest4j.TestAbortedException;
+
+/** The guards and the clean-up of a live run. Every address here is on loopback. */
+class GitHubSetUpTest {
+    private static Map<String, String> environmentWith(String name, String value) {
+        Map<String, String> environment = new HashMap<>(Map.of(
+                "LIVE_GITHUB_URL", "http://127.0.0.1/",
+                "LIVE_GITHUB_TOKEN", "secret-token",
+                "LIVE_GITHUB_REPOSITORY", "harbour/ferry"));
+        environment.put(name, value);
+        return environment;
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            CI                      | true                    | do not run when CI is set
+            CI                      | ''                      | do not run when CI is set
+            LIVE_GITHUB_URL         | ''                      | Set LIVE_GITHUB_URL to
+            LIVE_GITHUB_URL         | 127.0.0.1               | Set LIVE_GITHUB_URL to
+            LIVE_GITHUB_URL         | https://127.0.0.1/api   | Set LIVE_GITHUB_URL to
+            LIVE_GITHUB_TOKEN       | ' '                     | Set LIVE_GITHUB_TOKEN to
+            LIVE_GITHUB_TOKEN       | Bearer secret-token     | Set LIVE_GITHUB_TOKEN to
+            LIVE_GITHUB_REPOSITORY  | secret-token            | OWNER/NAME
+            LIVE_GITHUB_BUY_REVIEWS | no                      | Set LIVE_GITHUB_BUY_REVIEWS to true
+            """)
+    void aLiveRunIsRefusedWithTheRemedy(String name, String value, String message) {
+        assertThatThrownBy(() -> LiveSettings.fromEnvironment(environmentWith(name, value)))
+                .hasMessageContaining(message)
+                .hasMessageNotContaining("secret-token");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"''", "false"})
+    void aPaidTestIsSkippedWithoutTheOptIn(String value) {
+        LiveSettings settings = LiveSettings.fromEnvironment(environmentWith("LIVE_GITHUB_BUY_REVIEWS", value));
+
+        assertThatThrownBy(() -> settings.assumeSet(Variable.BUY_REVIEWS))
+                .isInstanceOf(TestAbortedException.class)
+                .hasMessageContaining("LIVE_GITHUB_BUY_REVIEWS");
+    }
+
+    @Test
+    void aLiveRunPausesASecondAndDoesNotPrintItsToken() {
+        LiveSettings settings = LiveSettings.fromEnvironment(environmentWith("LIVE_GITHUB_BUY_REVIEWS", "true"));
+
+        assertThat(settings.pause()).isEqualTo(Duration.ofSeconds(1));
+        assertThat(settings).hasToString("http://127.0.0.1/harbour/ferry");
+    }
+
+    @Test
+    void aBranchIsDeletedThoughItsPullRequestFailedToOpen(@TempDir Path folder) throws IOException {
+        var sandbox = new SandboxTarget(folder.resolve("sandbox"));
+        try {
+            WorkingCopy observer = WorkingCopy.cloneInto(folder.resolve("observer"), sandbox.settings());
+
+            try (var repository =
+                    new ScratchRepository(new GitHubTarget(sandbox.settings()), folder.resolve("clone"))) {
+                // The sandbox has no such mutation.
+                assertThatThrownBy(() -> repository.openPullRequest(Map.of()))
+                        .hasMessageContaining("createPullRequest");
+                assertThat(observer.remoteBranches()).anyMatch(branch -> branch.startsWith("reviewloop-live/"));
+            }
+
+            assertThat(observer.remoteBranches()).containsExactly("main");
+        } finally {
+            sandbox.stop();
+        }
+    }
+
+    @Test
+    void noTestIsSkippedAgainstTheSandbox(@TempDir Path folder) throws IOException {
+        var sandbox = new SandboxTarget(folder);
+        sandbox.stop();
+
+        assertThat(sandbox.settings().values())
+                .containsOnlyKeys(Variable.values())
+                .doesNotContainValue("false");
+    }
+}
