@@ -28,6 +28,7 @@ record BodyFindings(int stated, List<BodyFinding> entries, List<String> unknownP
     static BodyFindings read(List<Line> lines) {
         int unreadable = 0;
         List<BodyFinding> entries = new ArrayList<>();
+        List<BodyFinding> tagged = new ArrayList<>();
         List<Line> rest = new ArrayList<>();
         int next = 0;
         while (next < lines.size()) {
@@ -42,6 +43,7 @@ record BodyFindings(int stated, List<BodyFinding> entries, List<String> unknownP
                         section.stream().filter(Line::isSummary).count());
                 unreadable += Math.max(0, stated - listed.size());
                 entries.addAll(listed);
+                tagged.addAll(VoteTags.beside(listed, section));
                 next += section.size();
             } else {
                 rest.add(line);
@@ -50,6 +52,7 @@ record BodyFindings(int stated, List<BodyFinding> entries, List<String> unknownP
         UnknownSections unknown = UnknownSections.read(rest);
         entries.addAll(unknown.entries());
         entries.addAll(VoteTags.read(unknown.otherLines()));
+        entries.addAll(tagged);
         List<String> unknownParts = Stream.concat(
                         unknown.unreadTitles().stream(), StrayLines.among(unknown.otherLines()))
                 .distinct()

@@ -1,6 +1,7 @@
 package io.reviewloop.review;
 
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Deque;
 import java.util.List;
@@ -17,20 +18,48 @@ import org.commonmark.parser.Parser;
  *
  * @param plain the line without Copilot's own HTML
  * @param code whether it lies in a fenced code block, where any phrase may be quoted
+ * @param title the text of a heading or of a collapsed section's summary
  */
-record Line(String text, String plain, boolean code) {
+record Line(String text, String plain, boolean code, Optional<String> title) {
     private static final Parser MARKDOWN =
             Parser.builder().includeSourceSpans(IncludeSourceSpans.BLOCKS).build();
+    static final Pattern INLINE_CODE = Pattern.compile("`[^`]*+`");
     private static final Pattern TAG = Pattern.compile("</?(?:details|summary|strong|picture|source|img)\\b[^<>]*>");
+    private static final Pattern TITLE_MARKUP = Pattern.compile("</?(?:b|i|em|span|h[1-6])\\b[^<>]*>|\\*\\*");
     private static final Pattern HEADING = Pattern.compile("#{1,6} ");
+    private static final int LONGEST_SUMMARY = 5;
     private static final Pattern LIST_ITEM = Pattern.compile("(?:[-*+]|\\d{1,3}[.)]) +");
 
     static List<Line> split(String body) {
         List<String> texts = body.replaceAll("[\\u200B\\uFEFF]", "").lines().toList();
         BitSet code = codeLines(texts);
-        return IntStream.range(0, texts.size())
-                .mapToObj(i -> new Line(texts.get(i), plain(texts.get(i)), code.get(i)))
-                .toList();
+        List<Line> lines = new ArrayList<>();
+        int start = 0;
+        while (start < texts.size()) {
+            int end = code.get(start) ? start + 1 : endOfLine(texts, start);
+            String text = String.join(" ", texts.subList(start, end));
+            lines.add(new Line(text, plain(text), code.get(start), code.get(start) ? Optional.empty() : titleIn(text)));
+            start = end;
+        }
+        return lines;
+    }
+
+    /** A summary that is spread over a few lines counts as one line, so that its title can be read. */
+    private static int endOfLine(List<String> texts, int start) {
+        if (!opensSummary(texts.get(start))) {
+            return start + 1;
+        }
+        return IntStream.range(start, Math.min(texts.size(), start + LONGEST_SUMMARY))
+                        .takeWhile(i -> i == start || !opensSummary(texts.get(i)))
+                        .filter(i -> texts.get(i).contains("</summary>"))
+                        .findFirst()
+                        .orElse(start)
+                + 1;
+    }
+
+    private static boolean opensSummary(String text) {
+        String start = text.stripLeading();
+        return start.startsWith("<summary") || (start.startsWith("<details") && start.contains("<summary"));
     }
 
     private static String plain(String text) {
@@ -58,14 +87,16 @@ record Line(String text, String plain, boolean code) {
         return !code && text.stripLeading().startsWith(prefix);
     }
 
-    /** The text of a heading or of a collapsed section's summary. */
-    Optional<String> title() {
-        if (isSummary()) {
-            return Optional.of(plain);
-        }
-        return !code && HEADING.matcher(plain).lookingAt()
-                ? Optional.of(plain.replaceFirst("#+ +", ""))
+    private static Optional<String> titleIn(String text) {
+        String plain = plain(text);
+        return opensSummary(text) || HEADING.matcher(plain).lookingAt()
+                ? Optional.of(TITLE_MARKUP.matcher(plain.replaceFirst("^#+ +", "")).replaceAll("").strip())
                 : Optional.empty();
+    }
+
+    /** The plain text without its inline code, where any phrase may be quoted. */
+    String unquoted() {
+        return INLINE_CODE.matcher(plain).replaceAll("");
     }
 
     boolean isListItem() {
@@ -78,6 +109,6 @@ record Line(String text, String plain, boolean code) {
     }
 
     boolean isSummary() {
-        return startsWith("<summary>") || (startsWith("<details") && text.contains("<summary>"));
+        return !code && opensSummary(text);
     }
 }

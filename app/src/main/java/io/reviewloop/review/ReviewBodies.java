@@ -24,7 +24,8 @@ public final class ReviewBodies {
 
     private static final Pattern OVERVIEW = Pattern.compile("(?i)## Pull request overview");
     private static final String NEWER_MARKER = "<!-- ccr-overview-v2 -->";
-    private static final Pattern VERDICT = Pattern.compile("### [🟢🟡🔵🔴🟠🟣🟤⚫⚪]\\uFE0F? (.+)");
+    private static final Pattern WITH_COLOUR = Pattern.compile("[🟢🟡🔵🔴🟠🟣🟤⚫⚪]\\uFE0F? .+");
+    private static final Pattern LEADING_SIGNS = Pattern.compile("^[^\\p{L}\\d]+");
     private static final Map<String, Verdict> VERDICTS = Map.of(
             "Approval recommended",
             Verdict.APPROVE,
@@ -86,15 +87,15 @@ public final class ReviewBodies {
         Verdict verdict = null;
         String lead = "";
         for (int i = 0; i < lines.size(); i++) {
-            Matcher heading = VERDICT.matcher(lines.get(i).plain());
-            if (lines.get(i).code() || !heading.matches()) {
+            String words = verdictIn(lines.get(i)).orElse(null);
+            if (words == null) {
                 continue;
             }
-            if (verdict == null && VERDICTS.containsKey(heading.group(1))) {
-                verdict = VERDICTS.get(heading.group(1));
+            if (verdict == null && VERDICTS.containsKey(words)) {
+                verdict = VERDICTS.get(words);
                 lead = lead(lines.subList(i + 1, lines.size()));
             } else {
-                unknownParts.add(heading.group(1));
+                unknownParts.add(words);
             }
         }
         return new Report.Read(
@@ -122,7 +123,17 @@ public final class ReviewBodies {
     }
 
     static boolean isVerdict(Line line) {
-        return !line.code() && VERDICT.matcher(line.plain()).matches();
+        return verdictIn(line).isPresent();
+    }
+
+    /** The words of a heading that has a verdict's coloured circle, or a known verdict with any other sign or none. */
+    private static Optional<String> verdictIn(Line line) {
+        return line.title().filter(unused -> !line.isSummary()).flatMap(title -> {
+            String words = LEADING_SIGNS.matcher(title).replaceFirst("");
+            return WITH_COLOUR.matcher(title).matches() || VERDICTS.containsKey(words)
+                    ? Optional.of(words)
+                    : Optional.empty();
+        });
     }
 
     static boolean isStatus(Line line) {

@@ -1,5 +1,6 @@
 package io.reviewloop.review;
 
+import java.util.stream.IntStream;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -13,20 +14,46 @@ final class StrayLines {
     private static final Pattern SEVERITY = Pattern.compile("alt=\"\\w+ severity\"");
     private static final Pattern WARNING = Pattern.compile("> ?\\[!(?:WARNING|CAUTION|IMPORTANT)]");
 
+    /** A severity label or a count of votes, in a shape that {@link VoteTags} does not read. */
+    private static final Pattern OTHER_TAG = Pattern.compile("\\*\\*(?:Critical|Moderate|Nit)(?::\\*\\*|\\*\\*:)"
+            + "|(?i:\\b(?:critical|moderate|nit)\\b.{0,20}\\b\\d{1,3} votes?\\b)"
+            + "|\\b\\d{1,3} votes?(?::?\\*\\*|\\)[.| ]*+$)");
+
+    private static final Pattern VOTES_COLUMN = Pattern.compile("\\| *+Votes *+\\|");
+    private static final Pattern FINDINGS_LABEL = Pattern.compile(
+            "(?i)\\**(?:Findings|(?:Review|Additional|Other|Open|Remaining|Outstanding|Unresolved) (?:finding|issue|concern|comment)s?)[:*]+");
+
     private StrayLines() {}
 
     static Stream<String> among(List<Line> lines) {
-        return lines.stream()
-                .filter(line ->
-                        !line.code() && isSuspect(line) && !ReviewBodies.isStatus(line) && !VoteTags.isRead(line))
+        return Stream.concat(lines.stream().filter(StrayLines::isSuspect), listedAsFindings(lines))
+                .filter(line -> !line.code() && !ReviewBodies.isStatus(line) && !VoteTags.isRead(line))
                 .map(Line::content);
+    }
+
+    /** The items of a list under a label such as "Review findings:", other than links to threads. */
+    private static Stream<Line> listedAsFindings(List<Line> lines) {
+        return IntStream.range(0, lines.size())
+                .filter(i -> !lines.get(i).text().startsWith("  ") && FINDINGS_LABEL.matcher(lines.get(i).plain()).matches())
+                .boxed()
+                .flatMap(i -> lines.subList(i + 1, lines.size()).stream()
+                        .takeWhile(line -> line.isListItem()
+                                || line.text().isBlank()
+                                || line.text().startsWith("  ")))
+                .filter(line -> line.isListItem() && !line.text().startsWith("  ") && !linksToThread(line));
+    }
+
+    private static boolean linksToThread(Line line) {
+        return line.text().contains("#discussion_r");
     }
 
     private static boolean isSuspect(Line line) {
         return LOCATION.matcher(line.content()).lookingAt()
                 || COUNT.matcher(line.content()).matches()
                 || WARNING.matcher(line.plain()).lookingAt()
-                || (SEVERITY.matcher(line.text()).find() && !line.text().contains("#discussion_r"))
+                || (SEVERITY.matcher(line.text()).find() && !linksToThread(line))
+                || (OTHER_TAG.matcher(line.unquoted()).find() && !linksToThread(line))
+                || VOTES_COLUMN.matcher(line.unquoted()).find()
                 || SkippedFiles.isRewordedCount(line);
     }
 }

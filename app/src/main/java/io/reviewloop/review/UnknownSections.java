@@ -25,6 +25,10 @@ record UnknownSections(List<BodyFinding> entries, List<String> unreadTitles, Lis
     private static final Pattern NAMES_FINDINGS =
             Pattern.compile("(?i)\\b(?:issues|findings|comments|problems|concerns|suggestions):?$");
 
+    /** Headings are often prose about the change. Copilot's template writes the summaries, so less is enough there. */
+    private static final Pattern SUMMARY_OF_FINDINGS = Pattern.compile(
+            "(?i)(?:^| )[1-9]\\d{0,2}(?: |$)|\\b(?:issue|finding|comment|problem|concern|suggestion)s?\\b");
+
     static UnknownSections read(List<Line> lines) {
         var read = new UnknownSections(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
         int next = 0;
@@ -49,7 +53,7 @@ record UnknownSections(List<BodyFinding> entries, List<String> unreadTitles, Lis
             }
             if (!listed.isEmpty() || !complete) {
                 read.entries.addAll(listed);
-                read.entries.addAll(listed.isEmpty() ? VoteTags.read(section) : List.of());
+                read.entries.addAll(VoteTags.beside(listed, section));
                 next += section.size();
             }
         }
@@ -67,8 +71,9 @@ record UnknownSections(List<BodyFinding> entries, List<String> unreadTitles, Lis
         if (count.find()) {
             return Integer.parseInt(count.group().replaceAll("\\D", ""));
         }
-        boolean collapsedList =
-                heading.isSummary() && section.stream().anyMatch(line -> line.isListItem() || line.startsWith("|"));
+        boolean collapsedList = heading.isSummary()
+                && (SUMMARY_OF_FINDINGS.matcher(title).find()
+                        || section.stream().anyMatch(line -> line.isListItem() || line.startsWith("|")));
         return collapsedList || NAMES_FINDINGS.matcher(title).find() ? 1 : 0;
     }
 }

@@ -11,11 +11,13 @@ import java.util.stream.Stream;
 
 /** Reads the findings that the overview tags with votes, as in "**Critical (2 votes):** …", in lists and tables. */
 final class VoteTags {
-    private static final String VOTES = "\\([^()`]{0,30}\\b\\d{1,3} votes?\\b[^()`]{0,30}\\)";
+    /** Words after the count, as in "(1 vote per user)", make it prose about the change. */
+    private static final String VOTES =
+            "[(\\[][^()`]{0,30}\\b\\d{1,3} [Vv]otes?\\b(?! (?:per|for|to|a|an) )[^()`]{0,30}[)\\]]";
+
     private static final Pattern ANY_VOTES = Pattern.compile(VOTES);
     private static final Pattern TAG =
             Pattern.compile("\\*\\*[\\p{L} ]{1,20}" + VOTES + ":?\\*\\*:?|\\b\\p{Lu}\\p{L}{1,20} " + VOTES + ":");
-    private static final Pattern INLINE_CODE = Pattern.compile("`[^`]*+`");
     private static final Pattern CELL_BORDER = Pattern.compile("(?<!\\\\)\\|");
 
     /** Code that opens a finding is its place only if it has a line, a folder or an extension. */
@@ -45,8 +47,16 @@ final class VoteTags {
         return findings;
     }
 
+    /** The findings that stand in a section beside its entries, and are not part of one. */
+    static List<BodyFinding> beside(List<BodyFinding> entries, List<Line> section) {
+        return read(section).stream()
+                .filter(tagged ->
+                        entries.stream().noneMatch(entry -> entry.text().contains(tagged.text())))
+                .toList();
+    }
+
     private static boolean hasVotes(String text) {
-        return ANY_VOTES.matcher(INLINE_CODE.matcher(text).replaceAll("")).find();
+        return ANY_VOTES.matcher(Line.INLINE_CODE.matcher(text).replaceAll("")).find();
     }
 
     private static boolean hasTag(String text) {

@@ -108,6 +108,26 @@ class ReviewBodiesTest {
             The poll now shows its total (3 votes) at the top.                             ;                              ; 0
             - Renders `**Critical (2 votes):**` in bold.                                   ;                              ; 0
             ```~- **Nit (1 vote):** Quoted.~### Held back (2)~```                          ;                              ; 0
+            <details>~<summary>~<strong>2 late remarks</strong>~</summary>~~It leaks.~</details> ;                              ; 1
+            <details>~<summary><b>2 late remarks</b></summary>~~It leaks.~</details>       ;                              ; 1
+            <details>~<summary><b>Held back (2)</b></summary>~~**a.py:4**~* It leaks.~</details> ; a.py:4 It leaks.             ; 1
+            <details>~<summary>Copilot saw 2 more</summary>~~It leaks.~</details>          ;                              ; 1
+            <details>~<summary>One overlooked issue</summary>~~It leaks.~</details>        ;                              ; 1
+            ### Suppressed comments (1)~- **Nit (1 vote):** One.~~**a.py:4**~* Two.        ; a.py:4 Two. + :null One.     ; 0
+            ### Held back~- **Nit (1 vote):** One.~~**a.py:4**~* Two.                      ; a.py:4 Two. + :null One.     ; 0
+            ### Held back~**a.py:4**~* **Nit (1 vote):** One.                              ; a.py:4 **Nit (1 vote):** One. ; 0
+            - **Critical [2 Votes]:** It leaks.                                            ; :null It leaks.              ; 0
+            - **Critical — 2 votes:** It leaks.                                            ;                              ; 1
+            | `a.py` | Adds it. **Critical:** It leaks. |                                  ;                              ; 1
+            It leaks (critical, 2 votes), and nothing closes it.                           ;                              ; 1
+            > - It leaks (2 votes).                                                        ;                              ; 1
+            | Finding | Votes |~|---|---|~| It leaks. | 2 |                                ;                              ; 1
+            Review findings:~- **Nit (1 vote):** One.~- Two.                               ; :null One.                   ; 1
+            **Additional findings**~~- It leaks.                                           ;                              ; 1
+            Fixes the audit's findings:~- Closes the file.                                 ;                              ; 0
+            | `a.py` | Counts ballots (1 vote per user). |                                 ;                              ; 0
+            ### Python 3 support~- Adds `a.py`.                                            ;                              ; 0
+            <details>~<summary><b>Review details</b></summary>~~- It is small.~</details>  ;                              ; 0
             ---~💡 Learn more in the docs.                                                 ;                              ; 0
             """)
     void everyPartIsAFindingOrADoubtOrPlainProse(String part, String findings, int doubts) {
@@ -183,6 +203,17 @@ class ReviewBodiesTest {
                 .isInstanceOfSatisfying(
                         Report.Read.class,
                         read -> assertThat(read.statedBodyFindings()).isOne());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"## 🔵 ", "### ", "### ⚠️ ", "#### 👀 "})
+    void aKnownVerdictCountsAtAnyLevelAndWithAnySign(String opening) {
+        var read = (Report.Read)
+                ReviewBodies.read(Samples.reviewBody("34-e-closer-look-advice.md").replace("### 🔵 ", opening));
+
+        assertThat(read.verdict()).isEqualTo(Report.Verdict.CLOSER_LOOK);
+        assertThat(read.lead()).startsWith("The change touches");
+        assertThat(read.unknownParts()).isEmpty();
     }
 
     @Test
