@@ -40,6 +40,7 @@ public record Loop(
         LoopState state = status.state();
         return !state.hasEnded()
                 || status.watch() == Watch.REOPENING
+                || status.watch() == Watch.CHECKS
                 || (options.follow() && (state == LoopState.CONVERGED || state == LoopState.HANDED_OFF));
     }
 

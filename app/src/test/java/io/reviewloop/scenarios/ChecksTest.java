@@ -196,6 +196,21 @@ class ChecksTest extends Scenario {
     }
 
     @Test
+    void aLoopThatWouldGoOnOnceItsChecksPassCanBeStopped() {
+        var pr = pullRequestWithRules("rerun-checks: []\n");
+        pr.checks()
+                .always("build", head -> head.commits().size() > 1 ? Optional.of("a lost socket") : Optional.empty());
+        pr.copilot().submit(Script.findings(on("a.txt", 1, "Off by one.")));
+        pr.worker().reports("a lost socket", "BLOCKED", "No idea.", task -> {});
+        var loop = register(pr);
+        assertThat(loop.handsOff()).contains("goes on by itself");
+
+        loop.act("stop");
+
+        assertThat(loop.reaches(LoopState.STOPPED).state()).isEqualTo(LoopState.STOPPED);
+    }
+
+    @Test
     void aJobThatPassesOnItsSecondRunCostsNoFix() {
         var pr = pullRequestWithRules("rerun-checks: [build]\n");
         var runs = new AtomicInteger();
