@@ -1,7 +1,9 @@
 package io.reviewloop.loop;
 
+import io.reviewloop.github.GitHubException;
 import io.reviewloop.loop.Fixers.Edit;
 import io.reviewloop.model.Finding;
+import io.reviewloop.workspace.GitException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -56,7 +58,7 @@ record FixerPool(long loopId, Supplier<Predicate<Finding>> stillToFix) {
             AtomicReference<@Nullable RuntimeException> ending) {
         try {
             return ending.get() == null ? Optional.of(fixer.apply(group)) : Optional.empty();
-        } catch (WorkerTasks.NoAnswer e) {
+        } catch (WorkerTasks.NoAnswer | GitException | GitHubException e) {
             ending.compareAndSet(null, e);
             return Optional.empty();
         }

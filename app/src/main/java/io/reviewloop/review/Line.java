@@ -90,7 +90,10 @@ record Line(String text, String plain, boolean code, Optional<String> title) {
     private static Optional<String> titleIn(String text) {
         String plain = plain(text);
         return opensSummary(text) || HEADING.matcher(plain).lookingAt()
-                ? Optional.of(TITLE_MARKUP.matcher(plain.replaceFirst("^#+ +", "")).replaceAll("").strip())
+                ? Optional.of(TITLE_MARKUP
+                        .matcher(plain.replaceFirst("^#+ +", ""))
+                        .replaceAll("")
+                        .strip())
                 : Optional.empty();
     }
 

@@ -1,8 +1,8 @@
 package io.reviewloop.review;
 
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Finds the lines outside any list of findings that look like a finding, a count of findings or a warning. */
@@ -34,7 +34,8 @@ final class StrayLines {
     /** The items of a list under a label such as "Review findings:", other than links to threads. */
     private static Stream<Line> listedAsFindings(List<Line> lines) {
         return IntStream.range(0, lines.size())
-                .filter(i -> !lines.get(i).text().startsWith("  ") && FINDINGS_LABEL.matcher(lines.get(i).plain()).matches())
+                .filter(i -> !lines.get(i).text().startsWith("  ")
+                        && FINDINGS_LABEL.matcher(lines.get(i).plain()).matches())
                 .boxed()
                 .flatMap(i -> lines.subList(i + 1, lines.size()).stream()
                         .takeWhile(line -> line.isListItem()

@@ -208,8 +208,8 @@ class ReviewBodiesTest {
     @ParameterizedTest
     @ValueSource(strings = {"## 🔵 ", "### ", "### ⚠️ ", "#### 👀 "})
     void aKnownVerdictCountsAtAnyLevelAndWithAnySign(String opening) {
-        var read = (Report.Read)
-                ReviewBodies.read(Samples.reviewBody("34-e-closer-look-advice.md").replace("### 🔵 ", opening));
+        var read = (Report.Read) ReviewBodies.read(
+                Samples.reviewBody("34-e-closer-look-advice.md").replace("### 🔵 ", opening));
 
         assertThat(read.verdict()).isEqualTo(Report.Verdict.CLOSER_LOOK);
         assertThat(read.lead()).startsWith("The change touches");

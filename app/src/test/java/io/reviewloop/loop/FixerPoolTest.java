@@ -1,0 +1,41 @@
+package io.reviewloop.loop;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.reviewloop.loop.Fixers.Edit;
+import io.reviewloop.model.Decision;
+import io.reviewloop.testing.LoopHandle;
+import io.reviewloop.workspace.GitException;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.Test;
+
+class FixerPoolTest {
+    @Test
+    void aGitErrorInOneFixerLetsTheRunningOnesFinish() {
+        var first = new AtomicBoolean(true);
+        var running = new CompletableFuture<Void>();
+        var failed = new CompletableFuture<Thread>();
+        var interrupted = new AtomicBoolean(true);
+        var error = new GitException(GitException.Kind.UNREACHABLE, "git stalled.");
+
+        assertThatThrownBy(() -> new FixerPool(1, () -> finding -> true).run(List.of(List.of(), List.of()), group -> {
+                    if (first.getAndSet(false)) {
+                        running.join();
+                        failed.complete(Thread.currentThread());
+                        throw error;
+                    }
+                    running.complete(null);
+                    // The other thread idles if the pool stays open, and ends if the pool is shut down.
+                    Thread other = failed.join();
+                    LoopHandle.eventually(() -> assertThat(other.getState()).isEqualTo(Thread.State.WAITING));
+                    interrupted.set(Thread.currentThread().isInterrupted());
+                    return Edit.stopped("tree", group, Decision.unsure("Nothing to do."));
+                }))
+                .isSameAs(error);
+
+        assertThat(interrupted).isFalse();
+    }
+}
