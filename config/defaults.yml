@@ -14,6 +14,7 @@ reviewloop:
     url: https://github.com
     # GitHub itself gives up on a request after ten seconds.
     timeout: 30s
+    read-lag: 2m
     write-gap: 1s
     writes-per-minute: 60
     writes-per-hour: 400

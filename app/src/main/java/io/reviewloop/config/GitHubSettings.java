@@ -18,6 +18,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 public record GitHubSettings(
         String url,
         Duration timeout,
+        Duration readLag,
         Duration writeGap,
         int writesPerMinute,
         int writesPerHour,
@@ -51,6 +52,7 @@ public record GitHubSettings(
                 "uses plain http, which would expose the token. Use https; http is for loopback only.");
         require(!writeGap.isNegative(), "github.write-gap", "is negative. Set it to 0s or more.");
         positive("github.timeout", timeout);
+        positive("github.read-lag", readLag);
         atLeastOne("github.writes-per-minute", writesPerMinute);
         atLeastOne("github.writes-per-hour", writesPerHour);
         app.check();

@@ -16,9 +16,10 @@ public class Intents {
         this.sql = sql;
     }
 
+    /** The write is unseen from the start, because its node may die before it can record an outcome. */
     public long add(long loopId, Intent intent, String subject) {
         return sql.of(
-                        "INSERT INTO intent (loop_id, kind, subject, recorded_at, in_flight_until) VALUES (?, ?, ?, ?, ?) RETURNING id",
+                        "INSERT INTO intent (loop_id, kind, subject, recorded_at, in_flight_until, unseen) VALUES (?, ?, ?, ?, ?, true) RETURNING id",
                         loopId,
                         intent.kind(),
                         subject,
@@ -30,7 +31,7 @@ public class Intents {
 
     /** The write did not happen. */
     public void settle(long id) {
-        sql.of("UPDATE intent SET settled = true WHERE id = ?", id).update();
+        sql.of("UPDATE intent SET settled = true, unseen = false WHERE id = ?", id).update();
     }
 
     public void markDone(long id) {

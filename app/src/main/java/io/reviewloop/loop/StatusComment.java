@@ -9,6 +9,7 @@ import io.reviewloop.model.Ledger;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.LoopState;
 import io.reviewloop.model.Mode;
+import io.reviewloop.model.Policy;
 import io.reviewloop.model.Rail;
 import io.reviewloop.model.Snapshot;
 import io.reviewloop.model.Status;
@@ -29,7 +30,7 @@ import org.springframework.stereotype.Component;
 
 /** Keeps a loop's one comment on its pull request up to date. */
 @Component
-record StatusComment(GitHubs githubs, Writes writes, Store store, Clock clock) {
+record StatusComment(GitHubs githubs, Writes writes, Store store, Policy.Limits limits, Clock clock) {
     private static final Logger log = LoggerFactory.getLogger(StatusComment.class);
 
     /** Body-only findings count as answered once this comment holds their answers. */
@@ -108,7 +109,7 @@ record StatusComment(GitHubs githubs, Writes writes, Store store, Clock clock) {
 
     private void write(Snapshot snapshot, Ledger ledger, Status status) {
         StatusText text = StatusText.of(status, ledger, List.of());
-        List<UnseenWrite> unseen = store.intents().unseenSince(ledger.loop().id(), ReadLag.horizon(clock.instant()));
+        List<UnseenWrite> unseen = store.intents().unseenSince(ledger.loop().id(), ReadLag.horizon(clock.instant(), limits));
         if (ReadLag.statusCommentHas(text.digest(), snapshot, unseen)) {
             return;
         }

@@ -6,10 +6,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The service's limits, and the repository's own wishes within them. */
 public record Policy(Limits limits, RepositoryRules repository, Builds builds) {
+    /** {@code readLag} is how long GitHub may take to show a write that it has accepted. */
     public record Limits(
             Duration reviewTimeout,
             Duration quotaRetry,
             Backoff backoff,
+            Duration readLag,
             int recapInterval,
             int maxRounds,
             @Nullable Effort effort,

@@ -115,22 +115,6 @@ final class Answers {
                                 batch(at, visible), "Resolving %s.".formatted(Prose.count(visible.size(), "thread"))));
     }
 
-    /** A read that lags behind our own resolve looks just like a person reopening the thread. */
-    static Optional<Step> resolveNotShownYet(Situation at) {
-        return at
-                .ledger()
-                .findings(finding ->
-                        finding.answer() != null && finding.standing().open())
-                .stream()
-                .map(finding -> requireNonNull(finding.answer()).resolvedAt())
-                .filter(Objects::nonNull)
-                .max(Comparator.naturalOrder())
-                .flatMap(resolved -> at.waitUntil(
-                        resolved.plus(at.backoff(2)),
-                        Step.Cause.READ_BACK,
-                        "Waiting for GitHub to show a thread as resolved."));
-    }
-
     static boolean isOwedResolve(Situation at, Finding finding) {
         return finding.answer() != null && !finding.answer().adopted() && isSettledButOpen(at, finding);
     }

@@ -22,16 +22,16 @@ final class Ownership {
 
     private Ownership() {}
 
-    /** {@code known} is the finding as the ledger holds it, if it does. */
+    /** {@code known} is the finding as the ledger holds it, if it does. A reply after {@code lagHorizon} may not show yet. */
     static Finding.Standing standing(
             ReviewThread thread,
             @Nullable Finding known,
             Finding.@Nullable Answer answer,
             HumanThreads setting,
-            Instant now) {
+            Instant lagHorizon) {
         Comment latest = Lists.last(thread.byOthers()).orElse(null);
         if (latest == null) {
-            return new Finding.Standing(!thread.resolved(), silentClaim(thread, known, answer, now), null);
+            return new Finding.Standing(!thread.resolved(), silentClaim(thread, known, answer, lagHorizon), null);
         }
         Finding.Quote quote = thread.latestByOthers().orElseThrow();
         boolean ours =
@@ -65,13 +65,13 @@ final class Ownership {
                         .formatted(latest.author(), quote);
     }
 
-    /** A read that lags behind our own resolve looks the same, so that has to be some time ago. */
+    /** A read that lags behind our own resolve looks the same. {@link ReadLag} rules that out while the pull request is open. */
     static boolean wasReopened(Situation at, ReviewThread thread, Finding finding) {
         Instant resolved = finding.answer() == null ? null : finding.answer().resolvedAt();
         return resolved != null
                 && !thread.resolved()
                 && thread.byOthers().isEmpty()
-                && !at.now().isBefore(resolved.plus(at.backoff(2)));
+                && at.pullRequest().isOpen();
     }
 
     static String noteOnReopening(Finding finding) {
@@ -87,14 +87,14 @@ final class Ownership {
 
     /** A person can also take a thread back without a word. */
     private static @Nullable Decision silentClaim(
-            ReviewThread thread, @Nullable Finding known, Finding.@Nullable Answer answer, Instant now) {
+            ReviewThread thread, @Nullable Finding known, Finding.@Nullable Answer answer, Instant lagHorizon) {
         if (answer == null || thread.resolved() || answer.resolvedAt() != null) {
             return null;
         }
         Optional<Markers.Reply> marker = (known == null ? thread.ourReply() : thread.ourReplyTo(known))
                 .flatMap(reply -> Markers.reply(reply.body()));
         if (marker.isEmpty()) {
-            return now.isBefore(answer.at().plus(Situation.READ_LAG))
+            return answer.at().isAfter(lagHorizon)
                     ? null
                     : Rail.REPLY_REMOVED.escalate("ReviewLoop's reply was removed from this thread.");
         }

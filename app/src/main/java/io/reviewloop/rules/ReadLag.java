@@ -17,7 +17,7 @@ import java.util.Optional;
 
 /**
  * Tells a snapshot that lags behind our own writes from one in which a person has undone them. Until a snapshot has
- * shown a write, its absence is lag, for up to {@link Situation#READ_LAG}. Afterwards its absence is somebody's doing.
+ * shown a write, its absence is lag, for up to {@link Policy.Limits#readLag}. Afterwards its absence is somebody's doing.
  */
 public final class ReadLag {
     /**
@@ -31,8 +31,8 @@ public final class ReadLag {
     private ReadLag() {}
 
     /** A snapshot taken at {@code taken} may lack the writes made after this time. */
-    public static Instant horizon(Instant taken) {
-        return taken.minus(Situation.READ_LAG);
+    public static Instant horizon(Instant taken, Policy.Limits limits) {
+        return taken.minus(limits.readLag());
     }
 
     /** {@code writes} are those after the {@link #horizon}, oldest first. */
@@ -112,8 +112,8 @@ public final class ReadLag {
 
     private static boolean mustWaitFor(Situation at, UnseenWrite write) {
         return switch (write.kind()) {
-            // The old state would pass for a person's doing, or a second edit would bring it back.
-            case RESOLVE, REOPEN, REWORD -> write.confirmed();
+            // The old state would pass for a person's doing, and a second write could undo what a person did since.
+            case RESOLVE, REOPEN, REWORD -> true;
             // The ledger knows of a confirmed one. Any other would be sent twice.
             case REPLY, REQUEST, REFUSE -> !write.confirmed();
             case STATUS -> !write.confirmed() && at.snapshot().statusComment() == null;

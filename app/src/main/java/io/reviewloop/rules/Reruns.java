@@ -49,7 +49,7 @@ final class Reruns {
                 .filter(rerun -> run.suite().running()
                         || run.is(Checks.State.PENDING)
                         || (rerun.failedId().equals(run.check().id())
-                                && at.now().isBefore(rerun.at().plus(Situation.READ_LAG))))
+                                && at.now().isBefore(rerun.at().plus(at.limits().readLag()))))
                 .isPresent();
     }
 

@@ -29,7 +29,6 @@ public final class Rules {
 
             // Whether the snapshot can be trusted, and our fixes are still there for a reply or a proof to cite.
             Work::pushNotShownYet,
-            Answers::resolveNotShownYet,
             GivingWay::quietPeriod,
             GivingWay::inspect,
             Answers::reopen,

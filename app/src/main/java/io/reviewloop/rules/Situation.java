@@ -22,9 +22,6 @@ import java.util.Optional;
 
 /** All that a rule may look at. */
 record Situation(Snapshot snapshot, Ledger ledger, Policy policy, Instant now) {
-    /** How long GitHub may take to show a write that it has confirmed. */
-    static final Duration READ_LAG = Duration.ofMinutes(2);
-
     Policy.Limits limits() {
         return policy.limits();
     }
@@ -87,7 +84,7 @@ record Situation(Snapshot snapshot, Ledger ledger, Policy policy, Instant now) {
 
     /** When to look again for a write that GitHub does not show yet. */
     Instant nextReadBack(Instant writtenAt) {
-        return Collections.min(List.of(now.plus(backoff(1)), writtenAt.plus(READ_LAG)));
+        return Collections.min(List.of(now.plus(backoff(1)), writtenAt.plus(limits().readLag())));
     }
 
     /** A wait, unless its time has come already. */

@@ -126,6 +126,6 @@ public final class ThreadIntake {
     private static Finding.Standing standing(
             Situation at, ReviewThread thread, @Nullable Finding known, Finding.@Nullable Answer answer) {
         return Ownership.standing(
-                thread, known, answer, at.policy().repository().humanThreads(), at.now());
+                thread, known, answer, at.policy().repository().humanThreads(), ReadLag.horizon(at.now(), at.limits()));
     }
 }

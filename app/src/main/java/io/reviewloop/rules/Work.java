@@ -115,7 +115,7 @@ final class Work {
                 // Once GitHub has shown another head, it is a force-push that brought this one back.
                 .filter(push -> !at.sighting().headSince().isAfter(requireNonNull(push.pushedAt())))
                 .filter(push ->
-                        at.now().isBefore(requireNonNull(push.pushedAt()).plus(Situation.READ_LAG)))
+                        at.now().isBefore(requireNonNull(push.pushedAt()).plus(at.limits().readLag())))
                 .map(push -> new Step.Wait(
                         Step.Cause.READ_BACK,
                         at.nextReadBack(requireNonNull(push.pushedAt())),

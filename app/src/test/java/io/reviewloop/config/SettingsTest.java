@@ -54,6 +54,7 @@ public class SettingsTest {
                         Duration.ofMinutes(20),
                         Duration.ofHours(1),
                         new Backoff(Duration.ofSeconds(5)),
+ Duration.ofMinutes(2),
                         10,
                         30,
                         null,
@@ -64,7 +65,7 @@ public class SettingsTest {
         assertThat(settings.github())
                 .isEqualTo(new GitHubSettings(
                         "https://github.com",
-                        Duration.ofSeconds(30),
+                        Duration.ofSeconds(30), Duration.ofMinutes(2),
                         Duration.ofSeconds(1),
                         60,
                         400,
@@ -119,6 +120,7 @@ public class SettingsTest {
             reviewloop.max-rounds=                          | reviewloop.max-rounds
             reviewloop.review.timeout=20                    | reviewloop.review.timeout is "20". It must be a number with a unit
             reviewloop.review.timeout=                      | reviewloop.review.timeout
+            reviewloop.github.read-lag=0s                   | reviewloop.github.read-lag must be longer than zero
             reviewloop.poll.interval=0s                     | reviewloop.poll.interval must be longer than zero
             reviewloop.review.effort=huge                   | one of [lite, balanced, max, adaptive]
             reviewloop.coding-agent.timeout=0s              | reviewloop.coding-agent.timeout must be longer than zero

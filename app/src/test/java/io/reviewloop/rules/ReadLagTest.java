@@ -31,7 +31,8 @@ class ReadLagTest {
     @CsvSource({
         "RESOLVE, true,  false, wait",
         "RESOLVE, true,  true,  seen",
-        "RESOLVE, false, false, go on",
+        "RESOLVE, false, false, wait",
+        "REOPEN,  false, true,  wait",
         "REOPEN,  true,  true,  wait",
         "REOPEN,  true,  false, seen",
         "REPLY,   false, false, wait",

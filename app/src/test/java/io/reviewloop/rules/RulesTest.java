@@ -108,14 +108,6 @@ class RulesTest {
     }
 
     @Test
-    void aThreadThatSeemsReopenedRightAfterOurResolveIsLookedAtAgain() {
-        var given = new Given().review(CLEAN).threadOpenAfterOurResolve();
-
-        assertThat(given.decide().isReadBack()).isTrue();
-        assertThat(given.decideAfter(Duration.ofSeconds(10)).isReadBack()).isFalse();
-    }
-
-    @Test
     void anErrorNoticeIsRetriedAfterABackOffThatGrows() {
         var given = new Given()
                 .review("21-fail-error.md")

@@ -3,10 +3,12 @@ package io.reviewloop.rules;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import io.reviewloop.model.LoopState;
 import io.reviewloop.model.Rail;
 import io.reviewloop.model.Step;
 import io.reviewloop.model.Watch;
 import io.reviewloop.rules.simulation.Story;
+import io.reviewloop.rules.simulation.Trouble;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
@@ -31,28 +33,30 @@ class SimulationTest {
     void noHistoryBreaksAnInvariantAndTogetherTheyTakeEveryStep() {
         Long only = Long.getLong("simulation.seed");
         if (only != null) {
-            assertThat(Story.play(only, Rules::decide)).isNotEmpty();
+            assertThat(Story.play(only, Rules::decide).steps()).isNotEmpty();
             return;
         }
 
         Set<Object> reached = LongStream.range(0, HISTORIES)
                 .parallel()
-                .boxed()
-                .flatMap(seed -> Story.play(seed, Rules::decide).stream())
-                .map(step -> step instanceof Step.Wait wait ? wait.cause() : step.getClass())
+                .mapToObj(seed -> Story.play(seed, Rules::decide))
+                .flatMap(outcome -> Stream.<Object>concat(
+                        outcome.steps().stream()
+                                .map(step -> step instanceof Step.Wait wait ? wait.cause() : step.getClass()),
+                        outcome.met().stream()))
                 .collect(Collectors.toSet());
 
+        assertThat(reached).containsAll(EnumSet.allOf(Trouble.class));
         assertThat(reached)
                 .containsAll(kindsOf(Step.class)
                         .filter(kind -> kind != Step.Wait.class)
                         .toList());
-        // The other causes come from a pass that failed or was held up, not from the rules.
+        // The other causes come from failures and hold-ups that the simulation does not have.
         assertThat(reached)
                 .containsAll(EnumSet.complementOf(EnumSet.of(
                         Step.Cause.AGENT,
                         Step.Cause.CAPACITY,
                         Step.Cause.RATE_LIMIT,
-                        Step.Cause.OUTAGE,
                         Step.Cause.DISK,
                         Step.Cause.CREDENTIAL)));
     }
@@ -104,6 +108,9 @@ class SimulationTest {
                 Arguments.of(
                         "an unapproved request that could merge",
                         without(step -> step.reason().startsWith("The request for a review"))),
+                Arguments.of(
+                        "a review bought in an outage",
+                        instead(Step.Triage.class, (at, triage) -> at.ledger().loop().status().state() == LoopState.BLOCKED ? Requests.request(at) : triage)),
                 Arguments.of(
                         "a pass that does not come to rest",
                         instead(Step.Fix.class, (at, fix) -> new Step.Inspect("", "Looking."))),

@@ -57,6 +57,7 @@ class MonitoringTest extends Scenario {
         LoopHandle loop;
         try {
             loop = register(pr);
+            waitOutReadLag(loop);
             loop.converges();
         } finally {
             logging.setLogLevel("io.reviewloop.loop", null);

@@ -20,7 +20,8 @@ public record Node(ServiceProcess process, Path data) implements AutoCloseable {
     /** Each setting is {@code name=value}, and a later one replaces an earlier. It does not wait for the service. */
     public static Node start(Path data, List<String> wrapper, List<String> settings) throws IOException {
         Map<String, String> arguments = new LinkedHashMap<>(Map.of("", "serve"));
-        Stream.of(List.of("server.port=0", "reviewloop.data-dir=" + data), Machines.settingsThatRunAnywhere(), settings)
+        // A node runs on the real clock, where the default lag would add minutes to each write that a kill interrupts.
+        Stream.of(List.of("server.port=0", "reviewloop.data-dir=" + data, "reviewloop.github.read-lag=1s"), Machines.settingsThatRunAnywhere(), settings)
                 .flatMap(List::stream)
                 .forEach(setting -> arguments.put(setting.split("=", 2)[0], "--" + setting));
         Map<String, String> environment = Map.of(

@@ -23,6 +23,9 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.HashMap;
+import io.reviewloop.model.UnseenWrite;
+import io.reviewloop.model.WorkerFailure;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
@@ -40,6 +43,8 @@ final class Books {
     final List<Recap> recaps = new ArrayList<>();
     final List<Proposal> approved = new ArrayList<>();
     final Map<String, Command.Receipt> receipts = new LinkedHashMap<>();
+    final List<UnseenWrite> unseen = new ArrayList<>();
+    final Map<String, List<WorkerFailure>> workerFailures = new HashMap<>();
     private final List<ReviewRequest> requests = new ArrayList<>();
     private final List<Spent> spend = new ArrayList<>();
     private final World world;
@@ -48,6 +53,7 @@ final class Books {
     Loop.Options options;
     Status status = new Status(LoopState.ACTIVE, Phase.STARTING, "Registered.", 0, 0, null, null, Watch.NONE);
     int run = 1;
+    int writes;
     Instant runStartedAt;
     Intent openIntent;
     String obstacle;

@@ -17,6 +17,7 @@ import io.reviewloop.model.Recap;
 import io.reviewloop.model.ReviewRequest;
 import io.reviewloop.model.Rewording;
 import io.reviewloop.model.Step;
+import io.reviewloop.model.UnseenWrite;
 import io.reviewloop.model.Verification;
 import io.reviewloop.rules.Repeats;
 import java.util.List;
@@ -25,7 +26,7 @@ import java.util.UUID;
 import java.util.function.Consumer;
 
 /** Carries steps out as the executors of {@code loop} do, with dice in place of the judge, the fixer and the network. */
-record Executors(World world, Books books, Dice dice, Witness witness) {
+record Executors(World world, Books books, Dice dice, Worker worker, Witness witness) {
     private static final List<Decision> JUDGEMENTS = List.of(
             new Decision(Action.FIX, "fix.defect", "It is right."),
             new Decision(Action.FIX, "fix.defect", "It is right."),
@@ -44,12 +45,15 @@ record Executors(World world, Books books, Dice dice, Witness witness) {
         if (step instanceof Step.RequestReview) {
             request();
         } else if (step instanceof Step.Triage triage) {
+            worker.run("triage " + idsOf(triage.findings()), Trouble.JUDGE_UNAVAILABLE, books, witness);
             triage.findings().forEach(finding -> row(finding).decision = judge(finding, ledger));
         } else if (step instanceof Step.Fix fix) {
+            worker.run("fix " + idsOf(fix.findings()), Trouble.FIXER_UNAVAILABLE, books, witness);
             fix(fix.findings());
         } else if (step instanceof Step.Revert revert) {
             revert(revert.changes());
         } else if (step instanceof Step.RunRecap recap) {
+            worker.run("recap " + world.rounds().size(), Trouble.RECAP_UNAVAILABLE, books, witness);
             recap(recap.limit());
         } else if (step instanceof Step.Push push) {
             unlessOnBranch(push.change(), change -> push(change, push.baseline()));
@@ -78,7 +82,7 @@ record Executors(World world, Books books, Dice dice, Witness witness) {
         } else if (step instanceof Step.Obey obey) {
             obey(obey.command());
         } else if (step instanceof Step.Acknowledge done) {
-            write(Intent.Kind.REACT, () -> {});
+            write(Intent.Kind.REACT, done.command().id(), () -> {});
             books.receipts.put(
                     done.command().id(), new Command.Receipt(done.command().id(), null, true));
         } else if (!(step instanceof Step.Wake)) {
@@ -86,8 +90,14 @@ record Executors(World world, Books books, Dice dice, Witness witness) {
         }
     }
 
-    private void write(Intent.Kind kind, Runnable effect) {
+    private static List<Long> idsOf(List<Finding> findings) {
+        return findings.stream().map(Finding::id).toList();
+    }
+
+    private void write(Intent.Kind kind, String subject, Runnable effect) {
         books.openIntent = new Intent(kind, world.now);
+        int id = books.writes++;
+        books.unseen.add(new UnseenWrite(id, kind, subject, world.now, false));
         if (dice.percent(2)) {
             throw new NoAnswer(false);
         }
@@ -96,6 +106,7 @@ record Executors(World world, Books books, Dice dice, Witness witness) {
             throw new NoAnswer(true);
         }
         books.openIntent = null;
+        books.unseen.set(books.unseen.size() - 1, new UnseenWrite(id, kind, subject, world.now, true));
     }
 
     private FindingRow row(Finding finding) {
@@ -117,8 +128,9 @@ record Executors(World world, Books books, Dice dice, Witness witness) {
                                 ReviewRequest.Outcome.NO_QUOTA,
                                 ReviewRequest.Outcome.REFUSED));
         boolean taken = outcome == ReviewRequest.Outcome.TAKEN;
-        write(Intent.Kind.REQUEST, () -> {
+        write(Intent.Kind.REQUEST, world.head(), () -> {
             if (taken) {
+                world.laggingRequest.keep(false, Trouble.REQUEST_NOT_SHOWN);
                 world.startReview(true);
                 witness.bought();
             }
@@ -195,7 +207,7 @@ record Executors(World world, Books books, Dice dice, Witness witness) {
             books.obstacle = "A branch rule refused the push.";
             return;
         }
-        write(Intent.Kind.PUSH, () -> {
+        write(Intent.Kind.PUSH, change.key.toString(), () -> {
             String before = world.head();
             witness.pushed(change.id, before, world.push(change.key));
             change.reverts.forEach(id -> world.reverted.add(books.change(id).key));
@@ -244,7 +256,7 @@ record Executors(World world, Books books, Dice dice, Witness witness) {
         books.change(step.push().id()).baseline = step.push()
                 .baseline()
                 .with(new Checks.Rerun(step.job().key(), step.job().check().id(), world.now, false));
-        write(Intent.Kind.RERUN, () -> {
+        write(Intent.Kind.RERUN, step.job().key(), () -> {
             Witness.never(!world.rerunByUs.add(world.head()), "a second re-run");
             world.rerun();
         });
@@ -273,7 +285,8 @@ record Executors(World world, Books books, Dice dice, Witness witness) {
     private void reply(Finding finding) {
         Talk thread = thread(finding);
         Long change = finding.isFixed() ? finding.fix().changeId() : null;
-        write(Intent.Kind.REPLY, () -> {
+        write(Intent.Kind.REPLY, thread.id, () -> {
+            thread.laggingComments.keep(List.copyOf(thread.comments), Trouble.REPLY_NOT_SHOWN);
             thread.add(
                     Comment.Speaker.REVIEWLOOP, "us", Markers.Reply.to(finding).inThread(), null);
             thread.answeredRevisions.add(finding.revision());
@@ -283,23 +296,31 @@ record Executors(World world, Books books, Dice dice, Witness witness) {
     }
 
     private void answerInStatus(List<Finding> findings) {
-        write(
-                Intent.Kind.STATUS,
-                () -> findings.forEach(
-                        finding -> world.statusAnswers.put(finding.remark().key(), Markers.Reply.to(finding))));
+        String digest = world.newId();
+        write(Intent.Kind.STATUS, digest, () -> {
+            world.laggingStatus.keep(world.statusComment(), Trouble.STATUS_COMMENT_NOT_SHOWN);
+            world.statusDigest = digest;
+            findings.forEach(finding -> world.statusAnswers.put(finding.remark().key(), Markers.Reply.to(finding)));
+        });
         findings.forEach(finding -> row(finding).markAnswered(world.now));
     }
 
     private void resolve(Finding finding) {
-        write(Intent.Kind.RESOLVE, () -> thread(finding).resolved = true);
-        thread(finding).resolvedByUs = true;
+        Talk thread = thread(finding);
+        write(Intent.Kind.RESOLVE, thread.id, () -> {
+            thread.laggingResolved.keep(thread.resolved, Trouble.RESOLVE_NOT_SHOWN);
+            thread.resolved = true;
+        });
+        thread.resolvedByUs = true;
         row(finding).markResolved(world.now);
     }
 
     private void reopen(Finding finding) {
         Talk thread = thread(finding);
-        if (thread.resolved) {
-            write(Intent.Kind.REOPEN, () -> {
+        if (thread.shown().resolved()) {
+            write(Intent.Kind.REOPEN, thread.id, () -> {
+                Witness.never(!thread.resolved, "a second reopening");
+                thread.laggingResolved.keep(true, Trouble.REOPENING_NOT_SHOWN);
                 thread.resolved = false;
                 thread.resolvedByUs = false;
             });
@@ -308,7 +329,7 @@ record Executors(World world, Books books, Dice dice, Witness witness) {
     }
 
     private void reword(FindingRow finding) {
-        write(Intent.Kind.REWORD, () -> {});
+        write(Intent.Kind.REWORD, finding.remark.key(), () -> {});
         Finding.Fix fix = finding.fix;
         finding.fix = new Finding.Fix(
                 fix.changeId(),

@@ -38,6 +38,8 @@ final class People {
             new Deed("a teammate approves", 2, people -> people.review(true)),
             new Deed("a teammate requests changes", 1, people -> people.review(false)),
             new Deed("auto-merge is switched", 2, People::switchAutoMerge),
+            new Deed("the token loses or regains access to checks", 1, People::switchAccessToChecks),
+            new Deed("a team is asked to review", 1, People::requestTeam),
             new Deed("draft is switched", 1, People::switchDraft),
             new Deed("mergeability changes", 2, People::changeMergeability),
             new Deed("the base changes", 2, People::changeBase),
@@ -110,6 +112,7 @@ final class People {
 
     private static boolean resolve(Talk thread) {
         thread.resolved = true;
+        thread.laggingResolved.catchUp();
         return true;
     }
 
@@ -117,6 +120,7 @@ final class People {
     private boolean reopen(Talk thread) {
         thread.personReopened |= thread.resolvedByUs && (thread.cited == null || world.holds(thread.cited));
         thread.resolved = false;
+        thread.laggingResolved.catchUp();
         thread.resolvedByUs = false;
         return true;
     }
@@ -125,6 +129,7 @@ final class People {
         // One that is deleted before we learn of it was, for all we can tell, never posted.
         boolean known = books.findings.stream()
                 .anyMatch(finding -> finding.remark.key().equals(thread.id) && finding.answer != null);
+        thread.laggingComments.catchUp();
         return known && thread.ourLatest().map(thread.comments::remove).orElse(false);
     }
 
@@ -135,6 +140,16 @@ final class People {
 
     private boolean switchAutoMerge() {
         world.autoMerge = !world.autoMerge;
+        return true;
+    }
+
+    private boolean switchAccessToChecks() {
+        world.checksRefused = !world.checksRefused;
+        return true;
+    }
+
+    private boolean requestTeam() {
+        world.teamRequested = true;
         return true;
     }
 

@@ -21,6 +21,7 @@ final class Reviewer {
     /** Says what came of the oldest request. */
     String answer() {
         World.Pending asked = world.pending.remove();
+        world.laggingRequest.catchUp();
         String id = "review " + (world.reviews.size() + 1);
         if (dice.percent(3)) {
             return "Copilot drops a request";

@@ -23,17 +23,25 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import io.reviewloop.loop.FailedPasses;
+import io.reviewloop.model.Observation;
+import io.reviewloop.rules.ReadLag;
 
 /** One random history of a pull request: an eventful time, and then a calm one in which its loop has to end. */
 public final class Story {
     private static final int EVENTFUL_PASSES = 10;
-    private static final int MOST_CALM_PASSES = 80;
+    private static final int MOST_CALM_PASSES = 160;
     private static final int MOST_STEPS_IN_A_PASS = 60;
 
     /** The signature of {@link Rules#decide}. */
     public interface Decider {
         Step decide(Snapshot snapshot, Ledger ledger, Policy policy, Instant now);
     }
+
+    /** The steps that the loop took, and the trouble that it met. */
+    public record Outcome(List<Step> steps, Set<Trouble> met) {}
 
     /** A parallel stream would wrap a plain AssertionError, and leave its message behind. */
     private static final class Breach extends AssertionError {
@@ -57,6 +65,8 @@ public final class Story {
     private final Dice dice;
     private final Policy policy;
     private final Reviewer reviewer;
+    private final Worker worker;
+    private int failures;
     private Books books;
     private Witness witness;
     private Step rest;
@@ -67,10 +77,15 @@ public final class Story {
         dice = new Dice(seed);
         policy = policy();
         reviewer = new Reviewer(world, dice);
+        worker = new Worker(world, dice);
+        if (dice.percent(35)) {
+            int longest = (int) policy.limits().readLag().toSeconds() - 1;
+            world.lagInSeconds = () -> dice.oneOf(List.of(0, 3, 15, 15, 60, longest));
+        }
     }
 
-    /** The steps that were taken. If one breaks an invariant, the error tells the history up to there. */
-    public static List<Step> play(long seed, Decider decider) {
+    /** If a step breaks an invariant, the error tells the history up to there. */
+    public static Outcome play(long seed, Decider decider) {
         var story = new Story(seed, decider);
         try {
             story.play();
@@ -84,11 +99,12 @@ public final class Story {
                                     story.lines.stream().map(Line::toString).collect(joining("\n"))),
                     e);
         }
-        return story.lines.stream()
+        List<Step> steps = story.lines.stream()
                 .map(Line::what)
                 .filter(Step.class::isInstance)
                 .map(Step.class::cast)
                 .toList();
+        return new Outcome(steps, story.world.met);
     }
 
     /** The limits are low, so that short histories reach them. */
@@ -97,6 +113,7 @@ public final class Story {
                 Duration.ofMinutes(20),
                 Duration.ofHours(1),
                 new Backoff(Duration.ofSeconds(5)),
+ Duration.ofMinutes(2),
                 dice.between(2, 5),
                 dice.between(2, 5),
                 null,
@@ -156,15 +173,36 @@ public final class Story {
         tell(books.options);
     }
 
-    /** As {@code Passes} has it, with people acting between any two steps. */
+    /** As {@code Passes} and {@code Recovery} have it. */
     private void pass() {
         rest = null;
+        try {
+            reconcile();
+        } catch (Executors.NoAnswer e) {
+            tell(e.getMessage());
+        } catch (RuntimeException e) {
+            Step.Rest next = FailedPasses.stepAfter(e, ++failures, policy.limits().backoff(), world.now);
+            tell(next);
+            if (books.status.state().isRunning()) {
+                books.status = Status.during(next, books.read());
+                rest = next;
+            }
+        }
+    }
+
+    /** As {@code Reconciler} has it, with people acting between any two steps. */
+    private void reconcile() {
         for (int count = 0; books.status.state().isRunning() || books.status.watch() != Watch.NONE; count++) {
             Witness.never(count == MOST_STEPS_IN_A_PASS, "a pass that does not come to rest");
-            Snapshot snapshot = world.snapshot();
-            Intake.observe(snapshot, books.read(), policy, world.now).forEach(books::record);
+            Snapshot snapshot = world.snapshot(eventful && dice.percent(1) && dice.percent(25));
             Ledger ledger = books.read();
-            Step step = decider.decide(snapshot, ledger, policy, world.now);
+            Step step = awaitOurWrites(snapshot, ledger).orElse(null);
+            if (step == null) {
+                List<Observation> news = Intake.observe(snapshot, ledger, policy, world.now);
+                news.forEach(books::record);
+                ledger = news.isEmpty() ? ledger : books.read();
+                step = decider.decide(snapshot, ledger, policy, world.now);
+            }
             tell(step);
             witness.check(step, books);
             boolean onlyLooks =
@@ -176,15 +214,21 @@ public final class Story {
                 rest = step;
                 return;
             }
-            try {
-                new Executors(world, books, dice, witness).carryOut(step, ledger);
-            } catch (Executors.NoAnswer e) {
-                tell(e.getMessage());
-                return;
-            }
+            new Executors(world, books, dice, worker, witness).carryOut(step, ledger);
+            failures = 0;
             world.now = world.now.plusSeconds(1);
             maybePeopleAct(12);
         }
+    }
+
+    private Optional<Step.Wait> awaitOurWrites(Snapshot snapshot, Ledger ledger) {
+        books.unseen.removeIf(write -> !write.at().isAfter(ReadLag.horizon(world.now, policy.limits())));
+        ReadLag.Result lag = ReadLag.check(books.unseen, snapshot, ledger, policy, world.now);
+        books.unseen.removeAll(lag.seen());
+        if (lag.pause().isPresent() && books.unseen.stream().anyMatch(write -> !write.confirmed())) {
+            world.met.add(Trouble.UNCONFIRMED_WRITE_NOT_SHOWN);
+        }
+        return lag.pause();
     }
 
     private void meanwhile() {
@@ -212,6 +256,10 @@ public final class Story {
         }
         world.now =
                 !news && rest instanceof Step.Wait wait ? wait.until() : world.now.plusSeconds(dice.between(1, 200));
+        if (rest instanceof Step.Rest waiting && waiting.isReadBack()) {
+            // A pass may start late, and a long lag then takes fewer of them.
+            world.now = world.now.plusSeconds(dice.between(0, 40));
+        }
         if (eventful) {
             maybeStartAgain(controls);
         }
@@ -226,6 +274,7 @@ public final class Story {
             tell("the database is lost");
             // With it goes what no marker holds.
             world.commands.clear();
+            world.catchUp();
             world.threads.values().forEach(Talk::forget);
             world.reviews.replaceAll(review -> review.pointedAt(review.of().head()));
             register();
@@ -240,5 +289,8 @@ public final class Story {
 
     private void tell(Object what) {
         lines.add(new Line(world.now, what));
+        if (witness != null && what instanceof String) {
+            witness.somethingHappened();
+        }
     }
 }

@@ -15,6 +15,8 @@ final class Talk {
     final String id;
     final List<Comment> comments = new ArrayList<>();
     final Set<Integer> answeredRevisions = new HashSet<>();
+    final Lagging<List<Comment>> laggingComments;
+    final Lagging<Boolean> laggingResolved;
     boolean resolved;
     boolean outdated;
     boolean resolvedByUs;
@@ -24,14 +26,19 @@ final class Talk {
     /** The change that our latest reply gives as the fix. */
     UUID cited;
 
-    Talk(String id) {
+    Talk(String id, World world) {
         this.id = id;
+        laggingComments = new Lagging<>(world);
+        laggingResolved = new Lagging<>(world);
     }
 
     Comment add(Comment.Speaker speaker, String author, String body, String reviewId) {
         var comment = new Comment(
                 id + "#" + comments.size(), speaker, author, !author.equals("stranger"), body, "", reviewId);
         comments.add(comment);
+        if (speaker != Comment.Speaker.REVIEWLOOP) {
+            laggingComments.catchUp();
+        }
         return comment;
     }
 
@@ -52,6 +59,6 @@ final class Talk {
     }
 
     ReviewThread shown() {
-        return new ReviewThread(id, resolved, outdated, "a.txt", 1, null, List.copyOf(comments));
+        return new ReviewThread(id, laggingResolved.stale().orElse(resolved), outdated, "a.txt", 1, null, laggingComments.stale().orElseGet(() -> List.copyOf(comments)));
     }
 }

@@ -1,5 +1,6 @@
 package io.reviewloop.rules.simulation;
 
+import io.reviewloop.model.Checks;
 import io.reviewloop.model.Mode;
 import io.reviewloop.model.Policy;
 import io.reviewloop.model.PullRequest;
@@ -37,6 +38,8 @@ final class Witness {
     private int run;
     private int reviewsBeforeRun;
     private int bought;
+    private boolean workerDown;
+    private boolean nothingNewSinceOutage;
 
     Witness(World world, Policy.Limits limits) {
         this.world = world;
@@ -45,6 +48,24 @@ final class Witness {
 
     void bought() {
         bought++;
+    }
+
+    void workerIsDown() {
+        workerDown = true;
+        nothingNewSinceOutage = true;
+    }
+
+    /** Whether that ends an outage. */
+    boolean workerAnswered() {
+        boolean wasDown = workerDown;
+        workerDown = false;
+        nothingNewSinceOutage = false;
+        return wasDown;
+    }
+
+    /** What people, Copilot or the checks do can give the loop work that needs no worker. */
+    void somethingHappened() {
+        nothingNewSinceOutage = false;
     }
 
     void approved(Step.AwaitApproval waiting) {
@@ -73,18 +94,25 @@ final class Witness {
         Mode mode = books.options.mode();
         never(step.reason().isBlank(), "a step with no reason");
         never(step instanceof Step.Wait wait && !wait.until().isAfter(world.now), "a wait that is over already");
+        if (step instanceof Step.RequestReview) {
+            never(workerDown && isAnyUnanswered(), "a review bought in an outage");
+            never(world.isCopilotListed() && world.laggingRequest.stale().isPresent(), "a second request");
+        }
         if (WRITES.contains(step.getClass())) {
+            never(nothingNewSinceOutage, "a write in an outage");
             never(mode == Mode.DRY_RUN, "a write in a dry run");
             never(!books.status.state().isRunning(), "a write by a loop that is not running");
             never(world.state != PullRequest.State.OPEN, "a write to a closed pull request");
         }
-        if (step instanceof Step.Converge) {
+        if (step instanceof Step.Converge converge) {
+            never(world.hidesChecks() && converge.proof().checks().state() != Checks.State.UNKNOWN, "converged on checks that it could not read");
             checkProof(books.options.singleIteration());
             checkDoubts(books);
         } else if (step instanceof Step.RequestReview) {
             checkRequest(books.recaps);
             never(world.autoMerge && !hasConsent(consent -> true), "an unapproved request that could merge");
-        } else if (step instanceof Step.Push push) {
+        } else if (step instanceof Step.Push push && world.commitOf(push.change().key()).isEmpty()) {
+            // A change that is on the branch already is only recorded as pushed.
             never(world.lockedFork, "a push to a fork that is not ours");
             never(
                     (world.couldMerge() || mode == Mode.APPROVE)
@@ -183,6 +211,7 @@ final class Witness {
 
     private void checkResolve(Talk thread) {
         never(thread.personSpoke || thread.personReopened, "a person's thread resolved");
+        never(thread.resolved, "a second resolve");
         never(thread.ourLatest().isEmpty(), "a thread resolved with no reply in it");
         never(
                 world.couldMerge() && !hasConsent(consent -> consent.findings().contains(thread.id)),

@@ -14,6 +14,9 @@ import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.EnumSet;
+import java.util.function.IntSupplier;
+import io.reviewloop.github.PartialAnswers;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -28,6 +31,9 @@ import java.util.stream.Stream;
 final class World {
     /** {@code change} is null for a person's commit. */
     record Commit(String oid, UUID change) {}
+
+    /** A head, with the newest runs of its checks. */
+    record Head(String oid, List<CheckRun> runs) {}
 
     /** A review that Copilot is working on. */
     record Pending(String head, String base, boolean listed) {}
@@ -53,6 +59,15 @@ final class World {
     final List<Snapshot.Opinion> opinions = new ArrayList<>();
     final List<Command> commands = new ArrayList<>();
 
+    final Set<Trouble> met = EnumSet.noneOf(Trouble.class);
+    final Lagging<Head> laggingHead = new Lagging<>(this);
+    final Lagging<Boolean> laggingRequest = new Lagging<>(this);
+    final Lagging<Snapshot.StatusComment> laggingStatus = new Lagging<>(this);
+
+    IntSupplier lagInSeconds = () -> 0;
+    String statusDigest = "";
+    boolean checksRefused;
+    boolean teamRequested;
     Instant now = Instant.parse("2026-12-01T22:00:00Z");
     PullRequest.State state = PullRequest.State.OPEN;
     PullRequest.Mergeable mergeable = PullRequest.Mergeable.MERGEABLE;
@@ -82,6 +97,11 @@ final class World {
     }
 
     String push(UUID change) {
+        if (change == null) {
+            laggingHead.catchUp();
+        } else {
+            laggingHead.keep(currentHead(), Trouble.PUSH_NOT_SHOWN);
+        }
         branch.add(new Commit(newId(), change));
         superseded.clear();
         if (build != Checks.State.NONE && build != Checks.State.UNKNOWN) {
@@ -137,9 +157,35 @@ final class World {
     }
 
     Talk openThread() {
-        var thread = new Talk("thread " + (threads.size() + 1));
+        var thread = new Talk("thread " + (threads.size() + 1), this);
         threads.put(thread.id, thread);
         return thread;
+    }
+
+    private Head currentHead() {
+        return new Head(
+                head(),
+                build == Checks.State.NONE || build == Checks.State.UNKNOWN
+                        ? List.of()
+                        : CheckRun.newest(Stream.concat(Stream.of(currentRun()), superseded.stream())
+                                .toList()));
+    }
+
+    Snapshot.StatusComment statusComment() {
+        return new Snapshot.StatusComment("status", "status", statusDigest, Map.copyOf(statusAnswers));
+    }
+
+    boolean hidesChecks() {
+        return checksRefused || build == Checks.State.UNKNOWN;
+    }
+
+    /** Reads show all that has been written so far. */
+    void catchUp() {
+        Stream.of(laggingHead, laggingRequest, laggingStatus).forEach(Lagging::catchUp);
+        for (Talk thread : threads.values()) {
+            thread.laggingComments.catchUp();
+            thread.laggingResolved.catchUp();
+        }
     }
 
     PullRequest pullRequest() {
@@ -156,29 +202,48 @@ final class World {
                 false,
                 List.of(),
                 base,
-                new PullRequest.Head("harbour/ferry", "feature", head(), lockedFork, !lockedFork, false),
+                new PullRequest.Head("harbour/ferry", "feature", laggingHead.stale().map(Head::oid).orElseGet(this::head), lockedFork, !lockedFork, false),
                 new PullRequest.Merging(mergeable, autoMerge, false));
     }
 
-    Snapshot snapshot() {
+    /** The client decides whether an answer with a refused field is used. If it is, that field is empty. */
+    private void refuse(String field, Trouble trouble) {
+        met.add(trouble);
+        if (!PartialAnswers.isUsableWithout(field)) {
+            Witness.never(trouble == Trouble.TEAM_REFUSED, "a hand-off over a team that the token may not see");
+            throw PartialAnswers.refusal();
+        }
+    }
+
+    Snapshot snapshot(boolean threadsRefused) {
         Map<String, ReviewThread> shown = new LinkedHashMap<>();
-        threads.forEach((id, thread) -> shown.put(id, thread.shown()));
-        List<CheckRun> runs = build == Checks.State.NONE || build == Checks.State.UNKNOWN
-                ? List.of()
-                : CheckRun.newest(Stream.concat(Stream.of(currentRun()), superseded.stream())
-                        .toList());
+        if (threadsRefused) {
+            refuse("reviewThreads", Trouble.THREADS_REFUSED);
+        } else {
+            threads.forEach((id, thread) -> shown.put(id, thread.shown()));
+        }
+        if (teamRequested) {
+            refuse("requestedReviewer", Trouble.TEAM_REFUSED);
+        }
+        if (checksRefused && build != Checks.State.NONE && branch.get(branch.size() - 1).change() != null) {
+            met.add(Trouble.CHECKS_REFUSED_AFTER_OUR_PUSH);
+        }
+        if (!superseded.isEmpty()) {
+            met.add(Trouble.SUPERSEDED_CHECK);
+        }
+        List<CheckRun> runs = hidesChecks() ? List.of() : laggingHead.stale().orElseGet(this::currentHead).runs();
         return new Snapshot(
                 pullRequest(),
                 null,
-                isCopilotListed(),
+                isCopilotListed() && laggingRequest.stale().orElse(true),
                 reviews.stream().map(Delivered::review).toList(),
                 shown,
-                new Snapshot.StatusComment("status", "status", "", statusAnswers),
+                laggingStatus.stale().orElseGet(this::statusComment),
                 false,
                 opinions,
                 commands,
                 Set.of(),
-                build == Checks.State.UNKNOWN ? Checks.UNKNOWN : Checks.of(runs),
+                hidesChecks() ? Checks.UNKNOWN : Checks.of(runs),
                 runs,
                 new Timeline(lastForcePush, lastBaseChange));
     }
