@@ -93,7 +93,7 @@ public record Settings(
                 review.timeout(),
                 review.quotaRetry(),
                 new Backoff(retry.initial()),
- github.readLag(),
+                github.readLag(),
                 recap.interval(),
                 maxRounds,
                 review.effort(),

@@ -31,7 +31,8 @@ public class Intents {
 
     /** The write did not happen. */
     public void settle(long id) {
-        sql.of("UPDATE intent SET settled = true, unseen = false WHERE id = ?", id).update();
+        sql.of("UPDATE intent SET settled = true, unseen = false WHERE id = ?", id)
+                .update();
     }
 
     public void markDone(long id) {

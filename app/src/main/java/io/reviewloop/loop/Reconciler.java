@@ -68,7 +68,11 @@ record Reconciler(
             Instant now = clock.instant();
             Ledger known = store.reload(loop);
             ReadLag.Result lag = ReadLag.check(
-                    store.intents().unseenSince(loop.id(), ReadLag.horizon(taken, limits)), snapshot, known, policy, now);
+                    store.intents().unseenSince(loop.id(), ReadLag.horizon(taken, limits)),
+                    snapshot,
+                    known,
+                    policy,
+                    now);
             if (!lag.seen().isEmpty()) {
                 store.intents().markSeen(lag.seen());
             }

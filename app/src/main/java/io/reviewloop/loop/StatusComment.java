@@ -109,7 +109,8 @@ record StatusComment(GitHubs githubs, Writes writes, Store store, Policy.Limits 
 
     private void write(Snapshot snapshot, Ledger ledger, Status status) {
         StatusText text = StatusText.of(status, ledger, List.of());
-        List<UnseenWrite> unseen = store.intents().unseenSince(ledger.loop().id(), ReadLag.horizon(clock.instant(), limits));
+        List<UnseenWrite> unseen =
+                store.intents().unseenSince(ledger.loop().id(), ReadLag.horizon(clock.instant(), limits));
         if (ReadLag.statusCommentHas(text.digest(), snapshot, unseen)) {
             return;
         }

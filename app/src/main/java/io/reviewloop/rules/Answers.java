@@ -1,16 +1,12 @@
 package io.reviewloop.rules;
 
-import static java.util.Objects.requireNonNull;
-
 import io.reviewloop.model.Action;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Mode;
 import io.reviewloop.model.Prose;
 import io.reviewloop.model.Rail;
 import io.reviewloop.model.Step;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 
 /** Replying to findings and resolving their threads. */

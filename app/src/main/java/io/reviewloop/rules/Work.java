@@ -114,8 +114,9 @@ final class Work {
                 .filter(push -> push.baseOid().equals(at.snapshot().head()))
                 // Once GitHub has shown another head, it is a force-push that brought this one back.
                 .filter(push -> !at.sighting().headSince().isAfter(requireNonNull(push.pushedAt())))
-                .filter(push ->
-                        at.now().isBefore(requireNonNull(push.pushedAt()).plus(at.limits().readLag())))
+                .filter(push -> at.now()
+                        .isBefore(
+                                requireNonNull(push.pushedAt()).plus(at.limits().readLag())))
                 .map(push -> new Step.Wait(
                         Step.Cause.READ_BACK,
                         at.nextReadBack(requireNonNull(push.pushedAt())),

@@ -54,7 +54,7 @@ public class SettingsTest {
                         Duration.ofMinutes(20),
                         Duration.ofHours(1),
                         new Backoff(Duration.ofSeconds(5)),
- Duration.ofMinutes(2),
+                        Duration.ofMinutes(2),
                         10,
                         30,
                         null,
@@ -65,7 +65,8 @@ public class SettingsTest {
         assertThat(settings.github())
                 .isEqualTo(new GitHubSettings(
                         "https://github.com",
-                        Duration.ofSeconds(30), Duration.ofMinutes(2),
+                        Duration.ofSeconds(30),
+                        Duration.ofMinutes(2),
                         Duration.ofSeconds(1),
                         60,
                         400,

@@ -59,7 +59,7 @@ final class Given {
                     Duration.ofMinutes(20),
                     Duration.ofHours(1),
                     new Backoff(Duration.ofSeconds(5)),
- Duration.ofMinutes(2),
+                    Duration.ofMinutes(2),
                     10,
                     30,
                     null,

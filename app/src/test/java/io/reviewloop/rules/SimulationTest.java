@@ -110,7 +110,11 @@ class SimulationTest {
                         without(step -> step.reason().startsWith("The request for a review"))),
                 Arguments.of(
                         "a review bought in an outage",
-                        instead(Step.Triage.class, (at, triage) -> at.ledger().loop().status().state() == LoopState.BLOCKED ? Requests.request(at) : triage)),
+                        instead(
+                                Step.Triage.class,
+                                (at, triage) -> at.ledger().loop().status().state() == LoopState.BLOCKED
+                                        ? Requests.request(at)
+                                        : triage)),
                 Arguments.of(
                         "a pass that does not come to rest",
                         instead(Step.Fix.class, (at, fix) -> new Step.Inspect("", "Looking."))),

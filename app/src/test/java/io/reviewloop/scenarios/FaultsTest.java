@@ -4,6 +4,8 @@ import static io.reviewloop.sandbox.InlineComment.on;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.reviewloop.ledger.Intents;
+import io.reviewloop.model.Intent;
 import io.reviewloop.model.LoopState;
 import io.reviewloop.model.LoopView;
 import io.reviewloop.model.Notification;
@@ -15,6 +17,7 @@ import io.reviewloop.testing.LoopHandle;
 import io.reviewloop.testing.WebhookReceiver;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HexFormat;
 import java.util.Map;
 import javax.crypto.Mac;
@@ -98,9 +101,9 @@ class FaultsTest extends Scenario {
     @Test
     void aReplyAndAResolveThatShowLateAreNotTakenForAPersonsDoing() {
         var pr = pullRequest();
-        pr.lagThreads(Duration.ofSeconds(15));
         pr.requestReviewFromTeam();
         pr.copilot().submit(Script.findings(on("a.txt", 1, "Off by one.")));
+        github.faults().before("addPullRequestReviewThreadReply", () -> github.lagReads(Duration.ofSeconds(15)));
         github.faults().once("addPullRequestReviewThreadReply", Fault.BAD_GATEWAY_AFTER_EFFECT);
         var loop = register(pr);
 
@@ -112,6 +115,29 @@ class FaultsTest extends Scenario {
         assertThat(loop.converges().needsYou()).isZero();
         assertThat(theReply(pr, "Off by one")).contains(pr.head());
         assertThat(pr.mutations()).containsOnlyOnce("resolveReviewThread");
+    }
+
+    @Test
+    void aReplyWhoseNodeDiedDuringTheCallIsGivenTheWholeLagToShow() {
+        var pr = pullRequest();
+        var loop = waitingOn(pr);
+        unwatch(loop.act("pause"));
+        pr.copilot().submit(Script.findings(on("a.txt", 1, "Rename this.")));
+        pr.worker().judges("Rename", "decline.style", "The name matches its neighbours.");
+        Instant sent = rig.clock.instant();
+        rig.bean(Intents.class)
+                .add(
+                        loop.id(),
+                        new Intent(Intent.Kind.REPLY, sent, sent.plusSeconds(51)),
+                        pr.thread("Rename").id());
+        rig.clock.advance(Duration.ofSeconds(60));
+
+        loop.resume().until(view -> view.reason().contains("did not confirm"));
+        assertThat(pr.thread("Rename").ourReplies()).isEmpty();
+        waitOutReadLag(loop);
+
+        loop.converges();
+        assertThat(theReply(pr, "Rename")).contains("neighbours");
     }
 
     @Test

@@ -8,6 +8,7 @@ import io.reviewloop.sandbox.FakePullRequest;
 import io.reviewloop.sandbox.Faults;
 import io.reviewloop.sandbox.Script;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -81,13 +82,13 @@ class PushingTest extends Scenario {
     void aCleanReviewOfAHeadThatGitHubOnlyStillShowsIsNoProof() {
         var pr = pullRequest();
         pr.copilot().submit(Script.clean());
-        pr.lagBehindGit(true);
+        github.lagReads(Duration.ofHours(1));
         pr.push(Map.of("b.txt", "the author's\n"));
         var loop = register(pr);
 
         loop.until(view -> view.reason().contains("GitHub still shows"));
         assertThat(pr.mutations()).isEmpty();
-        pr.lagBehindGit(false);
+        github.lagReads(Duration.ZERO);
 
         assertThat(loop.converges().proof().reviewCommitOid())
                 .isEqualTo(pr.commits().get(1).oid());

@@ -154,12 +154,12 @@ class RequestingTest extends Scenario {
     void noReviewIsRequestedWhileGitHubStillShowsTheOldHead() {
         var pr = pullRequest();
         pr.copilot().submit(Script.findings(on("a.txt", 1, "Off by one.")));
-        pr.lagBehindGit(true);
+        github.lagReads(Duration.ofHours(1));
         var loop = register(pr);
 
         loop.until(view -> view.reason().startsWith("Waiting for GitHub to show commit"));
         assertThat(pr.mutations()).isEmpty();
-        pr.lagBehindGit(false);
+        github.lagReads(Duration.ZERO);
 
         assertThat(loop.converges().proof().headOid())
                 .isEqualTo(pr.commits().get(1).oid());

@@ -33,10 +33,13 @@ import java.util.function.Supplier;
 import org.jsoup.Jsoup;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.springframework.boot.convert.DurationStyle;
 
 /** A story about one pull request, told through the real service. Tests assert what a person would see. */
 abstract class Scenario {
     private static final Duration READ_LAG = Duration.ofMinutes(2);
+    private static final Duration LATENCY = DurationStyle.detectAndParse(System.getProperty("sandbox.latency", "0ms"));
+    private static final Duration LAG = DurationStyle.detectAndParse(System.getProperty("sandbox.lag", "0ms"));
     private static final AtomicInteger REPOSITORIES = new AtomicInteger();
 
     Rig rig;
@@ -52,6 +55,14 @@ abstract class Scenario {
         rig = Rig.shared();
         github = rig.github;
         rig.use(settings());
+        slowGitHubDown(LATENCY, LAG);
+    }
+
+    void slowGitHubDown(Duration latency, Duration lag) {
+        for (Sandbox host : List.of(rig.github, rig.olderGitHub)) {
+            host.delayCalls(latency);
+            host.lagReads(lag);
+        }
     }
 
     /** The next test finds no loop, token, task or notification. The clock stays ahead, and the sandbox keeps its repositories. */
@@ -59,6 +70,7 @@ abstract class Scenario {
     void leaveNothingBehind() {
         Set<String> unused = github.faults().unused();
         github.faults().clear();
+        slowGitHubDown(Duration.ZERO, Duration.ZERO);
         LoopHandle.eventually(() -> assertThat(github.webhooks().isIdle()).isTrue());
         github.webhooks().reset();
         rig.forgetEverything();
@@ -106,6 +118,8 @@ abstract class Scenario {
     }
 
     LoopHandle register(Map<String, Object> request) {
+        // What the test has set up so far is old enough to show.
+        rig.clock.advance(LAG);
         ServiceClient.Answer answer = rig.api().post("/api/v1/loops", request);
         assertThat(answer.status()).as(answer.text()).isIn(200, 201);
         return new LoopHandle(rig::api, answer.json().path("id").asLong());

@@ -21,7 +21,10 @@ public record Node(ServiceProcess process, Path data) implements AutoCloseable {
     public static Node start(Path data, List<String> wrapper, List<String> settings) throws IOException {
         Map<String, String> arguments = new LinkedHashMap<>(Map.of("", "serve"));
         // A node runs on the real clock, where the default lag would add minutes to each write that a kill interrupts.
-        Stream.of(List.of("server.port=0", "reviewloop.data-dir=" + data, "reviewloop.github.read-lag=1s"), Machines.settingsThatRunAnywhere(), settings)
+        Stream.of(
+                        List.of("server.port=0", "reviewloop.data-dir=" + data, "reviewloop.github.read-lag=1s"),
+                        Machines.settingsThatRunAnywhere(),
+                        settings)
                 .flatMap(List::stream)
                 .forEach(setting -> arguments.put(setting.split("=", 2)[0], "--" + setting));
         Map<String, String> environment = Map.of(

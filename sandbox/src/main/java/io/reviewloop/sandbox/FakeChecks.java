@@ -54,12 +54,14 @@ public final class FakeChecks {
     private final Set<String> required = ConcurrentHashMap.newKeySet();
     private final List<String> reruns = new CopyOnWriteArrayList<>();
     private final Map<String, Status> statuses = new LinkedHashMap<>();
+    private volatile Lag.Value<List<Run>> listedRuns;
     private volatile boolean hidden;
     private volatile boolean workflowsHidden;
 
     FakeChecks(World world, FakePullRequest pullRequest) {
         this.world = world;
         this.pullRequest = pullRequest;
+        this.listedRuns = world.lag().value(List.of());
     }
 
     /** A check that runs on this head and every later one, and fails with whatever complaint it finds. */
@@ -107,6 +109,7 @@ public final class FakeChecks {
     private void add(String name, Trigger trigger, @Nullable String conclusion, String log) {
         Run run = world.create("CR", id -> new Run(id, name, trigger, conclusion, log, world.now(), pullRequest));
         runs.add(runs.size() % 2 == 0 ? runs.size() : 0, run);
+        listedRuns.set(List.copyOf(runs));
     }
 
     private Stream<Run> newest() {
@@ -164,6 +167,7 @@ public final class FakeChecks {
 
     void pushed() {
         runs.clear();
+        listedRuns = world.lag().value(List.of());
         statuses.clear();
         workflows.forEach(this::run);
     }
@@ -178,6 +182,7 @@ public final class FakeChecks {
         if (hidden) {
             throw new ApiError("FORBIDDEN", "Resource not accessible by personal access token");
         }
-        return Stream.<Object>concat(runs.stream(), statuses.values().stream()).toList();
+        return Stream.<Object>concat(listedRuns.shown().stream(), statuses.values().stream())
+                .toList();
     }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.Objects.requireNonNullElseGet;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Copilot as the reviewer of one pull request. It follows its scripts in order, and then finds nothing. */
 public final class FakeCopilot {
-    private record Pending(String commit, String effort, boolean listed) {}
+    private record Pending(String commit, String effort, boolean listed, Instant askedAt) {}
 
     private final World world;
     private final FakePullRequest pullRequest;
@@ -48,14 +49,17 @@ public final class FakeCopilot {
 
     /** Somebody asks for a review in the browser. It stays pending until {@link #submit}. */
     public void isAskedByAPerson() {
-        pending = new Pending(pullRequest.head(), "BALANCED", true);
+        pending = new Pending(pullRequest.head(), "BALANCED", true, world.lag().now());
         pullRequest.touch();
     }
 
     /** Submits a review now: of the commit that it was asked for, or else of the head. */
     public void submit(Script.Review script) {
         synchronized (world) {
-            Pending asked = requireNonNullElse(pending, new Pending(pullRequest.head(), "BALANCED", false));
+            Pending asked = requireNonNullElse(
+                    pending,
+                    new Pending(
+                            pullRequest.head(), "BALANCED", false, world.lag().now()));
             pending = null;
             String body = script.body() != null ? script.body() : overview(script.inline());
             pullRequest.addThreads(
@@ -82,6 +86,11 @@ public final class FakeCopilot {
         return now != null && now.listed();
     }
 
+    boolean showsAsListed() {
+        Pending now = pending;
+        return now != null && now.listed() && world.lag().shows(now.askedAt());
+    }
+
     void pushed() {
         if (reviewsOnPush) {
             request(null);
@@ -99,7 +108,10 @@ public final class FakeCopilot {
             return refusal.reason();
         }
         pending = new Pending(
-                pullRequest.head(), requireNonNullElse(effort, "BALANCED"), !script.equals(new Script.Silence(false)));
+                pullRequest.head(),
+                requireNonNullElse(effort, "BALANCED"),
+                !script.equals(new Script.Silence(false)),
+                world.lag().now());
         pullRequest.announce("review_requested");
         if (script instanceof Script.Review review) {
             var unused = world.timer().schedule(() -> submit(review), delay.toMillis(), TimeUnit.MILLISECONDS);

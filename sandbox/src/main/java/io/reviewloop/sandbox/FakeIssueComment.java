@@ -8,9 +8,10 @@ public final class FakeIssueComment {
     private final FakePullRequest pullRequest;
     private final Account author;
     private final Instant createdAt;
-    private volatile String body;
+    private final Lag.Value<String> body;
 
-    FakeIssueComment(String id, FakePullRequest pullRequest, Account author, String body, Instant createdAt) {
+    FakeIssueComment(
+            String id, FakePullRequest pullRequest, Account author, Lag.Value<String> body, Instant createdAt) {
         this.createdAt = createdAt;
         this.id = id;
         this.pullRequest = pullRequest;
@@ -19,11 +20,15 @@ public final class FakeIssueComment {
     }
 
     public String body() {
-        return body;
+        return body.latest();
+    }
+
+    String shownBody() {
+        return body.shown();
     }
 
     void edit(String newBody) {
-        body = newBody;
+        body.set(newBody);
         pullRequest.touch();
         pullRequest.webhooks().comment(this, "edited");
     }

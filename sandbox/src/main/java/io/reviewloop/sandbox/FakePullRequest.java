@@ -1,6 +1,5 @@
 package io.reviewloop.sandbox;
 
-import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
@@ -34,25 +33,28 @@ public final class FakePullRequest {
     private final List<FakeThread> threads = new CopyOnWriteArrayList<>();
     private final List<FakeIssueComment> comments = new CopyOnWriteArrayList<>();
     private final List<String> mutations = new CopyOnWriteArrayList<>();
+    private final Lag.Value<String> branchTip;
+    private final Lag.Value<String> description;
+    private final Lag.Value<Instant> updatedAt;
+    private final Lag.Value<List<FakeIssueComment>> listedComments;
     private volatile String state = "OPEN";
     private volatile String head;
-    private volatile Instant updatedAt;
     private volatile String baseBranch;
-    private volatile String description = "";
     private volatile List<String> labels = List.of();
     private volatile boolean draft;
     private volatile boolean baseHasMoved;
     private volatile String baseTip;
-    private volatile boolean lagging;
     private volatile boolean requestedTeam;
-    private volatile Duration threadLag = Duration.ZERO;
 
     FakePullRequest(World world, FakeRepository repository, Header header, Tips tips) {
         this.world = world;
         this.repository = repository;
         this.header = header;
         this.head = tips.head();
-        this.updatedAt = world.now();
+        this.branchTip = world.lag().value(tips.head());
+        this.description = world.lag().value("");
+        this.updatedAt = world.lag().value(world.now());
+        this.listedComments = world.lag().value(List.of());
         this.copilot = new FakeCopilot(world, this);
         this.checks = new FakeChecks(world, this);
         this.merging = new FakeMerging(world, this);
@@ -91,7 +93,7 @@ public final class FakePullRequest {
         synchronized (world) {
             git().commit(header.headBranch(), git().tip(header.headBranch()), "The author's change", files);
             followBranch();
-            return head;
+            return branchTip.latest();
         }
     }
 
@@ -110,17 +112,15 @@ public final class FakePullRequest {
         followBranch();
     }
 
-    /** While this is on, the API goes on showing the old head after a push. */
-    public void lagBehindGit(boolean lag) {
-        synchronized (world) {
-            lagging = lag;
-            followBranch();
-        }
+    void followBranch() {
+        branchTip.set(git().tip(header.headBranch()));
+        showPush();
     }
 
-    void followBranch() {
-        String tip = git().tip(header.headBranch());
-        if (!tip.equals(head) && !lagging && state.equals("OPEN")) {
+    /** Moves the head to the latest push that is old enough to show. Every query does this first. */
+    void showPush() {
+        String tip = branchTip.shown();
+        if (!tip.equals(head) && state.equals("OPEN")) {
             head = tip;
             threads.forEach(thread -> thread.follow(git(), tip));
             touch();
@@ -178,13 +178,17 @@ public final class FakePullRequest {
     }
 
     public void describe(String text) {
-        description = text;
+        description.set(text);
         touch();
         announce("edited");
     }
 
     public String description() {
-        return description;
+        return description.latest();
+    }
+
+    String shownDescription() {
+        return description.shown();
     }
 
     public FakeChecks checks() {
@@ -298,15 +302,6 @@ public final class FakePullRequest {
         return requestedTeam;
     }
 
-    /** Queries show a reply, a resolve or a reopening only once it is this old. */
-    public void lagThreads(Duration lag) {
-        threadLag = lag;
-    }
-
-    boolean shows(Instant writtenAt) {
-        return threadLag.isZero() || !world.now().isBefore(writtenAt.plus(threadLag));
-    }
-
     public void requestReviewFrom(Account person) {
         requestedPeople.add(person);
         announce("review_requested");
@@ -325,8 +320,10 @@ public final class FakePullRequest {
     }
 
     public FakeIssueComment comment(Account author, String body) {
-        FakeIssueComment comment = world.create("IC", id -> new FakeIssueComment(id, this, author, body, world.now()));
+        FakeIssueComment comment = world.create(
+                "IC", id -> new FakeIssueComment(id, this, author, world.lag().value(body), world.now()));
         comments.add(comment);
+        listedComments.set(List.copyOf(comments));
         touch();
         webhooks().comment(comment, "created");
         return comment;
@@ -335,6 +332,7 @@ public final class FakePullRequest {
     public void delete(FakeIssueComment comment) {
         synchronized (world) {
             comments.remove(comment);
+            listedComments.set(List.copyOf(comments));
             world.remove(comment.id());
             webhooks().comment(comment, "deleted");
         }
@@ -399,6 +397,10 @@ public final class FakePullRequest {
         return Collections.unmodifiableList(comments);
     }
 
+    List<FakeIssueComment> shownComments() {
+        return listedComments.shown();
+    }
+
     public List<Account> requestedPeople() {
         return Collections.unmodifiableList(requestedPeople);
     }
@@ -417,7 +419,7 @@ public final class FakePullRequest {
     }
 
     void touch() {
-        updatedAt = world.now();
+        updatedAt.set(world.now());
     }
 
     void announce(String action) {
@@ -450,7 +452,7 @@ public final class FakePullRequest {
     }
 
     Instant updatedAt() {
-        return updatedAt;
+        return updatedAt.shown();
     }
 
     boolean isFork() {

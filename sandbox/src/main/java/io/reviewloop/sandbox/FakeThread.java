@@ -17,10 +17,9 @@ public final class FakeThread {
     private final FakeReview review;
     private final InlineComment opening;
     private final List<Comment> comments = new CopyOnWriteArrayList<>();
+    private final Lag.Value<List<Comment>> listedComments;
+    private final Lag.Value<Boolean> resolved;
     private volatile OptionalInt shift = OptionalInt.of(0);
-    private volatile boolean resolved;
-    private volatile boolean resolvedBefore;
-    private volatile Instant changedAt = Instant.EPOCH;
     private volatile @Nullable String resolutionReason;
 
     FakeThread(String id, World world, FakeReview review, InlineComment opening) {
@@ -31,6 +30,8 @@ public final class FakeThread {
         comments.add(world.create(
                 "PRRC",
                 commentId -> new Comment(commentId, review, opening.body(), hunk(review, opening), world.now())));
+        listedComments = world.lag().value(List.copyOf(comments));
+        resolved = world.lag().value(false);
     }
 
     /** Every file is shown as if the pull request had added it. */
@@ -62,6 +63,7 @@ public final class FakeThread {
                     commentId ->
                             new Comment(commentId, holder, body, comments.get(0).diffHunk(), world.now()));
             comments.add(comment);
+            listedComments.set(List.copyOf(comments));
             world.webhooks().reviewComment(pullRequest, body);
             return comment;
         }
@@ -78,26 +80,21 @@ public final class FakeThread {
     }
 
     public boolean isResolved() {
-        return resolved;
+        return resolved.latest();
     }
 
     /** Like GitHub, this leaves the pull request's {@code updatedAt} as it is. */
     public void setResolved(boolean value) {
-        resolvedBefore = showsResolved();
-        changedAt = world.now();
-        resolved = value;
+        resolved.set(value);
         world.webhooks().thread(this);
     }
 
     boolean showsResolved() {
-        return review.pullRequest().shows(changedAt) ? resolved : resolvedBefore;
+        return resolved.shown();
     }
 
     List<Comment> shownComments() {
-        return comments.stream()
-                .filter(comment ->
-                        comment.equals(comments.get(0)) || review.pullRequest().shows(comment.createdAt()))
-                .toList();
+        return listedComments.shown();
     }
 
     public @Nullable String resolutionReason() {

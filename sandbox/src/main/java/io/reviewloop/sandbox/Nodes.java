@@ -83,11 +83,12 @@ final class Nodes {
     }
 
     private static Map<String, @Nullable Object> pullRequest(FakePullRequest pullRequest) {
+        pullRequest.showPush();
         FakePullRequest.Header header = pullRequest.header();
         List<Account> requested = Stream.concat(
                         pullRequest.requestedPeople().stream(),
                         Stream.of(Account.COPILOT)
-                                .filter(bot -> pullRequest.copilot().isListed()))
+                                .filter(bot -> pullRequest.copilot().showsAsListed()))
                 .toList();
         DataFetcher<?> reviews = field -> {
             List<String> states = field.getArgument("states");
@@ -107,7 +108,7 @@ final class Nodes {
                 "title",
                 header.title(),
                 "body",
-                pullRequest.description(),
+                pullRequest.shownDescription(),
                 "state",
                 pullRequest.state(),
                 "baseRefName",
@@ -152,9 +153,9 @@ final class Nodes {
         node.put("updatedAt", pullRequest.updatedAt().toString());
         node.put(
                 "totalCommentsCount",
-                pullRequest.comments().size()
+                pullRequest.shownComments().size()
                         + pullRequest.threads().stream()
-                                .mapToInt(thread -> thread.comments().size())
+                                .mapToInt(thread -> thread.shownComments().size())
                                 .sum());
         node.put("repository", repository(pullRequest.repository()));
         DataFetcher<?> hiddenTeam = field -> {
@@ -167,7 +168,7 @@ final class Nodes {
                 "reviewRequests", page(reviewers, reviewer -> Collections.singletonMap("requestedReviewer", reviewer)));
         node.put("reviews", reviews);
         node.put("reviewThreads", page(pullRequest.threads(), Nodes::thread));
-        node.put("comments", page(pullRequest.comments(), Nodes::issueComment));
+        node.put("comments", page(pullRequest.shownComments(), Nodes::issueComment));
         return node;
     }
 
@@ -285,7 +286,7 @@ final class Nodes {
     }
 
     private static Map<String, @Nullable Object> issueComment(FakeIssueComment comment) {
-        var node = authored("IssueComment", comment.id(), comment.author(), comment.body());
+        var node = authored("IssueComment", comment.id(), comment.author(), comment.shownBody());
         node.put("url", comment.pullRequest().url() + "#issuecomment-" + comment.id());
         node.put("createdAt", comment.createdAt().toString());
         return node;

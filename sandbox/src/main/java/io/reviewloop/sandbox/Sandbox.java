@@ -1,5 +1,6 @@
 package io.reviewloop.sandbox;
 
+import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -28,6 +29,7 @@ public final class Sandbox implements AutoCloseable {
     private final ExecutorService handlers = Executors.newCachedThreadPool();
     private final World world;
     private final Faults faults = new Faults();
+    private final Latency latency = new Latency();
     private final RateLimit rateLimit;
     private final FakeApp app;
     private final AgentEndpoint agents;
@@ -54,16 +56,19 @@ public final class Sandbox implements AutoCloseable {
                         signIn,
                         "orgs",
                         signIn)
-                .forEach((path, endpoint) -> server.createContext("/api/v3/" + path, new RestGate(callers, endpoint)));
-        server.createContext(
-                "/api/graphql", new GraphQlEndpoint(world, Resolvers.schema(world, schema), callers, faults));
-        server.createContext("/login/oauth", signIn);
-        server.createContext("/_logs", jobLogs);
+                .forEach((path, endpoint) -> serveWithLatency("/api/v3/" + path, new RestGate(callers, endpoint)));
+        serveWithLatency("/api/graphql", new GraphQlEndpoint(world, Resolvers.schema(world, schema), callers, faults));
+        serveWithLatency("/login/oauth", signIn);
+        serveWithLatency("/_logs", jobLogs);
         server.createContext("/_worker", new WorkerEndpoint(world));
         server.createContext("/_hook", exchange -> Exchanges.send(exchange, 204, "text/plain", new byte[0]));
-        server.createContext("/", new GitEndpoint(world, callers, faults));
+        serveWithLatency("/", new GitEndpoint(world, callers, faults));
         server.setExecutor(handlers);
         server.start();
+    }
+
+    private void serveWithLatency(String path, HttpHandler handler) {
+        server.createContext(path, handler).getFilters().add(latency);
     }
 
     public static Sandbox start(Path folder, Clock clock, Schema schema) throws IOException {
@@ -109,6 +114,19 @@ public final class Sandbox implements AutoCloseable {
 
     public FakePeople people() {
         return world.people();
+    }
+
+    /** Each API and git call takes this much longer, in real time. */
+    public void delayCalls(Duration time) {
+        latency.set(time);
+    }
+
+    /**
+     * Queries show a push, a comment, an edit, a resolve, a reopening, a review request or a check run only once it is
+     * this old. Git itself never lags, and nor do reviews, which {@link FakeCopilot#takes} delays.
+     */
+    public void lagReads(Duration lag) {
+        world.lag().set(lag);
     }
 
     /** Search finds a pull request only once its last change is this old. */

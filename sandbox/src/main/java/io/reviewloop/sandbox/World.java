@@ -24,6 +24,7 @@ final class World {
     private final String url;
     private final Path folder;
     private final Clock clock;
+    private final Lag lag;
     private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
     private final Webhooks webhooks = new Webhooks();
     private final Map<String, FakeRepository> repositories = new HashMap<>();
@@ -36,6 +37,7 @@ final class World {
         this.url = url;
         this.folder = folder;
         this.clock = clock;
+        this.lag = new Lag(clock);
     }
 
     String url() {
@@ -56,6 +58,10 @@ final class World {
 
     List<String> summons() {
         return summons;
+    }
+
+    Lag lag() {
+        return lag;
     }
 
     Search search() {

@@ -2,12 +2,14 @@ package io.reviewloop.rules.simulation;
 
 import static java.util.stream.Collectors.joining;
 
+import io.reviewloop.loop.FailedPasses;
 import io.reviewloop.model.Backoff;
 import io.reviewloop.model.Checks;
 import io.reviewloop.model.Commands;
 import io.reviewloop.model.Ledger;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.Mode;
+import io.reviewloop.model.Observation;
 import io.reviewloop.model.Policy;
 import io.reviewloop.model.Privacy;
 import io.reviewloop.model.PullRequest;
@@ -17,6 +19,7 @@ import io.reviewloop.model.Status;
 import io.reviewloop.model.Step;
 import io.reviewloop.model.Watch;
 import io.reviewloop.rules.Intake;
+import io.reviewloop.rules.ReadLag;
 import io.reviewloop.rules.Rules;
 import java.time.Duration;
 import java.time.Instant;
@@ -25,9 +28,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import io.reviewloop.loop.FailedPasses;
-import io.reviewloop.model.Observation;
-import io.reviewloop.rules.ReadLag;
 
 /** One random history of a pull request: an eventful time, and then a calm one in which its loop has to end. */
 public final class Story {
@@ -113,7 +113,7 @@ public final class Story {
                 Duration.ofMinutes(20),
                 Duration.ofHours(1),
                 new Backoff(Duration.ofSeconds(5)),
- Duration.ofMinutes(2),
+                Duration.ofMinutes(2),
                 dice.between(2, 5),
                 dice.between(2, 5),
                 null,
@@ -181,7 +181,8 @@ public final class Story {
         } catch (Executors.NoAnswer e) {
             tell(e.getMessage());
         } catch (RuntimeException e) {
-            Step.Rest next = FailedPasses.stepAfter(e, ++failures, policy.limits().backoff(), world.now);
+            Step.Rest next =
+                    FailedPasses.stepAfter(e, ++failures, policy.limits().backoff(), world.now);
             tell(next);
             if (books.status.state().isRunning()) {
                 books.status = Status.during(next, books.read());

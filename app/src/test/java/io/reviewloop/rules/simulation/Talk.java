@@ -59,6 +59,13 @@ final class Talk {
     }
 
     ReviewThread shown() {
-        return new ReviewThread(id, laggingResolved.stale().orElse(resolved), outdated, "a.txt", 1, null, laggingComments.stale().orElseGet(() -> List.copyOf(comments)));
+        return new ReviewThread(
+                id,
+                laggingResolved.stale().orElse(resolved),
+                outdated,
+                "a.txt",
+                1,
+                null,
+                laggingComments.stale().orElseGet(() -> List.copyOf(comments)));
     }
 }

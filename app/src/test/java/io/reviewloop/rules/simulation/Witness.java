@@ -105,13 +105,16 @@ final class Witness {
             never(world.state != PullRequest.State.OPEN, "a write to a closed pull request");
         }
         if (step instanceof Step.Converge converge) {
-            never(world.hidesChecks() && converge.proof().checks().state() != Checks.State.UNKNOWN, "converged on checks that it could not read");
+            never(
+                    world.hidesChecks() && converge.proof().checks().state() != Checks.State.UNKNOWN,
+                    "converged on checks that it could not read");
             checkProof(books.options.singleIteration());
             checkDoubts(books);
         } else if (step instanceof Step.RequestReview) {
             checkRequest(books.recaps);
             never(world.autoMerge && !hasConsent(consent -> true), "an unapproved request that could merge");
-        } else if (step instanceof Step.Push push && world.commitOf(push.change().key()).isEmpty()) {
+        } else if (step instanceof Step.Push push
+                && world.commitOf(push.change().key()).isEmpty()) {
             // A change that is on the branch already is only recorded as pushed.
             never(world.lockedFork, "a push to a fork that is not ours");
             never(

@@ -41,7 +41,8 @@ final class Worker {
             });
             throw FailedPasses.workerUnavailable();
         }
-        Witness.never(failures.stream().filter(failure -> !failure.isUnavailable()).count() > 1, "a third paid try");
+        Witness.never(
+                failures.stream().filter(failure -> !failure.isUnavailable()).count() > 1, "a third paid try");
         if (unreliable && dice.percent(15)) {
             world.met.add(Trouble.ANSWER_UNUSABLE);
             failures.add(new WorkerFailure(WorkerFailure.Kind.UNUSABLE, "It timed out.", ""));

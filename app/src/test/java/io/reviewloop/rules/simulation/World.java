@@ -1,5 +1,6 @@
 package io.reviewloop.rules.simulation;
 
+import io.reviewloop.github.PartialAnswers;
 import io.reviewloop.model.CheckRun;
 import io.reviewloop.model.Checks;
 import io.reviewloop.model.Command;
@@ -15,8 +16,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.EnumSet;
-import java.util.function.IntSupplier;
-import io.reviewloop.github.PartialAnswers;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -25,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.IntSupplier;
 import java.util.stream.Stream;
 
 /** A pull request on GitHub. It knows more than a snapshot tells, such as what each review was really of. */
@@ -202,7 +202,13 @@ final class World {
                 false,
                 List.of(),
                 base,
-                new PullRequest.Head("harbour/ferry", "feature", laggingHead.stale().map(Head::oid).orElseGet(this::head), lockedFork, !lockedFork, false),
+                new PullRequest.Head(
+                        "harbour/ferry",
+                        "feature",
+                        laggingHead.stale().map(Head::oid).orElseGet(this::head),
+                        lockedFork,
+                        !lockedFork,
+                        false),
                 new PullRequest.Merging(mergeable, autoMerge, false));
     }
 
@@ -225,13 +231,17 @@ final class World {
         if (teamRequested) {
             refuse("requestedReviewer", Trouble.TEAM_REFUSED);
         }
-        if (checksRefused && build != Checks.State.NONE && branch.get(branch.size() - 1).change() != null) {
+        if (checksRefused
+                && build != Checks.State.NONE
+                && branch.get(branch.size() - 1).change() != null) {
             met.add(Trouble.CHECKS_REFUSED_AFTER_OUR_PUSH);
         }
         if (!superseded.isEmpty()) {
             met.add(Trouble.SUPERSEDED_CHECK);
         }
-        List<CheckRun> runs = hidesChecks() ? List.of() : laggingHead.stale().orElseGet(this::currentHead).runs();
+        List<CheckRun> runs = hidesChecks()
+                ? List.of()
+                : laggingHead.stale().orElseGet(this::currentHead).runs();
         return new Snapshot(
                 pullRequest(),
                 null,

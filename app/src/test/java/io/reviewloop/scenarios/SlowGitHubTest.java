@@ -1,0 +1,173 @@
+package io.reviewloop.scenarios;
+
+import static io.reviewloop.sandbox.InlineComment.on;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.reviewloop.model.Checks;
+import io.reviewloop.model.LoopView;
+import io.reviewloop.model.Mode;
+import io.reviewloop.sandbox.FakePullRequest;
+import io.reviewloop.sandbox.Faults;
+import io.reviewloop.sandbox.Faults.Fault;
+import io.reviewloop.sandbox.Script;
+import io.reviewloop.testing.LoopHandle;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+
+/** The main journeys, while each call takes time and each read lags behind the writes. Nothing may happen twice. */
+class SlowGitHubTest extends Scenario {
+    private static final Duration LATENCY = Duration.ofMillis(10);
+
+    /** Far longer than the rig's back-off, and shorter than the lag that the service allows. */
+    private static final Duration LAG = Duration.ofSeconds(45);
+
+    private LoopHandle start(FakePullRequest pr, Mode mode) {
+        slowGitHubDown(LATENCY, LAG);
+        return register(Map.of("pullRequest", pr.url(), "mode", mode));
+    }
+
+    /** The clock jumps only while the loop waits for GitHub, so the loop meets every stale read. */
+    private LoopView converges(LoopHandle loop) {
+        LoopHandle.patiently().until(() -> {
+            LoopView view = loop.now();
+            if (view.reason().matches("(?s)(Waiting (for GitHub|up to|for a second run)|GitHub did not confirm).*")) {
+                rig.clock.advance(LAG);
+            }
+            return view.state().hasEnded();
+        });
+        return loop.converges();
+    }
+
+    private static int count(FakePullRequest pr, String mutation) {
+        return Collections.frequency(pr.mutations(), mutation);
+    }
+
+    private static void assertOneFixAndOneAnswer(FakePullRequest pr) {
+        assertThat(pr.commits()).hasSize(2);
+        assertThat(pr.worker().tasks("fix")).hasSize(1);
+        assertThat(theReply(pr, "Off by one")).contains(pr.head());
+        assertThat(pr.mutations()).containsOnlyOnce("resolveReviewThread", "addComment");
+    }
+
+    @Test
+    void twoRoundsOfFixesDeclinesAndEscalationsConverge() {
+        var pr = pullRequest();
+        pr.copilot()
+                .will(
+                        Script.findings(on("a.txt", 1, "Off by one."), on("b.txt", 5, "Rename this.")),
+                        Script.findings(on("c.txt", 9, "A leak."), on("b.txt", 30, "Split the module.")));
+        pr.worker().judges("Rename", "decline.style", "The name matches its neighbours.");
+        pr.worker().judges("Split", "escalate.design", "The module is public.");
+
+        LoopView end = converges(start(pr, Mode.AUTO));
+
+        assertThat(end.needsYou()).isEqualTo(1);
+        assertThat(end.proof().headOid()).isEqualTo(pr.commits().get(2).oid());
+        assertThat(pr.commits()).hasSize(3);
+        assertThat(pr.copilot().requests()).isEqualTo(3);
+        assertThat(pr.worker().tasks("triage")).hasSize(2);
+        assertThat(pr.worker().tasks("fix")).hasSize(2);
+        assertThat(pr.threads())
+                .allSatisfy(thread -> assertThat(thread.ourReplies()).hasSize(1));
+        assertThat(count(pr, "resolveReviewThread")).isEqualTo(3);
+        assertThat(pr.thread("Split").isResolved()).isFalse();
+        assertThat(statusComment(pr)).containsIgnoringCase("converged");
+    }
+
+    @Test
+    void aFindingInTheBodyIsAnsweredInOneStatusComment() {
+        var pr = pullRequest();
+        pr.copilot().will(Script.body("""
+                ## Pull request overview
+
+                Copilot reviewed 3 out of 3 changed files in this pull request and generated no new comments.
+
+                <details>
+                <summary>Suppressed comments (1)</summary>
+
+                **a.txt:3**
+                * The last sailing is left out.
+                </details>
+                """));
+
+        assertThat(converges(start(pr, Mode.AUTO)).needsYou()).isZero();
+
+        assertThat(statusComment(pr)).containsOnlyOnce("**Fixed** in " + pr.head());
+        assertThat(pr.commits()).hasSize(2);
+        assertThat(pr.copilot().requests()).isEqualTo(2);
+    }
+
+    @Test
+    void theDescriptionIsCorrectedOnceThoughTheAnswerIsLost() {
+        var pr = pullRequest();
+        pr.describe("Ferries leave every hour.");
+        pr.copilot().submit(Script.findings(on("a.txt", 1, "The description says hourly.")));
+        pr.worker().judges("hourly", "fix.drift", "The code says twice an hour.");
+        pr.worker().rewords("hourly", "every hour", "twice an hour", task -> {});
+        github.faults().once("updatePullRequest", Fault.BAD_GATEWAY_AFTER_EFFECT);
+
+        assertThat(converges(start(pr, Mode.AUTO)).needsYou()).isZero();
+
+        assertThat(pr.description()).isEqualTo("Ferries leave twice an hour.");
+        assertThat(pr.mutations()).containsOnlyOnce("updatePullRequest", "resolveReviewThread");
+        assertThat(theReply(pr, "hourly")).contains("the description is corrected");
+    }
+
+    @Test
+    void oneApprovalCoversTheWholeRound() {
+        var pr = pullRequest();
+        pr.copilot().submit(Script.findings(on("a.txt", 1, "Off by one.")));
+
+        var loop = start(pr, Mode.APPROVE).approve();
+        converges(loop);
+
+        assertOneFixAndOneAnswer(pr);
+        assertThat(pr.copilot().requests()).isEqualTo(1);
+        assertThat(notificationsUpTo(loop, "loop.converged"))
+                .containsExactly("loop.awaiting_approval", "loop.converged");
+    }
+
+    @Test
+    void noWriteIsRepeatedThoughEachKindLosesAnAnswer() {
+        var pr = pullRequest();
+        pr.copilot().will(Script.findings(on("a.txt", 1, "Off by one.")));
+        for (String call : List.of(
+                "requestCopilotCodeReview",
+                Faults.PUSH,
+                "addPullRequestReviewThreadReply",
+                "resolveReviewThread",
+                "addComment")) {
+            github.faults().once(call, Fault.BAD_GATEWAY_AFTER_EFFECT);
+        }
+
+        assertThat(converges(start(pr, Mode.AUTO)).needsYou()).isZero();
+
+        assertOneFixAndOneAnswer(pr);
+        assertThat(pr.copilot().requests()).isEqualTo(2);
+    }
+
+    @Test
+    void aCheckThatOurPushBrokeIsRerunOnceAndMendedOnce() {
+        var pr = pullRequestWithRules("rerun-checks: [build]\n");
+        pr.checks()
+                .always(
+                        "build",
+                        head -> Optional.of("expected a fare")
+                                .filter(complaint -> head.file("a.txt").contains("BROKEN")));
+        pr.copilot().submit(Script.findings(on("a.txt", 1, "Off by one.")));
+        pr.worker().fixes("Off by one", "Counted from zero.", task -> task.replace("a.txt", "line 1\n", "BROKEN\n"));
+        pr.worker().fixes("expected a fare", "Added it.", task -> task.replace("a.txt", "BROKEN", "a fare"));
+
+        LoopView end = converges(start(pr, Mode.AUTO));
+
+        assertThat(end.proof().checks().state()).isEqualTo(Checks.State.PASSED);
+        assertThat(pr.checks().reruns()).containsExactly("build");
+        assertThat(pr.commits()).hasSize(3);
+        assertThat(pr.thread("Off by one").ourReplies()).hasSize(1);
+        assertThat(pr.copilot().requests()).isEqualTo(1);
+    }
+}
