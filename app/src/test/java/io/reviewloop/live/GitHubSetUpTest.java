@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.reviewloop.live.LiveSettings.Variable;
+import io.reviewloop.sandbox.Faults;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -63,20 +64,23 @@ class GitHubSetUpTest {
     }
 
     @Test
-    void aBranchIsDeletedThoughItsPullRequestFailedToOpen(@TempDir Path folder) throws IOException {
+    void aFailedSetUpLeavesNoBranchAndSparesOtherBranches(@TempDir Path folder) throws IOException {
         var sandbox = new SandboxTarget(folder.resolve("sandbox"));
         try {
-            WorkingCopy observer = WorkingCopy.cloneInto(folder.resolve("observer"), sandbox.settings());
+            WorkingCopy other = WorkingCopy.cloneInto(folder.resolve("other"), sandbox.settings());
+            other.push(WorkingCopy.DEFAULT_BRANCH, "reviewloop-live/another-run");
 
             try (var repository =
                     new ScratchRepository(new GitHubTarget(sandbox.settings()), folder.resolve("clone"))) {
+                sandbox.faults().once(Faults.PUSH, Faults.Fault.BAD_GATEWAY_AFTER_EFFECT);
+                assertThatThrownBy(() -> repository.openPullRequest(Map.of())).hasMessageContaining("git push");
                 // The sandbox has no such mutation.
                 assertThatThrownBy(() -> repository.openPullRequest(Map.of()))
                         .hasMessageContaining("createPullRequest");
-                assertThat(observer.remoteBranches()).anyMatch(branch -> branch.startsWith("reviewloop-live/"));
+                assertThat(other.remoteBranches()).hasSize(4);
             }
 
-            assertThat(observer.remoteBranches()).containsExactly("main");
+            assertThat(other.remoteBranches()).containsExactly("main", "reviewloop-live/another-run");
         } finally {
             sandbox.stop();
         }

@@ -5,6 +5,7 @@ import io.reviewloop.sandbox.Account;
 import io.reviewloop.sandbox.FakeApp;
 import io.reviewloop.sandbox.FakePullRequest;
 import io.reviewloop.sandbox.FakeRepository;
+import io.reviewloop.sandbox.Faults;
 import io.reviewloop.sandbox.InlineComment;
 import io.reviewloop.sandbox.Sandbox;
 import io.reviewloop.sandbox.Script;
@@ -54,6 +55,10 @@ final class SandboxTarget implements Target {
                         Variable.BUY_REVIEWS,
                         "true"),
                 Duration.ofMillis(5));
+    }
+
+    Faults faults() {
+        return sandbox.faults();
     }
 
     @Override

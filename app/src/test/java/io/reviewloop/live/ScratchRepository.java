@@ -49,8 +49,9 @@ final class ScratchRepository implements AutoCloseable {
         files.put(FILE, CONTENT);
         String branch = "reviewloop-live/" + UUID.randomUUID();
         String commit = git.commit(WorkingCopy.DEFAULT_BRANCH, files);
-        git.push(commit, branch);
+        // Recorded first, because a push can take effect and still fail.
         branches.add(branch);
+        git.push(commit, branch);
         return new PullRequest(target.openPullRequest(branch, base, id), branch, commit);
     }
 
@@ -71,8 +72,10 @@ final class ScratchRepository implements AutoCloseable {
 
     @Override
     public void close() {
-        if (!branches.isEmpty()) {
-            git.deleteBranches(branches);
+        List<String> pushed =
+                git.remoteBranches().stream().filter(branches::contains).toList();
+        if (!pushed.isEmpty()) {
+            git.deleteBranches(pushed);
         }
     }
 }
