@@ -60,6 +60,7 @@ final class FixtureStory implements AutoCloseable {
         aLoopFixesDeclinesAndEscalates();
         aLoopIsHandedOffAtTheGate();
         aRoundAwaitsApproval();
+aJudgeGivesNoUsableAnswer();
         aCommentPausesALoop();
         aLoopWaitsForAReview();
         theGuardHoldsACallAndQuarantines();
@@ -86,7 +87,9 @@ final class FixtureStory implements AutoCloseable {
                 "reviewloop.github.webhook-secret=" + Webhooks.SECRET,
                 "reviewloop.sign-in.client-id=" + SignInEndpoint.CLIENT_ID,
                 "reviewloop.sign-in.client-secret=" + SignInEndpoint.CLIENT_SECRET,
-                "reviewloop.sign-in.users=teammate",
+                "reviewloop.sign-in.organisations=crew",
+"reviewloop.verify.profiles.ferry.repositories=harbour/ferry",
+"reviewloop.verify.profiles.ferry.timeout=5m",
                 "reviewloop.watch.asked.repositories=harbour/*",
                 "reviewloop.watch.asked.labels=loop",
                 "reviewloop.verify.mode=host",
@@ -183,8 +186,15 @@ final class FixtureStory implements AutoCloseable {
         post("/guard/quarantine", Map.of("repository", "harbour/pier", "reason", "A trial."));
     }
 
+    private void aJudgeGivesNoUsableAnswer() {
+        FakePullRequest pr = open("Not triaged");
+        pr.copilot().submit(Script.findings(on("a.txt", 1, "A race.")));
+        pr.worker().prints("triage", "I am not sure.");
+        register(pr, "AUTO").handsOff();
+    }
+
     private void aPersonSignsInAndMakesAToken() throws IOException, InterruptedException {
-        github.people().named("teammate").writes(repository);
+        github.people().named("teammate").joins("crew").writes(repository);
         var browser = new Visitor(api.url());
         browser.signInWithGitHub("teammate");
         browser.open("/tokens");
