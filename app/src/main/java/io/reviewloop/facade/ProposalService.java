@@ -93,7 +93,7 @@ public class ProposalService {
             return runs.halt(
                     loop,
                     LoopState.PAUSED,
-                    "A person rejected the round, and nothing of it was written. Resume to have it worked out again.");
+                    "A person rejected the proposal, and nothing of it was written. Resume to have it worked out again.");
         }));
     }
 

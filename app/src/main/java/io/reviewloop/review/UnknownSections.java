@@ -29,7 +29,9 @@ record UnknownSections(List<BodyFinding> entries, List<String> unreadTitles, Lis
     private static final Pattern SUMMARY_OF_FINDINGS = Pattern.compile(
             "(?i)(?:^| )[1-9]\\d{0,2}(?: |$)|\\b(?:issue|finding|comment|problem|concern|suggestion)s?\\b");
 
-    static UnknownSections read(List<Line> lines) {
+    private static final Pattern LONE_PATH = Pattern.compile("(?:`|\\*\\*)[\\w./-]+\\.\\w+(?:`|\\*\\*)");
+
+static UnknownSections read(List<Line> lines) {
         var read = new UnknownSections(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
         int next = 0;
         while (next < lines.size()) {
@@ -73,7 +75,7 @@ record UnknownSections(List<BodyFinding> entries, List<String> unreadTitles, Lis
         }
         boolean collapsedList = heading.isSummary()
                 && (SUMMARY_OF_FINDINGS.matcher(title).find()
-                        || section.stream().anyMatch(line -> line.isListItem() || line.startsWith("|")));
+                        || section.stream().anyMatch(line -> line.isListItem() || line.startsWith("|") || LONE_PATH.matcher(line.plain()).matches()));
         return collapsedList || NAMES_FINDINGS.matcher(title).find() ? 1 : 0;
     }
 }

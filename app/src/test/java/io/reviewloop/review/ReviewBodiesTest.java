@@ -124,6 +124,8 @@ class ReviewBodiesTest {
             | Finding | Votes |~|---|---|~| It leaks. | 2 |                                ;                              ; 1
             Review findings:~- **Nit (1 vote):** One.~- Two.                               ; :null One.                   ; 1
             **Additional findings**~~- It leaks.                                           ;                              ; 1
+            <details>~<summary><strong>Open (0)</strong></summary>~~- It leaks.~</details>  ;                              ; 1
+            <details>~<summary>The file stays open</summary>~~`a.py`~~It leaks.~</details> ;                              ; 1
             Fixes the audit's findings:~- Closes the file.                                 ;                              ; 0
             | `a.py` | Counts ballots (1 vote per user). |                                 ;                              ; 0
             ### Python 3 support~- Adds `a.py`.                                            ;                              ; 0
