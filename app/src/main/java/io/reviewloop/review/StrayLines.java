@@ -22,7 +22,7 @@ final class StrayLines {
     private static final Pattern VOTES_COLUMN = Pattern.compile("\\| *+Votes *+\\|");
     private static final Pattern FINDINGS_LABEL = Pattern.compile(
             "(?i)\\**(?:Findings|(?:Review|Additional|Other|Open|Remaining|Outstanding|Unresolved) (?:finding|issue|concern|comment)s?)[:*]+"
-+ "|Open \\(\\d+\\)|\\d+ open (?:finding|issue)s?");
+                    + "|Open \\(\\d+\\)|\\d+ open (?:finding|issue)s?");
 
     private StrayLines() {}
 

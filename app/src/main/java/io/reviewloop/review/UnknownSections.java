@@ -31,7 +31,7 @@ record UnknownSections(List<BodyFinding> entries, List<String> unreadTitles, Lis
 
     private static final Pattern LONE_PATH = Pattern.compile("(?:`|\\*\\*)[\\w./-]+\\.\\w+(?:`|\\*\\*)");
 
-static UnknownSections read(List<Line> lines) {
+    static UnknownSections read(List<Line> lines) {
         var read = new UnknownSections(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
         int next = 0;
         while (next < lines.size()) {
@@ -75,7 +75,10 @@ static UnknownSections read(List<Line> lines) {
         }
         boolean collapsedList = heading.isSummary()
                 && (SUMMARY_OF_FINDINGS.matcher(title).find()
-                        || section.stream().anyMatch(line -> line.isListItem() || line.startsWith("|") || LONE_PATH.matcher(line.plain()).matches()));
+                        || section.stream()
+                                .anyMatch(line -> line.isListItem()
+                                        || line.startsWith("|")
+                                        || LONE_PATH.matcher(line.plain()).matches()));
         return collapsedList || NAMES_FINDINGS.matcher(title).find() ? 1 : 0;
     }
 }

@@ -60,7 +60,7 @@ final class FixtureStory implements AutoCloseable {
         aLoopFixesDeclinesAndEscalates();
         aLoopIsHandedOffAtTheGate();
         aRoundAwaitsApproval();
-aJudgeGivesNoUsableAnswer();
+        aJudgeGivesNoUsableAnswer();
         aCommentPausesALoop();
         aLoopWaitsForAReview();
         theGuardHoldsACallAndQuarantines();
@@ -88,8 +88,8 @@ aJudgeGivesNoUsableAnswer();
                 "reviewloop.sign-in.client-id=" + SignInEndpoint.CLIENT_ID,
                 "reviewloop.sign-in.client-secret=" + SignInEndpoint.CLIENT_SECRET,
                 "reviewloop.sign-in.organisations=crew",
-"reviewloop.verify.profiles.ferry.repositories=harbour/ferry",
-"reviewloop.verify.profiles.ferry.timeout=5m",
+                "reviewloop.verify.profiles.ferry.repositories=harbour/ferry",
+                "reviewloop.verify.profiles.ferry.timeout=5m",
                 "reviewloop.watch.asked.repositories=harbour/*",
                 "reviewloop.watch.asked.labels=loop",
                 "reviewloop.verify.mode=host",
