@@ -83,10 +83,7 @@ record Outsourcing(Worker worker, OutsideTasks tasks, Progress progress, Store s
     }
 
     void carryOut(Step step, Context context, BiConsumer<Step, Context> executor) {
-        if (!AfterRestore.allows(step)
-                && store.loops().runPredatesRestore(context.loop().id())) {
-            throw Problem.conflict(AfterRestore.REASON);
-        }
+        
         Work work = isInUse() ? workOf(step, context.snapshot()).orElse(null) : null;
         if (work == null) {
             executor.accept(step, context);

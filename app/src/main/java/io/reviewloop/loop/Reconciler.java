@@ -1,5 +1,6 @@
 package io.reviewloop.loop;
 
+import io.reviewloop.rules.AfterRestore;
 import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.github.GitHub;
@@ -100,7 +101,10 @@ record Reconciler(
                 progress.rest(ledger, rest);
                 return;
             }
-            progress.begin(ledger, step);
+            if (!AfterRestore.allows(step) && store.loops().runPredatesRestore(loop.id())) {
+throw Problem.conflict(AfterRestore.REASON);
+}
+progress.begin(ledger, step);
             outsourcing.carryOut(step, new Context(snapshot, ledger, requireNonNull(base)), steps::carryOut);
             progress.succeeded(ledger.loop());
         }
