@@ -14,6 +14,8 @@
 
   <properties>
     <postgres.platform>linux-amd64</postgres.platform>
+    <!-- The jar has a second main class, which runs inside sandboxes. -->
+    <start-class>io.reviewloop.Main</start-class>
   </properties>
 
   <dependencies>

@@ -5,11 +5,9 @@ import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.OutsideTask;
-import io.reviewloop.model.Problem;
 import io.reviewloop.model.Prose;
 import io.reviewloop.model.Snapshot;
 import io.reviewloop.model.Step;
-import io.reviewloop.rules.AfterRestore;
 import io.reviewloop.worker.ExternalWorker;
 import io.reviewloop.worker.Worker;
 import java.time.Clock;
@@ -83,7 +81,7 @@ record Outsourcing(Worker worker, OutsideTasks tasks, Progress progress, Store s
     }
 
     void carryOut(Step step, Context context, BiConsumer<Step, Context> executor) {
-        
+
         Work work = isInUse() ? workOf(step, context.snapshot()).orElse(null) : null;
         if (work == null) {
             executor.accept(step, context);

@@ -1,6 +1,5 @@
 package io.reviewloop.loop;
 
-import io.reviewloop.rules.AfterRestore;
 import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.github.GitHub;
@@ -15,6 +14,7 @@ import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.RepositoryRules;
 import io.reviewloop.model.Snapshot;
 import io.reviewloop.model.Step;
+import io.reviewloop.rules.AfterRestore;
 import io.reviewloop.rules.Intake;
 import io.reviewloop.rules.ReadLag;
 import io.reviewloop.rules.Rules;
@@ -102,9 +102,9 @@ record Reconciler(
                 return;
             }
             if (!AfterRestore.allows(step) && store.loops().runPredatesRestore(loop.id())) {
-throw Problem.conflict(AfterRestore.REASON);
-}
-progress.begin(ledger, step);
+                throw Problem.conflict(AfterRestore.REASON);
+            }
+            progress.begin(ledger, step);
             outsourcing.carryOut(step, new Context(snapshot, ledger, requireNonNull(base)), steps::carryOut);
             progress.succeeded(ledger.loop());
         }

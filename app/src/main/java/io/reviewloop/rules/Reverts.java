@@ -19,7 +19,7 @@ final class Reverts {
 
     /** Other people's reverts are looked for first. */
     static Optional<Step> prepare(Situation at) {
-        
+
         List<Change> wanted = wanted(at);
         if (wanted.isEmpty()
                 || at.prepared().isPresent()

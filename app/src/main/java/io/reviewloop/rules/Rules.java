@@ -31,7 +31,7 @@ public final class Rules {
             Work::pushNotShownYet,
             GivingWay::quietPeriod,
             GivingWay::inspect,
-EarlierAnswers::inspect,
+            EarlierAnswers::inspect,
             Answers::reopen,
 
             // Finishing what is begun. A ruleset can have the next review in already, which must not hold that up.
