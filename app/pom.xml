@@ -14,6 +14,8 @@
 
   <properties>
     <postgres.platform>linux-amd64</postgres.platform>
+    <!-- Tests are short-lived, so the optimising compiler costs more than it gives. Without it the code cache is too small. -->
+    <test.jvm>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m -XX:+UseSerialGC -Xms768m -XX:MetaspaceSize=256m</test.jvm>
     <!-- The jar has a second main class, which runs inside sandboxes. -->
     <start-class>io.reviewloop.Main</start-class>
   </properties>
@@ -263,8 +265,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <!-- The tests are short-lived, so the optimising compiler costs more than it gives. -->
-          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <argLine>${test.jvm}</argLine>
           <!-- Each has a service and a database of its own, and waits about as much as it works. -->
           <forkCount>3</forkCount>
         </configuration>
@@ -272,7 +273,7 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <argLine>${test.jvm}</argLine>
           <forkCount>2</forkCount>
           <!-- ClusterIT first, as it is the longest. -->
           <runOrder>reversealphabetical</runOrder>
@@ -326,9 +327,9 @@
                 <include>**/*IT.java</include>
               </includes>
               <runOrder>alphabetical</runOrder>
-              <forkCount>3</forkCount>
-              <!-- For Linux. vfork saves a helper program at each start of git. The packaged jar's bytecode is still verified. -->
-              <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Djdk.lang.Process.launchMechanism=VFORK -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote</argLine>
+              <forkCount>4</forkCount>
+              <!-- For Linux. vfork saves a helper program at each start of git. DemoIT still verifies the packaged jar's bytecode. -->
+              <argLine>${test.jvm} -Djdk.lang.Process.launchMechanism=VFORK -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote</argLine>
             </configuration>
           </plugin>
         </plugins>

@@ -31,7 +31,13 @@ record UnknownSections(List<BodyFinding> entries, List<String> unreadTitles, Lis
 
     private static final Pattern LONE_PATH = Pattern.compile("(?:`|\\*\\*)[\\w./-]+\\.\\w+(?:`|\\*\\*)");
 
+    /** Each title is read with all that follows it, so thousands would take seconds. No real review has this many. */
+    private static final int MOST_TITLES = 500;
+
     static UnknownSections read(List<Line> lines) {
+        if (lines.stream().filter(line -> line.title().isPresent()).count() > MOST_TITLES) {
+            return new UnknownSections(List.of(), List.of("more than %d sections".formatted(MOST_TITLES)), lines);
+        }
         var read = new UnknownSections(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
         int next = 0;
         while (next < lines.size()) {

@@ -32,6 +32,9 @@ public record Node(ServiceProcess process, Path data) implements AutoCloseable {
                 Sandbox.TOKEN,
                 "REVIEWLOOP_API_TOKEN",
                 Rig.API_TOKEN,
+                // Tests start dozens of nodes, and these options shorten each start.
+                "JDK_JAVA_OPTIONS",
+                "-XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote -XX:MetaspaceSize=256m ",
                 "GIT_HTTP_LOW_SPEED_TIME",
                 lowSpeedTime(settings));
         Consumer<String> echo = System.getProperty("service.log") == null

@@ -8,6 +8,7 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
@@ -24,6 +25,8 @@ record GitFolder(Path path) {
         try {
             var git = new GitFolder(Files.createDirectories(path));
             git.text("init", "--quiet", "--bare", "--template=", "--initial-branch=main");
+            // Each push would start one more git, to find that there is nothing to collect.
+            Files.writeString(path.resolve("config"), "[receive]\n\tautogc = false\n", StandardOpenOption.APPEND);
             return git;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
