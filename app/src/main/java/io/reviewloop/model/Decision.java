@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
  * What is done about a finding, and why.
  *
  * @param rule the id of a rubric rule or of a {@link Rail}
- * @param log the end of the verify log, where a failed build is the reason
+ * @param log an excerpt of the build's log, where a failed build is the reason
  * @param offer the fix that we would have pushed, where we may not
  */
 public record Decision(

@@ -103,7 +103,7 @@ public interface Worker {
         }
     }
 
-    /** An earlier try at the same fix, and the end of the verify log that it led to. */
+    /** An earlier try at the same fix, and an excerpt of the build's log that it led to. */
     record FailedAttempt(Patch patch, String log) {}
 
     /** {@code commit} is null where we pushed none, or have reverted it. */
