@@ -21,6 +21,9 @@ record CacheFolder(Path path) {
     private static final Duration COPY_TIMEOUT = Duration.ofMinutes(10);
     private static final long LARGEST_MAVEN_RECORD = 64 * 1024;
 
+    /** Larger than any cap, so that a cache with an unreadable folder is deleted. */
+    private static final long UNKNOWN_SIZE = Long.MAX_VALUE / 2;
+
     boolean exists() {
         return Files.isDirectory(path);
     }
@@ -91,7 +94,9 @@ record CacheFolder(Path path) {
             return Long.parseLong(Files.readString(sizeFile()));
         }
         var bytes = new AtomicLong();
-        FileTree.forEachFile(path, folder -> true, (file, attributes) -> bytes.addAndGet(attributes.size()));
+        if (!FileTree.forEachFile(path, folder -> true, (file, attributes) -> bytes.addAndGet(attributes.size()))) {
+            bytes.set(UNKNOWN_SIZE);
+        }
         FileTime used = Files.getLastModifiedTime(path);
         Files.writeString(sizeFile(), bytes.toString());
         Files.setLastModifiedTime(path, used);

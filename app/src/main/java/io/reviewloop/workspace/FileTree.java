@@ -4,7 +4,10 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.function.BiConsumer;
@@ -14,29 +17,48 @@ import java.util.function.Predicate;
 final class FileTree {
     private FileTree() {}
 
-    static void forEachFile(Path root, Predicate<Path> entered, BiConsumer<Path, BasicFileAttributes> action) {
+    /** Returns false if a part of the tree could not be read. */
+    static boolean forEachFile(Path root, Predicate<Path> entered, BiConsumer<Path, BasicFileAttributes> action) {
+        return forEachEntry(root, entered, (path, attributes) -> {
+            if (attributes.isRegularFile()) {
+                action.accept(path, attributes);
+            }
+        });
+    }
+
+    /** Like {@link #forEachFile}, but visits folders and links too. */
+    static boolean forEachEntry(Path root, Predicate<Path> entered, BiConsumer<Path, BasicFileAttributes> action) {
+        var complete = new AtomicBoolean(true);
         try {
             Files.walkFileTree(root, new SimpleFileVisitor<>() {
                 @Override
                 public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes) {
-                    return entered.test(folder) ? FileVisitResult.CONTINUE : FileVisitResult.SKIP_SUBTREE;
+                    return entered.test(folder) ? visitFile(folder, attributes) : FileVisitResult.SKIP_SUBTREE;
                 }
 
                 @Override
                 public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
-                    if (attributes.isRegularFile()) {
-                        action.accept(file, attributes);
+                    action.accept(file, attributes);
+                    return FileVisitResult.CONTINUE;
+                }
+
+                @Override
+                public FileVisitResult visitFileFailed(Path file, IOException failure) {
+                    // A running build deletes files during the walk.
+                    if (!(failure instanceof NoSuchFileException)) {
+                        complete.set(false);
                     }
                     return FileVisitResult.CONTINUE;
                 }
 
                 @Override
-                public FileVisitResult visitFileFailed(Path file, IOException unreadable) {
-                    return FileVisitResult.CONTINUE;
+                public FileVisitResult postVisitDirectory(Path folder, @Nullable IOException failure) {
+                    return failure == null ? FileVisitResult.CONTINUE : visitFileFailed(folder, failure);
                 }
             });
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+        return complete.get();
     }
 }

@@ -77,33 +77,32 @@ final class ResourceUsage {
         return Math.max(0, fileSystem.getTotalSpace() - free);
     }
 
-    static long diskBytes(List<Path> folders) {
-        var total = new AtomicLong();
-        var visitor = new SimpleFileVisitor<Path>() {
-            @Override
-            public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes) {
-                return visitFile(folder, attributes);
-            }
-
-            @Override
-            public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
-                total.addAndGet(Math.max(SMALLEST_FILE, attributes.size()));
-                return FileVisitResult.CONTINUE;
-            }
-
-            @Override
-            public FileVisitResult visitFileFailed(Path file, IOException deletedMeanwhile) {
-                return FileVisitResult.CONTINUE;
-            }
-        };
-        for (Path folder : folders) {
-            try {
-                Files.walkFileTree(folder, visitor);
-            } catch (IOException deletedMeanwhile) {
-                // The next measurement sees what is left.
-            }
+    /**
+     * One measurement of some folders.
+     *
+     * @param counted the bytes in the parts that could be read
+     * @param complete whether every part could be read
+     * @param free the free bytes on their disk
+     */
+    record DiskUsage(long counted, boolean complete, long free) {
+        /**
+         * If a folder is unreadable, all the space that the disk has lost counts. Changing the folder's permissions
+         * would be unsafe, because a running build can swap it for a link to one of the service's files.
+         */
+        long addedSince(DiskUsage start) {
+            long added = counted - start.counted;
+            return complete ? added : Math.max(added, start.free - free);
         }
-        return total.get();
+    }
+
+    static DiskUsage diskUsage(List<Path> folders) {
+        var total = new AtomicLong();
+        boolean complete = true;
+        for (Path folder : folders) {
+            complete &= FileTree.forEachEntry(folder, below -> true, (path, attributes) -> total.addAndGet(Math.max(SMALLEST_FILE, attributes.size())));
+        }
+        long free = folders.stream().map(Path::toFile).filter(File::exists).mapToLong(File::getFreeSpace).min().orElse(0);
+        return new DiskUsage(total.get(), complete, free);
     }
 
     /** Files that were deleted while open keep their room on the disk, but are in no folder. */

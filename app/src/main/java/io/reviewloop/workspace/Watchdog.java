@@ -32,7 +32,7 @@ public final class Watchdog {
     private final ResourceLimits limits;
     private final @Nullable Cgroups cgroups;
     private final List<Path> folders;
-    private final long diskAtStart;
+    private final ResourceUsage.DiskUsage diskAtStart;
     private long diskAdded;
     private long nextWalk = System.nanoTime();
     private @Nullable Limit exceeded;
@@ -42,7 +42,7 @@ public final class Watchdog {
         this.limits = limits.onMachineWith(ResourceUsage.machineMemory());
         this.cgroups = cgroups;
         this.folders = folders;
-        this.diskAtStart = ResourceUsage.diskBytes(folders);
+        this.diskAtStart = ResourceUsage.diskUsage(folders);
     }
 
     /** Shell commands that set rlimits, and that make the kernel end this command first if the machine's memory runs out. */
@@ -110,7 +110,7 @@ public final class Watchdog {
 
     private void walk(List<ProcessHandle> processes) {
         long start = System.nanoTime();
-        diskAdded = ResourceUsage.diskBytes(folders) + ResourceUsage.deletedBytes(processes) - diskAtStart;
+        diskAdded = ResourceUsage.diskUsage(folders).addedSince(diskAtStart) + ResourceUsage.deletedBytes(processes);
         nextWalk = System.nanoTime() + PAUSE_PER_WALK * (System.nanoTime() - start);
     }
 }

@@ -3,6 +3,7 @@ package io.reviewloop.workspace;
 import static io.reviewloop.workspace.BuildRig.CONFINED;
 import static io.reviewloop.workspace.BuildRig.pullRequest;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.reviewloop.model.Commands;
 import io.reviewloop.model.RepositoryRules;
@@ -89,5 +90,18 @@ class CachesTest extends OnABuildRig {
         }
 
         assertThat(used).map(Files::exists).containsExactly(false, true, true);
+    }
+
+
+    @Test
+    void aCacheThatCannotBeMeasuredIsDeleted(@TempDir Path data) throws IOException {
+        var caches = new Caches(data, 1L << 30);
+        Path cache = caches.lease(BuildRig.ownBranch());
+        Path hidden = Files.createDirectory(cache.resolve(".npm/hidden"));
+        assumeTrue(hidden.toFile().setReadable(false, false) && !Files.isReadable(hidden), "Root can read every folder.");
+
+        caches.release(cache);
+
+        assertThat(cache).doesNotExist();
     }
 }

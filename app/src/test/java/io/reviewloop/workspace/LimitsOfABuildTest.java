@@ -47,6 +47,7 @@ class LimitsOfABuildTest extends OnABuildRig {
             confined : disk=8MB     : head -c 20000000 /dev/zero > /tmp/a
             confined : disk=8MB     : head -c 3000000 /dev/zero | tee a ~/.cache/a > ~/a && sleep 60
             confined : disk=8MB     : exec 3>a 4>b; rm a b; head -c 5000000 /dev/zero >&3; head -c 5000000 /dev/zero >&4; sleep 60
+            confined : disk=8MB     : mkdir -m 300 d; for i in $(seq 100); do head -c 4000000 /dev/zero > d/$i; sleep 0.1; done
             host     : processes=20 : for i in $(seq 30); do sleep 60 & done && wait
             host     : disk=8MB     : head -c 20000000 /dev/zero > a
             """)
@@ -59,6 +60,15 @@ class LimitsOfABuildTest extends OnABuildRig {
         assertThat(result.log())
                 .containsPattern("limit of %s .*\\(reviewloop.verify.limits.%s\\)\\.\nExit code"
                         .formatted(limit.split("=", 2)[1], limit.split("=", 2)[0]));
+    }
+
+    /** Root can read every folder, so the row above with an unreadable one proves this only for other users. */
+    @ParameterizedTest
+    @CsvSource({"true, 100, 5", "false, 100, 900", "false, 2000, 5"})
+    void theSpaceThatTheDiskLostCountsOnlyIfAFolderIsUnreadable(boolean complete, long free, long added) {
+        var start = new ResourceUsage.DiskUsage(10, true, 1000);
+
+        assertThat(new ResourceUsage.DiskUsage(15, complete, free).addedSince(start)).isEqualTo(added);
     }
 
     private static Path cgroup(Path folder, String controllers, String processes) throws IOException {
