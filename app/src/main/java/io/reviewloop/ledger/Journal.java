@@ -11,7 +11,9 @@ import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.RowMapper;
@@ -45,6 +47,11 @@ public class Journal {
     private final Notary notary;
     private final Clock clock;
 
+    private record Commit(String chain, Head head) {}
+
+    /** What this node has committed since its last seal. It is kept in memory, where a change to the database cannot hide it. */
+    private final Queue<Commit> unsealed = new ConcurrentLinkedQueue<>();
+
     Journal(Sql sql, TransactionTemplate transactions, Notary notary, Clock clock) {
         this.sql = sql;
         this.transactions = transactions;
@@ -75,9 +82,16 @@ public class Journal {
         /** Sorted, so that all transactions lock chains in one order. */
         private final Map<String, List<Deed>> deeds = new TreeMap<>();
 
+        private final List<Commit> commits = new ArrayList<>();
+
         @Override
         public void beforeCommit(boolean readOnly) {
-            deeds.forEach((chain, list) -> append(chain, lock(chain), list));
+            deeds.forEach((chain, list) -> commits.add(new Commit(chain, append(chain, lock(chain), list))));
+        }
+
+        @Override
+        public void afterCommit() {
+            unsealed.addAll(commits);
         }
     }
 
@@ -131,10 +145,11 @@ public class Journal {
      * @param remembered what the last call on this node gave. The new seal cites it, so that a loss of seals stays visible
      */
     public Head seal(Head remembered) {
-        Map<String, String> moved = heads("NOT sealed");
+        List<Commit> commits = List.copyOf(unsealed);
+        Map<String, String> moved = headsToCite(commits);
         Head head = requireNonNull(transactions.execute(transaction -> {
             Head last = lock(RecordEntry.SEALS);
-            if (moved.isEmpty() && holds(remembered)) {
+            if (moved.isEmpty() && holds(RecordEntry.SEALS, remembered)) {
                 return last;
             }
             var seal = new Deed(
@@ -144,6 +159,7 @@ public class Journal {
                     last,
                     List.of(seal.with(RecordEntry.SEALS, remembered.length() == 0 ? null : remembered)));
         }));
+        commits.forEach(unsealed::remove);
         // One at a time, so that no chain is held while another is waited for.
         moved.forEach((chain, cited) -> sql.of(
                         "UPDATE record_chain SET sealed = true WHERE name = ? AND length || ':' || hash = ?",
@@ -153,10 +169,23 @@ public class Journal {
         return head;
     }
 
-    private boolean holds(Head seal) {
-        return seal.length() == 0
-                || after(RecordEntry.SEALS, seal.length() - 1, 1).stream()
-                        .anyMatch(entry -> entry.head().equals(seal));
+    /** A commit that the database has lost is cited in place of its chain's head, so that verification reports the loss. */
+    private Map<String, String> headsToCite(List<Commit> commits) {
+        Map<String, String> cited = new TreeMap<>();
+        commits.forEach(commit -> cited.merge(commit.chain(), commit.head().toString(), Journal::longer));
+        heads("NOT sealed").forEach((chain, stored) -> cited.merge(chain, stored, Journal::longer));
+        commits.stream().filter(commit -> !holds(commit.chain(), commit.head())).forEach(lost -> cited.put(lost.chain(), lost.head().toString()));
+        return cited;
+    }
+
+    private static String longer(String head, String other) {
+        return Head.parse(other).orElse(Head.EMPTY).length() > Head.parse(head).orElse(Head.EMPTY).length() ? other : head;
+    }
+
+    private boolean holds(String chain, Head head) {
+        return head.length() == 0
+                || after(chain, head.length() - 1, 1).stream()
+                        .anyMatch(entry -> entry.head().equals(head));
     }
 
     /** The entry that closes an export of one loop, or of everything. */

@@ -1,5 +1,10 @@
 package io.reviewloop.scenarios;
 
+import org.junit.jupiter.params.ParameterizedTest;
+import io.reviewloop.loop.Sealer;
+import io.reviewloop.ledger.Journal;
+import org.junit.jupiter.params.provider.CsvSource;
+import io.reviewloop.model.Deed;
 import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -209,6 +214,23 @@ class GuardTest extends Scenario {
                 .containsPattern("loop-" + loop.id() + ": entries 1 to \\d+ are missing, as seal");
         rig.sql("TRUNCATE record_chain, record_entry");
         terminal().run("audit", "verify").exits(1).says("seals: entr");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0, entry 1 is missing", "2, entry 1 is not the one that seal"})
+    void anEntryThatIsDeletedBeforeItIsSealedIsReported(int laterEntries, String fault) {
+        Journal journal = rig.bean(Journal.class);
+        // Holding the sealer's lock keeps the scheduled seal from coming in between.
+        synchronized (rig.bean(Sealer.class)) {
+            journal.add(9999L, new Deed(Deed.Kind.PERSON, "@teammate", "Approved.", Map.of()));
+            rig.sql("DELETE FROM record_entry WHERE chain = 'loop-9999'");
+            rig.sql("DELETE FROM record_chain WHERE name = 'loop-9999'");
+            for (int i = 0; i < laterEntries; i++) {
+                journal.add(9999L, new Deed(Deed.Kind.PERSON, "@teammate", "Paused.", Map.of()));
+            }
+        }
+
+        terminal().run("audit", "verify").exits(1).says("loop-9999: " + fault);
     }
 
     private Terminal.Run verify(List<String> lines, Consumer<List<String>> change) throws IOException {

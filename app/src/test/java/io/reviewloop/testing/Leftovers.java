@@ -26,6 +26,10 @@ final class Leftovers {
         awaitRunningJobs(rig);
         synchronized (rig.bean(Sealer.class)) {
             rig.sql(emptyingEveryTable(rig.bean(JdbcClient.class)));
+            // The service remembers its unsealed entries, and would report their loss in the next test's first seal.
+            rig.bean(Sealer.class).seal();
+            rig.sql("DELETE FROM record_entry WHERE chain = 'seals'");
+            rig.sql("DELETE FROM record_chain WHERE name = 'seals'");
             try {
                 Files.deleteIfExists(rig.dataFolder().resolve("record-seal"));
             } catch (IOException e) {
