@@ -86,7 +86,10 @@ public final class Doctor {
         Optional<Found> found = gitAndGitHub(pasted);
         if (found.isPresent() && !settings.verify().profiles().isEmpty()) {
             // The names that each id has had are in the service's database, which may not be running.
-            report.accept(Diagnosis.skipped("profile", "These checks choose the verify profile by the name %s. The service follows the repository's id, so it may choose another profile if a repository was renamed, moved or recreated.".formatted(found.get().pullRequest().ref().repository())));
+            report.accept(Diagnosis.skipped(
+                    "profile",
+                    "These checks choose the verify profile by the name %s. The service follows the repository's id, so it may choose another profile if a repository was renamed, moved or recreated."
+                            .formatted(found.get().pullRequest().ref().repository())));
         }
         Optional<Verifier> verifier =
                 verifier(found.map(each -> BuildTarget.of(each.pullRequest())).orElse(LOCAL));

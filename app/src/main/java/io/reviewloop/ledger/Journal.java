@@ -174,12 +174,17 @@ public class Journal {
         Map<String, String> cited = new TreeMap<>();
         commits.forEach(commit -> cited.merge(commit.chain(), commit.head().toString(), Journal::longer));
         heads("NOT sealed").forEach((chain, stored) -> cited.merge(chain, stored, Journal::longer));
-        commits.stream().filter(commit -> !holds(commit.chain(), commit.head())).forEach(lost -> cited.put(lost.chain(), lost.head().toString()));
+        commits.stream()
+                .filter(commit -> !holds(commit.chain(), commit.head()))
+                .forEach(lost -> cited.put(lost.chain(), lost.head().toString()));
         return cited;
     }
 
     private static String longer(String head, String other) {
-        return Head.parse(other).orElse(Head.EMPTY).length() > Head.parse(head).orElse(Head.EMPTY).length() ? other : head;
+        return Head.parse(other).orElse(Head.EMPTY).length()
+                        > Head.parse(head).orElse(Head.EMPTY).length()
+                ? other
+                : head;
     }
 
     private boolean holds(String chain, Head head) {

@@ -42,6 +42,10 @@ public final class NamespaceSetup {
     private static final int FIRST_UNPRIVILEGED_PORT = 1024;
     private static final String LOOPBACK = "127.0.0.1";
 
+    /** Not every client reads a range, so the addresses that tests commonly use are listed too. */
+    private static final String OWN_LOOPBACK =
+            "localhost,127.0.0.1,::1,0.0.0.0,127.0.0.2,127.0.0.3,127.0.0.4,127.0.1.1,127.0.0.0/8";
+
     private final Map<String, String> addressesByName = new LinkedHashMap<>();
     private final List<String> listeners = new ArrayList<>();
 
@@ -128,7 +132,7 @@ public final class NamespaceSetup {
         Map<String, String> variables = new HashMap<>(environment);
         variables.keySet().removeIf(name -> name.matches("(?i)(HTTPS?|ALL|NO)_PROXY"));
         String proxy = "http://%s:%d".formatted(LOOPBACK, PROXY_PORT);
-        Map.of("HTTP_PROXY", proxy, "HTTPS_PROXY", proxy, "NO_PROXY", "localhost,127.0.0.1,::1,0.0.0.0")
+        Map.of("HTTP_PROXY", proxy, "HTTPS_PROXY", proxy, "NO_PROXY", OWN_LOOPBACK)
                 .forEach((name, value) -> {
                     variables.put(name, value);
                     variables.put(name.toLowerCase(Locale.ROOT), value);

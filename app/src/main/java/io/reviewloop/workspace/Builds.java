@@ -221,7 +221,11 @@ public final class Builds {
         return new Shell() {
             @Override
             public Program.Result run(String command, Duration timeout) throws IOException {
-                return enclosure.run(build, cache, command, timeout).withNotesInOutput();
+                return enclosure
+                        .run(build, cache, command, timeout)
+                        .withAdviceFrom(output -> ConfinementAdvice.onConnectionError(
+                                output, build.policy().network()))
+                        .withNotesInOutput();
             }
 
             @Override

@@ -105,7 +105,8 @@ record Container(Path engine, String user, Machine machine, StandIns standIns) i
             boolean failed = !report.result().succeeded() && !report.result().timedOut();
             return failed && report.exceededLimit() == null && ranOutOfMemory(name)
                     ? build.watchdog().ended(report.result(), Limit.MEMORY)
-                    : report;
+                    : report.withAdviceFrom(output -> ConfinementAdvice.onProcessError(
+                            output, build.policy().limits().processes()));
         } finally {
             // Ending the client does not end the container.
             remove(name);

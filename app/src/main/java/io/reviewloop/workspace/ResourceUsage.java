@@ -6,10 +6,8 @@ import com.sun.management.OperatingSystemMXBean;
 import java.io.File;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
-import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Collection;
 import java.util.HashMap;
@@ -99,9 +97,17 @@ final class ResourceUsage {
         var total = new AtomicLong();
         boolean complete = true;
         for (Path folder : folders) {
-            complete &= FileTree.forEachEntry(folder, below -> true, (path, attributes) -> total.addAndGet(Math.max(SMALLEST_FILE, attributes.size())));
+            complete &= FileTree.forEachEntry(
+                    folder,
+                    below -> true,
+                    (path, attributes) -> total.addAndGet(Math.max(SMALLEST_FILE, attributes.size())));
         }
-        long free = folders.stream().map(Path::toFile).filter(File::exists).mapToLong(File::getFreeSpace).min().orElse(0);
+        long free = folders.stream()
+                .map(Path::toFile)
+                .filter(File::exists)
+                .mapToLong(File::getFreeSpace)
+                .min()
+                .orElse(0);
         return new DiskUsage(total.get(), complete, free);
     }
 

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.reviewloop.network.NamespaceSetup;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,8 +34,20 @@ public record RunReport(
         return unexplained ? new RunReport(result, refusals, exceededLimit, sentences) : this;
     }
 
+    /** Adds the advice that the output of a failed command calls for, unless it has advice or went past a limit. */
+    RunReport withAdviceFrom(Function<String, Optional<String>> adviceForOutput) {
+        if (result.succeeded() || exceededLimit != null || advice != null) {
+            return this;
+        }
+        return new RunReport(
+                result,
+                refusals,
+                null,
+                adviceForOutput.apply(result.out().text()).orElse(null));
+    }
+
     public List<String> notes() {
-        return Stream.of(refusals, exceededLimit, advice)
+        return Stream.of(advice, refusals, exceededLimit)
                 .flatMap(Stream::ofNullable)
                 .toList();
     }

@@ -170,9 +170,17 @@ class DoctorTest extends Scenario {
 
     @Test
     void itSaysThatItChoosesAProfileByName() throws IOException {
-        JsonNode checks = doctor(0, pullRequest().url(), List.of("reviewloop.verify.mode=ci", "reviewloop.worker.kind=external", "reviewloop.verify.profiles.old.repositories=harbour/old-name"));
+        JsonNode checks = doctor(
+                0,
+                pullRequest().url(),
+                List.of(
+                        "reviewloop.verify.mode=ci",
+                        "reviewloop.worker.kind=external",
+                        "reviewloop.verify.profiles.old.repositories=harbour/old-name"));
 
-        assertThat(at("SKIPPED", checks)).anySatisfy(line -> assertThat(line).startsWith("profile").contains("by the name", "follows the repository's id"));
+        assertThat(at("SKIPPED", checks))
+                .anySatisfy(line ->
+                        assertThat(line).startsWith("profile").contains("by the name", "follows the repository's id"));
     }
 
     @Test

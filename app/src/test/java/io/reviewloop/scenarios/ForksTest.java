@@ -13,6 +13,8 @@ import java.io.IOException;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Pull requests from forks, with and without leave to push. */
 class ForksTest extends Scenario {
@@ -39,22 +41,30 @@ class ForksTest extends Scenario {
         assertThat(pr.file("a.txt")).contains("line 3 (fixed)");
     }
 
-    @Test
-    void aConnectionThatItsBuildIsRefusedIsNamedOnThePullRequest() throws IOException {
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aConnectionThatItsBuildIsRefusedIsNamedOnThePullRequest(boolean usesProxy) throws IOException {
         try (var database = new Listener()) {
             var pr = github.createRepository(
-                            "online/ferry",
+                            "online/ferry-" + usesProxy,
                             Map.of(
                                     ".github/reviewloop.yml",
                                     "verify: sh -e fetch.sh",
                                     "fetch.sh",
-                                    Listener.throughProxy(database.address()) + " | grep -q canary"))
+                                    (usesProxy
+                                                    ? Listener.throughProxy(database.address())
+                                                    : database.directly("127.0.0.1"))
+                                            + " | grep -q canary"))
                     .openFromFork("Add the timetable", Map.of("a.txt", Samples.numberedLines(40)), true);
             pr.copilot().submit(Script.findings(on("a.txt", 3, "Off by one.")));
 
             register(pr).reaches(LoopState.AWAITING_APPROVAL);
 
-            assertThat(statusComment(pr)).contains("reviewloop.verify.hosts: " + database.address());
+            assertThat(statusComment(pr))
+                    .contains(
+                            usesProxy
+                                    ? "reviewloop.verify.hosts: " + database.address()
+                                    : "its own localhost. If it needs a server outside, add that server's host:port to reviewloop.verify.hosts");
             assertThat(database.received()).isEmpty();
         }
     }

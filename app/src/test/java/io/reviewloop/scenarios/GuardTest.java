@@ -1,15 +1,13 @@
 package io.reviewloop.scenarios;
 
-import org.junit.jupiter.params.ParameterizedTest;
-import io.reviewloop.loop.Sealer;
-import io.reviewloop.ledger.Journal;
-import org.junit.jupiter.params.provider.CsvSource;
-import io.reviewloop.model.Deed;
 import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reviewloop.guard.Gatekeeper;
+import io.reviewloop.ledger.Journal;
+import io.reviewloop.loop.Sealer;
 import io.reviewloop.model.Caller;
+import io.reviewloop.model.Deed;
 import io.reviewloop.model.LoopState;
 import io.reviewloop.model.ToolCall;
 import io.reviewloop.sandbox.Faults;
@@ -31,6 +29,8 @@ import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.json.JsonMapper;
 
 /** The guard for a person's own CLI, and the record. */

@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Real bubblewrap and the real filter, against listeners that the test starts. */
@@ -48,6 +49,40 @@ class BuildNetworkTest extends OnABuildRig {
             assertThat(allowed.received()).hasSize(2);
             assertThat(hidden.received()).isEmpty();
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true, reviewloop.verify.hosts", "false, reviewloop.verify.network is off"})
+    void aFailedConnectionThatIgnoresTheProxyIsExplained(boolean network, String setting) throws IOException {
+        try (var database = new Listener()) {
+            Verifier verifier = rig.bubblewrap(policy("network=" + network));
+            String connect = database.directly("127.0.0.1");
+
+            BuildResult result = rig.run(verifier, ownBranch(), connect + " || true; seq 1000; exit 1");
+
+            assertThat(LogExcerpt.of(result.log(), 600)).contains("A confined build has its own network", setting);
+            assertThat(rig.output(verifier, ownBranch(), connect + " || true")).doesNotContain("reviewloop.verify");
+            assertThat(database.received()).isEmpty();
+        }
+    }
+
+    @Test
+    void aBuildReachesItsOwnServerOnAnotherLoopbackAddress() {
+        String output = rig.output(rig.bubblewrap(CONFINED), fork(7), """
+                cat > Serve.java <<'END'
+                class Serve {
+                    public static void main(String[] unused) throws Exception {
+                        var own = com.sun.net.httpserver.HttpServer.create(new java.net.InetSocketAddress("127.0.0.2", 0), 0);
+                        own.createContext("/", exchange -> exchange.sendResponseHeaders(418, -1));
+                        own.start();
+                        new ProcessBuilder("git", "ls-remote", "http://127.0.0.2:" + own.getAddress().getPort()).inheritIO().start().waitFor();
+                        System.exit(0);
+                    }
+                }
+                END
+                '%s/bin/java' -XX:TieredStopAtLevel=1 Serve.java""".formatted(Machine.JAVA_HOME));
+
+        assertThat(output).contains("error: 418").doesNotContain("refused");
     }
 
     @Test

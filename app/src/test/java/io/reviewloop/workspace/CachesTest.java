@@ -92,13 +92,13 @@ class CachesTest extends OnABuildRig {
         assertThat(used).map(Files::exists).containsExactly(false, true, true);
     }
 
-
     @Test
     void aCacheThatCannotBeMeasuredIsDeleted(@TempDir Path data) throws IOException {
         var caches = new Caches(data, 1L << 30);
         Path cache = caches.lease(BuildRig.ownBranch());
         Path hidden = Files.createDirectory(cache.resolve(".npm/hidden"));
-        assumeTrue(hidden.toFile().setReadable(false, false) && !Files.isReadable(hidden), "Root can read every folder.");
+        assumeTrue(
+                hidden.toFile().setReadable(false, false) && !Files.isReadable(hidden), "Root can read every folder.");
 
         caches.release(cache);
 

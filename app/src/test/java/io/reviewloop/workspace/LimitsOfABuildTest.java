@@ -68,7 +68,8 @@ class LimitsOfABuildTest extends OnABuildRig {
     void theSpaceThatTheDiskLostCountsOnlyIfAFolderIsUnreadable(boolean complete, long free, long added) {
         var start = new ResourceUsage.DiskUsage(10, true, 1000);
 
-        assertThat(new ResourceUsage.DiskUsage(15, complete, free).addedSince(start)).isEqualTo(added);
+        assertThat(new ResourceUsage.DiskUsage(15, complete, free).addedSince(start))
+                .isEqualTo(added);
     }
 
     private static Path cgroup(Path folder, String controllers, String processes) throws IOException {

@@ -97,8 +97,8 @@ class VerifierTest extends OnABuildRig {
                 case $1 in
                   info) echo '  rootless: true' ;;
                   ps) echo left-by-a-crash ;;
-                  run) env; case $* in *hang) exec sleep 600 ;; *grow) exit 137 ;; esac ;;
-                  inspect) echo true ;;
+                  run) env; case $* in *hang) exec sleep 600 ;; *grow) exit 137 ;; *spawn) echo 'sh: 1: Cannot fork'; exit 2 ;; esac ;;
+                  inspect) tail -n 2 '%1$s' | grep -q 'grow$' && echo true ;;
                 esac""".formatted(calls));
         rig.environment.put("REGISTRY_KEY", "a-registry-key");
         Verifier verifier = rig.verifier(BuildRig.policy("network=false", "fork-env=REGISTRY_KEY", "image=builder:1"));
@@ -134,6 +134,8 @@ class VerifierTest extends OnABuildRig {
                 .contains("--network none", ":/run/reviewloop:ro", "--env https_proxy", "Forwarder");
 
         assertThat(rig.run(verifier, fork(7), "grow").log()).contains("of memory (reviewloop.verify.limits.memory)");
+        assertThat(rig.run(verifier, fork(7), "spawn").log())
+                .contains("8192 processes and threads (reviewloop.verify.limits.processes)");
     }
 
     private static Outcome verify(Mode mode, RepositoryRules rules, String edit) throws IOException {
