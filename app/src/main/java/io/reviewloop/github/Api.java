@@ -1,5 +1,6 @@
 package io.reviewloop.github;
 
+import java.util.function.Function;
 import io.reviewloop.model.Lists;
 import java.util.HashMap;
 import java.util.List;
@@ -62,12 +63,16 @@ final class Api {
 
     /** Sends a document for all of {@code ids}, halving each batch that GitHub finds too costly. */
     List<Batch> sendInBatches(String name, List<String> ids) {
-        Transport.Response response = send(name, Map.of("ids", ids));
+        return sendInBatches(ids, batch -> send(name, Map.of("ids", batch)));
+}
+
+static List<Batch> sendInBatches(List<String> ids, Function<List<String>, Transport.Response> send) {
+Transport.Response response = send.apply(ids);
         if (!response.isTooLarge() || ids.size() < 2) {
             return List.of(new Batch(ids, response));
         }
         return Lists.batches(ids, (ids.size() + 1) / 2).stream()
-                .flatMap(half -> sendInBatches(name, half).stream())
+                .flatMap(half -> sendInBatches(half, send).stream())
                 .toList();
     }
 

@@ -1,5 +1,6 @@
 package io.reviewloop.github;
 
+import java.util.function.Function;
 import static java.util.stream.Collectors.joining;
 
 import io.reviewloop.model.Lists;
@@ -48,19 +49,21 @@ public final class Directory {
     /** By the pull request's id. One that is gone, or hidden from the credential, is left out. */
     public Map<String, RepositoryRef> repositoriesOf(List<String> pullRequestIds) {
         Map<String, RepositoryRef> found = new HashMap<>();
-        for (List<String> batch : Lists.batches(pullRequestIds, BATCH)) {
-            JsonNode nodes = api.send("repositories-of", Map.of("ids", batch))
-                    .apartFrom(ApiError::isHidden)
-                    .path("nodes");
-            for (int i = 0; i < batch.size(); i++) {
-                String id = batch.get(i);
+        for (Api.Batch batch : sendInBatches(pullRequestIds, ids -> api.send("repositories-of", Map.of("ids", ids)))) {
+JsonNode nodes = batch.response().apartFrom(ApiError::isHidden).path("nodes");
+for (int i = 0; i < batch.ids().size(); i++) {
+String id = batch.ids().get(i);
                 repository(nodes.path(i).path("repository")).ifPresent(repository -> found.put(id, repository));
             }
         }
         return found;
     }
 
-    private static Optional<RepositoryRef> repository(JsonNode node) {
+    private static List<Api.Batch> sendInBatches(List<String> all, Function<List<String>, Transport.Response> send) {
+return Lists.batches(all, BATCH).stream().flatMap(batch -> Api.sendInBatches(batch, send).stream()).toList();
+}
+
+private static Optional<RepositoryRef> repository(JsonNode node) {
         return node.path("id")
                 .stringValueOpt()
                 .map(id -> new RepositoryRef(id, node.path("nameWithOwner").asString()));
@@ -84,14 +87,12 @@ public final class Directory {
     /** For each of the repositories, given as owner/name. What our own credential may not see gives no permission. */
     public Map<String, Grant> permissions(Person person, List<String> repositories) {
         Map<String, Grant> found = new HashMap<>();
-        for (List<String> batch : Lists.batches(repositories, BATCH)) {
-            JsonNode data =
-                    api.sendText(query(batch.size()), variables(person, batch)).apartFrom(ApiError::isHidden);
-            for (int i = 0; i < batch.size(); i++) {
+        for (Api.Batch batch : sendInBatches(repositories, names -> api.sendText(query(names.size()), variables(person, names)))) {
+JsonNode data = batch.response().apartFrom(ApiError::isHidden);
+for (int i = 0; i < batch.ids().size(); i++) {
                 JsonNode repository = data.path("r" + i);
                 found.put(
-                        batch.get(i),
-                        new Grant(repository.path("id").stringValueOpt().orElse(null), permission(person, repository)));
+                        batch.ids().get(i), new Grant(repository.path("id").stringValueOpt().orElse(null), permission(person, repository)));
             }
         }
         return found;

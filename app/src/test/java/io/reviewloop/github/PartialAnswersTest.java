@@ -1,5 +1,7 @@
 package io.reviewloop.github;
 
+import io.reviewloop.model.PullRequest;
+import io.reviewloop.model.Person;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -104,4 +106,27 @@ class PartialAnswersTest extends AgainstTheSandbox {
         sandbox.faults().limitQueriesTo(0);
         assertThat(github.prospects().read(ids).failed()).containsExactlyInAnyOrderElementsOf(ids);
     }
+
+@Test
+void aCostlyLookupOfABranchIsReadInSmallerPages() {
+String branch = github.snapshot(pr.id()).pullRequest().headBranch();
+List<String> ids = List.of(pr.id(), pr.repository().openPullRequestFrom(branch, "main").id(), pr.repository().openPullRequestFrom(branch, "main").id());
+sandbox.faults().limitQueriesTo(1);
+
+assertThat(github.findByBranch("harbour", "ferry", branch).orElseThrow()).extracting(PullRequest::id).isEqualTo(ids);
+}
+
+@Test
+void aCostlyLookupOfRepositoriesIsHalved() {
+List<String> ids = List.of(pr.id(), pr.repository().openPullRequest("Edit", Map.of("b.txt", "b\n")).id());
+sandbox.faults().limitQueriesTo(1);
+
+assertThat(github.directory().repositoriesOf(ids)).containsOnlyKeys(ids);
+assertThat(github.directory().permissions(new Person(1, "ada"), List.of("harbour/gone", "harbour/ferry")))
+.containsEntry("harbour/gone", Directory.Grant.NONE)
+.hasEntrySatisfying("harbour/ferry", grant -> assertThat(grant.repositoryId()).isEqualTo(pr.repository().id()));
+
+sandbox.faults().limitQueriesTo(0);
+assertThatThrownBy(() -> github.directory().permissions(new Person(1, "ada"), List.of("harbour/ferry"))).isInstanceOf(GitHubException.class);
+}
 }

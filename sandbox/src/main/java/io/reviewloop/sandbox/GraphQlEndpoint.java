@@ -122,7 +122,11 @@ final class GraphQlEndpoint implements HttpHandler {
         if (input.getVariables().get("pageSize") instanceof Integer size) {
             return size;
         }
-        return input.getQuery().contains("$pageSize") ? 100 : 0;
+        if (input.getQuery().contains("$pageSize")) {
+return 100;
+}
+// A query for several repositories has numbered variables for each.
+return (int) input.getVariables().keySet().stream().filter(name -> name.matches("owner\\d+")).count();
     }
 
     private void fail(HttpExchange exchange, ExecutionInput input, Fault fault) throws IOException {
