@@ -96,6 +96,13 @@ class ReviewBodiesTest {
             <details>~<summary>Also worth a look</summary>~~- It leaks.~</details>         ;                              ; 1
             #### Other concerns~It leaks.                                                  ;                              ; 1
             **Held back (2)**~- It leaks.                                                  ;                              ; 1
+            **Tests added:** 4                                                             ;                              ; 0
+            - **Files changed:** 12                                                        ;                              ; 0
+            **3 new endpoints**                                                            ;                              ; 0
+            **Tests added (4):**                                                           ;                              ; 0
+            **Tests missing:** 4                                                           ;                              ; 1
+            **Files with problems:** 2                                                     ;                              ; 1
+            **Comments added:** 2                                                          ;                              ; 1
             **Blocking:** 2                                                                ;                              ; 1
             - `a.py:4` It leaks.                                                           ;                              ; 1
             - <picture><img alt="High severity"></picture> It leaks.                       ;                              ; 1
