@@ -54,11 +54,10 @@ record Context(Snapshot snapshot, Ledger ledger, Repositories.Base base) {
     }
 
     Worker.Assignment assignment(Finding finding) {
-        Optional<ReviewThread> thread = snapshot.threadOf(finding);
-        return new Worker.Assignment(
-                finding,
-                thread.map(ReviewThread::anchor).orElse(null),
-                thread.map(found -> OverviewEntries.textFor(found, snapshot)).orElse(""),
-                List.of());
-    }
+        return new Worker.Assignment(finding, snapshot.threadOf(finding).map(ReviewThread::anchor).orElse(null), overviewOf(finding), List.of());
+}
+
+String overviewOf(Finding finding) {
+return snapshot.threadOf(finding).map(thread -> OverviewEntries.textFor(thread, snapshot)).orElse("");
+}
 }

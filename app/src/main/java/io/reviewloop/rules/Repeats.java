@@ -1,5 +1,6 @@
 package io.reviewloop.rules;
 
+import java.util.function.Function;
 import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.model.Action;
@@ -43,13 +44,19 @@ public final class Repeats {
 
     private Repeats() {}
 
-    /** The decision for a finding with the same text as an earlier one, in the same place. */
-    public static Optional<Recollection> recall(Finding finding, Ledger ledger, Moves moves) {
+    /**
+     * The decision for a finding with the same text as an earlier one, in the same place.
+     *
+     * @param overview what a finding's review says about it in the overview. Anything new there is for the judge.
+     */
+public static Optional<Recollection> recall(Finding finding, Ledger ledger, Moves moves, Function<Finding, String> overview) {
+String entry = Prose.oneLine(overview.apply(finding));
         String text = Prose.oneLine(finding.remark().body());
         return remembered(finding, ledger).stream()
                 .filter(earlier ->
                         Prose.oneLine(earlier.remark().body()).equals(text) && isInSamePlace(earlier, finding, moves))
-                .reduce((first, next) -> next.isRepeat() && !first.isRepeat() ? first : next)
+                .filter(earlier -> entry.isEmpty() || entry.equals(text) || entry.equals(Prose.oneLine(overview.apply(earlier))))
+.reduce((first, next) -> next.isRepeat() && !first.isRepeat() ? first : next)
                 .flatMap(earlier -> asRepeatOf(earlier, finding, ledger));
     }
 

@@ -40,7 +40,7 @@ class RepeatsTest {
         Ledger ledger = ledger(2, List.of(declined));
         Finding finding = raised(2, 2, "a.txt", 10, later);
 
-        assertThat(Repeats.recall(finding, ledger, (one, other) -> Optional.empty()))
+        assertThat(Repeats.recall(finding, ledger, (one, other) -> Optional.empty(), any -> ""))
                 .isEmpty();
         assertThat(Repeats.candidates(finding, ledger)).containsExactly(declined);
     }
@@ -103,7 +103,7 @@ class RepeatsTest {
                 .review(advice);
         Ledger ledger = given.after(Duration.ZERO).ledger();
 
-        given.answered(Repeats.recall(ledger.finding(1), ledger, (one, other) -> Optional.empty())
+        given.answered(Repeats.recall(ledger.finding(1), ledger, (one, other) -> Optional.empty(), any -> "")
                 .orElseThrow()
                 .decision());
 
@@ -124,7 +124,7 @@ class RepeatsTest {
     void theSameTextInTheSamePlaceFollowsTheEarlierDecision(String rule, String path, Integer line, String expected) {
         Ledger ledger = ledger(2, List.of(answered(raised(1, 1, "a.txt", 10, NULL), rule)), pushed(1));
 
-        assertThat(Repeats.recall(raised(2, 2, path, line, NULL), ledger, (earlier, later) -> Optional.empty())
+        assertThat(Repeats.recall(raised(2, 2, path, line, NULL), ledger, (earlier, later) -> Optional.empty(), any -> "")
                         .map(known -> known.decision().action() + " "
                                 + known.decision().rule())
                         .orElse("new"))
@@ -136,9 +136,24 @@ class RepeatsTest {
         Ledger ledger = ledger(2, List.of(answered(raised(1, 1, "a.txt", 10, NULL), "decline.style")));
         var move = new FileDiff("a.txt", "z.txt", "1", "2", List.of(hunk(1, "", "x\n".repeat(50))));
 
-        assertThat(Repeats.recall(raised(2, 2, "z.txt", 60, NULL), ledger, (earlier, later) -> Optional.of(move)))
+        assertThat(Repeats.recall(raised(2, 2, "z.txt", 60, NULL), ledger, (earlier, later) -> Optional.of(move), any -> ""))
                 .isPresent();
-        assertThat(Repeats.recall(raised(2, 2, "z.txt", 10, NULL), ledger, (earlier, later) -> Optional.of(move)))
+        assertThat(Repeats.recall(raised(2, 2, "z.txt", 10, NULL), ledger, (earlier, later) -> Optional.of(move), any -> ""))
                 .isEmpty();
     }
+
+@ParameterizedTest
+@CsvSource(delimiter = '|', textBlock = """
+            ''            | ''                        | true
+            It can crash. | ''                        | true
+            It can crash. | It can  crash.            | true
+            ''            | `fare` may be null here.  | true
+            ''            | It can crash.             | false
+            It can crash. | It also leaks the socket. | false
+            """)
+void aRepeatIsForTheJudgeIfTheOverviewSaysSomethingNew(String before, String now, boolean recalled) {
+Ledger ledger = ledger(2, List.of(answered(raised(1, 1, "a.txt", 10, NULL), "decline.style")));
+
+assertThat(Repeats.recall(raised(2, 2, "a.txt", 10, NULL), ledger, (earlier, later) -> Optional.empty(), finding -> finding.id() == 1 ? before : now).isPresent()).isEqualTo(recalled);
+}
 }

@@ -144,7 +144,7 @@ record Executors(World world, Books books, Dice dice, Worker worker, Witness wit
     }
 
     private Decision judge(Finding finding, Ledger ledger) {
-        return Repeats.recall(finding, ledger, (earlier, later) -> Optional.empty())
+        return Repeats.recall(finding, ledger, (earlier, later) -> Optional.empty(), any -> "")
                 .map(Repeats.Recollection::decision)
                 .or(() -> Optional.of(Rail.ADVICE.escalate("It is advice."))
                         .filter(advice -> finding.isAboutWholeReview() && dice.percent(60)))
