@@ -62,7 +62,10 @@ class Progress {
             if (step instanceof Step.HandOff handOff && handOff.overChecks()) {
                 store.changes().markChecksReported(id);
             }
-            if (step instanceof Step.Remain && step.watch() == Watch.NONE) {
+            if (step instanceof Step.HandOff handOff && !handOff.unjudged().isEmpty()) {
+store.findings().markHandedOff(handOff.unjudged());
+}
+if (step instanceof Step.Remain && step.watch() == Watch.NONE) {
                 // Its pull request is closed, so nothing in it needs anybody.
                 store.loops().dismiss(id);
             }

@@ -69,6 +69,7 @@ public record Finding(
      * @param note what a judge or fixer should know of earlier tries
      * @param undoneChange the change that fixed it, before that fix was reverted or dropped
      * @param toReopen whether its thread still has to be reopened for that
+     * @param handedOff whether the loop has handed off because it had no model to judge it
      */
     public record Past(
             int revision,
@@ -76,8 +77,8 @@ public record Finding(
             boolean reopened,
             String note,
             @Nullable Long undoneChange,
-            boolean toReopen) {
-        public static final Past NONE = new Past(0, false, false, "", null, false);
+            boolean toReopen, boolean handedOff) {
+        public static final Past NONE = new Past(0, false, false, "", null, false, false);
     }
 
     /**

@@ -227,11 +227,13 @@ public sealed interface Step {
     /** A loop that is not running stays as it is. */
     record Remain(LoopState state, @Nullable Proof proof, Watch watch, String reason) implements Rest {}
 
-    /** Resuming after one that is {@code overChecks} goes on without them. */
-    record HandOff(String reason, boolean overChecks) implements Rest {
-        public HandOff(String reason) {
-            this(reason, false);
-        }
+    /**
+     * Resuming after one that is {@code overChecks} goes on without them.
+     *
+     * @param unjudged the ids of the findings that it leaves to a person because there is no model to judge them
+     */
+record HandOff(String reason, boolean overChecks, List<Long> unjudged) implements Rest {
+public HandOff(String reason) { this(reason, false, List.of()); }
 
         @Override
         public Watch watch() {

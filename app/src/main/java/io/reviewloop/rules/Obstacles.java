@@ -1,5 +1,6 @@
 package io.reviewloop.rules;
 
+import java.util.List;
 import io.reviewloop.model.Change;
 import io.reviewloop.model.Checks;
 import io.reviewloop.model.Finding;
@@ -22,7 +23,7 @@ final class Obstacles {
                 || !Reverts.wanted(at).isEmpty()
                 || at.prepared().isPresent();
         Optional<String> obstacle = fixesLeft ? toPushing(at) : Optional.empty();
-        return obstacle.or(() -> wantOfModel(at)).map(Step.HandOff::new);
+        return obstacle.<Step>map(Step.HandOff::new).or(() -> wantOfModel(at));
     }
 
     static Optional<String> toPushing(Situation at) {
@@ -66,23 +67,16 @@ final class Obstacles {
     }
 
     /** A finding with no thread cannot be resolved, so resuming is how a person takes it on. It stays in "needs you". */
-    private static boolean wasLeftToPerson(Situation at, Finding finding) {
-        return finding.remark().source() == Finding.Source.BODY
-                && at.ledger().reviews().stream()
-                        .anyMatch(review -> review.id().equals(finding.remark().reviewId()) && review.run() < at.run());
-    }
+    private static boolean wasLeftToPerson(Finding finding) {
+return finding.remark().source() == Finding.Source.BODY && finding.past().handedOff();
+}
 
-    private static Optional<String> wantOfModel(Situation at) {
-        int findings = at.ledger()
+    private static Optional<Step> wantOfModel(Situation at) { List<Long> findings = at.ledger()
                 .findings(finding -> finding.standing().open()
                         && finding.isBy(Rail.NO_MODEL)
                         && !finding.isOpenDoubt()
-                        && !wasLeftToPerson(at, finding))
-                .size();
-        return findings == 0
-                ? Optional.empty()
-                : Optional.of(
+                        && !wasLeftToPerson(finding)).stream().map(Finding::id).toList(); return findings.isEmpty() ? Optional.empty() : Optional.of(new Step.HandOff(
                         "The rules worker has no model, and cannot judge %s. Install Copilot CLI or set reviewloop.worker.command, or deal with what it left and resolve those threads; then resume."
-                                .formatted(Prose.count(findings, "finding")));
+                                .formatted(Prose.count(findings.size(), "finding")), false, findings));
     }
 }

@@ -1,5 +1,6 @@
 package io.reviewloop.rules;
 
+import java.util.stream.Stream;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Intent;
 import io.reviewloop.model.Ledger;
@@ -18,6 +19,7 @@ import java.util.Optional;
 /**
  * Tells a snapshot that lags behind our own writes from one in which a person has undone them. Until a snapshot has
  * shown a write, its absence is lag, for up to {@link Policy.Limits#readLag}. Afterwards its absence is somebody's doing.
+ * A resolve is checked for that whole time, because a stale read can follow a fresh one and would cause a second reply.
  */
 public final class ReadLag {
     /**
@@ -39,12 +41,12 @@ public final class ReadLag {
     public static Result check(List<UnseenWrite> writes, Snapshot snapshot, Ledger ledger, Policy policy, Instant now) {
         var at = new Situation(snapshot, ledger, policy, now);
         List<UnseenWrite> seen = writes.stream()
-                .filter(write -> isShown(at, write) || isOverwritten(write, writes))
+                .filter(write -> needsNoFurtherCheck(at, write) || isOverwritten(write, writes))
                 .toList();
         return new Result(
                 seen,
                 writes.stream()
-                        .filter(write -> at.pullRequest().isOpen() && !seen.contains(write) && mustWaitFor(at, write))
+                        .filter(write -> at.pullRequest().isOpen() && !seen.contains(write) && !isShown(at, write) && mustWaitFor(at, write))
                         .findFirst()
                         .map(
                                 write -> new Step.Wait(
@@ -74,9 +76,24 @@ public final class ReadLag {
     }
 
     private static boolean isOverwritten(UnseenWrite write, List<UnseenWrite> writes) {
-        return write.kind() == Intent.Kind.STATUS
-                && writes.stream().anyMatch(later -> later.kind() == Intent.Kind.STATUS && later.id() > write.id());
-    }
+Stream<UnseenWrite> later = writes.stream().filter(other -> other.id() > write.id());
+return switch (write.kind()) {
+case STATUS -> later.anyMatch(other -> other.kind() == Intent.Kind.STATUS);
+case RESOLVE -> later.anyMatch(other -> other.kind() == Intent.Kind.REOPEN && other.subject().equals(write.subject()));
+default -> false;
+};
+}
+
+private static boolean needsNoFurtherCheck(Situation at, UnseenWrite write) {
+return write.kind() == Intent.Kind.RESOLVE ? hasCommentAfterResolve(at, write.subject()) : isShown(at, write);
+}
+
+/** We resolve no thread that a person has commented in, so a read with such a comment is not an old one. */
+private static boolean hasCommentAfterResolve(Situation at, String threadId) {
+ReviewThread thread = at.snapshot().threadsById().get(threadId);
+boolean wasShownResolved = at.ledger().findingFor(threadId).filter(finding -> !finding.standing().open()).isPresent();
+return wasShownResolved && thread != null && !thread.byOthers().isEmpty();
+}
 
     private static boolean isShown(Situation at, UnseenWrite write) {
         Snapshot snapshot = at.snapshot();

@@ -1,5 +1,6 @@
 package io.reviewloop.rules;
 
+import io.reviewloop.model.Rail;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.reviewloop.config.RepositoryFile;
@@ -186,7 +187,29 @@ final class Given {
         return this;
     }
 
-    Given resumed() {
+    /** The latest finding could not be judged for want of a model. */
+Given unjudged(boolean handedOff) {
+Finding last = findings.remove(findings.size() - 1);
+var past = new Finding.Past(0, false, false, "", null, false, handedOff);
+findings.add(new Finding(last.id(), last.remark(), last.standing(), past, Rail.NO_MODEL.escalate("No model."), null, null));
+return this;
+}
+
+/** A snapshot has shown the latest finding's thread as resolved, but this one shows it open. */
+Given seenResolved() {
+Finding last = findings.remove(findings.size() - 1);
+findings.add(new Finding(last.id(), last.remark(), new Finding.Standing(false, null, null), last.past(), last.decision(), null, last.answer()));
+return this;
+}
+
+Given personCommentsIn(String id) {
+List<Comment> comments = new ArrayList<>(threads.get(id).comments());
+comments.add(new Comment("theirs", Comment.Speaker.TOKEN_OWNER, "owner", true, "Not so.", "", null));
+threads.put(id, new ReviewThread(id, false, false, "a.txt", 1, null, comments));
+return this;
+}
+
+Given resumed() {
         run++;
         return this;
     }
@@ -322,7 +345,7 @@ final class Given {
                 finding.id(),
                 finding.remark(),
                 finding.standing(),
-                new Finding.Past(revision, false, false, "", null, false),
+                new Finding.Past(revision, false, false, "", null, false, false),
                 finding.decision(),
                 null,
                 finding.answer()));

@@ -30,7 +30,7 @@ class ReadLagTest {
     @ParameterizedTest
     @CsvSource({
         "RESOLVE, true,  false, wait",
-        "RESOLVE, true,  true,  seen",
+        "RESOLVE, true,  true,  go on",
         "RESOLVE, false, false, wait",
         "REOPEN,  false, true,  wait",
         "REOPEN,  true,  true,  wait",
@@ -78,4 +78,27 @@ class ReadLagTest {
         assertThat(ReadLag.statusCommentHas(wanted, stale, List.of(write(1, Intent.Kind.STATUS, "new", confirmed))))
                 .isEqualTo(has);
     }
+
+@ParameterizedTest
+@CsvSource({"true, false, wait", "true, true, seen", "false, true, wait"})
+void anOpenThreadSoonAfterOurResolveIsLagUnlessItHasANewComment(boolean seenResolved, boolean commented, String expected) {
+var given = new Given().declinedThread(0, 0);
+if (seenResolved) {
+given.seenResolved();
+}
+if (commented) {
+given.personCommentsIn("thread 0");
+}
+
+assertThat(outcome(given, Intent.Kind.RESOLVE, "thread 0", true)).isEqualTo(expected);
+}
+
+@ParameterizedTest
+@CsvSource({"thread at 0, false", "thread at 1, true"})
+void aResolveIsNotWaitedForOnceWeHaveReopenedItsThread(String reopened, boolean waits) {
+Situation at = new Given().thread("a.txt", 1, false).thread("a.txt", 2, false).after(Duration.ofSeconds(15));
+List<UnseenWrite> writes = List.of(write(1, Intent.Kind.RESOLVE, "thread at 0", true), write(2, Intent.Kind.REOPEN, reopened, true));
+
+assertThat(ReadLag.check(writes, at.snapshot(), at.ledger(), at.policy(), at.now()).pause().isPresent()).isEqualTo(waits);
+}
 }

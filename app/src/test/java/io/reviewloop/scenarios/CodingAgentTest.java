@@ -269,7 +269,7 @@ class CodingAgentTest extends Scenario {
                     new Finding.Remark(
                             Finding.Source.THREAD, "thread", null, 1, "a.txt", 1, comment, "url", "Copilot", ""),
                     Finding.Standing.OPEN,
-                    new Finding.Past(1, true, false, "", null, false),
+                    new Finding.Past(1, true, false, "", null, false, false),
                     decision,
                     null,
                     null);

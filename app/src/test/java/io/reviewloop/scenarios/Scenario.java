@@ -37,7 +37,7 @@ import org.springframework.boot.convert.DurationStyle;
 
 /** A story about one pull request, told through the real service. Tests assert what a person would see. */
 abstract class Scenario {
-    private static final Duration READ_LAG = Duration.ofMinutes(2);
+    static final Duration READ_LAG = Duration.ofMinutes(2);
     private static final Duration LATENCY = DurationStyle.detectAndParse(System.getProperty("sandbox.latency", "0ms"));
     private static final Duration LAG = DurationStyle.detectAndParse(System.getProperty("sandbox.lag", "0ms"));
     private static final AtomicInteger REPOSITORIES = new AtomicInteger();

@@ -18,6 +18,7 @@ final class FindingRow {
     int revision;
     boolean ruled;
     boolean toReopen;
+ boolean handedOff;
     private boolean reopened;
     private Long undoneChange;
 
@@ -37,7 +38,7 @@ final class FindingRow {
                 id,
                 remark,
                 standing,
-                new Finding.Past(revision, ruled, reopened, "", undoneChange, toReopen),
+                new Finding.Past(revision, ruled, reopened, "", undoneChange, toReopen, handedOff),
                 decision,
                 fix,
                 answer);

@@ -211,8 +211,10 @@ public final class Story {
             if (!(step instanceof Step.Aside) && !onlyLooks) {
                 books.status = Status.during(step, ledger);
             }
-            if (step instanceof Step.Rest) {
-                rest = step;
+            if (step instanceof Step.HandOff handOff) {
+handOff.unjudged().forEach(id -> books.finding(id).handedOff = true);
+}
+if (step instanceof Step.Rest) { rest = step;
                 return;
             }
             new Executors(world, books, dice, worker, witness).carryOut(step, ledger);

@@ -1,5 +1,7 @@
 package io.reviewloop.rules.simulation;
 
+import io.reviewloop.model.Rail;
+import java.util.HashSet;
 import io.reviewloop.model.Checks;
 import io.reviewloop.model.Mode;
 import io.reviewloop.model.Policy;
@@ -35,7 +37,10 @@ final class Witness {
     private final World world;
     private final Policy.Limits limits;
     private final List<Consent> consents = new ArrayList<>();
-    private int run;
+    /** The keys of the findings that a person was told no model could judge. */
+private final Set<String> leftToPerson = new HashSet<>();
+
+private int run;
     private int reviewsBeforeRun;
     private int bought;
     private boolean workerDown;
@@ -104,7 +109,10 @@ final class Witness {
             never(!books.status.state().isRunning(), "a write by a loop that is not running");
             never(world.state != PullRequest.State.OPEN, "a write to a closed pull request");
         }
-        if (step instanceof Step.Converge converge) {
+        if (step instanceof Step.HandOff && step.reason().contains("has no model")) {
+books.findings.stream().filter(row -> row.read().isBy(Rail.NO_MODEL)).forEach(row -> leftToPerson.add(row.remark.key()));
+}
+if (step instanceof Step.Converge converge) {
             never(
                     world.hidesChecks() && converge.proof().checks().state() != Checks.State.UNKNOWN,
                     "converged on checks that it could not read");
@@ -174,7 +182,7 @@ final class Witness {
                 || world.reviews.stream()
                         .map(World.Delivered::review)
                         .anyMatch(review -> !review.bodyFindings().isEmpty()
-                                && !world.statusAnswers.containsKey(review.id() + "/0"));
+                                && !world.statusAnswers.containsKey(review.id() + "/0") && !leftToPerson.contains(review.id() + "/0"));
     }
 
     private void checkRequest(List<Recap> recaps) {
