@@ -1,11 +1,11 @@
 package io.reviewloop.github;
 
-import java.util.function.Function;
 import io.reviewloop.model.Lists;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.springframework.util.function.SingletonSupplier;
 import tools.jackson.databind.JsonNode;
@@ -64,10 +64,10 @@ final class Api {
     /** Sends a document for all of {@code ids}, halving each batch that GitHub finds too costly. */
     List<Batch> sendInBatches(String name, List<String> ids) {
         return sendInBatches(ids, batch -> send(name, Map.of("ids", batch)));
-}
+    }
 
-static List<Batch> sendInBatches(List<String> ids, Function<List<String>, Transport.Response> send) {
-Transport.Response response = send.apply(ids);
+    static List<Batch> sendInBatches(List<String> ids, Function<List<String>, Transport.Response> send) {
+        Transport.Response response = send.apply(ids);
         if (!response.isTooLarge() || ids.size() < 2) {
             return List.of(new Batch(ids, response));
         }

@@ -1,6 +1,5 @@
 package io.reviewloop.github;
 
-import java.util.function.Function;
 import static java.util.stream.Collectors.joining;
 
 import io.reviewloop.model.Lists;
@@ -11,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -50,9 +50,9 @@ public final class Directory {
     public Map<String, RepositoryRef> repositoriesOf(List<String> pullRequestIds) {
         Map<String, RepositoryRef> found = new HashMap<>();
         for (Api.Batch batch : sendInBatches(pullRequestIds, ids -> api.send("repositories-of", Map.of("ids", ids)))) {
-JsonNode nodes = batch.response().apartFrom(ApiError::isHidden).path("nodes");
-for (int i = 0; i < batch.ids().size(); i++) {
-String id = batch.ids().get(i);
+            JsonNode nodes = batch.response().apartFrom(ApiError::isHidden).path("nodes");
+            for (int i = 0; i < batch.ids().size(); i++) {
+                String id = batch.ids().get(i);
                 repository(nodes.path(i).path("repository")).ifPresent(repository -> found.put(id, repository));
             }
         }
@@ -60,10 +60,12 @@ String id = batch.ids().get(i);
     }
 
     private static List<Api.Batch> sendInBatches(List<String> all, Function<List<String>, Transport.Response> send) {
-return Lists.batches(all, BATCH).stream().flatMap(batch -> Api.sendInBatches(batch, send).stream()).toList();
-}
+        return Lists.batches(all, BATCH).stream()
+                .flatMap(batch -> Api.sendInBatches(batch, send).stream())
+                .toList();
+    }
 
-private static Optional<RepositoryRef> repository(JsonNode node) {
+    private static Optional<RepositoryRef> repository(JsonNode node) {
         return node.path("id")
                 .stringValueOpt()
                 .map(id -> new RepositoryRef(id, node.path("nameWithOwner").asString()));
@@ -87,12 +89,14 @@ private static Optional<RepositoryRef> repository(JsonNode node) {
     /** For each of the repositories, given as owner/name. What our own credential may not see gives no permission. */
     public Map<String, Grant> permissions(Person person, List<String> repositories) {
         Map<String, Grant> found = new HashMap<>();
-        for (Api.Batch batch : sendInBatches(repositories, names -> api.sendText(query(names.size()), variables(person, names)))) {
-JsonNode data = batch.response().apartFrom(ApiError::isHidden);
-for (int i = 0; i < batch.ids().size(); i++) {
+        for (Api.Batch batch :
+                sendInBatches(repositories, names -> api.sendText(query(names.size()), variables(person, names)))) {
+            JsonNode data = batch.response().apartFrom(ApiError::isHidden);
+            for (int i = 0; i < batch.ids().size(); i++) {
                 JsonNode repository = data.path("r" + i);
                 found.put(
-                        batch.ids().get(i), new Grant(repository.path("id").stringValueOpt().orElse(null), permission(person, repository)));
+                        batch.ids().get(i),
+                        new Grant(repository.path("id").stringValueOpt().orElse(null), permission(person, repository)));
             }
         }
         return found;

@@ -1,12 +1,12 @@
 package io.reviewloop.github;
 
-import java.util.ArrayList;
 import io.reviewloop.model.ApiBudget;
 import io.reviewloop.model.Checks;
 import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.PullRequestRef;
 import io.reviewloop.model.Snapshot;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -128,23 +128,30 @@ public final class GitHub {
     /** The last hundred pull requests from branches of this name, forks' too. Empty if the repository cannot be seen. */
     public Optional<List<PullRequest>> findByBranch(String owner, String name, String branch) {
         Map<String, Object> variables = new HashMap<>(Map.of("owner", owner, "name", name, "branch", branch));
-List<PullRequest> found = new ArrayList<>();
-// There is more than one page only if GitHub finds a full page too costly.
-while (true) {
-JsonNode page = api.send("lookup-branch", variables).apartFromMissingNodes().at("/repository/pullRequests");
-if (!page.path("nodes").isArray()) {
-return Optional.empty();
-}
-List<PullRequest> older = page.path("nodes").valueStream().filter(JsonNode::isObject).map(Wire::pullRequest).toList();
-found.addAll(0, older);
-int wanted = Api.LARGEST_PAGE - found.size();
-if (older.isEmpty() || wanted <= 0 || !page.at("/pageInfo/hasPreviousPage").asBoolean(false)) {
-return Optional.of(found);
-}
-variables.put("cursor", page.at("/pageInfo/startCursor").asString());
-variables.put(Api.PAGE_SIZE, Math.min(wanted, older.size()));
-}
-}
+        List<PullRequest> found = new ArrayList<>();
+        // There is more than one page only if GitHub finds a full page too costly.
+        while (true) {
+            JsonNode page =
+                    api.send("lookup-branch", variables).apartFromMissingNodes().at("/repository/pullRequests");
+            if (!page.path("nodes").isArray()) {
+                return Optional.empty();
+            }
+            List<PullRequest> older = page.path("nodes")
+                    .valueStream()
+                    .filter(JsonNode::isObject)
+                    .map(Wire::pullRequest)
+                    .toList();
+            found.addAll(0, older);
+            int wanted = Api.LARGEST_PAGE - found.size();
+            if (older.isEmpty()
+                    || wanted <= 0
+                    || !page.at("/pageInfo/hasPreviousPage").asBoolean(false)) {
+                return Optional.of(found);
+            }
+            variables.put("cursor", page.at("/pageInfo/startCursor").asString());
+            variables.put(Api.PAGE_SIZE, Math.min(wanted, older.size()));
+        }
+    }
 
     public Prospects prospects() {
         return new Prospects(api);

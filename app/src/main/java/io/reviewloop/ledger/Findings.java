@@ -105,10 +105,13 @@ public class Findings {
     }
 
     public void markHandedOff(List<Long> ids) {
-sql.of("UPDATE finding SET handed_off = true WHERE id = ANY (?)", ids.stream().mapToLong(Long::longValue).toArray()).update();
-}
+        sql.of(
+                        "UPDATE finding SET handed_off = true WHERE id = ANY (?)",
+                        ids.stream().mapToLong(Long::longValue).toArray())
+                .update();
+    }
 
-public void setFix(long id, Finding.Fix fix) {
+    public void setFix(long id, Finding.Fix fix) {
         sql.of(
                         "UPDATE finding SET change_id = ?, fix_complete = ?, fix_summary = ?, commit_oid = ?, rewording = ?::jsonb WHERE id = ?",
                         fix.changeId(),
@@ -263,7 +266,8 @@ public void setFix(long id, Finding.Fix fix) {
                         row.flag("reopened"),
                         row.text("note"),
                         row.orNull("undone_change", Long.class),
-                        row.flag("to_reopen"), row.flag("handed_off")),
+                        row.flag("to_reopen"),
+                        row.flag("handed_off")),
                 action == null
                         ? null
                         : new Decision(

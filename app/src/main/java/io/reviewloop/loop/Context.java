@@ -15,7 +15,6 @@ import io.reviewloop.workspace.Branch;
 import io.reviewloop.workspace.ChangeVerifier;
 import io.reviewloop.workspace.Remote;
 import java.util.List;
-import java.util.Optional;
 
 /** What a step was decided from, and so what it is carried out with. */
 record Context(Snapshot snapshot, Ledger ledger, Repositories.Base base) {
@@ -54,10 +53,16 @@ record Context(Snapshot snapshot, Ledger ledger, Repositories.Base base) {
     }
 
     Worker.Assignment assignment(Finding finding) {
-        return new Worker.Assignment(finding, snapshot.threadOf(finding).map(ReviewThread::anchor).orElse(null), overviewOf(finding), List.of());
-}
+        return new Worker.Assignment(
+                finding,
+                snapshot.threadOf(finding).map(ReviewThread::anchor).orElse(null),
+                overviewOf(finding),
+                List.of());
+    }
 
-String overviewOf(Finding finding) {
-return snapshot.threadOf(finding).map(thread -> OverviewEntries.textFor(thread, snapshot)).orElse("");
-}
+    String overviewOf(Finding finding) {
+        return snapshot.threadOf(finding)
+                .map(thread -> OverviewEntries.textFor(thread, snapshot))
+                .orElse("");
+    }
 }

@@ -83,8 +83,8 @@ record Judging(Worker worker, WorkerTasks tasks, Briefs briefs, DiffCheck check,
     }
 
     private boolean recall(Context context, Finding finding) {
-        Optional<Repeats.Recollection> memory =
-                Repeats.recall(finding, context.ledger(), (earlier, later) -> moves(context, earlier, later), context::overviewOf);
+        Optional<Repeats.Recollection> memory = Repeats.recall(
+                finding, context.ledger(), (earlier, later) -> moves(context, earlier, later), context::overviewOf);
         memory.ifPresent(known -> store.fenced(context.loop(), () -> recordRepeat(finding, known)));
         return memory.isPresent();
     }

@@ -63,9 +63,9 @@ class Progress {
                 store.changes().markChecksReported(id);
             }
             if (step instanceof Step.HandOff handOff && !handOff.unjudged().isEmpty()) {
-store.findings().markHandedOff(handOff.unjudged());
-}
-if (step instanceof Step.Remain && step.watch() == Watch.NONE) {
+                store.findings().markHandedOff(handOff.unjudged());
+            }
+            if (step instanceof Step.Remain && step.watch() == Watch.NONE) {
                 // Its pull request is closed, so nothing in it needs anybody.
                 store.loops().dismiss(id);
             }

@@ -77,7 +77,8 @@ public record Finding(
             boolean reopened,
             String note,
             @Nullable Long undoneChange,
-            boolean toReopen, boolean handedOff) {
+            boolean toReopen,
+            boolean handedOff) {
         public static final Past NONE = new Past(0, false, false, "", null, false, false);
     }
 

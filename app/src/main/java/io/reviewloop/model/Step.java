@@ -232,8 +232,10 @@ public sealed interface Step {
      *
      * @param unjudged the ids of the findings that it leaves to a person because there is no model to judge them
      */
-record HandOff(String reason, boolean overChecks, List<Long> unjudged) implements Rest {
-public HandOff(String reason) { this(reason, false, List.of()); }
+    record HandOff(String reason, boolean overChecks, List<Long> unjudged) implements Rest {
+        public HandOff(String reason) {
+            this(reason, false, List.of());
+        }
 
         @Override
         public Watch watch() {

@@ -11,14 +11,16 @@ final class StrayLines {
             Pattern.compile("\\*\\*[^*]+:\\d+(?:-\\d+)?\\*\\*|`[^`]+\\.\\w+:\\d+(?:-\\d+)?`");
     private static final Pattern COUNT = Pattern.compile(
             "\\*\\*[^*]+:\\*\\* [1-9]\\d{0,2}(?: new)?|\\*\\*[1-9]\\d{0,2} [^*]+\\*\\*:?|\\*\\*[^*]+ \\([1-9]\\d{0,2}\\):?\\*\\*:?");
-    private static final String PARTS = "(?:(?:unit |integration )?tests?|test (?:cases?|files?)|files?|lines?|commits?|functions?|methods?"
-+ "|class(?:es)?|modules?|packages?|endpoints?|migrations?|dependenc(?:y|ies))";
-private static final String CHANGED = "(?:new|added|changed|modified|updated|removed|deleted|renamed)";
+    private static final String PARTS =
+            "(?:(?:unit |integration )?tests?|test (?:cases?|files?)|files?|lines?|commits?|functions?|methods?"
+                    + "|class(?:es)?|modules?|packages?|endpoints?|migrations?|dependenc(?:y|ies))";
+    private static final String CHANGED = "(?:new|added|changed|modified|updated|removed|deleted|renamed)";
 
-/** The words of a count of what the pull request changes. Any other label may be a new name for findings. */
-private static final Pattern CHANGES_LABEL = Pattern.compile("(?i)" + PARTS + " " + CHANGED + "|" + CHANGED + " " + PARTS + "|tests|commits");
+    /** The words of a count of what the pull request changes. Any other label may be a new name for findings. */
+    private static final Pattern CHANGES_LABEL =
+            Pattern.compile("(?i)" + PARTS + " " + CHANGED + "|" + CHANGED + " " + PARTS + "|tests|commits");
 
-private static final Pattern SEVERITY = Pattern.compile("alt=\"\\w+ severity\"");
+    private static final Pattern SEVERITY = Pattern.compile("alt=\"\\w+ severity\"");
     private static final Pattern WARNING = Pattern.compile("> ?\\[!(?:WARNING|CAUTION|IMPORTANT)]");
 
     /** A severity label or a count of votes, in a shape that {@link VoteTags} does not read. */
@@ -57,10 +59,13 @@ private static final Pattern SEVERITY = Pattern.compile("alt=\"\\w+ severity\"")
     }
 
     private static boolean mayCountFindings(Line line) {
-return COUNT.matcher(line.content()).matches() && !CHANGES_LABEL.matcher(line.content().replaceAll("[*:()\\d\\s]+", " ").strip()).matches();
-}
+        return COUNT.matcher(line.content()).matches()
+                && !CHANGES_LABEL
+                        .matcher(line.content().replaceAll("[*:()\\d\\s]+", " ").strip())
+                        .matches();
+    }
 
-private static boolean isSuspect(Line line) {
+    private static boolean isSuspect(Line line) {
         return LOCATION.matcher(line.content()).lookingAt()
                 || mayCountFindings(line)
                 || WARNING.matcher(line.plain()).lookingAt()

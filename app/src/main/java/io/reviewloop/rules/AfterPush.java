@@ -227,7 +227,8 @@ final class AfterPush {
     }
 
     private static Step handOff(String reason) {
-        return new Step.HandOff(reason + " If these checks pass after all, the loop goes on by itself.", true, List.of());
+        return new Step.HandOff(
+                reason + " If these checks pass after all, the loop goes on by itself.", true, List.of());
     }
 
     /** What a proof has to own up to. */

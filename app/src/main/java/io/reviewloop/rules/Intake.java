@@ -62,7 +62,7 @@ public final class Intake {
             if (!known.contains(review.id())) {
                 SeenReview seen = firstSight(at, review, round, arrived == 0, threads);
                 observations.add(new Observation.NewReview(
-                        seen, ledger.reviews().size() + arrived, isFirstLook(at) ? null : Spend.of(review)));
+                        seen, ledger.reviews().size() + arrived, predatesRun(at, review) ? null : Spend.of(review)));
                 observations.addAll(BodyIntake.ofNewReview(at, review, seen));
                 arrived++;
             }
@@ -102,6 +102,12 @@ public final class Intake {
             }
         }
         return observations;
+    }
+
+    /** A run may wait for GitHub before it records its first snapshot, and a review can arrive in that time. */
+    private static boolean predatesRun(Situation at, Review review) {
+        return isFirstLook(at)
+                && !review.submittedAt().isAfter(at.ledger().loop().runStartedAt());
     }
 
     private static boolean isFirstLook(Situation at) {

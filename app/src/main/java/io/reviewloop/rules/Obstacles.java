@@ -1,6 +1,5 @@
 package io.reviewloop.rules;
 
-import java.util.List;
 import io.reviewloop.model.Change;
 import io.reviewloop.model.Checks;
 import io.reviewloop.model.Finding;
@@ -9,6 +8,7 @@ import io.reviewloop.model.Prose;
 import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.Rail;
 import io.reviewloop.model.Step;
+import java.util.List;
 import java.util.Optional;
 
 /** What keeps findings from being fixed until a person acts. Each reason names the remedy. */
@@ -68,15 +68,26 @@ final class Obstacles {
 
     /** A finding with no thread cannot be resolved, so resuming is how a person takes it on. It stays in "needs you". */
     private static boolean wasLeftToPerson(Finding finding) {
-return finding.remark().source() == Finding.Source.BODY && finding.past().handedOff();
-}
+        return finding.remark().source() == Finding.Source.BODY
+                && finding.past().handedOff();
+    }
 
-    private static Optional<Step> wantOfModel(Situation at) { List<Long> findings = at.ledger()
+    private static Optional<Step> wantOfModel(Situation at) {
+        List<Long> findings = at
+                .ledger()
                 .findings(finding -> finding.standing().open()
                         && finding.isBy(Rail.NO_MODEL)
                         && !finding.isOpenDoubt()
-                        && !wasLeftToPerson(finding)).stream().map(Finding::id).toList(); return findings.isEmpty() ? Optional.empty() : Optional.of(new Step.HandOff(
+                        && !wasLeftToPerson(finding))
+                .stream()
+                .map(Finding::id)
+                .toList();
+        return findings.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new Step.HandOff(
                         "The rules worker has no model, and cannot judge %s. Install Copilot CLI or set reviewloop.worker.command, or deal with what it left and resolve those threads; then resume."
-                                .formatted(Prose.count(findings.size(), "finding")), false, findings));
+                                .formatted(Prose.count(findings.size(), "finding")),
+                        false,
+                        findings));
     }
 }

@@ -1,6 +1,5 @@
 package io.reviewloop.rules;
 
-import java.util.stream.Stream;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Intent;
 import io.reviewloop.model.Ledger;
@@ -15,6 +14,7 @@ import io.reviewloop.model.UnseenWrite;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Tells a snapshot that lags behind our own writes from one in which a person has undone them. Until a snapshot has
@@ -46,7 +46,10 @@ public final class ReadLag {
         return new Result(
                 seen,
                 writes.stream()
-                        .filter(write -> at.pullRequest().isOpen() && !seen.contains(write) && !isShown(at, write) && mustWaitFor(at, write))
+                        .filter(write -> at.pullRequest().isOpen()
+                                && !seen.contains(write)
+                                && !isShown(at, write)
+                                && mustWaitFor(at, write))
                         .findFirst()
                         .map(
                                 write -> new Step.Wait(
@@ -76,24 +79,29 @@ public final class ReadLag {
     }
 
     private static boolean isOverwritten(UnseenWrite write, List<UnseenWrite> writes) {
-Stream<UnseenWrite> later = writes.stream().filter(other -> other.id() > write.id());
-return switch (write.kind()) {
-case STATUS -> later.anyMatch(other -> other.kind() == Intent.Kind.STATUS);
-case RESOLVE -> later.anyMatch(other -> other.kind() == Intent.Kind.REOPEN && other.subject().equals(write.subject()));
-default -> false;
-};
-}
+        Stream<UnseenWrite> later = writes.stream().filter(other -> other.id() > write.id());
+        return switch (write.kind()) {
+            case STATUS -> later.anyMatch(other -> other.kind() == Intent.Kind.STATUS);
+            case RESOLVE ->
+                later.anyMatch(other ->
+                        other.kind() == Intent.Kind.REOPEN && other.subject().equals(write.subject()));
+            default -> false;
+        };
+    }
 
-private static boolean needsNoFurtherCheck(Situation at, UnseenWrite write) {
-return write.kind() == Intent.Kind.RESOLVE ? hasCommentAfterResolve(at, write.subject()) : isShown(at, write);
-}
+    private static boolean needsNoFurtherCheck(Situation at, UnseenWrite write) {
+        return write.kind() == Intent.Kind.RESOLVE ? hasCommentAfterResolve(at, write.subject()) : isShown(at, write);
+    }
 
-/** We resolve no thread that a person has commented in, so a read with such a comment is not an old one. */
-private static boolean hasCommentAfterResolve(Situation at, String threadId) {
-ReviewThread thread = at.snapshot().threadsById().get(threadId);
-boolean wasShownResolved = at.ledger().findingFor(threadId).filter(finding -> !finding.standing().open()).isPresent();
-return wasShownResolved && thread != null && !thread.byOthers().isEmpty();
-}
+    /** We resolve no thread that a person has commented in, so a read with such a comment is not an old one. */
+    private static boolean hasCommentAfterResolve(Situation at, String threadId) {
+        ReviewThread thread = at.snapshot().threadsById().get(threadId);
+        boolean wasShownResolved = at.ledger()
+                .findingFor(threadId)
+                .filter(finding -> !finding.standing().open())
+                .isPresent();
+        return wasShownResolved && thread != null && !thread.byOthers().isEmpty();
+    }
 
     private static boolean isShown(Situation at, UnseenWrite write) {
         Snapshot snapshot = at.snapshot();

@@ -1,6 +1,5 @@
 package io.reviewloop.rules;
 
-import java.util.function.Function;
 import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.model.Action;
@@ -16,6 +15,7 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -49,14 +49,16 @@ public final class Repeats {
      *
      * @param overview what a finding's review says about it in the overview. Anything new there is for the judge.
      */
-public static Optional<Recollection> recall(Finding finding, Ledger ledger, Moves moves, Function<Finding, String> overview) {
-String entry = Prose.oneLine(overview.apply(finding));
+    public static Optional<Recollection> recall(
+            Finding finding, Ledger ledger, Moves moves, Function<Finding, String> overview) {
+        String entry = Prose.oneLine(overview.apply(finding));
         String text = Prose.oneLine(finding.remark().body());
         return remembered(finding, ledger).stream()
                 .filter(earlier ->
                         Prose.oneLine(earlier.remark().body()).equals(text) && isInSamePlace(earlier, finding, moves))
-                .filter(earlier -> entry.isEmpty() || entry.equals(text) || entry.equals(Prose.oneLine(overview.apply(earlier))))
-.reduce((first, next) -> next.isRepeat() && !first.isRepeat() ? first : next)
+                .filter(earlier ->
+                        entry.isEmpty() || entry.equals(text) || entry.equals(Prose.oneLine(overview.apply(earlier))))
+                .reduce((first, next) -> next.isRepeat() && !first.isRepeat() ? first : next)
                 .flatMap(earlier -> asRepeatOf(earlier, finding, ledger));
     }
 

@@ -1,12 +1,12 @@
 package io.reviewloop.github;
 
-import io.reviewloop.model.PullRequest;
-import io.reviewloop.model.Person;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.reviewloop.model.CheckRun;
 import io.reviewloop.model.Checks;
+import io.reviewloop.model.Person;
+import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.Snapshot;
 import io.reviewloop.sandbox.Account;
 import io.reviewloop.sandbox.InlineComment;
@@ -107,26 +107,37 @@ class PartialAnswersTest extends AgainstTheSandbox {
         assertThat(github.prospects().read(ids).failed()).containsExactlyInAnyOrderElementsOf(ids);
     }
 
-@Test
-void aCostlyLookupOfABranchIsReadInSmallerPages() {
-String branch = github.snapshot(pr.id()).pullRequest().headBranch();
-List<String> ids = List.of(pr.id(), pr.repository().openPullRequestFrom(branch, "main").id(), pr.repository().openPullRequestFrom(branch, "main").id());
-sandbox.faults().limitQueriesTo(1);
+    @Test
+    void aCostlyLookupOfABranchIsReadInSmallerPages() {
+        String branch = github.snapshot(pr.id()).pullRequest().headBranch();
+        List<String> ids = List.of(
+                pr.id(),
+                pr.repository().openPullRequestFrom(branch, "main").id(),
+                pr.repository().openPullRequestFrom(branch, "main").id());
+        sandbox.faults().limitQueriesTo(1);
 
-assertThat(github.findByBranch("harbour", "ferry", branch).orElseThrow()).extracting(PullRequest::id).isEqualTo(ids);
-}
+        assertThat(github.findByBranch("harbour", "ferry", branch).orElseThrow())
+                .extracting(PullRequest::id)
+                .isEqualTo(ids);
+    }
 
-@Test
-void aCostlyLookupOfRepositoriesIsHalved() {
-List<String> ids = List.of(pr.id(), pr.repository().openPullRequest("Edit", Map.of("b.txt", "b\n")).id());
-sandbox.faults().limitQueriesTo(1);
+    @Test
+    void aCostlyLookupOfRepositoriesIsHalved() {
+        List<String> ids = List.of(
+                pr.id(),
+                pr.repository().openPullRequest("Edit", Map.of("b.txt", "b\n")).id());
+        sandbox.faults().limitQueriesTo(1);
 
-assertThat(github.directory().repositoriesOf(ids)).containsOnlyKeys(ids);
-assertThat(github.directory().permissions(new Person(1, "ada"), List.of("harbour/gone", "harbour/ferry")))
-.containsEntry("harbour/gone", Directory.Grant.NONE)
-.hasEntrySatisfying("harbour/ferry", grant -> assertThat(grant.repositoryId()).isEqualTo(pr.repository().id()));
+        assertThat(github.directory().repositoriesOf(ids)).containsOnlyKeys(ids);
+        assertThat(github.directory().permissions(new Person(1, "ada"), List.of("harbour/gone", "harbour/ferry")))
+                .containsEntry("harbour/gone", Directory.Grant.NONE)
+                .hasEntrySatisfying(
+                        "harbour/ferry",
+                        grant -> assertThat(grant.repositoryId())
+                                .isEqualTo(pr.repository().id()));
 
-sandbox.faults().limitQueriesTo(0);
-assertThatThrownBy(() -> github.directory().permissions(new Person(1, "ada"), List.of("harbour/ferry"))).isInstanceOf(GitHubException.class);
-}
+        sandbox.faults().limitQueriesTo(0);
+        assertThatThrownBy(() -> github.directory().permissions(new Person(1, "ada"), List.of("harbour/ferry")))
+                .isInstanceOf(GitHubException.class);
+    }
 }

@@ -1,6 +1,5 @@
 package io.reviewloop.rules;
 
-import io.reviewloop.model.Rail;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.reviewloop.config.RepositoryFile;
@@ -24,6 +23,7 @@ import io.reviewloop.model.Policy;
 import io.reviewloop.model.Privacy;
 import io.reviewloop.model.Proposal;
 import io.reviewloop.model.PullRequest;
+import io.reviewloop.model.Rail;
 import io.reviewloop.model.Recap;
 import io.reviewloop.model.RepositoryRules;
 import io.reviewloop.model.Review;
@@ -188,28 +188,36 @@ final class Given {
     }
 
     /** The latest finding could not be judged for want of a model. */
-Given unjudged(boolean handedOff) {
-Finding last = findings.remove(findings.size() - 1);
-var past = new Finding.Past(0, false, false, "", null, false, handedOff);
-findings.add(new Finding(last.id(), last.remark(), last.standing(), past, Rail.NO_MODEL.escalate("No model."), null, null));
-return this;
-}
+    Given unjudged(boolean handedOff) {
+        Finding last = findings.remove(findings.size() - 1);
+        var past = new Finding.Past(0, false, false, "", null, false, handedOff);
+        findings.add(new Finding(
+                last.id(), last.remark(), last.standing(), past, Rail.NO_MODEL.escalate("No model."), null, null));
+        return this;
+    }
 
-/** A snapshot has shown the latest finding's thread as resolved, but this one shows it open. */
-Given seenResolved() {
-Finding last = findings.remove(findings.size() - 1);
-findings.add(new Finding(last.id(), last.remark(), new Finding.Standing(false, null, null), last.past(), last.decision(), null, last.answer()));
-return this;
-}
+    /** A snapshot has shown the latest finding's thread as resolved, but this one shows it open. */
+    Given seenResolved() {
+        Finding last = findings.remove(findings.size() - 1);
+        findings.add(new Finding(
+                last.id(),
+                last.remark(),
+                new Finding.Standing(false, null, null),
+                last.past(),
+                last.decision(),
+                null,
+                last.answer()));
+        return this;
+    }
 
-Given personCommentsIn(String id) {
-List<Comment> comments = new ArrayList<>(threads.get(id).comments());
-comments.add(new Comment("theirs", Comment.Speaker.TOKEN_OWNER, "owner", true, "Not so.", "", null));
-threads.put(id, new ReviewThread(id, false, false, "a.txt", 1, null, comments));
-return this;
-}
+    Given personCommentsIn(String id) {
+        List<Comment> comments = new ArrayList<>(threads.get(id).comments());
+        comments.add(new Comment("theirs", Comment.Speaker.TOKEN_OWNER, "owner", true, "Not so.", "", null));
+        threads.put(id, new ReviewThread(id, false, false, "a.txt", 1, null, comments));
+        return this;
+    }
 
-Given resumed() {
+    Given resumed() {
         run++;
         return this;
     }

@@ -79,26 +79,32 @@ class ReadLagTest {
                 .isEqualTo(has);
     }
 
-@ParameterizedTest
-@CsvSource({"true, false, wait", "true, true, seen", "false, true, wait"})
-void anOpenThreadSoonAfterOurResolveIsLagUnlessItHasANewComment(boolean seenResolved, boolean commented, String expected) {
-var given = new Given().declinedThread(0, 0);
-if (seenResolved) {
-given.seenResolved();
-}
-if (commented) {
-given.personCommentsIn("thread 0");
-}
+    @ParameterizedTest
+    @CsvSource({"true, false, wait", "true, true, seen", "false, true, wait"})
+    void anOpenThreadSoonAfterOurResolveIsLagUnlessItHasANewComment(
+            boolean seenResolved, boolean commented, String expected) {
+        var given = new Given().declinedThread(0, 0);
+        if (seenResolved) {
+            given.seenResolved();
+        }
+        if (commented) {
+            given.personCommentsIn("thread 0");
+        }
 
-assertThat(outcome(given, Intent.Kind.RESOLVE, "thread 0", true)).isEqualTo(expected);
-}
+        assertThat(outcome(given, Intent.Kind.RESOLVE, "thread 0", true)).isEqualTo(expected);
+    }
 
-@ParameterizedTest
-@CsvSource({"thread at 0, false", "thread at 1, true"})
-void aResolveIsNotWaitedForOnceWeHaveReopenedItsThread(String reopened, boolean waits) {
-Situation at = new Given().thread("a.txt", 1, false).thread("a.txt", 2, false).after(Duration.ofSeconds(15));
-List<UnseenWrite> writes = List.of(write(1, Intent.Kind.RESOLVE, "thread at 0", true), write(2, Intent.Kind.REOPEN, reopened, true));
+    @ParameterizedTest
+    @CsvSource({"thread at 0, false", "thread at 1, true"})
+    void aResolveIsNotWaitedForOnceWeHaveReopenedItsThread(String reopened, boolean waits) {
+        Situation at =
+                new Given().thread("a.txt", 1, false).thread("a.txt", 2, false).after(Duration.ofSeconds(15));
+        List<UnseenWrite> writes = List.of(
+                write(1, Intent.Kind.RESOLVE, "thread at 0", true), write(2, Intent.Kind.REOPEN, reopened, true));
 
-assertThat(ReadLag.check(writes, at.snapshot(), at.ledger(), at.policy(), at.now()).pause().isPresent()).isEqualTo(waits);
-}
+        assertThat(ReadLag.check(writes, at.snapshot(), at.ledger(), at.policy(), at.now())
+                        .pause()
+                        .isPresent())
+                .isEqualTo(waits);
+    }
 }

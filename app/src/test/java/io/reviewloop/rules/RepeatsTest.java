@@ -124,7 +124,8 @@ class RepeatsTest {
     void theSameTextInTheSamePlaceFollowsTheEarlierDecision(String rule, String path, Integer line, String expected) {
         Ledger ledger = ledger(2, List.of(answered(raised(1, 1, "a.txt", 10, NULL), rule)), pushed(1));
 
-        assertThat(Repeats.recall(raised(2, 2, path, line, NULL), ledger, (earlier, later) -> Optional.empty(), any -> "")
+        assertThat(Repeats.recall(
+                                raised(2, 2, path, line, NULL), ledger, (earlier, later) -> Optional.empty(), any -> "")
                         .map(known -> known.decision().action() + " "
                                 + known.decision().rule())
                         .orElse("new"))
@@ -136,14 +137,16 @@ class RepeatsTest {
         Ledger ledger = ledger(2, List.of(answered(raised(1, 1, "a.txt", 10, NULL), "decline.style")));
         var move = new FileDiff("a.txt", "z.txt", "1", "2", List.of(hunk(1, "", "x\n".repeat(50))));
 
-        assertThat(Repeats.recall(raised(2, 2, "z.txt", 60, NULL), ledger, (earlier, later) -> Optional.of(move), any -> ""))
+        assertThat(Repeats.recall(
+                        raised(2, 2, "z.txt", 60, NULL), ledger, (earlier, later) -> Optional.of(move), any -> ""))
                 .isPresent();
-        assertThat(Repeats.recall(raised(2, 2, "z.txt", 10, NULL), ledger, (earlier, later) -> Optional.of(move), any -> ""))
+        assertThat(Repeats.recall(
+                        raised(2, 2, "z.txt", 10, NULL), ledger, (earlier, later) -> Optional.of(move), any -> ""))
                 .isEmpty();
     }
 
-@ParameterizedTest
-@CsvSource(delimiter = '|', textBlock = """
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
             ''            | ''                        | true
             It can crash. | ''                        | true
             It can crash. | It can  crash.            | true
@@ -151,9 +154,15 @@ class RepeatsTest {
             ''            | It can crash.             | false
             It can crash. | It also leaks the socket. | false
             """)
-void aRepeatIsForTheJudgeIfTheOverviewSaysSomethingNew(String before, String now, boolean recalled) {
-Ledger ledger = ledger(2, List.of(answered(raised(1, 1, "a.txt", 10, NULL), "decline.style")));
+    void aRepeatIsForTheJudgeIfTheOverviewSaysSomethingNew(String before, String now, boolean recalled) {
+        Ledger ledger = ledger(2, List.of(answered(raised(1, 1, "a.txt", 10, NULL), "decline.style")));
 
-assertThat(Repeats.recall(raised(2, 2, "a.txt", 10, NULL), ledger, (earlier, later) -> Optional.empty(), finding -> finding.id() == 1 ? before : now).isPresent()).isEqualTo(recalled);
-}
+        assertThat(Repeats.recall(
+                                raised(2, 2, "a.txt", 10, NULL),
+                                ledger,
+                                (earlier, later) -> Optional.empty(),
+                                finding -> finding.id() == 1 ? before : now)
+                        .isPresent())
+                .isEqualTo(recalled);
+    }
 }

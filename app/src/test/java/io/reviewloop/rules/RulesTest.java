@@ -3,6 +3,7 @@ package io.reviewloop.rules;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reviewloop.model.Change;
+import io.reviewloop.model.Observation;
 import io.reviewloop.model.Step;
 import io.reviewloop.testing.Samples;
 import java.time.Duration;
@@ -145,5 +146,17 @@ class RulesTest {
                         .decide())
                 .isInstanceOf(Step.HandOff.class);
         assertThat(new Given().singleIteration().review("29-empty.md").decide()).isInstanceOf(Step.HandOff.class);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"-1,", "0,", "1, 1.5"})
+    void aReviewInTheFirstSnapshotCountsAsSpendIfItCameAfterTheRunStarted(int seconds, Double dollars) {
+        var given = new Given().unseenReview(Samples.reviewBody("18-e-clean.md"), Given.NOON.plusSeconds(seconds));
+
+        assertThat(given.observeAfter(Duration.ofSeconds(5)))
+                .filteredOn(Observation.NewReview.class::isInstance)
+                .singleElement()
+                .extracting(seen -> ((Observation.NewReview) seen).dollars())
+                .isEqualTo(dollars);
     }
 }

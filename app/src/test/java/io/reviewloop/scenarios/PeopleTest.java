@@ -42,9 +42,9 @@ class PeopleTest extends Scenario {
 
         pr.worker().judges("race", "fix.defect", "The timer runs it too.");
         pr.thread("race").setResolved(false);
-bringOnAFullLook();
-rig.awaitRunningJobs();
-rig.clock.advance(READ_LAG);
+        bringOnAFullLook();
+        rig.awaitRunningJobs();
+        rig.clock.advance(READ_LAG);
 
         loop.convergesAgainAt(3);
         assertThat(pr.worker().tasks("triage").get(1).input().path("prompt").asString())

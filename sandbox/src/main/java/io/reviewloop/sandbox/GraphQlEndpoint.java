@@ -123,10 +123,12 @@ final class GraphQlEndpoint implements HttpHandler {
             return size;
         }
         if (input.getQuery().contains("$pageSize")) {
-return 100;
-}
-// A query for several repositories has numbered variables for each.
-return (int) input.getVariables().keySet().stream().filter(name -> name.matches("owner\\d+")).count();
+            return 100;
+        }
+        // A query for several repositories has numbered variables for each.
+        return (int) input.getVariables().keySet().stream()
+                .filter(name -> name.matches("owner\\d+"))
+                .count();
     }
 
     private void fail(HttpExchange exchange, ExecutionInput input, Fault fault) throws IOException {

@@ -142,6 +142,8 @@ record Controls(World world, Books books) {
         }
         books.run++;
         books.runStartedAt = world.now;
+        // What happens next must be later than the start of the run.
+        world.now = world.now.plusSeconds(1);
         books.findings.stream()
                 .filter(finding -> finding.decision != null && finding.decision.isBy(Rail.NO_MODEL))
                 .forEach(finding -> finding.decision = null);

@@ -18,7 +18,7 @@ final class FindingRow {
     int revision;
     boolean ruled;
     boolean toReopen;
- boolean handedOff;
+    boolean handedOff;
     private boolean reopened;
     private Long undoneChange;
 

@@ -212,9 +212,10 @@ public final class Story {
                 books.status = Status.during(step, ledger);
             }
             if (step instanceof Step.HandOff handOff) {
-handOff.unjudged().forEach(id -> books.finding(id).handedOff = true);
-}
-if (step instanceof Step.Rest) { rest = step;
+                handOff.unjudged().forEach(id -> books.finding(id).handedOff = true);
+            }
+            if (step instanceof Step.Rest) {
+                rest = step;
                 return;
             }
             new Executors(world, books, dice, worker, witness).carryOut(step, ledger);

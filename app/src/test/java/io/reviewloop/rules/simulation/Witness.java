@@ -1,11 +1,10 @@
 package io.reviewloop.rules.simulation;
 
-import io.reviewloop.model.Rail;
-import java.util.HashSet;
 import io.reviewloop.model.Checks;
 import io.reviewloop.model.Mode;
 import io.reviewloop.model.Policy;
 import io.reviewloop.model.PullRequest;
+import io.reviewloop.model.Rail;
 import io.reviewloop.model.Recap;
 import io.reviewloop.model.Report;
 import io.reviewloop.model.Review;
@@ -13,6 +12,7 @@ import io.reviewloop.model.Step;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -38,9 +38,9 @@ final class Witness {
     private final Policy.Limits limits;
     private final List<Consent> consents = new ArrayList<>();
     /** The keys of the findings that a person was told no model could judge. */
-private final Set<String> leftToPerson = new HashSet<>();
+    private final Set<String> leftToPerson = new HashSet<>();
 
-private int run;
+    private int run;
     private int reviewsBeforeRun;
     private int bought;
     private boolean workerDown;
@@ -110,9 +110,11 @@ private int run;
             never(world.state != PullRequest.State.OPEN, "a write to a closed pull request");
         }
         if (step instanceof Step.HandOff && step.reason().contains("has no model")) {
-books.findings.stream().filter(row -> row.read().isBy(Rail.NO_MODEL)).forEach(row -> leftToPerson.add(row.remark.key()));
-}
-if (step instanceof Step.Converge converge) {
+            books.findings.stream()
+                    .filter(row -> row.read().isBy(Rail.NO_MODEL))
+                    .forEach(row -> leftToPerson.add(row.remark.key()));
+        }
+        if (step instanceof Step.Converge converge) {
             never(
                     world.hidesChecks() && converge.proof().checks().state() != Checks.State.UNKNOWN,
                     "converged on checks that it could not read");
@@ -182,7 +184,8 @@ if (step instanceof Step.Converge converge) {
                 || world.reviews.stream()
                         .map(World.Delivered::review)
                         .anyMatch(review -> !review.bodyFindings().isEmpty()
-                                && !world.statusAnswers.containsKey(review.id() + "/0") && !leftToPerson.contains(review.id() + "/0"));
+                                && !world.statusAnswers.containsKey(review.id() + "/0")
+                                && !leftToPerson.contains(review.id() + "/0"));
     }
 
     private void checkRequest(List<Recap> recaps) {
