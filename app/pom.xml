@@ -16,6 +16,11 @@
     <postgres.platform>linux-amd64</postgres.platform>
     <!-- Tests are short-lived, so the optimising compiler costs more than it gives. Without it the code cache is too small. -->
     <test.jvm>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m -XX:+UseSerialGC -Xms768m -XX:MetaspaceSize=256m</test.jvm>
+    <test.jvm.platform/>
+    <!-- Each JVM has a service and a database of its own. Three keep two cores busy. -->
+    <forkCount>3</forkCount>
+    <!-- JUnit tags. The ci profile runs these too. -->
+    <excludedGroups>cluster,browser,copilot-cli</excludedGroups>
     <!-- The jar has a second main class, which runs inside sandboxes. -->
     <start-class>io.reviewloop.Main</start-class>
   </properties>
@@ -265,18 +270,23 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <argLine>${test.jvm}</argLine>
-          <!-- Each has a service and a database of its own, and waits about as much as it works. -->
-          <forkCount>3</forkCount>
+          <argLine>${test.jvm} ${test.jvm.platform}</argLine>
+          <!-- Failsafe runs all tests. Surefire runs only those that -Dtest names, which overrides this. -->
+          <excludes>
+            <exclude>**/*</exclude>
+          </excludes>
         </configuration>
       </plugin>
+      <!-- All tests share one pool of JVMs, so that no core is idle between two phases and each JVM warms up once. -->
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <argLine>${test.jvm}</argLine>
-          <forkCount>2</forkCount>
-          <!-- ClusterIT first, as it is the longest. -->
-          <runOrder>reversealphabetical</runOrder>
+          <argLine>${test.jvm} ${test.jvm.platform}</argLine>
+          <includes>
+            <include>**/*Test.java</include>
+            <include>**/*IT.java</include>
+          </includes>
+          <runOrder>alphabetical</runOrder>
         </configuration>
       </plugin>
     </plugins>
@@ -294,12 +304,6 @@
       <build>
         <plugins>
           <plugin>
-            <artifactId>maven-surefire-plugin</artifactId>
-            <configuration>
-              <skipTests>true</skipTests>
-            </configuration>
-          </plugin>
-          <plugin>
             <artifactId>maven-failsafe-plugin</artifactId>
             <configuration>
               <test>FixtureWriter</test>
@@ -308,32 +312,14 @@
         </plugins>
       </build>
     </profile>
-    <!-- The same tests in one pool, after packaging, so that others use the processor while ClusterIT waits. -->
+    <!-- Adds the slow tests that need a cluster, a browser or Copilot CLI. .ci/run installs their programs. -->
     <profile>
-      <id>one-pool</id>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-surefire-plugin</artifactId>
-            <configuration>
-              <skipTests>true</skipTests>
-            </configuration>
-          </plugin>
-          <plugin>
-            <artifactId>maven-failsafe-plugin</artifactId>
-            <configuration>
-              <includes>
-                <include>**/*Test.java</include>
-                <include>**/*IT.java</include>
-              </includes>
-              <runOrder>alphabetical</runOrder>
-              <forkCount>4</forkCount>
-              <!-- For Linux. vfork saves a helper program at each start of git. DemoIT still verifies the packaged jar's bytecode. -->
-              <argLine>${test.jvm} -Djdk.lang.Process.launchMechanism=VFORK -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote</argLine>
-            </configuration>
-          </plugin>
-        </plugins>
-      </build>
+      <id>ci</id>
+      <properties>
+        <excludedGroups/>
+        <!-- The cluster tests wait for real time-outs, and one more JVM uses the processor meanwhile. -->
+        <forkCount>4</forkCount>
+      </properties>
     </profile>
     <!-- Runs the scale benchmark against the jar, in place of this module's tests. See docs/scale.md. -->
     <profile>
@@ -341,16 +327,6 @@
       <properties>
         <it.test>ScaleBenchmark</it.test>
       </properties>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-surefire-plugin</artifactId>
-            <configuration>
-              <skipTests>true</skipTests>
-            </configuration>
-          </plugin>
-        </plugins>
-      </build>
     </profile>
     <!-- Points the contract tests at GitHub, in place of all other tests. See docs/live-tests.md. -->
     <profile>
@@ -363,6 +339,7 @@
               <includes>
                 <include>io/reviewloop/live/*ContractTest.java</include>
               </includes>
+              <excludes combine.self="override"/>
               <systemPropertyVariables>
                 <live>true</live>
               </systemPropertyVariables>
@@ -378,6 +355,18 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <profile>
+      <id>linux</id>
+      <activation>
+        <os>
+          <name>linux</name>
+        </os>
+      </activation>
+      <properties>
+        <!-- vfork saves a helper program at each start of git. DemoIT still verifies the packaged jar's bytecode. -->
+        <test.jvm.platform>-Djdk.lang.Process.launchMechanism=VFORK -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote</test.jvm.platform>
+      </properties>
     </profile>
     <profile>
       <id>linux-arm</id>

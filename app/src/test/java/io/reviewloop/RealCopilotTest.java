@@ -26,10 +26,12 @@ import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What the real Copilot CLI makes of our flags. */
+@Tag("copilot-cli")
 class RealCopilotTest {
     private static final Worker.Brief BRIEF = Tasks.brief(Instructions.NONE);
 

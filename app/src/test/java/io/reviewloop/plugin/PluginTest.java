@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -157,6 +158,7 @@ class PluginTest {
 
     /** One refusal among a call's hooks denies it, so one session tries them all. */
     @Test
+    @Tag("copilot-cli")
     void theHookBlocksNothingWhenJavaOrTheJarIsGoneOrTheServiceIsDown() throws Exception {
         var plugin = new Plugin(home);
         Launch real = Launch.ofThisProcess(root.resolve("data"));

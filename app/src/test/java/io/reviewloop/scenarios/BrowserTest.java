@@ -9,10 +9,12 @@ import io.reviewloop.testing.Rig;
 import io.reviewloop.testing.Samples;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.openqa.selenium.Keys;
 
 /** The dashboard in real Chromium. */
+@Tag("browser")
 class BrowserTest extends Scenario {
     private static final String MARKUP = "<script>document.title='run'</script><img src=x onerror=alert(1)>";
     private static final String PATH = "<b>a.txt";

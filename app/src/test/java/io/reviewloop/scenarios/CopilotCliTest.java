@@ -19,9 +19,11 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The service with nothing but the real Copilot CLI, and a scripted model behind that. */
+@Tag("copilot-cli")
 class CopilotCliTest extends Scenario {
     private static ScriptedModel model;
     private static List<String> copilot;

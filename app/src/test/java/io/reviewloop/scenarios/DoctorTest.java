@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
@@ -61,6 +62,7 @@ class DoctorTest extends Scenario {
     }
 
     @Test
+    @Tag("copilot-cli")
     void aSoundSetUpPassesWithARealDenialAndWritesNothing() throws IOException {
         var pr = pullRequest();
         var pushed = new AtomicBoolean();

@@ -22,6 +22,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
@@ -86,6 +87,7 @@ class McpTest extends Scenario {
     }
 
     @Test
+    @Tag("copilot-cli")
     void theRealCliRegistersAPullRequestThroughThePluginAndObeysItsHook(@TempDir Path root) throws Exception {
         var pr = pullRequest();
         // The data folder knows nothing, so the address and the token have to come through the CLI's environment.
