@@ -8,7 +8,7 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
+import java.nio.file.InvalidPathException;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
@@ -21,13 +21,26 @@ import org.jspecify.annotations.Nullable;
 record GitFolder(Path path) {
     private static final Pattern HUNK = Pattern.compile("(?m)^@@ -(\\d+)(?:,(\\d+))? \\+\\d+(?:,(\\d+))? @@");
 
+    /** Without these settings, each push and each commit would start one more git and wait for the disk. */
+    private static final String CONFIG = """
+            [core]
+            repositoryformatversion = 0
+            bare = true
+            fsync = none
+            [receive]
+            autogc = false
+            [fastimport]
+            unpackLimit = 0
+            """;
+
+    /** Writes what {@code git init --bare} would. */
     static GitFolder create(Path path) {
         try {
-            var git = new GitFolder(Files.createDirectories(path));
-            git.text("init", "--quiet", "--bare", "--template=", "--initial-branch=main");
-            // Each push would start one more git, to find that there is nothing to collect.
-            Files.writeString(path.resolve("config"), "[receive]\n\tautogc = false\n", StandardOpenOption.APPEND);
-            return git;
+            Files.createDirectories(path.resolve("objects/pack"));
+            Files.createDirectories(path.resolve("refs/heads"));
+            Files.writeString(path.resolve("HEAD"), "ref: refs/heads/main\n");
+            Files.writeString(path.resolve("config"), CONFIG);
+            return new GitFolder(path);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -88,7 +101,16 @@ record GitFolder(Path path) {
         return "data " + text.getBytes(UTF_8).length + "\n" + text + "\n";
     }
 
+    /** Reads the branch's own file where it can, because the sandbox asks for tips more often than for anything else. */
     String tip(String branch) {
+        try {
+            return Files.readString(path.resolve("refs/heads/" + branch)).strip();
+        } catch (IOException | InvalidPathException packedOrNotEncodable) {
+            return tipFromGit(branch);
+        }
+    }
+
+    private String tipFromGit(String branch) {
         return new String(
                         run(
                                 ("refs/heads/" + branch).getBytes(UTF_8),
