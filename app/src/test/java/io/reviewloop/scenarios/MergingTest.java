@@ -54,6 +54,7 @@ class MergingTest extends Scenario {
         var loop = register(pr);
 
         assertThat(loop.reaches(LoopState.AWAITING_APPROVAL).reason()).contains("1 thread to resolve");
+        assertThat(rig.runUntilItWaits(loop).state()).isEqualTo(LoopState.AWAITING_APPROVAL);
         assertThat(pr.thread("Rename").isResolved()).isFalse();
 
         pr.merging().disableAutoMerge();

@@ -122,7 +122,7 @@ abstract class Scenario {
         rig.clock.advance(LAG);
         ServiceClient.Answer answer = rig.api().post("/api/v1/loops", request);
         assertThat(answer.status()).as(answer.text()).isIn(200, 201);
-        return new LoopHandle(rig::api, answer.json().path("id").asLong());
+        return rig.loop(answer.json().path("id").asLong());
     }
 
     LoopHandle follow(FakePullRequest pr) {

@@ -31,7 +31,7 @@ class TurnsToWriteTest extends Scenario {
         var loop = register(pr);
         assertThat(loop.handsOff()).contains("refused the token");
         assertThat(pr.comments()).isEmpty();
-        rig.awaitRunningJobs();
+        rig.awaitPasses(loop);
         assertThat(rig.count("loop WHERE due_at = (SELECT min(begun_at) FROM credential_write) + interval '1 hour'"))
                 .as("it comes back at its turn, and no sooner")
                 .isOne();

@@ -17,6 +17,7 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.awaitility.core.ConditionFactory;
 import org.awaitility.core.ThrowingRunnable;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
 
 /** A loop, as its user sees it over REST. */
@@ -25,10 +26,17 @@ public final class LoopHandle {
 
     private final Supplier<ServiceClient> api;
     private final long id;
+    private final @Nullable PassMonitor passes;
 
     public LoopHandle(Supplier<ServiceClient> api, long id) {
+        this(api, id, null);
+    }
+
+    /** With a monitor, it reads the loop when a pass ends instead of polling. */
+    LoopHandle(Supplier<ServiceClient> api, long id, @Nullable PassMonitor passes) {
         this.api = api;
         this.id = id;
+        this.passes = passes;
     }
 
     public static void eventually(ThrowingRunnable assertion) {
@@ -53,8 +61,7 @@ public final class LoopHandle {
 
     /** Fails at once if the loop ends in another way. */
     public LoopView until(Predicate<LoopView> reached) {
-        LoopView loop = patiently()
-                .until(this::now, view -> reached.test(view) || view.state().hasEnded());
+        LoopView loop = later(view -> reached.test(view) || view.state().hasEnded());
         assertThat(loop).matches(reached);
         return loop;
     }
@@ -112,7 +119,10 @@ public final class LoopHandle {
 
     /** For a loop that has ended, and is expected to change all the same. */
     public LoopView later(Predicate<LoopView> reached) {
-        return patiently().until(this::now, reached);
+        if (passes == null) {
+            return patiently().until(this::now, reached);
+        }
+        return patiently().pollInterval(Duration.ofMillis(1)).until(passes.afterEachPass(this::now), reached);
     }
 
     public LoopView convergesAgainAt(int round) {

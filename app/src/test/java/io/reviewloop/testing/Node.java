@@ -15,6 +15,10 @@ import java.util.stream.Stream;
 
 /** One process of the packaged service, with a data folder of its own. */
 public record Node(ServiceProcess process, Path data) implements AutoCloseable {
+    /** JVM options that shorten each start of the jar. DemoIT runs without them, and so verifies the bytecode. */
+    public static final String QUICK_START =
+            "-XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote -XX:MetaspaceSize=256m";
+
     private static final Path JAR = Path.of("target/reviewloop.jar");
 
     /** Each setting is {@code name=value}, and a later one replaces an earlier. It does not wait for the service. */
@@ -32,9 +36,8 @@ public record Node(ServiceProcess process, Path data) implements AutoCloseable {
                 Sandbox.TOKEN,
                 "REVIEWLOOP_API_TOKEN",
                 Rig.API_TOKEN,
-                // Tests start dozens of nodes, and these options shorten each start.
                 "JDK_JAVA_OPTIONS",
-                "-XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote -XX:MetaspaceSize=256m ",
+                QUICK_START,
                 "GIT_HTTP_LOW_SPEED_TIME",
                 lowSpeedTime(settings));
         Consumer<String> echo = System.getProperty("service.log") == null

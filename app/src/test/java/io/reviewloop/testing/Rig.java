@@ -3,6 +3,8 @@ package io.reviewloop.testing;
 import io.reviewloop.ReviewLoop;
 import io.reviewloop.dashboard.SignInLink;
 import io.reviewloop.facade.LoopService;
+import io.reviewloop.loop.Waker;
+import io.reviewloop.model.LoopView;
 import io.reviewloop.sandbox.FakeApp;
 import io.reviewloop.sandbox.Sandbox;
 import io.reviewloop.sandbox.ServiceClient;
@@ -19,6 +21,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.quartz.Scheduler;
 import org.springframework.boot.SpringApplication;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.support.GenericApplicationContext;
@@ -41,6 +44,7 @@ public final class Rig {
 
     private final Path folder = Files.createTempDirectory("reviewloop test");
     private final TestDatabase database = TestDatabase.start(folder.resolve("database"));
+    private final PassMonitor passes = new PassMonitor();
     private final List<String> defaults = new ArrayList<>();
     private List<String> overrides;
     private ConfigurableApplicationContext service;
@@ -126,6 +130,7 @@ public final class Rig {
                     context.registerBean("bareMachine", Machine.class, () -> bare, bean -> bean.setPrimary(true)));
         }
         service = application.run(settings.values().toArray(String[]::new));
+        passes.listenTo(bean(Scheduler.class));
     }
 
     public List<String> databaseSettings() {
@@ -139,6 +144,25 @@ public final class Rig {
     public ServiceClient api() {
         return new ServiceClient(
                 "http://127.0.0.1:" + service.getEnvironment().getProperty("local.server.port"), API_TOKEN);
+    }
+
+    public LoopHandle loop(long id) {
+        return new LoopHandle(this::api, id, passes);
+    }
+
+    /**
+     * Starts a pass, and returns the loop once it waits or has ended. Use it to assert that something did not happen.
+     * The pass runs in the scheduler, so that it cannot overlap another.
+     */
+    public LoopView runUntilItWaits(LoopHandle loop) {
+        bean(Waker.class).wake(loop.id());
+        awaitPasses(loop);
+        return loop.now();
+    }
+
+    /** Returns once the loop has no pass that is running or queued. Unlike {@link #runUntilItWaits}, it starts none. */
+    public void awaitPasses(LoopHandle loop) {
+        PassMonitor.awaitNoPass(bean(Scheduler.class), loop.id());
     }
 
     /** As after the loss of the database. */
