@@ -25,15 +25,14 @@
 
   <modules>
     <module>sandbox</module>
+    <module>dependencies</module>
     <module>app</module>
+    <module>lint</module>
   </modules>
 
   <properties>
     <java.version>17</java.version>
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
-    <!-- 2.43 and later need Java 21 to run. -->
-    <error-prone.version>2.42.0</error-prone.version>
-    <error-prone>-Xplugin:ErrorProne -XepOpt:NullAway:OnlyNullMarked=true</error-prone>
   </properties>
 
   <dependencies>
@@ -47,41 +46,6 @@
   <build>
     <plugins>
       <plugin>
-        <artifactId>maven-compiler-plugin</artifactId>
-        <configuration>
-          <showWarnings>true</showWarnings>
-          <compilerArgs>
-            <arg>-XDcompilePolicy=simple</arg>
-            <arg>--should-stop=ifError=FLOW</arg>
-            <arg>${error-prone} -Xep:NullAway:ERROR</arg>
-          </compilerArgs>
-          <annotationProcessorPaths>
-            <path>
-              <groupId>com.google.errorprone</groupId>
-              <artifactId>error_prone_core</artifactId>
-              <version>${error-prone.version}</version>
-            </path>
-            <path>
-              <groupId>com.uber.nullaway</groupId>
-              <artifactId>nullaway</artifactId>
-              <version>0.14.4</version>
-            </path>
-          </annotationProcessorPaths>
-        </configuration>
-        <executions>
-          <execution>
-            <id>default-testCompile</id>
-            <configuration>
-              <compilerArgs>
-                <arg>-XDcompilePolicy=simple</arg>
-                <arg>--should-stop=ifError=FLOW</arg>
-                <arg>${error-prone} -Xep:NullAway:OFF</arg>
-              </compilerArgs>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
         <groupId>com.diffplug.spotless</groupId>
         <artifactId>spotless-maven-plugin</artifactId>
         <version>3.11.0</version>
@@ -94,6 +58,8 @@
         </configuration>
         <executions>
           <execution>
+            <!-- Before the tests, while the lint module keeps the other core busy. -->
+            <phase>pre-integration-test</phase>
             <goals>
               <goal>check</goal>
             </goals>
