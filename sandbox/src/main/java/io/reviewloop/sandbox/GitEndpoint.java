@@ -9,6 +9,8 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
@@ -17,6 +19,9 @@ import java.util.zip.GZIPInputStream;
 record GitEndpoint(World world, Callers callers, Faults faults) implements HttpHandler {
     private static final Pattern ROUTE = Pattern.compile(
             "/([\\w.-]+/[\\w.-]+)\\.git/(info/refs\\?service=)?(git-(?:upload|receive)-pack|info/lfs/objects/batch|lfs-storage/(\\w+))");
+
+    /** In version 2 of the protocol, a fetch starts with a list of capabilities that is the same for every repository. */
+    private static final Map<String, byte[]> CAPABILITIES = new ConcurrentHashMap<>();
 
     @Override
     public void handle(HttpExchange exchange) throws IOException {
@@ -78,15 +83,13 @@ record GitEndpoint(World world, Callers callers, Faults faults) implements HttpH
         String banner = "# service=" + service + "\n";
         var answer = new ByteArrayOutputStream();
         answer.writeBytes("%04x%s0000".formatted(banner.length() + 4, banner).getBytes(UTF_8));
-        answer.writeBytes(repository
+        Function<String, byte[]> askGit = program -> repository
                 .git()
-                .run(
-                        new byte[0],
-                        protocol(exchange),
-                        service.substring("git-".length()),
-                        "--stateless-rpc",
-                        "--advertise-refs",
-                        "."));
+                .run(new byte[0], protocol(exchange), program, "--stateless-rpc", "--advertise-refs", ".");
+        String program = service.substring("git-".length());
+        boolean listsNoRefs = service.equals(Faults.FETCH)
+                && Exchanges.header(exchange, "Git-Protocol").equals("version=2");
+        answer.writeBytes(listsNoRefs ? CAPABILITIES.computeIfAbsent(program, askGit) : askGit.apply(program));
         Exchanges.send(exchange, 200, "application/x-" + service + "-advertisement", answer.toByteArray());
     }
 
