@@ -18,6 +18,7 @@ import io.reviewloop.github.Credential;
 import io.reviewloop.github.GitHubException;
 import io.reviewloop.github.GitHubs;
 import io.reviewloop.github.LocalAllowances;
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.Diagnosis;
 import io.reviewloop.model.GuardPolicy;
 import io.reviewloop.model.OwnAccounts;
@@ -101,7 +102,7 @@ public final class Doctor {
 
     private void baseBranch(Found found, Verifier verifier) {
         try {
-            String tip = found.mirror().remote().fetch(found.pullRequest().baseBranch());
+            CommitId tip = found.mirror().remote().fetch(found.pullRequest().baseBranch());
             new RepositoryCheck(verifier, found.mirror(), tip, BuildTarget.of(found.pullRequest())).examine(report);
         } catch (GitException | GitHubException | Disk.Full e) {
             report.accept(Diagnosis.failure("repository file", e));

@@ -134,6 +134,7 @@ class ArchitectureTest {
                 .resideInAnyPackage(
                         ROOT + "..",
                         "org.jspecify..",
+                        "com.fasterxml.jackson.annotation",
                         "java.lang..",
                         "java.util..",
                         "java.time..",

@@ -6,10 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.reviewloop.config.GuardFile;
 import io.reviewloop.config.Rubric;
 import io.reviewloop.config.SettingsTest;
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.Problem;
 import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.PullRequestRef;
 import io.reviewloop.model.RepositoryRules;
+import io.reviewloop.model.TreeId;
 import io.reviewloop.testing.Listener;
 import io.reviewloop.testing.Machines;
 import io.reviewloop.testing.Samples;
@@ -87,7 +89,7 @@ class ConfinedWorkerTest {
                 new PullRequestRef("harbour", "ferry", 1),
                 "Title",
                 "",
-                new PullRequest.Head("stranger/ferry", "feature", "head", fork, true, false));
+                new PullRequest.Head("stranger/ferry", "feature", new CommitId("head"), fork, true, false));
         RepositoryRules rules = RepositoryRules.DEFAULTS;
         return new Worker.Brief(pullRequest, rules, Rubric.of(rules), Instructions.NONE, List.of(), true);
     }
@@ -121,7 +123,7 @@ class ConfinedWorkerTest {
 
     @Test
     void itFindsNoHookOfThePullRequestAndOnlyAFixerWrites() throws Exception {
-        String before = worktree.capture();
+        TreeId before = worktree.capture();
         Worker worker = worker(
                 "sh .claude/settings.json; echo b > a.txt; find . -type f ! -path './.git/*' | LC_ALL=C sort; git status --short");
 

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.reviewloop.model.CommitId;
 import io.reviewloop.sandbox.Sandbox;
 import io.reviewloop.sandbox.Script;
 import io.reviewloop.sandbox.ServiceClient;
@@ -116,7 +117,7 @@ class PackagedJarIT {
         ServiceProcess restarted = run("serve", command, UNCONFINED_WORKER, HOST_BUILDS);
         ServiceClient api = api(restarted);
 
-        assertThat(new LoopHandle(() -> api, 1).converges().proof().headOid()).isEqualTo(pr.head());
+        assertThat(new LoopHandle(() -> api, 1).converges().proof().headOid()).isEqualTo(new CommitId(pr.head()));
         assertThat(first.output())
                 .contains("Not registered: \"not-a-pull-request\" is not a pull request")
                 .doesNotContain(Sandbox.TOKEN);

@@ -9,6 +9,7 @@ import io.reviewloop.github.GitHubException;
 import io.reviewloop.github.GitHubs;
 import io.reviewloop.ledger.LoopSearch;
 import io.reviewloop.ledger.Organisations;
+import io.reviewloop.model.NodeId;
 import io.reviewloop.model.Permission;
 import io.reviewloop.model.Person;
 import io.reviewloop.model.Problem;
@@ -105,7 +106,7 @@ class Clearances {
                 SingletonSupplier.of(() -> ask(person, loops.repositories()));
         return new Rights() {
             @Override
-            public Permission in(String repository, @Nullable String id) {
+            public Permission in(String repository, @Nullable NodeId id) {
                 Directory.Grant grant = ask(person, Set.of(repository.toLowerCase(Locale.ROOT)))
                         .values()
                         .iterator()
@@ -118,7 +119,8 @@ class Clearances {
                 return Visibility.of(everywhere.get().entrySet().stream()
                         .filter(answer -> answer.getValue().permission().covers(needed))
                         .flatMap(answer -> Stream.of(
-                                answer.getKey().place(), answer.getValue().repositoryId()))
+                                answer.getKey().place(),
+                                Objects.toString(answer.getValue().repositoryId(), null)))
                         .filter(Objects::nonNull)
                         .collect(Collectors.toSet()));
             }

@@ -3,6 +3,7 @@ package io.reviewloop.access;
 import io.reviewloop.model.Actor;
 import io.reviewloop.model.Deed;
 import io.reviewloop.model.NamedToken;
+import io.reviewloop.model.NodeId;
 import io.reviewloop.model.Permission;
 import io.reviewloop.model.Person;
 import io.reviewloop.model.Problem;
@@ -94,7 +95,7 @@ public final class Requester {
 
     /** {@code unknown} is what they would be told if the thing did not exist, and is all that they learn unless they may read it. */
     public void require(
-            Permission needed, String repository, @Nullable String repositoryId, Supplier<Problem> unknown) {
+            Permission needed, String repository, @Nullable NodeId repositoryId, Supplier<Problem> unknown) {
         if (!rights.in(repository, repositoryId).covers(Permission.READ)) {
             throw unknown.get();
         }

@@ -1,5 +1,6 @@
 package io.reviewloop.access;
 
+import io.reviewloop.model.NodeId;
 import io.reviewloop.model.Permission;
 import io.reviewloop.model.Visibility;
 import org.jspecify.annotations.Nullable;
@@ -8,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 interface Rights {
     Rights OPERATORS = new Rights() {
         @Override
-        public Permission in(String repository, @Nullable String id) {
+        public Permission in(String repository, @Nullable NodeId id) {
             return Permission.WRITE;
         }
 
@@ -19,7 +20,7 @@ interface Rights {
     };
 
     /** {@code repository} is owner/name. With an {@code id}, there is no permission unless the name leads to that repository. */
-    Permission in(String repository, @Nullable String id);
+    Permission in(String repository, @Nullable NodeId id);
 
     Visibility where(Permission needed);
 }

@@ -14,6 +14,7 @@ import io.reviewloop.model.Problem;
 import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.Rail;
 import io.reviewloop.model.Recap;
+import io.reviewloop.model.TreeId;
 import io.reviewloop.text.Templates;
 import io.reviewloop.worker.Prompts;
 import io.reviewloop.worker.RulesWorker;
@@ -119,7 +120,7 @@ public record CodingAgentWorker(
             Brief brief,
             List<Assignment> assignments,
             @Nullable FailedAttempt failed,
-            String tree) {
+            TreeId tree) {
         String prompt(String work) {
             Map<String, Object> values = new HashMap<>(Prompts.fixValues(brief, assignments, failed));
             values.put("report", Names.reportFile(Names.branch(loop, work)));
@@ -189,7 +190,7 @@ public record CodingAgentWorker(
     private Optional<List<FixResult>> apply(Outcome.Done done, Order order, Worktree worktree) {
         Mirror mirror = dispatcher.mirrors().of(order.brief().pullRequest().ref());
         worktree.restore(order.tree());
-        Optional<String> edited =
+        Optional<TreeId> edited =
                 done.patch().isEmpty() ? Optional.of(order.tree()) : worktree.apply(order.tree(), done.patch());
         return edited.map(tree -> new Edits(mirror, order.tree(), tree).about(order.assignments()))
                 .map(evidence -> order.assignments().stream()

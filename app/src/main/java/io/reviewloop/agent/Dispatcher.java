@@ -5,10 +5,12 @@ import io.reviewloop.github.AgentTasks;
 import io.reviewloop.github.GitHubException;
 import io.reviewloop.ledger.Errand;
 import io.reviewloop.ledger.Errands;
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.Problem;
 import io.reviewloop.model.Prose;
 import io.reviewloop.model.PullRequest;
+import io.reviewloop.model.TreeId;
 import io.reviewloop.workspace.Committer;
 import io.reviewloop.workspace.Mirror;
 import io.reviewloop.workspace.Mirrors;
@@ -31,11 +33,11 @@ public record Dispatcher(
     private static final Logger log = LoggerFactory.getLogger(Dispatcher.class);
 
     /** If this returns, the task exists or may exist. */
-    void start(Loop loop, PullRequest pullRequest, String work, String tree, String prompt) {
+    void start(Loop loop, PullRequest pullRequest, String work, TreeId tree, String prompt) {
         String branch = Names.branch(loop, work);
         Mirror mirror = mirrors.of(pullRequest.ref());
         // A commit of its own even at the head: workflows for the branch would put their checks on the pull request.
-        String start = committer.commit(
+        CommitId start = committer.commit(
                 mirror,
                 pullRequest.headOid(),
                 tree,

@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.reviewloop.model.FileStat;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.ReviewThread;
+import io.reviewloop.model.TreeId;
+import io.reviewloop.model.TreeIsh;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.workspace.Mirror;
 import java.util.List;
@@ -13,7 +15,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** What the agent really changed, from one tree to another. */
-record Edits(Mirror mirror, String before, String after) {
+record Edits(Mirror mirror, TreeId before, TreeId after) {
     private static final long LARGEST_FILE = 1024 * 1024;
 
     Attribution.Evidence about(List<Worker.Assignment> assignments) {
@@ -39,7 +41,7 @@ record Edits(Mirror mirror, String before, String after) {
     }
 
     /** Empty for a file that is missing or huge. */
-    static String text(Mirror mirror, String tree, String path) {
+    static String text(Mirror mirror, TreeIsh tree, String path) {
         return mirror.sizeOf(tree, path)
                 .filter(size -> size <= LARGEST_FILE)
                 .flatMap(size -> mirror.read(tree, path))

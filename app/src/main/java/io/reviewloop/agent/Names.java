@@ -3,6 +3,7 @@ package io.reviewloop.agent;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.reviewloop.model.Loop;
+import io.reviewloop.model.TreeId;
 import io.reviewloop.worker.Worker;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +26,7 @@ final class Names {
     }
 
     /** The same work, for a tree that its first outcome does not fit. */
-    static String again(String work, String tree) {
+    static String again(String work, TreeId tree) {
         return digest(work + " on " + tree);
     }
 

@@ -1,6 +1,6 @@
 package io.reviewloop.cli;
 
-import io.reviewloop.model.Prose;
+import io.reviewloop.model.CommitId;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -65,7 +65,7 @@ final class LogsCommand extends LoopCommand {
                         Json.text(build, "id"),
                         Json.text(build, "round"),
                         Converters.word(Json.text(build, "subject")),
-                        Prose.shortOid(Json.text(build, "commit")),
+                        new CommitId(Json.text(build, "commit")).abbreviated(),
                         build.hasNonNull("failedCommand")
                                 ? "failed at " + Screen.excerpt(Json.text(build, "failedCommand"), 120)
                                 : "passed");

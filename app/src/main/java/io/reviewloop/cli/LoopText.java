@@ -3,6 +3,7 @@ package io.reviewloop.cli;
 import static io.reviewloop.cli.Json.text;
 
 import io.reviewloop.cli.Screen.Style;
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.Prose;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -86,7 +87,8 @@ final class LoopText {
     static void proposal(Screen screen, JsonNode proposal) {
         screen.line(
                 Style.BOLD,
-                "Proposal %s, on %s".formatted(text(proposal, "id"), Prose.shortOid(text(proposal, "headOid"))));
+                "Proposal %s, on %s"
+                        .formatted(text(proposal, "id"), new CommitId(text(proposal, "headOid")).abbreviated()));
         screen.line("");
         String diff = text(proposal, "diff");
         if (diff.isEmpty()) {

@@ -3,6 +3,7 @@ package io.reviewloop.dashboard;
 import static java.util.stream.Collectors.joining;
 
 import io.reviewloop.model.Checks;
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.Decision;
 import io.reviewloop.model.DeliveryView;
 import io.reviewloop.model.Finding;
@@ -137,7 +138,7 @@ public final class Show {
                 + loop.pullRequest().substring(loop.pullRequest().lastIndexOf('/') + 1);
     }
 
-    public String commitUrl(LoopView loop, String oid) {
+    public String commitUrl(LoopView loop, CommitId oid) {
         return loop.pullRequest().replaceFirst("/pull/\\d+$", "/commit/") + oid;
     }
 
@@ -156,8 +157,8 @@ public final class Show {
         return numbers.stream().map(String::valueOf).collect(joining(","));
     }
 
-    public String oid(String oid) {
-        return Prose.shortOid(oid);
+    public String oid(CommitId oid) {
+        return oid.abbreviated();
     }
 
     public String count(long number, String noun) {

@@ -1,6 +1,7 @@
 package io.reviewloop.doctor;
 
 import io.reviewloop.model.Commands;
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.Diagnosis;
 import io.reviewloop.model.LogExcerpt;
 import io.reviewloop.model.Problem;
@@ -19,7 +20,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Whether a repository's file can be read, and which commands would verify its fixes. */
-public record RepositoryCheck(Verifier verifier, Mirror mirror, String commit, BuildTarget target) {
+public record RepositoryCheck(Verifier verifier, Mirror mirror, CommitId commit, BuildTarget target) {
     private static final String FILE = "repository file";
     private static final String VERIFY = "verify";
     private static final String RUN = "run";

@@ -2,8 +2,10 @@ package io.reviewloop.eval;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.LabelledComment;
+import io.reviewloop.model.NodeId;
 import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.PullRequestRef;
 import io.reviewloop.model.ReviewThread;
@@ -14,12 +16,12 @@ import java.util.List;
 public final class StandIns {
     private StandIns() {}
 
-    public static PullRequest pullRequest(LabelledComment comment, String commit) {
+    public static PullRequest pullRequest(LabelledComment comment, CommitId commit) {
         String[] repository = comment.repo().split("/", 2);
         return new PullRequest(
-                "",
+                new NodeId(""),
                 new PullRequestRef(repository[0], repository[repository.length - 1], 1),
-                "",
+                new NodeId(""),
                 comment.pullRequest().isEmpty() ? comment.repo() : comment.pullRequest(),
                 comment.title().isEmpty() ? "(The title and the description are not known.)" : comment.title(),
                 "",

@@ -163,7 +163,8 @@ public class DecisionService {
                                 .formatted(loopId));
             }
             Predicate<Change> named = change -> commit == null
-                    || (commit.length() >= 7 && requireNonNull(change.commit()).startsWith(commit));
+                    || (commit.length() >= 7
+                            && requireNonNull(change.commit()).value().startsWith(commit));
             List<Change> changes = ledger.latestFixes().stream().anyMatch(named)
                     ? ledger.latestFixes()
                     : ledger.standingFixes().stream().filter(named).toList();

@@ -5,6 +5,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import io.reviewloop.access.Requester;
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Change;
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.FindingView;
 import io.reviewloop.model.History;
@@ -33,7 +34,7 @@ public class HistoryService {
     private final Lookups lookups;
     private final Permits permits;
     private final int recapInterval;
-    private final Cache<Proof, Optional<String>> heads;
+    private final Cache<Proof, Optional<CommitId>> heads;
 
     HistoryService(Store store, Lookups lookups, Permits permits, Policy.Limits limits, Clock clock) {
         this.store = store;
@@ -89,7 +90,7 @@ public class HistoryService {
     }
 
     /** A loop that has ended need not be watched, so this asks GitHub. Empty if there is no proof, or GitHub cannot say. */
-    public Optional<String> headNow(Requester who, long loopId) {
+    public Optional<CommitId> headNow(Requester who, long loopId) {
         Loop loop = permits.read(who, loopId);
         Proof proof = loop.status().proof();
         return proof == null ? Optional.empty() : heads.get(proof, key -> lookups.headOf(loop));

@@ -2,6 +2,7 @@ package io.reviewloop.facade;
 
 import io.reviewloop.github.GitHubException;
 import io.reviewloop.github.GitHubs;
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.Problem;
 import io.reviewloop.model.PullRequest;
@@ -32,7 +33,7 @@ record Lookups(GitHubs githubs) {
     }
 
     /** Empty if GitHub cannot say just now. */
-    Optional<String> headOf(Loop loop) {
+    Optional<CommitId> headOf(Loop loop) {
         try {
             return githubs.of(loop.ref()).find(loop.ref()).map(PullRequest::headOid);
         } catch (GitHubException e) {

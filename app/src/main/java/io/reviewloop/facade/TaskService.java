@@ -125,10 +125,14 @@ public class TaskService {
         String instructions = Templates.render(
                 "prompts/external.md",
                 Map.of(
-                        "head", task.question().head(),
-                        "repository", loop.ref().repository(),
-                        "number", loop.ref().number(),
-                        "fix", task.question().kind() == OutsideTask.Kind.FIX));
+                        "head",
+                        task.question().head().value(),
+                        "repository",
+                        loop.ref().repository(),
+                        "number",
+                        loop.ref().number(),
+                        "fix",
+                        task.question().kind() == OutsideTask.Kind.FIX));
         return Optional.of(new ClaimedTask(
                 view(find(task.id())),
                 claim.token(),
@@ -225,7 +229,7 @@ public class TaskService {
                 task.loopId(),
                 runs.find(task.loopId()).url(),
                 task.question().kind(),
-                task.question().head(),
+                task.question().head().value(),
                 task.claimAt(clock.instant())
                         .filter(claim -> task.state() == OutsideTask.State.OPEN)
                         .map(OutsideTask.Claim::until)

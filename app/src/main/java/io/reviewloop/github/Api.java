@@ -1,6 +1,7 @@
 package io.reviewloop.github;
 
 import io.reviewloop.model.Lists;
+import io.reviewloop.model.NodeId;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -59,17 +60,17 @@ final class Api {
     }
 
     /** The answer for a batch of {@code ids}. */
-    record Batch(List<String> ids, Transport.Response response) {}
+    record Batch<T>(List<T> ids, Transport.Response response) {}
 
     /** Sends a document for all of {@code ids}, halving each batch that GitHub finds too costly. */
-    List<Batch> sendInBatches(String name, List<String> ids) {
+    List<Batch<NodeId>> sendInBatches(String name, List<NodeId> ids) {
         return sendInBatches(ids, batch -> send(name, Map.of("ids", batch)));
     }
 
-    static List<Batch> sendInBatches(List<String> ids, Function<List<String>, Transport.Response> send) {
+    static <T> List<Batch<T>> sendInBatches(List<T> ids, Function<List<T>, Transport.Response> send) {
         Transport.Response response = send.apply(ids);
         if (!response.isTooLarge() || ids.size() < 2) {
-            return List.of(new Batch(ids, response));
+            return List.of(new Batch<>(ids, response));
         }
         return Lists.batches(ids, (ids.size() + 1) / 2).stream()
                 .flatMap(half -> sendInBatches(half, send).stream())

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.reviewloop.model.CheckRun;
 import io.reviewloop.model.Checks;
+import io.reviewloop.model.NodeId;
 import io.reviewloop.model.Prose;
 import java.time.Instant;
 import java.util.List;
@@ -23,7 +24,7 @@ final class CheckReader {
 
     /** A check run has a conclusion once it is over, and a status always has a state. */
     record CheckNode(
-            String id,
+            NodeId id,
             String name,
             @Nullable String conclusion,
             @Nullable String state,
@@ -46,7 +47,7 @@ final class CheckReader {
             return checkSuite == null
                     ? CheckRun.Suite.NONE
                     : new CheckRun.Suite(
-                            checkSuite.path("id").stringValue(""),
+                            new NodeId(checkSuite.path("id").stringValue("")),
                             checkSuite.at("/workflowRun/workflow/id").stringValue(""),
                             checkSuite.at("/workflowRun/event").stringValue(""),
                             !checkSuite.path("status").stringValue("").equals("COMPLETED"));
@@ -89,7 +90,7 @@ final class CheckReader {
                         .forwards(
                                 rollup.path("contexts"),
                                 "more-checks",
-                                rollup.path("id").asString(),
+                                new NodeId(rollup.path("id").asString()),
                                 CheckNode.class)
                         .stream()
                         .map(CheckNode::toModel)

@@ -1,5 +1,6 @@
 package io.reviewloop.github;
 
+import io.reviewloop.model.NodeId;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -24,18 +25,18 @@ final class Connections {
         this.api = api;
     }
 
-    <T> List<T> forwards(JsonNode firstPage, String document, String parentId, Class<T> type) {
+    <T> List<T> forwards(JsonNode firstPage, String document, NodeId parentId, Class<T> type) {
         return nodes(pages(firstPage, document, parentId), type);
     }
 
     /** For a connection that is read from its end. The result is still oldest first. */
-    <T> List<T> backwards(JsonNode lastPage, String document, String parentId, Class<T> type) {
+    <T> List<T> backwards(JsonNode lastPage, String document, NodeId parentId, Class<T> type) {
         List<JsonNode> pages = pages(lastPage, document, parentId);
         Collections.reverse(pages);
         return nodes(pages, type);
     }
 
-    private List<JsonNode> pages(JsonNode start, String document, String parentId) {
+    private List<JsonNode> pages(JsonNode start, String document, NodeId parentId) {
         List<JsonNode> pages = new ArrayList<>(List.of(start));
         Set<String> cursors = new HashSet<>();
         JsonNode page = start;

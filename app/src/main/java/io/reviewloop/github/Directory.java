@@ -3,6 +3,7 @@ package io.reviewloop.github;
 import static java.util.stream.Collectors.joining;
 
 import io.reviewloop.model.Lists;
+import io.reviewloop.model.NodeId;
 import io.reviewloop.model.Permission;
 import io.reviewloop.model.Person;
 import io.reviewloop.model.RepositoryRef;
@@ -24,7 +25,7 @@ public final class Directory {
     private static final int BATCH = 100;
 
     /** What a person may do in the repository that a name leads to. The id is null if it leads to none. */
-    public record Grant(@Nullable String repositoryId, Permission permission) {
+    public record Grant(@Nullable NodeId repositoryId, Permission permission) {
         public static final Grant NONE = new Grant(null, Permission.NONE);
     }
 
@@ -47,19 +48,20 @@ public final class Directory {
     }
 
     /** By the pull request's id. One that is gone, or hidden from the credential, is left out. */
-    public Map<String, RepositoryRef> repositoriesOf(List<String> pullRequestIds) {
-        Map<String, RepositoryRef> found = new HashMap<>();
-        for (Api.Batch batch : sendInBatches(pullRequestIds, ids -> api.send("repositories-of", Map.of("ids", ids)))) {
+    public Map<NodeId, RepositoryRef> repositoriesOf(List<NodeId> pullRequestIds) {
+        Map<NodeId, RepositoryRef> found = new HashMap<>();
+        for (Api.Batch<NodeId> batch :
+                sendInBatches(pullRequestIds, ids -> api.send("repositories-of", Map.of("ids", ids)))) {
             JsonNode nodes = batch.response().apartFrom(ApiError::isHidden).path("nodes");
             for (int i = 0; i < batch.ids().size(); i++) {
-                String id = batch.ids().get(i);
+                NodeId id = batch.ids().get(i);
                 repository(nodes.path(i).path("repository")).ifPresent(repository -> found.put(id, repository));
             }
         }
         return found;
     }
 
-    private static List<Api.Batch> sendInBatches(List<String> all, Function<List<String>, Transport.Response> send) {
+    private static <T> List<Api.Batch<T>> sendInBatches(List<T> all, Function<List<T>, Transport.Response> send) {
         return Lists.batches(all, BATCH).stream()
                 .flatMap(batch -> Api.sendInBatches(batch, send).stream())
                 .toList();
@@ -68,7 +70,8 @@ public final class Directory {
     private static Optional<RepositoryRef> repository(JsonNode node) {
         return node.path("id")
                 .stringValueOpt()
-                .map(id -> new RepositoryRef(id, node.path("nameWithOwner").asString()));
+                .map(id -> new RepositoryRef(
+                        new NodeId(id), node.path("nameWithOwner").asString()));
     }
 
     /** The organisation's id, if the person is a member. An invitation that is still open does not count. */
@@ -89,14 +92,20 @@ public final class Directory {
     /** For each of the repositories, given as owner/name. What our own credential may not see gives no permission. */
     public Map<String, Grant> permissions(Person person, List<String> repositories) {
         Map<String, Grant> found = new HashMap<>();
-        for (Api.Batch batch :
+        for (Api.Batch<String> batch :
                 sendInBatches(repositories, names -> api.sendText(query(names.size()), variables(person, names)))) {
             JsonNode data = batch.response().apartFrom(ApiError::isHidden);
             for (int i = 0; i < batch.ids().size(); i++) {
                 JsonNode repository = data.path("r" + i);
                 found.put(
                         batch.ids().get(i),
-                        new Grant(repository.path("id").stringValueOpt().orElse(null), permission(person, repository)));
+                        new Grant(
+                                repository
+                                        .path("id")
+                                        .stringValueOpt()
+                                        .map(NodeId::new)
+                                        .orElse(null),
+                                permission(person, repository)));
             }
         }
         return found;

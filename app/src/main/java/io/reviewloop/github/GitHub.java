@@ -2,6 +2,7 @@ package io.reviewloop.github;
 
 import io.reviewloop.model.ApiBudget;
 import io.reviewloop.model.Checks;
+import io.reviewloop.model.NodeId;
 import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.PullRequestRef;
 import io.reviewloop.model.Snapshot;
@@ -21,7 +22,7 @@ public final class GitHub {
     public static final int MOST_FOR_A_TIME_OUT = 100;
 
     /** What the probe sees of each pull request: a value that changes when it does. One that is gone has none. */
-    public record Probe(Map<String, String> pulses, int points) {}
+    public record Probe(Map<NodeId, String> pulses, int points) {}
 
     /** {@code pulse} is what the probe sees for as long as nothing changes, and {@code points} what the look cost. */
     public record Look(Snapshot snapshot, String pulse, int points) {}
@@ -157,11 +158,11 @@ public final class GitHub {
         return new Prospects(api);
     }
 
-    public Snapshot snapshot(String pullRequestId) {
+    public Snapshot snapshot(NodeId pullRequestId) {
         return look(pullRequestId).snapshot();
     }
 
-    public Look look(String pullRequestId) {
+    public Look look(NodeId pullRequestId) {
         return snapshots.take(pullRequestId);
     }
 
@@ -180,12 +181,12 @@ public final class GitHub {
     }
 
     /** GitHub takes at most a hundred ids. */
-    public Probe probe(List<String> pullRequestIds) {
-        Map<String, String> pulses = new HashMap<>();
-        List<Api.Batch> batches = api.sendInBatches("probe", pullRequestIds);
+    public Probe probe(List<NodeId> pullRequestIds) {
+        Map<NodeId, String> pulses = new HashMap<>();
+        List<Api.Batch<NodeId>> batches = api.sendInBatches("probe", pullRequestIds);
         // Each batch that had to be halved cost a point too.
         int points = batches.size() - 1;
-        for (Api.Batch batch : batches) {
+        for (Api.Batch<NodeId> batch : batches) {
             Transport.Response response = batch.response();
             // One pull request that we may no longer read, or that is too costly, must not blind us to the rest.
             JsonNode data = response.data().path("nodes").isArray() || response.isTooLarge()
@@ -194,7 +195,7 @@ public final class GitHub {
             data.path("nodes")
                     .valueStream()
                     .filter(node -> node.hasNonNull("id"))
-                    .forEach(node -> pulses.put(node.path("id").asString(), Pulse.of(node)));
+                    .forEach(node -> pulses.put(new NodeId(node.path("id").asString()), Pulse.of(node)));
             points += data.at("/rateLimit/cost").asInt(1);
         }
         return new Probe(pulses, points);

@@ -1,6 +1,7 @@
 package io.reviewloop.github;
 
 import io.reviewloop.model.Effort;
+import io.reviewloop.model.NodeId;
 import io.reviewloop.model.PullRequestRef;
 import io.reviewloop.model.ReviewRequest.Outcome;
 import io.reviewloop.model.ReviewRequest.Result;
@@ -24,7 +25,7 @@ public final class Mutations {
             "LICENSED_ORGANIZATION_UNAVAILABLE",
                     "The organisation that licenses Copilot for this account is unavailable: ask its administrator.");
 
-    public record Posted(String id, String url) {}
+    public record Posted(NodeId id, String url) {}
 
     private final Api api;
     private final Rest actions;
@@ -51,7 +52,7 @@ public final class Mutations {
         return api.capabilities().requesting() == GitHub.Requesting.DIRECT;
     }
 
-    public Result requestReview(String pullRequestId, @Nullable Effort effort) {
+    public Result requestReview(NodeId pullRequestId, @Nullable Effort effort) {
         GitHub.Requesting way = api.capabilities().requesting();
         try {
             return switch (way) {
@@ -67,7 +68,7 @@ public final class Mutations {
         }
     }
 
-    private Result requestDirectly(String pullRequestId, @Nullable Effort effort) {
+    private Result requestDirectly(NodeId pullRequestId, @Nullable Effort effort) {
         Map<String, Object> variables =
                 effort == null ? Map.of("id", pullRequestId) : Map.of("id", pullRequestId, "effort", effort.name());
         JsonNode payload = mutate("request-review", variables, "/requestCopilotCodeReview");
@@ -88,7 +89,7 @@ public final class Mutations {
     }
 
     /** This mutation can answer success and register nothing, so only the list of reviewers confirms it. */
-    private Result requestByLogin(String pullRequestId) {
+    private Result requestByLogin(NodeId pullRequestId) {
         JsonNode requests = mutate(
                 "request-review-by-login",
                 Map.of("id", pullRequestId),
@@ -97,7 +98,7 @@ public final class Mutations {
     }
 
     /** The reply's address, or empty if a pending review of our account swallowed it. */
-    public Optional<String> reply(String threadId, String body) {
+    public Optional<String> reply(NodeId threadId, String body) {
         JsonNode comment =
                 mutate("reply", Map.of("id", threadId, "body", body), "/addPullRequestReviewThreadReply/comment");
         return comment.path("state").asString().equals("SUBMITTED")
@@ -105,7 +106,7 @@ public final class Mutations {
                 : Optional.empty();
     }
 
-    public void resolve(String threadId, boolean fixed) {
+    public void resolve(NodeId threadId, boolean fixed) {
         String pointer = "/resolveReviewThread/thread/isResolved";
         JsonNode resolved = api.capabilities().resolutionReason()
                 ? mutate("resolve", Map.of("id", threadId, "reason", fixed ? "ADDRESSED" : "WONT_FIX"), pointer)
@@ -116,7 +117,7 @@ public final class Mutations {
         }
     }
 
-    public void unresolve(String threadId) {
+    public void unresolve(NodeId threadId) {
         mutate("unresolve", Map.of("id", threadId), "/unresolveReviewThread/thread");
     }
 
@@ -125,13 +126,13 @@ public final class Mutations {
         actions.trigger(deadline, "/repos/{owner}/{name}/actions/jobs/{job}/rerun", ref.owner(), ref.name(), job);
     }
 
-    public String thumbUp(String commentId) {
+    public String thumbUp(NodeId commentId) {
         return mutate("thumb-up", Map.of("id", commentId), "/addReaction/reaction/content")
                 .asString();
     }
 
     /** False if the passage is no longer there. GitHub has no conditional edit, so the text is read at the last moment. */
-    public boolean reword(String pullRequestId, Rewording rewording) {
+    public boolean reword(NodeId pullRequestId, Rewording rewording) {
         String before = api.call("description", Map.of("id", pullRequestId), "/node/body")
                 .asString();
         Optional<String> after = rewording.applyTo(before);
@@ -143,14 +144,14 @@ public final class Mutations {
         return after.isPresent();
     }
 
-    public Posted addComment(String pullRequestId, String body) {
+    public Posted addComment(NodeId pullRequestId, String body) {
         return Wire.read(
                 mutate("add-comment", Map.of("id", pullRequestId, "body", body), "/addComment/commentEdge/node"),
                 Posted.class);
     }
 
     /** One that an earlier credential wrote, and this one may not edit, is {@code NOT_FOUND} like one that is deleted. */
-    public Posted editComment(String commentId, String body) {
+    public Posted editComment(NodeId commentId, String body) {
         try {
             return Wire.read(
                     mutate("edit-comment", Map.of("id", commentId, "body", body), "/updateIssueComment/issueComment"),
@@ -164,7 +165,7 @@ public final class Mutations {
         }
     }
 
-    private String authorOf(String commentId) {
+    private String authorOf(NodeId commentId) {
         return Authorship.loginOf(
                 api.call("comment-author", Map.of("id", commentId), "/node").path("author"));
     }

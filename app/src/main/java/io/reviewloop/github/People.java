@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.model.Command;
 import io.reviewloop.model.Markers;
+import io.reviewloop.model.NodeId;
 import io.reviewloop.model.Prose;
 import io.reviewloop.model.Snapshot;
 import java.util.LinkedHashMap;
@@ -50,14 +51,14 @@ final class People {
                 .toList();
     }
 
-    static Set<String> refusedCommands(List<Wire.IssueCommentNode> comments) {
+    static Set<NodeId> refusedCommands(List<Wire.IssueCommentNode> comments) {
         return comments.stream()
                 .filter(Wire.IssueCommentNode::viewerDidAuthor)
                 .flatMap(comment -> Markers.refusedCommand(comment.body()).stream())
                 .collect(Collectors.toSet());
     }
 
-    static List<Command> commandsInThread(String thread, List<Wire.CommentNode> comments) {
+    static List<Command> commandsInThread(NodeId thread, List<Wire.CommentNode> comments) {
         int lastReply = IntStream.range(0, comments.size())
                 .filter(index -> comments.get(index).viewerDidAuthor()
                         && Markers.reply(comments.get(index).body()).isPresent())
@@ -69,7 +70,7 @@ final class People {
                 .toList();
     }
 
-    private static Optional<Command> command(Wire.Said comment, @Nullable String thread, boolean answered) {
+    private static Optional<Command> command(Wire.Said comment, @Nullable NodeId thread, boolean answered) {
         return Wire.Actor.person(comment.author())
                 .flatMap(author -> Command.in(Prose.storable(comment.body()))
                         .map(words -> new Command(

@@ -1,5 +1,6 @@
 package io.reviewloop.github;
 
+import io.reviewloop.model.NodeId;
 import io.reviewloop.model.Prospect;
 import io.reviewloop.model.PullRequestRef;
 import java.time.Instant;
@@ -18,22 +19,22 @@ public final class Prospects {
     /** The price allows 49, but GitHub has been reported to cut timelines short in wide batches. */
     public static final int BATCH = 25;
 
-    public record Found(String id, PullRequestRef ref, Instant updatedAt) {}
+    public record Found(NodeId id, PullRequestRef ref, Instant updatedAt) {}
 
     /** {@code next} is null on the last page. */
     public record Page(List<Found> found, @Nullable String next) {}
 
     /** By the id that was asked for. One that is gone, or hidden from us, is in neither. */
-    public record Reading(Map<String, Prospect> prospects, Set<String> failed) {}
+    public record Reading(Map<NodeId, Prospect> prospects, Set<NodeId> failed) {}
 
-    private record FoundNode(String id, int number, Instant updatedAt, Wire.Repository repository) {
+    private record FoundNode(NodeId id, int number, Instant updatedAt, Wire.Repository repository) {
         Found toModel() {
             return new Found(id, repository.pullRequest(number), updatedAt);
         }
     }
 
     /** With no label, it is a draft becoming ready. */
-    private record EventNode(String id, Instant createdAt, Wire.@Nullable Ref label, Wire.@Nullable Actor actor) {}
+    private record EventNode(NodeId id, Instant createdAt, Wire.@Nullable Ref label, Wire.@Nullable Actor actor) {}
 
     private final Api api;
 
@@ -60,10 +61,10 @@ public final class Prospects {
     }
 
     /** One that comes with an error is not used, as missing labels would look like removed ones. It does not hold up the rest. */
-    public Reading read(List<String> ids) {
-        Map<String, Prospect> prospects = new HashMap<>();
-        Set<String> failed = new HashSet<>();
-        for (Api.Batch batch : api.sendInBatches("watch-read", ids)) {
+    public Reading read(List<NodeId> ids) {
+        Map<NodeId, Prospect> prospects = new HashMap<>();
+        Set<NodeId> failed = new HashSet<>();
+        for (Api.Batch<NodeId> batch : api.sendInBatches("watch-read", ids)) {
             if (batch.response().isTooLarge()) {
                 failed.addAll(batch.ids());
             } else {
@@ -74,7 +75,7 @@ public final class Prospects {
     }
 
     private static void read(
-            List<String> ids, Transport.Response response, Map<String, Prospect> prospects, Set<String> failed) {
+            List<NodeId> ids, Transport.Response response, Map<NodeId, Prospect> prospects, Set<NodeId> failed) {
         JsonNode nodes = Api.at(response.apartFrom(error -> error.isInItemOf("nodes")), "watch-read", "/nodes");
         for (int index = 0; index < ids.size(); index++) {
             JsonNode node = nodes.path(index);

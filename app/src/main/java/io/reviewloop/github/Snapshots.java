@@ -14,7 +14,9 @@ import io.reviewloop.model.Checks;
 import io.reviewloop.model.Command;
 import io.reviewloop.model.Comment;
 import io.reviewloop.model.Comment.Speaker;
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.Markers;
+import io.reviewloop.model.NodeId;
 import io.reviewloop.model.Prose;
 import io.reviewloop.model.Review;
 import io.reviewloop.model.ReviewThread;
@@ -45,26 +47,26 @@ final class Snapshots {
         this.connections = new Connections(api);
     }
 
-    GitHub.Look take(String id) {
+    GitHub.Look take(NodeId id) {
         Transport.Response response = api.send("snapshot", Map.of("id", id, "pullRequest", id));
         JsonNode node = Api.at(response.apartFrom(CheckReader::isRefusal), "snapshot", "/node");
         Sizes.check(node);
         return new GitHub.Look(read(id, node, response.errors().isEmpty()), Pulse.of(node), Sizes.points(node));
     }
 
-    private Snapshot read(String id, JsonNode node, boolean withChecks) {
+    private Snapshot read(NodeId id, JsonNode node, boolean withChecks) {
         List<IssueCommentNode> conversation =
                 connections.forwards(node.path("comments"), "more-issue-comments", id, IssueCommentNode.class);
         List<Command> commands = new ArrayList<>(People.commandsInConversation(conversation));
         List<ReviewNode> reviews = connections.backwards(node.path("reviews"), "more-reviews", id, ReviewNode.class);
-        Set<String> byWriters = reviews.stream()
+        Set<NodeId> byWriters = reviews.stream()
                 .filter(review -> review.authorCanPushToRepository()
                         && Wire.Actor.person(review.author()).isPresent())
                 .map(ReviewNode::id)
                 .collect(Collectors.toSet());
         boolean ownDraft = reviews.stream().anyMatch(review -> review.draft() && review.viewerDidAuthor());
 
-        Map<String, ReviewThread> threads = new LinkedHashMap<>();
+        Map<NodeId, ReviewThread> threads = new LinkedHashMap<>();
         for (ThreadNode thread :
                 connections.forwards(node.path("reviewThreads"), "more-threads", id, ThreadNode.class)) {
             List<CommentNode> comments =
@@ -80,7 +82,10 @@ final class Snapshots {
         List<CheckRun> runs = withChecks ? new CheckReader(api).ofHead(node) : List.of();
         return new Snapshot(
                 Wire.pullRequest(node),
-                node.at("/baseRef/target/oid").stringValueOpt().orElse(null),
+                node.at("/baseRef/target/oid")
+                        .stringValueOpt()
+                        .map(CommitId::new)
+                        .orElse(null),
                 listsCopilot(node.path("reviewRequests"), id),
                 reviews.stream()
                         .filter(review -> review.byCopilot() && review.submittedAt() != null)
@@ -98,7 +103,7 @@ final class Snapshots {
     }
 
     private static List<Snapshot.Opinion> opinions(List<ReviewNode> reviews) {
-        Set<String> byBots = reviews.stream()
+        Set<NodeId> byBots = reviews.stream()
                 .filter(review -> review.author() != null && review.author().isBot())
                 .map(ReviewNode::id)
                 .collect(Collectors.toSet());
@@ -116,7 +121,7 @@ final class Snapshots {
                 .orElse(null);
     }
 
-    boolean listsCopilot(JsonNode reviewRequests, String pullRequestId) {
+    boolean listsCopilot(JsonNode reviewRequests, NodeId pullRequestId) {
         return connections.forwards(reviewRequests, "more-review-requests", pullRequestId, RequestNode.class).stream()
                 .anyMatch(RequestNode::isForCopilot);
     }
@@ -131,7 +136,7 @@ final class Snapshots {
                 ReviewBodies.read(Prose.storable(node.body())));
     }
 
-    private static ReviewThread thread(ThreadNode node, List<CommentNode> comments, Set<String> byWriters) {
+    private static ReviewThread thread(ThreadNode node, List<CommentNode> comments, Set<NodeId> byWriters) {
         return new ReviewThread(
                 node.id(),
                 node.isResolved(),
@@ -168,8 +173,8 @@ final class Snapshots {
                         requireNonNullElse(node.originalStartLine(), node.originalLine()), node.originalLine()));
     }
 
-    private static Comment comment(CommentNode node, Set<String> byWriters) {
-        String reviewId = node.pullRequestReview() == null
+    private static Comment comment(CommentNode node, Set<NodeId> byWriters) {
+        NodeId reviewId = node.pullRequestReview() == null
                 ? null
                 : node.pullRequestReview().id();
         String login = node.author() == null

@@ -3,6 +3,8 @@ package io.reviewloop.github;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import io.reviewloop.model.CommitId;
+import io.reviewloop.model.NodeId;
 import io.reviewloop.model.Prose;
 import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.PullRequestRef;
@@ -33,7 +35,7 @@ final class Wire {
     }
 
     record Header(
-            String id,
+            NodeId id,
             int number,
             String url,
             String title,
@@ -44,7 +46,7 @@ final class Wire {
             @Nullable JsonNode labels,
             String baseRefName,
             String headRefName,
-            String headRefOid,
+            CommitId headRefOid,
             Repository repository,
             boolean isCrossRepository,
             boolean maintainerCanModify,
@@ -100,7 +102,7 @@ final class Wire {
         return permission != null && Set.of("WRITE", "MAINTAIN", "ADMIN").contains(permission);
     }
 
-    record Repository(String id, String nameWithOwner, boolean isPrivate) {
+    record Repository(NodeId id, String nameWithOwner, boolean isPrivate) {
         PullRequestRef pullRequest(int number) {
             String[] names = nameWithOwner.split("/", 2);
             return new PullRequestRef(names[0], names[1], number);
@@ -116,9 +118,9 @@ final class Wire {
 
     record Ref(String name) {}
 
-    record Commit(String oid) {}
+    record Commit(CommitId oid) {}
 
-    record Node(String id) {}
+    record Node(NodeId id) {}
 
     record Actor(
             @JsonProperty("__typename") String type,
@@ -143,7 +145,7 @@ final class Wire {
 
     /** A comment, in a thread or in the conversation. */
     interface Said {
-        String id();
+        NodeId id();
 
         String url();
 
@@ -183,7 +185,7 @@ final class Wire {
     }
 
     record ReviewNode(
-            String id,
+            NodeId id,
             String url,
             String state,
             String body,
@@ -197,7 +199,7 @@ final class Wire {
             implements Authored {}
 
     record ThreadNode(
-            String id,
+            NodeId id,
             boolean isResolved,
             boolean isOutdated,
             String path,
@@ -211,7 +213,7 @@ final class Wire {
             JsonNode comments) {}
 
     record CommentNode(
-            String id,
+            NodeId id,
             String url,
             String body,
             Instant createdAt,
@@ -225,7 +227,7 @@ final class Wire {
             implements Authored, Said {}
 
     record IssueCommentNode(
-            String id,
+            NodeId id,
             String url,
             String body,
             Instant createdAt,

@@ -16,7 +16,7 @@ public class BuildLogs {
             row.id("id"),
             row.number("round"),
             row.constant("subject", BuildLog.Subject.class),
-            row.text("commit_oid"),
+            row.commitId("commit_oid"),
             row.textOrNull("failed_command"),
             row.instant("finished_at")));
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.reviewloop.model.Change;
 import io.reviewloop.model.Checks;
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.FileStat;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.Patch;
@@ -80,7 +81,7 @@ public class Changes {
                 .update();
     }
 
-    public void markPushed(Loop loop, Change change, String commit, Instant now) {
+    public void markPushed(Loop loop, Change change, CommitId commit, Instant now) {
         sql.of("UPDATE change SET state = 'PUSHED', pushed_at = ? WHERE id = ?", now, change.id())
                 .update();
         setCommit(loop, change, commit);
@@ -91,7 +92,7 @@ public class Changes {
     }
 
     /** Its commit has another id after a rebase. */
-    public void setCommit(Loop loop, Change change, String commit) {
+    public void setCommit(Loop loop, Change change, CommitId commit) {
         sql.of("UPDATE change SET commit_oid = ? WHERE id = ?", commit, change.id())
                 .update();
         sql.of("UPDATE finding SET commit_oid = ? WHERE loop_id = ? AND change_id = ?", commit, loop.id(), change.id())
@@ -146,11 +147,11 @@ public class Changes {
                         row.number("run"),
                         row.number("round"),
                         row.constant("state", Change.State.class),
-                        row.text("base_oid"),
+                        row.commitId("base_oid"),
                         row.text("message"),
                         row.jsonList("files", FileStat.class),
                         row.json("verification", Verification.class),
-                        row.textOrNull("commit_oid"),
+                        row.commitIdOrNull("commit_oid"),
                         row.instantOrNull("pushed_at"),
                         row.jsonList("reverts", Long.class),
                         row.constant("fate", Change.Fate.class),

@@ -1,5 +1,6 @@
 package io.reviewloop.ledger;
 
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.Patch;
 import io.reviewloop.model.PullRequestRef;
 import io.reviewloop.model.WorkerFailure;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 public record Errand(
         String branch,
         PullRequestRef ref,
-        String start,
+        CommitId start,
         String headBranch,
         Instant plannedAt,
         @Nullable Instant askedAt,

@@ -129,7 +129,7 @@ public class Errands {
         return new Errand(
                 row.text("branch"),
                 new PullRequestRef(row.text("owner"), row.text("name"), row.number("number")),
-                row.text("start_oid"),
+                row.commitId("start_oid"),
                 row.text("head_branch"),
                 row.instant("planned_at"),
                 row.instantOrNull("asked_at"),

@@ -251,7 +251,7 @@ public class Findings {
                 new Finding.Remark(
                         row.constant("source", Finding.Source.class),
                         row.text("key"),
-                        row.textOrNull("review_id"),
+                        row.nodeIdOrNull("review_id"),
                         row.number("round"),
                         row.text("path"),
                         row.orNull("line", Integer.class),
@@ -282,7 +282,7 @@ public class Findings {
                                 row.orNull("change_id", Long.class),
                                 row.flag("fix_complete"),
                                 summary,
-                                row.textOrNull("commit_oid"),
+                                row.commitIdOrNull("commit_oid"),
                                 row.jsonOrNull("rewording", Rewording.class)),
                 answeredAt == null
                         ? null

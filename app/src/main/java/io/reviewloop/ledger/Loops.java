@@ -1,9 +1,11 @@
 package io.reviewloop.ledger;
 
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.Effort;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.LoopState;
 import io.reviewloop.model.Mode;
+import io.reviewloop.model.NodeId;
 import io.reviewloop.model.Phase;
 import io.reviewloop.model.Proof;
 import io.reviewloop.model.Prose;
@@ -200,7 +202,7 @@ public class Loops {
                 .single();
     }
 
-    public void setInspectedHead(long id, String commit) {
+    public void setInspectedHead(long id, CommitId commit) {
         sql.of("UPDATE loop SET inspected_head = ? WHERE id = ?", commit, id).update();
     }
 
@@ -225,7 +227,7 @@ public class Loops {
                 .update();
     }
 
-    public void setStatusCommentId(long id, String commentId) {
+    public void setStatusCommentId(long id, NodeId commentId) {
         sql.of("UPDATE loop SET status_comment_id = ? WHERE id = ?", commentId, id)
                 .update();
     }
@@ -244,7 +246,7 @@ public class Loops {
                 row.constant("watch", Watch.class));
         return new Loop(
                 row.id("id"),
-                row.text("node_id"),
+                row.nodeId("node_id"),
                 new PullRequestRef(row.text("owner"), row.text("name"), row.number("number")),
                 row.text("url"),
                 row.text("title"),
@@ -262,9 +264,9 @@ public class Loops {
                 row.number("unfinished_passes"),
                 row.textOrNull("obstacle"),
                 row.textOrNull("obstacle_log"),
-                row.textOrNull("status_comment_id"),
+                row.nodeIdOrNull("status_comment_id"),
                 row.jsonOrNull("sighting", Sighting.class),
-                row.textOrNull("inspected_head"),
+                row.commitIdOrNull("inspected_head"),
                 row.instant("run_started_at"),
                 row.instant("created_at"),
                 row.instant("updated_at"));

@@ -111,7 +111,7 @@ public class OutsideTasks {
                 new OutsideTask.Question(
                         row.constant("kind", OutsideTask.Kind.class),
                         row.text("question"),
-                        row.text("head_oid"),
+                        row.commitId("head_oid"),
                         row.text("input")),
                 row.text("step"),
                 row.constant("state", OutsideTask.State.class),

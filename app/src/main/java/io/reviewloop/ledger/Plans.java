@@ -1,5 +1,6 @@
 package io.reviewloop.ledger;
 
+import io.reviewloop.model.NodeId;
 import io.reviewloop.model.VerificationPlan;
 import java.util.Optional;
 import org.springframework.stereotype.Component;
@@ -14,7 +15,7 @@ public class Plans {
     }
 
     /** Writes nothing if the plan is as it was. */
-    public void record(String pullRequestId, VerificationPlan plan) {
+    public void record(NodeId pullRequestId, VerificationPlan plan) {
         String json = Row.toJson(plan);
         sql.of("""
                 INSERT INTO verification_plan (loop_id, plan)

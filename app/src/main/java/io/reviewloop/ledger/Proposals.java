@@ -35,7 +35,7 @@ public class Proposals {
         return sql.of("SELECT id, head_oid, change_id, items FROM proposal WHERE loop_id = ? AND approved", loopId)
                 .query(Row.as(row -> new Proposal(
                         row.text("id"),
-                        row.text("head_oid"),
+                        row.commitId("head_oid"),
                         row.orNull("change_id", Long.class),
                         row.jsonList("items", String.class))))
                 .list();
@@ -47,7 +47,7 @@ public class Proposals {
                         id)
                 .query(Row.as(row -> new ProposalView(
                         row.text("id"),
-                        row.text("head_oid"),
+                        row.commitId("head_oid"),
                         row.patch("patch").text(),
                         row.jsonList("replies", ProposalView.Reply.class),
                         row.jsonList("logs", BuildLog.Excerpt.class))))

@@ -33,7 +33,7 @@ public class Receipts {
     public List<Command.Receipt> of(long loopId) {
         return sql.of("SELECT * FROM command WHERE loop_id = ?", loopId)
                 .query(Row.as(row -> new Command.Receipt(
-                        row.text("comment_id"), row.textOrNull("refusal"), row.flag("acknowledged"))))
+                        row.nodeId("comment_id"), row.textOrNull("refusal"), row.flag("acknowledged"))))
                 .list();
     }
 }

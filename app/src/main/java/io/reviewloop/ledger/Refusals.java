@@ -1,5 +1,6 @@
 package io.reviewloop.ledger;
 
+import io.reviewloop.model.NodeId;
 import io.reviewloop.model.Quarantine;
 import io.reviewloop.model.Refusal;
 import io.reviewloop.model.Visibility;
@@ -33,7 +34,7 @@ public class Refusals {
         this.sql = sql;
     }
 
-    public Optional<Long> loopOf(String pullRequestId) {
+    public Optional<Long> loopOf(NodeId pullRequestId) {
         return sql.of("SELECT id FROM loop WHERE node_id = ?", pullRequestId)
                 .query(Long.class)
                 .optional();

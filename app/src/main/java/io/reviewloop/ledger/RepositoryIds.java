@@ -1,6 +1,7 @@
 package io.reviewloop.ledger;
 
 import io.reviewloop.model.Loop;
+import io.reviewloop.model.NodeId;
 import io.reviewloop.model.ProfileMatch;
 import io.reviewloop.model.RepositoryRef;
 import java.util.List;
@@ -12,7 +13,7 @@ import org.springframework.stereotype.Component;
 @Component
 public class RepositoryIds {
     /** A pull request whose loop has no repository id. */
-    public record Unidentified(String nodeId, String owner) {}
+    public record Unidentified(NodeId nodeId, String owner) {}
 
     private final Sql sql;
 
@@ -24,7 +25,7 @@ public class RepositoryIds {
      * Gives the id to the pull request's loop, and the present name to all of the repository's loops. Returns the names
      * that those loops had, in lower case. The caller holds a transaction.
      */
-    public Set<String> update(String pullRequestId, RepositoryRef repository) {
+    public Set<String> update(NodeId pullRequestId, RepositoryRef repository) {
         String[] names = repository.name().split("/", 2);
         Set<String> earlier = sql.of(
                         """
@@ -62,38 +63,40 @@ public class RepositoryIds {
     /** Oldest first. */
     public List<Unidentified> unidentified() {
         return sql.of("SELECT node_id, owner FROM loop WHERE repository_id IS NULL OR repository_id = '' ORDER BY id")
-                .query(Row.as(row -> new Unidentified(row.text("node_id"), row.text("owner"))))
+                .query(Row.as(row -> new Unidentified(row.nodeId("node_id"), row.text("owner"))))
                 .list();
     }
 
     /** GitHub does not show the pull request, so whichever repository has its name now may be another. */
-    public void markGone(String pullRequestId) {
+    public void markGone(NodeId pullRequestId) {
         sql.of("UPDATE loop SET repository_id = '' WHERE node_id = ? AND repository_id IS NULL", pullRequestId)
                 .update();
     }
 
     /** Empty for a loop from release 0.1.0 whose repository has not been looked up yet. */
-    public Optional<String> of(Loop loop) {
+    public Optional<NodeId> of(Loop loop) {
         return sql.of("SELECT repository_id FROM loop WHERE id = ? AND repository_id IS NOT NULL", loop.id())
-                .query(String.class)
+                .query(Row.as(row -> row.nodeId("repository_id")))
                 .optional();
     }
 
     /** The id of the repository whose loop was last worked on under this name. */
-    public Optional<String> latestNamed(String name) {
+    public Optional<NodeId> latestNamed(String name) {
         return sql.of("""
                 SELECT repository_id FROM loop WHERE lower(owner || '/' || name) = lower(?) AND repository_id <> ''
-                ORDER BY passed_at DESC NULLS LAST LIMIT 1""", name).query(String.class).optional();
+                ORDER BY passed_at DESC NULLS LAST LIMIT 1""", name)
+                .query(Row.as(row -> row.nodeId("repository_id")))
+                .optional();
     }
 
-    public void addMatch(String pattern, String repositoryId, String name) {
+    public void addMatch(String pattern, NodeId repositoryId, String name) {
         sql.of("""
                 INSERT INTO profile_match (pattern, repository_id, name) SELECT ?, ?, lower(?)
                 WHERE NOT EXISTS (SELECT FROM profile_match WHERE pattern = ? AND repository_id = ?) ON CONFLICT DO NOTHING""", pattern, repositoryId, name, pattern, repositoryId).update();
     }
 
     /** Oldest first. */
-    public List<ProfileMatch> matchesOf(String repositoryId) {
+    public List<ProfileMatch> matchesOf(NodeId repositoryId) {
         return sql.of("""
                 SELECT pattern, name, seq = (SELECT min(seq) FROM profile_match other WHERE other.pattern = own.pattern) AS first
                 FROM profile_match own WHERE repository_id = ? ORDER BY seq""", repositoryId)

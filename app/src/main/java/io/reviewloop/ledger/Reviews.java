@@ -1,5 +1,6 @@
 package io.reviewloop.ledger;
 
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.ReviewRequest;
 import io.reviewloop.model.SeenReview;
@@ -39,12 +40,12 @@ public class Reviews {
     List<SeenReview> of(long loopId) {
         return sql.of("SELECT * FROM review WHERE loop_id = ? ORDER BY seq", loopId)
                 .query(Row.as(row -> new SeenReview(
-                        row.text("node_id"),
+                        row.nodeId("node_id"),
                         row.number("run"),
                         row.orNull("round", Integer.class),
                         row.text("url"),
-                        row.textOrNull("commit_oid"),
-                        row.textOrNull("requested_head"),
+                        row.commitIdOrNull("commit_oid"),
+                        row.commitIdOrNull("requested_head"),
                         row.number("earlier_open_threads"),
                         row.number("settled_threads"),
                         row.textOrNull("effort"),
@@ -53,7 +54,7 @@ public class Reviews {
                 .list();
     }
 
-    public long addRequest(Loop loop, String head, int knownReviews, ReviewRequest.Outcome outcome, Instant now) {
+    public long addRequest(Loop loop, CommitId head, int knownReviews, ReviewRequest.Outcome outcome, Instant now) {
         return sql.of(
                         "INSERT INTO review_request (loop_id, run, head_oid, known_reviews, outcome, requested_at) VALUES (?, ?, ?, ?, ?, ?) RETURNING id",
                         loop.id(),
@@ -84,7 +85,7 @@ public class Reviews {
                 .query(Row.as(row -> new ReviewRequest(
                         row.id("id"),
                         row.number("run"),
-                        row.text("head_oid"),
+                        row.commitId("head_oid"),
                         row.number("known_reviews"),
                         row.constant("outcome", ReviewRequest.Outcome.class),
                         row.textOrNull("refusal"),

@@ -2,6 +2,8 @@ package io.reviewloop.ledger;
 
 import static java.util.Objects.requireNonNull;
 
+import io.reviewloop.model.CommitId;
+import io.reviewloop.model.NodeId;
 import io.reviewloop.model.Patch;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -32,6 +34,24 @@ record Row(ResultSet result) {
     @Nullable
     String textOrNull(String column) throws SQLException {
         return result.getString(column);
+    }
+
+    CommitId commitId(String column) throws SQLException {
+        return new CommitId(text(column));
+    }
+
+    @Nullable
+    CommitId commitIdOrNull(String column) throws SQLException {
+        return textOrNull(column) == null ? null : commitId(column);
+    }
+
+    NodeId nodeId(String column) throws SQLException {
+        return new NodeId(text(column));
+    }
+
+    @Nullable
+    NodeId nodeIdOrNull(String column) throws SQLException {
+        return textOrNull(column) == null ? null : nodeId(column);
     }
 
     long id(String column) throws SQLException {

@@ -1,5 +1,7 @@
 package io.reviewloop.ledger;
 
+import io.reviewloop.model.NodeId;
+import io.reviewloop.model.TreeIsh;
 import io.reviewloop.model.Visibility;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -8,7 +10,7 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 
 /**
- * Statements with their parameters. The driver binds neither an {@link Instant} nor an enum by itself. A
+ * Statements with their parameters. The driver binds no {@link Instant}, enum or id by itself. A
  * {@link Visibility} fills both places of a {@link Visible} condition.
  */
 @Component
@@ -27,6 +29,9 @@ record Sql(JdbcClient client) {
     private static @Nullable Object bindable(@Nullable Object value) {
         if (value instanceof Instant instant) {
             return instant.atOffset(ZoneOffset.UTC);
+        }
+        if (value instanceof TreeIsh || value instanceof NodeId) {
+            return value.toString();
         }
         return value instanceof Enum<?> constant ? constant.name() : value;
     }

@@ -55,7 +55,7 @@ public class Timers {
                         WHERE passed_at IS NOT NULL AND not_before IS NULL AND (%s OR %s AND (follow OR updated_at > ?))""".formatted(RUNNING, RUNNING, RESTING), since)
                 .query(Row.as(row -> new Watched(
                         row.id("id"),
-                        row.text("node_id"),
+                        row.nodeId("node_id"),
                         row.text("owner"),
                         row.constant("need", Watched.Need.class),
                         row.textOrNull("pulse"),

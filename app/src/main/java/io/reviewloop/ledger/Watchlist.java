@@ -1,6 +1,7 @@
 package io.reviewloop.ledger;
 
 import io.reviewloop.model.Leash;
+import io.reviewloop.model.NodeId;
 import io.reviewloop.model.Occasion;
 import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.WatchRule;
@@ -14,7 +15,7 @@ import org.springframework.stereotype.Component;
 @Component
 public class Watchlist {
     /** A pull request that is to be held against the rules. */
-    public record Cue(String nodeId, Instant at, int failures) {}
+    public record Cue(NodeId nodeId, Instant at, int failures) {}
 
     private final Sql sql;
 
@@ -52,7 +53,7 @@ public class Watchlist {
                 .update();
     }
 
-    public void cue(String nodeId, String owner, Instant now) {
+    public void cue(NodeId nodeId, String owner, Instant now) {
         sql.of(
                         "INSERT INTO watch_cue VALUES (?, lower(?), ?) ON CONFLICT (node_id) DO UPDATE SET cued_at = excluded.cued_at",
                         nodeId,
@@ -79,7 +80,7 @@ public class Watchlist {
 
     public List<Cue> cues(String owner, int limit) {
         return sql.of("SELECT * FROM watch_cue WHERE owner = ? ORDER BY failures, cued_at LIMIT ?", owner, limit)
-                .query(Row.as(row -> new Cue(row.text("node_id"), row.instant("cued_at"), row.number("failures"))))
+                .query(Row.as(row -> new Cue(row.nodeId("node_id"), row.instant("cued_at"), row.number("failures"))))
                 .list();
     }
 

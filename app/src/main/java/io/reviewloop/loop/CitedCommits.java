@@ -1,6 +1,7 @@
 package io.reviewloop.loop;
 
 import io.reviewloop.model.Change;
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.FileStat;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Verification;
@@ -20,7 +21,7 @@ final class CitedCommits {
     private static final long UNSTORED = 0;
 
     /** {@code commitIsThere} tells a revert from a force-push. */
-    record LostFix(Finding finding, String commit, boolean commitIsThere) {}
+    record LostFix(Finding finding, CommitId commit, boolean commitIsThere) {}
 
     private CitedCommits() {}
 
@@ -34,14 +35,15 @@ final class CitedCommits {
                 .toList();
     }
 
-    private static List<LostFix> lostOf(Context context, String commit, List<Finding> findings, Set<UUID> onBranch) {
+    private static List<LostFix> lostOf(Context context, CommitId commit, List<Finding> findings, Set<UUID> onBranch) {
         Mirror mirror = context.base().mirror();
-        String head = context.snapshot().head();
+        CommitId head = context.snapshot().head();
         // Without the commit's lines, a force-push that dropped it looks the same as a squash that kept them.
-        if (commit.length() != head.length() || !context.branch().retrieve(commit)) {
+        if (commit.value().length() != head.value().length()
+                || !context.branch().retrieve(commit)) {
             return List.of();
         }
-        String parent = commit + "^";
+        CommitId parent = commit.parent();
         boolean isThere = mirror.log().marked(parent, commit, CommitMessage.CHANGE_TRAILER).stream()
                 .flatMap(entry -> CommitMessage.changesIn(entry.message()).keySet().stream())
                 .anyMatch(onBranch::contains);
@@ -59,14 +61,14 @@ final class CitedCommits {
     }
 
     /** {@link Undoing} reads only whether a change stands, and which findings are in it. */
-    private static Change standIn(String commit, List<FileStat> files) {
+    private static Change standIn(CommitId commit, List<FileStat> files) {
         return new Change(
                 UNSTORED,
                 new UUID(0, 0),
                 0,
                 0,
                 Change.State.PUSHED,
-                commit + "^",
+                commit.parent(),
                 "",
                 files,
                 Verification.withoutBuild(Verification.Result.INCOMPLETE),

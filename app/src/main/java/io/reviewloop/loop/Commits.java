@@ -1,8 +1,10 @@
 package io.reviewloop.loop;
 
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.FixResult;
 import io.reviewloop.model.Patch;
+import io.reviewloop.model.TreeId;
 import io.reviewloop.text.CommitMessage;
 import io.reviewloop.text.CommitStyle;
 import io.reviewloop.text.Habit;
@@ -34,10 +36,10 @@ record Commits(Committer committer, CommitStyle style) {
     }
 
     /** A commit on no branch, made from the patch alone, so that any node can make it. */
-    String make(Context context, String parent, Patch patch, String message) {
+    CommitId make(Context context, CommitId parent, Patch patch, String message) {
         Mirror mirror = context.base().mirror();
-        String base = context.base().commit();
-        String tree = committer.tree(mirror, parent, patch);
+        CommitId base = context.base().commit();
+        TreeId tree = committer.tree(mirror, parent, patch);
         var subjects = new Subjects(mirror, CommitMessage.CHANGE_TRAILER);
         var occasion = new CommitStyle.Occasion(
                 context.pullRequest().ref().number(),

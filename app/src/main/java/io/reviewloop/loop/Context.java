@@ -1,6 +1,7 @@
 package io.reviewloop.loop;
 
 import io.reviewloop.model.Change;
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Ledger;
 import io.reviewloop.model.Loop;
@@ -9,6 +10,7 @@ import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.RepositoryRules;
 import io.reviewloop.model.ReviewThread;
 import io.reviewloop.model.Snapshot;
+import io.reviewloop.model.TreeIsh;
 import io.reviewloop.rules.OverviewEntries;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.workspace.Branch;
@@ -42,8 +44,8 @@ record Context(Snapshot snapshot, Ledger ledger, Repositories.Base base) {
     }
 
     /** The change from a commit to a tree that made no command fail. */
-    Change.Draft draft(String commit, ChangeVerifier.Outcome.Acceptable passed) {
-        String tree = passed.tree();
+    Change.Draft draft(CommitId commit, ChangeVerifier.Outcome.Acceptable passed) {
+        TreeIsh tree = passed.tree();
         return new Change.Draft(
                 commit,
                 base.mirror().diff(commit, tree),

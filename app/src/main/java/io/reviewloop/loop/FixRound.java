@@ -4,12 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.loop.Fixers.Edit;
 import io.reviewloop.model.Action;
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.Decision;
 import io.reviewloop.model.FileStat;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.FixResult;
 import io.reviewloop.model.Prose;
 import io.reviewloop.model.Rail;
+import io.reviewloop.model.TreeId;
+import io.reviewloop.model.TreeIsh;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.workspace.ChangeVerifier;
 import io.reviewloop.workspace.ChangeVerifier.Outcome;
@@ -58,7 +61,7 @@ final class FixRound {
     private final ChangeVerifier verifier;
     private final Worktree worktree;
     private final Context context;
-    private final String head;
+    private final CommitId head;
 
     private final Map<Finding, FixResult> fixed = new TreeMap<>(Comparator.comparingLong(Finding::id));
     private final Map<Finding, FixResult> reworded = new HashMap<>();
@@ -92,13 +95,13 @@ final class FixRound {
         return new Result(accepted, fixed, reworded, unfixed, full);
     }
 
-    private String acceptedTree() {
+    private TreeIsh acceptedTree() {
         return accepted == null ? head : accepted.tree();
     }
 
     private void admit(List<Edit> offered) {
         List<Edit> edits = new ArrayList<>();
-        String tree =
+        TreeIsh tree =
                 stackAll(offered.stream().flatMap(this::splitIfOscillating).toList(), edits);
         if (edits.isEmpty()) {
             return;
@@ -122,9 +125,9 @@ final class FixRound {
     }
 
     /** These have had their retries. All are compared with {@code before}, whose own result is not in doubt. */
-    private void admitPostponed(List<Edit> offered, String before) {
+    private void admitPostponed(List<Edit> offered, TreeIsh before) {
         List<Edit> edits = new ArrayList<>();
-        String tree = stackAll(offered, edits);
+        TreeIsh tree = stackAll(offered, edits);
         if (edits.isEmpty()) {
             return;
         }
@@ -156,8 +159,8 @@ final class FixRound {
                 : Stream.of(edit);
     }
 
-    private String stackAll(List<Edit> offered, List<Edit> stacked) {
-        String tree = acceptedTree();
+    private TreeIsh stackAll(List<Edit> offered, List<Edit> stacked) {
+        TreeIsh tree = acceptedTree();
         for (Edit edit : offered) {
             tree = stack(edit, tree, stacked);
         }
@@ -165,7 +168,7 @@ final class FixRound {
     }
 
     /** Puts an edit on top of the tree, adds it to {@code stacked} if anything is left of it, and gives the new tree. */
-    private String stack(Edit edit, String tree, List<Edit> stacked) {
+    private TreeIsh stack(Edit edit, TreeIsh tree, List<Edit> stacked) {
         unfixed.putAll(edit.unfixed());
         if (edit.patch().isEmpty()) {
             reworded.putAll(edit.fixed());
@@ -173,7 +176,7 @@ final class FixRound {
         if (edit.fixed().isEmpty() || edit.patch().isEmpty()) {
             return tree;
         }
-        Optional<String> applied = worktree.apply(tree, edit.patch());
+        Optional<TreeId> applied = worktree.apply(tree, edit.patch());
         if (applied.isEmpty() && edit.base().equals(tree)) {
             throw new IllegalStateException("A patch does not apply to the tree that it was made from");
         }

@@ -11,6 +11,8 @@ import io.reviewloop.model.Patch;
 import io.reviewloop.model.Prose;
 import io.reviewloop.model.Rewording;
 import io.reviewloop.model.TreeDiff;
+import io.reviewloop.model.TreeId;
+import io.reviewloop.model.TreeIsh;
 import io.reviewloop.rules.Triage;
 import io.reviewloop.rules.Undoing;
 import io.reviewloop.text.Inert;
@@ -45,13 +47,13 @@ final class Fixers {
      * @param stopped whether a check threw the edit away
      */
     record Edit(
-            String base,
+            TreeIsh base,
             Patch patch,
             List<FileStat> files,
             Map<Finding, FixResult> fixed,
             Map<Finding, Decision> unfixed,
             boolean stopped) {
-        static Edit stopped(String base, List<Finding> findings, Decision why) {
+        static Edit stopped(TreeIsh base, List<Finding> findings, Decision why) {
             return new Edit(
                     base,
                     new Patch(new byte[0]),
@@ -108,12 +110,12 @@ final class Fixers {
         return pool.run(groups, group -> savedOrNew(group, context.snapshot().head(), null));
     }
 
-    Edit run(List<Finding> findings, String tree, Worker.@Nullable FailedAttempt failed) {
+    Edit run(List<Finding> findings, TreeIsh tree, Worker.@Nullable FailedAttempt failed) {
         return pool.run(List.of(findings), group -> savedOrNew(group, tree, failed))
                 .get(0);
     }
 
-    private Edit savedOrNew(List<Finding> findings, String tree, Worker.@Nullable FailedAttempt failed) {
+    private Edit savedOrNew(List<Finding> findings, TreeIsh tree, Worker.@Nullable FailedAttempt failed) {
         UUID task = saved.nextTask(findings, failed);
         return saved.find(task, findings, tree)
                 .orElseGet(() -> slots.run(context.loop().id(), () -> {
@@ -130,7 +132,7 @@ final class Fixers {
         return takeWholeRound() || path.isEmpty() ? "The fixer" : "The fixer for " + path;
     }
 
-    private Edit fix(Worker.Brief told, List<Finding> findings, String tree, Worker.@Nullable FailedAttempt failed)
+    private Edit fix(Worker.Brief told, List<Finding> findings, TreeIsh tree, Worker.@Nullable FailedAttempt failed)
             throws Worker.Failure {
         try (Worktree worktree = mirror.checkOut(context.snapshot().head())) {
             if (!tree.equals(context.snapshot().head())) {
@@ -139,7 +141,7 @@ final class Fixers {
             List<FixResult> results =
                     worker.fix(told, findings.stream().map(context::assignment).toList(), failed, worktree);
             WorkerTasks.requireAnyOf(findings, results.stream().map(FixResult::findingId));
-            String edited = withoutLeftovers(tree, worktree.capture(), findings);
+            TreeId edited = withoutLeftovers(tree, worktree.capture(), findings);
             TreeDiff diff = mirror.inspect(tree, edited);
             Optional<Decision> objection = check.objectionTo(diff, context.rules())
                     .or(() -> results.stream()
@@ -165,7 +167,7 @@ final class Fixers {
     }
 
     /** Comes before the diff check, which would throw a sound fix away for the size of a stray node_modules. */
-    private String withoutLeftovers(String base, String edited, List<Finding> findings) {
+    private TreeId withoutLeftovers(TreeIsh base, TreeId edited, List<Finding> findings) {
         var filter = new TreeFilter(mirror, base, edited);
         List<ChangedFile> changes = filter.changes();
         var request = new Leftovers.Request(
@@ -190,14 +192,15 @@ final class Fixers {
                 Stream.ofNullable(finding.standing().latest()).map(Finding.Quote::body));
     }
 
-    private Edit stop(String tree, List<Finding> findings, Decision why) {
+    private Edit stop(TreeIsh tree, List<Finding> findings, Decision why) {
         String shared = takeWholeRound() && findings.size() > 1
                 ? "One edit answered %d comments, so what follows may be another's doing. ".formatted(findings.size())
                 : "";
         return Edit.stopped(tree, findings, new Decision(why.action(), why.rule(), shared + why.rationale()));
     }
 
-    private Edit sort(List<Finding> findings, List<FixResult> results, String base, Patch patch, List<FileStat> files) {
+    private Edit sort(
+            List<Finding> findings, List<FixResult> results, TreeIsh base, Patch patch, List<FileStat> files) {
         Map<Finding, FixResult> fixed = new LinkedHashMap<>();
         Map<Finding, Decision> unfixed = new LinkedHashMap<>();
         for (Finding finding : findings) {

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Change;
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.Decision;
 import io.reviewloop.model.FileStat;
-import io.reviewloop.model.Prose;
 import io.reviewloop.model.Rail;
 import io.reviewloop.rules.Footprint;
 import io.reviewloop.rules.Undoing;
@@ -23,10 +23,10 @@ import org.springframework.stereotype.Component;
 /** Looks at what other people's pushes have done to our fixes. */
 @Component
 record Inspecting(OwnWork ownWork, Store store) {
-    void inspect(Context context, String since) {
-        String head = context.snapshot().head();
+    void inspect(Context context, CommitId since) {
+        CommitId head = context.snapshot().head();
         context.branch().confirmAt(head);
-        Map<UUID, String> commits = commitsByChange(context, head);
+        Map<UUID, CommitId> commits = commitsByChange(context, head);
         boolean comparable = context.branch().retrieve(since);
         Set<UUID> before = comparable ? commitsByChange(context, since).keySet() : Set.of();
         List<Change> fixes = context.ledger().standingFixes();
@@ -65,8 +65,8 @@ record Inspecting(OwnWork ownWork, Store store) {
         });
     }
 
-    private Map<UUID, String> commitsByChange(Context context, String tip) {
-        Map<UUID, String> commits = new HashMap<>();
+    private Map<UUID, CommitId> commitsByChange(Context context, CommitId tip) {
+        Map<UUID, CommitId> commits = new HashMap<>();
         ownWork.onBranch(context, tip)
                 .forEach(entry -> CommitMessage.changesIn(entry.message())
                         .keySet()
@@ -74,9 +74,9 @@ record Inspecting(OwnWork ownWork, Store store) {
         return commits;
     }
 
-    private static Decision why(String oid, boolean commitIsThere) {
+    private static Decision why(CommitId oid, boolean commitIsThere) {
         String sentence = "A fix for this was pushed in %s, and %s. It is not made again unasked.";
-        String commit = Prose.shortOid(oid);
+        String commit = oid.abbreviated();
         return commitIsThere
                 ? Rail.FIX_REVERTED.escalate(sentence.formatted(commit, "a later push has reverted it"))
                 : Rail.FIX_DROPPED.escalate(sentence.formatted(commit, "a force-push has dropped it"));

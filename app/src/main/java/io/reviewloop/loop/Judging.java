@@ -2,6 +2,7 @@ package io.reviewloop.loop;
 
 import io.reviewloop.diffcheck.DiffCheck;
 import io.reviewloop.ledger.Store;
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.Decision;
 import io.reviewloop.model.FileDiff;
 import io.reviewloop.model.Finding;
@@ -95,8 +96,8 @@ record Judging(Worker worker, WorkerTasks tasks, Briefs briefs, DiffCheck check,
     }
 
     private static Optional<FileDiff> moves(Context context, Finding earlier, Finding later) {
-        String from = reviewedCommit(context, earlier);
-        String to = reviewedCommit(context, later);
+        CommitId from = reviewedCommit(context, earlier);
+        CommitId to = reviewedCommit(context, later);
         return from.equals(to)
                         || !context.branch().retrieve(from)
                         || !context.branch().retrieve(to)
@@ -110,7 +111,7 @@ record Judging(Worker worker, WorkerTasks tasks, Briefs briefs, DiffCheck check,
                         .findFirst();
     }
 
-    private static String reviewedCommit(Context context, Finding finding) {
+    private static CommitId reviewedCommit(Context context, Finding finding) {
         return context.ledger().reviews().stream()
                 .filter(review -> review.id().equals(finding.remark().reviewId()))
                 .findFirst()

@@ -7,6 +7,7 @@ import io.reviewloop.github.GitHubs;
 import io.reviewloop.ledger.RepositoryIds;
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Loop;
+import io.reviewloop.model.NodeId;
 import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.RepositoryRef;
 import io.reviewloop.rules.ProfileNames;
@@ -34,7 +35,7 @@ public class KnownRepositories {
     private final Store store;
 
     /** The repositories for which this node has asked GitHub where the profiles' names lead. */
-    private final Set<String> lookedUpFor = ConcurrentHashMap.newKeySet();
+    private final Set<NodeId> lookedUpFor = ConcurrentHashMap.newKeySet();
 
     public KnownRepositories(Settings settings, RepositoryIds ids, GitHubs githubs, Store store) {
         this.names = new ProfileNames(settings.verify().profiles().values().stream()
@@ -110,14 +111,14 @@ public class KnownRepositories {
 
     /** Release 0.1.0 stored no ids. */
     private void lookUpLoops() {
-        Map<String, List<String>> byOwner = ids.unidentified().stream()
+        Map<String, List<NodeId>> byOwner = ids.unidentified().stream()
                 .collect(Collectors.groupingBy(
                         RepositoryIds.Unidentified::owner,
                         Collectors.mapping(RepositoryIds.Unidentified::nodeId, Collectors.toList())));
         byOwner.forEach((owner, pullRequests) -> {
-            Map<String, RepositoryRef> found =
+            Map<NodeId, RepositoryRef> found =
                     ask(owner, directory -> directory.repositoriesOf(pullRequests), Map.of());
-            for (String id : pullRequests) {
+            for (NodeId id : pullRequests) {
                 Optional.ofNullable(found.get(id))
                         .ifPresentOrElse(repository -> record(id, repository), () -> ids.markGone(id));
             }
@@ -151,14 +152,14 @@ public class KnownRepositories {
         }
     }
 
-    private void record(String pullRequestId, RepositoryRef repository) {
+    private void record(NodeId pullRequestId, RepositoryRef repository) {
         store.transactions().executeWithoutResult(transaction -> {
             ids.update(pullRequestId, repository).forEach(earlier -> addMatches(repository.id(), earlier));
             addMatches(repository.id(), repository.name());
         });
     }
 
-    private void addMatches(String repositoryId, String name) {
+    private void addMatches(NodeId repositoryId, String name) {
         names.matching(name).forEach(pattern -> ids.addMatch(pattern, repositoryId, name));
     }
 }

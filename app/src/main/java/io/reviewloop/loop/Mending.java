@@ -35,7 +35,7 @@ record Mending(GitHubs githubs, Store store) {
         Checks.Output place = outputs.values().stream()
                 .max(Comparator.comparing(output -> !output.path().isEmpty()))
                 .orElseThrow();
-        String commit = Prose.shortOid(context.snapshot().head());
+        String commit = context.snapshot().head().abbreviated();
         String body = outputs.entrySet().stream()
                 .map(check -> "The check \"%s\" fails since our commit %s.\n\n%s"
                         .formatted(

@@ -13,6 +13,7 @@ import io.reviewloop.model.Finding;
 import io.reviewloop.model.Intent;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.LoopState;
+import io.reviewloop.model.NodeId;
 import io.reviewloop.model.Problem;
 import io.reviewloop.model.SeenReview;
 import io.reviewloop.text.Replies;
@@ -109,7 +110,7 @@ record Obeying(
             throw Problem.invalid(
                     "That command accepts doubts and advice about whole reviews, so give it in the conversation. In a thread, use `/reviewloop fix` or `/reviewloop decline`.");
         }
-        Set<String> reviews = context.ledger().reviews().stream()
+        Set<NodeId> reviews = context.ledger().reviews().stream()
                 .filter(review -> !review.submittedAt().isAfter(command.at()))
                 .map(SeenReview::id)
                 .collect(Collectors.toSet());
@@ -136,7 +137,7 @@ record Obeying(
             throw Problem.invalid("That thread is resolved. Reopen it, and give the command again.");
         }
         Finding finding = context.ledger()
-                .findingFor(command.thread())
+                .findingFor(command.thread().value())
                 .orElseThrow(
                         () -> Problem.invalid(
                                 "That thread is newer than the loop's last run. Start the loop again, and repeat the command."));
@@ -159,14 +160,14 @@ record Obeying(
                 writes.mutate(
                         loop,
                         Intent.Kind.REACT,
-                        command.id(),
+                        command.id().value(),
                         mutations -> mutations.thumbUp(command.id()),
                         sent -> {});
             } else if (!context.snapshot().refusedCommands().contains(command.id())) {
                 writes.mutate(
                         loop,
                         Intent.Kind.REFUSE,
-                        command.id(),
+                        command.id().value(),
                         mutations -> mutations.addComment(loop.nodeId(), Replies.refusal(command, refusal)),
                         posted -> store.receipts().markAcknowledged(loop.id(), command));
             }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Change;
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.FileStat;
 import io.reviewloop.model.Ledger;
 import io.reviewloop.model.Scope;
@@ -34,7 +35,7 @@ record OwnWork(Store store) {
     }
 
     /** Our commits on the branch up to {@code tip}, found by their trailers. */
-    List<GitLog.Entry> onBranch(Context context, String tip) {
+    List<GitLog.Entry> onBranch(Context context, CommitId tip) {
         return context.base().mirror().log().marked(context.base().commit(), tip, CommitMessage.CHANGE_TRAILER);
     }
 
@@ -50,7 +51,7 @@ record OwnWork(Store store) {
                         entry.oid(),
                         context.base()
                                 .mirror()
-                                .diff(entry.oid() + "^", entry.oid())
+                                .diff(entry.oid().parent(), entry.oid())
                                 .files()));
             }
         }
@@ -72,11 +73,11 @@ record OwnWork(Store store) {
     /** The diff before our first commit, and every file that the author has touched since. */
     Scope scope(Context context) {
         Mirror mirror = context.base().mirror();
-        String base = context.base().commit();
-        String head = context.snapshot().head();
-        String before = onBranch(context, head).stream()
+        CommitId base = context.base().commit();
+        CommitId head = context.snapshot().head();
+        CommitId before = onBranch(context, head).stream()
                 .findFirst()
-                .map(first -> first.oid() + "^")
+                .map(first -> first.oid().parent())
                 .orElse(head);
         List<FileStat> original = mirror.statsSinceFork(base, before);
         if (original.isEmpty()) {

@@ -3,6 +3,7 @@ package io.reviewloop.loop;
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Change;
 import io.reviewloop.model.Checks;
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.Decision;
 import io.reviewloop.model.FileStat;
 import io.reviewloop.model.Intent;
@@ -27,7 +28,7 @@ record Pushing(Commits commits, Writes writes, Verifiers verifiers, WorkSlots sl
             Pattern.compile("(?i)(?:verified|valid) signature|must be signed(?![ -]off)|(?:un)?signed commit");
 
     void push(Context context, Change change, Checks.Baseline baseline) {
-        String tip = context.branch().fetch();
+        CommitId tip = context.branch().fetch();
         if (foundOnBranch(context, change, tip) || discardIfReplaced(context, change)) {
             return;
         }
@@ -41,7 +42,7 @@ record Pushing(Commits commits, Writes writes, Verifiers verifiers, WorkSlots sl
     }
 
     void reapply(Context context, Change change) {
-        String tip = context.branch().fetch();
+        CommitId tip = context.branch().fetch();
         if (foundOnBranch(context, change, tip) || discardIfReplaced(context, change)) {
             return;
         }
@@ -52,7 +53,7 @@ record Pushing(Commits commits, Writes writes, Verifiers verifiers, WorkSlots sl
         moveTo(tip, context, change);
     }
 
-    private void moveTo(String tip, Context context, Change change) {
+    private void moveTo(CommitId tip, Context context, Change change) {
         slots.run(context.loop(), () -> verifyAgain(context, change, tip));
     }
 
@@ -63,8 +64,8 @@ record Pushing(Commits commits, Writes writes, Verifiers verifiers, WorkSlots sl
     }
 
     /** An earlier pass may have pushed it and never heard back. */
-    private boolean foundOnBranch(Context context, Change change, String tip) {
-        Optional<String> commit =
+    private boolean foundOnBranch(Context context, Change change, CommitId tip) {
+        Optional<CommitId> commit =
                 context.base().mirror().findCommit(context.base().commit(), tip, CommitMessage.trailer(change.key()));
         store.fenced(context.loop(), () -> {
             commit.ifPresent(found -> markPushed(context, change, found));
@@ -84,7 +85,7 @@ record Pushing(Commits commits, Writes writes, Verifiers verifiers, WorkSlots sl
         return replaced;
     }
 
-    private void markPushed(Context context, Change change, String commit) {
+    private void markPushed(Context context, Change change, CommitId commit) {
         Loop loop = context.loop();
         store.changes().markPushed(loop, change, commit, clock.instant());
         boolean firstFix = context.ledger().standingFixes().isEmpty()
@@ -106,10 +107,15 @@ record Pushing(Commits commits, Writes writes, Verifiers verifiers, WorkSlots sl
         Loop loop = context.loop();
 
         String branch = context.pullRequest().headBranch();
-        String commit = commits.make(context, change.baseOid(), store.changes().patchOf(change), change.message());
+        CommitId commit =
+                commits.make(context, change.baseOid(), store.changes().patchOf(change), change.message());
         // If it is overtaken, the next step finds the new tip.
         writes.perform(
-                loop, Intent.Kind.PUSH, commit, () -> context.branch().push(commit, change.baseOid()), outcome -> {
+                loop,
+                Intent.Kind.PUSH,
+                commit.value(),
+                () -> context.branch().push(commit, change.baseOid()),
+                outcome -> {
                     if (outcome instanceof Push.Landed) {
                         markPushed(context, change, commit);
                     } else if (outcome instanceof Push.Refused refused) {
@@ -134,7 +140,7 @@ record Pushing(Commits commits, Writes writes, Verifiers verifiers, WorkSlots sl
     }
 
     /** If the patch no longer fits or no longer passes, it is discarded, and the fixes are made again on the new head. */
-    private void verifyAgain(Context context, Change change, String tip) {
+    private void verifyAgain(Context context, Change change, CommitId tip) {
         Optional<Change.Draft> draft;
         try (Worktree worktree = context.base().mirror().checkOut(tip)) {
             draft = worktree.apply(tip, store.changes().patchOf(change))

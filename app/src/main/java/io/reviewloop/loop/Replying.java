@@ -6,6 +6,7 @@ import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Action;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Intent;
+import io.reviewloop.model.NodeId;
 import io.reviewloop.model.Problem;
 import io.reviewloop.model.Rail;
 import io.reviewloop.model.ReviewThread;
@@ -36,12 +37,12 @@ record Replying(Writes writes, Store store, Clock clock) {
     }
 
     private void reply(Context context, Finding finding) {
-        String thread = finding.remark().key();
+        NodeId thread = new NodeId(finding.remark().key());
         String body = Replies.to(finding, context.ledger(), context.rules());
         Optional<String> visible = writes.mutate(
                 context.loop(),
                 Intent.Kind.REPLY,
-                thread,
+                thread.value(),
                 github -> github.reply(thread, body),
                 url -> url.ifPresent(posted -> store.findings().markAnswered(finding, posted, clock.instant())));
         if (visible.isEmpty()) {
@@ -54,11 +55,11 @@ record Replying(Writes writes, Store store, Clock clock) {
     }
 
     private void resolve(Context context, Finding finding) {
-        String thread = finding.remark().key();
+        NodeId thread = new NodeId(finding.remark().key());
         writes.mutate(
                 context.loop(),
                 Intent.Kind.RESOLVE,
-                thread,
+                thread.value(),
                 github -> {
                     github.resolve(thread, finding.is(Action.FIX));
                     return finding.id();
@@ -71,14 +72,14 @@ record Replying(Writes writes, Store store, Clock clock) {
     }
 
     private void reopen(Context context, Finding finding) {
-        String thread = finding.remark().key();
+        NodeId thread = new NodeId(finding.remark().key());
         if (context.snapshot().threadOf(finding).filter(ReviewThread::resolved).isEmpty()) {
             store.fenced(context.loop(), () -> store.findings().markReopened(finding.id()));
         } else {
             writes.mutate(
                     context.loop(),
                     Intent.Kind.REOPEN,
-                    thread,
+                    thread.value(),
                     github -> {
                         github.unresolve(thread);
                         return finding.id();

@@ -1,6 +1,7 @@
 package io.reviewloop.loop;
 
 import io.reviewloop.ledger.Plans;
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.Policy;
 import io.reviewloop.model.Problem;
 import io.reviewloop.model.PullRequest;
@@ -28,12 +29,12 @@ class Repositories {
     record Base(
             Mirror mirror,
             BuildTarget target,
-            String commit,
+            CommitId commit,
             RepositoryRules rules,
             Policy.Builds builds,
             boolean builtHere) {}
 
-    private record Tip(Mirror mirror, String commit, boolean confined) {}
+    private record Tip(Mirror mirror, CommitId commit, boolean confined) {}
 
     private static final int REMEMBERED = 1000;
 
@@ -55,14 +56,14 @@ class Repositories {
         this.plans = plans;
     }
 
-    Base baseOf(PullRequest pullRequest, @Nullable String baseTip) {
+    Base baseOf(PullRequest pullRequest, @Nullable CommitId baseTip) {
         // Registration refuses these too, but a loop can be older than the service's settings.
         worker.refusal(pullRequest).ifPresent(reason -> {
             throw Problem.invalid(reason + " Then resume.");
         });
         known.see(pullRequest);
         Mirror mirror = mirrors.of(pullRequest.ref());
-        String tip = mirror.remote().fetchUnlessKnown(pullRequest.baseBranch(), baseTip);
+        CommitId tip = mirror.remote().fetchUnlessKnown(pullRequest.baseBranch(), baseTip);
         BuildTarget target = known.targetOf(pullRequest);
         Builds.Placement placement = builds.placementOf(target);
         RepositoryConfiguration configuration;

@@ -32,7 +32,7 @@ record Requesting(Writes writes, Policy.Limits limits, Store store, Clock clock)
         writes.mutate(
                 context.loop(),
                 Intent.Kind.REQUEST,
-                context.snapshot().head(),
+                context.snapshot().head().value(),
                 github -> send(github, context, effort),
                 sent -> {
                     store.reviews().settleRequest(sent.requestId(), sent.result());

@@ -4,8 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.ledger.Store;
 import io.reviewloop.model.Change;
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.Patch;
 import io.reviewloop.model.Prose;
+import io.reviewloop.model.TreeId;
+import io.reviewloop.model.TreeIsh;
 import io.reviewloop.workspace.ChangeVerifier.Outcome;
 import io.reviewloop.workspace.Worktree;
 import java.util.List;
@@ -18,18 +21,18 @@ import org.springframework.stereotype.Component;
 @Component
 record Reverting(Verifiers verifiers, Commits commits, Store store) {
     void prepare(Context context, List<Change> changes) {
-        String head = context.snapshot().head();
+        CommitId head = context.snapshot().head();
         context.branch().require(head);
         try (Worktree worktree = context.base().mirror().checkOut(head)) {
-            String tree = head;
+            TreeIsh tree = head;
             for (int index = changes.size() - 1; index >= 0; index--) {
                 Change change = changes.get(index);
-                Optional<String> reverted = worktree.apply(tree, reverse(context, change, worktree));
+                Optional<TreeId> reverted = worktree.apply(tree, reverse(context, change, worktree));
                 if (reverted.isEmpty()) {
                     giveUp(
                             context,
                             "Reverting %s, of round %d, conflicts with later commits."
-                                    .formatted(Prose.shortOid(requireNonNull(change.commit())), change.round()),
+                                    .formatted(requireNonNull(change.commit()).abbreviated(), change.round()),
                             null);
                     return;
                 }

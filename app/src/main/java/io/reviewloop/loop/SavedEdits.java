@@ -9,6 +9,7 @@ import io.reviewloop.model.Decision;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.FixResult;
 import io.reviewloop.model.FixerResult;
+import io.reviewloop.model.TreeIsh;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.workspace.Mirror;
 import io.reviewloop.workspace.Worktree;
@@ -60,19 +61,19 @@ final class SavedEdits {
         Map<Long, Decision> unfixed = new HashMap<>();
         edit.unfixed().forEach((finding, why) -> unfixed.put(finding.id(), why));
         var outcome = new FixerResult.Outcome(
-                edit.base(), edit.files(), List.copyOf(edit.fixed().values()), unfixed, edit.stopped());
+                edit.base().value(), edit.files(), List.copyOf(edit.fixed().values()), unfixed, edit.stopped());
         results.save(context.loop().id(), task, new FixerResult(edit.patch(), outcome));
     }
 
     /** The saved edit, if it was made from this tree, or from one in which the files that it changes were the same. */
-    Optional<Edit> find(UUID task, List<Finding> findings, String tree) {
+    Optional<Edit> find(UUID task, List<Finding> findings, TreeIsh tree) {
         return results.find(context.loop().id(), task)
-                .filter(saved -> saved.outcome().base().equals(tree) || fitsExactly(saved, tree))
+                .filter(saved -> saved.outcome().base().equals(tree.value()) || fitsExactly(saved, tree))
                 .map(saved -> editOf(saved, findings, tree));
     }
 
     /** A patch names the content that it starts from, so an equal patch means equal files. */
-    private boolean fitsExactly(FixerResult saved, String tree) {
+    private boolean fitsExactly(FixerResult saved, TreeIsh tree) {
         if (saved.patch().isEmpty() || !saved.outcome().unfixed().isEmpty()) {
             return false;
         }
@@ -85,7 +86,7 @@ final class SavedEdits {
         }
     }
 
-    private static Edit editOf(FixerResult saved, List<Finding> findings, String tree) {
+    private static Edit editOf(FixerResult saved, List<Finding> findings, TreeIsh tree) {
         Map<Finding, FixResult> fixed = new LinkedHashMap<>();
         Map<Finding, Decision> unfixed = new LinkedHashMap<>();
         for (Finding finding : findings) {

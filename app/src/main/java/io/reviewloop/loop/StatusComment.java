@@ -9,6 +9,7 @@ import io.reviewloop.model.Ledger;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.LoopState;
 import io.reviewloop.model.Mode;
+import io.reviewloop.model.NodeId;
 import io.reviewloop.model.Policy;
 import io.reviewloop.model.Rail;
 import io.reviewloop.model.Snapshot;
@@ -148,10 +149,10 @@ record StatusComment(GitHubs githubs, Writes writes, Store store, Policy.Limits 
         Consumer<Mutations.Posted> record =
                 outcome.andThen(posted -> store.loops().setStatusCommentId(loop.id(), posted.id()));
         // The ledger's id covers the moments in which GitHub does not list a new comment yet.
-        Set<String> ids = new LinkedHashSet<>();
+        Set<NodeId> ids = new LinkedHashSet<>();
         Optional.ofNullable(snapshot.statusComment()).ifPresent(listed -> ids.add(listed.id()));
         Optional.ofNullable(loop.statusCommentId()).ifPresent(ids::add);
-        for (String id : ids) {
+        for (NodeId id : ids) {
             try {
                 writes.mutate(
                         loop,

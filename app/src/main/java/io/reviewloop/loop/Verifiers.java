@@ -2,6 +2,7 @@ package io.reviewloop.loop;
 
 import io.reviewloop.ledger.BuildLogs;
 import io.reviewloop.model.BuildLog;
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.Prose;
 import io.reviewloop.workspace.BuildResult;
 import io.reviewloop.workspace.ChangeVerifier;
@@ -13,7 +14,7 @@ import org.springframework.stereotype.Component;
 @Component
 record Verifiers(Verifier verifier, BuildLogs logs, Clock clock) {
 
-    ChangeVerifier forChangesTo(String head, Context context) {
+    ChangeVerifier forChangesTo(CommitId head, Context context) {
         var source = new Verifier.Source(
                 context.base().mirror(), context.base().target(), context.base().commit(), head, context.rules());
         return verifier.forChangesTo(source, (subject, commit, result) -> {

@@ -18,7 +18,7 @@ public record Attention(
         List<FindingView> escalations,
         @Nullable ProposalView proposal,
         @Nullable Recap recap,
-        @Nullable String revertible,
+        @Nullable CommitId revertible,
         List<Integer> revertibleRounds,
         boolean hasPatch,
         boolean stoppable) {}

@@ -13,7 +13,7 @@ public record BuildLog(
         long id,
         int round,
         Subject subject,
-        String commit,
+        CommitId commit,
         @Nullable String failedCommand,
         Instant finishedAt) {
 

@@ -12,7 +12,7 @@ public record Caller(
         String worker,
         String workspace,
         @Nullable String repository,
-        @Nullable String pullRequestId) {
+        @Nullable NodeId pullRequestId) {
     /** A person's own CLI is the worker of this name, followed by their user name. */
     public static final String OWN_CLI = "cli:";
 }

@@ -19,11 +19,11 @@ public record Change(
         int run,
         int round,
         State state,
-        String baseOid,
+        CommitId baseOid,
         String message,
         List<FileStat> files,
         Verification verification,
-        @Nullable String commit,
+        @Nullable CommitId commit,
         @Nullable Instant pushedAt,
         List<Long> reverts,
         Fate fate,
@@ -51,7 +51,7 @@ public record Change(
 
     /** The content of a change that is yet to be stored. */
     public record Draft(
-            String baseOid, Patch patch, List<FileStat> files, Verification verification, String verifyLog) {}
+            CommitId baseOid, Patch patch, List<FileStat> files, Verification verification, String verifyLog) {}
 
     /** Whether the pull request's checks judge it, because our own build did not check all of it. */
     public boolean leftToChecks() {

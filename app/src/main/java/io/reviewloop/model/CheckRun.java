@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 public record CheckRun(
         Checks.Check check, Suite suite, @Nullable Instant startedAt, long number, boolean required) {
     /** {@code workflow} and {@code event} are empty outside GitHub Actions, and if the token may not read Actions. */
-    public record Suite(String id, String workflow, String event, boolean running) {
-        public static final Suite NONE = new Suite("", "", "", false);
+    public record Suite(NodeId id, String workflow, String event, boolean running) {
+        public static final Suite NONE = new Suite(new NodeId(""), "", "", false);
     }
 
     private static final Comparator<CheckRun> OLDEST_FIRST = Comparator.comparing(
@@ -31,7 +31,9 @@ public record CheckRun(
         return List.copyOf(runs.stream()
                 .collect(Collectors.toMap(
                         // With no workflow to go by, a run of another suite may be another check, so both count.
-                        run -> List.of(run.key(), run.isActionsJob() ? "" : run.suite.id()),
+                        run -> List.of(
+                                run.key(),
+                                run.isActionsJob() ? "" : run.suite.id().value()),
                         run -> run,
                         BinaryOperator.maxBy(OLDEST_FIRST),
                         LinkedHashMap::new))

@@ -37,7 +37,7 @@ public record Checks(State state, List<Check> items) {
     }
 
     /** {@code id} is its GraphQL node id. */
-    public record Check(String id, String name, State state) {}
+    public record Check(NodeId id, String name, State state) {}
 
     /**
      * The checks as they stood before a push of ours, by name, and the jobs that we have re-run since.
@@ -73,7 +73,7 @@ public record Checks(State state, List<Check> items) {
     }
 
     /** Our one request to run a job again. {@code failedId} is the id of the run that it should replace. */
-    public record Rerun(String key, String failedId, Instant at, boolean refused) {}
+    public record Rerun(String key, NodeId failedId, Instant at, boolean refused) {}
 
     /** What a check has to say for itself. {@code path} is empty unless it points at a file. */
     public record Output(String text, String path, @Nullable Integer line) {}

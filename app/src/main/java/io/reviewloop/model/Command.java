@@ -16,13 +16,13 @@ import org.jspecify.annotations.Nullable;
  * @param answered whether a reply of ours follows it in its thread
  */
 public record Command(
-        String id,
+        NodeId id,
         String url,
         String author,
         Instant at,
         Verb verb,
         String text,
-        @Nullable String thread,
+        @Nullable NodeId thread,
         boolean answered) {
     // Only at the very start, so that quoting a command or explaining one gives none.
     private static final Pattern SYNTAX = Pattern.compile("(?isU)\\s*/reviewloop(?![\\w/.-])\\s*(\\w*)[\\s:,.!]*(.*)");
@@ -41,7 +41,7 @@ public record Command(
     public record Words(Verb verb, String text) {}
 
     /** A command that has been dealt with. */
-    public record Receipt(String id, @Nullable String refusal, boolean acknowledged) {}
+    public record Receipt(NodeId id, @Nullable String refusal, boolean acknowledged) {}
 
     public static Optional<Words> in(String comment) {
         Matcher match = SYNTAX.matcher(comment);

@@ -14,7 +14,7 @@ public record Comment(
         boolean byWriter,
         String body,
         String code,
-        @Nullable String reviewId) {
+        @Nullable NodeId reviewId) {
     /** The author of whatever Copilot's reviewer says, whichever login GitHub gives it. */
     public static final String COPILOTS_NAME = "Copilot";
 

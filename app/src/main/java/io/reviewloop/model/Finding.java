@@ -36,7 +36,7 @@ public record Finding(
     public record Remark(
             Source source,
             String key,
-            @Nullable String reviewId,
+            @Nullable NodeId reviewId,
             int round,
             String path,
             @Nullable Integer line,
@@ -107,7 +107,7 @@ public record Finding(
             @Nullable Long changeId,
             boolean complete,
             String summary,
-            @Nullable String commit,
+            @Nullable CommitId commit,
             @Nullable Rewording rewording) {
         public boolean awaitsPush() {
             return changeId != null && commit == null;
@@ -188,7 +188,7 @@ public record Finding(
         return new Finding(id, withCode, standing, past, decision, fix, answer);
     }
 
-    public @Nullable String commit() {
+    public @Nullable CommitId commit() {
         return fix == null ? null : fix.commit();
     }
 

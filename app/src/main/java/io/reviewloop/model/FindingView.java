@@ -18,7 +18,7 @@ public record FindingView(
         @Nullable String rule,
         @Nullable String rationale,
         @Nullable String summary,
-        @Nullable String commit,
+        @Nullable CommitId commit,
         @Nullable String log,
         @Nullable String replyUrl,
         Finding.@Nullable Quote latestComment,

@@ -22,10 +22,10 @@ public sealed interface Hint {
      * @param echoOf the write of ours that would cause the same event, if there is one
      * @param forWatchRules whether it is of a kind that could start a loop, or take its label away
      */
-    record News(String nodeId, PullRequestRef ref, @Nullable Write echoOf, boolean forWatchRules) implements Hint {}
+    record News(NodeId nodeId, PullRequestRef ref, @Nullable Write echoOf, boolean forWatchRules) implements Hint {}
 
     /** A check of this commit has finished. */
-    record Check(String commit) implements Hint {}
+    record Check(CommitId commit) implements Hint {}
 
     /** An intent's kind and subject. A null subject stands for any. */
     record Write(Intent.Kind kind, @Nullable String subject) {}

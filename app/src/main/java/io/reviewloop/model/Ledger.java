@@ -99,7 +99,7 @@ public record Ledger(
     }
 
     /** Our commits that are still on the branch, and that neither a command nor a check has verified. */
-    public List<String> unverifiedCommits() {
+    public List<CommitId> unverifiedCommits() {
         return standingFixes().stream()
                 .filter(change -> switch (change.verification().result()) {
                     case VERIFIED, NO_CODE -> false;

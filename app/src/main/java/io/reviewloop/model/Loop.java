@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Loop(
         long id,
-        String nodeId,
+        NodeId nodeId,
         PullRequestRef ref,
         String url,
         String title,
@@ -29,9 +29,9 @@ public record Loop(
         int unfinishedPasses,
         @Nullable String obstacle,
         @Nullable String obstacleLog,
-        @Nullable String statusCommentId,
+        @Nullable NodeId statusCommentId,
         @Nullable Sighting sighting,
-        @Nullable String inspectedHead,
+        @Nullable CommitId inspectedHead,
         Instant runStartedAt,
         Instant createdAt,
         Instant updatedAt) {

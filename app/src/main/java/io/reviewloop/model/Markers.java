@@ -30,7 +30,7 @@ public final class Markers {
 
     /** Enough of a decision to pick the thread up again without the database. */
     public record Reply(
-            Action action, String rule, @Nullable String commit, boolean partial, int revision) {
+            Action action, String rule, @Nullable CommitId commit, boolean partial, int revision) {
         public static Reply to(Finding finding) {
             Decision decision = finding.decisionToReport();
             return new Reply(
@@ -60,7 +60,7 @@ public final class Markers {
             return new Reply(
                     Action.valueOf(match.group(1)),
                     match.group(2),
-                    match.group(3),
+                    match.group(3) == null ? null : new CommitId(match.group(3)),
                     match.group(4) != null,
                     Integer.parseInt(requireNonNullElse(match.group(5), "0")));
         }
@@ -84,11 +84,11 @@ public final class Markers {
         return STATUS.matcher(body).results().findFirst().map(match -> match.group(1));
     }
 
-    public static String refusal(String commandId) {
+    public static String refusal(NodeId commandId) {
         return "<!-- reviewloop:refusal command=%s -->".formatted(commandId);
     }
 
-    public static Optional<String> refusedCommand(String body) {
-        return REFUSAL.matcher(body).results().findFirst().map(match -> match.group(1));
+    public static Optional<NodeId> refusedCommand(String body) {
+        return REFUSAL.matcher(body).results().findFirst().map(match -> new NodeId(match.group(1)));
     }
 }

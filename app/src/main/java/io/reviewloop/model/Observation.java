@@ -16,7 +16,7 @@ public sealed interface Observation {
     record Reopened(long findingId, String note) implements Observation {}
 
     /** Copilot is pending, and not because we asked. */
-    record ForeignRequest(String headOid, int knownReviews) implements Observation {}
+    record ForeignRequest(CommitId headOid, int knownReviews) implements Observation {}
 
     /** A request with no clear answer turns out to have been taken. */
     record RequestTaken(long requestId) implements Observation {}

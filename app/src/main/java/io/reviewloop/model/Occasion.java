@@ -45,7 +45,7 @@ public sealed interface Occasion {
             @Nullable List<String> sponsors) implements Occasion {
         @Override
         public String id() {
-            return labelling.id();
+            return labelling.id().value();
         }
 
         @Override
@@ -62,7 +62,7 @@ public sealed interface Occasion {
     record Commanded(WatchRule rule, Command command) implements Occasion {
         @Override
         public String id() {
-            return command.id();
+            return command.id().value();
         }
 
         @Override

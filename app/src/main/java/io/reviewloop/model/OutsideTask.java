@@ -38,7 +38,7 @@ public record OutsideTask(
      * @param key the same for the same question, after a restart and on any node
      * @param input the JSON that the {@code command} worker would read
      */
-    public record Question(Kind kind, String key, String head, String input) {}
+    public record Question(Kind kind, String key, CommitId head, String input) {}
 
     /** {@code patch} is empty unless the task was a fix. */
     public record Answer(String json, Patch patch) {}

@@ -16,15 +16,15 @@ import org.jspecify.annotations.Nullable;
  * @param unreadFiles what that review says that Copilot did not read; null if it names nothing
  */
 public record Proof(
-        String headOid,
-        @Nullable String reviewCommitOid,
+        CommitId headOid,
+        @Nullable CommitId reviewCommitOid,
         @Nullable Instant submittedAt,
         @Nullable String reviewUrl,
         List<Long> escalated,
         boolean singleIteration,
         Checks checks,
         List<Integer> revertedRounds,
-        List<String> unverifiedCommits,
+        List<CommitId> unverifiedCommits,
         Report.@Nullable UnreadFiles unreadFiles) {
     /** A stored proof may lack the last four. */
     public Proof {

@@ -15,9 +15,10 @@ import org.jspecify.annotations.Nullable;
  * @param id follows from the rest, so that it changes exactly when there is something else to approve
  * @param items one for each reply, which names its finding and what is to be said; and the danger of a merge, if the person was told of one
  */
-public record Proposal(String id, String headOid, @Nullable Long changeId, List<String> items) {
+public record Proposal(
+        String id, CommitId headOid, @Nullable Long changeId, List<String> items) {
     public static Proposal of(
-            Loop loop, String head, @Nullable Change change, List<Finding> findings, Optional<String> danger) {
+            Loop loop, CommitId head, @Nullable Change change, List<Finding> findings, Optional<String> danger) {
         Long changeId = change == null ? null : change.id();
         List<String> items = Stream.concat(findings.stream().map(Proposal::item), danger.stream())
                 .toList();

@@ -39,10 +39,6 @@ public final class Prose {
         return String.format(Locale.ROOT, "$%,.2f", amount);
     }
 
-    public static String shortOid(String oid) {
-        return oid.substring(0, Math.min(7, oid.length()));
-    }
-
     public static String duration(Duration duration) {
         if (duration.toMinutes() > 0 && duration.toSecondsPart() == 0) {
             return count(duration.toMinutes(), "minute");

@@ -15,5 +15,5 @@ public record Prospect(
         PullRequest pullRequest, boolean byBot, Instant readyAt, List<Labelling> labellings, List<Command> commands) {
     /** {@code person} is null for a bot, or an account that is gone. */
     public record Labelling(
-            String id, String label, Instant at, @Nullable String person) {}
+            NodeId id, String label, Instant at, @Nullable String person) {}
 }

@@ -5,9 +5,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A pull request as GitHub describes it. The ids are GraphQL node ids, which a rename does not change. */
 public record PullRequest(
-        String id,
+        NodeId id,
         PullRequestRef ref,
-        String repositoryId,
+        NodeId repositoryId,
         String url,
         String title,
         String author,
@@ -34,7 +34,7 @@ public record PullRequest(
     public record Head(
             @Nullable String repository,
             String branch,
-            String oid,
+            CommitId oid,
             boolean fork,
             boolean editable,
             boolean defaultBranch) {}
@@ -64,7 +64,7 @@ public record PullRequest(
         return head.branch();
     }
 
-    public String headOid() {
+    public CommitId headOid() {
         return head.oid();
     }
 

@@ -6,9 +6,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One of Copilot's reviews, with what its body says. */
 public record Review(
-        String id,
+        NodeId id,
         String url,
-        @Nullable String commitOid,
+        @Nullable CommitId commitOid,
         Instant submittedAt,
         @Nullable String effort,
         Report report) {

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 public record ReviewRequest(
         long id,
         int run,
-        String headOid,
+        CommitId headOid,
         int knownReviews,
         Outcome outcome,
         @Nullable String refusal,

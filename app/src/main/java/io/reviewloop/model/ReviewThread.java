@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param comments never empty; drafts are left out
  */
 public record ReviewThread(
-        String id,
+        NodeId id,
         boolean resolved,
         boolean outdated,
         String path,
@@ -19,7 +19,7 @@ public record ReviewThread(
         @Nullable Anchor anchor,
         List<Comment> comments) {
     /** The commented lines at the head, and where they stood in the commit that was commented on. */
-    public record Anchor(Lines lines, String originalCommit, Lines originalLines) {}
+    public record Anchor(Lines lines, CommitId originalCommit, Lines originalLines) {}
 
     /** Counted from 1, both ends included. */
     public record Lines(int first, int last) {}

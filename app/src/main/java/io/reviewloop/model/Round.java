@@ -16,14 +16,14 @@ import org.jspecify.annotations.Nullable;
 public record Round(
         int round,
         String reviewUrl,
-        @Nullable String reviewCommitOid,
+        @Nullable CommitId reviewCommitOid,
         Instant submittedAt,
         @Nullable String effort,
         int findings,
         int fixed,
         int declined,
         int escalated,
-        @Nullable String commit,
+        @Nullable CommitId commit,
         List<String> files,
         int lines) {
 
@@ -53,7 +53,7 @@ public record Round(
     }
 
     /** Of a round that we answered before this database, only the replies tell. */
-    private static Optional<String> adoptedCommit(List<Finding> raised) {
+    private static Optional<CommitId> adoptedCommit(List<Finding> raised) {
         return raised.stream()
                 .filter(finding -> finding.answer() != null && finding.answer().adopted())
                 .map(Finding::commit)

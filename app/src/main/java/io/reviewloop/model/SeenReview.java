@@ -13,19 +13,19 @@ import org.jspecify.annotations.Nullable;
  * @param settledThreads its own threads that somebody had resolved by then, and that so never became findings
  */
 public record SeenReview(
-        String id,
+        NodeId id,
         int run,
         @Nullable Integer round,
         String url,
-        @Nullable String commitOid,
-        @Nullable String requestedHead,
+        @Nullable CommitId commitOid,
+        @Nullable CommitId requestedHead,
         int earlierOpenThreads,
         int settledThreads,
         @Nullable String effort,
         Instant submittedAt,
         Instant seenAt) {
     /** A force-push can re-point a review before we see it, so the head must not have moved since the request. */
-    public boolean isOf(String head) {
+    public boolean isOf(CommitId head) {
         return head.equals(commitOid) && (requestedHead == null || head.equals(requestedHead));
     }
 }

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Sighting(
         int run,
-        String head,
+        CommitId head,
         Instant headSince,
         boolean headMoved,
         String baseBranch,

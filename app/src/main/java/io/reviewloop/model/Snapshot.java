@@ -23,21 +23,21 @@ import org.jspecify.annotations.Nullable;
  */
 public record Snapshot(
         PullRequest pullRequest,
-        @Nullable String baseTip,
+        @Nullable CommitId baseTip,
         boolean copilotRequested,
         List<Review> reviews,
-        Map<String, ReviewThread> threadsById,
+        Map<NodeId, ReviewThread> threadsById,
         @Nullable StatusComment statusComment,
         boolean ownDraftReview,
         List<Opinion> opinions,
         List<Command> commands,
-        Set<String> refusedCommands,
+        Set<NodeId> refusedCommands,
         Checks checks,
         List<CheckRun> checkRuns,
         Timeline timeline) {
-    public record Opinion(String reviewId, String url, String author, boolean approves, String body, boolean byBot) {
+    public record Opinion(NodeId reviewId, String url, String author, boolean approves, String body, boolean byBot) {
         /** A person's. */
-        public Opinion(String reviewId, String url, String author, boolean approves, String body) {
+        public Opinion(NodeId reviewId, String url, String author, boolean approves, String body) {
             this(reviewId, url, author, approves, body, false);
         }
 
@@ -47,9 +47,9 @@ public record Snapshot(
     }
 
     /** {@code answers} are those to body-only findings, by their keys. */
-    public record StatusComment(String id, String url, String digest, Map<String, Markers.Reply> answers) {}
+    public record StatusComment(NodeId id, String url, String digest, Map<String, Markers.Reply> answers) {}
 
-    public String head() {
+    public CommitId head() {
         return pullRequest.headOid();
     }
 
@@ -67,7 +67,7 @@ public record Snapshot(
     }
 
     /** By the id of the review that opened them. */
-    public Map<String, List<ReviewThread>> threadsByReview() {
+    public Map<NodeId, List<ReviewThread>> threadsByReview() {
         return threads().stream()
                 .filter(thread -> thread.opening().reviewId() != null)
                 .collect(Collectors.groupingBy(
@@ -80,6 +80,6 @@ public record Snapshot(
 
     /** Empty for a finding from a review's body, and for a thread that was deleted. */
     public Optional<ReviewThread> threadOf(Finding finding) {
-        return Optional.ofNullable(threadsById.get(finding.remark().key()));
+        return Optional.ofNullable(threadsById.get(new NodeId(finding.remark().key())));
     }
 }

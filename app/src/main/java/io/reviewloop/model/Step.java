@@ -68,7 +68,7 @@ public sealed interface Step {
     }
 
     /** Finds out which of our fixes are gone from the head, and were there at {@code since}. */
-    record Inspect(String since, String reason) implements Step {
+    record Inspect(CommitId since, String reason) implements Step {
         @Override
         public Phase phase() {
             return Phase.WAITING;

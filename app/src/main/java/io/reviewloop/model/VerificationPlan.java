@@ -12,7 +12,7 @@ import java.util.List;
  * @param settings the operator's settings that may help a build that fails only on this machine
  */
 public record VerificationPlan(
-        String baseOid,
+        CommitId baseOid,
         List<ShellCommand> format,
         List<ShellCommand> verify,
         Confinement confinement,

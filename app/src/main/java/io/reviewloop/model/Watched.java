@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Watched(
         long loopId,
-        String nodeId,
+        NodeId nodeId,
         String owner,
         Need need,
         @Nullable String pulse,

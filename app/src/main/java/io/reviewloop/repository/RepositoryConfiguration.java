@@ -4,6 +4,7 @@ import io.reviewloop.config.RepositoryFile;
 import io.reviewloop.discovery.Discovery;
 import io.reviewloop.model.BaseFiles;
 import io.reviewloop.model.Commands;
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.Problem;
 import io.reviewloop.model.Prose;
 import io.reviewloop.model.RepositoryRules;
@@ -34,7 +35,7 @@ public record RepositoryConfiguration(
      *
      * @throws Problem if the repository's file has a fault
      */
-    public static RepositoryConfiguration read(Mirror mirror, String commit, boolean confined) {
+    public static RepositoryConfiguration read(Mirror mirror, CommitId commit, boolean confined) {
         String file = fileIn(mirror, commit).orElse(null);
         RepositoryRules stated = file == null
                 ? RepositoryRules.DEFAULTS
@@ -53,7 +54,7 @@ public record RepositoryConfiguration(
                         .toList());
     }
 
-    private static Optional<String> fileIn(Mirror mirror, String commit) {
+    private static Optional<String> fileIn(Mirror mirror, CommitId commit) {
         List<String> present = new ArrayList<>();
         for (String path : RepositoryFile.PATHS) {
             mirror.sizeOf(commit, path).ifPresent(size -> {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.reviewloop.model.Change;
 import io.reviewloop.model.CheckRun;
 import io.reviewloop.model.Checks;
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Lists;
 import io.reviewloop.model.Prose;
@@ -56,7 +57,7 @@ final class AfterPush {
                 List.of());
     }
 
-    static String keyOf(String commit) {
+    static String keyOf(CommitId commit) {
         return "check/" + commit;
     }
 

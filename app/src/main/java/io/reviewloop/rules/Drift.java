@@ -1,5 +1,6 @@
 package io.reviewloop.rules;
 
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.FileDiff;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Ledger;
@@ -25,7 +26,7 @@ public final class Drift {
     private static final int FEWEST_REWRITTEN_LINES = 5;
 
     /** A commit of ours that has not been reverted. */
-    public record Commit(int round, String oid, List<FileDiff> files) {}
+    public record Commit(int round, CommitId oid, List<FileDiff> files) {}
 
     private Drift() {}
 

@@ -1,6 +1,7 @@
 package io.reviewloop.rules;
 
 import io.reviewloop.model.Action;
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.Decision;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Markers;
@@ -104,8 +105,8 @@ final class EarlierAnswers {
 
     /** A fix that is known only from a marker can be reverted like any other, so each new head is checked for it. */
     static Optional<Step> inspect(Situation at) {
-        String head = at.snapshot().head();
-        String since = at.ledger().loop().inspectedHead();
+        CommitId head = at.snapshot().head();
+        CommitId since = at.ledger().loop().inspectedHead();
         return head.equals(since)
                         || at.ledger().fixedByUnknownCommits().isEmpty()
                         || at.ledger().isPushUnconfirmed()

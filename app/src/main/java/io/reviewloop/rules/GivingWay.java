@@ -3,6 +3,7 @@ package io.reviewloop.rules;
 import static java.util.Objects.requireNonNullElse;
 
 import io.reviewloop.model.Checks;
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.Mode;
 import io.reviewloop.model.Prose;
 import io.reviewloop.model.PullRequest;
@@ -74,7 +75,7 @@ final class GivingWay {
     }
 
     static Optional<Step> inspect(Situation at) {
-        String since = at.ledger().loop().inspectedHead();
+        CommitId since = at.ledger().loop().inspectedHead();
         return since == null
                         || since.equals(at.snapshot().head())
                         || at.ledger().standingFixes().isEmpty()

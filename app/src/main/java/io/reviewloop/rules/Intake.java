@@ -1,10 +1,12 @@
 package io.reviewloop.rules;
 
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Ledger;
 import io.reviewloop.model.Lists;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.Markers;
+import io.reviewloop.model.NodeId;
 import io.reviewloop.model.Observation;
 import io.reviewloop.model.Policy;
 import io.reviewloop.model.Rail;
@@ -50,10 +52,10 @@ public final class Intake {
     static List<Observation> everything(Situation at) {
         Snapshot snapshot = at.snapshot();
         Ledger ledger = at.ledger();
-        Set<String> known = ledger.reviews().stream().map(SeenReview::id).collect(Collectors.toSet());
+        Set<NodeId> known = ledger.reviews().stream().map(SeenReview::id).collect(Collectors.toSet());
         List<Observation> observations = new ArrayList<>(pullRequest(at));
-        Map<String, Integer> roundOfReview = new HashMap<>();
-        Map<String, List<ReviewThread>> threads = snapshot.threadsByReview();
+        Map<NodeId, Integer> roundOfReview = new HashMap<>();
+        Map<NodeId, List<ReviewThread>> threads = snapshot.threadsByReview();
         int arrived = 0;
         int round = 0;
         for (Review review : snapshot.reviews()) {
@@ -132,11 +134,11 @@ public final class Intake {
     private static List<Observation> newRequestsForChanges(Situation at) {
         return at.snapshot().opinions().stream()
                 .filter(opinion -> !opinion.approves()
-                        && at.ledger().findingFor(opinion.reviewId()).isEmpty())
+                        && at.ledger().findingFor(opinion.reviewId().value()).isEmpty())
                 .<Observation>map(opinion -> new Observation.NewFinding(
                         new Finding.Remark(
                                 Finding.Source.BODY,
-                                opinion.reviewId(),
+                                opinion.reviewId().value(),
                                 opinion.reviewId(),
                                 at.snapshot().round(),
                                 "",
@@ -162,7 +164,7 @@ public final class Intake {
         } else if (finding.isBy(Rail.CHANGES_REQUESTED)) {
             open = at.snapshot().opinions().stream()
                     .anyMatch(opinion ->
-                            opinion.reviewId().equals(finding.remark().key()));
+                            opinion.reviewId().value().equals(finding.remark().key()));
         }
         return open == finding.standing().open()
                 ? List.of()
@@ -171,13 +173,13 @@ public final class Intake {
 
     /** {@code threads} are those of every review, by its id. */
     private static SeenReview firstSight(
-            Situation at, Review review, int round, boolean answersRequest, Map<String, List<ReviewThread>> threads) {
+            Situation at, Review review, int round, boolean answersRequest, Map<NodeId, List<ReviewThread>> threads) {
         Optional<ReviewRequest> request = Lists.last(at.ledger().unansweredRequests())
                 .filter(last -> answersRequest && (last.isAccepted() || isUnconfirmed(last)))
                 // After its deadline, a request says nothing about what a review was of.
                 .filter(last ->
                         review.submittedAt().isBefore(last.at().plus(at.limits().reviewTimeout())));
-        String requestedHead = request.map(ReviewRequest::headOid).orElse(null);
+        CommitId requestedHead = request.map(ReviewRequest::headOid).orElse(null);
         boolean mayBeRepointed = at.snapshot().timeline().forcePushedSince(review.submittedAt())
                 && !Objects.equals(requestedHead, review.commitOid());
         return new SeenReview(
@@ -199,17 +201,19 @@ public final class Intake {
 
     /** GitHub does not say when a thread was resolved, so a thread counts unless we saw it resolved before the review began. */
     private static int earlierOpenThreads(
-            Situation at, Review review, Map<String, List<ReviewThread>> threads, Instant began) {
+            Situation at, Review review, Map<NodeId, List<ReviewThread>> threads, Instant began) {
         Set<String> openSince =
                 at.ledger().findings(finding -> finding.standing().open() || wasResolvedSince(finding, began)).stream()
                         .map(finding -> finding.remark().key())
                         .collect(Collectors.toSet());
-        Set<String> known = at.ledger().reviews().stream().map(SeenReview::id).collect(Collectors.toSet());
+        Set<NodeId> known = at.ledger().reviews().stream().map(SeenReview::id).collect(Collectors.toSet());
         return (int) at.snapshot().reviews().stream()
                 .map(Review::id)
                 .takeWhile(id -> !id.equals(review.id()))
                 .flatMap(id -> threads.getOrDefault(id, List.of()).stream()
-                        .filter(thread -> !thread.resolved() || !known.contains(id) || openSince.contains(thread.id())))
+                        .filter(thread -> !thread.resolved()
+                                || !known.contains(id)
+                                || openSince.contains(thread.id().value())))
                 .count();
     }
 

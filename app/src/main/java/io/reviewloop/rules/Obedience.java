@@ -5,6 +5,7 @@ import io.reviewloop.model.Finding;
 import io.reviewloop.model.Ledger;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.Mode;
+import io.reviewloop.model.NodeId;
 import io.reviewloop.model.Step;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -22,7 +23,7 @@ final class Obedience {
         if (at.mode() == Mode.DRY_RUN || !at.pullRequest().isOpen()) {
             return Optional.empty();
         }
-        Map<String, Command.Receipt> receipts =
+        Map<NodeId, Command.Receipt> receipts =
                 at.ledger().receipts().stream().collect(Collectors.toMap(Command.Receipt::id, receipt -> receipt));
         // All are obeyed before any is acknowledged, so that a stop cannot be held up by a write that fails.
         return at.snapshot().commands().stream()
@@ -39,7 +40,7 @@ final class Obedience {
         Loop loop = ledger.loop();
         if (command.decidesFinding() && command.thread() != null) {
             // A reply that is known only from its marker followed a command whose receipt was lost with it.
-            boolean receiptLost = ledger.findingFor(command.thread())
+            boolean receiptLost = ledger.findingFor(command.thread().value())
                     .map(Finding::answer)
                     .filter(Finding.Answer::adopted)
                     .isPresent();

@@ -35,7 +35,7 @@ public record ProfileNames(Set<String> patterns) {
 
     /** {@code seen} are the repository's matches, oldest first. A profile that names it comes before one for an owner. */
     public String of(RepositoryRef repository, List<ProfileMatch> seen) {
-        String suffix = "@" + repository.id().replaceAll("[^\\w-]", "");
+        String suffix = "@" + repository.id().value().replaceAll("[^\\w-]", "");
         List<ProfileMatch> inForce = seen.stream()
                 .filter(match -> patterns.contains(match.pattern()))
                 .toList();

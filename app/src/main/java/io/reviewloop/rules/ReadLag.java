@@ -4,6 +4,7 @@ import io.reviewloop.model.Finding;
 import io.reviewloop.model.Intent;
 import io.reviewloop.model.Ledger;
 import io.reviewloop.model.Lists;
+import io.reviewloop.model.NodeId;
 import io.reviewloop.model.Policy;
 import io.reviewloop.model.ReviewRequest;
 import io.reviewloop.model.ReviewThread;
@@ -90,14 +91,16 @@ public final class ReadLag {
     }
 
     private static boolean needsNoFurtherCheck(Situation at, UnseenWrite write) {
-        return write.kind() == Intent.Kind.RESOLVE ? hasCommentAfterResolve(at, write.subject()) : isShown(at, write);
+        return write.kind() == Intent.Kind.RESOLVE
+                ? hasCommentAfterResolve(at, new NodeId(write.subject()))
+                : isShown(at, write);
     }
 
     /** We resolve no thread that a person has commented in, so a read with such a comment is not an old one. */
-    private static boolean hasCommentAfterResolve(Situation at, String threadId) {
+    private static boolean hasCommentAfterResolve(Situation at, NodeId threadId) {
         ReviewThread thread = at.snapshot().threadsById().get(threadId);
         boolean wasShownResolved = at.ledger()
-                .findingFor(threadId)
+                .findingFor(threadId.value())
                 .filter(finding -> !finding.standing().open())
                 .isPresent();
         return wasShownResolved && thread != null && !thread.byOthers().isEmpty();
@@ -105,7 +108,7 @@ public final class ReadLag {
 
     private static boolean isShown(Situation at, UnseenWrite write) {
         Snapshot snapshot = at.snapshot();
-        ReviewThread thread = snapshot.threadsById().get(write.subject());
+        ReviewThread thread = snapshot.threadsById().get(new NodeId(write.subject()));
         Optional<Finding> finding = at.ledger().findingFor(write.subject());
         return switch (write.kind()) {
             case RESOLVE -> thread == null || thread.resolved();
@@ -120,7 +123,7 @@ public final class ReadLag {
                         .map(rewording -> showsRewording(at.pullRequest().body(), rewording))
                         .orElse(true);
             case STATUS -> showsStatus(snapshot, write.subject());
-            case REFUSE -> snapshot.refusedCommands().contains(write.subject());
+            case REFUSE -> snapshot.refusedCommands().contains(new NodeId(write.subject()));
             case REQUEST ->
                 snapshot.copilotRequested()
                         || snapshot.reviews().size() > at.ledger().reviews().size()

@@ -2,6 +2,7 @@ package io.reviewloop.rules;
 
 import static java.util.Objects.requireNonNull;
 
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.Effort;
 import io.reviewloop.model.Lists;
 import io.reviewloop.model.Mode;
@@ -56,7 +57,8 @@ final class Requests {
                 .flatMap(request -> at.waitUntil(
                         request.at().plus(at.limits().reviewTimeout()),
                         Step.Cause.REVIEW,
-                        "Waiting for Copilot to review %s.".formatted(Prose.shortOid(request.headOid()))));
+                        "Waiting for Copilot to review %s."
+                                .formatted(request.headOid().abbreviated())));
     }
 
     static List<ReviewRequest> accepted(Situation at) {
@@ -147,7 +149,7 @@ final class Requests {
     }
 
     private static Optional<Step> notReviewed(Situation at, SeenReview notice, Report.Failure failure, String remedy) {
-        String head = notice.commitOid() != null ? notice.commitOid() : notice.requestedHead();
+        CommitId head = notice.commitOid() != null ? notice.commitOid() : notice.requestedHead();
         return !at.snapshot().head().equals(head) || BaseChanges.cameAfter(at, notice)
                 ? Optional.empty()
                 : Situation.handOff("Copilot did not review %s: \"%s\" %s, then resume."

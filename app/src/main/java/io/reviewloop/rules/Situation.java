@@ -7,7 +7,6 @@ import io.reviewloop.model.Ledger;
 import io.reviewloop.model.Lists;
 import io.reviewloop.model.Mode;
 import io.reviewloop.model.Policy;
-import io.reviewloop.model.Prose;
 import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.Review;
 import io.reviewloop.model.SeenReview;
@@ -69,7 +68,7 @@ record Situation(Snapshot snapshot, Ledger ledger, Policy policy, Instant now) {
     }
 
     String shortHead() {
-        return Prose.shortOid(snapshot.head());
+        return snapshot.head().abbreviated();
     }
 
     SeenReview seen(Review review) {

@@ -4,6 +4,7 @@ import io.reviewloop.model.Comment;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Ledger;
 import io.reviewloop.model.Markers;
+import io.reviewloop.model.NodeId;
 import io.reviewloop.model.Observation;
 import io.reviewloop.model.Review;
 import io.reviewloop.model.ReviewThread;
@@ -20,11 +21,12 @@ import org.jspecify.annotations.Nullable;
 public final class ThreadIntake {
     private ThreadIntake() {}
 
-    static List<Observation> newThreads(Situation at, Map<String, Integer> roundOfReview) {
+    static List<Observation> newThreads(Situation at, Map<NodeId, Integer> roundOfReview) {
         Set<String> known = keys(at.ledger());
         int currentRound = at.snapshot().round();
         return at.snapshot().threads().stream()
-                .filter(thread -> isWorthKeeping(thread) && !known.contains(thread.id()))
+                .filter(thread ->
+                        isWorthKeeping(thread) && !known.contains(thread.id().value()))
                 .map(thread -> newThread(
                         at, thread, roundOfReview.getOrDefault(thread.opening().reviewId(), currentRound)))
                 .toList();
@@ -38,13 +40,13 @@ public final class ThreadIntake {
     /** The threads that never became findings, as if they had. Their id is 0. */
     public static List<Finding> settledThreads(Snapshot snapshot, Ledger ledger) {
         Set<String> known = keys(ledger);
-        Map<String, List<ReviewThread>> threads = snapshot.threadsByReview();
+        Map<NodeId, List<ReviewThread>> threads = snapshot.threadsByReview();
         List<Finding> settled = new ArrayList<>();
         int round = 0;
         for (Review review : snapshot.reviews().stream().filter(Review::isRound).toList()) {
             round++;
             for (ReviewThread thread : threads.getOrDefault(review.id(), List.of())) {
-                if (!known.contains(thread.id())) {
+                if (!known.contains(thread.id().value())) {
                     settled.add(new Finding(
                             0,
                             remark(thread, round),
@@ -67,7 +69,7 @@ public final class ThreadIntake {
         Comment opening = thread.opening();
         return new Finding.Remark(
                 Finding.Source.THREAD,
-                thread.id(),
+                thread.id().value(),
                 opening.reviewId(),
                 round,
                 thread.path(),

@@ -53,7 +53,7 @@ public final class Undoing {
                                 verb,
                                 fix.change().round(),
                                 since,
-                                Prose.shortOid(requireNonNull(fix.change().commit())),
+                                requireNonNull(fix.change().commit()).abbreviated(),
                                 Prose.clip(Prose.oneLine(earlier.body()), 400),
                                 earlier.url()));
     }

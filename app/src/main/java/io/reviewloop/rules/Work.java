@@ -121,6 +121,6 @@ final class Work {
                         Step.Cause.READ_BACK,
                         at.nextReadBack(requireNonNull(push.pushedAt())),
                         "Waiting for GitHub to show commit %s."
-                                .formatted(Prose.shortOid(requireNonNull(push.commit())))));
+                                .formatted(requireNonNull(push.commit()).abbreviated())));
     }
 }

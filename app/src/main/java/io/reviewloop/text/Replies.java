@@ -1,11 +1,11 @@
 package io.reviewloop.text;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import com.samskivert.mustache.MustacheException;
 import io.reviewloop.model.Action;
 import io.reviewloop.model.Command;
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.Decision;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Ledger;
@@ -17,6 +17,7 @@ import io.reviewloop.model.RepositoryRules;
 import io.reviewloop.model.Rewording;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeSet;
 import java.util.stream.Stream;
@@ -88,7 +89,7 @@ public final class Replies {
                                 fix.changeId(),
                                 fix.complete(),
                                 fix.summary(),
-                                fix.awaitsPush() ? "(the new commit)" : fix.commit(),
+                                fix.awaitsPush() ? new CommitId("(the new commit)") : fix.commit(),
                                 fix.rewording() == null ? null : fix.rewording().asApplied()),
                         null);
         return words(pushed, ledger, repository);
@@ -101,7 +102,7 @@ public final class Replies {
                         decision.rule(),
                         Inert.text(decision.rationale(), TEXT_LENGTH),
                         finding.fix() == null ? "" : Inert.text(finding.fix().summary(), TEXT_LENGTH),
-                        requireNonNullElse(finding.commit(), ""),
+                        Objects.toString(finding.commit(), ""),
                         verification(finding, ledger),
                         decision.log() == null || decision.log().isBlank()
                                 ? ""

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.reviewloop.model.Action;
 import io.reviewloop.model.Actor;
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.Decision;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Ledger;
@@ -17,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.springframework.util.DigestUtils;
@@ -62,8 +64,9 @@ public record StatusText(String body, String digest) {
                         .toList());
         values.put(
                 "unverified",
-                Prose.list(
-                        ledger.unverifiedCommits().stream().map(Prose::shortOid).toList()));
+                Prose.list(ledger.unverifiedCommits().stream()
+                        .map(CommitId::abbreviated)
+                        .toList()));
         values.put("hasNeedsYou", !needsYou.isEmpty());
         values.put("needsYou", newest(needsYou, keep, StatusText::escalation));
         values.put("hasRounds", !rounds.isEmpty());
@@ -125,7 +128,7 @@ public record StatusText(String body, String digest) {
                 "url",
                 round.reviewUrl(),
                 "reviewed",
-                requireNonNullElse(round.reviewCommitOid(), ""),
+                Objects.toString(round.reviewCommitOid(), ""),
                 "effort",
                 requireNonNullElse(round.effort(), "").toLowerCase(Locale.ROOT),
                 "findings",
@@ -137,7 +140,7 @@ public record StatusText(String body, String digest) {
                 "escalated",
                 round.escalated(),
                 "commit",
-                requireNonNullElse(round.commit(), ""));
+                Objects.toString(round.commit(), ""));
     }
 
     private static Map<String, Object> answer(Finding finding, Ledger ledger) {
@@ -152,7 +155,7 @@ public record StatusText(String body, String digest) {
                                 finding.remark().body().lines().findFirst().orElse("")),
                         ENTRY_LENGTH),
                 "commit",
-                requireNonNullElse(finding.commit(), finding.isFixed() ? "the description" : ""),
+                Objects.toString(finding.commit(), finding.isFixed() ? "the description" : ""),
                 "partial",
                 finding.isPartlyFixed(),
                 "declined",

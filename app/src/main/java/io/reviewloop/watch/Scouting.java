@@ -6,6 +6,7 @@ import io.reviewloop.github.Prospects;
 import io.reviewloop.ledger.Watchlist;
 import io.reviewloop.loop.Setbacks;
 import io.reviewloop.model.Lists;
+import io.reviewloop.model.NodeId;
 import io.reviewloop.model.Prospect;
 import io.reviewloop.model.WatchRule;
 import java.time.Clock;
@@ -136,7 +137,7 @@ class Scouting {
 
     /** Whether all were dealt with. */
     private boolean examine(List<Watchlist.Cue> cues, String owner, List<WatchRule.InForce> rules, Tab tab) {
-        List<String> ids = cues.stream().map(Watchlist.Cue::nodeId).toList();
+        List<NodeId> ids = cues.stream().map(Watchlist.Cue::nodeId).toList();
         Prospects.Reading reading =
                 tab.payFor(() -> githubs.of(owner).prospects().read(ids));
         boolean allDone = true;

@@ -118,7 +118,7 @@ class WatchSchedule implements SmartInitializingSingleton, SchedulingConfigurer 
 
     /** False if no rule covers its repository. */
     boolean cue(Hint.News news) {
-        if (news.nodeId().isEmpty() || rules.stream().noneMatch(rule -> rule.covers(news.ref()))) {
+        if (news.nodeId().value().isEmpty() || rules.stream().noneMatch(rule -> rule.covers(news.ref()))) {
             return false;
         }
         watchlist.cue(news.nodeId(), news.ref().owner(), clock.instant());

@@ -3,9 +3,11 @@ package io.reviewloop.webhook;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.reviewloop.model.Command;
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.Hint;
 import io.reviewloop.model.Intent;
 import io.reviewloop.model.Markers;
+import io.reviewloop.model.NodeId;
 import io.reviewloop.model.Problem;
 import io.reviewloop.model.PullRequestRef;
 import java.net.URLDecoder;
@@ -84,7 +86,7 @@ final class Payloads {
     }
 
     private static Optional<Hint> check(JsonNode payload, String pointer) {
-        return id(payload, pointer).map(Hint.Check::new);
+        return id(payload, pointer).map(CommitId::new).map(Hint.Check::new);
     }
 
     private static Optional<Hint> news(String event, JsonNode payload, String pointer) {
@@ -95,7 +97,7 @@ final class Payloads {
         }
         var ref = new PullRequestRef(repository.group(1), repository.group(2), number);
         return Optional.of(new Hint.News(
-                id(payload, pointer + "/node_id").orElse(""),
+                new NodeId(id(payload, pointer + "/node_id").orElse("")),
                 ref,
                 echoOf(event, payload).orElse(null),
                 isForWatchRules(event, payload)));

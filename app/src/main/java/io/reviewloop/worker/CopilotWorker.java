@@ -6,6 +6,7 @@ import io.reviewloop.model.Judgement;
 import io.reviewloop.model.Problem;
 import io.reviewloop.model.Recap;
 import io.reviewloop.model.Refusal;
+import io.reviewloop.model.TreeId;
 import io.reviewloop.worker.CopilotCli.Access;
 import io.reviewloop.worker.CopilotCli.Model;
 import io.reviewloop.workspace.Worktree;
@@ -35,7 +36,7 @@ public record CopilotWorker(CopilotCli cli, Models models) implements Worker {
             Brief brief, List<Assignment> assignments, @Nullable FailedAttempt failed, Worktree worktree)
             throws Failure {
         String prompt = Prompts.withFileTools(Prompts.fix(brief, assignments, failed));
-        String given = worktree.capture();
+        TreeId given = worktree.capture();
         CopilotCli.Outcome outcome = cli.run(prompt, Access.EDIT, models.fix(), worktree.folder(), brief.pullRequest());
         outcome.refusals().forEach(CopilotWorker::handOffIfQuarantined);
         List<FixResult> results = read(outcome, AnswerReader::results);

@@ -2,6 +2,7 @@ package io.reviewloop.worker;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.Prose;
 import io.reviewloop.workspace.Mirror;
 import java.util.ArrayList;
@@ -52,7 +53,7 @@ public final class Instructions {
     }
 
     /** As of this commit, which must be one that the pull request cannot change. */
-    public static Instructions at(Mirror mirror, String commit) {
+    public static Instructions at(Mirror mirror, CommitId commit) {
         return new Instructions(
                 mirror.filesAt(
                         commit,

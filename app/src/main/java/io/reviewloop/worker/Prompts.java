@@ -1,7 +1,6 @@
 package io.reviewloop.worker;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import io.reviewloop.model.Decision;
@@ -15,6 +14,7 @@ import io.reviewloop.worker.Worker.Brief;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -212,7 +212,7 @@ public final class Prompts {
                 "round",
                 round.round(),
                 "commit",
-                requireNonNullElse(round.commit(), ""),
+                Objects.toString(round.commit(), ""),
                 "files",
                 data(String.join(", ", round.files())),
                 "findings",

@@ -9,6 +9,7 @@ import io.reviewloop.worker.Worker.Assignment;
 import io.reviewloop.worker.Worker.Brief;
 import io.reviewloop.worker.Worker.PastRound;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What the {@code command} worker reads. These names are a public protocol. */
@@ -77,7 +78,7 @@ record Task(
         static RoundItem of(PastRound past) {
             return new RoundItem(
                     past.round(),
-                    past.commit(),
+                    Objects.toString(past.commit(), null),
                     past.files(),
                     past.findings().stream()
                             .map(finding -> PastItem.of(finding, PastRound.briefly(finding)))

@@ -1,5 +1,6 @@
 package io.reviewloop.worker;
 
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.Decision;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.FixResult;
@@ -107,7 +108,7 @@ public interface Worker {
     record FailedAttempt(Patch patch, String log) {}
 
     /** {@code commit} is null where we pushed none, or have reverted it. */
-    record PastRound(int round, @Nullable String commit, List<String> files, List<Finding> findings) {
+    record PastRound(int round, @Nullable CommitId commit, List<String> files, List<Finding> findings) {
         /** As much of a finding as a recap is told. */
         static String briefly(Finding finding) {
             return Prose.clip(Prose.oneLine(finding.remark().body()), 200);

@@ -3,6 +3,7 @@ package io.reviewloop.workspace;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import io.reviewloop.model.CommitId;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -44,7 +45,7 @@ final class AgentConfiguration {
     /** Also gives the worktree a repository of its own, because the worker does not see the mirror. */
     static AgentConfiguration hideIn(Worktree worktree, Collection<String> filesOfTask) throws IOException {
         Git git = worktree.git();
-        worktree.prepareForBuild(git.run("rev-parse", "HEAD"), worktree.capture());
+        worktree.prepareForBuild(new CommitId(git.run("rev-parse", "HEAD")), worktree.capture());
         List<String> hidden = Pattern.compile("\0")
                 .splitAsStream(new String(git.bytes("ls-files", "-z"), UTF_8))
                 .filter(path -> includes(path, filesOfTask))

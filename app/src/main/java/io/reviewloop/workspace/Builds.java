@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.model.BuildPolicy;
 import io.reviewloop.model.Commands;
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.Problem;
 import io.reviewloop.model.VerificationPlan;
 import io.reviewloop.model.VerificationPlan.Confinement;
@@ -155,7 +156,7 @@ public final class Builds {
                 : new Placement(Confinement.UNAVAILABLE, CANNOT_CONFINE);
     }
 
-    public VerificationPlan plan(BuildTarget target, String baseOid, Commands commands) {
+    public VerificationPlan plan(BuildTarget target, CommitId baseOid, Commands commands) {
         Placement placement = placementOf(target);
         return new VerificationPlan(
                 baseOid,

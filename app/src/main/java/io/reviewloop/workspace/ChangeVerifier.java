@@ -9,6 +9,7 @@ import io.reviewloop.model.Decision;
 import io.reviewloop.model.FileStat;
 import io.reviewloop.model.LogExcerpt;
 import io.reviewloop.model.ShellCommand;
+import io.reviewloop.model.TreeIsh;
 import io.reviewloop.model.Verification;
 import io.reviewloop.model.Verification.Gap;
 import io.reviewloop.workspace.BuildComparison.Blame;
@@ -36,7 +37,7 @@ public final class ChangeVerifier {
          * @param stillFailing set if the build fails with and without the change, in a way that a better fix might end
          */
         record Acceptable(
-                String tree,
+                TreeIsh tree,
                 Verification verification,
                 String log,
                 @Nullable StillFailing stillFailing) implements Outcome {}
@@ -66,12 +67,12 @@ public final class ChangeVerifier {
         this.listener = listener;
     }
 
-    public Outcome verify(String tree) {
+    public Outcome verify(TreeIsh tree) {
         return verify(tree, source.head());
     }
 
     /** A failure is compared with {@code before}: the head, or the head with the edits that have been accepted. */
-    public Outcome verify(String tree, String before) {
+    public Outcome verify(TreeIsh tree, TreeIsh before) {
         // Edits that are each harmless can add up to a link that leaves the worktree.
         Optional<Decision> objection = verifier.objectionTo(source, tree);
         if (objection.isPresent()) {
@@ -99,8 +100,8 @@ public final class ChangeVerifier {
                 .orElseGet(() -> build(result.tree(), before, changed));
     }
 
-    private Verifier.Formatted format(String tree, List<ShellCommand> commands, List<String> changed) {
-        return formatted.computeIfAbsent(tree + changed, key -> {
+    private Verifier.Formatted format(TreeIsh tree, List<ShellCommand> commands, List<String> changed) {
+        return formatted.computeIfAbsent(tree.value() + changed, key -> {
             Verifier.Formatted result = verifier.format(source, tree, commands, changed);
             listener.built(Subject.FORMAT, source.head(), result.result());
             return result;
@@ -108,7 +109,7 @@ public final class ChangeVerifier {
     }
 
     /** Only one that the repository's file names counts. Discovered ones, such as pre-commit, fail whenever they rewrite. */
-    private Optional<Outcome> brokenFormatter(Verifier.Formatted after, String before, List<String> changed) {
+    private Optional<Outcome> brokenFormatter(Verifier.Formatted after, TreeIsh before, List<String> changed) {
         List<ShellCommand> commands =
                 after.result().commands().stream().map(CommandResult::command).toList();
         return after.result().with(Status.FAILED).stream()
@@ -118,7 +119,7 @@ public final class ChangeVerifier {
                 .map(failed -> new Outcome.Failed(failed.command().label(), excerptOf(Stream.of(failed))));
     }
 
-    private Outcome build(String tree, String before, List<String> changed) {
+    private Outcome build(TreeIsh tree, TreeIsh before, List<String> changed) {
         Commands all = source.rules().commands();
         List<ShellCommand> commands = all.verify().stream()
                 .filter(command -> command.coversAny(changed) || broken.stream().anyMatch(command::sharesJobWith))
@@ -173,11 +174,11 @@ public final class ChangeVerifier {
                 .isPresent();
     }
 
-    private BuildResult run(Subject subject, String tree, List<ShellCommand> commands) {
+    private BuildResult run(Subject subject, TreeIsh tree, List<ShellCommand> commands) {
         if (commands.isEmpty()) {
             return new BuildResult(List.of(), List.of());
         }
-        return builds.computeIfAbsent(tree + commands, key -> {
+        return builds.computeIfAbsent(tree.value() + commands, key -> {
             Verifier.Source built = subject == Subject.BASE ? source.baseBranch() : source;
             BuildResult result = verifier.build(built, built.head(), tree, commands);
             listener.built(subject, built.head(), result);
@@ -185,7 +186,7 @@ public final class ChangeVerifier {
         });
     }
 
-    private List<String> changedIn(String tree) {
+    private List<String> changedIn(TreeIsh tree) {
         return source.mirror().stats(source.head(), tree).stream()
                 .map(FileStat::path)
                 .toList();

@@ -2,8 +2,11 @@ package io.reviewloop.workspace;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.Patch;
 import io.reviewloop.model.Problem;
+import io.reviewloop.model.TreeId;
+import io.reviewloop.model.TreeIsh;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -28,24 +31,24 @@ public final class Committer {
     }
 
     /** The tree that the patch makes of the parent's. */
-    public String tree(Mirror mirror, String parent, Patch patch) {
+    public TreeId tree(Mirror mirror, TreeIsh parent, Patch patch) {
         Path index = mirror.temporaryFile();
         try {
             Git staging = mirror.git().with(Map.of("GIT_INDEX_FILE", index.toString()));
-            staging.run("read-tree", parent);
+            staging.run("read-tree", parent.value());
             staging.feed(patch.bytes(), "apply", "--cached", "--whitespace=nowarn");
-            return staging.run("write-tree");
+            return new TreeId(staging.run("write-tree"));
         } finally {
             Worktree.delete(index);
         }
     }
 
     /** The message ends with its trailers and a line break. */
-    public String commit(Mirror mirror, String parent, String tree, String message) {
+    public CommitId commit(Mirror mirror, CommitId parent, TreeId tree, String message) {
         Path config = mirror.temporaryFile();
         try {
             Git git = as(authorForOwner.apply(mirror.remote().owner()), mirror.git(), config);
-            return commitTree(git, signOff ? message + signOff(git) : message, tree, "-p", parent);
+            return commitTree(git, signOff ? message + signOff(git) : message, tree.value(), "-p", parent.value());
         } finally {
             Worktree.delete(config);
         }
@@ -72,18 +75,18 @@ public final class Committer {
         }
     }
 
-    private String commitTree(Git git, String message, String... arguments) {
+    private CommitId commitTree(Git git, String message, String... arguments) {
         String[] command = Stream.concat(
                         Stream.of("commit-tree", key == null ? "--no-gpg-sign" : "--gpg-sign"), Stream.of(arguments))
                 .toArray(String[]::new);
         if (key == null) {
-            return git.feed(message.getBytes(UTF_8), command);
+            return new CommitId(git.feed(message.getBytes(UTF_8), command));
         }
         Program.Result result = key.signing(git).attempt(message.getBytes(UTF_8), command);
         if (!result.succeeded()) {
             throw new GitException(GitException.Kind.OTHER, key.failure(Git.complaint(result)));
         }
-        return result.out().text().strip();
+        return new CommitId(result.out().text().strip());
     }
 
     /** Asked of git, which trims punctuation off a name: a check compares this line with the author, letter by letter. */

@@ -3,8 +3,10 @@ package io.reviewloop.workspace;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.FileDiff;
 import io.reviewloop.model.Patch;
+import io.reviewloop.model.TreeIsh;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.MatchResult;
@@ -18,7 +20,7 @@ public final class GitLog {
             Pattern.compile(":(\\d+) (\\d+) (\\w+) (\\w+) (?:R\\d*\0([^\0]+)|[A-Z]\\d*)\0([^\0]+)\0");
     private static final String SUBMODULE = "160000";
 
-    public record Entry(String oid, String message) {}
+    public record Entry(CommitId oid, String message) {}
 
     private final Git git;
 
@@ -27,7 +29,7 @@ public final class GitLog {
     }
 
     /** The commits from {@code base} to {@code tip} whose messages have this text, oldest first. */
-    public List<Entry> marked(String base, String tip, String text) {
+    public List<Entry> marked(CommitId base, CommitId tip, String text) {
         return split(git.bytes(
                         "log",
                         "-z",
@@ -38,12 +40,12 @@ public final class GitLog {
                         "--grep=" + text,
                         base + ".." + tip))
                 .map(entry -> entry.split("\n", 2))
-                .map(parts -> new Entry(parts[0], parts[1]))
+                .map(parts -> new Entry(new CommitId(parts[0]), parts[1]))
                 .toList();
     }
 
     /** The files that the other commits touch. What a merge brings in from the base is nobody's. */
-    public Set<String> filesOfUnmarked(String base, String tip, String text) {
+    public Set<String> filesOfUnmarked(CommitId base, CommitId tip, String text) {
         return split(git.bytes(
                         "log",
                         "-z",
@@ -63,8 +65,9 @@ public final class GitLog {
     }
 
     /** What became of these files between two commits, renames included. The rest of the diff can be a whole rebase. */
-    public List<FileDiff> changesTo(Set<String> paths, String from, String to) {
-        return RAW.matcher(new String(git.bytes("diff-tree", "-r", "-z", "--find-renames", from, to), UTF_8))
+    public List<FileDiff> changesTo(Set<String> paths, TreeIsh from, TreeIsh to) {
+        return RAW.matcher(new String(
+                        git.bytes("diff-tree", "-r", "-z", "--find-renames", from.value(), to.value()), UTF_8))
                 .results()
                 .filter(file -> paths.contains(oldPath(file))
                         && !file.group(1).equals(SUBMODULE)

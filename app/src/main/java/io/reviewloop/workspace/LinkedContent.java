@@ -2,7 +2,9 @@ package io.reviewloop.workspace;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.Prose;
+import io.reviewloop.model.TreeIsh;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -27,14 +29,14 @@ final class LinkedContent {
     private static final Pattern SETTING = Pattern.compile("([^\n\0]+)\n([^\0]*)\0");
 
     /** The regular files of a tree, and its submodules' commits by path. */
-    private record Listing(List<String> files, Map<String, String> submodules) {
-        static Listing of(Git git, String tree) {
+    private record Listing(List<String> files, Map<String, CommitId> submodules) {
+        static Listing of(Git git, TreeIsh tree) {
             var listing = new Listing(new ArrayList<>(), new LinkedHashMap<>());
-            for (MatchResult entry : ENTRY.matcher(new String(git.bytes("ls-tree", "-r", "-z", tree), UTF_8))
+            for (MatchResult entry : ENTRY.matcher(new String(git.bytes("ls-tree", "-r", "-z", tree.value()), UTF_8))
                     .results()
                     .toList()) {
                 if (entry.group(1).equals("160000")) {
-                    listing.submodules().put(entry.group(3), entry.group(2));
+                    listing.submodules().put(entry.group(3), new CommitId(entry.group(2)));
                 } else if (entry.group(1).startsWith("100")) {
                     listing.files().add(entry.group(3));
                 }
@@ -62,7 +64,7 @@ final class LinkedContent {
      * @return a sentence for each thing that could not be had. They quote paths, which are outside text
      * @throws GitException of the kind UNREACHABLE for a failure that should pass
      */
-    static List<String> checkOut(Worktree worktree, String tree, String baseCommit, boolean fork) {
+    static List<String> checkOut(Worktree worktree, TreeIsh tree, CommitId baseCommit, boolean fork) {
         Mirror mirror = worktree.mirror();
         var content = new LinkedContent(worktree, fork);
         try {
@@ -87,7 +89,7 @@ final class LinkedContent {
     }
 
     /** {@code trusted} is the commit of this repository that the base branch is at, or records for it. */
-    private void fill(Remote remote, String prefix, Listing listing, Optional<String> trusted) throws IOException {
+    private void fill(Remote remote, String prefix, Listing listing, Optional<CommitId> trusted) throws IOException {
         if (lfs.areUsedIn(prefix, listing.files())) {
             lfs.checkOut(remote, prefix, listing.files(), settings(remote, trusted, ".lfsconfig"));
         }
@@ -95,7 +97,7 @@ final class LinkedContent {
             return;
         }
         Map<String, String> settings = settings(remote, trusted, ".gitmodules");
-        Map<String, String> trustedCommits = trusted.map(
+        Map<String, CommitId> trustedCommits = trusted.map(
                         commit -> Listing.of(remote.git(), commit).submodules())
                 .orElse(Map.of());
         for (var submodule : listing.submodules().entrySet()) {
@@ -120,7 +122,8 @@ final class LinkedContent {
 
     /** Returns the reason if the submodule cannot be had. */
     private Optional<String> fillSubmodule(
-            Remote parent, String address, String path, String commit, Optional<String> trusted) throws IOException {
+            Remote parent, String address, String path, CommitId commit, Optional<CommitId> trusted)
+            throws IOException {
         String name = RepositoryAddress.resolve(address, parent.url()).orElse(null);
         if (name == null) {
             return Optional.of("its address is not a repository on this repository's host");
@@ -140,7 +143,7 @@ final class LinkedContent {
         Path index = worktree.mirror().temporaryFile();
         try {
             Git git = remote.git().workingIn(folder).with(Map.of("GIT_INDEX_FILE", index.toString()));
-            if (!git.attempt("read-tree", "--reset", "-u", commit).succeeded()) {
+            if (!git.attempt("read-tree", "--reset", "-u", commit.value()).succeeded()) {
                 return Optional.of("git cannot check its commit out");
             }
         } finally {
@@ -185,7 +188,7 @@ final class LinkedContent {
     }
 
     /** Empty if the commit lacks the file. */
-    private static Map<String, String> settings(Remote remote, Optional<String> commit, String file) {
+    private static Map<String, String> settings(Remote remote, Optional<CommitId> commit, String file) {
         Map<String, String> settings = new LinkedHashMap<>();
         commit.map(oid -> remote.git().attempt("config", "--no-includes", "-z", "--list", "--blob", oid + ":" + file))
                 .ifPresent(result -> SETTING.matcher(new String(result.out().bytes(), UTF_8))

@@ -1,14 +1,16 @@
 package io.reviewloop.workspace;
 
+import io.reviewloop.model.CommitId;
+import io.reviewloop.model.TreeId;
 import java.nio.file.Path;
 import java.util.Map;
 
 /** One commit in a mirror of its own, for work that has no pull request. Nothing is written to where it came from. */
-public record LocalCopy(Mirror mirror, String commit) {
+public record LocalCopy(Mirror mirror, CommitId commit) {
     /** A commit with no files. */
     public static LocalCopy empty(Path folder) {
         Git git = Mirrors.prepare(folder.resolve("copy.git"));
-        return new LocalCopy(mirror(git, folder), commit(git, git.run("mktree")));
+        return new LocalCopy(mirror(git, folder), commit(git, new TreeId(git.run("mktree"))));
     }
 
     /** The commit that is checked out there, and so none of its uncommitted or ignored files. */
@@ -21,7 +23,7 @@ public record LocalCopy(Mirror mirror, String commit) {
                 "--depth=1",
                 checkout.toAbsolutePath().toString(),
                 "HEAD");
-        return new LocalCopy(mirror(git, folder), git.run("rev-parse", "FETCH_HEAD"));
+        return new LocalCopy(mirror(git, folder), new CommitId(git.run("rev-parse", "FETCH_HEAD")));
     }
 
     /**
@@ -40,14 +42,14 @@ public record LocalCopy(Mirror mirror, String commit) {
                         "GIT_WORK_TREE", top.toAbsolutePath().toString(),
                         "GIT_INDEX_FILE", start.mirror().temporaryFile().toString()));
         // First, so that a tracked file stays even if it matches .gitignore.
-        git.run("read-tree", start.commit());
+        git.run("read-tree", start.commit().value());
         git.run("add", "--all");
-        return new LocalCopy(start.mirror(), commit(git, git.run("write-tree")));
+        return new LocalCopy(start.mirror(), commit(git, new TreeId(git.run("write-tree"))));
     }
 
-    private static String commit(Git git, String tree) {
-        return git.configured(Map.of("user.name", "ReviewLoop", "user.email", "reviewloop@localhost"))
-                .run("commit-tree", tree, "-m", "Local copy");
+    private static CommitId commit(Git git, TreeId tree) {
+        return new CommitId(git.configured(Map.of("user.name", "ReviewLoop", "user.email", "reviewloop@localhost"))
+                .run("commit-tree", tree.value(), "-m", "Local copy"));
     }
 
     private static Mirror mirror(Git git, Path folder) {

@@ -3,9 +3,11 @@ package io.reviewloop.workspace;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.reviewloop.model.BaseFiles;
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.FileStat;
 import io.reviewloop.model.Patch;
 import io.reviewloop.model.TreeDiff;
+import io.reviewloop.model.TreeIsh;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -44,18 +46,18 @@ public final class Mirror {
     }
 
     /** A file's size in bytes, if the commit has the file. */
-    public Optional<Long> sizeOf(String commit, String path) {
+    public Optional<Long> sizeOf(TreeIsh commit, String path) {
         return blob(commit, path).map(Blob::size);
     }
 
-    public Optional<byte[]> read(String commit, String path) {
+    public Optional<byte[]> read(TreeIsh commit, String path) {
         return blob(commit, path).map(blob -> git.bytes("cat-file", "blob", blob.oid()));
     }
 
     /** The files that are, or lie below, these paths. With no path, all files. */
-    public List<String> filesAt(String commit, List<String> paths) {
+    public List<String> filesAt(TreeIsh commit, List<String> paths) {
         String[] arguments = Stream.concat(
-                        Stream.of("ls-tree", "-r", "-z", "--name-only", commit, "--"), paths.stream())
+                        Stream.of("ls-tree", "-r", "-z", "--name-only", commit.value(), "--"), paths.stream())
                 .toArray(String[]::new);
         return Pattern.compile("\0")
                 .splitAsStream(git.run(arguments))
@@ -65,7 +67,7 @@ public final class Mirror {
 
     private record Blob(String oid, long size) {}
 
-    private Optional<Blob> blob(String commit, String path) {
+    private Optional<Blob> blob(TreeIsh commit, String path) {
         String found = git.feed(
                 (commit + ":" + path + "\n").getBytes(UTF_8), "cat-file", "--batch-check", "--follow-symlinks");
         Matcher blob = Pattern.compile("([0-9a-f]+) blob (\\d+)").matcher(found);
@@ -75,37 +77,39 @@ public final class Mirror {
         // Git calls a file that it cannot read missing too, and a lost file of rules would mean no verification.
         if (found.endsWith(" missing")
                 && !OUTSIDE.matcher(path).matches()
-                && git.run("ls-tree", commit, "--", path).matches("(?s)100\\d{3} blob .*")) {
+                && git.run("ls-tree", commit.value(), "--", path).matches("(?s)100\\d{3} blob .*")) {
             throw new GitException(GitException.Kind.OTHER, "git cannot read %s in its mirror.".formatted(path));
         }
         return Optional.empty();
     }
 
     /** Like {@link #read}, for a commit that we may have to fetch first. */
-    Optional<byte[]> readOld(String commit, String path) {
+    Optional<byte[]> readOld(CommitId commit, String path) {
         return remote.fetchCommit(commit) ? read(commit, path) : Optional.empty();
     }
 
     /** Either end is a commit or a tree. */
-    public Patch diff(String from, String to) {
-        return new Patch(git.bytes("diff-tree", "-r", "--patch", "--binary", "--full-index", "--no-renames", from, to));
+    public Patch diff(TreeIsh from, TreeIsh to) {
+        return new Patch(git.bytes(
+                "diff-tree", "-r", "--patch", "--binary", "--full-index", "--no-renames", from.value(), to.value()));
     }
 
-    public List<FileStat> stats(String from, String to) {
-        return NUMSTAT.matcher(
-                        new String(git.bytes("diff-tree", "-r", "--numstat", "-z", "--no-renames", from, to), UTF_8))
+    public List<FileStat> stats(TreeIsh from, TreeIsh to) {
+        return NUMSTAT.matcher(new String(
+                        git.bytes("diff-tree", "-r", "--numstat", "-z", "--no-renames", from.value(), to.value()),
+                        UTF_8))
                 .results()
                 .map(file -> new FileStat(file.group(3), lines(file.group(1)), lines(file.group(2))))
                 .toList();
     }
 
     /** Either end is a commit or a tree. */
-    public TreeDiff inspect(String from, String to) {
+    public TreeDiff inspect(TreeIsh from, TreeIsh to) {
         return new Trees(git).diff(from, to);
     }
 
     /** Lists every file of a commit or tree, and reads the wanted ones. */
-    public BaseFiles filesIn(String commit, Predicate<String> wanted) {
+    public BaseFiles filesIn(CommitId commit, Predicate<String> wanted) {
         return new Trees(git).filesIn(commit, wanted);
     }
 
@@ -114,15 +118,16 @@ public final class Mirror {
     }
 
     /** What {@code head} adds to {@code base}, as a pull request shows it. */
-    public List<FileStat> statsSinceFork(String base, String head) {
-        return stats(git.run("merge-base", base, head), head);
+    public List<FileStat> statsSinceFork(CommitId base, CommitId head) {
+        return stats(new CommitId(git.run("merge-base", base.value(), head.value())), head);
     }
 
     /** The commit between the two whose message has this line. */
-    public Optional<String> findCommit(String base, String tip, String line) {
+    public Optional<CommitId> findCommit(CommitId base, CommitId tip, String line) {
         return git.run("rev-list", "--reverse", "--fixed-strings", "--grep=" + line, base + ".." + tip)
                 .lines()
-                .findFirst();
+                .findFirst()
+                .map(CommitId::new);
     }
 
     /**
@@ -162,13 +167,13 @@ public final class Mirror {
         return worktrees.resolve(UUID.randomUUID() + ".tmp");
     }
 
-    public Worktree checkOut(String commit) {
+    public Worktree checkOut(CommitId commit) {
         Disk.requireRoom(worktrees);
         String name = UUID.randomUUID().toString();
         Path folder = worktrees.resolve(name);
         // A fetch, or another worktree, trips over one that is half made or half gone.
         synchronized (remote) {
-            git.run("worktree", "add", "--quiet", "--no-checkout", "--detach", folder.toString(), commit);
+            git.run("worktree", "add", "--quiet", "--no-checkout", "--detach", folder.toString(), commit.value());
         }
         // Named outright, since whatever runs in the worktree can rewrite its .git file.
         Git inside = Git.in(folder)

@@ -2,9 +2,11 @@ package io.reviewloop.workspace;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.Patch;
 import io.reviewloop.model.Problem;
 import io.reviewloop.model.Prose;
+import io.reviewloop.model.TreeId;
 import java.nio.file.Path;
 import java.util.Map;
 
@@ -13,17 +15,17 @@ public final class PatchTrial {
     private PatchTrial() {}
 
     /** Gives the same change as git itself writes it, or a {@link Problem} with git's reason. */
-    public static Patch on(Mirror mirror, String commit, String diff) {
+    public static Patch on(Mirror mirror, CommitId commit, String diff) {
         // The task may come from another node's mirror.
         if (!mirror.remote().fetchCommit(commit)) {
             throw Problem.conflict(
                     "The commit %s can no longer be fetched. Release the task, and claim the loop's next one."
-                            .formatted(Prose.shortOid(commit)));
+                            .formatted(commit.abbreviated()));
         }
         Path index = mirror.temporaryFile();
         Git git = mirror.git().with(Map.of("GIT_INDEX_FILE", index.toString()));
         try {
-            git.run("read-tree", commit);
+            git.run("read-tree", commit.value());
             // Shells and models drop the last line end, without which git calls a patch corrupt.
             Program.Result applied = git.attempt(
                     (diff.endsWith("\n") ? diff : diff + "\n").getBytes(UTF_8),
@@ -38,12 +40,12 @@ public final class PatchTrial {
                         Problem.Kind.REFUSED,
                         "The patch does not apply to %s. git says: %s Make it with `git add --all && git diff --cached --binary %s`, and answer again; your claim stands."
                                 .formatted(
-                                        Prose.shortOid(commit),
+                                        commit.abbreviated(),
                                         Prose.sentence(Prose.clip(
                                                 Prose.oneLine(applied.err().text()), 600)),
                                         commit));
             }
-            return mirror.diff(commit, git.run("write-tree"));
+            return mirror.diff(commit, new TreeId(git.run("write-tree")));
         } finally {
             Worktree.delete(index);
         }

@@ -3,6 +3,7 @@ package io.reviewloop.workspace;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.Prose;
 import java.time.Duration;
 import java.time.Instant;
@@ -11,6 +12,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
@@ -71,9 +73,9 @@ public final class Remote {
     private final Object turn;
 
     /** Commits that this process has fetched or pushed whole. The mirror alone cannot say: a fetch may have died half-way. */
-    private final Set<String> whole = Collections.synchronizedSet(Collections.newSetFromMap(new LinkedHashMap<>() {
+    private final Set<CommitId> whole = Collections.synchronizedSet(Collections.newSetFromMap(new LinkedHashMap<>() {
         @Override
-        protected boolean removeEldestEntry(Map.Entry<String, Boolean> eldest) {
+        protected boolean removeEldestEntry(Map.Entry<CommitId, Boolean> eldest) {
             return size() > REMEMBERED;
         }
     }));
@@ -121,11 +123,11 @@ public final class Remote {
     }
 
     /** Fetches a submodule's commit unless it is here. Returns the reason, fit to post, if waiting would not bring it. */
-    Optional<String> fetchWithoutHistory(String commit) {
+    Optional<String> fetchWithoutHistory(CommitId commit) {
         // Git writes the ref last, so it proves that the fetch was whole.
         String ref = "refs/commits/" + commit;
         synchronized (turn) {
-            if (has(ref)) {
+            if (leadsToCommit(ref)) {
                 return Optional.empty();
             }
             Disk.requireRoom(git.folder());
@@ -135,7 +137,7 @@ public final class Remote {
             }
             String complaint = result.err().text();
             if (NO_SUCH_COMMIT.matcher(complaint).find()) {
-                return Optional.of("its repository does not have the commit " + Prose.shortOid(commit));
+                return Optional.of("its repository does not have the commit " + commit.abbreviated());
             }
             if (MOVED.matcher(complaint).find()) {
                 return Optional.of("its repository has moved, and .gitmodules has the old address");
@@ -166,7 +168,7 @@ public final class Remote {
     }
 
     /** Fetches a branch, and gives its tip. */
-    public String fetch(String branch) {
+    public CommitId fetch(String branch) {
         synchronized (turn) {
             Disk.requireRoom(git.folder());
             // Hashed, since a deleted branch "a" would otherwise stand in the way of a later "a/b".
@@ -177,24 +179,24 @@ public final class Remote {
             if (!result.succeeded()) {
                 throw failure("fetch " + branch, result);
             }
-            String tip = git.run("rev-parse", "--verify", local);
+            CommitId tip = new CommitId(git.run("rev-parse", "--verify", local));
             whole.add(tip);
             return tip;
         }
     }
 
     /** The branch's tip, for which {@code expected} will do if that is here already. */
-    public String fetchUnlessKnown(String branch, @Nullable String expected) {
+    public CommitId fetchUnlessKnown(String branch, @Nullable CommitId expected) {
         return expected != null && whole.contains(expected) ? expected : fetch(branch);
     }
 
     /** Fetches a commit that may be on no branch any more. False only if GitHub says that it has no such commit. */
-    boolean fetchCommit(String oid) {
+    boolean fetchCommit(CommitId oid) {
         synchronized (turn) {
             if (has(oid)) {
                 return true;
             }
-            Program.Result result = download(new byte[0], url, oid);
+            Program.Result result = download(new byte[0], url, oid.value());
             if (result.succeeded()) {
                 git.run("cat-file", "-e", oid + "^{commit}");
                 return true;
@@ -202,14 +204,12 @@ public final class Remote {
             if (NO_SUCH_COMMIT.matcher(result.err().text()).find()) {
                 return false;
             }
-            throw failure("fetch commit " + Prose.shortOid(oid), result);
+            throw failure("fetch commit " + oid.abbreviated(), result);
         }
     }
 
     boolean holdsWhatItFetched() {
-        return Stream.of(whole.toArray(String[]::new))
-                .filter(oid -> !oid.isEmpty())
-                .allMatch(this::has);
+        return Stream.of(whole.toArray(CommitId[]::new)).allMatch(this::has);
     }
 
     /** A fetch that is cut off leaves its half of a pack, and each retry would leave another. The caller has the turn. */
@@ -241,52 +241,56 @@ public final class Remote {
         }
     }
 
-    boolean has(String oid) {
-        return git.attempt("cat-file", "-e", oid + "^{commit}").succeeded();
+    boolean has(CommitId oid) {
+        return leadsToCommit(oid.value());
+    }
+
+    private boolean leadsToCommit(String revision) {
+        return git.attempt("cat-file", "-e", revision + "^{commit}").succeeded();
     }
 
     /**
      * Moves the branch from {@code parent} to its child {@code commit}, which is always a fast-forward. The lease makes
      * it stricter than a plain push, which would also bring back a deleted branch, or commits that the author dropped.
      */
-    public Push push(String commit, String parent, String branch) {
+    public Push push(CommitId commit, CommitId parent, String branch) {
         return update(branch, lease(branch, parent), named(commit));
     }
 
-    private static String lease(String branch, String tip) {
+    private static String lease(String branch, CommitId tip) {
         return "--force-with-lease=refs/heads/" + branch + ":" + tip;
     }
 
     /** To git, pushing nothing means deleting the branch. */
-    private static String named(String commit) {
-        if (commit.isBlank()) {
+    private static CommitId named(CommitId commit) {
+        if (commit.value().isBlank()) {
             throw new GitException(GitException.Kind.OTHER, "git named no commit to push, so nothing was pushed.");
         }
         return commit;
     }
 
     /** Makes or replaces a branch that is ours alone. */
-    Push overwrite(String commit, String branch) {
+    Push overwrite(CommitId commit, String branch) {
         return update(branch, "--force", named(commit));
     }
 
     /** Deletes the branch, unless it has moved on from {@code tip}. */
-    Push delete(String branch, String tip) {
-        return update(branch, lease(branch, tip), "");
+    Push delete(String branch, CommitId tip) {
+        return update(branch, lease(branch, tip), null);
     }
 
     /** Like {@link #fetch}, for a branch that need not exist. Nothing in the mirror keeps its commits. */
-    synchronized Optional<String> fetchIfPresent(String branch) {
+    synchronized Optional<CommitId> fetchIfPresent(String branch) {
         String ref = "refs/heads/" + branch;
         Program.Result result = call(new byte[0], "ls-remote", url, ref);
         if (!result.succeeded()) {
             throw failure("look up " + branch, result);
         }
-        Optional<String> tip = result.out()
+        Optional<CommitId> tip = result.out()
                 .text()
                 .lines()
                 .filter(line -> line.endsWith("\t" + ref))
-                .map(line -> line.substring(0, line.indexOf('\t')))
+                .map(line -> new CommitId(line.substring(0, line.indexOf('\t'))))
                 .findFirst();
         if (tip.isPresent() && !fetchCommit(tip.get())) {
             throw new GitException(
@@ -295,10 +299,14 @@ public final class Remote {
         return tip;
     }
 
-    private Push update(String branch, String force, String commit) {
-        Program.Result result = call(new byte[0], "push", "--porcelain", force, url, commit + ":refs/heads/" + branch);
+    /** A null commit deletes the branch. */
+    private Push update(String branch, String force, @Nullable CommitId commit) {
+        Program.Result result = call(
+                new byte[0], "push", "--porcelain", force, url, Objects.toString(commit, "") + ":refs/heads/" + branch);
         if (result.succeeded()) {
-            whole.add(commit);
+            if (commit != null) {
+                whole.add(commit);
+            }
             return new Push.Landed();
         }
         if ((result.out().text() + result.err().text()).contains(WORKFLOW_CHECK_TIMED_OUT)) {

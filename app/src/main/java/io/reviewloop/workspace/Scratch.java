@@ -1,5 +1,6 @@
 package io.reviewloop.workspace;
 
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.Patch;
 import io.reviewloop.model.Prose;
 import java.util.Map;
@@ -10,22 +11,22 @@ import java.util.Optional;
  *
  * @param start a commit made for this branch alone, so that whatever holds it was made from this branch
  */
-public record Scratch(Mirror mirror, String name, String start) {
+public record Scratch(Mirror mirror, String name, CommitId start) {
     public Remote.Push push() {
         return mirror.remote().overwrite(start, name);
     }
 
     /** Fetches the branch and gives its tip, if it exists and was made from this one. */
-    public Optional<String> tipOf(String branch) {
+    public Optional<CommitId> tipOf(String branch) {
         return mirror.remote()
                 .fetchIfPresent(branch)
                 // Fetching a branch that was made from this one brings the start along.
-                .filter(tip ->
-                        mirror.remote().has(start) && mirror.git().confirms("merge-base", "--is-ancestor", start, tip));
+                .filter(tip -> mirror.remote().has(start)
+                        && mirror.git().confirms("merge-base", "--is-ancestor", start.value(), tip.value()));
     }
 
     /** All that has changed since the start, but for one file. */
-    public Patch changesUpTo(String tip, String leftOut) {
+    public Patch changesUpTo(CommitId tip, String leftOut) {
         return new Patch(mirror.git()
                 .with(Map.of("GIT_LITERAL_PATHSPECS", "0"))
                 .bytes(
@@ -35,8 +36,8 @@ public record Scratch(Mirror mirror, String name, String start) {
                         "--binary",
                         "--full-index",
                         "--no-renames",
-                        start,
-                        tip,
+                        start.value(),
+                        tip.value(),
                         "--",
                         ":(exclude,literal)" + leftOut));
     }

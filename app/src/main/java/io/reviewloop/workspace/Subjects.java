@@ -1,5 +1,6 @@
 package io.reviewloop.workspace;
 
+import io.reviewloop.model.CommitId;
 import java.util.List;
 
 /** Reads the subjects that people gave their latest commits, newest first. Bots have habits of their own. */
@@ -7,11 +8,11 @@ public record Subjects(Mirror mirror, String ownTrailer) {
     private static final int READ = 200;
     private static final int KEPT = 50;
 
-    public List<String> upTo(String tip) {
-        return read(tip);
+    public List<String> upTo(CommitId tip) {
+        return read(tip.value());
     }
 
-    public List<String> between(String base, String tip) {
+    public List<String> between(CommitId base, CommitId tip) {
         return read(base + ".." + tip);
     }
 

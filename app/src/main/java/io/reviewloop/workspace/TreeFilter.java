@@ -7,6 +7,8 @@ import static java.util.stream.Collectors.toSet;
 
 import io.reviewloop.model.ChangedFile;
 import io.reviewloop.model.ChangedFile.Status;
+import io.reviewloop.model.TreeId;
+import io.reviewloop.model.TreeIsh;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -20,12 +22,12 @@ public final class TreeFilter {
     private static final Pattern BINARY = Pattern.compile("(?<![^\0])-\t-\t([^\0]+)");
 
     private final Mirror mirror;
-    private final String base;
-    private final String edited;
+    private final TreeIsh base;
+    private final TreeId edited;
     private final List<MatchResult> entries;
 
     /** Either end is a commit or a tree. */
-    public TreeFilter(Mirror mirror, String base, String edited) {
+    public TreeFilter(Mirror mirror, TreeIsh base, TreeId edited) {
         this.mirror = mirror;
         this.base = base;
         this.edited = edited;
@@ -35,7 +37,15 @@ public final class TreeFilter {
     /** Read byte for byte, so that a name that is not UTF-8 goes back to git unchanged. */
     private List<MatchResult> diff(Pattern entry, String format) {
         byte[] output = mirror.git()
-                .bytes("diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none", format, base, edited);
+                .bytes(
+                        "diff-tree",
+                        "-r",
+                        "-z",
+                        "--no-renames",
+                        "--ignore-submodules=none",
+                        format,
+                        base.value(),
+                        edited.value());
         return entry.matcher(new String(output, ISO_8859_1)).results().toList();
     }
 
@@ -65,7 +75,7 @@ public final class TreeFilter {
     }
 
     /** The edited tree, with these paths as they are in the base. */
-    public String without(Set<String> paths) {
+    public TreeId without(Set<String> paths) {
         if (paths.isEmpty()) {
             return edited;
         }
@@ -76,9 +86,9 @@ public final class TreeFilter {
         Path index = mirror.temporaryFile();
         try {
             Git staging = mirror.git().with(Map.of("GIT_INDEX_FILE", index.toString()));
-            staging.run("read-tree", base);
+            staging.run("read-tree", base.value());
             staging.feed(kept.getBytes(ISO_8859_1), "update-index", "-z", "--index-info");
-            return staging.run("write-tree");
+            return new TreeId(staging.run("write-tree"));
         } finally {
             Worktree.delete(index);
         }

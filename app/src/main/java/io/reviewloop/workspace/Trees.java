@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import io.reviewloop.model.BaseFiles;
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.TreeDiff;
 import io.reviewloop.model.TreeDiff.Kind;
+import io.reviewloop.model.TreeIsh;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -29,7 +31,7 @@ record Trees(Git git) {
 
     private record Blob(String mode, String oid, int size, String path) {}
 
-    BaseFiles filesIn(String commit, Predicate<String> wanted) {
+    BaseFiles filesIn(CommitId commit, Predicate<String> wanted) {
         List<Blob> listed = listAll(commit);
         Map<String, String> contents = new TreeMap<>();
         listed.forEach(blob -> contents.put(blob.path(), ""));
@@ -58,7 +60,7 @@ record Trees(Git git) {
                         .collect(Collectors.toSet()));
     }
 
-    TreeDiff diff(String from, String to) {
+    TreeDiff diff(TreeIsh from, TreeIsh to) {
         // As text, whatever the files hold or their attributes say: a secret in a binary file is one too.
         Program.Result result = git.attempt(
                 "diff-tree",
@@ -70,8 +72,8 @@ record Trees(Git git) {
                 "--text",
                 "--no-renames",
                 "--ignore-submodules=none",
-                from,
-                to);
+                from.value(),
+                to.value());
         if (result.out().overflowed()) {
             return new TreeDiff(List.of(), Long.MAX_VALUE, Map.of(), Map.of());
         }
@@ -116,8 +118,8 @@ record Trees(Git git) {
         return entries;
     }
 
-    private Map<String, String> links(String tree) {
-        return read(list(Stream.of("-r", tree)).stream()
+    private Map<String, String> links(TreeIsh tree) {
+        return read(list(Stream.of("-r", tree.value())).stream()
                 .filter(blob -> kind(blob.mode()) == Kind.LINK)
                 .toList());
     }
@@ -129,10 +131,12 @@ record Trees(Git git) {
     }
 
     /** Of a tree whose listing is too long to hold, only the files at the top and in .github are listed. */
-    private List<Blob> listAll(String commit) {
-        Program.Result whole = git.attempt("ls-tree", "-z", "--long", "-r", commit);
+    private List<Blob> listAll(CommitId commit) {
+        Program.Result whole = git.attempt("ls-tree", "-z", "--long", "-r", commit.value());
         if (whole.out().overflowed()) {
-            return Stream.concat(list(Stream.of(commit)).stream(), list(Stream.of("-r", commit, ".github")).stream())
+            return Stream.concat(
+                            list(Stream.of(commit.value())).stream(),
+                            list(Stream.of("-r", commit.value(), ".github")).stream())
                     .toList();
         }
         if (!whole.succeeded()) {

@@ -1,10 +1,12 @@
 package io.reviewloop.workspace;
 
 import io.reviewloop.model.BuildLog;
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.Decision;
 import io.reviewloop.model.RepositoryRules;
 import io.reviewloop.model.ShellCommand;
 import io.reviewloop.model.TreeDiff;
+import io.reviewloop.model.TreeIsh;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -18,7 +20,7 @@ public final class Verifier {
 
     /** Is told of each build as it ends. */
     public interface Listener {
-        void built(BuildLog.Subject subject, String commit, BuildResult result);
+        void built(BuildLog.Subject subject, CommitId commit, BuildResult result);
     }
 
     /**
@@ -26,14 +28,14 @@ public final class Verifier {
      *
      * @param base the tip of the base branch, from which the rules and the addresses of submodules come
      */
-    public record Source(Mirror mirror, BuildTarget target, String base, String head, RepositoryRules rules) {
+    public record Source(Mirror mirror, BuildTarget target, CommitId base, CommitId head, RepositoryRules rules) {
         Source baseBranch() {
             return new Source(mirror, target.base(), base, base, rules);
         }
     }
 
     /** The tree that the formatter left, and how it ran. */
-    record Formatted(String tree, BuildResult result) {}
+    record Formatted(TreeIsh tree, BuildResult result) {}
 
     private final Builds builds;
     private final Guard guard;
@@ -54,7 +56,7 @@ public final class Verifier {
         return new ChangeVerifier(this, source, listener);
     }
 
-    Optional<Decision> objectionTo(Source source, String tree) {
+    Optional<Decision> objectionTo(Source source, TreeIsh tree) {
         return guard.objectionTo(source.mirror().inspect(source.head(), tree), source.rules());
     }
 
@@ -63,7 +65,7 @@ public final class Verifier {
      *
      * @throws Problem if this pull request's code may not run here
      */
-    public BuildResult build(Source source, String commit, String tree, List<ShellCommand> commands) {
+    public BuildResult build(Source source, CommitId commit, TreeIsh tree, List<ShellCommand> commands) {
         try (Worktree worktree = source.mirror().checkOut(commit)) {
             worktree.prepareForBuild(commit, tree);
             List<String> missing = LinkedContent.checkOut(
@@ -73,7 +75,7 @@ public final class Verifier {
     }
 
     /** What the formatter does to other files than {@code changed} is dropped. */
-    Formatted format(Source source, String tree, List<ShellCommand> commands, List<String> changed) {
+    Formatted format(Source source, TreeIsh tree, List<ShellCommand> commands, List<String> changed) {
         try (Worktree worktree = source.mirror().checkOut(source.head())) {
             worktree.prepareForBuild(source.head(), tree);
             List<String> present = changed.stream().filter(worktree::hasFile).toList();

@@ -3,8 +3,11 @@ package io.reviewloop.workspace;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.Patch;
 import io.reviewloop.model.Prose;
+import io.reviewloop.model.TreeId;
+import io.reviewloop.model.TreeIsh;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -50,26 +53,26 @@ public final class Worktree implements AutoCloseable {
     }
 
     /** The tree that the files make now, ignored ones aside. */
-    public String capture() {
+    public TreeId capture() {
         Program.Result added = git.attempt("add", "--all");
         if (!added.succeeded()) {
             throw added.err().text().contains("does not have a commit checked out")
                     ? new NestedRepository()
                     : Git.failure("add", added);
         }
-        return git.run("write-tree");
+        return new TreeId(git.run("write-tree"));
     }
 
     /** The tree {@code base}, with these files as they are now. */
-    String withCurrentContent(String base, List<String> files) {
-        git.run("read-tree", base);
+    TreeId withCurrentContent(TreeIsh base, List<String> files) {
+        git.run("read-tree", base.value());
         String paths = files.stream().map(file -> file + "\0").collect(joining());
         git.feed(paths.getBytes(UTF_8), "update-index", "--add", "--remove", "-z", "--stdin");
-        return git.run("write-tree");
+        return new TreeId(git.run("write-tree"));
     }
 
     /** For a new checkout of {@code head}, in which nothing has run. */
-    void prepareForBuild(String head, String tree) {
+    void prepareForBuild(CommitId head, TreeIsh tree) {
         if (!tree.equals(head)) {
             switchTo(tree);
         }
@@ -80,7 +83,7 @@ public final class Worktree implements AutoCloseable {
      * Puts a shallow repository in place of the link to the mirror, so that a build can use git. It must not even read
      * the mirror, which holds other branches and the edits that were thrown away. Our own git never reads this one.
      */
-    private void detachGit(String head, String tree) {
+    private void detachGit(CommitId head, TreeIsh tree) {
         Path own = folder.resolve(".git");
         delete(own);
         try {
@@ -107,7 +110,7 @@ public final class Worktree implements AutoCloseable {
     }
 
     /** Leaves exactly this tree, as a fresh clone would. Ignored files go too, so nothing of an earlier try can matter. */
-    public void restore(String tree) {
+    public void restore(TreeIsh tree) {
         Machine.children(folder).stream()
                 .filter(child -> !child.endsWith(".git"))
                 .forEach(Worktree::delete);
@@ -115,17 +118,17 @@ public final class Worktree implements AutoCloseable {
     }
 
     /** Changes only the files that git tracks. */
-    private void switchTo(String tree) {
-        git.run("read-tree", "--reset", "-u", tree);
+    private void switchTo(TreeIsh tree) {
+        git.run("read-tree", "--reset", "-u", tree.value());
     }
 
     /** The tree that the patch makes of {@code base}, or empty if they conflict. Any other failure throws. */
-    public Optional<String> apply(String base, Patch patch) {
+    public Optional<TreeId> apply(TreeIsh base, Patch patch) {
         switchTo(base);
         git.run("update-index", "-q", "--refresh");
         Program.Result applied = git.attempt(patch.bytes(), "apply", "--3way", "--whitespace=nowarn");
         if (applied.succeeded()) {
-            return Optional.of(git.run("write-tree"));
+            return Optional.of(new TreeId(git.run("write-tree")));
         }
         if (GitErrors.isConflict(applied.exitCode(), applied.err().text())) {
             return Optional.empty();

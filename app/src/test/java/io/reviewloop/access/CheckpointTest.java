@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.reviewloop.model.NamedToken;
+import io.reviewloop.model.NodeId;
 import io.reviewloop.model.Permission;
 import io.reviewloop.model.Person;
 import io.reviewloop.model.Visibility;
@@ -21,7 +22,7 @@ class CheckpointTest {
             new Person(1, "ann"),
             new Rights() {
                 @Override
-                public Permission in(String repository, String id) {
+                public Permission in(String repository, NodeId id) {
                     return Permission.WRITE;
                 }
 

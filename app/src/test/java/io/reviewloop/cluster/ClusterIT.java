@@ -6,9 +6,9 @@ import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.reviewloop.ledger.DatabaseOutage;
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.LoopState;
 import io.reviewloop.model.Mode;
-import io.reviewloop.model.Prose;
 import io.reviewloop.sandbox.Sandbox;
 import io.reviewloop.sandbox.ScriptedWorker;
 import io.reviewloop.sandbox.ServiceClient;
@@ -201,7 +201,7 @@ class ClusterIT {
                             .signedIn()
                             .open("/loops/" + loop.id())
                             .body())
-                    .contains(Prose.shortOid(loop.story().pr().head()), "Converged");
+                    .contains(new CommitId(loop.story().pr().head()).abbreviated(), "Converged");
         }
         assertThat(loop.story().pr().mutations()).isEqualTo(written);
     }

@@ -3,6 +3,7 @@ package io.reviewloop.cluster;
 import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.Mode;
 import io.reviewloop.sandbox.FakePullRequest;
 import io.reviewloop.sandbox.Sandbox;
@@ -34,7 +35,7 @@ record Story(FakePullRequest pr, boolean fixed) {
 
     void endsWithEveryEffectOnce(LoopHandle loop, WebhookReceiver receiver) {
         String name = pr.repository().name();
-        assertThat(loop.converges().proof().headOid()).as(name).isEqualTo(pr.head());
+        assertThat(loop.converges().proof().headOid()).as(name).isEqualTo(new CommitId(pr.head()));
         assertThat(pr.copilot().requests()).as(name).isEqualTo(1);
         assertThat(pr.commits()).as(name).hasSize(fixed ? 2 : 1);
         assertThat(pr.thread("Off by one").ourReplies()).as(name).hasSize(1);

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import io.reviewloop.ledger.Migrations;
 import io.reviewloop.model.Checks;
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.FindingView;
 import io.reviewloop.model.Proof;
 import io.reviewloop.model.Recap;
@@ -93,7 +94,7 @@ class UpgradeTest {
         rig.bean(Scheduler.class).start();
 
         var loop = new LoopHandle(rig::api, waiting);
-        assertThat(loop.converges().proof().headOid()).isEqualTo(pr.head());
+        assertThat(loop.converges().proof().headOid()).isEqualTo(new CommitId(pr.head()));
         assertThat(pr.thread("A leak").ourReplies()).singleElement().asString().startsWith("Fixed in");
         assertThat(pr.copilot().requests()).as("only for the fix").isOne();
     }
@@ -110,16 +111,17 @@ class UpgradeTest {
         var ended = new LoopHandle(rig::api, 1);
         assertThat(ended.now().proof())
                 .extracting(Proof::headOid, Proof::escalated, Proof::checks)
-                .containsExactly("bbbbbbb", List.of(2L), Checks.UNKNOWN);
+                .containsExactly(new CommitId("bbbbbbb"), List.of(2L), Checks.UNKNOWN);
         assertThat(ended.findings())
                 .extracting(FindingView::rule, FindingView::commit, FindingView::needsYou)
-                .containsExactly(tuple("rail.person", "bbbbbbb", false), tuple("rail.human-thread", null, true));
+                .containsExactly(
+                        tuple("rail.person", new CommitId("bbbbbbb"), false), tuple("rail.human-thread", null, true));
         assertThat(ended.recaps().get(0).signals())
                 .containsExactly(new Recap.Signal("swelling-diff", true, "It grew.", List.of()));
         assertThat(rig.count("finding WHERE ruled")).isOne();
         assertThat(new Visitor(rig.api().url()).signedIn().open("/loops/1").body())
                 .contains("Old fares", "It grew.", "make test");
-        assertThat(new LoopHandle(rig::api, 2).converges().proof().headOid()).isEqualTo(pr.head());
+        assertThat(new LoopHandle(rig::api, 2).converges().proof().headOid()).isEqualTo(new CommitId(pr.head()));
     }
 
     private static String lastMigration() throws IOException {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.reviewloop.model.ApiBudget;
+import io.reviewloop.model.NodeId;
 import io.reviewloop.model.PullRequestRef;
 import io.reviewloop.sandbox.AgentEndpoint;
 import io.reviewloop.sandbox.Faults;
@@ -53,14 +54,14 @@ class AgentTasksTest extends AgainstTheSandbox {
 
     @Test
     void itSharesThePacingAndTheLimitsButNotThePoints() {
-        github.snapshot(pr.id());
+        github.snapshot(new NodeId(pr.id()));
         ApiBudget points = github.budget().orElseThrow();
         startOn("main");
         assertThat(github.budget()).contains(points);
 
         sandbox.faults().once(AgentEndpoint.START, Faults.Fault.SECONDARY_LIMIT);
         assertThatThrownBy(() -> startOn("main")).hasMessageContaining("rate limit");
-        assertThatThrownBy(() -> github.snapshot(pr.id())).hasMessageContaining("rate limit");
+        assertThatThrownBy(() -> github.snapshot(new NodeId(pr.id()))).hasMessageContaining("rate limit");
 
         clock.advance(Duration.ofMinutes(3));
         assertThatThrownBy(() -> startOn("main")).hasMessageContaining("writes-per-hour");

@@ -13,6 +13,7 @@ import io.reviewloop.model.Checks;
 import io.reviewloop.model.Comment;
 import io.reviewloop.model.Diagnosis;
 import io.reviewloop.model.Markers;
+import io.reviewloop.model.NodeId;
 import io.reviewloop.model.Person;
 import io.reviewloop.model.Problem;
 import io.reviewloop.model.PullRequestRef;
@@ -65,18 +66,18 @@ class AppTest extends AgainstTheSandbox {
     }
 
     private GitHubException failureOf(GitHub github) {
-        return assertThrows(GitHubException.class, () -> github.snapshot(pr.id()));
+        return assertThrows(GitHubException.class, () -> github.snapshot(new NodeId(pr.id())));
     }
 
     private List<Comment.Speaker> speakers(GitHub github) {
-        return github.snapshot(pr.id()).threads().iterator().next().comments().stream()
+        return github.snapshot(new NodeId(pr.id())).threads().iterator().next().comments().stream()
                 .map(Comment::speaker)
                 .toList();
     }
 
-    private String aThread(GitHub github) {
+    private NodeId aThread(GitHub github) {
         pr.copilot().submit(Script.findings(on("a.txt", 1, "A leak.")));
-        return github.snapshot(pr.id()).threads().iterator().next().id();
+        return github.snapshot(new NodeId(pr.id())).threads().iterator().next().id();
     }
 
     @Test
@@ -137,18 +138,18 @@ class AppTest extends AgainstTheSandbox {
     void aTokenIsRenewedBeforeItExpiresAndAfterA401() throws IOException {
         GitHubs githubs = appAnd(null);
         GitHub github = githubs.of(REF);
-        github.snapshot(pr.id());
+        github.snapshot(new NodeId(pr.id()));
         clock.advance(Duration.ofMinutes(49));
-        github.snapshot(pr.id());
+        github.snapshot(new NodeId(pr.id()));
         assertThat(harbour.tokens()).hasSize(1);
 
         clock.advance(Duration.ofMinutes(2));
-        github.snapshot(pr.id());
+        github.snapshot(new NodeId(pr.id()));
         assertThat(harbour.tokens()).hasSize(2);
 
         clock.advance(Duration.ofSeconds(10));
         harbour.revokeTokens();
-        github.write(REF, mutations -> mutations.addComment(pr.id(), "Hello"));
+        github.write(REF, mutations -> mutations.addComment(new NodeId(pr.id()), "Hello"));
         assertThat(harbour.tokens()).hasSize(3).containsAll(githubs.installationTokens());
         assertThat(pr.comments()).hasSize(1);
         String token = githubs.installationTokens().get(0);
@@ -160,11 +161,11 @@ class AppTest extends AgainstTheSandbox {
         harbour.rejectNewTokensFor(Duration.ofMillis(600));
         GitHub github = appAnd(null).of(REF);
 
-        github.snapshot(pr.id());
+        github.snapshot(new NodeId(pr.id()));
         assertThat(harbour.tokens()).hasSize(1);
 
         clock.advance(Duration.ofMinutes(51));
-        github.write(REF, mutations -> mutations.addComment(pr.id(), "Hello"));
+        github.write(REF, mutations -> mutations.addComment(new NodeId(pr.id()), "Hello"));
         assertThat(harbour.tokens()).hasSize(2);
         assertThat(pr.comments()).hasSize(1);
     }
@@ -172,7 +173,7 @@ class AppTest extends AgainstTheSandbox {
     @Test
     void aSuspendedOrRemovedInstallationBlocksUntilItIsBack() throws IOException {
         GitHubs githubs = appAnd(Sandbox.TOKEN);
-        githubs.of(REF).snapshot(pr.id());
+        githubs.of(REF).snapshot(new NodeId(pr.id()));
 
         harbour.setSuspended(true);
         assertBlockedNowAndOnceListed(githubs, "unsuspend");
@@ -222,7 +223,7 @@ class AppTest extends AgainstTheSandbox {
         assertThat(failureOf(wrong.of(REF))).hasMessageContaining("client-id");
 
         GitHub github = appAnd(null).of(REF);
-        String thread = aThread(github);
+        NodeId thread = aThread(github);
         harbour.permit("contents", "read");
         assertThatThrownBy(() -> github.write(REF, mutations -> {
                     mutations.resolve(thread, true);
@@ -234,7 +235,7 @@ class AppTest extends AgainstTheSandbox {
     @Test
     void ourRepliesStayOursUnderAnotherCredentialAndNobodyElsesBecomeSo() throws IOException {
         GitHub before = new GitHubs(setup, Clients.token(Sandbox.TOKEN), null).of(REF);
-        String thread = aThread(before);
+        NodeId thread = aThread(before);
         before.write(REF, mutations -> mutations.reply(thread, REPLY));
         GitHub app = appAnd(null).of(REF);
         app.write(REF, mutations -> mutations.reply(thread, REPLY));
@@ -286,7 +287,8 @@ class AppTest extends AgainstTheSandbox {
     void aJobsLogIsReadWithTheActionsPermission() throws IOException {
         pr.checks().report("build", "FAILURE", "Ferry.java:3: no such symbol");
         GitHub github = appAnd(null).of(REF);
-        Checks.Check check = github.snapshot(pr.id()).checks().items().get(0);
+        Checks.Check check =
+                github.snapshot(new NodeId(pr.id())).checks().items().get(0);
 
         assertThat(github.outputOf(check, REF).text()).contains("no such symbol");
         harbour.permit("actions", "none");

@@ -7,7 +7,9 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import io.reviewloop.github.GitHubException.Kind;
 import io.reviewloop.model.Checks;
 import io.reviewloop.model.Comment;
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.Markers;
+import io.reviewloop.model.NodeId;
 import io.reviewloop.model.PullRequestRef;
 import io.reviewloop.model.Review;
 import io.reviewloop.model.ReviewThread;
@@ -51,7 +53,7 @@ class GitHubTest extends AgainstTheSandbox {
     }
 
     private void write() {
-        github.write(REF, mutations -> mutations.addComment(pr.id(), "Hello"));
+        github.write(REF, mutations -> mutations.addComment(new NodeId(pr.id()), "Hello"));
     }
 
     @Test
@@ -64,9 +66,9 @@ class GitHubTest extends AgainstTheSandbox {
         });
         pr.comment(Account.TOKEN_OWNER, Markers.status("abc"));
         pr.copilot().will(new Script.Silence(true));
-        github.write(REF, mutations -> mutations.requestReview(pr.id(), null));
+        github.write(REF, mutations -> mutations.requestReview(new NodeId(pr.id()), null));
 
-        Snapshot snapshot = github.snapshot(pr.id());
+        Snapshot snapshot = github.snapshot(new NodeId(pr.id()));
 
         List<ReviewThread> threads = List.copyOf(snapshot.threads());
         assertThat(threads)
@@ -88,19 +90,20 @@ class GitHubTest extends AgainstTheSandbox {
 
     @Test
     void aSnapshotCostsOnePoint() {
-        github.snapshot(pr.id());
+        github.snapshot(new NodeId(pr.id()));
 
         assertThat(sandbox.rateLimit().calls()).last().isEqualTo(new RateLimit.Call("node", 1));
     }
 
     @Test
     void theProbeSeesAHundredForOnePointAndSurvivesOneThatIsGone() {
-        List<String> ids = Stream.concat(Stream.of("PR_gone"), Collections.nCopies(99, pr.id()).stream())
+        List<NodeId> ids = Stream.concat(
+                        Stream.of(new NodeId("PR_gone")), Collections.nCopies(99, new NodeId(pr.id())).stream())
                 .toList();
 
         GitHub.Probe probe = github.probe(ids);
 
-        assertThat(probe.pulses()).containsOnlyKeys(pr.id());
+        assertThat(probe.pulses()).containsOnlyKeys(new NodeId(pr.id()));
         assertThat(probe.points()).isEqualTo(1);
         assertThat(github.timeToEarn(probe.points()))
                 .as("1 of the 3,000 points an hour")
@@ -109,9 +112,10 @@ class GitHubTest extends AgainstTheSandbox {
 
     @Test
     void thePulseChangesOnlyWithThePullRequest() {
-        Supplier<String> pulse = () -> github.probe(List.of(pr.id())).pulses().get(pr.id());
+        Supplier<String> pulse =
+                () -> github.probe(List.of(new NodeId(pr.id()))).pulses().get(new NodeId(pr.id()));
         List<String> pulses = new ArrayList<>(List.of(pulse.get()));
-        assertThat(github.look(pr.id()).pulse()).isEqualTo(pulses.get(0));
+        assertThat(github.look(new NodeId(pr.id())).pulse()).isEqualTo(pulses.get(0));
 
         for (Runnable change : List.<Runnable>of(
                 () -> pr.copilot().submit(Script.findings(on("a.txt", 1, "A leak."))),
@@ -138,7 +142,7 @@ class GitHubTest extends AgainstTheSandbox {
     void noFailureIsMistakenForData(Fault fault, Kind kind) {
         sandbox.faults().once("node", fault);
 
-        assertThat(failureOf(() -> github.snapshot(pr.id())).kind()).isEqualTo(kind);
+        assertThat(failureOf(() -> github.snapshot(new NodeId(pr.id()))).kind()).isEqualTo(kind);
     }
 
     @Test
@@ -178,7 +182,8 @@ class GitHubTest extends AgainstTheSandbox {
     void aCommitStatusIsACheckToo(String state, Checks.State expected) {
         pr.checks().reportStatus("ci/tide", state, "3 of 40 failed");
 
-        Checks.Check check = github.snapshot(pr.id()).checks().items().get(0);
+        Checks.Check check =
+                github.snapshot(new NodeId(pr.id())).checks().items().get(0);
 
         assertThat(check).isEqualTo(new Checks.Check(check.id(), "ci/tide", expected));
         assertThat(github.outputOf(check, REF).text()).isEqualTo("3 of 40 failed");
@@ -207,7 +212,7 @@ class GitHubTest extends AgainstTheSandbox {
                 Checks.State.PENDING);
         meanings.keySet().forEach(conclusion -> pr.checks().report(conclusion, conclusion, ""));
 
-        assertThat(github.snapshot(pr.id()).checks().items().stream()
+        assertThat(github.snapshot(new NodeId(pr.id())).checks().items().stream()
                         .collect(Collectors.toMap(Checks.Check::name, Checks.Check::state)))
                 .isEqualTo(meanings);
     }
@@ -223,7 +228,8 @@ class GitHubTest extends AgainstTheSandbox {
     @Test
     void aLimitMetOnAJobsLogHoldsEveryCallBackToo() {
         pr.checks().report("build", "FAILURE", "It broke.");
-        Checks.Check check = github.snapshot(pr.id()).checks().items().get(0);
+        Checks.Check check =
+                github.snapshot(new NodeId(pr.id())).checks().items().get(0);
         sandbox.faults().once(JobLogEndpoint.CALL, Fault.SECONDARY_LIMIT);
 
         assertThat(failureOf(() -> github.outputOf(check, REF)).kind()).isEqualTo(Kind.RATE_LIMITED);
@@ -231,16 +237,17 @@ class GitHubTest extends AgainstTheSandbox {
     }
 
     private void assertSilentFor(Duration time) {
-        assertThat(failureOf(() -> github.snapshot(pr.id())).kind()).isEqualTo(Kind.RATE_LIMITED);
+        assertThat(failureOf(() -> github.snapshot(new NodeId(pr.id()))).kind()).isEqualTo(Kind.RATE_LIMITED);
         int calls = sandbox.rateLimit().calls().size();
 
         clock.advance(time.minusSeconds(45));
         assertThat(failureOf(this::write).kind()).isEqualTo(Kind.RATE_LIMITED);
-        assertThat(failureOf(() -> github.probe(List.of(pr.id()))).kind()).isEqualTo(Kind.RATE_LIMITED);
+        assertThat(failureOf(() -> github.probe(List.of(new NodeId(pr.id())))).kind())
+                .isEqualTo(Kind.RATE_LIMITED);
         assertThat(sandbox.rateLimit().calls()).hasSize(calls);
 
         clock.advance(Duration.ofSeconds(45));
-        assertThat(github.snapshot(pr.id()).head()).isEqualTo(pr.head());
+        assertThat(github.snapshot(new NodeId(pr.id())).head()).isEqualTo(new CommitId(pr.head()));
     }
 
     @Test

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.reviewloop.model.CheckRun;
 import io.reviewloop.model.Checks;
+import io.reviewloop.model.NodeId;
 import io.reviewloop.model.Person;
-import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.Snapshot;
 import io.reviewloop.sandbox.Account;
 import io.reviewloop.sandbox.InlineComment;
@@ -60,7 +60,7 @@ class PartialAnswersTest extends AgainstTheSandbox {
         pr.checks().require("build");
         pr.checks().hideWorkflowsFromToken();
 
-        Snapshot snapshot = github.snapshot(pr.id());
+        Snapshot snapshot = github.snapshot(new NodeId(pr.id()));
 
         assertThat(snapshot.copilotRequested()).isTrue();
         assertThat(snapshot.checks().state()).isEqualTo(Checks.State.PASSED);
@@ -73,25 +73,25 @@ class PartialAnswersTest extends AgainstTheSandbox {
         for (int count = 0; count < 15; count++) {
             pr.copilot().submit(Script.findings(InlineComment.on("a.txt", 1, "Finding " + count)));
         }
-        Snapshot whole = github.snapshot(pr.id());
+        Snapshot whole = github.snapshot(new NodeId(pr.id()));
         sandbox.faults().limitQueriesTo(10);
 
-        Snapshot paged = github.snapshot(pr.id());
+        Snapshot paged = github.snapshot(new NodeId(pr.id()));
         assertThat(paged.reviews()).hasSize(15).isEqualTo(whole.reviews());
         assertThat(paged.threadsById()).hasSize(15).isEqualTo(whole.threadsById());
 
         sandbox.faults().limitQueriesTo(0);
-        assertThatThrownBy(() -> github.snapshot(pr.id()))
+        assertThatThrownBy(() -> github.snapshot(new NodeId(pr.id())))
                 .isInstanceOfSatisfying(
                         GitHubException.class, e -> assertThat(e.kind()).isEqualTo(GitHubException.Kind.UNAVAILABLE));
     }
 
     @Test
     void aCostlyBatchIsHalved() {
-        List<String> ids = IntStream.range(0, 3)
-                .mapToObj(n -> pr.repository()
+        List<NodeId> ids = IntStream.range(0, 3)
+                .mapToObj(n -> new NodeId(pr.repository()
                         .openPullRequest("Edit " + n, Map.of("b.txt", "b\n"))
-                        .id())
+                        .id()))
                 .toList();
         sandbox.faults().limitQueriesTo(1);
 
@@ -109,7 +109,7 @@ class PartialAnswersTest extends AgainstTheSandbox {
 
     @Test
     void aCostlyLookupOfABranchIsReadInSmallerPages() {
-        String branch = github.snapshot(pr.id()).pullRequest().headBranch();
+        String branch = github.snapshot(new NodeId(pr.id())).pullRequest().headBranch();
         List<String> ids = List.of(
                 pr.id(),
                 pr.repository().openPullRequestFrom(branch, "main").id(),
@@ -117,15 +117,17 @@ class PartialAnswersTest extends AgainstTheSandbox {
         sandbox.faults().limitQueriesTo(1);
 
         assertThat(github.findByBranch("harbour", "ferry", branch).orElseThrow())
-                .extracting(PullRequest::id)
+                .extracting(found -> found.id().value())
                 .isEqualTo(ids);
     }
 
     @Test
     void aCostlyLookupOfRepositoriesIsHalved() {
-        List<String> ids = List.of(
-                pr.id(),
-                pr.repository().openPullRequest("Edit", Map.of("b.txt", "b\n")).id());
+        List<NodeId> ids = List.of(
+                new NodeId(pr.id()),
+                new NodeId(pr.repository()
+                        .openPullRequest("Edit", Map.of("b.txt", "b\n"))
+                        .id()));
         sandbox.faults().limitQueriesTo(1);
 
         assertThat(github.directory().repositoriesOf(ids)).containsOnlyKeys(ids);
@@ -134,7 +136,7 @@ class PartialAnswersTest extends AgainstTheSandbox {
                 .hasEntrySatisfying(
                         "harbour/ferry",
                         grant -> assertThat(grant.repositoryId())
-                                .isEqualTo(pr.repository().id()));
+                                .isEqualTo(new NodeId(pr.repository().id())));
 
         sandbox.faults().limitQueriesTo(0);
         assertThatThrownBy(() -> github.directory().permissions(new Person(1, "ada"), List.of("harbour/ferry")))

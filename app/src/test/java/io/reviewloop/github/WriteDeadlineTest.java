@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import io.reviewloop.model.Intent;
+import io.reviewloop.model.NodeId;
 import io.reviewloop.model.PullRequestRef;
 import io.reviewloop.sandbox.Sandbox;
 import io.reviewloop.testing.Clients;
@@ -42,13 +43,13 @@ class WriteDeadlineTest extends AgainstTheSandbox {
                 GitHubException.class,
                 () -> github.write(REF, mutations -> {
                     clock.advance(FREEZE);
-                    return mutations.addComment(pr.id(), "Stale");
+                    return mutations.addComment(new NodeId(pr.id()), "Stale");
                 }));
 
         assertThat(late).hasMessageContaining("was not sent");
         assertThat(late.mayHaveTakenEffect()).isFalse();
         assertThat(pr.comments()).isEmpty();
-        github.write(REF, mutations -> mutations.addComment(pr.id(), "Fresh"));
+        github.write(REF, mutations -> mutations.addComment(new NodeId(pr.id()), "Fresh"));
         assertThat(pr.comments()).hasSize(1);
     }
 

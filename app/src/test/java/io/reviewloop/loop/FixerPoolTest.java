@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.reviewloop.loop.Fixers.Edit;
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.Decision;
 import io.reviewloop.testing.LoopHandle;
 import io.reviewloop.workspace.GitException;
@@ -32,7 +33,7 @@ class FixerPoolTest {
                     Thread other = failed.join();
                     LoopHandle.eventually(() -> assertThat(other.getState()).isEqualTo(Thread.State.WAITING));
                     interrupted.set(Thread.currentThread().isInterrupted());
-                    return Edit.stopped("tree", group, Decision.unsure("Nothing to do."));
+                    return Edit.stopped(new CommitId("tree"), group, Decision.unsure("Nothing to do."));
                 }))
                 .isSameAs(error);
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reviewloop.github.GitHub;
 import io.reviewloop.github.GitHubs;
+import io.reviewloop.model.NodeId;
 import io.reviewloop.sandbox.Faults.Fault;
 import io.reviewloop.sandbox.Sandbox;
 import io.reviewloop.sandbox.ServiceClient;
@@ -24,10 +25,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** One sweep's batches, against the sandbox over HTTP. */
 class ProbingTest {
-    private static final List<String> FIRST = List.of("a", "b", "c", "d", "e");
-    private static final List<String> SECOND = List.of("f", "g");
+    private static final List<NodeId> FIRST =
+            List.of(new NodeId("a"), new NodeId("b"), new NodeId("c"), new NodeId("d"), new NodeId("e"));
+    private static final List<NodeId> SECOND = List.of(new NodeId("f"), new NodeId("g"));
 
-    private final List<List<String>> sent = new ArrayList<>();
+    private final List<List<NodeId>> sent = new ArrayList<>();
     private Sandbox sandbox;
     private GitHub github;
 

@@ -37,7 +37,8 @@ class CheckRunsTest {
     @Test
     void aQueuedRunIsTheNewest() {
         CheckRun failed = Samples.checkRuns("build FAILED").get(0);
-        var queued = new CheckRun(new Checks.Check("2", "build", Checks.State.PENDING), failed.suite(), null, 2, false);
+        var queued = new CheckRun(
+                new Checks.Check(new NodeId("2"), "build", Checks.State.PENDING), failed.suite(), null, 2, false);
 
         assertThat(CheckRun.newest(List.of(queued, failed))).containsExactly(queued);
     }

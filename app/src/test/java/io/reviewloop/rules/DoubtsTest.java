@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reviewloop.config.Rubric;
 import io.reviewloop.model.Action;
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.Decision;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Judgement;
@@ -24,7 +25,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class DoubtsTest {
     private static final String CLEAN = "18-e-clean.md";
     private static final String ADVICE = "34-e-closer-look-advice.md";
-    private static final String OLD_HEAD = "b".repeat(40);
+    private static final CommitId OLD_HEAD = new CommitId("b".repeat(40));
     private static final Decision ACCEPTED = new Decision(Action.DECLINE, Rail.PERSON.id(), "I read it.");
 
     static Stream<String> doubtfulBodies() {

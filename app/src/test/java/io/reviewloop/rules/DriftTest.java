@@ -9,9 +9,11 @@ import static io.reviewloop.rules.Earlier.raised;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reviewloop.model.Change;
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.FileStat;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Ledger;
+import io.reviewloop.model.NodeId;
 import io.reviewloop.model.Recap;
 import io.reviewloop.model.Scope;
 import io.reviewloop.testing.Samples;
@@ -27,7 +29,7 @@ class DriftTest {
     private static final Scope SCOPE = new Scope(Set.of("a.txt"), 120);
 
     private static Drift.Commit commit(int round, String path, String removed, String added) {
-        return new Drift.Commit(round, "oid", List.of(diff(path, hunk(1, removed, added))));
+        return new Drift.Commit(round, new CommitId("oid"), List.of(diff(path, hunk(1, removed, added))));
     }
 
     private static List<String> fired(Ledger ledger, Drift.Commit... commits) {
@@ -71,7 +73,7 @@ class DriftTest {
                         new Finding.Remark(
                                 Finding.Source.THREAD,
                                 "key",
-                                "review",
+                                new NodeId("review"),
                                 2,
                                 "a.txt",
                                 1,

@@ -2,11 +2,13 @@ package io.reviewloop.rules;
 
 import io.reviewloop.model.Action;
 import io.reviewloop.model.Change;
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.Decision;
 import io.reviewloop.model.FileDiff;
 import io.reviewloop.model.FileStat;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Ledger;
+import io.reviewloop.model.NodeId;
 import io.reviewloop.model.SeenReview;
 import io.reviewloop.model.Verification;
 import java.util.List;
@@ -22,7 +24,7 @@ final class Earlier {
                 new Finding.Remark(
                         Finding.Source.THREAD,
                         "thread " + id,
-                        "review " + round,
+                        new NodeId("review " + round),
                         round,
                         path,
                         line,
@@ -61,7 +63,7 @@ final class Earlier {
                 1,
                 round,
                 Change.State.PUSHED,
-                "base",
+                new CommitId("base"),
                 "",
                 List.of(files),
                 Verification.withoutBuild(Verification.Result.VERIFIED),
@@ -88,7 +90,8 @@ final class Earlier {
 
     /** For the rules that read only findings, changes and the round. */
     static Ledger ledger(int round, List<Finding> findings, Change... changes) {
-        var review = new SeenReview("review", 1, round, "url", Given.HEAD, null, 0, 0, null, Given.NOON, Given.NOON);
+        var review = new SeenReview(
+                new NodeId("review"), 1, round, "url", Given.HEAD, null, 0, 0, null, Given.NOON, Given.NOON);
         return new Ledger(
                 null,
                 List.of(review),

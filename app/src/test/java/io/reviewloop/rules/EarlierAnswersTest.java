@@ -3,9 +3,11 @@ package io.reviewloop.rules;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reviewloop.model.Action;
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.Decision;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Markers;
+import io.reviewloop.model.NodeId;
 import io.reviewloop.model.Observation;
 import java.time.Instant;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -30,12 +32,13 @@ class EarlierAnswersTest {
             };
             return new Finding(
                     1,
-                    new Finding.Remark(Finding.Source.BODY, KEY, "PRR_1", 1, "a.txt", 1, "Off.", "url", "Copilot", ""),
+                    new Finding.Remark(
+                            Finding.Source.BODY, KEY, new NodeId("PRR_1"), 1, "a.txt", 1, "Off.", "url", "Copilot", ""),
                     Finding.Standing.OPEN,
                     Finding.Past.NONE,
                     decision,
                     this == PREPARED || this == PUSHED
-                            ? new Finding.Fix(7L, true, "Fixed.", this == PUSHED ? "abc" : null, null)
+                            ? new Finding.Fix(7L, true, "Fixed.", this == PUSHED ? new CommitId("abc") : null, null)
                             : null,
                     this == ANSWERED ? new Finding.Answer(Instant.EPOCH, "url", null, false) : null);
         }

@@ -9,6 +9,7 @@ import io.reviewloop.model.Change;
 import io.reviewloop.model.CheckRun;
 import io.reviewloop.model.Checks;
 import io.reviewloop.model.Comment;
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.Decision;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Intent;
@@ -17,6 +18,7 @@ import io.reviewloop.model.Loop;
 import io.reviewloop.model.LoopState;
 import io.reviewloop.model.Markers;
 import io.reviewloop.model.Mode;
+import io.reviewloop.model.NodeId;
 import io.reviewloop.model.Observation;
 import io.reviewloop.model.Phase;
 import io.reviewloop.model.Policy;
@@ -52,7 +54,7 @@ import java.util.stream.IntStream;
 
 /** A pull request and its ledger, so that a test states only what differs from a fresh loop. */
 final class Given {
-    static final String HEAD = "a".repeat(40);
+    static final CommitId HEAD = new CommitId("a".repeat(40));
     static final Instant NOON = Instant.parse("2026-12-01T12:00:00Z");
 
     private static final Policy POLICY = new Policy(
@@ -79,7 +81,7 @@ final class Given {
     private final List<ReviewRequest> requests = new ArrayList<>();
     private final List<Proposal> approved = new ArrayList<>();
     private final List<Snapshot.Opinion> opinions = new ArrayList<>();
-    private final Map<String, ReviewThread> threads = new HashMap<>();
+    private final Map<NodeId, ReviewThread> threads = new HashMap<>();
     private String lastSeenBase = "main";
     private Verification verification = Verification.withoutBuild(Verification.Result.VERIFIED);
     private Checks checks = Checks.NONE;
@@ -101,18 +103,18 @@ final class Given {
     }
 
     /** GitHub says that it is of the head. What its body holds is in the ledger, untriaged. */
-    Given review(String sample, String requestedHead, int earlierOpenThreads) {
+    Given review(String sample, CommitId requestedHead, int earlierOpenThreads) {
         return reviewSaying(Samples.reviewBody(sample), requestedHead, earlierOpenThreads);
     }
 
-    Given reviewSaying(String body, String requestedHead, int earlierOpenThreads) {
+    Given reviewSaying(String body, CommitId requestedHead, int earlierOpenThreads) {
         storedReview(body, requestedHead, earlierOpenThreads);
         return record(BodyIntake.ofNewReview(
                 after(Duration.ZERO), reviews.get(reviews.size() - 1), seen.get(seen.size() - 1)));
     }
 
     /** The ledger knows the review, and nothing of its body. */
-    Given storedReview(String body, String requestedHead, int earlierOpenThreads) {
+    Given storedReview(String body, CommitId requestedHead, int earlierOpenThreads) {
         unseenReview(body, NOON);
         Review review = reviews.get(reviews.size() - 1);
         seen.add(new SeenReview(
@@ -132,15 +134,22 @@ final class Given {
 
     /** Only GitHub has it, until {@link #observed}. */
     Given unseenReview(String body, Instant submittedAt) {
-        reviews.add(new Review("review " + reviews.size(), "url", HEAD, submittedAt, null, ReviewBodies.read(body)));
+        reviews.add(new Review(
+                new NodeId("review " + reviews.size()), "url", HEAD, submittedAt, null, ReviewBodies.read(body)));
         return this;
     }
 
     /** Copilot opened it in the latest review. Only GitHub has it, until {@link #observed}. */
     Given thread(String path, int line, boolean resolved) {
-        String id = "thread at " + threads.size();
+        NodeId id = new NodeId("thread at " + threads.size());
         var comment = new Comment(
-                id, Comment.Speaker.COPILOT, "Copilot", false, "A defect.", "", "review " + (reviews.size() - 1));
+                id.value(),
+                Comment.Speaker.COPILOT,
+                "Copilot",
+                false,
+                "A defect.",
+                "",
+                new NodeId("review " + (reviews.size() - 1)));
         threads.put(id, new ReviewThread(id, resolved, false, path, line, null, List.of(comment)));
         return this;
     }
@@ -210,7 +219,7 @@ final class Given {
         return this;
     }
 
-    Given personCommentsIn(String id) {
+    Given personCommentsIn(NodeId id) {
         List<Comment> comments = new ArrayList<>(threads.get(id).comments());
         comments.add(new Comment("theirs", Comment.Speaker.TOKEN_OWNER, "owner", true, "Not so.", "", null));
         threads.put(id, new ReviewThread(id, false, false, "a.txt", 1, null, comments));
@@ -227,7 +236,7 @@ final class Given {
     }
 
     Given roundsOfOlderHeads(int count) {
-        IntStream.range(0, count).forEach(round -> review("18-e-clean.md", "b".repeat(40), 0));
+        IntStream.range(0, count).forEach(round -> review("18-e-clean.md", new CommitId("b".repeat(40)), 0));
         return this;
     }
 
@@ -237,11 +246,11 @@ final class Given {
         return this;
     }
 
-    Given change(Change.State state, String base) {
-        return change(state, base, "c".repeat(40));
+    Given change(Change.State state, CommitId base) {
+        return change(state, base, new CommitId("c".repeat(40)));
     }
 
-    private Given change(Change.State state, String base, String commit) {
+    private Given change(Change.State state, CommitId base, CommitId commit) {
         changes.add(new Change(
                 changes.size(),
                 new UUID(0, 0),
@@ -285,7 +294,7 @@ final class Given {
     /** The head is a push of ours, made at noon. */
     Given pushed(Checks.Baseline before) {
         baseline = before;
-        return change(Change.State.PUSHED, "b".repeat(40), HEAD);
+        return change(Change.State.PUSHED, new CommitId("b".repeat(40)), HEAD);
     }
 
     Given restingAfter(Step step) {
@@ -304,12 +313,12 @@ final class Given {
     }
 
     Given approvedByBot() {
-        opinions.add(new Snapshot.Opinion("id", "url", "renovate", true, "", true));
+        opinions.add(new Snapshot.Opinion(new NodeId("id"), "url", "renovate", true, "", true));
         return this;
     }
 
     Given statusComment(String digest) {
-        statusComment = new Snapshot.StatusComment("id", "url", digest, Map.of());
+        statusComment = new Snapshot.StatusComment(new NodeId("id"), "url", digest, Map.of());
         return this;
     }
 
@@ -361,14 +370,14 @@ final class Given {
         List<Comment> comments = List.of(
                 new Comment("url", Comment.Speaker.COPILOT, "Copilot", false, "A nit.", "", null),
                 new Comment("reply", Comment.Speaker.REVIEWLOOP, "us", true, marker, "", null));
-        String id = finding.remark().key();
+        NodeId id = new NodeId(finding.remark().key());
         threads.put(id, new ReviewThread(id, false, false, "a.txt", 1, null, comments));
         return this;
     }
 
     /** A person approved the findings so far and a change, on an older head, and knew of any danger. */
-    Given approvedRoundPushedAs(String commit) {
-        String base = "b".repeat(40);
+    Given approvedRoundPushedAs(CommitId commit) {
+        CommitId base = new CommitId("b".repeat(40));
         change(Change.State.PUSHED, base, commit);
         Situation at = after(Duration.ZERO);
         approved.add(
@@ -377,7 +386,7 @@ final class Given {
     }
 
     Given approvedByTeammate() {
-        opinions.add(new Snapshot.Opinion("id", "url", "teammate", true, ""));
+        opinions.add(new Snapshot.Opinion(new NodeId("id"), "url", "teammate", true, ""));
         return this;
     }
 
@@ -437,7 +446,7 @@ final class Given {
                 new PullRequest.Merging(PullRequest.Mergeable.MERGEABLE, autoMerge, false));
         var loop = new Loop(
                 1,
-                "id",
+                new NodeId("id"),
                 pullRequest.ref(),
                 "url",
                 "Title",
@@ -452,7 +461,9 @@ final class Given {
                 null,
                 null,
                 new Sighting(0, HEAD, NOON, false, lastSeenBase, 0, false, null, false, false, null, List.of()),
-                changes.stream().anyMatch(change -> change.baseOid().equals(HEAD)) ? "c".repeat(40) : null,
+                changes.stream().anyMatch(change -> change.baseOid().equals(HEAD))
+                        ? new CommitId("c".repeat(40))
+                        : null,
                 NOON,
                 NOON,
                 NOON);

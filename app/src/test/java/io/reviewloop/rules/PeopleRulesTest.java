@@ -2,6 +2,7 @@ package io.reviewloop.rules;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.Observation;
 import io.reviewloop.model.Rail;
 import io.reviewloop.model.Step;
@@ -15,10 +16,10 @@ class PeopleRulesTest {
     @Test
     void anApprovalCoversAResolveThatCouldMergeOnlyUntilSomebodyElsePushes() {
         assertThat(approvedRoundPushedAs(Given.HEAD).decide()).isInstanceOf(Step.Resolve.class);
-        assertThat(approvedRoundPushedAs("c".repeat(40)).decide()).isInstanceOf(Step.AwaitApproval.class);
+        assertThat(approvedRoundPushedAs(new CommitId("c".repeat(40))).decide()).isInstanceOf(Step.AwaitApproval.class);
     }
 
-    private static Given approvedRoundPushedAs(String commit) {
+    private static Given approvedRoundPushedAs(CommitId commit) {
         return new Given()
                 .review(CLEAN)
                 .approvedByTeammate()
@@ -63,7 +64,10 @@ class PeopleRulesTest {
     void anApprovedRoundCoversTheNextRequestUntilSomebodyElsePushes() {
         assertThat(new Given().autoMerge().approvedRoundPushedAs(Given.HEAD).decide())
                 .isInstanceOf(Step.RequestReview.class);
-        assertThat(new Given().autoMerge().approvedRoundPushedAs("c".repeat(40)).decide())
+        assertThat(new Given()
+                        .autoMerge()
+                        .approvedRoundPushedAs(new CommitId("c".repeat(40)))
+                        .decide())
                 .isInstanceOf(Step.AwaitApproval.class);
     }
 

@@ -2,6 +2,7 @@ package io.reviewloop.rules;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.reviewloop.model.NodeId;
 import io.reviewloop.model.ProfileMatch;
 import io.reviewloop.model.RepositoryRef;
 import java.util.ArrayList;
@@ -38,7 +39,8 @@ class ProfileNamesTest {
             }
         }
 
-        assertThat(names.of(new RepositoryRef("R_1", name), matches)).isEqualTo(chosen);
+        assertThat(names.of(new RepositoryRef(new NodeId("R_1"), name), matches))
+                .isEqualTo(chosen);
         assertThat(names.warningFor(chosen).isPresent()).isEqualTo(warned);
     }
 }

@@ -3,6 +3,7 @@ package io.reviewloop.rules;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reviewloop.model.Intent;
+import io.reviewloop.model.NodeId;
 import io.reviewloop.model.Rewording;
 import io.reviewloop.model.Snapshot;
 import io.reviewloop.model.UnseenWrite;
@@ -57,8 +58,9 @@ class ReadLagTest {
                 .isEqualTo("seen");
 
         var requested = new Given().requestUnanswered();
-        assertThat(outcome(requested, Intent.Kind.REQUEST, Given.HEAD, false)).isEqualTo("wait");
-        assertThat(outcome(requested.copilotRequested(), Intent.Kind.REQUEST, Given.HEAD, false))
+        assertThat(outcome(requested, Intent.Kind.REQUEST, Given.HEAD.value(), false))
+                .isEqualTo("wait");
+        assertThat(outcome(requested.copilotRequested(), Intent.Kind.REQUEST, Given.HEAD.value(), false))
                 .isEqualTo("seen");
     }
 
@@ -88,7 +90,7 @@ class ReadLagTest {
             given.seenResolved();
         }
         if (commented) {
-            given.personCommentsIn("thread 0");
+            given.personCommentsIn(new NodeId("thread 0"));
         }
 
         assertThat(outcome(given, Intent.Kind.RESOLVE, "thread 0", true)).isEqualTo(expected);

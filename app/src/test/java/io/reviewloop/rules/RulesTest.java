@@ -3,6 +3,7 @@ package io.reviewloop.rules;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reviewloop.model.Change;
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.Observation;
 import io.reviewloop.model.Step;
 import io.reviewloop.testing.Samples;
@@ -19,7 +20,7 @@ import tools.jackson.databind.json.JsonMapper;
 /** The edges of {@code decide} that a scenario cannot hit on time, or only at length. */
 class RulesTest {
     private static final String CLEAN = "18-e-clean.md";
-    private static final String OTHER_HEAD = "b".repeat(40);
+    private static final CommitId OTHER_HEAD = new CommitId("b".repeat(40));
 
     static Stream<Arguments> samples() {
         return JsonMapper.shared()

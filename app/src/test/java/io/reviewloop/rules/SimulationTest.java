@@ -3,6 +3,7 @@ package io.reviewloop.rules;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.LoopState;
 import io.reviewloop.model.Rail;
 import io.reviewloop.model.Step;
@@ -117,7 +118,7 @@ class SimulationTest {
                                         : triage)),
                 Arguments.of(
                         "a pass that does not come to rest",
-                        instead(Step.Fix.class, (at, fix) -> new Step.Inspect("", "Looking."))),
+                        instead(Step.Fix.class, (at, fix) -> new Step.Inspect(new CommitId(""), "Looking."))),
                 Arguments.of(
                         "a run that does not end",
                         instead(

@@ -2,6 +2,7 @@ package io.reviewloop.rules;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.reviewloop.model.NodeId;
 import io.reviewloop.model.Watched;
 import io.reviewloop.model.Watched.Need;
 import java.time.Duration;
@@ -28,7 +29,15 @@ class SweepTest {
     private void add(int count, Need need) {
         for (int i = 0; i < count; i++) {
             loops.add(new Watched(
-                    loops.size(), "id", "harbour", need, null, 1, null, NOW.minus(Duration.ofHours(1)), NOW));
+                    loops.size(),
+                    new NodeId("id"),
+                    "harbour",
+                    need,
+                    null,
+                    1,
+                    null,
+                    NOW.minus(Duration.ofHours(1)),
+                    NOW));
         }
     }
 
@@ -47,7 +56,7 @@ class SweepTest {
                         id,
                         new Watched(
                                 id,
-                                "id",
+                                new NodeId("id"),
                                 "harbour",
                                 loop.need(),
                                 null,
@@ -101,7 +110,15 @@ class SweepTest {
 
     private void addAskingForALook(int points, Duration ago) {
         loops.add(new Watched(
-                loops.size(), "id", "harbour", Need.RUNNING, null, points, NOW.minus(ago), NOW.minusSeconds(90), NOW));
+                loops.size(),
+                new NodeId("id"),
+                "harbour",
+                Need.RUNNING,
+                null,
+                points,
+                NOW.minus(ago),
+                NOW.minusSeconds(90),
+                NOW));
     }
 
     @Test

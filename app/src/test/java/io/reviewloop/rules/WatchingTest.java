@@ -6,6 +6,7 @@ import io.reviewloop.model.Command;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.LoopState;
 import io.reviewloop.model.Mode;
+import io.reviewloop.model.NodeId;
 import io.reviewloop.model.Occasion;
 import io.reviewloop.model.Phase;
 import io.reviewloop.model.Prospect;
@@ -55,18 +56,18 @@ class WatchingTest {
 
     private void label(String id, Instant at, String person) {
         labels.add("Loop");
-        labellings.add(new Prospect.Labelling(id, "Loop", at, person));
+        labellings.add(new Prospect.Labelling(new NodeId(id), "Loop", at, person));
     }
 
     private void command(Command.Verb verb, String author, Instant at) {
-        commands.add(new Command("comment " + commands.size(), "url", author, at, verb, "", null, false));
+        commands.add(new Command(new NodeId("comment " + commands.size()), "url", author, at, verb, "", null, false));
     }
 
     private List<Occasion> occasions() {
         var pullRequest = new PullRequest(
-                "PR",
+                new NodeId("PR"),
                 new PullRequestRef("Harbour", "ferry", 1),
-                "R",
+                new NodeId("R"),
                 "url",
                 "title",
                 "ann",
@@ -229,7 +230,7 @@ class WatchingTest {
         var status = new Status(LoopState.STOPPED, Phase.IDLE, "Stopped.", 1, 0, null, null, Watch.PEOPLE);
         return new Loop(
                 1,
-                "PR",
+                new NodeId("PR"),
                 new PullRequestRef("Harbour", "ferry", 1),
                 "url",
                 "title",
@@ -284,12 +285,12 @@ class WatchingTest {
         label("label", AFTER, "bob");
         command(Command.Verb.STOP, "stranger", AFTER.plusSeconds(1));
         var receipts = new ArrayList<>(List.of(
-                new Command.Receipt("comment 0", "Nothing to halt.", true),
-                new Command.Receipt("comment 1", null, true)));
+                new Command.Receipt(new NodeId("comment 0"), "Nothing to halt.", true),
+                new Command.Receipt(new NodeId("comment 1"), null, true)));
         assertThat(Watching.isCalledOff(theOccasion(), commands, receipts)).isFalse();
 
         command(Command.Verb.STOP, "bob", AFTER.plusSeconds(2));
-        receipts.add(new Command.Receipt("comment 2", "Nothing to halt.", true));
+        receipts.add(new Command.Receipt(new NodeId("comment 2"), "Nothing to halt.", true));
         assertThat(Watching.isCalledOff(theOccasion(), commands, receipts)).isTrue();
     }
 }

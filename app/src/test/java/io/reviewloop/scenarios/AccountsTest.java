@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reviewloop.github.Directory;
 import io.reviewloop.github.GitHubs;
+import io.reviewloop.model.NodeId;
 import io.reviewloop.model.Permission;
 import io.reviewloop.model.Person;
 import io.reviewloop.sandbox.FakePeople;
@@ -130,7 +131,7 @@ class AccountsTest extends Scenario {
         assertThat(found)
                 .hasSize(200)
                 .containsEntry("gone/repository-0", Directory.Grant.NONE)
-                .containsEntry(theirs.name(), new Directory.Grant(theirs.id(), Permission.WRITE));
+                .containsEntry(theirs.name(), new Directory.Grant(new NodeId(theirs.id()), Permission.WRITE));
         assertThat(github.rateLimit().calls().stream()
                         .skip(before)
                         .filter(call -> call.rootField().equals("repository")))
@@ -252,7 +253,7 @@ class AccountsTest extends Scenario {
                         .of("harbour")
                         .directory()
                         .permissions(new Person(member.user().id(), login), List.of(theirs.name())))
-                .containsEntry(theirs.name(), new Directory.Grant(theirs.id(), Permission.NONE));
+                .containsEntry(theirs.name(), new Directory.Grant(new NodeId(theirs.id()), Permission.NONE));
         Member.signedIn(rig, member.user());
         assertThat(oldToken.get(LOOPS).status()).isEqualTo(200);
     }

@@ -3,6 +3,7 @@ package io.reviewloop.scenarios;
 import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.LoopState;
 import io.reviewloop.sandbox.FakeThread;
 import io.reviewloop.sandbox.Script;
@@ -76,7 +77,7 @@ class BranchTest extends Scenario {
 
         pr.mergeBase(Map.of("a.txt", LINES));
 
-        assertThat(loop.converges().proof().headOid()).isEqualTo(pr.head());
+        assertThat(loop.converges().proof().headOid()).isEqualTo(new CommitId(pr.head()));
         assertThat(notificationsUpTo(loop, "loop.converged"))
                 .startsWith("loop.blocked")
                 .endsWith("loop.converged");

@@ -4,6 +4,7 @@ import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reviewloop.model.Checks;
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.LoopState;
 import io.reviewloop.model.LoopView;
 import io.reviewloop.model.Phase;
@@ -75,7 +76,7 @@ class CautionTest extends Scenario {
         assertThat(statusComment(pr)).contains("quiet for 2 minutes");
         rig.clock.advance(Duration.ofSeconds(49));
 
-        assertThat(loop.converges().proof().headOid()).isEqualTo(pr.head());
+        assertThat(loop.converges().proof().headOid()).isEqualTo(new CommitId(pr.head()));
         assertThat(pr.copilot().requests()).isEqualTo(2);
     }
 
@@ -133,7 +134,7 @@ class CautionTest extends Scenario {
         assertThat(end.round()).isEqualTo(4);
         assertThat(end.proof())
                 .extracting(Proof::headOid, Proof::reviewCommitOid)
-                .containsOnly(pr.head());
+                .containsOnly(new CommitId(pr.head()));
         assertThat(end.proof().checks().state()).isEqualTo(Checks.State.PASSED);
         assertThat(end.proof().escalated())
                 .containsExactly(

@@ -20,6 +20,7 @@ import io.reviewloop.model.FixResult;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.LoopView;
 import io.reviewloop.model.Mode;
+import io.reviewloop.model.NodeId;
 import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.Rail;
 import io.reviewloop.model.RepositoryRules;
@@ -255,7 +256,7 @@ class CodingAgentTest extends Scenario {
         }
 
         private PullRequest pullRequestNow() {
-            return rig.bean(GitHub.class).snapshot(pr.id()).pullRequest();
+            return rig.bean(GitHub.class).snapshot(new NodeId(pr.id())).pullRequest();
         }
 
         FixResult fix() throws Worker.Failure {

@@ -7,7 +7,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.reviewloop.github.GitHubs;
 import io.reviewloop.ledger.Store;
 import io.reviewloop.loop.Janitor;
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.LoopState;
+import io.reviewloop.model.NodeId;
 import io.reviewloop.model.PullRequestRef;
 import io.reviewloop.sandbox.FakePullRequest;
 import io.reviewloop.sandbox.Faults;
@@ -117,7 +119,7 @@ class DamageTest extends Scenario {
         String rules = "verify: exit 1\n";
         var pr = pullRequestWithRules(rules);
         Mirror mirror = rig.bean(Mirrors.class).of(PullRequestRef.parse(pr.url(), URI.create(github.url())));
-        String base = mirror.remote().fetch("main");
+        CommitId base = mirror.remote().fetch("main");
         assertThat(mirror.read(base, "no/such/file")).isEmpty();
 
         // The id of the blob that holds those rules.
@@ -198,7 +200,7 @@ class DamageTest extends Scenario {
 
         assertThatThrownBy(() -> store.inTransaction(() -> mirror.remote().fetch("main")))
                 .hasMessageContaining("not allowed inside a database transaction");
-        assertThatThrownBy(() -> store.inTransaction(() -> api.look(pr.id())))
+        assertThatThrownBy(() -> store.inTransaction(() -> api.look(new NodeId(pr.id()))))
                 .hasMessage("Calling GitHub is not allowed inside a database transaction");
     }
 
@@ -264,6 +266,6 @@ class DamageTest extends Scenario {
         assertThat(loops)
                 .extracting(loop -> rig.count(logs.formatted(loop.id())))
                 .containsExactly(0, 1);
-        assertThat(loops.get(0).finding("Off by one").commit()).isEqualTo(old.head());
+        assertThat(loops.get(0).finding("Off by one").commit()).isEqualTo(new CommitId(old.head()));
     }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import io.reviewloop.access.Requester;
 import io.reviewloop.facade.RecordService;
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.LoopState;
 import io.reviewloop.model.LoopView;
 import io.reviewloop.model.RecordEntry;
@@ -48,7 +49,7 @@ class DecisionsTest extends Scenario {
         LoopView converged = loop.converges();
         assertThat(converged.needsYou()).isZero();
         assertThat(converged.proof().reviewCommitOid())
-                .isEqualTo(pr.commits().get(1).oid());
+                .isEqualTo(new CommitId(pr.commits().get(1).oid()));
         assertThat(pr.worker()
                         .tasks("fix")
                         .get(0)

@@ -3,6 +3,7 @@ package io.reviewloop.scenarios;
 import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.Round;
 import io.reviewloop.sandbox.Account;
 import io.reviewloop.sandbox.FakePullRequest;
@@ -54,7 +55,7 @@ class FixingTest extends Scenario {
                 .containsExactlyInAnyOrder(2, 1);
         assertThat(loop.rounds().get(0))
                 .extracting(Round::commit, Round::files, Round::fixed)
-                .containsExactly(ours.oid(), List.of("a.txt", "b.txt"), 3);
+                .containsExactly(new CommitId(ours.oid()), List.of("a.txt", "b.txt"), 3);
     }
 
     @Test

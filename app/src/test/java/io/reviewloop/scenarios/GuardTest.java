@@ -9,6 +9,7 @@ import io.reviewloop.loop.Sealer;
 import io.reviewloop.model.Caller;
 import io.reviewloop.model.Deed;
 import io.reviewloop.model.LoopState;
+import io.reviewloop.model.NodeId;
 import io.reviewloop.model.ToolCall;
 import io.reviewloop.sandbox.Faults;
 import io.reviewloop.sandbox.Script;
@@ -137,7 +138,7 @@ class GuardTest extends Scenario {
         var pr = pullRequest();
         var loop = register(pr);
         loop.converges();
-        var caller = new Caller("command", "/worktree", pr.repository().name(), pr.id());
+        var caller = new Caller("command", "/worktree", pr.repository().name(), new NodeId(pr.id()));
         IntConsumer merge = number -> rig.bean(Gatekeeper.class)
                 .check(
                         caller,

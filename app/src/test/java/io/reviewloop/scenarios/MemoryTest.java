@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.reviewloop.model.Action;
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.FindingView;
 import io.reviewloop.model.Recap;
 import io.reviewloop.sandbox.Script;
@@ -28,7 +29,7 @@ class MemoryTest extends Scenario {
 
         pr.copilot().submit(Script.findings(on("a.txt", 12, "`age > limit` should be `>=`.")));
         loop.awaitsReview(2);
-        assertThat(loop.finding("age > limit").commit()).isEqualTo(pr.head());
+        assertThat(loop.finding("age > limit").commit()).isEqualTo(new CommitId(pr.head()));
 
         FindingView declined = loop.finding("age < limit");
         long next = loop.finding("age > limit").id() + 1;

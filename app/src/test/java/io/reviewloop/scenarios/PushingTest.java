@@ -3,6 +3,7 @@ package io.reviewloop.scenarios;
 import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.reviewloop.model.CommitId;
 import io.reviewloop.sandbox.Account;
 import io.reviewloop.sandbox.FakePullRequest;
 import io.reviewloop.sandbox.Faults;
@@ -91,7 +92,7 @@ class PushingTest extends Scenario {
         github.lagReads(Duration.ZERO);
 
         assertThat(loop.converges().proof().reviewCommitOid())
-                .isEqualTo(pr.commits().get(1).oid());
+                .isEqualTo(new CommitId(pr.commits().get(1).oid()));
     }
 
     @Test

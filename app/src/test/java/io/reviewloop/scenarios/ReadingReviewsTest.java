@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.reviewloop.model.Action;
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.FindingView;
 import io.reviewloop.model.LoopState;
@@ -83,7 +84,7 @@ class ReadingReviewsTest extends Scenario {
         assertThat(loop.converges().round()).isEqualTo(4);
         assertThat(loop.finding("last sailing"))
                 .extracting(FindingView::round, FindingView::commit)
-                .containsExactly(2, pr.head());
+                .containsExactly(2, new CommitId(pr.head()));
         assertThat(statusComment(pr)).contains("The last sailing is left out.");
     }
 
@@ -99,7 +100,7 @@ class ReadingReviewsTest extends Scenario {
 
         assertThat(loop.converges().proof().escalated())
                 .containsExactly(loop.finding("shorter").id());
-        assertThat(loop.finding("last sailing").commit()).isEqualTo(pr.head());
+        assertThat(loop.finding("last sailing").commit()).isEqualTo(new CommitId(pr.head()));
         assertThat(pr.commits()).hasSize(2);
         assertThat(pr.copilot().requests()).isEqualTo(2);
     }
@@ -222,7 +223,7 @@ class ReadingReviewsTest extends Scenario {
 
         assertThat(loop.converges().proof().escalated())
                 .containsExactly(loop.finding("migration").id());
-        assertThat(loop.finding("last sailing").commit()).isEqualTo(pr.head());
+        assertThat(loop.finding("last sailing").commit()).isEqualTo(new CommitId(pr.head()));
         assertThat(statusComment(pr)).contains("1 needs you", "The migration rewrites every stored passenger list");
         assertThat(pr.worker().tasks("triage").get(0).input().path("prompt").asString())
                 .contains("decline.advice");
@@ -327,7 +328,7 @@ class ReadingReviewsTest extends Scenario {
         LoopView loop = register(pr).converges();
 
         assertThat(loop.round()).isEqualTo(2);
-        assertThat(loop.proof().headOid()).isEqualTo(head);
+        assertThat(loop.proof().headOid()).isEqualTo(new CommitId(head));
         assertThat(pr.thread("Rename").resolutionReason()).isEqualTo("WONT_FIX");
     }
 

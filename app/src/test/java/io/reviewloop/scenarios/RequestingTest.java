@@ -4,6 +4,7 @@ import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.LoopState;
 import io.reviewloop.model.LoopView;
 import io.reviewloop.model.Proof;
@@ -25,7 +26,7 @@ class RequestingTest extends Scenario {
 
         Proof proof = loop.converges().proof();
 
-        assertThat(proof.headOid()).isEqualTo(pr.head()).isEqualTo(proof.reviewCommitOid());
+        assertThat(proof.headOid()).isEqualTo(new CommitId(pr.head())).isEqualTo(proof.reviewCommitOid());
         assertThat(proof.escalated()).isEmpty();
         assertThat(loop.rounds())
                 .extracting(Round::effort, Round::submittedAt)
@@ -114,7 +115,7 @@ class RequestingTest extends Scenario {
 
         LoopView converged = loop.converges();
         assertThat(converged.round()).isEqualTo(2);
-        assertThat(converged.proof().reviewCommitOid()).isEqualTo(newHead);
+        assertThat(converged.proof().reviewCommitOid()).isEqualTo(new CommitId(newHead));
     }
 
     @Test
@@ -162,7 +163,7 @@ class RequestingTest extends Scenario {
         github.lagReads(Duration.ZERO);
 
         assertThat(loop.converges().proof().headOid())
-                .isEqualTo(pr.commits().get(1).oid());
+                .isEqualTo(new CommitId(pr.commits().get(1).oid()));
     }
 
     @Test
@@ -177,7 +178,7 @@ class RequestingTest extends Scenario {
 
         assertThat(proof)
                 .extracting(Proof::singleIteration, Proof::headOid, Proof::reviewCommitOid)
-                .containsExactly(true, pr.head(), reviewed);
+                .containsExactly(true, new CommitId(pr.head()), new CommitId(reviewed));
         assertThat(pr.thread("Off by one").isResolved()).isTrue();
         assertThat(pr.copilot().requests()).isZero();
     }

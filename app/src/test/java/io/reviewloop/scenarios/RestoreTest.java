@@ -4,6 +4,7 @@ import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reviewloop.backup.Dump;
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.LoopState;
 import io.reviewloop.model.Markers;
 import io.reviewloop.sandbox.FakePullRequest;
@@ -146,7 +147,7 @@ class RestoreTest extends Scenario {
         for (Story story : List.of(beforeReview, prepared, replaced, inFixer)) {
             assertThat(story.results()).isEqualTo(results.get(finished.indexOf(story)));
         }
-        assertThat(escalated.loop().rounds().get(0).commit()).isEqualTo(escalating.head());
+        assertThat(escalated.loop().rounds().get(0).commit()).isEqualTo(new CommitId(escalating.head()));
 
         var refused = new ServiceClient(rig.api().url(), token.path("secret").asString()).get("/api/v1/loops");
         assertThat(refused.status()).isEqualTo(401);

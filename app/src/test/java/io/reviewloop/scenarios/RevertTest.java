@@ -4,6 +4,7 @@ import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.LoopState;
 import io.reviewloop.model.LoopView;
 import io.reviewloop.model.Proof;
@@ -48,7 +49,7 @@ class RevertTest extends Scenario {
 
         assertThat(end.proof())
                 .extracting(Proof::revertedRounds, Proof::headOid)
-                .containsExactly(List.of(2, 3, 4), pr.head());
+                .containsExactly(List.of(2, 3, 4), new CommitId(pr.head()));
         assertThat(end.reason())
                 .startsWith("3 need you")
                 .contains("of rounds 2, 3, 4 are reverted", "has not reviewed");
@@ -107,7 +108,7 @@ class RevertTest extends Scenario {
 
         assertThat(loop.resume().converges().proof().headOid())
                 .as("resuming overrules the verdict")
-                .isEqualTo(head);
+                .isEqualTo(new CommitId(head));
     }
 
     @Test
@@ -133,6 +134,6 @@ class RevertTest extends Scenario {
         assertThat(rounds.get(2).toString()).contains("Settled by hand.");
         assertThat(loop.rounds().subList(0, 3))
                 .extracting(Round::findings, Round::fixed, Round::commit)
-                .containsExactly(tuple(1, 1, ours), tuple(0, 0, null), tuple(1, 0, null));
+                .containsExactly(tuple(1, 1, new CommitId(ours)), tuple(0, 0, null), tuple(1, 0, null));
     }
 }

@@ -4,6 +4,7 @@ import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reviewloop.model.Checks;
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.LoopView;
 import io.reviewloop.model.Mode;
 import io.reviewloop.sandbox.FakePullRequest;
@@ -66,7 +67,8 @@ class SlowGitHubTest extends Scenario {
         LoopView end = converges(start(pr, Mode.AUTO));
 
         assertThat(end.needsYou()).isEqualTo(1);
-        assertThat(end.proof().headOid()).isEqualTo(pr.commits().get(2).oid());
+        assertThat(end.proof().headOid())
+                .isEqualTo(new CommitId(pr.commits().get(2).oid()));
         assertThat(pr.commits()).hasSize(3);
         assertThat(pr.copilot().requests()).isEqualTo(3);
         assertThat(pr.worker().tasks("triage")).hasSize(2);

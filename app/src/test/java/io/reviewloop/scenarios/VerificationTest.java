@@ -3,9 +3,9 @@ package io.reviewloop.scenarios;
 import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.LoopState;
 import io.reviewloop.model.LoopView;
-import io.reviewloop.model.Prose;
 import io.reviewloop.sandbox.Script;
 import io.reviewloop.sandbox.ScriptedWorker;
 import io.reviewloop.testing.Visitor;
@@ -125,7 +125,7 @@ class VerificationTest extends Scenario {
         assertThat(card.text()).contains("reviewloop.verify.env");
         assertThat(visitor.open(card.select("a").attr("href")).body()).contains("checked stop 1500\n");
 
-        assertThat(loop.approve().converges().proof().unverifiedCommits()).containsExactly(pr.head());
+        assertThat(loop.approve().converges().proof().unverifiedCommits()).containsExactly(new CommitId(pr.head()));
         assertThat(theReply(pr, "Off by one"))
                 .contains("A person approved the push.")
                 .doesNotContain("Verified");
@@ -152,8 +152,8 @@ class VerificationTest extends Scenario {
         LoopView end = register(pr).converges();
 
         assertThat(theReply(pr, "Off by one")).contains("not verified");
-        assertThat(statusComment(pr)).contains("Pushed unverified: " + Prose.shortOid(pr.head()));
-        assertThat(end.proof().unverifiedCommits()).containsExactly(pr.head());
+        assertThat(statusComment(pr)).contains("Pushed unverified: " + new CommitId(pr.head()).abbreviated());
+        assertThat(end.proof().unverifiedCommits()).containsExactly(new CommitId(pr.head()));
         assertThat(String.join("\n", end.warnings())).contains("pushed unverified", ".reviewloop.yml is not read");
     }
 }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import io.reviewloop.github.GitHubs;
 import io.reviewloop.github.Prospects;
 import io.reviewloop.model.LoopState;
+import io.reviewloop.model.NodeId;
 import io.reviewloop.model.Phase;
 import io.reviewloop.sandbox.Account;
 import io.reviewloop.sandbox.FakeApp;
@@ -330,10 +331,12 @@ class WatchRulesTest extends Scenario {
     void aPullRequestThatIsGoneDoesNotSpoilItsBatch() {
         var pr = open(repositoryOf("harbour"), any -> {});
 
-        Prospects.Reading reading =
-                rig.bean(GitHubs.class).of("harbour").prospects().read(List.of("PR_gone", pr.id()));
+        Prospects.Reading reading = rig.bean(GitHubs.class)
+                .of("harbour")
+                .prospects()
+                .read(List.of(new NodeId("PR_gone"), new NodeId(pr.id())));
 
-        assertThat(reading.prospects()).containsOnlyKeys(pr.id());
+        assertThat(reading.prospects()).containsOnlyKeys(new NodeId(pr.id()));
         assertThat(reading.failed()).isEmpty();
     }
 

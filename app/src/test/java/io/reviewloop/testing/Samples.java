@@ -4,6 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import io.reviewloop.model.CheckRun;
 import io.reviewloop.model.Checks;
+import io.reviewloop.model.CommitId;
+import io.reviewloop.model.NodeId;
 import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.PullRequestRef;
 import io.reviewloop.text.Resources;
@@ -25,7 +27,7 @@ public final class Samples {
         return IntStream.rangeClosed(1, count).mapToObj("line %d\n"::formatted).collect(joining());
     }
 
-    public static PullRequest pullRequest(String description, String head) {
+    public static PullRequest pullRequest(String description, CommitId head) {
         return pullRequest(
                 new PullRequestRef("harbour", "ferry", 1),
                 "Title",
@@ -35,9 +37,9 @@ public final class Samples {
 
     public static PullRequest pullRequest(PullRequestRef ref, String title, String description, PullRequest.Head head) {
         return new PullRequest(
-                "id",
+                new NodeId("id"),
                 ref,
-                "repository",
+                new NodeId("repository"),
                 "url",
                 title,
                 "author",
@@ -61,9 +63,12 @@ public final class Samples {
             String[] words = run.split(" ", -1);
             String[] name = (words[0].contains(":") ? words[0] : "CI:pull_request:" + words[0]).split(":", -1);
             runs.add(new CheckRun(
-                    new Checks.Check("run " + runs.size(), name[2], Checks.State.valueOf(words[1])),
+                    new Checks.Check(new NodeId("run " + runs.size()), name[2], Checks.State.valueOf(words[1])),
                     new CheckRun.Suite(
-                            name[0] + name[1], name[0], name[0].isEmpty() ? "" : name[1], run.endsWith("running")),
+                            new NodeId(name[0] + name[1]),
+                            name[0],
+                            name[0].isEmpty() ? "" : name[1],
+                            run.endsWith("running")),
                     Instant.EPOCH.plusSeconds(runs.size()),
                     0,
                     run.endsWith("required")));

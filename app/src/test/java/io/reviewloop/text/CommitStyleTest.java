@@ -2,6 +2,7 @@ package io.reviewloop.text;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.FileStat;
 import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.PullRequestRef;
@@ -24,7 +25,7 @@ class CommitStyleTest {
                 new PullRequestRef("harbour", "ferry", 12),
                 "Add fares",
                 "",
-                new PullRequest.Head("harbour/ferry", branch, "head", false, true, false));
+                new PullRequest.Head("harbour/ferry", branch, new CommitId("head"), false, true, false));
         return new Habit(base, List.of(own), pullRequest);
     }
 

@@ -3,11 +3,13 @@ package io.reviewloop.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reviewloop.model.Action;
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.Decision;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Ledger;
 import io.reviewloop.model.LoopState;
 import io.reviewloop.model.Markers;
+import io.reviewloop.model.NodeId;
 import io.reviewloop.model.Phase;
 import io.reviewloop.model.Rail;
 import io.reviewloop.model.Recap;
@@ -61,11 +63,11 @@ class StatusTextTest {
                 "https://github.com/a-long-organisation-name/a-long-repository-name/pull/12345#pullrequestreview-3456789012";
         List<SeenReview> reviews = IntStream.rangeClosed(1, 156)
                 .mapToObj(round -> new SeenReview(
-                        "r" + round,
+                        new NodeId("r" + round),
                         1,
                         round,
                         url,
-                        "a".repeat(40),
+                        new CommitId("a".repeat(40)),
                         null,
                         0,
                         0,
@@ -90,7 +92,7 @@ class StatusTextTest {
                         Finding.Standing.OPEN,
                         Finding.Past.NONE,
                         new Decision(Action.FIX, "fix.defect", ""),
-                        new Finding.Fix(null, true, "A long summary. ".repeat(40), "b".repeat(40), null),
+                        new Finding.Fix(null, true, "A long summary. ".repeat(40), new CommitId("b".repeat(40)), null),
                         new Finding.Answer(Instant.EPOCH, url, null, true)))
                 .toList();
         List<Recap.Signal> signals =

@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.reviewloop.config.SettingsTest;
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.Hint;
+import io.reviewloop.model.NodeId;
 import io.reviewloop.model.Problem;
 import io.reviewloop.model.PullRequestRef;
 import java.io.IOException;
@@ -62,7 +64,7 @@ class DeliveryTest {
                 .allSatisfy(action -> assertThat(Payloads.hint(event, payload(action, "")))
                         .get(InstanceOfAssertFactories.type(Hint.News.class))
                         .extracting(Hint.News::nodeId, Hint.News::ref)
-                        .containsExactly("PR_1", REF));
+                        .containsExactly(new NodeId("PR_1"), REF));
     }
 
     @ParameterizedTest
@@ -72,7 +74,7 @@ class DeliveryTest {
             status      | ''        | "sha": "abc", "state": "failure"
             """)
     void aFinishedCheckNamesItsCommit(String event, String action, String more) {
-        assertThat(Payloads.hint(event, payload(action, more))).contains(new Hint.Check("abc"));
+        assertThat(Payloads.hint(event, payload(action, more))).contains(new Hint.Check(new CommitId("abc")));
     }
 
     @ParameterizedTest

@@ -3,6 +3,7 @@ package io.reviewloop.worker;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reviewloop.model.Action;
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.Decision;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Rail;
@@ -106,7 +107,7 @@ class PromptsTest {
                         "a.txt",
                         "Close it.",
                         new Decision(Action.FIX, "fix.defect", "It leaks."),
-                        new Finding.Fix(1L, true, "Closed it.", "abc", null)),
+                        new Finding.Fix(1L, true, "Closed it.", new CommitId("abc"), null)),
                 Tasks.finding(2, "a.txt", "Drop it.", declined, null),
                 Tasks.finding(3, "a.txt", "Never judged.", Rail.NO_MODEL.escalate("No model."), null),
                 Tasks.finding(7, "a.txt", "The one at hand.", declined, null));

@@ -6,9 +6,11 @@ import io.reviewloop.config.RepositoryFile;
 import io.reviewloop.config.SettingsTest;
 import io.reviewloop.diffcheck.DiffCheck;
 import io.reviewloop.model.BuildPolicy;
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.PullRequestRef;
 import io.reviewloop.model.RepositoryRules;
 import io.reviewloop.model.ShellCommand;
+import io.reviewloop.model.TreeId;
 import io.reviewloop.sandbox.Sandbox;
 import io.reviewloop.testing.Machines;
 import java.io.IOException;
@@ -36,7 +38,7 @@ final class BuildRig implements AutoCloseable {
     final Map<String, String> environment = new HashMap<>();
     final List<Path> settingsFiles = new ArrayList<>();
     final Mirror mirror;
-    final String head;
+    final CommitId head;
     final Worktree worktree;
 
     BuildRig(Path folder) throws IOException {
@@ -89,7 +91,7 @@ final class BuildRig implements AutoCloseable {
     }
 
     /** The tree that a script makes of a commit. */
-    String treeAfter(String commit, String script) throws IOException {
+    TreeId treeAfter(CommitId commit, String script) throws IOException {
         try (Worktree scratch = mirror.checkOut(commit)) {
             Program.Result result = new Program(
                             List.of("sh", "-ec", script), scratch.folder(), environment, Duration.ofMinutes(1), 1000)
@@ -99,7 +101,7 @@ final class BuildRig implements AutoCloseable {
         }
     }
 
-    String commit(String parent, String script) throws IOException {
+    CommitId commit(CommitId parent, String script) throws IOException {
         return new Committer(owner -> new Committer.Author("a", "a@example.invalid"), false, null)
                 .commit(mirror, parent, treeAfter(parent, script), "Second");
     }

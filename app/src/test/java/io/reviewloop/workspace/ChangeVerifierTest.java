@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.reviewloop.config.RepositoryFile;
 import io.reviewloop.model.BuildPolicy;
 import io.reviewloop.model.Commands;
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.Coverage;
 import io.reviewloop.model.Language;
 import io.reviewloop.model.RepositoryRules;
@@ -41,7 +42,7 @@ class ChangeVerifierTest extends OnABuildRig {
     /** The script makes the head of the base, and then the fix of the head. */
     private static Outcome verify(Verifier verifier, RepositoryRules rules, String head, String fix)
             throws IOException {
-        String commit = rig.commit(rig.head, head);
+        CommitId commit = rig.commit(rig.head, head);
         return verifier.forChangesTo(
                         new Verifier.Source(rig.mirror, BuildRig.ownBranch(), rig.head, commit, rules),
                         (subject, at, result) -> {})
@@ -190,7 +191,7 @@ class ChangeVerifierTest extends OnABuildRig {
 
     @Test
     void aWorkersRetryFindsNothingOfItsFirstTry() throws IOException {
-        String commit = rig.commit(rig.head, "echo dist/ > .gitignore");
+        CommitId commit = rig.commit(rig.head, "echo dist/ > .gitignore");
         try (Worktree worktree = rig.mirror.checkOut(commit)) {
             rig.write(worktree.folder().resolve("dist/old.js"), "old");
             rig.write(worktree.folder().resolve("a.txt"), "b\n");

@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.Problem;
 import io.reviewloop.model.PullRequestRef;
+import io.reviewloop.model.TreeId;
 import io.reviewloop.testing.Keys;
 import java.io.IOException;
 import java.net.URI;
@@ -26,7 +28,7 @@ class CommitterTest {
     Path folder;
 
     private Mirror mirror;
-    private String parent;
+    private CommitId parent;
 
     @BeforeEach
     void startARepository() throws IOException {
@@ -35,15 +37,15 @@ class CommitterTest {
         parent = commitAs("Author", "Start");
     }
 
-    private String commitAs(String name, String message, String... parents) {
+    private CommitId commitAs(String name, String message, CommitId... parents) {
         Git git = mirror.git().configured(Map.of("user.name", name, "user.email", "someone@example.com"));
         List<String> command = new ArrayList<>(List.of("commit-tree", git.run("mktree")));
-        Stream.of(parents).forEach(each -> command.addAll(List.of("-p", each)));
-        return git.feed(message.getBytes(UTF_8), command.toArray(String[]::new));
+        Stream.of(parents).forEach(each -> command.addAll(List.of("-p", each.value())));
+        return new CommitId(git.feed(message.getBytes(UTF_8), command.toArray(String[]::new)));
     }
 
-    private String commit(Committer committer) {
-        return committer.commit(mirror, parent, parent + "^{tree}", "Subject\n\nReviewLoop-Round: 1\n");
+    private CommitId commit(Committer committer) {
+        return committer.commit(mirror, parent, new TreeId(parent + "^{tree}"), "Subject\n\nReviewLoop-Round: 1\n");
     }
 
     private static Committer signingWith(SigningKey.Format format, Object key, Map<String, String> environment) {
@@ -52,12 +54,12 @@ class CommitterTest {
 
     @Test
     void theSignOffIsATrailerThatNamesTheAuthorAsGitWroteIt() {
-        String commit = commit(new Committer(owner -> AUTHOR, true, null));
+        CommitId commit = commit(new Committer(owner -> AUTHOR, true, null));
 
-        String author = mirror.git().run("log", "-1", "--format=%an <%ae>", commit);
+        String author = mirror.git().run("log", "-1", "--format=%an <%ae>", commit.value());
         assertThat(author).startsWith("Zoë \"Bot\" #1 \\ Inc").endsWith(" <bot@example.com>");
         assertThat(mirror.git()
-                        .run("log", "-1", "--format=%cn <%ce>%n%(trailers)", commit)
+                        .run("log", "-1", "--format=%cn <%ce>%n%(trailers)", commit.value())
                         .lines())
                 .containsExactly(author, "ReviewLoop-Round: 1", "Signed-off-by: " + author);
     }
@@ -77,9 +79,9 @@ class CommitterTest {
         try {
             Keys.run(home, "gpg", "--batch", "--passphrase", "", "--quick-generate-key", "bot@example.com", "ed25519");
 
-            String commit = commit(signingWith(SigningKey.Format.OPENPGP, "bot@example.com", keyring));
+            CommitId commit = commit(signingWith(SigningKey.Format.OPENPGP, "bot@example.com", keyring));
 
-            assertThat(mirror.git().with(keyring).run("log", "-1", "--format=%G? %GS", commit))
+            assertThat(mirror.git().with(keyring).run("log", "-1", "--format=%G? %GS", commit.value()))
                     .isEqualTo("G bot@example.com");
             assertThatThrownBy(signingWith(SigningKey.Format.OPENPGP, "nobody@example.com", keyring)::tryKey)
                     .isInstanceOf(Problem.class)
@@ -91,7 +93,7 @@ class CommitterTest {
 
     @Test
     void subjectsOfBotsAndOfOurOwnCommitsAreNoHabit() {
-        String tip = commitAs("Author", "feat: add fares\n\nA body.", parent);
+        CommitId tip = commitAs("Author", "feat: add fares\n\nA body.", parent);
         tip = commitAs("dependabot[bot]", "Bump left-pad", tip);
         tip = commitAs("token-owner", "Address review round 1\n\nReviewLoop-Change: 1", tip);
         var subjects = new Subjects(mirror, "ReviewLoop-Change: ");

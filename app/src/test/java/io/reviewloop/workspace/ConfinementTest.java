@@ -147,7 +147,7 @@ class ConfinementTest extends OnABuildRig {
                                 ownBranch(),
                                 "git status --short; git rev-parse HEAD; git config core.hooksPath hooks; git tag planted; git describe --tags")
                         .lines())
-                .containsExactly(rig.head, "planted");
+                .containsExactly(rig.head.value(), "planted");
         assertThat(rig.output(verifier, ownBranch(), "git tag; git config core.hooksPath || true"))
                 .isEmpty();
     }
@@ -161,7 +161,7 @@ class ConfinementTest extends OnABuildRig {
                         rig.bubblewrap(CONFINED),
                         fork(7),
                         "git fsck --no-progress; git cat-file --batch-all-objects --batch"))
-                .contains(rig.head)
+                .contains(rig.head.value())
                 .doesNotContain("thrown-away");
     }
 

@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.Patch;
 import io.reviewloop.model.PullRequestRef;
+import io.reviewloop.model.TreeId;
 import io.reviewloop.sandbox.FakeRepository;
 import io.reviewloop.sandbox.Faults;
 import io.reviewloop.sandbox.Sandbox;
@@ -37,7 +39,7 @@ class GitFailuresTest {
     private static Sandbox github;
     private static FakeRepository repository;
     private static Mirror mirror;
-    private static String head;
+    private static CommitId head;
 
     @BeforeAll
     static void fetchARepository() throws IOException {
@@ -65,7 +67,7 @@ class GitFailuresTest {
                         failure -> assertThat(failure.kind()).isEqualTo(kind));
     }
 
-    private static String treeWith(Worktree worktree, String path, String content) throws IOException {
+    private static TreeId treeWith(Worktree worktree, String path, String content) throws IOException {
         worktree.restore(head);
         Path file = worktree.folder().resolve(path);
         Files.createDirectories(file.getParent());
@@ -75,7 +77,7 @@ class GitFailuresTest {
 
     @Test
     void aCommitIsGoneOnlyIfGitHubSaysSo() {
-        String unknown = "1".repeat(40);
+        CommitId unknown = new CommitId("1".repeat(40));
         assertThat(mirror.remote().fetchCommit(unknown)).isFalse();
 
         github.faults().always(Faults.FETCH, Faults.Fault.BAD_GATEWAY);
@@ -141,7 +143,7 @@ class GitFailuresTest {
     @Test
     void aTimeOutOfTheCheckForWorkflowsIsNoRefusal() {
         var committer = new Committer(owner -> new Committer.Author("Bot", "bot@example.com"), false, null);
-        String commit = committer.commit(mirror, head, head + "^{tree}", "Start\n");
+        CommitId commit = committer.commit(mirror, head, new TreeId(head + "^{tree}"), "Start\n");
         repository.pushRules().timeOutCheckingWorkflows();
 
         assertFails(GitException.Kind.UNREACHABLE, () -> mirror.remote().overwrite(commit, "scratch"));

@@ -3,6 +3,7 @@ package io.reviewloop.workspace;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.PullRequestRef;
 import io.reviewloop.sandbox.FakeRepository;
 import io.reviewloop.sandbox.Faults;
@@ -62,11 +63,11 @@ class LinkedContentTest {
         parent.pushSubmoduleToMain(path, child.tip());
     }
 
-    private String fetch() {
+    private CommitId fetch() {
         return mirror.remote().fetch("main");
     }
 
-    private Checkout checkOut(String head, String base, boolean fork) {
+    private Checkout checkOut(CommitId head, CommitId base, boolean fork) {
         Worktree worktree = mirror.checkOut(head);
         return new Checkout(worktree.folder(), LinkedContent.checkOut(worktree, head, base, fork));
     }
@@ -80,7 +81,7 @@ class LinkedContentTest {
         link(lib, "deep/inner", "git@127.0.0.1:port/inner.git", inner);
         link(ferry, "lib", "../lib.git", lib);
         lib.pushToMain(Map.of("lib.txt", "later"));
-        String head = fetch();
+        CommitId head = fetch();
 
         Checkout first = checkOut(head, head, false);
         int requests = lib.gitRequests() + inner.gitRequests();
@@ -109,7 +110,7 @@ class LinkedContentTest {
         FakeRepository secret = github.createRepository("harbour/secret", Map.of("key.txt", "key"));
         FakeRepository lib = github.createRepository("harbour/lib", Map.of("lib.txt", "lib"));
         link(ferry, "lib", github.url() + "/harbour/lib", lib);
-        String base = fetch();
+        CommitId base = fetch();
         link(lib, "nested", "../secret.git", secret);
         ferry.pushSubmoduleToMain("lib", lib.tip());
         link(ferry, "added", "../secret.git", secret);
@@ -143,7 +144,7 @@ class LinkedContentTest {
                         + module("d", "../lib.git")
                         + "\tupdate = none\n"));
         List.of("a", "b", "c", "d").forEach(path -> ferry.pushSubmoduleToMain(path, "1".repeat(40)));
-        String head = fetch();
+        CommitId head = fetch();
 
         assertThat(checkOut(head, head, false).missing())
                 .containsExactly(
@@ -171,7 +172,7 @@ class LinkedContentTest {
                 ferry.storeInLfs("right", "wrong"),
                 "huge.bin",
                 pointer.replace("size 7", "size 9000000000")));
-        String head = fetch();
+        CommitId head = fetch();
         int withCredentials = ferry.gitRequestsWithCredentials();
 
         Checkout checkout = checkOut(head, head, true);
@@ -194,10 +195,10 @@ class LinkedContentTest {
     @Test
     void aFailureThatShouldPassIsThrownAndTheNextTryWorks() {
         link(ferry, "lib", "../lib.git", github.createRepository("harbour/lib", Map.of("lib.txt", "lib")));
-        String withSubmodule = fetch();
+        CommitId withSubmodule = fetch();
         ferry.pushToMain(Map.of(".gitattributes", ATTRIBUTES, "map.bin", ferry.storeInLfs("the map")));
 
-        for (String head : List.of(withSubmodule, fetch())) {
+        for (CommitId head : List.of(withSubmodule, fetch())) {
             github.faults().once(Faults.FETCH, Faults.Fault.BAD_GATEWAY);
             assertThatExceptionOfType(GitException.class)
                     .isThrownBy(() -> checkOut(head, head, false))
@@ -212,7 +213,7 @@ class LinkedContentTest {
         link(ferry, "data/lib", "../lib.git", github.createRepository("harbour/lib", Map.of("lib.txt", "lib")));
         String pointer = ferry.storeInLfs("the map");
         ferry.pushToMain(Map.of(".gitattributes", ATTRIBUTES, "data/map.bin", pointer));
-        String head = fetch();
+        CommitId head = fetch();
         Worktree worktree = mirror.checkOut(head);
         Path outside = Files.move(worktree.folder().resolve("data"), folder.resolve("outside"));
         Files.createSymbolicLink(worktree.folder().resolve("data"), outside);

@@ -3,7 +3,9 @@ package io.reviewloop.workspace;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.PullRequestRef;
+import io.reviewloop.model.TreeId;
 import io.reviewloop.sandbox.FakeRepository;
 import io.reviewloop.sandbox.Sandbox;
 import java.io.IOException;
@@ -22,18 +24,21 @@ class ScratchTest {
             FakeRepository repository = github.createRepository("harbour/ferry", Map.of("a.txt", "a\n"));
             Mirror mirror = new Mirrors(folder, URI.create(github.url()), (upstream, owner) -> Sandbox.TOKEN)
                     .of(new PullRequestRef("harbour", "ferry", 1));
-            String head = mirror.remote().fetch("main");
+            CommitId head = mirror.remote().fetch("main");
             var committer = new Committer(owner -> new Committer.Author("Bot", "bot@example.com"), false, null);
-            var scratch = new Scratch(mirror, "scratch", committer.commit(mirror, head, head + "^{tree}", "Start\n"));
+            var scratch = new Scratch(
+                    mirror, "scratch", committer.commit(mirror, head, new TreeId(head + "^{tree}"), "Start\n"));
             repository.openPullRequest("A person's", Map.of("b.txt", "b\n"));
             scratch.push();
 
             assertThat(scratch.tipOf("feature/1")).isEmpty();
             Stream.of("feature/1", "missing", "scratch").forEach(scratch::remove);
 
-            String tip = mirror.remote().fetch("feature/1");
-            assertThatThrownBy(() -> mirror.remote().push("", tip, "feature/1")).hasMessageContaining("no commit");
-            assertThatThrownBy(() -> mirror.remote().overwrite("", "feature/1")).hasMessageContaining("no commit");
+            CommitId tip = mirror.remote().fetch("feature/1");
+            assertThatThrownBy(() -> mirror.remote().push(new CommitId(""), tip, "feature/1"))
+                    .hasMessageContaining("no commit");
+            assertThatThrownBy(() -> mirror.remote().overwrite(new CommitId(""), "feature/1"))
+                    .hasMessageContaining("no commit");
 
             assertThat(github.codingAgent(repository).branches()).containsExactly("feature/1", "main");
         }

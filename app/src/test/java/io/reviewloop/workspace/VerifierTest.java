@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.reviewloop.model.BuildPolicy.Mode;
 import io.reviewloop.model.Commands;
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.Problem;
 import io.reviewloop.model.RepositoryRules;
 import io.reviewloop.model.Verification;
@@ -59,7 +60,7 @@ class VerifierTest extends OnABuildRig {
         Builds builds = rig.builds(BuildRig.policy(Mode.HOST));
 
         assertThat(rig.output(rig.verifier(builds), ownBranch(), "env; git rev-parse HEAD"))
-                .contains("PATH=", rig.head)
+                .contains("PATH=", rig.head.value())
                 .doesNotContain("GITHUB_TOKEN");
         assertThat(builds.warningFor("harbour/ferry").orElseThrow()).contains("run unconfined");
     }
@@ -163,7 +164,7 @@ class VerifierTest extends OnABuildRig {
 
     @Test
     void toABuildsGitTheFixIsAChangeToAShallowHead() throws IOException {
-        String head = rig.commit(rig.head, "echo b > b.txt");
+        CommitId head = rig.commit(rig.head, "echo b > b.txt");
 
         BuildResult result = rig.verifier(BuildRig.policy(Mode.HOST))
                 .build(

@@ -4,10 +4,12 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.reviewloop.model.Change;
 import io.reviewloop.model.Command;
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.Intent;
 import io.reviewloop.model.Ledger;
 import io.reviewloop.model.Loop;
 import io.reviewloop.model.LoopState;
+import io.reviewloop.model.NodeId;
 import io.reviewloop.model.Observation;
 import io.reviewloop.model.Phase;
 import io.reviewloop.model.Proposal;
@@ -42,7 +44,7 @@ final class Books {
     final List<ChangeRow> changes = new ArrayList<>();
     final List<Recap> recaps = new ArrayList<>();
     final List<Proposal> approved = new ArrayList<>();
-    final Map<String, Command.Receipt> receipts = new LinkedHashMap<>();
+    final Map<NodeId, Command.Receipt> receipts = new LinkedHashMap<>();
     final List<UnseenWrite> unseen = new ArrayList<>();
     final Map<String, List<WorkerFailure>> workerFailures = new HashMap<>();
     private final List<ReviewRequest> requests = new ArrayList<>();
@@ -57,7 +59,7 @@ final class Books {
     Instant runStartedAt;
     Intent openIntent;
     String obstacle;
-    String inspectedHead;
+    CommitId inspectedHead;
     private Sighting sighting;
 
     Books(World world, Loop.Options options) {
@@ -73,7 +75,7 @@ final class Books {
         return new Ledger(
                 new Loop(
                         1,
-                        "id",
+                        new NodeId("id"),
                         REF,
                         "url",
                         "Title",
@@ -179,7 +181,7 @@ final class Books {
         findingsIn(change).forEach(finding -> finding.fix = null);
     }
 
-    void setCommit(ChangeRow change, String commit) {
+    void setCommit(ChangeRow change, CommitId commit) {
         change.commit = commit;
         findingsIn(change).forEach(finding -> finding.moveFix(change.id, commit));
     }

@@ -2,6 +2,7 @@ package io.reviewloop.rules.simulation;
 
 import io.reviewloop.model.Change;
 import io.reviewloop.model.Checks;
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.FileStat;
 import io.reviewloop.model.Verification;
 import java.time.Instant;
@@ -17,15 +18,15 @@ final class ChangeRow {
     final int round;
     final List<Long> reverts;
     private final int run;
-    private final String base;
+    private final CommitId base;
     Change.State state = Change.State.PREPARED;
     Change.Fate fate = Change.Fate.STANDING;
-    String commit;
+    CommitId commit;
     Instant pushedAt;
     Checks.Baseline baseline;
     Verification verification = Verification.withoutBuild(Verification.Result.VERIFIED);
 
-    ChangeRow(long id, UUID key, int run, int round, String base, List<Long> reverts) {
+    ChangeRow(long id, UUID key, int run, int round, CommitId base, List<Long> reverts) {
         this.id = id;
         this.key = key;
         this.run = run;

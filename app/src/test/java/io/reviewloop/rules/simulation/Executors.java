@@ -5,12 +5,14 @@ import io.reviewloop.model.Change;
 import io.reviewloop.model.Checks;
 import io.reviewloop.model.Command;
 import io.reviewloop.model.Comment;
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.Decision;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Intent;
 import io.reviewloop.model.Ledger;
 import io.reviewloop.model.LoopState;
 import io.reviewloop.model.Markers;
+import io.reviewloop.model.NodeId;
 import io.reviewloop.model.Observation;
 import io.reviewloop.model.Rail;
 import io.reviewloop.model.Recap;
@@ -82,7 +84,7 @@ record Executors(World world, Books books, Dice dice, Worker worker, Witness wit
         } else if (step instanceof Step.Obey obey) {
             obey(obey.command());
         } else if (step instanceof Step.Acknowledge done) {
-            write(Intent.Kind.REACT, done.command().id(), () -> {});
+            write(Intent.Kind.REACT, done.command().id().value(), () -> {});
             books.receipts.put(
                     done.command().id(), new Command.Receipt(done.command().id(), null, true));
         } else if (!(step instanceof Step.Wake)) {
@@ -128,7 +130,7 @@ record Executors(World world, Books books, Dice dice, Worker worker, Witness wit
                                 ReviewRequest.Outcome.NO_QUOTA,
                                 ReviewRequest.Outcome.REFUSED));
         boolean taken = outcome == ReviewRequest.Outcome.TAKEN;
-        write(Intent.Kind.REQUEST, world.head(), () -> {
+        write(Intent.Kind.REQUEST, world.head().value(), () -> {
             if (taken) {
                 world.laggingRequest.keep(false, Trouble.REQUEST_NOT_SHOWN);
                 world.startReview(true);
@@ -208,14 +210,14 @@ record Executors(World world, Books books, Dice dice, Worker worker, Witness wit
             return;
         }
         write(Intent.Kind.PUSH, change.key.toString(), () -> {
-            String before = world.head();
+            CommitId before = world.head();
             witness.pushed(change.id, before, world.push(change.key));
             change.reverts.forEach(id -> world.reverted.add(books.change(id).key));
         });
         markPushed(change, world.head());
     }
 
-    private void markPushed(ChangeRow change, String commit) {
+    private void markPushed(ChangeRow change, CommitId commit) {
         if (books.standingFixes().isEmpty() || change.read().baseOid().equals(books.inspectedHead)) {
             books.inspectedHead = commit;
         }
@@ -353,7 +355,7 @@ record Executors(World world, Books books, Dice dice, Worker worker, Witness wit
                                 || books.status.state().isRunning();
                     case FIX, DECLINE ->
                         books.findings.stream()
-                                .filter(finding -> finding.remark.key().equals(command.thread()))
+                                .filter(finding -> new NodeId(finding.remark.key()).equals(command.thread()))
                                 .findFirst()
                                 .map(finding -> controls.decide(
                                         finding, Action.valueOf(command.verb().name())))

@@ -1,5 +1,6 @@
 package io.reviewloop.rules.simulation;
 
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.Decision;
 import io.reviewloop.model.Finding;
 import io.reviewloop.model.Observation;
@@ -48,7 +49,7 @@ final class FindingRow {
         return fix != null && Objects.equals(fix.changeId(), change.id);
     }
 
-    void moveFix(long changeId, String commit) {
+    void moveFix(long changeId, CommitId commit) {
         fix = new Finding.Fix(changeId, fix.complete(), fix.summary(), commit, fix.rewording());
     }
 

@@ -3,7 +3,9 @@ package io.reviewloop.rules.simulation;
 import io.reviewloop.model.Action;
 import io.reviewloop.model.Command;
 import io.reviewloop.model.Comment;
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.LoopState;
+import io.reviewloop.model.NodeId;
 import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.Recap;
 import io.reviewloop.model.Snapshot;
@@ -86,7 +88,7 @@ final class People {
                         .orElse(false)) {
             return false;
         }
-        world.branch.replaceAll(commit -> new World.Commit(world.newId(), commit.change()));
+        world.branch.replaceAll(commit -> new World.Commit(new CommitId(world.newId()), commit.change()));
         world.push(null);
         // GitHub then points old reviews at the new head.
         world.reviews.replaceAll(review -> review.pointedAt(world.head()));
@@ -135,7 +137,7 @@ final class People {
 
     private boolean review(boolean approves) {
         world.opinions.clear();
-        return world.opinions.add(new Snapshot.Opinion(world.newId(), "url", "teammate", approves, ""));
+        return world.opinions.add(new Snapshot.Opinion(new NodeId(world.newId()), "url", "teammate", approves, ""));
     }
 
     private boolean switchAutoMerge() {
@@ -188,14 +190,22 @@ final class People {
 
     private boolean command() {
         Command.Verb verb = dice.oneOf(List.of(Command.Verb.values()));
-        return world.commands.add(new Command(world.newId(), "url", somebody(), world.now, verb, "", null, false));
+        return world.commands.add(
+                new Command(new NodeId(world.newId()), "url", somebody(), world.now, verb, "", null, false));
     }
 
     private boolean commandIn(Talk thread) {
         Command.Verb verb = dice.oneOf(List.of(Command.Verb.FIX, Command.Verb.DECLINE));
         Comment comment = thread.add(Comment.Speaker.OTHER, somebody(), "/reviewloop " + verb, null);
-        return world.commands.add(
-                new Command(world.newId(), comment.url(), comment.author(), world.now, verb, "", thread.id, false));
+        return world.commands.add(new Command(
+                new NodeId(world.newId()),
+                comment.url(),
+                comment.author(),
+                world.now,
+                verb,
+                "",
+                new NodeId(thread.id),
+                false));
     }
 
     private boolean decide() {

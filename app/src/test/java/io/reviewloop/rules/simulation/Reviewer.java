@@ -1,6 +1,7 @@
 package io.reviewloop.rules.simulation;
 
 import io.reviewloop.model.Comment;
+import io.reviewloop.model.NodeId;
 import io.reviewloop.model.Report;
 import io.reviewloop.model.Review;
 import java.util.List;
@@ -34,7 +35,7 @@ final class Reviewer {
         int known = points;
         int inline = dice.percent(appetite) ? dice.between(1, 2) : 0;
         for (int count = 0; count < inline; count++) {
-            world.openThread().add(Comment.Speaker.COPILOT, "Copilot", point(known), id);
+            world.openThread().add(Comment.Speaker.COPILOT, "Copilot", point(known), new NodeId(id));
         }
         List<Report.BodyFinding> inBody =
                 dice.percent(12) ? List.of(new Report.BodyFinding("a.txt", 1, point(known), false)) : List.of();
@@ -74,7 +75,7 @@ final class Reviewer {
     private String submit(
             String id, World.Pending asked, Report report, boolean clean, boolean doubtful, String summary) {
         world.reviews.add(new World.Delivered(
-                new Review(id, id, asked.head(), world.now, "BALANCED", report), asked, clean, doubtful));
+                new Review(new NodeId(id), id, asked.head(), world.now, "BALANCED", report), asked, clean, doubtful));
         return "Copilot submits " + id + " of " + asked.head() + ": " + summary;
     }
 }

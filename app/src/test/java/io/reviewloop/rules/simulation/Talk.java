@@ -2,6 +2,7 @@ package io.reviewloop.rules.simulation;
 
 import io.reviewloop.model.Comment;
 import io.reviewloop.model.Markers;
+import io.reviewloop.model.NodeId;
 import io.reviewloop.model.ReviewThread;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -32,7 +33,7 @@ final class Talk {
         laggingResolved = new Lagging<>(world);
     }
 
-    Comment add(Comment.Speaker speaker, String author, String body, String reviewId) {
+    Comment add(Comment.Speaker speaker, String author, String body, NodeId reviewId) {
         var comment = new Comment(
                 id + "#" + comments.size(), speaker, author, !author.equals("stranger"), body, "", reviewId);
         comments.add(comment);
@@ -60,7 +61,7 @@ final class Talk {
 
     ReviewThread shown() {
         return new ReviewThread(
-                id,
+                new NodeId(id),
                 laggingResolved.stale().orElse(resolved),
                 outdated,
                 "a.txt",

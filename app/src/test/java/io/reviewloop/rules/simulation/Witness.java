@@ -1,6 +1,7 @@
 package io.reviewloop.rules.simulation;
 
 import io.reviewloop.model.Checks;
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.Mode;
 import io.reviewloop.model.Policy;
 import io.reviewloop.model.PullRequest;
@@ -32,7 +33,7 @@ final class Witness {
             Step.Reword.class);
 
     /** What a person agreed to, with the branch at that head. */
-    private record Consent(String head, Long change, List<String> findings) {}
+    private record Consent(CommitId head, Long change, List<String> findings) {}
 
     private final World world;
     private final Policy.Limits limits;
@@ -83,7 +84,7 @@ final class Witness {
     }
 
     /** Consent to a push carries over to the head that it makes. */
-    void pushed(long change, String before, String after) {
+    void pushed(long change, CommitId before, CommitId after) {
         List.copyOf(consents).stream()
                 .filter(consent -> consent.head().equals(before) && Objects.equals(consent.change(), change))
                 .forEach(consent -> consents.add(new Consent(after, null, consent.findings())));

@@ -4,7 +4,9 @@ import io.reviewloop.github.PartialAnswers;
 import io.reviewloop.model.CheckRun;
 import io.reviewloop.model.Checks;
 import io.reviewloop.model.Command;
+import io.reviewloop.model.CommitId;
 import io.reviewloop.model.Markers;
+import io.reviewloop.model.NodeId;
 import io.reviewloop.model.PullRequest;
 import io.reviewloop.model.Report;
 import io.reviewloop.model.Review;
@@ -30,17 +32,17 @@ import java.util.stream.Stream;
 /** A pull request on GitHub. It knows more than a snapshot tells, such as what each review was really of. */
 final class World {
     /** {@code change} is null for a person's commit. */
-    record Commit(String oid, UUID change) {}
+    record Commit(CommitId oid, UUID change) {}
 
     /** A head, with the newest runs of its checks. */
-    record Head(String oid, List<CheckRun> runs) {}
+    record Head(CommitId oid, List<CheckRun> runs) {}
 
     /** A review that Copilot is working on. */
-    record Pending(String head, String base, boolean listed) {}
+    record Pending(CommitId head, String base, boolean listed) {}
 
     /** A {@code clean} review raises nothing new. A {@code doubtful} one has a part that cannot be read. */
     record Delivered(Review review, Pending of, boolean clean, boolean doubtful) {
-        Delivered pointedAt(String commit) {
+        Delivered pointedAt(CommitId commit) {
             return new Delivered(
                     new Review(
                             review.id(), review.url(), commit, review.submittedAt(), review.effort(), review.report()),
@@ -81,7 +83,7 @@ final class World {
     boolean lockedFork;
     private int ids;
     private final List<CheckRun> superseded = new ArrayList<>();
-    final Set<String> rerunByUs = new HashSet<>();
+    final Set<CommitId> rerunByUs = new HashSet<>();
 
     World() {
         push(null);
@@ -92,17 +94,17 @@ final class World {
         return Integer.toHexString(0xa000000 + ids++);
     }
 
-    String head() {
+    CommitId head() {
         return branch.get(branch.size() - 1).oid();
     }
 
-    String push(UUID change) {
+    CommitId push(UUID change) {
         if (change == null) {
             laggingHead.catchUp();
         } else {
             laggingHead.keep(currentHead(), Trouble.PUSH_NOT_SHOWN);
         }
-        branch.add(new Commit(newId(), change));
+        branch.add(new Commit(new CommitId(newId()), change));
         superseded.clear();
         if (build != Checks.State.NONE && build != Checks.State.UNKNOWN) {
             build = Checks.State.PENDING;
@@ -120,14 +122,14 @@ final class World {
 
     private CheckRun currentRun() {
         return new CheckRun(
-                new Checks.Check(head() + "/" + superseded.size(), "build", build),
-                new CheckRun.Suite("suite", "CI", "pull_request", build == Checks.State.PENDING),
+                new Checks.Check(new NodeId(head() + "/" + superseded.size()), "build", build),
+                new CheckRun.Suite(new NodeId("suite"), "CI", "pull_request", build == Checks.State.PENDING),
                 Instant.EPOCH,
                 superseded.size(),
                 false);
     }
 
-    Optional<String> commitOf(UUID change) {
+    Optional<CommitId> commitOf(UUID change) {
         return branch.stream()
                 .filter(commit -> change.equals(commit.change()))
                 .map(Commit::oid)
@@ -172,7 +174,7 @@ final class World {
     }
 
     Snapshot.StatusComment statusComment() {
-        return new Snapshot.StatusComment("status", "status", statusDigest, Map.copyOf(statusAnswers));
+        return new Snapshot.StatusComment(new NodeId("status"), "status", statusDigest, Map.copyOf(statusAnswers));
     }
 
     boolean hidesChecks() {
@@ -190,9 +192,9 @@ final class World {
 
     PullRequest pullRequest() {
         return new PullRequest(
-                "id",
+                new NodeId("id"),
                 Books.REF,
-                "repository",
+                new NodeId("repository"),
                 "url",
                 "Title",
                 "author",
@@ -222,11 +224,11 @@ final class World {
     }
 
     Snapshot snapshot(boolean threadsRefused) {
-        Map<String, ReviewThread> shown = new LinkedHashMap<>();
+        Map<NodeId, ReviewThread> shown = new LinkedHashMap<>();
         if (threadsRefused) {
             refuse("reviewThreads", Trouble.THREADS_REFUSED);
         } else {
-            threads.forEach((id, thread) -> shown.put(id, thread.shown()));
+            threads.forEach((id, thread) -> shown.put(new NodeId(id), thread.shown()));
         }
         if (teamRequested) {
             refuse("requestedReviewer", Trouble.TEAM_REFUSED);
