@@ -1,15 +1,18 @@
 package io.reviewloop;
 
-import io.reviewloop.backup.Backups;
-import io.reviewloop.cli.BackupCommand;
-import io.reviewloop.cli.ReviewLoopCommand;
-import io.reviewloop.doctor.Examination;
-import io.reviewloop.facade.LoopService;
-import io.reviewloop.http.HttpClients;
-import io.reviewloop.model.Diagnosis;
-import io.reviewloop.model.Problem;
+import io.reviewloop.loop.service.LoopService;
+import io.reviewloop.platform.Diagnosis;
+import io.reviewloop.platform.OperatorPrompt;
+import io.reviewloop.platform.Problem;
+import io.reviewloop.platform.http.HttpClientFactory;
+import io.reviewloop.startup.BackupRunner;
+import io.reviewloop.startup.DoctorRunner;
+import io.reviewloop.startup.OfflineJudge;
+import io.reviewloop.ui.cli.BackupCommand;
+import io.reviewloop.ui.cli.ReviewLoopCommand;
+import io.reviewloop.ui.doctor.DoctorRequest;
 import io.reviewloop.worker.Worker;
-import io.reviewloop.workspace.Cgroups;
+import io.reviewloop.workspace.confinement.DelegatedCgroup;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -24,8 +27,9 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
-        HttpClients.allowProxyCredentials();
-        // Only serve has Spring to set the log up. Another command's would go to standard output, among the results.
+        HttpClientFactory.allowProxyCredentials();
+        // Only serve has Spring to configure logging. Without this file, the other commands would log to standard
+        // output, among their results.
         if (arguments.length > 0
                 && List.of("eval", "doctor", "check", "backup", "restore").contains(arguments[0])) {
             System.setProperty("logback.configurationFile", "logback-eval.xml");
@@ -33,10 +37,10 @@ public final class Main {
         if (arguments.length > 0 && List.of("serve", "doctor", "check").contains(arguments[0])) {
             exitIfProxyIsMalformed();
         }
-        CommandLine commands = ReviewLoopCommand.with(Main::serve, Main::judge, Main::examine);
-        int status =
-                BackupCommand.addTo(commands, Backups::backup, Backups::restore).execute(arguments);
-        // On success the service's own threads keep the process alive.
+        CommandLine commands = ReviewLoopCommand.create(Main::serve, Main::openJudge, Main::runChecks);
+        int status = BackupCommand.addTo(commands, BackupRunner::backup, BackupRunner::restore)
+                .execute(arguments);
+        // Do not exit on success: after serve, the service's own threads keep the process alive.
         if (status != 0) {
             System.exit(status);
         }
@@ -44,7 +48,7 @@ public final class Main {
 
     private static void exitIfProxyIsMalformed() {
         try {
-            HttpClients.ofProcess().proxies();
+            HttpClientFactory.ofProcess().proxies();
         } catch (Problem malformed) {
             System.err.println("ReviewLoop did not start. " + malformed.getMessage());
             System.exit(CommandLine.ExitCode.SOFTWARE);
@@ -52,27 +56,28 @@ public final class Main {
     }
 
     private static Optional<LoopService> serve(List<String> settings, Function<String, Optional<Boolean>> ask) {
-        // Before the embedded database starts: it leaves the process tree, and would pass for another program.
-        var unused = Cgroups.ofThisProcess();
+        // Detect the cgroups before the embedded database starts. It detaches from this process tree, and would then
+        // look like an unrelated program.
+        var unused = DelegatedCgroup.ofThisProcess();
         SpringApplication application = ReviewLoop.application();
         application.addInitializers(
-                (GenericApplicationContext context) -> context.registerBean(Operator.class, () -> ask::apply));
+                (GenericApplicationContext context) -> context.registerBean(OperatorPrompt.class, () -> ask::apply));
         try {
             return Optional.of(application.run(settings.toArray(String[]::new)).getBean(LoopService.class));
         } catch (RuntimeException reported) {
-            // Spring has logged it, through StartupFailures where the cause is known.
+            // Spring has already reported the failure, through StartupFailureReporter if the cause is known.
             return Optional.empty();
         }
     }
 
-    private static Worker judge(List<String> settings, Path folder) {
+    private static Worker openJudge(List<String> settings, Path folder) {
 
         return OfflineJudge.open(settings, folder);
     }
 
-    private static Optional<Path> examine(
-            List<String> settings, Examination examination, Path scratch, Consumer<Diagnosis> report)
+    private static Optional<Path> runChecks(
+            List<String> settings, DoctorRequest doctorRequest, Path scratch, Consumer<Diagnosis> report)
             throws IOException {
-        return Doctor.examine(settings, examination, scratch, report);
+        return DoctorRunner.examine(settings, doctorRequest, scratch, report);
     }
 }

@@ -2,14 +2,14 @@ package io.reviewloop;
 
 import static java.util.Objects.requireNonNull;
 
-import io.reviewloop.config.SettingSources;
+import io.reviewloop.platform.settings.SettingSources;
 import org.springframework.beans.factory.config.YamlPropertiesFactoryBean;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.boot.security.autoconfigure.UserDetailsServiceAutoConfiguration;
 import org.springframework.scheduling.annotation.EnableScheduling;
 
-/** The service. */
+/** The Spring Boot application. */
 @SpringBootApplication(proxyBeanMethods = false, exclude = UserDetailsServiceAutoConfiguration.class)
 @EnableScheduling
 public class ReviewLoop {

@@ -1,4 +1,4 @@
-/** The entry point, and the wiring that turns settings into the other packages' parts. */
+/** ReviewLoop has Copilot review a pull request repeatedly, and answers each review. docs/architecture.md describes the packages. */
 @NullMarked
 package io.reviewloop;
 

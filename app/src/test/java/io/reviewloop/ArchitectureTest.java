@@ -2,7 +2,6 @@ package io.reviewloop;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
-import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.base.DescribedPredicate;
@@ -10,24 +9,23 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
-import com.tngtech.archunit.library.Architectures;
 import io.reviewloop.access.Requester;
-import io.reviewloop.ledger.DatabaseOutage;
-import io.reviewloop.ledger.TransactionGuard;
+import io.reviewloop.platform.database.SqlClient;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.net.http.HttpClient;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.springframework.http.client.JdkClientHttpRequestFactory;
 import org.springframework.stereotype.Service;
 
-/** Holds the arrows that docs/architecture.md draws. */
+/** Enforces the package dependencies that docs/architecture.md shows. */
 class ArchitectureTest {
     private static final String ROOT = "io.reviewloop";
     private static final JavaClasses SERVICE = new ClassFileImporter()
@@ -35,100 +33,90 @@ class ArchitectureTest {
             .withImportOption(location -> !location.contains("/io/reviewloop/sandbox/"))
             .importPackages(ROOT);
 
-    private static final Map<String, List<String>> MAY_USE = Map.ofEntries(
-            entry("model", List.of()),
-            entry("http", List.of("model")),
-            entry("review", List.of("model")),
-            entry("rules", List.of("model")),
-            entry("text", List.of("model")),
-            entry("secrets", List.of("model")),
-            entry("diffcheck", List.of("model", "secrets")),
-            entry("guard", List.of("model", "secrets")),
-            entry("discovery", List.of("model")),
-            entry("testreport", List.of("model")),
-            entry("network", List.of("model")),
-            entry("workspace", List.of("model", "http", "network", "testreport")),
-            entry("audit", List.of("model", "secrets")),
-            entry("ledger", List.of("model", "audit")),
-            entry("host", List.of("model")),
-            entry("backup", List.of("model", "ledger", "host", "config")),
-            entry("repository", List.of("model", "config", "discovery", "workspace")),
-            entry("doctor", List.of("model", "github", "workspace", "host", "worker", "repository", "config", "eval")),
-            entry("config", List.of("model", "text")),
-            entry("github", List.of("model", "http", "review")),
-            entry("worker", List.of("model", "workspace", "text", "guard")),
-            entry("agent", List.of("model", "worker", "workspace", "text", "github", "ledger")),
-            entry("access", List.of("model", "http", "secrets", "ledger", "config", "github")),
-            entry("notify", List.of("model", "http", "ledger", "text")),
-            entry(
-                    "loop",
-                    List.of(
-                            "model",
-                            "testreport",
-                            "rules",
-                            "text",
-                            "secrets",
-                            "diffcheck",
-                            "guard",
-                            "audit",
-                            "repository",
-                            "workspace",
-                            "ledger",
-                            "config",
-                            "github",
-                            "worker")),
-            entry(
-                    "facade",
-                    List.of(
-                            "model",
-                            "rules",
-                            "text",
-                            "secrets",
-                            "audit",
-                            "workspace",
-                            "ledger",
-                            "config",
-                            "github",
-                            "access",
-                            "worker",
-                            "loop")),
-            entry("watch", List.of("model", "rules", "text", "ledger", "config", "github", "loop", "facade")),
-            entry("dashboard", List.of("model", "facade", "access")),
-            entry("api", List.of("model", "facade", "access")),
-            entry("webhook", List.of("model", "watch", "config")),
-            entry("mcp", List.of("model", "facade", "access", "text")),
-            entry("plugin", List.of("model", "text")),
-            entry("eval", List.of("model", "rules", "workspace", "config", "worker")),
-            entry(
-                    "cli",
-                    List.of(
-                            "model", "http", "host", "facade", "eval", "worker", "plugin", "text", "guard", "audit",
-                            "doctor")));
+    /** A package may use only those before it. */
+    private static final List<String> PACKAGES = List.of(
+            "platform",
+            "review",
+            "github",
+            "workspace",
+            "guard",
+            "worker",
+            "access",
+            "loop",
+            "notification",
+            "enrolment",
+            "ui",
+            "startup");
 
     @Test
-    void packagesUseOnlyWhatTheyMay() {
-        var layers = Architectures.layeredArchitecture()
-                .consideringOnlyDependenciesInLayers()
-                .ensureAllClassesAreContainedInArchitecture()
-                // Any layer can be reached by the database's exceptions, or be called inside a transaction.
-                .ignoreDependency(
-                        DescribedPredicate.alwaysTrue(),
-                        JavaClass.Predicates.belongToAnyOf(DatabaseOutage.class, TransactionGuard.class))
-                .layer("wiring")
-                .definedBy(ROOT);
-        MAY_USE.keySet().forEach(name -> layers.layer(name).definedBy(ROOT + "." + name + ".."));
-        MAY_USE.forEach((name, allowed) -> layers.whereLayer(name)
-                .mayOnlyAccessLayers(
-                        Stream.concat(Stream.of(name), allowed.stream()).toArray(String[]::new)));
+    void packagesUseOnlyThoseBeforeThem() {
+        classes()
+                .should()
+                .resideInAnyPackage(
+                        Stream.concat(Stream.of(ROOT), PACKAGES.stream().map(ArchitectureTest::below))
+                                .toArray(String[]::new))
+                .check(SERVICE);
+        for (int i = 0; i < PACKAGES.size() - 1; i++) {
+            noClasses()
+                    .that()
+                    .resideInAPackage(below(PACKAGES.get(i)))
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(PACKAGES.stream()
+                            .skip(i + 1L)
+                            .map(ArchitectureTest::below)
+                            .toArray(String[]::new))
+                    .check(SERVICE);
+        }
+    }
 
-        layers.check(SERVICE);
+    private static String below(String name) {
+        return ROOT + "." + name + "..";
     }
 
     @Test
-    void decisionsArePure() {
-        classes()
+    void entryPointsGoThroughServiceClasses() {
+        noClasses()
                 .that()
-                .resideInAnyPackage("..model", "..rules")
+                .resideInAnyPackage(below("ui.rest"), below("ui.mcp"), below("ui.dashboard"), below("ui.cli"))
+                .should()
+                .dependOnClassesThat(JavaClass.Predicates.simpleNameEndingWith("Store")
+                        .and(JavaClass.Predicates.resideInAPackage(ROOT + ".."))
+                        .or(JavaClass.Predicates.resideInAnyPackage(
+                                below("loop.store"),
+                                below("loop.steps"),
+                                below("loop.runtime"),
+                                below("github.client"))))
+                .check(SERVICE);
+    }
+
+    @Test
+    void onlyStoresRunSql() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage(below("platform"))
+                .and()
+                .haveNameNotMatching(".*Store(\\$.*)?")
+                .should()
+                .dependOnClassesThat()
+                .belongToAnyOf(SqlClient.class)
+                .check(SERVICE);
+    }
+
+    /** Covers every class that the rules can reach, in whichever package. */
+    @Test
+    void rulesArePure() {
+        Set<JavaClass> reachable = new HashSet<>();
+        SERVICE.stream()
+                .filter(type -> type.getPackageName().equals(ROOT + ".loop.rules")
+                        || Set.of("EnrolmentRules", "EnrolmentRateLimiter", "VerifyProfileNameResolver")
+                                .contains(type.getSimpleName()))
+                .forEach(type -> collectOwnDependencies(type, reachable));
+        DescribedPredicate<JavaClass> reachedByRules =
+                DescribedPredicate.describe("the rules reach", reachable::contains);
+
+        classes()
+                .that(reachedByRules)
                 .should()
                 .onlyDependOnClassesThat()
                 .resideInAnyPackage(
@@ -140,12 +128,11 @@ class ArchitectureTest {
                         "java.time..",
                         "java.net",
                         "java.nio.charset",
-                        // For its path matcher.
+                        // For its pattern matchers.
                         "org.springframework.util")
                 .check(SERVICE);
         noClasses()
-                .that()
-                .resideInAnyPackage("..model", "..rules")
+                .that(reachedByRules)
                 .should()
                 .callMethod(Instant.class, "now")
                 .orShould()
@@ -156,13 +143,20 @@ class ArchitectureTest {
                 .check(SERVICE);
     }
 
-    /** So no door can get at anything without saying for whom. */
+    private static void collectOwnDependencies(JavaClass type, Set<JavaClass> found) {
+        if (type.getPackageName().startsWith(ROOT) && found.add(type)) {
+            type.getDirectDependenciesFromSelf()
+                    .forEach(dependency -> collectOwnDependencies(dependency.getTargetClass(), found));
+        }
+    }
+
+    /** This ensures that no entry point can read or change anything without saying who is asking. */
     @Test
-    void theFacadeIsToldWhoAsks() {
+    void everyPublicServiceMethodTakesARequester() {
         assertThat(SERVICE.stream()
                         .filter(type -> type.isAnnotatedWith(Service.class))
-                        // A webhook is of nobody, and learns nothing.
-                        .filter(type -> !type.getSimpleName().equals("HintService"))
+                        // A webhook has no requester, and its response reveals no data.
+                        .filter(type -> !type.getSimpleName().equals("WebhookHintService"))
                         .flatMap(type -> Stream.of(type.reflect().getDeclaredMethods()))
                         .filter(method -> Modifier.isPublic(method.getModifiers()))
                         .filter(method -> !List.of(method.getParameterTypes()).contains(Requester.class))
@@ -170,12 +164,12 @@ class ArchitectureTest {
                 .containsExactlyInAnyOrder("registerAtStart", "publicKeys");
     }
 
-    /** A client that is made elsewhere would ignore the proxy variables. */
+    /** An HTTP client that is created elsewhere would ignore the proxy variables. */
     @Test
     void httpClientsAreMadeInOnePlace() {
         noClasses()
                 .that()
-                .resideOutsideOfPackage(ROOT + ".http")
+                .resideOutsideOfPackage(ROOT + ".platform.http")
                 .should()
                 .callMethod(HttpClient.class, "newBuilder")
                 .orShould()
@@ -186,7 +180,7 @@ class ArchitectureTest {
                 .check(SERVICE);
     }
 
-    /** springdoc brings Jackson 2 along, so a wrong import would compile. */
+    /** springdoc puts Jackson 2 on the class path, so a wrong import would compile. */
     @Test
     void jsonIsReadWithJackson3() {
         noClasses()

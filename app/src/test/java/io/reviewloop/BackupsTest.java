@@ -3,13 +3,13 @@ package io.reviewloop;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.reviewloop.backup.Backups;
-import io.reviewloop.cli.BackupCommand;
-import io.reviewloop.cli.Shell;
-import io.reviewloop.compatibility.Fixture;
-import io.reviewloop.ledger.Migrations;
-import io.reviewloop.model.Problem;
-import io.reviewloop.testing.SpareDatabase;
+import io.reviewloop.compatibility.ReleaseFixture;
+import io.reviewloop.platform.Problem;
+import io.reviewloop.platform.database.DatabaseMigrator;
+import io.reviewloop.startup.BackupRunner;
+import io.reviewloop.testing.IsolatedSchema;
+import io.reviewloop.ui.cli.BackupCommand;
+import io.reviewloop.ui.cli.ProcessContext;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -28,31 +28,32 @@ import org.junit.jupiter.api.io.TempDir;
 import picocli.CommandLine;
 
 class BackupsTest {
-    private static final Path RELEASED = Fixture.named("version-10").database();
+    private static final Path RELEASED = ReleaseFixture.named("version-10").database();
 
     @TempDir
     Path folder;
 
-    private SpareDatabase database;
+    private IsolatedSchema database;
     private List<String> settings;
 
     @BeforeEach
     void makeDatabase() throws IOException {
-        database = SpareDatabase.create();
+        database = IsolatedSchema.create();
         settings = database.settings().stream().map("--"::concat).toList();
     }
 
     @Test
-    void whatIsRestoredIsBackedUpAgainAsItWasAndNothingIsOverwritten() throws Exception {
+    void aRestoredBackupBacksUpIdenticallyAndNothingIsOverwritten() throws Exception {
         Path copy = folder.resolve("a backup");
 
-        assertThat(Backups.restore(RELEASED, settings, false)).isEqualTo(Backups.backup(copy, settings));
+        assertThat(BackupRunner.restore(RELEASED, settings, false)).isEqualTo(BackupRunner.backup(copy, settings));
 
         assertThat(withoutTimes(copy)).containsExactlyInAnyOrderElementsOf(withoutTimes(RELEASED));
         assertThatThrownBy(() -> database.jdbc().sql("DELETE FROM loop").update())
                 .hasMessageContaining("foreign key");
-        assertThatThrownBy(() -> Backups.backup(copy, settings)).hasMessageContaining("It exists");
-        assertThatThrownBy(() -> Backups.restore(copy, settings, false)).hasMessageContaining("has tables already");
+        assertThatThrownBy(() -> BackupRunner.backup(copy, settings)).hasMessageContaining("It exists");
+        assertThatThrownBy(() -> BackupRunner.restore(copy, settings, false))
+                .hasMessageContaining("has tables already");
         assertThat(database.jdbc()
                         .sql("SELECT count(*) FROM loop")
                         .query(Long.class)
@@ -62,32 +63,32 @@ class BackupsTest {
 
     @Test
     void aBackupHoldsNoSessionAndOnlyAfterAMoveDoTheWatchRulesCatchUp() throws Exception {
-        Migrations.migrateTo("14", database.source());
+        DatabaseMigrator.migrateTo("14", database.source());
         database.jdbc().sql("""
                 INSERT INTO spring_session VALUES ('row', 'a-cookie', 0, 0, 0, 0, NULL);
                 INSERT INTO spring_session_attributes VALUES ('row', 'who', 'ann');
                 INSERT INTO watch_rule VALUES ('rule', '2020-01-01', '2020-01-02')""").update();
         Path file = folder.resolve("backup");
-        Backups.backup(file, settings);
+        BackupRunner.backup(file, settings);
 
-        assertThat(Fixture.rowsIn(Files.readString(file)))
+        assertThat(ReleaseFixture.countRows(Files.readString(file)))
                 .containsEntry("spring_session", 0L)
                 .containsEntry("spring_session_attributes", 0L);
 
-        assertThat(restoreAfresh(file, "--move")).isEmpty();
-        assertThat(rulesThatReachBack()).isOne();
+        assertThat(restoreIntoNewDatabase(file, "--move")).isEmpty();
+        assertThat(countWatchRulesSearchingThePast()).isOne();
 
         assertThat(isMarkedAsRestored()).isFalse();
-        assertThat(restoreAfresh(file)).contains("Named tokens are suspended");
+        assertThat(restoreIntoNewDatabase(file)).contains("Named tokens are suspended");
         assertThat(isMarkedAsRestored()).isTrue();
-        assertThat(rulesThatReachBack()).isZero();
+        assertThat(countWatchRulesSearchingThePast()).isZero();
     }
 
-    /** Gives the warnings. */
-    private String restoreAfresh(Path file, String... flags) throws IOException {
+    /** Restores the file into a new database, and returns the warnings that the command printed. */
+    private String restoreIntoNewDatabase(Path file, String... flags) throws IOException {
         makeDatabase();
         var err = new StringWriter();
-        var shell = new Shell(
+        var processContext = new ProcessContext(
                 Map.of(),
                 folder,
                 new BufferedReader(Reader.nullReader()),
@@ -99,9 +100,9 @@ class BackupsTest {
                 .toArray(String[]::new);
         assertThat(BackupCommand.addTo(
                                 new CommandLine(CommandLine.Model.CommandSpec.create()),
-                                Backups::backup,
-                                Backups::restore,
-                                shell)
+                                BackupRunner::backup,
+                                BackupRunner::restore,
+                                processContext)
                         .execute(arguments))
                 .as("%s", err)
                 .isZero();
@@ -115,14 +116,14 @@ class BackupsTest {
                 .single();
     }
 
-    private long rulesThatReachBack() {
+    private long countWatchRulesSearchingThePast() {
         return database.jdbc()
                 .sql("SELECT count(*) FROM watch_rule WHERE least(since, search_from) < now() - interval '1 day'")
                 .query(Long.class)
                 .single();
     }
 
-    /** A time is written in the zone of whoever asks. */
+    /** Strips the timestamps down to their seconds, because a backup writes them in the client's time zone. */
     private static List<String> withoutTimes(Path backup) throws IOException {
         return Files.readString(backup)
                 .replaceAll("\\d{4}-\\d\\d-\\d\\d \\d\\d:\\d\\d(:[\\d.]+)[+-][\\d:]+", "$1")
@@ -147,32 +148,33 @@ class BackupsTest {
 
         for (var fault : faults.entrySet()) {
             Path file = Files.writeString(folder.resolve("bad"), fault.getKey());
-            assertThatThrownBy(() -> Backups.restore(file, settings, false))
+            assertThatThrownBy(() -> BackupRunner.restore(file, settings, false))
                     .isInstanceOf(Problem.class)
                     .hasMessageContaining(fault.getValue());
         }
 
-        assertThatThrownBy(() -> Backups.backup(folder.resolve("copy"), settings))
+        assertThatThrownBy(() -> BackupRunner.backup(folder.resolve("copy"), settings))
                 .hasMessageContaining("No service has used");
         assertThat(folder.toFile().list()).containsExactly("bad");
     }
 
     @Test
-    void aBackupMakesNoDatabaseWhereThereIsNone() {
-        assertThatThrownBy(() -> Backups.backup(folder.resolve("copy"), List.of("--reviewloop.data-dir=" + folder)))
+    void aBackupDoesNotCreateAMissingDatabase() {
+        assertThatThrownBy(
+                        () -> BackupRunner.backup(folder.resolve("copy"), List.of("--reviewloop.data-dir=" + folder)))
                 .hasMessageContaining("holds no database");
         assertThat(folder).isEmptyDirectory();
     }
 
     @Test
     void aDatabaseThatALaterReleaseUpgradedIsRefused() {
-        Migrations.migrateTo("1", database.source());
+        DatabaseMigrator.migrateTo("1", database.source());
         database.jdbc()
                 .sql(
                         "INSERT INTO flyway_schema_history VALUES (2, '999', 'later', 'SQL', 'V999__later.sql', 1, 'postgres', now(), 1, true)")
                 .update();
 
-        assertThatThrownBy(() -> new Migrations()
+        assertThatThrownBy(() -> new DatabaseMigrator()
                         .migrate(
                                 Flyway.configure().dataSource(database.source()).load()))
                 .isInstanceOf(Problem.class)

@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 
 class DemoIT {
     @Test
-    void theDemoConvergesEscalatesAndHitsTheGate() throws Exception {
+    void theDemoConvergesEscalatesAndHandsOffAtARecap() throws Exception {
         try (var demo = new ServiceProcess(
                 Path.of("../sandbox/target/sandbox-demo.jar"),
                 List.of(Path.of("target/reviewloop.jar").toAbsolutePath().toString()),

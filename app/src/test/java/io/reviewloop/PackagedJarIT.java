@@ -5,11 +5,11 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.reviewloop.model.CommitId;
+import io.reviewloop.platform.ids.CommitId;
+import io.reviewloop.sandbox.CopilotScript;
 import io.reviewloop.sandbox.Sandbox;
-import io.reviewloop.sandbox.Script;
-import io.reviewloop.sandbox.ServiceClient;
 import io.reviewloop.sandbox.ServiceProcess;
+import io.reviewloop.sandbox.ServiceRestClient;
 import io.reviewloop.testing.LoopHandle;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -29,11 +29,14 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** The jar that users run, as a process of its own and with its embedded database. */
+/** Tests the jar that users run, as a separate process with its embedded database. */
 class PackagedJarIT {
     private static final Path JAR = Path.of("target/reviewloop.jar");
 
-    /** With these, only the clean environment keeps secrets from a worker and a build, and no bubblewrap is needed. */
+    /**
+     * With these two settings no bubblewrap is needed, and only the clean environment keeps secrets from a worker and a
+     * build.
+     */
     private static final String UNCONFINED_WORKER = "--reviewloop.worker.confined=false";
 
     private static final String HOST_BUILDS = "--reviewloop.verify.mode=host";
@@ -83,8 +86,8 @@ class PackagedJarIT {
         return process;
     }
 
-    private ServiceClient api(ServiceProcess service) throws IOException {
-        return new ServiceClient(
+    private ServiceRestClient api(ServiceProcess service) throws IOException {
+        return new ServiceRestClient(
                 service.awaitReady(),
                 Files.readString(data.resolve("api-token")).strip());
     }
@@ -94,7 +97,7 @@ class PackagedJarIT {
         Path seen = Files.createDirectories(folder.resolve("seen"));
         var pr = github.createRepository("harbour/ferry", Map.of(".github/reviewloop.yml", "format: env >> a.txt\n"))
                 .openPullRequest("Edit", Map.of("a.txt", "a\n"));
-        pr.copilot().will(Script.findings(on("a.txt", 1, "Off by one.")));
+        pr.copilot().will(CopilotScript.findings(on("a.txt", 1, "Off by one.")));
         Path worker = Files.writeString(
                 folder.resolve("worker.sh"),
                 "env > '%s/worker'\nexec %s\n"
@@ -115,7 +118,7 @@ class PackagedJarIT {
         first.awaitReady();
         LoopHandle.eventually(() -> assertThat(first.isAlive()).isFalse());
         ServiceProcess restarted = run("serve", command, UNCONFINED_WORKER, HOST_BUILDS);
-        ServiceClient api = api(restarted);
+        ServiceRestClient api = api(restarted);
 
         assertThat(new LoopHandle(() -> api, 1).converges().proof().headOid()).isEqualTo(new CommitId(pr.head()));
         assertThat(first.output())
@@ -134,13 +137,12 @@ class PackagedJarIT {
                 .contains("PATH=")
                 .doesNotContain(Sandbox.TOKEN, "the-workers-own", "hidden", "REVIEWLOOP_");
 
-        // In the same test, as a first start is costly.
-        assertTheDataFolderIsOneServicesAndItsDatabaseIsLockedAndStopsWithIt(restarted);
+        // Checked in the same test, because a first start is slow.
+        assertDataFolderIsExclusiveAndDatabaseIsProtectedAndStops(restarted);
     }
 
-    private void assertTheDataFolderIsOneServicesAndItsDatabaseIsLockedAndStopsWithIt(ServiceProcess first)
-            throws Exception {
-        ServiceClient api = api(first);
+    private void assertDataFolderIsExclusiveAndDatabaseIsProtectedAndStops(ServiceProcess first) throws Exception {
+        ServiceRestClient api = api(first);
         ServiceProcess second = run("serve");
 
         assertThat(second.awaitExit()).isEqualTo(1);
@@ -167,7 +169,7 @@ class PackagedJarIT {
         "serve --max-rounds=3, 2, --max-rounds is not a setting",
         "--version, 0, ReviewLoop 0."
     })
-    void itAnswersWithoutTouchingTheDataFolder(String arguments, int status, String message) throws Exception {
+    void badArgumentsAndVersionDoNotTouchTheDataFolder(String arguments, int status, String message) throws Exception {
         ServiceProcess process = run(arguments.split(" "));
 
         assertThat(process.awaitExit()).isEqualTo(status);

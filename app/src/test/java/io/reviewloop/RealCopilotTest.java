@@ -8,15 +8,16 @@ import static io.reviewloop.sandbox.ScriptedModel.tool;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.reviewloop.model.Recap;
 import io.reviewloop.sandbox.ScriptedModel;
+import io.reviewloop.startup.OfflineJudge;
 import io.reviewloop.testing.InstalledCopilot;
 import io.reviewloop.testing.LoopHandle;
-import io.reviewloop.testing.Tasks;
-import io.reviewloop.worker.Instructions;
-import io.reviewloop.worker.QualifiedWorker;
+import io.reviewloop.testing.WorkerTaskFixtures;
+import io.reviewloop.worker.Recap;
+import io.reviewloop.worker.RepositoryInstructions;
 import io.reviewloop.worker.Worker;
-import io.reviewloop.workspace.Worktree;
+import io.reviewloop.worker.copilot.QualifiedCopilotWorker;
+import io.reviewloop.workspace.git.Worktree;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -30,10 +31,10 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** What the real Copilot CLI makes of our flags. */
+/** Tests how the real Copilot CLI behaves with the flags that ReviewLoop passes. */
 @Tag("copilot-cli")
 class RealCopilotTest {
-    private static final Worker.Brief BRIEF = Tasks.brief(Instructions.NONE);
+    private static final Worker.TaskContext BRIEF = WorkerTaskFixtures.taskContext(RepositoryInstructions.NONE);
 
     @TempDir
     Path folder;
@@ -44,7 +45,7 @@ class RealCopilotTest {
     @BeforeEach
     void start() throws IOException {
         model = new ScriptedModel();
-        worktree = Tasks.worktree(
+        worktree = WorkerTaskFixtures.worktree(
                 folder,
                 Map.of(
                         "a.txt",
@@ -66,12 +67,12 @@ class RealCopilotTest {
         model.close();
     }
 
-    /** As {@code eval} has it, but without the smoke run, which the scenario covers. */
+    /** Returns the worker as {@code eval} builds it, but without the smoke test, which the scenario test covers. */
     private Worker copilot(String... settings) {
         List<String> all = Stream.concat(InstalledCopilot.settingsFor(model).stream(), Stream.of(settings))
                 .map("--"::concat)
                 .toList();
-        return ((QualifiedWorker) OfflineJudge.open(all, folder)).copilot();
+        return ((QualifiedCopilotWorker) OfflineJudge.open(all, folder)).copilot();
     }
 
     @Test
@@ -104,7 +105,7 @@ class RealCopilotTest {
     }
 
     @Test
-    void aFixerThatEditsWithPatchesReachesNeitherGitNorTheOutside() throws Exception {
+    void aFixerThatUsesPatchesCannotChangeGitFilesOrFilesOutsideTheWorktree() throws Exception {
         String link = Files.readString(worktree.folder().resolve(".git"));
         String patch = "*** Begin Patch\n%s\n*** End Patch\n";
         model.on(
@@ -115,7 +116,8 @@ class RealCopilotTest {
                         applyPatch(patch.formatted("*** Add File: ../out.txt\n+x"))),
                 says("{\"results\": [{\"id\": 7, \"status\": \"COMPLETE\", \"summary\": \"Added it.\"}]}"));
 
-        copilot("reviewloop.worker.copilot.fix.model=gpt-5.4").fix(BRIEF, Tasks.aLeakIn("a.txt"), null, worktree);
+        copilot("reviewloop.worker.copilot.fix.model=gpt-5.4")
+                .fix(BRIEF, WorkerTaskFixtures.aLeakIn("a.txt"), null, worktree);
 
         assertThat(model.lastRequest("You are fixing").tools())
                 .containsExactlyInAnyOrder("view", "rg", "glob", "apply_patch");
@@ -128,7 +130,7 @@ class RealCopilotTest {
     void anAnswerThatTheProviderCutShortIsNotUsed() throws IOException {
         String draft = "{\"verdict\": \"CONTINUE\"} No, rather: {\"verdict\": \"HAND_OFF\", \"rationale\": \"It has";
         model.on("more rounds", breaksOff(draft, "content_filter"));
-        // The retry. The CLI has the model go on, and prints only that last piece.
+        // This is the retry. The CLI makes the model continue, and prints only the last piece.
         model.on("breaks off", breaksOff(draft, "length"), says(" drifted.\"}"));
         Worker worker = copilot();
 
@@ -145,7 +147,7 @@ class RealCopilotTest {
 
         Worker worker = copilot("reviewloop.worker.copilot.max-turns=3", "reviewloop.worker.copilot.model=" + name);
 
-        assertThatThrownBy(() -> worker.triage(BRIEF, Tasks.aLeakIn("a.txt"), worktree))
+        assertThatThrownBy(() -> worker.triage(BRIEF, WorkerTaskFixtures.aLeakIn("a.txt"), worktree))
                 .hasMessageContaining("after 3 turns");
 
         LoopHandle.eventually(

@@ -1,62 +1,65 @@
 package io.reviewloop.access;
 
-import io.reviewloop.model.Actor;
-import io.reviewloop.model.Deed;
-import io.reviewloop.model.NamedToken;
-import io.reviewloop.model.NodeId;
-import io.reviewloop.model.Permission;
-import io.reviewloop.model.Person;
-import io.reviewloop.model.Problem;
-import io.reviewloop.model.Visibility;
+import io.reviewloop.github.Permission;
+import io.reviewloop.github.Person;
+import io.reviewloop.guard.audit.Actor;
+import io.reviewloop.guard.audit.AuditEvent;
+import io.reviewloop.platform.Problem;
+import io.reviewloop.platform.database.VisibleRepositories;
+import io.reviewloop.platform.ids.NodeId;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Who makes a request, and what they may do. Every call of the facade takes one. It lasts for that request. */
+/** The caller of one request, and their permissions. Every call to a service class takes a requester. */
 public final class Requester {
-    /** Whoever has the service's own API token, or the link that it printed. */
-    public static final Requester OPERATOR = new Requester(null, Rights.OPERATORS, null);
+    /** The caller who has the service's own API token, or the sign-in link that the service printed. */
+    public static final Requester OPERATOR = new Requester(null, RepositoryPermissions.OPERATOR, null);
 
     private final @Nullable Person person;
-    private final Rights rights;
+    private final RepositoryPermissions repositoryPermissions;
     private final @Nullable NamedToken token;
     private final boolean agent;
 
-    Requester(@Nullable Person person, Rights rights, @Nullable NamedToken token) {
-        this(person, rights, token, false);
+    Requester(@Nullable Person person, RepositoryPermissions repositoryPermissions, @Nullable NamedToken token) {
+        this(person, repositoryPermissions, token, false);
     }
 
-    private Requester(@Nullable Person person, Rights rights, @Nullable NamedToken token, boolean agent) {
+    private Requester(
+            @Nullable Person person,
+            RepositoryPermissions repositoryPermissions,
+            @Nullable NamedToken token,
+            boolean agent) {
         this.agent = agent;
         this.person = person;
-        this.rights = rights;
+        this.repositoryPermissions = repositoryPermissions;
         this.token = token;
     }
 
-    Requester using(NamedToken named) {
-        return new Requester(person, rights, named, agent);
+    Requester withToken(NamedToken namedToken) {
+        return new Requester(person, repositoryPermissions, namedToken, agent);
     }
 
-    /** The same rights, used by an agent over MCP. */
-    public Requester throughAgent() {
-        return new Requester(person, rights, token, true);
+    /** Returns a requester with the same rights, marked as an agent that calls over MCP. */
+    public Requester asAgent() {
+        return new Requester(person, repositoryPermissions, token, true);
     }
 
-    /** Empty for the API token, and for the tokens that it made. */
+    /** Empty for the service's API token, and for named tokens that were created with it. */
     public Optional<Person> person() {
         return Optional.ofNullable(person);
     }
 
-    /** An admin is one too. */
+    /** Admins also count as operators. */
     public boolean isOperator() {
-        return rights.equals(Rights.OPERATORS);
+        return repositoryPermissions.equals(RepositoryPermissions.OPERATOR);
     }
 
-    /** Whose session or token it is, as the record names them. */
+    /** Returns the name of the session's or token's owner, as the audit record shows it. */
     public String actor() {
         Optional<String> handle = person().map(known -> "@" + known.login());
         return token == null
-                ? handle.orElse(Deed.TOKEN_HOLDER)
+                ? handle.orElse(AuditEvent.TOKEN_HOLDER)
                 : "%s, by the token \"%s\"".formatted(handle.orElse("an operator"), token.name());
     }
 
@@ -64,25 +67,25 @@ public final class Requester {
         return new Actor(agent ? "an agent over MCP, for " + actor() : actor(), agent);
     }
 
-    public Deed did(String summary) {
-        return asActor().did(summary);
+    public AuditEvent auditEvent(String summary) {
+        return asActor().auditEvent(summary);
     }
 
-    /** Says nothing of their token, which may be read-only. */
+    /** Ignores the scope of the caller's token, which may be read-only. */
     public boolean mayWrite(String repository) {
-        return rights.in(repository, null).covers(Permission.WRITE);
+        return repositoryPermissions.permissionIn(repository, null).covers(Permission.WRITE);
     }
 
-    public Visibility readable() {
-        return rights.where(Permission.READ);
+    public VisibleRepositories readable() {
+        return repositoryPermissions.repositoriesWith(Permission.READ);
     }
 
-    /** Says nothing of their token, which may be read-only. */
-    public Visibility writable() {
-        return rights.where(Permission.WRITE);
+    /** Ignores the scope of the caller's token, which may be read-only. */
+    public VisibleRepositories writable() {
+        return repositoryPermissions.repositoriesWith(Permission.WRITE);
     }
 
-    /** For a repository that they have named themselves. */
+    /** Requires a permission in a repository that the caller named, so the error may repeat the name. */
     public void require(Permission needed, String repository) {
         require(
                 needed,
@@ -93,11 +96,14 @@ public final class Requester {
                                 .formatted(repository)));
     }
 
-    /** {@code unknown} is what they would be told if the thing did not exist, and is all that they learn unless they may read it. */
+    /**
+     * Requires a permission in a repository. A caller who may not read it gets {@code notFoundProblem}, the same error
+     * as if the resource did not exist.
+     */
     public void require(
-            Permission needed, String repository, @Nullable NodeId repositoryId, Supplier<Problem> unknown) {
-        if (!rights.in(repository, repositoryId).covers(Permission.READ)) {
-            throw unknown.get();
+            Permission needed, String repository, @Nullable NodeId repositoryId, Supplier<Problem> notFoundProblem) {
+        if (!repositoryPermissions.permissionIn(repository, repositoryId).covers(Permission.READ)) {
+            throw notFoundProblem.get();
         }
         if (needed == Permission.WRITE) {
             requireFullScope();
@@ -110,7 +116,7 @@ public final class Requester {
         }
     }
 
-    /** For what concerns the whole service. */
+    /** Requires an operator, for actions that affect the whole service. */
     public void requireOperator(Permission needed) {
         if (!isOperator()) {
             throw new Problem(

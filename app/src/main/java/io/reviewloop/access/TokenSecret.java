@@ -1,30 +1,30 @@
 package io.reviewloop.access;
 
-import io.reviewloop.model.NamedToken;
-import io.reviewloop.secrets.Digest;
+import io.reviewloop.platform.secrets.SecretDetector;
+import io.reviewloop.platform.secrets.Sha256Digest;
 import java.security.SecureRandom;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 
-/** The secret of a named token. It is too long to guess, so a quick digest with no salt keeps it safe. */
+/** The secret of a named token. It is too long to guess, so a fast, unsalted digest is enough to store it safely. */
 record TokenSecret(String value) {
     private static final SecureRandom RANDOM = new SecureRandom();
 
-    static TokenSecret fresh() {
+    static TokenSecret generate() {
         byte[] bytes = new byte[32];
         RANDOM.nextBytes(bytes);
-        return new TokenSecret(NamedToken.PREFIX + HexFormat.of().formatHex(bytes));
+        return new TokenSecret(SecretDetector.API_TOKEN_PREFIX + HexFormat.of().formatHex(bytes));
     }
 
-    static Optional<TokenSecret> parse(String offered) {
-        return Optional.of(offered.strip())
-                .filter(text -> text.matches(NamedToken.SHAPE))
+    static Optional<TokenSecret> parse(String candidate) {
+        return Optional.of(candidate.strip())
+                .filter(text -> text.matches(SecretDetector.API_TOKEN_SHAPE))
                 .map(TokenSecret::new);
     }
 
     String digest() {
-        return Digest.of(List.of(value));
+        return Sha256Digest.of(List.of(value));
     }
 
     @Override

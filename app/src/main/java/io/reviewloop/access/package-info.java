@@ -1,4 +1,4 @@
-/** Who is asking, and what they may see and do. */
+/** Authenticates people and tokens, and says what they may do. */
 @NullMarked
 package io.reviewloop.access;
 

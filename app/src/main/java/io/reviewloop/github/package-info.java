@@ -1,4 +1,4 @@
-/** GitHub's GraphQL API: documents, the credential, the budget and pacing. Its JSON shapes stay in here. */
+/** A pull request as GitHub describes it. */
 @NullMarked
 package io.reviewloop.github;
 

@@ -1,4 +1,4 @@
-/** What an agent's tool call may not do. A call goes from {@code HookPayload}, which works out what it would do, through a {@code Gatekeeper} to {@code Verdicts}. */
+/** Checks an agent's tool calls, and stores denials, grants and quarantines. */
 @NullMarked
 package io.reviewloop.guard;
 

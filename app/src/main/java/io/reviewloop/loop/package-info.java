@@ -1,4 +1,4 @@
-/** Passes, the executors of their steps, and the jobs that start them. Start at {@code Reconciler}. */
+/** A loop's state, and the steps that it can take. */
 @NullMarked
 package io.reviewloop.loop;
 

@@ -1,4 +1,4 @@
-/** Turns the body of a Copilot review into a report. */
+/** Reviews, their findings, and the decisions on them. */
 @NullMarked
 package io.reviewloop.review;
 

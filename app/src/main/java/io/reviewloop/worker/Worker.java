@@ -1,64 +1,62 @@
 package io.reviewloop.worker;
 
-import io.reviewloop.model.CommitId;
-import io.reviewloop.model.Decision;
-import io.reviewloop.model.Finding;
-import io.reviewloop.model.FixResult;
-import io.reviewloop.model.Judgement;
-import io.reviewloop.model.Patch;
-import io.reviewloop.model.Prose;
-import io.reviewloop.model.PullRequest;
-import io.reviewloop.model.Rail;
-import io.reviewloop.model.Recap;
-import io.reviewloop.model.RepositoryRules;
-import io.reviewloop.model.ReviewThread;
-import io.reviewloop.model.RubricRule;
-import io.reviewloop.model.WorkerFailure;
-import io.reviewloop.workspace.Worktree;
+import io.reviewloop.github.PullRequest;
+import io.reviewloop.github.ReviewThread;
+import io.reviewloop.platform.ids.CommitId;
+import io.reviewloop.platform.messages.TextFormat;
+import io.reviewloop.review.BuiltInRule;
+import io.reviewloop.review.Decision;
+import io.reviewloop.review.Finding;
+import io.reviewloop.review.FindingFixResult;
+import io.reviewloop.review.JudgeAnswer;
+import io.reviewloop.review.RubricRule;
+import io.reviewloop.workspace.Patch;
+import io.reviewloop.workspace.git.Worktree;
+import io.reviewloop.workspace.repository.RepositorySettings;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Judges, fixes and recaps. Tasks may run side by side, each in a worktree of its own. */
+/** Triages findings, fixes them and writes recaps. Tasks may run concurrently, each in its own worktree. */
 public interface Worker {
-    /** A judge weighs this many findings in one task. */
+    /** The most findings that a judge gets in one task. */
     int FINDINGS_PER_TASK = 5;
 
     /**
-     * What every task is told.
+     * The context that every task receives.
      *
-     * @param history the loop's findings so far, for their decisions
-     * @param withCode false only in an evaluation of comments that come without their code
-     * @param retryReason why the task's first try could not be used, if this is the second
+     * @param history the loop's findings so far, with their decisions
+     * @param withCode false only when evaluating comments that come without their code
+     * @param retryReason why the first attempt was unusable, if this is the second attempt
      */
-    record Brief(
+    record TaskContext(
             PullRequest pullRequest,
-            RepositoryRules repository,
+            RepositorySettings repository,
             List<RubricRule> rubric,
-            Instructions instructions,
+            RepositoryInstructions instructions,
             List<Finding> history,
             boolean withCode,
             @Nullable String retryReason) {
-        public Brief(
+        public TaskContext(
                 PullRequest pullRequest,
-                RepositoryRules repository,
+                RepositorySettings repository,
                 List<RubricRule> rubric,
-                Instructions instructions,
+                RepositoryInstructions instructions,
                 List<Finding> history,
                 boolean withCode) {
             this(pullRequest, repository, rubric, instructions, history, withCode, null);
         }
 
-        public Brief forRetry(String reason) {
-            return new Brief(pullRequest, repository, rubric, instructions, history, withCode, reason);
+        public TaskContext forRetry(String reason) {
+            return new TaskContext(pullRequest, repository, rubric, instructions, history, withCode, reason);
         }
     }
 
     /**
-     * A finding, and where its thread sits now.
+     * A finding to work on, and the current position of its thread.
      *
-     * @param overview what its review's overview says about the same line, if anything
-     * @param candidates the findings that a judge may name as the one that it repeats
+     * @param overview what the review's overview says about the same line, if anything
+     * @param candidates the earlier findings that a judge may say this one repeats
      */
     record Assignment(
             Finding finding, ReviewThread.@Nullable Anchor anchor, String overview, List<Finding> candidates) {
@@ -66,11 +64,11 @@ public interface Worker {
             this(finding, anchor, "", List.of());
         }
 
-        public Assignment withCandidates(List<Finding> likely) {
-            return new Assignment(finding, anchor, overview, likely);
+        public Assignment withCandidates(List<Finding> repeatCandidates) {
+            return new Assignment(finding, anchor, overview, repeatCandidates);
         }
 
-        boolean isSummary() {
+        public boolean isSummary() {
             return finding.remark().source() == Finding.Source.SUMMARY;
         }
 
@@ -81,13 +79,13 @@ public interface Worker {
                     : Integer.valueOf(anchor.lines().last());
         }
 
-        /** The last word in its thread, if somebody has answered the comment. */
-        Optional<Finding.Quote> reply() {
-            return Optional.ofNullable(finding.standing().latest())
+        /** Returns the latest comment in the finding's thread, if someone has replied. */
+        public Optional<Finding.Quote> reply() {
+            return Optional.ofNullable(finding.threadState().latest())
                     .filter(latest -> !latest.url().equals(finding.remark().url()));
         }
 
-        /** The comment, and that reply. */
+        /** Returns the review comment, followed by the overview's text and the latest reply if they exist. */
         String discussion() {
             return finding.remark().body()
                     + (overview.isEmpty() ? "" : "\n\nThe review's overview says of this line: " + overview)
@@ -95,40 +93,43 @@ public interface Worker {
                             .orElse("");
         }
 
-        /** Empty unless a person asked for the fix. */
+        /** Returns the instruction of the person who asked for the fix, or an empty string. */
         String instruction() {
-            return finding.verdict()
-                    .filter(decision -> decision.isBy(Rail.PERSON))
+            return finding.effectiveDecision()
+                    .filter(decision -> decision.citesRule(BuiltInRule.PERSON))
                     .map(Decision::rationale)
                     .orElse("");
         }
     }
 
-    /** An earlier try at the same fix, and an excerpt of the build's log that it led to. */
+    /** An earlier attempt at the same fix, and an excerpt of its build log. */
     record FailedAttempt(Patch patch, String log) {}
 
-    /** {@code commit} is null where we pushed none, or have reverted it. */
+    /** An earlier round. {@code commit} is null if ReviewLoop pushed no commit or has reverted it. */
     record PastRound(int round, @Nullable CommitId commit, List<String> files, List<Finding> findings) {
-        /** As much of a finding as a recap is told. */
-        static String briefly(Finding finding) {
-            return Prose.clip(Prose.oneLine(finding.remark().body()), 200);
+        /** Shortens a finding's text for a recap. */
+        static String abbreviate(Finding finding) {
+            return TextFormat.truncate(TextFormat.oneLine(finding.remark().body()), 200);
         }
     }
 
-    /** A run that gave no usable answer. The message may be posted on the pull request. Workers do not retry. */
-    final class Failure extends Exception {
+    /**
+     * Thrown when a task gave no usable answer. The message may be posted on the pull request. Workers do not retry by
+     * themselves.
+     */
+    final class TaskFailedException extends Exception {
         private final transient WorkerFailure details;
 
-        /** For a run that was paid for. */
-        public Failure(String reason) {
+        /** Creates a failure for an attempt that was billed but gave an unusable answer. */
+        public TaskFailedException(String reason) {
             this(WorkerFailure.Kind.UNUSABLE, reason, "");
         }
 
-        public Failure(WorkerFailure.Kind kind, String reason, String output) {
+        public TaskFailedException(WorkerFailure.Kind kind, String reason, String output) {
             this(new WorkerFailure(kind, reason, output));
         }
 
-        public Failure(WorkerFailure details) {
+        public TaskFailedException(WorkerFailure details) {
             super(details.reason());
             this.details = details;
         }
@@ -141,42 +142,50 @@ public interface Worker {
             return details.reason();
         }
 
-        Failure withOutput(String output) {
-            return new Failure(details.kind(), reason(), output);
+        public TaskFailedException withOutput(String output) {
+            return new TaskFailedException(details.kind(), reason(), output);
         }
     }
 
-    /** Does ahead of time what the first task would otherwise wait for. It may take minutes. */
+    /** Does the set-up that the first task would otherwise wait for. This may take minutes. */
     default void prepare() {}
 
-    /** Asked for in every view of a loop, like {@link #warnings}, so neither may block. */
+    /** Returns the worker's name. Every view of a loop calls this and {@link #warnings}, so neither may block. */
     String name();
 
-    /** What people should know before they rely on this worker. */
+    /** Returns what people should know before they rely on this worker. */
     default List<String> warnings() {
         return List.of();
     }
 
-    /** Why it may not run for this pull request at all, with the remedy. No review is bought for such a one. */
-    default Optional<String> refusal(PullRequest pullRequest) {
+    /**
+     * Returns why this worker may not run for the pull request at all, with the remedy. No paid review is requested for
+     * such a pull request.
+     */
+    default Optional<String> rejectionReason(PullRequest pullRequest) {
         return Optional.empty();
     }
 
-    /** Whether it is worth asking this worker for a fix that a person wants. */
+    /** Returns whether this worker could make the fix if a person asks for it. */
     default boolean canFix(Finding finding) {
         return true;
     }
 
-    /** Whether a round's findings go to it in one task, and stay together on a retry: each of its tasks is paid for. */
+    /**
+     * Returns whether all of a round's findings go into one task, also on a retry. This suits a worker that is billed
+     * for each task.
+     */
     default boolean takesWholeRound() {
         return false;
     }
 
-    List<Judgement> triage(Brief brief, List<Assignment> assignments, Worktree worktree) throws Failure;
+    List<JudgeAnswer> triage(TaskContext taskContext, List<Assignment> assignments, Worktree worktree)
+            throws TaskFailedException;
 
-    List<FixResult> fix(Brief brief, List<Assignment> assignments, @Nullable FailedAttempt failed, Worktree worktree)
-            throws Failure;
+    List<FindingFixResult> fix(
+            TaskContext taskContext, List<Assignment> assignments, @Nullable FailedAttempt failed, Worktree worktree)
+            throws TaskFailedException;
 
-    Recap.Advice recap(Brief brief, List<PastRound> rounds, List<Recap.Signal> signals, Worktree worktree)
-            throws Failure;
+    Recap.Advice recap(TaskContext taskContext, List<PastRound> rounds, List<Recap.Signal> signals, Worktree worktree)
+            throws TaskFailedException;
 }

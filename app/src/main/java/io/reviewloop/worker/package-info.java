@@ -1,4 +1,4 @@
-/** Who judges findings and who edits files. No worker writes to the pull request, and nothing one says is taken on trust. */
+/** The interface to whatever triages, fixes and recaps, and its prompts. */
 @NullMarked
 package io.reviewloop.worker;
 

@@ -1,4 +1,4 @@
-/** Git mirrors and worktrees, and the programs that run in them. */
+/** A repository's files, patches and diffs. */
 @NullMarked
 package io.reviewloop.workspace;
 

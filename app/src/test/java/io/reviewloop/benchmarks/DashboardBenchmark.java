@@ -2,9 +2,9 @@ package io.reviewloop.benchmarks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.reviewloop.testing.Member;
-import io.reviewloop.testing.Rig;
-import io.reviewloop.testing.Visitor;
+import io.reviewloop.testing.DashboardClient;
+import io.reviewloop.testing.SignedInMember;
+import io.reviewloop.testing.TestRig;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -12,7 +12,7 @@ import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-/** Not run with the tests, since it measures time. docs/dashboard.md has the command. */
+/** Measures the dashboard's response times. It does not run with the tests; docs/dashboard.md has the command. */
 class DashboardBenchmark {
     private static final int LOOPS = 10_000;
     private static final int REPOSITORIES = 500;
@@ -21,15 +21,15 @@ class DashboardBenchmark {
 
     @Test
     void tenThousandLoops() throws Exception {
-        Rig rig = Rig.shared();
-        rig.use(List.of("reviewloop.poll.interval=15s"));
+        TestRig rig = TestRig.shared();
+        rig.runWith(List.of("reviewloop.poll.interval=15s"));
         rig.addLoops("harbour/ferry", LOOPS);
         rig.sql("ANALYZE");
-        Visitor visitor = new Visitor(rig.api().url()).signedIn();
-        assertThat(visitor.open("/").body()).contains("10,000", "Why it is yours");
+        DashboardClient dashboardClient = new DashboardClient(rig.api().url()).signedIn();
+        assertThat(dashboardClient.open("/").body()).contains("10,000", "Why it is yours");
 
         for (String page : List.of("/", "/?q=fare+99&state=CONVERGED", "/?page=400")) {
-            measure(page, () -> visitor.open(page).statusCode());
+            measure(page, () -> dashboardClient.open(page).statusCode());
         }
         for (String call :
                 List.of("/api/v1/loops", "/api/v1/loops?limit=500&state=HANDED_OFF&repository=harbour/ferry")) {
@@ -38,10 +38,10 @@ class DashboardBenchmark {
         asAMemberOfHalfTheRepositories(rig);
     }
 
-    private static void asAMemberOfHalfTheRepositories(Rig rig) throws Exception {
+    private static void asAMemberOfHalfTheRepositories(TestRig rig) throws Exception {
         rig.sql("UPDATE loop SET name = 'ferry-' || number % " + REPOSITORIES);
         rig.sql("VACUUM ANALYZE loop");
-        Member member = Member.of(
+        SignedInMember member = SignedInMember.of(
                 rig,
                 user -> IntStream.range(0, REPOSITORIES / 2)
                         .forEach(number ->

@@ -5,18 +5,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.reviewloop.access.Requester;
-import io.reviewloop.model.Loop;
-import io.reviewloop.model.LoopState;
-import io.reviewloop.model.LoopView;
-import io.reviewloop.model.Mode;
-import io.reviewloop.model.Recap;
+import io.reviewloop.loop.Loop;
+import io.reviewloop.loop.LoopState;
+import io.reviewloop.loop.LoopView;
+import io.reviewloop.loop.Mode;
+import io.reviewloop.sandbox.CopilotScript;
 import io.reviewloop.sandbox.FakePullRequest;
 import io.reviewloop.sandbox.InlineComment;
-import io.reviewloop.sandbox.Script;
 import io.reviewloop.sandbox.ScriptedWorker;
 import io.reviewloop.testing.LoopHandle;
-import io.reviewloop.testing.Rig;
-import io.reviewloop.worker.RulesWorker;
+import io.reviewloop.testing.TestRig;
+import io.reviewloop.worker.Recap;
+import io.reviewloop.worker.fallback.RulesWorker;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -29,7 +29,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.json.JsonMapper;
 
-/** Where the loop stops for each scripted reviewer. Not run with the tests, as it takes minutes; docs/long-runs.md has the command. */
+/**
+ * Measures where the loop stops for each scripted reviewer. It takes minutes, so it does not run with the tests;
+ * docs/long-runs.md has the command.
+ */
 class LongRunsBenchmark {
     private static final int SEEDS = Integer.getInteger("seeds", 3);
 
@@ -42,10 +45,10 @@ class LongRunsBenchmark {
                             loop.round(),
                             findings,
                             recaps.stream().map(Recap::round).toList(),
-                            fired());
+                            firedSignals());
         }
 
-        String fired() {
+        String firedSignals() {
             return recaps.stream()
                     .flatMap(recap -> recap.signals().stream())
                     .filter(Recap.Signal::fired)
@@ -56,26 +59,26 @@ class LongRunsBenchmark {
 
     @Test
     void aProductiveReviewerIsNotCutShort() throws IOException {
-        assertThat(play(Reviewer.PRODUCTIVE)).allSatisfy(outcome -> {
+        assertThat(runLoops(ScriptedReviewer.PRODUCTIVE)).allSatisfy(outcome -> {
             assertThat(outcome.loop().state()).isEqualTo(LoopState.CONVERGED);
-            assertThat(outcome.loop().round()).isEqualTo(Reviewer.PRODUCTIVE_ROUNDS + 1);
+            assertThat(outcome.loop().round()).isEqualTo(ScriptedReviewer.PRODUCTIVE_ROUNDS + 1);
             assertThat(outcome.loop().needsYou()).isZero();
         });
     }
 
     @ParameterizedTest
     @CsvSource({"FLIP_FLOP, 4", "ENDLESS_NITS, 7", "SCOPE_CREEP, 7"})
-    void aDriftingReviewerIsStoppedInTime(Reviewer reviewer, int latest) throws IOException {
-        assertThat(play(reviewer)).allSatisfy(outcome -> {
+    void aDriftingReviewerIsStoppedInTime(ScriptedReviewer reviewer, int latestRound) throws IOException {
+        assertThat(runLoops(reviewer)).allSatisfy(outcome -> {
             assertThat(outcome.loop().state()).isEqualTo(LoopState.HANDED_OFF);
-            assertThat(outcome.loop().round()).isLessThanOrEqualTo(latest);
-            assertThat(outcome.fired()).isNotEmpty();
+            assertThat(outcome.loop().round()).isLessThanOrEqualTo(latestRound);
+            assertThat(outcome.firedSignals()).isNotEmpty();
         });
     }
 
-    private static List<Outcome> play(Reviewer reviewer) throws IOException {
-        Rig rig = Rig.shared();
-        rig.use(List.of());
+    private static List<Outcome> runLoops(ScriptedReviewer reviewer) throws IOException {
+        TestRig rig = TestRig.shared();
+        rig.runWith(List.of());
         List<LoopHandle> loops = IntStream.rangeClosed(1, SEEDS)
                 .mapToObj(seed -> start(rig, reviewer, seed))
                 .toList();
@@ -83,7 +86,7 @@ class LongRunsBenchmark {
         for (LoopHandle loop : loops) {
             LoopView end = await().atMost(Duration.ofMinutes(10))
                     .pollInterval(Duration.ofMillis(500))
-                    .until(loop::now, view -> view.state().hasEnded());
+                    .until(loop::current, view -> view.state().hasEnded());
             var outcome = new Outcome(end, loop.recaps(), loop.findings().size());
             outcomes.add(outcome);
             System.out.printf("%s, seed %d: %s%n", reviewer, outcomes.size(), outcome);
@@ -91,17 +94,17 @@ class LongRunsBenchmark {
         return outcomes;
     }
 
-    private static LoopHandle start(Rig rig, Reviewer reviewer, int seed) {
+    private static LoopHandle start(TestRig rig, ScriptedReviewer reviewer, int seed) {
         FakePullRequest pr = rig.github
-                .createRepository("harbour/%s-%d".formatted(reviewer, seed), Ferry.base())
-                .openPullRequest("Add the stores", Ferry.pullRequest());
-        // Neighbouring seeds would give Random much the same first draws.
-        List<List<Point>> rounds = reviewer.rounds(new Random(new SplittableRandom(seed).nextLong()));
+                .createRepository("harbour/%s-%d".formatted(reviewer, seed), SampleCodebase.baseFiles())
+                .openPullRequest("Add the stores", SampleCodebase.pullRequestFiles());
+        // Scramble the seed, because consecutive seeds give Random nearly the same first values.
+        List<List<ScriptedFinding>> rounds = reviewer.rounds(new Random(new SplittableRandom(seed).nextLong()));
         pr.copilot()
                 .willAlways(round -> round > rounds.size()
-                        ? Script.clean()
-                        : Script.findings(rounds.get(round - 1).stream()
-                                .map(point -> point.raiseOn(pr))
+                        ? CopilotScript.clean()
+                        : CopilotScript.findings(rounds.get(round - 1).stream()
+                                .map(scriptedFinding -> scriptedFinding.raiseOn(pr))
                                 .toArray(InlineComment[]::new)));
         pr.worker().recaps(LongRunsBenchmark::recapWithoutAModel);
         return new LoopHandle(
@@ -112,7 +115,7 @@ class LongRunsBenchmark {
                         .id());
     }
 
-    /** The {@code rules} worker's own verdict, which goes by the signals alone. */
+    /** Returns the {@code rules} worker's verdict, which depends only on the signals. */
     private static Recap.Advice recapWithoutAModel(ScriptedWorker.Task task) {
         List<Recap.Signal> signals = JsonMapper.shared()
                 .readerForListOf(Recap.Signal.class)

@@ -4,12 +4,12 @@ import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.reviewloop.sandbox.Account;
+import io.reviewloop.sandbox.CopilotScript;
+import io.reviewloop.sandbox.FakeAccount;
 import io.reviewloop.sandbox.FakeThread;
 import io.reviewloop.sandbox.InlineComment;
-import io.reviewloop.sandbox.Script;
 import io.reviewloop.testing.LoopHandle;
-import io.reviewloop.testing.Samples;
+import io.reviewloop.testing.SampleData;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -32,7 +32,10 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Not run with the tests, since it measures time. It fails where a target is missed. docs/scale.md has the command. */
+/**
+ * Measures the service at scale, and fails if a target is missed. It does not run with the tests; docs/scale.md has the
+ * command.
+ */
 @EnabledOnOs(value = OS.LINUX, disabledReason = "It reads memory sizes from /proc.")
 class ScaleBenchmark {
     private static final Duration INTERVAL = Duration.ofSeconds(15);
@@ -51,86 +54,103 @@ class ScaleBenchmark {
 
     @Test
     void aThousandByPolling() throws IOException {
-        try (var stage = new Stage(folder)) {
-            List<Stage.Waiting> loops = stage.fill(1000);
-            long points = pointsAnHour(stage);
-            Figures lag = review(
+        try (var benchmarkEnvironment = new BenchmarkEnvironment(folder)) {
+            List<BenchmarkEnvironment.WaitingLoop> loops = benchmarkEnvironment.createWaitingLoops(1000);
+            long points = measurePointsPerHour(benchmarkEnvironment);
+            TimingStatistics lag = measureReactionTimes(
                     loops.subList(0, 60),
                     Duration.ofSeconds(2),
                     (loop, since) -> loop.pr().mutations().isEmpty() ? Optional.empty() : Optional.of(Instant.now()));
 
             report(
                     "1,000 by polling: %d points an hour; review to first write: %s; peak %d MiB, and %d for PostgreSQL",
-                    points, lag, stage.peakMebibytes(), stage.databaseMebibytes());
+                    points, lag, benchmarkEnvironment.peakMebibytes(), benchmarkEnvironment.databaseMebibytes());
             assertThat(points).isLessThanOrEqualTo(3000);
-            assertThat(stage.github.rateLimit().throttled()).isZero();
+            assertThat(benchmarkEnvironment.github.rateLimit().throttledCalls()).isZero();
             assertThat(lag.mean()).isLessThan(15);
-            assertThat(stage.peakMebibytes() + stage.databaseMebibytes()).isLessThan(600);
+            assertThat(benchmarkEnvironment.peakMebibytes() + benchmarkEnvironment.databaseMebibytes())
+                    .isLessThan(600);
         }
     }
 
     @Test
     void tenThousandWithWebhooks() throws IOException {
-        try (var stage = new Stage(folder)) {
+        try (var benchmarkEnvironment = new BenchmarkEnvironment(folder)) {
             Instant start = Instant.now();
-            List<Stage.Waiting> loops = stage.fill(10_000);
+            List<BenchmarkEnvironment.WaitingLoop> loops = benchmarkEnvironment.createWaitingLoops(10_000);
             report(
                     "10,000 registered and read in %d s",
                     Duration.between(start, Instant.now()).toSeconds());
-            stage.github.webhooks().sendTo(stage.api.url());
-            long points = pointsAnHour(stage);
-            Reaction passBegins = (loop, since) -> stage.sql()
+            benchmarkEnvironment.github.webhooks().sendTo(benchmarkEnvironment.api.url());
+            long points = measurePointsPerHour(benchmarkEnvironment);
+            Reaction passStart = (loop, since) -> benchmarkEnvironment
+                    .sql()
                     .sql("SELECT passed_at FROM loop WHERE id = ?")
                     .param(loop.loopId())
                     .query(OffsetDateTime.class)
                     .optional()
                     .map(OffsetDateTime::toInstant)
                     .filter(since::isBefore);
-            Figures delivered = review(loops.subList(0, 100), Duration.ofMillis(1100), passBegins);
-            stage.github.webhooks().drop(1);
-            Figures dropped = review(loops.subList(100, 120), Duration.ofMillis(100), passBegins);
+            TimingStatistics delivered =
+                    measureReactionTimes(loops.subList(0, 100), Duration.ofMillis(1100), passStart);
+            benchmarkEnvironment.github.webhooks().drop(1);
+            TimingStatistics dropped = measureReactionTimes(loops.subList(100, 120), Duration.ofMillis(100), passStart);
 
             report(
                     "10,000 with webhooks: %d points an hour; review to pass: %s; with the webhook dropped: %s; peak %d MiB, and %d for PostgreSQL",
-                    points, delivered, dropped, stage.peakMebibytes(), stage.databaseMebibytes());
+                    points,
+                    delivered,
+                    dropped,
+                    benchmarkEnvironment.peakMebibytes(),
+                    benchmarkEnvironment.databaseMebibytes());
             assertThat(points).isLessThanOrEqualTo(3000);
-            assertThat(stage.github.rateLimit().throttled()).isZero();
+            assertThat(benchmarkEnvironment.github.rateLimit().throttledCalls()).isZero();
             assertThat(delivered.percentile(95)).isLessThan(1);
         }
     }
 
-    /** Over eight sweeps in which nothing happens, from half-way between two. */
-    private static long pointsAnHour(Stage stage) {
-        LongSupplier probes = () -> stage.github.rateLimit().calls().stream()
+    /**
+     * Measures the rate-limit points per hour over eight idle polling intervals, starting half-way between two polls.
+     */
+    private static long measurePointsPerHour(BenchmarkEnvironment benchmarkEnvironment) {
+        LongSupplier probes = () -> benchmarkEnvironment.github.rateLimit().calls().stream()
                 .filter(call -> call.rootField().equals("nodes"))
                 .count();
         waitFor(INTERVAL);
         long before = probes.getAsLong();
-        Stage.await(() -> probes.getAsLong() > before);
+        BenchmarkEnvironment.await(() -> probes.getAsLong() > before);
         waitFor(INTERVAL.dividedBy(2));
-        int spent = stage.points();
+        int spent = benchmarkEnvironment.pointsSpent();
         Duration window = INTERVAL.multipliedBy(8);
         waitFor(window);
-        return (stage.points() - spent) * Duration.ofHours(1).dividedBy(window);
+        return (benchmarkEnvironment.pointsSpent() - spent)
+                * Duration.ofHours(1).dividedBy(window);
     }
 
     private interface Reaction {
-        /** When the service reacted to the review that came at {@code since}, if it has. */
-        Optional<Instant> of(Stage.Waiting loop, Instant since);
+        /**
+         * Returns when the service reacted to the review that was submitted at {@code since}, or empty if it has not
+         * yet.
+         */
+        Optional<Instant> of(BenchmarkEnvironment.WaitingLoop loop, Instant since);
     }
 
-    /** Copilot reviews these one after another, {@code gap} apart. */
-    private static Figures review(List<Stage.Waiting> loops, Duration gap, Reaction reaction) {
-        Map<Stage.Waiting, Instant> open = new HashMap<>();
+    /**
+     * Has Copilot review the pull requests one after another, {@code gap} apart, and measures how long the service
+     * takes to react.
+     */
+    private static TimingStatistics measureReactionTimes(
+            List<BenchmarkEnvironment.WaitingLoop> loops, Duration gap, Reaction reaction) {
+        Map<BenchmarkEnvironment.WaitingLoop, Instant> open = new HashMap<>();
         List<Duration> lags = new ArrayList<>();
         Instant start = Instant.now();
         int reviewed = 0;
         while (lags.size() < loops.size()) {
             assertThat(Duration.between(start, Instant.now())).isLessThan(Duration.ofMinutes(10));
             if (reviewed < loops.size() && Instant.now().isAfter(start.plus(gap.multipliedBy(reviewed)))) {
-                Stage.Waiting loop = loops.get(reviewed++);
+                BenchmarkEnvironment.WaitingLoop loop = loops.get(reviewed++);
                 open.put(loop, Instant.now());
-                loop.pr().copilot().submit(Script.clean());
+                loop.pr().copilot().submit(CopilotScript.clean());
             }
             Map.copyOf(open)
                     .forEach((loop, since) -> reaction.of(loop, since).ifPresent(at -> {
@@ -139,10 +159,10 @@ class ScaleBenchmark {
                     }));
             waitFor(Duration.ofMillis(50));
         }
-        return Figures.of(lags);
+        return TimingStatistics.of(lags);
     }
 
-    /** The passing of time is what is measured here. */
+    /** Really waits, because this benchmark measures elapsed time. */
     private static void waitFor(Duration time) {
         Instant end = Instant.now().plus(time);
         while (Instant.now().isBefore(end)) {
@@ -154,31 +174,32 @@ class ScaleBenchmark {
     void aRoundOfFiveFindings() throws IOException {
         int warmUp = 5;
         List<String> files = List.of("a.txt", "b.txt", "c.txt", "d.txt", "e.txt");
-        try (var stage = new Stage(folder, UNPACED)) {
-            stage.github.webhooks().sendTo(stage.api.url());
+        try (var benchmarkEnvironment = new BenchmarkEnvironment(folder, UNPACED)) {
+            benchmarkEnvironment.github.webhooks().sendTo(benchmarkEnvironment.api.url());
             List<Duration> rounds = new ArrayList<>();
             int points = 0;
             int writes = 0;
             for (int number = 0; number < warmUp + 20; number++) {
-                var pr = stage.github
+                var pr = benchmarkEnvironment
+                        .github
                         .createRepository(
                                 "harbour/ferry-" + number, Map.of(".github/reviewloop.yml", "verify: test -f a.txt\n"))
                         .openPullRequest(
                                 "Add the timetable",
                                 files.stream()
-                                        .collect(Collectors.toMap(file -> file, file -> Samples.numberedLines(40))));
+                                        .collect(Collectors.toMap(file -> file, file -> SampleData.numberedLines(40))));
                 pr.copilot().isAskedByAPerson();
-                pr.copilot().will(new Script.Silence(true));
-                LoopHandle loop = stage.node.loop(stage.register(pr));
+                pr.copilot().will(new CopilotScript.Silence(true));
+                LoopHandle loop = benchmarkEnvironment.node.loop(benchmarkEnvironment.register(pr));
                 loop.awaitsReview(0);
-                int spent = stage.points();
+                int spent = benchmarkEnvironment.pointsSpent();
 
                 pr.copilot()
-                        .submit(Script.findings(files.stream()
+                        .submit(CopilotScript.findings(files.stream()
                                 .map(file -> on(file, 1, "Off by one in " + file))
                                 .toArray(InlineComment[]::new)));
                 Instant reviewed = Instant.now();
-                await().atMost(LoopHandle.PATIENCE)
+                await().atMost(LoopHandle.TIMEOUT)
                         .pollInterval(Duration.ofMillis(10))
                         .until(() -> pr.copilot().requests() == 1);
                 rounds.add(Duration.between(reviewed, Instant.now()));
@@ -188,15 +209,15 @@ class ScaleBenchmark {
                         .hasSize(5)
                         .allMatch(thread -> thread.isResolved()
                                 && thread.ourReplies().get(0).contains(pr.head()));
-                points = stage.points() - spent;
+                points = benchmarkEnvironment.pointsSpent() - spent;
                 writes = pr.mutations().size();
                 loop.act("stop");
             }
 
-            Figures warm = Figures.of(rounds.subList(warmUp, rounds.size()));
+            TimingStatistics warm = TimingStatistics.of(rounds.subList(warmUp, rounds.size()));
             report(
                     "A round of five fixes, from the review to the next request: %s; the first after a start %.2f s",
-                    warm, Figures.seconds(rounds.get(0)));
+                    warm, TimingStatistics.seconds(rounds.get(0)));
             report(
                     "The last made %d writes for %d points: %d rounds an hour within 400 writes",
                     writes, points, 400 / writes);
@@ -209,60 +230,67 @@ class ScaleBenchmark {
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void tenTimesTheThreadsAndReviews(boolean answeredBefore) throws IOException {
-        Cost small = settle(150, answeredBefore);
-        Cost large = settle(1500, answeredBefore);
+        Cost small = measureCost(150, answeredBefore);
+        Cost large = measureCost(1500, answeredBefore);
 
         report(
                 "%s: 300 threads %s; 3,000 threads %s",
                 answeredBefore ? "A long history and five new findings" : "Every thread open", small, large);
         assertThat(large.seconds()).isLessThanOrEqualTo(small.seconds() * 10);
-        // Allocation is counted only at a collection.
+        // Allow some slack, because allocation is counted only at a garbage collection.
         assertThat(large.allocatedMebibytes()).isLessThanOrEqualTo((small.allocatedMebibytes() + 32) * 10);
     }
 
-    /** From registration until every thread is declined and resolved and the recap is made, in a service that has done so once before. */
-    private Cost settle(int reviews, boolean answeredBefore) throws IOException {
-        try (var stage = new Stage(folder.resolve(String.valueOf(reviews)), UNPACED)) {
-            settle(stage, "warm-up", 50, answeredBefore);
-            return settle(stage, "measured", reviews, answeredBefore);
+    /**
+     * Measures the cost from registration until every thread is declined and resolved and the recap is done, after one
+     * warm-up.
+     */
+    private Cost measureCost(int reviews, boolean answeredBefore) throws IOException {
+        try (var benchmarkEnvironment = new BenchmarkEnvironment(folder.resolve(String.valueOf(reviews)), UNPACED)) {
+            measureCost(benchmarkEnvironment, "warm-up", 50, answeredBefore);
+            return measureCost(benchmarkEnvironment, "measured", reviews, answeredBefore);
         }
     }
 
-    private static Cost settle(Stage stage, String name, int reviews, boolean answeredBefore) throws IOException {
-        var pr = stage.github
+    private static Cost measureCost(
+            BenchmarkEnvironment benchmarkEnvironment, String name, int reviews, boolean answeredBefore)
+            throws IOException {
+        var pr = benchmarkEnvironment
+                .github
                 .createRepository("harbour/" + name, Map.of("README.md", "# Ferry\n"))
-                .openPullRequest("Add the timetable", Map.of("a.txt", Samples.numberedLines(40)));
+                .openPullRequest("Add the timetable", Map.of("a.txt", SampleData.numberedLines(40)));
         pr.worker().judges("", "decline.hypothetical", "It cannot happen.");
         pr.worker().recaps("HAND_OFF", "That is enough.");
         for (int number = 0; number < reviews; number++) {
-            pr.copilot().submit(Script.findings(finding(2 * number), finding(2 * number + 1)));
+            pr.copilot().submit(CopilotScript.findings(finding(2 * number), finding(2 * number + 1)));
             for (FakeThread thread :
                     answeredBefore ? pr.threads().subList(2 * number, 2 * number + 2) : List.<FakeThread>of()) {
-                thread.reply(Account.TOKEN_OWNER, "No.\n\n<!-- reviewloop:reply action=DECLINE rule=decline.style -->");
+                thread.reply(
+                        FakeAccount.TOKEN_OWNER, "No.\n\n<!-- reviewloop:reply action=DECLINE rule=decline.style -->");
                 thread.setResolved(true);
             }
         }
         if (answeredBefore) {
             pr.copilot()
-                    .submit(Script.findings(IntStream.range(0, 5)
+                    .submit(CopilotScript.findings(IntStream.range(0, 5)
                             .mapToObj(number -> finding(10_000 + number))
                             .toArray(InlineComment[]::new)));
         }
-        long allocated = stage.allocatedMebibytes();
-        int spent = stage.points();
+        long allocated = benchmarkEnvironment.allocatedMebibytes();
+        int spent = benchmarkEnvironment.pointsSpent();
         Instant start = Instant.now();
-        LoopHandle loop = stage.node.loop(stage.register(pr));
-        Stage.await(() -> loop.now().state().hasEnded());
+        LoopHandle loop = benchmarkEnvironment.node.loop(benchmarkEnvironment.register(pr));
+        BenchmarkEnvironment.await(() -> loop.current().state().hasEnded());
         Duration took = Duration.between(start, Instant.now());
 
-        assertThat(loop.now().reason()).contains("That is enough");
+        assertThat(loop.current().reason()).contains("That is enough");
         assertThat(pr.threads())
                 .allMatch(thread -> thread.isResolved() && thread.ourReplies().size() == 1);
         return new Cost(
                 took.toMillis() / 1000.0,
-                stage.allocatedMebibytes() - allocated,
-                stage.peakMebibytes(),
-                stage.points() - spent);
+                benchmarkEnvironment.allocatedMebibytes() - allocated,
+                benchmarkEnvironment.peakMebibytes(),
+                benchmarkEnvironment.pointsSpent() - spent);
     }
 
     private static InlineComment finding(int number) {

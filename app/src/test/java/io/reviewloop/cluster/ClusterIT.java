@@ -5,19 +5,19 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import io.reviewloop.ledger.DatabaseOutage;
-import io.reviewloop.model.CommitId;
-import io.reviewloop.model.LoopState;
-import io.reviewloop.model.Mode;
+import io.reviewloop.loop.LoopState;
+import io.reviewloop.loop.Mode;
+import io.reviewloop.platform.database.DatabaseOutage;
+import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.sandbox.Sandbox;
 import io.reviewloop.sandbox.ScriptedWorker;
-import io.reviewloop.sandbox.ServiceClient;
+import io.reviewloop.sandbox.ServiceRestClient;
+import io.reviewloop.testing.DashboardClient;
+import io.reviewloop.testing.HoldingProxy;
 import io.reviewloop.testing.LoopHandle;
-import io.reviewloop.testing.Node;
+import io.reviewloop.testing.ServiceNode;
 import io.reviewloop.testing.TestDatabase;
-import io.reviewloop.testing.Visitor;
 import io.reviewloop.testing.WebhookReceiver;
-import io.reviewloop.testing.Wiretap;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,50 +38,53 @@ import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Real processes on one PostgreSQL. Starting one takes seconds, so each test goes on with the nodes that the last one left. */
+/**
+ * Tests real service processes on one PostgreSQL. Starting a node takes seconds, so each test continues with the nodes
+ * that the previous one left.
+ */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @DisabledOnOs(value = OS.WINDOWS, disabledReason = "It sends signals.")
 @Tag("cluster")
 class ClusterIT {
-    private record Running(Story story, long id) {}
+    private record RunningLoop(OneFindingScenario oneFindingScenario, long id) {}
 
     private final WebhookReceiver receiver = new WebhookReceiver();
-    private final List<Node> nodes = new ArrayList<>();
+    private final List<ServiceNode> nodes = new ArrayList<>();
     private Path folder;
     private Sandbox github;
-    private Wiretap wire;
+    private HoldingProxy proxy;
     private TestDatabase database;
-    private Node second;
-    private Node third;
+    private ServiceNode second;
+    private ServiceNode third;
 
     ClusterIT() throws IOException {}
 
     @BeforeAll
-    void startStandIns(@TempDir Path temporary) throws IOException {
+    void startFakes(@TempDir Path temporary) throws IOException {
         folder = temporary.toRealPath();
         github = Sandbox.start(folder.resolve("github"), Clock.systemUTC(), Sandbox.Schema.CURRENT);
         github.rateLimit().lift();
-        wire = new Wiretap(github, receiver);
+        proxy = new HoldingProxy(github, receiver);
         database = TestDatabase.start(folder.resolve("database"));
     }
 
     @AfterAll
     void stopEverything() throws Exception {
-        nodes.forEach(Node::close);
-        wire.close();
+        nodes.forEach(ServiceNode::close);
+        proxy.close();
         github.close();
         receiver.close();
         database.server().close();
     }
 
-    private Node start(String name, List<String> wrapper, String timeout) throws IOException {
+    private ServiceNode start(String name, List<String> wrapper, String timeout) throws IOException {
         List<String> settings = new ArrayList<>(database.settings());
         settings.addAll(List.of(
                 "spring.datasource.hikari.connection-init-sql=SET idle_in_transaction_session_timeout = '5s'",
                 "spring.quartz.properties.org.quartz.jobStore.clusterCheckinInterval=500",
                 "spring.lifecycle.timeout-per-shutdown-phase=" + timeout,
-                "reviewloop.github.url=" + wire.url(),
+                "reviewloop.github.url=" + proxy.url(),
                 "reviewloop.github.timeout=" + timeout,
                 "reviewloop.github.write-gap=0s",
                 "reviewloop.github.writes-per-minute=1000",
@@ -92,76 +95,77 @@ class ClusterIT {
         for (String owner : List.of("before", "after", "harbour")) {
             String route = "reviewloop.notify.routes." + owner;
             settings.add("%s.repositories=%s/*".formatted(route, owner));
-            settings.add("%s.webhook.url=%s/hook/%s".formatted(route, wire.url(), owner));
+            settings.add("%s.webhook.url=%s/hook/%s".formatted(route, proxy.url(), owner));
             settings.add("%s.webhook.secret=%s".formatted(route, WebhookReceiver.SECRET));
         }
-        Node node = Node.start(folder.resolve(name), wrapper, settings);
+        ServiceNode node = ServiceNode.start(folder.resolve(name), wrapper, settings);
         nodes.add(node);
         return node;
     }
 
-    private Running run(Story story, Node node) {
-        return new Running(story, story.registerAt(node, Mode.AUTO));
+    private RunningLoop run(OneFindingScenario oneFindingScenario, ServiceNode node) {
+        return new RunningLoop(oneFindingScenario, oneFindingScenario.registerAt(node, Mode.AUTO));
     }
 
-    private void endsWithEveryEffectOnce(Running loop, Node seenFrom) {
-        loop.story().endsWithEveryEffectOnce(seenFrom.loop(loop.id()), receiver);
+    private void assertEveryEffectOnce(RunningLoop loop, ServiceNode seenFrom) {
+        loop.oneFindingScenario().assertEveryEffectOnce(seenFrom.loop(loop.id()), receiver);
     }
 
-    /** The fixer's first try runs {@code meanwhile}, on the node that has the loop. */
-    private Story fixedAfter(String name, ScriptedWorker.Edit meanwhile) {
-        Story story = Story.in(github, "harbour/" + name, true);
-        story.pr().worker().fixes("Off by one", "Counted from zero.", task -> {
+    /** Creates a scenario in which the fixer's first attempt runs {@code duringFix}, on the node that has the loop. */
+    private OneFindingScenario scenarioWithFixHook(String name, ScriptedWorker.Edit duringFix) {
+        OneFindingScenario oneFindingScenario = OneFindingScenario.create(github, "harbour/" + name, true);
+        oneFindingScenario.pr().worker().fixes("Off by one", "Counted from zero.", task -> {
             task.write("a.txt", "fixed\n");
-            if (story.pr().worker().tasks("fix").size() == 1) {
-                meanwhile.make(task);
+            if (oneFindingScenario.pr().worker().tasks("fix").size() == 1) {
+                duringFix.make(task);
             }
         });
-        return story;
+        return oneFindingScenario;
     }
 
     @Test
     @Order(1)
     void aNodeIsKilledJustBeforeAndJustAfterEveryKindOfWriteAndAnotherFinishesItsWork() throws Exception {
-        Node first = start("first", List.of(), "120s");
-        List<Wiretap.Trap> traps = new ArrayList<>();
-        List<Running> loops = new ArrayList<>();
-        for (Wiretap.Moment moment : Wiretap.Moment.values()) {
-            for (Write write : Write.values()) {
-                Story story = Story.in(github, (moment + "/" + write).toLowerCase(Locale.ROOT), write == Write.PUSH);
-                traps.add(wire.hold(moment, write.of(story.pr())));
-                loops.add(run(story, first));
+        ServiceNode first = start("first", List.of(), "120s");
+        List<HoldingProxy.Hold> holds = new ArrayList<>();
+        List<RunningLoop> loops = new ArrayList<>();
+        for (HoldingProxy.Moment moment : HoldingProxy.Moment.values()) {
+            for (WriteKind write : WriteKind.values()) {
+                OneFindingScenario oneFindingScenario = OneFindingScenario.create(
+                        github, (moment + "/" + write).toLowerCase(Locale.ROOT), write == WriteKind.PUSH);
+                holds.add(proxy.hold(moment, write.requestMatcher(oneFindingScenario.pr())));
+                loops.add(run(oneFindingScenario, first));
             }
         }
         var fixing = new CompletableFuture<Void>();
         loops.add(run(
-                fixedAfter("mid-round", task -> {
+                scenarioWithFixHook("mid-round", task -> {
                     fixing.complete(null);
                     LoopHandle.eventually(
                             () -> assertThat(first.process().isAlive()).isFalse());
                 }),
                 first));
-        Story proposed = Story.in(github, "harbour/proposed", true);
-        var awaiting = new Running(proposed, proposed.registerAt(first, Mode.APPROVE));
+        OneFindingScenario proposed = OneFindingScenario.create(github, "harbour/proposed", true);
+        var awaiting = new RunningLoop(proposed, proposed.registerAt(first, Mode.APPROVE));
         first.loop(awaiting.id()).reaches(LoopState.AWAITING_APPROVAL);
-        LoopHandle.eventually(() -> assertThat(traps).allMatch(Wiretap.Trap::hasSprung));
+        LoopHandle.eventually(() -> assertThat(holds).allMatch(HoldingProxy.Hold::wasTriggered));
         LoopHandle.eventually(() -> assertThat(fixing).isDone());
 
         first.process().kill();
-        // Skips the two minutes for which the other nodes would wait for the dead node's writes to arrive.
+        // Skip the two minutes that the other nodes would wait for the dead node's writes to arrive.
         database.client()
                 .sql("UPDATE intent SET in_flight_until = now() WHERE NOT settled")
                 .update();
         second = start("second", List.of(), "5s");
         third = start("third", smallDiskAt(folder.resolve("third/mirrors")), "5s");
-        // The minute for which the dead node's notifications would still be its own.
+        // Skip the minute for which the dead node would still have a claim on its notifications.
         database.client()
                 .sql("UPDATE delivery SET due_at = now() WHERE due_at IS NOT NULL")
                 .update();
 
         second.loop(awaiting.id()).approve();
         loops.add(awaiting);
-        loops.forEach(loop -> endsWithEveryEffectOnce(loop, third));
+        loops.forEach(loop -> assertEveryEffectOnce(loop, third));
         assertThat(proposed.pr().worker().tasks("fix"))
                 .as("the fix outlived its node")
                 .hasSize(1);
@@ -170,12 +174,12 @@ class ClusterIT {
     @Test
     @Order(2)
     void aNodeFreezesUntilItsWorkHasMovedAndDoesNothingTwiceWhenItWakes() throws Exception {
-        var frozen = new CompletableFuture<Node>();
+        var frozen = new CompletableFuture<ServiceNode>();
         var shownMeanwhile = new CompletableFuture<String>();
         var loop = run(
-                fixedAfter("frozen", task -> {
-                    Node node = task.worktree().startsWith(second.data()) ? second : third;
-                    Node other = node.equals(second) ? third : second;
+                scenarioWithFixHook("frozen", task -> {
+                    ServiceNode node = task.worktree().startsWith(second.data()) ? second : third;
+                    ServiceNode other = node.equals(second) ? third : second;
                     shownMeanwhile.complete(homePageOf(other));
                     node.signal("STOP");
                     frozen.complete(node);
@@ -183,92 +187,96 @@ class ClusterIT {
                 second);
         LoopHandle.eventually(() -> assertThat(frozen).isDone());
         assertThat(shownMeanwhile.get()).as("the other node's dashboard").contains("Fixing 1 finding");
-        Node other = frozen.get().equals(second) ? third : second;
+        ServiceNode other = frozen.get().equals(second) ? third : second;
 
         try {
-            endsWithEveryEffectOnce(loop, other);
+            assertEveryEffectOnce(loop, other);
         } finally {
             frozen.get().signal("CONT");
         }
-        List<String> written = loop.story().pr().mutations();
+        List<String> written = loop.oneFindingScenario().pr().mutations();
 
         LoopHandle.eventually(() -> assertThat(frozen.get().data().resolve("worktrees"))
                 .as("its pass has ended")
                 .isEmptyDirectory());
-        for (Node node : List.of(second, third)) {
-            endsWithEveryEffectOnce(loop, node);
-            assertThat(new Visitor(node.api().url())
+        for (ServiceNode node : List.of(second, third)) {
+            assertEveryEffectOnce(loop, node);
+            assertThat(new DashboardClient(node.api().url())
                             .signedIn()
                             .open("/loops/" + loop.id())
                             .body())
-                    .contains(new CommitId(loop.story().pr().head()).abbreviated(), "Converged");
+                    .contains(new CommitId(loop.oneFindingScenario().pr().head()).abbreviated(), "Converged");
         }
-        assertThat(loop.story().pr().mutations()).isEqualTo(written);
+        assertThat(loop.oneFindingScenario().pr().mutations()).isEqualTo(written);
     }
 
     @Test
     @Order(3)
     void theAnswerToEveryKindOfWriteTimesOut() {
-        List<Wiretap.Trap> traps = new ArrayList<>();
-        List<Running> loops = new ArrayList<>();
-        for (Write write : Write.values()) {
-            Story story = Story.in(github, ("harbour/late-" + write).toLowerCase(Locale.ROOT), write == Write.PUSH);
-            traps.add(wire.hold(Wiretap.Moment.AFTER, write.of(story.pr())));
-            loops.add(run(story, second));
+        List<HoldingProxy.Hold> holds = new ArrayList<>();
+        List<RunningLoop> loops = new ArrayList<>();
+        for (WriteKind write : WriteKind.values()) {
+            OneFindingScenario oneFindingScenario = OneFindingScenario.create(
+                    github, ("harbour/late-" + write).toLowerCase(Locale.ROOT), write == WriteKind.PUSH);
+            holds.add(proxy.hold(HoldingProxy.Moment.AFTER, write.requestMatcher(oneFindingScenario.pr())));
+            loops.add(run(oneFindingScenario, second));
         }
 
-        loops.forEach(loop -> endsWithEveryEffectOnce(loop, second));
-        assertThat(traps).allMatch(Wiretap.Trap::hasSprung);
-        traps.forEach(Wiretap.Trap::release);
+        loops.forEach(loop -> assertEveryEffectOnce(loop, second));
+        assertThat(holds).allMatch(HoldingProxy.Hold::wasTriggered);
+        holds.forEach(HoldingProxy.Hold::release);
     }
 
     @Test
     @Order(4)
     void theDatabaseCrashesBetweenAWriteAndItsRecord() {
-        Story story = Story.in(github, "harbour/database", false);
-        Wiretap.Trap trap = wire.hold(Wiretap.Moment.AFTER, Write.REPLY.of(story.pr()));
-        Running loop = run(story, second);
-        LoopHandle.eventually(() -> assertThat(trap.hasSprung()).isTrue());
+        OneFindingScenario oneFindingScenario = OneFindingScenario.create(github, "harbour/database", false);
+        HoldingProxy.Hold hold =
+                proxy.hold(HoldingProxy.Moment.AFTER, WriteKind.REPLY.requestMatcher(oneFindingScenario.pr()));
+        RunningLoop loop = run(oneFindingScenario, second);
+        LoopHandle.eventually(() -> assertThat(hold.wasTriggered()).isTrue());
 
-        // When one of its processes dies like this, PostgreSQL ends all sessions and recovers from its log.
-        // It then takes no writes, as a standby would, until both nodes have noticed.
+        // When one of its processes is killed, PostgreSQL ends all sessions and recovers from its log. It then stays
+        // read-only, like a standby, until both nodes have noticed.
         setReadOnly("on");
         assertThatThrownBy(() -> database.client()
                         .sql("COPY (SELECT 1) TO PROGRAM 'kill -KILL $PPID'")
                         .update())
-                .matches(DatabaseOutage::explains);
-        trap.release();
+                .matches(DatabaseOutage::isCauseOf);
+        hold.release();
 
-        for (Node node : List.of(second, third)) {
+        for (ServiceNode node : List.of(second, third)) {
             LoopHandle.eventually(() -> assertThat(node.process().output()).contains("The database does not answer"));
         }
-        ServiceClient.Answer refusal = third.api().post("/api/v1/loops/%d/stop".formatted(loop.id()), "");
-        assertThat(refusal.status()).isEqualTo(503);
-        assertThat(refusal.detail()).contains("Check PostgreSQL");
-        await().atMost(LoopHandle.PATIENCE).ignoreExceptions().untilAsserted(() -> setReadOnly("off"));
-        LoopHandle.eventually(() -> assertThat(story.pr().copilot().requests()).isPositive());
+        ServiceRestClient.Response rejection = third.api().post("/api/v1/loops/%d/stop".formatted(loop.id()), "");
+        assertThat(rejection.status()).isEqualTo(503);
+        assertThat(rejection.detail()).contains("Check PostgreSQL");
+        await().atMost(LoopHandle.TIMEOUT).ignoreExceptions().untilAsserted(() -> setReadOnly("off"));
+        LoopHandle.eventually(
+                () -> assertThat(oneFindingScenario.pr().copilot().requests()).isPositive());
         LoopHandle.eventually(
                 () -> assertThat(third.api().get("/actuator/health").status()).isEqualTo(200));
-        endsWithEveryEffectOnce(loop, third);
+        assertEveryEffectOnce(loop, third);
     }
 
     @Test
     @Order(5)
     void aNodeThatIsToldToStopRecordsTheWriteThatIsOnItsWayAndLeavesTheRestToTheOther() throws Exception {
-        Story story = Story.in(github, "harbour/drained", false);
-        Wiretap.Trap trap = wire.hold(Wiretap.Moment.AFTER, Write.REPLY.of(story.pr()));
-        // So that the loop is the second node's.
+        OneFindingScenario oneFindingScenario = OneFindingScenario.create(github, "harbour/drained", false);
+        HoldingProxy.Hold hold =
+                proxy.hold(HoldingProxy.Moment.AFTER, WriteKind.REPLY.requestMatcher(oneFindingScenario.pr()));
+        // Freeze the third node, so that the second node takes the loop.
         third.signal("STOP");
-        Running loop = run(story, second);
-        LoopHandle.eventually(() -> assertThat(trap.hasSprung()).isTrue());
+        RunningLoop loop = run(oneFindingScenario, second);
+        LoopHandle.eventually(() -> assertThat(hold.wasTriggered()).isTrue());
 
         second.signal("TERM");
         LoopHandle.eventually(() -> assertThat(second.process().output()).contains("Stopping."));
-        trap.release();
+        hold.release();
 
         assertThat(second.process().awaitExit()).isEqualTo(128 + 15);
         assertThat(second.process().output().split("Stopping.", 2)[1]).doesNotContain("ERROR", "\tat ");
-        assertThat(story.pr().mutations()).containsExactly("addPullRequestReviewThreadReply");
+        assertThat(oneFindingScenario.pr().mutations()).containsExactly("addPullRequestReviewThreadReply");
         assertThat(database.client()
                         .sql("SELECT settled FROM intent WHERE loop_id = ?")
                         .param(loop.id())
@@ -276,7 +284,7 @@ class ClusterIT {
                         .list())
                 .containsExactly(true);
         third.signal("CONT");
-        endsWithEveryEffectOnce(loop, third);
+        assertEveryEffectOnce(loop, third);
     }
 
     @Test
@@ -287,8 +295,8 @@ class ClusterIT {
                 "A small disk needs Linux, unshare and user namespaces.");
         Path filler = Path.of(
                 "/proc/%d/root%s/mirrors/filler".formatted(third.process().pid(), third.data()));
-        Running loop = run(
-                fixedAfter(
+        RunningLoop loop = run(
+                scenarioWithFixHook(
                         "full",
                         task -> assertThatThrownBy(() -> Files.write(filler, new byte[141 << 20]))
                                 .hasMessageContaining("No space")),
@@ -298,19 +306,20 @@ class ClusterIT {
                 .contains("is full", "Free some space", "goes on by itself");
         Files.delete(filler);
 
-        endsWithEveryEffectOnce(loop, third);
+        assertEveryEffectOnce(loop, third);
     }
 
     @Test
     @Order(7)
     void withItsDatabaseGoneANodeIsAliveButNotReadyAndStillStopsWhenToldTo() throws Exception {
-        Story story = Story.in(github, "harbour/orphaned", false);
-        Wiretap.Trap trap = wire.hold(Wiretap.Moment.AFTER, Write.REPLY.of(story.pr()));
-        run(story, third);
-        LoopHandle.eventually(() -> assertThat(trap.hasSprung()).isTrue());
+        OneFindingScenario oneFindingScenario = OneFindingScenario.create(github, "harbour/orphaned", false);
+        HoldingProxy.Hold hold =
+                proxy.hold(HoldingProxy.Moment.AFTER, WriteKind.REPLY.requestMatcher(oneFindingScenario.pr()));
+        run(oneFindingScenario, third);
+        LoopHandle.eventually(() -> assertThat(hold.wasTriggered()).isTrue());
 
         database.server().close();
-        trap.release();
+        hold.release();
 
         assertThat(third.api().get("/actuator/health/readiness").status()).isEqualTo(503);
         assertThat(third.api().get("/actuator/health/liveness").status()).isEqualTo(200);
@@ -318,9 +327,9 @@ class ClusterIT {
         LoopHandle.eventually(() -> assertThat(third.process().isAlive()).isFalse());
     }
 
-    private static String homePageOf(Node node) throws IOException {
+    private static String homePageOf(ServiceNode node) throws IOException {
         try {
-            return new Visitor(node.api().url()).signedIn().open("/").body();
+            return new DashboardClient(node.api().url()).signedIn().open("/").body();
         } catch (InterruptedException e) {
             throw new IOException(e);
         }
@@ -333,7 +342,7 @@ class ClusterIT {
         database.client().sql("SELECT pg_reload_conf()").query().singleValue();
     }
 
-    /** A real file system of 140 MiB, which only the node sees. */
+    /** Returns a wrapper command that mounts a real 140 MiB file system, which only the node sees. */
     private static List<String> smallDiskAt(Path mountPoint) throws IOException, InterruptedException {
         return canMountADisk()
                 ? List.of(

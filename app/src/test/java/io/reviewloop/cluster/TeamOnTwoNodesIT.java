@@ -4,14 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reviewloop.sandbox.FakePullRequest;
 import io.reviewloop.sandbox.FakeRepository;
+import io.reviewloop.sandbox.FakeWebhookSender;
+import io.reviewloop.sandbox.OAuthSignInEndpoint;
 import io.reviewloop.sandbox.Sandbox;
-import io.reviewloop.sandbox.ServiceClient;
-import io.reviewloop.sandbox.SignInEndpoint;
-import io.reviewloop.sandbox.Webhooks;
+import io.reviewloop.sandbox.ServiceRestClient;
+import io.reviewloop.testing.DashboardClient;
 import io.reviewloop.testing.LoopHandle;
-import io.reviewloop.testing.Node;
+import io.reviewloop.testing.ServiceNode;
 import io.reviewloop.testing.TestDatabase;
-import io.reviewloop.testing.Visitor;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpRequest;
@@ -29,14 +29,17 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Signing in, named tokens, webhooks and watch rules, where a load balancer may send each request to either process. */
+/**
+ * Tests sign-in, named tokens, webhooks and watch rules on two nodes, where a load balancer may send each request to
+ * either.
+ */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @Tag("cluster")
 class TeamOnTwoNodesIT {
     private Sandbox github;
     private TestDatabase database;
-    private Node one;
-    private Node other;
+    private ServiceNode one;
+    private ServiceNode other;
 
     @BeforeAll
     void start(@TempDir Path folder) throws IOException {
@@ -47,16 +50,16 @@ class TeamOnTwoNodesIT {
         settings.addAll(List.of(
                 "reviewloop.github.url=" + github.url(),
                 "reviewloop.github.write-gap=0s",
-                "reviewloop.github.webhook-secret=" + Webhooks.SECRET,
+                "reviewloop.github.webhook-secret=" + FakeWebhookSender.SECRET,
                 "reviewloop.poll.interval=500ms",
                 "reviewloop.quiet-period=0s",
                 "reviewloop.worker.kind=rules",
-                "reviewloop.sign-in.client-id=" + SignInEndpoint.CLIENT_ID,
-                "reviewloop.sign-in.client-secret=" + SignInEndpoint.CLIENT_SECRET,
+                "reviewloop.sign-in.client-id=" + OAuthSignInEndpoint.CLIENT_ID,
+                "reviewloop.sign-in.client-secret=" + OAuthSignInEndpoint.CLIENT_SECRET,
                 "reviewloop.sign-in.organisations=crew",
                 "reviewloop.watch.all.repositories=quay/*"));
-        one = Node.start(folder.resolve("one"), List.of(), settings);
-        other = Node.start(folder.resolve("other"), List.of(), settings);
+        one = ServiceNode.start(folder.resolve("one"), List.of(), settings);
+        other = ServiceNode.start(folder.resolve("other"), List.of(), settings);
         one.process().awaitReady();
         other.process().awaitReady();
     }
@@ -72,7 +75,7 @@ class TeamOnTwoNodesIT {
     @Test
     void aSignInThatOneNodeBeganEndsOnTheOtherAndSoDoesATokensLife() throws Exception {
         github.people().named("member").joins("crew");
-        var browser = new Visitor(one.api().url());
+        var browser = new DashboardClient(one.api().url());
         URI atGitHub = URI.create(browser.open("/sign-in/github").uri() + "&login=member");
         String callback = one.api()
                 .send(HttpRequest.newBuilder(atGitHub))
@@ -90,8 +93,8 @@ class TeamOnTwoNodesIT {
                         browser.submit("/tokens", "name=laptop&scope=FULL").body())
                 .select("#secret")
                 .text();
-        var atOne = new ServiceClient(one.api().url(), secret);
-        var atOther = new ServiceClient(other.api().url(), secret);
+        var atOne = new ServiceRestClient(one.api().url(), secret);
+        var atOther = new ServiceRestClient(other.api().url(), secret);
         long id = atOne.get("/api/v1/tokens").json().at("/items/0/id").asLong();
         assertThat(atOther.post("/api/v1/tokens/%d/revoke".formatted(id), "").status())
                 .isEqualTo(200);
@@ -103,7 +106,7 @@ class TeamOnTwoNodesIT {
         FakeRepository repository = github.createRepository("quay/crane", Map.of("README.md", "# Crane\n"));
         github.webhooks().duplicate(1);
         List<FakePullRequest> opened = new ArrayList<>();
-        for (Node node : List.of(one, other, one, other)) {
+        for (ServiceNode node : List.of(one, other, one, other)) {
             github.webhooks().sendTo(node.api().url());
             opened.addAll(repository.openPullRequests(2, Map.of("a.txt", "jib\n")));
         }
@@ -121,7 +124,7 @@ class TeamOnTwoNodesIT {
                 .containsOnly(1);
         assertThat(github.webhooks().deliveries())
                 .filteredOn(delivery -> delivery.event().equals("pull_request.opened"))
-                .extracting(Webhooks.Delivery::outcome)
+                .extracting(FakeWebhookSender.Delivery::outcome)
                 .contains("scheduled", "duplicate");
     }
 }

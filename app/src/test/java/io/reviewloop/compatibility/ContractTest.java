@@ -9,7 +9,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The comparison by which {@code UpgradeTest} holds the API to every release's OpenAPI document. */
+/** Tests the comparison with which {@code UpgradeTest} checks the API against every release's OpenAPI document. */
 class ContractTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
@@ -24,8 +24,8 @@ class ContractTest {
             /components/schemas/NewLoop/properties/mode    | enum     | ["AUTO", "APPROVE"]    | Gone: POST /api/v1/loops body application/json .mode may be "DRY_RUN"
             /components/schemas/NewLoop                    | required | ["pullRequest", "mode"] | New: POST /api/v1/loops body application/json .mode is required
             """)
-    void aBreakingChangeIsNamed(String place, String member, String value, String breach) {
-        assertThat(breaches(place, member, value)).contains(breach);
+    void aBreakingChangeIsNamed(String place, String member, String value, String expectedChange) {
+        assertThat(breakingChanges(place, member, value)).contains(expectedChange);
     }
 
     @ParameterizedTest
@@ -36,13 +36,13 @@ class ContractTest {
             /components/schemas/NewLoop             | required    | []
             """)
     void anAdditionBreaksNothing(String place, String member, String value) {
-        assertThat(breaches(place, member, value)).isEmpty();
+        assertThat(breakingChanges(place, member, value)).isEmpty();
     }
 
-    /** With no value, the member is removed. */
-    private static List<String> breaches(String place, String member, String value) {
+    /** Sets a member of a released document, or removes it if the value is null, and returns the breaking changes. */
+    private static List<String> breakingChanges(String place, String member, String value) {
         JsonNode released =
-                JsonMapper.shared().readTree(Fixture.named("version-10").openApi());
+                JsonMapper.shared().readTree(ReleaseFixture.named("version-10").openApi());
         JsonNode changed = released.deepCopy();
         var parent = (ObjectNode) changed.at(place);
         if (value == null) {
@@ -50,6 +50,6 @@ class ContractTest {
         } else {
             parent.set(member, JsonMapper.shared().readTree(value));
         }
-        return new Contract(changed).breachesOf(new Contract(released));
+        return new OpenApiContract(changed).breakingChangesSince(new OpenApiContract(released));
     }
 }

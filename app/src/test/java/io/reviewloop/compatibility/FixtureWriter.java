@@ -3,11 +3,11 @@ package io.reviewloop.compatibility;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.reviewloop.backup.Dump;
-import io.reviewloop.host.DataFolder;
-import io.reviewloop.host.EmbeddedDatabase;
+import io.reviewloop.platform.DataFolder;
+import io.reviewloop.platform.backup.DatabaseDump;
+import io.reviewloop.platform.database.EmbeddedDatabase;
 import io.reviewloop.sandbox.Sandbox;
-import io.reviewloop.sandbox.ServiceClient;
+import io.reviewloop.sandbox.ServiceRestClient;
 import io.reviewloop.testing.LoopHandle;
 import java.io.StringWriter;
 import java.nio.file.Files;
@@ -30,9 +30,12 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Keeps what the packaged jar writes and answers as a {@link Fixture}: {@code ./mvnw verify -Dfixture=NAME}. */
+/**
+ * Saves the packaged jar's database and API responses as a {@link ReleaseFixture}. Run it with {@code ./mvnw verify
+ * -Dfixture=NAME}.
+ */
 class FixtureWriter {
-    /** Quartz's, for features that are not used, or for rows that a clean stop takes away. */
+    /** Quartz tables for features that are not used, or whose rows a clean stop deletes. */
     private static final Set<String> MAY_BE_EMPTY = Set.of(
             "qrtz_blob_triggers",
             "qrtz_calendars",
@@ -48,7 +51,7 @@ class FixtureWriter {
     void write() throws Exception {
         String name = System.getProperty("fixture", "");
         assertThat(name).as("The name in -Dfixture=NAME").matches("\\w[\\w.-]*").isNotEqualTo("true");
-        Fixture fixture = Fixture.named(name);
+        ReleaseFixture fixture = ReleaseFixture.named(name);
         assertThat(fixture.folder())
                 .as("A fixture is never rewritten, so give a new name")
                 .doesNotExist();
@@ -66,12 +69,12 @@ class FixtureWriter {
                     "spring.datasource.url=" + database.getJdbcUrl(),
                     "spring.datasource.username=" + database.getUsername(),
                     "spring.datasource.password=" + database.getPassword());
-            try (var story = new FixtureStory(jar, github, settings)) {
-                ServiceClient api = story.tell();
-                openApi = Fixture.answer(api, "/v3/api-docs");
-                answers = settledAnswers(api);
+            try (var story = new FixtureScenario(jar, github, settings)) {
+                ServiceRestClient api = story.run();
+                openApi = ReleaseFixture.response(api, "/v3/api-docs");
+                answers = stableResponses(api);
             }
-            Dump.writeWithSessions(
+            DatabaseDump.writeWithSessions(
                     new DriverManagerDataSource(database.getJdbcUrl(), database.getUsername(), database.getPassword()),
                     backup);
         }
@@ -97,22 +100,24 @@ class FixtureWriter {
     }
 
     private static List<String> emptyTables(String backup) {
-        return Fixture.rowsIn(backup).entrySet().stream()
+        return ReleaseFixture.countRows(backup).entrySet().stream()
                 .filter(table -> table.getValue() == 0 && !MAY_BE_EMPTY.contains(table.getKey()))
                 .map(Map.Entry::getKey)
                 .sorted()
                 .toList();
     }
 
-    /** A loop that has reached its state may still be finishing a pass. */
-    private static JsonNode settledAnswers(ServiceClient api) {
+    /**
+     * Waits until the responses stop changing, because a loop that has reached its state may still be finishing a pass.
+     */
+    private static JsonNode stableResponses(ServiceRestClient api) {
         var last = new AtomicReference<JsonNode>();
-        return await().atMost(LoopHandle.PATIENCE)
+        return await().atMost(LoopHandle.TIMEOUT)
                 .pollInterval(Duration.ofSeconds(2))
                 .until(() -> answers(api), now -> now.equals(last.getAndSet(now)));
     }
 
-    private static JsonNode answers(ServiceClient api) {
+    private static JsonNode answers(ServiceRestClient api) {
         List<String> paths = new ArrayList<>(List.of("/api/v1/guard", "/api/v1/record/keys"));
         for (JsonNode loop : api.get("/api/v1/loops").json().path("items")) {
             String path = "/api/v1/loops/" + loop.path("id").asLong();
@@ -124,7 +129,7 @@ class FixtureWriter {
             }
         }
         ObjectNode answers = JsonMapper.shared().createObjectNode();
-        paths.forEach(path -> answers.set(path, Fixture.answer(api, path)));
+        paths.forEach(path -> answers.set(path, ReleaseFixture.response(api, path)));
         return answers;
     }
 }

@@ -6,10 +6,15 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.quartz.Job;
 
-/** Quartz stores the name of each job's class. During an upgrade, nodes of two releases load what the other has stored. */
+/** Quartz stores the name of each job's class, so moving or renaming one needs a migration. */
 class StoredJobsTest {
     @ParameterizedTest
-    @ValueSource(strings = {"io.reviewloop.loop.PassJob", "io.reviewloop.loop.ProbeJob", "io.reviewloop.loop.WatchJob"})
+    @ValueSource(
+            strings = {
+                "io.reviewloop.loop.runtime.PassJob",
+                "io.reviewloop.loop.runtime.ProbeJob",
+                "io.reviewloop.enrolment.WatchJob"
+            })
     void aJobKeepsItsName(String name) throws ClassNotFoundException {
         assertThat(Class.forName(name)).isAssignableTo(Job.class);
     }

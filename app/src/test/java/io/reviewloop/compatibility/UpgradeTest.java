@@ -4,21 +4,21 @@ import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import io.reviewloop.ledger.Migrations;
-import io.reviewloop.model.Checks;
-import io.reviewloop.model.CommitId;
-import io.reviewloop.model.FindingView;
-import io.reviewloop.model.Proof;
-import io.reviewloop.model.Recap;
+import io.reviewloop.github.Checks;
+import io.reviewloop.loop.Proof;
+import io.reviewloop.platform.database.DatabaseMigrator;
+import io.reviewloop.platform.ids.CommitId;
+import io.reviewloop.platform.messages.BundledResources;
+import io.reviewloop.review.FindingView;
+import io.reviewloop.sandbox.CopilotScript;
 import io.reviewloop.sandbox.FakePullRequest;
-import io.reviewloop.sandbox.Script;
+import io.reviewloop.testing.DashboardClient;
+import io.reviewloop.testing.IsolatedSchema;
 import io.reviewloop.testing.LoopHandle;
-import io.reviewloop.testing.Rig;
-import io.reviewloop.testing.Samples;
-import io.reviewloop.testing.SpareDatabase;
-import io.reviewloop.testing.Terminal;
-import io.reviewloop.testing.Visitor;
-import io.reviewloop.text.Resources;
+import io.reviewloop.testing.SampleData;
+import io.reviewloop.testing.TestRig;
+import io.reviewloop.testing.TestTerminal;
+import io.reviewloop.worker.Recap;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,44 +39,47 @@ import org.quartz.Scheduler;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-/** A database that an earlier release wrote opens whole, its loops go on, and its clients still work. */
+/**
+ * Checks that an earlier release's database opens with nothing lost, that its loops continue, and that its API clients
+ * still work.
+ */
 class UpgradeTest {
     @TempDir
     Path folder;
 
-    private Rig rig;
-    private SpareDatabase database;
+    private TestRig rig;
+    private IsolatedSchema database;
     private FakePullRequest pr;
 
     @BeforeEach
     void openAPullRequestThatCopilotHasReviewed() throws IOException {
-        rig = Rig.shared();
-        database = SpareDatabase.create();
+        rig = TestRig.shared();
+        database = IsolatedSchema.create();
         pr = rig.github
                 .createRepository("harbour/upgraded-" + UUID.randomUUID(), Map.of("README.md", "# Ferry\n"))
-                .openPullRequest(Fixture.WAITING, Map.of("a.txt", Samples.numberedLines(40)));
-        pr.copilot().submit(Script.findings(on("a.txt", 1, "A leak.")));
+                .openPullRequest(ReleaseFixture.WAITING_TITLE, Map.of("a.txt", SampleData.numberedLines(40)));
+        pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "A leak.")));
     }
 
     @AfterEach
     void stopService() {
         rig.stop();
-        // Its loops have the ids that the shared database gives out too.
-        rig.webhook.forget();
+        // Clear the notifications, because this database's loop ids also occur in the shared database.
+        rig.webhook.reset();
     }
 
     @ParameterizedTest
-    @MethodSource("io.reviewloop.compatibility.Fixture#all")
-    void nothingIsLostAndAWaitingLoopGoesOn(Fixture release) throws Exception {
+    @MethodSource("io.reviewloop.compatibility.ReleaseFixture#all")
+    void nothingIsLostAndAWaitingLoopGoesOn(ReleaseFixture release) throws Exception {
         String backup = Files.readString(release.database());
         database.restore(backup);
         long waiting = giveTheWaitingLoopOurPullRequest();
 
-        // Ahead of the service, which clears away what has expired.
-        Migrations.migrateTo(lastMigration(), database.source());
+        // Migrate and count before starting the service, which deletes expired rows.
+        DatabaseMigrator.migrateTo(lastMigration(), database.source());
 
-        Map<String, Long> rows = Fixture.rowsIn(database.backup());
-        Fixture.rowsIn(backup)
+        Map<String, Long> rows = ReleaseFixture.countRows(database.backup());
+        ReleaseFixture.countRows(backup)
                 .forEach((table, count) -> assertThat(rows.getOrDefault(table, 0L))
                         .as("Rows in %s", table)
                         .isGreaterThanOrEqualTo(count));
@@ -84,11 +87,13 @@ class UpgradeTest {
         serve("spring.quartz.auto-startup=false");
 
         JsonNode answers = JsonMapper.shared().readTree(release.answers());
-        answers.forEachEntry((path, then) -> assertHolds(Fixture.answer(rig.api(), path), then, path));
+        answers.forEachEntry(
+                (path, released) -> assertStillContains(ReleaseFixture.response(rig.api(), path), released, path));
         assertTheDashboardShowsEveryLoop();
         assertTheRecordIsIntact();
-        assertThat(new Contract(Fixture.answer(rig.api(), "/v3/api-docs"))
-                        .breachesOf(new Contract(JsonMapper.shared().readTree(release.openApi()))))
+        assertThat(new OpenApiContract(ReleaseFixture.response(rig.api(), "/v3/api-docs"))
+                        .breakingChangesSince(
+                                new OpenApiContract(JsonMapper.shared().readTree(release.openApi()))))
                 .isEmpty();
 
         rig.bean(Scheduler.class).start();
@@ -101,15 +106,15 @@ class UpgradeTest {
 
     @Test
     void theRowsOfVersion3AreAllThereAndARunningLoopConverges() throws Exception {
-        Migrations.migrateTo("3", database.source());
+        DatabaseMigrator.migrateTo("3", database.source());
         database.jdbc()
-                .sql(Resources.read("released/version-3.sql").replace("'PULL_REQUEST'", "'" + pr.id() + "'"))
+                .sql(BundledResources.read("released/version-3.sql").replace("'PULL_REQUEST'", "'" + pr.id() + "'"))
                 .update();
 
         serve();
 
         var ended = new LoopHandle(rig::api, 1);
-        assertThat(ended.now().proof())
+        assertThat(ended.current().proof())
                 .extracting(Proof::headOid, Proof::escalated, Proof::checks)
                 .containsExactly(new CommitId("bbbbbbb"), List.of(2L), Checks.UNKNOWN);
         assertThat(ended.findings())
@@ -119,7 +124,10 @@ class UpgradeTest {
         assertThat(ended.recaps().get(0).signals())
                 .containsExactly(new Recap.Signal("swelling-diff", true, "It grew.", List.of()));
         assertThat(rig.count("finding WHERE ruled")).isOne();
-        assertThat(new Visitor(rig.api().url()).signedIn().open("/loops/1").body())
+        assertThat(new DashboardClient(rig.api().url())
+                        .signedIn()
+                        .open("/loops/1")
+                        .body())
                 .contains("Old fares", "It grew.", "make test");
         assertThat(new LoopHandle(rig::api, 2).converges().proof().headOid()).isEqualTo(new CommitId(pr.head()));
     }
@@ -133,14 +141,17 @@ class UpgradeTest {
         }
     }
 
-    /** The sandbox that the release knew is gone, and its ids mean other things in this one. */
+    /**
+     * Points the waiting loop at this test's pull request. The release's sandbox no longer exists, and its ids mean
+     * other things in this one.
+     */
     private long giveTheWaitingLoopOurPullRequest() {
         database.jdbc()
                 .sql("UPDATE loop SET node_id = 'gone-' || node_id, status_comment_id = 'gone-' || status_comment_id")
                 .update();
         long id = database.jdbc()
                 .sql("UPDATE loop SET node_id = ? WHERE title = ? RETURNING id")
-                .params(pr.id(), Fixture.WAITING)
+                .params(pr.id(), ReleaseFixture.WAITING_TITLE)
                 .query(Long.class)
                 .single();
         database.jdbc()
@@ -150,44 +161,47 @@ class UpgradeTest {
         return id;
     }
 
-    private void serve(String... more) {
+    private void serve(String... extraSettings) {
         List<String> settings = new ArrayList<>(database.settings());
         settings.add("reviewloop.data-dir=" + folder);
-        settings.addAll(List.of(more));
-        rig.use(settings);
+        settings.addAll(List.of(extraSettings));
+        rig.runWith(settings);
     }
 
-    /** Members may have been added. */
-    private static void assertHolds(JsonNode now, JsonNode then, String place) {
-        if (then.isObject()) {
-            then.forEachEntry((name, member) -> assertHolds(now.path(name), member, place + " ." + name));
-        } else if (place.endsWith(" .warnings")) {
-            // They are worked out for each answer, and this service's settings add one.
-            assertThat(now).as(place).containsAll(then);
-        } else if (then.isArray()) {
-            assertThat(now).as(place).hasSameSizeAs(then);
-            IntStream.range(0, then.size()).forEach(i -> assertHolds(now.path(i), then.path(i), place + "[" + i + "]"));
+    /** Asserts that a response still has everything that the release returned. Fields may have been added. */
+    private static void assertStillContains(JsonNode actual, JsonNode released, String location) {
+        if (released.isObject()) {
+            released.forEachEntry(
+                    (name, member) -> assertStillContains(actual.path(name), member, location + " ." + name));
+        } else if (location.endsWith(" .warnings")) {
+            // Warnings are computed for each response, and this service's settings add one.
+            assertThat(actual).as(location).containsAll(released);
+        } else if (released.isArray()) {
+            assertThat(actual).as(location).hasSameSizeAs(released);
+            IntStream.range(0, released.size())
+                    .forEach(i -> assertStillContains(actual.path(i), released.path(i), location + "[" + i + "]"));
         } else {
-            assertThat(now.toString()).as(place).isEqualTo(then.toString());
+            assertThat(actual.toString()).as(location).isEqualTo(released.toString());
         }
     }
 
     private void assertTheDashboardShowsEveryLoop() throws Exception {
-        var visitor = new Visitor(rig.api().url()).signedIn();
+        var dashboardClient = new DashboardClient(rig.api().url()).signedIn();
         for (JsonNode loop : rig.api().get("/api/v1/loops").json().path("items")) {
-            assertThat(Jsoup.parse(visitor.open("/loops/" + loop.path("id").asLong())
+            assertThat(Jsoup.parse(dashboardClient
+                                    .open("/loops/" + loop.path("id").asLong())
                                     .body())
                             .text())
                     .contains(loop.path("title").asString().replace('\t', ' '));
         }
-        assertThat(visitor.open("/").body()).contains(Fixture.WAITING);
-        assertThat(visitor.open("/guard").body()).contains("gh pr merge 1");
-        assertThat(visitor.open("/notifications").body()).contains("webhook");
+        assertThat(dashboardClient.open("/").body()).contains(ReleaseFixture.WAITING_TITLE);
+        assertThat(dashboardClient.open("/guard").body()).contains("gh pr merge 1");
+        assertThat(dashboardClient.open("/notifications").body()).contains("webhook");
     }
 
     private void assertTheRecordIsIntact() throws IOException {
-        var terminal = new Terminal(folder, folder);
-        terminal.environment.put("REVIEWLOOP_API_TOKEN", Rig.API_TOKEN);
+        var terminal = new TestTerminal(folder, folder);
+        terminal.environment.put("REVIEWLOOP_API_TOKEN", TestRig.API_TOKEN);
         Files.writeString(
                 folder.resolve("keys.pem"),
                 terminal.run("audit", "keys").exits(0).out());

@@ -2,8 +2,8 @@ package io.reviewloop.live;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.reviewloop.github.AppKey;
-import io.reviewloop.live.ApiClient.Response;
+import io.reviewloop.github.auth.GitHubAppKey;
+import io.reviewloop.live.ContractTestApiClient.Response;
 import io.reviewloop.live.LiveSettings.Variable;
 import io.reviewloop.live.ScratchRepository.PullRequest;
 import java.nio.file.Path;
@@ -16,9 +16,9 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
-/** What an App's installation token can do without the organisation's Members permission. */
+/** Tests what an App's installation token can do without the organisation's Members permission. */
 class AppContractTest extends ContractTestBase {
-    private ApiClient app;
+    private ContractTestApiClient app;
     private Instant tokenExpiry;
 
     @BeforeEach
@@ -26,9 +26,9 @@ class AppContractTest extends ContractTestBase {
         if (app != null) {
             return;
         }
-        var key = new AppKey(
+        var key = new GitHubAppKey(
                 settings.get(Variable.APP_CLIENT_ID), Path.of(settings.get(Variable.APP_KEY)), Clock.systemUTC());
-        var asApp = new ApiClient(settings, key.token());
+        var asApp = new ContractTestApiClient(settings, key.token());
         Response installations = asApp.get("/app/installations?per_page=100");
         assertThat(installations.status()).as(installations.body()).isEqualTo(200);
         JsonNode installation = installations
@@ -47,7 +47,7 @@ class AppContractTest extends ContractTestBase {
                         Map.of("contents", "write", "pull_requests", "write")));
         assertThat(token.status()).as(text(token.json(), "/message")).isEqualTo(201);
         tokenExpiry = Instant.parse(text(token.json(), "/expires_at"));
-        var client = new ApiClient(settings, text(token.json(), "/token"));
+        var client = new ContractTestApiClient(settings, text(token.json(), "/token"));
         eventually(
                 "a new token is soon accepted",
                 () -> assertThat(
@@ -81,7 +81,10 @@ class AppContractTest extends ContractTestBase {
         assertThat(resolve(app, thread)).isTrue();
     }
 
-    /** No source says either way. The sandbox takes the case in which an App must recognise its comments by login. */
+    /**
+     * This behaviour is undocumented. The sandbox assumes the harder case, in which an App must recognise its comments
+     * by login.
+     */
     @Test
     void viewerDidAuthorIsFalseForAnAppsOwnReply() {
         JsonNode reply = reply(app, threadOnLine(sharedPullRequest(), 2), "Fixed.");

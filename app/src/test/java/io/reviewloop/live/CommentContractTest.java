@@ -2,7 +2,7 @@ package io.reviewloop.live;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.reviewloop.live.ApiClient.Response;
+import io.reviewloop.live.ContractTestApiClient.Response;
 import io.reviewloop.live.ScratchRepository.PullRequest;
 import io.reviewloop.sandbox.InlineComment;
 import java.time.Duration;
@@ -11,7 +11,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
-/** Comments, replies and resolved threads. */
+/** Tests GitHub's behaviour for comments, replies and resolved threads. */
 class CommentContractTest extends ContractTestBase {
     private static final String ADD_COMMENT =
             "mutation($id: ID!, $body: String!) { addComment(input: {subjectId: $id, body: $body}) { commentEdge { node { id body } } } }";
@@ -96,7 +96,7 @@ class CommentContractTest extends ContractTestBase {
     void resolvingLeavesThePullRequestsUpdateTimeAlone() {
         PullRequest pullRequest = newPullRequest();
         String thread = threadOnLine(pullRequest, 2);
-        // Times have whole seconds, so a change within the same second would not show.
+        // GitHub's timestamps have whole seconds, so a change within the same second would not show.
         Instant before = waiting("a second passes after the last update", READ_LAG)
                 .until(() -> updatedAt(pullRequest), time -> Instant.now().isAfter(time.plusSeconds(1)));
 

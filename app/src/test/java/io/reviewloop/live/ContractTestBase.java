@@ -33,12 +33,12 @@ abstract class ContractTestBase {
     /** How long Copilot or Actions may take. */
     static final Duration JOB_TIME = Duration.ofMinutes(15);
 
-    Target target;
+    ContractTestTarget target;
     LiveSettings settings;
     ScratchRepository repository;
 
     /** Calls with the person's token. */
-    ApiClient user;
+    ContractTestApiClient user;
 
     private PullRequest shared;
 
@@ -48,7 +48,7 @@ abstract class ContractTestBase {
                 ? new GitHubTarget(LiveSettings.fromEnvironment(System.getenv()))
                 : new SandboxTarget(folder.resolve("sandbox"));
         settings = target.settings();
-        user = new ApiClient(settings, settings.get(Variable.TOKEN));
+        user = new ContractTestApiClient(settings, settings.get(Variable.TOKEN));
         repository = new ScratchRepository(target, folder.resolve("clone"));
     }
 
@@ -122,7 +122,7 @@ abstract class ContractTestBase {
     }
 
     /** Replies in the thread, and returns the new comment. */
-    static JsonNode reply(ApiClient caller, String thread, String body) {
+    static JsonNode reply(ContractTestApiClient caller, String thread, String body) {
         return caller.data("""
                         mutation($id: ID!, $body: String!) {
                           addPullRequestReviewThreadReply(input: {pullRequestReviewThreadId: $id, body: $body}) {
@@ -132,7 +132,7 @@ abstract class ContractTestBase {
     }
 
     /** Resolves the thread, and returns whether the mutation's own answer shows it resolved. */
-    static boolean resolve(ApiClient caller, String thread) {
+    static boolean resolve(ContractTestApiClient caller, String thread) {
         return caller.data(
                         "mutation($id: ID!) { resolveReviewThread(input: {threadId: $id}) { thread { isResolved } } }",
                         Map.of("id", thread))
@@ -141,7 +141,7 @@ abstract class ContractTestBase {
     }
 
     /** Buys a review at the lowest effort, and returns the mutation's payload. */
-    JsonNode requestCopilot(ApiClient caller, PullRequest pullRequest) {
+    JsonNode requestCopilot(ContractTestApiClient caller, PullRequest pullRequest) {
         settings.assumeSet(Variable.BUY_REVIEWS);
         return caller.data(
                         "mutation($id: ID!) { requestCopilotCodeReview(input: {pullRequestId: $id, reviewEffort: LITE}) { success failureReason } }",

@@ -10,8 +10,8 @@ import java.util.Map;
 import org.junit.jupiter.api.function.Executable;
 import tools.jackson.databind.JsonNode;
 
-/** Sets up through GitHub's API, as the token's owner. */
-final class GitHubTarget implements Target {
+/** Sets tests up through GitHub's API, as the token's owner. */
+final class GitHubTarget implements ContractTestTarget {
     /** Each edit of the description starts a run on the same commit, and the description decides its conclusion. */
     private static final String WORKFLOW = """
             on:
@@ -29,12 +29,12 @@ final class GitHubTarget implements Target {
             """.formatted(CHECK);
 
     private final LiveSettings settings;
-    private final ApiClient api;
+    private final ContractTestApiClient api;
     private final Deque<Executable> undoSteps = new ArrayDeque<>();
 
     GitHubTarget(LiveSettings settings) {
         this.settings = settings;
-        this.api = new ApiClient(settings, settings.get(Variable.TOKEN));
+        this.api = new ContractTestApiClient(settings, settings.get(Variable.TOKEN));
     }
 
     @Override

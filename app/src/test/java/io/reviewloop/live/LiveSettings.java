@@ -2,7 +2,7 @@ package io.reviewloop.live;
 
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import io.reviewloop.github.GitHubHost;
+import io.reviewloop.github.client.GitHubHost;
 import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -10,7 +10,10 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 
-/** Where the tests run and what they may use there. {@code pause} comes before each write and between reads that wait. */
+/**
+ * Where the live tests run and what they may use there. {@code pause} is the delay before each write and between
+ * repeated reads.
+ */
 record LiveSettings(Map<Variable, String> values, Duration pause) {
     /** GitHub asks for a second between writes. */
     private static final Duration GITHUB_PAUSE = Duration.ofSeconds(1);

@@ -9,7 +9,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
-/** What a push does to threads, reviews, the timeline and checks. */
+/** Tests what a push does to threads, reviews, the timeline and checks. */
 class PushContractTest extends ContractTestBase {
     private static final String OTHER_CONTENT = ScratchRepository.CONTENT.replace("age < 12", "age <= 12");
 
@@ -67,7 +67,10 @@ class PushContractTest extends ContractTestBase {
                 .isEqualTo(pullRequest.firstCommit());
     }
 
-    /** Reports conflict. The sandbox takes the case that could make an old review pass for a new one. */
+    /**
+     * Public reports of this behaviour conflict. The sandbox assumes the riskier case, in which an old review could be
+     * mistaken for a new one.
+     */
     @Test
     void aForcePushPointsAnOldReviewAtTheNewHead() {
         PullRequest pullRequest = newPullRequest();
@@ -122,7 +125,7 @@ class PushContractTest extends ContractTestBase {
                         } } } }""")
                 .at("/statusCheckRollup/contexts/nodes")
                 .valueStream()
-                .filter(run -> text(run, "/name").equals(Target.CHECK))
+                .filter(run -> text(run, "/name").equals(ContractTestTarget.CHECK))
                 .toList();
     }
 

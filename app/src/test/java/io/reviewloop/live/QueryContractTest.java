@@ -2,7 +2,7 @@ package io.reviewloop.live;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.reviewloop.live.ApiClient.Response;
+import io.reviewloop.live.ContractTestApiClient.Response;
 import io.reviewloop.live.LiveSettings.Variable;
 import java.time.Instant;
 import java.util.Collections;
@@ -13,9 +13,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 
-/** What a query costs, how large it may be, and how errors arrive. */
+/** Tests what a query costs, how large it may be, and how errors are reported. */
 class QueryContractTest extends ContractTestBase {
-    /** Asks for these fields of the same pull request, so many times over. */
+    /** Queries these fields for the same pull request, repeated {@code times} times in one call. */
     private Response batch(int times, String fields) {
         return user.graphQl(
                 "query($ids: [ID!]!) { rateLimit { cost } nodes(ids: $ids) { ... on PullRequest { %s } } }"
@@ -116,7 +116,7 @@ class QueryContractTest extends ContractTestBase {
 
     @Test
     void aWrongTokenGets401() {
-        Response answer = new ApiClient(settings, "not-a-token").graphQl("{ viewer { login } }", Map.of());
+        Response answer = new ContractTestApiClient(settings, "not-a-token").graphQl("{ viewer { login } }", Map.of());
 
         assertThat(answer.status()).isEqualTo(401);
         assertThat(text(answer.json(), "/message")).isEqualTo("Bad credentials");

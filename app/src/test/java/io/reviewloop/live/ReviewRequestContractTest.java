@@ -9,7 +9,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
-/** Requests for a review. The tests that ask Copilot cost money on GitHub. */
+/** Tests review requests. The tests that request a Copilot review cost money on GitHub. */
 class ReviewRequestContractTest extends ContractTestBase {
     private static final String COPILOT = "copilot-pull-request-reviewer";
 
@@ -65,7 +65,7 @@ class ReviewRequestContractTest extends ContractTestBase {
                 .isZero();
     }
 
-    /** Returns how many requests are left. */
+    /** Sends a review request that names no reviewers, and returns how many requests remain. */
     private int requestNobody(PullRequest pullRequest, String union) {
         String document =
                 "mutation($id: ID!) { requestReviewsByLogin(input: {pullRequestId: $id, botLogins: []%s}) { pullRequest { reviewRequests(first: 1) { totalCount } } } }";

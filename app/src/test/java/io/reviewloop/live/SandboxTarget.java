@@ -1,14 +1,14 @@
 package io.reviewloop.live;
 
 import io.reviewloop.live.LiveSettings.Variable;
-import io.reviewloop.sandbox.Account;
+import io.reviewloop.sandbox.CopilotScript;
+import io.reviewloop.sandbox.FakeAccount;
 import io.reviewloop.sandbox.FakeApp;
 import io.reviewloop.sandbox.FakePullRequest;
 import io.reviewloop.sandbox.FakeRepository;
-import io.reviewloop.sandbox.Faults;
+import io.reviewloop.sandbox.FaultInjector;
 import io.reviewloop.sandbox.InlineComment;
 import io.reviewloop.sandbox.Sandbox;
-import io.reviewloop.sandbox.Script;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,8 +17,8 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 
-/** A new sandbox that has everything that a test can need, so no test is skipped. */
-final class SandboxTarget implements Target {
+/** A new sandbox that provides everything a test can need, so no test is skipped. */
+final class SandboxTarget implements ContractTestTarget {
     private final Sandbox sandbox;
     private final FakeRepository repository;
     private final LiveSettings settings;
@@ -57,7 +57,7 @@ final class SandboxTarget implements Target {
                 Duration.ofMillis(5));
     }
 
-    Faults faults() {
+    FaultInjector faults() {
         return sandbox.faults();
     }
 
@@ -69,14 +69,14 @@ final class SandboxTarget implements Target {
     @Override
     public String openPullRequest(String branch, String base, String repositoryId) {
         FakePullRequest pullRequest = repository.openPullRequestFrom(branch, base);
-        pullRequest.copilot().willAlways(number -> new Script.Silence(true));
+        pullRequest.copilot().willAlways(number -> new CopilotScript.Silence(true));
         pullRequests.put(pullRequest.id(), pullRequest);
         return pullRequest.id();
     }
 
     @Override
     public void submitReview(String pullRequest, InlineComment comment) {
-        pullRequests.get(pullRequest).review(Account.TOKEN_OWNER, "", comment);
+        pullRequests.get(pullRequest).review(FakeAccount.TOKEN_OWNER, "", comment);
     }
 
     @Override
@@ -86,7 +86,7 @@ final class SandboxTarget implements Target {
 
     @Override
     public void requestPerson(String pullRequest, String login) {
-        pullRequests.get(pullRequest).requestReviewFrom(Account.writer(login));
+        pullRequests.get(pullRequest).requestReviewFrom(FakeAccount.writer(login));
     }
 
     @Override
@@ -111,7 +111,7 @@ final class SandboxTarget implements Target {
 
     @Override
     public void letCopilotFinish(String pullRequest) {
-        pullRequests.get(pullRequest).copilot().submit(Script.clean());
+        pullRequests.get(pullRequest).copilot().submit(CopilotScript.clean());
     }
 
     @Override

@@ -12,26 +12,26 @@ import java.util.Map;
 import java.util.UUID;
 import tools.jackson.databind.JsonNode;
 
-/** The branches that the tests push. It writes to no other branch, and deletes its own when it is closed. */
+/** Manages the branches that the tests push. It writes to no other branch, and deletes its own when it is closed. */
 final class ScratchRepository implements AutoCloseable {
     /** The file that every pull request adds. */
     static final String FILE = "reviewloop-live/fare.py";
 
     static final String CONTENT = "def fare(age):\n    if age < 12:\n        return 0\n    return 5\n";
 
-    /** {@code firstCommit} is the head that it was opened with. */
+    /** {@code firstCommit} is the head that the pull request was opened with. */
     record PullRequest(String id, String branch, String firstCommit) {}
 
-    private final Target target;
+    private final ContractTestTarget target;
     private final WorkingCopy git;
     private final String id;
     private final String base;
     private final List<String> branches = new ArrayList<>();
 
-    ScratchRepository(Target target, Path folder) throws IOException {
+    ScratchRepository(ContractTestTarget target, Path folder) throws IOException {
         this.target = target;
         LiveSettings settings = target.settings();
-        JsonNode repository = new ApiClient(settings, settings.get(Variable.TOKEN))
+        JsonNode repository = new ContractTestApiClient(settings, settings.get(Variable.TOKEN))
                 .data(
                         "query($owner: String!, $name: String!) { repository(owner: $owner, name: $name) { id defaultBranchRef { name } } }",
                         Map.of("owner", settings.owner(), "name", settings.repositoryName()))

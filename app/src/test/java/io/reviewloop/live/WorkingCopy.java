@@ -74,7 +74,8 @@ record WorkingCopy(LiveSettings settings, Path folder) {
                 .redirectErrorStream(true);
         String credentials = "x-access-token:" + settings.get(Variable.TOKEN);
         Map<String, String> environment = builder.environment();
-        // The user's own hooks, signing and credential helpers stay out, and the token is in no argument or file.
+        // Excludes the user's own hooks, signing and credential helpers, and keeps the token out of arguments and
+        // files.
         environment.keySet().removeIf(name -> name.startsWith("GIT_"));
         environment.putAll(Map.of(
                 "GIT_CONFIG_GLOBAL", "/dev/null",

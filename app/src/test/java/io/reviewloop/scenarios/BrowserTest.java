@@ -3,41 +3,41 @@ package io.reviewloop.scenarios;
 import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.reviewloop.sandbox.Script;
-import io.reviewloop.testing.Browser;
-import io.reviewloop.testing.Rig;
-import io.reviewloop.testing.Samples;
+import io.reviewloop.sandbox.CopilotScript;
+import io.reviewloop.testing.HeadlessBrowser;
+import io.reviewloop.testing.SampleData;
+import io.reviewloop.testing.TestRig;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.openqa.selenium.Keys;
 
-/** The dashboard in real Chromium. */
+/** Tests the dashboard in real Chromium. */
 @Tag("browser")
-class BrowserTest extends Scenario {
+class BrowserTest extends ScenarioTestBase {
     private static final String MARKUP = "<script>document.title='run'</script><img src=x onerror=alert(1)>";
     private static final String PATH = "<b>a.txt";
 
     @Test
     void aPersonSignsInRegistersWatchesDecidesAndApproves() {
         var pr = repository(Map.of("README.md", "# Ferry\n"))
-                .openPullRequest("Fares " + MARKUP, Map.of(PATH, Samples.numberedLines(9)));
-        pr.copilot().will(new Script.Silence(true));
+                .openPullRequest("Fares " + MARKUP, Map.of(PATH, SampleData.numberedLines(9)));
+        pr.copilot().will(new CopilotScript.Silence(true));
         pr.worker().judges("Redesign", "escalate.design", "Yours. " + MARKUP);
 
-        try (var browser = new Browser()) {
+        try (var browser = new HeadlessBrowser()) {
             browser.driver.get(rig.api().url());
-            browser.find("#token").sendKeys(Rig.API_TOKEN, Keys.ENTER);
+            browser.find("#token").sendKeys(TestRig.API_TOKEN, Keys.ENTER);
             browser.find("#pull-request").sendKeys(pr.url(), Keys.TAB, "I approve");
             browser.press("Start");
-            browser.shows("#standing", "Waiting for review");
+            browser.assertShows("#standing", "Waiting for review");
             browser.driver.executeScript("""
                     window.notices = [];
                     window.Notification = class { static permission = 'granted'; constructor(title) { notices.push(title); } };""");
 
             pr.copilot()
-                    .submit(Script.findings(
+                    .submit(CopilotScript.findings(
                             on(
                                     PATH,
                                     2,
@@ -45,41 +45,41 @@ class BrowserTest extends Scenario {
                                             + " [link](javascript:alert(1)) ![](https://example.invalid/x.png)"),
                             on(PATH, 7, "Redesign this.")));
 
-            browser.shows("#round-1", "2 findings", PATH + ":2");
-            browser.shows("h1", MARKUP);
-            browser.shows(".escalation", "Yours. " + MARKUP, "line 7");
+            browser.assertShows("#round-1", "2 findings", PATH + ":2");
+            browser.assertShows("h1", MARKUP);
+            browser.assertShows(".escalation", "Yours. " + MARKUP, "line 7");
             browser.find("#round-1 summary").sendKeys(Keys.ENTER);
-            browser.shows("#round-1 .finding[open]", "Off by one. " + MARKUP, "fix.defect");
+            browser.assertShows("#round-1 .finding[open]", "Off by one. " + MARKUP, "fix.defect");
             assertThat(browser.count("main script, main img, main a[href^=javascript], code b"))
                     .isZero();
 
             browser.find(".escalation textarea").sendKeys("Not in this ");
 
             pr.review(teammate(), "", on(PATH, 9, "Looks odd."));
-            browser.shows("#asks", "Looks odd.", "3 replies");
+            browser.assertShows("#asks", "Looks odd.", "3 replies");
             assertThat(browser.driver.switchTo().activeElement().getDomProperty("value"))
                     .as("an update keeps the focus and the text")
                     .isEqualTo("Not in this ");
             browser.driver.switchTo().activeElement().sendKeys("pull request.");
             String before = browser.find(".proposal").getDomAttribute("id");
             browser.press("Decline");
-            browser.shows("#flash", "Decided: decline it");
+            browser.assertShows("#flash", "Decided: decline it");
 
             browser.find(".proposal:not(#%s):not([open]) summary".formatted(before))
                     .sendKeys(Keys.ENTER);
-            browser.shows(".proposal", "+line 2 (fixed)", "Not in this pull request.");
+            browser.assertShows(".proposal", "+line 2 (fixed)", "Not in this pull request.");
             assertThat(pr.commits()).hasSize(1);
             browser.press("Approve");
 
-            browser.shows("#standing", "Converged, 1 needs you");
-            browser.shows("#proof", "raised nothing new", "still the head");
+            browser.assertShows("#standing", "Converged, 1 needs you");
+            browser.assertShows("#proof", "raised nothing new", "still the head");
             assertThat(browser.count(".chart rect.fixed")).isEqualTo(1);
-            assertThat(theReply(pr, "Redesign")).contains("Not in this pull request.");
+            assertThat(onlyReplyTo(pr, "Redesign")).contains("Not in this pull request.");
             assertThat(pr.file(PATH)).contains("line 2 (fixed)");
             assertThat((List<?>) browser.driver.executeScript("return window.notices"))
                     .as("the page was never reloaded, and the browser was told")
                     .anyMatch((pr.repository().name() + "#1 needs you")::equals);
-            assertThat(browser.complaints()).isEmpty();
+            assertThat(browser.consoleProblems()).isEmpty();
         }
     }
 }

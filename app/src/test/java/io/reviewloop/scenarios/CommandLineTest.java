@@ -3,11 +3,11 @@ package io.reviewloop.scenarios;
 import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.reviewloop.model.LoopState;
+import io.reviewloop.loop.LoopState;
+import io.reviewloop.sandbox.CopilotScript;
 import io.reviewloop.sandbox.FakePullRequest;
-import io.reviewloop.sandbox.Script;
 import io.reviewloop.testing.LoopHandle;
-import io.reviewloop.testing.Terminal;
+import io.reviewloop.testing.TestTerminal;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Locale;
@@ -18,14 +18,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 
-class CommandLineTest extends Scenario {
+class CommandLineTest extends ScenarioTestBase {
     private static final String HOSTILE = "\033[2J\033]0;owned\007\u009b1m\u202e";
-    private static final String NOT_FOR_A_TERMINAL = "[\\p{Cc}\\p{Cf}&&[^\\r\\n]]";
+    private static final String CONTROL_CHARACTER = "[\\p{Cc}\\p{Cf}&&[^\\r\\n]]";
 
     @TempDir
     Path folder;
 
-    private Terminal terminal;
+    private TestTerminal terminal;
 
     @BeforeEach
     void openTerminal() {
@@ -33,9 +33,9 @@ class CommandLineTest extends Scenario {
     }
 
     @Test
-    void aLoopIsAddedListedAndSteeredByAnyOfItsNames() {
-        anotherRepositoryHasALoopThatIs(LoopState.PAUSED);
-        var pr = unanswered();
+    void aLoopIsAddedListedAndControlledByIdShortNameOrUrl() {
+        addLoopInAnotherRepository(LoopState.PAUSED);
+        var pr = pullRequestWithSilentCopilot();
         String shortName = pr.repository().name() + "#1";
 
         JsonNode added = terminal.run("add", pr.url(), "--effort", "lite", "--json")
@@ -69,8 +69,8 @@ class CommandLineTest extends Scenario {
     }
 
     @Test
-    void optionsThatARunningLoopDoesNotTakeAreAnError() {
-        var pr = unanswered();
+    void addingARunningLoopWithDifferentOptionsIsAnError() {
+        var pr = pullRequestWithSilentCopilot();
         register(pr);
 
         terminal.run("add", pr.url()).exits(0);
@@ -79,7 +79,7 @@ class CommandLineTest extends Scenario {
     }
 
     @Test
-    void withNoArgumentItIsTheCurrentBranchsPullRequest() throws IOException {
+    void withNoArgumentCommandsUseTheCurrentBranchsPullRequest() throws IOException {
         var repository = repository(Map.of("README.md", "# Ferry\n"));
         repository.openReleasePullRequest(Map.of("a.txt", "a\n"));
         var pr = repository.openPullRequest("Mine", Map.of("b.txt", "b\n"));
@@ -110,9 +110,9 @@ class CommandLineTest extends Scenario {
     @Test
     void waitTellsAHandOffAndATimeOutApart() {
         var refused = pullRequest();
-        refused.copilot().will(new Script.Refusal("ACTOR_INELIGIBLE"));
+        refused.copilot().will(new CopilotScript.Rejection("ACTOR_INELIGIBLE"));
         long handedOff = register(refused).id();
-        long running = register(unanswered()).id();
+        long running = register(pullRequestWithSilentCopilot()).id();
 
         assertThat(terminal.run("wait", running, "--timeout", "1s").exits(6).err())
                 .contains("Gave up after 1 second");
@@ -120,16 +120,16 @@ class CommandLineTest extends Scenario {
     }
 
     @Test
-    void waitRidesOutARestartOnAnotherPort() {
+    void waitSurvivesAServiceRestartOnAnotherPort() {
         var pr = pullRequest();
-        var loop = waitingOn(pr);
-        var waiting = terminal.start("wait", loop.id(), "--json").says("round 0  active");
+        var loop = registerAndAwaitReviewRequest(pr);
+        var waiting = terminal.start("wait", loop.id(), "--json").awaitOutput("round 0  active");
 
         rig.stop();
         try {
-            waiting.says("does not answer");
+            waiting.awaitOutput("does not answer");
             assertThat(terminal.run("list").exits(1).err()).contains("No ReviewLoop service is running");
-            pr.copilot().submit(Script.clean());
+            pr.copilot().submit(CopilotScript.clean());
         } finally {
             rig.start();
         }
@@ -138,10 +138,10 @@ class CommandLineTest extends Scenario {
     }
 
     @Test
-    void anEscalationIsShownInertAndDecided() {
+    void anEscalationIsPrintedWithoutControlCharactersAndCanBeDecided() {
         var pr =
                 repository(Map.of("README.md", "# Ferry\n")).openPullRequest("Title" + HOSTILE, Map.of("a.txt", "a\n"));
-        pr.copilot().will(Script.findings(on("a.txt", 1, "Split the module." + HOSTILE)));
+        pr.copilot().will(CopilotScript.findings(on("a.txt", 1, "Split the module." + HOSTILE)));
         pr.worker().judges("Split", "escalate.design", "That is a design choice.");
         var loop = register(pr);
 
@@ -151,8 +151,7 @@ class CommandLineTest extends Scenario {
 
         assertThat(shown).contains("Finding " + finding + "  a.txt:1", "Title^[[2J", "design choice");
         assertThat(status.json().at("/findingsNeedingYou/0/body").asString()).endsWith(HOSTILE);
-        assertThat(shown + status.out() + terminal.run("list").exits(0).out())
-                .doesNotContainPattern(NOT_FOR_A_TERMINAL);
+        assertThat(shown + status.out() + terminal.run("list").exits(0).out()).doesNotContainPattern(CONTROL_CHARACTER);
 
         terminal.run("decide", finding, "decline", "It stays whole.").exits(0);
         terminal.run("wait", loop.id()).exits(0);
@@ -160,16 +159,16 @@ class CommandLineTest extends Scenario {
     }
 
     @Test
-    void aRoundIsPushedOnlyAfterAYes() {
+    void aRoundIsPushedOnlyAfterConfirmation() {
         var pr = pullRequest();
         pr.worker().fixes("Off by one", "Mended.", task -> task.replace("a.txt", "line 1\n", "one" + HOSTILE + "\n"));
         var loop = awaitingApproval(pr);
-        String proposal = loop.now().proposalId();
+        String proposal = loop.current().proposalId();
 
         assertThat(terminal.run("status", loop.id()).exits(0).out()).contains("Proposal " + proposal);
         assertThat(terminal.run("approve", loop.id()).exits(1).out())
                 .contains("+one^[[2J", "Reply to finding", "[y/N]")
-                .doesNotContainPattern(NOT_FOR_A_TERMINAL);
+                .doesNotContainPattern(CONTROL_CHARACTER);
         assertThat(terminal.run("approve", loop.id(), "--show", "--json")
                         .exits(0)
                         .json()
@@ -183,11 +182,11 @@ class CommandLineTest extends Scenario {
     }
 
     @Test
-    void aYesIsOnlyForTheProposalThatWasShown() {
+    void aConfirmationAppliesOnlyToTheProposalThatWasShown() {
         var pr = pullRequest();
         var loop = awaitingApproval(pr);
-        String shown = loop.now().proposalId();
-        var asking = terminal.start("approve", loop.id()).says("[y/N]");
+        String shown = loop.current().proposalId();
+        var asking = terminal.start("approve", loop.id()).awaitOutput("[y/N]");
 
         pr.push(Map.of("d.txt", "d\n"));
         loop.until(now -> now.proposalId() != null && !now.proposalId().equals(shown));
@@ -202,7 +201,7 @@ class CommandLineTest extends Scenario {
     @Test
     void aDryRunCanBeReadButNotApproved() {
         var pr = pullRequest();
-        pr.copilot().submit(Script.findings(on("a.txt", 1, "Off by one.")));
+        pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Off by one.")));
 
         terminal.run("add", pr.url(), "--mode", "dry-run").exits(0);
 
@@ -212,7 +211,7 @@ class CommandLineTest extends Scenario {
     }
 
     private LoopHandle awaitingApproval(FakePullRequest pr) {
-        pr.copilot().will(Script.findings(on("a.txt", 1, "Off by one.")));
+        pr.copilot().will(CopilotScript.findings(on("a.txt", 1, "Off by one.")));
         JsonNode added = terminal.run("add", pr.url(), "--mode", "approve", "--json")
                 .exits(0)
                 .json();

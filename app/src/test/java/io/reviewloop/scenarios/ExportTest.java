@@ -4,10 +4,10 @@ import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import io.reviewloop.model.LoopState;
-import io.reviewloop.sandbox.Script;
-import io.reviewloop.testing.Rig;
-import io.reviewloop.testing.Terminal;
+import io.reviewloop.loop.LoopState;
+import io.reviewloop.sandbox.CopilotScript;
+import io.reviewloop.testing.TestRig;
+import io.reviewloop.testing.TestTerminal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,14 +17,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.json.JsonMapper;
 
-class ExportTest extends Scenario {
+class ExportTest extends ScenarioTestBase {
     @Test
-    void aLoopsHistoryExportsWithPeoplesOverrulingsAndIsReadByEval(@TempDir Path folder) throws IOException {
-        anotherRepositoryHasALoopThatIs(LoopState.CONVERGED);
+    void exportedHistoryIncludesManualDecisionsAndIsReadByEval(@TempDir Path folder) throws IOException {
+        addLoopInAnotherRepository(LoopState.CONVERGED);
         rig.sql("UPDATE finding SET action = 'FIX', rule = 'fix.defect'");
         var pr = pullRequest();
         pr.copilot()
-                .will(Script.findings(
+                .will(CopilotScript.findings(
                         on("a.txt", 1, "Off by one."),
                         on("a.txt", 9, "Split the module."),
                         on("b.txt", 1, "Who knows.")));
@@ -32,8 +32,9 @@ class ExportTest extends Scenario {
         pr.worker().judges("Who knows", "escalate.unsure", "It is unclear.");
         var loop = register(pr);
         String repository = loop.converges().repository();
-        var terminal = new Terminal(folder, rig.dataFolder());
-        terminal.environment.putAll(Map.of("REVIEWLOOP_URL", rig.api().url(), "REVIEWLOOP_API_TOKEN", Rig.API_TOKEN));
+        var terminal = new TestTerminal(folder, rig.dataFolder());
+        terminal.environment.putAll(
+                Map.of("REVIEWLOOP_URL", rig.api().url(), "REVIEWLOOP_API_TOKEN", TestRig.API_TOKEN));
         terminal.run("decide", loop.finding("Split").id(), "decline", "It is fine as one.")
                 .exits(0);
 

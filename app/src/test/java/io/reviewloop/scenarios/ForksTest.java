@@ -3,12 +3,12 @@ package io.reviewloop.scenarios;
 import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.reviewloop.model.LoopState;
+import io.reviewloop.loop.LoopState;
+import io.reviewloop.sandbox.CopilotScript;
 import io.reviewloop.sandbox.FakePullRequest;
 import io.reviewloop.sandbox.FakeThread;
-import io.reviewloop.sandbox.Script;
-import io.reviewloop.testing.Listener;
-import io.reviewloop.testing.Samples;
+import io.reviewloop.testing.RecordingServer;
+import io.reviewloop.testing.SampleData;
 import java.io.IOException;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
@@ -16,8 +16,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Pull requests from forks, with and without leave to push. */
-class ForksTest extends Scenario {
+/** Tests pull requests from forks, with and without permission to push. */
+class ForksTest extends ScenarioTestBase {
     @BeforeEach
     void skipUnlessForksCanBeBuilt() {
         needsBubblewrap();
@@ -27,9 +27,9 @@ class ForksTest extends Scenario {
         var pr = repository(Map.of("README.md", "# Ferry\n"))
                 .openFromFork(
                         "Add the timetable",
-                        Map.of("a.txt", Samples.numberedLines(40), "b.txt", Samples.numberedLines(40)),
+                        Map.of("a.txt", SampleData.numberedLines(40), "b.txt", SampleData.numberedLines(40)),
                         editable);
-        pr.copilot().submit(Script.findings(on("a.txt", 3, "Off by one."), on("b.txt", 2, "A leak.")));
+        pr.copilot().submit(CopilotScript.findings(on("a.txt", 3, "Off by one."), on("b.txt", 2, "A leak.")));
         return pr;
     }
 
@@ -43,8 +43,8 @@ class ForksTest extends Scenario {
 
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
-    void aConnectionThatItsBuildIsRefusedIsNamedOnThePullRequest(boolean usesProxy) throws IOException {
-        try (var database = new Listener()) {
+    void aConnectionRefusedToAForksBuildIsNamedOnThePullRequest(boolean usesProxy) throws IOException {
+        try (var database = new RecordingServer()) {
             var pr = github.createRepository(
                             "online/ferry-" + usesProxy,
                             Map.of(
@@ -52,11 +52,11 @@ class ForksTest extends Scenario {
                                     "verify: sh -e fetch.sh",
                                     "fetch.sh",
                                     (usesProxy
-                                                    ? Listener.throughProxy(database.address())
-                                                    : database.directly("127.0.0.1"))
+                                                    ? RecordingServer.proxyRequestCommand(database.address())
+                                                    : database.directRequestCommand("127.0.0.1"))
                                             + " | grep -q canary"))
-                    .openFromFork("Add the timetable", Map.of("a.txt", Samples.numberedLines(40)), true);
-            pr.copilot().submit(Script.findings(on("a.txt", 3, "Off by one.")));
+                    .openFromFork("Add the timetable", Map.of("a.txt", SampleData.numberedLines(40)), true);
+            pr.copilot().submit(CopilotScript.findings(on("a.txt", 3, "Off by one.")));
 
             register(pr).reaches(LoopState.AWAITING_APPROVAL);
 
@@ -70,7 +70,7 @@ class ForksTest extends Scenario {
     }
 
     @Test
-    void onAForkThatTheyMayNotEditTheFixesAreOfferedAndEscalated() {
+    void onAForkThatMaintainersMayNotEditFixesAreSuggestedAndEscalated() {
         var pr = fromFork(false);
         pr.worker()
                 .fixes(
@@ -82,8 +82,8 @@ class ForksTest extends Scenario {
 
         assertThat(loop.converges().needsYou()).isEqualTo(2);
         assertThat(pr.commits()).hasSize(1);
-        assertThat(theReply(pr, "Off by one")).contains("may not push", "```suggestion\n@Override\nline three\n```");
-        assertThat(theReply(pr, "leak"))
+        assertThat(onlyReplyTo(pr, "Off by one")).contains("may not push", "```suggestion\n@Override\nline three\n```");
+        assertThat(onlyReplyTo(pr, "leak"))
                 .as("beyond the commented line")
                 .contains("```diff\n@@ b.txt, line 30 @@\n-line 30\n+close();\n```");
         assertThat(pr.threads()).noneMatch(FakeThread::isResolved);
@@ -91,10 +91,10 @@ class ForksTest extends Scenario {
     }
 
     @Test
-    void anOfferHasAllOfItsFixAndCanBeCopied() {
+    void aSuggestedFixIncludesEveryChangedFile() {
         var pr = repository(Map.of("README.md", "# Ferry\n"))
-                .openFromFork("Add the timetable", Map.of("a.txt", Samples.numberedLines(40)), false);
-        pr.copilot().submit(Script.findings(on("a.txt", 3, "Off by one.")));
+                .openFromFork("Add the timetable", Map.of("a.txt", SampleData.numberedLines(40)), false);
+        pr.copilot().submit(CopilotScript.findings(on("a.txt", 3, "Off by one.")));
         pr.worker().fixes("Off by one", "Counted from zero.", task -> {
             task.replace("a.txt", "line 3\n", "line three\n");
             task.write("test.txt", "@Test\n");
@@ -102,6 +102,6 @@ class ForksTest extends Scenario {
 
         register(pr).converges();
 
-        assertThat(theReply(pr, "Off by one")).contains("+line three\n", "@@ test.txt", "+@Test\n");
+        assertThat(onlyReplyTo(pr, "Off by one")).contains("+line three\n", "@@ test.txt", "+@Test\n");
     }
 }

@@ -3,15 +3,15 @@ package io.reviewloop.scenarios;
 import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.reviewloop.sandbox.Script;
+import io.reviewloop.sandbox.CopilotScript;
 import java.nio.file.Files;
 import org.junit.jupiter.api.Test;
 
-class LeftoverFilesTest extends Scenario {
+class LeftoverFilesTest extends ScenarioTestBase {
     @Test
     void onlyTheFixIsCommittedUnderASubjectThatSaysWhatItFixes() {
         var pr = pullRequest();
-        pr.copilot().submit(Script.findings(on("a.txt", 1, "Off by one."), on("b.txt", 1, "A leak.")));
+        pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Off by one."), on("b.txt", 1, "A leak.")));
         pr.worker().fixes("Off by one", "Counted from zero, as @someone asked.", task -> {
             task.replace("a.txt", "line 1\n", "line 0\n");
             Files.delete(task.worktree().resolve("c.txt"));

@@ -5,18 +5,18 @@ import static io.reviewloop.sandbox.ScriptedModel.says;
 import static io.reviewloop.sandbox.ScriptedModel.tool;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.reviewloop.model.Effort;
-import io.reviewloop.model.LoopState;
-import io.reviewloop.model.Mode;
-import io.reviewloop.model.Recap;
-import io.reviewloop.model.Release;
+import io.reviewloop.loop.LoopState;
+import io.reviewloop.loop.Mode;
+import io.reviewloop.platform.ReleaseVersion;
+import io.reviewloop.review.Effort;
 import io.reviewloop.sandbox.ScriptedModel;
-import io.reviewloop.sandbox.ServiceClient;
+import io.reviewloop.sandbox.ServiceRestClient;
 import io.reviewloop.testing.CopilotSession;
 import io.reviewloop.testing.LoopHandle;
-import io.reviewloop.testing.McpClient;
-import io.reviewloop.testing.Rig;
-import io.reviewloop.testing.Terminal;
+import io.reviewloop.testing.TestMcpClient;
+import io.reviewloop.testing.TestRig;
+import io.reviewloop.testing.TestTerminal;
+import io.reviewloop.worker.Recap;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -27,16 +27,17 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 
-/** The MCP endpoint itself, and the plugin that leads Copilot CLI to it. */
-class McpTest extends Scenario {
-    private final McpClient mcp = new McpClient(() -> rig.api());
+/** Tests the MCP endpoint, and the plugin that connects Copilot CLI to it. */
+class McpTest extends ScenarioTestBase {
+    private final TestMcpClient mcp = new TestMcpClient(() -> rig.api());
 
     @Test
     void badCallsGetTheirCauseAndNoStackTrace() {
-        ServiceClient api = rig.api();
+        ServiceRestClient api = rig.api();
         String list = "{\"jsonrpc\": \"2.0\", \"id\": 1, \"method\": \"tools/list\"}";
-        assertThat(new ServiceClient(api.url(), "wrong").post("/mcp", list))
-                .matches(answer -> answer.status() == 401 && answer.detail().contains("Bearer"));
+        assertThat(new ServiceRestClient(api.url(), "wrong").post("/mcp", list))
+                .matches(response ->
+                        response.status() == 401 && response.detail().contains("Bearer"));
         assertThat(api.send(mcp.request(list).header("Origin", "https://example.invalid"))
                         .status())
                 .isEqualTo(403);
@@ -50,20 +51,21 @@ class McpTest extends Scenario {
                 "{\"jsonrpc\": \"2.0\", \"id\": 0, \"method\": \"server/discover\"}",
                 "{\"jsonrpc\": \"2.0\", \"id\": 1, \"method\": \"tools/call\", \"params\": 7}",
                 "{\"jsonrpc\": \"2.0\", \"id\": 1, \"method\": \"tools/call\", \"params\": {\"name\": \"nothing\"}}")) {
-            ServiceClient.Answer answer = api.send(mcp.request(broken));
+            ServiceRestClient.Response response = api.send(mcp.request(broken));
 
-            assertThat(answer.json().at("/error/code").isInt())
-                    .as(answer.text())
+            assertThat(response.json().at("/error/code").isInt())
+                    .as(response.text())
                     .isTrue();
-            assertThat(answer.text()).doesNotContain("stackTrace", "Exception", "io.modelcontextprotocol");
+            assertThat(response.text()).doesNotContain("stackTrace", "Exception", "io.modelcontextprotocol");
         }
-        assertThat(mcp.refusal("register_pull_request", Map.of())).contains("pullRequest");
-        assertThat(mcp.refusal("register_pull_request", Map.of("pullRequest", "a/b#1", "folow", true)))
+        assertThat(mcp.callExpectingError("register_pull_request", Map.of())).contains("pullRequest");
+        assertThat(mcp.callExpectingError("register_pull_request", Map.of("pullRequest", "a/b#1", "folow", true)))
                 .contains("folow");
-        assertThat(mcp.refusal("wait_for_change", Map.of("loopId", 1, "timeoutSeconds", 3600)))
+        assertThat(mcp.callExpectingError("wait_for_change", Map.of("loopId", 1, "timeoutSeconds", 3600)))
                 .contains("50");
-        assertThat(mcp.refusal("get_loop", Map.of("loopId", 987654321))).contains("no loop 987654321");
-        assertThat(mcp.refusal("get_loop", Map.of("loopId", 1e30))).contains("range");
+        assertThat(mcp.callExpectingError("get_loop", Map.of("loopId", 987654321)))
+                .contains("no loop 987654321");
+        assertThat(mcp.callExpectingError("get_loop", Map.of("loopId", 1e30))).contains("range");
 
         JsonNode tools =
                 api.send(mcp.request(list).header("Origin", api.url())).json().at("/result/tools");
@@ -88,23 +90,23 @@ class McpTest extends Scenario {
 
     @Test
     @Tag("copilot-cli")
-    void theRealCliRegistersAPullRequestThroughThePluginAndObeysItsHook(@TempDir Path root) throws Exception {
+    void theRealCliRegistersAPullRequestThroughThePluginAndRespectsItsHook(@TempDir Path root) throws Exception {
         var pr = pullRequest();
-        // The data folder knows nothing, so the address and the token have to come through the CLI's environment.
-        var terminal = new Terminal(root, root.resolve("data"));
+        // The data folder is empty, so the service's address and token must come from the CLI's environment.
+        var terminal = new TestTerminal(root, root.resolve("data"));
         Map<String, String> variables = Map.of(
                 "COPILOT_HOME",
                 root + "/copilot home",
                 "REVIEWLOOP_URL",
                 rig.api().url(),
                 "REVIEWLOOP_API_TOKEN",
-                Rig.API_TOKEN);
+                TestRig.API_TOKEN);
         terminal.environment.putAll(variables);
         terminal.environment.put("HOME", root.toString());
         terminal.run("plugin", "install", "--guard").exits(0);
         assertThat(terminal.run("plugin", "status").exits(0).out()).contains("the same version");
         assertThat(Files.readString(root.resolve("copilot home/reviewloop-plugin/plugin/.mcp.json")))
-                .doesNotContain(Rig.API_TOKEN);
+                .doesNotContain(TestRig.API_TOKEN);
 
         try (var model = new ScriptedModel()) {
             model.on(
@@ -117,7 +119,7 @@ class McpTest extends Scenario {
             var session = CopilotSession.run(model, root.resolve("work"), variables, "Get it reviewed");
 
             assertThat(session.data("session.mcp_servers_loaded").toString())
-                    .contains("\"sourcePlugin\":\"reviewloop\"", Release.version(), "connected");
+                    .contains("\"sourcePlugin\":\"reviewloop\"", ReleaseVersion.version(), "connected");
             assertThat(session.data("tool.execution_complete"))
                     .hasSize(3)
                     .filteredOn(call -> !call.path("success").asBoolean())
@@ -130,6 +132,6 @@ class McpTest extends Scenario {
         long id = mcp.call("list_loops", Map.of("repository", pr.repository().name()))
                 .at("/loops/0/id")
                 .asLong();
-        assertThat(new LoopHandle(rig::api, id).now().pullRequest()).isEqualTo(pr.url());
+        assertThat(new LoopHandle(rig::api, id).current().pullRequest()).isEqualTo(pr.url());
     }
 }

@@ -3,32 +3,35 @@ package io.reviewloop.scenarios;
 import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.reviewloop.model.LoopState;
+import io.reviewloop.loop.LoopState;
+import io.reviewloop.sandbox.CopilotScript;
 import io.reviewloop.sandbox.FakePullRequest;
-import io.reviewloop.sandbox.Script;
-import io.reviewloop.sandbox.ServiceClient;
-import io.reviewloop.testing.Rig;
+import io.reviewloop.sandbox.ServiceRestClient;
+import io.reviewloop.testing.TestRig;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A machine without bubblewrap, as every Mac is. Builds have their default settings, and the worker has opted out. */
-class NoConfinementTest extends Scenario {
+/**
+ * Tests a machine without bubblewrap, such as any Mac. Builds use their default settings, and the worker is set to run
+ * unconfined.
+ */
+class NoConfinementTest extends ScenarioTestBase {
     @Override
     List<String> settings() {
-        return List.of(Rig.WITHOUT_BUBBLEWRAP, "reviewloop.verify.mode=confined");
+        return List.of(TestRig.WITHOUT_BUBBLEWRAP, "reviewloop.verify.mode=confined");
     }
 
     @Test
-    void nothingIsBuiltTheRegistrationSaysSoAndAFixWithNoChecksWaitsForApproval(@TempDir Path folder) {
+    void nothingIsBuiltRegistrationWarnsAndAFixWithoutChecksWaitsForApproval(@TempDir Path folder) {
         FakePullRequest pr = github.createRepository(
                         "laptop/ferry", Map.of(".github/reviewloop.yml", "verify: touch '%s/ran'".formatted(folder)))
                 .openPullRequest("Edit", Map.of("a.txt", "line 1\n"));
-        pr.copilot().will(Script.findings(on("a.txt", 1, "Off by one.")));
+        pr.copilot().will(CopilotScript.findings(on("a.txt", 1, "Off by one.")));
 
-        ServiceClient.Answer registration = rig.api().post("/api/v1/loops", Map.of("pullRequest", pr.url()));
+        ServiceRestClient.Response registration = rig.api().post("/api/v1/loops", Map.of("pullRequest", pr.url()));
 
         assertThat(registration.json().path("warnings").toString())
                 .contains("nothing of the pull request runs", "install bubblewrap", "reviewloop.verify.mode=host");
@@ -40,10 +43,10 @@ class NoConfinementTest extends Scenario {
     }
 
     @Test
-    void aForkIsRefusedBeforeAReviewIsBoughtBecauseTheCommandWorkerCannotBeConfined() {
+    void aForkIsRejectedBeforeAReviewIsRequestedBecauseTheWorkerCannotBeConfined() {
         FakePullRequest pr = repository(Map.of("a.txt", "a\n")).openFromFork("Theirs", Map.of("a.txt", "b\n"), true);
 
-        ServiceClient.Answer registration = rig.api().post("/api/v1/loops", Map.of("pullRequest", pr.url()));
+        ServiceRestClient.Response registration = rig.api().post("/api/v1/loops", Map.of("pullRequest", pr.url()));
 
         assertThat(registration.status()).isBetween(400, 499);
         assertThat(registration.text()).contains("Install bubblewrap");
@@ -51,9 +54,9 @@ class NoConfinementTest extends Scenario {
     }
 
     @Test
-    void aForksLoopThatWasRegisteredEarlierHandsOffBeforeAReviewIsBought() {
+    void anExistingLoopOfAForkHandsOffBeforeAReviewIsRequested() {
         var repository = repository(Map.of("a.txt", "a\n"));
-        var loop = waitingOn(repository.openPullRequest("Ours", Map.of("a.txt", "b\n")))
+        var loop = registerAndAwaitReviewRequest(repository.openPullRequest("Ours", Map.of("a.txt", "b\n")))
                 .act("pause");
         FakePullRequest fork = repository.openFromFork("Theirs", Map.of("a.txt", "c\n"), true);
         rig.awaitRunningJobs();

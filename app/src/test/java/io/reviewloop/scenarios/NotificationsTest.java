@@ -1,8 +1,8 @@
 package io.reviewloop.scenarios;
 
-import static io.reviewloop.model.DeliveryView.State.DELIVERED;
-import static io.reviewloop.model.DeliveryView.State.FAILED;
-import static io.reviewloop.model.DeliveryView.State.PENDING;
+import static io.reviewloop.notification.DeliveryView.State.DELIVERED;
+import static io.reviewloop.notification.DeliveryView.State.FAILED;
+import static io.reviewloop.notification.DeliveryView.State.PENDING;
 import static io.reviewloop.sandbox.InlineComment.on;
 import static io.reviewloop.testing.LoopHandle.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -10,9 +10,9 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import com.icegreen.greenmail.util.GreenMail;
 import com.icegreen.greenmail.util.ServerSetup;
-import io.reviewloop.model.DeliveryView;
-import io.reviewloop.model.LoopView;
-import io.reviewloop.sandbox.Script;
+import io.reviewloop.loop.LoopView;
+import io.reviewloop.notification.DeliveryView;
+import io.reviewloop.sandbox.CopilotScript;
 import io.reviewloop.testing.WebhookReceiver;
 import jakarta.mail.internet.MimeMessage;
 import java.io.IOException;
@@ -34,7 +34,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
-class NotificationsTest extends Scenario {
+class NotificationsTest extends ScenarioTestBase {
     private static final String EMAIL = "email:dev@example.invalid";
 
     private static WebhookReceiver slack;
@@ -86,21 +86,21 @@ class NotificationsTest extends Scenario {
 
     @BeforeEach
     void emptyTheDestinations() throws Exception {
-        slack.forget();
-        teams.forget();
+        slack.reset();
+        teams.reset();
         smtp.purgeEmailFromAllMailboxes();
     }
 
     @Test
-    void eachTeamHearsOnceWhatHappenedAndWhatIsWanted() throws Exception {
+    void eachRouteGetsOneMessageThatSaysWhatHappenedAndWhatToDo() throws Exception {
         var pr = github.createRepository("pay/till", Map.of("README.md", "# Till\n"))
                 .openPullRequest("Größe <!channel>\r\nBcc: eve@example.invalid", Map.of("a.txt", "line 1\n"));
-        pr.copilot().will(Script.findings(on("a.txt", 1, "Off by one.")));
+        pr.copilot().will(CopilotScript.findings(on("a.txt", 1, "Off by one.")));
         pr.worker().fixes("Off by one", "All done.", task -> {});
 
         LoopView loop = register(pr).converges();
 
-        assertThat(settled())
+        assertThat(awaitDeliveries())
                 .allMatch(delivery -> delivery.state() == DELIVERED && delivery.loopId() == loop.id())
                 .extracting(DeliveryView::type, DeliveryView::channel)
                 .containsExactly(
@@ -133,12 +133,12 @@ class NotificationsTest extends Scenario {
             var loop = register(pullRequest());
 
             notificationsUpTo(loop, "loop.converged");
-            assertThat(log()).allMatch(delivery -> delivery.lastError() == null);
+            assertThat(deliveryLog()).allMatch(delivery -> delivery.lastError() == null);
         } finally {
             slack.release();
             teams.release();
         }
-        assertThat(settled())
+        assertThat(awaitDeliveries())
                 .filteredOn(delivery -> delivery.channel().equals("teams:pay"))
                 .extracting(DeliveryView::type)
                 .containsExactly("test");
@@ -149,7 +149,7 @@ class NotificationsTest extends Scenario {
     void retryAfterHoldsTheWholeChannel(boolean asDate) {
         var inTenMinutes = rig.clock.instant().plusSeconds(600).atOffset(ZoneOffset.UTC);
         String header = asDate ? DateTimeFormatter.RFC_1123_DATE_TIME.format(inTenMinutes) : "600";
-        slack.refuseOnce(429, Map.of("Retry-After", header), "rate_limited");
+        slack.failOnce(429, Map.of("Retry-After", header), "rate_limited");
         sendTest();
         eventually(() -> assertThat(latest("slack").lastError()).isEqualTo("HTTP 429 rate_limited."));
 
@@ -160,18 +160,18 @@ class NotificationsTest extends Scenario {
         assertThat(latest("slack").nextAttemptAt())
                 .isAfter(inTenMinutes.toInstant().minusSeconds(2));
         rig.clock.advance(Duration.ofSeconds(601));
-        assertThat(settled()).allMatch(delivery -> delivery.state() == DELIVERED);
+        assertThat(awaitDeliveries()).allMatch(delivery -> delivery.state() == DELIVERED);
     }
 
     @Test
-    void whatCannotSucceedIsGivenUpAndNoUrlIsShown() {
-        slack.refuseOnce(410, Map.of(), "channel_is_archived");
-        teams.refuseOnce(404, Map.of(), "No flow at /hook?sig=s3cret");
+    void aPermanentFailureIsNotRetriedAndNoUrlIsShown() {
+        slack.failOnce(410, Map.of(), "channel_is_archived");
+        teams.failOnce(404, Map.of(), "No flow at /hook?sig=s3cret");
         smtp.getUserManager().getUser("loop").setPassword("changed");
         try {
             sendTest();
 
-            assertThat(settled())
+            assertThat(awaitDeliveries())
                     .filteredOn(delivery -> delivery.state() == FAILED)
                     .hasSize(3)
                     .allMatch(delivery -> delivery.attempts() == 1 && delivery.nextAttemptAt() == null);
@@ -193,12 +193,12 @@ class NotificationsTest extends Scenario {
         } finally {
             startMailServer();
         }
-        settled();
+        awaitDeliveries();
 
-        // As after a crash between the sending and its record.
+        // Simulates a crash after sending the mail but before recording the delivery.
         rig.sql("UPDATE delivery SET delivered_at = NULL, due_at = 'epoch' WHERE channel LIKE 'email:%'");
 
-        settled();
+        awaitDeliveries();
         MimeMessage[] copies = smtp.getReceivedMessages();
         assertThat(copies).hasSize(2);
         assertThat(copies[1].getMessageID()).isEqualTo(copies[0].getMessageID()).endsWith("@example.invalid>");
@@ -211,7 +211,7 @@ class NotificationsTest extends Scenario {
         assertThat(queued.path("channels"))
                 .extracting(JsonNode::asString)
                 .containsExactly("webhook", "slack", EMAIL, "teams:pay");
-        List<DeliveryView> all = settled();
+        List<DeliveryView> all = awaitDeliveries();
         assertThat(all).hasSize(4).allMatch(delivery -> delivery.state() == DELIVERED && delivery.loopId() == null);
         assertThat(slack.all().get(0).body()).contains("test message", rig.api().url());
         List<WebhookReceiver.Received> posted = rig.webhook.all();
@@ -219,50 +219,50 @@ class NotificationsTest extends Scenario {
         assertThat(posted.get(posted.size() - 1).signature()).matches("sha256=\\p{XDigit}{64}");
         String next =
                 rig.api().get("/api/v1/deliveries?limit=3").json().path("next").asString();
-        assertThat(log("?cursor=" + next)).containsExactly(all.get(3));
+        assertThat(deliveryLog("?cursor=" + next)).containsExactly(all.get(3));
     }
 
-    /** Last, since it restarts the service. */
+    /** Runs last, because it restarts the service. */
     @Test
     @Order(Integer.MAX_VALUE)
-    void withNoChannelLeftATestIsRefusedAndWhatWaitedIsGivenUp() {
-        slack.refuseOnce(503, Map.of("Retry-After", "600"), "");
+    void withNoChannelLeftATestMessageIsRejectedAndPendingDeliveriesFail() {
+        slack.failOnce(503, Map.of("Retry-After", "600"), "");
         sendTest();
         eventually(() -> assertThat(latest("slack").lastError()).isNotNull());
 
-        rig.use(List.of("reviewloop.notify.webhook.url="));
+        rig.runWith(List.of("reviewloop.notify.webhook.url="));
         rig.clock.advance(Duration.ofMinutes(61));
 
-        var answer = rig.api().post("/api/v1/notifications/test", "");
-        assertThat(answer.status()).isEqualTo(409);
-        assertThat(answer.detail()).contains("reviewloop.notify.slack.url");
-        settled();
+        var response = rig.api().post("/api/v1/notifications/test", "");
+        assertThat(response.status()).isEqualTo(409);
+        assertThat(response.detail()).contains("reviewloop.notify.slack.url");
+        awaitDeliveries();
         assertThat(latest("slack").lastError()).contains("no longer set");
     }
 
     private JsonNode sendTest() {
-        var answer = rig.api().post("/api/v1/notifications/test", "");
-        assertThat(answer.status()).as(answer.text()).isEqualTo(202);
-        return answer.json();
+        var response = rig.api().post("/api/v1/notifications/test", "");
+        assertThat(response.status()).as(response.text()).isEqualTo(202);
+        return response.json();
     }
 
-    private List<DeliveryView> settled() {
-        eventually(() -> assertThat(log()).noneMatch(delivery -> delivery.state() == PENDING));
-        return log();
+    private List<DeliveryView> awaitDeliveries() {
+        eventually(() -> assertThat(deliveryLog()).noneMatch(delivery -> delivery.state() == PENDING));
+        return deliveryLog();
     }
 
     private DeliveryView latest(String channel) {
-        return log().stream()
+        return deliveryLog().stream()
                 .filter(delivery -> delivery.channel().equals(channel))
                 .findFirst()
                 .orElseThrow();
     }
 
-    private List<DeliveryView> log() {
-        return log("");
+    private List<DeliveryView> deliveryLog() {
+        return deliveryLog("");
     }
 
-    private List<DeliveryView> log(String query) {
+    private List<DeliveryView> deliveryLog(String query) {
         return JsonMapper.shared()
                 .readerForListOf(DeliveryView.class)
                 .readValue(rig.api().get("/api/v1/deliveries" + query).json().path("items"));

@@ -3,12 +3,12 @@ package io.reviewloop.scenarios;
 import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.reviewloop.model.Round;
-import io.reviewloop.sandbox.Script;
+import io.reviewloop.loop.Round;
+import io.reviewloop.sandbox.CopilotScript;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-class RepositoryFileScenarioTest extends Scenario {
+class RepositoryFileScenarioTest extends ScenarioTestBase {
     @Test
     void aBrokenFileStopsOnlyItsOwnLoopBeforeAnythingIsSpent() {
         var pr = pullRequestWithRules("verify: true\nprotected_path: db/\n");
@@ -28,20 +28,22 @@ class RepositoryFileScenarioTest extends Scenario {
     }
 
     @Test
-    void theOtherEndingIsReadAndItsRulesReachTheJudgeAndTheReplies() {
+    void theYamlExtensionIsReadAndItsSettingsReachTheJudgeAndTheReplies() {
         var pr = pullRequestOn(
                 Map.of(
                         "AGENTS.md",
                         "Never rename a public field.",
                         ".github/reviewloop.yaml",
                         "\uFEFFeffort: max\r\nrubric:\r\n  - id: decline.frozen\r\n    when: The API is frozen.\r\ntemplates:\r\n  decline: \"Not now. {{rationale}}\"\r\n"));
-        pr.copilot().will(Script.findings(on("a.txt", 1, "Rename this.")));
+        pr.copilot().will(CopilotScript.findings(on("a.txt", 1, "Rename this.")));
         pr.worker().judges("Rename", "decline.frozen", "It is public.");
         var loop = register(pr);
 
         loop.converges();
 
-        assertThat(theReply(pr, "Rename")).startsWith("Not now. It is public.").contains("Written by ReviewLoop");
+        assertThat(onlyReplyTo(pr, "Rename"))
+                .startsWith("Not now. It is public.")
+                .contains("Written by ReviewLoop");
         assertThat(pr.worker().tasks("triage").get(0).input().path("prompt").asString())
                 .contains("decline.frozen (DECLINE): The API is frozen.", "Never rename a public field.");
         assertThat(loop.rounds()).extracting(Round::effort).containsOnly("MAX");
@@ -55,7 +57,7 @@ class RepositoryFileScenarioTest extends Scenario {
     }
 
     @Test
-    void bothEndingsAtOnceAreRefused() {
+    void havingBothAYmlAndAYamlFileIsRejected() {
         var pr = pullRequestOn(
                 Map.of(".github/reviewloop.yml", "verify: true\n", ".github/reviewloop.yaml", "verify: false\n"));
 

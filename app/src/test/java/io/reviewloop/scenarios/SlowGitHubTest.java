@@ -3,14 +3,14 @@ package io.reviewloop.scenarios;
 import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.reviewloop.model.Checks;
-import io.reviewloop.model.CommitId;
-import io.reviewloop.model.LoopView;
-import io.reviewloop.model.Mode;
+import io.reviewloop.github.Checks;
+import io.reviewloop.loop.LoopView;
+import io.reviewloop.loop.Mode;
+import io.reviewloop.platform.ids.CommitId;
+import io.reviewloop.sandbox.CopilotScript;
 import io.reviewloop.sandbox.FakePullRequest;
-import io.reviewloop.sandbox.Faults;
-import io.reviewloop.sandbox.Faults.Fault;
-import io.reviewloop.sandbox.Script;
+import io.reviewloop.sandbox.FaultInjector;
+import io.reviewloop.sandbox.FaultInjector.Fault;
 import io.reviewloop.testing.LoopHandle;
 import java.time.Duration;
 import java.util.Collections;
@@ -19,11 +19,11 @@ import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
-/** The main journeys, while each call takes time and each read lags behind the writes. Nothing may happen twice. */
-class SlowGitHubTest extends Scenario {
+/** Tests the main flows while each GitHub call is slow and reads lag behind writes. No effect may happen twice. */
+class SlowGitHubTest extends ScenarioTestBase {
     private static final Duration LATENCY = Duration.ofMillis(10);
 
-    /** Far longer than the rig's back-off, and shorter than the lag that the service allows. */
+    /** Much longer than the test service's back-off, and shorter than the read lag that the service allows. */
     private static final Duration LAG = Duration.ofSeconds(45);
 
     private LoopHandle start(FakePullRequest pr, Mode mode) {
@@ -31,10 +31,13 @@ class SlowGitHubTest extends Scenario {
         return register(Map.of("pullRequest", pr.url(), "mode", mode));
     }
 
-    /** The clock jumps only while the loop waits for GitHub, so the loop meets every stale read. */
+    /**
+     * Waits for convergence. The clock advances only while the loop waits for GitHub, so the loop sees every stale
+     * read.
+     */
     private LoopView converges(LoopHandle loop) {
-        LoopHandle.patiently().until(() -> {
-            LoopView view = loop.now();
+        LoopHandle.awaitWithTimeout().until(() -> {
+            LoopView view = loop.current();
             if (view.reason().matches("(?s)(Waiting (for GitHub|up to|for a second run)|GitHub did not confirm).*")) {
                 rig.clock.advance(LAG);
             }
@@ -50,7 +53,7 @@ class SlowGitHubTest extends Scenario {
     private static void assertOneFixAndOneAnswer(FakePullRequest pr) {
         assertThat(pr.commits()).hasSize(2);
         assertThat(pr.worker().tasks("fix")).hasSize(1);
-        assertThat(theReply(pr, "Off by one")).contains(pr.head());
+        assertThat(onlyReplyTo(pr, "Off by one")).contains(pr.head());
         assertThat(pr.mutations()).containsOnlyOnce("resolveReviewThread", "addComment");
     }
 
@@ -59,8 +62,8 @@ class SlowGitHubTest extends Scenario {
         var pr = pullRequest();
         pr.copilot()
                 .will(
-                        Script.findings(on("a.txt", 1, "Off by one."), on("b.txt", 5, "Rename this.")),
-                        Script.findings(on("c.txt", 9, "A leak."), on("b.txt", 30, "Split the module.")));
+                        CopilotScript.findings(on("a.txt", 1, "Off by one."), on("b.txt", 5, "Rename this.")),
+                        CopilotScript.findings(on("c.txt", 9, "A leak."), on("b.txt", 30, "Split the module.")));
         pr.worker().judges("Rename", "decline.style", "The name matches its neighbours.");
         pr.worker().judges("Split", "escalate.design", "The module is public.");
 
@@ -83,7 +86,7 @@ class SlowGitHubTest extends Scenario {
     @Test
     void aFindingInTheBodyIsAnsweredInOneStatusComment() {
         var pr = pullRequest();
-        pr.copilot().will(Script.body("""
+        pr.copilot().will(CopilotScript.body("""
                 ## Pull request overview
 
                 Copilot reviewed 3 out of 3 changed files in this pull request and generated no new comments.
@@ -104,10 +107,10 @@ class SlowGitHubTest extends Scenario {
     }
 
     @Test
-    void theDescriptionIsCorrectedOnceThoughTheAnswerIsLost() {
+    void theDescriptionIsCorrectedOnceThoughTheResponseIsLost() {
         var pr = pullRequest();
-        pr.describe("Ferries leave every hour.");
-        pr.copilot().submit(Script.findings(on("a.txt", 1, "The description says hourly.")));
+        pr.setDescription("Ferries leave every hour.");
+        pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "The description says hourly.")));
         pr.worker().judges("hourly", "fix.drift", "The code says twice an hour.");
         pr.worker().rewords("hourly", "every hour", "twice an hour", task -> {});
         github.faults().once("updatePullRequest", Fault.BAD_GATEWAY_AFTER_EFFECT);
@@ -116,13 +119,13 @@ class SlowGitHubTest extends Scenario {
 
         assertThat(pr.description()).isEqualTo("Ferries leave twice an hour.");
         assertThat(pr.mutations()).containsOnlyOnce("updatePullRequest", "resolveReviewThread");
-        assertThat(theReply(pr, "hourly")).contains("the description is corrected");
+        assertThat(onlyReplyTo(pr, "hourly")).contains("the description is corrected");
     }
 
     @Test
     void oneApprovalCoversTheWholeRound() {
         var pr = pullRequest();
-        pr.copilot().submit(Script.findings(on("a.txt", 1, "Off by one.")));
+        pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Off by one.")));
 
         var loop = start(pr, Mode.APPROVE).approve();
         converges(loop);
@@ -134,12 +137,12 @@ class SlowGitHubTest extends Scenario {
     }
 
     @Test
-    void noWriteIsRepeatedThoughEachKindLosesAnAnswer() {
+    void noWriteIsRepeatedThoughEachKindLosesAResponse() {
         var pr = pullRequest();
-        pr.copilot().will(Script.findings(on("a.txt", 1, "Off by one.")));
+        pr.copilot().will(CopilotScript.findings(on("a.txt", 1, "Off by one.")));
         for (String call : List.of(
                 "requestCopilotCodeReview",
-                Faults.PUSH,
+                FaultInjector.PUSH,
                 "addPullRequestReviewThreadReply",
                 "resolveReviewThread",
                 "addComment")) {
@@ -153,14 +156,14 @@ class SlowGitHubTest extends Scenario {
     }
 
     @Test
-    void aCheckThatOurPushBrokeIsRerunOnceAndMendedOnce() {
+    void aCheckBrokenByOurPushIsRerunOnceAndRepairedOnce() {
         var pr = pullRequestWithRules("rerun-checks: [build]\n");
         pr.checks()
                 .always(
                         "build",
                         head -> Optional.of("expected a fare")
                                 .filter(complaint -> head.file("a.txt").contains("BROKEN")));
-        pr.copilot().submit(Script.findings(on("a.txt", 1, "Off by one.")));
+        pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Off by one.")));
         pr.worker().fixes("Off by one", "Counted from zero.", task -> task.replace("a.txt", "line 1\n", "BROKEN\n"));
         pr.worker().fixes("expected a fare", "Added it.", task -> task.replace("a.txt", "BROKEN", "a fare"));
 

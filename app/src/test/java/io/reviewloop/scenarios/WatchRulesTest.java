@@ -4,18 +4,18 @@ import static io.reviewloop.testing.LoopHandle.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
-import io.reviewloop.github.GitHubs;
-import io.reviewloop.github.Prospects;
-import io.reviewloop.model.LoopState;
-import io.reviewloop.model.NodeId;
-import io.reviewloop.model.Phase;
-import io.reviewloop.sandbox.Account;
+import io.reviewloop.github.client.EnrolmentCandidateClient;
+import io.reviewloop.github.client.GitHubClientRegistry;
+import io.reviewloop.loop.LoopState;
+import io.reviewloop.loop.Phase;
+import io.reviewloop.platform.ids.NodeId;
+import io.reviewloop.sandbox.CopilotScript;
+import io.reviewloop.sandbox.FakeAccount;
 import io.reviewloop.sandbox.FakeApp;
 import io.reviewloop.sandbox.FakePullRequest;
+import io.reviewloop.sandbox.FakeRateLimit;
 import io.reviewloop.sandbox.FakeRepository;
-import io.reviewloop.sandbox.Faults;
-import io.reviewloop.sandbox.RateLimit;
-import io.reviewloop.sandbox.Script;
+import io.reviewloop.sandbox.FaultInjector;
 import io.reviewloop.testing.LoopHandle;
 import java.time.Duration;
 import java.time.Instant;
@@ -35,11 +35,14 @@ import org.quartz.SchedulerException;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.transaction.support.TransactionTemplate;
 
-/** Watch rules: by polling, unless a test says otherwise. The App is installed for quay, and the token serves the rest. */
-class WatchRulesTest extends Scenario {
+/**
+ * Tests watch rules, by polling unless a test says otherwise. The App is installed for the owner "quay", and other
+ * owners use the token.
+ */
+class WatchRulesTest extends ScenarioTestBase {
     private static final AtomicInteger REPOSITORIES = new AtomicInteger();
 
-    private static FakeApp.Installed quay;
+    private static FakeApp.FakeInstallation quay;
 
     private final List<FakePullRequest> opened = new ArrayList<>();
 
@@ -61,7 +64,7 @@ class WatchRulesTest extends Scenario {
         }
     }
 
-    /** Or, with their loops gone, a rule could enrol them again during a later test. */
+    /** Otherwise a watch rule could enrol these pull requests again in a later test, once their loops are deleted. */
     @AfterEach
     void closePullRequests() {
         opened.forEach(FakePullRequest::close);
@@ -72,11 +75,14 @@ class WatchRulesTest extends Scenario {
                 owner + "/crane-" + REPOSITORIES.incrementAndGet(), Map.of("README.md", "# Crane\n"));
     }
 
-    /** Copilot never answers, so a loop stays as it is. {@code setUp} happens before the service can see anything. */
+    /**
+     * Opens a pull request that Copilot never reviews, so its loop keeps waiting. {@code setUp} runs before the service
+     * can see the pull request.
+     */
     private FakePullRequest open(Supplier<FakePullRequest> opening, Consumer<FakePullRequest> setUp) {
-        return github.atOnce(() -> {
+        return github.atomically(() -> {
             FakePullRequest pr = opening.get();
-            pr.copilot().willAlways(number -> new Script.Silence(true));
+            pr.copilot().willAlways(number -> new CopilotScript.Silence(true));
             setUp.accept(pr);
             opened.add(pr);
             return pr;
@@ -108,13 +114,13 @@ class WatchRulesTest extends Scenario {
         return loop;
     }
 
-    private void awaitOccasions(FakePullRequest pr, int count) {
+    private void awaitTriggers(FakePullRequest pr, int count) {
         eventually(() -> assertThat(rig.count("watch_occasion WHERE node_id = '%s'".formatted(pr.id())))
                 .isEqualTo(count));
     }
 
-    /** The two owners take turns, so after five more searches each has had a whole sweep. */
-    private void awaitSweep() {
+    /** The two owners are searched alternately, so after five more searches each has had a complete one. */
+    private void awaitEnrolmentSearch() {
         long searches = calls("search");
         eventually(() -> assertThat(calls("search")).isGreaterThan(searches + 4));
     }
@@ -126,75 +132,75 @@ class WatchRulesTest extends Scenario {
                 .count();
     }
 
-    private void dropTheJobAsANodeWithoutRulesDoes() {
+    private void deleteEnrolmentJob() {
         rig.bean(TransactionTemplate.class)
                 .executeWithoutResult(transaction -> assertThatCode(
                                 () -> rig.bean(Scheduler.class).deleteJob(JobKey.jobKey("watch")))
                         .doesNotThrowAnyException());
     }
 
-    private String record(LoopHandle loop) {
+    private String auditRecord(LoopHandle loop) {
         return rig.api().get("/api/v1/record/chains/loop-" + loop.id()).text();
     }
 
     @Test
     void aDraftIsEnrolledOnceReadyAndAPersonsStopHolds() {
-        dropTheJobAsANodeWithoutRulesDoes();
+        deleteEnrolmentJob();
         var pr = open(repositoryOf("quay"), draft -> draft.setDraft(true));
-        awaitSweep();
+        awaitEnrolmentSearch();
         assertThat(loopsOf(pr)).isZero();
 
         pr.setDraft(false);
         var loop = enrolled(pr);
-        assertThat(record(loop)).contains("the watch rule all", "effort=LITE");
+        assertThat(auditRecord(loop)).contains("the watch rule all", "effort=LITE");
         assertThat(quay.rateLimit().calls())
-                .extracting(RateLimit.Call::rootField)
+                .extracting(FakeRateLimit.Call::rootField)
                 .contains("search", "nodes");
 
         loop.act("stop");
         pr.setDraft(true);
         pr.setDraft(false);
-        awaitSweep();
-        assertThat(loop.now().state()).isEqualTo(LoopState.STOPPED);
+        awaitEnrolmentSearch();
+        assertThat(loop.current().state()).isEqualTo(LoopState.STOPPED);
     }
 
     @Test
     void aLabelStartsStopsAndRestartsItsOwnLoopAndNoOther() {
         var repository = repositoryOf("pier");
         var byHand = open(repository, pr -> {});
-        var persons = register(byHand);
+        var manualLoop = register(byHand);
         byHand.setLabels("loop");
         var pr = open(repository, labelled -> labelled.setLabels("Loop"));
         var loop = enrolled(pr);
 
-        awaitOccasions(byHand, 1);
+        awaitTriggers(byHand, 1);
 
         byHand.setLabels();
         pr.setLabels("other");
         assertThat(loop.reaches(LoopState.STOPPED).reason()).contains("label");
 
-        pr.setLabels(Account.bot("github-actions"), "loop");
-        awaitOccasions(pr, 2);
-        assertThat(loop.now().state()).isEqualTo(LoopState.STOPPED);
+        pr.setLabels(FakeAccount.bot("github-actions"), "loop");
+        awaitTriggers(pr, 2);
+        assertThat(loop.current().state()).isEqualTo(LoopState.STOPPED);
 
         pr.setLabels();
         pr.setLabels("loop");
-        loop.later(view -> view.phase() == Phase.WAITING_FOR_REVIEW);
+        loop.untilEvenIfEnded(view -> view.phase() == Phase.WAITING_FOR_REVIEW);
 
-        // With the loop deaf, the rule hears the command, and must leave the label its hold.
-        unwatch(loop.act("stop"));
+        // The loop is no longer monitored, so the watch rule handles the command. It must keep the label binding.
+        stopMonitoring(loop.act("stop"));
         pr.comment(teammate(), "/reviewloop start");
-        loop.later(view -> view.phase() == Phase.WAITING_FOR_REVIEW);
+        loop.untilEvenIfEnded(view -> view.phase() == Phase.WAITING_FOR_REVIEW);
 
         repository.rename("elsewhere/" + repository.name().replaceFirst(".*/", ""));
         pr.setLabels();
-        bringOnAFullLook();
-        loop.later(view -> view.state() == LoopState.STOPPED);
-        assertThat(persons.now().state()).isEqualTo(LoopState.ACTIVE);
+        triggerFullPass();
+        loop.untilEvenIfEnded(view -> view.state() == LoopState.STOPPED);
+        assertThat(manualLoop.current().state()).isEqualTo(LoopState.ACTIVE);
     }
 
     @Test
-    void aStopThatComesBeforeTheRuleActsIsObeyedBeforeAReviewIsBought() {
+    void aStopCommandBeforeEnrolmentAppliesBeforeAReviewIsRequested() {
         var pr = open(repositoryOf("pier"), stopped -> {
             stopped.setLabels("loop");
             stopped.comment(teammate(), "/reviewloop stop");
@@ -203,18 +209,18 @@ class WatchRulesTest extends Scenario {
         var loop = loopOf(pr);
         assertThat(loop.reaches(LoopState.STOPPED).reason()).contains("teammate");
 
-        github.atOnce(() -> {
+        github.atomically(() -> {
             pr.setLabels();
             pr.setLabels("loop");
             pr.comment(teammate(), "/reviewloop stop");
             rig.clock.advance(Duration.ofSeconds(5));
             return pr;
         });
-        awaitOccasions(pr, 2);
+        awaitTriggers(pr, 2);
         eventually(() -> assertThat(rig.count("command WHERE acknowledged AND loop_id = " + loop.id()))
                 .isEqualTo(2));
 
-        assertThat(loop.now().state()).isEqualTo(LoopState.STOPPED);
+        assertThat(loop.current().state()).isEqualTo(LoopState.STOPPED);
         assertThat(pr.copilot().requests()).isZero();
     }
 
@@ -223,21 +229,21 @@ class WatchRulesTest extends Scenario {
         needsBubblewrap();
         var pr = open(
                 () -> repositoryOf("quay").openFromFork("Add the jib", Map.of("a.txt", "jib\n"), true),
-                fork -> fork.comment(Account.outsider("stranger"), "/reviewloop start"));
-        awaitOccasions(pr, 2);
+                fork -> fork.comment(FakeAccount.outsider("stranger"), "/reviewloop start"));
+        awaitTriggers(pr, 2);
         assertThat(loopsOf(pr)).isZero();
         assertThat(pr.mutations()).isEmpty();
 
         pr.comment(teammate(), "/reviewloop start");
         var loop = enrolled(pr);
         eventually(() -> assertThat(pr.thumbsUp()).isOne());
-        assertThat(record(loop)).contains("@teammate");
+        assertThat(auditRecord(loop)).contains("@teammate");
 
         pr.comment(teammate(), "/reviewloop start");
         eventually(() -> assertThat(pr.thumbsUp()).isEqualTo(2));
-        pr.copilot().submit(Script.clean());
+        pr.copilot().submit(CopilotScript.clean());
         loop.converges();
-        awaitSweep();
+        awaitEnrolmentSearch();
         assertThat(rig.count("loop WHERE run = 1 AND id = " + loop.id())).isOne();
 
         pr.comment(teammate(), "/reviewloop start");
@@ -246,7 +252,7 @@ class WatchRulesTest extends Scenario {
     }
 
     @Test
-    void aLoopHearsStartWhereNoRuleWatches() {
+    void theStartCommandRestartsALoopThatNoWatchRuleCovers() {
         var pr = open(repositoryOf("harbour"), any -> {});
         var loop = register(pr);
         loop.awaitsReview(0);
@@ -254,19 +260,19 @@ class WatchRulesTest extends Scenario {
 
         pr.comment(teammate(), "/reviewloop start");
 
-        loop.later(view -> view.phase() == Phase.WAITING_FOR_REVIEW);
+        loop.untilEvenIfEnded(view -> view.phase() == Phase.WAITING_FOR_REVIEW);
         eventually(() -> assertThat(pr.thumbsUp()).isOne());
     }
 
     @Test
-    void aRefusalIsGivenOnceAndAFailureIsTriedAgain() {
+    void aRejectionIsPostedOnceAndAFailureIsRetried() {
         var pr = open(repositoryOf("quay"), secret -> {
             secret.setLabels("embargo");
             secret.comment(teammate(), "/reviewloop start");
-            github.faults().once("repository", Faults.Fault.BAD_GATEWAY);
+            github.faults().once("repository", FaultInjector.Fault.BAD_GATEWAY);
         });
-        awaitOccasions(pr, 2);
-        awaitSweep();
+        awaitTriggers(pr, 2);
+        awaitEnrolmentSearch();
 
         assertThat(loopsOf(pr)).isZero();
         assertThat(pr.mutations()).containsExactly("addComment");
@@ -274,12 +280,12 @@ class WatchRulesTest extends Scenario {
     }
 
     @Test
-    void aSweepGoesThroughPagesAndBatches() {
+    void theEnrolmentSearchReadsAllPagesAndBatches() {
         var repository = repositoryOf("pier");
-        FakePullRequest last = github.atOnce(() -> {
+        FakePullRequest last = github.atomically(() -> {
             opened.addAll(repository.openPullRequests(120, Map.of("a.txt", "jib\n")));
             FakePullRequest pr = opened.get(119);
-            pr.copilot().will(new Script.Silence(true));
+            pr.copilot().will(new CopilotScript.Silence(true));
             rig.clock.advance(Duration.ofSeconds(1));
             pr.setLabels("loop");
             rig.clock.advance(Duration.ofSeconds(5));
@@ -298,7 +304,7 @@ class WatchRulesTest extends Scenario {
         try {
             var pr = open(repositoryOf("quay"), any -> {});
             rig.clock.advance(Duration.ofMinutes(4));
-            awaitSweep();
+            awaitEnrolmentSearch();
             assertThat(loopsOf(pr)).isZero();
 
             rig.clock.advance(Duration.ofMinutes(1));
@@ -315,8 +321,8 @@ class WatchRulesTest extends Scenario {
         try {
             var pr = open(repositoryOf("quay"), any -> {});
             rig.clock.advance(Duration.ofHours(2));
-            awaitSweep();
-            awaitSweep();
+            awaitEnrolmentSearch();
+            awaitEnrolmentSearch();
             assertThat(loopsOf(pr)).isZero();
 
             rig.clock.advance(Duration.ofHours(2));
@@ -328,23 +334,23 @@ class WatchRulesTest extends Scenario {
     }
 
     @Test
-    void aPullRequestThatIsGoneDoesNotSpoilItsBatch() {
+    void aDeletedPullRequestDoesNotFailItsBatch() {
         var pr = open(repositoryOf("harbour"), any -> {});
 
-        Prospects.Reading reading = rig.bean(GitHubs.class)
-                .of("harbour")
-                .prospects()
+        EnrolmentCandidateClient.ReadResult readResult = rig.bean(GitHubClientRegistry.class)
+                .clientFor("harbour")
+                .candidateClient()
                 .read(List.of(new NodeId("PR_gone"), new NodeId(pr.id())));
 
-        assertThat(reading.prospects()).containsOnlyKeys(new NodeId(pr.id()));
-        assertThat(reading.failed()).isEmpty();
+        assertThat(readResult.candidates()).containsOnlyKeys(new NodeId(pr.id()));
+        assertThat(readResult.failed()).isEmpty();
     }
 
     @Test
-    void aPullRequestThatGitHubChokesOnHoldsUpNoOtherAndIsNotLost() {
+    void aPullRequestThatTimesOutDelaysNoOtherAndIsEnrolledLater() {
         var repository = repositoryOf("quay");
-        List<FakePullRequest> batch = github.atOnce(() -> List.of(
-                open(repository, heavy -> github.faults().chokeOn(heavy.id())),
+        List<FakePullRequest> batch = github.atomically(() -> List.of(
+                open(repository, heavy -> github.faults().timeOutOnNode(heavy.id())),
                 open(repository, any -> {}),
                 open(repository, any -> {})));
         rig.clock.advance(Duration.ofSeconds(5));
@@ -353,21 +359,21 @@ class WatchRulesTest extends Scenario {
         assertThat(loopsOf(batch.get(0))).isZero();
 
         github.faults().clear();
-        // Until the time-outs are paid for.
+        // Advances until the quota has recovered from the time-outs.
         rig.clock.advance(Duration.ofMinutes(15));
         enrolled(batch.get(0));
     }
 
     @Test
-    void theExtraPointsOfATimeOutComeOutOfTheRulesShare() {
+    void theExtraPointsOfATimeOutAreChargedToTheEnrolmentQuota() {
         try {
-            github.atOnce(() -> {
-                open(repositoryOf("quay"), heavy -> github.faults().chokeOn(heavy.id()));
+            github.atomically(() -> {
+                open(repositoryOf("quay"), heavy -> github.faults().timeOutOnNode(heavy.id()));
                 quay.rateLimit().startHour(5000);
                 return quay;
             });
 
-            // A hundred points take 24 minutes to earn, and without them nothing is owed beyond 15.
+            // The 100 extra points delay enrolment by 24 minutes. Without them the delay is at most 15 minutes.
             eventually(() ->
                     assertThat(paidUntil("quay")).isAfter(rig.clock.instant().plus(Duration.ofMinutes(20))));
         } finally {
@@ -382,14 +388,19 @@ class WatchRulesTest extends Scenario {
         return Instant.parse(rig.bean(Scheduler.class)
                 .getJobDetail(JobKey.jobKey("watch"))
                 .getJobDataMap()
-                .getOrDefault("paidUntil " + rig.bean(GitHubs.class).of(owner).name(), Instant.EPOCH)
+                .getOrDefault(
+                        "paidUntil "
+                                + rig.bean(GitHubClientRegistry.class)
+                                        .clientFor(owner)
+                                        .name(),
+                        Instant.EPOCH)
                 .toString());
     }
 
     @Test
     void aWebhookEnrolsWithoutASearch() {
-        dropTheJobAsANodeWithoutRulesDoes();
-        github.faults().always("search", Faults.Fault.FORBIDDEN);
+        deleteEnrolmentJob();
+        github.faults().always("search", FaultInjector.Fault.FORBIDDEN);
         github.webhooks().sendTo(rig.api().url());
         github.webhooks().duplicate(1);
 

@@ -3,20 +3,20 @@ package io.reviewloop.scenarios;
 import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.reviewloop.model.LoopState;
+import io.reviewloop.loop.LoopState;
+import io.reviewloop.sandbox.CopilotScript;
 import io.reviewloop.sandbox.FakePullRequest;
 import io.reviewloop.sandbox.InlineComment;
-import io.reviewloop.sandbox.Script;
 import io.reviewloop.sandbox.ScriptedWorker;
 import io.reviewloop.testing.LoopHandle;
-import io.reviewloop.testing.Rig;
+import io.reviewloop.testing.TestRig;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-/** A worker that gives no answer decides nothing. */
-class WorkerOutageTest extends Scenario {
+/** Tests that no finding is decided when the worker gives no answer. */
+class WorkerOutageTest extends ScenarioTestBase {
     private static boolean isAbout(ScriptedWorker.Task task, String kind, String words) {
         return task.kind().equals(kind)
                 && task.input().path("findings").toString().contains(words);
@@ -28,7 +28,7 @@ class WorkerOutageTest extends Scenario {
                 .count();
     }
 
-    private static void nothingIsPostedOrBought(FakePullRequest pr) {
+    private static void assertNoReplyPushOrNewReview(FakePullRequest pr) {
         assertThat(pr.threads())
                 .allSatisfy(thread -> assertThat(thread.ourReplies()).isEmpty());
         assertThat(pr.copilot().requests()).isEqualTo(1);
@@ -36,10 +36,10 @@ class WorkerOutageTest extends Scenario {
     }
 
     @Test
-    void anOutageBlocksTheLoopWhichGoesOnByItselfAndPaysForNothingTwice() {
+    void anOutageBlocksTheLoopWhichResumesWithoutRepeatingFinishedTasks() {
         var pr = pullRequest();
         pr.copilot()
-                .will(Script.findings(IntStream.rangeClosed(1, 6)
+                .will(CopilotScript.findings(IntStream.rangeClosed(1, 6)
                         .mapToObj(line -> on(line < 6 ? "a.txt" : "b.txt", line, "Point " + line))
                         .toArray(InlineComment[]::new)));
         pr.worker().isUnavailableFor(task -> isAbout(task, "triage", "Point 6"));
@@ -47,9 +47,9 @@ class WorkerOutageTest extends Scenario {
 
         assertThat(loop.reaches(LoopState.BLOCKED).reason()).contains("The worker is unavailable.");
         assertThat(statusComment(pr)).contains("The worker is unavailable");
-        nothingIsPostedOrBought(pr);
+        assertNoReplyPushOrNewReview(pr);
 
-        // The fixer of b.txt is still running when that of a.txt fails.
+        // The fixer for b.txt is still running when the fixer for a.txt fails.
         pr.worker().fixes("Point 6", "Done.", task -> {
             LoopHandle.eventually(() -> assertThat(rig.count("(SELECT DISTINCT task FROM worker_failure) tasks"))
                     .isEqualTo(2));
@@ -57,10 +57,11 @@ class WorkerOutageTest extends Scenario {
         });
         pr.worker().isUnavailableFor(task -> isAbout(task, "fix", "Point 1"));
         LoopHandle.eventually(() -> assertThat(runs(pr, "fix", "Point 1")).isGreaterThan(1));
-        nothingIsPostedOrBought(pr);
+        assertNoReplyPushOrNewReview(pr);
         pr.worker().isUnavailableFor(task -> false);
 
-        assertThat(loop.later(view -> view.state() == LoopState.CONVERGED).needsYou())
+        assertThat(loop.untilEvenIfEnded(view -> view.state() == LoopState.CONVERGED)
+                        .needsYou())
                 .isZero();
         assertThat(runs(pr, "triage", "Point 1")).isEqualTo(1);
         assertThat(runs(pr, "fix", "Point 6")).isEqualTo(1);
@@ -70,56 +71,56 @@ class WorkerOutageTest extends Scenario {
     @Test
     void afterTenTriesTheLoopHandsOffAndResumingTriagesAgain() {
         var pr = pullRequest();
-        pr.copilot().will(Script.findings(on("a.txt", 1, "Off by one.")));
+        pr.copilot().will(CopilotScript.findings(on("a.txt", 1, "Off by one.")));
         pr.worker().isUnavailableFor(task -> true);
         var loop = register(pr);
 
         LoopHandle.eventually(() -> {
-            if (loop.now().state() == LoopState.BLOCKED) {
+            if (loop.current().state() == LoopState.BLOCKED) {
                 rig.clock.advance(Duration.ofSeconds(2));
             }
-            assertThat(loop.now().state()).isEqualTo(LoopState.HANDED_OFF);
+            assertThat(loop.current().state()).isEqualTo(LoopState.HANDED_OFF);
         });
         assertThat(loop.handsOff()).contains("still unavailable after 10 tries");
         assertThat(pr.worker().tasks("triage")).hasSize(10);
-        nothingIsPostedOrBought(pr);
+        assertNoReplyPushOrNewReview(pr);
 
         pr.worker().isUnavailableFor(task -> false);
         assertThat(loop.resume().converges().needsYou()).isZero();
-        assertThat(theReply(pr, "Off by one")).startsWith("Fixed in");
+        assertThat(onlyReplyTo(pr, "Off by one")).startsWith("Fixed in");
     }
 
     @Test
     void aMalformedAnswerGetsOneRetryAndOnlyAFindingThatIsLeftOutIsEscalated() throws Exception {
         var pr = pullRequest();
-        pr.copilot().will(Script.findings(on("a.txt", 1, "Off by one."), on("b.txt", 1, "A leak.")));
-        pr.worker().prints("triage", "No <b>credit</b> for " + Rig.API_TOKEN);
+        pr.copilot().will(CopilotScript.findings(on("a.txt", 1, "Off by one."), on("b.txt", 1, "A leak.")));
+        pr.worker().prints("triage", "No <b>credit</b> for " + TestRig.API_TOKEN);
         var loop = register(pr);
 
         assertThat(loop.handsOff()).contains("The judge failed twice.").doesNotContain("credit");
         assertThat(pr.worker().tasks("triage"))
                 .extracting(task -> task.input().path("prompt").asString().contains("second try"))
                 .containsExactly(false, true);
-        assertThat(shown(visitor().signedIn().open("/loops/" + loop.id()), ".note"))
+        assertThat(textAt(dashboardClient().signedIn().open("/loops/" + loop.id()), ".note"))
                 .contains("The worker's own output: No <b>credit</b> for ***");
         assertThat(statusComment(pr)).contains("failed twice").doesNotContain("credit");
 
         pr.worker().prints("triage", "{\"decisions\": []}");
         assertThat(loop.resume().handsOff()).contains("names none of the findings");
-        nothingIsPostedOrBought(pr);
+        assertNoReplyPushOrNewReview(pr);
 
         pr.worker().prints("triage", """
                 {"decisions": [{"id": %d, "action": "FIX", "rule": "fix.defect"}]}""".formatted(loop.finding("leak").id()));
         var end = loop.resume().converges();
         assertThat(end.warnings()).noneMatch(warning -> warning.contains("own output"));
-        assertThat(theReply(pr, "leak")).startsWith("Fixed in");
-        assertThat(theReply(pr, "Off by one")).contains("left this finding out");
+        assertThat(onlyReplyTo(pr, "leak")).startsWith("Fixed in");
+        assertThat(onlyReplyTo(pr, "Off by one")).contains("left this finding out");
     }
 
     @Test
     void aFixersRetryStartsWithoutTheFirstTrysEdits() {
         var pr = pullRequest();
-        pr.copilot().will(Script.findings(on("a.txt", 1, "Off by one.")));
+        pr.copilot().will(CopilotScript.findings(on("a.txt", 1, "Off by one.")));
         pr.worker().reports("Off by one", "ALMOST", "", task -> {
             task.write("a.txt", "half\n");
             pr.worker()
@@ -138,13 +139,14 @@ class WorkerOutageTest extends Scenario {
     void findingsThatWereEscalatedForAFailedWorkerAreTriagedAgainUnlessAPersonHasAnswered() {
         var pr = pullRequest();
         pr.copilot()
-                .will(Script.findings(on("a.txt", 1, "Point A"), on("b.txt", 1, "Point B"), on("c.txt", 1, "Point C")));
+                .will(CopilotScript.findings(
+                        on("a.txt", 1, "Point A"), on("b.txt", 1, "Point B"), on("c.txt", 1, "Point C")));
         pr.worker().judges("Point", "escalate.unsure", "The judge failed. The worker exited with code 1.");
         var loop = register(pr);
         assertThat(loop.converges().needsYou()).isEqualTo(3);
         rig.sql(
                 "UPDATE finding SET rule = 'rail.fixer-blocked', rationale = 'The fixer failed. No.' WHERE path = 'b.txt'");
-        unwatch(loop);
+        stopMonitoring(loop);
         pr.thread("Point C").reply(teammate(), "I will look at this.");
         pr.worker().judges("Point", "fix.defect", "It is right.");
 

@@ -13,10 +13,10 @@ import java.util.concurrent.TimeUnit;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-/** One headless run of the real Copilot CLI as a person would start it, with a scripted model. */
+/** One headless run of the real Copilot CLI with a scripted model, started as a person would start it. */
 public record CopilotSession(List<JsonNode> events) {
 
-    /** It works in {@code folder}, and keeps its output beside that. */
+    /** Runs Copilot CLI in {@code folder}, and writes its output to a file next to that folder. */
     public static CopilotSession run(ScriptedModel model, Path folder, Map<String, String> variables, String prompt)
             throws IOException, InterruptedException {
 
@@ -44,7 +44,7 @@ public record CopilotSession(List<JsonNode> events) {
         Process process = builder.start();
         try {
             process.getOutputStream().close();
-            assertThat(process.waitFor(LoopHandle.PATIENCE.toSeconds(), TimeUnit.SECONDS))
+            assertThat(process.waitFor(LoopHandle.TIMEOUT.toSeconds(), TimeUnit.SECONDS))
                     .isTrue();
             assertThat(process.exitValue()).as(Files.readString(output)).isZero();
         } finally {

@@ -7,13 +7,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
-/** The Copilot CLI that .ci/run installs. One on the PATH could be signed in, and is never used. */
+/** The Copilot CLI that .ci/run installs. A Copilot CLI on the PATH is never used, because it could be signed in. */
 public final class InstalledCopilot {
     static final Path FOLDER = Path.of("../target/copilot-cli").toAbsolutePath().normalize();
 
     private InstalledCopilot() {}
 
-    /** Skips the test where it is not installed. */
+    /** Returns the program's path. If it is not installed, skips the test, except in CI. */
     static Path program() {
         Path program = FOLDER.resolve("node_modules/.bin/copilot");
         assumeTrue(
@@ -22,10 +22,10 @@ public final class InstalledCopilot {
         return program;
     }
 
-    /** Settings that have the service use it with this model and nothing else. */
+    /** Returns the settings that make the service use this Copilot CLI, with only the scripted model. */
     public static List<String> settingsFor(ScriptedModel model) {
 
-        // The CLI unpacks itself into its cache, once.
+        // Share one home between runs, so that Copilot CLI unpacks itself into its cache only once.
         String home = ",HOME=%1$s/home,XDG_CACHE_HOME=%1$s/home/.cache".formatted(FOLDER);
         return List.of(
                 "reviewloop.worker.command=",

@@ -3,13 +3,13 @@ package io.reviewloop.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.reviewloop.model.FindingView;
-import io.reviewloop.model.LoopState;
-import io.reviewloop.model.LoopView;
-import io.reviewloop.model.Phase;
-import io.reviewloop.model.Recap;
-import io.reviewloop.model.Round;
-import io.reviewloop.sandbox.ServiceClient;
+import io.reviewloop.loop.LoopState;
+import io.reviewloop.loop.LoopView;
+import io.reviewloop.loop.Phase;
+import io.reviewloop.loop.Round;
+import io.reviewloop.review.FindingView;
+import io.reviewloop.sandbox.ServiceRestClient;
+import io.reviewloop.worker.Recap;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -20,31 +20,31 @@ import org.awaitility.core.ThrowingRunnable;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
 
-/** A loop, as its user sees it over REST. */
+/** Reads, controls and waits for one loop through the REST API, as a user would. */
 public final class LoopHandle {
-    public static final Duration PATIENCE = Duration.ofSeconds(Integer.getInteger("patience", 60));
+    public static final Duration TIMEOUT = Duration.ofSeconds(Integer.getInteger("patience", 60));
 
-    private final Supplier<ServiceClient> api;
+    private final Supplier<ServiceRestClient> api;
     private final long id;
     private final @Nullable PassMonitor passes;
 
-    public LoopHandle(Supplier<ServiceClient> api, long id) {
+    public LoopHandle(Supplier<ServiceRestClient> api, long id) {
         this(api, id, null);
     }
 
     /** With a monitor, it reads the loop when a pass ends instead of polling. */
-    LoopHandle(Supplier<ServiceClient> api, long id, @Nullable PassMonitor passes) {
+    LoopHandle(Supplier<ServiceRestClient> api, long id, @Nullable PassMonitor passes) {
         this.api = api;
         this.id = id;
         this.passes = passes;
     }
 
     public static void eventually(ThrowingRunnable assertion) {
-        patiently().untilAsserted(assertion);
+        awaitWithTimeout().untilAsserted(assertion);
     }
 
-    public static ConditionFactory patiently() {
-        return await().atMost(PATIENCE).pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(110));
+    public static ConditionFactory awaitWithTimeout() {
+        return await().atMost(TIMEOUT).pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(110));
     }
 
     public long id() {
@@ -55,14 +55,15 @@ public final class LoopHandle {
         return "/api/v1/loops/" + id;
     }
 
-    public LoopView now() {
+    public LoopView current() {
         return JsonMapper.shared().readValue(api.get().get(path()).text(), LoopView.class);
     }
 
-    /** Fails at once if the loop ends in another way. */
-    public LoopView until(Predicate<LoopView> reached) {
-        LoopView loop = later(view -> reached.test(view) || view.state().hasEnded());
-        assertThat(loop).matches(reached);
+    /** Waits for the condition. Fails immediately if the loop ends without meeting it. */
+    public LoopView until(Predicate<LoopView> condition) {
+        LoopView loop =
+                untilEvenIfEnded(view -> condition.test(view) || view.state().hasEnded());
+        assertThat(loop).matches(condition);
         return loop;
     }
 
@@ -74,7 +75,7 @@ public final class LoopHandle {
         return reaches(LoopState.CONVERGED);
     }
 
-    /** Gives the reason. */
+    /** Waits for a hand-off, and returns its reason. */
     public String handsOff() {
         return reaches(LoopState.HANDED_OFF).reason();
     }
@@ -117,21 +118,23 @@ public final class LoopHandle {
                         api.get().get(path() + "/" + list + "?limit=500").json().path("items"));
     }
 
-    /** For a loop that has ended, and is expected to change all the same. */
-    public LoopView later(Predicate<LoopView> reached) {
+    /** Waits for the condition, for a loop that has ended and is still expected to change. */
+    public LoopView untilEvenIfEnded(Predicate<LoopView> condition) {
         if (passes == null) {
-            return patiently().until(this::now, reached);
+            return awaitWithTimeout().until(this::current, condition);
         }
-        return patiently().pollInterval(Duration.ofMillis(1)).until(passes.afterEachPass(this::now), reached);
+        return awaitWithTimeout()
+                .pollInterval(Duration.ofMillis(1))
+                .until(passes.afterEachPass(this::current), condition);
     }
 
     public LoopView convergesAgainAt(int round) {
-        return later(loop -> loop.state() == LoopState.CONVERGED && loop.round() == round);
+        return untilEvenIfEnded(loop -> loop.state() == LoopState.CONVERGED && loop.round() == round);
     }
 
     public LoopHandle act(String action, Object body) {
-        ServiceClient.Answer answer = api.get().post(path() + "/" + action, body);
-        assertThat(answer.status()).as(answer.text()).isEqualTo(200);
+        ServiceRestClient.Response response = api.get().post(path() + "/" + action, body);
+        assertThat(response.status()).as(response.text()).isEqualTo(200);
         return this;
     }
 

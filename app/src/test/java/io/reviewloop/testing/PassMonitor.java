@@ -66,6 +66,6 @@ final class PassMonitor extends JobListenerSupport {
     /** Quartz deletes a loop's job once no pass is running or queued. */
     static void awaitNoPass(Scheduler scheduler, long loopId) {
         JobKey job = JobKey.jobKey(String.valueOf(loopId), JOB_GROUP);
-        LoopHandle.patiently().pollInterval(Duration.ofMillis(20)).until(() -> !scheduler.checkExists(job));
+        LoopHandle.awaitWithTimeout().pollInterval(Duration.ofMillis(20)).until(() -> !scheduler.checkExists(job));
     }
 }

@@ -7,17 +7,17 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.concurrent.atomic.AtomicReference;
 
-/** Runs like the system's clock, and can be put forward. */
+/** A clock that runs like the system clock, and can be moved forward. */
 public final class TestClock extends Clock {
-    private final AtomicReference<Duration> ahead = new AtomicReference<>(Duration.ZERO);
+    private final AtomicReference<Duration> offset = new AtomicReference<>(Duration.ZERO);
 
-    public void advance(Duration by) {
-        ahead.accumulateAndGet(by, Duration::plus);
+    public void advance(Duration amount) {
+        offset.accumulateAndGet(amount, Duration::plus);
     }
 
     @Override
     public Instant instant() {
-        return Instant.now().plus(ahead.get());
+        return Instant.now().plus(offset.get());
     }
 
     @Override

@@ -1,7 +1,7 @@
 package io.reviewloop.testing;
 
-import io.reviewloop.host.DataFolder;
-import io.reviewloop.host.EmbeddedDatabase;
+import io.reviewloop.platform.DataFolder;
+import io.reviewloop.platform.database.EmbeddedDatabase;
 import java.nio.file.Path;
 import java.util.List;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -9,7 +9,7 @@ import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.testcontainers.DockerClientFactory;
 import org.testcontainers.postgresql.PostgreSQLContainer;
 
-/** A real PostgreSQL: in a container where Docker answers, and the embedded one elsewhere. */
+/** A real PostgreSQL: in a container if Docker is available, and otherwise the embedded one. */
 public record TestDatabase(List<String> settings, AutoCloseable server) {
     public static TestDatabase start(Path folder) {
         if (DockerClientFactory.instance().isDockerAvailable()) {
@@ -30,7 +30,7 @@ public record TestDatabase(List<String> settings, AutoCloseable server) {
                 "spring.datasource.password=" + password);
     }
 
-    /** A client with connections of its own, whatever becomes of the service's. */
+    /** Returns a client with its own connections, independent of the service's pool. */
     public JdbcClient client() {
         List<String> values =
                 settings.stream().map(setting -> setting.split("=", 2)[1]).toList();

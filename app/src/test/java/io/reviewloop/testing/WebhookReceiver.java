@@ -18,7 +18,7 @@ import java.util.concurrent.Executors;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-/** Where the service's notifications go. It stands in for Slack and Teams too. */
+/** Receives the service's notifications. It also acts as Slack and Teams. */
 public final class WebhookReceiver implements AutoCloseable {
     public static final String SECRET = "webhook-secret";
 
@@ -28,13 +28,13 @@ public final class WebhookReceiver implements AutoCloseable {
         }
     }
 
-    private record Refusal(int status, Map<String, String> headers, String body) {}
+    private record ErrorResponse(int status, Map<String, String> headers, String body) {}
 
     private final HttpServer server;
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final List<Received> received = new CopyOnWriteArrayList<>();
-    private final Queue<Refusal> refusals = new ConcurrentLinkedQueue<>();
-    private volatile CompletableFuture<Void> answering = CompletableFuture.completedFuture(null);
+    private final Queue<ErrorResponse> queuedErrors = new ConcurrentLinkedQueue<>();
+    private volatile CompletableFuture<Void> responseGate = CompletableFuture.completedFuture(null);
     private volatile boolean up = true;
 
     public WebhookReceiver() throws IOException {
@@ -49,18 +49,18 @@ public final class WebhookReceiver implements AutoCloseable {
     }
 
     private void answer(HttpExchange exchange) throws IOException {
-        Refusal refusal = up ? refusals.poll() : new Refusal(503, Map.of(), "down");
+        ErrorResponse errorResponse = up ? queuedErrors.poll() : new ErrorResponse(503, Map.of(), "down");
         received.add(new Received(
                 new String(exchange.getRequestBody().readAllBytes(), UTF_8),
                 exchange.getRequestHeaders().getFirst("X-ReviewLoop-Signature"),
-                refusal == null));
-        answering.join();
-        if (refusal == null) {
+                errorResponse == null));
+        responseGate.join();
+        if (errorResponse == null) {
             exchange.sendResponseHeaders(204, -1);
         } else {
-            refusal.headers().forEach(exchange.getResponseHeaders()::set);
-            exchange.sendResponseHeaders(refusal.status(), 0);
-            exchange.getResponseBody().write(refusal.body().getBytes(UTF_8));
+            errorResponse.headers().forEach(exchange.getResponseHeaders()::set);
+            exchange.sendResponseHeaders(errorResponse.status(), 0);
+            exchange.getResponseBody().write(errorResponse.body().getBytes(UTF_8));
         }
     }
 
@@ -68,26 +68,26 @@ public final class WebhookReceiver implements AutoCloseable {
         return "http://localhost:" + server.getAddress().getPort() + "/hook";
     }
 
-    public void refuseOnce(int status, Map<String, String> headers, String body) {
-        refusals.add(new Refusal(status, headers, body));
+    public void failOnce(int status, Map<String, String> headers, String body) {
+        queuedErrors.add(new ErrorResponse(status, headers, body));
     }
 
-    /** Takes requests, and answers none until {@link #release}. */
+    /** Accepts requests, but responds to none until {@link #release}. */
     public void hang() {
-        answering = new CompletableFuture<>();
+        responseGate = new CompletableFuture<>();
     }
 
     public void release() {
-        answering.complete(null);
+        responseGate.complete(null);
     }
 
     public List<Received> all() {
         return List.copyOf(received);
     }
 
-    public void forget() {
+    public void reset() {
         received.clear();
-        refusals.clear();
+        queuedErrors.clear();
     }
 
     @Override
@@ -97,11 +97,11 @@ public final class WebhookReceiver implements AutoCloseable {
         threads.shutdown();
     }
 
-    public void setUp(boolean isUp) {
+    public void setAvailable(boolean isUp) {
         up = isUp;
     }
 
-    public List<Received> about(long loopId) {
+    public List<Received> receivedFor(long loopId) {
         return received.stream()
                 .filter(each -> each.json().at("/loop/id").asLong() == loopId)
                 .toList();

@@ -24,11 +24,11 @@ import org.jspecify.annotations.Nullable;
 /** A GitHub App, and its installations. */
 public final class FakeApp {
     public static final String CLIENT_ID = "Iv23sandbox";
-    public static final Account BOT = new Account("sandbox-app", Account.Kind.BOT, false);
+    public static final FakeAccount BOT = new FakeAccount("sandbox-app", FakeAccount.Kind.BOT, false);
 
     static final String SUSPENDED = "This installation has been suspended";
 
-    /** Made when it is first needed, and once for all sandboxes, as that takes a while. */
+    /** The key pair is generated on first use and shared by all sandboxes, because generating it is slow. */
     private static final class Key {
         static final KeyPair PAIR = generate();
 
@@ -46,15 +46,15 @@ public final class FakeApp {
     private final Clock clock;
     private final AtomicInteger lastId = new AtomicInteger();
     private final AtomicInteger listings = new AtomicInteger();
-    private final List<Installed> installations = new CopyOnWriteArrayList<>();
+    private final List<FakeInstallation> installations = new CopyOnWriteArrayList<>();
 
     FakeApp(Clock clock) {
         this.clock = clock;
     }
 
-    /** In PKCS#1, as GitHub hands it out. */
+    /** The App's private key in PKCS#1, the format that GitHub issues. */
     public static String privateKey() {
-        // For a key of this size, PKCS#8 is PKCS#1 behind 26 bytes that name the algorithm.
+        // For a key of this size, PKCS#8 is a 26-byte header that names the algorithm, followed by the PKCS#1 key.
         byte[] pkcs8 = Key.PAIR.getPrivate().getEncoded();
         return pem("RSA PRIVATE KEY", Arrays.copyOfRange(pkcs8, 26, pkcs8.length));
     }
@@ -72,11 +72,11 @@ public final class FakeApp {
         return Key.PAIR.getPublic();
     }
 
-    /** On all of that owner's repositories, with every permission that ReviewLoop asks for. */
-    public Installed install(String owner) {
-        var installed = new Installed(lastId.incrementAndGet(), owner);
-        installations.add(installed);
-        return installed;
+    /** Installs the App on all of the owner's repositories, with every permission that ReviewLoop asks for. */
+    public FakeInstallation install(String owner) {
+        var installation = new FakeInstallation(lastId.incrementAndGet(), owner);
+        installations.add(installation);
+        return installation;
     }
 
     /** How many pages of installations have been asked for. */
@@ -84,30 +84,31 @@ public final class FakeApp {
         return listings.get();
     }
 
-    List<Installed> list() {
+    List<FakeInstallation> list() {
         listings.incrementAndGet();
         return List.copyOf(installations);
     }
 
-    Optional<Installed> find(String id) {
+    Optional<FakeInstallation> find(String id) {
         return installations.stream()
                 .filter(each -> id.equals(String.valueOf(each.id)))
                 .findFirst();
     }
 
-    Optional<Installed> holderOf(String token) {
+    Optional<FakeInstallation> findByToken(String token) {
         return installations.stream()
                 .filter(each -> each.tokens.getOrDefault(token, Instant.MIN).isAfter(clock.instant()))
-                .filter(each -> !each.knownFrom.getOrDefault(token, Instant.MIN).isAfter(clock.instant()))
+                .filter(each ->
+                        !each.tokenValidFrom.getOrDefault(token, Instant.MIN).isAfter(clock.instant()))
                 .findFirst();
     }
 
-    public final class Installed {
+    public final class FakeInstallation {
         private final int id;
         private final String owner;
-        private final RateLimit rateLimit = new RateLimit(clock);
+        private final FakeRateLimit rateLimit = new FakeRateLimit(clock);
         private final Map<String, Instant> tokens = new ConcurrentHashMap<>();
-        private final Map<String, Instant> knownFrom = new ConcurrentHashMap<>();
+        private final Map<String, Instant> tokenValidFrom = new ConcurrentHashMap<>();
         private volatile Duration tokenLag = Duration.ZERO;
         private final Map<String, String> permissions = new ConcurrentHashMap<>(Map.of(
                 "contents",
@@ -122,21 +123,21 @@ public final class FakeApp {
                 "read"));
         private volatile boolean suspended;
 
-        private Installed(int id, String owner) {
+        private FakeInstallation(int id, String owner) {
             this.id = id;
             this.owner = owner;
         }
 
-        public RateLimit rateLimit() {
+        public FakeRateLimit rateLimit() {
             return rateLimit;
         }
 
-        /** Every one that it has been given. */
+        /** Every token that was issued for this installation. */
         public Set<String> tokens() {
             return Set.copyOf(tokens.keySet());
         }
 
-        /** Each new token gets a 401 for that long, as on GitHub until it has been replicated. */
+        /** Each new token gets a 401 for this long, as it does on GitHub until it has been replicated. */
         public void rejectNewTokensFor(Duration lag) {
             tokenLag = lag;
         }
@@ -171,11 +172,11 @@ public final class FakeApp {
             return List.of(level, "write").contains(permissions.getOrDefault(permission, "none"));
         }
 
-        /** In the long form, which has dots, dashes and underscores. */
+        /** Issues a token in GitHub's long format, which contains dots, dashes and underscores. */
         Map<String, Object> issueToken() {
             String token = "ghs_4711_eyJhbGciOiJFUzI1NiJ9.%s.%s_".formatted(UUID.randomUUID(), UUID.randomUUID());
             Instant expiry = clock.instant().truncatedTo(ChronoUnit.SECONDS).plus(Duration.ofHours(1));
-            knownFrom.put(token, clock.instant().plus(tokenLag));
+            tokenValidFrom.put(token, clock.instant().plus(tokenLag));
             tokens.put(token, expiry);
             return Map.of("token", token, "expires_at", expiry.toString());
         }

@@ -13,9 +13,12 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A pull request's check runs. Each head starts with those that its workflows give it. */
+/** A pull request's check runs and commit statuses. Each new head starts with the runs of its workflows. */
 public final class FakeChecks {
-    /** A job of GitHub Actions, which says what went wrong only in its log. With no {@code conclusion}, it is still running. */
+    /**
+     * A GitHub Actions job, which explains a failure only in its log. A null {@code conclusion} means that it is still
+     * running.
+     */
     record Run(
             String id,
             String name,
@@ -32,7 +35,7 @@ public final class FakeChecks {
     /** The workflow that a job belongs to, and the event that started it. */
     public record Trigger(String workflow, String event) {}
 
-    /** A commit status, as other systems than Actions report. */
+    /** A commit status, which CI systems other than Actions report. */
     record Status(
             String id,
             String context,
@@ -45,69 +48,71 @@ public final class FakeChecks {
         }
     }
 
-    private static final Trigger USUAL = new Trigger("CI", "pull_request");
+    private static final Trigger DEFAULT_TRIGGER = new Trigger("CI", "pull_request");
 
-    private final World world;
+    private final SandboxState sandboxState;
     private final FakePullRequest pullRequest;
     private final Map<String, Function<FakePullRequest, Optional<String>>> workflows = new LinkedHashMap<>();
     private final List<Run> runs = new ArrayList<>();
     private final Set<String> required = ConcurrentHashMap.newKeySet();
     private final List<String> reruns = new CopyOnWriteArrayList<>();
     private final Map<String, Status> statuses = new LinkedHashMap<>();
-    private volatile Lag.Value<List<Run>> listedRuns;
+    private volatile ReadLagSimulator.LaggedValue<List<Run>> listedRuns;
     private volatile boolean hidden;
     private volatile boolean workflowsHidden;
 
-    FakeChecks(World world, FakePullRequest pullRequest) {
-        this.world = world;
+    FakeChecks(SandboxState sandboxState, FakePullRequest pullRequest) {
+        this.sandboxState = sandboxState;
         this.pullRequest = pullRequest;
-        this.listedRuns = world.lag().value(List.of());
+        this.listedRuns = sandboxState.lag().value(List.of());
     }
 
-    /** A check that runs on this head and every later one, and fails with whatever complaint it finds. */
-    public void always(String name, Function<FakePullRequest, Optional<String>> complaint) {
-        synchronized (world) {
-            workflows.put(name, complaint);
-            run(name, complaint);
+    /** Adds a check that runs on this head and every later one. It fails if the function returns a message. */
+    public void always(String name, Function<FakePullRequest, Optional<String>> findFailure) {
+        synchronized (sandboxState) {
+            workflows.put(name, findFailure);
+            run(name, findFailure);
         }
     }
 
-    /** Adds a run to this head, and keeps the one that it supersedes. A null conclusion leaves it running. */
+    /** Adds a run to this head, and keeps the run that it supersedes. A null conclusion leaves it running. */
     public void report(String name, @Nullable String conclusion, String log) {
-        report(name, USUAL, conclusion, log);
+        report(name, DEFAULT_TRIGGER, conclusion, log);
     }
 
     public void report(String name, Trigger trigger, @Nullable String conclusion, String log) {
-        synchronized (world) {
+        synchronized (sandboxState) {
             add(name, trigger, conclusion, log);
-            world.webhooks().check(pullRequest, conclusion != null);
+            sandboxState.webhooks().check(pullRequest, conclusion != null);
             pullRequest.merging().tryToMerge();
         }
     }
 
     public void reportStatus(String context, String state, String description) {
-        synchronized (world) {
+        synchronized (sandboxState) {
             statuses.put(
                     context,
-                    world.create("SC", id -> new Status(id, context, state, description, world.now(), pullRequest)));
+                    sandboxState.create(
+                            "SC", id -> new Status(id, context, state, description, sandboxState.now(), pullRequest)));
             pullRequest.merging().tryToMerge();
         }
     }
 
-    /** As for a fine-grained personal token. */
+    /** Denies the token access to the checks, as GitHub does for a fine-grained personal token. */
     public void hideFromToken() {
         hidden = true;
     }
 
-    private void run(String name, Function<FakePullRequest, Optional<String>> complaint) {
-        Optional<String> found = complaint.apply(pullRequest);
-        add(name, USUAL, found.isPresent() ? "FAILURE" : "SUCCESS", found.orElse(""));
-        world.webhooks().check(pullRequest, true);
+    private void run(String name, Function<FakePullRequest, Optional<String>> findFailure) {
+        Optional<String> found = findFailure.apply(pullRequest);
+        add(name, DEFAULT_TRIGGER, found.isPresent() ? "FAILURE" : "SUCCESS", found.orElse(""));
+        sandboxState.webhooks().check(pullRequest, true);
     }
 
-    /** GitHub lists runs in no order, so a new one goes to either end in turn. */
+    /** GitHub lists runs in no particular order, so new runs are added alternately at the end and at the start. */
     private void add(String name, Trigger trigger, @Nullable String conclusion, String log) {
-        Run run = world.create("CR", id -> new Run(id, name, trigger, conclusion, log, world.now(), pullRequest));
+        Run run = sandboxState.create(
+                "CR", id -> new Run(id, name, trigger, conclusion, log, sandboxState.now(), pullRequest));
         runs.add(runs.size() % 2 == 0 ? runs.size() : 0, run);
         listedRuns.set(List.copyOf(runs));
     }
@@ -128,7 +133,7 @@ public final class FakeChecks {
         return newest().anyMatch(run -> run.trigger().equals(trigger) && run.conclusion() == null);
     }
 
-    /** A branch rule requires this check. */
+    /** Makes this check required, as a branch rule would. */
     public void require(String name) {
         required.add(name);
     }
@@ -137,7 +142,7 @@ public final class FakeChecks {
         return required.contains(name);
     }
 
-    /** As for an App with no access to Actions. */
+    /** Denies the token access to workflow runs, as GitHub does for an App without the Actions permission. */
     public void hideWorkflowsFromToken() {
         workflowsHidden = true;
     }
@@ -151,23 +156,27 @@ public final class FakeChecks {
         return List.copyOf(reruns);
     }
 
-    /** False while the job's workflow is running. A job that {@link #always} does not define stays running. */
+    /**
+     * Returns false while the job's workflow is running. A job that {@link #always} did not define stays running after
+     * the re-run.
+     */
     boolean rerun(Run job) {
-        synchronized (world) {
+        synchronized (sandboxState) {
             if (isRunning(job.trigger())) {
                 return false;
             }
             reruns.add(job.name());
             Optional.ofNullable(workflows.get(job.name()))
                     .ifPresentOrElse(
-                            complaint -> run(job.name(), complaint), () -> report(job.name(), job.trigger(), null, ""));
+                            findFailure -> run(job.name(), findFailure),
+                            () -> report(job.name(), job.trigger(), null, ""));
             return true;
         }
     }
 
-    void pushed() {
+    void onPush() {
         runs.clear();
-        listedRuns = world.lag().value(List.of());
+        listedRuns = sandboxState.lag().value(List.of());
         statuses.clear();
         workflows.forEach(this::run);
     }
@@ -180,7 +189,7 @@ public final class FakeChecks {
     /** Each is a {@link Run} or a {@link Status}. */
     List<Object> contexts() {
         if (hidden) {
-            throw new ApiError("FORBIDDEN", "Resource not accessible by personal access token");
+            throw new FakeGraphQlException("FORBIDDEN", "Resource not accessible by personal access token");
         }
         return Stream.<Object>concat(listedRuns.shown().stream(), statuses.values().stream())
                 .toList();

@@ -16,65 +16,69 @@ import org.jspecify.annotations.Nullable;
 public final class FakeCopilot {
     private record Pending(String commit, String effort, boolean listed, Instant askedAt) {}
 
-    private final World world;
+    private final SandboxState sandboxState;
     private final FakePullRequest pullRequest;
-    private final Queue<Script> scripts = new ConcurrentLinkedQueue<>();
-    private volatile IntFunction<Script> afterwards = number -> Script.clean();
+    private final Queue<CopilotScript> scripts = new ConcurrentLinkedQueue<>();
+    private volatile IntFunction<CopilotScript> defaultScript = number -> CopilotScript.clean();
     private volatile Duration delay = Duration.ofMillis(50);
     private volatile boolean reviewsOnPush;
     private volatile @Nullable Pending pending;
 
-    FakeCopilot(World world, FakePullRequest pullRequest) {
-        this.world = world;
+    FakeCopilot(SandboxState sandboxState, FakePullRequest pullRequest) {
+        this.sandboxState = sandboxState;
         this.pullRequest = pullRequest;
     }
 
-    public void will(Script... next) {
+    public void will(CopilotScript... next) {
         scripts.addAll(List.of(next));
     }
 
-    /** What it does once the scripts have run out, given the number of the review. */
-    public void willAlways(IntFunction<Script> script) {
-        afterwards = script;
+    /** Sets what Copilot does after the scripts have run out, given the number of the review. */
+    public void willAlways(IntFunction<CopilotScript> script) {
+        defaultScript = script;
     }
 
     public void takes(Duration time) {
         delay = time;
     }
 
-    /** A ruleset that starts a review on every push. */
+    /** Simulates a ruleset that starts a review on every push. */
     public void reviewOnPush() {
         reviewsOnPush = true;
     }
 
-    /** Somebody asks for a review in the browser. It stays pending until {@link #submit}. */
+    /** A person requests a review in the browser. It stays pending until {@link #submit}. */
     public void isAskedByAPerson() {
-        pending = new Pending(pullRequest.head(), "BALANCED", true, world.lag().now());
+        pending = new Pending(
+                pullRequest.head(), "BALANCED", true, sandboxState.lag().now());
         pullRequest.touch();
     }
 
-    /** Submits a review now: of the commit that it was asked for, or else of the head. */
-    public void submit(Script.Review script) {
-        synchronized (world) {
+    /** Submits a review now, of the commit that was requested or else of the head. */
+    public void submit(CopilotScript.Review script) {
+        synchronized (sandboxState) {
             Pending asked = requireNonNullElse(
                     pending,
                     new Pending(
-                            pullRequest.head(), "BALANCED", false, world.lag().now()));
+                            pullRequest.head(),
+                            "BALANCED",
+                            false,
+                            sandboxState.lag().now()));
             pending = null;
             String body = script.body() != null ? script.body() : overview(script.inline());
             pullRequest.addThreads(
-                    pullRequest.addReview(Account.COPILOT, body, asked.commit(), asked.effort(), false),
+                    pullRequest.addReview(FakeAccount.COPILOT, body, asked.commit(), asked.effort(), false),
                     script.inline());
         }
     }
 
     public long reviews() {
         return pullRequest.reviews().stream()
-                .filter(review -> review.content().author().equals(Account.COPILOT))
+                .filter(review -> review.content().author().equals(FakeAccount.COPILOT))
                 .count();
     }
 
-    /** How often the API was asked for a review, refusals included. */
+    /** How often a review was requested through the API, including rejected requests. */
     public long requests() {
         return pullRequest.mutations().stream()
                 .filter(name -> name.startsWith("request"))
@@ -88,33 +92,33 @@ public final class FakeCopilot {
 
     boolean showsAsListed() {
         Pending now = pending;
-        return now != null && now.listed() && world.lag().shows(now.askedAt());
+        return now != null && now.listed() && sandboxState.lag().isVisible(now.askedAt());
     }
 
-    void pushed() {
+    void onPush() {
         if (reviewsOnPush) {
             request(null);
         }
     }
 
-    /** The {@code failureReason}, if it is refused. */
+    /** Returns the {@code failureReason} if the request is rejected, and otherwise null. */
     @Nullable
     String request(@Nullable String effort) {
         if (isListed()) {
             return "REQUEST_CONFLICT";
         }
-        Script script = requireNonNullElseGet(scripts.poll(), () -> afterwards.apply((int) reviews() + 1));
-        if (script instanceof Script.Refusal refusal) {
-            return refusal.reason();
+        CopilotScript script = requireNonNullElseGet(scripts.poll(), () -> defaultScript.apply((int) reviews() + 1));
+        if (script instanceof CopilotScript.Rejection rejection) {
+            return rejection.reason();
         }
         pending = new Pending(
                 pullRequest.head(),
                 requireNonNullElse(effort, "BALANCED"),
-                !script.equals(new Script.Silence(false)),
-                world.lag().now());
-        pullRequest.announce("review_requested");
-        if (script instanceof Script.Review review) {
-            var unused = world.timer().schedule(() -> submit(review), delay.toMillis(), TimeUnit.MILLISECONDS);
+                !script.equals(new CopilotScript.Silence(false)),
+                sandboxState.lag().now());
+        pullRequest.sendWebhook("review_requested");
+        if (script instanceof CopilotScript.Review review) {
+            var unused = sandboxState.timer().schedule(() -> submit(review), delay.toMillis(), TimeUnit.MILLISECONDS);
         }
         return null;
     }
@@ -124,7 +128,7 @@ public final class FakeCopilot {
         long open = inline.size()
                 + pullRequest.threads().stream()
                         .filter(thread -> !thread.isResolved()
-                                && thread.review().content().author().equals(Account.COPILOT))
+                                && thread.review().content().author().equals(FakeAccount.COPILOT))
                         .count();
         String status = open == 0
                 ? "### 🟢 Approval recommended\n\nNothing stands out.\n\n**No open issues** 🎉"

@@ -6,12 +6,16 @@ import java.time.Instant;
 public final class FakeIssueComment {
     private final String id;
     private final FakePullRequest pullRequest;
-    private final Account author;
+    private final FakeAccount author;
     private final Instant createdAt;
-    private final Lag.Value<String> body;
+    private final ReadLagSimulator.LaggedValue<String> body;
 
     FakeIssueComment(
-            String id, FakePullRequest pullRequest, Account author, Lag.Value<String> body, Instant createdAt) {
+            String id,
+            FakePullRequest pullRequest,
+            FakeAccount author,
+            ReadLagSimulator.LaggedValue<String> body,
+            Instant createdAt) {
         this.createdAt = createdAt;
         this.id = id;
         this.pullRequest = pullRequest;
@@ -41,7 +45,7 @@ public final class FakeIssueComment {
         return pullRequest;
     }
 
-    Account author() {
+    FakeAccount author() {
         return author;
     }
 

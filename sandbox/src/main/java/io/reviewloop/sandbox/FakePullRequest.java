@@ -18,25 +18,25 @@ public final class FakePullRequest {
 
     record Tips(String head, String base) {}
 
-    private final World world;
+    private final SandboxState sandboxState;
     private final FakeRepository repository;
     private final Header header;
     private final FakeCopilot copilot;
     private final FakeChecks checks;
-    private final FakeMerging merging;
-    private final Timeline timeline;
+    private final FakeMergeState merging;
+    private final FakeTimeline timeline;
     private final Set<String> thumbsUp = ConcurrentHashMap.newKeySet();
     private final ScriptedWorker worker = new ScriptedWorker();
 
-    private final List<Account> requestedPeople = new CopyOnWriteArrayList<>();
+    private final List<FakeAccount> requestedPeople = new CopyOnWriteArrayList<>();
     private final List<FakeReview> reviews = new CopyOnWriteArrayList<>();
     private final List<FakeThread> threads = new CopyOnWriteArrayList<>();
     private final List<FakeIssueComment> comments = new CopyOnWriteArrayList<>();
     private final List<String> mutations = new CopyOnWriteArrayList<>();
-    private final Lag.Value<String> branchTip;
-    private final Lag.Value<String> description;
-    private final Lag.Value<Instant> updatedAt;
-    private final Lag.Value<List<FakeIssueComment>> listedComments;
+    private final ReadLagSimulator.LaggedValue<String> branchTip;
+    private final ReadLagSimulator.LaggedValue<String> description;
+    private final ReadLagSimulator.LaggedValue<Instant> updatedAt;
+    private final ReadLagSimulator.LaggedValue<List<FakeIssueComment>> listedComments;
     private volatile String state = "OPEN";
     private volatile String head;
     private volatile String baseBranch;
@@ -46,19 +46,19 @@ public final class FakePullRequest {
     private volatile String baseTip;
     private volatile boolean requestedTeam;
 
-    FakePullRequest(World world, FakeRepository repository, Header header, Tips tips) {
-        this.world = world;
+    FakePullRequest(SandboxState sandboxState, FakeRepository repository, Header header, Tips tips) {
+        this.sandboxState = sandboxState;
         this.repository = repository;
         this.header = header;
         this.head = tips.head();
-        this.branchTip = world.lag().value(tips.head());
-        this.description = world.lag().value("");
-        this.updatedAt = world.lag().value(world.now());
-        this.listedComments = world.lag().value(List.of());
-        this.copilot = new FakeCopilot(world, this);
-        this.checks = new FakeChecks(world, this);
-        this.merging = new FakeMerging(world, this);
-        this.timeline = new Timeline(world);
+        this.branchTip = sandboxState.lag().value(tips.head());
+        this.description = sandboxState.lag().value("");
+        this.updatedAt = sandboxState.lag().value(sandboxState.now());
+        this.listedComments = sandboxState.lag().value(List.of());
+        this.copilot = new FakeCopilot(sandboxState, this);
+        this.checks = new FakeChecks(sandboxState, this);
+        this.merging = new FakeMergeState(sandboxState, this);
+        this.timeline = new FakeTimeline(sandboxState);
         this.baseBranch = header.baseBranch();
         this.baseTip = tips.base();
     }
@@ -90,7 +90,7 @@ public final class FakePullRequest {
 
     /** The author pushes a commit, whose id is returned. */
     public String push(Map<String, String> files) {
-        synchronized (world) {
+        synchronized (sandboxState) {
             git().commit(header.headBranch(), git().tip(header.headBranch()), "The author's change", files);
             followBranch();
             return branchTip.latest();
@@ -98,13 +98,16 @@ public final class FakePullRequest {
     }
 
     public void forcePushTo(String commit) {
-        synchronized (world) {
+        synchronized (sandboxState) {
             git().text("update-ref", "refs/heads/" + header.headBranch(), commit);
             forcePushed();
         }
     }
 
-    /** GitHub has been seen to point existing reviews at the new head. Their comments keep their original commit. */
+    /**
+     * After a force-push, GitHub has been seen to point existing reviews at the new head. Their comments keep their
+     * original commit.
+     */
     private void forcePushed() {
         String tip = git().tip(header.headBranch());
         timeline.add("HeadRefForcePushedEvent");
@@ -114,62 +117,62 @@ public final class FakePullRequest {
 
     void followBranch() {
         branchTip.set(git().tip(header.headBranch()));
-        showPush();
+        applyVisiblePush();
     }
 
-    /** Moves the head to the latest push that is old enough to show. Every query does this first. */
-    void showPush() {
+    /** Moves the head to the latest push that is older than the read lag. Every query calls this first. */
+    void applyVisiblePush() {
         String tip = branchTip.shown();
         if (!tip.equals(head) && state.equals("OPEN")) {
             head = tip;
             threads.forEach(thread -> thread.follow(git(), tip));
             touch();
-            checks.pushed();
-            merging.pushed();
-            copilot.pushed();
-            announce("synchronize");
+            checks.onPush();
+            merging.onPush();
+            copilot.onPush();
+            sendWebhook("synchronize");
         }
     }
 
     public void merge() {
         state = "MERGED";
         touch();
-        announce("closed");
+        sendWebhook("closed");
     }
 
     public void close() {
         state = "CLOSED";
         touch();
-        announce("closed");
+        sendWebhook("closed");
     }
 
     public void reopen() {
-        synchronized (world) {
+        synchronized (sandboxState) {
             state = "OPEN";
             touch();
-            announce("reopened");
+            sendWebhook("reopened");
             followBranch();
         }
     }
 
     public void setDraft(boolean value) {
-        synchronized (world) {
+        synchronized (sandboxState) {
             if (draft && !value) {
                 timeline.add("ReadyForReviewEvent");
             }
             draft = value;
             touch();
         }
-        announce(value ? "converted_to_draft" : "ready_for_review");
+        sendWebhook(value ? "converted_to_draft" : "ready_for_review");
     }
 
     public void setLabels(String... names) {
-        setLabels(Account.AUTHOR, names);
+        setLabels(FakeAccount.AUTHOR, names);
     }
 
-    public void setLabels(Account by, String... names) {
+    public void setLabels(FakeAccount by, String... names) {
         List<String> before = labels;
-        synchronized (world) {
+        synchronized (sandboxState) {
             Stream.of(names).filter(name -> !before.contains(name)).forEach(name -> timeline.labelled(by, name));
             labels = List.of(names);
             touch();
@@ -177,10 +180,10 @@ public final class FakePullRequest {
         webhooks().labelled(this, before);
     }
 
-    public void describe(String text) {
+    public void setDescription(String text) {
         description.set(text);
         touch();
-        announce("edited");
+        sendWebhook("edited");
     }
 
     public String description() {
@@ -195,23 +198,26 @@ public final class FakePullRequest {
         return checks;
     }
 
-    public FakeMerging merging() {
+    public FakeMergeState merging() {
         return merging;
     }
 
-    /** Points it at a new branch that starts where its base is. */
+    /** Retargets the pull request to a new branch that starts at the current base. */
     public void changeBase(String branch) {
         changeBase(branch, "BaseRefChangedEvent");
     }
 
-    /** The pull request that this one was stacked on is merged, so GitHub points this one at that one's base. */
+    /**
+     * Simulates the merge of the pull request that this one was stacked on, after which GitHub retargets this one to
+     * the merged one's base.
+     */
     public void changeBaseAutomatically(String branch) {
         changeBase(branch, "AutomaticBaseChangeSucceededEvent");
     }
 
     /** Somebody rewrites the base branch as one commit on {@code parent}, with these files. */
     public void rewriteBase(String parent, Map<String, String> files) {
-        synchronized (world) {
+        synchronized (sandboxState) {
             repository.git().commit(baseBranch, parent, "Rewrite " + baseBranch, files);
             timeline.add("BaseRefForcePushedEvent");
             baseMoved();
@@ -219,19 +225,19 @@ public final class FakePullRequest {
     }
 
     private void changeBase(String branch, String event) {
-        synchronized (world) {
+        synchronized (sandboxState) {
             timeline.add(event);
             repository.git().text("branch", branch, baseBranch);
             baseBranch = branch;
             baseMoved();
             touch();
-            announce("edited");
+            sendWebhook("edited");
         }
     }
 
     /** The author merges the base branch in, and leaves these files as given. */
     public void mergeBase(Map<String, String> files) {
-        synchronized (world) {
+        synchronized (sandboxState) {
             git().commit(header.headBranch(), head, baseBranch, "Merge " + baseBranch, files);
             followBranch();
         }
@@ -239,7 +245,7 @@ public final class FakePullRequest {
 
     /** The author rewrites the branch as one commit on {@code parent}, with these files. */
     public void rewrite(String parent, String message, Map<String, String> files) {
-        synchronized (world) {
+        synchronized (sandboxState) {
             git().commit(header.headBranch(), parent, message, files);
             forcePushed();
         }
@@ -247,13 +253,13 @@ public final class FakePullRequest {
 
     /** The author renames a file. */
     public void rename(String from, String to) {
-        synchronized (world) {
+        synchronized (sandboxState) {
             git().rename(header.headBranch(), from, to);
             followBranch();
         }
     }
 
-    /** How many comments our account has given a thumb. */
+    /** How many comments ReviewLoop's account has given a thumbs-up. */
     public int thumbsUp() {
         return thumbsUp.size();
     }
@@ -269,11 +275,11 @@ public final class FakePullRequest {
     }
 
     boolean conflicts() {
-        return baseHasMoved && !isFork() && git().conflict(baseBranch, head);
+        return baseHasMoved && !isFork() && git().hasMergeConflict(baseBranch, head);
     }
 
-    /** Where its branch lives. */
-    GitFolder git() {
+    /** The repository that holds the head branch. */
+    BareGitRepository git() {
         return header.headRepository().git();
     }
 
@@ -293,7 +299,9 @@ public final class FakePullRequest {
         return draft;
     }
 
-    /** As CODEOWNERS does. The token lacks the Members permission, so it may not see the team. */
+    /**
+     * Requests a team's review, as CODEOWNERS does. The token lacks the Members permission, so it may not see the team.
+     */
     public void requestReviewFromTeam() {
         requestedTeam = true;
     }
@@ -302,26 +310,27 @@ public final class FakePullRequest {
         return requestedTeam;
     }
 
-    public void requestReviewFrom(Account person) {
+    public void requestReviewFrom(FakeAccount person) {
         requestedPeople.add(person);
-        announce("review_requested");
+        sendWebhook("review_requested");
     }
 
-    /** Somebody other than Copilot submits a review, and these threads come of it. */
-    public List<FakeThread> review(Account author, String body, InlineComment... inline) {
-        synchronized (world) {
+    /** Submits a review by somebody other than Copilot, and returns the threads that it opens. */
+    public List<FakeThread> review(FakeAccount author, String body, InlineComment... inline) {
+        synchronized (sandboxState) {
             return addThreads(addReview(author, body, head, null, false), List.of(inline));
         }
     }
 
     /** The token's owner starts a review in the browser, and does not submit it. */
     public FakeReview startDraftReview() {
-        return addReview(Account.TOKEN_OWNER, "", head, null, true);
+        return addReview(FakeAccount.TOKEN_OWNER, "", head, null, true);
     }
 
-    public FakeIssueComment comment(Account author, String body) {
-        FakeIssueComment comment = world.create(
-                "IC", id -> new FakeIssueComment(id, this, author, world.lag().value(body), world.now()));
+    public FakeIssueComment comment(FakeAccount author, String body) {
+        FakeIssueComment comment = sandboxState.create(
+                "IC",
+                id -> new FakeIssueComment(id, this, author, sandboxState.lag().value(body), sandboxState.now()));
         comments.add(comment);
         listedComments.set(List.copyOf(comments));
         touch();
@@ -330,17 +339,18 @@ public final class FakePullRequest {
     }
 
     public void delete(FakeIssueComment comment) {
-        synchronized (world) {
+        synchronized (sandboxState) {
             comments.remove(comment);
             listedComments.set(List.copyOf(comments));
-            world.remove(comment.id());
+            sandboxState.remove(comment.id());
             webhooks().comment(comment, "deleted");
         }
     }
 
-    FakeReview addReview(Account author, String body, String commit, @Nullable String effort, boolean draft) {
-        FakeReview review = world.create(
-                "PRR", id -> new FakeReview(id, world, this, new FakeReview.Content(author, body, commit, effort)));
+    FakeReview addReview(FakeAccount author, String body, String commit, @Nullable String effort, boolean draft) {
+        FakeReview review = sandboxState.create(
+                "PRR",
+                id -> new FakeReview(id, sandboxState, this, new FakeReview.Content(author, body, commit, effort)));
         reviews.add(review);
         if (!draft) {
             review.submit();
@@ -350,7 +360,7 @@ public final class FakePullRequest {
 
     List<FakeThread> addThreads(FakeReview review, List<InlineComment> inline) {
         List<FakeThread> added = inline.stream()
-                .map(comment -> world.create("PRRT", id -> new FakeThread(id, world, review, comment)))
+                .map(comment -> sandboxState.create("PRRT", id -> new FakeThread(id, sandboxState, review, comment)))
                 .toList();
         added.forEach(thread -> thread.follow(git(), head));
         threads.addAll(added);
@@ -385,10 +395,10 @@ public final class FakePullRequest {
         return Collections.unmodifiableList(threads);
     }
 
-    /** The first thread whose opening comment has these words. */
-    public FakeThread thread(String words) {
+    /** The first thread whose opening comment contains this text. */
+    public FakeThread thread(String searchText) {
         return threads.stream()
-                .filter(thread -> thread.opening().body().contains(words))
+                .filter(thread -> thread.opening().body().contains(searchText))
                 .findFirst()
                 .orElseThrow();
     }
@@ -401,7 +411,7 @@ public final class FakePullRequest {
         return listedComments.shown();
     }
 
-    public List<Account> requestedPeople() {
+    public List<FakeAccount> requestedPeople() {
         return Collections.unmodifiableList(requestedPeople);
     }
 
@@ -410,7 +420,7 @@ public final class FakePullRequest {
         return List.copyOf(mutations);
     }
 
-    void mutated(String name) {
+    void recordMutation(String name) {
         mutations.add(name);
     }
 
@@ -419,24 +429,24 @@ public final class FakePullRequest {
     }
 
     void touch() {
-        updatedAt.set(world.now());
+        updatedAt.set(sandboxState.now());
     }
 
-    void announce(String action) {
+    void sendWebhook(String action) {
         webhooks().pullRequest(this, action);
     }
 
-    Webhooks webhooks() {
-        return world.webhooks();
+    FakeWebhookSender webhooks() {
+        return sandboxState.webhooks();
     }
 
-    Timeline timeline() {
+    FakeTimeline timeline() {
         return timeline;
     }
 
-    /** A fork's is a stranger. */
-    Account author() {
-        return isFork() ? Account.outsider("stranger") : Account.AUTHOR;
+    /** The author of a pull request from a fork is an outsider. */
+    FakeAccount author() {
+        return isFork() ? FakeAccount.outsider("stranger") : FakeAccount.AUTHOR;
     }
 
     Header header() {

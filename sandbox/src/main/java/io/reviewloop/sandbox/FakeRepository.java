@@ -20,22 +20,22 @@ public final class FakeRepository {
     static final String DEFAULT_BRANCH = "main";
 
     private final String id = "R_" + UUID.randomUUID();
-    private final World world;
+    private final SandboxState sandboxState;
     private volatile String name;
-    private volatile boolean secret;
+    private volatile boolean privateRepository;
     private volatile boolean forked;
-    private volatile boolean closedToUs;
+    private volatile boolean rejectsServicePushes;
     private volatile int kilobytes = 100;
-    private final GitFolder git;
+    private final BareGitRepository git;
     private final List<FakePullRequest> pullRequests = new ArrayList<>();
     private final Map<String, byte[]> lfsObjects = new ConcurrentHashMap<>();
     private final AtomicInteger gitRequests = new AtomicInteger();
     private final AtomicInteger gitRequestsWithCredentials = new AtomicInteger();
 
-    FakeRepository(World world, String name, Map<String, String> files) {
-        this.world = world;
+    FakeRepository(SandboxState sandboxState, String name, Map<String, String> files) {
+        this.sandboxState = sandboxState;
         this.name = name;
-        this.git = GitFolder.create(world.folder().resolve(name + "-" + id + ".git"));
+        this.git = BareGitRepository.create(sandboxState.folder().resolve(name + "-" + id + ".git"));
         git.commit(DEFAULT_BRANCH, null, "Start", files);
         pushRules().guardWorkflows();
     }
@@ -49,16 +49,16 @@ public final class FakeRepository {
     }
 
     String url() {
-        return world.url() + "/" + name;
+        return sandboxState.url() + "/" + name;
     }
 
-    GitFolder git() {
+    BareGitRepository git() {
         return git;
     }
 
     /** A pull request into main, from a new branch that adds or replaces these files. */
     public FakePullRequest openPullRequest(String title, Map<String, String> files) {
-        synchronized (world) {
+        synchronized (sandboxState) {
             String branch = "feature/" + (pullRequests.size() + 1);
             git.commit(branch, git.tip(DEFAULT_BRANCH), title, files);
             return open(title, this, branch, DEFAULT_BRANCH);
@@ -67,21 +67,24 @@ public final class FakeRepository {
 
     /** A pull request from a branch that was pushed with git. */
     public FakePullRequest openPullRequestFrom(String branch, String base) {
-        synchronized (world) {
+        synchronized (sandboxState) {
             return open(branch, this, branch, base);
         }
     }
 
-    /** So many pull requests with the same change, each from a branch of its own. Far quicker than one by one. */
+    /**
+     * Opens {@code count} pull requests with the same change, each from its own branch. This is much faster than
+     * opening them one by one.
+     */
     public List<FakePullRequest> openPullRequests(int count, Map<String, String> files) {
-        synchronized (world) {
+        synchronized (sandboxState) {
             String base = git.tip(DEFAULT_BRANCH);
             List<String> branches = IntStream.rangeClosed(1, count)
                     .mapToObj(number -> "feature/" + (pullRequests.size() + number))
                     .toList();
             git.commit(branches.get(0), base, "Change", files);
             String head = git.tip(branches.get(0));
-            git.point(branches, head);
+            git.pointBranchesAt(branches, head);
             return branches.stream()
                     .map(branch -> open("Change", this, branch, DEFAULT_BRANCH, new FakePullRequest.Tips(head, base)))
                     .toList();
@@ -90,33 +93,35 @@ public final class FakeRepository {
 
     /** A pull request from a branch of a stranger's fork. */
     public FakePullRequest openFromFork(String title, Map<String, String> files, boolean maintainersMayEdit) {
-        synchronized (world) {
-            FakeRepository fork = world.add(new FakeRepository(
-                    world, name.replaceFirst(".*/", "stranger-%d/".formatted(pullRequests.size() + 1)), Map.of()));
+        synchronized (sandboxState) {
+            FakeRepository fork = sandboxState.add(new FakeRepository(
+                    sandboxState,
+                    name.replaceFirst(".*/", "stranger-%d/".formatted(pullRequests.size() + 1)),
+                    Map.of()));
             fork.git.text("fetch", "--quiet", "--force", git.path().toString(), "main:main");
             fork.git.commit("patch-1", fork.git.tip(DEFAULT_BRANCH), title, files);
             fork.forked = true;
-            fork.closedToUs = !maintainersMayEdit;
+            fork.rejectsServicePushes = !maintainersMayEdit;
             FakePullRequest pullRequest = open(title, fork, "patch-1", DEFAULT_BRANCH);
             fork.pullRequests.add(pullRequest);
             return pullRequest;
         }
     }
 
-    /** As on GitHub, the old name leads here until another repository takes it. */
+    /** As on GitHub, the old name still resolves to this repository until another repository takes it. */
     public void rename(String newName) {
-        synchronized (world) {
+        synchronized (sandboxState) {
             name = newName;
-            world.add(this);
+            sandboxState.add(this);
             pullRequests.forEach(FakePullRequest::touch);
         }
     }
 
     public void makePrivate() {
-        secret = true;
+        privateRepository = true;
     }
 
-    /** The size that the API reports. */
+    /** Sets the size that the API reports, in kilobytes. */
     public void growTo(int size) {
         kilobytes = size;
     }
@@ -130,16 +135,20 @@ public final class FakeRepository {
     }
 
     boolean isPrivate() {
-        return secret;
+        return privateRepository;
     }
 
-    boolean takesOurPushes() {
-        return !closedToUs;
+    boolean acceptsServicePushes() {
+        return !rejectsServicePushes;
     }
 
-    /** As an edge of {@code collaborators}: one who was given a permission, or a writer who has opened a pull request or spoken here. */
+    /**
+     * An edge of {@code collaborators}: a user who was given a permission, or an account with push access that has
+     * opened a pull request or commented here.
+     */
     Optional<Map<String, Object>> collaborator(String login) {
-        return world.people()
+        return sandboxState
+                .people()
                 .collaborator(this, login)
                 .or(() -> pullRequests.stream()
                         .flatMap(pullRequest -> Stream.concat(
@@ -152,7 +161,7 @@ public final class FakeRepository {
 
     /** A pull request whose head is the default branch. */
     public FakePullRequest openReleasePullRequest(Map<String, String> files) {
-        synchronized (world) {
+        synchronized (sandboxState) {
             git.text("branch", "release", DEFAULT_BRANCH);
             pushToMain(files);
             return open("Release", this, DEFAULT_BRANCH, "release");
@@ -165,20 +174,20 @@ public final class FakeRepository {
 
     private FakePullRequest open(
             String title, FakeRepository from, String head, String base, FakePullRequest.Tips tips) {
-        FakePullRequest pullRequest = world.create(
+        FakePullRequest pullRequest = sandboxState.create(
                 "PR",
                 id -> new FakePullRequest(
-                        world,
+                        sandboxState,
                         this,
                         new FakePullRequest.Header(id, pullRequests.size() + 1, title, from, head, base),
                         tips));
         pullRequests.add(pullRequest);
-        pullRequest.announce("opened");
+        pullRequest.sendWebhook("opened");
         return pullRequest;
     }
 
     public void pushToMain(Map<String, String> files) {
-        synchronized (world) {
+        synchronized (sandboxState) {
             git.commit(DEFAULT_BRANCH, git.tip(DEFAULT_BRANCH), "Update main", files);
             pullRequests.forEach(FakePullRequest::baseMoved);
             branchesMoved();
@@ -192,7 +201,7 @@ public final class FakeRepository {
 
     /** Records a submodule's commit on main. Its address goes into .gitmodules like any other file. */
     public void pushSubmoduleToMain(String path, String commit) {
-        synchronized (world) {
+        synchronized (sandboxState) {
             git.commitSubmodule(DEFAULT_BRANCH, path, commit);
             pullRequests.forEach(FakePullRequest::baseMoved);
             branchesMoved();
@@ -204,7 +213,7 @@ public final class FakeRepository {
         return storeInLfs(content, content);
     }
 
-    /** The same, on a server that hands out {@code served} in place of the content. */
+    /** Like the other overload, but the server returns {@code served} instead of the content. */
     public String storeInLfs(String content, String served) {
         byte[] bytes = content.getBytes(UTF_8);
         try {
@@ -235,13 +244,13 @@ public final class FakeRepository {
         return gitRequestsWithCredentials.get();
     }
 
-    public PushRules pushRules() {
-        return new PushRules(git.path());
+    public FakePushRules pushRules() {
+        return new FakePushRules(git.path());
     }
 
     /** Commits to main with these subjects, oldest first. */
     public void addHistory(String... subjects) {
-        synchronized (world) {
+        synchronized (sandboxState) {
             Stream.of(subjects)
                     .forEach(subject -> git.commit(DEFAULT_BRANCH, git.tip(DEFAULT_BRANCH), subject, Map.of()));
             branchesMoved();
@@ -249,7 +258,7 @@ public final class FakeRepository {
     }
 
     Optional<FakePullRequest> pullRequest(int number) {
-        synchronized (world) {
+        synchronized (sandboxState) {
             return pullRequests.stream()
                     .filter(pullRequest -> pullRequest.header().number() == number)
                     .findFirst();
@@ -257,7 +266,7 @@ public final class FakeRepository {
     }
 
     List<FakePullRequest> pullRequestsFrom(String branch) {
-        synchronized (world) {
+        synchronized (sandboxState) {
             return pullRequests.stream()
                     .filter(pullRequest -> pullRequest.header().headBranch().equals(branch))
                     .toList();
@@ -265,7 +274,7 @@ public final class FakeRepository {
     }
 
     void branchesMoved() {
-        synchronized (world) {
+        synchronized (sandboxState) {
             pullRequests.forEach(FakePullRequest::followBranch);
         }
     }

@@ -6,28 +6,28 @@ import org.jspecify.annotations.Nullable;
 /** A review, which is a draft until it is submitted. */
 public final class FakeReview {
     record Content(
-            Account author,
+            FakeAccount author,
             String body,
             String commit,
             @Nullable String effort) {}
 
     private final String id;
-    private final World world;
+    private final SandboxState sandboxState;
     private final FakePullRequest pullRequest;
     private final Content content;
     private volatile @Nullable Instant submittedAt;
     private volatile String verdict = "COMMENTED";
     private volatile String shownCommit;
 
-    FakeReview(String id, World world, FakePullRequest pullRequest, Content content) {
+    FakeReview(String id, SandboxState sandboxState, FakePullRequest pullRequest, Content content) {
         this.id = id;
-        this.world = world;
+        this.sandboxState = sandboxState;
         this.pullRequest = pullRequest;
         this.content = content;
         this.shownCommit = content.commit();
     }
 
-    /** The commit that the API gives, which after a force-push is not the one that was reviewed. */
+    /** The commit that the API reports. After a force-push, it is not the commit that was reviewed. */
     String shownCommit() {
         return shownCommit;
     }
@@ -37,9 +37,9 @@ public final class FakeReview {
     }
 
     public void submit() {
-        submittedAt = world.now();
+        submittedAt = sandboxState.now();
         pullRequest.touch();
-        world.webhooks().review(this, "submitted");
+        sandboxState.webhooks().review(this, "submitted");
     }
 
     public void dismiss() {
@@ -49,7 +49,7 @@ public final class FakeReview {
     void setVerdict(String state) {
         verdict = state;
         pullRequest.touch();
-        world.webhooks().review(this, state.equals("DISMISSED") ? "dismissed" : "submitted");
+        sandboxState.webhooks().review(this, state.equals("DISMISSED") ? "dismissed" : "submitted");
     }
 
     String state() {

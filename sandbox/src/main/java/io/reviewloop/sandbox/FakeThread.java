@@ -13,28 +13,29 @@ public final class FakeThread {
     record Comment(String id, FakeReview review, String body, String diffHunk, Instant createdAt) {}
 
     private final String id;
-    private final World world;
+    private final SandboxState sandboxState;
     private final FakeReview review;
     private final InlineComment opening;
     private final List<Comment> comments = new CopyOnWriteArrayList<>();
-    private final Lag.Value<List<Comment>> listedComments;
-    private final Lag.Value<Boolean> resolved;
+    private final ReadLagSimulator.LaggedValue<List<Comment>> listedComments;
+    private final ReadLagSimulator.LaggedValue<Boolean> resolved;
     private volatile OptionalInt shift = OptionalInt.of(0);
     private volatile @Nullable String resolutionReason;
 
-    FakeThread(String id, World world, FakeReview review, InlineComment opening) {
+    FakeThread(String id, SandboxState sandboxState, FakeReview review, InlineComment opening) {
         this.id = id;
-        this.world = world;
+        this.sandboxState = sandboxState;
         this.review = review;
         this.opening = opening;
-        comments.add(world.create(
+        comments.add(sandboxState.create(
                 "PRRC",
-                commentId -> new Comment(commentId, review, opening.body(), hunk(review, opening), world.now())));
-        listedComments = world.lag().value(List.copyOf(comments));
-        resolved = world.lag().value(false);
+                commentId ->
+                        new Comment(commentId, review, opening.body(), hunk(review, opening), sandboxState.now())));
+        listedComments = sandboxState.lag().value(List.copyOf(comments));
+        resolved = sandboxState.lag().value(false);
     }
 
-    /** Every file is shown as if the pull request had added it. */
+    /** Builds the diff hunk as if the pull request had added the whole file. */
     private static String hunk(FakeReview review, InlineComment comment) {
         if (comment.place() == InlineComment.Place.WHOLE_FILE) {
             return "";
@@ -46,25 +47,25 @@ public final class FakeThread {
                 + file.lines().limit(comment.lastLine()).map(line -> "+" + line).collect(joining("\n"));
     }
 
-    public void reply(Account author, String body) {
+    public void reply(FakeAccount author, String body) {
         addReply(author, body);
     }
 
-    /** As on GitHub, a reply joins its author's draft review if there is one, and otherwise makes an empty review. */
-    Comment addReply(Account author, String body) {
-        synchronized (world) {
+    /** As on GitHub, a reply joins its author's draft review if there is one, and otherwise creates an empty review. */
+    Comment addReply(FakeAccount author, String body) {
+        synchronized (sandboxState) {
             FakePullRequest pullRequest = review.pullRequest();
             FakeReview holder = pullRequest.reviews().stream()
                     .filter(other -> other.isDraft() && other.content().author().equals(author))
                     .findFirst()
                     .orElseGet(() -> pullRequest.addReview(author, "", pullRequest.head(), null, false));
-            Comment comment = world.create(
+            Comment comment = sandboxState.create(
                     "PRRC",
                     commentId ->
-                            new Comment(commentId, holder, body, comments.get(0).diffHunk(), world.now()));
+                            new Comment(commentId, holder, body, comments.get(0).diffHunk(), sandboxState.now()));
             comments.add(comment);
             listedComments.set(List.copyOf(comments));
-            world.webhooks().reviewComment(pullRequest, body);
+            sandboxState.webhooks().reviewComment(pullRequest, body);
             return comment;
         }
     }
@@ -73,7 +74,7 @@ public final class FakeThread {
     public List<String> ourReplies() {
         return comments.stream()
                 .skip(1)
-                .filter(comment -> List.of(Account.TOKEN_OWNER, FakeApp.BOT)
+                .filter(comment -> List.of(FakeAccount.TOKEN_OWNER, FakeApp.BOT)
                         .contains(comment.review().content().author()))
                 .map(Comment::body)
                 .toList();
@@ -86,7 +87,7 @@ public final class FakeThread {
     /** Like GitHub, this leaves the pull request's {@code updatedAt} as it is. */
     public void setResolved(boolean value) {
         resolved.set(value);
-        world.webhooks().thread(this);
+        sandboxState.webhooks().thread(this);
     }
 
     boolean showsResolved() {
@@ -111,7 +112,7 @@ public final class FakeThread {
         review.pullRequest().merging().tryToMerge();
     }
 
-    void follow(GitFolder git, String head) {
+    void follow(BareGitRepository git, String head) {
         String original = review.content().commit();
         shift = original.equals(head)
                 ? OptionalInt.of(0)

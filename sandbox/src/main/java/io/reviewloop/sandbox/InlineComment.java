@@ -1,6 +1,9 @@
 package io.reviewloop.sandbox;
 
-/** A review comment on the lines {@code firstLine} to {@code lastLine} of a file, or on as much as {@code place} says. */
+/**
+ * A review comment on the lines {@code firstLine} to {@code lastLine} of a file. {@code place} says which side of the
+ * diff it is on, or that it is on the whole file.
+ */
 public record InlineComment(String path, int firstLine, int lastLine, String body, Place place) {
     public enum Place {
         NEW_LINES,

@@ -10,9 +10,16 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** A job's log. The API redirects to a store, which refuses a request that still carries GitHub's token. */
-public record JobLogEndpoint(World world, Callers callers, Faults faults) implements HttpHandler {
-    /** The name of its call, for {@link Faults}. Every fault is a secondary limit here. */
+/**
+ * Serves the log of an Actions job. The API redirects to a storage URL, which rejects a request that still carries
+ * GitHub's token.
+ */
+public record JobLogEndpoint(SandboxState sandboxState, SandboxAuthenticator sandboxAuthenticator, FaultInjector faults)
+        implements HttpHandler {
+    /**
+     * The name under which {@link FaultInjector} injects faults into this call. Every fault here is a secondary rate
+     * limit.
+     */
     public static final String CALL = "jobLog";
 
     private static final Pattern ROUTE = Pattern.compile("(/api/v3/repos/[^/]+/[^/]+/actions/jobs|/_logs)/(\\d+)/logs");
@@ -21,14 +28,16 @@ public record JobLogEndpoint(World world, Callers callers, Faults faults) implem
     public void handle(HttpExchange exchange) throws IOException {
         Matcher route = ROUTE.matcher(exchange.getRequestURI().getPath());
         FakeChecks.Run run = route.matches()
-                ? world.node("CR_" + route.group(2), FakeChecks.Run.class).orElse(null)
+                ? sandboxState
+                        .node("CR_" + route.group(2), FakeChecks.Run.class)
+                        .orElse(null)
                 : null;
         String authorization = exchange.getRequestHeaders().getFirst("Authorization");
         if (faults.next(CALL) != null) {
             exchange.getResponseHeaders().set("retry-after", "120");
-            Exchanges.secondaryLimit(exchange, 429);
+            HttpExchanges.sendSecondaryLimit(exchange, 429);
         } else if (run != null && route.group(1).equals("/_logs") && authorization == null) {
-            Exchanges.send(
+            HttpExchanges.send(
                     exchange,
                     200,
                     "text/plain",
@@ -42,15 +51,19 @@ public record JobLogEndpoint(World world, Callers callers, Faults faults) implem
                             .getBytes(UTF_8));
         } else if (run != null
                 && !route.group(1).equals("/_logs")
-                && callers.of(exchange)
-                        .filter(caller -> caller.may("actions", "read") && caller.sees(world.repositoryOf(run)))
+                && sandboxAuthenticator
+                        .authenticate(exchange)
+                        .filter(caller -> caller.hasPermission("actions", "read")
+                                && caller.canSee(sandboxState.repositoryOf(run)))
                         .isPresent()) {
-            exchange.getResponseHeaders().set("Location", "%s/_logs/%s/logs".formatted(world.url(), route.group(2)));
-            Exchanges.page(exchange, 302, "Found");
-        } else if (authorization != null && callers.of(exchange).isEmpty()) {
-            Exchanges.refuse(exchange, 401, "Bad credentials");
+            exchange.getResponseHeaders()
+                    .set("Location", "%s/_logs/%s/logs".formatted(sandboxState.url(), route.group(2)));
+            HttpExchanges.sendHtml(exchange, 302, "Found");
+        } else if (authorization != null
+                && sandboxAuthenticator.authenticate(exchange).isEmpty()) {
+            HttpExchanges.sendError(exchange, 401, "Bad credentials");
         } else {
-            Exchanges.refuse(exchange, 404, "Not Found");
+            HttpExchanges.sendError(exchange, 404, "Not Found");
         }
     }
 }

@@ -6,9 +6,17 @@ import java.io.IOException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Re-runs a job of GitHub Actions. Other calls about a repository go to {@code others}. */
-public record JobRerunEndpoint(World world, Callers callers, Faults faults, HttpHandler others) implements HttpHandler {
-    /** The name of its call, for {@link Faults}. Every fault but {@code FORBIDDEN} loses the answer after the effect. */
+/** Re-runs a GitHub Actions job. Other calls about a repository go to {@code fallback}. */
+public record JobRerunEndpoint(
+        SandboxState sandboxState,
+        SandboxAuthenticator sandboxAuthenticator,
+        FaultInjector faults,
+        HttpHandler fallback)
+        implements HttpHandler {
+    /**
+     * The name under which {@link FaultInjector} injects faults into this call. With every fault except
+     * {@code FORBIDDEN}, the job is re-run but the response is lost.
+     */
     public static final String CALL = "rerunJob";
 
     private static final Pattern ROUTE = Pattern.compile("/api/v3/repos/[^/]+/[^/]+/actions/jobs/(\\d+)/rerun");
@@ -17,25 +25,25 @@ public record JobRerunEndpoint(World world, Callers callers, Faults faults, Http
     public void handle(HttpExchange exchange) throws IOException {
         Matcher route = ROUTE.matcher(exchange.getRequestURI().getPath());
         if (!route.matches() || !exchange.getRequestMethod().equals("POST")) {
-            others.handle(exchange);
+            fallback.handle(exchange);
             return;
         }
-        Caller caller = callers.of(exchange).orElse(null);
+        SandboxCaller caller = sandboxAuthenticator.authenticate(exchange).orElse(null);
         FakeChecks.Run job =
-                world.node("CR_" + route.group(1), FakeChecks.Run.class).orElse(null);
-        Faults.Fault fault = faults.next(CALL);
+                sandboxState.node("CR_" + route.group(1), FakeChecks.Run.class).orElse(null);
+        FaultInjector.Fault fault = faults.next(CALL);
         if (caller == null) {
-            Exchanges.refuse(exchange, 401, "Bad credentials");
-        } else if (job == null || !caller.sees(job.repository())) {
-            Exchanges.refuse(exchange, 404, "Not Found");
-        } else if (fault == Faults.Fault.FORBIDDEN || !caller.may("actions", "write")) {
-            Exchanges.refuse(exchange, 403, "Resource not accessible by integration");
+            HttpExchanges.sendError(exchange, 401, "Bad credentials");
+        } else if (job == null || !caller.canSee(job.repository())) {
+            HttpExchanges.sendError(exchange, 404, "Not Found");
+        } else if (fault == FaultInjector.Fault.FORBIDDEN || !caller.hasPermission("actions", "write")) {
+            HttpExchanges.sendError(exchange, 403, "Resource not accessible by integration");
         } else if (!job.pullRequest().checks().rerun(job)) {
-            Exchanges.refuse(exchange, 403, "The workflow run containing this job is already running");
+            HttpExchanges.sendError(exchange, 403, "The workflow run containing this job is already running");
         } else if (fault != null) {
-            Exchanges.page(exchange, 502, "Bad Gateway");
+            HttpExchanges.sendHtml(exchange, 502, "Bad Gateway");
         } else {
-            Exchanges.send(exchange, 201, "application/json", new byte[0]);
+            HttpExchanges.send(exchange, 201, "application/json", new byte[0]);
         }
     }
 }

@@ -13,17 +13,17 @@ final class LfsEndpoint {
     private LfsEndpoint() {}
 
     static void batch(HttpExchange exchange, FakeRepository repository, byte[] input) throws IOException {
-        List<Map<String, Object>> objects = Exchanges.JSON
+        List<Map<String, Object>> objects = HttpExchanges.JSON
                 .readTree(input)
                 .path("objects")
                 .valueStream()
                 .map(object -> describe(repository, object))
                 .toList();
-        Exchanges.send(
+        HttpExchanges.send(
                 exchange,
                 200,
                 "application/vnd.git-lfs+json",
-                Exchanges.JSON.writeValueAsBytes(Map.of("transfer", "basic", "objects", objects)));
+                HttpExchanges.JSON.writeValueAsBytes(Map.of("transfer", "basic", "objects", objects)));
     }
 
     private static Map<String, Object> describe(FakeRepository repository, JsonNode object) {
@@ -41,15 +41,18 @@ final class LfsEndpoint {
                 Map.of("download", Map.of("href", href, "header", Map.of(SIGNATURE, oid))));
     }
 
-    /** The storage host wants the link's own header, and refuses a request that carries GitHub's credentials. */
+    /**
+     * The storage host requires the header that came with the link, and rejects a request that carries GitHub's
+     * credentials.
+     */
     static void download(HttpExchange exchange, FakeRepository repository, String oid) throws IOException {
         byte[] content = repository.lfsObject(oid).orElse(null);
         if (content == null
-                || !Exchanges.header(exchange, SIGNATURE).equals(oid)
-                || !Exchanges.header(exchange, "Authorization").isEmpty()) {
-            Exchanges.page(exchange, 403, "Forbidden");
+                || !HttpExchanges.header(exchange, SIGNATURE).equals(oid)
+                || !HttpExchanges.header(exchange, "Authorization").isEmpty()) {
+            HttpExchanges.sendHtml(exchange, 403, "Forbidden");
         } else {
-            Exchanges.send(exchange, 200, "application/octet-stream", content);
+            HttpExchanges.send(exchange, 200, "application/octet-stream", content);
         }
     }
 }

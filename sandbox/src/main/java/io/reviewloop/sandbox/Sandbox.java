@@ -15,7 +15,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Supplier;
 
-/** GitHub's GraphQL API and git hosting, with a scripted Copilot and a scripted worker. */
+/** A fake GitHub: its APIs and git hosting, with a scripted Copilot and a scripted worker. */
 public final class Sandbox implements AutoCloseable {
     public static final String TOKEN = "sandbox-token";
 
@@ -27,42 +27,47 @@ public final class Sandbox implements AutoCloseable {
 
     private final HttpServer server;
     private final ExecutorService handlers = Executors.newCachedThreadPool();
-    private final World world;
-    private final Faults faults = new Faults();
-    private final Latency latency = new Latency();
-    private final RateLimit rateLimit;
+    private final SandboxState sandboxState;
+    private final FaultInjector faults = new FaultInjector();
+    private final LatencyFilter latency = new LatencyFilter();
+    private final FakeRateLimit rateLimit;
     private final FakeApp app;
-    private final AgentEndpoint agents;
+    private final CodingAgentEndpoint agents;
 
     private Sandbox(Path folder, Clock clock, Schema schema) throws IOException {
-        // Otherwise each small answer waits 40 ms for an acknowledgement.
+        // Otherwise each small response waits 40 ms for a TCP acknowledgement.
         System.setProperty("sun.net.httpserver.nodelay", "true");
         server = HttpServer.create(new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0), 0);
-        world = new World("http://127.0.0.1:" + server.getAddress().getPort(), Files.createDirectories(folder), clock);
-        rateLimit = new RateLimit(clock);
+        sandboxState = new SandboxState(
+                "http://127.0.0.1:" + server.getAddress().getPort(), Files.createDirectories(folder), clock);
+        rateLimit = new FakeRateLimit(clock);
         app = new FakeApp(clock);
-        var callers = new Callers(rateLimit, app);
-        agents = new AgentEndpoint(world, callers, faults);
-        var jobLogs = new JobLogEndpoint(world, callers, faults);
-        var signIn = new SignInEndpoint(world, callers);
+        var sandboxAuthenticator = new SandboxAuthenticator(rateLimit, app);
+        agents = new CodingAgentEndpoint(sandboxState, sandboxAuthenticator, faults);
+        var jobLogs = new JobLogEndpoint(sandboxState, sandboxAuthenticator, faults);
+        var signIn = new OAuthSignInEndpoint(sandboxState, sandboxAuthenticator);
         Map.of(
                         "app/",
-                        new AppEndpoint(world, app, faults),
+                        new AppInstallationsEndpoint(sandboxState, app, faults),
                         "agents",
                         agents,
                         "repos",
-                        new JobRerunEndpoint(world, callers, faults, jobLogs),
+                        new JobRerunEndpoint(sandboxState, sandboxAuthenticator, faults, jobLogs),
                         "user",
                         signIn,
                         "orgs",
                         signIn)
-                .forEach((path, endpoint) -> serveWithLatency("/api/v3/" + path, new RestGate(callers, endpoint)));
-        serveWithLatency("/api/graphql", new GraphQlEndpoint(world, Resolvers.schema(world, schema), callers, faults));
+                .forEach((path, endpoint) ->
+                        serveWithLatency("/api/v3/" + path, new RestRequestFilter(sandboxAuthenticator, endpoint)));
+        serveWithLatency(
+                "/api/graphql",
+                new FakeGraphQlEndpoint(
+                        sandboxState, QueryResolver.schema(sandboxState, schema), sandboxAuthenticator, faults));
         serveWithLatency("/login/oauth", signIn);
         serveWithLatency("/_logs", jobLogs);
-        server.createContext("/_worker", new WorkerEndpoint(world));
-        server.createContext("/_hook", exchange -> Exchanges.send(exchange, 204, "text/plain", new byte[0]));
-        serveWithLatency("/", new GitEndpoint(world, callers, faults));
+        server.createContext("/_worker", new ScriptedWorkerEndpoint(sandboxState));
+        server.createContext("/_hook", exchange -> HttpExchanges.send(exchange, 204, "text/plain", new byte[0]));
+        serveWithLatency("/", new GitHttpEndpoint(sandboxState, sandboxAuthenticator, faults));
         server.setExecutor(handlers);
         server.start();
     }
@@ -77,43 +82,43 @@ public final class Sandbox implements AutoCloseable {
 
     /** The value for {@code reviewloop.github.url}. */
     public String url() {
-        return world.url();
+        return sandboxState.url();
     }
 
-    /** Takes any notification, and drops it. */
+    /** A URL that accepts any notification and discards it. */
     public String hookUrl() {
-        return world.url() + "/_hook";
+        return sandboxState.url() + "/_hook";
     }
 
     /** The value for {@code reviewloop.worker.command}. It hands each task to its pull request's {@link ScriptedWorker}. */
     public List<String> workerCommand() throws IOException {
-        return WorkerEndpoint.relayCommand(world);
+        return ScriptedWorkerEndpoint.relayCommand(sandboxState);
     }
 
     /** A repository whose default branch, main, has these files. */
     public FakeRepository createRepository(String nameWithOwner, Map<String, String> files) {
-        synchronized (world) {
-            return world.add(new FakeRepository(world, nameWithOwner, files));
+        synchronized (sandboxState) {
+            return sandboxState.add(new FakeRepository(sandboxState, nameWithOwner, files));
         }
     }
 
-    public FakeAgent codingAgent(FakeRepository repository) {
+    public FakeCodingAgent codingAgent(FakeRepository repository) {
         return agents.agentOf(repository);
     }
 
-    /** No call to the API sees these steps half done. */
-    public <T> T atOnce(Supplier<T> steps) {
-        synchronized (world) {
+    /** Runs the steps atomically, so that no API call sees them half done. */
+    public <T> T atomically(Supplier<T> steps) {
+        synchronized (sandboxState) {
             return steps.get();
         }
     }
 
-    public Webhooks webhooks() {
-        return world.webhooks();
+    public FakeWebhookSender webhooks() {
+        return sandboxState.webhooks();
     }
 
-    public FakePeople people() {
-        return world.people();
+    public FakeUserDirectory people() {
+        return sandboxState.people();
     }
 
     /** Each API and git call takes this much longer, in real time. */
@@ -122,28 +127,28 @@ public final class Sandbox implements AutoCloseable {
     }
 
     /**
-     * Queries show a push, a comment, an edit, a resolve, a reopening, a review request or a check run only once it is
-     * this old. Git itself never lags, and nor do reviews, which {@link FakeCopilot#takes} delays.
+     * Queries show a push, a comment, an edit, a resolved or reopened thread, a review request or a check run only once
+     * it is this old. Git never lags, and neither do reviews, which {@link FakeCopilot#takes} delays.
      */
     public void lagReads(Duration lag) {
-        world.lag().set(lag);
+        sandboxState.lag().set(lag);
     }
 
     /** Search finds a pull request only once its last change is this old. */
     public void lagSearch(Duration lag) {
-        world.search().lagBy(lag);
+        sandboxState.search().setLag(lag);
     }
 
-    /** The comments written through the API that would have started the paid coding agent, since the last such call. */
-    public List<String> takeSummons() {
-        synchronized (world) {
-            List<String> taken = List.copyOf(world.summons());
-            world.summons().clear();
+    /** Returns and clears the comments written through the API that would have started the paid coding agent. */
+    public List<String> takeAgentMentions() {
+        synchronized (sandboxState) {
+            List<String> taken = List.copyOf(sandboxState.agentMentions());
+            sandboxState.agentMentions().clear();
             return taken;
         }
     }
 
-    public Faults faults() {
+    public FaultInjector faults() {
         return faults;
     }
 
@@ -151,8 +156,8 @@ public final class Sandbox implements AutoCloseable {
         return app;
     }
 
-    /** That of {@link #TOKEN}. Each installation has its own. */
-    public RateLimit rateLimit() {
+    /** The rate limit of {@link #TOKEN}. Each installation has its own. */
+    public FakeRateLimit rateLimit() {
         return rateLimit;
     }
 
@@ -160,7 +165,7 @@ public final class Sandbox implements AutoCloseable {
     public void close() {
         server.stop(0);
         handlers.shutdownNow();
-        world.timer().shutdownNow();
-        world.webhooks().close();
+        sandboxState.timer().shutdownNow();
+        sandboxState.webhooks().close();
     }
 }

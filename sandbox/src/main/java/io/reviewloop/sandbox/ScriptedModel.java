@@ -15,8 +15,8 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /**
- * A model behind OpenAI's chat API, on loopback, for the real Copilot CLI to talk to. Conversations are told apart by words
- * in their prompt. Unless it is scripted otherwise it passes the smoke run, and refuses any other prompt.
+ * A fake model behind OpenAI's chat API on loopback, for the real Copilot CLI to talk to. Conversations are identified
+ * by text in their prompt. By default it passes the smoke run and rejects any other prompt.
  */
 public final class ScriptedModel implements AutoCloseable {
     public static final String KEY = "the-providers-key";
@@ -25,11 +25,11 @@ public final class ScriptedModel implements AutoCloseable {
     /** One request of the CLI, which holds the whole conversation so far. */
     public record Request(JsonNode body, String authorization) {
         public String prompt() {
-            return said("user").get(0);
+            return messagesFrom("user").get(0);
         }
 
         public List<String> toolResults() {
-            return said("tool");
+            return messagesFrom("tool");
         }
 
         public List<String> tools() {
@@ -48,7 +48,7 @@ public final class ScriptedModel implements AutoCloseable {
                     .toList();
         }
 
-        private List<String> said(String role) {
+        private List<String> messagesFrom(String role) {
             return body.path("messages")
                     .valueStream()
                     .filter(message -> message.path("role").asString().equals(role))
@@ -62,24 +62,24 @@ public final class ScriptedModel implements AutoCloseable {
         Map<String, Object> reply(Request request);
     }
 
-    private record Cut(Turn turn, String finishReason) implements Turn {
+    private record TruncatedTurn(Turn turn, String finishReason) implements Turn {
         @Override
         public Map<String, Object> reply(Request request) {
             return turn.reply(request);
         }
     }
 
-    private record Refusal(String message) implements Turn {
+    private record ErrorTurn(String message) implements Turn {
         @Override
         public Map<String, Object> reply(Request request) {
             return Map.of("error", Map.of("message", message));
         }
     }
 
-    private record Scripted(String words, List<Turn> turns) {}
+    private record Conversation(String promptText, List<Turn> turns) {}
 
     private final HttpServer server;
-    private final List<Scripted> scripts = new CopyOnWriteArrayList<>();
+    private final List<Conversation> scripts = new CopyOnWriteArrayList<>();
     private final List<Request> requests = new CopyOnWriteArrayList<>();
 
     public ScriptedModel() throws IOException {
@@ -98,7 +98,10 @@ public final class ScriptedModel implements AutoCloseable {
         return request.toolResults().get(0).replaceFirst("(?s).*(word\\p{XDigit}{8}).*", "$1");
     }
 
-    /** As {@code NAME=value}: what points the CLI at this model, and keeps it from every other host and account. */
+    /**
+     * The variables, as {@code NAME=value}, that point the CLI at this model and keep it away from every other host and
+     * account.
+     */
     public List<String> environment() {
         return List.of(
                 "COPILOT_OFFLINE=true",
@@ -112,28 +115,31 @@ public final class ScriptedModel implements AutoCloseable {
                 "NO_PROXY=127.0.0.1");
     }
 
-    /** The latest script that fits a prompt is the one that holds. Its last turn repeats. */
-    public void on(String words, Turn... turns) {
-        scripts.add(0, new Scripted(words, List.of(turns)));
+    /**
+     * Scripts the conversations whose prompt contains this text. The most recently added match applies, and its last
+     * turn repeats.
+     */
+    public void on(String promptText, Turn... turns) {
+        scripts.add(0, new Conversation(promptText, List.of(turns)));
     }
 
     public static Turn says(String text) {
         return request -> Map.of("role", "assistant", "content", text);
     }
 
-    /** The provider ends the message here, for its {@code length} or by its {@code content_filter}. */
+    /** The provider truncates the message here, with the finish reason {@code length} or {@code content_filter}. */
     public static Turn breaksOff(String text, String finishReason) {
-        return new Cut(says(text), finishReason);
+        return new TruncatedTurn(says(text), finishReason);
     }
 
-    /** Status 400, which some providers give for an empty credit balance. */
+    /** Responds with status 400, which some providers use for an empty credit balance. */
     public static Turn refuses(String message) {
-        return new Refusal(message);
+        return new ErrorTurn(message);
     }
 
     public static Turn answers(Function<Request, Object> json) {
         return request ->
-                says(Exchanges.JSON.writeValueAsString(json.apply(request))).reply(request);
+                says(HttpExchanges.JSON.writeValueAsString(json.apply(request))).reply(request);
     }
 
     public static Turn calls(ToolCall... calls) {
@@ -141,65 +147,65 @@ public final class ScriptedModel implements AutoCloseable {
                 "role",
                 "assistant",
                 "tool_calls",
-                Stream.of(calls).map(ToolCall::wire).toList());
+                Stream.of(calls).map(ToolCall::toJson).toList());
     }
 
     public record ToolCall(String type, Map<String, String> call) {
-        private Map<String, Object> wire() {
+        private Map<String, Object> toJson() {
             return Map.of("id", UUID.randomUUID().toString(), "type", type, type, call);
         }
     }
 
     public static ToolCall tool(String name, Map<String, String> arguments) {
         return new ToolCall(
-                "function", Map.of("name", name, "arguments", Exchanges.JSON.writeValueAsString(arguments)));
+                "function", Map.of("name", name, "arguments", HttpExchanges.JSON.writeValueAsString(arguments)));
     }
 
-    /** The one tool that takes plain text. */
+    /** A call to apply_patch, the only tool that takes plain text. */
     public static ToolCall applyPatch(String patch) {
         return new ToolCall("custom", Map.of("name", "apply_patch", "input", patch));
     }
 
-    /** Those whose prompt has these words, oldest first. */
-    public List<Request> requests(String words) {
+    /** The requests whose prompt contains this text, oldest first. */
+    public List<Request> requests(String promptText) {
         return requests.stream()
-                .filter(request -> request.prompt().contains(words))
+                .filter(request -> request.prompt().contains(promptText))
                 .toList();
     }
 
-    public Request lastRequest(String words) {
-        return requests(words).stream().reduce((earlier, later) -> later).orElseThrow();
+    public Request lastRequest(String promptText) {
+        return requests(promptText).stream().reduce((earlier, later) -> later).orElseThrow();
     }
 
     private void answer(HttpExchange exchange) throws IOException {
         var request = new Request(
-                Exchanges.JSON.readTree(exchange.getRequestBody()),
+                HttpExchanges.JSON.readTree(exchange.getRequestBody()),
                 String.valueOf(exchange.getRequestHeaders().getFirst("Authorization")));
         requests.add(request);
         if (!request.authorization().equals("Bearer " + KEY)) {
-            Exchanges.json(exchange, 401, Map.of("error", Map.of("message", "Incorrect API key provided.")));
+            HttpExchanges.sendJson(exchange, 401, Map.of("error", Map.of("message", "Incorrect API key provided.")));
             return;
         }
         List<Turn> turns = scripts.stream()
-                .filter(script -> request.prompt().contains(script.words()))
-                .map(Scripted::turns)
+                .filter(script -> request.prompt().contains(script.promptText()))
+                .map(Conversation::turns)
                 .findFirst()
                 .orElse(List.of());
         if (turns.isEmpty()) {
-            // The one status that the CLI does not try again.
-            Exchanges.json(exchange, 400, Map.of("error", Map.of("message", "No script fits this prompt.")));
+            // 400 is the only status that the CLI does not retry.
+            HttpExchanges.sendJson(exchange, 400, Map.of("error", Map.of("message", "No script fits this prompt.")));
             return;
         }
-        Turn turn = turns.get(Math.min(request.said("assistant").size(), turns.size() - 1));
+        Turn turn = turns.get(Math.min(request.messagesFrom("assistant").size(), turns.size() - 1));
         Map<String, Object> message = turn.reply(request);
-        if (turn instanceof Refusal) {
-            Exchanges.json(exchange, 400, message);
+        if (turn instanceof ErrorTurn) {
+            HttpExchanges.sendJson(exchange, 400, message);
             return;
         }
-        String finish = turn instanceof Cut cut
-                ? cut.finishReason()
+        String finish = turn instanceof TruncatedTurn truncatedTurn
+                ? truncatedTurn.finishReason()
                 : message.containsKey("tool_calls") ? "tool_calls" : "stop";
-        Exchanges.json(
+        HttpExchanges.sendJson(
                 exchange,
                 200,
                 Map.of("choices", List.of(Map.of("index", 0, "message", message, "finish_reason", finish))));

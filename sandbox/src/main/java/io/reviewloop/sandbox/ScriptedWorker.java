@@ -16,8 +16,8 @@ import java.util.function.Predicate;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Stands in for a model. Findings are told apart by words in their text. Unless it is scripted otherwise, it fixes a
- * finding by adding " (fixed)" to its line, and lets every recap continue.
+ * A fake worker that needs no model. Findings are identified by text that they contain. By default it fixes a finding
+ * by adding " (fixed)" to its line, and lets every recap continue.
  */
 public final class ScriptedWorker {
     /** One run of the worker: what it read, and the worktree that it ran in. */
@@ -54,23 +54,25 @@ public final class ScriptedWorker {
 
     ScriptedWorker() {}
 
-    /** The rule's first word is the action. */
-    public void judges(String words, String rule, String rationale) {
-        verdicts.put(words, new Verdict(rule, rationale));
+    /**
+     * Scripts the decision for findings that contain this text. The first part of the rubric rule's id is the action.
+     */
+    public void judges(String findingText, String rule, String rationale) {
+        verdicts.put(findingText, new Verdict(rule, rationale));
     }
 
-    public void fixes(String words, String summary, Edit edit) {
-        reports(words, "COMPLETE", summary, edit);
+    public void fixes(String findingText, String summary, Edit edit) {
+        reports(findingText, "COMPLETE", summary, edit);
     }
 
-    public void reports(String words, String status, String summary, Edit edit) {
-        fixes.put(words, new Fix(status, Map.of("summary", summary), edit));
+    public void reports(String findingText, String status, String summary, Edit edit) {
+        fixes.put(findingText, new Fix(status, Map.of("summary", summary), edit));
     }
 
-    /** Answers with a correction of the description. */
-    public void rewords(String words, String passage, String replacement, Edit edit) {
+    /** Scripts a fix that corrects the pull request's description. */
+    public void rewords(String findingText, String passage, String replacement, Edit edit) {
         fixes.put(
-                words,
+                findingText,
                 new Fix(
                         "COMPLETE",
                         Map.of(
@@ -85,12 +87,12 @@ public final class ScriptedWorker {
         recaps(task -> Map.of("verdict", verdict, "revertRounds", List.of(revertRounds), "rationale", rationale));
     }
 
-    /** Answers each recap with what the judge makes of its task, as JSON. */
+    /** Answers each recap with the JSON of what {@code judge} returns for the task. */
     public void recaps(Function<Task, Object> judge) {
         recap = judge;
     }
 
-    /** Prints just this for every task of that kind. */
+    /** Prints exactly this output for every task of that kind. */
     public void prints(String kind, String output) {
         rawAnswers.put(kind, output);
     }
@@ -122,7 +124,7 @@ public final class ScriptedWorker {
         for (JsonNode finding : task.input().path("findings")) {
             items.add(task.kind().equals("triage") ? judge(finding) : fix(finding, task));
         }
-        return Exchanges.JSON.writeValueAsString(
+        return HttpExchanges.JSON.writeValueAsString(
                 switch (task.kind()) {
                     case "triage" -> Map.of("decisions", items);
                     case "fix" -> Map.of("results", items);
@@ -131,14 +133,14 @@ public final class ScriptedWorker {
     }
 
     private Map<String, Object> judge(JsonNode finding) {
-        Verdict verdict = scripted(verdicts, finding).orElse(new Verdict("fix.defect", "The comment is right."));
+        Verdict verdict = findScript(verdicts, finding).orElse(new Verdict("fix.defect", "The comment is right."));
         String action = verdict.rule().substring(0, verdict.rule().indexOf('.')).toUpperCase(Locale.ROOT);
         return Map.of(
                 "id", finding.path("id"), "action", action, "rule", verdict.rule(), "rationale", verdict.rationale());
     }
 
     private Map<String, Object> fix(JsonNode finding, Task task) throws IOException {
-        Fix fix = scripted(fixes, finding)
+        Fix fix = findScript(fixes, finding)
                 .orElse(new Fix("COMPLETE", Map.of("summary", "Mended the line."), unused -> markLine(finding, task)));
         fix.edit().make(task);
         Map<String, Object> result = new HashMap<>(fix.report());
@@ -154,7 +156,7 @@ public final class ScriptedWorker {
         Files.writeString(file, String.join("\n", lines) + "\n");
     }
 
-    private static <T> Optional<T> scripted(Map<String, T> scripts, JsonNode finding) {
+    private static <T> Optional<T> findScript(Map<String, T> scripts, JsonNode finding) {
         return scripts.entrySet().stream()
                 .filter(script -> finding.path("body").asString().contains(script.getKey()))
                 .map(Map.Entry::getValue)

@@ -24,13 +24,16 @@ public final class ServiceProcess implements AutoCloseable {
     private final CompletableFuture<String> url = new CompletableFuture<>();
     private final Thread reader;
 
-    /** The process sees none of this one's ReviewLoop settings or tokens, only those in {@code environment}. */
+    /**
+     * The process inherits none of this process's ReviewLoop settings or tokens. It gets only those in
+     * {@code environment}.
+     */
     public ServiceProcess(Path jar, List<String> arguments, Map<String, String> environment, Consumer<String> echo)
             throws IOException {
         this(List.of(), jar, arguments, environment, echo);
     }
 
-    /** {@code wrapper} is a command that sets something up, and then becomes the rest of its arguments. */
+    /** {@code wrapper} is a command that sets something up, and then executes the rest of its arguments. */
     public ServiceProcess(
             List<String> wrapper,
             Path jar,
@@ -39,7 +42,7 @@ public final class ServiceProcess implements AutoCloseable {
             Consumer<String> echo)
             throws IOException {
         List<String> command = new ArrayList<>(wrapper);
-        // The launcher's options.
+        // The same JVM options as in the launcher script.
         command.addAll(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-Xms64m",
@@ -54,7 +57,7 @@ public final class ServiceProcess implements AutoCloseable {
         builder.environment()
                 .keySet()
                 .removeIf(name -> name.matches("(REVIEWLOOP|SPRING|SERVER)_.*|GH_TOKEN|(COPILOT_)?GITHUB_TOKEN"));
-        // Where Copilot CLI is installed, neither a test nor the demo may reach a real model through it.
+        // Even where Copilot CLI is installed, neither a test nor the demo may reach a real model through it.
         builder.environment().put("REVIEWLOOP_WORKER_COPILOT_PROGRAM", "no-copilot-in-the-sandbox");
         builder.environment().putAll(environment);
         process = builder.start();
@@ -76,12 +79,12 @@ public final class ServiceProcess implements AutoCloseable {
         url.completeExceptionally(new IllegalStateException("The service ended before it was ready:\n" + output()));
     }
 
-    /** Waits until the service is ready, and gives its address. */
+    /** Waits until the service is ready, and returns its URL. */
     public String awaitReady() {
         return url.orTimeout(3, TimeUnit.MINUTES).join();
     }
 
-    /** Waits for the process to end, and gives its exit status. */
+    /** Waits for the process to end, and returns its exit status. */
     public int awaitExit() throws InterruptedException {
         int status = process.waitFor();
         reader.join(Duration.ofSeconds(5).toMillis());
@@ -100,7 +103,7 @@ public final class ServiceProcess implements AutoCloseable {
         return process.isAlive();
     }
 
-    /** As {@code kill -9} does. */
+    /** Kills the process as {@code kill -9} does. */
     public void kill() {
         process.toHandle().destroyForcibly();
         process.onExit().join();

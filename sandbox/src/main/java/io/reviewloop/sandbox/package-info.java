@@ -1,4 +1,4 @@
-/** A stateful stand-in for GitHub, served over HTTP on loopback. Start at {@code Sandbox}. */
+/** A stateful fake of GitHub, served over HTTP on loopback. Start at {@code Sandbox}. */
 @NullMarked
 package io.reviewloop.sandbox;
 

@@ -34,14 +34,14 @@ class SandboxLimitsTest {
     Path folder;
 
     private Sandbox sandbox;
-    private ServiceClient user;
+    private ServiceRestClient user;
     private FakePullRequest pr;
 
     @BeforeEach
     void start() throws IOException {
         InstantSource time = now::get;
         sandbox = Sandbox.start(folder, time.withZone(ZoneOffset.UTC), Sandbox.Schema.OLDER);
-        user = new ServiceClient(sandbox.url(), Sandbox.TOKEN);
+        user = new ServiceRestClient(sandbox.url(), Sandbox.TOKEN);
         pr = sandbox.createRepository("harbour/ferry", Map.of("README.md", "# Ferry\n"))
                 .openPullRequest("Edit", Map.of(".github/workflows/ci.yml", "on: push\n"));
     }
@@ -51,7 +51,7 @@ class SandboxLimitsTest {
         sandbox.close();
     }
 
-    private ServiceClient.Answer call(ServiceClient client, String document) {
+    private ServiceRestClient.Response call(ServiceRestClient client, String document) {
         return client.post("/api/graphql", Map.of("query", document.replace("ID", '"' + pr.id() + '"')));
     }
 
@@ -76,7 +76,7 @@ class SandboxLimitsTest {
     @Test
     void theCallAfterAHundredAtOnceIsRefused() {
         ExecutorService threads = Executors.newCachedThreadPool();
-        List<CompletableFuture<Integer>> calls = sandbox.atOnce(() -> {
+        List<CompletableFuture<Integer>> calls = sandbox.atomically(() -> {
             List<CompletableFuture<Integer>> sent = Stream.generate(() -> CompletableFuture.supplyAsync(
                             () -> call(user, QUERY).status(), threads))
                     .limit(101)
@@ -86,13 +86,13 @@ class SandboxLimitsTest {
         });
 
         assertThat(calls).map(CompletableFuture::join).containsOnlyOnce(403).containsOnly(200, 403);
-        assertThat(sandbox.rateLimit().throttled()).isOne();
+        assertThat(sandbox.rateLimit().throttledCalls()).isOne();
         threads.shutdown();
     }
 
     @Test
     void aTimeOutCostsPointsAndServerTime() {
-        sandbox.faults().always("viewer", Faults.Fault.TIME_OUT);
+        sandbox.faults().always("viewer", FaultInjector.Fault.TIME_OUT);
 
         assertThat(Stream.generate(() -> call(user, "{ viewer { login } }").status())
                         .limit(7))
@@ -108,7 +108,7 @@ class SandboxLimitsTest {
         sandbox.rateLimit().startHour(2);
         assertThat(Stream.generate(() -> user.get(TASKS).status()).limit(2)).containsOnly(200);
 
-        ServiceClient.Answer refusal = user.get(TASKS);
+        ServiceRestClient.Response refusal = user.get(TASKS);
 
         assertThat(refusal.status()).isEqualTo(403);
         assertThat(refusal.headers().firstValue("x-ratelimit-remaining")).contains("0");
@@ -129,21 +129,21 @@ class SandboxLimitsTest {
     @ParameterizedTest
     @CsvSource({"pull_requests", "contents", "checks", "statuses"})
     void anAppReadsAPullRequestOnlyWithEachPermission(String permission) {
-        FakeApp.Installed installed = sandbox.app().install("harbour");
-        var app = new ServiceClient(sandbox.url(), tokenOf(installed));
+        FakeApp.FakeInstallation fakeInstallation = sandbox.app().install("harbour");
+        var app = new ServiceRestClient(sandbox.url(), tokenOf(fakeInstallation));
         String query = "{ node(id: ID) { ... on PullRequest { title statusCheckRollup { id } } } }";
         assertThat(call(app, query).json().has("errors")).isFalse();
 
-        installed.permit(permission, "none");
+        fakeInstallation.permit(permission, "none");
 
         assertThat(call(app, query).json().at("/errors/0/type").asString()).isEqualTo("FORBIDDEN");
     }
 
     @Test
     void aPushThatChangesAWorkflowTakesThatPermission() {
-        FakeApp.Installed installed = sandbox.app().install("harbour");
-        String token = tokenOf(installed);
-        GitFolder clone = GitFolder.create(folder.resolve("clone"));
+        FakeApp.FakeInstallation fakeInstallation = sandbox.app().install("harbour");
+        String token = tokenOf(fakeInstallation);
+        BareGitRepository clone = BareGitRepository.create(folder.resolve("clone"));
         clone.text("fetch", "--quiet", pr.git().path().toString(), "feature/1:work");
 
         clone.commit("work", clone.tip("work"), "Edit", Map.of("a.txt", "a\n"));
@@ -154,16 +154,16 @@ class SandboxLimitsTest {
         assertThatThrownBy(() -> push(clone, Sandbox.TOKEN, "work:feature/1"))
                 .hasMessageContaining("without the workflows permission");
 
-        installed.permit("workflows", "write");
+        fakeInstallation.permit("workflows", "write");
         push(clone, token, "work:feature/1");
         assertThat(pr.file(".github/workflows/ci.yml")).isEqualTo("on: fork\n");
     }
 
-    private static String tokenOf(FakeApp.Installed installed) {
-        return String.valueOf(installed.issueToken().get("token"));
+    private static String tokenOf(FakeApp.FakeInstallation fakeInstallation) {
+        return String.valueOf(fakeInstallation.issueToken().get("token"));
     }
 
-    private void push(GitFolder clone, String token, String refspec) {
+    private void push(BareGitRepository clone, String token, String refspec) {
         clone.text(
                 "push",
                 "--quiet",

@@ -30,7 +30,7 @@ class SandboxTest {
     }
 
     private JsonNode call(String document) {
-        return new ServiceClient(sandbox.url(), Sandbox.TOKEN)
+        return new ServiceRestClient(sandbox.url(), Sandbox.TOKEN)
                 .post("/api/graphql", Map.of("query", document.replace("ID", '"' + pr.id() + '"')))
                 .json();
     }
@@ -48,6 +48,6 @@ class SandboxTest {
     void aMentionSummonsTheCodingAgent() {
         call("mutation { addComment(input: {subjectId: ID, body: \"Ask @Copilot\"}) { __typename } }");
 
-        assertThat(sandbox.takeSummons()).containsExactly("Ask @Copilot");
+        assertThat(sandbox.takeAgentMentions()).containsExactly("Ask @Copilot");
     }
 }

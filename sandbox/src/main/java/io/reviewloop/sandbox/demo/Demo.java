@@ -2,8 +2,8 @@ package io.reviewloop.sandbox.demo;
 
 import io.reviewloop.sandbox.FakeThread;
 import io.reviewloop.sandbox.Sandbox;
-import io.reviewloop.sandbox.ServiceClient;
 import io.reviewloop.sandbox.ServiceProcess;
+import io.reviewloop.sandbox.ServiceRestClient;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -24,10 +24,10 @@ import tools.jackson.databind.JsonNode;
 
 /** Runs the real, packaged service against the sandbox, and shows how each loop ends. */
 public final class Demo {
-    private static final String SIMULATED =
+    private static final String SIMULATION_NOTICE =
             "GitHub, Copilot and the worker are simulated, and so is Slack. The service, its PostgreSQL and git are real. No token is used, and nothing leaves this machine.";
     private static final Pattern SIGN_IN_LINK = Pattern.compile("http\\S+/sign-in\\?code=\\S+");
-    private static final Duration PATIENCE = Duration.ofMinutes(5);
+    private static final Duration TIMEOUT = Duration.ofMinutes(5);
 
     private final Path folder;
     private final Sandbox sandbox;
@@ -36,19 +36,22 @@ public final class Demo {
     private Demo(Path folder) throws IOException {
         this.folder = folder;
         this.sandbox = Sandbox.start(folder.resolve("github"), Clock.systemUTC(), Sandbox.Schema.CURRENT);
-        // Of the limits, only those on content stay lifted.
+        // Together, these two calls lift only the limits on creating content.
         sandbox.rateLimit().lift();
         sandbox.rateLimit().startHour(5000);
     }
 
-    /** Takes the service's jar. With {@code --keep}, the service is left running for a look at its dashboard. */
+    /**
+     * The first argument is the service's jar. With {@code --keep}, the service keeps running so that its dashboard can
+     * be explored.
+     */
     public static void main(String[] arguments) throws IOException, InterruptedException {
         boolean keep = arguments.length == 2 && arguments[1].equals("--keep");
         if (arguments.length != (keep ? 2 : 1)) {
             System.err.println("Usage: reviewloop demo [--keep]");
             System.exit(2);
         }
-        System.out.println("ReviewLoop demo. " + SIMULATED + "\n");
+        System.out.println("ReviewLoop demo. " + SIMULATION_NOTICE + "\n");
         boolean ended = new Demo(Files.createTempDirectory("reviewloop-demo")).run(Path.of(arguments[0]), keep);
         System.exit(ended ? 0 : 1);
     }
@@ -56,24 +59,24 @@ public final class Demo {
     private boolean run(Path jar, boolean keep) throws IOException, InterruptedException {
         ServiceProcess service = start(jar);
         Runtime.getRuntime().addShutdownHook(new Thread(() -> cleanUp(service)));
-        var api = new ServiceClient(service.awaitReady(), apiToken);
-        Map<Stories.Story, String> loops = new LinkedHashMap<>();
-        for (Stories.Story story : Stories.in(sandbox)) {
+        var api = new ServiceRestClient(service.awaitReady(), apiToken);
+        Map<DemoScenarios.Scenario, String> loops = new LinkedHashMap<>();
+        for (DemoScenarios.Scenario scenario : DemoScenarios.createIn(sandbox)) {
             loops.put(
-                    story,
+                    scenario,
                     "/api/v1/loops/"
                             + api.post(
                                             "/api/v1/loops",
                                             Map.of(
                                                     "pullRequest",
-                                                    story.pullRequest().url(),
+                                                    scenario.pullRequest().url(),
                                                     "mode",
-                                                    story.mode()))
+                                                    scenario.mode()))
                                     .json()
                                     .path("id")
                                     .asString());
         }
-        Instant deadline = Instant.now().plus(PATIENCE);
+        Instant deadline = Instant.now().plus(TIMEOUT);
         while (!api.get("/api/v1/loops?state=ACTIVE").json().path("items").isEmpty()) {
             if (Instant.now().isAfter(deadline)) {
                 System.err.println("The loops did not end in time.");
@@ -81,8 +84,8 @@ public final class Demo {
             }
             Thread.sleep(300);
         }
-        loops.forEach((story, path) -> report(story, api.get(path).json()));
-        System.out.println("\n" + SIMULATED);
+        loops.forEach((scenario, path) -> report(scenario, api.get(path).json()));
+        System.out.println("\n" + SIMULATION_NOTICE);
         if (keep) {
             System.out.printf(
                     """
@@ -128,17 +131,17 @@ public final class Demo {
                 System.out::println);
     }
 
-    private static void report(Stories.Story story, JsonNode loop) {
+    private static void report(DemoScenarios.Scenario scenario, JsonNode loop) {
         System.out.printf(
                 "%n== The pull request that %s: %s at round %s%n%s%n",
-                story.expectation(),
+                scenario.expectation(),
                 loop.path("state").asString(),
                 loop.path("round").asString(),
                 loop.path("reason").asString());
         if (loop.hasNonNull("proof")) {
             System.out.println("Proof: " + loop.path("proof"));
         }
-        List<FakeThread> threads = story.pullRequest().threads();
+        List<FakeThread> threads = scenario.pullRequest().threads();
         for (FakeThread thread : threads.stream().limit(3).toList()) {
             System.out.printf("%n  Copilot:    %s%n", thread.opening().body());
             thread.ourReplies()

@@ -1,0 +1,201 @@
+package io.reviewloop.access;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.reviewloop.github.Permission;
+import io.reviewloop.github.Person;
+import io.reviewloop.github.client.GitHubClient;
+import io.reviewloop.github.client.GitHubClientRegistry;
+import io.reviewloop.github.client.GitHubDirectory;
+import io.reviewloop.github.client.GitHubException;
+import io.reviewloop.platform.Problem;
+import io.reviewloop.platform.database.VisibleRepositories;
+import io.reviewloop.platform.ids.NodeId;
+import java.time.Clock;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Component;
+import org.springframework.util.function.SingletonSupplier;
+
+/**
+ * Caches people's organisation memberships and repository permissions from GitHub. An entry expires after a few
+ * minutes, even if GitHub is down.
+ */
+@Component
+class GitHubPermissionCache {
+    private static final Logger log = LoggerFactory.getLogger(GitHubPermissionCache.class);
+    private static final int MAX_ENTRIES = 200_000;
+
+    /** {@code target} is an organisation, or a repository's name in lower case. */
+    private record CacheKey(Person person, String target) {}
+
+    private final GitHubClientRegistry githubs;
+    private final RepositoriesWithLoops loops;
+    private final OrganisationStore organisationStore;
+    private final Cache<CacheKey, Boolean> memberships;
+    private final Cache<CacheKey, GitHubDirectory.RepositoryPermission> permissions;
+
+    GitHubPermissionCache(
+            GitHubClientRegistry githubs,
+            RepositoriesWithLoops loops,
+            OrganisationStore organisationStore,
+            SignInSettings settings,
+            Clock clock) {
+        this.organisationStore = organisationStore;
+        this.githubs = githubs;
+        this.loops = loops;
+        Caffeine<Object, Object> cacheBuilder = Caffeine.newBuilder()
+                .maximumSize(MAX_ENTRIES)
+                .expireAfterWrite(settings.recheck())
+                .ticker(() -> TimeUnit.MILLISECONDS.toNanos(clock.millis()));
+        this.memberships = cacheBuilder.build();
+        this.permissions = cacheBuilder.build();
+    }
+
+    /** A failed lookup for one organisation does not lock out the members of another. */
+    boolean isMemberOfAny(Person person, List<String> organisations) {
+        boolean anyLookupFailed = false;
+        for (String organisation : organisations) {
+            try {
+                if (memberships.get(new CacheKey(person, organisation), key -> isMember(person, organisation))) {
+                    return true;
+                }
+            } catch (GitHubException e) {
+                log.warn(
+                        "GitHub did not say whether {} is a member of {}. {}",
+                        person.login(),
+                        organisation,
+                        e.getMessage());
+                anyLookupFailed = true;
+            }
+        }
+        if (anyLookupFailed) {
+            throw lookupFailed("which organisations you belong to");
+        }
+        return false;
+    }
+
+    /** An entry without an id refers to the organisation that had that name when its first member was admitted. */
+    private boolean isMember(Person person, String entry) {
+        String[] parts = entry.split(":", 2);
+        Long actualId = githubs.clientFor(parts[0])
+                .directory()
+                .membership(person, parts[0])
+                .orElse(null);
+        if (actualId == null) {
+            return false;
+        }
+        long expectedId = parts.length > 1 ? Long.parseLong(parts[1]) : organisationStore.pinId(parts[0], actualId);
+        if (actualId != expectedId) {
+            log.warn(
+                    "The name {} has passed to another organisation, whose members are not admitted. To admit them, write {}:{} in reviewloop.sign-in.organisations.",
+                    parts[0],
+                    parts[0],
+                    actualId);
+        }
+        return actualId == expectedId;
+    }
+
+    /**
+     * Returns the person's rights for one request. The permissions for all repositories that have loops are loaded
+     * lazily, and at most once.
+     */
+    RepositoryPermissions rightsOf(Person person) {
+        Supplier<Map<CacheKey, GitHubDirectory.RepositoryPermission>> allGrants =
+                SingletonSupplier.of(() -> loadGrants(person, loops.repositories()));
+        return new RepositoryPermissions() {
+            @Override
+            public Permission permissionIn(String repository, @Nullable NodeId id) {
+                GitHubDirectory.RepositoryPermission repositoryPermission = loadGrants(
+                                person, Set.of(repository.toLowerCase(Locale.ROOT)))
+                        .values()
+                        .iterator()
+                        .next();
+                return id == null || id.equals(repositoryPermission.repositoryId())
+                        ? repositoryPermission.permission()
+                        : Permission.NONE;
+            }
+
+            @Override
+            public VisibleRepositories repositoriesWith(Permission needed) {
+                return VisibleRepositories.of(allGrants.get().entrySet().stream()
+                        .filter(answer -> answer.getValue().permission().covers(needed))
+                        .flatMap(answer -> Stream.of(
+                                answer.getKey().target(),
+                                Objects.toString(answer.getValue().repositoryId(), null)))
+                        .filter(Objects::nonNull)
+                        .collect(Collectors.toSet()));
+            }
+        };
+    }
+
+    void invalidate(Person person) {
+        Stream.of(memberships, permissions)
+                .forEach(cache ->
+                        cache.asMap().keySet().removeIf(key -> key.person().id() == person.id()));
+    }
+
+    private Map<CacheKey, GitHubDirectory.RepositoryPermission> loadGrants(Person person, Set<String> repositories) {
+        List<CacheKey> keys = repositories.stream()
+                .map(repository -> new CacheKey(person, repository))
+                .toList();
+        try {
+            return permissions.getAll(keys, missingKeys -> fetchGrants(person, missingKeys));
+        } catch (GitHubException e) {
+            log.warn("GitHub did not say what {} may do. {}", person.login(), e.getMessage());
+            throw lookupFailed("which repositories you may see");
+        }
+    }
+
+    private Map<CacheKey, GitHubDirectory.RepositoryPermission> fetchGrants(
+            Person person, Set<? extends CacheKey> keys) {
+        Map<CacheKey, GitHubDirectory.RepositoryPermission> grants = new HashMap<>();
+        keys.stream()
+                .map(CacheKey::target)
+                .collect(Collectors.groupingBy(
+                        repository -> githubs.clientFor(repository.substring(0, repository.indexOf('/')))))
+                .forEach((github, repositories) -> fetchGrantsWith(github, person, repositories)
+                        .forEach((repository, repositoryPermission) ->
+                                grants.put(new CacheKey(person, repository), repositoryPermission)));
+        return grants;
+    }
+
+    /** If GitHub rejects a credential, only that credential's repositories are hidden. */
+    private static Map<String, GitHubDirectory.RepositoryPermission> fetchGrantsWith(
+            GitHubClient github, Person person, List<String> repositories) {
+        try {
+            return github.directory().permissions(person, repositories);
+        } catch (GitHubException e) {
+            if (!e.isRejection() && e.kind() != GitHubException.Kind.UNAUTHORIZED) {
+                throw e;
+            }
+            log.warn(
+                    "The repositories of the credential {} are hidden from {}. {}",
+                    github.name(),
+                    person.login(),
+                    e.getMessage());
+            return repositories.stream()
+                    .collect(Collectors.toMap(
+                            repository -> repository, repository -> GitHubDirectory.RepositoryPermission.NONE));
+        }
+    }
+
+    /** Omits GitHub's error message, which can name things that the person may not see. */
+    private static Problem lookupFailed(String what) {
+        return new Problem(
+                Problem.Kind.UPSTREAM,
+                "GitHub did not tell the service %s, so nothing was shown or done. Try again. If it lasts, tell an operator: the service's log says why."
+                        .formatted(what));
+    }
+}

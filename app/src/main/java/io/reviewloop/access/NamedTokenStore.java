@@ -1,0 +1,89 @@
+package io.reviewloop.access;
+
+import io.reviewloop.github.Person;
+import io.reviewloop.platform.database.ResultRow;
+import io.reviewloop.platform.database.SqlClient;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+
+/** Stores named API tokens. Only the digest of each secret is stored. */
+@Component
+public class NamedTokenStore {
+    private static final String SELECT =
+            "SELECT token.*, login FROM named_token token LEFT JOIN person ON person.id = person_id WHERE ";
+
+    private final SqlClient sql;
+
+    NamedTokenStore(SqlClient sql) {
+        this.sql = sql;
+    }
+
+    /** Creates a token. Returns empty if the owner already has a token with that name. */
+    public Optional<NamedToken> add(
+            @Nullable Person owner, String name, NamedToken.Scope scope, String digest, Instant now) {
+        return sql.prepare(
+                        "INSERT INTO named_token (person_id, name, scope, digest, created_at) VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING id",
+                        idOf(owner),
+                        name,
+                        scope,
+                        digest,
+                        now)
+                .query(Long.class)
+                .optional()
+                .flatMap(this::find);
+    }
+
+    public Optional<NamedToken> find(long id) {
+        return sql.prepare(SELECT + "token.id = ?", id)
+                .query(ResultRow.mapper(NamedTokenStore::token))
+                .optional();
+    }
+
+    public Optional<NamedToken> findByDigest(String digest) {
+        return sql.prepare(SELECT + "digest = ?", digest)
+                .query(ResultRow.mapper(NamedTokenStore::token))
+                .optional();
+    }
+
+    /** Lists one person's tokens, or all tokens if {@code owner} is null, oldest first. */
+    public List<NamedToken> list(@Nullable Person owner, long afterId, int limit) {
+        return sql.prepare(
+                        SELECT + "(?::bigint IS NULL OR person_id = ?) AND token.id > ? ORDER BY token.id LIMIT ?",
+                        idOf(owner),
+                        idOf(owner),
+                        afterId,
+                        limit)
+                .query(ResultRow.mapper(NamedTokenStore::token))
+                .list();
+    }
+
+    public void setLastUsed(long id, Instant now) {
+        sql.prepare("UPDATE named_token SET last_used_at = ? WHERE id = ?", now, id)
+                .update();
+    }
+
+    /** Returns false if the token did not exist. */
+    public boolean remove(long id) {
+        return sql.prepare("DELETE FROM named_token WHERE id = ?", id).update() > 0;
+    }
+
+    private static @Nullable Long idOf(@Nullable Person person) {
+        return person == null ? null : person.id();
+    }
+
+    private static NamedToken token(ResultRow row) throws SQLException {
+        String login = row.textOrNull("login");
+        return new NamedToken(
+                row.id("id"),
+                row.text("name"),
+                row.enumValue("scope", NamedToken.Scope.class),
+                login == null ? null : new Person(row.id("person_id"), login),
+                row.instant("created_at"),
+                row.instantOrNull("last_used_at"),
+                row.booleanValue("suspended"));
+    }
+}

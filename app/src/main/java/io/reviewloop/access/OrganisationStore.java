@@ -1,0 +1,29 @@
+package io.reviewloop.access;
+
+import io.reviewloop.platform.database.SqlClient;
+import org.springframework.stereotype.Component;
+
+/**
+ * Stores which organisation a name in the settings refers to, because GitHub lets another organisation take a name that
+ * was given up.
+ */
+@Component
+public class OrganisationStore {
+    private final SqlClient sql;
+
+    OrganisationStore(SqlClient sql) {
+        this.sql = sql;
+    }
+
+    /**
+     * Returns the id of the first organisation seen with this name. If there was none, stores and returns
+     * {@code currentId}.
+     */
+    public long pinId(String name, long currentId) {
+        sql.prepare("INSERT INTO first_organisation VALUES (lower(?), ?) ON CONFLICT DO NOTHING", name, currentId)
+                .update();
+        return sql.prepare("SELECT id FROM first_organisation WHERE name = lower(?)", name)
+                .query(Long.class)
+                .single();
+    }
+}

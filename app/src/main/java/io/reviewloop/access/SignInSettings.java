@@ -1,0 +1,65 @@
+package io.reviewloop.access;
+
+import static io.reviewloop.platform.settings.SettingChecks.require;
+import static io.reviewloop.platform.settings.SettingChecks.requirePositive;
+
+import io.reviewloop.platform.messages.TextFormat;
+import java.time.Duration;
+import java.util.List;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/**
+ * The {@code reviewloop.sign-in.*} settings: who may sign in with GitHub. Each list entry is a login, or login:ID.
+ *
+ * @param recheck how long a membership or permission from GitHub is cached
+ */
+public record SignInSettings(
+        @DefaultValue("") String clientId,
+        @DefaultValue("") String clientSecret,
+        @DefaultValue List<String> users,
+        @DefaultValue List<String> organisations,
+        @DefaultValue List<String> admins,
+        Duration recheck) {
+    private static final String LOGIN = "\\w[\\w-]{0,99}";
+    private static final String ID = "(:[1-9]\\d{0,17})?";
+
+    public boolean isEnabled() {
+        return !clientId.isBlank();
+    }
+
+    public void check() {
+        requirePositive("sign-in.recheck", recheck);
+        boolean allowsAnyone = !users.isEmpty() || !organisations.isEmpty() || !admins.isEmpty();
+        if (!isEnabled() && clientSecret.isBlank() && !allowsAnyone) {
+            return;
+        }
+        String remedy =
+                "is not set. Copy it from the settings of your OAuth app or GitHub App, or remove all of reviewloop.sign-in.";
+        require(isEnabled(), "sign-in.client-id", remedy);
+        require(!clientSecret.isBlank(), "sign-in.client-secret", remedy);
+        require(
+                allowsAnyone,
+                "sign-in",
+                "names nobody who may sign in. Set reviewloop.sign-in.users, .organisations or .admins.");
+        checkPeople("sign-in.users", users);
+        checkPeople("sign-in.admins", admins);
+        organisations.forEach(name -> require(
+                name.matches(LOGIN + ID),
+                "sign-in.organisations",
+                "has \"%s\", which is not an organisation. Give its name as it stands in its address on GitHub, with no @ and no team."
+                        .formatted(TextFormat.truncate(name, 60))));
+    }
+
+    private static void checkPeople(String setting, List<String> entries) {
+        entries.forEach(entry -> require(
+                entry.matches(LOGIN + ID),
+                setting,
+                "has \"%s\", which is not a GitHub login. Write it with no @, as LOGIN, or as LOGIN:ID with the account's numeric id."
+                        .formatted(TextFormat.truncate(entry, 60))));
+    }
+
+    @Override
+    public String toString() {
+        return isEnabled() ? "sign-in by the client " + clientId : "no sign-in";
+    }
+}

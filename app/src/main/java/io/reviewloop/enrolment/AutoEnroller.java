@@ -1,0 +1,190 @@
+package io.reviewloop.enrolment;
+
+import io.reviewloop.github.EnrolmentCandidate;
+import io.reviewloop.github.PullRequest;
+import io.reviewloop.github.PullRequestRef;
+import io.reviewloop.github.SlashCommand;
+import io.reviewloop.github.client.GitHubClientRegistry;
+import io.reviewloop.github.client.GitHubException;
+import io.reviewloop.loop.Loop;
+import io.reviewloop.loop.LoopState;
+import io.reviewloop.loop.Mode;
+import io.reviewloop.loop.messages.ReplyRenderer;
+import io.reviewloop.loop.repository.WriteAccessCheck;
+import io.reviewloop.loop.service.LoopAdmissionCheck;
+import io.reviewloop.loop.service.LoopRegistrar;
+import io.reviewloop.loop.service.LoopService;
+import io.reviewloop.loop.steps.LoopLifecycle;
+import io.reviewloop.loop.store.LoopDatabase;
+import io.reviewloop.platform.LoopLogContext;
+import io.reviewloop.platform.Problem;
+import java.time.Clock;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Component;
+
+/**
+ * Starts or stops a pull request's loop according to the watch rules. A trigger is marked as handled in the same
+ * transaction that acts on it.
+ */
+@Component
+record AutoEnroller(
+        GitHubClientRegistry githubs,
+        LoopAdmissionCheck admission,
+        LoopRegistrar loopRegistrar,
+        LoopLifecycle loopLifecycle,
+        EnrolmentStore enrolmentStore,
+        LoopDatabase database,
+        Clock clock) {
+    private static final Logger log = LoggerFactory.getLogger(AutoEnroller.class);
+
+    /** {@code onPointSpent} is called for each API point spent on checking who has write access. */
+    void applyRules(EnrolmentCandidate candidate, List<WatchRule.Active> rules, Runnable onPointSpent) {
+        PullRequest pullRequest = candidate.pullRequest();
+        database.loops().find(pullRequest).ifPresent(loop -> stopIfUnlabelled(loop, pullRequest));
+        Set<String> handledTriggerIds = enrolmentStore.findHandledTriggerIds(pullRequest);
+        for (EnrolmentTrigger trigger : EnrolmentRules.findTriggers(candidate, rules, clock.instant())) {
+            if (handledTriggerIds.contains(trigger.id())) {
+                continue;
+            }
+            Loop loop = database.loops().find(pullRequest).orElse(null);
+            if (!EnrolmentRules.startsLoop(trigger, loop)) {
+                enrolmentStore.markTriggerHandled(pullRequest, trigger);
+            } else if (isRequestedByWriter(EnrolmentRules.sponsors(trigger, loop), pullRequest.ref(), onPointSpent)) {
+                startOrReject(candidate, trigger, loop);
+            } else {
+                // Post no reply, because that would let anyone make ReviewLoop write to GitHub.
+                reject(pullRequest, trigger, "Nobody with write access asked for it.");
+            }
+        }
+    }
+
+    private void stopIfUnlabelled(Loop found, PullRequest pullRequest) {
+        LabelBinding labelBinding = enrolmentStore.findLabelBinding(found.id()).orElse(null);
+        if (labelBinding == null || labelBinding.isSatisfiedBy(pullRequest)) {
+            return;
+        }
+        boolean stopped = database.inTransaction(() -> {
+            Loop loop = loopLifecycle.lock(found.id());
+            enrolmentStore.removeLabelBinding(loop.id());
+            if (loop.isLive()) {
+                loopLifecycle.pauseOrStop(
+                        loop,
+                        LoopState.STOPPED,
+                        "The label that started the loop was removed. Put it on again, or comment `/reviewloop resume`, to go on.",
+                        actor(labelBinding.rule()));
+            }
+            return loop.isLive();
+        });
+        if (stopped) {
+            LoopLogContext.run(
+                    found.id(),
+                    () -> log.info(
+                            "{}: stopped by {}, as its label is gone.", pullRequest.ref(), actor(labelBinding.rule())));
+            EnrolmentOutcome.STOPPED.count();
+        }
+    }
+
+    private boolean isRequestedByWriter(@Nullable List<String> requesters, PullRequestRef ref, Runnable onPointSpent) {
+        return requesters == null
+                || requesters.stream().anyMatch(person -> {
+                    onPointSpent.run();
+                    return WriteAccessCheck.hasWriteAccess(githubs.clientFor(ref), ref, person);
+                });
+    }
+
+    private void startOrReject(EnrolmentCandidate candidate, EnrolmentTrigger trigger, @Nullable Loop ended) {
+        PullRequest pullRequest = candidate.pullRequest();
+        Loop.Options options = EnrolmentRules.options(trigger, ended);
+        try {
+            boolean started = database.inTransaction(() -> {
+                enrolmentStore.markTriggerHandled(pullRequest, trigger);
+                Optional<Long> loop = ended == null
+                        ? start(pullRequest, trigger, options)
+                        : startAgain(candidate, trigger, loopLifecycle.lock(ended.id()));
+                loop.ifPresent(id -> linkToTrigger(id, trigger));
+                return loop.isPresent();
+            });
+            if (started) {
+                log.info("{}: started by {}.", pullRequest.ref(), actor(trigger));
+                EnrolmentOutcome.STARTED.count();
+            }
+        } catch (Problem problem) {
+            String reason = String.valueOf(problem.getMessage());
+            reject(pullRequest, trigger, reason);
+            if (trigger instanceof EnrolmentTrigger.StartCommand commanded && options.mode() != Mode.DRY_RUN) {
+                postRejection(pullRequest, commanded.command(), reason);
+            }
+        }
+    }
+
+    /** Returns empty if someone else has registered the pull request in the meantime. */
+    private Optional<Long> start(PullRequest pullRequest, EnrolmentTrigger trigger, Loop.Options options) {
+        LoopService.Registration registration =
+                loopRegistrar.register(pullRequest, options, actor(trigger), trigger.at(), UnaryOperator.identity());
+        return registration.created() ? Optional.of(registration.loop().id()) : Optional.empty();
+    }
+
+    /** Returns empty if someone has restarted the loop, or given a stop command, in the meantime. */
+    private Optional<Long> startAgain(EnrolmentCandidate candidate, EnrolmentTrigger trigger, Loop loop) {
+        if (!EnrolmentRules.startsLoop(trigger, loop)
+                || EnrolmentRules.isCancelled(
+                        trigger, candidate.commands(), database.receipts().findByLoop(loop.id()))) {
+            return Optional.empty();
+        }
+        Loop.Options options = EnrolmentRules.options(trigger, loop);
+        admission.requireAdmissible(candidate.pullRequest(), options);
+        return Optional.of(loopLifecycle
+                .restart(loop, options, actor(trigger), trigger.at())
+                .id());
+    }
+
+    private void linkToTrigger(long loopId, EnrolmentTrigger trigger) {
+        if (trigger instanceof EnrolmentTrigger.Labelled) {
+            enrolmentStore.removeLabelBinding(loopId);
+            enrolmentStore.leash(
+                    loopId,
+                    new LabelBinding(trigger.rule().name(), trigger.rule().labels()));
+        } else if (trigger instanceof EnrolmentTrigger.StartCommand commanded) {
+            // The loop's first pass acknowledges the command with a thumbs-up.
+            database.receipts().add(loopId, commanded.command(), null, true);
+        }
+    }
+
+    private void reject(PullRequest pullRequest, EnrolmentTrigger trigger, String reason) {
+        enrolmentStore.markTriggerHandled(pullRequest, trigger);
+        log.info("{}: not started for {}. {}", pullRequest.ref(), actor(trigger), reason);
+        EnrolmentOutcome.REFUSED.count();
+    }
+
+    /**
+     * Makes only one attempt. There may be no loop to store an intent for, and a lost rejection is better than a
+     * duplicate.
+     */
+    private void postRejection(PullRequest pullRequest, SlashCommand command, String reason) {
+        try {
+            githubs.clientFor(pullRequest.ref())
+                    .write(
+                            pullRequest.ref(),
+                            mutations -> mutations.addComment(
+                                    pullRequest.id(), ReplyRenderer.renderRejection(command, reason)));
+        } catch (GitHubException e) {
+            log.warn("{}: a refusal could not be posted. {}", pullRequest.ref(), e.getMessage());
+        }
+    }
+
+    private static String actor(EnrolmentTrigger trigger) {
+        return trigger instanceof EnrolmentTrigger.StartCommand commanded
+                ? "@" + commanded.command().author()
+                : actor(trigger.rule().name());
+    }
+
+    private static String actor(String rule) {
+        return "the watch rule " + rule;
+    }
+}

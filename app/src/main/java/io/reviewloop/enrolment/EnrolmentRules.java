@@ -1,0 +1,162 @@
+package io.reviewloop.enrolment;
+
+import io.reviewloop.github.EnrolmentCandidate;
+import io.reviewloop.github.PullRequest;
+import io.reviewloop.github.SlashCommand;
+import io.reviewloop.loop.Loop;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Applies the watch rules to a pull request. They react to events rather than to a state, so a mere match starts
+ * neither a pull request that predates the rule nor a loop that has ended.
+ */
+public final class EnrolmentRules {
+    /** Nobody expects an old command to take effect, which could happen when a repository moves to a watched owner. */
+    private static final Duration COMMAND_EXPIRY = Duration.ofDays(1);
+
+    /** A rule that names the repository takes precedence over a rule for all of its owner's repositories. */
+    private static final Comparator<WatchRule.Active> PRECEDENCE = Comparator.comparing(
+                    (WatchRule.Active each) -> each.rule().coversWholeOwner())
+            .thenComparing(each -> each.rule().name());
+
+    private EnrolmentRules() {}
+
+    /**
+     * Slash commands come first, since their authors are waiting for an answer. Each trigger belongs to the first rule
+     * that matches it.
+     */
+    public static List<EnrolmentTrigger> findTriggers(
+            EnrolmentCandidate candidate, List<WatchRule.Active> rules, Instant now) {
+        if (!candidate.pullRequest().isOpen()) {
+            return List.of();
+        }
+        List<WatchRule.Active> covering = rules.stream()
+                .filter(each -> each.rule().covers(candidate.pullRequest().ref()))
+                .sorted(PRECEDENCE)
+                .toList();
+        Map<String, EnrolmentTrigger> byId = new LinkedHashMap<>();
+        Stream.concat(
+                        covering.stream().flatMap(each -> commands(candidate, each, now)),
+                        covering.stream().flatMap(each -> matches(candidate, each)))
+                .forEach(trigger -> byId.putIfAbsent(trigger.id(), trigger));
+        return List.copyOf(byId.values());
+    }
+
+    /** {@code loop} is the pull request's existing loop, if it has one. */
+    public static boolean startsLoop(EnrolmentTrigger trigger, @Nullable Loop loop) {
+        return loop == null || (loop.status().state().hasEnded() && trigger.restartsLoopEndedAt(loop.updatedAt()));
+    }
+
+    /**
+     * Returns the logins of which one must have write access, or null if no such check is needed. No watch rule waives
+     * the check for restarting a loop.
+     */
+    public static @Nullable List<String> sponsors(EnrolmentTrigger trigger, @Nullable Loop ended) {
+        return ended == null
+                ? trigger.sponsors()
+                : Stream.ofNullable(trigger.requester()).toList();
+    }
+
+    /** A start command keeps the loop's options, as it does when the loop itself handles the command. */
+    public static Loop.Options options(EnrolmentTrigger trigger, @Nullable Loop ended) {
+        return ended != null && trigger instanceof EnrolmentTrigger.StartCommand
+                ? ended.options()
+                : trigger.rule().options();
+    }
+
+    /**
+     * Whether a later stop or pause cancels the trigger. An ended loop can read that command before the watch rules see
+     * the trigger. It rejects the command, having nothing to stop, and the next run would not read it again.
+     */
+    public static boolean isCancelled(
+            EnrolmentTrigger trigger, List<SlashCommand> commands, List<SlashCommand.Receipt> receipts) {
+        return commands.stream()
+                .filter(command -> command.stopsOrPauses() && EnrolmentTrigger.isAtOrAfter(command.at(), trigger.at()))
+                .anyMatch(stopCommand -> receipts.stream()
+                        .anyMatch(receipt -> receipt.id().equals(stopCommand.id()) && receipt.rejection() != null));
+    }
+
+    /**
+     * Like registration, a start command from a person with write access also applies to a draft, whatever its labels
+     * and author.
+     */
+    private static Stream<EnrolmentTrigger> commands(
+            EnrolmentCandidate candidate, WatchRule.Active activeRule, Instant now) {
+        return candidate.commands().stream()
+                .filter(command -> command.verb() == SlashCommand.Verb.START
+                        && EnrolmentTrigger.isAtOrAfter(command.at(), activeRule.since())
+                        && command.at().plus(COMMAND_EXPIRY).isAfter(now)
+                        && !isWithdrawn(command, candidate.commands()))
+                .map(command -> new EnrolmentTrigger.StartCommand(activeRule.rule(), command));
+    }
+
+    /** Avoids starting a loop that would stop at once, or a dry run, which would not read the stop command. */
+    private static boolean isWithdrawn(SlashCommand start, List<SlashCommand> commands) {
+        return commands.stream()
+                .dropWhile(command -> !command.equals(start))
+                .anyMatch(later -> later.author().equals(start.author()) && later.stopsOrPauses());
+    }
+
+    private static Stream<EnrolmentTrigger> matches(EnrolmentCandidate candidate, WatchRule.Active activeRule) {
+        WatchRule rule = activeRule.rule();
+        if (candidate.pullRequest().draft() || !(rule.authors().isEmpty() || namesAuthor(rule, candidate))) {
+            return Stream.empty();
+        }
+        Instant from = activeRule.since();
+        boolean newlyReady = EnrolmentTrigger.isAtOrAfter(candidate.readyAt(), from);
+        if (rule.labels().isEmpty()) {
+            return newlyReady
+                    ? Stream.of(new EnrolmentTrigger.Opened(rule, candidate.readyAt(), sponsors(rule, candidate, null)))
+                    : Stream.empty();
+        }
+        return rule.labels().stream()
+                .filter(candidate.pullRequest()::hasLabel)
+                .flatMap(label -> latestLabelEvent(candidate, label).stream())
+                .filter(labelEvent -> newlyReady || EnrolmentTrigger.isAtOrAfter(labelEvent.at(), from))
+                .map(labelEvent -> new EnrolmentTrigger.Labelled(
+                        rule, labelEvent, sponsors(rule, candidate, labelEvent.person())));
+    }
+
+    private static Optional<EnrolmentCandidate.LabelEvent> latestLabelEvent(
+            EnrolmentCandidate candidate, String label) {
+        return candidate.labelEvents().stream()
+                .filter(labelEvent -> labelEvent.label().equalsIgnoreCase(label))
+                .reduce((earlier, later) -> later);
+    }
+
+    /** GraphQL omits the "[bot]" suffix that GitHub shows everywhere else. */
+    private static boolean namesAuthor(WatchRule rule, EnrolmentCandidate candidate) {
+        String author = candidate.pullRequest().author();
+        return rule.authors().stream()
+                .anyMatch(name -> name.equalsIgnoreCase(author)
+                        || (candidate.byBot() && name.equalsIgnoreCase(author + "[bot]")));
+    }
+
+    /**
+     * Anybody can open a pull request in a public repository, even without a fork, and a workflow may label it
+     * automatically. A bot with a branch in the repository itself is trusted, since it was given access.
+     */
+    private static @Nullable List<String> sponsors(
+            WatchRule rule, EnrolmentCandidate candidate, @Nullable String labeller) {
+        PullRequest pullRequest = candidate.pullRequest();
+        if (rule.strangers()
+                || pullRequest.inPrivateRepository()
+                || namesAuthor(rule, candidate)
+                || (candidate.byBot() && !pullRequest.fork())) {
+            return null;
+        }
+        return Stream.concat(
+                        Stream.ofNullable(labeller),
+                        candidate.byBot() ? Stream.empty() : Stream.of(pullRequest.author()))
+                .distinct()
+                .toList();
+    }
+}

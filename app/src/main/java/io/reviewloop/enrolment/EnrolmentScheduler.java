@@ -1,0 +1,161 @@
+package io.reviewloop.enrolment;
+
+import io.reviewloop.github.WebhookHint;
+import io.reviewloop.loop.LoopSettings;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import org.quartz.JobBuilder;
+import org.quartz.JobKey;
+import org.quartz.Scheduler;
+import org.quartz.SchedulerException;
+import org.quartz.SimpleScheduleBuilder;
+import org.quartz.Trigger;
+import org.quartz.TriggerBuilder;
+import org.quartz.TriggerKey;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.scheduling.annotation.SchedulingConfigurer;
+import org.springframework.scheduling.config.ScheduledTaskRegistrar;
+import org.springframework.stereotype.Component;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/**
+ * Holds the watch rules and schedules {@link WatchJob}: at each polling interval, and immediately after a relevant
+ * webhook. The job never runs if there are no watch rules.
+ */
+@Component
+public class EnrolmentScheduler implements SmartInitializingSingleton, SchedulingConfigurer {
+    private static final Logger log = LoggerFactory.getLogger(EnrolmentScheduler.class);
+
+    private static final JobKey JOB_KEY = JobKey.jobKey("watch");
+    private static final TriggerKey PERIODIC_TRIGGER = TriggerKey.triggerKey("watch");
+    private static final TriggerKey IMMEDIATE_TRIGGER = TriggerKey.triggerKey("watch-soon");
+
+    private final List<WatchRule> rules;
+    private final Duration interval;
+    private final EnrolmentStore enrolmentStore;
+    private final Scheduler scheduler;
+    private final TransactionTemplate transactions;
+    private final Clock clock;
+
+    EnrolmentScheduler(
+            WatchRuleList watchRules,
+            LoopSettings.Poll poll,
+            EnrolmentStore enrolmentStore,
+            Scheduler scheduler,
+            TransactionTemplate transactions,
+            Clock clock) {
+        this.rules = watchRules.rules();
+        this.interval = poll.interval();
+        this.enrolmentStore = enrolmentStore;
+        this.scheduler = scheduler;
+        this.transactions = transactions;
+        this.clock = clock;
+    }
+
+    @Override
+    public void afterSingletonsInstantiated() {
+        enrolmentStore.deleteRulesExcept(rules);
+        // Activate new rules now, rather than at the job's first run.
+        boolean wanted = !rulesInForce().isEmpty();
+        inTransaction(() -> {
+            if (wanted) {
+                schedulePeriodicRuns();
+            } else if (scheduler.deleteJob(JOB_KEY)) {
+                log.warn(
+                        "This node has no watch rules, so those that were in force are dropped. If other nodes still have them, they start afresh there: give every node the same reviewloop.watch settings.");
+            }
+        });
+    }
+
+    @Override
+    public void configureTasks(ScheduledTaskRegistrar tasks) {
+        if (hasRules()) {
+            tasks.addFixedDelayTask(() -> inTransaction(this::rescheduleIfMissing), interval);
+        }
+    }
+
+    private void rescheduleIfMissing() throws SchedulerException {
+        if (!scheduler.checkExists(JOB_KEY)) {
+            log.warn(
+                    "A node without watch rules has switched them off, and this one switches them on again. Give every node the same reviewloop.watch settings.");
+            schedulePeriodicRuns();
+        }
+    }
+
+    private void schedulePeriodicRuns() throws SchedulerException {
+        Trigger periodicTrigger = TriggerBuilder.newTrigger()
+                .withIdentity(PERIODIC_TRIGGER)
+                .withSchedule(SimpleScheduleBuilder.simpleSchedule()
+                        .withIntervalInMilliseconds(interval.toMillis())
+                        .repeatForever()
+                        .withMisfireHandlingInstructionNextWithRemainingCount())
+                .build();
+        scheduler.scheduleJob(
+                JobBuilder.newJob(WatchJob.class)
+                        .withIdentity(JOB_KEY)
+                        .storeDurably()
+                        .build(),
+                Set.of(periodicTrigger),
+                true);
+    }
+
+    boolean hasRules() {
+        return !rules.isEmpty();
+    }
+
+    List<WatchRule.Active> rulesInForce() {
+        return rules.stream()
+                .map(rule -> enrolmentStore.activateRule(rule, clock.instant()))
+                .toList();
+    }
+
+    static boolean isPeriodicRun(Trigger trigger) {
+        return trigger.getKey().equals(PERIODIC_TRIGGER);
+    }
+
+    /** Queues the pull request and triggers the job. Returns false if no watch rule covers its repository. */
+    public boolean enqueueIfCovered(WebhookHint.PullRequestEvent news) {
+        if (news.nodeId().value().isEmpty() || rules.stream().noneMatch(rule -> rule.covers(news.ref()))) {
+            return false;
+        }
+        enrolmentStore.cue(news.nodeId(), news.ref().owner(), clock.instant());
+        runSoon();
+        return true;
+    }
+
+    /**
+     * Triggers the job now. There is only one such trigger, so repeated calls merge. The job itself is not replaced,
+     * because its data holds the points spent.
+     */
+    void runSoon() {
+        Trigger now = TriggerBuilder.newTrigger()
+                .withIdentity(IMMEDIATE_TRIGGER)
+                .forJob(JOB_KEY)
+                .withSchedule(SimpleScheduleBuilder.simpleSchedule().withMisfireHandlingInstructionIgnoreMisfires())
+                .build();
+        inTransaction(() -> {
+            // This call takes Quartz's lock, which is then held for the following calls too.
+            scheduler.unscheduleJob(IMMEDIATE_TRIGGER);
+            rescheduleIfMissing();
+            scheduler.scheduleJob(now);
+        });
+    }
+
+    private interface SchedulerAction {
+        void run() throws SchedulerException;
+    }
+
+    private void inTransaction(SchedulerAction action) {
+        transactions.executeWithoutResult(transaction -> {
+            try {
+                action.run();
+            } catch (SchedulerException e) {
+                throw new IllegalStateException("The watch rules could not be scheduled", e);
+            }
+        });
+    }
+}

@@ -1,0 +1,72 @@
+package io.reviewloop.github;
+
+import io.reviewloop.platform.ids.NodeId;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.function.BinaryOperator;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One check run or commit status. GitHub's rollup also lists superseded runs, in no particular order.
+ *
+ * @param startedAt null while the run is queued
+ * @param number the REST id, which for GitHub Actions is the job's id; 0 for a commit status
+ * @param required whether a branch rule requires the check for this pull request
+ */
+public record CheckRun(
+        Checks.Check check, Suite suite, @Nullable Instant startedAt, long number, boolean required) {
+    /**
+     * A check suite. {@code workflow} and {@code event} are empty outside GitHub Actions, or if the token may not read
+     * Actions.
+     */
+    public record Suite(NodeId id, String workflow, String event, boolean running) {
+        public static final Suite NONE = new Suite(new NodeId(""), "", "", false);
+    }
+
+    private static final Comparator<CheckRun> OLDEST_FIRST = Comparator.comparing(
+                    CheckRun::startedAt, Comparator.nullsLast(Comparator.<Instant>naturalOrder()))
+            .thenComparingLong(CheckRun::number);
+
+    /** The newest run of each name, workflow and event. */
+    public static List<CheckRun> newest(List<CheckRun> runs) {
+        return List.copyOf(runs.stream()
+                .collect(Collectors.toMap(
+                        // Without a workflow name, runs of different suites may be different checks, so both are kept.
+                        run -> List.of(
+                                run.key(),
+                                run.isActionsJob() ? "" : run.suite.id().value()),
+                        run -> run,
+                        BinaryOperator.maxBy(OLDEST_FIRST),
+                        LinkedHashMap::new))
+                .values());
+    }
+
+    /** Identifies the same check in a re-run, and on a later commit. */
+    public String key() {
+        return "%s/%s/%s".formatted(suite.workflow(), suite.event(), name());
+    }
+
+    public String name() {
+        return check.name();
+    }
+
+    public boolean is(Checks.State state) {
+        return check.state() == state;
+    }
+
+    public boolean isActionsJob() {
+        return !suite.workflow().isEmpty();
+    }
+
+    /** A workflow that runs on two events often cancels one of its runs in favour of the other. */
+    boolean wasCancelledInFavourOf(CheckRun other) {
+        return is(Checks.State.CANCELLED)
+                && !other.is(Checks.State.CANCELLED)
+                && !other.is(Checks.State.SKIPPED)
+                && name().equals(other.name())
+                && suite.workflow().equals(other.suite.workflow());
+    }
+}

@@ -1,0 +1,48 @@
+package io.reviewloop.github;
+
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A write to GitHub, recorded before it is sent.
+ *
+ * @param pushUnsettled whether this write or an earlier one is a push with an unknown outcome
+ * @param inFlightUntil the time until which the sender may still send the write or wait for its response; null once the
+ *     call is known to have ended
+ */
+public record Intent(
+        Kind kind,
+        Instant at,
+        boolean pushUnsettled,
+        @Nullable Instant inFlightUntil) {
+    public Intent(Kind kind, Instant at) {
+        this(kind, at, null);
+    }
+
+    public Intent(Kind kind, Instant at, @Nullable Instant inFlightUntil) {
+        this(kind, at, kind == Kind.PUSH, inFlightUntil);
+    }
+
+    /**
+     * Returns when the write may be repeated. That is never before {@code inFlightUntil}, however short {@code pause}
+     * is, because the sender may only be stalled.
+     */
+    public Instant repeatableAt(Duration pause) {
+        Instant paused = at.plus(pause);
+        return inFlightUntil != null && inFlightUntil.isAfter(paused) ? inFlightUntil : paused;
+    }
+
+    public enum Kind {
+        REQUEST,
+        PUSH,
+        REPLY,
+        RESOLVE,
+        STATUS,
+        REOPEN,
+        REWORD,
+        REACT,
+        REFUSE,
+        RERUN
+    }
+}

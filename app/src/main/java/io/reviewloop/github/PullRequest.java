@@ -1,0 +1,76 @@
+package io.reviewloop.github;
+
+import io.reviewloop.platform.ids.CommitId;
+import io.reviewloop.platform.ids.NodeId;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A pull request as GitHub describes it. The ids are GraphQL node ids, which a rename does not change. */
+public record PullRequest(
+        NodeId id,
+        PullRequestRef ref,
+        NodeId repositoryId,
+        String url,
+        String title,
+        String author,
+        String body,
+        State state,
+        boolean draft,
+        boolean inPrivateRepository,
+        List<String> labels,
+        String baseBranch,
+        Head head,
+        Merging merging) {
+    public enum State {
+        OPEN,
+        CLOSED,
+        MERGED
+    }
+
+    /**
+     * The head branch of a pull request.
+     *
+     * @param repository as owner/name; null for a fork that was deleted
+     * @param editable false for a fork that is not ours, and that maintainers may not edit
+     */
+    public record Head(
+            @Nullable String repository,
+            String branch,
+            CommitId oid,
+            boolean fork,
+            boolean editable,
+            boolean defaultBranch) {}
+
+    public record Merging(Mergeable mergeable, boolean automatic, boolean queued) {}
+
+    /** GitHub computes this in the background, after every push to either branch. */
+    public enum Mergeable {
+        MERGEABLE,
+        CONFLICTING,
+        UNKNOWN
+    }
+
+    public boolean isOpen() {
+        return state == State.OPEN;
+    }
+
+    public boolean hasLabel(String label) {
+        return labels.stream().anyMatch(label::equalsIgnoreCase);
+    }
+
+    public boolean fork() {
+        return head.fork();
+    }
+
+    public String headBranch() {
+        return head.branch();
+    }
+
+    public CommitId headOid() {
+        return head.oid();
+    }
+
+    public boolean hasBaseOf(PullRequest other) {
+        return ref.equals(other.ref) && baseBranch.equals(other.baseBranch);
+    }
+}

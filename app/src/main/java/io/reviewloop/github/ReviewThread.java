@@ -1,0 +1,71 @@
+package io.reviewloop.github;
+
+import io.reviewloop.platform.ids.CommitId;
+import io.reviewloop.platform.ids.NodeId;
+import io.reviewloop.review.Finding;
+import io.reviewloop.review.Review;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A public review thread.
+ *
+ * @param anchor null unless the thread is current and sits on lines of the new side
+ * @param comments never empty; drafts are left out
+ */
+public record ReviewThread(
+        NodeId id,
+        boolean resolved,
+        boolean outdated,
+        String path,
+        @Nullable Integer line,
+        @Nullable Anchor anchor,
+        List<ReviewComment> comments) {
+    /** The commented lines at the head, and their position in the commit that was commented on. */
+    public record Anchor(Lines lines, CommitId originalCommit, Lines originalLines) {}
+
+    /** A range of lines, counted from 1, with both ends included. */
+    public record Lines(int first, int last) {}
+
+    public ReviewComment firstComment() {
+        return comments.get(0);
+    }
+
+    public boolean isFrom(Review review) {
+        return review.id().equals(firstComment().reviewId());
+    }
+
+    /** Returns our latest reply. There can be several, because a manual decision gets a reply of its own. */
+    public Optional<ReviewComment> ourReply() {
+        return comments.stream()
+                .filter(comment -> comment.authorKind() == ReviewComment.AuthorKind.REVIEWLOOP)
+                .reduce((earlier, later) -> later);
+    }
+
+    /** Returns our reply to the finding's current revision, ignoring a reply to an earlier decision. */
+    public Optional<ReviewComment> ourReplyTo(Finding finding) {
+        return ourReply()
+                .filter(reply ->
+                        CommentMarkers.reply(reply.body()).orElseThrow().revision() == finding.revision());
+    }
+
+    public Optional<Finding.Quote> latestByOthers() {
+        return byOthers().stream()
+                .reduce((earlier, later) -> later)
+                .map(last -> new Finding.Quote(last.author(), last.body(), last.url()));
+    }
+
+    /**
+     * The comments of everyone except Copilot and ReviewLoop. A reply with a slash command is left out, because it is
+     * addressed to us and does not take the thread over.
+     */
+    public List<ReviewComment> byOthers() {
+        return comments.stream()
+                .filter(comment -> comment.authorKind() != ReviewComment.AuthorKind.COPILOT
+                        && comment.authorKind() != ReviewComment.AuthorKind.REVIEWLOOP)
+                .filter(comment -> comment.equals(firstComment())
+                        || SlashCommand.parse(comment.body()).isEmpty())
+                .toList();
+    }
+}

@@ -1,0 +1,92 @@
+package io.reviewloop.github;
+
+import static java.util.Objects.requireNonNull;
+
+import io.reviewloop.platform.ids.CommitId;
+import io.reviewloop.platform.ids.NodeId;
+import io.reviewloop.review.Finding;
+import io.reviewloop.review.Review;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything that GitHub says about a pull request, with all pages read.
+ *
+ * @param baseTip null if the base branch was deleted
+ * @param reviews only Copilot's reviews, oldest first
+ * @param ownDraftReview whether our account has a pending review, which would hide any reply that we post
+ * @param reviewerVerdicts the current approval or request for changes of each reviewer except Copilot
+ * @param rejectedCommands the ids of the slash commands whose rejection we have posted
+ * @param checks the head's checks
+ * @param checkRuns the newest runs, which {@code checks} summarizes
+ */
+public record Snapshot(
+        PullRequest pullRequest,
+        @Nullable CommitId baseTip,
+        boolean copilotRequested,
+        List<Review> reviews,
+        Map<NodeId, ReviewThread> threadsById,
+        @Nullable StatusComment statusComment,
+        boolean ownDraftReview,
+        List<ReviewerVerdict> reviewerVerdicts,
+        List<SlashCommand> commands,
+        Set<NodeId> rejectedCommands,
+        Checks checks,
+        List<CheckRun> checkRuns,
+        PullRequestTimeline timeline) {
+    public record ReviewerVerdict(
+            NodeId reviewId, String url, String author, boolean approves, String body, boolean byBot) {
+        /** Creates the verdict of a human reviewer. */
+        public ReviewerVerdict(NodeId reviewId, String url, String author, boolean approves, String body) {
+            this(reviewId, url, author, approves, body, false);
+        }
+
+        public ReviewerVerdict asFromBot() {
+            return new ReviewerVerdict(reviewId, url, author, approves, body, true);
+        }
+    }
+
+    /** Our status comment. {@code answers} holds the answers to findings that have no thread, by finding key. */
+    public record StatusComment(NodeId id, String url, String digest, Map<String, CommentMarkers.Reply> answers) {}
+
+    public CommitId head() {
+        return pullRequest.headOid();
+    }
+
+    /**
+     * Counts the rounds from GitHub's history, so that neither a restart nor a late registration can reset the number.
+     */
+    public int round() {
+        return (int) reviews.stream().filter(Review::isRound).count();
+    }
+
+    public Optional<Review> latestRound() {
+        return reviews.stream().filter(Review::isRound).reduce((earlier, later) -> later);
+    }
+
+    public Collection<ReviewThread> threads() {
+        return threadsById.values();
+    }
+
+    /** Groups the threads by the id of the review that opened them. */
+    public Map<NodeId, List<ReviewThread>> threadsByReview() {
+        return threads().stream()
+                .filter(thread -> thread.firstComment().reviewId() != null)
+                .collect(Collectors.groupingBy(
+                        thread -> requireNonNull(thread.firstComment().reviewId())));
+    }
+
+    public List<ReviewThread> threadsOf(Review review) {
+        return threads().stream().filter(thread -> thread.isFrom(review)).toList();
+    }
+
+    /** Empty for a finding from a review's body, and for a thread that was deleted. */
+    public Optional<ReviewThread> threadOf(Finding finding) {
+        return Optional.ofNullable(threadsById.get(new NodeId(finding.remark().key())));
+    }
+}

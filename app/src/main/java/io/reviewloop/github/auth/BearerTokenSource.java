@@ -1,0 +1,31 @@
+package io.reviewloop.github.auth;
+
+import java.util.Optional;
+
+/** Supplies the token for calls to GitHub, and the advice to show when GitHub rejects that token. */
+public interface BearerTokenSource {
+    /** Returns the token, or throws a {@code GitHubException} that says why there is none. */
+    String token();
+
+    /** Discards a token that GitHub has rejected, so that the next call fetches a new one. */
+    void invalidate(String token);
+
+    /**
+     * Returns whether the token was issued so recently that a 401 may only mean that it has not reached all of GitHub's
+     * servers.
+     */
+    default boolean isNewlyIssued(String token) {
+        return false;
+    }
+
+    /** Returns the cause of a 401 and its remedy. */
+    String unauthorizedMessage();
+
+    /** Returns the remedy for a resource that is forbidden or hidden. */
+    String forbiddenRemedy();
+
+    /** Returns the account's login, or empty if it must be fetched from GitHub. */
+    default Optional<String> login() {
+        return Optional.empty();
+    }
+}

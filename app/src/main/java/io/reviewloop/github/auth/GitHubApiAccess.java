@@ -1,0 +1,116 @@
+package io.reviewloop.github.auth;
+
+import io.reviewloop.github.client.GitHubException;
+import io.reviewloop.github.client.GitHubException.Kind;
+import io.reviewloop.github.client.GitHubHost;
+import io.reviewloop.github.ratelimit.RateLimitTracker;
+import io.reviewloop.github.ratelimit.WriteDeadline;
+import io.reviewloop.platform.http.HttpClientFactory;
+import io.reviewloop.platform.messages.TextFormat;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.time.Duration;
+import java.util.concurrent.CancellationException;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpRequest;
+import org.springframework.http.client.ClientHttpRequestExecution;
+import org.springframework.http.client.ClientHttpRequestFactory;
+import org.springframework.http.client.ClientHttpResponse;
+import org.springframework.web.client.RestClient;
+
+/**
+ * What the GraphQL and REST clients share: the token, its rate limit, and the handling of authentication and rate limit
+ * errors.
+ */
+public record GitHubApiAccess(GitHubHost host, BearerTokenSource bearer, RateLimitTracker rateLimitTracker) {
+    private static final Duration INITIAL_RETRY_DELAY = Duration.ofMillis(250);
+    private static final HttpClient CLIENT =
+            HttpClientFactory.ofProcess().builder(Duration.ofSeconds(10)).build();
+
+    public RestClient.Builder authenticatedClient() {
+        return anonymousClient().requestInterceptor(this::sendAuthenticated);
+    }
+
+    /** A request that got a 401 had no effect, so it is retried once if there is a newer token. */
+    private ClientHttpResponse sendAuthenticated(HttpRequest request, byte[] body, ClientHttpRequestExecution execution)
+            throws IOException {
+        String token = bearer.token();
+        ClientHttpResponse response = sendWithToken(token, request, body, execution);
+        if (response.getStatusCode().value() != 401) {
+            return response;
+        }
+        response.close();
+        bearer.invalidate(token);
+        String renewed = bearer.token();
+        if (!renewed.equals(token)) {
+            response = sendWithToken(renewed, request, body, execution);
+            if (response.getStatusCode().value() != 401) {
+                return response;
+            }
+            response.close();
+        }
+        bearer.invalidate(renewed);
+        throw new GitHubException(Kind.UNAUTHORIZED, bearer.unauthorizedMessage());
+    }
+
+    /**
+     * Retries after a 401 while the token is newly issued. It may not have reached all of GitHub's servers yet, and a
+     * newer token would have the same problem.
+     */
+    private ClientHttpResponse sendWithToken(
+            String token, HttpRequest request, byte[] body, ClientHttpRequestExecution execution) throws IOException {
+        request.getHeaders().setBearerAuth(token);
+        for (int retries = 0; ; retries++) {
+            boolean isNew = bearer.isNewlyIssued(token);
+            ClientHttpResponse response = execution.execute(request, body);
+            if (response.getStatusCode().value() != 401 || !isNew) {
+                return response;
+            }
+            response.close();
+            try {
+                Thread.sleep(INITIAL_RETRY_DELAY.toMillis() << Math.min(retries, 3));
+            } catch (InterruptedException e) {
+                throw new CancellationException("Interrupted while waiting for GitHub to accept a new token");
+            }
+        }
+    }
+
+    public RestClient.Builder anonymousClient() {
+        return RestClient.builder().requestFactory(createRequestFactory()).defaultHeader("User-Agent", "ReviewLoop");
+    }
+
+    public WriteDeadline startDeadline() {
+        return new WriteDeadline(rateLimitTracker.clock(), host.timeout());
+    }
+
+    public ClientHttpRequestFactory createRequestFactory() {
+        return HttpClientFactory.ofProcess().requestFactory(CLIENT, host.timeout());
+    }
+
+    /** Throws if the response says that the token is rate limited or that the App's installation is suspended. */
+    public void throwIfLimitedOrSuspended(int status, HttpHeaders headers, String body) {
+        if (status == 429 || (status == 403 && (RateLimitTracker.advisesWaiting(headers) || mentionsRateLimit(body)))) {
+            throw rateLimitTracker.recordLimit(headers);
+        }
+        if (status == 403 && body.contains("installation has been suspended")) {
+            throw new GitHubException(Kind.UNAUTHORIZED, InstallationTokenSource.SUSPENDED);
+        }
+    }
+
+    public static boolean mentionsRateLimit(String text) {
+        return text.contains("rate limit") || text.contains("submitted too quickly");
+    }
+
+    public static GitHubException forbidden(String message, String remedy) {
+        return new GitHubException(
+                Kind.FORBIDDEN, "GitHub refused the token: %s %s".formatted(TextFormat.asSentence(message), remedy));
+    }
+
+    public static GitHubException unavailable(URI api, String cause) {
+        return new GitHubException(
+                Kind.UNAVAILABLE,
+                "GitHub gave no usable answer at %s (%s). If this lasts, check the network and reviewloop.github.url."
+                        .formatted(api, TextFormat.truncate(cause, 200)));
+    }
+}

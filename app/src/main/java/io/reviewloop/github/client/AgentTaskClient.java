@@ -1,0 +1,130 @@
+package io.reviewloop.github.client;
+
+import io.reviewloop.github.PullRequestRef;
+import io.reviewloop.github.auth.GitHubApiAccess;
+import io.reviewloop.github.auth.UserTokenSource;
+import io.reviewloop.github.ratelimit.WriteDeadline;
+import io.reviewloop.github.ratelimit.WritePacer;
+import io.reviewloop.platform.messages.TextFormat;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** Client for the REST API of Copilot's coding agent. The API can start, list and read tasks, but cannot stop them. */
+public final class AgentTaskClient {
+    public static final String USER_TOKEN_REQUIRED =
+            "Only a user's token can start the coding agent, and a GitHub App's cannot.";
+
+    private static final String TASKS = "/agents/repos/{owner}/{name}/tasks";
+    private static final int PAGE_SIZE = 100;
+    private static final int MAX_PAGES = 10;
+
+    /** The model and custom agent to use. GitHub chooses a default for an empty value. */
+    public record AgentOptions(String model, String customAgent) {}
+
+    private final GitHubRestClient rest;
+    private final GitHubApiAccess access;
+    private final WritePacer pacer;
+
+    AgentTaskClient(GitHubApiAccess access, WritePacer pacer) {
+        this.rest = new GitHubRestClient(
+                access,
+                "The coding agent must be enabled for the repository and for the token's owner, and the token must be a user's, with read and write access to Agent tasks.");
+        this.access = access;
+        this.pacer = pacer;
+    }
+
+    /**
+     * Starts a billable task on a new branch created from {@code baseBranch}.
+     *
+     * @param beforeSending runs once write pacing allows this write. If it throws, nothing is sent
+     */
+    public GitHubAgentTask start(
+            PullRequestRef ref, String baseBranch, String prompt, AgentOptions options, Runnable beforeSending) {
+        // Never send head_ref, which would make the agent commit to the pull request's own branch. Set
+        // create_pull_request explicitly: its documented default is false, but users report that it is true.
+        Map<String, Object> body =
+                new HashMap<>(Map.of("prompt", prompt, "base_ref", baseBranch, "create_pull_request", false));
+        body.put("model", options.model());
+        body.put("custom_agent", options.customAgent());
+        body.values().removeIf(""::equals);
+        if (access.bearer() instanceof UserTokenSource user
+                && !user.credential().isPresent()) {
+            throw new GitHubException(
+                    GitHubException.Kind.UNAUTHORIZED,
+                    USER_TOKEN_REQUIRED + " " + user.credential().missingMessage());
+        }
+        access.rateLimitTracker().requireNotLimited();
+        return pacer.runPaced(ref, () -> {
+            WriteDeadline deadline = access.startDeadline();
+            beforeSending.run();
+            return parseTask(rest.write(deadline, body, TASKS, ref.owner(), ref.name()));
+        });
+    }
+
+    public GitHubAgentTask get(PullRequestRef ref, String id) {
+        return parseTask(rest.get(TASKS + "/{id}", ref.owner(), ref.name(), id));
+    }
+
+    /**
+     * Finds the task that started from this branch. Searching by task name does not work, because GitHub rewrites
+     * names.
+     */
+    public Optional<GitHubAgentTask> find(PullRequestRef ref, String baseBranch, Instant since) {
+        for (int page = 1; page <= MAX_PAGES; page++) {
+            JsonNode listed = rest.get(
+                            TASKS + "?since={since}&sort=created_at&per_page={size}&page={page}",
+                            ref.owner(),
+                            ref.name(),
+                            TextFormat.time(since),
+                            PAGE_SIZE,
+                            page)
+                    .path("tasks");
+            if (!listed.isArray()) {
+                throw rest.unavailable("the answer lists no tasks");
+            }
+            Optional<GitHubAgentTask> found = listed.valueStream()
+                    .map(this::parseTask)
+                    .filter(task ->
+                            task.baseBranch() == null || task.baseBranch().equals(baseBranch))
+                    // Fetch each task, because the list omits sessions, and a session shows the branch earlier than an
+                    // artifact does.
+                    .map(task -> get(ref, task.id()))
+                    .filter(task -> baseBranch.equals(task.baseBranch()))
+                    .findFirst();
+            if (found.isPresent() || listed.size() < PAGE_SIZE) {
+                return found;
+            }
+        }
+        return Optional.empty();
+    }
+
+    private GitHubAgentTask parseTask(JsonNode task) {
+        if (!task.hasNonNull("id") || !task.hasNonNull("state")) {
+            throw rest.unavailable("the answer is not a task");
+        }
+        String state = task.path("state").asString();
+        return new GitHubAgentTask(
+                task.path("id").asString(),
+                Stream.of(GitHubAgentTask.State.values())
+                        .filter(known -> known.name().equalsIgnoreCase(state))
+                        .findFirst()
+                        .orElse(GitHubAgentTask.State.WORKING),
+                branch(task, "base_ref"),
+                branch(task, "head_ref"),
+                String.join(" ", task.path("sessions").findValuesAsString("message")));
+    }
+
+    private static @Nullable String branch(JsonNode task, String field) {
+        return Stream.of("artifacts", "sessions")
+                .flatMap(place -> task.path(place).findValues(field).stream())
+                .map(name -> name.stringValue("").replaceFirst("^refs/heads/", ""))
+                .filter(name -> !name.isEmpty())
+                .findFirst()
+                .orElse(null);
+    }
+}

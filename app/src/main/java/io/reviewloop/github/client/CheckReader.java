@@ -1,0 +1,142 @@
+package io.reviewloop.github.client;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import io.reviewloop.github.CheckRun;
+import io.reviewloop.github.Checks;
+import io.reviewloop.platform.ids.NodeId;
+import io.reviewloop.platform.messages.TextFormat;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** Reads a commit's check runs and statuses. */
+final class CheckReader {
+    private static final String FIELD = "statusCheckRollup";
+    private static final int OUTPUT_LENGTH = 4000;
+
+    /**
+     * A check run or a commit status. A check run has a conclusion once it has finished, and a status always has a
+     * state.
+     */
+    record CheckNode(
+            NodeId id,
+            String name,
+            @Nullable String conclusion,
+            @Nullable String state,
+            @Nullable Long databaseId,
+            @Nullable Instant startedAt,
+            @Nullable Instant completedAt,
+            @Nullable Instant createdAt,
+            boolean isRequired,
+            @Nullable JsonNode checkSuite) {
+        CheckRun toModel() {
+            // A run that was skipped, or cancelled while queued, has an end time but no start time.
+            Instant time = Stream.of(startedAt, completedAt, createdAt)
+                    .filter(Objects::nonNull)
+                    .findFirst()
+                    .orElse(null);
+            return new CheckRun(check(), suite(), time, requireNonNullElse(databaseId, 0L), isRequired);
+        }
+
+        private CheckRun.Suite suite() {
+            return checkSuite == null
+                    ? CheckRun.Suite.NONE
+                    : new CheckRun.Suite(
+                            new NodeId(checkSuite.path("id").stringValue("")),
+                            checkSuite.at("/workflowRun/workflow/id").stringValue(""),
+                            checkSuite.at("/workflowRun/event").stringValue(""),
+                            !checkSuite.path("status").stringValue("").equals("COMPLETED"));
+        }
+
+        private Checks.Check check() {
+            return new Checks.Check(
+                    id,
+                    TextFormat.replaceNul(name),
+                    switch (requireNonNullElse(conclusion, requireNonNullElse(state, ""))) {
+                        case "SUCCESS" -> Checks.State.PASSED;
+                        case "FAILURE", "ERROR", "TIMED_OUT", "STARTUP_FAILURE" -> Checks.State.FAILED;
+                        case "NEUTRAL", "SKIPPED" -> Checks.State.SKIPPED;
+                        case "CANCELLED", "STALE" -> Checks.State.CANCELLED;
+                        default -> Checks.State.PENDING;
+                    });
+        }
+    }
+
+    private final GitHubGraphQlApi api;
+
+    CheckReader(GitHubGraphQlApi api) {
+        this.api = api;
+    }
+
+    /**
+     * Returns whether the error only denies access to checks. GitHub denies them to a fine-grained token but returns
+     * the rest of the response.
+     */
+    static boolean isChecksForbidden(GraphQlError error) {
+        return error.isForbidden() && error.pathContains(FIELD);
+    }
+
+    /** Returns the newest run of each check on the head commit. */
+    List<CheckRun> readHeadChecks(JsonNode pullRequest) {
+        JsonNode rollup = pullRequest.path(FIELD);
+        // Just after a push, the rollup is missing or still belongs to the previous head.
+        if (!rollup.at("/commit/oid").equals(pullRequest.path("headRefOid"))) {
+            return List.of();
+        }
+        return CheckRun.newest(new GraphQlPaginator(
+                        api, Map.of("pullRequest", pullRequest.path("id").asString()))
+                        .readForwards(
+                                rollup.path("contexts"),
+                                "more-checks",
+                                new NodeId(rollup.path("id").asString()),
+                                CheckNode.class)
+                        .stream()
+                        .map(CheckNode::toModel)
+                        .toList());
+    }
+
+    Checks.Output readOutput(Checks.Check check, UnaryOperator<String> logFetcher) {
+        JsonNode node = api.call("check-output", Map.of("id", check.id()), "/node");
+        List<JsonNode> failures = node.at("/annotations/nodes")
+                .valueStream()
+                .filter(note -> note.path("annotationLevel").asString("").equals("FAILURE"))
+                .toList();
+        String jobLog = logFetcher.apply(node.path("detailsUrl").stringValue(""));
+        String text = Stream.concat(
+                        Stream.of("title", "summary", "text")
+                                .map(field -> node.path(field).stringValue("")),
+                        failures.stream()
+                                .map(note -> "%s:%d: %s"
+                                        .formatted(
+                                                note.path("path").asString(),
+                                                lineOf(note),
+                                                note.path("message").asString())))
+                .filter(part -> !part.isBlank())
+                .map(part -> TextFormat.truncateStart(part.strip(), OUTPUT_LENGTH))
+                .collect(joining("\n"));
+        // GitHub Actions reports a failed step under the path ".github", which is not a location in the code.
+        Optional<JsonNode> firstAnnotation = failures.stream()
+                .filter(note -> !note.path("path").asString().startsWith(".github"))
+                .findFirst();
+        return new Checks.Output(
+                TextFormat.replaceNul(TextFormat.truncate(text, OUTPUT_LENGTH) + "\n"
+                                + TextFormat.truncateStart(jobLog, OUTPUT_LENGTH))
+                        .strip(),
+                firstAnnotation
+                        .map(note -> TextFormat.replaceNul(note.path("path").asString()))
+                        .orElse(""),
+                firstAnnotation.map(CheckReader::lineOf).orElse(null));
+    }
+
+    private static int lineOf(JsonNode annotation) {
+        return annotation.at("/location/start/line").asInt(1);
+    }
+}

@@ -1,0 +1,143 @@
+package io.reviewloop.github.client;
+
+import io.reviewloop.github.EnrolmentCandidate;
+import io.reviewloop.github.PullRequestRef;
+import io.reviewloop.platform.ids.NodeId;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Searches for and reads pull requests for the watch rules. Each call costs one point, unless GitHub forces smaller
+ * batches.
+ */
+public final class EnrolmentCandidateClient {
+    /** One point would cover 49 pull requests, but GitHub has been reported to truncate timelines in large batches. */
+    public static final int BATCH_SIZE = 25;
+
+    public record SearchHit(NodeId id, PullRequestRef ref, Instant updatedAt) {}
+
+    /** One page of search results. {@code next} is the cursor, and is null on the last page. */
+    public record Page(List<SearchHit> hits, @Nullable String next) {}
+
+    /**
+     * The candidates that were read and the reads that failed, by requested id. A deleted or hidden pull request is in
+     * neither.
+     */
+    public record ReadResult(Map<NodeId, EnrolmentCandidate> candidates, Set<NodeId> failed) {}
+
+    private record SearchHitNode(NodeId id, int number, Instant updatedAt, GitHubJson.Repository repository) {
+        SearchHit toModel() {
+            return new SearchHit(id, repository.pullRequest(number), updatedAt);
+        }
+    }
+
+    /** A timeline event: a label was added or, if {@code label} is null, a draft was marked ready for review. */
+    private record EventNode(
+            NodeId id, Instant createdAt, GitHubJson.@Nullable Ref label, GitHubJson.@Nullable Actor actor) {}
+
+    private final GitHubGraphQlApi api;
+
+    EnrolmentCandidateClient(GitHubGraphQlApi api) {
+        this.api = api;
+    }
+
+    /**
+     * Finds the open pull requests of {@code owner/name} or {@code owner/*} that changed since the given time, least
+     * recently changed first.
+     */
+    public Page search(String repositories, Instant since, @Nullable String cursor) {
+        String scope = repositories.endsWith("/*") ? "user:" + repositories.replace("/*", "") : "repo:" + repositories;
+        String query = "is:pr is:open %s updated:>=%s sort:updated-asc"
+                .formatted(scope, since.truncatedTo(ChronoUnit.SECONDS));
+        GraphQlTransport.Response response = api.send(
+                "watch-search", cursor == null ? Map.of("query", query) : Map.of("query", query, "cursor", cursor));
+        JsonNode page = GitHubGraphQlApi.requireValueAt(
+                response.dataIgnoring(error -> error.isInItemOf("search", "nodes") && error.isHidden()),
+                "watch-search",
+                "/search");
+        return new Page(
+                nodes(page, SearchHitNode.class).stream()
+                        .map(SearchHitNode::toModel)
+                        .toList(),
+                page.at("/pageInfo/more").asBoolean()
+                        ? page.at("/pageInfo/cursor").asString()
+                        : null);
+    }
+
+    /**
+     * A pull request that comes with an error is not used, because missing labels would look like removed labels. The
+     * other pull requests are still read.
+     */
+    public ReadResult read(List<NodeId> ids) {
+        Map<NodeId, EnrolmentCandidate> candidates = new HashMap<>();
+        Set<NodeId> failed = new HashSet<>();
+        for (GitHubGraphQlApi.Batch<NodeId> batch : api.sendInBatches("watch-read", ids)) {
+            if (batch.response().isTooLarge()) {
+                failed.addAll(batch.ids());
+            } else {
+                read(batch.ids(), batch.response(), candidates, failed);
+            }
+        }
+        return new ReadResult(candidates, failed);
+    }
+
+    private static void read(
+            List<NodeId> ids,
+            GraphQlTransport.Response response,
+            Map<NodeId, EnrolmentCandidate> candidates,
+            Set<NodeId> failed) {
+        JsonNode nodes = GitHubGraphQlApi.requireValueAt(
+                response.dataIgnoring(error -> error.isInItemOf("nodes")), "watch-read", "/nodes");
+        for (int index = 0; index < ids.size(); index++) {
+            JsonNode node = nodes.path(index);
+            List<GraphQlError> errors = response.errorsAt("nodes", index);
+            if (errors.isEmpty() && node.has("id")) {
+                candidates.put(ids.get(index), parseCandidate(node));
+            } else if (errors.stream().anyMatch(error -> !error.isHidden() || !node.isNull())) {
+                failed.add(ids.get(index));
+            }
+        }
+    }
+
+    private static EnrolmentCandidate parseCandidate(JsonNode node) {
+        GitHubJson.Header header = GitHubJson.read(node, GitHubJson.Header.class);
+        Instant readyAt = Instant.parse(node.path("createdAt").asString());
+        List<EnrolmentCandidate.LabelEvent> labellings = new ArrayList<>();
+        for (EventNode event : nodes(node.path("timelineItems"), EventNode.class)) {
+            if (event.label() == null) {
+                readyAt = event.createdAt();
+            } else {
+
+                labellings.add(new EnrolmentCandidate.LabelEvent(
+                        event.id(),
+                        event.label().name(),
+                        event.createdAt(),
+                        GitHubJson.Actor.person(event.actor()).orElse(null)));
+            }
+        }
+        return new EnrolmentCandidate(
+                header.toModel(),
+                header.author() != null && header.author().isBot(),
+                readyAt,
+                labellings,
+                OpinionAndCommandReader.commandsInConversation(
+                        nodes(node.path("comments"), GitHubJson.IssueCommentNode.class)));
+    }
+
+    private static <T> List<T> nodes(JsonNode connection, Class<T> type) {
+        return connection
+                .path("nodes")
+                .valueStream()
+                .filter(node -> node.has("id"))
+                .map(node -> GitHubJson.read(node, type))
+                .toList();
+    }
+}

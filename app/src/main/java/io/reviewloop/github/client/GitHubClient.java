@@ -1,0 +1,275 @@
+package io.reviewloop.github.client;
+
+import io.reviewloop.github.Checks;
+import io.reviewloop.github.PullRequest;
+import io.reviewloop.github.PullRequestRef;
+import io.reviewloop.github.Snapshot;
+import io.reviewloop.github.auth.BearerTokenSource;
+import io.reviewloop.github.auth.GitHubApiAccess;
+import io.reviewloop.github.auth.OwnCommentDetector;
+import io.reviewloop.github.ratelimit.ApiQuota;
+import io.reviewloop.github.ratelimit.RateLimitTracker;
+import io.reviewloop.github.ratelimit.WritePacer;
+import io.reviewloop.platform.ids.NodeId;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** Client for GitHub's API, using one credential. Every method may throw a {@link GitHubException}. */
+public final class GitHubClient {
+    /**
+     * The most points that are attributed to a timed-out query, for which GitHub publishes no figure. Any further
+     * missing points are assumed to be spent by other users of the credential.
+     */
+    public static final int MAX_TIMEOUT_PENALTY_POINTS = 100;
+
+    /**
+     * The fingerprint of each probed pull request, and the points that the probe cost. A pull request that no longer
+     * exists has no fingerprint.
+     */
+    public record ProbeResult(Map<NodeId, String> fingerprints, int points) {}
+
+    /**
+     * A snapshot, the {@code fingerprint} that a probe returns while nothing changes, and the {@code points} that the
+     * snapshot cost.
+     */
+    public record SnapshotResult(Snapshot snapshot, String fingerprint, int points) {}
+
+    /** How a Copilot review is requested on this host. */
+    public enum ReviewRequestMethod {
+        DIRECT,
+        AS_REVIEWER,
+        NONE
+    }
+
+    private record CachedLogin(String token, String login) {}
+
+    private final String name;
+    private final GitHubHost host;
+    private final BearerTokenSource bearer;
+    private final OwnCommentDetector ownCommentDetector;
+    private final RateLimitTracker rateLimitTracker;
+    private final WritePacer pacer;
+    private final GitHubGraphQlApi api;
+    private final SnapshotReader snapshots;
+    private final AgentTaskClient agentTasks;
+    private final ActionsJobLogReader jobLogs;
+    private final GitHubRestClient actions;
+    private final GitHubDirectory directory;
+    private volatile @Nullable CachedLogin viewer;
+
+    GitHubClient(
+            String name,
+            BearerTokenSource bearer,
+            GitHubClientRegistry.SharedSetup setup,
+            OwnCommentDetector ownCommentDetector) {
+        this.name = name;
+        this.host = setup.host();
+        this.bearer = bearer;
+        this.ownCommentDetector = ownCommentDetector;
+        this.rateLimitTracker = new RateLimitTracker(name, setup.rateLimits(), setup.clock());
+        this.pacer = new WritePacer(name, setup.writeLimits(), setup.rateLimits(), setup.clock());
+        var access = new GitHubApiAccess(host, bearer, rateLimitTracker);
+        this.api = new GitHubGraphQlApi(new GraphQlTransport(access), ownCommentDetector);
+        this.snapshots = new SnapshotReader(api);
+        this.agentTasks = new AgentTaskClient(access, pacer);
+        this.jobLogs = new ActionsJobLogReader(access);
+        this.actions = new GitHubRestClient(access, "Give the credential write access to Actions.");
+        this.directory = new GitHubDirectory(api, access);
+    }
+
+    public GitHubHost host() {
+        return host;
+    }
+
+    /**
+     * Returns the credential's name for logs, metrics and the database: {@code token} or {@code app:OWNER}. The name is
+     * not secret.
+     */
+    public String name() {
+        return name;
+    }
+
+    String token() {
+        return bearer.token();
+    }
+
+    public AgentTaskClient agentTasks() {
+        return agentTasks;
+    }
+
+    public GitHubDirectory directory() {
+        return directory;
+    }
+
+    public ReviewRequestMethod reviewRequestMethod() {
+        return api.capabilities().reviewRequestMethod();
+    }
+
+    /** Returns the credential's login. An App's login ends in {@code [bot]}. */
+    public String login() {
+        return bearer.login().orElseGet(this::viewer);
+    }
+
+    /** Fetches the login once for each token, because a replacement token may belong to another account. */
+    private String viewer() {
+        CachedLogin known = viewer;
+        if (known == null || !known.token().equals(bearer.token())) {
+            String login = api.call("viewer", Map.of(), "/viewer/login").asString();
+            known = new CachedLogin(bearer.token(), login);
+            viewer = known;
+        }
+        return known.login();
+    }
+
+    /** Returns empty if the pull request does not exist or the token cannot see it. GitHub does not say which. */
+    public Optional<PullRequest> find(PullRequestRef ref) {
+        return lookUp(ref).map(GitHubJson::pullRequest);
+    }
+
+    /** Like {@link #find}, but throws if the pull request is too large to work on. */
+    public Optional<PullRequest> findWithinLimits(PullRequestRef ref) {
+        Optional<JsonNode> found = lookUp(ref);
+        found.ifPresent(PullRequestSizeLimits::check);
+        return found.map(GitHubJson::pullRequest);
+    }
+
+    private Optional<JsonNode> lookUp(PullRequestRef ref) {
+        return Optional.of(api.send("lookup", Map.of("owner", ref.owner(), "name", ref.name(), "number", ref.number()))
+                        .dataIgnoringMissingNodes()
+                        .at("/repository/pullRequest"))
+                .filter(JsonNode::isObject);
+    }
+
+    /**
+     * Returns the last hundred pull requests from branches with this name, including those in forks. Returns empty if
+     * the repository is not visible.
+     */
+    public Optional<List<PullRequest>> findByBranch(String owner, String name, String branch) {
+        Map<String, Object> variables = new HashMap<>(Map.of("owner", owner, "name", name, "branch", branch));
+        List<PullRequest> found = new ArrayList<>();
+        // There is more than one page only if GitHub finds a full page too costly.
+        while (true) {
+            JsonNode page = api.send("lookup-branch", variables)
+                    .dataIgnoringMissingNodes()
+                    .at("/repository/pullRequests");
+            if (!page.path("nodes").isArray()) {
+                return Optional.empty();
+            }
+            List<PullRequest> older = page.path("nodes")
+                    .valueStream()
+                    .filter(JsonNode::isObject)
+                    .map(GitHubJson::pullRequest)
+                    .toList();
+            found.addAll(0, older);
+            int wanted = GitHubGraphQlApi.MAX_PAGE_SIZE - found.size();
+            if (older.isEmpty()
+                    || wanted <= 0
+                    || !page.at("/pageInfo/hasPreviousPage").asBoolean(false)) {
+                return Optional.of(found);
+            }
+            variables.put("cursor", page.at("/pageInfo/startCursor").asString());
+            variables.put(GitHubGraphQlApi.PAGE_SIZE, Math.min(wanted, older.size()));
+        }
+    }
+
+    public EnrolmentCandidateClient candidateClient() {
+        return new EnrolmentCandidateClient(api);
+    }
+
+    public Snapshot snapshot(NodeId pullRequestId) {
+        return takeSnapshot(pullRequestId).snapshot();
+    }
+
+    public SnapshotResult takeSnapshot(NodeId pullRequestId) {
+        return snapshots.take(pullRequestId);
+    }
+
+    public Checks.Output readCheckOutput(Checks.Check check, PullRequestRef ref) {
+        return new CheckReader(api).readOutput(check, link -> jobLogs.readLog(link, ref));
+    }
+
+    /** Returns whether the person has write access, directly or through a team. */
+    public boolean canPush(PullRequestRef ref, String person) {
+        return api.send("permission", Map.of("owner", ref.owner(), "name", ref.name(), "login", person))
+                .dataIgnoringMissingNodes()
+                .at("/repository/collaborators/edges")
+                .valueStream()
+                .anyMatch(edge -> edge.at("/node/login").asString("").equalsIgnoreCase(person)
+                        && GitHubJson.allowsPush(edge.path("permission").asString("")));
+    }
+
+    /** Fetches the fingerprints of pull requests. GitHub accepts at most a hundred ids. */
+    public ProbeResult probe(List<NodeId> pullRequestIds) {
+        Map<NodeId, String> fingerprints = new HashMap<>();
+        List<GitHubGraphQlApi.Batch<NodeId>> batches = api.sendInBatches("probe", pullRequestIds);
+        // Each batch that had to be halved also cost a point.
+        int points = batches.size() - 1;
+        for (GitHubGraphQlApi.Batch<NodeId> batch : batches) {
+            GraphQlTransport.Response response = batch.response();
+            // One pull request that is no longer readable, or is too expensive, must not hide the results for the
+            // others.
+            JsonNode data = response.data().path("nodes").isArray() || response.isTooLarge()
+                    ? response.data()
+                    : response.requireComplete();
+            data.path("nodes")
+                    .valueStream()
+                    .filter(node -> node.hasNonNull("id"))
+                    .forEach(node ->
+                            fingerprints.put(new NodeId(node.path("id").asString()), PullRequestFingerprint.of(node)));
+            points += data.at("/rateLimit/cost").asInt(1);
+        }
+        return new ProbeResult(fingerprints, points);
+    }
+
+    /** Returns how long to wait after spending these points on polling, so that 40% of the hourly quota stays free. */
+    public Duration pollingDelayFor(int points) {
+        return rateLimitTracker.pollingDelayFor(points);
+    }
+
+    /** Returns the hourly quota that GitHub last reported, or the default. */
+    public long pointsPerHour() {
+        return rateLimitTracker.pointsPerHour();
+    }
+
+    /** Returns the remaining quota, or empty if GitHub has not responded in the current rate limit window. */
+    public Optional<ApiQuota> budget() {
+        return rateLimitTracker.currentQuota();
+    }
+
+    /**
+     * Returns the points that anyone has spent with this credential since an earlier reading. Makes one call, and
+     * returns 0 if that fails or a new rate limit window has begun.
+     */
+    public int pointsSpentSince(ApiQuota earlier) {
+        try {
+            api.send("viewer", Map.of());
+        } catch (GitHubException e) {
+            return 0;
+        }
+        return budget().filter(now -> now.resetAt().equals(earlier.resetAt()))
+                .map(now -> (int) (earlier.remaining() - now.remaining()))
+                .orElse(0);
+    }
+
+    /**
+     * Runs {@code write}, which makes one mutation, when write pacing allows it for this pull request. If the wait
+     * exceeds a few seconds, throws {@code PACED} with a time to retry, and keeps the pull request's place in the queue
+     * until then.
+     */
+    public <T> T write(PullRequestRef ref, Function<GitHubMutations, T> write) {
+        rateLimitTracker.requireNotLimited();
+        String login = login();
+        ownCommentDetector.registerOwnLogin(login);
+        return pacer.runPaced(ref, () -> {
+            rateLimitTracker.requireNotLimited();
+            return write.apply(new GitHubMutations(api, actions, snapshots, login));
+        });
+    }
+}

@@ -1,0 +1,206 @@
+package io.reviewloop.github.client;
+
+import static java.util.Objects.requireNonNull;
+
+import io.reviewloop.github.PullRequestRef;
+import io.reviewloop.github.auth.AppInstallation;
+import io.reviewloop.github.auth.BearerTokenSource;
+import io.reviewloop.github.auth.GitHubApiAccess;
+import io.reviewloop.github.auth.GitHubAppClient;
+import io.reviewloop.github.auth.GitHubAppKey;
+import io.reviewloop.github.auth.InstallationTokenSource;
+import io.reviewloop.github.auth.OwnAccounts;
+import io.reviewloop.github.auth.OwnCommentDetector;
+import io.reviewloop.github.auth.UserCredential;
+import io.reviewloop.github.auth.UserTokenSource;
+import io.reviewloop.github.ratelimit.ApiQuota;
+import io.reviewloop.github.ratelimit.RateLimitRegistry;
+import io.reviewloop.github.ratelimit.RateLimitTracker;
+import io.reviewloop.github.ratelimit.WritePacer;
+import java.time.Clock;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Chooses the credential for a repository. Each credential has one {@link GitHubClient}, with its own rate limit and
+ * write pacing.
+ */
+public final class GitHubClientRegistry {
+    /** The configuration that all credentials share. */
+    public record SharedSetup(
+            GitHubHost host,
+            WritePacer.Limits writeLimits,
+            RateLimitRegistry rateLimits,
+            OwnAccounts accounts,
+            Clock clock) {}
+
+    private record InstallationClient(InstallationTokenSource token, GitHubClient github) {}
+
+    private final SharedSetup setup;
+    private final UserCredential credential;
+    private final OwnCommentDetector ownCommentDetector;
+    private final GitHubClient userTokenClient;
+    private final @Nullable GitHubAppClient app;
+
+    /**
+     * An owner stays in this map after uninstalling the App, because uninstalling it is not a request to use a person's
+     * token instead.
+     */
+    private final Map<String, InstallationClient> byOwner = new ConcurrentSkipListMap<>();
+
+    /**
+     * Used while the installations are unknown. Falling back to the user's token could write as that user where the App
+     * should write.
+     */
+    private final GitHubClient placeholderClient;
+
+    public GitHubClientRegistry(SharedSetup setup, UserCredential credential, @Nullable GitHubAppKey key) {
+        this.setup = setup;
+        this.credential = credential;
+        this.ownCommentDetector = new OwnCommentDetector(setup.accounts(), this::isConfigured);
+        this.app = key == null
+                ? null
+                : new GitHubAppClient(
+                        new GitHubApiAccess(
+                                setup.host(), key, new RateLimitTracker("app", setup.rateLimits(), setup.clock())),
+                        setup.clock());
+        this.userTokenClient = new GitHubClient(
+                "token", new UserTokenSource(credential, setup.host(), key != null), setup, ownCommentDetector);
+        this.placeholderClient = app == null
+                ? userTokenClient
+                : new GitHubClient("app", new UnknownInstallationToken(app), setup, ownCommentDetector);
+    }
+
+    public GitHubHost host() {
+        return setup.host();
+    }
+
+    public GitHubClient clientFor(PullRequestRef ref) {
+        return clientFor(ref.owner());
+    }
+
+    /**
+     * Returns the client for the repositories of a user or organisation. A problem with the credential is reported only
+     * when the client is used.
+     */
+    public GitHubClient clientFor(String owner) {
+        String key = owner.toLowerCase(Locale.ROOT);
+        try {
+            if (app != null && !byOwner.containsKey(key)) {
+                for (String each : app.installations().keySet()) {
+                    byOwner.computeIfAbsent(each, this::createInstallationClient);
+                }
+            }
+        } catch (GitHubException e) {
+            return placeholderClient;
+        }
+        InstallationClient installationClient = byOwner.get(key);
+        return installationClient == null ? userTokenClient : installationClient.github();
+    }
+
+    private InstallationClient createInstallationClient(String owner) {
+        var token = new InstallationTokenSource(requireNonNull(app), owner, setup.clock());
+        return new InstallationClient(token, new GitHubClient("app:" + owner, token, setup, ownCommentDetector));
+    }
+
+    /** Returns the client for actions that only a user may perform, such as starting the coding agent. */
+    public GitHubClient userTokenClient() {
+        return userTokenClient;
+    }
+
+    /**
+     * Returns the clients for the user's token and for each installation that this node has seen. Makes no call to
+     * GitHub.
+     */
+    public List<GitHubClient> all() {
+        return Stream.concat(
+                        Stream.of(userTokenClient), byOwner.values().stream().map(InstallationClient::github))
+                .toList();
+    }
+
+    /** Returns the quota of the credential that has the smallest share left. */
+    public Optional<ApiQuota> lowestQuota() {
+        return all().stream()
+                .flatMap(github -> github.budget().stream())
+                .min(Comparator.comparingDouble(budget -> (double) budget.remaining() / budget.limit()));
+    }
+
+    public boolean hasApp() {
+        return app != null;
+    }
+
+    /** Throws if GitHub cannot list the installations. */
+    public List<AppInstallation> installations() {
+        return app == null ? List.of() : List.copyOf(app.installations().values());
+    }
+
+    /**
+     * Returns the token for git in a repository of {@code owner}, which is a repository of {@code upstreamOwner} or a
+     * fork of one. An installation cannot push to another owner's fork, so the upstream installation's token is the
+     * last resort there.
+     */
+    public String gitToken(String upstreamOwner, String owner) {
+        GitHubClient upstream = clientFor(upstreamOwner);
+        GitHubClient own = clientFor(owner);
+        if (upstream.equals(userTokenClient)) {
+            return userTokenClient.token();
+        }
+        if (!own.equals(userTokenClient)) {
+            return own.token();
+        }
+        // Read the token again, because no API call would notice that it has been replaced or removed.
+        credential.invalidate();
+        return credential.isPresent() ? userTokenClient.token() : upstream.token();
+    }
+
+    /** Returns the current installation tokens, so that they can be kept out of fixes and logs. */
+    public List<String> installationTokens() {
+        return byOwner.values().stream()
+                .flatMap(each -> each.token().cachedToken().stream())
+                .toList();
+    }
+
+    private boolean isConfigured(String login) {
+        if (login.endsWith("[bot]")) {
+            return installations().stream().anyMatch(each -> each.login().equals(login));
+        }
+        try {
+            return userTokenClient.login().equals(login);
+        } catch (GitHubException e) {
+            // A missing or revoked token has no account. After any other failure the account is unknown.
+            if (e.kind() == GitHubException.Kind.UNAUTHORIZED) {
+                return false;
+            }
+            throw e;
+        }
+    }
+
+    private record UnknownInstallationToken(GitHubAppClient app) implements BearerTokenSource {
+        @Override
+        public String token() {
+            app.installations();
+            throw new GitHubException(GitHubException.Kind.UNAVAILABLE, unauthorizedMessage());
+        }
+
+        @Override
+        public void invalidate(String token) {
+            // This source never returns a token.
+        }
+
+        @Override
+        public String unauthorizedMessage() {
+            return "GitHub had not listed the App's installations yet.";
+        }
+
+        @Override
+        public String forbiddenRemedy() {
+            return unauthorizedMessage();
+        }
+    }
+}

@@ -1,0 +1,81 @@
+package io.reviewloop.github.client;
+
+import io.reviewloop.github.auth.GitHubAppKey;
+import io.reviewloop.github.auth.OwnAccounts;
+import io.reviewloop.github.auth.UserCredential;
+import io.reviewloop.github.ratelimit.RateLimitRegistry;
+import io.reviewloop.github.ratelimit.WritePacer;
+import io.reviewloop.platform.DataFolder;
+import io.reviewloop.platform.process.ChildProcess;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.core.env.Environment;
+
+/** Creates the GitHub credentials and the clients that use them. */
+@Configuration(proxyBeanMethods = false)
+public class GitHubConfiguration {
+    @Bean
+    UserCredential credential(GitHubSettings settings, Environment environment, DataFolder folder) {
+        return createCredential(settings, environment, folder.path());
+    }
+
+    public static UserCredential createCredential(GitHubSettings settings, Environment environment, Path folder) {
+        return settings.tokenPath()
+                .map(UserCredential::new)
+                .orElseGet(() ->
+                        new UserCredential(environment::getProperty, () -> readGitHubCliToken(settings.web(), folder)));
+    }
+
+    private static Optional<String> readGitHubCliToken(URI web, Path folder) {
+        var gh = new ChildProcess(
+                List.of("gh", "auth", "token", "--hostname", web.getAuthority()),
+                folder,
+                System.getenv(),
+                Duration.ofSeconds(10),
+                4096);
+        try {
+            return Optional.of(gh.run(new byte[0]))
+                    .filter(ChildProcess.Result::succeeded)
+                    .map(result -> result.out().text())
+                    .filter(token -> !token.isBlank());
+        } catch (IOException notInstalled) {
+            return Optional.empty();
+        }
+    }
+
+    @Bean
+    public GitHubClientRegistry gitHubs(
+            GitHubSettings settings,
+            UserCredential credential,
+            RateLimitRegistry rateLimits,
+            OwnAccounts accounts,
+            Clock clock) {
+
+        var writeLimits =
+                new WritePacer.Limits(settings.writeGap(), settings.writesPerMinute(), settings.writesPerHour());
+        return new GitHubClientRegistry(
+                new GitHubClientRegistry.SharedSetup(
+                        new GitHubHost(settings.web(), settings.timeout()), writeLimits, rateLimits, accounts, clock),
+                credential,
+                settings.app()
+                        .keyFile()
+                        .map(file -> new GitHubAppKey(settings.app().clientId().strip(), file, clock))
+                        .orElse(null));
+    }
+
+    /**
+     * The client for calls that need a user token. For calls about a repository, use
+     * {@link GitHubClientRegistry#clientFor}.
+     */
+    @Bean
+    GitHubClient gitHub(GitHubClientRegistry githubs) {
+        return githubs.userTokenClient();
+    }
+}

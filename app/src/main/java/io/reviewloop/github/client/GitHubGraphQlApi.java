@@ -1,0 +1,136 @@
+package io.reviewloop.github.client;
+
+import io.reviewloop.github.auth.OwnCommentDetector;
+import io.reviewloop.github.ratelimit.WriteDeadline;
+import io.reviewloop.platform.Lists;
+import io.reviewloop.platform.ids.NodeId;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.springframework.util.function.SingletonSupplier;
+import tools.jackson.databind.JsonNode;
+
+/** Sends GraphQL documents by name, in the variant that this host's schema supports. */
+final class GitHubGraphQlApi {
+    /** The features that the host supports. They are read from its schema, and never inferred from its name. */
+    record Capabilities(Set<String> mutations, boolean copilotFields, boolean resolutionReason) {
+        GitHubClient.ReviewRequestMethod reviewRequestMethod() {
+            if (mutations.contains("requestCopilotCodeReview")) {
+                return GitHubClient.ReviewRequestMethod.DIRECT;
+            }
+            return mutations.contains("requestReviewsByLogin")
+                    ? GitHubClient.ReviewRequestMethod.AS_REVIEWER
+                    : GitHubClient.ReviewRequestMethod.NONE;
+        }
+    }
+
+    /** The name of the variable that sets the page size in a paged document. */
+    static final String PAGE_SIZE = "pageSize";
+
+    static final int MAX_PAGE_SIZE = 100;
+
+    private final GraphQlTransport transport;
+    private final OwnCommentDetector ownCommentDetector;
+    private final Supplier<Capabilities> capabilities = SingletonSupplier.of(this::introspect);
+
+    GitHubGraphQlApi(GraphQlTransport transport, OwnCommentDetector ownCommentDetector) {
+        this.transport = transport;
+        this.ownCommentDetector = ownCommentDetector;
+    }
+
+    WriteDeadline startDeadline() {
+        return transport.startDeadline();
+    }
+
+    Capabilities capabilities() {
+        return capabilities.get();
+    }
+
+    /** Sends a document. If GitHub rejects a paged document as too expensive, it is sent again with smaller pages. */
+    GraphQlTransport.Response send(String name, Map<String, Object> variables) {
+        String document = GraphQlDocumentLoader.load(name, capabilities().copilotFields());
+        GraphQlTransport.Response response = transport.send(document, variables);
+        int size = (int) variables.getOrDefault(PAGE_SIZE, MAX_PAGE_SIZE);
+        if (response.isTooLarge() && size > 1 && document.contains("$" + PAGE_SIZE)) {
+            Map<String, Object> smaller = new HashMap<>(variables);
+            smaller.put(PAGE_SIZE, Math.max(1, size / 4));
+            return send(name, smaller);
+        }
+        ownCommentDetector.flagOwnComments(response.data());
+        return response;
+    }
+
+    /** The response for one batch of {@code ids}. */
+    record Batch<T>(List<T> ids, GraphQlTransport.Response response) {}
+
+    /** Sends a document for all {@code ids}, halving each batch that GitHub rejects as too expensive. */
+    List<Batch<NodeId>> sendInBatches(String name, List<NodeId> ids) {
+        return sendInBatches(ids, batch -> send(name, Map.of("ids", batch)));
+    }
+
+    static <T> List<Batch<T>> sendInBatches(List<T> ids, Function<List<T>, GraphQlTransport.Response> send) {
+        GraphQlTransport.Response response = send.apply(ids);
+        if (!response.isTooLarge() || ids.size() < 2) {
+            return List.of(new Batch<>(ids, response));
+        }
+        return Lists.batches(ids, (ids.size() + 1) / 2).stream()
+                .flatMap(half -> sendInBatches(half, send).stream())
+                .toList();
+    }
+
+    /** Sends a document that the caller has built at run time. */
+    GraphQlTransport.Response sendText(String document, Map<String, Object> variables) {
+        return transport.send(document, variables);
+    }
+
+    /** Sends a document and returns the value at a JSON pointer. Throws if the response has any error. */
+    JsonNode call(String name, Map<String, Object> variables, String pointer) {
+        return requireValueAt(send(name, variables).requireComplete(), name, pointer);
+    }
+
+    /**
+     * Like {@link #call}, for a mutation. An error that comes with a payload concerns reading the result, so it does
+     * not mean that the mutation was rejected.
+     */
+    JsonNode mutate(String name, Map<String, Object> variables, String pointer, WriteDeadline deadline) {
+        GraphQlTransport.Response response =
+                transport.write(GraphQlDocumentLoader.load(name, capabilities().copilotFields()), variables, deadline);
+        ownCommentDetector.flagOwnComments(response.data());
+        if (!response.errors().isEmpty() && response.data().valueStream().anyMatch(JsonNode::isObject)) {
+            throw new GitHubException(
+                    GitHubException.Kind.UNAVAILABLE,
+                    "GitHub answered %s only in part: %s"
+                            .formatted(name, response.errors().get(0).messageAsSentence()));
+        }
+        return requireValueAt(response.requireComplete(), name, pointer);
+    }
+
+    static JsonNode requireValueAt(JsonNode data, String name, String pointer) {
+        JsonNode value = data.at(pointer);
+        if (value.isMissingNode() || value.isNull()) {
+            throw new GitHubException(
+                    GitHubException.Kind.UNAVAILABLE, "GitHub's answer to %s lacks %s.".formatted(name, pointer));
+        }
+        return value;
+    }
+
+    // Queries one type at a time, because servers limit how often a query may use an introspection field.
+    private Capabilities introspect() {
+        return new Capabilities(
+                fieldNamesOf("Mutation"),
+                fieldNamesOf("PullRequestReview").containsAll(Set.of("isCopilotCodeReview", "copilotCodeReviewEffort"))
+                        && fieldNamesOf("PullRequestReviewComment").contains("isCopilotCodeReview"),
+                fieldNamesOf("ResolveReviewThreadInput").contains("resolutionReason"));
+    }
+
+    private Set<String> fieldNamesOf(String type) {
+        JsonNode found = transport
+                .send(GraphQlDocumentLoader.load("type-members", false), Map.of("name", type))
+                .requireComplete()
+                .path("__type");
+        return Set.copyOf(found.findValuesAsString("name"));
+    }
+}

@@ -1,0 +1,238 @@
+package io.reviewloop.github.client;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import io.reviewloop.github.PullRequest;
+import io.reviewloop.github.PullRequestRef;
+import io.reviewloop.platform.ids.CommitId;
+import io.reviewloop.platform.ids.NodeId;
+import io.reviewloop.platform.messages.TextFormat;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * The JSON types that ReviewLoop's GraphQL documents select. Enum values stay strings, because GitHub adds new ones.
+ */
+public final class GitHubJson {
+    static final JsonMapper JSON = JsonMapper.builder()
+            .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+            .build();
+
+    private GitHubJson() {}
+
+    public static <T> T read(JsonNode node, Class<T> type) {
+        return JSON.treeToValue(node, type);
+    }
+
+    /** Parses the fields of the {@code Header} fragment. */
+    static PullRequest pullRequest(JsonNode node) {
+        return read(node, Header.class).toModel();
+    }
+
+    record Header(
+            NodeId id,
+            int number,
+            String url,
+            String title,
+            @Nullable Actor author,
+            String body,
+            PullRequest.State state,
+            boolean isDraft,
+            @Nullable JsonNode labels,
+            String baseRefName,
+            String headRefName,
+            CommitId headRefOid,
+            Repository repository,
+            boolean isCrossRepository,
+            boolean maintainerCanModify,
+            @Nullable HeadRepository headRepository,
+            String mergeable,
+            boolean isInMergeQueue,
+            @Nullable AutoMerge autoMergeRequest) {
+        PullRequest toModel() {
+
+            return new PullRequest(
+                    id,
+                    repository.pullRequest(number),
+                    repository.id(),
+                    url,
+                    TextFormat.replaceNul(title),
+                    author == null ? "ghost" : requireNonNull(author.login()),
+                    body,
+                    state,
+                    isDraft,
+                    repository.isPrivate(),
+                    labels == null ? List.of() : labels.findValuesAsString("name"),
+                    baseRefName,
+                    head(),
+                    merging());
+        }
+
+        private PullRequest.Head head() {
+            if (headRepository == null) {
+                return new PullRequest.Head(null, headRefName, headRefOid, true, false, false);
+            }
+            boolean editable =
+                    !isCrossRepository || maintainerCanModify || allowsPush(headRepository.viewerPermission());
+            return new PullRequest.Head(
+                    headRepository.nameWithOwner(),
+                    headRefName,
+                    headRefOid,
+                    isCrossRepository,
+                    editable,
+                    new Ref(headRefName).equals(headRepository.defaultBranchRef()));
+        }
+
+        private PullRequest.Merging merging() {
+            var known = switch (mergeable) {
+                case "MERGEABLE" -> PullRequest.Mergeable.MERGEABLE;
+                case "CONFLICTING" -> PullRequest.Mergeable.CONFLICTING;
+                default -> PullRequest.Mergeable.UNKNOWN;
+            };
+            return new PullRequest.Merging(known, autoMergeRequest != null, isInMergeQueue);
+        }
+    }
+
+    static boolean allowsPush(@Nullable String permission) {
+        return permission != null && Set.of("WRITE", "MAINTAIN", "ADMIN").contains(permission);
+    }
+
+    record Repository(NodeId id, String nameWithOwner, boolean isPrivate) {
+        PullRequestRef pullRequest(int number) {
+            String[] names = nameWithOwner.split("/", 2);
+            return new PullRequestRef(names[0], names[1], number);
+        }
+    }
+
+    record HeadRepository(
+            String nameWithOwner,
+            @Nullable String viewerPermission,
+            @Nullable Ref defaultBranchRef) {}
+
+    record AutoMerge(@Nullable Instant enabledAt) {}
+
+    record Ref(String name) {}
+
+    record Commit(CommitId oid) {}
+
+    record Node(NodeId id) {}
+
+    record Actor(
+            @JsonProperty("__typename") String type,
+
+            @Nullable String login) {
+        /** Returns the login, or empty if the actor is a bot or a deleted account. */
+        static Optional<String> person(@Nullable Actor actor) {
+            return Optional.ofNullable(actor)
+                    .filter(known -> known.type.equals("User"))
+                    .map(Actor::login);
+        }
+
+        boolean isBot() {
+            return type.equals("Bot");
+        }
+
+        /** Checks both the type and the exact login, because people can register similar names. */
+        boolean isCopilot() {
+            return isBot() && "copilot-pull-request-reviewer".equals(login);
+        }
+    }
+
+    /** The fields shared by review comments and conversation comments. */
+    interface CommentFields {
+        NodeId id();
+
+        String url();
+
+        String body();
+
+        Instant createdAt();
+
+        @Nullable
+        Actor author();
+    }
+
+    /** The fields shared by reviews and review comments. */
+    interface AuthoredFields {
+        @Nullable
+        Actor author();
+
+        @Nullable
+        Boolean isCopilotCodeReview();
+
+        String state();
+
+        default boolean byCopilot() {
+            Boolean provenance = isCopilotCodeReview();
+            Actor author = author();
+            return provenance != null ? provenance : author != null && author.isCopilot();
+        }
+
+        default boolean draft() {
+            return state().equals("PENDING");
+        }
+    }
+
+    record RequestNode(@Nullable Actor requestedReviewer) {
+        boolean isForCopilot() {
+            return requestedReviewer != null && requestedReviewer.isCopilot();
+        }
+    }
+
+    record ReviewNode(
+            NodeId id,
+            String url,
+            String state,
+            String body,
+            @Nullable Instant submittedAt,
+            boolean viewerDidAuthor,
+            boolean authorCanPushToRepository,
+            @Nullable Actor author,
+            @Nullable Commit commit,
+            @Nullable Boolean isCopilotCodeReview,
+            @Nullable String copilotCodeReviewEffort)
+            implements AuthoredFields {}
+
+    record ThreadNode(
+            NodeId id,
+            boolean isResolved,
+            boolean isOutdated,
+            String path,
+            String subjectType,
+            String diffSide,
+            @Nullable String startDiffSide,
+            @Nullable Integer line,
+            @Nullable Integer startLine,
+            @Nullable Integer originalLine,
+            @Nullable Integer originalStartLine,
+            JsonNode comments) {}
+
+    record CommentNode(
+            NodeId id,
+            String url,
+            String body,
+            Instant createdAt,
+            String diffHunk,
+            String state,
+            boolean viewerDidAuthor,
+            @Nullable Actor author,
+            @Nullable Commit originalCommit,
+            @Nullable Node pullRequestReview,
+            @Nullable Boolean isCopilotCodeReview)
+            implements AuthoredFields, CommentFields {}
+
+    record IssueCommentNode(
+            NodeId id,
+            String url,
+            String body,
+            Instant createdAt,
+            boolean viewerDidAuthor,
+            @Nullable Actor author) implements CommentFields {}
+}

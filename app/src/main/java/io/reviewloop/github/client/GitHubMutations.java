@@ -1,0 +1,197 @@
+package io.reviewloop.github.client;
+
+import io.reviewloop.github.PullRequestRef;
+import io.reviewloop.github.auth.OwnCommentDetector;
+import io.reviewloop.github.ratelimit.WriteDeadline;
+import io.reviewloop.platform.ids.NodeId;
+import io.reviewloop.review.Effort;
+import io.reviewloop.review.ReviewRequest.Outcome;
+import io.reviewloop.review.ReviewRequest.Result;
+import io.reviewloop.review.Rewording;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * ReviewLoop's writes to GitHub. {@link GitHubClient#write} creates an instance for each write, so that no write
+ * bypasses pacing.
+ */
+public final class GitHubMutations {
+
+    private static final Map<String, String> REMEDIES_BY_FAILURE_REASON = Map.of(
+            "ACTOR_INELIGIBLE",
+                    "The token's account may not request Copilot reviews: give it a Copilot licence, or use another token. For a GitHub App, check that the organisation allows paid usage and reviews without a licence.",
+            "REPOSITORY_INELIGIBLE",
+                    "Copilot code review is not available in this repository: have an administrator enable it.",
+            "APP_NOT_INSTALLED",
+                    "Copilot's reviewer app is not installed here: have an administrator enable Copilot code review.",
+            "LICENSED_ORGANIZATION_UNAVAILABLE",
+                    "The organisation that licenses Copilot for this account is unavailable: ask its administrator.");
+
+    public record PostedComment(NodeId id, String url) {}
+
+    private final GitHubGraphQlApi api;
+    private final GitHubRestClient actions;
+    private final SnapshotReader snapshots;
+    private final String login;
+    private final WriteDeadline deadline;
+
+    /** Starts the write's deadline. Called once pacing has allowed the write. */
+    GitHubMutations(GitHubGraphQlApi api, GitHubRestClient actions, SnapshotReader snapshots, String login) {
+        this.deadline = api.startDeadline();
+        this.api = api;
+        this.actions = actions;
+        this.snapshots = snapshots;
+        this.login = login;
+    }
+
+    /**
+     * Returns the time until which the write may still reach GitHub. No other node may repeat the write before then.
+     */
+    public Instant inFlightUntil() {
+        return deadline.inFlightUntil();
+    }
+
+    /** Returns whether GitHub answers a review request with a conflict while a review is pending. */
+    public boolean rejectsDuplicateRequest() {
+        return api.capabilities().reviewRequestMethod() == GitHubClient.ReviewRequestMethod.DIRECT;
+    }
+
+    public Result requestReview(NodeId pullRequestId, @Nullable Effort effort) {
+        GitHubClient.ReviewRequestMethod method = api.capabilities().reviewRequestMethod();
+        try {
+            return switch (method) {
+                case DIRECT -> requestDirectly(pullRequestId, effort);
+                case AS_REVIEWER -> requestByLogin(pullRequestId);
+                case NONE -> new Result(Outcome.REFUSED, "This GitHub host offers no way to request a Copilot review.");
+            };
+        } catch (GitHubException e) {
+            if (!e.isRejection()) {
+                throw e;
+            }
+            return new Result(Outcome.REFUSED, "The request for a review failed. " + e.getMessage());
+        }
+    }
+
+    private Result requestDirectly(NodeId pullRequestId, @Nullable Effort effort) {
+        Map<String, Object> variables =
+                effort == null ? Map.of("id", pullRequestId) : Map.of("id", pullRequestId, "effort", effort.name());
+        JsonNode payload = mutate("request-review", variables, "/requestCopilotCodeReview");
+        if (!payload.hasNonNull("failureReason")) {
+            return new Result(payload.path("success").asBoolean(false) ? Outcome.TAKEN : Outcome.IGNORED, null);
+        }
+        String reason = payload.path("failureReason").asString();
+        return switch (reason) {
+            case "REQUEST_CONFLICT" -> new Result(Outcome.BY_OTHERS, null);
+            case "NO_QUOTA_REMAINING" -> new Result(Outcome.NO_QUOTA, null);
+            default ->
+                new Result(
+                        Outcome.REFUSED,
+                        "GitHub refused the request (%s). %s"
+                                .formatted(reason, REMEDIES_BY_FAILURE_REASON.getOrDefault(reason, ""))
+                                .strip());
+        };
+    }
+
+    /**
+     * This mutation can report success without registering the request, so only the list of requested reviewers
+     * confirms it.
+     */
+    private Result requestByLogin(NodeId pullRequestId) {
+        JsonNode requests = mutate(
+                "request-review-by-login",
+                Map.of("id", pullRequestId),
+                "/requestReviewsByLogin/pullRequest/reviewRequests");
+        return new Result(
+                snapshots.isCopilotRequested(requests, pullRequestId) ? Outcome.TAKEN : Outcome.IGNORED, null);
+    }
+
+    /**
+     * Returns the reply's URL, or empty if GitHub added the reply to a pending review of our account instead of
+     * publishing it.
+     */
+    public Optional<String> reply(NodeId threadId, String body) {
+        JsonNode comment =
+                mutate("reply", Map.of("id", threadId, "body", body), "/addPullRequestReviewThreadReply/comment");
+        return comment.path("state").asString().equals("SUBMITTED")
+                ? Optional.of(comment.path("url").asString())
+                : Optional.empty();
+    }
+
+    public void resolve(NodeId threadId, boolean fixed) {
+        String pointer = "/resolveReviewThread/thread/isResolved";
+        JsonNode resolved = api.capabilities().resolutionReason()
+                ? mutate("resolve", Map.of("id", threadId, "reason", fixed ? "ADDRESSED" : "WONT_FIX"), pointer)
+                : mutate("resolve-without-reason", Map.of("id", threadId), pointer);
+        if (!resolved.asBoolean()) {
+            throw new GitHubException(
+                    GitHubException.Kind.REJECTED, "GitHub left a thread open when asked to resolve it.");
+        }
+    }
+
+    public void unresolve(NodeId threadId) {
+        mutate("unresolve", Map.of("id", threadId), "/unresolveReviewThread/thread");
+    }
+
+    /** GitHub also reruns the jobs that depend on this job. */
+    public void rerunJob(PullRequestRef ref, long job) {
+        actions.writeWithoutBody(
+                deadline, "/repos/{owner}/{name}/actions/jobs/{job}/rerun", ref.owner(), ref.name(), job);
+    }
+
+    public String addThumbsUp(NodeId commentId) {
+        return mutate("thumb-up", Map.of("id", commentId), "/addReaction/reaction/content")
+                .asString();
+    }
+
+    /**
+     * Replaces a passage in the description, and returns false if the passage is no longer there. GitHub has no
+     * conditional edit, so the text is read just before the write.
+     */
+    public boolean editDescription(NodeId pullRequestId, Rewording rewording) {
+        String before = api.call("description", Map.of("id", pullRequestId), "/node/body")
+                .asString();
+        Optional<String> after = rewording.applyTo(before);
+        after.filter(text -> !text.equals(before))
+                .ifPresent(text -> mutate(
+                        "edit-description",
+                        Map.of("id", pullRequestId, "body", text),
+                        "/updatePullRequest/pullRequest"));
+        return after.isPresent();
+    }
+
+    public PostedComment addComment(NodeId pullRequestId, String body) {
+        return GitHubJson.read(
+                mutate("add-comment", Map.of("id", pullRequestId, "body", body), "/addComment/commentEdge/node"),
+                PostedComment.class);
+    }
+
+    /**
+     * Throws {@code NOT_FOUND}, as for a deleted comment, if an earlier credential wrote the comment and the current
+     * one may not edit it.
+     */
+    public PostedComment editComment(NodeId commentId, String body) {
+        try {
+            return GitHubJson.read(
+                    mutate("edit-comment", Map.of("id", commentId, "body", body), "/updateIssueComment/issueComment"),
+                    PostedComment.class);
+        } catch (GitHubException e) {
+            if (e.kind() == GitHubException.Kind.FORBIDDEN
+                    && !authorOf(commentId).equals(login)) {
+                throw new GitHubException(GitHubException.Kind.NOT_FOUND, "The comment is another account's.");
+            }
+            throw e;
+        }
+    }
+
+    private String authorOf(NodeId commentId) {
+        return OwnCommentDetector.loginOf(
+                api.call("comment-author", Map.of("id", commentId), "/node").path("author"));
+    }
+
+    private JsonNode mutate(String name, Map<String, Object> variables, String pointer) {
+        return api.mutate(name, variables, pointer, deadline);
+    }
+}

@@ -1,0 +1,63 @@
+package io.reviewloop.github.client;
+
+import static io.reviewloop.platform.settings.SettingChecks.isHttpsOrLoopback;
+import static io.reviewloop.platform.settings.SettingChecks.require;
+import static io.reviewloop.platform.settings.SettingChecks.requireAtLeastOne;
+import static io.reviewloop.platform.settings.SettingChecks.requireHttpUrl;
+import static io.reviewloop.platform.settings.SettingChecks.requirePositive;
+
+import io.reviewloop.github.auth.GitHubAppSettings;
+import io.reviewloop.platform.settings.SettingText;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/** The {@code reviewloop.github.*} settings. */
+public record GitHubSettings(
+        String url,
+        Duration timeout,
+        Duration readLag,
+        Duration writeGap,
+        int writesPerMinute,
+        int writesPerHour,
+        @DefaultValue("") String tokenFile,
+        @DefaultValue GitHubAppSettings app,
+        @Nullable String webhookSecret) {
+    /** Hosts that belong to GitHub, but from which the API's address cannot be derived. */
+    private static final Pattern UNSUPPORTED_HOSTS =
+            Pattern.compile("(?i)(api|www)\\.github\\.com|api\\..+\\.ghe\\.com");
+
+    public Optional<Path> tokenPath() {
+        return tokenFile.isBlank() ? Optional.empty() : Optional.of(SettingText.expandPath(tokenFile.strip()));
+    }
+
+    public URI web() {
+        return URI.create(SettingText.stripTrailingSlashes(url));
+    }
+
+    public void check() {
+        URI web = requireHttpUrl("github.url", url);
+        require(
+                web.getUserInfo() == null
+                        && web.getQuery() == null
+                        && web.getFragment() == null
+                        && web.getPath().matches("/*")
+                        && !UNSUPPORTED_HOSTS.matcher(web.getHost()).matches(),
+                "github.url",
+                "must be just the host's web address, such as https://github.com.");
+        require(
+                isHttpsOrLoopback(web),
+                "github.url",
+                "uses plain http, which would expose the token. Use https; http is for loopback only.");
+        require(!writeGap.isNegative(), "github.write-gap", "is negative. Set it to 0s or more.");
+        requirePositive("github.timeout", timeout);
+        requirePositive("github.read-lag", readLag);
+        requireAtLeastOne("github.writes-per-minute", writesPerMinute);
+        requireAtLeastOne("github.writes-per-hour", writesPerHour);
+        app.check();
+    }
+}

@@ -1,0 +1,137 @@
+package io.reviewloop.github.client;
+
+import static java.util.Objects.requireNonNull;
+
+import io.reviewloop.github.auth.GitHubApiAccess;
+import io.reviewloop.github.ratelimit.RateLimitTracker;
+import io.reviewloop.github.ratelimit.WriteDeadline;
+import io.reviewloop.platform.messages.TextFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.springframework.core.NestedExceptionUtils;
+import org.springframework.graphql.client.GraphQlClientException;
+import org.springframework.graphql.client.HttpSyncGraphQlClient;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.client.ClientHttpResponse;
+import org.springframework.web.client.ResourceAccessException;
+import org.springframework.web.client.RestClient;
+import org.springframework.web.client.RestClientException;
+import org.springframework.web.client.RestClientResponseException;
+import tools.jackson.databind.JsonNode;
+
+/** Sends one GraphQL document, and converts every kind of failure into a {@link GitHubException}. */
+final class GraphQlTransport {
+    private static final String HEADERS = "responseHeaders";
+
+    private final GitHubApiAccess access;
+    private final RateLimitTracker rateLimitTracker;
+    private final HttpSyncGraphQlClient client;
+
+    /**
+     * @param remedy the advice to show if the credential lacks a permission
+     */
+    record Response(JsonNode data, List<GraphQlError> errors, String remedy) {
+        /** Returns the data, or throws if there are errors. ReviewLoop must not act on a partial snapshot. */
+        JsonNode requireComplete() {
+            if (!errors.isEmpty()) {
+                throw errors.get(0).toException(remedy);
+            }
+            return data;
+        }
+
+        boolean isTooLarge() {
+            return errors.stream().anyMatch(GraphQlError::isTooLarge);
+        }
+
+        List<GraphQlError> errorsAt(Object... pathPrefix) {
+            return errors.stream().filter(error -> error.isAt(pathPrefix)).toList();
+        }
+
+        JsonNode dataIgnoringMissingNodes() {
+            return dataIgnoring(GraphQlError::isMissing);
+        }
+
+        JsonNode dataIgnoring(Predicate<GraphQlError> ignorable) {
+            return new Response(data, errors.stream().filter(ignorable.negate()).toList(), remedy).requireComplete();
+        }
+    }
+
+    GraphQlTransport(GitHubApiAccess access) {
+        this.access = access;
+        this.rateLimitTracker = access.rateLimitTracker();
+        RestClient.Builder http = access.authenticatedClient()
+                .requestInterceptor((request, body, execution) -> {
+                    ClientHttpResponse response = execution.execute(request, body);
+                    ((HttpHeaders) requireNonNull(request.getAttributes().get(HEADERS))).putAll(response.getHeaders());
+                    return response;
+                })
+                .requestInterceptor(WriteDeadline.interceptor(access.createRequestFactory()));
+        this.client = HttpSyncGraphQlClient.builder(http)
+                .url(access.host().graphql())
+
+                // Older objects have a legacy id and a new id. Ask for the new one, so that a pull request always has
+                // the same id.
+                .header("X-Github-Next-Global-ID", "1")
+                .build();
+    }
+
+    Response send(String document, Map<String, Object> variables) {
+        return send(document, variables, Map.of());
+    }
+
+    WriteDeadline startDeadline() {
+        return access.startDeadline();
+    }
+
+    Response write(String document, Map<String, Object> variables, WriteDeadline deadline) {
+        return deadline.enforce(call -> send(document, variables, Map.of(WriteDeadline.ATTRIBUTE, call)));
+    }
+
+    private Response send(String document, Map<String, Object> variables, Map<String, Object> attributes) {
+        rateLimitTracker.requireNotLimited();
+        var headers = new HttpHeaders();
+        JsonNode answer;
+        try {
+            answer = GitHubJson.JSON.valueToTree(client.document(document)
+                    .variables(variables)
+                    .attribute(HEADERS, headers)
+                    .attributes(all -> all.putAll(attributes))
+                    .executeSync()
+                    .toMap());
+        } catch (RestClientResponseException e) {
+            throw failure(e, headers);
+        } catch (RestClientException | GraphQlClientException e) {
+            Throwable cause = NestedExceptionUtils.getMostSpecificCause(e);
+            throw unavailable(e instanceof ResourceAccessException ? cause.toString() : "the answer is not JSON");
+        }
+        List<GraphQlError> errors = answer.path("errors")
+                .valueStream()
+                .map(error -> GitHubJson.read(error, GraphQlError.class))
+                .toList();
+        if (errors.stream().anyMatch(GraphQlError::isRateLimit)) {
+            throw rateLimitTracker.recordLimit(headers);
+        }
+        if (errors.isEmpty() && !answer.hasNonNull("data")) {
+            throw unavailable("the answer is empty");
+        }
+        rateLimitTracker.recordResponse(headers);
+        return new Response(
+                answer.path("data"),
+                errors.stream().filter(error -> !error.isAboutOptionalField()).toList(),
+                access.bearer().forbiddenRemedy());
+    }
+
+    private GitHubException failure(RestClientResponseException e, HttpHeaders headers) {
+        int status = e.getStatusCode().value();
+        String body = TextFormat.truncate(TextFormat.oneLine(e.getResponseBodyAsString()), 300);
+        access.throwIfLimitedOrSuspended(status, headers, body);
+        return status == 403
+                ? GitHubApiAccess.forbidden(body, access.bearer().forbiddenRemedy())
+                : unavailable("HTTP " + status);
+    }
+
+    private GitHubException unavailable(String cause) {
+        return GitHubApiAccess.unavailable(access.host().graphql(), cause);
+    }
+}

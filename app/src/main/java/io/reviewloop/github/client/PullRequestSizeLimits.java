@@ -1,0 +1,59 @@
+package io.reviewloop.github.client;
+
+import io.reviewloop.platform.Problem;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Limits the size of pull requests that ReviewLoop accepts. The first response is enough to check them, before any
+ * paging or git fetch.
+ */
+final class PullRequestSizeLimits {
+    private record Limit(String pointer, long maximum, String unit, String remedy) {}
+
+    private static final int PAGE_SIZE = 100;
+    private static final String NEW_PULL_REQUEST_REMEDY = "Open a new pull request from its branch, and register that.";
+    private static final List<Limit> LIMITS = List.of(
+            new Limit("/allThreads/totalCount", 5_000, "review threads", NEW_PULL_REQUEST_REMEDY),
+            // This limit is higher because each reply creates an empty review.
+            new Limit("/allReviews/totalCount", 15_000, "reviews", NEW_PULL_REQUEST_REMEDY),
+            new Limit("/allComments/totalCount", 5_000, "comments", NEW_PULL_REQUEST_REMEDY),
+            new Limit(
+                    "/repository/diskUsage",
+                    10_000_000,
+                    "kB in its repository",
+                    "Each node would have to keep a copy of that history; make it smaller."));
+
+    private PullRequestSizeLimits() {}
+
+    /** Returns the cost of a snapshot in points: one, plus one for each extra page. */
+    static int snapshotCost(JsonNode pullRequest) {
+        return 1
+                + Stream.of("allThreads", "allReviews", "allComments")
+                        .mapToInt(connection -> extraPages(pullRequest.path(connection)))
+                        .sum();
+    }
+
+    private static int extraPages(JsonNode connection) {
+        return Math.max(0, connection.path("totalCount").asInt(0) - 1) / PAGE_SIZE;
+    }
+
+    static void check(JsonNode pullRequest) {
+        for (Limit limit : LIMITS) {
+            long size = pullRequest.at(limit.pointer()).asLong(0);
+            if (size > limit.maximum() && pullRequest.path("state").asString().equals("OPEN")) {
+                throw new Problem(
+                        Problem.Kind.REFUSED,
+                        String.format(
+                                Locale.ROOT,
+                                "The pull request has %,d %s, and ReviewLoop takes at most %,d. %s",
+                                size,
+                                limit.unit(),
+                                limit.maximum(),
+                                limit.remedy()));
+            }
+        }
+    }
+}

@@ -1,0 +1,231 @@
+package io.reviewloop.github.client;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import io.reviewloop.github.CheckRun;
+import io.reviewloop.github.Checks;
+import io.reviewloop.github.CommentMarkers;
+import io.reviewloop.github.PullRequestTimeline;
+import io.reviewloop.github.ReviewComment;
+import io.reviewloop.github.ReviewComment.AuthorKind;
+import io.reviewloop.github.ReviewThread;
+import io.reviewloop.github.SlashCommand;
+import io.reviewloop.github.Snapshot;
+import io.reviewloop.github.client.GitHubJson.CommentNode;
+import io.reviewloop.github.client.GitHubJson.IssueCommentNode;
+import io.reviewloop.github.client.GitHubJson.RequestNode;
+import io.reviewloop.github.client.GitHubJson.ReviewNode;
+import io.reviewloop.github.client.GitHubJson.ThreadNode;
+import io.reviewloop.platform.ids.CommitId;
+import io.reviewloop.platform.ids.NodeId;
+import io.reviewloop.platform.messages.TextFormat;
+import io.reviewloop.review.Review;
+import io.reviewloop.review.copilot.ReviewBodyParser;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** Reads all of a pull request into a {@link Snapshot}. */
+final class SnapshotReader {
+    private static final int CODE_LINES = 6;
+
+    private final GitHubGraphQlApi api;
+    private final GraphQlPaginator graphQlPaginator;
+
+    SnapshotReader(GitHubGraphQlApi api) {
+        this.api = api;
+        this.graphQlPaginator = new GraphQlPaginator(api);
+    }
+
+    GitHubClient.SnapshotResult take(NodeId id) {
+        GraphQlTransport.Response response = api.send("snapshot", Map.of("id", id, "pullRequest", id));
+        JsonNode node = GitHubGraphQlApi.requireValueAt(
+                response.dataIgnoring(CheckReader::isChecksForbidden), "snapshot", "/node");
+        PullRequestSizeLimits.check(node);
+        return new GitHubClient.SnapshotResult(
+                read(id, node, response.errors().isEmpty()),
+                PullRequestFingerprint.of(node),
+                PullRequestSizeLimits.snapshotCost(node));
+    }
+
+    private Snapshot read(NodeId id, JsonNode node, boolean withChecks) {
+        List<IssueCommentNode> conversation =
+                graphQlPaginator.readForwards(node.path("comments"), "more-issue-comments", id, IssueCommentNode.class);
+        List<SlashCommand> commands = new ArrayList<>(OpinionAndCommandReader.commandsInConversation(conversation));
+        List<ReviewNode> reviews =
+                graphQlPaginator.readBackwards(node.path("reviews"), "more-reviews", id, ReviewNode.class);
+        Set<NodeId> reviewIdsByWriters = reviews.stream()
+                .filter(review -> review.authorCanPushToRepository()
+                        && GitHubJson.Actor.person(review.author()).isPresent())
+                .map(ReviewNode::id)
+                .collect(Collectors.toSet());
+        boolean ownDraft = reviews.stream().anyMatch(review -> review.draft() && review.viewerDidAuthor());
+
+        Map<NodeId, ReviewThread> threads = new LinkedHashMap<>();
+        for (ThreadNode thread :
+                graphQlPaginator.readForwards(node.path("reviewThreads"), "more-threads", id, ThreadNode.class)) {
+            List<CommentNode> comments = graphQlPaginator.readForwards(
+                    thread.comments(), "more-thread-comments", thread.id(), CommentNode.class);
+            ownDraft |= comments.stream().anyMatch(comment -> comment.draft() && comment.viewerDidAuthor());
+            List<CommentNode> visible =
+                    comments.stream().filter(comment -> !comment.draft()).toList();
+            if (!visible.isEmpty()) {
+                threads.put(thread.id(), thread(thread, visible, reviewIdsByWriters));
+                commands.addAll(OpinionAndCommandReader.commandsInThread(thread.id(), visible));
+            }
+        }
+        List<CheckRun> runs = withChecks ? new CheckReader(api).readHeadChecks(node) : List.of();
+        return new Snapshot(
+                GitHubJson.pullRequest(node),
+                node.at("/baseRef/target/oid")
+                        .stringValueOpt()
+                        .map(CommitId::new)
+                        .orElse(null),
+                isCopilotRequested(node.path("reviewRequests"), id),
+                reviews.stream()
+                        .filter(review -> review.byCopilot() && review.submittedAt() != null)
+                        .map(SnapshotReader::review)
+                        .toList(),
+                Collections.unmodifiableMap(threads),
+                statusComment(conversation).orElse(null),
+                ownDraft,
+                opinions(reviews),
+                commands,
+                OpinionAndCommandReader.rejectedCommandIds(conversation),
+                withChecks ? Checks.of(runs) : Checks.UNKNOWN,
+                runs,
+                new PullRequestTimeline(lastEvent(node, "lastForcePush"), lastEvent(node, "lastBaseChange")));
+    }
+
+    private static List<Snapshot.ReviewerVerdict> opinions(List<ReviewNode> reviews) {
+        Set<NodeId> reviewIdsByBots = reviews.stream()
+                .filter(review -> review.author() != null && review.author().isBot())
+                .map(ReviewNode::id)
+                .collect(Collectors.toSet());
+        return OpinionAndCommandReader.opinions(reviews).stream()
+                .map(opinion -> reviewIdsByBots.contains(opinion.reviewId()) ? opinion.asFromBot() : opinion)
+                .toList();
+    }
+
+    private static @Nullable Instant lastEvent(JsonNode pullRequest, String alias) {
+        return pullRequest
+                .path(alias)
+                .at("/nodes/0/createdAt")
+                .stringValueOpt()
+                .map(Instant::parse)
+                .orElse(null);
+    }
+
+    boolean isCopilotRequested(JsonNode reviewRequests, NodeId pullRequestId) {
+        return graphQlPaginator
+                .readForwards(reviewRequests, "more-review-requests", pullRequestId, RequestNode.class)
+                .stream()
+                .anyMatch(RequestNode::isForCopilot);
+    }
+
+    private static Review review(ReviewNode node) {
+        return new Review(
+                node.id(),
+                node.url(),
+                node.commit() == null ? null : node.commit().oid(),
+                requireNonNull(node.submittedAt()),
+                node.copilotCodeReviewEffort(),
+                ReviewBodyParser.read(TextFormat.replaceNul(node.body())));
+    }
+
+    private static ReviewThread thread(ThreadNode node, List<CommentNode> comments, Set<NodeId> reviewIdsByWriters) {
+        return new ReviewThread(
+                node.id(),
+                node.isResolved(),
+                node.isOutdated(),
+                node.path(),
+                line(node),
+                anchor(node, comments.get(0)),
+                comments.stream()
+                        .map(comment -> comment(comment, reviewIdsByWriters))
+                        .toList());
+    }
+
+    /** GitHub reports line 1 for a comment on a whole file. */
+    private static @Nullable Integer line(ThreadNode node) {
+        if (node.subjectType().equals("FILE")) {
+            return null;
+        }
+        return node.line() != null ? node.line() : node.originalLine();
+    }
+
+    private static ReviewThread.@Nullable Anchor anchor(ThreadNode node, CommentNode opening) {
+        boolean onNewLines = node.subjectType().equals("LINE")
+                && node.diffSide().equals("RIGHT")
+                && !"LEFT".equals(node.startDiffSide());
+        if (!onNewLines
+                || node.isOutdated()
+                || node.line() == null
+                || node.originalLine() == null
+                || opening.originalCommit() == null) {
+            return null;
+        }
+        return new ReviewThread.Anchor(
+                new ReviewThread.Lines(requireNonNullElse(node.startLine(), node.line()), node.line()),
+                opening.originalCommit().oid(),
+                new ReviewThread.Lines(
+                        requireNonNullElse(node.originalStartLine(), node.originalLine()), node.originalLine()));
+    }
+
+    private static ReviewComment comment(CommentNode node, Set<NodeId> reviewIdsByWriters) {
+        NodeId reviewId = node.pullRequestReview() == null
+                ? null
+                : node.pullRequestReview().id();
+        String login = node.author() == null
+                ? "A deleted account"
+                : requireNonNull(node.author().login());
+        return new ReviewComment(
+                node.url(),
+                speaker(node),
+                node.byCopilot() ? Review.COPILOT : login,
+                reviewIdsByWriters.contains(reviewId),
+                TextFormat.replaceNul(node.body()),
+                lastLinesOfHunk(node.diffHunk()),
+                reviewId);
+    }
+
+    /** A diff hunk ends at the commented line but can start at the top of the file, so keep only its last lines. */
+    private static String lastLinesOfHunk(String hunk) {
+        List<String> lines = TextFormat.replaceNul(hunk)
+                .lines()
+                .filter(line -> !line.startsWith("@@"))
+                .toList();
+        return lines.stream()
+                .skip(Math.max(0, lines.size() - CODE_LINES))
+                .map(line -> TextFormat.truncate(line, 300))
+                .collect(joining("\n"));
+    }
+
+    private static AuthorKind speaker(CommentNode node) {
+        if (node.viewerDidAuthor()) {
+            return CommentMarkers.reply(node.body()).isPresent() ? AuthorKind.REVIEWLOOP : AuthorKind.TOKEN_OWNER;
+        }
+        return node.byCopilot() ? AuthorKind.COPILOT : AuthorKind.OTHER;
+    }
+
+    private static Optional<Snapshot.StatusComment> statusComment(List<IssueCommentNode> comments) {
+        return comments.stream()
+                .filter(IssueCommentNode::viewerDidAuthor)
+                .flatMap(comment -> CommentMarkers.statusDigest(comment.body())
+                        .map(digest -> new Snapshot.StatusComment(
+                                comment.id(), comment.url(), digest, CommentMarkers.answers(comment.body())))
+                        .stream())
+                // Use the last status comment. A second one exists if a new credential could not edit the first.
+                .reduce((earlier, later) -> later);
+    }
+}

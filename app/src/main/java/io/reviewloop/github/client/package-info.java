@@ -1,0 +1,5 @@
+/** Calls GitHub's GraphQL and REST APIs. */
+@NullMarked
+package io.reviewloop.github.client;
+
+import org.jspecify.annotations.NullMarked;

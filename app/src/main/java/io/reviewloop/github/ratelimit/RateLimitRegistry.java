@@ -1,0 +1,85 @@
+package io.reviewloop.github.ratelimit;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The state that all nodes share for each credential: its rate limit, its recent writes, and the pull requests that
+ * wait to write.
+ */
+public interface RateLimitRegistry {
+    /** What GitHub last said about a credential's limits. */
+    record LimitStatus(Instant heldUntil, @Nullable ApiQuota budget, Instant budgetAt) {
+        public static final LimitStatus UNKNOWN = new LimitStatus(Instant.EPOCH, null, Instant.EPOCH);
+
+        /** Merges two statuses, taking the longer hold and the more recent quota reading. */
+        public LimitStatus merge(LimitStatus other) {
+            LimitStatus later = other.budgetAt.isBefore(budgetAt) ? this : other;
+            return new LimitStatus(
+                    heldUntil.isAfter(other.heldUntil) ? heldUntil : other.heldUntil, later.budget, later.budgetAt);
+        }
+    }
+
+    record Write(String repository, Instant at) {}
+
+    /**
+     * A pull request in the write queue. {@code hasWaitingThread} is true if a thread is waiting, and false if a timer
+     * will retry.
+     */
+    record Waiter(String repository, int number, Instant since, boolean hasWaitingThread, Instant reservedUntil) {
+        public boolean isSamePullRequest(Waiter other) {
+            return repository.equals(other.repository) && number == other.number;
+        }
+
+        public Waiter renewed(boolean byThread, Instant until) {
+            return new Waiter(repository, number, since, byThread, until);
+        }
+    }
+
+    /**
+     * Says when the next write may start. If {@code lease} is set, a write is under way and {@code freeAt} is when its
+     * lease expires. Otherwise {@code freeAt} is the end of the pause between writes.
+     */
+    record WriteLease(@Nullable UUID lease, Instant freeAt) {}
+
+    /** One credential's recent writes and waiters. Valid only while the queue is locked. */
+    interface WriteQueue {
+        /**
+         * Removes the writes up to {@code writesUpTo}, and the waiters whose reservation does not last beyond
+         * {@code now}.
+         */
+        void removeExpired(Instant writesUpTo, Instant now);
+
+        WriteLease turn();
+
+        int countWrites();
+
+        /** Returns the writes, oldest first. */
+        List<Write> writes();
+
+        List<Waiter> waiters();
+
+        /** Adds the waiter, replacing any earlier entry for the same pull request. */
+        void putWaiter(Waiter waiter);
+
+        /** Records a write, and removes its pull request from the queue. */
+        void admit(Waiter waiter, Instant at, WriteLease turn);
+    }
+
+    LimitStatus limitStatus(String credential);
+
+    /** Merges the status into the stored one, as {@link LimitStatus#merge} does. */
+    void report(String credential, LimitStatus limitStatus);
+
+    /**
+     * Runs {@code work} with the queue locked. All other writers wait meanwhile, so it must neither call GitHub nor
+     * sleep.
+     */
+    <T> T withLockedWriteQueue(String credential, Function<WriteQueue, T> work);
+
+    /** Releases the lease. Does nothing if another writer has taken it over. */
+    void release(String credential, UUID lease, Instant freeAt);
+}

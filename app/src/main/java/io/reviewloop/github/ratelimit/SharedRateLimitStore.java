@@ -1,0 +1,139 @@
+package io.reviewloop.github.ratelimit;
+
+import static java.util.Objects.requireNonNull;
+
+import io.reviewloop.platform.database.ResultRow;
+import io.reviewloop.platform.database.SqlClient;
+import java.time.Instant;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.Function;
+import org.springframework.stereotype.Component;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/** Stores each credential's rate limit and write pacing in the database, so that all nodes share them. */
+@Component
+class SharedRateLimitStore implements RateLimitRegistry {
+    private final SqlClient sql;
+    private final TransactionTemplate transactions;
+
+    SharedRateLimitStore(SqlClient sql, TransactionTemplate transactions) {
+        this.sql = sql;
+        this.transactions = transactions;
+    }
+
+    @Override
+    public LimitStatus limitStatus(String credential) {
+        return sql.prepare("SELECT * FROM credential WHERE name = ?", credential)
+                .query(ResultRow.mapper(row -> new LimitStatus(
+                        row.instant("held_until"), row.jsonOrNull("budget", ApiQuota.class), row.instant("budget_at"))))
+                .optional()
+                .orElse(LimitStatus.UNKNOWN);
+    }
+
+    @Override
+    public void report(String credential, LimitStatus standing) {
+        sql.prepare("""
+                INSERT INTO credential AS known (name, held_until, budget, budget_at) VALUES (?, ?, ?, ?)
+                ON CONFLICT (name) DO UPDATE SET
+                    held_until = greatest(known.held_until, excluded.held_until),
+                    budget = CASE WHEN excluded.budget_at < known.budget_at THEN known.budget ELSE excluded.budget END,
+                    budget_at = greatest(known.budget_at, excluded.budget_at)""", credential, standing.heldUntil(), ResultRow.toJson(standing.budget()), standing.budgetAt())
+                .update();
+    }
+
+    @Override
+    public <T> T withLockedWriteQueue(String credential, Function<WriteQueue, T> work) {
+        return requireNonNull(transactions.execute(transaction -> {
+            // A node that freezes here holds the row lock and blocks every other node's writes, so limit how long that
+            // can last.
+            sql.prepare("SET LOCAL idle_in_transaction_session_timeout = '10s'").update();
+            WriteLease turn = sql.prepare(
+                            "INSERT INTO credential (name) VALUES (?) ON CONFLICT (name) DO UPDATE SET name = excluded.name RETURNING lease, free_at",
+                            credential)
+                    .query(ResultRow.mapper(
+                            row -> new WriteLease(row.objectOrNull("lease", UUID.class), row.instant("free_at"))))
+                    .single();
+            return work.apply(new LockedWriteQueue(sql, credential, turn));
+        }));
+    }
+
+    @Override
+    public void release(String credential, UUID lease, Instant freeAt) {
+        sql.prepare(
+                        "UPDATE credential SET lease = NULL, free_at = ? WHERE name = ? AND lease = ?",
+                        freeAt,
+                        credential,
+                        lease)
+                .update();
+    }
+
+    private record LockedWriteQueue(SqlClient sql, String credential, WriteLease turn) implements WriteQueue {
+        @Override
+        public void removeExpired(Instant writesUpTo, Instant now) {
+            sql.prepare("""
+                WITH old AS (DELETE FROM credential_write WHERE credential = ? AND begun_at <= ?)
+                DELETE FROM credential_waiter WHERE credential = ? AND kept_until <= ?""", credential, writesUpTo, credential, now).update();
+        }
+
+        @Override
+        public int countWrites() {
+            return sql.prepare("SELECT count(*) FROM credential_write WHERE credential = ?", credential)
+                    .query(Integer.class)
+                    .single();
+        }
+
+        @Override
+        public List<Write> writes() {
+            return sql.prepare("SELECT * FROM credential_write WHERE credential = ? ORDER BY begun_at", credential)
+                    .query(ResultRow.mapper(row -> new Write(row.text("repository"), row.instant("begun_at"))))
+                    .list();
+        }
+
+        @Override
+        public List<Waiter> waiters() {
+            return sql.prepare("SELECT * FROM credential_waiter WHERE credential = ?", credential)
+                    .query(ResultRow.mapper(row -> new Waiter(
+                            row.text("repository"),
+                            row.intValue("number"),
+                            row.instant("since"),
+                            row.booleanValue("present"),
+                            row.instant("kept_until"))))
+                    .list();
+        }
+
+        @Override
+        public void putWaiter(Waiter waiter) {
+            sql.prepare(
+                            """
+                INSERT INTO credential_waiter (credential, repository, number, since, present, kept_until) VALUES (?, ?, ?, ?, ?, ?)
+                ON CONFLICT (credential, repository, number) DO UPDATE SET present = excluded.present, kept_until = excluded.kept_until""",
+                            credential,
+                            waiter.repository(),
+                            waiter.number(),
+                            waiter.since(),
+                            waiter.hasWaitingThread(),
+                            waiter.reservedUntil())
+                    .update();
+        }
+
+        @Override
+        public void admit(Waiter waiter, Instant at, WriteLease taken) {
+            sql.prepare(
+                            """
+                WITH served AS (DELETE FROM credential_waiter WHERE credential = ? AND repository = ? AND number = ?),
+                     counted AS (INSERT INTO credential_write (credential, repository, begun_at) VALUES (?, ?, ?))
+                UPDATE credential SET lease = ?::uuid, free_at = ? WHERE name = ?""",
+                            credential,
+                            waiter.repository(),
+                            waiter.number(),
+                            credential,
+                            waiter.repository(),
+                            at,
+                            taken.lease(),
+                            taken.freeAt(),
+                            credential)
+                    .update();
+        }
+    }
+}

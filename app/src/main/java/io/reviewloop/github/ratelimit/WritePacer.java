@@ -1,0 +1,126 @@
+package io.reviewloop.github.ratelimit;
+
+import io.reviewloop.github.PullRequestRef;
+import io.reviewloop.github.client.GitHubException;
+import io.reviewloop.github.ratelimit.RateLimitRegistry.Waiter;
+import io.reviewloop.github.ratelimit.RateLimitRegistry.WriteLease;
+import io.reviewloop.platform.messages.TextFormat;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.UUID;
+import java.util.concurrent.CancellationException;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.dao.DataAccessException;
+
+/** Paces one credential's mutations across all nodes, as {@link WritePacingRules} decides. */
+public final class WritePacer {
+    private static final Logger log = LoggerFactory.getLogger(WritePacer.class);
+
+    /**
+     * GitHub times out a call after ten seconds. If a write outlasts its lease, the only effect is that it overlaps
+     * with the next write.
+     */
+    private static final Duration LEASE = Duration.ofSeconds(15);
+
+    private static final Duration MAX_BLOCKING_WAIT = Duration.ofSeconds(3);
+    private static final Duration MIN_SLEEP = Duration.ofMillis(20);
+    private static final Duration BLOCKED_WAITER_GRACE = Duration.ofSeconds(1);
+    private static final Duration SCHEDULED_WAITER_GRACE = Duration.ofSeconds(30);
+
+    /** The limits on writes. If {@code gap} is zero, writes are not serialised and may overlap. */
+    public record Limits(Duration gap, int perMinute, int perHour) {}
+
+    private final String credential;
+    private final Limits limits;
+    private final RateLimitRegistry rateLimits;
+    private final Clock clock;
+
+    public WritePacer(String credential, Limits limits, RateLimitRegistry rateLimits, Clock clock) {
+        this.credential = credential;
+        this.limits = limits;
+        this.rateLimits = rateLimits;
+        this.clock = clock;
+    }
+
+    /**
+     * Runs the write when pacing allows it. Blocks for a short wait. For a longer wait it throws, and keeps the pull
+     * request's place in the queue.
+     */
+    public <T> T runPaced(PullRequestRef ref, Supplier<T> write) {
+        var lease = UUID.randomUUID();
+        Instant blockUntil = clock.instant().plus(MAX_BLOCKING_WAIT);
+        WritePacingRules.Verdict verdict;
+        do {
+            verdict = rateLimits.withLockedWriteQueue(credential, queue -> requestSlot(queue, ref, lease, blockUntil));
+            if (verdict instanceof WritePacingRules.RetryLater later) {
+                throw pacedException(later);
+            }
+            if (verdict instanceof WritePacingRules.WaitBriefly waitBriefly) {
+                sleepUntil(waitBriefly.at());
+            }
+        } while (verdict instanceof WritePacingRules.WaitBriefly);
+        try {
+            return write.get();
+        } finally {
+            release(lease);
+        }
+    }
+
+    private WritePacingRules.Verdict requestSlot(
+            RateLimitRegistry.WriteQueue queue, PullRequestRef ref, UUID lease, Instant blockUntil) {
+        Instant now = clock.instant();
+        queue.removeExpired(now.minus(WritePacingRules.HOUR), now);
+        List<Waiter> waiters = queue.waiters();
+        var arrival = new Waiter(ref.repository().toLowerCase(Locale.ROOT), ref.number(), now, true, now);
+        Waiter requester =
+                waiters.stream().filter(arrival::isSamePullRequest).findFirst().orElse(arrival);
+        boolean uncontended = waiters.isEmpty() && queue.countWrites() < WritePacingRules.uncontendedWriteLimit(limits);
+        WritePacingRules.Verdict verdict = new WritePacingRules(
+                        limits, queue.turn(), uncontended ? List.of() : queue.writes(), waiters)
+                .decide(requester, now, blockUntil);
+        if (verdict instanceof WritePacingRules.WaitBriefly waitBriefly) {
+            queue.putWaiter(requester.renewed(true, waitBriefly.at().plus(BLOCKED_WAITER_GRACE)));
+        } else if (verdict instanceof WritePacingRules.RetryLater later) {
+            queue.putWaiter(requester.renewed(false, later.at().plus(SCHEDULED_WAITER_GRACE)));
+        } else {
+            // Count the write now, because a node that crashes during the write could not count it afterwards.
+            queue.admit(requester, now, limits.gap().isZero() ? queue.turn() : new WriteLease(lease, now.plus(LEASE)));
+        }
+        return verdict;
+    }
+
+    private void sleepUntil(Instant time) {
+        try {
+            Thread.sleep(Math.max(
+                    MIN_SLEEP.toMillis(),
+                    Duration.between(clock.instant(), time).toMillis() + 1));
+        } catch (InterruptedException e) {
+            throw new CancellationException("Interrupted while waiting for a turn to write");
+        }
+    }
+
+    private void release(UUID lease) {
+        if (limits.gap().isZero()) {
+            return;
+        }
+        try {
+            rateLimits.release(credential, lease, clock.instant().plus(limits.gap()));
+        } catch (DataAccessException e) {
+            // Only log this failure, so that it does not hide the outcome of the write.
+            log.warn("The turn to write cannot be handed on, so it runs out by itself. {}", e.getMessage());
+        }
+    }
+
+    private static GitHubException pacedException(WritePacingRules.RetryLater later) {
+        return new GitHubException(
+                GitHubException.Kind.PACED,
+                "Waiting for a turn to write, within %s. It comes at about %s."
+                        .formatted(later.limit().setting(), TextFormat.time(later.at())),
+                later.at());
+    }
+}

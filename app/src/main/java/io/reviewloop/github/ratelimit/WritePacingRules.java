@@ -1,0 +1,166 @@
+package io.reviewloop.github.ratelimit;
+
+import static java.util.Comparator.comparing;
+
+import io.reviewloop.github.ratelimit.RateLimitRegistry.Waiter;
+import io.reviewloop.github.ratelimit.RateLimitRegistry.Write;
+import io.reviewloop.github.ratelimit.RateLimitRegistry.WriteLease;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * Decides when a pull request may write to GitHub. The repository with the fewest writes in the last hour goes first,
+ * and within a repository the pull request that has waited longest. Each waiter gets the time of its own place in that
+ * order, so that they do not all retry at once.
+ *
+ * @param writes the writes of the last hour, oldest first
+ */
+record WritePacingRules(WritePacer.Limits limits, WriteLease turn, List<Write> writes, List<Waiter> waiters) {
+    static final Duration HOUR = Duration.ofHours(1);
+
+    private static final Duration MINUTE = Duration.ofMinutes(1);
+
+    /** Limits how many waiters may wait in place, because each one blocks a thread. */
+    private static final int MAX_BLOCKED_THREADS = 4;
+
+    /** A repository counts as busy once its writes exceed the hourly limit divided by this number. */
+    private static final int BUSY_SHARE_DIVISOR = 20;
+
+    /** The limit that delays a write. */
+    enum Limit {
+        GAP("write-gap"),
+        PER_MINUTE("writes-per-minute"),
+        PER_HOUR("writes-per-hour");
+
+        private final String setting;
+
+        Limit(String setting) {
+            this.setting = setting;
+        }
+
+        String setting() {
+            return "reviewloop.github." + setting;
+        }
+    }
+
+    sealed interface Verdict {}
+
+    record WriteNow() implements Verdict {}
+
+    /** The wait is short enough to block the thread for. */
+    record WaitBriefly(Instant at) implements Verdict {}
+
+    record RetryLater(Instant at, Limit limit) implements Verdict {}
+
+    private record Slot(Instant at, Limit limit) {
+        Slot notBefore(Instant other, Limit because) {
+            return other.isAfter(at) ? new Slot(other, because) : this;
+        }
+    }
+
+    private record RankedWaiter(Waiter waiter, int writesBefore) {}
+
+    /**
+     * With fewer writes than this in the last hour and no waiters, the repositories and times of those writes do not
+     * affect the decision.
+     */
+    static int uncontendedWriteLimit(WritePacer.Limits limits) {
+        return Math.min(limits.perMinute(), limits.perHour() - reserve(limits));
+    }
+
+    private static int reserve(WritePacer.Limits limits) {
+        return limits.perHour() / 4;
+    }
+
+    /** Decides when the requester may write. Its thread is blocked until {@code blockUntil} at the latest. */
+    Verdict decide(Waiter requester, Instant now, Instant blockUntil) {
+        List<RankedWaiter> queue = queueUpTo(requester);
+        // Unused quota does not expire, so reserve it for all earlier waiters. An unused gap between writes is lost, so
+        // it goes to a waiter whose thread is waiting now.
+        Slot ready = lastSlot(queue, new Slot(now, Limit.GAP), Duration.ZERO);
+        long blockedAhead = queue.stream()
+                .filter(each ->
+                        each.waiter().hasWaitingThread() && !each.waiter().isSamePullRequest(requester))
+                .count();
+        Instant free = freeAt(now);
+        ready = ready.notBefore(free.plus(limits.gap().multipliedBy(blockedAhead)), Limit.GAP);
+        if (!ready.at().isAfter(now)) {
+            return new WriteNow();
+        }
+        if (!ready.at().isAfter(blockUntil) && blockedAhead < MAX_BLOCKED_THREADS) {
+            return new WaitBriefly(ready.at());
+        }
+        Slot own = lastSlot(queue, new Slot(free, Limit.GAP), limits.gap());
+        return new RetryLater(own.at(), own.limit());
+    }
+
+    private Instant freeAt(Instant now) {
+        if (limits.gap().isZero() || !turn.freeAt().isAfter(now)) {
+            return now;
+        }
+        // A write in progress may end at any moment, and the gap starts then.
+        return turn.lease() == null ? turn.freeAt() : now.plus(limits.gap());
+    }
+
+    /** Returns the waiters that go before the requester, followed by the requester. */
+    private List<RankedWaiter> queueUpTo(Waiter requester) {
+        Map<String, Integer> counts = new HashMap<>();
+        writes.forEach(write -> counts.merge(write.repository(), 1, Integer::sum));
+        List<Waiter> byArrival = Stream.concat(
+                        waiters.stream().filter(each -> !each.isSamePullRequest(requester)), Stream.of(requester))
+                .sorted(comparing(Waiter::since)
+                        .thenComparing(Waiter::repository)
+                        .thenComparing(Waiter::number))
+                .toList();
+        List<RankedWaiter> queue = new ArrayList<>();
+        for (Waiter waiter : byArrival) {
+            queue.add(new RankedWaiter(waiter, counts.merge(waiter.repository(), 1, Integer::sum) - 1));
+        }
+        queue.sort(comparing(RankedWaiter::writesBefore));
+        return queue.subList(
+                0, queue.stream().map(RankedWaiter::waiter).toList().indexOf(requester) + 1);
+    }
+
+    /** Returns when the last waiter in the queue can write, if each writes as early as it may. */
+    private Slot lastSlot(List<RankedWaiter> queue, Slot first, Duration gap) {
+        List<Instant> times = new ArrayList<>(writes.stream().map(Write::at).toList());
+        Slot slot = new Slot(first.at().minus(gap), first.limit());
+        int oldest = 0;
+        for (RankedWaiter each : queue) {
+            slot = new Slot(slot.at().plus(gap), slot.limit())
+                    .notBefore(capacityAvailableAt(times, limits.perMinute(), MINUTE), Limit.PER_MINUTE)
+                    .notBefore(capacityAvailableAt(times, limits.perHour(), HOUR), Limit.PER_HOUR);
+            while (oldest < times.size() && !times.get(oldest).plus(HOUR).isAfter(slot.at())) {
+                oldest++;
+            }
+            if (each.writesBefore() > limits.perHour() / BUSY_SHARE_DIVISOR) {
+                slot = slot.notBefore(rationedAt(times.subList(oldest, times.size())), Limit.PER_HOUR);
+            }
+            times.add(slot.at());
+        }
+        return slot;
+    }
+
+    private static Instant capacityAvailableAt(List<Instant> times, int cap, Duration window) {
+        return times.size() < cap ? Instant.MIN : times.get(times.size() - cap).plus(window);
+    }
+
+    /**
+     * For busy repositories, spreads the last quarter of the hourly limit over the rest of the hour. They can still use
+     * all of it, but a burst cannot block another repository for most of an hour.
+     */
+    private Instant rationedAt(List<Instant> writesInLastHour) {
+        int left = limits.perHour() - writesInLastHour.size();
+        if (left > reserve(limits)) {
+            return Instant.MIN;
+        }
+        Instant latest = writesInLastHour.get(writesInLastHour.size() - 1);
+        return latest.plus(
+                Duration.between(latest, writesInLastHour.get(0).plus(HOUR)).dividedBy(left + 1));
+    }
+}

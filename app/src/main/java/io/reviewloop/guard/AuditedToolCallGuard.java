@@ -1,0 +1,143 @@
+package io.reviewloop.guard;
+
+import io.reviewloop.guard.audit.AuditEvent;
+import io.reviewloop.guard.audit.AuditRecordStore;
+import io.reviewloop.guard.audit.AuditSigner;
+import io.reviewloop.guard.policy.GuardRules;
+import io.reviewloop.guard.policy.GuardRules.Objection;
+import io.reviewloop.platform.Problem;
+import io.reviewloop.platform.messages.TextFormat;
+import io.reviewloop.platform.secrets.Sha256Digest;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.springframework.context.ApplicationEventPublisher;
+import org.springframework.stereotype.Component;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/**
+ * The service's guard on tool calls. It applies the policy, grants and quarantines, and writes every call to the audit
+ * record.
+ */
+@Component
+public record AuditedToolCallGuard(
+        GuardPolicy policy,
+        GuardDenialStore guardDenialStore,
+        QuarantineStore quarantines,
+        AuditSigner signer,
+        ApplicationEventPublisher events,
+        AuditRecordStore auditRecords,
+        TransactionTemplate transactions,
+        Clock clock)
+        implements ToolCallGuard {
+    @Override
+    public Optional<Refusal> check(ToolCaller caller, ToolCall call) {
+        Optional<Refusal> refusal =
+                Objects.requireNonNull(transactions.execute(transaction -> decide(caller, masked(call))));
+        // Counts after the commit, so that concurrent calls see each other's denials.
+        refusal.filter(refused -> refused.state() == Refusal.State.DENIED).ifPresent(denied -> {
+            quarantineAfter(
+                    policy.tolerance().repositoryAfter(), Quarantine.Kind.REPOSITORY, denied.repository(), denied);
+            quarantineAfter(policy.tolerance().workerAfter(), Quarantine.Kind.WORKER, denied.worker(), denied);
+        });
+        return refusal;
+    }
+
+    /**
+     * Throws under a quarantine, whichever worker is in use. The loop then hands off with its findings still to be
+     * fixed.
+     */
+    public void requireNotQuarantined(String worker, String repository) {
+        quarantines.findForWorkerOrRepository(worker, repository).ifPresent(quarantine -> {
+            throw Problem.conflict(quarantine.explanation());
+        });
+    }
+
+    private ToolCall masked(ToolCall call) {
+        return new ToolCall(
+                signer.mask(call.tool()),
+                signer.mask(call.arguments()),
+                call.identity(),
+                call.commands(),
+                call.pushes(),
+                call.paths(),
+                call.writes());
+    }
+
+    private Optional<Refusal> decide(ToolCaller caller, ToolCall call) {
+        Long loopId = Optional.ofNullable(caller.pullRequestId())
+                .flatMap(guardDenialStore::findLoopId)
+                .orElse(null);
+        Quarantine quarantine = quarantines
+                .findForWorkerOrRepository(caller.worker(), caller.repository())
+                .orElse(null);
+        AuditEvent event = AuditEvent.of(
+                        AuditEvent.Kind.TOOL_CALL, caller.worker(), call.tool() + " " + call.arguments())
+                .with("repository", loopId == null ? caller.repository() : null);
+        Objection objection = GuardRules.decide(policy, call, quarantine).orElse(null);
+        if (objection == null) {
+            auditRecords.add(loopId, event.with("guard", "no objection"));
+            return Optional.empty();
+        }
+        // Each task of a loop has a new worktree, so a grant is tied to the loop rather than to the workspace.
+        String fingerprint = Sha256Digest.of(List.of(
+                caller.worker(),
+                loopId == null ? caller.workspace() : "loop " + loopId,
+                objection.rule(),
+                call.identity()));
+        Optional<Refusal> grant = objection.effect() == GuardPolicy.Effect.HOLD
+                ? guardDenialStore.findActiveGrant(fingerprint, clock.instant())
+                : Optional.empty();
+        if (grant.isPresent()) {
+            auditRecords.add(
+                    loopId,
+                    event.with("guard", "passed by an exception")
+                            .with("rule", objection.rule())
+                            .with("decision", grant.get().id()));
+            return Optional.empty();
+        }
+        // Denials in a repository that is already quarantined must not quarantine the worker too.
+        boolean countsTowardsQuarantine = objection.effect() == GuardPolicy.Effect.DENY && quarantine == null;
+        Refusal refusal = guardDenialStore.add(
+                objection.toDenial(caller, call, loopId, UUID.randomUUID(), clock.instant()),
+                fingerprint,
+                countsTowardsQuarantine);
+        auditRecords.add(
+                loopId,
+                event.with("guard", refusal.state().name().toLowerCase(Locale.ROOT))
+                        .with("rule", refusal.rule())
+                        .with("decision", refusal.id()));
+        if (refusal.state() == Refusal.State.HELD) {
+            events.publishEvent(new CallHeldEvent(refusal));
+        }
+        return Optional.of(refusal);
+    }
+
+    private void quarantineAfter(int threshold, Quarantine.Kind kind, @Nullable String subject, Refusal denied) {
+        if (threshold == 0 || subject == null) {
+            return;
+        }
+        String name = subject.toLowerCase(Locale.ROOT);
+        Duration within = policy.tolerance().within();
+        if (guardDenialStore.countDenialsSince(kind, name, clock.instant().minus(within)) < threshold) {
+            return;
+        }
+        String reason = "The guard denied %s within %s, the last by the rule %s."
+                .formatted(TextFormat.count(threshold, "call"), TextFormat.duration(within), denied.rule());
+        transactions.executeWithoutResult(transaction -> {
+            if (quarantines.add(new Quarantine(kind, name, reason, clock.instant()))) {
+                auditRecords.add(
+                        denied.loopId(),
+                        AuditEvent.of(
+                                AuditEvent.Kind.GUARD,
+                                AuditEvent.SERVICE,
+                                "Quarantined the %s %s. %s".formatted(kind.word(), name, reason)));
+            }
+        });
+    }
+}

@@ -1,0 +1,59 @@
+package io.reviewloop.guard;
+
+import io.reviewloop.guard.audit.AuditRecordSealer;
+import io.reviewloop.guard.audit.AuditRecordStore;
+import io.reviewloop.guard.audit.AuditSigner;
+import io.reviewloop.guard.policy.GuardSettings;
+import io.reviewloop.platform.DataFolder;
+import io.reviewloop.platform.Problem;
+import io.reviewloop.platform.secrets.KnownSecrets;
+import io.reviewloop.platform.secrets.SecretMasker;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.HexFormat;
+import org.springframework.boot.ApplicationRunner;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.scheduling.annotation.SchedulingConfigurer;
+
+/** Creates the guard policy, and the beans that sign and seal the audit record with this node's key. */
+@Configuration(proxyBeanMethods = false)
+class GuardConfiguration {
+    private static final Duration SEAL_INTERVAL = Duration.ofMinutes(1);
+
+    @Bean
+    GuardPolicy guardPolicy(GuardSettings settings) {
+        return settings.readPolicy();
+    }
+
+    @Bean
+    AuditSigner auditSigner(DataFolder folder, KnownSecrets secrets) throws IOException {
+        String seed = folder.readOrCreateSecret("record-key");
+        if (!seed.matches("\\p{XDigit}{64}")) {
+            throw Problem.invalid("%s is damaged. Restore it, or delete it to have a new key made."
+                    .formatted(folder.path().resolve("record-key")));
+        }
+        // Collect the secrets now, because that may run gh, and signing happens inside transactions. A token that is
+        // issued later is masked by its pattern.
+        var secretMasker = new SecretMasker(secrets.values());
+        var auditSigner = new AuditSigner(HexFormat.of().parseHex(seed), () -> secretMasker);
+        Files.writeString(folder.path().resolve("record-key.pub"), auditSigner.publicKey());
+        return auditSigner;
+    }
+
+    @Bean
+    ApplicationRunner keyPublisher(AuditRecordStore auditRecords) {
+        return arguments -> auditRecords.publishKey();
+    }
+
+    @Bean
+    AuditRecordSealer sealer(AuditRecordStore auditRecords, DataFolder folder) {
+        return new AuditRecordSealer(auditRecords, folder.path().resolve("record-seal"));
+    }
+
+    @Bean
+    SchedulingConfigurer sealSchedule(AuditRecordSealer sealer) {
+        return tasks -> tasks.addFixedDelayTask(sealer::seal, SEAL_INTERVAL);
+    }
+}

@@ -1,0 +1,183 @@
+package io.reviewloop.guard;
+
+import io.reviewloop.platform.database.ResultRow;
+import io.reviewloop.platform.database.SqlClient;
+import io.reviewloop.platform.database.VisibilitySql;
+import io.reviewloop.platform.database.VisibleRepositories;
+import io.reviewloop.platform.ids.NodeId;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.RowMapper;
+import org.springframework.stereotype.Component;
+
+/** Stores the tool calls that the guard denied, and people's answers to held calls. */
+@Component
+public class GuardDenialStore {
+    private static final RowMapper<Refusal> ROW_MAPPER = ResultRow.mapper(row -> new Refusal(
+            row.text("id"),
+            row.enumValue("state", Refusal.State.class),
+            row.text("rule"),
+            row.text("reason"),
+            row.text("tool"),
+            row.text("arguments"),
+            row.text("worker"),
+            row.textOrNull("repository"),
+            row.text("workspace"),
+            row.objectOrNull("loop_id", Long.class),
+            row.instant("refused_at"),
+            row.instantOrNull("expires_at")));
+
+    private final SqlClient sql;
+
+    GuardDenialStore(SqlClient sql) {
+        this.sql = sql;
+    }
+
+    public Optional<Long> findLoopId(NodeId pullRequestId) {
+        return sql.prepare("SELECT id FROM loop WHERE node_id = ?", pullRequestId)
+                .query(Long.class)
+                .optional();
+    }
+
+    /** Stores a denial. If the same call is already held, it keeps its id. */
+    public Refusal add(Refusal refusal, String fingerprint, boolean countsTowardsQuarantine) {
+        return sql.prepare(
+                        """
+                INSERT INTO refusal (id, loop_id, worker, repository, workspace, tool, arguments, rule, reason, fingerprint, state, counts, refused_at)
+                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+                ON CONFLICT (fingerprint) WHERE state = 'HELD' DO UPDATE SET refused_at = excluded.refused_at RETURNING *""",
+                        refusal.id(),
+                        refusal.loopId(),
+                        refusal.worker(),
+                        refusal.repository(),
+                        refusal.workspace(),
+                        refusal.tool(),
+                        refusal.arguments(),
+                        refusal.rule(),
+                        refusal.reason(),
+                        fingerprint,
+                        refusal.state(),
+                        countsTowardsQuarantine,
+                        refusal.refusedAt())
+                .query(ROW_MAPPER)
+                .single();
+    }
+
+    public Optional<Refusal> find(String id) {
+        return sql.prepare("SELECT * FROM refusal WHERE id = ?", id)
+                .query(ROW_MAPPER)
+                .optional();
+    }
+
+    public Optional<Refusal> findActiveGrant(String fingerprint, Instant now) {
+        return sql.prepare(
+                        "SELECT * FROM refusal WHERE state = 'GRANTED' AND fingerprint = ? AND expires_at > ? LIMIT 1",
+                        fingerprint,
+                        now)
+                .query(ROW_MAPPER)
+                .optional();
+    }
+
+    /** Stores the answer to a held call. Returns empty if the call was no longer held. */
+    public Optional<Refusal> answer(String id, Refusal.State state, @Nullable Instant expiresAt) {
+        return sql.prepare(
+                        "UPDATE refusal SET state = ?, expires_at = ? WHERE id = ? AND state = 'HELD' RETURNING *",
+                        state,
+                        expiresAt,
+                        id)
+                .query(ROW_MAPPER)
+                .optional();
+    }
+
+    /** Withdraws a grant. Returns empty if the grant was no longer in force. */
+    public Optional<Refusal> withdrawGrant(String id, Instant now) {
+        return sql.prepare(
+                        "UPDATE refusal SET state = 'WITHDRAWN', expires_at = NULL WHERE id = ? AND state = 'GRANTED' AND expires_at > ? RETURNING *",
+                        id,
+                        now)
+                .query(ROW_MAPPER)
+                .optional();
+    }
+
+    /** Lists the calls whose grant is in force, latest expiry first. */
+    public List<Refusal> listActiveGrants(VisibleRepositories visible, Instant now) {
+        return sql.prepare(
+                        "SELECT * FROM refusal WHERE state = 'GRANTED' AND expires_at > ? AND " + VisibilitySql.LOOP_ID
+                                + " ORDER BY expires_at DESC, id",
+                        now,
+                        visible)
+                .query(ROW_MAPPER)
+                .list();
+    }
+
+    /**
+     * Counts the announced held calls of the same loop, or of the same worker for calls outside a loop. Takes a lock
+     * until the transaction ends, so that concurrent calls count each other.
+     */
+    public int lockAndCountAnnounced(Refusal held, Instant since) {
+        String source = held.loopId() == null ? held.worker() : held.loopId().toString();
+        sql.prepare("SELECT 1 FROM pg_advisory_xact_lock(hashtextextended(?, 0))", "held calls of " + source)
+                .query(Integer.class)
+                .single();
+        return sql.prepare(
+                        "SELECT count(*) FROM refusal WHERE announced_at > ? AND coalesce(loop_id::text, worker) = ?",
+                        since,
+                        source)
+                .query(Integer.class)
+                .single();
+    }
+
+    /** Returns false if the held call was already announced. */
+    public boolean markAnnounced(String id, Instant now) {
+        return sql.prepare("UPDATE refusal SET announced_at = ? WHERE id = ? AND announced_at IS NULL", now, id)
+                        .update()
+                > 0;
+    }
+
+    /** Lists held calls, newest first. */
+    public List<Refusal> held(VisibleRepositories visible, int limit) {
+        return held(VisibilitySql.LOOP_ID, visible, limit);
+    }
+
+    /** Lists held calls, newest first. */
+    public List<Refusal> listHeldByLoop(long loopId, int limit) {
+        return held("loop_id = ?", loopId, limit);
+    }
+
+    private List<Refusal> held(String condition, Object... parametersAndLimit) {
+        return sql.prepare(
+                        "SELECT * FROM refusal WHERE state = 'HELD' AND " + condition
+                                + " ORDER BY refused_at DESC, id LIMIT ?",
+                        parametersAndLimit)
+                .query(ROW_MAPPER)
+                .list();
+    }
+
+    public int countHeld(VisibleRepositories visible) {
+        return sql.prepare("SELECT count(*) FROM refusal WHERE state = 'HELD' AND " + VisibilitySql.LOOP_ID, visible)
+                .query(Integer.class)
+                .single();
+    }
+
+    public int countDenialsSince(Quarantine.Kind kind, String name, Instant since) {
+        return sql.prepare(
+                        "SELECT count(*) FROM refusal WHERE counts AND lower(%s) = ? AND refused_at > ?"
+                                .formatted(column(kind)),
+                        name,
+                        since)
+                .query(Integer.class)
+                .single();
+    }
+
+    /** Restarts the count of denials after a quarantine is released. */
+    public void resetDenialCount(Quarantine.Kind kind, String name) {
+        sql.prepare("UPDATE refusal SET counts = false WHERE counts AND lower(%s) = ?".formatted(column(kind)), name)
+                .update();
+    }
+
+    private static String column(Quarantine.Kind kind) {
+        return kind == Quarantine.Kind.REPOSITORY ? "repository" : "worker";
+    }
+}

@@ -1,0 +1,55 @@
+package io.reviewloop.guard;
+
+import io.reviewloop.platform.database.ResultRow;
+import io.reviewloop.platform.database.SqlClient;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.RowMapper;
+import org.springframework.stereotype.Component;
+
+/** Stores the quarantined repositories and workers, which may only read. Names are stored in lower case. */
+@Component
+public class QuarantineStore {
+    private static final RowMapper<Quarantine> ROW_MAPPER = ResultRow.mapper(row -> new Quarantine(
+            row.enumValue("kind", Quarantine.Kind.class), row.text("name"), row.text("reason"), row.instant("since")));
+
+    private final SqlClient sql;
+
+    QuarantineStore(SqlClient sql) {
+        this.sql = sql;
+    }
+
+    public List<Quarantine> findAll() {
+        return sql.prepare("SELECT * FROM quarantine ORDER BY since, name")
+                .query(ROW_MAPPER)
+                .list();
+    }
+
+    public Optional<Quarantine> findForWorkerOrRepository(String worker, @Nullable String repository) {
+        return sql.prepare(
+                        "SELECT * FROM quarantine WHERE (kind, name) IN (('WORKER', lower(?)), ('REPOSITORY', lower(?))) ORDER BY kind LIMIT 1",
+                        worker,
+                        repository)
+                .query(ROW_MAPPER)
+                .optional();
+    }
+
+    /** Returns false if the repository or worker was already quarantined. */
+    public boolean add(Quarantine quarantine) {
+        return sql.prepare(
+                                "INSERT INTO quarantine VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING",
+                                quarantine.kind(),
+                                quarantine.name(),
+                                quarantine.reason(),
+                                quarantine.since())
+                        .update()
+                > 0;
+    }
+
+    public boolean remove(Quarantine.Kind kind, String name) {
+        return sql.prepare("DELETE FROM quarantine WHERE kind = ? AND name = ?", kind, name)
+                        .update()
+                > 0;
+    }
+}

@@ -1,0 +1,48 @@
+package io.reviewloop.guard;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/**
+ * What a tool call would do, as analysed on the machine that makes it. It holds no file contents. A path is relative if
+ * it is in the workspace, and otherwise starts with {@code ~/} or at the root.
+ *
+ * @param arguments the arguments in a form that may be shown
+ * @param identity a digest that stays the same when the call is repeated in another checkout
+ * @param commands the words of each command in a shell line
+ * @param paths every file that the call names, both as written and with links resolved
+ * @param writes the files that the call would change, with links resolved
+ */
+public record ToolCall(
+        String tool,
+        String arguments,
+        String identity,
+        List<List<String>> commands,
+        List<GitPush> pushes,
+        List<String> paths,
+        List<String> writes) {
+    /** {@code branch} is {@link #EVERY} for a push of all branches, and empty if the branch is not known. */
+    public record GitPush(String branch, boolean forced) {
+        public static final String EVERY = "*";
+
+        public GitPush {
+            requireNonNull(branch);
+        }
+    }
+
+    /** Rejects nulls, because a tool call also arrives over REST, where any member can be missing. */
+    public ToolCall {
+        Stream.of(tool, arguments, identity).forEach(Objects::requireNonNull);
+        commands = commands.stream().map(List::copyOf).toList();
+        pushes = List.copyOf(pushes);
+        paths = List.copyOf(paths);
+        writes = List.copyOf(writes);
+    }
+
+    public static boolean isOutside(String path) {
+        return path.startsWith("/") || path.startsWith("~/");
+    }
+}

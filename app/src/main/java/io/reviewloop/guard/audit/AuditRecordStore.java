@@ -1,0 +1,278 @@
+package io.reviewloop.guard.audit;
+
+import static java.util.Objects.requireNonNull;
+
+import io.reviewloop.guard.audit.RecordEntry.Head;
+import io.reviewloop.platform.database.ResultRow;
+import io.reviewloop.platform.database.SqlClient;
+import io.reviewloop.platform.messages.TextFormat;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.RowMapper;
+import org.springframework.stereotype.Component;
+import org.springframework.transaction.support.TransactionSynchronization;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
+import org.springframework.transaction.support.TransactionTemplate;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Stores the signed audit record. Each loop has its own hash chain, so loops do not block each other. Entries are
+ * appended just before their transaction commits, so a chain's lock is the last lock taken and cannot be part of a
+ * deadlock.
+ */
+@Component
+public class AuditRecordStore {
+    private static final RowMapper<RecordEntry> ROW_MAPPER = ResultRow.mapper(row -> new RecordEntry(
+            row.text("chain"),
+            row.longValue("number"),
+            row.text("at"),
+            row.text("kind"),
+            row.text("actor"),
+            row.text("summary"),
+            details(row.json("details", JsonNode.class)),
+            row.text("previous"),
+            row.text("key"),
+            row.text("hash"),
+            row.text("signature")));
+
+    private final SqlClient sql;
+    private final TransactionTemplate transactions;
+    private final AuditSigner signer;
+    private final Clock clock;
+
+    private record Commit(String chain, Head head) {}
+
+    /** What this node has committed since its last seal. It is kept in memory, where a change to the database cannot hide it. */
+    private final Queue<Commit> unsealed = new ConcurrentLinkedQueue<>();
+
+    AuditRecordStore(SqlClient sql, TransactionTemplate transactions, AuditSigner signer, Clock clock) {
+        this.sql = sql;
+        this.transactions = transactions;
+        this.signer = signer;
+        this.clock = clock;
+    }
+
+    /**
+     * Adds an event, which commits or rolls back with the caller's transaction if there is one. {@code loopId} is null
+     * for an event that belongs to no loop.
+     */
+    public void add(@Nullable Long loopId, AuditEvent event) {
+        transactions.executeWithoutResult(transaction -> pending()
+                .events
+                .computeIfAbsent(RecordEntry.chainOf(loopId), chain -> new ArrayList<>())
+                .add(event));
+    }
+
+    private PendingEvents pending() {
+        for (TransactionSynchronization each : TransactionSynchronizationManager.getSynchronizations()) {
+            if (each instanceof PendingEvents pending) {
+                return pending;
+            }
+        }
+        var pending = new PendingEvents();
+        TransactionSynchronizationManager.registerSynchronization(pending);
+        return pending;
+    }
+
+    private final class PendingEvents implements TransactionSynchronization {
+        /** Sorted by chain, so that all transactions lock chains in the same order. */
+        private final Map<String, List<AuditEvent>> events = new TreeMap<>();
+
+        private final List<Commit> commits = new ArrayList<>();
+
+        @Override
+        public void beforeCommit(boolean readOnly) {
+            events.forEach((chain, list) -> commits.add(new Commit(chain, append(chain, lock(chain), list))));
+        }
+
+        @Override
+        public void afterCommit() {
+            unsealed.addAll(commits);
+        }
+    }
+
+    private Head lock(String chain) {
+        return sql.prepare("""
+                INSERT INTO record_chain VALUES (?, 0, '', true)
+                ON CONFLICT (name) DO UPDATE SET name = excluded.name RETURNING length, hash""", chain)
+                .query(ResultRow.mapper(row -> new Head(row.longValue("length"), row.text("hash"))))
+                .single();
+    }
+
+    /**
+     * Updates the chain's row only once, because each further update of a row in one transaction is slower than the
+     * previous one.
+     */
+    private Head append(String chain, Head from, List<AuditEvent> deeds) {
+        Head head = from;
+        for (AuditEvent event : deeds) {
+            head = insert(chain, head, event);
+        }
+        sql.prepare(
+                        "UPDATE record_chain SET length = ?, hash = ?, sealed = ? WHERE name = ?",
+                        head.length(),
+                        head.hash(),
+                        chain.equals(RecordEntry.SEALS),
+                        chain)
+                .update();
+        return head;
+    }
+
+    private Head insert(String chain, Head head, AuditEvent event) {
+        RecordEntry entry = signer.sign(chain, head, event, clock.instant());
+        sql.prepare(
+                        "INSERT INTO record_entry VALUES (?, ?, ?, ?, ?, ?, ?::jsonb, ?, ?, ?, ?)",
+                        chain,
+                        entry.number(),
+                        entry.at(),
+                        entry.kind(),
+                        entry.actor(),
+                        entry.summary(),
+                        ResultRow.toJson(entry.details()),
+                        entry.previous(),
+                        entry.key(),
+                        entry.hash(),
+                        entry.signature())
+                .update();
+
+        return entry.head();
+    }
+
+    /**
+     * Appends a seal that lists the chain heads that changed since the last seal, and returns the head of the seal
+     * chain.
+     *
+     * @param previousSeal the result of the last call on this node. The new seal refers to it, so that deleted seals
+     *     can be detected
+     */
+    public Head seal(Head previousSeal) {
+        List<Commit> commits = List.copyOf(unsealed);
+        Map<String, String> moved = headsToCite(commits);
+        Head head = requireNonNull(transactions.execute(transaction -> {
+            Head last = lock(RecordEntry.SEALS);
+            if (moved.isEmpty() && containsSeal(RecordEntry.SEALS, previousSeal)) {
+                return last;
+            }
+            var seal = new AuditEvent(
+                    AuditEvent.Kind.SEAL,
+                    AuditEvent.SERVICE,
+                    "Sealed %s.".formatted(TextFormat.count(moved.size(), "chain")),
+                    moved);
+            return append(
+                    RecordEntry.SEALS,
+                    last,
+                    List.of(seal.with(RecordEntry.SEALS, previousSeal.length() == 0 ? null : previousSeal)));
+        }));
+        commits.forEach(unsealed::remove);
+        // Update one chain at a time, so that no chain is locked while waiting for another.
+        moved.forEach((chain, cited) -> sql.prepare(
+                        "UPDATE record_chain SET sealed = true WHERE name = ? AND length || ':' || hash = ?",
+                        chain,
+                        cited)
+                .update());
+        return head;
+    }
+
+    /** A commit that the database has lost is cited in place of its chain's head, so that verification reports the loss. */
+    private Map<String, String> headsToCite(List<Commit> commits) {
+        Map<String, String> cited = new TreeMap<>();
+        commits.forEach(commit -> cited.merge(commit.chain(), commit.head().toString(), AuditRecordStore::longer));
+        heads("NOT sealed").forEach((chain, stored) -> cited.merge(chain, stored, AuditRecordStore::longer));
+        commits.stream()
+                .filter(commit -> !containsSeal(commit.chain(), commit.head()))
+                .forEach(lost -> cited.put(lost.chain(), lost.head().toString()));
+        return cited;
+    }
+
+    private static String longer(String head, String other) {
+        return Head.parse(other).orElse(Head.EMPTY).length()
+                        > Head.parse(head).orElse(Head.EMPTY).length()
+                ? other
+                : head;
+    }
+
+    private boolean containsSeal(String chain, Head head) {
+        return head.length() == 0
+                || listAfter(chain, head.length() - 1, 1).stream()
+                        .anyMatch(entry -> entry.head().equals(head));
+    }
+
+    /** Creates the signed last entry of an export of one loop, or of the whole record if {@code loopId} is null. */
+    public RecordEntry createClosingEntry(@Nullable Long loopId) {
+        Map<String, String> heads = loopId == null ? heads("true") : heads("name = ?", RecordEntry.chainOf(loopId));
+        String summary = loopId == null ? "The whole record." : "The record of loop %d.".formatted(loopId);
+        return signer.sign(
+                RecordEntry.EXPORT,
+                Head.EMPTY,
+                new AuditEvent(AuditEvent.Kind.EXPORT, AuditEvent.SERVICE, summary, heads),
+                clock.instant());
+    }
+
+    private Map<String, String> heads(String condition, Object... parameters) {
+        return sql
+                .prepare("SELECT * FROM record_chain WHERE length > 0 AND " + condition, parameters)
+                .query(ResultRow.mapper(row ->
+                        Map.entry(row.text("name"), new Head(row.longValue("length"), row.text("hash")).toString())))
+                .list()
+                .stream()
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+    }
+
+    public List<RecordEntry> listAfter(String chain, long number, int limit) {
+        return sql.prepare(
+                        "SELECT * FROM record_entry WHERE chain = ? AND number > ? ORDER BY number LIMIT ?",
+                        chain,
+                        number,
+                        limit)
+                .query(ROW_MAPPER)
+                .list();
+    }
+
+    /** Lists a chain's entries, newest first. */
+    public List<RecordEntry> listLatest(String chain, int limit) {
+        return sql.prepare("SELECT * FROM record_entry WHERE chain = ? ORDER BY number DESC LIMIT ?", chain, limit)
+                .query(ROW_MAPPER)
+                .list();
+    }
+
+    /** Lists the actions of people and their agents, newest first. */
+    public List<RecordEntry> listLatestActions(String chain, int limit) {
+        return sql.prepare(
+                        "SELECT * FROM record_entry WHERE chain = ? AND kind IN (?, ?) ORDER BY number DESC LIMIT ?",
+                        chain,
+                        AuditEvent.Kind.PERSON,
+                        AuditEvent.Kind.AGENT,
+                        limit)
+                .query(ROW_MAPPER)
+                .list();
+    }
+
+    public void publishKey() {
+        sql.prepare("INSERT INTO record_key VALUES (?, ?) ON CONFLICT DO NOTHING", signer.keyId(), signer.publicKey())
+                .update();
+    }
+
+    /** Returns the public keys in PEM format, by key id. */
+    public Map<String, String> publicKeys() {
+        return sql
+                .prepare("SELECT * FROM record_key")
+                .query(ResultRow.mapper(row -> Map.entry(row.text("id"), row.text("pem"))))
+                .list()
+                .stream()
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+    }
+
+    /** Parses leniently, so that a row that was tampered with still reaches the verifier. */
+    private static Map<String, String> details(JsonNode stored) {
+        return stored.properties().stream()
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey, member -> member.getValue().asString("")));
+    }
+}

@@ -1,0 +1,129 @@
+package io.reviewloop.guard.audit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.reviewloop.platform.messages.TextFormat;
+import io.reviewloop.platform.secrets.SecretMasker;
+import io.reviewloop.platform.secrets.Sha256Digest;
+import java.security.GeneralSecurityException;
+import java.security.KeyPair;
+import java.security.KeyPairGenerator;
+import java.security.SecureRandom;
+import java.security.Signature;
+import java.security.interfaces.EdECPrivateKey;
+import java.security.spec.NamedParameterSpec;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/** Masks secrets in an audit event, links the event to the head of its chain, and signs it with this node's key. */
+public final class AuditSigner {
+    private static final int MAX_TEXT_LENGTH = 2000;
+
+    private final KeyPair keys;
+    private final Supplier<SecretMasker> masking;
+
+    /** {@code seed} is the 32 bytes of an Ed25519 private key. */
+    public AuditSigner(byte[] seed, Supplier<SecretMasker> masking) {
+        this.keys = deriveKeyPair(seed);
+        this.masking = masking;
+    }
+
+    /**
+     * The JDK derives a public key only when it generates a key pair, so the seed is supplied as the generator's random
+     * bytes.
+     */
+    private static KeyPair deriveKeyPair(byte[] seed) {
+        try {
+            KeyPairGenerator generator = KeyPairGenerator.getInstance(AuditPublicKeys.ALGORITHM);
+            generator.initialize(NamedParameterSpec.ED25519, new SecureRandom() {
+                @Override
+                public void nextBytes(byte[] bytes) {
+                    System.arraycopy(seed, 0, bytes, 0, bytes.length);
+                }
+            });
+            KeyPair pair = generator.generateKeyPair();
+            if (!Arrays.equals(((EdECPrivateKey) pair.getPrivate()).getBytes().orElseThrow(), seed)) {
+                throw new IllegalStateException("This Java did not take the record's key as given");
+            }
+            return pair;
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    public String keyId() {
+        return AuditPublicKeys.idOf(keys.getPublic());
+    }
+
+    public String publicKey() {
+        return AuditPublicKeys.pem(keys.getPublic());
+    }
+
+    /** Masks secrets in the text and truncates it, so that it can be stored. */
+    public String mask(String text) {
+        return TextFormat.truncate(masking.get().mask(text), MAX_TEXT_LENGTH);
+    }
+
+    public RecordEntry sign(String chain, RecordEntry.Head head, AuditEvent event, Instant at) {
+        Map<String, String> details = new HashMap<>(event.details());
+        details.replaceAll((name, value) -> mask(value));
+        var draft = new RecordEntry(
+                chain,
+                head.length() + 1,
+                at.truncatedTo(ChronoUnit.MILLIS).toString(),
+                event.kind().name(),
+                mask(event.actor()),
+                mask(event.summary()),
+                details,
+                head.hash(),
+                keyId(),
+                "",
+                "");
+        String hash = hashOf(draft);
+        return new RecordEntry(
+                chain,
+                draft.number(),
+                draft.at(),
+                draft.kind(),
+                draft.actor(),
+                draft.summary(),
+                details,
+                draft.previous(),
+                draft.key(),
+                hash,
+                signature(hash));
+    }
+
+    static String hashOf(RecordEntry entry) {
+        List<String> texts = new ArrayList<>(List.of(
+                "reviewloop-record-1",
+                entry.chain(),
+                String.valueOf(entry.number()),
+                entry.at(),
+                entry.kind(),
+                entry.actor(),
+                entry.summary(),
+                entry.previous(),
+                entry.key()));
+        entry.details().forEach((name, value) -> texts.addAll(List.of(name, value)));
+        return Sha256Digest.of(texts);
+    }
+
+    private String signature(String hash) {
+        try {
+            Signature signature = Signature.getInstance(AuditPublicKeys.ALGORITHM);
+            signature.initSign(keys.getPrivate());
+            signature.update(hash.getBytes(UTF_8));
+            return Base64.getEncoder().encodeToString(signature.sign());
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}

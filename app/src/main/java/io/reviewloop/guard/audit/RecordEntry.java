@@ -1,0 +1,63 @@
+package io.reviewloop.guard.audit;
+
+import java.util.Collections;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An audit event at its position in a hash chain. The components are the exact text that was signed.
+ *
+ * @param number counted from 1
+ * @param previous the hash of the previous entry; empty for the first
+ * @param key the id of the key that signed the entry
+ */
+public record RecordEntry(
+        String chain,
+        long number,
+        String at,
+        String kind,
+        String actor,
+        String summary,
+        Map<String, String> details,
+        String previous,
+        String key,
+        String hash,
+        String signature) {
+    /** The chain for events that belong to no loop. */
+    public static final String SERVICE = "service";
+    /** The chain whose entries cite the heads of the other chains. */
+    public static final String SEALS = "seals";
+    /** A chain that is not stored. Its single entry ends an export, and cites the head of each exported chain. */
+    public static final String EXPORT = "export";
+
+    /** The end of a chain. A seal's details hold one head for each chain that the seal cites. */
+    public record Head(long length, String hash) {
+        public static final Head EMPTY = new Head(0, "");
+
+        public static Optional<Head> parse(String text) {
+            String[] parts = text.strip().split(":", 2);
+            return parts.length == 2 && parts[0].matches("\\d{1,18}")
+                    ? Optional.of(new Head(Long.parseLong(parts[0]), parts[1]))
+                    : Optional.empty();
+        }
+
+        @Override
+        public String toString() {
+            return length + ":" + hash;
+        }
+    }
+
+    public RecordEntry {
+        details = Collections.unmodifiableMap(new TreeMap<>(details));
+    }
+
+    public static String chainOf(@Nullable Long loopId) {
+        return loopId == null ? SERVICE : "loop-" + loopId;
+    }
+
+    public Head head() {
+        return new Head(number, hash);
+    }
+}

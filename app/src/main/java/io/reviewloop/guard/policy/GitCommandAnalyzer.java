@@ -1,0 +1,109 @@
+package io.reviewloop.guard.policy;
+
+import io.reviewloop.guard.ToolCall.GitPush;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Analyses the git commands in one command line, to find the branches that they push and the files that they write. */
+final class GitCommandAnalyzer {
+    private static final Set<String> GLOBAL_OPTIONS_WITH_VALUE =
+            Set.of("-C", "-c", "--git-dir", "--work-tree", "--namespace");
+
+    private final ToolCallEffects effects;
+    private final Map<Path, String> switchedTo = new HashMap<>();
+
+    GitCommandAnalyzer(ToolCallEffects effects) {
+        this.effects = effects;
+    }
+
+    void analyze(Path start, List<String> arguments) {
+        Path folder = start;
+        int index = 0;
+        while (index + 1 < arguments.size() && arguments.get(index).startsWith("-")) {
+            if (arguments.get(index).equals("-C")) {
+                folder = effects.toolCallEnvironment()
+                        .resolve(folder, arguments.get(index + 1))
+                        .orElse(folder)
+                        .normalize();
+            }
+            index += GLOBAL_OPTIONS_WITH_VALUE.contains(arguments.get(index)) ? 2 : 1;
+        }
+        if (index < arguments.size()) {
+            analyze(folder, arguments.get(index), arguments.subList(index + 1, arguments.size()));
+        }
+    }
+
+    private void analyze(Path folder, String subcommand, List<String> rest) {
+        switch (subcommand) {
+            case "push" ->
+                push(
+                        folder,
+                        ParsedCommandArguments.parse(
+                                rest, "-o", "--push-option", "--repo", "--receive-pack", "--exec"));
+            case "checkout", "switch" -> {
+                ParsedCommandArguments parsedCommandArguments = ParsedCommandArguments.parse(rest);
+                boolean makesBranch = parsedCommandArguments.hasOption("-b", "-B", "-c", "-C");
+                if (!rest.contains("--")
+                        && (parsedCommandArguments.operands().size() == 1
+                                || (makesBranch
+                                        && !parsedCommandArguments.operands().isEmpty()))
+                        && !parsedCommandArguments.operands().get(0).equals(".")) {
+                    switchedTo.put(folder, parsedCommandArguments.operands().get(0));
+                }
+                effects.writes(folder, ".");
+            }
+            case "commit", "reset", "clean", "restore", "merge", "rebase", "pull", "apply", "rm" ->
+                effects.writes(folder, ".");
+            case "clone" ->
+                effects.writes(
+                        folder,
+                        ParsedCommandArguments.parse(rest, "-b", "--branch", "--depth", "-o", "-c")
+                                .operandsFrom(1)
+                                .stream()
+                                .findFirst()
+                                .orElse("."));
+            case "config" -> {
+                ParsedCommandArguments parsedCommandArguments = ParsedCommandArguments.parse(rest);
+                if (parsedCommandArguments.hasOption("--global")
+                        && !parsedCommandArguments.operands().contains("get")
+                        && (parsedCommandArguments.operands().size() > 1
+                                || parsedCommandArguments.hasOption("--unset"))) {
+                    effects.writes(folder, "~/.gitconfig");
+                }
+            }
+            default -> {
+                // Other subcommands only read, or change only git's own files.
+            }
+        }
+    }
+
+    private void push(Path folder, ParsedCommandArguments parsedCommandArguments) {
+        if (parsedCommandArguments.hasOption("-n", "--dry-run")) {
+            return;
+        }
+        boolean forced = parsedCommandArguments.hasOption("-f", "--force", "--force-with-lease", "--mirror");
+        List<String> refspecs = parsedCommandArguments.operandsFrom(1);
+        if (parsedCommandArguments.hasOption("--all", "--branches", "--mirror")) {
+            effects.pushes(new GitPush(GitPush.EVERY, forced));
+        } else if (refspecs.isEmpty()) {
+            effects.pushes(
+                    new GitPush(parsedCommandArguments.hasOption("--tags") ? "" : currentBranch(folder), forced));
+        }
+        for (String refspec : refspecs) {
+            String target = refspec.substring(refspec.indexOf(':') + 1).replaceFirst("^\\+?(refs/)?(heads/)?", "");
+            // A shell substitution here nearly always yields the current branch.
+            boolean isCurrent = target.equals("HEAD") || target.equals("@") || target.startsWith("$");
+            effects.pushes(new GitPush(isCurrent ? currentBranch(folder) : target, forced || refspec.startsWith("+")));
+        }
+    }
+
+    private String currentBranch(Path folder) {
+        return Optional.ofNullable(switchedTo.get(folder))
+                .or(() -> effects.toolCallEnvironment().branchIn().apply(folder))
+                .orElse("");
+    }
+}

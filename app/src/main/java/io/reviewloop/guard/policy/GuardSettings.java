@@ -1,0 +1,29 @@
+package io.reviewloop.guard.policy;
+
+import io.reviewloop.guard.GuardPolicy;
+import io.reviewloop.platform.Problem;
+import io.reviewloop.platform.settings.SettingText;
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** The {@code reviewloop.guard.*} settings. {@code policy} is the path of a file to use instead of config/guard.yml. */
+public record GuardSettings(@Nullable String policy) {
+    public GuardPolicy readPolicy() {
+        if (policy == null || policy.isBlank()) {
+            return GuardPolicyParser.BUILT_IN;
+        }
+        Path file = SettingText.expandPath(policy.strip());
+        try {
+            return GuardPolicyParser.parse(file.toString(), Files.readString(file));
+        } catch (CharacterCodingException e) {
+            throw Problem.invalid("%s is not UTF-8 text. Save it as that.".formatted(file));
+        } catch (IOException e) {
+            throw Problem.invalid(
+                    "reviewloop.guard.policy names %s, which cannot be read (%s). Give the path of a copy of config/guard.yml."
+                            .formatted(file, e.getClass().getSimpleName()));
+        }
+    }
+}

@@ -1,0 +1,93 @@
+package io.reviewloop.guard.policy;
+
+import io.reviewloop.guard.ToolCall;
+import io.reviewloop.platform.messages.TextFormat;
+import io.reviewloop.platform.secrets.Sha256Digest;
+import java.nio.file.Path;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+
+/** Collects what one tool call would do: the commands it runs, the branches it pushes and the files it accesses. */
+final class ToolCallEffects {
+    private static final Pattern DEVICE = Pattern.compile("/dev/(null|stdout|stderr|tty|fd/\\d+)");
+    private static final int MAX_WORD_LENGTH = 500;
+
+    private final ToolCallEnvironment toolCallEnvironment;
+    private final Set<List<String>> commands = new LinkedHashSet<>();
+    private final Set<ToolCall.GitPush> pushes = new LinkedHashSet<>();
+    private final Set<String> paths = new TreeSet<>();
+    private final Set<String> writes = new TreeSet<>();
+
+    ToolCallEffects(ToolCallEnvironment toolCallEnvironment) {
+        this.toolCallEnvironment = toolCallEnvironment;
+    }
+
+    ToolCallEnvironment toolCallEnvironment() {
+        return toolCallEnvironment;
+    }
+
+    void addCommand(List<String> words) {
+        commands.add(words.stream()
+                .map(word -> TextFormat.truncate(word, MAX_WORD_LENGTH))
+                .toList());
+    }
+
+    void pushes(ToolCall.GitPush push) {
+        pushes.add(push);
+    }
+
+    void addPath(Path folder, String rawPath) {
+        if (!rawPath.isEmpty() && !rawPath.contains("\n")) {
+            toolCallEnvironment.resolve(folder, rawPath).ifPresent(path -> {
+                paths.add(toolCallEnvironment.toPolicyPath(path.normalize()));
+                paths.add(toolCallEnvironment.toPolicyPath(ToolCallEnvironment.resolveLinks(path)));
+            });
+        }
+    }
+
+    void writes(Path folder, String rawPath) {
+        if (!rawPath.isEmpty() && !DEVICE.matcher(rawPath).matches()) {
+            addPath(folder, rawPath);
+            toolCallEnvironment
+                    .resolve(folder, rawPath)
+                    .ifPresent(path ->
+                            writes.add(toolCallEnvironment.toPolicyPath(ToolCallEnvironment.resolveLinks(path))));
+        }
+    }
+
+    /** Removing or renaming a symbolic link affects the link itself, not its target. */
+    void addUnlink(Path folder, String rawPath) {
+        toolCallEnvironment.resolve(folder, rawPath).ifPresent(path -> {
+            if (rawPath.endsWith("/") || path.getParent() == null) {
+                writes(folder, rawPath);
+            } else {
+                String entry = toolCallEnvironment.toPolicyPath(ToolCallEnvironment.resolveLinks(path.getParent())
+                        .resolve(path.getFileName())
+                        .normalize());
+                paths.add(entry);
+                writes.add(entry);
+            }
+        });
+    }
+
+    /** {@code distinguishingText} separates this call from others with the same files and branches. */
+    ToolCall toToolCall(String tool, String displayText, String distinguishingText) {
+        return new ToolCall(
+                tool,
+                displayText,
+                Sha256Digest.of(List.of(
+                        tool,
+                        distinguishingText.replace(
+                                toolCallEnvironment.workspace().toString(), "."),
+                        pushes.toString(),
+                        paths.toString(),
+                        writes.toString())),
+                List.copyOf(commands),
+                List.copyOf(pushes),
+                List.copyOf(paths),
+                List.copyOf(writes));
+    }
+}

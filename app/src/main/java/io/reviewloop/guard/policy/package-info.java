@@ -1,0 +1,5 @@
+/** Works out what a tool call would do, and applies the guard rules to it. */
+@NullMarked
+package io.reviewloop.guard.policy;
+
+import org.jspecify.annotations.NullMarked;

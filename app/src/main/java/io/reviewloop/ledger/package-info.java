@@ -1,5 +1,0 @@
-/** All SQL. */
-@NullMarked
-package io.reviewloop.ledger;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,94 @@
+package io.reviewloop.loop;
+
+import io.reviewloop.github.Checks;
+import io.reviewloop.platform.ids.CommitId;
+import io.reviewloop.review.Finding;
+import io.reviewloop.workspace.FileStat;
+import io.reviewloop.workspace.Patch;
+import io.reviewloop.workspace.build.Verification;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A round's verified patch. It is stored before the push, so that any later pass can finish the push or find its
+ * commit.
+ *
+ * @param key identifies the change in the commit's trailer
+ * @param reverts the ids of the changes that this one reverts, if it is a revert
+ * @param full whether other fixes of the round did not fit, and wait for the next commit
+ * @param baseline null if there are no checks to wait for after the push
+ */
+public record Change(
+        long id,
+        UUID key,
+        int run,
+        int round,
+        State state,
+        CommitId baseOid,
+        String message,
+        List<FileStat> files,
+        Verification verification,
+        @Nullable CommitId commit,
+        @Nullable Instant pushedAt,
+        List<Long> reverts,
+        RevertState revertState,
+        ScopeExcess reach,
+        boolean full,
+        Checks.@Nullable Baseline baseline) {
+    public enum State {
+        PREPARED,
+        PUSHED,
+        /** Shown in replies instead of pushed, because we may not push to the branch. */
+        OFFERED,
+        DISCARDED
+    }
+
+    public enum RevertState {
+        STANDING,
+        TO_REVERT,
+        REVERTED
+    }
+
+    /**
+     * The files of a change that lie outside the pull request's own scope. {@code scopeLines} is the size of that
+     * scope.
+     */
+    public record ScopeExcess(List<String> outside, int scopeLines) {
+        public static final ScopeExcess UNKNOWN = new ScopeExcess(List.of(), 0);
+    }
+
+    /** The content of a change that has not been stored yet. */
+    public record Draft(
+            CommitId baseOid, Patch patch, List<FileStat> files, Verification verification, String verifyLog) {}
+
+    /** Whether the pull request's checks have to verify this change, because our own build did not cover all of it. */
+    public boolean isVerifiedByChecks() {
+        return baseline != null && baseline.verifies();
+    }
+
+    public boolean isUnpushed() {
+        return state == State.PREPARED || state == State.OFFERED;
+    }
+
+    public boolean isRevert() {
+        return !reverts.isEmpty();
+    }
+
+    /** Whether this change holds a round's fixes, and was pushed. */
+    public boolean isPushedFix() {
+        return state == State.PUSHED && !isRevert();
+    }
+
+    /** Whether this change holds a round's fixes, was pushed, and has not been reverted by us. */
+    public boolean isUnrevertedFix() {
+        return isPushedFix() && revertState != RevertState.REVERTED;
+    }
+
+    /** Whether this change holds the finding's fix. */
+    public boolean includes(Finding finding) {
+        return finding.fix() != null && Objects.equals(finding.fix().changeId(), id);
+    }
+}

@@ -1,0 +1,26 @@
+package io.reviewloop.loop;
+
+import io.reviewloop.review.Decision;
+import io.reviewloop.review.FindingFixResult;
+import io.reviewloop.workspace.FileStat;
+import io.reviewloop.workspace.Patch;
+import java.util.List;
+import java.util.Map;
+
+/** The result of one run of a fixer, after its edit has been checked. */
+public record FixerRunResult(Patch patch, Outcome outcome) {
+
+    /**
+     * The outcome for each finding.
+     *
+     * @param base the commit or tree that the fixer started from
+     * @param unfixed the decision that replaces FIX, by finding id
+     * @param stopped whether a check discarded the edit
+     */
+    public record Outcome(
+            String base,
+            List<FileStat> files,
+            List<FindingFixResult> fixed,
+            Map<Long, Decision> unfixed,
+            boolean stopped) {}
+}

@@ -1,0 +1,63 @@
+package io.reviewloop.loop;
+
+import io.reviewloop.github.PullRequestRef;
+import io.reviewloop.platform.ids.CommitId;
+import io.reviewloop.platform.ids.NodeId;
+import io.reviewloop.review.Effort;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * ReviewLoop's work on one registered pull request.
+ *
+ * @param run increases each time a person resumes or restarts the loop; limits and hand-offs apply to one run
+ * @param version the fencing token: a pass may write only while this is the version that it claimed
+ * @param failures the number of consecutive failed passes
+ * @param unfinishedPasses counts this pass, and those just before it that died without recording anything
+ * @param pushBlocker why no fix can be pushed in this run
+ * @param pushBlockerLog an excerpt of the failed build, if that is what prevents the push
+ * @param inspectedHead the last head at which our fixes were known to be in place
+ */
+public record Loop(
+        long id,
+        NodeId nodeId,
+        PullRequestRef ref,
+        String url,
+        String title,
+        String author,
+        Options options,
+        Status status,
+        int run,
+        long version,
+        int failures,
+        int unfinishedPasses,
+        @Nullable String pushBlocker,
+        @Nullable String pushBlockerLog,
+        @Nullable NodeId statusCommentId,
+        @Nullable PullRequestTracking tracking,
+        @Nullable CommitId inspectedHead,
+        Instant runStartedAt,
+        Instant createdAt,
+        Instant updatedAt) {
+    /** Whether the loop could write again without anyone asking, and so can be paused or stopped. */
+    public boolean isLive() {
+        LoopState state = status.state();
+        return !state.hasEnded()
+                || status.watch() == MonitoringMode.REOPENING
+                || status.watch() == MonitoringMode.CHECKS
+                || (options.follow() && (state == LoopState.CONVERGED || state == LoopState.HANDED_OFF));
+    }
+
+    /**
+     * The options given at registration.
+     *
+     * @param follow whether to keep monitoring after convergence, and handle new pushes, reviews and comments
+     * @param allowConfidential whether the code may go to models despite an embargo or a security advisory
+     */
+    public record Options(
+            Mode mode, boolean singleIteration, @Nullable Effort effort, boolean follow, boolean allowConfidential) {
+        public static Options of(Mode mode) {
+            return new Options(mode, false, null, false, false);
+        }
+    }
+}

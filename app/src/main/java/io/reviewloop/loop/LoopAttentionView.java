@@ -1,0 +1,27 @@
+package io.reviewloop.loop;
+
+import io.reviewloop.platform.ids.CommitId;
+import io.reviewloop.review.FindingView;
+import io.reviewloop.worker.Recap;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything in one loop that waits for a person's action.
+ *
+ * @param proposal the proposal that waits for approval, or what a dry run would have written
+ * @param recap the recap that stopped the loop
+ * @param revertible our latest commit, if it can be reverted
+ * @param revertibleRounds the rounds that have a commit that can be reverted
+ * @param hasPatch whether there are verified fixes that could not be pushed
+ * @param stoppable whether the loop is running, or could start again by itself
+ */
+public record LoopAttentionView(
+        LoopView loop,
+        List<FindingView> escalations,
+        @Nullable ProposalView proposal,
+        @Nullable Recap recap,
+        @Nullable CommitId revertible,
+        List<Integer> revertibleRounds,
+        boolean hasPatch,
+        boolean stoppable) {}

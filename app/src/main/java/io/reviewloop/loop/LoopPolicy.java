@@ -1,0 +1,40 @@
+package io.reviewloop.loop;
+
+import io.reviewloop.platform.Backoff;
+import io.reviewloop.review.Effort;
+import io.reviewloop.workspace.repository.RepositorySettings;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The service's limits, and the repository's own settings within those limits. */
+public record LoopPolicy(Limits limits, RepositorySettings repository, Builds builds) {
+    /** {@code readLag} is how long GitHub may take to show a write that it has accepted. */
+    public record Limits(
+            Duration reviewTimeout,
+            Duration quotaRetry,
+            Backoff backoff,
+            Duration readLag,
+            int recapInterval,
+            int maxRounds,
+            @Nullable Effort effort,
+            Duration quietPeriod,
+            Duration checksTimeout,
+            SpendCaps spend,
+            PrivacyPolicy privacy) {}
+
+    /** Spending limits in US dollars. */
+    public record SpendCaps(double perLoop, @Nullable Double perDay) {}
+
+    /**
+     * How this pull request's fixes are verified.
+     *
+     * @param ciMode whether the operator has chosen to build nothing, and to rely on the pull request's checks
+     * @param warnings warnings about the repository's settings file and commands
+     * @param cannotBuildReason why the code cannot be built here, with the remedy
+     */
+    public record Builds(
+            boolean ciMode, List<String> warnings, @Nullable String cannotBuildReason) {
+        public static final Builds LOCAL = new Builds(false, List.of(), null);
+    }
+}

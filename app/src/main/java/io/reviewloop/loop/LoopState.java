@@ -1,0 +1,25 @@
+package io.reviewloop.loop;
+
+public enum LoopState {
+    ACTIVE,
+    BLOCKED,
+    AWAITING_APPROVAL,
+    PAUSED,
+    STOPPED,
+    CONVERGED,
+    SHIPPED,
+    HANDED_OFF,
+    CLOSED;
+
+    public boolean isRunning() {
+        return this == ACTIVE || this == BLOCKED || this == AWAITING_APPROVAL;
+    }
+
+    public boolean hasEnded() {
+        return !isRunning() && this != PAUSED;
+    }
+
+    public boolean canResume() {
+        return this == PAUSED || this == BLOCKED || this == STOPPED || this == HANDED_OFF;
+    }
+}

@@ -1,0 +1,38 @@
+package io.reviewloop.loop;
+
+import io.reviewloop.review.Effort;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A loop as the API and notifications show it.
+ *
+ * @param pullRequest the pull request's URL
+ * @param url the loop's URL in the API
+ * @param page the loop's URL on the dashboard
+ */
+public record LoopView(
+        long id,
+        String pullRequest,
+        String repository,
+        String title,
+        String author,
+        Mode mode,
+        LoopState state,
+        Phase phase,
+        String reason,
+        int round,
+        String worker,
+        int needsYou,
+        @Nullable String proposalId,
+        @Nullable Proof proof,
+        boolean singleIteration,
+        @Nullable Effort effort,
+        boolean follow,
+        boolean allowConfidential,
+        List<String> warnings,
+        String url,
+        String page,
+        Instant createdAt,
+        Instant updatedAt) {}

@@ -1,0 +1,38 @@
+package io.reviewloop.loop;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.reviewloop.github.Checks;
+import io.reviewloop.platform.ids.CommitId;
+import io.reviewloop.review.ReviewReport;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The evidence that a loop converged, or what it shipped. After a single iteration or a revert, the review may be of
+ * another commit than the head, or absent.
+ *
+ * @param escalated the findings that needed a person at that time
+ * @param checks the head's checks
+ * @param unverifiedCommits our commits that neither a command nor a check has verified
+ * @param unreadFiles the files that the review says Copilot did not read; null if it mentions none
+ */
+public record Proof(
+        CommitId headOid,
+        @Nullable CommitId reviewCommitOid,
+        @Nullable Instant submittedAt,
+        @Nullable String reviewUrl,
+        List<Long> escalated,
+        boolean singleIteration,
+        Checks checks,
+        List<Integer> revertedRounds,
+        List<CommitId> unverifiedCommits,
+        ReviewReport.@Nullable UnreadFiles unreadFiles) {
+    /** A stored proof may lack the last four components. */
+    public Proof {
+        checks = requireNonNullElse(checks, Checks.UNKNOWN);
+        revertedRounds = requireNonNullElse(revertedRounds, List.of());
+        unverifiedCommits = requireNonNullElse(unverifiedCommits, List.of());
+    }
+}

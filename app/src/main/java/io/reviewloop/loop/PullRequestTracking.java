@@ -1,0 +1,56 @@
+package io.reviewloop.loop;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.reviewloop.github.PullRequest;
+import io.reviewloop.platform.ids.CommitId;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How the pull request has changed across snapshots, which a single snapshot cannot show.
+ *
+ * @param headMoved whether the head was pushed during this run rather than before it
+ * @param staleReviews how many of Copilot's reviews were of a diff against an earlier base branch
+ * @param runsAsDraft whether a person started this run on a draft, and the pull request has been a draft ever since
+ * @param undecidedSince set while GitHub is computing whether there is a conflict
+ * @param conflicted GitHub's last result for this head and base branch
+ * @param judgedPush the latest change that the checks had to verify, and that passed them
+ * @param warnings warnings about the repository's settings file and commands on the base branch
+ */
+public record PullRequestTracking(
+        int run,
+        CommitId head,
+        Instant headSince,
+        boolean headMoved,
+        String baseBranch,
+        int staleReviews,
+        boolean runsAsDraft,
+        @Nullable Instant undecidedSince,
+        boolean conflicted,
+        boolean checksUnknown,
+        @Nullable Long judgedPush,
+        List<String> warnings) {
+
+    /** A value stored by release 0.1.0 has no warnings. */
+    public PullRequestTracking {
+        warnings = requireNonNullElse(warnings, List.of());
+    }
+    /** The initial value at registration, before the first run. */
+    public static PullRequestTracking first(PullRequest pullRequest, Instant now) {
+        return new PullRequestTracking(
+                0,
+                pullRequest.headOid(),
+                now,
+                false,
+                pullRequest.baseBranch(),
+                0,
+                pullRequest.draft(),
+                null,
+                false,
+                false,
+                null,
+                List.of());
+    }
+}

@@ -1,0 +1,304 @@
+package io.reviewloop.loop;
+
+import io.reviewloop.github.CheckRun;
+import io.reviewloop.github.Checks;
+import io.reviewloop.github.SlashCommand;
+import io.reviewloop.platform.ids.CommitId;
+import io.reviewloop.review.Effort;
+import io.reviewloop.review.Finding;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What a loop does next. The reason is a sentence that is shown to people unchanged. */
+public sealed interface Step {
+    String reason();
+
+    Phase phase();
+
+    default LoopState state() {
+        return LoopState.ACTIVE;
+    }
+
+    /**
+     * Whether this step waits for GitHub to show recent data. The snapshot may then be out of date, so nothing may be
+     * written or announced based on it.
+     */
+    default boolean isReadBack() {
+        return this instanceof Wait wait && wait.cause() == Cause.READ_BACK;
+    }
+
+    record RequestReview(@Nullable Effort effort, double dollars, String reason) implements Step {
+        @Override
+        public Phase phase() {
+            return Phase.REQUESTING;
+        }
+    }
+
+    record Triage(List<Finding> findings, String reason) implements Step {
+        @Override
+        public Phase phase() {
+            return Phase.TRIAGING;
+        }
+    }
+
+    record Fix(List<Finding> findings, String reason) implements Step {
+        @Override
+        public Phase phase() {
+            return Phase.FIXING;
+        }
+    }
+
+    /** A step that deals with a prepared change. */
+    sealed interface ChangeStep extends Step {
+        @Override
+        default Phase phase() {
+            return Phase.PUSHING;
+        }
+    }
+
+    record Push(Change change, Checks.Baseline baseline, String reason) implements ChangeStep {}
+
+    /** Moves a prepared change onto the new head, without pushing it. */
+    record ReapplyChange(Change change, String reason) implements ChangeStep {}
+
+    /** Discards a prepared change, so that the fixes that are still wanted are made again. */
+    record DiscardChange(Change change, String reason) implements ChangeStep {}
+
+    /** Turns a change that we may not push into suggestions. */
+    record OfferChange(Change change, String reason) implements ChangeStep {}
+
+    /** Prepares a change that reverts these changes. */
+    record Revert(List<Change> changes, String reason) implements Step {
+        @Override
+        public Phase phase() {
+            return Phase.FIXING;
+        }
+    }
+
+    /** Finds which of our fixes were present at the commit {@code since} and are missing from the head. */
+    record InspectFixes(CommitId since, String reason) implements Step {
+        @Override
+        public Phase phase() {
+            return Phase.WAITING;
+        }
+    }
+
+    /** Creates a finding for the checks that our push broke. */
+    record ReadChecks(String key, List<Checks.Check> failed, String reason) implements Step {
+        @Override
+        public Phase phase() {
+            return Phase.TRIAGING;
+        }
+    }
+
+    /** Asks GitHub Actions to run a failed job again. */
+    record RerunCheck(Change push, CheckRun job, String reason) implements Step {
+        @Override
+        public Phase phase() {
+            return Phase.WAITING_FOR_CHECKS;
+        }
+    }
+
+    /** Makes an inactive loop active again, in the same run. */
+    record Reactivate(String reason) implements Step {
+        @Override
+        public Phase phase() {
+            return Phase.STARTING;
+        }
+    }
+
+    /** A step that handles a slash command. Only the command may change the loop's state. */
+    sealed interface SlashCommandStep extends Step {
+        @Override
+        default Phase phase() {
+            return Phase.IDLE;
+        }
+    }
+
+    record RunCommand(SlashCommand command, String reason) implements SlashCommandStep {}
+
+    record AcknowledgeCommand(
+            SlashCommand command, @Nullable String rejection, String reason) implements SlashCommandStep {}
+
+    /** A step that tells people the outcome of their findings. */
+    sealed interface AnswerStep extends Step {
+        @Override
+        default Phase phase() {
+            return Phase.REPLYING;
+        }
+    }
+
+    record Reply(List<Finding> findings, String reason) implements AnswerStep {}
+
+    /** Answers findings in the status comment, because they have no thread. */
+    record AnswerInStatus(List<Finding> findings, String reason) implements AnswerStep {}
+
+    record Resolve(List<Finding> findings, String reason) implements AnswerStep {}
+
+    record Reopen(List<Finding> findings, String reason) implements AnswerStep {}
+
+    /** Corrects the pull request's description. */
+    record EditDescription(Finding finding, String reason) implements AnswerStep {}
+
+    /** Runs a recap. If {@code limit} is true, the loop has reached a limit and hands off whatever the verdict is. */
+    record RunRecap(boolean limit, String reason) implements Step {
+        @Override
+        public Phase phase() {
+            return Phase.RECAPPING;
+        }
+    }
+
+    /** A step after which the pass ends. */
+    sealed interface EndOfPass extends Step {
+        default @Nullable Proof proof() {
+            return null;
+        }
+
+        default MonitoringMode watch() {
+            return state().isRunning() ? MonitoringMode.NONE : MonitoringMode.PEOPLE;
+        }
+
+        @Override
+        default Phase phase() {
+            return Phase.IDLE;
+        }
+    }
+
+    record Wait(Cause cause, Instant until, String reason) implements EndOfPass {
+        @Override
+        public Phase phase() {
+            return switch (cause) {
+                case REVIEW -> Phase.WAITING_FOR_REVIEW;
+                case CHECKS -> Phase.WAITING_FOR_CHECKS;
+                default -> Phase.WAITING;
+            };
+        }
+
+        @Override
+        public LoopState state() {
+            return cause.blocks() ? LoopState.BLOCKED : LoopState.ACTIVE;
+        }
+    }
+
+    /** Ends the pass by showing a round's writes to a person. {@code findings} are those that would get a reply. */
+    sealed interface Propose extends EndOfPass {
+        Proposal proposal();
+
+        List<Finding> findings();
+    }
+
+    record AwaitApproval(Proposal proposal, List<Finding> findings, String reason) implements Propose {
+        @Override
+        public LoopState state() {
+            return LoopState.AWAITING_APPROVAL;
+        }
+    }
+
+    record EndDryRun(Proposal proposal, List<Finding> findings, String reason) implements Propose {
+        @Override
+        public LoopState state() {
+            return LoopState.STOPPED;
+        }
+
+        @Override
+        public MonitoringMode watch() {
+            return MonitoringMode.NONE;
+        }
+    }
+
+    record Converge(Proof proof, MonitoringMode watch, String reason) implements EndOfPass {
+        @Override
+        public LoopState state() {
+            return LoopState.CONVERGED;
+        }
+    }
+
+    record Ship(Proof proof, String reason) implements EndOfPass {
+        @Override
+        public LoopState state() {
+            return LoopState.SHIPPED;
+        }
+    }
+
+    /** Pauses the loop because the pull request has become a draft. */
+    record Pause(String reason) implements EndOfPass {
+        @Override
+        public LoopState state() {
+            return LoopState.PAUSED;
+        }
+
+        @Override
+        public MonitoringMode watch() {
+            return MonitoringMode.READY;
+        }
+    }
+
+    /** Leaves an inactive loop in its current state. */
+    record StayInactive(LoopState state, @Nullable Proof proof, MonitoringMode watch, String reason)
+            implements EndOfPass {}
+
+    /**
+     * Resuming after one that is {@code causedByChecks} goes on without them.
+     *
+     * @param unjudged the ids of the findings that it leaves to a person because there is no model to judge them
+     */
+    record HandOff(String reason, boolean causedByChecks, List<Long> unjudged) implements EndOfPass {
+        public HandOff(String reason) {
+            this(reason, false, List.of());
+        }
+
+        @Override
+        public MonitoringMode watch() {
+            return causedByChecks ? MonitoringMode.CHECKS : MonitoringMode.PEOPLE;
+        }
+
+        @Override
+        public LoopState state() {
+            return LoopState.HANDED_OFF;
+        }
+    }
+
+    record Close(MonitoringMode watch, String reason) implements EndOfPass {
+        @Override
+        public LoopState state() {
+            return LoopState.CLOSED;
+        }
+    }
+
+    enum Cause {
+        REVIEW(false),
+        RETRY(false),
+        READ_BACK(false),
+        CAPACITY(false),
+        AGENT(false),
+        QUIET(false),
+        CHECKS(false),
+        CONFLICT(true),
+        SPEND(true),
+        QUOTA(true),
+        RATE_LIMIT(true),
+        OUTAGE(true),
+        CREDENTIAL(true),
+        DISK(true);
+
+        private final boolean blocks;
+
+        Cause(boolean blocks) {
+            this.blocks = blocks;
+        }
+
+        /**
+         * Whether only a new snapshot can show that the wait is over. Such snapshots are taken as the rate limit
+         * allows.
+         */
+        public boolean needsPolling() {
+            return this == CHECKS || this == CONFLICT || this == AGENT;
+        }
+
+        /** Whether the loop shows as BLOCKED during the wait, and people are notified. */
+        public boolean blocks() {
+            return blocks;
+        }
+    }
+}

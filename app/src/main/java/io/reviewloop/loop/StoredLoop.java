@@ -1,0 +1,174 @@
+package io.reviewloop.loop;
+
+import static java.util.Objects.requireNonNull;
+
+import io.reviewloop.github.Intent;
+import io.reviewloop.github.SlashCommand;
+import io.reviewloop.platform.Lists;
+import io.reviewloop.platform.ids.CommitId;
+import io.reviewloop.review.Finding;
+import io.reviewloop.review.Review;
+import io.reviewloop.review.ReviewRequest;
+import io.reviewloop.worker.Recap;
+import io.reviewloop.workspace.build.BuildLog;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the database holds about a loop: everything that GitHub cannot tell us. Lists are ordered oldest first.
+ *
+ * @param openIntent the last write, if we never learnt whether it took effect
+ */
+public record StoredLoop(
+        Loop loop,
+        List<StoredReview> reviews,
+        List<ReviewRequest> requests,
+        List<Finding> findings,
+        List<Change> changes,
+        List<Recap> recaps,
+        List<Proposal> approved,
+        @Nullable Intent openIntent,
+        List<SlashCommand.Receipt> receipts,
+        EstimatedSpend spent) {
+    /** The estimated cost of reviews in US dollars: for this loop's run, and for all loops since midnight UTC. */
+    public record EstimatedSpend(double inRun, double today) {}
+
+    public Optional<StoredReview> seen(Review review) {
+        return reviews.stream().filter(seen -> seen.id().equals(review.id())).findFirst();
+    }
+
+    /** The round number as of the last snapshot. */
+    public int round() {
+        return reviews.stream()
+                .map(StoredReview::round)
+                .filter(Objects::nonNull)
+                .reduce(0, (earlier, later) -> later);
+    }
+
+    /** The requests made since the last review arrived. */
+    public List<ReviewRequest> unansweredRequests() {
+        return requests.stream()
+                .filter(request -> request.knownReviews() == reviews.size())
+                .toList();
+    }
+
+    public List<Finding> findings(Predicate<Finding> test) {
+        return findings.stream().filter(test).toList();
+    }
+
+    public Finding finding(long id) {
+        return findings.stream()
+                .filter(finding -> finding.id() == id)
+                .findFirst()
+                .orElseThrow();
+    }
+
+    /** The finding for a thread, a review or a check, by its remark's key. */
+    public Optional<Finding> findingFor(String key) {
+        return findings.stream()
+                .filter(finding -> finding.remark().key().equals(key))
+                .findFirst();
+    }
+
+    public Optional<Recap> lastRecap() {
+        return Lists.last(recaps);
+    }
+
+    /** The last round that a recap has covered; 0 before the first recap. */
+    public int recappedRound() {
+        return lastRecap().map(Recap::round).orElse(0);
+    }
+
+    public Optional<Change> lastPush() {
+        return Lists.last(changes(Change.State.PUSHED));
+    }
+
+    public List<Change> changes(Change.State state) {
+        return changes.stream().filter(change -> change.state() == state).toList();
+    }
+
+    /** Whether the response to a push was lost or is still to come, in which case the head may be our own commit. */
+    public boolean isPushUnconfirmed() {
+        return openIntent != null
+                && openIntent.pushUnsettled()
+                && !changes(Change.State.PREPARED).isEmpty();
+    }
+
+    public List<Change> unrevertedFixes() {
+        return changes.stream().filter(Change::isUnrevertedFix).toList();
+    }
+
+    /** The findings whose markers cite a commit for which no change is stored. */
+    public List<Finding> fixedByUnknownCommits() {
+        return findings(
+                finding -> finding.fix() != null && finding.fix().changeId() == null && finding.commit() != null);
+    }
+
+    /** Our commits that are still on the branch, and that neither a command nor a check has verified. */
+    public List<CommitId> unverifiedCommits() {
+        return unrevertedFixes().stream()
+                .filter(change -> switch (change.verification().result()) {
+                    case VERIFIED, NO_CODE -> false;
+                    case INCOMPLETE -> !change.isVerifiedByChecks();
+                    case INCONCLUSIVE, NO_COMMANDS -> true;
+                })
+                .map(change -> requireNonNull(change.commit()))
+                .toList();
+    }
+
+    /** The logs that explain why the loop has this status. */
+    public List<BuildLog.Excerpt> logsExplaining(Status status) {
+        if (status.state() == LoopState.HANDED_OFF
+                && loop.pushBlockerLog() != null
+                && status.reason().equals(loop.pushBlocker())) {
+            return List.of(new BuildLog.Excerpt("Build log", loop.pushBlockerLog()));
+        }
+        return changes(Change.State.PREPARED).stream()
+                .filter(change -> status.state() == LoopState.AWAITING_APPROVAL)
+                .flatMap(change -> change.verification().logs().stream())
+                .toList();
+    }
+
+    /** Whether the change was the single attempt to repair a failed check. */
+    public boolean repairsFailedCheck(Change change) {
+        return findings.stream()
+                .anyMatch(finding -> finding.remark().source() == Finding.Source.CHECK && change.includes(finding));
+    }
+
+    /**
+     * Returns our latest fix, together with the one before if the latest only tried to repair a check that it broke.
+     * Empty if there is nothing to revert.
+     */
+    public List<Change> latestFixes() {
+        List<Change> unreverted = unrevertedFixes();
+        int count = unreverted.size() > 1 && repairsFailedCheck(unreverted.get(unreverted.size() - 1)) ? 2 : 1;
+        return unreverted.subList(Math.max(0, unreverted.size() - count), unreverted.size());
+    }
+
+    public List<Round> rounds() {
+        Map<Integer, List<Finding>> findingsByRound = findings.stream()
+                .filter(finding -> finding.remark().source() != Finding.Source.CHECK
+                        && finding.remark().source() != Finding.Source.DOUBT)
+                .collect(Collectors.groupingBy(finding -> finding.remark().round()));
+        Map<Integer, List<Change>> pushesByRound =
+                changes.stream().filter(Change::isPushedFix).collect(Collectors.groupingBy(Change::round));
+        List<Round> rounds = new ArrayList<>();
+        for (StoredReview review : reviews) {
+            Integer number = review.round();
+            if (number != null) {
+                rounds.add(Round.of(
+                        number,
+                        review,
+                        findingsByRound.getOrDefault(number, List.of()),
+                        pushesByRound.getOrDefault(number, List.of())));
+            }
+        }
+        return rounds;
+    }
+}

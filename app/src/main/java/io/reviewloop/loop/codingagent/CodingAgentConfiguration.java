@@ -1,0 +1,71 @@
+package io.reviewloop.loop.codingagent;
+
+import io.reviewloop.github.client.AgentTaskClient;
+import io.reviewloop.github.client.GitHubClient;
+import io.reviewloop.loop.LoopSettings;
+import io.reviewloop.loop.store.LoopStore;
+import io.reviewloop.worker.Worker;
+import io.reviewloop.worker.WorkerSettings;
+import io.reviewloop.workspace.git.Committer;
+import io.reviewloop.workspace.git.GitMirrorManager;
+import java.time.Clock;
+import org.springframework.beans.factory.annotation.Qualifier;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Primary;
+
+/** If the settings ask for Copilot's coding agent, wraps it around the worker that {@code auto} would pick. */
+@Configuration(proxyBeanMethods = false)
+class CodingAgentConfiguration {
+    private static final int POLLS_PER_CLEANUP = 4;
+
+    @Bean
+    CodingAgentTaskTracker taskTracker(
+            CodingAgentSettings settings,
+            GitHubClient github,
+            CodingAgentTaskStore agentTasks,
+            GitMirrorManager mirrors,
+            Clock clock) {
+        return new CodingAgentTaskTracker(github.agentTasks(), agentTasks, mirrors, settings.timeout(), clock);
+    }
+
+    /** Runs whichever worker is configured, because an earlier start of the service may have left branches behind. */
+    @Bean
+    CodingAgentTaskSweeper taskSweeper(
+            LoopSettings.Poll poll, CodingAgentTaskStore agentTasks, CodingAgentTaskTracker taskTracker) {
+        return new CodingAgentTaskSweeper(
+                agentTasks, taskTracker, poll.interval().multipliedBy(POLLS_PER_CLEANUP));
+    }
+
+    @Bean
+    CodingAgentTaskDispatcher taskDispatcher(
+            CodingAgentSettings settings,
+            GitHubClient github,
+            CodingAgentTaskStore agentTasks,
+            GitMirrorManager mirrors,
+            Committer committer,
+            Clock clock) {
+
+        return new CodingAgentTaskDispatcher(
+                github.agentTasks(),
+                new AgentTaskClient.AgentOptions(settings.model(), settings.customAgent()),
+                agentTasks,
+                mirrors,
+                committer,
+                clock);
+    }
+
+    @Bean
+    @Primary
+    Worker codingAgentWorker(
+            WorkerSettings settings,
+            LoopSettings.Poll poll,
+            @Qualifier("worker") Worker localWorker,
+            CodingAgentTaskDispatcher taskDispatcher,
+            CodingAgentTaskTracker taskTracker,
+            LoopStore loops) {
+        return settings.kind() == WorkerSettings.Kind.CODING_AGENT
+                ? new CodingAgentWorker(localWorker, taskDispatcher, taskTracker, loops, poll.interval())
+                : localWorker;
+    }
+}

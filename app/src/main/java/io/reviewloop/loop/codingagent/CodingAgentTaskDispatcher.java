@@ -1,0 +1,101 @@
+package io.reviewloop.loop.codingagent;
+
+import io.reviewloop.github.PullRequest;
+import io.reviewloop.github.client.AgentTaskClient;
+import io.reviewloop.github.client.GitHubAgentTask;
+import io.reviewloop.github.client.GitHubException;
+import io.reviewloop.loop.Loop;
+import io.reviewloop.platform.Problem;
+import io.reviewloop.platform.ids.CommitId;
+import io.reviewloop.platform.ids.TreeId;
+import io.reviewloop.platform.messages.TextFormat;
+import io.reviewloop.workspace.git.Committer;
+import io.reviewloop.workspace.git.GitMirror;
+import io.reviewloop.workspace.git.GitMirrorManager;
+import io.reviewloop.workspace.git.GitRemote;
+import io.reviewloop.workspace.git.ScratchBranch;
+import java.time.Clock;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Starts a coding agent task: stores it, pushes its scratch branch, and then requests it from GitHub. */
+public record CodingAgentTaskDispatcher(
+        AgentTaskClient tasks,
+        AgentTaskClient.AgentOptions choices,
+        CodingAgentTaskStore agentTasks,
+        GitMirrorManager mirrors,
+        Committer committer,
+        Clock clock) {
+    private static final Logger log = LoggerFactory.getLogger(CodingAgentTaskDispatcher.class);
+
+    /** If this method returns normally, the task exists on GitHub or may exist. */
+    void start(Loop loop, PullRequest pullRequest, String workKey, TreeId tree, String prompt) {
+        String branch = CodingAgentTaskNames.scratchBranch(loop, workKey);
+        GitMirror mirror = mirrors.of(pullRequest.ref());
+        // Always create a new commit, even if the tree equals the head's. Otherwise workflows for the scratch branch
+        // would attach their checks to the pull request.
+        CommitId start = committer.commit(
+                mirror,
+                pullRequest.headOid(),
+                tree,
+                "chore: start a scratch branch [skip ci]\n\nReviewLoop-Scratch: %s\n".formatted(branch));
+        var agentTask = new CodingAgentTask(
+                branch, pullRequest.ref(), start, pullRequest.headBranch(), clock.instant(), null, null, null);
+        if (!agentTasks.savePlan(loop, workKey, agentTask)) {
+            throw supersededException();
+        }
+        agentTasks.auditWrite(branch, "Push of a scratch branch: sending.");
+        GitRemote.PushResult push = new ScratchBranch(mirror, branch, start).push();
+        agentTasks.auditWrite(
+                branch,
+                "Push of a scratch branch: %s."
+                        .formatted(push instanceof GitRemote.PushResult.Accepted ? "done" : "refused"));
+        if (push instanceof GitRemote.PushResult.Rejected rejected) {
+            agentTasks.deleteIfNotRequested(branch);
+            throw Problem.invalid(
+                    "GitHub refused the coding agent's scratch branch, %s: %s Exempt reviewloop/** from that rule, then resume."
+                            .formatted(branch, TextFormat.asSentence(rejected.why())));
+        }
+        requestTask(loop, agentTask, prompt);
+    }
+
+    private void requestTask(Loop loop, CodingAgentTask agentTask, String prompt) {
+        String branch = agentTask.branch();
+        var claimed = new AtomicBoolean();
+        try {
+            GitHubAgentTask task = tasks.start(agentTask.ref(), branch, prompt, choices, () -> {
+                if (!agentTasks.claimRequest(loop, branch, clock.instant())) {
+                    throw supersededException();
+                }
+                claimed.set(true);
+                agentTasks.auditWrite(branch, "Task for the coding agent: sending.");
+            });
+            agentTasks.setTaskId(branch, task.id());
+            agentTasks.auditWrite(branch, "Task for the coding agent: done, as %s.".formatted(task.id()));
+            log.info("{}: started task {} of the coding agent", agentTask.ref(), task.id());
+        } catch (GitHubException e) {
+            if (e.mayHaveTakenEffect()) {
+                agentTasks.auditWrite(branch, "Task for the coding agent: no answer; it may have taken effect.");
+                log.info("{}: the coding agent may have its task. Looking for it. {}", agentTask.ref(), e.getMessage());
+                return;
+            }
+            if (claimed.get()) {
+                agentTasks.auditWrite(branch, "Task for the coding agent: refused.");
+                agentTasks.releaseRequestClaim(branch);
+            }
+            throw e.isRejection() ? toProblem(e) : e;
+        }
+    }
+
+    /** Reports a set-up problem rather than a worker failure, so that the findings remain to be fixed. */
+    private static Problem toProblem(GitHubException e) {
+        String remedy = e.kind() == GitHubException.Kind.REJECTED ? " Check the reviewloop.coding-agent settings." : "";
+        return Problem.invalid("The coding agent was not started. %s%s Then resume.".formatted(e.getMessage(), remedy));
+    }
+
+    private static CancellationException supersededException() {
+        return new CancellationException("A person or another pass has taken the loop over");
+    }
+}

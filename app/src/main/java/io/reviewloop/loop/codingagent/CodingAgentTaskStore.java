@@ -1,0 +1,177 @@
+package io.reviewloop.loop.codingagent;
+
+import io.reviewloop.github.PullRequestRef;
+import io.reviewloop.guard.audit.AuditEvent;
+import io.reviewloop.guard.audit.AuditRecordStore;
+import io.reviewloop.loop.Loop;
+import io.reviewloop.loop.LoopState;
+import io.reviewloop.loop.Mode;
+import io.reviewloop.platform.database.ResultRow;
+import io.reviewloop.platform.database.SqlClient;
+import io.reviewloop.platform.messages.TextFormat;
+import io.reviewloop.worker.WorkerFailure;
+import io.reviewloop.workspace.Patch;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+
+/** Stores coding agent tasks. A task is recorded before it is requested, and is kept with its outcome. */
+@Component
+public class CodingAgentTaskStore {
+    private static final String SELECT =
+            "SELECT errand.*, owner, name, number FROM errand JOIN loop ON loop.id = loop_id ";
+
+    private final SqlClient sql;
+    private final AuditRecordStore auditRecords;
+
+    CodingAgentTaskStore(SqlClient sql, AuditRecordStore auditRecords) {
+        this.sql = sql;
+        this.auditRecords = auditRecords;
+    }
+
+    /** Adds a write to GitHub that was made for this task to the loop's audit record. */
+    public void auditWrite(String branch, String summary) {
+        sql.prepare("SELECT loop_id FROM errand WHERE branch = ?", branch)
+                .query(Long.class)
+                .optional()
+                .ifPresent(loopId ->
+                        auditRecords.add(loopId, AuditEvent.write(summary).with("subject", branch)));
+    }
+
+    /**
+     * Finds the task for this work that may have been sent to the agent, unless an earlier run has already used its
+     * outcome.
+     */
+    public Optional<CodingAgentTask> findRequested(Loop loop, String workKey) {
+        return sql.prepare(
+                        SELECT
+                                + "WHERE loop_id = ? AND work = ? AND asked_at IS NOT NULL AND (used_in_run IS NULL OR used_in_run = ?)",
+                        loop.id(),
+                        workKey,
+                        loop.run())
+                .query(ResultRow.mapper(CodingAgentTaskStore::mapRow))
+                .optional();
+    }
+
+    public Optional<CodingAgentTask> find(String branch) {
+        return sql.prepare(SELECT + "WHERE branch = ?", branch)
+                .query(ResultRow.mapper(CodingAgentTaskStore::mapRow))
+                .optional();
+    }
+
+    /** Lists the scratch branches of the tasks that are not closed. */
+    public List<String> listOpenBranches() {
+        return sql.prepare("SELECT branch FROM errand WHERE NOT closed ORDER BY planned_at")
+                .query(ResultRow.mapper(row -> row.text("branch")))
+                .list();
+    }
+
+    /**
+     * Records a task before its branch is pushed. Replaces a plan that a crash interrupted, but never a task that was
+     * already requested.
+     */
+    public boolean savePlan(Loop loop, String workKey, CodingAgentTask agentTask) {
+        return sql.prepare(
+                                """
+                INSERT INTO errand (branch, loop_id, work, start_oid, head_branch, planned_at) VALUES (?, ?, ?, ?, ?, ?)
+                ON CONFLICT (branch) DO UPDATE SET start_oid = excluded.start_oid, planned_at = excluded.planned_at, closed = false
+                WHERE errand.asked_at IS NULL""",
+                                agentTask.branch(),
+                                loop.id(),
+                                workKey,
+                                agentTask.startCommit(),
+                                agentTask.headBranch(),
+                                agentTask.plannedAt())
+                        .update()
+                == 1;
+    }
+
+    /**
+     * Returns whether the caller may send the request. Only one caller ever may, and only while this run is active and
+     * is not a dry run.
+     */
+    public boolean claimRequest(Loop loop, String branch, Instant now) {
+        return sql.prepare("""
+                UPDATE errand SET asked_at = ? FROM loop
+                WHERE branch = ? AND asked_at IS NULL AND loop.id = loop_id AND run = ? AND state = ? AND mode <> ?""", now, branch, loop.run(), LoopState.ACTIVE, Mode.DRY_RUN)
+                        .update()
+                == 1;
+    }
+
+    /** Releases the claim after GitHub has rejected the request. */
+    public void releaseRequestClaim(String branch) {
+        sql.prepare("UPDATE errand SET asked_at = NULL WHERE branch = ?", branch)
+                .update();
+    }
+
+    public void deleteIfNotRequested(String branch) {
+        sql.prepare("DELETE FROM errand WHERE branch = ? AND asked_at IS NULL", branch)
+                .update();
+    }
+
+    public void setTaskId(String branch, String taskId) {
+        sql.prepare("UPDATE errand SET task_id = ? WHERE branch = ?", taskId, branch)
+                .update();
+    }
+
+    /**
+     * Stores the outcome unless one is already stored, because a second node may find that the branches have been
+     * deleted.
+     */
+    public void saveOutcome(String branch, CodingAgentTask.Outcome outcome) {
+        String where = " WHERE branch = ? AND patch IS NULL AND failure IS NULL";
+        if (outcome instanceof CodingAgentTask.Outcome.Done done) {
+            sql.prepare(
+                            "UPDATE errand SET patch = ?, report = ?" + where,
+                            done.patch().bytes(),
+                            TextFormat.replaceNul(done.report()),
+                            branch)
+                    .update();
+        } else if (outcome instanceof CodingAgentTask.Outcome.Failed failed) {
+            sql.prepare(
+                            "UPDATE errand SET failure = ?, failure_kind = ?, failure_output = ?" + where,
+                            TextFormat.replaceNul(failed.failure().reason()),
+                            failed.failure().kind(),
+                            TextFormat.replaceNul(failed.failure().output()),
+                            branch)
+                    .update();
+        }
+    }
+
+    public void markUsed(String branch, Loop loop) {
+        sql.prepare("UPDATE errand SET used_in_run = ? WHERE branch = ?", loop.run(), branch)
+                .update();
+    }
+
+    public void close(String branch) {
+        sql.prepare("UPDATE errand SET closed = true WHERE branch = ?", branch).update();
+    }
+
+    private static CodingAgentTask mapRow(ResultRow row) throws SQLException {
+        return new CodingAgentTask(
+                row.text("branch"),
+                new PullRequestRef(row.text("owner"), row.text("name"), row.intValue("number")),
+                row.commitId("start_oid"),
+                row.text("head_branch"),
+                row.instant("planned_at"),
+                row.instantOrNull("asked_at"),
+                row.textOrNull("task_id"),
+                outcome(row));
+    }
+
+    private static CodingAgentTask.@Nullable Outcome outcome(ResultRow row) throws SQLException {
+        Patch patch =
+                Optional.ofNullable(row.bytesOrNull("patch")).map(Patch::new).orElse(null);
+        if (patch != null) {
+            return new CodingAgentTask.Outcome.Done(patch, row.text("report"));
+        }
+        String failure = row.textOrNull("failure");
+        return failure == null
+                ? null
+                : new CodingAgentTask.Outcome.Failed(new WorkerFailure(
+                        row.enumValue("failure_kind", WorkerFailure.Kind.class), failure, row.text("failure_output")));
+    }
+}

@@ -1,0 +1,214 @@
+package io.reviewloop.loop.eval;
+
+import static java.util.stream.Collectors.joining;
+
+import io.reviewloop.loop.rules.WorkerAnswerValidator;
+import io.reviewloop.platform.Lists;
+import io.reviewloop.platform.Problem;
+import io.reviewloop.platform.messages.TextFormat;
+import io.reviewloop.review.Decision;
+import io.reviewloop.review.JudgeAnswer;
+import io.reviewloop.worker.RepositoryInstructions;
+import io.reviewloop.worker.Worker;
+import io.reviewloop.worker.WorkerFailure;
+import io.reviewloop.workspace.git.GitException;
+import io.reviewloop.workspace.git.LocalRepositoryCopy;
+import io.reviewloop.workspace.git.Worktree;
+import io.reviewloop.workspace.repository.RepositoryFileParser;
+import io.reviewloop.workspace.repository.RepositorySettings;
+import io.reviewloop.workspace.repository.Rubric;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.util.FileSystemUtils;
+
+/**
+ * Gives labelled comments to a judge as a loop would: in small batches from one pull request, with the same prompt and
+ * the same checks on the answers. The judge never sees a label.
+ *
+ * @param rubric a repository configuration file with the rubric rules, or null to use the checkout's own
+ * @param checkout a git checkout of the code that the comments are about
+ */
+public record JudgeEvaluation(
+        Path file,
+        @Nullable String repository,
+        boolean peopleOnly,
+        @Nullable Path rubric,
+        @Nullable Path checkout) {
+    private static final Logger log = LoggerFactory.getLogger(JudgeEvaluation.class);
+
+    /** Creates the judge, which may store files in the given folder. */
+    public interface JudgeFactory {
+        Worker open(Path folder);
+    }
+
+    public interface ProgressListener {
+        void judged(int done, int all);
+    }
+
+    public EvaluationScore run(JudgeFactory judgeFactory, ProgressListener progress) throws IOException {
+        List<LabelledComment> comments = selected(LabelledCommentFileReader.read(file));
+        Path folder = Files.createTempDirectory("reviewloop-eval");
+        try {
+            LocalRepositoryCopy code = copyCheckout(folder);
+            RepositorySettings rules = rules(code);
+            RepositoryInstructions instructions = RepositoryInstructions.loadAt(code.mirror(), code.commit());
+            Worker judge = judgeFactory.open(folder);
+            judge.prepare();
+            String name = judge.name();
+            List<EvaluationScore.Outcome> outcomes = new ArrayList<>();
+            try (Worktree worktree = code.mirror().checkOut(code.commit())) {
+                for (List<LabelledComment> batch : batches(comments)) {
+                    var taskContext = new Worker.TaskContext(
+                            EvaluationInputFactory.pullRequest(batch.get(0), code.commit()),
+                            rules,
+                            Rubric.of(rules),
+                            instructions,
+                            List.of(),
+                            checkout != null);
+                    outcomes.addAll(judge(judge, taskContext, batch, worktree));
+                    requireSameJudge(name, judge);
+                    progress.judged(outcomes.size(), comments.size());
+                }
+            }
+            return new EvaluationScore(name, judge.warnings(), checkout != null, outcomes);
+        } finally {
+            FileSystemUtils.deleteRecursively(folder);
+        }
+    }
+
+    private List<LabelledComment> selected(List<LabelledComment> all) {
+        List<LabelledComment> comments = all.stream()
+                .filter(comment -> repository == null || repository.strip().equalsIgnoreCase(comment.repo()))
+                .filter(comment -> !peopleOnly || comment.labelledBy() == LabelledComment.Labeller.PERSON)
+                .toList();
+        if (comments.isEmpty()) {
+            throw Problem.invalid("No comment in %s has %s."
+                    .formatted(
+                            file,
+                            Stream.of(
+                                            repository == null ? "" : "the `repo` " + repository,
+                                            peopleOnly ? "a `labelledBy` of person" : "")
+                                    .filter(filter -> !filter.isEmpty())
+                                    .collect(joining(" and "))));
+        }
+        if (checkout != null
+                && comments.stream()
+                                .map(comment -> comment.repo().toLowerCase(Locale.ROOT))
+                                .distinct()
+                                .count()
+                        > 1) {
+            throw Problem.invalid(
+                    "%s has comments on several repositories, and a checkout holds one. Name it with --repository."
+                            .formatted(file));
+        }
+        return comments;
+    }
+
+    private LocalRepositoryCopy copyCheckout(Path folder) {
+        if (checkout == null) {
+            return LocalRepositoryCopy.empty(folder);
+        }
+        try {
+            return LocalRepositoryCopy.of(checkout, folder);
+        } catch (GitException e) {
+            throw Problem.invalid(
+                    "%s is not the top of a git checkout with a commit. %s".formatted(checkout, e.getMessage()));
+        }
+    }
+
+    private RepositorySettings rules(LocalRepositoryCopy code) throws IOException {
+        if (rubric == null) {
+            return RepositoryFileParser.PATHS.stream()
+                    .flatMap(path -> code
+                            .mirror()
+                            .read(code.commit(), path)
+                            .map(content -> RepositoryFileParser.parse(path, content))
+                            .stream())
+                    .findFirst()
+                    .orElse(RepositorySettings.DEFAULTS);
+        }
+        if (!Files.isRegularFile(rubric)) {
+            throw Problem.invalid(
+                    "There is no file %s. Give --rubric a file like .github/reviewloop.yml.".formatted(rubric));
+        }
+        RepositoryFileParser.checkSize(rubric.toString(), Files.size(rubric));
+        return RepositoryFileParser.parse(rubric.toString(), Files.readAllBytes(rubric));
+    }
+
+    private static List<List<LabelledComment>> batches(List<LabelledComment> comments) {
+        return comments.stream()
+                .collect(Collectors.groupingBy(
+                        comment -> List.of(comment.repo(), comment.pullRequest()),
+                        LinkedHashMap::new,
+                        Collectors.toList()))
+                .values()
+                .stream()
+                .flatMap(group -> Lists.batches(group, Worker.FINDINGS_PER_TASK).stream())
+                .toList();
+    }
+
+    private static List<EvaluationScore.Outcome> judge(
+            Worker judge, Worker.TaskContext taskContext, List<LabelledComment> batch, Worktree worktree) {
+        List<Worker.Assignment> assignments = IntStream.range(0, batch.size())
+                .mapToObj(i -> EvaluationInputFactory.assignment(i + 1, batch.get(i), taskContext))
+                .toList();
+        try {
+            List<JudgeAnswer> judgements = triage(judge, taskContext, assignments, worktree);
+            return IntStream.range(0, batch.size())
+                    .mapToObj(i -> new EvaluationScore.Outcome(
+                            batch.get(i),
+                            WorkerAnswerValidator.toDecision(
+                                    assignments.get(i).finding(), judgements, taskContext.rubric()),
+                            false))
+                    .toList();
+        } catch (Worker.TaskFailedException e) {
+            log.warn(
+                    "The judge failed. {} {}",
+                    e.reason(),
+                    TextFormat.truncateStart(e.details().output(), 2000));
+            return batch.stream()
+                    .map(comment -> new EvaluationScore.Outcome(
+                            comment, Decision.unsure("The judge failed. " + e.getMessage()), true))
+                    .toList();
+        }
+    }
+
+    /**
+     * As in a loop, an attempt with an unusable answer is retried once. Unlike a loop, this does not wait for an
+     * unavailable judge.
+     */
+    private static List<JudgeAnswer> triage(
+            Worker judge, Worker.TaskContext taskContext, List<Worker.Assignment> assignments, Worktree worktree)
+            throws Worker.TaskFailedException {
+        try {
+            return judge.triage(taskContext, assignments, worktree);
+        } catch (Worker.TaskFailedException e) {
+            if (e.details().kind() != WorkerFailure.Kind.UNUSABLE) {
+                throw e;
+            }
+            return judge.triage(taskContext.forRetry(e.reason()), assignments, worktree);
+        }
+    }
+
+    /**
+     * Fails if the judge changed during the evaluation, because a score that mixed two judges would describe neither.
+     */
+    private static void requireSameJudge(String name, Worker judge) {
+        if (!judge.name().equals(name)) {
+            throw Problem.invalid("The judge changed from %s to %s on the way, so there is no score. %s"
+                    .formatted(name, judge.name(), String.join(" ", judge.warnings()))
+                    .strip());
+        }
+    }
+}

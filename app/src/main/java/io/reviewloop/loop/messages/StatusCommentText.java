@@ -1,0 +1,210 @@
+package io.reviewloop.loop.messages;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import io.reviewloop.github.CommentMarkers;
+import io.reviewloop.guard.audit.Actor;
+import io.reviewloop.loop.Round;
+import io.reviewloop.loop.Status;
+import io.reviewloop.loop.StoredLoop;
+import io.reviewloop.platform.ids.CommitId;
+import io.reviewloop.platform.messages.MarkdownSanitizer;
+import io.reviewloop.platform.messages.TemplateRenderer;
+import io.reviewloop.platform.messages.TextFormat;
+import io.reviewloop.review.Action;
+import io.reviewloop.review.Decision;
+import io.reviewloop.review.Finding;
+import io.reviewloop.worker.Recap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.springframework.util.DigestUtils;
+
+/** The text of a loop's status comment. {@code digest} changes exactly when the text does. */
+public record StatusCommentText(String body, String digest) {
+    /** GitHub allows 65,536 characters. */
+    private static final int MAX_CHARACTERS = 60_000;
+
+    private static final int MAX_ENTRIES = 200;
+    /** A recap is hard to understand without the list of rounds, so the rounds are the last thing to be cut. */
+    private static final int MAX_ROUNDS = 180;
+
+    private static final int ENTRY_LENGTH = 300;
+    private static final int OFFER_LENGTH = 2000;
+
+    /** {@code answering} holds the findings without a thread that this text answers for the first time. */
+    public static StatusCommentText of(Status status, StoredLoop stored, List<Finding> answering) {
+        // The newest come last, because shortening drops entries from the start.
+        List<Finding> answers = Stream.concat(
+                        stored.findings(finding -> !finding.remark().hasThread() && finding.answer() != null).stream(),
+                        answering.stream())
+                .toList();
+        String text = render(status, stored, answers, MAX_ENTRIES, MAX_ENTRIES);
+        for (int keep = MAX_ENTRIES / 2; text.length() > MAX_CHARACTERS && keep > 0; keep /= 2) {
+            text = render(status, stored, answers, keep, Math.max(keep, answering.size()));
+        }
+        String digest = DigestUtils.md5DigestAsHex(text.getBytes(UTF_8));
+        return new StatusCommentText(ReplyRenderer.withSignature(text, CommentMarkers.status(digest)), digest);
+    }
+
+    private static String render(Status status, StoredLoop stored, List<Finding> answers, int keep, int keepAnswers) {
+        List<Finding> needsYou = stored.findings(Finding::needsYou);
+        List<Round> rounds = stored.rounds();
+        int keepRounds = keep > 1 ? MAX_ROUNDS : MAX_ROUNDS / 2;
+        Map<String, Object> values = new HashMap<>();
+        values.put("headline", headline(status));
+        values.put("reason", MarkdownSanitizer.text(status.reason(), 2000));
+        values.put(
+                "logs",
+                stored.logsExplaining(status).stream()
+                        .map(log -> Map.of("title", log.title(), "block", MarkdownSanitizer.block(log.text())))
+                        .toList());
+        values.put(
+                "unverified",
+                TextFormat.list(stored.unverifiedCommits().stream()
+                        .map(CommitId::abbreviated)
+                        .toList()));
+        values.put("hasNeedsYou", !needsYou.isEmpty());
+        values.put("needsYou", newest(needsYou, keep, StatusCommentText::escalation));
+        values.put("hasRounds", !rounds.isEmpty());
+        values.put("rounds", newest(rounds, keepRounds, StatusCommentText::round));
+        values.put("hasAnswers", !answers.isEmpty());
+        values.put("answers", newest(answers, keepAnswers, finding -> answer(finding, stored)));
+        values.put(
+                "recaps",
+                newest(
+                        stored.recaps(),
+                        keep,
+                        recap -> recap(
+                                recap,
+                                recap.equals(stored.recaps().get(stored.recaps().size() - 1)))));
+        values.put(
+                "shortened",
+                answers.size() > keepAnswers
+                        || rounds.size() > keepRounds
+                        || Stream.of(needsYou, stored.recaps()).anyMatch(list -> list.size() > keep));
+        return TemplateRenderer.render("status.md", values);
+    }
+
+    private static <T> List<Map<String, Object>> newest(
+            List<T> list, int keep, Function<T, Map<String, Object>> values) {
+        return list.stream().skip(Math.max(0, list.size() - keep)).map(values).toList();
+    }
+
+    private static String headline(Status status) {
+        String state = status.state().name().toLowerCase(Locale.ROOT).replace('_', ' ');
+        return "%s at round %d%s"
+                .formatted(
+                        state,
+                        status.round(),
+                        status.needsYou() == 0 ? "" : ", " + TextFormat.needYou(status.needsYou()));
+    }
+
+    private static Map<String, Object> escalation(Finding finding) {
+        return Map.of(
+                "location",
+                MarkdownSanitizer.code(finding.remark().location()),
+                "why",
+                explanation(finding),
+                "url",
+                finding.remark().url());
+    }
+
+    private static String explanation(Finding finding) {
+        Finding.Fix fix = finding.fix();
+        boolean useFixSummary = finding.isFixed() && finding.threadState().claim() == null;
+        return MarkdownSanitizer.text(
+                fix != null && useFixSummary
+                        ? fix.summary()
+                        : finding.effectiveDecision().map(Decision::rationale).orElse(""),
+                2 * ENTRY_LENGTH);
+    }
+
+    private static Map<String, Object> round(Round round) {
+        return Map.of(
+                "round",
+                round.round(),
+                "url",
+                round.reviewUrl(),
+                "reviewed",
+                Objects.toString(round.reviewCommitOid(), ""),
+                "effort",
+                requireNonNullElse(round.effort(), "").toLowerCase(Locale.ROOT),
+                "findings",
+                round.findings(),
+                "fixed",
+                round.fixed(),
+                "declined",
+                round.declined(),
+                "escalated",
+                round.escalated(),
+                "commit",
+                Objects.toString(round.commit(), ""));
+    }
+
+    private static Map<String, Object> answer(Finding finding, StoredLoop stored) {
+        Map<String, Object> values = new HashMap<>(Map.of(
+                "location",
+                MarkdownSanitizer.code(finding.remark().location()),
+                "round",
+                finding.remark().round(),
+                "said",
+                MarkdownSanitizer.text(
+                        TextFormat.asSentence(
+                                finding.remark().body().lines().findFirst().orElse("")),
+                        ENTRY_LENGTH),
+                "commit",
+                Objects.toString(finding.commit(), finding.isFixed() ? "the description" : ""),
+                "partial",
+                finding.isPartlyFixed(),
+                "declined",
+                finding.is(Action.DECLINE) && !finding.isAccepted(),
+                "escalated",
+                finding.is(Action.ESCALATE),
+                "why",
+                explanation(finding),
+                "marker",
+                CommentMarkers.Reply.to(finding).inStatus(finding.remark().key()),
+                "verification",
+                TextFormat.truncate(ReplyRenderer.verification(finding, stored), 3 * ENTRY_LENGTH)));
+        values.put("accepted", finding.isAccepted());
+        values.put(
+                "offer",
+                finding.effectiveDecision()
+                        .map(decision -> ReplyRenderer.offer(decision, OFFER_LENGTH))
+                        .orElse(""));
+        return values;
+    }
+
+    private static Map<String, Object> recap(Recap recap, boolean latest) {
+        return Map.of(
+                "round",
+                recap.round(),
+                "verdict",
+                recap.verdict().name(),
+                "overruled",
+                recap.wasOverruled(),
+                "by",
+                Actor.publicName(recap.byAgent()),
+                "judgeVerdict",
+                recap.judgeVerdict().name(),
+                "rationale",
+                MarkdownSanitizer.text(recap.rationale(), latest ? 2000 : ENTRY_LENGTH),
+                "signals",
+                recap.signals().stream()
+                        .filter(signal -> latest)
+                        .map(signal -> Map.of(
+                                "name",
+                                signal.name(),
+                                "fired",
+                                signal.fired(),
+                                "evidence",
+                                MarkdownSanitizer.text(signal.evidence(), 2 * ENTRY_LENGTH)))
+                        .toList());
+    }
+}

@@ -1,0 +1,95 @@
+package io.reviewloop.loop.repository;
+
+import io.reviewloop.github.PullRequest;
+import io.reviewloop.loop.LoopPolicy;
+import io.reviewloop.platform.Problem;
+import io.reviewloop.platform.ids.CommitId;
+import io.reviewloop.worker.Worker;
+import io.reviewloop.workspace.build.VerificationPlan;
+import io.reviewloop.workspace.build.VerificationPlanStore;
+import io.reviewloop.workspace.confinement.BuildLauncher;
+import io.reviewloop.workspace.confinement.BuildTarget;
+import io.reviewloop.workspace.git.GitMirror;
+import io.reviewloop.workspace.git.GitMirrorManager;
+import io.reviewloop.workspace.repository.RepositoryConfigResult;
+import io.reviewloop.workspace.repository.RepositorySettings;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+import org.springframework.util.ConcurrentLruCache;
+
+/**
+ * Loads a repository's settings and commands. They all come from the base branch, which the pull request cannot change.
+ */
+@Component
+public class BaseBranchLoader {
+    /**
+     * The base branch's tip, the settings in its files, and how fixes are verified under those settings.
+     *
+     * @param builtHere false if the pull request's checks verify every fix
+     */
+    public record BaseBranch(
+            GitMirror mirror,
+            BuildTarget target,
+            CommitId commit,
+            RepositorySettings rules,
+            LoopPolicy.Builds builds,
+            boolean builtHere) {}
+
+    private record Tip(GitMirror mirror, CommitId commit, boolean confined) {}
+
+    private static final int CACHE_SIZE = 1000;
+
+    private final GitMirrorManager mirrors;
+    private final BuildLauncher builds;
+    private final Worker worker;
+    private final VerificationPlanStore plans;
+    private final RepositoryIdentityTracker repositoryIdentities;
+
+    /** Cached, because every pass needs the configuration and a commit's files never change. */
+    private final ConcurrentLruCache<Tip, RepositoryConfigResult> configurations = new ConcurrentLruCache<>(
+            CACHE_SIZE, tip -> RepositoryConfigResult.read(tip.mirror(), tip.commit(), tip.confined()));
+
+    BaseBranchLoader(
+            GitMirrorManager mirrors,
+            BuildLauncher builds,
+            Worker worker,
+            VerificationPlanStore plans,
+            RepositoryIdentityTracker repositoryIdentities) {
+        this.repositoryIdentities = repositoryIdentities;
+        this.mirrors = mirrors;
+        this.builds = builds;
+        this.worker = worker;
+        this.plans = plans;
+    }
+
+    public BaseBranch load(PullRequest pullRequest, @Nullable CommitId baseTip) {
+        // Registration rejects these pull requests too, but a loop can be older than the service's settings.
+        worker.rejectionReason(pullRequest).ifPresent(reason -> {
+            throw Problem.invalid(reason + " Then resume.");
+        });
+        repositoryIdentities.recordRepositoryOf(pullRequest);
+        GitMirror mirror = mirrors.of(pullRequest.ref());
+        CommitId tip = mirror.remote().fetchUnlessKnown(pullRequest.baseBranch(), baseTip);
+        BuildTarget target = repositoryIdentities.targetOf(pullRequest);
+        BuildLauncher.Placement placement = builds.placementOf(target);
+        RepositoryConfigResult configuration;
+        try {
+            configuration = configurations.get(new Tip(mirror, tip, placement.isConfined()));
+        } catch (Problem broken) {
+            throw Problem.invalid(
+                    "%s Correct the file on %s, then resume.".formatted(broken.getMessage(), pullRequest.baseBranch()));
+        }
+        plans.save(
+                pullRequest.id(), builds.plan(target, tip, configuration.rules().commands()));
+        boolean builtHere = !placement.defersToChecks();
+        var policy = new LoopPolicy.Builds(
+                placement.confinement() == VerificationPlan.Confinement.CI,
+                Stream.concat(
+                                configuration.warnings(builtHere).stream(),
+                                repositoryIdentities.warningFor(target).stream())
+                        .toList(),
+                placement.rejectionReason().orElse(null));
+        return new BaseBranch(mirror, target, tip, configuration.rules(), policy, builtHere);
+    }
+}

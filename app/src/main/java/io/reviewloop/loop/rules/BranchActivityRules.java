@@ -1,0 +1,120 @@
+package io.reviewloop.loop.rules;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.reviewloop.github.Checks;
+import io.reviewloop.github.PullRequest;
+import io.reviewloop.loop.Mode;
+import io.reviewloop.loop.PullRequestTracking;
+import io.reviewloop.loop.Step;
+import io.reviewloop.platform.ids.CommitId;
+import io.reviewloop.platform.messages.TextFormat;
+import java.time.Instant;
+import java.util.Optional;
+
+/** Rules that make the loop yield to what people do to the branch: pushes, conflicts and drafts. */
+final class BranchActivityRules {
+    private BranchActivityRules() {}
+
+    /** Combines this snapshot with what was tracked from earlier snapshots. */
+    static PullRequestTracking updateTracking(RuleInput input) {
+        PullRequest now = input.pullRequest();
+        PullRequestTracking before =
+                requireNonNullElse(input.stored().loop().tracking(), PullRequestTracking.first(now, input.now()));
+        boolean sameRun = before.run() == input.run();
+        boolean sameHead = before.head().equals(now.headOid());
+        // A review that is under way also covers the old diff.
+        int reviewsSoFar = input.snapshot().reviews().size() + reviewsUnderWay(input);
+        return new PullRequestTracking(
+                input.run(),
+                now.headOid(),
+                sameHead ? before.headSince() : input.now(),
+                sameRun && (before.headMoved() || !sameHead),
+                now.baseBranch(),
+                before.baseBranch().equals(now.baseBranch()) ? before.staleReviews() : reviewsSoFar,
+                now.draft() && (before.runsAsDraft() || !sameRun),
+                now.merging().mergeable() != PullRequest.Mergeable.UNKNOWN
+                        ? null
+                        : requireNonNullElse(sameHead ? before.undecidedSince() : null, input.now()),
+                // Every push to the base makes mergeability unknown for a moment, which must not clear a known
+                // conflict.
+                now.merging().mergeable() == PullRequest.Mergeable.CONFLICTING
+                        || (now.merging().mergeable() == PullRequest.Mergeable.UNKNOWN
+                                && before.conflicted()
+                                && sameHead
+                                && before.baseBranch().equals(now.baseBranch())),
+                input.snapshot().checks().state() == Checks.State.UNKNOWN,
+                PostPushCheckRules.pushThatPassedChecks(input).orElse(before.judgedPush()),
+                input.policy().builds().warnings());
+    }
+
+    /** The list of requested reviewers can become empty while Copilot works, so the stored requests count too. */
+    private static int reviewsUnderWay(RuleInput input) {
+        int arrived =
+                input.snapshot().reviews().size() - input.stored().reviews().size();
+        return Math.max(
+                input.snapshot().copilotRequested() ? 1 : 0,
+                ReviewRequestRules.accepted(input).size() - arrived);
+    }
+
+    static Optional<Step> pauseForDraft(RuleInput input) {
+        return input.pullRequest().draft() && !input.tracking().runsAsDraft()
+                ? Optional.of(
+                        new Step.Pause(
+                                "The pull request was turned into a draft. Mark it ready for review, or resume the loop to work on the draft."))
+                : Optional.empty();
+    }
+
+    static Optional<Step> quietPeriod(RuleInput input) {
+        if (!input.tracking().headMoved()
+                || input.ownPushAtHead().isPresent()
+                || input.stored().isPushUnconfirmed()) {
+            return Optional.empty();
+        }
+        return input.waitUntil(
+                input.tracking().headSince().plus(input.limits().quietPeriod()),
+                Step.Cause.QUIET,
+                "Somebody has pushed. Waiting until the branch has been quiet for %s; nothing is wanted from you."
+                        .formatted(TextFormat.duration(input.limits().quietPeriod())));
+    }
+
+    static Optional<Step> inspectFixes(RuleInput input) {
+        CommitId since = input.stored().loop().inspectedHead();
+        return since == null
+                        || since.equals(input.snapshot().head())
+                        || input.stored().unrevertedFixes().isEmpty()
+                        || input.stored().isPushUnconfirmed()
+                ? Optional.empty()
+                : Optional.of(new Step.InspectFixes(
+                        since, "Checking that our fixes are still in %s.".formatted(input.shortHead())));
+    }
+
+    /**
+     * The probe detects a push to the head. A push to the base can also clear the conflict, so the wait has a deadline
+     * as well.
+     */
+    static Optional<Step> awaitConflictResolution(RuleInput input) {
+        if (input.mode() == Mode.DRY_RUN || !input.tracking().conflicted()) {
+            return Optional.empty();
+        }
+        return Optional.of(new Step.Wait(
+                Step.Cause.CONFLICT,
+                input.now().plus(input.backoff(input.tracking().undecidedSince() == null ? 6 : 3)),
+                "The pull request conflicts with %s, and ReviewLoop never merges or rebases. Resolve the conflict, and the loop goes on by itself."
+                        .formatted(input.pullRequest().baseBranch())));
+    }
+
+    /**
+     * Waits for GitHub to compute mergeability, because a conflict would waste a review and make a proof misleading.
+     * GitHub may never answer, so the wait is short.
+     */
+    static Optional<Step> awaitMergeability(RuleInput input) {
+        Instant since = input.tracking().undecidedSince();
+        return since == null || !input.now().isBefore(since.plus(input.backoff(5)))
+                ? Optional.empty()
+                : input.waitUntil(
+                        input.now().plus(input.backoff(1)),
+                        Step.Cause.READ_BACK,
+                        "Waiting for GitHub to say whether the pull request has conflicts.");
+    }
+}

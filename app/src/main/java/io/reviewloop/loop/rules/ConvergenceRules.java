@@ -1,0 +1,106 @@
+package io.reviewloop.loop.rules;
+
+import io.reviewloop.loop.MonitoringMode;
+import io.reviewloop.loop.Proof;
+import io.reviewloop.loop.Step;
+import io.reviewloop.loop.StoredReview;
+import io.reviewloop.platform.messages.TextFormat;
+import io.reviewloop.review.BuiltInRule;
+import io.reviewloop.review.Finding;
+import io.reviewloop.review.Review;
+import io.reviewloop.review.ReviewReport;
+import java.util.List;
+import java.util.Optional;
+
+/** Decides whether the loop is done. These rules run only when no finding awaits an answer. */
+final class ConvergenceRules {
+    private ConvergenceRules() {}
+
+    static Optional<Step> conclude(RuleInput input) {
+        if (input.singleIteration()) {
+            return converge(
+                    input, "The single iteration is over: every finding has an answer. No new review was requested.");
+        }
+        boolean reviewed = input.snapshot()
+                .latestRound()
+                .filter(review -> provesConvergence(input, review))
+                .isPresent();
+        if (!reviewed) {
+            return Optional.empty();
+        }
+        return input.snapshot().copilotRequested()
+                ? DoubtRules.handOff(input)
+                : converge(
+                        input, "Copilot reviewed the head, %s, and raised nothing new.".formatted(input.shortHead()));
+    }
+
+    private static boolean provesConvergence(RuleInput input, Review review) {
+        StoredReview seen = input.seen(review);
+        return seen.isReviewOf(input.snapshot().head())
+                && !BaseChangeRules.baseChangedAfter(input, seen)
+                && !raisedSomethingNew(input, review);
+    }
+
+    /**
+     * A review with new findings is never the proof, even if all of them were declined, or resolved by somebody else.
+     */
+    private static boolean raisedSomethingNew(RuleInput input, Review review) {
+        List<Finding> raised = input.stored()
+                .findings(finding -> review.id().equals(finding.remark().reviewId()));
+        long recordedThreads =
+                raised.stream().filter(finding -> finding.remark().hasThread()).count();
+        return input.snapshot().threadsOf(review).size() > recordedThreads
+                || raised.stream().anyMatch(ConvergenceRules::isNewProblem);
+    }
+
+    /** A doubt or a review's opening text counts as a new problem only once a fixer has handled it. */
+    private static boolean isNewProblem(Finding finding) {
+        return finding.isAboutWholeReview()
+                ? finding.isFixed() || finding.isDecidedByRule(BuiltInRule.FIXER_DECLINED)
+                : !finding.isRepeat();
+    }
+
+    private static Optional<Step> converge(RuleInput input, String reason) {
+        Proof proof = proof(input, List.of());
+        MonitoringMode watch =
+                input.follows() || !proof.escalated().isEmpty() ? MonitoringMode.PEOPLE : MonitoringMode.NONE;
+        String unread =
+                proof.unreadFiles() == null ? "" : " " + proof.unreadFiles().sentence();
+        return DoubtRules.handOff(input)
+                .or(() -> ReplyRules.resolveOutdatedThreads(input))
+                .or(() -> Optional.of(new Step.Converge(
+                        proof,
+                        watch,
+                        withNeedsYou(
+                                input, reason + unread + PostPushCheckRules.describeChecksForProof(proof.checks())))));
+    }
+
+    static Proof proof(RuleInput input, List<Integer> revertedRounds) {
+        Optional<StoredReview> seen = input.snapshot().latestRound().map(input::seen);
+        return new Proof(
+                input.snapshot().head(),
+                seen.map(StoredReview::commitOid).orElse(null),
+                seen.map(StoredReview::submittedAt).orElse(null),
+                seen.map(StoredReview::url).orElse(null),
+                input.stored().findings(Finding::needsYou).stream()
+                        .map(Finding::id)
+                        .toList(),
+                input.singleIteration(),
+                input.snapshot().checks(),
+                revertedRounds,
+                input.stored().unverifiedCommits(),
+                input.snapshot()
+                        .latestRound()
+                        .map(review -> review.report() instanceof ReviewReport.Parsed read ? read.unreadFiles() : null)
+                        .orElse(null));
+    }
+
+    /**
+     * Prefixes the reason with the number of open escalations, so that the loop never looks simply done while some
+     * remain.
+     */
+    static String withNeedsYou(RuleInput input, String reason) {
+        int open = input.stored().findings(Finding::needsYou).size();
+        return open == 0 ? reason : "%s. %s".formatted(TextFormat.needYou(open), reason);
+    }
+}

@@ -1,0 +1,91 @@
+package io.reviewloop.loop.rules;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.reviewloop.loop.Step;
+import io.reviewloop.loop.StoredReview;
+import io.reviewloop.platform.messages.TextFormat;
+import io.reviewloop.review.Finding;
+import io.reviewloop.review.Review;
+import io.reviewloop.review.ReviewReport;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Finds the parts of a review that ReviewLoop cannot interpret, and keeps the loop from converging until a person
+ * accepts them.
+ */
+final class DoubtRules {
+    private static final int MAX_QUOTE_LENGTH = 300;
+    private static final int MAX_PARTS = 20;
+
+    private DoubtRules() {}
+
+    /**
+     * Returns one sentence for each reason to doubt the review. {@code threads} is the number of the review's own
+     * threads.
+     */
+    static List<String> findReasons(Review review, StoredReview seen, int threads) {
+        if (!(review.report() instanceof ReviewReport.Parsed report)) {
+            return review.isRound()
+                    ? List.of("Copilot's review is in a format that ReviewLoop cannot read.")
+                    : List.of();
+        }
+        List<String> reasons = new ArrayList<>();
+        int statedInline = requireNonNullElse(report.inlineCount(), 0);
+        int visibleInline = threads + (report.format().countsEarlierThreads() ? seen.earlierOpenThreads() : 0);
+        int hidden = Math.max(0, statedInline - visibleInline)
+                + report.statedBodyFindings()
+                - report.bodyFindings().size();
+        if (hidden > 0) {
+            reasons.add("Copilot's review counts %s that ReviewLoop cannot see."
+                    .formatted(TextFormat.count(hidden, "finding")));
+        }
+        report.unknownParts().stream()
+                .limit(MAX_PARTS)
+                .forEach(
+                        part -> reasons.add("Copilot's review has a part that ReviewLoop cannot read: " + quote(part)));
+        boolean listsNothing =
+                statedInline == 0 && threads == 0 && report.bodyFindings().isEmpty();
+        if (listsNothing && report.verdict() == ReviewReport.Verdict.CHANGES) {
+            reasons.add("Copilot's review recommends changes, and lists no finding: " + quote(report.openingText()));
+        }
+        if (listsNothing
+                && report.verdict() == ReviewReport.Verdict.CLOSER_LOOK
+                && report.openingText().isEmpty()) {
+            reasons.add("Copilot's review asks for a closer look, and does not say why.");
+        }
+        ReviewReport.UnreadFiles unread = report.unreadFiles();
+        if (unread != null && unread.changed() != null && unread.count() >= unread.changed()) {
+            reasons.add("Copilot's review says that it read none of the changed files.");
+        }
+        return reasons;
+    }
+
+    static String quote(String text) {
+        return "\"%s\"".formatted(TextFormat.truncate(TextFormat.oneLine(text), MAX_QUOTE_LENGTH));
+    }
+
+    /**
+     * Hands off instead of converging while a doubt is open. Another review would not settle the doubt, so resuming
+     * leads here again.
+     */
+    static Optional<Step> handOff(RuleInput input) {
+        List<Finding> open = input.stored().findings(Finding::isOpenDoubt);
+        if (open.isEmpty()) {
+            return Optional.empty();
+        }
+        Finding first = open.get(0);
+        String text = first.remark().source() == Finding.Source.SUMMARY
+                ? "Copilot's review asks for a closer look: %s %s"
+                        .formatted(
+                                quote(first.remark().body()),
+                                TextFormat.asSentence(TextFormat.truncate(
+                                        first.decisionToReport().rationale(), MAX_QUOTE_LENGTH)))
+                : first.remark().body().lines().findFirst().orElse("");
+        return RuleInput.handOff(
+                "%s Read it at %s. The loop cannot converge with %s open. To accept, comment `/reviewloop accept`, use the dashboard, or run `reviewloop decide %d decline REASON`. That needs no new review."
+                        .formatted(text, first.remark().url(), TextFormat.count(open.size(), "doubt"), first.id()));
+    }
+}

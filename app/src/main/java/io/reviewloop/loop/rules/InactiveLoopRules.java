@@ -1,0 +1,103 @@
+package io.reviewloop.loop.rules;
+
+import static java.util.Objects.requireNonNull;
+
+import io.reviewloop.github.PullRequest;
+import io.reviewloop.loop.LoopState;
+import io.reviewloop.loop.Mode;
+import io.reviewloop.loop.MonitoringMode;
+import io.reviewloop.loop.Observation;
+import io.reviewloop.loop.Status;
+import io.reviewloop.loop.Step;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/**
+ * Rules for a loop that is paused or has ended. They keep "needs you" up to date, and decide when the loop becomes
+ * active again.
+ */
+final class InactiveLoopRules {
+    private static final Pattern NEED_YOU = Pattern.compile("^\\d+ needs? you\\. ");
+
+    private InactiveLoopRules() {}
+
+    static Step decide(RuleInput input) {
+        Status status = input.stored().loop().status();
+        if (!input.pullRequest().isOpen()) {
+            // A converged loop keeps its proof, and a loop that a person stopped stays stopped.
+            boolean unfinished = status.state() == LoopState.PAUSED || status.state() == LoopState.HANDED_OFF;
+            boolean wouldWake = status.watch() == MonitoringMode.REOPENING
+                    || status.watch() == MonitoringMode.READY
+                    || isFollowing(input);
+            return unfinished || wouldWake
+                    ? close(input, wouldWake)
+                    : new Step.StayInactive(status.state(), status.proof(), MonitoringMode.NONE, status.reason());
+        }
+        return wakeReason(input, status).<Step>map(Step.Reactivate::new).orElseGet(() -> stayInactive(input, status));
+    }
+
+    /**
+     * A closed loop may continue on reopening, because people close and reopen a pull request just to re-run its
+     * checks.
+     */
+    static Step close(RuleInput input, boolean continuesIfReopened) {
+        if (input.pullRequest().state() == PullRequest.State.MERGED) {
+            return new Step.Close(MonitoringMode.NONE, "The pull request was merged.");
+        }
+        return continuesIfReopened && input.mode() != Mode.DRY_RUN
+                ? new Step.Close(
+                        MonitoringMode.REOPENING, "The pull request was closed. If it is reopened, the loop goes on.")
+                : new Step.Close(MonitoringMode.NONE, "The pull request was closed.");
+    }
+
+    private static boolean isFollowing(RuleInput input) {
+        return input.follows() && input.stored().loop().status().state() == LoopState.CONVERGED;
+    }
+
+    private static Optional<String> wakeReason(RuleInput input, Status status) {
+        if (status.watch() == MonitoringMode.REOPENING) {
+            return Optional.of("The pull request was reopened.");
+        }
+        if (status.watch() == MonitoringMode.READY && !input.pullRequest().draft()) {
+            return Optional.of("The pull request is ready for review.");
+        }
+        if (status.watch() == MonitoringMode.CHECKS && PostPushCheckRules.haveRecovered(input)) {
+            return Optional.of("The checks have passed.");
+        }
+        boolean reviewed =
+                input.snapshot().reviews().size() > input.stored().reviews().size();
+        if (input.follows()
+                && status.state() == LoopState.HANDED_OFF
+                && reviewed
+                && ReviewRequestRules.wasRejected(input)) {
+            return Optional.of("Copilot has reviewed.");
+        }
+        if (!isFollowing(input)) {
+            return Optional.empty();
+        }
+        if (!input.snapshot().head().equals(input.tracking().head())) {
+            return Optional.of("There is a new push.");
+        }
+        if (!input.pullRequest().baseBranch().equals(input.tracking().baseBranch())) {
+            return Optional.of("The base branch has changed.");
+        }
+        boolean hasNewComment = SnapshotObserver.observeAll(input).stream()
+                .anyMatch(news -> news instanceof Observation.NewFinding || news instanceof Observation.Reopened);
+        List<Long> announced = requireNonNull(status.proof()).escalated();
+        boolean hasNewEscalation = !input.stored()
+                .findings(finding -> finding.needsYou() && !announced.contains(finding.id()))
+                .isEmpty();
+        return reviewed || hasNewComment || hasNewEscalation
+                ? Optional.of("There is a new review or comment.")
+                : Optional.empty();
+    }
+
+    private static Step stayInactive(RuleInput input, Status status) {
+        String reason = status.proof() == null
+                ? status.reason()
+                : ConvergenceRules.withNeedsYou(
+                        input, NEED_YOU.matcher(status.reason()).replaceFirst(""));
+        return new Step.StayInactive(status.state(), status.proof(), status.watch(), reason);
+    }
+}

@@ -1,0 +1,121 @@
+package io.reviewloop.loop.rules;
+
+import io.reviewloop.github.CommentMarkers;
+import io.reviewloop.loop.Observation;
+import io.reviewloop.loop.Step;
+import io.reviewloop.platform.ids.CommitId;
+import io.reviewloop.review.Action;
+import io.reviewloop.review.Decision;
+import io.reviewloop.review.Finding;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Recovers earlier answers from our markers on GitHub, after the database was lost or restored from a backup. */
+final class MarkerRecoveryRules {
+    private MarkerRecoveryRules() {}
+
+    /** Recovers the answer to a finding that is not stored. */
+    static Observation ofNewFinding(
+            Finding.Remark remark, Finding.ThreadState standing, CommentMarkers.Reply marker, Finding.Answer answer) {
+        return new Observation.NewFinding(
+                remark, standing, decision(marker, answer), fix(marker, answer, null), answer, marker.revision());
+    }
+
+    /**
+     * Recovers the answer to a stored finding. Empty unless the marker at {@code url} holds more than the database
+     * does.
+     */
+    static Optional<Observation.AnswerFound> ofKnownFinding(
+            Finding finding, CommentMarkers.Reply marker, String url, Instant now) {
+        if (!isMarkerNewer(finding, marker)) {
+            return Optional.empty();
+        }
+        var answer = new Finding.Answer(now, url, null, true);
+        Decision known = finding.decision();
+        Decision decision = known != null && marker.revision() == finding.revision() && matchesDecision(marker, known)
+                ? known
+                : decision(marker, answer);
+        // The finding stays in a prepared change, which is then either found by its trailer or discarded.
+        Finding.Fix prepared = finding.fix() != null && finding.fix().awaitsPush() ? finding.fix() : null;
+        Finding.Fix fix = marker.action() == Action.FIX ? fix(marker, answer, prepared) : prepared;
+        return Optional.of(new Observation.AnswerFound(finding.id(), decision, fix, answer, marker.revision()));
+    }
+
+    private static boolean isMarkerNewer(Finding finding, CommentMarkers.Reply marker) {
+        if (marker.revision() != finding.revision()) {
+            return marker.revision() > finding.revision();
+        }
+        if (finding.answer() != null && !finding.answer().adopted()) {
+            return false;
+        }
+        return marker.action() == Action.FIX
+                ? !finding.isFixed()
+                : finding.isFixed()
+                        || Stream.of(finding.decision(), finding.threadState().claim())
+                                .noneMatch(known -> known != null && matchesDecision(marker, known));
+    }
+
+    private static boolean matchesDecision(CommentMarkers.Reply marker, Decision decision) {
+        return marker.action() == decision.action() && marker.rule().equals(decision.rule());
+    }
+
+    private static Decision decision(CommentMarkers.Reply marker, Finding.Answer answer) {
+        return new Decision(marker.action(), marker.rule(), linkTo(answer));
+    }
+
+    private static Finding.@Nullable Fix fix(
+            CommentMarkers.Reply marker, Finding.Answer answer, Finding.@Nullable Fix prepared) {
+        if (marker.action() != Action.FIX) {
+            return null;
+        }
+        Long change = prepared == null || marker.commit() == null ? null : prepared.changeId();
+        return new Finding.Fix(change, !marker.partial(), linkTo(answer), marker.commit(), null);
+    }
+
+    private static String linkTo(Finding.Answer answer) {
+        return "This was answered earlier, at " + answer.url();
+    }
+
+    /**
+     * Selects the observations that an inactive loop stores about new reviews and findings: those of rounds that we
+     * have already answered. Without them, its status comment would lose those rounds.
+     */
+    static List<Observation> answeredRounds(List<Observation> all) {
+        int lastAnswered = all.stream()
+                .mapToInt(observation -> observation instanceof Observation.NewFinding found && found.answer() != null
+                        ? found.remark().round()
+                        : 0)
+                .max()
+                .orElse(0);
+        int lastReview = IntStream.range(0, all.size())
+                .filter(index -> all.get(index) instanceof Observation.NewReview seen
+                        && Objects.equals(seen.review().round(), lastAnswered))
+                .findFirst()
+                .orElse(-1);
+        return IntStream.range(0, all.size())
+                .filter(index -> all.get(index) instanceof Observation.NewFinding found
+                        ? found.answer() != null
+                                || (lastReview >= 0 && found.remark().round() <= lastAnswered)
+                        : all.get(index) instanceof Observation.NewReview && index <= lastReview)
+                .mapToObj(all::get)
+                .toList();
+    }
+
+    /** A fix that is known only from a marker can be reverted like any other, so each new head is checked for it. */
+    static Optional<Step> inspect(RuleInput input) {
+        CommitId head = input.snapshot().head();
+        CommitId since = input.stored().loop().inspectedHead();
+        return head.equals(since)
+                        || input.stored().fixedByUnknownCommits().isEmpty()
+                        || input.stored().isPushUnconfirmed()
+                ? Optional.empty()
+                : Optional.of(new Step.InspectFixes(
+                        Objects.requireNonNullElse(since, head),
+                        "Checking that our fixes are still in %s.".formatted(input.shortHead())));
+    }
+}

@@ -1,0 +1,156 @@
+package io.reviewloop.loop.rules;
+
+import io.reviewloop.github.Intent;
+import io.reviewloop.github.ReviewThread;
+import io.reviewloop.github.Snapshot;
+import io.reviewloop.loop.LoopPolicy;
+import io.reviewloop.loop.Step;
+import io.reviewloop.loop.StoredLoop;
+import io.reviewloop.loop.UnseenWrite;
+import io.reviewloop.platform.Lists;
+import io.reviewloop.platform.ids.NodeId;
+import io.reviewloop.review.Finding;
+import io.reviewloop.review.ReviewRequest;
+import io.reviewloop.review.Rewording;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Tells a snapshot that lags behind our own writes from one in which a person has undone them. Until a snapshot has
+ * shown a write, its absence is lag, for up to {@link LoopPolicy.Limits#readLag}. Afterwards its absence is somebody's doing.
+ * A resolve is checked for that whole time, because a stale read can follow a fresh one and would cause a second reply.
+ */
+public final class ReadLagRules {
+    /**
+     * What one snapshot says about our recent writes.
+     *
+     * @param seen the writes that need no further checking
+     * @param pause present if the snapshot lags, in which case nothing may be stored or decided from it
+     */
+    public record Result(List<UnseenWrite> seen, Optional<Step.Wait> pause) {}
+
+    private ReadLagRules() {}
+
+    /** A snapshot taken at {@code taken} may lack the writes made after the returned time. */
+    public static Instant lagHorizon(Instant taken, LoopPolicy.Limits limits) {
+        return taken.minus(limits.readLag());
+    }
+
+    /** {@code writes} holds the writes after the {@link #lagHorizon}, oldest first. */
+    public static Result check(
+            List<UnseenWrite> writes, Snapshot snapshot, StoredLoop stored, LoopPolicy policy, Instant now) {
+        var input = new RuleInput(snapshot, stored, policy, now);
+        List<UnseenWrite> seen = writes.stream()
+                .filter(write -> needsNoFurtherCheck(input, write) || isOverwritten(write, writes))
+                .toList();
+        return new Result(
+                seen,
+                writes.stream()
+                        .filter(write -> input.pullRequest().isOpen()
+                                && !seen.contains(write)
+                                && !isShown(input, write)
+                                && mustWaitFor(input, write))
+                        .findFirst()
+                        .map(
+                                write -> new Step.Wait(
+                                        Step.Cause.READ_BACK,
+                                        input.nextReadBack(write.at()),
+                                        write.confirmed()
+                                                ? "Waiting for GitHub to show ReviewLoop's last write."
+                                                : "GitHub did not confirm the last write. Checking whether it took effect before going on.")));
+    }
+
+    /**
+     * Whether the status comment has the text with this digest. Our latest edit counts even if the snapshot does not
+     * show it yet.
+     */
+    public static boolean statusCommentHas(String digest, Snapshot snapshot, List<UnseenWrite> writes) {
+        // The comment may have been deleted, and only another edit can find that out.
+        if (snapshot.statusComment() == null) {
+            return false;
+        }
+        return Lists.last(writes.stream()
+                        .filter(write -> write.kind() == Intent.Kind.STATUS)
+                        .toList())
+                .map(edit -> edit.confirmed() && edit.subject().equals(digest))
+                .orElseGet(() -> showsStatus(snapshot, digest));
+    }
+
+    private static boolean showsStatus(Snapshot snapshot, String digest) {
+        return snapshot.statusComment() != null
+                && snapshot.statusComment().digest().equals(digest);
+    }
+
+    private static boolean isOverwritten(UnseenWrite write, List<UnseenWrite> writes) {
+        Stream<UnseenWrite> later = writes.stream().filter(other -> other.id() > write.id());
+        return switch (write.kind()) {
+            case STATUS -> later.anyMatch(other -> other.kind() == Intent.Kind.STATUS);
+            case RESOLVE ->
+                later.anyMatch(other ->
+                        other.kind() == Intent.Kind.REOPEN && other.subject().equals(write.subject()));
+            default -> false;
+        };
+    }
+
+    private static boolean needsNoFurtherCheck(RuleInput input, UnseenWrite write) {
+        return write.kind() == Intent.Kind.RESOLVE
+                ? hasCommentAfterResolve(input, new NodeId(write.subject()))
+                : isShown(input, write);
+    }
+
+    /** We resolve no thread that a person has commented in, so a read with such a comment is not an old one. */
+    private static boolean hasCommentAfterResolve(RuleInput input, NodeId threadId) {
+        ReviewThread thread = input.snapshot().threadsById().get(threadId);
+        boolean wasShownResolved = input.stored()
+                .findingFor(threadId.value())
+                .filter(finding -> !finding.threadState().open())
+                .isPresent();
+        return wasShownResolved && thread != null && !thread.byOthers().isEmpty();
+    }
+
+    private static boolean isShown(RuleInput input, UnseenWrite write) {
+        Snapshot snapshot = input.snapshot();
+        ReviewThread thread = snapshot.threadsById().get(new NodeId(write.subject()));
+        Optional<Finding> finding = input.stored().findingFor(write.subject());
+        return switch (write.kind()) {
+            case RESOLVE -> thread == null || thread.resolved();
+            case REOPEN -> thread == null || !thread.resolved();
+            case REPLY ->
+                thread == null
+                        || snapshot.ownDraftReview()
+                        || finding.flatMap(thread::ourReplyTo).isPresent();
+            case REWORD ->
+                finding.map(Finding::fix)
+                        .map(Finding.Fix::rewording)
+                        .map(rewording -> showsRewording(input.pullRequest().body(), rewording))
+                        .orElse(true);
+            case STATUS -> showsStatus(snapshot, write.subject());
+            case REFUSE -> snapshot.rejectedCommands().contains(new NodeId(write.subject()));
+            case REQUEST ->
+                snapshot.copilotRequested()
+                        || snapshot.reviews().size() > input.stored().reviews().size()
+                        || input.stored().unansweredRequests().stream()
+                                .noneMatch(request -> request.outcome() == ReviewRequest.Outcome.UNKNOWN);
+            // FixRules and CheckRerunRules do the waiting for a push and a re-run, and a reaction is never read back.
+            case PUSH, RERUN, REACT -> true;
+        };
+    }
+
+    private static boolean showsRewording(String description, Rewording rewording) {
+        return rewording.applyTo(description).map(description::equals).orElse(true);
+    }
+
+    private static boolean mustWaitFor(RuleInput input, UnseenWrite write) {
+        return switch (write.kind()) {
+            // The old state would be mistaken for a person's action, and a second write could undo what a person has
+            // done since.
+            case RESOLVE, REOPEN, REWORD -> true;
+            // A confirmed write is recorded in the database. An unconfirmed one would be sent twice.
+            case REPLY, REQUEST, REFUSE -> !write.confirmed();
+            case STATUS -> !write.confirmed() && input.snapshot().statusComment() == null;
+            case PUSH, RERUN, REACT -> false;
+        };
+    }
+}

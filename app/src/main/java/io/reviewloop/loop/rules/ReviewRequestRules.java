@@ -1,0 +1,211 @@
+package io.reviewloop.loop.rules;
+
+import static java.util.Objects.requireNonNull;
+
+import io.reviewloop.loop.Mode;
+import io.reviewloop.loop.Step;
+import io.reviewloop.loop.StoredReview;
+import io.reviewloop.platform.Lists;
+import io.reviewloop.platform.ids.CommitId;
+import io.reviewloop.platform.messages.TextFormat;
+import io.reviewloop.review.Effort;
+import io.reviewloop.review.Review;
+import io.reviewloop.review.ReviewReport;
+import io.reviewloop.review.ReviewRequest;
+import io.reviewloop.review.ReviewRequest.Outcome;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Rules for requesting a review, waiting for it, and reacting when none comes. */
+final class ReviewRequestRules {
+    private static final int MAX_TIMEOUTS = 2;
+    private static final int MAX_TRANSIENT_FAILURES = 5;
+
+    private ReviewRequestRules() {}
+
+    static Step request(RuleInput input) {
+        return new Step.RequestReview(
+                effort(input),
+                SpendRules.costOfNextReview(input),
+                "Asking Copilot to review %s.".formatted(input.shortHead()));
+    }
+
+    static @Nullable Effort effort(RuleInput input) {
+        return Stream.of(
+                        input.stored().loop().options().effort(),
+                        input.policy().repository().effort(),
+                        input.limits().effort())
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
+    }
+
+    static boolean wasRejected(RuleInput input) {
+        return Lists.last(input.stored().unansweredRequests())
+                .filter(request -> request.outcome() == Outcome.REFUSED || request.outcome() == Outcome.IGNORED)
+                .isPresent();
+    }
+
+    /**
+     * The list of requested reviewers can become empty while Copilot works, so only a review or the deadline ends the
+     * wait.
+     */
+    static Optional<Step> awaitReview(RuleInput input) {
+        if (input.singleIteration() || input.mode() == Mode.DRY_RUN) {
+            return Optional.empty();
+        }
+        return Lists.last(accepted(input))
+                .flatMap(request -> input.waitUntil(
+                        request.at().plus(input.limits().reviewTimeout()),
+                        Step.Cause.REVIEW,
+                        "Waiting for Copilot to review %s."
+                                .formatted(request.headOid().abbreviated())));
+    }
+
+    static List<ReviewRequest> accepted(RuleInput input) {
+        return input.stored().unansweredRequests().stream()
+                .filter(ReviewRequest::isAccepted)
+                .toList();
+    }
+
+    /** Failures in earlier runs do not count, because a person has asked for another try by resuming. */
+    static Optional<Step> afterFailedRequest(RuleInput input) {
+        ReviewRequest request = Lists.last(input.stored().unansweredRequests()).orElse(null);
+        if (request != null) {
+            return request.run() == input.run() ? afterRequest(input, request) : Optional.empty();
+        }
+        Review latest = Lists.last(input.snapshot().reviews()).orElse(null);
+        return latest != null
+                        && latest.report() instanceof ReviewReport.Failure failure
+                        && input.seen(latest).run() == input.run()
+                ? afterNotice(input, input.seen(latest), failure)
+                : Optional.empty();
+    }
+
+    private static Optional<Step> afterRequest(RuleInput input, ReviewRequest request) {
+        return switch (request.outcome()) {
+            case UNKNOWN -> Optional.empty();
+            case TAKEN, BY_OTHERS -> afterTimeout(input);
+            case NO_QUOTA -> awaitQuota(input, request.at());
+            case REFUSED -> handOffUnreviewed(input, requireNonNull(request.rejection()));
+            case IGNORED ->
+                input.waitUntil(
+                                input.nextReadBack(request.at()),
+                                Step.Cause.READ_BACK,
+                                "Checking whether GitHub took the request for a review.")
+                        .or(
+                                () -> handOffUnreviewed(
+                                        input,
+                                        "GitHub answered the request but did not add Copilot as a reviewer. Check that Copilot code review is enabled for this repository and account."));
+        };
+    }
+
+    private static Optional<Step> afterTimeout(RuleInput input) {
+        long timeouts = accepted(input).stream()
+                .filter(request -> request.run() == input.run())
+                .count();
+        return timeouts < MAX_TIMEOUTS
+                ? Optional.empty()
+                : RuleInput.handOff(
+                        "Copilot was asked twice to review %s, and no review came within %s either time. Push a real change, which often wakes it, then resume."
+                                .formatted(
+                                        input.shortHead(),
+                                        TextFormat.duration(input.limits().reviewTimeout())));
+    }
+
+    /** Hands off when all findings are answered but GitHub will not accept a request for another review. */
+    private static Optional<Step> handOffUnreviewed(RuleInput input, String why) {
+        return RuleInput.handOff(
+                "Every finding so far is answered, but the head, %s, is unreviewed. %s You can also request Copilot's review on GitHub yourself. Then resume."
+                        .formatted(input.shortHead(), why));
+    }
+
+    private static Optional<Step> awaitQuota(RuleInput input, Instant since) {
+        Instant until = since.plus(input.limits().quotaRetry());
+        return input.waitUntil(
+                until,
+                Step.Cause.QUOTA,
+                "Copilot's quota is used up. ReviewLoop asks again at %s; to go on sooner, raise the quota and resume."
+                        .formatted(TextFormat.time(until)));
+    }
+
+    private static Optional<Step> afterNotice(RuleInput input, StoredReview notice, ReviewReport.Failure failure) {
+        return switch (failure.cause()) {
+            case TRANSIENT -> afterError(input, notice);
+            case QUOTA -> awaitQuota(input, notice.submittedAt());
+            case TOO_LARGE ->
+                handOffAfterNotice(input, notice, failure, "The diff is too large: split the pull request");
+            case NO_FILES ->
+                handOffAfterNotice(
+                        input,
+                        notice,
+                        failure,
+                        "Copilot skips dependency files, logs and images: review those yourself, or push a change that it can read");
+            case BILLING ->
+                handOffAfterNotice(
+                        input, notice, failure, "Set up Copilot billing for the account that requests reviews");
+            case INELIGIBLE ->
+                handOffAfterNotice(
+                        input, notice, failure, "Give the account that requests reviews access to Copilot code review");
+            case OTHER -> handOffAfterNotice(input, notice, failure, "Deal with the cause that it gives");
+        };
+    }
+
+    private static Optional<Step> handOffAfterNotice(
+            RuleInput input, StoredReview notice, ReviewReport.Failure failure, String remedy) {
+        CommitId head = notice.commitOid() != null ? notice.commitOid() : notice.requestedHead();
+        return !input.snapshot().head().equals(head) || BaseChangeRules.baseChangedAfter(input, notice)
+                ? Optional.empty()
+                : RuleInput.handOff("Copilot did not review %s: \"%s\" %s, then resume."
+                        .formatted(input.shortHead(), failure.notice(), remedy));
+    }
+
+    private static Optional<Step> afterError(RuleInput input, StoredReview notice) {
+        int consecutiveFailures = 0;
+        for (StoredReview review : input.stored().reviews()) {
+            consecutiveFailures = review.round() == null && review.run() == input.run() ? consecutiveFailures + 1 : 0;
+        }
+        if (consecutiveFailures >= MAX_TRANSIENT_FAILURES) {
+            return RuleInput.handOff("Copilot failed to review %d times in a row; see %s. Resume when it works again."
+                    .formatted(consecutiveFailures, notice.url()));
+        }
+        return input.waitUntil(
+                notice.seenAt().plus(input.backoff(consecutiveFailures)),
+                Step.Cause.RETRY,
+                "Copilot hit an error instead of reviewing. Asking again shortly.");
+    }
+
+    /**
+     * Counts the requests that may have caused a paid review. Retries while the quota is exhausted must not use up the
+     * round limit.
+     */
+    static long countInThisRun(RuleInput input) {
+        return input.stored().requests().stream()
+                .filter(request -> request.run() == input.run()
+                        && (request.outcome() == Outcome.TAKEN || request.outcome() == Outcome.UNKNOWN)
+                        && !gotQuotaNotice(input, request))
+                .count();
+    }
+
+    /**
+     * A quota notice answers only the latest request. An earlier request that timed out may still cause a paid review.
+     */
+    private static boolean gotQuotaNotice(RuleInput input, ReviewRequest request) {
+        boolean askedAgain = input.stored().requests().stream()
+                .anyMatch(later -> later.id() > request.id()
+                        && later.knownReviews() == request.knownReviews()
+                        && later.outcome() == Outcome.TAKEN);
+        return !askedAgain
+                && input.stored().reviews().stream()
+                        .skip(request.knownReviews())
+                        .limit(1)
+                        .flatMap(answer -> input.snapshot().reviews().stream()
+                                .filter(review -> review.id().equals(answer.id())))
+                        .anyMatch(review -> review.report() instanceof ReviewReport.Failure failure
+                                && failure.cause() == ReviewReport.Cause.QUOTA);
+    }
+}

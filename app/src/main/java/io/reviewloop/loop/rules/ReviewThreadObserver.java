@@ -1,0 +1,145 @@
+package io.reviewloop.loop.rules;
+
+import io.reviewloop.github.CommentMarkers;
+import io.reviewloop.github.ReviewComment;
+import io.reviewloop.github.ReviewThread;
+import io.reviewloop.github.Snapshot;
+import io.reviewloop.loop.Observation;
+import io.reviewloop.loop.StoredLoop;
+import io.reviewloop.platform.ids.NodeId;
+import io.reviewloop.review.Finding;
+import io.reviewloop.review.Review;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The part of {@link SnapshotObserver} that reads review threads. */
+public final class ReviewThreadObserver {
+    private ReviewThreadObserver() {}
+
+    static List<Observation> newThreads(RuleInput input, Map<NodeId, Integer> roundOfReview) {
+        Set<String> known = keys(input.stored());
+        int currentRound = input.snapshot().round();
+        return input.snapshot().threads().stream()
+                .filter(thread ->
+                        shouldStore(thread) && !known.contains(thread.id().value()))
+                .map(thread -> newThread(
+                        input,
+                        thread,
+                        roundOfReview.getOrDefault(thread.firstComment().reviewId(), currentRound)))
+                .toList();
+    }
+
+    /** A resolved thread with one of our replies holds a decision, which is needed if the finding is raised again. */
+    static boolean shouldStore(ReviewThread thread) {
+        return !thread.resolved() || thread.ourReply().isPresent();
+    }
+
+    /** Returns the threads that never became findings, as findings with id 0. */
+    public static List<Finding> unstoredThreads(Snapshot snapshot, StoredLoop stored) {
+        Set<String> known = keys(stored);
+        Map<NodeId, List<ReviewThread>> threads = snapshot.threadsByReview();
+        List<Finding> settled = new ArrayList<>();
+        int round = 0;
+        for (Review review : snapshot.reviews().stream().filter(Review::isRound).toList()) {
+            round++;
+            for (ReviewThread thread : threads.getOrDefault(review.id(), List.of())) {
+                if (!known.contains(thread.id().value())) {
+                    settled.add(new Finding(
+                            0,
+                            remark(thread, round),
+                            new Finding.ThreadState(false, null, null),
+                            Finding.PriorState.NONE,
+                            null,
+                            null,
+                            null));
+                }
+            }
+        }
+        return settled;
+    }
+
+    private static Set<String> keys(StoredLoop stored) {
+        return stored.findings().stream().map(finding -> finding.remark().key()).collect(Collectors.toSet());
+    }
+
+    private static Finding.Remark remark(ReviewThread thread, int round) {
+        ReviewComment opening = thread.firstComment();
+        return new Finding.Remark(
+                Finding.Source.THREAD,
+                thread.id().value(),
+                opening.reviewId(),
+                round,
+                thread.path(),
+                thread.line(),
+                opening.body(),
+                opening.url(),
+                opening.author(),
+                opening.code());
+    }
+
+    private static Observation newThread(RuleInput input, ReviewThread thread, int round) {
+        Finding.Remark remark = remark(thread, round);
+        ReviewComment reply = thread.ourReply().orElse(null);
+        if (reply == null) {
+            return new Observation.NewFinding(remark, threadState(input, thread, null, null), null, null, null, 0);
+        }
+        CommentMarkers.Reply marker = CommentMarkers.reply(reply.body()).orElseThrow();
+        var answer = new Finding.Answer(input.now(), reply.url(), null, true);
+        return MarkerRecoveryRules.ofNewFinding(remark, threadState(input, thread, null, answer), marker, answer);
+    }
+
+    static List<Observation> changesTo(RuleInput input, Finding finding) {
+        Optional<ReviewThread> thread = input.snapshot().threadOf(finding);
+        Optional<Observation.AnswerFound> earlier = thread.flatMap(ReviewThread::ourReply)
+                .flatMap(reply -> MarkerRecoveryRules.ofKnownFinding(
+                        finding, CommentMarkers.reply(reply.body()).orElseThrow(), reply.url(), input.now()));
+        if (earlier.isPresent()) {
+            return withThreadState(input, thread.orElseThrow(), earlier.get());
+        }
+        List<Observation> observations = new ArrayList<>();
+        Finding.ThreadState threadState = thread.map(found -> threadState(input, found, finding, finding.answer()))
+                .orElseGet(() -> new Finding.ThreadState(
+                        false,
+                        finding.threadState().claim(),
+                        finding.threadState().latest()));
+        if (!threadState.equals(finding.threadState())) {
+            observations.add(new Observation.ThreadStateChanged(finding.id(), threadState));
+        }
+        if (finding.answer() != null && finding.answer().resolvedAt() == null && !threadState.open()) {
+            observations.add(new Observation.Resolved(finding.id()));
+        }
+        if (thread.filter(found -> ThreadOwnershipRules.wasReopened(input, found, finding))
+                .isPresent()) {
+            observations.add(new Observation.Reopened(finding.id(), ThreadOwnershipRules.noteOnReopening(finding)));
+        }
+        if (finding.answer() == null) {
+            thread.flatMap(found -> found.ourReplyTo(finding))
+                    .ifPresent(reply -> observations.add(new Observation.ReplyFound(finding, reply.url())));
+        }
+        return observations;
+    }
+
+    /** Computes the thread's state as if the finding were first seen now. */
+    private static List<Observation> withThreadState(
+            RuleInput input, ReviewThread thread, Observation.AnswerFound found) {
+        return List.of(
+                found,
+                new Observation.ThreadStateChanged(
+                        found.findingId(), threadState(input, thread, null, found.answer())));
+    }
+
+    private static Finding.ThreadState threadState(
+            RuleInput input, ReviewThread thread, @Nullable Finding known, Finding.@Nullable Answer answer) {
+        return ThreadOwnershipRules.threadState(
+                thread,
+                known,
+                answer,
+                input.policy().repository().humanThreads(),
+                ReadLagRules.lagHorizon(input.now(), input.limits()));
+    }
+}

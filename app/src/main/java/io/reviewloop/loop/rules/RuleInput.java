@@ -1,0 +1,97 @@
+package io.reviewloop.loop.rules;
+
+import static java.util.Objects.requireNonNull;
+
+import io.reviewloop.github.PullRequest;
+import io.reviewloop.github.Snapshot;
+import io.reviewloop.loop.Change;
+import io.reviewloop.loop.LoopPolicy;
+import io.reviewloop.loop.Mode;
+import io.reviewloop.loop.PullRequestTracking;
+import io.reviewloop.loop.Step;
+import io.reviewloop.loop.StoredLoop;
+import io.reviewloop.loop.StoredReview;
+import io.reviewloop.platform.Lists;
+import io.reviewloop.review.Review;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+
+/** Everything that a rule may read. */
+record RuleInput(Snapshot snapshot, StoredLoop stored, LoopPolicy policy, Instant now) {
+    LoopPolicy.Limits limits() {
+        return policy.limits();
+    }
+
+    Duration backoff(int failures) {
+        return limits().backoff().after(failures);
+    }
+
+    int run() {
+        return stored.loop().run();
+    }
+
+    Mode mode() {
+        return stored.loop().options().mode();
+    }
+
+    boolean singleIteration() {
+        return stored.loop().options().singleIteration();
+    }
+
+    boolean follows() {
+        return stored.loop().options().follow();
+    }
+
+    boolean isRunning() {
+        return stored.loop().status().state().isRunning();
+    }
+
+    PullRequest pullRequest() {
+        return snapshot.pullRequest();
+    }
+
+    /** {@link SnapshotObserver} has stored this for every running loop. */
+    PullRequestTracking tracking() {
+        return requireNonNull(stored.loop().tracking());
+    }
+
+    Optional<Change> preparedChange() {
+        return Lists.last(stored.changes(Change.State.PREPARED));
+    }
+
+    /** Returns our latest push, if its commit is the head. */
+    Optional<Change> ownPushAtHead() {
+        return stored.lastPush().filter(push -> snapshot.head().equals(push.commit()));
+    }
+
+    String shortHead() {
+        return snapshot.head().abbreviated();
+    }
+
+    StoredReview seen(Review review) {
+        return stored.seen(review).orElseThrow();
+    }
+
+    List<Change> pushesInThisRun() {
+        return stored.changes(Change.State.PUSHED).stream()
+                .filter(change -> change.run() == run())
+                .toList();
+    }
+
+    /** When to check again for a write that GitHub does not show yet. */
+    Instant nextReadBack(Instant writtenAt) {
+        return Collections.min(List.of(now.plus(backoff(1)), writtenAt.plus(limits().readLag())));
+    }
+
+    /** Returns a wait step, or empty if {@code until} has already passed. */
+    Optional<Step> waitUntil(Instant until, Step.Cause cause, String reason) {
+        return now.isBefore(until) ? Optional.of(new Step.Wait(cause, until, reason)) : Optional.empty();
+    }
+
+    static Optional<Step> handOff(String reason) {
+        return Optional.of(new Step.HandOff(reason));
+    }
+}

@@ -1,0 +1,124 @@
+package io.reviewloop.loop.rules;
+
+import io.reviewloop.github.Intent;
+import io.reviewloop.github.Snapshot;
+import io.reviewloop.loop.LoopPolicy;
+import io.reviewloop.loop.Step;
+import io.reviewloop.loop.StoredLoop;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Picks a loop's next step. */
+public final class Rules {
+    public static final String DRAFT_REVIEW =
+            "The account that ReviewLoop uses has a pending review on this pull request, and GitHub hides replies inside that draft. Submit or discard the pending review, then resume.";
+
+    /**
+     * The first rule that returns a step wins, and if none does, a review is requested. Each rule may therefore assume
+     * that the rules above it returned nothing.
+     */
+    static final List<Function<RuleInput, Optional<Step>>> BY_PRIORITY = List.of(
+            // Whether the loop may act at all.
+            Rules::closed,
+            Rules::awaitUnconfirmedWrite,
+            SlashCommandRules::next,
+            Rules::confidential,
+            BranchActivityRules::pauseForDraft,
+
+            // Whether the snapshot can be trusted, and whether the fixes that a reply or a proof would cite are still
+            // on the branch.
+            FixRules::awaitPushVisible,
+            BranchActivityRules::quietPeriod,
+            BranchActivityRules::inspectFixes,
+            MarkerRecoveryRules::inspect,
+            ReplyRules::reopen,
+
+            // Finish work that has begun. A ruleset may have triggered the next review already, which must not delay
+            // this.
+            RunLimitRules::manualRecapVerdict,
+            ReplyRules::reword,
+            ReplyRules::answerPushedFixes,
+            BranchActivityRules::awaitConflictResolution,
+            FixRules::push,
+            RevertRules::prepare,
+
+            // New findings. A prepared fix continues with the push rule above; declines and escalations are answered
+            // here.
+            RunLimitRules::beforeMoreWork,
+            FixRules::triage,
+            FixRules::fix,
+            ApprovalRules::hold,
+            ReplyRules::answer,
+            ReplyRules::resolve,
+
+            // Nothing is left to answer: wait, or end.
+            ReviewRequestRules::awaitReview,
+            FixBlockerRules::handOff,
+            PostPushCheckRules::checks,
+            RevertRules::ship,
+            BranchActivityRules::awaitMergeability,
+            ConvergenceRules::conclude,
+
+            // Whether another paid review may be requested.
+            ReviewRequestRules::afterFailedRequest,
+            RunLimitRules::beforeRequest,
+            SpendRules::dailyCap,
+            ApprovalRules::holdRequest);
+
+    private Rules() {}
+
+    /** The stored loop must already hold what {@link SnapshotObserver} finds in this snapshot. */
+    public static Step decide(Snapshot snapshot, StoredLoop stored, LoopPolicy policy, Instant now) {
+        return decide(BY_PRIORITY, new RuleInput(snapshot, stored, policy, now));
+    }
+
+    /** The simulation passes in other rules, to show that it would detect a wrong one. */
+    static Step decide(List<Function<RuleInput, Optional<Step>>> rules, RuleInput ruleInput) {
+        if (!ruleInput.isRunning()) {
+            return awaitUnconfirmedWrite(ruleInput)
+                    .or(() -> SlashCommandRules.next(ruleInput))
+                    .orElseGet(() -> InactiveLoopRules.decide(ruleInput));
+        }
+        for (var rule : rules) {
+            Optional<Step> step = rule.apply(ruleInput);
+            if (step.isPresent()) {
+                return step.get();
+            }
+        }
+        return ReviewRequestRules.request(ruleInput);
+    }
+
+    private static Optional<Step> closed(RuleInput input) {
+        return input.pullRequest().isOpen() ? Optional.empty() : Optional.of(InactiveLoopRules.close(input, true));
+    }
+
+    private static Optional<Step> confidential(RuleInput input) {
+        return input.limits()
+                .privacy()
+                .findViolation(input.pullRequest(), input.stored().loop().options())
+                .map(Step.HandOff::new);
+    }
+
+    /**
+     * A write whose response was lost may still be in flight. {@link ReadLagRules} handles GitHub showing the write
+     * late.
+     */
+    private static Optional<Step> awaitUnconfirmedWrite(RuleInput input) {
+        Intent intent = input.stored().openIntent();
+        if (intent == null) {
+            return Optional.empty();
+        }
+        // Some writes have no effect when repeated. The others would appear twice, or be paid for twice.
+        boolean idempotent = switch (intent.kind()) {
+            case PUSH, RESOLVE, REOPEN, REWORD, REACT, RERUN -> true;
+            case REQUEST, REPLY, STATUS, REFUSE -> false;
+        };
+        int failures = Math.max(1, input.stored().loop().failures());
+        return input.waitUntil(
+                intent.repeatableAt(input.backoff(idempotent ? failures : failures + 2)),
+                Step.Cause.READ_BACK,
+                "GitHub did not confirm the last write. Checking whether it took effect before going on.");
+    }
+}

@@ -1,0 +1,256 @@
+package io.reviewloop.loop.rules;
+
+import io.reviewloop.github.CommentMarkers;
+import io.reviewloop.github.ReviewThread;
+import io.reviewloop.github.Snapshot;
+import io.reviewloop.loop.Loop;
+import io.reviewloop.loop.LoopPolicy;
+import io.reviewloop.loop.Observation;
+import io.reviewloop.loop.PullRequestTracking;
+import io.reviewloop.loop.StoredLoop;
+import io.reviewloop.loop.StoredReview;
+import io.reviewloop.platform.Lists;
+import io.reviewloop.platform.ids.CommitId;
+import io.reviewloop.platform.ids.NodeId;
+import io.reviewloop.review.BuiltInRule;
+import io.reviewloop.review.Finding;
+import io.reviewloop.review.Review;
+import io.reviewloop.review.ReviewRequest;
+import io.reviewloop.review.ReviewRequest.Outcome;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Compares a snapshot with the stored loop, and returns the observations that have to be stored. */
+public final class SnapshotObserver {
+    private SnapshotObserver() {}
+
+    public static List<Observation> observe(Snapshot snapshot, StoredLoop stored, LoopPolicy policy, Instant now) {
+        var input = new RuleInput(snapshot, stored, policy, now);
+        List<Observation> all = observeAll(input);
+        if (input.isRunning()) {
+            return all;
+        }
+        // An inactive loop leaves new work for its next run to find, since limits and hand-offs count from the run that
+        // first saw the work.
+        return Stream.concat(
+                        MarkerRecoveryRules.answeredRounds(all).stream(),
+                        all.stream()
+                                .filter(observation -> observation instanceof Observation.ThreadStateChanged
+                                        || observation instanceof Observation.Resolved
+                                        || observation instanceof Observation.AnswerFound
+                                        || observation instanceof Observation.Renamed))
+                .toList();
+    }
+
+    static List<Observation> observeAll(RuleInput input) {
+        Snapshot snapshot = input.snapshot();
+        StoredLoop stored = input.stored();
+        Set<NodeId> known = stored.reviews().stream().map(StoredReview::id).collect(Collectors.toSet());
+        List<Observation> observations = new ArrayList<>(pullRequest(input));
+        Map<NodeId, Integer> roundOfReview = new HashMap<>();
+        Map<NodeId, List<ReviewThread>> threads = snapshot.threadsByReview();
+        int arrived = 0;
+        int round = 0;
+        for (Review review : snapshot.reviews()) {
+            round += review.isRound() ? 1 : 0;
+            roundOfReview.put(review.id(), round);
+            if (!known.contains(review.id())) {
+                StoredReview seen = toStoredReview(input, review, round, arrived == 0, threads);
+                observations.add(new Observation.NewReview(
+                        seen,
+                        stored.reviews().size() + arrived,
+                        predatesRun(input, review) ? null : SpendRules.costOf(review)));
+                observations.addAll(ReviewBodyObserver.ofNewReview(input, review, seen));
+                arrived++;
+            }
+        }
+        snapshot.latestRound()
+                .flatMap(latest ->
+                        stored.seen(latest).flatMap(seen -> ReviewBodyObserver.ofStoredReview(input, latest, seen)))
+                .ifPresent(observations::add);
+        observations.addAll(requests(input, arrived));
+        observations.addAll(ReviewThreadObserver.newThreads(input, roundOfReview));
+        observations.addAll(newRequestsForChanges(input));
+        stored.findings()
+                .forEach(finding -> observations.addAll(
+                        finding.remark().hasThread()
+                                ? ReviewThreadObserver.changesTo(input, finding)
+                                : changesWithoutThread(input, finding)));
+        observations.addAll(answersInStatus(input));
+        return observations;
+    }
+
+    private static List<Observation> answersInStatus(RuleInput input) {
+        Snapshot.StatusComment status = input.snapshot().statusComment();
+        if (status == null) {
+            return List.of();
+        }
+        List<Observation> observations = new ArrayList<>();
+        for (Finding finding : input.stored().findings()) {
+            CommentMarkers.Reply marker = status.answers().get(finding.remark().key());
+            if (marker == null) {
+                continue;
+            }
+            Optional<Observation.AnswerFound> earlier =
+                    MarkerRecoveryRules.ofKnownFinding(finding, marker, status.url(), input.now());
+            if (earlier.isPresent()) {
+                observations.add(earlier.get());
+            } else if (finding.answer() == null && marker.revision() == finding.revision()) {
+                observations.add(new Observation.ReplyFound(finding, status.url()));
+            }
+        }
+        return observations;
+    }
+
+    /** A run may wait for GitHub before it records its first snapshot, and a review can arrive in that time. */
+    private static boolean predatesRun(RuleInput input, Review review) {
+        return isFirstSnapshotOfRun(input)
+                && !review.submittedAt().isAfter(input.stored().loop().runStartedAt());
+    }
+
+    private static boolean isFirstSnapshotOfRun(RuleInput input) {
+        PullRequestTracking before = input.stored().loop().tracking();
+        return before == null || before.run() != input.run();
+    }
+
+    private static List<Observation> pullRequest(RuleInput input) {
+        Loop loop = input.stored().loop();
+        List<Observation> observations = new ArrayList<>();
+        if (!loop.title().equals(input.pullRequest().title())
+                || !loop.url().equals(input.pullRequest().url())) {
+            observations.add(new Observation.Renamed(input.pullRequest()));
+        }
+        PullRequestTracking tracking = BranchActivityRules.updateTracking(input);
+        if (!tracking.equals(loop.tracking())) {
+            observations.add(new Observation.TrackingChanged(tracking));
+        }
+        return observations;
+    }
+
+    private static List<Observation> newRequestsForChanges(RuleInput input) {
+        return input.snapshot().reviewerVerdicts().stream()
+                .filter(opinion -> !opinion.approves()
+                        && input.stored().findingFor(opinion.reviewId().value()).isEmpty())
+                .<Observation>map(opinion -> new Observation.NewFinding(
+                        new Finding.Remark(
+                                Finding.Source.BODY,
+                                opinion.reviewId().value(),
+                                opinion.reviewId(),
+                                input.snapshot().round(),
+                                "",
+                                null,
+                                opinion.body(),
+                                opinion.url(),
+                                opinion.author(),
+                                ""),
+                        Finding.ThreadState.OPEN,
+                        BuiltInRule.CHANGES_REQUESTED.escalate(
+                                "%s requested changes. That stands until they approve, or their review is dismissed."
+                                        .formatted(opinion.author())),
+                        null,
+                        null,
+                        0))
+                .toList();
+    }
+
+    private static List<Observation> changesWithoutThread(RuleInput input, Finding finding) {
+        boolean open = finding.threadState().open();
+        if (finding.remark().source() == Finding.Source.CHECK) {
+            open = PostPushCheckRules.stillFails(input, finding);
+        } else if (finding.isDecidedByRule(BuiltInRule.CHANGES_REQUESTED)) {
+            open = input.snapshot().reviewerVerdicts().stream()
+                    .anyMatch(opinion ->
+                            opinion.reviewId().value().equals(finding.remark().key()));
+        }
+        return open == finding.threadState().open()
+                ? List.of()
+                : List.of(new Observation.ThreadStateChanged(finding.id(), new Finding.ThreadState(open, null, null)));
+    }
+
+    /** {@code threads} holds the threads of every review, by review id. */
+    private static StoredReview toStoredReview(
+            RuleInput input,
+            Review review,
+            int round,
+            boolean answersRequest,
+            Map<NodeId, List<ReviewThread>> threads) {
+        Optional<ReviewRequest> request = Lists.last(input.stored().unansweredRequests())
+                .filter(last -> answersRequest && (last.isAccepted() || isUnconfirmed(last)))
+                // After its deadline, a request says nothing about which commit a review covers.
+                .filter(last -> review.submittedAt()
+                        .isBefore(last.at().plus(input.limits().reviewTimeout())));
+        CommitId requestedHead = request.map(ReviewRequest::headOid).orElse(null);
+        boolean commitMayHaveChanged = input.snapshot().timeline().forcePushedSince(review.submittedAt())
+                && !Objects.equals(requestedHead, review.commitOid());
+        return new StoredReview(
+                review.id(),
+                input.run(),
+                review.isRound() ? round : null,
+                review.url(),
+                commitMayHaveChanged ? null : review.commitOid(),
+                requestedHead,
+                earlierOpenThreads(
+                        input, review, threads, request.map(ReviewRequest::at).orElse(review.submittedAt())),
+                (int) threads.getOrDefault(review.id(), List.of()).stream()
+                        .filter(thread -> !ReviewThreadObserver.shouldStore(thread))
+                        .count(),
+                review.effort(),
+                review.submittedAt(),
+                input.now());
+    }
+
+    /** GitHub does not say when a thread was resolved, so a thread counts unless we saw it resolved before the review began. */
+    private static int earlierOpenThreads(
+            RuleInput input, Review review, Map<NodeId, List<ReviewThread>> threads, Instant began) {
+        Set<String> openSince =
+                input
+                        .stored()
+                        .findings(finding -> finding.threadState().open() || wasResolvedSince(finding, began))
+                        .stream()
+                        .map(finding -> finding.remark().key())
+                        .collect(Collectors.toSet());
+        Set<NodeId> known =
+                input.stored().reviews().stream().map(StoredReview::id).collect(Collectors.toSet());
+        return (int) input.snapshot().reviews().stream()
+                .map(Review::id)
+                .takeWhile(id -> !id.equals(review.id()))
+                .flatMap(id -> threads.getOrDefault(id, List.of()).stream()
+                        .filter(thread -> !thread.resolved()
+                                || !known.contains(id)
+                                || openSince.contains(thread.id().value())))
+                .count();
+    }
+
+    private static boolean wasResolvedSince(Finding finding, Instant time) {
+        Instant resolved = finding.answer() == null ? null : finding.answer().resolvedAt();
+        return resolved != null && resolved.isAfter(time);
+    }
+
+    private static List<Observation> requests(RuleInput input, int arrived) {
+        List<ReviewRequest> unanswered = input.stored().unansweredRequests();
+        boolean listed = input.snapshot().copilotRequested();
+        Optional<ReviewRequest> taken =
+                Lists.last(unanswered).filter(request -> isUnconfirmed(request) && (listed || arrived > 0));
+        List<Observation> observations = new ArrayList<>();
+        taken.ifPresent(request -> observations.add(new Observation.RequestAccepted(request.id())));
+        boolean explained =
+                arrived == 0 && (taken.isPresent() || unanswered.stream().anyMatch(ReviewRequest::isAccepted));
+        if (listed && !explained) {
+            observations.add(new Observation.RequestByOthers(
+                    input.snapshot().head(), input.stored().reviews().size() + arrived));
+        }
+        return observations;
+    }
+
+    private static boolean isUnconfirmed(ReviewRequest request) {
+        return request.outcome() == Outcome.UNKNOWN || request.outcome() == Outcome.IGNORED;
+    }
+}

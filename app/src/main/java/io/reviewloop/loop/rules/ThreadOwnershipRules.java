@@ -1,0 +1,133 @@
+package io.reviewloop.loop.rules;
+
+import static java.util.Objects.requireNonNull;
+
+import io.reviewloop.github.CommentMarkers;
+import io.reviewloop.github.ReviewComment;
+import io.reviewloop.github.ReviewThread;
+import io.reviewloop.platform.Lists;
+import io.reviewloop.platform.messages.TextFormat;
+import io.reviewloop.review.Action;
+import io.reviewloop.review.BuiltInRule;
+import io.reviewloop.review.Decision;
+import io.reviewloop.review.Finding;
+import io.reviewloop.workspace.repository.RepositorySettings.HumanThreads;
+import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides whether a thread belongs to ReviewLoop or to a person. These rules take precedence over the judge, and apply
+ * again whenever a person comments.
+ */
+final class ThreadOwnershipRules {
+    private static final int MAX_QUOTE_LENGTH = 300;
+
+    private ThreadOwnershipRules() {}
+
+    /**
+     * {@code known} is the stored finding, if there is one. A reply posted after {@code lagHorizon} may not be visible
+     * yet.
+     */
+    static Finding.ThreadState threadState(
+            ReviewThread thread,
+            @Nullable Finding known,
+            Finding.@Nullable Answer answer,
+            HumanThreads setting,
+            Instant lagHorizon) {
+        ReviewComment latest = Lists.last(thread.byOthers()).orElse(null);
+        if (latest == null) {
+            return new Finding.ThreadState(
+                    !thread.resolved(), claimWithoutComment(thread, known, answer, lagHorizon), null);
+        }
+        Finding.Quote quote = thread.latestByOthers().orElseThrow();
+        boolean ownedByLoop = (isTriagedHumanThread(thread, setting)
+                        || (known != null && known.priorState().manuallyDecided()))
+                && (known == null || !commentedSinceDecision(known, quote));
+        return new Finding.ThreadState(
+                !thread.resolved(),
+                ownedByLoop ? null : BuiltInRule.HUMAN_THREAD.escalate(describeOwner(thread, latest)),
+                quote);
+    }
+
+    private static boolean commentedSinceDecision(Finding known, Finding.Quote latest) {
+        return known.decision() != null
+                && (known.isDecidedByRule(BuiltInRule.HUMAN_THREAD)
+                        || !latest.equals(known.threadState().latest()));
+    }
+
+    /**
+     * With {@code human-threads: triage}, the loop works on threads from people with write access, until somebody
+     * answers our reply.
+     */
+    private static boolean isTriagedHumanThread(ReviewThread thread, HumanThreads setting) {
+        boolean answeredUs = thread.comments().stream()
+                .dropWhile(comment -> comment.authorKind() != ReviewComment.AuthorKind.REVIEWLOOP)
+                .anyMatch(thread.byOthers()::contains);
+        return setting == HumanThreads.TRIAGE
+                && !answeredUs
+                && thread.byOthers().stream().allMatch(ReviewComment::byWriter);
+    }
+
+    private static String describeOwner(ReviewThread thread, ReviewComment latest) {
+        String quote = TextFormat.truncate(TextFormat.oneLine(latest.body()), MAX_QUOTE_LENGTH);
+        return thread.firstComment().equals(latest)
+                ? "%s opened this thread, so it is for a person to settle: \"%s\"".formatted(latest.author(), quote)
+                : "%s has spoken in this thread, so it is for a person to settle. Their latest: \"%s\""
+                        .formatted(latest.author(), quote);
+    }
+
+    /**
+     * A stale snapshot from before our own resolve would look the same. {@link ReadLagRules} excludes that case while
+     * the pull request is open.
+     */
+    static boolean wasReopened(RuleInput input, ReviewThread thread, Finding finding) {
+        Instant resolved = finding.answer() == null ? null : finding.answer().resolvedAt();
+        return resolved != null
+                && !thread.resolved()
+                && thread.byOthers().isEmpty()
+                && input.pullRequest().isOpen();
+    }
+
+    static String noteOnReopening(Finding finding) {
+        Decision earlier = requireNonNull(finding.decision());
+        return "A person reopened this thread without a word, so they may not accept our answer. That was %s: %s%s"
+                .formatted(
+                        earlier.action(),
+                        TextFormat.asSentence(earlier.rationale()),
+                        finding.fix() == null
+                                ? ""
+                                : " The fix: " + finding.fix().summary());
+    }
+
+    /** A person can also take a thread over without commenting, by deleting our reply or reopening the thread. */
+    private static @Nullable Decision claimWithoutComment(
+            ReviewThread thread, @Nullable Finding known, Finding.@Nullable Answer answer, Instant lagHorizon) {
+        if (answer == null || thread.resolved() || answer.resolvedAt() != null) {
+            return null;
+        }
+        Optional<CommentMarkers.Reply> marker = (known == null ? thread.ourReply() : thread.ourReplyTo(known))
+                .flatMap(reply -> CommentMarkers.reply(reply.body()));
+        if (marker.isEmpty()) {
+            return answer.at().isAfter(lagHorizon)
+                    ? null
+                    : BuiltInRule.REPLY_REMOVED.escalate("ReviewLoop's reply was removed from this thread.");
+        }
+        boolean meantToResolve =
+                marker.get().action() != Action.ESCALATE && !marker.get().partial();
+        return answer.adopted() && meantToResolve && !thread.outdated()
+                ? BuiltInRule.REOPENED.escalate(
+                        "ReviewLoop answered this thread before and it is open, so a person may have reopened it.")
+                : null;
+    }
+
+    static boolean allowsReply(ReviewThread thread, HumanThreads setting) {
+        if (thread.byOthers().isEmpty() || isTriagedHumanThread(thread, setting)) {
+            return true;
+        }
+        // Our reply would appear under the token owner's name, right after their own comment.
+        boolean ownerCommentedLast =
+                Lists.last(thread.comments()).orElseThrow().authorKind() == ReviewComment.AuthorKind.TOKEN_OWNER;
+        return setting != HumanThreads.SILENT && !ownerCommentedLast;
+    }
+}

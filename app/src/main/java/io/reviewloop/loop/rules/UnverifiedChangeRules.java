@@ -1,0 +1,59 @@
+package io.reviewloop.loop.rules;
+
+import io.reviewloop.github.Checks;
+import io.reviewloop.loop.Change;
+import io.reviewloop.platform.messages.TextFormat;
+import io.reviewloop.workspace.build.Verification;
+import io.reviewloop.workspace.repository.RepositorySettings;
+import java.util.Optional;
+
+/** Decides what happens to a change that ReviewLoop's own build did not verify. */
+final class UnverifiedChangeRules {
+    private UnverifiedChangeRules() {}
+
+    /** Whether the pull request's checks will verify the change once it is pushed. */
+    static boolean isLeftToChecks(RuleInput input, Change change) {
+        // By setting the mode to ci, the operator has said that checks will run, even if the head has none yet.
+        return change.verification().result() == Verification.Result.INCOMPLETE
+                && (input.policy().builds().ciMode() || hasUsableChecks(input));
+    }
+
+    /** A check that already fails would also fail with a broken fix, so it cannot verify one. */
+    private static boolean hasUsableChecks(RuleInput input) {
+        Checks checks = input.snapshot().checks();
+        return !checks.namesInState(Checks.State.PASSED).isEmpty()
+                || !checks.namesInState(Checks.State.PENDING).isEmpty();
+    }
+
+    /** Why the prepared change needs a person's approval, in any mode. */
+    static Optional<String> reasonToHold(RuleInput input) {
+        return FixRules.pushable(input).flatMap(change -> reasonToHold(input, change));
+    }
+
+    static Optional<String> reasonToHold(RuleInput input, Change change) {
+        String gaps = change.verification()
+                .describeGaps(detail -> "`" + TextFormat.truncate(TextFormat.oneLine(detail), 200) + "`");
+        return switch (change.verification().result()) {
+            case VERIFIED, NO_CODE -> Optional.empty();
+            case INCONCLUSIVE -> Optional.of(gaps);
+            case INCOMPLETE ->
+                isLeftToChecks(input, change)
+                        ? Optional.empty()
+                        : Optional.of(gaps + " "
+                                + whyChecksCannotJudge(input.snapshot().checks()));
+            case NO_COMMANDS ->
+                input.policy().repository().unverified() == RepositorySettings.Unverified.HOLD
+                        ? Optional.of("The repository has no verify commands, and asks to hold unverified fixes.")
+                        : Optional.empty();
+        };
+    }
+
+    private static String whyChecksCannotJudge(Checks checks) {
+        if (checks.state() == Checks.State.UNKNOWN) {
+            return "ReviewLoop may not read the pull request's checks, so they cannot judge the change.";
+        }
+        return checks.namesInState(Checks.State.FAILED).isEmpty()
+                ? "The pull request has no checks that could judge the change."
+                : "The pull request's checks fail already, so they cannot judge the change.";
+    }
+}

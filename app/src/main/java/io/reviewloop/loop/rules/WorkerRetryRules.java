@@ -1,0 +1,48 @@
+package io.reviewloop.loop.rules;
+
+import io.reviewloop.worker.WorkerFailure;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Decides whether a worker's task is tried again. {@code failures} holds the task's failures in this run, oldest first.
+ */
+public record WorkerRetryRules(List<WorkerFailure> failures) {
+    /** With the default back-off, these tries span about half an hour. */
+    private static final int MAX_TRIES_WHILE_UNAVAILABLE = 10;
+
+    /** Why the last paid run could not be used. The retry's prompt includes this reason. */
+    public Optional<String> lastPaidReason() {
+        return paidFailures().stream().reduce((earlier, later) -> later).map(WorkerFailure::reason);
+    }
+
+    /**
+     * Returns why the loop hands off instead of paying for another run, or empty if it may retry. {@code roleName}
+     * starts the sentence.
+     */
+    public Optional<String> paidTriesUsedUp(String roleName) {
+        List<WorkerFailure> paidFailures = paidFailures();
+        boolean repeatable =
+                paidFailures.stream().noneMatch(failure -> failure.kind() == WorkerFailure.Kind.NOT_REPEATABLE);
+        return paidFailures.size() < 2 && repeatable
+                ? Optional.empty()
+                : Optional.of("%s failed%s. %s Resume to try again."
+                        .formatted(
+                                roleName,
+                                paidFailures.size() > 1 ? " twice" : "",
+                                paidFailures.get(paidFailures.size() - 1).explanation()));
+    }
+
+    /** Returns why the loop stops waiting for a worker that was unavailable again, or empty if it keeps waiting. */
+    public Optional<String> unavailableTriesUsedUp() {
+        long tries = failures.stream().filter(WorkerFailure::isUnavailable).count();
+        return tries < MAX_TRIES_WHILE_UNAVAILABLE
+                ? Optional.empty()
+                : Optional.of("The worker was still unavailable after %d tries. %s Resume once it works again."
+                        .formatted(tries, failures.get(failures.size() - 1).explanation()));
+    }
+
+    private List<WorkerFailure> paidFailures() {
+        return failures.stream().filter(failure -> !failure.isUnavailable()).toList();
+    }
+}

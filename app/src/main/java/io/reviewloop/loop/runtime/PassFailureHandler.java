@@ -1,0 +1,143 @@
+package io.reviewloop.loop.runtime;
+
+import io.reviewloop.github.client.GitHubClientRegistry;
+import io.reviewloop.github.client.GitHubException;
+import io.reviewloop.loop.Loop;
+import io.reviewloop.loop.LoopMetrics;
+import io.reviewloop.loop.LoopPolicy;
+import io.reviewloop.loop.LoopState;
+import io.reviewloop.loop.Status;
+import io.reviewloop.loop.Step;
+import io.reviewloop.loop.StoredLoop;
+import io.reviewloop.loop.steps.LoopStatusRecorder;
+import io.reviewloop.loop.steps.StatusCommentUpdater;
+import io.reviewloop.loop.steps.WorkerTaskRunner;
+import io.reviewloop.loop.store.LoopDatabase;
+import io.reviewloop.platform.database.DatabaseOutage;
+import io.reviewloop.platform.messages.TextFormat;
+import io.reviewloop.platform.process.DiskSpace;
+import io.reviewloop.workspace.git.GitMirrorManager;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Component;
+
+/** Makes a loop wait or hand off after its pass has failed, and repairs what can be repaired. */
+@Component
+record PassFailureHandler(
+        LoopDatabase database,
+        LoopStatusRecorder loopStatusRecorder,
+        StatusCommentUpdater statusComment,
+        GitMirrorManager mirrors,
+        GitHubClientRegistry githubs,
+        LoopPolicy.Limits limits,
+        Clock clock) {
+    private static final Logger log = LoggerFactory.getLogger(PassFailureHandler.class);
+
+    /** A loop that keeps retrying for a turn to write may use one part in this many of the points for polling. */
+    private static final int WRITE_RETRY_SHARE = 6;
+
+    void handle(Throwable failure, Loop claimed) {
+        LoopMetrics.countPassFailure(failure);
+        if (!PassFailurePolicy.isExpected(failure)) {
+            log.error("{}: the pass failed", claimed.ref(), failure);
+        }
+        Loop loop = database.reloadLoopRow(claimed);
+        // Waiting for a turn to write is not a failure, and must not use up the retries.
+        boolean paced = failure instanceof GitHubException api && api.kind() == GitHubException.Kind.PACED;
+        int failures = loop.failures() + (paced ? 0 : 1);
+        Step.EndOfPass next =
+                stepAfter(failure, loop, PassFailurePolicy.after(failures, limits.backoff(), clock.instant()));
+        LoopState state = loop.status().state();
+        boolean cannotFollow = state == LoopState.CONVERGED && loop.options().follow() && next instanceof Step.HandOff;
+        if (!state.isRunning() && !cannotFollow) {
+            // A failed pass must not undo a person's pause or a proof.
+            log.warn("{}: could not be looked at. {}", loop.ref(), failure.getMessage());
+            Optional<Instant> showLater = state == LoopState.HANDED_OFF && !(failure instanceof GitHubException)
+                    ? showHandOff(loop)
+                    : Optional.empty();
+            loopStatusRecorder.scheduleNextPass(
+                    loop, next instanceof Step.Wait wait ? wait.until() : showLater.orElse(null), failures);
+            return;
+        }
+        StoredLoop stored = loadIfReadable(loop).orElse(null);
+        if (stored == null) {
+            loopStatusRecorder.recordUnreadableLoop(loop, next, failures);
+            return;
+        }
+        if (failure instanceof WorkerTaskRunner.WorkerUnavailableException) {
+            // Only this wait is shown in the status comment, since most others mean that GitHub is failing. If the edit
+            // gets no turn to write, the next try makes it.
+            statusComment.tryToUpdate(stored, next);
+        }
+        Optional<Instant> showLater =
+                next instanceof Step.HandOff ? statusComment.tryToUpdate(stored, next) : Optional.empty();
+        loopStatusRecorder.recordFailedPass(stored, next, failures);
+        showLater.ifPresent(at -> loopStatusRecorder.scheduleNextPass(loop, at, failures));
+    }
+
+    /**
+     * Retries the status comment's edit. The hand-off may have had no turn to write, and its cause can fail every later
+     * pass before the comment is updated.
+     */
+    private Optional<Instant> showHandOff(Loop loop) {
+        Status status = loop.status();
+        var remain = new Step.StayInactive(status.state(), status.proof(), status.watch(), status.reason());
+        return loadIfReadable(loop).flatMap(stored -> statusComment.tryToUpdate(stored, remain));
+    }
+
+    private Step.EndOfPass stepAfter(Throwable failure, Loop loop, PassFailurePolicy passFailurePolicy) {
+        if (failure instanceof DiskSpace.DiskFullException full && !mirrors.hasDiskSpace()) {
+            return passFailurePolicy.stepForFullDisk(full);
+        }
+        return passFailurePolicy
+                .stepFor(failure)
+                .map(step -> delayForRateLimit(step, loop))
+                .orElseGet(() -> {
+                    int faults =
+                            database.callFenced(loop, () -> database.loops().incrementFaults(loop.id()));
+                    return passFailurePolicy.stepForFault(repairAndDescribe(failure, loop, faults), faults);
+                });
+    }
+
+    /** Each retry costs a snapshot, and a large pull request's snapshots would use up the points of all other loops. */
+    private Step.EndOfPass delayForRateLimit(Step.EndOfPass step, Loop loop) {
+        if (!(step instanceof Step.Wait wait) || wait.cause() != Step.Cause.CAPACITY) {
+            return step;
+        }
+        int furtherPages = database.loopScheduleStore().getSnapshotCost(loop.id()) - 1;
+        Instant affordableAt =
+                clock.instant().plus(githubs.clientFor(loop.ref()).pollingDelayFor(furtherPages * WRITE_RETRY_SHARE));
+        return affordableAt.isAfter(wait.until())
+                ? new Step.Wait(
+                        wait.cause(),
+                        affordableAt,
+                        "Waiting for a turn to write. This pull request is costly to read, so its next is at %s."
+                                .formatted(TextFormat.time(affordableAt)))
+                : step;
+    }
+
+    /** Discards a damaged mirror if that may be the cause, and returns a description of the fault. */
+    private String repairAndDescribe(Throwable failure, Loop loop, int faults) {
+        if (PassFailurePolicy.needsMirrorCheck(failure, faults) && mirrors.discardIfDamaged(loop.ref())) {
+            log.warn("{}: the mirror was damaged, and is gone. {}", loop.ref(), failure.getMessage());
+            return "This node's git mirror of %s was damaged, so it is fetched anew. %s"
+                    .formatted(loop.ref().repository(), failure.getMessage());
+        }
+        return PassFailurePolicy.describe(failure);
+    }
+
+    /** Reading the stored loop may be what made the pass fail. */
+    private Optional<StoredLoop> loadIfReadable(Loop loop) {
+        try {
+            return Optional.of(database.reload(loop));
+        } catch (RuntimeException e) {
+            if (e instanceof LoopDatabase.SupersededException || DatabaseOutage.isCauseOf(e)) {
+                throw e;
+            }
+            return Optional.empty();
+        }
+    }
+}

@@ -1,0 +1,109 @@
+package io.reviewloop.loop.runtime;
+
+import io.reviewloop.loop.Loop;
+import io.reviewloop.loop.LoopPolicy;
+import io.reviewloop.loop.steps.FailedTriageResetter;
+import io.reviewloop.loop.steps.LoopStatusRecorder;
+import io.reviewloop.loop.steps.WorkSlotLimiter;
+import io.reviewloop.loop.store.LoopDatabase;
+import io.reviewloop.platform.Problem;
+import io.reviewloop.platform.database.DatabaseOutage;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Component;
+import tools.jackson.core.JacksonException;
+
+/** Runs one pass: claims the loop, reconciles it, and makes sure that the loop continues however the pass ends. */
+@Component
+record PassRunner(
+        Reconciler reconciler,
+        RepositoryThreadLimiter turns,
+        PassFailureHandler passFailureHandler,
+        LoopStatusRecorder loopStatusRecorder,
+        PassScheduler passScheduler,
+        FailedTriageResetter failedTriageResetter,
+        LoopDatabase database,
+        LoopPolicy.Limits limits,
+        Clock clock) {
+    /** If a pass dies without recording anything, the next one is due after this time. */
+    static final Duration LEASE = Duration.ofMinutes(1);
+
+    private static final Logger log = LoggerFactory.getLogger(PassRunner.class);
+    private static final int MAX_CRASHES = 5;
+
+    void run(long loopId) {
+        Loop loop = null;
+        try {
+            loop = claim(loopId).orElse(null);
+            if (loop != null) {
+                pass(loop);
+            }
+        } catch (RuntimeException e) {
+            if (!DatabaseOutage.isCauseOf(e)) {
+                throw e;
+            }
+            log.warn("Loop {} was interrupted. {}", loopId, DatabaseOutage.MESSAGE);
+            // A claimed pass still counts as unfinished, so that a database which fails on every result cannot cause
+            // endless paid model runs.
+            passScheduler.wakeAt(
+                    loopId, clock.instant().plus(limits.backoff().after(loop == null ? 1 : loop.unfinishedPasses())));
+        }
+    }
+
+    private Optional<Loop> claim(long loopId) {
+        try {
+            return database.loops()
+                    .claim(loopId, clock.instant(), clock.instant().plus(LEASE));
+        } catch (IllegalArgumentException | JacksonException e) {
+            log.error("Loop {} cannot be read", loopId, e);
+            loopStatusRecorder.handOffUnreadableRow(loopId);
+            return Optional.empty();
+        }
+    }
+
+    private void pass(Loop loop) {
+        boolean yielded = false;
+        try {
+            yielded = !turns.run(loop, () -> reconcileOrRecover(loop));
+        } catch (LoopDatabase.SupersededException e) {
+            log.debug("{}: this pass was superseded", loop.ref());
+        }
+        if (yielded) {
+            database.loops().undoPassCount(loop.id());
+        } else {
+            database.loops().release(loop.id());
+        }
+    }
+
+    /** Returns false if no work slot was free. */
+    private boolean reconcileOrRecover(Loop loop) {
+        try {
+            requireNotCrashLooping(loop);
+            failedTriageResetter.onResume(loop);
+            reconciler.reconcile(loop);
+        } catch (CancellationException e) {
+            database.runFenced(loop, () -> database.loopScheduleStore().setDue(loop.id(), clock.instant()));
+        } catch (WorkSlotLimiter.NoFreeSlotException e) {
+            loopStatusRecorder.awaitSlot(database.reload(loop), clock.instant().plus(WorkSlotLimiter.MAX_WAIT));
+            return false;
+        } catch (RuntimeException | StackOverflowError e) {
+            if (e instanceof LoopDatabase.SupersededException || DatabaseOutage.isCauseOf(e)) {
+                throw e;
+            }
+            passFailureHandler.handle(e, loop);
+        }
+        return true;
+    }
+
+    private static void requireNotCrashLooping(Loop loop) {
+        if (loop.unfinishedPasses() > MAX_CRASHES) {
+            throw Problem.invalid(
+                    "The service or its database died %d times in a row while working on this loop, and each try may cost a model run. Check the log, memory and disk, then resume."
+                            .formatted(MAX_CRASHES));
+        }
+    }
+}

@@ -1,0 +1,112 @@
+package io.reviewloop.loop.runtime;
+
+import io.reviewloop.github.client.GitHubClient;
+import io.reviewloop.github.client.GitHubClientRegistry;
+import io.reviewloop.loop.LoopSettings;
+import io.reviewloop.loop.PolledLoop;
+import io.reviewloop.loop.rules.PollingPlan;
+import io.reviewloop.loop.store.LoopScheduleStore;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import org.quartz.DisallowConcurrentExecution;
+import org.quartz.Job;
+import org.quartz.JobDataMap;
+import org.quartz.JobExecutionContext;
+import org.quartz.PersistJobDataAfterExecution;
+
+/**
+ * Polls the waiting loops with batched queries, and wakes those whose pull request has changed. Only one node runs it
+ * at a time. Quartz stores this class's name, so renaming it needs a migration.
+ */
+@DisallowConcurrentExecution
+@PersistJobDataAfterExecution
+public final class ProbeJob implements Job {
+
+    /**
+     * The key prefix, followed by a credential's name, for the earliest time at which the rate limit allows that
+     * credential's next poll.
+     */
+    private static final String NOT_BEFORE = "notBefore ";
+
+    /**
+     * The probe cannot detect a resolved thread or an edited comment, so each loop gets a full snapshot after this many
+     * intervals.
+     */
+    private static final int INTERVALS_BETWEEN_SNAPSHOTS = 40;
+
+    private static final Duration INACTIVE_POLLED_FOR = Duration.ofDays(14);
+
+    private final GitHubClientRegistry githubs;
+    private final LoopScheduleStore loopScheduleStore;
+    private final PassScheduler passScheduler;
+    private final Clock clock;
+    private final Duration interval;
+
+    ProbeJob(
+            GitHubClientRegistry githubs,
+            LoopScheduleStore loopScheduleStore,
+            PassScheduler passScheduler,
+            LoopSettings.Poll poll,
+            Clock clock) {
+        this.interval = poll.interval();
+        this.githubs = githubs;
+        this.loopScheduleStore = loopScheduleStore;
+        this.passScheduler = passScheduler;
+        this.clock = clock;
+    }
+
+    @Override
+    public void execute(JobExecutionContext context) {
+        JobDataMap shared = context.getJobDetail().getJobDataMap();
+        Instant now = clock.instant();
+        Map<String, GitHubClient> byOwner = new HashMap<>();
+        loopScheduleStore.findPolledLoops(now.minus(INACTIVE_POLLED_FOR)).stream()
+                .collect(Collectors.groupingBy(loop -> byOwner.computeIfAbsent(loop.owner(), githubs::clientFor)))
+                .forEach((github, loops) -> {
+                    String key = NOT_BEFORE + github.name();
+                    if (!shared.containsKey(key) || !now.isBefore(Instant.parse(shared.getString(key)))) {
+                        shared.put(
+                                key,
+                                now.plus(github.pollingDelayFor(poll(github, loops, now)))
+                                        .toString());
+                    }
+                });
+    }
+
+    /** Returns the API points that the poll cost. */
+    private int poll(GitHubClient github, List<PolledLoop> loops, Instant now) {
+        var pollingPlan = PollingPlan.plan(
+                loops,
+                (int) interval.dividedBy(github.pollingDelayFor(1)),
+                now,
+                interval.multipliedBy(INTERVALS_BETWEEN_SNAPSHOTS));
+        ProbeResult probeResult = ProbeResult.sendBatches(github, pollingPlan.batches(), batch -> probe(github, batch));
+        if (probeResult.rateLimited()) {
+            return probeResult.points();
+        }
+        // Loops are woken after a failed probe too, because a loop reports a failure of GitHub or the token only when
+        // it takes a snapshot.
+        pollingPlan.loopsToSnapshot().forEach(loop -> passScheduler.wake(loop.loopId()));
+        return probeResult.points() + pollingPlan.snapshotPoints();
+    }
+
+    private int probe(GitHubClient github, List<PolledLoop> batch) {
+        loopScheduleStore.markProbed(batch, clock.instant());
+        GitHubClient.ProbeResult probe =
+                github.probe(batch.stream().map(PolledLoop::nodeId).toList());
+        for (PolledLoop loop : batch) {
+            String currentFingerprint = probe.fingerprints().get(loop.nodeId());
+            if (!Objects.equals(currentFingerprint, loop.fingerprint())) {
+                passScheduler.wake(loop.loopId());
+                loopScheduleStore.replaceFingerprint(loop, currentFingerprint);
+            }
+        }
+        return probe.points();
+    }
+}

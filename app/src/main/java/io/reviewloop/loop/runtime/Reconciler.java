@@ -1,0 +1,136 @@
+package io.reviewloop.loop.runtime;
+
+import static java.util.Objects.requireNonNull;
+
+import io.reviewloop.github.PullRequest;
+import io.reviewloop.github.Snapshot;
+import io.reviewloop.github.client.GitHubClient;
+import io.reviewloop.github.client.GitHubClientRegistry;
+import io.reviewloop.loop.Loop;
+import io.reviewloop.loop.LoopPolicy;
+import io.reviewloop.loop.Observation;
+import io.reviewloop.loop.Step;
+import io.reviewloop.loop.StoredLoop;
+import io.reviewloop.loop.repository.BaseBranchLoader;
+import io.reviewloop.loop.rules.PostRestoreRules;
+import io.reviewloop.loop.rules.ReadLagRules;
+import io.reviewloop.loop.rules.Rules;
+import io.reviewloop.loop.rules.SnapshotObserver;
+import io.reviewloop.loop.steps.ExternalTaskDispatcher;
+import io.reviewloop.loop.steps.LoopStatusRecorder;
+import io.reviewloop.loop.steps.ProposalRecorder;
+import io.reviewloop.loop.steps.StatusCommentUpdater;
+import io.reviewloop.loop.steps.StepContext;
+import io.reviewloop.loop.steps.StepDispatcher;
+import io.reviewloop.loop.steps.WorkSlotLimiter;
+import io.reviewloop.loop.store.LoopDatabase;
+import io.reviewloop.platform.Problem;
+import io.reviewloop.workspace.repository.RepositorySettings;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.springframework.stereotype.Component;
+
+/** Observes, decides, acts and records, until the loop has to wait or ends. */
+@Component
+record Reconciler(
+        GitHubClientRegistry githubs,
+        LoopDatabase database,
+        BaseBranchLoader baseBranchLoader,
+        StepDispatcher steps,
+        ProposalRecorder proposalRecorder,
+        ExternalTaskDispatcher externalTaskDispatcher,
+        LoopStatusRecorder loopStatusRecorder,
+        StatusCommentUpdater statusComment,
+        WorkSlotLimiter slots,
+        LoopPolicy.Limits limits,
+        Clock clock) {
+    /** Far more steps than any pull request needs. Only a step that makes no progress reaches this limit. */
+    private static final int MAX_STEPS = 1000;
+
+    private static final Duration MAX_SNAPSHOT_AGE = Duration.ofSeconds(5);
+
+    void reconcile(Loop loop) {
+        BaseBranchLoader.BaseBranch base = null;
+        PullRequest basedOn = null;
+        for (int count = 0; count < MAX_STEPS; count++) {
+            slots.checkNotStopping();
+            Instant taken = clock.instant();
+            GitHubClient.SnapshotResult snapshotResult =
+                    githubs.clientFor(loop.ref()).takeSnapshot(loop.nodeId());
+            database.loopScheduleStore()
+                    .recordSnapshot(loop.id(), snapshotResult.fingerprint(), snapshotResult.points());
+            Snapshot snapshot = snapshotResult.snapshot();
+            // The base branch of a closed pull request may be deleted, and its settings no longer matter.
+            PullRequest pullRequest = snapshot.pullRequest();
+            if (pullRequest.isOpen() && (basedOn == null || !basedOn.hasBaseOf(pullRequest))) {
+                basedOn = pullRequest;
+                base = baseBranchLoader.load(pullRequest, snapshot.baseTip());
+                // A first fetch can take minutes, after which the snapshot is too old to trust.
+                if (clock.instant().isAfter(taken.plus(MAX_SNAPSHOT_AGE))) {
+                    continue;
+                }
+            }
+            var policy = base == null
+                    ? new LoopPolicy(limits, RepositorySettings.DEFAULTS, LoopPolicy.Builds.LOCAL)
+                    : new LoopPolicy(limits, base.rules(), base.builds());
+            Instant now = clock.instant();
+            StoredLoop known = database.reload(loop);
+            ReadLagRules.Result lag = ReadLagRules.check(
+                    database.intents().findUnseenSince(loop.id(), ReadLagRules.lagHorizon(taken, limits)),
+                    snapshot,
+                    known,
+                    policy,
+                    now);
+            if (!lag.seen().isEmpty()) {
+                database.intents().markSeen(lag.seen());
+            }
+            if (lag.pause().isPresent()) {
+                loopStatusRecorder.recordEndOfPass(known, lag.pause().get());
+                return;
+            }
+            StoredLoop stored = observe(known, snapshot, policy, now);
+            Step step = Rules.decide(snapshot, stored, policy, now);
+            if (step instanceof Step.Converge || step instanceof Step.RequestReview) {
+                new StepContext(snapshot, stored, requireNonNull(base)).branch().requireTipAt(snapshot.head());
+            }
+            Optional<Step.Wait> externalWait = externalTaskDispatcher.waitInsteadOf(step, snapshot, loop);
+            if (externalWait.isPresent()) {
+
+                loopStatusRecorder.recordEndOfPass(stored, externalWait.get());
+                return;
+            }
+            if (step instanceof Step.EndOfPass rest) {
+                statusComment.update(snapshot, stored, rest);
+                if (rest instanceof Step.Propose propose) {
+                    proposalRecorder.save(propose, stored, policy.repository());
+                }
+
+                loopStatusRecorder.recordEndOfPass(stored, rest);
+                return;
+            }
+            if (!PostRestoreRules.allows(step) && database.loops().runPredatesRestore(loop.id())) {
+                throw Problem.conflict(PostRestoreRules.REASON);
+            }
+            loopStatusRecorder.recordStepStarted(stored, step);
+            externalTaskDispatcher.execute(
+                    step, new StepContext(snapshot, stored, requireNonNull(base)), steps::execute);
+            loopStatusRecorder.recordStepSucceeded(stored.loop());
+        }
+        throw Problem.invalid(
+                "The loop took %d steps without coming to rest, which is a fault in ReviewLoop. Report it with the service's log."
+                        .formatted(MAX_STEPS));
+    }
+
+    private StoredLoop observe(StoredLoop stored, Snapshot snapshot, LoopPolicy policy, Instant now) {
+        Loop loop = stored.loop();
+        List<Observation> observations = SnapshotObserver.observe(snapshot, stored, policy, now);
+        if (observations.isEmpty()) {
+            return stored;
+        }
+        database.recordObservations(loop, observations, clock.instant());
+        return database.reload(loop);
+    }
+}

@@ -1,0 +1,87 @@
+package io.reviewloop.loop.service;
+
+import io.reviewloop.access.Requester;
+import io.reviewloop.github.Permission;
+import io.reviewloop.guard.audit.AuditRecordSealer;
+import io.reviewloop.guard.audit.AuditRecordStore;
+import io.reviewloop.guard.audit.RecordEntry;
+import io.reviewloop.platform.messages.TextFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Service;
+
+/** Gives entry points read access to the signed audit record. */
+@Service
+public class AuditRecordService {
+    private static final Pattern LOOP_CHAIN = Pattern.compile("loop-(\\d{1,18})");
+
+    private final AuditRecordStore auditRecords;
+    private final AuditRecordSealer sealer;
+    private final LoopAuthorizer loopAuthorizer;
+
+    AuditRecordService(AuditRecordStore auditRecords, AuditRecordSealer sealer, LoopAuthorizer loopAuthorizer) {
+        this.auditRecords = auditRecords;
+        this.sealer = sealer;
+        this.loopAuthorizer = loopAuthorizer;
+    }
+
+    /** Lists the latest entries, newest first. */
+    public List<RecordEntry> latest(Requester requester, @Nullable Long loopId, int limit) {
+        requireRead(requester, loopId);
+        return auditRecords.listLatest(RecordEntry.chainOf(loopId), limit);
+    }
+
+    /** Lists what people and their agents have done with a loop, newest first. */
+    public List<RecordEntry> actions(Requester requester, long loopId, int limit) {
+        requireRead(requester, loopId);
+        return auditRecords.listLatestActions(RecordEntry.chainOf(loopId), limit);
+    }
+
+    public List<RecordEntry> entries(Requester requester, String chain, long afterNumber, int limit) {
+        // An operator may also read the chain of a loop that no longer exists.
+        if (!requester.isOperator()) {
+            Matcher loop = LOOP_CHAIN.matcher(chain);
+            requireRead(requester, loop.matches() ? Long.valueOf(loop.group(1)) : null);
+        }
+        return auditRecords.listAfter(TextFormat.replaceNul(chain), afterNumber, limit);
+    }
+
+    /**
+     * Seals the record, and returns a signed entry that states what an export of one loop, or of the whole record, must
+     * contain.
+     */
+    public RecordEntry closingEntry(Requester requester, @Nullable Long loopId) {
+        requireRead(requester, loopId);
+        sealer.seal();
+        return auditRecords.createClosingEntry(loopId);
+    }
+
+    public List<RecordEntry> export(Requester requester, long loopId) {
+        RecordEntry closingEntry = closingEntry(requester, loopId);
+        return Stream.concat(
+                        entries(requester, RecordEntry.chainOf(loopId), 0, Integer.MAX_VALUE).stream(),
+                        Stream.of(closingEntry))
+                .toList();
+    }
+
+    /** Returns the public keys of all nodes in PEM format, by key id. */
+    public Map<String, String> publicKeys() {
+        return auditRecords.publicKeys();
+    }
+
+    /**
+     * A null {@code loopId} stands for entries outside any loop or for the whole record, which only an operator may
+     * read.
+     */
+    private void requireRead(Requester requester, @Nullable Long loopId) {
+        if (loopId == null) {
+            requester.requireOperator(Permission.READ);
+        } else {
+            loopAuthorizer.requireRead(requester, loopId);
+        }
+    }
+}

@@ -1,0 +1,216 @@
+package io.reviewloop.loop.service;
+
+import static java.util.Objects.requireNonNull;
+
+import io.reviewloop.access.Requester;
+import io.reviewloop.github.Permission;
+import io.reviewloop.github.ReviewThread;
+import io.reviewloop.github.Snapshot;
+import io.reviewloop.loop.Change;
+import io.reviewloop.loop.Loop;
+import io.reviewloop.loop.LoopState;
+import io.reviewloop.loop.LoopView;
+import io.reviewloop.loop.Mode;
+import io.reviewloop.loop.StoredLoop;
+import io.reviewloop.loop.runtime.PassScheduler;
+import io.reviewloop.loop.steps.LoopLifecycle;
+import io.reviewloop.loop.steps.LoopViewFactory;
+import io.reviewloop.loop.steps.ManualDecisionHandler;
+import io.reviewloop.loop.steps.RevertScheduler;
+import io.reviewloop.loop.store.LoopDatabase;
+import io.reviewloop.platform.Problem;
+import io.reviewloop.review.Action;
+import io.reviewloop.review.Decision;
+import io.reviewloop.review.Finding;
+import io.reviewloop.review.FindingView;
+import io.reviewloop.worker.Recap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Service;
+
+/** Lets people decide escalated findings, give verdicts on recaps, and request reverts. */
+@Service
+public class DecisionService {
+
+    private final LoopDatabase database;
+    private final LoopLifecycle loopLifecycle;
+    private final PullRequestLookup lookups;
+    private final ManualDecisionHandler manualDecisionHandler;
+    private final RevertScheduler reverts;
+    private final LoopViewFactory views;
+    private final PassScheduler passScheduler;
+    private final LoopAuthorizer loopAuthorizer;
+
+    DecisionService(
+            LoopDatabase database,
+            LoopLifecycle loopLifecycle,
+            PullRequestLookup lookups,
+            ManualDecisionHandler manualDecisionHandler,
+            RevertScheduler reverts,
+            LoopViewFactory views,
+            PassScheduler passScheduler,
+            LoopAuthorizer loopAuthorizer) {
+        this.database = database;
+        this.loopLifecycle = loopLifecycle;
+        this.lookups = lookups;
+        this.manualDecisionHandler = manualDecisionHandler;
+        this.reverts = reverts;
+        this.views = views;
+        this.passScheduler = passScheduler;
+        this.loopAuthorizer = loopAuthorizer;
+    }
+
+    /**
+     * Stores a manual decision. A paused loop acts on it when resumed. Any other loop acts on it now, even if it had
+     * ended.
+     */
+    public FindingView decide(Requester requester, long findingId, Action action, String rationale) {
+        Decision decision = ManualDecisionHandler.decision(action, rationale, requester.asActor());
+        Supplier<Problem> notFoundProblem = () ->
+                Problem.notFound("There is no finding %d. A loop's findings list their ids.".formatted(findingId));
+        long loopId = database.findings().findLoopId(findingId).orElseThrow(notFoundProblem);
+        Loop loop = loopAuthorizer.require(requester, Permission.WRITE, loopId, notFoundProblem);
+        // The thread may have been discussed or resolved since the loop's last pass.
+        Snapshot snapshot = lookups.fetchSnapshot(loop);
+        checkStillOpen(snapshot, loopId, findingId);
+        return FindingView.of(commitAndWake(() -> manualDecisionHandler.apply(
+                loopLifecycle.lock(loopId), snapshot, findingId, decision, requester.asActor())));
+    }
+
+    private void checkStillOpen(Snapshot snapshot, long loopId, long findingId) {
+        if (!snapshot.pullRequest().isOpen()) {
+            throw Problem.conflict(
+                    "The pull request is closed, so there is nothing to decide. Dismiss the loop, or reopen the pull request.");
+        }
+        Finding finding = database.load(loopLifecycle.find(loopId)).finding(findingId);
+        if (finding.remark().hasThread()
+                && snapshot.threadOf(finding).map(ReviewThread::resolved).orElse(true)) {
+            database.inTransaction(() -> {
+                Loop loop = loopLifecycle.lock(loopId);
+                database.findings()
+                        .setThreadStatus(
+                                findingId,
+                                new Finding.ThreadState(
+                                        false,
+                                        finding.threadState().claim(),
+                                        finding.threadState().latest()));
+                return loopLifecycle.recountNeedsYou(loop);
+            });
+            throw Problem.conflict(
+                    "That thread is resolved on GitHub, so it no longer needs you. To take it up again, reopen it and register the pull request again.");
+        }
+    }
+
+    /** Overrides the verdict of the latest recap. */
+    public LoopView giveVerdict(Requester requester, long loopId, Recap.Verdict verdict, List<Integer> revertRounds) {
+        loopAuthorizer.requireWrite(requester, loopId);
+        return views.of(commitAndWake(() -> {
+            Loop loop = loopLifecycle.lock(loopId);
+            LoopState state = loop.status().state();
+            if (database.recaps().findByLoop(loopId).isEmpty() || !(state.isRunning() || state.canResume())) {
+                throw Problem.conflict(
+                        "Loop %d has no recap that a verdict could change. Pause, stop or resume it instead."
+                                .formatted(loopId));
+            }
+            checkRounds(loop, verdict, revertRounds);
+            database.recaps().setManualVerdict(loopId, verdict, revertRounds, requester.asActor());
+            database.auditRecords()
+                    .add(
+                            loopId,
+                            requester
+                                    .auditEvent("Gave the verdict %s.".formatted(verdict))
+                                    .with("rounds", revertRounds.isEmpty() ? null : revertRounds));
+            if (verdict == Recap.Verdict.REVERT_AND_SHIP) {
+                reverts.schedule(database.load(loop), change -> revertRounds.contains(change.round()));
+            } else {
+                reverts.cancel(database.load(loop));
+            }
+            if (verdict == Recap.Verdict.CONTINUE) {
+                return state.canResume()
+                        ? loopLifecycle.start(
+                                loop,
+                                loop.options(),
+                                "Continuing, as %s said to."
+                                        .formatted(requester.asActor().publicName()))
+                        : loop;
+            }
+            if (verdict == Recap.Verdict.HAND_OFF && state == LoopState.HANDED_OFF) {
+                // The loop is already handed off, and the person has now acknowledged that.
+                database.loops().dismiss(loopId);
+                return loop;
+            }
+            return continueUnlessStopped(
+                    loop,
+                    "The verdict of %s is %s.".formatted(requester.asActor().publicName(), verdict));
+        }));
+    }
+
+    /** A loop that a person paused or stopped stays that way, and acts on the request when it is resumed. */
+    private Loop continueUnlessStopped(Loop loop, String reason) {
+        LoopState state = loop.status().state();
+        return state == LoopState.PAUSED || state == LoopState.STOPPED
+                ? loopLifecycle.updateReason(loop, reason + " That waits until the loop is resumed.")
+                : loopLifecycle.continueRun(loop, reason);
+    }
+
+    /**
+     * Requests a revert of one of our commits, or of the latest if {@code commit} is null. An attempt to fix the latest
+     * commit's failed checks is reverted with it.
+     */
+    public LoopView revert(Requester requester, long loopId, @Nullable String commit) {
+        loopAuthorizer.requireWrite(requester, loopId);
+        return views.of(commitAndWake(() -> {
+            Loop loop = loopLifecycle.lock(loopId);
+            StoredLoop stored = database.load(loop);
+            if (loop.status().state() == LoopState.CLOSED || loop.options().mode() == Mode.DRY_RUN) {
+                throw Problem.conflict(
+                        "Loop %d is closed or a dry run, and so writes nothing. Revert by hand, or register the pull request again."
+                                .formatted(loopId));
+            }
+            Predicate<Change> matchesCommit = change -> commit == null
+                    || (commit.length() >= 7
+                            && requireNonNull(change.commit()).value().startsWith(commit));
+            List<Change> changes = stored.latestFixes().stream().anyMatch(matchesCommit)
+                    ? stored.latestFixes()
+                    : stored.unrevertedFixes().stream().filter(matchesCommit).toList();
+            if (changes.isEmpty()) {
+                throw Problem.conflict(
+                        "Loop %d has no such commit to revert. Its rounds list the commits that it pushed; each can be reverted once."
+                                .formatted(loopId));
+            }
+            reverts.schedule(
+                    stored, change -> changes.contains(change) || change.revertState() == Change.RevertState.TO_REVERT);
+            database.auditRecords()
+                    .add(
+                            loopId,
+                            requester
+                                    .auditEvent("Asked for a revert.")
+                                    .with(
+                                            "commits",
+                                            changes.stream().map(Change::commit).toList()));
+            return continueUnlessStopped(loop, "A person asked to have our commit reverted.");
+        }));
+    }
+
+    private void checkRounds(Loop loop, Recap.Verdict verdict, List<Integer> revertRounds) {
+        List<Integer> pushedRounds = database.load(loop).unrevertedFixes().stream()
+                .map(Change::round)
+                .distinct()
+                .toList();
+        boolean reverts = verdict == Recap.Verdict.REVERT_AND_SHIP;
+        if (reverts == revertRounds.isEmpty() || !new HashSet<>(pushedRounds).containsAll(revertRounds)) {
+            throw Problem.invalid(
+                    "revertRounds goes with REVERT_AND_SHIP only, and names rounds in which ReviewLoop pushed: %s."
+                            .formatted(pushedRounds));
+        }
+    }
+
+    private <T> T commitAndWake(Supplier<T> change) {
+        T result = database.inTransaction(change);
+        passScheduler.wakeDue();
+        return result;
+    }
+}

@@ -1,0 +1,170 @@
+package io.reviewloop.loop.service;
+
+import io.reviewloop.access.Requester;
+import io.reviewloop.github.Permission;
+import io.reviewloop.guard.AuditedToolCallGuard;
+import io.reviewloop.guard.GuardDenialStore;
+import io.reviewloop.guard.Refusal;
+import io.reviewloop.guard.ToolCall;
+import io.reviewloop.guard.ToolCaller;
+import io.reviewloop.loop.store.LoopDatabase;
+import io.reviewloop.platform.Problem;
+import io.reviewloop.platform.messages.TextFormat;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Service;
+
+/** Lets people's own agent CLIs ask the guard about tool calls, and lets people answer held calls. */
+@Service
+public class GuardService {
+    public static final int DEFAULT_GRANT_MINUTES = 60;
+    private static final int MAX_GRANT_MINUTES = 24 * 60;
+
+    private final AuditedToolCallGuard auditedToolCallGuard;
+    private final GuardDenialStore guardDenialStore;
+    private final LoopDatabase database;
+    private final Clock clock;
+    private final LoopAuthorizer loopAuthorizer;
+
+    GuardService(
+            AuditedToolCallGuard auditedToolCallGuard,
+            GuardDenialStore guardDenialStore,
+            LoopDatabase database,
+            Clock clock,
+            LoopAuthorizer loopAuthorizer) {
+        this.auditedToolCallGuard = auditedToolCallGuard;
+        this.guardDenialStore = guardDenialStore;
+        this.database = database;
+        this.clock = clock;
+        this.loopAuthorizer = loopAuthorizer;
+    }
+
+    /**
+     * Checks a call from a person's own CLI, which belongs to no loop. Denials lead to quarantines, so only an operator
+     * may name another user, or a repository without having write access to it.
+     */
+    public Optional<Refusal> check(
+            Requester requester, String user, String workspace, @Nullable String repository, ToolCall call) {
+        requester.requireFullScope();
+        String caller =
+                requester.isOperator() ? user : requester.person().orElseThrow().login();
+        String name = ToolCaller.OWN_CLI + TextFormat.truncate(caller.replaceAll("[^\\w.@-]", "_"), 100);
+        boolean mayNameRepository =
+                repository != null && RepositoryName.isValid(repository) && requester.mayWrite(repository);
+        return auditedToolCallGuard.check(
+                new ToolCaller(name, TextFormat.replaceNul(workspace), mayNameRepository ? repository : null, null),
+                call);
+    }
+
+    /**
+     * Lists the held calls that the requester may answer, newest first. Only an operator may answer a call outside any
+     * loop.
+     */
+    public List<Refusal> held(Requester requester, int limit) {
+        return guardDenialStore.held(requester.writable(), limit);
+    }
+
+    /** Lists the grants in force that the requester may withdraw. */
+    public List<Refusal> granted(Requester requester) {
+        return guardDenialStore.listActiveGrants(requester.writable(), clock.instant());
+    }
+
+    public int countHeld(Requester requester) {
+        return guardDenialStore.countHeld(requester.writable());
+    }
+
+    /** Lists a loop's held calls, newest first. */
+    public List<Refusal> listHeldByLoop(Requester requester, long loopId, int limit) {
+        return guardDenialStore.listHeldByLoop(
+                loopAuthorizer.requireRead(requester, loopId).id(), limit);
+    }
+
+    public Refusal getDenial(Requester requester, String id) {
+        return find(requester, Permission.READ, id);
+    }
+
+    private Refusal find(Requester requester, Permission needed, String id) {
+        Supplier<Problem> notFoundProblem = () ->
+                Problem.notFound("There is no decision \"%s\". `reviewloop guard list` shows the calls that are held."
+                        .formatted(TextFormat.truncate(id, 60)));
+        Refusal refusal = guardDenialStore
+                .find(TextFormat.replaceNul(id.strip().toLowerCase(Locale.ROOT)))
+                .orElseThrow(notFoundProblem);
+        if (refusal.loopId() == null) {
+            requester.requireOperator(needed);
+        } else {
+            loopAuthorizer.require(requester, needed, refusal.loopId(), notFoundProblem);
+        }
+        return refusal;
+    }
+
+    /** Allows the same caller to make the same call, in the same loop or workspace, for the given number of minutes. */
+    public Refusal grant(Requester requester, String id, int minutes) {
+        if (minutes < 1 || minutes > MAX_GRANT_MINUTES) {
+            throw Problem.invalid(
+                    "An exception lasts from 1 to %d minutes, not %d.".formatted(MAX_GRANT_MINUTES, minutes));
+        }
+        return answer(
+                requester,
+                id,
+                Refusal.State.GRANTED,
+                clock.instant().truncatedTo(ChronoUnit.SECONDS).plus(Duration.ofMinutes(minutes)),
+                "Granted an exception for");
+    }
+
+    public Refusal dismiss(Requester requester, String id) {
+        return answer(requester, id, Refusal.State.DISMISSED, null, "Dismissed");
+    }
+
+    /** Ends a grant immediately. If the call is made again, it is held again. */
+    public Refusal withdraw(Requester requester, String id) {
+        Refusal granted = find(requester, Permission.WRITE, id);
+        return database.inTransaction(() -> {
+            Refusal withdrawn = guardDenialStore
+                    .withdrawGrant(granted.id(), clock.instant())
+                    .orElseThrow(() -> Problem.conflict(
+                            "%s has no exception in force, so there is none to withdraw. `reviewloop guard list` shows those that are."
+                                    .formatted(granted.id())));
+            audit(requester, "Withdrew the exception for", withdrawn);
+            return withdrawn;
+        });
+    }
+
+    private Refusal answer(
+            Requester requester, String id, Refusal.State state, @Nullable Instant expiresAt, String verb) {
+        Refusal held = find(requester, Permission.WRITE, id);
+        return database.inTransaction(() -> {
+            Refusal answered = guardDenialStore
+                    .answer(held.id(), state, expiresAt)
+                    .orElseThrow(() -> notHeld(guardDenialStore.find(held.id()).orElse(held)));
+            audit(requester, verb, answered);
+            return answered;
+        });
+    }
+
+    private void audit(Requester requester, String verb, Refusal call) {
+        database.auditRecords()
+                .add(
+                        call.loopId(),
+                        requester
+                                .auditEvent("%s the held call %s %s".formatted(verb, call.tool(), call.arguments()))
+                                .with("decision", call.id())
+                                .with("until", call.expiresAt()));
+    }
+
+    private static Problem notHeld(Refusal refusal) {
+        return Problem.conflict(
+                refusal.state() == Refusal.State.DENIED
+                        ? "%s is a denial by the rule %s, which takes no exception. Do it yourself, or change the policy."
+                                .formatted(refusal.id(), refusal.rule())
+                        : "%s was %s already. If the call is held again, it gets a new id."
+                                .formatted(refusal.id(), refusal.state().name().toLowerCase(Locale.ROOT)));
+    }
+}

@@ -1,0 +1,48 @@
+package io.reviewloop.loop.service;
+
+import io.reviewloop.github.PullRequest;
+import io.reviewloop.github.client.GitHubException;
+import io.reviewloop.loop.Loop;
+import io.reviewloop.loop.LoopPolicy;
+import io.reviewloop.loop.repository.RepositoryIdentityTracker;
+import io.reviewloop.platform.Problem;
+import io.reviewloop.worker.Worker;
+import io.reviewloop.workspace.confinement.BuildLauncher;
+import java.util.Locale;
+import java.util.Optional;
+import org.springframework.stereotype.Component;
+
+/** Checks whether a pull request may have a loop. */
+@Component
+public record LoopAdmissionCheck(
+        LoopPolicy.Limits limits, BuildLauncher builds, Worker worker, RepositoryIdentityTracker known) {
+    public void requireAdmissible(PullRequest pullRequest, Loop.Options options) {
+        if (!pullRequest.isOpen()) {
+            throw new Problem(
+                    Problem.Kind.REFUSED,
+                    "%s is %s. Only an open pull request can be registered."
+                            .formatted(
+                                    pullRequest.ref(),
+                                    pullRequest.state().name().toLowerCase(Locale.ROOT)));
+        }
+        identifyRepository(pullRequest);
+        Optional<String> rejectionReason = limits.privacy()
+                .findViolation(pullRequest, options)
+                .or(() -> builds.placementOf(known.targetOf(pullRequest)).rejectionReason())
+                .or(() -> worker.rejectionReason(pullRequest));
+        if (rejectionReason.isPresent()) {
+            throw new Problem(Problem.Kind.REFUSED, rejectionReason.get());
+        }
+    }
+
+    private void identifyRepository(PullRequest pullRequest) {
+        try {
+            known.recordRepositoryOf(pullRequest);
+        } catch (GitHubException e) {
+            throw new Problem(
+                    Problem.Kind.UPSTREAM,
+                    "GitHub did not say which repositories the verify profiles name, so %s was not registered. Try again."
+                            .formatted(pullRequest.ref()));
+        }
+    }
+}

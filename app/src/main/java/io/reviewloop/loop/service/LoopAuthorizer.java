@@ -1,0 +1,39 @@
+package io.reviewloop.loop.service;
+
+import io.reviewloop.access.Requester;
+import io.reviewloop.github.Permission;
+import io.reviewloop.loop.Loop;
+import io.reviewloop.loop.repository.RepositoryIdentityStore;
+import io.reviewloop.loop.store.LoopDatabase;
+import io.reviewloop.platform.Problem;
+import java.util.function.Supplier;
+import org.springframework.stereotype.Component;
+
+/**
+ * Loads a loop after checking the requester's permission. The check may call GitHub, so it must run outside any
+ * transaction.
+ */
+@Component
+record LoopAuthorizer(LoopDatabase database, RepositoryIdentityStore repositories) {
+    Loop requireRead(Requester requester, long loopId) {
+        return require(requester, Permission.READ, loopId, () -> Problem.noLoop(loopId));
+    }
+
+    Loop requireWrite(Requester requester, long loopId) {
+        return require(requester, Permission.WRITE, loopId, () -> Problem.noLoop(loopId));
+    }
+
+    /**
+     * Checks access to a part of a loop, such as a finding. {@code notFoundProblem} supplies the error for a part that
+     * does not exist.
+     */
+    Loop require(Requester requester, Permission needed, long loopId, Supplier<Problem> notFoundProblem) {
+        Loop loop = database.loops().find(loopId).orElseThrow(notFoundProblem);
+        requester.require(
+                needed,
+                loop.ref().repository(),
+                repositories.findRepositoryId(loop).orElse(null),
+                notFoundProblem);
+        return loop;
+    }
+}

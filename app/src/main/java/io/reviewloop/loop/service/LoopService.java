@@ -1,0 +1,197 @@
+package io.reviewloop.loop.service;
+
+import io.reviewloop.access.Requester;
+import io.reviewloop.github.Permission;
+import io.reviewloop.github.PullRequestRef;
+import io.reviewloop.github.client.GitHubClientRegistry;
+import io.reviewloop.guard.audit.Actor;
+import io.reviewloop.loop.Loop;
+import io.reviewloop.loop.LoopState;
+import io.reviewloop.loop.LoopView;
+import io.reviewloop.loop.Mode;
+import io.reviewloop.loop.Round;
+import io.reviewloop.loop.runtime.PassScheduler;
+import io.reviewloop.loop.steps.LoopLifecycle;
+import io.reviewloop.loop.steps.LoopViewFactory;
+import io.reviewloop.loop.store.LoopDatabase;
+import io.reviewloop.loop.store.LoopSearchStore;
+import io.reviewloop.platform.Problem;
+import io.reviewloop.review.FindingView;
+import io.reviewloop.worker.Recap;
+import java.time.Clock;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Service;
+
+/** Registers, pauses, stops, resumes and lists loops. A caller's mistake is reported as a {@link Problem}. */
+@Service
+public class LoopService {
+    /** {@code created} is false if the pull request already had a loop. */
+    public record Registration(LoopView loop, boolean created) {}
+
+    private final LoopRegistrar loopRegistrar;
+    private final LoopDatabase database;
+    private final LoopViewFactory views;
+    private final PassScheduler passScheduler;
+    private final LoopLifecycle loopLifecycle;
+    private final Clock clock;
+    private final LoopAuthorizer loopAuthorizer;
+    private final LoopSearchStore search;
+    private final GitHubClientRegistry githubs;
+
+    LoopService(
+            LoopRegistrar loopRegistrar,
+            LoopDatabase database,
+            LoopViewFactory views,
+            PassScheduler passScheduler,
+            LoopLifecycle loopLifecycle,
+            Clock clock,
+            LoopAuthorizer loopAuthorizer,
+            LoopSearchStore search,
+            GitHubClientRegistry githubs) {
+        this.loopRegistrar = loopRegistrar;
+        this.database = database;
+        this.views = views;
+        this.passScheduler = passScheduler;
+        this.loopLifecycle = loopLifecycle;
+        this.clock = clock;
+        this.loopAuthorizer = loopAuthorizer;
+        this.search = search;
+        this.githubs = githubs;
+    }
+
+    /**
+     * Registers a pull request. If its loop has ended, the loop restarts with these options. Any other existing loop is
+     * unchanged.
+     */
+    public Registration register(Requester requester, String pullRequestText, Loop.Options options) {
+        requester.require(
+                Permission.WRITE,
+                PullRequestRef.parse(pullRequestText, githubs.host().web()).repository());
+        return loopRegistrar.register(
+                pullRequestText,
+                options,
+                requester.asActor(),
+                ended -> loopLifecycle.start(ended, options, "Registered again."));
+    }
+
+    /**
+     * Like {@link #register}, for a form, but fails if an existing loop has a different mode or does not follow as
+     * requested. Someone who asked for a dry run must not mistake a loop that pushes for one.
+     */
+    public LoopView start(Requester requester, String pullRequestText, Loop.Options options) {
+        LoopView loop = register(requester, pullRequestText, options).loop();
+        if (loop.mode() != options.mode()) {
+            throw Problem.conflict(
+                    "That pull request has a loop already, which goes on in %s mode. To change the mode, stop the loop and run it again."
+                            .formatted(loop.mode()));
+        }
+        if (options.follow() && !loop.follow()) {
+            throw Problem.conflict(
+                    "That pull request has a loop already, which does not follow it. To change that, stop the loop and start it here again.");
+        }
+        return loop;
+    }
+
+    /** Restarts a loop in the given mode, keeping its other options. */
+    public LoopView restart(Requester requester, long id, Mode mode) {
+        Loop loop = loopAuthorizer.requireWrite(requester, id);
+        Loop.Options previousOptions = loop.options();
+        return start(
+                requester,
+                loop.url(),
+                new Loop.Options(
+                        mode,
+                        previousOptions.singleIteration(),
+                        previousOptions.effort(),
+                        previousOptions.follow(),
+                        previousOptions.allowConfidential()));
+    }
+
+    /**
+     * Registers a pull request named at start-up. Each restart of the service names it again, so its loop keeps its
+     * options and a stopped loop stays stopped.
+     */
+    public LoopView registerAtStart(String pullRequestText) {
+        return loopRegistrar
+                .register(
+                        pullRequestText,
+                        Loop.Options.of(Mode.AUTO),
+                        Actor.person("whoever started the service"),
+                        ended -> ended.status().state() == LoopState.STOPPED
+                                ? ended
+                                : loopLifecycle.start(ended, ended.options(), "Registered again."))
+                .loop();
+    }
+
+    public LoopView pause(Requester requester, long id) {
+        return pauseOrStop(
+                requester,
+                id,
+                LoopState.PAUSED,
+                "Paused by %s. Resume to go on.".formatted(requester.asActor().publicName()));
+    }
+
+    public LoopView stop(Requester requester, long id) {
+        return pauseOrStop(
+                requester,
+                id,
+                LoopState.STOPPED,
+                "Stopped by %s. Resume, or register the pull request again, to go on."
+                        .formatted(requester.asActor().publicName()));
+    }
+
+    private LoopView pauseOrStop(Requester requester, long id, LoopState state, String reason) {
+        loopAuthorizer.requireWrite(requester, id);
+        return database.inTransaction(
+                () -> views.of(loopLifecycle.pauseOrStop(loopLifecycle.lock(id), state, reason, requester.asActor())));
+    }
+
+    public LoopView resume(Requester requester, long id) {
+        loopAuthorizer.requireWrite(requester, id);
+        Loop resumed = database.inTransaction(() -> loopLifecycle.resume(
+                loopLifecycle.lock(id),
+                "Resumed by %s.".formatted(requester.asActor().publicName()),
+                requester.asActor(),
+                clock.instant()));
+        passScheduler.wakeDue();
+        return views.of(resumed);
+    }
+
+    public LoopView get(Requester requester, long id) {
+        return views.of(loopAuthorizer.requireRead(requester, id));
+    }
+
+    public List<LoopView> list(
+            Requester requester, @Nullable LoopState state, @Nullable String repository, long afterId, int limit) {
+        return search.list(requester.readable(), state, RepositoryName.asFilter(repository), afterId, limit).stream()
+                .map(views::of)
+                .toList();
+    }
+
+    public List<FindingView> findings(Requester requester, long id, long afterId, int limit) {
+        return database
+                .findings()
+                .list(loopAuthorizer.requireRead(requester, id).id(), afterId, limit)
+                .stream()
+                .map(FindingView::of)
+                .toList();
+    }
+
+    public List<Round> rounds(Requester requester, long id, long afterRound, int limit) {
+        return database.load(loopAuthorizer.requireRead(requester, id)).rounds().stream()
+                .filter(round -> round.round() > afterRound)
+                .limit(limit)
+                .toList();
+    }
+
+    public List<Recap> recaps(Requester requester, long id, long afterRound, int limit) {
+        return database
+                .recaps()
+                .findByLoop(loopAuthorizer.requireRead(requester, id).id())
+                .stream()
+                .filter(recap -> recap.round() > afterRound)
+                .limit(limit)
+                .toList();
+    }
+}

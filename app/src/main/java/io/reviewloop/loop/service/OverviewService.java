@@ -1,0 +1,126 @@
+package io.reviewloop.loop.service;
+
+import io.reviewloop.access.Requester;
+import io.reviewloop.github.Permission;
+import io.reviewloop.github.client.GitHubClientRegistry;
+import io.reviewloop.github.ratelimit.ApiQuota;
+import io.reviewloop.loop.Change;
+import io.reviewloop.loop.Loop;
+import io.reviewloop.loop.LoopAttentionView;
+import io.reviewloop.loop.LoopState;
+import io.reviewloop.loop.LoopView;
+import io.reviewloop.loop.Mode;
+import io.reviewloop.loop.Status;
+import io.reviewloop.loop.steps.LoopViewFactory;
+import io.reviewloop.loop.store.LoopDatabase;
+import io.reviewloop.loop.store.LoopSearchStore;
+import io.reviewloop.platform.Lists;
+import io.reviewloop.platform.messages.TextFormat;
+import io.reviewloop.review.Finding;
+import io.reviewloop.review.FindingView;
+import io.reviewloop.worker.Recap;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Service;
+
+/** Finds loops, and reports what each one needs from a person. */
+@Service
+public class OverviewService {
+    public record Listing<T>(List<T> items, int total) {}
+
+    private final LoopDatabase database;
+    private final LoopSearchStore search;
+    private final LoopViewFactory views;
+    private final GitHubClientRegistry githubs;
+
+    private final LoopAuthorizer loopAuthorizer;
+
+    OverviewService(
+            LoopDatabase database,
+            LoopSearchStore search,
+            LoopViewFactory views,
+            GitHubClientRegistry githubs,
+            LoopAuthorizer loopAuthorizer) {
+        this.database = database;
+        this.search = search;
+        this.views = views;
+        this.githubs = githubs;
+        this.loopAuthorizer = loopAuthorizer;
+    }
+
+    /** Lists the loops that need a person, limited to those that the requester may write to. */
+    public Listing<LoopAttentionView> needsYou(Requester requester, int offset, int limit) {
+        LoopSearchStore.SearchResult searchResult = search.findNeedingAttention(requester.writable(), offset, limit);
+        return new Listing<>(searchResult.loops().stream().map(this::attention).toList(), searchResult.total());
+    }
+
+    /** Lists the same loops as {@link #needsYou}, without their details. */
+    public Listing<LoopView> listNeedingAttention(Requester requester, int limit) {
+        return listing(search.findNeedingAttention(requester.writable(), 0, limit));
+    }
+
+    private Listing<LoopView> listing(LoopSearchStore.SearchResult searchResult) {
+        return new Listing<>(searchResult.loops().stream().map(views::of).toList(), searchResult.total());
+    }
+
+    public Listing<LoopView> search(
+            Requester requester, String text, @Nullable LoopState state, int offset, int limit) {
+        return listing(search.search(requester.readable(), TextFormat.replaceNul(text.strip()), state, offset, limit));
+    }
+
+    public LoopAttentionView attention(Requester requester, long id) {
+        return attention(loopAuthorizer.requireRead(requester, id));
+    }
+
+    private LoopAttentionView attention(Loop loop) {
+        Status status = loop.status();
+        List<Change> changes = database.changes().findByLoop(loop.id());
+        boolean writes = status.state() != LoopState.CLOSED && loop.options().mode() != Mode.DRY_RUN;
+        List<Change> revertible =
+                writes ? changes.stream().filter(Change::isUnrevertedFix).toList() : List.of();
+        return new LoopAttentionView(
+                views.of(loop),
+                escalations(loop),
+                status.proposalId() == null ? null : database.proposals().getView(status.proposalId()),
+                recapThatStopped(loop).orElse(null),
+                Lists.last(revertible).map(Change::commit).orElse(null),
+                revertible.stream().map(Change::round).distinct().toList(),
+                status.state().hasEnded()
+                        && Lists.last(changes).filter(Change::isUnpushed).isPresent(),
+                loop.isLive());
+    }
+
+    private List<FindingView> escalations(Loop loop) {
+        if (loop.status().needsYou() == 0 || loop.status().state() == LoopState.CLOSED) {
+            return List.of();
+        }
+        return database.findings().list(loop.id(), 0, Integer.MAX_VALUE).stream()
+                .filter(Finding::needsYou)
+                .map(FindingView::of)
+                .toList();
+    }
+
+    private Optional<Recap> recapThatStopped(Loop loop) {
+        if (loop.status().state() != LoopState.HANDED_OFF) {
+            return Optional.empty();
+        }
+        return database.recaps().findByLoop(loop.id()).stream()
+                .filter(recap -> !recap.letsLoopGoOn())
+                .findFirst();
+    }
+
+    /** Removes a loop from "needs you" until its status changes. */
+    public void dismiss(Requester requester, long id) {
+        loopAuthorizer.requireWrite(requester, id);
+        database.transactions().executeWithoutResult(transaction -> {
+            database.loops().dismiss(id);
+            database.auditRecords().add(id, requester.auditEvent("Dismissed the loop from \"needs you\"."));
+        });
+    }
+
+    public Optional<ApiQuota> budget(Requester requester) {
+        requester.requireOperator(Permission.READ);
+        return githubs.lowestQuota();
+    }
+}

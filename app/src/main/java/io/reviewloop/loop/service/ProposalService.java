@@ -1,0 +1,117 @@
+package io.reviewloop.loop.service;
+
+import io.reviewloop.access.Requester;
+import io.reviewloop.loop.Change;
+import io.reviewloop.loop.Loop;
+import io.reviewloop.loop.LoopState;
+import io.reviewloop.loop.LoopView;
+import io.reviewloop.loop.ProposalView;
+import io.reviewloop.loop.runtime.PassScheduler;
+import io.reviewloop.loop.steps.LoopLifecycle;
+import io.reviewloop.loop.steps.LoopViewFactory;
+import io.reviewloop.loop.steps.RevertScheduler;
+import io.reviewloop.loop.store.FixerResultStore;
+import io.reviewloop.loop.store.LoopDatabase;
+import io.reviewloop.platform.Problem;
+import java.util.Optional;
+import org.springframework.stereotype.Service;
+
+/** Lets people view, approve and reject a round's proposal. */
+@Service
+public class ProposalService {
+
+    private final LoopDatabase database;
+    private final LoopLifecycle loopLifecycle;
+    private final PullRequestLookup lookups;
+    private final RevertScheduler reverts;
+    private final LoopViewFactory views;
+    private final PassScheduler passScheduler;
+    private final LoopAuthorizer loopAuthorizer;
+    private final FixerResultStore fixerResults;
+
+    ProposalService(
+            LoopDatabase database,
+            LoopLifecycle loopLifecycle,
+            PullRequestLookup lookups,
+            RevertScheduler reverts,
+            LoopViewFactory views,
+            PassScheduler passScheduler,
+            LoopAuthorizer loopAuthorizer,
+            FixerResultStore fixerResults) {
+        this.fixerResults = fixerResults;
+        this.database = database;
+        this.loopLifecycle = loopLifecycle;
+        this.lookups = lookups;
+        this.reverts = reverts;
+        this.views = views;
+        this.passScheduler = passScheduler;
+        this.loopAuthorizer = loopAuthorizer;
+    }
+
+    /** Returns the proposal that waits for approval, or what a dry run would have written. */
+    public ProposalView get(Requester requester, long loopId) {
+        return Optional.ofNullable(
+                        loopAuthorizer.requireRead(requester, loopId).status().proposalId())
+                .map(database.proposals()::getView)
+                .orElseThrow(() -> Problem.notFound(
+                        "Loop %d has no proposal. It has one while its proposalId is set.".formatted(loopId)));
+    }
+
+    public LoopView approve(Requester requester, long loopId, String proposalId) {
+        // The rules would ignore an approval of an expired proposal anyway. Checking the head now tells the person
+        // immediately.
+        Loop loop = requirePendingProposal(loopAuthorizer.requireWrite(requester, loopId), proposalId);
+        if (lookups.findHead(loop)
+                .filter(head ->
+                        !head.equals(database.proposals().getView(proposalId).headOid()))
+                .isPresent()) {
+            passScheduler.wake(loopId);
+            throw Problem.conflict(
+                    "That proposal has lapsed: the head has moved since. A new one follows; look at it before you approve.");
+        }
+        Loop approved = database.inTransaction(() -> {
+            Loop locked = requirePendingProposal(loopLifecycle.lock(loopId), proposalId);
+            database.proposals().approve(proposalId);
+            database.auditRecords()
+                    .add(loopId, requester.auditEvent("Approved the round.").with("proposal", proposalId));
+            return loopLifecycle.continueRun(locked, "Approved by a person.");
+        });
+        passScheduler.wakeDue();
+        return views.of(approved);
+    }
+
+    public LoopView reject(Requester requester, long loopId, String proposalId) {
+        loopAuthorizer.requireWrite(requester, loopId);
+        return views.of(database.inTransaction(() -> {
+            Loop loop = requirePendingProposal(loopLifecycle.lock(loopId), proposalId);
+            database.auditRecords()
+                    .add(loopId, requester.auditEvent("Rejected the round.").with("proposal", proposalId));
+            reverts.cancel(database.load(loop));
+            fixerResults.deleteByLoop(loopId);
+            database.load(loop)
+                    .changes(Change.State.PREPARED)
+                    .forEach(change -> database.changes().discard(loop, change));
+            database.proposals()
+                    .getView(proposalId)
+                    .replies()
+                    .forEach(reply -> database.findings().clearAutomaticDecision(reply.findingId()));
+            return loopLifecycle.changeState(
+                    loop,
+                    LoopState.PAUSED,
+                    "A person rejected the proposal, and nothing of it was written. Resume to have it worked out again.");
+        }));
+    }
+
+    private static Loop requirePendingProposal(Loop loop, String proposalId) {
+        if (loop.status().state() != LoopState.AWAITING_APPROVAL) {
+            throw Problem.conflict(
+                    "Loop %d is %s, so that proposal has lapsed or was dealt with. Wait until the loop awaits approval again."
+                            .formatted(loop.id(), loop.status().state()));
+        }
+        if (!proposalId.equals(loop.status().proposalId())) {
+            throw Problem.conflict(
+                    "That proposal has lapsed, or its id is mistyped: another is pending. Look at that one, and answer it.");
+        }
+        return loop;
+    }
+}

@@ -1,0 +1,52 @@
+package io.reviewloop.loop.service;
+
+import io.reviewloop.github.PullRequest;
+import io.reviewloop.github.PullRequestRef;
+import io.reviewloop.github.Snapshot;
+import io.reviewloop.github.client.GitHubClientRegistry;
+import io.reviewloop.github.client.GitHubException;
+import io.reviewloop.loop.Loop;
+import io.reviewloop.platform.Problem;
+import io.reviewloop.platform.ids.CommitId;
+import java.util.Optional;
+import org.springframework.stereotype.Component;
+
+/** Reads pull requests from GitHub during a request, and turns failures into messages for the caller. */
+@Component
+record PullRequestLookup(GitHubClientRegistry githubs) {
+    PullRequest lookUp(String pullRequestText) {
+        PullRequestRef ref =
+                PullRequestRef.parse(pullRequestText, githubs.host().web());
+        return find(ref)
+                .orElseThrow(() -> Problem.notFound(
+                        "GitHub has no pull request %s that the service's token can see. Check the number, and that the token has access to %s."
+                                .formatted(ref, ref.repository())));
+    }
+
+    Snapshot fetchSnapshot(Loop loop) {
+        try {
+            return githubs.clientFor(loop.ref()).snapshot(loop.nodeId());
+        } catch (GitHubException e) {
+            throw new Problem(
+                    Problem.Kind.UPSTREAM,
+                    "%s could not be read, so nothing was done. %s".formatted(loop.ref(), e.getMessage()));
+        }
+    }
+
+    /** Returns empty if the pull request cannot be read from GitHub at the moment. */
+    Optional<CommitId> findHead(Loop loop) {
+        try {
+            return githubs.clientFor(loop.ref()).find(loop.ref()).map(PullRequest::headOid);
+        } catch (GitHubException e) {
+            return Optional.empty();
+        }
+    }
+
+    private Optional<PullRequest> find(PullRequestRef ref) {
+        try {
+            return githubs.clientFor(ref).findWithinLimits(ref);
+        } catch (GitHubException e) {
+            throw new Problem(Problem.Kind.UPSTREAM, "%s could not be looked up. %s".formatted(ref, e.getMessage()));
+        }
+    }
+}

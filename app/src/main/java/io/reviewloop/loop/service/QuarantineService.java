@@ -1,0 +1,130 @@
+package io.reviewloop.loop.service;
+
+import io.reviewloop.access.Requester;
+import io.reviewloop.github.Permission;
+import io.reviewloop.guard.AuditedToolCallGuard;
+import io.reviewloop.guard.GuardDenialStore;
+import io.reviewloop.guard.Quarantine;
+import io.reviewloop.guard.QuarantineStore;
+import io.reviewloop.guard.ToolCaller;
+import io.reviewloop.loop.store.LoopDatabase;
+import io.reviewloop.platform.Problem;
+import io.reviewloop.platform.messages.TextFormat;
+import io.reviewloop.worker.Worker;
+import java.time.Clock;
+import java.util.List;
+import java.util.Locale;
+import org.springframework.stereotype.Service;
+
+/** Lets people quarantine a repository or a worker, which restricts it to read-only tools, and release it again. */
+@Service
+public class QuarantineService {
+    private static final int MAX_REASON_LENGTH = 200;
+
+    private final QuarantineStore quarantines;
+    private final GuardDenialStore guardDenialStore;
+    private final AuditedToolCallGuard auditedToolCallGuard;
+    private final Worker worker;
+    private final LoopDatabase database;
+    private final Clock clock;
+    private final LoopAuthorizer loopAuthorizer;
+
+    QuarantineService(
+            QuarantineStore quarantines,
+            GuardDenialStore guardDenialStore,
+            AuditedToolCallGuard auditedToolCallGuard,
+            Worker worker,
+            LoopDatabase database,
+            Clock clock,
+            LoopAuthorizer loopAuthorizer) {
+        this.quarantines = quarantines;
+        this.guardDenialStore = guardDenialStore;
+        this.auditedToolCallGuard = auditedToolCallGuard;
+        this.worker = worker;
+        this.database = database;
+        this.clock = clock;
+        this.loopAuthorizer = loopAuthorizer;
+    }
+
+    /** Lists the quarantines that the requester may release. */
+    public List<Quarantine> list(Requester requester) {
+        return quarantines.findAll().stream()
+                .filter(each -> each.kind() == Quarantine.Kind.WORKER
+                        ? requester.isOperator()
+                        : requester.mayWrite(each.name()))
+                .toList();
+    }
+
+    /** Lists the quarantines of the loop's repository and of its worker. */
+    public List<Quarantine> listForLoop(Requester requester, long loopId) {
+        String repository = loopAuthorizer.requireRead(requester, loopId).ref().repository();
+        return quarantines.findAll().stream()
+                .filter(each -> each.name()
+                        .equalsIgnoreCase(each.kind() == Quarantine.Kind.WORKER ? worker.name() : repository))
+                .toList();
+    }
+
+    private static void requireWrite(Requester requester, Quarantine.Kind kind, String name) {
+        if (kind == Quarantine.Kind.REPOSITORY && RepositoryName.isValid(name)) {
+            requester.require(Permission.WRITE, name);
+        } else {
+            requester.requireOperator(Permission.WRITE);
+        }
+    }
+
+    public void impose(Requester requester, Quarantine.Kind kind, String rawName, String reason) {
+        String name = normalise(rawName);
+        checkName(kind, name);
+        requireWrite(requester, kind, name);
+        if (reason.length() > MAX_REASON_LENGTH) {
+            throw Problem.invalid(
+                    "The reason has %d characters. Shorten it to %d.".formatted(reason.length(), MAX_REASON_LENGTH));
+        }
+        String storedReason = reason.isBlank()
+                ? "A person put it there."
+                : auditedToolCallGuard.signer().mask(TextFormat.asSentence(TextFormat.oneLine(reason)));
+        database.transactions().executeWithoutResult(transaction -> {
+            if (quarantines.add(new Quarantine(kind, name, storedReason, clock.instant()))) {
+                database.auditRecords()
+                        .add(
+                                null,
+                                requester.auditEvent(
+                                        "Quarantined the %s %s. %s".formatted(kind.word(), name, storedReason)));
+            }
+        });
+    }
+
+    /** Rejects an invalid name, which would leave a person believing that something is quarantined when it is not. */
+    private void checkName(Quarantine.Kind kind, String name) {
+        if (kind == Quarantine.Kind.REPOSITORY && !RepositoryName.isValid(name)) {
+            throw Problem.invalid(
+                    "\"%s\" is not a repository. Write it as owner/name.".formatted(TextFormat.truncate(name, 60)));
+        }
+        if (kind == Quarantine.Kind.WORKER
+                && !name.equals(worker.name())
+                && !name.matches("copilot-cli|" + ToolCaller.OWN_CLI + "[\\w.@-]{1,100}")) {
+            throw Problem.invalid("\"%s\" is not a worker here. This service's is %s, and a person's own CLI is %sUSER."
+                    .formatted(TextFormat.truncate(name, 60), worker.name(), ToolCaller.OWN_CLI));
+        }
+    }
+
+    public void release(Requester requester, Quarantine.Kind kind, String rawName) {
+        String name = normalise(rawName);
+        requireWrite(requester, kind, name);
+        database.transactions().executeWithoutResult(transaction -> {
+            if (!quarantines.remove(kind, name)) {
+                throw Problem.notFound("The %s \"%s\" is not in quarantine. `reviewloop guard list` shows what is."
+                        .formatted(kind.word(), TextFormat.truncate(name, 60)));
+            }
+            guardDenialStore.resetDenialCount(kind, name);
+            database.auditRecords()
+                    .add(
+                            null,
+                            requester.auditEvent("Released the %s %s from quarantine.".formatted(kind.word(), name)));
+        });
+    }
+
+    private static String normalise(String name) {
+        return TextFormat.oneLine(name).toLowerCase(Locale.ROOT);
+    }
+}

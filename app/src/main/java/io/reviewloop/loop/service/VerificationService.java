@@ -1,0 +1,52 @@
+package io.reviewloop.loop.service;
+
+import io.reviewloop.access.Requester;
+import io.reviewloop.platform.Problem;
+import io.reviewloop.workspace.build.BuildLog;
+import io.reviewloop.workspace.build.BuildLogStore;
+import io.reviewloop.workspace.build.VerificationPlan;
+import io.reviewloop.workspace.build.VerificationPlanStore;
+import java.util.List;
+import java.util.Optional;
+import org.springframework.stereotype.Service;
+
+/** Reports how a loop's fixes are verified, and returns the logs of its builds. */
+@Service
+public class VerificationService {
+    private final LoopAuthorizer loopAuthorizer;
+    private final VerificationPlanStore plans;
+    private final BuildLogStore logs;
+
+    VerificationService(LoopAuthorizer loopAuthorizer, VerificationPlanStore plans, BuildLogStore logs) {
+        this.logs = logs;
+        this.loopAuthorizer = loopAuthorizer;
+        this.plans = plans;
+    }
+
+    /** Returns empty until a pass has read the base branch. */
+    public Optional<VerificationPlan> find(Requester requester, long loopId) {
+        return plans.findByLoop(loopAuthorizer.requireRead(requester, loopId).id());
+    }
+
+    public VerificationPlan get(Requester requester, long loopId) {
+        return find(requester, loopId)
+                .orElseThrow(() -> Problem.notFound(
+                        "Loop %d has not read its base branch yet, so its commands are not known. Ask again once it has run."
+                                .formatted(loopId)));
+    }
+
+    public List<BuildLog> builds(Requester requester, long loopId, long afterId, int limit) {
+        return logs.list(loopAuthorizer.requireRead(requester, loopId).id(), afterId, limit);
+    }
+
+    public List<BuildLog> latestBuilds(Requester requester, long loopId, int limit) {
+        return logs.listLatest(loopAuthorizer.requireRead(requester, loopId).id(), limit);
+    }
+
+    public String log(Requester requester, long loopId, long buildId) {
+        return logs.log(loopAuthorizer.requireRead(requester, loopId).id(), buildId)
+                .orElseThrow(() ->
+                        Problem.notFound("Loop %d has no build %d. GET /api/v1/loops/%1$d/verifications lists them."
+                                .formatted(loopId, buildId)));
+    }
+}

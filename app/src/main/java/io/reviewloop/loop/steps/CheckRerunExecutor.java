@@ -1,0 +1,56 @@
+package io.reviewloop.loop.steps;
+
+import static java.util.Objects.requireNonNull;
+
+import io.reviewloop.github.CheckRun;
+import io.reviewloop.github.Checks;
+import io.reviewloop.github.Intent;
+import io.reviewloop.github.client.GitHubException;
+import io.reviewloop.github.client.GitHubMutations;
+import io.reviewloop.loop.Loop;
+import io.reviewloop.loop.Step;
+import io.reviewloop.loop.store.LoopDatabase;
+import java.time.Clock;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Component;
+
+/** Asks GitHub Actions to run a failed job again. */
+@Component
+record CheckRerunExecutor(GitHubWriter writes, LoopDatabase database, Clock clock) {
+    private static final Logger log = LoggerFactory.getLogger(CheckRerunExecutor.class);
+
+    void request(StepContext context, Step.RerunCheck step) {
+        Loop loop = context.loop();
+        try {
+            writes.mutate(loop, Intent.Kind.RERUN, step.job().name(), github -> send(github, context, step), job -> {});
+        } catch (GitHubException e) {
+            if (!e.isRejection()) {
+                throw e;
+            }
+            log.warn("{}: {} cannot be run again. {}", loop.ref(), step.job().name(), e.getMessage());
+            storeRerun(step, true);
+        }
+    }
+
+    /** The re-run is stored first, so that neither a crash nor a lost response leads to a second one. */
+    private CheckRun send(GitHubMutations github, StepContext context, Step.RerunCheck step) {
+        storeRerun(step, false);
+        try {
+            github.rerunJob(context.pullRequest().ref(), step.job().number());
+            return step.job();
+        } catch (GitHubException e) {
+            if (!e.mayHaveTakenEffect()) {
+                database.changes()
+                        .setBaseline(step.push(), requireNonNull(step.push().baseline()));
+            }
+            throw e;
+        }
+    }
+
+    private void storeRerun(Step.RerunCheck step, boolean refused) {
+        var rerun = new Checks.Rerun(step.job().key(), step.job().check().id(), clock.instant(), refused);
+        database.changes()
+                .setBaseline(step.push(), requireNonNull(step.push().baseline()).with(rerun));
+    }
+}

@@ -1,0 +1,249 @@
+package io.reviewloop.loop.steps;
+
+import io.reviewloop.loop.rules.UndoneFixDetector;
+import io.reviewloop.loop.rules.WorkerAnswerValidator;
+import io.reviewloop.platform.ids.TreeId;
+import io.reviewloop.platform.ids.TreeIsh;
+import io.reviewloop.platform.messages.TextFormat;
+import io.reviewloop.review.Decision;
+import io.reviewloop.review.Finding;
+import io.reviewloop.review.FindingFixResult;
+import io.reviewloop.review.Rewording;
+import io.reviewloop.worker.Worker;
+import io.reviewloop.workspace.ChangedFile;
+import io.reviewloop.workspace.FileStat;
+import io.reviewloop.workspace.Patch;
+import io.reviewloop.workspace.TreeDiff;
+import io.reviewloop.workspace.diffcheck.ByProductDetector;
+import io.reviewloop.workspace.diffcheck.DiffCheck;
+import io.reviewloop.workspace.git.GitMirror;
+import io.reviewloop.workspace.git.TreeFilter;
+import io.reviewloop.workspace.git.Worktree;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs fixers, each in its own worktree, and checks their edits against what they report. */
+final class EditProducer {
+    private static final Logger log = LoggerFactory.getLogger(EditProducer.class);
+
+    /**
+     * The result of one fixer.
+     *
+     * @param base the tree that the fixer started from
+     * @param fixed the findings that {@code patch} answers; if there are none, the patch must not be used
+     * @param unfixed the other findings, each with the decision that replaces FIX
+     * @param stopped whether a check discarded the edit
+     */
+    record Edit(
+            TreeIsh base,
+            Patch patch,
+            List<FileStat> files,
+            Map<Finding, FindingFixResult> fixed,
+            Map<Finding, Decision> unfixed,
+            boolean stopped) {
+        static Edit stopped(TreeIsh base, List<Finding> findings, Decision why) {
+            return new Edit(
+                    base,
+                    new Patch(new byte[0]),
+                    List.of(),
+                    Map.of(),
+                    findings.stream().collect(Collectors.toMap(finding -> finding, finding -> why)),
+                    true);
+        }
+
+        List<Finding> findings() {
+            return List.copyOf(fixed.keySet());
+        }
+    }
+
+    private final Worker worker;
+    private final WorkerTaskRunner tasks;
+    private final Worker.TaskContext taskContext;
+    private final StepContext context;
+    private final GitMirror mirror;
+    private final DiffCheck diffCheck;
+    private final UndoneFixDetector undoneFixDetector;
+    private final FixerConcurrencyLimiter slots;
+    private final ParallelFixerRunner pool;
+    private final FixerEditCache saved;
+
+    EditProducer(
+            Worker worker,
+            WorkerTaskRunner tasks,
+            Worker.TaskContext taskContext,
+            StepContext context,
+            DiffCheck diffCheck,
+            UndoneFixDetector undoneFixDetector,
+            FixerConcurrencyLimiter slots,
+            ParallelFixerRunner pool,
+            FixerEditCache saved) {
+        this.pool = pool;
+        this.saved = saved;
+        this.undoneFixDetector = undoneFixDetector;
+        this.worker = worker;
+        this.tasks = tasks;
+        this.taskContext = taskContext;
+        this.context = context;
+        this.mirror = context.base().mirror();
+        this.diffCheck = diffCheck;
+        this.slots = slots;
+    }
+
+    boolean takeWholeRound() {
+        return worker.takesWholeRound();
+    }
+
+    /** Runs one fixer for each group in parallel, all starting from the head. */
+    List<Edit> runAll(Collection<List<Finding>> groups) {
+        return pool.run(groups, group -> savedOrNew(group, context.snapshot().head(), null));
+    }
+
+    Edit run(List<Finding> findings, TreeIsh tree, Worker.@Nullable FailedAttempt failed) {
+        return pool.run(List.of(findings), group -> savedOrNew(group, tree, failed))
+                .get(0);
+    }
+
+    private Edit savedOrNew(List<Finding> findings, TreeIsh tree, Worker.@Nullable FailedAttempt failed) {
+        UUID task = saved.nextTaskId(findings, failed);
+        return saved.find(task, findings, tree)
+                .orElseGet(() -> slots.run(context.loop().id(), () -> {
+                    Edit edit = tasks.run(
+                            context.loop(),
+                            task,
+                            nameFor(findings),
+                            taskContext,
+                            attemptBrief -> fix(attemptBrief, findings, tree, failed));
+                    saved.save(task, edit);
+                    return edit;
+                }));
+    }
+
+    /**
+     * The name includes the file, so that a person can find and decide the findings that keep the round from finishing.
+     */
+    private String nameFor(List<Finding> findings) {
+        String path = findings.get(0).remark().path();
+        return takeWholeRound() || path.isEmpty() ? "The fixer" : "The fixer for " + path;
+    }
+
+    private Edit fix(
+            Worker.TaskContext attemptBrief,
+            List<Finding> findings,
+            TreeIsh tree,
+            Worker.@Nullable FailedAttempt failed)
+            throws Worker.TaskFailedException {
+        try (Worktree worktree = mirror.checkOut(context.snapshot().head())) {
+            if (!tree.equals(context.snapshot().head())) {
+                worktree.restore(tree);
+            }
+            List<FindingFixResult> results = worker.fix(
+                    attemptBrief, findings.stream().map(context::assignment).toList(), failed, worktree);
+            WorkerTaskRunner.requireAnyAnswered(findings, results.stream().map(FindingFixResult::findingId));
+            TreeId edited = withoutLeftovers(tree, worktree.captureTree(), findings);
+            TreeDiff diff = mirror.treeDiff(tree, edited);
+            Optional<Decision> objection = diffCheck
+                    .objectionTo(diff, context.rules())
+                    .or(() -> results.stream()
+                            .map(FindingFixResult::rewording)
+                            .filter(Objects::nonNull)
+                            .flatMap(rewording -> diffCheck.objectionTo(rewording).stream())
+                            .findFirst());
+            if (objection.isPresent()) {
+                return rejectEdit(tree, findings, objection.get());
+            }
+            Patch patch = mirror.diff(tree, edited);
+            return undoneFixDetector
+                    .findOscillation(findings, patch.files())
+                    .map(why -> rejectEdit(tree, findings, why))
+                    .orElseGet(() -> toEdit(
+                            findings,
+                            results,
+                            tree,
+                            patch,
+                            diff.entries().stream().map(TreeDiff.Entry::stat).toList()));
+        } catch (Worktree.NestedRepositoryException e) {
+            return Edit.stopped(tree, findings, DiffCheck.nestedRepository());
+        }
+    }
+
+    /**
+     * Runs before the diff check, which would otherwise discard a good fix because of the size of a stray node_modules.
+     */
+    private TreeId withoutLeftovers(TreeIsh base, TreeId edited, List<Finding> findings) {
+        var filter = new TreeFilter(mirror, base, edited);
+        List<ChangedFile> changes = filter.changes();
+        var request = new ByProductDetector.FixRequest(
+                findings.stream().map(finding -> finding.remark().path()).collect(Collectors.toSet()),
+                findings.stream().flatMap(EditProducer::requestTexts).collect(Collectors.joining("\n")));
+        Set<String> leftovers = ByProductDetector.findByProducts(changes, mirror.filesAt(base, List.of()), request);
+        if (!leftovers.isEmpty()) {
+            log.info(
+                    "Left out of the fix: {}",
+                    diffCheck.withoutSecrets(
+                            TextFormat.list(leftovers.stream().sorted().toList())));
+        }
+        return filter.without(leftovers);
+    }
+
+    /**
+     * A failed check's text is a log. The files that it names are not requests to change them, except for an outdated
+     * lock file.
+     */
+    private static Stream<String> requestTexts(Finding finding) {
+        String body = finding.remark().body();
+        return Stream.concat(
+                finding.remark().source() == Finding.Source.CHECK
+                        ? body.lines().filter(line -> line.contains("lock"))
+                        : Stream.of(body),
+                Stream.ofNullable(finding.threadState().latest()).map(Finding.Quote::body));
+    }
+
+    private Edit rejectEdit(TreeIsh tree, List<Finding> findings, Decision why) {
+        String shared = takeWholeRound() && findings.size() > 1
+                ? "One edit answered %d comments, so what follows may be another's doing. ".formatted(findings.size())
+                : "";
+        return Edit.stopped(tree, findings, new Decision(why.action(), why.rule(), shared + why.rationale()));
+    }
+
+    private Edit toEdit(
+            List<Finding> findings, List<FindingFixResult> results, TreeIsh base, Patch patch, List<FileStat> files) {
+        Map<Finding, FindingFixResult> fixed = new LinkedHashMap<>();
+        Map<Finding, Decision> unfixed = new LinkedHashMap<>();
+        for (Finding finding : findings) {
+            FindingFixResult result = sanitizedResult(finding, results);
+            if (result.claimsEdit() && (!patch.isEmpty() || result.rewording() != null)) {
+                fixed.put(finding, result);
+            } else {
+                unfixed.put(finding, WorkerAnswerValidator.withoutEdit(finding, result));
+            }
+        }
+        return new Edit(base, patch, files, fixed, unfixed, false);
+    }
+
+    /** If the fixer's correction of the description cannot be used, the fix is at best partial. */
+    private FindingFixResult sanitizedResult(Finding finding, List<FindingFixResult> results) {
+        FindingFixResult result = WorkerAnswerValidator.resultFor(finding, results);
+        String summary = diffCheck.withoutSecrets(result.summary());
+        Rewording rewording = Optional.ofNullable(result.rewording())
+                .flatMap(given -> given.sanitizedFor(context.pullRequest().body()))
+                .orElse(null);
+        boolean dropped = rewording == null
+                && results.stream()
+                        .anyMatch(reported -> reported.findingId() == finding.id() && reported.rewording() != null);
+        return dropped && result.claimsEdit()
+                ? new FindingFixResult(
+                        finding.id(), FindingFixResult.Status.PARTIAL, summary + " The description was not changed.")
+                : new FindingFixResult(finding.id(), result.status(), summary, rewording);
+    }
+}

@@ -1,0 +1,79 @@
+package io.reviewloop.loop.steps;
+
+import static java.util.stream.Collectors.joining;
+
+import io.reviewloop.github.Checks;
+import io.reviewloop.github.client.GitHubClientRegistry;
+import io.reviewloop.loop.Change;
+import io.reviewloop.loop.Observation;
+import io.reviewloop.loop.Step;
+import io.reviewloop.loop.store.LoopDatabase;
+import io.reviewloop.platform.messages.MarkdownSanitizer;
+import io.reviewloop.platform.messages.TextFormat;
+import io.reviewloop.review.Action;
+import io.reviewloop.review.BuiltInRule;
+import io.reviewloop.review.Decision;
+import io.reviewloop.review.Finding;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.springframework.stereotype.Component;
+
+/** Creates a finding for the checks that our push broke, so that they are repaired like any other finding. */
+@Component
+record FailedCheckHandler(GitHubClientRegistry githubs, LoopDatabase database) {
+    private static final int MAX_CHECKS = 3;
+
+    void createFinding(StepContext context, Step.ReadChecks step) {
+        Map<String, Checks.Output> outputs = new LinkedHashMap<>();
+        step.failed().stream()
+                .limit(MAX_CHECKS)
+                .forEach(check -> outputs.put(
+                        check.name(),
+                        githubs.clientFor(context.loop().ref())
+                                .readCheckOutput(check, context.pullRequest().ref())));
+        Checks.Output locatedOutput = outputs.values().stream()
+                .max(Comparator.comparing(output -> !output.path().isEmpty()))
+                .orElseThrow();
+        String commit = context.snapshot().head().abbreviated();
+        String body = outputs.entrySet().stream()
+                .map(check -> "The check \"%s\" fails since our commit %s.\n\n%s"
+                        .formatted(
+                                check.getKey(),
+                                commit,
+                                check.getValue().text().isEmpty()
+                                        ? "It gave no output."
+                                        : MarkdownSanitizer.block(
+                                                check.getValue().text())))
+                .collect(joining("\n\n"));
+        // A check's own link can point anywhere, so the finding links to GitHub's checks page instead.
+        var remark = new Finding.Remark(
+                Finding.Source.CHECK,
+                step.key(),
+                null,
+                context.snapshot().round(),
+                locatedOutput.path(),
+                locatedOutput.line(),
+                body,
+                context.pullRequest().url() + "/checks",
+                "Checks",
+                "");
+        var decision = new Decision(Action.FIX, BuiltInRule.CHECK.id(), "It did not fail before our push.");
+        Change push = context.stored().lastPush().orElseThrow();
+        database.runFenced(
+                context.loop(),
+                () -> database.findings()
+                        .setNote(
+                                database.findings()
+                                        .add(
+                                                context.loop().id(),
+                                                new Observation.NewFinding(
+                                                        remark, Finding.ThreadState.OPEN, decision, null, null, 0)),
+                                "Mend what that commit broke, and keep the fixes that it made. Do not weaken or skip the check. This was its diff:\n"
+                                        + TextFormat.truncate(
+                                                database.changes()
+                                                        .getPatch(push)
+                                                        .text(),
+                                                12_000)));
+    }
+}

@@ -1,0 +1,148 @@
+package io.reviewloop.loop.steps;
+
+import io.reviewloop.github.Intent;
+import io.reviewloop.github.client.GitHubClientRegistry;
+import io.reviewloop.github.client.GitHubException;
+import io.reviewloop.github.client.GitHubMutations;
+import io.reviewloop.guard.audit.AuditEvent;
+import io.reviewloop.loop.Loop;
+import io.reviewloop.loop.LoopMetrics;
+import io.reviewloop.loop.Mode;
+import io.reviewloop.loop.store.LoopDatabase;
+import io.reviewloop.workspace.git.GitException;
+import io.reviewloop.workspace.git.GitRemote;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+
+/** Performs every write to GitHub: records the intent, sends the write, and records the outcome. */
+@Component
+public class GitHubWriter {
+    public enum Stage {
+        SENDING("sending"),
+        DONE("done"),
+        REFUSED("refused"),
+        LATE("not sent, as its deadline had passed"),
+        UNANSWERED("no answer; it may have taken effect");
+
+        private final String auditText;
+
+        Stage(String auditText) {
+            this.auditText = auditText;
+        }
+    }
+
+    private final GitHubClientRegistry githubs;
+    private final LoopDatabase database;
+    private final WorkSlotLimiter slots;
+    private final Clock clock;
+
+    GitHubWriter(GitHubClientRegistry githubs, LoopDatabase database, WorkSlotLimiter slots, Clock clock) {
+        this.slots = slots;
+        this.githubs = githubs;
+        this.database = database;
+        this.clock = clock;
+    }
+
+    /**
+     * The intent is recorded after the wait for a turn to write, so that a pause during that wait still stops the
+     * write.
+     */
+    <T> T mutate(
+            Loop loop, Intent.Kind kind, String subject, Function<GitHubMutations, T> mutation, Consumer<T> outcome) {
+        return githubs.clientFor(loop.ref())
+                .write(
+                        loop.ref(),
+                        mutations -> perform(
+                                loop,
+                                kind,
+                                subject,
+                                mutations.inFlightUntil(),
+                                () -> mutation.apply(mutations),
+                                outcome));
+    }
+
+    /**
+     * Performs a push. It needs no deadline, because it succeeds only while the branch is still at the commit that the
+     * pass saw.
+     */
+    <T> T perform(Loop loop, Intent.Kind kind, String subject, Supplier<T> write, Consumer<T> outcome) {
+        return perform(loop, kind, subject, null, write, outcome);
+    }
+
+    private <T> T perform(
+            Loop loop,
+            Intent.Kind kind,
+            String subject,
+            @Nullable Instant inFlightUntil,
+            Supplier<T> write,
+            Consumer<T> outcome) {
+        if (loop.options().mode() == Mode.DRY_RUN) {
+            throw new IllegalStateException("A dry run was about to write: " + kind);
+        }
+        slots.checkNotStopping();
+        long intent = database.callFenced(loop, () -> {
+            recordStage(loop, kind, subject, Stage.SENDING);
+            return database.intents().add(loop.id(), new Intent(kind, clock.instant(), inFlightUntil), subject);
+        });
+        T result;
+        try {
+            result = write.get();
+        } catch (GitHubException e) {
+            database.transactions().executeWithoutResult(transaction -> {
+                if (e.mayHaveTakenEffect()) {
+                    database.intents().markUnanswered(intent);
+                    recordStage(loop, kind, subject, Stage.UNANSWERED);
+                } else {
+                    database.intents().markNotApplied(intent);
+                    recordStage(
+                            loop, kind, subject, e.kind() == GitHubException.Kind.PACED ? Stage.LATE : Stage.REFUSED);
+                }
+            });
+            throw e;
+        } catch (GitException e) {
+            recordStage(
+                    loop, kind, subject, e.kind() == GitException.Kind.UNAUTHORIZED ? Stage.REFUSED : Stage.UNANSWERED);
+            throw e;
+        }
+        // This is not fenced, because the write has happened, whichever pass holds the loop now.
+        return database.inTransaction(() -> {
+            database.loops().lock(loop.id());
+            outcome.accept(result);
+            database.intents().markDone(intent);
+            recordStage(
+                    loop,
+                    kind,
+                    subject,
+                    result instanceof GitRemote.PushResult && !(result instanceof GitRemote.PushResult.Accepted)
+                            ? Stage.REFUSED
+                            : Stage.DONE);
+            return result;
+        });
+    }
+
+    private void recordStage(Loop loop, Intent.Kind kind, String subject, Stage stage) {
+        LoopMetrics.countWrite(kind, stage);
+        String what = switch (kind) {
+            case REQUEST -> "Review request";
+            case PUSH -> "Push";
+            case REPLY -> "Reply";
+            case RESOLVE -> "Resolving a thread";
+            case STATUS -> "Status comment";
+            case REOPEN -> "Reopening a thread";
+            case REWORD -> "Edit of the description";
+            case REACT -> "Reaction to a command";
+            case REFUSE -> "Refusal of a command";
+            case RERUN -> "Re-run of a check";
+        };
+        database.auditRecords()
+                .add(
+                        loop.id(),
+                        AuditEvent.write("%s: %s.".formatted(what, stage.auditText))
+                                .with("subject", subject));
+    }
+}

@@ -1,0 +1,154 @@
+package io.reviewloop.loop.steps;
+
+import io.reviewloop.guard.audit.Actor;
+import io.reviewloop.guard.audit.AuditEvent;
+import io.reviewloop.loop.Change;
+import io.reviewloop.loop.Loop;
+import io.reviewloop.loop.LoopState;
+import io.reviewloop.loop.Mode;
+import io.reviewloop.loop.Phase;
+import io.reviewloop.loop.Status;
+import io.reviewloop.loop.store.LoopDatabase;
+import io.reviewloop.platform.Problem;
+import io.reviewloop.review.BuiltInRule;
+import io.reviewloop.review.Finding;
+import io.reviewloop.worker.Recap;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.List;
+import org.springframework.stereotype.Component;
+
+/**
+ * Starts, resumes, pauses and stops a loop at a person's request. The caller must hold the lock on the loop's row, and
+ * wake the loop after committing.
+ */
+@Component
+public record LoopLifecycle(LoopDatabase database, RevertScheduler reverts, WorkSlotLimiter slots, Clock clock) {
+    public Loop lock(long id) {
+        return database.loops().lock(id).orElseThrow(() -> Problem.noLoop(id));
+    }
+
+    public Loop find(long id) {
+        return database.loops().find(id).orElseThrow(() -> Problem.noLoop(id));
+    }
+
+    public Loop pauseOrStop(Loop loop, LoopState state, String reason, String person) {
+        return pauseOrStop(loop, state, reason, Actor.person(person));
+    }
+
+    public Loop pauseOrStop(Loop loop, LoopState state, String reason, Actor actor) {
+        if (!loop.isLive()) {
+            throw Problem.conflict("Loop %d has ended as %s, so there is nothing to halt. %s"
+                    .formatted(loop.id(), loop.status().state(), nextActionHint(loop)));
+        }
+        database.auditRecords()
+                .add(loop.id(), actor.auditEvent(state == LoopState.PAUSED ? "Paused the loop." : "Stopped the loop."));
+        return changeState(loop, state, reason);
+    }
+
+    /** Slash commands given after {@code requestedAt} still apply to the new run. */
+    public Loop resume(Loop loop, String reason, Actor actor, Instant requestedAt) {
+        if (!loop.status().state().canResume()) {
+            throw Problem.conflict("Loop %d is %s, so it cannot be resumed. %s"
+                    .formatted(loop.id(), loop.status().state(), nextActionHint(loop)));
+        }
+        if (isHandedOver(loop)) {
+            reverts.cancel(database.load(loop));
+            database.changes().waiveReportedChecks(loop.id());
+            if (database.recaps().findByLoop(loop.id()).stream().anyMatch(recap -> !recap.letsLoopGoOn())) {
+                database.recaps().setManualVerdict(loop.id(), Recap.Verdict.CONTINUE, List.of(), actor);
+            }
+        }
+        database.auditRecords().add(loop.id(), actor.auditEvent("Resumed the loop."));
+        return start(loop, loop.options(), reason, requestedAt);
+    }
+
+    /**
+     * A loop whose prepared revert only waits for a branch rule to be lifted does not count as handed over, and still
+     * finishes the revert.
+     */
+    private boolean isHandedOver(Loop loop) {
+        return loop.status().state() == LoopState.HANDED_OFF
+                && database.changes().findByLoop(loop.id()).stream()
+                        .noneMatch(change -> change.isRevert() && change.state() == Change.State.PREPARED);
+    }
+
+    private static String nextActionHint(Loop loop) {
+        LoopState state = loop.status().state();
+        if (state.canResume()) {
+            return "Resume it to go on.";
+        }
+        if (state == LoopState.AWAITING_APPROVAL) {
+            return "Approve or reject its proposal.";
+        }
+        return state.hasEnded() ? "Register the pull request again to restart it." : "It is running already.";
+    }
+
+    /** Restarts a loop that has ended. Slash commands given after {@code requestedAt} still apply to the new run. */
+    public Loop restart(Loop ended, Loop.Options options, String actor, Instant requestedAt) {
+        database.auditRecords().add(ended.id(), startedBy(Actor.person(actor), "Started the loop again.", options));
+        return start(ended, options, "Started again by %s.".formatted(actor), requestedAt);
+    }
+
+    public static AuditEvent startedBy(Actor actor, String summary, Loop.Options options) {
+        return actor.auditEvent(summary).with("options", options.toString().replaceAll("^\\w+\\[|]$", ""));
+    }
+
+    /** Starts a new run, which renews the limits and forgets what stopped the last run. */
+    public Loop start(Loop loop, Loop.Options options, String reason) {
+        return start(loop, options, reason, clock.instant());
+    }
+
+    private Loop start(Loop loop, Loop.Options options, String reason, Instant requestedAt) {
+        if (loop.status().state() == LoopState.SHIPPED) {
+            database.recaps().markShipped(loop.id());
+        }
+        database.loops().startRun(loop.id(), options, requestedAt);
+        // A model may have been configured since the last run.
+        database.findings().clearDecisionsBy(loop.id(), BuiltInRule.NO_MODEL);
+        return continueRun(loop, reason);
+    }
+
+    /** Continues the same run, so whatever ended it will end it again once the new work is done. */
+    public Loop continueRun(Loop loop, String reason) {
+        Loop active = changeState(loop, LoopState.ACTIVE, reason);
+        database.loops().clearFailures(loop.id(), clock.instant());
+        return active;
+    }
+
+    /** Updates the "needs you" count after a person has changed findings. */
+    public Loop recountNeedsYou(Loop loop) {
+        return database.loops()
+                .setNeedsYou(
+                        loop.id(),
+                        database.load(loop).findings(Finding::needsYou).size());
+    }
+
+    /** Changes the reason of a paused or stopped loop, and keeps its state. */
+    public Loop updateReason(Loop loop, String reason) {
+        Status was = loop.status();
+        database.loops().fence(loop.id());
+        return database.loops()
+                .updateStatus(
+                        loop.id(),
+                        new Status(
+                                was.state(), was.phase(), reason, was.round(), was.needsYou(), null, null, was.watch()),
+                        clock.instant());
+    }
+
+    public Loop changeState(Loop loop, LoopState state, String reason) {
+        database.loops().fence(loop.id());
+        // Cancels while the row is locked, so that the cancellation cannot hit the work of a later pass.
+        slots.cancel(loop.id());
+        if (state != LoopState.ACTIVE && loop.options().mode() != Mode.DRY_RUN) {
+            database.loopScheduleStore().scheduleFinalStatusEdit(loop.id(), clock.instant());
+        }
+        return database.loops()
+                .updateStatus(
+                        loop.id(),
+                        recountNeedsYou(loop)
+                                .status()
+                                .with(state, state == LoopState.ACTIVE ? Phase.STARTING : Phase.IDLE, reason),
+                        clock.instant());
+    }
+}

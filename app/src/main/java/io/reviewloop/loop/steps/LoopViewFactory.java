@@ -1,0 +1,96 @@
+package io.reviewloop.loop.steps;
+
+import io.reviewloop.loop.Loop;
+import io.reviewloop.loop.LoopState;
+import io.reviewloop.loop.LoopView;
+import io.reviewloop.loop.MonitoringMode;
+import io.reviewloop.loop.PullRequestTracking;
+import io.reviewloop.loop.Status;
+import io.reviewloop.loop.repository.RepositoryIdentityTracker;
+import io.reviewloop.loop.store.WorkerFailureStore;
+import io.reviewloop.platform.LoopLinks;
+import io.reviewloop.worker.Worker;
+import io.reviewloop.workspace.confinement.BuildLauncher;
+import java.util.ArrayList;
+import java.util.List;
+import org.springframework.stereotype.Component;
+
+/** Builds the view of a loop that entry points and notifications show. */
+@Component
+public class LoopViewFactory {
+    private final Worker worker;
+    private final BuildLauncher builds;
+    private final WorkerFailureStore failures;
+    private final LoopLinks links;
+    private final RepositoryIdentityTracker repositoryIdentities;
+
+    LoopViewFactory(
+            Worker worker,
+            BuildLauncher builds,
+            WorkerFailureStore failures,
+            LoopLinks links,
+            RepositoryIdentityTracker repositoryIdentities) {
+        this.worker = worker;
+        this.builds = builds;
+        this.failures = failures;
+        this.links = links;
+        this.repositoryIdentities = repositoryIdentities;
+    }
+
+    public LoopView of(Loop loop) {
+        Status status = loop.status();
+        return new LoopView(
+                loop.id(),
+                loop.url(),
+                loop.ref().repository(),
+                loop.title(),
+                loop.author(),
+                loop.options().mode(),
+                status.state(),
+                status.phase(),
+                status.reason(),
+                status.round(),
+                worker.name(),
+                status.needsYou(),
+                status.proposalId(),
+                status.proof(),
+                loop.options().singleIteration(),
+                loop.options().effort(),
+                loop.options().follow(),
+                loop.options().allowConfidential(),
+                warnings(loop),
+                links.loop(loop.id()),
+                links.page(loop.id()),
+                loop.createdAt(),
+                loop.updatedAt());
+    }
+
+    private List<String> warnings(Loop loop) {
+        List<String> warnings = new ArrayList<>(worker.warnings());
+        if (loop.status().state() == LoopState.BLOCKED || loop.status().state() == LoopState.HANDED_OFF) {
+            // Unlike the reason, warnings are never posted on GitHub.
+            failures.findOutputForStatusReason(loop)
+                    .ifPresent(output -> warnings.add("The worker's own output: " + output));
+        }
+        builds.warningFor(repositoryIdentities.profileNameOf(loop)).ifPresent(warnings::add);
+        if (!loop.status().state().isRunning()
+                && loop.status().watch() != MonitoringMode.NONE
+                && loop.failures() > 0
+                && loop.status().state() != LoopState.HANDED_OFF) {
+            warnings.add(
+                    "The last look at this pull request failed, so commands in its comments may go unread. The service's log says why.");
+        }
+        PullRequestTracking tracking = loop.tracking();
+        if (tracking != null) {
+            warnings.addAll(tracking.warnings());
+        }
+        if (tracking != null && tracking.runsAsDraft()) {
+            warnings.add("This pull request is a draft. The loop runs all the same, and each review is paid for.");
+        }
+        if (tracking != null && tracking.checksUnknown()) {
+            warnings.add(
+                    "The token may not read checks, so nobody is told if a push of ours breaks one. Give it read access to Checks and Commit statuses; a fine-grained personal token cannot have the first.");
+        }
+        return warnings;
+    }
+}

@@ -1,0 +1,95 @@
+package io.reviewloop.loop.steps;
+
+import io.reviewloop.github.ReviewThread;
+import io.reviewloop.github.Snapshot;
+import io.reviewloop.guard.audit.Actor;
+import io.reviewloop.loop.Change;
+import io.reviewloop.loop.Loop;
+import io.reviewloop.loop.LoopState;
+import io.reviewloop.loop.StoredLoop;
+import io.reviewloop.loop.store.LoopDatabase;
+import io.reviewloop.platform.Problem;
+import io.reviewloop.platform.messages.TextFormat;
+import io.reviewloop.review.Action;
+import io.reviewloop.review.BuiltInRule;
+import io.reviewloop.review.Decision;
+import io.reviewloop.review.Finding;
+import io.reviewloop.worker.Worker;
+import org.springframework.stereotype.Component;
+
+/** Applies a person's or an agent's decision on a finding, from any entry point. */
+@Component
+public record ManualDecisionHandler(LoopDatabase database, LoopLifecycle loopLifecycle, Worker worker) {
+    private static final int MAX_RATIONALE_LENGTH = 1500;
+
+    /**
+     * The caller must hold the lock on the loop's row. A paused loop only stores the decision; any other loop acts on
+     * it, even if it had ended.
+     */
+    public Finding apply(Loop loop, Snapshot snapshot, long findingId, Decision decision, Actor actor) {
+        StoredLoop stored = database.load(loop);
+        Finding finding = stored.finding(findingId);
+        checkDecidable(stored, finding, decision.action());
+        stored.changes(Change.State.PREPARED).stream()
+                .filter(candidate -> candidate.includes(finding))
+                .forEach(change -> database.changes().discard(loop, change));
+        database.findings()
+                .applyManualDecision(
+                        finding,
+                        decision,
+                        snapshot.threadOf(finding)
+                                .flatMap(ReviewThread::latestByOthers)
+                                .orElse(null));
+        database.auditRecords()
+                .add(
+                        loop.id(),
+                        actor.auditEvent("Decided finding %d: %s.".formatted(findingId, decision.action()))
+                                .with("rationale", decision.rationale().isEmpty() ? null : decision.rationale()));
+        if (loop.status().state() == LoopState.PAUSED) {
+            loopLifecycle.recountNeedsYou(loop);
+        } else {
+            loopLifecycle.continueRun(loop, "Carrying out %s's decision.".formatted(actor.publicName()));
+        }
+        return database.load(loop).finding(findingId);
+    }
+
+    public static Decision decision(Action action, String rationale, Actor actor) {
+        if (action == Action.ESCALATE) {
+            throw Problem.invalid("action must be FIX or DECLINE.");
+        }
+        if (action == Action.DECLINE && rationale.isBlank()) {
+            throw Problem.invalid(
+                    "A decline needs a reason, which is posted as the reply. Give it as the rationale, or after `/reviewloop decline`.");
+        }
+        if (rationale.length() > MAX_RATIONALE_LENGTH) {
+            throw Problem.invalid("The rationale has %d characters, and a reply quotes %d at most. Shorten it."
+                    .formatted(rationale.length(), MAX_RATIONALE_LENGTH));
+        }
+        return new Decision(
+                action,
+                actor.agent() ? Decision.AGENT_RULE : BuiltInRule.PERSON.id(),
+                TextFormat.replaceNul(rationale.strip()));
+    }
+
+    private void checkDecidable(StoredLoop stored, Finding finding, Action action) {
+        if (finding.isDecidedByRule(BuiltInRule.CHANGES_REQUESTED)) {
+            throw Problem.conflict(
+                    "Only its reviewer can lift a request for changes. Ask them to look again, or dismiss the review on GitHub.");
+        }
+        if (!finding.isDecidable()) {
+            throw Problem.conflict(
+                    "Finding %d is settled, or is being settled. To take it up again, reopen its thread on GitHub."
+                            .formatted(finding.id()));
+        }
+        if (stored.isPushUnconfirmed() && finding.fix() != null && finding.fix().awaitsPush()) {
+            throw Problem.conflict(
+                    "The fix for finding %d is being pushed, and may be on the branch already. Let the loop find that out first; resume it if it is not running."
+                            .formatted(finding.id()));
+        }
+        if (action == Action.FIX && !worker.canFix(finding)) {
+            throw Problem.conflict(
+                    "The %s worker cannot make this fix, as the comment has no suggestion to apply. Fix it yourself, decline it, or give the service a model: install Copilot CLI, or set reviewloop.worker.command."
+                            .formatted(worker.name()));
+        }
+    }
+}

@@ -1,0 +1,179 @@
+package io.reviewloop.loop.steps;
+
+import io.reviewloop.github.Checks;
+import io.reviewloop.github.Intent;
+import io.reviewloop.loop.Change;
+import io.reviewloop.loop.Loop;
+import io.reviewloop.loop.commit.CommitMessage;
+import io.reviewloop.loop.store.LoopDatabase;
+import io.reviewloop.platform.ids.CommitId;
+import io.reviewloop.platform.messages.TextFormat;
+import io.reviewloop.review.BuiltInRule;
+import io.reviewloop.review.Decision;
+import io.reviewloop.workspace.FileStat;
+import io.reviewloop.workspace.build.ChangeVerifier;
+import io.reviewloop.workspace.git.GitException;
+import io.reviewloop.workspace.git.GitRemote.PushResult;
+import io.reviewloop.workspace.git.Worktree;
+import java.time.Clock;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.springframework.stereotype.Component;
+
+/** Pushes a prepared change to the head branch exactly once. */
+@Component
+record PushExecutor(
+        CommitFactory commits,
+        GitHubWriter writes,
+        ChangeVerifierFactory verifiers,
+        WorkSlotLimiter slots,
+        LoopDatabase database,
+        Clock clock) {
+    /** A sign-off is only a line in the message, so it must not match as a signature. */
+    private static final Pattern NEEDS_SIGNATURE =
+            Pattern.compile("(?i)(?:verified|valid) signature|must be signed(?![ -]off)|(?:un)?signed commit");
+
+    void push(StepContext context, Change change, Checks.Baseline baseline) {
+        CommitId tip = context.branch().fetch();
+        if (markPushedIfOnBranch(context, change, tip) || discardIfReplaced(context, change)) {
+            return;
+        }
+        if (tip.equals(change.baseOid())) {
+            // The baseline is stored before the push, because the push's response may be lost.
+            database.runFenced(context.loop(), () -> database.changes().setBaseline(change, baseline));
+            commitAndPush(context, change);
+        } else {
+            moveChangeTo(tip, context, change);
+        }
+    }
+
+    void reapply(StepContext context, Change change) {
+        CommitId tip = context.branch().fetch();
+        if (markPushedIfOnBranch(context, change, tip) || discardIfReplaced(context, change)) {
+            return;
+        }
+        if (tip.equals(change.baseOid())) {
+            throw new GitException(
+                    GitException.Kind.UNREACHABLE, "GitHub does not show the branch's latest commit yet.");
+        }
+        moveChangeTo(tip, context, change);
+    }
+
+    private void moveChangeTo(CommitId tip, StepContext context, Change change) {
+        slots.run(context.loop(), () -> verifyAgain(context, change, tip));
+    }
+
+    void withdraw(StepContext context, Change change) {
+        if (!markPushedIfOnBranch(context, change, context.branch().fetch())) {
+            database.runFenced(context.loop(), () -> database.changes().discard(context.loop(), change));
+        }
+    }
+
+    /** An earlier pass may have pushed the change without receiving a response. */
+    private boolean markPushedIfOnBranch(StepContext context, Change change, CommitId tip) {
+        Optional<CommitId> commit =
+                context.base().mirror().findCommit(context.base().commit(), tip, CommitMessage.trailer(change.key()));
+        database.runFenced(context.loop(), () -> {
+            commit.ifPresent(found -> markPushed(context, change, found));
+            database.intents().settlePushes(context.loop().id());
+        });
+        return commit.isPresent();
+    }
+
+    /**
+     * Discards a change restored from a backup if it is not on the branch and a reply cites another commit for its
+     * findings.
+     */
+    private boolean discardIfReplaced(StepContext context, Change change) {
+        boolean replaced = !context.stored()
+                .findings(finding -> change.includes(finding) && finding.answer() != null && finding.commit() != null)
+                .isEmpty();
+        if (replaced) {
+            database.runFenced(context.loop(), () -> database.changes().discard(context.loop(), change));
+        }
+        return replaced;
+    }
+
+    private void markPushed(StepContext context, Change change, CommitId commit) {
+        Loop loop = context.loop();
+        database.changes().markPushed(loop, change, commit, clock.instant());
+        boolean firstFix = context.stored().unrevertedFixes().isEmpty()
+                && context.stored().fixedByUnknownCommits().isEmpty();
+        if (firstFix || change.baseOid().equals(loop.inspectedHead())) {
+            database.loops().setInspectedHead(loop.id(), commit);
+        }
+        change.reverts().forEach(id -> database.changes().setFate(id, Change.RevertState.REVERTED));
+        Decision reverted = BuiltInRule.FIX_REVERTED.escalate(
+                "ReviewLoop has reverted its fix for this in %s, on the word of a recap or a person. It is not made again unasked."
+                        .formatted(commit));
+        context.stored()
+                .findings(finding -> finding.fix() != null
+                        && change.reverts().contains(finding.fix().changeId()))
+                .forEach(finding -> database.findings().markUndone(finding, reverted));
+    }
+
+    private void commitAndPush(StepContext context, Change change) {
+        Loop loop = context.loop();
+
+        String branch = context.pullRequest().headBranch();
+        CommitId commit = commits.createCommit(
+                context, change.baseOid(), database.changes().getPatch(change), change.message());
+        // If somebody else pushes first, the next step finds the new tip.
+        writes.perform(
+                loop,
+                Intent.Kind.PUSH,
+                commit.value(),
+                () -> context.branch().push(commit, change.baseOid()),
+                outcome -> {
+                    if (outcome instanceof PushResult.Accepted) {
+                        markPushed(context, change, commit);
+                    } else if (outcome instanceof PushResult.Rejected rejected) {
+                        database.loops()
+                                .setObstacle(
+                                        loop.id(),
+                                        "GitHub refused the push to %s: %s %s, or apply the verified fixes yourself: GET /api/v1/loops/%d/patch has them."
+                                                .formatted(
+                                                        branch,
+                                                        TextFormat.asSentence(rejected.why()),
+                                                        remedyFor(rejected),
+                                                        loop.id()),
+                                        null);
+                    }
+                });
+    }
+
+    static String remedyFor(PushResult.Rejected rejected) {
+        return NEEDS_SIGNATURE.matcher(rejected.why()).find()
+                ? "Set reviewloop.commit.signing.ssh-key or reviewloop.commit.signing.openpgp-key to a signing key of the account that authors ReviewLoop's commits, restart the service and resume"
+                : "Lift the rule and resume";
+    }
+
+    /**
+     * If the patch no longer applies or no longer passes, it is discarded, and the fixes are made again on the new
+     * head.
+     */
+    private void verifyAgain(StepContext context, Change change, CommitId tip) {
+        Optional<Change.Draft> draft;
+        try (Worktree worktree = context.base().mirror().checkOut(tip)) {
+            draft = worktree.apply(tip, database.changes().getPatch(change))
+                    .map(tree -> verifiers.forChangesTo(tip, context).verify(tree)
+                                    instanceof ChangeVerifier.Outcome.Acceptable passed
+                            ? context.draft(tip, passed)
+                            : null)
+                    .filter(moved -> touchesSameFiles(moved, change));
+        }
+        database.runFenced(
+                context.loop(),
+                () -> draft.ifPresentOrElse(
+                        moved -> database.changes().replace(context.loop(), change, moved),
+                        () -> database.changes().discard(context.loop(), change)));
+    }
+
+    /** If the files differ, the author has made one of the fixes meanwhile, and our reply would take credit for it. */
+    private static boolean touchesSameFiles(Change.Draft moved, Change change) {
+        return moved.files().stream()
+                .map(FileStat::path)
+                .toList()
+                .equals(change.files().stream().map(FileStat::path).toList());
+    }
+}

@@ -1,0 +1,103 @@
+package io.reviewloop.loop.steps;
+
+import io.reviewloop.loop.Round;
+import io.reviewloop.loop.rules.DriftDetector;
+import io.reviewloop.loop.rules.ReviewThreadObserver;
+import io.reviewloop.loop.store.LoopDatabase;
+import io.reviewloop.review.Finding;
+import io.reviewloop.worker.Recap;
+import io.reviewloop.worker.Worker;
+import io.reviewloop.workspace.FileDiff;
+import io.reviewloop.workspace.diffcheck.DiffCheck;
+import io.reviewloop.workspace.git.Worktree;
+import java.time.Clock;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.springframework.stereotype.Component;
+
+/** Collects the evidence for a recap, and asks the worker for a verdict. */
+@Component
+record RecapExecutor(
+        Worker worker,
+        WorkerTaskRunner tasks,
+        WorkerBriefFactory briefs,
+        OwnCommitReader ownCommitReader,
+        RevertScheduler reverts,
+        DiffCheck diffCheck,
+        LoopDatabase database,
+        Clock clock) {
+    void recap(StepContext context, boolean atLimit) {
+        Worker.TaskContext taskContext = briefs.of(context);
+        List<DriftDetector.Commit> commits = ownCommitReader.commits(context);
+        List<Recap.Signal> signals = DriftDetector.signals(ownCommitReader.scope(context), commits, context.stored());
+        // The database lacks the threads that were resolved before we first saw them.
+        Map<Integer, List<Finding>> findings = Stream.concat(
+                        context.stored().findings().stream(),
+                        ReviewThreadObserver.unstoredThreads(context.snapshot(), context.stored()).stream())
+                .collect(Collectors.groupingBy(finding -> finding.remark().round()));
+        List<Worker.PastRound> history = context.stored().rounds().stream()
+                .map(round -> pastRound(round, findings.getOrDefault(round.round(), List.of()), commits))
+                .toList();
+        Recap.Advice advice = askJudge(context, taskContext, history, signals, atLimit);
+        var recap = new Recap(
+                context.snapshot().round(),
+                advice.verdict(),
+                false,
+                advice.verdict(),
+                diffCheck.withoutSecrets(advice.rationale()),
+                advice.revertRounds(),
+                signals,
+                false,
+                clock.instant());
+        database.runFenced(context.loop(), () -> {
+            database.recaps().add(context.loop().id(), recap);
+            if (recap.verdict() == Recap.Verdict.REVERT_AND_SHIP && !atLimit) {
+                reverts.schedule(
+                        context.stored(), change -> recap.revertRounds().contains(change.round()));
+            }
+        });
+    }
+
+    private Recap.Advice askJudge(
+            StepContext context,
+            Worker.TaskContext taskContext,
+            List<Worker.PastRound> history,
+            List<Recap.Signal> signals,
+            boolean atLimit) {
+        UUID task = WorkerTaskRunner.idOf("recap " + context.snapshot().round());
+        try (Worktree worktree =
+                context.base().mirror().checkOut(context.snapshot().head())) {
+            return tasks.run(
+                    context.loop(),
+                    task,
+                    "The judge",
+                    taskContext,
+                    attemptBrief -> worker.recap(attemptBrief, history, signals, worktree));
+        } catch (WorkerTaskRunner.OutOfTriesException e) {
+            // The person who resumes has to know that resuming also renews the limit.
+            throw atLimit
+                    ? new WorkerTaskRunner.OutOfTriesException(
+                            "The loop has reached its limit of rounds or spending, which resuming renews, and there is no recap. "
+                                    + e.getMessage())
+                    : e;
+        }
+    }
+
+    private static Worker.PastRound pastRound(Round round, List<Finding> findings, List<DriftDetector.Commit> commits) {
+        List<DriftDetector.Commit> pushed = commits.stream()
+                .filter(commit -> commit.round() == round.round())
+                .toList();
+        return new Worker.PastRound(
+                round.round(),
+                pushed.isEmpty() ? null : pushed.get(pushed.size() - 1).oid(),
+                pushed.stream()
+                        .flatMap(commit -> commit.files().stream())
+                        .map(FileDiff::path)
+                        .distinct()
+                        .toList(),
+                findings);
+    }
+}

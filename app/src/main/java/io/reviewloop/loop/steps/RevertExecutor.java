@@ -1,0 +1,109 @@
+package io.reviewloop.loop.steps;
+
+import static java.util.Objects.requireNonNull;
+
+import io.reviewloop.loop.Change;
+import io.reviewloop.loop.store.LoopDatabase;
+import io.reviewloop.platform.ids.CommitId;
+import io.reviewloop.platform.ids.TreeId;
+import io.reviewloop.platform.ids.TreeIsh;
+import io.reviewloop.platform.messages.TextFormat;
+import io.reviewloop.workspace.Patch;
+import io.reviewloop.workspace.build.ChangeVerifier.Outcome;
+import io.reviewloop.workspace.git.Worktree;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+
+/** Reverts our own changes in one verified change, and stores it for the push. */
+@Component
+record RevertExecutor(ChangeVerifierFactory verifiers, CommitFactory commits, LoopDatabase database) {
+    void prepare(StepContext context, List<Change> changes) {
+        CommitId head = context.snapshot().head();
+        context.branch().requireCommit(head);
+        try (Worktree worktree = context.base().mirror().checkOut(head)) {
+            TreeIsh tree = head;
+            for (int index = changes.size() - 1; index >= 0; index--) {
+                Change change = changes.get(index);
+                Optional<TreeId> reverted = worktree.apply(tree, reversePatch(context, change, worktree));
+                if (reverted.isEmpty()) {
+                    giveUp(
+                            context,
+                            "Reverting %s, of round %d, conflicts with later commits."
+                                    .formatted(requireNonNull(change.commit()).abbreviated(), change.round()),
+                            null);
+                    return;
+                }
+                tree = reverted.get();
+            }
+            if (context.base().mirror().stats(head, tree).isEmpty()) {
+                giveUp(context, "There is nothing to revert: the branch no longer has those changes.", null);
+                return;
+            }
+            Outcome verification = verifiers.forChangesTo(head, context).verify(tree);
+            if (verification instanceof Outcome.Failed failure) {
+                giveUp(
+                        context,
+                        "With our commits reverted, `%s` fails.".formatted(TextFormat.truncate(failure.command(), 200)),
+                        failure.log());
+            } else if (verification instanceof Outcome.Stopped stopped) {
+                giveUp(
+                        context,
+                        "The revert does not pass the diff check. "
+                                + stopped.why().rationale(),
+                        null);
+            } else {
+                storeChange(context, changes, context.draft(head, (Outcome.Acceptable) verification));
+            }
+        }
+    }
+
+    /**
+     * Reverses the stored patch rather than the commit, since after a squash the commit also holds the author's work.
+     */
+    private Patch reversePatch(StepContext context, Change change, Worktree worktree) {
+        context.branch().requireCommit(change.baseOid());
+        return context.base()
+                .mirror()
+                .diff(
+                        worktree.apply(change.baseOid(), database.changes().getPatch(change))
+                                .orElseThrow(),
+                        change.baseOid());
+    }
+
+    private void giveUp(StepContext context, String cause, @Nullable String log) {
+        database.runFenced(
+                context.loop(),
+                () -> database.loops()
+                        .setObstacle(
+                                context.loop().id(),
+                                cause + " Nothing was pushed. Revert by hand, or resume to go on without reverting.",
+                                log));
+    }
+
+    private void storeChange(StepContext context, List<Change> changes, Change.Draft draft) {
+        UUID key = UUID.randomUUID();
+        String message = commits.messageFor(
+                context,
+                key,
+                "Revert review round "
+                        + TextFormat.list(
+                                changes.stream().map(Change::round).distinct().toList()),
+                changes.stream()
+                        .map(change -> "This reverts commit %s.".formatted(change.commit()))
+                        .toList());
+        database.runFenced(
+                context.loop(),
+                () -> database.changes()
+                        .prepare(
+                                context.loop(),
+                                key,
+                                context.snapshot().round(),
+                                message,
+                                draft,
+                                changes.stream().map(Change::id).toList(),
+                                Change.ScopeExcess.UNKNOWN));
+    }
+}

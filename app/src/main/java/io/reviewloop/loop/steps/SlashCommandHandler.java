@@ -1,0 +1,188 @@
+package io.reviewloop.loop.steps;
+
+import static java.util.Objects.requireNonNull;
+
+import io.reviewloop.github.Intent;
+import io.reviewloop.github.SlashCommand;
+import io.reviewloop.github.client.GitHubClientRegistry;
+import io.reviewloop.github.client.GitHubException;
+import io.reviewloop.guard.audit.Actor;
+import io.reviewloop.loop.Loop;
+import io.reviewloop.loop.LoopState;
+import io.reviewloop.loop.StoredReview;
+import io.reviewloop.loop.messages.ReplyRenderer;
+import io.reviewloop.loop.repository.WriteAccessCheck;
+import io.reviewloop.loop.store.LoopDatabase;
+import io.reviewloop.platform.Problem;
+import io.reviewloop.platform.ids.NodeId;
+import io.reviewloop.review.Action;
+import io.reviewloop.review.Decision;
+import io.reviewloop.review.Finding;
+import java.time.Clock;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Component;
+
+/** Runs a slash command in the same way as the API would, and acknowledges it to its author. */
+@Component
+record SlashCommandHandler(
+        GitHubClientRegistry githubs,
+        LoopLifecycle loopLifecycle,
+        ManualDecisionHandler manualDecisionHandler,
+        GitHubWriter writes,
+        StatusCommentUpdater statusComment,
+        LoopDatabase database,
+        Clock clock) {
+    private static final Logger log = LoggerFactory.getLogger(SlashCommandHandler.class);
+
+    void handle(StepContext context, SlashCommand command) {
+        Loop loop = context.loop();
+        if (!isFromWriter(context, command)) {
+            // No reply is posted, because that would let a person without write access make us write.
+            database.runFenced(loop, () -> database.receipts().add(loop.id(), command, null, false));
+            return;
+        }
+        try {
+            database.runFenced(loop, () -> {
+                database.receipts().add(loop.id(), command, null, true);
+                execute(context, command);
+                // The command has ended this pass, so the next pass acknowledges it.
+                database.loopScheduleStore().setDue(loop.id(), clock.instant());
+            });
+        } catch (Problem rejected) {
+            database.runFenced(loop, () -> database.receipts().add(loop.id(), command, rejected.getMessage(), true));
+        }
+    }
+
+    private boolean isFromWriter(StepContext context, SlashCommand command) {
+        if (command.thread() != null) {
+            return requireNonNull(context.snapshot().threadsById().get(command.thread())).comments().stream()
+                    .anyMatch(comment -> comment.url().equals(command.url()) && comment.byWriter());
+        }
+        return WriteAccessCheck.hasWriteAccess(
+                githubs.clientFor(context.loop().ref()), context.pullRequest().ref(), command.author());
+    }
+
+    private void execute(StepContext context, SlashCommand command) {
+        Loop loop = context.loop();
+        switch (command.verb()) {
+            case PAUSE ->
+                loopLifecycle.pauseOrStop(
+                        loop,
+                        LoopState.PAUSED,
+                        "Paused by %s. Comment `/reviewloop resume` to go on.".formatted(command.author()),
+                        "@" + command.author());
+            case STOP ->
+                loopLifecycle.pauseOrStop(
+                        loop,
+                        LoopState.STOPPED,
+                        "Stopped by %s. Comment `/reviewloop resume` to go on.".formatted(command.author()),
+                        "@" + command.author());
+            case RESUME ->
+                loopLifecycle.resume(
+                        loop, "Resumed by %s.".formatted(command.author()), authorOf(command), command.at());
+            case START -> start(loop, command);
+            case FIX -> decide(context, command, Action.FIX);
+            case DECLINE -> decide(context, command, Action.DECLINE);
+            case ACCEPT -> accept(context, command);
+            case UNKNOWN ->
+                throw Problem.invalid(
+                        "That is not a command. Use `/reviewloop start`, `pause`, `resume`, `stop` or `accept`, or in a thread `/reviewloop fix` or `/reviewloop decline` with a reason.");
+        }
+    }
+
+    /** Starting a loop that is already running is not an error, and gets a thumbs-up too. */
+    private void start(Loop loop, SlashCommand command) {
+        LoopState state = loop.status().state();
+        String actor = "@" + command.author();
+        if (state.hasEnded()) {
+            loopLifecycle.restart(loop, loop.options(), actor, command.at());
+        } else if (state.canResume()) {
+            loopLifecycle.resume(loop, "Resumed by %s.".formatted(command.author()), authorOf(command), command.at());
+        }
+    }
+
+    /** Accepts the open doubts and advice of the reviews that the command's author could have read. */
+    private void accept(StepContext context, SlashCommand command) {
+        if (command.thread() != null) {
+            throw Problem.invalid(
+                    "That command accepts doubts and advice about whole reviews, so give it in the conversation. In a thread, use `/reviewloop fix` or `/reviewloop decline`.");
+        }
+        Set<NodeId> reviews = context.stored().reviews().stream()
+                .filter(review -> !review.submittedAt().isAfter(command.at()))
+                .map(StoredReview::id)
+                .collect(Collectors.toSet());
+        List<Finding> open = context.stored()
+                .findings(finding -> finding.isAboutWholeReview()
+                        && finding.is(Action.ESCALATE)
+                        && reviews.contains(finding.remark().reviewId()));
+        if (open.isEmpty()) {
+            throw Problem.invalid("There is no doubt or advice to accept.");
+        }
+        String reason = command.text().isEmpty() ? "Accepted by %s.".formatted(command.author()) : command.text();
+        Decision accepted = ManualDecisionHandler.decision(Action.DECLINE, reason, authorOf(command));
+        open.forEach(finding -> manualDecisionHandler.apply(
+                context.loop(), context.snapshot(), finding.id(), accepted, authorOf(command)));
+    }
+
+    private void decide(StepContext context, SlashCommand command, Action action) {
+        if (command.thread() == null) {
+            throw Problem.invalid(
+                    "That command decides one finding, so give it as a reply in the finding's thread. A finding with no thread is decided on the dashboard.");
+        }
+        if (requireNonNull(context.snapshot().threadsById().get(command.thread()))
+                .resolved()) {
+            throw Problem.invalid("That thread is resolved. Reopen it, and give the command again.");
+        }
+        Finding finding = context.stored()
+                .findingFor(command.thread().value())
+                .orElseThrow(
+                        () -> Problem.invalid(
+                                "That thread is newer than the loop's last run. Start the loop again, and repeat the command."));
+        manualDecisionHandler.apply(
+                context.loop(),
+                context.snapshot(),
+                finding.id(),
+                ManualDecisionHandler.decision(action, command.text(), authorOf(command)),
+                authorOf(command));
+    }
+
+    private static Actor authorOf(SlashCommand command) {
+        return Actor.person("@" + command.author());
+    }
+
+    void acknowledge(StepContext context, SlashCommand command, @Nullable String rejection) {
+        Loop loop = context.loop();
+        try {
+            if (rejection == null) {
+                writes.mutate(
+                        loop,
+                        Intent.Kind.REACT,
+                        command.id().value(),
+                        mutations -> mutations.addThumbsUp(command.id()),
+                        sent -> {});
+            } else if (!context.snapshot().rejectedCommands().contains(command.id())) {
+                writes.mutate(
+                        loop,
+                        Intent.Kind.REFUSE,
+                        command.id().value(),
+                        mutations ->
+                                mutations.addComment(loop.nodeId(), ReplyRenderer.renderRejection(command, rejection)),
+                        posted -> database.receipts().markAcknowledged(loop.id(), command));
+            }
+        } catch (GitHubException e) {
+            if (!e.isRejection()) {
+                throw e;
+            }
+            log.warn("{}: a command cannot be acknowledged. {}", loop.ref(), e.getMessage());
+        }
+        if (rejection == null && !loop.status().state().isRunning()) {
+            statusComment.show(context.snapshot(), context.stored(), loop.status());
+        }
+        database.runFenced(loop, () -> database.receipts().markAcknowledged(loop.id(), command));
+    }
+}

@@ -1,0 +1,195 @@
+package io.reviewloop.loop.steps;
+
+import io.reviewloop.github.Intent;
+import io.reviewloop.github.Snapshot;
+import io.reviewloop.github.client.GitHubClientRegistry;
+import io.reviewloop.github.client.GitHubException;
+import io.reviewloop.github.client.GitHubMutations;
+import io.reviewloop.loop.Loop;
+import io.reviewloop.loop.LoopPolicy;
+import io.reviewloop.loop.LoopState;
+import io.reviewloop.loop.Mode;
+import io.reviewloop.loop.Status;
+import io.reviewloop.loop.Step;
+import io.reviewloop.loop.StoredLoop;
+import io.reviewloop.loop.UnseenWrite;
+import io.reviewloop.loop.messages.StatusCommentText;
+import io.reviewloop.loop.rules.ReadLagRules;
+import io.reviewloop.loop.store.LoopDatabase;
+import io.reviewloop.platform.ids.NodeId;
+import io.reviewloop.review.BuiltInRule;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Component;
+
+/** Keeps a loop's status comment on its pull request up to date. */
+@Component
+public record StatusCommentUpdater(
+        GitHubClientRegistry githubs,
+        GitHubWriter writes,
+        LoopDatabase database,
+        LoopPolicy.Limits limits,
+        Clock clock) {
+    private static final Logger log = LoggerFactory.getLogger(StatusCommentUpdater.class);
+
+    /** A finding with no thread counts as answered once the status comment holds its answer. */
+    void answer(StepContext context, Step.AnswerInStatus step) {
+        StoredLoop stored = context.stored();
+        publish(
+                context.snapshot(),
+                context.loop(),
+                StatusCommentText.of(Status.during(step, stored), stored, step.findings()),
+                posted -> step.findings()
+                        .forEach(finding -> database.findings().markAnswered(finding, posted.url(), clock.instant())));
+    }
+
+    /**
+     * Called before the loop's state is stored, so that a crash in between cannot leave the comment permanently out of
+     * date.
+     */
+    public void update(Snapshot snapshot, StoredLoop stored, Step.EndOfPass step) {
+        LoopState state = stored.loop().status().state();
+        Mode mode = stored.loop().options().mode();
+        // In APPROVE mode nothing about a round is shown before its approval. In AUTO mode the comment has to tell
+        // people why the loop waits.
+        boolean mustNotWrite = !snapshot.pullRequest().isOpen()
+                || step.isReadBack()
+                || mode == Mode.DRY_RUN
+                || (step instanceof Step.Propose && mode == Mode.APPROVE);
+        if (isPausedOrStopped(state)) {
+            boolean exists = snapshot.statusComment() != null || stored.loop().statusCommentId() != null;
+            if (!mustNotWrite
+                    && exists
+                    && database.loopScheduleStore()
+                            .isFinalStatusEditPending(stored.loop().id())) {
+                show(snapshot, stored, Status.during(step, stored));
+            }
+            return;
+        }
+        boolean isForTheAuthor =
+                step instanceof Step.Pause || (step instanceof Step.Wait wait && wait.cause() == Step.Cause.CONFLICT);
+        boolean hasBegun = stored.round() > 0 || !stored.findings().isEmpty() || snapshot.statusComment() != null;
+        if (!mustNotWrite && (hasBegun || isForTheAuthor)) {
+            show(snapshot, stored, Status.during(step, stored));
+        }
+    }
+
+    private static boolean isPausedOrStopped(LoopState state) {
+        return state == LoopState.PAUSED || state == LoopState.STOPPED;
+    }
+
+    void show(Snapshot snapshot, StoredLoop stored, Status status) {
+        Loop loop = stored.loop();
+        if (!isPausedOrStopped(loop.status().state())) {
+            write(snapshot, stored, status);
+            return;
+        }
+        StoredLoop shown = loop.options().mode() == Mode.APPROVE ? withoutUnapprovedRound(stored) : stored;
+        write(
+                snapshot,
+                shown,
+                Status.during(new Step.StayInactive(status.state(), null, status.watch(), status.reason()), shown));
+        database.runFenced(loop, () -> database.loopScheduleStore().clearFinalStatusEdit(loop.id()));
+    }
+
+    /**
+     * A loop can be paused or stopped in the middle of a round, and its last edit must not publish decisions that
+     * nobody has approved.
+     */
+    private static StoredLoop withoutUnapprovedRound(StoredLoop stored) {
+        return new StoredLoop(
+                stored.loop(),
+                stored.reviews(),
+                stored.requests(),
+                stored.findings(finding -> finding.answer() != null
+                        || finding.isFixed()
+                        || finding.effectiveDecision().isEmpty()
+                        || finding.isDecidedByRule(BuiltInRule.CHANGES_REQUESTED)
+                        || finding.isDecidedByRule(BuiltInRule.DOUBT)),
+                stored.changes(),
+                stored.recaps(),
+                stored.approved(),
+                stored.openIntent(),
+                stored.receipts(),
+                stored.spent());
+    }
+
+    private void write(Snapshot snapshot, StoredLoop stored, Status status) {
+        StatusCommentText text = StatusCommentText.of(status, stored, List.of());
+        List<UnseenWrite> unseen = database.intents()
+                .findUnseenSince(stored.loop().id(), ReadLagRules.lagHorizon(clock.instant(), limits));
+        if (ReadLagRules.statusCommentHas(text.digest(), snapshot, unseen)) {
+            return;
+        }
+        try {
+            publish(snapshot, stored.loop(), text, posted -> {});
+        } catch (GitHubException e) {
+            // A rejected edit, for example in a locked conversation, must not keep the loop from ending.
+            if (!e.isRejection()) {
+                throw e;
+            }
+            log.warn(
+                    "{}: the status comment cannot be written. {}",
+                    stored.loop().ref(),
+                    e.getMessage());
+        }
+    }
+
+    /**
+     * Updates the comment after a failed pass, when GitHub itself may be failing. If a write limit prevented the edit,
+     * returns the time at which the limit ends.
+     */
+    public Optional<Instant> tryToUpdate(StoredLoop stored, Step.EndOfPass step) {
+        try {
+            update(githubs.clientFor(stored.loop().ref()).snapshot(stored.loop().nodeId()), stored, step);
+            return Optional.empty();
+        } catch (LoopDatabase.SupersededException e) {
+            throw e;
+        } catch (RuntimeException e) {
+            log.warn(
+                    "{}: the status comment does not show the hand-off. {}",
+                    stored.loop().ref(),
+                    e.getMessage());
+            return e instanceof GitHubException api ? api.until() : Optional.empty();
+        }
+    }
+
+    private void publish(
+            Snapshot snapshot, Loop loop, StatusCommentText text, Consumer<GitHubMutations.PostedComment> outcome) {
+        Consumer<GitHubMutations.PostedComment> record =
+                outcome.andThen(posted -> database.loops().setStatusCommentId(loop.id(), posted.id()));
+        // The stored id covers the time in which GitHub does not list a new comment yet.
+        Set<NodeId> ids = new LinkedHashSet<>();
+        Optional.ofNullable(snapshot.statusComment()).ifPresent(listed -> ids.add(listed.id()));
+        Optional.ofNullable(loop.statusCommentId()).ifPresent(ids::add);
+        for (NodeId id : ids) {
+            try {
+                writes.mutate(
+                        loop,
+                        Intent.Kind.STATUS,
+                        text.digest(),
+                        mutations -> mutations.editComment(id, text.body()),
+                        record);
+                return;
+            } catch (GitHubException e) {
+                if (e.kind() != GitHubException.Kind.NOT_FOUND) {
+                    throw e;
+                }
+                log.info("{}: a status comment is deleted, or is an earlier credential's", loop.ref());
+            }
+        }
+        writes.mutate(
+                loop,
+                Intent.Kind.STATUS,
+                text.digest(),
+                mutations -> mutations.addComment(loop.nodeId(), text.body()),
+                record);
+    }
+}

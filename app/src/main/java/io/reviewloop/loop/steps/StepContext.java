@@ -1,0 +1,71 @@
+package io.reviewloop.loop.steps;
+
+import io.reviewloop.github.PullRequest;
+import io.reviewloop.github.ReviewThread;
+import io.reviewloop.github.Snapshot;
+import io.reviewloop.loop.Change;
+import io.reviewloop.loop.Loop;
+import io.reviewloop.loop.StoredLoop;
+import io.reviewloop.loop.repository.BaseBranchLoader;
+import io.reviewloop.loop.rules.OverviewEntryMatcher;
+import io.reviewloop.platform.Problem;
+import io.reviewloop.platform.ids.CommitId;
+import io.reviewloop.platform.ids.TreeIsh;
+import io.reviewloop.review.Finding;
+import io.reviewloop.worker.Worker;
+import io.reviewloop.workspace.build.ChangeVerifier;
+import io.reviewloop.workspace.git.GitRemote;
+import io.reviewloop.workspace.git.RemoteBranch;
+import io.reviewloop.workspace.repository.RepositorySettings;
+import java.util.List;
+
+/** The data from which a step was decided, and with which it is executed. */
+public record StepContext(Snapshot snapshot, StoredLoop stored, BaseBranchLoader.BaseBranch base) {
+    Loop loop() {
+        return stored.loop();
+    }
+
+    PullRequest pullRequest() {
+        return snapshot.pullRequest();
+    }
+
+    /** The pull request's head branch. */
+    public RemoteBranch branch() {
+        PullRequest.Head head = pullRequest().head();
+        if (head.repository() == null) {
+            throw Problem.invalid(
+                    "The fork that this pull request comes from was deleted, or the token cannot see it. Open the pull request again from a branch that it can read.");
+        }
+        GitRemote upstream = base.mirror().remote();
+        return new RemoteBranch(head.fork() ? upstream.fork(head.repository()) : upstream, head.branch());
+    }
+
+    RepositorySettings rules() {
+        return base.rules();
+    }
+
+    /** Drafts the change from a commit to a tree that made no command fail. */
+    Change.Draft draft(CommitId commit, ChangeVerifier.Outcome.Acceptable passed) {
+        TreeIsh tree = passed.tree();
+        return new Change.Draft(
+                commit,
+                base.mirror().diff(commit, tree),
+                base.mirror().stats(commit, tree),
+                passed.verification(),
+                passed.log());
+    }
+
+    Worker.Assignment assignment(Finding finding) {
+        return new Worker.Assignment(
+                finding,
+                snapshot.threadOf(finding).map(ReviewThread::anchor).orElse(null),
+                overviewOf(finding),
+                List.of());
+    }
+
+    String overviewOf(Finding finding) {
+        return snapshot.threadOf(finding)
+                .map(thread -> OverviewEntryMatcher.textFor(thread, snapshot))
+                .orElse("");
+    }
+}

@@ -1,0 +1,133 @@
+package io.reviewloop.loop.steps;
+
+import io.reviewloop.loop.StoredReview;
+import io.reviewloop.loop.rules.RepeatedFindingRules;
+import io.reviewloop.loop.rules.WorkerAnswerValidator;
+import io.reviewloop.loop.store.LoopDatabase;
+import io.reviewloop.platform.Lists;
+import io.reviewloop.platform.ids.CommitId;
+import io.reviewloop.review.Decision;
+import io.reviewloop.review.Finding;
+import io.reviewloop.review.JudgeAnswer;
+import io.reviewloop.worker.Worker;
+import io.reviewloop.workspace.FileDiff;
+import io.reviewloop.workspace.diffcheck.DiffCheck;
+import io.reviewloop.workspace.git.Worktree;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import org.springframework.stereotype.Component;
+
+/**
+ * Asks the worker to triage findings, except for exact repeats of earlier ones. Each batch is stored as soon as it is
+ * judged.
+ */
+@Component
+record TriageExecutor(
+        Worker worker, WorkerTaskRunner tasks, WorkerBriefFactory briefs, DiffCheck diffCheck, LoopDatabase database) {
+
+    void triage(StepContext context, List<Finding> untriaged) {
+        Worker.TaskContext taskContext = briefs.of(context);
+        try (Worktree worktree =
+                context.base().mirror().checkOut(context.snapshot().head())) {
+            List<Finding> findings = untriaged.stream()
+                    .map(finding -> withExcerpt(finding, worktree))
+                    .filter(finding -> !decideIfExactRepeat(context, finding))
+                    .toList();
+            for (List<Finding> batch : Lists.batches(findings, Worker.FINDINGS_PER_TASK)) {
+                List<Worker.Assignment> assignments = batch.stream()
+                        .map(finding -> context.assignment(finding)
+                                .withCandidates(RepeatedFindingRules.candidates(finding, context.stored())))
+                        .toList();
+                judge(context, taskContext, assignments, worktree);
+            }
+        }
+    }
+
+    /** A thread includes the commented code, but a finding in a review's body does not. */
+    private Finding withExcerpt(Finding finding, Worktree worktree) {
+        Finding.Remark remark = finding.remark();
+        if (!remark.code().isEmpty() || remark.line() == null) {
+            return finding;
+        }
+        String code = worktree.excerpt(remark.path(), remark.line());
+        database.findings().setCode(finding.id(), code);
+        return finding.withCode(code);
+    }
+
+    private void judge(
+            StepContext context, Worker.TaskContext taskContext, List<Worker.Assignment> batch, Worktree worktree) {
+        List<Finding> findings = batch.stream().map(Worker.Assignment::finding).toList();
+        UUID task = WorkerTaskRunner.idOf("triage "
+                + findings.stream()
+                        .map(finding -> finding.id() + "." + finding.revision())
+                        .toList());
+        List<JudgeAnswer> judgements = tasks.run(context.loop(), task, "The judge", taskContext, attemptBrief -> {
+            List<JudgeAnswer> answer = worker.triage(attemptBrief, batch, worktree);
+            WorkerTaskRunner.requireAnyAnswered(findings, answer.stream().map(JudgeAnswer::findingId));
+            return answer;
+        });
+        // The search for secrets can run `gh`, so the decisions are prepared before the transaction.
+        List<Runnable> writes = batch.stream()
+                .map(assignment -> prepareWrite(context, taskContext, assignment, judgements))
+                .toList();
+        database.runFenced(context.loop(), () -> writes.forEach(Runnable::run));
+    }
+
+    private Runnable prepareWrite(
+            StepContext context,
+            Worker.TaskContext taskContext,
+            Worker.Assignment assignment,
+            List<JudgeAnswer> judgements) {
+        Finding finding = assignment.finding();
+        Optional<RepeatedFindingRules.RepeatDecision> repeat = WorkerAnswerValidator.findRepeated(
+                        finding, judgements, assignment.candidates())
+                .flatMap(earlier -> RepeatedFindingRules.asRepeatOf(earlier, finding, context.stored()));
+        if (repeat.isPresent()) {
+            return () -> recordRepeat(finding, repeat.get());
+        }
+        Decision judged = WorkerAnswerValidator.toDecision(finding, judgements, taskContext.rubric());
+        var decision = new Decision(judged.action(), judged.rule(), diffCheck.withoutSecrets(judged.rationale()));
+        return () -> database.findings().decide(finding.id(), decision);
+    }
+
+    private boolean decideIfExactRepeat(StepContext context, Finding finding) {
+        Optional<RepeatedFindingRules.RepeatDecision> repeatDecision = RepeatedFindingRules.decideExactRepeat(
+                finding,
+                context.stored(),
+                (earlier, later) -> fileChangesBetween(context, earlier, later),
+                context::overviewOf);
+        repeatDecision.ifPresent(known -> database.runFenced(context.loop(), () -> recordRepeat(finding, known)));
+        return repeatDecision.isPresent();
+    }
+
+    private void recordRepeat(Finding finding, RepeatedFindingRules.RepeatDecision repeat) {
+        database.findings().decide(finding.id(), repeat.decision());
+        database.findings().setNote(finding.id(), repeat.note());
+    }
+
+    private static Optional<FileDiff> fileChangesBetween(StepContext context, Finding earlier, Finding later) {
+        CommitId from = reviewedCommit(context, earlier);
+        CommitId to = reviewedCommit(context, later);
+        return from.equals(to)
+                        || !context.branch().tryFetchCommit(from)
+                        || !context.branch().tryFetchCommit(to)
+                ? Optional.empty()
+                : context
+                        .base()
+                        .mirror()
+                        .log()
+                        .changesTo(Set.of(earlier.remark().path()), from, to)
+                        .stream()
+                        .findFirst();
+    }
+
+    private static CommitId reviewedCommit(StepContext context, Finding finding) {
+        return context.stored().reviews().stream()
+                .filter(review -> review.id().equals(finding.remark().reviewId()))
+                .findFirst()
+                .map(StoredReview::commitOid)
+                .orElse(context.snapshot().head());
+    }
+}

@@ -1,0 +1,288 @@
+package io.reviewloop.loop.steps;
+
+import static java.util.Objects.requireNonNull;
+
+import io.reviewloop.loop.steps.EditProducer.Edit;
+import io.reviewloop.platform.ids.CommitId;
+import io.reviewloop.platform.ids.TreeId;
+import io.reviewloop.platform.ids.TreeIsh;
+import io.reviewloop.platform.messages.TextFormat;
+import io.reviewloop.review.Action;
+import io.reviewloop.review.BuiltInRule;
+import io.reviewloop.review.Decision;
+import io.reviewloop.review.Finding;
+import io.reviewloop.review.FindingFixResult;
+import io.reviewloop.worker.Worker;
+import io.reviewloop.workspace.FileStat;
+import io.reviewloop.workspace.build.ChangeVerifier;
+import io.reviewloop.workspace.build.ChangeVerifier.Outcome;
+import io.reviewloop.workspace.git.Worktree;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Combines a round's edits into one tree that makes no command fail. Builds are slow, so all edits are tried together,
+ * and split in half only on failure.
+ */
+final class VerifiedChangeBuilder {
+    private static final int RETRIES = 2;
+
+    private static final String FAILS_ALREADY = """
+            The build also fails without your change. If this failure has nothing to do with the finding, \
+            leave it alone and make the same fix again.
+
+            """;
+
+    /**
+     * The outcome of a round's fixes.
+     *
+     * @param verified null if no edit was accepted
+     * @param reworded the findings that are settled by a correction of the description alone
+     * @param full whether some edits did not fit within the limits of one commit; their findings remain to be fixed
+     */
+    record Result(
+            Outcome.@Nullable Acceptable verified,
+            Map<Finding, FindingFixResult> fixed,
+            Map<Finding, FindingFixResult> reworded,
+            Map<Finding, Decision> unfixed,
+            boolean full) {}
+
+    private final EditProducer editProducer;
+    private final ChangeVerifier verifier;
+    private final Worktree worktree;
+    private final StepContext context;
+    private final CommitId head;
+
+    private final Map<Finding, FindingFixResult> fixed = new TreeMap<>(Comparator.comparingLong(Finding::id));
+    private final Map<Finding, FindingFixResult> reworded = new HashMap<>();
+    private final Map<Finding, Decision> unfixed = new HashMap<>();
+
+    /**
+     * Edits after which the build still fails as it did before. They are tried last, because another edit may repair
+     * the build.
+     */
+    private final List<Edit> postponed = new ArrayList<>();
+
+    /** The head with every edit that has been accepted so far. */
+    private Outcome.@Nullable Acceptable accepted;
+
+    private boolean full;
+
+    VerifiedChangeBuilder(EditProducer editProducer, ChangeVerifier verifier, Worktree worktree, StepContext context) {
+        this.editProducer = editProducer;
+        this.verifier = verifier;
+        this.worktree = worktree;
+        this.context = context;
+        this.head = context.snapshot().head();
+    }
+
+    Result run(List<Finding> findings) {
+        verifyAndAccept(editProducer.runAll(findings.stream()
+                .collect(Collectors.groupingBy(
+                        finding -> editProducer.takeWholeRound()
+                                ? ""
+                                : finding.remark().path(),
+                        LinkedHashMap::new,
+                        Collectors.toList()))
+                .values()));
+        verifyPostponed(postponed, acceptedTree());
+        return new Result(accepted, fixed, reworded, unfixed, full);
+    }
+
+    private TreeIsh acceptedTree() {
+        return accepted == null ? head : accepted.tree();
+    }
+
+    private void verifyAndAccept(List<Edit> candidates) {
+        List<Edit> edits = new ArrayList<>();
+        TreeIsh tree =
+                applyAll(candidates.stream().flatMap(this::splitIfOscillating).toList(), edits);
+        if (edits.isEmpty()) {
+            return;
+        }
+        Outcome outcome = verifier.verify(tree, acceptedTree());
+        ChangeVerifier.StillFailing failing =
+                outcome instanceof Outcome.Acceptable acceptable ? acceptable.stillFailing() : null;
+        if (outcome instanceof Outcome.Acceptable acceptable && failing == null) {
+            accept(acceptable, edits);
+        } else if (edits.size() > 1 && failing != null && failing.unchanged()) {
+            // The failure does not point at any of these edits, and retrying each would pay for every fix three times.
+            postponed.addAll(edits);
+        } else if (edits.size() > 1) {
+            halves(edits).forEach(this::verifyAndAccept);
+        } else if (outcome instanceof Outcome.Failed
+                && edits.get(0).fixed().size() > 1
+                && !editProducer.takeWholeRound()) {
+            // One diff for several findings cannot be split, so each finding is fixed again separately.
+            verifyAndAccept(editProducer.runAll(
+                    edits.get(0).findings().stream().map(List::of).toList()));
+        } else {
+            retry(edits.get(0), outcome);
+        }
+    }
+
+    /**
+     * Verifies edits that get no further retries. All are compared with the tree {@code before}, whose build result is
+     * known.
+     */
+    private void verifyPostponed(List<Edit> candidates, TreeIsh before) {
+        List<Edit> edits = new ArrayList<>();
+        TreeIsh tree = applyAll(candidates, edits);
+        if (edits.isEmpty()) {
+            return;
+        }
+        Outcome outcome = verifier.verify(tree, before);
+        if (outcome instanceof Outcome.Acceptable acceptable) {
+            accept(acceptable, edits);
+        } else if (edits.size() > 1) {
+            halves(edits).forEach(half -> verifyPostponed(half, before));
+        } else {
+            drop(edits.get(0), outcome);
+        }
+    }
+
+    private static Stream<List<Edit>> halves(List<Edit> edits) {
+        return Stream.of(edits.subList(0, edits.size() / 2), edits.subList(edits.size() / 2, edits.size()));
+    }
+
+    /**
+     * If one of a file's findings would undo an earlier fix, each finding is fixed again separately, so that the others
+     * can proceed.
+     */
+    private Stream<Edit> splitIfOscillating(Edit edit) {
+        boolean shared = edit.unfixed().size() > 1
+                && edit.unfixed().values().stream().allMatch(why -> why.citesRule(BuiltInRule.OSCILLATION));
+        return shared && !editProducer.takeWholeRound()
+                ? editProducer
+                        .runAll(edit.unfixed().keySet().stream()
+                                .sorted(Comparator.comparingLong(Finding::id))
+                                .map(List::of)
+                                .toList())
+                        .stream()
+                : Stream.of(edit);
+    }
+
+    private TreeIsh applyAll(List<Edit> candidates, List<Edit> appliedEdits) {
+        TreeIsh tree = acceptedTree();
+        for (Edit edit : candidates) {
+            tree = applyEdit(edit, tree, appliedEdits);
+        }
+        return tree;
+    }
+
+    /**
+     * Applies an edit to the tree and returns the new tree. Adds the edit to {@code appliedEdits} if it changes
+     * anything.
+     */
+    private TreeIsh applyEdit(Edit edit, TreeIsh tree, List<Edit> appliedEdits) {
+        unfixed.putAll(edit.unfixed());
+        if (edit.patch().isEmpty()) {
+            reworded.putAll(edit.fixed());
+        }
+        if (edit.fixed().isEmpty() || edit.patch().isEmpty()) {
+            return tree;
+        }
+        Optional<TreeId> applied = worktree.apply(tree, edit.patch());
+        if (applied.isEmpty() && edit.base().equals(tree)) {
+            throw new IllegalStateException("A patch does not apply to the tree that it was made from");
+        }
+        if (applied.isEmpty()) {
+            // The edit overlaps an earlier one, so its fixer runs again on the tree that includes the earlier edit.
+            return applyEdit(editProducer.run(edit.findings(), tree, null), tree, appliedEdits);
+        }
+        appliedEdits.add(edit);
+        return applied.get();
+    }
+
+    private void accept(Outcome.Acceptable outcome, List<Edit> edits) {
+        accepted = outcome;
+        Set<String> changed = context.base().mirror().stats(head, outcome.tree()).stream()
+                .map(FileStat::path)
+                .collect(Collectors.toSet());
+        for (Edit edit : edits) {
+            if (edit.files().stream().map(FileStat::path).anyMatch(changed::contains)) {
+                fixed.putAll(edit.fixed());
+                edit.findings().forEach(unfixed::remove);
+            } else {
+                escalate(
+                        edit,
+                        BuiltInRule.NO_DIFF.escalate(
+                                "Nothing was left of the fix once it was formatted and joined with the others."));
+            }
+        }
+    }
+
+    /** If no attempt repairs a build that was already failing, the last attempt that broke nothing new is kept. */
+    private void retry(Edit first, Outcome firstOutcome) {
+        Edit edit = first;
+        Outcome outcome = firstOutcome;
+        Edit lastWithoutNewFailures = outcome instanceof Outcome.Acceptable ? edit : null;
+        for (int attempt = 0; attempt < RETRIES && !(outcome instanceof Outcome.Stopped); attempt++) {
+            Edit next = editProducer.run(
+                    edit.findings(), acceptedTree(), new Worker.FailedAttempt(edit.patch(), logForFixer(outcome)));
+            if (next.stopped() && lastWithoutNewFailures == null) {
+                unfixed.putAll(next.unfixed());
+                return;
+            }
+            if (next.fixed().isEmpty() || next.patch().isEmpty()) {
+                break;
+            }
+            unfixed.putAll(next.unfixed());
+            edit = next;
+            outcome =
+                    verifier.verify(worktree.apply(acceptedTree(), edit.patch()).orElseThrow(), acceptedTree());
+            if (outcome instanceof Outcome.Acceptable acceptable) {
+                if (acceptable.stillFailing() == null) {
+                    accept(acceptable, List.of(edit));
+                    return;
+                }
+                lastWithoutNewFailures = edit;
+            }
+        }
+        if (lastWithoutNewFailures == null) {
+            drop(edit, outcome);
+        } else {
+            postponed.add(lastWithoutNewFailures);
+        }
+    }
+
+    private static String logForFixer(Outcome outcome) {
+        return outcome instanceof Outcome.Acceptable acceptable
+                ? FAILS_ALREADY + requireNonNull(acceptable.stillFailing()).log()
+                : ((Outcome.Failed) outcome).log();
+    }
+
+    private void drop(Edit edit, Outcome outcome) {
+        // The edit passed the size check by itself, so it will fit in the next commit.
+        if (accepted != null
+                && outcome instanceof Outcome.Stopped stopped
+                && stopped.why().citesRule(BuiltInRule.OVERSIZED)) {
+            full = true;
+            return;
+        }
+        escalate(
+                edit,
+                outcome instanceof Outcome.Failed failure
+                        ? new Decision(
+                                Action.ESCALATE,
+                                BuiltInRule.VERIFICATION.id(),
+                                "The fix for this made `%s` fail, so it was dropped."
+                                        .formatted(TextFormat.truncate(TextFormat.oneLine(failure.command()), 200)),
+                                failure.log())
+                        : ((Outcome.Stopped) outcome).why());
+    }
+
+    private void escalate(Edit edit, Decision why) {
+        edit.findings().forEach(finding -> unfixed.put(finding, why));
+    }
+}

@@ -1,0 +1,107 @@
+package io.reviewloop.loop.steps;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.reviewloop.loop.Loop;
+import io.reviewloop.loop.rules.WorkerRetryRules;
+import io.reviewloop.loop.store.WorkerFailureStore;
+import io.reviewloop.platform.messages.TextFormat;
+import io.reviewloop.review.Finding;
+import io.reviewloop.worker.Worker;
+import io.reviewloop.worker.WorkerFailure;
+import io.reviewloop.workspace.diffcheck.DiffCheck;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Component;
+
+/**
+ * Runs a worker's task as often as {@link WorkerRetryRules} allows. If the task gets no answer, the pass ends without a
+ * decision.
+ */
+@Component
+public record WorkerTaskRunner(WorkerFailureStore failures, DiffCheck diffCheck) {
+    private static final Logger log = LoggerFactory.getLogger(WorkerTaskRunner.class);
+    private static final int OUTPUT_LENGTH = 2000;
+
+    /** Ends a pass. The message becomes the loop's reason, which is posted on the pull request. */
+    public abstract static sealed class NoAnswerException extends RuntimeException {
+        private NoAnswerException(String reason) {
+            super(reason);
+        }
+    }
+
+    /** The loop is blocked, and tries again later. */
+    public static final class WorkerUnavailableException extends NoAnswerException {
+        WorkerUnavailableException(String reason) {
+            super(reason);
+        }
+    }
+
+    /** The loop hands off. */
+    public static final class OutOfTriesException extends NoAnswerException {
+        OutOfTriesException(String reason) {
+            super(reason);
+        }
+    }
+
+    interface Call<T> {
+        T with(Worker.TaskContext taskContext) throws Worker.TaskFailedException;
+    }
+
+    static UUID idOf(String task) {
+        return UUID.nameUUIDFromBytes(task.getBytes(UTF_8));
+    }
+
+    /**
+     * An answer may omit a finding. An answer that omits all of several findings is malformed, and is not used for any
+     * of them.
+     */
+    static void requireAnyAnswered(List<Finding> asked, Stream<Long> answered) throws Worker.TaskFailedException {
+        if (asked.size() > 1
+                && answered.noneMatch(asked.stream().map(Finding::id).toList()::contains)) {
+            throw new Worker.TaskFailedException("The worker's answer names none of the findings that it was given.");
+        }
+    }
+
+    /**
+     * Returns the task's answer, or throws {@link NoAnswerException}.
+     *
+     * @param task an id that is the same for the same work in every pass
+     * @param roleName the worker's role, as it appears at the start of a sentence
+     */
+    <T> T run(Loop loop, UUID task, String roleName, Worker.TaskContext taskContext, Call<T> call) {
+        var tries = new WorkerRetryRules(failures.findByTask(loop, task));
+        Optional<String> usedUp = tries.paidTriesUsedUp(roleName);
+        if (usedUp.isPresent()) {
+            throw new OutOfTriesException(usedUp.get());
+        }
+        try {
+            return call.with(tries.lastPaidReason().map(taskContext::forRetry).orElse(taskContext));
+        } catch (Worker.TaskFailedException e) {
+            WorkerFailure failure = masked(e.details());
+            log.warn("{}: {} failed. {} {}", loop.ref(), roleName, failure.reason(), failure.output());
+            failures.add(loop, task, failure);
+            if (failure.isUnavailable()) {
+                throw new WorkerRetryRules(failures.findByTask(loop, task))
+                        .unavailableTriesUsedUp()
+                        .<NoAnswerException>map(OutOfTriesException::new)
+                        .orElseGet(() -> new WorkerUnavailableException(
+                                "The worker is unavailable. %s The loop tries again by itself."
+                                        .formatted(failure.explanation())));
+            }
+            return run(loop, task, roleName, taskContext, call);
+        }
+    }
+
+    /** The output is masked before it is truncated, because a partial secret would not be recognised. */
+    private WorkerFailure masked(WorkerFailure failure) {
+        return new WorkerFailure(
+                failure.kind(),
+                diffCheck.withoutSecrets(failure.reason()),
+                TextFormat.truncateStart(TextFormat.oneLine(diffCheck.maskSecrets(failure.output())), OUTPUT_LENGTH));
+    }
+}

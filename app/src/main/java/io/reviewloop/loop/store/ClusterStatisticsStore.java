@@ -1,0 +1,91 @@
+package io.reviewloop.loop.store;
+
+import io.reviewloop.github.ratelimit.ApiQuota;
+import io.reviewloop.loop.LoopState;
+import io.reviewloop.platform.database.ResultRow;
+import io.reviewloop.platform.database.SqlClient;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+
+/** Reads cluster-wide counts for metrics. The most expensive part is one scan of the loop table. */
+@Component
+public class ClusterStatisticsStore {
+    public record StateTotals(LoopState state, long loops, long failing, long rounds, long needYou) {}
+
+    /** The size and age of a queue. {@code oldest} is null if the queue is empty. */
+    public record Backlog(long size, @Nullable Instant oldest) {}
+
+    /** The rate limit status of a credential. {@code budget} is null until GitHub has first responded. */
+    public record CredentialQuota(
+            String credential, @Nullable ApiQuota budget, Instant heldUntil) {}
+
+    /**
+     * All counts. {@code reviews} holds the number of loops that wait for a review, and the time at which the least
+     * recently checked of them was last checked.
+     */
+    public record ClusterCounts(
+            List<StateTotals> tallies,
+            Backlog reviews,
+            Backlog passes,
+            Backlog outbox,
+            Backlog cues,
+            List<CredentialQuota> allowances) {
+        public Optional<CredentialQuota> findQuota(String credential) {
+            return allowances.stream()
+                    .filter(each -> each.credential().equals(credential))
+                    .findFirst();
+        }
+    }
+
+    private final SqlClient sql;
+
+    ClusterStatisticsStore(SqlClient sql) {
+        this.sql = sql;
+    }
+
+    public ClusterCounts readCounts() {
+        return new ClusterCounts(
+                tallies(),
+                backlog(
+                        "greatest(passed_at, probed_at)",
+                        "loop LEFT JOIN probe ON loop_id = id WHERE state = 'ACTIVE' AND phase = 'WAITING_FOR_REVIEW' AND not_before IS NULL"),
+                backlog(
+                        "to_timestamp(next_fire_time / 1000.0)",
+                        "qrtz_triggers WHERE job_group = 'pass' AND trigger_state = 'WAITING'"),
+                backlog(
+                        "created_at",
+                        "delivery JOIN notification ON notification.id = notification_id WHERE due_at IS NOT NULL"),
+                backlog("cued_at", "watch_cue"),
+                allowances());
+    }
+
+    private List<StateTotals> tallies() {
+        return sql.prepare("""
+                        SELECT state, count(*) AS loops, count(*) FILTER (WHERE failures > 0 AND %s) AS failing,
+                               sum(round) AS rounds, sum(needs_you) FILTER (WHERE NOT dismissed) AS need_you
+                        FROM loop GROUP BY state""".formatted(LoopScheduleStore.RUNNING_OR_MONITORED))
+                .query(ResultRow.mapper(row -> new StateTotals(
+                        row.enumValue("state", LoopState.class),
+                        row.longValue("loops"),
+                        row.longValue("failing"),
+                        row.longValue("rounds"),
+                        row.longValue("need_you"))))
+                .list();
+    }
+
+    private Backlog backlog(String since, String rows) {
+        return sql.prepare("SELECT count(*) AS size, min(%s) AS oldest FROM %s".formatted(since, rows))
+                .query(ResultRow.mapper(row -> new Backlog(row.longValue("size"), row.instantOrNull("oldest"))))
+                .single();
+    }
+
+    private List<CredentialQuota> allowances() {
+        return sql.prepare("SELECT * FROM credential")
+                .query(ResultRow.mapper(row -> new CredentialQuota(
+                        row.text("name"), row.jsonOrNull("budget", ApiQuota.class), row.instant("held_until"))))
+                .list();
+    }
+}

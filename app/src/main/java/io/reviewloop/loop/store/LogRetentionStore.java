@@ -1,0 +1,73 @@
+package io.reviewloop.loop.store;
+
+import io.reviewloop.platform.database.SqlClient;
+import java.time.Instant;
+import org.springframework.stereotype.Component;
+
+/**
+ * Deletes the logs and other large data of loops that have ended. Findings, decisions, patches and the audit record are
+ * kept permanently.
+ */
+@Component
+public class LogRetentionStore {
+    private static final String REMOVED_NOTICE = "(This log was removed after reviewloop.keep.logs.)";
+
+    private static final String LOOP_ENDED_BEFORE = """
+            loop_id IN (SELECT id FROM loop WHERE state NOT IN ('ACTIVE', 'BLOCKED', 'AWAITING_APPROVAL', 'PAUSED') AND updated_at < ?)""";
+
+    private final SqlClient sql;
+
+    LogRetentionStore(SqlClient sql) {
+        this.sql = sql;
+    }
+
+    /**
+     * Deletes data older than the given time. Age counts from the upgrade that introduced this clean-up, so that an
+     * operator has time to choose another limit.
+     */
+    public void removeBefore(Instant time) {
+        if (!sql.prepare("SELECT installed_on < ? FROM flyway_schema_history WHERE version = '11'", time)
+                .query(Boolean.class)
+                .single()) {
+            return;
+        }
+        sql.prepare(
+                        "UPDATE change SET verify_log = ? WHERE verify_log NOT IN ('', ?) AND " + LOOP_ENDED_BEFORE,
+                        REMOVED_NOTICE,
+                        REMOVED_NOTICE,
+                        time)
+                .update();
+        sql.prepare(
+                        "UPDATE finding SET log = ? WHERE log <> ? AND answered_at IS NOT NULL AND "
+                                + LOOP_ENDED_BEFORE,
+                        REMOVED_NOTICE,
+                        REMOVED_NOTICE,
+                        time)
+                .update();
+        sql.prepare(
+                        "UPDATE build_log SET log = ? WHERE log <> ? AND " + LOOP_ENDED_BEFORE,
+                        REMOVED_NOTICE,
+                        REMOVED_NOTICE,
+                        time)
+                .update();
+        sql.prepare(
+                        "UPDATE change SET verification = jsonb_set(verification, '{logs}', '[]') WHERE verification -> 'logs' <> '[]' AND "
+                                + LOOP_ENDED_BEFORE,
+                        time)
+                .update();
+        sql.prepare("DELETE FROM fixer_result WHERE " + LOOP_ENDED_BEFORE, time).update();
+        sql.prepare("DELETE FROM worker_failure WHERE " + LOOP_ENDED_BEFORE, time)
+                .update();
+        // Keep the last intent of each kind. Otherwise an earlier intent whose response was lost would be treated as
+        // the last.
+        sql.prepare(
+                        "DELETE FROM intent old WHERE settled AND id < (SELECT max(id) FROM intent WHERE loop_id = old.loop_id AND kind = old.kind) AND "
+                                + LOOP_ENDED_BEFORE,
+                        time)
+                .update();
+        sql.prepare(
+                        "DELETE FROM delivery USING notification WHERE notification.id = notification_id AND due_at IS NULL AND created_at < ?",
+                        time)
+                .update();
+    }
+}

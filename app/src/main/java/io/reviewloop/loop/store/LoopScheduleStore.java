@@ -1,0 +1,128 @@
+package io.reviewloop.loop.store;
+
+import io.reviewloop.loop.PolledLoop;
+import io.reviewloop.platform.database.ResultRow;
+import io.reviewloop.platform.database.SqlClient;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+
+/** Stores when each loop's next pass is due, and its polling state. */
+@Component
+public class LoopScheduleStore {
+    private static final String RUNNING = "state IN ('ACTIVE', 'BLOCKED', 'AWAITING_APPROVAL')";
+    private static final String MONITORED = "(watch <> 'NONE' AND mode <> 'DRY_RUN')";
+    public static final String RUNNING_OR_MONITORED = "(%s OR %s)".formatted(RUNNING, MONITORED);
+
+    private final SqlClient sql;
+
+    LoopScheduleStore(SqlClient sql) {
+        this.sql = sql;
+    }
+
+    /** Sets when the next pass is due. If {@code at} is null, only polling or a person wakes the loop. */
+    public void setDue(long loopId, @Nullable Instant at) {
+        sql.prepare("UPDATE loop SET due_at = ?, look_at = NULL WHERE id = ?", at, loopId)
+                .update();
+    }
+
+    /** Asks polling to wake the loop at the given time, or as soon afterwards as the rate limit allows. */
+    public void requestPassAt(long loopId, Instant at) {
+        sql.prepare("UPDATE loop SET due_at = NULL, look_at = ? WHERE id = ?", at, loopId)
+                .update();
+    }
+
+    public void backOff(long loopId, Instant until) {
+        sql.prepare("UPDATE loop SET due_at = ?, not_before = ? WHERE id = ?", until, until, loopId)
+                .update();
+    }
+
+    /**
+     * Claims the due loops. Each goes to only one caller, and becomes due again at {@code leaseExpiry} in case that
+     * caller crashes.
+     */
+    public List<Long> claimDue(Instant now, Instant leaseExpiry) {
+        return sql.prepare("""
+                UPDATE loop SET due_at = ?
+                WHERE id IN (SELECT id FROM loop WHERE %s AND due_at <= ? FOR NO KEY UPDATE SKIP LOCKED)
+                RETURNING id""".formatted(RUNNING_OR_MONITORED), leaseExpiry, now)
+                .query(ResultRow.mapper(row -> row.id("id")))
+                .list();
+    }
+
+    /**
+     * Lists the loops to poll: the running loops, and the inactive loops that follow their pull request or last changed
+     * after {@code since}.
+     */
+    public List<PolledLoop> findPolledLoops(Instant since) {
+        return sql.prepare("""
+                        SELECT id, node_id, owner, pulse, look_points, look_at, passed_at, GREATEST(passed_at, probed_at) AS probed_at,
+                               CASE WHEN phase = 'WAITING_FOR_REVIEW' THEN 'EXPECTS_REVIEW' WHEN %s THEN 'RUNNING' ELSE 'RESTING' END AS need
+                        FROM loop LEFT JOIN probe ON loop_id = id
+                        WHERE passed_at IS NOT NULL AND not_before IS NULL AND (%s OR %s AND (follow OR updated_at > ?))""".formatted(RUNNING, RUNNING, MONITORED), since)
+                .query(ResultRow.mapper(row -> new PolledLoop(
+                        row.id("id"),
+                        row.nodeId("node_id"),
+                        row.text("owner"),
+                        row.enumValue("need", PolledLoop.Need.class),
+                        row.textOrNull("pulse"),
+                        row.intValue("look_points"),
+                        row.instantOrNull("look_at"),
+                        row.instant("passed_at"),
+                        row.instant("probed_at"))))
+                .list();
+    }
+
+    public void markProbed(List<PolledLoop> loops, Instant now) {
+        sql.prepare("""
+                        INSERT INTO probe SELECT id, ? FROM loop WHERE id = ANY (?)
+                        ON CONFLICT (loop_id) DO UPDATE SET probed_at = excluded.probed_at""", now, loops.stream().mapToLong(PolledLoop::loopId).toArray())
+                .update();
+    }
+
+    /**
+     * Replaces the fingerprint, unless a pass has stored a newer one or has locked the row. Polling never waits for a
+     * loop's lock.
+     */
+    public void replaceFingerprint(PolledLoop loop, @Nullable String fingerprint) {
+        sql.prepare("""
+                        UPDATE loop SET pulse = ?
+                        WHERE id = (SELECT id FROM loop WHERE id = ? AND pulse IS NOT DISTINCT FROM ? FOR NO KEY UPDATE SKIP LOCKED)""", fingerprint, loop.loopId(), loop.fingerprint()).update();
+    }
+
+    /** Stores the fingerprint and the API cost of the snapshot that a pass has just taken. */
+    public void recordSnapshot(long loopId, String fingerprint, int points) {
+        sql.prepare(
+                        "UPDATE loop SET pulse = ?, look_points = ? WHERE id = ? AND (pulse, look_points) IS DISTINCT FROM (?, ?)",
+                        fingerprint,
+                        points,
+                        loopId,
+                        fingerprint,
+                        points)
+                .update();
+    }
+
+    public int getSnapshotCost(long loopId) {
+        return sql.prepare("SELECT look_points FROM loop WHERE id = ?", loopId)
+                .query(Integer.class)
+                .single();
+    }
+
+    /** Schedules a pass that updates the status comment of a paused or stopped loop. */
+    public void scheduleFinalStatusEdit(long loopId, Instant now) {
+        sql.prepare("UPDATE loop SET last_edit_owed = true, due_at = ? WHERE id = ?", now, loopId)
+                .update();
+    }
+
+    public boolean isFinalStatusEditPending(long loopId) {
+        return sql.prepare("SELECT last_edit_owed FROM loop WHERE id = ?", loopId)
+                .query(Boolean.class)
+                .single();
+    }
+
+    public void clearFinalStatusEdit(long loopId) {
+        sql.prepare("UPDATE loop SET last_edit_owed = false WHERE id = ?", loopId)
+                .update();
+    }
+}

@@ -1,0 +1,291 @@
+package io.reviewloop.loop.store;
+
+import io.reviewloop.github.PullRequest;
+import io.reviewloop.github.PullRequestRef;
+import io.reviewloop.loop.Loop;
+import io.reviewloop.loop.LoopState;
+import io.reviewloop.loop.Mode;
+import io.reviewloop.loop.MonitoringMode;
+import io.reviewloop.loop.Phase;
+import io.reviewloop.loop.Proof;
+import io.reviewloop.loop.PullRequestTracking;
+import io.reviewloop.loop.Status;
+import io.reviewloop.platform.database.ResultRow;
+import io.reviewloop.platform.database.SqlClient;
+import io.reviewloop.platform.ids.CommitId;
+import io.reviewloop.platform.ids.NodeId;
+import io.reviewloop.platform.messages.TextFormat;
+import io.reviewloop.review.Effort;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.RowMapper;
+import org.springframework.stereotype.Component;
+
+/** Stores loops. {@link LoopScheduleStore} handles the columns that say when each loop runs. */
+@Component
+public class LoopStore {
+    static final RowMapper<Loop> ROW_MAPPER = ResultRow.mapper(LoopStore::mapRow);
+
+    private final SqlClient sql;
+
+    LoopStore(SqlClient sql) {
+        this.sql = sql;
+    }
+
+    /** Creates a loop. Returns empty if the pull request already has one. */
+    public Optional<Loop> add(
+            PullRequest pullRequest, Loop.Options options, Status status, Instant requestedAt, Instant now) {
+        PullRequestRef ref = pullRequest.ref();
+        return sql.prepare(
+                        """
+                INSERT INTO loop (node_id, repository_id, owner, name, number, url, title, author, mode, single_iteration, effort,
+                    follow, allow_confidential, sighting, state, phase, reason, due_at, run_started_at, created_at, updated_at)
+                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?::jsonb, ?, ?, ?, ?, ?, ?, ?)
+                ON CONFLICT (node_id) DO NOTHING RETURNING *""",
+                        pullRequest.id(),
+                        pullRequest.repositoryId(),
+                        ref.owner(),
+                        ref.name(),
+                        ref.number(),
+                        pullRequest.url(),
+                        pullRequest.title(),
+                        pullRequest.author(),
+                        options.mode(),
+                        options.singleIteration(),
+                        options.effort(),
+                        options.follow(),
+                        options.allowConfidential(),
+                        ResultRow.toJson(PullRequestTracking.first(pullRequest, now)),
+                        status.state(),
+                        status.phase(),
+                        status.reason(),
+                        now,
+                        requestedAt,
+                        now,
+                        now)
+                .query(ROW_MAPPER)
+                .optional();
+    }
+
+    public Optional<Loop> find(long id) {
+        return sql.prepare("SELECT * FROM loop WHERE id = ?", id)
+                .query(ROW_MAPPER)
+                .optional();
+    }
+
+    public Optional<Loop> find(PullRequest pullRequest) {
+        return sql.prepare("SELECT * FROM loop WHERE node_id = ?", pullRequest.id())
+                .query(ROW_MAPPER)
+                .optional();
+    }
+
+    public Optional<Loop> lock(long id) {
+        return sql.prepare("SELECT * FROM loop WHERE id = ? FOR NO KEY UPDATE", id)
+                .query(ROW_MAPPER)
+                .optional();
+    }
+
+    public Loop lock(PullRequest pullRequest) {
+        return sql.prepare("SELECT * FROM loop WHERE node_id = ? FOR NO KEY UPDATE", pullRequest.id())
+                .query(ROW_MAPPER)
+                .single();
+    }
+
+    /**
+     * Claims a running or monitored loop for one pass, which fences off any earlier pass. If the pass crashes, another
+     * is due at {@code leaseExpiry}.
+     */
+    public Optional<Loop> claim(long id, Instant now, Instant leaseExpiry) {
+        return sql.prepare("""
+                UPDATE loop SET version = version + 1, unfinished_passes = unfinished_passes + 1,
+                    passed_at = ?, due_at = ?, look_at = NULL, not_before = NULL
+                WHERE id = ? AND %s AND (not_before IS NULL OR not_before <= ?)
+                RETURNING *""".formatted(LoopScheduleStore.RUNNING_OR_MONITORED), now, leaseExpiry, id, now)
+                .query(ROW_MAPPER)
+                .optional();
+    }
+
+    /** Records that the pass ended normally, whatever its outcome. */
+    public void release(long id) {
+        sql.prepare("UPDATE loop SET unfinished_passes = 0 WHERE id = ?", id).update();
+    }
+
+    /**
+     * Stops counting the current pass as unfinished because it yielded to other loops. Earlier unfinished passes still
+     * count, since yielding does not show that the work can finish.
+     */
+    public void undoPassCount(long id) {
+        sql.prepare("UPDATE loop SET unfinished_passes = GREATEST(0, unfinished_passes - 1) WHERE id = ?", id)
+                .update();
+    }
+
+    /**
+     * Hands off a loop whose row cannot be parsed. Returns the loop without the columns that may be corrupt, and leaves
+     * those columns unchanged in the database.
+     */
+    public Loop handOffUnreadable(long id, String reason, Instant now) {
+        return sql.prepare(
+                        """
+                        UPDATE loop SET state = 'HANDED_OFF', phase = 'IDLE', watch = 'NONE', due_at = NULL, reason = ?, updated_at = ?
+                        WHERE id = ?
+                        RETURNING (jsonb_populate_record(loop, jsonb_build_object(
+                            'effort', NULL, 'proof', NULL, 'sighting', NULL,
+                            'mode', CASE WHEN mode = ANY (?) THEN mode ELSE 'DRY_RUN' END))).*""",
+                        reason,
+                        now,
+                        id,
+                        Stream.of(Mode.values()).map(Mode::name).toArray(String[]::new))
+                .query(ROW_MAPPER)
+                .single();
+    }
+
+    public Loop updateStatus(long id, Status status, Instant now) {
+        return sql.prepare(
+                        "UPDATE loop SET state = ?, phase = ?, reason = ?, round = ?, needs_you = ?, proof = ?::jsonb,"
+                                + " proposal_id = ?, watch = ?, dismissed = false, updated_at = ? WHERE id = ? RETURNING *",
+                        status.state(),
+                        status.phase(),
+                        TextFormat.replaceNul(status.reason()),
+                        status.round(),
+                        status.needsYou(),
+                        ResultRow.toJson(status.proof()),
+                        status.proposalId(),
+                        status.watch(),
+                        now,
+                        id)
+                .query(ROW_MAPPER)
+                .single();
+    }
+
+    /** Makes the running pass fail at its next attempt to store anything or to write to GitHub. */
+    public void fence(long id) {
+        sql.prepare("UPDATE loop SET version = version + 1 WHERE id = ?", id).update();
+    }
+
+    public void startRun(long id, Loop.Options options, Instant now) {
+        sql.prepare(
+                        "UPDATE loop SET run = run + 1, run_started_at = ?, mode = ?, single_iteration = ?, effort = ?, follow = ?, allow_confidential = ? WHERE id = ?",
+                        now,
+                        options.mode(),
+                        options.singleIteration(),
+                        options.effort(),
+                        options.follow(),
+                        options.allowConfidential(),
+                        id)
+                .update();
+    }
+
+    public void clearFailures(long id, Instant dueAt) {
+        sql.prepare(
+                        "UPDATE loop SET failures = 0, faults = 0, obstacle = NULL, obstacle_log = NULL, not_before = NULL, due_at = ? WHERE id = ?",
+                        dueAt,
+                        id)
+                .update();
+    }
+
+    public Loop setNeedsYou(long id, int findings) {
+        return sql.prepare("UPDATE loop SET needs_you = ? WHERE id = ? RETURNING *", findings, id)
+                .query(ROW_MAPPER)
+                .single();
+    }
+
+    void rename(long id, PullRequest now) {
+        sql.prepare(
+                        "UPDATE loop SET title = ?, url = ?, owner = ?, name = ? WHERE id = ?",
+                        now.title(),
+                        now.url(),
+                        now.ref().owner(),
+                        now.ref().name(),
+                        id)
+                .update();
+    }
+
+    void setSighting(long id, PullRequestTracking tracking) {
+        sql.prepare("UPDATE loop SET sighting = ?::jsonb WHERE id = ?", ResultRow.toJson(tracking), id)
+                .update();
+    }
+
+    /**
+     * Returns whether the loop's run started before the last restore from a backup, in which case someone may have
+     * stopped it after the backup was made.
+     */
+    public boolean runPredatesRestore(long id) {
+        return sql.prepare("SELECT EXISTS (SELECT FROM loop WHERE id = ? AND run_started_at < restored_at)", id)
+                .query(Boolean.class)
+                .single();
+    }
+
+    public void setInspectedHead(long id, CommitId commit) {
+        sql.prepare("UPDATE loop SET inspected_head = ? WHERE id = ?", commit, id)
+                .update();
+    }
+
+    public void dismiss(long id) {
+        sql.prepare("UPDATE loop SET dismissed = true WHERE id = ?", id).update();
+    }
+
+    public void setFailures(long id, int failures) {
+        sql.prepare("UPDATE loop SET failures = ?, faults = LEAST(faults, ?) WHERE id = ?", failures, failures, id)
+                .update();
+    }
+
+    /** Counts a non-transient failure, and returns how many there have been since a step last succeeded. */
+    public int incrementFaults(long id) {
+        return sql.prepare("UPDATE loop SET faults = faults + 1 WHERE id = ? RETURNING faults", id)
+                .query(Integer.class)
+                .single();
+    }
+
+    public void setObstacle(long id, String obstacle, @Nullable String log) {
+        sql.prepare("UPDATE loop SET obstacle = ?, obstacle_log = ? WHERE id = ?", obstacle, log, id)
+                .update();
+    }
+
+    public void setStatusCommentId(long id, NodeId commentId) {
+        sql.prepare("UPDATE loop SET status_comment_id = ? WHERE id = ?", commentId, id)
+                .update();
+    }
+
+    private static Loop mapRow(ResultRow row) throws SQLException {
+        String effort = row.textOrNull("effort");
+
+        var status = new Status(
+                row.enumValue("state", LoopState.class),
+                row.enumValue("phase", Phase.class),
+                row.text("reason"),
+                row.intValue("round"),
+                row.intValue("needs_you"),
+                row.jsonOrNull("proof", Proof.class),
+                row.textOrNull("proposal_id"),
+                row.enumValue("watch", MonitoringMode.class));
+        return new Loop(
+                row.id("id"),
+                row.nodeId("node_id"),
+                new PullRequestRef(row.text("owner"), row.text("name"), row.intValue("number")),
+                row.text("url"),
+                row.text("title"),
+                row.text("author"),
+                new Loop.Options(
+                        row.enumValue("mode", Mode.class),
+                        row.booleanValue("single_iteration"),
+                        effort == null ? null : Effort.valueOf(effort),
+                        row.booleanValue("follow"),
+                        row.booleanValue("allow_confidential")),
+                status,
+                row.intValue("run"),
+                row.longValue("version"),
+                row.intValue("failures"),
+                row.intValue("unfinished_passes"),
+                row.textOrNull("obstacle"),
+                row.textOrNull("obstacle_log"),
+                row.nodeIdOrNull("status_comment_id"),
+                row.jsonOrNull("sighting", PullRequestTracking.class),
+                row.commitIdOrNull("inspected_head"),
+                row.instant("run_started_at"),
+                row.instant("created_at"),
+                row.instant("updated_at"));
+    }
+}

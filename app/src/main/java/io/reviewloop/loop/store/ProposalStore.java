@@ -1,0 +1,59 @@
+package io.reviewloop.loop.store;
+
+import io.reviewloop.loop.Proposal;
+import io.reviewloop.loop.ProposalView;
+import io.reviewloop.platform.database.ResultRow;
+import io.reviewloop.platform.database.SqlClient;
+import io.reviewloop.workspace.Patch;
+import io.reviewloop.workspace.build.BuildLog;
+import java.util.List;
+import org.springframework.stereotype.Component;
+
+/** Stores proposals exactly as they were shown for approval. */
+@Component
+public class ProposalStore {
+    private final SqlClient sql;
+
+    ProposalStore(SqlClient sql) {
+        this.sql = sql;
+    }
+
+    public void add(long loopId, Proposal proposal, List<ProposalView.Reply> replies) {
+        sql.prepare(
+                        "INSERT INTO proposal (id, loop_id, head_oid, change_id, items, replies) VALUES (?, ?, ?, ?, ?::jsonb, ?::jsonb) ON CONFLICT DO NOTHING",
+                        proposal.id(),
+                        loopId,
+                        proposal.headOid(),
+                        proposal.changeId(),
+                        ResultRow.toJson(proposal.items()),
+                        ResultRow.toJson(replies))
+                .update();
+    }
+
+    public void approve(String id) {
+        sql.prepare("UPDATE proposal SET approved = true WHERE id = ?", id).update();
+    }
+
+    List<Proposal> findApproved(long loopId) {
+        return sql.prepare("SELECT id, head_oid, change_id, items FROM proposal WHERE loop_id = ? AND approved", loopId)
+                .query(ResultRow.mapper(row -> new Proposal(
+                        row.text("id"),
+                        row.commitId("head_oid"),
+                        row.objectOrNull("change_id", Long.class),
+                        row.jsonList("items", String.class))))
+                .list();
+    }
+
+    public ProposalView getView(String id) {
+        return sql.prepare(
+                        "SELECT proposal.*, coalesce(change.patch, '') AS patch, coalesce(change.verification -> 'logs', '[]') AS logs FROM proposal LEFT JOIN change ON change.id = change_id WHERE proposal.id = ?",
+                        id)
+                .query(ResultRow.mapper(row -> new ProposalView(
+                        row.text("id"),
+                        row.commitId("head_oid"),
+                        new Patch(row.bytes("patch")).text(),
+                        row.jsonList("replies", ProposalView.Reply.class),
+                        row.jsonList("logs", BuildLog.Excerpt.class))))
+                .single();
+    }
+}

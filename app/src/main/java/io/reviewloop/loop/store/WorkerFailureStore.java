@@ -1,0 +1,70 @@
+package io.reviewloop.loop.store;
+
+import io.reviewloop.loop.Loop;
+import io.reviewloop.platform.database.ResultRow;
+import io.reviewloop.platform.database.SqlClient;
+import io.reviewloop.platform.messages.TextFormat;
+import io.reviewloop.review.Finding;
+import io.reviewloop.worker.WorkerFailure;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import org.springframework.stereotype.Component;
+
+/** Stores failed worker attempts, keyed by the loop's run and a digest of the task. */
+@Component
+public class WorkerFailureStore {
+    private final SqlClient sql;
+
+    WorkerFailureStore(SqlClient sql) {
+        this.sql = sql;
+    }
+
+    /** Needs no fence, because the attempt counts whichever pass made it. */
+    public void add(Loop loop, UUID taskDigest, WorkerFailure failure) {
+        sql.prepare(
+                        "INSERT INTO worker_failure (loop_id, run, task, kind, reason, output) VALUES (?, ?, ?, ?, ?, ?)",
+                        loop.id(),
+                        loop.run(),
+                        taskDigest,
+                        failure.kind(),
+                        TextFormat.replaceNul(failure.reason()),
+                        failure.output())
+                .update();
+    }
+
+    /** Lists the task's failures in the loop's current run, oldest first. */
+    public List<WorkerFailure> findByTask(Loop loop, UUID taskDigest) {
+        return sql.prepare(
+                        "SELECT * FROM worker_failure WHERE loop_id = ? AND run = ? AND task = ? ORDER BY id",
+                        loop.id(),
+                        loop.run(),
+                        taskDigest)
+                .query(ResultRow.mapper(row -> new WorkerFailure(
+                        row.enumValue("kind", WorkerFailure.Kind.class), row.text("reason"), row.text("output"))))
+                .list();
+    }
+
+    /** Returns the worker's output for the failure that the loop's status reason quotes, if it quotes one. */
+    public Optional<String> findOutputForStatusReason(Loop loop) {
+        return sql.prepare(
+                        "SELECT output FROM worker_failure WHERE loop_id = ? AND run = ? AND strpos(?, reason) > 0 ORDER BY id DESC LIMIT 1",
+                        loop.id(),
+                        loop.run(),
+                        loop.status().reason())
+                .query(ResultRow.mapper(row -> row.text("output")))
+                .optional()
+                .filter(output -> !output.isEmpty());
+    }
+
+    /**
+     * Clears the decision of a finding that was escalated because a worker failed, so that it is triaged again. The new
+     * revision allows one more reply.
+     */
+    public void clearEscalation(Finding finding) {
+        sql.prepare("""
+                        UPDATE finding SET revision = revision + 1, action = NULL, rule = NULL, rationale = NULL,
+                            answered_at = NULL, answer_url = NULL, announced = false
+                        WHERE id = ?""", finding.id()).update();
+    }
+}

@@ -1,8 +1,0 @@
-package io.reviewloop.model;
-
-/** What is done about a finding. */
-public enum Action {
-    FIX,
-    DECLINE,
-    ESCALATE
-}

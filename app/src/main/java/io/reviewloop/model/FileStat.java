@@ -1,8 +1,0 @@
-package io.reviewloop.model;
-
-/** How many lines a diff adds to and removes from one file. */
-public record FileStat(String path, int added, int removed) {
-    public int lines() {
-        return added + removed;
-    }
-}

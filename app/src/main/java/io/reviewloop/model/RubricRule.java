@@ -1,4 +1,0 @@
-package io.reviewloop.model;
-
-/** One reason to fix, decline or escalate, which a judge cites by its id. */
-public record RubricRule(String id, Action action, String when) {}

@@ -1,0 +1,40 @@
+package io.reviewloop.notification;
+
+import io.reviewloop.guard.Refusal;
+import io.reviewloop.loop.LoopView;
+import io.reviewloop.loop.Notification;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** A {@link Notification} that also names a held call. {@code loop} is null for a call from a person's own CLI. */
+public record HeldCallNotification(
+        UUID id, String type, @Nullable LoopView loop, Call call) {
+    /**
+     * The held call without its arguments, since a channel can have readers who may not see them.
+     *
+     * @param limitReached whether notifications of further held calls from that loop or caller are suppressed for now
+     */
+    public record Call(
+            String id,
+            String rule,
+            String reason,
+            String tool,
+            String worker,
+            @Nullable String repository,
+            boolean limitReached) {}
+
+    public static HeldCallNotification of(UUID id, @Nullable LoopView loop, Refusal held, boolean limitReached) {
+        return new HeldCallNotification(
+                id,
+                Notification.Type.CALL_HELD.wireName(),
+                loop,
+                new Call(
+                        held.id(),
+                        held.rule(),
+                        held.reason(),
+                        held.tool(),
+                        held.worker(),
+                        held.repository(),
+                        limitReached));
+    }
+}

@@ -1,0 +1,41 @@
+package io.reviewloop.notification;
+
+import io.reviewloop.guard.CallHeldEvent;
+import io.reviewloop.guard.GuardDenialStore;
+import io.reviewloop.guard.Refusal;
+import io.reviewloop.loop.LoopView;
+import io.reviewloop.loop.steps.LoopViewFactory;
+import io.reviewloop.loop.store.LoopStore;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.UUID;
+import org.springframework.context.event.EventListener;
+import org.springframework.stereotype.Component;
+
+/** Notifies the channels once of each held call. */
+@Component
+record HeldCallNotifier(
+        GuardDenialStore guardDenialStore, LoopStore loops, OutboxStore outbox, LoopViewFactory views, Clock clock) {
+    /**
+     * The limit for each loop, and for each caller outside a loop. A worker can produce endless variations of a call.
+     */
+    private static final int MAX_PER_HOUR = 5;
+
+    /** Must be called in the transaction that stores the held call. */
+    @EventListener
+    void announce(CallHeldEvent event) {
+        Refusal held = event.call();
+        Instant now = clock.instant();
+        int earlier = guardDenialStore.lockAndCountAnnounced(held, now.minus(Duration.ofHours(1)));
+        if (earlier >= MAX_PER_HOUR || !guardDenialStore.markAnnounced(held.id(), now)) {
+            return;
+        }
+        LoopView loop = Optional.ofNullable(held.loopId())
+                .flatMap(loops::find)
+                .map(views::of)
+                .orElse(null);
+        outbox.add(HeldCallNotification.of(UUID.randomUUID(), loop, held, earlier + 1 == MAX_PER_HOUR), now);
+    }
+}

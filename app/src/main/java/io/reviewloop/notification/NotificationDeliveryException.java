@@ -1,0 +1,43 @@
+package io.reviewloop.notification;
+
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.NestedExceptionUtils;
+
+/**
+ * Thrown when a notification may not have arrived. The exception is logged, stored and displayed, so it has no cause
+ * that could quote a secret URL.
+ */
+public final class NotificationDeliveryException extends Exception {
+    private final boolean temporary;
+    private final @Nullable Duration retryAfter;
+
+    private NotificationDeliveryException(String reason, boolean temporary, @Nullable Duration retryAfter) {
+        super(reason);
+        this.temporary = temporary;
+        this.retryAfter = retryAfter;
+    }
+
+    static NotificationDeliveryException permanent(String reason) {
+        return new NotificationDeliveryException(reason, false, null);
+    }
+
+    static NotificationDeliveryException retryable(String reason, @Nullable Duration retryAfter) {
+        return new NotificationDeliveryException(reason, true, retryAfter);
+    }
+
+    static NotificationDeliveryException noAnswer(Exception failure) {
+        Throwable cause = NestedExceptionUtils.getMostSpecificCause(failure);
+        return retryable("No answer (%s).".formatted(cause.getClass().getSimpleName()), null);
+    }
+
+    boolean isTemporary() {
+        return temporary;
+    }
+
+    /** Returns how long the destination asked ReviewLoop to wait before retrying. */
+    Optional<Duration> retryAfter() {
+        return Optional.ofNullable(retryAfter);
+    }
+}

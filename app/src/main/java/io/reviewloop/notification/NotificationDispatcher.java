@@ -1,0 +1,86 @@
+package io.reviewloop.notification;
+
+import io.reviewloop.platform.Backoff;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
+
+/**
+ * Runs each channel's due deliveries on a separate thread, so that a channel that hangs does not delay anything else.
+ */
+public final class NotificationDispatcher implements AutoCloseable {
+    private static final Logger log = LoggerFactory.getLogger(NotificationDispatcher.class);
+    /**
+     * How long to keep deliveries for a channel that this node does not know. While new settings are rolled out,
+     * another node may have that channel.
+     */
+    private static final Duration UNKNOWN_CHANNEL_TIMEOUT = Duration.ofHours(1);
+
+    private final Map<String, NotificationChannel> channels;
+    private final OutboxStore outbox;
+    private final Backoff backoff;
+    private final Clock clock;
+    private final Set<String> busyChannels = ConcurrentHashMap.newKeySet();
+    private final ExecutorService threads;
+
+    public NotificationDispatcher(
+            Map<String, NotificationChannel> channels, OutboxStore outbox, Backoff backoff, Clock clock) {
+        this.channels = channels;
+        this.outbox = outbox;
+        this.backoff = backoff;
+        this.clock = clock;
+        var factory = new CustomizableThreadFactory("courier-");
+        // A read from a mail server cannot be interrupted, and must not keep the process alive.
+        factory.setDaemon(true);
+        this.threads = Executors.newCachedThreadPool(factory);
+    }
+
+    /** Starts the due deliveries. It never waits for a channel, so it can share a thread with the loops' timers. */
+    public void dispatch() {
+        for (String name : outbox.findChannelsWithDueDeliveries(clock.instant())) {
+            NotificationChannel channel = channels.get(name);
+            if (channel == null) {
+                outbox.abandon(name, clock.instant().minus(UNKNOWN_CHANNEL_TIMEOUT), "The channel is no longer set.");
+            } else if (busyChannels.add(name)) {
+                threads.execute(() -> deliverDue(new NotificationSender(name, channel, outbox, backoff, clock)));
+            }
+        }
+    }
+
+    private void deliverDue(NotificationSender notificationSender) {
+        try {
+            boolean more = true;
+            while (more && !threads.isShutdown()) {
+                more = notificationSender.deliverNext();
+            }
+        } catch (RuntimeException e) {
+            log.warn("The outbox failed for {}, and will be tried again: {}", notificationSender.name(), e.toString());
+        } finally {
+            busyChannels.remove(notificationSender.name());
+        }
+    }
+
+    /**
+     * Waits briefly, so that a delivery in progress can be recorded. Otherwise it would be sent again after the
+     * restart.
+     */
+    @Override
+    public void close() {
+        threads.shutdown();
+        try {
+            if (!threads.awaitTermination(3, TimeUnit.SECONDS)) {
+                threads.shutdownNow();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

@@ -1,0 +1,99 @@
+package io.reviewloop.notification;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.reviewloop.platform.http.HttpClientFactory;
+import java.io.IOException;
+import java.net.URI;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeParseException;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpStatusCode;
+import org.springframework.http.MediaType;
+import org.springframework.http.client.ClientHttpResponse;
+import org.springframework.web.client.RestClient;
+import org.springframework.web.client.RestClientException;
+
+/** Posts JSON to a secret URL. Redirects are not followed, because the message is meant only for that URL. */
+public final class NotificationHttpEndpoint {
+    private static final Duration TIMEOUT = Duration.ofSeconds(10);
+    private static final RestClient HTTP = RestClient.builder()
+            .requestFactory(HttpClientFactory.ofProcess().requestFactory(TIMEOUT, TIMEOUT))
+            .build();
+
+    private final URI url;
+    private final Clock clock;
+
+    public NotificationHttpEndpoint(URI url, Clock clock) {
+        this.url = url;
+        this.clock = clock;
+    }
+
+    void post(byte[] json, Map<String, String> headers) throws NotificationDeliveryException {
+        Optional<NotificationDeliveryException> deliveryFailure;
+        try {
+            deliveryFailure = HTTP.post()
+                    .uri(url)
+                    .contentType(MediaType.APPLICATION_JSON)
+                    .header("User-Agent", "ReviewLoop")
+                    .headers(all -> all.setAll(headers))
+                    .body(json)
+                    .exchangeForRequiredValue((request, response) -> deliveryFailure(response));
+        } catch (RestClientException e) {
+            throw NotificationDeliveryException.noAnswer(e);
+        }
+        if (deliveryFailure.isPresent()) {
+            throw deliveryFailure.get();
+        }
+    }
+
+    private Optional<NotificationDeliveryException> deliveryFailure(ClientHttpResponse response) throws IOException {
+        HttpStatusCode status = response.getStatusCode();
+        if (status.is2xxSuccessful()) {
+            return Optional.empty();
+        }
+        String reason = "HTTP %d%s.".formatted(status.value(), errorCode(response));
+        return Optional.of(
+                status.is5xxServerError() || status.value() == 408 || status.value() == 429
+                        ? NotificationDeliveryException.retryable(
+                                reason, retryAfter(response.getHeaders().getFirst(HttpHeaders.RETRY_AFTER)))
+                        : NotificationDeliveryException.permanent(
+                                reason + " Check the channel's URL, and that it still accepts messages."));
+    }
+
+    /**
+     * Returns the body only if it is a bare Slack error code, such as channel_is_archived. Any other body might quote
+     * the secret URL.
+     */
+    private String errorCode(ClientHttpResponse response) {
+        try {
+            String body = new String(response.getBody().readNBytes(64), UTF_8).strip();
+            return body.matches("[a-z]+(_[a-z]+){1,6}") && !url.toString().contains(body) ? " " + body : "";
+        } catch (IOException e) {
+            return "";
+        }
+    }
+
+    /** Parses a Retry-After header, which holds either seconds or a date. */
+    private @Nullable Duration retryAfter(@Nullable String header) {
+        if (header == null) {
+            return null;
+        }
+        try {
+            return header.matches("\\d{1,18}")
+                    ? Duration.ofSeconds(Long.parseLong(header))
+                    : Duration.between(
+                            clock.instant(),
+                            ZonedDateTime.parse(header, DateTimeFormatter.RFC_1123_DATE_TIME)
+                                    .toInstant());
+        } catch (DateTimeParseException e) {
+            return null;
+        }
+    }
+}

@@ -1,0 +1,48 @@
+package io.reviewloop.notification;
+
+import io.reviewloop.access.Requester;
+import io.reviewloop.github.Permission;
+import io.reviewloop.loop.store.LoopDatabase;
+import io.reviewloop.platform.Problem;
+import java.time.Clock;
+import java.util.List;
+import java.util.UUID;
+import org.springframework.stereotype.Service;
+
+/** Lists notification channels and deliveries, and sends test notifications. */
+@Service
+public class NotificationService {
+    private final LoopDatabase database;
+    private final OutboxStore outbox;
+    private final Clock clock;
+
+    NotificationService(LoopDatabase database, OutboxStore outbox, Clock clock) {
+        this.outbox = outbox;
+        this.database = database;
+        this.clock = clock;
+    }
+
+    /** Returns the names of the configured channels. The names contain no secrets. */
+    public List<String> channels(Requester requester) {
+        requester.requireOperator(Permission.READ);
+        return outbox.channels();
+    }
+
+    /** Lists deliveries, newest first. A {@code beforeId} of 0 starts from the newest. */
+    public List<DeliveryView> deliveries(Requester requester, long beforeId, int limit) {
+        return outbox.listDeliveries(requester.readable(), beforeId == 0 ? Long.MAX_VALUE : beforeId, limit);
+    }
+
+    /** Queues a test message for every channel, ignoring route filters. The delivery log shows the result. */
+    public void sendTest(Requester requester) {
+        requester.requireOperator(Permission.WRITE);
+        if (channels(requester).isEmpty()) {
+            throw Problem.conflict(
+                    "No notification channel is set. Set reviewloop.notify.slack.url, .teams.url, .email.to or .webhook.url, and start the service again.");
+        }
+        database.transactions().executeWithoutResult(transaction -> {
+            outbox.addTest(UUID.randomUUID(), clock.instant());
+            database.auditRecords().add(null, requester.auditEvent("Sent a test notification."));
+        });
+    }
+}

@@ -1,0 +1,186 @@
+package io.reviewloop.notification;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.reviewloop.loop.LoopView;
+import io.reviewloop.loop.Notification;
+import io.reviewloop.loop.NotificationQueue;
+import io.reviewloop.platform.database.ResultRow;
+import io.reviewloop.platform.database.SqlClient;
+import io.reviewloop.platform.database.VisibilitySql;
+import io.reviewloop.platform.database.VisibleRepositories;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+
+/** Stores notifications in the transaction that causes them, and tracks their delivery to each channel. */
+@Component
+public class OutboxStore implements NotificationQueue {
+    /** The configured channels, by name. A channel receives a notification if any of its audiences wants it. */
+    public record Channels(Map<String, List<NotificationFilter>> audiences) {}
+
+    /**
+     * The delivery of one notification to one channel. {@code attempts} includes the attempt that is about to be made.
+     */
+    public record Delivery(long id, UUID notificationId, String body, int attempts) {}
+
+    private final SqlClient sql;
+    private final Channels channels;
+
+    OutboxStore(SqlClient sql, Channels channels) {
+        this.sql = sql;
+        this.channels = channels;
+    }
+
+    public List<String> channels() {
+        return List.copyOf(channels.audiences().keySet());
+    }
+
+    @Override
+    public boolean add(Notification notification, String deduplicationKey, Instant now) {
+        LoopView loop = requireNonNull(notification.loop());
+        if (!insert(notification.id(), notification.type(), notification, loop.id(), deduplicationKey, now)) {
+            return false;
+        }
+        route(notification.id(), notification.type(), loop.repository(), loop.author(), now);
+        return true;
+    }
+
+    /**
+     * Adds a notification of a held call. A call outside any loop has no author and may have no repository, so routes
+     * that filter on those do not receive it.
+     */
+    public void add(HeldCallNotification held, Instant now) {
+        LoopView loop = held.loop();
+        insert(
+                held.id(),
+                held.type(),
+                held,
+                loop == null ? null : loop.id(),
+                held.call().id(),
+                now);
+        if (loop == null) {
+            route(held.id(), held.type(), requireNonNullElse(held.call().repository(), ""), "", now);
+        } else {
+            route(held.id(), held.type(), loop.repository(), loop.author(), now);
+        }
+    }
+
+    public void addTest(UUID id, Instant now) {
+        insert(id, Notification.TEST, new Notification(id, Notification.TEST, null), null, id.toString(), now);
+        channels().forEach(channel -> addDelivery(id, channel, now));
+    }
+
+    private void route(UUID id, String type, String repository, String author, Instant now) {
+        channels.audiences().forEach((channel, audiences) -> {
+            if (audiences.stream().anyMatch(each -> each.accepts(repository, author, type))) {
+                addDelivery(id, channel, now);
+            }
+        });
+    }
+
+    private boolean insert(
+            UUID id, String type, Record body, @Nullable Long loopId, String deduplicationKey, Instant now) {
+        int added = sql.prepare(
+                        "INSERT INTO notification (id, loop_id, type, occasion, body, created_at) VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+                        id,
+                        loopId,
+                        type,
+                        deduplicationKey,
+                        ResultRow.toJson(body),
+                        now)
+                .update();
+        return added > 0;
+    }
+
+    private void addDelivery(UUID notificationId, String channel, Instant now) {
+        sql.prepare(
+                        "INSERT INTO delivery (notification_id, channel, due_at) VALUES (?, ?, ?)",
+                        notificationId,
+                        channel,
+                        now)
+                .update();
+    }
+
+    public List<String> findChannelsWithDueDeliveries(Instant now) {
+        return sql.prepare("SELECT DISTINCT channel FROM delivery WHERE due_at <= ?", now)
+                .query(ResultRow.mapper(row -> row.text("channel")))
+                .list();
+    }
+
+    /** Claims the channel's oldest due delivery. No other node can claim it before {@code leaseExpiry}. */
+    public Optional<Delivery> claimNextDelivery(String channel, Instant now, Instant leaseExpiry) {
+        return sql.prepare("""
+                UPDATE delivery SET due_at = ?, attempts = attempts + 1
+                FROM notification
+                WHERE notification.id = notification_id
+                  AND NOT EXISTS (SELECT FROM channel_hold WHERE channel = ? AND held_until > ?)
+                  AND delivery.id = (SELECT id FROM delivery WHERE channel = ? AND due_at <= ? ORDER BY id LIMIT 1 FOR UPDATE SKIP LOCKED)
+                RETURNING delivery.id, notification_id, body, attempts""", leaseExpiry, channel, now, channel, now)
+                .query(ResultRow.mapper(row -> new Delivery(
+                        row.id("id"), row.uuid("notification_id"), row.text("body"), row.intValue("attempts"))))
+                .optional();
+    }
+
+    public void markDelivered(Delivery delivery, Instant now) {
+        sql.prepare("UPDATE delivery SET due_at = NULL, delivered_at = ? WHERE id = ?", now, delivery.id())
+                .update();
+    }
+
+    /**
+     * Records a failed attempt, and gives up the delivery if {@code retryAt} is null. A node whose lease has expired
+     * cannot overwrite what another node has recorded.
+     */
+    public void markFailed(Delivery delivery, String error, @Nullable Instant retryAt) {
+        sql.prepare(
+                        "UPDATE delivery SET due_at = ?, last_error = ? WHERE id = ? AND attempts = ? AND delivered_at IS NULL",
+                        retryAt,
+                        error,
+                        delivery.id(),
+                        delivery.attempts())
+                .update();
+    }
+
+    /** Prevents the channel's deliveries from being claimed before {@code until}. */
+    public void pauseChannel(String channel, Instant until) {
+        sql.prepare("""
+                INSERT INTO channel_hold (channel, held_until) VALUES (?, ?)
+                ON CONFLICT (channel) DO UPDATE SET held_until = GREATEST(channel_hold.held_until, excluded.held_until)""", channel, until).update();
+    }
+
+    /** Gives up the channel's deliveries that were due at or before {@code dueBy}. */
+    public void abandon(String channel, Instant dueBy, String error) {
+        sql.prepare(
+                        "UPDATE delivery SET due_at = NULL, last_error = ? WHERE channel = ? AND due_at <= ?",
+                        error,
+                        channel,
+                        dueBy)
+                .update();
+    }
+
+    /** Lists deliveries, newest first. */
+    public List<DeliveryView> listDeliveries(VisibleRepositories visible, long beforeId, int limit) {
+        return sql.prepare("""
+                SELECT delivery.id, type, loop_id, channel, attempts, last_error, created_at,
+                       CASE WHEN delivered_at IS NOT NULL THEN 'DELIVERED' WHEN due_at IS NULL THEN 'FAILED' ELSE 'PENDING' END AS state,
+                       CASE WHEN due_at IS NOT NULL THEN GREATEST(due_at, held_until) END AS next_attempt_at
+                FROM delivery JOIN notification ON notification.id = notification_id LEFT JOIN channel_hold USING (channel)
+                WHERE %s AND delivery.id < ? ORDER BY delivery.id DESC LIMIT ?""".formatted(VisibilitySql.LOOP_ID), visible, beforeId, limit)
+                .query(ResultRow.mapper(row -> new DeliveryView(
+                        row.id("id"),
+                        row.text("type"),
+                        row.objectOrNull("loop_id", Long.class),
+                        row.text("channel"),
+                        row.enumValue("state", DeliveryView.State.class),
+                        row.intValue("attempts"),
+                        row.textOrNull("last_error"),
+                        row.instant("created_at"),
+                        row.instantOrNull("next_attempt_at"))))
+                .list();
+    }
+}

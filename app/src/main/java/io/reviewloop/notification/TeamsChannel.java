@@ -1,0 +1,52 @@
+package io.reviewloop.notification;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Posts an Adaptive Card to a Teams workflow. */
+public record TeamsChannel(NotificationHttpEndpoint endpoint, NotificationRenderer notificationRenderer)
+        implements NotificationChannel {
+    @Override
+    public void send(String notification) throws NotificationDeliveryException {
+        endpoint.post(
+                JsonMapper.shared().writeValueAsBytes(payload(notificationRenderer.renderMessage(notification))),
+                Map.of());
+    }
+
+    static Map<String, Object> payload(NotificationMessage message) {
+        List<Object> body = new ArrayList<>();
+        body.add(plain(message.headline(), "Bolder"));
+        message.paragraphs().forEach(paragraph -> body.add(plain(paragraph, "Default")));
+        List<Map<String, String>> actions = message.links().stream()
+                .map(link -> Map.of("type", "Action.OpenUrl", "title", link.label(), "url", link.url()))
+                .toList();
+        Map<String, Object> card = Map.of(
+                "$schema", "http://adaptivecards.io/schemas/adaptive-card.json",
+                "type", "AdaptiveCard",
+                "version", "1.2",
+                "body", body,
+                "actions", actions);
+        Map<String, @Nullable Object> attachment =
+                new HashMap<>(Map.of("contentType", "application/vnd.microsoft.card.adaptive", "content", card));
+        // The documented envelope includes this member, and it is not documented as optional.
+        attachment.put("contentUrl", null);
+        return Map.of("type", "message", "attachments", List.of(attachment));
+    }
+
+    /**
+     * Uses a TextRun, because a TextBlock would interpret Markdown. A TextRun still expands {{DATE()}}, so double
+     * braces are broken up.
+     */
+    private static Map<String, Object> plain(String text, String weight) {
+        String sanitized = text.replaceAll("\\{(?=\\{)", "{\u200B");
+        return Map.of(
+                "type",
+                "RichTextBlock",
+                "inlines",
+                List.of(Map.of("type", "TextRun", "text", sanitized, "weight", weight)));
+    }
+}

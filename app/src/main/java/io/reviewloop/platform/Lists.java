@@ -1,0 +1,33 @@
+package io.reviewloop.platform;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** List operations that Java 17 lacks. */
+public final class Lists {
+    private Lists() {}
+
+    public static <T> Optional<T> last(List<T> list) {
+        return list.isEmpty() ? Optional.empty() : Optional.of(list.get(list.size() - 1));
+    }
+
+    /** Splits the list into batches of {@code size}, in order. The last batch may be smaller. */
+    public static <T> List<List<T>> batches(List<T> list, int size) {
+        return Stream.iterate(0, from -> from < list.size(), from -> from + size)
+                .map(from -> list.subList(from, Math.min(from + size, list.size())))
+                .toList();
+    }
+
+    /**
+     * Used to retry a failed batch. The same batch forms each time, so without a random choice one bad item would block
+     * the others forever.
+     */
+    public static <T> List<T> randomHalfOf(List<T> batch) {
+        List<T> shuffled = new ArrayList<>(batch);
+        Collections.shuffle(shuffled);
+        return shuffled.subList(0, (shuffled.size() + 1) / 2);
+    }
+}

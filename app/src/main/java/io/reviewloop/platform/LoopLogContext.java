@@ -1,0 +1,25 @@
+package io.reviewloop.platform;
+
+import java.util.concurrent.ThreadFactory;
+import org.slf4j.MDC;
+
+/** Adds the loop's id to log lines. */
+public final class LoopLogContext {
+    private static final String LOOP = "loop";
+
+    private LoopLogContext() {}
+
+    public static void run(long loopId, Runnable work) {
+        MDC.put(LOOP, String.valueOf(loopId));
+        try {
+            work.run();
+        } finally {
+            MDC.remove(LOOP);
+        }
+    }
+
+    /** Creates the threads of a pool that serves one loop. */
+    public static ThreadFactory threadFactoryFor(long loopId) {
+        return work -> new Thread(() -> run(loopId, work));
+    }
+}

@@ -1,0 +1,57 @@
+package io.reviewloop.platform.backup;
+
+import io.reviewloop.platform.database.SqlClient;
+import java.time.Clock;
+import java.time.Instant;
+import org.springframework.beans.factory.InitializingBean;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/**
+ * Makes a database that was restored from a backup safe to use. Such a database does not know which tokens and grants
+ * were withdrawn, or which loops were stopped, after the backup.
+ */
+@Component
+public class RestoredDatabaseHandler implements InitializingBean {
+    /** The flag is a table comment, because a restore leaves the schema at the backup's version and adds no row. */
+    private static final String RESTORED_COMMENT = "restored from a backup";
+
+    private final SqlClient sql;
+    private final TransactionTemplate transactions;
+    private final Clock clock;
+
+    RestoredDatabaseHandler(SqlClient sql, TransactionTemplate transactions, Clock clock) {
+        this.sql = sql;
+        this.transactions = transactions;
+        this.clock = clock;
+    }
+
+    /** Flags the database, so that the next service that starts on it calls {@link #applySafeguards}. */
+    public static void markRestored(JdbcClient restored) {
+        restored.sql("COMMENT ON TABLE loop IS '%s'".formatted(RESTORED_COMMENT))
+                .update();
+    }
+
+    /** Runs after the migrations, and before any request or pass. */
+    @Override
+    public void afterPropertiesSet() {
+        transactions.executeWithoutResult(transaction -> {
+            if (sql.prepare(
+                            "SELECT coalesce(obj_description('loop'::regclass, 'pg_class') = ?, false)",
+                            RESTORED_COMMENT)
+                    .query(Boolean.class)
+                    .single()) {
+                sql.prepare("COMMENT ON TABLE loop IS NULL").update();
+                applySafeguards(clock.instant());
+            }
+        });
+    }
+
+    private void applySafeguards(Instant now) {
+        sql.prepare("UPDATE loop SET restored_at = ?", now).update();
+        sql.prepare("UPDATE named_token SET suspended = true").update();
+        sql.prepare("UPDATE refusal SET expires_at = least(expires_at, ?) WHERE state = 'GRANTED'", now)
+                .update();
+    }
+}

@@ -1,0 +1,51 @@
+package io.reviewloop.platform.database;
+
+import io.reviewloop.platform.Problem;
+import java.util.Objects;
+import java.util.stream.Stream;
+import javax.sql.DataSource;
+import org.flywaydb.core.Flyway;
+import org.flywaydb.core.api.MigrationInfo;
+import org.flywaydb.core.api.MigrationVersion;
+import org.flywaydb.core.api.configuration.FluentConfiguration;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.flyway.autoconfigure.FlywayMigrationStrategy;
+import org.springframework.stereotype.Component;
+
+/**
+ * Migrates the database to this release. Rejects a database that a later release has migrated, about which Flyway would
+ * only warn.
+ */
+@Component
+public class DatabaseMigrator implements FlywayMigrationStrategy {
+    @Override
+    public void migrate(Flyway flyway) {
+        MigrationInfo current = flyway.info().current();
+        if (current != null && !current.getState().isResolved() && isNewer(current.getVersion(), flyway)) {
+            throw Problem.invalid(
+                    "A later release has upgraded the database to version %s, and this one could damage it. Run that release, or restore a backup from before the upgrade."
+                            .formatted(current.getVersion()));
+        }
+        flyway.migrate();
+    }
+
+    /** Creates the schema as it was at an earlier version. */
+    public static void migrateTo(String version, DataSource database) {
+        FluentConfiguration flyway = Flyway.configure().dataSource(database).javaMigrations(new V2__Quartz());
+        if (isNewer(MigrationVersion.fromVersion(version), flyway.load())) {
+            throw Problem.invalid(
+                    "It is from a later release, whose database has version %s. Use that release.".formatted(version));
+        }
+        flyway.target(version).load().migrate();
+    }
+
+    /** Returns whether the version is later than every migration in this release. */
+    private static boolean isNewer(@Nullable MigrationVersion version, Flyway flyway) {
+        return version != null
+                && Stream.of(flyway.info().all())
+                        .filter(migration -> migration.getState().isResolved())
+                        .map(MigrationInfo::getVersion)
+                        .filter(Objects::nonNull)
+                        .allMatch(known -> version.compareTo(known) > 0);
+    }
+}

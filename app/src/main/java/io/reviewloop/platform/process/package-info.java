@@ -1,0 +1,5 @@
+/** Runs child processes. */
+@NullMarked
+package io.reviewloop.platform.process;
+
+import org.jspecify.annotations.NullMarked;

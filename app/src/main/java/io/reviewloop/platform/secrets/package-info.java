@@ -1,0 +1,5 @@
+/** Recognises and masks credentials. */
+@NullMarked
+package io.reviewloop.platform.secrets;
+
+import org.jspecify.annotations.NullMarked;

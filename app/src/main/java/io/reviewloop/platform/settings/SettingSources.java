@@ -1,0 +1,112 @@
+package io.reviewloop.platform.settings;
+
+import io.reviewloop.platform.Problem;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.SpringApplication;
+import org.springframework.boot.context.config.ConfigDataEnvironmentPostProcessor;
+import org.springframework.boot.context.config.ConfigDataException;
+import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
+import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
+import org.springframework.boot.env.ConfigTreePropertySource;
+import org.springframework.boot.env.OriginTrackedMapPropertySource;
+import org.springframework.boot.env.YamlPropertySourceLoader;
+import org.springframework.boot.origin.Origin;
+import org.springframework.boot.origin.TextResourceOrigin;
+import org.springframework.boot.support.SpringApplicationJsonEnvironmentPostProcessor;
+import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.core.env.PropertySource;
+import org.springframework.core.env.SimpleCommandLinePropertySource;
+import org.springframework.core.env.StandardEnvironment;
+import org.springframework.core.io.ClassPathResource;
+import org.springframework.core.io.Resource;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.error.YAMLException;
+
+/** Loads and inspects the sources of settings: arguments, environment variables, files and the defaults. */
+public final class SettingSources {
+    /** The defaults are not in an application.yml, because an operator's own file could replace that completely. */
+    public static final Resource DEFAULTS = new ClassPathResource("config/defaults.yml");
+
+    private SettingSources() {}
+
+    /**
+     * Loads the sources that Spring Boot would read, in the same order, for a command that does not start the service.
+     */
+    public static ConfigurableEnvironment loadEnvironment(List<String> arguments) {
+        var environment = new StandardEnvironment();
+        environment
+                .getPropertySources()
+                .addFirst(new SimpleCommandLinePropertySource(arguments.toArray(String[]::new)));
+        ConfigurationPropertySources.attach(environment);
+        try {
+            new SpringApplicationJsonEnvironmentPostProcessor()
+                    .postProcessEnvironment(environment, new SpringApplication());
+            ConfigDataEnvironmentPostProcessor.applyTo(environment);
+            new YamlPropertySourceLoader()
+                    .load("defaults", DEFAULTS)
+                    .forEach(environment.getPropertySources()::addLast);
+        } catch (IOException | ConfigDataException | YAMLException e) {
+            throw Problem.invalid(explain(e).orElse("The settings file cannot be read: " + e.getMessage()));
+        }
+        return environment;
+    }
+
+    /** Whether the operator has set the setting, even to its default value. */
+    public static boolean isExplicitlySet(ConfigurableEnvironment environment, String setting) {
+        var name = ConfigurationPropertyName.of(setting);
+        // The defaults always contain the setting, so look for a second source.
+        return StreamSupport.stream(
+                                ConfigurationPropertySources.get(environment).spliterator(), false)
+                        .filter(source -> source.getConfigurationProperty(name) != null)
+                        .count()
+                > 1;
+    }
+
+    /** Explains a YAML syntax error in a settings file. Returns empty for any other failure. */
+    public static Optional<String> explain(Throwable failure) {
+        return failure instanceof MarkedYAMLException yaml && yaml.getProblemMark() != null
+                ? Optional.of(
+                        "The settings file is not valid YAML at line %d (%s). Use ordinary spaces, and put quotes around a value that has a colon."
+                                .formatted(yaml.getProblemMark().getLine() + 1, yaml.getProblem()))
+                : Optional.empty();
+    }
+
+    /**
+     * Returns the files that settings were read from. They may contain tokens, and may be in a folder that builds can
+     * see, such as /opt.
+     */
+    public static List<Path> files(ConfigurableEnvironment environment) {
+        return environment.getPropertySources().stream()
+                .flatMap(SettingSources::filesOf)
+                .map(Path::toAbsolutePath)
+                .distinct()
+                .toList();
+    }
+
+    private static Stream<Path> filesOf(PropertySource<?> source) {
+        if (source instanceof ConfigTreePropertySource tree) {
+            return Stream.of(tree.getSource());
+        }
+        return source instanceof OriginTrackedMapPropertySource file
+                ? Stream.of(file.getPropertyNames()).flatMap(name -> fileOf(file.getOrigin(name)).stream())
+                : Stream.empty();
+    }
+
+    private static Optional<Path> fileOf(@Nullable Origin origin) {
+        Resource resource = origin instanceof TextResourceOrigin text ? text.getResource() : null;
+        try {
+            return resource != null && resource.isFile()
+                    ? Optional.of(resource.getFile().toPath())
+                    : Optional.empty();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

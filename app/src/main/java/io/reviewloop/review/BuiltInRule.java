@@ -1,0 +1,41 @@
+package io.reviewloop.review;
+
+import java.util.Locale;
+
+/** The rules that are not part of the rubric. A judge can neither cite nor override them. */
+public enum BuiltInRule {
+    PERSON,
+    HUMAN_THREAD,
+    REOPENED,
+    REPLY_REMOVED,
+    REPEAT,
+    DUPLICATE,
+    DOUBT,
+    ADVICE,
+    NO_MODEL,
+    NO_DIFF,
+    FIX_DROPPED,
+    FIX_REVERTED,
+    FIX_FAILED,
+    OSCILLATION,
+    CHECK,
+    CHANGES_REQUESTED,
+    CANNOT_PUSH,
+    DESCRIPTION,
+    PROTECTED_PATH,
+    ESCAPING_LINK,
+    SUBMODULE,
+    SECRET,
+    OVERSIZED,
+    VERIFICATION,
+    FIXER_BLOCKED,
+    FIXER_DECLINED;
+
+    public String id() {
+        return "rail." + name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    public Decision escalate(String rationale) {
+        return new Decision(Action.ESCALATE, id(), rationale);
+    }
+}

@@ -1,0 +1,222 @@
+package io.reviewloop.review;
+
+import static java.util.Objects.requireNonNull;
+
+import io.reviewloop.platform.ids.CommitId;
+import io.reviewloop.platform.ids.NodeId;
+import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One thing that a review or a failed check raised, and the progress on it. */
+public record Finding(
+        long id,
+        Remark remark,
+        ThreadState threadState,
+        PriorState priorState,
+        @Nullable Decision decision,
+        @Nullable Fix fix,
+        @Nullable Answer answer) {
+    public enum Source {
+        THREAD,
+        BODY,
+        /** The opening text of a review that asks for a closer look and lists no finding. */
+        SUMMARY,
+        /** The parts of a review that ReviewLoop could not interpret. */
+        DOUBT,
+        /** A check that one of our pushes broke. */
+        CHECK
+    }
+
+    /**
+     * The text and location of a finding, as first seen.
+     *
+     * @param key the thread's id or, for a finding in a review's body, its position in that review
+     * @param code the commented lines as a diff hunk; empty if they are not known
+     */
+    public record Remark(
+            Source source,
+            String key,
+            @Nullable NodeId reviewId,
+            int round,
+            String path,
+            @Nullable Integer line,
+            String body,
+            String url,
+            String author,
+            String code) {
+        public String location() {
+            if (path.isEmpty()) {
+                return source == Source.CHECK ? "checks" : "the pull request";
+            }
+            return line == null ? path : path + ":" + line;
+        }
+
+        public boolean isFromCopilot() {
+            return author.equals(Review.COPILOT);
+        }
+
+        public boolean hasThread() {
+            return source == Source.THREAD;
+        }
+    }
+
+    /**
+     * What happened to it before the decision in force.
+     *
+     * @param revision how often it was taken up again; each time it is answered anew
+     * @param manuallyDecided whether a person has decided it
+     * @param reopened whether a person has reopened its thread, which we then never resolve
+     * @param note what a judge or fixer should know of earlier tries
+     * @param undoneChange the change that fixed it, before that fix was reverted or dropped
+     * @param toReopen whether its thread still has to be reopened for that
+     * @param handedOff whether the loop has handed off because it had no model to judge it
+     */
+    public record PriorState(
+            int revision,
+            boolean manuallyDecided,
+            boolean reopened,
+            String note,
+            @Nullable Long undoneChange,
+            boolean toReopen,
+            boolean handedOff) {
+        public static final PriorState NONE = new PriorState(0, false, false, "", null, false, false);
+    }
+
+    /**
+     * The state of a finding's thread on GitHub, recomputed on every pass.
+     *
+     * @param claim set while the thread belongs to a person; it then overrides our own decision
+     * @param latest the latest comment by anyone other than Copilot and ReviewLoop
+     */
+    public record ThreadState(
+            boolean open,
+            @Nullable Decision claim,
+            @Nullable Quote latest) {
+        public static final ThreadState OPEN = new ThreadState(true, null, null);
+    }
+
+    public record Quote(String author, String body, String url) {}
+
+    /**
+     * An edit that answers the finding.
+     *
+     * @param changeId null for a fix that is known only from a marker, or that only corrects the description
+     * @param commit null until the fix is pushed
+     */
+    public record Fix(
+            @Nullable Long changeId,
+            boolean complete,
+            String summary,
+            @Nullable CommitId commit,
+            @Nullable Rewording rewording) {
+        public boolean awaitsPush() {
+            return changeId != null && commit == null;
+        }
+    }
+
+    /**
+     * Our reply, or the entry in the status comment. {@code adopted} means that it was found on GitHub, and was posted
+     * when an earlier database was in use.
+     */
+    public record Answer(Instant at, String url, @Nullable Instant resolvedAt, boolean adopted) {}
+
+    public int revision() {
+        return priorState.revision();
+    }
+
+    /** Whether every part of the fix is on GitHub. */
+    public boolean isFixed() {
+        return fix != null
+                && !fix.awaitsPush()
+                && (fix.rewording() == null || fix.rewording().applied());
+    }
+
+    /** Whether the fix was reverted or dropped, and nobody has made a new decision since. */
+    public boolean isUndone() {
+        return decision != null
+                && (decision.citesRule(BuiltInRule.FIX_DROPPED) || decision.citesRule(BuiltInRule.FIX_REVERTED));
+    }
+
+    /** Returns the person's claim on the thread if there is one, and otherwise our own decision. */
+    public Optional<Decision> effectiveDecision() {
+        return Optional.ofNullable(threadState.claim() != null ? threadState.claim() : decision);
+    }
+
+    /** A pushed fix is reported as a fix, even if a person has taken the thread over since. */
+    public Decision decisionToReport() {
+        return isFixed() ? requireNonNull(decision) : effectiveDecision().orElseThrow();
+    }
+
+    public boolean is(Action action) {
+        return effectiveDecision().filter(verdict -> verdict.action() == action).isPresent();
+    }
+
+    public boolean isDecidedByRule(BuiltInRule builtInRule) {
+        return effectiveDecision()
+                .filter(verdict -> verdict.citesRule(builtInRule))
+                .isPresent();
+    }
+
+    public boolean isOpenAgain() {
+        return threadState.open() && answer != null && answer.resolvedAt() != null;
+    }
+
+    public boolean isRepeat() {
+        return decision != null
+                && (decision.citesRule(BuiltInRule.REPEAT) || decision.citesRule(BuiltInRule.DUPLICATE));
+    }
+
+    /** Whether this finding is a doubt or a review's opening text. A person accepts such a finding by declining it. */
+    public boolean isAboutWholeReview() {
+        return remark.source() == Source.DOUBT || remark.source() == Source.SUMMARY;
+    }
+
+    public boolean isAccepted() {
+        return isAboutWholeReview() && is(Action.DECLINE) && isDecidedByRule(BuiltInRule.PERSON);
+    }
+
+    /** Opening text that was neither fixed nor judged to be advice may name a problem, so it counts as a doubt too. */
+    public boolean isOpenDoubt() {
+        return isAboutWholeReview() && is(Action.ESCALATE) && !isDecidedByRule(BuiltInRule.ADVICE);
+    }
+
+    public Finding withCode(String code) {
+        var withCode = new Remark(
+                remark.source(),
+                remark.key(),
+                remark.reviewId(),
+                remark.round(),
+                remark.path(),
+                remark.line(),
+                remark.body(),
+                remark.url(),
+                remark.author(),
+                code);
+        return new Finding(id, withCode, threadState, priorState, decision, fix, answer);
+    }
+
+    public @Nullable CommitId commit() {
+        return fix == null ? null : fix.commit();
+    }
+
+    public boolean isPartlyFixed() {
+        return fix != null && isFixed() && !fix.complete();
+    }
+
+    /**
+     * Whether a person can still choose fix or decline: the finding needs a person, was reopened, or has had nothing
+     * written about it yet.
+     */
+    public boolean isDecidable() {
+        return !isDecidedByRule(BuiltInRule.CHANGES_REQUESTED)
+                && (needsYou()
+                        || isOpenAgain()
+                        || (threadState.open() && answer == null && commit() == null && !isFixed()));
+    }
+
+    /** Whether a person must act. That includes the rest of a partial fix, which nothing else will finish. */
+    public boolean needsYou() {
+        return threadState.open() && (is(Action.ESCALATE) || isPartlyFixed());
+    }
+}

@@ -1,0 +1,29 @@
+package io.reviewloop.review;
+
+import org.jspecify.annotations.Nullable;
+
+/** What a fixer reports about one finding, with its correction of the pull request's description, if any. */
+public record FindingFixResult(
+        long findingId,
+        Status status,
+        String summary,
+        @Nullable Rewording rewording) {
+    public enum Status {
+        COMPLETE,
+        PARTIAL,
+        BLOCKED,
+        DECLINED
+    }
+
+    public FindingFixResult(long findingId, Status status, String summary) {
+        this(findingId, status, summary, null);
+    }
+
+    public static FindingFixResult blocked(long findingId, String why) {
+        return new FindingFixResult(findingId, Status.BLOCKED, why);
+    }
+
+    public boolean claimsEdit() {
+        return status == Status.COMPLETE || status == Status.PARTIAL;
+    }
+}

@@ -1,0 +1,60 @@
+package io.reviewloop.review;
+
+import io.reviewloop.platform.ids.CommitId;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A finding as the API shows it. {@code action}, {@code rule} and {@code rationale} are null until it is triaged. */
+public record FindingView(
+        long id,
+        Finding.Source source,
+        int round,
+        String path,
+        @Nullable Integer line,
+        String author,
+        String body,
+        String code,
+        String url,
+        @Nullable Action action,
+        @Nullable String rule,
+        @Nullable String rationale,
+        @Nullable String summary,
+        @Nullable CommitId commit,
+        @Nullable String log,
+        @Nullable String replyUrl,
+        Finding.@Nullable Quote latestComment,
+        boolean needsYou,
+        boolean decidable,
+        boolean fixed) {
+
+    /** Whether declining this finding means accepting a doubt or a review's advice. */
+    public boolean aboutWholeReview() {
+        return source == Finding.Source.DOUBT || source == Finding.Source.SUMMARY;
+    }
+
+    public static FindingView of(Finding finding) {
+        Finding.Remark remark = finding.remark();
+        Optional<Decision> verdict = finding.effectiveDecision();
+        return new FindingView(
+                finding.id(),
+                remark.source(),
+                remark.round(),
+                remark.path(),
+                remark.line(),
+                remark.author(),
+                remark.body(),
+                remark.code(),
+                remark.url(),
+                verdict.map(Decision::action).orElse(null),
+                verdict.map(Decision::rule).orElse(null),
+                verdict.map(Decision::rationale).orElse(null),
+                finding.fix() == null ? null : finding.fix().summary(),
+                finding.commit(),
+                verdict.map(Decision::log).orElse(null),
+                finding.answer() == null ? null : finding.answer().url(),
+                finding.threadState().latest(),
+                finding.needsYou(),
+                finding.isDecidable(),
+                finding.isFixed());
+    }
+}

@@ -1,0 +1,118 @@
+package io.reviewloop.review.copilot;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.commonmark.node.FencedCodeBlock;
+import org.commonmark.node.Node;
+import org.commonmark.parser.IncludeSourceSpans;
+import org.commonmark.parser.Parser;
+
+/**
+ * One line of a review's body.
+ *
+ * @param plain the line without Copilot's own HTML
+ * @param code whether the line is in a fenced code block, where any phrase may be a quotation
+ * @param title the text of a heading or of a collapsed section's summary
+ */
+record ReviewBodyLine(String text, String plain, boolean code, Optional<String> title) {
+    private static final Parser MARKDOWN =
+            Parser.builder().includeSourceSpans(IncludeSourceSpans.BLOCKS).build();
+    static final Pattern INLINE_CODE = Pattern.compile("`[^`]*+`");
+    private static final Pattern TAG = Pattern.compile("</?(?:details|summary|strong|picture|source|img)\\b[^<>]*>");
+    private static final Pattern TITLE_MARKUP = Pattern.compile("</?(?:b|i|em|span|h[1-6])\\b[^<>]*>|\\*\\*");
+    private static final Pattern HEADING = Pattern.compile("#{1,6} ");
+    private static final int MAX_SUMMARY_LINES = 5;
+    private static final Pattern LIST_ITEM = Pattern.compile("(?:[-*+]|\\d{1,3}[.)]) +");
+
+    static List<ReviewBodyLine> split(String body) {
+        List<String> texts = body.replaceAll("[\\u200B\\uFEFF]", "").lines().toList();
+        BitSet code = codeLines(texts);
+        List<ReviewBodyLine> lines = new ArrayList<>();
+        int start = 0;
+        while (start < texts.size()) {
+            int end = code.get(start) ? start + 1 : endOfLine(texts, start);
+            String text = String.join(" ", texts.subList(start, end));
+            lines.add(new ReviewBodyLine(
+                    text, plain(text), code.get(start), code.get(start) ? Optional.empty() : titleIn(text)));
+            start = end;
+        }
+        return lines;
+    }
+
+    /** A summary that is spread over a few lines counts as one line, so that its title can be read. */
+    private static int endOfLine(List<String> texts, int start) {
+        if (!opensSummary(texts.get(start))) {
+            return start + 1;
+        }
+        return IntStream.range(start, Math.min(texts.size(), start + MAX_SUMMARY_LINES))
+                        .takeWhile(i -> i == start || !opensSummary(texts.get(i)))
+                        .filter(i -> texts.get(i).contains("</summary>"))
+                        .findFirst()
+                        .orElse(start)
+                + 1;
+    }
+
+    private static boolean opensSummary(String text) {
+        String start = text.stripLeading();
+        return start.startsWith("<summary") || (start.startsWith("<details") && start.contains("<summary"));
+    }
+
+    private static String plain(String text) {
+        return TAG.matcher(text).replaceAll("").replace('\u00A0', ' ').strip();
+    }
+
+    private static BitSet codeLines(List<String> texts) {
+        var code = new BitSet();
+        // This avoids recursion, because a body can nest quotes deeply enough to overflow the stack.
+        Deque<Node> todo = new ArrayDeque<>(List.of(MARKDOWN.parse(String.join("\n", texts))));
+        while (!todo.isEmpty()) {
+            Node node = todo.pop();
+            if (node instanceof FencedCodeBlock block && block.getClosingFenceLength() != null) {
+                // An unclosed fence is malformed, and must not hide the findings after it.
+                block.getSourceSpans().forEach(span -> code.set(span.getLineIndex()));
+            }
+            for (Node child = node.getFirstChild(); child != null; child = child.getNext()) {
+                todo.push(child);
+            }
+        }
+        return code;
+    }
+
+    boolean startsWith(String prefix) {
+        return !code && text.stripLeading().startsWith(prefix);
+    }
+
+    private static Optional<String> titleIn(String text) {
+        String plain = plain(text);
+        return opensSummary(text) || HEADING.matcher(plain).lookingAt()
+                ? Optional.of(TITLE_MARKUP
+                        .matcher(plain.replaceFirst("^#+ +", ""))
+                        .replaceAll("")
+                        .strip())
+                : Optional.empty();
+    }
+
+    /** The plain text without inline code, where any phrase may be a quotation. */
+    String withoutInlineCode() {
+        return INLINE_CODE.matcher(plain).replaceAll("");
+    }
+
+    boolean isListItem() {
+        return !code && LIST_ITEM.matcher(plain).lookingAt();
+    }
+
+    /** The plain text without the marker of a list item. */
+    String content() {
+        return isListItem() ? LIST_ITEM.matcher(plain).replaceFirst("") : plain;
+    }
+
+    boolean isSummary() {
+        return !code && opensSummary(text);
+    }
+}

@@ -1,0 +1,170 @@
+package io.reviewloop.review.copilot;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import io.reviewloop.platform.messages.TextFormat;
+import io.reviewloop.review.ReviewReport;
+import io.reviewloop.review.ReviewReport.Format;
+import io.reviewloop.review.ReviewReport.Verdict;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Parses a review's body. A known phrase counts only as a whole line outside code blocks. */
+public final class ReviewBodyParser {
+    private static final int MAX_OPENING_LENGTH = 4000;
+    private static final String NUMBER = "(\\d{1,6})";
+
+    private static final Pattern OVERVIEW = Pattern.compile("(?i)## Pull request overview");
+    private static final String NEWER_MARKER = "<!-- ccr-overview-v2 -->";
+    private static final Pattern WITH_COLOUR = Pattern.compile("[🟢🟡🔵🔴🟠🟣🟤⚫⚪]\\uFE0F? .+");
+    private static final Pattern LEADING_SIGNS = Pattern.compile("^[^\\p{L}\\d]+");
+    private static final Map<String, Verdict> VERDICTS = Map.of(
+            "Approval recommended",
+            Verdict.APPROVE,
+            "Approved",
+            Verdict.APPROVE,
+            "Ready to approve",
+            Verdict.APPROVE,
+            "Changes recommended",
+            Verdict.CHANGES,
+            "Not ready to approve",
+            Verdict.CHANGES,
+            "Needs a closer look",
+            Verdict.CLOSER_LOOK);
+
+    private static final Pattern AFTER_OPENING_TEXT =
+            Pattern.compile("</?details|<sub>|#{1,6} |---|(?:🧠 )?\\*\\*Review effort");
+    private static final Pattern ITALIC_NOTICE = Pattern.compile("\\*[^* ].*\\*");
+
+    private record StatusLine(Format format, Pattern pattern) {
+        StatusLine(Format format, String regex) {
+            this(format, Pattern.compile(regex));
+        }
+    }
+
+    /** Group 1 holds the counts to add up, and is absent where the line says "none". */
+    private static final List<StatusLine> STATUS_LINES = List.of(
+            new StatusLine(
+                    Format.A,
+                    "Copilot reviewed \\d+ out of \\d+ changed files? in this pull request and generated (?:no(?: new)?|"
+                            + NUMBER + "(?: new)?) comments?\\."),
+            new StatusLine(Format.B, "- \\*\\*Comments generated:\\*\\* " + NUMBER + "(?: new)?"),
+            new StatusLine(Format.C, "\\*\\*Findings:\\*\\* (?:None|(\\d{1,6}(?: +· +\\d{1,6}){0,9}))"),
+            new StatusLine(Format.C, "Open \\(" + NUMBER + "\\)"),
+            new StatusLine(Format.D, "(?:\\*\\*)?" + NUMBER + " open findings?(?:\\*\\*)?"),
+            new StatusLine(
+                    Format.E, "\\*\\*No open issues\\*\\*(?: 🎉)?|(?:\\*\\*)?" + NUMBER + " open issues?(?:\\*\\*)?"));
+
+    private record Count(Format format, int inline) {}
+
+    private ReviewBodyParser() {}
+
+    public static ReviewReport read(String body) {
+        List<ReviewBodyLine> lines = ReviewBodyLine.split(body);
+        return FailureNoticeParser.read(lines).map(ReviewReport.class::cast).orElseGet(() -> parseReview(lines));
+    }
+
+    private static ReviewReport parseReview(List<ReviewBodyLine> lines) {
+        ReviewBodyFindings findings = ReviewBodyFindings.read(lines);
+        List<ReviewBodyLine> prose = lines.stream()
+                .filter(line -> !line.code() && !line.text().isBlank())
+                .toList();
+        // If a body holds several counts, the highest is used, so that the review cannot wrongly look clean.
+        Optional<Count> count =
+                prose.stream().flatMap(ReviewBodyParser::counts).max(Comparator.comparingInt(Count::inline));
+        if (count.isEmpty() && !isBareOverview(prose)) {
+            return new ReviewReport.Unreadable(findings.entries());
+        }
+        List<String> unknownParts = new ArrayList<>(findings.unknownParts());
+        Verdict verdict = null;
+        String openingText = "";
+        for (int i = 0; i < lines.size(); i++) {
+            String words = verdictIn(lines.get(i)).orElse(null);
+            if (words == null) {
+                continue;
+            }
+            if (verdict == null && VERDICTS.containsKey(words)) {
+                verdict = VERDICTS.get(words);
+                openingText = openingText(lines.subList(i + 1, lines.size()));
+            } else {
+                unknownParts.add(words);
+            }
+        }
+        return new ReviewReport.Parsed(
+                count.map(Count::format).orElse(Format.A),
+                verdict,
+                openingText,
+                count.map(Count::inline).orElse(null),
+                findings.stated(),
+                findings.entries(),
+                unknownParts,
+                SkippedFilesParser.read(prose).orElse(null));
+    }
+
+    /** Returns all the text under the verdict, because any of its paragraphs may name a problem. */
+    private static String openingText(List<ReviewBodyLine> afterVerdict) {
+        String text = afterVerdict.stream()
+                .takeWhile(line -> line.code()
+                        || !(isStatus(line)
+                                || AFTER_OPENING_TEXT
+                                        .matcher(line.text().strip())
+                                        .lookingAt()))
+                .filter(line ->
+                        line.code() || !ITALIC_NOTICE.matcher(line.plain()).matches())
+                .map(ReviewBodyLine::text)
+                .collect(joining("\n"));
+        return TextFormat.truncate(text.strip(), MAX_OPENING_LENGTH);
+    }
+
+    static boolean isVerdict(ReviewBodyLine line) {
+        return verdictIn(line).isPresent();
+    }
+
+    /**
+     * Returns the words of a heading that has a verdict's coloured circle, or that is a known verdict with another
+     * symbol or none.
+     */
+    private static Optional<String> verdictIn(ReviewBodyLine line) {
+        return line.title().filter(unused -> !line.isSummary()).flatMap(title -> {
+            String words = LEADING_SIGNS.matcher(title).replaceFirst("");
+            return WITH_COLOUR.matcher(title).matches() || VERDICTS.containsKey(words)
+                    ? Optional.of(words)
+                    : Optional.empty();
+        });
+    }
+
+    static boolean isStatus(ReviewBodyLine line) {
+        return counts(line).findAny().isPresent();
+    }
+
+    /** Only the oldest format may lack a count. A count in unknown wording makes the body unreadable. */
+    private static boolean isBareOverview(List<ReviewBodyLine> prose) {
+        return prose.stream().anyMatch(line -> OVERVIEW.matcher(line.plain()).matches())
+                && prose.stream()
+                        .noneMatch(line -> line.text().strip().equals(NEWER_MARKER)
+                                || line.plain().startsWith("Copilot reviewed "));
+    }
+
+    private static Stream<Count> counts(ReviewBodyLine line) {
+        return STATUS_LINES.stream().flatMap(status -> {
+            Matcher match = status.pattern().matcher(line.plain());
+            if (!match.matches()) {
+                return Stream.empty();
+            }
+            String numbers = requireNonNullElse(match.group(1), "0");
+            return Stream.of(new Count(
+                    status.format(),
+                    Arrays.stream(numbers.split(" +· +"))
+                            .mapToInt(Integer::parseInt)
+                            .sum()));
+        });
+    }
+}

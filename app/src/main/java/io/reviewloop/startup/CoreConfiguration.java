@@ -1,0 +1,108 @@
+package io.reviewloop.startup;
+
+import io.reviewloop.access.OperatorToken;
+import io.reviewloop.github.client.GitHubClientRegistry;
+import io.reviewloop.platform.DataFolder;
+import io.reviewloop.platform.ListenAddress;
+import io.reviewloop.platform.LoopLinks;
+import io.reviewloop.platform.Problem;
+import io.reviewloop.platform.database.EmbeddedDatabase;
+import io.reviewloop.platform.database.ExternalDatabase;
+import io.reviewloop.platform.secrets.SecretDetector;
+import io.reviewloop.platform.settings.SettingSources;
+import io.reviewloop.workspace.confinement.DelegatedCgroup;
+import io.reviewloop.workspace.confinement.HostMachine;
+import io.reviewloop.workspace.git.GitMirrorManager;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.jdbc.autoconfigure.JdbcConnectionDetails;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.core.env.Environment;
+
+/** Creates the core beans from the settings, so that those classes need not depend on Spring's configuration. */
+@Configuration(proxyBeanMethods = false)
+class CoreConfiguration {
+    private static final String API_TOKEN_VARIABLE = "REVIEWLOOP_API_TOKEN";
+
+    @Bean
+    Clock systemClock() {
+        return Clock.systemUTC();
+    }
+
+    @Bean
+    DataFolder dataFolder(Settings settings) {
+        return DataFolder.open(settings.dataFolder());
+    }
+
+    @Bean
+    JdbcConnectionDetails database(DataFolder folder, Environment environment) {
+        return ExternalDatabase.fromSettings(environment).orElseGet(() -> EmbeddedDatabase.start(folder));
+    }
+
+    @Bean
+    OperatorToken operatorToken(Environment environment, DataFolder folder) {
+        String configuredToken = environment.getProperty(API_TOKEN_VARIABLE, "").strip();
+        if (configuredToken.matches(SecretDetector.API_TOKEN_SHAPE)) {
+            throw Problem.invalid(
+                    "%s holds a named token, as the command line uses. Here it would become the operator's token, which may do everything and cannot be revoked. Unset the variable for serve, or set it to a secret of the service's own."
+                            .formatted(API_TOKEN_VARIABLE));
+        }
+        return configuredToken.isEmpty()
+                ? new OperatorToken(folder.readOrCreateSecret("api-token"), "the file api-token in the data folder")
+                : new OperatorToken(configuredToken, API_TOKEN_VARIABLE);
+    }
+
+    @Bean
+    LoopLinks links(Settings settings, Environment environment) {
+        // Compute the scheme and host once, because reading the TLS settings is slow. Read the port for each link,
+        // because it is known only after the server has started.
+        String baseWithoutPort = ListenAddress.withoutPort(environment, "localhost");
+        return new LoopLinks(
+                () -> settings.linkBase().orElseGet(() -> baseWithoutPort + ListenAddress.port(environment)));
+    }
+
+    @Bean
+    GitMirrorManager mirrors(Settings settings, DataFolder folder, GitHubClientRegistry githubs) throws IOException {
+        return new GitMirrorManager(folder.path(), settings.github().web(), githubs::gitToken);
+    }
+
+    @Bean
+    HostMachine machine(Settings settings, DataFolder folder, ConfigurableEnvironment environment) {
+        return createMachine(
+                folder.path(),
+                settings,
+                environment,
+                DelegatedCgroup.ofThisProcess().orElse(null));
+    }
+
+    /**
+     * Creates the machine description for a command that runs without the service and keeps its files in
+     * {@code folder}.
+     */
+    static HostMachine createMachine(Path folder, Settings settings, ConfigurableEnvironment environment) {
+        return createMachine(folder, settings, environment, null);
+    }
+
+    private static HostMachine createMachine(
+            Path folder, Settings settings, ConfigurableEnvironment environment, @Nullable DelegatedCgroup cgroups) {
+        Path home = Path.of(Objects.requireNonNullElse(System.getenv("HOME"), System.getProperty("user.home")));
+        return new HostMachine(
+                System.getenv(),
+                home.isAbsolute() ? home.normalize() : Path.of("/"),
+                folder,
+                Stream.of(
+                                Stream.of(settings.dataFolder()),
+                                SettingSources.files(environment).stream(),
+                                settings.github().tokenPath().stream(),
+                                settings.github().app().keyFile().stream())
+                        .flatMap(files -> files)
+                        .toList(),
+                cgroups);
+    }
+}

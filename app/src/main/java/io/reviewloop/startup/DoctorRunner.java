@@ -1,0 +1,246 @@
+package io.reviewloop.startup;
+
+import io.reviewloop.github.PullRequest;
+import io.reviewloop.github.auth.OwnAccounts;
+import io.reviewloop.github.auth.UserCredential;
+import io.reviewloop.github.client.GitHubClientRegistry;
+import io.reviewloop.github.client.GitHubConfiguration;
+import io.reviewloop.github.client.GitHubException;
+import io.reviewloop.github.ratelimit.InMemoryRateLimitStore;
+import io.reviewloop.guard.GuardPolicy;
+import io.reviewloop.guard.policy.GuardPolicyParser;
+import io.reviewloop.loop.commit.CommitConfiguration;
+import io.reviewloop.platform.Diagnosis;
+import io.reviewloop.platform.Problem;
+import io.reviewloop.platform.ids.CommitId;
+import io.reviewloop.platform.process.DiskSpace;
+import io.reviewloop.platform.settings.SettingSources;
+import io.reviewloop.ui.doctor.CommandWorkerCheck;
+import io.reviewloop.ui.doctor.ConfinementCheck;
+import io.reviewloop.ui.doctor.CredentialCheck;
+import io.reviewloop.ui.doctor.DatabaseCheck;
+import io.reviewloop.ui.doctor.DoctorRequest;
+import io.reviewloop.ui.doctor.PullRequestCheck;
+import io.reviewloop.ui.doctor.RepositoryCheck;
+import io.reviewloop.ui.doctor.WorkerCheck;
+import io.reviewloop.worker.Worker;
+import io.reviewloop.worker.WorkerFactory;
+import io.reviewloop.worker.WorkerSettings;
+import io.reviewloop.workspace.build.BuildConfiguration;
+import io.reviewloop.workspace.build.BuildVerifier;
+import io.reviewloop.workspace.confinement.BuildLauncher;
+import io.reviewloop.workspace.confinement.BuildTarget;
+import io.reviewloop.workspace.diffcheck.DiffCheck;
+import io.reviewloop.workspace.git.GitException;
+import io.reviewloop.workspace.git.GitMirror;
+import io.reviewloop.workspace.git.GitMirrorManager;
+import io.reviewloop.workspace.git.LocalRepositoryCopy;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.env.ConfigurableEnvironment;
+
+/** Creates the same components as {@code serve}, in a temporary folder, and runs a check on each. */
+public final class DoctorRunner {
+    /** A placeholder repository that matches no verify profile. */
+    private static final BuildTarget LOCAL_CHECKOUT = new BuildTarget("-/checkout", "", 0, false);
+
+    private record CheckedPullRequest(PullRequest pullRequest, GitMirror mirror) {}
+
+    private final ConfigurableEnvironment environment;
+    private final Settings settings;
+    private final Path scratch;
+    private final Consumer<Diagnosis> report;
+
+    private DoctorRunner(List<String> arguments, Path scratch, Consumer<Diagnosis> report) {
+        this.environment = SettingSources.loadEnvironment(arguments);
+        this.settings = SettingsReader.read(environment);
+        this.scratch = scratch;
+        this.report = report;
+    }
+
+    /** Runs the checks and returns the configured data folder. Returns empty if the settings cannot be read. */
+    public static Optional<Path> examine(
+            List<String> arguments, DoctorRequest doctorRequest, Path scratch, Consumer<Diagnosis> report)
+            throws IOException {
+        DoctorRunner doctor;
+        try {
+            doctor = new DoctorRunner(arguments, scratch, report);
+        } catch (Problem e) {
+            report.accept(Diagnosis.failure("settings", e));
+            return Optional.empty();
+        }
+        if (doctorRequest instanceof DoctorRequest.SetUp setUp) {
+            doctor.setUp(setUp.pullRequest());
+        } else if (doctorRequest instanceof DoctorRequest.Checkout checkout) {
+            doctor.checkout(checkout);
+        }
+        return Optional.of(doctor.settings.dataFolder());
+    }
+
+    private void setUp(@Nullable String pullRequestText) throws IOException {
+        report.accept(Diagnosis.ok("settings", "Every setting is known and valid."));
+        report.accept(DatabaseCheck.run(environment, settings.dataFolder(), scratch));
+        Optional<CheckedPullRequest> found = checkGitAndGitHub(pullRequestText);
+        if (found.isPresent() && !settings.verify().profiles().isEmpty()) {
+            // The names that each id has had are in the service's database, which may not be running.
+            report.accept(Diagnosis.skipped(
+                    "profile",
+                    "These checks choose the verify profile by the name %s. The service follows the repository's id, so it may choose another profile if a repository was renamed, moved or recreated."
+                            .formatted(found.get().pullRequest().ref().repository())));
+        }
+        Optional<BuildVerifier> verifier =
+                verifier(found.map(each -> BuildTarget.of(each.pullRequest())).orElse(LOCAL_CHECKOUT));
+        if (found.isPresent() && verifier.isPresent()) {
+            checkBaseBranch(found.get(), verifier.get());
+        }
+        checkWorker(found.map(CheckedPullRequest::pullRequest).orElse(null));
+    }
+
+    private void checkBaseBranch(CheckedPullRequest checkedPullRequest, BuildVerifier verifier) {
+        try {
+            CommitId tip = checkedPullRequest
+                    .mirror()
+                    .remote()
+                    .fetch(checkedPullRequest.pullRequest().baseBranch());
+            new RepositoryCheck(
+                            verifier,
+                            checkedPullRequest.mirror(),
+                            tip,
+                            BuildTarget.of(checkedPullRequest.pullRequest()))
+                    .checkConfiguration(report);
+        } catch (GitException | GitHubException | DiskSpace.DiskFullException e) {
+            report.accept(Diagnosis.failure("repository file", e));
+        }
+    }
+
+    private void checkout(DoctorRequest.Checkout checkout) {
+        if (!Files.isDirectory(checkout.folder())) {
+            report.accept(Diagnosis.failure(
+                    "checkout",
+                    "There is no folder %s.".formatted(checkout.folder()),
+                    "Name the folder of a checkout."));
+            return;
+        }
+        try {
+            LocalRepositoryCopy copy = LocalRepositoryCopy.ofWorkingFiles(checkout.folder(), scratch);
+            verifier(LOCAL_CHECKOUT)
+                    .map(verifier -> new RepositoryCheck(verifier, copy.mirror(), copy.commit(), LOCAL_CHECKOUT))
+                    .ifPresent(check -> check.checkConfiguration(report)
+                            .filter(rules -> checkout.run())
+                            .ifPresent(rules -> check.runCommands(rules, report)));
+        } catch (Problem | GitException | DiskSpace.DiskFullException e) {
+            report.accept(Diagnosis.failure("checkout", e));
+        }
+        if (settings.worker().usesCommand()) {
+            checkWorker(null);
+        }
+    }
+
+    private Optional<CheckedPullRequest> checkGitAndGitHub(@Nullable String pullRequestText) throws IOException {
+        UserCredential credential = GitHubConfiguration.createCredential(settings.github(), environment, scratch);
+        GitHubClientRegistry githubs;
+        try {
+            githubs = new GitHubConfiguration()
+                    .gitHubs(
+                            settings.github(),
+                            credential,
+                            new InMemoryRateLimitStore(),
+                            OwnAccounts.inMemory(),
+                            Clock.systemUTC());
+        } catch (Problem e) {
+            report.accept(Diagnosis.failure("app", e));
+            return Optional.empty();
+        }
+        GitMirrorManager mirrors = null;
+        try {
+            mirrors = new GitMirrorManager(scratch, settings.github().web(), githubs::gitToken);
+            report.accept(Diagnosis.ok("git", "git is on the PATH, and recent enough."));
+            checkSigning(githubs);
+        } catch (Problem e) {
+            report.accept(Diagnosis.failure("git", e));
+        }
+        boolean needsUser = settings.worker().kind() == WorkerSettings.Kind.CODING_AGENT;
+        if (!new CredentialCheck(githubs, credential, needsUser).run(report)
+                || mirrors == null
+                || pullRequestText == null) {
+            report.accept(Diagnosis.skipped(
+                    "permissions",
+                    "They differ by repository, so this takes a pull request, git and a token that works."));
+            return Optional.empty();
+        }
+        GitMirrorManager opened = mirrors;
+        return new PullRequestCheck(githubs, opened, settings.limits().privacy())
+                .run(pullRequestText, report)
+                .map(pullRequest -> new CheckedPullRequest(pullRequest, opened.of(pullRequest.ref())));
+    }
+
+    /**
+     * Reports how the target's builds would be confined, and returns a verifier. Returns empty if the build settings
+     * are invalid.
+     */
+    private Optional<BuildVerifier> verifier(BuildTarget target) {
+        try {
+            BuildLauncher builds = BuildConfiguration.createBuilds(
+                    CoreConfiguration.createMachine(scratch, settings, environment),
+                    settings.verify(),
+                    settings.dataFolder(),
+                    environment);
+            report.accept(new ConfinementCheck(builds, builds.placementOf(target)).run());
+            return Optional.of(new BuildVerifier(builds, new DiffCheck(List::of)::objectionTo, List::of));
+        } catch (Problem e) {
+            report.accept(Diagnosis.failure(ConfinementCheck.NAME, e));
+            return Optional.empty();
+        }
+    }
+
+    private void checkSigning(GitHubClientRegistry githubs) throws IOException {
+        if (!settings.commit().signing().isSet()) {
+            return;
+        }
+        try {
+            // Creating the committer tests the signing key.
+            new CommitConfiguration().committer(settings.commit(), githubs, environment);
+            report.accept(Diagnosis.ok("signing", "The key signed a throw-away commit."));
+        } catch (Problem e) {
+            report.accept(Diagnosis.failure("signing", e));
+        }
+    }
+
+    private void checkWorker(@Nullable PullRequest pullRequest) {
+        try {
+            // Read the guard policy for every kind of worker, because an invalid policy prevents the service from
+            // starting.
+            GuardPolicy policy = settings.guard().readPolicy();
+            if (settings.worker().kind() == WorkerSettings.Kind.EXTERNAL) {
+                report.accept(Diagnosis.ok(
+                        "worker", "An outside agent claims the tasks, so there is nothing to qualify here."));
+                return;
+            }
+            if (settings.worker().usesCommand()) {
+                report.accept(
+                        CommandWorkerCheck.run(createWorker(policy, "worker"), pullRequest, scratch.resolve("trial")));
+                return;
+            }
+            WorkerCheck.run(
+                    createWorker(policy, "worker"),
+                    () -> createWorker(GuardPolicyParser.parse("the trial policy", WorkerCheck.TRIAL_POLICY), "trial"),
+                    report);
+        } catch (Problem e) {
+            report.accept(Diagnosis.failure("worker", e));
+        }
+    }
+
+    private Worker createWorker(GuardPolicy policy, String folder) {
+        return WorkerFactory.createStandalone(
+                settings.worker(),
+                settings.verify(),
+                policy,
+                CoreConfiguration.createMachine(scratch.resolve(folder), settings, environment));
+    }
+}

@@ -1,0 +1,87 @@
+package io.reviewloop.startup;
+
+import io.reviewloop.notification.NotifySettingsValidator;
+import io.reviewloop.platform.Problem;
+import io.reviewloop.review.Effort;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.bind.BindContext;
+import org.springframework.boot.context.properties.bind.BindException;
+import org.springframework.boot.context.properties.bind.BindHandler;
+import org.springframework.boot.context.properties.bind.Bindable;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.context.properties.source.ConfigurationProperty;
+import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
+import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.util.unit.DataSize;
+
+/** Binds and validates the settings. An unknown or invalid setting stops the start, with a message that names it. */
+public final class SettingsReader {
+    private SettingsReader() {}
+
+    public static Settings read(ConfigurableEnvironment environment) {
+        SettingNameValidator.check(environment);
+        Settings settings;
+        try {
+            settings =
+                    Binder.get(environment).bindOrCreate("reviewloop", Bindable.of(Settings.class), new StrictValues());
+        } catch (BindException e) {
+            throw explain(e);
+        }
+        settings.check();
+        NotifySettingsValidator.check(settings.notifications(), environment.getProperty("spring.mail.host", ""));
+        return settings;
+    }
+
+    private static Problem explain(BindException e) {
+        Class<?> type = e.getTarget().getType().toClass();
+        String expected;
+        if (type.isEnum()) {
+            expected = "one of "
+                    + Arrays.toString(type.getEnumConstants())
+                            .toLowerCase(Locale.ROOT)
+                            .replace('_', '-');
+        } else if (type == Duration.class) {
+            expected = "a number with a unit, such as 500ms, 30s, 20m or 1h";
+        } else if (type == DataSize.class) {
+            expected = "a size with a unit, such as 512MB or 8GB";
+        } else if (type == double.class || type == Double.class) {
+            expected = "an amount of US dollars, such as 50 or 7.5";
+        } else if (type == boolean.class || type == Boolean.class) {
+            expected = "true or false";
+        } else {
+            expected = type == int.class || type == Integer.class ? "a whole number" : "text, or a list with no gaps";
+        }
+        return Problem.invalid(
+                e.getProperty() == null
+                        ? "%s is not valid. It must be %s.".formatted(e.getName(), expected)
+                        : "%s is \"%s\". It must be %s."
+                                .formatted(e.getName(), e.getProperty().getValue(), expected));
+    }
+
+    /**
+     * Rejects a duration without a unit, and an empty value. Spring would read a timeout of "20" as milliseconds, and
+     * an empty value as null.
+     */
+    private static final class StrictValues implements BindHandler {
+        @Override
+        public void onFinish(
+                ConfigurationPropertyName name, Bindable<?> target, BindContext context, @Nullable Object result) {
+            ConfigurationProperty property = context.getConfigurationProperty();
+            if (property == null || !property.getName().equals(name)) {
+                return;
+            }
+            Class<?> type = target.getType().toClass();
+            String value = property.getValue().toString().strip();
+            boolean needsValue = type == Duration.class
+                    || type == DataSize.class
+                    || type == Boolean.class
+                    || (type.isEnum() && type != Effort.class);
+            if ((needsValue && value.isEmpty()) || (type == Duration.class && value.matches("0*[1-9]\\d*"))) {
+                throw new IllegalArgumentException(value);
+            }
+        }
+    }
+}

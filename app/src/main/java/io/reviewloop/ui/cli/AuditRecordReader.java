@@ -1,0 +1,95 @@
+package io.reviewloop.ui.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.reviewloop.guard.audit.RecordEntry;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.net.URLEncoder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** Reads the audit record from the service or from an exported file. */
+final class AuditRecordReader {
+    private static final List<String> TEXT_FIELDS =
+            List.of("chain", "at", "kind", "actor", "summary", "previous", "key", "hash", "signature");
+
+    private AuditRecordReader() {}
+
+    /**
+     * Passes each chain to {@code sink} up to the length that the closing entry cites, and then the closing entry.
+     * Entries that are added meanwhile are left out.
+     */
+    static void fetch(ServiceApiClient client, @Nullable Long loop, Consumer<JsonNode> sink) {
+        JsonNode closing = client.post("/record/closing" + (loop == null ? "" : "?loop=" + loop), JsonTrees.object());
+        for (Map.Entry<String, JsonNode> chain : closing.path("details").properties()) {
+            long length = RecordEntry.Head.parse(chain.getValue().asString(""))
+                    .orElse(RecordEntry.Head.EMPTY)
+                    .length();
+            client.getAllPages("/record/chains/" + URLEncoder.encode(chain.getKey(), UTF_8), Map.of()).stream()
+                    .filter(entry -> entry.path("number").asLong() <= length)
+                    .forEach(sink);
+        }
+        sink.accept(closing);
+    }
+
+    /** Reads an export, and returns an error message for each line that is not an entry. */
+    static List<String> read(Path file, Consumer<RecordEntry> sink) {
+        List<String> faults = new ArrayList<>();
+        try (BufferedReader lines = Files.newBufferedReader(file)) {
+            int number = 0;
+            for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+                number++;
+                Optional<RecordEntry> entry = entry(JsonTrees.read(line.replaceFirst("^\\uFEFF", "")));
+                entry.ifPresent(sink);
+                if (entry.isEmpty() && !line.isBlank()) {
+                    faults.add("Line %d of %s is not an entry of the record.".formatted(number, file.getFileName()));
+                }
+            }
+        } catch (IOException e) {
+            throw new CommandException(
+                    "%s cannot be read as UTF-8 text (%s). Give a file that `reviewloop audit export` wrote."
+                            .formatted(file, e.getClass().getSimpleName()));
+        }
+        return faults;
+    }
+
+    /**
+     * Parses an entry. Returns empty if a field is missing, or if there is an extra field, which the signature would
+     * not cover.
+     */
+    static Optional<RecordEntry> entry(JsonNode json) {
+        JsonNode details = json.path("details");
+        if (json.size() != TEXT_FIELDS.size() + 2
+                || !TEXT_FIELDS.stream().allMatch(name -> json.path(name).isString())
+                || !json.path("number").canConvertToLong()
+                || !details.isObject()
+                || !details.valueStream().allMatch(JsonNode::isString)) {
+            return Optional.empty();
+        }
+        Function<String, String> text = name -> json.path(name).asString();
+        return Optional.of(new RecordEntry(
+                text.apply("chain"),
+                json.path("number").asLong(),
+                text.apply("at"),
+                text.apply("kind"),
+                text.apply("actor"),
+                text.apply("summary"),
+                details.properties().stream()
+                        .collect(Collectors.toMap(
+                                Map.Entry::getKey, member -> member.getValue().asString())),
+                text.apply("previous"),
+                text.apply("key"),
+                text.apply("hash"),
+                text.apply("signature")));
+    }
+}

@@ -1,0 +1,31 @@
+package io.reviewloop.ui.cli;
+
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Turns Ctrl-C into an interrupt of the command's thread, so that the command ends its processes and deletes its files,
+ * which can contain a login.
+ */
+final class InterruptOnShutdown implements AutoCloseable {
+    private final CountDownLatch cleanedUp = new CountDownLatch(1);
+
+    InterruptOnShutdown() {
+        Thread commandThread = Thread.currentThread();
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            try {
+                if (cleanedUp.getCount() > 0) {
+                    commandThread.interrupt();
+                    cleanedUp.await(10, TimeUnit.SECONDS);
+                }
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+        }));
+    }
+
+    @Override
+    public void close() {
+        cleanedUp.countDown();
+    }
+}

@@ -1,0 +1,94 @@
+package io.reviewloop.ui.cli;
+
+import static io.reviewloop.ui.cli.JsonTrees.text;
+
+import io.reviewloop.loop.LoopState;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+import tools.jackson.databind.JsonNode;
+
+@Command(name = "list", description = "Lists the loops, oldest first.")
+final class ListCommand extends ClientCommand {
+    private static final List<String> HEADINGS = List.of("ID", "PULL REQUEST", "STATE", "ROUND", "NEEDS YOU", "TITLE");
+
+    @Option(
+            names = "--state",
+            paramLabel = "STATE",
+            description =
+                    "Only loops that are active, blocked, awaiting-approval, paused, stopped, converged, shipped, handed-off or closed.")
+    private @Nullable LoopState state;
+
+    @Option(names = "--repository", paramLabel = "OWNER/REPO", description = "Only this repository's loops.")
+    private @Nullable String repository;
+
+    ListCommand(ProcessContext processContext) {
+        super(processContext);
+    }
+
+    @Override
+    int run(ServiceApiClient client) {
+        Map<String, String> filters = new HashMap<>();
+        if (state != null) {
+            filters.put("state", state.name());
+        }
+        if (repository != null) {
+            filters.put("repository", repository);
+        }
+        List<JsonNode> loops = client.getAllPages("/loops", filters);
+        if (json) {
+            out.json(JsonTrees.page(loops));
+        } else if (loops.isEmpty()) {
+            err.line(filters.isEmpty() ? "There are no loops. Start one with `reviewloop add`." : "No loop matches.");
+        } else {
+            printTable(loops);
+        }
+        return ExitCode.OK;
+    }
+
+    private void printTable(List<JsonNode> loops) {
+        List<List<String>> rows = loops.stream().map(ListCommand::cells).toList();
+        int[] widths = HEADINGS.stream().mapToInt(String::length).toArray();
+        rows.forEach(row ->
+                Arrays.setAll(widths, i -> Math.max(widths[i], row.get(i).length())));
+        out.line(TerminalPrinter.Style.BOLD, formatRow(HEADINGS, widths));
+        for (int i = 0; i < rows.size(); i++) {
+            out.line(LoopPrinter.style(loops.get(i)), formatRow(rows.get(i), widths));
+        }
+    }
+
+    private static List<String> cells(JsonNode loop) {
+        return List.of(
+                text(loop, "id"),
+                LoopPrinter.shortName(loop),
+                LoopPrinter.state(loop),
+                text(loop, "round"),
+                needsYouCell(loop),
+                TerminalPrinter.excerpt(text(loop, "title"), 60));
+    }
+
+    /** Returns the number of findings that need a person, or else what the loop itself is waiting for. */
+    private static String needsYouCell(JsonNode loop) {
+        if (loop.path("needsYou").asInt(0) > 0) {
+            return text(loop, "needsYou");
+        }
+        return switch (text(loop, "state")) {
+            case "HANDED_OFF" -> "hand-off";
+            case "AWAITING_APPROVAL" -> "approval";
+            default -> "-";
+        };
+    }
+
+    private static String formatRow(List<String> cells, int[] widths) {
+        var line = new StringBuilder();
+        for (int i = 0; i < widths.length; i++) {
+            line.append(cells.get(i)).append(" ".repeat(widths[i] - cells.get(i).length() + 2));
+        }
+        return line.toString().stripTrailing();
+    }
+}

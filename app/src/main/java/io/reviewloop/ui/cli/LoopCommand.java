@@ -1,0 +1,55 @@
+package io.reviewloop.ui.cli;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Parameters;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The base class of commands that act on one loop. */
+abstract class LoopCommand extends ClientCommand {
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "LOOP",
+            description =
+                    "A loop's id, or its pull request as a URL or owner/repo#12. Default: the current branch's pull request.")
+    private @Nullable String name;
+
+    LoopCommand(ProcessContext processContext) {
+        super(processContext);
+    }
+
+    abstract int run(ServiceApiClient client, JsonNode loop);
+
+    @Override
+    final int run(ServiceApiClient client) {
+        String reference = name == null ? CurrentBranch.current(processContext).findPullRequest(client) : name.strip();
+        return run(
+                client,
+                client.get(
+                        reference.matches("\\d+")
+                                ? "/loops/" + reference
+                                : "/pull-requests/loop" + ServiceApiClient.query(Map.of("pullRequest", reference))));
+    }
+
+    /** Prints the loop, and the findings that need a person. */
+    final void printStatus(ServiceApiClient client, JsonNode loop) {
+        List<JsonNode> findingsNeedingPerson = client.getAllPages(path(loop) + "/findings", Map.of()).stream()
+                .filter(finding -> finding.path("needsYou").asBoolean(false))
+                .toList();
+        if (json) {
+            ObjectNode result = (ObjectNode) loop.deepCopy();
+            result.putArray("findingsNeedingYou").addAll(findingsNeedingPerson);
+            out.json(result);
+        } else {
+            LoopPrinter.printSummary(out, loop);
+            LoopPrinter.printWarnings(out, loop);
+            LoopPrinter.printFindings(out, findingsNeedingPerson);
+        }
+    }
+
+    static String path(JsonNode loop) {
+        return "/loops/" + loop.path("id").asLong();
+    }
+}

@@ -1,0 +1,123 @@
+package io.reviewloop.ui.cli;
+
+import static io.reviewloop.ui.cli.JsonTrees.text;
+
+import io.reviewloop.platform.ids.CommitId;
+import io.reviewloop.platform.messages.TextFormat;
+import io.reviewloop.ui.cli.TerminalPrinter.Style;
+import java.util.List;
+import java.util.regex.Pattern;
+import tools.jackson.databind.JsonNode;
+
+/** Prints a loop, its findings and its proposal as text for the terminal. */
+final class LoopPrinter {
+    private LoopPrinter() {}
+
+    static String state(JsonNode loop) {
+        return OptionConverters.toKebabCase(text(loop, "state"));
+    }
+
+    /** Checks the state and not the proposal id, because a dry run also has a proposal, which cannot be approved. */
+    static boolean awaitsApproval(JsonNode loop) {
+        return text(loop, "state").equals("AWAITING_APPROVAL");
+    }
+
+    static String shortName(JsonNode loop) {
+        String url = text(loop, "pullRequest");
+        return text(loop, "repository") + "#" + url.substring(url.lastIndexOf('/') + 1);
+    }
+
+    static Style style(JsonNode loop) {
+        return switch (text(loop, "state")) {
+            case "HANDED_OFF", "AWAITING_APPROVAL", "BLOCKED" -> Style.YELLOW;
+            case "CONVERGED", "SHIPPED" -> loop.path("needsYou").asInt(0) > 0 ? Style.YELLOW : Style.GREEN;
+            default -> Style.PLAIN;
+        };
+    }
+
+    static void printWarnings(TerminalPrinter terminalPrinter, JsonNode loop) {
+        loop.path("warnings").forEach(warning -> terminalPrinter.block("  Note: ", warning.asString("")));
+    }
+
+    static void printSummary(TerminalPrinter terminalPrinter, JsonNode loop) {
+        terminalPrinter.line(
+                Style.BOLD,
+                "Loop %s  %s  %s"
+                        .formatted(
+                                text(loop, "id"), shortName(loop), TerminalPrinter.excerpt(text(loop, "title"), 120)));
+        String mode = OptionConverters.toKebabCase(text(loop, "mode"));
+        terminalPrinter.line(
+                style(loop),
+                "  %s, round %s%s"
+                        .formatted(
+                                state(loop), text(loop, "round"), mode.matches("auto|") ? "" : ", " + mode + " mode"));
+        terminalPrinter.block("  ", text(loop, "reason"));
+        terminalPrinter.line("  " + text(loop, "page"));
+        if (loop.hasNonNull("proposalId")) {
+            terminalPrinter.line("");
+            String hint = awaitsApproval(loop)
+                    ? "Proposal %s is pending. See it with: reviewloop approve %s"
+                    : "Proposal %s was not carried out. See it with: reviewloop approve %s --show";
+            terminalPrinter.line(hint.formatted(text(loop, "proposalId"), text(loop, "id")));
+        }
+    }
+
+    static void printFindings(TerminalPrinter terminalPrinter, List<JsonNode> findingsNeedingPerson) {
+        if (findingsNeedingPerson.isEmpty()) {
+            return;
+        }
+        terminalPrinter.line("");
+        terminalPrinter.line(Style.YELLOW, TextFormat.needYou(findingsNeedingPerson.size()) + ":");
+        for (JsonNode finding : findingsNeedingPerson) {
+            terminalPrinter.line(Style.BOLD, "  Finding %s  %s".formatted(text(finding, "id"), location(finding)));
+            terminalPrinter.line("    " + TerminalPrinter.excerpt(text(finding, "body"), 300));
+            if (finding.hasNonNull("rationale")) {
+                terminalPrinter.line("    Why you: " + TerminalPrinter.excerpt(text(finding, "rationale"), 300));
+            }
+            terminalPrinter.line("    " + text(finding, "url"));
+        }
+        terminalPrinter.line("");
+        terminalPrinter.line("Settle one with: reviewloop decide FINDING fix|decline \"RATIONALE\"");
+    }
+
+    static String location(JsonNode finding) {
+        return text(finding, "path") + (finding.hasNonNull("line") ? ":" + text(finding, "line") : "");
+    }
+
+    /** Prints the proposal in full, because a person approves exactly this text. */
+    static void proposal(TerminalPrinter terminalPrinter, JsonNode proposal) {
+        terminalPrinter.line(
+                Style.BOLD,
+                "Proposal %s, on %s"
+                        .formatted(text(proposal, "id"), new CommitId(text(proposal, "headOid")).abbreviated()));
+        terminalPrinter.line("");
+        String diff = text(proposal, "diff");
+        if (diff.isEmpty()) {
+            terminalPrinter.line("No file changes.");
+        } else {
+            // Split only at line feeds, as git does. After a lone carriage return, added text could otherwise look like
+            // a removed line.
+            Pattern.compile("\n").splitAsStream(diff).forEach(line -> terminalPrinter.line(diffStyle(line), line));
+        }
+        for (JsonNode log : proposal.path("logs")) {
+            terminalPrinter.line("");
+            terminalPrinter.line(Style.BOLD, text(log, "title"));
+            terminalPrinter.block("  | ", text(log, "text"));
+        }
+        for (JsonNode reply : proposal.path("replies")) {
+            terminalPrinter.line("");
+            terminalPrinter.line(
+                    Style.BOLD, "Reply to finding %s  %s".formatted(text(reply, "findingId"), text(reply, "location")));
+            terminalPrinter.block("  | ", text(reply, "text"));
+        }
+    }
+
+    private static Style diffStyle(String line) {
+        return switch (line.isEmpty() ? ' ' : line.charAt(0)) {
+            case '+' -> Style.GREEN;
+            case '-' -> Style.RED;
+            case '@' -> Style.CYAN;
+            default -> Style.PLAIN;
+        };
+    }
+}

@@ -1,0 +1,69 @@
+package io.reviewloop.ui.cli;
+
+import java.io.BufferedReader;
+import java.io.Console;
+import java.io.InputStreamReader;
+import java.io.PrintWriter;
+import java.nio.charset.Charset;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * The environment, working folder and streams of a command's process. {@code interactive} is true if a person is at a
+ * terminal.
+ */
+public record ProcessContext(
+        Map<String, String> environment,
+        Path folder,
+        BufferedReader in,
+        PrintWriter out,
+        PrintWriter err,
+        boolean interactive) {
+
+    static ProcessContext ofProcess() {
+        Charset charset = Charset.defaultCharset();
+        return new ProcessContext(
+                System.getenv(),
+                Path.of("").toAbsolutePath(),
+                new BufferedReader(new InputStreamReader(System.in, charset)),
+                new PrintWriter(System.out, true, charset),
+                new PrintWriter(System.err, true, charset),
+                isTerminal());
+    }
+
+    /**
+     * From Java 22, there is a console even if output is redirected, and {@code Console.isTerminal} tells the cases
+     * apart.
+     */
+    @SuppressWarnings("SystemConsoleNull")
+    private static boolean isTerminal() {
+        Console console = System.console();
+        try {
+            return console != null
+                    && Boolean.TRUE.equals(Console.class.getMethod("isTerminal").invoke(console));
+        } catch (ReflectiveOperationException olderJava) {
+            return true;
+        }
+    }
+
+    /** Resolves a path and expands a leading tilde, which a shell does not expand in {@code --option=~/folder}. */
+    Path path(String given) {
+        return folder.resolve(given.startsWith("~/") ? System.getProperty("user.home") + given.substring(1) : given);
+    }
+
+    /** Returns the home folder as Copilot CLI determines it, which may differ from Java's {@code user.home}. */
+    Path home() {
+        return path(variable("HOME").orElse(System.getProperty("user.home")));
+    }
+
+    /** A blank variable counts as unset. */
+    Optional<String> variable(String name) {
+        return Optional.ofNullable(environment.get(name)).map(String::strip).filter(value -> !value.isEmpty());
+    }
+
+    @Override
+    public String toString() {
+        return "a shell in " + folder;
+    }
+}

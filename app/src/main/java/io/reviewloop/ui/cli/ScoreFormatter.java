@@ -1,0 +1,124 @@
+package io.reviewloop.ui.cli;
+
+import io.reviewloop.loop.eval.EvaluationScore;
+import io.reviewloop.loop.eval.EvaluationScore.Outcome;
+import io.reviewloop.loop.eval.LabelledComment.Label;
+import io.reviewloop.loop.eval.LabelledComment.Labeller;
+import io.reviewloop.platform.messages.TextFormat;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Formats a judge's score as text or as JSON. */
+final class ScoreFormatter {
+    private static final String ROW_FORMAT = "%-18s %8s %8s %9s";
+
+    private ScoreFormatter() {}
+
+    static List<String> lines(EvaluationScore score) {
+        int total = score.outcomes().size();
+        long settled = score.count(Outcome::isSettled);
+        List<String> lines = new ArrayList<>();
+        lines.add("The %s worker on %s, %s the code"
+                .formatted(score.worker(), TextFormat.count(total, "comment"), score.withCode() ? "with" : "without"));
+        lines.add("");
+        lines.add(ROW_FORMAT.formatted("Decided:", Label.FIX, Label.DECLINE, Label.ESCALATE));
+        for (Label label : Label.values()) {
+            lines.add(ROW_FORMAT.formatted(
+                    "Labelled " + label,
+                    score.count(label, Label.FIX),
+                    score.count(label, Label.DECLINE),
+                    score.count(label, Label.ESCALATE)));
+        }
+        lines.add("");
+        lines.add("Agrees with the label:     " + formatRatio(score.count(Outcome::agrees), total));
+        lines.add("Settled without a person:  " + formatRatio(settled, total));
+        lines.add("Settled as labelled:       "
+                + formatRatio(score.count(outcome -> outcome.isSettled() && outcome.agrees()), settled));
+        lines.add("Defects declined:          "
+                + formatRatio(score.count(Outcome::isDeclinedDefect), score.count(Outcome::isDefect)));
+        score.outcomes().stream()
+                .filter(Outcome::isDeclinedDefect)
+                .forEach(outcome -> lines.add("  %s, %s: %s"
+                        .formatted(
+                                outcome.comment().id(),
+                                outcome.decision().rule(),
+                                TerminalPrinter.excerpt(outcome.decision().rationale(), 200))));
+        caveats(score).forEach(caveat -> lines.addAll(List.of("", caveat)));
+        return lines;
+    }
+
+    private static String formatRatio(long part, long whole) {
+        return whole == 0
+                ? "0 of 0"
+                : String.format(Locale.ROOT, "%d of %d (%.1f%%)", part, whole, 100.0 * part / whole);
+    }
+
+    /** Returns notes that keep a reader from misinterpreting the figures. */
+    private static List<String> caveats(EvaluationScore score) {
+        List<String> caveats = new ArrayList<>();
+        score.outcomes().stream()
+                .filter(Outcome::failed)
+                .findFirst()
+                .ifPresent(first -> caveats.add("Counted as escalated, for want of an answer: %s. %s"
+                        .formatted(
+                                TextFormat.count(score.count(Outcome::failed), "comment"),
+                                first.decision().rationale())));
+        long unchecked = score.withCode() ? 0 : score.count(Outcome::hasSuggestionLeftForAModel);
+        if (unchecked > 0) {
+            caveats.add(
+                    "Counted as escalated, for want of the code: %s. The rules worker applies one only after comparing it with the lines that it replaces. --checkout gives it those."
+                            .formatted(TextFormat.count(unchecked, "suggestion")));
+        }
+        long unknown = score.count(outcome -> outcome.comment().defect() == null);
+        if (unknown > 0) {
+            caveats.add("Not counted among defects, as `defect` is not given: %s."
+                    .formatted(TextFormat.count(unknown, "comment")));
+        }
+        long judged = score.count(outcome -> outcome.comment().labelledBy() == Labeller.JUDGE);
+        if (judged > 0) {
+            caveats.add(
+                    "Only a judge's own earlier decision: %s. Agreeing with those is not being right; --people-only leaves them out."
+                            .formatted(TextFormat.count(judged, "label")));
+        }
+        long byAgents = score.count(outcome -> outcome.comment().labelledBy() == Labeller.AGENT);
+        if (byAgents > 0) {
+            caveats.add("Decided by an agent, and not by a person: %s. --people-only leaves them out."
+                    .formatted(TextFormat.count(byAgents, "label")));
+        }
+        return caveats;
+    }
+
+    static JsonNode json(EvaluationScore score) {
+        ObjectNode json = JsonTrees.object()
+                .put("worker", score.worker())
+                .put("withCode", score.withCode())
+                .put("comments", score.outcomes().size())
+                .put("agreed", score.count(Outcome::agrees))
+                .put("settled", score.count(Outcome::isSettled))
+                .put("defects", score.count(Outcome::isDefect))
+                .put("defectsDeclined", score.count(Outcome::isDeclinedDefect))
+                .put("failed", score.count(Outcome::failed));
+        ObjectNode matrix = json.putObject("matrix");
+        for (Label labelled : Label.values()) {
+            ObjectNode row = matrix.putObject(labelled.toString());
+            Stream.of(Label.values()).forEach(decided -> row.put(decided.toString(), score.count(labelled, decided)));
+        }
+        caveats(score).forEach(json.putArray("caveats")::add);
+        ArrayNode decisions = json.putArray("decisions");
+        score.outcomes()
+                .forEach(outcome -> decisions
+                        .addObject()
+                        .put("id", outcome.comment().id())
+                        .put("label", outcome.comment().label().toString())
+                        .put("defect", outcome.comment().defect())
+                        .put("decided", outcome.decided().toString())
+                        .put("rule", outcome.decision().rule())
+                        .put("rationale", outcome.decision().rationale()));
+        return json;
+    }
+}

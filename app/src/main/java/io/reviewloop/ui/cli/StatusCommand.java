@@ -1,0 +1,18 @@
+package io.reviewloop.ui.cli;
+
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import tools.jackson.databind.JsonNode;
+
+@Command(name = "status", description = "Shows a loop, the findings that need you, and any proposal that is pending.")
+final class StatusCommand extends LoopCommand {
+    StatusCommand(ProcessContext processContext) {
+        super(processContext);
+    }
+
+    @Override
+    int run(ServiceApiClient client, JsonNode loop) {
+        printStatus(client, loop);
+        return ExitCode.OK;
+    }
+}

@@ -1,0 +1,86 @@
+package io.reviewloop.ui.cli;
+
+import io.reviewloop.platform.messages.TextFormat;
+import java.io.PrintWriter;
+import java.util.HexFormat;
+import java.util.regex.Matcher;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Prints to the terminal. Commands print only through this class, so that outside text cannot send the terminal a
+ * control sequence.
+ */
+record TerminalPrinter(PrintWriter writer, boolean coloured) {
+    enum Style {
+        PLAIN(0),
+        BOLD(1),
+        RED(31),
+        GREEN(32),
+        YELLOW(33),
+        CYAN(36);
+
+        private final int code;
+
+        Style(int code) {
+            this.code = code;
+        }
+    }
+
+    static TerminalPrinter plain(PrintWriter writer) {
+        return new TerminalPrinter(writer, false);
+    }
+
+    /**
+     * Escapes invisible characters instead of dropping them, because a person who approves a diff must see everything
+     * in it.
+     */
+    static String escapeInvisible(String text) {
+        return TextFormat.INVISIBLE.matcher(text).replaceAll(found -> {
+            int codePoint = found.group().codePointAt(0);
+            return Matcher.quoteReplacement(
+                    codePoint < ' ' ? "^" + (char) (codePoint + '@') : "<U+%04X>".formatted(codePoint));
+        });
+    }
+
+    /** Returns the start of a text as a single line. */
+    static String excerpt(String text, int max) {
+        return TextFormat.truncate(text.replaceAll("\\s+", " ").strip(), max);
+    }
+
+    void line(String text) {
+        line(Style.PLAIN, text);
+    }
+
+    void line(Style style, String text) {
+        String safe = escapeInvisible(text);
+        writer.println(coloured && style != Style.PLAIN ? "\033[" + style.code + "m" + safe + "\033[0m" : safe);
+        writer.flush();
+    }
+
+    /** Prefixes every line, so that outside text cannot be mistaken for the command's own output. */
+    void block(String prefix, String text) {
+        text.lines().forEach(each -> line(prefix + each));
+    }
+
+    void prompt(String question) {
+        writer.print(escapeInvisible(question));
+        writer.flush();
+    }
+
+    /**
+     * Prints JSON in ASCII, which any locale can print. Standard JSON escaping would leave DEL and the C1 control
+     * characters unescaped.
+     */
+    void json(JsonNode value) {
+        var ascii = new StringBuilder();
+        for (char each : JsonTrees.write(value).toCharArray()) {
+            if (each < 0x7F) {
+                ascii.append(each);
+            } else {
+                ascii.append("\\u").append(HexFormat.of().toHexDigits(each));
+            }
+        }
+        writer.println(ascii);
+        writer.flush();
+    }
+}

@@ -1,0 +1,75 @@
+package io.reviewloop.ui.dashboard;
+
+import io.reviewloop.access.Requester;
+import io.reviewloop.guard.Quarantine;
+import io.reviewloop.loop.service.AuditRecordService;
+import io.reviewloop.loop.service.GuardService;
+import io.reviewloop.loop.service.QuarantineService;
+import org.springframework.stereotype.Controller;
+import org.springframework.ui.Model;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+
+@Controller
+class GuardPageController {
+    private static final int MAX_ENTRIES = 25;
+
+    private final PageLayout pageLayout;
+    private final GuardService guard;
+    private final QuarantineService quarantines;
+    private final AuditRecordService record;
+
+    GuardPageController(
+            PageLayout pageLayout, GuardService guard, QuarantineService quarantines, AuditRecordService record) {
+        this.pageLayout = pageLayout;
+        this.guard = guard;
+        this.quarantines = quarantines;
+        this.record = record;
+    }
+
+    @GetMapping("/guard")
+    String show(Requester requester, Model model) {
+        model.addAttribute("entries", requester.isOperator() ? record.latest(requester, null, MAX_ENTRIES) : null);
+        model.addAttribute("granted", guard.granted(requester));
+        return pageLayout.render(requester, "guard", model);
+    }
+
+    @PostMapping("/guard/decisions/{decision}/grant")
+    RedirectBackView grant(Requester requester, @PathVariable String decision) {
+        boolean inLoop = guard.grant(requester, decision, GuardService.DEFAULT_GRANT_MINUTES)
+                        .loopId()
+                != null;
+        return RedirectBackView.success("Granted for an hour; the Guard page can withdraw it. "
+                + (inLoop ? "If a fix was stopped by it, ask for that fix again." : "Tell the agent to try again."));
+    }
+
+    @PostMapping("/guard/decisions/{decision}/dismiss")
+    RedirectBackView dismiss(Requester requester, @PathVariable String decision) {
+        guard.dismiss(requester, decision);
+        return RedirectBackView.success("Dismissed. The call stays refused.");
+    }
+
+    @PostMapping("/guard/decisions/{decision}/withdraw")
+    RedirectBackView withdraw(Requester requester, @PathVariable String decision) {
+        guard.withdraw(requester, decision);
+        return RedirectBackView.success("Withdrawn. The call is held again if it is repeated.");
+    }
+
+    @PostMapping("/guard/quarantine")
+    RedirectBackView quarantine(
+            Requester requester,
+            @RequestParam Quarantine.Kind kind,
+            @RequestParam String name,
+            @RequestParam String reason) {
+        quarantines.impose(requester, kind, name, reason);
+        return RedirectBackView.success("In quarantine.");
+    }
+
+    @PostMapping("/guard/release")
+    RedirectBackView release(Requester requester, @RequestParam Quarantine.Kind kind, @RequestParam String name) {
+        quarantines.release(requester, kind, name);
+        return RedirectBackView.success("Released. Resume any loop that handed off for it.");
+    }
+}

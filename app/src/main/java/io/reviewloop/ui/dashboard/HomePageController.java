@@ -1,0 +1,51 @@
+package io.reviewloop.ui.dashboard;
+
+import io.reviewloop.access.Requester;
+import io.reviewloop.loop.LoopState;
+import io.reviewloop.loop.service.OverviewService;
+import io.reviewloop.notification.NotificationService;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Controller;
+import org.springframework.ui.Model;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+
+@Controller
+class HomePageController {
+    private static final int CARDS_PER_PAGE = 10;
+    private static final int ROWS_PER_PAGE = 25;
+
+    private final PageLayout pageLayout;
+    private final OverviewService overview;
+    private final NotificationService notifications;
+
+    HomePageController(PageLayout pageLayout, OverviewService overview, NotificationService notifications) {
+        this.pageLayout = pageLayout;
+        this.overview = overview;
+        this.notifications = notifications;
+    }
+
+    @GetMapping("/")
+    String show(
+            Requester requester,
+            @RequestParam(defaultValue = "") String q,
+            @RequestParam @Nullable LoopState state,
+            @RequestParam(defaultValue = "1") int page,
+            @RequestParam(defaultValue = "1") int inbox,
+            Model model) {
+        var needsYou = PagedList.load(
+                "inbox", inbox, CARDS_PER_PAGE, offset -> overview.needsYou(requester, offset, CARDS_PER_PAGE));
+        var all = PagedList.load(
+                "page", page, ROWS_PER_PAGE, offset -> overview.search(requester, q, state, offset, ROWS_PER_PAGE));
+        model.addAttribute("needsYou", needsYou)
+                .addAttribute("loops", all)
+                .addAttribute("q", q)
+                .addAttribute("state", state)
+                .addAttribute("states", LoopState.values())
+                .addAttribute(
+                        "silent",
+                        requester.isOperator()
+                                && notifications.channels(requester).isEmpty());
+        return pageLayout.render(requester, "home", model);
+    }
+}

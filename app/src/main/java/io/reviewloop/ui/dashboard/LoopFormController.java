@@ -1,0 +1,124 @@
+package io.reviewloop.ui.dashboard;
+
+import io.reviewloop.access.Requester;
+import io.reviewloop.loop.Loop;
+import io.reviewloop.loop.LoopView;
+import io.reviewloop.loop.Mode;
+import io.reviewloop.loop.service.DecisionService;
+import io.reviewloop.loop.service.LoopService;
+import io.reviewloop.loop.service.OverviewService;
+import io.reviewloop.loop.service.ProposalService;
+import io.reviewloop.platform.Problem;
+import io.reviewloop.review.Action;
+import io.reviewloop.worker.Recap;
+import java.util.List;
+import org.springframework.stereotype.Controller;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+
+/** Handles the forms that act on a loop, from its own page or the home page. */
+@Controller
+class LoopFormController {
+
+    private final LoopService loops;
+    private final DecisionService decisions;
+    private final ProposalService proposals;
+    private final OverviewService overview;
+
+    LoopFormController(
+            LoopService loops, DecisionService decisions, ProposalService proposals, OverviewService overview) {
+        this.loops = loops;
+        this.decisions = decisions;
+        this.proposals = proposals;
+        this.overview = overview;
+    }
+
+    @PostMapping("/loops")
+    String register(
+            Requester requester,
+            @RequestParam String pullRequest,
+            @RequestParam Mode mode,
+            @RequestParam(defaultValue = "false") boolean follow) {
+        LoopView loop = loops.start(requester, pullRequest, new Loop.Options(mode, false, null, follow, false));
+        return "redirect:/loops/" + loop.id();
+    }
+
+    @PostMapping("/loops/{id}/pause")
+    RedirectBackView pause(Requester requester, @PathVariable long id) {
+        loops.pause(requester, id);
+        return RedirectBackView.success("Paused.");
+    }
+
+    @PostMapping("/loops/{id}/stop")
+    RedirectBackView stop(Requester requester, @PathVariable long id) {
+        loops.stop(requester, id);
+        return RedirectBackView.success("Stopped.");
+    }
+
+    @PostMapping("/loops/{id}/resume")
+    RedirectBackView resume(Requester requester, @PathVariable long id) {
+        loops.resume(requester, id);
+        return RedirectBackView.success("Resumed.");
+    }
+
+    @PostMapping("/loops/{id}/restart")
+    RedirectBackView restart(Requester requester, @PathVariable long id, @RequestParam Mode mode) {
+        loops.restart(requester, id, mode);
+        return RedirectBackView.success("Started again.");
+    }
+
+    @PostMapping("/loops/{id}/dismiss")
+    RedirectBackView dismiss(Requester requester, @PathVariable long id) {
+        overview.dismiss(requester, id);
+        return RedirectBackView.success(
+                "Dismissed. It stays in the list of all loops, and comes back if there is news.");
+    }
+
+    @PostMapping("/loops/{id}/approve")
+    RedirectBackView approve(Requester requester, @PathVariable long id, @RequestParam String proposalId) {
+        proposals.approve(requester, id, proposalId);
+        return RedirectBackView.success("Approved. The round is being written.");
+    }
+
+    @PostMapping("/loops/{id}/reject")
+    RedirectBackView reject(Requester requester, @PathVariable long id, @RequestParam String proposalId) {
+        proposals.reject(requester, id, proposalId);
+        return RedirectBackView.success("Rejected. Nothing was written, and the loop is paused.");
+    }
+
+    @PostMapping("/loops/{id}/recap")
+    RedirectBackView verdict(
+            Requester requester,
+            @PathVariable long id,
+            @RequestParam Recap.Verdict verdict,
+            @RequestParam(defaultValue = "") List<Integer> revertRounds) {
+        if (verdict == Recap.Verdict.REVERT_AND_SHIP && revertRounds.isEmpty()) {
+            throw Problem.invalid("Tick the rounds to revert.");
+        }
+        decisions.giveVerdict(requester, id, verdict, revertRounds);
+        return RedirectBackView.success(
+                switch (verdict) {
+                    case CONTINUE -> "The loop goes on to the next gate.";
+                    case REVERT_AND_SHIP -> "Those rounds are being reverted and verified. Then the loop ends.";
+                    case HAND_OFF -> "The pull request is yours. No more reviews are requested.";
+                });
+    }
+
+    @PostMapping("/loops/{id}/revert")
+    RedirectBackView revert(Requester requester, @PathVariable long id, @RequestParam String commit) {
+        boolean notRunning = !decisions.revert(requester, id, commit).state().isRunning();
+        return RedirectBackView.success(
+                notRunning
+                        ? "The commit is reverted once you resume the loop."
+                        : "The commit is being reverted, and its threads reopened.");
+    }
+
+    @PostMapping("/findings/{id}/decision")
+    RedirectBackView decide(
+            Requester requester, @PathVariable long id, @RequestParam Action action, @RequestParam String rationale) {
+        decisions.decide(requester, id, action, rationale);
+        return RedirectBackView.success(
+                action == Action.FIX ? "Decided: fix it." : "Decided: decline it, with your reason.");
+    }
+}

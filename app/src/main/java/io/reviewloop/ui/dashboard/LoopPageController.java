@@ -1,0 +1,73 @@
+package io.reviewloop.ui.dashboard;
+
+import io.reviewloop.access.Requester;
+import io.reviewloop.loop.LoopAttentionView;
+import io.reviewloop.loop.LoopHistory;
+import io.reviewloop.loop.service.AuditRecordService;
+import io.reviewloop.loop.service.GuardService;
+import io.reviewloop.loop.service.HistoryService;
+import io.reviewloop.loop.service.OverviewService;
+import io.reviewloop.loop.service.QuarantineService;
+import io.reviewloop.loop.service.VerificationService;
+import org.springframework.stereotype.Controller;
+import org.springframework.ui.Model;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestParam;
+
+@Controller
+class LoopPageController {
+    private static final int ROUNDS_SHOWN = 12;
+    private static final int ENTRIES_SHOWN = 25;
+    private static final int MAX_ENTRIES = 1000;
+    private static final int ACTIONS_SHOWN = 5;
+    private static final int BUILDS_SHOWN = 10;
+
+    private final PageLayout pageLayout;
+    private final OverviewService overview;
+    private final HistoryService histories;
+    private final VerificationService verification;
+    private final GuardService guard;
+    private final QuarantineService quarantines;
+    private final AuditRecordService record;
+
+    LoopPageController(
+            PageLayout pageLayout,
+            OverviewService overview,
+            HistoryService histories,
+            VerificationService verification,
+            GuardService guard,
+            QuarantineService quarantines,
+            AuditRecordService record) {
+        this.pageLayout = pageLayout;
+        this.overview = overview;
+        this.histories = histories;
+        this.verification = verification;
+        this.guard = guard;
+        this.quarantines = quarantines;
+        this.record = record;
+    }
+
+    @GetMapping("/loops/{id}")
+    String show(
+            Requester requester,
+            @PathVariable long id,
+            @RequestParam(defaultValue = "false") boolean all,
+            Model model) {
+        LoopHistory history = histories.get(requester, id, all ? Integer.MAX_VALUE : ROUNDS_SHOWN);
+        LoopAttentionView attention = overview.attention(requester, id);
+        model.addAttribute("it", attention)
+                .addAttribute("loopsGuard", GuardPanel.of(requester, guard, quarantines, id))
+                .addAttribute("acts", requester.mayWrite(attention.loop().repository()))
+                .addAttribute("actions", record.actions(requester, id, ACTIONS_SHOWN))
+                .addAttribute("entries", record.latest(requester, id, all ? MAX_ENTRIES : ENTRIES_SHOWN))
+                .addAttribute("plan", verification.find(requester, id).orElse(null))
+                .addAttribute("builds", verification.latestBuilds(requester, id, all ? MAX_ENTRIES : BUILDS_SHOWN))
+                .addAttribute("history", history)
+                .addAttribute("chart", RoundChart.of(history))
+                .addAttribute("shortened", !all && history.rounds().size() >= ROUNDS_SHOWN)
+                .addAttribute(
+                        "headNow", histories.findCurrentHead(requester, id).orElse(null));
+        return pageLayout.render(requester, "loop", model);
+    }
+}

@@ -1,0 +1,43 @@
+package io.reviewloop.ui.dashboard;
+
+import io.reviewloop.access.Requester;
+import io.reviewloop.notification.DeliveryView;
+import io.reviewloop.notification.NotificationService;
+import java.util.List;
+import org.springframework.stereotype.Controller;
+import org.springframework.ui.Model;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+
+@Controller
+class NotificationsPageController {
+    private static final int PAGE_SIZE = 50;
+
+    private final PageLayout pageLayout;
+    private final NotificationService notifications;
+
+    NotificationsPageController(PageLayout pageLayout, NotificationService notifications) {
+        this.pageLayout = pageLayout;
+        this.notifications = notifications;
+    }
+
+    @GetMapping("/notifications")
+    String show(Requester requester, @RequestParam(defaultValue = "0") long before, Model model) {
+        List<DeliveryView> deliveries = notifications.deliveries(requester, before, PAGE_SIZE);
+        model.addAttribute("channels", requester.isOperator() ? notifications.channels(requester) : null)
+                .addAttribute("deliveries", deliveries)
+                .addAttribute(
+                        "older",
+                        deliveries.size() < PAGE_SIZE
+                                ? null
+                                : deliveries.get(PAGE_SIZE - 1).id());
+        return pageLayout.render(requester, "notifications", model);
+    }
+
+    @PostMapping("/notifications/test")
+    RedirectBackView sendTest(Requester requester) {
+        notifications.sendTest(requester);
+        return RedirectBackView.success("A test message is on its way to every channel.");
+    }
+}

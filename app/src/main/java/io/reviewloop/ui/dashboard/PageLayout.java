@@ -1,0 +1,30 @@
+package io.reviewloop.ui.dashboard;
+
+import io.reviewloop.access.Requester;
+import io.reviewloop.loop.service.GuardService;
+import io.reviewloop.loop.service.OverviewService;
+import io.reviewloop.loop.service.QuarantineService;
+import org.springframework.stereotype.Component;
+import org.springframework.ui.Model;
+
+/**
+ * Adds the model attributes that frame.html needs. Every page includes the items that need a person, for its badge and
+ * for browser notifications.
+ */
+@Component
+record PageLayout(OverviewService overview, GuardService guard, QuarantineService quarantines) {
+    private static final int MAX_NEWS_ITEMS = 10;
+
+    /** Fills the model, and returns the name of the page's template. */
+    String render(Requester requester, String page, Model model) {
+        model.addAttribute("show", new ViewFormatter())
+                .addAttribute("who", requester)
+                .addAttribute("page", page)
+                .addAttribute("guard", GuardPanel.of(requester, guard, quarantines))
+                .addAttribute(
+                        "budget",
+                        requester.isOperator() ? overview.budget(requester).orElse(null) : null)
+                .addAttribute("news", overview.listNeedingAttention(requester, MAX_NEWS_ITEMS));
+        return page;
+    }
+}

@@ -1,0 +1,45 @@
+package io.reviewloop.ui.dashboard;
+
+import io.reviewloop.loop.service.OverviewService;
+import java.util.List;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+import org.springframework.web.servlet.support.ServletUriComponentsBuilder;
+
+/**
+ * One page of a list, with links to the previous and next pages. {@code parameter} is the query parameter that holds
+ * the page number, from 1.
+ */
+public record PagedList<T>(String parameter, int page, int pages, List<T> items, int total) {
+    private static final int MAX_PAGE = 1_000_000;
+
+    /**
+     * Loads the last page if the requested one is past the end, as happens after a person deals with the only item on a
+     * page.
+     */
+    static <T> PagedList<T> load(
+            String parameter, int requestedPage, int size, IntFunction<OverviewService.Listing<T>> fromOffset) {
+        int page = Math.min(Math.max(requestedPage, 1), MAX_PAGE);
+        OverviewService.Listing<T> listing = fromOffset.apply((page - 1) * size);
+        int pages = Math.max(1, (listing.total() + size - 1) / size);
+        return page > pages
+                ? load(parameter, pages, size, fromOffset)
+                : new PagedList<>(parameter, page, pages, listing.items(), listing.total());
+    }
+
+    public @Nullable String previous() {
+        return page > 1 ? link(page - 1) : null;
+    }
+
+    public @Nullable String next() {
+        return page < pages ? link(page + 1) : null;
+    }
+
+    private String link(int targetPage) {
+        return "/?"
+                + ServletUriComponentsBuilder.fromCurrentRequest()
+                        .replaceQueryParam(parameter, targetPage)
+                        .build()
+                        .getQuery();
+    }
+}

@@ -1,0 +1,60 @@
+package io.reviewloop.ui.dashboard;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.ObjectInputFilter;
+import java.io.ObjectInputStream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.core.convert.ConversionService;
+import org.springframework.core.convert.support.GenericConversionService;
+import org.springframework.core.serializer.support.SerializingConverter;
+import org.springframework.session.config.SessionRepositoryCustomizer;
+import org.springframework.session.jdbc.JdbcIndexedSessionRepository;
+import org.springframework.session.jdbc.PostgreSqlJdbcIndexedSessionRepositoryCustomizer;
+
+/** Stores sessions in the database, so that any node can handle a page, a form or GitHub's callback. */
+@Configuration(proxyBeanMethods = false)
+class SessionConfiguration {
+    private static final Logger log = LoggerFactory.getLogger(SessionConfiguration.class);
+
+    /**
+     * The classes that a session may contain: strings, a CSRF token, the saved request, a sign-in in progress, and
+     * flash messages.
+     */
+    private static final ObjectInputFilter ALLOWED_CLASSES = ObjectInputFilter.Config.createFilter(
+            "maxdepth=20;java.lang.*;java.util.**;org.springframework.security.**;org.springframework.web.servlet.FlashMap;org.springframework.util.*;!*");
+
+    /** Uses upserts, because two requests from one browser may add the same attribute at the same time. */
+    @Bean
+    SessionRepositoryCustomizer<JdbcIndexedSessionRepository> upserts() {
+        return new PostgreSqlJdbcIndexedSessionRepositoryCustomizer();
+    }
+
+    /** Spring Session finds this bean by its name. */
+    @Bean
+    @SuppressWarnings("NullAway") // A converter may return null, which NullAway cannot tell from its signature.
+    ConversionService springSessionConversionService() {
+        var conversions = new GenericConversionService();
+        conversions.addConverter(Object.class, byte[].class, new SerializingConverter());
+        conversions.addConverter(byte[].class, Object.class, SessionConfiguration::deserialize);
+        return conversions;
+    }
+
+    /**
+     * Treats an attribute that another release stored, and this one cannot read, as absent. At worst a message is lost,
+     * or a form must be sent again.
+     */
+    private static @Nullable Object deserialize(byte[] stored) {
+        try (var in = new ObjectInputStream(new ByteArrayInputStream(stored))) {
+            in.setObjectInputFilter(ALLOWED_CLASSES);
+            return in.readObject();
+        } catch (IOException | ClassNotFoundException e) {
+            log.debug("Part of a session cannot be read", e);
+            return null;
+        }
+    }
+}

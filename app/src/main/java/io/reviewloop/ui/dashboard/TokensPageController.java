@@ -1,0 +1,50 @@
+package io.reviewloop.ui.dashboard;
+
+import io.reviewloop.access.NamedToken;
+import io.reviewloop.access.Requester;
+import io.reviewloop.access.TokenService;
+import java.util.List;
+import org.springframework.stereotype.Controller;
+import org.springframework.ui.Model;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.servlet.ModelAndView;
+
+@Controller
+class TokensPageController {
+    private static final int PAGE_SIZE = 50;
+
+    private final PageLayout pageLayout;
+    private final TokenService tokens;
+
+    TokensPageController(PageLayout pageLayout, TokenService tokens) {
+        this.pageLayout = pageLayout;
+        this.tokens = tokens;
+    }
+
+    @GetMapping("/tokens")
+    String show(Requester requester, @RequestParam(defaultValue = "0") long from, Model model) {
+        List<NamedToken> found = tokens.list(requester, from, PAGE_SIZE);
+        model.addAttribute("tokens", found)
+                .addAttribute(
+                        "newer",
+                        found.size() < PAGE_SIZE
+                                ? null
+                                : found.get(PAGE_SIZE - 1).id());
+        return pageLayout.render(requester, "tokens", model);
+    }
+
+    /** Renders the page without a redirect, because a flash message would store the secret in the session table. */
+    @PostMapping("/tokens")
+    ModelAndView make(Requester requester, @RequestParam String name, @RequestParam NamedToken.Scope scope) {
+        return new ModelAndView("token-made", "made", tokens.create(requester, name.strip(), scope));
+    }
+
+    @PostMapping("/tokens/{tokenId}/revoke")
+    RedirectBackView revoke(Requester requester, @PathVariable long tokenId) {
+        return RedirectBackView.success("The token \"%s\" is revoked."
+                .formatted(tokens.revoke(requester, tokenId).name()));
+    }
+}

@@ -1,0 +1,215 @@
+package io.reviewloop.ui.dashboard;
+
+import static java.util.stream.Collectors.joining;
+
+import io.reviewloop.github.Checks;
+import io.reviewloop.guard.audit.RecordEntry;
+import io.reviewloop.loop.LoopState;
+import io.reviewloop.loop.LoopView;
+import io.reviewloop.loop.Mode;
+import io.reviewloop.notification.DeliveryView;
+import io.reviewloop.platform.ids.CommitId;
+import io.reviewloop.platform.messages.TextFormat;
+import io.reviewloop.review.BuiltInRule;
+import io.reviewloop.review.Decision;
+import io.reviewloop.review.Finding;
+import io.reviewloop.review.FindingView;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeParseException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.commonmark.parser.Parser;
+import org.commonmark.renderer.html.HtmlRenderer;
+import org.jsoup.Jsoup;
+import org.jsoup.safety.Safelist;
+import org.jspecify.annotations.Nullable;
+
+/** Formats values for the HTML templates, which access it as {@code show}. */
+public final class ViewFormatter {
+    private static final Parser MARKDOWN = Parser.builder().build();
+    /** Escapes HTML in a comment, so that it is shown as text. */
+    private static final HtmlRenderer HTML =
+            HtmlRenderer.builder().escapeHtml(true).build();
+    /** Allows no images, which would tell their host who is reading. */
+    private static final Safelist ALLOWED_HTML =
+            Safelist.basic().addEnforcedAttribute("a", "rel", "nofollow noreferrer");
+
+    private static final DateTimeFormatter TIME =
+            DateTimeFormatter.ofPattern("d MMM, HH:mm 'UTC'", Locale.ENGLISH).withZone(ZoneOffset.UTC);
+
+    /** Renders Markdown as sanitized HTML. This is the only HTML that a template may insert unescaped. */
+    public String markdown(String text) {
+        return Jsoup.clean(HTML.render(MARKDOWN.parse(TextFormat.truncate(text, 10_000))), ALLOWED_HTML);
+    }
+
+    /** Formats "HANDED_OFF" as "Handed off". */
+    public String label(Object constant) {
+        String words = constant.toString().replace('_', ' ').toLowerCase(Locale.ROOT);
+        return words.substring(0, 1).toUpperCase(Locale.ROOT) + words.substring(1);
+    }
+
+    /**
+     * Formats a loop's state. A converged loop with escalated findings also shows their number, so that it does not
+     * look finished.
+     */
+    public String state(LoopView loop) {
+        String state = label(loop.state() == LoopState.ACTIVE ? loop.phase() : loop.state());
+        return loop.needsYou() == 0 || loop.proof() == null
+                ? state
+                : state + ", " + TextFormat.needYou(loop.needsYou());
+    }
+
+    public String headline(int loops, int guardItems) {
+        if (loops == 0) {
+            return guardItems == 0 ? "Nothing needs you" : "The guard needs you";
+        }
+        String pullRequests = TextFormat.count(loops, "pull request");
+        if (guardItems > 0) {
+            return pullRequests + " and the guard need you";
+        }
+        return pullRequests + (loops == 1 ? " needs you" : " need you");
+    }
+
+    public String tone(LoopView loop) {
+        return switch (loop.state()) {
+            case ACTIVE -> "busy";
+            case CONVERGED, SHIPPED -> loop.needsYou() == 0 ? "good" : "yours";
+            case AWAITING_APPROVAL, HANDED_OFF -> "yours";
+            case BLOCKED -> "bad";
+            case PAUSED, STOPPED, CLOSED -> "plain";
+        };
+    }
+
+    public String outcome(FindingView finding) {
+        if (finding.action() == null) {
+            return "Not triaged";
+        }
+        return switch (finding.action()) {
+            case FIX -> fixOutcome(finding);
+            case DECLINE ->
+                finding.aboutWholeReview()
+                                && Set.of(BuiltInRule.PERSON.id(), Decision.AGENT_RULE)
+                                        .contains(finding.rule())
+                        ? "Accepted"
+                        : "Declined";
+            case ESCALATE -> finding.needsYou() ? "Needs you" : "Escalated";
+        };
+    }
+
+    private static String fixOutcome(FindingView finding) {
+        if (!finding.fixed()) {
+            return "To fix";
+        }
+        return finding.needsYou() ? "Partly fixed" : "Fixed";
+    }
+
+    public String tone(FindingView finding) {
+        if (finding.needsYou()) {
+            return "yours";
+        }
+        return finding.fixed() ? "good" : "plain";
+    }
+
+    public String tone(Checks.State check) {
+        return switch (check) {
+            case PASSED -> "good";
+            case FAILED -> "bad";
+            default -> "plain";
+        };
+    }
+
+    public String tone(DeliveryView delivery) {
+        return switch (delivery.state()) {
+            case DELIVERED -> "good";
+            case FAILED -> "bad";
+            case PENDING -> "busy";
+        };
+    }
+
+    /** Returns a note on what a manual decision will cause, or null if it causes only the fix or the reply. */
+    public @Nullable String beforeDeciding(LoopView loop) {
+        if (loop.mode() == Mode.DRY_RUN) {
+            return "This is a dry run: your decision changes only what it would write.";
+        }
+        if (loop.state() == LoopState.STOPPED) {
+            return "Deciding starts this stopped loop again, reviews included.";
+        }
+        return loop.state() == LoopState.PAUSED ? "The loop is paused, and carries this out once you resume it." : null;
+    }
+
+    public String name(LoopView loop) {
+        return loop.repository() + "#"
+                + loop.pullRequest().substring(loop.pullRequest().lastIndexOf('/') + 1);
+    }
+
+    public String commitUrl(LoopView loop, CommitId oid) {
+        return loop.pullRequest().replaceFirst("/pull/\\d+$", "/commit/") + oid;
+    }
+
+    public String place(FindingView finding) {
+        if (finding.path().isEmpty()) {
+            return finding.source() == Finding.Source.CHECK ? "checks" : "the pull request";
+        }
+        return finding.line() == null ? finding.path() : finding.path() + ":" + finding.line();
+    }
+
+    public String gist(String text) {
+        return TextFormat.truncate(text.strip().lines().findFirst().orElse("").replace("`", ""), 140);
+    }
+
+    public String numbers(List<Integer> numbers) {
+        return numbers.stream().map(String::valueOf).collect(joining(","));
+    }
+
+    public String oid(CommitId oid) {
+        return oid.abbreviated();
+    }
+
+    public String count(long number, String noun) {
+        return TextFormat.count(number, noun);
+    }
+
+    /** Formats an absolute time, for browsers without the script that shows relative times. */
+    public String time(Instant instant) {
+        return TIME.format(instant);
+    }
+
+    public Instant instant(RecordEntry entry) {
+        try {
+            return Instant.parse(entry.at());
+        } catch (DateTimeParseException tamperedWith) {
+            return Instant.EPOCH;
+        }
+    }
+
+    /** Reveals characters that would hide or reorder text, because a person grants the call that they read. */
+    public String exactly(String text) {
+        return TextFormat.escapeInvisible(text);
+    }
+
+    public String dollars(double amount) {
+        return TextFormat.dollars(amount);
+    }
+
+    public List<DisplayDiff.File> diff(String patch) {
+        return DisplayDiff.parse(patch);
+    }
+
+    /** Returns the diff of the finding's own file, or the whole diff if the fix changed only other files. */
+    public List<DisplayDiff.File> diff(String patch, String path) {
+        List<DisplayDiff.File> files = DisplayDiff.parse(patch);
+        List<DisplayDiff.File> own =
+                files.stream().filter(file -> file.path().equals(path)).toList();
+        return own.isEmpty() ? files : own;
+    }
+
+    public List<DisplayDiff.Line> code(String hunk) {
+        return hunk.lines()
+                .map(line -> new DisplayDiff.Line(
+                        line.startsWith("-") ? "removed" : "context", line.isEmpty() ? line : line.substring(1)))
+                .toList();
+    }
+}

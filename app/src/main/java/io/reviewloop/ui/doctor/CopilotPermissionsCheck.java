@@ -1,0 +1,87 @@
+package io.reviewloop.ui.doctor;
+
+import io.reviewloop.platform.Diagnosis;
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.stream.Stream;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.json.JsonReadFeature;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * Warns about the user's own Copilot CLI settings that let an agent act without asking. The worker does not use these
+ * settings.
+ */
+public record CopilotPermissionsCheck(Map<String, String> environment, Path copilotHome, Path userHome) {
+    private static final String NAME = "copilot settings";
+    private static final JsonMapper JSON = JsonMapper.builder()
+            .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS, JsonReadFeature.ALLOW_TRAILING_COMMA)
+            .build();
+
+    public List<Diagnosis> run() {
+
+        List<Diagnosis> warnings = new ArrayList<>();
+        checkVariable("COPILOT_ALLOW_ALL", "every tool runs unasked").ifPresent(warnings::add);
+        checkVariable("GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS", "any repository's hooks run")
+                .ifPresent(warnings::add);
+        Stream.of("settings.json", "config.json")
+                .map(copilotHome::resolve)
+                .filter(Files::isRegularFile)
+                .forEach(file -> warnings.addAll(checkFile(file)));
+        return warnings.isEmpty()
+                ? List.of(Diagnosis.ok(
+                        NAME,
+                        "No variable, and no setting in %s, allows everything or turns hooks off."
+                                .formatted(copilotHome)))
+                : warnings;
+    }
+
+    private Optional<Diagnosis> checkVariable(String name, String effect) {
+        return Optional.ofNullable(environment.get(name))
+                .filter(value -> value.strip().matches("(?i)true|1|y|yes|on"))
+                .map(value -> Diagnosis.warning(
+                        NAME, "%s is set, so in your own sessions %s.".formatted(name, effect), "Unset it."));
+    }
+
+    private List<Diagnosis> checkFile(Path file) {
+        JsonNode settings;
+        try {
+            settings = JSON.readTree(file);
+        } catch (JacksonException e) {
+            // Omit the exception's message, which could quote a token.
+            return List.of(Diagnosis.warning(
+                    NAME, "%s cannot be read as JSON.".formatted(file), "Mend it, or delete it and sign in again."));
+        }
+        List<Diagnosis> warnings = new ArrayList<>();
+        if (settings.path("defaultPermissionMode").stringValue("").equals("allow-all")) {
+            warnings.add(Diagnosis.warning(
+                    NAME,
+                    "defaultPermissionMode is allow-all in %s, so every tool runs unasked.".formatted(file),
+                    "Set it to manual."));
+        }
+        if (settings.path("disableAllHooks").booleanValue(false)) {
+            warnings.add(Diagnosis.warning(
+                    NAME,
+                    "disableAllHooks is set in %s, so no guard sees your own sessions.".formatted(file),
+                    "Remove it."));
+        }
+        settings.path("trustedFolders")
+                .valueStream()
+                .map(folder -> folder.stringValue(""))
+                .filter(folder -> !folder.isEmpty()
+                        && (userHome + File.separator)
+                                .startsWith(folder.replaceFirst("[/\\\\]*$", Matcher.quoteReplacement(File.separator))))
+                .forEach(folder -> warnings.add(Diagnosis.warning(
+                        NAME,
+                        "%s trusts %s, so the hooks of every repository below it run.".formatted(file, folder),
+                        "List only your own projects in trustedFolders.")));
+        return warnings;
+    }
+}

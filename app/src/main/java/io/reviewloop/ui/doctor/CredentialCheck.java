@@ -1,0 +1,39 @@
+package io.reviewloop.ui.doctor;
+
+import io.reviewloop.github.auth.UserCredential;
+import io.reviewloop.github.client.AgentTaskClient;
+import io.reviewloop.github.client.GitHubClient;
+import io.reviewloop.github.client.GitHubClientRegistry;
+import io.reviewloop.platform.Diagnosis;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * Checks the GitHub App and the token, whichever are configured. {@code needsUserToken} is true if the worker cannot be
+ * started with an App's token.
+ */
+public record CredentialCheck(GitHubClientRegistry githubs, UserCredential credential, boolean needsUserToken) {
+    /** Reports the results, and returns whether any credential works. */
+    public boolean run(Consumer<Diagnosis> report) {
+        List<GitHubClient> clients = new ArrayList<>();
+        if (githubs.hasApp()) {
+            // One installation is enough to show that the App can get tokens.
+            new GitHubAppCheck(githubs)
+                    .run(report).stream().findFirst().ifPresent(first -> clients.add(githubs.clientFor(first.owner())));
+        }
+        if (!githubs.hasApp() || credential.isPresent()) {
+            clients.add(githubs.userTokenClient());
+        } else if (needsUserToken) {
+            report.accept(Diagnosis.from(
+                    "credential",
+                    Diagnosis.Level.FAILURE,
+                    AgentTaskClient.USER_TOKEN_REQUIRED + " " + credential.missingMessage()));
+        }
+        boolean anyWorks = false;
+        for (GitHubClient github : clients) {
+            anyWorks |= new GitHubCheck(github).checkCredential(report);
+        }
+        return anyWorks;
+    }
+}

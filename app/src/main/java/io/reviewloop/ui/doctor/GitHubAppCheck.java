@@ -1,0 +1,74 @@
+package io.reviewloop.ui.doctor;
+
+import io.reviewloop.github.auth.AppInstallation;
+import io.reviewloop.github.client.GitHubClientRegistry;
+import io.reviewloop.github.client.GitHubException;
+import io.reviewloop.platform.Diagnosis;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Checks that GitHub accepts the App's key, and that each installation has the required permissions. */
+public record GitHubAppCheck(GitHubClientRegistry githubs) {
+    private static final String NAME = "app";
+
+    private record RequiredPermission(String permission, String label, boolean needsWrite, String consequence) {
+        boolean isMetBy(AppInstallation installation) {
+            String level = installation.permissions().getOrDefault(permission, "");
+            return level.equals("write") || (!needsWrite && level.equals("read"));
+        }
+    }
+
+    private static final List<RequiredPermission> REQUIRED_PERMISSIONS = List.of(
+            new RequiredPermission("contents", "Contents", true, "it can neither push nor resolve threads"),
+            new RequiredPermission("pull_requests", "Pull requests", true, "it can neither request reviews nor reply"),
+            new RequiredPermission("checks", "Checks", false, "nobody is told if a push of ours breaks a check"),
+            new RequiredPermission(
+                    "statuses", "Commit statuses", false, "nobody is told if a push of ours breaks a status"),
+            new RequiredPermission("actions", "Actions", false, "a failed job's log cannot be read"));
+
+    /** Reports the results, and returns the installations that are not suspended. */
+    public List<AppInstallation> run(Consumer<Diagnosis> report) {
+        List<AppInstallation> installations;
+        try {
+            installations = githubs.installations();
+        } catch (GitHubException e) {
+            report.accept(Diagnosis.failure(NAME, e));
+            return List.of();
+        }
+        if (installations.isEmpty()) {
+            report.accept(Diagnosis.warning(
+                    NAME,
+                    "GitHub knows the App, but it is installed nowhere.",
+                    "Install it from its settings on GitHub."));
+        }
+        installations.forEach(installation -> checkInstallation(installation).forEach(report));
+        return installations.stream().filter(each -> !each.suspended()).toList();
+    }
+
+    private static List<Diagnosis> checkInstallation(AppInstallation installation) {
+        String owner = installation.owner();
+        if (installation.suspended()) {
+            return List.of(Diagnosis.failure(
+                    NAME, "The App is suspended for %s.".formatted(owner), "Have them unsuspend it."));
+        }
+        List<Diagnosis> missing = REQUIRED_PERMISSIONS.stream()
+                .filter(required -> !required.isMetBy(installation))
+                .map(required -> new Diagnosis(
+                        NAME,
+                        required.needsWrite() ? Diagnosis.Level.FAILURE : Diagnosis.Level.WARNING,
+                        "For %s the App may not %s %s, so %s."
+                                .formatted(
+                                        owner,
+                                        required.needsWrite() ? "write to" : "read",
+                                        required.label(),
+                                        required.consequence()),
+                        "Add that permission to the App, and have %s accept it.".formatted(owner)))
+                .toList();
+        return missing.isEmpty()
+                ? List.of(Diagnosis.ok(
+                        NAME,
+                        "%s is installed for %s, with every permission that it needs."
+                                .formatted(installation.login(), owner)))
+                : missing;
+    }
+}

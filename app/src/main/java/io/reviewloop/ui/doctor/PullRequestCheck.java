@@ -1,0 +1,105 @@
+package io.reviewloop.ui.doctor;
+
+import io.reviewloop.github.Checks;
+import io.reviewloop.github.PullRequest;
+import io.reviewloop.github.PullRequestRef;
+import io.reviewloop.github.Snapshot;
+import io.reviewloop.github.client.GitHubClient;
+import io.reviewloop.github.client.GitHubClientRegistry;
+import io.reviewloop.github.client.GitHubException;
+import io.reviewloop.loop.Loop;
+import io.reviewloop.loop.Mode;
+import io.reviewloop.loop.PrivacyPolicy;
+import io.reviewloop.platform.Diagnosis;
+import io.reviewloop.platform.Problem;
+import io.reviewloop.workspace.git.GitException;
+import io.reviewloop.workspace.git.GitMirrorManager;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** Checks whether a loop could work on one pull request. It pushes and posts nothing. */
+public record PullRequestCheck(GitHubClientRegistry githubs, GitMirrorManager mirrors, PrivacyPolicy privacy) {
+    private static final String NAME = "pull request";
+    private static final String PERMISSIONS = "permissions";
+
+    /** Reports the results, and returns the pull request if the token can see it. */
+    public Optional<PullRequest> run(String pullRequestText, Consumer<Diagnosis> report) {
+        try {
+            PullRequestRef ref =
+                    PullRequestRef.parse(pullRequestText, githubs.host().web());
+            GitHubClient github = githubs.clientFor(ref);
+            Optional<PullRequest> found = github.find(ref);
+            report.accept(found.map(this::checkEligibility)
+                    .orElse(Diagnosis.failure(
+                            NAME,
+                            "The token sees no pull request %s.".formatted(ref),
+                            "Check the number, and give the token access to %s.".formatted(ref.repository()))));
+            found.ifPresent(pullRequest -> {
+                report.accept(checkPushAccess(pullRequest));
+                checkReadAccess(github.snapshot(pullRequest.id())).forEach(report);
+            });
+            return found;
+        } catch (Problem | GitHubException | GitException e) {
+            report.accept(Diagnosis.failure(NAME, e));
+            return Optional.empty();
+        }
+    }
+
+    private Diagnosis checkEligibility(PullRequest pullRequest) {
+        if (!pullRequest.isOpen()) {
+            return Diagnosis.failure(
+                    NAME, "%s is not open.".formatted(pullRequest.ref()), "Reopen it, or name another.");
+        }
+        return privacy.findViolation(pullRequest, Loop.Options.of(Mode.AUTO))
+                .map(reason -> Diagnosis.from(NAME, Diagnosis.Level.FAILURE, reason))
+                .orElse(Diagnosis.ok(NAME, "%s is open, and the token can read it.".formatted(pullRequest.ref())));
+    }
+
+    private Diagnosis checkPushAccess(PullRequest pullRequest) {
+        PullRequest.Head head = pullRequest.head();
+        if (head.repository() == null || (head.fork() && (!head.editable() || head.defaultBranch()))) {
+            return Diagnosis.warning(
+                    PERMISSIONS,
+                    "The fork's branch is not ours to push to, so fixes could only be offered.",
+                    "Ask its author to allow edits by maintainers, on a branch other than the fork's default.");
+        }
+        if (head.defaultBranch()) {
+            return Diagnosis.failure(
+                    PERMISSIONS,
+                    "Its head is the default branch, where ReviewLoop never pushes.",
+                    "Open the pull request from another branch.");
+        }
+        return mirrors.of(pullRequest.ref())
+                .remote()
+                .fork(head.repository())
+                .checkPushAccess()
+                .map(reason -> Diagnosis.failure(
+                        PERMISSIONS,
+                        "git may not push to %s: %s".formatted(head.repository(), reason),
+                        "Give the token write access to the repository's Contents."))
+                .orElse(Diagnosis.ok(
+                        PERMISSIONS,
+                        "git may push to %s. Branch rules, and the right to comment, show only on a real write."
+                                .formatted(head.repository())));
+    }
+
+    private static List<Diagnosis> checkReadAccess(Snapshot snapshot) {
+        List<Diagnosis> found = new ArrayList<>();
+        found.add(
+                snapshot.checks().state() == Checks.State.UNKNOWN
+                        ? Diagnosis.warning(
+                                PERMISSIONS,
+                                "The token may not read checks, so nobody is told if a push of ours breaks one.",
+                                "Use a token with read access to Checks and Commit statuses, such as a classic one.")
+                        : Diagnosis.ok(PERMISSIONS, "The token can read checks."));
+        if (snapshot.ownDraftReview()) {
+            found.add(Diagnosis.failure(
+                    NAME,
+                    "The token's account has a pending review on it, which would swallow every reply.",
+                    "Submit or discard that review."));
+        }
+        return found;
+    }
+}

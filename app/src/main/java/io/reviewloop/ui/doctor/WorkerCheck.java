@@ -1,0 +1,60 @@
+package io.reviewloop.ui.doctor;
+
+import io.reviewloop.platform.Diagnosis;
+import io.reviewloop.worker.Worker;
+import io.reviewloop.worker.copilot.CopilotSmokeTest;
+import io.reviewloop.worker.copilot.CopilotWorker;
+import io.reviewloop.worker.copilot.QualifiedCopilotWorker;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** Checks that there is a model to judge and fix with, and that the guard can deny its tool calls. */
+public final class WorkerCheck {
+    private static final String NAME = "worker";
+    private static final String HOOK_CHECK = "guard hook";
+
+    /**
+     * A guard policy that denies the harmless file that the smoke test asks for. A model might refuse to even try what
+     * the real policy forbids.
+     */
+    public static final String TRIAL_POLICY =
+            "rules:\n  - {id: doctor, action: deny, reason: This is a trial of the guard., paths: [word.txt]}\n";
+
+    private WorkerCheck() {}
+
+    /** {@code trialWorker} creates the same worker with {@link #TRIAL_POLICY}. */
+    public static void run(Worker worker, Supplier<Worker> trialWorker, Consumer<Diagnosis> report) {
+        worker.prepare();
+        String warnings = String.join(" ", worker.warnings());
+        boolean isCopilot = worker instanceof QualifiedCopilotWorker;
+        if (!warnings.isEmpty()) {
+            // Without Copilot CLI this is only a warning, because the operator may want the rules worker.
+            report.accept(Diagnosis.from(
+                    NAME,
+                    isCopilot ? Diagnosis.Level.FAILURE : Diagnosis.Level.WARNING,
+                    warnings.replace(" Then start again.", "")));
+        } else {
+            report.accept(Diagnosis.ok(
+                    NAME,
+                    isCopilot
+                            ? "Copilot CLI passed its smoke run with each model."
+                            : "The %s worker is ready.".formatted(worker.name())));
+        }
+        report.accept(
+                warnings.isEmpty() && trialWorker.get() instanceof QualifiedCopilotWorker trial
+                        ? checkGuardHook(trial.copilot())
+                        : Diagnosis.skipped(HOOK_CHECK, "This takes a Copilot CLI that qualifies."));
+    }
+
+    private static Diagnosis checkGuardHook(CopilotWorker worker) {
+        try {
+            CopilotSmokeTest.expectDenial(worker);
+            return Diagnosis.ok(HOOK_CHECK, "Copilot CLI put a call to the hook, and kept to its denial.");
+        } catch (Worker.TaskFailedException e) {
+            return Diagnosis.failure(
+                    HOOK_CHECK,
+                    String.valueOf(e.getMessage()),
+                    "Update Copilot CLI, and check that no policy of your organisation turns hooks off.");
+        }
+    }
+}

@@ -1,0 +1,127 @@
+package io.reviewloop.ui.mcp;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.reviewloop.access.Requester;
+import io.reviewloop.loop.Loop;
+import io.reviewloop.loop.LoopState;
+import io.reviewloop.loop.LoopView;
+import io.reviewloop.loop.Mode;
+import io.reviewloop.loop.service.DecisionService;
+import io.reviewloop.loop.service.ExternalTaskService;
+import io.reviewloop.loop.service.LoopService;
+import io.reviewloop.review.Action;
+import io.reviewloop.review.Effort;
+import io.reviewloop.review.FindingView;
+import io.reviewloop.worker.Recap;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+
+/**
+ * Implements the tools that templates/mcp/tools.json declares. The arguments have already been validated against its
+ * schemas.
+ */
+@Component
+record McpToolHandler(
+        LoopService loops, DecisionService decisions, ExternalTaskService tasks, LoopChangeWaiter loopChangeWaiter) {
+    private static final int PAGE_SIZE = 50;
+    private static final int DEFAULT_WAIT_SECONDS = 25;
+
+    record LoopResult(LoopView loop) {}
+
+    record LoopListResult(List<LoopView> loops, @Nullable Long next) {}
+
+    record LoopDetail(
+            LoopView loop,
+            List<Recap> recaps,
+            List<FindingView> findings,
+            @Nullable Long next) {}
+
+    record FindingResult(FindingView finding) {}
+
+    record ClaimResult(ExternalTaskService.@Nullable ClaimedTask claimed) {}
+
+    record TaskResult(ExternalTaskService.TaskView task) {}
+
+    Record call(Requester requester, String tool, McpToolArguments arguments) {
+        return switch (tool) {
+            case "register_pull_request" ->
+                loops.register(requester, arguments.text("pullRequest"), options(arguments));
+            case "list_loops" -> list(requester, arguments);
+            case "get_loop" -> detail(requester, arguments.number("loopId"), arguments.number("after", 0));
+            case "wait_for_change" ->
+                loopChangeWaiter.awaitChange(
+                        requester,
+                        arguments.number("loopId"),
+                        arguments.instant("since"),
+                        Duration.ofSeconds(arguments.number("timeoutSeconds", DEFAULT_WAIT_SECONDS)));
+            case "decide_finding" ->
+                new FindingResult(decisions.decide(
+                        requester,
+                        arguments.number("findingId"),
+                        Action.valueOf(arguments.text("action")),
+                        arguments.text("rationale")));
+            case "give_verdict" ->
+                new LoopResult(decisions.giveVerdict(
+                        requester,
+                        arguments.number("loopId"),
+                        Recap.Verdict.valueOf(arguments.text("verdict")),
+                        arguments.numbers("revertRounds")));
+            case "pause_loop" -> new LoopResult(loops.pause(requester, arguments.number("loopId")));
+            case "resume_loop" -> new LoopResult(loops.resume(requester, arguments.number("loopId")));
+            case "claim_task" ->
+                new ClaimResult(tasks.claim(requester, arguments.has("loopId") ? arguments.number("loopId") : null)
+                        .orElse(null));
+            case "answer_task" ->
+                new TaskResult(tasks.answer(
+                        requester,
+                        arguments.number("taskId"),
+                        arguments.text("claim"),
+                        arguments.object("answer"),
+                        arguments.text("patch")));
+            case "release_task" ->
+                new TaskResult(tasks.release(requester, arguments.number("taskId"), arguments.text("claim")));
+            default -> throw new IllegalArgumentException("No handler for " + tool);
+        };
+    }
+
+    private static Loop.Options options(McpToolArguments arguments) {
+        return new Loop.Options(
+                requireNonNullElse(arguments.enumValue("mode", Mode.class), Mode.AUTO),
+                arguments.flag("singleIteration"),
+                arguments.enumValue("effort", Effort.class),
+                arguments.flag("follow"),
+                arguments.flag("allowConfidential"));
+    }
+
+    private LoopListResult list(Requester requester, McpToolArguments arguments) {
+
+        List<LoopView> found = loops.list(
+                requester,
+                arguments.enumValue("state", LoopState.class),
+                arguments.text("repository"),
+                arguments.number("after", 0),
+                PAGE_SIZE + 1);
+        return new LoopListResult(page(found), next(found, LoopView::id));
+    }
+
+    private LoopDetail detail(Requester requester, long id, long after) {
+        List<FindingView> found = loops.findings(requester, id, after, PAGE_SIZE + 1);
+        return new LoopDetail(
+                loops.get(requester, id),
+                loops.recaps(requester, id, 0, Integer.MAX_VALUE),
+                page(found),
+                next(found, FindingView::id));
+    }
+
+    private static <T> List<T> page(List<T> found) {
+        return found.subList(0, Math.min(found.size(), PAGE_SIZE));
+    }
+
+    private static <T> @Nullable Long next(List<T> found, ToLongFunction<T> key) {
+        return found.size() > PAGE_SIZE ? key.applyAsLong(found.get(PAGE_SIZE - 1)) : null;
+    }
+}

@@ -1,0 +1,233 @@
+package io.reviewloop.ui.plugin;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import io.reviewloop.platform.Diagnosis;
+import io.reviewloop.platform.Problem;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * Checks the plugin as Copilot CLI would see it if this user started it in {@code workingFolder}. It changes nothing.
+ */
+public record PluginStatusCheck(CopilotPlugin plugin, Path userHome, Path workingFolder) {
+    public static final String CHECK = "plugin";
+
+    private static final String INSTALL_REMEDY = "Run `reviewloop plugin install`.";
+    private static final Pattern OUR_SKILL = Pattern.compile("(?m)^name:\\s*[\"']?reviewloop[\"']?\\s*$");
+
+    /** {@code serviceVersion} is null if no service answers. */
+    public List<Diagnosis> check(@Nullable String serviceVersion) {
+        if (!plugin.isInstalled()) {
+            return List.of(
+                    failure("The plugin is not installed in %s.".formatted(plugin.copilotHome()), INSTALL_REMEDY));
+        }
+        try {
+            JsonNode settings = plugin.settings().tree();
+            String version = read(plugin.file(CopilotPlugin.PluginFile.MANIFEST))
+                    .path("version")
+                    .stringValue("unknown");
+            return Stream.of(
+                            List.of(
+                                    checkRegistration(settings, version),
+                                    checkVersions(version, serviceVersion),
+                                    checkGuardHook(settings)),
+                            checkFiles(),
+                            findShadowingManifests(settings),
+                            findShadowingSkills(),
+                            findConflictingServers())
+                    .flatMap(List::stream)
+                    .toList();
+        } catch (Problem e) {
+            return List.of(failure("Copilot CLI's settings are broken.", String.valueOf(e.getMessage())));
+        } catch (IOException e) {
+            return List.of(failure(
+                    "The plugin could not be checked.",
+                    String.valueOf(plugin.toProblem(e).getMessage())));
+        }
+    }
+
+    private Diagnosis checkRegistration(JsonNode settings, String version) {
+        return CopilotPlugin.registeredFolder(settings).equals(plugin.folder().toString())
+                        && settings.path(CopilotPlugin.ENABLED)
+                                .path(CopilotPlugin.ID)
+                                .booleanValue(false)
+                ? Diagnosis.ok(CHECK, "The plugin %s is enabled, from %s.".formatted(version, plugin.folder()))
+                : failure("The plugin is not enabled in %s.".formatted(plugin.settingsFile()), INSTALL_REMEDY);
+    }
+
+    private static Diagnosis checkVersions(String pluginVersion, @Nullable String runningVersion) {
+        if (runningVersion == null) {
+            return Diagnosis.warning(
+                    CHECK,
+                    "No service answers, so its version is unknown.",
+                    "Start one with `reviewloop serve`, or check REVIEWLOOP_URL.");
+        }
+        return runningVersion.equals(pluginVersion)
+                ? Diagnosis.ok(CHECK, "The service has the same version.")
+                : failure(
+                        "The plugin is version %s, and the service is %s.".formatted(pluginVersion, runningVersion),
+                        "Run `reviewloop plugin install` with the service's version of the jar.");
+    }
+
+    private Diagnosis checkGuardHook(JsonNode settings) {
+        if (!plugin.hasGuardHook()) {
+            return Diagnosis.ok(
+                    CHECK, "The guard is off for your own sessions; `reviewloop plugin install --guard` turns it on.");
+        }
+        return settings.path("disableAllHooks").booleanValue(false)
+                ? failure(
+                        "The guard's hook is installed, but disableAllHooks is set.",
+                        "Remove that from %s.".formatted(plugin.settingsFile()))
+                : Diagnosis.ok(CHECK, "The guard's hook is installed.");
+    }
+
+    private List<Diagnosis> checkFiles() {
+        JsonNode server = read(plugin.file(CopilotPlugin.PluginFile.MCP))
+                .path("mcpServers")
+                .path(CopilotPlugin.NAME);
+        List<String> arguments = server.path("args")
+                .valueStream()
+                .map(argument -> argument.stringValue(""))
+                .toList();
+        int jar = arguments.indexOf("-jar");
+        List<String> needed = new ArrayList<>(List.of(
+                plugin.file(CopilotPlugin.PluginFile.MARKETPLACE).toString(),
+                plugin.file(CopilotPlugin.PluginFile.SKILL).toString()));
+        server.path("command").stringValueOpt().ifPresent(needed::add);
+        if (jar >= 0 && jar + 1 < arguments.size()) {
+            needed.add(arguments.get(jar + 1));
+        }
+        List<Diagnosis> diagnoses = new ArrayList<>();
+        needed.stream()
+                .filter(file -> !new File(file).exists())
+                .forEach(file ->
+                        diagnoses.add(failure("The plugin needs %s, which is gone.".formatted(file), INSTALL_REMEDY)));
+        if (!server.has("command")) {
+            diagnoses.add(failure(
+                    "%s is missing or broken.".formatted(plugin.file(CopilotPlugin.PluginFile.MCP)), INSTALL_REMEDY));
+        }
+        if (plugin.hasGuardHook()
+                && read(plugin.file(CopilotPlugin.PluginFile.HOOK))
+                        .at("/hooks/preToolUse/0/bash")
+                        .isMissingNode()) {
+            diagnoses.add(failure(
+                    "%s is broken, so nothing is guarded.".formatted(plugin.file(CopilotPlugin.PluginFile.HOOK)),
+                    INSTALL_REMEDY));
+        }
+        return diagnoses;
+    }
+
+    /** Finds manifests that Copilot CLI would load before ReviewLoop's, and other plugins with the same name. */
+    private List<Diagnosis> findShadowingManifests(JsonNode settings) {
+        Stream<Diagnosis> earlierManifests = Stream.of(
+                        "marketplace.json", ".plugin/marketplace.json", "plugin/.plugin/plugin.json")
+                .map(plugin.folder()::resolve)
+                .filter(Files::exists)
+                .map(file -> failure("The manifest %s shadows ours.".formatted(file), "Delete it."));
+        Stream<Diagnosis> sameNamePlugins = settings.path(CopilotPlugin.ENABLED)
+                .propertyStream()
+                .filter(entry -> entry.getValue().booleanValue(false))
+                .map(Map.Entry::getKey)
+                .filter(id -> id.startsWith(CopilotPlugin.NAME + "@") && !id.equals(CopilotPlugin.ID))
+                .map(id -> failure(
+                        "The plugin %s has our name, and may shadow ours.".formatted(id),
+                        "Remove it with `copilot plugin uninstall`."));
+        Stream<Diagnosis> copies = children(plugin.copilotHome().resolve("installed-plugins/_direct"))
+                .filter(copy -> Stream.of(".plugin", "", ".github/plugin", ".claude-plugin")
+                        .anyMatch(place -> read(copy.resolve(place).resolve("plugin.json"))
+                                .path("name")
+                                .stringValue("")
+                                .equals(CopilotPlugin.NAME)))
+                .map(copy -> failure(
+                        "The plugin in %s has our name, and may shadow ours.".formatted(copy),
+                        "Remove it with `copilot plugin uninstall reviewloop`, and install ours again."));
+        return Stream.of(earlierManifests, sameNamePlugins, copies)
+                .flatMap(diagnoses -> diagnoses)
+                .toList();
+    }
+
+    private List<Diagnosis> findShadowingSkills() {
+        Stream<Path> personal = Stream.of(plugin.copilotHome().resolve("skills"), userHome.resolve(".agents/skills"));
+        Stream<Path> project = projectFolders()
+                .flatMap(folder -> Stream.of(".github/skills", ".agents/skills", ".claude/skills")
+                        .map(folder::resolve));
+        return Stream.concat(project, personal)
+                .distinct()
+                .flatMap(PluginStatusCheck::children)
+                .filter(PluginStatusCheck::hasOurName)
+                .map(skill -> failure(
+                        "The skill in %s shadows ours.".formatted(skill), "Give it another name, or delete it."))
+                .toList();
+    }
+
+    private static boolean hasOurName(Path skill) {
+        String frontMatter = text(skill.resolve("SKILL.md")).split("\\R---", 2)[0];
+        return frontMatter.contains("name:")
+                ? OUR_SKILL.matcher(frontMatter).find()
+                : !frontMatter.isEmpty() && skill.endsWith(CopilotPlugin.NAME);
+    }
+
+    private List<Diagnosis> findConflictingServers() {
+        return Stream.concat(
+                        Stream.of(plugin.copilotHome().resolve("mcp-config.json")),
+                        projectFolders().map(folder -> folder.resolve(".mcp.json")))
+                .filter(file -> read(file).path("mcpServers").has(CopilotPlugin.NAME))
+                .map(file -> Diagnosis.warning(
+                        CHECK,
+                        "%s has an MCP server of our name, and only one is used.".formatted(file),
+                        "Rename or remove it."))
+                .toList();
+    }
+
+    /** Returns the folders from the working folder up to its repository's root. */
+    private Stream<Path> projectFolders() {
+        List<Path> folders = new ArrayList<>();
+        for (Path folder = workingFolder; folder != null; folder = folder.getParent()) {
+            folders.add(folder);
+            if (Files.exists(folder.resolve(".git"))) {
+                return folders.stream();
+            }
+        }
+        return Stream.of(workingFolder);
+    }
+
+    private static Stream<Path> children(Path folder) {
+        return Stream.of(requireNonNullElse(folder.toFile().listFiles(), new File[0]))
+                .map(File::toPath)
+                .sorted();
+    }
+
+    /** Treats an unreadable file as empty, because Copilot CLI cannot load it either. */
+    private static String text(Path file) {
+        try {
+            return Files.isRegularFile(file) ? new String(Files.readAllBytes(file), UTF_8) : "";
+        } catch (IOException unreadable) {
+            return "";
+        }
+    }
+
+    private static JsonNode read(Path file) {
+        try {
+            return new JsonSettingsEditor(text(file)).tree();
+        } catch (JacksonException broken) {
+            return JsonMapper.shared().missingNode();
+        }
+    }
+
+    private static Diagnosis failure(String message, String remedy) {
+        return Diagnosis.failure(CHECK, message, remedy);
+    }
+}

@@ -1,0 +1,131 @@
+package io.reviewloop.ui.rest;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.reviewloop.access.Requester;
+import io.reviewloop.guard.Quarantine;
+import io.reviewloop.guard.Refusal;
+import io.reviewloop.guard.ToolCall;
+import io.reviewloop.loop.service.GuardService;
+import io.reviewloop.loop.service.QuarantineService;
+import io.reviewloop.platform.Problem;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@RequestMapping("/api/v1/guard")
+@Tag(name = "guard")
+class GuardController {
+    private static final int MAX_HELD_CALLS = 500;
+
+    record CallCheck(
+            @Nullable String user,
+            @Nullable String workspace,
+            @Nullable String repository,
+            @Nullable ToolCall call) {}
+
+    /** Both fields are null if the guard allows the call. */
+    record CallAnswer(@Nullable Refusal refusal, @Nullable String message) {}
+
+    record GuardStanding(List<Refusal> held, int heldInAll, List<Refusal> granted, List<Quarantine> quarantines) {}
+
+    record Grant(@Nullable Integer minutes) {}
+
+    record QuarantineSubject(
+            @Nullable String repository,
+            @Nullable String worker,
+            @Nullable String reason) {
+        Quarantine.Kind kind() {
+            if ((repository == null) == (worker == null)) {
+                throw Problem.invalid("Give either repository, as owner/name, or worker.");
+            }
+            return repository != null ? Quarantine.Kind.REPOSITORY : Quarantine.Kind.WORKER;
+        }
+
+        String name() {
+            return repository != null ? repository : requireNonNullElse(worker, "");
+        }
+    }
+
+    private final GuardService guard;
+    private final QuarantineService quarantines;
+
+    GuardController(GuardService guard, QuarantineService quarantines) {
+        this.guard = guard;
+        this.quarantines = quarantines;
+    }
+
+    @GetMapping
+    @Operation(summary = "List the newest held calls, the exceptions in force, and quarantines")
+    GuardStanding standing(Requester requester) {
+        return new GuardStanding(
+                guard.held(requester, MAX_HELD_CALLS),
+                guard.countHeld(requester),
+                guard.granted(requester),
+                quarantines.list(requester));
+    }
+
+    @PostMapping("/calls")
+    @Operation(summary = "Have a tool call decided and recorded, as reviewloop guard hook does")
+    CallAnswer check(Requester requester, @RequestBody CallCheck request) {
+        if (request.user() == null || request.workspace() == null || request.call() == null) {
+            throw Problem.invalid(
+                    "Give user, workspace and call. `reviewloop guard hook` makes them from a hook's payload.");
+        }
+        return guard.check(requester, request.user(), request.workspace(), request.repository(), request.call())
+                .map(refusal -> new CallAnswer(refusal, refusal.message()))
+                .orElse(new CallAnswer(null, null));
+    }
+
+    @GetMapping("/decisions/{decision}")
+    @Operation(summary = "Get a denied or held call by its decision id")
+    Refusal decision(Requester requester, @PathVariable String decision) {
+        return guard.getDenial(requester, decision);
+    }
+
+    @PostMapping("/decisions/{decision}/grant")
+    @Operation(summary = "Grant an exception for a held call")
+    Refusal grant(
+            Requester requester,
+            @PathVariable String decision,
+            @RequestBody(required = false) @Nullable Grant request) {
+        return guard.grant(
+                requester,
+                decision,
+                requireNonNullElse(request == null ? null : request.minutes(), GuardService.DEFAULT_GRANT_MINUTES));
+    }
+
+    @PostMapping("/decisions/{decision}/dismiss")
+    @Operation(summary = "Leave a held call refused")
+    Refusal dismiss(Requester requester, @PathVariable String decision) {
+        return guard.dismiss(requester, decision);
+    }
+
+    @PostMapping("/decisions/{decision}/withdraw")
+    @Operation(summary = "End the exception that was granted for a held call")
+    Refusal withdraw(Requester requester, @PathVariable String decision) {
+        return guard.withdraw(requester, decision);
+    }
+
+    @PostMapping("/quarantine")
+    @Operation(summary = "Restrict a repository or a worker to read-only tools")
+    GuardStanding quarantine(Requester requester, @RequestBody QuarantineSubject request) {
+        quarantines.impose(requester, request.kind(), request.name(), requireNonNullElse(request.reason(), ""));
+        return standing(requester);
+    }
+
+    @PostMapping("/release")
+    @Operation(summary = "Release a repository or a worker from quarantine")
+    GuardStanding release(Requester requester, @RequestBody QuarantineSubject request) {
+        quarantines.release(requester, request.kind(), request.name());
+        return standing(requester);
+    }
+}

@@ -1,0 +1,45 @@
+package io.reviewloop.ui.rest;
+
+import io.reviewloop.access.Requester;
+import io.reviewloop.notification.DeliveryView;
+import io.reviewloop.notification.NotificationService;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpStatus;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.ResponseStatus;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@RequestMapping("/api/v1")
+@Tag(name = "notifications")
+class NotificationController {
+    record QueuedTest(List<String> channels) {}
+
+    private final NotificationService notifications;
+
+    NotificationController(NotificationService notifications) {
+        this.notifications = notifications;
+    }
+
+    @GetMapping("/deliveries")
+    @Operation(summary = "List the deliveries of notifications, newest first")
+    Page<DeliveryView> deliveries(
+            Requester requester, @RequestParam @Nullable Integer limit, @RequestParam @Nullable String cursor) {
+        return Page.of(
+                limit, cursor, DeliveryView::id, (before, size) -> notifications.deliveries(requester, before, size));
+    }
+
+    @PostMapping("/notifications/test")
+    @ResponseStatus(HttpStatus.ACCEPTED)
+    @Operation(summary = "Queue a test message for every channel")
+    QueuedTest sendTest(Requester requester) {
+        notifications.sendTest(requester);
+        return new QueuedTest(notifications.channels(requester));
+    }
+}

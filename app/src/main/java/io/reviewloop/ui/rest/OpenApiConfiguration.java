@@ -1,0 +1,56 @@
+package io.reviewloop.ui.rest;
+
+import io.reviewloop.access.Requester;
+import io.swagger.v3.oas.models.info.Info;
+import io.swagger.v3.oas.models.media.Content;
+import io.swagger.v3.oas.models.media.IntegerSchema;
+import io.swagger.v3.oas.models.media.MediaType;
+import io.swagger.v3.oas.models.media.ObjectSchema;
+import io.swagger.v3.oas.models.media.Schema;
+import io.swagger.v3.oas.models.media.StringSchema;
+import io.swagger.v3.oas.models.responses.ApiResponse;
+import io.swagger.v3.oas.models.security.SecurityRequirement;
+import io.swagger.v3.oas.models.security.SecurityScheme;
+import org.springdoc.core.customizers.OpenApiCustomizer;
+import org.springdoc.core.utils.SpringDocUtils;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+
+/**
+ * Adds what all operations share (authentication and the error response) to the OpenAPI document that springdoc
+ * generates.
+ */
+@Configuration(proxyBeanMethods = false)
+class OpenApiConfiguration {
+    static {
+        // RequesterInterceptor supplies this parameter, so it is not part of the API.
+        SpringDocUtils.getConfig().addRequestWrapperToIgnore(Requester.class);
+    }
+
+    @Bean
+    OpenApiCustomizer commonParts() {
+        return api -> {
+            api.info(new Info().title("ReviewLoop").version("v1"))
+                    .schemaRequirement(
+                            "bearer",
+                            new SecurityScheme().type(SecurityScheme.Type.HTTP).scheme("bearer"))
+                    .addSecurityItem(new SecurityRequirement().addList("bearer"))
+                    .schema(
+                            "Problem",
+                            new ObjectSchema()
+                                    .addProperty("status", new IntegerSchema())
+                                    .addProperty("title", new StringSchema())
+                                    .addProperty("detail", new StringSchema()));
+            var problem = new ApiResponse()
+                    .description("An RFC 9457 problem, whose detail names the cause and the remedy")
+                    .content(new Content()
+                            .addMediaType(
+                                    "application/problem+json",
+                                    new MediaType().schema(new Schema<>().$ref("Problem"))));
+            api.getPaths()
+                    .values()
+                    .forEach(path -> path.readOperations()
+                            .forEach(call -> call.getResponses().addApiResponse("default", problem)));
+        };
+    }
+}

@@ -1,0 +1,26 @@
+package io.reviewloop.ui.webhook;
+
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.core.annotation.Order;
+import org.springframework.security.config.annotation.web.builders.HttpSecurity;
+import org.springframework.security.config.http.SessionCreationPolicy;
+import org.springframework.security.web.SecurityFilterChain;
+
+/**
+ * Allows webhook requests without a token or a session, since GitHub has neither. {@link WebhookController} checks the
+ * signature instead.
+ */
+@Configuration(proxyBeanMethods = false)
+class WebhookSecurityConfiguration {
+    @Bean
+    @Order(-1)
+    SecurityFilterChain webhooks(HttpSecurity http) {
+        return http.securityMatcher(WebhookController.PATH)
+                .csrf(csrf -> csrf.disable())
+                .sessionManagement(sessions -> sessions.sessionCreationPolicy(SessionCreationPolicy.STATELESS))
+                .logout(logout -> logout.disable())
+                .authorizeHttpRequests(requests -> requests.anyRequest().permitAll())
+                .build();
+    }
+}

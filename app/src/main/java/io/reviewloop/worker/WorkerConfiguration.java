@@ -1,0 +1,57 @@
+package io.reviewloop.worker;
+
+import io.reviewloop.guard.ToolCallGuard;
+import io.reviewloop.worker.external.ExternalTaskStore;
+import io.reviewloop.worker.external.ExternalWorker;
+import io.reviewloop.workspace.build.VerifyProfileNames;
+import io.reviewloop.workspace.build.VerifySettings;
+import io.reviewloop.workspace.confinement.HostMachine;
+import java.time.Clock;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import org.springframework.beans.factory.DisposableBean;
+import org.springframework.boot.context.event.ApplicationReadyEvent;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.event.EventListener;
+
+/** Creates the worker, and prepares it in the background once the service has started. */
+@Configuration(proxyBeanMethods = false)
+class WorkerConfiguration implements DisposableBean {
+    private final ExecutorService background = Executors.newSingleThreadExecutor();
+
+    @Bean
+    Worker worker(
+            WorkerSettings settings,
+            VerifySettings verify,
+            HostMachine machine,
+            ExternalTaskStore tasks,
+            Clock clock,
+            ToolCallGuard guard,
+            VerifyProfileNames names) {
+        return settings.kind() == WorkerSettings.Kind.EXTERNAL
+                ? new ExternalWorker(tasks::findAnswer)
+                : WorkerFactory.create(settings, verify, machine, clock, guard, names::profileNameOf);
+    }
+
+    @EventListener
+    void prepare(ApplicationReadyEvent ready) {
+        Worker worker = ready.getApplicationContext().getBean(Worker.class);
+        background.execute(() -> {
+            try {
+                worker.prepare();
+            } catch (CancellationException stopping) {
+                // The service is stopping. The next start prepares the worker again.
+            }
+        });
+    }
+
+    /** Waits for the preparation to stop, so that no smoke test of the worker outlives the service. */
+    @Override
+    public void destroy() throws InterruptedException {
+        background.shutdownNow();
+        background.awaitTermination(10, TimeUnit.SECONDS);
+    }
+}

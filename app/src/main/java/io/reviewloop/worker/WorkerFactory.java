@@ -1,0 +1,128 @@
+package io.reviewloop.worker;
+
+import io.reviewloop.guard.GuardPolicy;
+import io.reviewloop.guard.ToolCallGuard;
+import io.reviewloop.platform.Problem;
+import io.reviewloop.worker.command.CommandWorker;
+import io.reviewloop.worker.copilot.CopilotCli;
+import io.reviewloop.worker.copilot.CopilotCli.Model;
+import io.reviewloop.worker.copilot.CopilotEnvironment;
+import io.reviewloop.worker.copilot.CopilotQualification;
+import io.reviewloop.worker.copilot.CopilotSettings;
+import io.reviewloop.worker.copilot.CopilotWorker;
+import io.reviewloop.worker.copilot.QualifiedCopilotWorker;
+import io.reviewloop.worker.fallback.RulesWorker;
+import io.reviewloop.workspace.build.VerifySettings;
+import io.reviewloop.workspace.confinement.CleanEnvironment;
+import io.reviewloop.workspace.confinement.HostMachine;
+import io.reviewloop.workspace.confinement.ResourceLimits;
+import io.reviewloop.workspace.confinement.WorkerLauncher;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/** Creates the worker that the settings ask for. It starts no process, so it never delays the service's startup. */
+public final class WorkerFactory {
+    private WorkerFactory() {}
+
+    /** Creates a worker for use without the service. The guard checks its tool calls, but does not record them. */
+    public static Worker createStandalone(
+            WorkerSettings settings, VerifySettings verify, GuardPolicy policy, HostMachine machine) {
+        Clock clock = Clock.systemUTC();
+        return create(settings, verify, machine, clock, ToolCallGuard.standalone(policy, clock));
+    }
+
+    /**
+     * The worker keeps its files in the machine's data folder, so the caller must have exclusive use of that folder.
+     */
+    static Worker create(
+            WorkerSettings settings, VerifySettings verify, HostMachine machine, Clock clock, ToolCallGuard guard) {
+        return create(settings, verify, machine, clock, guard, UnaryOperator.identity());
+    }
+
+    /** {@code profileNames} maps a repository's current name to the name that selects its verify profile. */
+    static Worker create(
+            WorkerSettings settings,
+            VerifySettings verify,
+            HostMachine machine,
+            Clock clock,
+            ToolCallGuard guard,
+            UnaryOperator<String> profileNames) {
+
+        Function<String, ResourceLimits> limits =
+                repository -> verify.policyFor(profileNames.apply(repository)).limits();
+        if (settings.kind() == WorkerSettings.Kind.EXTERNAL) {
+            throw Problem.invalid(
+                    "The external worker's tasks are claimed from a running service. Here, choose another with --reviewloop.worker.kind.");
+        }
+        if (settings.usesCommand()) {
+            return createCommandWorker(settings, machine, limits);
+        }
+        return settings.kind() == WorkerSettings.Kind.RULES
+                ? new RulesWorker(
+                        "To have findings judged and fixed, set reviewloop.worker.kind to auto, with Copilot CLI installed or reviewloop.worker.command set.")
+                : copilot(settings, machine, limits, clock, guard);
+    }
+
+    private static Worker createCommandWorker(
+            WorkerSettings settings, HostMachine machine, Function<String, ResourceLimits> limits) {
+        List<String> inheritedVariables = Stream.concat(Stream.of("COPILOT_GITHUB_TOKEN"), settings.env().stream())
+                .toList();
+        return new CommandWorker(
+                settings.command(),
+                settings.input() == WorkerSettings.Input.PROMPT,
+                CleanEnvironment.of(machine.environment(), inheritedVariables),
+                settings.timeout(),
+                new WorkerLauncher(machine, settings.policy(), limits));
+    }
+
+    private static Worker copilot(
+            WorkerSettings settings,
+            HostMachine machine,
+            Function<String, ResourceLimits> limits,
+            Clock clock,
+            ToolCallGuard guard) {
+        Path folder = machine.dataFolder().resolve("copilot");
+        boolean fallsBackToRules = settings.kind() != WorkerSettings.Kind.COPILOT_CLI;
+        CopilotSettings copilot = settings.copilot();
+        CopilotEnvironment environment = CopilotEnvironment.of(machine.environment(), settings.env());
+        Optional<Path> program = copilot.findProgram();
+        Optional<String> unavailableReason = program.isPresent()
+                ? environment.findSetupProblem()
+                : Optional.of(
+                        "Copilot CLI was not found as \"%s\". Install it with `npm install -g @github/copilot` and run `copilot login`, or set reviewloop.worker.command to another coding agent."
+                                .formatted(copilot.program()));
+        if (unavailableReason.isPresent()) {
+            if (!fallsBackToRules) {
+                throw Problem.invalid(unavailableReason.get());
+            }
+            return new RulesWorker(unavailableReason.get() + " Then start again.");
+        }
+        var worker = new CopilotWorker(
+                new CopilotCli(
+                        program.orElseThrow(),
+                        environment,
+                        new CopilotCli.Limits(settings.timeout(), copilot.maxTurns(), limits, machine.cgroups()),
+                        folder.resolve("runs"),
+                        guard),
+                new CopilotWorker.Models(
+                        modelForTask(copilot, copilot.triage()),
+                        modelForTask(copilot, copilot.fix()),
+                        modelForTask(copilot, copilot.recap())));
+        return new QualifiedCopilotWorker(
+                worker, new CopilotQualification(worker, folder.resolve("qualified"), clock), fallsBackToRules);
+    }
+
+    private static Model modelForTask(CopilotSettings settings, CopilotSettings.TaskModel task) {
+        return new Model(
+                settings.modelFor(task).orElse(null),
+                settings.reasoningFor(task)
+                        .map(effort -> effort.name().toLowerCase(Locale.ROOT))
+                        .orElse(null));
+    }
+}

@@ -1,0 +1,103 @@
+package io.reviewloop.worker;
+
+import static io.reviewloop.platform.settings.SettingChecks.require;
+import static io.reviewloop.platform.settings.SettingChecks.requireAtLeastOne;
+import static io.reviewloop.platform.settings.SettingChecks.requirePositive;
+import static io.reviewloop.platform.settings.SettingChecks.requireVariables;
+import static java.util.Objects.requireNonNullElse;
+
+import io.reviewloop.platform.http.AllowedHost;
+import io.reviewloop.platform.settings.SettingChecks;
+import io.reviewloop.worker.copilot.CopilotSettings;
+import io.reviewloop.workspace.confinement.WorkerPolicy;
+import java.io.File;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/** The {@code reviewloop.worker.*} settings. */
+public record WorkerSettings(
+        Kind kind,
+        @DefaultValue List<String> command,
+        Input input,
+        Duration timeout,
+        Duration claimTimeout,
+        int slots,
+        int fixers,
+        @DefaultValue List<String> env,
+        boolean confined,
+        @DefaultValue List<String> files,
+        @DefaultValue List<String> hosts,
+        CopilotSettings copilot) {
+    /** Leaves the rest of the scheduler's sixteen threads free for polling and replies. */
+    private static final int MAX_SLOTS = 12;
+
+    public enum Kind {
+        AUTO,
+        RULES,
+        COMMAND,
+        CODING_AGENT,
+        COPILOT_CLI,
+        EXTERNAL
+    }
+
+    public enum Input {
+        JSON,
+        PROMPT
+    }
+
+    public boolean usesCommand() {
+        return kind == Kind.COMMAND || ((kind == Kind.AUTO || kind == Kind.CODING_AGENT) && !command.isEmpty());
+    }
+
+    public WorkerPolicy policy() {
+        return new WorkerPolicy(confined, files, AllowedHost.parseAll(hosts));
+    }
+
+    public void check() {
+        requireAtLeastOne("worker.fixers", fixers);
+        requirePositive("worker.timeout", timeout);
+        requirePositive("worker.claim-timeout", claimTimeout);
+        require(
+                slots >= 1 && slots <= MAX_SLOTS,
+                "worker.slots",
+                "is %d. Set it between 1 and %d.".formatted(slots, MAX_SLOTS));
+        requireVariables("worker.env", env);
+        SettingChecks.requirePaths("worker.files", files);
+        SettingChecks.requireHosts("worker.hosts", hosts);
+        copilot.check(kind == Kind.COPILOT_CLI);
+        if (usesCommand()) {
+            require(
+                    !command.isEmpty(),
+                    "worker.command",
+                    "is not set, but the worker's kind is command. Give the program and its arguments, as a list.");
+            String program = command.get(0);
+            require(
+                    findProgram(program).isPresent(),
+                    "worker.command",
+                    "starts with \"%s\", which is neither the absolute path of a program nor one on the PATH. Give the program and its arguments as a list, such as /opt/agent,--print."
+                            .formatted(program));
+        }
+    }
+
+    /**
+     * Accepts only an absolute path or a program on the PATH. A relative path would be resolved in the worktree, and
+     * would run the pull request's own code as the judge.
+     */
+    public static Optional<Path> findProgram(String program) {
+        var file = new File(program);
+        Stream<File> candidates = file.isAbsolute() || file.getParent() != null
+                ? Stream.of(file)
+                : Pattern.compile(File.pathSeparator)
+                        .splitAsStream(requireNonNullElse(System.getenv("PATH"), ""))
+                        .flatMap(folder -> Stream.of(new File(folder, program), new File(folder, program + ".exe")));
+        return candidates
+                .filter(found -> found.isAbsolute() && found.isFile() && found.canExecute())
+                .map(File::toPath)
+                .findFirst();
+    }
+}

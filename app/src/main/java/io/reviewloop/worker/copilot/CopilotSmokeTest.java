@@ -1,0 +1,87 @@
+package io.reviewloop.worker.copilot;
+
+import io.reviewloop.worker.PromptRenderer;
+import io.reviewloop.worker.TemporaryFolderCleaner;
+import io.reviewloop.worker.Worker.TaskFailedException;
+import io.reviewloop.worker.WorkerAnswerParser;
+import io.reviewloop.worker.copilot.CopilotCli.Model;
+import io.reviewloop.worker.copilot.CopilotCli.ToolAccess;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.Stream;
+
+/**
+ * A small task with a known result. It verifies that the login, the flags, the events and the model's tools all work.
+ */
+public record CopilotSmokeTest(Model model, ToolAccess access) {
+    /**
+     * Returns one test for each distinct model. The fixer's test also reads a file, so it covers a judge that uses the
+     * same model.
+     */
+    static List<CopilotSmokeTest> neededFor(CopilotWorker.Models models) {
+        return Stream.of(models.fix(), models.triage(), models.recap())
+                .distinct()
+                .map(model ->
+                        new CopilotSmokeTest(model, model.equals(models.fix()) ? ToolAccess.EDIT : ToolAccess.READ))
+                .toList();
+    }
+
+    private interface TestBody {
+        void execute(Path folder, String word) throws TaskFailedException, IOException;
+    }
+
+    /**
+     * Runs the same task under a policy that denies the file. Fails unless the CLI asks the guard and obeys the denial.
+     */
+    public static void expectDenial(CopilotWorker worker) throws TaskFailedException {
+        withTestFolder(worker.cli(), (folder, word) -> {
+            CopilotCli.Outcome outcome = worker.cli()
+                    .run(
+                            PromptRenderer.smokeTest(false),
+                            ToolAccess.READ,
+                            worker.models().triage(),
+                            folder,
+                            null);
+            if (outcome.denials().isEmpty()) {
+                throw new TaskFailedException("The guard was not asked about the file that it was to deny.");
+            }
+        });
+    }
+
+    private static void withTestFolder(CopilotCli cli, TestBody testBody) throws TaskFailedException {
+        String word = "word" + UUID.randomUUID().toString().substring(0, 8);
+        Path folder = cli.runsFolder().resolve("smoke-" + UUID.randomUUID());
+        try {
+            Files.writeString(Files.createDirectories(folder).resolve("word.txt"), word + "\n");
+            testBody.execute(folder, word);
+        } catch (IOException e) {
+            throw new TaskFailedException(
+                    "Its files cannot be written or read. Check the data folder and the free disk space.");
+        } finally {
+            TemporaryFolderCleaner.deleteQuietly(folder);
+        }
+    }
+
+    void runOrThrow(CopilotCli cli) throws TaskFailedException {
+        withTestFolder(cli, (folder, word) -> {
+            Path note = Files.writeString(folder.resolve("note.txt"), "The word is BLANK.\n");
+            String answer = cli.run(PromptRenderer.smokeTest(access == ToolAccess.EDIT), access, model, folder, null)
+                    .answer();
+            if (!WorkerAnswerParser.parseLastObject(answer)
+                    .path("word")
+                    .toString()
+                    .contains(word)) {
+                throw new TaskFailedException(
+                        "The model did not read a file when asked to. Choose one that can call tools.");
+            }
+            if (access == ToolAccess.EDIT
+                    && !(Files.exists(note) && Files.readString(note).contains(word))) {
+                throw new TaskFailedException(
+                        "The model did not edit a file when asked to. Choose one that can call tools.");
+            }
+        });
+    }
+}

@@ -1,0 +1,121 @@
+package io.reviewloop.worker.copilot;
+
+import io.reviewloop.guard.GuardPolicy;
+import io.reviewloop.guard.Refusal;
+import io.reviewloop.platform.Problem;
+import io.reviewloop.platform.ids.TreeId;
+import io.reviewloop.review.FindingFixResult;
+import io.reviewloop.review.JudgeAnswer;
+import io.reviewloop.worker.PromptRenderer;
+import io.reviewloop.worker.Recap;
+import io.reviewloop.worker.Worker;
+import io.reviewloop.worker.WorkerAnswerParser;
+import io.reviewloop.worker.copilot.CopilotCli.Model;
+import io.reviewloop.worker.copilot.CopilotCli.ToolAccess;
+import io.reviewloop.workspace.git.Worktree;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * A worker that runs Copilot CLI. It judges with read-only tools, and fixes with tools that only read and edit files.
+ */
+public record CopilotWorker(CopilotCli cli, Models models) implements Worker {
+    static final String NAME = "copilot-cli";
+
+    public record Models(Model triage, Model fix, Model recap) {}
+
+    @Override
+    public String name() {
+        return NAME;
+    }
+
+    @Override
+    public List<JudgeAnswer> triage(TaskContext taskContext, List<Assignment> assignments, Worktree worktree)
+            throws TaskFailedException {
+        return ask(
+                taskContext,
+                PromptRenderer.triage(taskContext, assignments),
+                models.triage(),
+                worktree,
+                WorkerAnswerParser::parseDecisions);
+    }
+
+    @Override
+    public List<FindingFixResult> fix(
+            TaskContext taskContext, List<Assignment> assignments, @Nullable FailedAttempt failed, Worktree worktree)
+            throws TaskFailedException {
+        String prompt = PromptRenderer.withFileTools(PromptRenderer.fix(taskContext, assignments, failed));
+        TreeId originalTree = worktree.captureTree();
+        CopilotCli.Outcome outcome =
+                cli.run(prompt, ToolAccess.EDIT, models.fix(), worktree.folder(), taskContext.pullRequest());
+        outcome.denials().forEach(CopilotWorker::handOffIfQuarantined);
+        List<FindingFixResult> results = read(outcome, WorkerAnswerParser::results);
+        JsonNode answer = WorkerAnswerParser.parseLastObject(outcome.answer());
+        Optional<Refusal> deniedMove = FileMoveApplier.asPatch(answer)
+                .flatMap(patch -> cli.checkPatch(patch, worktree.folder(), taskContext.pullRequest()));
+        if (deniedMove.isPresent()) {
+            handOffIfQuarantined(deniedMove.get());
+            worktree.restore(originalTree);
+        } else {
+            FileMoveApplier.apply(answer, worktree.folder());
+        }
+        return deniedMove
+                .or(() -> outcome.denials().stream().reduce((earlier, later) -> later))
+                .map(denial ->
+                        explainDenial(results, denial, worktree.captureTree().equals(originalTree)))
+                .orElse(results);
+    }
+
+    /** Does not throw a {@code CommandException}, so that the findings remain to be fixed. */
+    private static void handOffIfQuarantined(Refusal denial) {
+        if (denial.rule().equals(GuardPolicy.QUARANTINE)) {
+            throw Problem.conflict(denial.reason());
+        }
+    }
+
+    /** Adds the guard's denial to the result of each fix that it blocked, whatever the model reported. */
+    private static List<FindingFixResult> explainDenial(
+            List<FindingFixResult> results, Refusal denial, boolean unchanged) {
+        String explanation = denial.state() == Refusal.State.HELD
+                ? "The guard holds a call of the fixer (rule %s). To let it through, grant the decision %s, and then ask for the fix again."
+                        .formatted(denial.rule(), denial.id())
+                : "The guard denied a call of the fixer (rule %s, decision %s).".formatted(denial.rule(), denial.id());
+        return results.stream()
+                .map(result ->
+                        result.status() == FindingFixResult.Status.BLOCKED || (unchanged && result.rewording() == null)
+                                ? FindingFixResult.blocked(
+                                        result.findingId(),
+                                        result.claimsEdit() ? explanation : explanation + " " + result.summary())
+                                : result)
+                .toList();
+    }
+
+    @Override
+    public Recap.Advice recap(
+            TaskContext taskContext, List<PastRound> rounds, List<Recap.Signal> signals, Worktree worktree)
+            throws TaskFailedException {
+        return ask(
+                taskContext,
+                PromptRenderer.recap(taskContext, rounds, signals),
+                models.recap(),
+                worktree,
+                WorkerAnswerParser::parseRecapAdvice);
+    }
+
+    private <T> T ask(
+            TaskContext taskContext, String prompt, Model model, Worktree worktree, WorkerAnswerParser.Reader<T> reader)
+            throws TaskFailedException {
+        return read(cli.run(prompt, ToolAccess.READ, model, worktree.folder(), taskContext.pullRequest()), reader);
+    }
+
+    private static <T> T read(CopilotCli.Outcome outcome, WorkerAnswerParser.Reader<T> reader)
+            throws TaskFailedException {
+        try {
+            return reader.read(WorkerAnswerParser.parseLastObject(outcome.answer()));
+        } catch (TaskFailedException e) {
+            throw e.withOutput(outcome.answer());
+        }
+    }
+}

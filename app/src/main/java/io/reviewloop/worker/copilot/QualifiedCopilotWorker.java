@@ -1,0 +1,106 @@
+package io.reviewloop.worker.copilot;
+
+import io.reviewloop.platform.Problem;
+import io.reviewloop.review.Finding;
+import io.reviewloop.review.FindingFixResult;
+import io.reviewloop.review.JudgeAnswer;
+import io.reviewloop.worker.Recap;
+import io.reviewloop.worker.Worker;
+import io.reviewloop.worker.WorkerFailure;
+import io.reviewloop.worker.fallback.RulesWorker;
+import io.reviewloop.workspace.git.Worktree;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A worker that gives a task to Copilot CLI only while the CLI passes its qualification.
+ *
+ * @param fallsBack whether the rules worker takes the task on a machine where Copilot CLI has never worked
+ */
+public record QualifiedCopilotWorker(CopilotWorker copilot, CopilotQualification qualification, boolean fallsBack)
+        implements Worker {
+    private interface WorkerCall<T> {
+        T runOn(Worker worker) throws TaskFailedException;
+    }
+
+    @Override
+    public void prepare() {
+        qualification.checkForFailure();
+    }
+
+    @Override
+    public String name() {
+        return expectedWorker().name();
+    }
+
+    @Override
+    public List<String> warnings() {
+        return qualification
+                .cachedFailure()
+                .map(failedQualification -> fallback(failedQualification)
+                        .map(Worker::warnings)
+                        .orElse(List.of(failedQualification.failure().reason())))
+                .orElse(List.of());
+    }
+
+    @Override
+    public boolean canFix(Finding finding) {
+        return expectedWorker().canFix(finding);
+    }
+
+    @Override
+    public List<JudgeAnswer> triage(TaskContext taskContext, List<Assignment> assignments, Worktree worktree)
+            throws TaskFailedException {
+        return call(worker -> worker.triage(taskContext, assignments, worktree));
+    }
+
+    @Override
+    public List<FindingFixResult> fix(
+            TaskContext taskContext, List<Assignment> assignments, @Nullable FailedAttempt failed, Worktree worktree)
+            throws TaskFailedException {
+        return call(worker -> worker.fix(taskContext, assignments, failed, worktree));
+    }
+
+    @Override
+    public Recap.Advice recap(
+            TaskContext taskContext, List<PastRound> rounds, List<Recap.Signal> signals, Worktree worktree)
+            throws TaskFailedException {
+        return call(worker -> worker.recap(taskContext, rounds, signals, worktree));
+    }
+
+    /** Returns the worker that would get the next task, based on the last check. */
+    private Worker expectedWorker() {
+        return qualification.cachedFailure().flatMap(this::fallback).orElse(copilot);
+    }
+
+    /**
+     * There is no fallback if a model has worked here before or its provider is only down. Waiting is better than
+     * letting the rules worker decide in the model's place.
+     */
+    private Optional<Worker> fallback(CopilotQualification.FailedQualification failedQualification) {
+        return fallsBack
+                        && !failedQualification.passedBefore()
+                        && failedQualification.failure().kind() != WorkerFailure.Kind.OUTAGE
+                ? Optional.of(new RulesWorker(failedQualification.failure().reason()))
+                : Optional.empty();
+    }
+
+    private <T> T call(WorkerCall<T> task) throws TaskFailedException {
+        CopilotQualification.FailedQualification failedQualification =
+                qualification.checkForFailure().orElse(null);
+        if (failedQualification == null) {
+            return task.runOn(copilot);
+        }
+        Optional<Worker> fallback = fallback(failedQualification);
+        if (fallback.isPresent()) {
+            return task.runOn(fallback.get());
+        }
+        if (failedQualification.failure().isUnavailable()) {
+            throw new TaskFailedException(failedQualification.failure());
+        }
+        throw new Problem(
+                Problem.Kind.UPSTREAM,
+                failedQualification.failure().reason() + " A loop that stopped for this goes on when it is resumed.");
+    }
+}

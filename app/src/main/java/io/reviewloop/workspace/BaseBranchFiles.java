@@ -1,0 +1,26 @@
+package io.reviewloop.workspace;
+
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Selected files of a repository's base branch.
+ *
+ * @param contents the text by path; empty for a file that was only listed
+ */
+public record BaseBranchFiles(Map<String, String> contents, Set<String> executables) {
+    public boolean has(String path) {
+        return contents.containsKey(path);
+    }
+
+    /** Returns an empty string if there is no such file. */
+    public String text(String path) {
+        return contents.getOrDefault(path, "");
+    }
+
+    public Optional<String> firstOf(String... paths) {
+        return Stream.of(paths).filter(this::has).findFirst();
+    }
+}

@@ -1,0 +1,95 @@
+package io.reviewloop.workspace.build;
+
+import io.reviewloop.platform.ids.CommitId;
+import io.reviewloop.platform.ids.TreeIsh;
+import io.reviewloop.review.Decision;
+import io.reviewloop.workspace.TreeDiff;
+import io.reviewloop.workspace.confinement.BuildLauncher;
+import io.reviewloop.workspace.confinement.BuildTarget;
+import io.reviewloop.workspace.git.GitMirror;
+import io.reviewloop.workspace.git.SubmoduleAndLfsCheckout;
+import io.reviewloop.workspace.git.Worktree;
+import io.reviewloop.workspace.repository.RepositorySettings;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** Runs a repository's own commands, each time in a new checkout of exactly the tree under test. */
+public final class BuildVerifier {
+    /** Finds changes that no fix may make. */
+    public interface DiffChecker {
+        Optional<Decision> objectionTo(TreeDiff diff, RepositorySettings rules);
+    }
+
+    /** Is notified when each build ends. */
+    public interface Listener {
+        void onBuildFinished(BuildLog.Subject subject, CommitId commit, BuildResult result);
+    }
+
+    /**
+     * The commits and configuration on which a pull request's changes are built.
+     *
+     * @param base the tip of the base branch, which supplies the repository's configuration and the URLs of submodules
+     */
+    public record Source(GitMirror mirror, BuildTarget target, CommitId base, CommitId head, RepositorySettings rules) {
+        Source baseBranch() {
+            return new Source(mirror, target.base(), base, base, rules);
+        }
+    }
+
+    /** The tree after formatting, and the result of the formatter's commands. */
+    record Formatted(TreeIsh tree, BuildResult result) {}
+
+    private final BuildLauncher buildLauncher;
+    private final DiffChecker diffChecker;
+    private final Supplier<List<String>> secrets;
+
+    /** {@code secrets} are the service's own secrets, which are masked in the logs. */
+    public BuildVerifier(BuildLauncher buildLauncher, DiffChecker diffChecker, Supplier<List<String>> secrets) {
+        this.buildLauncher = buildLauncher;
+        this.diffChecker = diffChecker;
+        this.secrets = secrets;
+    }
+
+    public BuildLauncher buildLauncher() {
+        return buildLauncher;
+    }
+
+    public ChangeVerifier forChangesTo(Source source, Listener listener) {
+        return new ChangeVerifier(this, source, listener);
+    }
+
+    Optional<Decision> objectionTo(Source source, TreeIsh tree) {
+        return diffChecker.objectionTo(source.mirror().treeDiff(source.head(), tree), source.rules());
+    }
+
+    /**
+     * Runs the commands on a tree, which the build's own git shows as an uncommitted change to {@code commit}.
+     *
+     * @throws Problem if this pull request's code may not run here
+     */
+    public BuildResult build(Source source, CommitId commit, TreeIsh tree, List<ShellCommand> commands) {
+        try (Worktree worktree = source.mirror().checkOut(commit)) {
+            worktree.prepareForBuild(commit, tree);
+            List<String> missing = SubmoduleAndLfsCheckout.checkOut(
+                    worktree, tree, source.base(), source.target().fork());
+            return new BuildResult(runnerIn(worktree, source).run(commands, List.of()), missing);
+        }
+    }
+
+    /** Runs the formatters, and discards their changes to files outside {@code changed}. */
+    Formatted format(Source source, TreeIsh tree, List<ShellCommand> commands, List<String> changed) {
+        try (Worktree worktree = source.mirror().checkOut(source.head())) {
+            worktree.prepareForBuild(source.head(), tree);
+            List<String> present = changed.stream().filter(worktree::hasFile).toList();
+            BuildRunner runner = runnerIn(worktree, source);
+            var result = new BuildResult(runner.run(commands, present), List.of());
+            // A formatter that was stopped may have left a file half written.
+            return new Formatted(runner.timedOut() ? tree : worktree.withCurrentContent(tree, present), result);
+        }
+    }
+
+    private BuildRunner runnerIn(Worktree worktree, Source source) {
+        return new BuildRunner(buildLauncher, source.target(), worktree, secrets.get());
+    }
+}

@@ -1,0 +1,98 @@
+package io.reviewloop.workspace.confinement;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import io.reviewloop.platform.ids.CommitId;
+import io.reviewloop.workspace.git.Git;
+import io.reviewloop.workspace.git.Worktree;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/**
+ * The files in a worktree from which coding agents load hooks, servers and instructions. They are deleted while a
+ * worker runs, and git restores them afterwards. Mounting over them would be unsafe, because a mount follows the pull
+ * request's symbolic links.
+ */
+final class HiddenAgentFiles {
+    /**
+     * {@code .github} and {@code .vscode} themselves match only when they are symbolic links, which could lead to the
+     * same files under another name.
+     */
+    private static final Pattern SETTINGS = Pattern.compile(
+            "(?is)(.*/)?(\\.(claude|claude-plugin|codex|gemini|copilot|cursor|windsurf|continue|opencode|qwen|kiro|roo|cline|clinerules|amazonq|goose|crush|factory|agents"
+                    + "|amp|augment|junie|kilo|kilocode|openhands|pi|trae|vibe)(/.*)?"
+                    + "|\\.github(/(hooks|agents|copilot|extensions|skills|plugin)(/.*)?|/(mcp|lsp)\\.json)?|\\.vscode(/mcp\\.json)?"
+                    + "|\\.(mcp|claude)\\.json|\\.?crush\\.json|\\.?opencode\\.jsonc?|\\.aider\\.[^/]*)");
+
+    private static final Pattern INSTRUCTIONS = Pattern.compile(
+            "(?s)(.*/)?((AGENTS|CLAUDE|GEMINI|QWEN)(\\.local|\\.override)?\\.md|\\.(cursor|windsurf)rules|\\.github/(copilot-instructions\\.md|instructions(/.*)?))");
+
+    private final Worktree worktree;
+    private final List<String> hidden;
+
+    private HiddenAgentFiles(Worktree worktree, List<String> hidden) {
+        this.worktree = worktree;
+        this.hidden = hidden;
+    }
+
+    /** An instructions file starts no program, so it stays visible if the task is about that file. */
+    static boolean shouldHide(String path, Collection<String> filesOfTask) {
+        return SETTINGS.matcher(path).matches()
+                || (INSTRUCTIONS.matcher(path).matches() && !filesOfTask.contains(path));
+    }
+
+    /** Hides the files. Also gives the worktree its own git repository, because the worker cannot see the mirror. */
+    static HiddenAgentFiles hideIn(Worktree worktree, Collection<String> filesOfTask) throws IOException {
+        Git git = worktree.git();
+        worktree.prepareForBuild(new CommitId(git.run("rev-parse", "HEAD")), worktree.captureTree());
+        List<String> hidden = Pattern.compile("\0")
+                .splitAsStream(new String(git.runForBytes("ls-files", "-z"), UTF_8))
+                .filter(path -> shouldHide(path, filesOfTask))
+                .toList();
+        var hiddenFiles = new HiddenAgentFiles(worktree, hidden);
+        if (!hidden.isEmpty()) {
+            // Otherwise the worker's own git would report the hidden files as deleted.
+            git.withEnvironment(Map.of(
+                            "GIT_INDEX_FILE",
+                            worktree.folder().resolve(".git/index").toString()))
+                    .runWithInput(hiddenFiles.nulSeparatedPaths(), "update-index", "--skip-worktree", "-z", "--stdin");
+            for (String path : hidden) {
+                hiddenFiles.delete(worktree.folder().resolve(path));
+            }
+        }
+        return hiddenFiles;
+    }
+
+    /** Deletes the file, and any parent folders that become empty. */
+    private void delete(Path file) throws IOException {
+        Files.deleteIfExists(file);
+        Path folder = file.getParent();
+        if (folder != null
+                && !folder.equals(worktree.folder())
+                && HostMachine.children(folder).isEmpty()) {
+            delete(folder);
+        }
+    }
+
+    /** Restores the hidden files. Returns the paths that the worker wrote to without having seen the originals. */
+    List<String> restore() {
+        List<String> overwritten = hidden.stream()
+                .filter(path -> Files.exists(worktree.folder().resolve(path), LinkOption.NOFOLLOW_LINKS))
+                .toList();
+        if (!hidden.isEmpty()) {
+            worktree.git().runWithInput(nulSeparatedPaths(), "checkout-index", "--force", "--index", "-z", "--stdin");
+        }
+        return overwritten;
+    }
+
+    private byte[] nulSeparatedPaths() {
+        return hidden.stream().map(path -> path + "\0").collect(joining()).getBytes(UTF_8);
+    }
+}

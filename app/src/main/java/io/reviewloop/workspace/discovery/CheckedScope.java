@@ -1,0 +1,19 @@
+package io.reviewloop.workspace.discovery;
+
+import io.reviewloop.workspace.Language;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The code that one test or lint program checks.
+ *
+ * @param language empty if the folder has no code in a known language
+ * @param excluded the projects inside the folder that the program does not reach
+ */
+record CheckedScope(String folder, Optional<Language> language, List<String> excluded) {
+    boolean includes(String otherFolder, Optional<Language> otherLanguage) {
+        return (language.isEmpty() || language.equals(otherLanguage))
+                && RepositoryPaths.contains(folder, otherFolder)
+                && excluded.stream().noneMatch(each -> RepositoryPaths.contains(each, otherFolder));
+    }
+}

@@ -1,0 +1,66 @@
+package io.reviewloop.workspace.discovery;
+
+import io.reviewloop.workspace.Language;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * One thing that a command does, directly or through the scripts that it calls.
+ *
+ * @param words the program and its arguments, without wrappers such as npx
+ * @param folder the folder that it acts on. Contains a "$" if the folder is only known at run time
+ * @param nested whether it comes from a script or target that the command calls
+ * @param conditional whether it is inside a block that may not run
+ */
+record CommandActivity(
+        Kind kind,
+        Optional<Language> language,
+        List<String> words,
+        String folder,
+        boolean nested,
+        boolean conditional) {
+
+    enum Kind {
+        /** Only prints, or changes the state of its shell. */
+        NOTHING,
+        UNKNOWN,
+        INSTALL,
+        /** Installs a program outside the project. */
+        GLOBAL_INSTALL,
+        BUILD,
+        LINT,
+        TEST,
+        /** Needs a browser, and is usually an end-to-end test. */
+        BROWSER,
+        /** Says nothing about a fix: reports, benchmarks, documentation, checks of git's state. */
+        IRRELEVANT,
+        CHANGES_MACHINE,
+        /** Starts a container or a service, or never ends. */
+        SERVICE,
+        PUBLISH
+    }
+
+    boolean is(Kind... kinds) {
+        return List.of(kinds).contains(kind);
+    }
+
+    String commandLine() {
+        return String.join(" ", words);
+    }
+
+    CommandActivity withKind(Kind other) {
+        return new CommandActivity(other, language, words, folder, nested, conditional);
+    }
+
+    CommandActivity withLanguage(Language other) {
+        return new CommandActivity(kind, Optional.of(other), words, folder, nested, conditional);
+    }
+
+    CommandActivity withFolder(String other) {
+        return new CommandActivity(kind, language, words, other, nested, conditional);
+    }
+
+    static boolean anyOfKind(List<CommandActivity> activities, Kind... kinds) {
+        return activities.stream().anyMatch(activity -> activity.is(kinds));
+    }
+}

@@ -1,0 +1,505 @@
+package io.reviewloop.workspace.discovery;
+
+import static io.reviewloop.workspace.discovery.DocumentParser.text;
+
+import io.reviewloop.workspace.Language;
+import io.reviewloop.workspace.discovery.CommandActivity.Kind;
+import io.reviewloop.workspace.discovery.RecipeParser.Recipe;
+import io.reviewloop.workspace.discovery.ShellScriptParser.Call;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/** Works out what shell text does, by following the package scripts, targets and script files that it calls. */
+final class CommandAnalyzer {
+    /** One statement of the shell text, with everything that it does. */
+    record Line(String text, List<CommandActivity> activities) {}
+
+    private record CacheKey(String script, String folder, Map<String, String> env) {}
+
+    /**
+     * The context in which a call is made. {@code followed} prevents endless recursion between scripts that call each
+     * other.
+     */
+    private record CallSite(String folder, int depth, boolean conditional, Set<String> followed) {
+        CallSite inside(String other) {
+            return new CallSite(other, depth + 1, conditional, followed);
+        }
+
+        boolean tryFollow(String script) {
+            return depth < MAX_DEPTH && followed.size() < MAX_FOLLOWED_SCRIPTS && followed.add(folder + " " + script);
+        }
+
+        CommandActivity toActivity(Kind kind, Optional<Language> language, List<String> words) {
+            return new CommandActivity(kind, language, words, folder, depth > 0, conditional);
+        }
+    }
+
+    /** The placeholder program name for a task that runs in every member of a workspace. */
+    static final String IN_EVERY_MEMBER = "(each)";
+
+    private static final int MAX_DEPTH = 12;
+    private static final int MAX_FOLLOWED_SCRIPTS = 200;
+    private static final int MAX_CALLS = 200_000;
+    private static final Optional<Language> JAVASCRIPT = Optional.of(Language.JAVASCRIPT);
+    private static final String NODE_FOLDER = "--prefix|-C|--dir|--cwd";
+    private static final String NODE_MEMBER = "--filter|-F|--workspace|--scope";
+    private static final Pattern EVERY_MEMBER = Pattern.compile("-r|--recursive|-ws|--workspaces|workspaces");
+    private static final Pattern SCRIPT_FOLDER =
+            Pattern.compile("dirname|BASH_SOURCE|show-toplevel|(?i:root|base|top)");
+
+    /** A package script runs without -e and pipefail, so its exit code is that of its last program. */
+    private static final Pattern LOSES_EXIT_CODE =
+            Pattern.compile("(?:;|\\|) *(?:tee|cat|head|tail|sed|rm|rimraf|echo|true|exit 0)\\b[^;&|]*$");
+    /** Test runners whose failures a build detects in their output, whatever the exit code. */
+    private static final Pattern REPORTS_FAILURES = Pattern.compile("\\b(?:jest|vitest|mocha|tape)\\b| --test\\b");
+
+    private final RepositoryIndex repository;
+    private final Map<String, Map<String, Recipe>> recipes = new HashMap<>();
+    private final Map<CacheKey, List<Line>> cache = new HashMap<>();
+    private int calls;
+
+    CommandAnalyzer(RepositoryIndex repository) {
+        this.repository = repository;
+    }
+
+    List<Line> lines(ScriptStep step) {
+        return cache.computeIfAbsent(
+                new CacheKey(step.script(), step.folder(), step.env()),
+                key -> lines(step.script(), new CallSite(step.folder(), 0, false, new HashSet<>()), step.env()));
+    }
+
+    List<CommandActivity> activities(String script, String folder) {
+        return flatten(lines(new ScriptStep(script, folder)));
+    }
+
+    /** Whether make, just or task has this target in the folder. */
+    boolean hasTarget(String program, String folder, String target) {
+        return RecipeParser.fileOf(program, folder, repository)
+                .filter(file -> recipesIn(file).containsKey(target))
+                .isPresent();
+    }
+
+    private List<Line> lines(String script, CallSite start) {
+        return lines(script, start, Map.of());
+    }
+
+    private List<Line> lines(String script, CallSite start, Map<String, String> env) {
+        var variables = new ShellVariableResolver(env);
+        List<Line> lines = new ArrayList<>();
+        Deque<String> previous = new ArrayDeque<>();
+        String folder = start.folder();
+        for (ShellScriptParser.Statement statement : ShellScriptParser.parse(script)) {
+            List<CommandActivity> found = new ArrayList<>();
+            for (Call call : statement.calls()) {
+                List<String> words = variables.substitute(call);
+                if (words.get(0).matches("cd|pushd")
+                        && words.size() > 1
+                        && !words.get(1).equals("-")) {
+                    previous.push(folder);
+                    // A script's cd to a path computed from its own location usually leads to the top of its project,
+                    // so it is ignored.
+                    String target = RepositoryPaths.resolve(folder, words.get(1));
+                    folder = SCRIPT_FOLDER.matcher(target).find() && target.contains("$") ? folder : target;
+                } else if (words.get(0).matches("cd|popd") && !previous.isEmpty()) {
+                    folder = previous.pop();
+                }
+                var site = new CallSite(
+                        folder,
+                        start.depth(),
+                        start.conditional() || call.conditional(),
+                        start.depth() == 0 ? new HashSet<>() : start.followed());
+                activities(words, site).forEach(activity -> found.add(adjustForCall(activity, call)));
+            }
+            lines.add(new Line(statement.text(), found));
+        }
+        return lines;
+    }
+
+    private static CommandActivity adjustForCall(CommandActivity activity, Call call) {
+        if (call.failureIgnored() && activity.is(Kind.TEST, Kind.LINT)) {
+            return activity.withKind(Kind.IRRELEVANT);
+        }
+        boolean writes = call.writes()
+                || (activity.commandLine().startsWith("tee ")
+                        && activity.commandLine().contains("GITHUB_ENV"));
+        return writes && activity.is(Kind.NOTHING) ? activity.withKind(Kind.BUILD) : activity;
+    }
+
+    private List<CommandActivity> activities(List<String> written, CallSite from) {
+        List<String> call = ShellArgumentParser.withoutWrappers(written);
+        if (call.isEmpty()) {
+            return List.of(from.toActivity(Kind.NOTHING, Optional.empty(), written));
+        }
+        if (++calls > MAX_CALLS) {
+            // An unread call could do anything, so classify it as publishing, which rules the command out.
+            return List.of(from.toActivity(Kind.PUBLISH, Optional.empty(), written));
+        }
+        List<String> words = ShellArgumentParser.withPlainProgramName(call);
+        CallSite site = new CallSite(
+                folderOf(written, words, from.folder()), from.depth(), from.conditional(), from.followed());
+        Optional<ProgramClassifier.Classification> rule = ProgramClassifier.classify(words);
+        String file = RepositoryPaths.resolve(site.folder(), call.get(0));
+        boolean known = rule.filter(each -> each.kind() != Kind.UNKNOWN).isPresent();
+        if (call.get(0).contains("/")
+                && !call.get(0).startsWith("/")
+                && isShellScript(file)
+                && (!known
+                        || rule.orElseThrow().language().isEmpty()
+                        || words.get(0).equals("lint"))) {
+            return scriptFile(file, words, site);
+        }
+        if (known && !(words.get(0).equals("test") && call.get(0).contains("/"))) {
+            CommandActivity activity = site.toActivity(
+                    rule.orElseThrow().kind(), rule.orElseThrow().language(), words);
+            return activity.is(Kind.INSTALL) && activity.language().equals(JAVASCRIPT)
+                    ? installHooks(activity, site)
+                    : List.of(activity);
+        }
+        return switch (words.get(0)) {
+            case "npm", "pnpm", "yarn", "bun", "nr", "turbo", "lerna", "nx" -> packageManager(words, site);
+            case "npm-run-all", "npm-run-all2", "run-s", "run-p", "concurrently" -> scriptRunner(words, site);
+            case "make", "gmake", "just", "task" -> targets(words, site);
+            case "composer" -> composer(words, site);
+            case "sh", "bash", "zsh", "source", "." -> shell(words, site);
+            default ->
+                words.size() > 2 && String.join(" ", words.subList(0, 2)).equals("node --run")
+                        ? packageScript(words.get(2), site)
+                        : List.of(classifyByName(call, rule.flatMap(ProgramClassifier.Classification::language), site));
+        };
+    }
+
+    /** The folder that the program works in, which an option such as --prefix or --manifest-path can change. */
+    private static String folderOf(List<String> written, List<String> words, String folder) {
+        Optional<String> named = switch (words.get(0)) {
+            case "npm", "pnpm", "yarn", "bun" -> ShellArgumentParser.optionValue(words, NODE_FOLDER);
+            case "make", "gmake", "go" -> ShellArgumentParser.optionValue(words, "-C|--directory");
+            case "cargo" ->
+                ShellArgumentParser.optionValue(words, "--manifest-path").map(RepositoryPaths::parent);
+            case "mvn", "mvnw" ->
+                ShellArgumentParser.optionValue(words, "-f|--file")
+                        .map(pom -> pom.endsWith(".xml") ? RepositoryPaths.parent(pom) : pom);
+            case "gradle", "gradlew" -> ShellArgumentParser.optionValue(words, "-p|--project-dir");
+            case "composer" -> ShellArgumentParser.optionValue(words, "-d|--working-dir");
+            case "bazel", "bazelisk" ->
+                ShellArgumentParser.operands(words, "").stream()
+                        .skip(1)
+                        .findFirst()
+                        .map(target -> target.replaceFirst("(:|\\.\\.\\.).*", ""));
+            case "ant" ->
+                ShellArgumentParser.optionValue(words, "-f|-buildfile").map(RepositoryPaths::parent);
+            case "swift" -> ShellArgumentParser.optionValue(words, "--package-path");
+            case "ctest" -> ShellArgumentParser.optionValue(words, "--test-dir");
+            default ->
+                written.get(0).matches("uv|poetry")
+                        ? ShellArgumentParser.optionValue(written, "--directory|--project")
+                        : Optional.empty();
+        };
+        return named.map(path -> RepositoryPaths.resolve(folder, path)).orElse(folder);
+    }
+
+    /** Classifies an unknown program by its name and its first arguments, as in "node test/run.js" or "./x.py test". */
+    private CommandActivity classifyByName(List<String> call, Optional<Language> language, CallSite site) {
+        List<String> operands = ShellArgumentParser.operands(call, "");
+        boolean local = call.get(0).contains("/") || call.get(0).startsWith("$");
+        String name = Stream.concat(Stream.of(call.get(0)), operands.stream().limit(language.isPresent() ? 2 : 1))
+                .filter(word -> !word.contains(" ") && (local || language.isPresent() || !word.contains("/")))
+                .map(word -> language.isPresent() ? word : descriptiveName(word))
+                .reduce("", (all, word) -> all + " " + word);
+        Kind kind = ProgramClassifier.kindOfName(name);
+        // A program that lies inside a nested project belongs to that project.
+        String folder =
+                RepositoryPaths.selfAndAncestors(
+                                RepositoryPaths.parent(RepositoryPaths.resolve(site.folder(), call.get(0))))
+                        .stream()
+                        .filter(above -> RepositoryPaths.contains(site.folder(), above)
+                                && !repository.projectsAt(above).isEmpty())
+                        .findFirst()
+                        .filter(above -> language.isEmpty())
+                        .orElse(site.folder());
+        return site.toActivity(kind == Kind.LINT && language.isEmpty() ? Kind.UNKNOWN : kind, language, call)
+                .withFolder(folder);
+    }
+
+    /**
+     * The part of a program's path that describes its purpose. The folder counts only for generic file names, because a
+     * helper in a test folder is not a test.
+     */
+    private static String descriptiveName(String path) {
+        String name = RepositoryPaths.name(path);
+        return name.matches("(run|runner|all|main|index|run[-_]?all)(\\.\\w+)?")
+                ? RepositoryPaths.name(RepositoryPaths.parent(path))
+                : name;
+    }
+
+    private boolean isShellScript(String file) {
+        return repository.has(file)
+                && !RepositoryPaths.name(file).matches("mvnw|gradlew|configure")
+                && (file.endsWith(".sh")
+                        || repository.text(file).lines().limit(1).anyMatch(line -> line.matches("#!.*sh\\b.*")));
+    }
+
+    private List<CommandActivity> shell(List<String> words, CallSite site) {
+        Optional<String> inline = ShellArgumentParser.optionValue(words, "-\\w*c");
+        if (inline.isPresent()) {
+            return site.tryFollow(inline.get()) ? flatten(lines(inline.get(), site.inside(site.folder()))) : List.of();
+        }
+        List<String> operands = ShellArgumentParser.operands(words, "-\\w*o");
+        if (operands.isEmpty()) {
+            // As in "curl … | sh".
+            return List.of(site.toActivity(Kind.CHANGES_MACHINE, Optional.empty(), words));
+        }
+        return scriptFile(RepositoryPaths.resolve(site.folder(), operands.get(0)), operands, site);
+    }
+
+    private List<CommandActivity> scriptFile(String file, List<String> words, CallSite site) {
+        if (!site.tryFollow(file)) {
+            return List.of();
+        }
+        String name = descriptiveName(file) + " " + String.join(" ", ShellArgumentParser.operands(words, ""));
+        List<CommandActivity> found = flatten(lines(
+                ShellVariableResolver.withScriptFolderResolved(repository.text(file), file),
+                site.inside(site.folder())));
+        // A script that branches on its arguments does only what they ask for.
+        if (words.size() > 1
+                && !Set.of(Kind.TEST, Kind.UNKNOWN, Kind.BUILD).contains(ProgramClassifier.kindOfName(name))) {
+            found = found.stream().filter(activity -> !activity.conditional()).toList();
+        }
+        return named(name, found, Optional.empty(), site);
+    }
+
+    private List<CommandActivity> targets(List<String> words, CallSite site) {
+        List<String> names = ShellArgumentParser.operands(words, "-C|-f|--directory|--file").stream()
+                .filter(name -> !name.matches("\\d+|\\$.*"))
+                .limit(words.get(0).equals("just") ? 1 : 20)
+                .toList();
+        Map<String, Recipe> known = ShellArgumentParser.optionValue(words, "-f|--file")
+                .map(file -> RepositoryPaths.resolve(site.folder(), file))
+                .or(() -> RecipeParser.fileOf(words.get(0), site.folder(), repository))
+                .map(this::recipesIn)
+                .orElse(Map.of());
+        List<CommandActivity> found = new ArrayList<>();
+        for (String name : names.isEmpty() ? List.of(RecipeParser.DEFAULT) : names) {
+            List<CommandActivity> recipe = recipe(name, known, site);
+            if (name.equals("install") && recipe.isEmpty()) {
+                // A generated Makefile installs into the system.
+                found.add(site.toActivity(Kind.CHANGES_MACHINE, Optional.empty(), words));
+            }
+            // "make check" is the GNU name for running the tests.
+            boolean tests = name.equals("check") && !CommandActivity.anyOfKind(recipe, Kind.LINT);
+            found.addAll(named(tests ? "test" : name, recipe, Optional.empty(), site));
+        }
+        return found;
+    }
+
+    private List<CommandActivity> recipe(String name, Map<String, Recipe> known, CallSite site) {
+        Recipe recipe = known.get(name);
+        List<CommandActivity> found = new ArrayList<>();
+        if (recipe != null && site.tryFollow("target " + name)) {
+            CallSite inside = site.inside(site.folder());
+            for (String need : recipe.prerequisites()) {
+                if (!need.isEmpty() && known.containsKey(need)) {
+                    List<CommandActivity> needed = recipe(need, known, inside);
+                    found.addAll(
+                            name.isEmpty() || need.matches("tests?")
+                                    ? named(need, needed, Optional.empty(), inside)
+                                    : needed);
+                }
+            }
+            recipe.lines().forEach(line -> found.addAll(flatten(lines(line, inside))));
+        }
+        return found;
+    }
+
+    private Map<String, Recipe> recipesIn(String file) {
+        return recipes.computeIfAbsent(file, key -> RecipeParser.parse(file, repository));
+    }
+
+    private List<CommandActivity> packageManager(List<String> words, CallSite site) {
+        boolean monorepoTool = words.get(0).matches("turbo|lerna|nx");
+        String member =
+                NODE_MEMBER + (words.get(0).equals("npm") ? "|-w" : words.get(0).equals("yarn") ? "|workspace" : "");
+        List<String> operands =
+                ShellArgumentParser.operands(words, NODE_FOLDER + "|--concurrency|--exclude|--include|" + member)
+                        .stream()
+                        .dropWhile(word ->
+                                word.matches("run|run-script|workspaces?|foreach|run-many|affected|exec|recursive"))
+                        .toList();
+        if (monorepoTool
+                && !ShellArgumentParser.optionValues(words, "--targets?").isEmpty()) {
+            operands = List.of(String.join(",", ShellArgumentParser.optionValues(words, "--targets?"))
+                    .split(",", -1));
+        }
+        if (operands.isEmpty()) {
+            return List.of(site.toActivity(Kind.UNKNOWN, JAVASCRIPT, words));
+        }
+        String name = operands.get(0).equals("t") ? "test" : operands.get(0);
+        if (name.matches("install|ci|i|focus")) {
+            return installHooks(site.toActivity(Kind.INSTALL, JAVASCRIPT, words), site);
+        }
+        List<String> members = ShellArgumentParser.optionValues(words, member).stream()
+                .flatMap(filter -> NodeProjectReader.foldersMatching(filter, site.folder(), repository).stream())
+                .toList();
+        if (members.isEmpty()
+                && (monorepoTool
+                        || !ShellArgumentParser.optionValues(words, member).isEmpty()
+                        || words.stream().anyMatch(EVERY_MEMBER.asMatchPredicate()))) {
+            return (monorepoTool ? operands : List.of(name))
+                    .stream()
+                            .flatMap(task -> inEveryMember(task, site).stream())
+                            .toList();
+        }
+        List<CommandActivity> found = new ArrayList<>();
+        for (String folder : members.isEmpty() ? List.of(packageAround(site.folder())) : members) {
+            var memberSite = new CallSite(folder, site.depth(), site.conditional(), site.followed());
+            if (NodeProjectReader.scripts(folder, repository).has(name)) {
+                found.addAll(packageScript(name, memberSite));
+            } else if (folder.contains("$")) {
+                found.addAll(named(name, List.of(), JAVASCRIPT, memberSite));
+            } else if (words.get(0).equals("npm") && !words.contains("exec")) {
+                found.add(memberSite.toActivity(
+                        name.matches("config|set|link|rebuild") ? Kind.INSTALL : Kind.IRRELEVANT, JAVASCRIPT, words));
+            } else if (!name.matches("test|.*:.*") && memberSite.tryFollow("program " + name)) {
+                // pnpm, Yarn and Bun also run the programs of installed packages.
+                activities(words.subList(Math.max(1, words.indexOf(name)), words.size()), memberSite)
+                        .forEach(activity -> found.add(
+                                activity.language().isEmpty() ? activity.withLanguage(Language.JAVASCRIPT) : activity));
+            }
+        }
+        return found;
+    }
+
+    private String packageAround(String folder) {
+        return folder.contains("$")
+                ? folder
+                : repository
+                        .enclosingProject(folder, Language.JAVASCRIPT)
+                        .map(DiscoveredProject::folder)
+                        .orElse(folder);
+    }
+
+    /** Returns the task's purpose for the whole workspace, plus anything harmful that the members' scripts may do. */
+    private List<CommandActivity> inEveryMember(String task, CallSite site) {
+        List<CommandActivity> found = new ArrayList<>();
+        found.add(site.toActivity(ProgramClassifier.kindOfName(task), JAVASCRIPT, List.of(IN_EVERY_MEMBER, task)));
+        for (DiscoveredProject project : repository.projectsBelow(site.folder())) {
+            if (project.ecosystem() == Ecosystem.NODE
+                    && !project.folder().equals(site.folder())
+                    && NodeProjectReader.scripts(project.folder(), repository).has(task)) {
+                packageScript(task, new CallSite(project.folder(), site.depth() + 1, true, site.followed())).stream()
+                        .filter(activity -> activity.is(Kind.PUBLISH, Kind.CHANGES_MACHINE))
+                        .forEach(found::add);
+            }
+        }
+        return found;
+    }
+
+    private List<CommandActivity> scriptRunner(List<String> words, CallSite site) {
+        List<CommandActivity> found = new ArrayList<>();
+        for (String operand : ShellArgumentParser.operands(words, "-n|--names|-c")) {
+            String name = operand.replaceFirst("^(npm|pnpm|yarn):", "");
+            List<String> scripts = NodeProjectReader.scripts(site.folder(), repository).propertyNames().stream()
+                    .filter(script -> name.contains("*")
+                            ? script.startsWith(name.substring(0, name.indexOf('*')))
+                            : script.equals(name.split(" ", -1)[0]))
+                    .toList();
+            scripts.forEach(script -> found.addAll(packageScript(script, site)));
+            if (scripts.isEmpty() && site.tryFollow(operand)) {
+                found.addAll(flatten(lines(operand, site.inside(site.folder()))));
+            }
+        }
+        return found;
+    }
+
+    private List<CommandActivity> packageScript(String name, CallSite site) {
+        if (!site.tryFollow("script " + name)) {
+            return List.of();
+        }
+        JsonNode scripts = NodeProjectReader.scripts(site.folder(), repository);
+        List<CommandActivity> found = Stream.of("pre" + name, name, "post" + name)
+                .flatMap(script -> flatten(lines(text(scripts.path(script)), site.inside(site.folder()))).stream())
+                .toList();
+        String main = text(scripts.path(name));
+        List<CommandActivity> all = main.isBlank() ? found : named(name, found, JAVASCRIPT, site);
+        return LOSES_EXIT_CODE.matcher(main).find()
+                        && !REPORTS_FAILURES.matcher(main).find()
+                ? all.stream()
+                        .map(activity -> activity.is(Kind.TEST) ? activity.withKind(Kind.IRRELEVANT) : activity)
+                        .toList()
+                : all;
+    }
+
+    /** An install automatically runs some of the package's scripts. */
+    private List<CommandActivity> installHooks(CommandActivity install, CallSite site) {
+        return Stream.concat(
+                        Stream.of(install),
+                        Stream.of("install", "prepare")
+                                .flatMap(hook ->
+                                        packageScript(
+                                                hook,
+                                                new CallSite(site.folder(), site.depth() + 1, true, site.followed()))
+                                                .stream())
+                                .filter(activity -> activity.is(Kind.PUBLISH, Kind.CHANGES_MACHINE, Kind.SERVICE)))
+                .toList();
+    }
+
+    private List<CommandActivity> composer(List<String> words, CallSite site) {
+        String name = ShellArgumentParser.operands(words, "-d|--working-dir").stream()
+                .filter(word -> !word.matches("run|run-script"))
+                .findFirst()
+                .orElse("");
+        List<String> commands = DocumentParser.texts(repository
+                .document(RepositoryPaths.child(site.folder(), "composer.json"))
+                .path("scripts")
+                .path(name));
+        if (commands.isEmpty() || !site.tryFollow("composer " + name)) {
+            return List.of(site.toActivity(Kind.IRRELEVANT, Optional.empty(), words));
+        }
+        String script = String.join("\n", commands)
+                .replaceAll("(?m)^@(?=php |composer )", "")
+                .replaceAll("(?m)^@", "composer ");
+        return named(name, flatten(lines(script, site.inside(site.folder()))), Optional.of(Language.PHP), site);
+    }
+
+    /**
+     * Adds the purpose that a script's name suggests to the activities found in its content. Recognised content takes
+     * priority over the name.
+     */
+    private static List<CommandActivity> named(
+            String name, List<CommandActivity> found, Optional<Language> language, CallSite site) {
+        Kind kind = ProgramClassifier.kindOfName(name);
+        List<String> words = List.of("(" + name.strip() + ")");
+        if (kind == Kind.IRRELEVANT || kind == Kind.BROWSER) {
+            return Stream.concat(
+                            Stream.of(site.toActivity(kind, language, words)),
+                            found.stream().filter(activity -> activity.is(Kind.PUBLISH)))
+                    .toList();
+        }
+        boolean opaque = found.isEmpty()
+                || CommandActivity.anyOfKind(found, Kind.UNKNOWN)
+                || (name.equals("test") && CommandActivity.anyOfKind(found, Kind.BROWSER));
+        boolean purposeKnown = CommandActivity.anyOfKind(found, Kind.TEST)
+                || (kind != Kind.TEST && CommandActivity.anyOfKind(found, Kind.LINT));
+        Optional<Language> likely = language.or(() -> found.stream()
+                .filter(activity -> activity.is(Kind.UNKNOWN, Kind.BUILD))
+                .flatMap(activity -> activity.language().stream())
+                .reduce((previous, later) -> later));
+        return purposeKnown || !opaque
+                ? found
+                : Stream.concat(found.stream(), Stream.of(site.toActivity(kind, likely, words)))
+                        .toList();
+    }
+
+    private static List<CommandActivity> flatten(List<Line> lines) {
+        return lines.stream().flatMap(line -> line.activities().stream()).toList();
+    }
+}

@@ -1,0 +1,127 @@
+package io.reviewloop.workspace.discovery;
+
+import static io.reviewloop.workspace.discovery.DocumentParser.text;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.springframework.util.PatternMatchUtils;
+import tools.jackson.databind.JsonNode;
+
+/** Reads package.json files, their workspaces and their package managers. */
+final class NodeProjectReader {
+    private static final String[] LOCK_FILES = {
+        "pnpm-lock.yaml", "yarn.lock", "bun.lock", "bun.lockb", "package-lock.json", "npm-shrinkwrap.json"
+    };
+
+    private NodeProjectReader() {}
+
+    static JsonNode manifest(String folder, RepositoryIndex repository) {
+        return repository.document(RepositoryPaths.child(folder, "package.json"));
+    }
+
+    static JsonNode scripts(String folder, RepositoryIndex repository) {
+        return manifest(folder, repository).path("scripts");
+    }
+
+    static String packageManager(String folder, RepositoryIndex repository) {
+        String root = workspaceRoot(folder, repository);
+        String declared =
+                text(manifest(root, repository).path("packageManager")).replaceFirst("@.*", "");
+        if (declared.matches("npm|pnpm|yarn|bun")) {
+            return declared;
+        }
+        return repository
+                .firstIn(root, LOCK_FILES)
+                .or(() -> repository.firstIn(root, "pnpm-workspace.yaml"))
+                .map(lock ->
+                        RepositoryPaths.name(lock).replaceFirst("[.-].*", "").replace("package", "npm"))
+                .orElse("npm");
+    }
+
+    /** A member of a workspace is installed from the top of the workspace. */
+    static ScriptStep installStep(String folder, RepositoryIndex repository) {
+        String root = workspaceRoot(folder, repository);
+        String packageManager = packageManager(root, repository);
+        Optional<String> locked = switch (packageManager) {
+            case "pnpm" -> repository.firstIn(root, "pnpm-lock.yaml").map(lock -> "pnpm install --frozen-lockfile");
+            case "yarn" ->
+                repository
+                        .firstIn(root, "yarn.lock")
+                        .map(lock -> repository.has(RepositoryPaths.child(root, ".yarnrc.yml"))
+                                ? "yarn install --immutable"
+                                : "yarn install --frozen-lockfile");
+            case "npm" ->
+                repository
+                        .firstIn(root, "package-lock.json", "npm-shrinkwrap.json")
+                        .map(lock -> "npm ci");
+            default -> Optional.empty();
+        };
+        return new ScriptStep(locked.orElse(packageManager + " install"), root);
+    }
+
+    /** The commands that could test the package, most common first. */
+    static List<String> testCommands(String folder, RepositoryIndex repository) {
+        String packageManager = packageManager(folder, repository);
+        return Stream.of("test", "test:unit", "test:ci", "test:run", "test-unit", "unit", "tests")
+                .filter(scripts(folder, repository)::has)
+                .map(name -> name.equals("test") && !packageManager.equals("bun")
+                        ? packageManager + " test"
+                        : packageManager + " run " + name)
+                .toList();
+    }
+
+    /**
+     * The folders of the packages that a --filter or --workspace option names. Empty for a wildcard, which may name
+     * most of them.
+     */
+    static List<String> foldersMatching(String filter, String folder, RepositoryIndex repository) {
+        String name = filter.replaceAll("^\\.\\.\\.|\\.\\.\\.$|[{}]", "");
+        return repository.projectsBelow(workspaceRoot(folder, repository)).stream()
+                .filter(project -> project.ecosystem() == Ecosystem.NODE && !name.contains("*"))
+                .map(DiscoveredProject::folder)
+                .filter(each -> each.equals(RepositoryPaths.resolve(folder, name))
+                        || PatternMatchUtils.simpleMatch(
+                                new String[] {name, "@*/" + name},
+                                text(manifest(each, repository).path("name"))))
+                .toList();
+    }
+
+    static boolean isReachedFrom(String folder, String inner, CommandActivity activity, RepositoryIndex repository) {
+        if (!isMember(folder, inner, repository)) {
+            // A package.json that only sets "type" or an entry point does not make a project of its own.
+            return Stream.of("scripts", "dependencies", "devDependencies")
+                            .allMatch(
+                                    key -> manifest(inner, repository).path(key).isEmpty())
+                    && repository.firstIn(inner, LOCK_FILES).isEmpty();
+        }
+        // A task that is run in every member does nothing in a member that lacks the script.
+        return !activity.commandLine().equals(CommandAnalyzer.IN_EVERY_MEMBER + " test")
+                || scripts(inner, repository).has("test")
+                || repository.has(RepositoryPaths.child(folder, "nx.json"));
+    }
+
+    private static String workspaceRoot(String folder, RepositoryIndex repository) {
+        return RepositoryPaths.selfAndAncestors(folder).stream()
+                .filter(above -> !above.equals(folder) && isMember(above, folder, repository))
+                .findFirst()
+                .orElse(folder);
+    }
+
+    private static boolean isMember(String root, String folder, RepositoryIndex repository) {
+        JsonNode workspaces = manifest(root, repository).path("workspaces");
+        return Stream.of(
+                        workspaces,
+                        workspaces.path("packages"),
+                        repository
+                                .document(RepositoryPaths.child(root, "pnpm-workspace.yaml"))
+                                .path("packages"),
+                        repository
+                                .document(RepositoryPaths.child(root, "lerna.json"))
+                                .path("packages"))
+                .flatMap(patterns -> DocumentParser.texts(patterns).stream())
+                .map(pattern -> RepositoryPaths.resolve("", pattern))
+                .anyMatch(pattern -> !pattern.isEmpty()
+                        && RepositoryPaths.matches("/" + pattern, RepositoryPaths.relative(root, folder)));
+    }
+}

@@ -1,0 +1,120 @@
+package io.reviewloop.workspace.git;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.reviewloop.platform.Problem;
+import io.reviewloop.platform.ids.CommitId;
+import io.reviewloop.platform.ids.TreeId;
+import io.reviewloop.platform.ids.TreeIsh;
+import io.reviewloop.platform.process.ChildProcess;
+import io.reviewloop.workspace.Patch;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Creates commits without a branch or a worktree. They have ReviewLoop's author, and are signed off and signed as the
+ * settings say.
+ */
+public final class Committer {
+    public record Author(String name, String email) {}
+
+    private final Function<String, Author> authorForOwner;
+    private final boolean signOff;
+    private final @Nullable SigningKey key;
+
+    public Committer(Function<String, Author> authorForOwner, boolean signOff, @Nullable SigningKey key) {
+        this.authorForOwner = authorForOwner;
+        this.signOff = signOff;
+        this.key = key;
+    }
+
+    /** Applies the patch to the parent's tree and returns the resulting tree. */
+    public TreeId tree(GitMirror mirror, TreeIsh parent, Patch patch) {
+        Path index = mirror.temporaryFile();
+        try {
+            Git staging = mirror.git().withEnvironment(Map.of("GIT_INDEX_FILE", index.toString()));
+            staging.run("read-tree", parent.value());
+            staging.runWithInput(patch.bytes(), "apply", "--cached", "--whitespace=nowarn");
+            return new TreeId(staging.run("write-tree"));
+        } finally {
+            Worktree.delete(index);
+        }
+    }
+
+    /** {@code message} must end with its trailers and a line break. */
+    public CommitId commit(GitMirror mirror, CommitId parent, TreeId tree, String message) {
+        Path config = mirror.temporaryFile();
+        try {
+            Git git = withAuthor(authorForOwner.apply(mirror.remote().owner()), mirror.git(), config);
+            return commitTree(git, signOff ? message + signOff(git) : message, tree.value(), "-p", parent.value());
+        } finally {
+            Worktree.delete(config);
+        }
+    }
+
+    /** Signs a throw-away commit, so that a broken key fails at start-up rather than at the first push. */
+    public void verifySigningKey() throws IOException {
+        if (key == null) {
+            return;
+        }
+        Path folder = Files.createTempDirectory("reviewloop-signing");
+        try {
+            Git git = withAuthor(
+                            new Author("ReviewLoop", "reviewloop@example.invalid"),
+                            Git.in(folder),
+                            folder.resolve("author"))
+                    .withEnvironment(
+                            Map.of("GIT_DIR", folder.resolve("repository").toString()));
+            git.run("init", "--quiet", "--bare", "--template=");
+            commitTree(git, "Try the key\n", git.run("mktree"));
+        } catch (GitException e) {
+            throw Problem.invalid(String.valueOf(e.getMessage()));
+        } finally {
+            Worktree.delete(folder);
+        }
+    }
+
+    private CommitId commitTree(Git git, String message, String... arguments) {
+        String[] command = Stream.concat(
+                        Stream.of("commit-tree", key == null ? "--no-gpg-sign" : "--gpg-sign"), Stream.of(arguments))
+                .toArray(String[]::new);
+        if (key == null) {
+            return new CommitId(git.runWithInput(message.getBytes(UTF_8), command));
+        }
+        ChildProcess.Result result = key.configure(git).tryRun(message.getBytes(UTF_8), command);
+        if (!result.succeeded()) {
+            throw new GitException(GitException.Kind.OTHER, key.failureMessage(Git.errorSummary(result)));
+        }
+        return new CommitId(result.out().text().strip());
+    }
+
+    /**
+     * Asks git for the identity, because git trims punctuation from names and a sign-off check compares this line
+     * exactly with the author.
+     */
+    private static String signOff(Git git) {
+        String identity = git.run("var", "GIT_AUTHOR_IDENT");
+        return "Signed-off-by: %s\n".formatted(identity.substring(0, identity.lastIndexOf('>') + 1));
+    }
+
+    /** Passes the author in a file, because the JVM garbles non-ASCII variables when the locale is not UTF-8. */
+    private static Git withAuthor(Author author, Git git, Path config) {
+        try {
+            Files.writeString(
+                    config, "[user]\nname = %s\nemail = %s\n".formatted(quote(author.name()), quote(author.email())));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return git.withEnvironment(Map.of("GIT_CONFIG_GLOBAL", config.toString()));
+    }
+
+    private static String quote(String value) {
+        return '"' + value.replace("\\", "\\\\").replace("\"", "\\\"") + '"';
+    }
+}

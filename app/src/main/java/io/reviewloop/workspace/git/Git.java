@@ -1,0 +1,191 @@
+package io.reviewloop.workspace.git;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.reviewloop.platform.Problem;
+import io.reviewloop.platform.messages.TextFormat;
+import io.reviewloop.platform.process.ChildProcess;
+import io.reviewloop.platform.process.DiskSpace;
+import io.reviewloop.workspace.confinement.CleanEnvironment;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Runs git without the user's configuration and without hooks, so that it behaves the same on every machine. */
+public record Git(Path folder, Map<String, String> environment, Map<String, String> config) {
+    private static final Duration TIMEOUT = Duration.ofMinutes(10);
+    private static final int OUTPUT_CAP = 16 * 1024 * 1024;
+    private static final Pattern NO_SPACE =
+            Pattern.compile("(?m)^(?:fatal|error): .*(?:No space left on device|Disk quota exceeded|Out of diskspace)");
+    private static final List<String> NETWORK_VARIABLES = List.of(
+            "https_proxy",
+            "HTTPS_PROXY",
+            "all_proxy",
+            "ALL_PROXY",
+            "no_proxy",
+            "NO_PROXY",
+            "GIT_SSL_CAINFO",
+            "GIT_SSL_CAPATH",
+            "GIT_HTTP_LOW_SPEED_TIME",
+            "GIT_EXEC_PATH");
+
+    static Git in(Path folder) {
+        return new Git(
+                        folder,
+                        CleanEnvironment.of(System.getenv(), NETWORK_VARIABLES).variables(),
+                        Map.of())
+                .withEnvironment(Map.of(
+                        "GIT_CONFIG_GLOBAL",
+                        "/dev/null",
+                        "GIT_CONFIG_NOSYSTEM",
+                        "1",
+                        "GIT_TERMINAL_PROMPT",
+                        "0",
+                        "GIT_LITERAL_PATHSPECS",
+                        "1",
+                        "LC_ALL",
+                        "C"))
+                .withConfig(Map.of(
+                        "core.hooksPath",
+                        "/dev/null",
+                        "core.fsmonitor",
+                        "false",
+                        "core.excludesFile",
+                        "/dev/null",
+                        "gc.autoDetach",
+                        "false"));
+    }
+
+    public Git withEnvironment(Map<String, String> variables) {
+        return new Git(folder, merged(environment, variables), config);
+    }
+
+    /** The same repository, with this folder as its work tree. */
+    Git withWorkTree(Path workTree) {
+        return new Git(workTree, merged(environment, Map.of("GIT_WORK_TREE", workTree.toString())), config);
+    }
+
+    /**
+     * Settings are passed in environment variables, which keeps the token out of the arguments and out of every file.
+     */
+    Git withConfig(Map<String, String> settings) {
+        return new Git(folder, environment, merged(config, settings));
+    }
+
+    private static Map<String, String> merged(Map<String, String> first, Map<String, String> second) {
+        Map<String, String> all = new HashMap<>(first);
+        all.putAll(second);
+        return all;
+    }
+
+    public String run(String... arguments) {
+        return runWithInput(new byte[0], arguments);
+    }
+
+    public String runWithInput(byte[] input, String... arguments) {
+        return new String(requireSuccess(tryRun(input, arguments), arguments), UTF_8).strip();
+    }
+
+    /** Runs a command that exits with 0 for yes and 1 for no. Any other outcome throws. */
+    boolean runCheck(String... arguments) {
+        ChildProcess.Result result = tryRun(arguments);
+        if (!result.succeeded() && result.exitCode() != 1) {
+            throw failure(arguments[0], result);
+        }
+        return result.succeeded();
+    }
+
+    public byte[] runForBytes(String... arguments) {
+        return requireSuccess(tryRun(arguments), arguments);
+    }
+
+    byte[] runForBytes(byte[] input, String... arguments) {
+        return requireSuccess(tryRun(input, arguments), arguments);
+    }
+
+    ChildProcess.Result tryRun(String... arguments) {
+        return tryRun(new byte[0], arguments);
+    }
+
+    ChildProcess.Result tryRun(byte[] input, String... arguments) {
+
+        requireEncodable(String.join(" ", arguments));
+        Map<String, String> variables = new HashMap<>(environment);
+        int count = 0;
+        for (var setting : config.entrySet()) {
+            variables.put("GIT_CONFIG_KEY_" + count, setting.getKey());
+            variables.put("GIT_CONFIG_VALUE_" + count++, setting.getValue());
+        }
+        variables.put("GIT_CONFIG_COUNT", String.valueOf(count));
+        ChildProcess.Result result;
+        try {
+            result = new ChildProcess(
+                            Stream.concat(Stream.of("git"), Stream.of(arguments))
+                                    .toList(),
+                            folder,
+                            variables,
+                            TIMEOUT,
+                            OUTPUT_CAP)
+                    .run(input);
+        } catch (IOException e) {
+            throw new GitException(
+                    GitException.Kind.OTHER,
+                    "git cannot be started (%s). Install git 2.32 or later and put it on the PATH."
+                            .formatted(e.getMessage()));
+        }
+        // Check the message, because git deletes some unfinished files and the disk may have free space again by now.
+        if (!result.succeeded() && NO_SPACE.matcher(result.err().text()).find()) {
+            throw new DiskSpace.DiskFullException(folder);
+        }
+        if (!result.timedOut() && result.out().isCutShort()) {
+            throw new GitException(GitException.Kind.OTHER, "The output of git could not be read to its end.");
+        }
+        return result;
+    }
+
+    /**
+     * The JVM would turn characters that its locale cannot encode, such as those in a branch name, into question marks.
+     */
+    private static void requireEncodable(String arguments) {
+        if (!Charset.forName(System.getProperty("sun.jnu.encoding", "UTF-8"))
+                .newEncoder()
+                .canEncode(arguments)) {
+            throw Problem.invalid(
+                    "The branch's name has characters that the service's locale cannot pass to git. Start the service with LC_ALL=C.UTF-8, then resume.");
+        }
+    }
+
+    private static byte[] requireSuccess(ChildProcess.Result result, String... arguments) {
+        if (result.out().overflowed()) {
+            throw new GitException(
+                    GitException.Kind.OTHER,
+                    "git %s printed more than %d MiB.".formatted(arguments[0], OUTPUT_CAP >> 20));
+        }
+        if (!result.succeeded()) {
+            throw failure(arguments[0], result);
+        }
+        return result.out().bytes();
+    }
+
+    static GitException failure(String command, ChildProcess.Result result) {
+        return new GitException(GitException.Kind.OTHER, "git %s failed: %s".formatted(command, errorSummary(result)));
+    }
+
+    static String errorSummary(ChildProcess.Result result) {
+        return result.timedOut()
+                ? "it took longer than %s.".formatted(TextFormat.duration(TIMEOUT))
+                : TextFormat.asSentence(
+                        TextFormat.truncateStart(TextFormat.oneLine(result.err().text()), 500));
+    }
+
+    @Override
+    public String toString() {
+        return "git in " + folder;
+    }
+}

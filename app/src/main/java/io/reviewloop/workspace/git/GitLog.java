@@ -1,0 +1,104 @@
+package io.reviewloop.workspace.git;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import io.reviewloop.platform.ids.CommitId;
+import io.reviewloop.platform.ids.TreeIsh;
+import io.reviewloop.workspace.FileDiff;
+import io.reviewloop.workspace.Patch;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Reads a branch's history from the mirror. */
+public final class GitLog {
+    private static final Pattern RAW =
+            Pattern.compile(":(\\d+) (\\d+) (\\w+) (\\w+) (?:R\\d*\0([^\0]+)|[A-Z]\\d*)\0([^\0]+)\0");
+    private static final String SUBMODULE = "160000";
+
+    public record Entry(CommitId oid, String message) {}
+
+    private final Git git;
+
+    GitLog(Git git) {
+        this.git = git;
+    }
+
+    /** The commits from {@code base} to {@code tip} whose messages contain {@code text}, oldest first. */
+    public List<Entry> commitsContaining(CommitId base, CommitId tip, String text) {
+        return split(git.runForBytes(
+                        "log",
+                        "-z",
+                        "--reverse",
+                        "--no-merges",
+                        "--format=%H%n%B",
+                        "--fixed-strings",
+                        "--grep=" + text,
+                        base + ".." + tip))
+                .map(entry -> entry.split("\n", 2))
+                .map(parts -> new Entry(new CommitId(parts[0]), parts[1]))
+                .toList();
+    }
+
+    /**
+     * The files changed by commits whose messages do not contain {@code text}. Changes that a merge brings in from the
+     * base are not counted.
+     */
+    public Set<String> filesChangedByOtherCommits(CommitId base, CommitId tip, String text) {
+        return split(git.runForBytes(
+                        "log",
+                        "-z",
+                        "--no-merges",
+                        "--no-renames",
+                        "--name-only",
+                        "--format=",
+                        "--fixed-strings",
+                        "--invert-grep",
+                        "--grep=" + text,
+                        base + ".." + tip))
+                .collect(Collectors.toSet());
+    }
+
+    private static Stream<String> split(byte[] output) {
+        return Stream.of(new String(output, UTF_8).split("\0", -1)).filter(part -> !part.isEmpty());
+    }
+
+    /**
+     * How these files changed between two commits, including renames. Other files are skipped, because the full diff
+     * can be as large as a rebase.
+     */
+    public List<FileDiff> changesTo(Set<String> paths, TreeIsh from, TreeIsh to) {
+        return RAW.matcher(new String(
+                        git.runForBytes("diff-tree", "-r", "-z", "--find-renames", from.value(), to.value()), UTF_8))
+                .results()
+                .filter(file -> paths.contains(oldPath(file))
+                        && !file.group(1).equals(SUBMODULE)
+                        && !file.group(2).equals(SUBMODULE))
+                .map(file -> new FileDiff(
+                        oldPath(file),
+                        file.group(6),
+                        file.group(3),
+                        file.group(4),
+                        new Patch(git.runForBytes(
+                                        "diff",
+                                        "--no-ext-diff",
+                                        "--no-textconv",
+                                        "--unified=0",
+                                        blob(file.group(3)),
+                                        blob(file.group(4))))
+                                .hunks()))
+                .toList();
+    }
+
+    private static String oldPath(MatchResult file) {
+        return requireNonNullElse(file.group(5), file.group(6));
+    }
+
+    private String blob(String oid) {
+        return oid.matches("0+") ? git.run("hash-object", "-w", "--stdin") : oid;
+    }
+}

@@ -1,0 +1,443 @@
+package io.reviewloop.workspace.git;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import io.reviewloop.platform.ids.CommitId;
+import io.reviewloop.platform.messages.TextFormat;
+import io.reviewloop.platform.process.ChildProcess;
+import io.reviewloop.platform.process.DiskSpace;
+import io.reviewloop.workspace.confinement.HostMachine;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Base64;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.DigestUtils;
+
+/** Fetches from and pushes to a repository on GitHub. These are the only git commands that receive the token. */
+public final class GitRemote {
+    private static final int MAX_REMEMBERED_COMMITS = 200;
+    /** After a 401, git tries to prompt for a user name, and fails because prompts are disabled. */
+    private static final Pattern UNAUTHORIZED =
+            Pattern.compile("returned error: 401|Authentication failed|could not read Username");
+
+    private static final Pattern DENIED =
+            Pattern.compile("returned error: 40[34]|[Rr]epository .*not found|Permission to .* denied");
+    /** Failures that a retry will not fix: the branch is gone, or the mirror is damaged. */
+    private static final Pattern PERMANENT_FAILURE = Pattern.compile(
+            "couldn't find remote ref|(?m)^(?:fatal|error): .*(?:corrupt|bad object|bad config|not a git repository|is empty|necessary objects|inflate|packfile|packed-refs|broken)");
+
+    private static final Pattern NO_SUCH_COMMIT =
+            Pattern.compile("not our ref|unadvertised object|couldn't find remote ref");
+    private static final Pattern MOVED = Pattern.compile("returned error: 30\\d");
+    private static final Pattern WITHDRAWN = Pattern.compile("returned error: (?:410|451)");
+
+    private static final Pattern REMOTE_REJECTED = Pattern.compile(
+            "\\[remote rejected] \\((?!failed to (?:update|lock)|cannot lock|incorrect old value|Internal Server Error|failure\\))(.*)\\)");
+
+    /**
+     * GitHub reports this as a rejection, but it is GitHub's own time-out, and occurs whether or not the push changes a
+     * workflow.
+     */
+    private static final String WORKFLOW_CHECK_TIMED_OUT =
+            "Unable to determine if workflow can be created or updated due to timeout";
+
+    private static final String INSTALLATION_TOKEN_PREFIX = "ghs_";
+    private static final List<Duration> PAUSES_FOR_A_NEW_TOKEN =
+            List.of(Duration.ofMillis(500), Duration.ofMillis(1500), Duration.ofSeconds(4));
+
+    public sealed interface PushResult {
+        record Accepted() implements PushResult {}
+
+        /** The branch is no longer at the commit's parent. */
+        record BranchMoved() implements PushResult {}
+
+        /** Rejected by a branch rule or for lack of permission. The reason quotes GitHub. */
+        record Rejected(String why) implements PushResult {}
+    }
+
+    private final Git git;
+    private final String url;
+    /** Null if no credentials may be sent. */
+    private final @Nullable UnaryOperator<String> tokenOfOwner;
+
+    /** Serializes all fetches into one mirror, whichever repository they come from. */
+    private final Object mirrorLock;
+
+    /**
+     * Commits that this process has completely fetched or pushed. A commit's presence in the mirror is not enough,
+     * because a fetch may have died half-way.
+     */
+    private final Set<CommitId> completeCommits =
+            Collections.synchronizedSet(Collections.newSetFromMap(new LinkedHashMap<>() {
+                @Override
+                protected boolean removeEldestEntry(Map.Entry<CommitId, Boolean> eldest) {
+                    return size() > MAX_REMEMBERED_COMMITS;
+                }
+            }));
+
+    GitRemote(Git git, String url, UnaryOperator<String> tokenOfOwner) {
+        this(git, url, tokenOfOwner, null);
+    }
+
+    private GitRemote(Git git, String url, @Nullable UnaryOperator<String> tokenOfOwner, @Nullable GitRemote upstream) {
+        this.git = git;
+        this.url = url;
+        this.tokenOfOwner = tokenOfOwner;
+        this.mirrorLock = upstream == null ? this : upstream;
+    }
+
+    String owner() {
+        return url.replaceFirst(".*/([^/]+)/[^/]+$", "$1");
+    }
+
+    /** The repository's name, as owner/name. */
+    String name() {
+        return url.replaceFirst(".*/([^/]+/[^/]+)\\.git$", "$1");
+    }
+
+    String url() {
+        return url;
+    }
+
+    Git git() {
+        return git;
+    }
+
+    /** A fork of this repository, given as owner/name, whose commits are fetched into the same mirror. */
+    public GitRemote fork(String repository) {
+        return new GitRemote(git, urlOf(repository), tokenOfOwner, this);
+    }
+
+    /** Another repository on this host, given as owner/name, whose commits are fetched into {@code store}. */
+    GitRemote linked(String repository, Git store, boolean anonymous) {
+        return new GitRemote(store, urlOf(repository), anonymous ? null : tokenOfOwner, null);
+    }
+
+    private String urlOf(String repository) {
+        return url.replaceFirst("[^/]+/[^/]+$", "") + repository + ".git";
+    }
+
+    /**
+     * Fetches a submodule's commit unless it is already present. After a permanent failure, returns a reason that is
+     * safe to post.
+     */
+    Optional<String> fetchWithoutHistory(CommitId commit) {
+        // Git writes the ref last, so the ref proves that the fetch completed.
+        String ref = "refs/commits/" + commit;
+        synchronized (mirrorLock) {
+            if (leadsToCommit(ref)) {
+                return Optional.empty();
+            }
+            DiskSpace.requireRoom(git.folder());
+            ChildProcess.Result result = download(new byte[0], "--depth=1", url, "+" + commit + ":" + ref);
+            if (result.succeeded()) {
+                return Optional.empty();
+            }
+            String errorText = result.err().text();
+            if (NO_SUCH_COMMIT.matcher(errorText).find()) {
+                return Optional.of("its repository does not have the commit " + commit.abbreviated());
+            }
+            if (MOVED.matcher(errorText).find()) {
+                return Optional.of("its repository has moved, and .gitmodules has the old address");
+            }
+            GitException failure = failure("fetch " + commit, result);
+            if (failure.kind() == GitException.Kind.DENIED
+                    || (failure.kind() == GitException.Kind.UNAUTHORIZED && tokenOfOwner == null)
+                    || WITHDRAWN.matcher(errorText).find()) {
+                return Optional.of("its repository does not exist or cannot be read" + describeAccess());
+            }
+            if (result.timedOut()) {
+                return Optional.of("the download took too long");
+            }
+            if (failure.kind() == GitException.Kind.OTHER) {
+                // The cached copy is damaged, and the next try starts without it.
+                Worktree.delete(git.folder());
+                throw new GitException(GitException.Kind.UNREACHABLE, String.valueOf(failure.getMessage()));
+            }
+            throw failure;
+        }
+    }
+
+    /** Says which credentials were used, as the end of a sentence about something that could not be read. */
+    String describeAccess() {
+        return tokenOfOwner == null
+                ? " without credentials, which are not used for a pull request from a fork"
+                : " with ReviewLoop's access";
+    }
+
+    /** Fetches a branch and returns its tip. */
+    public CommitId fetch(String branch) {
+        synchronized (mirrorLock) {
+            DiskSpace.requireRoom(git.folder());
+            // The name is hashed, because the ref of a deleted branch "a" would otherwise conflict with a later "a/b".
+            String local = "refs/reviewloop/" + DigestUtils.md5DigestAsHex((url + " " + branch).getBytes(UTF_8));
+            // The refspec goes on standard input, because the JVM garbles non-ASCII arguments when the locale is not
+            // UTF-8.
+            byte[] refspec = "+refs/heads/%s:%s\n".formatted(branch, local).getBytes(UTF_8);
+            ChildProcess.Result result = download(refspec, "--stdin", url);
+            if (!result.succeeded()) {
+                throw failure("fetch " + branch, result);
+            }
+            CommitId tip = new CommitId(git.run("rev-parse", "--verify", local));
+            completeCommits.add(tip);
+            return tip;
+        }
+    }
+
+    /**
+     * Returns {@code expected} if that commit has already been fetched, and otherwise fetches the branch and returns
+     * its tip.
+     */
+    public CommitId fetchUnlessKnown(String branch, @Nullable CommitId expected) {
+        return expected != null && completeCommits.contains(expected) ? expected : fetch(branch);
+    }
+
+    /** Fetches a commit that may be on no branch any more. False only if GitHub says that it has no such commit. */
+    boolean fetchCommit(CommitId oid) {
+        synchronized (mirrorLock) {
+            if (hasCommit(oid)) {
+                return true;
+            }
+            ChildProcess.Result result = download(new byte[0], url, oid.value());
+            if (result.succeeded()) {
+                git.run("cat-file", "-e", oid + "^{commit}");
+                return true;
+            }
+            if (NO_SUCH_COMMIT.matcher(result.err().text()).find()) {
+                return false;
+            }
+            throw failure("fetch commit " + oid.abbreviated(), result);
+        }
+    }
+
+    boolean hasAllFetchedCommits() {
+        return Stream.of(completeCommits.toArray(CommitId[]::new)).allMatch(this::hasCommit);
+    }
+
+    /**
+     * Fetches, then deletes partial packs, because each interrupted fetch would leave one behind. The caller must hold
+     * the mirror lock.
+     */
+    private ChildProcess.Result download(byte[] input, String... what) {
+        String[] command = Stream.concat(Stream.of("fetch", "--quiet", "--no-tags"), Stream.of(what))
+                .toArray(String[]::new);
+        try {
+            return call(input, command);
+        } finally {
+            HostMachine.children(git.folder().resolve("objects/pack")).stream()
+                    .filter(file -> String.valueOf(file.getFileName()).startsWith("tmp_"))
+                    .forEach(Worktree::delete);
+        }
+    }
+
+    /**
+     * Deletes the mirror's refs of branches whose last commit is older than {@code time}, so that git can collect their
+     * objects.
+     */
+    void deleteLocalRefsOlderThan(Instant time) {
+        synchronized (mirrorLock) {
+            String deletions = git.run("for-each-ref", "--format=%(committerdate:unix) %(refname)", "refs/reviewloop")
+                    .lines()
+                    .map(line -> line.split(" ", 2))
+                    .filter(branch -> Long.parseLong(branch[0]) < time.getEpochSecond())
+                    .map(branch -> "delete " + branch[1] + "\n")
+                    .collect(joining());
+            if (!deletions.isEmpty()) {
+                completeCommits.clear();
+                git.runWithInput(deletions.getBytes(UTF_8), "update-ref", "--stdin");
+            }
+        }
+    }
+
+    boolean hasCommit(CommitId oid) {
+        return leadsToCommit(oid.value());
+    }
+
+    private boolean leadsToCommit(String revision) {
+        return git.tryRun("cat-file", "-e", revision + "^{commit}").succeeded();
+    }
+
+    /**
+     * Moves the branch from {@code parent} to its child {@code commit}, which is always a fast-forward. The lease makes
+     * this stricter than a plain push, which could restore a deleted branch, or commits that the author dropped.
+     */
+    public PushResult push(CommitId commit, CommitId parent, String branch) {
+        return update(branch, lease(branch, parent), requireNonBlank(commit));
+    }
+
+    private static String lease(String branch, CommitId tip) {
+        return "--force-with-lease=refs/heads/" + branch + ":" + tip;
+    }
+
+    /** Pushing an empty commit id would delete the branch. */
+    private static CommitId requireNonBlank(CommitId commit) {
+        if (commit.value().isBlank()) {
+            throw new GitException(GitException.Kind.OTHER, "git named no commit to push, so nothing was pushed.");
+        }
+        return commit;
+    }
+
+    /** Creates or replaces a branch that only ReviewLoop uses. */
+    PushResult forcePush(CommitId commit, String branch) {
+        return update(branch, "--force", requireNonBlank(commit));
+    }
+
+    /** Deletes the branch, unless it has moved on from {@code tip}. */
+    PushResult delete(String branch, CommitId tip) {
+        return update(branch, lease(branch, tip), null);
+    }
+
+    /** Like {@link #fetch}, for a branch that may not exist. No ref in the mirror keeps its commits. */
+    synchronized Optional<CommitId> fetchIfPresent(String branch) {
+        String ref = "refs/heads/" + branch;
+        ChildProcess.Result result = call(new byte[0], "ls-remote", url, ref);
+        if (!result.succeeded()) {
+            throw failure("look up " + branch, result);
+        }
+        Optional<CommitId> tip = result.out()
+                .text()
+                .lines()
+                .filter(line -> line.endsWith("\t" + ref))
+                .map(line -> new CommitId(line.substring(0, line.indexOf('\t'))))
+                .findFirst();
+        if (tip.isPresent() && !fetchCommit(tip.get())) {
+            throw new GitException(
+                    GitException.Kind.UNREACHABLE, "git could not fetch %s at %s.".formatted(branch, url));
+        }
+        return tip;
+    }
+
+    /** A null commit deletes the branch. */
+    private PushResult update(String branch, String force, @Nullable CommitId commit) {
+        ChildProcess.Result result = call(
+                new byte[0], "push", "--porcelain", force, url, Objects.toString(commit, "") + ":refs/heads/" + branch);
+        if (result.succeeded()) {
+            if (commit != null) {
+                completeCommits.add(commit);
+            }
+            return new PushResult.Accepted();
+        }
+        if ((result.out().text() + result.err().text()).contains(WORKFLOW_CHECK_TIMED_OUT)) {
+            throw new GitException(
+                    GitException.Kind.UNREACHABLE,
+                    "GitHub did not take the push to %s, as its check for changed workflows timed out."
+                            .formatted(branch));
+        }
+        Matcher rejection = REMOTE_REJECTED.matcher(result.out().text());
+        if (rejection.find()) {
+            String remoteMessage = result.err()
+                    .text()
+                    .lines()
+                    .filter(line -> line.startsWith("remote:"))
+                    .map(line -> line.substring("remote:".length()))
+                    .collect(joining(" "));
+            return new PushResult.Rejected(TextFormat.truncate(
+                    TextFormat.oneLine("%s (%s)".formatted(remoteMessage, rejection.group(1))), 800));
+        }
+        if (result.out().text().contains("[rejected]")) {
+            return new PushResult.BranchMoved();
+        }
+        if (DENIED.matcher(result.err().text()).find()) {
+            return new PushResult.Rejected(
+                    Git.errorSummary(result) + " The token needs write access to the repository's Contents");
+        }
+        throw failure("push to " + branch, result);
+    }
+
+    /** Makes a dry-run push. Returns the reason if GitHub would not allow a push, and otherwise empty. */
+    public Optional<String> checkPushAccess() {
+        ChildProcess.Result result =
+                call(new byte[0], "push", "--dry-run", "--porcelain", url, ":refs/heads/reviewloop/no-such-branch");
+        if (result.succeeded()) {
+            return Optional.empty();
+        }
+        GitException failure = failure("try a push", result);
+        return switch (failure.kind()) {
+            case UNAUTHORIZED, DENIED -> Optional.of(Git.errorSummary(result));
+            case UNREACHABLE, OTHER -> throw failure;
+        };
+    }
+
+    private ChildProcess.Result call(byte[] input, String... arguments) {
+        return withAuthorization(
+                authorization -> gitWithAuthorization(authorization).tryRun(input, arguments),
+                result -> !result.succeeded()
+                        && UNAUTHORIZED.matcher(result.err().text()).find());
+    }
+
+    /**
+     * Calls {@code request} with the value of the Authorization header, which must be sent only to this host. GitHub
+     * can reject a new installation token for a few seconds. A rejected request had no effect, so it is repeated with
+     * the same token.
+     */
+    <T> T withAuthorization(Function<Optional<String>, T> request, Predicate<T> rejected) {
+        Optional<String> token = Optional.ofNullable(tokenOfOwner).map(tokens -> tokens.apply(owner()));
+        Optional<String> authorization = token.map(value -> "x-access-token:" + value)
+                .map(login -> "Basic " + Base64.getEncoder().encodeToString(login.getBytes(UTF_8)));
+        T answer = request.apply(authorization);
+        if (token.filter(value -> value.startsWith(INSTALLATION_TOKEN_PREFIX)).isEmpty()) {
+            return answer;
+        }
+        for (Duration pause : PAUSES_FOR_A_NEW_TOKEN) {
+            if (!rejected.test(answer)) {
+                break;
+            }
+            sleep(pause);
+            answer = request.apply(authorization);
+        }
+        return answer;
+    }
+
+    private static void sleep(Duration pause) {
+        try {
+            Thread.sleep(pause.toMillis());
+        } catch (InterruptedException e) {
+            throw new CancellationException("Interrupted while waiting for GitHub to accept a new token");
+        }
+    }
+
+    private Git gitWithAuthorization(Optional<String> authorization) {
+        return git.withConfig(Map.of(
+                "http.extraHeader",
+                // To git, an empty value means no header.
+                authorization.map(value -> "Authorization: " + value).orElse(""),
+                "http.followRedirects",
+                "false",
+                "http.lowSpeedLimit",
+                "1",
+                "http.lowSpeedTime",
+                "120"));
+    }
+
+    private GitException failure(String what, ChildProcess.Result result) {
+        if (UNAUTHORIZED.matcher(result.err().text()).find()) {
+            return new GitException(
+                    GitException.Kind.UNAUTHORIZED,
+                    "git could not %s at %s: GitHub rejected the token (401). Replace it if it has expired or been revoked."
+                            .formatted(what, url));
+        }
+        String message = "git could not %s at %s: %s".formatted(what, url, Git.errorSummary(result));
+        if (DENIED.matcher(result.err().text()).find()) {
+            return new GitException(
+                    GitException.Kind.DENIED, message + " Give the token access to the repository's Contents.");
+        }
+        boolean permanent = result.timedOut()
+                || PERMANENT_FAILURE.matcher(result.err().text()).find();
+        return new GitException(permanent ? GitException.Kind.OTHER : GitException.Kind.UNREACHABLE, message);
+    }
+}

@@ -1,0 +1,190 @@
+package io.reviewloop.workspace.git;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import io.reviewloop.platform.ids.CommitId;
+import io.reviewloop.platform.ids.TreeIsh;
+import io.reviewloop.platform.process.ChildProcess;
+import io.reviewloop.workspace.BaseBranchFiles;
+import io.reviewloop.workspace.TreeDiff;
+import io.reviewloop.workspace.TreeDiff.Kind;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Reads many files of a tree with few git processes. */
+record GitTreeReader(Git git) {
+    private static final Pattern LISTED = Pattern.compile("(\\d+) blob ([0-9a-f]+) +(\\d+)\t([^\0]+)\0");
+    private static final Pattern UNREADABLE = Pattern.compile("(?:^|\0)\\d+ blob [0-9a-f]+ +BAD\t");
+    private static final Pattern CHANGED = Pattern.compile("\\G:(\\d+) (\\d+) [^\0]+\0([^\0]+)\0");
+    private static final long MAX_FILE_BYTES = 256 * 1024;
+    private static final int MAX_FILES = 3000;
+    private static final long MAX_TOTAL_BYTES = 8 * 1024 * 1024;
+
+    private record Blob(String mode, String oid, int size, String path) {}
+
+    BaseBranchFiles filesIn(CommitId commit, Predicate<String> wanted) {
+        List<Blob> listed = listAll(commit);
+        Map<String, String> contents = new TreeMap<>();
+        listed.forEach(blob -> contents.put(blob.path(), ""));
+        List<Blob> candidates = listed.stream()
+                .filter(blob ->
+                        kind(blob.mode()) == Kind.FILE && blob.size() <= MAX_FILE_BYTES && wanted.test(blob.path()))
+                // Workflows and the files near the top matter most, so the limits must not crowd them out.
+                .sorted(Comparator.comparing(blob ->
+                        blob.path().startsWith(".github/") ? 2 : blob.path().split("/", -1).length))
+                .limit(MAX_FILES)
+                .toList();
+        List<Blob> chosen = new ArrayList<>();
+        long bytes = 0;
+        for (Blob blob : candidates) {
+            bytes += blob.size();
+            if (bytes <= MAX_TOTAL_BYTES) {
+                chosen.add(blob);
+            }
+        }
+        contents.putAll(read(chosen));
+        return new BaseBranchFiles(
+                contents,
+                listed.stream()
+                        .filter(blob -> blob.mode().equals("100755"))
+                        .map(Blob::path)
+                        .collect(Collectors.toSet()));
+    }
+
+    TreeDiff diff(TreeIsh from, TreeIsh to) {
+        // Diff every file as text, whatever its content or attributes, because a binary file can also contain a secret.
+        ChildProcess.Result result = git.tryRun(
+                "diff-tree",
+                "-r",
+                "-z",
+                "--raw",
+                "--patch",
+                "--unified=0",
+                "--text",
+                "--no-renames",
+                "--ignore-submodules=none",
+                from.value(),
+                to.value());
+        if (result.out().overflowed()) {
+            return new TreeDiff(List.of(), Long.MAX_VALUE, Map.of(), Map.of());
+        }
+        if (!result.succeeded()) {
+            throw new GitException(GitException.Kind.OTHER, "git diff-tree failed: " + Git.errorSummary(result));
+        }
+        byte[] output = result.out().bytes();
+        List<TreeDiff.Entry> entries = entries(new String(output, UTF_8));
+        return entries.stream().anyMatch(entry -> entry.involves(Kind.LINK))
+                ? new TreeDiff(entries, output.length, links(from), links(to))
+                : new TreeDiff(entries, output.length, Map.of(), Map.of());
+    }
+
+    /** Git prints a list of the files first, then their patches in the same order. */
+    private static List<TreeDiff.Entry> entries(String output) {
+        List<MatchResult> files = CHANGED.matcher(output).results().toList();
+        List<TreeDiff.Entry> entries = files.stream()
+                .map(file -> new TreeDiff.Entry(
+                        file.group(3), kind(file.group(1)), kind(file.group(2)), new ArrayList<>(), new ArrayList<>()))
+                .toList();
+        if (entries.isEmpty()) {
+            return entries;
+        }
+        int index = -1;
+        String header = "";
+        boolean inHunk = false;
+        for (String line :
+                output.substring(files.get(files.size() - 1).end() + 1).split("\n", -1)) {
+            if (line.startsWith("diff --git ")) {
+                // A file that becomes a link has two patches under the same header.
+                index += line.equals(header) ? 0 : 1;
+                header = line;
+                inHunk = false;
+            } else if (line.startsWith("@@")) {
+                inHunk = true;
+            } else if (inHunk && line.startsWith("+")) {
+                entries.get(index).added().add(line.substring(1));
+            } else if (inHunk && line.startsWith("-")) {
+                entries.get(index).removed().add(line.substring(1));
+            }
+        }
+        return entries;
+    }
+
+    private Map<String, String> links(TreeIsh tree) {
+        return read(list(Stream.of("-r", tree.value())).stream()
+                .filter(blob -> kind(blob.mode()) == Kind.LINK)
+                .toList());
+    }
+
+    private List<Blob> list(Stream<String> arguments) {
+        byte[] listing = git.runForBytes(
+                Stream.concat(Stream.of("ls-tree", "-z", "--long"), arguments).toArray(String[]::new));
+        return blobsIn(listing);
+    }
+
+    /** If the full listing is too large, lists only the files at the top level and in .github. */
+    private List<Blob> listAll(CommitId commit) {
+        ChildProcess.Result fullListing = git.tryRun("ls-tree", "-z", "--long", "-r", commit.value());
+        if (fullListing.out().overflowed()) {
+            return Stream.concat(
+                            list(Stream.of(commit.value())).stream(),
+                            list(Stream.of("-r", commit.value(), ".github")).stream())
+                    .toList();
+        }
+        if (!fullListing.succeeded()) {
+            throw new GitException(GitException.Kind.OTHER, "git ls-tree failed: " + Git.errorSummary(fullListing));
+        }
+        return blobsIn(fullListing.out().bytes());
+    }
+
+    private static List<Blob> blobsIn(byte[] listing) {
+        String text = new String(listing, UTF_8);
+        if (UNREADABLE.matcher(text).find()) {
+            throw new GitException(GitException.Kind.OTHER, "git cannot read a file in its mirror.");
+        }
+        return LISTED.matcher(text)
+                .results()
+                .map(blob -> new Blob(
+                        blob.group(1),
+                        blob.group(2),
+                        (int) Math.min(Long.parseLong(blob.group(3)), Integer.MAX_VALUE),
+                        blob.group(4)))
+                .toList();
+    }
+
+    private Map<String, String> read(List<Blob> blobs) {
+        if (blobs.isEmpty()) {
+            return Map.of();
+        }
+        byte[] output = git.runForBytes(
+                blobs.stream().map(blob -> blob.oid() + "\n").collect(joining()).getBytes(UTF_8),
+                "cat-file",
+                "--batch=");
+        Map<String, String> contents = new HashMap<>();
+        int offset = 0;
+        for (Blob blob : blobs) {
+            // Git prints a line break before and after each blob's content.
+            contents.put(blob.path(), new String(output, offset + 1, blob.size(), UTF_8));
+            offset += blob.size() + 2;
+        }
+        return contents;
+    }
+
+    private static Kind kind(String mode) {
+        return switch (mode) {
+            case "000000" -> Kind.ABSENT;
+            case "120000" -> Kind.LINK;
+            case "160000" -> Kind.SUBMODULE;
+            default -> Kind.FILE;
+        };
+    }
+}

@@ -1,0 +1,161 @@
+package io.reviewloop.workspace.git;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import io.reviewloop.platform.messages.TextFormat;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.springframework.util.AntPathMatcher;
+
+/** Replaces the Git LFS pointers in one build's worktree with their content. Paths are relative to the worktree. */
+final class LfsCheckout {
+    private static final Pattern FILTERED = Pattern.compile("([^\0]+)\0filter\0([^\0]*)\0");
+    private static final AntPathMatcher GLOB = new AntPathMatcher();
+
+    private final Worktree worktree;
+    private final boolean anonymous;
+    private final Map<String, List<String>> missingByReason = new LinkedHashMap<>();
+    private long bytesLeft = SubmoduleAndLfsCache.MAX_BYTES;
+
+    LfsCheckout(Worktree worktree, boolean anonymous) {
+        this.worktree = worktree;
+        this.anonymous = anonymous;
+    }
+
+    /** Whether any .gitattributes file among {@code files} enables LFS. This check starts no process. */
+    boolean isLfsEnabled(String prefix, List<String> files) throws IOException {
+        for (String path : files) {
+            if (("/" + path).endsWith("/.gitattributes")
+                    && read(prefix + path, 1 << 20).contains("filter=lfs")) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /**
+     * @param prefix the folder of the repository that {@code files} belong to: empty, or a submodule's with a slash
+     * @param config that repository's .lfsconfig on the base branch
+     */
+    void checkOut(GitRemote remote, String prefix, List<String> files, Map<String, String> config) throws IOException {
+        Map<String, LfsPointer> pointers = pointers(
+                remote,
+                prefix,
+                files.stream().filter(path -> isFetched(path, config)).toList());
+        String address = config.getOrDefault("lfs.url", config.getOrDefault("remote.origin.lfsurl", remote.url()));
+        String name = RepositoryUrlParser.resolve(address.replaceFirst("/info/lfs/*$", ""), remote.url())
+                .orElse(null);
+        if (name == null) {
+            pointers.keySet()
+                    .forEach(path ->
+                            recordMissing(path, "the LFS server is not a repository on this repository's host"));
+            return;
+        }
+        SubmoduleAndLfsCache cache = worktree.mirror().submoduleAndLfsCache();
+        Map<String, LfsPointer> withinLimit = new LinkedHashMap<>();
+        Map<LfsPointer, Path> wanted = new HashMap<>();
+        for (var file : pointers.entrySet()) {
+            LfsPointer pointer = file.getValue();
+            if (pointer.size() > bytesLeft) {
+                recordMissing(
+                        file.getKey(),
+                        "a build gets at most %d GiB of LFS files".formatted(SubmoduleAndLfsCache.MAX_BYTES >> 30));
+                continue;
+            }
+            bytesLeft -= pointer.size();
+            withinLimit.put(file.getKey(), pointer);
+            Path cached = cache.lfsObject(name, anonymous, pointer);
+            if (!Files.exists(cached)) {
+                wanted.put(pointer, cached);
+            }
+        }
+        Map<LfsPointer, String> failures = new LfsClient(remote.linked(name, remote.git(), anonymous)).download(wanted);
+        for (var file : withinLimit.entrySet()) {
+            String failure = failures.get(file.getValue());
+            if (failure != null) {
+                recordMissing(file.getKey(), failure);
+                continue;
+            }
+            // Write into the pointer's file, which keeps its mode. A hard link would let a build change the cache.
+            try (OutputStream out =
+                    Files.newOutputStream(worktree.file(file.getKey()).orElseThrow())) {
+                Files.copy(cache.lfsObject(name, anonymous, file.getValue()), out);
+            }
+        }
+    }
+
+    /**
+     * Finds the LFS pointers. A file that looks like a pointer but lacks the LFS attribute, such as a test sample, is
+     * left alone.
+     */
+    private Map<String, LfsPointer> pointers(GitRemote remote, String prefix, List<String> files) throws IOException {
+        // The mirror disables all filters, so the attributes are read through a repository in the cache.
+        Git git = worktree.mirror()
+                .submoduleAndLfsCache()
+                .repository(remote.name(), anonymous)
+                .withWorkTree(worktree.folder().resolve(prefix));
+        byte[] paths =
+                files.stream().map(path -> path + "\0").collect(joining()).getBytes(UTF_8);
+        List<String> filtered = FILTERED.matcher(
+                        new String(git.runForBytes(paths, "check-attr", "-z", "--stdin", "filter"), UTF_8))
+                .results()
+                .filter(file -> file.group(2).equals("lfs"))
+                .map(file -> prefix + file.group(1))
+                .toList();
+        Map<String, LfsPointer> pointers = new LinkedHashMap<>();
+        for (String path : filtered) {
+            LfsPointer.parse(read(path, LfsPointer.MAX_BYTES)).ifPresent(pointer -> pointers.put(path, pointer));
+        }
+        return pointers;
+    }
+
+    /**
+     * A normal clone does not download the files that .lfsconfig excludes, so the build does not expect their content.
+     */
+    static boolean isFetched(String path, Map<String, String> config) {
+        String included = config.getOrDefault("lfs.fetchinclude", "");
+        return (included.isBlank() || matches(included, path))
+                && !matches(config.getOrDefault("lfs.fetchexclude", ""), path);
+    }
+
+    private static boolean matches(String patterns, String path) {
+        return Stream.of(patterns.split(",", -1))
+                .map(pattern -> pattern.strip().replaceFirst("/$", ""))
+                .filter(pattern -> !pattern.isEmpty())
+                .map(pattern -> pattern.contains("/") ? pattern.replaceFirst("^/", "") : "**/" + pattern)
+                .anyMatch(pattern -> GLOB.match(pattern + "/**", path));
+    }
+
+    /** Empty for a symbolic link, and for a file that is too large. */
+    private String read(String path, int maxBytes) throws IOException {
+        Optional<Path> file = worktree.file(path);
+        return file.isPresent() && Files.size(file.get()) <= maxBytes ? Files.readString(file.get(), ISO_8859_1) : "";
+    }
+
+    private void recordMissing(String path, String reason) {
+        missingByReason.computeIfAbsent(reason, first -> new ArrayList<>()).add(path);
+    }
+
+    /** One sentence for each reason rather than for each file, because there can be thousands of files. */
+    List<String> missing() {
+        return missingByReason.entrySet().stream()
+                .map(missing -> "The Git LFS %s %s could not be fetched: %s."
+                        .formatted(
+                                missing.getValue().size() == 1 ? "file" : "files",
+                                TextFormat.list(missing.getValue()),
+                                missing.getKey()))
+                .toList();
+    }
+}

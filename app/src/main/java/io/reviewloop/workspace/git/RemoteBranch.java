@@ -1,0 +1,46 @@
+package io.reviewloop.workspace.git;
+
+import io.reviewloop.platform.ids.CommitId;
+
+/** A branch on GitHub, whose commits are fetched into a mirror. */
+public record RemoteBranch(GitRemote remote, String name) {
+    /** Fetches the branch and returns its tip. */
+    public CommitId fetch() {
+        return remote.fetch(name);
+    }
+
+    /**
+     * Makes sure that the mirror has a commit of this branch, even if a force-push has since removed it from the
+     * branch.
+     */
+    public void requireCommit(CommitId commit) {
+        if (!remote.fetchUnlessKnown(name, commit).equals(commit) && !remote.fetchCommit(commit)) {
+            throw new GitException(
+                    GitException.Kind.OTHER,
+                    "GitHub no longer has commit %s of %s.".formatted(commit.abbreviated(), name));
+        }
+    }
+
+    /** Like {@link #requireCommit}, but returns false if GitHub no longer has the commit. */
+    public boolean tryFetchCommit(CommitId commit) {
+        return remote.fetchCommit(commit);
+    }
+
+    /**
+     * Throws if the branch is not at the head that the API shows. The API can lag behind git, and a proof for an
+     * outdated head would be false, and a review request wasted.
+     */
+    public void requireTipAt(CommitId headFromApi) {
+        CommitId tip = fetch();
+        if (!tip.equals(headFromApi)) {
+            throw new GitException(
+                    GitException.Kind.UNREACHABLE,
+                    "The branch is at %s, and GitHub still shows the pull request at %s."
+                            .formatted(tip.abbreviated(), headFromApi.abbreviated()));
+        }
+    }
+
+    public GitRemote.PushResult push(CommitId commit, CommitId parent) {
+        return remote.push(commit, parent, name);
+    }
+}

@@ -1,0 +1,63 @@
+package io.reviewloop.workspace.git;
+
+import io.reviewloop.platform.ids.CommitId;
+import io.reviewloop.platform.messages.TextFormat;
+import io.reviewloop.workspace.Patch;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A throw-away branch on GitHub, and the branches that others create from it.
+ *
+ * @param start a commit made only for this branch, so that any branch that contains it was created from this one
+ */
+public record ScratchBranch(GitMirror mirror, String name, CommitId start) {
+    public GitRemote.PushResult push() {
+        return mirror.remote().forcePush(start, name);
+    }
+
+    /** Fetches {@code branch} and returns its tip, if it exists and was created from this scratch branch. */
+    public Optional<CommitId> tipOf(String branch) {
+        return mirror.remote()
+                .fetchIfPresent(branch)
+                // Fetching a branch that was created from this one also fetches the start commit.
+                .filter(tip -> mirror.remote().hasCommit(start)
+                        && mirror.git().runCheck("merge-base", "--is-ancestor", start.value(), tip.value()));
+    }
+
+    /** All changes since the start commit, except those to one file. */
+    public Patch changesUpTo(CommitId tip, String excludedPath) {
+        return new Patch(mirror.git()
+                .withEnvironment(Map.of("GIT_LITERAL_PATHSPECS", "0"))
+                .runForBytes(
+                        "diff-tree",
+                        "-r",
+                        "--patch",
+                        "--binary",
+                        "--full-index",
+                        "--no-renames",
+                        start.value(),
+                        tip.value(),
+                        "--",
+                        ":(exclude,literal)" + excludedPath));
+    }
+
+    /**
+     * Deletes {@code branch} only if it is this scratch branch or was created from it. Returns false if there was
+     * nothing to delete.
+     */
+    public boolean remove(String branch) {
+        GitRemote.PushResult outcome =
+                tipOf(branch).map(tip -> mirror.remote().delete(branch, tip)).orElse(null);
+        if (outcome instanceof GitRemote.PushResult.Rejected rejected) {
+            throw new GitException(
+                    GitException.Kind.DENIED,
+                    "GitHub refused to delete %s: %s".formatted(branch, TextFormat.asSentence(rejected.why())));
+        }
+        if (outcome instanceof GitRemote.PushResult.BranchMoved) {
+            throw new GitException(
+                    GitException.Kind.UNREACHABLE, "%s moved while it was being deleted.".formatted(branch));
+        }
+        return outcome != null;
+    }
+}

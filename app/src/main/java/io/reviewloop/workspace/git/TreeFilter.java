@@ -1,0 +1,99 @@
+package io.reviewloop.workspace.git;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import io.reviewloop.platform.ids.TreeId;
+import io.reviewloop.platform.ids.TreeIsh;
+import io.reviewloop.workspace.ChangedFile;
+import io.reviewloop.workspace.ChangedFile.Status;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+
+/**
+ * Removes the changes to some files from an edited tree. It reads no patch, so it stays fast with thousands of stray
+ * files.
+ */
+public final class TreeFilter {
+    private static final Pattern RAW = Pattern.compile("\\G:\\d+ (\\d+) \\w+ (\\w+) (\\w)\0([^\0]+)\0");
+    private static final Pattern BINARY = Pattern.compile("(?<![^\0])-\t-\t([^\0]+)");
+
+    private final GitMirror mirror;
+    private final TreeIsh base;
+    private final TreeId edited;
+    private final List<MatchResult> entries;
+
+    /** {@code base} and {@code edited} are each a commit or a tree. */
+    public TreeFilter(GitMirror mirror, TreeIsh base, TreeId edited) {
+        this.mirror = mirror;
+        this.base = base;
+        this.edited = edited;
+        this.entries = diff(RAW, "--raw");
+    }
+
+    /** Decodes byte for byte, so that a file name that is not UTF-8 goes back to git unchanged. */
+    private List<MatchResult> diff(Pattern entry, String format) {
+        byte[] output = mirror.git()
+                .runForBytes(
+                        "diff-tree",
+                        "-r",
+                        "-z",
+                        "--no-renames",
+                        "--ignore-submodules=none",
+                        format,
+                        base.value(),
+                        edited.value());
+        return entry.matcher(new String(output, ISO_8859_1)).results().toList();
+    }
+
+    public List<ChangedFile> changes() {
+        Set<String> binaries = entries.stream().anyMatch(TreeFilter::addsExecutable)
+                ? diff(BINARY, "--numstat").stream().map(file -> file.group(1)).collect(toSet())
+                : Set.of();
+        return entries.stream()
+                .map(entry -> new ChangedFile(path(entry), status(entry, binaries.contains(entry.group(4)))))
+                .toList();
+    }
+
+    private static Status status(MatchResult entry, boolean binary) {
+        return switch (entry.group(3)) {
+            case "A" -> binary && addsExecutable(entry) ? Status.ADDED_PROGRAM : Status.ADDED;
+            case "D" -> Status.DELETED;
+            default -> Status.MODIFIED;
+        };
+    }
+
+    private static boolean addsExecutable(MatchResult entry) {
+        return entry.group(3).equals("A") && entry.group(1).equals("100755");
+    }
+
+    private static String path(MatchResult entry) {
+        return new String(entry.group(4).getBytes(ISO_8859_1), UTF_8);
+    }
+
+    /** The edited tree, with these paths as they are in the base. */
+    public TreeId without(Set<String> paths) {
+        if (paths.isEmpty()) {
+            return edited;
+        }
+        String kept = entries.stream()
+                .filter(entry -> !paths.contains(path(entry)))
+                .map(entry -> "%s %s\t%s\0".formatted(entry.group(1), entry.group(2), entry.group(4)))
+                .collect(joining());
+        Path index = mirror.temporaryFile();
+        try {
+            Git staging = mirror.git().withEnvironment(Map.of("GIT_INDEX_FILE", index.toString()));
+            staging.run("read-tree", base.value());
+            staging.runWithInput(kept.getBytes(ISO_8859_1), "update-index", "-z", "--index-info");
+            return new TreeId(staging.run("write-tree"));
+        } finally {
+            Worktree.delete(index);
+        }
+    }
+}

@@ -1,0 +1,220 @@
+package io.reviewloop.workspace.git;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import io.reviewloop.platform.ids.CommitId;
+import io.reviewloop.platform.ids.TreeId;
+import io.reviewloop.platform.ids.TreeIsh;
+import io.reviewloop.platform.messages.TextFormat;
+import io.reviewloop.platform.process.ChildProcess;
+import io.reviewloop.workspace.Patch;
+import io.reviewloop.workspace.confinement.HostMachine;
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A throw-away checkout. Its states are identified by git tree ids. */
+public final class Worktree implements AutoCloseable {
+    private static final Logger log = LoggerFactory.getLogger(Worktree.class);
+
+    private static final int EXCERPT_LINES = 6;
+
+    /** The files include a git repository with no commit, which no tree can hold. */
+    public static final class NestedRepositoryException extends RuntimeException {}
+
+    private final GitMirror mirror;
+    private final Path folder;
+    private final Git git;
+
+    Worktree(GitMirror mirror, Path folder, Git git) {
+        this.mirror = mirror;
+        this.folder = folder;
+        this.git = git;
+    }
+
+    public Path folder() {
+        return folder;
+    }
+
+    public GitMirror mirror() {
+        return mirror;
+    }
+
+    public Git git() {
+        return git;
+    }
+
+    /** Writes the current files, except ignored ones, as a tree and returns its id. */
+    public TreeId captureTree() {
+        ChildProcess.Result added = git.tryRun("add", "--all");
+        if (!added.succeeded()) {
+            throw added.err().text().contains("does not have a commit checked out")
+                    ? new NestedRepositoryException()
+                    : Git.failure("add", added);
+        }
+        return new TreeId(git.run("write-tree"));
+    }
+
+    /** The tree {@code base}, with these files as they are now. */
+    public TreeId withCurrentContent(TreeIsh base, List<String> files) {
+        git.run("read-tree", base.value());
+        String paths = files.stream().map(file -> file + "\0").collect(joining());
+        git.runWithInput(paths.getBytes(UTF_8), "update-index", "--add", "--remove", "-z", "--stdin");
+        return new TreeId(git.run("write-tree"));
+    }
+
+    /** Call this only on a new checkout of {@code head}, in which nothing has run. */
+    public void prepareForBuild(CommitId head, TreeIsh tree) {
+        if (!tree.equals(head)) {
+            switchTo(tree);
+        }
+        detachGit(head, tree);
+    }
+
+    /**
+     * Replaces the link to the mirror with a shallow repository, so that a build can use git. A build must not even
+     * read the mirror, which holds other branches and discarded edits. The service's own git never reads the shallow
+     * repository.
+     */
+    private void detachGit(CommitId head, TreeIsh tree) {
+        Path gitFolder = folder.resolve(".git");
+        delete(gitFolder);
+        try {
+            Files.createDirectory(gitFolder);
+            Files.createDirectory(gitFolder.resolve("refs"));
+            Files.createDirectories(gitFolder.resolve("objects/pack"));
+            Files.writeString(gitFolder.resolve("HEAD"), head + "\n");
+            Files.writeString(gitFolder.resolve("shallow"), head + "\n");
+            Files.writeString(gitFolder.resolve("config"), "[core]\n\trepositoryformatversion = 0\n\tbare = false\n");
+            Files.copy(mirror.adminFolder(folder).resolve("index"), gitFolder.resolve("index"));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        // Git first writes the pack into the mirror, where a concurrent fetch would delete it as a partial pack.
+        synchronized (mirror.remote()) {
+            git.runWithInput(
+                    "--shallow %s\n%s\n%s\n".formatted(head, head, tree).getBytes(UTF_8),
+                    "pack-objects",
+                    "--revs",
+                    "--quiet",
+                    "--window=0",
+                    ".git/objects/pack/pack");
+        }
+    }
+
+    /**
+     * Resets the files to exactly this tree, as in a fresh clone. Ignored files are deleted too, so an earlier attempt
+     * cannot affect the next.
+     */
+    public void restore(TreeIsh tree) {
+        HostMachine.children(folder).stream()
+                .filter(child -> !child.endsWith(".git"))
+                .forEach(Worktree::delete);
+        switchTo(tree);
+    }
+
+    /** Changes only the files that git tracks. */
+    private void switchTo(TreeIsh tree) {
+        git.run("read-tree", "--reset", "-u", tree.value());
+    }
+
+    /**
+     * Applies the patch to {@code base} and returns the resulting tree, or empty after a conflict. Any other failure
+     * throws.
+     */
+    public Optional<TreeId> apply(TreeIsh base, Patch patch) {
+        switchTo(base);
+        git.run("update-index", "-q", "--refresh");
+        ChildProcess.Result applied = git.tryRun(patch.bytes(), "apply", "--3way", "--whitespace=nowarn");
+        if (applied.succeeded()) {
+            return Optional.of(new TreeId(git.run("write-tree")));
+        }
+        if (GitErrorClassifier.isConflict(applied.exitCode(), applied.err().text())) {
+            return Optional.empty();
+        }
+        throw Git.failure("apply", applied);
+    }
+
+    /** The lines up to {@code line}, formatted as the context lines of a diff. Empty if there is no such text file. */
+    public String excerpt(String path, int line) {
+        try {
+            Path file = file(path).orElse(null);
+            if (file == null) {
+                return "";
+            }
+            try (Stream<String> lines = Files.lines(file)) {
+                return lines.limit(line)
+                        .skip(Math.max(0, line - EXCERPT_LINES))
+                        .map(text -> " " + TextFormat.truncate(TextFormat.replaceNul(text), 300))
+                        .collect(joining("\n"));
+            }
+        } catch (IOException | UncheckedIOException notText) {
+            return "";
+        }
+    }
+
+    public boolean hasFile(String path) {
+        try {
+            return file(path).isPresent();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** The regular file at this path, if it is inside the worktree and no symbolic link leads to it. */
+    public Optional<Path> file(String path) throws IOException {
+        try {
+            Path root = folder.toRealPath();
+            Path file = root.resolve(path);
+            return Files.isRegularFile(file)
+                            && file.startsWith(root)
+                            && file.toRealPath().equals(file)
+                    ? Optional.of(file)
+                    : Optional.empty();
+        } catch (InvalidPathException e) {
+            return Optional.empty();
+        }
+    }
+
+    @Override
+    public void close() {
+        mirror.remove(folder);
+    }
+
+    public static void delete(Path path) {
+        try {
+            deleteTree(path);
+        } catch (IOException e) {
+            log.warn("Could not delete {}: {}. The next start tries again.", path, e.toString());
+        }
+    }
+
+    /** Follows no symbolic links. Makes folders writable first, because builds such as Go's leave them read-only. */
+    private static void deleteTree(Path path) throws IOException {
+        if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
+            File folder = path.toFile();
+            if (!(folder.canRead() && folder.canWrite() && folder.canExecute())) {
+                folder.setReadable(true);
+                folder.setWritable(true);
+                folder.setExecutable(true);
+            }
+            for (Path child : HostMachine.children(path)) {
+                deleteTree(child);
+            }
+        } else if (File.separatorChar == '\\' && Files.isRegularFile(path, LinkOption.NOFOLLOW_LINKS)) {
+            // Windows cannot delete read-only files, and git's objects are read-only.
+            path.toFile().setWritable(true);
+        }
+        Files.deleteIfExists(path);
+    }
+}

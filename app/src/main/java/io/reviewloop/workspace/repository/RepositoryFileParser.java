@@ -1,0 +1,164 @@
+package io.reviewloop.workspace.repository;
+
+import io.reviewloop.platform.Problem;
+import io.reviewloop.platform.messages.TextFormat;
+import io.reviewloop.platform.settings.YamlValue;
+import io.reviewloop.review.Effort;
+import io.reviewloop.workspace.build.BuildCommands;
+import io.reviewloop.workspace.build.Coverage;
+import io.reviewloop.workspace.build.ShellCommand;
+import io.reviewloop.workspace.repository.RepositorySettings.HumanThreads;
+import io.reviewloop.workspace.repository.RepositorySettings.Suggestions;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.Reader;
+import java.io.StringWriter;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.reader.UnicodeReader;
+
+/** Parses {@code .github/reviewloop.yml}. Every error is a {@link Problem} that names the line and the remedy. */
+public final class RepositoryFileParser {
+    public static final List<String> PATHS = List.of(".github/reviewloop.yml", ".github/reviewloop.yaml");
+
+    private static final int MAX_BYTES = 64 * 1024;
+    private static final List<String> KEYS = List.of(
+            "verify",
+            "format",
+            "unverified",
+            "protected-paths",
+            "human-threads",
+            "suggestions",
+            "merge-guard",
+            "rerun-checks",
+            "effort",
+            "rubric",
+            "templates");
+
+    private RepositoryFileParser() {}
+
+    public static void checkSize(String path, long bytes) {
+        if (bytes > MAX_BYTES) {
+            throw Problem.invalid("%s has %d bytes, and the limit is 64 KiB. Move long commands into a script."
+                    .formatted(path, bytes));
+        }
+    }
+
+    public static RepositorySettings parse(String path, byte[] content) {
+        var fields = YamlValue.parse(path, decode(path, content)).fields(KEYS);
+        RepositorySettings defaults = RepositorySettings.DEFAULTS;
+        return new RepositorySettings(
+                new BuildCommands(
+                        commands(fields.get("verify"), ShellCommand.Role.TEST),
+                        commands(fields.get("format"), ShellCommand.Role.FORMAT)),
+                fields.get("unverified")
+                        .asEnum(RepositorySettings.Unverified.class)
+                        .orElse(defaults.unverified()),
+                fields.get("protected-paths").items().stream()
+                        .map(RepositoryFileParser::pathPattern)
+                        .toList(),
+                fields.get("human-threads").asEnum(HumanThreads.class).orElse(defaults.humanThreads()),
+                fields.get("suggestions").asEnum(Suggestions.class).orElse(defaults.suggestions()),
+                fields.get("merge-guard")
+                        .asEnum(RepositorySettings.MergeGuard.class)
+                        .orElse(defaults.mergeGuard()),
+                fields.get("rerun-checks").items().stream().map(YamlValue::text).toList(),
+                fields.get("effort").asEnum(Effort.class).orElse(null),
+                Rubric.readRepositoryRules(fields.get("rubric")),
+                templates(fields.get("templates")));
+    }
+
+    private static @Nullable List<ShellCommand> commands(YamlValue list, ShellCommand.Role role) {
+        return list.isAbsent()
+                ? null
+                : list.items().stream().map(item -> command(item, role)).toList();
+    }
+
+    /**
+     * A command covers the files in its working directory, unless it lists {@code paths}, which are relative to the
+     * repository root.
+     */
+    private static ShellCommand command(YamlValue item, ShellCommand.Role role) {
+        // YAML also reads "echo a: b" as a mapping. Treat that as a plain command, so that the error advises quoting
+        // it.
+        if (!item.isMappingWithSimpleKeys()) {
+            return command(item, role, "", Coverage.EVERYTHING);
+        }
+        var fields = item.fields(List.of("run", "working-directory", "paths"));
+        if (fields.get("run").isAbsent()) {
+            throw item.error("this entry has no `run`. Add the command, as in `run: npm test`.");
+        }
+        String folder = fields.get("working-directory").orElse("", RepositoryFileParser::workingDirectory);
+        List<String> paths = fields.get("paths").items().stream()
+                .map(RepositoryFileParser::pathPattern)
+                .toList();
+        return command(
+                fields.get("run"),
+                role,
+                folder,
+                paths.isEmpty() ? Coverage.ofFolder(folder, List.of()) : new Coverage(paths, List.of()));
+    }
+
+    private static ShellCommand command(YamlValue text, ShellCommand.Role role, String folder, Coverage coverage) {
+        return new ShellCommand(
+                TextFormat.replaceNul(text.text()),
+                text.file(),
+                role,
+                folder,
+                coverage,
+                Map.of(),
+                ShellCommand.Interpreter.SH);
+    }
+
+    private static String workingDirectory(YamlValue value) {
+        String text = value.text().replace('\\', '/');
+        List<String> names = Stream.of(text.split("/", -1))
+                .filter(name -> !name.isEmpty() && !name.equals("."))
+                .toList();
+        if (text.matches("(?s)([/~]|[A-Za-z]:).*|.*[*?\\p{Cc}].*") || names.contains("..")) {
+            throw value.error(
+                    "`working-directory` must be one folder inside the repository, such as `web` or `services/api`.");
+        }
+        return String.join("/", names);
+    }
+
+    /** UTF-8, or UTF-16 with a byte order mark, which is what Windows PowerShell writes. */
+    private static String decode(String path, byte[] content) {
+        var text = new StringWriter();
+        try (Reader reader = new UnicodeReader(new ByteArrayInputStream(content))) {
+            reader.transferTo(text);
+        } catch (IOException e) {
+            throw Problem.invalid("%s is not UTF-8. Save it again in that encoding.".formatted(path));
+        }
+        return text.toString();
+    }
+
+    /** Rejects unsupported glob syntax, which would silently match nothing. */
+    private static String pathPattern(YamlValue item) {
+        String pattern = item.text();
+        if (pattern.startsWith("!") || pattern.contains("{") || pattern.contains(",") || pattern.contains("\n")) {
+            throw item.error(
+                    "a path can use * and ?, but no `!`, braces or commas. Give each pattern a list item of its own.");
+        }
+        return pattern;
+    }
+
+    private static Map<String, String> templates(YamlValue mapping) {
+        var fields = mapping.fields(ReplyTemplates.NAMES);
+        Map<String, String> templates = new TreeMap<>();
+        for (String name : ReplyTemplates.NAMES) {
+            YamlValue template = fields.get(name);
+            if (!template.isAbsent()) {
+                ReplyTemplates.findTemplateError(template.text()).ifPresent(templateError -> {
+                    throw template.error("the template `%s` cannot be used. %s".formatted(name, templateError));
+                });
+                templates.put(name, template.text());
+            }
+        }
+        return Collections.unmodifiableMap(templates);
+    }
+}

@@ -1,0 +1,96 @@
+package io.reviewloop.workspace.repository;
+
+import io.reviewloop.review.Effort;
+import io.reviewloop.review.RubricRule;
+import io.reviewloop.workspace.build.BuildCommands;
+import io.reviewloop.workspace.build.ShellCommand;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A repository's {@code .github/reviewloop.yml}, with discovered commands if that file names none.
+ *
+ * @param rerunChecks names of Actions jobs that get one re-run when they fail; {@code *} matches any text
+ * @param rubric rubric rules added to the service's own
+ * @param templates reply templates, by name
+ */
+public record RepositorySettings(
+        BuildCommands commands,
+        Unverified unverified,
+        List<String> protectedPaths,
+        HumanThreads humanThreads,
+        Suggestions suggestions,
+        MergeGuard mergeGuard,
+        List<String> rerunChecks,
+        @Nullable Effort effort,
+        List<RubricRule> rubric,
+        Map<String, String> templates) {
+    public static final RepositorySettings DEFAULTS = new RepositorySettings(
+            BuildCommands.UNSTATED,
+            Unverified.PUSH,
+            List.of(),
+            HumanThreads.ESCALATE,
+            Suggestions.SPELLING,
+            MergeGuard.ON,
+            List.of(),
+            null,
+            List.of(),
+            Map.of());
+
+    /** What happens to a fix in a repository that has no verify commands. */
+    public enum Unverified {
+        PUSH,
+        HOLD
+    }
+
+    public enum HumanThreads {
+        ESCALATE,
+        SILENT,
+        TRIAGE
+    }
+
+    /** Which suggestion blocks the {@code rules} worker applies. */
+    public enum Suggestions {
+        SPELLING,
+        VERIFIED
+    }
+
+    /** Whether a round that could merge the pull request, or dismiss an approval, waits for a person. */
+    public enum MergeGuard {
+        ON,
+        OFF
+    }
+
+    public boolean allowsRerunOf(String job) {
+        return rerunChecks.stream()
+                .map(name ->
+                        Stream.of(name.split("\\*", -1)).map(Pattern::quote).collect(Collectors.joining(".*")))
+                .anyMatch(job::matches);
+    }
+
+    public List<String> verify() {
+        return commands.verify().stream().map(ShellCommand::label).toList();
+    }
+
+    public List<String> format() {
+        return commands.format().stream().map(ShellCommand::label).toList();
+    }
+
+    public RepositorySettings with(BuildCommands others) {
+        return new RepositorySettings(
+                others,
+                unverified,
+                protectedPaths,
+                humanThreads,
+                suggestions,
+                mergeGuard,
+                rerunChecks,
+                effort,
+                rubric,
+                templates);
+    }
+}

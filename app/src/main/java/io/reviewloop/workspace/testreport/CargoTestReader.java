@@ -1,0 +1,65 @@
+package io.reviewloop.workspace.testreport;
+
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Reads {@code cargo test}. */
+final class CargoTestReader {
+    private static final Pattern RESULT = Pattern.compile("test (.+) \\.\\.\\. ok");
+    private static final Pattern BINARY =
+            Pattern.compile(" +(?:Running (.*?)(?:-\\p{XDigit}{16}\\)?)?|(Doc-tests .*))");
+    private static final Pattern FAILURE = Pattern.compile("---- (.+) stdout ----");
+    private static final Pattern TARGET = Pattern.compile(" --(?:lib|doc|bin|test)(?=[ =]|$)");
+
+    private CargoTestReader() {}
+
+    static TestRunnerReport read(String command, List<String> lines) {
+        TestRunnerReport report = new TestRunnerReport(TestReportFormat.CARGO);
+        String binary = "";
+        long failed = 0;
+        int unfinished = 0;
+        boolean mayHaveSkippedBinaries = false;
+        for (int i = 0; i < lines.size(); i++) {
+            String line = lines.get(i);
+            Matcher start = BINARY.matcher(line);
+            Matcher result = RESULT.matcher(line);
+            Matcher failure = FAILURE.matcher(line);
+            if (start.matches()) {
+                binary = line.strip()
+                                .replaceFirst("^Running (?:unittests )?", "")
+                                .replaceFirst(" \\(.*", "") + ": ";
+            } else if (line.matches("running \\d+ tests?")) {
+                unfinished++;
+            } else if (result.matches()) {
+                report.passed.add(binary + TestOutputLines.normalizeMessage(result.group(1)));
+            } else if (failure.matches()) {
+                List<String> details = TestOutputLines.after(lines, i)
+                        .takeWhile(next -> !FAILURE.matcher(next).matches())
+                        .toList();
+                String panic = TestOutputLines.firstNonBlank(details.stream()
+                        .dropWhile(next -> !next.contains(" panicked at "))
+                        .filter(next -> !next.contains(" panicked at ") || !next.endsWith(":")));
+                report.addFailure(
+                        binary + TestOutputLines.normalizeMessage(failure.group(1)),
+                        panic.isEmpty() ? TestOutputLines.firstNonBlank(details.stream()) : panic);
+            } else if (line.startsWith("test result: ")) {
+                unfinished--;
+                report.passedCount += TestOutputLines.count(line, "passed");
+                report.skipped += TestOutputLines.count(line, "ignored");
+                failed += TestOutputLines.count(line, "failed");
+            } else if (line.matches("error: (?:doc)?test failed.*")) {
+                // Cargo does not list the test binaries that it skipped. Only a single package's doctests are known to
+                // run last.
+                mayHaveSkippedBinaries = line.contains("-p ")
+                        || !(line.contains("--doc")
+                                || TARGET.matcher(command).results().count() == 1);
+            } else if (line.matches("error: \\d+ targets? failed:")) {
+                mayHaveSkippedBinaries = false;
+            }
+        }
+        report.stoppedEarly |= mayHaveSkippedBinaries || (unfinished != 0 && !report.isEmpty());
+        report.expectFailures(failed);
+        return report;
+    }
+}

@@ -1,0 +1,56 @@
+package io.reviewloop.workspace.testreport;
+
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Reads Jest's default and verbose output. */
+final class JestReader {
+    private static final Pattern FILE = Pattern.compile("(PASS|FAIL) (.+?)(?: \\(\\d.*\\))?");
+    private static final Pattern SUITES = Pattern.compile("Test Suites: .*");
+
+    private JestReader() {}
+
+    static TestRunnerReport read(List<String> lines) {
+        TestRunnerReport report = new TestRunnerReport(TestReportFormat.JEST);
+        if (lines.stream().noneMatch(line -> SUITES.matcher(line).matches())) {
+            return report;
+        }
+        String file = "";
+        long failed = 0;
+        boolean repeating = false;
+        for (int i = 0; i < lines.size(); i++) {
+            String line = lines.get(i);
+            Matcher heading = FILE.matcher(line);
+            if (SUITES.matcher(line).matches()) {
+                repeating = false;
+                report.stoppedEarly |= line.contains(" of ")
+                        && TestOutputLines.count(line, "(?:failed|passed|skipped)")
+                                != TestOutputLines.count(line, "total");
+            } else if (line.startsWith("Tests: ")) {
+                report.passedCount += TestOutputLines.count(line, "passed");
+                report.skipped += TestOutputLines.count(line, "(?:skipped|todo)");
+                failed += TestOutputLines.count(line, "failed");
+            } else if (repeating || line.equals("Summary of all failing tests")) {
+                repeating = true;
+            } else if (heading.matches()) {
+                file = heading.group(2);
+                if (heading.group(1).equals("PASS")) {
+                    report.passed.add(file);
+                }
+            } else if (line.strip().startsWith("✓ ")) {
+                report.passed.add(file + " › " + TestOutputLines.withoutDuration(line.strip()));
+            } else if (line.equals("  ● Test suite failed to run")) {
+                report.errors.add(file);
+            } else if (line.startsWith("Jest: ") && line.contains("threshold")) {
+                report.errors.add("coverage threshold");
+            } else if (line.startsWith("  ● ") && !line.equals("  ● Console")) {
+                report.addFailure(
+                        file + " › " + line.substring(4),
+                        TestOutputLines.firstNonBlank(TestOutputLines.after(lines, i)));
+            }
+        }
+        report.expectFailures(failed);
+        return report;
+    }
+}

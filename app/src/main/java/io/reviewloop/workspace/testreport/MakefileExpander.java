@@ -1,0 +1,96 @@
+package io.reviewloop.workspace.testreport;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Lists the commands that Make runs for some targets. Unlike command discovery, it gives up when it is unsure, because
+ * no step may be missed.
+ */
+final class MakefileExpander {
+    private record MakeRule(List<String> prerequisites, List<String> lines) {}
+
+    private static final int MAX_TARGETS = 200;
+    private static final Pattern VARIABLE = Pattern.compile("(?:export +)?([\\w.-]+) *[:?+!]*= *(.*)");
+    private static final Pattern RULE = Pattern.compile("([^\\s:#][^:#]*)::?([^#;]*)(?:;(.*)|#.*)?");
+    private static final Pattern VARIABLE_REFERENCE = Pattern.compile("\\$[({]([\\w.-]+)[)}]");
+
+    private final Map<String, String> variables = new HashMap<>(Map.of("MAKE", "make"));
+    private final Map<String, MakeRule> rules = new HashMap<>();
+    private final Set<String> visitedTargets = new HashSet<>();
+    private final List<String> script = new ArrayList<>();
+
+    private MakefileExpander(List<String> lines) {
+        List<MakeRule> current = new ArrayList<>();
+        for (String line : lines) {
+            Matcher variable = VARIABLE.matcher(line);
+            Matcher rule = RULE.matcher(line);
+            if (line.startsWith("\t")) {
+                current.forEach(each -> each.lines().add(line.strip()));
+            } else if (variable.matches()) {
+                // A variable that is assigned more than once is treated as unknown.
+                variables.merge(variable.group(1), variable.group(2), (one, two) -> "$(" + variable.group(1) + ")");
+            } else if (rule.matches()) {
+                current.clear();
+                for (String name : words(rule.group(1))) {
+                    MakeRule each =
+                            rules.computeIfAbsent(name, key -> new MakeRule(new ArrayList<>(), new ArrayList<>()));
+                    each.prerequisites().addAll(words(rule.group(2)));
+                    Optional.ofNullable(rule.group(3)).ifPresent(each.lines()::add);
+                    current.add(each);
+                }
+            }
+        }
+    }
+
+    /** Empty if a target is unknown, or if an included file could extend a target. */
+    static Optional<String> script(String text, String targets) {
+        List<String> lines = text.replace("\\\n", " ").lines().toList();
+        var makefile = new MakefileExpander(lines);
+        List<String> names = makefile.words(targets);
+        if (lines.stream().anyMatch(line -> line.matches(" *[-s]?include .*"))
+                || !makefile.rules.keySet().containsAll(names)) {
+            return Optional.empty();
+        }
+        names.forEach(makefile::expandTarget);
+        return Optional.of(String.join("\n", makefile.script));
+    }
+
+    private void expandTarget(String target) {
+        MakeRule rule = rules.get(target);
+        if (rule == null || visitedTargets.size() > MAX_TARGETS) {
+            // A source file needs no commands. Any other target may have a pattern rule, so it remains a call to Make.
+            if (rule != null || !target.matches("[\\w./-]*\\.\\w+")) {
+                script.add("make -- " + target);
+            }
+        } else if (visitedTargets.add(target)) {
+            rule.prerequisites().forEach(this::expandTarget);
+            rule.lines().stream()
+                    .map(line -> expandVariables(line)
+                            .replaceFirst("^@?-(.*)", "$1 || true")
+                            .replaceFirst("^[@+]+", ""))
+                    .forEach(script::add);
+        }
+    }
+
+    private List<String> words(String text) {
+        return Pattern.compile("[\\s|]+")
+                .splitAsStream(expandVariables(text))
+                .filter(word -> !word.isEmpty())
+                .toList();
+    }
+
+    private String expandVariables(String text) {
+        return VARIABLE_REFERENCE
+                .matcher(TestOutputLines.truncate(text))
+                .replaceAll(use -> Matcher.quoteReplacement(
+                        TestOutputLines.truncate(variables.getOrDefault(use.group(1), use.group()))));
+    }
+}

@@ -1,0 +1,114 @@
+package io.reviewloop.workspace.testreport;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Reads pytest's default, quiet and verbose output. */
+final class PytestReader {
+    private static final Pattern SUMMARY = Pattern.compile(
+            "(?:=+ )?\\d+ (?:passed|failed|skipped|errors?|xfailed|xpassed|deselected)\\b.* in [\\d.]+ ?s.*");
+    private static final Pattern LISTED = Pattern.compile(
+            "(FAILED|ERROR|SUBFAILED[(\\[].*?[)\\]]) (\\S+\\.\\w+(?:::[^\\s\\[]+(?:\\[.*?])?)?)(?: - (.*))?");
+    private static final Pattern PASSED = Pattern.compile("(\\S+::.*) PASSED(?: .*)?|\\[gw\\d+] .*PASSED (\\S+::.*)");
+    private static final Pattern PROGRESS = Pattern.compile("(?:(\\S+\\.py) )?([-.,FEsxXuy]+) +\\[ *\\d+%]");
+    private static final Pattern SECTION = Pattern.compile("_+ (.*[^_ ].*) _+");
+
+    private PytestReader() {}
+
+    static TestRunnerReport read(List<String> output) {
+        List<String> lines = withoutInnerSessions(output);
+        TestRunnerReport report = new TestRunnerReport(TestReportFormat.PYTEST);
+        Map<String, Deque<String>> messages = new LinkedHashMap<>();
+        String file = "";
+        long failed = 0;
+        boolean running = false;
+        for (int i = 0; i < lines.size(); i++) {
+            String line = lines.get(i);
+            Matcher listed = LISTED.matcher(line);
+            Matcher passed = PASSED.matcher(line);
+            Matcher progress = PROGRESS.matcher(line);
+            Matcher section = SECTION.matcher(line);
+            if (startsSession(line)) {
+                running = true;
+            } else if (SUMMARY.matcher(line).matches()) {
+                running = false;
+                report.passedCount += TestOutputLines.count(line, "passed");
+                report.skipped += TestOutputLines.count(line, "(?:skipped|xfailed|deselected)");
+                failed += TestOutputLines.count(line, "(?:failed|errors?)");
+            } else if (line.matches("!+ .* !+|INTERNALERROR>.*")) {
+                report.stoppedEarly = true;
+            } else if (section.matches()) {
+                // Prefer the messages in these sections, because the list of failures truncates its messages to the
+                // terminal's width.
+                messages.computeIfAbsent(
+                                section.group(1).replaceFirst("^ERROR at \\w+ of ", ""), key -> new ArrayDeque<>())
+                        .add(TestOutputLines.firstNonBlank(TestOutputLines.after(lines, i)
+                                .takeWhile(next -> !SECTION.matcher(next).matches())
+                                .filter(next -> next.startsWith("E "))));
+            } else if (listed.matches()) {
+                String name = listed.group(2);
+                if (name.contains("::")) {
+                    String subtest = listed.group(1).replaceFirst("^[A-Z]+", "");
+                    name = (name + " " + subtest).strip();
+                    String heading = name.substring(name.indexOf("::") + 2).replace("::", ".");
+                    String message =
+                            messages.getOrDefault(heading, new ArrayDeque<>()).poll();
+                    report.addFailure(name, message == null || message.isEmpty() ? line : message);
+                } else if (name.endsWith(".py")) {
+                    report.errors.add(name);
+                }
+            } else if (passed.matches()) {
+                report.passed.add(passed.group(passed.group(1) == null ? 2 : 1));
+            } else if (progress.matches()) {
+                file = progress.group(1) == null ? file : progress.group(1);
+                report.passed.addAll(Collections.nCopies(
+                        (int) progress.group(2)
+                                .chars()
+                                .filter(mark -> mark == '.')
+                                .count(),
+                        file));
+            }
+        }
+        if (failed > 0 && report.failures.isEmpty() && report.errors.isEmpty()) {
+            // An option such as -rs leaves the failures out of the list at the end.
+            messages.forEach((heading, texts) -> {
+                if (heading.startsWith("ERROR collecting ")) {
+                    report.errors.add(heading);
+                } else {
+                    texts.forEach(text -> report.addFailure(heading, text));
+                }
+            });
+        }
+        report.stoppedEarly |= running;
+        report.expectFailures(failed);
+        return report;
+    }
+
+    private static boolean startsSession(String line) {
+        return line.endsWith("=") && line.contains(" test session starts ");
+    }
+
+    /**
+     * Removes nested sessions, which the tests of a pytest plugin start. If a nested session never ends, all later
+     * lines are removed.
+     */
+    private static List<String> withoutInnerSessions(List<String> lines) {
+        List<String> outer = new ArrayList<>();
+        int depth = 0;
+        for (String line : lines) {
+            depth += startsSession(line) ? 1 : 0;
+            if (depth <= 1) {
+                outer.add(line);
+            }
+            depth -= depth > 0 && (SUMMARY.matcher(line).matches() || line.contains("= no tests ran in ")) ? 1 : 0;
+        }
+        return outer;
+    }
+}

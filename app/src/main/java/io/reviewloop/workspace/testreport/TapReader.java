@@ -1,0 +1,138 @@
+package io.reviewloop.workspace.testreport;
+
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** Reads TAP with nested subtests, and the summary that prove prints instead of TAP. */
+final class TapReader {
+    private static final Pattern RESULT = Pattern.compile("( *)(not )?ok(?: (\\d+))?(?: (?:- )?(.*))?");
+    private static final Pattern PLAN = Pattern.compile("1\\.\\.(\\d{1,9})(?: *#.*)?");
+    private static final Pattern DIRECTIVE = Pattern.compile("(?i)(?:^| )# *(?:skip|todo)");
+    private static final Pattern PROVE_FILE = Pattern.compile("(\\S+) +\\(Wstat: .*Tests: \\d+ Failed: (\\d+)\\)");
+    private static final Pattern PROVE_TOTAL = Pattern.compile("Files=\\d+, Tests=(\\d{1,9}),.*");
+
+    private TapReader() {}
+
+    static TestRunnerReport read(List<String> lines) {
+        TestRunnerReport report = new TestRunnerReport(TestReportFormat.TAP);
+        if (lines.stream().anyMatch(line -> PROVE_TOTAL.matcher(line).matches())) {
+            readProve(lines, report);
+        } else if (lines.stream()
+                .anyMatch(line ->
+                        PLAN.matcher(line).matches() || line.startsWith("TAP version") || line.startsWith("not ok"))) {
+            readTap(lines, report);
+        }
+        return report;
+    }
+
+    private static void readTap(List<String> lines, TestRunnerReport report) {
+        SuiteStack parents = new SuiteStack();
+        long resultsMinusPlanned = 0;
+        boolean planned = false;
+        int yamlIndent = -1;
+        for (int i = 0; i < lines.size(); i++) {
+            String line = lines.get(i);
+            String text = line.strip();
+            int indent = TestOutputLines.indent(line);
+            if (yamlIndent >= 0 && (text.isEmpty() || indent >= yamlIndent)) {
+                yamlIndent = indent == yamlIndent && text.equals("...") ? -1 : yamlIndent;
+                continue;
+            }
+            yamlIndent = indent > 0 && text.equals("---") ? indent : -1;
+            Matcher plan = PLAN.matcher(line);
+            Matcher result = RESULT.matcher(line);
+            if (plan.matches()) {
+                planned = true;
+                resultsMinusPlanned -= Long.parseLong(plan.group(1));
+            } else if (text.startsWith("# Subtest: ")) {
+                parents.open(indent, text.substring("# Subtest: ".length()));
+            } else if (text.startsWith("Bail out!") || text.matches("# cancelled [1-9]\\d*")) {
+                report.stoppedEarly = true;
+            } else if (result.matches() && !line.startsWith("ok  \t")) {
+                resultsMinusPlanned += indent == 0 ? 1 : 0;
+                String title = result.group(4) == null ? "" : result.group(4);
+                String name = parents.fullName(indent, title.replaceFirst(" # time=.*", ""));
+                if (DIRECTIVE.matcher(title).find()) {
+                    report.skipped++;
+                } else if (result.group(2) == null) {
+                    report.passed.add(name);
+                } else {
+                    readFailure(
+                            name.isEmpty() ? "test " + result.group(3) : name,
+                            TestOutputLines.after(lines, i)
+                                    .takeWhile(next -> !RESULT.matcher(next).matches()
+                                            && !next.strip().equals("..."))
+                                    .map(String::strip)
+                                    .toList(),
+                            report);
+                }
+            }
+        }
+        report.stoppedEarly |= !planned || resultsMinusPlanned != 0;
+    }
+
+    private static void readFailure(String name, List<String> details, TestRunnerReport report) {
+        if (details.contains("failureType: 'subtestsFailed'")) {
+            return;
+        }
+        if (details.contains("failureType: 'hookFailed'")
+                || details.stream().anyMatch(line -> line.startsWith("exitCode:"))) {
+            report.errors.add(name);
+            return;
+        }
+        for (int i = 0; i < details.size(); i++) {
+            if (details.get(i).matches("(?:error|message|actual):.*")) {
+                boolean block = details.get(i).matches("\\w+: +[|>][-+]?");
+                report.addFailure(
+                        name,
+                        block ? TestOutputLines.firstNonBlank(TestOutputLines.after(details, i)) : details.get(i));
+                return;
+            }
+        }
+        // Without a YAML block the message is in the comments, which bats and Test::More start with the failure's
+        // location.
+        report.addFailure(
+                name,
+                details.stream()
+                        .takeWhile(line -> line.startsWith("#"))
+                        .filter(line -> !line.matches("# (?:tests|pass|fail|Subtest:|Looks like) .*"))
+                        .limit(4)
+                        .collect(Collectors.joining(" ")));
+    }
+
+    private static void readProve(List<String> lines, TestRunnerReport report) {
+        String file = "";
+        for (int i = 0; i < lines.size(); i++) {
+            String line = lines.get(i);
+            Matcher summary = PROVE_FILE.matcher(line);
+            Matcher total = PROVE_TOTAL.matcher(line);
+            if (line.matches("\\S+ \\.+ ok")) {
+                report.passed.add(line.substring(0, line.indexOf(' ')));
+            } else if (line.matches("\\S+ \\.+ skipped.*")) {
+                report.skipped++;
+            } else if (line.startsWith("  Parse errors:")
+                    || (summary.matches() && summary.group(2).equals("0"))) {
+                report.errors.add(summary.matches() ? summary.group(1) : file);
+            } else if (summary.matches()) {
+                file = summary.group(1);
+            } else if (line.matches(" *# +Failed test.*")) {
+                report.addFailure(
+                        TestOutputLines.normalizeMessage(line.replaceFirst(" *# +Failed test ?", "")),
+                        TestOutputLines.firstNonBlank(
+                                TestOutputLines.after(lines, i + 1).takeWhile(next -> next.matches(" *# {3,}.*"))));
+            } else if (total.matches()) {
+                report.passedCount += Long.parseLong(total.group(1));
+            }
+            report.skipped += TestOutputLines.count(line.contains("less ") ? line : "", "skipped");
+            report.stoppedEarly |= line.startsWith("Bailout called");
+        }
+        report.passedCount -= report.failures.size();
+        report.expectFailures(lines.stream()
+                .map(PROVE_FILE::matcher)
+                .filter(Matcher::matches)
+                .mapToLong(summary -> TestOutputLines.count(summary.group(2) + " failed", "failed"))
+                .sum());
+    }
+}

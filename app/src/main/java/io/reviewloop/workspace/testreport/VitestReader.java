@@ -1,0 +1,59 @@
+package io.reviewloop.workspace.testreport;
+
+import java.util.Collections;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Reads Vitest's default and verbose output. */
+final class VitestReader {
+    private static final Pattern FILE = Pattern.compile(" [✓❯] (.+) \\((\\d{1,5}) tests?(.*?)\\).*");
+    private static final Pattern TOTALS = Pattern.compile(" +(Test Files|Tests) {2}(.*?)(?: \\((\\d{1,9})\\))?");
+    private static final String FAILURE = " FAIL  ";
+
+    private VitestReader() {}
+
+    static TestRunnerReport read(List<String> lines) {
+        TestRunnerReport report = new TestRunnerReport(TestReportFormat.VITEST);
+        if (lines.stream().noneMatch(line -> line.startsWith(" Test Files  "))) {
+            return report;
+        }
+        long failed = 0;
+        for (int i = 0; i < lines.size(); i++) {
+            String line = lines.get(i);
+            Matcher file = FILE.matcher(line);
+            Matcher totals = TOTALS.matcher(line);
+            if (file.matches()) {
+                long passed =
+                        Long.parseLong(file.group(2)) - TestOutputLines.count(file.group(3), "(?:failed|skipped|todo)");
+                report.passed.addAll(Collections.nCopies((int) Math.max(0, passed), file.group(1)));
+            } else if (line.startsWith(" ✓ ") && line.contains(" > ")) {
+                report.passed.add(TestOutputLines.withoutDuration(line));
+            } else if (line.startsWith(FAILURE)) {
+                String name = line.substring(FAILURE.length());
+                if (name.contains(" > ")) {
+                    // Vitest lists tests with the same error together, above that error.
+                    report.addFailure(
+                            name,
+                            TestOutputLines.firstNonBlank(
+                                    TestOutputLines.after(lines, i).filter(next -> !next.startsWith(FAILURE))));
+                } else {
+                    report.errors.add(name);
+                }
+            } else if (line.matches(" +Errors {2}\\d+ errors?")) {
+                report.errors.add("unhandled errors");
+            } else if (totals.matches()) {
+                report.stoppedEarly |= totals.group(3) != null
+                        && TestOutputLines.count(line, "(?:failed|passed|skipped|todo|expected fail)")
+                                != Long.parseLong(totals.group(3));
+                if (totals.group(1).equals("Tests")) {
+                    report.passedCount += TestOutputLines.count(line, "passed");
+                    report.skipped += TestOutputLines.count(line, "(?:skipped|todo)");
+                    failed += TestOutputLines.count(line, "failed");
+                }
+            }
+        }
+        report.expectFailures(failed);
+        return report;
+    }
+}

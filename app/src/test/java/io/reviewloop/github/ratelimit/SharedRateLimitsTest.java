@@ -1,0 +1,172 @@
+package io.reviewloop.github.ratelimit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import io.reviewloop.github.PullRequestRef;
+import io.reviewloop.github.client.GitHubException;
+import io.reviewloop.github.client.GitHubException.Kind;
+import io.reviewloop.testing.TestClock;
+import io.reviewloop.testing.TestRig;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.springframework.http.HttpHeaders;
+
+/** Tests two nodes that share one credential, on the real database. */
+class SharedRateLimitsTest {
+    private static final PullRequestRef FERRY = new PullRequestRef("harbour", "ferry", 1);
+    private static final PullRequestRef TRAM = new PullRequestRef("harbour", "tram", 1);
+
+    private final TestClock clock = new TestClock();
+    private final String credential = "test-" + UUID.randomUUID();
+    private RateLimitRegistry rateLimits;
+
+    @BeforeEach
+    void findTheDatabase() throws IOException {
+        TestRig rig = TestRig.shared();
+        rig.runWith(List.of());
+        rateLimits = rig.bean(RateLimitRegistry.class);
+    }
+
+    /** A new pacer knows only what the database holds, like another node or this node after a restart. */
+    private WritePacer pacer(Duration gap, int perMinute, int perHour) {
+        return new WritePacer(credential, new WritePacer.Limits(gap, perMinute, perHour), rateLimits, clock);
+    }
+
+    private RateLimitTracker rateLimitTracker() {
+        return new RateLimitTracker(credential, rateLimits, clock);
+    }
+
+    private static GitHubException refused(WritePacer pacer, PullRequestRef ref) {
+        GitHubException failure = assertThrows(GitHubException.class, () -> pacer.runPaced(ref, () -> "written"));
+        assertThat(failure.kind()).isEqualTo(Kind.PACED);
+        return failure;
+    }
+
+    private HttpHeaders points(int remaining) {
+        var headers = new HttpHeaders();
+        headers.set("x-ratelimit-limit", "12500");
+        headers.set("x-ratelimit-remaining", String.valueOf(remaining));
+        headers.set("x-ratelimit-reset", String.valueOf(clock.instant().getEpochSecond() + 3600));
+        return headers;
+    }
+
+    @Test
+    void aRateLimitBlocksEveryNode() {
+        RateLimitTracker other = rateLimitTracker();
+        other.requireNotLimited();
+
+        rateLimitTracker().recordLimit(new HttpHeaders());
+        rateLimitTracker().recordResponse(points(7));
+
+        assertThatThrownBy(rateLimitTracker()::requireNotLimited).hasMessageContaining("rate limit");
+        clock.advance(Duration.ofSeconds(1));
+        assertThatThrownBy(other::requireNotLimited).hasMessageContaining("rate limit");
+        clock.advance(Duration.ofMinutes(1));
+        other.requireNotLimited();
+    }
+
+    @Test
+    void concurrentCallsThatHitOneLimitDoNotLengthenTheWait() {
+        RateLimitTracker rateLimitTracker = rateLimitTracker();
+        IntStream.range(0, 5).forEach(call -> rateLimitTracker.recordLimit(new HttpHeaders()));
+        clock.advance(Duration.ofMinutes(1));
+        rateLimitTracker.requireNotLimited();
+
+        assertThat(rateLimitTracker.recordLimit(new HttpHeaders()).until().orElseThrow())
+                .isBetween(clock.instant().plusSeconds(90), clock.instant().plusSeconds(120));
+    }
+
+    @Test
+    void theRemainingQuotaIsSharedButNotAfterEveryCall() {
+        RateLimitTracker busy = rateLimitTracker();
+        busy.recordResponse(points(900));
+        busy.recordResponse(points(899));
+        assertThat(busy.currentQuota().orElseThrow().remaining()).isEqualTo(899);
+        assertThat(rateLimitTracker().currentQuota().orElseThrow().remaining()).isEqualTo(900);
+
+        clock.advance(Duration.ofSeconds(10));
+        busy.recordResponse(points(898));
+        assertThat(rateLimitTracker().currentQuota().orElseThrow().remaining()).isEqualTo(898);
+        assertThat(rateLimitTracker().pollingDelayFor(7500)).isEqualTo(Duration.ofHours(1));
+    }
+
+    @Test
+    void theCapsCountEveryNodesWritesAndTheQuietRepositoryGoesFirst() {
+        pacer(Duration.ZERO, 1, 400).runPaced(FERRY, () -> "written");
+        assertThat(refused(pacer(Duration.ZERO, 1, 400), FERRY)).hasMessageContaining("writes-per-minute");
+        refused(pacer(Duration.ZERO, 1, 400), TRAM);
+
+        clock.advance(Duration.ofMinutes(1));
+
+        refused(pacer(Duration.ZERO, 1, 400), FERRY);
+        assertThat(pacer(Duration.ZERO, 1, 400).runPaced(TRAM, () -> "written")).isEqualTo("written");
+    }
+
+    @Test
+    void aQueuePositionExpiresIfItsWriterNeverRetries() {
+        WritePacer pacer = pacer(Duration.ZERO, 1, 400);
+        pacer.runPaced(FERRY, () -> "written");
+        refused(pacer, TRAM);
+
+        clock.advance(Duration.ofSeconds(90));
+
+        assertThat(pacer.runPaced(FERRY, () -> "written")).isEqualTo("written");
+    }
+
+    @Test
+    void writesFromSeveralNodesAreAGapApart() {
+        Duration gap = Duration.ofMillis(50);
+        List<Instant> times = Collections.synchronizedList(new ArrayList<>());
+
+        Stream.of(1, 2, 3)
+                .map(number -> CompletableFuture.runAsync(
+                        () -> pacer(gap, 60, 400)
+                                .runPaced(
+                                        new PullRequestRef("harbour", "ferry", number),
+                                        () -> times.add(clock.instant())),
+                        task -> new Thread(task).start()))
+                .toList()
+                .forEach(CompletableFuture::join);
+
+        assertThat(times.get(1)).isAfterOrEqualTo(times.get(0).plus(gap));
+        assertThat(times.get(2)).isAfterOrEqualTo(times.get(1).plus(gap));
+    }
+
+    @Test
+    void aFrozenNodeLosesItsTurnAndCannotEndTheNextOne() {
+        Duration gap = Duration.ofSeconds(10);
+        Supplier<RateLimitRegistry.WriteLease> turn =
+                () -> rateLimits.withLockedWriteQueue(credential, RateLimitRegistry.WriteQueue::turn);
+
+        RateLimitRegistry.WriteLease afterTheOther = pacer(gap, 60, 400).runPaced(FERRY, () -> {
+            assertThat(refused(pacer(gap, 60, 400), TRAM)).hasMessageContaining("write-gap");
+            clock.advance(Duration.ofSeconds(15));
+            pacer(gap, 60, 400).runPaced(TRAM, () -> "written");
+            return turn.get();
+        });
+
+        assertThat(turn.get()).isEqualTo(afterTheOther);
+    }
+
+    @Test
+    void withNoGapWritesOverlapButStillCount() {
+        WritePacer pacer = pacer(Duration.ZERO, 2, 400);
+
+        GitHubException third = pacer.runPaced(FERRY, () -> pacer.runPaced(TRAM, () -> refused(pacer, FERRY)));
+
+        assertThat(third).hasMessageContaining("writes-per-minute");
+    }
+}

@@ -1,0 +1,84 @@
+package io.reviewloop.loop.rules;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.reviewloop.loop.Observation;
+import io.reviewloop.loop.Step;
+import io.reviewloop.platform.ids.CommitId;
+import io.reviewloop.review.BuiltInRule;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+
+/**
+ * Tests moments at which a person acts between two of ReviewLoop's steps. The simulation reaches each of them only
+ * rarely.
+ */
+class ConcurrentHumanActionRulesTest {
+    private static final String CLEAN = "18-e-clean.md";
+
+    @Test
+    void anApprovalCoversAResolveThatCouldMergeOnlyUntilSomebodyElsePushes() {
+        assertThat(approvedRoundPushedAs(Given.HEAD).decide()).isInstanceOf(Step.Resolve.class);
+        assertThat(approvedRoundPushedAs(new CommitId("c".repeat(40))).decide()).isInstanceOf(Step.AwaitApproval.class);
+    }
+
+    private static Given approvedRoundPushedAs(CommitId commit) {
+        return new Given()
+                .review(CLEAN)
+                .approvedByTeammate()
+                .declinedThread(0, 0)
+                .approvedRoundPushedAs(commit);
+    }
+
+    @Test
+    void aSecondReplyThatWasDeletedIsNotWaitedFor() {
+        var given = new Given().declinedThread(1, 0);
+
+        assertThat(given.observeAfter(Duration.ofMinutes(3)))
+                .filteredOn(Observation.ThreadStateChanged.class::isInstance)
+                .singleElement()
+                .matches(news -> ((Observation.ThreadStateChanged) news)
+                        .threadState()
+                        .claim()
+                        .citesRule(BuiltInRule.REPLY_REMOVED));
+    }
+
+    @Test
+    void aReviewUnderWayIsStaleAfterAChangeOfBaseEvenIfCopilotIsNoLongerListed() {
+        var given = new Given().requestTaken().baseWas("release");
+
+        assertThat(given.observeAfter(Duration.ZERO))
+                .filteredOn(Observation.TrackingChanged.class::isInstance)
+                .singleElement()
+                .matches(news -> ((Observation.TrackingChanged) news).tracking().staleReviews() == 1);
+    }
+
+    @Test
+    void withAutoMergeOnARequestForAReviewWaitsForApproval() {
+        var given = new Given().autoMerge();
+        var held = (Step.AwaitApproval) given.decide();
+
+        assertThat(held.reason()).contains("request for a review", "Copilot's own approval");
+        assertThat(given.approved(held.proposal()).decide()).isInstanceOf(Step.RequestReview.class);
+        assertThat(new Given().autoMerge().repositoryFile("merge-guard: off").decide())
+                .isInstanceOf(Step.RequestReview.class);
+        assertThat(new Given().approvedByTeammate().decide()).isInstanceOf(Step.RequestReview.class);
+    }
+
+    @Test
+    void anApprovedRoundCoversTheNextRequestUntilSomebodyElsePushes() {
+        assertThat(new Given().autoMerge().approvedRoundPushedAs(Given.HEAD).decide())
+                .isInstanceOf(Step.RequestReview.class);
+        assertThat(new Given()
+                        .autoMerge()
+                        .approvedRoundPushedAs(new CommitId("c".repeat(40)))
+                        .decide())
+                .isInstanceOf(Step.AwaitApproval.class);
+    }
+
+    @Test
+    void aBotsApprovalIsReportedAsComingFromABot() {
+        assertThat(new Given().approvedByBot().declinedThread(0, 0).decide().reason())
+                .contains("approved by the bot renovate");
+    }
+}

@@ -1,0 +1,519 @@
+package io.reviewloop.loop.rules;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.reviewloop.github.CheckRun;
+import io.reviewloop.github.Checks;
+import io.reviewloop.github.CommentMarkers;
+import io.reviewloop.github.Intent;
+import io.reviewloop.github.PullRequest;
+import io.reviewloop.github.PullRequestTimeline;
+import io.reviewloop.github.ReviewComment;
+import io.reviewloop.github.ReviewThread;
+import io.reviewloop.github.Snapshot;
+import io.reviewloop.loop.Change;
+import io.reviewloop.loop.Loop;
+import io.reviewloop.loop.LoopPolicy;
+import io.reviewloop.loop.LoopState;
+import io.reviewloop.loop.Mode;
+import io.reviewloop.loop.MonitoringMode;
+import io.reviewloop.loop.Observation;
+import io.reviewloop.loop.Phase;
+import io.reviewloop.loop.PrivacyPolicy;
+import io.reviewloop.loop.Proposal;
+import io.reviewloop.loop.PullRequestTracking;
+import io.reviewloop.loop.Status;
+import io.reviewloop.loop.Step;
+import io.reviewloop.loop.StoredLoop;
+import io.reviewloop.loop.StoredReview;
+import io.reviewloop.platform.Backoff;
+import io.reviewloop.platform.ids.CommitId;
+import io.reviewloop.platform.ids.NodeId;
+import io.reviewloop.review.Action;
+import io.reviewloop.review.BuiltInRule;
+import io.reviewloop.review.Decision;
+import io.reviewloop.review.Finding;
+import io.reviewloop.review.Review;
+import io.reviewloop.review.ReviewRequest;
+import io.reviewloop.review.Rewording;
+import io.reviewloop.review.copilot.ReviewBodyParser;
+import io.reviewloop.testing.SampleData;
+import io.reviewloop.worker.Recap;
+import io.reviewloop.workspace.build.Verification;
+import io.reviewloop.workspace.repository.RepositoryFileParser;
+import io.reviewloop.workspace.repository.RepositorySettings;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.IntStream;
+
+/**
+ * Builds a pull request and its stored loop for the rules, so that a test states only what differs from a fresh loop.
+ */
+public final class Given {
+    public static final CommitId HEAD = new CommitId("a".repeat(40));
+    public static final Instant NOON = Instant.parse("2026-12-01T12:00:00Z");
+
+    private static final LoopPolicy POLICY = new LoopPolicy(
+            new LoopPolicy.Limits(
+                    Duration.ofMinutes(20),
+                    Duration.ofHours(1),
+                    new Backoff(Duration.ofSeconds(5)),
+                    Duration.ofMinutes(2),
+                    10,
+                    30,
+                    null,
+                    Duration.ofMinutes(2),
+                    Duration.ofHours(1),
+                    new LoopPolicy.SpendCaps(50, null),
+                    new PrivacyPolicy(false, List.of())),
+            RepositorySettings.DEFAULTS,
+            LoopPolicy.Builds.LOCAL);
+
+    private final List<Review> reviews = new ArrayList<>();
+    private final List<StoredReview> seen = new ArrayList<>();
+    private final List<Finding> findings = new ArrayList<>();
+    private final List<Change> changes = new ArrayList<>();
+    private final List<Recap> recaps = new ArrayList<>();
+    private final List<ReviewRequest> requests = new ArrayList<>();
+    private final List<Proposal> approved = new ArrayList<>();
+    private final List<Snapshot.ReviewerVerdict> opinions = new ArrayList<>();
+    private final Map<NodeId, ReviewThread> threads = new HashMap<>();
+    private String lastSeenBase = "main";
+    private Verification verification = Verification.withoutBuild(Verification.Result.VERIFIED);
+    private Checks checks = Checks.NONE;
+    private List<CheckRun> runs = List.of();
+    private Checks.Baseline baseline;
+    private boolean autoMerge;
+    private String description = "";
+    private Status status = new Status(LoopState.ACTIVE, Phase.STARTING, "", 0, 0, null, null, MonitoringMode.NONE);
+    private RepositorySettings repository = RepositorySettings.DEFAULTS;
+    private PullRequestTimeline timeline = PullRequestTimeline.EMPTY;
+    private int run = 1;
+    private Intent intent;
+    private Snapshot.StatusComment statusComment;
+    private boolean copilotRequested;
+    private boolean singleIteration;
+
+    Given review(String sample) {
+        return review(sample, HEAD, 0);
+    }
+
+    /** Adds a review that GitHub shows at the head. The findings in its body are stored, untriaged. */
+    Given review(String sample, CommitId requestedHead, int earlierOpenThreads) {
+        return reviewWithBody(SampleData.reviewBody(sample), requestedHead, earlierOpenThreads);
+    }
+
+    Given reviewWithBody(String body, CommitId requestedHead, int earlierOpenThreads) {
+        storedReview(body, requestedHead, earlierOpenThreads);
+        return record(ReviewBodyObserver.ofNewReview(
+                inputAfter(Duration.ZERO), reviews.get(reviews.size() - 1), seen.get(seen.size() - 1)));
+    }
+
+    /** Adds a review that is stored, without any of the findings in its body. */
+    Given storedReview(String body, CommitId requestedHead, int earlierOpenThreads) {
+        unseenReview(body, NOON);
+        Review review = reviews.get(reviews.size() - 1);
+        seen.add(new StoredReview(
+                review.id(),
+                1,
+                review.isRound() ? reviews.size() : null,
+                "url",
+                HEAD,
+                requestedHead,
+                earlierOpenThreads,
+                0,
+                null,
+                NOON,
+                NOON));
+        return this;
+    }
+
+    /** Adds a review that exists only on GitHub until {@link #observed} stores it. */
+    Given unseenReview(String body, Instant submittedAt) {
+        reviews.add(new Review(
+                new NodeId("review " + reviews.size()), "url", HEAD, submittedAt, null, ReviewBodyParser.read(body)));
+        return this;
+    }
+
+    /**
+     * Adds a thread that Copilot opened in the latest review. It exists only on GitHub until {@link #observed} stores
+     * it.
+     */
+    Given thread(String path, int line, boolean resolved) {
+        NodeId id = new NodeId("thread at " + threads.size());
+        var comment = new ReviewComment(
+                id.value(),
+                ReviewComment.AuthorKind.COPILOT,
+                "Copilot",
+                false,
+                "A defect.",
+                "",
+                new NodeId("review " + (reviews.size() - 1)));
+        threads.put(id, new ReviewThread(id, resolved, false, path, line, null, List.of(comment)));
+        return this;
+    }
+
+    Given timeline(PullRequestTimeline events) {
+        timeline = events;
+        return this;
+    }
+
+    /** Records the new reviews and findings, as a pass does before it decides. */
+    Given observed() {
+        return record(observeAfter(Duration.ZERO));
+    }
+
+    private Given record(List<Observation> observations) {
+        for (Observation observation : observations) {
+            if (observation instanceof Observation.NewReview review) {
+                seen.add(review.review());
+            } else if (observation instanceof Observation.NewFinding found) {
+                findings.add(new Finding(
+                        findings.size(),
+                        found.remark(),
+                        found.threadState(),
+                        Finding.PriorState.NONE,
+                        found.decision(),
+                        null,
+                        null));
+            }
+        }
+        return this;
+    }
+
+    /** Gives the latest finding this decision, and marks it as answered. */
+    Given answered(Decision decision) {
+        Finding last = findings.remove(findings.size() - 1);
+        findings.add(new Finding(
+                last.id(),
+                last.remark(),
+                last.threadState(),
+                last.priorState(),
+                decision,
+                null,
+                new Finding.Answer(NOON, "url", null, false)));
+        return this;
+    }
+
+    /** The latest finding could not be judged for want of a model. */
+    Given unjudged(boolean handedOff) {
+        Finding last = findings.remove(findings.size() - 1);
+        var past = new Finding.PriorState(0, false, false, "", null, false, handedOff);
+        findings.add(new Finding(
+                last.id(),
+                last.remark(),
+                last.threadState(),
+                past,
+                BuiltInRule.NO_MODEL.escalate("No model."),
+                null,
+                null));
+        return this;
+    }
+
+    /** A snapshot has shown the latest finding's thread as resolved, but this one shows it open. */
+    Given seenResolved() {
+        Finding last = findings.remove(findings.size() - 1);
+        findings.add(new Finding(
+                last.id(),
+                last.remark(),
+                new Finding.ThreadState(false, null, null),
+                last.priorState(),
+                last.decision(),
+                null,
+                last.answer()));
+        return this;
+    }
+
+    Given personCommentsIn(NodeId id) {
+        List<ReviewComment> comments = new ArrayList<>(threads.get(id).comments());
+        comments.add(
+                new ReviewComment("theirs", ReviewComment.AuthorKind.TOKEN_OWNER, "owner", true, "Not so.", "", null));
+        threads.put(id, new ReviewThread(id, false, false, "a.txt", 1, null, comments));
+        return this;
+    }
+
+    Given resumed() {
+        run++;
+        return this;
+    }
+
+    List<Finding> findings() {
+        return findings;
+    }
+
+    Given roundsOfOlderHeads(int count) {
+        IntStream.range(0, count).forEach(round -> review("18-e-clean.md", new CommitId("b".repeat(40)), 0));
+        return this;
+    }
+
+    Given recapAt(int round) {
+        recaps.add(new Recap(
+                round, Recap.Verdict.CONTINUE, false, Recap.Verdict.CONTINUE, "", List.of(), List.of(), false, NOON));
+        return this;
+    }
+
+    Given change(Change.State state, CommitId base) {
+        return change(state, base, new CommitId("c".repeat(40)));
+    }
+
+    private Given change(Change.State state, CommitId base, CommitId commit) {
+        changes.add(new Change(
+                changes.size(),
+                new UUID(0, 0),
+                1,
+                reviews.size(),
+                state,
+                base,
+                "",
+                List.of(),
+                verification,
+                commit,
+                NOON,
+                List.of(),
+                Change.RevertState.STANDING,
+                Change.ScopeExcess.UNKNOWN,
+                false,
+                baseline));
+        return this;
+    }
+
+    Given prepared(Verification result) {
+        verification = result;
+        return change(Change.State.PREPARED, HEAD);
+    }
+
+    /** Gives the head one check in this state, or no checks for NONE and UNKNOWN. */
+    Given checks(Checks.State state) {
+        if (state == Checks.State.NONE || state == Checks.State.UNKNOWN) {
+            checks = new Checks(state, List.of());
+            return this;
+        }
+        return checks(SampleData.checkRuns("build " + state));
+    }
+
+    Given checks(List<CheckRun> all) {
+        runs = CheckRun.newest(all);
+        checks = Checks.of(runs);
+        return this;
+    }
+
+    /** Makes the head a commit that ReviewLoop pushed at noon. */
+    Given pushed(Checks.Baseline before) {
+        baseline = before;
+        return change(Change.State.PUSHED, new CommitId("b".repeat(40)), HEAD);
+    }
+
+    Given statusAfter(Step step) {
+        status = Status.during(step, inputAfter(Duration.ZERO).stored());
+        return this;
+    }
+
+    Given autoMerge() {
+        autoMerge = true;
+        return this;
+    }
+
+    Given approved(Proposal proposal) {
+        approved.add(proposal);
+        return this;
+    }
+
+    Given approvedByBot() {
+        opinions.add(new Snapshot.ReviewerVerdict(new NodeId("id"), "url", "renovate", true, "", true));
+        return this;
+    }
+
+    Given statusComment(String digest) {
+        statusComment = new Snapshot.StatusComment(new NodeId("id"), "url", digest, Map.of());
+        return this;
+    }
+
+    /** Makes this edit of the description the latest finding's fix. GitHub shows the description as {@code shown}. */
+    Given reworded(Rewording rewording, String shown) {
+        Finding last = findings.remove(findings.size() - 1);
+        var fix = new Finding.Fix(null, true, "Reworded.", null, rewording);
+        findings.add(new Finding(
+                last.id(), last.remark(), last.threadState(), last.priorState(), last.decision(), fix, null));
+        description = shown;
+        return this;
+    }
+
+    Given requestUnanswered() {
+        requests.add(
+                new ReviewRequest(requests.size(), 1, HEAD, seen.size(), ReviewRequest.Outcome.UNKNOWN, null, NOON));
+        return this;
+    }
+
+    Given repositoryFile(String content) {
+        repository = RepositoryFileParser.parse(RepositoryFileParser.PATHS.get(0), content.getBytes(UTF_8));
+        return this;
+    }
+
+    Given threadOpenAfterOurResolve() {
+        findings.add(new Finding(
+                findings.size(),
+                new Finding.Remark(
+                        Finding.Source.THREAD, "thread", null, 0, "a.txt", 1, "A leak.", "url", "Copilot", ""),
+                Finding.ThreadState.OPEN,
+                Finding.PriorState.NONE,
+                null,
+                null,
+                new Finding.Answer(NOON, "url", NOON, false)));
+        return this;
+    }
+
+    /** Adds an open thread that ReviewLoop has declined. Its visible reply may belong to an earlier revision. */
+    Given declinedThread(int revision, int revisionOfReply) {
+        Finding finding = EarlierRoundFixtures.answered(
+                EarlierRoundFixtures.raised(findings.size(), 0, "a.txt", 1, "A nit."), "decline.style");
+        findings.add(new Finding(
+                finding.id(),
+                finding.remark(),
+                finding.threadState(),
+                new Finding.PriorState(revision, false, false, "", null, false, false),
+                finding.decision(),
+                null,
+                finding.answer()));
+        String marker =
+                new CommentMarkers.Reply(Action.DECLINE, "decline.style", null, false, revisionOfReply).inThread();
+        List<ReviewComment> comments = List.of(
+                new ReviewComment("url", ReviewComment.AuthorKind.COPILOT, "Copilot", false, "A nit.", "", null),
+                new ReviewComment("reply", ReviewComment.AuthorKind.REVIEWLOOP, "us", true, marker, "", null));
+        NodeId id = new NodeId(finding.remark().key());
+        threads.put(id, new ReviewThread(id, false, false, "a.txt", 1, null, comments));
+        return this;
+    }
+
+    /** Adds a change and the findings so far, which a person approved on an older head knowing of any merge risk. */
+    Given approvedRoundPushedAs(CommitId commit) {
+        CommitId base = new CommitId("b".repeat(40));
+        change(Change.State.PUSHED, base, commit);
+        RuleInput input = inputAfter(Duration.ZERO);
+        approved.add(Proposal.of(
+                input.stored().loop(),
+                base,
+                changes.get(changes.size() - 1),
+                findings,
+                ApprovalRules.mergeRisk(input)));
+        return this;
+    }
+
+    Given approvedByTeammate() {
+        opinions.add(new Snapshot.ReviewerVerdict(new NodeId("id"), "url", "teammate", true, ""));
+        return this;
+    }
+
+    Given requestTaken() {
+        requests.add(new ReviewRequest(requests.size(), 1, HEAD, seen.size(), ReviewRequest.Outcome.TAKEN, null, NOON));
+        return this;
+    }
+
+    Given baseWas(String branch) {
+        lastSeenBase = branch;
+        return this;
+    }
+
+    Given unansweredWrite() {
+        intent = new Intent(Intent.Kind.REPLY, NOON);
+        return this;
+    }
+
+    Given copilotRequested() {
+        copilotRequested = true;
+        return this;
+    }
+
+    Given singleIteration() {
+        singleIteration = true;
+        return this;
+    }
+
+    Step decide() {
+        return decideAfter(Duration.ZERO);
+    }
+
+    Step decideAfter(Duration time) {
+        return Rules.decide(Rules.BY_PRIORITY, inputAfter(time));
+    }
+
+    List<Observation> observeAfter(Duration time) {
+        return SnapshotObserver.observeAll(inputAfter(time));
+    }
+
+    RuleInput inputAfter(Duration time) {
+        PullRequest pullRequest = SampleData.pullRequest(description, HEAD);
+        pullRequest = new PullRequest(
+                pullRequest.id(),
+                pullRequest.ref(),
+                pullRequest.repositoryId(),
+                pullRequest.url(),
+                pullRequest.title(),
+                pullRequest.author(),
+                description,
+                pullRequest.state(),
+                false,
+                pullRequest.inPrivateRepository(),
+                pullRequest.labels(),
+                pullRequest.baseBranch(),
+                pullRequest.head(),
+                new PullRequest.Merging(PullRequest.Mergeable.MERGEABLE, autoMerge, false));
+        var loop = new Loop(
+                1,
+                new NodeId("id"),
+                pullRequest.ref(),
+                "url",
+                "Title",
+                "author",
+                new Loop.Options(Mode.AUTO, singleIteration, null, false, false),
+                status,
+                run,
+                1,
+                0,
+                1,
+                null,
+                null,
+                null,
+                new PullRequestTracking(
+                        0, HEAD, NOON, false, lastSeenBase, 0, false, null, false, false, null, List.of()),
+                changes.stream().anyMatch(change -> change.baseOid().equals(HEAD))
+                        ? new CommitId("c".repeat(40))
+                        : null,
+                NOON,
+                NOON,
+                NOON);
+        return new RuleInput(
+                new Snapshot(
+                        pullRequest,
+                        null,
+                        copilotRequested,
+                        reviews,
+                        threads,
+                        statusComment,
+                        false,
+                        opinions,
+                        List.of(),
+                        Set.of(),
+                        checks,
+                        runs,
+                        timeline),
+                new StoredLoop(
+                        loop,
+                        seen,
+                        requests,
+                        findings,
+                        changes,
+                        recaps,
+                        approved,
+                        intent,
+                        List.of(),
+                        new StoredLoop.EstimatedSpend(0, 0)),
+                new LoopPolicy(POLICY.limits(), repository, POLICY.builds()),
+                NOON.plus(time));
+    }
+}

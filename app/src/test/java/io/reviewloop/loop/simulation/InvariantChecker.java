@@ -1,0 +1,258 @@
+package io.reviewloop.loop.simulation;
+
+import io.reviewloop.github.Checks;
+import io.reviewloop.github.PullRequest;
+import io.reviewloop.loop.LoopPolicy;
+import io.reviewloop.loop.Mode;
+import io.reviewloop.loop.Step;
+import io.reviewloop.platform.ids.CommitId;
+import io.reviewloop.review.BuiltInRule;
+import io.reviewloop.review.Review;
+import io.reviewloop.review.ReviewReport;
+import io.reviewloop.worker.Recap;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** Checks each step against the true state of the simulated pull request. It uses none of the rules' own logic. */
+final class InvariantChecker {
+    private static final double REVIEW_PRICE = 1.5;
+    private static final Set<Class<?>> WRITES = Set.of(
+            Step.RequestReview.class,
+            Step.Push.class,
+            Step.Reply.class,
+            Step.AnswerInStatus.class,
+            Step.Resolve.class,
+            Step.Reopen.class,
+            Step.RerunCheck.class,
+            Step.EditDescription.class);
+
+    /** What a person approved while the branch was at {@code head}. */
+    private record Consent(CommitId head, Long change, List<String> findings) {}
+
+    private final SimulatedGitHub simulatedGitHub;
+    private final LoopPolicy.Limits limits;
+    private final List<Consent> consents = new ArrayList<>();
+    /** The keys of the findings that a person was told no model could judge. */
+    private final Set<String> leftToPerson = new HashSet<>();
+
+    private int run;
+    private int reviewsBeforeRun;
+    private int bought;
+    private boolean workerDown;
+    private boolean nothingNewSinceOutage;
+
+    InvariantChecker(SimulatedGitHub simulatedGitHub, LoopPolicy.Limits limits) {
+        this.simulatedGitHub = simulatedGitHub;
+        this.limits = limits;
+    }
+
+    void bought() {
+        bought++;
+    }
+
+    void recordWorkerOutage() {
+        workerDown = true;
+        nothingNewSinceOutage = true;
+    }
+
+    /** Records that the worker answered, and returns whether that ends an outage. */
+    boolean recordWorkerAnswer() {
+        boolean wasDown = workerDown;
+        workerDown = false;
+        nothingNewSinceOutage = false;
+        return wasDown;
+    }
+
+    /** An action by people, Copilot or the checks can give the loop work that needs no worker. */
+    void recordExternalEvent() {
+        nothingNewSinceOutage = false;
+    }
+
+    void recordApproval(Step.AwaitApproval waiting) {
+        consents.add(new Consent(
+                simulatedGitHub.head(),
+                waiting.proposal().changeId(),
+                waiting.findings().stream()
+                        .map(finding -> finding.remark().key())
+                        .toList()));
+    }
+
+    /** Approval of a push carries over to the head that the push creates. */
+    void recordPush(long change, CommitId before, CommitId after) {
+        List.copyOf(consents).stream()
+                .filter(consent -> consent.head().equals(before) && Objects.equals(consent.change(), change))
+                .forEach(consent -> consents.add(new Consent(after, null, consent.findings())));
+    }
+
+    /** Checks one step. From the store, it reads only what people and the judge have decided. */
+    void check(Step step, InMemoryLoopStore inMemoryLoopStore) {
+        if (run != inMemoryLoopStore.run) {
+            run = inMemoryLoopStore.run;
+            reviewsBeforeRun = simulatedGitHub.reviews.size();
+            bought = 0;
+        }
+        Mode mode = inMemoryLoopStore.options.mode();
+        failIf(step.reason().isBlank(), "a step with no reason");
+        failIf(
+                step instanceof Step.Wait wait && !wait.until().isAfter(simulatedGitHub.now),
+                "a wait that is over already");
+        if (step instanceof Step.RequestReview) {
+            failIf(workerDown && isAnyUnanswered(), "a review bought in an outage");
+            failIf(
+                    simulatedGitHub.isCopilotListed()
+                            && simulatedGitHub.laggingRequest.stale().isPresent(),
+                    "a second request");
+        }
+        if (WRITES.contains(step.getClass())) {
+            failIf(nothingNewSinceOutage, "a write in an outage");
+            failIf(mode == Mode.DRY_RUN, "a write in a dry run");
+            failIf(!inMemoryLoopStore.status.state().isRunning(), "a write by a loop that is not running");
+            failIf(simulatedGitHub.state != PullRequest.State.OPEN, "a write to a closed pull request");
+        }
+        if (step instanceof Step.HandOff && step.reason().contains("has no model")) {
+            inMemoryLoopStore.findings.stream()
+                    .filter(row -> row.read().isDecidedByRule(BuiltInRule.NO_MODEL))
+                    .forEach(row -> leftToPerson.add(row.remark.key()));
+        }
+        if (step instanceof Step.Converge converge) {
+            failIf(
+                    simulatedGitHub.hidesChecks() && converge.proof().checks().state() != Checks.State.UNKNOWN,
+                    "converged on checks that it could not read");
+            checkProof(inMemoryLoopStore.options.singleIteration());
+            checkDoubts(inMemoryLoopStore);
+        } else if (step instanceof Step.RequestReview) {
+            checkRequest(inMemoryLoopStore.recaps);
+            failIf(simulatedGitHub.autoMerge && !hasConsent(consent -> true), "an unapproved request that could merge");
+        } else if (step instanceof Step.Push push
+                && simulatedGitHub.commitOf(push.change().key()).isEmpty()) {
+            // A change that is on the branch already is only recorded as pushed.
+            failIf(simulatedGitHub.lockedFork, "a push to a fork that is not ours");
+            failIf(
+                    (simulatedGitHub.couldMerge() || mode == Mode.APPROVE)
+                            && !hasConsent(consent -> Objects.equals(
+                                    consent.change(), push.change().id())),
+                    "an unapproved push");
+        } else if (step instanceof Step.Resolve resolve) {
+            resolve.findings()
+                    .forEach(finding -> checkResolve(
+                            simulatedGitHub.threads.get(finding.remark().key())));
+        } else if (step instanceof Step.Reply reply) {
+            reply.findings()
+                    .forEach(finding -> failIf(
+                            simulatedGitHub
+                                    .threads
+                                    .get(finding.remark().key())
+                                    .answeredRevisions
+                                    .contains(finding.revision()),
+                            "a second reply"));
+        }
+    }
+
+    private void checkProof(boolean singleIteration) {
+        failIf(simulatedGitHub.state != PullRequest.State.OPEN, "converged on a closed pull request");
+        failIf(isAnyUnanswered(), "converged with a finding unanswered");
+        failIf(
+                simulatedGitHub.threads.values().stream()
+                        .anyMatch(thread -> thread.resolvedByUs
+                                && thread.citedChange != null
+                                && !simulatedGitHub.containsFix(thread.citedChange)),
+                "converged on a fix that is gone");
+        if (singleIteration) {
+            return;
+        }
+        SimulatedGitHub.SubmittedReview latest = simulatedGitHub.rounds().stream()
+                .reduce((earlier, later) -> later)
+                .orElse(null);
+        failIf(
+                latest == null || !latest.request().head().equals(simulatedGitHub.head()),
+                "converged with the head unreviewed");
+        failIf(!latest.request().base().equals(simulatedGitHub.base), "converged on a review against another base");
+        failIf(!latest.clean(), "converged on a review that was not clean");
+        failIf(simulatedGitHub.isCopilotListed(), "converged with a review pending");
+    }
+
+    private void checkDoubts(InMemoryLoopStore inMemoryLoopStore) {
+        failIf(
+                simulatedGitHub.reviews.stream()
+                        .filter(SimulatedGitHub.SubmittedReview::doubtful)
+                        .anyMatch(doubtful -> inMemoryLoopStore.findings.stream()
+                                .noneMatch(row -> row.decidedManually
+                                        && row.remark
+                                                .key()
+                                                .equals(doubtful.review().id() + "/doubt"))),
+                "converged with a doubt that no person has decided");
+    }
+
+    private boolean isAnyUnanswered() {
+        return simulatedGitHub.threads.values().stream()
+                        .anyMatch(thread ->
+                                !thread.resolved && !thread.personCommented && thread.answeredRevisions.isEmpty())
+                || simulatedGitHub.reviews.stream()
+                        .map(SimulatedGitHub.SubmittedReview::review)
+                        .anyMatch(review -> !review.bodyFindings().isEmpty()
+                                && !simulatedGitHub.statusAnswers.containsKey(review.id() + "/0")
+                                && !leftToPerson.contains(review.id() + "/0"));
+    }
+
+    private void checkRequest(List<Recap> recaps) {
+        Recap last = recaps.isEmpty() ? null : recaps.get(recaps.size() - 1);
+        int interval = limits.recapInterval();
+        failIf(
+                simulatedGitHub.rounds().size() / interval > (last == null ? 0 : last.round()) / interval,
+                "a request past a due gate");
+        failIf(
+                last != null && last.verdict() != Recap.Verdict.CONTINUE && !last.shipped(),
+                "a request against a verdict");
+        failIf(simulatedGitHub.mergeable == PullRequest.Mergeable.CONFLICTING, "a request during a conflict");
+
+        List<Review> inRun = simulatedGitHub.reviews.stream()
+                .skip(reviewsBeforeRun)
+                .map(SimulatedGitHub.SubmittedReview::review)
+                .toList();
+        long outOfQuota = inRun.stream()
+                .filter(review -> review.report() instanceof ReviewReport.Failure failure
+                        && failure.cause() == ReviewReport.Cause.QUOTA)
+                .count();
+        failIf(bought - outOfQuota >= limits.maxRounds(), "a request past max-rounds");
+
+        List<Review> paid = inRun.stream()
+                .filter(review -> !(review.report() instanceof ReviewReport.Failure))
+                .toList();
+        failIf(REVIEW_PRICE * (paid.size() + 1) > limits.spend().perLoop(), "a request past the loop's spend cap");
+        Instant midnight = simulatedGitHub.now.truncatedTo(ChronoUnit.DAYS);
+        long today = paid.stream()
+                .filter(review -> !review.submittedAt().isBefore(midnight))
+                .count();
+        failIf(
+                limits.spend().perDay() != null
+                        && REVIEW_PRICE * (today + 1) > limits.spend().perDay(),
+                "a request past the day's spend cap");
+    }
+
+    private void checkResolve(SimulatedThread thread) {
+        failIf(thread.personCommented || thread.personReopened, "a person's thread resolved");
+        failIf(thread.resolved, "a second resolve");
+        failIf(thread.latestOwnReply().isEmpty(), "a thread resolved with no reply in it");
+        failIf(
+                simulatedGitHub.couldMerge()
+                        && !hasConsent(consent -> consent.findings().contains(thread.id)),
+                "an unapproved resolve that could merge");
+    }
+
+    private boolean hasConsent(Predicate<Consent> covers) {
+        return consents.stream()
+                .anyMatch(consent -> consent.head().equals(simulatedGitHub.head()) && covers.test(consent));
+    }
+
+    static void failIf(boolean violated, String description) {
+        if (violated) {
+            throw new AssertionError(description);
+        }
+    }
+}

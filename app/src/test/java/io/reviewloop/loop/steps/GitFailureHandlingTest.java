@@ -1,0 +1,37 @@
+package io.reviewloop.loop.steps;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.reviewloop.loop.runtime.PassFailurePolicy;
+import io.reviewloop.workspace.git.GitException;
+import io.reviewloop.workspace.git.GitRemote;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class GitFailureHandlingTest {
+    @ParameterizedTest
+    @CsvSource({
+        "fatal: loose object 1d is corrupt, 1, true",
+        "fatal: bad config line 1 in file config, 1, true",
+        "it took longer than 10 minutes, 1, false",
+        "error: gpg failed to sign the data, 2, false",
+        "error: gpg failed to sign the data, 3, true",
+        "error: gpg failed to sign the data, 4, false"
+    })
+    void theMirrorIsCheckedOnSignsOfDamageOrOnceForAnErrorThatKeepsComing(String error, int faults, boolean checked) {
+        assertThat(PassFailurePolicy.needsMirrorCheck(new GitException(GitException.Kind.OTHER, error), faults))
+                .isEqualTo(checked);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "Commits must have verified signatures., reviewloop.commit.signing.ssh-key",
+        "Commits must have valid signatures., reviewloop.commit.signing.openpgp-key",
+        "Commits must be signed off., Lift the rule",
+        "Changes must be made through a pull request., Lift the rule"
+    })
+    void onlyAPushRejectedOverSignaturesNamesTheSigningSettings(String refusal, String remedy) {
+        assertThat(PushExecutor.remedyFor(new GitRemote.PushResult.Rejected(refusal)))
+                .contains(remedy);
+    }
+}

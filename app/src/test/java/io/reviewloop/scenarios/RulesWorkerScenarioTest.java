@@ -1,0 +1,191 @@
+package io.reviewloop.scenarios;
+
+import static io.reviewloop.sandbox.InlineComment.on;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import io.reviewloop.sandbox.CopilotScript;
+import io.reviewloop.sandbox.FakeThread;
+import io.reviewloop.sandbox.InlineComment;
+import io.reviewloop.sandbox.ServiceRestClient;
+import io.reviewloop.worker.Recap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
+
+/** Tests the service with the rules worker, which uses no model. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+class RulesWorkerScenarioTest extends ScenarioTestBase {
+    private static final Map<String, String> TAKES_SUGGESTIONS = Map.of(
+            ".github/reviewloop.yml", "suggestions: verified\nverify: true\n", ".gitattributes", "* text eol=lf\n");
+
+    @Override
+    List<String> settings() {
+        return List.of("reviewloop.worker.kind=rules");
+    }
+
+    private static InlineComment suggest(String path, int first, int last, String lines) {
+        return new InlineComment(path, first, last, "This is wrong.\n\n````suggestion\n" + lines + "````");
+    }
+
+    @Test
+    void eachSuggestionLandsOnItsLinesAndEveryOtherByteIsKept() {
+        var pr = repository(TAKES_SUGGESTIONS)
+                .openPullRequest(
+                        "Edit",
+                        Map.of(
+                                "two.txt", "one\ntwo\nthree\nfour\nfive\n",
+                                "crlf.txt", "\uFEFFone\r\ntwo\r\nthree\r\n",
+                                "no end.txt", "one\ntwo",
+                                "nested.md", "Run it:\nTODO\n",
+                                "empty.txt", "one\ntwo\nthree\n"));
+        pr.copilot()
+                .will(CopilotScript.findings(
+                        suggest("two.txt", 1, 2, "1\n1.5\n2\n"),
+                        suggest("two.txt", 4, 4, "\tvier ü\n"),
+                        new InlineComment("crlf.txt", 1, 1, "Wrong.\r\n```suggestion\r\nuno\r\neins\r\n```"),
+                        suggest("no end.txt", 2, 2, "2\n2.5\n"),
+                        suggest("nested.md", 2, 2, "```sh\nmake\n```\n"),
+                        suggest("empty.txt", 2, 2, "")));
+
+        assertThat(register(pr).converges().needsYou()).isZero();
+
+        assertThat(pr.commits()).hasSize(2);
+        assertThat(pr.commits().get(1).message()).startsWith("Address review round 1\n");
+        assertThat(pr.file("two.txt")).isEqualTo("1\n1.5\n2\nthree\n\tvier ü\nfive\n");
+        assertThat(pr.file("crlf.txt")).isEqualTo("\uFEFFuno\r\neins\r\ntwo\r\nthree\r\n");
+        assertThat(pr.file("no end.txt")).isEqualTo("one\n2\n2.5");
+        assertThat(pr.file("nested.md")).isEqualTo("Run it:\n```sh\nmake\n```\n");
+        assertThat(pr.file("empty.txt")).isEqualTo("one\nthree\n");
+    }
+
+    @Test
+    void aSuggestionFollowsItsLinesButIsNotAppliedOnceTheyHaveChanged() {
+        var pr = repository(TAKES_SUGGESTIONS).openPullRequest("Edit", Map.of("a.txt", "one\ntwo\nthree\nfour\n"));
+        pr.copilot().submit(CopilotScript.findings(suggest("a.txt", 2, 2, "2\n"), suggest("a.txt", 4, 4, "4\n")));
+        pr.push(Map.of("a.txt", "zero\none\ntwo\nthree\nthe author's four\n"));
+        var loop = register(pr);
+
+        loop.handsOff();
+
+        assertThat(pr.file("a.txt")).isEqualTo("zero\none\n2\nthree\nthe author's four\n");
+        assertThat(loop.findings().get(1).rationale()).contains("no longer fits");
+    }
+
+    @Test
+    void aCloserLookVerdictIsLeftToAPersonAndResumingRequestsNoReview() {
+        var pr = pullRequest();
+        pr.copilot().will(sampleReview("34-e-closer-look-advice.md"));
+        var loop = register(pr);
+
+        assertThat(loop.handsOff()).contains("how crew sign in", "takes a model", "/reviewloop accept");
+        assertThat(loop.resume().handsOff()).contains("how crew sign in");
+        pr.comment(teammate(), "/reviewloop accept I read the sign-in code.");
+
+        assertThat(loop.convergesAgainAt(1).needsYou()).isZero();
+        assertThat(pr.copilot().requests()).isOne();
+    }
+
+    @Test
+    void aSuggestionOnDeletedLinesOrOnAWholeFileIsNotApplied() {
+        var pr =
+                repository(TAKES_SUGGESTIONS).openPullRequest("Edit", Map.of("a.txt", "one\ntwo\nthree\nfour\nfive\n"));
+        pr.copilot()
+                .will(CopilotScript.findings(
+                        suggest("a.txt", 1, 1, "1\n").at(InlineComment.Place.WHOLE_FILE),
+                        suggest("a.txt", 2, 2, "2\n").at(InlineComment.Place.DELETED_LINES),
+                        suggest("a.txt", 3, 4, "3\n4\n").at(InlineComment.Place.BOTH_SIDES),
+                        suggest("a.txt", 5, 5, "5\n")));
+
+        assertThat(register(pr).handsOff()).contains("3 findings");
+        assertThat(pr.file("a.txt")).isEqualTo("one\ntwo\nthree\nfour\n5\n");
+    }
+
+    @Test
+    void aSuggestionThatDoesNotFitAsAWholeGoesToAPersonWithTheReason() {
+        var pr = repository(TAKES_SUGGESTIONS)
+                .openPullRequest("Edit", Map.of("a.md", "Run it:\nTODO\n", "a.js", "if (a) {\n  b();\n}\n"));
+        pr.copilot()
+                .submit(CopilotScript.findings(
+                        on("a.md", 2, "Unfinished.\n```suggestion\n```sh\nmake\n```\n```"),
+                        suggest("a.js", 2, 2, "  c();\n}\n")));
+        var loop = register(pr);
+
+        loop.handsOff();
+
+        assertThat(pr.commits()).hasSize(1);
+        assertThat(loop.finding("Unfinished").rationale()).contains("clear start, content and end");
+        assertThat(loop.finding("This is wrong").rationale()).contains("would leave a bracket unmatched");
+    }
+
+    @Test
+    void ofTwoSuggestionsForTheSameLinesOnlyOneIsApplied() {
+        var pr = repository(TAKES_SUGGESTIONS).openPullRequest("Edit", Map.of("a.txt", "one\ntwo\nthree\n"));
+        pr.copilot()
+                .will(CopilotScript.findings(suggest("a.txt", 1, 2, "first\n"), suggest("a.txt", 2, 3, "second\n")));
+
+        assertThat(register(pr).converges().needsYou()).isEqualTo(1);
+        assertThat(pr.file("a.txt")).isEqualTo("first\nthree\n");
+    }
+
+    /** Runs last, because it restarts the service with the settings that most test classes use. */
+    @Test
+    @Order(Integer.MAX_VALUE)
+    void spellingAndStyleAreHandledAndOtherFindingsWaitForAModel() {
+        var pr = repository(Map.of("README.md", "# Ferry\n"))
+                .openPullRequest(
+                        "Edit", Map.of("guide.md", "You recieve a ticket.\n", "fare.py", "x = 1\nfare = x / 0\n"));
+        pr.copilot()
+                .will(CopilotScript.findings(
+                        on("guide.md", 1, "Typo.\n```suggestion\nYou receive a ticket.\n```"),
+                        on("fare.py", 1, "[nitpick] Consider a more descriptive name."),
+                        on("fare.py", 2, "This divides by zero.\n```suggestion\nfare = x\n```")));
+        var loop = register(pr);
+
+        assertThat(loop.current().warnings()).anyMatch(warning -> warning.contains("No model"));
+        assertThat(loop.handsOff()).contains("no model", "1 finding", "reviewloop.worker.command");
+        assertThat(pr.file("guide.md")).isEqualTo("You receive a ticket.\n");
+        assertThat(pr.threads())
+                .extracting(
+                        FakeThread::isResolved, thread -> thread.ourReplies().size())
+                .containsExactly(tuple(true, 1), tuple(true, 1), tuple(false, 0));
+        assertThat(pr.copilot().requests()).isEqualTo(1);
+
+        rig.runWith(List.of());
+        assertThat(loop.resume().converges().needsYou()).isZero();
+        assertThat(onlyReplyTo(pr, "divides")).contains(pr.head());
+    }
+
+    @Test
+    void resumingLeavesAFindingWithNoThreadToThePerson() {
+        var pr = pullRequest();
+        pr.copilot().will(sampleReview("13-c-one-missed-zero-width.md"));
+        var loop = register(pr);
+        assertThat(loop.handsOff()).contains("no model");
+
+        assertThat(loop.resume().converges().proof().escalated())
+                .containsExactly(loop.finding("low tide").id());
+        assertThat(statusComment(pr)).contains("Needs you", "src/tides/window.ts:53");
+        ServiceRestClient.Response fix = rig.api()
+                .post("/api/v1/findings/" + loop.finding("low tide").id() + "/decision", Map.of("action", "FIX"));
+        assertThat(fix.status()).isEqualTo(409);
+        assertThat(fix.detail()).contains("cannot make this fix");
+    }
+
+    @Test
+    void withNoSignalOfDriftTheRecapLetsTheLoopContinue() {
+        var pr = pullRequest();
+        IntStream.range(0, 10).forEach(round -> pr.copilot().submit(CopilotScript.clean()));
+        pr.push(Map.of("d.txt", "new\n"));
+        var loop = register(pr);
+
+        assertThat(loop.converges().round()).isEqualTo(11);
+        assertThat(loop.recaps())
+                .extracting(Recap::round, Recap::verdict)
+                .containsExactly(tuple(10, Recap.Verdict.CONTINUE));
+    }
+}

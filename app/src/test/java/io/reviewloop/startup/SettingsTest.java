@@ -1,0 +1,155 @@
+package io.reviewloop.startup;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.reviewloop.github.auth.GitHubAppSettings;
+import io.reviewloop.github.client.GitHubSettings;
+import io.reviewloop.loop.LoopPolicy;
+import io.reviewloop.loop.PrivacyPolicy;
+import io.reviewloop.platform.Backoff;
+import io.reviewloop.platform.Problem;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
+import org.springframework.boot.env.YamlPropertySourceLoader;
+import org.springframework.core.env.AbstractEnvironment;
+import org.springframework.core.env.MapPropertySource;
+import org.springframework.core.env.SystemEnvironmentPropertySource;
+import org.springframework.core.io.ClassPathResource;
+
+public class SettingsTest {
+    /**
+     * Reads settings given as {@code name=value}. Upper-case names are environment variables, and the others are
+     * arguments.
+     */
+    public static Settings read(String... settings) throws IOException {
+        Map<String, Object> variables = new HashMap<>();
+        Map<String, Object> arguments = new HashMap<>(Map.of("user.home", "/home/someone"));
+        for (String setting : settings) {
+            String[] parts = setting.split("=", 2);
+            (Character.isUpperCase(setting.charAt(0)) ? variables : arguments).put(parts[0], parts[1]);
+        }
+        var environment = new AbstractEnvironment() {};
+        environment.getPropertySources().addLast(new MapPropertySource("arguments", arguments));
+        environment.getPropertySources().addLast(new SystemEnvironmentPropertySource("systemEnvironment", variables));
+        environment
+                .getPropertySources()
+                .addLast(new YamlPropertySourceLoader()
+                        .load("defaults", new ClassPathResource("config/defaults.yml"))
+                        .get(0));
+        ConfigurationPropertySources.attach(environment);
+        return SettingsReader.read(environment);
+    }
+
+    @Test
+    void theDefaultsAreTheDocumentedOnes() throws IOException {
+        Settings settings = read();
+
+        assertThat(settings.limits())
+                .isEqualTo(new LoopPolicy.Limits(
+                        Duration.ofMinutes(20),
+                        Duration.ofHours(1),
+                        new Backoff(Duration.ofSeconds(5)),
+                        Duration.ofMinutes(2),
+                        10,
+                        30,
+                        null,
+                        Duration.ofMinutes(2),
+                        Duration.ofMinutes(60),
+                        new LoopPolicy.SpendCaps(50, null),
+                        new PrivacyPolicy(false, List.of("embargo"))));
+        assertThat(settings.github())
+                .isEqualTo(new GitHubSettings(
+                        "https://github.com",
+                        Duration.ofSeconds(30),
+                        Duration.ofMinutes(2),
+                        Duration.ofSeconds(1),
+                        60,
+                        400,
+                        "",
+                        new GitHubAppSettings("", ""),
+                        null));
+        assertThat(settings.dataFolder()).isEqualTo(Path.of("/home/someone/.reviewloop"));
+        assertThat(settings.worker().usesCommand()).isFalse();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "reviewloop.review.quota-retry=2h",
+                "reviewloop.review.quotaRetry=120m",
+                "REVIEWLOOP_REVIEW_QUOTA_RETRY=2h",
+                "REVIEWLOOP_REVIEW_QUOTARETRY=PT2H"
+            })
+    void springsSpellingsAllTakeEffect(String setting) throws IOException {
+        assertThat(read(
+                                setting,
+                                "REVIEWLOOP_API_TOKEN=x",
+                                "REVIEWLOOP_SERVICE_HOST=x",
+                                "reviewloop.github.webhook-secret=x")
+                        .review()
+                        .quotaRetry())
+                .isEqualTo(Duration.ofHours(2));
+    }
+
+    @Test
+    void aCommandIsAListInAnyOfSpringsForms() throws IOException {
+        assertThat(List.of(
+                        read("reviewloop.worker.command=git,status"),
+                        read("reviewloop.worker.command[0]=git", "reviewloop.worker.command[1]=status"),
+                        read("REVIEWLOOP_WORKER_COMMAND_0=git", "REVIEWLOOP_WORKER_COMMAND_1=status")))
+                .extracting(settings -> settings.worker().command())
+                .containsOnly(List.of("git", "status"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            reviewloop.max-round=3                          | reviewloop.max-round is not a setting. Did you mean reviewloop.max-rounds?
+            reviewloop.max.rounds=3                         | Did you mean reviewloop.max-rounds?
+            REVIEWLOOP_MAX_ROUND=3                          | REVIEWLOOP_MAX_ROUND is not a setting
+            reviewloop.max-rounds[0]=3                      | reviewloop.max-rounds[0] is not a setting
+            reviewloop.spend.per-day=$5                     | an amount of US dollars
+            reviewloop.spend.per-loop=0                     | reviewloop.spend.per-loop must be an amount of US dollars above zero
+            reviewloop.quiet-period=-1s                     | reviewloop.quiet-period is negative
+            reviewloop.privacy.private-repositories=no      | one of [allow, deny]
+            reviewloop.max-rounds=0                         | reviewloop.max-rounds is 0
+            reviewloop.max-rounds=many                      | reviewloop.max-rounds is "many". It must be a whole number
+            reviewloop.max-rounds=                          | reviewloop.max-rounds
+            reviewloop.review.timeout=20                    | reviewloop.review.timeout is "20". It must be a number with a unit
+            reviewloop.review.timeout=                      | reviewloop.review.timeout
+            reviewloop.github.read-lag=0s                   | reviewloop.github.read-lag must be longer than zero
+            reviewloop.poll.interval=0s                     | reviewloop.poll.interval must be longer than zero
+            reviewloop.review.effort=huge                   | one of [lite, balanced, max, adaptive]
+            reviewloop.coding-agent.timeout=0s              | reviewloop.coding-agent.timeout must be longer than zero
+            reviewloop.coding-agent.model=Big Model         | reviewloop.coding-agent.model is not a model's id
+            reviewloop.coding-agent.custom-agent=a.agent.md | For .github/agents/fixer.agent.md, give fixer
+            reviewloop.verify.mode=jail                     | reviewloop.verify.mode is "jail"
+            reviewloop.verify.env=GITHUB_TOKEN              | would pass on GITHUB_TOKEN
+            reviewloop.github.url=http://example.invalid    | http is for loopback only
+            reviewloop.github.url=https://github.com/acme   | just the host's web address
+            reviewloop.github.url=https://www.github.com    | just the host's web address
+            reviewloop.github.url=https://api.acme.ghe.com  | just the host's web address
+            reviewloop.github.app.client-id=Iv23abc         | app.private-key is missing
+            reviewloop.github.app.private-key=app.pem       | app.client-id is missing
+            reviewloop.github.app.private-key=-----BEGIN RSA | Put the key into a file
+            reviewloop.github.url=github.com                | reviewloop.github.url is not a web address
+            reviewloop.worker.kind=command                  | reviewloop.worker.command is not set
+            reviewloop.worker.kind=copilot                  | copilot-cli
+            reviewloop.worker.copilot.max-turns=0           | reviewloop.worker.copilot.max-turns is 0
+            reviewloop.worker.copilot.fix.reasoning=hard    | one of [none, minimal, low, medium, high, xhigh, max]
+            reviewloop.worker.command=./judge.sh            | neither the absolute path of a program nor one on the PATH
+            reviewloop.notify.webhook.url=https://a.invalid | reviewloop.notify.webhook.secret is not set
+            """)
+    void aBadSettingIsNamed(String setting, String message) {
+        assertThatThrownBy(() -> read(setting)).isInstanceOf(Problem.class).hasMessageContaining(message);
+    }
+}

@@ -1,0 +1,123 @@
+package io.reviewloop.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.reviewloop.startup.DoctorRunner;
+import io.reviewloop.startup.OfflineJudge;
+import io.reviewloop.ui.cli.ProcessContext;
+import io.reviewloop.ui.cli.ReviewLoopCommand;
+import io.reviewloop.worker.Worker;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.PipedReader;
+import java.io.PipedWriter;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Runs ReviewLoop's command line in this process, with its own working folder and environment variables. */
+public final class TestTerminal {
+    public final Map<String, String> environment = new HashMap<>();
+
+    private final Path folder;
+
+    public TestTerminal(Path folder, Path dataFolder) {
+        this.folder = folder;
+        environment.put("REVIEWLOOP_DATA_DIR", dataFolder.toString());
+    }
+
+    /** Runs a command with empty standard input, and waits for it to exit. */
+    public Run run(Object... arguments) {
+        return start(arguments).types("").awaitExit();
+    }
+
+    public Run start(Object... arguments) {
+        var run = new Run();
+        var processContext = new ProcessContext(
+                Map.copyOf(environment),
+                folder,
+                run.input(),
+                new PrintWriter(run.out),
+                new PrintWriter(run.err),
+                false);
+        run.status.completeAsync(
+                () -> ReviewLoopCommand.create(
+                                (settings, ask) -> {
+                                    throw new AssertionError("Only serve may start the service");
+                                },
+                                TestTerminal::openJudge,
+                                DoctorRunner::examine,
+                                processContext)
+                        .execute(Stream.of(arguments).map(String::valueOf).toArray(String[]::new)),
+                command -> new Thread(command, "command-line").start());
+        return run;
+    }
+
+    /** Prevents tests from reaching a real model on a machine that has Copilot CLI. */
+    private static Worker openJudge(List<String> settings, Path folder) {
+        return OfflineJudge.open(
+                Stream.concat(settings.stream(), Stream.of("--reviewloop.worker.copilot.program=no-copilot-in-tests"))
+                        .toList(),
+                folder);
+    }
+
+    public static final class Run {
+        private final StringWriter out = new StringWriter();
+        private final StringWriter err = new StringWriter();
+        private final PipedWriter keyboard = new PipedWriter();
+        private final CompletableFuture<Integer> status = new CompletableFuture<>();
+
+        private BufferedReader input() {
+            try {
+                return new BufferedReader(new PipedReader(keyboard));
+            } catch (IOException e) {
+                throw new IllegalStateException(e);
+            }
+        }
+
+        /** Writes the text to standard input, and closes it. */
+        public Run types(String text) {
+            try (keyboard) {
+                keyboard.write(text);
+                return this;
+            } catch (IOException e) {
+                throw new IllegalStateException(e);
+            }
+        }
+
+        public Run awaitOutput(String words) {
+            LoopHandle.eventually(() -> assertThat(out() + err()).contains(words));
+            return this;
+        }
+
+        private Run awaitExit() {
+            status.orTimeout(LoopHandle.TIMEOUT.toSeconds(), TimeUnit.SECONDS).join();
+            return this;
+        }
+
+        public Run exits(int expected) {
+            assertThat(awaitExit().status.join()).as("%s%s", out, err).isEqualTo(expected);
+            return this;
+        }
+
+        public String out() {
+            return out.toString();
+        }
+
+        public String err() {
+            return err.toString();
+        }
+
+        public JsonNode json() {
+            return JsonMapper.shared().readTree(out());
+        }
+    }
+}

@@ -1,0 +1,166 @@
+package io.reviewloop.workspace.git;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.reviewloop.github.PullRequestRef;
+import io.reviewloop.platform.ids.CommitId;
+import io.reviewloop.platform.ids.TreeId;
+import io.reviewloop.sandbox.FakeRepository;
+import io.reviewloop.sandbox.FaultInjector;
+import io.reviewloop.sandbox.Sandbox;
+import io.reviewloop.workspace.Patch;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Tests that a failure of git is never mistaken for a fact about the repository. */
+class GitFailuresTest {
+    @TempDir
+    static Path folder;
+
+    private static Sandbox github;
+    private static FakeRepository repository;
+    private static GitMirror mirror;
+    private static CommitId head;
+
+    @BeforeAll
+    static void fetchARepository() throws IOException {
+        github = Sandbox.start(folder.resolve("github"), Clock.systemUTC(), Sandbox.Schema.CURRENT);
+        repository = github.createRepository("harbour/ferry", Map.of("corrupt.txt", "a\n"));
+        mirror = new GitMirrorManager(folder, URI.create(github.url()), (upstream, owner) -> Sandbox.TOKEN)
+                .of(new PullRequestRef("harbour", "ferry", 1));
+        head = mirror.remote().fetch("main");
+    }
+
+    @AfterEach
+    void clearFaults() {
+        github.faults().clear();
+    }
+
+    @AfterAll
+    static void stop() {
+        github.close();
+    }
+
+    private static void assertFails(GitException.Kind kind, ThrowingCallable call) {
+        assertThatThrownBy(call)
+                .isInstanceOfSatisfying(
+                        GitException.class,
+                        failure -> assertThat(failure.kind()).isEqualTo(kind));
+    }
+
+    private static TreeId treeWith(Worktree worktree, String path, String content) throws IOException {
+        worktree.restore(head);
+        Path file = worktree.folder().resolve(path);
+        Files.createDirectories(file.getParent());
+        Files.writeString(file, content);
+        return worktree.captureTree();
+    }
+
+    @Test
+    void aCommitIsGoneOnlyIfGitHubSaysSo() {
+        CommitId unknown = new CommitId("1".repeat(40));
+        assertThat(mirror.remote().fetchCommit(unknown)).isFalse();
+
+        github.faults().always(FaultInjector.FETCH, FaultInjector.Fault.BAD_GATEWAY);
+
+        assertFails(GitException.Kind.UNREACHABLE, () -> mirror.remote().fetchCommit(unknown));
+        assertFails(GitException.Kind.UNREACHABLE, () -> ExternalPatchValidator.validate(mirror, unknown, ""));
+    }
+
+    @Test
+    void onlyAPatchThatDoesNotFitIsAConflict() throws IOException {
+        try (Worktree worktree = mirror.checkOut(head)) {
+            Patch edit = mirror.diff(head, treeWith(worktree, "corrupt.txt", "b\n"));
+            Patch inFolder = mirror.diff(head, treeWith(worktree, "docs/index.txt", "b\n"));
+            Patch asFile = mirror.diff(head, treeWith(worktree, "docs", "b\n"));
+
+            assertThat(worktree.apply(treeWith(worktree, "corrupt.txt", "c\n"), edit))
+                    .isEmpty();
+            assertThat(worktree.apply(treeWith(worktree, "docs", "c\n"), inFolder))
+                    .isEmpty();
+            assertThat(worktree.apply(treeWith(worktree, "docs/index.txt", "c\n"), asFile))
+                    .isEmpty();
+            assertThat(worktree.apply(head, edit)).isPresent();
+            assertFails(GitException.Kind.OTHER, () -> worktree.apply(head, new Patch("no patch\n".getBytes(UTF_8))));
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "1, error: broken.txt: patch does not apply, true",
+        "1, error: a.txt: Permission denied, false",
+        "1, error: inflate: data stream error, false",
+        "128, fatal: Out of memory, false",
+        "137, '', false",
+        "-1, '', false"
+    })
+    void aFailedApplyIsAConflictOnlyIfGitSaysThePatchDoesNotApply(int exitCode, String errors, boolean conflict) {
+        assertThat(GitErrorClassifier.isConflict(exitCode, errors)).isEqualTo(conflict);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "0, error: a remark that git does not count, false",
+        "1, error in commit 1d: badEmail, false",
+        "1, error: object file objects/1d is empty, true",
+        "2, '', true",
+        "128, fatal: bad config line 1, true",
+        "128, fatal: Out of memory, false",
+        "137, missing blob 1d, false",
+        "-1, '', false"
+    })
+    void fsckResultsAreClassifiedAsDamageOrNot(int exitCode, String output, boolean damaged) {
+        assertThat(GitErrorClassifier.fsckFoundDamage(exitCode, output)).isEqualTo(damaged);
+    }
+
+    @Test
+    void checkingASoundMirrorDoesNotNeedItsLock() throws Exception {
+        synchronized (mirror.remote()) {
+            assertThat(CompletableFuture.supplyAsync(mirror::isIntact).get(30, TimeUnit.SECONDS))
+                    .isTrue();
+        }
+    }
+
+    @Test
+    void aTimeOutOfGitHubsWorkflowCheckIsNotARejectedPush() {
+        var committer = new Committer(owner -> new Committer.Author("Bot", "bot@example.com"), false, null);
+        CommitId commit = committer.commit(mirror, head, new TreeId(head + "^{tree}"), "Start\n");
+        repository.pushRules().timeOutCheckingWorkflows();
+
+        assertFails(GitException.Kind.UNREACHABLE, () -> mirror.remote().forcePush(commit, "scratch"));
+
+        repository.pushRules().removeBranchRule();
+        assertThat(mirror.remote().forcePush(commit, "scratch")).isEqualTo(new GitRemote.PushResult.Accepted());
+    }
+
+    @Test
+    void onlyAnInstallationTokenIsTriedAgainAfterA401() {
+        List<String> tokens = new ArrayList<>(List.of("ghs_first", "ghs_second"));
+        List<Optional<String>> sent = new ArrayList<>();
+        new GitRemote(mirror.git(), mirror.remote().url(), owner -> tokens.remove(0))
+                .withAuthorization(sent::add, answer -> sent.size() < 2);
+        assertThat(sent).hasSize(2).containsOnly(sent.get(0));
+
+        github.faults().once(FaultInjector.FETCH, FaultInjector.Fault.UNAUTHORIZED);
+        assertFails(GitException.Kind.UNAUTHORIZED, () -> mirror.remote().fetch("main"));
+    }
+}

@@ -1,0 +1,135 @@
+package io.reviewloop.sandbox.demo;
+
+import static io.reviewloop.sandbox.InlineComment.on;
+import static java.util.stream.Collectors.joining;
+
+import io.reviewloop.sandbox.CopilotScript;
+import io.reviewloop.sandbox.FakePullRequest;
+import io.reviewloop.sandbox.FakeRepository;
+import io.reviewloop.sandbox.Sandbox;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** The demo's pull requests, with what Copilot and the worker will say about them. */
+final class DemoScenarios {
+    record Scenario(String expectation, String mode, FakePullRequest pullRequest) {}
+
+    private DemoScenarios() {}
+
+    static List<Scenario> createIn(Sandbox sandbox) {
+        FakeRepository repository = sandbox.createRepository(
+                "example-harbour/ferry-booking",
+                Map.of(
+                        "README.md", "# Ferry booking\n",
+                        ".github/reviewloop.yml", "verify: for script in *.sh; do sh -n \"$script\"; done\n"));
+        List<Scenario> scenarios = List.of(
+                new Scenario("converges", "AUTO", converging(repository)),
+                new Scenario("escalates", "AUTO", escalating(repository)),
+                new Scenario("hits the recap gate", "AUTO", endless(repository)),
+                new Scenario("awaits approval", "APPROVE", rounding(repository, "Round fares to whole cents")),
+                new Scenario("is a dry run", "DRY_RUN", rounding(repository, "Round group fares to whole cents")));
+        scenarios.forEach(scenario -> scenario.pullRequest().copilot().takes(Duration.ofMillis(700)));
+        return scenarios;
+    }
+
+    private static FakePullRequest converging(FakeRepository repository) {
+        FakePullRequest pr = repository.openPullRequest("Half fares for children", Map.of("fare.sh", """
+                # Children up to and including 15 pay half.
+                age=$1
+                fare=$2
+                if [ "$age" -lt 15 ]; then fare=$((fare / 2)); fi
+                echo "$fare"
+                """));
+        pr.copilot()
+                .will(
+                        CopilotScript.findings(
+                                on("fare.sh", 4, "A 15-year-old pays the full fare, though the comment says half."),
+                                on("fare.sh", 2, "Consider renaming `age` to `passenger_age`.")),
+                        CopilotScript.findings(
+                                on("fare.sh", 3, "A missing fare is treated as zero, so the passenger travels free.")));
+        pr.worker()
+                .fixes(
+                        "15-year-old",
+                        "The age test is now `-le 15`.",
+                        task -> task.replace("fare.sh", "-lt 15", "-le 15"));
+        pr.worker().judges("renaming", "decline.style", "There is only one age in this five-line script.");
+        pr.worker()
+                .fixes(
+                        "missing fare",
+                        "The script now stops when no fare is given.",
+                        task -> task.replace("fare.sh", "fare=$2", "fare=${2:?give a fare}"));
+        return pr;
+    }
+
+    private static FakePullRequest escalating(FakeRepository repository) {
+        FakePullRequest pr = repository.openPullRequest("Refund cancelled sailings", Map.of("refund.sh", """
+                for ticket in $(tickets "$1"); do
+                  pay_back $ticket
+                done
+                """));
+        pr.copilot()
+                .will(CopilotScript.findings(
+                        on("refund.sh", 2, "`$ticket` is unquoted, so a `*` in it would be expanded."),
+                        on("refund.sh", 1, "Refunds should go through a queue, so that a crash cannot pay twice.")));
+        pr.worker()
+                .fixes(
+                        "unquoted",
+                        "Quoted `$ticket`.",
+                        task -> task.replace("refund.sh", "pay_back $ticket", "pay_back \"$ticket\""));
+        pr.worker()
+                .fixes(
+                        "queue",
+                        "Refunds are now queued.",
+                        task -> task.replace("refund.sh", "  pay_back", "  enqueue pay_back"));
+        pr.worker()
+                .judges(
+                        "queue",
+                        "escalate.design",
+                        "A queue would make refunds safe to repeat, but it is a new service to run.");
+        return pr;
+    }
+
+    private static FakePullRequest rounding(FakeRepository repository, String title) {
+        FakePullRequest pr = repository.openPullRequest(title, Map.of("round.sh", """
+    # Rounds tenths of a cent to the nearest cent.
+    tenths=$1
+    echo $((tenths / 10))
+    """));
+        pr.copilot()
+                .submit(CopilotScript.findings(
+                        on("round.sh", 3, "This rounds down, not to the nearest cent: 19 tenths become 1 cent.")));
+        pr.worker()
+                .fixes(
+                        "rounds down",
+                        "Added half a cent before dividing.",
+                        task -> task.replace("round.sh", "tenths / 10", "(tenths + 5) / 10"));
+        return pr;
+    }
+
+    private static FakePullRequest endless(FakeRepository repository) {
+        String timetable = IntStream.rangeClosed(1, 30)
+                .mapToObj("echo 'Sailing %d'\n"::formatted)
+                .collect(joining());
+        FakePullRequest pr = repository.openPullRequest("Print the timetable", Map.of("timetable.sh", timetable));
+        pr.copilot()
+                .willAlways(round -> CopilotScript.findings(
+                        on("timetable.sh", round, "The label of sailing %d could be clearer.".formatted(round))));
+        IntStream.rangeClosed(1, 30)
+                .forEach(round -> pr.worker()
+                        .fixes(
+                                "sailing %d could".formatted(round),
+                                "Reworded the label.",
+                                task -> task.replace(
+                                        "timetable.sh",
+                                        "'Sailing %d'".formatted(round),
+                                        "'Sailing number %d'".formatted(round))));
+        pr.worker().judges("could be clearer", "fix.local", "A small improvement to a label.");
+        pr.worker()
+                .recaps(
+                        "HAND_OFF",
+                        "These rounds have only reworded labels, and none found a defect. This is ready for a person to merge.");
+        return pr;
+    }
+}
