@@ -25,9 +25,9 @@
 
   <modules>
     <module>sandbox</module>
-    <module>dependencies</module>
+    <module>app/dependencies</module>
     <module>app</module>
-    <module>lint</module>
+    <module>app/lint</module>
   </modules>
 
   <properties>

@@ -7,7 +7,7 @@
     <groupId>io.reviewloop</groupId>
     <artifactId>dependencies</artifactId>
     <version>0.1.0</version>
-    <relativePath>../dependencies/pom.xml</relativePath>
+    <relativePath>dependencies/pom.xml</relativePath>
   </parent>
 
   <artifactId>app</artifactId>
@@ -25,7 +25,7 @@
     <start-class>io.reviewloop.Main</start-class>
   </properties>
 
-  <!-- The libraries are in ../dependencies/pom.xml. -->
+  <!-- The libraries are in dependencies/pom.xml. -->
   <dependencies>
     <dependency>
       <groupId>io.reviewloop</groupId>

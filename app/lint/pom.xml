@@ -53,8 +53,8 @@
             </goals>
             <configuration>
               <compileSourceRoots>
-                <root>${project.basedir}/../app/src/main/java</root>
-                <root>${project.basedir}/../sandbox/src/main/java</root>
+                <root>${project.basedir}/../src/main/java</root>
+                <root>${project.basedir}/../../sandbox/src/main/java</root>
               </compileSourceRoots>
               <compilerArgs>
                 <arg>-XDcompilePolicy=simple</arg>
@@ -71,8 +71,8 @@
             </goals>
             <configuration>
               <compileSourceRoots>
-                <root>${project.basedir}/../app/src/test/java</root>
-                <root>${project.basedir}/../sandbox/src/test/java</root>
+                <root>${project.basedir}/../src/test/java</root>
+                <root>${project.basedir}/../../sandbox/src/test/java</root>
               </compileSourceRoots>
               <compilerArgs>
                 <arg>-XDcompilePolicy=simple</arg>

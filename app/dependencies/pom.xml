@@ -7,6 +7,7 @@
     <groupId>io.reviewloop</groupId>
     <artifactId>reviewloop-parent</artifactId>
     <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>dependencies</artifactId>
