@@ -21,9 +21,9 @@ public record Status(
                 step.reason(),
                 stored.round(),
                 stored.findings(Finding::needsYou).size(),
-                step instanceof Step.EndOfPass rest ? rest.proof() : null,
-                step instanceof Step.Propose propose ? propose.proposal().id() : null,
-                step instanceof Step.EndOfPass rest ? rest.watch() : MonitoringMode.NONE);
+                step.proof(),
+                step.proposal() == null ? null : step.proposal().id(),
+                step.watch());
     }
 
     public Status with(LoopState newState, Phase newPhase, String newReason) {

@@ -6,6 +6,7 @@ import io.reviewloop.github.SlashCommand;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.review.Effort;
 import io.reviewloop.review.Finding;
+import io.reviewloop.worker.external.ExternalTask;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,24 +26,159 @@ public sealed interface Step {
      * written or announced based on it.
      */
     default boolean isReadBack() {
-        return this instanceof Wait wait && wait.cause() == Cause.READ_BACK;
+        return false;
     }
 
-    record RequestReview(@Nullable Effort effort, double dollars, String reason) implements Step {
+    default @Nullable Proof proof() {
+        return null;
+    }
+
+    default @Nullable Proposal proposal() {
+        return null;
+    }
+
+    default MonitoringMode watch() {
+        return state().isRunning() ? MonitoringMode.NONE : MonitoringMode.PEOPLE;
+    }
+
+    /** The findings that the step works on. */
+    default List<Finding> findings() {
+        return List.of();
+    }
+
+    /** The task that the step gives to the worker, if any. */
+    default ExternalTask.@Nullable Kind workerTask() {
+        return null;
+    }
+
+    /** Whether git must confirm the snapshot's head first, because GitHub can show a push late. */
+    default boolean requiresCurrentHead() {
+        return false;
+    }
+
+    /** Whether the step can cost money or write more to GitHub than the acknowledgement of a slash command. */
+    default boolean startsWork() {
+        return false;
+    }
+
+    /** Whether the loop shows the step as its status. */
+    default boolean changesStatus() {
+        return true;
+    }
+
+    /** Whether all of the round's replies are posted by the time of this step. */
+    default boolean endsRound() {
+        return false;
+    }
+
+    /** Whether a task that a worker has not answered yet is no longer needed. A pause only postpones the task. */
+    default boolean cancelsWorkerTask() {
+        return endsRound();
+    }
+
+    /** A step that an executor carries out, after which the pass continues. */
+    sealed interface Executable extends Step {
+        void accept(Visitor visitor);
+
+        @Override
+        default boolean startsWork() {
+            return true;
+        }
+    }
+
+    /** Has one method for each executable step, so that the compiler finds a missing case. */
+    interface Visitor {
+        void requestReview(RequestReview step);
+
+        void triage(Triage step);
+
+        void fix(Fix step);
+
+        void revert(Revert step);
+
+        void recap(RunRecap step);
+
+        void push(Push step);
+
+        void reapply(ReapplyChange step);
+
+        void discard(DiscardChange step);
+
+        void offer(OfferChange step);
+
+        void inspectFixes(InspectFixes step);
+
+        void readChecks(ReadChecks step);
+
+        void rerunCheck(RerunCheck step);
+
+        void reply(Reply step);
+
+        void answerInStatus(AnswerInStatus step);
+
+        void resolve(Resolve step);
+
+        void reopen(Reopen step);
+
+        void editDescription(EditDescription step);
+
+        void runCommand(RunCommand step);
+
+        void acknowledgeCommand(AcknowledgeCommand step);
+
+        void reactivate(Reactivate step);
+    }
+
+    record RequestReview(@Nullable Effort effort, double dollars, String reason) implements Executable {
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.requestReview(this);
+        }
+
+        @Override
+        public boolean endsRound() {
+            return true;
+        }
+
+        @Override
+        public boolean requiresCurrentHead() {
+            return true;
+        }
+
         @Override
         public Phase phase() {
             return Phase.REQUESTING;
         }
     }
 
-    record Triage(List<Finding> findings, String reason) implements Step {
+    record Triage(List<Finding> findings, String reason) implements Executable {
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.triage(this);
+        }
+
+        @Override
+        public ExternalTask.Kind workerTask() {
+            return ExternalTask.Kind.TRIAGE;
+        }
+
         @Override
         public Phase phase() {
             return Phase.TRIAGING;
         }
     }
 
-    record Fix(List<Finding> findings, String reason) implements Step {
+    record Fix(List<Finding> findings, String reason) implements Executable {
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.fix(this);
+        }
+
+        @Override
+        public ExternalTask.Kind workerTask() {
+            return ExternalTask.Kind.FIX;
+        }
+
         @Override
         public Phase phase() {
             return Phase.FIXING;
@@ -50,26 +186,61 @@ public sealed interface Step {
     }
 
     /** A step that deals with a prepared change. */
-    sealed interface ChangeStep extends Step {
+    sealed interface ChangeStep extends Executable {
         @Override
         default Phase phase() {
             return Phase.PUSHING;
         }
     }
 
-    record Push(Change change, Checks.Baseline baseline, String reason) implements ChangeStep {}
+    record Push(Change change, Checks.Baseline baseline, String reason) implements ChangeStep {
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.push(this);
+        }
+    }
 
     /** Moves a prepared change onto the new head, without pushing it. */
-    record ReapplyChange(Change change, String reason) implements ChangeStep {}
+    record ReapplyChange(Change change, String reason) implements ChangeStep {
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.reapply(this);
+        }
+
+        @Override
+        public boolean startsWork() {
+            return false;
+        }
+    }
 
     /** Discards a prepared change, so that the fixes that are still wanted are made again. */
-    record DiscardChange(Change change, String reason) implements ChangeStep {}
+    record DiscardChange(Change change, String reason) implements ChangeStep {
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.discard(this);
+        }
+
+        @Override
+        public boolean startsWork() {
+            return false;
+        }
+    }
 
     /** Turns a change that we may not push into suggestions. */
-    record OfferChange(Change change, String reason) implements ChangeStep {}
+    record OfferChange(Change change, String reason) implements ChangeStep {
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.offer(this);
+        }
+    }
 
     /** Prepares a change that reverts these changes. */
-    record Revert(List<Change> changes, String reason) implements Step {
+    record Revert(List<Change> changes, String reason) implements Executable {
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.revert(this);
+        }
+
         @Override
         public Phase phase() {
             return Phase.FIXING;
@@ -77,7 +248,17 @@ public sealed interface Step {
     }
 
     /** Finds which of our fixes were present at the commit {@code since} and are missing from the head. */
-    record InspectFixes(CommitId since, String reason) implements Step {
+    record InspectFixes(CommitId since, String reason) implements Executable {
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.inspectFixes(this);
+        }
+
+        @Override
+        public boolean startsWork() {
+            return false;
+        }
+
         @Override
         public Phase phase() {
             return Phase.WAITING;
@@ -85,7 +266,12 @@ public sealed interface Step {
     }
 
     /** Creates a finding for the checks that our push broke. */
-    record ReadChecks(String key, List<Checks.Check> failed, String reason) implements Step {
+    record ReadChecks(String key, List<Checks.Check> failed, String reason) implements Executable {
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.readChecks(this);
+        }
+
         @Override
         public Phase phase() {
             return Phase.TRIAGING;
@@ -93,7 +279,12 @@ public sealed interface Step {
     }
 
     /** Asks GitHub Actions to run a failed job again. */
-    record RerunCheck(Change push, CheckRun job, String reason) implements Step {
+    record RerunCheck(Change push, CheckRun job, String reason) implements Executable {
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.rerunCheck(this);
+        }
+
         @Override
         public Phase phase() {
             return Phase.WAITING_FOR_CHECKS;
@@ -101,7 +292,17 @@ public sealed interface Step {
     }
 
     /** Makes an inactive loop active again, in the same run. */
-    record Reactivate(String reason) implements Step {
+    record Reactivate(String reason) implements Executable {
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.reactivate(this);
+        }
+
+        @Override
+        public boolean startsWork() {
+            return false;
+        }
+
         @Override
         public Phase phase() {
             return Phase.STARTING;
@@ -109,40 +310,95 @@ public sealed interface Step {
     }
 
     /** A step that handles a slash command. Only the command may change the loop's state. */
-    sealed interface SlashCommandStep extends Step {
+    sealed interface SlashCommandStep extends Executable {
+        @Override
+        default boolean startsWork() {
+            return false;
+        }
+
+        @Override
+        default boolean changesStatus() {
+            return false;
+        }
+
         @Override
         default Phase phase() {
             return Phase.IDLE;
         }
     }
 
-    record RunCommand(SlashCommand command, String reason) implements SlashCommandStep {}
+    record RunCommand(SlashCommand command, String reason) implements SlashCommandStep {
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.runCommand(this);
+        }
+    }
 
     record AcknowledgeCommand(
-            SlashCommand command, @Nullable String rejection, String reason) implements SlashCommandStep {}
+            SlashCommand command, @Nullable String rejection, String reason) implements SlashCommandStep {
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.acknowledgeCommand(this);
+        }
+    }
 
     /** A step that tells people the outcome of their findings. */
-    sealed interface AnswerStep extends Step {
+    sealed interface AnswerStep extends Executable {
         @Override
         default Phase phase() {
             return Phase.REPLYING;
         }
     }
 
-    record Reply(List<Finding> findings, String reason) implements AnswerStep {}
+    record Reply(List<Finding> findings, String reason) implements AnswerStep {
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.reply(this);
+        }
+    }
 
     /** Answers findings in the status comment, because they have no thread. */
-    record AnswerInStatus(List<Finding> findings, String reason) implements AnswerStep {}
+    record AnswerInStatus(List<Finding> findings, String reason) implements AnswerStep {
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.answerInStatus(this);
+        }
+    }
 
-    record Resolve(List<Finding> findings, String reason) implements AnswerStep {}
+    record Resolve(List<Finding> findings, String reason) implements AnswerStep {
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.resolve(this);
+        }
+    }
 
-    record Reopen(List<Finding> findings, String reason) implements AnswerStep {}
+    record Reopen(List<Finding> findings, String reason) implements AnswerStep {
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.reopen(this);
+        }
+    }
 
     /** Corrects the pull request's description. */
-    record EditDescription(Finding finding, String reason) implements AnswerStep {}
+    record EditDescription(Finding finding, String reason) implements AnswerStep {
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.editDescription(this);
+        }
+    }
 
     /** Runs a recap. If {@code limit} is true, the loop has reached a limit and hands off whatever the verdict is. */
-    record RunRecap(boolean limit, String reason) implements Step {
+    record RunRecap(boolean limit, String reason) implements Executable {
+        @Override
+        public void accept(Visitor visitor) {
+            visitor.recap(this);
+        }
+
+        @Override
+        public ExternalTask.Kind workerTask() {
+            return ExternalTask.Kind.RECAP;
+        }
+
         @Override
         public Phase phase() {
             return Phase.RECAPPING;
@@ -151,12 +407,14 @@ public sealed interface Step {
 
     /** A step after which the pass ends. */
     sealed interface EndOfPass extends Step {
-        default @Nullable Proof proof() {
+        /** When the next pass is due, or null if only an event starts one. */
+        default @Nullable Instant until() {
             return null;
         }
 
-        default MonitoringMode watch() {
-            return state().isRunning() ? MonitoringMode.NONE : MonitoringMode.PEOPLE;
+        @Override
+        default boolean endsRound() {
+            return true;
         }
 
         @Override
@@ -166,6 +424,16 @@ public sealed interface Step {
     }
 
     record Wait(Cause cause, Instant until, String reason) implements EndOfPass {
+        @Override
+        public boolean isReadBack() {
+            return cause == Cause.READ_BACK;
+        }
+
+        @Override
+        public boolean endsRound() {
+            return !isReadBack();
+        }
+
         @Override
         public Phase phase() {
             return switch (cause) {
@@ -183,9 +451,18 @@ public sealed interface Step {
 
     /** Ends the pass by showing a round's writes to a person. {@code findings} are those that would get a reply. */
     sealed interface Propose extends EndOfPass {
+        @Override
         Proposal proposal();
 
-        List<Finding> findings();
+        @Override
+        default boolean endsRound() {
+            return false;
+        }
+
+        @Override
+        default boolean cancelsWorkerTask() {
+            return true;
+        }
     }
 
     record AwaitApproval(Proposal proposal, List<Finding> findings, String reason) implements Propose {
@@ -209,6 +486,11 @@ public sealed interface Step {
 
     record Converge(Proof proof, MonitoringMode watch, String reason) implements EndOfPass {
         @Override
+        public boolean requiresCurrentHead() {
+            return true;
+        }
+
+        @Override
         public LoopState state() {
             return LoopState.CONVERGED;
         }
@@ -224,6 +506,11 @@ public sealed interface Step {
     /** Pauses the loop because the pull request has become a draft. */
     record Pause(String reason) implements EndOfPass {
         @Override
+        public boolean cancelsWorkerTask() {
+            return false;
+        }
+
+        @Override
         public LoopState state() {
             return LoopState.PAUSED;
         }
@@ -236,7 +523,12 @@ public sealed interface Step {
 
     /** Leaves an inactive loop in its current state. */
     record StayInactive(LoopState state, @Nullable Proof proof, MonitoringMode watch, String reason)
-            implements EndOfPass {}
+            implements EndOfPass {
+        @Override
+        public boolean cancelsWorkerTask() {
+            return false;
+        }
+    }
 
     /**
      * Resuming after one that is {@code causedByChecks} goes on without them.

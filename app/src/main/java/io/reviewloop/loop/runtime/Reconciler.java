@@ -93,7 +93,7 @@ record Reconciler(
             }
             StoredLoop stored = observe(known, snapshot, policy, now);
             Step step = Rules.decide(snapshot, stored, policy, now);
-            if (step instanceof Step.Converge || step instanceof Step.RequestReview) {
+            if (step.requiresCurrentHead()) {
                 new StepContext(snapshot, stored, requireNonNull(base)).branch().requireTipAt(snapshot.head());
             }
             Optional<Step.Wait> externalWait = externalTaskDispatcher.waitInsteadOf(step, snapshot, loop);
@@ -111,12 +111,12 @@ record Reconciler(
                 loopStatusRecorder.recordEndOfPass(stored, rest);
                 return;
             }
-            if (!PostRestoreRules.allows(step) && database.loops().runPredatesRestore(loop.id())) {
+            if (step.startsWork() && database.loops().runPredatesRestore(loop.id())) {
                 throw Problem.conflict(PostRestoreRules.REASON);
             }
             loopStatusRecorder.recordStepStarted(stored, step);
             externalTaskDispatcher.execute(
-                    step, new StepContext(snapshot, stored, requireNonNull(base)), steps::execute);
+                    (Step.Executable) step, new StepContext(snapshot, stored, requireNonNull(base)), steps::execute);
             loopStatusRecorder.recordStepSucceeded(stored.loop());
         }
         throw Problem.invalid(

@@ -5,7 +5,6 @@ import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.Step;
 import io.reviewloop.loop.store.LoopDatabase;
 import io.reviewloop.platform.messages.TextFormat;
-import io.reviewloop.review.Finding;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.worker.external.ExternalTask;
 import io.reviewloop.worker.external.ExternalTaskStore;
@@ -13,7 +12,6 @@ import io.reviewloop.worker.external.ExternalWorker;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import org.springframework.stereotype.Component;
@@ -54,17 +52,10 @@ public record ExternalTaskDispatcher(
             }
             return Optional.of(wait);
         }
-        if (!open.question().head().equals(snapshot.head()) || makesTaskObsolete(step)) {
+        if (!open.question().head().equals(snapshot.head()) || step.cancelsWorkerTask()) {
             database.runFenced(loop, () -> tasks.withdraw(loop.id()));
         }
         return Optional.empty();
-    }
-
-    /** A pause, or a wait for GitHub to show a write, only postpones the task. */
-    private static boolean makesTaskObsolete(Step step) {
-        return step instanceof Step.RequestReview
-                || (step instanceof Step.EndOfPass
-                        && !(step instanceof Step.StayInactive || step instanceof Step.Pause || step.isReadBack()));
     }
 
     private static Instant overdueAt(ExternalTask task) {
@@ -86,7 +77,7 @@ public record ExternalTaskDispatcher(
                                 .formatted(name)));
     }
 
-    public void execute(Step step, StepContext context, BiConsumer<Step, StepContext> executor) {
+    public void execute(Step.Executable step, StepContext context, BiConsumer<Step.Executable, StepContext> executor) {
 
         Work work = usesExternalWorker() ? workOf(step, context.snapshot()).orElse(null) : null;
         if (work == null) {
@@ -116,16 +107,7 @@ public record ExternalTaskDispatcher(
     }
 
     private static Optional<Work> workOf(Step step, Snapshot snapshot) {
-        if (step instanceof Step.Triage triage) {
-            return work(ExternalTask.Kind.TRIAGE, snapshot, triage.findings());
-        }
-        if (step instanceof Step.Fix fix) {
-            return work(ExternalTask.Kind.FIX, snapshot, fix.findings());
-        }
-        return step instanceof Step.RunRecap ? work(ExternalTask.Kind.RECAP, snapshot, List.of()) : Optional.empty();
-    }
-
-    private static Optional<Work> work(ExternalTask.Kind kind, Snapshot snapshot, List<Finding> findings) {
-        return Optional.of(new Work(kind, ExternalWorker.key(kind, snapshot.pullRequest(), findings)));
+        return Optional.ofNullable(step.workerTask())
+                .map(kind -> new Work(kind, ExternalWorker.key(kind, snapshot.pullRequest(), step.findings())));
     }
 }

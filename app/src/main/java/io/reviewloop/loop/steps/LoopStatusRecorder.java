@@ -38,7 +38,7 @@ public class LoopStatusRecorder {
     }
 
     public void recordStepStarted(StoredLoop stored, Step step) {
-        if (!(step instanceof Step.SlashCommandStep)) {
+        if (step.changesStatus()) {
             database.runFenced(stored.loop(), () -> {
                 if (step instanceof Step.Reactivate && stored.loop().status().watch() == MonitoringMode.CHECKS) {
                     database.changes().clearChecksReported(stored.loop().id());
@@ -77,7 +77,7 @@ public class LoopStatusRecorder {
             if (step instanceof Step.Wait wait && wait.cause().needsPolling()) {
                 database.loopScheduleStore().requestPassAt(id, wait.until());
             } else {
-                database.loopScheduleStore().setDue(id, step instanceof Step.Wait wait ? wait.until() : null);
+                database.loopScheduleStore().setDue(id, step.until());
             }
         });
     }
@@ -183,8 +183,7 @@ public class LoopStatusRecorder {
 
     /** Waits until the round's replies are posted, so that one notification covers all of the round's escalations. */
     private void announceEscalationsAfter(Loop loop, StoredLoop stored, Step step) {
-        if ((step instanceof Step.EndOfPass && !step.isReadBack() && !(step instanceof Step.Propose))
-                || step instanceof Step.RequestReview) {
+        if (step.endsRound()) {
             announceEscalations(loop, stored);
         }
     }

@@ -24,51 +24,111 @@ public record StepDispatcher(
         SlashCommandHandler slashCommandHandler,
         StatusCommentUpdater statusComment,
         WorkSlotLimiter slots) {
-    public void execute(Step step, StepContext context) {
+    public void execute(Step.Executable executable, StepContext context) {
         Loop loop = context.loop();
-        if (step instanceof Step.RequestReview request) {
-            reviewRequestExecutor.request(context, request.effort(), request.dollars());
-        } else if (step instanceof Step.Triage triage) {
-            slots.run(loop, () -> triageExecutor.triage(context, triage.findings()));
-        } else if (step instanceof Step.Fix fix) {
-            slots.run(loop, () -> fixExecutor.fix(context, fix.findings()));
-        } else if (step instanceof Step.Revert revert) {
-            slots.run(loop, () -> revertExecutor.prepare(context, revert.changes()));
-        } else if (step instanceof Step.RunRecap recap) {
-            slots.run(loop, () -> recapExecutor.recap(context, recap.limit()));
-        } else if (step instanceof Step.Push push) {
-            pushExecutor.push(context, push.change(), push.baseline());
-        } else if (step instanceof Step.ReapplyChange reapply) {
-            pushExecutor.reapply(context, reapply.change());
-        } else if (step instanceof Step.DiscardChange withdraw) {
-            pushExecutor.withdraw(context, withdraw.change());
-        } else if (step instanceof Step.OfferChange offer) {
-            fixSuggestionExecutor.offer(context, offer.change());
-        } else if (step instanceof Step.InspectFixes inspect) {
-            fixInspectionExecutor.inspect(context, inspect.since());
-        } else if (step instanceof Step.ReadChecks checks) {
-            failedCheckHandler.createFinding(context, checks);
-        } else if (step instanceof Step.RerunCheck rerun) {
-            reruns.request(context, rerun);
-        } else if (step instanceof Step.Reply reply) {
-            confirmHeadIfCommitsCited(context, reply.findings());
-            replyExecutor.reply(context, reply.findings());
-        } else if (step instanceof Step.AnswerInStatus answer) {
-            confirmHeadIfCommitsCited(context, answer.findings());
-            statusComment.answer(context, answer);
-        } else if (step instanceof Step.Resolve resolve) {
-            replyExecutor.resolve(context, resolve.findings());
-        } else if (step instanceof Step.Reopen reopen) {
-            replyExecutor.reopen(context, reopen.findings());
-        } else if (step instanceof Step.EditDescription reword) {
-            replyExecutor.reword(context, reword.finding());
-        } else if (step instanceof Step.RunCommand obey) {
-            slashCommandHandler.handle(context, obey.command());
-        } else if (step instanceof Step.AcknowledgeCommand done) {
-            slashCommandHandler.acknowledge(context, done.command(), done.rejection());
-        } else if (!(step instanceof Step.Reactivate)) {
-            throw new IllegalArgumentException("No executor for " + step);
-        }
+        executable.accept(new Step.Visitor() {
+            @Override
+            public void requestReview(Step.RequestReview step) {
+                reviewRequestExecutor.request(context, step.effort(), step.dollars());
+            }
+
+            @Override
+            public void triage(Step.Triage step) {
+                slots.run(loop, () -> triageExecutor.triage(context, step.findings()));
+            }
+
+            @Override
+            public void fix(Step.Fix step) {
+                slots.run(loop, () -> fixExecutor.fix(context, step.findings()));
+            }
+
+            @Override
+            public void revert(Step.Revert step) {
+                slots.run(loop, () -> revertExecutor.prepare(context, step.changes()));
+            }
+
+            @Override
+            public void recap(Step.RunRecap step) {
+                slots.run(loop, () -> recapExecutor.recap(context, step.limit()));
+            }
+
+            @Override
+            public void push(Step.Push step) {
+                pushExecutor.push(context, step.change(), step.baseline());
+            }
+
+            @Override
+            public void reapply(Step.ReapplyChange step) {
+                pushExecutor.reapply(context, step.change());
+            }
+
+            @Override
+            public void discard(Step.DiscardChange step) {
+                pushExecutor.withdraw(context, step.change());
+            }
+
+            @Override
+            public void offer(Step.OfferChange step) {
+                fixSuggestionExecutor.offer(context, step.change());
+            }
+
+            @Override
+            public void inspectFixes(Step.InspectFixes step) {
+                fixInspectionExecutor.inspect(context, step.since());
+            }
+
+            @Override
+            public void readChecks(Step.ReadChecks step) {
+                failedCheckHandler.createFinding(context, step);
+            }
+
+            @Override
+            public void rerunCheck(Step.RerunCheck step) {
+                reruns.request(context, step);
+            }
+
+            @Override
+            public void reply(Step.Reply step) {
+                confirmHeadIfCommitsCited(context, step.findings());
+                replyExecutor.reply(context, step.findings());
+            }
+
+            @Override
+            public void answerInStatus(Step.AnswerInStatus step) {
+                confirmHeadIfCommitsCited(context, step.findings());
+                statusComment.answer(context, step);
+            }
+
+            @Override
+            public void resolve(Step.Resolve step) {
+                replyExecutor.resolve(context, step.findings());
+            }
+
+            @Override
+            public void reopen(Step.Reopen step) {
+                replyExecutor.reopen(context, step.findings());
+            }
+
+            @Override
+            public void editDescription(Step.EditDescription step) {
+                replyExecutor.reword(context, step.finding());
+            }
+
+            @Override
+            public void runCommand(Step.RunCommand step) {
+                slashCommandHandler.handle(context, step.command());
+            }
+
+            @Override
+            public void acknowledgeCommand(Step.AcknowledgeCommand step) {
+                slashCommandHandler.acknowledge(context, step.command(), step.rejection());
+            }
+
+            @Override
+            public void reactivate(Step.Reactivate step) {
+                // Recording the status of this step is all that it needs.
+            }
+        });
     }
 
     /** A push that GitHub does not show yet may have dropped the commit that a reply cites. */

@@ -48,65 +48,127 @@ record SimulatedStepExecutor(
         }
     }
 
-    void execute(Step step, StoredLoop stored) {
-        if (step instanceof Step.RequestReview) {
-            requestReview();
-        } else if (step instanceof Step.Triage triage) {
-            worker.run(
-                    "triage " + idsOf(triage.findings()),
-                    SimulatedFault.JUDGE_UNAVAILABLE,
-                    inMemoryLoopStore,
-                    invariantChecker);
-            triage.findings().forEach(finding -> row(finding).decision = judge(finding, stored));
-        } else if (step instanceof Step.Fix fix) {
-            worker.run(
-                    "fix " + idsOf(fix.findings()),
-                    SimulatedFault.FIXER_UNAVAILABLE,
-                    inMemoryLoopStore,
-                    invariantChecker);
-            fix(fix.findings());
-        } else if (step instanceof Step.Revert revert) {
-            revert(revert.changes());
-        } else if (step instanceof Step.RunRecap recap) {
-            worker.run(
-                    "recap " + simulatedGitHub.rounds().size(),
-                    SimulatedFault.RECAP_UNAVAILABLE,
-                    inMemoryLoopStore,
-                    invariantChecker);
-            recap(recap.limit());
-        } else if (step instanceof Step.Push push) {
-            unlessOnBranch(push.change(), change -> push(change, push.baseline()));
-        } else if (step instanceof Step.ReapplyChange reapply) {
-            unlessOnBranch(reapply.change(), this::reapply);
-        } else if (step instanceof Step.DiscardChange withdraw) {
-            unlessOnBranch(withdraw.change(), inMemoryLoopStore::discard);
-        } else if (step instanceof Step.OfferChange offer) {
-            offer(inMemoryLoopStore.change(offer.change().id()));
-        } else if (step instanceof Step.InspectFixes) {
-            inspect();
-        } else if (step instanceof Step.ReadChecks checks) {
-            createCheckFinding(checks);
-        } else if (step instanceof Step.RerunCheck rerun) {
-            rerun(rerun);
-        } else if (step instanceof Step.Reply reply) {
-            reply.findings().forEach(this::reply);
-        } else if (step instanceof Step.AnswerInStatus answer) {
-            answerInStatus(answer.findings());
-        } else if (step instanceof Step.Resolve resolve) {
-            resolve.findings().forEach(this::resolve);
-        } else if (step instanceof Step.Reopen reopen) {
-            reopen.findings().forEach(this::reopen);
-        } else if (step instanceof Step.EditDescription reword) {
-            reword(row(reword.finding()));
-        } else if (step instanceof Step.RunCommand obey) {
-            slashCommand(obey.command());
-        } else if (step instanceof Step.AcknowledgeCommand done) {
-            write(Intent.Kind.REACT, done.command().id().value(), () -> {});
-            inMemoryLoopStore.receipts.put(
-                    done.command().id(), new SlashCommand.Receipt(done.command().id(), null, true));
-        } else if (!(step instanceof Step.Reactivate)) {
-            throw new IllegalArgumentException("No executor for " + step);
-        }
+    void execute(Step.Executable executable, StoredLoop stored) {
+        executable.accept(new Step.Visitor() {
+            @Override
+            public void requestReview(Step.RequestReview step) {
+                SimulatedStepExecutor.this.requestReview();
+            }
+
+            @Override
+            public void triage(Step.Triage step) {
+                worker.run(
+                        "triage " + idsOf(step.findings()),
+                        SimulatedFault.JUDGE_UNAVAILABLE,
+                        inMemoryLoopStore,
+                        invariantChecker);
+                step.findings().forEach(finding -> row(finding).decision = judge(finding, stored));
+            }
+
+            @Override
+            public void fix(Step.Fix step) {
+                worker.run(
+                        "fix " + idsOf(step.findings()),
+                        SimulatedFault.FIXER_UNAVAILABLE,
+                        inMemoryLoopStore,
+                        invariantChecker);
+                SimulatedStepExecutor.this.fix(step.findings());
+            }
+
+            @Override
+            public void revert(Step.Revert step) {
+                SimulatedStepExecutor.this.revert(step.changes());
+            }
+
+            @Override
+            public void recap(Step.RunRecap step) {
+                worker.run(
+                        "recap " + simulatedGitHub.rounds().size(),
+                        SimulatedFault.RECAP_UNAVAILABLE,
+                        inMemoryLoopStore,
+                        invariantChecker);
+                SimulatedStepExecutor.this.recap(step.limit());
+            }
+
+            @Override
+            public void push(Step.Push step) {
+                unlessOnBranch(step.change(), change -> SimulatedStepExecutor.this.push(change, step.baseline()));
+            }
+
+            @Override
+            public void reapply(Step.ReapplyChange step) {
+                unlessOnBranch(step.change(), SimulatedStepExecutor.this::reapply);
+            }
+
+            @Override
+            public void discard(Step.DiscardChange step) {
+                unlessOnBranch(step.change(), inMemoryLoopStore::discard);
+            }
+
+            @Override
+            public void offer(Step.OfferChange step) {
+                SimulatedStepExecutor.this.offer(
+                        inMemoryLoopStore.change(step.change().id()));
+            }
+
+            @Override
+            public void inspectFixes(Step.InspectFixes step) {
+                inspect();
+            }
+
+            @Override
+            public void readChecks(Step.ReadChecks step) {
+                createCheckFinding(step);
+            }
+
+            @Override
+            public void rerunCheck(Step.RerunCheck step) {
+                rerun(step);
+            }
+
+            @Override
+            public void reply(Step.Reply step) {
+                step.findings().forEach(SimulatedStepExecutor.this::reply);
+            }
+
+            @Override
+            public void answerInStatus(Step.AnswerInStatus step) {
+                SimulatedStepExecutor.this.answerInStatus(step.findings());
+            }
+
+            @Override
+            public void resolve(Step.Resolve step) {
+                step.findings().forEach(SimulatedStepExecutor.this::resolve);
+            }
+
+            @Override
+            public void reopen(Step.Reopen step) {
+                step.findings().forEach(SimulatedStepExecutor.this::reopen);
+            }
+
+            @Override
+            public void editDescription(Step.EditDescription step) {
+                reword(row(step.finding()));
+            }
+
+            @Override
+            public void runCommand(Step.RunCommand step) {
+                slashCommand(step.command());
+            }
+
+            @Override
+            public void acknowledgeCommand(Step.AcknowledgeCommand step) {
+                write(Intent.Kind.REACT, step.command().id().value(), () -> {});
+                inMemoryLoopStore.receipts.put(
+                        step.command().id(),
+                        new SlashCommand.Receipt(step.command().id(), null, true));
+            }
+
+            @Override
+            public void reactivate(Step.Reactivate step) {
+                // Recording the status of this step is all that it needs.
+            }
+        });
     }
 
     private static List<Long> idsOf(List<Finding> findings) {

@@ -219,7 +219,7 @@ public final class Simulation {
             invariantChecker.check(step, inMemoryLoopStore);
             boolean onlyMonitors = step instanceof Step.Wait
                     && !inMemoryLoopStore.status.state().isRunning();
-            if (!(step instanceof Step.SlashCommandStep) && !onlyMonitors) {
+            if (step.changesStatus() && !onlyMonitors) {
                 inMemoryLoopStore.status = Status.during(step, stored);
             }
             if (step instanceof Step.HandOff handOff) {
@@ -230,7 +230,7 @@ public final class Simulation {
                 return;
             }
             new SimulatedStepExecutor(simulatedGitHub, inMemoryLoopStore, seededRandom, worker, invariantChecker)
-                    .execute(step, stored);
+                    .execute((Step.Executable) step, stored);
             failures = 0;
             simulatedGitHub.now = simulatedGitHub.now.plusSeconds(1);
             maybePeopleAct(12);
