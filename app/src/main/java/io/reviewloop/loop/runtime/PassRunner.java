@@ -6,6 +6,7 @@ import io.reviewloop.loop.steps.FailedTriageResetter;
 import io.reviewloop.loop.steps.LoopStatusRecorder;
 import io.reviewloop.loop.steps.WorkSlotLimiter;
 import io.reviewloop.loop.store.LoopDatabase;
+import io.reviewloop.platform.FairLimiter;
 import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.database.DatabaseOutage;
 import java.time.Clock;
@@ -14,6 +15,7 @@ import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Component;
 import tools.jackson.core.JacksonException;
 
@@ -21,7 +23,7 @@ import tools.jackson.core.JacksonException;
 @Component
 record PassRunner(
         Reconciler reconciler,
-        RepositoryThreadLimiter turns,
+        FairLimiter passThreads,
         PassFailureHandler passFailureHandler,
         LoopStatusRecorder loopStatusRecorder,
         PassScheduler passScheduler,
@@ -66,17 +68,27 @@ record PassRunner(
     }
 
     private void pass(Loop loop) {
-        boolean yielded = false;
+        if (passThreads.tryAcquire(loop.id(), loop.ref().repository()) && runOnThread(loop)) {
+            database.loops().release(loop.id());
+        } else {
+            database.loops().undoPassCount(loop.id());
+        }
+    }
+
+    private boolean runOnThread(Loop loop) {
         try {
-            yielded = !turns.run(loop, () -> reconcileOrRecover(loop));
+            return reconcileOrRecover(loop);
         } catch (LoopDatabase.SupersededException e) {
             log.debug("{}: this pass was superseded", loop.ref());
+            return true;
+        } finally {
+            passThreads.release();
         }
-        if (yielded) {
-            database.loops().undoPassCount(loop.id());
-        } else {
-            database.loops().release(loop.id());
-        }
+    }
+
+    @Scheduled(fixedDelay = 1000)
+    void assignFreeThreads() {
+        passThreads.assignFreeSlots();
     }
 
     /** Returns false if no work slot was free. */

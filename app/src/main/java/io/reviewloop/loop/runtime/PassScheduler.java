@@ -21,8 +21,18 @@ import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /**
- * Schedules passes. Each loop has one job with one trigger, so its wake-ups merge and its passes run one at a time, on
- * any node.
+ * Schedules passes. Every wake-up ends in {@link #wake}, which sets the loop's one Quartz trigger, so wake-ups merge and
+ * a loop's passes run one at a time, on any node. A wake-up for later is kept in one of three places:
+ *
+ * <ul>
+ *   <li>{@code loop.due_at} holds a deadline. It is written in the same transaction as the state that it belongs to.
+ *   <li>{@code loop.look_at} holds a time at which another snapshot is only useful. {@link ProbeJob} wakes these loops as
+ *       the rate limit allows, so that many waiting loops cannot use up the quota.
+ *   <li>{@link #wakeAt} keeps it in this node's memory, for callers that cannot write to the database: it is down, or
+ *       they hold a lock, or they handle a burst of webhooks. Polling makes up for one that is lost in a crash.
+ * </ul>
+ *
+ * <p>The limiters and the webhook throttle only decide whose turn it is and when, and then call this class.
  */
 @Component
 public class PassScheduler {
@@ -41,7 +51,17 @@ public class PassScheduler {
         this.clock = clock;
     }
 
+    /** Starts a pass as soon as a thread is free. If this throws, the wake-up is kept and tried again. */
     public void wake(long loopId) {
+        try {
+            setTrigger(loopId);
+        } catch (RuntimeException e) {
+            wakeSoon(loopId);
+            throw e;
+        }
+    }
+
+    private void setTrigger(long loopId) {
         String name = String.valueOf(loopId);
         JobDetail job = JobBuilder.newJob(PassJob.class)
                 .withIdentity(name, "pass")
@@ -63,7 +83,7 @@ public class PassScheduler {
         });
     }
 
-    /** Like {@link #wake}, but cannot fail: if the database is unavailable, the wake-up is kept until it is back. */
+    /** Like {@link #wake}, but neither blocks nor fails. */
     public void wakeSoon(long loopId) {
         wakeAt(loopId, Instant.MIN);
     }
@@ -73,14 +93,11 @@ public class PassScheduler {
         pendingWakeUps.merge(loopId, time, BinaryOperator.minBy(Comparator.naturalOrder()));
     }
 
-    /**
-     * Wakes the loops whose deadlines have passed. A deadline is stored in the loop's row, together with the state that
-     * it belongs to.
-     */
+    /** Wakes the loops whose deadlines have passed. */
     public void wakeDue() {
         loopScheduleStore
                 .claimDue(clock.instant(), clock.instant().plus(PassRunner.LEASE))
-                .forEach(this::wakeOrRetryLater);
+                .forEach(this::wake);
     }
 
     @Scheduled(fixedDelay = 250)
@@ -89,17 +106,8 @@ public class PassScheduler {
         for (Long loopId : pendingWakeUps.keySet().toArray(Long[]::new)) {
             Instant time = pendingWakeUps.getOrDefault(loopId, Instant.MAX);
             if (!time.isAfter(clock.instant()) && pendingWakeUps.remove(loopId, time)) {
-                wakeOrRetryLater(loopId);
+                wake(loopId);
             }
-        }
-    }
-
-    private void wakeOrRetryLater(long loopId) {
-        try {
-            wake(loopId);
-        } catch (RuntimeException e) {
-            wakeSoon(loopId);
-            throw e;
         }
     }
 }

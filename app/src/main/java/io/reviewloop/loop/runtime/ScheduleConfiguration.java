@@ -4,8 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.loop.LoopSettings;
 import io.reviewloop.platform.DataFolder;
+import io.reviewloop.platform.FairLimiter;
+import io.reviewloop.platform.FairShare;
 import io.reviewloop.platform.database.DatabaseOutage;
 import io.reviewloop.platform.messages.TextFormat;
+import io.reviewloop.worker.WorkerSettings;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -18,6 +21,7 @@ import org.quartz.Trigger;
 import org.quartz.TriggerBuilder;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.beans.factory.annotation.Value;
 import org.springframework.boot.quartz.autoconfigure.QuartzProperties;
 import org.springframework.boot.quartz.autoconfigure.SchedulerFactoryBeanCustomizer;
 import org.springframework.boot.task.ThreadPoolTaskSchedulerCustomizer;
@@ -25,7 +29,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.NestedExceptionUtils;
 
-/** Sets Quartz and Spring's task scheduler up, and schedules the probe once in the cluster. */
+/** Sets up Quartz, Spring's task scheduler and the limits on their threads, and schedules the probe once in the cluster. */
 @Configuration(proxyBeanMethods = false)
 class ScheduleConfiguration {
     private static final Logger log = LoggerFactory.getLogger(ScheduleConfiguration.class);
@@ -61,6 +65,24 @@ class ScheduleConfiguration {
                         TextFormat.oneLine("(" + NestedExceptionUtils.getMostSpecificCause(failure) + ")"));
             }
         });
+    }
+
+    /**
+     * Keeps a repository from taking all of a node's threads, as its passes would while they queue behind a hanging fetch.
+     * No repository gets more threads than it leaves free.
+     */
+    @Bean
+    FairLimiter passThreads(
+            @Value("${spring.quartz.properties.org.quartz.threadPool.threadCount}") int threads,
+            PassScheduler passScheduler,
+            Clock clock) {
+        return new FairLimiter(new FairShare(threads, threads), clock, passScheduler::wakeSoon);
+    }
+
+    /** Limits the fixers on this node, so that a loop with many findings cannot starve another. */
+    @Bean
+    FairLimiter fixerSlots(WorkerSettings settings, Clock clock) {
+        return new FairLimiter(new FairShare(settings.fixers(), 0), clock, waiter -> {});
     }
 
     @Bean

@@ -2,6 +2,7 @@ package io.reviewloop.loop.steps;
 
 import io.reviewloop.loop.rules.UndoneFixDetector;
 import io.reviewloop.loop.rules.WorkerAnswerValidator;
+import io.reviewloop.platform.FairLimiter;
 import io.reviewloop.platform.ids.TreeId;
 import io.reviewloop.platform.ids.TreeIsh;
 import io.reviewloop.platform.messages.TextFormat;
@@ -74,7 +75,7 @@ final class EditProducer {
     private final GitMirror mirror;
     private final DiffCheck diffCheck;
     private final UndoneFixDetector undoneFixDetector;
-    private final FixerConcurrencyLimiter slots;
+    private final FairLimiter slots;
     private final ParallelFixerRunner pool;
     private final FixerEditCache saved;
 
@@ -85,7 +86,7 @@ final class EditProducer {
             StepContext context,
             DiffCheck diffCheck,
             UndoneFixDetector undoneFixDetector,
-            FixerConcurrencyLimiter slots,
+            FairLimiter slots,
             ParallelFixerRunner pool,
             FixerEditCache saved) {
         this.pool = pool;
@@ -117,7 +118,7 @@ final class EditProducer {
     private Edit savedOrNew(List<Finding> findings, TreeIsh tree, Worker.@Nullable FailedAttempt failed) {
         UUID task = saved.nextTaskId(findings, failed);
         return saved.find(task, findings, tree)
-                .orElseGet(() -> slots.run(context.loop().id(), () -> {
+                .orElseGet(() -> slots.runWhenFree(context.loop().nodeId().value(), () -> {
                     Edit edit = tasks.run(
                             context.loop(),
                             task,

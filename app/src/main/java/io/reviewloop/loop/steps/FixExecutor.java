@@ -9,6 +9,7 @@ import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.rules.UndoneFixDetector;
 import io.reviewloop.loop.store.FixerResultStore;
 import io.reviewloop.loop.store.LoopDatabase;
+import io.reviewloop.platform.FairLimiter;
 import io.reviewloop.platform.Problem;
 import io.reviewloop.review.Finding;
 import io.reviewloop.review.FindingFixResult;
@@ -31,7 +32,7 @@ record FixExecutor(
         CommitFactory commits,
         OwnCommitReader ownCommitReader,
         DiffCheck diffCheck,
-        FixerConcurrencyLimiter slots,
+        FairLimiter fixerSlots,
         WorkSlotLimiter workSlots,
         AuditedToolCallGuard auditedToolCallGuard,
         FixerResultStore results,
@@ -46,7 +47,7 @@ record FixExecutor(
                 context,
                 diffCheck,
                 new UndoneFixDetector(ownCommitReader.findingDiffs(context.stored())),
-                slots,
+                fixerSlots,
                 new ParallelFixerRunner(loop.id(), () -> stillToFix(loop)),
                 new FixerEditCache(results, context, worker.name()));
         VerifiedChangeBuilder.Result result;

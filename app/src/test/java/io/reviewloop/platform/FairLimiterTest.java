@@ -1,9 +1,11 @@
-package io.reviewloop.loop.steps;
+package io.reviewloop.platform;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.reviewloop.testing.LoopHandle;
+import io.reviewloop.testing.TestClock;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -11,8 +13,10 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 
-class FixerConcurrencyLimiterTest {
-    private final FixerConcurrencyLimiter slots = new FixerConcurrencyLimiter(2);
+class FairLimiterTest {
+    private final TestClock clock = new TestClock();
+    private final List<Long> woken = new CopyOnWriteArrayList<>();
+    private final FairLimiter slots = new FairLimiter(new FairShare(2, 0), clock, woken::add);
     private final List<String> started = new CopyOnWriteArrayList<>();
 
     /**
@@ -25,7 +29,7 @@ class FixerConcurrencyLimiterTest {
         final Thread thread;
 
         Fixer(long loop, String name) {
-            task = new FutureTask<>(() -> slots.run(loop, () -> {
+            task = new FutureTask<>(() -> slots.runWhenFree("loop " + loop, () -> {
                 started.add(name);
                 return finish.join();
             }));
@@ -65,5 +69,24 @@ class FixerConcurrencyLimiterTest {
 
         LoopHandle.eventually(() -> assertThat(started).containsExactly("first", "second", "next"));
         List.of(second, next).forEach(fixer -> fixer.finish.complete(null));
+    }
+
+    @Test
+    void aSlotIsKeptForAWokenWaiterAndPassedOnIfThatDoesNotCome() {
+        var first = new Fixer(1, "first");
+        assertThat(slots.tryAcquire(10, "ferry")).isTrue();
+        var second =
+                CompletableFuture.supplyAsync(() -> List.of(slots.tryAcquire(20, "tram"), slots.tryAcquire(30, "bus")));
+        assertThat(second.join()).containsOnly(false);
+
+        slots.release();
+        assertThat(woken).containsExactly(20L);
+        assertThat(slots.tryAcquire(10, "ferry")).isFalse();
+
+        clock.advance(Duration.ofSeconds(4));
+        slots.assignFreeSlots();
+        assertThat(woken).containsExactly(20L, 30L);
+        assertThat(slots.waiters()).containsExactly(10L);
+        first.finish.complete(null);
     }
 }
