@@ -45,10 +45,6 @@ public record Snapshot(
         public ReviewerVerdict(NodeId reviewId, String url, String author, boolean approves, String body) {
             this(reviewId, url, author, approves, body, false);
         }
-
-        public ReviewerVerdict asFromBot() {
-            return new ReviewerVerdict(reviewId, url, author, approves, body, true);
-        }
     }
 
     /** Our status comment. {@code answers} holds the answers to findings that have no thread, by finding key. */

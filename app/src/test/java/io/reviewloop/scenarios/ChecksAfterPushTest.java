@@ -76,7 +76,7 @@ class ChecksAfterPushTest extends ScenarioTestBase {
         pr.worker().reports("expected a fare", "BLOCKED", "No idea.", task -> {});
         github.faults().once("addPullRequestReviewThreadReply", FaultInjector.Fault.FORBIDDEN);
         var loop = register(pr);
-        assertThat(loop.handsOff()).contains("refused the token");
+        assertThat(loop.handsOff()).contains("rejected the call for this token");
         assertThat(loop.resume().handsOff())
                 .as("that resume said nothing of the checks")
                 .contains("one try");

@@ -31,7 +31,7 @@ class WriteRateLimitScenarioTest extends ScenarioTestBase {
         github.faults().before("resolveReviewThread", this::exhaustHourlyWriteLimit);
         github.faults().once("resolveReviewThread", FaultInjector.Fault.FORBIDDEN);
         var loop = register(pr);
-        assertThat(loop.handsOff()).contains("refused the token");
+        assertThat(loop.handsOff()).contains("rejected the call for this token");
         assertThat(pr.comments()).isEmpty();
         rig.awaitPasses(loop);
         assertThat(rig.count("loop WHERE due_at = (SELECT min(begun_at) FROM credential_write) + interval '1 hour'"))
@@ -43,7 +43,7 @@ class WriteRateLimitScenarioTest extends ScenarioTestBase {
         rig.sql("UPDATE loop SET passed_at = '2998-01-01' WHERE id = " + loop.id());
         rig.clock.advance(Duration.ofMinutes(2));
 
-        eventually(() -> assertThat(statusComment(pr)).contains("refused the token"));
+        eventually(() -> assertThat(statusComment(pr)).contains("rejected the call for this token"));
     }
 
     @Test

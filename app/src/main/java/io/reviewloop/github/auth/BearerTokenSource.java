@@ -7,8 +7,8 @@ public interface BearerTokenSource {
     /** Returns the token, or throws a {@code GitHubException} that says why there is none. */
     String token();
 
-    /** Discards a token that GitHub has rejected, so that the next call fetches a new one. */
-    void invalidate(String token);
+    /** Discards a cached token that GitHub has rejected, so that the next call fetches a new one. */
+    default void invalidate(String token) {}
 
     /**
      * Returns whether the token was issued so recently that a 401 may only mean that it has not reached all of GitHub's

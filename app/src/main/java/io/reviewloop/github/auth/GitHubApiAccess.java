@@ -104,13 +104,14 @@ public record GitHubApiAccess(GitHubHost host, BearerTokenSource bearer, RateLim
 
     public static GitHubException forbidden(String message, String remedy) {
         return new GitHubException(
-                Kind.FORBIDDEN, "GitHub refused the token: %s %s".formatted(TextFormat.asSentence(message), remedy));
+                Kind.FORBIDDEN,
+                "GitHub rejected the call for this token: %s %s".formatted(TextFormat.asSentence(message), remedy));
     }
 
     public static GitHubException unavailable(URI api, String cause) {
         return new GitHubException(
                 Kind.UNAVAILABLE,
-                "GitHub gave no usable answer at %s (%s). If this lasts, check the network and reviewloop.github.url."
+                "GitHub sent no usable response from %s (%s). If this continues, check the network and reviewloop.github.url."
                         .formatted(api, TextFormat.truncate(cause, 200)));
     }
 }

@@ -84,7 +84,7 @@ public final class GitHubAppClient {
         for (int page = 1; ; page++) {
             JsonNode listed = rest.get("/app/installations?per_page={size}&page={page}", PAGE_SIZE, page);
             if (!listed.isArray()) {
-                throw rest.unavailable("the answer lists no installations");
+                throw rest.unavailable("the response lists no installations");
             }
             listed.valueStream()
                     // Skip enterprise accounts, which have no login and own no repositories.
@@ -110,13 +110,13 @@ public final class GitHubAppClient {
     }
 
     Token createToken(AppInstallation installation) {
-        JsonNode answer = rest.post(Map.of(), "/app/installations/{id}/access_tokens", installation.id());
-        if (!answer.hasNonNull("token") || !answer.hasNonNull("expires_at")) {
-            throw rest.unavailable("the answer holds no token");
+        JsonNode response = rest.post(Map.of(), "/app/installations/{id}/access_tokens", installation.id());
+        if (!response.hasNonNull("token") || !response.hasNonNull("expires_at")) {
+            throw rest.unavailable("the response has no token");
         }
         return new Token(
-                answer.path("token").asString(),
+                response.path("token").asString(),
                 clock.instant(),
-                GitHubJson.read(answer.path("expires_at"), Instant.class));
+                GitHubJson.read(response.path("expires_at"), Instant.class));
     }
 }

@@ -72,11 +72,6 @@ public final class GitHubAppKey implements BearerTokenSource {
     }
 
     @Override
-    public void invalidate(String token) {
-        // No token is cached.
-    }
-
-    @Override
     public String unauthorizedMessage() {
         return "GitHub rejected the App's key (401). Check that reviewloop.github.app.client-id and private-key belong to one App, and that this machine's clock is right.";
     }

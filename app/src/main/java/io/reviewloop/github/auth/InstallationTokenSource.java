@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class InstallationTokenSource implements BearerTokenSource {
     static final String SUSPENDED =
-            "The GitHub App is suspended for this repository's owner. Have them unsuspend it, under their settings' installed GitHub Apps.";
+            "The GitHub App is suspended for this repository's owner. Ask the owner to unsuspend it, in their settings under installed GitHub Apps.";
 
     /** A token must stay valid for as long as one git command may run. */
     private static final Duration RENEWAL_MARGIN = Duration.ofMinutes(10);
@@ -62,7 +62,7 @@ public final class InstallationTokenSource implements BearerTokenSource {
         } catch (GitHubException e) {
             // The cached list of installations can be a minute out of date.
             throw e.isRejection()
-                    ? unauthorized("The GitHub App gets no token for %s. %s".formatted(owner, e.getMessage()))
+                    ? unauthorized("GitHub issued no token to the App for %s. %s".formatted(owner, e.getMessage()))
                     : e;
         }
     }

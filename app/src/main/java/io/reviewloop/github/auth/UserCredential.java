@@ -69,7 +69,7 @@ public final class UserCredential {
         if (!found.matches("[!-~]+")) {
             throw new GitHubException(
                     GitHubException.Kind.UNAUTHORIZED,
-                    "The GitHub token holds a space or a character that no token has. " + remedy);
+                    "The GitHub token contains a space or another invalid character. " + remedy);
         }
         token = found;
         return found;

@@ -14,7 +14,7 @@ public record UserTokenSource(UserCredential credential, GitHubHost host, boolea
         if (appConfigured && !credential.isPresent()) {
             throw new GitHubException(
                     GitHubException.Kind.UNAUTHORIZED,
-                    "The GitHub App is not installed for this repository's owner. Install it there and allow a minute, or add a token to fall back on. "
+                    "The GitHub App is not installed for this repository's owner. Install it there and wait a minute, or add a user token as a fallback. "
                             + credential.missingMessage());
         }
         return credential.token();

@@ -85,7 +85,7 @@ public final class AgentTaskClient {
                             page)
                     .path("tasks");
             if (!listed.isArray()) {
-                throw rest.unavailable("the answer lists no tasks");
+                throw rest.unavailable("the response lists no tasks");
             }
             Optional<GitHubAgentTask> found = listed.valueStream()
                     .map(this::parseTask)
@@ -105,7 +105,7 @@ public final class AgentTaskClient {
 
     private GitHubAgentTask parseTask(JsonNode task) {
         if (!task.hasNonNull("id") || !task.hasNonNull("state")) {
-            throw rest.unavailable("the answer is not a task");
+            throw rest.unavailable("the response is not a task");
         }
         String state = task.path("state").asString();
         return new GitHubAgentTask(

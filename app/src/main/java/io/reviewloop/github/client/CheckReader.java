@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** Reads a commit's check runs and statuses. */
-final class CheckReader {
+record CheckReader(GitHubGraphQlApi api) {
     private static final String FIELD = "statusCheckRollup";
     private static final int OUTPUT_LENGTH = 4000;
 
@@ -68,12 +68,6 @@ final class CheckReader {
                         default -> Checks.State.PENDING;
                     });
         }
-    }
-
-    private final GitHubGraphQlApi api;
-
-    CheckReader(GitHubGraphQlApi api) {
-        this.api = api;
     }
 
     /**

@@ -110,13 +110,13 @@ public final class EnrolmentCandidateClient {
     private static EnrolmentCandidate parseCandidate(JsonNode node) {
         GitHubJson.Header header = GitHubJson.read(node, GitHubJson.Header.class);
         Instant readyAt = Instant.parse(node.path("createdAt").asString());
-        List<EnrolmentCandidate.LabelEvent> labellings = new ArrayList<>();
+        List<EnrolmentCandidate.LabelEvent> labelEvents = new ArrayList<>();
         for (EventNode event : nodes(node.path("timelineItems"), EventNode.class)) {
             if (event.label() == null) {
                 readyAt = event.createdAt();
             } else {
 
-                labellings.add(new EnrolmentCandidate.LabelEvent(
+                labelEvents.add(new EnrolmentCandidate.LabelEvent(
                         event.id(),
                         event.label().name(),
                         event.createdAt(),
@@ -127,8 +127,8 @@ public final class EnrolmentCandidateClient {
                 header.toModel(),
                 header.author() != null && header.author().isBot(),
                 readyAt,
-                labellings,
-                OpinionAndCommandReader.commandsInConversation(
+                labelEvents,
+                VerdictAndCommandReader.commandsInConversation(
                         nodes(node.path("comments"), GitHubJson.IssueCommentNode.class)));
     }
 

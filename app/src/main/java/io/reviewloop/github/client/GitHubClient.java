@@ -51,13 +51,13 @@ public final class GitHubClient {
     private record CachedLogin(String token, String login) {}
 
     private final String name;
-    private final GitHubHost host;
-    private final BearerTokenSource bearer;
+
+    private final GitHubApiAccess access;
     private final OwnCommentDetector ownCommentDetector;
     private final RateLimitTracker rateLimitTracker;
     private final WritePacer pacer;
     private final GitHubGraphQlApi api;
-    private final SnapshotReader snapshots;
+
     private final AgentTaskClient agentTasks;
     private final ActionsJobLogReader jobLogs;
     private final GitHubRestClient actions;
@@ -70,14 +70,13 @@ public final class GitHubClient {
             GitHubClientRegistry.SharedSetup setup,
             OwnCommentDetector ownCommentDetector) {
         this.name = name;
-        this.host = setup.host();
-        this.bearer = bearer;
+
         this.ownCommentDetector = ownCommentDetector;
         this.rateLimitTracker = new RateLimitTracker(name, setup.rateLimits(), setup.clock());
         this.pacer = new WritePacer(name, setup.writeLimits(), setup.rateLimits(), setup.clock());
-        var access = new GitHubApiAccess(host, bearer, rateLimitTracker);
+        this.access = new GitHubApiAccess(setup.host(), bearer, rateLimitTracker);
         this.api = new GitHubGraphQlApi(new GraphQlTransport(access), ownCommentDetector);
-        this.snapshots = new SnapshotReader(api);
+
         this.agentTasks = new AgentTaskClient(access, pacer);
         this.jobLogs = new ActionsJobLogReader(access);
         this.actions = new GitHubRestClient(access, "Give the credential write access to Actions.");
@@ -85,7 +84,7 @@ public final class GitHubClient {
     }
 
     public GitHubHost host() {
-        return host;
+        return access.host();
     }
 
     /**
@@ -97,7 +96,7 @@ public final class GitHubClient {
     }
 
     String token() {
-        return bearer.token();
+        return access.bearer().token();
     }
 
     public AgentTaskClient agentTasks() {
@@ -114,15 +113,15 @@ public final class GitHubClient {
 
     /** Returns the credential's login. An App's login ends in {@code [bot]}. */
     public String login() {
-        return bearer.login().orElseGet(this::viewer);
+        return access.bearer().login().orElseGet(this::viewer);
     }
 
     /** Fetches the login once for each token, because a replacement token may belong to another account. */
     private String viewer() {
         CachedLogin known = viewer;
-        if (known == null || !known.token().equals(bearer.token())) {
+        if (known == null || !known.token().equals(access.bearer().token())) {
             String login = api.call("viewer", Map.of(), "/viewer/login").asString();
-            known = new CachedLogin(bearer.token(), login);
+            known = new CachedLogin(access.bearer().token(), login);
             viewer = known;
         }
         return known.login();
@@ -188,7 +187,7 @@ public final class GitHubClient {
     }
 
     public SnapshotResult takeSnapshot(NodeId pullRequestId) {
-        return snapshots.take(pullRequestId);
+        return new SnapshotReader(api).take(pullRequestId);
     }
 
     public Checks.Output readCheckOutput(Checks.Check check, PullRequestRef ref) {
@@ -269,7 +268,7 @@ public final class GitHubClient {
         ownCommentDetector.registerOwnLogin(login);
         return pacer.runPaced(ref, () -> {
             rateLimitTracker.requireNotLimited();
-            return write.apply(new GitHubMutations(api, actions, snapshots, login));
+            return write.apply(new GitHubMutations(api, actions, login, access.startDeadline()));
         });
     }
 }

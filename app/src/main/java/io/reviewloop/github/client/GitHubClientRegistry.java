@@ -128,7 +128,7 @@ public final class GitHubClientRegistry {
     public Optional<ApiQuota> lowestQuota() {
         return all().stream()
                 .flatMap(github -> github.budget().stream())
-                .min(Comparator.comparingDouble(budget -> (double) budget.remaining() / budget.limit()));
+                .min(Comparator.comparingDouble(quota -> (double) quota.remaining() / quota.limit()));
     }
 
     public boolean hasApp() {
@@ -186,11 +186,6 @@ public final class GitHubClientRegistry {
         public String token() {
             app.installations();
             throw new GitHubException(GitHubException.Kind.UNAVAILABLE, unauthorizedMessage());
-        }
-
-        @Override
-        public void invalidate(String token) {
-            // This source never returns a token.
         }
 
         @Override

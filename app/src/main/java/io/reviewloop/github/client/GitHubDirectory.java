@@ -37,7 +37,7 @@ public final class GitHubDirectory {
         this.api = api;
         this.rest = new GitHubRestClient(
                 access,
-                "The service's credential has to be of a member, with the read:org scope, or to have read access to the organisation's Members.");
+                "Use a member's token with the read:org scope, or give the credential read access to the organisation's Members.");
     }
 
     /**

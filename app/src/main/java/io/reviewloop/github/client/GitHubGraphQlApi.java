@@ -41,10 +41,6 @@ final class GitHubGraphQlApi {
         this.ownCommentDetector = ownCommentDetector;
     }
 
-    WriteDeadline startDeadline() {
-        return transport.startDeadline();
-    }
-
     Capabilities capabilities() {
         return capabilities.get();
     }
@@ -102,7 +98,7 @@ final class GitHubGraphQlApi {
         if (!response.errors().isEmpty() && response.data().valueStream().anyMatch(JsonNode::isObject)) {
             throw new GitHubException(
                     GitHubException.Kind.UNAVAILABLE,
-                    "GitHub answered %s only in part: %s"
+                    "GitHub sent a partial response to %s: %s"
                             .formatted(name, response.errors().get(0).messageAsSentence()));
         }
         return requireValueAt(response.requireComplete(), name, pointer);
@@ -112,7 +108,7 @@ final class GitHubGraphQlApi {
         JsonNode value = data.at(pointer);
         if (value.isMissingNode() || value.isNull()) {
             throw new GitHubException(
-                    GitHubException.Kind.UNAVAILABLE, "GitHub's answer to %s lacks %s.".formatted(name, pointer));
+                    GitHubException.Kind.UNAVAILABLE, "GitHub's response to %s lacks %s.".formatted(name, pointer));
         }
         return value;
     }

@@ -34,17 +34,15 @@ public final class GitHubMutations {
 
     private final GitHubGraphQlApi api;
     private final GitHubRestClient actions;
-    private final SnapshotReader snapshots;
+
     private final String login;
     private final WriteDeadline deadline;
 
-    /** Starts the write's deadline. Called once pacing has allowed the write. */
-    GitHubMutations(GitHubGraphQlApi api, GitHubRestClient actions, SnapshotReader snapshots, String login) {
-        this.deadline = api.startDeadline();
+    GitHubMutations(GitHubGraphQlApi api, GitHubRestClient actions, String login, WriteDeadline deadline) {
         this.api = api;
         this.actions = actions;
-        this.snapshots = snapshots;
         this.login = login;
+        this.deadline = deadline;
     }
 
     /**
@@ -105,7 +103,8 @@ public final class GitHubMutations {
                 Map.of("id", pullRequestId),
                 "/requestReviewsByLogin/pullRequest/reviewRequests");
         return new Result(
-                snapshots.isCopilotRequested(requests, pullRequestId) ? Outcome.TAKEN : Outcome.IGNORED, null);
+                new SnapshotReader(api).isCopilotRequested(requests, pullRequestId) ? Outcome.TAKEN : Outcome.IGNORED,
+                null);
     }
 
     /**
@@ -126,8 +125,7 @@ public final class GitHubMutations {
                 ? mutate("resolve", Map.of("id", threadId, "reason", fixed ? "ADDRESSED" : "WONT_FIX"), pointer)
                 : mutate("resolve-without-reason", Map.of("id", threadId), pointer);
         if (!resolved.asBoolean()) {
-            throw new GitHubException(
-                    GitHubException.Kind.REJECTED, "GitHub left a thread open when asked to resolve it.");
+            throw new GitHubException(GitHubException.Kind.REJECTED, "GitHub did not resolve the thread.");
         }
     }
 
@@ -180,7 +178,8 @@ public final class GitHubMutations {
         } catch (GitHubException e) {
             if (e.kind() == GitHubException.Kind.FORBIDDEN
                     && !authorOf(commentId).equals(login)) {
-                throw new GitHubException(GitHubException.Kind.NOT_FOUND, "The comment is another account's.");
+                throw new GitHubException(
+                        GitHubException.Kind.NOT_FOUND, "Another account wrote the comment, so it cannot be edited.");
             }
             throw e;
         }

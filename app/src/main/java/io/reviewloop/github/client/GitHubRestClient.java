@@ -81,19 +81,19 @@ public final class GitHubRestClient {
                 send(client.get().uri(path, values)).headers().getLocation());
     }
 
-    private RestResponse requireSuccess(RestResponse restResponse) {
-        if (!restResponse.status().is2xxSuccessful()) {
-            throw failure(restResponse.status().value(), restResponse.message());
+    private RestResponse requireSuccess(RestResponse response) {
+        if (!response.status().is2xxSuccessful()) {
+            throw failure(response.status().value(), response.message());
         }
-        return restResponse;
+        return response;
     }
 
-    private JsonNode requireJson(RestResponse restResponse) {
-        if (!requireSuccess(restResponse).json().isContainer()) {
-            throw unavailable("the answer is not JSON");
+    private JsonNode requireJson(RestResponse response) {
+        if (!requireSuccess(response).json().isContainer()) {
+            throw unavailable("the response is not JSON");
         }
-        access.rateLimitTracker().recordResponse(restResponse.headers());
-        return restResponse.json();
+        access.rateLimitTracker().recordResponse(response.headers());
+        return response.json();
     }
 
     /** Throws for authentication and rate limit errors, and leaves any other status to the caller. */
@@ -140,14 +140,14 @@ public final class GitHubRestClient {
     }
 
     private GitHubException failure(int status, String gitHubMessage) {
-        String rejection = "GitHub refused the call (%d). %s"
+        String rejection = "GitHub rejected the call (%d). %s"
                 .formatted(status, gitHubMessage)
                 .strip();
         return switch (status) {
             case 402, 403 -> new GitHubException(Kind.FORBIDDEN, rejection + " " + permissionRemedy);
             // GitHub also returns 404 for a resource that the token may not see.
             case 404 -> new GitHubException(Kind.NOT_FOUND, rejection + " " + permissionRemedy);
-            case 301, 307 -> new GitHubException(Kind.NOT_FOUND, rejection + " The repository has another name now.");
+            case 301, 307 -> new GitHubException(Kind.NOT_FOUND, rejection + " The repository has been renamed.");
             case 400, 409, 410, 413, 422 -> new GitHubException(Kind.REJECTED, rejection);
             default -> unavailable("HTTP " + status);
         };

@@ -100,7 +100,7 @@ record GraphQlError(
             return GitHubApiAccess.forbidden(messageAsSentence(), remedy);
         }
         return isServerFailure()
-                ? new GitHubException(Kind.UNAVAILABLE, "GitHub failed while answering: " + messageAsSentence())
+                ? new GitHubException(Kind.UNAVAILABLE, "GitHub reported a server error: " + messageAsSentence())
                 : new GitHubException(Kind.REJECTED, "GitHub rejected the call: " + messageAsSentence());
     }
 }

@@ -13,20 +13,10 @@ import tools.jackson.databind.JsonNode;
 /**
  * Reads all pages of a GraphQL connection. ReviewLoop's fragments alias the page info fields as {@code more} and
  * {@code cursor}.
+ *
+ * @param sharedVariables sent with the request for every page
  */
-final class GraphQlPaginator {
-    private final GitHubGraphQlApi api;
-    private final Map<String, Object> sharedVariables;
-
-    GraphQlPaginator(GitHubGraphQlApi api) {
-        this(api, Map.of());
-    }
-
-    /** {@code sharedVariables} are sent with the request for every page. */
-    GraphQlPaginator(GitHubGraphQlApi api, Map<String, Object> sharedVariables) {
-        this.sharedVariables = sharedVariables;
-        this.api = api;
-    }
+record GraphQlPaginator(GitHubGraphQlApi api, Map<String, Object> sharedVariables) {
 
     <T> List<T> readForwards(JsonNode firstPage, String document, NodeId parentId, Class<T> type) {
         return nodes(pages(firstPage, document, parentId), type);

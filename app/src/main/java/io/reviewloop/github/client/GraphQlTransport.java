@@ -80,10 +80,6 @@ final class GraphQlTransport {
         return send(document, variables, Map.of());
     }
 
-    WriteDeadline startDeadline() {
-        return access.startDeadline();
-    }
-
     Response write(String document, Map<String, Object> variables, WriteDeadline deadline) {
         return deadline.enforce(call -> send(document, variables, Map.of(WriteDeadline.ATTRIBUTE, call)));
     }
@@ -91,9 +87,9 @@ final class GraphQlTransport {
     private Response send(String document, Map<String, Object> variables, Map<String, Object> attributes) {
         rateLimitTracker.requireNotLimited();
         var headers = new HttpHeaders();
-        JsonNode answer;
+        JsonNode json;
         try {
-            answer = GitHubJson.JSON.valueToTree(client.document(document)
+            json = GitHubJson.JSON.valueToTree(client.document(document)
                     .variables(variables)
                     .attribute(HEADERS, headers)
                     .attributes(all -> all.putAll(attributes))
@@ -103,21 +99,21 @@ final class GraphQlTransport {
             throw failure(e, headers);
         } catch (RestClientException | GraphQlClientException e) {
             Throwable cause = NestedExceptionUtils.getMostSpecificCause(e);
-            throw unavailable(e instanceof ResourceAccessException ? cause.toString() : "the answer is not JSON");
+            throw unavailable(e instanceof ResourceAccessException ? cause.toString() : "the response is not JSON");
         }
-        List<GraphQlError> errors = answer.path("errors")
+        List<GraphQlError> errors = json.path("errors")
                 .valueStream()
                 .map(error -> GitHubJson.read(error, GraphQlError.class))
                 .toList();
         if (errors.stream().anyMatch(GraphQlError::isRateLimit)) {
             throw rateLimitTracker.recordLimit(headers);
         }
-        if (errors.isEmpty() && !answer.hasNonNull("data")) {
-            throw unavailable("the answer is empty");
+        if (errors.isEmpty() && !json.hasNonNull("data")) {
+            throw unavailable("the response is empty");
         }
         rateLimitTracker.recordResponse(headers);
         return new Response(
-                answer.path("data"),
+                json.path("data"),
                 errors.stream().filter(error -> !error.isAboutOptionalField()).toList(),
                 access.bearer().forbiddenRemedy());
     }

@@ -24,7 +24,7 @@ final class PullRequestSizeLimits {
                     "/repository/diskUsage",
                     10_000_000,
                     "kB in its repository",
-                    "Each node would have to keep a copy of that history; make it smaller."));
+                    "Every node keeps a copy of the repository, so make it smaller."));
 
     private PullRequestSizeLimits() {}
 
@@ -48,7 +48,7 @@ final class PullRequestSizeLimits {
                         Problem.Kind.REFUSED,
                         String.format(
                                 Locale.ROOT,
-                                "The pull request has %,d %s, and ReviewLoop takes at most %,d. %s",
+                                "The pull request has %,d %s, and ReviewLoop accepts at most %,d. %s",
                                 size,
                                 limit.unit(),
                                 limit.maximum(),

@@ -36,16 +36,8 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** Reads all of a pull request into a {@link Snapshot}. */
-final class SnapshotReader {
+record SnapshotReader(GitHubGraphQlApi api) {
     private static final int CODE_LINES = 6;
-
-    private final GitHubGraphQlApi api;
-    private final GraphQlPaginator graphQlPaginator;
-
-    SnapshotReader(GitHubGraphQlApi api) {
-        this.api = api;
-        this.graphQlPaginator = new GraphQlPaginator(api);
-    }
 
     GitHubClient.SnapshotResult take(NodeId id) {
         GraphQlTransport.Response response = api.send("snapshot", Map.of("id", id, "pullRequest", id));
@@ -59,11 +51,11 @@ final class SnapshotReader {
     }
 
     private Snapshot read(NodeId id, JsonNode node, boolean withChecks) {
+        var pages = new GraphQlPaginator(api, Map.of());
         List<IssueCommentNode> conversation =
-                graphQlPaginator.readForwards(node.path("comments"), "more-issue-comments", id, IssueCommentNode.class);
-        List<SlashCommand> commands = new ArrayList<>(OpinionAndCommandReader.commandsInConversation(conversation));
-        List<ReviewNode> reviews =
-                graphQlPaginator.readBackwards(node.path("reviews"), "more-reviews", id, ReviewNode.class);
+                pages.readForwards(node.path("comments"), "more-issue-comments", id, IssueCommentNode.class);
+        List<SlashCommand> commands = new ArrayList<>(VerdictAndCommandReader.commandsInConversation(conversation));
+        List<ReviewNode> reviews = pages.readBackwards(node.path("reviews"), "more-reviews", id, ReviewNode.class);
         Set<NodeId> reviewIdsByWriters = reviews.stream()
                 .filter(review -> review.authorCanPushToRepository()
                         && GitHubJson.Actor.person(review.author()).isPresent())
@@ -72,16 +64,15 @@ final class SnapshotReader {
         boolean ownDraft = reviews.stream().anyMatch(review -> review.draft() && review.viewerDidAuthor());
 
         Map<NodeId, ReviewThread> threads = new LinkedHashMap<>();
-        for (ThreadNode thread :
-                graphQlPaginator.readForwards(node.path("reviewThreads"), "more-threads", id, ThreadNode.class)) {
-            List<CommentNode> comments = graphQlPaginator.readForwards(
-                    thread.comments(), "more-thread-comments", thread.id(), CommentNode.class);
+        for (ThreadNode thread : pages.readForwards(node.path("reviewThreads"), "more-threads", id, ThreadNode.class)) {
+            List<CommentNode> comments =
+                    pages.readForwards(thread.comments(), "more-thread-comments", thread.id(), CommentNode.class);
             ownDraft |= comments.stream().anyMatch(comment -> comment.draft() && comment.viewerDidAuthor());
             List<CommentNode> visible =
                     comments.stream().filter(comment -> !comment.draft()).toList();
             if (!visible.isEmpty()) {
                 threads.put(thread.id(), thread(thread, visible, reviewIdsByWriters));
-                commands.addAll(OpinionAndCommandReader.commandsInThread(thread.id(), visible));
+                commands.addAll(VerdictAndCommandReader.commandsInThread(thread.id(), visible));
             }
         }
         List<CheckRun> runs = withChecks ? new CheckReader(api).readHeadChecks(node) : List.of();
@@ -99,22 +90,12 @@ final class SnapshotReader {
                 Collections.unmodifiableMap(threads),
                 statusComment(conversation).orElse(null),
                 ownDraft,
-                opinions(reviews),
+                VerdictAndCommandReader.verdicts(reviews),
                 commands,
-                OpinionAndCommandReader.rejectedCommandIds(conversation),
+                VerdictAndCommandReader.rejectedCommandIds(conversation),
                 withChecks ? Checks.of(runs) : Checks.UNKNOWN,
                 runs,
                 new PullRequestTimeline(lastEvent(node, "lastForcePush"), lastEvent(node, "lastBaseChange")));
-    }
-
-    private static List<Snapshot.ReviewerVerdict> opinions(List<ReviewNode> reviews) {
-        Set<NodeId> reviewIdsByBots = reviews.stream()
-                .filter(review -> review.author() != null && review.author().isBot())
-                .map(ReviewNode::id)
-                .collect(Collectors.toSet());
-        return OpinionAndCommandReader.opinions(reviews).stream()
-                .map(opinion -> reviewIdsByBots.contains(opinion.reviewId()) ? opinion.asFromBot() : opinion)
-                .toList();
     }
 
     private static @Nullable Instant lastEvent(JsonNode pullRequest, String alias) {
@@ -127,10 +108,9 @@ final class SnapshotReader {
     }
 
     boolean isCopilotRequested(JsonNode reviewRequests, NodeId pullRequestId) {
-        return graphQlPaginator
-                .readForwards(reviewRequests, "more-review-requests", pullRequestId, RequestNode.class)
-                .stream()
-                .anyMatch(RequestNode::isForCopilot);
+        return new GraphQlPaginator(api, Map.of())
+                .readForwards(reviewRequests, "more-review-requests", pullRequestId, RequestNode.class).stream()
+                        .anyMatch(RequestNode::isForCopilot);
     }
 
     private static Review review(ReviewNode node) {
@@ -191,7 +171,7 @@ final class SnapshotReader {
                 : requireNonNull(node.author().login());
         return new ReviewComment(
                 node.url(),
-                speaker(node),
+                authorKind(node),
                 node.byCopilot() ? Review.COPILOT : login,
                 reviewIdsByWriters.contains(reviewId),
                 TextFormat.replaceNul(node.body()),
@@ -211,7 +191,7 @@ final class SnapshotReader {
                 .collect(joining("\n"));
     }
 
-    private static AuthorKind speaker(CommentNode node) {
+    private static AuthorKind authorKind(CommentNode node) {
         if (node.viewerDidAuthor()) {
             return CommentMarkers.reply(node.body()).isPresent() ? AuthorKind.REVIEWLOOP : AuthorKind.TOKEN_OWNER;
         }

@@ -22,8 +22,8 @@ public final class InMemoryRateLimitStore implements RateLimitRegistry {
     }
 
     @Override
-    public void report(String credential, LimitStatus standing) {
-        statuses.merge(credential, standing, LimitStatus::merge);
+    public void report(String credential, LimitStatus status) {
+        statuses.merge(credential, status, LimitStatus::merge);
     }
 
     @Override
@@ -34,15 +34,15 @@ public final class InMemoryRateLimitStore implements RateLimitRegistry {
     @Override
     public synchronized void release(String credential, UUID lease, Instant freeAt) {
         InMemoryWriteQueue queue = requireNonNull(writeQueues.get(credential));
-        if (lease.equals(queue.turn.lease())) {
-            queue.turn = new WriteLease(null, freeAt);
+        if (lease.equals(queue.writeLease.lease())) {
+            queue.writeLease = new WriteLease(null, freeAt);
         }
     }
 
     private static final class InMemoryWriteQueue implements WriteQueue {
         private final List<Write> writes = new ArrayList<>();
         private final List<Waiter> waiters = new ArrayList<>();
-        private WriteLease turn = new WriteLease(null, Instant.EPOCH);
+        private WriteLease writeLease = new WriteLease(null, Instant.EPOCH);
 
         @Override
         public void removeExpired(Instant writesUpTo, Instant now) {
@@ -51,8 +51,8 @@ public final class InMemoryRateLimitStore implements RateLimitRegistry {
         }
 
         @Override
-        public WriteLease turn() {
-            return turn;
+        public WriteLease writeLease() {
+            return writeLease;
         }
 
         @Override
@@ -80,7 +80,7 @@ public final class InMemoryRateLimitStore implements RateLimitRegistry {
         public void admit(Waiter waiter, Instant at, WriteLease taken) {
             waiters.removeIf(waiter::isSamePullRequest);
             writes.add(new Write(waiter.repository(), at));
-            turn = taken;
+            writeLease = taken;
         }
     }
 }

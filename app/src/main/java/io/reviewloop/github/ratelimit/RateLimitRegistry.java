@@ -53,7 +53,7 @@ public interface RateLimitRegistry {
          */
         void removeExpired(Instant writesUpTo, Instant now);
 
-        WriteLease turn();
+        WriteLease writeLease();
 
         int countWrites();
 
@@ -66,7 +66,7 @@ public interface RateLimitRegistry {
         void putWaiter(Waiter waiter);
 
         /** Records a write, and removes its pull request from the queue. */
-        void admit(Waiter waiter, Instant at, WriteLease turn);
+        void admit(Waiter waiter, Instant at, WriteLease writeLease);
     }
 
     LimitStatus limitStatus(String credential);

@@ -140,14 +140,14 @@ public final class RateLimitTracker {
         try {
             exchange.run();
         } catch (DataAccessException e) {
-            log.debug("The rate limit of {} cannot be shared. {}", credential, e.getMessage());
+            log.debug("The rate limit of {} cannot be shared with other nodes. {}", credential, e.getMessage());
         }
     }
 
     private static GitHubException rateLimitedException(Instant until) {
         return new GitHubException(
                 GitHubException.Kind.RATE_LIMITED,
-                "GitHub's rate limit for this credential is reached. Calls go on after %s."
+                "GitHub's rate limit for this credential is reached. Calls resume after %s."
                         .formatted(TextFormat.time(until)),
                 until);
     }

@@ -13,14 +13,7 @@ import org.springframework.transaction.support.TransactionTemplate;
 
 /** Stores each credential's rate limit and write pacing in the database, so that all nodes share them. */
 @Component
-class SharedRateLimitStore implements RateLimitRegistry {
-    private final SqlClient sql;
-    private final TransactionTemplate transactions;
-
-    SharedRateLimitStore(SqlClient sql, TransactionTemplate transactions) {
-        this.sql = sql;
-        this.transactions = transactions;
-    }
+record SharedRateLimitStore(SqlClient sql, TransactionTemplate transactions) implements RateLimitRegistry {
 
     @Override
     public LimitStatus limitStatus(String credential) {
@@ -32,13 +25,13 @@ class SharedRateLimitStore implements RateLimitRegistry {
     }
 
     @Override
-    public void report(String credential, LimitStatus standing) {
+    public void report(String credential, LimitStatus status) {
         sql.prepare("""
                 INSERT INTO credential AS known (name, held_until, budget, budget_at) VALUES (?, ?, ?, ?)
                 ON CONFLICT (name) DO UPDATE SET
                     held_until = greatest(known.held_until, excluded.held_until),
                     budget = CASE WHEN excluded.budget_at < known.budget_at THEN known.budget ELSE excluded.budget END,
-                    budget_at = greatest(known.budget_at, excluded.budget_at)""", credential, standing.heldUntil(), ResultRow.toJson(standing.budget()), standing.budgetAt())
+                    budget_at = greatest(known.budget_at, excluded.budget_at)""", credential, status.heldUntil(), ResultRow.toJson(status.budget()), status.budgetAt())
                 .update();
     }
 
@@ -48,13 +41,13 @@ class SharedRateLimitStore implements RateLimitRegistry {
             // A node that freezes here holds the row lock and blocks every other node's writes, so limit how long that
             // can last.
             sql.prepare("SET LOCAL idle_in_transaction_session_timeout = '10s'").update();
-            WriteLease turn = sql.prepare(
+            WriteLease writeLease = sql.prepare(
                             "INSERT INTO credential (name) VALUES (?) ON CONFLICT (name) DO UPDATE SET name = excluded.name RETURNING lease, free_at",
                             credential)
                     .query(ResultRow.mapper(
                             row -> new WriteLease(row.objectOrNull("lease", UUID.class), row.instant("free_at"))))
                     .single();
-            return work.apply(new LockedWriteQueue(sql, credential, turn));
+            return work.apply(new LockedWriteQueue(sql, credential, writeLease));
         }));
     }
 
@@ -68,7 +61,7 @@ class SharedRateLimitStore implements RateLimitRegistry {
                 .update();
     }
 
-    private record LockedWriteQueue(SqlClient sql, String credential, WriteLease turn) implements WriteQueue {
+    private record LockedWriteQueue(SqlClient sql, String credential, WriteLease writeLease) implements WriteQueue {
         @Override
         public void removeExpired(Instant writesUpTo, Instant now) {
             sql.prepare("""

@@ -60,7 +60,7 @@ public final class WriteDeadline {
             }
             throw new GitHubException(
                     GitHubException.Kind.PACED,
-                    "A write was not sent, as its deadline of %s had passed. Reading the pull request again."
+                    "A write was not sent, because its deadline of %s had passed. Reading the pull request again."
                             .formatted(TextFormat.time(sendBy)),
                     clock.instant());
         } finally {

@@ -18,7 +18,7 @@ import org.slf4j.LoggerFactory;
 import org.springframework.dao.DataAccessException;
 
 /** Paces one credential's mutations across all nodes, as {@link WritePacingRules} decides. */
-public final class WritePacer {
+public record WritePacer(String credential, Limits limits, RateLimitRegistry rateLimits, Clock clock) {
     private static final Logger log = LoggerFactory.getLogger(WritePacer.class);
 
     /**
@@ -34,18 +34,6 @@ public final class WritePacer {
 
     /** The limits on writes. If {@code gap} is zero, writes are not serialised and may overlap. */
     public record Limits(Duration gap, int perMinute, int perHour) {}
-
-    private final String credential;
-    private final Limits limits;
-    private final RateLimitRegistry rateLimits;
-    private final Clock clock;
-
-    public WritePacer(String credential, Limits limits, RateLimitRegistry rateLimits, Clock clock) {
-        this.credential = credential;
-        this.limits = limits;
-        this.rateLimits = rateLimits;
-        this.clock = clock;
-    }
 
     /**
      * Runs the write when pacing allows it. Blocks for a short wait. For a longer wait it throws, and keeps the pull
@@ -81,7 +69,7 @@ public final class WritePacer {
                 waiters.stream().filter(arrival::isSamePullRequest).findFirst().orElse(arrival);
         boolean uncontended = waiters.isEmpty() && queue.countWrites() < WritePacingRules.uncontendedWriteLimit(limits);
         WritePacingRules.Verdict verdict = new WritePacingRules(
-                        limits, queue.turn(), uncontended ? List.of() : queue.writes(), waiters)
+                        limits, queue.writeLease(), uncontended ? List.of() : queue.writes(), waiters)
                 .decide(requester, now, blockUntil);
         if (verdict instanceof WritePacingRules.WaitBriefly waitBriefly) {
             queue.putWaiter(requester.renewed(true, waitBriefly.at().plus(BLOCKED_WAITER_GRACE)));
@@ -89,7 +77,10 @@ public final class WritePacer {
             queue.putWaiter(requester.renewed(false, later.at().plus(SCHEDULED_WAITER_GRACE)));
         } else {
             // Count the write now, because a node that crashes during the write could not count it afterwards.
-            queue.admit(requester, now, limits.gap().isZero() ? queue.turn() : new WriteLease(lease, now.plus(LEASE)));
+            queue.admit(
+                    requester,
+                    now,
+                    limits.gap().isZero() ? queue.writeLease() : new WriteLease(lease, now.plus(LEASE)));
         }
         return verdict;
     }
@@ -100,7 +91,7 @@ public final class WritePacer {
                     MIN_SLEEP.toMillis(),
                     Duration.between(clock.instant(), time).toMillis() + 1));
         } catch (InterruptedException e) {
-            throw new CancellationException("Interrupted while waiting for a turn to write");
+            throw new CancellationException("Interrupted while waiting to write");
         }
     }
 
@@ -112,7 +103,7 @@ public final class WritePacer {
             rateLimits.release(credential, lease, clock.instant().plus(limits.gap()));
         } catch (DataAccessException e) {
             // Only log this failure, so that it does not hide the outcome of the write.
-            log.warn("The turn to write cannot be handed on, so it runs out by itself. {}", e.getMessage());
+            log.warn("The write lease could not be released, and will expire instead. {}", e.getMessage());
         }
     }
 

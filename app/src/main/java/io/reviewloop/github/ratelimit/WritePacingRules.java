@@ -20,7 +20,7 @@ import java.util.stream.Stream;
  *
  * @param writes the writes of the last hour, oldest first
  */
-record WritePacingRules(WritePacer.Limits limits, WriteLease turn, List<Write> writes, List<Waiter> waiters) {
+record WritePacingRules(WritePacer.Limits limits, WriteLease writeLease, List<Write> writes, List<Waiter> waiters) {
     static final Duration HOUR = Duration.ofHours(1);
 
     private static final Duration MINUTE = Duration.ofMinutes(1);
@@ -100,11 +100,11 @@ record WritePacingRules(WritePacer.Limits limits, WriteLease turn, List<Write> w
     }
 
     private Instant freeAt(Instant now) {
-        if (limits.gap().isZero() || !turn.freeAt().isAfter(now)) {
+        if (limits.gap().isZero() || !writeLease.freeAt().isAfter(now)) {
             return now;
         }
         // A write in progress may end at any moment, and the gap starts then.
-        return turn.lease() == null ? turn.freeAt() : now.plus(limits.gap());
+        return writeLease.lease() == null ? writeLease.freeAt() : now.plus(limits.gap());
     }
 
     /** Returns the waiters that go before the requester, followed by the requester. */

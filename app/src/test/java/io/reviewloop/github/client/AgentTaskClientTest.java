@@ -74,7 +74,7 @@ class AgentTaskClientTest extends GitHubClientTestBase {
         assertThatThrownBy(() -> startOn("missing"))
                 .isInstanceOfSatisfying(
                         GitHubException.class, e -> assertThat(e.isRejection()).isTrue())
-                .hasMessage("GitHub refused the call (422). Validation Failed.");
+                .hasMessage("GitHub rejected the call (422). Validation Failed.");
 
         sandbox.faults().once(CodingAgentEndpoint.START, FaultInjector.Fault.HTML);
         assertThatThrownBy(() -> startOn("main"))

@@ -149,7 +149,7 @@ class SharedRateLimitsTest {
     void aFrozenNodeLosesItsTurnAndCannotEndTheNextOne() {
         Duration gap = Duration.ofSeconds(10);
         Supplier<RateLimitRegistry.WriteLease> turn =
-                () -> rateLimits.withLockedWriteQueue(credential, RateLimitRegistry.WriteQueue::turn);
+                () -> rateLimits.withLockedWriteQueue(credential, RateLimitRegistry.WriteQueue::writeLease);
 
         RateLimitRegistry.WriteLease afterTheOther = pacer(gap, 60, 400).runPaced(FERRY, () -> {
             assertThat(refused(pacer(gap, 60, 400), TRAM)).hasMessageContaining("write-gap");

@@ -17,14 +17,14 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what people say apart from findings: their approvals and change requests, and their slash commands. */
-final class OpinionAndCommandReader {
-    private OpinionAndCommandReader() {}
+final class VerdictAndCommandReader {
+    private VerdictAndCommandReader() {}
 
     /**
      * Returns each person's current approval or change request. A later verdict or a dismissal ends it, but a later
      * comment does not.
      */
-    static List<Snapshot.ReviewerVerdict> opinions(List<GitHubJson.ReviewNode> reviews) {
+    static List<Snapshot.ReviewerVerdict> verdicts(List<GitHubJson.ReviewNode> reviews) {
         Map<String, Snapshot.ReviewerVerdict> latest = new LinkedHashMap<>();
         for (GitHubJson.ReviewNode review : reviews) {
             if (review.byCopilot() || review.author() == null) {
@@ -41,7 +41,8 @@ final class OpinionAndCommandReader {
                                 review.url(),
                                 login,
                                 review.state().equals("APPROVED"),
-                                TextFormat.replaceNul(review.body())));
+                                TextFormat.replaceNul(review.body()),
+                                review.author().isBot()));
             }
         }
         return List.copyOf(latest.values());
