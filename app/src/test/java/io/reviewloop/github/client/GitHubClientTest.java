@@ -268,7 +268,7 @@ class GitHubClientTest extends GitHubClientTestBase {
     }
 
     @ParameterizedTest
-    @CsvSource({"wrong, rejected the token", "'', no GitHub token", "two words, holds a space"})
+    @CsvSource({"wrong, rejected the token", "'', no GitHub token", "two words, contains a space"})
     void aBadTokenIsExplainedAndNotShown(String token, String message) {
         GitHubException failure = failureOf(client(token, new WritePacer.Limits(Duration.ZERO, 1, 1))::login);
 
