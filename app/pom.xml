@@ -20,7 +20,7 @@
     <!-- Each JVM has a service and a database of its own. Three keep two cores busy. -->
     <forkCount>3</forkCount>
     <!-- JUnit tags. The ci profile runs these too. -->
-    <excludedGroups>cluster,browser,copilot-cli</excludedGroups>
+    <excludedGroups>cluster,browser,copilot-cli,packaged-jar</excludedGroups>
     <!-- The jar has a second main class, which runs inside sandboxes. -->
     <start-class>io.reviewloop.Main</start-class>
   </properties>
@@ -104,7 +104,7 @@
         </plugins>
       </build>
     </profile>
-    <!-- Adds the slow tests that need a cluster, a browser or Copilot CLI. .ci/run installs their programs. -->
+    <!-- Adds the slow tests that excludedGroups names. .ci/run installs the programs that they need. -->
     <profile>
       <id>ci</id>
       <properties>

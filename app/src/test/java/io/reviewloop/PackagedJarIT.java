@@ -11,6 +11,7 @@ import io.reviewloop.sandbox.Sandbox;
 import io.reviewloop.sandbox.ServiceProcess;
 import io.reviewloop.sandbox.ServiceRestClient;
 import io.reviewloop.testing.LoopHandle;
+import io.reviewloop.testing.ServiceNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,12 +25,14 @@ import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Tests the jar that users run, as a separate process with its embedded database. */
+@Tag("packaged-jar")
 class PackagedJarIT {
     private static final Path JAR = Path.of("target/reviewloop.jar");
 
@@ -65,7 +68,7 @@ class PackagedJarIT {
                 JAR,
                 List.of(arguments),
                 Map.of(
-                        "GITHUB_TOKEN",
+                        "JDK_JAVA_OPTIONS", ServiceNode.QUICK_START, "GITHUB_TOKEN",
                         Sandbox.TOKEN,
                         "COPILOT_GITHUB_TOKEN",
                         "the-workers-own",
