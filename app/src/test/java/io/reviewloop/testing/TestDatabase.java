@@ -2,6 +2,8 @@ package io.reviewloop.testing;
 
 import io.reviewloop.platform.DataFolder;
 import io.reviewloop.platform.database.EmbeddedDatabase;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -11,14 +13,19 @@ import org.testcontainers.postgresql.PostgreSQLContainer;
 
 /** A real PostgreSQL: in a container if Docker is available, and otherwise the embedded one. */
 public record TestDatabase(List<String> settings, AutoCloseable server) {
-    public static TestDatabase start(Path folder) {
+    private static final Path BINARIES = Path.of("target/postgres-binaries");
+
+    public static TestDatabase start(Path folder) throws IOException {
         if (DockerClientFactory.instance().isDockerAvailable()) {
             var container = new PostgreSQLContainer("postgres:17");
             container.start();
             return new TestDatabase(
                     settings(container.getJdbcUrl(), container.getUsername(), container.getPassword()), container);
         }
-        EmbeddedDatabase embedded = EmbeddedDatabase.start(DataFolder.open(folder));
+        DataFolder data = DataFolder.open(folder);
+        // Unpacking PostgreSQL takes seconds, so all test JVMs share one copy. The library locks it while unpacking.
+        Files.createSymbolicLink(folder.resolve("postgres-binaries"), Files.createDirectories(BINARIES).toAbsolutePath());
+        EmbeddedDatabase embedded = EmbeddedDatabase.start(data);
         return new TestDatabase(
                 settings(embedded.getJdbcUrl(), embedded.getUsername(), embedded.getPassword()), embedded);
     }
