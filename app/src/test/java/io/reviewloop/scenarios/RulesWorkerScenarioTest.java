@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 
@@ -23,9 +24,9 @@ class RulesWorkerScenarioTest extends ScenarioTestBase {
     private static final Map<String, String> TAKES_SUGGESTIONS = Map.of(
             ".github/reviewloop.yml", "suggestions: verified\nverify: true\n", ".gitattributes", "* text eol=lf\n");
 
-    @Override
-    List<String> settings() {
-        return List.of("reviewloop.worker.kind=rules");
+    @BeforeEach
+    void useTheRulesWorker() {
+        rig.changeWorkerSetting("reviewloop.worker.kind=rules");
     }
 
     private static InlineComment suggest(String path, int first, int last, String lines) {
@@ -155,7 +156,7 @@ class RulesWorkerScenarioTest extends ScenarioTestBase {
                 .containsExactly(tuple(true, 1), tuple(true, 1), tuple(false, 0));
         assertThat(pr.copilot().requests()).isEqualTo(1);
 
-        rig.runWith(List.of());
+        rig.changeWorkerSetting("reviewloop.worker.kind=auto");
         assertThat(loop.resume().converges().needsYou()).isZero();
         assertThat(onlyReplyTo(pr, "divides")).contains(pr.head());
     }

@@ -31,6 +31,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jsoup.Jsoup;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.springframework.boot.convert.DurationStyle;
@@ -56,6 +57,11 @@ abstract class ScenarioTestBase {
         github = rig.github;
         rig.runWith(settings());
         slowGitHubDown(LATENCY, LAG);
+    }
+
+    @AfterAll
+    static void stopCustomisedService() throws IOException {
+        TestRig.shared().stopIfCustomised();
     }
 
     void slowGitHubDown(Duration latency, Duration lag) {

@@ -51,6 +51,7 @@ public final class TestRig {
     private final List<String> defaults = new ArrayList<>();
     private List<String> overrides;
     private ConfigurableApplicationContext service;
+    private WorkerSwitch worker;
 
     private TestRig() throws IOException {
         github = Sandbox.start(folder.resolve("github"), clock, Sandbox.Schema.CURRENT);
@@ -112,6 +113,22 @@ public final class TestRig {
             stop();
             start();
         }
+        worker.reset();
+    }
+
+    /**
+     * Changes a setting of the worker without a restart, until the next {@link #runWith}. The external worker and the
+     * coding agent need a restart, because other beans depend on them.
+     */
+    public void changeWorkerSetting(String setting) {
+        worker.change(service, setting);
+    }
+
+    /** Stops a service that the next class would restart anyway, so that its timers cost nothing meanwhile. */
+    public void stopIfCustomised() {
+        if (service != null && !overrides.isEmpty()) {
+            stop();
+        }
     }
 
     public void stop() {
@@ -133,6 +150,8 @@ public final class TestRig {
             application.addInitializers((GenericApplicationContext context) -> context.registerBean(
                     "bareMachine", HostMachine.class, () -> machineWithoutTools, bean -> bean.setPrimary(true)));
         }
+        worker = new WorkerSwitch();
+        application.addInitializers(context -> context.getBeanFactory().addBeanPostProcessor(worker));
         service = application.run(settings.values().toArray(String[]::new));
         passes.listenTo(bean(Scheduler.class));
     }
