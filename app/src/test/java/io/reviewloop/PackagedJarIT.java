@@ -68,7 +68,9 @@ class PackagedJarIT {
                 JAR,
                 List.of(arguments),
                 Map.of(
-                        "JDK_JAVA_OPTIONS", ServiceNode.QUICK_START, "GITHUB_TOKEN",
+                        "JDK_JAVA_OPTIONS",
+                        ServiceNode.QUICK_START,
+                        "GITHUB_TOKEN",
                         Sandbox.TOKEN,
                         "COPILOT_GITHUB_TOKEN",
                         "the-workers-own",

@@ -9,12 +9,11 @@ import io.reviewloop.sandbox.FakeThread;
 import io.reviewloop.sandbox.InlineComment;
 import io.reviewloop.sandbox.ServiceRestClient;
 import io.reviewloop.worker.Recap;
-import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 

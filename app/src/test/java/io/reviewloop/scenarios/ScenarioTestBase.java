@@ -37,17 +37,17 @@ import org.junit.jupiter.api.BeforeEach;
 import org.springframework.boot.convert.DurationStyle;
 
 /** The base of tests that take a pull request through the real service and assert what a person would see. */
-abstract class ScenarioTestBase {
+public abstract class ScenarioTestBase {
     static final Duration READ_LAG = Duration.ofMinutes(2);
     private static final Duration LATENCY = DurationStyle.detectAndParse(System.getProperty("sandbox.latency", "0ms"));
     private static final Duration LAG = DurationStyle.detectAndParse(System.getProperty("sandbox.lag", "0ms"));
     private static final AtomicInteger REPOSITORIES = new AtomicInteger();
 
-    TestRig rig;
-    Sandbox github;
+    protected TestRig rig;
+    protected Sandbox github;
 
     /** Returns the service settings for every test of the class. */
-    List<String> settings() {
+    protected List<String> settings() {
         return List.of();
     }
 
@@ -95,20 +95,20 @@ abstract class ScenarioTestBase {
      * Skips the test if bubblewrap is missing, because a fork's code runs only confined. In CI the test runs anyway,
      * and fails.
      */
-    void needsBubblewrap() {
+    protected void needsBubblewrap() {
         TestMachine.assumeBubblewrap();
     }
 
-    FakeRepository repository(Map<String, String> files) {
+    protected FakeRepository repository(Map<String, String> files) {
         return github.createRepository("harbour/ferry-" + REPOSITORIES.incrementAndGet(), files);
     }
 
     /** Opens a pull request that adds a.txt, b.txt and c.txt, each with forty numbered lines. */
-    FakePullRequest pullRequest() {
+    protected FakePullRequest pullRequest() {
         return pullRequestOn(Map.of("README.md", "# Ferry\n"));
     }
 
-    FakePullRequest pullRequestWithRules(String reviewloopYml) {
+    protected FakePullRequest pullRequestWithRules(String reviewloopYml) {
         return pullRequestOn(Map.of(".github/reviewloop.yml", reviewloopYml));
     }
 
@@ -127,11 +127,11 @@ abstract class ScenarioTestBase {
         return pr;
     }
 
-    LoopHandle register(FakePullRequest pr) {
+    protected LoopHandle register(FakePullRequest pr) {
         return register(Map.of("pullRequest", pr.url()));
     }
 
-    LoopHandle register(Map<String, Object> request) {
+    protected LoopHandle register(Map<String, Object> request) {
         // Advances the clock past the read lag, so that the test's set-up is visible on GitHub.
         rig.clock.advance(LAG);
         ServiceRestClient.Response response = rig.api().post("/api/v1/loops", request);
@@ -139,14 +139,14 @@ abstract class ScenarioTestBase {
         return rig.loop(response.json().path("id").asLong());
     }
 
-    LoopHandle registerWithFollow(FakePullRequest pr) {
+    protected LoopHandle registerWithFollow(FakePullRequest pr) {
         return register(Map.of("pullRequest", pr.url(), "follow", true));
     }
 
     /**
      * Registers the pull request, and returns its loop once that has requested a review. The test submits the review.
      */
-    LoopHandle registerAndAwaitReviewRequest(FakePullRequest pr) {
+    protected LoopHandle registerAndAwaitReviewRequest(FakePullRequest pr) {
         pr.copilot().will(new CopilotScript.Silence(true));
         LoopHandle loop = register(pr);
         loop.awaitsReview(0);
@@ -154,7 +154,7 @@ abstract class ScenarioTestBase {
     }
 
     /** Stops monitoring an inactive loop. Afterwards no pass is running, and no change on GitHub starts one. */
-    void stopMonitoring(LoopHandle loop) {
+    protected void stopMonitoring(LoopHandle loop) {
         rig.sql("UPDATE loop SET watch = 'NONE', version = version + 1 WHERE id = " + loop.id());
         rig.awaitRunningJobs();
     }
@@ -163,18 +163,18 @@ abstract class ScenarioTestBase {
      * Makes a full pass due. Use it after a change that polling cannot detect, such as resolving a thread or switching
      * auto-merge off.
      */
-    void triggerFullPass() {
+    protected void triggerFullPass() {
         rig.awaitRunningJobs();
         rig.clock.advance(Duration.ofMinutes(1));
     }
 
     /** Advances the clock past the read lag, so that the loop stops waiting for a write that GitHub will never show. */
-    void waitOutReadLag(LoopHandle loop) {
+    protected void waitOutReadLag(LoopHandle loop) {
         loop.until(ScenarioTestBase::isCheckingUnconfirmedWrite);
         rig.clock.advance(READ_LAG);
     }
 
-    void waitOutReadLagUntil(LoopHandle loop, BooleanSupplier done) {
+    protected void waitOutReadLagUntil(LoopHandle loop, BooleanSupplier done) {
         LoopHandle.awaitWithTimeout().until(() -> {
             if (isCheckingUnconfirmedWrite(loop.current())) {
                 rig.clock.advance(READ_LAG);
@@ -188,12 +188,12 @@ abstract class ScenarioTestBase {
     }
 
     /** Adds a loop that a filter by repository must exclude. */
-    void addLoopInAnotherRepository(LoopState state) {
+    protected void addLoopInAnotherRepository(LoopState state) {
         rig.addLoops("elsewhere/decoy", 1);
         rig.sql("UPDATE loop SET state = '%s' WHERE name = 'decoy'".formatted(state));
     }
 
-    DashboardClient dashboardClient() {
+    protected DashboardClient dashboardClient() {
         return new DashboardClient(rig.api().url());
     }
 
@@ -202,14 +202,14 @@ abstract class ScenarioTestBase {
     }
 
     /** Returns the operator's terminal on the service's machine. */
-    TestTerminal terminalIn(Path folder) {
+    protected TestTerminal terminalIn(Path folder) {
         var terminal = new TestTerminal(folder, rig.dataFolder());
         terminal.environment.put("REVIEWLOOP_API_TOKEN", TestRig.API_TOKEN);
         return terminal;
     }
 
     /** Returns a user with write access. */
-    static FakeAccount teammate() {
+    protected static FakeAccount teammate() {
         return FakeAccount.writer("teammate");
     }
 
@@ -219,16 +219,16 @@ abstract class ScenarioTestBase {
                 .toList();
     }
 
-    static CopilotScript.Review sampleReview(String name, InlineComment... inline) {
+    protected static CopilotScript.Review sampleReview(String name, InlineComment... inline) {
         return CopilotScript.body(SampleData.reviewBody(name), inline);
     }
 
-    static String onlyReplyTo(FakePullRequest pr, String words) {
+    protected static String onlyReplyTo(FakePullRequest pr, String words) {
         assertThat(pr.thread(words).ourReplies()).hasSize(1);
         return pr.thread(words).ourReplies().get(0);
     }
 
-    static String statusComment(FakePullRequest pr) {
+    protected static String statusComment(FakePullRequest pr) {
         List<String> statusBodies = pr.comments().stream()
                 .map(FakeIssueComment::body)
                 .filter(body -> body.startsWith("### ReviewLoop"))
@@ -241,7 +241,7 @@ abstract class ScenarioTestBase {
      * Waits for a notification of the given type, and returns the types received. The outbox delivers in order, so all
      * earlier ones have arrived by then.
      */
-    List<String> notificationsUpTo(LoopHandle loop, String lastType) {
+    protected List<String> notificationsUpTo(LoopHandle loop, String lastType) {
         Supplier<List<String>> types = () -> rig.webhook.receivedFor(loop.id()).stream()
                 .map(each -> each.json().path("type").asString())
                 .toList();
@@ -250,20 +250,20 @@ abstract class ScenarioTestBase {
     }
 
     /** Pauses a scripted worker in the middle of its task until the test releases it. */
-    static final class PausePoint {
+    public static final class PausePoint {
         private final CompletableFuture<Void> reached = new CompletableFuture<>();
         private final CompletableFuture<Void> released = new CompletableFuture<>();
 
-        void pauseHere() {
+        public void pauseHere() {
             reached.complete(null);
             released.orTimeout(LoopHandle.TIMEOUT.toSeconds(), TimeUnit.SECONDS).join();
         }
 
-        void awaitReached() {
+        public void awaitReached() {
             reached.orTimeout(LoopHandle.TIMEOUT.toSeconds(), TimeUnit.SECONDS).join();
         }
 
-        void release() {
+        public void release() {
             released.complete(null);
         }
     }

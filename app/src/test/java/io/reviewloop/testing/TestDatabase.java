@@ -24,7 +24,9 @@ public record TestDatabase(List<String> settings, AutoCloseable server) {
         }
         DataFolder data = DataFolder.open(folder);
         // Unpacking PostgreSQL takes seconds, so all test JVMs share one copy. The library locks it while unpacking.
-        Files.createSymbolicLink(folder.resolve("postgres-binaries"), Files.createDirectories(BINARIES).toAbsolutePath());
+        Files.createSymbolicLink(
+                folder.resolve("postgres-binaries"),
+                Files.createDirectories(BINARIES).toAbsolutePath());
         EmbeddedDatabase embedded = EmbeddedDatabase.start(data);
         return new TestDatabase(
                 settings(embedded.getJdbcUrl(), embedded.getUsername(), embedded.getPassword()), embedded);

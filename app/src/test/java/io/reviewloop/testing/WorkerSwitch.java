@@ -32,12 +32,15 @@ final class WorkerSwitch implements BeanPostProcessor {
     void change(ConfigurableApplicationContext service, String setting) {
         var environment = new StandardEnvironment();
         environment.merge(service.getEnvironment());
-        environment.getPropertySources().addFirst(new SimpleCommandLinePropertySource("changed", new String[] {"--" + setting}));
+        environment
+                .getPropertySources()
+                .addFirst(new SimpleCommandLinePropertySource("changed", new String[] {"--" + setting}));
         ConfigurationPropertySources.attach(environment);
-            var beans = new DefaultListableBeanFactory(service.getBeanFactory());
-            beans.registerSingleton("workerSettings", SettingsReader.read(environment).worker());
-            beans.registerBeanDefinition("worker", service.getBeanFactory().getBeanDefinition("worker"));
-            current.swap(beans.getBean("worker"));
+        var beans = new DefaultListableBeanFactory(service.getBeanFactory());
+        beans.registerSingleton(
+                "workerSettings", SettingsReader.read(environment).worker());
+        beans.registerBeanDefinition("worker", service.getBeanFactory().getBeanDefinition("worker"));
+        current.swap(beans.getBean("worker"));
     }
 
     void reset() {

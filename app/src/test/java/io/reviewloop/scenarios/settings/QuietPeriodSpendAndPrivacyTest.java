@@ -1,4 +1,4 @@
-package io.reviewloop.scenarios;
+package io.reviewloop.scenarios.settings;
 
 import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -14,6 +14,7 @@ import io.reviewloop.sandbox.FakeAccount;
 import io.reviewloop.sandbox.FakePullRequest;
 import io.reviewloop.sandbox.FakeThread;
 import io.reviewloop.sandbox.InlineComment;
+import io.reviewloop.scenarios.ScenarioTestBase;
 import io.reviewloop.testing.LoopHandle;
 import io.reviewloop.testing.TestThreads;
 import io.reviewloop.worker.Recap;
@@ -30,7 +31,7 @@ import org.junit.jupiter.api.Test;
 /** Tests the settings that make the service hold back: the quiet period, the spend caps and the privacy policy. */
 class QuietPeriodSpendAndPrivacyTest extends ScenarioTestBase {
     @Override
-    List<String> settings() {
+    protected List<String> settings() {
         return List.of(
                 "reviewloop.quiet-period=2m",
                 "reviewloop.spend.per-loop=25",

@@ -1,4 +1,4 @@
-package io.reviewloop.scenarios;
+package io.reviewloop.scenarios.settings;
 
 import static io.reviewloop.sandbox.FakeCodingAgent.edits;
 import static io.reviewloop.sandbox.InlineComment.on;
@@ -28,6 +28,7 @@ import io.reviewloop.sandbox.FakeAccount;
 import io.reviewloop.sandbox.FakeCodingAgent;
 import io.reviewloop.sandbox.FakePullRequest;
 import io.reviewloop.sandbox.FaultInjector;
+import io.reviewloop.scenarios.ScenarioTestBase;
 import io.reviewloop.testing.LoopHandle;
 import io.reviewloop.testing.SampleData;
 import io.reviewloop.testing.TestClock;
@@ -60,7 +61,7 @@ class CodingAgentTest extends ScenarioTestBase {
     private FakeCodingAgent agent;
 
     @Override
-    List<String> settings() {
+    protected List<String> settings() {
         return List.of("reviewloop.worker.kind=coding-agent");
     }
 

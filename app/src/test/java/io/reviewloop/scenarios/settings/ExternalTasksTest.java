@@ -1,4 +1,4 @@
-package io.reviewloop.scenarios;
+package io.reviewloop.scenarios.settings;
 
 import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -10,6 +10,7 @@ import io.reviewloop.loop.service.AuditRecordService;
 import io.reviewloop.sandbox.CopilotScript;
 import io.reviewloop.sandbox.FakeRepository;
 import io.reviewloop.sandbox.ServiceRestClient;
+import io.reviewloop.scenarios.ScenarioTestBase;
 import io.reviewloop.testing.LoopHandle;
 import io.reviewloop.testing.SignedInMember;
 import io.reviewloop.testing.TestMcpClient;
@@ -28,7 +29,7 @@ class ExternalTasksTest extends ScenarioTestBase {
     private final TestMcpClient mcp = new TestMcpClient(() -> rig.api());
 
     @Override
-    List<String> settings() {
+    protected List<String> settings() {
         return List.of("reviewloop.worker.kind=external", "reviewloop.worker.slots=1", "reviewloop.recap.interval=1");
     }
 

@@ -1,4 +1,4 @@
-package io.reviewloop.scenarios;
+package io.reviewloop.scenarios.settings;
 
 import static io.reviewloop.testing.LoopHandle.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -16,6 +16,7 @@ import io.reviewloop.sandbox.FakePullRequest;
 import io.reviewloop.sandbox.FakeRateLimit;
 import io.reviewloop.sandbox.FakeRepository;
 import io.reviewloop.sandbox.FaultInjector;
+import io.reviewloop.scenarios.ScenarioTestBase;
 import io.reviewloop.testing.LoopHandle;
 import java.time.Duration;
 import java.time.Instant;
@@ -47,7 +48,7 @@ class WatchRulesTest extends ScenarioTestBase {
     private final List<FakePullRequest> opened = new ArrayList<>();
 
     @Override
-    List<String> settings() {
+    protected List<String> settings() {
         return List.of(
                 "reviewloop.watch.all.repositories=quay/*",
                 "reviewloop.watch.all.effort=lite",

@@ -1,4 +1,4 @@
-package io.reviewloop.scenarios;
+package io.reviewloop.scenarios.settings;
 
 import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.reviewloop.sandbox.CopilotScript;
 import io.reviewloop.sandbox.FakeAccount;
 import io.reviewloop.sandbox.FaultInjector;
+import io.reviewloop.scenarios.ScenarioTestBase;
 import io.reviewloop.testing.SampleData;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -13,7 +14,7 @@ import org.junit.jupiter.api.Test;
 /** Tests a GitHub host whose schema lacks the recent Copilot fields and mutations. */
 class OlderGitHubHostTest extends ScenarioTestBase {
     @Override
-    List<String> settings() {
+    protected List<String> settings() {
         github = rig.olderGitHub;
         return List.of("reviewloop.github.url=" + github.url(), "reviewloop.worker.kind=rules");
     }

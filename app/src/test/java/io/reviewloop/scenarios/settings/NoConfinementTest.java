@@ -1,4 +1,4 @@
-package io.reviewloop.scenarios;
+package io.reviewloop.scenarios.settings;
 
 import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -7,6 +7,7 @@ import io.reviewloop.loop.LoopState;
 import io.reviewloop.sandbox.CopilotScript;
 import io.reviewloop.sandbox.FakePullRequest;
 import io.reviewloop.sandbox.ServiceRestClient;
+import io.reviewloop.scenarios.ScenarioTestBase;
 import io.reviewloop.testing.TestRig;
 import java.nio.file.Path;
 import java.util.List;
@@ -20,7 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
  */
 class NoConfinementTest extends ScenarioTestBase {
     @Override
-    List<String> settings() {
+    protected List<String> settings() {
         return List.of(TestRig.WITHOUT_BUBBLEWRAP, "reviewloop.verify.mode=confined");
     }
 

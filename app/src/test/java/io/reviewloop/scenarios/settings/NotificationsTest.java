@@ -1,4 +1,4 @@
-package io.reviewloop.scenarios;
+package io.reviewloop.scenarios.settings;
 
 import static io.reviewloop.notification.DeliveryView.State.DELIVERED;
 import static io.reviewloop.notification.DeliveryView.State.FAILED;
@@ -13,6 +13,7 @@ import com.icegreen.greenmail.util.ServerSetup;
 import io.reviewloop.loop.LoopView;
 import io.reviewloop.notification.DeliveryView;
 import io.reviewloop.sandbox.CopilotScript;
+import io.reviewloop.scenarios.ScenarioTestBase;
 import io.reviewloop.testing.WebhookReceiver;
 import jakarta.mail.internet.MimeMessage;
 import java.io.IOException;
@@ -66,7 +67,7 @@ class NotificationsTest extends ScenarioTestBase {
     }
 
     @Override
-    List<String> settings() {
+    protected List<String> settings() {
         return List.of(
                 "spring.mail.host=127.0.0.1",
                 "spring.mail.port=" + smtpPort,

@@ -1,4 +1,4 @@
-package io.reviewloop.scenarios;
+package io.reviewloop.scenarios.settings;
 
 import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import io.reviewloop.loop.LoopState;
 import io.reviewloop.sandbox.CopilotScript;
 import io.reviewloop.sandbox.FaultInjector;
+import io.reviewloop.scenarios.ScenarioTestBase;
 import io.reviewloop.worker.Recap;
 import java.time.Duration;
 import java.util.List;
@@ -15,7 +16,7 @@ import org.junit.jupiter.api.Test;
 /** Tests a service with low limits on rounds, work slots and build time. */
 class RunLimitsScenarioTest extends ScenarioTestBase {
     @Override
-    List<String> settings() {
+    protected List<String> settings() {
         return List.of("reviewloop.max-rounds=2", "reviewloop.worker.slots=1", "reviewloop.verify.timeout=3s");
     }
 

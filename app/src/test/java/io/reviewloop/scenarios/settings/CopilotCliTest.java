@@ -1,4 +1,4 @@
-package io.reviewloop.scenarios;
+package io.reviewloop.scenarios.settings;
 
 import static io.reviewloop.sandbox.InlineComment.on;
 import static io.reviewloop.sandbox.ScriptedModel.answers;
@@ -12,6 +12,7 @@ import io.reviewloop.loop.LoopView;
 import io.reviewloop.loop.service.GuardService;
 import io.reviewloop.sandbox.CopilotScript;
 import io.reviewloop.sandbox.ScriptedModel;
+import io.reviewloop.scenarios.ScenarioTestBase;
 import io.reviewloop.testing.InstalledCopilot;
 import java.io.IOException;
 import java.util.List;
@@ -40,7 +41,7 @@ class CopilotCliTest extends ScenarioTestBase {
     }
 
     @Override
-    List<String> settings() {
+    protected List<String> settings() {
         return Stream.concat(copilot.stream(), Stream.of("reviewloop.worker.copilot.reasoning=high"))
                 .toList();
     }
