@@ -108,9 +108,10 @@ class ArchitectureTest {
     void rulesArePure() {
         Set<JavaClass> reachable = new HashSet<>();
         SERVICE.stream()
-                .filter(type -> type.getPackageName().equals(ROOT + ".loop.rules")
-                        || Set.of("EnrolmentRules", "EnrolmentRateLimiter", "VerifyProfileNameResolver")
-                                .contains(type.getSimpleName()))
+                .filter(type ->
+                        Set.of(ROOT + ".loop.rules", ROOT + ".loop.events").contains(type.getPackageName())
+                                || Set.of("EnrolmentRules", "EnrolmentRateLimiter", "VerifyProfileNameResolver")
+                                        .contains(type.getSimpleName()))
                 .forEach(type -> collectOwnDependencies(type, reachable));
         DescribedPredicate<JavaClass> reachedByRules =
                 DescribedPredicate.describe("the rules reach", reachable::contains);

@@ -9,6 +9,7 @@ import io.reviewloop.github.client.GitHubException;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.Mode;
+import io.reviewloop.loop.events.RunEvent;
 import io.reviewloop.loop.messages.ReplyRenderer;
 import io.reviewloop.loop.repository.WriteAccessCheck;
 import io.reviewloop.loop.service.LoopAdmissionCheck;
@@ -152,7 +153,7 @@ record AutoEnroller(
                     new LabelBinding(trigger.rule().name(), trigger.rule().labels()));
         } else if (trigger instanceof EnrolmentTrigger.StartCommand commanded) {
             // The loop's first pass acknowledges the command with a thumbs-up.
-            database.receipts().add(loopId, commanded.command(), null, true);
+            database.recordUnfenced(loopId, List.of(new RunEvent.CommandHandled(commanded.command(), null, true)));
         }
     }
 

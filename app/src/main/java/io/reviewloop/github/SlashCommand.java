@@ -42,7 +42,8 @@ public record SlashCommand(
     public record Parsed(Verb verb, String text) {}
 
     /** Records that a command has been handled. */
-    public record Receipt(NodeId id, @Nullable String rejection, boolean acknowledged) {}
+    public record Receipt(
+            NodeId id, String author, @Nullable String rejection, boolean acknowledged) {}
 
     public static Optional<Parsed> parse(String comment) {
         Matcher match = SYNTAX.matcher(comment);

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param reverts the ids of the changes that this one reverts, if it is a revert
  * @param full whether other fixes of the round did not fit, and wait for the next commit
  * @param baseline null if there are no checks to wait for after the push
+ * @param checksReported whether a person was told that the checks failed or are stuck; resuming then waives them
  */
 public record Change(
         long id,
@@ -37,7 +38,8 @@ public record Change(
         RevertState revertState,
         ScopeExcess reach,
         boolean full,
-        Checks.@Nullable Baseline baseline) {
+        Checks.@Nullable Baseline baseline,
+        boolean checksReported) {
     public enum State {
         PREPARED,
         PUSHED,
@@ -90,5 +92,48 @@ public record Change(
     /** Whether this change holds the finding's fix. */
     public boolean includes(Finding finding) {
         return finding.fix() != null && Objects.equals(finding.fix().changeId(), id);
+    }
+
+    public Change withState(State state, @Nullable Instant pushedAt) {
+        return with(state, commit, pushedAt, revertState, baseline, checksReported);
+    }
+
+    public Change withCommit(CommitId commit) {
+        return with(state, commit, pushedAt, revertState, baseline, checksReported);
+    }
+
+    public Change withRevertState(RevertState revertState) {
+        return with(state, commit, pushedAt, revertState, baseline, checksReported);
+    }
+
+    public Change withChecks(Checks.@Nullable Baseline baseline, boolean checksReported) {
+        return with(state, commit, pushedAt, revertState, baseline, checksReported);
+    }
+
+    private Change with(
+            State state,
+            @Nullable CommitId commit,
+            @Nullable Instant pushedAt,
+            RevertState revertState,
+            Checks.@Nullable Baseline baseline,
+            boolean checksReported) {
+        return new Change(
+                id,
+                key,
+                run,
+                round,
+                state,
+                baseOid,
+                message,
+                files,
+                verification,
+                commit,
+                pushedAt,
+                reverts,
+                revertState,
+                reach,
+                full,
+                baseline,
+                checksReported);
     }
 }

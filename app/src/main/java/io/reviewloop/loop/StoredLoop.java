@@ -39,6 +39,21 @@ public record StoredLoop(
     /** The estimated cost of reviews in US dollars: for this loop's run, and for all loops since midnight UTC. */
     public record EstimatedSpend(double inRun, double today) {}
 
+    /** Returns a loop that holds nothing but these findings. */
+    public static StoredLoop of(Loop loop, List<Finding> findings) {
+        return new StoredLoop(
+                loop,
+                List.of(),
+                List.of(),
+                findings,
+                List.of(),
+                List.of(),
+                List.of(),
+                null,
+                List.of(),
+                new EstimatedSpend(0, 0));
+    }
+
     public Optional<StoredReview> seen(Review review) {
         return reviews.stream().filter(seen -> seen.id().equals(review.id())).findFirst();
     }

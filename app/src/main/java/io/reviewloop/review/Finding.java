@@ -81,6 +81,22 @@ public record Finding(
             boolean toReopen,
             boolean handedOff) {
         public static final PriorState NONE = new PriorState(0, false, false, "", null, false, false);
+
+        public PriorState withRevision(int revision, boolean manuallyDecided, boolean reopened) {
+            return new PriorState(revision, manuallyDecided, reopened, note, undoneChange, toReopen, handedOff);
+        }
+
+        public PriorState withNote(String note) {
+            return new PriorState(revision, manuallyDecided, reopened, note, undoneChange, toReopen, handedOff);
+        }
+
+        public PriorState withUndone(@Nullable Long undoneChange, boolean toReopen) {
+            return new PriorState(revision, manuallyDecided, reopened, note, undoneChange, toReopen, handedOff);
+        }
+
+        public PriorState asHandedOff() {
+            return new PriorState(revision, manuallyDecided, reopened, note, undoneChange, toReopen, true);
+        }
     }
 
     /**
@@ -179,6 +195,38 @@ public record Finding(
     /** Opening text that was neither fixed nor judged to be advice may name a problem, so it counts as a doubt too. */
     public boolean isOpenDoubt() {
         return isAboutWholeReview() && is(Action.ESCALATE) && !isDecidedByRule(BuiltInRule.ADVICE);
+    }
+
+    /** Starts work on the finding again, with no decision, fix or answer. */
+    public Finding nextRevision(boolean manuallyDecided, boolean reopened) {
+        PriorState next = priorState.withRevision(revision() + 1, manuallyDecided, reopened);
+        return new Finding(id, remark, threadState, next, null, null, null);
+    }
+
+    public Finding withThreadState(ThreadState threadState) {
+        return new Finding(id, remark, threadState, priorState, decision, fix, answer);
+    }
+
+    public Finding withPriorState(PriorState priorState) {
+        return new Finding(id, remark, threadState, priorState, decision, fix, answer);
+    }
+
+    public Finding withDecision(@Nullable Decision decision) {
+        return new Finding(id, remark, threadState, priorState, decision, fix, answer);
+    }
+
+    public Finding withAnswer(Answer answer) {
+        return new Finding(id, remark, threadState, priorState, decision, fix, answer);
+    }
+
+    public Finding withFix(@Nullable Fix fix) {
+        return new Finding(id, remark, threadState, priorState, decision, fix, answer);
+    }
+
+    /** Moves the finding's fix to another change or commit. */
+    public Finding withFixIn(long changeId, @Nullable CommitId commit) {
+        Fix old = requireNonNull(fix);
+        return withFix(new Fix(changeId, old.complete(), old.summary(), commit, old.rewording()));
     }
 
     public Finding withCode(String code) {

@@ -74,4 +74,9 @@ public record Recap(
                 .flatMap(signal -> signal.rounds().stream())
                 .toList();
     }
+
+    public Recap with(Verdict verdict, boolean byPerson, boolean byAgent, List<Integer> revertRounds, boolean shipped) {
+        return new Recap(
+                round, verdict, byPerson, byAgent, judgeVerdict, rationale, revertRounds, signals, shipped, createdAt);
+    }
 }

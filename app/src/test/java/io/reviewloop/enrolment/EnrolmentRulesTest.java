@@ -285,13 +285,13 @@ class EnrolmentRulesTest {
         label("label", AFTER, "bob");
         command(SlashCommand.Verb.STOP, "stranger", AFTER.plusSeconds(1));
         var receipts = new ArrayList<>(List.of(
-                new SlashCommand.Receipt(new NodeId("comment 0"), "Nothing to halt.", true),
-                new SlashCommand.Receipt(new NodeId("comment 1"), null, true)));
+                new SlashCommand.Receipt(new NodeId("comment 0"), "teammate", "Nothing to halt.", true),
+                new SlashCommand.Receipt(new NodeId("comment 1"), "teammate", null, true)));
         assertThat(EnrolmentRules.isCancelled(onlyTrigger(), commands, receipts))
                 .isFalse();
 
         command(SlashCommand.Verb.STOP, "bob", AFTER.plusSeconds(2));
-        receipts.add(new SlashCommand.Receipt(new NodeId("comment 2"), "Nothing to halt.", true));
+        receipts.add(new SlashCommand.Receipt(new NodeId("comment 2"), "teammate", "Nothing to halt.", true));
         assertThat(EnrolmentRules.isCancelled(onlyTrigger(), commands, receipts))
                 .isTrue();
     }

@@ -6,9 +6,10 @@ import io.reviewloop.github.PullRequest;
 import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.Mode;
 import io.reviewloop.loop.MonitoringMode;
-import io.reviewloop.loop.Observation;
 import io.reviewloop.loop.Status;
 import io.reviewloop.loop.Step;
+import io.reviewloop.loop.events.FindingEvent;
+import io.reviewloop.loop.events.ReviewEvent;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -83,7 +84,8 @@ final class InactiveLoopRules {
             return Optional.of("The base branch has changed.");
         }
         boolean hasNewComment = SnapshotObserver.observeAll(input).stream()
-                .anyMatch(news -> news instanceof Observation.NewFinding || news instanceof Observation.Reopened);
+                .anyMatch(news ->
+                        news instanceof ReviewEvent.NewFinding || news instanceof FindingEvent.ReopenedByPerson);
         List<Long> announced = requireNonNull(status.proof()).escalated();
         boolean hasNewEscalation = !input.stored()
                 .findings(finding -> finding.needsYou() && !announced.contains(finding.id()))

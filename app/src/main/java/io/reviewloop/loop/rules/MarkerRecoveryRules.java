@@ -1,8 +1,10 @@
 package io.reviewloop.loop.rules;
 
 import io.reviewloop.github.CommentMarkers;
-import io.reviewloop.loop.Observation;
 import io.reviewloop.loop.Step;
+import io.reviewloop.loop.events.FindingEvent;
+import io.reviewloop.loop.events.LoopEvent;
+import io.reviewloop.loop.events.ReviewEvent;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.review.Action;
 import io.reviewloop.review.Decision;
@@ -20,9 +22,9 @@ final class MarkerRecoveryRules {
     private MarkerRecoveryRules() {}
 
     /** Recovers the answer to a finding that is not stored. */
-    static Observation ofNewFinding(
+    static LoopEvent ofNewFinding(
             Finding.Remark remark, Finding.ThreadState standing, CommentMarkers.Reply marker, Finding.Answer answer) {
-        return new Observation.NewFinding(
+        return new ReviewEvent.NewFinding(
                 remark, standing, decision(marker, answer), fix(marker, answer, null), answer, marker.revision());
     }
 
@@ -30,7 +32,7 @@ final class MarkerRecoveryRules {
      * Recovers the answer to a stored finding. Empty unless the marker at {@code url} holds more than the database
      * does.
      */
-    static Optional<Observation.AnswerFound> ofKnownFinding(
+    static Optional<FindingEvent.AnswerFound> ofKnownFinding(
             Finding finding, CommentMarkers.Reply marker, String url, Instant now) {
         if (!isMarkerNewer(finding, marker)) {
             return Optional.empty();
@@ -43,7 +45,7 @@ final class MarkerRecoveryRules {
         // The finding stays in a prepared change, which is then either found by its trailer or discarded.
         Finding.Fix prepared = finding.fix() != null && finding.fix().awaitsPush() ? finding.fix() : null;
         Finding.Fix fix = marker.action() == Action.FIX ? fix(marker, answer, prepared) : prepared;
-        return Optional.of(new Observation.AnswerFound(finding.id(), decision, fix, answer, marker.revision()));
+        return Optional.of(new FindingEvent.AnswerFound(finding.id(), decision, fix, answer, marker.revision()));
     }
 
     private static boolean isMarkerNewer(Finding finding, CommentMarkers.Reply marker) {
@@ -85,23 +87,23 @@ final class MarkerRecoveryRules {
      * Selects the observations that an inactive loop stores about new reviews and findings: those of rounds that we
      * have already answered. Without them, its status comment would lose those rounds.
      */
-    static List<Observation> answeredRounds(List<Observation> all) {
+    static List<LoopEvent> answeredRounds(List<LoopEvent> all) {
         int lastAnswered = all.stream()
-                .mapToInt(observation -> observation instanceof Observation.NewFinding found && found.answer() != null
+                .mapToInt(observation -> observation instanceof ReviewEvent.NewFinding found && found.answer() != null
                         ? found.remark().round()
                         : 0)
                 .max()
                 .orElse(0);
         int lastReview = IntStream.range(0, all.size())
-                .filter(index -> all.get(index) instanceof Observation.NewReview seen
+                .filter(index -> all.get(index) instanceof ReviewEvent.NewReview seen
                         && Objects.equals(seen.review().round(), lastAnswered))
                 .findFirst()
                 .orElse(-1);
         return IntStream.range(0, all.size())
-                .filter(index -> all.get(index) instanceof Observation.NewFinding found
+                .filter(index -> all.get(index) instanceof ReviewEvent.NewFinding found
                         ? found.answer() != null
                                 || (lastReview >= 0 && found.remark().round() <= lastAnswered)
-                        : all.get(index) instanceof Observation.NewReview && index <= lastReview)
+                        : all.get(index) instanceof ReviewEvent.NewReview && index <= lastReview)
                 .mapToObj(all::get)
                 .toList();
     }

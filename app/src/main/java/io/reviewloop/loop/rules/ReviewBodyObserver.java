@@ -4,8 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.github.CommentMarkers;
 import io.reviewloop.github.Snapshot;
-import io.reviewloop.loop.Observation;
 import io.reviewloop.loop.StoredReview;
+import io.reviewloop.loop.events.LoopEvent;
+import io.reviewloop.loop.events.ReviewEvent;
 import io.reviewloop.review.BuiltInRule;
 import io.reviewloop.review.Decision;
 import io.reviewloop.review.Finding;
@@ -21,8 +22,8 @@ final class ReviewBodyObserver {
     private ReviewBodyObserver() {}
 
     /** A body's findings are stored when the review is first seen, since later reviews do not repeat them. */
-    static List<Observation> ofNewReview(RuleInput input, Review review, StoredReview seen) {
-        List<Observation> items = new ArrayList<>();
+    static List<LoopEvent> ofNewReview(RuleInput input, Review review, StoredReview seen) {
+        List<LoopEvent> items = new ArrayList<>();
         toTriage(input, review, seen).forEach(remark -> items.add(newFinding(input, remark, null)));
         doubt(
                         input,
@@ -39,7 +40,7 @@ final class ReviewBodyObserver {
      * it. This matters only if the review could become the proof. Missed content becomes a doubt, which causes no paid
      * work.
      */
-    static Optional<Observation> ofStoredReview(RuleInput input, Review review, StoredReview seen) {
+    static Optional<LoopEvent> ofStoredReview(RuleInput input, Review review, StoredReview seen) {
         if (!input.isRunning()
                 || !seen.isReviewOf(input.snapshot().head())
                 || input.stored().findingFor(doubtKey(review)).isPresent()) {
@@ -74,8 +75,7 @@ final class ReviewBodyObserver {
         return remarks;
     }
 
-    private static Optional<Observation> doubt(
-            RuleInput input, Review review, StoredReview seen, List<String> reasons) {
+    private static Optional<LoopEvent> doubt(RuleInput input, Review review, StoredReview seen, List<String> reasons) {
         if (reasons.isEmpty()) {
             return Optional.empty();
         }
@@ -99,7 +99,7 @@ final class ReviewBodyObserver {
                 source, key, review.id(), requireNonNull(review.round()), path, line, text, review.url(), author, "");
     }
 
-    private static Observation newFinding(RuleInput input, Finding.Remark remark, @Nullable Decision decision) {
+    private static LoopEvent newFinding(RuleInput input, Finding.Remark remark, @Nullable Decision decision) {
         Snapshot.StatusComment status = input.snapshot().statusComment();
         CommentMarkers.Reply marker = status == null ? null : status.answers().get(remark.key());
         return status != null && marker != null
@@ -108,6 +108,6 @@ final class ReviewBodyObserver {
                         Finding.ThreadState.OPEN,
                         marker,
                         new Finding.Answer(input.now(), status.url(), null, true))
-                : new Observation.NewFinding(remark, Finding.ThreadState.OPEN, decision, null, null, 0);
+                : new ReviewEvent.NewFinding(remark, Finding.ThreadState.OPEN, decision, null, null, 0);
     }
 }

@@ -4,8 +4,10 @@ import io.reviewloop.github.CommentMarkers;
 import io.reviewloop.github.ReviewComment;
 import io.reviewloop.github.ReviewThread;
 import io.reviewloop.github.Snapshot;
-import io.reviewloop.loop.Observation;
 import io.reviewloop.loop.StoredLoop;
+import io.reviewloop.loop.events.FindingEvent;
+import io.reviewloop.loop.events.LoopEvent;
+import io.reviewloop.loop.events.ReviewEvent;
 import io.reviewloop.platform.ids.NodeId;
 import io.reviewloop.review.Finding;
 import io.reviewloop.review.Review;
@@ -21,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class ReviewThreadObserver {
     private ReviewThreadObserver() {}
 
-    static List<Observation> newThreads(RuleInput input, Map<NodeId, Integer> roundOfReview) {
+    static List<LoopEvent> newThreads(RuleInput input, Map<NodeId, Integer> roundOfReview) {
         Set<String> known = keys(input.stored());
         int currentRound = input.snapshot().round();
         return input.snapshot().threads().stream()
@@ -82,54 +84,55 @@ public final class ReviewThreadObserver {
                 opening.code());
     }
 
-    private static Observation newThread(RuleInput input, ReviewThread thread, int round) {
+    private static LoopEvent newThread(RuleInput input, ReviewThread thread, int round) {
         Finding.Remark remark = remark(thread, round);
         ReviewComment reply = thread.ourReply().orElse(null);
         if (reply == null) {
-            return new Observation.NewFinding(remark, threadState(input, thread, null, null), null, null, null, 0);
+            return new ReviewEvent.NewFinding(remark, threadState(input, thread, null, null), null, null, null, 0);
         }
         CommentMarkers.Reply marker = CommentMarkers.reply(reply.body()).orElseThrow();
         var answer = new Finding.Answer(input.now(), reply.url(), null, true);
         return MarkerRecoveryRules.ofNewFinding(remark, threadState(input, thread, null, answer), marker, answer);
     }
 
-    static List<Observation> changesTo(RuleInput input, Finding finding) {
+    static List<LoopEvent> changesTo(RuleInput input, Finding finding) {
         Optional<ReviewThread> thread = input.snapshot().threadOf(finding);
-        Optional<Observation.AnswerFound> earlier = thread.flatMap(ReviewThread::ourReply)
+        Optional<FindingEvent.AnswerFound> earlier = thread.flatMap(ReviewThread::ourReply)
                 .flatMap(reply -> MarkerRecoveryRules.ofKnownFinding(
                         finding, CommentMarkers.reply(reply.body()).orElseThrow(), reply.url(), input.now()));
         if (earlier.isPresent()) {
             return withThreadState(input, thread.orElseThrow(), earlier.get());
         }
-        List<Observation> observations = new ArrayList<>();
+        List<LoopEvent> observations = new ArrayList<>();
         Finding.ThreadState threadState = thread.map(found -> threadState(input, found, finding, finding.answer()))
                 .orElseGet(() -> new Finding.ThreadState(
                         false,
                         finding.threadState().claim(),
                         finding.threadState().latest()));
         if (!threadState.equals(finding.threadState())) {
-            observations.add(new Observation.ThreadStateChanged(finding.id(), threadState));
+            observations.add(new FindingEvent.ThreadStateChanged(finding.id(), threadState));
         }
         if (finding.answer() != null && finding.answer().resolvedAt() == null && !threadState.open()) {
-            observations.add(new Observation.Resolved(finding.id()));
+            observations.add(new FindingEvent.Resolved(finding.id()));
         }
         if (thread.filter(found -> ThreadOwnershipRules.wasReopened(input, found, finding))
                 .isPresent()) {
-            observations.add(new Observation.Reopened(finding.id(), ThreadOwnershipRules.noteOnReopening(finding)));
+            observations.add(
+                    new FindingEvent.ReopenedByPerson(finding.id(), ThreadOwnershipRules.noteOnReopening(finding)));
         }
         if (finding.answer() == null) {
             thread.flatMap(found -> found.ourReplyTo(finding))
-                    .ifPresent(reply -> observations.add(new Observation.ReplyFound(finding, reply.url())));
+                    .ifPresent(reply -> observations.add(new FindingEvent.Answered(finding, reply.url())));
         }
         return observations;
     }
 
     /** Computes the thread's state as if the finding were first seen now. */
-    private static List<Observation> withThreadState(
-            RuleInput input, ReviewThread thread, Observation.AnswerFound found) {
+    private static List<LoopEvent> withThreadState(
+            RuleInput input, ReviewThread thread, FindingEvent.AnswerFound found) {
         return List.of(
                 found,
-                new Observation.ThreadStateChanged(
+                new FindingEvent.ThreadStateChanged(
                         found.findingId(), threadState(input, thread, null, found.answer())));
     }
 

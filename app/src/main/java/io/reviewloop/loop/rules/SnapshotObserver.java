@@ -5,10 +5,13 @@ import io.reviewloop.github.ReviewThread;
 import io.reviewloop.github.Snapshot;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopPolicy;
-import io.reviewloop.loop.Observation;
 import io.reviewloop.loop.PullRequestTracking;
 import io.reviewloop.loop.StoredLoop;
 import io.reviewloop.loop.StoredReview;
+import io.reviewloop.loop.events.FindingEvent;
+import io.reviewloop.loop.events.LoopEvent;
+import io.reviewloop.loop.events.ReviewEvent;
+import io.reviewloop.loop.events.RunEvent;
 import io.reviewloop.platform.Lists;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.ids.NodeId;
@@ -32,9 +35,9 @@ import java.util.stream.Stream;
 public final class SnapshotObserver {
     private SnapshotObserver() {}
 
-    public static List<Observation> observe(Snapshot snapshot, StoredLoop stored, LoopPolicy policy, Instant now) {
+    public static List<LoopEvent> observe(Snapshot snapshot, StoredLoop stored, LoopPolicy policy, Instant now) {
         var input = new RuleInput(snapshot, stored, policy, now);
-        List<Observation> all = observeAll(input);
+        List<LoopEvent> all = observeAll(input);
         if (input.isRunning()) {
             return all;
         }
@@ -43,18 +46,18 @@ public final class SnapshotObserver {
         return Stream.concat(
                         MarkerRecoveryRules.answeredRounds(all).stream(),
                         all.stream()
-                                .filter(observation -> observation instanceof Observation.ThreadStateChanged
-                                        || observation instanceof Observation.Resolved
-                                        || observation instanceof Observation.AnswerFound
-                                        || observation instanceof Observation.Renamed))
+                                .filter(observation -> observation instanceof FindingEvent.ThreadStateChanged
+                                        || observation instanceof FindingEvent.Resolved
+                                        || observation instanceof FindingEvent.AnswerFound
+                                        || observation instanceof RunEvent.Renamed))
                 .toList();
     }
 
-    static List<Observation> observeAll(RuleInput input) {
+    static List<LoopEvent> observeAll(RuleInput input) {
         Snapshot snapshot = input.snapshot();
         StoredLoop stored = input.stored();
         Set<NodeId> known = stored.reviews().stream().map(StoredReview::id).collect(Collectors.toSet());
-        List<Observation> observations = new ArrayList<>(pullRequest(input));
+        List<LoopEvent> observations = new ArrayList<>(pullRequest(input));
         Map<NodeId, Integer> roundOfReview = new HashMap<>();
         Map<NodeId, List<ReviewThread>> threads = snapshot.threadsByReview();
         int arrived = 0;
@@ -64,7 +67,7 @@ public final class SnapshotObserver {
             roundOfReview.put(review.id(), round);
             if (!known.contains(review.id())) {
                 StoredReview seen = toStoredReview(input, review, round, arrived == 0, threads);
-                observations.add(new Observation.NewReview(
+                observations.add(new ReviewEvent.NewReview(
                         seen,
                         stored.reviews().size() + arrived,
                         predatesRun(input, review) ? null : SpendRules.costOf(review)));
@@ -88,23 +91,23 @@ public final class SnapshotObserver {
         return observations;
     }
 
-    private static List<Observation> answersInStatus(RuleInput input) {
+    private static List<LoopEvent> answersInStatus(RuleInput input) {
         Snapshot.StatusComment status = input.snapshot().statusComment();
         if (status == null) {
             return List.of();
         }
-        List<Observation> observations = new ArrayList<>();
+        List<LoopEvent> observations = new ArrayList<>();
         for (Finding finding : input.stored().findings()) {
             CommentMarkers.Reply marker = status.answers().get(finding.remark().key());
             if (marker == null) {
                 continue;
             }
-            Optional<Observation.AnswerFound> earlier =
+            Optional<FindingEvent.AnswerFound> earlier =
                     MarkerRecoveryRules.ofKnownFinding(finding, marker, status.url(), input.now());
             if (earlier.isPresent()) {
                 observations.add(earlier.get());
             } else if (finding.answer() == null && marker.revision() == finding.revision()) {
-                observations.add(new Observation.ReplyFound(finding, status.url()));
+                observations.add(new FindingEvent.Answered(finding, status.url()));
             }
         }
         return observations;
@@ -121,25 +124,25 @@ public final class SnapshotObserver {
         return before == null || before.run() != input.run();
     }
 
-    private static List<Observation> pullRequest(RuleInput input) {
+    private static List<LoopEvent> pullRequest(RuleInput input) {
         Loop loop = input.stored().loop();
-        List<Observation> observations = new ArrayList<>();
+        List<LoopEvent> observations = new ArrayList<>();
         if (!loop.title().equals(input.pullRequest().title())
                 || !loop.url().equals(input.pullRequest().url())) {
-            observations.add(new Observation.Renamed(input.pullRequest()));
+            observations.add(new RunEvent.Renamed(input.pullRequest()));
         }
         PullRequestTracking tracking = BranchActivityRules.updateTracking(input);
         if (!tracking.equals(loop.tracking())) {
-            observations.add(new Observation.TrackingChanged(tracking));
+            observations.add(new RunEvent.TrackingChanged(tracking));
         }
         return observations;
     }
 
-    private static List<Observation> newRequestsForChanges(RuleInput input) {
+    private static List<LoopEvent> newRequestsForChanges(RuleInput input) {
         return input.snapshot().reviewerVerdicts().stream()
                 .filter(opinion -> !opinion.approves()
                         && input.stored().findingFor(opinion.reviewId().value()).isEmpty())
-                .<Observation>map(opinion -> new Observation.NewFinding(
+                .<LoopEvent>map(opinion -> new ReviewEvent.NewFinding(
                         new Finding.Remark(
                                 Finding.Source.BODY,
                                 opinion.reviewId().value(),
@@ -161,7 +164,7 @@ public final class SnapshotObserver {
                 .toList();
     }
 
-    private static List<Observation> changesWithoutThread(RuleInput input, Finding finding) {
+    private static List<LoopEvent> changesWithoutThread(RuleInput input, Finding finding) {
         boolean open = finding.threadState().open();
         if (finding.remark().source() == Finding.Source.CHECK) {
             open = PostPushCheckRules.stillFails(input, finding);
@@ -172,7 +175,7 @@ public final class SnapshotObserver {
         }
         return open == finding.threadState().open()
                 ? List.of()
-                : List.of(new Observation.ThreadStateChanged(finding.id(), new Finding.ThreadState(open, null, null)));
+                : List.of(new FindingEvent.ThreadStateChanged(finding.id(), new Finding.ThreadState(open, null, null)));
     }
 
     /** {@code threads} holds the threads of every review, by review id. */
@@ -234,18 +237,19 @@ public final class SnapshotObserver {
         return resolved != null && resolved.isAfter(time);
     }
 
-    private static List<Observation> requests(RuleInput input, int arrived) {
+    private static List<LoopEvent> requests(RuleInput input, int arrived) {
         List<ReviewRequest> unanswered = input.stored().unansweredRequests();
         boolean listed = input.snapshot().copilotRequested();
         Optional<ReviewRequest> taken =
                 Lists.last(unanswered).filter(request -> isUnconfirmed(request) && (listed || arrived > 0));
-        List<Observation> observations = new ArrayList<>();
-        taken.ifPresent(request -> observations.add(new Observation.RequestAccepted(request.id())));
+        List<LoopEvent> observations = new ArrayList<>();
+        taken.ifPresent(request -> observations.add(
+                new ReviewEvent.RequestSettled(request.id(), new ReviewRequest.Result(Outcome.TAKEN, null))));
         boolean explained =
                 arrived == 0 && (taken.isPresent() || unanswered.stream().anyMatch(ReviewRequest::isAccepted));
         if (listed && !explained) {
-            observations.add(new Observation.RequestByOthers(
-                    input.snapshot().head(), input.stored().reviews().size() + arrived));
+            observations.add(new ReviewEvent.Requested(
+                    input.snapshot().head(), input.stored().reviews().size() + arrived, Outcome.BY_OTHERS));
         }
         return observations;
     }

@@ -8,9 +8,9 @@ import io.reviewloop.github.client.GitHubClient;
 import io.reviewloop.github.client.GitHubClientRegistry;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopPolicy;
-import io.reviewloop.loop.Observation;
 import io.reviewloop.loop.Step;
 import io.reviewloop.loop.StoredLoop;
+import io.reviewloop.loop.events.LoopEvent;
 import io.reviewloop.loop.repository.BaseBranchLoader;
 import io.reviewloop.loop.rules.PostRestoreRules;
 import io.reviewloop.loop.rules.ReadLagRules;
@@ -126,11 +126,11 @@ record Reconciler(
 
     private StoredLoop observe(StoredLoop stored, Snapshot snapshot, LoopPolicy policy, Instant now) {
         Loop loop = stored.loop();
-        List<Observation> observations = SnapshotObserver.observe(snapshot, stored, policy, now);
+        List<LoopEvent> observations = SnapshotObserver.observe(snapshot, stored, policy, now);
         if (observations.isEmpty()) {
             return stored;
         }
-        database.recordObservations(loop, observations, clock.instant());
+        database.record(loop, observations);
         return database.reload(loop);
     }
 }

@@ -1,7 +1,5 @@
 package io.reviewloop.loop.service;
 
-import static java.util.Objects.requireNonNull;
-
 import io.reviewloop.access.Requester;
 import io.reviewloop.github.Permission;
 import io.reviewloop.github.ReviewThread;
@@ -10,13 +8,13 @@ import io.reviewloop.loop.Change;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.LoopView;
-import io.reviewloop.loop.Mode;
 import io.reviewloop.loop.StoredLoop;
+import io.reviewloop.loop.events.FindingEvent;
+import io.reviewloop.loop.events.ManualActions;
 import io.reviewloop.loop.runtime.PassScheduler;
 import io.reviewloop.loop.steps.LoopLifecycle;
 import io.reviewloop.loop.steps.LoopViewFactory;
 import io.reviewloop.loop.steps.ManualDecisionHandler;
-import io.reviewloop.loop.steps.RevertScheduler;
 import io.reviewloop.loop.store.LoopDatabase;
 import io.reviewloop.platform.Problem;
 import io.reviewloop.review.Action;
@@ -24,9 +22,7 @@ import io.reviewloop.review.Decision;
 import io.reviewloop.review.Finding;
 import io.reviewloop.review.FindingView;
 import io.reviewloop.worker.Recap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Service;
@@ -39,7 +35,7 @@ public class DecisionService {
     private final LoopLifecycle loopLifecycle;
     private final PullRequestLookup lookups;
     private final ManualDecisionHandler manualDecisionHandler;
-    private final RevertScheduler reverts;
+
     private final LoopViewFactory views;
     private final PassScheduler passScheduler;
     private final LoopAuthorizer loopAuthorizer;
@@ -49,7 +45,6 @@ public class DecisionService {
             LoopLifecycle loopLifecycle,
             PullRequestLookup lookups,
             ManualDecisionHandler manualDecisionHandler,
-            RevertScheduler reverts,
             LoopViewFactory views,
             PassScheduler passScheduler,
             LoopAuthorizer loopAuthorizer) {
@@ -57,7 +52,7 @@ public class DecisionService {
         this.loopLifecycle = loopLifecycle;
         this.lookups = lookups;
         this.manualDecisionHandler = manualDecisionHandler;
-        this.reverts = reverts;
+
         this.views = views;
         this.passScheduler = passScheduler;
         this.loopAuthorizer = loopAuthorizer;
@@ -90,13 +85,11 @@ public class DecisionService {
                 && snapshot.threadOf(finding).map(ReviewThread::resolved).orElse(true)) {
             database.inTransaction(() -> {
                 Loop loop = loopLifecycle.lock(loopId);
-                database.findings()
-                        .setThreadStatus(
-                                findingId,
-                                new Finding.ThreadState(
-                                        false,
-                                        finding.threadState().claim(),
-                                        finding.threadState().latest()));
+                var closed = new Finding.ThreadState(
+                        false,
+                        finding.threadState().claim(),
+                        finding.threadState().latest());
+                database.recordUnfenced(loopId, List.of(new FindingEvent.ThreadStateChanged(findingId, closed)));
                 return loopLifecycle.recountNeedsYou(loop);
             });
             throw Problem.conflict(
@@ -110,24 +103,15 @@ public class DecisionService {
         return views.of(commitAndWake(() -> {
             Loop loop = loopLifecycle.lock(loopId);
             LoopState state = loop.status().state();
-            if (database.recaps().findByLoop(loopId).isEmpty() || !(state.isRunning() || state.canResume())) {
-                throw Problem.conflict(
-                        "Loop %d has no recap that a verdict could change. Pause, stop or resume it instead."
-                                .formatted(loopId));
-            }
-            checkRounds(loop, verdict, revertRounds);
-            database.recaps().setManualVerdict(loopId, verdict, revertRounds, requester.asActor());
+            database.recordUnfenced(
+                    loopId, ManualActions.giveVerdict(database.load(loop), verdict, revertRounds, requester.asActor()));
             database.auditRecords()
                     .add(
                             loopId,
                             requester
                                     .auditEvent("Gave the verdict %s.".formatted(verdict))
                                     .with("rounds", revertRounds.isEmpty() ? null : revertRounds));
-            if (verdict == Recap.Verdict.REVERT_AND_SHIP) {
-                reverts.schedule(database.load(loop), change -> revertRounds.contains(change.round()));
-            } else {
-                reverts.cancel(database.load(loop));
-            }
+
             if (verdict == Recap.Verdict.CONTINUE) {
                 return state.canResume()
                         ? loopLifecycle.start(
@@ -165,24 +149,8 @@ public class DecisionService {
         return views.of(commitAndWake(() -> {
             Loop loop = loopLifecycle.lock(loopId);
             StoredLoop stored = database.load(loop);
-            if (loop.status().state() == LoopState.CLOSED || loop.options().mode() == Mode.DRY_RUN) {
-                throw Problem.conflict(
-                        "Loop %d is closed or a dry run, and so writes nothing. Revert by hand, or register the pull request again."
-                                .formatted(loopId));
-            }
-            Predicate<Change> matchesCommit = change -> commit == null
-                    || (commit.length() >= 7
-                            && requireNonNull(change.commit()).value().startsWith(commit));
-            List<Change> changes = stored.latestFixes().stream().anyMatch(matchesCommit)
-                    ? stored.latestFixes()
-                    : stored.unrevertedFixes().stream().filter(matchesCommit).toList();
-            if (changes.isEmpty()) {
-                throw Problem.conflict(
-                        "Loop %d has no such commit to revert. Its rounds list the commits that it pushed; each can be reverted once."
-                                .formatted(loopId));
-            }
-            reverts.schedule(
-                    stored, change -> changes.contains(change) || change.revertState() == Change.RevertState.TO_REVERT);
+            List<Change> changes = ManualActions.changesToRevert(stored, commit);
+            database.recordUnfenced(loopId, ManualActions.revert(stored, changes));
             database.auditRecords()
                     .add(
                             loopId,
@@ -193,19 +161,6 @@ public class DecisionService {
                                             changes.stream().map(Change::commit).toList()));
             return continueUnlessStopped(loop, "A person asked to have our commit reverted.");
         }));
-    }
-
-    private void checkRounds(Loop loop, Recap.Verdict verdict, List<Integer> revertRounds) {
-        List<Integer> pushedRounds = database.load(loop).unrevertedFixes().stream()
-                .map(Change::round)
-                .distinct()
-                .toList();
-        boolean reverts = verdict == Recap.Verdict.REVERT_AND_SHIP;
-        if (reverts == revertRounds.isEmpty() || !new HashSet<>(pushedRounds).containsAll(revertRounds)) {
-            throw Problem.invalid(
-                    "revertRounds goes with REVERT_AND_SHIP only, and names rounds in which ReviewLoop pushed: %s."
-                            .formatted(pushedRounds));
-        }
     }
 
     private <T> T commitAndWake(Supplier<T> change) {

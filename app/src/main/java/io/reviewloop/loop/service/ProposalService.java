@@ -1,18 +1,18 @@
 package io.reviewloop.loop.service;
 
 import io.reviewloop.access.Requester;
-import io.reviewloop.loop.Change;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.LoopView;
 import io.reviewloop.loop.ProposalView;
+import io.reviewloop.loop.events.ManualActions;
 import io.reviewloop.loop.runtime.PassScheduler;
 import io.reviewloop.loop.steps.LoopLifecycle;
 import io.reviewloop.loop.steps.LoopViewFactory;
-import io.reviewloop.loop.steps.RevertScheduler;
 import io.reviewloop.loop.store.FixerResultStore;
 import io.reviewloop.loop.store.LoopDatabase;
 import io.reviewloop.platform.Problem;
+import java.util.List;
 import java.util.Optional;
 import org.springframework.stereotype.Service;
 
@@ -23,7 +23,7 @@ public class ProposalService {
     private final LoopDatabase database;
     private final LoopLifecycle loopLifecycle;
     private final PullRequestLookup lookups;
-    private final RevertScheduler reverts;
+
     private final LoopViewFactory views;
     private final PassScheduler passScheduler;
     private final LoopAuthorizer loopAuthorizer;
@@ -33,7 +33,6 @@ public class ProposalService {
             LoopDatabase database,
             LoopLifecycle loopLifecycle,
             PullRequestLookup lookups,
-            RevertScheduler reverts,
             LoopViewFactory views,
             PassScheduler passScheduler,
             LoopAuthorizer loopAuthorizer,
@@ -42,7 +41,7 @@ public class ProposalService {
         this.database = database;
         this.loopLifecycle = loopLifecycle;
         this.lookups = lookups;
-        this.reverts = reverts;
+
         this.views = views;
         this.passScheduler = passScheduler;
         this.loopAuthorizer = loopAuthorizer;
@@ -86,15 +85,12 @@ public class ProposalService {
             Loop loop = requirePendingProposal(loopLifecycle.lock(loopId), proposalId);
             database.auditRecords()
                     .add(loopId, requester.auditEvent("Rejected the round.").with("proposal", proposalId));
-            reverts.cancel(database.load(loop));
+
             fixerResults.deleteByLoop(loopId);
-            database.load(loop)
-                    .changes(Change.State.PREPARED)
-                    .forEach(change -> database.changes().discard(loop, change));
-            database.proposals()
-                    .getView(proposalId)
-                    .replies()
-                    .forEach(reply -> database.findings().clearAutomaticDecision(reply.findingId()));
+            List<Long> findingIds = database.proposals().getView(proposalId).replies().stream()
+                    .map(ProposalView.Reply::findingId)
+                    .toList();
+            database.recordUnfenced(loopId, ManualActions.rejectProposal(database.load(loop), findingIds));
             return loopLifecycle.changeState(
                     loop,
                     LoopState.PAUSED,

@@ -9,8 +9,11 @@ import io.reviewloop.github.client.GitHubException;
 import io.reviewloop.github.client.GitHubMutations;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.Step;
+import io.reviewloop.loop.events.ChangeEvent;
 import io.reviewloop.loop.store.LoopDatabase;
 import java.time.Clock;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
@@ -23,34 +26,43 @@ record CheckRerunExecutor(GitHubWriter writes, LoopDatabase database, Clock cloc
     void request(StepContext context, Step.RerunCheck step) {
         Loop loop = context.loop();
         try {
-            writes.mutate(loop, Intent.Kind.RERUN, step.job().name(), github -> send(github, context, step), job -> {});
+            writes.mutate(
+                    loop,
+                    Intent.Kind.RERUN,
+                    step.job().name(),
+                    github -> send(github, context, step),
+                    job -> List.of());
         } catch (GitHubException e) {
             if (!e.isRejection()) {
                 throw e;
             }
             log.warn("{}: {} cannot be run again. {}", loop.ref(), step.job().name(), e.getMessage());
-            storeRerun(step, true);
+            storeBaseline(context, step, withRerun(step, true));
         }
     }
 
     /** The re-run is stored first, so that neither a crash nor a lost response leads to a second one. */
     private CheckRun send(GitHubMutations github, StepContext context, Step.RerunCheck step) {
-        storeRerun(step, false);
+        storeBaseline(context, step, withRerun(step, false));
         try {
             github.rerunJob(context.pullRequest().ref(), step.job().number());
             return step.job();
         } catch (GitHubException e) {
             if (!e.mayHaveTakenEffect()) {
-                database.changes()
-                        .setBaseline(step.push(), requireNonNull(step.push().baseline()));
+                storeBaseline(context, step, step.push().baseline());
             }
             throw e;
         }
     }
 
-    private void storeRerun(Step.RerunCheck step, boolean refused) {
+    private Checks.Baseline withRerun(Step.RerunCheck step, boolean refused) {
         var rerun = new Checks.Rerun(step.job().key(), step.job().check().id(), clock.instant(), refused);
-        database.changes()
-                .setBaseline(step.push(), requireNonNull(step.push().baseline()).with(rerun));
+        return requireNonNull(step.push().baseline()).with(rerun);
+    }
+
+    private void storeBaseline(StepContext context, Step.RerunCheck step, Checks.@Nullable Baseline baseline) {
+        database.recordUnfenced(
+                context.loop().id(),
+                List.of(new ChangeEvent.BaselineChanged(step.push().id(), baseline)));
     }
 }

@@ -4,16 +4,13 @@ import static java.util.stream.Collectors.joining;
 
 import io.reviewloop.github.Checks;
 import io.reviewloop.github.client.GitHubClientRegistry;
-import io.reviewloop.loop.Change;
-import io.reviewloop.loop.Observation;
 import io.reviewloop.loop.Step;
+import io.reviewloop.loop.events.ReviewEvent;
 import io.reviewloop.loop.store.LoopDatabase;
 import io.reviewloop.platform.messages.MarkdownSanitizer;
 import io.reviewloop.platform.messages.TextFormat;
-import io.reviewloop.review.Action;
-import io.reviewloop.review.BuiltInRule;
-import io.reviewloop.review.Decision;
 import io.reviewloop.review.Finding;
+import io.reviewloop.workspace.Patch;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -58,22 +55,10 @@ record FailedCheckHandler(GitHubClientRegistry githubs, LoopDatabase database) {
                 context.pullRequest().url() + "/checks",
                 "Checks",
                 "");
-        var decision = new Decision(Action.FIX, BuiltInRule.CHECK.id(), "It did not fail before our push.");
-        Change push = context.stored().lastPush().orElseThrow();
-        database.runFenced(
-                context.loop(),
-                () -> database.findings()
-                        .setNote(
-                                database.findings()
-                                        .add(
-                                                context.loop().id(),
-                                                new Observation.NewFinding(
-                                                        remark, Finding.ThreadState.OPEN, decision, null, null, 0)),
-                                "Mend what that commit broke, and keep the fixes that it made. Do not weaken or skip the check. This was its diff:\n"
-                                        + TextFormat.truncate(
-                                                database.changes()
-                                                        .getPatch(push)
-                                                        .text(),
-                                                12_000)));
+        Patch pushed = database.changes().getPatch(context.stored().lastPush().orElseThrow());
+        String note =
+                "Mend what that commit broke, and keep the fixes that it made. Do not weaken or skip the check. This was its diff:\n"
+                        + TextFormat.truncate(pushed.text(), 12_000);
+        database.record(context.loop(), new ReviewEvent.CheckBroken(remark, note));
     }
 }

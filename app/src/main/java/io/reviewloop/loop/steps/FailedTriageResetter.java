@@ -4,9 +4,9 @@ import io.reviewloop.github.Snapshot;
 import io.reviewloop.github.client.GitHubClientRegistry;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.Phase;
+import io.reviewloop.loop.events.FindingEvent;
 import io.reviewloop.loop.rules.WorkerAnswerValidator;
 import io.reviewloop.loop.store.LoopDatabase;
-import io.reviewloop.loop.store.WorkerFailureStore;
 import io.reviewloop.review.Finding;
 import java.util.List;
 import org.springframework.stereotype.Component;
@@ -16,7 +16,7 @@ import org.springframework.stereotype.Component;
  * findings are triaged again.
  */
 @Component
-public record FailedTriageResetter(GitHubClientRegistry githubs, WorkerFailureStore failures, LoopDatabase database) {
+public record FailedTriageResetter(GitHubClientRegistry githubs, LoopDatabase database) {
     public void onResume(Loop loop) {
         if (loop.run() == 1 || loop.status().phase() != Phase.STARTING) {
             return;
@@ -27,10 +27,11 @@ public record FailedTriageResetter(GitHubClientRegistry githubs, WorkerFailureSt
         }
         // The database may not show yet that a person has resolved a thread or replied in it.
         Snapshot snapshot = githubs.clientFor(loop.ref()).snapshot(loop.nodeId());
-        database.runFenced(
+        database.record(
                 loop,
-                () -> failed.stream()
+                failed.stream()
                         .filter(finding -> WorkerAnswerValidator.isUntouched(finding, snapshot))
-                        .forEach(failures::clearEscalation));
+                        .map(finding -> new FindingEvent.EscalationCleared(finding.id()))
+                        .toList());
     }
 }

@@ -6,20 +6,24 @@ import io.reviewloop.guard.AuditedToolCallGuard;
 import io.reviewloop.loop.Change;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopState;
+import io.reviewloop.loop.events.ChangeEvent;
+import io.reviewloop.loop.events.FindingEvent;
+import io.reviewloop.loop.events.LoopEvent;
 import io.reviewloop.loop.rules.UndoneFixDetector;
 import io.reviewloop.loop.store.FixerResultStore;
 import io.reviewloop.loop.store.LoopDatabase;
 import io.reviewloop.platform.FairLimiter;
 import io.reviewloop.platform.Problem;
 import io.reviewloop.review.Finding;
-import io.reviewloop.review.FindingFixResult;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.workspace.diffcheck.DiffCheck;
 import io.reviewloop.workspace.git.Worktree;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Collectors;
 import org.springframework.stereotype.Component;
 
 /** Turns findings into one verified change, and stores it for the push. */
@@ -62,18 +66,13 @@ record FixExecutor(
         }
         // The round's own tool calls may have triggered a quarantine.
         requireNotQuarantined(loop);
-        NewChange change = result.fixed().isEmpty() ? null : buildChange(context, result);
-        database.runFenced(loop, () -> {
-            result.unfixed().forEach((finding, decision) -> database.findings().decide(finding.id(), decision));
-            result.reworded().forEach((finding, fix) -> storeFix(finding, null, fix));
-            if (change != null) {
-                long changeId = prepare(context, change);
-                if (result.full()) {
-                    database.changes().markFull(changeId);
-                }
-                result.fixed().forEach((finding, fix) -> storeFix(finding, changeId, fix));
-            }
-        });
+        List<LoopEvent> events = new ArrayList<>();
+        result.unfixed().forEach((finding, decision) -> events.add(new FindingEvent.Decided(finding.id(), decision)));
+        result.reworded().forEach((finding, fix) -> events.add(new FindingEvent.Fixed(finding.id(), null, fix)));
+        if (!result.fixed().isEmpty()) {
+            events.add(prepareChange(context, result));
+        }
+        database.record(loop, events);
     }
 
     /** A manual decision interrupts the pass, but leaves the loop active and its other findings unchanged. */
@@ -89,42 +88,19 @@ record FixExecutor(
                 current.stream().anyMatch(now -> now.id() == finding.id() && now.revision() == finding.revision());
     }
 
-    private record NewChange(UUID key, String message, Change.Draft draft, Change.ScopeExcess reach) {}
-
-    /** This runs git, so it is called before the transaction that stores the change. */
-    private NewChange buildChange(StepContext context, VerifiedChangeBuilder.Result result) {
+    private LoopEvent prepareChange(StepContext context, VerifiedChangeBuilder.Result result) {
         UUID key = UUID.randomUUID();
         Change.Draft draft = context.draft(context.snapshot().head(), requireNonNull(result.verified()));
-        return new NewChange(
+        return new ChangeEvent.Prepared(
                 key,
+                context.snapshot().round(),
                 commits.messageFor(context, key, result.fixed()),
                 draft,
-                ownCommitReader.scope(context).excessOf(draft.files()));
-    }
-
-    private long prepare(StepContext context, NewChange change) {
-        return database.changes()
-                .prepare(
-                        context.loop(),
-                        change.key(),
-                        context.snapshot().round(),
-                        change.message(),
-                        change.draft(),
-                        List.of(),
-                        change.reach());
-    }
-
-    private void storeFix(Finding finding, @Nullable Long changeId, FindingFixResult result) {
-
-        database.findings()
-                .setFix(
-                        finding.id(),
-                        new Finding.Fix(
-                                changeId,
-                                result.status() == FindingFixResult.Status.COMPLETE,
-                                result.summary(),
-                                null,
-                                result.rewording()));
+                List.of(),
+                ownCommitReader.scope(context).excessOf(draft.files()),
+                result.full(),
+                result.fixed().entrySet().stream()
+                        .collect(Collectors.toMap(fix -> fix.getKey().id(), Map.Entry::getValue)));
     }
 
     /** Also deletes the saved edits, so that nothing a quarantined worker made is used after the quarantine ends. */

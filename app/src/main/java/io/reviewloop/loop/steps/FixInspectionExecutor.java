@@ -4,13 +4,18 @@ import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.loop.Change;
 import io.reviewloop.loop.commit.CommitMessage;
+import io.reviewloop.loop.events.ChangeEvent;
+import io.reviewloop.loop.events.FindingEvent;
+import io.reviewloop.loop.events.LoopEvent;
+import io.reviewloop.loop.events.RunEvent;
 import io.reviewloop.loop.rules.FindingDiff;
 import io.reviewloop.loop.rules.UndoneFixDetector;
 import io.reviewloop.loop.store.LoopDatabase;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.review.BuiltInRule;
-import io.reviewloop.review.Decision;
+import io.reviewloop.review.Finding;
 import io.reviewloop.workspace.FileStat;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,23 +52,20 @@ record FixInspectionExecutor(OwnCommitReader ownCommitReader, LoopDatabase datab
                         .filter(fix -> fix.isInPlace()
                                 && !commits.containsKey(fix.change().key()))
                         .toList();
-        List<LostMarkerFixFinder.LostFix> lostEarlier = LostMarkerFixFinder.findLostFixes(context, commits.keySet());
-        database.runFenced(context.loop(), () -> {
-            for (Change fix : fixes) {
-                Optional.ofNullable(commits.get(fix.key()))
-                        .filter(commit -> !commit.equals(fix.commit()))
-                        .ifPresent(commit -> database.changes().setCommit(context.loop(), fix, commit));
-            }
-            lost.forEach(fix -> database.findings()
-                    .markUndone(
-                            fix.finding(),
-                            lostFixDecision(
-                                    requireNonNull(fix.change().commit()),
-                                    commits.containsKey(fix.change().key()))));
-            lostEarlier.forEach(fix ->
-                    database.findings().markUndone(fix.finding(), lostFixDecision(fix.commit(), fix.commitOnBranch())));
-            database.loops().setInspectedHead(context.loop().id(), head);
-        });
+        List<LoopEvent> events = new ArrayList<>();
+        for (Change fix : fixes) {
+            Optional.ofNullable(commits.get(fix.key()))
+                    .filter(commit -> !commit.equals(fix.commit()))
+                    .ifPresent(commit -> events.add(new ChangeEvent.CommitChanged(fix.id(), commit)));
+        }
+        lost.forEach(fix -> events.add(undone(
+                fix.finding(),
+                requireNonNull(fix.change().commit()),
+                commits.containsKey(fix.change().key()))));
+        LostMarkerFixFinder.findLostFixes(context, commits.keySet())
+                .forEach(fix -> events.add(undone(fix.finding(), fix.commit(), fix.commitOnBranch())));
+        events.add(new RunEvent.HeadInspected(head));
+        database.record(context.loop(), events);
     }
 
     private Map<UUID, CommitId> commitsByChange(StepContext context, CommitId tip) {
@@ -76,11 +78,13 @@ record FixInspectionExecutor(OwnCommitReader ownCommitReader, LoopDatabase datab
         return commits;
     }
 
-    private static Decision lostFixDecision(CommitId oid, boolean commitOnBranch) {
+    private static LoopEvent undone(Finding finding, CommitId oid, boolean commitOnBranch) {
         String sentence = "A fix for this was pushed in %s, and %s. It is not made again unasked.";
         String commit = oid.abbreviated();
-        return commitOnBranch
-                ? BuiltInRule.FIX_REVERTED.escalate(sentence.formatted(commit, "a later push has reverted it"))
-                : BuiltInRule.FIX_DROPPED.escalate(sentence.formatted(commit, "a force-push has dropped it"));
+        return new FindingEvent.FixUndone(
+                finding.id(),
+                commitOnBranch
+                        ? BuiltInRule.FIX_REVERTED.escalate(sentence.formatted(commit, "a later push has reverted it"))
+                        : BuiltInRule.FIX_DROPPED.escalate(sentence.formatted(commit, "a force-push has dropped it")));
     }
 }

@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.reviewloop.github.ReviewThread;
 import io.reviewloop.loop.Change;
+import io.reviewloop.loop.events.ChangeEvent;
 import io.reviewloop.loop.rules.FindingDiff;
 import io.reviewloop.loop.rules.FixSuggestionBuilder;
 import io.reviewloop.loop.store.LoopDatabase;
 import io.reviewloop.review.Decision;
-import io.reviewloop.review.Finding;
 import io.reviewloop.workspace.FileDiff;
 import io.reviewloop.workspace.Patch;
 import java.util.List;
@@ -25,16 +25,10 @@ record FixSuggestionExecutor(LoopDatabase database) {
         context.branch().requireCommit(change.baseOid());
         Patch patch = database.changes().getPatch(change);
         List<FindingDiff> fixes = FindingDiff.splitByFinding(change, patch, context.stored());
-        Map<Finding, Decision> offers = fixes.stream()
+        Map<Long, Decision> offers = fixes.stream()
                 .collect(Collectors.toMap(
-                        FindingDiff::finding, fix -> offer(context, withUnassignedFiles(fix, fixes, patch))));
-        database.runFenced(context.loop(), () -> {
-            database.changes().markOffered(change);
-            offers.forEach((finding, decision) -> {
-                database.findings().clearFix(finding.id());
-                database.findings().decide(finding.id(), decision);
-            });
-        });
+                        fix -> fix.finding().id(), fix -> offer(context, withUnassignedFiles(fix, fixes, patch))));
+        database.record(context.loop(), new ChangeEvent.Offered(change.id(), offers));
     }
 
     /**

@@ -8,18 +8,19 @@ import io.reviewloop.guard.audit.AuditEvent;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopMetrics;
 import io.reviewloop.loop.Mode;
+import io.reviewloop.loop.events.LoopEvent;
 import io.reviewloop.loop.store.LoopDatabase;
 import io.reviewloop.workspace.git.GitException;
 import io.reviewloop.workspace.git.GitRemote;
 import java.time.Clock;
 import java.time.Instant;
-import java.util.function.Consumer;
+import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
-/** Performs every write to GitHub: records the intent, sends the write, and records the outcome. */
+/** Performs every write to GitHub: records the intent, sends the write, and records the events that follow from its result. */
 @Component
 public class GitHubWriter {
     public enum Stage {
@@ -53,7 +54,11 @@ public class GitHubWriter {
      * write.
      */
     <T> T mutate(
-            Loop loop, Intent.Kind kind, String subject, Function<GitHubMutations, T> mutation, Consumer<T> outcome) {
+            Loop loop,
+            Intent.Kind kind,
+            String subject,
+            Function<GitHubMutations, T> mutation,
+            Function<T, List<LoopEvent>> outcome) {
         return githubs.clientFor(loop.ref())
                 .write(
                         loop.ref(),
@@ -70,7 +75,8 @@ public class GitHubWriter {
      * Performs a push. It needs no deadline, because it succeeds only while the branch is still at the commit that the
      * pass saw.
      */
-    <T> T perform(Loop loop, Intent.Kind kind, String subject, Supplier<T> write, Consumer<T> outcome) {
+    <T> T perform(
+            Loop loop, Intent.Kind kind, String subject, Supplier<T> write, Function<T, List<LoopEvent>> outcome) {
         return perform(loop, kind, subject, null, write, outcome);
     }
 
@@ -80,7 +86,7 @@ public class GitHubWriter {
             String subject,
             @Nullable Instant inFlightUntil,
             Supplier<T> write,
-            Consumer<T> outcome) {
+            Function<T, List<LoopEvent>> outcome) {
         if (loop.options().mode() == Mode.DRY_RUN) {
             throw new IllegalStateException("A dry run was about to write: " + kind);
         }
@@ -111,8 +117,7 @@ public class GitHubWriter {
         }
         // This is not fenced, because the write has happened, whichever pass holds the loop now.
         return database.inTransaction(() -> {
-            database.loops().lock(loop.id());
-            outcome.accept(result);
+            database.recordUnfenced(loop.id(), outcome.apply(result));
             database.intents().markDone(intent);
             recordStage(
                     loop,

@@ -2,17 +2,16 @@ package io.reviewloop.loop.steps;
 
 import io.reviewloop.guard.audit.Actor;
 import io.reviewloop.guard.audit.AuditEvent;
-import io.reviewloop.loop.Change;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.Mode;
 import io.reviewloop.loop.Phase;
 import io.reviewloop.loop.Status;
+import io.reviewloop.loop.events.ManualActions;
+import io.reviewloop.loop.events.RunEvent;
 import io.reviewloop.loop.store.LoopDatabase;
 import io.reviewloop.platform.Problem;
-import io.reviewloop.review.BuiltInRule;
 import io.reviewloop.review.Finding;
-import io.reviewloop.worker.Recap;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
@@ -23,7 +22,7 @@ import org.springframework.stereotype.Component;
  * wake the loop after committing.
  */
 @Component
-public record LoopLifecycle(LoopDatabase database, RevertScheduler reverts, WorkSlotLimiter slots, Clock clock) {
+public record LoopLifecycle(LoopDatabase database, WorkSlotLimiter slots, Clock clock) {
     public Loop lock(long id) {
         return database.loops().lock(id).orElseThrow(() -> Problem.noLoop(id));
     }
@@ -52,25 +51,9 @@ public record LoopLifecycle(LoopDatabase database, RevertScheduler reverts, Work
             throw Problem.conflict("Loop %d is %s, so it cannot be resumed. %s"
                     .formatted(loop.id(), loop.status().state(), nextActionHint(loop)));
         }
-        if (isHandedOver(loop)) {
-            reverts.cancel(database.load(loop));
-            database.changes().waiveReportedChecks(loop.id());
-            if (database.recaps().findByLoop(loop.id()).stream().anyMatch(recap -> !recap.letsLoopGoOn())) {
-                database.recaps().setManualVerdict(loop.id(), Recap.Verdict.CONTINUE, List.of(), actor);
-            }
-        }
+        database.recordUnfenced(loop.id(), ManualActions.resume(database.load(loop), actor));
         database.auditRecords().add(loop.id(), actor.auditEvent("Resumed the loop."));
         return start(loop, loop.options(), reason, requestedAt);
-    }
-
-    /**
-     * A loop whose prepared revert only waits for a branch rule to be lifted does not count as handed over, and still
-     * finishes the revert.
-     */
-    private boolean isHandedOver(Loop loop) {
-        return loop.status().state() == LoopState.HANDED_OFF
-                && database.changes().findByLoop(loop.id()).stream()
-                        .noneMatch(change -> change.isRevert() && change.state() == Change.State.PREPARED);
     }
 
     private static String nextActionHint(Loop loop) {
@@ -100,12 +83,7 @@ public record LoopLifecycle(LoopDatabase database, RevertScheduler reverts, Work
     }
 
     private Loop start(Loop loop, Loop.Options options, String reason, Instant requestedAt) {
-        if (loop.status().state() == LoopState.SHIPPED) {
-            database.recaps().markShipped(loop.id());
-        }
-        database.loops().startRun(loop.id(), options, requestedAt);
-        // A model may have been configured since the last run.
-        database.findings().clearDecisionsBy(loop.id(), BuiltInRule.NO_MODEL);
+        database.recordUnfenced(loop.id(), List.of(new RunEvent.Started(options, requestedAt)));
         return continueRun(loop, reason);
     }
 

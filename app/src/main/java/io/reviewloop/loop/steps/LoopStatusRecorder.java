@@ -7,6 +7,7 @@ import io.reviewloop.loop.NotificationQueue;
 import io.reviewloop.loop.Status;
 import io.reviewloop.loop.Step;
 import io.reviewloop.loop.StoredLoop;
+import io.reviewloop.loop.events.StepOutcomes;
 import io.reviewloop.loop.store.LoopDatabase;
 import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.platform.secrets.Sha256Digest;
@@ -39,12 +40,7 @@ public class LoopStatusRecorder {
 
     public void recordStepStarted(StoredLoop stored, Step step) {
         if (step.changesStatus()) {
-            database.runFenced(stored.loop(), () -> {
-                if (step instanceof Step.Reactivate && stored.loop().status().watch() == MonitoringMode.CHECKS) {
-                    database.changes().clearChecksReported(stored.loop().id());
-                }
-                storeAndAnnounce(stored, step);
-            });
+            database.runFenced(stored.loop(), () -> storeAndAnnounce(stored, step));
         }
     }
 
@@ -62,12 +58,7 @@ public class LoopStatusRecorder {
         }
         database.runFenced(stored.loop(), () -> {
             storeAndAnnounce(stored, step);
-            if (step instanceof Step.HandOff handOff && handOff.causedByChecks()) {
-                database.changes().markChecksReported(id);
-            }
-            if (step instanceof Step.HandOff handOff && !handOff.unjudged().isEmpty()) {
-                database.findings().markHandedOff(handOff.unjudged());
-            }
+
             if (step instanceof Step.StayInactive && step.watch() == MonitoringMode.NONE) {
                 // The pull request is closed, so nothing in it needs a person.
                 database.loops().dismiss(id);
@@ -159,6 +150,7 @@ public class LoopStatusRecorder {
     }
 
     private void storeAndAnnounce(StoredLoop stored, Step step) {
+        database.record(stored.loop(), StepOutcomes.ofStatus(step, stored));
         Loop shown = storeStatus(stored, step);
         if (!(step instanceof Step.StayInactive)) {
             announceEscalationsAfter(shown, stored, step);

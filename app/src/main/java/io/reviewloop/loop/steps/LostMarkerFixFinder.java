@@ -53,7 +53,9 @@ final class LostMarkerFixFinder {
         List<FindingDiff> footprints = FindingDiff.splitByFinding(
                 change,
                 mirror.diff(parent, commit),
-                findings.stream().map(LostMarkerFixFinder::withPlaceholderFix).toList());
+                findings.stream()
+                        .map(finding -> finding.withFixIn(PLACEHOLDER_ID, commit))
+                        .toList());
         Set<String> paths = change.files().stream().map(FileStat::path).collect(Collectors.toSet());
         return new UndoneFixDetector(footprints)
                         .findLostFixes(
@@ -86,17 +88,7 @@ final class LostMarkerFixFinder {
                 Change.RevertState.STANDING,
                 Change.ScopeExcess.UNKNOWN,
                 false,
-                null);
-    }
-
-    private static Finding withPlaceholderFix(Finding finding) {
-        return new Finding(
-                finding.id(),
-                finding.remark(),
-                finding.threadState(),
-                finding.priorState(),
-                finding.decision(),
-                new Finding.Fix(PLACEHOLDER_ID, true, "", finding.commit(), null),
-                finding.answer());
+                null,
+                false);
     }
 }

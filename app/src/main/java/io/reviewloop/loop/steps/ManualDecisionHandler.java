@@ -3,10 +3,11 @@ package io.reviewloop.loop.steps;
 import io.reviewloop.github.ReviewThread;
 import io.reviewloop.github.Snapshot;
 import io.reviewloop.guard.audit.Actor;
-import io.reviewloop.loop.Change;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.StoredLoop;
+import io.reviewloop.loop.events.LoopEvent;
+import io.reviewloop.loop.events.ManualActions;
 import io.reviewloop.loop.store.LoopDatabase;
 import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.messages.TextFormat;
@@ -15,6 +16,7 @@ import io.reviewloop.review.BuiltInRule;
 import io.reviewloop.review.Decision;
 import io.reviewloop.review.Finding;
 import io.reviewloop.worker.Worker;
+import java.util.List;
 import org.springframework.stereotype.Component;
 
 /** Applies a person's or an agent's decision on a finding, from any entry point. */
@@ -29,17 +31,13 @@ public record ManualDecisionHandler(LoopDatabase database, LoopLifecycle loopLif
     public Finding apply(Loop loop, Snapshot snapshot, long findingId, Decision decision, Actor actor) {
         StoredLoop stored = database.load(loop);
         Finding finding = stored.finding(findingId);
-        checkDecidable(stored, finding, decision.action());
-        stored.changes(Change.State.PREPARED).stream()
-                .filter(candidate -> candidate.includes(finding))
-                .forEach(change -> database.changes().discard(loop, change));
-        database.findings()
-                .applyManualDecision(
-                        finding,
-                        decision,
-                        snapshot.threadOf(finding)
-                                .flatMap(ReviewThread::latestByOthers)
-                                .orElse(null));
+        List<LoopEvent> events = ManualActions.decide(
+                stored,
+                finding,
+                decision,
+                snapshot.threadOf(finding).flatMap(ReviewThread::latestByOthers).orElse(null));
+        requireWorkerCanAct(finding, decision.action());
+        database.recordUnfenced(loop.id(), events);
         database.auditRecords()
                 .add(
                         loop.id(),
@@ -71,21 +69,7 @@ public record ManualDecisionHandler(LoopDatabase database, LoopLifecycle loopLif
                 TextFormat.replaceNul(rationale.strip()));
     }
 
-    private void checkDecidable(StoredLoop stored, Finding finding, Action action) {
-        if (finding.isDecidedByRule(BuiltInRule.CHANGES_REQUESTED)) {
-            throw Problem.conflict(
-                    "Only its reviewer can lift a request for changes. Ask them to look again, or dismiss the review on GitHub.");
-        }
-        if (!finding.isDecidable()) {
-            throw Problem.conflict(
-                    "Finding %d is settled, or is being settled. To take it up again, reopen its thread on GitHub."
-                            .formatted(finding.id()));
-        }
-        if (stored.isPushUnconfirmed() && finding.fix() != null && finding.fix().awaitsPush()) {
-            throw Problem.conflict(
-                    "The fix for finding %d is being pushed, and may be on the branch already. Let the loop find that out first; resume it if it is not running."
-                            .formatted(finding.id()));
-        }
+    private void requireWorkerCanAct(Finding finding, Action action) {
         if (action == Action.FIX && !worker.canFix(finding)) {
             throw Problem.conflict(
                     "The %s worker cannot make this fix, as the comment has no suggestion to apply. Fix it yourself, decline it, or give the service a model: install Copilot CLI, or set reviewloop.worker.command."

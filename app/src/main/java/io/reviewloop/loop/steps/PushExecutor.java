@@ -5,17 +5,17 @@ import io.reviewloop.github.Intent;
 import io.reviewloop.loop.Change;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.commit.CommitMessage;
+import io.reviewloop.loop.events.ChangeEvent;
+import io.reviewloop.loop.events.RunEvent;
 import io.reviewloop.loop.store.LoopDatabase;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.messages.TextFormat;
-import io.reviewloop.review.BuiltInRule;
-import io.reviewloop.review.Decision;
 import io.reviewloop.workspace.FileStat;
 import io.reviewloop.workspace.build.ChangeVerifier;
 import io.reviewloop.workspace.git.GitException;
 import io.reviewloop.workspace.git.GitRemote.PushResult;
 import io.reviewloop.workspace.git.Worktree;
-import java.time.Clock;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.springframework.stereotype.Component;
@@ -27,8 +27,7 @@ record PushExecutor(
         GitHubWriter writes,
         ChangeVerifierFactory verifiers,
         WorkSlotLimiter slots,
-        LoopDatabase database,
-        Clock clock) {
+        LoopDatabase database) {
     /** A sign-off is only a line in the message, so it must not match as a signature. */
     private static final Pattern NEEDS_SIGNATURE =
             Pattern.compile("(?i)(?:verified|valid) signature|must be signed(?![ -]off)|(?:un)?signed commit");
@@ -40,7 +39,7 @@ record PushExecutor(
         }
         if (tip.equals(change.baseOid())) {
             // The baseline is stored before the push, because the push's response may be lost.
-            database.runFenced(context.loop(), () -> database.changes().setBaseline(change, baseline));
+            database.record(context.loop(), new ChangeEvent.BaselineChanged(change.id(), baseline));
             commitAndPush(context, change);
         } else {
             moveChangeTo(tip, context, change);
@@ -65,7 +64,7 @@ record PushExecutor(
 
     void withdraw(StepContext context, Change change) {
         if (!markPushedIfOnBranch(context, change, context.branch().fetch())) {
-            database.runFenced(context.loop(), () -> database.changes().discard(context.loop(), change));
+            database.record(context.loop(), new ChangeEvent.Discarded(change.id()));
         }
     }
 
@@ -74,7 +73,7 @@ record PushExecutor(
         Optional<CommitId> commit =
                 context.base().mirror().findCommit(context.base().commit(), tip, CommitMessage.trailer(change.key()));
         database.runFenced(context.loop(), () -> {
-            commit.ifPresent(found -> markPushed(context, change, found));
+            commit.ifPresent(found -> database.record(context.loop(), new ChangeEvent.Pushed(change.id(), found)));
             database.intents().settlePushes(context.loop().id());
         });
         return commit.isPresent();
@@ -89,27 +88,9 @@ record PushExecutor(
                 .findings(finding -> change.includes(finding) && finding.answer() != null && finding.commit() != null)
                 .isEmpty();
         if (replaced) {
-            database.runFenced(context.loop(), () -> database.changes().discard(context.loop(), change));
+            database.record(context.loop(), new ChangeEvent.Discarded(change.id()));
         }
         return replaced;
-    }
-
-    private void markPushed(StepContext context, Change change, CommitId commit) {
-        Loop loop = context.loop();
-        database.changes().markPushed(loop, change, commit, clock.instant());
-        boolean firstFix = context.stored().unrevertedFixes().isEmpty()
-                && context.stored().fixedByUnknownCommits().isEmpty();
-        if (firstFix || change.baseOid().equals(loop.inspectedHead())) {
-            database.loops().setInspectedHead(loop.id(), commit);
-        }
-        change.reverts().forEach(id -> database.changes().setFate(id, Change.RevertState.REVERTED));
-        Decision reverted = BuiltInRule.FIX_REVERTED.escalate(
-                "ReviewLoop has reverted its fix for this in %s, on the word of a recap or a person. It is not made again unasked."
-                        .formatted(commit));
-        context.stored()
-                .findings(finding -> finding.fix() != null
-                        && change.reverts().contains(finding.fix().changeId()))
-                .forEach(finding -> database.findings().markUndone(finding, reverted));
     }
 
     private void commitAndPush(StepContext context, Change change) {
@@ -125,20 +106,19 @@ record PushExecutor(
                 commit.value(),
                 () -> context.branch().push(commit, change.baseOid()),
                 outcome -> {
-                    if (outcome instanceof PushResult.Accepted) {
-                        markPushed(context, change, commit);
-                    } else if (outcome instanceof PushResult.Rejected rejected) {
-                        database.loops()
-                                .setObstacle(
-                                        loop.id(),
-                                        "GitHub refused the push to %s: %s %s, or apply the verified fixes yourself: GET /api/v1/loops/%d/patch has them."
-                                                .formatted(
-                                                        branch,
-                                                        TextFormat.asSentence(rejected.why()),
-                                                        remedyFor(rejected),
-                                                        loop.id()),
-                                        null);
+                    if (outcome instanceof PushResult.Rejected rejected) {
+                        String reason =
+                                "GitHub refused the push to %s: %s %s, or apply the verified fixes yourself: GET /api/v1/loops/%d/patch has them."
+                                        .formatted(
+                                                branch,
+                                                TextFormat.asSentence(rejected.why()),
+                                                remedyFor(rejected),
+                                                loop.id());
+                        return List.of(new RunEvent.PushBlocked(reason, null));
                     }
+                    return outcome instanceof PushResult.Accepted
+                            ? List.of(new ChangeEvent.Pushed(change.id(), commit))
+                            : List.of();
                 });
     }
 
@@ -162,11 +142,11 @@ record PushExecutor(
                             : null)
                     .filter(moved -> touchesSameFiles(moved, change));
         }
-        database.runFenced(
+        database.record(
                 context.loop(),
-                () -> draft.ifPresentOrElse(
-                        moved -> database.changes().replace(context.loop(), change, moved),
-                        () -> database.changes().discard(context.loop(), change)));
+                draft.isPresent()
+                        ? new ChangeEvent.Reapplied(change.id(), draft.get())
+                        : new ChangeEvent.Discarded(change.id()));
     }
 
     /** If the files differ, the author has made one of the fixes meanwhile, and our reply would take credit for it. */

@@ -1,6 +1,7 @@
 package io.reviewloop.loop.steps;
 
 import io.reviewloop.loop.Round;
+import io.reviewloop.loop.events.StepOutcomes;
 import io.reviewloop.loop.rules.DriftDetector;
 import io.reviewloop.loop.rules.ReviewThreadObserver;
 import io.reviewloop.loop.store.LoopDatabase;
@@ -25,7 +26,7 @@ record RecapExecutor(
         WorkerTaskRunner tasks,
         WorkerBriefFactory briefs,
         OwnCommitReader ownCommitReader,
-        RevertScheduler reverts,
+
         DiffCheck diffCheck,
         LoopDatabase database,
         Clock clock) {
@@ -52,13 +53,7 @@ record RecapExecutor(
                 signals,
                 false,
                 clock.instant());
-        database.runFenced(context.loop(), () -> {
-            database.recaps().add(context.loop().id(), recap);
-            if (recap.verdict() == Recap.Verdict.REVERT_AND_SHIP && !atLimit) {
-                reverts.schedule(
-                        context.stored(), change -> recap.revertRounds().contains(change.round()));
-            }
-        });
+        database.record(context.loop(), StepOutcomes.ofRecap(context.stored(), recap, atLimit));
     }
 
     private Recap.Advice askJudge(

@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.github.Intent;
 import io.reviewloop.github.ReviewThread;
+import io.reviewloop.loop.events.FindingEvent;
 import io.reviewloop.loop.messages.ReplyRenderer;
 import io.reviewloop.loop.rules.Rules;
 import io.reviewloop.loop.store.LoopDatabase;
 import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.ids.NodeId;
 import io.reviewloop.review.Action;
-import io.reviewloop.review.BuiltInRule;
 import io.reviewloop.review.Finding;
 import io.reviewloop.review.Rewording;
 import java.time.Clock;
@@ -47,7 +47,7 @@ record ReplyExecutor(GitHubWriter writes, LoopDatabase database, Clock clock) {
                 Intent.Kind.REPLY,
                 thread.value(),
                 github -> github.reply(thread, body),
-                url -> url.ifPresent(posted -> database.findings().markAnswered(finding, posted, clock.instant())));
+                url -> url.isEmpty() ? List.of() : List.of(new FindingEvent.Answered(finding, url.get())));
         if (visible.isEmpty()) {
             throw Problem.invalid(Rules.DRAFT_REVIEW);
         }
@@ -67,7 +67,7 @@ record ReplyExecutor(GitHubWriter writes, LoopDatabase database, Clock clock) {
                     github.resolve(thread, finding.is(Action.FIX));
                     return finding.id();
                 },
-                id -> database.findings().markResolved(id, clock.instant()));
+                id -> List.of(new FindingEvent.Resolved(id)));
     }
 
     void reopen(StepContext context, List<Finding> findings) {
@@ -77,7 +77,7 @@ record ReplyExecutor(GitHubWriter writes, LoopDatabase database, Clock clock) {
     private void reopen(StepContext context, Finding finding) {
         NodeId thread = new NodeId(finding.remark().key());
         if (context.snapshot().threadOf(finding).filter(ReviewThread::resolved).isEmpty()) {
-            database.runFenced(context.loop(), () -> database.findings().markReopened(finding.id()));
+            database.record(context.loop(), new FindingEvent.ReopenedByUs(finding.id()));
         } else {
             writes.mutate(
                     context.loop(),
@@ -87,7 +87,7 @@ record ReplyExecutor(GitHubWriter writes, LoopDatabase database, Clock clock) {
                         github.unresolve(thread);
                         return finding.id();
                     },
-                    database.findings()::markReopened);
+                    id -> List.of(new FindingEvent.ReopenedByUs(id)));
         }
     }
 
@@ -99,35 +99,6 @@ record ReplyExecutor(GitHubWriter writes, LoopDatabase database, Clock clock) {
                 Intent.Kind.REWORD,
                 finding.remark().key(),
                 github -> github.editDescription(context.loop().nodeId(), rewording),
-                found -> recordRewording(finding, fix, rewording, found));
-    }
-
-    /** {@code found} is whether the passage was there, and so has been replaced. */
-    private void recordRewording(Finding finding, Finding.Fix fix, Rewording rewording, boolean found) {
-        String missed =
-                "The description was not corrected: the passage to change is not in it just once, perhaps because somebody has edited it.";
-        if (found) {
-            database.findings()
-                    .setFix(
-                            finding.id(),
-                            new Finding.Fix(
-                                    fix.changeId(),
-                                    fix.complete(),
-                                    fix.summary(),
-                                    fix.commit(),
-                                    rewording.asApplied()));
-        } else if (fix.commit() != null) {
-            database.findings()
-                    .setFix(
-                            finding.id(),
-                            new Finding.Fix(fix.changeId(), false, fix.summary() + " " + missed, fix.commit(), null));
-        } else {
-            database.findings().clearFix(finding.id());
-            database.findings()
-                    .decide(
-                            finding.id(),
-                            BuiltInRule.DESCRIPTION.escalate(
-                                    "%s It was to read: \"%s\"".formatted(missed, rewording.replacement())));
-        }
+                found -> List.of(new FindingEvent.DescriptionEdited(finding.id(), fix, found)));
     }
 }

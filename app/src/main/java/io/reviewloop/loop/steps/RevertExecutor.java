@@ -3,6 +3,8 @@ package io.reviewloop.loop.steps;
 import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.loop.Change;
+import io.reviewloop.loop.events.ChangeEvent;
+import io.reviewloop.loop.events.RunEvent;
 import io.reviewloop.loop.store.LoopDatabase;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.ids.TreeId;
@@ -12,6 +14,7 @@ import io.reviewloop.workspace.Patch;
 import io.reviewloop.workspace.build.ChangeVerifier.Outcome;
 import io.reviewloop.workspace.git.Worktree;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -74,13 +77,10 @@ record RevertExecutor(ChangeVerifierFactory verifiers, CommitFactory commits, Lo
     }
 
     private void giveUp(StepContext context, String cause, @Nullable String log) {
-        database.runFenced(
+        database.record(
                 context.loop(),
-                () -> database.loops()
-                        .setObstacle(
-                                context.loop().id(),
-                                cause + " Nothing was pushed. Revert by hand, or resume to go on without reverting.",
-                                log));
+                new RunEvent.PushBlocked(
+                        cause + " Nothing was pushed. Revert by hand, or resume to go on without reverting.", log));
     }
 
     private void storeChange(StepContext context, List<Change> changes, Change.Draft draft) {
@@ -94,16 +94,17 @@ record RevertExecutor(ChangeVerifierFactory verifiers, CommitFactory commits, Lo
                 changes.stream()
                         .map(change -> "This reverts commit %s.".formatted(change.commit()))
                         .toList());
-        database.runFenced(
+        List<Long> reverts = changes.stream().map(Change::id).toList();
+        database.record(
                 context.loop(),
-                () -> database.changes()
-                        .prepare(
-                                context.loop(),
-                                key,
-                                context.snapshot().round(),
-                                message,
-                                draft,
-                                changes.stream().map(Change::id).toList(),
-                                Change.ScopeExcess.UNKNOWN));
+                new ChangeEvent.Prepared(
+                        key,
+                        context.snapshot().round(),
+                        message,
+                        draft,
+                        reverts,
+                        Change.ScopeExcess.UNKNOWN,
+                        false,
+                        Map.of()));
     }
 }

@@ -9,19 +9,17 @@ import io.reviewloop.github.client.GitHubException;
 import io.reviewloop.guard.audit.Actor;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopState;
-import io.reviewloop.loop.StoredReview;
+import io.reviewloop.loop.events.ManualActions;
+import io.reviewloop.loop.events.RunEvent;
 import io.reviewloop.loop.messages.ReplyRenderer;
 import io.reviewloop.loop.repository.WriteAccessCheck;
 import io.reviewloop.loop.store.LoopDatabase;
 import io.reviewloop.platform.Problem;
-import io.reviewloop.platform.ids.NodeId;
 import io.reviewloop.review.Action;
 import io.reviewloop.review.Decision;
 import io.reviewloop.review.Finding;
 import java.time.Clock;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -43,18 +41,18 @@ record SlashCommandHandler(
         Loop loop = context.loop();
         if (!isFromWriter(context, command)) {
             // No reply is posted, because that would let a person without write access make us write.
-            database.runFenced(loop, () -> database.receipts().add(loop.id(), command, null, false));
+            database.record(loop, new RunEvent.CommandHandled(command, null, false));
             return;
         }
         try {
             database.runFenced(loop, () -> {
-                database.receipts().add(loop.id(), command, null, true);
+                database.record(loop, new RunEvent.CommandHandled(command, null, true));
                 execute(context, command);
                 // The command has ended this pass, so the next pass acknowledges it.
                 database.loopScheduleStore().setDue(loop.id(), clock.instant());
             });
         } catch (Problem rejected) {
-            database.runFenced(loop, () -> database.receipts().add(loop.id(), command, rejected.getMessage(), true));
+            database.record(loop, new RunEvent.CommandHandled(command, rejected.getMessage(), true));
         }
     }
 
@@ -106,23 +104,12 @@ record SlashCommandHandler(
         }
     }
 
-    /** Accepts the open doubts and advice of the reviews that the command's author could have read. */
     private void accept(StepContext context, SlashCommand command) {
         if (command.thread() != null) {
             throw Problem.invalid(
                     "That command accepts doubts and advice about whole reviews, so give it in the conversation. In a thread, use `/reviewloop fix` or `/reviewloop decline`.");
         }
-        Set<NodeId> reviews = context.stored().reviews().stream()
-                .filter(review -> !review.submittedAt().isAfter(command.at()))
-                .map(StoredReview::id)
-                .collect(Collectors.toSet());
-        List<Finding> open = context.stored()
-                .findings(finding -> finding.isAboutWholeReview()
-                        && finding.is(Action.ESCALATE)
-                        && reviews.contains(finding.remark().reviewId()));
-        if (open.isEmpty()) {
-            throw Problem.invalid("There is no doubt or advice to accept.");
-        }
+        List<Finding> open = ManualActions.findingsToAccept(context.stored(), command.at());
         String reason = command.text().isEmpty() ? "Accepted by %s.".formatted(command.author()) : command.text();
         Decision accepted = ManualDecisionHandler.decision(Action.DECLINE, reason, authorOf(command));
         open.forEach(finding -> manualDecisionHandler.apply(
@@ -164,7 +151,7 @@ record SlashCommandHandler(
                         Intent.Kind.REACT,
                         command.id().value(),
                         mutations -> mutations.addThumbsUp(command.id()),
-                        sent -> {});
+                        sent -> List.of());
             } else if (!context.snapshot().rejectedCommands().contains(command.id())) {
                 writes.mutate(
                         loop,
@@ -172,7 +159,7 @@ record SlashCommandHandler(
                         command.id().value(),
                         mutations ->
                                 mutations.addComment(loop.nodeId(), ReplyRenderer.renderRejection(command, rejection)),
-                        posted -> database.receipts().markAcknowledged(loop.id(), command));
+                        posted -> List.of(new RunEvent.CommandAcknowledged(command.id())));
             }
         } catch (GitHubException e) {
             if (!e.isRejection()) {
@@ -183,6 +170,6 @@ record SlashCommandHandler(
         if (rejection == null && !loop.status().state().isRunning()) {
             statusComment.show(context.snapshot(), context.stored(), loop.status());
         }
-        database.runFenced(loop, () -> database.receipts().markAcknowledged(loop.id(), command));
+        database.record(loop, new RunEvent.CommandAcknowledged(command.id()));
     }
 }

@@ -13,18 +13,23 @@ import io.reviewloop.loop.Status;
 import io.reviewloop.loop.Step;
 import io.reviewloop.loop.StoredLoop;
 import io.reviewloop.loop.UnseenWrite;
+import io.reviewloop.loop.events.FindingEvent;
+import io.reviewloop.loop.events.LoopEvent;
+import io.reviewloop.loop.events.RunEvent;
 import io.reviewloop.loop.messages.StatusCommentText;
 import io.reviewloop.loop.rules.ReadLagRules;
 import io.reviewloop.loop.store.LoopDatabase;
 import io.reviewloop.platform.ids.NodeId;
 import io.reviewloop.review.BuiltInRule;
+import io.reviewloop.review.Finding;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
@@ -46,8 +51,7 @@ public record StatusCommentUpdater(
                 context.snapshot(),
                 context.loop(),
                 StatusCommentText.of(Status.during(step, stored), stored, step.findings()),
-                posted -> step.findings()
-                        .forEach(finding -> database.findings().markAnswered(finding, posted.url(), clock.instant())));
+                step.findings());
     }
 
     /**
@@ -129,7 +133,7 @@ public record StatusCommentUpdater(
             return;
         }
         try {
-            publish(snapshot, stored.loop(), text, posted -> {});
+            publish(snapshot, stored.loop(), text, List.of());
         } catch (GitHubException e) {
             // A rejected edit, for example in a locked conversation, must not keep the loop from ending.
             if (!e.isRejection()) {
@@ -161,10 +165,11 @@ public record StatusCommentUpdater(
         }
     }
 
-    private void publish(
-            Snapshot snapshot, Loop loop, StatusCommentText text, Consumer<GitHubMutations.PostedComment> outcome) {
-        Consumer<GitHubMutations.PostedComment> record =
-                outcome.andThen(posted -> database.loops().setStatusCommentId(loop.id(), posted.id()));
+    private void publish(Snapshot snapshot, Loop loop, StatusCommentText text, List<Finding> answered) {
+        Function<GitHubMutations.PostedComment, List<LoopEvent>> record = posted -> Stream.<LoopEvent>concat(
+                        answered.stream().map(finding -> new FindingEvent.Answered(finding, posted.url())),
+                        Stream.of(new RunEvent.StatusCommentPosted(posted.id())))
+                .toList();
         // The stored id covers the time in which GitHub does not list a new comment yet.
         Set<NodeId> ids = new LinkedHashSet<>();
         Optional.ofNullable(snapshot.statusComment()).ifPresent(listed -> ids.add(listed.id()));

@@ -1,6 +1,8 @@
 package io.reviewloop.loop.steps;
 
 import io.reviewloop.loop.StoredReview;
+import io.reviewloop.loop.events.FindingEvent;
+import io.reviewloop.loop.events.LoopEvent;
 import io.reviewloop.loop.rules.RepeatedFindingRules;
 import io.reviewloop.loop.rules.WorkerAnswerValidator;
 import io.reviewloop.loop.store.LoopDatabase;
@@ -32,7 +34,7 @@ record TriageExecutor(
         try (Worktree worktree =
                 context.base().mirror().checkOut(context.snapshot().head())) {
             List<Finding> findings = untriaged.stream()
-                    .map(finding -> withExcerpt(finding, worktree))
+                    .map(finding -> withExcerpt(context, finding, worktree))
                     .filter(finding -> !decideIfExactRepeat(context, finding))
                     .toList();
             for (List<Finding> batch : Lists.batches(findings, Worker.FINDINGS_PER_TASK)) {
@@ -46,13 +48,13 @@ record TriageExecutor(
     }
 
     /** A thread includes the commented code, but a finding in a review's body does not. */
-    private Finding withExcerpt(Finding finding, Worktree worktree) {
+    private Finding withExcerpt(StepContext context, Finding finding, Worktree worktree) {
         Finding.Remark remark = finding.remark();
         if (!remark.code().isEmpty() || remark.line() == null) {
             return finding;
         }
         String code = worktree.excerpt(remark.path(), remark.line());
-        database.findings().setCode(finding.id(), code);
+        database.record(context.loop(), new FindingEvent.CodeRead(finding.id(), code));
         return finding.withCode(code);
     }
 
@@ -68,14 +70,14 @@ record TriageExecutor(
             WorkerTaskRunner.requireAnyAnswered(findings, answer.stream().map(JudgeAnswer::findingId));
             return answer;
         });
-        // The search for secrets can run `gh`, so the decisions are prepared before the transaction.
-        List<Runnable> writes = batch.stream()
-                .map(assignment -> prepareWrite(context, taskContext, assignment, judgements))
-                .toList();
-        database.runFenced(context.loop(), () -> writes.forEach(Runnable::run));
+        database.record(
+                context.loop(),
+                batch.stream()
+                        .map(assignment -> toEvent(context, taskContext, assignment, judgements))
+                        .toList());
     }
 
-    private Runnable prepareWrite(
+    private LoopEvent toEvent(
             StepContext context,
             Worker.TaskContext taskContext,
             Worker.Assignment assignment,
@@ -85,11 +87,11 @@ record TriageExecutor(
                         finding, judgements, assignment.candidates())
                 .flatMap(earlier -> RepeatedFindingRules.asRepeatOf(earlier, finding, context.stored()));
         if (repeat.isPresent()) {
-            return () -> recordRepeat(finding, repeat.get());
+            return repeated(finding, repeat.get());
         }
         Decision judged = WorkerAnswerValidator.toDecision(finding, judgements, taskContext.rubric());
         var decision = new Decision(judged.action(), judged.rule(), diffCheck.withoutSecrets(judged.rationale()));
-        return () -> database.findings().decide(finding.id(), decision);
+        return new FindingEvent.Decided(finding.id(), decision);
     }
 
     private boolean decideIfExactRepeat(StepContext context, Finding finding) {
@@ -98,13 +100,12 @@ record TriageExecutor(
                 context.stored(),
                 (earlier, later) -> fileChangesBetween(context, earlier, later),
                 context::overviewOf);
-        repeatDecision.ifPresent(known -> database.runFenced(context.loop(), () -> recordRepeat(finding, known)));
+        repeatDecision.ifPresent(known -> database.record(context.loop(), repeated(finding, known)));
         return repeatDecision.isPresent();
     }
 
-    private void recordRepeat(Finding finding, RepeatedFindingRules.RepeatDecision repeat) {
-        database.findings().decide(finding.id(), repeat.decision());
-        database.findings().setNote(finding.id(), repeat.note());
+    private static LoopEvent repeated(Finding finding, RepeatedFindingRules.RepeatDecision repeat) {
+        return new FindingEvent.Repeated(finding.id(), repeat.decision(), repeat.note());
     }
 
     private static Optional<FileDiff> fileChangesBetween(StepContext context, Finding earlier, Finding later) {

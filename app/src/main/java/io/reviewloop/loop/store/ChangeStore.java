@@ -4,22 +4,15 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.reviewloop.github.Checks;
 import io.reviewloop.loop.Change;
-import io.reviewloop.loop.Loop;
 import io.reviewloop.platform.database.ResultRow;
 import io.reviewloop.platform.database.SqlClient;
-import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.workspace.FileStat;
 import io.reviewloop.workspace.Patch;
 import io.reviewloop.workspace.build.Verification;
-import java.time.Instant;
 import java.util.List;
-import java.util.UUID;
 import org.springframework.stereotype.Component;
 
-/**
- * Stores each round's patch, from verification to push. Callers must hold a transaction, because the findings that a
- * change fixes are updated with it.
- */
+/** Stores each round's patch, from verification to push. */
 @Component
 public class ChangeStore {
     private final SqlClient sql;
@@ -28,111 +21,41 @@ public class ChangeStore {
         this.sql = sql;
     }
 
-    public long prepare(
-            Loop loop,
-            UUID key,
-            int round,
-            String message,
-            Change.Draft draft,
-            List<Long> reverts,
-            Change.ScopeExcess reach) {
-        return sql.prepare(
+    void add(long loopId, Change change, Change.Draft draft) {
+        sql.prepare(
                         """
-                INSERT INTO change (loop_id, key, run, round, state, base_oid, patch, message, files, verification, verify_log, reverts, reach)
-                VALUES (?, ?, ?, ?, 'PREPARED', ?, ?, ?, ?::jsonb, ?::jsonb, ?, ?::jsonb, ?::jsonb) RETURNING id""",
-                        loop.id(),
-                        key,
-                        loop.run(),
-                        round,
-                        draft.baseOid(),
+                        INSERT INTO change (id, loop_id, key, run, round, state, base_oid, patch, message, files, verification, verify_log, reverts, reach, is_full)
+                        OVERRIDING SYSTEM VALUE VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?::jsonb, ?::jsonb, ?, ?::jsonb, ?::jsonb, ?)""",
+                        change.id(),
+                        loopId,
+                        change.key(),
+                        change.run(),
+                        change.round(),
+                        change.state(),
+                        change.baseOid(),
                         draft.patch().bytes(),
-                        message,
-                        ResultRow.toJson(draft.files()),
-                        ResultRow.toJson(draft.verification()),
+                        change.message(),
+                        ResultRow.toJson(change.files()),
+                        ResultRow.toJson(change.verification()),
                         draft.verifyLog(),
-                        ResultRow.toJson(reverts),
-                        ResultRow.toJson(reach))
-                .query(Long.class)
-                .single();
-    }
-
-    /** Replaces a change with one that applies the same fixes to another head commit. */
-    public void replace(Loop loop, Change old, Change.Draft draft) {
-        markDiscarded(old);
-        long id = prepare(loop, old.key(), old.round(), old.message(), draft, old.reverts(), old.reach());
-        if (old.full()) {
-            markFull(id);
-        }
-        sql.prepare("UPDATE finding SET change_id = ? WHERE loop_id = ? AND change_id = ?", id, loop.id(), old.id())
+                        ResultRow.toJson(change.reverts()),
+                        ResultRow.toJson(change.reach()),
+                        change.full())
                 .update();
     }
 
-    public void markFull(long id) {
-        sql.prepare("UPDATE change SET is_full = true WHERE id = ?", id).update();
-    }
-
-    /** Discards a change and marks its findings as not fixed. */
-    public void discard(Loop loop, Change change) {
-        markDiscarded(change);
+    /** This is not an upsert, because a {@link Change} holds neither its patch nor its build log. */
+    void update(Change change) {
         sql.prepare(
-                        "UPDATE finding SET change_id = NULL, fix_complete = NULL, fix_summary = NULL, rewording = NULL WHERE loop_id = ? AND change_id = ?",
-                        loop.id(),
+                        "UPDATE change SET state = ?, commit_oid = ?, pushed_at = ?, fate = ?, baseline = ?::jsonb, checks_reported = ? WHERE id = ?",
+                        change.state(),
+                        change.commit(),
+                        change.pushedAt(),
+                        change.revertState(),
+                        ResultRow.toJson(change.baseline()),
+                        change.checksReported(),
                         change.id())
                 .update();
-    }
-
-    private void markDiscarded(Change change) {
-        sql.prepare("UPDATE change SET state = 'DISCARDED' WHERE id = ?", change.id())
-                .update();
-    }
-
-    public void markPushed(Loop loop, Change change, CommitId commit, Instant now) {
-        sql.prepare("UPDATE change SET state = 'PUSHED', pushed_at = ? WHERE id = ?", now, change.id())
-                .update();
-        setCommit(loop, change, commit);
-    }
-
-    public void markOffered(Change change) {
-        sql.prepare("UPDATE change SET state = 'OFFERED' WHERE id = ?", change.id())
-                .update();
-    }
-
-    /** Sets the commit id of a change and its findings. A rebase gives the commit a new id. */
-    public void setCommit(Loop loop, Change change, CommitId commit) {
-        sql.prepare("UPDATE change SET commit_oid = ? WHERE id = ?", commit, change.id())
-                .update();
-        sql.prepare(
-                        "UPDATE finding SET commit_oid = ? WHERE loop_id = ? AND change_id = ?",
-                        commit,
-                        loop.id(),
-                        change.id())
-                .update();
-    }
-
-    public void setBaseline(Change change, Checks.Baseline baseline) {
-        sql.prepare("UPDATE change SET baseline = ?::jsonb WHERE id = ?", ResultRow.toJson(baseline), change.id())
-                .update();
-    }
-
-    /** Records that a person was told that the checks of our latest push failed or are stuck. */
-    public void markChecksReported(long loopId) {
-        sql.prepare("UPDATE change SET checks_reported = true WHERE loop_id = ? AND state = 'PUSHED'", loopId)
-                .update();
-    }
-
-    /** Called when the reported checks pass after all, so that a later resume has nothing to waive. */
-    public void clearChecksReported(long loopId) {
-        sql.prepare("UPDATE change SET checks_reported = false WHERE loop_id = ? AND checks_reported", loopId)
-                .update();
-    }
-
-    public void waiveReportedChecks(long loopId) {
-        sql.prepare("UPDATE change SET baseline = NULL WHERE loop_id = ? AND checks_reported", loopId)
-                .update();
-    }
-
-    public void setFate(long id, Change.RevertState fate) {
-        sql.prepare("UPDATE change SET fate = ? WHERE id = ?", fate, id).update();
     }
 
     public String getVerifyLog(Change change) {
@@ -149,7 +72,7 @@ public class ChangeStore {
 
     public List<Change> findByLoop(long loopId) {
         return sql.prepare(
-                        "SELECT id, key, run, round, state, base_oid, message, files, verification, commit_oid, pushed_at, reverts, fate, reach, is_full, baseline FROM change WHERE loop_id = ? ORDER BY id",
+                        "SELECT id, key, run, round, state, base_oid, message, files, verification, commit_oid, pushed_at, reverts, fate, reach, is_full, baseline, checks_reported FROM change WHERE loop_id = ? ORDER BY id",
                         loopId)
                 .query(ResultRow.mapper(row -> new Change(
                         row.id("id"),
@@ -168,7 +91,8 @@ public class ChangeStore {
                         requireNonNullElse(
                                 row.jsonOrNull("reach", Change.ScopeExcess.class), Change.ScopeExcess.UNKNOWN),
                         row.booleanValue("is_full"),
-                        row.jsonOrNull("baseline", Checks.Baseline.class))))
+                        row.jsonOrNull("baseline", Checks.Baseline.class),
+                        row.booleanValue("checks_reported"))))
                 .list();
     }
 }

@@ -2,13 +2,23 @@ package io.reviewloop.loop.store;
 
 import static java.util.Objects.requireNonNull;
 
+import io.reviewloop.guard.audit.AuditEvent;
 import io.reviewloop.guard.audit.AuditRecordStore;
+import io.reviewloop.loop.Change;
 import io.reviewloop.loop.Loop;
-import io.reviewloop.loop.Observation;
 import io.reviewloop.loop.StoredLoop;
+import io.reviewloop.loop.events.FindingEvent;
+import io.reviewloop.loop.events.LoopEvent;
+import io.reviewloop.loop.events.LoopUpdate;
+import io.reviewloop.loop.events.ReviewEvent;
+import io.reviewloop.review.Decision;
+import io.reviewloop.review.Finding;
 import io.reviewloop.review.ReviewRequest;
-import java.time.Instant;
+import java.time.Clock;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
@@ -28,7 +38,8 @@ public record LoopDatabase(
         SlashCommandReceiptStore receipts,
         SpendingStore spending,
         AuditRecordStore auditRecords,
-        TransactionTemplate transactions) {
+        TransactionTemplate transactions,
+        Clock clock) {
 
     /** Thrown when a person or another node has taken over the loop since this pass claimed it. */
     public static final class SupersededException extends RuntimeException {
@@ -90,36 +101,82 @@ public record LoopDatabase(
                 .orElseThrow(() -> new SupersededException(claimed.id()));
     }
 
-    public void recordObservations(Loop claimed, List<Observation> observations, Instant now) {
-        runFenced(claimed, () -> observations.forEach(observation -> recordObservations(claimed, observation, now)));
+    /** Applies the events in one transaction, unless the pass has been superseded. */
+    public void record(Loop claimed, List<? extends LoopEvent> events) {
+        transactions.executeWithoutResult(transaction -> apply(lock(claimed), events));
     }
 
-    private void recordObservations(Loop loop, Observation observation, Instant now) {
-        if (observation instanceof Observation.NewReview seen) {
-            reviews.add(loop.id(), seen.review());
-            spending.settle(loop, seen.index(), seen.dollars());
-        } else if (observation instanceof Observation.TrackingChanged seen) {
-            loops.setSighting(loop.id(), seen.tracking());
-        } else if (observation instanceof Observation.Renamed renamed) {
-            loops.rename(loop.id(), renamed.pullRequest());
-        } else if (observation instanceof Observation.Reopened reopened) {
-            findings.reopenForTriage(reopened.findingId(), reopened.note());
-        } else if (observation instanceof Observation.RequestByOthers request) {
-            reviews.addRequest(loop, request.headOid(), request.knownReviews(), ReviewRequest.Outcome.BY_OTHERS, now);
-        } else if (observation instanceof Observation.RequestAccepted taken) {
-            reviews.settleRequest(taken.requestId(), new ReviewRequest.Result(ReviewRequest.Outcome.TAKEN, null));
-        } else if (observation instanceof Observation.NewFinding finding) {
-            findings.add(loop.id(), finding);
-        } else if (observation instanceof Observation.ThreadStateChanged change) {
-            findings.setThreadStatus(change.findingId(), change.threadState());
-        } else if (observation instanceof Observation.Resolved resolved) {
-            findings.markResolved(resolved.findingId(), now);
-        } else if (observation instanceof Observation.AnswerFound found) {
-            findings.restoreFromMarker(found);
-        } else if (observation instanceof Observation.ReplyFound reply) {
-            findings.markAnswered(reply.finding(), reply.url(), now);
-        } else {
-            throw new IllegalArgumentException("Unhandled: " + observation);
+    public void record(Loop claimed, LoopEvent event) {
+        record(claimed, List.of(event));
+    }
+
+    /** Applies events that hold whichever pass has claimed the loop: a person's action, or a write to GitHub. */
+    public void recordUnfenced(long loopId, List<? extends LoopEvent> events) {
+        transactions.executeWithoutResult(
+                transaction -> apply(loops.lock(loopId).orElseThrow(), events));
+    }
+
+    private void apply(Loop locked, List<? extends LoopEvent> events) {
+        // Replies are recorded one by one, so loading every finding for each would take quadratic time.
+        long[] findingIds = events.stream()
+                .filter(FindingEvent.class::isInstance)
+                .mapToLong(event -> ((FindingEvent) event).findingId())
+                .toArray();
+        if (!events.isEmpty()) {
+            StoredLoop before = findingIds.length == events.size()
+                    ? StoredLoop.of(locked, findings.findByIds(locked.id(), findingIds))
+                    : load(locked);
+            save(before, LoopUpdate.apply(before, events, clock.instant(), loops::nextId));
+            events.forEach(event -> updateSpending(locked, event));
         }
+    }
+
+    /** Changes are saved oldest first, since only one may be prepared, and before the findings that refer to them. */
+    private void save(StoredLoop before, LoopUpdate.Result result) {
+        StoredLoop after = result.stored();
+        long id = after.loop().id();
+        if (!after.loop().equals(before.loop())) {
+            loops.save(after.loop());
+        }
+        for (Change change : missingFrom(before.changes(), after.changes())) {
+            Optional.ofNullable(result.drafts().get(change.id())).ifPresent(draft -> changes.add(id, change, draft));
+            changes.update(change);
+        }
+        missingFrom(before.findings(), after.findings()).forEach(finding -> findings.save(id, finding));
+        missingFrom(before.reviews(), after.reviews()).forEach(review -> reviews.add(id, review));
+        missingFrom(before.requests(), after.requests()).forEach(request -> reviews.saveRequest(id, request));
+        missingFrom(requestIds(after), requestIds(before)).forEach(reviews::removeRequest);
+        missingFrom(before.recaps(), after.recaps()).forEach(recap -> recaps.save(id, recap));
+        missingFrom(before.receipts(), after.receipts()).forEach(receipt -> receipts.save(id, receipt));
+        for (Finding finding : result.decided()) {
+            Decision decision = requireNonNull(finding.decision());
+            auditRecords.add(
+                    id,
+                    AuditEvent.of(
+                                    AuditEvent.Kind.TRIAGE,
+                                    AuditEvent.SERVICE,
+                                    "Finding %d: %s.".formatted(finding.id(), decision.action()))
+                            .with("rule", decision.rule())
+                            .with("rationale", decision.rationale()));
+        }
+    }
+
+    /** Spending is a table of its own, because the daily cap covers all loops. */
+    private void updateSpending(Loop loop, LoopEvent event) {
+        if (event instanceof ReviewEvent.NewReview review) {
+            spending.settle(loop, review.index(), review.dollars());
+        } else if (event instanceof ReviewEvent.RequestSettled settled && settled.isRejection()) {
+            spending.releaseReservation(loop.id());
+        }
+    }
+
+    private static List<Long> requestIds(StoredLoop stored) {
+        return stored.requests().stream().map(ReviewRequest::id).toList();
+    }
+
+    private static <T> List<T> missingFrom(List<T> known, List<T> rows) {
+        return rows.stream()
+                .filter(Predicate.not(new HashSet<>(known)::contains))
+                .toList();
     }
 }

@@ -10,17 +10,15 @@ import io.reviewloop.loop.Phase;
 import io.reviewloop.loop.Proof;
 import io.reviewloop.loop.PullRequestTracking;
 import io.reviewloop.loop.Status;
+import io.reviewloop.loop.events.LoopUpdate;
 import io.reviewloop.platform.database.ResultRow;
 import io.reviewloop.platform.database.SqlClient;
-import io.reviewloop.platform.ids.CommitId;
-import io.reviewloop.platform.ids.NodeId;
 import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.review.Effort;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.RowMapper;
 import org.springframework.stereotype.Component;
 
@@ -165,17 +163,39 @@ public class LoopStore {
         sql.prepare("UPDATE loop SET version = version + 1 WHERE id = ?", id).update();
     }
 
-    public void startRun(long id, Loop.Options options, Instant now) {
+    /** Saves the columns that events change. The caller must have read the loop under its row lock. */
+    void save(Loop loop) {
+        Loop.Options options = loop.options();
         sql.prepare(
-                        "UPDATE loop SET run = run + 1, run_started_at = ?, mode = ?, single_iteration = ?, effort = ?, follow = ?, allow_confidential = ? WHERE id = ?",
-                        now,
+                        """
+                        UPDATE loop SET owner = ?, name = ?, url = ?, title = ?, run = ?, run_started_at = ?,
+                            mode = ?, single_iteration = ?, effort = ?, follow = ?, allow_confidential = ?,
+                            obstacle = ?, obstacle_log = ?, status_comment_id = ?, sighting = ?::jsonb, inspected_head = ?
+                        WHERE id = ?""",
+                        loop.ref().owner(),
+                        loop.ref().name(),
+                        loop.url(),
+                        loop.title(),
+                        loop.run(),
+                        loop.runStartedAt(),
                         options.mode(),
                         options.singleIteration(),
                         options.effort(),
                         options.follow(),
                         options.allowConfidential(),
-                        id)
+                        loop.pushBlocker(),
+                        loop.pushBlockerLog(),
+                        loop.statusCommentId(),
+                        ResultRow.toJson(loop.tracking()),
+                        loop.inspectedHead(),
+                        loop.id())
                 .update();
+    }
+
+    long nextId(LoopUpdate.Table table) {
+        return sql.prepare("SELECT nextval(pg_get_serial_sequence(?, 'id'))", table)
+                .query(Long.class)
+                .single();
     }
 
     public void clearFailures(long id, Instant dueAt) {
@@ -192,22 +212,6 @@ public class LoopStore {
                 .single();
     }
 
-    void rename(long id, PullRequest now) {
-        sql.prepare(
-                        "UPDATE loop SET title = ?, url = ?, owner = ?, name = ? WHERE id = ?",
-                        now.title(),
-                        now.url(),
-                        now.ref().owner(),
-                        now.ref().name(),
-                        id)
-                .update();
-    }
-
-    void setSighting(long id, PullRequestTracking tracking) {
-        sql.prepare("UPDATE loop SET sighting = ?::jsonb WHERE id = ?", ResultRow.toJson(tracking), id)
-                .update();
-    }
-
     /**
      * Returns whether the loop's run started before the last restore from a backup, in which case someone may have
      * stopped it after the backup was made.
@@ -216,11 +220,6 @@ public class LoopStore {
         return sql.prepare("SELECT EXISTS (SELECT FROM loop WHERE id = ? AND run_started_at < restored_at)", id)
                 .query(Boolean.class)
                 .single();
-    }
-
-    public void setInspectedHead(long id, CommitId commit) {
-        sql.prepare("UPDATE loop SET inspected_head = ? WHERE id = ?", commit, id)
-                .update();
     }
 
     public void dismiss(long id) {
@@ -237,16 +236,6 @@ public class LoopStore {
         return sql.prepare("UPDATE loop SET faults = faults + 1 WHERE id = ? RETURNING faults", id)
                 .query(Integer.class)
                 .single();
-    }
-
-    public void setObstacle(long id, String obstacle, @Nullable String log) {
-        sql.prepare("UPDATE loop SET obstacle = ?, obstacle_log = ? WHERE id = ?", obstacle, log, id)
-                .update();
-    }
-
-    public void setStatusCommentId(long id, NodeId commentId) {
-        sql.prepare("UPDATE loop SET status_comment_id = ? WHERE id = ?", commentId, id)
-                .update();
     }
 
     private static Loop mapRow(ResultRow row) throws SQLException {

@@ -2,7 +2,6 @@ package io.reviewloop.loop.store;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.reviewloop.guard.audit.Actor;
 import io.reviewloop.platform.database.ResultRow;
 import io.reviewloop.platform.database.SqlClient;
 import io.reviewloop.worker.Recap;
@@ -18,32 +17,23 @@ public class RecapStore {
         this.sql = sql;
     }
 
-    public void add(long loopId, Recap recap) {
+    void save(long loopId, Recap recap) {
         sql.prepare(
-                        "INSERT INTO recap (loop_id, round, verdict, rationale, revert_rounds, signals, created_at) VALUES (?, ?, ?, ?, ?::jsonb, ?::jsonb, ?)",
+                        """
+                        INSERT INTO recap (loop_id, round, verdict, rationale, signals, created_at, revert_rounds, ruling, ruled_by_agent, shipped)
+                        VALUES (?, ?, ?, ?, ?::jsonb, ?, ?::jsonb, ?, ?, ?)
+                        ON CONFLICT (loop_id, round) DO UPDATE SET revert_rounds = excluded.revert_rounds,
+                            ruling = excluded.ruling, ruled_by_agent = excluded.ruled_by_agent, shipped = excluded.shipped""",
                         loopId,
                         recap.round(),
-                        recap.verdict(),
+                        recap.judgeVerdict(),
                         recap.rationale(),
-                        ResultRow.toJson(recap.revertRounds()),
                         ResultRow.toJson(recap.signals()),
-                        recap.createdAt())
-                .update();
-    }
-
-    /** Stores a person's or an agent's verdict on the latest recap. */
-    public void setManualVerdict(long loopId, Recap.Verdict verdict, List<Integer> revertRounds, Actor actor) {
-        sql.prepare(
-                        "UPDATE recap SET shipped = false, ruling = ?, ruled_by_agent = ?, revert_rounds = ?::jsonb WHERE id = (SELECT max(id) FROM recap WHERE loop_id = ?)",
-                        verdict,
-                        actor.agent(),
-                        ResultRow.toJson(revertRounds),
-                        loopId)
-                .update();
-    }
-
-    public void markShipped(long loopId) {
-        sql.prepare("UPDATE recap SET shipped = true WHERE id = (SELECT max(id) FROM recap WHERE loop_id = ?)", loopId)
+                        recap.createdAt(),
+                        ResultRow.toJson(recap.revertRounds()),
+                        recap.wasOverruled() ? recap.verdict() : null,
+                        recap.byAgent(),
+                        recap.shipped())
                 .update();
     }
 

@@ -1,12 +1,9 @@
 package io.reviewloop.loop.store;
 
-import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.StoredReview;
 import io.reviewloop.platform.database.ResultRow;
 import io.reviewloop.platform.database.SqlClient;
-import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.review.ReviewRequest;
-import java.time.Instant;
 import java.util.List;
 import org.springframework.stereotype.Component;
 
@@ -56,33 +53,28 @@ public class ReviewStore {
                 .list();
     }
 
-    public long addRequest(Loop loop, CommitId head, int knownReviews, ReviewRequest.Outcome outcome, Instant now) {
-        return sql.prepare(
-                        "INSERT INTO review_request (loop_id, run, head_oid, known_reviews, outcome, requested_at) VALUES (?, ?, ?, ?, ?, ?) RETURNING id",
-                        loop.id(),
-                        loop.run(),
-                        head,
-                        knownReviews,
-                        outcome,
-                        now)
-                .query(Long.class)
-                .single();
-    }
-
-    public void settleRequest(long requestId, ReviewRequest.Result result) {
+    void saveRequest(long loopId, ReviewRequest request) {
         sql.prepare(
-                        "UPDATE review_request SET outcome = ?, refusal = ? WHERE id = ?",
-                        result.outcome(),
-                        result.rejection(),
-                        requestId)
+                        """
+                        INSERT INTO review_request (id, loop_id, run, head_oid, known_reviews, outcome, refusal, requested_at)
+                        OVERRIDING SYSTEM VALUE VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+                        ON CONFLICT (id) DO UPDATE SET outcome = excluded.outcome, refusal = excluded.refusal""",
+                        request.id(),
+                        loopId,
+                        request.run(),
+                        request.headOid(),
+                        request.knownReviews(),
+                        request.outcome(),
+                        request.rejection(),
+                        request.at())
                 .update();
     }
 
-    public void removeRequest(long requestId) {
+    void removeRequest(long requestId) {
         sql.prepare("DELETE FROM review_request WHERE id = ?", requestId).update();
     }
 
-    List<ReviewRequest> findRequestsByLoop(long loopId) {
+    public List<ReviewRequest> findRequestsByLoop(long loopId) {
         return sql.prepare("SELECT * FROM review_request WHERE loop_id = ? ORDER BY id", loopId)
                 .query(ResultRow.mapper(row -> new ReviewRequest(
                         row.id("id"),

@@ -4,7 +4,6 @@ import io.reviewloop.github.SlashCommand;
 import io.reviewloop.platform.database.ResultRow;
 import io.reviewloop.platform.database.SqlClient;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /** Stores which slash commands have been handled, so that each runs only once. */
@@ -16,26 +15,20 @@ public class SlashCommandReceiptStore {
         this.sql = sql;
     }
 
-    public void add(long loopId, SlashCommand command, @Nullable String rejectionReason, boolean needsAcknowledgement) {
-        sql.prepare(
-                        "INSERT INTO command (loop_id, comment_id, author, refusal, acknowledged) VALUES (?, ?, ?, ?, ?)",
-                        loopId,
-                        command.id(),
-                        command.author(),
-                        rejectionReason,
-                        !needsAcknowledgement)
-                .update();
-    }
-
-    public void markAcknowledged(long loopId, SlashCommand command) {
-        sql.prepare("UPDATE command SET acknowledged = true WHERE loop_id = ? AND comment_id = ?", loopId, command.id())
+    void save(long loopId, SlashCommand.Receipt receipt) {
+        sql.prepare("""
+                        INSERT INTO command (loop_id, comment_id, author, refusal, acknowledged) VALUES (?, ?, ?, ?, ?)
+                        ON CONFLICT (loop_id, comment_id) DO UPDATE SET acknowledged = excluded.acknowledged""", loopId, receipt.id(), receipt.author(), receipt.rejection(), receipt.acknowledged())
                 .update();
     }
 
     public List<SlashCommand.Receipt> findByLoop(long loopId) {
         return sql.prepare("SELECT * FROM command WHERE loop_id = ?", loopId)
                 .query(ResultRow.mapper(row -> new SlashCommand.Receipt(
-                        row.nodeId("comment_id"), row.textOrNull("refusal"), row.booleanValue("acknowledged"))))
+                        row.nodeId("comment_id"),
+                        row.text("author"),
+                        row.textOrNull("refusal"),
+                        row.booleanValue("acknowledged"))))
                 .list();
     }
 }

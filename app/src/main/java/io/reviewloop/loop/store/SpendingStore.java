@@ -38,7 +38,7 @@ public class SpendingStore {
         return true;
     }
 
-    public void releaseReservation(long loopId) {
+    void releaseReservation(long loopId) {
         sql.prepare("DELETE FROM spend WHERE loop_id = ? AND reserved", loopId).update();
     }
 

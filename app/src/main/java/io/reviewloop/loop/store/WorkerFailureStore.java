@@ -4,7 +4,6 @@ import io.reviewloop.loop.Loop;
 import io.reviewloop.platform.database.ResultRow;
 import io.reviewloop.platform.database.SqlClient;
 import io.reviewloop.platform.messages.TextFormat;
-import io.reviewloop.review.Finding;
 import io.reviewloop.worker.WorkerFailure;
 import java.util.List;
 import java.util.Optional;
@@ -55,16 +54,5 @@ public class WorkerFailureStore {
                 .query(ResultRow.mapper(row -> row.text("output")))
                 .optional()
                 .filter(output -> !output.isEmpty());
-    }
-
-    /**
-     * Clears the decision of a finding that was escalated because a worker failed, so that it is triaged again. The new
-     * revision allows one more reply.
-     */
-    public void clearEscalation(Finding finding) {
-        sql.prepare("""
-                        UPDATE finding SET revision = revision + 1, action = NULL, rule = NULL, rationale = NULL,
-                            answered_at = NULL, answer_url = NULL, announced = false
-                        WHERE id = ?""", finding.id()).update();
     }
 }

@@ -2,8 +2,9 @@ package io.reviewloop.loop.rules;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.reviewloop.loop.Observation;
 import io.reviewloop.loop.Step;
+import io.reviewloop.loop.events.FindingEvent;
+import io.reviewloop.loop.events.RunEvent;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.review.BuiltInRule;
 import java.time.Duration;
@@ -35,9 +36,9 @@ class ConcurrentHumanActionRulesTest {
         var given = new Given().declinedThread(1, 0);
 
         assertThat(given.observeAfter(Duration.ofMinutes(3)))
-                .filteredOn(Observation.ThreadStateChanged.class::isInstance)
+                .filteredOn(FindingEvent.ThreadStateChanged.class::isInstance)
                 .singleElement()
-                .matches(news -> ((Observation.ThreadStateChanged) news)
+                .matches(news -> ((FindingEvent.ThreadStateChanged) news)
                         .threadState()
                         .claim()
                         .citesRule(BuiltInRule.REPLY_REMOVED));
@@ -48,9 +49,9 @@ class ConcurrentHumanActionRulesTest {
         var given = new Given().requestTaken().baseWas("release");
 
         assertThat(given.observeAfter(Duration.ZERO))
-                .filteredOn(Observation.TrackingChanged.class::isInstance)
+                .filteredOn(RunEvent.TrackingChanged.class::isInstance)
                 .singleElement()
-                .matches(news -> ((Observation.TrackingChanged) news).tracking().staleReviews() == 1);
+                .matches(news -> ((RunEvent.TrackingChanged) news).tracking().staleReviews() == 1);
     }
 
     @Test

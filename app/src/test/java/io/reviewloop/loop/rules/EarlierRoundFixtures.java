@@ -73,7 +73,8 @@ final class EarlierRoundFixtures {
                 fate,
                 reach,
                 false,
-                null);
+                null,
+                false);
     }
 
     static Change pushed(int round) {

@@ -17,7 +17,6 @@ import io.reviewloop.loop.LoopPolicy;
 import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.Mode;
 import io.reviewloop.loop.MonitoringMode;
-import io.reviewloop.loop.Observation;
 import io.reviewloop.loop.Phase;
 import io.reviewloop.loop.PrivacyPolicy;
 import io.reviewloop.loop.Proposal;
@@ -26,6 +25,8 @@ import io.reviewloop.loop.Status;
 import io.reviewloop.loop.Step;
 import io.reviewloop.loop.StoredLoop;
 import io.reviewloop.loop.StoredReview;
+import io.reviewloop.loop.events.LoopEvent;
+import io.reviewloop.loop.events.ReviewEvent;
 import io.reviewloop.platform.Backoff;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.ids.NodeId;
@@ -169,11 +170,11 @@ public final class Given {
         return record(observeAfter(Duration.ZERO));
     }
 
-    private Given record(List<Observation> observations) {
-        for (Observation observation : observations) {
-            if (observation instanceof Observation.NewReview review) {
+    private Given record(List<LoopEvent> observations) {
+        for (LoopEvent observation : observations) {
+            if (observation instanceof ReviewEvent.NewReview review) {
                 seen.add(review.review());
-            } else if (observation instanceof Observation.NewFinding found) {
+            } else if (observation instanceof ReviewEvent.NewFinding found) {
                 findings.add(new Finding(
                         findings.size(),
                         found.remark(),
@@ -279,7 +280,8 @@ public final class Given {
                 Change.RevertState.STANDING,
                 Change.ScopeExcess.UNKNOWN,
                 false,
-                baseline));
+                baseline,
+                false));
         return this;
     }
 
@@ -442,7 +444,7 @@ public final class Given {
         return Rules.decide(Rules.BY_PRIORITY, inputAfter(time));
     }
 
-    List<Observation> observeAfter(Duration time) {
+    List<LoopEvent> observeAfter(Duration time) {
         return SnapshotObserver.observeAll(inputAfter(time));
     }
 

@@ -3,7 +3,7 @@ package io.reviewloop.loop.rules;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reviewloop.github.CommentMarkers;
-import io.reviewloop.loop.Observation;
+import io.reviewloop.loop.events.FindingEvent;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.ids.NodeId;
 import io.reviewloop.review.Action;
@@ -71,7 +71,7 @@ class MarkerRecoveryRulesTest {
                 .isEqualTo(adopted);
     }
 
-    private static String describe(Observation.AnswerFound found) {
+    private static String describe(FindingEvent.AnswerFound found) {
         Finding.Fix fix = found.fix();
         return found.decision().action()
                 + (fix == null || fix.commit() == null ? "" : " " + fix.commit())

@@ -3,8 +3,8 @@ package io.reviewloop.loop.rules;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reviewloop.loop.Change;
-import io.reviewloop.loop.Observation;
 import io.reviewloop.loop.Step;
+import io.reviewloop.loop.events.ReviewEvent;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.testing.SampleData;
 import java.time.Duration;
@@ -156,9 +156,9 @@ class RulesTest {
         var given = new Given().unseenReview(SampleData.reviewBody("18-e-clean.md"), Given.NOON.plusSeconds(seconds));
 
         assertThat(given.observeAfter(Duration.ofSeconds(5)))
-                .filteredOn(Observation.NewReview.class::isInstance)
+                .filteredOn(ReviewEvent.NewReview.class::isInstance)
                 .singleElement()
-                .extracting(seen -> ((Observation.NewReview) seen).dollars())
+                .extracting(seen -> ((ReviewEvent.NewReview) seen).dollars())
                 .isEqualTo(dollars);
     }
 }

@@ -4,203 +4,168 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.reviewloop.github.Intent;
 import io.reviewloop.github.PullRequestRef;
-import io.reviewloop.github.SlashCommand;
 import io.reviewloop.loop.Change;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.MonitoringMode;
-import io.reviewloop.loop.Observation;
 import io.reviewloop.loop.Phase;
 import io.reviewloop.loop.Proposal;
 import io.reviewloop.loop.PullRequestTracking;
 import io.reviewloop.loop.Status;
 import io.reviewloop.loop.StoredLoop;
-import io.reviewloop.loop.StoredReview;
 import io.reviewloop.loop.UnseenWrite;
-import io.reviewloop.platform.ids.CommitId;
+import io.reviewloop.loop.events.LoopEvent;
+import io.reviewloop.loop.events.LoopUpdate;
+import io.reviewloop.loop.events.ReviewEvent;
 import io.reviewloop.platform.ids.NodeId;
-import io.reviewloop.review.ReviewRequest;
-import io.reviewloop.worker.Recap;
 import io.reviewloop.worker.WorkerFailure;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.UUID;
 import java.util.function.Predicate;
 
-/** An in-memory version of the database tables for one loop. */
+/** Holds one stored loop, which the service's own events change, and the few things that events do not cover. */
 final class InMemoryLoopStore {
+
     static final PullRequestRef REF = new PullRequestRef("harbour", "ferry", 1);
 
     private record SpendEntry(int run, Instant at, double dollars) {}
 
-    final List<StoredReview> reviews = new ArrayList<>();
-    final List<SimulatedFindingRow> findings = new ArrayList<>();
-    final List<SimulatedChangeRow> changes = new ArrayList<>();
-    final List<Recap> recaps = new ArrayList<>();
     final List<Proposal> approved = new ArrayList<>();
-    final Map<NodeId, SlashCommand.Receipt> receipts = new LinkedHashMap<>();
     final List<UnseenWrite> unseen = new ArrayList<>();
     final Map<String, List<WorkerFailure>> workerFailures = new HashMap<>();
-    private final List<ReviewRequest> requests = new ArrayList<>();
     private final List<SpendEntry> spend = new ArrayList<>();
-    private final SimulatedGitHub simulatedGitHub;
-    private final Instant createdAt;
+    private final SimulatedGitHub github;
+    private StoredLoop stored;
+    private Loop loop;
+    private long ids;
+    private Intent openWrite;
+    private Intent openPush;
 
-    Loop.Options options;
-    Status status = new Status(LoopState.ACTIVE, Phase.STARTING, "Registered.", 0, 0, null, null, MonitoringMode.NONE);
-    int run = 1;
-    int writes;
-    Instant runStartedAt;
-    Intent openIntent;
-    String obstacle;
-    CommitId inspectedHead;
-    private PullRequestTracking tracking;
+    InMemoryLoopStore(SimulatedGitHub github, Loop.Options options) {
+        this.github = github;
+        var status = new Status(LoopState.ACTIVE, Phase.STARTING, "Registered.", 0, 0, null, null, MonitoringMode.NONE);
+        var tracking = PullRequestTracking.first(github.pullRequest(), github.now);
+        loop = new Loop(
+                1,
+                new NodeId("id"),
+                REF,
+                "url",
+                "Title",
+                "author",
+                options,
+                status,
+                1,
+                1,
+                0,
+                1,
+                null,
+                null,
+                null,
+                tracking,
+                null,
+                github.now,
+                github.now,
+                github.now);
+        stored = StoredLoop.of(loop, List.of());
+    }
 
-    InMemoryLoopStore(SimulatedGitHub simulatedGitHub, Loop.Options options) {
-        this.simulatedGitHub = simulatedGitHub;
-        this.options = options;
-        createdAt = simulatedGitHub.now;
-        runStartedAt = simulatedGitHub.now;
-        tracking = PullRequestTracking.first(simulatedGitHub.pullRequest(), simulatedGitHub.now);
+    Loop loop() {
+        return loop;
+    }
+
+    LoopState state() {
+        return loop.status().state();
     }
 
     StoredLoop read() {
-        Instant midnight = simulatedGitHub.now.truncatedTo(ChronoUnit.DAYS);
+        Instant midnight = github.now.truncatedTo(ChronoUnit.DAYS);
+        Intent open =
+                openWrite == null ? openPush : new Intent(openWrite.kind(), openWrite.at(), openPush != null, null);
+        var spent = new StoredLoop.EstimatedSpend(
+                totalSpent(each -> each.run() == loop.run()),
+                totalSpent(each -> !each.at().isBefore(midnight)));
         return new StoredLoop(
-                new Loop(
-                        1,
-                        new NodeId("id"),
-                        REF,
-                        "url",
-                        "Title",
-                        "author",
-                        options,
-                        status,
-                        run,
-                        1,
-                        0,
-                        1,
-                        obstacle,
-                        null,
-                        null,
-                        tracking,
-                        inspectedHead,
-                        runStartedAt,
-                        createdAt,
-                        simulatedGitHub.now),
-                List.copyOf(reviews),
-                List.copyOf(requests),
-                findings.stream().map(SimulatedFindingRow::read).toList(),
-                changes.stream().map(SimulatedChangeRow::read).toList(),
-                List.copyOf(recaps),
+                loop,
+                stored.reviews(),
+                stored.requests(),
+                stored.findings(),
+                stored.changes(),
+                stored.recaps(),
                 List.copyOf(approved),
-                openIntent,
-                List.copyOf(receipts.values()),
-                new StoredLoop.EstimatedSpend(
-                        totalSpent(each -> each.run() == run),
-                        totalSpent(each -> !each.at().isBefore(midnight))));
+                open,
+                stored.receipts(),
+                spent);
     }
 
     private double totalSpent(Predicate<SpendEntry> filter) {
         return spend.stream().filter(filter).mapToDouble(SpendEntry::dollars).sum();
     }
 
-    void record(Observation observation) {
-        if (observation instanceof Observation.NewReview seen) {
-            reviews.add(seen.review());
-            spend.add(new SpendEntry(run, simulatedGitHub.now, requireNonNullElse(seen.dollars(), 0.0)));
-        } else if (observation instanceof Observation.TrackingChanged seen) {
-            tracking = seen.tracking();
-        } else if (observation instanceof Observation.Reopened reopened) {
-            finding(reopened.findingId()).reopen();
-        } else if (observation instanceof Observation.RequestByOthers) {
-            addRequest(ReviewRequest.Outcome.BY_OTHERS);
-        } else if (observation instanceof Observation.RequestAccepted taken) {
-            settleRequest(taken.requestId(), ReviewRequest.Outcome.TAKEN);
-        } else if (observation instanceof Observation.NewFinding found) {
-            findings.add(new SimulatedFindingRow(findings.size(), found));
-        } else if (observation instanceof Observation.ThreadStateChanged change) {
-            finding(change.findingId()).standing = change.threadState();
-        } else if (observation instanceof Observation.Resolved resolved) {
-            finding(resolved.findingId()).markResolved(simulatedGitHub.now);
-        } else if (observation instanceof Observation.ReplyFound reply) {
-            finding(reply.finding().id()).markAnswered(simulatedGitHub.now);
-        } else {
-            throw new IllegalArgumentException("Unhandled: " + observation);
+    void record(LoopEvent event) {
+        record(List.of(event));
+    }
+
+    void record(List<? extends LoopEvent> events) {
+        if (events.isEmpty()) {
+            return;
+        }
+        stored = LoopUpdate.apply(read(), events, github.now, table -> ++ids).stored();
+        loop = stored.loop();
+        InvariantChecker.failIf(stored.changes(Change.State.PREPARED).size() > 1, "a second prepared change");
+        for (LoopEvent event : events) {
+            if (event instanceof ReviewEvent.NewReview review) {
+                spend.add(new SpendEntry(loop.run(), github.now, requireNonNullElse(review.dollars(), 0.0)));
+            }
         }
     }
 
-    SimulatedFindingRow finding(long id) {
-        return findings.get((int) id);
+    void setStatus(Status status) {
+        setStatus(status, true);
     }
 
-    SimulatedChangeRow change(long id) {
-        return changes.get((int) id);
+    void setStatus(Status status, boolean keepsPushBlocker) {
+        loop = new Loop(
+                loop.id(),
+                loop.nodeId(),
+                loop.ref(),
+                loop.url(),
+                loop.title(),
+                loop.author(),
+                loop.options(),
+                status,
+                loop.run(),
+                1,
+                0,
+                1,
+                keepsPushBlocker ? loop.pushBlocker() : null,
+                null,
+                loop.statusCommentId(),
+                loop.tracking(),
+                loop.inspectedHead(),
+                loop.runStartedAt(),
+                loop.createdAt(),
+                github.now);
     }
 
-    List<SimulatedFindingRow> findingsIn(SimulatedChangeRow change) {
-        return findings.stream().filter(finding -> finding.isIn(change)).toList();
+    void addIntent(Intent.Kind kind, String subject) {
+        var intent = new Intent(kind, github.now);
+        openPush = kind == Intent.Kind.PUSH ? intent : openPush;
+        openWrite = kind == Intent.Kind.PUSH ? null : intent;
+        unseen.add(new UnseenWrite(++ids, kind, subject, github.now, false));
     }
 
-    List<SimulatedChangeRow> activeFixes() {
-        return changes.stream()
-                .filter(change -> change.read().isUnrevertedFix())
-                .toList();
+    void markLastIntentDone() {
+        UnseenWrite last = unseen.remove(unseen.size() - 1);
+        unseen.add(new UnseenWrite(last.id(), last.kind(), last.subject(), last.at(), true));
+        openPush = last.kind() == Intent.Kind.PUSH ? null : openPush;
+        openWrite = null;
     }
 
-    Optional<SimulatedChangeRow> prepared() {
-        return changes.stream()
-                .filter(change -> change.state == Change.State.PREPARED)
-                .findFirst();
-    }
-
-    long addRequest(ReviewRequest.Outcome outcome) {
-        requests.add(new ReviewRequest(
-                requests.size(), run, simulatedGitHub.head(), reviews.size(), outcome, null, simulatedGitHub.now));
-        return requests.size() - 1L;
-    }
-
-    void settleRequest(long id, ReviewRequest.Outcome outcome) {
-        ReviewRequest old = requests.get((int) id);
-        requests.set(
-                (int) id,
-                new ReviewRequest(id, old.run(), old.headOid(), old.knownReviews(), outcome, "Refused.", old.at()));
-    }
-
-    SimulatedChangeRow prepare(UUID key, int round, List<Long> reverts) {
-        var change = new SimulatedChangeRow(changes.size(), key, run, round, simulatedGitHub.head(), reverts);
-        changes.add(change);
-        return change;
-    }
-
-    void discard(SimulatedChangeRow change) {
-        change.state = Change.State.DISCARDED;
-        findingsIn(change).forEach(finding -> finding.fix = null);
-    }
-
-    void setCommit(SimulatedChangeRow change, CommitId commit) {
-        change.commit = commit;
-        findingsIn(change).forEach(finding -> finding.moveFix(change.id, commit));
-    }
-
-    /** Replaces the verdict of the latest recap. */
-    void setVerdict(Recap.Verdict verdict, boolean byPerson, List<Integer> rounds, boolean shipped) {
-        Recap old = recaps.remove(recaps.size() - 1);
-        recaps.add(new Recap(
-                old.round(),
-                verdict,
-                byPerson,
-                old.judgeVerdict(),
-                old.rationale(),
-                rounds,
-                List.of(),
-                shipped,
-                old.createdAt()));
+    void settlePushes() {
+        openPush = null;
     }
 }

@@ -35,7 +35,7 @@ final class InvariantChecker {
     /** What a person approved while the branch was at {@code head}. */
     private record Consent(CommitId head, Long change, List<String> findings) {}
 
-    private final SimulatedGitHub simulatedGitHub;
+    private final SimulatedGitHub github;
     private final LoopPolicy.Limits limits;
     private final List<Consent> consents = new ArrayList<>();
     /** The keys of the findings that a person was told no model could judge. */
@@ -47,8 +47,8 @@ final class InvariantChecker {
     private boolean workerDown;
     private boolean nothingNewSinceOutage;
 
-    InvariantChecker(SimulatedGitHub simulatedGitHub, LoopPolicy.Limits limits) {
-        this.simulatedGitHub = simulatedGitHub;
+    InvariantChecker(SimulatedGitHub github, LoopPolicy.Limits limits) {
+        this.github = github;
         this.limits = limits;
     }
 
@@ -76,7 +76,7 @@ final class InvariantChecker {
 
     void recordApproval(Step.AwaitApproval waiting) {
         consents.add(new Consent(
-                simulatedGitHub.head(),
+                github.head(),
                 waiting.proposal().changeId(),
                 waiting.findings().stream()
                         .map(finding -> finding.remark().key())
@@ -91,62 +91,56 @@ final class InvariantChecker {
     }
 
     /** Checks one step. From the store, it reads only what people and the judge have decided. */
-    void check(Step step, InMemoryLoopStore inMemoryLoopStore) {
-        if (run != inMemoryLoopStore.run) {
-            run = inMemoryLoopStore.run;
-            reviewsBeforeRun = simulatedGitHub.reviews.size();
+    void check(Step step, InMemoryLoopStore store) {
+        if (run != store.loop().run()) {
+            run = store.loop().run();
+            reviewsBeforeRun = github.reviews.size();
             bought = 0;
         }
-        Mode mode = inMemoryLoopStore.options.mode();
+        Mode mode = store.loop().options().mode();
         failIf(step.reason().isBlank(), "a step with no reason");
-        failIf(
-                step instanceof Step.Wait wait && !wait.until().isAfter(simulatedGitHub.now),
-                "a wait that is over already");
+        failIf(step instanceof Step.Wait wait && !wait.until().isAfter(github.now), "a wait that is over already");
         if (step instanceof Step.RequestReview) {
             failIf(workerDown && isAnyUnanswered(), "a review bought in an outage");
-            failIf(
-                    simulatedGitHub.isCopilotListed()
-                            && simulatedGitHub.laggingRequest.stale().isPresent(),
-                    "a second request");
+            failIf(github.isCopilotListed() && github.laggingRequest.stale().isPresent(), "a second request");
         }
         if (WRITES.contains(step.getClass())) {
             failIf(nothingNewSinceOutage, "a write in an outage");
             failIf(mode == Mode.DRY_RUN, "a write in a dry run");
-            failIf(!inMemoryLoopStore.status.state().isRunning(), "a write by a loop that is not running");
-            failIf(simulatedGitHub.state != PullRequest.State.OPEN, "a write to a closed pull request");
+            failIf(!store.state().isRunning(), "a write by a loop that is not running");
+            failIf(github.state != PullRequest.State.OPEN, "a write to a closed pull request");
         }
         if (step instanceof Step.HandOff && step.reason().contains("has no model")) {
-            inMemoryLoopStore.findings.stream()
-                    .filter(row -> row.read().isDecidedByRule(BuiltInRule.NO_MODEL))
-                    .forEach(row -> leftToPerson.add(row.remark.key()));
+            store.read().findings().stream()
+                    .filter(finding -> finding.isDecidedByRule(BuiltInRule.NO_MODEL))
+                    .forEach(finding -> leftToPerson.add(finding.remark().key()));
         }
         if (step instanceof Step.Converge converge) {
             failIf(
-                    simulatedGitHub.hidesChecks() && converge.proof().checks().state() != Checks.State.UNKNOWN,
+                    github.hidesChecks() && converge.proof().checks().state() != Checks.State.UNKNOWN,
                     "converged on checks that it could not read");
-            checkProof(inMemoryLoopStore.options.singleIteration());
-            checkDoubts(inMemoryLoopStore);
+            checkProof(store.loop().options().singleIteration());
+            checkDoubts(store);
         } else if (step instanceof Step.RequestReview) {
-            checkRequest(inMemoryLoopStore.recaps);
-            failIf(simulatedGitHub.autoMerge && !hasConsent(consent -> true), "an unapproved request that could merge");
+            checkRequest(store.read().recaps());
+            failIf(github.autoMerge && !hasConsent(consent -> true), "an unapproved request that could merge");
         } else if (step instanceof Step.Push push
-                && simulatedGitHub.commitOf(push.change().key()).isEmpty()) {
+                && github.commitOf(push.change().key()).isEmpty()) {
             // A change that is on the branch already is only recorded as pushed.
-            failIf(simulatedGitHub.lockedFork, "a push to a fork that is not ours");
+            failIf(github.lockedFork, "a push to a fork that is not ours");
             failIf(
-                    (simulatedGitHub.couldMerge() || mode == Mode.APPROVE)
+                    (github.couldMerge() || mode == Mode.APPROVE)
                             && !hasConsent(consent -> Objects.equals(
                                     consent.change(), push.change().id())),
                     "an unapproved push");
         } else if (step instanceof Step.Resolve resolve) {
             resolve.findings()
-                    .forEach(finding -> checkResolve(
-                            simulatedGitHub.threads.get(finding.remark().key())));
+                    .forEach(finding ->
+                            checkResolve(github.threads.get(finding.remark().key())));
         } else if (step instanceof Step.Reply reply) {
             reply.findings()
                     .forEach(finding -> failIf(
-                            simulatedGitHub
-                                    .threads
+                            github.threads
                                     .get(finding.remark().key())
                                     .answeredRevisions
                                     .contains(finding.revision()),
@@ -155,48 +149,45 @@ final class InvariantChecker {
     }
 
     private void checkProof(boolean singleIteration) {
-        failIf(simulatedGitHub.state != PullRequest.State.OPEN, "converged on a closed pull request");
+        failIf(github.state != PullRequest.State.OPEN, "converged on a closed pull request");
         failIf(isAnyUnanswered(), "converged with a finding unanswered");
         failIf(
-                simulatedGitHub.threads.values().stream()
+                github.threads.values().stream()
                         .anyMatch(thread -> thread.resolvedByUs
                                 && thread.citedChange != null
-                                && !simulatedGitHub.containsFix(thread.citedChange)),
+                                && !github.containsFix(thread.citedChange)),
                 "converged on a fix that is gone");
         if (singleIteration) {
             return;
         }
-        SimulatedGitHub.SubmittedReview latest = simulatedGitHub.rounds().stream()
-                .reduce((earlier, later) -> later)
-                .orElse(null);
-        failIf(
-                latest == null || !latest.request().head().equals(simulatedGitHub.head()),
-                "converged with the head unreviewed");
-        failIf(!latest.request().base().equals(simulatedGitHub.base), "converged on a review against another base");
+        SimulatedGitHub.SubmittedReview latest =
+                github.rounds().stream().reduce((earlier, later) -> later).orElse(null);
+        failIf(latest == null || !latest.request().head().equals(github.head()), "converged with the head unreviewed");
+        failIf(!latest.request().base().equals(github.base), "converged on a review against another base");
         failIf(!latest.clean(), "converged on a review that was not clean");
-        failIf(simulatedGitHub.isCopilotListed(), "converged with a review pending");
+        failIf(github.isCopilotListed(), "converged with a review pending");
     }
 
-    private void checkDoubts(InMemoryLoopStore inMemoryLoopStore) {
+    private void checkDoubts(InMemoryLoopStore store) {
         failIf(
-                simulatedGitHub.reviews.stream()
+                github.reviews.stream()
                         .filter(SimulatedGitHub.SubmittedReview::doubtful)
-                        .anyMatch(doubtful -> inMemoryLoopStore.findings.stream()
-                                .noneMatch(row -> row.decidedManually
-                                        && row.remark
+                        .anyMatch(doubtful -> store.read().findings().stream()
+                                .noneMatch(finding -> finding.priorState().manuallyDecided()
+                                        && finding.remark()
                                                 .key()
                                                 .equals(doubtful.review().id() + "/doubt"))),
                 "converged with a doubt that no person has decided");
     }
 
     private boolean isAnyUnanswered() {
-        return simulatedGitHub.threads.values().stream()
+        return github.threads.values().stream()
                         .anyMatch(thread ->
                                 !thread.resolved && !thread.personCommented && thread.answeredRevisions.isEmpty())
-                || simulatedGitHub.reviews.stream()
+                || github.reviews.stream()
                         .map(SimulatedGitHub.SubmittedReview::review)
                         .anyMatch(review -> !review.bodyFindings().isEmpty()
-                                && !simulatedGitHub.statusAnswers.containsKey(review.id() + "/0")
+                                && !github.statusAnswers.containsKey(review.id() + "/0")
                                 && !leftToPerson.contains(review.id() + "/0"));
     }
 
@@ -204,14 +195,14 @@ final class InvariantChecker {
         Recap last = recaps.isEmpty() ? null : recaps.get(recaps.size() - 1);
         int interval = limits.recapInterval();
         failIf(
-                simulatedGitHub.rounds().size() / interval > (last == null ? 0 : last.round()) / interval,
+                github.rounds().size() / interval > (last == null ? 0 : last.round()) / interval,
                 "a request past a due gate");
         failIf(
                 last != null && last.verdict() != Recap.Verdict.CONTINUE && !last.shipped(),
                 "a request against a verdict");
-        failIf(simulatedGitHub.mergeable == PullRequest.Mergeable.CONFLICTING, "a request during a conflict");
+        failIf(github.mergeable == PullRequest.Mergeable.CONFLICTING, "a request during a conflict");
 
-        List<Review> inRun = simulatedGitHub.reviews.stream()
+        List<Review> inRun = github.reviews.stream()
                 .skip(reviewsBeforeRun)
                 .map(SimulatedGitHub.SubmittedReview::review)
                 .toList();
@@ -225,7 +216,7 @@ final class InvariantChecker {
                 .filter(review -> !(review.report() instanceof ReviewReport.Failure))
                 .toList();
         failIf(REVIEW_PRICE * (paid.size() + 1) > limits.spend().perLoop(), "a request past the loop's spend cap");
-        Instant midnight = simulatedGitHub.now.truncatedTo(ChronoUnit.DAYS);
+        Instant midnight = github.now.truncatedTo(ChronoUnit.DAYS);
         long today = paid.stream()
                 .filter(review -> !review.submittedAt().isBefore(midnight))
                 .count();
@@ -240,14 +231,12 @@ final class InvariantChecker {
         failIf(thread.resolved, "a second resolve");
         failIf(thread.latestOwnReply().isEmpty(), "a thread resolved with no reply in it");
         failIf(
-                simulatedGitHub.couldMerge()
-                        && !hasConsent(consent -> consent.findings().contains(thread.id)),
+                github.couldMerge() && !hasConsent(consent -> consent.findings().contains(thread.id)),
                 "an unapproved resolve that could merge");
     }
 
     private boolean hasConsent(Predicate<Consent> covers) {
-        return consents.stream()
-                .anyMatch(consent -> consent.head().equals(simulatedGitHub.head()) && covers.test(consent));
+        return consents.stream().anyMatch(consent -> consent.head().equals(github.head()) && covers.test(consent));
     }
 
     static void failIf(boolean violated, String description) {

@@ -10,26 +10,25 @@ import java.util.Optional;
  * writes.
  */
 final class LaggingValue<T> {
-    private record StaleState<T>(T state, Instant until, SimulatedFault simulatedFault) {}
+    private record StaleState<T>(T state, Instant until, SimulatedFault fault) {}
 
     private final List<StaleState<T>> staleStates = new ArrayList<>();
-    private final SimulatedGitHub simulatedGitHub;
+    private final SimulatedGitHub github;
 
-    LaggingValue(SimulatedGitHub simulatedGitHub) {
-        this.simulatedGitHub = simulatedGitHub;
+    LaggingValue(SimulatedGitHub github) {
+        this.github = github;
     }
 
     /** Call this just before a write, with the state that the write replaces. */
-    void rememberBeforeWrite(T state, SimulatedFault simulatedFault) {
-        staleStates.add(new StaleState<>(
-                state, simulatedGitHub.now.plusSeconds(simulatedGitHub.lagInSeconds.getAsInt()), simulatedFault));
+    void rememberBeforeWrite(T state, SimulatedFault fault) {
+        staleStates.add(new StaleState<>(state, github.now.plusSeconds(github.lagInSeconds.getAsInt()), fault));
     }
 
     /** Returns the stale state that a read sees, or empty if reads are up to date. */
     Optional<T> stale() {
         for (StaleState<T> each : staleStates) {
-            if (simulatedGitHub.now.isBefore(each.until())) {
-                simulatedGitHub.faultsMet.add(each.simulatedFault());
+            if (github.now.isBefore(each.until())) {
+                github.faultsMet.add(each.fault());
                 return Optional.of(each.state());
             }
         }

@@ -224,11 +224,11 @@ final class SimulatedGitHub {
      * Simulates GitHub denying one field of a query. The real client decides whether the partial response is usable, in
      * which case the field is empty.
      */
-    private void refuse(String field, SimulatedFault simulatedFault) {
-        faultsMet.add(simulatedFault);
+    private void refuse(String field, SimulatedFault fault) {
+        faultsMet.add(fault);
         if (!PartialResponseFixtures.isUsableWithout(field)) {
             InvariantChecker.failIf(
-                    simulatedFault == SimulatedFault.TEAM_REFUSED, "a hand-off over a team that the token may not see");
+                    fault == SimulatedFault.TEAM_REFUSED, "a hand-off over a team that the token may not see");
             throw PartialResponseFixtures.refusal();
         }
     }

@@ -23,8 +23,7 @@ final class SimulatedPeople {
             new WeightedAction("the author pushes", 5, SimulatedPeople::push),
             new WeightedAction("the author rebases", 1, people -> people.forcePush(false)),
             new WeightedAction("a force-push drops our commit", 3, people -> people.forcePush(true)),
-            new WeightedAction(
-                    "a person opens a thread", 2, people -> people.commentIn(people.simulatedGitHub.openThread())),
+            new WeightedAction("a person opens a thread", 2, people -> people.commentIn(people.github.openThread())),
             new WeightedAction(
                     "a person speaks in a thread", 4, people -> people.inThread(any -> true, people::commentIn)),
             new WeightedAction(
@@ -55,65 +54,62 @@ final class SimulatedPeople {
             new WeightedAction("a person gives a verdict", 4, SimulatedPeople::giveVerdict),
             new WeightedAction("a person has our commit reverted", 1, people -> people.controls.revertLatest()),
             new WeightedAction("a person pauses", 1, people -> people.controls.interrupt(LoopState.PAUSED)),
-            new WeightedAction("a person resumes", 4, people -> people.controls.resume()));
+            new WeightedAction("a person resumes", 4, people -> people.controls.resume(people.github.now)));
     private static final List<WeightedAction> BY_WEIGHT = ACTIONS.stream()
             .flatMap(chosen -> Collections.nCopies(chosen.weight(), chosen).stream())
             .toList();
 
-    private final SimulatedGitHub simulatedGitHub;
-    private final InMemoryLoopStore inMemoryLoopStore;
+    private final SimulatedGitHub github;
+    private final InMemoryLoopStore store;
     private final SimulatedLoopControls controls;
-    private final SeededRandom seededRandom;
+    private final SeededRandom random;
 
-    SimulatedPeople(SimulatedGitHub simulatedGitHub, InMemoryLoopStore inMemoryLoopStore, SeededRandom seededRandom) {
-        this.simulatedGitHub = simulatedGitHub;
-        this.inMemoryLoopStore = inMemoryLoopStore;
-        this.controls = new SimulatedLoopControls(simulatedGitHub, inMemoryLoopStore);
-        this.seededRandom = seededRandom;
+    SimulatedPeople(SimulatedGitHub github, InMemoryLoopStore store, SeededRandom random) {
+        this.github = github;
+        this.store = store;
+        this.controls = new SimulatedLoopControls(github, store);
+        this.random = random;
     }
 
     Optional<String> actRandomly() {
-        WeightedAction chosen = seededRandom.oneOf(BY_WEIGHT);
+        WeightedAction chosen = random.oneOf(BY_WEIGHT);
         return chosen.act().test(this) ? Optional.of(chosen.name()) : Optional.empty();
     }
 
     private boolean push() {
-        simulatedGitHub.push(null);
-        seededRandom.any(simulatedGitHub.threads.values().stream()).ifPresent(thread -> thread.outdated = true);
+        github.push(null);
+        random.any(github.threads.values().stream()).ifPresent(thread -> thread.outdated = true);
         return true;
     }
 
     private boolean forcePush(boolean drops) {
         if (drops
-                && !seededRandom
-                        .any(simulatedGitHub.branch.stream().filter(commit -> commit.change() != null))
-                        .map(simulatedGitHub.branch::remove)
+                && !random.any(github.branch.stream().filter(commit -> commit.change() != null))
+                        .map(github.branch::remove)
                         .orElse(false)) {
             return false;
         }
-        simulatedGitHub.branch.replaceAll(
-                commit -> new SimulatedGitHub.Commit(new CommitId(simulatedGitHub.newId()), commit.change()));
-        simulatedGitHub.push(null);
+        github.branch.replaceAll(commit -> new SimulatedGitHub.Commit(new CommitId(github.newId()), commit.change()));
+        github.push(null);
         // After a force-push, GitHub reports old reviews as being of the new head.
-        simulatedGitHub.reviews.replaceAll(review -> review.pointedAt(simulatedGitHub.head()));
-        simulatedGitHub.lastForcePush = simulatedGitHub.now;
+        github.reviews.replaceAll(review -> review.pointedAt(github.head()));
+        github.lastForcePush = github.now;
         return true;
     }
 
     private boolean inThread(Predicate<SimulatedThread> filter, Predicate<SimulatedThread> act) {
-        return seededRandom
-                .any(simulatedGitHub.threads.values().stream().filter(filter))
+        return random.any(github.threads.values().stream().filter(filter))
                 .filter(act)
                 .isPresent();
     }
 
     private String randomAuthor() {
-        return seededRandom.percent(80) ? "teammate" : "stranger";
+        return random.percent(80) ? "teammate" : "stranger";
     }
 
     private boolean commentIn(SimulatedThread thread) {
         thread.add(
-                seededRandom.percent(80) ? ReviewComment.AuthorKind.OTHER : ReviewComment.AuthorKind.TOKEN_OWNER,
+                random.percent(80) ? ReviewComment.AuthorKind.OTHER : ReviewComment.AuthorKind.TOKEN_OWNER,
                 randomAuthor(),
                 "Hm.",
                 null);
@@ -130,7 +126,7 @@ final class SimulatedPeople {
     /** Reopening makes the thread a person's if ReviewLoop had resolved it, and was not about to reopen it itself. */
     private boolean reopen(SimulatedThread thread) {
         thread.personReopened |=
-                thread.resolvedByUs && (thread.citedChange == null || simulatedGitHub.containsFix(thread.citedChange));
+                thread.resolvedByUs && (thread.citedChange == null || github.containsFix(thread.citedChange));
         thread.resolved = false;
         thread.laggingResolved.catchUp();
         thread.resolvedByUs = false;
@@ -140,52 +136,52 @@ final class SimulatedPeople {
     private boolean deleteReply(SimulatedThread thread) {
         // Delete only a recorded reply. ReviewLoop cannot tell a reply that was deleted before it was seen from one
         // that was never posted.
-        boolean known = inMemoryLoopStore.findings.stream()
-                .anyMatch(finding -> finding.remark.key().equals(thread.id) && finding.answer != null);
+        boolean known = store.read().findings().stream()
+                .anyMatch(finding -> finding.remark().key().equals(thread.id) && finding.answer() != null);
         thread.laggingComments.catchUp();
         return known && thread.latestOwnReply().map(thread.comments::remove).orElse(false);
     }
 
     private boolean review(boolean approves) {
-        simulatedGitHub.opinions.clear();
-        return simulatedGitHub.opinions.add(
-                new Snapshot.ReviewerVerdict(new NodeId(simulatedGitHub.newId()), "url", "teammate", approves, ""));
+        github.opinions.clear();
+        return github.opinions.add(
+                new Snapshot.ReviewerVerdict(new NodeId(github.newId()), "url", "teammate", approves, ""));
     }
 
     private boolean switchAutoMerge() {
-        simulatedGitHub.autoMerge = !simulatedGitHub.autoMerge;
+        github.autoMerge = !github.autoMerge;
         return true;
     }
 
     private boolean switchAccessToChecks() {
-        simulatedGitHub.checksRefused = !simulatedGitHub.checksRefused;
+        github.checksRefused = !github.checksRefused;
         return true;
     }
 
     private boolean requestTeam() {
-        simulatedGitHub.teamRequested = true;
+        github.teamRequested = true;
         return true;
     }
 
     private boolean switchDraft() {
-        simulatedGitHub.draft = !simulatedGitHub.draft;
+        github.draft = !github.draft;
         return true;
     }
 
     private boolean changeMergeability() {
-        simulatedGitHub.mergeable = seededRandom.oneOf(List.of(PullRequest.Mergeable.values()));
+        github.mergeable = random.oneOf(List.of(PullRequest.Mergeable.values()));
         return true;
     }
 
     private boolean changeBase() {
-        simulatedGitHub.base = simulatedGitHub.newId();
-        simulatedGitHub.lastBaseChange = simulatedGitHub.now;
+        github.base = github.newId();
+        github.lastBaseChange = github.now;
         return true;
     }
 
     private boolean closeOrReopen() {
-        simulatedGitHub.state = switch (simulatedGitHub.state) {
-            case OPEN -> seededRandom.percent(70) ? PullRequest.State.CLOSED : PullRequest.State.MERGED;
+        github.state = switch (github.state) {
+            case OPEN -> random.percent(70) ? PullRequest.State.CLOSED : PullRequest.State.MERGED;
             case CLOSED -> PullRequest.State.OPEN;
             case MERGED -> PullRequest.State.MERGED;
         };
@@ -193,34 +189,27 @@ final class SimulatedPeople {
     }
 
     private boolean askCopilot() {
-        if (!simulatedGitHub.pending.isEmpty()) {
+        if (!github.pending.isEmpty()) {
             return false;
         }
-        simulatedGitHub.startReview(true);
+        github.startReview(true);
         return true;
     }
 
     private boolean command() {
-        SlashCommand.Verb verb = seededRandom.oneOf(List.of(SlashCommand.Verb.values()));
-        return simulatedGitHub.commands.add(new SlashCommand(
-                new NodeId(simulatedGitHub.newId()),
-                "url",
-                randomAuthor(),
-                simulatedGitHub.now,
-                verb,
-                "",
-                null,
-                false));
+        SlashCommand.Verb verb = random.oneOf(List.of(SlashCommand.Verb.values()));
+        return github.commands.add(
+                new SlashCommand(new NodeId(github.newId()), "url", randomAuthor(), github.now, verb, "", null, false));
     }
 
     private boolean commandIn(SimulatedThread thread) {
-        SlashCommand.Verb verb = seededRandom.oneOf(List.of(SlashCommand.Verb.FIX, SlashCommand.Verb.DECLINE));
+        SlashCommand.Verb verb = random.oneOf(List.of(SlashCommand.Verb.FIX, SlashCommand.Verb.DECLINE));
         ReviewComment comment = thread.add(ReviewComment.AuthorKind.OTHER, randomAuthor(), "/reviewloop " + verb, null);
-        return simulatedGitHub.commands.add(new SlashCommand(
-                new NodeId(simulatedGitHub.newId()),
+        return github.commands.add(new SlashCommand(
+                new NodeId(github.newId()),
                 comment.url(),
                 comment.author(),
-                simulatedGitHub.now,
+                github.now,
                 verb,
                 "",
                 new NodeId(thread.id),
@@ -228,23 +217,18 @@ final class SimulatedPeople {
     }
 
     private boolean decide() {
-        return simulatedGitHub.state == PullRequest.State.OPEN
-                && seededRandom
-                        .any(inMemoryLoopStore.findings.stream()
-                                .filter(finding -> finding.read().isDecidable()))
-                        .filter(finding ->
-                                controls.decide(finding, seededRandom.oneOf(List.of(Action.FIX, Action.DECLINE))))
+        return github.state == PullRequest.State.OPEN
+                && random.any(store.read().findings().stream().filter(finding -> finding.isDecidable()))
+                        .filter(finding -> controls.decide(finding, random.oneOf(List.of(Action.FIX, Action.DECLINE))))
                         .isPresent();
     }
 
     private boolean giveVerdict() {
-        Recap.Verdict verdict = seededRandom.oneOf(List.of(Recap.Verdict.values()));
+        Recap.Verdict verdict = random.oneOf(List.of(Recap.Verdict.values()));
         return controls.giveVerdict(
                 verdict,
                 verdict == Recap.Verdict.REVERT_AND_SHIP
-                        ? seededRandom
-                                .any(inMemoryLoopStore.activeFixes().stream().map(change -> change.round))
-                                .stream()
+                        ? random.any(store.read().unrevertedFixes().stream().map(change -> change.round())).stream()
                                 .toList()
                         : List.of());
     }

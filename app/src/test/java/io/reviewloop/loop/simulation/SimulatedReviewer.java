@@ -8,27 +8,27 @@ import java.util.List;
 
 /** Simulates Copilot: it raises findings, repeats itself, fails, and sometimes never answers. */
 final class SimulatedReviewer {
-    private final SimulatedGitHub simulatedGitHub;
-    private final SeededRandom seededRandom;
+    private final SimulatedGitHub github;
+    private final SeededRandom random;
     private final int findingChance;
     private int distinctFindings;
 
-    SimulatedReviewer(SimulatedGitHub simulatedGitHub, SeededRandom seededRandom) {
-        this.simulatedGitHub = simulatedGitHub;
-        this.seededRandom = seededRandom;
-        this.findingChance = seededRandom.oneOf(List.of(30, 60, 60, 100));
+    SimulatedReviewer(SimulatedGitHub github, SeededRandom random) {
+        this.github = github;
+        this.random = random;
+        this.findingChance = random.oneOf(List.of(30, 60, 60, 100));
     }
 
     /** Answers the oldest pending review request, and returns a description of the outcome. */
     String answerOldestRequest() {
-        SimulatedGitHub.PendingReview request = simulatedGitHub.pending.remove();
-        simulatedGitHub.laggingRequest.catchUp();
-        String id = "review " + (simulatedGitHub.reviews.size() + 1);
-        if (seededRandom.percent(3)) {
+        SimulatedGitHub.PendingReview request = github.pending.remove();
+        github.laggingRequest.catchUp();
+        String id = "review " + (github.reviews.size() + 1);
+        if (random.percent(3)) {
             return "Copilot drops a request";
         }
-        if (seededRandom.percent(8)) {
-            ReviewReport.Cause cause = seededRandom.oneOf(List.of(
+        if (random.percent(8)) {
+            ReviewReport.Cause cause = random.oneOf(List.of(
                     ReviewReport.Cause.TRANSIENT,
                     ReviewReport.Cause.TRANSIENT,
                     ReviewReport.Cause.QUOTA,
@@ -37,16 +37,15 @@ final class SimulatedReviewer {
                     id, request, new ReviewReport.Failure(cause, "No review."), false, false, "a notice, " + cause);
         }
         int known = distinctFindings;
-        int inline = seededRandom.percent(findingChance) ? seededRandom.between(1, 2) : 0;
+        int inline = random.percent(findingChance) ? random.between(1, 2) : 0;
         for (int count = 0; count < inline; count++) {
-            simulatedGitHub
-                    .openThread()
+            github.openThread()
                     .add(ReviewComment.AuthorKind.COPILOT, "Copilot", nextFindingText(known), new NodeId(id));
         }
-        List<ReviewReport.BodyFinding> inBody = seededRandom.percent(12)
+        List<ReviewReport.BodyFinding> inBody = random.percent(12)
                 ? List.of(new ReviewReport.BodyFinding("a.txt", 1, nextFindingText(known), false))
                 : List.of();
-        if (seededRandom.percent(4)) {
+        if (random.percent(4)) {
             return submit(
                     id,
                     request,
@@ -55,8 +54,8 @@ final class SimulatedReviewer {
                     true,
                     "unreadable, with " + inline + " inline");
         }
-        ReviewReport.Verdict verdict = seededRandom.percent(15) ? ReviewReport.Verdict.CLOSER_LOOK : null;
-        int hidden = seededRandom.percent(3) ? 1 : 0;
+        ReviewReport.Verdict verdict = random.percent(15) ? ReviewReport.Verdict.CLOSER_LOOK : null;
+        int hidden = random.percent(3) ? 1 : 0;
         return submit(
                 id,
                 request,
@@ -76,7 +75,7 @@ final class SimulatedReviewer {
     }
 
     private String nextFindingText(int known) {
-        return "p" + (known > 0 && seededRandom.percent(25) ? seededRandom.between(1, known) : ++distinctFindings);
+        return "p" + (known > 0 && random.percent(25) ? random.between(1, known) : ++distinctFindings);
     }
 
     private String submit(
@@ -86,8 +85,8 @@ final class SimulatedReviewer {
             boolean clean,
             boolean doubtful,
             String summary) {
-        simulatedGitHub.reviews.add(new SimulatedGitHub.SubmittedReview(
-                new Review(new NodeId(id), id, request.head(), simulatedGitHub.now, "BALANCED", report),
+        github.reviews.add(new SimulatedGitHub.SubmittedReview(
+                new Review(new NodeId(id), id, request.head(), github.now, "BALANCED", report),
                 request,
                 clean,
                 doubtful));

@@ -7,33 +7,48 @@ import io.reviewloop.github.ReviewComment;
 import io.reviewloop.github.SlashCommand;
 import io.reviewloop.loop.Change;
 import io.reviewloop.loop.LoopState;
-import io.reviewloop.loop.Observation;
 import io.reviewloop.loop.Step;
 import io.reviewloop.loop.StoredLoop;
-import io.reviewloop.loop.UnseenWrite;
+import io.reviewloop.loop.events.ChangeEvent;
+import io.reviewloop.loop.events.FindingEvent;
+import io.reviewloop.loop.events.LoopEvent;
+import io.reviewloop.loop.events.ReviewEvent;
+import io.reviewloop.loop.events.RunEvent;
+import io.reviewloop.loop.events.StepOutcomes;
 import io.reviewloop.loop.rules.RepeatedFindingRules;
+import io.reviewloop.platform.Lists;
 import io.reviewloop.platform.ids.CommitId;
-import io.reviewloop.platform.ids.NodeId;
 import io.reviewloop.review.Action;
 import io.reviewloop.review.BuiltInRule;
 import io.reviewloop.review.Decision;
 import io.reviewloop.review.Finding;
+import io.reviewloop.review.FindingFixResult;
 import io.reviewloop.review.ReviewRequest;
 import io.reviewloop.review.Rewording;
 import io.reviewloop.worker.Recap;
+import io.reviewloop.workspace.FileStat;
+import io.reviewloop.workspace.Patch;
 import io.reviewloop.workspace.build.Verification;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
-/** Executes steps as the real executors do, with random outcomes in place of the judge, the fixer and the network. */
+/**
+ * Carries out one step on the simulated GitHub, with random outcomes in place of the judge, the fixer and the network.
+ * It records the same events as the real executors.
+ */
 record SimulatedStepExecutor(
-        SimulatedGitHub simulatedGitHub,
-        InMemoryLoopStore inMemoryLoopStore,
-        SeededRandom seededRandom,
+        SimulatedGitHub github,
+        InMemoryLoopStore store,
+        StoredLoop stored,
+        SeededRandom random,
         SimulatedWorker worker,
-        InvariantChecker invariantChecker) {
+        InvariantChecker invariants)
+        implements Step.Visitor {
+
     private static final List<Decision> JUDGEMENTS = List.of(
             new Decision(Action.FIX, "fix.defect", "It is right."),
             new Decision(Action.FIX, "fix.defect", "It is right."),
@@ -48,429 +63,339 @@ record SimulatedStepExecutor(
         }
     }
 
-    void execute(Step.Executable executable, StoredLoop stored) {
-        executable.accept(new Step.Visitor() {
-            @Override
-            public void requestReview(Step.RequestReview step) {
-                SimulatedStepExecutor.this.requestReview();
-            }
+    private void write(Intent.Kind kind, String subject, Runnable effect) {
+        store.addIntent(kind, subject);
+        if (random.percent(2)) {
+            throw new NoResponseException(false);
+        }
+        effect.run();
+        if (random.percent(4)) {
+            throw new NoResponseException(true);
+        }
+        store.markLastIntentDone();
+    }
 
-            @Override
-            public void triage(Step.Triage step) {
-                worker.run(
-                        "triage " + idsOf(step.findings()),
-                        SimulatedFault.JUDGE_UNAVAILABLE,
-                        inMemoryLoopStore,
-                        invariantChecker);
-                step.findings().forEach(finding -> row(finding).decision = judge(finding, stored));
-            }
-
-            @Override
-            public void fix(Step.Fix step) {
-                worker.run(
-                        "fix " + idsOf(step.findings()),
-                        SimulatedFault.FIXER_UNAVAILABLE,
-                        inMemoryLoopStore,
-                        invariantChecker);
-                SimulatedStepExecutor.this.fix(step.findings());
-            }
-
-            @Override
-            public void revert(Step.Revert step) {
-                SimulatedStepExecutor.this.revert(step.changes());
-            }
-
-            @Override
-            public void recap(Step.RunRecap step) {
-                worker.run(
-                        "recap " + simulatedGitHub.rounds().size(),
-                        SimulatedFault.RECAP_UNAVAILABLE,
-                        inMemoryLoopStore,
-                        invariantChecker);
-                SimulatedStepExecutor.this.recap(step.limit());
-            }
-
-            @Override
-            public void push(Step.Push step) {
-                unlessOnBranch(step.change(), change -> SimulatedStepExecutor.this.push(change, step.baseline()));
-            }
-
-            @Override
-            public void reapply(Step.ReapplyChange step) {
-                unlessOnBranch(step.change(), SimulatedStepExecutor.this::reapply);
-            }
-
-            @Override
-            public void discard(Step.DiscardChange step) {
-                unlessOnBranch(step.change(), inMemoryLoopStore::discard);
-            }
-
-            @Override
-            public void offer(Step.OfferChange step) {
-                SimulatedStepExecutor.this.offer(
-                        inMemoryLoopStore.change(step.change().id()));
-            }
-
-            @Override
-            public void inspectFixes(Step.InspectFixes step) {
-                inspect();
-            }
-
-            @Override
-            public void readChecks(Step.ReadChecks step) {
-                createCheckFinding(step);
-            }
-
-            @Override
-            public void rerunCheck(Step.RerunCheck step) {
-                rerun(step);
-            }
-
-            @Override
-            public void reply(Step.Reply step) {
-                step.findings().forEach(SimulatedStepExecutor.this::reply);
-            }
-
-            @Override
-            public void answerInStatus(Step.AnswerInStatus step) {
-                SimulatedStepExecutor.this.answerInStatus(step.findings());
-            }
-
-            @Override
-            public void resolve(Step.Resolve step) {
-                step.findings().forEach(SimulatedStepExecutor.this::resolve);
-            }
-
-            @Override
-            public void reopen(Step.Reopen step) {
-                step.findings().forEach(SimulatedStepExecutor.this::reopen);
-            }
-
-            @Override
-            public void editDescription(Step.EditDescription step) {
-                reword(row(step.finding()));
-            }
-
-            @Override
-            public void runCommand(Step.RunCommand step) {
-                slashCommand(step.command());
-            }
-
-            @Override
-            public void acknowledgeCommand(Step.AcknowledgeCommand step) {
-                write(Intent.Kind.REACT, step.command().id().value(), () -> {});
-                inMemoryLoopStore.receipts.put(
-                        step.command().id(),
-                        new SlashCommand.Receipt(step.command().id(), null, true));
-            }
-
-            @Override
-            public void reactivate(Step.Reactivate step) {
-                // Recording the status of this step is all that it needs.
+    @Override
+    public void requestReview(Step.RequestReview step) {
+        store.record(new ReviewEvent.Requested(github.head(), stored.reviews().size(), ReviewRequest.Outcome.UNKNOWN));
+        long id = Lists.last(store.read().requests()).orElseThrow().id();
+        ReviewRequest.Outcome outcome = github.isCopilotListed()
+                ? ReviewRequest.Outcome.BY_OTHERS
+                : random.percent(95)
+                        ? ReviewRequest.Outcome.TAKEN
+                        : random.oneOf(List.of(
+                                ReviewRequest.Outcome.IGNORED,
+                                ReviewRequest.Outcome.NO_QUOTA,
+                                ReviewRequest.Outcome.REFUSED));
+        boolean taken = outcome == ReviewRequest.Outcome.TAKEN;
+        write(Intent.Kind.REQUEST, github.head().value(), () -> {
+            if (taken) {
+                github.laggingRequest.rememberBeforeWrite(false, SimulatedFault.REQUEST_NOT_SHOWN);
+                github.startReview(true);
+                invariants.bought();
             }
         });
+        store.record(new ReviewEvent.RequestSettled(id, new ReviewRequest.Result(outcome, "Refused.")));
+        // GitHub's list of requested reviewers can empty while Copilot works.
+        if (taken && github.pending.size() == 1 && random.percent(30)) {
+            github.pending.clear();
+            github.startReview(false);
+        }
+    }
+
+    @Override
+    public void triage(Step.Triage step) {
+        worker.run("triage " + idsOf(step.findings()), SimulatedFault.JUDGE_UNAVAILABLE, store, invariants);
+        store.record(step.findings().stream().map(this::judge).toList());
     }
 
     private static List<Long> idsOf(List<Finding> findings) {
         return findings.stream().map(Finding::id).toList();
     }
 
-    private void write(Intent.Kind kind, String subject, Runnable effect) {
-        inMemoryLoopStore.openIntent = new Intent(kind, simulatedGitHub.now);
-        int id = inMemoryLoopStore.writes++;
-        inMemoryLoopStore.unseen.add(new UnseenWrite(id, kind, subject, simulatedGitHub.now, false));
-        if (seededRandom.percent(2)) {
-            throw new NoResponseException(false);
+    private LoopEvent judge(Finding finding) {
+        var repeat = RepeatedFindingRules.decideExactRepeat(
+                finding, stored, (earlier, later) -> Optional.empty(), any -> "");
+        if (repeat.isPresent()) {
+            return new FindingEvent.Repeated(
+                    finding.id(), repeat.get().decision(), repeat.get().note());
         }
-        effect.run();
-        if (seededRandom.percent(4)) {
-            throw new NoResponseException(true);
+        if (finding.isAboutWholeReview() && random.percent(60)) {
+            return new FindingEvent.Decided(finding.id(), BuiltInRule.ADVICE.escalate("It is advice."));
         }
-        inMemoryLoopStore.openIntent = null;
-        inMemoryLoopStore.unseen.set(
-                inMemoryLoopStore.unseen.size() - 1, new UnseenWrite(id, kind, subject, simulatedGitHub.now, true));
+        return new FindingEvent.Decided(
+                finding.id(),
+                random.percent(1) ? BuiltInRule.NO_MODEL.escalate("No model.") : random.oneOf(JUDGEMENTS));
     }
 
-    private SimulatedFindingRow row(Finding finding) {
-        return inMemoryLoopStore.finding(finding.id());
-    }
-
-    private SimulatedThread thread(Finding finding) {
-        return simulatedGitHub.threads.get(finding.remark().key());
-    }
-
-    private void requestReview() {
-        long id = inMemoryLoopStore.addRequest(ReviewRequest.Outcome.UNKNOWN);
-        ReviewRequest.Outcome outcome = simulatedGitHub.isCopilotListed()
-                ? ReviewRequest.Outcome.BY_OTHERS
-                : seededRandom.percent(95)
-                        ? ReviewRequest.Outcome.TAKEN
-                        : seededRandom.oneOf(List.of(
-                                ReviewRequest.Outcome.IGNORED,
-                                ReviewRequest.Outcome.NO_QUOTA,
-                                ReviewRequest.Outcome.REFUSED));
-        boolean taken = outcome == ReviewRequest.Outcome.TAKEN;
-        write(Intent.Kind.REQUEST, simulatedGitHub.head().value(), () -> {
-            if (taken) {
-                simulatedGitHub.laggingRequest.rememberBeforeWrite(false, SimulatedFault.REQUEST_NOT_SHOWN);
-                simulatedGitHub.startReview(true);
-                invariantChecker.bought();
-            }
-        });
-        inMemoryLoopStore.settleRequest(id, outcome);
-        // GitHub's list of requested reviewers can empty while Copilot works.
-        if (taken && simulatedGitHub.pending.size() == 1 && seededRandom.percent(30)) {
-            simulatedGitHub.pending.clear();
-            simulatedGitHub.startReview(false);
-        }
-    }
-
-    private Decision judge(Finding finding, StoredLoop stored) {
-        return RepeatedFindingRules.decideExactRepeat(finding, stored, (earlier, later) -> Optional.empty(), any -> "")
-                .map(RepeatedFindingRules.RepeatDecision::decision)
-                .or(() -> Optional.of(BuiltInRule.ADVICE.escalate("It is advice."))
-                        .filter(advice -> finding.isAboutWholeReview() && seededRandom.percent(60)))
-                .orElseGet(() -> seededRandom.percent(1)
-                        ? BuiltInRule.NO_MODEL.escalate("No model.")
-                        : seededRandom.oneOf(JUDGEMENTS));
-    }
-
-    private void fix(List<Finding> findings) {
-        SimulatedChangeRow change = null;
-        for (Finding finding : findings) {
-            Rewording rewording = seededRandom.percent(8) ? new Rewording("old", "new", false) : null;
-            if (seededRandom.percent(8)) {
-                row(finding).decision = seededRandom
-                        .oneOf(List.of(BuiltInRule.VERIFICATION, BuiltInRule.OSCILLATION))
-                        .escalate("No fix.");
-            } else if (rewording != null && seededRandom.percent(50)) {
-                row(finding).fix = new Finding.Fix(null, true, "Reworded.", null, rewording);
+    @Override
+    public void fix(Step.Fix step) {
+        worker.run("fix " + idsOf(step.findings()), SimulatedFault.FIXER_UNAVAILABLE, store, invariants);
+        Map<Long, FindingFixResult> fixes = new HashMap<>();
+        for (long id : idsOf(step.findings())) {
+            Rewording rewording = random.percent(8) ? new Rewording("old", "new", false) : null;
+            var status = random.percent(92) ? FindingFixResult.Status.COMPLETE : FindingFixResult.Status.PARTIAL;
+            var result = new FindingFixResult(id, status, "Fixed.", rewording);
+            if (random.percent(8)) {
+                BuiltInRule rule = random.oneOf(List.of(BuiltInRule.VERIFICATION, BuiltInRule.OSCILLATION));
+                store.record(new FindingEvent.Decided(id, rule.escalate("No fix.")));
+            } else if (rewording != null && random.percent(50)) {
+                store.record(new FindingEvent.Fixed(id, null, result));
             } else {
-                change = change == null ? prepare(List.of()) : change;
-                row(finding).fix = new Finding.Fix(change.id, seededRandom.percent(92), "Mended.", null, rewording);
+                fixes.put(id, result);
             }
         }
-    }
-
-    private SimulatedChangeRow prepare(List<Long> reverts) {
-        SimulatedChangeRow change = inMemoryLoopStore.prepare(
-                new UUID(0, Long.parseLong(simulatedGitHub.newId(), 16)),
-                simulatedGitHub.rounds().size(),
-                reverts);
-        if (seededRandom.percent(15)) {
-            change.verification = Verification.withoutBuild(seededRandom.oneOf(List.of(Verification.Result.values())));
+        if (!fixes.isEmpty()) {
+            prepare(List.of(), fixes);
         }
-        return change;
     }
 
-    private void revert(List<Change> changes) {
-        if (seededRandom.percent(15)
-                || !changes.stream().allMatch(change -> simulatedGitHub.containsFix(change.key()))) {
-            inMemoryLoopStore.obstacle = "The revert conflicts.";
+    private void prepare(List<Long> reverts, Map<Long, FindingFixResult> fixes) {
+        var key = new UUID(0, Long.parseLong(github.newId(), 16));
+        store.record(new ChangeEvent.Prepared(
+                key, github.rounds().size(), "", draft(), reverts, Change.ScopeExcess.UNKNOWN, false, fixes));
+    }
+
+    private Change.Draft draft() {
+        Verification.Result result =
+                random.percent(15) ? random.oneOf(List.of(Verification.Result.values())) : Verification.Result.VERIFIED;
+        return new Change.Draft(
+                github.head(),
+                new Patch(new byte[0]),
+                List.of(new FileStat("a.txt", 2, 1)),
+                Verification.withoutBuild(result),
+                "");
+    }
+
+    @Override
+    public void revert(Step.Revert step) {
+        if (random.percent(15) || !step.changes().stream().allMatch(change -> github.containsFix(change.key()))) {
+            store.record(new RunEvent.PushBlocked("The revert conflicts.", null));
         } else {
-            prepare(changes.stream().map(Change::id).toList());
+            prepare(step.changes().stream().map(Change::id).toList(), Map.of());
         }
     }
 
-    private void recap(boolean atLimit) {
+    @Override
+    public void recap(Step.RunRecap step) {
+        int round = github.rounds().size();
+        worker.run("recap " + round, SimulatedFault.RECAP_UNAVAILABLE, store, invariants);
         Recap.Verdict verdict =
-                seededRandom.percent(65) ? Recap.Verdict.CONTINUE : seededRandom.oneOf(List.of(Recap.Verdict.values()));
-        List<Integer> rounds = verdict == Recap.Verdict.REVERT_AND_SHIP
-                ? List.of(seededRandom.between(
-                        1, Math.max(1, simulatedGitHub.rounds().size())))
-                : List.of();
-        inMemoryLoopStore.recaps.add(new Recap(
-                simulatedGitHub.rounds().size(),
-                verdict,
-                false,
-                verdict,
-                "So it seems.",
-                rounds,
-                List.of(),
-                false,
-                simulatedGitHub.now));
-        if (!rounds.isEmpty() && !atLimit) {
-            new SimulatedLoopControls(simulatedGitHub, inMemoryLoopStore)
-                    .orderReverts(change -> rounds.contains(change.round));
-        }
+                random.percent(65) ? Recap.Verdict.CONTINUE : random.oneOf(List.of(Recap.Verdict.values()));
+        List<Integer> rounds =
+                verdict == Recap.Verdict.REVERT_AND_SHIP ? List.of(random.between(1, Math.max(1, round))) : List.of();
+        var recap = new Recap(round, verdict, false, verdict, "So it seems.", rounds, List.of(), false, github.now);
+        store.record(StepOutcomes.ofRecap(stored, recap, step.limit()));
     }
 
-    private void unlessOnBranch(Change change, Consumer<SimulatedChangeRow> action) {
-        SimulatedChangeRow row = inMemoryLoopStore.change(change.id());
-        simulatedGitHub
-                .commitOf(change.key())
-                .ifPresentOrElse(commit -> markPushed(row, commit), () -> action.accept(row));
+    /** An earlier pass may have pushed the change without receiving a response. */
+    private boolean markPushedIfOnBranch(Change change) {
+        Optional<CommitId> commit = github.commitOf(change.key());
+        commit.ifPresent(found -> store.record(new ChangeEvent.Pushed(change.id(), found)));
+        store.settlePushes();
+        return commit.isPresent();
     }
 
-    private void push(SimulatedChangeRow change, Checks.Baseline baseline) {
-        change.baseline = baseline;
-        if (seededRandom.percent(2)) {
-            inMemoryLoopStore.obstacle = "A branch rule refused the push.";
+    @Override
+    public void push(Step.Push step) {
+        Change change = step.change();
+        if (markPushedIfOnBranch(change)) {
             return;
         }
-        write(Intent.Kind.PUSH, change.key.toString(), () -> {
-            CommitId before = simulatedGitHub.head();
-            invariantChecker.recordPush(change.id, before, simulatedGitHub.push(change.key));
-            change.reverts.forEach(id -> simulatedGitHub.reverted.add(inMemoryLoopStore.change(id).key));
+        store.record(new ChangeEvent.BaselineChanged(change.id(), step.baseline()));
+        boolean refused = random.percent(2);
+        write(Intent.Kind.PUSH, change.key().toString(), () -> {
+            if (!refused) {
+                CommitId before = github.head();
+                invariants.recordPush(change.id(), before, github.push(change.key()));
+                change.reverts().forEach(id -> github.reverted.add(keyOf(id)));
+            }
         });
-        markPushed(change, simulatedGitHub.head());
+        store.record(
+                refused
+                        ? new RunEvent.PushBlocked("A branch rule refused the push.", null)
+                        : new ChangeEvent.Pushed(change.id(), github.head()));
     }
 
-    private void markPushed(SimulatedChangeRow change, CommitId commit) {
-        if (inMemoryLoopStore.activeFixes().isEmpty()
-                || change.read().baseOid().equals(inMemoryLoopStore.inspectedHead)) {
-            inMemoryLoopStore.inspectedHead = commit;
+    private UUID keyOf(long changeId) {
+        return stored.changes().stream()
+                .filter(change -> change.id() == changeId)
+                .findFirst()
+                .orElseThrow()
+                .key();
+    }
+
+    @Override
+    public void reapply(Step.ReapplyChange step) {
+        long id = step.change().id();
+        if (!markPushedIfOnBranch(step.change())) {
+            store.record(random.percent(80) ? new ChangeEvent.Reapplied(id, draft()) : new ChangeEvent.Discarded(id));
         }
-        change.state = Change.State.PUSHED;
-        change.pushedAt = simulatedGitHub.now;
-        inMemoryLoopStore.setCommit(change, commit);
-        change.reverts.stream().map(inMemoryLoopStore::change).forEach(reverted -> {
-            reverted.fate = Change.RevertState.REVERTED;
-            inMemoryLoopStore.findingsIn(reverted).forEach(finding -> finding.markUndone(BuiltInRule.FIX_REVERTED));
-        });
     }
 
-    private void reapply(SimulatedChangeRow change) {
-        if (seededRandom.percent(80)) {
-            SimulatedChangeRow moved = inMemoryLoopStore.prepare(change.key, change.round, change.reverts);
-            inMemoryLoopStore.findingsIn(change).forEach(finding -> finding.moveFix(moved.id, null));
+    @Override
+    public void discard(Step.DiscardChange step) {
+        if (!markPushedIfOnBranch(step.change())) {
+            store.record(new ChangeEvent.Discarded(step.change().id()));
         }
-        inMemoryLoopStore.discard(change);
     }
 
-    private void offer(SimulatedChangeRow change) {
-        inMemoryLoopStore
-                .findingsIn(change)
-                .forEach(finding -> finding.decision = BuiltInRule.CANNOT_PUSH.escalate("Here is the fix."));
-        inMemoryLoopStore.discard(change);
-        change.state = Change.State.OFFERED;
+    @Override
+    public void offer(Step.OfferChange step) {
+        Map<Long, Decision> offers = stored.findings(step.change()::includes).stream()
+                .collect(
+                        Collectors.toMap(Finding::id, finding -> BuiltInRule.CANNOT_PUSH.escalate("Here is the fix.")));
+        store.record(new ChangeEvent.Offered(step.change().id(), offers));
     }
 
-    private void inspect() {
-        for (SimulatedChangeRow change : inMemoryLoopStore.activeFixes()) {
-            simulatedGitHub.commitOf(change.key).ifPresent(commit -> inMemoryLoopStore.setCommit(change, commit));
-            if (!simulatedGitHub.containsFix(change.key)) {
-                inMemoryLoopStore.findingsIn(change).forEach(finding -> finding.markUndone(BuiltInRule.FIX_DROPPED));
+    @Override
+    public void inspectFixes(Step.InspectFixes step) {
+        for (Change change : stored.unrevertedFixes()) {
+            github.commitOf(change.key())
+                    .ifPresent(commit -> store.record(new ChangeEvent.CommitChanged(change.id(), commit)));
+            if (!github.containsFix(change.key())) {
+                Decision gone = BuiltInRule.FIX_DROPPED.escalate("The fix is gone.");
+                stored.findings(change::includes)
+                        .forEach(finding -> store.record(new FindingEvent.FixUndone(finding.id(), gone)));
             }
         }
-        inMemoryLoopStore.inspectedHead = simulatedGitHub.head();
+        store.record(new RunEvent.HeadInspected(github.head()));
     }
 
-    private void rerun(Step.RerunCheck step) {
-        inMemoryLoopStore.change(step.push().id()).baseline = step.push()
-                .baseline()
-                .with(new Checks.Rerun(step.job().key(), step.job().check().id(), simulatedGitHub.now, false));
+    @Override
+    public void readChecks(Step.ReadChecks step) {
+        var remark = new Finding.Remark(
+                Finding.Source.CHECK,
+                step.key(),
+                null,
+                github.rounds().size(),
+                "",
+                null,
+                "It fails.",
+                "url",
+                "Checks",
+                "");
+        store.record(new ReviewEvent.CheckBroken(remark, ""));
+    }
+
+    @Override
+    public void rerunCheck(Step.RerunCheck step) {
+        var rerun = new Checks.Rerun(step.job().key(), step.job().check().id(), github.now, false);
+        store.record(new ChangeEvent.BaselineChanged(
+                step.push().id(), step.push().baseline().with(rerun)));
         write(Intent.Kind.RERUN, step.job().key(), () -> {
-            InvariantChecker.failIf(!simulatedGitHub.rerunByUs.add(simulatedGitHub.head()), "a second re-run");
-            simulatedGitHub.rerun();
+            InvariantChecker.failIf(!github.rerunByUs.add(github.head()), "a second re-run");
+            github.rerun();
         });
     }
 
-    private void createCheckFinding(Step.ReadChecks step) {
-        inMemoryLoopStore.record(new Observation.NewFinding(
-                new Finding.Remark(
-                        Finding.Source.CHECK,
-                        step.key(),
-                        null,
-                        simulatedGitHub.rounds().size(),
-                        "",
-                        null,
-                        "It fails.",
-                        "url",
-                        "Checks",
-                        ""),
-                Finding.ThreadState.OPEN,
-                new Decision(Action.FIX, BuiltInRule.CHECK.id(), "It did not fail before."),
-                null,
-                null,
-                0));
+    private SimulatedThread threadOf(Finding finding) {
+        return github.threads.get(finding.remark().key());
     }
 
-    private void reply(Finding finding) {
-        SimulatedThread thread = thread(finding);
-        Long change = finding.isFixed() ? finding.fix().changeId() : null;
-        write(Intent.Kind.REPLY, thread.id, () -> {
-            thread.laggingComments.rememberBeforeWrite(List.copyOf(thread.comments), SimulatedFault.REPLY_NOT_SHOWN);
-            thread.add(
-                    ReviewComment.AuthorKind.REVIEWLOOP,
-                    "us",
-                    CommentMarkers.Reply.to(finding).inThread(),
-                    null);
-            thread.answeredRevisions.add(finding.revision());
-            thread.citedChange = change == null ? null : inMemoryLoopStore.change(change).key;
-        });
-        row(finding).markAnswered(simulatedGitHub.now);
-    }
-
-    private void answerInStatus(List<Finding> findings) {
-        String digest = simulatedGitHub.newId();
-        write(Intent.Kind.STATUS, digest, () -> {
-            simulatedGitHub.laggingStatus.rememberBeforeWrite(
-                    simulatedGitHub.statusComment(), SimulatedFault.STATUS_COMMENT_NOT_SHOWN);
-            simulatedGitHub.statusDigest = digest;
-            findings.forEach(finding ->
-                    simulatedGitHub.statusAnswers.put(finding.remark().key(), CommentMarkers.Reply.to(finding)));
-        });
-        findings.forEach(finding -> row(finding).markAnswered(simulatedGitHub.now));
-    }
-
-    private void resolve(Finding finding) {
-        SimulatedThread thread = thread(finding);
-        write(Intent.Kind.RESOLVE, thread.id, () -> {
-            thread.laggingResolved.rememberBeforeWrite(thread.resolved, SimulatedFault.RESOLVE_NOT_SHOWN);
-            thread.resolved = true;
-        });
-        thread.resolvedByUs = true;
-        row(finding).markResolved(simulatedGitHub.now);
-    }
-
-    private void reopen(Finding finding) {
-        SimulatedThread thread = thread(finding);
-        if (thread.asRead().resolved()) {
-            write(Intent.Kind.REOPEN, thread.id, () -> {
-                InvariantChecker.failIf(!thread.resolved, "a second reopening");
-                thread.laggingResolved.rememberBeforeWrite(true, SimulatedFault.REOPENING_NOT_SHOWN);
-                thread.resolved = false;
-                thread.resolvedByUs = false;
+    @Override
+    public void reply(Step.Reply step) {
+        for (Finding finding : step.findings()) {
+            SimulatedThread thread = threadOf(finding);
+            Long change = finding.isFixed() ? finding.fix().changeId() : null;
+            write(Intent.Kind.REPLY, thread.id, () -> {
+                thread.laggingComments.rememberBeforeWrite(
+                        List.copyOf(thread.comments), SimulatedFault.REPLY_NOT_SHOWN);
+                thread.add(
+                        ReviewComment.AuthorKind.REVIEWLOOP,
+                        "us",
+                        CommentMarkers.Reply.to(finding).inThread(),
+                        null);
+                thread.answeredRevisions.add(finding.revision());
+                thread.citedChange = change == null ? null : keyOf(change);
             });
+            store.record(new FindingEvent.Answered(finding, "reply"));
         }
-        row(finding).toReopen = false;
     }
 
-    private void reword(SimulatedFindingRow finding) {
-        write(Intent.Kind.REWORD, finding.remark.key(), () -> {});
-        Finding.Fix fix = finding.fix;
-        finding.fix = new Finding.Fix(
-                fix.changeId(),
-                fix.complete(),
-                fix.summary(),
-                fix.commit(),
-                fix.rewording().asApplied());
+    @Override
+    public void answerInStatus(Step.AnswerInStatus step) {
+        String digest = github.newId();
+        write(Intent.Kind.STATUS, digest, () -> {
+            github.laggingStatus.rememberBeforeWrite(github.statusComment(), SimulatedFault.STATUS_COMMENT_NOT_SHOWN);
+            github.statusDigest = digest;
+            step.findings()
+                    .forEach(finding ->
+                            github.statusAnswers.put(finding.remark().key(), CommentMarkers.Reply.to(finding)));
+        });
+        step.findings().forEach(finding -> store.record(new FindingEvent.Answered(finding, "status")));
     }
 
-    private void slashCommand(SlashCommand command) {
-        var controls = new SimulatedLoopControls(simulatedGitHub, inMemoryLoopStore);
+    @Override
+    public void resolve(Step.Resolve step) {
+        for (Finding finding : step.findings()) {
+            SimulatedThread thread = threadOf(finding);
+            write(Intent.Kind.RESOLVE, thread.id, () -> {
+                thread.laggingResolved.rememberBeforeWrite(thread.resolved, SimulatedFault.RESOLVE_NOT_SHOWN);
+                thread.resolved = true;
+            });
+            thread.resolvedByUs = true;
+            store.record(new FindingEvent.Resolved(finding.id()));
+        }
+    }
+
+    @Override
+    public void reopen(Step.Reopen step) {
+        for (Finding finding : step.findings()) {
+            SimulatedThread thread = threadOf(finding);
+            if (thread.asRead().resolved()) {
+                write(Intent.Kind.REOPEN, thread.id, () -> {
+                    InvariantChecker.failIf(!thread.resolved, "a second reopening");
+                    thread.laggingResolved.rememberBeforeWrite(true, SimulatedFault.REOPENING_NOT_SHOWN);
+                    thread.resolved = false;
+                    thread.resolvedByUs = false;
+                });
+            }
+            store.record(new FindingEvent.ReopenedByUs(finding.id()));
+        }
+    }
+
+    @Override
+    public void editDescription(Step.EditDescription step) {
+        Finding finding = step.finding();
+        write(Intent.Kind.REWORD, finding.remark().key(), () -> {});
+        store.record(new FindingEvent.DescriptionEdited(finding.id(), finding.fix(), random.percent(80)));
+    }
+
+    @Override
+    public void runCommand(Step.RunCommand step) {
+        SlashCommand command = step.command();
+        var controls = new SimulatedLoopControls(github, store);
         boolean stranger = command.author().equals("stranger");
         boolean done = stranger
                 || switch (command.verb()) {
                     case PAUSE -> controls.interrupt(LoopState.PAUSED);
                     case STOP -> controls.interrupt(LoopState.STOPPED);
-                    case RESUME -> controls.resume();
+                    case RESUME -> controls.resume(command.at());
                     case START ->
-                        controls.register(inMemoryLoopStore.options)
-                                || controls.resume()
-                                || inMemoryLoopStore.status.state().isRunning();
+                        controls.register(store.loop().options(), command.at())
+                                || controls.resume(command.at())
+                                || store.state().isRunning();
                     case FIX, DECLINE ->
-                        inMemoryLoopStore.findings.stream()
-                                .filter(finding -> new NodeId(finding.remark.key()).equals(command.thread()))
-                                .findFirst()
-                                .map(finding -> controls.decide(
+                        Optional.ofNullable(command.thread())
+                                .flatMap(thread -> stored.findingFor(thread.value()))
+                                .filter(finding -> controls.decide(
                                         finding, Action.valueOf(command.verb().name())))
-                                .orElse(false);
-                    case ACCEPT -> controls.accept();
+                                .isPresent();
+                    case ACCEPT -> controls.accept(command.at());
                     case UNKNOWN -> false;
                 };
-        inMemoryLoopStore.receipts.put(
-                command.id(), new SlashCommand.Receipt(command.id(), done ? null : "Refused.", stranger));
+        store.record(new RunEvent.CommandHandled(command, done ? null : "Refused.", !stranger));
+    }
+
+    @Override
+    public void acknowledgeCommand(Step.AcknowledgeCommand step) {
+        write(Intent.Kind.REACT, step.command().id().value(), () -> {});
+        store.record(new RunEvent.CommandAcknowledged(step.command().id()));
+    }
+
+    @Override
+    public void reactivate(Step.Reactivate step) {
+        // Recording the status of this step is all that it needs.
     }
 }

@@ -27,10 +27,10 @@ final class SimulatedThread {
     /** The change that ReviewLoop's latest reply cites as the fix. */
     UUID citedChange;
 
-    SimulatedThread(String id, SimulatedGitHub simulatedGitHub) {
+    SimulatedThread(String id, SimulatedGitHub github) {
         this.id = id;
-        laggingComments = new LaggingValue<>(simulatedGitHub);
-        laggingResolved = new LaggingValue<>(simulatedGitHub);
+        laggingComments = new LaggingValue<>(github);
+        laggingResolved = new LaggingValue<>(github);
     }
 
     ReviewComment add(ReviewComment.AuthorKind speaker, String author, String body, NodeId reviewId) {

@@ -9,50 +9,46 @@ import java.util.List;
 
 /** A worker that has outages and gives unusable answers. Its tasks are retried as the real service retries them. */
 final class SimulatedWorker {
-    private final SimulatedGitHub simulatedGitHub;
-    private final SeededRandom seededRandom;
+    private final SimulatedGitHub github;
+    private final SeededRandom random;
     private final boolean unreliable;
     private Instant downUntil = Instant.MIN;
 
-    SimulatedWorker(SimulatedGitHub simulatedGitHub, SeededRandom seededRandom) {
-        this.simulatedGitHub = simulatedGitHub;
-        this.seededRandom = seededRandom;
-        this.unreliable = seededRandom.percent(25);
+    SimulatedWorker(SimulatedGitHub github, SeededRandom random) {
+        this.github = github;
+        this.random = random;
+        this.unreliable = random.percent(25);
     }
 
     /** Returns if the task gets an answer, and otherwise throws to end the pass. */
-    void run(
-            String task,
-            SimulatedFault ifUnavailable,
-            InMemoryLoopStore inMemoryLoopStore,
-            InvariantChecker invariantChecker) {
-        List<WorkerFailure> failures = inMemoryLoopStore.workerFailures.computeIfAbsent(
-                inMemoryLoopStore.run + " " + task, key -> new ArrayList<>());
+    void run(String task, SimulatedFault ifUnavailable, InMemoryLoopStore store, InvariantChecker invariants) {
+        List<WorkerFailure> failures =
+                store.workerFailures.computeIfAbsent(store.loop().run() + " " + task, key -> new ArrayList<>());
         new WorkerRetryRules(failures).paidTriesUsedUp("The worker").ifPresent(reason -> {
-            simulatedGitHub.faultsMet.add(SimulatedFault.ANSWER_UNUSABLE_TWICE);
+            github.faultsMet.add(SimulatedFault.ANSWER_UNUSABLE_TWICE);
             throw FailedPasses.outOfTries(reason);
         });
-        if (unreliable && !simulatedGitHub.now.isBefore(downUntil) && seededRandom.percent(25)) {
-            downUntil = simulatedGitHub.now.plusSeconds(seededRandom.oneOf(List.of(10, 10, 300, 7200)));
+        if (unreliable && !github.now.isBefore(downUntil) && random.percent(25)) {
+            downUntil = github.now.plusSeconds(random.oneOf(List.of(10, 10, 300, 7200)));
         }
-        if (simulatedGitHub.now.isBefore(downUntil)) {
-            simulatedGitHub.faultsMet.add(ifUnavailable);
-            invariantChecker.recordWorkerOutage();
+        if (github.now.isBefore(downUntil)) {
+            github.faultsMet.add(ifUnavailable);
+            invariants.recordWorkerOutage();
             failures.add(new WorkerFailure(WorkerFailure.Kind.OUTAGE, "It answered 429.", ""));
             new WorkerRetryRules(failures).unavailableTriesUsedUp().ifPresent(reason -> {
-                simulatedGitHub.faultsMet.add(SimulatedFault.WORKER_UNAVAILABLE_TOO_LONG);
+                github.faultsMet.add(SimulatedFault.WORKER_UNAVAILABLE_TOO_LONG);
                 throw FailedPasses.outOfTries(reason);
             });
             throw FailedPasses.workerUnavailable();
         }
         InvariantChecker.failIf(
                 failures.stream().filter(failure -> !failure.isUnavailable()).count() > 1, "a third paid try");
-        if (unreliable && seededRandom.percent(15)) {
-            simulatedGitHub.faultsMet.add(SimulatedFault.ANSWER_UNUSABLE);
+        if (unreliable && random.percent(15)) {
+            github.faultsMet.add(SimulatedFault.ANSWER_UNUSABLE);
             failures.add(new WorkerFailure(WorkerFailure.Kind.UNUSABLE, "It timed out.", ""));
-            run(task, ifUnavailable, inMemoryLoopStore, invariantChecker);
-        } else if (invariantChecker.recordWorkerAnswer()) {
-            simulatedGitHub.faultsMet.add(SimulatedFault.WORKER_BACK);
+            run(task, ifUnavailable, store, invariants);
+        } else if (invariants.recordWorkerAnswer()) {
+            github.faultsMet.add(SimulatedFault.WORKER_BACK);
         }
     }
 }

@@ -9,11 +9,11 @@ import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopPolicy;
 import io.reviewloop.loop.Mode;
 import io.reviewloop.loop.MonitoringMode;
-import io.reviewloop.loop.Observation;
 import io.reviewloop.loop.PrivacyPolicy;
 import io.reviewloop.loop.Status;
 import io.reviewloop.loop.Step;
 import io.reviewloop.loop.StoredLoop;
+import io.reviewloop.loop.events.StepOutcomes;
 import io.reviewloop.loop.rules.ReadLagRules;
 import io.reviewloop.loop.rules.SnapshotObserver;
 import io.reviewloop.loop.steps.FailedPasses;
@@ -62,27 +62,27 @@ public final class Simulation {
     }
 
     private final List<LogEntry> entries = new ArrayList<>();
-    private final SimulatedGitHub simulatedGitHub = new SimulatedGitHub();
+    private final SimulatedGitHub github = new SimulatedGitHub();
     private final Decider decider;
-    private final SeededRandom seededRandom;
+    private final SeededRandom random;
     private final LoopPolicy policy;
     private final SimulatedReviewer reviewer;
     private final SimulatedWorker worker;
     private int failures;
-    private InMemoryLoopStore inMemoryLoopStore;
-    private InvariantChecker invariantChecker;
+    private InMemoryLoopStore store;
+    private InvariantChecker invariants;
     private Step finalStep;
     private boolean eventful = true;
 
     private Simulation(long seed, Decider decider) {
         this.decider = decider;
-        seededRandom = new SeededRandom(seed);
+        random = new SeededRandom(seed);
         policy = policy();
-        reviewer = new SimulatedReviewer(simulatedGitHub, seededRandom);
-        worker = new SimulatedWorker(simulatedGitHub, seededRandom);
-        if (seededRandom.percent(35)) {
+        reviewer = new SimulatedReviewer(github, random);
+        worker = new SimulatedWorker(github, random);
+        if (random.percent(35)) {
             int longest = (int) policy.limits().readLag().toSeconds() - 1;
-            simulatedGitHub.lagInSeconds = () -> seededRandom.oneOf(List.of(0, 3, 15, 15, 60, longest));
+            github.lagInSeconds = () -> random.oneOf(List.of(0, 3, 15, 15, 60, longest));
         }
     }
 
@@ -108,7 +108,7 @@ public final class Simulation {
                 .filter(Step.class::isInstance)
                 .map(Step.class::cast)
                 .toList();
-        return new Outcome(steps, simulation.simulatedGitHub.faultsMet);
+        return new Outcome(steps, simulation.github.faultsMet);
     }
 
     /** The limits are low, so that short histories reach them. */
@@ -118,46 +118,42 @@ public final class Simulation {
                 Duration.ofHours(1),
                 new Backoff(Duration.ofSeconds(5)),
                 Duration.ofMinutes(2),
-                seededRandom.between(2, 5),
-                seededRandom.between(2, 5),
+                random.between(2, 5),
+                random.between(2, 5),
                 null,
                 Duration.ofMinutes(2),
                 Duration.ofMinutes(4),
-                new LoopPolicy.SpendCaps(
-                        seededRandom.percent(20) ? 4 : 50, seededRandom.percent(15) ? Double.valueOf(3) : null),
+                new LoopPolicy.SpendCaps(random.percent(20) ? 4 : 50, random.percent(15) ? Double.valueOf(3) : null),
                 new PrivacyPolicy(false, List.of()));
         var rules = new RepositorySettings(
                 BuildCommands.UNSTATED,
                 RepositorySettings.Unverified.PUSH,
                 List.of(),
-                seededRandom.oneOf(List.of(RepositorySettings.HumanThreads.values())),
+                random.oneOf(List.of(RepositorySettings.HumanThreads.values())),
                 RepositorySettings.Suggestions.SPELLING,
                 RepositorySettings.MergeGuard.ON,
-                seededRandom.percent(50) ? List.of("build") : List.of(),
+                random.percent(50) ? List.of("build") : List.of(),
                 null,
                 List.of(),
                 Map.of());
-        return new LoopPolicy(limits, rules, new LoopPolicy.Builds(seededRandom.percent(8), List.of(), null));
+        return new LoopPolicy(limits, rules, new LoopPolicy.Builds(random.percent(8), List.of(), null));
     }
 
     private Loop.Options options() {
-        Mode mode = seededRandom.percent(75)
-                ? Mode.AUTO
-                : seededRandom.oneOf(List.of(Mode.APPROVE, Mode.APPROVE, Mode.DRY_RUN));
-        return new Loop.Options(mode, seededRandom.percent(12), null, seededRandom.percent(40), false);
+        Mode mode = random.percent(75) ? Mode.AUTO : random.oneOf(List.of(Mode.APPROVE, Mode.APPROVE, Mode.DRY_RUN));
+        return new Loop.Options(mode, random.percent(12), null, random.percent(40), false);
     }
 
     private void run() {
-        simulatedGitHub.reviewsOnPush = seededRandom.percent(30);
-        simulatedGitHub.autoMerge = seededRandom.percent(10);
-        simulatedGitHub.lockedFork = seededRandom.percent(4);
-        simulatedGitHub.build = seededRandom.oneOf(
+        github.reviewsOnPush = random.percent(30);
+        github.autoMerge = random.percent(10);
+        github.lockedFork = random.percent(4);
+        github.build = random.oneOf(
                 List.of(Checks.State.NONE, Checks.State.PASSED, Checks.State.PASSED, Checks.State.UNKNOWN));
         log(policy.limits());
-        log("ruleset " + simulatedGitHub.reviewsOnPush + ", auto-merge " + simulatedGitHub.autoMerge + ", checks "
-                + simulatedGitHub.build);
-        while (seededRandom.percent(35)) {
-            simulatedGitHub.startReview(true);
+        log("ruleset " + github.reviewsOnPush + ", auto-merge " + github.autoMerge + ", checks " + github.build);
+        while (random.percent(35)) {
+            github.startReview(true);
             log(reviewer.answerOldestRequest());
         }
         register();
@@ -166,9 +162,9 @@ public final class Simulation {
             betweenPasses();
         }
         eventful = false;
-        simulatedGitHub.mergeable = PullRequest.Mergeable.MERGEABLE;
+        github.mergeable = PullRequest.Mergeable.MERGEABLE;
         log("all is calm from here on");
-        for (int count = 0; count == 0 || inMemoryLoopStore.status.state().isRunning(); count++) {
+        for (int count = 0; count == 0 || store.state().isRunning(); count++) {
             InvariantChecker.failIf(count == MAX_CALM_PASSES, "a run that does not end");
             pass();
             betweenPasses();
@@ -176,9 +172,9 @@ public final class Simulation {
     }
 
     private void register() {
-        inMemoryLoopStore = new InMemoryLoopStore(simulatedGitHub, options());
-        invariantChecker = new InvariantChecker(simulatedGitHub, policy.limits());
-        log(inMemoryLoopStore.options);
+        store = new InMemoryLoopStore(github, options());
+        invariants = new InvariantChecker(github, policy.limits());
+        log(store.loop().options());
     }
 
     /** Runs one pass, and handles a failure as the real service does. */
@@ -190,10 +186,10 @@ public final class Simulation {
             log(e.getMessage());
         } catch (RuntimeException e) {
             Step.EndOfPass next =
-                    FailedPasses.stepAfter(e, ++failures, policy.limits().backoff(), simulatedGitHub.now);
+                    FailedPasses.stepAfter(e, ++failures, policy.limits().backoff(), github.now);
             log(next);
-            if (inMemoryLoopStore.status.state().isRunning()) {
-                inMemoryLoopStore.status = Status.during(next, inMemoryLoopStore.read());
+            if (store.state().isRunning()) {
+                store.setStatus(Status.during(next, store.read()));
                 finalStep = next;
             }
         }
@@ -202,82 +198,75 @@ public final class Simulation {
     /** Mirrors the real reconciler, with people acting between any two steps. */
     private void reconcile() {
         for (int count = 0;
-                inMemoryLoopStore.status.state().isRunning() || inMemoryLoopStore.status.watch() != MonitoringMode.NONE;
+                store.state().isRunning() || store.loop().status().watch() != MonitoringMode.NONE;
                 count++) {
             InvariantChecker.failIf(count == MAX_STEPS_PER_PASS, "a pass that does not come to rest");
-            Snapshot snapshot =
-                    simulatedGitHub.snapshot(eventful && seededRandom.percent(1) && seededRandom.percent(25));
-            StoredLoop stored = inMemoryLoopStore.read();
+            Snapshot snapshot = github.snapshot(eventful && random.percent(1) && random.percent(25));
+            StoredLoop stored = store.read();
             Step step = awaitOurWrites(snapshot, stored).orElse(null);
             if (step == null) {
-                List<Observation> news = SnapshotObserver.observe(snapshot, stored, policy, simulatedGitHub.now);
-                news.forEach(inMemoryLoopStore::record);
-                stored = news.isEmpty() ? stored : inMemoryLoopStore.read();
-                step = decider.decide(snapshot, stored, policy, simulatedGitHub.now);
+                store.record(SnapshotObserver.observe(snapshot, stored, policy, github.now));
+                stored = store.read();
+                step = decider.decide(snapshot, stored, policy, github.now);
             }
             log(step);
-            invariantChecker.check(step, inMemoryLoopStore);
-            boolean onlyMonitors = step instanceof Step.Wait
-                    && !inMemoryLoopStore.status.state().isRunning();
+            invariants.check(step, store);
+            boolean onlyMonitors = step instanceof Step.Wait && !store.state().isRunning();
             if (step.changesStatus() && !onlyMonitors) {
-                inMemoryLoopStore.status = Status.during(step, stored);
-            }
-            if (step instanceof Step.HandOff handOff) {
-                handOff.unjudged().forEach(id -> inMemoryLoopStore.finding(id).handedOff = true);
+                store.record(StepOutcomes.ofStatus(step, stored));
+                store.setStatus(Status.during(step, stored));
             }
             if (step instanceof Step.EndOfPass) {
                 finalStep = step;
                 return;
             }
-            new SimulatedStepExecutor(simulatedGitHub, inMemoryLoopStore, seededRandom, worker, invariantChecker)
-                    .execute((Step.Executable) step, stored);
+            ((Step.Executable) step)
+                    .accept(new SimulatedStepExecutor(github, store, stored, random, worker, invariants));
             failures = 0;
-            simulatedGitHub.now = simulatedGitHub.now.plusSeconds(1);
+            github.now = github.now.plusSeconds(1);
             maybePeopleAct(12);
         }
     }
 
     private Optional<Step.Wait> awaitOurWrites(Snapshot snapshot, StoredLoop stored) {
-        inMemoryLoopStore.unseen.removeIf(
-                write -> !write.at().isAfter(ReadLagRules.lagHorizon(simulatedGitHub.now, policy.limits())));
-        ReadLagRules.Result lag =
-                ReadLagRules.check(inMemoryLoopStore.unseen, snapshot, stored, policy, simulatedGitHub.now);
-        inMemoryLoopStore.unseen.removeAll(lag.seen());
-        if (lag.pause().isPresent() && inMemoryLoopStore.unseen.stream().anyMatch(write -> !write.confirmed())) {
-            simulatedGitHub.faultsMet.add(SimulatedFault.UNCONFIRMED_WRITE_NOT_SHOWN);
+        store.unseen.removeIf(write -> !write.at().isAfter(ReadLagRules.lagHorizon(github.now, policy.limits())));
+        ReadLagRules.Result lag = ReadLagRules.check(store.unseen, snapshot, stored, policy, github.now);
+        store.unseen.removeAll(lag.seen());
+        if (lag.pause().isPresent() && store.unseen.stream().anyMatch(write -> !write.confirmed())) {
+            github.faultsMet.add(SimulatedFault.UNCONFIRMED_WRITE_NOT_SHOWN);
         }
         return lag.pause();
     }
 
     private void betweenPasses() {
-        var controls = new SimulatedLoopControls(simulatedGitHub, inMemoryLoopStore);
+        var controls = new SimulatedLoopControls(github, store);
         if (finalStep instanceof Step.AwaitApproval waiting) {
-            if (eventful && seededRandom.percent(10) && controls.reject(waiting)) {
+            if (eventful && random.percent(10) && controls.reject(waiting)) {
                 log("a person rejects the round");
-            } else if ((!eventful || seededRandom.percent(80)) && controls.approve(waiting)) {
-                invariantChecker.recordApproval(waiting);
+            } else if ((!eventful || random.percent(80)) && controls.approve(waiting)) {
+                invariants.recordApproval(waiting);
                 log("a person approves the round");
             }
         }
         maybePeopleAct(45);
-        boolean news = !simulatedGitHub.pending.isEmpty() && seededRandom.percent(80);
+        boolean news = !github.pending.isEmpty() && random.percent(80);
         if (news) {
             log(reviewer.answerOldestRequest());
         }
-        if (simulatedGitHub.build == Checks.State.PENDING && seededRandom.percent(85)) {
-            simulatedGitHub.build = seededRandom.percent(80) ? Checks.State.PASSED : Checks.State.FAILED;
-            log("the build has " + simulatedGitHub.build);
+        if (github.build == Checks.State.PENDING && random.percent(85)) {
+            github.build = random.percent(80) ? Checks.State.PASSED : Checks.State.FAILED;
+            log("the build has " + github.build);
         }
-        if (simulatedGitHub.build == Checks.State.FAILED && eventful && seededRandom.percent(20)) {
-            simulatedGitHub.rerun();
+        if (github.build == Checks.State.FAILED && eventful && random.percent(20)) {
+            github.rerun();
             log("a person runs the build again");
         }
-        simulatedGitHub.now = !news && finalStep instanceof Step.Wait wait
+        github.now = !news && finalStep instanceof Step.Wait wait
                 ? wait.until()
-                : simulatedGitHub.now.plusSeconds(seededRandom.between(1, 200));
+                : github.now.plusSeconds(random.between(1, 200));
         if (finalStep instanceof Step.EndOfPass waiting && waiting.isReadBack()) {
             // A pass may start late, so that a long read lag takes fewer passes.
-            simulatedGitHub.now = simulatedGitHub.now.plusSeconds(seededRandom.between(0, 40));
+            github.now = github.now.plusSeconds(random.between(0, 40));
         }
         if (eventful) {
             maybeStartAgain(controls);
@@ -285,36 +274,32 @@ public final class Simulation {
     }
 
     private void maybeStartAgain(SimulatedLoopControls controls) {
-        if (seededRandom.percent(25) && controls.resume()) {
+        if (random.percent(25) && controls.resume(github.now)) {
             log("a person resumes");
-        } else if (seededRandom.percent(20) && controls.register(options())) {
-            log("it is registered again with " + inMemoryLoopStore.options);
-        } else if (seededRandom.percent(1)
-                && simulatedGitHub.pending.isEmpty()
-                && simulatedGitHub.base.equals("main")) {
+        } else if (random.percent(20) && controls.register(options(), github.now)) {
+            log("it is registered again with " + store.loop().options());
+        } else if (random.percent(1) && github.pending.isEmpty() && github.base.equals("main")) {
             log("the database is lost");
             // Everything that is not recorded in a marker is lost with the database.
-            simulatedGitHub.commands.clear();
-            simulatedGitHub.catchUp();
-            simulatedGitHub.threads.values().forEach(SimulatedThread::forgetUnmarkedState);
-            simulatedGitHub.reviews.replaceAll(
+            github.commands.clear();
+            github.catchUp();
+            github.threads.values().forEach(SimulatedThread::forgetUnmarkedState);
+            github.reviews.replaceAll(
                     review -> review.pointedAt(review.request().head()));
             register();
         }
     }
 
     private void maybePeopleAct(int chance) {
-        while (eventful && seededRandom.percent(chance)) {
-            new SimulatedPeople(simulatedGitHub, inMemoryLoopStore, seededRandom)
-                    .actRandomly()
-                    .ifPresent(this::log);
+        while (eventful && random.percent(chance)) {
+            new SimulatedPeople(github, store, random).actRandomly().ifPresent(this::log);
         }
     }
 
     private void log(Object event) {
-        entries.add(new LogEntry(simulatedGitHub.now, event));
-        if (invariantChecker != null && event instanceof String) {
-            invariantChecker.recordExternalEvent();
+        entries.add(new LogEntry(github.now, event));
+        if (invariants != null && event instanceof String) {
+            invariants.recordExternalEvent();
         }
     }
 }

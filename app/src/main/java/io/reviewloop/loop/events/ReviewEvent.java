@@ -1,0 +1,107 @@
+package io.reviewloop.loop.events;
+
+import io.reviewloop.loop.StoredReview;
+import io.reviewloop.platform.ids.CommitId;
+import io.reviewloop.review.Action;
+import io.reviewloop.review.BuiltInRule;
+import io.reviewloop.review.Decision;
+import io.reviewloop.review.Finding;
+import io.reviewloop.review.ReviewRequest;
+import org.jspecify.annotations.Nullable;
+
+/** An event that adds a review or a finding, or that concerns a request for a review. */
+public sealed interface ReviewEvent extends LoopEvent {
+
+    /** {@code dollars} is null for a review that came before the run, and so does not count as this loop's spend. */
+    record NewReview(
+            StoredReview review, int index, @Nullable Double dollars) implements ReviewEvent {
+        @Override
+        public void applyTo(LoopUpdate update) {
+            update.reviews.add(review);
+        }
+    }
+
+    /** A finding that is recovered from one of our markers comes with its decision, fix and answer. */
+    record NewFinding(
+            Finding.Remark remark,
+            Finding.ThreadState threadState,
+            @Nullable Decision decision,
+            Finding.@Nullable Fix fix,
+            Finding.@Nullable Answer answer,
+            int revision)
+            implements ReviewEvent {
+        @Override
+        public void applyTo(LoopUpdate update) {
+            boolean manual = decision != null && decision.citesRule(BuiltInRule.PERSON);
+            var finding = new Finding(
+                    update.nextId(LoopUpdate.Table.FINDING),
+                    remark,
+                    threadState,
+                    Finding.PriorState.NONE.withRevision(revision, manual, false),
+                    null,
+                    null,
+                    answer);
+            update.put(
+                    decision == null
+                            ? finding
+                            : update.decide(finding, decision).withFix(fix));
+        }
+    }
+
+    /** Our push broke a check. The {@code note} tells the fixer what that push changed. */
+    record CheckBroken(Finding.Remark remark, String note) implements ReviewEvent {
+        @Override
+        public void applyTo(LoopUpdate update) {
+            var finding = new Finding(
+                    update.nextId(LoopUpdate.Table.FINDING),
+                    remark,
+                    Finding.ThreadState.OPEN,
+                    Finding.PriorState.NONE.withNote(note),
+                    null,
+                    null,
+                    null);
+            update.put(update.decide(
+                    finding, new Decision(Action.FIX, BuiltInRule.CHECK.id(), "It did not fail before our push.")));
+        }
+    }
+
+    /** We are about to request a review, or have found that somebody else has requested one. */
+    record Requested(CommitId headOid, int knownReviews, ReviewRequest.Outcome outcome) implements ReviewEvent {
+        @Override
+        public void applyTo(LoopUpdate update) {
+            long id = update.nextId(LoopUpdate.Table.REVIEW_REQUEST);
+            update.requests.put(
+                    id, new ReviewRequest(id, update.run, headOid, knownReviews, outcome, null, update.now));
+        }
+    }
+
+    /** GitHub has responded to a request, or a snapshot shows that it accepted the request. */
+    record RequestSettled(long requestId, ReviewRequest.Result result) implements ReviewEvent {
+        @Override
+        public void applyTo(LoopUpdate update) {
+            update.requests.computeIfPresent(
+                    requestId,
+                    (id, old) -> new ReviewRequest(
+                            id,
+                            old.run(),
+                            old.headOid(),
+                            old.knownReviews(),
+                            result.outcome(),
+                            result.rejection(),
+                            old.at()));
+        }
+
+        public boolean isRejection() {
+            return result.outcome() == ReviewRequest.Outcome.NO_QUOTA
+                    || result.outcome() == ReviewRequest.Outcome.REFUSED;
+        }
+    }
+
+    /** A request is known not to have reached GitHub. */
+    record RequestNotSent(long requestId) implements ReviewEvent {
+        @Override
+        public void applyTo(LoopUpdate update) {
+            update.requests.remove(requestId);
+        }
+    }
+}
