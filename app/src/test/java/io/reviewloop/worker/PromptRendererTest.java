@@ -89,6 +89,11 @@ class PromptRendererTest {
             applyTo: '{src,lib}/**/*.{ts, tsx}'    | lib/ui/a.tsx  | true
             applyTo: ["docs/**", "*.py"]           | src/a.py      | true
             applyTo:¶  - "docs/"¶  - src/**¶name: x | docs/a/b.md   | true
+            applyTo: docs                          | docs/a.md     | false
+            applyTo: docs/                         | a/docs/a.md   | false
+            applyTo: ./src/*.ts                    | src/a.ts      | true
+            applyTo: "*.TS"                        | a.ts          | false
+            applyTo: "*.{a,b{c,d}}"                | x.bd          | false
             applyTo: src/*.ts                      | src/ui/a.ts   | false
             applyTo: "*.go"¶description: a, **     | a.txt         | false
             applyTo: "src/{a"                      | src/a         | false

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class DisplayDiffTest {
     @Test
@@ -30,5 +32,17 @@ class DisplayDiffTest {
                 .containsExactly("meta", "meta", "meta", "removed", "added");
         assertThat(files.get(0).lines().get(4).text()).startsWith("+safe<U+000D> hidden");
         assertThat(files.get(1).lines()).extracting(DisplayDiff.Line::text).containsExactly("A binary file changes.");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            a/x b/x b/x b/x                         | x b/x
+            "a/f\\303\\244hre" "b/f\\303\\244hre"   | f\\303\\244hre
+            a/old b/new                             | diff --git a/old b/new
+            """)
+    void aFileIsNamedAsGitWritesIt(String names, String shown) {
+        assertThat(DisplayDiff.parse("diff --git " + names + "\nindex 1..2\n"))
+                .extracting(DisplayDiff.File::path)
+                .containsExactly(shown);
     }
 }
