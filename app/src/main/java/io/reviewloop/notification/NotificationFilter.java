@@ -2,9 +2,7 @@ package io.reviewloop.notification;
 
 import java.util.List;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import org.springframework.util.PatternMatchUtils;
 
 /**
  * Selects the notifications that a channel receives. A notification must match an item of each list, and an empty list
@@ -12,19 +10,13 @@ import java.util.stream.Stream;
  */
 public record NotificationFilter(List<String> repositories, List<String> authors, List<String> types) {
     public boolean accepts(String repository, String author, String type) {
-        return allows(repositories, pattern -> glob(pattern).matcher(repository).matches())
+        return allows(repositories, pattern -> PatternMatchUtils.simpleMatchIgnoreCase(pattern, repository))
                 && allows(authors, login -> normalizeLogin(login).equalsIgnoreCase(normalizeLogin(author)))
                 && allows(types, type::equals);
     }
 
     private static boolean allows(List<String> items, Predicate<String> matches) {
         return items.isEmpty() || items.stream().map(String::strip).anyMatch(matches);
-    }
-
-    private static Pattern glob(String pattern) {
-        return Pattern.compile(
-                Stream.of(pattern.split("\\*", -1)).map(Pattern::quote).collect(Collectors.joining(".*")),
-                Pattern.CASE_INSENSITIVE);
     }
 
     /** People write "@dev" and "dependabot[bot]", where GraphQL says "dev" and "dependabot". */

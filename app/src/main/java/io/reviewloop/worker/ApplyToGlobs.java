@@ -1,10 +1,9 @@
 package io.reviewloop.worker;
 
+import io.reviewloop.workspace.Glob;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import org.springframework.util.AntPathMatcher;
 
 /** The files that an instructions file applies to, from the {@code applyTo} key in its front matter. */
 record ApplyToGlobs(List<String> globs) {
@@ -17,9 +16,6 @@ record ApplyToGlobs(List<String> globs) {
 
     private static final Pattern YAML_SYNTAX = Pattern.compile("(?m)(^|\\h)#.*$|^\\h*- |^\\h*[>|]-?\\h*$|[\"'\\[\\]]");
     private static final Pattern GLOB = Pattern.compile("(?:\\{[^{}]*}|[^,\\r\\n])++");
-    private static final Pattern BRACES = Pattern.compile("\\{([^{}]*)}");
-    private static final int MAX_GLOBS = 200;
-    private static final AntPathMatcher MATCHER = new AntPathMatcher();
 
     static ApplyToGlobs parse(String document) {
         String value = firstGroup(VALUE, firstGroup(FRONT_MATTER, document));
@@ -27,7 +23,7 @@ record ApplyToGlobs(List<String> globs) {
                 .results()
                 .map(glob -> glob.group().strip())
                 .filter(glob -> !glob.isEmpty())
-                .flatMap(ApplyToGlobs::expandBraces)
+                .flatMap(glob -> Glob.expandBraces(glob).stream())
                 .toList());
     }
 
@@ -36,22 +32,10 @@ record ApplyToGlobs(List<String> globs) {
         return match.find() ? match.group(1) : "";
     }
 
-    private static Stream<String> expandBraces(String glob) {
-        Matcher braces = BRACES.matcher(glob);
-        return !braces.find()
-                ? Stream.of(glob)
-                : Stream.of(braces.group(1).split(",", -1))
-                        .flatMap(choice -> expandBraces(
-                                glob.substring(0, braces.start()) + choice.strip() + glob.substring(braces.end())))
-                        .limit(MAX_GLOBS);
-    }
-
-    /**
-     * A glob without a slash matches at any depth. A glob that ends in a slash matches everything below that folder.
-     */
+    /** Only a glob that ends in a slash matches everything below a folder. */
     boolean covers(String path) {
         return globs.stream()
-                .map(glob -> glob.contains("/") ? glob.replaceFirst("^\\.?/", "") : "**/" + glob)
-                .anyMatch(glob -> MATCHER.match(glob.endsWith("/") ? glob + "**" : glob, path));
+                .map(glob -> Glob.fromRoot(glob.replaceFirst("^\\./", "/")))
+                .anyMatch(glob -> Glob.matches(glob.endsWith("/") ? glob + "**" : glob, path));
     }
 }

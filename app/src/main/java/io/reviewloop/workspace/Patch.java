@@ -26,7 +26,7 @@ public final class Patch {
     }
 
     public List<FileDiff> files() {
-        return PatchReader.read(text());
+        return PatchReader.parts(text()).map(PatchReader::file).toList();
     }
 
     /** Returns the hunks of a patch that covers one file, whatever that file's name is. */

@@ -5,12 +5,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
-/** Reads the text of a git patch. */
-final class PatchReader {
+/** Reads the text of a git patch. A "part" is the text for one file, from its "diff --git" line on. */
+public final class PatchReader {
     private static final Pattern FILE_START = Pattern.compile("(?md)^(?=diff --git )");
+    private static final Pattern LINE_END = Pattern.compile("\r?\n");
     private static final Pattern NAME = Pattern.compile("(?d)diff --git (\"?)a/(.*?)\"? \"?b/\\2\"?\n");
     private static final Pattern RENAME = Pattern.compile("(?md)^rename from \"?(.*?)\"?\nrename to \"?(.*?)\"?$");
     private static final Pattern INDEX = Pattern.compile("(?md)^index ([0-9a-f]+)\\.\\.([0-9a-f]+)");
@@ -19,36 +22,42 @@ final class PatchReader {
 
     private PatchReader() {}
 
-    static List<FileDiff> read(String patch) {
-        return FILE_START
-                .splitAsStream(patch)
-                .filter(part -> !part.isEmpty())
-                .map(PatchReader::file)
-                .toList();
+    public static Stream<String> parts(String patch) {
+        return FILE_START.splitAsStream(patch).filter(part -> !part.isEmpty());
     }
 
-    private static FileDiff file(String part) {
+    /** Splits only at line feeds, so that a lone carriage return cannot make added text look like a context line. */
+    public static List<String> lines(String part) {
+        return List.of(LINE_END.split(part));
+    }
+
+    /** The file's name with git's escapes. Empty if the file is renamed. */
+    public static Optional<String> escapedName(String part) {
         Matcher name = NAME.matcher(part);
+        return name.lookingAt() ? Optional.of(name.group(2)) : Optional.empty();
+    }
+
+    static FileDiff file(String part) {
+        Optional<String> name = escapedName(part);
         Matcher rename = RENAME.matcher(part);
         Matcher index = INDEX.matcher(part);
-        boolean renamed = !name.lookingAt();
-        if (renamed && !rename.find()) {
+        if (name.isEmpty() && !rename.find()) {
             throw new IllegalArgumentException("A patch names no file");
         }
         boolean changed = index.find();
         return new FileDiff(
-                unescapePath(renamed ? rename.group(1) : name.group(2)),
-                unescapePath(renamed ? rename.group(2) : name.group(2)),
+                unescapePath(name.orElseGet(() -> rename.group(1))),
+                unescapePath(name.orElseGet(() -> rename.group(2))),
                 changed ? index.group(1) : "",
                 changed ? index.group(2) : "",
                 hunks(part));
     }
 
-    static List<FileDiff.Hunk> hunks(String part) {
+    public static List<FileDiff.Hunk> hunks(String part) {
         List<FileDiff.Hunk> hunks = new ArrayList<>();
         FileDiff.Hunk currentHunk = null;
         int line = -1;
-        for (String text : part.split("\r?\n", -1)) {
+        for (String text : lines(part)) {
             Matcher range = RANGE.matcher(text);
             if (range.lookingAt()) {
                 // For an empty range, git gives the number of the line before it.

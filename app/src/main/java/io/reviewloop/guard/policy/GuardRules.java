@@ -7,6 +7,7 @@ import io.reviewloop.guard.Quarantine;
 import io.reviewloop.guard.Refusal;
 import io.reviewloop.guard.ToolCall;
 import io.reviewloop.guard.ToolCaller;
+import io.reviewloop.workspace.Glob;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -14,12 +15,10 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
-import org.springframework.util.AntPathMatcher;
 import org.springframework.util.PatternMatchUtils;
 
 /** Pure functions that decide whether the guard denies or holds a tool call. */
 public final class GuardRules {
-    private static final AntPathMatcher PATHS = new AntPathMatcher();
 
     public record Objection(Effect effect, String rule, String reason) {
         /** Creates the denial of a call, with a new id. */
@@ -98,11 +97,13 @@ public final class GuardRules {
      */
     private static boolean covers(List<String> patterns, String path) {
         return patterns.stream().anyMatch(pattern -> {
-            String plain = pattern.replace('\\', '/').replaceFirst("^\\./", "").replaceFirst("/+$", "");
+            String plain = lowerCase(pattern)
+                    .replace('\\', '/')
+                    .replaceFirst("^\\./", "")
+                    .replaceFirst("/+$", "");
             return ToolCall.isOutside(pattern)
-                    ? PATHS.match(lowerCase(plain) + "/**", lowerCase(path))
-                    : PATHS.match(
-                            "**/" + lowerCase(plain) + "/**", lowerCase(path).replaceFirst("^/", ""));
+                    ? Glob.matches(plain + "/**", lowerCase(path))
+                    : Glob.covers("**/" + plain, lowerCase(path).replaceFirst("^/", ""));
         });
     }
 

@@ -1,8 +1,8 @@
 package io.reviewloop.workspace.build;
 
 import io.reviewloop.platform.messages.TextFormat;
+import io.reviewloop.workspace.Glob;
 import io.reviewloop.workspace.Language;
-import io.reviewloop.workspace.PathPattern;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
@@ -10,7 +10,7 @@ import java.util.stream.Collectors;
 /**
  * The files that a command checks.
  *
- * @param paths {@link PathPattern}s; empty means the whole repository
+ * @param paths patterns for {@link Glob#coversIgnoringCase}; empty means the whole repository
  * @param languages empty means all. A change to a file in no known language also makes the command run
  */
 public record Coverage(List<String> paths, List<Language> languages) {
@@ -22,7 +22,7 @@ public record Coverage(List<String> paths, List<Language> languages) {
     }
 
     public boolean includes(String file) {
-        return (paths.isEmpty() || paths.stream().anyMatch(pattern -> new PathPattern(pattern).matches(file)))
+        return (paths.isEmpty() || paths.stream().anyMatch(pattern -> Glob.coversIgnoringCase(pattern, file)))
                 && (languages.isEmpty()
                         || Language.of(file).map(languages::contains).orElse(true));
     }

@@ -1,7 +1,7 @@
 package io.reviewloop.workspace.diffcheck;
 
 import io.reviewloop.workspace.FileStat;
-import io.reviewloop.workspace.PathPattern;
+import io.reviewloop.workspace.Glob;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -10,18 +10,17 @@ final class ProtectedPaths {
     private static final List<String> ALWAYS =
             List.of(".git", ".github/workflows", ".github/reviewloop.yml", ".github/reviewloop.yaml");
 
-    private final List<PathPattern> patterns;
+    private final List<String> patterns;
 
     ProtectedPaths(List<String> repositoryPatterns) {
-        this.patterns = Stream.concat(ALWAYS.stream(), repositoryPatterns.stream())
-                .map(PathPattern::new)
-                .toList();
+        this.patterns =
+                Stream.concat(ALWAYS.stream(), repositoryPatterns.stream()).toList();
     }
 
     List<String> findProtected(List<FileStat> files) {
         return files.stream()
                 .map(FileStat::path)
-                .filter(path -> patterns.stream().anyMatch(pattern -> pattern.matches(path)))
+                .filter(path -> patterns.stream().anyMatch(pattern -> Glob.coversIgnoringCase(pattern, path)))
                 .toList();
     }
 }

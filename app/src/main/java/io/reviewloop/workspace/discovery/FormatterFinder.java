@@ -1,5 +1,6 @@
 package io.reviewloop.workspace.discovery;
 
+import io.reviewloop.workspace.Glob;
 import io.reviewloop.workspace.Language;
 import io.reviewloop.workspace.build.Coverage;
 import io.reviewloop.workspace.build.ShellCommand;
@@ -10,7 +11,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -69,7 +69,9 @@ record FormatterFinder(RepositoryIndex repository, CommandAnalyzer analyzer) {
             new Formatter(Language.ZIG, "zig fmt", "zig fmt \"$@\"", "zig"),
             new Formatter(Language.TERRAFORM, "terraform[ _]fmt", "terraform fmt \"$@\"", "tf"));
 
-    private static final Pattern BRACES = Pattern.compile("[@+]?[{(]([^{}()]*)[})]");
+    /** The alternatives of an extended glob, such as "@(js|ts)". */
+    private static final Pattern ALTERNATIVES = Pattern.compile("[@+]?\\(([^()]*)\\)");
+
     private static final Pattern SUBSTITUTED = Pattern.compile("\\$\\((gofmt|gofumpt|goimports) ");
     private static final String PRE_COMMIT = ".pre-commit-config.yaml";
 
@@ -247,7 +249,8 @@ record FormatterFinder(RepositoryIndex repository, CommandAnalyzer analyzer) {
         List<String> paths = uses.stream()
                 .flatMap(use -> use.files().isEmpty() ? Stream.of(".") : use.files().stream())
                 .filter(pattern -> !pattern.startsWith("!"))
-                .flatMap(pattern -> expandBraces(pattern).stream())
+                .map(pattern -> ALTERNATIVES.matcher(pattern).replaceAll("{$1}").replace('|', ','))
+                .flatMap(pattern -> Glob.expandBraces(pattern).stream())
                 .map(pattern -> RepositoryPaths.resolve(folder, pattern))
                 .flatMap(path -> formatter.extensions().isEmpty() || path.matches(".*\\*\\.\\w+")
                         ? Stream.of("/" + path)
@@ -257,23 +260,5 @@ record FormatterFinder(RepositoryIndex repository, CommandAnalyzer analyzer) {
                 .distinct()
                 .toList();
         return new Coverage(paths.contains("/") ? List.of() : paths, List.of(formatter.language()));
-    }
-
-    /** Expands "*.{js,ts}" to "*.js" and "*.ts". */
-    private static List<String> expandBraces(String pattern) {
-        List<String> all = new ArrayList<>(List.of(pattern));
-        for (int next = 0; next < all.size() && all.size() < 100; ) {
-            String each = all.get(next);
-            Matcher braces = BRACES.matcher(each);
-            if (braces.find()) {
-                all.remove(next);
-                Stream.of(braces.group(1).split("[,|]", -1))
-                        .forEach(choice ->
-                                all.add(each.substring(0, braces.start()) + choice + each.substring(braces.end())));
-            } else {
-                next++;
-            }
-        }
-        return all;
     }
 }

@@ -1,6 +1,6 @@
 package io.reviewloop.workspace.discovery;
 
-import io.reviewloop.workspace.PathPattern;
+import io.reviewloop.workspace.Glob;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -66,7 +66,7 @@ final class RepositoryPaths {
     }
 
     static boolean matches(String pattern, String path) {
-        return new PathPattern(withoutBraces(pattern)).matches(path);
+        return Glob.coversIgnoringCase(withoutBraces(pattern), path);
     }
 
     /** The folder, then each folder above it. */

@@ -7,11 +7,15 @@ import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.ids.TreeIsh;
 import io.reviewloop.platform.process.ChildProcess;
 import io.reviewloop.workspace.BaseBranchFiles;
+import io.reviewloop.workspace.FileDiff.Hunk;
+import io.reviewloop.workspace.PatchReader;
 import io.reviewloop.workspace.TreeDiff;
 import io.reviewloop.workspace.TreeDiff.Kind;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -79,7 +83,7 @@ record GitTreeReader(Git git) {
             return new TreeDiff(List.of(), Long.MAX_VALUE, Map.of(), Map.of());
         }
         if (!result.succeeded()) {
-            throw new GitException(GitException.Kind.OTHER, "git diff-tree failed: " + Git.errorSummary(result));
+            throw Git.failure("diff-tree", result);
         }
         byte[] output = result.out().bytes();
         List<TreeDiff.Entry> entries = entries(new String(output, UTF_8));
@@ -91,32 +95,25 @@ record GitTreeReader(Git git) {
     /** Git prints a list of the files first, then their patches in the same order. */
     private static List<TreeDiff.Entry> entries(String output) {
         List<MatchResult> files = CHANGED.matcher(output).results().toList();
-        List<TreeDiff.Entry> entries = files.stream()
-                .map(file -> new TreeDiff.Entry(
-                        file.group(3), kind(file.group(1)), kind(file.group(2)), new ArrayList<>(), new ArrayList<>()))
-                .toList();
-        if (entries.isEmpty()) {
-            return entries;
+        if (files.isEmpty()) {
+            return List.of();
         }
-        int index = -1;
-        String header = "";
-        boolean inHunk = false;
-        for (String line :
-                output.substring(files.get(files.size() - 1).end() + 1).split("\n", -1)) {
-            if (line.startsWith("diff --git ")) {
-                // A file that becomes a link has two patches under the same header.
-                index += line.equals(header) ? 0 : 1;
-                header = line;
-                inHunk = false;
-            } else if (line.startsWith("@@")) {
-                inHunk = true;
-            } else if (inHunk && line.startsWith("+")) {
-                entries.get(index).added().add(line.substring(1));
-            } else if (inHunk && line.startsWith("-")) {
-                entries.get(index).removed().add(line.substring(1));
-            }
-        }
-        return entries;
+        // A file that becomes a link has two parts under the same header.
+        Map<String, List<Hunk>> byHeader = new LinkedHashMap<>();
+        PatchReader.parts(output.substring(files.get(files.size() - 1).end() + 1))
+                .forEach(part -> byHeader.computeIfAbsent(
+                                part.substring(0, part.indexOf('\n')), header -> new ArrayList<>())
+                        .addAll(PatchReader.hunks(part)));
+        Iterator<List<Hunk>> hunks = byHeader.values().iterator();
+        return files.stream().map(file -> entry(file, hunks.next())).toList();
+    }
+
+    private static TreeDiff.Entry entry(MatchResult file, List<Hunk> hunks) {
+        List<String> added =
+                hunks.stream().flatMap(hunk -> hunk.added().stream()).toList();
+        List<String> removed =
+                hunks.stream().flatMap(hunk -> hunk.removed().stream()).toList();
+        return new TreeDiff.Entry(file.group(3), kind(file.group(1)), kind(file.group(2)), added, removed);
     }
 
     private Map<String, String> links(TreeIsh tree) {
@@ -141,7 +138,7 @@ record GitTreeReader(Git git) {
                     .toList();
         }
         if (!fullListing.succeeded()) {
-            throw new GitException(GitException.Kind.OTHER, "git ls-tree failed: " + Git.errorSummary(fullListing));
+            throw Git.failure("ls-tree", fullListing);
         }
         return blobsIn(fullListing.out().bytes());
     }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import io.reviewloop.platform.messages.TextFormat;
+import io.reviewloop.workspace.Glob;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -17,12 +18,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.springframework.util.AntPathMatcher;
 
 /** Replaces the Git LFS pointers in one build's worktree with their content. Paths are relative to the worktree. */
 final class LfsCheckout {
     private static final Pattern FILTERED = Pattern.compile("([^\0]+)\0filter\0([^\0]*)\0");
-    private static final AntPathMatcher GLOB = new AntPathMatcher();
 
     private final Worktree worktree;
     private final boolean anonymous;
@@ -134,8 +133,7 @@ final class LfsCheckout {
         return Stream.of(patterns.split(",", -1))
                 .map(pattern -> pattern.strip().replaceFirst("/$", ""))
                 .filter(pattern -> !pattern.isEmpty())
-                .map(pattern -> pattern.contains("/") ? pattern.replaceFirst("^/", "") : "**/" + pattern)
-                .anyMatch(pattern -> GLOB.match(pattern + "/**", path));
+                .anyMatch(pattern -> Glob.covers(pattern, path));
     }
 
     /** Empty for a symbolic link, and for a file that is too large. */

@@ -6,10 +6,8 @@ import io.reviewloop.workspace.build.BuildCommands;
 import io.reviewloop.workspace.build.ShellCommand;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.PatternMatchUtils;
 
 /**
  * A repository's {@code .github/reviewloop.yml}, with discovered commands if that file names none.
@@ -66,10 +64,7 @@ public record RepositorySettings(
     }
 
     public boolean allowsRerunOf(String job) {
-        return rerunChecks.stream()
-                .map(name ->
-                        Stream.of(name.split("\\*", -1)).map(Pattern::quote).collect(Collectors.joining(".*")))
-                .anyMatch(job::matches);
+        return rerunChecks.stream().anyMatch(name -> PatternMatchUtils.simpleMatch(name, job));
     }
 
     public List<String> verify() {
