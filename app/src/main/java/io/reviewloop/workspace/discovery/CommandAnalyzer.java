@@ -3,8 +3,8 @@ package io.reviewloop.workspace.discovery;
 import static io.reviewloop.workspace.discovery.DocumentParser.text;
 
 import io.reviewloop.workspace.Language;
+import io.reviewloop.workspace.Makefile.Recipe;
 import io.reviewloop.workspace.discovery.CommandActivity.Kind;
-import io.reviewloop.workspace.discovery.RecipeParser.Recipe;
 import io.reviewloop.workspace.discovery.ShellScriptParser.Call;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

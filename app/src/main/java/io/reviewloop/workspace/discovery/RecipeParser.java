@@ -2,25 +2,25 @@ package io.reviewloop.workspace.discovery;
 
 import static io.reviewloop.workspace.discovery.DocumentParser.text;
 
+import io.reviewloop.workspace.Makefile;
+import io.reviewloop.workspace.Makefile.Recipe;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** Reads the targets of a Makefile, a justfile or a Taskfile. */
 final class RecipeParser {
-    /** Each line runs in its own shell, after the recipe's prerequisites. */
-    record Recipe(List<String> prerequisites, List<String> lines) {}
 
     /** The name under which the default target is kept. */
     static final String DEFAULT = "";
 
-    private static final Pattern VARIABLE = Pattern.compile("(?:export +)?([\\w.-]+) *[:?+]*= *(.*)");
-    private static final Pattern RULE = Pattern.compile("@?([^\\s:#][^:#]*)::?(?!=)([^#;]*)(?:;(.*)|#.*)?");
     private static final Pattern VARIABLE_REFERENCE = Pattern.compile("\\$[({]([\\w.-]+)[)}]|\\{\\{ *\\.?(\\w+) *}}");
     private static final Pattern INCLUDE = Pattern.compile("(?m)^-?include +([\\w./-]+)$");
     private static final int MAX_LINE_LENGTH = 4000;
@@ -32,7 +32,7 @@ final class RecipeParser {
         return switch (program) {
             case "just" -> repository.firstIn(folder, "justfile", "Justfile", ".justfile");
             case "task" -> repository.firstIn(folder, "Taskfile.yml", "Taskfile.yaml");
-            default -> repository.firstIn(folder, "GNUmakefile", "makefile", "Makefile");
+            default -> repository.firstIn(folder, Makefile.FILE_NAMES.toArray(String[]::new));
         };
     }
 
@@ -52,43 +52,26 @@ final class RecipeParser {
 
     private static Map<String, Recipe> parseRules(String text, boolean just) {
         Map<String, String> variables = new HashMap<>(Map.of("MAKE", "make", "CC", "cc", "CXX", "g++"));
-        List<String> lines = text.replace("\\\n", " ")
-                .lines()
-                .filter(line -> line.length() < MAX_LINE_LENGTH)
-                .toList();
-        lines.stream()
-                .map(VARIABLE::matcher)
-                .filter(Matcher::matches)
-                .forEach(line ->
-                        variables.putIfAbsent(line.group(1), line.group(2).replaceAll("^\"|\"$| #.*", "")));
-        Map<String, Recipe> recipes = new HashMap<>();
-        List<Recipe> current = new ArrayList<>();
-        for (String line : lines) {
-            Matcher rule = RULE.matcher(line);
-            if (line.startsWith("\t") || (just && line.startsWith(" "))) {
-                String command = expandVariables(line.strip(), variables).replace("$$", "$");
-                current.forEach(recipe -> recipe.lines()
-                        .add(command.replaceFirst("^@?-(.*)", "$1 || true").replaceFirst("^[@+]+", "")));
-            } else if (!VARIABLE.matcher(line).matches() && rule.matches()) {
-                current.clear();
-                List<String> names = List.of(
-                        expandVariables(rule.group(1), variables).strip().split("\\s+", -1));
-                for (String name : names.subList(0, just ? 1 : Math.min(names.size(), 50))) {
-                    Recipe recipe =
-                            recipes.computeIfAbsent(name, key -> new Recipe(new ArrayList<>(), new ArrayList<>()));
-                    recipe.prerequisites()
-                            .addAll(List.of(expandVariables(rule.group(2), variables)
-                                    .strip()
-                                    .split("[\\s()]+", -1)));
-                    Optional.ofNullable(rule.group(3)).ifPresent(recipe.lines()::add);
-                    current.add(recipe);
-                    if (!name.startsWith(".")) {
-                        recipes.putIfAbsent(
-                                DEFAULT, new Recipe(List.of(variables.getOrDefault(".DEFAULT_GOAL", name)), List.of()));
-                    }
-                }
-            }
+        var makefile = new Makefile(
+                Makefile.logicalLines(text)
+                        .filter(line -> line.length() < MAX_LINE_LENGTH)
+                        .toList(),
+                just);
+        makefile.forEachAssignment((name, value) -> variables.putIfAbsent(name, value.replaceAll("^\"|\"$| #.*", "")));
+        UnaryOperator<String> expand = line -> expandVariables(line, variables).strip();
+        Map<String, Recipe> recipes = makefile.recipes(
+                targets -> Stream.of(expand.apply(targets).split("\\s+"))
+                        .limit(just ? 1 : 50)
+                        .toList(),
+                prerequisites -> List.of(expand.apply(prerequisites).split("[\\s()]+")));
+        for (Recipe recipe : recipes.values()) {
+            recipe.lines()
+                    .replaceAll(line -> Makefile.toShell(expand.apply(line).replace("$$", "$")));
         }
+        Optional<String> first =
+                recipes.keySet().stream().filter(name -> !name.startsWith(".")).findFirst();
+        first.map(name -> variables.getOrDefault(".DEFAULT_GOAL", name))
+                .ifPresent(goal -> recipes.putIfAbsent(DEFAULT, new Recipe(List.of(goal), List.of())));
         return recipes;
     }
 

@@ -1,5 +1,6 @@
 package io.reviewloop.workspace.testreport;
 
+import io.reviewloop.workspace.Makefile;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -15,44 +16,25 @@ import java.util.regex.Pattern;
  * no step may be missed.
  */
 final class MakefileExpander {
-    private record MakeRule(List<String> prerequisites, List<String> lines) {}
 
     private static final int MAX_TARGETS = 200;
-    private static final Pattern VARIABLE = Pattern.compile("(?:export +)?([\\w.-]+) *[:?+!]*= *(.*)");
-    private static final Pattern RULE = Pattern.compile("([^\\s:#][^:#]*)::?([^#;]*)(?:;(.*)|#.*)?");
     private static final Pattern VARIABLE_REFERENCE = Pattern.compile("\\$[({]([\\w.-]+)[)}]");
 
     private final Map<String, String> variables = new HashMap<>(Map.of("MAKE", "make"));
-    private final Map<String, MakeRule> rules = new HashMap<>();
+    private final Map<String, Makefile.Recipe> rules;
     private final Set<String> visitedTargets = new HashSet<>();
     private final List<String> script = new ArrayList<>();
 
     private MakefileExpander(List<String> lines) {
-        List<MakeRule> current = new ArrayList<>();
-        for (String line : lines) {
-            Matcher variable = VARIABLE.matcher(line);
-            Matcher rule = RULE.matcher(line);
-            if (line.startsWith("\t")) {
-                current.forEach(each -> each.lines().add(line.strip()));
-            } else if (variable.matches()) {
-                // A variable that is assigned more than once is treated as unknown.
-                variables.merge(variable.group(1), variable.group(2), (one, two) -> "$(" + variable.group(1) + ")");
-            } else if (rule.matches()) {
-                current.clear();
-                for (String name : words(rule.group(1))) {
-                    MakeRule each =
-                            rules.computeIfAbsent(name, key -> new MakeRule(new ArrayList<>(), new ArrayList<>()));
-                    each.prerequisites().addAll(words(rule.group(2)));
-                    Optional.ofNullable(rule.group(3)).ifPresent(each.lines()::add);
-                    current.add(each);
-                }
-            }
-        }
+        var makefile = new Makefile(lines, false);
+        // A variable that is assigned more than once is treated as unknown.
+        makefile.forEachAssignment((name, value) -> variables.merge(name, value, (one, two) -> "$(" + name + ")"));
+        rules = makefile.recipes(this::words, this::words);
     }
 
     /** Empty if a target is unknown, or if an included file could extend a target. */
     static Optional<String> script(String text, String targets) {
-        List<String> lines = text.replace("\\\n", " ").lines().toList();
+        List<String> lines = Makefile.logicalLines(text).toList();
         var makefile = new MakefileExpander(lines);
         List<String> names = makefile.words(targets);
         if (lines.stream().anyMatch(line -> line.matches(" *[-s]?include .*"))
@@ -64,7 +46,7 @@ final class MakefileExpander {
     }
 
     private void expandTarget(String target) {
-        MakeRule rule = rules.get(target);
+        Makefile.Recipe rule = rules.get(target);
         if (rule == null || visitedTargets.size() > MAX_TARGETS) {
             // A source file needs no commands. Any other target may have a pattern rule, so it remains a call to Make.
             if (rule != null || !target.matches("[\\w./-]*\\.\\w+")) {
@@ -72,11 +54,7 @@ final class MakefileExpander {
             }
         } else if (visitedTargets.add(target)) {
             rule.prerequisites().forEach(this::expandTarget);
-            rule.lines().stream()
-                    .map(line -> expandVariables(line)
-                            .replaceFirst("^@?-(.*)", "$1 || true")
-                            .replaceFirst("^[@+]+", ""))
-                    .forEach(script::add);
+            rule.lines().forEach(line -> script.add(Makefile.toShell(expandVariables(line))));
         }
     }
 

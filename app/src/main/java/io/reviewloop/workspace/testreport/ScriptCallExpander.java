@@ -1,12 +1,12 @@
 package io.reviewloop.workspace.testreport;
 
+import io.reviewloop.workspace.Makefile;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.springframework.util.StringUtils;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
@@ -72,7 +72,7 @@ public final class ScriptCallExpander {
         }
         if (make.matches()) {
             String targetFolder = make.group(1) == null ? folder : resolve(folder, make.group(1));
-            Optional<String> recipes = Stream.of("GNUmakefile", "makefile", "Makefile")
+            Optional<String> recipes = Makefile.FILE_NAMES.stream()
                     .flatMap(name -> files.apply(resolve(targetFolder, name)).stream())
                     .findFirst()
                     .flatMap(text -> MakefileExpander.script(text, make.group(2)));
