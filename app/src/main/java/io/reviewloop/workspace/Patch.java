@@ -28,9 +28,4 @@ public final class Patch {
     public List<FileDiff> files() {
         return PatchReader.parts(text()).map(PatchReader::file).toList();
     }
-
-    /** Returns the hunks of a patch that covers one file, whatever that file's name is. */
-    public List<FileDiff.Hunk> hunks() {
-        return PatchReader.hunks(text());
-    }
 }

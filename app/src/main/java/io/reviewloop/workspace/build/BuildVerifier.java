@@ -69,8 +69,8 @@ public final class BuildVerifier {
      * @throws Problem if this pull request's code may not run here
      */
     public BuildResult build(Source source, CommitId commit, TreeIsh tree, List<ShellCommand> commands) {
-        try (Worktree worktree = source.mirror().checkOut(commit)) {
-            worktree.prepareForBuild(commit, tree);
+        try (Worktree worktree = source.mirror().checkOut(commit, tree)) {
+            worktree.detachGit(commit, tree);
             List<String> missing = SubmoduleAndLfsCheckout.checkOut(
                     worktree, tree, source.base(), source.target().fork());
             return new BuildResult(runnerIn(worktree, source).run(commands, List.of()), missing);
@@ -79,8 +79,8 @@ public final class BuildVerifier {
 
     /** Runs the formatters, and discards their changes to files outside {@code changed}. */
     Formatted format(Source source, TreeIsh tree, List<ShellCommand> commands, List<String> changed) {
-        try (Worktree worktree = source.mirror().checkOut(source.head())) {
-            worktree.prepareForBuild(source.head(), tree);
+        try (Worktree worktree = source.mirror().checkOut(source.head(), tree)) {
+            worktree.detachGit(source.head(), tree);
             List<String> present = changed.stream().filter(worktree::hasFile).toList();
             BuildRunner runner = runnerIn(worktree, source);
             var result = new BuildResult(runner.run(commands, present), List.of());

@@ -51,7 +51,7 @@ final class HiddenAgentFiles {
     /** Hides the files. Also gives the worktree its own git repository, because the worker cannot see the mirror. */
     static HiddenAgentFiles hideIn(Worktree worktree, Collection<String> filesOfTask) throws IOException {
         Git git = worktree.git();
-        worktree.prepareForBuild(new CommitId(git.run("rev-parse", "HEAD")), worktree.captureTree());
+        worktree.detachGit(new CommitId(git.run("rev-parse", "HEAD")), worktree.captureTree());
         List<String> hidden = Pattern.compile("\0")
                 .splitAsStream(new String(git.runForBytes("ls-files", "-z"), UTF_8))
                 .filter(path -> shouldHide(path, filesOfTask))

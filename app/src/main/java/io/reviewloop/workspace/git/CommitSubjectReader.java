@@ -20,16 +20,15 @@ public record CommitSubjectReader(GitMirror mirror, String ownTrailer) {
     }
 
     private List<String> read(String range) {
-        String log = mirror.git()
-                .run(
-                        "log",
-                        "--no-merges",
-                        "--max-count=" + MAX_COMMITS_READ,
-                        "--invert-grep",
-                        "--grep=^" + ownTrailer,
-                        "--format=%<(100,trunc)%an%x00%<(200,trunc)%s",
-                        range,
-                        "--");
+        String log = mirror.query(
+                "log",
+                "--no-merges",
+                "--max-count=" + MAX_COMMITS_READ,
+                "--invert-grep",
+                "--grep=^" + ownTrailer,
+                "--format=%<(100,trunc)%an%x00%<(200,trunc)%s",
+                range,
+                "--");
         return log.lines()
                 .map(line -> line.split("\0", 2))
                 .filter(fields -> fields.length == 2 && !fields[0].contains("[bot]"))

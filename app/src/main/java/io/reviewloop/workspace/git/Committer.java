@@ -36,15 +36,8 @@ public final class Committer {
 
     /** Applies the patch to the parent's tree and returns the resulting tree. */
     public TreeId tree(GitMirror mirror, TreeIsh parent, Patch patch) {
-        Path index = mirror.temporaryFile();
-        try {
-            Git staging = mirror.git().withEnvironment(Map.of("GIT_INDEX_FILE", index.toString()));
-            staging.run("read-tree", parent.value());
-            staging.runWithInput(patch.bytes(), "apply", "--cached", "--whitespace=nowarn");
-            return new TreeId(staging.run("write-tree"));
-        } finally {
-            Worktree.delete(index);
-        }
+        return mirror.editTree(
+                parent, git -> git.runWithInput(patch.bytes(), "apply", "--cached", "--whitespace=nowarn"));
     }
 
     /** {@code message} must end with its trailers and a line break. */

@@ -4,12 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.ids.CommitId;
-import io.reviewloop.platform.ids.TreeId;
 import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.platform.process.ChildProcess;
 import io.reviewloop.workspace.Patch;
-import java.nio.file.Path;
-import java.util.Map;
 
 /**
  * Checks that a patch from an external worker applies to a commit. It uses a temporary index, so no part of the patch
@@ -26,33 +23,24 @@ public final class ExternalPatchValidator {
                     "The commit %s can no longer be fetched. Release the task, and claim the loop's next one."
                             .formatted(commit.abbreviated()));
         }
-        Path index = mirror.temporaryFile();
-        Git git = mirror.git().withEnvironment(Map.of("GIT_INDEX_FILE", index.toString()));
-        try {
-            git.run("read-tree", commit.value());
-            // Shells and models drop the final line break, and git reports a patch without it as corrupt.
-            ChildProcess.Result applied = git.tryRun(
-                    (diff.endsWith("\n") ? diff : diff + "\n").getBytes(UTF_8),
-                    "apply",
-                    "--cached",
-                    "--whitespace=nowarn");
-            if (!applied.succeeded()) {
-                if (GitErrorClassifier.isInfrastructureFailure(
-                        applied.exitCode(), applied.err().text())) {
-                    throw Git.failure("apply", applied);
-                }
-                throw new Problem(
-                        Problem.Kind.REFUSED,
-                        "The patch does not apply to %s. git says: %s Make it with `git add --all && git diff --cached --binary %s`, and answer again; your claim stands."
-                                .formatted(
-                                        commit.abbreviated(),
-                                        TextFormat.asSentence(TextFormat.truncate(
-                                                TextFormat.oneLine(applied.err().text()), 600)),
-                                        commit));
-            }
-            return mirror.diff(commit, new TreeId(git.run("write-tree")));
-        } finally {
-            Worktree.delete(index);
+        // Shells and models drop the final line break, and git reports a patch without it as corrupt.
+        byte[] patch = (diff.endsWith("\n") ? diff : diff + "\n").getBytes(UTF_8);
+        return mirror.diff(commit, mirror.editTree(commit, git -> apply(git, patch, commit)));
+    }
+
+    private static void apply(Git git, byte[] patch, CommitId commit) {
+        ChildProcess.Result applied = git.tryRun(patch, "apply", "--cached", "--whitespace=nowarn");
+        if (applied.succeeded()) {
+            return;
         }
+        String errors = applied.err().text();
+        if (GitErrorClassifier.isInfrastructureFailure(applied.exitCode(), errors)) {
+            throw Git.failure("apply", applied);
+        }
+        String reason = TextFormat.asSentence(TextFormat.truncate(TextFormat.oneLine(errors), 600));
+        throw new Problem(
+                Problem.Kind.REFUSED,
+                "The patch does not apply to %s. git says: %s Make it with `git add --all && git diff --cached --binary %s`, and answer again; your claim stands."
+                        .formatted(commit.abbreviated(), reason, commit));
     }
 }

@@ -1,12 +1,11 @@
 package io.reviewloop.workspace.git;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.ids.TreeIsh;
 import io.reviewloop.workspace.FileDiff;
-import io.reviewloop.workspace.Patch;
+import io.reviewloop.workspace.PatchReader;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.MatchResult;
@@ -22,15 +21,15 @@ public final class GitLog {
 
     public record Entry(CommitId oid, String message) {}
 
-    private final Git git;
+    private final GitMirror mirror;
 
-    GitLog(Git git) {
-        this.git = git;
+    GitLog(GitMirror mirror) {
+        this.mirror = mirror;
     }
 
     /** The commits from {@code base} to {@code tip} whose messages contain {@code text}, oldest first. */
     public List<Entry> commitsContaining(CommitId base, CommitId tip, String text) {
-        return split(git.runForBytes(
+        return split(mirror.query(
                         "log",
                         "-z",
                         "--reverse",
@@ -49,7 +48,7 @@ public final class GitLog {
      * base are not counted.
      */
     public Set<String> filesChangedByOtherCommits(CommitId base, CommitId tip, String text) {
-        return split(git.runForBytes(
+        return split(mirror.query(
                         "log",
                         "-z",
                         "--no-merges",
@@ -63,8 +62,8 @@ public final class GitLog {
                 .collect(Collectors.toSet());
     }
 
-    private static Stream<String> split(byte[] output) {
-        return Stream.of(new String(output, UTF_8).split("\0", -1)).filter(part -> !part.isEmpty());
+    private static Stream<String> split(String output) {
+        return Stream.of(output.split("\0", -1)).filter(part -> !part.isEmpty());
     }
 
     /**
@@ -72,26 +71,18 @@ public final class GitLog {
      * can be as large as a rebase.
      */
     public List<FileDiff> changesTo(Set<String> paths, TreeIsh from, TreeIsh to) {
-        return RAW.matcher(new String(
-                        git.runForBytes("diff-tree", "-r", "-z", "--find-renames", from.value(), to.value()), UTF_8))
+        return RAW.matcher(mirror.query("diff-tree", "-r", "-z", "--find-renames", from.value(), to.value()))
                 .results()
                 .filter(file -> paths.contains(oldPath(file))
                         && !file.group(1).equals(SUBMODULE)
                         && !file.group(2).equals(SUBMODULE))
-                .map(file -> new FileDiff(
-                        oldPath(file),
-                        file.group(6),
-                        file.group(3),
-                        file.group(4),
-                        new Patch(git.runForBytes(
-                                        "diff",
-                                        "--no-ext-diff",
-                                        "--no-textconv",
-                                        "--unified=0",
-                                        blob(file.group(3)),
-                                        blob(file.group(4))))
-                                .hunks()))
+                .map(file -> new FileDiff(oldPath(file), file.group(6), file.group(3), file.group(4), hunks(file)))
                 .toList();
+    }
+
+    private List<FileDiff.Hunk> hunks(MatchResult file) {
+        return PatchReader.hunks(mirror.query(
+                "diff", "--no-ext-diff", "--no-textconv", "--unified=0", blob(file.group(3)), blob(file.group(4))));
     }
 
     private static String oldPath(MatchResult file) {
@@ -99,6 +90,6 @@ public final class GitLog {
     }
 
     private String blob(String oid) {
-        return oid.matches("0+") ? git.run("hash-object", "-w", "--stdin") : oid;
+        return oid.matches("0+") ? mirror.git().run("hash-object", "-w", "--stdin") : oid;
     }
 }

@@ -2,7 +2,10 @@ package io.reviewloop.workspace.git;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import io.reviewloop.platform.ids.CommitId;
+import io.reviewloop.platform.ids.TreeId;
 import io.reviewloop.platform.ids.TreeIsh;
 import io.reviewloop.platform.process.ChildProcess;
 import io.reviewloop.platform.process.DiskSpace;
@@ -10,13 +13,16 @@ import io.reviewloop.workspace.BaseBranchFiles;
 import io.reviewloop.workspace.FileStat;
 import io.reviewloop.workspace.Patch;
 import io.reviewloop.workspace.TreeDiff;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -27,10 +33,15 @@ public final class GitMirror {
 
     private static final Pattern OUTSIDE_REPOSITORY = Pattern.compile("(?s)|/.*|(.*/)?\\.\\.(/.*)?");
 
+    private static final int MAX_CACHED_READS = 100;
+
     private final Git git;
     private final GitRemote remote;
     private final Path worktrees;
     private final SubmoduleAndLfsCache submoduleAndLfsCache;
+
+    private final Cache<List<Object>, Object> reads =
+            Caffeine.newBuilder().maximumSize(MAX_CACHED_READS).softValues().build();
 
     GitMirror(Git git, GitRemote remote, Path worktrees) {
         this.git = git;
@@ -44,7 +55,23 @@ public final class GitMirror {
     }
 
     public GitLog log() {
-        return new GitLog(git);
+        return new GitLog(this);
+    }
+
+    /** Caches a read that depends only on object ids, whose content never changes. A failure is not cached. */
+    @SuppressWarnings("unchecked") // Each key starts with the name of its kind of read, which has one result type.
+    private <T> T cached(List<Object> key, Supplier<T> read) {
+        T result = (T) reads.getIfPresent(key);
+        if (result == null) {
+            result = read.get();
+            reads.put(key, result);
+        }
+        return result;
+    }
+
+    /** Runs a git command that only reads objects by their ids, unless its output is cached. */
+    String query(String... arguments) {
+        return cached(List.of("query", List.of(arguments)), () -> new String(git.runForBytes(arguments), UTF_8));
     }
 
     /** A file's size in bytes, if the commit has the file. */
@@ -53,7 +80,9 @@ public final class GitMirror {
     }
 
     public Optional<byte[]> read(TreeIsh commit, String path) {
-        return blob(commit, path).map(blob -> git.runForBytes("cat-file", "blob", blob.oid()));
+        return blob(commit, path)
+                .map(blob -> cached(List.of("content", blob), () -> git.runForBytes("cat-file", "blob", blob.oid()))
+                        .clone());
     }
 
     /** The files at or below these paths. Returns all files if {@code paths} is empty. */
@@ -62,7 +91,7 @@ public final class GitMirror {
                         Stream.of("ls-tree", "-r", "-z", "--name-only", commit.value(), "--"), paths.stream())
                 .toArray(String[]::new);
         return Pattern.compile("\0")
-                .splitAsStream(git.run(arguments))
+                .splitAsStream(query(arguments))
                 .filter(path -> !path.isEmpty())
                 .toList();
     }
@@ -70,6 +99,10 @@ public final class GitMirror {
     private record Blob(String oid, long size) {}
 
     private Optional<Blob> blob(TreeIsh commit, String path) {
+        return cached(List.of("blob", commit, path), () -> findBlob(commit, path));
+    }
+
+    private Optional<Blob> findBlob(TreeIsh commit, String path) {
         String found = git.runWithInput(
                 (commit + ":" + path + "\n").getBytes(UTF_8), "cat-file", "--batch-check", "--follow-symlinks");
         Matcher blob = Pattern.compile("([0-9a-f]+) blob (\\d+)").matcher(found);
@@ -91,24 +124,22 @@ public final class GitMirror {
         return remote.fetchCommit(commit) ? read(commit, path) : Optional.empty();
     }
 
-    /** {@code from} and {@code to} are each a commit or a tree. */
     public Patch diff(TreeIsh from, TreeIsh to) {
-        return new Patch(git.runForBytes(
-                "diff-tree", "-r", "--patch", "--binary", "--full-index", "--no-renames", from.value(), to.value()));
+        String[] command = {
+            "diff-tree", "-r", "--patch", "--binary", "--full-index", "--no-renames", from.value(), to.value()
+        };
+        return cached(List.of("diff", from, to), () -> new Patch(git.runForBytes(command)));
     }
 
     public List<FileStat> stats(TreeIsh from, TreeIsh to) {
-        return NUMSTAT.matcher(new String(
-                        git.runForBytes("diff-tree", "-r", "--numstat", "-z", "--no-renames", from.value(), to.value()),
-                        UTF_8))
+        return NUMSTAT.matcher(query("diff-tree", "-r", "--numstat", "-z", "--no-renames", from.value(), to.value()))
                 .results()
                 .map(file -> new FileStat(file.group(3), lines(file.group(1)), lines(file.group(2))))
                 .toList();
     }
 
-    /** {@code from} and {@code to} are each a commit or a tree. */
     public TreeDiff treeDiff(TreeIsh from, TreeIsh to) {
-        return new GitTreeReader(git).diff(from, to);
+        return cached(List.of("tree diff", from, to), () -> new GitTreeReader(git).diff(from, to));
     }
 
     /** Lists every file of a commit or tree, and reads the wanted ones. */
@@ -122,12 +153,13 @@ public final class GitMirror {
 
     /** What {@code head} adds to {@code base}, as a pull request shows it. */
     public List<FileStat> statsSinceMergeBase(CommitId base, CommitId head) {
-        return stats(new CommitId(git.run("merge-base", base.value(), head.value())), head);
+        return stats(
+                new CommitId(query("merge-base", base.value(), head.value()).strip()), head);
     }
 
     /** The oldest commit from {@code base} to {@code tip} whose message contains {@code line}. */
     public Optional<CommitId> findCommit(CommitId base, CommitId tip, String line) {
-        return git.run("rev-list", "--reverse", "--fixed-strings", "--grep=" + line, base + ".." + tip)
+        return query("rev-list", "--reverse", "--fixed-strings", "--grep=" + line, base + ".." + tip)
                 .lines()
                 .findFirst()
                 .map(CommitId::new);
@@ -171,25 +203,58 @@ public final class GitMirror {
         return worktrees.resolve(UUID.randomUUID() + ".tmp");
     }
 
-    public Worktree checkOut(CommitId commit) {
-        DiskSpace.requireRoom(worktrees);
-        String name = UUID.randomUUID().toString();
-        Path folder = worktrees.resolve(name);
-        // A fetch or another checkout would fail on a worktree that is half created or half deleted.
-        synchronized (remote) {
-            git.run("worktree", "add", "--quiet", "--no-checkout", "--detach", folder.toString(), commit.value());
+    /** Edits {@code base} in a temporary index, without a worktree, and returns the resulting tree. */
+    TreeId editTree(TreeIsh base, Consumer<Git> edit) {
+        Path index = temporaryFile();
+        try {
+            Git staging = git.withEnvironment(Map.of("GIT_INDEX_FILE", index.toString()));
+            staging.run("read-tree", base.value());
+            edit.accept(staging);
+            return new TreeId(staging.run("write-tree"));
+        } finally {
+            Worktree.delete(index);
         }
+    }
+
+    public Worktree checkOut(CommitId commit) {
+        return checkOut(commit, commit);
+    }
+
+    /** Checks out the files of {@code tree}, as an uncommitted change to {@code commit}. */
+    public Worktree checkOut(CommitId commit, TreeIsh tree) {
+        DiskSpace.requireRoom(worktrees);
+        Path folder = worktrees.resolve(UUID.randomUUID().toString());
+
         // Set GIT_DIR explicitly, because a program that runs in the worktree can rewrite its .git file.
         Git inside = Git.in(folder)
                 .withEnvironment(Map.of("GIT_DIR", adminFolder(folder).toString(), "GIT_WORK_TREE", folder.toString()));
         var worktree = new Worktree(this, folder, inside);
         try {
-            worktree.restore(commit);
+            register(folder, commit);
+            worktree.restore(tree);
         } catch (RuntimeException e) {
             worktree.close();
             throw e;
         }
         return worktree;
+    }
+
+    /** Writes the files of gitrepository-layout(5) that "git worktree add" would start two processes for. */
+    private void register(Path worktree, CommitId head) {
+        // A fetch would fail on a worktree that is half created or half deleted.
+        synchronized (remote) {
+            try {
+                Path admin = Files.createDirectories(adminFolder(worktree));
+                Path link =
+                        Files.writeString(Files.createDirectory(worktree).resolve(".git"), "gitdir: " + admin + "\n");
+                Files.writeString(admin.resolve("HEAD"), head + "\n");
+                Files.writeString(admin.resolve("commondir"), "../..\n");
+                Files.writeString(admin.resolve("gitdir"), link + "\n");
+            } catch (IOException e) {
+                DiskSpace.throwIfFull(worktrees);
+                throw new GitException(GitException.Kind.OTHER, "A worktree could not be created: %s.".formatted(e));
+            }
+        }
     }
 
     void remove(Path worktree) {

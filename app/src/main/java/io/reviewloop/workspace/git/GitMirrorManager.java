@@ -123,9 +123,9 @@ public final class GitMirrorManager {
                         openMirrors.compute(folder, (same, mirror) -> isOlder(folder, time) ? discard(folder) : mirror);
                 if (kept != null) {
                     try {
-                        kept.remote().deleteLocalRefsOlderThan(time);
+                        kept.remote().cleanUp(time);
                     } catch (GitException e) {
-                        log.warn("Old branches stay in {}. {}", folder, e.getMessage());
+                        log.warn("The mirror {} could not be cleaned up. {}", folder, e.getMessage());
                     }
                 }
             }
@@ -146,7 +146,9 @@ public final class GitMirrorManager {
                 }
             }
             Git git = Git.in(folder).withEnvironment(Map.of("GIT_DIR", folder.toString()));
-            git.run("init", "--quiet", "--bare", "--template=");
+            // GitMirror writes each worktree's HEAD as a file, which the reftable format would ignore.
+            git.withEnvironment(Map.of("GIT_DEFAULT_REF_FORMAT", "files"))
+                    .run("init", "--quiet", "--bare", "--template=");
             git.run("worktree", "prune");
             // Disable conversion of line endings and encodings, because a fix must leave every other byte unchanged.
             Files.writeString(folder.resolve("info/attributes"), "* -text -filter -ident -working-tree-encoding\n");

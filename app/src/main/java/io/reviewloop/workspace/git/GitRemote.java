@@ -3,16 +3,17 @@ package io.reviewloop.workspace.git;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import com.github.benmanes.caffeine.cache.Caffeine;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.platform.process.ChildProcess;
 import io.reviewloop.platform.process.DiskSpace;
 import io.reviewloop.workspace.confinement.HostMachine;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -82,13 +83,7 @@ public final class GitRemote {
      * Commits that this process has completely fetched or pushed. A commit's presence in the mirror is not enough,
      * because a fetch may have died half-way.
      */
-    private final Set<CommitId> completeCommits =
-            Collections.synchronizedSet(Collections.newSetFromMap(new LinkedHashMap<>() {
-                @Override
-                protected boolean removeEldestEntry(Map.Entry<CommitId, Boolean> eldest) {
-                    return size() > MAX_REMEMBERED_COMMITS;
-                }
-            }));
+    private final Set<CommitId> completeCommits;
 
     GitRemote(Git git, String url, UnaryOperator<String> tokenOfOwner) {
         this(git, url, tokenOfOwner, null);
@@ -99,6 +94,12 @@ public final class GitRemote {
         this.url = url;
         this.tokenOfOwner = tokenOfOwner;
         this.mirrorLock = upstream == null ? this : upstream;
+        this.completeCommits = upstream != null
+                ? upstream.completeCommits
+                : Collections.newSetFromMap(Caffeine.newBuilder()
+                        .maximumSize(MAX_REMEMBERED_COMMITS)
+                        .<CommitId, Boolean>build()
+                        .asMap());
     }
 
     String owner() {
@@ -180,12 +181,17 @@ public final class GitRemote {
                 : " with ReviewLoop's access";
     }
 
-    /** Fetches a branch and returns its tip. */
+    /** Returns the branch's tip on GitHub, and fetches it unless the mirror has it. */
     public CommitId fetch(String branch) {
+        // A branch without a ref here is probably new. A name that is not ASCII may not survive as an argument.
+        boolean tipMayBeKnown = Files.exists(git.folder().resolve(localRef(branch))) && branch.matches("\\p{ASCII}+");
+        return fetchUnlessKnown(branch, tipMayBeKnown ? lookUp(branch).orElse(null) : null);
+    }
+
+    private CommitId fetchBranch(String branch) {
         synchronized (mirrorLock) {
             DiskSpace.requireRoom(git.folder());
-            // The name is hashed, because the ref of a deleted branch "a" would otherwise conflict with a later "a/b".
-            String local = "refs/reviewloop/" + DigestUtils.md5DigestAsHex((url + " " + branch).getBytes(UTF_8));
+            String local = localRef(branch);
             // The refspec goes on standard input, because the JVM garbles non-ASCII arguments when the locale is not
             // UTF-8.
             byte[] refspec = "+refs/heads/%s:%s\n".formatted(branch, local).getBytes(UTF_8);
@@ -204,7 +210,26 @@ public final class GitRemote {
      * its tip.
      */
     public CommitId fetchUnlessKnown(String branch, @Nullable CommitId expected) {
-        return expected != null && completeCommits.contains(expected) ? expected : fetch(branch);
+        return expected != null && completeCommits.contains(expected) ? expected : fetchBranch(branch);
+    }
+
+    /** The name is hashed, because the ref of a deleted branch "a" would otherwise conflict with a later "a/b". */
+    private String localRef(String branch) {
+        return "refs/reviewloop/" + DigestUtils.md5DigestAsHex((url + " " + branch).getBytes(UTF_8));
+    }
+
+    private Optional<CommitId> lookUp(String branch) {
+        String ref = "refs/heads/" + branch;
+        ChildProcess.Result result = call(new byte[0], "ls-remote", "--heads", url, ref);
+        if (!result.succeeded()) {
+            throw failure("fetch " + branch, result);
+        }
+        return result.out()
+                .text()
+                .lines()
+                .filter(line -> line.endsWith("\t" + ref))
+                .map(line -> new CommitId(line.substring(0, line.indexOf('\t'))))
+                .findFirst();
     }
 
     /** Fetches a commit that may be on no branch any more. False only if GitHub says that it has no such commit. */
@@ -234,7 +259,8 @@ public final class GitRemote {
      * the mirror lock.
      */
     private ChildProcess.Result download(byte[] input, String... what) {
-        String[] command = Stream.concat(Stream.of("fetch", "--quiet", "--no-tags"), Stream.of(what))
+        String[] command = Stream.concat(
+                        Stream.of("fetch", "--quiet", "--no-tags", "--no-auto-maintenance"), Stream.of(what))
                 .toArray(String[]::new);
         try {
             return call(input, command);
@@ -245,11 +271,8 @@ public final class GitRemote {
         }
     }
 
-    /**
-     * Deletes the mirror's refs of branches whose last commit is older than {@code time}, so that git can collect their
-     * objects.
-     */
-    void deleteLocalRefsOlderThan(Instant time) {
+    /** Deletes the refs of branches whose last commit is older than {@code time}, and lets git collect garbage. */
+    void cleanUp(Instant time) {
         synchronized (mirrorLock) {
             String deletions = git.run("for-each-ref", "--format=%(committerdate:unix) %(refname)", "refs/reviewloop")
                     .lines()
@@ -261,6 +284,7 @@ public final class GitRemote {
                 completeCommits.clear();
                 git.runWithInput(deletions.getBytes(UTF_8), "update-ref", "--stdin");
             }
+            git.run("gc", "--auto", "--quiet");
         }
     }
 
@@ -277,7 +301,16 @@ public final class GitRemote {
      * this stricter than a plain push, which could restore a deleted branch, or commits that the author dropped.
      */
     public PushResult push(CommitId commit, CommitId parent, String branch) {
-        return update(branch, lease(branch, parent), requireNonBlank(commit));
+        PushResult result = update(branch, lease(branch, parent), requireNonBlank(commit));
+        if (result instanceof PushResult.Accepted) {
+            // The commit will not be fetched again, so it needs a ref to survive garbage collection.
+            synchronized (mirrorLock) {
+                if (git.tryRun("update-ref", localRef(branch), commit.value()).succeeded()) {
+                    completeCommits.add(commit);
+                }
+            }
+        }
+        return result;
     }
 
     private static String lease(String branch, CommitId tip) {
@@ -304,17 +337,7 @@ public final class GitRemote {
 
     /** Like {@link #fetch}, for a branch that may not exist. No ref in the mirror keeps its commits. */
     synchronized Optional<CommitId> fetchIfPresent(String branch) {
-        String ref = "refs/heads/" + branch;
-        ChildProcess.Result result = call(new byte[0], "ls-remote", url, ref);
-        if (!result.succeeded()) {
-            throw failure("look up " + branch, result);
-        }
-        Optional<CommitId> tip = result.out()
-                .text()
-                .lines()
-                .filter(line -> line.endsWith("\t" + ref))
-                .map(line -> new CommitId(line.substring(0, line.indexOf('\t'))))
-                .findFirst();
+        Optional<CommitId> tip = lookUp(branch);
         if (tip.isPresent() && !fetchCommit(tip.get())) {
             throw new GitException(
                     GitException.Kind.UNREACHABLE, "git could not fetch %s at %s.".formatted(branch, url));
@@ -327,9 +350,6 @@ public final class GitRemote {
         ChildProcess.Result result = call(
                 new byte[0], "push", "--porcelain", force, url, Objects.toString(commit, "") + ":refs/heads/" + branch);
         if (result.succeeded()) {
-            if (commit != null) {
-                completeCommits.add(commit);
-            }
             return new PushResult.Accepted();
         }
         if ((result.out().text() + result.err().text()).contains(WORKFLOW_CHECK_TIMED_OUT)) {

@@ -9,9 +9,7 @@ import io.reviewloop.platform.ids.TreeId;
 import io.reviewloop.platform.ids.TreeIsh;
 import io.reviewloop.workspace.ChangedFile;
 import io.reviewloop.workspace.ChangedFile.Status;
-import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -29,7 +27,6 @@ public final class TreeFilter {
     private final TreeId edited;
     private final List<MatchResult> entries;
 
-    /** {@code base} and {@code edited} are each a commit or a tree. */
     public TreeFilter(GitMirror mirror, TreeIsh base, TreeId edited) {
         this.mirror = mirror;
         this.base = base;
@@ -86,14 +83,7 @@ public final class TreeFilter {
                 .filter(entry -> !paths.contains(path(entry)))
                 .map(entry -> "%s %s\t%s\0".formatted(entry.group(1), entry.group(2), entry.group(4)))
                 .collect(joining());
-        Path index = mirror.temporaryFile();
-        try {
-            Git staging = mirror.git().withEnvironment(Map.of("GIT_INDEX_FILE", index.toString()));
-            staging.run("read-tree", base.value());
-            staging.runWithInput(kept.getBytes(ISO_8859_1), "update-index", "-z", "--index-info");
-            return new TreeId(staging.run("write-tree"));
-        } finally {
-            Worktree.delete(index);
-        }
+        return mirror.editTree(
+                base, git -> git.runWithInput(kept.getBytes(ISO_8859_1), "update-index", "-z", "--index-info"));
     }
 }

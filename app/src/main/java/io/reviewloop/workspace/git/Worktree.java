@@ -73,20 +73,12 @@ public final class Worktree implements AutoCloseable {
         return new TreeId(git.run("write-tree"));
     }
 
-    /** Call this only on a new checkout of {@code head}, in which nothing has run. */
-    public void prepareForBuild(CommitId head, TreeIsh tree) {
-        if (!tree.equals(head)) {
-            switchTo(tree);
-        }
-        detachGit(head, tree);
-    }
-
     /**
      * Replaces the link to the mirror with a shallow repository, so that a build can use git. A build must not even
      * read the mirror, which holds other branches and discarded edits. The service's own git never reads the shallow
-     * repository.
+     * repository. The index must hold {@code tree}.
      */
-    private void detachGit(CommitId head, TreeIsh tree) {
+    public void detachGit(CommitId head, TreeIsh tree) {
         Path gitFolder = folder.resolve(".git");
         delete(gitFolder);
         try {

@@ -163,4 +163,19 @@ class GitFailuresTest {
         github.faults().once(FaultInjector.FETCH, FaultInjector.Fault.UNAUTHORIZED);
         assertFails(GitException.Kind.UNAUTHORIZED, () -> mirror.remote().fetch("main"));
     }
+
+    @Test
+    void aKnownTipIsStillLookedUpAndAPushedCommitKeepsARef() {
+        var committer = new Committer(owner -> new Committer.Author("Bot", "bot@example.com"), false, null);
+        CommitId commit = committer.commit(mirror, head, new TreeId(head + "^{tree}"), "Pushed\n");
+        mirror.remote().forcePush(head, "topic");
+        assertThat(mirror.remote().fetch("topic")).isEqualTo(head);
+
+        mirror.remote().push(commit, head, "topic");
+
+        assertThat(mirror.remote().fetch("topic")).isEqualTo(commit);
+        assertThat(mirror.git().run("rev-list", "--glob=refs/*")).contains(commit.value());
+        mirror.remote().delete("topic", commit);
+        assertFails(GitException.Kind.OTHER, () -> mirror.remote().fetch("topic"));
+    }
 }
