@@ -8,14 +8,8 @@ import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.database.DatabaseMigrator;
 import io.reviewloop.startup.BackupRunner;
 import io.reviewloop.testing.IsolatedSchema;
-import io.reviewloop.ui.cli.BackupCommand;
-import io.reviewloop.ui.cli.ProcessContext;
-import java.io.BufferedReader;
+import io.reviewloop.testing.TestTerminal;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.Reader;
-import java.io.StringWriter;
-import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -25,7 +19,6 @@ import org.flywaydb.core.Flyway;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import picocli.CommandLine;
 
 class BackupsTest {
     private static final Path RELEASED = ReleaseFixture.named("version-10").database();
@@ -87,26 +80,12 @@ class BackupsTest {
     /** Restores the file into a new database, and returns the warnings that the command printed. */
     private String restoreIntoNewDatabase(Path file, String... flags) throws IOException {
         makeDatabase();
-        var err = new StringWriter();
-        var processContext = new ProcessContext(
-                Map.of(),
-                folder,
-                new BufferedReader(Reader.nullReader()),
-                new PrintWriter(Writer.nullWriter()),
-                new PrintWriter(err),
-                false);
-        String[] arguments = Stream.of(List.of("restore", file.toString()), List.of(flags), settings)
-                .flatMap(List::stream)
-                .toArray(String[]::new);
-        assertThat(BackupCommand.addTo(
-                                new CommandLine(CommandLine.Model.CommandSpec.create()),
-                                BackupRunner::backup,
-                                BackupRunner::restore,
-                                processContext)
-                        .execute(arguments))
-                .as("%s", err)
-                .isZero();
-        return err.toString();
+        return new TestTerminal(folder, folder)
+                .run(Stream.of(List.of("restore", file.toString()), List.of(flags), settings)
+                        .flatMap(List::stream)
+                        .toArray())
+                .exits(0)
+                .err();
     }
 
     private boolean isMarkedAsRestored() {

@@ -37,6 +37,11 @@ public final class Problem extends RuntimeException {
         return new Problem(Kind.CONFLICT, message);
     }
 
+    /** Creates a temporary failure, which may be gone at the next attempt. */
+    public static Problem unavailable(String message) {
+        return new Problem(Kind.UNAVAILABLE, message);
+    }
+
     public Kind kind() {
         return kind;
     }

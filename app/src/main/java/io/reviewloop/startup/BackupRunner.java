@@ -127,7 +127,7 @@ public final class BackupRunner {
                 .flatMap(each -> ExternalDatabase.explain(each).stream())
                 .findFirst()
                 .orElse(
-                        "The database refused: %s Check the file, and that the database's user may create and read its tables."
+                        "The database reported an error: %s Check the file, and that the database's user may create and read its tables."
                                 .formatted(TextFormat.asSentence(TextFormat.truncate(cause, 500))));
     }
 }

@@ -171,7 +171,7 @@ public final class DoctorRunner {
                 || pullRequestText == null) {
             report.accept(Diagnosis.skipped(
                     "permissions",
-                    "They differ by repository, so this takes a pull request, git and a token that works."));
+                    "Permissions differ by repository, so this check needs a pull request, git and a working token."));
             return Optional.empty();
         }
         GitMirrorManager opened = mirrors;
@@ -206,7 +206,7 @@ public final class DoctorRunner {
         try {
             // Creating the committer tests the signing key.
             new CommitConfiguration().committer(settings.commit(), githubs, environment);
-            report.accept(Diagnosis.ok("signing", "The key signed a throw-away commit."));
+            report.accept(Diagnosis.ok("signing", "The key signed a test commit."));
         } catch (Problem e) {
             report.accept(Diagnosis.failure("signing", e));
         }
@@ -219,7 +219,7 @@ public final class DoctorRunner {
             GuardPolicy policy = settings.guard().readPolicy();
             if (settings.worker().kind() == WorkerSettings.Kind.EXTERNAL) {
                 report.accept(Diagnosis.ok(
-                        "worker", "An outside agent claims the tasks, so there is nothing to qualify here."));
+                        "worker", "An external agent claims the tasks, so there is no worker to check here."));
                 return;
             }
             if (settings.worker().usesCommand()) {

@@ -61,7 +61,7 @@ class ExportTest extends ScenarioTestBase {
         assertThat(terminal.run("eval", "history.jsonl", "--reviewloop.worker.kind=rules")
                         .exits(0)
                         .out())
-                .contains("on 2 comments", "own earlier decision: 1 label");
+                .contains("on 2 comments", "by a judge, and not by a person: 1 label");
         assertThat(terminal.run("eval", "history.jsonl", "--people-only", "--reviewloop.worker.kind=rules")
                         .exits(0)
                         .out())

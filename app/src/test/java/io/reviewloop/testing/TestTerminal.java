@@ -2,8 +2,9 @@ package io.reviewloop.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.reviewloop.startup.DoctorRunner;
-import io.reviewloop.startup.OfflineJudge;
+import io.reviewloop.ApplicationBackend;
+import io.reviewloop.loop.service.LoopService;
+import io.reviewloop.platform.OperatorPrompt;
 import io.reviewloop.ui.cli.ProcessContext;
 import io.reviewloop.ui.cli.ReviewLoopCommand;
 import io.reviewloop.worker.Worker;
@@ -17,6 +18,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -49,24 +51,28 @@ public final class TestTerminal {
                 new PrintWriter(run.err),
                 false);
         run.status.completeAsync(
-                () -> ReviewLoopCommand.create(
-                                (settings, ask) -> {
-                                    throw new AssertionError("Only serve may start the service");
-                                },
-                                TestTerminal::openJudge,
-                                DoctorRunner::examine,
-                                processContext)
+                () -> new ReviewLoopCommand(new Backend(), processContext)
                         .execute(Stream.of(arguments).map(String::valueOf).toArray(String[]::new)),
                 command -> new Thread(command, "command-line").start());
         return run;
     }
 
-    /** Prevents tests from reaching a real model on a machine that has Copilot CLI. */
-    private static Worker openJudge(List<String> settings, Path folder) {
-        return OfflineJudge.open(
-                Stream.concat(settings.stream(), Stream.of("--reviewloop.worker.copilot.program=no-copilot-in-tests"))
-                        .toList(),
-                folder);
+    private static final class Backend extends ApplicationBackend {
+        @Override
+        public Optional<LoopService> serve(List<String> settings, OperatorPrompt prompt) {
+            throw new AssertionError("Only serve may start the service");
+        }
+
+        /** Prevents tests from reaching a real model on a machine that has Copilot CLI. */
+        @Override
+        public Worker openJudge(List<String> settings, Path folder) {
+            return super.openJudge(
+                    Stream.concat(
+                                    settings.stream(),
+                                    Stream.of("--reviewloop.worker.copilot.program=no-copilot-in-tests"))
+                            .toList(),
+                    folder);
+        }
     }
 
     public static final class Run {

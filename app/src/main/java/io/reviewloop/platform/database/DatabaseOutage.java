@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 /** Distinguishes a temporarily unavailable database from an incorrect SQL statement. */
 public final class DatabaseOutage {
     public static final String MESSAGE =
-            "The database does not answer, or has no room. Check PostgreSQL and its disk; ReviewLoop goes on by itself once it is back.";
+            "The database does not answer, or is out of resources. Check PostgreSQL and its disk. ReviewLoop continues automatically when it is back.";
 
     /**
      * The SQL states for a connection error, an idle session timeout, a read-only standby, insufficient resources and a

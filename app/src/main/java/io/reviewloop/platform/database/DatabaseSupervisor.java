@@ -61,7 +61,8 @@ class DatabaseSupervisor {
                     log.warn("The embedded PostgreSQL has stopped. Restarting it.");
                 }
                 embedded.restart();
-                log.warn("The embedded PostgreSQL has been restarted. Loops go on as soon as it takes connections.");
+                log.warn(
+                        "The embedded PostgreSQL has been restarted. Loops continue as soon as it accepts connections.");
             }
             if (restartFailed) {
                 restartFailed = false;
@@ -71,7 +72,7 @@ class DatabaseSupervisor {
             if (!restartFailed && !timer.isShutdown()) {
                 restartFailed = true;
                 log.error(
-                        "The embedded PostgreSQL could not be restarted. The service keeps trying; until that works, no loop goes on and liveness answers 503. {}",
+                        "The embedded PostgreSQL could not be restarted. The service keeps trying. Until it succeeds, all loops wait and the liveness probe answers 503. {}",
                         e.getMessage());
                 AvailabilityChangeEvent.publish(events, this, LivenessState.BROKEN);
             }

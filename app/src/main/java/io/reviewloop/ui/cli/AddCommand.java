@@ -1,6 +1,7 @@
 package io.reviewloop.ui.cli;
 
 import io.reviewloop.loop.Mode;
+import io.reviewloop.platform.Problem;
 import io.reviewloop.review.Effort;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -22,29 +23,26 @@ final class AddCommand extends ClientCommand {
             names = "--mode",
             paramLabel = "MODE",
             description =
-                    "auto (the default) pushes and replies unasked; approve holds each round for you; dry-run writes nothing to GitHub.")
+                    "auto (the default) pushes and replies without asking; approve waits for your approval of each round; dry-run writes nothing to GitHub.")
     private @Nullable Mode mode;
 
-    @Option(names = "--single-iteration", description = "Answer the findings that are there, and request no review.")
+    @Option(names = "--single-iteration", description = "Answer the existing findings, and request no review.")
     private boolean singleIteration;
 
     @Option(
             names = "--effort",
             paramLabel = "EFFORT",
-            description = "How hard Copilot looks, which sets a review's price: lite, balanced, max or adaptive.")
+            description = "The effort of Copilot's reviews, which sets their price: lite, balanced, max or adaptive.")
     private @Nullable Effort effort;
 
-    @Option(names = "--follow", description = "Once converged, wake on a new push, review or comment.")
+    @Option(names = "--follow", description = "After converging, start again on a new push, review or comment.")
     private boolean follow;
 
     @Option(
             names = "--allow-confidential",
-            description = "Let Copilot and models see it, though it is under embargo or of a security advisory.")
+            description =
+                    "Let Copilot and models see the pull request, even if it is under embargo or belongs to a security advisory.")
     private boolean allowConfidential;
-
-    AddCommand(ProcessContext processContext) {
-        super(processContext);
-    }
 
     @Override
     int run(ServiceApiClient client) {
@@ -52,7 +50,7 @@ final class AddCommand extends ClientCommand {
         ObjectNode request = options.deepCopy();
         request.put(
                 "pullRequest",
-                pullRequest == null ? CurrentBranch.current(processContext).findPullRequest(client) : pullRequest);
+                pullRequest == null ? CurrentBranch.current(process).findPullRequest(client) : pullRequest);
         JsonNode loop = client.post("/loops", request);
         printLoop(loop);
         if (!json) {
@@ -61,7 +59,7 @@ final class AddCommand extends ClientCommand {
         // Fail if an existing loop has other options: a user who asked for a dry run must not mistake a loop that
         // pushes for one.
         if (!options.properties().stream().allMatch(option -> option.getValue().equals(loop.path(option.getKey())))) {
-            throw new CommandException(
+            throw Problem.invalid(
                     "This pull request has a loop already, which keeps its own options. To change them, run `reviewloop stop %s` and add it again."
                             .formatted(JsonTrees.text(loop, "id")));
         }

@@ -1,9 +1,8 @@
 package io.reviewloop.ui.cli;
 
-import java.io.IOException;
+import io.reviewloop.platform.Problem;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
 import tools.jackson.databind.JsonNode;
 
@@ -12,7 +11,7 @@ final class ApproveCommand extends LoopCommand {
     @Option(
             names = "--proposal",
             paramLabel = "ID",
-            description = "Approve this proposal without asking. It fails if that one has lapsed.")
+            description = "Approve this proposal without asking. The command fails if it has expired.")
     private @Nullable String proposalId;
 
     @Option(names = "--reject", description = "Discard the proposal without asking, and pause the loop.")
@@ -21,71 +20,52 @@ final class ApproveCommand extends LoopCommand {
     @Option(names = "--show", description = "Only print the proposal, or what a dry run would have written.")
     private boolean showOnly;
 
-    ApproveCommand(ProcessContext processContext) {
-        super(processContext);
-    }
-
     @Override
     int run(ServiceApiClient client, JsonNode loop) {
         if (showOnly && (reject || proposalId != null)) {
-            err.line("--show changes nothing, so it cannot go with --proposal or --reject.");
-            return ExitCode.USAGE;
+            return usageError("--show changes nothing, so it cannot be combined with --proposal or --reject.");
         }
         if (proposalId != null) {
             return submitDecision(client, loop, proposalId);
         }
         if (!showOnly && !LoopPrinter.awaitsApproval(loop)) {
-            throw new CommandException(
-                    "Loop %s is %s, and nothing awaits approval. `reviewloop status %1$s` shows where it stands."
+            throw Problem.invalid(
+                    "Loop %s is %s, and nothing awaits approval. `reviewloop status %1$s` shows its status."
                             .formatted(JsonTrees.text(loop, "id"), LoopPrinter.state(loop)));
         }
         JsonNode proposal = client.get(path(loop) + "/proposal");
         String id = JsonTrees.text(proposal, "id");
-        if (showOnly && json) {
-            out.json(proposal);
-        } else if (showOnly) {
-            LoopPrinter.proposal(out, proposal);
-        } else {
-            if (!reject) {
-                confirm(loop, proposal, id);
-            }
-            // Send the id of the proposal that was shown, so that a newer proposal is not approved unseen.
-            return submitDecision(client, loop, id);
+        if (showOnly) {
+            return print(proposal, () -> LoopPrinter.proposal(out, proposal));
         }
-        return ExitCode.OK;
+        if (!reject) {
+            confirm(loop, proposal, id);
+        }
+        // Send the id of the proposal that was shown, so that a newer proposal is not approved unseen.
+        return submitDecision(client, loop, id);
     }
 
     private void confirm(JsonNode loop, JsonNode proposal, String id) {
-        TerminalPrinter terminalPrinter = json ? err : out;
-        LoopPrinter.proposal(terminalPrinter, proposal);
-        terminalPrinter.line("");
+        TerminalPrinter printer = json ? err : out;
+        LoopPrinter.proposal(printer, proposal);
+        printer.line("");
         // Print the question on the same stream as the diff, so that nobody is asked about a diff that was redirected
         // elsewhere.
-        terminalPrinter.prompt("Push and post this to %s? [y/N] ".formatted(LoopPrinter.shortName(loop)));
-        String answer = answer();
-        if (!processContext.interactive()) {
-            terminalPrinter.line("");
+        printer.prompt("Push and post this to %s? [y/N] ".formatted(LoopPrinter.shortName(loop)));
+        boolean approved = process.readYesOrNo().orElse(false);
+        if (!process.interactive()) {
+            printer.line("");
         }
-        if (!answer.matches("(?i)y|yes")) {
-            throw new CommandException(
+        if (!approved) {
+            throw Problem.invalid(
                     "Nothing was approved, and the proposal is still pending. `--proposal %s` approves it without asking, and `--reject` discards it."
                             .formatted(id));
         }
     }
 
-    private String answer() {
-        try {
-            String line = processContext.in().readLine();
-            return line == null ? "" : line.strip();
-        } catch (IOException noInput) {
-            return "";
-        }
-    }
-
     private int submitDecision(ServiceApiClient client, JsonNode loop, String id) {
-        printLoop(client.post(
+        return printLoop(client.post(
                 path(loop) + (reject ? "/reject" : "/approve"),
                 JsonTrees.object().put("proposalId", id)));
-        return ExitCode.OK;
     }
 }

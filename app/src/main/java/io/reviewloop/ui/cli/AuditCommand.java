@@ -3,6 +3,7 @@ package io.reviewloop.ui.cli;
 import io.reviewloop.guard.audit.AuditExportVerifier;
 import io.reviewloop.guard.audit.AuditPublicKeys;
 import io.reviewloop.guard.audit.RecordEntry;
+import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.messages.TextFormat;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,33 +13,22 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ObjectNode;
 
-@Command(name = "audit", description = "Exports and checks the signed record.")
+@Command(
+        name = "audit",
+        description = "Exports and checks the audit record.",
+        subcommands = {AuditCommand.Export.class, AuditCommand.Verify.class, AuditCommand.Keys.class})
 final class AuditCommand {
-    private AuditCommand() {}
 
-    static CommandLine create(ProcessContext processContext) {
-        return new CommandLine(new AuditCommand())
-                .addSubcommand(new Export(processContext))
-                .addSubcommand(new Verify(processContext))
-                .addSubcommand(new Keys(processContext));
-    }
-
-    @Command(name = "export", description = "Prints the record, one entry a line.")
+    @Command(name = "export", description = "Prints the audit record, one entry per line.")
     static final class Export extends ClientCommand {
-        @Option(names = "--loop", paramLabel = "ID", description = "Only this loop's.")
+        @Option(names = "--loop", paramLabel = "ID", description = "Export only this loop's entries.")
         private @Nullable Long loop;
-
-        Export(ProcessContext processContext) {
-            super(processContext);
-        }
 
         @Override
         int run(ServiceApiClient client) {
@@ -51,36 +41,32 @@ final class AuditCommand {
             name = "keys",
             description = "Prints every node's public key. Keep them where the database's users cannot write.")
     static final class Keys extends ClientCommand {
-        Keys(ProcessContext processContext) {
-            super(processContext);
-        }
 
         @Override
         int run(ServiceApiClient client) {
             JsonNode keys = client.get("/record/keys");
-            if (json) {
-                out.json(keys);
-            } else {
-                keys.properties()
-                        .forEach(key -> out.block(
-                                "",
-                                "Key " + key.getKey() + "\n" + key.getValue().asString("")));
-            }
-            return ExitCode.OK;
+            return print(
+                    keys,
+                    () -> keys.properties()
+                            .forEach(key -> out.block(
+                                    "",
+                                    "Key " + key.getKey() + "\n"
+                                            + key.getValue().asString(""))));
         }
     }
 
     @Command(
             name = "verify",
             description =
-                    "Checks an export, or the service's record, for changed, missing and reordered entries. Exits with 1 if it finds any.")
+                    "Checks an export, or the service's audit record, for changed, missing and reordered entries. Exits with 1 if it finds any.")
     static final class Verify extends ClientCommand {
         private static final int MAX_FAULTS_SHOWN = 50;
 
         @Parameters(
                 arity = "0..1",
                 paramLabel = "EXPORT",
-                description = "A file, which needs no service. Default: the running service's whole record.")
+                description =
+                        "An exported file, which is checked without a service. Default: the running service's whole audit record.")
         private @Nullable String export;
 
         @Option(
@@ -93,12 +79,8 @@ final class AuditCommand {
         @Option(
                 names = "--against",
                 paramLabel = "EXPORT",
-                description = "An earlier export, all of which must still be there.")
+                description = "An earlier export. All its entries must still be present.")
         private @Nullable String earlier;
-
-        Verify(ProcessContext processContext) {
-            super(processContext);
-        }
 
         @Override
         int run(ServiceApiClient client) {
@@ -113,10 +95,10 @@ final class AuditCommand {
                                         audit::add,
                                         () -> faults.add("The service sent something that is not an entry.")));
             } else {
-                faults.addAll(AuditRecordReader.read(processContext.path(export), audit::add));
+                faults.addAll(AuditRecordReader.read(process.path(export), audit::add));
             }
             if (earlier != null) {
-                audit.expectEarlierExport(readClosingEntry(processContext.path(earlier)));
+                audit.expectEarlierExport(readClosingEntry(process.path(earlier)));
             }
             faults.addAll(audit.faults());
             report(audit, faults);
@@ -129,13 +111,13 @@ final class AuditCommand {
             return entries.stream()
                     .filter(entry -> entry.chain().equals(RecordEntry.EXPORT))
                     .findFirst()
-                    .orElseThrow(() -> new CommandException(file + " has no closing entry. Give a whole export."));
+                    .orElseThrow(() -> Problem.invalid(file + " has no closing entry. Give a whole export."));
         }
 
         private AuditPublicKeys keys() {
             List<Path> files = keyFiles.isEmpty()
                     ? List.of(dataFolder().resolve("record-key.pub"))
-                    : keyFiles.stream().map(processContext::path).toList();
+                    : keyFiles.stream().map(process::path).toList();
             return new AuditPublicKeys(files.stream()
                     .flatMap(file -> readKeys(file).byId().entrySet().stream())
                     .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue, (one, same) -> one)));
@@ -145,21 +127,20 @@ final class AuditCommand {
             String remedy = " Give --key a node's record-key.pub, or what `reviewloop audit keys` printed.";
             try {
                 return AuditPublicKeys.parse(Files.readString(file))
-                        .orElseThrow(() -> new CommandException(file + " holds no Ed25519 public key." + remedy));
+                        .orElseThrow(() -> Problem.invalid(file + " holds no Ed25519 public key." + remedy));
             } catch (IOException e) {
-                throw new CommandException(
+                throw Problem.invalid(
                         "%s cannot be read (%s).%s".formatted(file, e.getClass().getSimpleName(), remedy));
             }
         }
 
         private void report(AuditExportVerifier audit, List<String> faults) {
             if (json) {
-                ObjectNode result = JsonTrees.object()
+                out.json(JsonTrees.object()
                         .put("intact", faults.isEmpty())
                         .put("entries", audit.entryCount())
-                        .put("chains", audit.chains().size());
-                faults.forEach(result.putArray("faults")::add);
-                out.json(result);
+                        .put("chains", audit.chains().size())
+                        .putPOJO("faults", faults));
             } else if (faults.isEmpty()) {
                 out.line(
                         TerminalPrinter.Style.GREEN,
@@ -170,8 +151,8 @@ final class AuditCommand {
                                         TextFormat.count(audit.chains().size(), "chain")));
                 out.line(
                         audit.chains().contains(RecordEntry.SEALS)
-                                ? "Entries that were removed before they were sealed, within about a minute, would not show."
-                                : "It has no seals, so entries that were cut off the end before the export would not show.");
+                                ? "This check cannot detect entries that were removed before they were sealed, which takes about a minute."
+                                : "The export has no seals, so this check cannot detect entries that were removed from the end before it was made.");
             } else {
                 faults.stream().limit(MAX_FAULTS_SHOWN).forEach(out::line);
                 out.line(

@@ -3,6 +3,7 @@ package io.reviewloop.ui.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.reviewloop.guard.audit.RecordEntry;
+import io.reviewloop.platform.Problem;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.net.URLEncoder;
@@ -13,8 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.Function;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -30,7 +29,7 @@ final class AuditRecordReader {
      * Entries that are added meanwhile are left out.
      */
     static void fetch(ServiceApiClient client, @Nullable Long loop, Consumer<JsonNode> sink) {
-        JsonNode closing = client.post("/record/closing" + (loop == null ? "" : "?loop=" + loop), JsonTrees.object());
+        JsonNode closing = client.post("/record/closing" + (loop == null ? "" : "?loop=" + loop));
         for (Map.Entry<String, JsonNode> chain : closing.path("details").properties()) {
             long length = RecordEntry.Head.parse(chain.getValue().asString(""))
                     .orElse(RecordEntry.Head.EMPTY)
@@ -52,11 +51,12 @@ final class AuditRecordReader {
                 Optional<RecordEntry> entry = entry(JsonTrees.read(line.replaceFirst("^\\uFEFF", "")));
                 entry.ifPresent(sink);
                 if (entry.isEmpty() && !line.isBlank()) {
-                    faults.add("Line %d of %s is not an entry of the record.".formatted(number, file.getFileName()));
+                    faults.add(
+                            "Line %d of %s is not an entry of the audit record.".formatted(number, file.getFileName()));
                 }
             }
         } catch (IOException e) {
-            throw new CommandException(
+            throw Problem.invalid(
                     "%s cannot be read as UTF-8 text (%s). Give a file that `reviewloop audit export` wrote."
                             .formatted(file, e.getClass().getSimpleName()));
         }
@@ -76,20 +76,6 @@ final class AuditRecordReader {
                 || !details.valueStream().allMatch(JsonNode::isString)) {
             return Optional.empty();
         }
-        Function<String, String> text = name -> json.path(name).asString();
-        return Optional.of(new RecordEntry(
-                text.apply("chain"),
-                json.path("number").asLong(),
-                text.apply("at"),
-                text.apply("kind"),
-                text.apply("actor"),
-                text.apply("summary"),
-                details.properties().stream()
-                        .collect(Collectors.toMap(
-                                Map.Entry::getKey, member -> member.getValue().asString())),
-                text.apply("previous"),
-                text.apply("key"),
-                text.apply("hash"),
-                text.apply("signature")));
+        return Optional.of(JsonTrees.MAPPER.treeToValue(json, RecordEntry.class));
     }
 }

@@ -2,6 +2,7 @@ package io.reviewloop.ui.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.reviewloop.platform.Problem;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -20,48 +21,46 @@ record CurrentBranch(String host, String repository, String name) {
     private static final Pattern REMOTE_URL = Pattern.compile(
             "(?:[a-z+]+://)?(?:[^/]*@)?(?<host>\\w[\\w.-]*)(?::\\d+/|:/?|/)(?<repository>[\\w-]+/[\\w.-]+?)(?:\\.git)?/?");
 
-    static CurrentBranch current(ProcessContext processContext) {
-        String local = git(processContext, "branch", "--show-current")
-                .orElseThrow(() -> new CommandException(
-                        "No git branch is checked out in " + processContext.folder() + "." + REMEDY));
+    static CurrentBranch current(ProcessContext process) {
+        String local = git(process, "branch", "--show-current")
+                .orElseThrow(
+                        () -> Problem.invalid("No git branch is checked out in " + process.folder() + "." + REMEDY));
         Optional<String> tracked =
-                git(processContext, "config", "branch." + local + ".remote").filter(remote -> !remote.equals("."));
+                git(process, "config", "branch." + local + ".remote").filter(remote -> !remote.equals("."));
         String remote = tracked.orElse("origin");
         Matcher url = REMOTE_URL.matcher(
-                git(processContext, "remote", "get-url", "--", remote).orElse(""));
+                git(process, "remote", "get-url", "--", remote).orElse(""));
         if (!url.matches()) {
-            throw new CommandException("The branch %s has no remote on GitHub.%s".formatted(local, REMEDY));
+            throw Problem.invalid("The branch %s has no remote on GitHub.%s".formatted(local, REMEDY));
         }
-        String name = tracked.flatMap(any -> git(processContext, "config", "branch." + local + ".merge"))
+        String name = tracked.flatMap(any -> git(process, "config", "branch." + local + ".merge"))
                 .map(ref -> ref.replaceFirst("^refs/heads/", ""))
-                .filter(upstream ->
-                        upstream.equals(local) || !isOnlyStartPoint(processContext, remote, upstream, local))
+                .filter(upstream -> upstream.equals(local) || !isOnlyStartPoint(process, remote, upstream, local))
                 .orElse(local);
         return new CurrentBranch(url.group("host"), url.group("repository"), name);
     }
 
     /** Returns the repository of a checkout's origin remote, as owner/name. */
-    static Optional<String> findRepository(ProcessContext processContext, Path folder) {
-        return git(processContext, "-C", folder.toString(), "remote", "get-url", "origin")
+    static Optional<String> findRepository(ProcessContext process, Path folder) {
+        return git(process, "-C", folder.toString(), "remote", "get-url", "origin")
                 .map(REMOTE_URL::matcher)
                 .filter(Matcher::matches)
                 .map(url -> url.group("repository"));
     }
 
-    static Optional<String> findBranchName(ProcessContext processContext, Path folder) {
-        return git(processContext, "-C", folder.toString(), "branch", "--show-current");
+    static Optional<String> findBranchName(ProcessContext process, Path folder) {
+        return git(process, "-C", folder.toString(), "branch", "--show-current");
     }
 
     /**
      * Whether the upstream is merely where the branch was created from. {@code git switch -c fix origin/main} makes
      * main the upstream, but main's pull request is not this branch's.
      */
-    private static boolean isOnlyStartPoint(
-            ProcessContext processContext, String remote, String upstream, String local) {
+    private static boolean isOnlyStartPoint(ProcessContext process, String remote, String upstream, String local) {
         String refs = "refs/remotes/" + remote + "/";
         return upstream.matches("main|master")
-                || git(processContext, "symbolic-ref", refs + "HEAD").equals(Optional.of(refs + upstream))
-                || git(processContext, "rev-parse", "--verify", refs + local).isPresent();
+                || git(process, "symbolic-ref", refs + "HEAD").equals(Optional.of(refs + upstream))
+                || git(process, "rev-parse", "--verify", refs + local).isPresent();
     }
 
     /** Returns the URL of the branch's open pull request, or else of its latest one. */
@@ -69,35 +68,34 @@ record CurrentBranch(String host, String repository, String name) {
         List<JsonNode> all =
                 client.getAllPages("/pull-requests", Map.of("host", host, "repository", repository, "branch", name));
         if (all.isEmpty()) {
-            throw new CommandException(
-                    "%s has no pull request from the branch %s. Open one, or name another by its URL."
-                            .formatted(repository, name));
+            throw Problem.invalid("%s has no pull request from the branch %s. Open one, or name another by its URL."
+                    .formatted(repository, name));
         }
         List<String> open = all.stream()
                 .filter(each -> each.path("open").asBoolean())
                 .map(each -> each.path("pullRequest").asString())
                 .toList();
         if (open.size() > 1) {
-            throw new CommandException("The branch %s has several open pull requests. Name one: %s"
+            throw Problem.invalid("The branch %s has several open pull requests. Name one: %s"
                     .formatted(name, String.join(", ", open)));
         }
         return open.isEmpty() ? all.get(all.size() - 1).path("pullRequest").asString() : open.get(0);
     }
 
     /** Runs git and returns its output. Returns empty if git fails or prints nothing. */
-    private static Optional<String> git(ProcessContext processContext, String... arguments) {
+    private static Optional<String> git(ProcessContext process, String... arguments) {
         var builder = new ProcessBuilder(
                         Stream.concat(Stream.of("git"), Stream.of(arguments)).toList())
-                .directory(processContext.folder().toFile())
+                .directory(process.folder().toFile())
                 .redirectError(ProcessBuilder.Redirect.DISCARD);
         builder.environment().clear();
-        builder.environment().putAll(processContext.environment());
+        builder.environment().putAll(process.environment());
         try {
             Process git = builder.start();
             String output = new String(git.getInputStream().readAllBytes(), UTF_8).strip();
             return git.onExit().join().exitValue() == 0 && !output.isEmpty() ? Optional.of(output) : Optional.empty();
         } catch (IOException e) {
-            throw new CommandException("git cannot be run, so the current branch is not known." + REMEDY);
+            throw Problem.invalid("git cannot be run, so the current branch is not known." + REMEDY);
         }
     }
 }

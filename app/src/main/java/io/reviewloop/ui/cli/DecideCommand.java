@@ -4,14 +4,14 @@ import static io.reviewloop.ui.cli.JsonTrees.text;
 
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Parameters;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 @Command(
         name = "decide",
-        description = "Settles a finding that needs you. Its loop carries that out, even if it has ended.")
+        description =
+                "Decides a finding that needs you. Its loop carries out the decision, even if the loop has ended.")
 final class DecideCommand extends ClientCommand {
     enum Choice {
         FIX,
@@ -31,10 +31,6 @@ final class DecideCommand extends ClientCommand {
             description = "How to fix it, or why not. A decline needs one. The reply on GitHub quotes it.")
     private @Nullable String rationale;
 
-    DecideCommand(ProcessContext processContext) {
-        super(processContext);
-    }
-
     @Override
     int run(ServiceApiClient client) {
         ObjectNode request = JsonTrees.object().put("action", choice.name());
@@ -42,15 +38,12 @@ final class DecideCommand extends ClientCommand {
             request.put("rationale", rationale);
         }
         JsonNode decided = client.post("/findings/" + finding + "/decision", request);
-        if (json) {
-            out.json(decided);
-        } else {
-            out.line("Finding %s, at %s, will be %s."
-                    .formatted(
-                            text(decided, "id"),
-                            LoopPrinter.location(decided),
-                            choice == Choice.FIX ? "fixed" : "declined"));
-        }
-        return ExitCode.OK;
+        return print(
+                decided,
+                () -> out.line("Finding %s, at %s, will be %s."
+                        .formatted(
+                                text(decided, "id"),
+                                LoopPrinter.location(decided),
+                                choice == Choice.FIX ? "fixed" : "declined")));
     }
 }

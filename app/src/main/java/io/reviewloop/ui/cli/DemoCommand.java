@@ -1,8 +1,6 @@
 package io.reviewloop.ui.cli;
 
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
 
 /**
@@ -15,23 +13,16 @@ import picocli.CommandLine.Option;
             "Runs the service on simulated pull requests, with no token.",
             "Start it as ./reviewloop demo, in a checkout."
         })
-final class DemoCommand implements Callable<Integer> {
+final class DemoCommand extends BaseCommand {
     @Option(
             names = "--keep",
-            description = "Leave the service running, for a look at the dashboard. Default in a terminal.")
+            description =
+                    "Leave the service running, so that you can open the dashboard. This is the default in a terminal.")
     private boolean keep;
 
-    private final ProcessContext processContext;
-
-    DemoCommand(ProcessContext processContext) {
-        this.processContext = processContext;
-    }
-
     @Override
-    public Integer call() {
-        TerminalPrinter.plain(processContext.err())
-                .line("The demo is not in the jar. Run `./reviewloop demo%s` in a checkout of ReviewLoop."
-                        .formatted(keep ? " --keep" : ""));
-        return ExitCode.USAGE;
+    int execute() {
+        return usageError("The demo is not in the jar. Run `./reviewloop demo%s` in a checkout of ReviewLoop."
+                .formatted(keep ? " --keep" : ""));
     }
 }

@@ -10,8 +10,6 @@ import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 import org.springframework.util.FileSystemUtils;
 import picocli.CommandLine.ExitCode;
-import tools.jackson.databind.node.ArrayNode;
-import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Prints the results of {@code doctor} and {@code check}. In text mode each result is printed immediately, because some
@@ -29,8 +27,8 @@ final class DiagnosisPrinter implements Consumer<Diagnosis> {
     private final boolean json;
     private final List<Diagnosis> diagnoses = new ArrayList<>();
 
-    DiagnosisPrinter(ProcessContext processContext, boolean json) {
-        this.out = TerminalPrinter.plain(processContext.out());
+    DiagnosisPrinter(TerminalPrinter out, boolean json) {
+        this.out = out;
         this.json = json;
     }
 
@@ -53,7 +51,7 @@ final class DiagnosisPrinter implements Consumer<Diagnosis> {
         }
         boolean healthy = diagnoses.stream().noneMatch(diagnosis -> diagnosis.level() == Diagnosis.Level.FAILURE);
         if (json) {
-            printJson(healthy);
+            out.json(JsonTrees.object().put("healthy", healthy).putPOJO("checks", diagnoses));
         }
         return healthy ? ExitCode.OK : ExitCode.SOFTWARE;
     }
@@ -67,16 +65,5 @@ final class DiagnosisPrinter implements Consumer<Diagnosis> {
             out.block(INDENT, lines.length > 1 ? lines[1] : "");
             out.block(INDENT, diagnosis.remedy());
         }
-    }
-
-    private void printJson(boolean healthy) {
-        ObjectNode result = JsonTrees.object().put("healthy", healthy);
-        ArrayNode checks = result.putArray("checks");
-        diagnoses.forEach(each -> checks.addObject()
-                .put("check", each.check())
-                .put("level", each.level().name())
-                .put("message", each.message())
-                .put("remedy", each.remedy()));
-        out.json(result);
     }
 }

@@ -4,11 +4,7 @@ import io.reviewloop.loop.eval.EvaluationScore;
 import io.reviewloop.loop.eval.JudgeEvaluation;
 import io.reviewloop.platform.Problem;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.concurrent.Callable;
-import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -20,16 +16,17 @@ import picocli.CommandLine.Parameters;
         sortOptions = false,
         description = "Runs the configured judge over labelled comments, and scores it. It needs no running service.",
         customSynopsis = "reviewloop eval FILE [OPTION...] [--setting=value...]")
-final class EvalCommand implements Callable<Integer> {
+final class EvalCommand extends SettingsCommand {
     @Parameters(
             paramLabel = "FILE",
-            description = "One JSON object a line, as export writes them. Settings choose the judge, as for serve.")
-    private List<String> words = new ArrayList<>();
+            description =
+                    "One JSON object per line, as export writes them. The same settings as for serve choose the judge.")
+    private String file = "";
 
     @Option(
             names = "--rubric",
             paramLabel = "FILE",
-            description = "A reviewloop.yml whose rules the judge gets too. Default: the checkout's.")
+            description = "A reviewloop.yml whose rubric rules the judge also gets. Default: the checkout's.")
     private @Nullable String rubric;
 
     @Option(
@@ -47,48 +44,25 @@ final class EvalCommand implements Callable<Integer> {
     @Option(names = "--json", description = "Print the result as JSON, with every decision.")
     private boolean json;
 
-    private final ReviewLoopCommand.JudgeFactory judgeFactory;
-    private final ProcessContext processContext;
-    private final TerminalPrinter err;
-
-    EvalCommand(ReviewLoopCommand.JudgeFactory judgeFactory, ProcessContext processContext) {
-        this.judgeFactory = judgeFactory;
-        this.processContext = processContext;
-        this.err = TerminalPrinter.plain(processContext.err());
-    }
-
     @Override
-    public Integer call() {
-        var arguments = CommandArguments.of(words);
-        Optional<String> usageError =
-                arguments.validate(1, 1, "Name one file of labelled comments, as in `reviewloop eval comments.jsonl`.");
-        if (usageError.isPresent()) {
-            err.line(usageError.get());
-            return ExitCode.USAGE;
-        }
+    int run(List<String> settings) {
         try (var unused = new InterruptOnShutdown()) {
             return printScore(new JudgeEvaluation(
-                            processContext.path(arguments.operands().get(0)),
+                            process.path(file),
                             repository,
                             peopleOnly,
-                            rubric == null ? null : processContext.path(rubric),
-                            checkout == null ? null : processContext.path(checkout))
-                    .run(folder -> judgeFactory.open(arguments.settings(), folder), this::printProgress));
-        } catch (Problem | CancellationException e) {
-            err.block("", String.valueOf(e.getMessage()));
-            return ExitCode.SOFTWARE;
+                            rubric == null ? null : process.path(rubric),
+                            checkout == null ? null : process.path(checkout))
+                    .run(folder -> backend.openJudge(settings, folder), this::printProgress));
         } catch (IOException e) {
-            err.line("A file cannot be read or written (%s).".formatted(e));
-            return ExitCode.SOFTWARE;
+            throw Problem.invalid("A file cannot be read or written (%s).".formatted(e));
         }
     }
 
     private void printProgress(int done, int total) {
-        if (processContext.interactive()) {
-            processContext
-                    .err()
-                    .print(done < total ? "Judged %d of %d\r".formatted(done, total) : " ".repeat(30) + "\r");
-            processContext.err().flush();
+        if (process.interactive()) {
+            process.err().print(done < total ? "Judged %d of %d\r".formatted(done, total) : " ".repeat(30) + "\r");
+            process.err().flush();
         }
     }
 
@@ -98,7 +72,7 @@ final class EvalCommand implements Callable<Integer> {
      */
     private int printScore(EvaluationScore score) {
         score.warnings().forEach(err::line);
-        var out = TerminalPrinter.plain(processContext.out());
+
         if (json) {
             out.json(ScoreFormatter.json(score));
         } else {

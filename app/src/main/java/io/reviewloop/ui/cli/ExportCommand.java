@@ -13,17 +13,13 @@ import tools.jackson.databind.JsonNode;
 
 @Command(
         name = "export",
-        description = "Prints the loops' decided findings as labelled comments, one JSON object a line, for eval.")
+        description = "Prints the loops' decided findings as labelled comments, one JSON object per line, for eval.")
 final class ExportCommand extends ClientCommand {
     @Option(names = "--repository", paramLabel = "OWNER/REPO", description = "Only this repository's findings.")
     private @Nullable String repository;
 
     @Option(names = "--people-only", description = "Only findings that a person decided.")
     private boolean peopleOnly;
-
-    ExportCommand(ProcessContext processContext) {
-        super(processContext);
-    }
 
     @Override
     int run(ServiceApiClient client) {

@@ -2,47 +2,42 @@ package io.reviewloop.ui.cli;
 
 import static io.reviewloop.ui.cli.JsonTrees.text;
 
+import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.messages.TextFormat;
 import java.time.Instant;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-@Command(name = "guard", description = "Answers held tool calls, withdraws exceptions, and sets and lifts quarantines.")
+@Command(
+        name = "guard",
+        description = "Grants or dismisses held tool calls, withdraws grants, and sets and lifts quarantines.",
+        subcommands = {
+            GuardCommand.ListSubcommand.class,
+            GuardCommand.Grant.class,
+            GuardCommand.Dismiss.class,
+            GuardCommand.Withdraw.class,
+            GuardCommand.QuarantineSubcommand.class,
+            GuardCommand.Release.class,
+            GuardHookCommand.class
+        })
 final class GuardCommand {
-    private GuardCommand() {}
-
-    static CommandLine create(ProcessContext processContext) {
-        return new CommandLine(new GuardCommand())
-                .addSubcommand(new ListSubcommand(processContext))
-                .addSubcommand(new Grant(processContext))
-                .addSubcommand(new Dismiss(processContext))
-                .addSubcommand(new Withdraw(processContext))
-                .addSubcommand(new QuarantineSubcommand(processContext))
-                .addSubcommand(new Release(processContext))
-                .addSubcommand(new GuardHookCommand(processContext));
-    }
 
     private abstract static class GuardSubcommand extends ClientCommand {
-        GuardSubcommand(ProcessContext processContext) {
-            super(processContext);
+
+        final int printGuard(JsonNode guard) {
+            return print(guard, () -> describeGuard(guard));
         }
 
-        final int guardStatus(JsonNode standing) {
-            if (json) {
-                out.json(standing);
-                return ExitCode.OK;
-            }
-            standing.path("held").forEach(this::describe);
-            standing.path("granted").forEach(this::describe);
-            standing.path("quarantines")
+        private void describeGuard(JsonNode guard) {
+            guard.path("held").forEach(this::describe);
+            guard.path("granted").forEach(this::describe);
+            guard.path("quarantines")
                     .forEach(each -> out.line(
                             TerminalPrinter.Style.RED,
                             "The %s %s is in quarantine. %s"
@@ -50,19 +45,13 @@ final class GuardCommand {
                                             text(each, "kind").toLowerCase(Locale.ROOT),
                                             text(each, "name"),
                                             text(each, "reason"))));
-            if (standing.path("held").isEmpty() && standing.path("quarantines").isEmpty()) {
+            if (guard.path("held").isEmpty() && guard.path("quarantines").isEmpty()) {
                 out.line("No call is held, and nothing is in quarantine.");
             }
-            return ExitCode.OK;
         }
 
         final int printDecision(JsonNode denial) {
-            if (json) {
-                out.json(denial);
-            } else {
-                describe(denial);
-            }
-            return ExitCode.OK;
+            return print(denial, () -> describe(denial));
         }
 
         private void describe(JsonNode denial) {
@@ -86,35 +75,27 @@ final class GuardCommand {
 
     private static String path(String id, String action) {
         if (!id.strip().matches("[\\w-]{1,60}")) {
-            throw new CommandException(
-                    "That is not a decision id. `reviewloop guard list` shows those of the held calls.");
+            throw Problem.invalid("That is not a decision id. `reviewloop guard list` shows those of the held calls.");
         }
         return "/guard/decisions/%s/%s".formatted(id.strip(), action);
     }
 
-    @Command(name = "list", description = "Lists held calls, the exceptions in force, and quarantines.")
+    @Command(name = "list", description = "Lists held calls, active grants and quarantines.")
     static final class ListSubcommand extends GuardSubcommand {
-        ListSubcommand(ProcessContext processContext) {
-            super(processContext);
-        }
 
         @Override
         int run(ServiceApiClient client) {
-            return guardStatus(client.get("/guard"));
+            return printGuard(client.get("/guard"));
         }
     }
 
-    @Command(name = "grant", description = "Lets a held call pass, for the same caller in the same loop or workspace.")
+    @Command(name = "grant", description = "Allows a held call, for the same caller in the same loop or workspace.")
     static final class Grant extends GuardSubcommand {
-        @Parameters(paramLabel = "DECISION", description = "The id that the refusal gave.")
+        @Parameters(paramLabel = "DECISION", description = "The id from the guard's denial.")
         private String id = "";
 
-        @Option(names = "--minutes", description = "How long the exception lasts, up to a day. Default: 60.")
+        @Option(names = "--minutes", description = "How long the grant lasts, up to a day. Default: 60.")
         private @Nullable Integer minutes;
-
-        Grant(ProcessContext processContext) {
-            super(processContext);
-        }
 
         @Override
         int run(ServiceApiClient client) {
@@ -123,33 +104,25 @@ final class GuardCommand {
         }
     }
 
-    @Command(name = "dismiss", description = "Leaves a held call refused.")
+    @Command(name = "dismiss", description = "Dismisses a held call, which stays denied.")
     static final class Dismiss extends GuardSubcommand {
-        @Parameters(paramLabel = "DECISION", description = "The id that the refusal gave.")
+        @Parameters(paramLabel = "DECISION", description = "The id from the guard's denial.")
         private String id = "";
-
-        Dismiss(ProcessContext processContext) {
-            super(processContext);
-        }
 
         @Override
         int run(ServiceApiClient client) {
-            return printDecision(client.post(path(id, "dismiss"), JsonTrees.object()));
+            return printDecision(client.post(path(id, "dismiss")));
         }
     }
 
-    @Command(name = "withdraw", description = "Ends the exception that was granted for a held call.")
+    @Command(name = "withdraw", description = "Withdraws the grant for a held call.")
     static final class Withdraw extends GuardSubcommand {
         @Parameters(paramLabel = "DECISION", description = "The id of the granted call.")
         private String id = "";
 
-        Withdraw(ProcessContext processContext) {
-            super(processContext);
-        }
-
         @Override
         int run(ServiceApiClient client) {
-            return printDecision(client.post(path(id, "withdraw"), JsonTrees.object()));
+            return printDecision(client.post(path(id, "withdraw")));
         }
     }
 
@@ -174,33 +147,28 @@ final class GuardCommand {
         @ArgGroup(multiplicity = "1")
         private Subject subject = new Subject();
 
-        @Option(names = "--reason", paramLabel = "TEXT", description = "Why. A loop that hands off for it posts this.")
+        @Option(
+                names = "--reason",
+                paramLabel = "TEXT",
+                description = "The reason, which a loop posts if the quarantine makes it hand off.")
         private @Nullable String reason;
-
-        QuarantineSubcommand(ProcessContext processContext) {
-            super(processContext);
-        }
 
         @Override
         int run(ServiceApiClient client) {
-            return guardStatus(client.post("/guard/quarantine", subject.json().put("reason", reason)));
+            return printGuard(client.post("/guard/quarantine", subject.json().put("reason", reason)));
         }
     }
 
     @Command(
             name = "release",
-            description = "Lifts a quarantine. Loops that handed off for it go on once they are resumed.")
+            description = "Lifts a quarantine. Loops that handed off because of it continue when they are resumed.")
     static final class Release extends GuardSubcommand {
         @ArgGroup(multiplicity = "1")
         private Subject subject = new Subject();
 
-        Release(ProcessContext processContext) {
-            super(processContext);
-        }
-
         @Override
         int run(ServiceApiClient client) {
-            return guardStatus(client.post("/guard/release", subject.json()));
+            return printGuard(client.post("/guard/release", subject.json()));
         }
     }
 }

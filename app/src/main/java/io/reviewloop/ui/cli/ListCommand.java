@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
 import tools.jackson.databind.JsonNode;
 
@@ -27,10 +26,6 @@ final class ListCommand extends ClientCommand {
     @Option(names = "--repository", paramLabel = "OWNER/REPO", description = "Only this repository's loops.")
     private @Nullable String repository;
 
-    ListCommand(ProcessContext processContext) {
-        super(processContext);
-    }
-
     @Override
     int run(ServiceApiClient client) {
         Map<String, String> filters = new HashMap<>();
@@ -41,14 +36,16 @@ final class ListCommand extends ClientCommand {
             filters.put("repository", repository);
         }
         List<JsonNode> loops = client.getAllPages("/loops", filters);
-        if (json) {
-            out.json(JsonTrees.page(loops));
-        } else if (loops.isEmpty()) {
-            err.line(filters.isEmpty() ? "There are no loops. Start one with `reviewloop add`." : "No loop matches.");
-        } else {
-            printTable(loops);
-        }
-        return ExitCode.OK;
+        return print(JsonTrees.page(loops), () -> {
+            if (loops.isEmpty()) {
+                err.line(
+                        filters.isEmpty()
+                                ? "There are no loops. Start one with `reviewloop add`."
+                                : "No loop matches.");
+            } else {
+                printTable(loops);
+            }
+        });
     }
 
     private void printTable(List<JsonNode> loops) {

@@ -1,5 +1,6 @@
 package io.reviewloop.ui.cli;
 
+import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.ids.CommitId;
 import java.util.List;
 import java.util.Map;
@@ -10,9 +11,7 @@ import picocli.CommandLine.Option;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-@Command(
-        name = "logs",
-        description = "Prints the whole logs of the builds that a loop ran in its latest round with any.")
+@Command(name = "logs", description = "Prints the full build logs of the latest round in which the loop ran a build.")
 final class LogsCommand extends LoopCommand {
     @Option(names = "--list", description = "List all of the loop's builds, without their logs.")
     private boolean list;
@@ -20,16 +19,12 @@ final class LogsCommand extends LoopCommand {
     @Option(names = "--id", paramLabel = "BUILD", description = "Print only this build's log.")
     private @Nullable Long id;
 
-    LogsCommand(ProcessContext processContext) {
-        super(processContext);
-    }
-
     @Override
     int run(ServiceApiClient client, JsonNode loop) {
         String path = path(loop) + "/verifications";
         List<JsonNode> builds = selectBuilds(client.getAllPages(path, Map.of()));
         if (builds.isEmpty() && id != null) {
-            throw new CommandException("Loop %s has no build %d. `reviewloop logs %1$s --list` lists its builds."
+            throw Problem.invalid("Loop %s has no build %d. `reviewloop logs %1$s --list` lists its builds."
                     .formatted(JsonTrees.text(loop, "id"), id));
         }
         if (builds.isEmpty()) {

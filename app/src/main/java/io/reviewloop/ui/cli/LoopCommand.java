@@ -16,15 +16,11 @@ abstract class LoopCommand extends ClientCommand {
                     "A loop's id, or its pull request as a URL or owner/repo#12. Default: the current branch's pull request.")
     private @Nullable String name;
 
-    LoopCommand(ProcessContext processContext) {
-        super(processContext);
-    }
-
     abstract int run(ServiceApiClient client, JsonNode loop);
 
     @Override
     final int run(ServiceApiClient client) {
-        String reference = name == null ? CurrentBranch.current(processContext).findPullRequest(client) : name.strip();
+        String reference = name == null ? CurrentBranch.current(process).findPullRequest(client) : name.strip();
         return run(
                 client,
                 client.get(
@@ -38,15 +34,11 @@ abstract class LoopCommand extends ClientCommand {
         List<JsonNode> findingsNeedingPerson = client.getAllPages(path(loop) + "/findings", Map.of()).stream()
                 .filter(finding -> finding.path("needsYou").asBoolean(false))
                 .toList();
-        if (json) {
-            ObjectNode result = (ObjectNode) loop.deepCopy();
-            result.putArray("findingsNeedingYou").addAll(findingsNeedingPerson);
-            out.json(result);
-        } else {
+        print(((ObjectNode) loop.deepCopy()).putPOJO("findingsNeedingYou", findingsNeedingPerson), () -> {
             LoopPrinter.printSummary(out, loop);
             LoopPrinter.printWarnings(out, loop);
             LoopPrinter.printFindings(out, findingsNeedingPerson);
-        }
+        });
     }
 
     static String path(JsonNode loop) {

@@ -35,49 +35,49 @@ final class LoopPrinter {
         };
     }
 
-    static void printWarnings(TerminalPrinter terminalPrinter, JsonNode loop) {
-        loop.path("warnings").forEach(warning -> terminalPrinter.block("  Note: ", warning.asString("")));
+    static void printWarnings(TerminalPrinter out, JsonNode loop) {
+        loop.path("warnings").forEach(warning -> out.block("  Note: ", warning.asString("")));
     }
 
-    static void printSummary(TerminalPrinter terminalPrinter, JsonNode loop) {
-        terminalPrinter.line(
+    static void printSummary(TerminalPrinter out, JsonNode loop) {
+        out.line(
                 Style.BOLD,
                 "Loop %s  %s  %s"
                         .formatted(
                                 text(loop, "id"), shortName(loop), TerminalPrinter.excerpt(text(loop, "title"), 120)));
         String mode = OptionConverters.toKebabCase(text(loop, "mode"));
-        terminalPrinter.line(
+        out.line(
                 style(loop),
                 "  %s, round %s%s"
                         .formatted(
                                 state(loop), text(loop, "round"), mode.matches("auto|") ? "" : ", " + mode + " mode"));
-        terminalPrinter.block("  ", text(loop, "reason"));
-        terminalPrinter.line("  " + text(loop, "page"));
+        out.block("  ", text(loop, "reason"));
+        out.line("  " + text(loop, "page"));
         if (loop.hasNonNull("proposalId")) {
-            terminalPrinter.line("");
+            out.line("");
             String hint = awaitsApproval(loop)
                     ? "Proposal %s is pending. See it with: reviewloop approve %s"
                     : "Proposal %s was not carried out. See it with: reviewloop approve %s --show";
-            terminalPrinter.line(hint.formatted(text(loop, "proposalId"), text(loop, "id")));
+            out.line(hint.formatted(text(loop, "proposalId"), text(loop, "id")));
         }
     }
 
-    static void printFindings(TerminalPrinter terminalPrinter, List<JsonNode> findingsNeedingPerson) {
+    static void printFindings(TerminalPrinter out, List<JsonNode> findingsNeedingPerson) {
         if (findingsNeedingPerson.isEmpty()) {
             return;
         }
-        terminalPrinter.line("");
-        terminalPrinter.line(Style.YELLOW, TextFormat.needYou(findingsNeedingPerson.size()) + ":");
+        out.line("");
+        out.line(Style.YELLOW, TextFormat.needYou(findingsNeedingPerson.size()) + ":");
         for (JsonNode finding : findingsNeedingPerson) {
-            terminalPrinter.line(Style.BOLD, "  Finding %s  %s".formatted(text(finding, "id"), location(finding)));
-            terminalPrinter.line("    " + TerminalPrinter.excerpt(text(finding, "body"), 300));
+            out.line(Style.BOLD, "  Finding %s  %s".formatted(text(finding, "id"), location(finding)));
+            out.line("    " + TerminalPrinter.excerpt(text(finding, "body"), 300));
             if (finding.hasNonNull("rationale")) {
-                terminalPrinter.line("    Why you: " + TerminalPrinter.excerpt(text(finding, "rationale"), 300));
+                out.line("    Why it needs you: " + TerminalPrinter.excerpt(text(finding, "rationale"), 300));
             }
-            terminalPrinter.line("    " + text(finding, "url"));
+            out.line("    " + text(finding, "url"));
         }
-        terminalPrinter.line("");
-        terminalPrinter.line("Settle one with: reviewloop decide FINDING fix|decline \"RATIONALE\"");
+        out.line("");
+        out.line("Decide one with: reviewloop decide FINDING fix|decline \"RATIONALE\"");
     }
 
     static String location(JsonNode finding) {
@@ -85,30 +85,30 @@ final class LoopPrinter {
     }
 
     /** Prints the proposal in full, because a person approves exactly this text. */
-    static void proposal(TerminalPrinter terminalPrinter, JsonNode proposal) {
-        terminalPrinter.line(
+    static void proposal(TerminalPrinter out, JsonNode proposal) {
+        out.line(
                 Style.BOLD,
                 "Proposal %s, on %s"
                         .formatted(text(proposal, "id"), new CommitId(text(proposal, "headOid")).abbreviated()));
-        terminalPrinter.line("");
+        out.line("");
         String diff = text(proposal, "diff");
         if (diff.isEmpty()) {
-            terminalPrinter.line("No file changes.");
+            out.line("No file changes.");
         } else {
             // Split only at line feeds, as git does. After a lone carriage return, added text could otherwise look like
             // a removed line.
-            Pattern.compile("\n").splitAsStream(diff).forEach(line -> terminalPrinter.line(diffStyle(line), line));
+            Pattern.compile("\n").splitAsStream(diff).forEach(line -> out.line(diffStyle(line), line));
         }
         for (JsonNode log : proposal.path("logs")) {
-            terminalPrinter.line("");
-            terminalPrinter.line(Style.BOLD, text(log, "title"));
-            terminalPrinter.block("  | ", text(log, "text"));
+            out.line("");
+            out.line(Style.BOLD, text(log, "title"));
+            out.block("  | ", text(log, "text"));
         }
         for (JsonNode reply : proposal.path("replies")) {
-            terminalPrinter.line("");
-            terminalPrinter.line(
+            out.line("");
+            out.line(
                     Style.BOLD, "Reply to finding %s  %s".formatted(text(reply, "findingId"), text(reply, "location")));
-            terminalPrinter.block("  | ", text(reply, "text"));
+            out.block("  | ", text(reply, "text"));
         }
     }
 

@@ -1,5 +1,6 @@
 package io.reviewloop.ui.cli;
 
+import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.ReleaseVersion;
 import io.reviewloop.platform.messages.BundledResources;
 import java.util.concurrent.ExecutorService;
@@ -24,17 +25,12 @@ final class McpCommand extends ClientCommand {
     private static final int PARSE_ERROR = -32700;
     private static final int METHOD_NOT_FOUND = -32601;
 
-    McpCommand(ProcessContext processContext) {
-        super(processContext);
-    }
-
     @Override
     int run(ServiceApiClient client) {
-        var service = new McpHttpClient(() -> ServiceEndpoint.find(processContext, dataFolder()));
+        var service = new McpHttpClient(client);
         ExecutorService calls = Executors.newFixedThreadPool(MAX_CONCURRENT_CALLS);
         try {
-            processContext
-                    .in()
+            process.in()
                     .lines()
                     .filter(line -> !line.isBlank())
                     .forEach(line -> calls.execute(() -> relay(service, JsonTrees.read(line))));
@@ -50,13 +46,13 @@ final class McpCommand extends ClientCommand {
 
     private void relay(McpHttpClient service, JsonNode message) {
         if (!message.isObject()) {
-            write(error(message, PARSE_ERROR, "Send one JSON-RPC message a line."));
+            write(error(message, PARSE_ERROR, "Send one JSON-RPC message per line."));
         } else if (message.has("id") && message.has("method")) {
             // Relay only requests. The service keeps no session that a notification could change.
             try {
                 write(service.send(message));
-            } catch (CommandException commandException) {
-                write(offlineResponse(message, String.valueOf(commandException.getMessage())));
+            } catch (Problem problem) {
+                write(offlineResponse(message, String.valueOf(problem.getMessage())));
             }
         }
     }

@@ -1,18 +1,14 @@
 package io.reviewloop.ui.cli;
 
+import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.ReleaseVersion;
-import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.function.Supplier;
 import tools.jackson.databind.JsonNode;
 
-/**
- * Sends messages to the service's {@code /mcp}. The endpoint is looked up for each message, because a restart may
- * change the port.
- */
-record McpHttpClient(Supplier<ServiceEndpoint> endpoints) {
+/** Sends messages to the service's {@code /mcp}. */
+record McpHttpClient(ServiceApiClient client) {
     /**
      * Longer than the longest {@code wait_for_change}, and than the first fetch of a repository that is needed to try a
      * patch.
@@ -24,17 +20,22 @@ record McpHttpClient(Supplier<ServiceEndpoint> endpoints) {
 
     /** Returns the response, or the missing node if the message is a notification. */
     JsonNode send(JsonNode message) {
-        ServiceEndpoint endpoint = endpoints.get();
+        ServiceEndpoint endpoint = client.endpoint();
         Duration timeout =
                 JsonTrees.text(message, "method").equals("tools/call") ? TOOL_CALL_TIMEOUT : HANDSHAKE_TIMEOUT;
-        HttpRequest request = endpoint.request("/mcp", timeout)
-                .header("Accept", "application/json, text/event-stream")
-                .header("Content-Type", "application/json")
-                .POST(HttpRequest.BodyPublishers.ofString(JsonTrees.write(message)))
-                .build();
-        try (var http = new CliHttpClient(endpoint.isSecure())) {
-            return read(endpoint, http.send(endpoint, request));
+        HttpResponse<String> response = client.send(
+                endpoint,
+                endpoint.request("/mcp", timeout).header("Accept", "application/json, text/event-stream"),
+                message);
+        JsonNode body = JsonTrees.read(response.body());
+        int status = response.statusCode();
+        if (status == 202 || (status == 200 && body.has("jsonrpc"))) {
+            return body;
         }
+        throw Problem.invalid(body.at("/error/message")
+                .stringValue(
+                        "%s/mcp answered with status %d, and not as an MCP server. Check the address and any proxy, or upgrade the service."
+                                .formatted(endpoint, status)));
     }
 
     /** Returns empty if the service does not respond. */
@@ -44,27 +45,11 @@ record McpHttpClient(Supplier<ServiceEndpoint> endpoints) {
                     {"jsonrpc": "2.0", "id": 1, "method": "initialize", "params":
                      {"protocolVersion": "%s", "capabilities": {}, "clientInfo": {"name": "reviewloop", "version": "%s"}}}""".formatted(PROTOCOL_VERSION, ReleaseVersion.version())));
             return answer.at("/result/serverInfo/version").stringValueOpt();
-        } catch (CommandException commandException) {
-            if (commandException.isOutage()) {
+        } catch (Problem problem) {
+            if (problem.kind() == Problem.Kind.UNAVAILABLE) {
                 return Optional.empty();
             }
-            throw commandException;
+            throw problem;
         }
-    }
-
-    private static JsonNode read(ServiceEndpoint endpoint, HttpResponse<String> response) {
-        JsonNode body = JsonTrees.read(response.body());
-        int status = response.statusCode();
-        if (status == 202 || (status == 200 && body.has("jsonrpc"))) {
-            return body;
-        }
-        if (status == 401) {
-            throw new CommandException(
-                    "%s refused the API token. Set REVIEWLOOP_API_TOKEN to that service's token.".formatted(endpoint));
-        }
-        throw new CommandException(body.at("/error/message")
-                .stringValue(
-                        "%s/mcp answered with status %d, and not as an MCP server. Check the address and any proxy, or upgrade the service."
-                                .formatted(endpoint, status)));
     }
 }

@@ -1,12 +1,12 @@
 package io.reviewloop.ui.cli;
 
 import java.time.Duration;
-import java.util.Arrays;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.Locale;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import picocli.CommandLine.ITypeConverter;
+import java.util.stream.Stream;
+import org.springframework.boot.convert.DurationStyle;
+import picocli.CommandLine;
 import picocli.CommandLine.TypeConversionException;
 
 /** Converts option values from the form in which people type them. */
@@ -14,16 +14,17 @@ final class OptionConverters {
     private OptionConverters() {}
 
     /** Accepts {@code dry-run} as well as the API's {@code DRY_RUN}. */
-    static <E extends Enum<E>> ITypeConverter<E> forEnum(Class<E> type) {
-        return input -> Arrays.stream(type.getEnumConstants())
-                .filter(value -> toKebabCase(value.name()).equals(toKebabCase(input)))
-                .findFirst()
-                .orElseThrow(() -> new TypeConversionException("'%s' is not one of %s."
-                        .formatted(
-                                input,
-                                Arrays.stream(type.getEnumConstants())
-                                        .map(value -> toKebabCase(value.name()))
-                                        .collect(Collectors.joining(", ")))));
+    static <E extends Enum<?>> void registerEnum(CommandLine commands, Class<E> type) {
+        List<String> names = Stream.of(type.getEnumConstants())
+                .map(value -> toKebabCase(value.name()))
+                .toList();
+        commands.registerConverter(type, input -> {
+            int index = names.indexOf(toKebabCase(input));
+            if (index < 0) {
+                throw new TypeConversionException("'%s' is not one of %s.".formatted(input, String.join(", ", names)));
+            }
+            return type.getEnumConstants()[index];
+        });
     }
 
     static String toKebabCase(String constant) {
@@ -31,15 +32,9 @@ final class OptionConverters {
     }
 
     static Duration parseDuration(String input) {
-        Matcher parts = Pattern.compile("(\\d{1,6})([smh]?)").matcher(input);
-        if (!parts.matches()) {
-            throw new TypeConversionException("'%s' is not a time. Write it as 90s, 30m or 2h.".formatted(input));
+        if (!input.matches("\\d{1,6}[smh]?")) {
+            throw new TypeConversionException("'%s' is not a duration. Write it as 90s, 30m or 2h.".formatted(input));
         }
-        long amount = Long.parseLong(parts.group(1));
-        return switch (parts.group(2)) {
-            case "h" -> Duration.ofHours(amount);
-            case "m" -> Duration.ofMinutes(amount);
-            default -> Duration.ofSeconds(amount);
-        };
+        return DurationStyle.SIMPLE.parse(input, ChronoUnit.SECONDS);
     }
 }

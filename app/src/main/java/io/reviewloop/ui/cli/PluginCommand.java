@@ -9,35 +9,30 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
-@Command(name = "plugin", description = "Puts ReviewLoop into your Copilot CLI, in COPILOT_HOME or ~/.copilot.")
+@Command(
+        name = "plugin",
+        description = "Manages ReviewLoop's plugin for your Copilot CLI, in COPILOT_HOME or ~/.copilot.",
+        subcommands = {PluginCommand.Install.class, PluginCommand.Uninstall.class, PluginCommand.StatusSubcommand.class
+        })
 final class PluginCommand {
-    private PluginCommand() {}
-
-    static CommandLine create(ProcessContext processContext) {
-        return new CommandLine(new PluginCommand())
-                .addSubcommand(new Install(processContext))
-                .addSubcommand(new Uninstall(processContext))
-                .addSubcommand(new StatusSubcommand(processContext));
-    }
 
     /**
      * Checks the plugin for a Copilot CLI that is started in the current folder. It needs no running service, and
      * changes nothing.
      */
-    static List<Diagnosis> status(ProcessContext processContext, Path dataFolder) {
-        var status = new PluginStatusCheck(plugin(processContext), processContext.home(), processContext.folder());
+    static List<Diagnosis> status(ProcessContext process, Path dataFolder) {
+        var status = new PluginStatusCheck(plugin(process), process.home(), process.folder());
         try {
-            return status.check(new McpHttpClient(() -> ServiceEndpoint.find(processContext, dataFolder))
+            return status.check(new McpHttpClient(new ServiceApiClient(process, dataFolder))
                     .serviceVersion()
                     .orElse(null));
-        } catch (CommandException refused) {
+        } catch (Problem refused) {
             return Stream.concat(
                             status.check(null).stream(),
                             Stream.of(Diagnosis.failure(
@@ -48,18 +43,14 @@ final class PluginCommand {
         }
     }
 
-    static CopilotPlugin plugin(ProcessContext processContext) {
-        return new CopilotPlugin(processContext
-                .variable("COPILOT_HOME")
-                .map(processContext::path)
-                .orElse(processContext.home().resolve(".copilot"))
+    static CopilotPlugin plugin(ProcessContext process) {
+        return new CopilotPlugin(process.variable("COPILOT_HOME")
+                .map(process::path)
+                .orElse(process.home().resolve(".copilot"))
                 .normalize());
     }
 
-    private abstract static class ModifyingSubcommand extends ClientCommand {
-        ModifyingSubcommand(ProcessContext processContext) {
-            super(processContext);
-        }
+    abstract static class ModifyingSubcommand extends ClientCommand {
 
         abstract List<CopilotPlugin.Change> change(CopilotPlugin plugin);
 
@@ -67,39 +58,23 @@ final class PluginCommand {
 
         @Override
         final int run(ServiceApiClient client) {
-            CopilotPlugin plugin = plugin(processContext);
-            List<CopilotPlugin.Change> changes;
-            try {
-                changes = change(plugin);
-            } catch (Problem problem) {
-                throw new CommandException(String.valueOf(problem.getMessage()));
-            }
-            if (json) {
-                ObjectNode result = JsonTrees.object();
-                ArrayNode list = result.putArray("changes");
-                changes.forEach(change ->
-                        list.addObject().put("action", change.action()).put("what", change.what()));
-                out.json(result);
-            } else {
+            CopilotPlugin plugin = plugin(process);
+            List<CopilotPlugin.Change> changes = change(plugin);
+            return print(JsonTrees.object().putPOJO("changes", changes), () -> {
                 changes.forEach(change -> out.line("%-8s %s".formatted(change.action(), change.what())));
                 out.line((changes.isEmpty() ? "Nothing to change. " : "") + resultMessage(plugin));
-            }
-            return ExitCode.OK;
+            });
         }
     }
 
     @Command(name = "install", description = "Installs or updates the plugin: the skill and the MCP tools.")
-    private static final class Install extends ModifyingSubcommand {
+    static final class Install extends ModifyingSubcommand {
         @Option(
                 names = "--guard",
                 negatable = true,
                 description =
-                        "Also put every tool call of your own sessions to the guard. Default: as it was, and off at first.")
+                        "Also have the guard check every tool call of your own sessions. Default: unchanged, or off for a new installation.")
         private @Nullable Boolean guard;
-
-        Install(ProcessContext processContext) {
-            super(processContext);
-        }
 
         @Override
         List<CopilotPlugin.Change> change(CopilotPlugin plugin) {
@@ -117,10 +92,7 @@ final class PluginCommand {
     }
 
     @Command(name = "uninstall", description = "Removes the plugin, and nothing else.")
-    private static final class Uninstall extends ModifyingSubcommand {
-        Uninstall(ProcessContext processContext) {
-            super(processContext);
-        }
+    static final class Uninstall extends ModifyingSubcommand {
 
         @Override
         List<CopilotPlugin.Change> change(CopilotPlugin plugin) {
@@ -129,21 +101,19 @@ final class PluginCommand {
 
         @Override
         String resultMessage(CopilotPlugin plugin) {
-            return "New Copilot CLI sessions are without the plugin.";
+            return "New Copilot CLI sessions do not have the plugin.";
         }
     }
 
     @Command(
             name = "status",
-            description = "Checks the plugin, its version, and whatever shadows it. Exits with 1 on a failure.")
-    private static final class StatusSubcommand extends ClientCommand {
-        StatusSubcommand(ProcessContext processContext) {
-            super(processContext);
-        }
+            description =
+                    "Checks the plugin, its version, and any configuration that overrides it. Exits with 1 on a failure.")
+    static final class StatusSubcommand extends ClientCommand {
 
         @Override
         int run(ServiceApiClient client) {
-            List<Diagnosis> diagnoses = status(processContext, dataFolder());
+            List<Diagnosis> diagnoses = status(process, dataFolder());
             if (json) {
                 ObjectNode result = JsonTrees.object();
                 ArrayNode list = result.putArray("notes");

@@ -2,6 +2,7 @@ package io.reviewloop.ui.cli;
 
 import java.io.BufferedReader;
 import java.io.Console;
+import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.PrintWriter;
 import java.nio.charset.Charset;
@@ -21,7 +22,7 @@ public record ProcessContext(
         PrintWriter err,
         boolean interactive) {
 
-    static ProcessContext ofProcess() {
+    public static ProcessContext ofProcess() {
         Charset charset = Charset.defaultCharset();
         return new ProcessContext(
                 System.getenv(),
@@ -60,6 +61,22 @@ public record ProcessContext(
     /** A blank variable counts as unset. */
     Optional<String> variable(String name) {
         return Optional.ofNullable(environment.get(name)).map(String::strip).filter(value -> !value.isEmpty());
+    }
+
+    boolean supportsColour() {
+        return interactive
+                && variable("NO_COLOR").isEmpty()
+                && !variable("TERM").orElse("dumb").equals("dumb");
+    }
+
+    /** Any answer other than yes counts as no. Returns empty if there is no input. */
+    Optional<Boolean> readYesOrNo() {
+        try {
+            return Optional.ofNullable(in.readLine())
+                    .map(answer -> answer.strip().matches("(?i)y|yes"));
+        } catch (IOException noInput) {
+            return Optional.empty();
+        }
     }
 
     @Override

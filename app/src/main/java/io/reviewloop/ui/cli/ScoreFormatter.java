@@ -36,8 +36,8 @@ final class ScoreFormatter {
         }
         lines.add("");
         lines.add("Agrees with the label:     " + formatRatio(score.count(Outcome::agrees), total));
-        lines.add("Settled without a person:  " + formatRatio(settled, total));
-        lines.add("Settled as labelled:       "
+        lines.add("Decided without a person:  " + formatRatio(settled, total));
+        lines.add("Decided as labelled:       "
                 + formatRatio(score.count(outcome -> outcome.isSettled() && outcome.agrees()), settled));
         lines.add("Defects declined:          "
                 + formatRatio(score.count(Outcome::isDeclinedDefect), score.count(Outcome::isDefect)));
@@ -64,14 +64,14 @@ final class ScoreFormatter {
         score.outcomes().stream()
                 .filter(Outcome::failed)
                 .findFirst()
-                .ifPresent(first -> caveats.add("Counted as escalated, for want of an answer: %s. %s"
+                .ifPresent(first -> caveats.add("Counted as escalated, because the judge gave no answer: %s. %s"
                         .formatted(
                                 TextFormat.count(score.count(Outcome::failed), "comment"),
                                 first.decision().rationale())));
         long unchecked = score.withCode() ? 0 : score.count(Outcome::hasSuggestionLeftForAModel);
         if (unchecked > 0) {
             caveats.add(
-                    "Counted as escalated, for want of the code: %s. The rules worker applies one only after comparing it with the lines that it replaces. --checkout gives it those."
+                    "Counted as escalated, because the code is missing: %s. The rules worker applies one only after comparing it with the lines that it replaces. --checkout gives it those."
                             .formatted(TextFormat.count(unchecked, "suggestion")));
         }
         long unknown = score.count(outcome -> outcome.comment().defect() == null);
@@ -82,7 +82,7 @@ final class ScoreFormatter {
         long judged = score.count(outcome -> outcome.comment().labelledBy() == Labeller.JUDGE);
         if (judged > 0) {
             caveats.add(
-                    "Only a judge's own earlier decision: %s. Agreeing with those is not being right; --people-only leaves them out."
+                    "Decided earlier by a judge, and not by a person: %s. These may be wrong, and --people-only leaves them out."
                             .formatted(TextFormat.count(judged, "label")));
         }
         long byAgents = score.count(outcome -> outcome.comment().labelledBy() == Labeller.AGENT);

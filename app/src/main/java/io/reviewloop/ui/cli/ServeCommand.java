@@ -3,11 +3,9 @@ package io.reviewloop.ui.cli;
 import io.reviewloop.loop.LoopView;
 import io.reviewloop.loop.service.LoopService;
 import io.reviewloop.platform.Problem;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
@@ -18,54 +16,33 @@ import picocli.CommandLine.Parameters;
         name = "serve",
         description = "Starts the service, and registers the given pull requests.",
         customSynopsis = "reviewloop serve [PULL_REQUEST...] [--setting=value...]")
-final class ServeCommand implements Callable<Integer> {
-
+final class ServeCommand extends SettingsCommand {
     @Parameters(
             paramLabel = "PULL_REQUEST",
             description = "A pull request's URL, or owner/repo#12. Settings are listed in docs/settings.md.")
-    private List<String> words = new ArrayList<>();
-
-    private final ReviewLoopCommand.ServiceLauncher launcher;
-    private final ProcessContext processContext;
-
-    ServeCommand(ReviewLoopCommand.ServiceLauncher launcher, ProcessContext processContext) {
-        this.launcher = launcher;
-        this.processContext = processContext;
-    }
+    private List<String> pullRequests = new ArrayList<>();
 
     @Override
-    public Integer call() {
-        var arguments = CommandArguments.of(words);
-        Optional<String> usageError = arguments.validateSettings();
-        if (usageError.isPresent()) {
-            TerminalPrinter.plain(processContext.err()).line(usageError.get());
-            return ExitCode.USAGE;
-        }
-        Optional<LoopService> loops = launcher.start(arguments.settings(), this::ask);
-        loops.ifPresent(service -> arguments.operands().forEach(pullRequestText -> register(service, pullRequestText)));
+    int run(List<String> settings) {
+        Optional<LoopService> loops = backend.serve(settings, this::ask);
+        loops.ifPresent(service -> pullRequests.forEach(pullRequest -> register(service, pullRequest)));
         return loops.isPresent() ? ExitCode.OK : ExitCode.SOFTWARE;
     }
 
-    /** Any answer other than yes counts as no. */
     private Optional<Boolean> ask(String question) {
-        if (!processContext.interactive()) {
+        if (!process.interactive()) {
             return Optional.empty();
         }
-        processContext.out().print(question + " [y/N] ");
-        processContext.out().flush();
-        try {
-            return Optional.ofNullable(processContext.in().readLine())
-                    .map(answer -> answer.strip().matches("(?i)y|yes"));
-        } catch (IOException noInput) {
-            return Optional.empty();
-        }
+        process.out().print(question + " [y/N] ");
+        process.out().flush();
+        return process.readYesOrNo();
     }
 
     /** Only logs a failure, because the service must keep running for its other loops. */
-    private static void register(LoopService loops, String pullRequestText) {
+    private static void register(LoopService loops, String pullRequest) {
         Logger log = LoggerFactory.getLogger(ServeCommand.class);
         try {
-            LoopView loop = loops.registerAtStart(pullRequestText);
+            LoopView loop = loops.registerAtStart(pullRequest);
             log.info("{} has the loop {} [{}] {}", loop.pullRequest(), loop.url(), loop.state(), loop.reason());
         } catch (Problem problem) {
             log.error("Not registered: {}", problem.getMessage());

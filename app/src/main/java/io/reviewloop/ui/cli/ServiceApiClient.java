@@ -2,34 +2,52 @@ package io.reviewloop.ui.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.reviewloop.platform.Problem;
+import io.reviewloop.platform.http.HttpClientFactory;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.URI;
 import java.net.URLEncoder;
+import java.net.http.HttpClient;
+import java.net.http.HttpConnectTimeoutException;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.net.http.HttpTimeoutException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.function.SingletonSupplier;
 import tools.jackson.databind.JsonNode;
 
 /**
  * Calls the service's REST API. Responses stay JSON trees, so fields and states that a newer service adds are passed
  * through.
  */
-final class ServiceApiClient implements AutoCloseable {
+final class ServiceApiClient {
     /** Long, because registering a pull request waits for GitHub. */
     private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(60);
 
-    private final Supplier<ServiceEndpoint> endpoints;
-    private @Nullable CliHttpClient http;
+    private final ProcessContext process;
+    private final Path dataFolder;
 
-    /** The endpoint is looked up on each call, because a service that restarts may choose another port. */
-    ServiceApiClient(Supplier<ServiceEndpoint> endpoints) {
-        this.endpoints = endpoints;
+    /** It follows no redirects, so the token goes only to the given address. Commands that call nothing never build it. */
+    private final Supplier<HttpClient> http = SingletonSupplier.of(
+            () -> HttpClientFactory.ofProcess().builder(Duration.ofSeconds(5)).build());
+
+    ServiceApiClient(ProcessContext process, Path dataFolder) {
+        this.process = process;
+        this.dataFolder = dataFolder;
+    }
+
+    /** The endpoint is looked up for each call, because a service that restarts may choose another port. */
+    ServiceEndpoint endpoint() {
+        return ServiceEndpoint.find(process, dataFolder);
     }
 
     static String query(Map<String, String> parameters) {
@@ -39,35 +57,24 @@ final class ServiceApiClient implements AutoCloseable {
     }
 
     JsonNode get(String path) {
-        return get(path, DEFAULT_TIMEOUT);
-    }
-
-    JsonNode get(String path, Duration timeout) {
-        return send(path, timeout, HttpRequest.Builder::GET);
+        return call(path, DEFAULT_TIMEOUT, null);
     }
 
     String getText(String path) {
-        ServiceEndpoint endpoint = endpoints.get();
-        HttpResponse<String> response = http(endpoint)
-                .send(
-                        endpoint,
-                        endpoint.request("/api/v1" + path, DEFAULT_TIMEOUT).build());
+        ServiceEndpoint endpoint = endpoint();
+        HttpResponse<String> response = send(endpoint, endpoint.request("/api/v1" + path, DEFAULT_TIMEOUT), null);
         if (response.statusCode() != 200) {
-            throw toException(endpoint, response);
+            throw toProblem(endpoint, response);
         }
         return response.body();
     }
 
-    JsonNode post(String path, JsonNode body) {
-        return post(path, body, DEFAULT_TIMEOUT);
+    JsonNode post(String path) {
+        return post(path, JsonTrees.object());
     }
 
-    JsonNode post(String path, JsonNode body, Duration timeout) {
-        return send(
-                path,
-                timeout,
-                request -> request.header("Content-Type", "application/json")
-                        .POST(HttpRequest.BodyPublishers.ofString(JsonTrees.write(body))));
+    JsonNode post(String path, JsonNode body) {
+        return call(path, DEFAULT_TIMEOUT, body);
     }
 
     /** Returns the items of all pages. */
@@ -85,48 +92,62 @@ final class ServiceApiClient implements AutoCloseable {
         }
     }
 
-    private JsonNode send(String path, Duration timeout, UnaryOperator<HttpRequest.Builder> method) {
-        ServiceEndpoint endpoint = endpoints.get();
-        HttpRequest request = method.apply(endpoint.request("/api/v1" + path, timeout))
-                .header("Accept", "application/json, application/problem+json")
-                .build();
-        return parseResponse(endpoint, http(endpoint).send(endpoint, request));
-    }
-
-    private CliHttpClient http(ServiceEndpoint endpoint) {
-        if (http == null) {
-            http = new CliHttpClient(endpoint.isSecure());
+    /** Sends a POST if there is a body, and otherwise a GET. */
+    JsonNode call(String path, Duration timeout, @Nullable JsonNode body) {
+        ServiceEndpoint endpoint = endpoint();
+        HttpResponse<String> response = send(
+                endpoint,
+                endpoint.request("/api/v1" + path, timeout)
+                        .header("Accept", "application/json, application/problem+json"),
+                body);
+        JsonNode result = JsonTrees.read(response.body());
+        if (response.statusCode() / 100 != 2 || !result.isObject()) {
+            throw toProblem(endpoint, response);
         }
-        return http;
+        return result;
     }
 
-    @Override
-    public void close() {
-        if (http != null) {
-            http.close();
+    /** Throws a {@link Problem} if there is no response, or if the service rejects the token. */
+    HttpResponse<String> send(ServiceEndpoint endpoint, HttpRequest.Builder request, @Nullable JsonNode body) {
+        if (body != null) {
+            request.header("Content-Type", "application/json")
+                    .POST(HttpRequest.BodyPublishers.ofString(JsonTrees.MAPPER.writeValueAsString(body)));
+        }
+        HttpClientFactory.ofProcess()
+                .proxyAuthorization(URI.create(endpoint.url()))
+                .ifPresent(value -> request.header("Proxy-Authorization", value));
+        try {
+            HttpResponse<String> response = http.get().send(request.build(), HttpResponse.BodyHandlers.ofString());
+            if (response.statusCode() == 401) {
+                throw Problem.invalid("%s rejected the API token. Set REVIEWLOOP_API_TOKEN to that service's token. %s"
+                        .formatted(endpoint, JsonTrees.text(JsonTrees.read(response.body()), "detail"))
+                        .strip());
+            }
+            return response;
+        } catch (ConnectException | HttpConnectTimeoutException e) {
+            throw Problem.unavailable("No service answers at %s. %s"
+                    .formatted(
+                            endpoint,
+                            endpoint.local()
+                                    ? "Start it with `reviewloop serve`."
+                                    : "Check REVIEWLOOP_URL, and that the service is running."));
+        } catch (IOException e) {
+            throw Problem.unavailable(
+                    "The call to %s failed (%s). Check the address and the service's log. `reviewloop list` shows whether a change took effect."
+                            .formatted(endpoint, e instanceof HttpTimeoutException ? "it timed out" : e));
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw Problem.invalid("Interrupted.");
         }
     }
 
-    private static JsonNode parseResponse(ServiceEndpoint endpoint, HttpResponse<String> response) {
-        JsonNode body = JsonTrees.read(response.body());
-        if (response.statusCode() / 100 != 2 || !body.isObject()) {
-            throw toException(endpoint, response);
-        }
-        return body;
-    }
-
-    private static CommandException toException(ServiceEndpoint endpoint, HttpResponse<String> response) {
+    private static Problem toProblem(ServiceEndpoint endpoint, HttpResponse<String> response) {
         int status = response.statusCode();
-        JsonNode body = JsonTrees.read(response.body());
-        if (status == 401) {
-            return new CommandException(
-                    "%s refused the API token. Set REVIEWLOOP_API_TOKEN to that service's token. It says: %s"
-                            .formatted(endpoint, body.path("detail").asString("nothing more.")));
-        }
-        String message = body.path("detail").isString()
-                ? body.path("detail").asString()
-                : "%s answered with status %d, and not as ReviewLoop does. Check the address, and any proxy in front of the service."
-                        .formatted(endpoint, status);
-        return status >= 500 ? CommandException.outage(message) : new CommandException(message);
+        String message = JsonTrees.read(response.body())
+                .path("detail")
+                .stringValue(
+                        "%s answered with status %d, and the response is not ReviewLoop's. Check the address, and any proxy in front of the service."
+                                .formatted(endpoint, status));
+        return status >= 500 ? Problem.unavailable(message) : Problem.invalid(message);
     }
 }

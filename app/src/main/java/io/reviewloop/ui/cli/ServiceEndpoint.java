@@ -1,6 +1,7 @@
 package io.reviewloop.ui.cli;
 
 import io.reviewloop.platform.DataFolder;
+import io.reviewloop.platform.Problem;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -16,10 +17,10 @@ record ServiceEndpoint(String url, String token, boolean local) {
     private static final String URL_VARIABLE = "REVIEWLOOP_URL";
     private static final String TOKEN_VARIABLE = "REVIEWLOOP_API_TOKEN";
 
-    static ServiceEndpoint find(ProcessContext processContext, Path dataFolder) {
-        Optional<String> givenUrl = processContext.variable(URL_VARIABLE).map(url -> validateUrl(url, URL_VARIABLE));
+    static ServiceEndpoint find(ProcessContext process, Path dataFolder) {
+        Optional<String> givenUrl = process.variable(URL_VARIABLE).map(url -> validateUrl(url, URL_VARIABLE));
         Optional<String> givenToken =
-                processContext.variable(TOKEN_VARIABLE).map(token -> validateToken(token, TOKEN_VARIABLE));
+                process.variable(TOKEN_VARIABLE).map(token -> validateToken(token, TOKEN_VARIABLE));
         if (givenUrl.isPresent() && givenToken.isPresent()) {
             return new ServiceEndpoint(givenUrl.get(), givenToken.get(), false);
         }
@@ -30,7 +31,7 @@ record ServiceEndpoint(String url, String token, boolean local) {
         // Send the local token only if the addresses are exactly equal: even localhost may lead to another program,
         // over IPv6.
         if (givenUrl.isPresent() && !givenUrl.equals(local)) {
-            throw CommandException.outage(
+            throw Problem.unavailable(
                     "%s is %s, and %s is not set. Set it to that service's token. The token in %s goes only to the local service, which %s."
                             .formatted(
                                     URL_VARIABLE,
@@ -39,14 +40,14 @@ record ServiceEndpoint(String url, String token, boolean local) {
                                     dataFolder,
                                     local.map(url -> "is at " + url).orElse("is not running")));
         }
-        String url = local.orElseThrow(() -> CommandException.outage(
+        String url = local.orElseThrow(() -> Problem.unavailable(
                 "No ReviewLoop service is running with the data folder %s. Start one with `reviewloop serve`, name its folder with --data-dir, or set %s and %s."
                         .formatted(dataFolder, URL_VARIABLE, TOKEN_VARIABLE)));
         Path tokenFile = dataFolder.resolve("api-token");
         String token = givenToken
                 .or(() -> read(tokenFile).map(stored -> validateToken(stored, tokenFile.toString())))
-                .orElseThrow(() ->
-                        new CommandException("There is no %s. Set %s to the token that the service was started with."
+                .orElseThrow(
+                        () -> Problem.invalid("There is no %s. Set %s to the token that the service was started with."
                                 .formatted(tokenFile, TOKEN_VARIABLE)));
         return new ServiceEndpoint(url, token, true);
     }
@@ -69,13 +70,9 @@ record ServiceEndpoint(String url, String token, boolean local) {
                 .header("Authorization", "Bearer " + token);
     }
 
-    boolean isSecure() {
-        return url.startsWith("https:");
-    }
-
     /** The error does not echo the URL, because it may contain a password. */
     private static String validateUrl(String url, String source) {
-        var invalid = new CommandException(
+        var invalid = Problem.invalid(
                 source + " is not the address of a service. Write it as https://HOST or http://HOST:PORT.");
         try {
             var uri = new URI(url);
@@ -91,7 +88,7 @@ record ServiceEndpoint(String url, String token, boolean local) {
     /** The HTTP client would also reject an invalid token, but would include the token in its error message. */
     private static String validateToken(String token, String source) {
         if (!token.matches("[ -~]+")) {
-            throw new CommandException(source + " has characters that no token has. Copy the token again.");
+            throw Problem.invalid(source + " has characters that no token has. Copy the token again.");
         }
         return token;
     }
@@ -106,8 +103,8 @@ record ServiceEndpoint(String url, String token, boolean local) {
         }
     }
 
-    private static CommandException unreadable(Path path, IOException cause) {
-        return new CommandException("%s cannot be read (%s). Run this as the service's user, or set %s and %s."
+    private static Problem unreadable(Path path, IOException cause) {
+        return Problem.invalid("%s cannot be read (%s). Run this as the service's user, or set %s and %s."
                 .formatted(path, cause.getClass().getSimpleName(), URL_VARIABLE, TOKEN_VARIABLE));
     }
 

@@ -6,9 +6,6 @@ import tools.jackson.databind.JsonNode;
 
 @Command(name = "status", description = "Shows a loop, the findings that need you, and any proposal that is pending.")
 final class StatusCommand extends LoopCommand {
-    StatusCommand(ProcessContext processContext) {
-        super(processContext);
-    }
 
     @Override
     int run(ServiceApiClient client, JsonNode loop) {

@@ -2,8 +2,8 @@ package io.reviewloop.ui.cli;
 
 import io.reviewloop.platform.messages.TextFormat;
 import java.io.PrintWriter;
-import java.util.HexFormat;
 import java.util.regex.Matcher;
+import tools.jackson.core.json.JsonWriteFeature;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -24,10 +24,6 @@ record TerminalPrinter(PrintWriter writer, boolean coloured) {
         Style(int code) {
             this.code = code;
         }
-    }
-
-    static TerminalPrinter plain(PrintWriter writer) {
-        return new TerminalPrinter(writer, false);
     }
 
     /**
@@ -67,20 +63,14 @@ record TerminalPrinter(PrintWriter writer, boolean coloured) {
         writer.flush();
     }
 
-    /**
-     * Prints JSON in ASCII, which any locale can print. Standard JSON escaping would leave DEL and the C1 control
-     * characters unescaped.
-     */
+    /** Prints JSON in ASCII, which any locale can print, with every control character escaped. */
     void json(JsonNode value) {
-        var ascii = new StringBuilder();
-        for (char each : JsonTrees.write(value).toCharArray()) {
-            if (each < 0x7F) {
-                ascii.append(each);
-            } else {
-                ascii.append("\\u").append(HexFormat.of().toHexDigits(each));
-            }
-        }
-        writer.println(ascii);
+        String ascii = JsonTrees.MAPPER
+                .writer()
+                .with(JsonWriteFeature.ESCAPE_NON_ASCII)
+                .without(JsonWriteFeature.WRITE_HEX_UPPER_CASE)
+                .writeValueAsString(value);
+        writer.println(ascii.replace("\177", "\\u007f"));
         writer.flush();
     }
 }

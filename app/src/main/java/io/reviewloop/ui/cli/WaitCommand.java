@@ -3,6 +3,7 @@ package io.reviewloop.ui.cli;
 import static io.reviewloop.ui.cli.JsonTrees.text;
 import static java.util.Objects.requireNonNull;
 
+import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.messages.TextFormat;
 import java.time.Duration;
 import java.time.LocalTime;
@@ -25,7 +26,7 @@ import tools.jackson.databind.JsonNode;
             "3:Converged, with findings that need you",
             "4:Handed off",
             "5:Ended in another way: stopped, closed or shipped",
-            "6:Not ended when the time was up"
+            "6:Still running at the timeout"
         })
 final class WaitCommand extends LoopCommand {
     private static final int CLEAN = 0;
@@ -41,14 +42,11 @@ final class WaitCommand extends LoopCommand {
     @Option(
             names = "--timeout",
             paramLabel = "TIME",
-            description = "Give up after this long, such as 90s, 30m or 2h. The loop goes on. Default: no limit.")
+            description =
+                    "Stop waiting after this time, such as 90s, 30m or 2h. The loop continues. Default: no limit.")
     private @Nullable Duration timeout;
 
     private String lastPrinted = "";
-
-    WaitCommand(ProcessContext processContext) {
-        super(processContext);
-    }
 
     @Override
     int run(ServiceApiClient client, JsonNode first) {
@@ -67,12 +65,12 @@ final class WaitCommand extends LoopCommand {
                     return reportTimeout(loop);
                 }
                 sleep();
-                loop = client.get(path(loop), REQUEST_TIMEOUT);
+                loop = client.call(path(loop), REQUEST_TIMEOUT, null);
                 lastResponseAt = System.nanoTime();
                 printIfChanged(progress(loop));
-            } catch (CommandException commandException) {
-                if (!commandException.isOutage() || hasPassed(MAX_OUTAGE, lastResponseAt)) {
-                    throw commandException;
+            } catch (Problem problem) {
+                if (problem.kind() != Problem.Kind.UNAVAILABLE || hasPassed(MAX_OUTAGE, lastResponseAt)) {
+                    throw problem;
                 }
                 printIfChanged("The service does not answer. Waiting for it to come back.");
                 if (isTimedOut(start)) {
@@ -131,7 +129,8 @@ final class WaitCommand extends LoopCommand {
         try {
             Thread.sleep(POLL_INTERVAL.toMillis());
         } catch (InterruptedException e) {
-            throw CommandException.interrupted();
+            Thread.currentThread().interrupt();
+            throw Problem.invalid("Interrupted.");
         }
     }
 }

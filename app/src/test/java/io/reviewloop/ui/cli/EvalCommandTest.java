@@ -50,9 +50,9 @@ class EvalCommandTest {
                 .containsIgnoringWhitespaces(
                         "Labelled fix 0 0 2",
                         "Labelled decline 0 1 0",
-                        "Settled without a person: 1 of 3 (33.3%)",
+                        "Decided without a person: 1 of 3 (33.3%)",
                         "Defects declined: 0 of 1")
-                .contains("for want of the code: 1 suggestion.");
+                .contains("because the code is missing: 1 suggestion.");
         assertThat(folder.resolve("data")).doesNotExist();
     }
 
@@ -94,7 +94,7 @@ class EvalCommandTest {
     @Test
     void aJudgeThatFailsIsNotMistakenForACautiousOne() throws IOException {
         assertThat(eval(COMMENTS, agent("exit 3"), UNCONFINED).exits(1).out())
-                .contains("for want of an answer: 3 comments", "exited with code 3");
+                .contains("because the judge gave no answer: 3 comments", "exited with code 3");
     }
 
     @Test
@@ -140,7 +140,7 @@ class EvalCommandTest {
             --rubric=absent.yml            | 1 | There is no file
             --reviewloop.worker.kin=rules  | 1 | Did you mean reviewloop.worker.kind?
             --model=small                  | 2 | --model is not a setting
-            second.jsonl                   | 2 | Name one file
+            second.jsonl                   | 2 | too many arguments
             """)
     void aBadArgumentIsNamed(String argument, int status, String message) throws IOException {
         assertThat(eval(COMMENTS, RULES, argument).exits(status).err()).contains(message);

@@ -95,7 +95,7 @@ class ServiceApiClientTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"302, not as ReviewLoop does", "200, not as ReviewLoop does", "401, refused the API token"})
+    @CsvSource({"302, is not ReviewLoop's", "200, is not ReviewLoop's", "401, rejected the API token"})
     void anUnexpectedResponseIsExplainedAndNoRedirectIsFollowed(int status, String words) {
         answers.add(new Answer(status, "<html>"));
 
@@ -150,7 +150,7 @@ class ServiceApiClientTest {
         "pause --jsno, Unknown option",
         "decide 1 escalate, 'fix, decline'",
         "decide 1, fix|decline",
-        "approve 1 --show --reject, cannot go with"
+        "approve 1 --show --reject, cannot be combined with"
     })
     void wrongArgumentsAreNamed(String arguments, String words) {
         assertThat(terminal.run((Object[]) arguments.split(" ")).exits(2).err()).contains(words);

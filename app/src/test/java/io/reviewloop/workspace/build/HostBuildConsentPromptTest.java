@@ -2,11 +2,11 @@ package io.reviewloop.workspace.build;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.reviewloop.ApplicationBackend;
+import io.reviewloop.loop.service.LoopService;
 import io.reviewloop.platform.DataFolder;
 import io.reviewloop.platform.OperatorPrompt;
 import io.reviewloop.platform.settings.SettingSources;
-import io.reviewloop.startup.DoctorRunner;
-import io.reviewloop.startup.OfflineJudge;
 import io.reviewloop.startup.SettingsReader;
 import io.reviewloop.ui.cli.ProcessContext;
 import io.reviewloop.ui.cli.ReviewLoopCommand;
@@ -45,23 +45,26 @@ class HostBuildConsentPromptTest {
         var out = new PrintWriter(screen);
         var processContext =
                 new ProcessContext(Map.of(), data, new BufferedReader(new StringReader(typed)), out, out, inTerminal);
-        ReviewLoopCommand.ServiceLauncher launcher = (arguments, ask) -> {
-            var environment = SettingSources.loadEnvironment(arguments);
-            var operator = new StaticListableBeanFactory(Map.of("operator", (OperatorPrompt) ask::apply));
-            try (DataFolder folder = DataFolder.open(data)) {
-                builds = new BuildConfiguration()
-                        .builds(
-                                new HostMachine(Map.of(), data, data, List.of(), null),
-                                SettingsReader.read(environment).verify(),
-                                folder,
-                                environment,
-                                operator.getBeanProvider(OperatorPrompt.class));
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
+        var backend = new ApplicationBackend() {
+            @Override
+            public Optional<LoopService> serve(List<String> arguments, OperatorPrompt prompt) {
+                var environment = SettingSources.loadEnvironment(arguments);
+                var operator = new StaticListableBeanFactory(Map.of("operator", prompt));
+                try (DataFolder folder = DataFolder.open(data)) {
+                    builds = new BuildConfiguration()
+                            .builds(
+                                    new HostMachine(Map.of(), data, data, List.of(), null),
+                                    SettingsReader.read(environment).verify(),
+                                    folder,
+                                    environment,
+                                    operator.getBeanProvider(OperatorPrompt.class));
+                } catch (IOException e) {
+                    throw new UncheckedIOException(e);
+                }
+                return Optional.empty();
             }
-            return Optional.empty();
         };
-        ReviewLoopCommand.create(launcher, OfflineJudge::open, DoctorRunner::examine, processContext)
+        new ReviewLoopCommand(backend, processContext)
                 .execute(Stream.concat(Stream.of("serve", "--reviewloop.data-dir=" + data), Stream.of(settings))
                         .toArray(String[]::new));
         return screen.toString();

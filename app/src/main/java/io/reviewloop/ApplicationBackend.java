@@ -1,0 +1,59 @@
+package io.reviewloop;
+
+import io.reviewloop.loop.service.LoopService;
+import io.reviewloop.platform.Diagnosis;
+import io.reviewloop.platform.OperatorPrompt;
+import io.reviewloop.startup.BackupRunner;
+import io.reviewloop.startup.DoctorRunner;
+import io.reviewloop.startup.OfflineJudge;
+import io.reviewloop.ui.cli.CommandBackend;
+import io.reviewloop.ui.doctor.DoctorRequest;
+import io.reviewloop.worker.Worker;
+import io.reviewloop.workspace.confinement.DelegatedCgroup;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.springframework.boot.SpringApplication;
+import org.springframework.context.support.GenericApplicationContext;
+
+/** Connects the commands that run in their own process to the application. */
+public class ApplicationBackend implements CommandBackend {
+    @Override
+    public Optional<LoopService> serve(List<String> settings, OperatorPrompt prompt) {
+        // Detect the cgroups before the embedded database starts. It detaches from this process tree, and would then
+        // look like an unrelated program.
+        var unused = DelegatedCgroup.ofThisProcess();
+        SpringApplication application = ReviewLoop.application();
+        application.addInitializers(
+                (GenericApplicationContext context) -> context.registerBean(OperatorPrompt.class, () -> prompt));
+        try {
+            return Optional.of(application.run(settings.toArray(String[]::new)).getBean(LoopService.class));
+        } catch (RuntimeException reported) {
+            // Spring has already reported the failure, through StartupFailureReporter if the cause is known.
+            return Optional.empty();
+        }
+    }
+
+    @Override
+    public Worker openJudge(List<String> settings, Path folder) {
+        return OfflineJudge.open(settings, folder);
+    }
+
+    @Override
+    public Optional<Path> runChecks(
+            List<String> settings, DoctorRequest request, Path scratch, Consumer<Diagnosis> report) throws IOException {
+        return DoctorRunner.examine(settings, request, scratch, report);
+    }
+
+    @Override
+    public long backup(Path file, List<String> settings) {
+        return BackupRunner.backup(file, settings);
+    }
+
+    @Override
+    public long restore(Path file, List<String> settings, boolean move) {
+        return BackupRunner.restore(file, settings, move);
+    }
+}
