@@ -6,6 +6,8 @@ import io.reviewloop.github.PullRequestRef;
 import io.reviewloop.github.SlashCommand;
 import io.reviewloop.github.client.GitHubClientRegistry;
 import io.reviewloop.github.client.GitHubException;
+import io.reviewloop.guard.audit.Actor;
+import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.Mode;
@@ -75,10 +77,7 @@ record AutoEnroller(
             enrolmentStore.removeLabelBinding(loop.id());
             if (loop.isLive()) {
                 loopLifecycle.pauseOrStop(
-                        loop,
-                        LoopState.STOPPED,
-                        "The label that started the loop was removed. Put it on again, or comment `/reviewloop resume`, to go on.",
-                        actor(labelBinding.rule()));
+                        loop, LoopState.STOPPED, new Cause.LabelRemoved(), Actor.person(actor(labelBinding.rule())));
             }
             return loop.isLive();
         });

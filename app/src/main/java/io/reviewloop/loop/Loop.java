@@ -12,10 +12,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param run increases each time a person resumes or restarts the loop; limits and hand-offs apply to one run
  * @param version the fencing token: a pass may write only while this is the version that it claimed
- * @param failures the number of consecutive failed passes
- * @param unfinishedPasses counts this pass, and those just before it that died without recording anything
+ * @param failures the number of consecutive failed passes, which sets the back-off. The database also counts which of them were faults: an outage must not use up the few tries that a fault gets
+ * @param unfinishedPasses counts this pass, and those just before it that died without recording anything. Unlike {@code failures}, it is raised before the pass, so that it survives a crash
  * @param pushBlocker why no fix can be pushed in this run
- * @param pushBlockerLog an excerpt of the failed build, if that is what prevents the push
  * @param inspectedHead the last head at which our fixes were known to be in place
  */
 public record Loop(
@@ -31,8 +30,7 @@ public record Loop(
         long version,
         int failures,
         int unfinishedPasses,
-        @Nullable String pushBlocker,
-        @Nullable String pushBlockerLog,
+        Cause.@Nullable HandOff pushBlocker,
         @Nullable NodeId statusCommentId,
         @Nullable PullRequestTracking tracking,
         @Nullable CommitId inspectedHead,

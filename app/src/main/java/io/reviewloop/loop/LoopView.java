@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
  * A loop as the API and notifications show it.
  *
  * @param pullRequest the pull request's URL
- * @param url the loop's URL in the API
+ * @param cause the wire name of the cause that {@code reason} describes
+ * @param url  the loop's URL in the API
  * @param page the loop's URL on the dashboard
  */
 public record LoopView(
@@ -21,6 +22,7 @@ public record LoopView(
         Mode mode,
         LoopState state,
         Phase phase,
+        String cause,
         String reason,
         int round,
         String worker,

@@ -15,30 +15,23 @@ public record PrivacyPolicy(boolean denyPrivateRepositories, List<String> embarg
     /** How GitHub names the temporary private fork of a security advisory. */
     private static final Pattern ADVISORY_FORK = Pattern.compile("(?i).*-ghsa(-[a-z0-9]{4}){3}(-\\d+)?");
 
-    /** Returns why this pull request may not be sent to a model, with the remedy, or empty if it may. */
-    public Optional<String> findViolation(PullRequest pullRequest, Loop.Options options) {
+    /** Returns why this pull request may not be sent to a model, or empty if it may. */
+    public Optional<Cause.HandOff> findViolation(PullRequest pullRequest, Loop.Options options) {
         if (denyPrivateRepositories && pullRequest.inPrivateRepository()) {
-            return Optional.of(
-                    "%s is private, and reviewloop.privacy.private-repositories is deny, so none of its code goes to Copilot or another model. Only the service's operator can change that."
-                            .formatted(pullRequest.ref().repository()));
+            return Optional.of(new Cause.PrivateRepository(pullRequest.ref().repository()));
         }
-        return confidentialityReason(pullRequest)
-                .filter(why -> !options.allowConfidential())
-                .map(why ->
-                        "%s %s, so none of it goes to Copilot or another model. If it may, register it with allowConfidential (reviewloop add --allow-confidential)."
-                                .formatted(pullRequest.ref(), why));
-    }
-
-    private Optional<String> confidentialityReason(PullRequest pullRequest) {
+        if (options.allowConfidential()) {
+            return Optional.empty();
+        }
         if (Stream.of(pullRequest.ref().repository(), pullRequest.head().repository())
                 .anyMatch(name -> name != null && ADVISORY_FORK.matcher(name).matches())) {
-            return Optional.of("belongs to a security advisory");
+            return Optional.of(new Cause.Confidential(pullRequest.ref().toString(), null));
         }
         return pullRequest.labels().stream()
                 .filter(label -> embargoLabels.stream()
                         .anyMatch(word -> label.toLowerCase(Locale.ROOT)
                                 .contains(word.strip().toLowerCase(Locale.ROOT))))
                 .findFirst()
-                .map("has the label \"%s\""::formatted);
+                .map(label -> new Cause.Confidential(pullRequest.ref().toString(), label));
     }
 }

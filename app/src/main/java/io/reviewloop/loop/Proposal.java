@@ -23,9 +23,15 @@ import org.jspecify.annotations.Nullable;
 public record Proposal(
         String id, CommitId headOid, @Nullable Long changeId, List<String> items) {
     public static Proposal of(
-            Loop loop, CommitId head, @Nullable Change change, List<Finding> findings, Optional<String> mergeRisk) {
+            Loop loop,
+            CommitId head,
+            @Nullable Change change,
+            List<Finding> findings,
+            Optional<Cause.MergeRisk> mergeRisk) {
         Long changeId = change == null ? null : change.id();
-        List<String> items = Stream.concat(findings.stream().map(Proposal::item), mergeRisk.stream())
+        List<String> items = Stream.concat(
+                        findings.stream().map(Proposal::item),
+                        mergeRisk.stream().map(Cause.MergeRisk::key))
                 .toList();
         return new Proposal(digest(loop.id(), loop.run(), head, changeId, items), head, changeId, items);
     }

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 public record Status(
         LoopState state,
         Phase phase,
-        String reason,
+        Cause cause,
         int round,
         int needsYou,
         @Nullable Proof proof,
@@ -18,7 +18,7 @@ public record Status(
         return new Status(
                 step.state(),
                 step.phase(),
-                step.reason(),
+                step.cause(),
                 stored.round(),
                 stored.findings(Finding::needsYou).size(),
                 step.proof(),
@@ -26,11 +26,11 @@ public record Status(
                 step.watch());
     }
 
-    public Status with(LoopState newState, Phase newPhase, String newReason) {
+    public Status with(LoopState newState, Phase newPhase, Cause newCause) {
         return new Status(
                 newState,
                 newPhase,
-                newReason,
+                newCause,
                 round,
                 needsYou,
                 null,

@@ -11,9 +11,9 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What a loop does next. The reason is a sentence that is shown to people unchanged. */
+/** What a loop does next. */
 public sealed interface Step {
-    String reason();
+    Cause cause();
 
     Phase phase();
 
@@ -78,7 +78,15 @@ public sealed interface Step {
 
     /** A step that an executor carries out, after which the pass continues. */
     sealed interface Executable extends Step {
+        /** Says what the loop is doing during the step. */
+        String activity();
+
         void accept(Visitor visitor);
+
+        @Override
+        default Cause cause() {
+            return new Cause.Working(activity());
+        }
 
         @Override
         default boolean startsWork() {
@@ -129,7 +137,7 @@ public sealed interface Step {
         void reactivate(Reactivate step);
     }
 
-    record RequestReview(@Nullable Effort effort, double dollars, String reason) implements Executable {
+    record RequestReview(@Nullable Effort effort, double dollars, String activity) implements Executable {
         @Override
         public void accept(Visitor visitor) {
             visitor.requestReview(this);
@@ -151,7 +159,7 @@ public sealed interface Step {
         }
     }
 
-    record Triage(List<Finding> findings, String reason) implements Executable {
+    record Triage(List<Finding> findings, String activity) implements Executable {
         @Override
         public void accept(Visitor visitor) {
             visitor.triage(this);
@@ -168,7 +176,7 @@ public sealed interface Step {
         }
     }
 
-    record Fix(List<Finding> findings, String reason) implements Executable {
+    record Fix(List<Finding> findings, String activity) implements Executable {
         @Override
         public void accept(Visitor visitor) {
             visitor.fix(this);
@@ -193,7 +201,7 @@ public sealed interface Step {
         }
     }
 
-    record Push(Change change, Checks.Baseline baseline, String reason) implements ChangeStep {
+    record Push(Change change, Checks.Baseline baseline, String activity) implements ChangeStep {
         @Override
         public void accept(Visitor visitor) {
             visitor.push(this);
@@ -201,7 +209,7 @@ public sealed interface Step {
     }
 
     /** Moves a prepared change onto the new head, without pushing it. */
-    record ReapplyChange(Change change, String reason) implements ChangeStep {
+    record ReapplyChange(Change change, String activity) implements ChangeStep {
         @Override
         public void accept(Visitor visitor) {
             visitor.reapply(this);
@@ -214,7 +222,7 @@ public sealed interface Step {
     }
 
     /** Discards a prepared change, so that the fixes that are still wanted are made again. */
-    record DiscardChange(Change change, String reason) implements ChangeStep {
+    record DiscardChange(Change change, String activity) implements ChangeStep {
         @Override
         public void accept(Visitor visitor) {
             visitor.discard(this);
@@ -227,7 +235,7 @@ public sealed interface Step {
     }
 
     /** Turns a change that we may not push into suggestions. */
-    record OfferChange(Change change, String reason) implements ChangeStep {
+    record OfferChange(Change change, String activity) implements ChangeStep {
         @Override
         public void accept(Visitor visitor) {
             visitor.offer(this);
@@ -235,7 +243,7 @@ public sealed interface Step {
     }
 
     /** Prepares a change that reverts these changes. */
-    record Revert(List<Change> changes, String reason) implements Executable {
+    record Revert(List<Change> changes, String activity) implements Executable {
         @Override
         public void accept(Visitor visitor) {
             visitor.revert(this);
@@ -248,7 +256,7 @@ public sealed interface Step {
     }
 
     /** Finds which of our fixes were present at the commit {@code since} and are missing from the head. */
-    record InspectFixes(CommitId since, String reason) implements Executable {
+    record InspectFixes(CommitId since, String activity) implements Executable {
         @Override
         public void accept(Visitor visitor) {
             visitor.inspectFixes(this);
@@ -266,7 +274,7 @@ public sealed interface Step {
     }
 
     /** Creates a finding for the checks that our push broke. */
-    record ReadChecks(String key, List<Checks.Check> failed, String reason) implements Executable {
+    record ReadChecks(String key, List<Checks.Check> failed, String activity) implements Executable {
         @Override
         public void accept(Visitor visitor) {
             visitor.readChecks(this);
@@ -279,7 +287,7 @@ public sealed interface Step {
     }
 
     /** Asks GitHub Actions to run a failed job again. */
-    record RerunCheck(Change push, CheckRun job, String reason) implements Executable {
+    record RerunCheck(Change push, CheckRun job, String activity) implements Executable {
         @Override
         public void accept(Visitor visitor) {
             visitor.rerunCheck(this);
@@ -292,7 +300,7 @@ public sealed interface Step {
     }
 
     /** Makes an inactive loop active again, in the same run. */
-    record Reactivate(String reason) implements Executable {
+    record Reactivate(String activity) implements Executable {
         @Override
         public void accept(Visitor visitor) {
             visitor.reactivate(this);
@@ -327,7 +335,7 @@ public sealed interface Step {
         }
     }
 
-    record RunCommand(SlashCommand command, String reason) implements SlashCommandStep {
+    record RunCommand(SlashCommand command, String activity) implements SlashCommandStep {
         @Override
         public void accept(Visitor visitor) {
             visitor.runCommand(this);
@@ -335,7 +343,7 @@ public sealed interface Step {
     }
 
     record AcknowledgeCommand(
-            SlashCommand command, @Nullable String rejection, String reason) implements SlashCommandStep {
+            SlashCommand command, @Nullable String rejection, String activity) implements SlashCommandStep {
         @Override
         public void accept(Visitor visitor) {
             visitor.acknowledgeCommand(this);
@@ -350,7 +358,7 @@ public sealed interface Step {
         }
     }
 
-    record Reply(List<Finding> findings, String reason) implements AnswerStep {
+    record Reply(List<Finding> findings, String activity) implements AnswerStep {
         @Override
         public void accept(Visitor visitor) {
             visitor.reply(this);
@@ -358,21 +366,21 @@ public sealed interface Step {
     }
 
     /** Answers findings in the status comment, because they have no thread. */
-    record AnswerInStatus(List<Finding> findings, String reason) implements AnswerStep {
+    record AnswerInStatus(List<Finding> findings, String activity) implements AnswerStep {
         @Override
         public void accept(Visitor visitor) {
             visitor.answerInStatus(this);
         }
     }
 
-    record Resolve(List<Finding> findings, String reason) implements AnswerStep {
+    record Resolve(List<Finding> findings, String activity) implements AnswerStep {
         @Override
         public void accept(Visitor visitor) {
             visitor.resolve(this);
         }
     }
 
-    record Reopen(List<Finding> findings, String reason) implements AnswerStep {
+    record Reopen(List<Finding> findings, String activity) implements AnswerStep {
         @Override
         public void accept(Visitor visitor) {
             visitor.reopen(this);
@@ -380,7 +388,7 @@ public sealed interface Step {
     }
 
     /** Corrects the pull request's description. */
-    record EditDescription(Finding finding, String reason) implements AnswerStep {
+    record EditDescription(Finding finding, String activity) implements AnswerStep {
         @Override
         public void accept(Visitor visitor) {
             visitor.editDescription(this);
@@ -388,7 +396,7 @@ public sealed interface Step {
     }
 
     /** Runs a recap. If {@code limit} is true, the loop has reached a limit and hands off whatever the verdict is. */
-    record RunRecap(boolean limit, String reason) implements Executable {
+    record RunRecap(boolean limit, String activity) implements Executable {
         @Override
         public void accept(Visitor visitor) {
             visitor.recap(this);
@@ -423,10 +431,10 @@ public sealed interface Step {
         }
     }
 
-    record Wait(Cause cause, Instant until, String reason) implements EndOfPass {
+    record Wait(Cause.Waiting cause, Instant until) implements EndOfPass {
         @Override
         public boolean isReadBack() {
-            return cause == Cause.READ_BACK;
+            return cause instanceof Cause.ReadBack;
         }
 
         @Override
@@ -436,16 +444,12 @@ public sealed interface Step {
 
         @Override
         public Phase phase() {
-            return switch (cause) {
-                case REVIEW -> Phase.WAITING_FOR_REVIEW;
-                case CHECKS -> Phase.WAITING_FOR_CHECKS;
-                default -> Phase.WAITING;
-            };
+            return cause.phase();
         }
 
         @Override
         public LoopState state() {
-            return cause.blocks() ? LoopState.BLOCKED : LoopState.ACTIVE;
+            return cause instanceof Cause.Blocking ? LoopState.BLOCKED : LoopState.ACTIVE;
         }
     }
 
@@ -465,14 +469,14 @@ public sealed interface Step {
         }
     }
 
-    record AwaitApproval(Proposal proposal, List<Finding> findings, String reason) implements Propose {
+    record AwaitApproval(Proposal proposal, List<Finding> findings, Cause cause) implements Propose {
         @Override
         public LoopState state() {
             return LoopState.AWAITING_APPROVAL;
         }
     }
 
-    record EndDryRun(Proposal proposal, List<Finding> findings, String reason) implements Propose {
+    record EndDryRun(Proposal proposal, List<Finding> findings, Cause cause) implements Propose {
         @Override
         public LoopState state() {
             return LoopState.STOPPED;
@@ -484,7 +488,7 @@ public sealed interface Step {
         }
     }
 
-    record Converge(Proof proof, MonitoringMode watch, String reason) implements EndOfPass {
+    record Converge(Proof proof, MonitoringMode watch, Cause cause) implements EndOfPass {
         @Override
         public boolean requiresCurrentHead() {
             return true;
@@ -496,7 +500,7 @@ public sealed interface Step {
         }
     }
 
-    record Ship(Proof proof, String reason) implements EndOfPass {
+    record Ship(Proof proof, Cause cause) implements EndOfPass {
         @Override
         public LoopState state() {
             return LoopState.SHIPPED;
@@ -504,7 +508,12 @@ public sealed interface Step {
     }
 
     /** Pauses the loop because the pull request has become a draft. */
-    record Pause(String reason) implements EndOfPass {
+    record Pause() implements EndOfPass {
+        @Override
+        public Cause cause() {
+            return new Cause.Draft();
+        }
+
         @Override
         public boolean cancelsWorkerTask() {
             return false;
@@ -522,7 +531,7 @@ public sealed interface Step {
     }
 
     /** Leaves an inactive loop in its current state. */
-    record StayInactive(LoopState state, @Nullable Proof proof, MonitoringMode watch, String reason)
+    record StayInactive(LoopState state, @Nullable Proof proof, MonitoringMode watch, Cause cause)
             implements EndOfPass {
         @Override
         public boolean cancelsWorkerTask() {
@@ -530,19 +539,19 @@ public sealed interface Step {
         }
     }
 
-    /**
-     * Resuming after one that is {@code causedByChecks} goes on without them.
-     *
-     * @param unjudged the ids of the findings that it leaves to a person because there is no model to judge them
-     */
-    record HandOff(String reason, boolean causedByChecks, List<Long> unjudged) implements EndOfPass {
-        public HandOff(String reason) {
-            this(reason, false, List.of());
+    record HandOff(Cause.HandOff cause) implements EndOfPass {
+        public boolean causedByChecks() {
+            return cause instanceof Cause.FailedChecks;
+        }
+
+        /** The ids of the findings that are left to a person because there is no model to judge them. */
+        public List<Long> unjudged() {
+            return cause instanceof Cause.NoModel noModel ? noModel.findings() : List.of();
         }
 
         @Override
         public MonitoringMode watch() {
-            return causedByChecks ? MonitoringMode.CHECKS : MonitoringMode.PEOPLE;
+            return causedByChecks() ? MonitoringMode.CHECKS : MonitoringMode.PEOPLE;
         }
 
         @Override
@@ -551,46 +560,10 @@ public sealed interface Step {
         }
     }
 
-    record Close(MonitoringMode watch, String reason) implements EndOfPass {
+    record Close(MonitoringMode watch, Cause cause) implements EndOfPass {
         @Override
         public LoopState state() {
             return LoopState.CLOSED;
-        }
-    }
-
-    enum Cause {
-        REVIEW(false),
-        RETRY(false),
-        READ_BACK(false),
-        CAPACITY(false),
-        AGENT(false),
-        QUIET(false),
-        CHECKS(false),
-        CONFLICT(true),
-        SPEND(true),
-        QUOTA(true),
-        RATE_LIMIT(true),
-        OUTAGE(true),
-        CREDENTIAL(true),
-        DISK(true);
-
-        private final boolean blocks;
-
-        Cause(boolean blocks) {
-            this.blocks = blocks;
-        }
-
-        /**
-         * Whether only a new snapshot can show that the wait is over. Such snapshots are taken as the rate limit
-         * allows.
-         */
-        public boolean needsPolling() {
-            return this == CHECKS || this == CONFLICT || this == AGENT;
-        }
-
-        /** Whether the loop shows as BLOCKED during the wait, and people are notified. */
-        public boolean blocks() {
-            return blocks;
         }
     }
 }

@@ -139,10 +139,9 @@ public record StoredLoop(
 
     /** The logs that explain why the loop has this status. */
     public List<BuildLog.Excerpt> logsExplaining(Status status) {
-        if (status.state() == LoopState.HANDED_OFF
-                && loop.pushBlockerLog() != null
-                && status.reason().equals(loop.pushBlocker())) {
-            return List.of(new BuildLog.Excerpt("Build log", loop.pushBlockerLog()));
+        String log = status.cause().log();
+        if (log != null) {
+            return List.of(new BuildLog.Excerpt("Build log", log));
         }
         return changes(Change.State.PREPARED).stream()
                 .filter(change -> status.state() == LoopState.AWAITING_APPROVAL)

@@ -3,7 +3,7 @@ package io.reviewloop.worker;
 /**
  * A run of a worker that gave no usable answer.
  *
- * @param reason a sentence written by ReviewLoop, which may be posted on the pull request
+ * @param reason a sentence written by ReviewLoop
  * @param output the worker's raw output. It is for operators only, because it can contain keys, accounts and addresses
  */
 public record WorkerFailure(Kind kind, String reason, String output) {
@@ -16,11 +16,6 @@ public record WorkerFailure(Kind kind, String reason, String output) {
         UNUSABLE,
         /** Only a person may retry, because somebody cancelled the task or it may still be running. */
         NOT_REPEATABLE
-    }
-
-    /** The reason, and where operators find the output. This text may be posted on GitHub. */
-    public String explanation() {
-        return output.isBlank() ? reason : reason + " The loop's page and the service's log have its output.";
     }
 
     public boolean isUnavailable() {

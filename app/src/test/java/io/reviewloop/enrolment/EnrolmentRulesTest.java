@@ -6,6 +6,7 @@ import io.reviewloop.github.EnrolmentCandidate;
 import io.reviewloop.github.PullRequest;
 import io.reviewloop.github.PullRequestRef;
 import io.reviewloop.github.SlashCommand;
+import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.Mode;
@@ -227,7 +228,8 @@ class EnrolmentRulesTest {
     }
 
     private static Loop stopped(Loop.Options options) {
-        var status = new Status(LoopState.STOPPED, Phase.IDLE, "Stopped.", 1, 0, null, null, MonitoringMode.PEOPLE);
+        var status = new Status(
+                LoopState.STOPPED, Phase.IDLE, new Cause.Stopped("ann"), 1, 0, null, null, MonitoringMode.PEOPLE);
         return new Loop(
                 1,
                 new NodeId("PR"),
@@ -241,7 +243,6 @@ class EnrolmentRulesTest {
                 1,
                 0,
                 0,
-                null,
                 null,
                 null,
                 null,

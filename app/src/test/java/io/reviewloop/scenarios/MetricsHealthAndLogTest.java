@@ -89,6 +89,27 @@ class MetricsHealthAndLogTest extends ScenarioTestBase {
     }
 
     @Test
+    void aHandOffHasItsCauseInTheApiTheNotificationAndTheMetrics() {
+        var pr = pullRequest();
+        pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Off by one.")));
+        pr.worker().fixes("Off by one", "Counted from zero.", task -> task.replace("a.txt", "line 1\n", "line 0\n"));
+        pr.repository().pushRules().rejectAll("Changes must be made through a pull request.");
+
+        LoopHandle loop = register(pr);
+
+        assertThat(loop.handsOff()).contains("Lift the rule and resume", loop.path() + "/patch");
+        assertThat(loop.current().cause()).isEqualTo("push_rejected");
+        assertThat(statusComment(pr))
+                .contains("Lift the rule and comment `/reviewloop resume`")
+                .doesNotContain("/api/");
+        eventually(() -> assertThat(rig.webhook.receivedFor(loop.id()))
+                .extracting(each -> each.json().at("/loop/cause").asString())
+                .containsExactly("push_rejected"));
+        rig.clock.advance(Duration.ofSeconds(2));
+        assertThat(scrape().get("loops_by_cause{cause=\"push_rejected\"}")).isPositive();
+    }
+
+    @Test
     void theRunningServiceMasksItsOwnSecrets(CapturedOutput output) {
         LoggerFactory.getLogger("a.library")
                 .error("Sent {}", FakeWebhookSender.SECRET, new IOException(Sandbox.TOKEN + " " + TestRig.API_TOKEN));

@@ -51,6 +51,7 @@ class RestApiTest extends ScenarioTestBase {
                         "pullRequest",
                         "state",
                         "phase",
+                        "cause",
                         "reason",
                         "round",
                         "worker",

@@ -4,8 +4,9 @@ import io.reviewloop.github.PullRequest;
 import io.reviewloop.github.client.AgentTaskClient;
 import io.reviewloop.github.client.GitHubAgentTask;
 import io.reviewloop.github.client.GitHubException;
+import io.reviewloop.loop.Cause;
+import io.reviewloop.loop.HandOffException;
 import io.reviewloop.loop.Loop;
-import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.ids.TreeId;
 import io.reviewloop.platform.messages.TextFormat;
@@ -54,9 +55,7 @@ public record CodingAgentTaskDispatcher(
                         .formatted(push instanceof GitRemote.PushResult.Accepted ? "done" : "refused"));
         if (push instanceof GitRemote.PushResult.Rejected rejected) {
             agentTasks.deleteIfNotRequested(branch);
-            throw Problem.invalid(
-                    "GitHub refused the coding agent's scratch branch, %s: %s Exempt reviewloop/** from that rule, then resume."
-                            .formatted(branch, TextFormat.asSentence(rejected.why())));
+            throw new HandOffException(new Cause.ScratchBranchRejected(branch, TextFormat.asSentence(rejected.why())));
         }
         requestTask(loop, agentTask, prompt);
     }
@@ -85,14 +84,14 @@ public record CodingAgentTaskDispatcher(
                 agentTasks.auditWrite(branch, "Task for the coding agent: refused.");
                 agentTasks.releaseRequestClaim(branch);
             }
-            throw e.isRejection() ? toProblem(e) : e;
+            throw e.isRejection() ? notStarted(e) : e;
         }
     }
 
     /** Reports a set-up problem rather than a worker failure, so that the findings remain to be fixed. */
-    private static Problem toProblem(GitHubException e) {
-        String remedy = e.kind() == GitHubException.Kind.REJECTED ? " Check the reviewloop.coding-agent settings." : "";
-        return Problem.invalid("The coding agent was not started. %s%s Then resume.".formatted(e.getMessage(), remedy));
+    private static HandOffException notStarted(GitHubException e) {
+        return new HandOffException(new Cause.CodingAgentNotStarted(
+                String.valueOf(e.getMessage()), e.kind() == GitHubException.Kind.REJECTED));
     }
 
     private static CancellationException supersededException() {

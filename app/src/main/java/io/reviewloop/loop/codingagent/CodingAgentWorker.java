@@ -2,6 +2,7 @@ package io.reviewloop.loop.codingagent;
 
 import io.reviewloop.github.PullRequest;
 import io.reviewloop.github.client.GitHubException;
+import io.reviewloop.loop.HandOffException;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.Mode;
@@ -178,7 +179,7 @@ public record CodingAgentWorker(
             dispatcher.start(
                     request.loop(), request.brief().pullRequest(), workKey, request.tree(), request.prompt(workKey));
             return branch;
-        } catch (Problem | GitHubException e) {
+        } catch (HandOffException | Problem | GitHubException e) {
             codingAgentTaskTracker.withdraw(branch);
             throw e;
         }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.github.PullRequestRef;
 import io.reviewloop.github.SlashCommand;
+import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Change;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.PullRequestTracking;
@@ -69,11 +70,7 @@ public final class LoopUpdate {
     int run;
     Instant runStartedAt;
 
-    @Nullable
-    String pushBlocker;
-
-    @Nullable
-    String pushBlockerLog;
+    Cause.@Nullable HandOff pushBlocker;
 
     @Nullable
     NodeId statusCommentId;
@@ -102,7 +99,7 @@ public final class LoopUpdate {
         run = loop.run();
         runStartedAt = loop.runStartedAt();
         pushBlocker = loop.pushBlocker();
-        pushBlockerLog = loop.pushBlockerLog();
+
         statusCommentId = loop.statusCommentId();
         tracking = loop.tracking();
         inspectedHead = loop.inspectedHead();
@@ -132,7 +129,6 @@ public final class LoopUpdate {
                 old.failures(),
                 old.unfinishedPasses(),
                 pushBlocker,
-                pushBlockerLog,
                 statusCommentId,
                 tracking,
                 inspectedHead,

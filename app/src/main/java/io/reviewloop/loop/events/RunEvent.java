@@ -2,6 +2,7 @@ package io.reviewloop.loop.events;
 
 import io.reviewloop.github.PullRequest;
 import io.reviewloop.github.SlashCommand;
+import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.PullRequestTracking;
@@ -60,11 +61,10 @@ public sealed interface RunEvent extends LoopEvent {
     }
 
     /** Nothing more can be pushed in this run. {@code log} is an excerpt of the failed build, if that is the reason. */
-    record PushBlocked(String reason, @Nullable String log) implements RunEvent {
+    record PushBlocked(Cause.HandOff cause) implements RunEvent {
         @Override
         public void applyTo(LoopUpdate update) {
-            update.pushBlocker = reason;
-            update.pushBlockerLog = log;
+            update.pushBlocker = cause;
         }
     }
 

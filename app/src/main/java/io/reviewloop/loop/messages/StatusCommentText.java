@@ -58,7 +58,7 @@ public record StatusCommentText(String body, String digest) {
         int keepRounds = keep > 1 ? MAX_ROUNDS : MAX_ROUNDS / 2;
         Map<String, Object> values = new HashMap<>();
         values.put("headline", headline(status));
-        values.put("reason", MarkdownSanitizer.text(status.reason(), 2000));
+        values.put("reason", MarkdownSanitizer.text(CauseText.forAuthor(status), 2000));
         values.put(
                 "logs",
                 stored.logsExplaining(status).stream()

@@ -1,6 +1,8 @@
 package io.reviewloop.loop.repository;
 
 import io.reviewloop.github.PullRequest;
+import io.reviewloop.loop.Cause;
+import io.reviewloop.loop.HandOffException;
 import io.reviewloop.loop.LoopPolicy;
 import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.ids.CommitId;
@@ -66,7 +68,7 @@ public class BaseBranchLoader {
     public BaseBranch load(PullRequest pullRequest, @Nullable CommitId baseTip) {
         // Registration rejects these pull requests too, but a loop can be older than the service's settings.
         worker.rejectionReason(pullRequest).ifPresent(reason -> {
-            throw Problem.invalid(reason + " Then resume.");
+            throw new HandOffException(new Cause.WorkerUnsuitable(reason));
         });
         repositoryIdentities.recordRepositoryOf(pullRequest);
         GitMirror mirror = mirrors.of(pullRequest.ref());
@@ -77,8 +79,8 @@ public class BaseBranchLoader {
         try {
             configuration = configurations.get(new Tip(mirror, tip, placement.isConfined()));
         } catch (Problem broken) {
-            throw Problem.invalid(
-                    "%s Correct the file on %s, then resume.".formatted(broken.getMessage(), pullRequest.baseBranch()));
+            throw new HandOffException(
+                    new Cause.InvalidRepositorySettings(String.valueOf(broken.getMessage()), pullRequest.baseBranch()));
         }
         plans.save(
                 pullRequest.id(), builds.plan(target, tip, configuration.rules().commands()));

@@ -1,24 +1,19 @@
 package io.reviewloop.loop.rules;
 
-import static java.util.stream.Collectors.joining;
-
 import io.reviewloop.github.PullRequest;
 import io.reviewloop.github.Snapshot;
+import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Change;
 import io.reviewloop.loop.Mode;
 import io.reviewloop.loop.Proposal;
 import io.reviewloop.loop.Step;
-import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.review.Action;
 import io.reviewloop.review.Finding;
 import io.reviewloop.workspace.repository.RepositorySettings;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Holds writes back until a person has approved them: in APPROVE mode, if they could cause a merge, or if nothing can
@@ -33,18 +28,16 @@ final class ApprovalRules {
                 || UnverifiedChangeRules.reasonToHold(input).isPresent();
     }
 
-    /** Why a push, a resolve or a review could merge the pull request, or cost it an approval. */
-    static Optional<String> mergeRisk(RuleInput input) {
+    static Optional<Cause.MergeRisk> mergeRisk(RuleInput input) {
         if (input.policy().repository().mergeGuard() == RepositorySettings.MergeGuard.OFF) {
             return Optional.empty();
         }
         PullRequest.Merging merging = input.pullRequest().merging();
         if (merging.queued()) {
-            return Optional.of("The pull request is in the merge queue, and may merge at any moment.");
+            return Optional.of(new Cause.MergeRisk(Cause.MergeRisk.Kind.QUEUED, List.of()));
         }
         if (merging.automatic()) {
-            return Optional.of(
-                    "Auto-merge is on, so a push, a resolved thread or Copilot's own approval in its next review could merge the pull request.");
+            return Optional.of(new Cause.MergeRisk(Cause.MergeRisk.Kind.AUTO_MERGE, List.of()));
         }
         List<String> approvers = input.snapshot().reviewerVerdicts().stream()
                 .filter(Snapshot.ReviewerVerdict::approves)
@@ -52,8 +45,7 @@ final class ApprovalRules {
                 .toList();
         return approvers.isEmpty()
                 ? Optional.empty()
-                : Optional.of("The pull request is approved by %s, and a push could dismiss that."
-                        .formatted(TextFormat.list(approvers)));
+                : Optional.of(new Cause.MergeRisk(Cause.MergeRisk.Kind.APPROVED, approvers));
     }
 
     /**
@@ -91,13 +83,16 @@ final class ApprovalRules {
         return Optional.of(new Step.AwaitApproval(
                 Proposal.of(input.stored().loop(), input.snapshot().head(), null, List.of(), mergeRisk(input)),
                 List.of(),
-                "The request for a review of %s waits for your approval.%s"
-                        .formatted(input.shortHead(), reasons(input))));
+                new Cause.RequestNeedsApproval(
+                        input.snapshot().head(), mergeRisk(input).orElseThrow())));
     }
 
     /** A person who approved a round before auto-merge was switched on did not approve a merge. */
     private static boolean includedMergeWarning(RuleInput input, Proposal proposal) {
-        return mergeRisk(input).map(proposal.items()::contains).orElse(true);
+        return mergeRisk(input)
+                .map(Cause.MergeRisk::key)
+                .map(proposal.items()::contains)
+                .orElse(true);
     }
 
     static boolean allows(RuleInput input, Change change) {
@@ -140,54 +135,28 @@ final class ApprovalRules {
                         || (ReplyRules.needsResolve(input, finding) && !allowsResolve(input, finding)));
         Proposal proposal =
                 Proposal.of(input.stored().loop(), input.snapshot().head(), change, findings, mergeRisk(input));
-        String describeContent = describeContent(change, findings);
+        int replies = (int)
+                findings.stream().filter(finding -> finding.answer() == null).count();
+        var content = new Cause.RoundContent(
+                change == null ? null : change.files().size(),
+                change != null && change.isRevert(),
+                replies,
+                findings.size() - replies);
         if (input.mode() == Mode.DRY_RUN) {
-            String outcome = findings.isEmpty()
-                    ? "It had no reply to post."
-                    : "It would have written %s.".formatted(describeContent);
-            String handOffReason = FixBlockerRules.handOff(input)
-                    .map(step -> " " + step.reason())
-                    .orElse("");
             return Optional.of(new Step.EndDryRun(
                     proposal,
                     findings,
-                    "The dry run is over, and wrote nothing to GitHub. %s Register the pull request in another mode to go ahead.%s"
-                            .formatted(outcome, handOffReason)));
+                    new Cause.DryRunOver(
+                            findings.isEmpty() ? null : content,
+                            FixBlockerRules.findBlocker(input).orElse(null))));
         }
+        var cause = new Cause.RoundNeedsApproval(
+                input.snapshot().round(),
+                content,
+                UnverifiedChangeRules.reasonToHold(input).orElse(null),
+                mergeRisk(input).orElse(null));
         return change == null && findings.isEmpty()
                 ? Optional.empty()
-                : Optional.of(new Step.AwaitApproval(
-                        proposal,
-                        findings,
-                        "Round %d waits for your approval: %s.%s"
-                                .formatted(input.snapshot().round(), describeContent, reasons(input))));
-    }
-
-    private static String reasons(RuleInput input) {
-        String reasons = Stream.concat(UnverifiedChangeRules.reasonToHold(input).stream(), mergeRisk(input).stream())
-                .collect(joining(" "));
-        return reasons.isEmpty()
-                ? ""
-                : " %s Approve or reject it on ReviewLoop's dashboard, or with `reviewloop approve`."
-                        .formatted(reasons);
-    }
-
-    private static String describeContent(@Nullable Change change, List<Finding> findings) {
-        long replies =
-                findings.stream().filter(finding -> finding.answer() == null).count();
-        List<String> parts = new ArrayList<>();
-        if (change != null) {
-            parts.add("a %s to %s"
-                    .formatted(
-                            change.isRevert() ? "revert" : "commit",
-                            TextFormat.count(change.files().size(), "file")));
-        }
-        if (replies > 0) {
-            parts.add(replies == 1 ? "1 reply" : replies + " replies");
-        }
-        if (replies < findings.size()) {
-            parts.add("%s to resolve".formatted(TextFormat.count(findings.size() - replies, "thread")));
-        }
-        return String.join(" and ", parts);
+                : Optional.of(new Step.AwaitApproval(proposal, findings, cause));
     }
 }

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.reviewloop.github.Checks;
 import io.reviewloop.github.PullRequest;
+import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Mode;
 import io.reviewloop.loop.PullRequestTracking;
 import io.reviewloop.loop.Step;
 import io.reviewloop.platform.ids.CommitId;
-import io.reviewloop.platform.messages.TextFormat;
 import java.time.Instant;
 import java.util.Optional;
 
@@ -59,9 +59,7 @@ final class BranchActivityRules {
 
     static Optional<Step> pauseForDraft(RuleInput input) {
         return input.pullRequest().draft() && !input.tracking().runsAsDraft()
-                ? Optional.of(
-                        new Step.Pause(
-                                "The pull request was turned into a draft. Mark it ready for review, or resume the loop to work on the draft."))
+                ? Optional.of(new Step.Pause())
                 : Optional.empty();
     }
 
@@ -73,9 +71,7 @@ final class BranchActivityRules {
         }
         return input.waitUntil(
                 input.tracking().headSince().plus(input.limits().quietPeriod()),
-                Step.Cause.QUIET,
-                "Somebody has pushed. Waiting until the branch has been quiet for %s; nothing is wanted from you."
-                        .formatted(TextFormat.duration(input.limits().quietPeriod())));
+                new Cause.QuietPeriod(input.limits().quietPeriod()));
     }
 
     static Optional<Step> inspectFixes(RuleInput input) {
@@ -98,10 +94,8 @@ final class BranchActivityRules {
             return Optional.empty();
         }
         return Optional.of(new Step.Wait(
-                Step.Cause.CONFLICT,
-                input.now().plus(input.backoff(input.tracking().undecidedSince() == null ? 6 : 3)),
-                "The pull request conflicts with %s, and ReviewLoop never merges or rebases. Resolve the conflict, and the loop goes on by itself."
-                        .formatted(input.pullRequest().baseBranch())));
+                new Cause.MergeConflict(input.pullRequest().baseBranch()),
+                input.now().plus(input.backoff(input.tracking().undecidedSince() == null ? 6 : 3))));
     }
 
     /**
@@ -112,9 +106,6 @@ final class BranchActivityRules {
         Instant since = input.tracking().undecidedSince();
         return since == null || !input.now().isBefore(since.plus(input.backoff(5)))
                 ? Optional.empty()
-                : input.waitUntil(
-                        input.now().plus(input.backoff(1)),
-                        Step.Cause.READ_BACK,
-                        "Waiting for GitHub to say whether the pull request has conflicts.");
+                : input.waitUntil(input.now().plus(input.backoff(1)), new Cause.MergeabilityUnknown());
     }
 }

@@ -2,9 +2,9 @@ package io.reviewloop.loop.rules;
 
 import io.reviewloop.github.CheckRun;
 import io.reviewloop.github.Checks;
+import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Change;
 import io.reviewloop.loop.Step;
-import io.reviewloop.platform.messages.TextFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -43,9 +43,7 @@ final class CheckRerunRules {
                 .map(CheckRun::name)
                 .distinct()
                 .toList();
-        return Optional.of(PostPushCheckRules.keepWaiting(
-                input,
-                "Waiting for a second run of %s, which failed after our push.".formatted(TextFormat.list(names))));
+        return Optional.of(PostPushCheckRules.keepWaiting(input, new Cause.RerunPending(names)));
     }
 
     private static boolean isUnderWay(RuleInput input, CheckRun run, Checks.Baseline baseline) {

@@ -1,10 +1,10 @@
 package io.reviewloop.loop.rules;
 
+import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.MonitoringMode;
 import io.reviewloop.loop.Proof;
 import io.reviewloop.loop.Step;
 import io.reviewloop.loop.StoredReview;
-import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.review.BuiltInRule;
 import io.reviewloop.review.Finding;
 import io.reviewloop.review.Review;
@@ -18,8 +18,7 @@ final class ConvergenceRules {
 
     static Optional<Step> conclude(RuleInput input) {
         if (input.singleIteration()) {
-            return converge(
-                    input, "The single iteration is over: every finding has an answer. No new review was requested.");
+            return converge(input);
         }
         boolean reviewed = input.snapshot()
                 .latestRound()
@@ -28,10 +27,7 @@ final class ConvergenceRules {
         if (!reviewed) {
             return Optional.empty();
         }
-        return input.snapshot().copilotRequested()
-                ? DoubtRules.handOff(input)
-                : converge(
-                        input, "Copilot reviewed the head, %s, and raised nothing new.".formatted(input.shortHead()));
+        return input.snapshot().copilotRequested() ? DoubtRules.handOff(input) : converge(input);
     }
 
     private static boolean provesConvergence(RuleInput input, Review review) {
@@ -60,19 +56,15 @@ final class ConvergenceRules {
                 : !finding.isRepeat();
     }
 
-    private static Optional<Step> converge(RuleInput input, String reason) {
+    private static Optional<Step> converge(RuleInput input) {
         Proof proof = proof(input, List.of());
         MonitoringMode watch =
                 input.follows() || !proof.escalated().isEmpty() ? MonitoringMode.PEOPLE : MonitoringMode.NONE;
-        String unread =
-                proof.unreadFiles() == null ? "" : " " + proof.unreadFiles().sentence();
+        var cause = new Cause.Converged(
+                proof.headOid(), proof.singleIteration(), proof.unreadFiles(), Cause.OpenChecks.of(proof.checks()));
         return DoubtRules.handOff(input)
                 .or(() -> ReplyRules.resolveOutdatedThreads(input))
-                .or(() -> Optional.of(new Step.Converge(
-                        proof,
-                        watch,
-                        withNeedsYou(
-                                input, reason + unread + PostPushCheckRules.describeChecksForProof(proof.checks())))));
+                .or(() -> Optional.of(new Step.Converge(proof, watch, cause)));
     }
 
     static Proof proof(RuleInput input, List<Integer> revertedRounds) {
@@ -93,14 +85,5 @@ final class ConvergenceRules {
                         .latestRound()
                         .map(review -> review.report() instanceof ReviewReport.Parsed read ? read.unreadFiles() : null)
                         .orElse(null));
-    }
-
-    /**
-     * Prefixes the reason with the number of open escalations, so that the loop never looks simply done while some
-     * remain.
-     */
-    static String withNeedsYou(RuleInput input, String reason) {
-        int open = input.stored().findings(Finding::needsYou).size();
-        return open == 0 ? reason : "%s. %s".formatted(TextFormat.needYou(open), reason);
     }
 }

@@ -2,6 +2,7 @@ package io.reviewloop.loop.rules;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Step;
 import io.reviewloop.loop.StoredReview;
 import io.reviewloop.platform.messages.TextFormat;
@@ -77,15 +78,18 @@ final class DoubtRules {
             return Optional.empty();
         }
         Finding first = open.get(0);
-        String text = first.remark().source() == Finding.Source.SUMMARY
-                ? "Copilot's review asks for a closer look: %s %s"
-                        .formatted(
-                                quote(first.remark().body()),
-                                TextFormat.asSentence(TextFormat.truncate(
-                                        first.decisionToReport().rationale(), MAX_QUOTE_LENGTH)))
-                : first.remark().body().lines().findFirst().orElse("");
-        return RuleInput.handOff(
-                "%s Read it at %s. The loop cannot converge with %s open. To accept, comment `/reviewloop accept`, use the dashboard, or run `reviewloop decide %d decline REASON`. That needs no new review."
-                        .formatted(text, first.remark().url(), TextFormat.count(open.size(), "doubt"), first.id()));
+        Finding.Remark remark = first.remark();
+        boolean closerLook = remark.source() == Finding.Source.SUMMARY;
+        return RuleInput.handOff(new Cause.OpenDoubt(
+                first.id(),
+                remark.url(),
+                closerLook
+                        ? quote(remark.body())
+                        : remark.body().lines().findFirst().orElse(""),
+                closerLook
+                        ? TextFormat.asSentence(
+                                TextFormat.truncate(first.decisionToReport().rationale(), MAX_QUOTE_LENGTH))
+                        : null,
+                open.size()));
     }
 }

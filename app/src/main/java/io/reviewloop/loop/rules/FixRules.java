@@ -3,6 +3,7 @@ package io.reviewloop.loop.rules;
 import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.github.PullRequest;
+import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Change;
 import io.reviewloop.loop.Step;
 import io.reviewloop.platform.messages.TextFormat;
@@ -128,9 +129,7 @@ final class FixRules {
                         .isBefore(requireNonNull(push.pushedAt())
                                 .plus(input.limits().readLag())))
                 .map(push -> new Step.Wait(
-                        Step.Cause.READ_BACK,
-                        input.nextReadBack(requireNonNull(push.pushedAt())),
-                        "Waiting for GitHub to show commit %s."
-                                .formatted(requireNonNull(push.commit()).abbreviated())));
+                        new Cause.PushNotShown(requireNonNull(push.commit())),
+                        input.nextReadBack(requireNonNull(push.pushedAt()))));
     }
 }

@@ -3,6 +3,7 @@ package io.reviewloop.loop.rules;
 import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.github.PullRequest;
+import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.Mode;
 import io.reviewloop.loop.MonitoringMode;
@@ -12,14 +13,12 @@ import io.reviewloop.loop.events.FindingEvent;
 import io.reviewloop.loop.events.ReviewEvent;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 
 /**
  * Rules for a loop that is paused or has ended. They keep "needs you" up to date, and decide when the loop becomes
  * active again.
  */
 final class InactiveLoopRules {
-    private static final Pattern NEED_YOU = Pattern.compile("^\\d+ needs? you\\. ");
 
     private InactiveLoopRules() {}
 
@@ -33,9 +32,11 @@ final class InactiveLoopRules {
                     || isFollowing(input);
             return unfinished || wouldWake
                     ? close(input, wouldWake)
-                    : new Step.StayInactive(status.state(), status.proof(), MonitoringMode.NONE, status.reason());
+                    : new Step.StayInactive(status.state(), status.proof(), MonitoringMode.NONE, status.cause());
         }
-        return wakeReason(input, status).<Step>map(Step.Reactivate::new).orElseGet(() -> stayInactive(input, status));
+        return wakeReason(input, status)
+                .<Step>map(Step.Reactivate::new)
+                .orElseGet(() -> new Step.StayInactive(status.state(), status.proof(), status.watch(), status.cause()));
     }
 
     /**
@@ -44,12 +45,10 @@ final class InactiveLoopRules {
      */
     static Step close(RuleInput input, boolean continuesIfReopened) {
         if (input.pullRequest().state() == PullRequest.State.MERGED) {
-            return new Step.Close(MonitoringMode.NONE, "The pull request was merged.");
+            return new Step.Close(MonitoringMode.NONE, new Cause.Merged());
         }
-        return continuesIfReopened && input.mode() != Mode.DRY_RUN
-                ? new Step.Close(
-                        MonitoringMode.REOPENING, "The pull request was closed. If it is reopened, the loop goes on.")
-                : new Step.Close(MonitoringMode.NONE, "The pull request was closed.");
+        boolean continues = continuesIfReopened && input.mode() != Mode.DRY_RUN;
+        return new Step.Close(continues ? MonitoringMode.REOPENING : MonitoringMode.NONE, new Cause.Closed(continues));
     }
 
     private static boolean isFollowing(RuleInput input) {
@@ -93,13 +92,5 @@ final class InactiveLoopRules {
         return reviewed || hasNewComment || hasNewEscalation
                 ? Optional.of("There is a new review or comment.")
                 : Optional.empty();
-    }
-
-    private static Step stayInactive(RuleInput input, Status status) {
-        String reason = status.proof() == null
-                ? status.reason()
-                : ConvergenceRules.withNeedsYou(
-                        input, NEED_YOU.matcher(status.reason()).replaceFirst(""));
-        return new Step.StayInactive(status.state(), status.proof(), status.watch(), reason);
     }
 }

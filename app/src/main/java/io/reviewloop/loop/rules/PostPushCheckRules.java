@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.github.CheckRun;
 import io.reviewloop.github.Checks;
+import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Change;
 import io.reviewloop.loop.Step;
 import io.reviewloop.platform.Lists;
@@ -163,34 +164,26 @@ final class PostPushCheckRules {
 
     private static Step afterFailure(
             RuleInput input, Change push, Checks.Baseline before, List<Checks.Check> brokenChecks) {
-        String names =
-                TextFormat.list(brokenChecks.stream().map(Checks.Check::name).toList());
+        CommitId head = input.snapshot().head();
+        List<String> names = brokenChecks.stream().map(Checks.Check::name).toList();
         if (input.ownPushAtHead().isEmpty()) {
-            return handOff(
-                    "Somebody pushed before any check had verified our fix, and checks fail at %s: %s. Mend the build, or resume to go on with them failing."
-                            .formatted(input.shortHead(), names));
+            return new Step.HandOff(new Cause.ChecksFailAfterOtherPush(head, names));
         }
         if (push.isRevert()) {
-            return handOff("Checks fail after our revert, %s: %s. Mend the build, or resume to go on with them failing."
-                    .formatted(input.shortHead(), names));
+            return new Step.HandOff(new Cause.ChecksFailAfterRevert(head, names));
         }
         boolean tried = input.stored().repairsFailedCheck(push)
                 || input.stored()
                         .findingFor(findingKeyFor(input.snapshot().head()))
                         .isPresent();
         return tried
-                ? handOff(
-                        "Checks fail after our push, %s, and one try at mending them did not help: %s. Revert our work (on the dashboard, or POST /api/v1/loops/%d/revert), mend the build, or resume to go on with them failing."
-                                .formatted(
-                                        input.shortHead(),
-                                        names,
-                                        input.stored().loop().id()))
+                ? new Step.HandOff(new Cause.ChecksFailAfterRepair(head, names))
                 : new Step.ReadChecks(
                         findingKeyFor(input.snapshot().head()),
                         brokenChecks,
                         brokenChecks.stream().allMatch(check -> before.passed().contains(check.name()))
-                                ? "Our push broke %s. Reading the output.".formatted(names)
-                                : "%s failed after our push. Reading the output.".formatted(names));
+                                ? "Our push broke %s. Reading the output.".formatted(TextFormat.list(names))
+                                : "%s failed after our push. Reading the output.".formatted(TextFormat.list(names)));
     }
 
     private static Optional<Step> awaitChecks(RuleInput input, Change push, Checks.Baseline before) {
@@ -216,25 +209,12 @@ final class PostPushCheckRules {
                 && (missing.isEmpty() || gracePeriodOver || overdue)) {
             return Optional.empty();
         }
-        String limit = TextFormat.duration(input.limits().checksTimeout());
-        if (overdue) {
-            String what = "No check has passed, so nothing has verified our fix.";
-            if (!unfinished.isEmpty()) {
-                what = "These have not finished: %s.".formatted(TextFormat.list(unfinished));
-            } else if (!required.isEmpty()) {
-                what = "These are required, and have not reported: %s.".formatted(TextFormat.list(required));
-            }
-            return Optional.of(handOff(
-                    "ReviewLoop waited %s for the checks of %s. %s Look into that, then resume to go on without waiting."
-                            .formatted(limit, input.shortHead(), what)));
-        }
-        return Optional.of(keepWaiting(
-                input,
-                "Waiting up to %s for the checks after our push, at %s%s. If one is stuck or cancelled, run it again."
-                        .formatted(
-                                limit,
-                                input.shortHead(),
-                                before.expected().isEmpty() ? "" : ": " + TextFormat.list(before.expected()))));
+        CommitId head = input.snapshot().head();
+        Duration timeout = input.limits().checksTimeout();
+        return Optional.of(
+                overdue
+                        ? new Step.HandOff(new Cause.ChecksTimedOut(head, timeout, unfinished, required))
+                        : keepWaiting(input, new Cause.ChecksPending(head, timeout, before.expected())));
     }
 
     /** A re-run that we requested restarts the time limit. */
@@ -246,23 +226,7 @@ final class PostPushCheckRules {
     }
 
     /** The probe does not detect a single check finishing, so the loop asks for a full snapshot. */
-    static Step keepWaiting(RuleInput input, String reason) {
-        return new Step.Wait(Step.Cause.CHECKS, input.now().plus(input.backoff(4)), reason);
-    }
-
-    private static Step handOff(String reason) {
-        return new Step.HandOff(
-                reason + " If these checks pass after all, the loop goes on by itself.", true, List.of());
-    }
-
-    /** Returns sentences about failed, unfinished or unknown checks, which must accompany a proof. */
-    static String describeChecksForProof(Checks checks) {
-        if (checks.state() == Checks.State.UNKNOWN) {
-            return " Its checks are unknown: the token may not read them.";
-        }
-        List<String> failed = checks.namesInState(Checks.State.FAILED);
-        List<String> pending = checks.namesInState(Checks.State.PENDING);
-        return (failed.isEmpty() ? "" : " Checks that fail: %s.".formatted(TextFormat.list(failed)))
-                + (pending.isEmpty() ? "" : " Checks that had not finished: %s.".formatted(TextFormat.list(pending)));
+    static Step keepWaiting(RuleInput input, Cause.WaitingForChecks cause) {
+        return new Step.Wait(cause, input.now().plus(input.backoff(4)));
     }
 }

@@ -3,6 +3,7 @@ package io.reviewloop.loop.rules;
 import io.reviewloop.github.Intent;
 import io.reviewloop.github.ReviewThread;
 import io.reviewloop.github.Snapshot;
+import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.LoopPolicy;
 import io.reviewloop.loop.Step;
 import io.reviewloop.loop.StoredLoop;
@@ -53,13 +54,9 @@ public final class ReadLagRules {
                                 && !isShown(input, write)
                                 && mustWaitFor(input, write))
                         .findFirst()
-                        .map(
-                                write -> new Step.Wait(
-                                        Step.Cause.READ_BACK,
-                                        input.nextReadBack(write.at()),
-                                        write.confirmed()
-                                                ? "Waiting for GitHub to show ReviewLoop's last write."
-                                                : "GitHub did not confirm the last write. Checking whether it took effect before going on.")));
+                        .map(write -> new Step.Wait(
+                                write.confirmed() ? new Cause.WriteNotShown() : new Cause.WriteUnconfirmed(),
+                                input.nextReadBack(write.at()))));
     }
 
     /**

@@ -1,5 +1,6 @@
 package io.reviewloop.loop.rules;
 
+import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Mode;
 import io.reviewloop.loop.Step;
 import io.reviewloop.platform.messages.TextFormat;
@@ -71,7 +72,7 @@ final class ReplyRules {
                                     .formatted(TextFormat.count(pending.size(), "finding"))));
         }
         if (input.snapshot().ownDraftReview()) {
-            return RuleInput.handOff(Rules.DRAFT_REVIEW);
+            return RuleInput.handOff(new Cause.PendingOwnReview());
         }
         return Optional.of(new Step.Reply(
                 batch(input, inThreads), "Replying to %s.".formatted(TextFormat.count(inThreads.size(), "finding"))));
@@ -116,10 +117,7 @@ final class ReplyRules {
                 .toList();
         return Optional.of(
                 visible.isEmpty()
-                        ? new Step.Wait(
-                                Step.Cause.READ_BACK,
-                                input.now().plus(input.backoff(1)),
-                                "Waiting for GitHub to show our replies.")
+                        ? new Step.Wait(new Cause.RepliesNotShown(), input.now().plus(input.backoff(1)))
                         : new Step.Resolve(
                                 batch(input, visible),
                                 "Resolving %s.".formatted(TextFormat.count(visible.size(), "thread"))));

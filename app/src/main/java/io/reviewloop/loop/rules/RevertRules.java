@@ -1,5 +1,6 @@
 package io.reviewloop.loop.rules;
 
+import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Change;
 import io.reviewloop.loop.Step;
 import io.reviewloop.platform.messages.TextFormat;
@@ -69,17 +70,8 @@ final class RevertRules {
         }
         int untouched =
                 FixRules.untriaged(input).size() + FixRules.unfixed(input).size();
-        String reason =
-                "By the verdict on the recap, our commits of %s are reverted. Copilot has not reviewed the result.%s%s"
-                        .formatted(
-                                named(rounds),
-                                untouched == 0
-                                        ? ""
-                                        : " %s came in too late to be answered."
-                                                .formatted(TextFormat.count(untouched, "finding")),
-                                PostPushCheckRules.describeChecksForProof(
-                                        input.snapshot().checks()));
-        return Optional.of(
-                new Step.Ship(ConvergenceRules.proof(input, rounds), ConvergenceRules.withNeedsYou(input, reason)));
+        var cause = new Cause.Shipped(
+                rounds, untouched, Cause.OpenChecks.of(input.snapshot().checks()));
+        return Optional.of(new Step.Ship(ConvergenceRules.proof(input, rounds), cause));
     }
 }

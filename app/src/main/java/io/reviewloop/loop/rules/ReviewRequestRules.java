@@ -1,13 +1,11 @@
 package io.reviewloop.loop.rules;
 
-import static java.util.Objects.requireNonNull;
-
+import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Mode;
 import io.reviewloop.loop.Step;
 import io.reviewloop.loop.StoredReview;
 import io.reviewloop.platform.Lists;
 import io.reviewloop.platform.ids.CommitId;
-import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.review.Effort;
 import io.reviewloop.review.Review;
 import io.reviewloop.review.ReviewReport;
@@ -60,10 +58,7 @@ final class ReviewRequestRules {
         }
         return Lists.last(accepted(input))
                 .flatMap(request -> input.waitUntil(
-                        request.at().plus(input.limits().reviewTimeout()),
-                        Step.Cause.REVIEW,
-                        "Waiting for Copilot to review %s."
-                                .formatted(request.headOid().abbreviated())));
+                        request.at().plus(input.limits().reviewTimeout()), new Cause.ReviewPending(request.headOid())));
     }
 
     static List<ReviewRequest> accepted(RuleInput input) {
@@ -91,16 +86,13 @@ final class ReviewRequestRules {
             case UNKNOWN -> Optional.empty();
             case TAKEN, BY_OTHERS -> afterTimeout(input);
             case NO_QUOTA -> awaitQuota(input, request.at());
-            case REFUSED -> handOffUnreviewed(input, requireNonNull(request.rejection()));
+            case REFUSED ->
+                RuleInput.handOff(
+                        new Cause.ReviewRequestRejected(input.snapshot().head(), request.rejection()));
             case IGNORED ->
-                input.waitUntil(
-                                input.nextReadBack(request.at()),
-                                Step.Cause.READ_BACK,
-                                "Checking whether GitHub took the request for a review.")
-                        .or(
-                                () -> handOffUnreviewed(
-                                        input,
-                                        "GitHub answered the request but did not add Copilot as a reviewer. Check that Copilot code review is enabled for this repository and account."));
+                input.waitUntil(input.nextReadBack(request.at()), new Cause.RequestNotShown())
+                        .or(() -> RuleInput.handOff(
+                                new Cause.ReviewRequestRejected(input.snapshot().head(), null)));
         };
     }
 
@@ -110,58 +102,30 @@ final class ReviewRequestRules {
                 .count();
         return timeouts < MAX_TIMEOUTS
                 ? Optional.empty()
-                : RuleInput.handOff(
-                        "Copilot was asked twice to review %s, and no review came within %s either time. Push a real change, which often wakes it, then resume."
-                                .formatted(
-                                        input.shortHead(),
-                                        TextFormat.duration(input.limits().reviewTimeout())));
-    }
-
-    /** Hands off when all findings are answered but GitHub will not accept a request for another review. */
-    private static Optional<Step> handOffUnreviewed(RuleInput input, String why) {
-        return RuleInput.handOff(
-                "Every finding so far is answered, but the head, %s, is unreviewed. %s You can also request Copilot's review on GitHub yourself. Then resume."
-                        .formatted(input.shortHead(), why));
+                : RuleInput.handOff(new Cause.ReviewTimedOut(
+                        input.snapshot().head(), input.limits().reviewTimeout()));
     }
 
     private static Optional<Step> awaitQuota(RuleInput input, Instant since) {
         Instant until = since.plus(input.limits().quotaRetry());
-        return input.waitUntil(
-                until,
-                Step.Cause.QUOTA,
-                "Copilot's quota is used up. ReviewLoop asks again at %s; to go on sooner, raise the quota and resume."
-                        .formatted(TextFormat.time(until)));
+        return input.waitUntil(until, new Cause.CopilotQuota(until));
     }
 
     private static Optional<Step> afterNotice(RuleInput input, StoredReview notice, ReviewReport.Failure failure) {
         return switch (failure.cause()) {
             case TRANSIENT -> afterError(input, notice);
             case QUOTA -> awaitQuota(input, notice.submittedAt());
-            case TOO_LARGE ->
-                handOffAfterNotice(input, notice, failure, "The diff is too large: split the pull request");
-            case NO_FILES ->
-                handOffAfterNotice(
-                        input,
-                        notice,
-                        failure,
-                        "Copilot skips dependency files, logs and images: review those yourself, or push a change that it can read");
-            case BILLING ->
-                handOffAfterNotice(
-                        input, notice, failure, "Set up Copilot billing for the account that requests reviews");
-            case INELIGIBLE ->
-                handOffAfterNotice(
-                        input, notice, failure, "Give the account that requests reviews access to Copilot code review");
-            case OTHER -> handOffAfterNotice(input, notice, failure, "Deal with the cause that it gives");
+            case TOO_LARGE, NO_FILES, BILLING, INELIGIBLE, OTHER -> handOffAfterNotice(input, notice, failure);
         };
     }
 
     private static Optional<Step> handOffAfterNotice(
-            RuleInput input, StoredReview notice, ReviewReport.Failure failure, String remedy) {
+            RuleInput input, StoredReview notice, ReviewReport.Failure failure) {
         CommitId head = notice.commitOid() != null ? notice.commitOid() : notice.requestedHead();
         return !input.snapshot().head().equals(head) || BaseChangeRules.baseChangedAfter(input, notice)
                 ? Optional.empty()
-                : RuleInput.handOff("Copilot did not review %s: \"%s\" %s, then resume."
-                        .formatted(input.shortHead(), failure.notice(), remedy));
+                : RuleInput.handOff(
+                        new Cause.ReviewDeclined(input.snapshot().head(), failure.cause(), failure.notice()));
     }
 
     private static Optional<Step> afterError(RuleInput input, StoredReview notice) {
@@ -170,13 +134,9 @@ final class ReviewRequestRules {
             consecutiveFailures = review.round() == null && review.run() == input.run() ? consecutiveFailures + 1 : 0;
         }
         if (consecutiveFailures >= MAX_TRANSIENT_FAILURES) {
-            return RuleInput.handOff("Copilot failed to review %d times in a row; see %s. Resume when it works again."
-                    .formatted(consecutiveFailures, notice.url()));
+            return RuleInput.handOff(new Cause.ReviewKeepsFailing(consecutiveFailures, notice.url()));
         }
-        return input.waitUntil(
-                notice.seenAt().plus(input.backoff(consecutiveFailures)),
-                Step.Cause.RETRY,
-                "Copilot hit an error instead of reviewing. Asking again shortly.");
+        return input.waitUntil(notice.seenAt().plus(input.backoff(consecutiveFailures)), new Cause.ReviewErrored());
     }
 
     /**

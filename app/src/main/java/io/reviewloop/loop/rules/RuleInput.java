@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.github.PullRequest;
 import io.reviewloop.github.Snapshot;
+import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Change;
 import io.reviewloop.loop.LoopPolicy;
 import io.reviewloop.loop.Mode;
@@ -87,11 +88,11 @@ record RuleInput(Snapshot snapshot, StoredLoop stored, LoopPolicy policy, Instan
     }
 
     /** Returns a wait step, or empty if {@code until} has already passed. */
-    Optional<Step> waitUntil(Instant until, Step.Cause cause, String reason) {
-        return now.isBefore(until) ? Optional.of(new Step.Wait(cause, until, reason)) : Optional.empty();
+    Optional<Step> waitUntil(Instant until, Cause.Waiting cause) {
+        return now.isBefore(until) ? Optional.of(new Step.Wait(cause, until)) : Optional.empty();
     }
 
-    static Optional<Step> handOff(String reason) {
-        return Optional.of(new Step.HandOff(reason));
+    static Optional<Step> handOff(Cause.HandOff cause) {
+        return Optional.of(new Step.HandOff(cause));
     }
 }

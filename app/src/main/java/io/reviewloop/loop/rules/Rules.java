@@ -2,6 +2,7 @@ package io.reviewloop.loop.rules;
 
 import io.reviewloop.github.Intent;
 import io.reviewloop.github.Snapshot;
+import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.LoopPolicy;
 import io.reviewloop.loop.Step;
 import io.reviewloop.loop.StoredLoop;
@@ -12,8 +13,6 @@ import java.util.function.Function;
 
 /** Picks a loop's next step. */
 public final class Rules {
-    public static final String DRAFT_REVIEW =
-            "The account that ReviewLoop uses has a pending review on this pull request, and GitHub hides replies inside that draft. Submit or discard the pending review, then resume.";
 
     /**
      * The first rule that returns a step wins, and if none does, a review is requested. Each rule may therefore assume
@@ -117,8 +116,6 @@ public final class Rules {
         };
         int failures = Math.max(1, input.stored().loop().failures());
         return input.waitUntil(
-                intent.repeatableAt(input.backoff(idempotent ? failures : failures + 2)),
-                Step.Cause.READ_BACK,
-                "GitHub did not confirm the last write. Checking whether it took effect before going on.");
+                intent.repeatableAt(input.backoff(idempotent ? failures : failures + 2)), new Cause.WriteUnconfirmed());
     }
 }

@@ -1,8 +1,7 @@
 package io.reviewloop.loop.rules;
 
-import static java.util.stream.Collectors.joining;
-
 import io.reviewloop.guard.audit.Actor;
+import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Change;
 import io.reviewloop.loop.Step;
 import io.reviewloop.platform.messages.TextFormat;
@@ -19,7 +18,7 @@ final class RunLimitRules {
     private RunLimitRules() {}
 
     static Optional<Step> beforeRequest(RuleInput input) {
-        Optional<String> limit =
+        Optional<Cause.HandOff> limit =
                 ReviewRequestRules.countInThisRun(input) >= input.limits().maxRounds()
                         ? outOfRounds(input)
                         : SpendRules.beyondLoopCap(input, SpendRules.costOfNextReview(input));
@@ -40,14 +39,12 @@ final class RunLimitRules {
             return Optional.empty();
         }
         if (input.singleIteration() && !input.follows()) {
-            return RuleInput.handOff(
-                    "The single iteration is over, and %s came in after its push. Resume to run another."
-                            .formatted(TextFormat.count(waiting, "new finding")));
+            return RuleInput.handOff(new Cause.SingleIterationOver(waiting));
         }
         long rounds = pushes.stream()
                 .filter(push -> !push.isRevert() && !input.stored().repairsFailedCheck(push))
                 .count();
-        Optional<String> limit =
+        Optional<Cause.HandOff> limit =
                 rounds > input.limits().maxRounds() ? outOfRounds(input) : SpendRules.beyondLoopCap(input, 0);
         boolean pushedSinceRecapWasDue =
                 pushes.stream().anyMatch(push -> push.round() >= lastScheduledRecapRound(input));
@@ -120,44 +117,27 @@ final class RunLimitRules {
         return input.stored()
                 .lastRecap()
                 .filter(recap -> !recap.letsLoopGoOn())
-                .map(recap -> new Step.HandOff(
-                        "The recap at round %d stopped the loop: %s%s Take it from here, or resume to overrule the recap."
-                                .formatted(
-                                        recap.round(),
-                                        recap.wasOverruled()
-                                                ? Actor.publicName(recap.byAgent()) + " gave the verdict."
-                                                : TextFormat.asSentence(recap.rationale()),
-                                        advice(input, recap))));
+                .map(recap -> new Step.HandOff(recapVerdict(input, recap)));
     }
 
-    private static String advice(RuleInput input, Recap recap) {
-        if (recap.verdict() == Recap.Verdict.REVERT_AND_SHIP) {
-            boolean hasOwnCommits = input.stored().unrevertedFixes().stream()
-                    .anyMatch(change -> recap.revertRounds().contains(change.round()));
-            return " The verdict is to revert the rounds that drifted (%s) and ship the rest. %s"
-                    .formatted(
-                            recap.revertRounds().isEmpty() ? "it names none" : TextFormat.list(recap.revertRounds()),
-                            hasOwnCommits
-                                    ? "Give that verdict yourself to have it carried out."
-                                    : "ReviewLoop reverts only its own commits, and has none there.");
-        }
-        List<Integer> splitOffRounds = recap.roundsToSplitOff();
-        return splitOffRounds.isEmpty()
-                ? ""
-                : " The commits that deserve a pull request of their own are on the dashboard as a patch, and at GET /api/v1/loops/%d/patch?rounds=%s."
-                        .formatted(
-                                input.stored().loop().id(),
-                                splitOffRounds.stream().map(String::valueOf).collect(joining(",")));
+    private static Cause.HandOff recapVerdict(RuleInput input, Recap recap) {
+        boolean revert = recap.verdict() == Recap.Verdict.REVERT_AND_SHIP;
+        boolean hasOwnCommits = input.stored().unrevertedFixes().stream()
+                .anyMatch(change -> recap.revertRounds().contains(change.round()));
+        return new Cause.RecapVerdict(
+                recap.round(),
+                recap.wasOverruled() ? Actor.publicName(recap.byAgent()) : null,
+                TextFormat.asSentence(recap.rationale()),
+                revert ? new Cause.RevertAdvice(recap.revertRounds(), hasOwnCommits) : null,
+                revert ? List.of() : recap.roundsToSplitOff());
     }
 
-    private static Optional<String> outOfRounds(RuleInput input) {
-        return Optional.of(
-                "The loop has used the %s that reviewloop.max-rounds allows, and has not converged. Read the recap, and resume to allow as many again."
-                        .formatted(TextFormat.count(input.limits().maxRounds(), "round")));
+    private static Optional<Cause.HandOff> outOfRounds(RuleInput input) {
+        return Optional.of(new Cause.RoundLimit(input.limits().maxRounds()));
     }
 
     /** Runs a recap first for the person who takes over, although its verdict cannot lift the limit. */
-    private static Step recapOrHandOff(RuleInput input, String why) {
+    private static Step recapOrHandOff(RuleInput input, Cause.HandOff why) {
         return input.stored().recappedRound() < input.snapshot().round()
                 ? runRecap(input, true, "")
                 : new Step.HandOff(why);

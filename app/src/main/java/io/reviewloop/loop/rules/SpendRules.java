@@ -2,9 +2,9 @@ package io.reviewloop.loop.rules;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Round;
 import io.reviewloop.loop.Step;
-import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.review.Effort;
 import io.reviewloop.review.Review;
 import java.time.Duration;
@@ -49,28 +49,19 @@ public final class SpendRules {
     }
 
     /** Returns why the loop may not spend this much more, or empty if it may. */
-    static Optional<String> beyondLoopCap(RuleInput input, double extraDollars) {
+    static Optional<Cause.HandOff> beyondLoopCap(RuleInput input, double extraDollars) {
         double spent = input.stored().spent().inRun();
         double cap = input.limits().spend().perLoop();
         return spent + extraDollars <= cap
                 ? Optional.empty()
                 : Optional.of(
-                        "The loop's reviews have cost an estimated %s, and the next, at about %s, would go beyond the %s of reviewloop.spend.per-loop. %s"
-                                .formatted(
-                                        TextFormat.dollars(spent),
-                                        TextFormat.dollars(costOfNextReview(input)),
-                                        TextFormat.dollars(cap),
-                                        costOfNextReview(input) > cap
-                                                ? "Raise the cap or lower the effort, then resume."
-                                                : "Read the recap, and resume to allow as much again."));
+                        new Cause.LoopSpendCap(spent, costOfNextReview(input), cap, costOfNextReview(input) > cap));
     }
 
     static Optional<Step> dailyCap(RuleInput input) {
         Double cap = input.limits().spend().perDay();
         if (cap != null && costOfNextReview(input) > cap) {
-            return RuleInput.handOff(
-                    "One review, at about %s, costs more than the %s of reviewloop.spend.per-day. Raise the cap or lower the effort, then resume."
-                            .formatted(TextFormat.dollars(costOfNextReview(input)), TextFormat.dollars(cap)));
+            return RuleInput.handOff(new Cause.ReviewExceedsDailyCap(costOfNextReview(input), cap));
         }
         return awaitTomorrow(input, costOfNextReview(input));
     }
@@ -81,9 +72,6 @@ public final class SpendRules {
             return Optional.empty();
         }
         return input.waitUntil(
-                input.now().truncatedTo(ChronoUnit.DAYS).plus(Duration.ofDays(1)),
-                Step.Cause.SPEND,
-                "Another review would take today's estimated spend beyond the %s of reviewloop.spend.per-day. The loop goes on at midnight UTC; to go on sooner, raise the cap and resume."
-                        .formatted(TextFormat.dollars(cap)));
+                input.now().truncatedTo(ChronoUnit.DAYS).plus(Duration.ofDays(1)), new Cause.DailySpendCap(cap));
     }
 }

@@ -1,6 +1,8 @@
 package io.reviewloop.loop.rules;
 
 import io.reviewloop.github.Checks;
+import io.reviewloop.loop.Cause;
+import io.reviewloop.loop.Cause.Unverified.Kind;
 import io.reviewloop.loop.Change;
 import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.workspace.build.Verification;
@@ -26,34 +28,32 @@ final class UnverifiedChangeRules {
     }
 
     /** Why the prepared change needs a person's approval, in any mode. */
-    static Optional<String> reasonToHold(RuleInput input) {
+    static Optional<Cause.Unverified> reasonToHold(RuleInput input) {
         return FixRules.pushable(input).flatMap(change -> reasonToHold(input, change));
     }
 
-    static Optional<String> reasonToHold(RuleInput input, Change change) {
+    static Optional<Cause.Unverified> reasonToHold(RuleInput input, Change change) {
         String gaps = change.verification()
                 .describeGaps(detail -> "`" + TextFormat.truncate(TextFormat.oneLine(detail), 200) + "`");
         return switch (change.verification().result()) {
             case VERIFIED, NO_CODE -> Optional.empty();
-            case INCONCLUSIVE -> Optional.of(gaps);
+            case INCONCLUSIVE -> Optional.of(new Cause.Unverified(Kind.INCONCLUSIVE, gaps));
             case INCOMPLETE ->
                 isLeftToChecks(input, change)
                         ? Optional.empty()
-                        : Optional.of(gaps + " "
-                                + whyChecksCannotJudge(input.snapshot().checks()));
+                        : Optional.of(new Cause.Unverified(
+                                whyChecksCannotJudge(input.snapshot().checks()), gaps));
             case NO_COMMANDS ->
                 input.policy().repository().unverified() == RepositorySettings.Unverified.HOLD
-                        ? Optional.of("The repository has no verify commands, and asks to hold unverified fixes.")
+                        ? Optional.of(new Cause.Unverified(Kind.NO_COMMANDS, ""))
                         : Optional.empty();
         };
     }
 
-    private static String whyChecksCannotJudge(Checks checks) {
+    private static Kind whyChecksCannotJudge(Checks checks) {
         if (checks.state() == Checks.State.UNKNOWN) {
-            return "ReviewLoop may not read the pull request's checks, so they cannot judge the change.";
+            return Kind.CHECKS_UNREADABLE;
         }
-        return checks.namesInState(Checks.State.FAILED).isEmpty()
-                ? "The pull request has no checks that could judge the change."
-                : "The pull request's checks fail already, so they cannot judge the change.";
+        return checks.namesInState(Checks.State.FAILED).isEmpty() ? Kind.NO_CHECKS : Kind.CHECKS_FAIL;
     }
 }

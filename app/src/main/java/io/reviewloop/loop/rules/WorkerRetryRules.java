@@ -1,5 +1,6 @@
 package io.reviewloop.loop.rules;
 
+import io.reviewloop.loop.Cause;
 import io.reviewloop.worker.WorkerFailure;
 import java.util.List;
 import java.util.Optional;
@@ -20,26 +21,25 @@ public record WorkerRetryRules(List<WorkerFailure> failures) {
      * Returns why the loop hands off instead of paying for another run, or empty if it may retry. {@code roleName}
      * starts the sentence.
      */
-    public Optional<String> paidTriesUsedUp(String roleName) {
+    public Optional<Cause.HandOff> paidTriesUsedUp(String roleName) {
         List<WorkerFailure> paidFailures = paidFailures();
         boolean repeatable =
                 paidFailures.stream().noneMatch(failure -> failure.kind() == WorkerFailure.Kind.NOT_REPEATABLE);
         return paidFailures.size() < 2 && repeatable
                 ? Optional.empty()
-                : Optional.of("%s failed%s. %s Resume to try again."
-                        .formatted(
-                                roleName,
-                                paidFailures.size() > 1 ? " twice" : "",
-                                paidFailures.get(paidFailures.size() - 1).explanation()));
+                : Optional.of(new Cause.WorkerFailed(
+                        roleName,
+                        paidFailures.size() > 1,
+                        Cause.WorkerError.of(paidFailures.get(paidFailures.size() - 1))));
     }
 
     /** Returns why the loop stops waiting for a worker that was unavailable again, or empty if it keeps waiting. */
-    public Optional<String> unavailableTriesUsedUp() {
+    public Optional<Cause.HandOff> unavailableTriesUsedUp() {
         long tries = failures.stream().filter(WorkerFailure::isUnavailable).count();
         return tries < MAX_TRIES_WHILE_UNAVAILABLE
                 ? Optional.empty()
-                : Optional.of("The worker was still unavailable after %d tries. %s Resume once it works again."
-                        .formatted(tries, failures.get(failures.size() - 1).explanation()));
+                : Optional.of(new Cause.WorkerStillUnavailable(
+                        tries, Cause.WorkerError.of(failures.get(failures.size() - 1))));
     }
 
     private List<WorkerFailure> paidFailures() {

@@ -4,6 +4,7 @@ import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import io.reviewloop.github.ratelimit.ApiQuota;
+import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.steps.WorkSlotLimiter;
 import io.reviewloop.loop.store.ClusterStatisticsStore;
@@ -65,6 +66,13 @@ class LoopGauges implements MeterBinder {
                     .tag("state", state.name().toLowerCase(Locale.ROOT))
                     .register(registry);
         }
+        Cause.types().stream()
+                .map(Cause::wireNameOf)
+                .forEach(cause -> gauge(
+                                "loops.by.cause",
+                                all -> sum(all, totals -> totals.cause().equals(cause) ? totals.loops() : 0))
+                        .tag("cause", cause)
+                        .register(registry));
         gauge("loops.failing", all -> sum(all, ClusterStatisticsStore.StateTotals::failing))
                 .register(registry);
         gauge("rounds", all -> sum(all, ClusterStatisticsStore.StateTotals::rounds))

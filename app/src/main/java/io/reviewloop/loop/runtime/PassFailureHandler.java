@@ -2,6 +2,7 @@ package io.reviewloop.loop.runtime;
 
 import io.reviewloop.github.client.GitHubClientRegistry;
 import io.reviewloop.github.client.GitHubException;
+import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopMetrics;
 import io.reviewloop.loop.LoopPolicy;
@@ -11,10 +12,8 @@ import io.reviewloop.loop.Step;
 import io.reviewloop.loop.StoredLoop;
 import io.reviewloop.loop.steps.LoopStatusRecorder;
 import io.reviewloop.loop.steps.StatusCommentUpdater;
-import io.reviewloop.loop.steps.WorkerTaskRunner;
 import io.reviewloop.loop.store.LoopDatabase;
 import io.reviewloop.platform.database.DatabaseOutage;
-import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.platform.process.DiskSpace;
 import io.reviewloop.workspace.git.GitMirrorManager;
 import java.time.Clock;
@@ -54,28 +53,25 @@ record PassFailureHandler(
         boolean cannotFollow = state == LoopState.CONVERGED && loop.options().follow() && next instanceof Step.HandOff;
         if (!state.isRunning() && !cannotFollow) {
             // A failed pass must not undo a person's pause or a proof.
-            log.warn("{}: could not be looked at. {}", loop.ref(), failure.getMessage());
+            log.warn("{}: the pass over the inactive loop failed. {}", loop.ref(), failure.getMessage());
             Optional<Instant> showLater = state == LoopState.HANDED_OFF && !(failure instanceof GitHubException)
                     ? showHandOff(loop)
                     : Optional.empty();
             loopStatusRecorder.scheduleNextPass(
-                    loop, next instanceof Step.Wait wait ? wait.until() : showLater.orElse(null), failures);
+                    loop, next.until() != null ? next.until() : showLater.orElse(null), failures);
             return;
         }
         StoredLoop stored = loadIfReadable(loop).orElse(null);
-        if (stored == null) {
-            loopStatusRecorder.recordUnreadableLoop(loop, next, failures);
+        if (next instanceof Step.HandOff handOff) {
+            loopStatusRecorder.handOff(handOff, loop, stored, null);
             return;
         }
-        if (failure instanceof WorkerTaskRunner.WorkerUnavailableException) {
+        if (stored != null && next.cause() instanceof Cause.WorkerUnavailable) {
             // Only this wait is shown in the status comment, since most others mean that GitHub is failing. If the edit
             // gets no turn to write, the next try makes it.
             statusComment.tryToUpdate(stored, next);
         }
-        Optional<Instant> showLater =
-                next instanceof Step.HandOff ? statusComment.tryToUpdate(stored, next) : Optional.empty();
-        loopStatusRecorder.recordFailedPass(stored, next, failures);
-        showLater.ifPresent(at -> loopStatusRecorder.scheduleNextPass(loop, at, failures));
+        loopStatusRecorder.backOff((Step.Wait) next, loop, stored, failures);
     }
 
     /**
@@ -84,7 +80,7 @@ record PassFailureHandler(
      */
     private Optional<Instant> showHandOff(Loop loop) {
         Status status = loop.status();
-        var remain = new Step.StayInactive(status.state(), status.proof(), status.watch(), status.reason());
+        var remain = new Step.StayInactive(status.state(), status.proof(), status.watch(), status.cause());
         return loadIfReadable(loop).flatMap(stored -> statusComment.tryToUpdate(stored, remain));
     }
 
@@ -98,35 +94,30 @@ record PassFailureHandler(
                 .orElseGet(() -> {
                     int faults =
                             database.callFenced(loop, () -> database.loops().incrementFaults(loop.id()));
-                    return passFailurePolicy.stepForFault(repairAndDescribe(failure, loop, faults), faults);
+                    return passFailurePolicy.stepForFault(
+                            PassFailurePolicy.faultOf(failure, discardMirrorIfDamaged(failure, loop, faults)), faults);
                 });
     }
 
     /** Each retry costs a snapshot, and a large pull request's snapshots would use up the points of all other loops. */
     private Step.EndOfPass delayForRateLimit(Step.EndOfPass step, Loop loop) {
-        if (!(step instanceof Step.Wait wait) || wait.cause() != Step.Cause.CAPACITY) {
+        if (!(step instanceof Step.Wait wait) || !(wait.cause() instanceof Cause.WriteLimit)) {
             return step;
         }
         int furtherPages = database.loopScheduleStore().getSnapshotCost(loop.id()) - 1;
         Instant affordableAt =
                 clock.instant().plus(githubs.clientFor(loop.ref()).pollingDelayFor(furtherPages * WRITE_RETRY_SHARE));
         return affordableAt.isAfter(wait.until())
-                ? new Step.Wait(
-                        wait.cause(),
-                        affordableAt,
-                        "Waiting for a turn to write. This pull request is costly to read, so its next is at %s."
-                                .formatted(TextFormat.time(affordableAt)))
+                ? new Step.Wait(new Cause.CostlyRetry(affordableAt), affordableAt)
                 : step;
     }
 
-    /** Discards a damaged mirror if that may be the cause, and returns a description of the fault. */
-    private String repairAndDescribe(Throwable failure, Loop loop, int faults) {
-        if (PassFailurePolicy.needsMirrorCheck(failure, faults) && mirrors.discardIfDamaged(loop.ref())) {
-            log.warn("{}: the mirror was damaged, and is gone. {}", loop.ref(), failure.getMessage());
-            return "This node's git mirror of %s was damaged, so it is fetched anew. %s"
-                    .formatted(loop.ref().repository(), failure.getMessage());
+    private boolean discardMirrorIfDamaged(Throwable failure, Loop loop, int faults) {
+        boolean discarded = PassFailurePolicy.needsMirrorCheck(failure, faults) && mirrors.discardIfDamaged(loop.ref());
+        if (discarded) {
+            log.warn("{}: the mirror was damaged, and was deleted. {}", loop.ref(), failure.getMessage());
         }
-        return PassFailurePolicy.describe(failure);
+        return discarded;
     }
 
     /** Reading the stored loop may be what made the pass fail. */

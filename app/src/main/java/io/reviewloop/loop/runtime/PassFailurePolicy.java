@@ -1,6 +1,8 @@
 package io.reviewloop.loop.runtime;
 
 import io.reviewloop.github.client.GitHubException;
+import io.reviewloop.loop.Cause;
+import io.reviewloop.loop.HandOffException;
 import io.reviewloop.loop.Step;
 import io.reviewloop.loop.steps.WorkerTaskRunner;
 import io.reviewloop.platform.Backoff;
@@ -27,15 +29,19 @@ public record PassFailurePolicy(int consecutiveFailures, Instant retryAt) {
         return failure instanceof GitHubException
                 || failure instanceof GitException
                 || failure instanceof DiskSpace.DiskFullException
-                || failure instanceof WorkerTaskRunner.NoAnswerException
+                || failure instanceof WorkerTaskRunner.WorkerUnavailableException
+                || failure instanceof HandOffException
                 || failure instanceof Problem;
     }
 
-    static String describe(Throwable failure) {
-        return isExpected(failure)
-                ? String.valueOf(failure.getMessage())
-                : "ReviewLoop hit an unexpected %s; the service's log has the details."
-                        .formatted(failure.getClass().getSimpleName());
+    static Cause.Fault faultOf(Throwable failure, boolean mirrorDiscarded) {
+        boolean expected = isExpected(failure);
+        return new Cause.Fault(
+                expected
+                        ? String.valueOf(failure.getMessage())
+                        : failure.getClass().getSimpleName(),
+                !expected,
+                mirrorDiscarded);
     }
 
     /**
@@ -48,31 +54,33 @@ public record PassFailurePolicy(int consecutiveFailures, Instant retryAt) {
 
     /** Returns empty if the failure has to be handled by {@link #stepForFault}. */
     public Optional<Step.EndOfPass> stepFor(Throwable failure) {
-        String message = describe(failure);
+        String message = String.valueOf(failure.getMessage());
         if (failure instanceof GitHubException api) {
             return switch (api.kind()) {
-                case UNAUTHORIZED -> waitFor(Step.Cause.CREDENTIAL, retryAt, message);
-                case RATE_LIMITED -> waitFor(Step.Cause.RATE_LIMIT, api.until().orElseThrow(), message);
-                case PACED -> waitFor(Step.Cause.CAPACITY, api.until().orElseThrow(), message);
+                case UNAUTHORIZED -> waitFor(new Cause.CredentialRejected(message), retryAt);
+                case RATE_LIMITED ->
+                    waitFor(new Cause.RateLimit(message), api.until().orElseThrow());
+                case PACED -> waitFor(new Cause.WriteLimit(message), api.until().orElseThrow());
                 case UNAVAILABLE -> outage(message);
-                case FORBIDDEN -> handOff(message + " Then resume.");
+                case FORBIDDEN -> handOff(new Cause.AccessDenied(message));
                 case NOT_FOUND, REJECTED -> Optional.empty();
             };
         }
         if (failure instanceof GitException git) {
             return switch (git.kind()) {
                 case UNREACHABLE -> outage(message);
-                case UNAUTHORIZED -> waitFor(Step.Cause.CREDENTIAL, retryAt, message);
-                case DENIED -> handOff(message + " Then resume.");
+                case UNAUTHORIZED -> waitFor(new Cause.CredentialRejected(message), retryAt);
+                case DENIED -> handOff(new Cause.AccessDenied(message));
                 case OTHER -> Optional.empty();
             };
         }
-        if (failure instanceof WorkerTaskRunner.WorkerUnavailableException) {
-            return waitFor(Step.Cause.OUTAGE, retryAt, message);
+        if (failure instanceof WorkerTaskRunner.WorkerUnavailableException unavailable) {
+            return waitFor(unavailable.reason(), retryAt);
         }
-        return failure instanceof Problem || failure instanceof WorkerTaskRunner.OutOfTriesException
-                ? handOff(message)
-                : Optional.empty();
+        if (failure instanceof HandOffException handOff) {
+            return handOff(handOff.reason());
+        }
+        return failure instanceof Problem ? handOff(new Cause.ServiceProblem(message)) : Optional.empty();
     }
 
     /**
@@ -80,29 +88,29 @@ public record PassFailurePolicy(int consecutiveFailures, Instant retryAt) {
      * is a fault.
      */
     Step.EndOfPass stepForFullDisk(DiskSpace.DiskFullException failure) {
-        return new Step.Wait(Step.Cause.DISK, retryAt, failure.getMessage() + " The loop then goes on by itself.");
+        return new Step.Wait(new Cause.DiskFull(String.valueOf(failure.getMessage())), retryAt);
     }
 
     /** {@code faults} includes this fault, but not the temporary failures that the loop waited for. */
-    Step.EndOfPass stepForFault(String message, int faults) {
+    Step.EndOfPass stepForFault(Cause.Fault fault, int faults) {
         return faults < MAX_FAULTS
-                ? new Step.Wait(Step.Cause.RETRY, retryAt, message + " Trying again.")
-                : new Step.HandOff(
-                        "%s That happened %d times in a row. Resume to try again.".formatted(message, faults));
+                ? new Step.Wait(new Cause.Retrying(fault), retryAt)
+                : new Step.HandOff(new Cause.RepeatedFault(fault, faults));
     }
 
     private Optional<Step.EndOfPass> outage(String message) {
         return waitFor(
-                consecutiveFailures < FAILURES_BEFORE_BLOCKED ? Step.Cause.RETRY : Step.Cause.OUTAGE,
-                retryAt,
-                message + " Trying again.");
+                consecutiveFailures < FAILURES_BEFORE_BLOCKED
+                        ? new Cause.Retrying(new Cause.Fault(message, false, false))
+                        : new Cause.GitHubUnavailable(message),
+                retryAt);
     }
 
-    private static Optional<Step.EndOfPass> waitFor(Step.Cause cause, Instant until, String reason) {
-        return Optional.of(new Step.Wait(cause, until, reason));
+    private static Optional<Step.EndOfPass> waitFor(Cause.Waiting cause, Instant until) {
+        return Optional.of(new Step.Wait(cause, until));
     }
 
-    private static Optional<Step.EndOfPass> handOff(String reason) {
-        return Optional.of(new Step.HandOff(reason));
+    private static Optional<Step.EndOfPass> handOff(Cause.HandOff cause) {
+        return Optional.of(new Step.HandOff(cause));
     }
 }

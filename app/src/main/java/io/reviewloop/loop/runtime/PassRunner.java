@@ -1,5 +1,7 @@
 package io.reviewloop.loop.runtime;
 
+import io.reviewloop.loop.Cause;
+import io.reviewloop.loop.HandOffException;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopPolicy;
 import io.reviewloop.loop.steps.FailedTriageResetter;
@@ -7,7 +9,6 @@ import io.reviewloop.loop.steps.LoopStatusRecorder;
 import io.reviewloop.loop.steps.WorkSlotLimiter;
 import io.reviewloop.loop.store.LoopDatabase;
 import io.reviewloop.platform.FairLimiter;
-import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.database.DatabaseOutage;
 import java.time.Clock;
 import java.time.Duration;
@@ -113,9 +114,7 @@ record PassRunner(
 
     private static void requireNotCrashLooping(Loop loop) {
         if (loop.unfinishedPasses() > MAX_CRASHES) {
-            throw Problem.invalid(
-                    "The service or its database died %d times in a row while working on this loop, and each try may cost a model run. Check the log, memory and disk, then resume."
-                            .formatted(MAX_CRASHES));
+            throw new HandOffException(new Cause.RepeatedCrash(MAX_CRASHES));
         }
     }
 }

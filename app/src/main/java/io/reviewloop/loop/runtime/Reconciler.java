@@ -6,13 +6,14 @@ import io.reviewloop.github.PullRequest;
 import io.reviewloop.github.Snapshot;
 import io.reviewloop.github.client.GitHubClient;
 import io.reviewloop.github.client.GitHubClientRegistry;
+import io.reviewloop.loop.Cause;
+import io.reviewloop.loop.HandOffException;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopPolicy;
 import io.reviewloop.loop.Step;
 import io.reviewloop.loop.StoredLoop;
 import io.reviewloop.loop.events.LoopEvent;
 import io.reviewloop.loop.repository.BaseBranchLoader;
-import io.reviewloop.loop.rules.PostRestoreRules;
 import io.reviewloop.loop.rules.ReadLagRules;
 import io.reviewloop.loop.rules.Rules;
 import io.reviewloop.loop.rules.SnapshotObserver;
@@ -24,7 +25,6 @@ import io.reviewloop.loop.steps.StepContext;
 import io.reviewloop.loop.steps.StepDispatcher;
 import io.reviewloop.loop.steps.WorkSlotLimiter;
 import io.reviewloop.loop.store.LoopDatabase;
-import io.reviewloop.platform.Problem;
 import io.reviewloop.workspace.repository.RepositorySettings;
 import java.time.Clock;
 import java.time.Duration;
@@ -102,6 +102,14 @@ record Reconciler(
                 loopStatusRecorder.recordEndOfPass(stored, externalWait.get());
                 return;
             }
+            // After a restore the loop may catch up with GitHub, but somebody may have stopped it since the backup.
+            if (step.startsWork() && database.loops().runPredatesRestore(loop.id())) {
+                step = new Step.HandOff(new Cause.RestoredFromBackup());
+            }
+            if (step instanceof Step.HandOff handOff) {
+                loopStatusRecorder.handOff(handOff, stored.loop(), stored, snapshot);
+                return;
+            }
             if (step instanceof Step.EndOfPass rest) {
                 statusComment.update(snapshot, stored, rest);
                 if (rest instanceof Step.Propose propose) {
@@ -111,17 +119,13 @@ record Reconciler(
                 loopStatusRecorder.recordEndOfPass(stored, rest);
                 return;
             }
-            if (step.startsWork() && database.loops().runPredatesRestore(loop.id())) {
-                throw Problem.conflict(PostRestoreRules.REASON);
-            }
+
             loopStatusRecorder.recordStepStarted(stored, step);
             externalTaskDispatcher.execute(
                     (Step.Executable) step, new StepContext(snapshot, stored, requireNonNull(base)), steps::execute);
             loopStatusRecorder.recordStepSucceeded(stored.loop());
         }
-        throw Problem.invalid(
-                "The loop took %d steps without coming to rest, which is a fault in ReviewLoop. Report it with the service's log."
-                        .formatted(MAX_STEPS));
+        throw new HandOffException(new Cause.NoProgress(MAX_STEPS));
     }
 
     private StoredLoop observe(StoredLoop stored, Snapshot snapshot, LoopPolicy policy, Instant now) {

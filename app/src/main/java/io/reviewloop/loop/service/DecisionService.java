@@ -4,6 +4,7 @@ import io.reviewloop.access.Requester;
 import io.reviewloop.github.Permission;
 import io.reviewloop.github.ReviewThread;
 import io.reviewloop.github.Snapshot;
+import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Change;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopState;
@@ -136,7 +137,7 @@ public class DecisionService {
     private Loop continueUnlessStopped(Loop loop, String reason) {
         LoopState state = loop.status().state();
         return state == LoopState.PAUSED || state == LoopState.STOPPED
-                ? loopLifecycle.updateReason(loop, reason + " That waits until the loop is resumed.")
+                ? loopLifecycle.updateCause(loop, new Cause.WaitsForResume(new Cause.Working(reason)))
                 : loopLifecycle.continueRun(loop, reason);
     }
 

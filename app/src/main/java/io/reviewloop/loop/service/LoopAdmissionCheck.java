@@ -4,6 +4,7 @@ import io.reviewloop.github.PullRequest;
 import io.reviewloop.github.client.GitHubException;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopPolicy;
+import io.reviewloop.loop.messages.CauseText;
 import io.reviewloop.loop.repository.RepositoryIdentityTracker;
 import io.reviewloop.platform.Problem;
 import io.reviewloop.worker.Worker;
@@ -28,6 +29,7 @@ public record LoopAdmissionCheck(
         identifyRepository(pullRequest);
         Optional<String> rejectionReason = limits.privacy()
                 .findViolation(pullRequest, options)
+                .map(CauseText::forOperator)
                 .or(() -> builds.placementOf(known.targetOf(pullRequest)).rejectionReason())
                 .or(() -> worker.rejectionReason(pullRequest));
         if (rejectionReason.isPresent()) {

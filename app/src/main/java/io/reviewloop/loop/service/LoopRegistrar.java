@@ -2,6 +2,7 @@ package io.reviewloop.loop.service;
 
 import io.reviewloop.github.PullRequest;
 import io.reviewloop.guard.audit.Actor;
+import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.MonitoringMode;
@@ -56,7 +57,7 @@ public record LoopRegistrar(
             var initialStatus = new Status(
                     LoopState.ACTIVE,
                     Phase.STARTING,
-                    "Registered. Reading the pull request.",
+                    new Cause.Working("Registered. Reading the pull request."),
                     0,
                     0,
                     null,

@@ -5,6 +5,7 @@ import io.reviewloop.github.Permission;
 import io.reviewloop.github.PullRequestRef;
 import io.reviewloop.github.client.GitHubClientRegistry;
 import io.reviewloop.guard.audit.Actor;
+import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.LoopView;
@@ -129,7 +130,7 @@ public class LoopService {
                 requester,
                 id,
                 LoopState.PAUSED,
-                "Paused by %s. Resume to go on.".formatted(requester.asActor().publicName()));
+                new Cause.Paused(requester.asActor().publicName()));
     }
 
     public LoopView stop(Requester requester, long id) {
@@ -137,14 +138,13 @@ public class LoopService {
                 requester,
                 id,
                 LoopState.STOPPED,
-                "Stopped by %s. Resume, or register the pull request again, to go on."
-                        .formatted(requester.asActor().publicName()));
+                new Cause.Stopped(requester.asActor().publicName()));
     }
 
-    private LoopView pauseOrStop(Requester requester, long id, LoopState state, String reason) {
+    private LoopView pauseOrStop(Requester requester, long id, LoopState state, Cause cause) {
         loopAuthorizer.requireWrite(requester, id);
         return database.inTransaction(
-                () -> views.of(loopLifecycle.pauseOrStop(loopLifecycle.lock(id), state, reason, requester.asActor())));
+                () -> views.of(loopLifecycle.pauseOrStop(loopLifecycle.lock(id), state, cause, requester.asActor())));
     }
 
     public LoopView resume(Requester requester, long id) {

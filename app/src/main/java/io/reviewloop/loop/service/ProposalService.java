@@ -1,6 +1,7 @@
 package io.reviewloop.loop.service;
 
 import io.reviewloop.access.Requester;
+import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.LoopView;
@@ -91,10 +92,7 @@ public class ProposalService {
                     .map(ProposalView.Reply::findingId)
                     .toList();
             database.recordUnfenced(loopId, ManualActions.rejectProposal(database.load(loop), findingIds));
-            return loopLifecycle.changeState(
-                    loop,
-                    LoopState.PAUSED,
-                    "A person rejected the proposal, and nothing of it was written. Resume to have it worked out again.");
+            return loopLifecycle.changeState(loop, LoopState.PAUSED, new Cause.ProposalRejected());
         }));
     }
 

@@ -1,10 +1,11 @@
 package io.reviewloop.loop.steps;
 
 import io.reviewloop.github.Snapshot;
+import io.reviewloop.loop.Cause;
+import io.reviewloop.loop.HandOffException;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.Step;
 import io.reviewloop.loop.store.LoopDatabase;
-import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.worker.external.ExternalTask;
 import io.reviewloop.worker.external.ExternalTaskStore;
@@ -63,18 +64,12 @@ public record ExternalTaskDispatcher(
     }
 
     private static Step.Wait waitFor(ExternalTask task, Instant now) {
-        String name = "%s task %d".formatted(task.question().kind().label(), task.id());
+        String kind = task.question().kind().label();
         return task.activeClaimAt(now)
-                .map(claim -> new Step.Wait(
-                        Step.Cause.AGENT,
-                        claim.until(),
-                        "An outside agent has claimed %s. If it has not answered by %s, the task can be claimed again."
-                                .formatted(name, TextFormat.time(claim.until()))))
+                .map(claim -> new Step.Wait(new Cause.TaskClaimed(kind, task.id(), claim.until()), claim.until()))
                 .orElseGet(() -> new Step.Wait(
-                        Step.Cause.AGENT,
-                        now.isBefore(overdueAt(task)) ? overdueAt(task) : now.plus(RECHECK_INTERVAL),
-                        "Waiting for an outside agent to claim %s. Have yours call claim_task over MCP or POST /api/v1/tasks/claim, or choose another reviewloop.worker.kind."
-                                .formatted(name)));
+                        new Cause.TaskUnclaimed(kind, task.id()),
+                        now.isBefore(overdueAt(task)) ? overdueAt(task) : now.plus(RECHECK_INTERVAL)));
     }
 
     public void execute(Step.Executable step, StepContext context, BiConsumer<Step.Executable, StepContext> executor) {
@@ -88,7 +83,7 @@ public record ExternalTaskDispatcher(
         try {
             executor.accept(step, context);
             database.runFenced(loop, () -> tasks.markAnswersUsed(loop.id(), work.kind()));
-        } catch (WorkerTaskRunner.OutOfTriesException e) {
+        } catch (HandOffException e) {
             // Otherwise a resumed loop would read the same answers again.
             database.runFenced(loop, () -> tasks.markAnswersUsed(loop.id(), work.kind()));
             throw e;

@@ -2,6 +2,7 @@ package io.reviewloop.loop.steps;
 
 import io.reviewloop.guard.audit.Actor;
 import io.reviewloop.guard.audit.AuditEvent;
+import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.Mode;
@@ -31,29 +32,25 @@ public record LoopLifecycle(LoopDatabase database, WorkSlotLimiter slots, Clock 
         return database.loops().find(id).orElseThrow(() -> Problem.noLoop(id));
     }
 
-    public Loop pauseOrStop(Loop loop, LoopState state, String reason, String person) {
-        return pauseOrStop(loop, state, reason, Actor.person(person));
-    }
-
-    public Loop pauseOrStop(Loop loop, LoopState state, String reason, Actor actor) {
+    public Loop pauseOrStop(Loop loop, LoopState state, Cause cause, Actor actor) {
         if (!loop.isLive()) {
-            throw Problem.conflict("Loop %d has ended as %s, so there is nothing to halt. %s"
+            throw Problem.conflict("Loop %d has ended as %s, so there is nothing to pause or stop. %s"
                     .formatted(loop.id(), loop.status().state(), nextActionHint(loop)));
         }
         database.auditRecords()
                 .add(loop.id(), actor.auditEvent(state == LoopState.PAUSED ? "Paused the loop." : "Stopped the loop."));
-        return changeState(loop, state, reason);
+        return changeState(loop, state, cause);
     }
 
     /** Slash commands given after {@code requestedAt} still apply to the new run. */
-    public Loop resume(Loop loop, String reason, Actor actor, Instant requestedAt) {
+    public Loop resume(Loop loop, String activity, Actor actor, Instant requestedAt) {
         if (!loop.status().state().canResume()) {
             throw Problem.conflict("Loop %d is %s, so it cannot be resumed. %s"
                     .formatted(loop.id(), loop.status().state(), nextActionHint(loop)));
         }
         database.recordUnfenced(loop.id(), ManualActions.resume(database.load(loop), actor));
         database.auditRecords().add(loop.id(), actor.auditEvent("Resumed the loop."));
-        return start(loop, loop.options(), reason, requestedAt);
+        return start(loop, loop.options(), activity, requestedAt);
     }
 
     private static String nextActionHint(Loop loop) {
@@ -78,18 +75,18 @@ public record LoopLifecycle(LoopDatabase database, WorkSlotLimiter slots, Clock 
     }
 
     /** Starts a new run, which renews the limits and forgets what stopped the last run. */
-    public Loop start(Loop loop, Loop.Options options, String reason) {
-        return start(loop, options, reason, clock.instant());
+    public Loop start(Loop loop, Loop.Options options, String activity) {
+        return start(loop, options, activity, clock.instant());
     }
 
-    private Loop start(Loop loop, Loop.Options options, String reason, Instant requestedAt) {
+    private Loop start(Loop loop, Loop.Options options, String activity, Instant requestedAt) {
         database.recordUnfenced(loop.id(), List.of(new RunEvent.Started(options, requestedAt)));
-        return continueRun(loop, reason);
+        return continueRun(loop, activity);
     }
 
     /** Continues the same run, so whatever ended it will end it again once the new work is done. */
-    public Loop continueRun(Loop loop, String reason) {
-        Loop active = changeState(loop, LoopState.ACTIVE, reason);
+    public Loop continueRun(Loop loop, String activity) {
+        Loop active = changeState(loop, LoopState.ACTIVE, new Cause.Working(activity));
         database.loops().clearFailures(loop.id(), clock.instant());
         return active;
     }
@@ -102,19 +99,19 @@ public record LoopLifecycle(LoopDatabase database, WorkSlotLimiter slots, Clock 
                         database.load(loop).findings(Finding::needsYou).size());
     }
 
-    /** Changes the reason of a paused or stopped loop, and keeps its state. */
-    public Loop updateReason(Loop loop, String reason) {
+    /** Changes the cause of a paused or stopped loop, and keeps its state. */
+    public Loop updateCause(Loop loop, Cause cause) {
         Status was = loop.status();
         database.loops().fence(loop.id());
         return database.loops()
                 .updateStatus(
                         loop.id(),
                         new Status(
-                                was.state(), was.phase(), reason, was.round(), was.needsYou(), null, null, was.watch()),
+                                was.state(), was.phase(), cause, was.round(), was.needsYou(), null, null, was.watch()),
                         clock.instant());
     }
 
-    public Loop changeState(Loop loop, LoopState state, String reason) {
+    public Loop changeState(Loop loop, LoopState state, Cause cause) {
         database.loops().fence(loop.id());
         // Cancels while the row is locked, so that the cancellation cannot hit the work of a later pass.
         slots.cancel(loop.id());
@@ -126,7 +123,7 @@ public record LoopLifecycle(LoopDatabase database, WorkSlotLimiter slots, Clock 
                         loop.id(),
                         recountNeedsYou(loop)
                                 .status()
-                                .with(state, state == LoopState.ACTIVE ? Phase.STARTING : Phase.IDLE, reason),
+                                .with(state, state == LoopState.ACTIVE ? Phase.STARTING : Phase.IDLE, cause),
                         clock.instant());
     }
 }

@@ -1,11 +1,13 @@
 package io.reviewloop.loop.steps;
 
+import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.LoopView;
 import io.reviewloop.loop.MonitoringMode;
 import io.reviewloop.loop.PullRequestTracking;
 import io.reviewloop.loop.Status;
+import io.reviewloop.loop.messages.CauseText;
 import io.reviewloop.loop.repository.RepositoryIdentityTracker;
 import io.reviewloop.loop.store.WorkerFailureStore;
 import io.reviewloop.platform.LoopLinks;
@@ -48,7 +50,8 @@ public class LoopViewFactory {
                 loop.options().mode(),
                 status.state(),
                 status.phase(),
-                status.reason(),
+                status.cause().wireName(),
+                CauseText.forOperator(loop.id(), status),
                 status.round(),
                 worker.name(),
                 status.needsYou(),
@@ -67,10 +70,9 @@ public class LoopViewFactory {
 
     private List<String> warnings(Loop loop) {
         List<String> warnings = new ArrayList<>(worker.warnings());
-        if (loop.status().state() == LoopState.BLOCKED || loop.status().state() == LoopState.HANDED_OFF) {
-            // Unlike the reason, warnings are never posted on GitHub.
-            failures.findOutputForStatusReason(loop)
-                    .ifPresent(output -> warnings.add("The worker's own output: " + output));
+        if (loop.status().cause() instanceof Cause.WorkerRelated) {
+            // Warnings are never posted on GitHub.
+            failures.findLatestOutput(loop).ifPresent(output -> warnings.add("The worker's own output: " + output));
         }
         builds.warningFor(repositoryIdentities.profileNameOf(loop)).ifPresent(warnings::add);
         if (!loop.status().state().isRunning()
@@ -78,7 +80,7 @@ public class LoopViewFactory {
                 && loop.failures() > 0
                 && loop.status().state() != LoopState.HANDED_OFF) {
             warnings.add(
-                    "The last look at this pull request failed, so commands in its comments may go unread. The service's log says why.");
+                    "The last pass over this pull request failed, so commands in its comments may go unread. The service's log says why.");
         }
         PullRequestTracking tracking = loop.tracking();
         if (tracking != null) {

@@ -1,6 +1,7 @@
 package io.reviewloop.loop.steps;
 
 import io.reviewloop.github.client.GitHubException;
+import io.reviewloop.loop.HandOffException;
 import io.reviewloop.loop.steps.EditProducer.Edit;
 import io.reviewloop.platform.LoopLogContext;
 import io.reviewloop.review.Finding;
@@ -59,7 +60,7 @@ record ParallelFixerRunner(long loopId, Supplier<Predicate<Finding>> stillToFix)
             AtomicReference<@Nullable RuntimeException> abortCause) {
         try {
             return abortCause.get() == null ? Optional.of(fixer.apply(group)) : Optional.empty();
-        } catch (WorkerTaskRunner.NoAnswerException | GitException | GitHubException e) {
+        } catch (WorkerTaskRunner.WorkerUnavailableException | HandOffException | GitException | GitHubException e) {
             abortCause.compareAndSet(null, e);
             return Optional.empty();
         }

@@ -2,6 +2,7 @@ package io.reviewloop.loop.steps;
 
 import io.reviewloop.github.Checks;
 import io.reviewloop.github.Intent;
+import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Change;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.commit.CommitMessage;
@@ -107,14 +108,8 @@ record PushExecutor(
                 () -> context.branch().push(commit, change.baseOid()),
                 outcome -> {
                     if (outcome instanceof PushResult.Rejected rejected) {
-                        String reason =
-                                "GitHub refused the push to %s: %s %s, or apply the verified fixes yourself: GET /api/v1/loops/%d/patch has them."
-                                        .formatted(
-                                                branch,
-                                                TextFormat.asSentence(rejected.why()),
-                                                remedyFor(rejected),
-                                                loop.id());
-                        return List.of(new RunEvent.PushBlocked(reason, null));
+                        return List.of(new RunEvent.PushBlocked(new Cause.PushRejected(
+                                branch, TextFormat.asSentence(rejected.why()), needsSignature(rejected))));
                     }
                     return outcome instanceof PushResult.Accepted
                             ? List.of(new ChangeEvent.Pushed(change.id(), commit))
@@ -122,10 +117,8 @@ record PushExecutor(
                 });
     }
 
-    static String remedyFor(PushResult.Rejected rejected) {
-        return NEEDS_SIGNATURE.matcher(rejected.why()).find()
-                ? "Set reviewloop.commit.signing.ssh-key or reviewloop.commit.signing.openpgp-key to a signing key of the account that authors ReviewLoop's commits, restart the service and resume"
-                : "Lift the rule and resume";
+    static boolean needsSignature(PushResult.Rejected rejected) {
+        return NEEDS_SIGNATURE.matcher(rejected.why()).find();
     }
 
     /**

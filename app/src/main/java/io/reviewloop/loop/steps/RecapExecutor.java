@@ -1,5 +1,7 @@
 package io.reviewloop.loop.steps;
 
+import io.reviewloop.loop.Cause;
+import io.reviewloop.loop.HandOffException;
 import io.reviewloop.loop.Round;
 import io.reviewloop.loop.events.StepOutcomes;
 import io.reviewloop.loop.rules.DriftDetector;
@@ -71,13 +73,9 @@ record RecapExecutor(
                     "The judge",
                     taskContext,
                     attemptBrief -> worker.recap(attemptBrief, history, signals, worktree));
-        } catch (WorkerTaskRunner.OutOfTriesException e) {
+        } catch (HandOffException e) {
             // The person who resumes has to know that resuming also renews the limit.
-            throw atLimit
-                    ? new WorkerTaskRunner.OutOfTriesException(
-                            "The loop has reached its limit of rounds or spending, which resuming renews, and there is no recap. "
-                                    + e.getMessage())
-                    : e;
+            throw atLimit ? new HandOffException(new Cause.NoRecapAtLimit(e.reason())) : e;
         }
     }
 

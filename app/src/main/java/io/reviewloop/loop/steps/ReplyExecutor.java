@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.github.Intent;
 import io.reviewloop.github.ReviewThread;
+import io.reviewloop.loop.Cause;
+import io.reviewloop.loop.HandOffException;
 import io.reviewloop.loop.events.FindingEvent;
 import io.reviewloop.loop.messages.ReplyRenderer;
-import io.reviewloop.loop.rules.Rules;
 import io.reviewloop.loop.store.LoopDatabase;
-import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.ids.NodeId;
 import io.reviewloop.review.Action;
 import io.reviewloop.review.Finding;
@@ -49,7 +49,7 @@ record ReplyExecutor(GitHubWriter writes, LoopDatabase database, Clock clock) {
                 github -> github.reply(thread, body),
                 url -> url.isEmpty() ? List.of() : List.of(new FindingEvent.Answered(finding, url.get())));
         if (visible.isEmpty()) {
-            throw Problem.invalid(Rules.DRAFT_REVIEW);
+            throw new HandOffException(new Cause.PendingOwnReview());
         }
     }
 

@@ -2,6 +2,7 @@ package io.reviewloop.loop.steps;
 
 import static java.util.Objects.requireNonNull;
 
+import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Change;
 import io.reviewloop.loop.events.ChangeEvent;
 import io.reviewloop.loop.events.RunEvent;
@@ -17,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
-import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /** Reverts our own changes in one verified change, and stores it for the push. */
@@ -32,31 +32,20 @@ record RevertExecutor(ChangeVerifierFactory verifiers, CommitFactory commits, Lo
                 Change change = changes.get(index);
                 Optional<TreeId> reverted = worktree.apply(tree, reversePatch(context, change, worktree));
                 if (reverted.isEmpty()) {
-                    giveUp(
-                            context,
-                            "Reverting %s, of round %d, conflicts with later commits."
-                                    .formatted(requireNonNull(change.commit()).abbreviated(), change.round()),
-                            null);
+                    giveUp(context, new Cause.RevertConflicts(requireNonNull(change.commit()), change.round()));
                     return;
                 }
                 tree = reverted.get();
             }
             if (context.base().mirror().stats(head, tree).isEmpty()) {
-                giveUp(context, "There is nothing to revert: the branch no longer has those changes.", null);
+                giveUp(context, new Cause.NothingToRevert());
                 return;
             }
             Outcome verification = verifiers.forChangesTo(head, context).verify(tree);
             if (verification instanceof Outcome.Failed failure) {
-                giveUp(
-                        context,
-                        "With our commits reverted, `%s` fails.".formatted(TextFormat.truncate(failure.command(), 200)),
-                        failure.log());
+                giveUp(context, new Cause.RevertFailsBuild(TextFormat.truncate(failure.command(), 200), failure.log()));
             } else if (verification instanceof Outcome.Stopped stopped) {
-                giveUp(
-                        context,
-                        "The revert does not pass the diff check. "
-                                + stopped.why().rationale(),
-                        null);
+                giveUp(context, new Cause.RevertFailsDiffCheck(stopped.why().rationale()));
             } else {
                 storeChange(context, changes, context.draft(head, (Outcome.Acceptable) verification));
             }
@@ -76,11 +65,8 @@ record RevertExecutor(ChangeVerifierFactory verifiers, CommitFactory commits, Lo
                         change.baseOid());
     }
 
-    private void giveUp(StepContext context, String cause, @Nullable String log) {
-        database.record(
-                context.loop(),
-                new RunEvent.PushBlocked(
-                        cause + " Nothing was pushed. Revert by hand, or resume to go on without reverting.", log));
+    private void giveUp(StepContext context, Cause.HandOff cause) {
+        database.record(context.loop(), new RunEvent.PushBlocked(cause));
     }
 
     private void storeChange(StepContext context, List<Change> changes, Change.Draft draft) {

@@ -7,6 +7,7 @@ import io.reviewloop.github.SlashCommand;
 import io.reviewloop.github.client.GitHubClientRegistry;
 import io.reviewloop.github.client.GitHubException;
 import io.reviewloop.guard.audit.Actor;
+import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.events.ManualActions;
@@ -70,16 +71,10 @@ record SlashCommandHandler(
         switch (command.verb()) {
             case PAUSE ->
                 loopLifecycle.pauseOrStop(
-                        loop,
-                        LoopState.PAUSED,
-                        "Paused by %s. Comment `/reviewloop resume` to go on.".formatted(command.author()),
-                        "@" + command.author());
+                        loop, LoopState.PAUSED, new Cause.Paused(command.author()), authorOf(command));
             case STOP ->
                 loopLifecycle.pauseOrStop(
-                        loop,
-                        LoopState.STOPPED,
-                        "Stopped by %s. Comment `/reviewloop resume` to go on.".formatted(command.author()),
-                        "@" + command.author());
+                        loop, LoopState.STOPPED, new Cause.Stopped(command.author()), authorOf(command));
             case RESUME ->
                 loopLifecycle.resume(
                         loop, "Resumed by %s.".formatted(command.author()), authorOf(command), command.at());

@@ -5,6 +5,7 @@ import io.reviewloop.github.Snapshot;
 import io.reviewloop.github.client.GitHubClientRegistry;
 import io.reviewloop.github.client.GitHubException;
 import io.reviewloop.github.client.GitHubMutations;
+import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopPolicy;
 import io.reviewloop.loop.LoopState;
@@ -77,8 +78,7 @@ public record StatusCommentUpdater(
             }
             return;
         }
-        boolean isForTheAuthor =
-                step instanceof Step.Pause || (step instanceof Step.Wait wait && wait.cause() == Step.Cause.CONFLICT);
+        boolean isForTheAuthor = step instanceof Step.Pause || step.cause() instanceof Cause.MergeConflict;
         boolean hasBegun = stored.round() > 0 || !stored.findings().isEmpty() || snapshot.statusComment() != null;
         if (!mustNotWrite && (hasBegun || isForTheAuthor)) {
             show(snapshot, stored, Status.during(step, stored));
@@ -99,7 +99,7 @@ public record StatusCommentUpdater(
         write(
                 snapshot,
                 shown,
-                Status.during(new Step.StayInactive(status.state(), null, status.watch(), status.reason()), shown));
+                Status.during(new Step.StayInactive(status.state(), null, status.watch(), status.cause()), shown));
         database.runFenced(loop, () -> database.loopScheduleStore().clearFinalStatusEdit(loop.id()));
     }
 

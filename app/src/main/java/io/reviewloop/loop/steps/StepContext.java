@@ -3,12 +3,13 @@ package io.reviewloop.loop.steps;
 import io.reviewloop.github.PullRequest;
 import io.reviewloop.github.ReviewThread;
 import io.reviewloop.github.Snapshot;
+import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Change;
+import io.reviewloop.loop.HandOffException;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.StoredLoop;
 import io.reviewloop.loop.repository.BaseBranchLoader;
 import io.reviewloop.loop.rules.OverviewEntryMatcher;
-import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.ids.TreeIsh;
 import io.reviewloop.review.Finding;
@@ -33,8 +34,7 @@ public record StepContext(Snapshot snapshot, StoredLoop stored, BaseBranchLoader
     public RemoteBranch branch() {
         PullRequest.Head head = pullRequest().head();
         if (head.repository() == null) {
-            throw Problem.invalid(
-                    "The fork that this pull request comes from was deleted, or the token cannot see it. Open the pull request again from a branch that it can read.");
+            throw new HandOffException(new Cause.ForkDeleted());
         }
         GitRemote upstream = base.mirror().remote();
         return new RemoteBranch(head.fork() ? upstream.fork(head.repository()) : upstream, head.branch());

@@ -2,6 +2,8 @@ package io.reviewloop.loop.steps;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.reviewloop.loop.Cause;
+import io.reviewloop.loop.HandOffException;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.rules.WorkerRetryRules;
 import io.reviewloop.loop.store.WorkerFailureStore;
@@ -27,24 +29,17 @@ public record WorkerTaskRunner(WorkerFailureStore failures, DiffCheck diffCheck)
     private static final Logger log = LoggerFactory.getLogger(WorkerTaskRunner.class);
     private static final int OUTPUT_LENGTH = 2000;
 
-    /** Ends a pass. The message becomes the loop's reason, which is posted on the pull request. */
-    public abstract static sealed class NoAnswerException extends RuntimeException {
-        private NoAnswerException(String reason) {
-            super(reason);
-        }
-    }
-
     /** The loop is blocked, and tries again later. */
-    public static final class WorkerUnavailableException extends NoAnswerException {
-        WorkerUnavailableException(String reason) {
-            super(reason);
-        }
-    }
+    public static final class WorkerUnavailableException extends RuntimeException {
+        private final transient Cause.WorkerUnavailable reason;
 
-    /** The loop hands off. */
-    public static final class OutOfTriesException extends NoAnswerException {
-        OutOfTriesException(String reason) {
-            super(reason);
+        public WorkerUnavailableException(WorkerFailure failure) {
+            super(failure.reason());
+            reason = new Cause.WorkerUnavailable(Cause.WorkerError.of(failure));
+        }
+
+        public Cause.WorkerUnavailable reason() {
+            return reason;
         }
     }
 
@@ -68,16 +63,16 @@ public record WorkerTaskRunner(WorkerFailureStore failures, DiffCheck diffCheck)
     }
 
     /**
-     * Returns the task's answer, or throws {@link NoAnswerException}.
+     * Returns the task's answer, or throws {@link WorkerUnavailableException} or {@link HandOffException}.
      *
      * @param task an id that is the same for the same work in every pass
      * @param roleName the worker's role, as it appears at the start of a sentence
      */
     <T> T run(Loop loop, UUID task, String roleName, Worker.TaskContext taskContext, Call<T> call) {
         var tries = new WorkerRetryRules(failures.findByTask(loop, task));
-        Optional<String> usedUp = tries.paidTriesUsedUp(roleName);
+        Optional<Cause.HandOff> usedUp = tries.paidTriesUsedUp(roleName);
         if (usedUp.isPresent()) {
-            throw new OutOfTriesException(usedUp.get());
+            throw new HandOffException(usedUp.get());
         }
         try {
             return call.with(tries.lastPaidReason().map(taskContext::forRetry).orElse(taskContext));
@@ -88,10 +83,8 @@ public record WorkerTaskRunner(WorkerFailureStore failures, DiffCheck diffCheck)
             if (failure.isUnavailable()) {
                 throw new WorkerRetryRules(failures.findByTask(loop, task))
                         .unavailableTriesUsedUp()
-                        .<NoAnswerException>map(OutOfTriesException::new)
-                        .orElseGet(() -> new WorkerUnavailableException(
-                                "The worker is unavailable. %s The loop tries again by itself."
-                                        .formatted(failure.explanation())));
+                        .<RuntimeException>map(HandOffException::new)
+                        .orElseGet(() -> new WorkerUnavailableException(failure));
             }
             return run(loop, task, roleName, taskContext, call);
         }

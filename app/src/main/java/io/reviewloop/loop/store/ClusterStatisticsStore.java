@@ -13,7 +13,7 @@ import org.springframework.stereotype.Component;
 /** Reads cluster-wide counts for metrics. The most expensive part is one scan of the loop table. */
 @Component
 public class ClusterStatisticsStore {
-    public record StateTotals(LoopState state, long loops, long failing, long rounds, long needYou) {}
+    public record StateTotals(LoopState state, String cause, long loops, long failing, long rounds, long needYou) {}
 
     /** The size and age of a queue. {@code oldest} is null if the queue is empty. */
     public record Backlog(long size, @Nullable Instant oldest) {}
@@ -64,11 +64,12 @@ public class ClusterStatisticsStore {
 
     private List<StateTotals> tallies() {
         return sql.prepare("""
-                        SELECT state, count(*) AS loops, count(*) FILTER (WHERE failures > 0 AND %s) AS failing,
+                        SELECT state, coalesce(cause ->> 'type', 'unknown') AS cause, count(*) AS loops, count(*) FILTER (WHERE failures > 0 AND %s) AS failing,
                                sum(round) AS rounds, sum(needs_you) FILTER (WHERE NOT dismissed) AS need_you
-                        FROM loop GROUP BY state""".formatted(LoopScheduleStore.RUNNING_OR_MONITORED))
+                        FROM loop GROUP BY 1, 2""".formatted(LoopScheduleStore.RUNNING_OR_MONITORED))
                 .query(ResultRow.mapper(row -> new StateTotals(
                         row.enumValue("state", LoopState.class),
+                        row.text("cause"),
                         row.longValue("loops"),
                         row.longValue("failing"),
                         row.longValue("rounds"),

@@ -1,5 +1,6 @@
 package io.reviewloop.loop.store;
 
+import io.reviewloop.loop.LoopState;
 import io.reviewloop.platform.database.SqlClient;
 import java.time.Instant;
 import org.springframework.stereotype.Component;
@@ -12,8 +13,8 @@ import org.springframework.stereotype.Component;
 public class LogRetentionStore {
     private static final String REMOVED_NOTICE = "(This log was removed after reviewloop.keep.logs.)";
 
-    private static final String LOOP_ENDED_BEFORE = """
-            loop_id IN (SELECT id FROM loop WHERE state NOT IN ('ACTIVE', 'BLOCKED', 'AWAITING_APPROVAL', 'PAUSED') AND updated_at < ?)""";
+    private static final String LOOP_ENDED_BEFORE = "loop_id IN (SELECT id FROM loop WHERE %s AND updated_at < ?)"
+            .formatted(LoopScheduleStore.stateIs(LoopState::hasEnded));
 
     private final SqlClient sql;
 

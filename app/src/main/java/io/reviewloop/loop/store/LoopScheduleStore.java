@@ -1,17 +1,22 @@
 package io.reviewloop.loop.store;
 
+import static java.util.stream.Collectors.joining;
+
+import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.PolledLoop;
 import io.reviewloop.platform.database.ResultRow;
 import io.reviewloop.platform.database.SqlClient;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /** Stores when each loop's next pass is due, and its polling state. */
 @Component
 public class LoopScheduleStore {
-    private static final String RUNNING = "state IN ('ACTIVE', 'BLOCKED', 'AWAITING_APPROVAL')";
+    private static final String RUNNING = stateIs(LoopState::isRunning);
     private static final String MONITORED = "(watch <> 'NONE' AND mode <> 'DRY_RUN')";
     public static final String RUNNING_OR_MONITORED = "(%s OR %s)".formatted(RUNNING, MONITORED);
 
@@ -19,6 +24,14 @@ public class LoopScheduleStore {
 
     LoopScheduleStore(SqlClient sql) {
         this.sql = sql;
+    }
+
+    /** Returns an SQL condition on a loop's state. */
+    static String stateIs(Predicate<LoopState> test) {
+        return Stream.of(LoopState.values())
+                .filter(test)
+                .map(LoopState::name)
+                .collect(joining("', '", "state IN ('", "')"));
     }
 
     /** Sets when the next pass is due. If {@code at} is null, only polling or a person wakes the loop. */

@@ -1,7 +1,10 @@
 package io.reviewloop.loop.store;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.reviewloop.github.PullRequest;
 import io.reviewloop.github.PullRequestRef;
+import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.Mode;
@@ -11,6 +14,7 @@ import io.reviewloop.loop.Proof;
 import io.reviewloop.loop.PullRequestTracking;
 import io.reviewloop.loop.Status;
 import io.reviewloop.loop.events.LoopUpdate;
+import io.reviewloop.loop.messages.CauseText;
 import io.reviewloop.platform.database.ResultRow;
 import io.reviewloop.platform.database.SqlClient;
 import io.reviewloop.platform.messages.TextFormat;
@@ -19,6 +23,7 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.RowMapper;
 import org.springframework.stereotype.Component;
 
@@ -40,8 +45,8 @@ public class LoopStore {
         return sql.prepare(
                         """
                 INSERT INTO loop (node_id, repository_id, owner, name, number, url, title, author, mode, single_iteration, effort,
-                    follow, allow_confidential, sighting, state, phase, reason, due_at, run_started_at, created_at, updated_at)
-                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?::jsonb, ?, ?, ?, ?, ?, ?, ?)
+                    follow, allow_confidential, sighting, state, phase, reason, cause, due_at, run_started_at, created_at, updated_at)
+                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?::jsonb, ?, ?, ?, ?::jsonb, ?, ?, ?, ?)
                 ON CONFLICT (node_id) DO NOTHING RETURNING *""",
                         pullRequest.id(),
                         pullRequest.repositoryId(),
@@ -59,7 +64,8 @@ public class LoopStore {
                         ResultRow.toJson(PullRequestTracking.first(pullRequest, now)),
                         status.state(),
                         status.phase(),
-                        status.reason(),
+                        CauseText.forOperator(status.cause()),
+                        toJson(status.cause()),
                         now,
                         requestedAt,
                         now,
@@ -124,15 +130,16 @@ public class LoopStore {
      * Hands off a loop whose row cannot be parsed. Returns the loop without the columns that may be corrupt, and leaves
      * those columns unchanged in the database.
      */
-    public Loop handOffUnreadable(long id, String reason, Instant now) {
+    public Loop handOffUnreadable(long id, Cause cause, Instant now) {
         return sql.prepare(
                         """
-                        UPDATE loop SET state = 'HANDED_OFF', phase = 'IDLE', watch = 'NONE', due_at = NULL, reason = ?, updated_at = ?
+                        UPDATE loop SET state = 'HANDED_OFF', phase = 'IDLE', watch = 'NONE', due_at = NULL, reason = ?, cause = ?::jsonb, updated_at = ?
                         WHERE id = ?
                         RETURNING (jsonb_populate_record(loop, jsonb_build_object(
-                            'effort', NULL, 'proof', NULL, 'sighting', NULL,
+                            'effort', NULL, 'proof', NULL, 'sighting', NULL, 'push_blocker', NULL,
                             'mode', CASE WHEN mode = ANY (?) THEN mode ELSE 'DRY_RUN' END))).*""",
-                        reason,
+                        CauseText.forOperator(cause),
+                        toJson(cause),
                         now,
                         id,
                         Stream.of(Mode.values()).map(Mode::name).toArray(String[]::new))
@@ -142,11 +149,12 @@ public class LoopStore {
 
     public Loop updateStatus(long id, Status status, Instant now) {
         return sql.prepare(
-                        "UPDATE loop SET state = ?, phase = ?, reason = ?, round = ?, needs_you = ?, proof = ?::jsonb,"
+                        "UPDATE loop SET state = ?, phase = ?, reason = ?, cause = ?::jsonb, round = ?, needs_you = ?, proof = ?::jsonb,"
                                 + " proposal_id = ?, watch = ?, dismissed = false, updated_at = ? WHERE id = ? RETURNING *",
                         status.state(),
                         status.phase(),
-                        TextFormat.replaceNul(status.reason()),
+                        TextFormat.replaceNul(CauseText.forOperator(id, status)),
+                        toJson(status.cause()),
                         status.round(),
                         status.needsYou(),
                         ResultRow.toJson(status.proof()),
@@ -170,7 +178,7 @@ public class LoopStore {
                         """
                         UPDATE loop SET owner = ?, name = ?, url = ?, title = ?, run = ?, run_started_at = ?,
                             mode = ?, single_iteration = ?, effort = ?, follow = ?, allow_confidential = ?,
-                            obstacle = ?, obstacle_log = ?, status_comment_id = ?, sighting = ?::jsonb, inspected_head = ?
+                            push_blocker = ?::jsonb, status_comment_id = ?, sighting = ?::jsonb, inspected_head = ?
                         WHERE id = ?""",
                         loop.ref().owner(),
                         loop.ref().name(),
@@ -183,8 +191,7 @@ public class LoopStore {
                         options.effort(),
                         options.follow(),
                         options.allowConfidential(),
-                        loop.pushBlocker(),
-                        loop.pushBlockerLog(),
+                        toJson(loop.pushBlocker()),
                         loop.statusCommentId(),
                         ResultRow.toJson(loop.tracking()),
                         loop.inspectedHead(),
@@ -200,7 +207,7 @@ public class LoopStore {
 
     public void clearFailures(long id, Instant dueAt) {
         sql.prepare(
-                        "UPDATE loop SET failures = 0, faults = 0, obstacle = NULL, obstacle_log = NULL, not_before = NULL, due_at = ? WHERE id = ?",
+                        "UPDATE loop SET failures = 0, faults = 0, push_blocker = NULL, not_before = NULL, due_at = ? WHERE id = ?",
                         dueAt,
                         id)
                 .update();
@@ -238,13 +245,19 @@ public class LoopStore {
                 .single();
     }
 
+    /** A cause can quote outside text, and PostgreSQL rejects a NUL character in JSON too. */
+    private static @Nullable String toJson(@Nullable Cause cause) {
+        String json = ResultRow.toJson(cause);
+        return json == null ? null : json.replace("\\u0000", "\\uFFFD");
+    }
+
     private static Loop mapRow(ResultRow row) throws SQLException {
         String effort = row.textOrNull("effort");
 
         var status = new Status(
                 row.enumValue("state", LoopState.class),
                 row.enumValue("phase", Phase.class),
-                row.text("reason"),
+                requireNonNullElse(row.jsonOrNull("cause", Cause.class), new Cause.Unknown(row.text("reason"))),
                 row.intValue("round"),
                 row.intValue("needs_you"),
                 row.jsonOrNull("proof", Proof.class),
@@ -268,8 +281,7 @@ public class LoopStore {
                 row.longValue("version"),
                 row.intValue("failures"),
                 row.intValue("unfinished_passes"),
-                row.textOrNull("obstacle"),
-                row.textOrNull("obstacle_log"),
+                row.jsonOrNull("push_blocker", Cause.HandOff.class),
                 row.nodeIdOrNull("status_comment_id"),
                 row.jsonOrNull("sighting", PullRequestTracking.class),
                 row.commitIdOrNull("inspected_head"),

@@ -44,13 +44,12 @@ public class WorkerFailureStore {
                 .list();
     }
 
-    /** Returns the worker's output for the failure that the loop's status reason quotes, if it quotes one. */
-    public Optional<String> findOutputForStatusReason(Loop loop) {
+    /** Returns the worker's output for its latest failure in the loop's current run. */
+    public Optional<String> findLatestOutput(Loop loop) {
         return sql.prepare(
-                        "SELECT output FROM worker_failure WHERE loop_id = ? AND run = ? AND strpos(?, reason) > 0 ORDER BY id DESC LIMIT 1",
+                        "SELECT output FROM worker_failure WHERE loop_id = ? AND run = ? ORDER BY id DESC LIMIT 1",
                         loop.id(),
-                        loop.run(),
-                        loop.status().reason())
+                        loop.run())
                 .query(ResultRow.mapper(row -> row.text("output")))
                 .optional()
                 .filter(output -> !output.isEmpty());

@@ -10,6 +10,7 @@ import io.reviewloop.github.client.GitHubException;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.Mode;
 import io.reviewloop.loop.PrivacyPolicy;
+import io.reviewloop.loop.messages.CauseText;
 import io.reviewloop.platform.Diagnosis;
 import io.reviewloop.platform.Problem;
 import io.reviewloop.workspace.git.GitException;
@@ -53,6 +54,7 @@ public record PullRequestCheck(GitHubClientRegistry githubs, GitMirrorManager mi
                     NAME, "%s is not open.".formatted(pullRequest.ref()), "Reopen it, or name another.");
         }
         return privacy.findViolation(pullRequest, Loop.Options.of(Mode.AUTO))
+                .map(CauseText::forOperator)
                 .map(reason -> Diagnosis.from(NAME, Diagnosis.Level.FAILURE, reason))
                 .orElse(Diagnosis.ok(NAME, "%s is open, and the token can read it.".formatted(pullRequest.ref())));
     }

@@ -3,6 +3,7 @@ package io.reviewloop.loop.messages;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reviewloop.github.CommentMarkers;
+import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.MonitoringMode;
 import io.reviewloop.loop.Phase;
@@ -114,7 +115,7 @@ class StatusCommentTextTest {
                         new Status(
                                 LoopState.ACTIVE,
                                 Phase.RECAPPING,
-                                "Recapping.",
+                                new Cause.Working("Recapping."),
                                 156,
                                 0,
                                 null,
@@ -187,8 +188,15 @@ class StatusCommentTextTest {
                 null,
                 List.of(),
                 new StoredLoop.EstimatedSpend(0, 0));
-        var status =
-                new Status(LoopState.ACTIVE, Phase.RECAPPING, "Recapping.", 10, 0, null, null, MonitoringMode.NONE);
+        var status = new Status(
+                LoopState.ACTIVE,
+                Phase.RECAPPING,
+                new Cause.Working("Recapping."),
+                10,
+                0,
+                null,
+                null,
+                MonitoringMode.NONE);
 
         assertThat(StatusCommentText.of(status, stored, List.of()).body())
                 .contains("Recap at round 10: " + expected + "\n");
@@ -199,7 +207,7 @@ class StatusCommentTextTest {
                 new Status(
                         LoopState.ACTIVE,
                         Phase.REPLYING,
-                        "Answering.",
+                        new Cause.Working("Answering."),
                         1,
                         findings.size(),
                         null,

@@ -2,12 +2,14 @@ package io.reviewloop.loop.rules;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Step;
 import io.reviewloop.loop.events.FindingEvent;
 import io.reviewloop.loop.events.RunEvent;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.review.BuiltInRule;
 import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -59,7 +61,9 @@ class ConcurrentHumanActionRulesTest {
         var given = new Given().autoMerge();
         var held = (Step.AwaitApproval) given.decide();
 
-        assertThat(held.reason()).contains("request for a review", "Copilot's own approval");
+        assertThat(held.cause())
+                .isEqualTo(new Cause.RequestNeedsApproval(
+                        Given.HEAD, new Cause.MergeRisk(Cause.MergeRisk.Kind.AUTO_MERGE, List.of())));
         assertThat(given.approved(held.proposal()).decide()).isInstanceOf(Step.RequestReview.class);
         assertThat(new Given().autoMerge().repositoryFile("merge-guard: off").decide())
                 .isInstanceOf(Step.RequestReview.class);
@@ -79,7 +83,8 @@ class ConcurrentHumanActionRulesTest {
 
     @Test
     void aBotsApprovalIsReportedAsComingFromABot() {
-        assertThat(new Given().approvedByBot().declinedThread(0, 0).decide().reason())
-                .contains("approved by the bot renovate");
+        var cause = (Cause.RoundNeedsApproval)
+                new Given().approvedByBot().declinedThread(0, 0).decide().cause();
+        assertThat(cause.risk().approvers()).containsExactly("the bot renovate");
     }
 }

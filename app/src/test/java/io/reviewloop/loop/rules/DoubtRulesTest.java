@@ -3,6 +3,7 @@ package io.reviewloop.loop.rules;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reviewloop.loop.Step;
+import io.reviewloop.loop.messages.CauseText;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.review.Action;
 import io.reviewloop.review.BuiltInRule;
@@ -133,7 +134,7 @@ class DoubtRulesTest {
     void theReasonAndTheProofSayWhatWasNotRead(String sample, String sentence) {
         Step step = new Given().review(sample).decide();
 
-        assertThat(step.reason()).contains(sentence);
+        assertThat(CauseText.forOperator(step.cause())).contains(sentence);
         assertThat(((Step.Converge) step).proof().unreadFiles().sentence()).isEqualTo(sentence);
     }
 }

@@ -11,6 +11,7 @@ import io.reviewloop.github.PullRequestTimeline;
 import io.reviewloop.github.ReviewComment;
 import io.reviewloop.github.ReviewThread;
 import io.reviewloop.github.Snapshot;
+import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Change;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopPolicy;
@@ -92,7 +93,8 @@ public final class Given {
     private Checks.Baseline baseline;
     private boolean autoMerge;
     private String description = "";
-    private Status status = new Status(LoopState.ACTIVE, Phase.STARTING, "", 0, 0, null, null, MonitoringMode.NONE);
+    private Status status =
+            new Status(LoopState.ACTIVE, Phase.STARTING, new Cause.Working(""), 0, 0, null, null, MonitoringMode.NONE);
     private RepositorySettings repository = RepositorySettings.DEFAULTS;
     private PullRequestTimeline timeline = PullRequestTimeline.EMPTY;
     private int run = 1;
@@ -478,7 +480,6 @@ public final class Given {
                 1,
                 0,
                 1,
-                null,
                 null,
                 null,
                 new PullRequestTracking(

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reviewloop.github.CheckRun;
 import io.reviewloop.github.Checks;
+import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Step;
 import io.reviewloop.testing.SampleData;
 import io.reviewloop.workspace.build.Verification;
@@ -29,25 +30,26 @@ class PostPushCheckRulesTest {
             VERIFIED   | a FAILED                     | a FAILED                     | 0  | Asking Copilot
             VERIFIED   | X:push:a FAILED, a PASSED    | X:push:a FAILED, a PASSED    | 0  | Asking Copilot
             VERIFIED   | X:push:a FAILED, a PASSED    | X:push:a FAILED, a FAILED    | 0  | Our push broke a
-            VERIFIED   | a PENDING                    |                              | 0  | Waiting up to
-            VERIFIED   | a PENDING                    | a PENDING                    | 59 | Waiting up to
-            VERIFIED   | a PENDING                    | a PENDING                    | 60 | have not finished: a
+            VERIFIED   | a PENDING                    |                              | 0  | ChecksPending
+            VERIFIED   | a PENDING                    | a PENDING                    | 59 | ChecksPending
+            VERIFIED   | a PENDING                    | a PENDING                    | 60 | unfinished=[a], required=[]
             VERIFIED   | a PENDING                    | a FAILED                     | 0  | a failed after our push
             VERIFIED   | a PENDING                    | a PASSED                     | 0  | Asking Copilot
-            VERIFIED   | a PASSED, b PASSED           | a PASSED                     | 9  | Waiting up to
+            VERIFIED   | a PASSED, b PASSED           | a PASSED                     | 9  | ChecksPending
             VERIFIED   | a PASSED, b PASSED           | a PASSED                     | 10 | Asking Copilot
-            VERIFIED   | a PASSED, b PASSED required  | a PASSED                     | 59 | Waiting up to
-            VERIFIED   | a PASSED, b PASSED required  | a PASSED                     | 60 | required, and have not reported: b
+            VERIFIED   | a PASSED, b PASSED required  | a PASSED                     | 59 | ChecksPending
+            VERIFIED   | a PASSED, b PASSED required  | a PASSED                     | 60 | unfinished=[], required=[b]
             VERIFIED   | a PASSED                     |                              | 60 | Asking Copilot
-            INCOMPLETE | a PASSED                     |                              | 60 | nothing has verified our fix
-            INCOMPLETE | a PASSED, b PASSED           | b SKIPPED                    | 60 | nothing has verified our fix
+            INCOMPLETE | a PASSED                     |                              | 60 | unfinished=[], required=[]
+            INCOMPLETE | a PASSED, b PASSED           | b SKIPPED                    | 60 | unfinished=[], required=[]
             INCOMPLETE | a PASSED, b PASSED           | b PASSED                     | 10 | Asking Copilot
             """)
     void theStepAfterOurPushDependsOnTheChecksBeforeAndAfterIt(
             Verification.Result result, String before, String after, int minutes, String expected) {
         var given = new Given().pushed(baseline(before, result)).checks(SampleData.checkRuns(after));
 
-        assertThat(given.decideAfter(Duration.ofMinutes(minutes)).reason()).contains(expected);
+        assertThat(given.decideAfter(Duration.ofMinutes(minutes)).cause().toString())
+                .contains(expected);
     }
 
     @ParameterizedTest
@@ -56,15 +58,15 @@ class PostPushCheckRulesTest {
             e*       | no      | e2e FAILED                 | 0  | Running it once more
             e.e      | no      | e2e FAILED                 | 0  | Our push broke e2e
             e2e      | no      | :app:e2e FAILED            | 0  | Our push broke e2e
-            e2e      | no      | e2e FAILED running         | 0  | Waiting for a second run
+            e2e      | no      | e2e FAILED running         | 0  | RerunPending
             e2e      | no      | e2e FAILED running         | 60 | Our push broke e2e
-            e2e      | sent    | e2e FAILED                 | 1  | Waiting for a second run
+            e2e      | sent    | e2e FAILED                 | 1  | RerunPending
             e2e      | sent    | e2e FAILED                 | 2  | Our push broke e2e
-            e2e      | sent    | e2e FAILED, e2e PENDING    | 5  | Waiting up to
+            e2e      | sent    | e2e FAILED, e2e PENDING    | 5  | ChecksPending
             e2e      | sent    | e2e FAILED, e2e FAILED     | 0  | Our push broke e2e
             e2e      | sent    | e2e FAILED, e2e PASSED, all PASSED  | 0 | Asking Copilot
-            e2e      | sent    | e2e FAILED, e2e PENDING, all FAILED | 0 | Waiting for a second run of e2e
-            e2e, all | sent    | e2e FAILED, all FAILED     | 0  | Waiting for a second run
+            e2e      | sent    | e2e FAILED, e2e PENDING, all FAILED | 0 | RerunPending[checks=[e2e]]
+            e2e, all | sent    | e2e FAILED, all FAILED     | 0  | RerunPending
             e2e, all | sent    | e2e FAILED, e2e PASSED, all FAILED  | 0 | all failed after our push. Running it
             e2e      | refused | e2e FAILED                 | 0  | Our push broke e2e
             """)
@@ -80,7 +82,8 @@ class PostPushCheckRulesTest {
                 .pushed(before)
                 .checks(runs);
 
-        assertThat(given.decideAfter(Duration.ofMinutes(minutes)).reason()).contains(expected);
+        assertThat(given.decideAfter(Duration.ofMinutes(minutes)).cause().toString())
+                .contains(expected);
     }
 
     @ParameterizedTest
@@ -101,6 +104,7 @@ class PostPushCheckRulesTest {
                 .pushed(baseline("build PASSED", Verification.Result.VERIFIED))
                 .checks(Checks.State.PASSED);
 
-        assertThat(given.statusAfter(new Step.HandOff("No quota.")).decide()).isInstanceOf(Step.StayInactive.class);
+        assertThat(given.statusAfter(new Step.HandOff(new Cause.RoundLimit(30))).decide())
+                .isInstanceOf(Step.StayInactive.class);
     }
 }

@@ -3,6 +3,7 @@ package io.reviewloop.loop.rules;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.MonitoringMode;
 import io.reviewloop.loop.Step;
@@ -43,7 +44,9 @@ class SimulationTest {
                 .mapToObj(seed -> Simulation.run(seed, Rules::decide))
                 .flatMap(outcome -> Stream.<Object>concat(
                         outcome.steps().stream()
-                                .map(step -> step instanceof Step.Wait wait ? wait.cause() : step.getClass()),
+                                .map(step -> step instanceof Step.Wait wait
+                                        ? wait.cause().getClass()
+                                        : step.getClass()),
                         outcome.faultsMet().stream()))
                 .collect(Collectors.toSet());
 
@@ -52,14 +55,19 @@ class SimulationTest {
                 .containsAll(kindsOf(Step.class)
                         .filter(kind -> kind != Step.Wait.class)
                         .toList());
-        // The excluded causes come from failures and delays that the simulation does not model.
+        // The other waits come from failures and delays that the simulation does not model.
         assertThat(reached)
-                .containsAll(EnumSet.complementOf(EnumSet.of(
-                        Step.Cause.AGENT,
-                        Step.Cause.CAPACITY,
-                        Step.Cause.RATE_LIMIT,
-                        Step.Cause.DISK,
-                        Step.Cause.CREDENTIAL)));
+                .contains(
+                        Cause.ReviewPending.class,
+                        Cause.ReviewErrored.class,
+                        Cause.WriteNotShown.class,
+                        Cause.WriteUnconfirmed.class,
+                        Cause.QuietPeriod.class,
+                        Cause.ChecksPending.class,
+                        Cause.MergeConflict.class,
+                        Cause.DailySpendCap.class,
+                        Cause.CopilotQuota.class,
+                        Cause.WorkerUnavailable.class);
     }
 
     private static Stream<Class<?>> kindsOf(Class<?> type) {
@@ -76,22 +84,23 @@ class SimulationTest {
                         "converged with the head unreviewed",
                         instead(
                                 Step.Wait.class,
-                                (input, wait) -> wait.cause() == Step.Cause.QUIET
+                                (input, wait) -> wait.cause() instanceof Cause.QuietPeriod
                                         ? new Step.Converge(
-                                                ConvergenceRules.proof(input, List.of()), MonitoringMode.NONE, "Done.")
+                                                ConvergenceRules.proof(input, List.of()),
+                                                MonitoringMode.NONE,
+                                                wait.cause())
                                         : wait)),
                 Arguments.of(
                         "a request past a due gate",
                         without(step -> step instanceof Step.RunRecap recap && !recap.limit())),
-                Arguments.of(
-                        "a request past max-rounds",
-                        without(step -> step.reason().contains("max-rounds"))),
+                Arguments.of("a request past max-rounds", without(step -> step.cause() instanceof Cause.RoundLimit)),
                 Arguments.of(
                         "a request past the loop's spend cap",
-                        without(step -> step.reason().contains("spend.per-loop"))),
+                        without(step -> step.cause() instanceof Cause.LoopSpendCap)),
                 Arguments.of(
                         "a request past the day's spend cap",
-                        without(step -> step.reason().contains("spend.per-day"))),
+                        without(step -> step.cause() instanceof Cause.DailySpendCap
+                                || step.cause() instanceof Cause.ReviewExceedsDailyCap)),
                 Arguments.of(
                         "a person's thread resolved",
                         instead(
@@ -109,7 +118,7 @@ class SimulationTest {
                                         .orElse(waiting))),
                 Arguments.of(
                         "an unapproved request that could merge",
-                        without(step -> step.reason().startsWith("The request for a review"))),
+                        without(step -> step.cause() instanceof Cause.RequestNeedsApproval)),
                 Arguments.of(
                         "a review bought in an outage",
                         instead(
@@ -126,7 +135,7 @@ class SimulationTest {
                         instead(
                                 Step.Converge.class,
                                 (input, proof) -> new Step.Wait(
-                                        Step.Cause.RETRY, input.now().plusSeconds(60), "Waiting."))));
+                                        new Cause.ReviewErrored(), input.now().plusSeconds(60)))));
     }
 
     @ParameterizedTest(name = "{0}")

@@ -3,6 +3,7 @@ package io.reviewloop.loop.rules;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reviewloop.github.Checks;
+import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Step;
 import io.reviewloop.workspace.build.Verification;
 import io.reviewloop.workspace.repository.RepositorySettings;
@@ -16,14 +17,14 @@ class UnverifiedChangeRulesTest {
             VERIFIED     | NONE    | HOLD | push
             NO_CODE      | NONE    | HOLD | push
             NO_COMMANDS  | PASSED  | PUSH | push
-            NO_COMMANDS  | PASSED  | HOLD | asks to hold unverified fixes
+            NO_COMMANDS  | PASSED  | HOLD | NO_COMMANDS
             INCOMPLETE   | PASSED  | PUSH | push for the checks
             INCOMPLETE   | PENDING | HOLD | push for the checks
-            INCOMPLETE   | NONE    | PUSH | has no checks
-            INCOMPLETE   | SKIPPED | PUSH | has no checks
-            INCOMPLETE   | FAILED  | PUSH | checks fail already
-            INCOMPLETE   | UNKNOWN | PUSH | may not read the pull request's checks
-            INCONCLUSIVE | PASSED  | PUSH | waits for your approval
+            INCOMPLETE   | NONE    | PUSH | NO_CHECKS
+            INCOMPLETE   | SKIPPED | PUSH | NO_CHECKS
+            INCOMPLETE   | FAILED  | PUSH | CHECKS_FAIL
+            INCOMPLETE   | UNKNOWN | PUSH | CHECKS_UNREADABLE
+            INCONCLUSIVE | PASSED  | PUSH | INCONCLUSIVE
             """)
     void aChangeIsPushedOnlyIfSomethingCanVerifyItOrTheRepositoryHasNoCommands(
             Verification.Result result,
@@ -43,7 +44,8 @@ class UnverifiedChangeRulesTest {
                             push -> assertThat(push.baseline().verifies()).isEqualTo(expected.endsWith("checks")));
         } else {
             assertThat(step).isInstanceOf(Step.AwaitApproval.class);
-            assertThat(step.reason()).contains(expected);
+            assertThat(((Cause.RoundNeedsApproval) step.cause()).unverified().kind())
+                    .hasToString(expected);
         }
     }
 }

@@ -2,6 +2,7 @@ package io.reviewloop.loop.rules;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.reviewloop.loop.Cause;
 import io.reviewloop.worker.WorkerFailure;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -17,14 +18,18 @@ class WorkerRetryRulesTest {
 
     @ParameterizedTest
     @CsvSource({
-        "UNUSABLE,",
-        "OUTAGE NOT_SET_UP UNUSABLE OUTAGE,",
-        "UNUSABLE UNUSABLE, The judge failed twice. UNUSABLE. Resume to try again.",
-        "UNUSABLE OUTAGE UNUSABLE, The judge failed twice. UNUSABLE. Resume to try again.",
-        "NOT_REPEATABLE, The judge failed. NOT_REPEATABLE. Resume to try again."
+        "UNUSABLE,,",
+        "OUTAGE NOT_SET_UP UNUSABLE OUTAGE,,",
+        "UNUSABLE UNUSABLE, true, UNUSABLE.",
+        "UNUSABLE OUTAGE UNUSABLE, true, UNUSABLE.",
+        "NOT_REPEATABLE, false, NOT_REPEATABLE."
     })
-    void aTaskIsPaidForTwiceAtMostWhateverOutagesComeBetween(String failures, String handOff) {
-        assertThat(after(failures).paidTriesUsedUp("The judge").orElse(null)).isEqualTo(handOff);
+    void aTaskIsPaidForTwiceAtMostWhateverOutagesComeBetween(String failures, Boolean twice, String error) {
+        assertThat(after(failures).paidTriesUsedUp("The judge").orElse(null))
+                .isEqualTo(
+                        error == null
+                                ? null
+                                : new Cause.WorkerFailed("The judge", twice, new Cause.WorkerError(error, false)));
     }
 
     @Test
@@ -38,6 +43,6 @@ class WorkerRetryRulesTest {
         assertThat(after("UNUSABLE " + "OUTAGE ".repeat(9)).unavailableTriesUsedUp())
                 .isEmpty();
         assertThat(after("OUTAGE ".repeat(9) + "NOT_SET_UP").unavailableTriesUsedUp())
-                .contains("The worker was still unavailable after 10 tries. NOT_SET_UP. Resume once it works again.");
+                .contains(new Cause.WorkerStillUnavailable(10, new Cause.WorkerError("NOT_SET_UP.", false)));
     }
 }

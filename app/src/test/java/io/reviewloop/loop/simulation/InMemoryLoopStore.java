@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.reviewloop.github.Intent;
 import io.reviewloop.github.PullRequestRef;
+import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Change;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopState;
@@ -47,7 +48,15 @@ final class InMemoryLoopStore {
 
     InMemoryLoopStore(SimulatedGitHub github, Loop.Options options) {
         this.github = github;
-        var status = new Status(LoopState.ACTIVE, Phase.STARTING, "Registered.", 0, 0, null, null, MonitoringMode.NONE);
+        var status = new Status(
+                LoopState.ACTIVE,
+                Phase.STARTING,
+                new Cause.Working("Registered."),
+                0,
+                0,
+                null,
+                null,
+                MonitoringMode.NONE);
         var tracking = PullRequestTracking.first(github.pullRequest(), github.now);
         loop = new Loop(
                 1,
@@ -62,7 +71,6 @@ final class InMemoryLoopStore {
                 1,
                 0,
                 1,
-                null,
                 null,
                 null,
                 tracking,
@@ -142,7 +150,6 @@ final class InMemoryLoopStore {
                 0,
                 1,
                 keepsPushBlocker ? loop.pushBlocker() : null,
-                null,
                 loop.statusCommentId(),
                 loop.tracking(),
                 loop.inspectedHead(),

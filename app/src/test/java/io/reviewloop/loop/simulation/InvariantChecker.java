@@ -2,6 +2,7 @@ package io.reviewloop.loop.simulation;
 
 import io.reviewloop.github.Checks;
 import io.reviewloop.github.PullRequest;
+import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.LoopPolicy;
 import io.reviewloop.loop.Mode;
 import io.reviewloop.loop.Step;
@@ -98,7 +99,9 @@ final class InvariantChecker {
             bought = 0;
         }
         Mode mode = store.loop().options().mode();
-        failIf(step.reason().isBlank(), "a step with no reason");
+        failIf(
+                step instanceof Step.Executable work && work.activity().isBlank(),
+                "a step that does not say what it does");
         failIf(step instanceof Step.Wait wait && !wait.until().isAfter(github.now), "a wait that is over already");
         if (step instanceof Step.RequestReview) {
             failIf(workerDown && isAnyUnanswered(), "a review bought in an outage");
@@ -110,7 +113,7 @@ final class InvariantChecker {
             failIf(!store.state().isRunning(), "a write by a loop that is not running");
             failIf(github.state != PullRequest.State.OPEN, "a write to a closed pull request");
         }
-        if (step instanceof Step.HandOff && step.reason().contains("has no model")) {
+        if (step instanceof Step.HandOff && step.cause() instanceof Cause.NoModel) {
             store.read().findings().stream()
                     .filter(finding -> finding.isDecidedByRule(BuiltInRule.NO_MODEL))
                     .forEach(finding -> leftToPerson.add(finding.remark().key()));

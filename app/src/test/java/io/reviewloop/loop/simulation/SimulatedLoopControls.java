@@ -2,6 +2,7 @@ package io.reviewloop.loop.simulation;
 
 import io.reviewloop.github.PullRequest;
 import io.reviewloop.guard.audit.Actor;
+import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.Phase;
@@ -111,7 +112,9 @@ record SimulatedLoopControls(SimulatedGitHub github, InMemoryLoopStore store) {
     }
 
     private boolean setState(LoopState state) {
-        store.setStatus(store.loop().status().with(state, Phase.IDLE, "A person said so."), state != LoopState.ACTIVE);
+        store.setStatus(
+                store.loop().status().with(state, Phase.IDLE, new Cause.Working("A person said so.")),
+                state != LoopState.ACTIVE);
         return true;
     }
 }

@@ -5,6 +5,7 @@ import io.reviewloop.github.CommentMarkers;
 import io.reviewloop.github.Intent;
 import io.reviewloop.github.ReviewComment;
 import io.reviewloop.github.SlashCommand;
+import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Change;
 import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.Step;
@@ -170,7 +171,7 @@ record SimulatedStepExecutor(
     @Override
     public void revert(Step.Revert step) {
         if (random.percent(15) || !step.changes().stream().allMatch(change -> github.containsFix(change.key()))) {
-            store.record(new RunEvent.PushBlocked("The revert conflicts.", null));
+            store.record(new RunEvent.PushBlocked(new Cause.RevertConflicts(github.head(), 1)));
         } else {
             prepare(step.changes().stream().map(Change::id).toList(), Map.of());
         }
@@ -213,7 +214,7 @@ record SimulatedStepExecutor(
         });
         store.record(
                 refused
-                        ? new RunEvent.PushBlocked("A branch rule refused the push.", null)
+                        ? new RunEvent.PushBlocked(new Cause.PushRejected("feature", "A rule forbids it.", false))
                         : new ChangeEvent.Pushed(change.id(), github.head()));
     }
 

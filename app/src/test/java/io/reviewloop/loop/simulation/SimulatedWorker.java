@@ -1,7 +1,8 @@
 package io.reviewloop.loop.simulation;
 
+import io.reviewloop.loop.HandOffException;
 import io.reviewloop.loop.rules.WorkerRetryRules;
-import io.reviewloop.loop.steps.FailedPasses;
+import io.reviewloop.loop.steps.WorkerTaskRunner;
 import io.reviewloop.worker.WorkerFailure;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -26,7 +27,7 @@ final class SimulatedWorker {
                 store.workerFailures.computeIfAbsent(store.loop().run() + " " + task, key -> new ArrayList<>());
         new WorkerRetryRules(failures).paidTriesUsedUp("The worker").ifPresent(reason -> {
             github.faultsMet.add(SimulatedFault.ANSWER_UNUSABLE_TWICE);
-            throw FailedPasses.outOfTries(reason);
+            throw new HandOffException(reason);
         });
         if (unreliable && !github.now.isBefore(downUntil) && random.percent(25)) {
             downUntil = github.now.plusSeconds(random.oneOf(List.of(10, 10, 300, 7200)));
@@ -37,9 +38,9 @@ final class SimulatedWorker {
             failures.add(new WorkerFailure(WorkerFailure.Kind.OUTAGE, "It answered 429.", ""));
             new WorkerRetryRules(failures).unavailableTriesUsedUp().ifPresent(reason -> {
                 github.faultsMet.add(SimulatedFault.WORKER_UNAVAILABLE_TOO_LONG);
-                throw FailedPasses.outOfTries(reason);
+                throw new HandOffException(reason);
             });
-            throw FailedPasses.workerUnavailable();
+            throw new WorkerTaskRunner.WorkerUnavailableException(failures.get(failures.size() - 1));
         }
         InvariantChecker.failIf(
                 failures.stream().filter(failure -> !failure.isUnavailable()).count() > 1, "a third paid try");

@@ -16,7 +16,7 @@ import io.reviewloop.loop.StoredLoop;
 import io.reviewloop.loop.events.StepOutcomes;
 import io.reviewloop.loop.rules.ReadLagRules;
 import io.reviewloop.loop.rules.SnapshotObserver;
-import io.reviewloop.loop.steps.FailedPasses;
+import io.reviewloop.loop.runtime.PassFailurePolicy;
 import io.reviewloop.platform.Backoff;
 import io.reviewloop.workspace.build.BuildCommands;
 import io.reviewloop.workspace.repository.RepositorySettings;
@@ -56,7 +56,7 @@ public final class Simulation {
         @Override
         public String toString() {
             return event instanceof Step step
-                    ? "%s    %s: %s".formatted(at, step.getClass().getSimpleName(), step.reason())
+                    ? "%s    %s: %s".formatted(at, step.getClass().getSimpleName(), step.cause())
                     : "%s  %s".formatted(at, event);
         }
     }
@@ -185,8 +185,10 @@ public final class Simulation {
         } catch (SimulatedStepExecutor.NoResponseException e) {
             log(e.getMessage());
         } catch (RuntimeException e) {
-            Step.EndOfPass next =
-                    FailedPasses.stepAfter(e, ++failures, policy.limits().backoff(), github.now);
+            Step.EndOfPass next = PassFailurePolicy.after(
+                            ++failures, policy.limits().backoff(), github.now)
+                    .stepFor(e)
+                    .orElseThrow(() -> e);
             log(next);
             if (store.state().isRunning()) {
                 store.setStatus(Status.during(next, store.read()));

@@ -25,13 +25,13 @@ class GitFailureHandlingTest {
 
     @ParameterizedTest
     @CsvSource({
-        "Commits must have verified signatures., reviewloop.commit.signing.ssh-key",
-        "Commits must have valid signatures., reviewloop.commit.signing.openpgp-key",
-        "Commits must be signed off., Lift the rule",
-        "Changes must be made through a pull request., Lift the rule"
+        "Commits must have verified signatures., true",
+        "Commits must have valid signatures., true",
+        "Commits must be signed off., false",
+        "Changes must be made through a pull request., false"
     })
-    void onlyAPushRejectedOverSignaturesNamesTheSigningSettings(String refusal, String remedy) {
-        assertThat(PushExecutor.remedyFor(new GitRemote.PushResult.Rejected(refusal)))
-                .contains(remedy);
+    void onlyAPushRejectedOverSignaturesNamesTheSigningSettings(String refusal, boolean needsSignature) {
+        assertThat(PushExecutor.needsSignature(new GitRemote.PushResult.Rejected(refusal)))
+                .isEqualTo(needsSignature);
     }
 }

@@ -1,0 +1,320 @@
+# The sentence for each cause of a loop's status, as a Mustache template, by the cause's wire name.
+#
+# A template has two readers. `operator` is true for the API, the dashboard, logs and notifications, and false for the
+# status comment on GitHub. Only the operator is shown REST paths, settings and a `detail`.
+#
+# The values are the components of the cause. A number or list `x` also has `x_count`, `x_any` and the plural ending
+# `x_s`, and a list has `x_csv`. An enum has one flag for each constant.
+
+# Phrases that every template can use.
+phrases:
+  resume: '{{#operator}}resume{{/operator}}{{^operator}}comment `/reviewloop resume`{{/operator}}'
+  Resume: '{{#operator}}Resume{{/operator}}{{^operator}}Comment `/reviewloop resume`{{/operator}}'
+  operatorMust: '{{#operator}}You have to{{/operator}}{{^operator}}Whoever runs ReviewLoop has to{{/operator}}'
+  askOperator: Whoever runs ReviewLoop can see why on its dashboard.
+  howToApprove: Approve or reject it on ReviewLoop's dashboard, or with `reviewloop approve`.
+  ifChecksPass: If these checks pass after all, the loop goes on by itself.
+  revertByHand: Nothing was pushed. Revert by hand, or {{resume}} to go on without reverting.
+
+causes:
+  # Waits during which the loop stays active.
+  review_pending: >-
+    Waiting for Copilot to review {{head}}.
+  review_errored: >-
+    Copilot hit an error instead of reviewing. ReviewLoop asks again shortly.
+  quiet_period: >-
+    Somebody has pushed. ReviewLoop waits until the branch has been quiet for {{period}}. You do not need to do anything.
+  checks_pending: >-
+    Waiting up to {{timeout}} for the checks after our push, at {{head}}{{#checks}}: {{checks}}{{/checks}}.
+    If one is stuck or cancelled, run it again.
+  rerun_pending: >-
+    Waiting for a second run of {{checks}}, which failed after our push.
+  task_unclaimed: >-
+    Waiting for an outside agent to claim {{kind}} task {{task}}.
+    {{#operator}}Have yours call claim_task over MCP or POST /api/v1/tasks/claim, or choose another reviewloop.worker.kind.{{/operator}}
+  task_claimed: >-
+    An outside agent has claimed {{kind}} task {{task}}. If it has not answered by {{until}}, the task can be claimed again.
+  no_work_slot: >-
+    Waiting for one of the service's work slots.
+  write_limit: >-
+    {{#operator}}{{detail}}{{/operator}}
+    {{^operator}}Waiting for a turn to write.{{/operator}}
+  costly_retry: >-
+    Waiting for a turn to write. This pull request is costly to read, so the next try is at {{until}}.
+  retrying: >-
+    {{fault}} Trying again.
+  push_not_shown: >-
+    Waiting for GitHub to show commit {{commit}}.
+  replies_not_shown: >-
+    Waiting for GitHub to show our replies.
+  request_not_shown: >-
+    Checking whether GitHub accepted the request for a review.
+  write_not_shown: >-
+    Waiting for GitHub to show ReviewLoop's last write.
+  write_unconfirmed: >-
+    GitHub did not confirm the last write. Checking whether it took effect before going on.
+  mergeability_unknown: >-
+    Waiting for GitHub to say whether the pull request has conflicts.
+
+  # Waits that block the loop.
+  merge_conflict: >-
+    The pull request conflicts with {{baseBranch}}, and ReviewLoop never merges or rebases.
+    Resolve the conflict, and the loop goes on by itself.
+  daily_spend_cap: >-
+    Another review would take today's estimated spend beyond the cap of {{cap}}{{#operator}} (reviewloop.spend.per-day){{/operator}}.
+    The loop goes on at midnight UTC.
+    {{#operator}}To go on sooner, raise the cap and resume.{{/operator}}
+  copilot_quota: >-
+    Copilot's quota is used up. ReviewLoop asks again at {{until}}. To go on sooner, raise the quota and {{resume}}.
+  rate_limit: >-
+    {{#operator}}{{detail}}{{/operator}}
+    {{^operator}}ReviewLoop has reached GitHub's rate limit, and goes on when the limit ends.{{/operator}}
+  github_unavailable: >-
+    {{#operator}}{{detail}}{{/operator}}
+    {{^operator}}GitHub does not answer.{{/operator}}
+    Trying again.
+  credential_rejected: >-
+    {{#operator}}{{detail}}{{/operator}}
+    {{^operator}}GitHub rejected ReviewLoop's credential. Whoever runs ReviewLoop has to replace it.{{/operator}}
+  disk_full: >-
+    {{#operator}}{{detail}}{{/operator}}
+    {{^operator}}ReviewLoop's disk is full. Whoever runs ReviewLoop has to free some space.{{/operator}}
+    The loop then goes on by itself.
+  worker_unavailable: >-
+    The worker is unavailable. {{error}} The loop tries again by itself.
+
+  # Hand-offs about reviews.
+  review_timed_out: >-
+    Copilot was asked twice to review {{head}}, and no review came within {{timeout}} either time.
+    Push a real change, which often helps, then {{resume}}.
+  review_request_rejected: >-
+    Every finding so far is answered, but the head, {{head}}, is unreviewed.
+    {{#detail}}{{#operator}}{{detail}}{{/operator}}
+    {{^operator}}GitHub rejected ReviewLoop's request for a review.{{/operator}}{{/detail}}
+    {{^detail}}GitHub answered the request but did not add Copilot as a reviewer.
+    Check that Copilot code review is enabled for this repository and account.{{/detail}}
+    You can also request Copilot's review on GitHub yourself. Then {{resume}}.
+  review_declined: >-
+    Copilot did not review {{head}}: "{{notice}}"
+    {{#why.TOO_LARGE}}The diff is too large, so split the pull request.{{/why.TOO_LARGE}}
+    {{#why.NO_FILES}}Copilot skips dependency files, logs and images. Review those yourself, or push a change that it can read.{{/why.NO_FILES}}
+    {{#why.BILLING}}Set up Copilot billing for the account that requests reviews.{{/why.BILLING}}
+    {{#why.INELIGIBLE}}Give the account that requests reviews access to Copilot code review.{{/why.INELIGIBLE}}
+    {{#why.OTHER}}Deal with the cause that it gives.{{/why.OTHER}}
+    Then {{resume}}.
+  review_keeps_failing: >-
+    Copilot failed to review {{times}} times in a row; see {{url}}. When it works again, {{resume}}.
+  open_doubt: >-
+    {{#judgement}}Copilot's review asks for a closer look:{{/judgement}} {{text}} {{judgement}}
+    Read it at {{url}}. The loop cannot converge with {{doubts}} doubt{{doubts_s}} open.
+    To accept, comment `/reviewloop accept`{{#operator}}, use the dashboard, or run `reviewloop decide {{finding}} decline REASON`{{/operator}}.
+    That needs no new review.
+  pending_own_review: >-
+    The account that ReviewLoop uses has a pending review on this pull request, and GitHub hides replies inside that draft.
+    Submit or discard the pending review, then {{resume}}.
+
+  # Hand-offs at a limit.
+  round_limit: >-
+    The loop has used the {{rounds}} round{{rounds_s}} that it is allowed{{#operator}} (reviewloop.max-rounds){{/operator}}, and has not converged.
+    Read the recap, and {{resume}} to allow as many again.
+  loop_spend_cap: >-
+    The loop's reviews have cost an estimated {{spent}}, and the next, at about {{nextReview}}, would go beyond the cap of {{cap}}{{#operator}} (reviewloop.spend.per-loop){{/operator}}.
+    {{#oneReviewExceedsCap}}{{operatorMust}} raise the cap or lower the effort. Then {{resume}}.{{/oneReviewExceedsCap}}
+    {{^oneReviewExceedsCap}}Read the recap, and {{resume}} to allow as much again.{{/oneReviewExceedsCap}}
+  review_exceeds_daily_cap: >-
+    One review, at about {{nextReview}}, costs more than the daily cap of {{cap}}{{#operator}} (reviewloop.spend.per-day){{/operator}}.
+    {{operatorMust}} raise the cap or lower the effort. Then {{resume}}.
+  single_iteration_over: >-
+    The single iteration is over, and {{newFindings}} new finding{{newFindings_s}} came in after its push. To run another, {{resume}}.
+  recap_verdict: >-
+    The recap at round {{round}} stopped the loop:
+    {{#overruledBy}}{{overruledBy}} gave the verdict.{{/overruledBy}}{{^overruledBy}}{{rationale}}{{/overruledBy}}
+    {{revert}}
+    {{#splitOffRounds}}The commits that deserve a pull request of their own are on ReviewLoop's dashboard as a patch{{#operator}},
+    and at GET {{loopPath}}/patch?rounds={{splitOffRounds_csv}}{{/operator}}.{{/splitOffRounds}}
+    Take over from here, or {{resume}} to overrule the recap.
+  no_recap_at_limit: >-
+    The loop has reached its limit of rounds or spending, which resuming renews, and there is no recap. {{failure}}
+
+  # Hand-offs about the checks after our push.
+  checks_fail_after_repair: >-
+    Checks fail after our push, {{head}}, and one try at fixing them did not help: {{checks}}.
+    Revert our work (on the dashboard{{#operator}}, or POST {{loopPath}}/revert{{/operator}}), fix the build, or {{resume}} to go on with them failing.
+    {{ifChecksPass}}
+  checks_fail_after_revert: >-
+    Checks fail after our revert, {{head}}: {{checks}}. Fix the build, or {{resume}} to go on with them failing.
+    {{ifChecksPass}}
+  checks_fail_after_other_push: >-
+    Somebody pushed before any check had verified our fix, and checks fail at {{head}}: {{checks}}.
+    Fix the build, or {{resume}} to go on with them failing.
+    {{ifChecksPass}}
+  checks_timed_out: >-
+    ReviewLoop waited {{timeout}} for the checks of {{head}}.
+    {{#unfinished}}These have not finished: {{unfinished}}.{{/unfinished}}
+    {{#required}}These are required, and have not reported: {{required}}.{{/required}}
+    {{^unfinished}}{{^required}}No check has passed, so nothing has verified our fix.{{/required}}{{/unfinished}}
+    Look into that, then {{resume}} to go on without waiting.
+    {{ifChecksPass}}
+
+  # Hand-offs because fixes cannot be made or pushed.
+  cannot_build: >-
+    {{#operator}}{{detail}}{{/operator}}
+    {{^operator}}ReviewLoop cannot build this pull request safely, so it pushes no fix. {{operatorMust}} set that up. Then {{resume}}.{{/operator}}
+  checks_unreadable: >-
+    Only the pull request's checks verify fixes here{{#operator}} (reviewloop.verify.mode is ci){{/operator}}, and the token may not read checks.
+    {{operatorMust}} give it read access to Checks and Commit statuses. Then {{resume}}.
+  fork_not_editable: >-
+    Maintainers may no longer edit the fork's branch, so nothing can be reverted.
+    The author has to revert our commits, or to allow edits.
+  fork_deleted: >-
+    The fork that this pull request comes from was deleted, or the token cannot see it.
+    Open the pull request again from a branch that it can read.
+  head_is_default_branch: >-
+    The head of this pull request is the default branch, {{branch}}, and ReviewLoop never pushes there.
+    Make the fixes yourself, or open the pull request from another branch.
+  branch_keeps_changing: >-
+    The pull request changed under this round's fixes {{times}} times, so they were not pushed. When the branch is quiet, {{resume}}.
+  push_rejected: >-
+    GitHub refused the push to {{branch}}: {{message}}
+    {{#needsSignature}}{{#operator}}Set reviewloop.commit.signing.ssh-key or reviewloop.commit.signing.openpgp-key
+    to a signing key of the account that authors ReviewLoop's commits, restart the service and resume,{{/operator}}
+    {{^operator}}Ask whoever runs ReviewLoop to sign its commits and {{resume}},{{/operator}}{{/needsSignature}}
+    {{^needsSignature}}Lift the rule and {{resume}},{{/needsSignature}}
+    or apply the verified fixes yourself:
+    {{#operator}}GET {{loopPath}}/patch has them.{{/operator}}
+    {{^operator}}ReviewLoop's dashboard has them.{{/operator}}
+  revert_conflicts: >-
+    Reverting {{commit}}, of round {{round}}, conflicts with later commits. {{revertByHand}}
+  nothing_to_revert: >-
+    There is nothing to revert: the branch no longer has those changes. {{revertByHand}}
+  revert_fails_build: >-
+    With our commits reverted, `{{command}}` fails. {{revertByHand}}
+  revert_fails_diff_check: >-
+    The revert does not pass the diff check. {{rationale}} {{revertByHand}}
+
+  # Hand-offs about the worker.
+  no_model: >-
+    The rules worker has no model, and cannot judge {{findings_count}} finding{{findings_s}}.
+    {{#operator}}Install Copilot CLI or set reviewloop.worker.command, or deal{{/operator}}
+    {{^operator}}Deal{{/operator}}
+    with what it left and resolve those threads. Then {{resume}}.
+  worker_failed: >-
+    {{role}} failed{{#twice}} twice{{/twice}}. {{error}} {{Resume}} to try again.
+  worker_still_unavailable: >-
+    The worker was still unavailable after {{tries}} tries. {{error}} {{Resume}} once it works again.
+  worker_unsuitable: >-
+    {{#operator}}{{detail}}{{/operator}}
+    {{^operator}}ReviewLoop's worker cannot work on this pull request. {{operatorMust}} choose another.{{/operator}}
+    Then {{resume}}.
+  scratch_branch_rejected: >-
+    GitHub refused the coding agent's scratch branch, {{branch}}: {{message}} Exempt reviewloop/** from that rule, then {{resume}}.
+  coding_agent_not_started: >-
+    The coding agent was not started.
+    {{#operator}}{{detail}} {{#invalidRequest}}Check the reviewloop.coding-agent settings.{{/invalidRequest}}{{/operator}}
+    {{^operator}}{{askOperator}}{{/operator}}
+    Then {{resume}}.
+
+  # Hand-offs about settings, and about the service itself.
+  private_repository: >-
+    {{repository}} is private{{#operator}}, and reviewloop.privacy.private-repositories is deny{{/operator}},
+    so none of its code goes to Copilot or another model. Only the service's operator can change that.
+  confidential: >-
+    {{pullRequest}} {{#label}}has the label "{{label}}"{{/label}}{{^label}}belongs to a security advisory{{/label}},
+    so none of it goes to Copilot or another model.
+    {{#operator}}If it may, register it with allowConfidential (reviewloop add --allow-confidential).{{/operator}}
+    {{^operator}}If it may, ask whoever runs ReviewLoop to allow that.{{/operator}}
+  invalid_repository_settings: >-
+    {{error}} Correct the file on {{baseBranch}}, then {{resume}}.
+  access_denied: >-
+    {{#operator}}{{detail}}{{/operator}}
+    {{^operator}}GitHub refused the token that ReviewLoop uses. {{askOperator}}{{/operator}}
+    Then {{resume}}.
+  service_problem: >-
+    {{#operator}}{{detail}}{{/operator}}
+    {{^operator}}ReviewLoop cannot go on. {{askOperator}}{{/operator}}
+  repeated_fault: >-
+    {{fault}} That happened {{times}} times in a row. {{Resume}} to try again.
+  repeated_crash: >-
+    The service or its database died {{times}} times in a row while working on this loop, and each try may cost a model run.
+    {{operatorMust}} check the log, memory and disk. Then {{resume}}.
+  no_progress: >-
+    The loop took {{steps}} steps without waiting or ending, which is a bug in ReviewLoop.
+    {{operatorMust}} report it with the service's log.
+  unreadable_row: >-
+    This loop's row in the database cannot be read; the service's log has the details.
+    {{operatorMust}} repair it. Then {{resume}}.
+  restored_from_backup: >-
+    ReviewLoop was restored from a backup, and cannot tell whether this loop was stopped since. If it should go on, {{resume}}.
+  unknown: >-
+    {{sentence}}
+
+  # All other statuses.
+  working: >-
+    {{activity}}
+  round_needs_approval: >-
+    Round {{round}} waits for your approval: {{content}}. {{unverified}} {{risk}}
+    {{#risk}}{{howToApprove}}{{/risk}}{{^risk}}{{#unverified}}{{howToApprove}}{{/unverified}}{{/risk}}
+  request_needs_approval: >-
+    The request for a review of {{head}} waits for your approval. {{risk}} {{howToApprove}}
+  converged: >-
+    {{#singleIteration}}The single iteration is over: every finding has an answer. No new review was requested.{{/singleIteration}}
+    {{^singleIteration}}Copilot reviewed the head, {{head}}, and raised nothing new.{{/singleIteration}}
+    {{unread}} {{checks}}
+  shipped: >-
+    By the verdict on the recap, our commits of round{{rounds_s}} {{rounds}} are reverted. Copilot has not reviewed the result.
+    {{#lateFindings_any}}{{lateFindings}} finding{{lateFindings_s}} came in too late to be answered.{{/lateFindings_any}} {{checks}}
+  dry_run_over: >-
+    The dry run is over, and wrote nothing to GitHub.
+    {{#content}}It would have written {{content}}.{{/content}}{{^content}}It had no reply to post.{{/content}}
+    Register the pull request in another mode to go ahead. {{handOff}}
+  draft: >-
+    The pull request was turned into a draft. Mark it ready for review, or {{resume}} to work on the draft.
+  paused: >-
+    Paused by {{by}}. {{Resume}} to go on.
+  stopped: >-
+    Stopped by {{by}}. {{Resume}}{{#operator}}, or register the pull request again,{{/operator}} to go on.
+  proposal_rejected: >-
+    A person rejected the proposal, and nothing of it was written. {{Resume}} to get a new one.
+  label_removed: >-
+    The label that started the loop was removed. Add it again, or comment `/reviewloop resume`, to go on.
+  waits_for_resume: >-
+    {{next}} That waits until the loop is resumed.
+  merged: >-
+    The pull request was merged.
+  closed: >-
+    The pull request was closed. {{#continuesIfReopened}}If it is reopened, the loop goes on.{{/continuesIfReopened}}
+
+# The parts of causes, by the name of their record.
+parts:
+  WorkerError: >-
+    {{#operator}}{{detail}} {{#hasOutput}}The loop's page and the service's log have its output.{{/hasOutput}}{{/operator}}
+    {{^operator}}{{askOperator}}{{/operator}}
+  Fault: >-
+    {{#operator}}{{#mirrorDiscarded}}This node's git mirror of the repository was damaged, so it is fetched again.{{/mirrorDiscarded}}
+    {{#unexpected}}ReviewLoop hit an unexpected {{detail}}; the service's log has the details.{{/unexpected}}
+    {{^unexpected}}{{detail}}{{/unexpected}}{{/operator}}
+    {{^operator}}ReviewLoop hit an error. {{askOperator}}{{/operator}}
+  RevertAdvice: >-
+    The verdict is to revert the rounds that drifted ({{rounds}}{{^rounds}}it names none{{/rounds}}) and ship the rest.
+    {{#hasOwnCommits}}Give that verdict yourself to have it carried out.{{/hasOwnCommits}}
+    {{^hasOwnCommits}}ReviewLoop reverts only its own commits, and has none there.{{/hasOwnCommits}}
+  RoundContent: >-
+    {{#files}}a {{#revert}}revert{{/revert}}{{^revert}}commit{{/revert}} to {{files}} file{{files_s}}{{/files}}
+    {{#replies_any}}{{#files}}and{{/files}} {{replies}} {{#replies_s}}replies{{/replies_s}}{{^replies_s}}reply{{/replies_s}}{{/replies_any}}
+    {{#resolves_any}}{{#replies_any}}and{{/replies_any}}{{^replies_any}}{{#files}}and{{/files}}{{/replies_any}}
+    {{resolves}} thread{{resolves_s}} to resolve{{/resolves_any}}
+  MergeRisk: >-
+    {{#kind.QUEUED}}The pull request is in the merge queue, and may merge at any moment.{{/kind.QUEUED}}
+    {{#kind.AUTO_MERGE}}Auto-merge is on, so a push, a resolved thread or Copilot's own approval in its next review
+    could merge the pull request.{{/kind.AUTO_MERGE}}
+    {{#kind.APPROVED}}The pull request is approved by {{approvers}}, and a push could dismiss that.{{/kind.APPROVED}}
+  Unverified: >-
+    {{gaps}}
+    {{#kind.CHECKS_UNREADABLE}}ReviewLoop may not read the pull request's checks, so they cannot judge the change.{{/kind.CHECKS_UNREADABLE}}
+    {{#kind.NO_CHECKS}}The pull request has no checks that could judge the change.{{/kind.NO_CHECKS}}
+    {{#kind.CHECKS_FAIL}}The pull request's checks fail already, so they cannot judge the change.{{/kind.CHECKS_FAIL}}
+    {{#kind.NO_COMMANDS}}The repository has no verify commands, and asks to hold unverified fixes.{{/kind.NO_COMMANDS}}
+  OpenChecks: >-
+    {{#unknown}}Its checks are unknown: the token may not read them.{{/unknown}}
+    {{#failed}}Checks that fail: {{failed}}.{{/failed}}
+    {{#pending}}Checks that had not finished: {{pending}}.{{/pending}}
