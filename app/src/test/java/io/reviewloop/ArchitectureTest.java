@@ -13,6 +13,7 @@ import io.reviewloop.access.Requester;
 import io.reviewloop.platform.database.SqlClient;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.lang.reflect.RecordComponent;
 import java.net.http.HttpClient;
 import java.time.Clock;
 import java.time.Instant;
@@ -24,6 +25,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.springframework.http.client.JdkClientHttpRequestFactory;
 import org.springframework.stereotype.Service;
+import org.springframework.util.ReflectionUtils;
 
 /** Enforces the package dependencies that docs/architecture.md shows. */
 class ArchitectureTest {
@@ -159,10 +161,19 @@ class ArchitectureTest {
                         // A webhook has no requester, and its response reveals no data.
                         .filter(type -> !type.getSimpleName().equals("WebhookHintService"))
                         .flatMap(type -> Stream.of(type.reflect().getDeclaredMethods()))
-                        .filter(method -> Modifier.isPublic(method.getModifiers()))
+                        .filter(method -> Modifier.isPublic(method.getModifiers()) && !isGeneratedForRecord(method))
                         .filter(method -> !List.of(method.getParameterTypes()).contains(Requester.class))
                         .map(Method::getName))
                 .containsExactlyInAnyOrder("registerAtStart", "publicKeys");
+    }
+
+    private static boolean isGeneratedForRecord(Method method) {
+        Class<?> type = method.getDeclaringClass();
+        return type.isRecord()
+                && (ReflectionUtils.isObjectMethod(method)
+                        || Stream.of(type.getRecordComponents())
+                                .map(RecordComponent::getAccessor)
+                                .anyMatch(method::equals));
     }
 
     /** An HTTP client that is created elsewhere would ignore the proxy variables. */

@@ -18,34 +18,20 @@ import org.springframework.stereotype.Component;
  * access, and so do their tokens.
  */
 @Component
-public class Authenticator {
+public record Authenticator(
+        SignInSettings settings,
+        PersonStore persons,
+        NamedTokenStore tokens,
+        GitHubPermissionCache github,
+        Clock clock) {
     private static final Logger log = LoggerFactory.getLogger(Authenticator.class);
 
     /** Limits updates of a token's last use, so that a busy token does not cause a database write on each call. */
     private static final Duration LAST_USED_UPDATE_INTERVAL = Duration.ofMinutes(5);
 
-    private final SignInSettings signInSettings;
-    private final PersonStore persons;
-    private final NamedTokenStore tokens;
-    private final GitHubPermissionCache githubPermissionCache;
-    private final Clock clock;
-
-    Authenticator(
-            SignInSettings settings,
-            PersonStore persons,
-            NamedTokenStore tokens,
-            GitHubPermissionCache githubPermissionCache,
-            Clock clock) {
-        this.signInSettings = settings;
-        this.persons = persons;
-        this.tokens = tokens;
-        this.githubPermissionCache = githubPermissionCache;
-        this.clock = clock;
-    }
-
     /** Records the sign-in of a person whom GitHub has just authenticated, or throws if they are not allowed. */
     public void signIn(Person person) {
-        githubPermissionCache.invalidate(person);
+        github.invalidate(person);
         if (findIfAllowed(person).isEmpty()) {
             throw new Problem(
                     Problem.Kind.FORBIDDEN,
@@ -93,12 +79,11 @@ public class Authenticator {
 
     private Optional<Requester> findIfAllowed(Person person) {
         Set<String> logins = persons.findLogins(person);
-        if (isListed(signInSettings.admins(), person, logins)) {
+        if (isListed(settings.admins(), person, logins)) {
             return Optional.of(new Requester(person, RepositoryPermissions.OPERATOR, null));
         }
-        return isListed(signInSettings.users(), person, logins)
-                        || githubPermissionCache.isMemberOfAny(person, signInSettings.organisations())
-                ? Optional.of(new Requester(person, githubPermissionCache.rightsOf(person), null))
+        return isListed(settings.users(), person, logins) || github.isMemberOfAny(person, settings.organisations())
+                ? Optional.of(new Requester(person, github.rightsOf(person), null))
                 : Optional.empty();
     }
 

@@ -42,17 +42,17 @@ class GitHubPermissionCache {
 
     private final GitHubClientRegistry githubs;
     private final RepositoriesWithLoops loops;
-    private final OrganisationStore organisationStore;
+    private final OrganisationStore organisationIds;
     private final Cache<CacheKey, Boolean> memberships;
     private final Cache<CacheKey, GitHubDirectory.RepositoryPermission> permissions;
 
     GitHubPermissionCache(
             GitHubClientRegistry githubs,
             RepositoriesWithLoops loops,
-            OrganisationStore organisationStore,
+            OrganisationStore organisationIds,
             SignInSettings settings,
             Clock clock) {
-        this.organisationStore = organisationStore;
+        this.organisationIds = organisationIds;
         this.githubs = githubs;
         this.loops = loops;
         Caffeine<Object, Object> cacheBuilder = Caffeine.newBuilder()
@@ -96,7 +96,7 @@ class GitHubPermissionCache {
         if (actualId == null) {
             return false;
         }
-        long expectedId = parts.length > 1 ? Long.parseLong(parts[1]) : organisationStore.pinId(parts[0], actualId);
+        long expectedId = parts.length > 1 ? Long.parseLong(parts[1]) : organisationIds.pinId(parts[0], actualId);
         if (actualId != expectedId) {
             log.warn(
                     "The name {} has passed to another organisation, whose members are not admitted. To admit them, write {}:{} in reviewloop.sign-in.organisations.",
@@ -117,14 +117,12 @@ class GitHubPermissionCache {
         return new RepositoryPermissions() {
             @Override
             public Permission permissionIn(String repository, @Nullable NodeId id) {
-                GitHubDirectory.RepositoryPermission repositoryPermission = loadGrants(
+                GitHubDirectory.RepositoryPermission access = loadGrants(
                                 person, Set.of(repository.toLowerCase(Locale.ROOT)))
                         .values()
                         .iterator()
                         .next();
-                return id == null || id.equals(repositoryPermission.repositoryId())
-                        ? repositoryPermission.permission()
-                        : Permission.NONE;
+                return id == null || id.equals(access.repositoryId()) ? access.permission() : Permission.NONE;
             }
 
             @Override
@@ -166,8 +164,7 @@ class GitHubPermissionCache {
                 .collect(Collectors.groupingBy(
                         repository -> githubs.clientFor(repository.substring(0, repository.indexOf('/')))))
                 .forEach((github, repositories) -> fetchGrantsWith(github, person, repositories)
-                        .forEach((repository, repositoryPermission) ->
-                                grants.put(new CacheKey(person, repository), repositoryPermission)));
+                        .forEach((repository, access) -> grants.put(new CacheKey(person, repository), access)));
         return grants;
     }
 

@@ -12,15 +12,9 @@ import org.springframework.stereotype.Component;
 
 /** Stores named API tokens. Only the digest of each secret is stored. */
 @Component
-public class NamedTokenStore {
+public record NamedTokenStore(SqlClient sql) {
     private static final String SELECT =
             "SELECT token.*, login FROM named_token token LEFT JOIN person ON person.id = person_id WHERE ";
-
-    private final SqlClient sql;
-
-    NamedTokenStore(SqlClient sql) {
-        this.sql = sql;
-    }
 
     /** Creates a token. Returns empty if the owner already has a token with that name. */
     public Optional<NamedToken> add(

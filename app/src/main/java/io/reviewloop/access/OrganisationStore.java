@@ -8,12 +8,7 @@ import org.springframework.stereotype.Component;
  * was given up.
  */
 @Component
-public class OrganisationStore {
-    private final SqlClient sql;
-
-    OrganisationStore(SqlClient sql) {
-        this.sql = sql;
-    }
+public record OrganisationStore(SqlClient sql) {
 
     /**
      * Returns the id of the first organisation seen with this name. If there was none, stores and returns

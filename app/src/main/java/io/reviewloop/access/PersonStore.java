@@ -9,12 +9,7 @@ import org.springframework.stereotype.Component;
 
 /** Stores the people who have signed in with GitHub. */
 @Component
-public class PersonStore {
-    private final SqlClient sql;
-
-    PersonStore(SqlClient sql) {
-        this.sql = sql;
-    }
+public record PersonStore(SqlClient sql) {
 
     public void save(Person person) {
         sql.prepare(

@@ -17,32 +17,29 @@ public final class Requester {
     public static final Requester OPERATOR = new Requester(null, RepositoryPermissions.OPERATOR, null);
 
     private final @Nullable Person person;
-    private final RepositoryPermissions repositoryPermissions;
+    private final RepositoryPermissions permissions;
     private final @Nullable NamedToken token;
     private final boolean agent;
 
-    Requester(@Nullable Person person, RepositoryPermissions repositoryPermissions, @Nullable NamedToken token) {
-        this(person, repositoryPermissions, token, false);
+    Requester(@Nullable Person person, RepositoryPermissions permissions, @Nullable NamedToken token) {
+        this(person, permissions, token, false);
     }
 
     private Requester(
-            @Nullable Person person,
-            RepositoryPermissions repositoryPermissions,
-            @Nullable NamedToken token,
-            boolean agent) {
+            @Nullable Person person, RepositoryPermissions permissions, @Nullable NamedToken token, boolean agent) {
         this.agent = agent;
         this.person = person;
-        this.repositoryPermissions = repositoryPermissions;
+        this.permissions = permissions;
         this.token = token;
     }
 
     Requester withToken(NamedToken namedToken) {
-        return new Requester(person, repositoryPermissions, namedToken, agent);
+        return new Requester(person, permissions, namedToken, agent);
     }
 
     /** Returns a requester with the same rights, marked as an agent that calls over MCP. */
     public Requester asAgent() {
-        return new Requester(person, repositoryPermissions, token, true);
+        return new Requester(person, permissions, token, true);
     }
 
     /** Empty for the service's API token, and for named tokens that were created with it. */
@@ -52,7 +49,7 @@ public final class Requester {
 
     /** Admins also count as operators. */
     public boolean isOperator() {
-        return repositoryPermissions.equals(RepositoryPermissions.OPERATOR);
+        return permissions.equals(RepositoryPermissions.OPERATOR);
     }
 
     /** Returns the name of the session's or token's owner, as the audit record shows it. */
@@ -73,16 +70,16 @@ public final class Requester {
 
     /** Ignores the scope of the caller's token, which may be read-only. */
     public boolean mayWrite(String repository) {
-        return repositoryPermissions.permissionIn(repository, null).covers(Permission.WRITE);
+        return permissions.permissionIn(repository, null).covers(Permission.WRITE);
     }
 
     public VisibleRepositories readable() {
-        return repositoryPermissions.repositoriesWith(Permission.READ);
+        return permissions.repositoriesWith(Permission.READ);
     }
 
     /** Ignores the scope of the caller's token, which may be read-only. */
     public VisibleRepositories writable() {
-        return repositoryPermissions.repositoriesWith(Permission.WRITE);
+        return permissions.repositoriesWith(Permission.WRITE);
     }
 
     /** Requires a permission in a repository that the caller named, so the error may repeat the name. */
@@ -97,13 +94,13 @@ public final class Requester {
     }
 
     /**
-     * Requires a permission in a repository. A caller who may not read it gets {@code notFoundProblem}, the same error
+     * Requires a permission in a repository. A caller who may not read it gets {@code notFound}, the same error
      * as if the resource did not exist.
      */
     public void require(
-            Permission needed, String repository, @Nullable NodeId repositoryId, Supplier<Problem> notFoundProblem) {
-        if (!repositoryPermissions.permissionIn(repository, repositoryId).covers(Permission.READ)) {
-            throw notFoundProblem.get();
+            Permission needed, String repository, @Nullable NodeId repositoryId, Supplier<Problem> notFound) {
+        if (!permissions.permissionIn(repository, repositoryId).covers(Permission.READ)) {
+            throw notFound.get();
         }
         if (needed == Permission.WRITE) {
             requireFullScope();

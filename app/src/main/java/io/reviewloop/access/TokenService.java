@@ -12,7 +12,8 @@ import org.springframework.transaction.support.TransactionTemplate;
 
 /** Creates, lists and revokes named tokens. A person sees only their own tokens, and an operator sees all. */
 @Service
-public class TokenService {
+public record TokenService(
+        NamedTokenStore tokens, AuditRecordStore auditRecords, TransactionTemplate transactions, Clock clock) {
     private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][\\w.-]{0,39}");
 
     /** A new token with its secret, which is never returned again. */
@@ -21,18 +22,6 @@ public class TokenService {
         public String toString() {
             return token.toString();
         }
-    }
-
-    private final NamedTokenStore tokens;
-    private final AuditRecordStore auditRecords;
-    private final TransactionTemplate transactions;
-    private final Clock clock;
-
-    TokenService(NamedTokenStore tokens, AuditRecordStore auditRecords, TransactionTemplate transactions, Clock clock) {
-        this.tokens = tokens;
-        this.auditRecords = auditRecords;
-        this.transactions = transactions;
-        this.clock = clock;
     }
 
     /**

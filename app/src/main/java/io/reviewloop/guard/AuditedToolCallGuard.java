@@ -27,7 +27,7 @@ import org.springframework.transaction.support.TransactionTemplate;
 @Component
 public record AuditedToolCallGuard(
         GuardPolicy policy,
-        GuardDenialStore guardDenialStore,
+        GuardDenialStore denials,
         QuarantineStore quarantines,
         AuditSigner signer,
         ApplicationEventPublisher events,
@@ -71,7 +71,7 @@ public record AuditedToolCallGuard(
 
     private Optional<Refusal> decide(ToolCaller caller, ToolCall call) {
         Long loopId = Optional.ofNullable(caller.pullRequestId())
-                .flatMap(guardDenialStore::findLoopId)
+                .flatMap(denials::findLoopId)
                 .orElse(null);
         Quarantine quarantine = quarantines
                 .findForWorkerOrRepository(caller.worker(), caller.repository())
@@ -91,7 +91,7 @@ public record AuditedToolCallGuard(
                 objection.rule(),
                 call.identity()));
         Optional<Refusal> grant = objection.effect() == GuardPolicy.Effect.HOLD
-                ? guardDenialStore.findActiveGrant(fingerprint, clock.instant())
+                ? denials.findActiveGrant(fingerprint, clock.instant())
                 : Optional.empty();
         if (grant.isPresent()) {
             auditRecords.add(
@@ -103,7 +103,7 @@ public record AuditedToolCallGuard(
         }
         // Denials in a repository that is already quarantined must not quarantine the worker too.
         boolean countsTowardsQuarantine = objection.effect() == GuardPolicy.Effect.DENY && quarantine == null;
-        Refusal refusal = guardDenialStore.add(
+        Refusal refusal = denials.add(
                 objection.toDenial(caller, call, loopId, UUID.randomUUID(), clock.instant()),
                 fingerprint,
                 countsTowardsQuarantine);
@@ -124,7 +124,7 @@ public record AuditedToolCallGuard(
         }
         String name = subject.toLowerCase(Locale.ROOT);
         Duration within = policy.tolerance().within();
-        if (guardDenialStore.countDenialsSince(kind, name, clock.instant().minus(within)) < threshold) {
+        if (denials.countDenialsSince(kind, name, clock.instant().minus(within)) < threshold) {
             return;
         }
         String reason = "The guard denied %s within %s, the last by the rule %s."

@@ -14,7 +14,7 @@ import org.springframework.stereotype.Component;
 
 /** Stores the tool calls that the guard denied, and people's answers to held calls. */
 @Component
-public class GuardDenialStore {
+public record GuardDenialStore(SqlClient sql) {
     private static final RowMapper<Refusal> ROW_MAPPER = ResultRow.mapper(row -> new Refusal(
             row.text("id"),
             row.enumValue("state", Refusal.State.class),
@@ -28,12 +28,6 @@ public class GuardDenialStore {
             row.objectOrNull("loop_id", Long.class),
             row.instant("refused_at"),
             row.instantOrNull("expires_at")));
-
-    private final SqlClient sql;
-
-    GuardDenialStore(SqlClient sql) {
-        this.sql = sql;
-    }
 
     public Optional<Long> findLoopId(NodeId pullRequestId) {
         return sql.prepare("SELECT id FROM loop WHERE node_id = ?", pullRequestId)

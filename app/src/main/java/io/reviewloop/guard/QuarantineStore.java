@@ -10,15 +10,9 @@ import org.springframework.stereotype.Component;
 
 /** Stores the quarantined repositories and workers, which may only read. Names are stored in lower case. */
 @Component
-public class QuarantineStore {
+public record QuarantineStore(SqlClient sql) {
     private static final RowMapper<Quarantine> ROW_MAPPER = ResultRow.mapper(row -> new Quarantine(
             row.enumValue("kind", Quarantine.Kind.class), row.text("name"), row.text("reason"), row.instant("since")));
-
-    private final SqlClient sql;
-
-    QuarantineStore(SqlClient sql) {
-        this.sql = sql;
-    }
 
     public List<Quarantine> findAll() {
         return sql.prepare("SELECT * FROM quarantine ORDER BY since, name")

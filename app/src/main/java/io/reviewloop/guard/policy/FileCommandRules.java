@@ -25,12 +25,12 @@ final class FileCommandRules {
                 new String[] {"-e", "--regexp", "--exclude", "--exclude-dir", "-A", "-B", "-C"};
             default -> new String[] {"--exclude"};
         };
-        ParsedCommandArguments parsedCommandArguments = ParsedCommandArguments.parse(arguments, textOptions);
+        ParsedCommandArguments parsed = ParsedCommandArguments.parse(arguments, textOptions);
         boolean startsWithExpression =
-                program.matches("grep|rg|sed|jq|yq|awk") && !parsedCommandArguments.hasOption("-e", "--regexp", "-f");
+                program.matches("grep|rg|sed|jq|yq|awk") && !parsed.hasOption("-e", "--regexp", "-f");
         return Stream.concat(
-                        parsedCommandArguments.operandsFrom(startsWithExpression ? 1 : 0).stream(),
-                        parsedCommandArguments.values().stream()
+                        parsed.operandsFrom(startsWithExpression ? 1 : 0).stream(),
+                        parsed.values().stream()
                                 .filter(value -> !List.of(textOptions).contains(value.getKey()))
                                 .map(Map.Entry::getValue))
                 .map(word -> word.replaceFirst("^(\\w+=)?@|^if=", "").replaceFirst("(?<=\\w)\\*$", ""))
@@ -71,26 +71,25 @@ final class FileCommandRules {
 
     /** Returns the directory entries that the program removes or creates, regardless of what they link to. */
     static List<String> unlinkedPaths(String program, List<String> arguments) {
-        ParsedCommandArguments parsedCommandArguments = ParsedCommandArguments.parse(arguments, "-t");
+        ParsedCommandArguments parsed = ParsedCommandArguments.parse(arguments, "-t");
         return switch (program) {
-            case "rm", "rmdir", "unlink", "mv" -> parsedCommandArguments.operands();
-            case "ln" -> destination(parsedCommandArguments);
+            case "rm", "rmdir", "unlink", "mv" -> parsed.operands();
+            case "ln" -> destination(parsed);
             default -> List.of();
         };
     }
 
-    private static List<String> destination(ParsedCommandArguments parsedCommandArguments) {
-        List<String> folder = parsedCommandArguments.valuesOf("-t", "--target-directory");
-        return folder.isEmpty() ? last(parsedCommandArguments.operandsFrom(1)) : folder;
+    private static List<String> destination(ParsedCommandArguments parsed) {
+        List<String> folder = parsed.valuesOf("-t", "--target-directory");
+        return folder.isEmpty() ? last(parsed.operandsFrom(1)) : folder;
     }
 
     private static List<String> editedInPlace(List<String> arguments) {
         // Drop empty arguments. BSD sed takes an empty backup suffix after -i.
-        ParsedCommandArguments parsedCommandArguments = ParsedCommandArguments.parse(
+        ParsedCommandArguments parsed = ParsedCommandArguments.parse(
                 arguments.stream().filter(word -> !word.isEmpty()).toList(), "-e", "--expression", "-f");
         return arguments.stream().anyMatch(word -> word.matches("-[a-zE0]*i.*|--in-place.*"))
-                ? parsedCommandArguments.operandsFrom(
-                        parsedCommandArguments.hasOption("-e", "--expression", "-f") ? 0 : 1)
+                ? parsed.operandsFrom(parsed.hasOption("-e", "--expression", "-f") ? 0 : 1)
                 : List.of();
     }
 
@@ -99,16 +98,11 @@ final class FileCommandRules {
         if (!dashed.isEmpty() && !dashed.get(0).startsWith("-")) {
             dashed.set(0, "-" + dashed.get(0));
         }
-        ParsedCommandArguments parsedCommandArguments =
-                ParsedCommandArguments.parse(dashed, "-f", "--file", "-C", "--directory");
-        if (parsedCommandArguments.hasOption("-x", "--extract")) {
-            return parsedCommandArguments.hasOption("-C", "--directory")
-                    ? parsedCommandArguments.valuesOf("-C", "--directory")
-                    : List.of(".");
+        ParsedCommandArguments parsed = ParsedCommandArguments.parse(dashed, "-f", "--file", "-C", "--directory");
+        if (parsed.hasOption("-x", "--extract")) {
+            return parsed.hasOption("-C", "--directory") ? parsed.valuesOf("-C", "--directory") : List.of(".");
         }
-        return parsedCommandArguments.hasOption("-c", "--create")
-                ? parsedCommandArguments.valuesOf("-f", "--file")
-                : List.of();
+        return parsed.hasOption("-c", "--create") ? parsed.valuesOf("-f", "--file") : List.of();
     }
 
     private static List<String> valuesOf(List<String> arguments, String... options) {

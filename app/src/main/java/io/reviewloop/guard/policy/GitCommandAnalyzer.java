@@ -25,7 +25,7 @@ final class GitCommandAnalyzer {
         int index = 0;
         while (index + 1 < arguments.size() && arguments.get(index).startsWith("-")) {
             if (arguments.get(index).equals("-C")) {
-                folder = effects.toolCallEnvironment()
+                folder = effects.environment()
                         .resolve(folder, arguments.get(index + 1))
                         .orElse(folder)
                         .normalize();
@@ -45,14 +45,13 @@ final class GitCommandAnalyzer {
                         ParsedCommandArguments.parse(
                                 rest, "-o", "--push-option", "--repo", "--receive-pack", "--exec"));
             case "checkout", "switch" -> {
-                ParsedCommandArguments parsedCommandArguments = ParsedCommandArguments.parse(rest);
-                boolean makesBranch = parsedCommandArguments.hasOption("-b", "-B", "-c", "-C");
+                ParsedCommandArguments parsed = ParsedCommandArguments.parse(rest);
+                boolean makesBranch = parsed.hasOption("-b", "-B", "-c", "-C");
                 if (!rest.contains("--")
-                        && (parsedCommandArguments.operands().size() == 1
-                                || (makesBranch
-                                        && !parsedCommandArguments.operands().isEmpty()))
-                        && !parsedCommandArguments.operands().get(0).equals(".")) {
-                    switchedTo.put(folder, parsedCommandArguments.operands().get(0));
+                        && (parsed.operands().size() == 1
+                                || (makesBranch && !parsed.operands().isEmpty()))
+                        && !parsed.operands().get(0).equals(".")) {
+                    switchedTo.put(folder, parsed.operands().get(0));
                 }
                 effects.writes(folder, ".");
             }
@@ -67,11 +66,10 @@ final class GitCommandAnalyzer {
                                 .findFirst()
                                 .orElse("."));
             case "config" -> {
-                ParsedCommandArguments parsedCommandArguments = ParsedCommandArguments.parse(rest);
-                if (parsedCommandArguments.hasOption("--global")
-                        && !parsedCommandArguments.operands().contains("get")
-                        && (parsedCommandArguments.operands().size() > 1
-                                || parsedCommandArguments.hasOption("--unset"))) {
+                ParsedCommandArguments parsed = ParsedCommandArguments.parse(rest);
+                if (parsed.hasOption("--global")
+                        && !parsed.operands().contains("get")
+                        && (parsed.operands().size() > 1 || parsed.hasOption("--unset"))) {
                     effects.writes(folder, "~/.gitconfig");
                 }
             }
@@ -81,17 +79,16 @@ final class GitCommandAnalyzer {
         }
     }
 
-    private void push(Path folder, ParsedCommandArguments parsedCommandArguments) {
-        if (parsedCommandArguments.hasOption("-n", "--dry-run")) {
+    private void push(Path folder, ParsedCommandArguments parsed) {
+        if (parsed.hasOption("-n", "--dry-run")) {
             return;
         }
-        boolean forced = parsedCommandArguments.hasOption("-f", "--force", "--force-with-lease", "--mirror");
-        List<String> refspecs = parsedCommandArguments.operandsFrom(1);
-        if (parsedCommandArguments.hasOption("--all", "--branches", "--mirror")) {
+        boolean forced = parsed.hasOption("-f", "--force", "--force-with-lease", "--mirror");
+        List<String> refspecs = parsed.operandsFrom(1);
+        if (parsed.hasOption("--all", "--branches", "--mirror")) {
             effects.pushes(new GitPush(GitPush.EVERY, forced));
         } else if (refspecs.isEmpty()) {
-            effects.pushes(
-                    new GitPush(parsedCommandArguments.hasOption("--tags") ? "" : currentBranch(folder), forced));
+            effects.pushes(new GitPush(parsed.hasOption("--tags") ? "" : currentBranch(folder), forced));
         }
         for (String refspec : refspecs) {
             String target = refspec.substring(refspec.indexOf(':') + 1).replaceFirst("^\\+?(refs/)?(heads/)?", "");
@@ -103,7 +100,7 @@ final class GitCommandAnalyzer {
 
     private String currentBranch(Path folder) {
         return Optional.ofNullable(switchedTo.get(folder))
-                .or(() -> effects.toolCallEnvironment().branchIn().apply(folder))
+                .or(() -> effects.environment().branchIn().apply(folder))
                 .orElse("");
     }
 }

@@ -74,16 +74,14 @@ public record HookPayload(String tool, JsonNode arguments, String cwd) {
                 .put("permissionDecisionReason", reason);
     }
 
-    public ToolCall inspect(ToolCallEnvironment toolCallEnvironment) {
-        Path folder = toolCallEnvironment
-                .resolve(toolCallEnvironment.workspace(), cwd)
-                .orElse(toolCallEnvironment.workspace());
-        var effects = new ToolCallEffects(toolCallEnvironment);
+    public ToolCall inspect(ToolCallEnvironment environment) {
+        Path folder = environment.resolve(environment.workspace(), cwd).orElse(environment.workspace());
+        var effects = new ToolCallEffects(environment);
         if (SHELL.matcher(tool).matches()) {
             String text = String.join("\n", stringArguments("command", "input"));
             var line = new ShellLineParser(text);
             new ShellCommandAnalyzer(effects, folder).analyze(line.parts());
-            return effects.toToolCall(tool, maskForDisplay(line.displayText(), toolCallEnvironment), text);
+            return effects.toToolCall(tool, maskForDisplay(line.displayText(), environment), text);
         }
         if (tool.equals("apply_patch")) {
             String patch =
@@ -94,9 +92,7 @@ public record HookPayload(String tool, JsonNode arguments, String cwd) {
                     .map(header -> header.group().strip().substring(4))
                     .collect(Collectors.joining(", "));
             return effects.toToolCall(
-                    tool,
-                    maskForDisplay(files + " " + ToolArgumentFormatter.describeSize(patch), toolCallEnvironment),
-                    "");
+                    tool, maskForDisplay(files + " " + ToolArgumentFormatter.describeSize(patch), environment), "");
         }
         boolean edits =
                 EDITOR.matcher(tool).matches() && !stringArguments("command").contains("view");
@@ -113,7 +109,7 @@ public record HookPayload(String tool, JsonNode arguments, String cwd) {
         boolean isFileTool = !files.isEmpty() && (edits || tool.equals("view"));
         return effects.toToolCall(
                 tool,
-                maskForDisplay(ToolArgumentFormatter.format(arguments), toolCallEnvironment),
+                maskForDisplay(ToolArgumentFormatter.format(arguments), environment),
                 isFileTool ? "" : flatten(arguments));
     }
 
@@ -135,9 +131,9 @@ public record HookPayload(String tool, JsonNode arguments, String cwd) {
                 .toList();
     }
 
-    private static String maskForDisplay(String text, ToolCallEnvironment toolCallEnvironment) {
+    private static String maskForDisplay(String text, ToolCallEnvironment environment) {
         return TextFormat.truncate(
-                new SecretMasker(List.of()).mask(text.replace(toolCallEnvironment.workspace() + "/", "./")),
+                new SecretMasker(List.of()).mask(text.replace(environment.workspace() + "/", "./")),
                 MAX_DISPLAY_LENGTH);
     }
 }

@@ -10,17 +10,16 @@ import java.util.stream.Stream;
 record ParsedCommandArguments(List<String> options, List<Map.Entry<String, String>> values, List<String> operands) {
     /** {@code optionsWithValue} are the options that take the next argument as their value. */
     static ParsedCommandArguments parse(List<String> arguments, String... optionsWithValue) {
-        var parsedCommandArguments =
-                new ParsedCommandArguments(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+        var parsed = new ParsedCommandArguments(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
         Iterator<String> rest = arguments.iterator();
         while (rest.hasNext()) {
             String word = rest.next();
             if (word.equals("--")) {
-                rest.forEachRemaining(parsedCommandArguments.operands::add);
+                rest.forEachRemaining(parsed.operands::add);
             } else if (word.matches("(?s)--[\\w-]+=.*")) {
                 String[] parts = word.split("=", 2);
-                parsedCommandArguments.options.add(parts[0]);
-                parsedCommandArguments.values.add(Map.entry(parts[0], parts[1]));
+                parsed.options.add(parts[0]);
+                parsed.values.add(Map.entry(parts[0], parts[1]));
             } else if (word.startsWith("-")) {
                 // In combined options such as -sSLo, only the last letter can take a value.
                 List<String> options = word.matches("-[A-Za-z]{2,}")
@@ -29,16 +28,16 @@ record ParsedCommandArguments(List<String> options, List<Map.Entry<String, Strin
                                 .mapToObj(letter -> "-" + (char) letter)
                                 .toList()
                         : List.of(word);
-                parsedCommandArguments.options.addAll(options);
+                parsed.options.addAll(options);
                 String last = options.get(options.size() - 1);
                 if (List.of(optionsWithValue).contains(last) && rest.hasNext()) {
-                    parsedCommandArguments.values.add(Map.entry(last, rest.next()));
+                    parsed.values.add(Map.entry(last, rest.next()));
                 }
             } else {
-                parsedCommandArguments.operands.add(word);
+                parsed.operands.add(word);
             }
         }
-        return parsedCommandArguments;
+        return parsed;
     }
 
     boolean hasOption(String... names) {

@@ -48,7 +48,7 @@ final class ShellCommandAnalyzer {
         this.git = new GitCommandAnalyzer(effects);
         this.folder = folder;
         this.previousFolder = folder;
-        variables.put("HOME", effects.toolCallEnvironment().home().toString());
+        variables.put("HOME", effects.environment().home().toString());
     }
 
     /** Analyses the parts as a subshell, so a {@code cd} among them has no effect afterwards. */
@@ -78,7 +78,7 @@ final class ShellCommandAnalyzer {
                     .orElse("~");
             Path next = program.equals("popd") || target.equals("-")
                     ? previousFolder
-                    : effects.toolCallEnvironment()
+                    : effects.environment()
                             .resolve(folder, target)
                             .orElse(folder)
                             .normalize();

@@ -15,18 +15,18 @@ final class ToolCallEffects {
     private static final Pattern DEVICE = Pattern.compile("/dev/(null|stdout|stderr|tty|fd/\\d+)");
     private static final int MAX_WORD_LENGTH = 500;
 
-    private final ToolCallEnvironment toolCallEnvironment;
+    private final ToolCallEnvironment environment;
     private final Set<List<String>> commands = new LinkedHashSet<>();
     private final Set<ToolCall.GitPush> pushes = new LinkedHashSet<>();
     private final Set<String> paths = new TreeSet<>();
     private final Set<String> writes = new TreeSet<>();
 
-    ToolCallEffects(ToolCallEnvironment toolCallEnvironment) {
-        this.toolCallEnvironment = toolCallEnvironment;
+    ToolCallEffects(ToolCallEnvironment environment) {
+        this.environment = environment;
     }
 
-    ToolCallEnvironment toolCallEnvironment() {
-        return toolCallEnvironment;
+    ToolCallEnvironment environment() {
+        return environment;
     }
 
     void addCommand(List<String> words) {
@@ -41,9 +41,9 @@ final class ToolCallEffects {
 
     void addPath(Path folder, String rawPath) {
         if (!rawPath.isEmpty() && !rawPath.contains("\n")) {
-            toolCallEnvironment.resolve(folder, rawPath).ifPresent(path -> {
-                paths.add(toolCallEnvironment.toPolicyPath(path.normalize()));
-                paths.add(toolCallEnvironment.toPolicyPath(ToolCallEnvironment.resolveLinks(path)));
+            environment.resolve(folder, rawPath).ifPresent(path -> {
+                paths.add(environment.toPolicyPath(path.normalize()));
+                paths.add(environment.toPolicyPath(ToolCallEnvironment.resolveLinks(path)));
             });
         }
     }
@@ -51,20 +51,19 @@ final class ToolCallEffects {
     void writes(Path folder, String rawPath) {
         if (!rawPath.isEmpty() && !DEVICE.matcher(rawPath).matches()) {
             addPath(folder, rawPath);
-            toolCallEnvironment
+            environment
                     .resolve(folder, rawPath)
-                    .ifPresent(path ->
-                            writes.add(toolCallEnvironment.toPolicyPath(ToolCallEnvironment.resolveLinks(path))));
+                    .ifPresent(path -> writes.add(environment.toPolicyPath(ToolCallEnvironment.resolveLinks(path))));
         }
     }
 
     /** Removing or renaming a symbolic link affects the link itself, not its target. */
     void addUnlink(Path folder, String rawPath) {
-        toolCallEnvironment.resolve(folder, rawPath).ifPresent(path -> {
+        environment.resolve(folder, rawPath).ifPresent(path -> {
             if (rawPath.endsWith("/") || path.getParent() == null) {
                 writes(folder, rawPath);
             } else {
-                String entry = toolCallEnvironment.toPolicyPath(ToolCallEnvironment.resolveLinks(path.getParent())
+                String entry = environment.toPolicyPath(ToolCallEnvironment.resolveLinks(path.getParent())
                         .resolve(path.getFileName())
                         .normalize());
                 paths.add(entry);
@@ -80,8 +79,7 @@ final class ToolCallEffects {
                 displayText,
                 Sha256Digest.of(List.of(
                         tool,
-                        distinguishingText.replace(
-                                toolCallEnvironment.workspace().toString(), "."),
+                        distinguishingText.replace(environment.workspace().toString(), "."),
                         pushes.toString(),
                         paths.toString(),
                         writes.toString())),

@@ -35,12 +35,12 @@ public final class EvaluationInputFactory {
     }
 
     /** Assumes that the checkout holds the code that was commented on. */
-    public static Worker.Assignment assignment(long id, LabelledComment comment, Worker.TaskContext taskContext) {
+    public static Worker.Assignment assignment(long id, LabelledComment comment, Worker.TaskContext context) {
         Integer last = comment.line();
         ReviewThread.Anchor anchor = null;
-        if (last != null && taskContext.withCode()) {
+        if (last != null && context.withCode()) {
             var lines = new ReviewThread.Lines(requireNonNullElse(comment.startLine(), last), last);
-            anchor = new ReviewThread.Anchor(lines, taskContext.pullRequest().headOid(), lines);
+            anchor = new ReviewThread.Anchor(lines, context.pullRequest().headOid(), lines);
         }
         var remark = new Finding.Remark(
                 Finding.Source.THREAD,

@@ -8,12 +8,7 @@ import org.springframework.stereotype.Service;
 
 /** Exports past triage decisions as labelled comments, for comparing judges and rubrics. */
 @Service
-public class LabelledCommentService {
-    private final LabelledCommentStore labels;
-
-    LabelledCommentService(LabelledCommentStore labels) {
-        this.labels = labels;
-    }
+public record LabelledCommentService(LabelledCommentStore labels) {
 
     /** Lists labelled comments, oldest first. */
     public List<LabelledComment> list(

@@ -15,12 +15,7 @@ import org.springframework.stereotype.Component;
 
 /** Reads the triage decisions that can serve as labels for evaluating a judge. */
 @Component
-public class LabelledCommentStore {
-    private final SqlClient sql;
-
-    LabelledCommentStore(SqlClient sql) {
-        this.sql = sql;
-    }
+public record LabelledCommentStore(SqlClient sql) {
 
     /**
      * Omits decisions by built-in rules, which do not judge the comment, and "unsure", which is also the result when a

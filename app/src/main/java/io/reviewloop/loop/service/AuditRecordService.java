@@ -16,18 +16,8 @@ import org.springframework.stereotype.Service;
 
 /** Gives entry points read access to the signed audit record. */
 @Service
-public class AuditRecordService {
+public record AuditRecordService(AuditRecordStore auditRecords, AuditRecordSealer sealer, LoopAuthorizer authorizer) {
     private static final Pattern LOOP_CHAIN = Pattern.compile("loop-(\\d{1,18})");
-
-    private final AuditRecordStore auditRecords;
-    private final AuditRecordSealer sealer;
-    private final LoopAuthorizer loopAuthorizer;
-
-    AuditRecordService(AuditRecordStore auditRecords, AuditRecordSealer sealer, LoopAuthorizer loopAuthorizer) {
-        this.auditRecords = auditRecords;
-        this.sealer = sealer;
-        this.loopAuthorizer = loopAuthorizer;
-    }
 
     /** Lists the latest entries, newest first. */
     public List<RecordEntry> latest(Requester requester, @Nullable Long loopId, int limit) {
@@ -81,7 +71,7 @@ public class AuditRecordService {
         if (loopId == null) {
             requester.requireOperator(Permission.READ);
         } else {
-            loopAuthorizer.requireRead(requester, loopId);
+            authorizer.requireRead(requester, loopId);
         }
     }
 }

@@ -23,28 +23,14 @@ import org.springframework.stereotype.Service;
 
 /** Lets people's own agent CLIs ask the guard about tool calls, and lets people answer held calls. */
 @Service
-public class GuardService {
+public record GuardService(
+        AuditedToolCallGuard guard,
+        GuardDenialStore denials,
+        LoopDatabase database,
+        Clock clock,
+        LoopAuthorizer authorizer) {
     public static final int DEFAULT_GRANT_MINUTES = 60;
     private static final int MAX_GRANT_MINUTES = 24 * 60;
-
-    private final AuditedToolCallGuard auditedToolCallGuard;
-    private final GuardDenialStore guardDenialStore;
-    private final LoopDatabase database;
-    private final Clock clock;
-    private final LoopAuthorizer loopAuthorizer;
-
-    GuardService(
-            AuditedToolCallGuard auditedToolCallGuard,
-            GuardDenialStore guardDenialStore,
-            LoopDatabase database,
-            Clock clock,
-            LoopAuthorizer loopAuthorizer) {
-        this.auditedToolCallGuard = auditedToolCallGuard;
-        this.guardDenialStore = guardDenialStore;
-        this.database = database;
-        this.clock = clock;
-        this.loopAuthorizer = loopAuthorizer;
-    }
 
     /**
      * Checks a call from a person's own CLI, which belongs to no loop. Denials lead to quarantines, so only an operator
@@ -58,7 +44,7 @@ public class GuardService {
         String name = ToolCaller.OWN_CLI + TextFormat.truncate(caller.replaceAll("[^\\w.@-]", "_"), 100);
         boolean mayNameRepository =
                 repository != null && RepositoryName.isValid(repository) && requester.mayWrite(repository);
-        return auditedToolCallGuard.check(
+        return guard.check(
                 new ToolCaller(name, TextFormat.replaceNul(workspace), mayNameRepository ? repository : null, null),
                 call);
     }
@@ -68,22 +54,21 @@ public class GuardService {
      * loop.
      */
     public List<Refusal> held(Requester requester, int limit) {
-        return guardDenialStore.held(requester.writable(), limit);
+        return denials.held(requester.writable(), limit);
     }
 
     /** Lists the grants in force that the requester may withdraw. */
     public List<Refusal> granted(Requester requester) {
-        return guardDenialStore.listActiveGrants(requester.writable(), clock.instant());
+        return denials.listActiveGrants(requester.writable(), clock.instant());
     }
 
     public int countHeld(Requester requester) {
-        return guardDenialStore.countHeld(requester.writable());
+        return denials.countHeld(requester.writable());
     }
 
     /** Lists a loop's held calls, newest first. */
     public List<Refusal> listHeldByLoop(Requester requester, long loopId, int limit) {
-        return guardDenialStore.listHeldByLoop(
-                loopAuthorizer.requireRead(requester, loopId).id(), limit);
+        return denials.listHeldByLoop(authorizer.requireRead(requester, loopId).id(), limit);
     }
 
     public Refusal getDenial(Requester requester, String id) {
@@ -91,16 +76,15 @@ public class GuardService {
     }
 
     private Refusal find(Requester requester, Permission needed, String id) {
-        Supplier<Problem> notFoundProblem = () ->
+        Supplier<Problem> notFound = () ->
                 Problem.notFound("There is no decision \"%s\". `reviewloop guard list` shows the calls that are held."
                         .formatted(TextFormat.truncate(id, 60)));
-        Refusal refusal = guardDenialStore
-                .find(TextFormat.replaceNul(id.strip().toLowerCase(Locale.ROOT)))
-                .orElseThrow(notFoundProblem);
+        Refusal refusal = denials.find(TextFormat.replaceNul(id.strip().toLowerCase(Locale.ROOT)))
+                .orElseThrow(notFound);
         if (refusal.loopId() == null) {
             requester.requireOperator(needed);
         } else {
-            loopAuthorizer.require(requester, needed, refusal.loopId(), notFoundProblem);
+            authorizer.require(requester, needed, refusal.loopId(), notFound);
         }
         return refusal;
     }
@@ -127,8 +111,7 @@ public class GuardService {
     public Refusal withdraw(Requester requester, String id) {
         Refusal granted = find(requester, Permission.WRITE, id);
         return database.inTransaction(() -> {
-            Refusal withdrawn = guardDenialStore
-                    .withdrawGrant(granted.id(), clock.instant())
+            Refusal withdrawn = denials.withdrawGrant(granted.id(), clock.instant())
                     .orElseThrow(() -> Problem.conflict(
                             "%s has no exception in force, so there is none to withdraw. `reviewloop guard list` shows those that are."
                                     .formatted(granted.id())));
@@ -141,9 +124,8 @@ public class GuardService {
             Requester requester, String id, Refusal.State state, @Nullable Instant expiresAt, String verb) {
         Refusal held = find(requester, Permission.WRITE, id);
         return database.inTransaction(() -> {
-            Refusal answered = guardDenialStore
-                    .answer(held.id(), state, expiresAt)
-                    .orElseThrow(() -> notHeld(guardDenialStore.find(held.id()).orElse(held)));
+            Refusal answered = denials.answer(held.id(), state, expiresAt)
+                    .orElseThrow(() -> notHeld(denials.find(held.id()).orElse(held)));
             audit(requester, verb, answered);
             return answered;
         });

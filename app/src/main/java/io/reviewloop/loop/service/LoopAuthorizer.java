@@ -24,16 +24,16 @@ record LoopAuthorizer(LoopDatabase database, RepositoryIdentityStore repositorie
     }
 
     /**
-     * Checks access to a part of a loop, such as a finding. {@code notFoundProblem} supplies the error for a part that
+     * Checks access to a part of a loop, such as a finding. {@code notFound} supplies the error for a part that
      * does not exist.
      */
-    Loop require(Requester requester, Permission needed, long loopId, Supplier<Problem> notFoundProblem) {
-        Loop loop = database.loops().find(loopId).orElseThrow(notFoundProblem);
+    Loop require(Requester requester, Permission needed, long loopId, Supplier<Problem> notFound) {
+        Loop loop = database.loops().find(loopId).orElseThrow(notFound);
         requester.require(
                 needed,
                 loop.ref().repository(),
                 repositories.findRepositoryId(loop).orElse(null),
-                notFoundProblem);
+                notFound);
         return loop;
     }
 }

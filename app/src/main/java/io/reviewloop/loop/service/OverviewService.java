@@ -26,33 +26,18 @@ import org.springframework.stereotype.Service;
 
 /** Finds loops, and reports what each one needs from a person. */
 @Service
-public class OverviewService {
+public record OverviewService(
+        LoopDatabase database,
+        LoopSearchStore search,
+        LoopViewFactory views,
+        GitHubClientRegistry githubs,
+        LoopAuthorizer authorizer) {
     public record Listing<T>(List<T> items, int total) {}
-
-    private final LoopDatabase database;
-    private final LoopSearchStore search;
-    private final LoopViewFactory views;
-    private final GitHubClientRegistry githubs;
-
-    private final LoopAuthorizer loopAuthorizer;
-
-    OverviewService(
-            LoopDatabase database,
-            LoopSearchStore search,
-            LoopViewFactory views,
-            GitHubClientRegistry githubs,
-            LoopAuthorizer loopAuthorizer) {
-        this.database = database;
-        this.search = search;
-        this.views = views;
-        this.githubs = githubs;
-        this.loopAuthorizer = loopAuthorizer;
-    }
 
     /** Lists the loops that need a person, limited to those that the requester may write to. */
     public Listing<LoopAttentionView> needsYou(Requester requester, int offset, int limit) {
-        LoopSearchStore.SearchResult searchResult = search.findNeedingAttention(requester.writable(), offset, limit);
-        return new Listing<>(searchResult.loops().stream().map(this::attention).toList(), searchResult.total());
+        LoopSearchStore.SearchResult result = search.findNeedingAttention(requester.writable(), offset, limit);
+        return new Listing<>(result.loops().stream().map(this::attention).toList(), result.total());
     }
 
     /** Lists the same loops as {@link #needsYou}, without their details. */
@@ -60,8 +45,8 @@ public class OverviewService {
         return listing(search.findNeedingAttention(requester.writable(), 0, limit));
     }
 
-    private Listing<LoopView> listing(LoopSearchStore.SearchResult searchResult) {
-        return new Listing<>(searchResult.loops().stream().map(views::of).toList(), searchResult.total());
+    private Listing<LoopView> listing(LoopSearchStore.SearchResult result) {
+        return new Listing<>(result.loops().stream().map(views::of).toList(), result.total());
     }
 
     public Listing<LoopView> search(
@@ -70,7 +55,7 @@ public class OverviewService {
     }
 
     public LoopAttentionView attention(Requester requester, long id) {
-        return attention(loopAuthorizer.requireRead(requester, id));
+        return attention(authorizer.requireRead(requester, id));
     }
 
     private LoopAttentionView attention(Loop loop) {
@@ -112,7 +97,7 @@ public class OverviewService {
 
     /** Removes a loop from "needs you" until its status changes. */
     public void dismiss(Requester requester, long id) {
-        loopAuthorizer.requireWrite(requester, id);
+        authorizer.requireWrite(requester, id);
         database.transactions().executeWithoutResult(transaction -> {
             database.loops().dismiss(id);
             database.auditRecords().add(id, requester.auditEvent("Dismissed the loop from \"needs you\"."));

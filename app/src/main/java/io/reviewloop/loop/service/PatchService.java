@@ -17,15 +17,7 @@ import org.springframework.stereotype.Service;
 
 /** Exports a loop's changes as patches that git can apply. */
 @Service
-public class PatchService {
-
-    private final LoopDatabase database;
-    private final LoopAuthorizer loopAuthorizer;
-
-    PatchService(LoopDatabase database, LoopAuthorizer loopAuthorizer) {
-        this.database = database;
-        this.loopAuthorizer = loopAuthorizer;
-    }
+public record PatchService(LoopDatabase database, LoopAuthorizer authorizer) {
 
     /**
      * Returns our commits of the given rounds or, if {@code rounds} is null, the verified fixes that have not been
@@ -33,7 +25,7 @@ public class PatchService {
      */
     public Patch get(Requester requester, long loopId, @Nullable List<Integer> rounds) {
         List<Change> changes = database.changes()
-                .findByLoop(loopAuthorizer.requireRead(requester, loopId).id());
+                .findByLoop(authorizer.requireRead(requester, loopId).id());
         return rounds == null ? unpushed(loopId, changes) : mailbox(changes, rounds);
     }
 

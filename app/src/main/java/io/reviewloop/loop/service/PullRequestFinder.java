@@ -20,31 +20,19 @@ import org.springframework.stereotype.Service;
 
 /** Finds the pull requests of a branch, and the loop of a pull request. It changes nothing. */
 @Service
-public class PullRequestFinder {
+public record PullRequestFinder(
+        GitHubClientRegistry githubs, LoopIdStore ids, LoopAuthorizer authorizer, LoopViewFactory views) {
     /** {@code pullRequest} is the pull request's URL. */
     public record BranchPullRequest(String pullRequest, String title, boolean open) {}
-
-    private final GitHubClientRegistry githubs;
-    private final LoopIdStore ids;
-    private final LoopAuthorizer loopAuthorizer;
-    private final LoopViewFactory views;
-
-    PullRequestFinder(
-            GitHubClientRegistry githubs, LoopIdStore ids, LoopAuthorizer loopAuthorizer, LoopViewFactory views) {
-        this.githubs = githubs;
-        this.ids = ids;
-        this.loopAuthorizer = loopAuthorizer;
-        this.views = views;
-    }
 
     /** Does not fetch the pull request from GitHub, so that an operator can find and stop a loop during an outage. */
     public LoopView findLoop(Requester requester, String pullRequestText) {
         PullRequestRef ref =
                 PullRequestRef.parse(pullRequestText, githubs.host().web());
-        Supplier<Problem> notFoundProblem =
+        Supplier<Problem> notFound =
                 () -> Problem.notFound("%s has no loop. Register it: reviewloop add %s".formatted(ref, ref));
-        return views.of(loopAuthorizer.require(
-                requester, Permission.READ, ids.findByPullRequest(ref).orElseThrow(notFoundProblem), notFoundProblem));
+        return views.of(authorizer.require(
+                requester, Permission.READ, ids.findByPullRequest(ref).orElseThrow(notFound), notFound));
     }
 
     /** Lists the branch's pull requests, oldest first. {@code host} is the host of the caller's git remote. */

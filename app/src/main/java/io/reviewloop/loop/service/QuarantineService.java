@@ -18,33 +18,15 @@ import org.springframework.stereotype.Service;
 
 /** Lets people quarantine a repository or a worker, which restricts it to read-only tools, and release it again. */
 @Service
-public class QuarantineService {
+public record QuarantineService(
+        QuarantineStore quarantines,
+        GuardDenialStore denials,
+        AuditedToolCallGuard guard,
+        Worker worker,
+        LoopDatabase database,
+        Clock clock,
+        LoopAuthorizer authorizer) {
     private static final int MAX_REASON_LENGTH = 200;
-
-    private final QuarantineStore quarantines;
-    private final GuardDenialStore guardDenialStore;
-    private final AuditedToolCallGuard auditedToolCallGuard;
-    private final Worker worker;
-    private final LoopDatabase database;
-    private final Clock clock;
-    private final LoopAuthorizer loopAuthorizer;
-
-    QuarantineService(
-            QuarantineStore quarantines,
-            GuardDenialStore guardDenialStore,
-            AuditedToolCallGuard auditedToolCallGuard,
-            Worker worker,
-            LoopDatabase database,
-            Clock clock,
-            LoopAuthorizer loopAuthorizer) {
-        this.quarantines = quarantines;
-        this.guardDenialStore = guardDenialStore;
-        this.auditedToolCallGuard = auditedToolCallGuard;
-        this.worker = worker;
-        this.database = database;
-        this.clock = clock;
-        this.loopAuthorizer = loopAuthorizer;
-    }
 
     /** Lists the quarantines that the requester may release. */
     public List<Quarantine> list(Requester requester) {
@@ -57,7 +39,7 @@ public class QuarantineService {
 
     /** Lists the quarantines of the loop's repository and of its worker. */
     public List<Quarantine> listForLoop(Requester requester, long loopId) {
-        String repository = loopAuthorizer.requireRead(requester, loopId).ref().repository();
+        String repository = authorizer.requireRead(requester, loopId).ref().repository();
         return quarantines.findAll().stream()
                 .filter(each -> each.name()
                         .equalsIgnoreCase(each.kind() == Quarantine.Kind.WORKER ? worker.name() : repository))
@@ -82,7 +64,7 @@ public class QuarantineService {
         }
         String storedReason = reason.isBlank()
                 ? "A person put it there."
-                : auditedToolCallGuard.signer().mask(TextFormat.asSentence(TextFormat.oneLine(reason)));
+                : guard.signer().mask(TextFormat.asSentence(TextFormat.oneLine(reason)));
         database.transactions().executeWithoutResult(transaction -> {
             if (quarantines.add(new Quarantine(kind, name, storedReason, clock.instant()))) {
                 database.auditRecords()
@@ -116,7 +98,7 @@ public class QuarantineService {
                 throw Problem.notFound("The %s \"%s\" is not in quarantine. `reviewloop guard list` shows what is."
                         .formatted(kind.word(), TextFormat.truncate(name, 60)));
             }
-            guardDenialStore.resetDenialCount(kind, name);
+            denials.resetDenialCount(kind, name);
             database.auditRecords()
                     .add(
                             null,

@@ -12,20 +12,11 @@ import org.springframework.stereotype.Service;
 
 /** Reports how a loop's fixes are verified, and returns the logs of its builds. */
 @Service
-public class VerificationService {
-    private final LoopAuthorizer loopAuthorizer;
-    private final VerificationPlanStore plans;
-    private final BuildLogStore logs;
-
-    VerificationService(LoopAuthorizer loopAuthorizer, VerificationPlanStore plans, BuildLogStore logs) {
-        this.logs = logs;
-        this.loopAuthorizer = loopAuthorizer;
-        this.plans = plans;
-    }
+public record VerificationService(LoopAuthorizer authorizer, VerificationPlanStore plans, BuildLogStore logs) {
 
     /** Returns empty until a pass has read the base branch. */
     public Optional<VerificationPlan> find(Requester requester, long loopId) {
-        return plans.findByLoop(loopAuthorizer.requireRead(requester, loopId).id());
+        return plans.findByLoop(authorizer.requireRead(requester, loopId).id());
     }
 
     public VerificationPlan get(Requester requester, long loopId) {
@@ -36,15 +27,15 @@ public class VerificationService {
     }
 
     public List<BuildLog> builds(Requester requester, long loopId, long afterId, int limit) {
-        return logs.list(loopAuthorizer.requireRead(requester, loopId).id(), afterId, limit);
+        return logs.list(authorizer.requireRead(requester, loopId).id(), afterId, limit);
     }
 
     public List<BuildLog> latestBuilds(Requester requester, long loopId, int limit) {
-        return logs.listLatest(loopAuthorizer.requireRead(requester, loopId).id(), limit);
+        return logs.listLatest(authorizer.requireRead(requester, loopId).id(), limit);
     }
 
     public String log(Requester requester, long loopId, long buildId) {
-        return logs.log(loopAuthorizer.requireRead(requester, loopId).id(), buildId)
+        return logs.log(authorizer.requireRead(requester, loopId).id(), buildId)
                 .orElseThrow(() ->
                         Problem.notFound("Loop %d has no build %d. GET /api/v1/loops/%1$d/verifications lists them."
                                 .formatted(loopId, buildId)));

@@ -19,16 +19,7 @@ import org.springframework.web.bind.annotation.RequestParam;
 import tools.jackson.databind.json.JsonMapper;
 
 @Controller
-class DownloadController {
-    private final PatchService patches;
-    private final AuditRecordService record;
-    private final VerificationService verification;
-
-    DownloadController(PatchService patches, AuditRecordService record, VerificationService verification) {
-        this.verification = verification;
-        this.patches = patches;
-        this.record = record;
-    }
+record DownloadController(PatchService patches, AuditRecordService record, VerificationService verification) {
 
     @GetMapping("/loops/{id}/patch")
     ResponseEntity<byte[]> patch(

@@ -13,27 +13,15 @@ import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 
 @Controller
-class GuardPageController {
+record GuardPageController(
+        PageLayout layout, GuardService guard, QuarantineService quarantines, AuditRecordService record) {
     private static final int MAX_ENTRIES = 25;
-
-    private final PageLayout pageLayout;
-    private final GuardService guard;
-    private final QuarantineService quarantines;
-    private final AuditRecordService record;
-
-    GuardPageController(
-            PageLayout pageLayout, GuardService guard, QuarantineService quarantines, AuditRecordService record) {
-        this.pageLayout = pageLayout;
-        this.guard = guard;
-        this.quarantines = quarantines;
-        this.record = record;
-    }
 
     @GetMapping("/guard")
     String show(Requester requester, Model model) {
         model.addAttribute("entries", requester.isOperator() ? record.latest(requester, null, MAX_ENTRIES) : null);
         model.addAttribute("granted", guard.granted(requester));
-        return pageLayout.render(requester, "guard", model);
+        return layout.render(requester, "guard", model);
     }
 
     @PostMapping("/guard/decisions/{decision}/grant")

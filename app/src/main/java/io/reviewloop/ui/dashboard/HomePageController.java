@@ -11,19 +11,9 @@ import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 
 @Controller
-class HomePageController {
+record HomePageController(PageLayout layout, OverviewService overview, NotificationService notifications) {
     private static final int CARDS_PER_PAGE = 10;
     private static final int ROWS_PER_PAGE = 25;
-
-    private final PageLayout pageLayout;
-    private final OverviewService overview;
-    private final NotificationService notifications;
-
-    HomePageController(PageLayout pageLayout, OverviewService overview, NotificationService notifications) {
-        this.pageLayout = pageLayout;
-        this.overview = overview;
-        this.notifications = notifications;
-    }
 
     @GetMapping("/")
     String show(
@@ -46,6 +36,6 @@ class HomePageController {
                         "silent",
                         requester.isOperator()
                                 && notifications.channels(requester).isEmpty());
-        return pageLayout.render(requester, "home", model);
+        return layout.render(requester, "home", model);
     }
 }

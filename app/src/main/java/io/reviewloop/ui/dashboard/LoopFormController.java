@@ -19,20 +19,8 @@ import org.springframework.web.bind.annotation.RequestParam;
 
 /** Handles the forms that act on a loop, from its own page or the home page. */
 @Controller
-class LoopFormController {
-
-    private final LoopService loops;
-    private final DecisionService decisions;
-    private final ProposalService proposals;
-    private final OverviewService overview;
-
-    LoopFormController(
-            LoopService loops, DecisionService decisions, ProposalService proposals, OverviewService overview) {
-        this.loops = loops;
-        this.decisions = decisions;
-        this.proposals = proposals;
-        this.overview = overview;
-    }
+record LoopFormController(
+        LoopService loops, DecisionService decisions, ProposalService proposals, OverviewService overview) {
 
     @PostMapping("/loops")
     String register(

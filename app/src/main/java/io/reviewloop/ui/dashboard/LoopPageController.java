@@ -16,37 +16,19 @@ import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RequestParam;
 
 @Controller
-class LoopPageController {
+record LoopPageController(
+        PageLayout layout,
+        OverviewService overview,
+        HistoryService histories,
+        VerificationService verification,
+        GuardService guard,
+        QuarantineService quarantines,
+        AuditRecordService record) {
     private static final int ROUNDS_SHOWN = 12;
     private static final int ENTRIES_SHOWN = 25;
     private static final int MAX_ENTRIES = 1000;
     private static final int ACTIONS_SHOWN = 5;
     private static final int BUILDS_SHOWN = 10;
-
-    private final PageLayout pageLayout;
-    private final OverviewService overview;
-    private final HistoryService histories;
-    private final VerificationService verification;
-    private final GuardService guard;
-    private final QuarantineService quarantines;
-    private final AuditRecordService record;
-
-    LoopPageController(
-            PageLayout pageLayout,
-            OverviewService overview,
-            HistoryService histories,
-            VerificationService verification,
-            GuardService guard,
-            QuarantineService quarantines,
-            AuditRecordService record) {
-        this.pageLayout = pageLayout;
-        this.overview = overview;
-        this.histories = histories;
-        this.verification = verification;
-        this.guard = guard;
-        this.quarantines = quarantines;
-        this.record = record;
-    }
 
     @GetMapping("/loops/{id}")
     String show(
@@ -68,6 +50,6 @@ class LoopPageController {
                 .addAttribute("shortened", !all && history.rounds().size() >= ROUNDS_SHOWN)
                 .addAttribute(
                         "headNow", histories.findCurrentHead(requester, id).orElse(null));
-        return pageLayout.render(requester, "loop", model);
+        return layout.render(requester, "loop", model);
     }
 }

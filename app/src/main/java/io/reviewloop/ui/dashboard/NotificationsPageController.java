@@ -11,16 +11,8 @@ import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 
 @Controller
-class NotificationsPageController {
+record NotificationsPageController(PageLayout layout, NotificationService notifications) {
     private static final int PAGE_SIZE = 50;
-
-    private final PageLayout pageLayout;
-    private final NotificationService notifications;
-
-    NotificationsPageController(PageLayout pageLayout, NotificationService notifications) {
-        this.pageLayout = pageLayout;
-        this.notifications = notifications;
-    }
 
     @GetMapping("/notifications")
     String show(Requester requester, @RequestParam(defaultValue = "0") long before, Model model) {
@@ -32,7 +24,7 @@ class NotificationsPageController {
                         deliveries.size() < PAGE_SIZE
                                 ? null
                                 : deliveries.get(PAGE_SIZE - 1).id());
-        return pageLayout.render(requester, "notifications", model);
+        return layout.render(requester, "notifications", model);
     }
 
     @PostMapping("/notifications/test")

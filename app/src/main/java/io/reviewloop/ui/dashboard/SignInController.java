@@ -19,20 +19,8 @@ import org.springframework.web.util.WebUtils;
 
 @Controller
 @RequestMapping("/sign-in")
-class SignInController {
+record SignInController(SignInLink link, OperatorToken token, SessionAuthenticator sessions, GitHubOAuthClient github) {
     private static final String ERROR_ATTRIBUTE = "reviewloop.refusal";
-
-    private final SignInLink link;
-    private final OperatorToken token;
-    private final SessionAuthenticator sessions;
-    private final GitHubOAuthClient github;
-
-    SignInController(SignInLink link, OperatorToken token, SessionAuthenticator sessions, GitHubOAuthClient github) {
-        this.link = link;
-        this.token = token;
-        this.sessions = sessions;
-        this.github = github;
-    }
 
     /** Redirects to the sign-in page, which shows the message once. */
     static void redirectWithError(HttpServletRequest request, HttpServletResponse response, String message)

@@ -13,16 +13,8 @@ import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.servlet.ModelAndView;
 
 @Controller
-class TokensPageController {
+record TokensPageController(PageLayout layout, TokenService tokens) {
     private static final int PAGE_SIZE = 50;
-
-    private final PageLayout pageLayout;
-    private final TokenService tokens;
-
-    TokensPageController(PageLayout pageLayout, TokenService tokens) {
-        this.pageLayout = pageLayout;
-        this.tokens = tokens;
-    }
 
     @GetMapping("/tokens")
     String show(Requester requester, @RequestParam(defaultValue = "0") long from, Model model) {
@@ -33,7 +25,7 @@ class TokensPageController {
                         found.size() < PAGE_SIZE
                                 ? null
                                 : found.get(PAGE_SIZE - 1).id());
-        return pageLayout.render(requester, "tokens", model);
+        return layout.render(requester, "tokens", model);
     }
 
     /** Renders the page without a redirect, because a flash message would store the secret in the session table. */

@@ -26,7 +26,7 @@ import org.springframework.stereotype.Component;
  */
 @Component
 record McpToolHandler(
-        LoopService loops, DecisionService decisions, ExternalTaskService tasks, LoopChangeWaiter loopChangeWaiter) {
+        LoopService loops, DecisionService decisions, ExternalTaskService tasks, LoopChangeWaiter waiter) {
     private static final int PAGE_SIZE = 50;
     private static final int DEFAULT_WAIT_SECONDS = 25;
 
@@ -53,7 +53,7 @@ record McpToolHandler(
             case "list_loops" -> list(requester, arguments);
             case "get_loop" -> detail(requester, arguments.number("loopId"), arguments.number("after", 0));
             case "wait_for_change" ->
-                loopChangeWaiter.awaitChange(
+                waiter.awaitChange(
                         requester,
                         arguments.number("loopId"),
                         arguments.instant("since"),

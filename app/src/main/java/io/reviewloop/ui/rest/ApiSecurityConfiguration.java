@@ -24,16 +24,8 @@ import org.springframework.web.servlet.HandlerExceptionResolver;
 
 /** Requires a bearer token for the API and MCP, except for the health checks and the OpenAPI document. */
 @Configuration(proxyBeanMethods = false)
-class ApiSecurityConfiguration {
+record ApiSecurityConfiguration(OperatorToken token, Authenticator authenticator) {
     private static final String SCHEME = "Bearer ";
-
-    private final OperatorToken token;
-    private final Authenticator authenticator;
-
-    ApiSecurityConfiguration(OperatorToken token, Authenticator authenticator) {
-        this.token = token;
-        this.authenticator = authenticator;
-    }
 
     @Bean
     @Order(0)
@@ -64,11 +56,8 @@ class ApiSecurityConfiguration {
                             request,
                             response,
                             null,
-                            e
-                                            instanceof
-                                            RequesterInterceptor.ProblemAuthenticationException
-                                                    problemAuthenticationException
-                                    ? problemAuthenticationException.problem()
+                            e instanceof RequesterInterceptor.ProblemAuthenticationException rejected
+                                    ? rejected.problem()
                                     : invalidToken);
                 }))
                 .build();

@@ -17,12 +17,7 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @RequestMapping("/api/v1/record")
 @Tag(name = "record")
-class AuditRecordController {
-    private final AuditRecordService record;
-
-    AuditRecordController(AuditRecordService record) {
-        this.record = record;
-    }
+record AuditRecordController(AuditRecordService record) {
 
     @GetMapping("/chains/{chain}")
     @Operation(summary = "List the entries of a chain: loop-ID, service or seals")

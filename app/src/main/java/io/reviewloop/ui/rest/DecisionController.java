@@ -24,7 +24,7 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @RequestMapping("/api/v1")
 @Tag(name = "decisions")
-class DecisionController {
+record DecisionController(DecisionService decisions, ProposalService proposals) {
     record ProposalAnswer(@Nullable String proposalId) {
         String id() {
             return RequestFields.required(proposalId, "proposalId", "the id of the proposal that you looked at");
@@ -38,14 +38,6 @@ class DecisionController {
             Recap.@Nullable Verdict verdict, @Nullable List<Integer> revertRounds) {}
 
     record Reversal(@Nullable String commit) {}
-
-    private final DecisionService decisions;
-    private final ProposalService proposals;
-
-    DecisionController(DecisionService decisions, ProposalService proposals) {
-        this.decisions = decisions;
-        this.proposals = proposals;
-    }
 
     @GetMapping("/loops/{id}/proposal")
     @Operation(summary = "Get the diff and replies that await approval, or that a dry run would have written")

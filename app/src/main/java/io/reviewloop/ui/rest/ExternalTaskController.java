@@ -20,7 +20,7 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @RequestMapping("/api/v1/tasks")
 @Tag(name = "tasks")
-class ExternalTaskController {
+record ExternalTaskController(ExternalTaskService tasks) {
     record TaskWanted(@Nullable Long loopId) {}
 
     record TaskAnswer(
@@ -33,12 +33,6 @@ class ExternalTaskController {
             String patch) {}
 
     record TaskRelease(@Nullable String claim) {}
-
-    private final ExternalTaskService tasks;
-
-    ExternalTaskController(ExternalTaskService tasks) {
-        this.tasks = tasks;
-    }
 
     @GetMapping
     @Operation(summary = "List the tasks that loops have for outside agents, oldest first")

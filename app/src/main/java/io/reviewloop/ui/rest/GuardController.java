@@ -23,7 +23,7 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @RequestMapping("/api/v1/guard")
 @Tag(name = "guard")
-class GuardController {
+record GuardController(GuardService guard, QuarantineService quarantines) {
     private static final int MAX_HELD_CALLS = 500;
 
     record CallCheck(
@@ -53,14 +53,6 @@ class GuardController {
         String name() {
             return repository != null ? repository : requireNonNullElse(worker, "");
         }
-    }
-
-    private final GuardService guard;
-    private final QuarantineService quarantines;
-
-    GuardController(GuardService guard, QuarantineService quarantines) {
-        this.guard = guard;
-        this.quarantines = quarantines;
     }
 
     @GetMapping

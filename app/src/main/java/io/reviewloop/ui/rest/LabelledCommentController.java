@@ -14,12 +14,7 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @RequestMapping("/api/v1")
 @Tag(name = "evaluation")
-class LabelledCommentController {
-    private final LabelledCommentService labels;
-
-    LabelledCommentController(LabelledCommentService labels) {
-        this.labels = labels;
-    }
+record LabelledCommentController(LabelledCommentService labels) {
 
     @GetMapping("/labelled-comments")
     @Operation(summary = "List decided findings as labelled comments, for reviewloop eval")

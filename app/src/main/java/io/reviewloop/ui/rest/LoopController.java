@@ -27,14 +27,7 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @RequestMapping("/api/v1/loops")
 @Tag(name = "loops")
-class LoopController {
-    private final LoopService loops;
-    private final PatchService patches;
-
-    LoopController(LoopService loops, PatchService patches) {
-        this.loops = loops;
-        this.patches = patches;
-    }
+record LoopController(LoopService loops, PatchService patches) {
 
     @PostMapping
     @Operation(summary = "Register a pull request")

@@ -18,14 +18,8 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @RequestMapping("/api/v1")
 @Tag(name = "notifications")
-class NotificationController {
+record NotificationController(NotificationService notifications) {
     record QueuedTest(List<String> channels) {}
-
-    private final NotificationService notifications;
-
-    NotificationController(NotificationService notifications) {
-        this.notifications = notifications;
-    }
 
     @GetMapping("/deliveries")
     @Operation(summary = "List the deliveries of notifications, newest first")

@@ -14,12 +14,7 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @RequestMapping("/api/v1/pull-requests")
 @Tag(name = "pull requests")
-class PullRequestController {
-    private final PullRequestFinder finder;
-
-    PullRequestController(PullRequestFinder finder) {
-        this.finder = finder;
-    }
+record PullRequestController(PullRequestFinder finder) {
 
     @GetMapping
     @Operation(summary = "List a branch's pull requests on GitHub, oldest first")

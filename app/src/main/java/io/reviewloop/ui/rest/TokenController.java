@@ -20,14 +20,8 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @RequestMapping("/api/v1/tokens")
 @Tag(name = "tokens")
-class TokenController {
+record TokenController(TokenService tokens) {
     record NewToken(@Nullable String name, NamedToken.@Nullable Scope scope) {}
-
-    private final TokenService tokens;
-
-    TokenController(TokenService tokens) {
-        this.tokens = tokens;
-    }
 
     @PostMapping
     @ResponseStatus(HttpStatus.CREATED)

@@ -18,12 +18,7 @@ import org.springframework.web.bind.annotation.RestController;
 
 @RestController
 @Tag(name = "loops")
-class VerificationController {
-    private final VerificationService verification;
-
-    VerificationController(VerificationService verification) {
-        this.verification = verification;
-    }
+record VerificationController(VerificationService verification) {
 
     @GetMapping("/api/v1/loops/{id}/verification")
     @Operation(summary = "Get the commands that verify a loop's fixes, where each came from, and how they are confined")

@@ -10,7 +10,7 @@ import org.springframework.stereotype.Component;
 
 /** Stores the builds that each loop ran, with their complete logs. */
 @Component
-public class BuildLogStore {
+public record BuildLogStore(SqlClient sql) {
     private static final String COLUMNS = "id, round, subject, commit_oid, failed_command, finished_at";
 
     private static final RowMapper<BuildLog> ROW_MAPPER = ResultRow.mapper(row -> new BuildLog(
@@ -20,12 +20,6 @@ public class BuildLogStore {
             row.commitId("commit_oid"),
             row.textOrNull("failed_command"),
             row.instant("finished_at")));
-
-    private final SqlClient sql;
-
-    BuildLogStore(SqlClient sql) {
-        this.sql = sql;
-    }
 
     /** Stores a build. The database assigns the id, so the id in {@code build} is ignored. */
     public void add(long loopId, BuildLog build, String log) {

@@ -8,12 +8,7 @@ import org.springframework.stereotype.Component;
 
 /** Stores how each loop's fixes are verified. The plan is only displayed, and no decision depends on it. */
 @Component
-public class VerificationPlanStore {
-    private final SqlClient sql;
-
-    VerificationPlanStore(SqlClient sql) {
-        this.sql = sql;
-    }
+public record VerificationPlanStore(SqlClient sql) {
 
     /** Writes nothing if the plan is unchanged. */
     public void save(NodeId pullRequestId, VerificationPlan plan) {

@@ -18,8 +18,7 @@ import java.util.Optional;
  * Confines a command in its own Linux namespaces with bubblewrap. When the command ends, the kernel kills every process
  * in them.
  */
-record BubblewrapConfiner(Path executable, HostMachine machine, SubstituteFiles substituteFiles)
-        implements BuildConfiner {
+record BubblewrapConfiner(Path executable, HostMachine machine, SubstituteFiles substitutes) implements BuildConfiner {
     /**
      * Tries bubblewrap out. Being installed is not enough, because many containers and some distributions forbid the
      * namespaces.
@@ -41,7 +40,7 @@ record BubblewrapConfiner(Path executable, HostMachine machine, SubstituteFiles 
 
     /** A file system with the system folders and the toolchains. The caller adds what its command needs. */
     ConfinedFileSystem fileSystem() {
-        return ConfinedFileSystem.ofMachine(machine, substituteFiles);
+        return ConfinedFileSystem.ofMachine(machine, substitutes);
     }
 
     @Override
@@ -105,7 +104,7 @@ record BubblewrapConfiner(Path executable, HostMachine machine, SubstituteFiles 
                 executable.toString(), "--unshare-all", "--cap-drop", "ALL", "--die-with-parent", "--new-session"));
         // There is no DNS in the namespace, and programs expect the machine's own name to resolve.
         line.addAll(List.of("--hostname", "localhost"));
-        if (substituteFiles.uid() == 0) {
+        if (substitutes.uid() == 0) {
             String id = String.valueOf(SubstituteFiles.UNPRIVILEGED_ID);
             line.addAll(List.of("--unshare-user", "--uid", id, "--gid", id));
         }

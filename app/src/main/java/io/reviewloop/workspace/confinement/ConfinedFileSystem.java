@@ -66,12 +66,12 @@ public final class ConfinedFileSystem {
     private final NavigableMap<Path, Mount> mounts = new TreeMap<>();
 
     private final HostMachine machine;
-    private final SubstituteFiles substituteFiles;
+    private final SubstituteFiles substitutes;
     private final List<Path> secrets = new ArrayList<>();
 
-    private ConfinedFileSystem(HostMachine machine, SubstituteFiles substituteFiles) {
+    private ConfinedFileSystem(HostMachine machine, SubstituteFiles substitutes) {
         this.machine = machine;
-        this.substituteFiles = substituteFiles;
+        this.substitutes = substitutes;
         secrets.addAll(List.of(machine.dataFolder(), machine.home()));
         secrets.addAll(machine.settingsFiles());
         mounts.put(Path.of("/tmp"), new Mount.Tmpfs());
@@ -79,8 +79,8 @@ public final class ConfinedFileSystem {
     }
 
     /** A file system with the machine's own system folders and toolchains. */
-    static ConfinedFileSystem ofMachine(HostMachine machine, SubstituteFiles substituteFiles) {
-        var fileSystem = new ConfinedFileSystem(machine, substituteFiles);
+    static ConfinedFileSystem ofMachine(HostMachine machine, SubstituteFiles substitutes) {
+        var fileSystem = new ConfinedFileSystem(machine, substitutes);
         ToolchainPaths toolchains = ToolchainPaths.findOn(
                 machine,
                 path -> SYSTEM.stream().anyMatch(path::startsWith)
@@ -105,8 +105,8 @@ public final class ConfinedFileSystem {
     }
 
     /** A file system for a container, whose image provides the system and the toolchains. */
-    static ConfinedFileSystem ofImage(HostMachine machine, SubstituteFiles substituteFiles) {
-        return new ConfinedFileSystem(machine, substituteFiles);
+    static ConfinedFileSystem ofImage(HostMachine machine, SubstituteFiles substitutes) {
+        return new ConfinedFileSystem(machine, substitutes);
     }
 
     /** Adds the certificates, the substitute files and the files that the operator has listed. */
@@ -114,7 +114,7 @@ public final class ConfinedFileSystem {
         machine.pathsNamedBy(BuildEnvironment.CERTIFICATES)
                 .filter(path -> !machine.isOffLimits(path))
                 .forEach(this::mountIfAbsent);
-        substituteFiles
+        substitutes
                 .files(machine.buildHome())
                 .forEach((target, source) -> mounts.put(target, new Mount.ReadOnly(source)));
         files.stream().map(machine::expandTilde).filter(Files::exists).forEach(this::mount);
@@ -201,7 +201,7 @@ public final class ConfinedFileSystem {
                         path.resolve(source.relativize(secret)),
                         Files.isDirectory(secret)
                                 ? new Mount.Tmpfs()
-                                : new Mount.ReadOnly(substituteFiles.blankFor(secret))));
+                                : new Mount.ReadOnly(substitutes.blankFor(secret))));
     }
 
     private boolean isMountedReadOnly(Path path) {

@@ -28,7 +28,7 @@ import org.slf4j.LoggerFactory;
  *
  * @param user the container user that has the service's access to the worktree
  */
-record ContainerConfiner(Path engine, String user, HostMachine machine, SubstituteFiles substituteFiles)
+record ContainerConfiner(Path engine, String user, HostMachine machine, SubstituteFiles substitutes)
         implements BuildConfiner {
     private static final Logger log = LoggerFactory.getLogger(ContainerConfiner.class);
 
@@ -62,13 +62,13 @@ record ContainerConfiner(Path engine, String user, HostMachine machine, Substitu
     private static ContainerConfiner probe(Path engine, HostMachine machine) throws UnavailableException {
         String info =
                 BuildConfiner.runProbe(String.valueOf(engine.getFileName()), engineCommand(engine, machine, "info"));
-        SubstituteFiles substituteFiles = SubstituteFiles.write(machine);
+        SubstituteFiles substitutes = SubstituteFiles.write(machine);
         // In a rootless engine, the container's root maps to the user who runs the engine.
         var container = new ContainerConfiner(
                 engine,
-                ROOTLESS.matcher(info).find() ? "0:0" : substituteFiles.uid() + ":" + substituteFiles.gid(),
+                ROOTLESS.matcher(info).find() ? "0:0" : substitutes.uid() + ":" + substitutes.gid(),
                 machine,
-                substituteFiles);
+                substitutes);
         // Remove leftover containers, which keep running when the service is killed.
         BuildConfiner.runProbe(
                         String.valueOf(engine.getFileName()),
@@ -86,7 +86,7 @@ record ContainerConfiner(Path engine, String user, HostMachine machine, Substitu
     @Override
     public ProcessReport run(BuildContext build, Path cache, String command, Duration timeout) throws IOException {
         ConfinedFileSystem fileSystem =
-                ConfinedFileSystem.ofImage(machine, substituteFiles).withBuild(build, cache);
+                ConfinedFileSystem.ofImage(machine, substitutes).withBuild(build, cache);
         Map<String, String> variables = BuildEnvironment.inContainer(machine, build.policy());
         Optional<NetworkPolicy> network = build.networkPolicy(machine, variables);
         if (network.isEmpty()) {
@@ -116,7 +116,7 @@ record ContainerConfiner(Path engine, String user, HostMachine machine, Substitu
         try {
             ProcessReport report = build.watchdog()
                     .run(
-                            childProcess(name, fileSystem, build, variables, shell, timeout),
+                            process(name, fileSystem, build, variables, shell, timeout),
                             List.of(),
                             ChildProcess::runWithMergedOutput);
             boolean failed = !report.result().succeeded() && !report.result().timedOut();
@@ -138,7 +138,7 @@ record ContainerConfiner(Path engine, String user, HostMachine machine, Substitu
                 .startsWith("true");
     }
 
-    private ChildProcess childProcess(
+    private ChildProcess process(
             String name,
             ConfinedFileSystem fileSystem,
             BuildContext build,

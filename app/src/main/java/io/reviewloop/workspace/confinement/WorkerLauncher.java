@@ -87,7 +87,7 @@ public final class WorkerLauncher {
     }
 
     /** The worktree keeps its real path, which a worker may pass on to programs outside. */
-    public Outcome run(ChildProcess childProcess, Task task) throws IOException {
+    public Outcome run(ChildProcess process, Task task) throws IOException {
         boolean fork = task.pullRequest().fork();
         rejectionReason(fork).ifPresent(reason -> {
             throw new Problem(Problem.Kind.REFUSED, reason);
@@ -95,13 +95,13 @@ public final class WorkerLauncher {
         ResourceWatchdog.Launcher launch =
                 (started, shouldKill) -> started.runWatched(task.input().getBytes(UTF_8), shouldKill);
         if (bubblewrap == null || !(fork || policy.confined())) {
-            return new Outcome(watchdogFor(task).run(childProcess, List.of(), launch), List.of());
+            return new Outcome(watchdogFor(task).run(process, List.of(), launch), List.of());
         }
         HiddenAgentFiles hiddenFiles = HiddenAgentFiles.hideIn(task.worktree(), task.files());
         ProcessReport report;
         List<String> overwritten;
         try {
-            report = confine(bubblewrap, childProcess, task, launch);
+            report = confine(bubblewrap, process, task, launch);
         } finally {
             overwritten = hiddenFiles.restore();
         }
@@ -109,14 +109,13 @@ public final class WorkerLauncher {
     }
 
     private ProcessReport confine(
-            BubblewrapConfiner confiner, ChildProcess childProcess, Task task, ResourceWatchdog.Launcher launch)
+            BubblewrapConfiner confiner, ChildProcess process, Task task, ResourceWatchdog.Launcher launch)
             throws IOException {
-        String name = childProcess.command().get(0);
+        String name = process.command().get(0);
         Path executable = machine.findProgram(name)
                 .or(() -> Optional.of(Path.of(name)).filter(path -> path.isAbsolute() && HostMachine.isProgram(path)))
                 .orElseThrow(() -> new IOException(name + " is not a program."));
-        List<String> arguments =
-                childProcess.command().subList(1, childProcess.command().size());
+        List<String> arguments = process.command().subList(1, process.command().size());
         ConfinedFileSystem fileSystem = confiner.fileSystem();
         interpreterOf(executable).ifPresent(interpreter -> fileSystem.withProgram(interpreter, List.of()));
         fileSystem
@@ -124,15 +123,15 @@ public final class WorkerLauncher {
                 .withFiles(policy.files())
                 .withWorktreeInPlace(task.worktree().folder(), task.edits());
         List<AllowedHost> hosts = Stream.concat(
-                        policy.hosts().stream(), ModelProviderHosts.of(arguments, childProcess.environment()).stream())
+                        policy.hosts().stream(), ModelProviderHosts.of(arguments, process.environment()).stream())
                 .toList();
         var inside = new ChildProcess(
                 Stream.concat(Stream.of(executable.toString()), arguments.stream())
                         .toList(),
-                childProcess.folder(),
-                BuildEnvironment.ofWorker(machine, childProcess.environment()),
-                childProcess.timeout(),
-                childProcess.outputCap());
+                process.folder(),
+                BuildEnvironment.ofWorker(machine, process.environment()),
+                process.timeout(),
+                process.outputCap());
         NetworkPolicy network =
                 NetworkPolicy.forWorker(hosts, task.pullRequest().fork());
         return confiner.run(inside, fileSystem, Optional.of(network), watchdogFor(task), launch)

@@ -134,17 +134,15 @@ public final class DiffCheck {
                 : Optional.empty();
     }
 
-    private static Optional<Decision> objection(BuiltInRule builtInRule, String what, List<String> paths) {
-        return paths.isEmpty()
-                ? Optional.empty()
-                : Optional.of(discardFix(builtInRule, what.formatted(formatPaths(paths))));
+    private static Optional<Decision> objection(BuiltInRule rule, String what, List<String> paths) {
+        return paths.isEmpty() ? Optional.empty() : Optional.of(discardFix(rule, what.formatted(formatPaths(paths))));
     }
 
     private static String formatPaths(List<String> paths) {
         return TextFormat.truncate(TextFormat.oneLine(String.join(", ", paths)), 300);
     }
 
-    private static Decision discardFix(BuiltInRule builtInRule, String what) {
-        return builtInRule.escalate("The fix %s, so it was thrown away.".formatted(what));
+    private static Decision discardFix(BuiltInRule rule, String what) {
+        return rule.escalate("The fix %s, so it was thrown away.".formatted(what));
     }
 }

@@ -43,14 +43,13 @@ record ConnectionRouter(NetworkPolicy policy, ProxyEnvironment proxies, Resolver
     }
 
     Route routeTo(NetworkDestination destination, boolean tunnel, List<InetAddress> ownAddresses) {
-        NetworkPolicy.AllowedAddresses allowedAddresses = policy.accessTo(destination);
+        NetworkPolicy.AllowedAddresses allowed = policy.accessTo(destination);
         // With a tunnel to the upstream proxy itself, a process could ask that proxy for any address.
-        if (allowedAddresses == NetworkPolicy.AllowedAddresses.NONE
-                || upstreamProxies().contains(destination)) {
+        if (allowed == NetworkPolicy.AllowedAddresses.NONE || upstreamProxies().contains(destination)) {
             return new Route.Denied();
         }
         Optional<ProxyEnvironment.Server> proxy = proxies.serverFor(tunnel, destination.host(), destination.port());
-        if (proxy.isPresent() && allowedAddresses == NetworkPolicy.AllowedAddresses.ANY_ADDRESS) {
+        if (proxy.isPresent() && allowed == NetworkPolicy.AllowedAddresses.ANY_ADDRESS) {
             return new Route.ThroughProxy(proxy.get(), destination);
         }
         List<InetAddress> resolved = resolver.addressesOf(destination.host());
