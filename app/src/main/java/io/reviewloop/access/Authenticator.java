@@ -80,10 +80,10 @@ public record Authenticator(
     private Optional<Requester> findIfAllowed(Person person) {
         Set<String> logins = persons.findLogins(person);
         if (isListed(settings.admins(), person, logins)) {
-            return Optional.of(new Requester(person, RepositoryPermissions.OPERATOR, null));
+            return Optional.of(new Requester(person, RepositoryPermissions.OPERATOR));
         }
         return isListed(settings.users(), person, logins) || github.isMemberOfAny(person, settings.organisations())
-                ? Optional.of(new Requester(person, github.rightsOf(person), null))
+                ? Optional.of(new Requester(person, github.rightsOf(person)))
                 : Optional.empty();
     }
 

@@ -14,15 +14,15 @@ import org.jspecify.annotations.Nullable;
 /** The caller of one request, and their permissions. Every call to a service class takes a requester. */
 public final class Requester {
     /** The caller who has the service's own API token, or the sign-in link that the service printed. */
-    public static final Requester OPERATOR = new Requester(null, RepositoryPermissions.OPERATOR, null);
+    public static final Requester OPERATOR = new Requester(null, RepositoryPermissions.OPERATOR);
 
     private final @Nullable Person person;
     private final RepositoryPermissions permissions;
     private final @Nullable NamedToken token;
     private final boolean agent;
 
-    Requester(@Nullable Person person, RepositoryPermissions permissions, @Nullable NamedToken token) {
-        this(person, permissions, token, false);
+    Requester(@Nullable Person person, RepositoryPermissions permissions) {
+        this(person, permissions, null, false);
     }
 
     private Requester(

@@ -39,15 +39,8 @@ public class RequesterInterceptor implements WebMvcConfigurer, HandlerIntercepto
 
     /** Carries a problem to the security filter chain's authentication entry point, which renders it. */
     public static final class ProblemAuthenticationException extends AuthenticationException {
-        private final Problem problem;
-
         private ProblemAuthenticationException(Problem problem) {
             super(problem.getMessage(), problem);
-            this.problem = problem;
-        }
-
-        public Problem problem() {
-            return problem;
         }
     }
 

@@ -36,8 +36,7 @@ class GuardConfiguration {
         }
         // Collect the secrets now, because that may run gh, and signing happens inside transactions. A token that is
         // issued later is masked by its pattern.
-        var secretMasker = new SecretMasker(secrets.values());
-        var auditSigner = new AuditSigner(HexFormat.of().parseHex(seed), () -> secretMasker);
+        var auditSigner = new AuditSigner(HexFormat.of().parseHex(seed), new SecretMasker(secrets.values()));
         Files.writeString(folder.path().resolve("record-key.pub"), auditSigner.publicKey());
         return auditSigner;
     }

@@ -20,19 +20,18 @@ import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
 
 /** Masks secrets in an audit event, links the event to the head of its chain, and signs it with this node's key. */
 public final class AuditSigner {
     private static final int MAX_TEXT_LENGTH = 2000;
 
     private final KeyPair keys;
-    private final Supplier<SecretMasker> masking;
+    private final SecretMasker masker;
 
     /** {@code seed} is the 32 bytes of an Ed25519 private key. */
-    public AuditSigner(byte[] seed, Supplier<SecretMasker> masking) {
+    public AuditSigner(byte[] seed, SecretMasker masker) {
         this.keys = deriveKeyPair(seed);
-        this.masking = masking;
+        this.masker = masker;
     }
 
     /**
@@ -68,7 +67,7 @@ public final class AuditSigner {
 
     /** Masks secrets in the text and truncates it, so that it can be stored. */
     public String mask(String text) {
-        return TextFormat.truncate(masking.get().mask(text), MAX_TEXT_LENGTH);
+        return TextFormat.truncate(masker.mask(text), MAX_TEXT_LENGTH);
     }
 
     public RecordEntry sign(String chain, RecordEntry.Head head, AuditEvent event, Instant at) {

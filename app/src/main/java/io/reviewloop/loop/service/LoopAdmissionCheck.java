@@ -27,13 +27,13 @@ public record LoopAdmissionCheck(
                                     pullRequest.state().name().toLowerCase(Locale.ROOT)));
         }
         identifyRepository(pullRequest);
-        Optional<String> rejectionReason = limits.privacy()
+        Optional<String> reason = limits.privacy()
                 .findViolation(pullRequest, options)
                 .map(CauseText::forOperator)
                 .or(() -> builds.placementOf(known.targetOf(pullRequest)).rejectionReason())
                 .or(() -> worker.rejectionReason(pullRequest));
-        if (rejectionReason.isPresent()) {
-            throw new Problem(Problem.Kind.REFUSED, rejectionReason.get());
+        if (reason.isPresent()) {
+            throw new Problem(Problem.Kind.REFUSED, reason.get());
         }
     }
 

@@ -17,10 +17,15 @@ record PullRequestLookup(GitHubClientRegistry githubs) {
     PullRequest lookUp(String pullRequestText) {
         PullRequestRef ref =
                 PullRequestRef.parse(pullRequestText, githubs.host().web());
-        return find(ref)
-                .orElseThrow(() -> Problem.notFound(
-                        "GitHub has no pull request %s that the service's token can see. Check the number, and that the token has access to %s."
-                                .formatted(ref, ref.repository())));
+        try {
+            return githubs.clientFor(ref)
+                    .findWithinLimits(ref)
+                    .orElseThrow(() -> Problem.notFound(
+                            "GitHub has no pull request %s that the service's token can see. Check the number, and that the token has access to %s."
+                                    .formatted(ref, ref.repository())));
+        } catch (GitHubException e) {
+            throw new Problem(Problem.Kind.UPSTREAM, "%s could not be looked up. %s".formatted(ref, e.getMessage()));
+        }
     }
 
     Snapshot fetchSnapshot(Loop loop) {
@@ -39,14 +44,6 @@ record PullRequestLookup(GitHubClientRegistry githubs) {
             return githubs.clientFor(loop.ref()).find(loop.ref()).map(PullRequest::headOid);
         } catch (GitHubException e) {
             return Optional.empty();
-        }
-    }
-
-    private Optional<PullRequest> find(PullRequestRef ref) {
-        try {
-            return githubs.clientFor(ref).findWithinLimits(ref);
-        } catch (GitHubException e) {
-            throw new Problem(Problem.Kind.UPSTREAM, "%s could not be looked up. %s".formatted(ref, e.getMessage()));
         }
     }
 }

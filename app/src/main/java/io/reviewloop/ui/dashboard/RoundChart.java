@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
  * The geometry of a loop's chart. For each round it shows findings above and changed lines below, and it marks the
  * recaps.
  */
-public record RoundChart(List<Bar> bars, List<Mark> gates, List<Mark> ticks, int mostFindings, int mostLines) {
+public record RoundChart(List<Bar> bars, List<Mark> recaps, List<Mark> ticks, int mostFindings, int mostLines) {
     // These dimensions match the view box and the axes in parts.html.
     private static final double LEFT = 34;
     private static final double WIDTH = 520;

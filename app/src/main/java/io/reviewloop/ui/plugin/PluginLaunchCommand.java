@@ -1,7 +1,6 @@
 package io.reviewloop.ui.plugin;
 
-import static java.util.stream.Collectors.joining;
-
+import io.reviewloop.workspace.ShellWords;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -52,12 +51,6 @@ public record PluginLaunchCommand(List<String> command, Path dataFolder) {
      */
     String hookCommandLine() {
         return "REVIEWLOOP_DATA_DIR=%s %s guard hook 2>/dev/null || true"
-                .formatted(
-                        shellQuote(dataFolder.toString()),
-                        command.stream().map(PluginLaunchCommand::shellQuote).collect(joining(" ")));
-    }
-
-    private static String shellQuote(String word) {
-        return "'" + word.replace("'", "'\\''") + "'";
+                .formatted(ShellWords.quote(dataFolder.toString()), ShellWords.quoteAll(command));
     }
 }

@@ -1,10 +1,10 @@
 package io.reviewloop.ui.plugin;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
 import io.reviewloop.platform.Diagnosis;
 import io.reviewloop.platform.Problem;
+import io.reviewloop.workspace.confinement.HostMachine;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -205,9 +205,7 @@ public record PluginStatusCheck(CopilotPlugin plugin, Path userHome, Path workin
     }
 
     private static Stream<Path> children(Path folder) {
-        return Stream.of(requireNonNullElse(folder.toFile().listFiles(), new File[0]))
-                .map(File::toPath)
-                .sorted();
+        return HostMachine.children(folder).stream();
     }
 
     /** Treats an unreadable file as empty, because Copilot CLI cannot load it either. */

@@ -52,13 +52,8 @@ record ApiSecurityConfiguration(OperatorToken token, Authenticator authenticator
                         .access(RequesterInterceptor.authorizeWith(this::authenticateOperator)))
                 .exceptionHandling(failures -> failures.authenticationEntryPoint((request, response, e) -> {
                     response.setHeader(HttpHeaders.WWW_AUTHENTICATE, "Bearer");
-                    exceptionResolver.resolveException(
-                            request,
-                            response,
-                            null,
-                            e instanceof RequesterInterceptor.ProblemAuthenticationException rejected
-                                    ? rejected.problem()
-                                    : invalidToken);
+                    Problem problem = e.getCause() instanceof Problem cause ? cause : invalidToken;
+                    exceptionResolver.resolveException(request, response, null, problem);
                 }))
                 .build();
     }

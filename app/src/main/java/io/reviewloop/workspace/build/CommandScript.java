@@ -1,5 +1,6 @@
 package io.reviewloop.workspace.build;
 
+import static io.reviewloop.workspace.ShellWords.quote;
 import static java.util.stream.Collectors.joining;
 
 import java.util.List;
@@ -74,9 +75,5 @@ final class CommandScript {
 
     private static String expandRunnerFolders(String quoted) {
         return quoted.replaceAll("\\$(GITHUB_WORKSPACE|RUNNER_TEMP)\\b", "'\"\\$$1\"'");
-    }
-
-    private static String quote(String text) {
-        return "'" + text.replace("'", "'\\''") + "'";
     }
 }

@@ -145,25 +145,10 @@ record ContainerConfiner(Path engine, String user, HostMachine machine, Substitu
             Map<String, String> variables,
             List<String> shell,
             Duration timeout) {
-        List<String> line = new ArrayList<>(List.of(
-                engine.toString(),
-                "run",
-                "--name",
-                name,
-                "--label",
-                label(),
-                "--init",
-                "--user",
-                user,
-                "--cap-drop",
-                "ALL",
-                "--security-opt",
-                "no-new-privileges",
-                "--security-opt",
-                "label=disable",
-                "--read-only",
-                "--workdir",
-                ConfinedFileSystem.WORKTREE.toString()));
+        List<String> line = new ArrayList<>(List.of(engine.toString(), "run", "--init", "--read-only"));
+        line.addAll(List.of("--name", name, "--label", label(), "--user", user, "--cap-drop", "ALL"));
+        line.addAll(List.of("--security-opt", "no-new-privileges", "--security-opt", "label=disable"));
+        line.addAll(List.of("--workdir", ConfinedFileSystem.WORKTREE.toString()));
         line.addAll(List.of("--network", "none", "--hostname", "localhost"));
         ResourceLimits limits = build.policy().limits();
         String memory = String.valueOf(limits.memory());

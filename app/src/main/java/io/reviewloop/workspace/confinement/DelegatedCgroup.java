@@ -1,5 +1,7 @@
 package io.reviewloop.workspace.confinement;
 
+import static io.reviewloop.workspace.confinement.HostMachine.readOrEmpty;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,7 +34,7 @@ public record DelegatedCgroup(Path root) {
                         ProcessHandle.current().descendants())
                 .map(process -> String.valueOf(process.pid()))
                 .collect(Collectors.toSet());
-        return read(Path.of("/proc/self/cgroup"))
+        return readOrEmpty(Path.of("/proc/self/cgroup"))
                 .lines()
                 .filter(line -> line.startsWith("0::/"))
                 .findFirst()
@@ -43,9 +45,10 @@ public record DelegatedCgroup(Path root) {
         if (group.endsWith(SERVICE)) {
             return Optional.ofNullable(group.getParent()).map(DelegatedCgroup::new);
         }
-        List<String> members = read(group.resolve("cgroup.procs")).lines().toList();
+        List<String> members =
+                readOrEmpty(group.resolve("cgroup.procs")).lines().toList();
         List<String> controllers =
-                List.of(read(group.resolve("cgroup.controllers")).strip().split(" ", -1));
+                List.of(readOrEmpty(group.resolve("cgroup.controllers")).strip().split(" ", -1));
         if (!controllers.containsAll(List.of("memory", "pids"))
                 || !ourProcesses.containsAll(members)
                 || !Files.isWritable(group.resolve("cgroup.subtree_control"))) {
@@ -97,10 +100,12 @@ public record DelegatedCgroup(Path root) {
         }
 
         Optional<ResourceLimitKind> exceededLimit() {
-            if (KILLED.matcher(read(folder.resolve("memory.events"))).find()) {
+            if (KILLED.matcher(readOrEmpty(folder.resolve("memory.events"))).find()) {
                 return Optional.of(ResourceLimitKind.MEMORY);
             }
-            return FORK_REFUSED.matcher(read(folder.resolve("pids.events"))).find()
+            return FORK_REFUSED
+                            .matcher(readOrEmpty(folder.resolve("pids.events")))
+                            .find()
                     ? Optional.of(ResourceLimitKind.PROCESSES)
                     : Optional.empty();
         }
@@ -112,14 +117,6 @@ public record DelegatedCgroup(Path root) {
             } catch (IOException inUse) {
                 log.debug("The cgroup {} is left: {}", folder, inUse.toString());
             }
-        }
-    }
-
-    private static String read(Path file) {
-        try {
-            return Files.readString(file);
-        } catch (IOException absent) {
-            return "";
         }
     }
 }

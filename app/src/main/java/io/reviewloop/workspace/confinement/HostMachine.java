@@ -4,6 +4,7 @@ import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.process.SearchPath;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -100,6 +101,15 @@ public record HostMachine(
             return path.toRealPath();
         } catch (IOException absent) {
             return path;
+        }
+    }
+
+    /** Empty if the file cannot be read, as in /proc when its process has ended. Any encoding is accepted. */
+    public static String readOrEmpty(Path file) {
+        try {
+            return Files.readString(file, StandardCharsets.ISO_8859_1);
+        } catch (IOException unreadable) {
+            return "";
         }
     }
 

@@ -1,10 +1,8 @@
 package io.reviewloop.workspace.confinement;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static io.reviewloop.workspace.confinement.HostMachine.readOrEmpty;
 
 import io.reviewloop.platform.http.AllowedHost;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -39,7 +37,7 @@ public final class PackageMirrorFinder {
         Stream<AllowedHost> inFiles = Stream.concat(
                         SYSTEM_FILES.stream(), policy.files().stream().map(machine::expandTilde))
                 .flatMap(PackageMirrorFinder::settingsFilesAt)
-                .flatMap(file -> inSettingsFile(read(file)).stream());
+                .flatMap(file -> inSettingsFile(readOrEmpty(file)).stream());
         Stream<AllowedHost> inVariables = variables.entrySet().stream()
                 .filter(variable -> VARIABLE.matcher(variable.getKey()).matches())
                 .flatMap(variable -> AllowedHost.findInUrls(variable.getValue()).stream());
@@ -55,13 +53,5 @@ public final class PackageMirrorFinder {
                 .flatMap(List::stream)
                 .filter(file ->
                         FILE_NAME.matcher(String.valueOf(file.getFileName())).matches());
-    }
-
-    private static String read(Path file) {
-        try {
-            return Files.readString(file, ISO_8859_1);
-        } catch (IOException absent) {
-            return "";
-        }
     }
 }

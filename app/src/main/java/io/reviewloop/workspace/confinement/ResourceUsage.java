@@ -1,7 +1,5 @@
 package io.reviewloop.workspace.confinement;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import com.sun.management.OperatingSystemMXBean;
 import io.reviewloop.workspace.git.FileTreeWalker;
 import java.io.File;
@@ -142,10 +140,6 @@ final class ResourceUsage {
     }
 
     private static String read(ProcessHandle process, String file) {
-        try {
-            return Files.readString(Path.of("/proc", String.valueOf(process.pid()), file), ISO_8859_1);
-        } catch (IOException ended) {
-            return "";
-        }
+        return HostMachine.readOrEmpty(Path.of("/proc", String.valueOf(process.pid()), file));
     }
 }

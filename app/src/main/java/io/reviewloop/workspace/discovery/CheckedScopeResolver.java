@@ -212,12 +212,9 @@ final class CheckedScopeResolver {
                 repository.firstIn(inner.folder(), "pyproject.toml", "setup.py").isEmpty()
                         ? !repository.projectsAt(folder).isEmpty()
                         : anyPatternMatches(
-                                repository
-                                        .document(RepositoryPaths.child(folder, "pyproject.toml"))
-                                        .at("/tool/uv/workspace/members"),
-                                path);
+                                repository.document(folder, "pyproject.toml").at("/tool/uv/workspace/members"), path);
             case CARGO -> {
-                JsonNode outer = repository.document(RepositoryPaths.child(folder, "Cargo.toml"));
+                JsonNode outer = repository.document(folder, "Cargo.toml");
                 boolean all = activity.words().contains("--workspace")
                         || activity.words().contains("--all");
                 JsonNode defaults = outer.at("/workspace/default-members");
@@ -233,7 +230,7 @@ final class CheckedScopeResolver {
                 RepositoryPaths.selfAndAncestors(RepositoryPaths.parent(inner.folder())).stream()
                         .anyMatch(above -> Pattern.compile("<(module|subproject)>[\\s./]*"
                                         + Pattern.quote(RepositoryPaths.relative(above, inner.folder())) + "[/<\\s]")
-                                .matcher(repository.text(RepositoryPaths.child(above, "pom.xml")))
+                                .matcher(repository.text(above, "pom.xml"))
                                 .find());
             case GRADLE ->
                 inner.folder().matches("(.*/)?(buildSrc|build-logic)")
@@ -242,17 +239,14 @@ final class CheckedScopeResolver {
                                         .isEmpty()
                                 && repository.projectsAt(folder).stream()
                                         .anyMatch(each -> each.ecosystem() == Ecosystem.GRADLE));
-            case MIX ->
-                repository.text(RepositoryPaths.child(folder, "mix.exs")).contains("apps_path");
+            case MIX -> repository.text(folder, "mix.exs").contains("apps_path");
             case PUB -> activity.commandLine().startsWith("melos");
             case GO, BUNDLER, SWIFT, JULIA -> false;
             case COMPOSER ->
                 repository
                                 .firstIn(inner.folder(), "phpunit.xml", "phpunit.xml.dist")
                                 .isEmpty()
-                        || repository
-                                .text(RepositoryPaths.child(folder, "composer.json"))
-                                .contains("\"replace\"");
+                        || repository.text(folder, "composer.json").contains("\"replace\"");
             default -> true;
         };
     }

@@ -40,6 +40,10 @@ record CommandActivity(
         PUBLISH
     }
 
+    boolean isIn(Language other) {
+        return language.equals(Optional.of(other));
+    }
+
     boolean is(Kind... kinds) {
         return List.of(kinds).contains(kind);
     }

@@ -31,8 +31,17 @@ final class CommandAnalyzer {
      * other.
      */
     private record CallSite(String folder, int depth, boolean conditional, Set<String> followed) {
-        CallSite inside(String other) {
-            return new CallSite(other, depth + 1, conditional, followed);
+        CallSite nested() {
+            return new CallSite(folder, depth + 1, conditional, followed);
+        }
+
+        CallSite in(String other) {
+            return new CallSite(other, depth, conditional, followed);
+        }
+
+        /** For a script that runs only in some cases. */
+        CallSite optionalIn(String other) {
+            return new CallSite(other, depth + 1, true, followed);
         }
 
         boolean tryFollow(String script) {
@@ -89,8 +98,9 @@ final class CommandAnalyzer {
                 .isPresent();
     }
 
-    private List<Line> lines(String script, CallSite start) {
-        return lines(script, start, Map.of());
+    /** What a script does when it is called from this site. */
+    private List<CommandActivity> follow(String script, CallSite site) {
+        return flatten(lines(script, site.nested(), Map.of()));
     }
 
     private List<Line> lines(String script, CallSite start, Map<String, String> env) {
@@ -145,8 +155,7 @@ final class CommandAnalyzer {
             return List.of(from.toActivity(Kind.PUBLISH, Optional.empty(), written));
         }
         List<String> words = ShellArgumentParser.withPlainProgramName(call);
-        CallSite site = new CallSite(
-                folderOf(written, words, from.folder()), from.depth(), from.conditional(), from.followed());
+        CallSite site = from.in(folderOf(written, words, from.folder()));
         Optional<ProgramClassifier.Classification> rule = ProgramClassifier.classify(words);
         String file = RepositoryPaths.resolve(site.folder(), call.get(0));
         boolean known = rule.filter(each -> each.kind() != Kind.UNKNOWN).isPresent();
@@ -251,7 +260,7 @@ final class CommandAnalyzer {
     private List<CommandActivity> shell(List<String> words, CallSite site) {
         Optional<String> inline = ShellArgumentParser.optionValue(words, "-\\w*c");
         if (inline.isPresent()) {
-            return site.tryFollow(inline.get()) ? flatten(lines(inline.get(), site.inside(site.folder()))) : List.of();
+            return site.tryFollow(inline.get()) ? follow(inline.get(), site) : List.of();
         }
         List<String> operands = ShellArgumentParser.operands(words, "-\\w*o");
         if (operands.isEmpty()) {
@@ -266,9 +275,8 @@ final class CommandAnalyzer {
             return List.of();
         }
         String name = descriptiveName(file) + " " + String.join(" ", ShellArgumentParser.operands(words, ""));
-        List<CommandActivity> found = flatten(lines(
-                ShellVariableResolver.withScriptFolderResolved(repository.text(file), file),
-                site.inside(site.folder())));
+        List<CommandActivity> found =
+                follow(ShellVariableResolver.withScriptFolderResolved(repository.text(file), file), site);
         // A script that branches on its arguments does only what they ask for.
         if (words.size() > 1
                 && !Set.of(Kind.TEST, Kind.UNKNOWN, Kind.BUILD).contains(ProgramClassifier.kindOfName(name))) {
@@ -305,7 +313,7 @@ final class CommandAnalyzer {
         Recipe recipe = known.get(name);
         List<CommandActivity> found = new ArrayList<>();
         if (recipe != null && site.tryFollow("target " + name)) {
-            CallSite inside = site.inside(site.folder());
+            CallSite inside = site.nested();
             for (String need : recipe.prerequisites()) {
                 if (!need.isEmpty() && known.containsKey(need)) {
                     List<CommandActivity> needed = recipe(need, known, inside);
@@ -315,7 +323,7 @@ final class CommandAnalyzer {
                                     : needed);
                 }
             }
-            recipe.lines().forEach(line -> found.addAll(flatten(lines(line, inside))));
+            recipe.lines().forEach(line -> found.addAll(follow(line, site)));
         }
         return found;
     }
@@ -360,7 +368,7 @@ final class CommandAnalyzer {
         }
         List<CommandActivity> found = new ArrayList<>();
         for (String folder : members.isEmpty() ? List.of(packageAround(site.folder())) : members) {
-            var memberSite = new CallSite(folder, site.depth(), site.conditional(), site.followed());
+            var memberSite = site.in(folder);
             if (NodeProjectReader.scripts(folder, repository).has(name)) {
                 found.addAll(packageScript(name, memberSite));
             } else if (folder.contains("$")) {
@@ -395,7 +403,7 @@ final class CommandAnalyzer {
             if (project.ecosystem() == Ecosystem.NODE
                     && !project.folder().equals(site.folder())
                     && NodeProjectReader.scripts(project.folder(), repository).has(task)) {
-                packageScript(task, new CallSite(project.folder(), site.depth() + 1, true, site.followed())).stream()
+                packageScript(task, site.optionalIn(project.folder())).stream()
                         .filter(activity -> activity.is(Kind.PUBLISH, Kind.CHANGES_MACHINE))
                         .forEach(found::add);
             }
@@ -414,7 +422,7 @@ final class CommandAnalyzer {
                     .toList();
             scripts.forEach(script -> found.addAll(packageScript(script, site)));
             if (scripts.isEmpty() && site.tryFollow(operand)) {
-                found.addAll(flatten(lines(operand, site.inside(site.folder()))));
+                found.addAll(follow(operand, site));
             }
         }
         return found;
@@ -426,7 +434,7 @@ final class CommandAnalyzer {
         }
         JsonNode scripts = NodeProjectReader.scripts(site.folder(), repository);
         List<CommandActivity> found = Stream.of("pre" + name, name, "post" + name)
-                .flatMap(script -> flatten(lines(text(scripts.path(script)), site.inside(site.folder()))).stream())
+                .flatMap(script -> follow(text(scripts.path(script)), site).stream())
                 .toList();
         String main = text(scripts.path(name));
         List<CommandActivity> all = main.isBlank() ? found : named(name, found, JAVASCRIPT, site);
@@ -443,11 +451,7 @@ final class CommandAnalyzer {
         return Stream.concat(
                         Stream.of(install),
                         Stream.of("install", "prepare")
-                                .flatMap(hook ->
-                                        packageScript(
-                                                hook,
-                                                new CallSite(site.folder(), site.depth() + 1, true, site.followed()))
-                                                .stream())
+                                .flatMap(hook -> packageScript(hook, site.optionalIn(site.folder())).stream())
                                 .filter(activity -> activity.is(Kind.PUBLISH, Kind.CHANGES_MACHINE, Kind.SERVICE)))
                 .toList();
     }
@@ -458,7 +462,7 @@ final class CommandAnalyzer {
                 .findFirst()
                 .orElse("");
         List<String> commands = DocumentParser.texts(repository
-                .document(RepositoryPaths.child(site.folder(), "composer.json"))
+                .document(site.folder(), "composer.json")
                 .path("scripts")
                 .path(name));
         if (commands.isEmpty() || !site.tryFollow("composer " + name)) {
@@ -467,7 +471,7 @@ final class CommandAnalyzer {
         String script = String.join("\n", commands)
                 .replaceAll("(?m)^@(?=php |composer )", "")
                 .replaceAll("(?m)^@", "composer ");
-        return named(name, flatten(lines(script, site.inside(site.folder()))), Optional.of(Language.PHP), site);
+        return named(name, follow(script, site), Optional.of(Language.PHP), site);
     }
 
     /**

@@ -31,10 +31,10 @@ record DiscoveredJob(String source, List<Task> tasks, List<String> filters) {
     /** The folder whose virtual environment the job uses, if it runs Python outside uv or Poetry. */
     Optional<String> pythonFolder() {
         boolean needed = tasks.stream()
-                .flatMap(task -> task.activities().stream().map(activity -> Map.entry(task, activity)))
-                .anyMatch(each -> each.getValue().commandLine().matches("(?s)(pip|uv pip) .*")
-                        || (each.getValue().language().equals(Optional.of(Language.PYTHON))
-                                && each.getKey().step().script().startsWith("python ")));
+                .anyMatch(task -> task.activities().stream()
+                        .anyMatch(activity -> activity.commandLine().matches("(?s)(pip|uv pip) .*")
+                                || (activity.isIn(Language.PYTHON)
+                                        && task.step().script().startsWith("python "))));
         return tasks.stream()
                 .flatMap(task -> task.scopes().stream())
                 .map(CheckedScope::folder)

@@ -1,6 +1,7 @@
 package io.reviewloop.workspace.discovery;
 
 import io.reviewloop.workspace.Language;
+import io.reviewloop.workspace.ShellWords;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -130,7 +131,7 @@ final class EcosystemConventions {
                 .filter(path -> path.matches(".*\\.slnx?")
                         ? hasTests(project, repository)
                         : path.matches(".*Tests?\\.[cf]sproj"))
-                .map(path -> "dotnet test " + ShellScriptParser.quote(RepositoryPaths.name(path)))
+                .map(path -> "dotnet test " + ShellWords.quoteIfNeeded(RepositoryPaths.name(path)))
                 .toList();
     }
 

@@ -2,6 +2,7 @@ package io.reviewloop.workspace.discovery;
 
 import io.reviewloop.workspace.Glob;
 import io.reviewloop.workspace.Language;
+import io.reviewloop.workspace.ShellWords;
 import io.reviewloop.workspace.build.Coverage;
 import io.reviewloop.workspace.build.ShellCommand;
 import io.reviewloop.workspace.build.ShellCommand.Interpreter;
@@ -159,7 +160,7 @@ record FormatterFinder(RepositoryIndex repository, CommandAnalyzer analyzer) {
             NodeProjectReader.scripts(folder, repository).propertyNames().stream()
                     .filter(name -> name.matches("test|ci|.*(lint|check).*") && !name.contains("fix"))
                     .forEach(name -> uses.addAll(
-                            usesIn("npm run " + ShellScriptParser.quote(name), folder, project.manifest())));
+                            usesIn("npm run " + ShellWords.quoteIfNeeded(name), folder, project.manifest())));
         } else if (project.ecosystem() == Ecosystem.MAVEN) {
             // A plugin that is only mentioned in a comment or in pluginManagement may not be in use.
             String pom = manifest.replaceAll("(?s)<!--.*?(-->|\\z)|<pluginManagement>.*?(</pluginManagement>|\\z)", "");
@@ -237,8 +238,7 @@ record FormatterFinder(RepositoryIndex repository, CommandAnalyzer analyzer) {
         }
         Pattern pin = Pattern.compile("\\b" + program + " ?(?:== ?|\"\nversion = \")(\\d+(?:\\.\\d+){1,3})");
         return Stream.of("uv.lock", "poetry.lock", "pyproject.toml", "requirements-dev.txt", "requirements.txt")
-                .flatMap(name -> pin.matcher(repository.text(RepositoryPaths.child(folder, name)))
-                        .results())
+                .flatMap(name -> pin.matcher(repository.text(folder, name)).results())
                 .map(found -> "==" + found.group(1))
                 .findFirst()
                 .orElse("");

@@ -48,7 +48,7 @@ final class KnownActions {
                     "eskatos/gradle-command-action",
                     "burrunan/gradle-cache-action" ->
                 with.has("arguments")
-                        ? (repository.has(RepositoryPaths.child(folder, "gradlew")) ? "./gradlew " : "gradle ")
+                        ? (repository.has(folder, "gradlew") ? "./gradlew " : "gradle ")
                                 + firstInput(with, "arguments").replace('\n', ' ')
                         : "";
             case "nick-fields/retry", "nick-invision/retry", "wandalen/wretry.action" -> firstInput(with, "command");

@@ -17,7 +17,7 @@ final class NodeProjectReader {
     private NodeProjectReader() {}
 
     static JsonNode manifest(String folder, RepositoryIndex repository) {
-        return repository.document(RepositoryPaths.child(folder, "package.json"));
+        return repository.document(folder, "package.json");
     }
 
     static JsonNode scripts(String folder, RepositoryIndex repository) {
@@ -48,7 +48,7 @@ final class NodeProjectReader {
             case "yarn" ->
                 repository
                         .firstIn(root, "yarn.lock")
-                        .map(lock -> repository.has(RepositoryPaths.child(root, ".yarnrc.yml"))
+                        .map(lock -> repository.has(root, ".yarnrc.yml")
                                 ? "yarn install --immutable"
                                 : "yarn install --frozen-lockfile");
             case "npm" ->
@@ -98,7 +98,7 @@ final class NodeProjectReader {
         // A task that is run in every member does nothing in a member that lacks the script.
         return !activity.commandLine().equals(CommandAnalyzer.IN_EVERY_MEMBER + " test")
                 || scripts(inner, repository).has("test")
-                || repository.has(RepositoryPaths.child(folder, "nx.json"));
+                || repository.has(folder, "nx.json");
     }
 
     private static String workspaceRoot(String folder, RepositoryIndex repository) {
@@ -113,12 +113,8 @@ final class NodeProjectReader {
         return Stream.of(
                         workspaces,
                         workspaces.path("packages"),
-                        repository
-                                .document(RepositoryPaths.child(root, "pnpm-workspace.yaml"))
-                                .path("packages"),
-                        repository
-                                .document(RepositoryPaths.child(root, "lerna.json"))
-                                .path("packages"))
+                        repository.document(root, "pnpm-workspace.yaml").path("packages"),
+                        repository.document(root, "lerna.json").path("packages"))
                 .flatMap(patterns -> DocumentParser.texts(patterns).stream())
                 .map(pattern -> RepositoryPaths.resolve("", pattern))
                 .anyMatch(pattern -> !pattern.isEmpty()

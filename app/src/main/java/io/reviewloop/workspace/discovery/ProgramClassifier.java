@@ -36,12 +36,12 @@ final class ProgramClassifier {
 
     /** The first entry that matches applies. */
     private static final List<Classification> KNOWN_PROGRAMS = List.of(
-            classification(
+            program(
                     NOTHING,
                     "echo|printf|ls|cat|pwd|env|printenv|set|export|unset|cd|pushd|popd|true|:|exit|return|\\[+"
                             + "|test|which|command|type|uname|date|df|du|free|nproc|lscpu|whoami|id|tree|head|tail|grep|sort|wc"
                             + "|sleep|shift|local|trap|ulimit|tee|read|declare|readonly|shopt|false|awk|cut|tr|jq|uniq"),
-            classification(
+            program(
                     IRRELEVANT,
                     "\\S+(?: \\S+)? (--version|-version|--help|--info)$|\\S+ (-v|-V|version|env|info)$"
                             + "|go env(?! -w)|(pip|npm|pnpm|yarn|uv pip|uv|poetry|composer|conda|cargo) (list|ls|freeze|show|tree"
@@ -54,7 +54,7 @@ final class ProgramClassifier {
                             // These commands select their work from the git history, which a build does not have.
                             + "|nx affected\\S*|.* --(affected|since|changed|changedSince|onlyChanged)(=\\S+)?|.*\\[(origin|HEAD)\\S*"
                             + "|.*(codecov\\.io|coveralls\\.io|codacy\\.com)\\S*"),
-            classification(
+            program(
                     PUBLISH,
                     "(npm|pnpm|yarn|yarn npm|bun|cargo|poetry|uv|hatch|pdm|flit|lerna|changeset|deno|jsr|vsce"
                             + "|dart pub|flutter pub) publish(?!.*--dry-run)|twine upload|(gem|git|docker|nuget|dotnet nuget) push"
@@ -63,142 +63,138 @@ final class ProgramClassifier {
                             + "|helm (install|upgrade|push)|terraform apply|mix hex\\.publish"
                             + "|" + MAVEN + ANY + "(deploy|release:\\w+)"
                             + "|(" + GRADLE + "|sbt)" + ANY + "\\S*(publish(?!\\w*Local)|ci-release)\\w*"),
-            classification(
+            program(
                     SERVICE,
                     "docker|docker-compose|podman|minikube|kind|redis-server|mysql|psql|pg_ctl|createdb|mongod"
                             + "|(sudo )?(systemctl|service)|nodemon|.* --watch(All)?(?![= ]false)"),
-            classification(
+            program(
                     CHANGES_MACHINE,
                     "sudo|apt|apt-get|add-apt-repository|dpkg|apk|yum|dnf|pacman|zypper|brew|choco|snap"
                             + "|rustup(?! run)|corepack (enable|prepare|install|use)|nvm|sdk|pyenv|asdf|sysctl|xcode-select|conda|mamba"
                             + "|gem (update|install bundler)|uv python|(playwright|cypress) install\\S*|composer (self-update|global)"
                             + "|(cp|mv|ln|tar|mkdir|install|rm|chmod|unzip) (.*[ =])?/(usr|opt|etc)\\S*$|cmake --install|(ninja|meson)( -C \\S+)? install|dotnet tool install .*(-g|--global)"
                             + "|(npm|pnpm) (i|install|add)(?=.* " + GLOBAL + ")" + ANY + "(npm|corepack)(@\\S+)?"),
-            classification(
+            program(
                     GLOBAL_INSTALL,
                     "(npm|pnpm) (i|install|add)" + ANY + GLOBAL + "|npm " + GLOBAL + "|yarn global add"
                             + "|go install" + ANY
                             + "\\w+\\.\\S+|cargo install|pipx install|uv tool install|gem install"),
-            classification(
+            program(
                     BROWSER,
                     "playwright|cypress|wdio|nightwatch|testcafe|karma|dart test .*(-p|--platform)[ =](chrome|firefox)"),
-            classification(
+            program(
                     INSTALL,
                     Language.JAVASCRIPT,
                     "(npm|pnpm|yarn|bun|deno) (ci|install|i|add|clean-install)|yarn( -\\S+)*+$|nci|ni"),
-            classification(
+            program(
                     TEST,
                     Language.JAVASCRIPT,
                     "jest|vitest|_?mocha|ava|tape?|uvu|jasmine|qunit|borp|lab|bun test|deno test" + "|(node|tsx)" + ANY
                             + "--test|(ng|react-scripts|craco|ember|vp|rstest|hardhat) test"),
-            classification(
+            program(
                     LINT,
                     Language.JAVASCRIPT,
                     "eslint|prettier|biome|oxlint|oxfmt|xo|standard|stylelint|tslint|dprint|tsd"
                             + "|vue-tsc|svelte-check|flow|tsc" + ANY + "--noEmit|deno (lint|fmt|check)|(ng|next) lint"),
-            classification(
+            program(
                     BUILD,
                     Language.JAVASCRIPT,
                     "tsc|tsup|tsdown|rollup|webpack|esbuild|babel|unbuild|(vite|next|ng) build"),
-            classification(
+            program(
                     INSTALL,
                     Language.PYTHON,
                     "pip (install|uninstall)|uv (sync|pip|venv|lock)|venv|virtualenv"
                             + "|(poetry|pdm|pipenv|flit) (install|sync|config)|maturin develop|tox" + ANY + "--notest"),
-            classification(
+            program(
                     LINT,
                     Language.PYTHON,
                     "ruff|black|isort|flake8|pylint|mypy|pyright|pyflakes|pycodestyle|ty check" + "|hatch fmt|(tox|nox)"
                             + ANY + "(-[efms]|--sessions?)[ =]?\\S*(lint|style|typ|mypy|flake|format|ruff|pep8)\\S*"),
-            classification(
+            program(
                     IRRELEVANT,
                     "(tox|nox)" + ANY + "(-[efms]|--sessions?)[ =]?+(?!\\S*(py|test|unit|cov|ci|[\\d$]))\\S+"
                             + "|pre-commit|prek"),
-            classification(
+            program(
                     TEST,
                     Language.PYTHON,
                     "pytest|py\\.test|unittest|nose2|nosetests|tox|nox|trial|stestr|hatch test"
                             + "|(python )?\\S*(manage\\.py|setup\\.py|django|django-admin) test"),
-            classification(BUILD, Language.GO, "go test" + ANY + "(-c|-run[= ]\\^?\\$)|go (build|generate|install)"),
-            classification(TEST, Language.GO, "(go|richgo) test|gotestsum|gotest|ginkgo"),
-            classification(
-                    LINT, Language.GO, "go (vet|fmt)|gofmt|gofumpt|goimports|golangci-lint|staticcheck|golint|revive"),
-            classification(INSTALL, Language.GO, "go (mod (download|vendor)|get)"),
-            classification(IRRELEVANT, "go mod"),
-            classification(BUILD, Language.RUST, "cargo .* --no-run|cargo (build|b|fetch|update)"),
-            classification(
+            program(BUILD, Language.GO, "go test" + ANY + "(-c|-run[= ]\\^?\\$)|go (build|generate|install)"),
+            program(TEST, Language.GO, "(go|richgo) test|gotestsum|gotest|ginkgo"),
+            program(LINT, Language.GO, "go (vet|fmt)|gofmt|gofumpt|goimports|golangci-lint|staticcheck|golint|revive"),
+            program(INSTALL, Language.GO, "go (mod (download|vendor)|get)"),
+            program(IRRELEVANT, "go mod"),
+            program(BUILD, Language.RUST, "cargo .* --no-run|cargo (build|b|fetch|update)"),
+            program(
                     TEST,
                     Language.RUST,
                     "(cargo|cross) (test|t|nextest|llvm-cov|tarpaulin|insta test|hack" + ANY + "test)"),
-            classification(LINT, Language.RUST, "cargo (clippy|fmt|check)|rustfmt"),
-            classification(
+            program(LINT, Language.RUST, "cargo (clippy|fmt|check)|rustfmt"),
+            program(
                     BUILD,
                     Language.JVM,
                     MAVEN + ANY + "-D ?(skipTests|maven\\.test\\.(skip|failure\\.ignore))(=true)?" + "|" + GRADLE + ANY
                             + "(-x|--exclude-task) (test|check)"),
-            classification(
+            program(
                     TEST,
                     Language.JVM,
                     MAVEN + ANY + "(test|package|verify|install|integration-test)"
                             + "|" + GRADLE + ANY + "(\\S*:)?(build|check|test\\w*|\\w+Tests?)"
                             + "|(sbt|mill)" + ANY + "\\S*(?i:test)\\S*|lein" + ANY + "test|clojure \\S*test\\S*|ant"
                             + ANY + "(test|junit)"),
-            classification(
+            program(
                     LINT,
                     Language.JVM,
                     "(" + MAVEN + "|" + GRADLE + "|sbt)" + ANY
                             + "\\S*(spotless|checkstyle|ktlint|detekt|scalafmt|lint|pmd|spotbugs|apiCheck|:check)\\S*"),
-            classification(
+            program(
                     IRRELEVANT,
                     "(" + MAVEN + "|" + GRADLE + ")" + ANY
                             + "\\S*(sonar|javadoc|dokka|jacoco|coveralls|site|kover)\\S*"),
-            classification(BUILD, Language.JVM, MAVEN + "|" + GRADLE + "|sbt"),
-            classification(TEST, Language.DOTNET, "dotnet (test|run" + ANY + "\\S*Tests?\\b\\S*)"),
-            classification(LINT, Language.DOTNET, "dotnet (format|csharpier)"),
-            classification(BUILD, Language.DOTNET, "dotnet (restore|build|tool restore)"),
-            classification(INSTALL, Language.RUBY, "bundle$|bundle (install|config|update)"),
-            classification(LINT, Language.RUBY, "(rake )?(rubocop|standardrb|standard|lint)"),
-            classification(
+            program(BUILD, Language.JVM, MAVEN + "|" + GRADLE + "|sbt"),
+            program(TEST, Language.DOTNET, "dotnet (test|run" + ANY + "\\S*Tests?\\b\\S*)"),
+            program(LINT, Language.DOTNET, "dotnet (format|csharpier)"),
+            program(BUILD, Language.DOTNET, "dotnet (restore|build|tool restore)"),
+            program(INSTALL, Language.RUBY, "bundle$|bundle (install|config|update)"),
+            program(LINT, Language.RUBY, "(rake )?(rubocop|standardrb|standard|lint)"),
+            program(
                     TEST,
                     Language.RUBY,
                     "rspec|cucumber|rake$|(rake|rails)" + ANY + "(\\S*:)?(test|spec|ci|default)\\S*"),
-            classification(INSTALL, Language.PHP, "composer (install|i|update|require|remove|config)"),
-            classification(
-                    TEST, Language.PHP, "(simple-)?phpunit|pest|paratest|phpspec|behat|codecept|(php )?artisan test"),
-            classification(LINT, Language.PHP, "phpstan|psalm|phpcs|php-cs-fixer|pint"),
-            classification(TEST, Language.C, "ctest|meson test|(ninja|cmake)" + ANY + "(test|check)|cmake --workflow"),
-            classification(
-                    BUILD, Language.C, "cmake|meson|ninja|configure|autoreconf|autogen\\.sh|gcc|g\\+\\+|cc|clang"),
-            classification(LINT, Language.C, "clang-format\\S*"),
-            classification(TEST, Language.SWIFT, "swift test"),
-            classification(BUILD, Language.SWIFT, "swift build"),
-            classification(TEST, Language.ELIXIR, "mix (test\\S*|coveralls\\S*)|rebar3" + ANY + "(eunit|ct),?"),
-            classification(LINT, Language.ELIXIR, "mix (format|credo)"),
-            classification(IRRELEVANT, "(mix|rebar3) (dialyzer|docs|edoc)"),
-            classification(BUILD, Language.ELIXIR, "mix (deps\\S*|compile|local\\S*)|rebar3 compile"),
-            classification(TEST, Language.DART, "(dart|flutter)( pub)?( run)? test|melos( run)? test\\S*"),
-            classification(LINT, Language.DART, "(dart|flutter) (analyze|format)"),
-            classification(INSTALL, Language.DART, "(dart|flutter) pub (get|upgrade)"),
-            classification(
-                    TEST, Language.HASKELL, "(cabal|stack)" + ANY + "((v2-|new-)?test|--test(?!.*--no-run-tests))"),
-            classification(TEST, Language.OCAML, "dune" + ANY + "(@?runtest|test)"),
-            classification(TEST, Language.ZIG, "zig" + ANY + "test\\S*"),
-            classification(TEST, Language.PERL, "prove|dzil test"),
-            classification(TEST, Language.LUA, "busted"),
-            classification(TEST, Language.JULIA, "julia .*(Pkg\\.test|runtests).*"),
-            classification(TEST, Language.R, "R CMD check|Rscript .*(testthat|rcmdcheck|devtools::test).*"),
-            classification(TEST, Language.SHELL, "bats|shellspec"),
-            classification(LINT, Language.SHELL, "shellcheck|shfmt"),
-            classification(TEST, Language.TERRAFORM, "(terraform|tofu) test"),
-            classification(TEST, "bazel(isk)?" + ANY + "test"),
-            classification(BUILD, "mkdir|cp|mv|rm|ln|chmod|touch|sed|tar|unzip|rimraf|diff|cmp|find"),
-            classification(UNKNOWN, Language.JAVASCRIPT, "node|tsx|ts-node|deno|bun|gulp|grunt"),
-            classification(UNKNOWN, Language.PYTHON, "python|\\S+\\.py|invoke|inv|poe|hatch|pdm"),
-            classification(UNKNOWN, Language.RUBY, "ruby|rake"),
-            classification(UNKNOWN, Language.RUST, "cargo (xtask|run|make|.*test\\S*)"),
-            classification(IRRELEVANT, "cargo"),
-            classification(UNKNOWN, Language.GO, "go|mage"),
-            classification(UNKNOWN, Language.PHP, "php"));
+            program(INSTALL, Language.PHP, "composer (install|i|update|require|remove|config)"),
+            program(TEST, Language.PHP, "(simple-)?phpunit|pest|paratest|phpspec|behat|codecept|(php )?artisan test"),
+            program(LINT, Language.PHP, "phpstan|psalm|phpcs|php-cs-fixer|pint"),
+            program(TEST, Language.C, "ctest|meson test|(ninja|cmake)" + ANY + "(test|check)|cmake --workflow"),
+            program(BUILD, Language.C, "cmake|meson|ninja|configure|autoreconf|autogen\\.sh|gcc|g\\+\\+|cc|clang"),
+            program(LINT, Language.C, "clang-format\\S*"),
+            program(TEST, Language.SWIFT, "swift test"),
+            program(BUILD, Language.SWIFT, "swift build"),
+            program(TEST, Language.ELIXIR, "mix (test\\S*|coveralls\\S*)|rebar3" + ANY + "(eunit|ct),?"),
+            program(LINT, Language.ELIXIR, "mix (format|credo)"),
+            program(IRRELEVANT, "(mix|rebar3) (dialyzer|docs|edoc)"),
+            program(BUILD, Language.ELIXIR, "mix (deps\\S*|compile|local\\S*)|rebar3 compile"),
+            program(TEST, Language.DART, "(dart|flutter)( pub)?( run)? test|melos( run)? test\\S*"),
+            program(LINT, Language.DART, "(dart|flutter) (analyze|format)"),
+            program(INSTALL, Language.DART, "(dart|flutter) pub (get|upgrade)"),
+            program(TEST, Language.HASKELL, "(cabal|stack)" + ANY + "((v2-|new-)?test|--test(?!.*--no-run-tests))"),
+            program(TEST, Language.OCAML, "dune" + ANY + "(@?runtest|test)"),
+            program(TEST, Language.ZIG, "zig" + ANY + "test\\S*"),
+            program(TEST, Language.PERL, "prove|dzil test"),
+            program(TEST, Language.LUA, "busted"),
+            program(TEST, Language.JULIA, "julia .*(Pkg\\.test|runtests).*"),
+            program(TEST, Language.R, "R CMD check|Rscript .*(testthat|rcmdcheck|devtools::test).*"),
+            program(TEST, Language.SHELL, "bats|shellspec"),
+            program(LINT, Language.SHELL, "shellcheck|shfmt"),
+            program(TEST, Language.TERRAFORM, "(terraform|tofu) test"),
+            program(TEST, "bazel(isk)?" + ANY + "test"),
+            program(BUILD, "mkdir|cp|mv|rm|ln|chmod|touch|sed|tar|unzip|rimraf|diff|cmp|find"),
+            program(UNKNOWN, Language.JAVASCRIPT, "node|tsx|ts-node|deno|bun|gulp|grunt"),
+            program(UNKNOWN, Language.PYTHON, "python|\\S+\\.py|invoke|inv|poe|hatch|pdm"),
+            program(UNKNOWN, Language.RUBY, "ruby|rake"),
+            program(UNKNOWN, Language.RUST, "cargo (xtask|run|make|.*test\\S*)"),
+            program(IRRELEVANT, "cargo"),
+            program(UNKNOWN, Language.GO, "go|mage"),
+            program(UNKNOWN, Language.PHP, "php"));
 
     /** Names that suggest what a script, target or step is for. The first entry that matches applies. */
     private static final List<Classification> NAME_PATTERNS = List.of(
@@ -219,33 +215,32 @@ final class ProgramClassifier {
         String line = String.join(" ", words);
         String start = line.substring(0, Math.min(line.length(), 600));
         return KNOWN_PROGRAMS.stream()
-                .filter(classification ->
-                        classification.pattern().matcher(start).lookingAt())
+                .filter(entry -> entry.pattern().matcher(start).lookingAt())
                 .findFirst();
     }
 
     static boolean isKnownTest(CommandActivity activity) {
         return activity.commandLine().endsWith("test)")
                 || classify(activity.words())
-                        .filter(classification -> classification.kind() == TEST)
+                        .filter(entry -> entry.kind() == TEST)
                         .isPresent();
     }
 
     static Kind kindOfName(String name) {
         return NAME_PATTERNS.stream()
-                .filter(classification -> classification.pattern().matcher(name).find())
+                .filter(entry -> entry.pattern().matcher(name).find())
                 .map(Classification::kind)
                 .findFirst()
                 .orElse(UNKNOWN);
     }
 
-    private static Classification classification(Kind kind, String pattern) {
+    private static Classification program(Kind kind, String pattern) {
         return new Classification(kind, Optional.empty(), Pattern.compile("(?:" + pattern + ")(?= |$)"));
     }
 
-    private static Classification classification(Kind kind, Language language, String pattern) {
+    private static Classification program(Kind kind, Language language, String pattern) {
         return new Classification(
-                kind, Optional.of(language), classification(kind, pattern).pattern());
+                kind, Optional.of(language), program(kind, pattern).pattern());
     }
 
     private static Classification name(Kind kind, String pattern) {

@@ -3,6 +3,7 @@ package io.reviewloop.workspace.discovery;
 import static io.reviewloop.workspace.discovery.DocumentParser.text;
 import static java.util.stream.Collectors.joining;
 
+import io.reviewloop.workspace.ShellWords;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -29,7 +30,7 @@ final class PythonProjectReader {
     PythonProjectReader(String folder, RepositoryIndex repository) {
         this.folder = folder;
         this.repository = repository;
-        this.pyproject = repository.document(RepositoryPaths.child(folder, "pyproject.toml"));
+        this.pyproject = repository.document(folder, "pyproject.toml");
     }
 
     static String virtualEnvironmentPath(String folder) {
@@ -64,7 +65,7 @@ final class PythonProjectReader {
         }
         boolean onlyToxKnows = extras().isEmpty()
                 && groupRequirements().isEmpty()
-                && repository.text(RepositoryPaths.child(folder, "tox.ini")).contains("[testenv]");
+                && repository.text(folder, "tox.ini").contains("[testenv]");
         return Optional.of(onlyToxKnows ? "tox -e py" : runner);
     }
 
@@ -96,13 +97,13 @@ final class PythonProjectReader {
         List<String> arguments = new ArrayList<>();
         if (pyproject.has("build-system") || hasFile("setup.py") || (pyproject.has("project") && !extras().isEmpty())) {
             arguments.add("-e "
-                    + ShellScriptParser.quote(extras().isEmpty() ? "." : ".[" + String.join(",", extras()) + "]"));
+                    + ShellWords.quoteIfNeeded(extras().isEmpty() ? "." : ".[" + String.join(",", extras()) + "]"));
         } else {
             DocumentParser.texts(pyproject.at("/project/dependencies"))
-                    .forEach(each -> arguments.add(ShellScriptParser.quote(each)));
+                    .forEach(each -> arguments.add(ShellWords.quoteIfNeeded(each)));
         }
-        requirementFiles().forEach(file -> arguments.add("-r " + ShellScriptParser.quote(file)));
-        groupRequirements().forEach(requirement -> arguments.add(ShellScriptParser.quote(requirement)));
+        requirementFiles().forEach(file -> arguments.add("-r " + ShellWords.quoteIfNeeded(file)));
+        groupRequirements().forEach(requirement -> arguments.add(ShellWords.quoteIfNeeded(requirement)));
         if (pytest && !arguments.contains("pytest")) {
             arguments.add("pytest");
         }
@@ -110,8 +111,7 @@ final class PythonProjectReader {
     }
 
     private Optional<String> packageManager() {
-        if (RepositoryPaths.selfAndAncestors(folder).stream()
-                        .anyMatch(above -> repository.has(RepositoryPaths.child(above, "uv.lock")))
+        if (RepositoryPaths.selfAndAncestors(folder).stream().anyMatch(above -> repository.has(above, "uv.lock"))
                 && pyproject.has("project")) {
             return Optional.of("uv");
         }
@@ -134,8 +134,7 @@ final class PythonProjectReader {
 
     private List<String> extras() {
         List<String> declared = groups(pyproject.at("/project/optional-dependencies"));
-        String legacy = repository.text(RepositoryPaths.child(folder, "setup.cfg"))
-                + repository.text(RepositoryPaths.child(folder, "setup.py"));
+        String legacy = repository.text(folder, "setup.cfg") + repository.text(folder, "setup.py");
         int start = legacy.indexOf("extras_require");
         return !declared.isEmpty() || start < 0
                 ? declared
@@ -233,11 +232,10 @@ final class PythonProjectReader {
         return Stream.concat(
                         Stream.of("pyproject.toml", "setup.cfg", "setup.py", "tox.ini", "Pipfile"),
                         requirementFiles().stream())
-                .anyMatch(name ->
-                        repository.text(RepositoryPaths.child(folder, name)).contains(word));
+                .anyMatch(name -> repository.text(folder, name).contains(word));
     }
 
     private boolean hasFile(String name) {
-        return repository.has(RepositoryPaths.child(folder, name));
+        return repository.has(folder, name);
     }
 }

@@ -4,6 +4,7 @@ import static io.reviewloop.workspace.discovery.DocumentParser.text;
 
 import io.reviewloop.workspace.Makefile;
 import io.reviewloop.workspace.Makefile.Recipe;
+import io.reviewloop.workspace.ShellWords;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -85,7 +86,7 @@ final class RecipeParser {
                 lines.add(text(command) + text(command.path("cmd")));
             }
             if (task.has("dir")) {
-                lines.replaceAll(line -> "cd %s\n%s".formatted(ShellScriptParser.quote(text(task.path("dir"))), line));
+                lines.replaceAll(line -> "cd %s\n%s".formatted(ShellWords.quoteIfNeeded(text(task.path("dir"))), line));
             }
             recipes.put(name, new Recipe(prerequisites, lines));
         });

@@ -49,6 +49,10 @@ final class RepositoryIndex {
         return files.has(path);
     }
 
+    boolean has(String folder, String name) {
+        return has(RepositoryPaths.child(folder, name));
+    }
+
     boolean hasFolder(String folder) {
         return folder.isEmpty() || !pathsIn(folder).isEmpty();
     }
@@ -67,6 +71,14 @@ final class RepositoryIndex {
     /** The file's text, without a byte order mark and with Unix line endings. */
     String text(String path) {
         return files.text(path).replace("\uFEFF", "").replace("\r\n", "\n").replace('\r', '\n');
+    }
+
+    String text(String folder, String name) {
+        return text(RepositoryPaths.child(folder, name));
+    }
+
+    JsonNode document(String folder, String name) {
+        return document(RepositoryPaths.child(folder, name));
     }
 
     JsonNode document(String path) {

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Reads the program, options and operands from the words of a shell call. */
 final class ShellArgumentParser {
@@ -47,33 +48,28 @@ final class ShellArgumentParser {
      * argument.
      */
     static List<String> withPlainProgramName(List<String> words) {
-        List<String> withPlainProgramName = new ArrayList<>(words);
-        withPlainProgramName.set(
-                0,
-                RepositoryPaths.name(words.get(0))
-                        .replaceFirst("^(python|pip)[\\d.]+$", "$1")
-                        .replaceFirst("(?<=.)(@.*|\\.phar)$", ""));
-        if (withPlainProgramName.size() > 1
-                && withPlainProgramName.get(0).equals("cargo")
-                && withPlainProgramName.get(1).startsWith("+")) {
-            withPlainProgramName.remove(1);
-        }
-        return withPlainProgramName;
+        String name = RepositoryPaths.name(words.get(0))
+                .replaceFirst("^(python|pip)[\\d.]+$", "$1")
+                .replaceFirst("(?<=.)(@.*|\\.phar)$", "");
+        boolean hasToolchain =
+                name.equals("cargo") && words.size() > 1 && words.get(1).startsWith("+");
+        return Stream.concat(Stream.of(name), words.stream().skip(hasToolchain ? 2 : 1))
+                .toList();
     }
 
     /** The values of the options whose names match, written as "-C web" or as "--prefix=web". */
     static List<String> optionValues(List<String> words, String names) {
         Pattern option = Pattern.compile("(?:" + names + ")(?:=(.*))?");
-        List<String> optionValues = new ArrayList<>();
+        List<String> values = new ArrayList<>();
         for (int index = 1; index < words.size(); index++) {
             Matcher match = option.matcher(words.get(index));
             if (match.matches() && match.group(1) != null) {
-                optionValues.add(match.group(1));
+                values.add(match.group(1));
             } else if (match.matches() && index + 1 < words.size()) {
-                optionValues.add(words.get(index + 1));
+                values.add(words.get(index + 1));
             }
         }
-        return optionValues;
+        return values;
     }
 
     static Optional<String> optionValue(List<String> words, String names) {

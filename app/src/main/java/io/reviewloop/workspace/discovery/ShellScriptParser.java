@@ -62,10 +62,6 @@ final class ShellScriptParser {
         return parser.statements;
     }
 
-    static String quote(String word) {
-        return word.matches("[\\w./:=@+-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
-    }
-
     private void next() {
         char next = script.charAt(position);
         switch (next) {

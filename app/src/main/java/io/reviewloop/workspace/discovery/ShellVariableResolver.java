@@ -27,10 +27,10 @@ final class ShellVariableResolver {
 
     /** A script's text, with the common idioms for finding its own folder replaced by that folder. */
     static String withScriptFolderResolved(String script, String path) {
-        String withScriptFolderResolved = OWN_FOLDER
+        String resolved = OWN_FOLDER
                 .matcher(script.replace("$(git rev-parse --show-toplevel)", "$GITHUB_WORKSPACE"))
                 .replaceAll(Matcher.quoteReplacement("$GITHUB_WORKSPACE/" + RepositoryPaths.parent(path)));
-        return ABSOLUTE.matcher(withScriptFolderResolved).replaceAll("$1$2");
+        return ABSOLUTE.matcher(resolved).replaceAll("$1$2");
     }
 
     /** The call's words with known variables substituted. An assignment is remembered, unless it is conditional. */

@@ -189,9 +189,7 @@ record WorkflowJobSelector(RepositoryIndex repository, CommandAnalyzer analyzer,
                 break;
             }
             startedService |= all.stream().anyMatch(activity -> activity.is(Kind.SERVICE) && !activity.conditional());
-            compiled |= all.stream()
-                    .anyMatch(activity ->
-                            !activity.nested() && activity.language().equals(Optional.of(Language.C)));
+            compiled |= all.stream().anyMatch(activity -> !activity.nested() && activity.isIn(Language.C));
             Optional<Task> task = task(step, lines, compiled);
             if (task.isPresent() && task.get().role() == Role.TEST && (startedService || needsSecret(step))) {
                 if (tasks.stream().noneMatch(earlier -> earlier.role() == Role.TEST)) {

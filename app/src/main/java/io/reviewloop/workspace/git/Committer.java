@@ -82,7 +82,7 @@ public final class Committer {
         }
         ChildProcess.Result result = key.configure(git).tryRun(message.getBytes(UTF_8), command);
         if (!result.succeeded()) {
-            throw new GitException(GitException.Kind.OTHER, key.failureMessage(Git.errorSummary(result)));
+            throw new GitException(key.failureMessage(Git.errorSummary(result)));
         }
         return new CommitId(result.out().text().strip());
     }

@@ -134,17 +134,15 @@ public record Git(Path folder, Map<String, String> environment, Map<String, Stri
                             OUTPUT_CAP)
                     .run(input);
         } catch (IOException e) {
-            throw new GitException(
-                    GitException.Kind.OTHER,
-                    "git cannot be started (%s). Install git 2.32 or later and put it on the PATH."
-                            .formatted(e.getMessage()));
+            throw new GitException("git cannot be started (%s). Install git 2.32 or later and put it on the PATH."
+                    .formatted(e.getMessage()));
         }
         // Check the message, because git deletes some unfinished files and the disk may have free space again by now.
         if (!result.succeeded() && NO_SPACE.matcher(result.err().text()).find()) {
             throw new DiskSpace.DiskFullException(folder);
         }
         if (!result.timedOut() && result.out().isCutShort()) {
-            throw new GitException(GitException.Kind.OTHER, "The output of git could not be read to its end.");
+            throw new GitException("The output of git could not be read to its end.");
         }
         return result;
     }
@@ -163,9 +161,7 @@ public record Git(Path folder, Map<String, String> environment, Map<String, Stri
 
     private static byte[] requireSuccess(ChildProcess.Result result, String... arguments) {
         if (result.out().overflowed()) {
-            throw new GitException(
-                    GitException.Kind.OTHER,
-                    "git %s printed more than %d MiB.".formatted(arguments[0], OUTPUT_CAP >> 20));
+            throw new GitException("git %s printed more than %d MiB.".formatted(arguments[0], OUTPUT_CAP >> 20));
         }
         if (!result.succeeded()) {
             throw failure(arguments[0], result);
@@ -174,7 +170,7 @@ public record Git(Path folder, Map<String, String> environment, Map<String, Stri
     }
 
     static GitException failure(String command, ChildProcess.Result result) {
-        return new GitException(GitException.Kind.OTHER, "git %s failed: %s".formatted(command, errorSummary(result)));
+        return new GitException("git %s failed: %s".formatted(command, errorSummary(result)));
     }
 
     static String errorSummary(ChildProcess.Result result) {

@@ -14,6 +14,10 @@ public final class GitException extends RuntimeException {
 
     private final Kind kind;
 
+    public GitException(String message) {
+        this(Kind.OTHER, message);
+    }
+
     public GitException(Kind kind, String message) {
         super(message);
         this.kind = kind;

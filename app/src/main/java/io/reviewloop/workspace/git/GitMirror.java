@@ -114,7 +114,7 @@ public final class GitMirror {
         if (found.endsWith(" missing")
                 && !OUTSIDE_REPOSITORY.matcher(path).matches()
                 && git.run("ls-tree", commit.value(), "--", path).matches("(?s)100\\d{3} blob .*")) {
-            throw new GitException(GitException.Kind.OTHER, "git cannot read %s in its mirror.".formatted(path));
+            throw new GitException("git cannot read %s in its mirror.".formatted(path));
         }
         return Optional.empty();
     }
@@ -252,7 +252,7 @@ public final class GitMirror {
                 Files.writeString(admin.resolve("gitdir"), link + "\n");
             } catch (IOException e) {
                 DiskSpace.throwIfFull(worktrees);
-                throw new GitException(GitException.Kind.OTHER, "A worktree could not be created: %s.".formatted(e));
+                throw new GitException("A worktree could not be created: %s.".formatted(e));
             }
         }
     }

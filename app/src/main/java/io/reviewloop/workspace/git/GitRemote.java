@@ -320,7 +320,7 @@ public final class GitRemote {
     /** Pushing an empty commit id would delete the branch. */
     private static CommitId requireNonBlank(CommitId commit) {
         if (commit.value().isBlank()) {
-            throw new GitException(GitException.Kind.OTHER, "git named no commit to push, so nothing was pushed.");
+            throw new GitException("git named no commit to push, so nothing was pushed.");
         }
         return commit;
     }

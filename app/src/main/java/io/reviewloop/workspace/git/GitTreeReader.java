@@ -146,7 +146,7 @@ record GitTreeReader(Git git) {
     private static List<Blob> blobsIn(byte[] listing) {
         String text = new String(listing, UTF_8);
         if (UNREADABLE.matcher(text).find()) {
-            throw new GitException(GitException.Kind.OTHER, "git cannot read a file in its mirror.");
+            throw new GitException("git cannot read a file in its mirror.");
         }
         return LISTED.matcher(text)
                 .results()

@@ -15,9 +15,7 @@ public record RemoteBranch(GitRemote remote, String name) {
      */
     public void requireCommit(CommitId commit) {
         if (!remote.fetchUnlessKnown(name, commit).equals(commit) && !remote.fetchCommit(commit)) {
-            throw new GitException(
-                    GitException.Kind.OTHER,
-                    "GitHub no longer has commit %s of %s.".formatted(commit.abbreviated(), name));
+            throw new GitException("GitHub no longer has commit %s of %s.".formatted(commit.abbreviated(), name));
         }
     }
 

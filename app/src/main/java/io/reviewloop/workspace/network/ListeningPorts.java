@@ -1,7 +1,7 @@
 package io.reviewloop.workspace.network;
 
-import java.io.IOException;
-import java.nio.file.Files;
+import static io.reviewloop.workspace.confinement.HostMachine.readOrEmpty;
+
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -16,17 +16,9 @@ final class ListeningPorts {
 
     static List<Integer> findAll() {
         return Stream.of("/proc/net/tcp", "/proc/net/tcp6")
-                .flatMap(table -> LISTENING.matcher(read(Path.of(table))).results())
+                .flatMap(table -> LISTENING.matcher(readOrEmpty(Path.of(table))).results())
                 .map(row -> Integer.valueOf(row.group(1), 16))
                 .distinct()
                 .toList();
-    }
-
-    private static String read(Path table) {
-        try {
-            return Files.readString(table);
-        } catch (IOException absent) {
-            return "";
-        }
     }
 }

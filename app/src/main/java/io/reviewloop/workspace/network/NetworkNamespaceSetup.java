@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.reviewloop.platform.http.AllowedHost;
 import io.reviewloop.platform.http.ProxyEnvironment;
+import io.reviewloop.workspace.ShellWords;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -124,13 +125,11 @@ public final class NetworkNamespaceSetup {
                 done
                 [ "$ready" ] || echo 'This command has no network, because no Java 17 or later would start beside it.' >&2
                 """.formatted(
-                quoted(javaPrograms), FOLDER, Forwarder.class.getName(), FOLDER.resolve(SOCKET), quoted(listeners));
-    }
-
-    private static String quoted(List<String> words) {
-        return words.stream()
-                .map(word -> "'" + word.replace("'", "'\\''") + "'")
-                .collect(joining(" "));
+                        ShellWords.quoteAll(javaPrograms),
+                        FOLDER,
+                        Forwarder.class.getName(),
+                        FOLDER.resolve(SOCKET),
+                        ShellWords.quoteAll(listeners));
     }
 
     /** The environment with the filter as its only proxy. The namespace's own loopback is reached directly. */
