@@ -67,7 +67,7 @@ public record Authenticator(
                 : findIfAllowed(owner)
                         .orElseThrow(() -> new Problem(
                                 Problem.Kind.UNAUTHENTICATED,
-                                "This token is of %s, who may no longer use this service. If they have a new login, they have to sign in again; otherwise ask an operator."
+                                "This token belongs to %s, who may no longer use this service. If they have a new login, they have to sign in again; otherwise ask an operator."
                                         .formatted(owner.login())));
         Instant now = clock.instant();
         if (token.lastUsedAt() == null

@@ -192,7 +192,7 @@ class GitHubPermissionCache {
     private static Problem lookupFailed(String what) {
         return new Problem(
                 Problem.Kind.UPSTREAM,
-                "GitHub did not tell the service %s, so nothing was shown or done. Try again. If it lasts, tell an operator: the service's log says why."
+                "GitHub did not tell the service %s, so nothing was shown or done. Try again. If it keeps failing, tell an operator: the service's log says why."
                         .formatted(what));
     }
 }

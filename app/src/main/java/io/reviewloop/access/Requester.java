@@ -89,7 +89,7 @@ public final class Requester {
                 repository,
                 null,
                 () -> Problem.notFound(
-                        "GitHub has no repository %s that both you and the service can read. Check the name. Access that is new takes a few minutes to count."
+                        "GitHub has no repository %s that both you and the service can read. Check the name. New access takes a few minutes to apply."
                                 .formatted(repository)));
     }
 

@@ -93,7 +93,7 @@ public class RequesterInterceptor implements WebMvcConfigurer, HandlerIntercepto
     }
 
     private static Requester requesterOf(HttpServletRequest request) {
-        return (Requester)
-                requireNonNull(request.getAttribute(REQUESTER_ATTRIBUTE), "No door has admitted this request");
+        return (Requester) requireNonNull(
+                request.getAttribute(REQUESTER_ATTRIBUTE), "No security filter has authenticated this request");
     }
 }

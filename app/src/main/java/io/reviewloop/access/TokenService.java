@@ -33,7 +33,7 @@ public record TokenService(
         if (!NAME.matcher(name).matches()) {
             // Do not echo the name, because it may be a secret that was pasted in the wrong place.
             throw Problem.invalid(
-                    "That is no name for a token. Use up to 40 of A-Z, a-z, 0-9, dots, dashes and underscores, and start with a letter or a digit.");
+                    "That is not a valid token name. Use up to 40 of A-Z, a-z, 0-9, dots, dashes and underscores, and start with a letter or a digit.");
         }
         TokenSecret secret = TokenSecret.generate();
         return Objects.requireNonNull(transactions.execute(transaction -> {

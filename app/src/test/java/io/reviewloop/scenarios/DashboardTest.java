@@ -79,12 +79,12 @@ class DashboardTest extends ScenarioTestBase {
         String card = "#attention-" + loop.id();
         DashboardClient dashboardClient = dashboardClient().signedIn();
 
-        assertThat(textAt(dashboardClient.open("/"), card)).contains("Only nits.", "Continue to the next gate");
+        assertThat(textAt(dashboardClient.open("/"), card)).contains("Only nits.", "Continue to the next recap");
         dashboardClient.submit("/loops/" + loop.id() + "/recap", "verdict=CONTINUE");
         loop.handsOff();
 
         assertThat(textAt(dashboardClient.open("/loops/" + loop.id()), "aside"))
-                .contains("Next gate 20", "an estimate $15.00", "by a person");
+                .contains("Next recap 20", "an estimate $15.00", "by a person");
         assertThat(textAt(dashboardClient.open("/"), card)).contains("too large", "Resume");
         assertThat(textAt(dashboardClient.submit("/loops/" + loop.id() + "/dismiss", ""), card))
                 .isEmpty();
@@ -149,7 +149,7 @@ class DashboardTest extends ScenarioTestBase {
         assertThat(textAt(
                         dashboardClient.open("/?q=https://example.invalid/paged/repository/pull/2/files"), "#all li a"))
                 .isEqualTo("Change fare 2");
-        assertThat(textAt(first, "footer")).contains("GitHub API budget");
+        assertThat(textAt(first, "footer")).contains("GitHub API quota");
     }
 
     @Test

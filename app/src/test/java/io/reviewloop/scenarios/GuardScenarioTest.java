@@ -118,18 +118,18 @@ class GuardScenarioTest extends ScenarioTestBase {
     @Test
     void aGrantCanBeListedAndWithdrawn() throws Exception {
         String id = hook("gh pr merge 7").replaceFirst("(?s).*decision (g-\\w+).*", "$1");
-        terminal().run("guard", "withdraw", id).exits(1).awaitOutput("no exception in force");
+        terminal().run("guard", "withdraw", id).exits(1).awaitOutput("no grant in force");
         terminal().run("guard", "grant", id).exits(0);
         assertThat(terminal().run("guard", "list").exits(0).out()).contains(id + "  GRANTED until");
         var browser = dashboardClient().signedIn();
-        assertThat(browser.open("/guard").body()).contains("Exceptions in force", id + "/withdraw");
+        assertThat(browser.open("/guard").body()).contains("Grants in force", id + "/withdraw");
 
         assertThat(terminal().run("guard", "withdraw", id).exits(0).out()).contains("WITHDRAWN");
 
         assertThat(hook("gh pr merge 7")).contains("holds").doesNotContain(id);
         assertThat(terminal().run("guard", "list").exits(0).out()).doesNotContain(id);
         assertThat(browser.open("/guard").body())
-                .contains("Withdrew the exception for")
+                .contains("Withdrew the grant for")
                 .doesNotContain(id + "/withdraw");
     }
 

@@ -196,7 +196,7 @@ class SignInAndTokensTest extends ScenarioTestBase {
             assertThat(api.get(LOOPS).detail()).contains("which organisations you belong to");
             assertThat(textAt(member.browser().open("/"), "main")).contains("which organisations you belong to");
             assertThat(guest.browser().open("/").statusCode()).isEqualTo(200);
-            assertThat(textAt(member.browser().signedIn().open("/"), "footer")).contains("GitHub API budget");
+            assertThat(textAt(member.browser().signedIn().open("/"), "footer")).contains("GitHub API quota");
         } finally {
             github.people().hideMembers("crew", false);
         }
@@ -258,7 +258,7 @@ class SignInAndTokensTest extends ScenarioTestBase {
         assertThat(dashboardClient().signInWithGitHub("former-admin").statusCode())
                 .isEqualTo(401);
         assertThat(textAt(dashboardClient().signInWithGitHub("renamed-admin"), "footer"))
-                .contains("GitHub API budget");
+                .contains("GitHub API quota");
         assertThat(textAt(successor.browser().open("/tokens"), "#tokens")).contains("There are none");
         assertThat(oldToken.get(LOOPS).status()).isEqualTo(401);
         assertThat(rig.bean(GitHubClientRegistry.class)

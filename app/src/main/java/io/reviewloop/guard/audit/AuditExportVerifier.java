@@ -61,13 +61,13 @@ public final class AuditExportVerifier {
 
     private boolean verifyEntry(RecordEntry entry) {
         if (!AuditSigner.hashOf(entry).equals(entry.hash())) {
-            faults.add(name(entry) + " was changed: its hash does not fit its contents.");
+            faults.add(name(entry) + " was changed: its hash does not match its contents.");
         } else if (!keys.byId().containsKey(entry.key())) {
             faults.add(
                     "Entries are signed with the key %s, which was not given. If it is another node's, add that node's record-key.pub with --key."
                             .formatted(entry.key()));
         } else if (!keys.hasValidSignature(entry)) {
-            faults.add(name(entry) + " was changed: its signature does not hold.");
+            faults.add(name(entry) + " was changed: its signature is not valid.");
         } else {
             return true;
         }

@@ -49,7 +49,8 @@ public final class AuditSigner {
             });
             KeyPair pair = generator.generateKeyPair();
             if (!Arrays.equals(((EdECPrivateKey) pair.getPrivate()).getBytes().orElseThrow(), seed)) {
-                throw new IllegalStateException("This Java did not take the record's key as given");
+                throw new IllegalStateException(
+                        "This Java runtime did not derive the audit record's key from its seed");
             }
             return pair;
         } catch (GeneralSecurityException e) {

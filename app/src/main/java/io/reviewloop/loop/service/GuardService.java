@@ -92,15 +92,14 @@ public record GuardService(
     /** Allows the same caller to make the same call, in the same loop or workspace, for the given number of minutes. */
     public Refusal grant(Requester requester, String id, int minutes) {
         if (minutes < 1 || minutes > MAX_GRANT_MINUTES) {
-            throw Problem.invalid(
-                    "An exception lasts from 1 to %d minutes, not %d.".formatted(MAX_GRANT_MINUTES, minutes));
+            throw Problem.invalid("A grant lasts from 1 to %d minutes, not %d.".formatted(MAX_GRANT_MINUTES, minutes));
         }
         return answer(
                 requester,
                 id,
                 Refusal.State.GRANTED,
                 clock.instant().truncatedTo(ChronoUnit.SECONDS).plus(Duration.ofMinutes(minutes)),
-                "Granted an exception for");
+                "Granted");
     }
 
     public Refusal dismiss(Requester requester, String id) {
@@ -113,9 +112,9 @@ public record GuardService(
         return database.inTransaction(() -> {
             Refusal withdrawn = denials.withdrawGrant(granted.id(), clock.instant())
                     .orElseThrow(() -> Problem.conflict(
-                            "%s has no exception in force, so there is none to withdraw. `reviewloop guard list` shows those that are."
+                            "%s has no grant in force, so there is none to withdraw. `reviewloop guard list` shows those that are."
                                     .formatted(granted.id())));
-            audit(requester, "Withdrew the exception for", withdrawn);
+            audit(requester, "Withdrew the grant for", withdrawn);
             return withdrawn;
         });
     }
@@ -144,7 +143,7 @@ public record GuardService(
     private static Problem notHeld(Refusal refusal) {
         return Problem.conflict(
                 refusal.state() == Refusal.State.DENIED
-                        ? "%s is a denial by the rule %s, which takes no exception. Do it yourself, or change the policy."
+                        ? "%s is a denial by the rule %s, which cannot be granted. Do it yourself, or change the policy."
                                 .formatted(refusal.id(), refusal.rule())
                         : "%s was %s already. If the call is held again, it gets a new id."
                                 .formatted(refusal.id(), refusal.state().name().toLowerCase(Locale.ROOT)));

@@ -63,7 +63,7 @@ public record QuarantineService(
                     "The reason has %d characters. Shorten it to %d.".formatted(reason.length(), MAX_REASON_LENGTH));
         }
         String storedReason = reason.isBlank()
-                ? "A person put it there."
+                ? "A person quarantined it."
                 : guard.signer().mask(TextFormat.asSentence(TextFormat.oneLine(reason)));
         database.transactions().executeWithoutResult(transaction -> {
             if (quarantines.add(new Quarantine(kind, name, storedReason, clock.instant()))) {

@@ -38,7 +38,7 @@ class DashboardExceptionHandler {
     /** Replaces the problem's own message, which refers the reader to the API. */
     private static String notFoundMessage(String path) {
         return path.endsWith("/patch")
-                ? "There are no such fixes waiting to be pushed. They may have been pushed or made anew since; the loop's page has the latest."
+                ? "There are no such fixes waiting to be pushed. They may have been pushed or replaced since; the loop's page has the latest."
                 : "There is no such loop on this service, or none that you may see.";
     }
 

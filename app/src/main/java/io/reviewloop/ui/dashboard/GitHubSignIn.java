@@ -77,7 +77,7 @@ record GitHubSignIn(GitHubOAuthClient app, SessionAuthenticator sessions) {
                 log.warn(
                         "A sign-in with GitHub failed: {}",
                         TextFormat.truncate(TextFormat.oneLine(cause.toString()), 300));
-                yield "GitHub did not complete the sign-in. Try again. If it lasts, tell an operator: the service's log says why.";
+                yield "GitHub did not complete the sign-in. Try again. If it keeps failing, tell an operator: the service's log says why.";
             }
         };
     }

@@ -36,7 +36,7 @@ record GuardPageController(
     @PostMapping("/guard/decisions/{decision}/dismiss")
     RedirectBackView dismiss(Requester requester, @PathVariable String decision) {
         guard.dismiss(requester, decision);
-        return RedirectBackView.success("Dismissed. The call stays refused.");
+        return RedirectBackView.success("Dismissed. The call stays denied.");
     }
 
     @PostMapping("/guard/decisions/{decision}/withdraw")
@@ -58,6 +58,6 @@ record GuardPageController(
     @PostMapping("/guard/release")
     RedirectBackView release(Requester requester, @RequestParam Quarantine.Kind kind, @RequestParam String name) {
         quarantines.release(requester, kind, name);
-        return RedirectBackView.success("Released. Resume any loop that handed off for it.");
+        return RedirectBackView.success("Released. Resume any loop that handed off because of the quarantine.");
     }
 }

@@ -60,7 +60,7 @@ record LoopFormController(
     RedirectBackView dismiss(Requester requester, @PathVariable long id) {
         overview.dismiss(requester, id);
         return RedirectBackView.success(
-                "Dismissed. It stays in the list of all loops, and comes back if there is news.");
+                "Dismissed. It stays in the list of all loops, and comes back if its status changes.");
     }
 
     @PostMapping("/loops/{id}/approve")
@@ -87,9 +87,9 @@ record LoopFormController(
         decisions.giveVerdict(requester, id, verdict, revertRounds);
         return RedirectBackView.success(
                 switch (verdict) {
-                    case CONTINUE -> "The loop goes on to the next gate.";
+                    case CONTINUE -> "The loop continues until the next recap.";
                     case REVERT_AND_SHIP -> "Those rounds are being reverted and verified. Then the loop ends.";
-                    case HAND_OFF -> "The pull request is yours. No more reviews are requested.";
+                    case HAND_OFF -> "The loop has handed off to you. No more reviews are requested.";
                 });
     }
 

@@ -28,7 +28,7 @@ public record CopilotPermissionsCheck(Map<String, String> environment, Path copi
     public List<Diagnosis> run() {
 
         List<Diagnosis> warnings = new ArrayList<>();
-        checkVariable("COPILOT_ALLOW_ALL", "every tool runs unasked").ifPresent(warnings::add);
+        checkVariable("COPILOT_ALLOW_ALL", "every tool runs without asking").ifPresent(warnings::add);
         checkVariable("GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS", "any repository's hooks run")
                 .ifPresent(warnings::add);
         Stream.of("settings.json", "config.json")
@@ -57,13 +57,13 @@ public record CopilotPermissionsCheck(Map<String, String> environment, Path copi
         } catch (JacksonException e) {
             // Omit the exception's message, which could quote a token.
             return List.of(Diagnosis.warning(
-                    NAME, "%s cannot be read as JSON.".formatted(file), "Mend it, or delete it and sign in again."));
+                    NAME, "%s cannot be read as JSON.".formatted(file), "Correct it, or delete it and sign in again."));
         }
         List<Diagnosis> warnings = new ArrayList<>();
         if (settings.path("defaultPermissionMode").stringValue("").equals("allow-all")) {
             warnings.add(Diagnosis.warning(
                     NAME,
-                    "defaultPermissionMode is allow-all in %s, so every tool runs unasked.".formatted(file),
+                    "defaultPermissionMode is allow-all in %s, so every tool runs without asking.".formatted(file),
                     "Set it to manual."));
         }
         if (settings.path("disableAllHooks").booleanValue(false)) {

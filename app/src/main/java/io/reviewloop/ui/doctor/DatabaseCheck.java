@@ -81,7 +81,7 @@ public final class DatabaseCheck {
         } catch (IOException e) {
             return Diagnosis.failure(
                     NAME,
-                    "A trial of the embedded PostgreSQL did not stop cleanly (%s).".formatted(e),
+                    "The embedded PostgreSQL that was started as a test did not stop cleanly (%s).".formatted(e),
                     "Check the temporary folder's free space.");
         }
     }

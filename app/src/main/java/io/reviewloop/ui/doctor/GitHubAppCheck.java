@@ -21,9 +21,9 @@ public record GitHubAppCheck(GitHubClientRegistry githubs) {
     private static final List<RequiredPermission> REQUIRED_PERMISSIONS = List.of(
             new RequiredPermission("contents", "Contents", true, "it can neither push nor resolve threads"),
             new RequiredPermission("pull_requests", "Pull requests", true, "it can neither request reviews nor reply"),
-            new RequiredPermission("checks", "Checks", false, "nobody is told if a push of ours breaks a check"),
+            new RequiredPermission("checks", "Checks", false, "nobody is told if ReviewLoop's push breaks a check"),
             new RequiredPermission(
-                    "statuses", "Commit statuses", false, "nobody is told if a push of ours breaks a status"),
+                    "statuses", "Commit statuses", false, "nobody is told if ReviewLoop's push breaks a status"),
             new RequiredPermission("actions", "Actions", false, "a failed job's log cannot be read"));
 
     /** Reports the results, and returns the installations that are not suspended. */

@@ -37,19 +37,19 @@ public final class WorkerCheck {
             report.accept(Diagnosis.ok(
                     NAME,
                     isCopilot
-                            ? "Copilot CLI passed its smoke run with each model."
+                            ? "Copilot CLI passed its smoke test with each model."
                             : "The %s worker is ready.".formatted(worker.name())));
         }
         report.accept(
                 warnings.isEmpty() && trialWorker.get() instanceof QualifiedCopilotWorker trial
                         ? checkGuardHook(trial.copilot())
-                        : Diagnosis.skipped(HOOK_CHECK, "This takes a Copilot CLI that qualifies."));
+                        : Diagnosis.skipped(HOOK_CHECK, "This check needs a Copilot CLI that passes its smoke test."));
     }
 
     private static Diagnosis checkGuardHook(CopilotWorker worker) {
         try {
             CopilotSmokeTest.expectDenial(worker);
-            return Diagnosis.ok(HOOK_CHECK, "Copilot CLI put a call to the hook, and kept to its denial.");
+            return Diagnosis.ok(HOOK_CHECK, "Copilot CLI asked the hook about a call, and obeyed its denial.");
         } catch (Worker.TaskFailedException e) {
             return Diagnosis.failure(
                     HOOK_CHECK,

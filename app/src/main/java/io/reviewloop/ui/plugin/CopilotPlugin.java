@@ -75,7 +75,7 @@ public record CopilotPlugin(Path copilotHome) {
             JsonSettingsEditor before = settings();
             if (hasForeignMarketplace(before.tree())) {
                 throw Problem.conflict(
-                        "%s has a marketplace named %s that is not ours. Remove it with `copilot plugin marketplace remove %2$s`, and install again."
+                        "%s has a marketplace named %s that ReviewLoop did not install. Remove it with `copilot plugin marketplace remove %2$s`, and install again."
                                 .formatted(settingsFile(), MARKETPLACE));
             }
             Map<String, String> values = Map.of(

@@ -136,14 +136,14 @@ public record PluginStatusCheck(CopilotPlugin plugin, Path userHome, Path workin
                         "marketplace.json", ".plugin/marketplace.json", "plugin/.plugin/plugin.json")
                 .map(plugin.folder()::resolve)
                 .filter(Files::exists)
-                .map(file -> failure("The manifest %s shadows ours.".formatted(file), "Delete it."));
+                .map(file -> failure("The manifest %s shadows ReviewLoop's.".formatted(file), "Delete it."));
         Stream<Diagnosis> sameNamePlugins = settings.path(CopilotPlugin.ENABLED)
                 .propertyStream()
                 .filter(entry -> entry.getValue().booleanValue(false))
                 .map(Map.Entry::getKey)
                 .filter(id -> id.startsWith(CopilotPlugin.NAME + "@") && !id.equals(CopilotPlugin.ID))
                 .map(id -> failure(
-                        "The plugin %s has our name, and may shadow ours.".formatted(id),
+                        "The plugin %s has the same name, and may shadow ReviewLoop's.".formatted(id),
                         "Remove it with `copilot plugin uninstall`."));
         Stream<Diagnosis> copies = children(plugin.copilotHome().resolve("installed-plugins/_direct"))
                 .filter(copy -> Stream.of(".plugin", "", ".github/plugin", ".claude-plugin")
@@ -151,9 +151,10 @@ public record PluginStatusCheck(CopilotPlugin plugin, Path userHome, Path workin
                                 .path("name")
                                 .stringValue("")
                                 .equals(CopilotPlugin.NAME)))
-                .map(copy -> failure(
-                        "The plugin in %s has our name, and may shadow ours.".formatted(copy),
-                        "Remove it with `copilot plugin uninstall reviewloop`, and install ours again."));
+                .map(
+                        copy -> failure(
+                                "The plugin in %s has the same name, and may shadow ReviewLoop's.".formatted(copy),
+                                "Remove it with `copilot plugin uninstall reviewloop`, and install ReviewLoop's plugin again."));
         return Stream.of(earlierManifests, sameNamePlugins, copies)
                 .flatMap(diagnoses -> diagnoses)
                 .toList();
@@ -169,7 +170,8 @@ public record PluginStatusCheck(CopilotPlugin plugin, Path userHome, Path workin
                 .flatMap(PluginStatusCheck::children)
                 .filter(PluginStatusCheck::hasOurName)
                 .map(skill -> failure(
-                        "The skill in %s shadows ours.".formatted(skill), "Give it another name, or delete it."))
+                        "The skill in %s shadows ReviewLoop's.".formatted(skill),
+                        "Give it another name, or delete it."))
                 .toList();
     }
 
@@ -187,7 +189,7 @@ public record PluginStatusCheck(CopilotPlugin plugin, Path userHome, Path workin
                 .filter(file -> read(file).path("mcpServers").has(CopilotPlugin.NAME))
                 .map(file -> Diagnosis.warning(
                         CHECK,
-                        "%s has an MCP server of our name, and only one is used.".formatted(file),
+                        "%s has another MCP server named reviewloop, and only one is used.".formatted(file),
                         "Rename or remove it."))
                 .toList();
     }

@@ -68,7 +68,7 @@ record DecisionController(DecisionService decisions, ProposalService proposals) 
     }
 
     @PostMapping("/loops/{id}/revert")
-    @Operation(summary = "Revert a commit of ours, by default the latest")
+    @Operation(summary = "Revert one of ReviewLoop's commits, by default the latest")
     LoopView revert(
             Requester requester, @PathVariable long id, @RequestBody(required = false) @Nullable Reversal request) {
         return decisions.revert(requester, id, request == null ? null : request.commit());

@@ -35,7 +35,7 @@ record ExternalTaskController(ExternalTaskService tasks) {
     record TaskRelease(@Nullable String claim) {}
 
     @GetMapping
-    @Operation(summary = "List the tasks that loops have for outside agents, oldest first")
+    @Operation(summary = "List the tasks that loops have for external agents, oldest first")
     Page<ExternalTaskService.TaskView> open(
             Requester requester, @RequestParam @Nullable Integer limit, @RequestParam @Nullable String cursor) {
         return Page.of(

@@ -56,7 +56,7 @@ record GuardController(GuardService guard, QuarantineService quarantines) {
     }
 
     @GetMapping
-    @Operation(summary = "List the newest held calls, the exceptions in force, and quarantines")
+    @Operation(summary = "List the newest held calls, the grants in force, and quarantines")
     GuardStanding standing(Requester requester) {
         return new GuardStanding(
                 guard.held(requester, MAX_HELD_CALLS),
@@ -84,7 +84,7 @@ record GuardController(GuardService guard, QuarantineService quarantines) {
     }
 
     @PostMapping("/decisions/{decision}/grant")
-    @Operation(summary = "Grant an exception for a held call")
+    @Operation(summary = "Grant a held call")
     Refusal grant(
             Requester requester,
             @PathVariable String decision,
@@ -96,13 +96,13 @@ record GuardController(GuardService guard, QuarantineService quarantines) {
     }
 
     @PostMapping("/decisions/{decision}/dismiss")
-    @Operation(summary = "Leave a held call refused")
+    @Operation(summary = "Dismiss a held call, which stays denied")
     Refusal dismiss(Requester requester, @PathVariable String decision) {
         return guard.dismiss(requester, decision);
     }
 
     @PostMapping("/decisions/{decision}/withdraw")
-    @Operation(summary = "End the exception that was granted for a held call")
+    @Operation(summary = "Withdraw the grant for a held call")
     Refusal withdraw(Requester requester, @PathVariable String decision) {
         return guard.withdraw(requester, decision);
     }

@@ -23,7 +23,7 @@ record Page<T>(List<T> items, @Nullable String next) {
             throw Problem.invalid("limit is %d. Give a number from 1 to %d.".formatted(size, MAX_LIMIT));
         }
         if (cursor != null && !cursor.matches("\\d{0,18}")) {
-            throw Problem.invalid("cursor is not one of ours. Pass the `next` of the page before, or leave it out.");
+            throw Problem.invalid("cursor is not valid. Pass the `next` of the page before, or leave it out.");
         }
         List<T> found = source.after(cursor == null || cursor.isEmpty() ? 0 : Long.parseLong(cursor), size + 1);
         return found.size() <= size

@@ -62,7 +62,10 @@ public record DelegatedCgroup(Path root) {
             Files.writeString(group.resolve("cgroup.subtree_control"), "+memory +pids");
             return Optional.of(new DelegatedCgroup(group));
         } catch (IOException e) {
-            log.info("The cgroup {} cannot be divided, so only the watchdog limits builds: {}", group, e.toString());
+            log.info(
+                    "The cgroup {} cannot have child groups, so only the watchdog limits builds: {}",
+                    group,
+                    e.toString());
             return Optional.empty();
         }
     }

@@ -81,7 +81,7 @@ public record HostMachine(
         }
         if (isOffLimits(path)) {
             throw Problem.invalid(
-                    "%s has %s, which would show the whole home or the service's own data. Name only the files that are needed."
+                    "%s has %s, which would expose the whole home folder or the service's own data. Name only the files that are needed."
                             .formatted(setting, file));
         }
     }

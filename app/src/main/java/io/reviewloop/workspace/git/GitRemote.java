@@ -355,7 +355,7 @@ public final class GitRemote {
         if ((result.out().text() + result.err().text()).contains(WORKFLOW_CHECK_TIMED_OUT)) {
             throw new GitException(
                     GitException.Kind.UNREACHABLE,
-                    "GitHub did not take the push to %s, as its check for changed workflows timed out."
+                    "GitHub did not accept the push to %s, because its check for changed workflows timed out."
                             .formatted(branch));
         }
         Matcher rejection = REMOTE_REJECTED.matcher(result.out().text());

@@ -164,7 +164,7 @@ class CopilotCliTest extends ScenarioTestBase {
         loop.convergesAgainAt(3);
         assertThat(pr.file(".env")).isEqualTo("PORT=9\n");
         assertThat(person.open("/loops/" + loop.id() + "/record").body())
-                .contains("Granted an exception", "passed by an exception")
+                .contains("Granted the held call", "passed by an exception")
                 .doesNotContain("PORT=", "rail.person");
     }
 }
