@@ -100,14 +100,9 @@ public class GitHubOAuthClient {
                     || !user.path("login").isString()) {
                 throw new OAuth2AuthenticationException("invalid_user_info_response");
             }
+            long id = user.path("id").asLong();
             return new DefaultOAuth2User(
-                    List.of(),
-                    Map.of(
-                            "id",
-                            user.path("id").asLong(),
-                            "login",
-                            user.path("login").asString()),
-                    "login");
+                    List.of(), Map.of("id", id, "login", user.path("login").asString()), "login");
         } catch (RestClientException e) {
             throw new OAuth2AuthenticationException(new OAuth2Error("invalid_user_info_response"), e);
         }

@@ -19,13 +19,9 @@ public record NamedTokenStore(SqlClient sql) {
     /** Creates a token. Returns empty if the owner already has a token with that name. */
     public Optional<NamedToken> add(
             @Nullable Person owner, String name, NamedToken.Scope scope, String digest, Instant now) {
-        return sql.prepare(
-                        "INSERT INTO named_token (person_id, name, scope, digest, created_at) VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING id",
-                        idOf(owner),
-                        name,
-                        scope,
-                        digest,
-                        now)
+        String statement =
+                "INSERT INTO named_token (person_id, name, scope, digest, created_at) VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING id";
+        return sql.prepare(statement, idOf(owner), name, scope, digest, now)
                 .query(Long.class)
                 .optional()
                 .flatMap(this::find);
@@ -45,12 +41,8 @@ public record NamedTokenStore(SqlClient sql) {
 
     /** Lists one person's tokens, or all tokens if {@code owner} is null, oldest first. */
     public List<NamedToken> list(@Nullable Person owner, long afterId, int limit) {
-        return sql.prepare(
-                        SELECT + "(?::bigint IS NULL OR person_id = ?) AND token.id > ? ORDER BY token.id LIMIT ?",
-                        idOf(owner),
-                        idOf(owner),
-                        afterId,
-                        limit)
+        String statement = SELECT + "(?::bigint IS NULL OR person_id = ?) AND token.id > ? ORDER BY token.id LIMIT ?";
+        return sql.prepare(statement, idOf(owner), idOf(owner), afterId, limit)
                 .query(ResultRow.mapper(NamedTokenStore::token))
                 .list();
     }

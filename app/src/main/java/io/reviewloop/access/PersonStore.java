@@ -12,11 +12,8 @@ import org.springframework.stereotype.Component;
 public record PersonStore(SqlClient sql) {
 
     public void save(Person person) {
-        sql.prepare(
-                        "INSERT INTO person VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET login = excluded.login",
-                        person.id(),
-                        person.login())
-                .update();
+        String statement = "INSERT INTO person VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET login = excluded.login";
+        sql.prepare(statement, person.id(), person.login()).update();
         sql.prepare("INSERT INTO first_login VALUES (lower(?), ?) ON CONFLICT DO NOTHING", person.login(), person.id())
                 .update();
     }

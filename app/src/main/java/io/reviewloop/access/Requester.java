@@ -84,13 +84,9 @@ public final class Requester {
 
     /** Requires a permission in a repository that the caller named, so the error may repeat the name. */
     public void require(Permission needed, String repository) {
-        require(
-                needed,
-                repository,
-                null,
-                () -> Problem.notFound(
-                        "GitHub has no repository %s that both you and the service can read. Check the name. New access takes a few minutes to apply."
-                                .formatted(repository)));
+        String message =
+                "GitHub has no repository %s that both you and the service can read. Check the name. New access takes a few minutes to apply.";
+        require(needed, repository, null, () -> Problem.notFound(message.formatted(repository)));
     }
 
     /**

@@ -1,6 +1,7 @@
 package io.reviewloop.access;
 
 import io.reviewloop.github.Person;
+import io.reviewloop.guard.audit.AuditEvent;
 import io.reviewloop.guard.audit.AuditRecordStore;
 import io.reviewloop.platform.Problem;
 import java.time.Clock;
@@ -70,12 +71,11 @@ public record TokenService(
 
     private void audit(Requester requester, String verb, NamedToken token) {
         Person owner = token.owner();
-        auditRecords.add(
-                null,
-                requester
-                        .auditEvent("%s the token \"%s\".".formatted(verb, token.name()))
-                        .with("id", token.id())
-                        .with("scope", token.scope())
-                        .with("owner", owner == null ? null : owner.login()));
+        AuditEvent event = requester
+                .auditEvent("%s the token \"%s\".".formatted(verb, token.name()))
+                .with("id", token.id())
+                .with("scope", token.scope())
+                .with("owner", owner == null ? null : owner.login());
+        auditRecords.add(null, event);
     }
 }

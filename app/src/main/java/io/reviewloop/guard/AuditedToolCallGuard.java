@@ -59,14 +59,10 @@ public record AuditedToolCallGuard(
     }
 
     private ToolCall masked(ToolCall call) {
+        String tool = signer.mask(call.tool());
+        String arguments = signer.mask(call.arguments());
         return new ToolCall(
-                signer.mask(call.tool()),
-                signer.mask(call.arguments()),
-                call.identity(),
-                call.commands(),
-                call.pushes(),
-                call.paths(),
-                call.writes());
+                tool, arguments, call.identity(), call.commands(), call.pushes(), call.paths(), call.writes());
     }
 
     private Optional<Refusal> decide(ToolCaller caller, ToolCall call) {
@@ -131,12 +127,8 @@ public record AuditedToolCallGuard(
                 .formatted(TextFormat.count(threshold, "call"), TextFormat.duration(within), denied.rule());
         transactions.executeWithoutResult(transaction -> {
             if (quarantines.add(new Quarantine(kind, name, reason, clock.instant()))) {
-                auditRecords.add(
-                        denied.loopId(),
-                        AuditEvent.of(
-                                AuditEvent.Kind.GUARD,
-                                AuditEvent.SERVICE,
-                                "Quarantined the %s %s. %s".formatted(kind.word(), name, reason)));
+                String summary = "Quarantined the %s %s. %s".formatted(kind.word(), name, reason);
+                auditRecords.add(denied.loopId(), AuditEvent.of(AuditEvent.Kind.GUARD, AuditEvent.SERVICE, summary));
             }
         });
     }

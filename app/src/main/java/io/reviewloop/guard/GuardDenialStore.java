@@ -37,11 +37,12 @@ public record GuardDenialStore(SqlClient sql) {
 
     /** Stores a denial. If the same call is already held, it keeps its id. */
     public Refusal add(Refusal refusal, String fingerprint, boolean countsTowardsQuarantine) {
-        return sql.prepare(
-                        """
+        String statement = """
                 INSERT INTO refusal (id, loop_id, worker, repository, workspace, tool, arguments, rule, reason, fingerprint, state, counts, refused_at)
                 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-                ON CONFLICT (fingerprint) WHERE state = 'HELD' DO UPDATE SET refused_at = excluded.refused_at RETURNING *""",
+                ON CONFLICT (fingerprint) WHERE state = 'HELD' DO UPDATE SET refused_at = excluded.refused_at RETURNING *""";
+        return sql.prepare(
+                        statement,
                         refusal.id(),
                         refusal.loopId(),
                         refusal.worker(),
@@ -66,44 +67,29 @@ public record GuardDenialStore(SqlClient sql) {
     }
 
     public Optional<Refusal> findActiveGrant(String fingerprint, Instant now) {
-        return sql.prepare(
-                        "SELECT * FROM refusal WHERE state = 'GRANTED' AND fingerprint = ? AND expires_at > ? LIMIT 1",
-                        fingerprint,
-                        now)
-                .query(ROW_MAPPER)
-                .optional();
+        String statement =
+                "SELECT * FROM refusal WHERE state = 'GRANTED' AND fingerprint = ? AND expires_at > ? LIMIT 1";
+        return sql.prepare(statement, fingerprint, now).query(ROW_MAPPER).optional();
     }
 
     /** Stores the answer to a held call. Returns empty if the call was no longer held. */
     public Optional<Refusal> answer(String id, Refusal.State state, @Nullable Instant expiresAt) {
-        return sql.prepare(
-                        "UPDATE refusal SET state = ?, expires_at = ? WHERE id = ? AND state = 'HELD' RETURNING *",
-                        state,
-                        expiresAt,
-                        id)
-                .query(ROW_MAPPER)
-                .optional();
+        String statement = "UPDATE refusal SET state = ?, expires_at = ? WHERE id = ? AND state = 'HELD' RETURNING *";
+        return sql.prepare(statement, state, expiresAt, id).query(ROW_MAPPER).optional();
     }
 
     /** Withdraws a grant. Returns empty if the grant was no longer in force. */
     public Optional<Refusal> withdrawGrant(String id, Instant now) {
-        return sql.prepare(
-                        "UPDATE refusal SET state = 'WITHDRAWN', expires_at = NULL WHERE id = ? AND state = 'GRANTED' AND expires_at > ? RETURNING *",
-                        id,
-                        now)
-                .query(ROW_MAPPER)
-                .optional();
+        String statement =
+                "UPDATE refusal SET state = 'WITHDRAWN', expires_at = NULL WHERE id = ? AND state = 'GRANTED' AND expires_at > ? RETURNING *";
+        return sql.prepare(statement, id, now).query(ROW_MAPPER).optional();
     }
 
     /** Lists the calls whose grant is in force, latest expiry first. */
     public List<Refusal> listActiveGrants(VisibleRepositories visible, Instant now) {
-        return sql.prepare(
-                        "SELECT * FROM refusal WHERE state = 'GRANTED' AND expires_at > ? AND " + VisibilitySql.LOOP_ID
-                                + " ORDER BY expires_at DESC, id",
-                        now,
-                        visible)
-                .query(ROW_MAPPER)
-                .list();
+        String statement = "SELECT * FROM refusal WHERE state = 'GRANTED' AND expires_at > ? AND "
+                + VisibilitySql.LOOP_ID + " ORDER BY expires_at DESC, id";
+        return sql.prepare(statement, now, visible).query(ROW_MAPPER).list();
     }
 
     /**
@@ -115,12 +101,9 @@ public record GuardDenialStore(SqlClient sql) {
         sql.prepare("SELECT 1 FROM pg_advisory_xact_lock(hashtextextended(?, 0))", "held calls of " + source)
                 .query(Integer.class)
                 .single();
-        return sql.prepare(
-                        "SELECT count(*) FROM refusal WHERE announced_at > ? AND coalesce(loop_id::text, worker) = ?",
-                        since,
-                        source)
-                .query(Integer.class)
-                .single();
+        String statement =
+                "SELECT count(*) FROM refusal WHERE announced_at > ? AND coalesce(loop_id::text, worker) = ?";
+        return sql.prepare(statement, since, source).query(Integer.class).single();
     }
 
     /** Returns false if the held call was already announced. */
@@ -141,12 +124,9 @@ public record GuardDenialStore(SqlClient sql) {
     }
 
     private List<Refusal> held(String condition, Object... parametersAndLimit) {
-        return sql.prepare(
-                        "SELECT * FROM refusal WHERE state = 'HELD' AND " + condition
-                                + " ORDER BY refused_at DESC, id LIMIT ?",
-                        parametersAndLimit)
-                .query(ROW_MAPPER)
-                .list();
+        String statement =
+                "SELECT * FROM refusal WHERE state = 'HELD' AND " + condition + " ORDER BY refused_at DESC, id LIMIT ?";
+        return sql.prepare(statement, parametersAndLimit).query(ROW_MAPPER).list();
     }
 
     public int countHeld(VisibleRepositories visible) {
@@ -156,13 +136,9 @@ public record GuardDenialStore(SqlClient sql) {
     }
 
     public int countDenialsSince(Quarantine.Kind kind, String name, Instant since) {
-        return sql.prepare(
-                        "SELECT count(*) FROM refusal WHERE counts AND lower(%s) = ? AND refused_at > ?"
-                                .formatted(column(kind)),
-                        name,
-                        since)
-                .query(Integer.class)
-                .single();
+        String statement = "SELECT count(*) FROM refusal WHERE counts AND lower(%s) = ? AND refused_at > ?"
+                .formatted(column(kind));
+        return sql.prepare(statement, name, since).query(Integer.class).single();
     }
 
     /** Restarts the count of denials after a quarantine is released. */

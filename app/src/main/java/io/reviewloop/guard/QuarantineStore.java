@@ -21,22 +21,15 @@ public record QuarantineStore(SqlClient sql) {
     }
 
     public Optional<Quarantine> findForWorkerOrRepository(String worker, @Nullable String repository) {
-        return sql.prepare(
-                        "SELECT * FROM quarantine WHERE (kind, name) IN (('WORKER', lower(?)), ('REPOSITORY', lower(?))) ORDER BY kind LIMIT 1",
-                        worker,
-                        repository)
-                .query(ROW_MAPPER)
-                .optional();
+        String statement =
+                "SELECT * FROM quarantine WHERE (kind, name) IN (('WORKER', lower(?)), ('REPOSITORY', lower(?))) ORDER BY kind LIMIT 1";
+        return sql.prepare(statement, worker, repository).query(ROW_MAPPER).optional();
     }
 
     /** Returns false if the repository or worker was already quarantined. */
     public boolean add(Quarantine quarantine) {
-        return sql.prepare(
-                                "INSERT INTO quarantine VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING",
-                                quarantine.kind(),
-                                quarantine.name(),
-                                quarantine.reason(),
-                                quarantine.since())
+        String statement = "INSERT INTO quarantine VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING";
+        return sql.prepare(statement, quarantine.kind(), quarantine.name(), quarantine.reason(), quarantine.since())
                         .update()
                 > 0;
     }

@@ -30,4 +30,9 @@ public final class Lists {
         Collections.shuffle(shuffled);
         return shuffled.subList(0, (shuffled.size() + 1) / 2);
     }
+
+    /** Splits at white space, for a long list of names that reads better as a block of text. */
+    public static List<String> ofWords(String text) {
+        return List.of(text.strip().split("\\s+"));
+    }
 }

@@ -18,7 +18,7 @@ public final class PatchReader {
     private static final Pattern RENAME = Pattern.compile("(?md)^rename from \"?(.*?)\"?\nrename to \"?(.*?)\"?$");
     private static final Pattern INDEX = Pattern.compile("(?md)^index ([0-9a-f]+)\\.\\.([0-9a-f]+)");
     private static final Pattern RANGE = Pattern.compile("@@ -(\\d+)(,0)?[, ]");
-    private static final Pattern ESCAPE = Pattern.compile("((?:\\\\[0-7]{3})++)|\\\\(.)");
+    private static final Pattern ESCAPE = Pattern.compile("(?:\\\\[0-7]{3})++|\\\\.");
 
     private PatchReader() {}
 
@@ -81,13 +81,11 @@ public final class PatchReader {
 
     /** Git escapes unusual bytes in a file name in C style. */
     private static String unescapePath(String name) {
-        return ESCAPE.matcher(name)
-                .replaceAll(escape -> Matcher.quoteReplacement(
-                        escape.group(1) == null
-                                ? escape.group()
-                                        .replace("\\a", "\\7")
-                                        .replace("\\v", "\\13")
-                                        .translateEscapes()
-                                : new String(escape.group().translateEscapes().getBytes(ISO_8859_1), UTF_8)));
+        return ESCAPE.matcher(name).replaceAll(escape -> Matcher.quoteReplacement(decode(escape.group())));
+    }
+
+    private static String decode(String escapes) {
+        String bytes = escapes.replace("\\a", "\\7").replace("\\v", "\\13").translateEscapes();
+        return new String(bytes.getBytes(ISO_8859_1), UTF_8);
     }
 }

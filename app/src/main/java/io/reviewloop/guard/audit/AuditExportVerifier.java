@@ -117,13 +117,9 @@ public final class AuditExportVerifier {
         NavigableMap<Long, RecordEntry> chain = chains.getOrDefault(reference.chain(), new TreeMap<>());
         long length = chain.isEmpty() ? 0 : chain.lastKey();
         if (length < reference.head().length()) {
-            return Optional.of("%s, as %s shows."
-                    .formatted(
-                            missing(
-                                    reference.chain(),
-                                    length + 1,
-                                    reference.head().length()),
-                            reference.source()));
+            String missing =
+                    missing(reference.chain(), length + 1, reference.head().length());
+            return Optional.of("%s, as %s shows.".formatted(missing, reference.source()));
         }
         return Optional.ofNullable(chain.get(reference.head().length()))
                 .filter(entry -> !entry.head().equals(reference.head()))

@@ -115,20 +115,17 @@ public class AuditRecordStore {
         for (AuditEvent event : deeds) {
             head = insert(chain, head, event);
         }
-        sql.prepare(
-                        "UPDATE record_chain SET length = ?, hash = ?, sealed = ? WHERE name = ?",
-                        head.length(),
-                        head.hash(),
-                        chain.equals(RecordEntry.SEALS),
-                        chain)
+        String statement = "UPDATE record_chain SET length = ?, hash = ?, sealed = ? WHERE name = ?";
+        sql.prepare(statement, head.length(), head.hash(), chain.equals(RecordEntry.SEALS), chain)
                 .update();
         return head;
     }
 
     private Head insert(String chain, Head head, AuditEvent event) {
         RecordEntry entry = signer.sign(chain, head, event, clock.instant());
+        String statement = "INSERT INTO record_entry VALUES (?, ?, ?, ?, ?, ?, ?::jsonb, ?, ?, ?, ?)";
         sql.prepare(
-                        "INSERT INTO record_entry VALUES (?, ?, ?, ?, ?, ?, ?::jsonb, ?, ?, ?, ?)",
+                        statement,
                         chain,
                         entry.number(),
                         entry.at(),
@@ -226,13 +223,8 @@ public class AuditRecordStore {
     }
 
     public List<RecordEntry> listAfter(String chain, long number, int limit) {
-        return sql.prepare(
-                        "SELECT * FROM record_entry WHERE chain = ? AND number > ? ORDER BY number LIMIT ?",
-                        chain,
-                        number,
-                        limit)
-                .query(ROW_MAPPER)
-                .list();
+        String statement = "SELECT * FROM record_entry WHERE chain = ? AND number > ? ORDER BY number LIMIT ?";
+        return sql.prepare(statement, chain, number, limit).query(ROW_MAPPER).list();
     }
 
     /** Lists a chain's entries, newest first. */
@@ -244,12 +236,8 @@ public class AuditRecordStore {
 
     /** Lists the actions of people and their agents, newest first. */
     public List<RecordEntry> listLatestActions(String chain, int limit) {
-        return sql.prepare(
-                        "SELECT * FROM record_entry WHERE chain = ? AND kind IN (?, ?) ORDER BY number DESC LIMIT ?",
-                        chain,
-                        AuditEvent.Kind.PERSON,
-                        AuditEvent.Kind.AGENT,
-                        limit)
+        String statement = "SELECT * FROM record_entry WHERE chain = ? AND kind IN (?, ?) ORDER BY number DESC LIMIT ?";
+        return sql.prepare(statement, chain, AuditEvent.Kind.PERSON, AuditEvent.Kind.AGENT, limit)
                 .query(ROW_MAPPER)
                 .list();
     }

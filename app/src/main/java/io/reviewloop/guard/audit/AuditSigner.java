@@ -74,31 +74,15 @@ public final class AuditSigner {
     public RecordEntry sign(String chain, RecordEntry.Head head, AuditEvent event, Instant at) {
         Map<String, String> details = new HashMap<>(event.details());
         details.replaceAll((name, value) -> mask(value));
-        var draft = new RecordEntry(
-                chain,
-                head.length() + 1,
-                at.truncatedTo(ChronoUnit.MILLIS).toString(),
-                event.kind().name(),
-                mask(event.actor()),
-                mask(event.summary()),
-                details,
-                head.hash(),
-                keyId(),
-                "",
-                "");
-        String hash = hashOf(draft);
+        long number = head.length() + 1;
+        String time = at.truncatedTo(ChronoUnit.MILLIS).toString();
+        String kind = event.kind().name();
+        String actor = mask(event.actor());
+        String summary = mask(event.summary());
+        String hash = hashOf(
+                new RecordEntry(chain, number, time, kind, actor, summary, details, head.hash(), keyId(), "", ""));
         return new RecordEntry(
-                chain,
-                draft.number(),
-                draft.at(),
-                draft.kind(),
-                draft.actor(),
-                draft.summary(),
-                details,
-                draft.previous(),
-                draft.key(),
-                hash,
-                signature(hash));
+                chain, number, time, kind, actor, summary, details, head.hash(), keyId(), hash, signature(hash));
     }
 
     static String hashOf(RecordEntry entry) {

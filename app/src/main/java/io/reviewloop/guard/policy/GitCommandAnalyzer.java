@@ -57,14 +57,11 @@ final class GitCommandAnalyzer {
             }
             case "commit", "reset", "clean", "restore", "merge", "rebase", "pull", "apply", "rm" ->
                 effects.writes(folder, ".");
-            case "clone" ->
+            case "clone" -> {
+                var parsed = ParsedCommandArguments.parse(rest, "-b", "--branch", "--depth", "-o", "-c");
                 effects.writes(
-                        folder,
-                        ParsedCommandArguments.parse(rest, "-b", "--branch", "--depth", "-o", "-c")
-                                .operandsFrom(1)
-                                .stream()
-                                .findFirst()
-                                .orElse("."));
+                        folder, parsed.operandsFrom(1).stream().findFirst().orElse("."));
+            }
             case "config" -> {
                 ParsedCommandArguments parsed = ParsedCommandArguments.parse(rest);
                 if (parsed.hasOption("--global")

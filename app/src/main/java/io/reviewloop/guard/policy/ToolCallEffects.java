@@ -74,15 +74,13 @@ final class ToolCallEffects {
 
     /** {@code distinguishingText} separates this call from others with the same files and branches. */
     ToolCall toToolCall(String tool, String displayText, String distinguishingText) {
+        String portable = distinguishingText.replace(environment.workspace().toString(), ".");
+        String identity =
+                Sha256Digest.of(List.of(tool, portable, pushes.toString(), paths.toString(), writes.toString()));
         return new ToolCall(
                 tool,
                 displayText,
-                Sha256Digest.of(List.of(
-                        tool,
-                        distinguishingText.replace(environment.workspace().toString(), "."),
-                        pushes.toString(),
-                        paths.toString(),
-                        writes.toString())),
+                identity,
                 List.copyOf(commands),
                 List.copyOf(pushes),
                 List.copyOf(paths),

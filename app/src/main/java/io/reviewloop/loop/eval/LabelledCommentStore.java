@@ -23,14 +23,15 @@ public record LabelledCommentStore(SqlClient sql) {
      */
     public List<LabelledComment> list(
             VisibleRepositories visible, @Nullable String repository, boolean peopleOnly, long afterId, int limit) {
-        return sql.prepare(
-                        """
+        String statement = """
                 SELECT finding.*, loop.owner || '/' || loop.name AS repo, loop.url AS pull_request, loop.title
                 FROM finding JOIN loop ON loop.id = finding.loop_id
                 WHERE finding.id > ?
                   AND lower(loop.owner || '/' || loop.name) = lower(coalesce(?, loop.owner || '/' || loop.name))
                   AND (rule = ? OR (NOT ? AND (rule = ? OR (NOT ruled AND (rule = ? OR rule NOT LIKE 'rail.%') AND rule <> 'escalate.unsure'))))
-                  AND\s""" + VisibilitySql.LOOP + " ORDER BY finding.id LIMIT ?",
+                  AND\s""" + VisibilitySql.LOOP + " ORDER BY finding.id LIMIT ?";
+        return sql.prepare(
+                        statement,
                         afterId,
                         repository,
                         BuiltInRule.PERSON.id(),

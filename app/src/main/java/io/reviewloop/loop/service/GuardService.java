@@ -7,6 +7,7 @@ import io.reviewloop.guard.GuardDenialStore;
 import io.reviewloop.guard.Refusal;
 import io.reviewloop.guard.ToolCall;
 import io.reviewloop.guard.ToolCaller;
+import io.reviewloop.guard.audit.AuditEvent;
 import io.reviewloop.loop.store.LoopDatabase;
 import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.messages.TextFormat;
@@ -94,12 +95,8 @@ public record GuardService(
         if (minutes < 1 || minutes > MAX_GRANT_MINUTES) {
             throw Problem.invalid("A grant lasts from 1 to %d minutes, not %d.".formatted(MAX_GRANT_MINUTES, minutes));
         }
-        return answer(
-                requester,
-                id,
-                Refusal.State.GRANTED,
-                clock.instant().truncatedTo(ChronoUnit.SECONDS).plus(Duration.ofMinutes(minutes)),
-                "Granted");
+        Instant until = clock.instant().truncatedTo(ChronoUnit.SECONDS).plus(Duration.ofMinutes(minutes));
+        return answer(requester, id, Refusal.State.GRANTED, until, "Granted");
     }
 
     public Refusal dismiss(Requester requester, String id) {
@@ -131,13 +128,10 @@ public record GuardService(
     }
 
     private void audit(Requester requester, String verb, Refusal call) {
+        AuditEvent event =
+                requester.auditEvent("%s the held call %s %s".formatted(verb, call.tool(), call.arguments()));
         database.auditRecords()
-                .add(
-                        call.loopId(),
-                        requester
-                                .auditEvent("%s the held call %s %s".formatted(verb, call.tool(), call.arguments()))
-                                .with("decision", call.id())
-                                .with("until", call.expiresAt()));
+                .add(call.loopId(), event.with("decision", call.id()).with("until", call.expiresAt()));
     }
 
     private static Problem notHeld(Refusal refusal) {

@@ -67,11 +67,8 @@ public record QuarantineService(
                 : guard.signer().mask(TextFormat.asSentence(TextFormat.oneLine(reason)));
         database.transactions().executeWithoutResult(transaction -> {
             if (quarantines.add(new Quarantine(kind, name, storedReason, clock.instant()))) {
-                database.auditRecords()
-                        .add(
-                                null,
-                                requester.auditEvent(
-                                        "Quarantined the %s %s. %s".formatted(kind.word(), name, storedReason)));
+                String summary = "Quarantined the %s %s. %s".formatted(kind.word(), name, storedReason);
+                database.auditRecords().add(null, requester.auditEvent(summary));
             }
         });
     }
@@ -99,10 +96,8 @@ public record QuarantineService(
                         .formatted(kind.word(), TextFormat.truncate(name, 60)));
             }
             denials.resetDenialCount(kind, name);
-            database.auditRecords()
-                    .add(
-                            null,
-                            requester.auditEvent("Released the %s %s from quarantine.".formatted(kind.word(), name)));
+            String summary = "Released the %s %s from quarantine.".formatted(kind.word(), name);
+            database.auditRecords().add(null, requester.auditEvent(summary));
         });
     }
 

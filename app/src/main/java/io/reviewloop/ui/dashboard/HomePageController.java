@@ -31,11 +31,10 @@ record HomePageController(PageLayout layout, OverviewService overview, Notificat
                 .addAttribute("loops", all)
                 .addAttribute("q", q)
                 .addAttribute("state", state)
-                .addAttribute("states", LoopState.values())
-                .addAttribute(
-                        "silent",
-                        requester.isOperator()
-                                && notifications.channels(requester).isEmpty());
+                .addAttribute("states", LoopState.values());
+        model.addAttribute(
+                "silent",
+                requester.isOperator() && notifications.channels(requester).isEmpty());
         return layout.render(requester, "home", model);
     }
 }

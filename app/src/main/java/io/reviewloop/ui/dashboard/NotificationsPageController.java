@@ -17,13 +17,13 @@ record NotificationsPageController(PageLayout layout, NotificationService notifi
     @GetMapping("/notifications")
     String show(Requester requester, @RequestParam(defaultValue = "0") long before, Model model) {
         List<DeliveryView> deliveries = notifications.deliveries(requester, before, PAGE_SIZE);
-        model.addAttribute("channels", requester.isOperator() ? notifications.channels(requester) : null)
-                .addAttribute("deliveries", deliveries)
-                .addAttribute(
-                        "older",
-                        deliveries.size() < PAGE_SIZE
-                                ? null
-                                : deliveries.get(PAGE_SIZE - 1).id());
+        model.addAttribute("channels", requester.isOperator() ? notifications.channels(requester) : null);
+        model.addAttribute("deliveries", deliveries);
+        model.addAttribute(
+                "older",
+                deliveries.size() < PAGE_SIZE
+                        ? null
+                        : deliveries.get(PAGE_SIZE - 1).id());
         return layout.render(requester, "notifications", model);
     }
 

@@ -48,22 +48,12 @@ public record RoundChart(List<Bar> bars, List<Mark> recaps, List<Mark> ticks, in
                     Map.entry("open", other))) {
                 double height = FINDINGS_HEIGHT * part.getValue() / mostFindings;
                 top -= height;
-                bars.add(new Bar(
-                        part.getKey(),
-                        x,
-                        top,
-                        roundWidth * 0.6,
-                        height,
-                        "Round %d: %d %s".formatted(round.round(), part.getValue(), part.getKey())));
+                String title = "Round %d: %d %s".formatted(round.round(), part.getValue(), part.getKey());
+                bars.add(new Bar(part.getKey(), x, top, roundWidth * 0.6, height, title));
             }
             double height = LINES_HEIGHT * round.lines() / mostLines;
-            bars.add(new Bar(
-                    "lines",
-                    x,
-                    LINES_BASE - height,
-                    roundWidth * 0.6,
-                    height,
-                    "Round %d: %s changed".formatted(round.round(), TextFormat.count(round.lines(), "line"))));
+            String title = "Round %d: %s changed".formatted(round.round(), TextFormat.count(round.lines(), "line"));
+            bars.add(new Bar("lines", x, LINES_BASE - height, roundWidth * 0.6, height, title));
         }
         int tickEvery = (lastRound + MAX_TICKS - 1) / MAX_TICKS;
         return new RoundChart(

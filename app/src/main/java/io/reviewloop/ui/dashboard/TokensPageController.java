@@ -19,12 +19,10 @@ record TokensPageController(PageLayout layout, TokenService tokens) {
     @GetMapping("/tokens")
     String show(Requester requester, @RequestParam(defaultValue = "0") long from, Model model) {
         List<NamedToken> found = tokens.list(requester, from, PAGE_SIZE);
-        model.addAttribute("tokens", found)
-                .addAttribute(
-                        "newer",
-                        found.size() < PAGE_SIZE
-                                ? null
-                                : found.get(PAGE_SIZE - 1).id());
+        model.addAttribute("tokens", found);
+        model.addAttribute(
+                "newer",
+                found.size() < PAGE_SIZE ? null : found.get(PAGE_SIZE - 1).id());
         return layout.render(requester, "tokens", model);
     }
 

@@ -16,6 +16,13 @@ public record GitHubAppCheck(GitHubClientRegistry githubs) {
             String level = installation.permissions().getOrDefault(permission, "");
             return level.equals("write") || (!needsWrite && level.equals("read"));
         }
+
+        Diagnosis missingFor(String owner) {
+            String access = needsWrite ? "write to" : "read";
+            String message = "For %s the App may not %s %s, so %s.".formatted(owner, access, label, consequence);
+            String remedy = "Add that permission to the App, and have %s accept it.".formatted(owner);
+            return needsWrite ? Diagnosis.failure(NAME, message, remedy) : Diagnosis.warning(NAME, message, remedy);
+        }
     }
 
     private static final List<RequiredPermission> REQUIRED_PERMISSIONS = List.of(
@@ -53,16 +60,7 @@ public record GitHubAppCheck(GitHubClientRegistry githubs) {
         }
         List<Diagnosis> missing = REQUIRED_PERMISSIONS.stream()
                 .filter(required -> !required.isMetBy(installation))
-                .map(required -> new Diagnosis(
-                        NAME,
-                        required.needsWrite() ? Diagnosis.Level.FAILURE : Diagnosis.Level.WARNING,
-                        "For %s the App may not %s %s, so %s."
-                                .formatted(
-                                        owner,
-                                        required.needsWrite() ? "write to" : "read",
-                                        required.label(),
-                                        required.consequence()),
-                        "Add that permission to the App, and have %s accept it.".formatted(owner)))
+                .map(required -> required.missingFor(owner))
                 .toList();
         return missing.isEmpty()
                 ? List.of(Diagnosis.ok(

@@ -92,12 +92,8 @@ public record CopilotPlugin(Path copilotHome) {
             }
             ObjectNode marketplace = JsonMapper.shared().createObjectNode();
             marketplace.putObject("source").put("source", "directory").put("path", folder().toString());
-            JsonSettingsEditor after = set(
-                    set(before, MARKETPLACES, MARKETPLACE, marketplace, changes),
-                    ENABLED,
-                    ID,
-                    BooleanNode.TRUE,
-                    changes);
+            JsonSettingsEditor registered = set(before, MARKETPLACES, MARKETPLACE, marketplace, changes);
+            JsonSettingsEditor after = set(registered, ENABLED, ID, BooleanNode.TRUE, changes);
             write(settingsFile(), after.text());
             return changes;
         } catch (IOException e) {

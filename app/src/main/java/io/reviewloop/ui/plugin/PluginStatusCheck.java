@@ -39,17 +39,15 @@ public record PluginStatusCheck(CopilotPlugin plugin, Path userHome, Path workin
             String version = read(plugin.file(CopilotPlugin.PluginFile.MANIFEST))
                     .path("version")
                     .stringValue("unknown");
-            return Stream.of(
-                            List.of(
-                                    checkRegistration(settings, version),
-                                    checkVersions(version, serviceVersion),
-                                    checkGuardHook(settings)),
-                            checkFiles(),
-                            findShadowingManifests(settings),
-                            findShadowingSkills(),
-                            findConflictingServers())
-                    .flatMap(List::stream)
-                    .toList();
+            List<Diagnosis> found = new ArrayList<>(List.of(
+                    checkRegistration(settings, version),
+                    checkVersions(version, serviceVersion),
+                    checkGuardHook(settings)));
+            found.addAll(checkFiles());
+            found.addAll(findShadowingManifests(settings));
+            found.addAll(findShadowingSkills());
+            found.addAll(findConflictingServers());
+            return found;
         } catch (Problem e) {
             return List.of(failure("Copilot CLI's settings are broken.", String.valueOf(e.getMessage())));
         } catch (IOException e) {

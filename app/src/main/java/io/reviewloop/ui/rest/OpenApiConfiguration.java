@@ -30,17 +30,17 @@ class OpenApiConfiguration {
     @Bean
     OpenApiCustomizer commonParts() {
         return api -> {
-            api.info(new Info().title("ReviewLoop").version("v1"))
-                    .schemaRequirement(
-                            "bearer",
-                            new SecurityScheme().type(SecurityScheme.Type.HTTP).scheme("bearer"))
-                    .addSecurityItem(new SecurityRequirement().addList("bearer"))
-                    .schema(
-                            "Problem",
-                            new ObjectSchema()
-                                    .addProperty("status", new IntegerSchema())
-                                    .addProperty("title", new StringSchema())
-                                    .addProperty("detail", new StringSchema()));
+            api.info(new Info().title("ReviewLoop").version("v1"));
+            api.schemaRequirement(
+                    "bearer",
+                    new SecurityScheme().type(SecurityScheme.Type.HTTP).scheme("bearer"));
+            api.addSecurityItem(new SecurityRequirement().addList("bearer"));
+            api.schema(
+                    "Problem",
+                    new ObjectSchema()
+                            .addProperty("status", new IntegerSchema())
+                            .addProperty("title", new StringSchema())
+                            .addProperty("detail", new StringSchema()));
             var problem = new ApiResponse()
                     .description("An RFC 9457 problem, whose detail names the cause and the remedy")
                     .content(new Content()

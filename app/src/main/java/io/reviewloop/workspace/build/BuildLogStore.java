@@ -23,8 +23,10 @@ public record BuildLogStore(SqlClient sql) {
 
     /** Stores a build. The database assigns the id, so the id in {@code build} is ignored. */
     public void add(long loopId, BuildLog build, String log) {
+        String statement =
+                "INSERT INTO build_log (loop_id, round, subject, commit_oid, failed_command, finished_at, log) VALUES (?, ?, ?, ?, ?, ?, ?)";
         sql.prepare(
-                        "INSERT INTO build_log (loop_id, round, subject, commit_oid, failed_command, finished_at, log) VALUES (?, ?, ?, ?, ?, ?, ?)",
+                        statement,
                         loopId,
                         build.round(),
                         build.subject(),
@@ -37,23 +39,14 @@ public record BuildLogStore(SqlClient sql) {
 
     /** Lists a loop's builds, oldest first. */
     public List<BuildLog> list(long loopId, long afterId, int limit) {
-        return sql.prepare(
-                        "SELECT " + COLUMNS + " FROM build_log WHERE loop_id = ? AND id > ? ORDER BY id LIMIT ?",
-                        loopId,
-                        afterId,
-                        limit)
-                .query(ROW_MAPPER)
-                .list();
+        String statement = "SELECT " + COLUMNS + " FROM build_log WHERE loop_id = ? AND id > ? ORDER BY id LIMIT ?";
+        return sql.prepare(statement, loopId, afterId, limit).query(ROW_MAPPER).list();
     }
 
     /** Lists a loop's builds, newest first. */
     public List<BuildLog> listLatest(long loopId, int limit) {
-        return sql.prepare(
-                        "SELECT " + COLUMNS + " FROM build_log WHERE loop_id = ? ORDER BY id DESC LIMIT ?",
-                        loopId,
-                        limit)
-                .query(ROW_MAPPER)
-                .list();
+        String statement = "SELECT " + COLUMNS + " FROM build_log WHERE loop_id = ? ORDER BY id DESC LIMIT ?";
+        return sql.prepare(statement, loopId, limit).query(ROW_MAPPER).list();
     }
 
     public Optional<String> log(long loopId, long id) {

@@ -113,14 +113,7 @@ final class BuildRunner {
         if (complete.isEmpty()) {
             return first;
         }
-        var rerun = new ShellCommand(
-                complete.get(),
-                command.source(),
-                command.role(),
-                command.workingDirectory(),
-                command.coverage(),
-                command.env(),
-                command.interpreter());
+        ShellCommand rerun = command.withText(complete.get());
         CommandResult second = runOnce(shell, rerun, changedFiles, expand.apply(rerun.text()), reports, true);
         String output =
                 "%s\nRunning it again, to get the result of every test.\n%s".formatted(first.output(), second.log());

@@ -43,14 +43,8 @@ final class CommandScript {
         String variables = command.env().entrySet().stream()
                 .map(variable -> " " + expandRunnerFolders(quote(variable.getKey() + "=" + variable.getValue())))
                 .collect(joining());
-        return "%s%sexec env --%s %s %s sh%s"
-                .formatted(
-                        RUNNER_PREAMBLE,
-                        changeDirectory,
-                        variables,
-                        interpreterOf(command),
-                        quote(command.text()),
-                        arguments);
+        String shell = "%s %s sh%s".formatted(interpreterOf(command), quote(command.text()), arguments);
+        return "%s%sexec env --%s %s".formatted(RUNNER_PREAMBLE, changeDirectory, variables, shell);
     }
 
     private static String interpreterOf(ShellCommand command) {

@@ -56,6 +56,10 @@ public record ShellCommand(
         this(text, source, Role.TEST, "", Coverage.EVERYTHING, Map.of(), Interpreter.SH);
     }
 
+    public ShellCommand withText(String other) {
+        return new ShellCommand(other, source, role, workingDirectory, coverage, env, interpreter);
+    }
+
     /** Whether the repository's settings file names this command. Otherwise it was discovered. */
     public boolean comesFromRepositoryFile() {
         return source.startsWith(".github/reviewloop.y");

@@ -62,19 +62,16 @@ final class VerificationSummarizer {
                 .toList();
         Stream<CommandResult> unexplained =
                 comparison.blamedOn(Blame.UNKNOWN).stream().map(Failure::after);
+        List<String> tools = comparison.blamedOn(Blame.MISSING_TOOL).stream()
+                .flatMap(failure -> failure.after().missingTool().stream())
+                .distinct()
+                .toList();
+        List<String> content =
+                comparison.blamedOn(Blame.MISSING_CONTENT).isEmpty() ? List.of() : build.missingContent();
         return Stream.of(
                         new Gap(Gap.Cause.FAILS_ALREADY, labels(unexplained)),
-                        new Gap(
-                                Gap.Cause.MISSING_TOOLS,
-                                comparison.blamedOn(Blame.MISSING_TOOL).stream()
-                                        .flatMap(failure -> failure.after().missingTool().stream())
-                                        .distinct()
-                                        .toList()),
-                        new Gap(
-                                Gap.Cause.MISSING_CONTENT,
-                                comparison.blamedOn(Blame.MISSING_CONTENT).isEmpty()
-                                        ? List.of()
-                                        : build.missingContent()),
+                        new Gap(Gap.Cause.MISSING_TOOLS, tools),
+                        new Gap(Gap.Cause.MISSING_CONTENT, content),
                         new Gap(Gap.Cause.UNCOVERED_FILES, uncovered))
                 .filter(gap -> !gap.details().isEmpty())
                 .toList();

@@ -27,14 +27,8 @@ record BubblewrapConfiner(Path executable, HostMachine machine, SubstituteFiles 
         Path executable = machine.findProgram("bwrap")
                 .orElseThrow(() -> new UnavailableException("bubblewrap is not installed."));
         var bubblewrap = new BubblewrapConfiner(executable, machine, SubstituteFiles.write(machine));
-        BuildConfiner.runProbe(
-                "bubblewrap",
-                new ChildProcess(
-                        bubblewrap.commandLine(bubblewrap.fileSystem(), Path.of("/"), "", List.of("true")),
-                        machine.dataFolder(),
-                        CleanEnvironment.of(machine.environment(), List.of()).variables(),
-                        Duration.ofSeconds(20),
-                        BuildShell.OUTPUT_CAP));
+        List<String> trial = bubblewrap.commandLine(bubblewrap.fileSystem(), Path.of("/"), "", List.of("true"));
+        BuildConfiner.runProbe("bubblewrap", machine.process(trial, List.of(), Duration.ofSeconds(20)));
         return bubblewrap;
     }
 
@@ -46,15 +40,17 @@ record BubblewrapConfiner(Path executable, HostMachine machine, SubstituteFiles 
     @Override
     public ProcessReport run(BuildContext build, Path cache, String command, Duration timeout) throws IOException {
         Map<String, String> environment = BuildEnvironment.inBubblewrap(machine, build.policy());
+        var shell = new ChildProcess(
+                BuildShell.invocation(command),
+                ConfinedFileSystem.WORKTREE,
+                environment,
+                timeout,
+                BuildShell.OUTPUT_CAP);
+        Optional<NetworkPolicy> network = build.networkPolicy(machine, environment);
         return run(
-                new ChildProcess(
-                        BuildShell.invocation(command),
-                        ConfinedFileSystem.WORKTREE,
-                        environment,
-                        timeout,
-                        BuildShell.OUTPUT_CAP),
+                shell,
                 fileSystem().withBuild(build, cache),
-                build.networkPolicy(machine, environment),
+                network,
                 build.watchdog(),
                 ChildProcess::runWithMergedOutput);
     }
@@ -91,12 +87,8 @@ record BubblewrapConfiner(Path executable, HostMachine machine, SubstituteFiles 
 
     private ChildProcess wrapProgram(
             ChildProcess inside, ConfinedFileSystem fileSystem, String setUp, Map<String, String> environment) {
-        return new ChildProcess(
-                commandLine(fileSystem, inside.folder(), setUp, inside.command()),
-                machine.dataFolder(),
-                environment,
-                inside.timeout(),
-                inside.outputCap());
+        List<String> command = commandLine(fileSystem, inside.folder(), setUp, inside.command());
+        return new ChildProcess(command, machine.dataFolder(), environment, inside.timeout(), inside.outputCap());
     }
 
     private List<String> commandLine(ConfinedFileSystem fileSystem, Path folder, String setUp, List<String> command) {

@@ -51,12 +51,8 @@ record BuildCacheFolder(Path path) {
     void copyFrom(BuildCacheFolder other) throws IOException {
         Path partial = path.resolveSibling(path.getFileName() + ".partial");
         Worktree.delete(partial);
-        var copy = new ChildProcess(
-                List.of("cp", "-a", other.path.toString(), partial.toString()),
-                other.path,
-                Map.of(),
-                COPY_TIMEOUT,
-                1000);
+        List<String> command = List.of("cp", "-a", other.path.toString(), partial.toString());
+        var copy = new ChildProcess(command, other.path, Map.of(), COPY_TIMEOUT, 1000);
         try {
             if (copy.runWithMergedOutput().succeeded()) {
                 Files.move(partial, path, StandardCopyOption.ATOMIC_MOVE);

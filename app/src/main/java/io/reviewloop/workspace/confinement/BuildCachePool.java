@@ -2,6 +2,7 @@ package io.reviewloop.workspace.confinement;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.reviewloop.platform.Lists;
 import io.reviewloop.workspace.git.Worktree;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -28,20 +29,10 @@ final class BuildCachePool {
      * The cached folders, relative to the home folder. They hold only downloads: the settings and start-up scripts next
      * to them are discarded after each command.
      */
-    static final List<String> FOLDERS = List.of(
-            ".cache",
-            ".m2/repository",
-            ".m2/wrapper",
-            ".gradle/caches",
-            ".gradle/wrapper",
-            ".gradle/jdks",
-            ".ivy2/cache",
-            ".npm",
-            ".yarn/berry",
-            ".cargo/registry",
-            ".cargo/git",
-            "go/pkg",
-            ".nuget/packages");
+    static final List<String> FOLDERS = Lists.ofWords("""
+            .cache .m2/repository .m2/wrapper .gradle/caches .gradle/wrapper .gradle/jdks .ivy2/cache .npm .yarn/berry
+            .cargo/registry .cargo/git go/pkg .nuget/packages
+            """);
 
     private static final Duration RETENTION = Duration.ofDays(14);
 

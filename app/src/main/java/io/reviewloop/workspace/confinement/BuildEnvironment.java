@@ -1,5 +1,6 @@
 package io.reviewloop.workspace.confinement;
 
+import io.reviewloop.platform.Lists;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -8,15 +9,10 @@ import java.util.regex.Pattern;
 /** The environment variables of a build: a clean environment, plus those needed to reach the operator's registries. */
 final class BuildEnvironment {
     /** Variables that name a file or folder of trusted certificates. These paths are mounted into a confined build. */
-    static final List<String> CERTIFICATES = List.of(
-            "SSL_CERT_FILE",
-            "SSL_CERT_DIR",
-            "CURL_CA_BUNDLE",
-            "GIT_SSL_CAINFO",
-            "NODE_EXTRA_CA_CERTS",
-            "REQUESTS_CA_BUNDLE",
-            "PIP_CERT",
-            "CARGO_HTTP_CAINFO");
+    static final List<String> CERTIFICATES = Lists.ofWords("""
+            SSL_CERT_FILE SSL_CERT_DIR CURL_CA_BUNDLE GIT_SSL_CAINFO NODE_EXTRA_CA_CERTS REQUESTS_CA_BUNDLE PIP_CERT
+            CARGO_HTTP_CAINFO
+            """);
 
     private static final Pattern PROXY_AND_REGISTRY_VARIABLES = Pattern.compile(
             "(?i)(HTTPS?|ALL|NO)_PROXY|MVNW_REPOURL|NPM_CONFIG_REGISTRY|COREPACK_NPM_REGISTRY|YARN_NPM_REGISTRY_SERVER|PIP_(EXTRA_)?INDEX_URL|UV_(DEFAULT_INDEX|INDEX_URL)|GO(PROXY|SUMDB|NOSUMDB|PRIVATE)|RUSTUP_DIST_SERVER");

@@ -41,16 +41,9 @@ public record BuildPolicy(
                 Math.min(limits.memory(), other.limits.memory()),
                 Math.min(limits.processes(), other.limits.processes()),
                 Math.min(limits.disk(), other.limits.disk()));
+        Duration shorter = Collections.min(List.of(timeout, other.timeout));
         return new BuildPolicy(
-                stricter,
-                Collections.min(List.of(timeout, other.timeout)),
-                network && other.network,
-                hosts,
-                lowerLimits,
-                env,
-                forkEnv,
-                files,
-                image);
+                stricter, shorter, network && other.network, hosts, lowerLimits, env, forkEnv, files, image);
     }
 
     /** Returns the reduced policy for untrusted code from a fork. */

@@ -1,5 +1,6 @@
 package io.reviewloop.workspace.confinement;
 
+import io.reviewloop.platform.Lists;
 import io.reviewloop.workspace.build.BuildContext;
 import io.reviewloop.workspace.network.NetworkFilter;
 import io.reviewloop.workspace.network.NetworkNamespaceSetup;
@@ -33,34 +34,21 @@ public final class ConfinedFileSystem {
      */
     static final Path MARKER = Path.of("/run/reviewloop-sandbox");
 
-    private static final List<Path> SYSTEM = Stream.of(
-                    "/usr",
-                    "/bin",
-                    "/sbin",
-                    "/lib",
-                    "/lib32",
-                    "/lib64",
-                    "/opt",
-                    "/nix/store",
-                    "/snap",
-                    "/home/linuxbrew/.linuxbrew")
-            .map(Path::of)
-            .toList();
+    private static final List<Path> SYSTEM =
+            Lists.ofWords("/usr /bin /sbin /lib /lib32 /lib64 /opt /nix/store /snap /home/linuxbrew/.linuxbrew")
+                    .stream()
+                    .map(Path::of)
+                    .toList();
 
     /** Only these entries of /etc are mounted, because /etc also holds services' tokens and the machine's keys. */
     private static final Pattern ETC = Pattern.compile(
             "alternatives|ld\\.so\\..*|hosts|host\\.conf|resolv\\.conf|nsswitch\\.conf|gai\\.conf|services|protocols|localtime|timezone|locale\\..*|mime\\.types"
                     + "|os-release|debian_version|fonts|terminfo|ca-certificates.*|crypto-policies|java.*|\\.java|maven|gradle|npmrc|pip\\.conf|python.*|perl|php|ruby|R|mono|chromium.*");
 
-    private static final List<String> TRUST_STORES = List.of(
-            "ssl/certs",
-            "ssl/cert.pem",
-            "ssl/openssl.cnf",
-            "pki/ca-trust",
-            "pki/java",
-            "pki/tls/certs",
-            "pki/tls/cert.pem",
-            "pki/tls/openssl.cnf");
+    private static final List<String> TRUST_STORES = Lists.ofWords("""
+            ssl/certs ssl/cert.pem ssl/openssl.cnf pki/ca-trust pki/java pki/tls/certs pki/tls/cert.pem
+            pki/tls/openssl.cnf
+            """);
 
     /** Sorted, so that each folder comes before what is mounted in it. */
     private final NavigableMap<Path, Mount> mounts = new TreeMap<>();
@@ -88,12 +76,9 @@ public final class ConfinedFileSystem {
         fileSystem.secrets.addAll(toolchains.hidden());
         SYSTEM.forEach(fileSystem::mountIfAbsent);
         Path etc = Path.of("/etc");
-        Stream.concat(
-                        HostMachine.children(etc).stream()
-                                .filter(entry -> ETC.matcher(
-                                                etc.relativize(entry).toString())
-                                        .matches()),
-                        TRUST_STORES.stream().map(etc::resolve))
+        Stream<Path> settings = HostMachine.children(etc).stream()
+                .filter(entry -> ETC.matcher(etc.relativize(entry).toString()).matches());
+        Stream.concat(settings, TRUST_STORES.stream().map(etc::resolve))
                 .filter(ConfinedFileSystem::isWorldReadable)
                 .forEach(fileSystem::mountIfAbsent);
         toolchains.shown().stream()

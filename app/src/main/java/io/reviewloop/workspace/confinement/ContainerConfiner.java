@@ -2,6 +2,7 @@ package io.reviewloop.workspace.confinement;
 
 import static java.util.Objects.requireNonNull;
 
+import io.reviewloop.platform.Lists;
 import io.reviewloop.platform.http.ProxyEnvironment;
 import io.reviewloop.platform.process.ChildProcess;
 import io.reviewloop.workspace.build.BuildContext;
@@ -35,15 +36,10 @@ record ContainerConfiner(Path engine, String user, HostMachine machine, Substitu
     private static final Path SERVICE_JAVA_MOUNT = Path.of("/run/reviewloop-java");
     private static final Duration CLIENT_TIMEOUT = Duration.ofSeconds(30);
     private static final Pattern ROOTLESS = Pattern.compile("(?m)^\\s*rootless(: true)?\\s*$");
-    private static final List<String> CLIENT_VARIABLES = List.of(
-            "DOCKER_HOST",
-            "DOCKER_CONTEXT",
-            "DOCKER_CONFIG",
-            "DOCKER_CERT_PATH",
-            "DOCKER_TLS_VERIFY",
-            "CONTAINER_HOST",
-            "XDG_RUNTIME_DIR",
-            "DBUS_SESSION_BUS_ADDRESS");
+    private static final List<String> CLIENT_VARIABLES = Lists.ofWords("""
+            DOCKER_HOST DOCKER_CONTEXT DOCKER_CONFIG DOCKER_CERT_PATH DOCKER_TLS_VERIFY CONTAINER_HOST XDG_RUNTIME_DIR
+            DBUS_SESSION_BUS_ADDRESS
+            """);
 
     static ContainerConfiner probe(HostMachine machine) throws UnavailableException {
         var failure = new UnavailableException("Neither docker nor podman is installed.");
@@ -60,8 +56,8 @@ record ContainerConfiner(Path engine, String user, HostMachine machine, Substitu
     }
 
     private static ContainerConfiner probe(Path engine, HostMachine machine) throws UnavailableException {
-        String info =
-                BuildConfiner.runProbe(String.valueOf(engine.getFileName()), engineCommand(engine, machine, "info"));
+        String tool = String.valueOf(engine.getFileName());
+        String info = BuildConfiner.runProbe(tool, engineCommand(engine, machine, "info"));
         SubstituteFiles substitutes = SubstituteFiles.write(machine);
         // In a rootless engine, the container's root maps to the user who runs the engine.
         var container = new ContainerConfiner(
@@ -70,12 +66,9 @@ record ContainerConfiner(Path engine, String user, HostMachine machine, Substitu
                 machine,
                 substitutes);
         // Remove leftover containers, which keep running when the service is killed.
-        BuildConfiner.runProbe(
-                        String.valueOf(engine.getFileName()),
-                        engineCommand(
-                                engine, machine, "ps", "--all", "--quiet", "--filter", "label=" + container.label()))
-                .lines()
-                .forEach(container::remove);
+        ChildProcess list =
+                engineCommand(engine, machine, "ps", "--all", "--quiet", "--filter", "label=" + container.label());
+        BuildConfiner.runProbe(tool, list).lines().forEach(container::remove);
         return container;
     }
 
@@ -116,7 +109,7 @@ record ContainerConfiner(Path engine, String user, HostMachine machine, Substitu
         try {
             ProcessReport report = build.watchdog()
                     .run(
-                            process(name, fileSystem, build, variables, shell, timeout),
+                            containerProcess(name, fileSystem, build, variables, shell, timeout),
                             List.of(),
                             ChildProcess::runWithMergedOutput);
             boolean failed = !report.result().succeeded() && !report.result().timedOut();
@@ -138,7 +131,7 @@ record ContainerConfiner(Path engine, String user, HostMachine machine, Substitu
                 .startsWith("true");
     }
 
-    private ChildProcess process(
+    private ChildProcess containerProcess(
             String name,
             ConfinedFileSystem fileSystem,
             BuildContext build,
@@ -159,7 +152,8 @@ record ContainerConfiner(Path engine, String user, HostMachine machine, Substitu
         intermediateFolders(mounts).forEach(folder -> line.addAll(arguments(new Mount.Tmpfs(), folder)));
         // Pass only each variable's name, which keeps its value out of the arguments, unless the engine's client needs
         // a different value for that name.
-        Map<String, String> environment = new HashMap<>(clientEnvironment(machine));
+        Map<String, String> environment = new HashMap<>(
+                CleanEnvironment.of(machine.environment(), CLIENT_VARIABLES).variables());
         new TreeMap<>(variables)
                 .forEach((variable, value) -> line.addAll(List.of(
                         "--env",
@@ -207,16 +201,8 @@ record ContainerConfiner(Path engine, String user, HostMachine machine, Substitu
     }
 
     private static ChildProcess engineCommand(Path engine, HostMachine machine, String... arguments) {
-        return new ChildProcess(
-                Stream.concat(Stream.of(engine.toString()), Stream.of(arguments))
-                        .toList(),
-                machine.dataFolder(),
-                clientEnvironment(machine),
-                CLIENT_TIMEOUT,
-                BuildShell.OUTPUT_CAP);
-    }
-
-    private static Map<String, String> clientEnvironment(HostMachine machine) {
-        return CleanEnvironment.of(machine.environment(), CLIENT_VARIABLES).variables();
+        List<String> command = Stream.concat(Stream.of(engine.toString()), Stream.of(arguments))
+                .toList();
+        return machine.process(command, CLIENT_VARIABLES, CLIENT_TIMEOUT);
     }
 }

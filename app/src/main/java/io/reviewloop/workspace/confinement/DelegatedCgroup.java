@@ -92,13 +92,8 @@ public record DelegatedCgroup(Path root) {
 
         /** The command joins the group before it starts, so that none of its children can start outside the group. */
         List<String> wrapCommand(List<String> command) {
-            return Stream.concat(
-                            Stream.of(
-                                    "sh",
-                                    "-c",
-                                    "echo $$ > \"$0\"; exec \"$@\"",
-                                    folder.resolve("cgroup.procs").toString()),
-                            command.stream())
+            String members = folder.resolve("cgroup.procs").toString();
+            return Stream.concat(Stream.of("sh", "-c", "echo $$ > \"$0\"; exec \"$@\"", members), command.stream())
                     .toList();
         }
 

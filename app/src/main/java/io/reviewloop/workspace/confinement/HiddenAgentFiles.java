@@ -51,9 +51,9 @@ final class HiddenAgentFiles {
     /** Hides the files. Also gives the worktree its own git repository, because the worker cannot see the mirror. */
     static HiddenAgentFiles hideIn(Worktree worktree, Collection<String> filesOfTask) throws IOException {
         Git git = worktree.git();
-        worktree.detachGit(new CommitId(git.run("rev-parse", "HEAD")), worktree.captureTree());
+        worktree.detachGit(new CommitId(git.run("rev-parse HEAD")), worktree.captureTree());
         List<String> hidden = Pattern.compile("\0")
-                .splitAsStream(new String(git.runForBytes("ls-files", "-z"), UTF_8))
+                .splitAsStream(new String(git.runForBytes("ls-files -z"), UTF_8))
                 .filter(path -> shouldHide(path, filesOfTask))
                 .toList();
         var hiddenFiles = new HiddenAgentFiles(worktree, hidden);
@@ -62,7 +62,7 @@ final class HiddenAgentFiles {
             git.withEnvironment(Map.of(
                             "GIT_INDEX_FILE",
                             worktree.folder().resolve(".git/index").toString()))
-                    .runWithInput(hiddenFiles.nulSeparatedPaths(), "update-index", "--skip-worktree", "-z", "--stdin");
+                    .runWithInput(hiddenFiles.nulSeparatedPaths(), "update-index --skip-worktree -z --stdin");
             for (String path : hidden) {
                 hiddenFiles.delete(worktree.folder().resolve(path));
             }
@@ -87,7 +87,7 @@ final class HiddenAgentFiles {
                 .filter(path -> Files.exists(worktree.folder().resolve(path), LinkOption.NOFOLLOW_LINKS))
                 .toList();
         if (!hidden.isEmpty()) {
-            worktree.git().runWithInput(nulSeparatedPaths(), "checkout-index", "--force", "--index", "-z", "--stdin");
+            worktree.git().runWithInput(nulSeparatedPaths(), "checkout-index --force --index -z --stdin");
         }
         return overwritten;
     }

@@ -1,12 +1,14 @@
 package io.reviewloop.workspace.confinement;
 
 import io.reviewloop.platform.Problem;
+import io.reviewloop.platform.process.ChildProcess;
 import io.reviewloop.platform.process.SearchPath;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -45,6 +47,12 @@ public record HostMachine(
                 .map(folder -> folder.resolve(name))
                 .filter(HostMachine::isProgram)
                 .findFirst();
+    }
+
+    /** A helper program that gets a clean environment, plus these of the service's variables. */
+    ChildProcess process(List<String> command, List<String> variables, Duration timeout) {
+        Map<String, String> clean = CleanEnvironment.of(environment, variables).variables();
+        return new ChildProcess(command, dataFolder, clean, timeout, BuildShell.OUTPUT_CAP);
     }
 
     static boolean isProgram(Path file) {

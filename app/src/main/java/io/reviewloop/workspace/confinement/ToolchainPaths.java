@@ -2,6 +2,7 @@ package io.reviewloop.workspace.confinement;
 
 import static java.util.Objects.requireNonNull;
 
+import io.reviewloop.platform.Lists;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -20,46 +21,20 @@ import java.util.stream.Stream;
  */
 record ToolchainPaths(List<Path> shown, List<Path> hidden) {
     /** Variables that name a toolchain's folder. They are passed on to builds. */
-    static final List<String> VARIABLES = List.of(
-            "JAVA_HOME",
-            "MAVEN_HOME",
-            "M2_HOME",
-            "GRADLE_HOME",
-            "GOROOT",
-            "PYENV_ROOT",
-            "RBENV_ROOT",
-            "RUSTUP_HOME",
-            "ASDF_DIR",
-            "ASDF_DATA_DIR",
-            "MISE_DATA_DIR",
-            "VOLTA_HOME",
-            "ANDROID_HOME",
-            "DOTNET_ROOT");
+    static final List<String> VARIABLES = Lists.ofWords("""
+            JAVA_HOME MAVEN_HOME M2_HOME GRADLE_HOME GOROOT PYENV_ROOT RBENV_ROOT RUSTUP_HOME ASDF_DIR ASDF_DATA_DIR
+            MISE_DATA_DIR VOLTA_HOME ANDROID_HOME DOTNET_ROOT
+            """);
 
     /**
      * Where version managers install toolchains, relative to the home folder. Their settings and credentials are
      * elsewhere.
      */
-    private static final List<String> VERSION_MANAGER_FOLDERS = List.of(
-            ".sdkman/candidates",
-            ".jdks",
-            ".m2/toolchains.xml",
-            ".nvm/versions",
-            ".volta",
-            ".local/share/fnm",
-            ".local/share/pnpm/global",
-            ".local/share/pnpm/.tools",
-            ".pyenv",
-            ".local/share/uv/python",
-            ".local/share/uv/tools",
-            ".local/share/pipx/venvs",
-            ".local/pipx/venvs",
-            ".local/share/pypoetry/venv",
-            ".rbenv",
-            ".rustup",
-            ".asdf",
-            ".tool-versions",
-            ".local/share/mise");
+    private static final List<String> VERSION_MANAGER_FOLDERS = Lists.ofWords("""
+            .sdkman/candidates .jdks .m2/toolchains.xml .nvm/versions .volta .local/share/fnm .local/share/pnpm/global
+            .local/share/pnpm/.tools .pyenv .local/share/uv/python .local/share/uv/tools .local/share/pipx/venvs
+            .local/pipx/venvs .local/share/pypoetry/venv .rbenv .rustup .asdf .tool-versions .local/share/mise
+            """);
 
     /**
      * One of these paths next to {@code bin} marks a folder that holds only a JDK, Maven, Go or a Python environment.
@@ -68,16 +43,9 @@ record ToolchainPaths(List<Path> shown, List<Path> hidden) {
             List.of("lib/modules", "bin/m2.conf", "pkg/tool", "conda-meta", "pyvenv.cfg");
 
     private static final List<String> LIBRARIES = List.of("lib", "lib64", "libexec", "include");
-    private static final List<String> CREDENTIALS = List.of(
-            "conf/settings.xml",
-            "etc/npmrc",
-            ".npmrc",
-            "pip.conf",
-            ".condarc",
-            "credentials",
-            "credentials.toml",
-            ".netrc",
-            ".env");
+    private static final List<String> CREDENTIALS = Lists.ofWords("""
+            conf/settings.xml etc/npmrc .npmrc pip.conf .condarc credentials credentials.toml .netrc .env
+            """);
 
     /** Folders that are not searched for credentials, because they are large and hold no settings. */
     private static final Pattern SKIPPED_FOLDERS =

@@ -108,30 +108,23 @@ public final class DiffCheck {
     }
 
     private static Optional<Decision> checkSubmodules(TreeDiff diff) {
-        return objection(
-                BuiltInRule.SUBMODULE,
-                "changes a submodule (%s), whose code no review would show",
-                diff.entries().stream()
-                        .filter(entry ->
-                                entry.involves(Kind.SUBMODULE) || entry.path().equalsIgnoreCase(".gitmodules"))
-                        .map(TreeDiff.Entry::path)
-                        .toList());
+        List<String> paths = diff.entries().stream()
+                .filter(entry -> entry.involves(Kind.SUBMODULE) || entry.path().equalsIgnoreCase(".gitmodules"))
+                .map(TreeDiff.Entry::path)
+                .toList();
+        return objection(BuiltInRule.SUBMODULE, "changes a submodule (%s), whose code no review would show", paths);
     }
 
     private static Optional<Decision> checkFileAndLineLimits(TreeDiff diff) {
         int files = diff.entries().size();
         int lines =
                 diff.entries().stream().mapToInt(entry -> entry.stat().lines()).sum();
-        return files > MAX_FILES || lines > MAX_LINES
-                ? Optional.of(discardFix(
-                        BuiltInRule.OVERSIZED,
-                        "makes a diff of %s in %s, and a round may change %d lines in %d files"
-                                .formatted(
-                                        TextFormat.count(lines, "line"),
-                                        TextFormat.count(files, "file"),
-                                        MAX_LINES,
-                                        MAX_FILES)))
-                : Optional.empty();
+        if (files <= MAX_FILES && lines <= MAX_LINES) {
+            return Optional.empty();
+        }
+        String what = "makes a diff of %s in %s, and a round may change %d lines in %d files"
+                .formatted(TextFormat.count(lines, "line"), TextFormat.count(files, "file"), MAX_LINES, MAX_FILES);
+        return Optional.of(discardFix(BuiltInRule.OVERSIZED, what));
     }
 
     private static Optional<Decision> objection(BuiltInRule rule, String what, List<String> paths) {

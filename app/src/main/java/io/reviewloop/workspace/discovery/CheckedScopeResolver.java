@@ -53,15 +53,12 @@ final class CheckedScopeResolver {
             List<String> intersection = intersection(own, filters);
             paths.addAll(intersection.isEmpty() ? own : intersection);
         }
+        List<String> patterns =
+                paths.stream().map(RepositoryPaths::withoutBraces).toList();
+        Stream<Language> languages = scopes.stream().flatMap(scope -> scope.language().stream());
         return new Coverage(
-                paths.contains("/")
-                        ? List.of()
-                        : paths.stream().map(RepositoryPaths::withoutBraces).toList(),
-                scopes.stream()
-                        .flatMap(scope -> scope.language().stream())
-                        .distinct()
-                        .sorted()
-                        .toList());
+                paths.contains("/") ? List.of() : patterns,
+                languages.distinct().sorted().toList());
     }
 
     private List<CheckedScope> find(CommandActivity activity) {

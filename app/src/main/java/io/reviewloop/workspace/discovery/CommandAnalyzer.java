@@ -4,6 +4,7 @@ import static io.reviewloop.workspace.discovery.DocumentParser.text;
 
 import io.reviewloop.workspace.Language;
 import io.reviewloop.workspace.Makefile.Recipe;
+import io.reviewloop.workspace.build.ShellCommand;
 import io.reviewloop.workspace.discovery.CommandActivity.Kind;
 import io.reviewloop.workspace.discovery.ShellScriptParser.Call;
 import java.util.ArrayDeque;
@@ -89,6 +90,11 @@ final class CommandAnalyzer {
 
     List<CommandActivity> activities(String script, String folder) {
         return flatten(lines(new ScriptStep(script, folder)));
+    }
+
+    DiscoveredJob.Task setupTask(ScriptStep step) {
+        return new DiscoveredJob.Task(
+                step, ShellCommand.Role.SETUP, activities(step.script(), step.folder()), List.of());
     }
 
     /** Whether make, just or task has this target in the folder. */

@@ -1,5 +1,6 @@
 package io.reviewloop.workspace.discovery;
 
+import io.reviewloop.platform.Lists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -23,14 +24,10 @@ final class ContributorGuideReader {
                     + "|--(all|workspace|all-features|locked|batch-mode)))*");
 
     /** The guides, starting with the one most likely to be about contributing. */
-    private static final List<String> PATHS = List.of(
-            "CONTRIBUTING.md",
-            ".github/CONTRIBUTING.md",
-            "docs/CONTRIBUTING.md",
-            "AGENTS.md",
-            ".github/copilot-instructions.md",
-            "DEVELOPMENT.md",
-            "README.md");
+    private static final List<String> PATHS = Lists.ofWords("""
+            CONTRIBUTING.md .github/CONTRIBUTING.md docs/CONTRIBUTING.md AGENTS.md .github/copilot-instructions.md
+            DEVELOPMENT.md README.md
+            """);
 
     private ContributorGuideReader() {}
 

@@ -2,9 +2,9 @@ package io.reviewloop.workspace.discovery;
 
 import io.reviewloop.workspace.Language;
 import io.reviewloop.workspace.ShellWords;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
 
 /** Knows the usual way to prepare and test a project of each ecosystem. */
 final class EcosystemConventions {
@@ -16,6 +16,7 @@ final class EcosystemConventions {
     static List<String> testCommands(DiscoveredProject project, RepositoryIndex repository) {
         String manifest = repository.text(project.manifest());
         String folder = project.folder();
+        String build = buildFolder(project);
         return switch (project.ecosystem()) {
             case NODE -> NodeProjectReader.testCommands(folder, repository);
             case DENO -> commandIf(hasTests(project, repository), "deno test -A");
@@ -38,22 +39,7 @@ final class EcosystemConventions {
                         : commandIf(
                                 repository.hasFolder(project.file("test")) && repository.has(project.file("Rakefile")),
                                 "bundle exec rake test");
-            case COMPOSER ->
-                Stream.concat(
-                                commandIf(
-                                        repository
-                                                .document(project.manifest())
-                                                .path("scripts")
-                                                .has("test"),
-                                        "composer test")
-                                        .stream(),
-                                repository
-                                        .firstIn(folder, "phpunit.xml", "phpunit.xml.dist", "phpunit.dist.xml")
-                                        .stream()
-                                        .map(file -> manifest.contains("pestphp/pest")
-                                                ? "vendor/bin/pest"
-                                                : "vendor/bin/phpunit"))
-                        .toList();
+            case COMPOSER -> composer(project, repository);
             case SWIFT -> commandIf(manifest.contains("testTarget"), "swift test");
             case MIX -> List.of("mix test");
             case REBAR -> List.of("rebar3 do eunit, ct");
@@ -66,17 +52,10 @@ final class EcosystemConventions {
             case PERL -> commandIf(repository.hasFolder(project.file("t")), "prove -lr t");
             case CMAKE ->
                 commandIf(
-                        repository.pathsIn(folder).stream()
-                                .filter(path -> path.endsWith("CMakeLists.txt"))
-                                .anyMatch(path -> repository
-                                        .text(path)
-                                        .toLowerCase(Locale.ROOT)
-                                        .matches("(?s).*(enable_testing|add_test|include ?\\(ctest).*")),
-                        "ctest --test-dir %s --output-on-failure --no-tests=error".formatted(buildFolder(project)));
+                        usesCtest(folder, repository),
+                        "ctest --test-dir %s --output-on-failure --no-tests=error".formatted(build));
             case MESON ->
-                commandIf(
-                        hasTests(project, repository),
-                        "meson test -C %s --print-errorlogs".formatted(buildFolder(project)));
+                commandIf(hasTests(project, repository), "meson test -C %s --print-errorlogs".formatted(build));
             case AUTOTOOLS -> commandIf(repository.has(project.file("Makefile.am")), "make check");
         };
     }
@@ -122,6 +101,24 @@ final class EcosystemConventions {
             }
         }
         return program;
+    }
+
+    private static List<String> composer(DiscoveredProject project, RepositoryIndex repository) {
+        boolean hasScript =
+                repository.document(project.manifest()).path("scripts").has("test");
+        List<String> commands = new ArrayList<>(commandIf(hasScript, "composer test"));
+        boolean pest = repository.text(project.manifest()).contains("pestphp/pest");
+        repository
+                .firstIn(project.folder(), "phpunit.xml", "phpunit.xml.dist", "phpunit.dist.xml")
+                .ifPresent(file -> commands.add(pest ? "vendor/bin/pest" : "vendor/bin/phpunit"));
+        return commands;
+    }
+
+    private static boolean usesCtest(String folder, RepositoryIndex repository) {
+        return repository.pathsIn(folder).stream()
+                .filter(path -> path.endsWith("CMakeLists.txt"))
+                .anyMatch(
+                        path -> repository.text(path).matches("(?is).*(enable_testing|add_test|include ?\\(ctest).*"));
     }
 
     /** dotnet refuses a folder with several solutions unless one is named. */

@@ -1,5 +1,7 @@
 package io.reviewloop.workspace.discovery;
 
+import static io.reviewloop.workspace.discovery.EcosystemConventions.setupSteps;
+
 import io.reviewloop.workspace.Language;
 import io.reviewloop.workspace.build.ShellCommand.Role;
 import io.reviewloop.workspace.discovery.CommandActivity.Kind;
@@ -83,12 +85,7 @@ record FallbackTestFinder(RepositoryIndex repository, CommandAnalyzer analyzer, 
         Stream<DocumentedCommand> conventional = EcosystemConventions.testCommands(project, repository).stream()
                 .map(test -> new DocumentedCommand(project.manifest(), new ScriptStep(test, project.folder())));
         return Stream.concat(Stream.concat(documented, conventional), ownScripts(project.folder()))
-                .flatMap(test ->
-                        job(
-                                test,
-                                EcosystemConventions.setupSteps(
-                                        project, test.step().script(), repository))
-                                .stream())
+                .flatMap(test -> job(test, setupSteps(project, test.step().script(), repository)).stream())
                 .filter(job -> job.testedScopes().stream()
                         .anyMatch(scope -> scope.language().equals(Optional.of(project.language()))
                                 || (scope.language().isEmpty() && !job.source().endsWith(".md"))))
@@ -126,8 +123,7 @@ record FallbackTestFinder(RepositoryIndex repository, CommandAnalyzer analyzer, 
             return Optional.empty();
         }
         List<Task> tasks = new ArrayList<>();
-        setup.forEach(step ->
-                tasks.add(new Task(step, Role.SETUP, analyzer.activities(step.script(), step.folder()), List.of())));
+        setup.forEach(step -> tasks.add(analyzer.setupTask(step)));
         List<CommandActivity> activities =
                 analyzer.activities(script, test.step().folder());
         List<CheckedScope> checked = scopes.resolve(activities, Kind.TEST);

@@ -146,15 +146,9 @@ record FormatterFinder(RepositoryIndex repository, CommandAnalyzer analyzer) {
                     .flatMap(command -> usesIn(command, folder, "lint-staged").stream())
                     .forEach(use -> uses.add(new FormatterUse(
                             use.source(), use.call(), folder, List.of(files.contains("/") ? files : "**/" + files)))));
-            repository
-                    .firstIn(
-                            folder,
-                            "lint-staged.config.js",
-                            "lint-staged.config.mjs",
-                            "lint-staged.config.cjs",
-                            ".lintstagedrc.js",
-                            ".lintstagedrc.mjs",
-                            ".lintstagedrc.cjs")
+            Stream.of("lint-staged.config", ".lintstagedrc")
+                    .flatMap(name -> repository.firstIn(folder, name + ".js", name + ".mjs", name + ".cjs").stream())
+                    .findFirst()
                     .filter(file -> repository.text(file).contains("prettier "))
                     .ifPresent(file -> uses.add(new FormatterUse(file, "prettier", folder, List.of())));
             NodeProjectReader.scripts(folder, repository).propertyNames().stream()
@@ -213,19 +207,11 @@ record FormatterFinder(RepositoryIndex repository, CommandAnalyzer analyzer) {
         Coverage coverage = coverage(formatter, folder, uses);
         String source = uses.get(0).source();
         Map<String, String> env = program.equals("bundle") ? Map.of("BUNDLE_PATH", "$RUNNER_TEMP/bundle") : Map.of();
-        return Stream.concat(
-                        setup.stream()
-                                .map(step -> new ShellCommand(
-                                        step.script(),
-                                        source,
-                                        Role.SETUP,
-                                        step.folder(),
-                                        coverage,
-                                        env,
-                                        Interpreter.SH)),
-                        Stream.of(
-                                new ShellCommand(command, source, Role.FORMAT, folder, coverage, env, Interpreter.SH)))
-                .toList();
+        List<ShellCommand> commands = new ArrayList<>();
+        setup.forEach(step -> commands.add(
+                new ShellCommand(step.script(), source, Role.SETUP, step.folder(), coverage, env, Interpreter.SH)));
+        commands.add(new ShellCommand(command, source, Role.FORMAT, folder, coverage, env, Interpreter.SH));
+        return commands;
     }
 
     /** Another version of a formatter may format differently from the one that CI checks with. */

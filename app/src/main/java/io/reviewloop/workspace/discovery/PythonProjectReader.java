@@ -3,6 +3,7 @@ package io.reviewloop.workspace.discovery;
 import static io.reviewloop.workspace.discovery.DocumentParser.text;
 import static java.util.stream.Collectors.joining;
 
+import io.reviewloop.platform.Lists;
 import io.reviewloop.workspace.ShellWords;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -51,7 +52,7 @@ final class PythonProjectReader {
         Optional<String> packageManager = packageManager();
         if (packageManager.isPresent()) {
             String options = packageManager.get().equals("uv") ? uvOptions() : "";
-            return Optional.of("%s run %s%s".formatted(packageManager.get(), options, runner));
+            return Optional.of("%s run%s %s".formatted(packageManager.get(), options, runner));
         }
         if (!mentions("pytest") && !hasFile("manage.py") && !hasPytestLayout()) {
             String tests = Stream.of("tests", "test")
@@ -74,19 +75,14 @@ final class PythonProjectReader {
         String program = test.split(" ", -1)[0];
         return switch (program) {
             case "uv", "uvx" -> List.of();
-            case "poetry" ->
-                List.of("poetry install"
-                        + groups(pyproject.at("/tool/poetry/group")).stream()
-                                .filter(name -> pyproject
-                                        .at("/tool/poetry/group")
-                                        .path(name)
-                                        .has("optional"))
-                                .map(name -> " --with " + name)
-                                .collect(joining())
-                        + extras().stream().map(name -> " --extras " + name).collect(joining()));
-            case "pdm" ->
-                List.of("pdm install"
-                        + extras().stream().map(name -> " -G " + name).collect(joining()));
+            case "poetry" -> {
+                JsonNode table = pyproject.at("/tool/poetry/group");
+                List<String> optional = groups(table).stream()
+                        .filter(name -> table.path(name).has("optional"))
+                        .toList();
+                yield List.of("poetry install" + options("--with", optional) + options("--extras", extras()));
+            }
+            case "pdm" -> List.of("pdm install" + options("-G", extras()));
             case "pipenv" -> List.of("pipenv install --dev");
             case "tox", "nox", "hatch" -> List.of("pip install " + program);
             default -> pipInstallCommands(test.contains("pytest") || mentions("pytest"));
@@ -124,12 +120,14 @@ final class PythonProjectReader {
     }
 
     private String uvOptions() {
-        return Stream.concat(
-                        extras().stream().map(name -> "--extra " + name + " "),
-                        groups(pyproject.path("dependency-groups")).stream()
-                                .filter(name -> !name.equals("dev"))
-                                .map(name -> "--group " + name + " "))
-                .collect(joining());
+        List<String> groups = groups(pyproject.path("dependency-groups")).stream()
+                .filter(name -> !name.equals("dev"))
+                .toList();
+        return options("--extra", extras()) + options("--group", groups);
+    }
+
+    private static String options(String option, List<String> values) {
+        return values.stream().map(value -> " " + option + " " + value).collect(joining());
     }
 
     private List<String> extras() {
@@ -165,13 +163,10 @@ final class PythonProjectReader {
                         .forEach(names::add);
             }
         }
-        Stream.of(
-                        "uv/dev-dependencies",
-                        "rye/dev-dependencies",
-                        "hatch/envs/default/dependencies",
-                        "hatch/envs/test/dependencies",
-                        "hatch/envs/hatch-test/dependencies",
-                        "hatch/envs/hatch-test/extra-dependencies")
+        Lists.ofWords("""
+            uv/dev-dependencies rye/dev-dependencies hatch/envs/default/dependencies hatch/envs/test/dependencies
+            hatch/envs/hatch-test/dependencies hatch/envs/hatch-test/extra-dependencies
+            """).stream()
                 .forEach(path -> requirements.addAll(DocumentParser.texts(pyproject.at("/tool/" + path))));
         return requirements.stream()
                 .filter(each -> !each.startsWith("-"))
@@ -184,18 +179,17 @@ final class PythonProjectReader {
         List<String> names = table.propertyNames().stream()
                 .filter(name -> name.matches("[\\w.-]+"))
                 .toList();
-        return Stream.of(
-                        names.stream().filter(TEST_GROUP.asMatchPredicate()).toList(),
-                        names.stream()
-                                .filter(DEVELOPMENT_GROUP.asMatchPredicate())
-                                .toList(),
-                        names.stream()
-                                .filter(name -> table.path(name).toString().contains("\"pytest"))
-                                .limit(1)
-                                .toList())
-                .filter(found -> !found.isEmpty())
-                .findFirst()
-                .orElse(List.of());
+        for (Pattern purpose : List.of(TEST_GROUP, DEVELOPMENT_GROUP)) {
+            List<String> found =
+                    names.stream().filter(purpose.asMatchPredicate()).toList();
+            if (!found.isEmpty()) {
+                return found;
+            }
+        }
+        return names.stream()
+                .filter(name -> table.path(name).toString().contains("\"pytest"))
+                .limit(1)
+                .toList();
     }
 
     private List<String> requirementFiles() {

@@ -8,4 +8,8 @@ record ScriptStep(String name, String script, String folder, Map<String, String>
     ScriptStep(String script, String folder) {
         this("", script, folder, Map.of(), Interpreter.SH);
     }
+
+    ScriptStep in(String other) {
+        return new ScriptStep(name, script, other, env, interpreter);
+    }
 }

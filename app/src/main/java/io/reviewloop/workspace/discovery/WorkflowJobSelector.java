@@ -105,18 +105,17 @@ record WorkflowJobSelector(RepositoryIndex repository, CommandAnalyzer analyzer,
     private static boolean isTested(CheckedScope scope, Task task, Candidate candidate, List<Candidate> chosen) {
         WorkflowReader.DeclaredJob job = candidate.declared();
         return chosen.stream()
-                .filter(other -> job.isSpecial()
-                        || other.declared().paths().isEmpty()
-                        || other.declared().paths().equals(job.paths()))
-                .filter(other -> job.isSpecial()
-                        || !other.declared().source().equals(job.source())
-                        || other.declared().part().equals(job.part()))
-                .filter(other -> job.isSpecial()
-                        || other.declared().source().equals(job.source())
-                        || SIDE_JOB.matcher(job.source()).find()
-                        || TestSelection.isRunBy(task, other.job()))
+                .filter(other -> job.isSpecial() || runsSameTests(other, job, task))
                 .flatMap(other -> other.job().testedScopes().stream())
                 .anyMatch(other -> other.includes(scope.folder(), scope.language()));
+    }
+
+    private static boolean runsSameTests(Candidate other, WorkflowReader.DeclaredJob job, Task task) {
+        WorkflowReader.DeclaredJob declared = other.declared();
+        return (declared.paths().isEmpty() || declared.paths().equals(job.paths()))
+                && (declared.source().equals(job.source())
+                        ? declared.part().equals(job.part())
+                        : SIDE_JOB.matcher(job.source()).find() || TestSelection.isRunBy(task, other.job()));
     }
 
     private static boolean repeatsForCoverage(Task task, List<Task> earlier) {
@@ -156,17 +155,10 @@ record WorkflowJobSelector(RepositoryIndex repository, CommandAnalyzer analyzer,
                 scope.language()
                         .filter(language -> needsInstall && !installs)
                         .flatMap(language -> repository.enclosingProject(scope.folder(), language))
-                        .ifPresent(project -> all.addAll(
-                                0,
-                                EcosystemConventions.setupSteps(
-                                                project, task.step().script(), repository)
-                                        .stream()
-                                        .map(step -> new Task(
-                                                step,
-                                                Role.SETUP,
-                                                analyzer.activities(step.script(), step.folder()),
-                                                List.of()))
-                                        .toList()));
+                        .map(project -> EcosystemConventions.setupSteps(
+                                project, task.step().script(), repository))
+                        .ifPresent(steps -> all.addAll(
+                                0, steps.stream().map(analyzer::setupTask).toList()));
             }
         }
         return all;

@@ -149,15 +149,11 @@ final class WorkflowReader {
                     .filter(axis -> PART.matcher(axis.getKey()).matches())
                     .map(axis -> valuesOf(axis.getValue()))
                     .collect(joining(" "));
+            int namePenalty = PLAIN_TEST_NAME.matcher(id).matches()
+                    ? 0
+                    : id.matches("(?i).*test.*|main|build|ci|linux|ubuntu") ? 1 : 2;
             jobs.add(new DeclaredJob(
-                    source,
-                    relativeToCheckout(steps, job),
-                    trigger.paths(),
-                    part,
-                    penalty
-                            + (PLAIN_TEST_NAME.matcher(id).matches()
-                                    ? 0
-                                    : id.matches("(?i).*test.*|main|build|ci|linux|ubuntu") ? 1 : 2)));
+                    source, relativeToCheckout(steps, job), trigger.paths(), part, penalty + namePenalty));
         }
     }
 
@@ -230,12 +226,7 @@ final class WorkflowReader {
                 .orElse("");
         return steps.stream()
                 .map(step -> RepositoryPaths.contains(checkout, step.folder())
-                        ? new ScriptStep(
-                                step.name(),
-                                step.script(),
-                                RepositoryPaths.relative(checkout, step.folder()),
-                                step.env(),
-                                step.interpreter())
+                        ? step.in(RepositoryPaths.relative(checkout, step.folder()))
                         : step)
                 .toList();
     }

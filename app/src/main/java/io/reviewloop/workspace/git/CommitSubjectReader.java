@@ -20,15 +20,8 @@ public record CommitSubjectReader(GitMirror mirror, String ownTrailer) {
     }
 
     private List<String> read(String range) {
-        String log = mirror.query(
-                "log",
-                "--no-merges",
-                "--max-count=" + MAX_COMMITS_READ,
-                "--invert-grep",
-                "--grep=^" + ownTrailer,
-                "--format=%<(100,trunc)%an%x00%<(200,trunc)%s",
-                range,
-                "--");
+        String command = "log --no-merges --invert-grep --format=%<(100,trunc)%an%x00%<(200,trunc)%s";
+        String log = mirror.query(command, "--max-count=" + MAX_COMMITS_READ, "--grep=^" + ownTrailer, range, "--");
         return log.lines()
                 .map(line -> line.split("\0", 2))
                 .filter(fields -> fields.length == 2 && !fields[0].contains("[bot]"))

@@ -36,8 +36,7 @@ public final class Committer {
 
     /** Applies the patch to the parent's tree and returns the resulting tree. */
     public TreeId tree(GitMirror mirror, TreeIsh parent, Patch patch) {
-        return mirror.editTree(
-                parent, git -> git.runWithInput(patch.bytes(), "apply", "--cached", "--whitespace=nowarn"));
+        return mirror.editTree(parent, git -> git.runWithInput(patch.bytes(), "apply --cached --whitespace=nowarn"));
     }
 
     /** {@code message} must end with its trailers and a line break. */
@@ -64,7 +63,7 @@ public final class Committer {
                             folder.resolve("author"))
                     .withEnvironment(
                             Map.of("GIT_DIR", folder.resolve("repository").toString()));
-            git.run("init", "--quiet", "--bare", "--template=");
+            git.run("init --quiet --bare --template=");
             commitTree(git, "Try the key\n", git.run("mktree"));
         } catch (GitException e) {
             throw Problem.invalid(String.valueOf(e.getMessage()));
@@ -92,7 +91,7 @@ public final class Committer {
      * exactly with the author.
      */
     private static String signOff(Git git) {
-        String identity = git.run("var", "GIT_AUTHOR_IDENT");
+        String identity = git.run("var GIT_AUTHOR_IDENT");
         return "Signed-off-by: %s\n".formatted(identity.substring(0, identity.lastIndexOf('>') + 1));
     }
 

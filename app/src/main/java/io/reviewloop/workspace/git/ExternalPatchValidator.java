@@ -29,7 +29,7 @@ public final class ExternalPatchValidator {
     }
 
     private static void apply(Git git, byte[] patch, CommitId commit) {
-        ChildProcess.Result applied = git.tryRun(patch, "apply", "--cached", "--whitespace=nowarn");
+        ChildProcess.Result applied = git.tryRun(patch, "apply --cached --whitespace=nowarn");
         if (applied.succeeded()) {
             return;
         }

@@ -2,6 +2,7 @@ package io.reviewloop.workspace.git;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.reviewloop.platform.Lists;
 import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.platform.process.ChildProcess;
@@ -11,55 +12,51 @@ import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
-/** Runs git without the user's configuration and without hooks, so that it behaves the same on every machine. */
+/**
+ * Runs git without the user's configuration and without hooks, so that it behaves the same on every machine. The first
+ * argument of each call is the subcommand with any constant options, and is split at spaces. The others never are.
+ */
 public record Git(Path folder, Map<String, String> environment, Map<String, String> config) {
     private static final Duration TIMEOUT = Duration.ofMinutes(10);
     private static final int OUTPUT_CAP = 16 * 1024 * 1024;
     private static final Pattern NO_SPACE =
             Pattern.compile("(?m)^(?:fatal|error): .*(?:No space left on device|Disk quota exceeded|Out of diskspace)");
-    private static final List<String> NETWORK_VARIABLES = List.of(
-            "https_proxy",
-            "HTTPS_PROXY",
-            "all_proxy",
-            "ALL_PROXY",
-            "no_proxy",
-            "NO_PROXY",
-            "GIT_SSL_CAINFO",
-            "GIT_SSL_CAPATH",
-            "GIT_HTTP_LOW_SPEED_TIME",
-            "GIT_EXEC_PATH");
+    private static final List<String> NETWORK_VARIABLES = Lists.ofWords("""
+            https_proxy HTTPS_PROXY all_proxy ALL_PROXY no_proxy NO_PROXY GIT_SSL_CAINFO GIT_SSL_CAPATH
+            GIT_HTTP_LOW_SPEED_TIME GIT_EXEC_PATH
+            """);
+
+    private static final Map<String, String> ENVIRONMENT = Map.of(
+            "GIT_CONFIG_GLOBAL",
+            "/dev/null",
+            "GIT_CONFIG_NOSYSTEM",
+            "1",
+            "GIT_TERMINAL_PROMPT",
+            "0",
+            "GIT_LITERAL_PATHSPECS",
+            "1",
+            "LC_ALL",
+            "C");
+    private static final Map<String, String> CONFIG = Map.of(
+            "core.hooksPath",
+            "/dev/null",
+            "core.fsmonitor",
+            "false",
+            "core.excludesFile",
+            "/dev/null",
+            "gc.autoDetach",
+            "false");
 
     static Git in(Path folder) {
-        return new Git(
-                        folder,
-                        CleanEnvironment.of(System.getenv(), NETWORK_VARIABLES).variables(),
-                        Map.of())
-                .withEnvironment(Map.of(
-                        "GIT_CONFIG_GLOBAL",
-                        "/dev/null",
-                        "GIT_CONFIG_NOSYSTEM",
-                        "1",
-                        "GIT_TERMINAL_PROMPT",
-                        "0",
-                        "GIT_LITERAL_PATHSPECS",
-                        "1",
-                        "LC_ALL",
-                        "C"))
-                .withConfig(Map.of(
-                        "core.hooksPath",
-                        "/dev/null",
-                        "core.fsmonitor",
-                        "false",
-                        "core.excludesFile",
-                        "/dev/null",
-                        "gc.autoDetach",
-                        "false"));
+        Map<String, String> inherited =
+                CleanEnvironment.of(System.getenv(), NETWORK_VARIABLES).variables();
+        return new Git(folder, merged(inherited, ENVIRONMENT), CONFIG);
     }
 
     public Git withEnvironment(Map<String, String> variables) {
@@ -123,16 +120,11 @@ public record Git(Path folder, Map<String, String> environment, Map<String, Stri
             variables.put("GIT_CONFIG_VALUE_" + count++, setting.getValue());
         }
         variables.put("GIT_CONFIG_COUNT", String.valueOf(count));
+        List<String> command = new ArrayList<>(List.of(("git " + arguments[0]).split(" ")));
+        command.addAll(List.of(arguments).subList(1, arguments.length));
         ChildProcess.Result result;
         try {
-            result = new ChildProcess(
-                            Stream.concat(Stream.of("git"), Stream.of(arguments))
-                                    .toList(),
-                            folder,
-                            variables,
-                            TIMEOUT,
-                            OUTPUT_CAP)
-                    .run(input);
+            result = new ChildProcess(command, folder, variables, TIMEOUT, OUTPUT_CAP).run(input);
         } catch (IOException e) {
             throw new GitException("git cannot be started (%s). Install git 2.32 or later and put it on the PATH."
                     .formatted(e.getMessage()));
@@ -161,7 +153,8 @@ public record Git(Path folder, Map<String, String> environment, Map<String, Stri
 
     private static byte[] requireSuccess(ChildProcess.Result result, String... arguments) {
         if (result.out().overflowed()) {
-            throw new GitException("git %s printed more than %d MiB.".formatted(arguments[0], OUTPUT_CAP >> 20));
+            throw new GitException(
+                    "git %s printed more than %d MiB.".formatted(subcommand(arguments[0]), OUTPUT_CAP >> 20));
         }
         if (!result.succeeded()) {
             throw failure(arguments[0], result);
@@ -170,7 +163,11 @@ public record Git(Path folder, Map<String, String> environment, Map<String, Stri
     }
 
     static GitException failure(String command, ChildProcess.Result result) {
-        return new GitException("git %s failed: %s".formatted(command, errorSummary(result)));
+        return new GitException("git %s failed: %s".formatted(subcommand(command), errorSummary(result)));
+    }
+
+    private static String subcommand(String command) {
+        return command.split(" ", 2)[0];
     }
 
     static String errorSummary(ChildProcess.Result result) {

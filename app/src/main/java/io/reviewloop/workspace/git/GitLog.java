@@ -29,15 +29,8 @@ public final class GitLog {
 
     /** The commits from {@code base} to {@code tip} whose messages contain {@code text}, oldest first. */
     public List<Entry> commitsContaining(CommitId base, CommitId tip, String text) {
-        return split(mirror.query(
-                        "log",
-                        "-z",
-                        "--reverse",
-                        "--no-merges",
-                        "--format=%H%n%B",
-                        "--fixed-strings",
-                        "--grep=" + text,
-                        base + ".." + tip))
+        String log = "log -z --reverse --no-merges --format=%H%n%B --fixed-strings";
+        return split(mirror.query(log, "--grep=" + text, base + ".." + tip))
                 .map(entry -> entry.split("\n", 2))
                 .map(parts -> new Entry(new CommitId(parts[0]), parts[1]))
                 .toList();
@@ -48,18 +41,8 @@ public final class GitLog {
      * base are not counted.
      */
     public Set<String> filesChangedByOtherCommits(CommitId base, CommitId tip, String text) {
-        return split(mirror.query(
-                        "log",
-                        "-z",
-                        "--no-merges",
-                        "--no-renames",
-                        "--name-only",
-                        "--format=",
-                        "--fixed-strings",
-                        "--invert-grep",
-                        "--grep=" + text,
-                        base + ".." + tip))
-                .collect(Collectors.toSet());
+        String log = "log -z --no-merges --no-renames --name-only --format= --fixed-strings --invert-grep";
+        return split(mirror.query(log, "--grep=" + text, base + ".." + tip)).collect(Collectors.toSet());
     }
 
     private static Stream<String> split(String output) {
@@ -71,7 +54,7 @@ public final class GitLog {
      * can be as large as a rebase.
      */
     public List<FileDiff> changesTo(Set<String> paths, TreeIsh from, TreeIsh to) {
-        return RAW.matcher(mirror.query("diff-tree", "-r", "-z", "--find-renames", from.value(), to.value()))
+        return RAW.matcher(mirror.query("diff-tree -r -z --find-renames", from.value(), to.value()))
                 .results()
                 .filter(file -> paths.contains(oldPath(file))
                         && !file.group(1).equals(SUBMODULE)
@@ -81,8 +64,8 @@ public final class GitLog {
     }
 
     private List<FileDiff.Hunk> hunks(MatchResult file) {
-        return PatchReader.hunks(mirror.query(
-                "diff", "--no-ext-diff", "--no-textconv", "--unified=0", blob(file.group(3)), blob(file.group(4))));
+        return PatchReader.hunks(
+                mirror.query("diff --no-ext-diff --no-textconv --unified=0", blob(file.group(3)), blob(file.group(4))));
     }
 
     private static String oldPath(MatchResult file) {
@@ -90,6 +73,6 @@ public final class GitLog {
     }
 
     private String blob(String oid) {
-        return oid.matches("0+") ? mirror.git().run("hash-object", "-w", "--stdin") : oid;
+        return oid.matches("0+") ? mirror.git().run("hash-object -w --stdin") : oid;
     }
 }

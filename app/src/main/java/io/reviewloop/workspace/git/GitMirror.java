@@ -35,6 +35,8 @@ public final class GitMirror {
 
     private static final int MAX_CACHED_READS = 100;
 
+    static final String PATCH = "diff-tree -r --patch --binary --full-index --no-renames";
+
     private final Git git;
     private final GitRemote remote;
     private final Path worktrees;
@@ -81,14 +83,13 @@ public final class GitMirror {
 
     public Optional<byte[]> read(TreeIsh commit, String path) {
         return blob(commit, path)
-                .map(blob -> cached(List.of("content", blob), () -> git.runForBytes("cat-file", "blob", blob.oid()))
+                .map(blob -> cached(List.of("content", blob), () -> git.runForBytes("cat-file blob", blob.oid()))
                         .clone());
     }
 
     /** The files at or below these paths. Returns all files if {@code paths} is empty. */
     public List<String> filesAt(TreeIsh commit, List<String> paths) {
-        String[] arguments = Stream.concat(
-                        Stream.of("ls-tree", "-r", "-z", "--name-only", commit.value(), "--"), paths.stream())
+        String[] arguments = Stream.concat(Stream.of("ls-tree -r -z --name-only", commit.value(), "--"), paths.stream())
                 .toArray(String[]::new);
         return Pattern.compile("\0")
                 .splitAsStream(query(arguments))
@@ -125,14 +126,11 @@ public final class GitMirror {
     }
 
     public Patch diff(TreeIsh from, TreeIsh to) {
-        String[] command = {
-            "diff-tree", "-r", "--patch", "--binary", "--full-index", "--no-renames", from.value(), to.value()
-        };
-        return cached(List.of("diff", from, to), () -> new Patch(git.runForBytes(command)));
+        return cached(List.of("diff", from, to), () -> new Patch(git.runForBytes(PATCH, from.value(), to.value())));
     }
 
     public List<FileStat> stats(TreeIsh from, TreeIsh to) {
-        return NUMSTAT.matcher(query("diff-tree", "-r", "--numstat", "-z", "--no-renames", from.value(), to.value()))
+        return NUMSTAT.matcher(query("diff-tree -r --numstat -z --no-renames", from.value(), to.value()))
                 .results()
                 .map(file -> new FileStat(file.group(3), lines(file.group(1)), lines(file.group(2))))
                 .toList();
@@ -159,7 +157,7 @@ public final class GitMirror {
 
     /** The oldest commit from {@code base} to {@code tip} whose message contains {@code line}. */
     public Optional<CommitId> findCommit(CommitId base, CommitId tip, String line) {
-        return query("rev-list", "--reverse", "--fixed-strings", "--grep=" + line, base + ".." + tip)
+        return query("rev-list --reverse --fixed-strings", "--grep=" + line, base + ".." + tip)
                 .lines()
                 .findFirst()
                 .map(CommitId::new);
@@ -183,7 +181,7 @@ public final class GitMirror {
         if (!Files.isDirectory(git.folder())) {
             return true;
         }
-        ChildProcess.Result check = git.tryRun("fsck", "--no-dangling", "--no-progress", "--no-reflogs");
+        ChildProcess.Result check = git.tryRun("fsck --no-dangling --no-progress --no-reflogs");
         return GitErrorClassifier.fsckFoundDamage(
                         check.exitCode(),
                         check.out().text() + "\n" + check.err().text())

@@ -147,9 +147,8 @@ public final class GitMirrorManager {
             }
             Git git = Git.in(folder).withEnvironment(Map.of("GIT_DIR", folder.toString()));
             // GitMirror writes each worktree's HEAD as a file, which the reftable format would ignore.
-            git.withEnvironment(Map.of("GIT_DEFAULT_REF_FORMAT", "files"))
-                    .run("init", "--quiet", "--bare", "--template=");
-            git.run("worktree", "prune");
+            git.withEnvironment(Map.of("GIT_DEFAULT_REF_FORMAT", "files")).run("init --quiet --bare --template=");
+            git.run("worktree prune");
             // Disable conversion of line endings and encodings, because a fix must leave every other byte unchanged.
             Files.writeString(folder.resolve("info/attributes"), "* -text -filter -ident -working-tree-encoding\n");
             return git;

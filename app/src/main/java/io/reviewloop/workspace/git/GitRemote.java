@@ -199,7 +199,7 @@ public final class GitRemote {
             if (!result.succeeded()) {
                 throw failure("fetch " + branch, result);
             }
-            CommitId tip = new CommitId(git.run("rev-parse", "--verify", local));
+            CommitId tip = new CommitId(git.run("rev-parse --verify", local));
             completeCommits.add(tip);
             return tip;
         }
@@ -220,7 +220,7 @@ public final class GitRemote {
 
     private Optional<CommitId> lookUp(String branch) {
         String ref = "refs/heads/" + branch;
-        ChildProcess.Result result = call(new byte[0], "ls-remote", "--heads", url, ref);
+        ChildProcess.Result result = call(new byte[0], "ls-remote --heads", url, ref);
         if (!result.succeeded()) {
             throw failure("fetch " + branch, result);
         }
@@ -240,7 +240,7 @@ public final class GitRemote {
             }
             ChildProcess.Result result = download(new byte[0], url, oid.value());
             if (result.succeeded()) {
-                git.run("cat-file", "-e", oid + "^{commit}");
+                git.run("cat-file -e", oid + "^{commit}");
                 return true;
             }
             if (NO_SUCH_COMMIT.matcher(result.err().text()).find()) {
@@ -259,8 +259,7 @@ public final class GitRemote {
      * the mirror lock.
      */
     private ChildProcess.Result download(byte[] input, String... what) {
-        String[] command = Stream.concat(
-                        Stream.of("fetch", "--quiet", "--no-tags", "--no-auto-maintenance"), Stream.of(what))
+        String[] command = Stream.concat(Stream.of("fetch --quiet --no-tags --no-auto-maintenance"), Stream.of(what))
                 .toArray(String[]::new);
         try {
             return call(input, command);
@@ -282,9 +281,9 @@ public final class GitRemote {
                     .collect(joining());
             if (!deletions.isEmpty()) {
                 completeCommits.clear();
-                git.runWithInput(deletions.getBytes(UTF_8), "update-ref", "--stdin");
+                git.runWithInput(deletions.getBytes(UTF_8), "update-ref --stdin");
             }
-            git.run("gc", "--auto", "--quiet");
+            git.run("gc --auto --quiet");
         }
     }
 
@@ -293,7 +292,7 @@ public final class GitRemote {
     }
 
     private boolean leadsToCommit(String revision) {
-        return git.tryRun("cat-file", "-e", revision + "^{commit}").succeeded();
+        return git.tryRun("cat-file -e", revision + "^{commit}").succeeded();
     }
 
     /**
@@ -348,7 +347,7 @@ public final class GitRemote {
     /** A null commit deletes the branch. */
     private PushResult update(String branch, String force, @Nullable CommitId commit) {
         ChildProcess.Result result = call(
-                new byte[0], "push", "--porcelain", force, url, Objects.toString(commit, "") + ":refs/heads/" + branch);
+                new byte[0], "push --porcelain", force, url, Objects.toString(commit, "") + ":refs/heads/" + branch);
         if (result.succeeded()) {
             return new PushResult.Accepted();
         }
@@ -382,7 +381,7 @@ public final class GitRemote {
     /** Makes a dry-run push. Returns the reason if GitHub would not allow a push, and otherwise empty. */
     public Optional<String> checkPushAccess() {
         ChildProcess.Result result =
-                call(new byte[0], "push", "--dry-run", "--porcelain", url, ":refs/heads/reviewloop/no-such-branch");
+                call(new byte[0], "push --dry-run --porcelain", url, ":refs/heads/reviewloop/no-such-branch");
         if (result.succeeded()) {
             return Optional.empty();
         }

@@ -27,6 +27,7 @@ import java.util.stream.Stream;
 
 /** Reads many files of a tree with few git processes. */
 record GitTreeReader(Git git) {
+    private static final String LIST = "ls-tree -z --long";
     private static final Pattern LISTED = Pattern.compile("(\\d+) blob ([0-9a-f]+) +(\\d+)\t([^\0]+)\0");
     private static final Pattern UNREADABLE = Pattern.compile("(?:^|\0)\\d+ blob [0-9a-f]+ +BAD\t");
     private static final Pattern CHANGED = Pattern.compile("\\G:(\\d+) (\\d+) [^\0]+\0([^\0]+)\0");
@@ -34,7 +35,7 @@ record GitTreeReader(Git git) {
     private static final int MAX_FILES = 3000;
     private static final long MAX_TOTAL_BYTES = 8 * 1024 * 1024;
 
-    private record Blob(String mode, String oid, int size, String path) {}
+    private record Blob(String mode, String oid, long size, String path) {}
 
     BaseBranchFiles filesIn(CommitId commit, Predicate<String> wanted) {
         List<Blob> listed = listAll(commit);
@@ -67,18 +68,8 @@ record GitTreeReader(Git git) {
 
     TreeDiff diff(TreeIsh from, TreeIsh to) {
         // Diff every file as text, whatever its content or attributes, because a binary file can also contain a secret.
-        ChildProcess.Result result = git.tryRun(
-                "diff-tree",
-                "-r",
-                "-z",
-                "--raw",
-                "--patch",
-                "--unified=0",
-                "--text",
-                "--no-renames",
-                "--ignore-submodules=none",
-                from.value(),
-                to.value());
+        String command = "diff-tree -r -z --raw --patch --unified=0 --text --no-renames --ignore-submodules=none";
+        ChildProcess.Result result = git.tryRun(command, from.value(), to.value());
         if (result.out().overflowed()) {
             return new TreeDiff(List.of(), Long.MAX_VALUE, Map.of(), Map.of());
         }
@@ -117,25 +108,18 @@ record GitTreeReader(Git git) {
     }
 
     private Map<String, String> links(TreeIsh tree) {
-        return read(list(Stream.of("-r", tree.value())).stream()
+        return read(blobsIn(git.runForBytes(LIST, "-r", tree.value())).stream()
                 .filter(blob -> kind(blob.mode()) == Kind.LINK)
                 .toList());
     }
 
-    private List<Blob> list(Stream<String> arguments) {
-        byte[] listing = git.runForBytes(
-                Stream.concat(Stream.of("ls-tree", "-z", "--long"), arguments).toArray(String[]::new));
-        return blobsIn(listing);
-    }
-
     /** If the full listing is too large, lists only the files at the top level and in .github. */
     private List<Blob> listAll(CommitId commit) {
-        ChildProcess.Result fullListing = git.tryRun("ls-tree", "-z", "--long", "-r", commit.value());
+        ChildProcess.Result fullListing = git.tryRun(LIST, "-r", commit.value());
         if (fullListing.out().overflowed()) {
-            return Stream.concat(
-                            list(Stream.of(commit.value())).stream(),
-                            list(Stream.of("-r", commit.value(), ".github")).stream())
-                    .toList();
+            List<Blob> top = blobsIn(git.runForBytes(LIST, commit.value()));
+            List<Blob> github = blobsIn(git.runForBytes(LIST, "-r", commit.value(), ".github"));
+            return Stream.concat(top.stream(), github.stream()).toList();
         }
         if (!fullListing.succeeded()) {
             throw Git.failure("ls-tree", fullListing);
@@ -150,11 +134,7 @@ record GitTreeReader(Git git) {
         }
         return LISTED.matcher(text)
                 .results()
-                .map(blob -> new Blob(
-                        blob.group(1),
-                        blob.group(2),
-                        (int) Math.min(Long.parseLong(blob.group(3)), Integer.MAX_VALUE),
-                        blob.group(4)))
+                .map(blob -> new Blob(blob.group(1), blob.group(2), Long.parseLong(blob.group(3)), blob.group(4)))
                 .toList();
     }
 
@@ -170,8 +150,9 @@ record GitTreeReader(Git git) {
         int offset = 0;
         for (Blob blob : blobs) {
             // Git prints a line break before and after each blob's content.
-            contents.put(blob.path(), new String(output, offset + 1, blob.size(), UTF_8));
-            offset += blob.size() + 2;
+            int size = Math.toIntExact(blob.size());
+            contents.put(blob.path(), new String(output, offset + 1, size, UTF_8));
+            offset += size + 2;
         }
         return contents;
     }

@@ -108,7 +108,7 @@ final class LfsCheckout {
         byte[] paths =
                 files.stream().map(path -> path + "\0").collect(joining()).getBytes(UTF_8);
         List<String> filtered = FILTERED.matcher(
-                        new String(git.runForBytes(paths, "check-attr", "-z", "--stdin", "filter"), UTF_8))
+                        new String(git.runForBytes(paths, "check-attr -z --stdin filter"), UTF_8))
                 .results()
                 .filter(file -> file.group(2).equals("lfs"))
                 .map(file -> prefix + file.group(1))

@@ -17,14 +17,8 @@ public record LocalRepositoryCopy(GitMirror mirror, CommitId commit) {
     /** Copies the commit that is checked out in {@code checkout}, without uncommitted or ignored files. */
     public static LocalRepositoryCopy of(Path checkout, Path folder) {
         Git git = GitMirrorManager.prepare(folder.resolve("copy.git"));
-        git.run(
-                "fetch",
-                "--quiet",
-                "--no-tags",
-                "--depth=1",
-                checkout.toAbsolutePath().toString(),
-                "HEAD");
-        return new LocalRepositoryCopy(mirror(git, folder), new CommitId(git.run("rev-parse", "FETCH_HEAD")));
+        git.run("fetch --quiet --no-tags --depth=1", checkout.toAbsolutePath().toString(), "HEAD");
+        return new LocalRepositoryCopy(mirror(git, folder), new CommitId(git.run("rev-parse FETCH_HEAD")));
     }
 
     /**
@@ -32,7 +26,7 @@ public record LocalRepositoryCopy(GitMirror mirror, CommitId commit) {
      * checkout.
      */
     public static LocalRepositoryCopy ofWorkingFiles(Path files, Path folder) {
-        ChildProcess.Result found = Git.in(files).tryRun("rev-parse", "--show-cdup", "--verify", "--quiet", "HEAD");
+        ChildProcess.Result found = Git.in(files).tryRun("rev-parse --show-cdup --verify --quiet HEAD");
         Path top = found.succeeded()
                 ? files.resolve(found.out().text().lines().findFirst().orElse(""))
                 : files;
@@ -44,7 +38,7 @@ public record LocalRepositoryCopy(GitMirror mirror, CommitId commit) {
                         "GIT_INDEX_FILE", start.mirror().temporaryFile().toString()));
         // Read the tree first, so that a tracked file is kept even if it matches .gitignore.
         git.run("read-tree", start.commit().value());
-        git.run("add", "--all");
+        git.run("add --all");
         return new LocalRepositoryCopy(start.mirror(), commit(git, new TreeId(git.run("write-tree"))));
     }
 

@@ -22,24 +22,14 @@ public record ScratchBranch(GitMirror mirror, String name, CommitId start) {
                 .fetchIfPresent(branch)
                 // Fetching a branch that was created from this one also fetches the start commit.
                 .filter(tip -> mirror.remote().hasCommit(start)
-                        && mirror.git().runCheck("merge-base", "--is-ancestor", start.value(), tip.value()));
+                        && mirror.git().runCheck("merge-base --is-ancestor", start.value(), tip.value()));
     }
 
     /** All changes since the start commit, except those to one file. */
     public Patch changesUpTo(CommitId tip, String excludedPath) {
-        return new Patch(mirror.git()
-                .withEnvironment(Map.of("GIT_LITERAL_PATHSPECS", "0"))
-                .runForBytes(
-                        "diff-tree",
-                        "-r",
-                        "--patch",
-                        "--binary",
-                        "--full-index",
-                        "--no-renames",
-                        start.value(),
-                        tip.value(),
-                        "--",
-                        ":(exclude,literal)" + excludedPath));
+        Git git = mirror.git().withEnvironment(Map.of("GIT_LITERAL_PATHSPECS", "0"));
+        String pathspec = ":(exclude,literal)" + excludedPath;
+        return new Patch(git.runForBytes(GitMirror.PATCH, start.value(), tip.value(), "--", pathspec));
     }
 
     /**

@@ -28,7 +28,7 @@ final class SubmoduleAndLfsCache {
         // Without this HOME, git would log in with the user's .netrc.
         Git git = Git.in(path).withEnvironment(Map.of("GIT_DIR", path.toString(), "HOME", path.toString()));
         if (!Files.isDirectory(path.resolve("objects"))) {
-            git.run("init", "--quiet", "--bare", "--template=");
+            git.run("init --quiet --bare --template=");
         }
         return git;
     }

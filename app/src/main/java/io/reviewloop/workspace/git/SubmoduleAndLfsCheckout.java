@@ -34,8 +34,7 @@ public final class SubmoduleAndLfsCheckout {
     private record Listing(List<String> files, Map<String, CommitId> submodules) {
         static Listing of(Git git, TreeIsh tree) {
             var listing = new Listing(new ArrayList<>(), new LinkedHashMap<>());
-            for (MatchResult entry : ENTRY.matcher(
-                            new String(git.runForBytes("ls-tree", "-r", "-z", tree.value()), UTF_8))
+            for (MatchResult entry : ENTRY.matcher(new String(git.runForBytes("ls-tree -r -z", tree.value()), UTF_8))
                     .results()
                     .toList()) {
                 if (entry.group(1).equals("160000")) {
@@ -148,7 +147,7 @@ public final class SubmoduleAndLfsCheckout {
         Path index = worktree.mirror().temporaryFile();
         try {
             Git git = remote.git().withWorkTree(folder).withEnvironment(Map.of("GIT_INDEX_FILE", index.toString()));
-            if (!git.tryRun("read-tree", "--reset", "-u", commit.value()).succeeded()) {
+            if (!git.tryRun("read-tree --reset -u", commit.value()).succeeded()) {
                 return Optional.of("git cannot check its commit out");
             }
         } finally {
@@ -156,12 +155,9 @@ public final class SubmoduleAndLfsCheckout {
         }
         Listing listing = Listing.of(remote.git(), commit);
         if (!listing.submodules().isEmpty() || lfs.isLfsEnabled(path + "/", listing.files())) {
-            populate(
-                    remote,
-                    path + "/",
-                    listing,
-                    trusted.filter(
-                            recorded -> remote.fetchWithoutHistory(recorded).isEmpty()));
+            Optional<CommitId> fetched = trusted.filter(
+                    recorded -> remote.fetchWithoutHistory(recorded).isEmpty());
+            populate(remote, path + "/", listing, fetched);
         }
         return Optional.empty();
     }
@@ -195,7 +191,7 @@ public final class SubmoduleAndLfsCheckout {
     /** Empty if the commit lacks the file. */
     private static Map<String, String> settings(GitRemote remote, Optional<CommitId> commit, String file) {
         Map<String, String> settings = new LinkedHashMap<>();
-        commit.map(oid -> remote.git().tryRun("config", "--no-includes", "-z", "--list", "--blob", oid + ":" + file))
+        commit.map(oid -> remote.git().tryRun("config --no-includes -z --list --blob", oid + ":" + file))
                 .ifPresent(result -> SETTING.matcher(new String(result.out().bytes(), UTF_8))
                         .results()
                         .forEach(setting -> settings.put(setting.group(1), setting.group(2))));

@@ -36,16 +36,8 @@ public final class TreeFilter {
 
     /** Decodes byte for byte, so that a file name that is not UTF-8 goes back to git unchanged. */
     private List<MatchResult> diff(Pattern entry, String format) {
-        byte[] output = mirror.git()
-                .runForBytes(
-                        "diff-tree",
-                        "-r",
-                        "-z",
-                        "--no-renames",
-                        "--ignore-submodules=none",
-                        format,
-                        base.value(),
-                        edited.value());
+        String command = "diff-tree -r -z --no-renames --ignore-submodules=none";
+        byte[] output = mirror.git().runForBytes(command, format, base.value(), edited.value());
         return entry.matcher(new String(output, ISO_8859_1)).results().toList();
     }
 
@@ -84,6 +76,6 @@ public final class TreeFilter {
                 .map(entry -> "%s %s\t%s\0".formatted(entry.group(1), entry.group(2), entry.group(4)))
                 .collect(joining());
         return mirror.editTree(
-                base, git -> git.runWithInput(kept.getBytes(ISO_8859_1), "update-index", "-z", "--index-info"));
+                base, git -> git.runWithInput(kept.getBytes(ISO_8859_1), "update-index -z --index-info"));
     }
 }

@@ -56,7 +56,7 @@ public final class Worktree implements AutoCloseable {
 
     /** Writes the current files, except ignored ones, as a tree and returns its id. */
     public TreeId captureTree() {
-        ChildProcess.Result added = git.tryRun("add", "--all");
+        ChildProcess.Result added = git.tryRun("add --all");
         if (!added.succeeded()) {
             throw added.err().text().contains("does not have a commit checked out")
                     ? new NestedRepositoryException()
@@ -69,7 +69,7 @@ public final class Worktree implements AutoCloseable {
     public TreeId withCurrentContent(TreeIsh base, List<String> files) {
         git.run("read-tree", base.value());
         String paths = files.stream().map(file -> file + "\0").collect(joining());
-        git.runWithInput(paths.getBytes(UTF_8), "update-index", "--add", "--remove", "-z", "--stdin");
+        git.runWithInput(paths.getBytes(UTF_8), "update-index --add --remove -z --stdin");
         return new TreeId(git.run("write-tree"));
     }
 
@@ -94,13 +94,9 @@ public final class Worktree implements AutoCloseable {
         }
         // Git first writes the pack into the mirror, where a concurrent fetch would delete it as a partial pack.
         synchronized (mirror.remote()) {
-            git.runWithInput(
-                    "--shallow %s\n%s\n%s\n".formatted(head, head, tree).getBytes(UTF_8),
-                    "pack-objects",
-                    "--revs",
-                    "--quiet",
-                    "--window=0",
-                    ".git/objects/pack/pack");
+            byte[] revisions =
+                    "--shallow %s\n%s\n%s\n".formatted(head, head, tree).getBytes(UTF_8);
+            git.runWithInput(revisions, "pack-objects --revs --quiet --window=0", ".git/objects/pack/pack");
         }
     }
 
@@ -117,7 +113,7 @@ public final class Worktree implements AutoCloseable {
 
     /** Changes only the files that git tracks. */
     private void switchTo(TreeIsh tree) {
-        git.run("read-tree", "--reset", "-u", tree.value());
+        git.run("read-tree --reset -u", tree.value());
     }
 
     /**
@@ -126,8 +122,8 @@ public final class Worktree implements AutoCloseable {
      */
     public Optional<TreeId> apply(TreeIsh base, Patch patch) {
         switchTo(base);
-        git.run("update-index", "-q", "--refresh");
-        ChildProcess.Result applied = git.tryRun(patch.bytes(), "apply", "--3way", "--whitespace=nowarn");
+        git.run("update-index -q --refresh");
+        ChildProcess.Result applied = git.tryRun(patch.bytes(), "apply --3way --whitespace=nowarn");
         if (applied.succeeded()) {
             return Optional.of(new TreeId(git.run("write-tree")));
         }

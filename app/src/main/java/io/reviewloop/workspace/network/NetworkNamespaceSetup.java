@@ -1,11 +1,11 @@
 package io.reviewloop.workspace.network;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import io.reviewloop.platform.http.AllowedHost;
 import io.reviewloop.platform.http.ProxyEnvironment;
 import io.reviewloop.workspace.ShellWords;
+import io.reviewloop.workspace.confinement.HostMachine;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -102,16 +102,10 @@ public final class NetworkNamespaceSetup {
         try (InputStream in = requireNonNull(Forwarder.class.getResourceAsStream("/" + name))) {
             Files.copy(in, copy);
         }
-        Path systemHostsFile = Path.of("/etc/hosts");
-        Files.writeString(
-                folder.resolve(HOSTS_FILE),
-                addressesByName.entrySet().stream()
-                                .map(entry -> entry.getValue() + " " + entry.getKey() + "\n")
-                                .collect(joining("", LOOPBACK + " localhost\n", ""))
-                        + (Files.isReadable(systemHostsFile)
-                                ? Files.readString(systemHostsFile, StandardCharsets.ISO_8859_1)
-                                : ""),
-                StandardCharsets.ISO_8859_1);
+        var hosts = new StringBuilder(LOOPBACK + " localhost\n");
+        addressesByName.forEach((host, address) -> hosts.append(address + " " + host + "\n"));
+        hosts.append(HostMachine.readOrEmpty(Path.of("/etc/hosts")));
+        Files.writeString(folder.resolve(HOSTS_FILE), hosts, StandardCharsets.ISO_8859_1);
     }
 
     /** Shell commands that start the forwarder with the first of these programs that works, and wait until it listens. */
@@ -150,13 +144,8 @@ public final class NetworkNamespaceSetup {
 
     /** The last two options make Maven 3.9 and Maven 4 use the proxy properties. */
     private static String jvmOptions() {
-        return String.join(
-                " ",
-                "-Dhttp.proxyHost=" + LOOPBACK,
-                "-Dhttp.proxyPort=" + PROXY_PORT,
-                "-Dhttps.proxyHost=" + LOOPBACK,
-                "-Dhttps.proxyPort=" + PROXY_PORT,
-                "-Daether.connector.http.useSystemProperties=true",
-                "-Daether.transport.apache.useSystemProperties=true");
+        return "-Dhttp.proxyHost=%1$s -Dhttp.proxyPort=%2$s -Dhttps.proxyHost=%1$s -Dhttps.proxyPort=%2$s"
+                        .formatted(LOOPBACK, PROXY_PORT)
+                + " -Daether.connector.http.useSystemProperties=true -Daether.transport.apache.useSystemProperties=true";
     }
 }

@@ -1,8 +1,8 @@
 package io.reviewloop.workspace.network;
 
+import io.reviewloop.platform.Lists;
 import io.reviewloop.platform.http.AllowedHost;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * The well-known package registries. No entry is a wildcard, because an attacker could own a name that a wildcard
@@ -24,7 +24,7 @@ final class PackageRegistries {
     private PackageRegistries() {}
 
     private static List<AllowedHost> overHttps(String names) {
-        return Stream.of(names.split("\\s+"))
+        return Lists.ofWords(names).stream()
                 .map(name -> new AllowedHost(name, 443))
                 .toList();
     }

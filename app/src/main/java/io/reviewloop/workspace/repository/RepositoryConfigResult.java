@@ -11,6 +11,7 @@ import io.reviewloop.workspace.git.GitMirror;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -43,17 +44,17 @@ public record RepositoryConfigResult(
                 : RepositoryFileParser.parse(file, mirror.read(commit, file).orElseThrow());
         boolean discovers = configured.commands().statedVerify() == null;
         BaseBranchFiles files = mirror.filesIn(commit, path -> discovers && CommandDiscovery.needsContentOf(path));
+        Set<String> paths = files.contents().keySet();
+        List<String> misnamed = paths.stream()
+                .filter(path -> MISNAMED_FILE.matcher(path).matches() && !RepositoryFileParser.PATHS.contains(path))
+                .sorted()
+                .toList();
+        BuildCommands stated = configured.commands();
+        List<ShellCommand> unused = Stream.concat(stated.format().stream(), stated.verify().stream())
+                .filter(command -> paths.stream().noneMatch(command.coverage()::includes))
+                .toList();
         return new RepositoryConfigResult(
-                configured.with(configured.commands().orElse(() -> discover(files, confined))),
-                file,
-                files.contents().keySet().stream()
-                        .filter(path ->
-                                MISNAMED_FILE.matcher(path).matches() && !RepositoryFileParser.PATHS.contains(path))
-                        .sorted()
-                        .toList(),
-                Stream.concat(configured.commands().format().stream(), configured.commands().verify().stream())
-                        .filter(command -> files.contents().keySet().stream().noneMatch(command.coverage()::includes))
-                        .toList());
+                configured.with(stated.orElse(() -> discover(files, confined))), file, misnamed, unused);
     }
 
     private static Optional<String> findConfigFile(GitMirror mirror, CommitId commit) {

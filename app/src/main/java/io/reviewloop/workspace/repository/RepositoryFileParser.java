@@ -1,5 +1,6 @@
 package io.reviewloop.workspace.repository;
 
+import io.reviewloop.platform.Lists;
 import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.platform.settings.YamlValue;
@@ -26,18 +27,10 @@ public final class RepositoryFileParser {
     public static final List<String> PATHS = List.of(".github/reviewloop.yml", ".github/reviewloop.yaml");
 
     private static final int MAX_BYTES = 64 * 1024;
-    private static final List<String> KEYS = List.of(
-            "verify",
-            "format",
-            "unverified",
-            "protected-paths",
-            "human-threads",
-            "suggestions",
-            "merge-guard",
-            "rerun-checks",
-            "effort",
-            "rubric",
-            "templates");
+    private static final List<String> KEYS = Lists.ofWords("""
+            verify format unverified protected-paths human-threads suggestions merge-guard rerun-checks effort rubric
+            templates
+            """);
 
     private RepositoryFileParser() {}
 
@@ -104,14 +97,8 @@ public final class RepositoryFileParser {
     }
 
     private static ShellCommand command(YamlValue text, ShellCommand.Role role, String folder, Coverage coverage) {
-        return new ShellCommand(
-                TextFormat.replaceNul(text.text()),
-                text.file(),
-                role,
-                folder,
-                coverage,
-                Map.of(),
-                ShellCommand.Interpreter.SH);
+        String script = TextFormat.replaceNul(text.text());
+        return new ShellCommand(script, text.file(), role, folder, coverage, Map.of(), ShellCommand.Interpreter.SH);
     }
 
     private static String workingDirectory(YamlValue value) {

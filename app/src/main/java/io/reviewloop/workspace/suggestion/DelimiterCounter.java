@@ -98,12 +98,8 @@ final class DelimiterCounter {
         String comment = isFileType(HASH_COMMENTS, path)
                 ? "(?<!\\S)#.*"
                 : "/\\*(?s:.*?)\\*/|" + (isFileType(DASH_COMMENTS, path) ? "--.*" : "(?<!:)//.*");
-        return Pattern.compile(String.join(
-                        "|",
-                        comment,
-                        "\\\\.",
-                        STRING,
-                        isFileType(APOSTROPHE_IN_NAMES, path) ? CHARACTER : SINGLE_QUOTED))
+        String quoted = isFileType(APOSTROPHE_IN_NAMES, path) ? CHARACTER : SINGLE_QUOTED;
+        return Pattern.compile(String.join("|", comment, "\\\\.", STRING, quoted))
                 .matcher(text)
                 .replaceAll(found ->
                         found.group().startsWith("/*") && count("\\s/\\*", found.group()) > 0 ? "\u0001" : "_");

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.springframework.util.StringUtils;
 
 /** Reads pytest's default, quiet and verbose output. */
 final class PytestReader {
@@ -68,12 +69,7 @@ final class PytestReader {
                 report.passed.add(passed.group(passed.group(1) == null ? 2 : 1));
             } else if (progress.matches()) {
                 file = progress.group(1) == null ? file : progress.group(1);
-                report.passed.addAll(Collections.nCopies(
-                        (int) progress.group(2)
-                                .chars()
-                                .filter(mark -> mark == '.')
-                                .count(),
-                        file));
+                report.passed.addAll(Collections.nCopies(StringUtils.countOccurrencesOf(progress.group(2), "."), file));
             }
         }
         if (failed > 0 && report.failures.isEmpty() && report.errors.isEmpty()) {

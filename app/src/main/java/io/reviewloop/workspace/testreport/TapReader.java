@@ -59,14 +59,12 @@ final class TapReader {
                 } else if (result.group(2) == null) {
                     report.passed.add(name);
                 } else {
-                    readFailure(
-                            name.isEmpty() ? "test " + result.group(3) : name,
-                            TestOutputLines.after(lines, i)
-                                    .takeWhile(next -> !RESULT.matcher(next).matches()
-                                            && !next.strip().equals("..."))
-                                    .map(String::strip)
-                                    .toList(),
-                            report);
+                    List<String> details = TestOutputLines.after(lines, i)
+                            .takeWhile(next -> !RESULT.matcher(next).matches()
+                                    && !next.strip().equals("..."))
+                            .map(String::strip)
+                            .toList();
+                    readFailure(name.isEmpty() ? "test " + result.group(3) : name, details, report);
                 }
             }
         }
