@@ -6,7 +6,7 @@ import io.reviewloop.github.Permission;
 import io.reviewloop.github.Person;
 import io.reviewloop.github.client.GitHubClient;
 import io.reviewloop.github.client.GitHubClientRegistry;
-import io.reviewloop.github.client.GitHubDirectory;
+import io.reviewloop.github.client.GitHubDirectory.RepositoryPermission;
 import io.reviewloop.github.client.GitHubException;
 import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.database.VisibleRepositories;
@@ -44,7 +44,7 @@ class GitHubPermissionCache {
     private final RepositoriesWithLoops loops;
     private final OrganisationStore organisationIds;
     private final Cache<CacheKey, Boolean> memberships;
-    private final Cache<CacheKey, GitHubDirectory.RepositoryPermission> permissions;
+    private final Cache<CacheKey, RepositoryPermission> permissions;
 
     GitHubPermissionCache(
             GitHubClientRegistry githubs,
@@ -112,13 +112,12 @@ class GitHubPermissionCache {
      * lazily, and at most once.
      */
     RepositoryPermissions rightsOf(Person person) {
-        Supplier<Map<CacheKey, GitHubDirectory.RepositoryPermission>> allGrants =
+        Supplier<Map<CacheKey, RepositoryPermission>> allGrants =
                 SingletonSupplier.of(() -> loadGrants(person, loops.repositories()));
         return new RepositoryPermissions() {
             @Override
             public Permission permissionIn(String repository, @Nullable NodeId id) {
-                GitHubDirectory.RepositoryPermission access = loadGrants(
-                                person, Set.of(repository.toLowerCase(Locale.ROOT)))
+                RepositoryPermission access = loadGrants(person, Set.of(repository.toLowerCase(Locale.ROOT)))
                         .values()
                         .iterator()
                         .next();
@@ -144,7 +143,7 @@ class GitHubPermissionCache {
                         cache.asMap().keySet().removeIf(key -> key.person().id() == person.id()));
     }
 
-    private Map<CacheKey, GitHubDirectory.RepositoryPermission> loadGrants(Person person, Set<String> repositories) {
+    private Map<CacheKey, RepositoryPermission> loadGrants(Person person, Set<String> repositories) {
         List<CacheKey> keys = repositories.stream()
                 .map(repository -> new CacheKey(person, repository))
                 .toList();
@@ -156,9 +155,8 @@ class GitHubPermissionCache {
         }
     }
 
-    private Map<CacheKey, GitHubDirectory.RepositoryPermission> fetchGrants(
-            Person person, Set<? extends CacheKey> keys) {
-        Map<CacheKey, GitHubDirectory.RepositoryPermission> grants = new HashMap<>();
+    private Map<CacheKey, RepositoryPermission> fetchGrants(Person person, Set<? extends CacheKey> keys) {
+        Map<CacheKey, RepositoryPermission> grants = new HashMap<>();
         keys.stream()
                 .map(CacheKey::target)
                 .collect(Collectors.groupingBy(
@@ -169,7 +167,7 @@ class GitHubPermissionCache {
     }
 
     /** If GitHub rejects a credential, only that credential's repositories are hidden. */
-    private static Map<String, GitHubDirectory.RepositoryPermission> fetchGrantsWith(
+    private static Map<String, RepositoryPermission> fetchGrantsWith(
             GitHubClient github, Person person, List<String> repositories) {
         try {
             return github.directory().permissions(person, repositories);
@@ -183,8 +181,7 @@ class GitHubPermissionCache {
                     person.login(),
                     e.getMessage());
             return repositories.stream()
-                    .collect(Collectors.toMap(
-                            repository -> repository, repository -> GitHubDirectory.RepositoryPermission.NONE));
+                    .collect(Collectors.toMap(repository -> repository, repository -> RepositoryPermission.NONE));
         }
     }
 

@@ -1,6 +1,7 @@
 package io.reviewloop.guard.audit;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
 
 import io.reviewloop.guard.audit.RecordEntry.Head;
 import io.reviewloop.platform.database.ResultRow;
@@ -13,7 +14,6 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.RowMapper;
 import org.springframework.stereotype.Component;
@@ -219,7 +219,7 @@ public class AuditRecordStore {
                         Map.entry(row.text("name"), new Head(row.longValue("length"), row.text("hash")).toString())))
                 .list()
                 .stream()
-                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+                .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 
     public List<RecordEntry> listAfter(String chain, long number, int limit) {
@@ -254,13 +254,12 @@ public class AuditRecordStore {
                 .query(ResultRow.mapper(row -> Map.entry(row.text("id"), row.text("pem"))))
                 .list()
                 .stream()
-                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+                .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 
     /** Parses leniently, so that a row that was tampered with still reaches the verifier. */
     private static Map<String, String> details(JsonNode stored) {
         return stored.properties().stream()
-                .collect(Collectors.toMap(
-                        Map.Entry::getKey, member -> member.getValue().asString("")));
+                .collect(toMap(Map.Entry::getKey, member -> member.getValue().asString("")));
     }
 }

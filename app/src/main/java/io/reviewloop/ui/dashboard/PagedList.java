@@ -1,6 +1,6 @@
 package io.reviewloop.ui.dashboard;
 
-import io.reviewloop.loop.service.OverviewService;
+import io.reviewloop.loop.service.OverviewService.Listing;
 import java.util.List;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
@@ -17,10 +17,9 @@ public record PagedList<T>(String parameter, int page, int pages, List<T> items,
      * Loads the last page if the requested one is past the end, as happens after a person deals with the only item on a
      * page.
      */
-    static <T> PagedList<T> load(
-            String parameter, int requestedPage, int size, IntFunction<OverviewService.Listing<T>> fromOffset) {
+    static <T> PagedList<T> load(String parameter, int requestedPage, int size, IntFunction<Listing<T>> fromOffset) {
         int page = Math.min(Math.max(requestedPage, 1), MAX_PAGE);
-        OverviewService.Listing<T> listing = fromOffset.apply((page - 1) * size);
+        Listing<T> listing = fromOffset.apply((page - 1) * size);
         int pages = Math.max(1, (listing.total() + size - 1) / size);
         return page > pages
                 ? load(parameter, pages, size, fromOffset)

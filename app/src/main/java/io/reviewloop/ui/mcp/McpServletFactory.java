@@ -8,6 +8,7 @@ import io.modelcontextprotocol.server.McpServer;
 import io.modelcontextprotocol.server.transport.HttpServletStatelessServerTransport;
 import io.modelcontextprotocol.spec.McpError;
 import io.modelcontextprotocol.spec.McpSchema;
+import io.modelcontextprotocol.spec.McpSchema.CallToolResult;
 import io.reviewloop.access.Requester;
 import io.reviewloop.loop.service.ExternalTaskService;
 import io.reviewloop.platform.Problem;
@@ -68,8 +69,7 @@ final class McpServletFactory {
     }
 
     /** Returns a failure as a tool result and not as a protocol error, so that the model reads the remedy. */
-    private static McpSchema.CallToolResult call(
-            McpToolHandler tools, Requester requester, McpSchema.CallToolRequest request) {
+    private static CallToolResult call(McpToolHandler tools, Requester requester, McpSchema.CallToolRequest request) {
         try {
             Record result = tools.call(
                     requester,
@@ -96,11 +96,8 @@ final class McpServletFactory {
         return "ReviewLoop hit an unexpected error. Try again; the service's log has the details.";
     }
 
-    private static McpSchema.CallToolResult result(String text, boolean failed) {
-        return McpSchema.CallToolResult.builder()
-                .addTextContent(text)
-                .isError(failed)
-                .build();
+    private static CallToolResult result(String text, boolean failed) {
+        return CallToolResult.builder().addTextContent(text).isError(failed).build();
     }
 
     static String error(int code, String message) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.reviewloop.platform.Diagnosis;
 import io.reviewloop.platform.Problem;
+import io.reviewloop.ui.plugin.CopilotPlugin.PluginFile;
 import io.reviewloop.workspace.confinement.HostMachine;
 import java.io.File;
 import java.io.IOException;
@@ -36,9 +37,8 @@ public record PluginStatusCheck(CopilotPlugin plugin, Path userHome, Path workin
         }
         try {
             JsonNode settings = plugin.settings().tree();
-            String version = read(plugin.file(CopilotPlugin.PluginFile.MANIFEST))
-                    .path("version")
-                    .stringValue("unknown");
+            String version =
+                    read(plugin.file(PluginFile.MANIFEST)).path("version").stringValue("unknown");
             List<Diagnosis> found = new ArrayList<>(List.of(
                     checkRegistration(settings, version),
                     checkVersions(version, serviceVersion),
@@ -93,17 +93,15 @@ public record PluginStatusCheck(CopilotPlugin plugin, Path userHome, Path workin
     }
 
     private List<Diagnosis> checkFiles() {
-        JsonNode server = read(plugin.file(CopilotPlugin.PluginFile.MCP))
-                .path("mcpServers")
-                .path(CopilotPlugin.NAME);
+        JsonNode server = read(plugin.file(PluginFile.MCP)).path("mcpServers").path(CopilotPlugin.NAME);
         List<String> arguments = server.path("args")
                 .valueStream()
                 .map(argument -> argument.stringValue(""))
                 .toList();
         int jar = arguments.indexOf("-jar");
         List<String> needed = new ArrayList<>(List.of(
-                plugin.file(CopilotPlugin.PluginFile.MARKETPLACE).toString(),
-                plugin.file(CopilotPlugin.PluginFile.SKILL).toString()));
+                plugin.file(PluginFile.MARKETPLACE).toString(),
+                plugin.file(PluginFile.SKILL).toString()));
         server.path("command").stringValueOpt().ifPresent(needed::add);
         if (jar >= 0 && jar + 1 < arguments.size()) {
             needed.add(arguments.get(jar + 1));
@@ -114,16 +112,14 @@ public record PluginStatusCheck(CopilotPlugin plugin, Path userHome, Path workin
                 .forEach(file ->
                         diagnoses.add(failure("The plugin needs %s, which is gone.".formatted(file), INSTALL_REMEDY)));
         if (!server.has("command")) {
-            diagnoses.add(failure(
-                    "%s is missing or broken.".formatted(plugin.file(CopilotPlugin.PluginFile.MCP)), INSTALL_REMEDY));
+            diagnoses.add(failure("%s is missing or broken.".formatted(plugin.file(PluginFile.MCP)), INSTALL_REMEDY));
         }
         if (plugin.hasGuardHook()
-                && read(plugin.file(CopilotPlugin.PluginFile.HOOK))
+                && read(plugin.file(PluginFile.HOOK))
                         .at("/hooks/preToolUse/0/bash")
                         .isMissingNode()) {
             diagnoses.add(failure(
-                    "%s is broken, so nothing is guarded.".formatted(plugin.file(CopilotPlugin.PluginFile.HOOK)),
-                    INSTALL_REMEDY));
+                    "%s is broken, so nothing is guarded.".formatted(plugin.file(PluginFile.HOOK)), INSTALL_REMEDY));
         }
         return diagnoses;
     }

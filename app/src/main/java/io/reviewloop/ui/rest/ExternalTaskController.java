@@ -2,6 +2,7 @@ package io.reviewloop.ui.rest;
 
 import io.reviewloop.access.Requester;
 import io.reviewloop.loop.service.ExternalTaskService;
+import io.reviewloop.loop.service.ExternalTaskService.TaskView;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
@@ -36,13 +37,9 @@ record ExternalTaskController(ExternalTaskService tasks) {
 
     @GetMapping
     @Operation(summary = "List the tasks that loops have for external agents, oldest first")
-    Page<ExternalTaskService.TaskView> open(
+    Page<TaskView> open(
             Requester requester, @RequestParam @Nullable Integer limit, @RequestParam @Nullable String cursor) {
-        return Page.of(
-                limit,
-                cursor,
-                ExternalTaskService.TaskView::id,
-                (after, size) -> tasks.listOpen(requester, after, size));
+        return Page.of(limit, cursor, TaskView::id, (after, size) -> tasks.listOpen(requester, after, size));
     }
 
     @PostMapping("/claim")
@@ -58,8 +55,7 @@ record ExternalTaskController(ExternalTaskService tasks) {
 
     @PostMapping("/{taskId}/answer")
     @Operation(summary = "Answer a claimed task")
-    ExternalTaskService.TaskView answer(
-            Requester requester, @PathVariable long taskId, @RequestBody TaskAnswer request) {
+    TaskView answer(Requester requester, @PathVariable long taskId, @RequestBody TaskAnswer request) {
         Map<String, Object> answer =
                 RequestFields.required(request.answer(), "answer", "the object that the task's prompt asks for");
         return tasks.answer(requester, taskId, requireClaim(request.claim()), answer, request.patch());
@@ -67,8 +63,7 @@ record ExternalTaskController(ExternalTaskService tasks) {
 
     @PostMapping("/{taskId}/release")
     @Operation(summary = "Give a claimed task back")
-    ExternalTaskService.TaskView release(
-            Requester requester, @PathVariable long taskId, @RequestBody TaskRelease request) {
+    TaskView release(Requester requester, @PathVariable long taskId, @RequestBody TaskRelease request) {
         return tasks.release(requester, taskId, requireClaim(request.claim()));
     }
 

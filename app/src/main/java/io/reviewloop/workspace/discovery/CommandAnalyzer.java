@@ -1,6 +1,11 @@
 package io.reviewloop.workspace.discovery;
 
 import static io.reviewloop.workspace.discovery.DocumentParser.text;
+import static io.reviewloop.workspace.discovery.RepositoryPaths.parent;
+import static io.reviewloop.workspace.discovery.RepositoryPaths.resolve;
+import static io.reviewloop.workspace.discovery.ShellArgumentParser.operands;
+import static io.reviewloop.workspace.discovery.ShellArgumentParser.optionValue;
+import static io.reviewloop.workspace.discovery.ShellArgumentParser.optionValues;
 
 import io.reviewloop.workspace.Language;
 import io.reviewloop.workspace.Makefile.Recipe;
@@ -124,7 +129,7 @@ final class CommandAnalyzer {
                     previous.push(folder);
                     // A script's cd to a path computed from its own location usually leads to the top of its project,
                     // so it is ignored.
-                    String target = RepositoryPaths.resolve(folder, words.get(1));
+                    String target = resolve(folder, words.get(1));
                     folder = SCRIPT_FOLDER.matcher(target).find() && target.contains("$") ? folder : target;
                 } else if (words.get(0).matches("cd|popd") && !previous.isEmpty()) {
                     folder = previous.pop();
@@ -163,7 +168,7 @@ final class CommandAnalyzer {
         List<String> words = ShellArgumentParser.withPlainProgramName(call);
         CallSite site = from.in(folderOf(written, words, from.folder()));
         Optional<ProgramClassifier.Classification> rule = ProgramClassifier.classify(words);
-        String file = RepositoryPaths.resolve(site.folder(), call.get(0));
+        String file = resolve(site.folder(), call.get(0));
         boolean known = rule.filter(each -> each.kind() != Kind.UNKNOWN).isPresent();
         if (call.get(0).contains("/")
                 && !call.get(0).startsWith("/")
@@ -196,35 +201,29 @@ final class CommandAnalyzer {
     /** The folder that the program works in, which an option such as --prefix or --manifest-path can change. */
     private static String folderOf(List<String> written, List<String> words, String folder) {
         Optional<String> named = switch (words.get(0)) {
-            case "npm", "pnpm", "yarn", "bun" -> ShellArgumentParser.optionValue(words, NODE_FOLDER);
-            case "make", "gmake", "go" -> ShellArgumentParser.optionValue(words, "-C|--directory");
-            case "cargo" ->
-                ShellArgumentParser.optionValue(words, "--manifest-path").map(RepositoryPaths::parent);
-            case "mvn", "mvnw" ->
-                ShellArgumentParser.optionValue(words, "-f|--file")
-                        .map(pom -> pom.endsWith(".xml") ? RepositoryPaths.parent(pom) : pom);
-            case "gradle", "gradlew" -> ShellArgumentParser.optionValue(words, "-p|--project-dir");
-            case "composer" -> ShellArgumentParser.optionValue(words, "-d|--working-dir");
+            case "npm", "pnpm", "yarn", "bun" -> optionValue(words, NODE_FOLDER);
+            case "make", "gmake", "go" -> optionValue(words, "-C|--directory");
+            case "cargo" -> optionValue(words, "--manifest-path").map(RepositoryPaths::parent);
+            case "mvn", "mvnw" -> optionValue(words, "-f|--file").map(pom -> pom.endsWith(".xml") ? parent(pom) : pom);
+            case "gradle", "gradlew" -> optionValue(words, "-p|--project-dir");
+            case "composer" -> optionValue(words, "-d|--working-dir");
             case "bazel", "bazelisk" ->
-                ShellArgumentParser.operands(words, "").stream()
+                operands(words, "").stream()
                         .skip(1)
                         .findFirst()
                         .map(target -> target.replaceFirst("(:|\\.\\.\\.).*", ""));
-            case "ant" ->
-                ShellArgumentParser.optionValue(words, "-f|-buildfile").map(RepositoryPaths::parent);
-            case "swift" -> ShellArgumentParser.optionValue(words, "--package-path");
-            case "ctest" -> ShellArgumentParser.optionValue(words, "--test-dir");
+            case "ant" -> optionValue(words, "-f|-buildfile").map(RepositoryPaths::parent);
+            case "swift" -> optionValue(words, "--package-path");
+            case "ctest" -> optionValue(words, "--test-dir");
             default ->
-                written.get(0).matches("uv|poetry")
-                        ? ShellArgumentParser.optionValue(written, "--directory|--project")
-                        : Optional.empty();
+                written.get(0).matches("uv|poetry") ? optionValue(written, "--directory|--project") : Optional.empty();
         };
-        return named.map(path -> RepositoryPaths.resolve(folder, path)).orElse(folder);
+        return named.map(path -> resolve(folder, path)).orElse(folder);
     }
 
     /** Classifies an unknown program by its name and its first arguments, as in "node test/run.js" or "./x.py test". */
     private CommandActivity classifyByName(List<String> call, Optional<Language> language, CallSite site) {
-        List<String> operands = ShellArgumentParser.operands(call, "");
+        List<String> operands = operands(call, "");
         boolean local = call.get(0).contains("/") || call.get(0).startsWith("$");
         String name = Stream.concat(Stream.of(call.get(0)), operands.stream().limit(language.isPresent() ? 2 : 1))
                 .filter(word -> !word.contains(" ") && (local || language.isPresent() || !word.contains("/")))
@@ -232,15 +231,12 @@ final class CommandAnalyzer {
                 .reduce("", (all, word) -> all + " " + word);
         Kind kind = ProgramClassifier.kindOfName(name);
         // A program that lies inside a nested project belongs to that project.
-        String folder =
-                RepositoryPaths.selfAndAncestors(
-                                RepositoryPaths.parent(RepositoryPaths.resolve(site.folder(), call.get(0))))
-                        .stream()
-                        .filter(above -> RepositoryPaths.contains(site.folder(), above)
-                                && !repository.projectsAt(above).isEmpty())
-                        .findFirst()
-                        .filter(above -> language.isEmpty())
-                        .orElse(site.folder());
+        String folder = RepositoryPaths.selfAndAncestors(parent(resolve(site.folder(), call.get(0)))).stream()
+                .filter(above -> RepositoryPaths.contains(site.folder(), above)
+                        && !repository.projectsAt(above).isEmpty())
+                .findFirst()
+                .filter(above -> language.isEmpty())
+                .orElse(site.folder());
         return site.toActivity(kind == Kind.LINT && language.isEmpty() ? Kind.UNKNOWN : kind, language, call)
                 .withFolder(folder);
     }
@@ -252,7 +248,7 @@ final class CommandAnalyzer {
     private static String descriptiveName(String path) {
         String name = RepositoryPaths.name(path);
         return name.matches("(run|runner|all|main|index|run[-_]?all)(\\.\\w+)?")
-                ? RepositoryPaths.name(RepositoryPaths.parent(path))
+                ? RepositoryPaths.name(parent(path))
                 : name;
     }
 
@@ -264,23 +260,23 @@ final class CommandAnalyzer {
     }
 
     private List<CommandActivity> shell(List<String> words, CallSite site) {
-        Optional<String> inline = ShellArgumentParser.optionValue(words, "-\\w*c");
+        Optional<String> inline = optionValue(words, "-\\w*c");
         if (inline.isPresent()) {
             return site.tryFollow(inline.get()) ? follow(inline.get(), site) : List.of();
         }
-        List<String> operands = ShellArgumentParser.operands(words, "-\\w*o");
+        List<String> operands = operands(words, "-\\w*o");
         if (operands.isEmpty()) {
             // As in "curl … | sh".
             return List.of(site.toActivity(Kind.CHANGES_MACHINE, Optional.empty(), words));
         }
-        return scriptFile(RepositoryPaths.resolve(site.folder(), operands.get(0)), operands, site);
+        return scriptFile(resolve(site.folder(), operands.get(0)), operands, site);
     }
 
     private List<CommandActivity> scriptFile(String file, List<String> words, CallSite site) {
         if (!site.tryFollow(file)) {
             return List.of();
         }
-        String name = descriptiveName(file) + " " + String.join(" ", ShellArgumentParser.operands(words, ""));
+        String name = descriptiveName(file) + " " + String.join(" ", operands(words, ""));
         List<CommandActivity> found =
                 follow(ShellVariableResolver.withScriptFolderResolved(repository.text(file), file), site);
         // A script that branches on its arguments does only what they ask for.
@@ -292,12 +288,12 @@ final class CommandAnalyzer {
     }
 
     private List<CommandActivity> targets(List<String> words, CallSite site) {
-        List<String> names = ShellArgumentParser.operands(words, "-C|-f|--directory|--file").stream()
+        List<String> names = operands(words, "-C|-f|--directory|--file").stream()
                 .filter(name -> !name.matches("\\d+|\\$.*"))
                 .limit(words.get(0).equals("just") ? 1 : 20)
                 .toList();
-        Map<String, Recipe> known = ShellArgumentParser.optionValue(words, "-f|--file")
-                .map(file -> RepositoryPaths.resolve(site.folder(), file))
+        Map<String, Recipe> known = optionValue(words, "-f|--file")
+                .map(file -> resolve(site.folder(), file))
                 .or(() -> RecipeParser.fileOf(words.get(0), site.folder(), repository))
                 .map(this::recipesIn)
                 .orElse(Map.of());
@@ -342,16 +338,12 @@ final class CommandAnalyzer {
         boolean monorepoTool = words.get(0).matches("turbo|lerna|nx");
         String member =
                 NODE_MEMBER + (words.get(0).equals("npm") ? "|-w" : words.get(0).equals("yarn") ? "|workspace" : "");
-        List<String> operands =
-                ShellArgumentParser.operands(words, NODE_FOLDER + "|--concurrency|--exclude|--include|" + member)
-                        .stream()
-                        .dropWhile(word ->
-                                word.matches("run|run-script|workspaces?|foreach|run-many|affected|exec|recursive"))
-                        .toList();
-        if (monorepoTool
-                && !ShellArgumentParser.optionValues(words, "--targets?").isEmpty()) {
-            operands = List.of(String.join(",", ShellArgumentParser.optionValues(words, "--targets?"))
-                    .split(",", -1));
+        List<String> operands = operands(words, NODE_FOLDER + "|--concurrency|--exclude|--include|" + member).stream()
+                .dropWhile(word -> word.matches("run|run-script|workspaces?|foreach|run-many|affected|exec|recursive"))
+                .toList();
+        if (monorepoTool && !optionValues(words, "--targets?").isEmpty()) {
+            operands =
+                    List.of(String.join(",", optionValues(words, "--targets?")).split(",", -1));
         }
         if (operands.isEmpty()) {
             return List.of(site.toActivity(Kind.UNKNOWN, JAVASCRIPT, words));
@@ -360,12 +352,12 @@ final class CommandAnalyzer {
         if (name.matches("install|ci|i|focus")) {
             return installHooks(site.toActivity(Kind.INSTALL, JAVASCRIPT, words), site);
         }
-        List<String> members = ShellArgumentParser.optionValues(words, member).stream()
+        List<String> members = optionValues(words, member).stream()
                 .flatMap(filter -> NodeProjectReader.foldersMatching(filter, site.folder(), repository).stream())
                 .toList();
         if (members.isEmpty()
                 && (monorepoTool
-                        || !ShellArgumentParser.optionValues(words, member).isEmpty()
+                        || !optionValues(words, member).isEmpty()
                         || words.stream().anyMatch(EVERY_MEMBER.asMatchPredicate()))) {
             return (monorepoTool ? operands : List.of(name))
                     .stream()
@@ -419,7 +411,7 @@ final class CommandAnalyzer {
 
     private List<CommandActivity> scriptRunner(List<String> words, CallSite site) {
         List<CommandActivity> found = new ArrayList<>();
-        for (String operand : ShellArgumentParser.operands(words, "-n|--names|-c")) {
+        for (String operand : operands(words, "-n|--names|-c")) {
             String name = operand.replaceFirst("^(npm|pnpm|yarn):", "");
             List<String> scripts = NodeProjectReader.scripts(site.folder(), repository).propertyNames().stream()
                     .filter(script -> name.contains("*")
@@ -463,7 +455,7 @@ final class CommandAnalyzer {
     }
 
     private List<CommandActivity> composer(List<String> words, CallSite site) {
-        String name = ShellArgumentParser.operands(words, "-d|--working-dir").stream()
+        String name = operands(words, "-d|--working-dir").stream()
                 .filter(word -> !word.matches("run|run-script"))
                 .findFirst()
                 .orElse("");

@@ -1,10 +1,11 @@
 package io.reviewloop.workspace.discovery;
 
+import static io.reviewloop.workspace.ShellWords.quoteIfNeeded;
 import static io.reviewloop.workspace.discovery.DocumentParser.text;
+import static io.reviewloop.workspace.discovery.DocumentParser.texts;
 import static java.util.stream.Collectors.joining;
 
 import io.reviewloop.platform.Lists;
-import io.reviewloop.workspace.ShellWords;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -92,14 +93,12 @@ final class PythonProjectReader {
     private List<String> pipInstallCommands(boolean pytest) {
         List<String> arguments = new ArrayList<>();
         if (pyproject.has("build-system") || hasFile("setup.py") || (pyproject.has("project") && !extras().isEmpty())) {
-            arguments.add("-e "
-                    + ShellWords.quoteIfNeeded(extras().isEmpty() ? "." : ".[" + String.join(",", extras()) + "]"));
+            arguments.add("-e " + quoteIfNeeded(extras().isEmpty() ? "." : ".[" + String.join(",", extras()) + "]"));
         } else {
-            DocumentParser.texts(pyproject.at("/project/dependencies"))
-                    .forEach(each -> arguments.add(ShellWords.quoteIfNeeded(each)));
+            texts(pyproject.at("/project/dependencies")).forEach(each -> arguments.add(quoteIfNeeded(each)));
         }
-        requirementFiles().forEach(file -> arguments.add("-r " + ShellWords.quoteIfNeeded(file)));
-        groupRequirements().forEach(requirement -> arguments.add(ShellWords.quoteIfNeeded(requirement)));
+        requirementFiles().forEach(file -> arguments.add("-r " + quoteIfNeeded(file)));
+        groupRequirements().forEach(requirement -> arguments.add(quoteIfNeeded(requirement)));
         if (pytest && !arguments.contains("pytest")) {
             arguments.add("pytest");
         }
@@ -155,7 +154,7 @@ final class PythonProjectReader {
             List<String> names = new ArrayList<>(groups(table));
             Set<String> seen = new HashSet<>(names);
             for (int next = 0; next < names.size(); next++) {
-                requirements.addAll(DocumentParser.texts(table.path(names.get(next))));
+                requirements.addAll(texts(table.path(names.get(next))));
                 table.path(names.get(next))
                         .valueStream()
                         .map(entry -> text(entry.path("include-group")))
@@ -166,8 +165,7 @@ final class PythonProjectReader {
         Lists.ofWords("""
             uv/dev-dependencies rye/dev-dependencies hatch/envs/default/dependencies hatch/envs/test/dependencies
             hatch/envs/hatch-test/dependencies hatch/envs/hatch-test/extra-dependencies
-            """).stream()
-                .forEach(path -> requirements.addAll(DocumentParser.texts(pyproject.at("/tool/" + path))));
+            """).stream().forEach(path -> requirements.addAll(texts(pyproject.at("/tool/" + path))));
         return requirements.stream()
                 .filter(each -> !each.startsWith("-"))
                 .distinct()

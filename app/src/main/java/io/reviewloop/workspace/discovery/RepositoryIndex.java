@@ -1,5 +1,7 @@
 package io.reviewloop.workspace.discovery;
 
+import static io.reviewloop.workspace.discovery.RepositoryPaths.child;
+import static io.reviewloop.workspace.discovery.RepositoryPaths.parent;
 import static java.util.stream.Collectors.joining;
 
 import io.reviewloop.workspace.BaseBranchFiles;
@@ -38,7 +40,7 @@ final class RepositoryIndex {
                 Stream.of(Ecosystem.values())
                         .filter(ecosystem -> ecosystem.isManifest(RepositoryPaths.name(path)))
                         .forEach(ecosystem -> found.computeIfAbsent(
-                                        RepositoryPaths.parent(path), folder -> new EnumMap<>(Ecosystem.class))
+                                        parent(path), folder -> new EnumMap<>(Ecosystem.class))
                                 .putIfAbsent(ecosystem, new DiscoveredProject(path, ecosystem)));
             }
         }
@@ -50,7 +52,7 @@ final class RepositoryIndex {
     }
 
     boolean has(String folder, String name) {
-        return has(RepositoryPaths.child(folder, name));
+        return has(child(folder, name));
     }
 
     boolean hasFolder(String folder) {
@@ -63,9 +65,7 @@ final class RepositoryIndex {
 
     /** The path of the first of these files that the folder has. */
     Optional<String> firstIn(String folder, String... names) {
-        return files.firstOf(Stream.of(names)
-                .map(name -> RepositoryPaths.child(folder, name))
-                .toArray(String[]::new));
+        return files.firstOf(Stream.of(names).map(name -> child(folder, name)).toArray(String[]::new));
     }
 
     /** The file's text, without a byte order mark and with Unix line endings. */
@@ -74,11 +74,11 @@ final class RepositoryIndex {
     }
 
     String text(String folder, String name) {
-        return text(RepositoryPaths.child(folder, name));
+        return text(child(folder, name));
     }
 
     JsonNode document(String folder, String name) {
-        return document(RepositoryPaths.child(folder, name));
+        return document(child(folder, name));
     }
 
     JsonNode document(String path) {
@@ -126,8 +126,7 @@ final class RepositoryIndex {
             Map<String, Boolean> auxiliary = new HashMap<>();
             pathsIn(folder).stream()
                     .filter(path -> !auxiliary.computeIfAbsent(
-                            RepositoryPaths.parent(RepositoryPaths.relative(folder, path)),
-                            RepositoryPaths::isAuxiliaryFolder))
+                            parent(RepositoryPaths.relative(folder, path)), RepositoryPaths::isAuxiliaryFolder))
                     .forEach(path ->
                             Language.ofExtension(path).ifPresent(language -> counts.merge(language, 1, Integer::sum)));
             return counts;

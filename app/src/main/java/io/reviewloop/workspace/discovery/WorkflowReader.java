@@ -2,6 +2,7 @@ package io.reviewloop.workspace.discovery;
 
 import static io.reviewloop.workspace.discovery.DocumentParser.NODES;
 import static io.reviewloop.workspace.discovery.DocumentParser.text;
+import static io.reviewloop.workspace.discovery.WorkflowExpression.interpolate;
 import static java.util.stream.Collectors.joining;
 
 import io.reviewloop.platform.messages.TextFormat;
@@ -196,12 +197,10 @@ final class WorkflowReader {
     }
 
     private static Optional<ScriptStep> runStep(JsonNode step, JsonNode defaults, ObjectNode contexts) {
-        String shell =
-                WorkflowExpression.interpolate(text((step.has("shell") ? step : defaults).path("shell")), contexts);
-        String folder = WorkflowExpression.interpolate(
+        String shell = interpolate(text((step.has("shell") ? step : defaults).path("shell")), contexts);
+        String folder = interpolate(
                 text((step.has("working-directory") ? step : defaults).path("working-directory")), contexts);
-        String script =
-                WorkflowExpression.interpolate(text(step.path("run")), contexts).strip();
+        String script = interpolate(text(step.path("run")), contexts).strip();
         // A single simple call means the same in PowerShell as in bash.
         boolean portable = shell.equals("pwsh") && script.matches("(dotnet|npm|cargo|go) [^\n$`\\\\]*");
         if (script.isEmpty() || !(portable || shell.matches("|(ba)?sh( .*)?"))) {
@@ -282,7 +281,7 @@ final class WorkflowReader {
         }
         ObjectNode env = NODES.objectNode();
         contexts.path("env").forEachEntry(env::set);
-        added.forEachEntry((name, value) -> env.put(name, WorkflowExpression.interpolate(text(value), contexts)));
+        added.forEachEntry((name, value) -> env.put(name, interpolate(text(value), contexts)));
         return with(contexts, "env", env);
     }
 

@@ -1,9 +1,10 @@
 package io.reviewloop.workspace.git;
 
+import static io.reviewloop.workspace.confinement.HostMachine.children;
+
 import io.reviewloop.github.PullRequestRef;
 import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.process.DiskSpace;
-import io.reviewloop.workspace.confinement.HostMachine;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -114,11 +115,9 @@ public final class GitMirrorManager {
 
     /** Removes the mirrors, branches and worktrees that have not been used since {@code time}. */
     public void removeUnusedSince(Instant time) {
-        HostMachine.children(worktrees).stream()
-                .filter(leftover -> isOlder(leftover, time))
-                .forEach(Worktree::delete);
-        for (Path owner : HostMachine.children(mirrors)) {
-            for (Path folder : HostMachine.children(owner)) {
+        children(worktrees).stream().filter(leftover -> isOlder(leftover, time)).forEach(Worktree::delete);
+        for (Path owner : children(mirrors)) {
+            for (Path folder : children(owner)) {
                 GitMirror kept =
                         openMirrors.compute(folder, (same, mirror) -> isOlder(folder, time) ? discard(folder) : mirror);
                 if (kept != null) {

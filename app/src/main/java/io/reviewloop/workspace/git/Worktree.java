@@ -1,5 +1,6 @@
 package io.reviewloop.workspace.git;
 
+import static io.reviewloop.workspace.confinement.HostMachine.children;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
@@ -9,7 +10,6 @@ import io.reviewloop.platform.ids.TreeIsh;
 import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.platform.process.ChildProcess;
 import io.reviewloop.workspace.Patch;
-import io.reviewloop.workspace.confinement.HostMachine;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -105,9 +105,7 @@ public final class Worktree implements AutoCloseable {
      * cannot affect the next.
      */
     public void restore(TreeIsh tree) {
-        HostMachine.children(folder).stream()
-                .filter(child -> !child.endsWith(".git"))
-                .forEach(Worktree::delete);
+        children(folder).stream().filter(child -> !child.endsWith(".git")).forEach(Worktree::delete);
         switchTo(tree);
     }
 
@@ -196,7 +194,7 @@ public final class Worktree implements AutoCloseable {
                 folder.setWritable(true);
                 folder.setExecutable(true);
             }
-            for (Path child : HostMachine.children(path)) {
+            for (Path child : children(path)) {
                 deleteTree(child);
             }
         } else if (File.separatorChar == '\\' && Files.isRegularFile(path, LinkOption.NOFOLLOW_LINKS)) {
