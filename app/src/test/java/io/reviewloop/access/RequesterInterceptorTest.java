@@ -29,8 +29,7 @@ class RequesterInterceptorTest {
                 public VisibleRepositories repositoriesWith(Permission needed) {
                     return VisibleRepositories.of(Set.of());
                 }
-            },
-            null);
+            });
 
     public static final class Routes {
         public void careless() {}
