@@ -90,11 +90,7 @@ public record AuditedToolCallGuard(
                 ? denials.findActiveGrant(fingerprint, clock.instant())
                 : Optional.empty();
         if (grant.isPresent()) {
-            auditRecords.add(
-                    loopId,
-                    event.with("guard", "passed by an exception")
-                            .with("rule", objection.rule())
-                            .with("decision", grant.get().id()));
+            auditRecords.add(loopId, withVerdict(event, "passed by an exception", objection.rule(), grant.get()));
             return Optional.empty();
         }
         // Denials in a repository that is already quarantined must not quarantine the worker too.
@@ -104,14 +100,15 @@ public record AuditedToolCallGuard(
                 fingerprint,
                 countsTowardsQuarantine);
         auditRecords.add(
-                loopId,
-                event.with("guard", refusal.state().name().toLowerCase(Locale.ROOT))
-                        .with("rule", refusal.rule())
-                        .with("decision", refusal.id()));
+                loopId, withVerdict(event, refusal.state().name().toLowerCase(Locale.ROOT), refusal.rule(), refusal));
         if (refusal.state() == Refusal.State.HELD) {
             events.publishEvent(new CallHeldEvent(refusal));
         }
         return Optional.of(refusal);
+    }
+
+    private static AuditEvent withVerdict(AuditEvent event, String verdict, String rule, Refusal call) {
+        return event.with("guard", verdict).with("rule", rule).with("decision", call.id());
     }
 
     private void quarantineAfter(int threshold, Quarantine.Kind kind, @Nullable String subject, Refusal denied) {

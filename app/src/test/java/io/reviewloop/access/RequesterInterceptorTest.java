@@ -17,19 +17,17 @@ import org.springframework.security.web.access.intercept.RequestAuthorizationCon
 import org.springframework.web.method.HandlerMethod;
 
 class RequesterInterceptorTest {
-    private static final Requester PERSON = new Requester(
-            new Person(1, "ann"),
-            new RepositoryPermissions() {
-                @Override
-                public Permission permissionIn(String repository, NodeId id) {
-                    return Permission.WRITE;
-                }
+    private static final Requester PERSON = new Requester(new Person(1, "ann"), new RepositoryPermissions() {
+        @Override
+        public Permission permissionIn(String repository, NodeId id) {
+            return Permission.WRITE;
+        }
 
-                @Override
-                public VisibleRepositories repositoriesWith(Permission needed) {
-                    return VisibleRepositories.of(Set.of());
-                }
-            });
+        @Override
+        public VisibleRepositories repositoriesWith(Permission needed) {
+            return VisibleRepositories.of(Set.of());
+        }
+    });
 
     public static final class Routes {
         public void careless() {}

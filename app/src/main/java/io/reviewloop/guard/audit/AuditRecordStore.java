@@ -110,9 +110,9 @@ public class AuditRecordStore {
      * Updates the chain's row only once, because each further update of a row in one transaction is slower than the
      * previous one.
      */
-    private Head append(String chain, Head from, List<AuditEvent> deeds) {
+    private Head append(String chain, Head from, List<AuditEvent> added) {
         Head head = from;
-        for (AuditEvent event : deeds) {
+        for (AuditEvent event : added) {
             head = insert(chain, head, event);
         }
         String statement = "UPDATE record_chain SET length = ?, hash = ?, sealed = ? WHERE name = ?";

@@ -25,10 +25,7 @@ final class GitCommandAnalyzer {
         int index = 0;
         while (index + 1 < arguments.size() && arguments.get(index).startsWith("-")) {
             if (arguments.get(index).equals("-C")) {
-                folder = effects.environment()
-                        .resolve(folder, arguments.get(index + 1))
-                        .orElse(folder)
-                        .normalize();
+                folder = effects.resolveFolder(folder, arguments.get(index + 1));
             }
             index += GLOBAL_OPTIONS_WITH_VALUE.contains(arguments.get(index)) ? 2 : 1;
         }
@@ -39,11 +36,7 @@ final class GitCommandAnalyzer {
 
     private void analyze(Path folder, String subcommand, List<String> rest) {
         switch (subcommand) {
-            case "push" ->
-                push(
-                        folder,
-                        ParsedCommandArguments.parse(
-                                rest, "-o", "--push-option", "--repo", "--receive-pack", "--exec"));
+            case "push" -> push(folder, rest);
             case "checkout", "switch" -> {
                 ParsedCommandArguments parsed = ParsedCommandArguments.parse(rest);
                 boolean makesBranch = parsed.hasOption("-b", "-B", "-c", "-C");
@@ -76,7 +69,9 @@ final class GitCommandAnalyzer {
         }
     }
 
-    private void push(Path folder, ParsedCommandArguments parsed) {
+    private void push(Path folder, List<String> arguments) {
+        var parsed =
+                ParsedCommandArguments.parse(arguments, "-o", "--push-option", "--repo", "--receive-pack", "--exec");
         if (parsed.hasOption("-n", "--dry-run")) {
             return;
         }

@@ -21,21 +21,14 @@ import tools.jackson.databind.node.JsonNodeFactory;
  */
 public record HookPayload(String tool, JsonNode arguments, String cwd) {
     /** The {@code PreToolUse} format also uses different tool names. */
-    private static final Map<String, String> NATIVE_NAMES = Map.of(
-            "Bash",
-            "bash",
-            "Read",
-            "view",
-            "Write",
-            "create",
-            "Edit",
-            "edit",
-            "Grep",
-            "grep",
-            "Glob",
-            "glob",
-            "AskUserQuestion",
-            "ask_user");
+    private static final Map<String, String> NATIVE_NAMES = Map.ofEntries(
+            Map.entry("Bash", "bash"),
+            Map.entry("Read", "view"),
+            Map.entry("Write", "create"),
+            Map.entry("Edit", "edit"),
+            Map.entry("Grep", "grep"),
+            Map.entry("Glob", "glob"),
+            Map.entry("AskUserQuestion", "ask_user"));
 
     private static final Pattern SHELL = Pattern.compile("(write_)?(bash|powershell)|(local_)?shell");
     private static final Pattern EDITOR =

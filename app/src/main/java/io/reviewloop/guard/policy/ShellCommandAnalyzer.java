@@ -76,12 +76,8 @@ final class ShellCommandAnalyzer {
                     .filter(word -> !word.matches("-.+"))
                     .findFirst()
                     .orElse("~");
-            Path next = program.equals("popd") || target.equals("-")
-                    ? previousFolder
-                    : effects.environment()
-                            .resolve(folder, target)
-                            .orElse(folder)
-                            .normalize();
+            boolean back = program.equals("popd") || target.equals("-");
+            Path next = back ? previousFolder : effects.resolveFolder(folder, target);
             previousFolder = folder;
             folder = next;
         } else if (program.equals("eval")) {

@@ -29,6 +29,11 @@ final class ToolCallEffects {
         return environment;
     }
 
+    /** The folder after a change to {@code target}. */
+    Path resolveFolder(Path folder, String target) {
+        return environment.resolve(folder, target).orElse(folder).normalize();
+    }
+
     void addCommand(List<String> words) {
         commands.add(words.stream()
                 .map(word -> TextFormat.truncate(word, MAX_WORD_LENGTH))

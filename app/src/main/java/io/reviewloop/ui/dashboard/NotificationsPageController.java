@@ -19,11 +19,8 @@ record NotificationsPageController(PageLayout layout, NotificationService notifi
         List<DeliveryView> deliveries = notifications.deliveries(requester, before, PAGE_SIZE);
         model.addAttribute("channels", requester.isOperator() ? notifications.channels(requester) : null);
         model.addAttribute("deliveries", deliveries);
-        model.addAttribute(
-                "older",
-                deliveries.size() < PAGE_SIZE
-                        ? null
-                        : deliveries.get(PAGE_SIZE - 1).id());
+        boolean last = deliveries.size() < PAGE_SIZE;
+        model.addAttribute("older", last ? null : deliveries.get(PAGE_SIZE - 1).id());
         return layout.render(requester, "notifications", model);
     }
 

@@ -35,10 +35,7 @@ public record PagedList<T>(String parameter, int page, int pages, List<T> items,
     }
 
     private String link(int targetPage) {
-        return "/?"
-                + ServletUriComponentsBuilder.fromCurrentRequest()
-                        .replaceQueryParam(parameter, targetPage)
-                        .build()
-                        .getQuery();
+        var current = ServletUriComponentsBuilder.fromCurrentRequest();
+        return "/?" + current.replaceQueryParam(parameter, targetPage).build().getQuery();
     }
 }

@@ -56,17 +56,14 @@ public record RoundChart(List<Bar> bars, List<Mark> recaps, List<Mark> ticks, in
             bars.add(new Bar("lines", x, LINES_BASE - height, roundWidth * 0.6, height, title));
         }
         int tickEvery = (lastRound + MAX_TICKS - 1) / MAX_TICKS;
-        return new RoundChart(
-                bars.stream().filter(bar -> bar.height() > 0).toList(),
-                IntStream.rangeClosed(1, lastRound)
-                        .filter(round -> round % history.recapInterval() == 0)
-                        .mapToObj(round -> new Mark(LEFT + round * roundWidth, round))
-                        .toList(),
-                IntStream.rangeClosed(1, lastRound)
-                        .filter(round -> round % tickEvery == 0)
-                        .mapToObj(round -> new Mark(LEFT + (round - 0.5) * roundWidth, round))
-                        .toList(),
-                mostFindings,
-                mostLines);
+        bars.removeIf(bar -> bar.height() <= 0);
+        List<Mark> recaps = marks(history.recapInterval(), lastRound, 0);
+        return new RoundChart(bars, recaps, marks(tickEvery, lastRound, -0.5), mostFindings, mostLines);
+    }
+
+    private static List<Mark> marks(int every, int lastRound, double offset) {
+        return IntStream.iterate(every, round -> round <= lastRound, round -> round + every)
+                .mapToObj(round -> new Mark(LEFT + (round + offset) * (WIDTH / lastRound), round))
+                .toList();
     }
 }

@@ -35,12 +35,8 @@ public record CopilotPermissionsCheck(Map<String, String> environment, Path copi
                 .map(copilotHome::resolve)
                 .filter(Files::isRegularFile)
                 .forEach(file -> warnings.addAll(checkFile(file)));
-        return warnings.isEmpty()
-                ? List.of(Diagnosis.ok(
-                        NAME,
-                        "No variable, and no setting in %s, allows everything or turns hooks off."
-                                .formatted(copilotHome)))
-                : warnings;
+        String safe = "No variable, and no setting in %s, allows everything or turns hooks off.".formatted(copilotHome);
+        return warnings.isEmpty() ? List.of(Diagnosis.ok(NAME, safe)) : warnings;
     }
 
     private Optional<Diagnosis> checkVariable(String name, String effect) {

@@ -62,11 +62,9 @@ public record GitHubAppCheck(GitHubClientRegistry githubs) {
                 .filter(required -> !required.isMetBy(installation))
                 .map(required -> required.missingFor(owner))
                 .toList();
+        String complete = "%s is installed for %s, with every permission that it needs.";
         return missing.isEmpty()
-                ? List.of(Diagnosis.ok(
-                        NAME,
-                        "%s is installed for %s, with every permission that it needs."
-                                .formatted(installation.login(), owner)))
+                ? List.of(Diagnosis.ok(NAME, complete.formatted(installation.login(), owner)))
                 : missing;
     }
 }

@@ -114,14 +114,11 @@ final class McpServletFactory {
         @Override
         public void serialize(McpError failure, JsonGenerator out, SerializationContext context) {
             int code = failure.getJsonRpcError().code();
-            out.writeRawValue(
-                    error(
-                            code,
-                            code == McpSchema.ErrorCodes.INTERNAL_ERROR
-                                    ? "The message could not be handled. Check it against the MCP specification; the service's log has the details."
-                                    : TextFormat.asSentence(
-                                                    failure.getJsonRpcError().message())
-                                            + " POST one JSON-RPC 2.0 object, and accept application/json and text/event-stream."));
+            String message = code == McpSchema.ErrorCodes.INTERNAL_ERROR
+                    ? "The message could not be handled. Check it against the MCP specification; the service's log has the details."
+                    : TextFormat.asSentence(failure.getJsonRpcError().message())
+                            + " POST one JSON-RPC 2.0 object, and accept application/json and text/event-stream.";
+            out.writeRawValue(error(code, message));
         }
     }
 }

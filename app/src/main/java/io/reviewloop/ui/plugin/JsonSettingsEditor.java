@@ -52,11 +52,8 @@ record JsonSettingsEditor(String text) {
         JsonSettingsEditor rest =
                 remove(member(rootOffset(), section).orElseThrow().value(), name);
         Member sectionMember = rest.member(rootOffset(), section).orElseThrow();
-        return rest.text
-                        .substring(sectionMember.value() + 1, sectionMember.end() - 1)
-                        .isBlank()
-                ? rest.remove(rootOffset(), section)
-                : rest;
+        String content = rest.text.substring(sectionMember.value() + 1, sectionMember.end() - 1);
+        return content.isBlank() ? rest.remove(rootOffset(), section) : rest;
     }
 
     private JsonSettingsEditor insert(int object, String indent, String name, String value) {

@@ -141,13 +141,11 @@ final class BuildRunner {
                                     && TestReportParser.mayHideFailure(steps, output))
                     ? TestReportParser.readHiddenFailure(steps, output, contentsOf(reports))
                     : Optional.empty();
-            return hiddenFailure.isEmpty()
-                    ? new CommandResult(command, Status.PASSED, output, null)
-                    : new CommandResult(
-                            command,
-                            Status.FAILED,
-                            (output + "\nExit code 0, but the test results show a failure.").strip(),
-                            outputComplete ? hiddenFailure.get() : null);
+            if (hiddenFailure.isEmpty()) {
+                return new CommandResult(command, Status.PASSED, output, null);
+            }
+            String log = (output + "\nExit code 0, but the test results show a failure.").strip();
+            return new CommandResult(command, Status.FAILED, log, outputComplete ? hiddenFailure.get() : null);
         }
         timedOut = result.timedOut();
         // A failed setup skips the tests, so there are no results to compare.

@@ -39,17 +39,14 @@ final class VerificationSummarizer {
         } else {
             result = tested ? Result.VERIFIED : Result.NO_CODE;
         }
-        return new Verification(
-                result,
-                labels(build.withStatus(Status.PASSED).stream()
-                        .filter(passed -> passed.command().role() != Role.SETUP)),
-                oldFailures(comparison.blamedOn(Blame.OLD_TESTS)),
-                gaps,
-                unknown.isEmpty()
-                        ? List.of()
-                        : List.of(
-                                excerpt("Log without the change", unknown, Failure::before),
-                                excerpt("Log with the change", unknown, Failure::after)));
+        List<String> passed = labels(build.withStatus(Status.PASSED).stream()
+                .filter(each -> each.command().role() != Role.SETUP));
+        List<BuildLog.Excerpt> logs = unknown.isEmpty()
+                ? List.of()
+                : List.of(
+                        excerpt("Log without the change", unknown, Failure::before),
+                        excerpt("Log with the change", unknown, Failure::after));
+        return new Verification(result, passed, oldFailures(comparison.blamedOn(Blame.OLD_TESTS)), gaps, logs);
     }
 
     private static List<Gap> gaps(List<String> changed, BuildResult build, BuildComparison comparison) {

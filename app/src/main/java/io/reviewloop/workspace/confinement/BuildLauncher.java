@@ -154,12 +154,9 @@ public final class BuildLauncher {
             return new Placement(Confinement.CONTAINER, "Builds are confined in a container, %s.".formatted(network));
         }
         // A build on the host cannot be cut off from the network, so a policy without network rules out the host.
+        String agreed = "as its operator agreed. To withdraw that, delete the file %s in the data folder.";
         return !fork && policy.network() && mayUseHost.test(repository)
-                ? new Placement(
-                        Confinement.NONE,
-                        UNCONFINED
-                                + "as its operator agreed. To withdraw that, delete the file %s in the data folder."
-                                        .formatted(HostBuildConsent.FILE))
+                ? new Placement(Confinement.NONE, UNCONFINED + agreed.formatted(HostBuildConsent.FILE))
                 : new Placement(Confinement.UNAVAILABLE, CANNOT_CONFINE);
     }
 

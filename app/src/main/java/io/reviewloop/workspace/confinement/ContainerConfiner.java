@@ -107,11 +107,8 @@ record ContainerConfiner(Path engine, String user, HostMachine machine, Substitu
             throws IOException {
         String name = "reviewloop-" + UUID.randomUUID();
         try {
-            ProcessReport report = build.watchdog()
-                    .run(
-                            containerProcess(name, fileSystem, build, variables, shell, timeout),
-                            List.of(),
-                            ChildProcess::runWithMergedOutput);
+            ChildProcess container = containerProcess(name, fileSystem, build, variables, shell, timeout);
+            ProcessReport report = build.watchdog().run(container, List.of(), ChildProcess::runWithMergedOutput);
             boolean failed = !report.result().succeeded() && !report.result().timedOut();
             return failed && report.exceededLimit() == null && ranOutOfMemory(name)
                     ? build.watchdog().reportExceeded(report.result(), ResourceLimitKind.MEMORY)

@@ -101,11 +101,8 @@ public record DelegatedCgroup(Path root) {
             if (KILLED.matcher(readOrEmpty(folder.resolve("memory.events"))).find()) {
                 return Optional.of(ResourceLimitKind.MEMORY);
             }
-            return FORK_REFUSED
-                            .matcher(readOrEmpty(folder.resolve("pids.events")))
-                            .find()
-                    ? Optional.of(ResourceLimitKind.PROCESSES)
-                    : Optional.empty();
+            String events = readOrEmpty(folder.resolve("pids.events"));
+            return FORK_REFUSED.matcher(events).find() ? Optional.of(ResourceLimitKind.PROCESSES) : Optional.empty();
         }
 
         /** A group that still holds an unconfined build's daemon stays until the service stops. */

@@ -82,11 +82,8 @@ record ToolchainPaths(List<Path> shown, List<Path> hidden) {
         // A symbolic link into the system folders, such as a Nix profile, must also be mounted under its own name.
         Stream<Path> aliases = Stream.concat(machine.searchPath().stream(), machine.pathsNamedBy(VARIABLES))
                 .filter(path -> isSystem.test(HostMachine.realPath(path)));
-        return new ToolchainPaths(
-                Stream.of(installFolders.stream(), programs.stream(), aliases)
-                        .flatMap(paths -> paths)
-                        .toList(),
-                hidden);
+        Stream<Path> shown = Stream.concat(Stream.concat(installFolders.stream(), programs.stream()), aliases);
+        return new ToolchainPaths(shown.toList(), hidden);
     }
 
     /** Adds the targets of symbolic links, because installers put a link on the PATH and the program elsewhere. */

@@ -13,6 +13,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Matcher;
@@ -125,13 +126,10 @@ public final class WorkerLauncher {
         List<AllowedHost> hosts = Stream.concat(
                         policy.hosts().stream(), ModelProviderHosts.of(arguments, process.environment()).stream())
                 .toList();
-        var inside = new ChildProcess(
-                Stream.concat(Stream.of(executable.toString()), arguments.stream())
-                        .toList(),
-                process.folder(),
-                BuildEnvironment.ofWorker(machine, process.environment()),
-                process.timeout(),
-                process.outputCap());
+        List<String> command = Stream.concat(Stream.of(executable.toString()), arguments.stream())
+                .toList();
+        Map<String, String> variables = BuildEnvironment.ofWorker(machine, process.environment());
+        var inside = new ChildProcess(command, process.folder(), variables, process.timeout(), process.outputCap());
         NetworkPolicy network =
                 NetworkPolicy.forWorker(hosts, task.pullRequest().fork());
         return confiner.run(inside, fileSystem, Optional.of(network), watchdogFor(task), launch)

@@ -75,13 +75,10 @@ final class CheckedScopeResolver {
         List<String> named = namedProjects(activity, start, language.get());
         // A loop over folders is assumed to reach them all.
         boolean loops = activity.nested() && activity.folder().contains("$");
-        return (named.isEmpty() ? List.of(home) : named)
-                .stream()
-                        .map(folder -> new CheckedScope(
-                                folder,
-                                language,
-                                loops ? List.of() : unreachedProjects(folder, language.get(), activity)))
-                        .toList();
+        Stream<String> folders = named.isEmpty() ? Stream.of(home) : named.stream();
+        return folders.map(folder -> new CheckedScope(
+                        folder, language, loops ? List.of() : unreachedProjects(folder, language.get(), activity)))
+                .toList();
     }
 
     /** The project that a program started in this folder works on. */

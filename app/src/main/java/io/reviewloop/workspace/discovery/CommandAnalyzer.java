@@ -385,12 +385,10 @@ final class CommandAnalyzer {
     }
 
     private String packageAround(String folder) {
-        return folder.contains("$")
+        Optional<DiscoveredProject> project = repository.enclosingProject(folder, Language.JAVASCRIPT);
+        return folder.contains("$") || project.isEmpty()
                 ? folder
-                : repository
-                        .enclosingProject(folder, Language.JAVASCRIPT)
-                        .map(DiscoveredProject::folder)
-                        .orElse(folder);
+                : project.get().folder();
     }
 
     /** Returns the task's purpose for the whole workspace, plus anything harmful that the members' scripts may do. */

@@ -2,6 +2,7 @@ package io.reviewloop.workspace.discovery;
 
 import java.io.StringReader;
 import java.util.List;
+import java.util.stream.Stream;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.error.YAMLException;
@@ -65,11 +66,8 @@ final class DocumentParser {
 
     /** The scalars of a list, or a single scalar. */
     static List<String> texts(JsonNode node) {
-        return (node.isArray() ? node.values() : List.of(node))
-                .stream()
-                        .map(DocumentParser::text)
-                        .filter(text -> !text.isEmpty())
-                        .toList();
+        Stream<JsonNode> items = node.isArray() ? node.valueStream() : Stream.of(node);
+        return items.map(DocumentParser::text).filter(text -> !text.isEmpty()).toList();
     }
 
     private static JsonNode read(ObjectMapper mapper, String text) {

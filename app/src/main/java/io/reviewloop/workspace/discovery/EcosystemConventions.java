@@ -24,10 +24,8 @@ final class EcosystemConventions {
                 new PythonProjectReader(folder, repository).test().stream().toList();
             case GO -> List.of("go test ./...");
             case CARGO ->
-                List.of(
-                        repository.document(project.manifest()).has("workspace")
-                                ? "cargo test --workspace"
-                                : "cargo test");
+                List.of("cargo test"
+                        + (repository.document(project.manifest()).has("workspace") ? " --workspace" : ""));
             case MAVEN -> List.of(maven(folder, repository) + " -B verify");
             case GRADLE -> List.of(gradle(folder, repository) + " check");
             case SBT -> List.of("sbt test");

@@ -53,11 +53,8 @@ final class RecipeParser {
 
     private static Map<String, Recipe> parseRules(String text, boolean just) {
         Map<String, String> variables = new HashMap<>(Map.of("MAKE", "make", "CC", "cc", "CXX", "g++"));
-        var makefile = new Makefile(
-                Makefile.logicalLines(text)
-                        .filter(line -> line.length() < MAX_LINE_LENGTH)
-                        .toList(),
-                just);
+        Stream<String> lines = Makefile.logicalLines(text).filter(line -> line.length() < MAX_LINE_LENGTH);
+        var makefile = new Makefile(lines.toList(), just);
         makefile.forEachAssignment((name, value) -> variables.putIfAbsent(name, value.replaceAll("^\"|\"$| #.*", "")));
         UnaryOperator<String> expand = line -> expandVariables(line, variables).strip();
         Map<String, Recipe> recipes = makefile.recipes(

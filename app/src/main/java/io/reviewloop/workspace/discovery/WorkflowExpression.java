@@ -159,11 +159,8 @@ final class WorkflowExpression {
         // These contexts are fully known, so a missing entry is null. So is cache-hit, because no cache is ever
         // restored.
         boolean complete = name.matches("null|(matrix|inputs|env|vars|github\\.event\\.inputs)\\..*|.*\\.cache-hit");
-        return value.isMissingNode()
-                        && complete
-                        && !contexts.at("/" + name.split("\\.", -1)[0]).isString()
-                ? NODES.nullNode()
-                : value;
+        boolean computed = contexts.at("/" + name.split("\\.", -1)[0]).isString();
+        return value.isMissingNode() && complete && !computed ? NODES.nullNode() : value;
     }
 
     private static JsonNode call(String function, List<JsonNode> arguments) {

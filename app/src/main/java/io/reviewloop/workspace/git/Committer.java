@@ -57,12 +57,10 @@ public final class Committer {
         }
         Path folder = Files.createTempDirectory("reviewloop-signing");
         try {
-            Git git = withAuthor(
-                            new Author("ReviewLoop", "reviewloop@example.invalid"),
-                            Git.in(folder),
-                            folder.resolve("author"))
-                    .withEnvironment(
-                            Map.of("GIT_DIR", folder.resolve("repository").toString()));
+            var author = new Author("ReviewLoop", "reviewloop@example.invalid");
+            Path repository = folder.resolve("repository");
+            Git git = withAuthor(author, Git.in(folder), folder.resolve("author"))
+                    .withEnvironment(Map.of("GIT_DIR", repository.toString()));
             git.run("init --quiet --bare --template=");
             commitTree(git, "Try the key\n", git.run("mktree"));
         } catch (GitException e) {

@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Runs git without the user's configuration and without hooks, so that it behaves the same on every machine. The first
@@ -32,31 +33,18 @@ public record Git(Path folder, Map<String, String> environment, Map<String, Stri
             GIT_HTTP_LOW_SPEED_TIME GIT_EXEC_PATH
             """);
 
-    private static final Map<String, String> ENVIRONMENT = Map.of(
-            "GIT_CONFIG_GLOBAL",
-            "/dev/null",
-            "GIT_CONFIG_NOSYSTEM",
-            "1",
-            "GIT_TERMINAL_PROMPT",
-            "0",
-            "GIT_LITERAL_PATHSPECS",
-            "1",
-            "LC_ALL",
-            "C");
-    private static final Map<String, String> CONFIG = Map.of(
-            "core.hooksPath",
-            "/dev/null",
-            "core.fsmonitor",
-            "false",
-            "core.excludesFile",
-            "/dev/null",
-            "gc.autoDetach",
-            "false");
+    private static final List<String> FIXED_VARIABLES = Lists.ofWords(
+            "GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1 GIT_TERMINAL_PROMPT=0 GIT_LITERAL_PATHSPECS=1 LC_ALL=C");
+    private static final Map<String, String> CONFIG = Map.ofEntries(
+            Map.entry("core.hooksPath", "/dev/null"),
+            Map.entry("core.fsmonitor", "false"),
+            Map.entry("core.excludesFile", "/dev/null"),
+            Map.entry("gc.autoDetach", "false"));
 
     static Git in(Path folder) {
-        Map<String, String> inherited =
-                CleanEnvironment.of(System.getenv(), NETWORK_VARIABLES).variables();
-        return new Git(folder, merged(inherited, ENVIRONMENT), CONFIG);
+        List<String> variables = Stream.concat(NETWORK_VARIABLES.stream(), FIXED_VARIABLES.stream())
+                .toList();
+        return new Git(folder, CleanEnvironment.of(System.getenv(), variables).variables(), CONFIG);
     }
 
     public Git withEnvironment(Map<String, String> variables) {

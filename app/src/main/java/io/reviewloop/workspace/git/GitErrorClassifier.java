@@ -1,6 +1,7 @@
 package io.reviewloop.workspace.git;
 
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Classifies a git failure by its exit status and its messages. */
 final class GitErrorClassifier {
@@ -53,11 +54,7 @@ final class GitErrorClassifier {
 
     /** Omits the lines about individual files, because a file may be named "broken" or "corrupt". */
     private static String fatalLines(String errors) {
-        return String.join(
-                "\n",
-                errors.lines()
-                        .filter(line ->
-                                line.matches("fatal: .*|error: (?:object file|inflate|unable to (?:read|unpack)) ?.*"))
-                        .toList());
+        String fatal = "fatal: .*|error: (?:object file|inflate|unable to (?:read|unpack)) ?.*";
+        return errors.lines().filter(line -> line.matches(fatal)).collect(Collectors.joining("\n"));
     }
 }

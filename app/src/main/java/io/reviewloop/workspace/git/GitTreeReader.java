@@ -58,12 +58,8 @@ record GitTreeReader(Git git) {
             }
         }
         contents.putAll(read(chosen));
-        return new BaseBranchFiles(
-                contents,
-                listed.stream()
-                        .filter(blob -> blob.mode().equals("100755"))
-                        .map(Blob::path)
-                        .collect(Collectors.toSet()));
+        Stream<Blob> executables = listed.stream().filter(blob -> blob.mode().equals("100755"));
+        return new BaseBranchFiles(contents, executables.map(Blob::path).collect(Collectors.toSet()));
     }
 
     TreeDiff diff(TreeIsh from, TreeIsh to) {

@@ -110,14 +110,10 @@ public final class SubmoduleAndLfsCheckout {
                 continue;
             }
             String address = section.map(name -> settings.get(name + "url")).orElse(null);
+            Optional<CommitId> recorded = Optional.ofNullable(trustedCommits.get(path));
             Optional<String> failure = address == null
                     ? Optional.of("addresses are taken from the base branch, which has none for it")
-                    : checkOutSubmodule(
-                            remote,
-                            address,
-                            prefix + path,
-                            submodule.getValue(),
-                            Optional.ofNullable(trustedCommits.get(path)));
+                    : checkOutSubmodule(remote, address, prefix + path, submodule.getValue(), recorded);
             failure.ifPresent(why -> missing.add("The submodule %s could not be fetched: %s."
                     .formatted(TextFormat.list(List.of(prefix + path)), why)));
         }

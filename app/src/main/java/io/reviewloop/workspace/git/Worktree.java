@@ -162,11 +162,8 @@ public final class Worktree implements AutoCloseable {
         try {
             Path root = folder.toRealPath();
             Path file = root.resolve(path);
-            return Files.isRegularFile(file)
-                            && file.startsWith(root)
-                            && file.toRealPath().equals(file)
-                    ? Optional.of(file)
-                    : Optional.empty();
+            boolean inside = Files.isRegularFile(file) && file.startsWith(root);
+            return inside && file.toRealPath().equals(file) ? Optional.of(file) : Optional.empty();
         } catch (InvalidPathException e) {
             return Optional.empty();
         }

@@ -23,23 +23,15 @@ public final class ReplyTemplates {
             String log,
             boolean person) {
         public Map<String, Object> toMap() {
-            return Map.of(
-                    "location",
-                    location,
-                    "rule",
-                    rule,
-                    "rationale",
-                    rationale,
-                    "summary",
-                    summary,
-                    "commit",
-                    commit,
-                    "verification",
-                    verification,
-                    "log",
-                    log,
-                    "person",
-                    person);
+            return Map.ofEntries(
+                    Map.entry("location", location),
+                    Map.entry("rule", rule),
+                    Map.entry("rationale", rationale),
+                    Map.entry("summary", summary),
+                    Map.entry("commit", commit),
+                    Map.entry("verification", verification),
+                    Map.entry("log", log),
+                    Map.entry("person", person));
         }
     }
 

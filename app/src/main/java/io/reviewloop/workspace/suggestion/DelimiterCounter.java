@@ -63,12 +63,9 @@ final class DelimiterCounter {
             counts.put(
                     "a quote",
                     count(isFileType(APOSTROPHE_IN_NAMES, path) ? "\"" : "[\"`]|(?<!\\p{L})'|'(?![\\p{L} ])", code));
+            String casePattern = "(?m)^[^()\n]*+\\)(?=.*;;|$)(?<!^\\s{0,40}\\))";
             counts.put(
-                    "a bracket",
-                    unmatchedBrackets(
-                            isFileType(SHELL, path)
-                                    ? code.replaceAll("(?m)^[^()\n]*+\\)(?=.*;;|$)(?<!^\\s{0,40}\\))", "")
-                                    : code));
+                    "a bracket", unmatchedBrackets(isFileType(SHELL, path) ? code.replaceAll(casePattern, "") : code));
             counts.put("the start or end of a block", unmatchedKeywords(path, code));
         }
         if (isFileType(PROSE, path) || isFileType(MARKUP, path) || isFileType(WITH_TAGS, path)) {

@@ -167,11 +167,8 @@ public record Suggestion(String path, Lines lines, List<String> before, List<Str
                     .sorted(Comparator.comparingInt(each -> -each.lines().first()))
                     .toList()) {
                 Path file = worktree.file(suggestion.path()).orElseThrow();
-                Files.write(
-                        file,
-                        TextFile.of(Files.readAllBytes(file))
-                                .orElseThrow()
-                                .replace(suggestion.lines(), suggestion.replacement()));
+                TextFile text = TextFile.of(Files.readAllBytes(file)).orElseThrow();
+                Files.write(file, text.replace(suggestion.lines(), suggestion.replacement()));
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -100,13 +100,11 @@ public final class ScriptCallExpander {
             JsonNode scripts = JsonMapper.shared()
                     .readTree(files.apply(resolve(folder, "package.json")).orElse("{}"))
                     .path("scripts");
-            return Optional.of(scripts.path(name))
-                    .filter(JsonNode::isString)
-                    .map(script -> String.join(
-                            "\n",
-                            scripts.path("pre" + name).asString(""),
-                            script.asString() + arguments,
-                            scripts.path("post" + name).asString("")));
+            String before = scripts.path("pre" + name).asString("");
+            String after = scripts.path("post" + name).asString("");
+            return scripts.path(name)
+                    .stringValueOpt()
+                    .map(script -> String.join("\n", before, script + arguments, after));
         } catch (JacksonException e) {
             return Optional.empty();
         }
