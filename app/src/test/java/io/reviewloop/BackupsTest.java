@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class BackupsTest {
-    private static final Path RELEASED = ReleaseFixture.named("version-10").database();
+    private static final Path RELEASED = ReleaseFixture.named("version-14").database();
 
     @TempDir
     Path folder;
@@ -37,11 +37,13 @@ class BackupsTest {
 
     @Test
     void aRestoredBackupBacksUpIdenticallyAndNothingIsOverwritten() throws Exception {
-        Path copy = folder.resolve("a backup");
+        // The fixture also has dashboard sessions, which a backup leaves out.
+Path released = Files.writeString(folder.resolve("released"), Files.readString(RELEASED).replaceAll("(?msd)^(COPY spring_session[^\\n]*\\n).*?^(?=\\\\\\.$)", "$1"));
+Path copy = folder.resolve("a backup");
 
-        assertThat(BackupRunner.restore(RELEASED, settings, false)).isEqualTo(BackupRunner.backup(copy, settings));
+        assertThat(BackupRunner.restore(released, settings, true)).isEqualTo(BackupRunner.backup(copy, settings));
 
-        assertThat(withoutTimes(copy)).containsExactlyInAnyOrderElementsOf(withoutTimes(RELEASED));
+        assertThat(withoutTimes(copy)).containsExactlyInAnyOrderElementsOf(withoutTimes(released));
         assertThatThrownBy(() -> database.jdbc().sql("DELETE FROM loop").update())
                 .hasMessageContaining("foreign key");
         assertThatThrownBy(() -> BackupRunner.backup(copy, settings)).hasMessageContaining("It exists");
@@ -51,7 +53,7 @@ class BackupsTest {
                         .sql("SELECT count(*) FROM loop")
                         .query(Long.class)
                         .single())
-                .isEqualTo(7);
+                .isEqualTo(10);
     }
 
     @Test
@@ -116,11 +118,11 @@ class BackupsTest {
         Map<String, String> faults = Map.of(
                 "",
                 "not a backup",
-                whole.replace("database version 10", "database version 999"),
+                whole.replace("database version 14", "database version 999"),
                 "from a later release",
                 whole.substring(0, whole.indexOf("Never ends")),
                 "cut short",
-                whole.replace("SELECT setval('loop_id_seq', 7);", "DROP TABLE loop;"),
+                whole.replace("SELECT setval('loop_id_seq', 10);", "DROP TABLE loop;"),
                 "damaged, at \"DROP TABLE loop;\"",
                 whole.replaceFirst("(?m)^4\tPR_.*\n", ""),
                 "foreign key");

@@ -42,7 +42,7 @@ class ContractTest {
     /** Sets a member of a released document, or removes it if the value is null, and returns the breaking changes. */
     private static List<String> breakingChanges(String place, String member, String value) {
         JsonNode released =
-                JsonMapper.shared().readTree(ReleaseFixture.named("version-10").openApi());
+                JsonMapper.shared().readTree(ReleaseFixture.named("version-14").openApi());
         JsonNode changed = released.deepCopy();
         var parent = (ObjectNode) changed.at(place);
         if (value == null) {

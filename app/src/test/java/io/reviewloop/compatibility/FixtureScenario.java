@@ -1,5 +1,6 @@
 package io.reviewloop.compatibility;
 
+import java.util.ArrayList;
 import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,6 +9,7 @@ import io.reviewloop.loop.LoopState;
 import io.reviewloop.sandbox.CopilotScript;
 import io.reviewloop.sandbox.FakeAccount;
 import io.reviewloop.sandbox.FakeCodingAgent;
+import io.reviewloop.sandbox.FakeIssueComment;
 import io.reviewloop.sandbox.FakePullRequest;
 import io.reviewloop.sandbox.FakeRepository;
 import io.reviewloop.sandbox.FakeWebhookSender;
@@ -38,7 +40,8 @@ final class FixtureScenario implements AutoCloseable {
     private final List<String> settings;
     private final WebhookReceiver webhook = new WebhookReceiver();
     private final FakeRepository repository;
-    private ServiceProcess service;
+    private final List<FakePullRequest> pullRequests = new ArrayList<>();
+private ServiceProcess service;
     private ServiceRestClient api;
 
     FixtureScenario(Path jar, Sandbox github, List<String> settings) throws IOException {
@@ -59,7 +62,8 @@ final class FixtureScenario implements AutoCloseable {
 
         serve("command");
         aLoopFixesDeclinesAndEscalates();
-        aLoopIsHandedOffAtTheRecap();
+        aFindingWithoutAThreadIsAnswered();
+aLoopIsHandedOffAtTheRecap();
         aRoundAwaitsApproval();
         aJudgeGivesNoUsableAnswer();
         aCommentPausesALoop();
@@ -156,7 +160,14 @@ final class FixtureScenario implements AutoCloseable {
         register(pr, "AUTO").handsOff();
     }
 
-    private void aRoundAwaitsApproval() {
+    private void aFindingWithoutAThreadIsAnswered() {
+FakePullRequest pr = open("Has a suppressed comment");
+pr.copilot().submit(CopilotScript.body(SampleData.reviewBody("03-a-one-low-confidence.md")));
+pr.worker().judges("age limit", "decline.style", "It is clearer here.");
+register(pr, "AUTO").converges();
+}
+
+private void aRoundAwaitsApproval() {
         FakePullRequest pr = open("Awaits approval");
         pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "A race.")));
         register(pr, "APPROVE").reaches(LoopState.AWAITING_APPROVAL);
@@ -166,7 +177,9 @@ final class FixtureScenario implements AutoCloseable {
         FakePullRequest pr = openUnreviewed("Paused by a comment");
         LoopHandle loop = register(pr, "AUTO");
         loop.awaitsReview(0);
-        pr.comment(FakeAccount.writer("teammate"), "/reviewloop pause");
+        pr.comment(FakeAccount.writer("teammate"), "/reviewloop approve");
+LoopHandle.eventually(() -> assertThat(pr.comments()).anyMatch(comment -> comment.body().contains("reviewloop:refusal")));
+pr.comment(FakeAccount.writer("teammate"), "/reviewloop pause");
         loop.reaches(LoopState.PAUSED);
     }
 
@@ -227,8 +240,19 @@ final class FixtureScenario implements AutoCloseable {
     }
 
     private FakePullRequest open(String title) {
-        return repository.openPullRequest(title, Map.of("a.txt", SampleData.numberedLines(40)));
-    }
+        FakePullRequest pr = repository.openPullRequest(title, Map.of("a.txt", SampleData.numberedLines(40)));
+pullRequests.add(pr);
+return pr;
+}
+
+/** Returns the comments, replies and commit messages in which the service has left a marker or a trailer. */
+List<String> markedTexts() {
+return pullRequests.stream().flatMap(pr -> Stream.of(
+pr.comments().stream().map(FakeIssueComment::body),
+pr.threads().stream().flatMap(thread -> thread.ourReplies().stream()),
+pr.commits().stream().map(FakePullRequest.Commit::message)).flatMap(texts -> texts))
+.filter(text -> text.contains("<!-- reviewloop:") || text.contains("ReviewLoop-Change: ")).toList();
+}
 
     private FakePullRequest openUnreviewed(String title) {
         FakePullRequest pr = open(title);

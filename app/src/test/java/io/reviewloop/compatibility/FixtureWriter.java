@@ -31,7 +31,7 @@ import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Saves the packaged jar's database and API responses as a {@link ReleaseFixture}. Run it with {@code ./mvnw verify
+ * Saves the packaged jar's database, data folder, markers and API responses as a {@link ReleaseFixture}. Run it with {@code ./mvnw verify
  * -Dfixture=NAME}.
  */
 class FixtureWriter {
@@ -44,7 +44,10 @@ class FixtureWriter {
             "qrtz_paused_trigger_grps",
             "qrtz_simprop_triggers");
 
-    @TempDir
+    /** The files that cannot be made again. The database is saved as a backup, and the scenario sets the API token. */
+private static final List<String> DATA_FILES = List.of("node-id", "record-key", "record-key.pub", "record-seal");
+
+@TempDir
     Path folder;
 
     @Test
@@ -60,6 +63,7 @@ class FixtureWriter {
         var backup = new StringWriter();
         JsonNode answers;
         JsonNode openApi;
+JsonNode markers;
         try (var github = Sandbox.start(folder.resolve("github"), Clock.systemUTC(), Sandbox.Schema.CURRENT);
                 var databaseFolder = DataFolder.open(folder.resolve("database"));
                 var database = EmbeddedDatabase.start(databaseFolder)) {
@@ -69,10 +73,11 @@ class FixtureWriter {
                     "spring.datasource.url=" + database.getJdbcUrl(),
                     "spring.datasource.username=" + database.getUsername(),
                     "spring.datasource.password=" + database.getPassword());
-            try (var story = new FixtureScenario(jar, github, settings)) {
-                ServiceRestClient api = story.run();
+            try (var scenario = new FixtureScenario(jar, github, settings)) {
+                ServiceRestClient api = scenario.run();
                 openApi = ReleaseFixture.response(api, "/v3/api-docs");
                 answers = stableResponses(api);
+markers = JsonMapper.shared().valueToTree(scenario.markedTexts());
             }
             DatabaseDump.writeWithSessions(
                     new DriverManagerDataSource(database.getJdbcUrl(), database.getUsername(), database.getPassword()),
@@ -80,7 +85,7 @@ class FixtureWriter {
         }
 
         assertThat(emptyTables(backup.toString()))
-                .as("Tables with no rows. Add a step for each to FixtureStory")
+                .as("Tables with no rows. Add a step for each to FixtureScenario")
                 .isEmpty();
         assertThat(Pattern.compile(Stream.of(
                                         folder.getFileName(),
@@ -88,7 +93,7 @@ class FixtureWriter {
                                         Path.of(System.getProperty("user.home")))
                                 .map(path -> Pattern.quote(path + "/"))
                                 .collect(Collectors.joining("|", ".{0,80}(", ").{0,80}")))
-                        .matcher(backup + answers.toString())
+                        .matcher(backup + answers.toString() + markers)
                         .results()
                         .map(MatchResult::group))
                 .as("Paths of this machine")
@@ -97,6 +102,11 @@ class FixtureWriter {
         Files.writeString(fixture.database(), backup.toString());
         Files.writeString(fixture.answers(), answers.toPrettyString() + "\n");
         Files.writeString(fixture.openApi(), openApi.toPrettyString() + "\n");
+Files.writeString(fixture.markers(), markers.toPrettyString() + "\n");
+Path data = Files.createDirectory(fixture.dataFolder());
+for (String file : DATA_FILES) {
+Files.copy(folder.resolve("data").resolve(file), data.resolve(file));
+}
     }
 
     private static List<String> emptyTables(String backup) {

@@ -15,7 +15,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
- * The database and API responses of one release, which every later release is tested against. {@link FixtureWriter}
+ * The database, data folder, markers and API responses of one release, which every later release is tested against. {@link FixtureWriter}
  * creates a fixture.
  */
 public record ReleaseFixture(Path folder) {
@@ -45,7 +45,16 @@ public record ReleaseFixture(Path folder) {
         return folder.resolve("database.txt");
     }
 
-    public Path openApi() {
+    public Path dataFolder() {
+return folder.resolve("data-folder");
+}
+
+/** A JSON list of the comments and commit messages in which the release left a marker or a trailer. */
+public Path markers() {
+return folder.resolve("markers.json");
+}
+
+public Path openApi() {
         return folder.resolve("openapi.json");
     }
 

@@ -154,9 +154,7 @@ public final class DatabaseDump {
      * that people have since stopped.
      */
     private void resetWatchRulesToNow() {
-        if (schema.tables().contains("watch_rule")) {
-            jdbc.sql("UPDATE watch_rule SET since = now(), search_from = now()").update();
-        }
+        jdbc.sql("UPDATE watch_rule SET since = now(), search_from = now()").update();
     }
 
     private long readTable(String statement, BufferedReader in) throws SQLException, IOException {
