@@ -1,5 +1,6 @@
 package io.reviewloop.access;
 
+import org.hibernate.validator.constraints.time.DurationMin;
 import static io.reviewloop.platform.settings.SettingChecks.require;
 import static io.reviewloop.platform.settings.SettingChecks.requirePositive;
 
@@ -19,7 +20,7 @@ public record SignInSettings(
         @DefaultValue List<String> users,
         @DefaultValue List<String> organisations,
         @DefaultValue List<String> admins,
-        Duration recheck) {
+        @DurationMin(millis = 1) Duration recheck) {
     private static final String LOGIN = "\\w[\\w-]{0,99}";
     private static final String ID = "(:[1-9]\\d{0,17})?";
 
@@ -28,7 +29,6 @@ public record SignInSettings(
     }
 
     public void check() {
-        requirePositive("sign-in.recheck", recheck);
         boolean allowsAnyone = !users.isEmpty() || !organisations.isEmpty() || !admins.isEmpty();
         if (!isEnabled() && clientSecret.isBlank() && !allowsAnyone) {
             return;

@@ -1,5 +1,10 @@
 package io.reviewloop.enrolment;
 
+import jakarta.validation.constraints.Pattern;
+import jakarta.validation.constraints.Size;
+import org.hibernate.validator.constraints.time.DurationMin;
+import org.hibernate.validator.constraints.time.DurationMax;
+import jakarta.validation.constraints.NotEmpty;
 import static io.reviewloop.platform.settings.SettingChecks.require;
 import static java.util.Objects.requireNonNullElse;
 
@@ -14,17 +19,26 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 
 /** The {@code reviewloop.watch.NAME.*} settings of one watch rule. */
 public record WatchSettings(
-        @DefaultValue List<String> repositories,
-        @Nullable List<String> labels,
-        @Nullable List<String> authors,
+        @DefaultValue @NotEmpty(message = "is not set. List the repositories to watch, as owner/name or owner/*.") List<@Pattern(regexp = "[\\w-]{1,100}/([\\w.-]{1,100}|\\*)", message = "has \"${validatedValue}\". Write owner/name or owner/*.") String> repositories,
+        @Size(min = 1, message = EMPTY) @Nullable List<@Pattern(regexp = "\\P{Cc}+", message = "has \"${validatedValue}\". Give a label's name.") String> labels,
+        @Size(min = 1, message = EMPTY) @Nullable List<@Pattern(regexp = "[\\w-]+(\\[bot])?", message = "has \"${validatedValue}\". Give a login without the @, such as octocat or dependabot[bot].") String> authors,
         @Nullable Boolean strangers,
-        @Nullable Duration lookBack,
+        @DurationMin(message = LOOK_BACK) @DurationMax(days = 3650, message = LOOK_BACK) @Nullable Duration lookBack,
         @Nullable Mode mode,
         @Nullable Effort effort,
         @Nullable Boolean follow,
         @Nullable Boolean singleIteration) {
 
-    private static final Duration MAX_LOOK_BACK = Duration.ofDays(3650);
+    /** An empty list can come from an environment variable that was never filled in. */
+private static final String EMPTY = "is empty, so the rule would match every pull request. Fill it in, or remove it.";
+
+private static final String LOOK_BACK = "must be from 0s to 3650d.";
+
+public WatchSettings {
+repositories = stripped(repositories);
+labels = labels == null ? null : stripped(labels);
+authors = authors == null ? null : stripped(authors);
+}
 
     /** Returns one watch rule for each configured repository. */
     public Stream<WatchRule> rules(String name) {
@@ -34,7 +48,7 @@ public record WatchSettings(
                 effort,
                 requireNonNullElse(follow, false),
                 false);
-        return stripped(repositories).stream()
+        return repositories.stream()
                 .map(repository -> new WatchRule(
                         name,
                         repository,
@@ -51,36 +65,4 @@ public record WatchSettings(
                 : values.stream().map(String::strip).distinct().toList();
     }
 
-    public void check(String name) {
-        String prefix = "watch." + name + ".";
-        require(
-                !repositories.isEmpty(),
-                prefix + "repositories",
-                "is not set. List the repositories to watch, as owner/name or owner/*.");
-        checkEach(
-                prefix + "repositories",
-                repositories,
-                "[\\w-]{1,100}/([\\w.-]{1,100}|\\*)",
-                "Write owner/name or owner/*.");
-        checkEach(prefix + "labels", labels, "\\P{Cc}+", "Give a label's name.");
-        checkEach(
-                prefix + "authors",
-                authors,
-                "[\\w-]+(\\[bot])?",
-                "Give a login without the @, such as octocat or dependabot[bot].");
-        require(
-                lookBack == null || (!lookBack.isNegative() && lookBack.compareTo(MAX_LOOK_BACK) <= 0),
-                prefix + "look-back",
-                "must be from 0s to 3650d.");
     }
-
-    private static void checkEach(String setting, @Nullable List<String> values, String pattern, String remedy) {
-        // An empty list can come from an environment variable that was never filled in.
-        require(
-                values == null || !values.isEmpty(),
-                setting,
-                "is empty, so the rule would match every pull request. Fill it in, or remove it.");
-        stripped(values)
-                .forEach(value -> require(value.matches(pattern), setting, "has \"%s\". %s".formatted(value, remedy)));
-    }
-}

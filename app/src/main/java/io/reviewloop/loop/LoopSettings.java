@@ -1,5 +1,10 @@
 package io.reviewloop.loop;
 
+import jakarta.validation.constraints.Max;
+import jakarta.validation.constraints.Positive;
+import org.hibernate.validator.constraints.time.DurationMin;
+import jakarta.validation.constraints.Min;
+import jakarta.validation.constraints.NotBlank;
 import io.reviewloop.review.Effort;
 import java.time.Duration;
 import java.util.List;
@@ -10,25 +15,25 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 public final class LoopSettings {
     private LoopSettings() {}
 
-    public record ChecksSettings(Duration timeout) {}
+    public record ChecksSettings(@DurationMin(millis = 1) Duration timeout) {}
 
-    public record SpendSettings(double perLoop, @Nullable Double perDay) {}
+    public record SpendSettings(@Positive(message = "{dollars}") @Max(value = Long.MAX_VALUE, message = "{dollars}") double perLoop, @Positive(message = "{dollars}") @Max(value = Long.MAX_VALUE, message = "{dollars}") @Nullable Double perDay) {}
 
     public record PrivacySettings(
-            Access privateRepositories, @DefaultValue List<String> embargoLabels) {
+            Access privateRepositories, @DefaultValue List<@NotBlank(message = "has an empty word, which every label would match. Remove it.") String> embargoLabels) {
         public enum Access {
             ALLOW,
             DENY
         }
     }
 
-    public record Poll(Duration interval) {}
+    public record Poll(@DurationMin(millis = 1) Duration interval) {}
 
-    public record Keep(Duration logs, Duration mirrors) {}
+    public record Keep(@DurationMin(millis = 1) Duration logs, @DurationMin(days = 1, message = "is under a day, so a mirror could be deleted while a build uses it. Set it to 1d or more.") Duration mirrors) {}
 
-    public record Retry(Duration initial) {}
+    public record Retry(@DurationMin(millis = 1) Duration initial) {}
 
-    public record ReviewSettings(Duration timeout, @Nullable Effort effort, Duration quotaRetry) {}
+    public record ReviewSettings(@DurationMin(millis = 1) Duration timeout, @Nullable Effort effort, @DurationMin(millis = 1) Duration quotaRetry) {}
 
-    public record RecapSettings(int interval) {}
+    public record RecapSettings(@Min(1) int interval) {}
 }

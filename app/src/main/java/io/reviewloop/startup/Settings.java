@@ -1,8 +1,11 @@
 package io.reviewloop.startup;
 
+import jakarta.validation.constraints.Min;
+import jakarta.validation.Valid;
+import jakarta.validation.constraints.NotBlank;
+import org.hibernate.validator.constraints.time.DurationMin;
 import static io.reviewloop.platform.settings.SettingChecks.require;
 import static io.reviewloop.platform.settings.SettingChecks.requireAtLeastOne;
-import static io.reviewloop.platform.settings.SettingChecks.requireDollars;
 import static io.reviewloop.platform.settings.SettingChecks.requireHttpUrl;
 import static io.reviewloop.platform.settings.SettingChecks.requirePositive;
 
@@ -33,25 +36,25 @@ import org.springframework.boot.context.properties.bind.Name;
 /** The {@code reviewloop.*} settings. Their defaults are in config/defaults.yml, and {@link SettingsReader} checks them. */
 public record Settings(
         @Nullable String publicUrl,
-        String dataDir,
-        int maxRounds,
-        Duration quietPeriod,
-        LoopSettings.ChecksSettings checks,
-        LoopSettings.SpendSettings spend,
-        LoopSettings.PrivacySettings privacy,
-        GitHubSettings github,
-        LoopSettings.Poll poll,
-        LoopSettings.Keep keep,
-        LoopSettings.Retry retry,
-        LoopSettings.ReviewSettings review,
-        LoopSettings.RecapSettings recap,
-        VerifySettings verify,
-        WorkerSettings worker,
-        CodingAgentSettings codingAgent,
-        CommitSettings commit,
+        @NotBlank(message = "is empty. Name a folder.") String dataDir,
+        @Min(1) int maxRounds,
+        @DurationMin(message = "is negative. Set it to 0s or more.") Duration quietPeriod,
+        @Valid LoopSettings.ChecksSettings checks,
+        @Valid LoopSettings.SpendSettings spend,
+        @Valid LoopSettings.PrivacySettings privacy,
+        @Valid GitHubSettings github,
+        @Valid LoopSettings.Poll poll,
+        @Valid LoopSettings.Keep keep,
+        @Valid LoopSettings.Retry retry,
+        @Valid LoopSettings.ReviewSettings review,
+        @Valid LoopSettings.RecapSettings recap,
+        @Valid VerifySettings verify,
+        @Valid WorkerSettings worker,
+        @Valid CodingAgentSettings codingAgent,
+        @Valid CommitSettings commit,
         @DefaultValue GuardSettings guard,
-        SignInSettings signIn,
-        @DefaultValue Map<String, WatchSettings> watch,
+        @Valid SignInSettings signIn,
+        @DefaultValue Map<String, @Valid WatchSettings> watch,
         @Name("notify") @DefaultValue NotifySettings notifications) {
 
     public Path dataFolder() {
@@ -86,33 +89,13 @@ public record Settings(
     }
 
     void check() {
-        require(!dataDir.isBlank(), "data-dir", "is empty. Name a folder.");
-        requireAtLeastOne("max-rounds", maxRounds);
-        requireAtLeastOne("recap.interval", recap.interval());
-        requirePositive("poll.interval", poll.interval());
-        require(!quietPeriod.isNegative(), "quiet-period", "is negative. Set it to 0s or more.");
-        requirePositive("keep.logs", keep.logs());
-        require(
-                keep.mirrors().toDays() >= 1,
-                "keep.mirrors",
-                "is under a day, and could take a mirror from a build that uses it. Set it to 1d or more.");
-        requirePositive("checks.timeout", checks.timeout());
-        requireDollars("spend.per-loop", spend.perLoop());
-        requireDollars("spend.per-day", spend.perDay());
-        require(
-                privacy.embargoLabels().stream().noneMatch(String::isBlank),
-                "privacy.embargo-labels",
-                "has an empty word, which every label would match. Remove it.");
-        requirePositive("retry.initial", retry.initial());
-        requirePositive("review.timeout", review.timeout());
-        requirePositive("review.quota-retry", review.quotaRetry());
         verify.check();
         linkBase().ifPresent(url -> requireHttpUrl("public-url", url));
         github.check();
         worker.check();
-        codingAgent.check();
+        
         commit.check();
         signIn.check();
-        watch.forEach((name, rule) -> rule.check(name));
+        
     }
 }

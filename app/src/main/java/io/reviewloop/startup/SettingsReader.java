@@ -30,7 +30,8 @@ public final class SettingsReader {
         } catch (BindException e) {
             throw explain(e);
         }
-        settings.check();
+        SettingConstraints.check(settings);
+settings.check();
         NotifySettingsValidator.check(settings.notifications(), environment.getProperty("spring.mail.host", ""));
         return settings;
     }

@@ -120,6 +120,12 @@ public class SettingsTest {
             reviewloop.spend.per-day=$5                     | an amount of US dollars
             reviewloop.spend.per-loop=0                     | reviewloop.spend.per-loop must be an amount of US dollars above zero
             reviewloop.quiet-period=-1s                     | reviewloop.quiet-period is negative
+            reviewloop.spend.per-day=Infinity               | reviewloop.spend.per-day must be an amount of US dollars above zero
+            reviewloop.spend.per-loop=NaN                   | reviewloop.spend.per-loop must be an amount of US dollars above zero
+            reviewloop.keep.mirrors=23h                     | reviewloop.keep.mirrors is under a day
+            reviewloop.privacy.embargo-labels=a,,b          | reviewloop.privacy.embargo-labels has an empty word
+            reviewloop.worker.slots=13                      | reviewloop.worker.slots is 13. Set it between 1 and 12.
+            reviewloop.github.writes-per-hour=0             | reviewloop.github.writes-per-hour is 0. Set it to 1 or more.
             reviewloop.privacy.private-repositories=no      | one of [allow, deny]
             reviewloop.max-rounds=0                         | reviewloop.max-rounds is 0
             reviewloop.max-rounds=many                      | reviewloop.max-rounds is "many". It must be a whole number

@@ -1,5 +1,7 @@
 package io.reviewloop.github.client;
 
+import jakarta.validation.constraints.Min;
+import org.hibernate.validator.constraints.time.DurationMin;
 import static io.reviewloop.platform.settings.SettingChecks.isHttpsOrLoopback;
 import static io.reviewloop.platform.settings.SettingChecks.require;
 import static io.reviewloop.platform.settings.SettingChecks.requireAtLeastOne;
@@ -19,11 +21,11 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 /** The {@code reviewloop.github.*} settings. */
 public record GitHubSettings(
         String url,
-        Duration timeout,
-        Duration readLag,
-        Duration writeGap,
-        int writesPerMinute,
-        int writesPerHour,
+        @DurationMin(millis = 1) Duration timeout,
+        @DurationMin(millis = 1) Duration readLag,
+        @DurationMin(message = "is negative. Set it to 0s or more.") Duration writeGap,
+        @Min(1) int writesPerMinute,
+        @Min(1) int writesPerHour,
         @DefaultValue("") String tokenFile,
         @DefaultValue GitHubAppSettings app,
         @Nullable String webhookSecret) {
@@ -53,11 +55,7 @@ public record GitHubSettings(
                 isHttpsOrLoopback(web),
                 "github.url",
                 "uses plain http, which would expose the token. Use https; http is for loopback only.");
-        require(!writeGap.isNegative(), "github.write-gap", "is negative. Set it to 0s or more.");
-        requirePositive("github.timeout", timeout);
-        requirePositive("github.read-lag", readLag);
-        requireAtLeastOne("github.writes-per-minute", writesPerMinute);
-        requireAtLeastOne("github.writes-per-hour", writesPerHour);
+        
         app.check();
     }
 }

@@ -1,5 +1,7 @@
 package io.reviewloop.loop.commit;
 
+import jakarta.validation.constraints.Pattern;
+import jakarta.validation.Valid;
 import static io.reviewloop.platform.settings.SettingChecks.require;
 
 import io.reviewloop.platform.settings.SettingText;
@@ -10,12 +12,12 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 
 /** The {@code reviewloop.commit.*} settings. An empty string means not set. */
 public record CommitSettings(
-        @DefaultValue Author author,
+        @DefaultValue @Valid Author author,
         @DefaultValue("") String subject,
         boolean signOff,
-        @DefaultValue Signing signing) {
+        @DefaultValue @Valid Signing signing) {
     public record Author(
-            @DefaultValue("") String name, @DefaultValue("") String email) {
+            @DefaultValue("") @Pattern(regexp = "(?s)|(?=.*[\\p{L}\\p{Nd}])[^<>\\p{Cc}]*", message = "is not a name that git takes. Give one line without < or >; the address goes in reviewloop.commit.author.email.") String name, @DefaultValue("") @Pattern(regexp = "|[!-~&&[^<>@,;:]]+@[\\w.-]+", message = "is not an e-mail address. Give just the address, such as bot@example.com.") String email) {
         public Author {
             name = name.strip();
             email = email.strip();
@@ -24,7 +26,7 @@ public record CommitSettings(
 
     public record Signing(
             @DefaultValue("") String sshKey,
-            @DefaultValue("") String openpgpKey) {
+            @DefaultValue("") @Pattern(regexp = "(?!-)\\P{Cc}{0,200}", message = "does not name a key. Import the key into gpg, and give its fingerprint.") String openpgpKey) {
         public Signing {
             sshKey = sshKey.strip();
             openpgpKey = openpgpKey.strip();
@@ -44,30 +46,17 @@ public record CommitSettings(
     }
 
     public void check() {
-        String name = author.name();
-        require(
-                name.isEmpty()
-                        || (name.matches("[^<>\\p{Cc}]*") && name.codePoints().anyMatch(Character::isLetterOrDigit)),
-                "commit.author.name",
-                "is not a name that git takes. Give one line without < or >; the address goes in reviewloop.commit.author.email.");
-        require(
-                author.email().isEmpty() || author.email().matches("[!-~&&[^<>@,;:]]+@[\\w.-]+"),
-                "commit.author.email",
-                "is not an e-mail address. Give just the address, such as bot@example.com.");
         style().findTemplateError().ifPresent(fault -> require(false, "commit.subject", fault));
         require(
                 signing.sshKey().isEmpty() || signing.openpgpKey().isEmpty(),
                 "commit.signing.ssh-key",
                 "and reviewloop.commit.signing.openpgp-key are both set, and a commit has one signature. Remove one.");
-        // The next two messages do not echo the value, because it may be the key itself.
+        // This message does not echo the value, because it may be the key itself.
         require(
                 signing.sshKey().isEmpty() || isReadableFile(),
                 "commit.signing.ssh-key",
                 "is not a file that this user can read. Give the path of the key's file, not the key.");
-        require(
-                signing.openpgpKey().matches("(?!-)\\P{Cc}{0,200}"),
-                "commit.signing.openpgp-key",
-                "does not name a key. Import the key into gpg, and give its fingerprint.");
+        
     }
 
     private boolean isReadableFile() {

@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Checks for the values of settings. Each takes the setting's name without {@code reviewloop.}, and throws a
+ * Checks for settings that a Jakarta Validation annotation cannot express. Each takes the setting's name without {@code reviewloop.}, and throws a
  * {@link Problem} if the value is invalid.
  */
 public final class SettingChecks {
@@ -55,10 +55,6 @@ public final class SettingChecks {
         }
     }
 
-    public static void requireAtLeastOneMegabyte(String setting, long bytes) {
-        require(bytes >= 1 << 20, setting, "is under 1MB. Give a size with a unit, such as 512MB or 8GB.");
-    }
-
     /** The error does not echo the value, because a URL can contain a secret. */
     public static URI requireHttpUrl(String setting, String value) {
         String remedy = "is not a web address. Give one that starts with https://.";
@@ -74,13 +70,6 @@ public final class SettingChecks {
         } catch (URISyntaxException e) {
             throw invalid(setting, remedy);
         }
-    }
-
-    public static void requireDollars(String setting, @Nullable Double value) {
-        require(
-                value == null || (value > 0 && Double.isFinite(value)),
-                setting,
-                "must be an amount of US dollars above zero, such as 50.");
     }
 
     public static void requireAtLeastOne(String setting, int value) {

@@ -1,8 +1,10 @@
 package io.reviewloop.workspace.build;
 
+import jakarta.validation.constraints.Min;
+import jakarta.validation.Valid;
+import org.hibernate.validator.constraints.time.DurationMin;
 import static io.reviewloop.platform.settings.SettingChecks.require;
 import static io.reviewloop.platform.settings.SettingChecks.requireAtLeastOne;
-import static io.reviewloop.platform.settings.SettingChecks.requireAtLeastOneMegabyte;
 import static io.reviewloop.platform.settings.SettingChecks.requirePositive;
 import static io.reviewloop.platform.settings.SettingChecks.requireVariables;
 import static java.util.Objects.requireNonNullElse;
@@ -27,19 +29,19 @@ import org.springframework.util.unit.DataSize;
 /** The {@code reviewloop.verify.*} settings. */
 public record VerifySettings(
         Mode mode,
-        Duration timeout,
+        @DurationMin(millis = 1) Duration timeout,
         boolean network,
         @DefaultValue List<String> hosts,
-        Limits limits,
-        DataSize cacheSize,
+        @Valid Limits limits,
+        @Min(value = 1 << 20, message = "{megabyte}") DataSize cacheSize,
         @DefaultValue List<String> env,
         @DefaultValue List<String> forkEnv,
         @DefaultValue List<String> files,
         @Nullable String image,
-        @DefaultValue Map<String, Profile> profiles) {
+        @DefaultValue Map<String, @Valid Profile> profiles) {
 
     /** Resource limits for each build, and for each task of a worker. */
-    public record Limits(DataSize memory, int processes, DataSize disk) {
+    public record Limits(@Min(value = 1 << 20, message = "{megabyte}") DataSize memory, @Min(1) int processes, @Min(value = 1 << 20, message = "{megabyte}") DataSize disk) {
         ResourceLimits inBytes() {
             return new ResourceLimits(memory.toBytes(), processes, disk.toBytes());
         }
@@ -53,9 +55,9 @@ public record VerifySettings(
     }
 
     public record ProfileLimits(
-            @Nullable DataSize memory,
-            @Nullable Integer processes,
-            @Nullable DataSize disk) {}
+            @Min(value = 1 << 20, message = "{megabyte}") @Nullable DataSize memory,
+            @Min(1) @Nullable Integer processes,
+            @Min(value = 1 << 20, message = "{megabyte}") @Nullable DataSize disk) {}
 
     /**
      * Overrides for some repositories, each given as {@code owner/name} or {@code owner/*}. A profile's lists are added
@@ -64,10 +66,10 @@ public record VerifySettings(
     public record Profile(
             @DefaultValue List<String> repositories,
             @Nullable Mode mode,
-            @Nullable Duration timeout,
+            @DurationMin(millis = 1) @Nullable Duration timeout,
             @Nullable Boolean network,
             @DefaultValue List<String> hosts,
-            @DefaultValue ProfileLimits limits,
+            @DefaultValue @Valid ProfileLimits limits,
             @DefaultValue List<String> env,
             @DefaultValue List<String> forkEnv,
             @DefaultValue List<String> files,
@@ -155,7 +157,6 @@ public record VerifySettings(
 
     public void check() {
         SettingChecks.requireHosts("verify.hosts", hosts);
-        requireAtLeastOneMegabyte("verify.cache-size", cacheSize.toBytes());
         check("verify", defaultPolicy());
         Set<String> seen = new HashSet<>();
         profiles.forEach((name, profile) -> {
@@ -180,10 +181,6 @@ public record VerifySettings(
     }
 
     private static void check(String prefix, BuildPolicy policy) {
-        requirePositive(prefix + ".timeout", policy.timeout());
-        requireAtLeastOneMegabyte(prefix + ".limits.memory", policy.limits().memory());
-        requireAtLeastOne(prefix + ".limits.processes", policy.limits().processes());
-        requireAtLeastOneMegabyte(prefix + ".limits.disk", policy.limits().disk());
         requireVariables(prefix + ".env", policy.env());
         requireVariables(prefix + ".fork-env", policy.forkEnv());
         require(
