@@ -1,5 +1,6 @@
 package io.reviewloop.worker;
 
+import io.reviewloop.platform.TextDecoder;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.reviewloop.platform.ids.CommitId;
@@ -123,7 +124,7 @@ public final class RepositoryInstructions {
     private Stream<Document> read(String path) {
         return texts
                 .computeIfAbsent(path, reader)
-                .map(text -> TextFormat.replaceNul(text).replace("\uFEFF", "").strip())
+                .map(text -> TextDecoder.removeByteOrderMarks(TextFormat.replaceNul(text)).strip())
                 .filter(text -> !text.isEmpty())
                 .map(text -> new Document(path, text))
                 .stream();

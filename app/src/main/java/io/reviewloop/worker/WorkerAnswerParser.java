@@ -1,5 +1,6 @@
 package io.reviewloop.worker;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.review.Action;
 import io.reviewloop.review.Decision;
@@ -45,9 +46,10 @@ public final class WorkerAnswerParser {
 
     public static JsonNode parseSingleObject(String output) throws TaskFailedException {
         try {
-            JsonNode answer = JSON.reader()
+            // Jackson skips a byte order mark in bytes, but not in a string.
+JsonNode answer = JSON.reader()
                     .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-                    .readTree(output.replaceFirst("^\uFEFF", ""));
+                    .readTree(output.getBytes(UTF_8));
             if (answer.isObject()) {
                 return answer;
             }

@@ -1,5 +1,6 @@
 package io.reviewloop.github.auth;
 
+import io.reviewloop.platform.TextDecoder;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.nimbusds.jose.JOSEException;
@@ -84,8 +85,7 @@ public final class GitHubAppKey implements BearerTokenSource {
     private RSAPrivateKey readPrivateKey() {
         try {
             // Remove byte order marks and spaces that editors add and the parser rejects.
-            String text = new String(Files.readAllBytes(file), UTF_8)
-                    .replaceAll("[\uFEFF\\h]+(?=\\R|$)|(?m)^[\uFEFF\\h]+", "");
+            String text = TextDecoder.removeByteOrderMarks(new String(Files.readAllBytes(file), UTF_8)).replaceAll("(?m)\\h+$|^\\h+", "");
             if (PemContent.of(text).getPrivateKey() instanceof RSAPrivateKey key
                     && key.getModulus().bitLength() >= MIN_KEY_BITS) {
                 return key;

@@ -1,5 +1,6 @@
 package io.reviewloop.github.auth;
 
+import io.reviewloop.platform.TextDecoder;
 import static java.util.Objects.requireNonNullElse;
 
 import io.reviewloop.github.client.GitHubException;
@@ -42,7 +43,7 @@ public final class UserCredential {
 
     private static Optional<String> read(Path file) {
         try {
-            return Optional.of(Files.readString(file).replace("\uFEFF", "")).filter(text -> !text.isBlank());
+            return Optional.of(TextDecoder.read(file)).filter(text -> !text.isBlank());
         } catch (IOException e) {
             return Optional.empty();
         }

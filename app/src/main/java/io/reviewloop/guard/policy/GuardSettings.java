@@ -1,5 +1,6 @@
 package io.reviewloop.guard.policy;
 
+import io.reviewloop.platform.TextDecoder;
 import io.reviewloop.guard.GuardPolicy;
 import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.settings.SettingText;
@@ -17,7 +18,7 @@ public record GuardSettings(@Nullable String policy) {
         }
         Path file = SettingText.expandPath(policy.strip());
         try {
-            return GuardPolicyParser.parse(file.toString(), Files.readString(file));
+            return GuardPolicyParser.parse(file.toString(), TextDecoder.read(file));
         } catch (CharacterCodingException e) {
             throw Problem.invalid("%s is not UTF-8 text. Save it as that.".formatted(file));
         } catch (IOException e) {

@@ -1,5 +1,6 @@
 package io.reviewloop.loop.codingagent;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import io.reviewloop.github.ReviewThread;
 import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.review.FindingFixResult;
@@ -95,8 +96,8 @@ final class FixAttributionRules {
 
     private static Stream<JsonNode> entries(String report) {
         try {
-            return JsonMapper.shared()
-                    .readTree(report.replaceFirst("^\uFEFF", ""))
+            // Jackson skips a byte order mark in bytes, but not in a string.
+return JsonMapper.shared().readTree(report.getBytes(UTF_8))
                     .path("results")
                     .valueStream();
         } catch (JacksonException e) {

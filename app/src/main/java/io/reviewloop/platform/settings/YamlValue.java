@@ -10,6 +10,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import org.apache.commons.lang3.BooleanUtils;
+import org.apache.commons.lang3.EnumUtils;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.error.Mark;
@@ -102,9 +104,7 @@ public record YamlValue(
         return isAbsent() ? List.of() : List.of(this);
     }
 
-    List<String> texts() {
-        return items().stream().map(YamlValue::text).toList();
-    }
+    
 
     public String text() {
         if (!(node instanceof ScalarNode scalar)
@@ -125,10 +125,9 @@ public record YamlValue(
             return Optional.empty();
         }
         String text = text();
-        return Optional.of(EnumSet.allOf(type).stream()
-                .filter(value ->
-                        value.name().equalsIgnoreCase(text) || value.name().equals(normalizeOnOff(text)))
-                .findFirst()
+// YAML treats true, yes and on as the same value, and a tool that rewrites the file may choose any of them.
+String word = BooleanUtils.toString(BooleanUtils.toBooleanObject(text), "on", "off", text);
+return Optional.of(Optional.ofNullable(EnumUtils.getEnumIgnoreCase(type, word))
                 .orElseThrow(() -> error("%s is \"%s\". Use one of %s."
                         .formatted(
                                 name,
@@ -136,14 +135,7 @@ public record YamlValue(
                                 EnumSet.allOf(type).toString().toLowerCase(Locale.ROOT)))));
     }
 
-    /** YAML treats true, yes and on as the same value, and a tool that rewrites the file may choose any of them. */
-    private static String normalizeOnOff(String text) {
-        return switch (text.toLowerCase(Locale.ROOT)) {
-            case "true", "yes" -> "ON";
-            case "false", "no" -> "OFF";
-            default -> text;
-        };
-    }
+    
 
     public Problem error(String what) {
         return Problem.invalid(

@@ -48,7 +48,7 @@ final class AuditRecordReader {
             int number = 0;
             for (String line = lines.readLine(); line != null; line = lines.readLine()) {
                 number++;
-                Optional<RecordEntry> entry = entry(JsonTrees.read(line.replaceFirst("^\\uFEFF", "")));
+                Optional<RecordEntry> entry = entry(JsonTrees.read(line));
                 entry.ifPresent(sink);
                 if (entry.isEmpty() && !line.isBlank()) {
                     faults.add(

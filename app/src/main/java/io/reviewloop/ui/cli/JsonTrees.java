@@ -1,5 +1,6 @@
 package io.reviewloop.ui.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.List;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.DeserializationFeature;
@@ -34,7 +35,8 @@ final class JsonTrees {
     /** Returns the missing node if the text is not JSON. */
     static JsonNode read(String text) {
         try {
-            return MAPPER.readTree(text);
+            // Jackson skips a byte order mark in bytes, but not in a string.
+return MAPPER.readTree(text.getBytes(UTF_8));
         } catch (JacksonException notJson) {
             return MAPPER.missingNode();
         }

@@ -1,5 +1,6 @@
 package io.reviewloop.workspace.testreport;
 
+import io.reviewloop.platform.TextDecoder;
 import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,7 +27,7 @@ final class JunitXmlReader {
                 try {
                     readFile(
                             factory.createXMLStreamReader(
-                                    new StringReader(file.replace("\uFEFF", "").strip())),
+                                    new StringReader(TextDecoder.removeByteOrderMarks(file).strip())),
                             report);
                 } catch (XMLStreamException e) {
                     // A report that is cut off or malformed may have held more failures.
