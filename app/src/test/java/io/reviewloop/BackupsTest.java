@@ -38,8 +38,10 @@ class BackupsTest {
     @Test
     void aRestoredBackupBacksUpIdenticallyAndNothingIsOverwritten() throws Exception {
         // The fixture also has dashboard sessions, which a backup leaves out.
-Path released = Files.writeString(folder.resolve("released"), Files.readString(RELEASED).replaceAll("(?msd)^(COPY spring_session[^\\n]*\\n).*?^(?=\\\\\\.$)", "$1"));
-Path copy = folder.resolve("a backup");
+        Path released = Files.writeString(
+                folder.resolve("released"),
+                Files.readString(RELEASED).replaceAll("(?msd)^(COPY spring_session[^\\n]*\\n).*?^(?=\\\\\\.$)", "$1"));
+        Path copy = folder.resolve("a backup");
 
         assertThat(BackupRunner.restore(released, settings, true)).isEqualTo(BackupRunner.backup(copy, settings));
 

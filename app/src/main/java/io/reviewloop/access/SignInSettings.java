@@ -1,12 +1,11 @@
 package io.reviewloop.access;
 
-import org.hibernate.validator.constraints.time.DurationMin;
 import static io.reviewloop.platform.settings.SettingChecks.require;
-import static io.reviewloop.platform.settings.SettingChecks.requirePositive;
 
 import io.reviewloop.platform.messages.TextFormat;
 import java.time.Duration;
 import java.util.List;
+import org.hibernate.validator.constraints.time.DurationMin;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
 /**

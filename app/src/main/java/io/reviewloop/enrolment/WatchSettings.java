@@ -1,44 +1,64 @@
 package io.reviewloop.enrolment;
 
-import jakarta.validation.constraints.Pattern;
-import jakarta.validation.constraints.Size;
-import org.hibernate.validator.constraints.time.DurationMin;
-import org.hibernate.validator.constraints.time.DurationMax;
-import jakarta.validation.constraints.NotEmpty;
-import static io.reviewloop.platform.settings.SettingChecks.require;
 import static java.util.Objects.requireNonNullElse;
 
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.Mode;
 import io.reviewloop.review.Effort;
+import jakarta.validation.constraints.NotEmpty;
+import jakarta.validation.constraints.Pattern;
+import jakarta.validation.constraints.Size;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
+import org.hibernate.validator.constraints.time.DurationMax;
+import org.hibernate.validator.constraints.time.DurationMin;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
 /** The {@code reviewloop.watch.NAME.*} settings of one watch rule. */
 public record WatchSettings(
-        @DefaultValue @NotEmpty(message = "is not set. List the repositories to watch, as owner/name or owner/*.") List<@Pattern(regexp = "[\\w-]{1,100}/([\\w.-]{1,100}|\\*)", message = "has \"${validatedValue}\". Write owner/name or owner/*.") String> repositories,
-        @Size(min = 1, message = EMPTY) @Nullable List<@Pattern(regexp = "\\P{Cc}+", message = "has \"${validatedValue}\". Give a label's name.") String> labels,
-        @Size(min = 1, message = EMPTY) @Nullable List<@Pattern(regexp = "[\\w-]+(\\[bot])?", message = "has \"${validatedValue}\". Give a login without the @, such as octocat or dependabot[bot].") String> authors,
+        @DefaultValue @NotEmpty(message = "is not set. List the repositories to watch, as owner/name or owner/*.")
+        List<
+                        @Pattern(
+                                regexp = "[\\w-]{1,100}/([\\w.-]{1,100}|\\*)",
+                                message = "has \"${validatedValue}\". Write owner/name or owner/*.")
+                        String>
+                repositories,
+
+        @Size(min = 1, message = EMPTY) @Nullable
+        List<@Pattern(regexp = "\\P{Cc}+", message = "has \"${validatedValue}\". Give a label's name.") String> labels,
+
+        @Size(min = 1, message = EMPTY) @Nullable
+        List<
+                        @Pattern(
+                                regexp = "[\\w-]+(\\[bot])?",
+                                message =
+                                        "has \"${validatedValue}\". Give a login without the @, such as octocat or dependabot[bot].")
+                        String>
+                authors,
+
         @Nullable Boolean strangers,
-        @DurationMin(message = LOOK_BACK) @DurationMax(days = 3650, message = LOOK_BACK) @Nullable Duration lookBack,
+
+        @DurationMin(message = LOOK_BACK) @DurationMax(days = 3650, message = LOOK_BACK) @Nullable
+        Duration lookBack,
+
         @Nullable Mode mode,
         @Nullable Effort effort,
         @Nullable Boolean follow,
         @Nullable Boolean singleIteration) {
 
     /** An empty list can come from an environment variable that was never filled in. */
-private static final String EMPTY = "is empty, so the rule would match every pull request. Fill it in, or remove it.";
+    private static final String EMPTY =
+            "is empty, so the rule would match every pull request. Fill it in, or remove it.";
 
-private static final String LOOK_BACK = "must be from 0s to 3650d.";
+    private static final String LOOK_BACK = "must be from 0s to 3650d.";
 
-public WatchSettings {
-repositories = stripped(repositories);
-labels = labels == null ? null : stripped(labels);
-authors = authors == null ? null : stripped(authors);
-}
+    public WatchSettings {
+        repositories = stripped(repositories);
+        labels = labels == null ? null : stripped(labels);
+        authors = authors == null ? null : stripped(authors);
+    }
 
     /** Returns one watch rule for each configured repository. */
     public Stream<WatchRule> rules(String name) {
@@ -64,5 +84,4 @@ authors = authors == null ? null : stripped(authors);
                 ? List.of()
                 : values.stream().map(String::strip).distinct().toList();
     }
-
-    }
+}

@@ -1,13 +1,13 @@
 package io.reviewloop.loop;
 
+import io.reviewloop.review.Effort;
 import jakarta.validation.constraints.Max;
-import jakarta.validation.constraints.Positive;
-import org.hibernate.validator.constraints.time.DurationMin;
 import jakarta.validation.constraints.Min;
 import jakarta.validation.constraints.NotBlank;
-import io.reviewloop.review.Effort;
+import jakarta.validation.constraints.Positive;
 import java.time.Duration;
 import java.util.List;
+import org.hibernate.validator.constraints.time.DurationMin;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
@@ -17,10 +17,19 @@ public final class LoopSettings {
 
     public record ChecksSettings(@DurationMin(millis = 1) Duration timeout) {}
 
-    public record SpendSettings(@Positive(message = "{dollars}") @Max(value = Long.MAX_VALUE, message = "{dollars}") double perLoop, @Positive(message = "{dollars}") @Max(value = Long.MAX_VALUE, message = "{dollars}") @Nullable Double perDay) {}
+    public record SpendSettings(
+            @Positive(message = "{dollars}") @Max(value = Long.MAX_VALUE, message = "{dollars}")
+            double perLoop,
+
+            @Positive(message = "{dollars}") @Max(value = Long.MAX_VALUE, message = "{dollars}") @Nullable
+            Double perDay) {}
 
     public record PrivacySettings(
-            Access privateRepositories, @DefaultValue List<@NotBlank(message = "has an empty word, which every label would match. Remove it.") String> embargoLabels) {
+            Access privateRepositories,
+
+            @DefaultValue
+            List<@NotBlank(message = "has an empty word, which every label would match. Remove it.") String>
+                    embargoLabels) {
         public enum Access {
             ALLOW,
             DENY
@@ -29,11 +38,21 @@ public final class LoopSettings {
 
     public record Poll(@DurationMin(millis = 1) Duration interval) {}
 
-    public record Keep(@DurationMin(millis = 1) Duration logs, @DurationMin(days = 1, message = "is under a day, so a mirror could be deleted while a build uses it. Set it to 1d or more.") Duration mirrors) {}
+    public record Keep(
+            @DurationMin(millis = 1) Duration logs,
+
+            @DurationMin(
+                    days = 1,
+                    message =
+                            "is under a day, so a mirror could be deleted while a build uses it. Set it to 1d or more.")
+            Duration mirrors) {}
 
     public record Retry(@DurationMin(millis = 1) Duration initial) {}
 
-    public record ReviewSettings(@DurationMin(millis = 1) Duration timeout, @Nullable Effort effort, @DurationMin(millis = 1) Duration quotaRetry) {}
+    public record ReviewSettings(
+            @DurationMin(millis = 1) Duration timeout,
+            @Nullable Effort effort,
+            @DurationMin(millis = 1) Duration quotaRetry) {}
 
     public record RecapSettings(@Min(1) int interval) {}
 }

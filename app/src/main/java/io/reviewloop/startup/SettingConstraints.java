@@ -8,44 +8,52 @@ import jakarta.validation.Validation;
 import jakarta.validation.valueextraction.ExtractedValue;
 import jakarta.validation.valueextraction.UnwrapByDefault;
 import jakarta.validation.valueextraction.ValueExtractor;
+import java.util.StringJoiner;
 import org.springframework.boot.context.properties.bind.DataObjectPropertyName;
 import org.springframework.util.unit.DataSize;
-import java.util.StringJoiner;
 
 /**
  * Checks the Jakarta Validation annotations on the settings records. Spring's own report is not used, because it
  * quotes every rejected value, and a value may be a secret.
  */
 final class SettingConstraints {
-/** Lets {@code @Min} check the bytes of a size. */
-@UnwrapByDefault
-private static final class Bytes implements ValueExtractor<@ExtractedValue(type = Long.class) DataSize> {
-@Override
-public void extractValues(DataSize size, ValueReceiver receiver) {
-receiver.value(null, size.toBytes());
-}
-}
+    /** Lets {@code @Min} check the bytes of a size. */
+    @UnwrapByDefault
+    private static final class Bytes implements ValueExtractor<@ExtractedValue(type = Long.class) DataSize> {
+        @Override
+        public void extractValues(DataSize size, ValueReceiver receiver) {
+            receiver.value(null, size.toBytes());
+        }
+    }
 
-private SettingConstraints() {}
+    private SettingConstraints() {}
 
-static void check(Settings settings) {
-try (var factory = Validation.byDefaultProvider().configure().ignoreXmlConfiguration().addValueExtractor(new Bytes()).buildValidatorFactory()) {
-factory.getValidator().validate(settings).stream().map(SettingConstraints::describe).sorted().findFirst().ifPresent(message -> {
-throw Problem.invalid(message);
-});
-}
-}
+    static void check(Settings settings) {
+        try (var factory = Validation.byDefaultProvider()
+                .configure()
+                .ignoreXmlConfiguration()
+                .addValueExtractor(new Bytes())
+                .buildValidatorFactory()) {
+            factory.getValidator().validate(settings).stream()
+                    .map(SettingConstraints::describe)
+                    .sorted()
+                    .findFirst()
+                    .ifPresent(message -> {
+                        throw Problem.invalid(message);
+                    });
+        }
+    }
 
-private static String describe(ConstraintViolation<Settings> violation) {
-var name = new StringJoiner(".").add("reviewloop");
-for (Path.Node node : violation.getPropertyPath()) {
-if (node.getKey() != null) {
-name.add(node.getKey().toString());
-}
-if (node.getKind() == ElementKind.PROPERTY) {
-name.add(DataObjectPropertyName.toDashedForm(node.getName()));
-}
-}
-return name + " " + violation.getMessage();
-}
+    private static String describe(ConstraintViolation<Settings> violation) {
+        var name = new StringJoiner(".").add("reviewloop");
+        for (Path.Node node : violation.getPropertyPath()) {
+            if (node.getKey() != null) {
+                name.add(node.getKey().toString());
+            }
+            if (node.getKind() == ElementKind.PROPERTY) {
+                name.add(DataObjectPropertyName.toDashedForm(node.getName()));
+            }
+        }
+        return name + " " + violation.getMessage();
+    }
 }

@@ -1,13 +1,6 @@
 package io.reviewloop.startup;
 
-import jakarta.validation.constraints.Min;
-import jakarta.validation.Valid;
-import jakarta.validation.constraints.NotBlank;
-import org.hibernate.validator.constraints.time.DurationMin;
-import static io.reviewloop.platform.settings.SettingChecks.require;
-import static io.reviewloop.platform.settings.SettingChecks.requireAtLeastOne;
 import static io.reviewloop.platform.settings.SettingChecks.requireHttpUrl;
-import static io.reviewloop.platform.settings.SettingChecks.requirePositive;
 
 import io.reviewloop.access.SignInSettings;
 import io.reviewloop.enrolment.WatchRule;
@@ -24,11 +17,15 @@ import io.reviewloop.platform.Backoff;
 import io.reviewloop.platform.settings.SettingText;
 import io.reviewloop.worker.WorkerSettings;
 import io.reviewloop.workspace.build.VerifySettings;
+import jakarta.validation.Valid;
+import jakarta.validation.constraints.Min;
+import jakarta.validation.constraints.NotBlank;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.hibernate.validator.constraints.time.DurationMin;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.boot.context.properties.bind.Name;
@@ -38,7 +35,10 @@ public record Settings(
         @Nullable String publicUrl,
         @NotBlank(message = "is empty. Name a folder.") String dataDir,
         @Min(1) int maxRounds,
-        @DurationMin(message = "is negative. Set it to 0s or more.") Duration quietPeriod,
+
+        @DurationMin(message = "is negative. Set it to 0s or more.")
+        Duration quietPeriod,
+
         @Valid LoopSettings.ChecksSettings checks,
         @Valid LoopSettings.SpendSettings spend,
         @Valid LoopSettings.PrivacySettings privacy,
@@ -93,9 +93,8 @@ public record Settings(
         linkBase().ifPresent(url -> requireHttpUrl("public-url", url));
         github.check();
         worker.check();
-        
+
         commit.check();
         signIn.check();
-        
     }
 }

@@ -31,7 +31,7 @@ public final class SettingsReader {
             throw explain(e);
         }
         SettingConstraints.check(settings);
-settings.check();
+        settings.check();
         NotifySettingsValidator.check(settings.notifications(), environment.getProperty("spring.mail.host", ""));
         return settings;
     }

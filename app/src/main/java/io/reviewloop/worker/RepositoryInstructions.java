@@ -1,8 +1,8 @@
 package io.reviewloop.worker;
 
-import io.reviewloop.platform.TextDecoder;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.reviewloop.platform.TextDecoder;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.workspace.git.GitMirror;
@@ -124,7 +124,8 @@ public final class RepositoryInstructions {
     private Stream<Document> read(String path) {
         return texts
                 .computeIfAbsent(path, reader)
-                .map(text -> TextDecoder.removeByteOrderMarks(TextFormat.replaceNul(text)).strip())
+                .map(text -> TextDecoder.removeByteOrderMarks(TextFormat.replaceNul(text))
+                        .strip())
                 .filter(text -> !text.isEmpty())
                 .map(text -> new Document(path, text))
                 .stream();

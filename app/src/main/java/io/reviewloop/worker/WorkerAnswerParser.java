@@ -1,6 +1,7 @@
 package io.reviewloop.worker;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.review.Action;
 import io.reviewloop.review.Decision;
@@ -47,7 +48,7 @@ public final class WorkerAnswerParser {
     public static JsonNode parseSingleObject(String output) throws TaskFailedException {
         try {
             // Jackson skips a byte order mark in bytes, but not in a string.
-JsonNode answer = JSON.reader()
+            JsonNode answer = JSON.reader()
                     .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
                     .readTree(output.getBytes(UTF_8));
             if (answer.isObject()) {

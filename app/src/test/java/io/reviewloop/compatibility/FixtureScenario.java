@@ -1,6 +1,5 @@
 package io.reviewloop.compatibility;
 
-import java.util.ArrayList;
 import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -25,6 +24,7 @@ import io.reviewloop.testing.TestRig;
 import io.reviewloop.testing.WebhookReceiver;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -41,7 +41,7 @@ final class FixtureScenario implements AutoCloseable {
     private final WebhookReceiver webhook = new WebhookReceiver();
     private final FakeRepository repository;
     private final List<FakePullRequest> pullRequests = new ArrayList<>();
-private ServiceProcess service;
+    private ServiceProcess service;
     private ServiceRestClient api;
 
     FixtureScenario(Path jar, Sandbox github, List<String> settings) throws IOException {
@@ -63,7 +63,7 @@ private ServiceProcess service;
         serve("command");
         aLoopFixesDeclinesAndEscalates();
         aFindingWithoutAThreadIsAnswered();
-aLoopIsHandedOffAtTheRecap();
+        aLoopIsHandedOffAtTheRecap();
         aRoundAwaitsApproval();
         aJudgeGivesNoUsableAnswer();
         aCommentPausesALoop();
@@ -161,13 +161,13 @@ aLoopIsHandedOffAtTheRecap();
     }
 
     private void aFindingWithoutAThreadIsAnswered() {
-FakePullRequest pr = open("Has a suppressed comment");
-pr.copilot().submit(CopilotScript.body(SampleData.reviewBody("03-a-one-low-confidence.md")));
-pr.worker().judges("age limit", "decline.style", "It is clearer here.");
-register(pr, "AUTO").converges();
-}
+        FakePullRequest pr = open("Has a suppressed comment");
+        pr.copilot().submit(CopilotScript.body(SampleData.reviewBody("03-a-one-low-confidence.md")));
+        pr.worker().judges("age limit", "decline.style", "It is clearer here.");
+        register(pr, "AUTO").converges();
+    }
 
-private void aRoundAwaitsApproval() {
+    private void aRoundAwaitsApproval() {
         FakePullRequest pr = open("Awaits approval");
         pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "A race.")));
         register(pr, "APPROVE").reaches(LoopState.AWAITING_APPROVAL);
@@ -178,8 +178,9 @@ private void aRoundAwaitsApproval() {
         LoopHandle loop = register(pr, "AUTO");
         loop.awaitsReview(0);
         pr.comment(FakeAccount.writer("teammate"), "/reviewloop approve");
-LoopHandle.eventually(() -> assertThat(pr.comments()).anyMatch(comment -> comment.body().contains("reviewloop:refusal")));
-pr.comment(FakeAccount.writer("teammate"), "/reviewloop pause");
+        LoopHandle.eventually(() ->
+                assertThat(pr.comments()).anyMatch(comment -> comment.body().contains("reviewloop:refusal")));
+        pr.comment(FakeAccount.writer("teammate"), "/reviewloop pause");
         loop.reaches(LoopState.PAUSED);
     }
 
@@ -241,18 +242,21 @@ pr.comment(FakeAccount.writer("teammate"), "/reviewloop pause");
 
     private FakePullRequest open(String title) {
         FakePullRequest pr = repository.openPullRequest(title, Map.of("a.txt", SampleData.numberedLines(40)));
-pullRequests.add(pr);
-return pr;
-}
+        pullRequests.add(pr);
+        return pr;
+    }
 
-/** Returns the comments, replies and commit messages in which the service has left a marker or a trailer. */
-List<String> markedTexts() {
-return pullRequests.stream().flatMap(pr -> Stream.of(
-pr.comments().stream().map(FakeIssueComment::body),
-pr.threads().stream().flatMap(thread -> thread.ourReplies().stream()),
-pr.commits().stream().map(FakePullRequest.Commit::message)).flatMap(texts -> texts))
-.filter(text -> text.contains("<!-- reviewloop:") || text.contains("ReviewLoop-Change: ")).toList();
-}
+    /** Returns the comments, replies and commit messages in which the service has left a marker or a trailer. */
+    List<String> markedTexts() {
+        return pullRequests.stream()
+                .flatMap(pr -> Stream.of(
+                                pr.comments().stream().map(FakeIssueComment::body),
+                                pr.threads().stream().flatMap(thread -> thread.ourReplies().stream()),
+                                pr.commits().stream().map(FakePullRequest.Commit::message))
+                        .flatMap(texts -> texts))
+                .filter(text -> text.contains("<!-- reviewloop:") || text.contains("ReviewLoop-Change: "))
+                .toList();
+    }
 
     private FakePullRequest openUnreviewed(String title) {
         FakePullRequest pr = open(title);

@@ -45,9 +45,9 @@ class FixtureWriter {
             "qrtz_simprop_triggers");
 
     /** The files that cannot be made again. The database is saved as a backup, and the scenario sets the API token. */
-private static final List<String> DATA_FILES = List.of("node-id", "record-key", "record-key.pub", "record-seal");
+    private static final List<String> DATA_FILES = List.of("node-id", "record-key", "record-key.pub", "record-seal");
 
-@TempDir
+    @TempDir
     Path folder;
 
     @Test
@@ -63,7 +63,7 @@ private static final List<String> DATA_FILES = List.of("node-id", "record-key", 
         var backup = new StringWriter();
         JsonNode answers;
         JsonNode openApi;
-JsonNode markers;
+        JsonNode markers;
         try (var github = Sandbox.start(folder.resolve("github"), Clock.systemUTC(), Sandbox.Schema.CURRENT);
                 var databaseFolder = DataFolder.open(folder.resolve("database"));
                 var database = EmbeddedDatabase.start(databaseFolder)) {
@@ -77,7 +77,7 @@ JsonNode markers;
                 ServiceRestClient api = scenario.run();
                 openApi = ReleaseFixture.response(api, "/v3/api-docs");
                 answers = stableResponses(api);
-markers = JsonMapper.shared().valueToTree(scenario.markedTexts());
+                markers = JsonMapper.shared().valueToTree(scenario.markedTexts());
             }
             DatabaseDump.writeWithSessions(
                     new DriverManagerDataSource(database.getJdbcUrl(), database.getUsername(), database.getPassword()),
@@ -102,11 +102,11 @@ markers = JsonMapper.shared().valueToTree(scenario.markedTexts());
         Files.writeString(fixture.database(), backup.toString());
         Files.writeString(fixture.answers(), answers.toPrettyString() + "\n");
         Files.writeString(fixture.openApi(), openApi.toPrettyString() + "\n");
-Files.writeString(fixture.markers(), markers.toPrettyString() + "\n");
-Path data = Files.createDirectory(fixture.dataFolder());
-for (String file : DATA_FILES) {
-Files.copy(folder.resolve("data").resolve(file), data.resolve(file));
-}
+        Files.writeString(fixture.markers(), markers.toPrettyString() + "\n");
+        Path data = Files.createDirectory(fixture.dataFolder());
+        for (String file : DATA_FILES) {
+            Files.copy(folder.resolve("data").resolve(file), data.resolve(file));
+        }
     }
 
     private static List<String> emptyTables(String backup) {

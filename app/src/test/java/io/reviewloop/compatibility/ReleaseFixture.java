@@ -46,15 +46,15 @@ public record ReleaseFixture(Path folder) {
     }
 
     public Path dataFolder() {
-return folder.resolve("data-folder");
-}
+        return folder.resolve("data-folder");
+    }
 
-/** A JSON list of the comments and commit messages in which the release left a marker or a trailer. */
-public Path markers() {
-return folder.resolve("markers.json");
-}
+    /** A JSON list of the comments and commit messages in which the release left a marker or a trailer. */
+    public Path markers() {
+        return folder.resolve("markers.json");
+    }
 
-public Path openApi() {
+    public Path openApi() {
         return folder.resolve("openapi.json");
     }
 

@@ -1,13 +1,11 @@
 package io.reviewloop.compatibility;
 
-import java.util.Set;
-import io.reviewloop.guard.audit.AuditRecordSealer;
-import java.util.concurrent.ConcurrentHashMap;
 import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.reviewloop.github.Checks;
+import io.reviewloop.guard.audit.AuditRecordSealer;
 import io.reviewloop.loop.Proof;
 import io.reviewloop.platform.database.DatabaseMigrator;
 import io.reviewloop.platform.ids.CommitId;
@@ -27,7 +25,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jsoup.Jsoup;
@@ -37,10 +37,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.quartz.Scheduler;
 import org.quartz.Job;
 import org.quartz.JobExecutionContext;
 import org.quartz.JobExecutionException;
+import org.quartz.Scheduler;
 import org.quartz.listeners.JobListenerSupport;
 import org.springframework.util.FileSystemUtils;
 import tools.jackson.databind.JsonNode;
@@ -53,7 +53,7 @@ import tools.jackson.databind.json.JsonMapper;
 class UpgradeTest {
     private static final ReleaseFixture VERSION_14 = ReleaseFixture.named("version-14");
 
-@TempDir
+    @TempDir
     Path folder;
 
     private TestRig rig;
@@ -94,14 +94,14 @@ class UpgradeTest {
                         .isGreaterThanOrEqualTo(count));
 
         FileSystemUtils.copyRecursively(release.dataFolder(), folder);
-serve("spring.quartz.auto-startup=false");
+        serve("spring.quartz.auto-startup=false");
 
         JsonNode answers = JsonMapper.shared().readTree(release.answers());
         answers.forEachEntry(
                 (path, released) -> assertStillContains(ReleaseFixture.response(rig.api(), path), released, path));
         assertTheDashboardShowsEveryLoop();
         assertTheRecordIsIntact(release);
-assertThat(new OpenApiContract(ReleaseFixture.response(rig.api(), "/v3/api-docs"))
+        assertThat(new OpenApiContract(ReleaseFixture.response(rig.api(), "/v3/api-docs"))
                         .breakingChangesSince(
                                 new OpenApiContract(JsonMapper.shared().readTree(release.openApi()))))
                 .isEmpty();
@@ -115,49 +115,59 @@ assertThat(new OpenApiContract(ReleaseFixture.response(rig.api(), "/v3/api-docs"
     }
 
     /** Version 14 stored Quartz jobs under class names that no longer exist. Its loop 9 was left with a pending pass. */
-@Test
-void theJobsThatVersion14StoredRunAfterTheMigration() throws Exception {
-database.restore(Files.readString(VERSION_14.database()));
-assertThat(storedJobClasses()).containsExactlyInAnyOrder("io.reviewloop.loop.PassJob", "io.reviewloop.loop.ProbeJob", "io.reviewloop.loop.WatchJob");
-// No loop is due, so nothing replaces the stored pass. Only the stored trigger has this description.
-database.jdbc().sql("""
+    @Test
+    void theJobsThatVersion14StoredRunAfterTheMigration() throws Exception {
+        database.restore(Files.readString(VERSION_14.database()));
+        assertThat(storedJobClasses())
+                .containsExactlyInAnyOrder(
+                        "io.reviewloop.loop.PassJob", "io.reviewloop.loop.ProbeJob", "io.reviewloop.loop.WatchJob");
+        // No loop is due, so nothing replaces the stored pass. Only the stored trigger has this description.
+        database.jdbc().sql("""
     UPDATE loop SET due_at = NULL;
     UPDATE qrtz_triggers SET description = 'stored', next_fire_time = 1 WHERE job_group = 'pass'""").update();
 
-DatabaseMigrator.migrateTo(lastMigration(), database.source());
-for (String name : storedJobClasses()) {
-assertThat(Class.forName(name)).isAssignableTo(Job.class);
-}
-serve("spring.quartz.auto-startup=false", "reviewloop.watch.asked.repositories=harbour/nowhere", "reviewloop.watch.asked.labels=loop");
-Set<String> finished = ConcurrentHashMap.newKeySet();
-Scheduler scheduler = rig.bean(Scheduler.class);
-scheduler.getListenerManager().addJobListener(new JobListenerSupport() {
-@Override
-public String getName() {
-return "test";
-}
+        DatabaseMigrator.migrateTo(lastMigration(), database.source());
+        for (String name : storedJobClasses()) {
+            assertThat(Class.forName(name)).isAssignableTo(Job.class);
+        }
+        serve(
+                "spring.quartz.auto-startup=false",
+                "reviewloop.watch.asked.repositories=harbour/nowhere",
+                "reviewloop.watch.asked.labels=loop");
+        Set<String> finished = ConcurrentHashMap.newKeySet();
+        Scheduler scheduler = rig.bean(Scheduler.class);
+        scheduler.getListenerManager().addJobListener(new JobListenerSupport() {
+            @Override
+            public String getName() {
+                return "test";
+            }
 
-@Override
-public void jobWasExecuted(JobExecutionContext run, JobExecutionException failure) {
-if (failure == null) {
-finished.add(run.getJobDetail().getKey() + ("stored".equals(run.getTrigger().getDescription()) ? " as stored" : ""));
-}
-}
-});
-scheduler.start();
+            @Override
+            public void jobWasExecuted(JobExecutionContext run, JobExecutionException failure) {
+                if (failure == null) {
+                    finished.add(run.getJobDetail().getKey()
+                            + ("stored".equals(run.getTrigger().getDescription()) ? " as stored" : ""));
+                }
+            }
+        });
+        scheduler.start();
 
-LoopHandle.eventually(() -> assertThat(finished).contains("pass.9 as stored", "DEFAULT.probe", "DEFAULT.watch"));
-}
+        LoopHandle.eventually(
+                () -> assertThat(finished).contains("pass.9 as stored", "DEFAULT.probe", "DEFAULT.watch"));
+    }
 
-private List<String> storedJobClasses() {
-return database.jdbc().sql("SELECT job_class_name FROM qrtz_job_details").query(String.class).list();
-}
+    private List<String> storedJobClasses() {
+        return database.jdbc()
+                .sql("SELECT job_class_name FROM qrtz_job_details")
+                .query(String.class)
+                .list();
+    }
 
-/** No migration rewrites JSON, so a database of version 14 can hold JSON that lacks members which were added later. */
-@Test
-void olderJsonInADatabaseOfVersion14IsRead() throws Exception {
-database.restore(Files.readString(VERSION_14.database()));
-database.jdbc().sql("""
+    /** No migration rewrites JSON, so a database of version 14 can hold JSON that lacks members which were added later. */
+    @Test
+    void olderJsonInADatabaseOfVersion14IsRead() throws Exception {
+        database.restore(Files.readString(VERSION_14.database()));
+        database.jdbc().sql("""
     UPDATE loop SET proof = '{"headOid": "bbbbbbb", "reviewCommitOid": "bbbbbbb", "submittedAt": "2026-12-01T12:00:00Z",
         "reviewUrl": "url", "escalated": [2], "singleIteration": false}' WHERE id = 1;
     UPDATE finding SET answered_at = now(), standing = '{"open": true,
@@ -166,16 +176,25 @@ database.jdbc().sql("""
     UPDATE change SET verified_with = '["make test"]', verify_log = '$ make test' WHERE loop_id = 1;
     UPDATE recap SET loop_id = 1, signals = '[{"name": "swelling-diff", "fired": true, "evidence": "It grew."}]'""").update();
 
-serve("spring.quartz.auto-startup=false");
+        serve("spring.quartz.auto-startup=false");
 
-var loop = new LoopHandle(rig::api, 1);
-assertThat(loop.current().proof()).extracting(Proof::headOid, Proof::escalated, Proof::checks).containsExactly(new CommitId("bbbbbbb"), List.of(2L), Checks.UNKNOWN);
-assertThat(loop.findings()).extracting(FindingView::rule, FindingView::needsYou).containsExactly(tuple("rail.human-thread", true));
-assertThat(loop.recaps().get(0).signals()).containsExactly(new Recap.Signal("swelling-diff", true, "It grew.", List.of()));
-assertThat(new DashboardClient(rig.api().url()).signedIn().open("/loops/1").body()).contains("It grew.", "make test");
-}
+        var loop = new LoopHandle(rig::api, 1);
+        assertThat(loop.current().proof())
+                .extracting(Proof::headOid, Proof::escalated, Proof::checks)
+                .containsExactly(new CommitId("bbbbbbb"), List.of(2L), Checks.UNKNOWN);
+        assertThat(loop.findings())
+                .extracting(FindingView::rule, FindingView::needsYou)
+                .containsExactly(tuple("rail.human-thread", true));
+        assertThat(loop.recaps().get(0).signals())
+                .containsExactly(new Recap.Signal("swelling-diff", true, "It grew.", List.of()));
+        assertThat(new DashboardClient(rig.api().url())
+                        .signedIn()
+                        .open("/loops/1")
+                        .body())
+                .contains("It grew.", "make test");
+    }
 
-private static String lastMigration() throws IOException {
+    private static String lastMigration() throws IOException {
         try (Stream<Path> files = Files.list(Path.of("../db/migration"))) {
             return String.valueOf(files.mapToInt(file ->
                             Integer.parseInt(file.getFileName().toString().replaceFirst("V(\\d+)__.*", "$1")))
@@ -243,11 +262,12 @@ private static String lastMigration() throws IOException {
     }
 
     /** The service keeps the release's key, and its next seal cites the one that the release left in the data folder. */
-private void assertTheRecordIsIntact(ReleaseFixture release) throws IOException {
-for (String file : List.of("node-id", "record-key", "record-key.pub")) {
-assertThat(folder.resolve(file)).hasSameTextualContentAs(release.dataFolder().resolve(file));
-}
-rig.bean(AuditRecordSealer.class).seal();
+    private void assertTheRecordIsIntact(ReleaseFixture release) throws IOException {
+        for (String file : List.of("node-id", "record-key", "record-key.pub")) {
+            assertThat(folder.resolve(file))
+                    .hasSameTextualContentAs(release.dataFolder().resolve(file));
+        }
+        rig.bean(AuditRecordSealer.class).seal();
         var terminal = new TestTerminal(folder, folder);
         terminal.environment.put("REVIEWLOOP_API_TOKEN", TestRig.API_TOKEN);
         Files.writeString(
@@ -255,6 +275,6 @@ rig.bean(AuditRecordSealer.class).seal();
                 terminal.run("audit", "keys").exits(0).out());
         assertThat(terminal.run("audit", "verify", "--key", "keys.pem").exits(0).out())
                 .startsWith("Intact");
-assertThat(terminal.run("audit", "verify").exits(0).out()).startsWith("Intact");
+        assertThat(terminal.run("audit", "verify").exits(0).out()).startsWith("Intact");
     }
 }

@@ -1,6 +1,5 @@
 package io.reviewloop.github.auth;
 
-import io.reviewloop.platform.TextDecoder;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.nimbusds.jose.JOSEException;
@@ -12,6 +11,7 @@ import com.nimbusds.jwt.JWTClaimsSet;
 import com.nimbusds.jwt.SignedJWT;
 import io.reviewloop.github.client.GitHubException;
 import io.reviewloop.platform.Problem;
+import io.reviewloop.platform.TextDecoder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -85,7 +85,8 @@ public final class GitHubAppKey implements BearerTokenSource {
     private RSAPrivateKey readPrivateKey() {
         try {
             // Remove byte order marks and spaces that editors add and the parser rejects.
-            String text = TextDecoder.removeByteOrderMarks(new String(Files.readAllBytes(file), UTF_8)).replaceAll("(?m)\\h+$|^\\h+", "");
+            String text = TextDecoder.removeByteOrderMarks(new String(Files.readAllBytes(file), UTF_8))
+                    .replaceAll("(?m)\\h+$|^\\h+", "");
             if (PemContent.of(text).getPrivateKey() instanceof RSAPrivateKey key
                     && key.getModulus().bitLength() >= MIN_KEY_BITS) {
                 return key;

@@ -1,11 +1,10 @@
 package io.reviewloop.github.auth;
 
-import io.reviewloop.platform.TextDecoder;
 import static java.util.Objects.requireNonNullElse;
 
 import io.reviewloop.github.client.GitHubException;
+import io.reviewloop.platform.TextDecoder;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.Function;

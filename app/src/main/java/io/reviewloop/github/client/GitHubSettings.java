@@ -1,20 +1,18 @@
 package io.reviewloop.github.client;
 
-import jakarta.validation.constraints.Min;
-import org.hibernate.validator.constraints.time.DurationMin;
 import static io.reviewloop.platform.settings.SettingChecks.isHttpsOrLoopback;
 import static io.reviewloop.platform.settings.SettingChecks.require;
-import static io.reviewloop.platform.settings.SettingChecks.requireAtLeastOne;
 import static io.reviewloop.platform.settings.SettingChecks.requireHttpUrl;
-import static io.reviewloop.platform.settings.SettingChecks.requirePositive;
 
 import io.reviewloop.github.auth.GitHubAppSettings;
 import io.reviewloop.platform.settings.SettingText;
+import jakarta.validation.constraints.Min;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.hibernate.validator.constraints.time.DurationMin;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
@@ -23,7 +21,10 @@ public record GitHubSettings(
         String url,
         @DurationMin(millis = 1) Duration timeout,
         @DurationMin(millis = 1) Duration readLag,
-        @DurationMin(message = "is negative. Set it to 0s or more.") Duration writeGap,
+
+        @DurationMin(message = "is negative. Set it to 0s or more.")
+        Duration writeGap,
+
         @Min(1) int writesPerMinute,
         @Min(1) int writesPerHour,
         @DefaultValue("") String tokenFile,
@@ -55,7 +56,7 @@ public record GitHubSettings(
                 isHttpsOrLoopback(web),
                 "github.url",
                 "uses plain http, which would expose the token. Use https; http is for loopback only.");
-        
+
         app.check();
     }
 }

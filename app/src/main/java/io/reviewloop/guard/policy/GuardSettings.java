@@ -1,12 +1,11 @@
 package io.reviewloop.guard.policy;
 
-import io.reviewloop.platform.TextDecoder;
 import io.reviewloop.guard.GuardPolicy;
 import io.reviewloop.platform.Problem;
+import io.reviewloop.platform.TextDecoder;
 import io.reviewloop.platform.settings.SettingText;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,7 @@
 package io.reviewloop.loop.codingagent;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.reviewloop.github.ReviewThread;
 import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.review.FindingFixResult;
@@ -97,7 +98,8 @@ final class FixAttributionRules {
     private static Stream<JsonNode> entries(String report) {
         try {
             // Jackson skips a byte order mark in bytes, but not in a string.
-return JsonMapper.shared().readTree(report.getBytes(UTF_8))
+            return JsonMapper.shared()
+                    .readTree(report.getBytes(UTF_8))
                     .path("results")
                     .valueStream();
         } catch (JacksonException e) {

@@ -1,10 +1,10 @@
 package io.reviewloop.loop.commit;
 
-import jakarta.validation.constraints.Pattern;
-import jakarta.validation.Valid;
 import static io.reviewloop.platform.settings.SettingChecks.require;
 
 import io.reviewloop.platform.settings.SettingText;
+import jakarta.validation.Valid;
+import jakarta.validation.constraints.Pattern;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -17,7 +17,18 @@ public record CommitSettings(
         boolean signOff,
         @DefaultValue @Valid Signing signing) {
     public record Author(
-            @DefaultValue("") @Pattern(regexp = "(?s)|(?=.*[\\p{L}\\p{Nd}])[^<>\\p{Cc}]*", message = "is not a name that git takes. Give one line without < or >; the address goes in reviewloop.commit.author.email.") String name, @DefaultValue("") @Pattern(regexp = "|[!-~&&[^<>@,;:]]+@[\\w.-]+", message = "is not an e-mail address. Give just the address, such as bot@example.com.") String email) {
+            @DefaultValue("")
+            @Pattern(
+                    regexp = "(?s)|(?=.*[\\p{L}\\p{Nd}])[^<>\\p{Cc}]*",
+                    message =
+                            "is not a name that git takes. Give one line without < or >; the address goes in reviewloop.commit.author.email.")
+            String name,
+
+            @DefaultValue("")
+            @Pattern(
+                    regexp = "|[!-~&&[^<>@,;:]]+@[\\w.-]+",
+                    message = "is not an e-mail address. Give just the address, such as bot@example.com.")
+            String email) {
         public Author {
             name = name.strip();
             email = email.strip();
@@ -26,7 +37,12 @@ public record CommitSettings(
 
     public record Signing(
             @DefaultValue("") String sshKey,
-            @DefaultValue("") @Pattern(regexp = "(?!-)\\P{Cc}{0,200}", message = "does not name a key. Import the key into gpg, and give its fingerprint.") String openpgpKey) {
+
+            @DefaultValue("")
+            @Pattern(
+                    regexp = "(?!-)\\P{Cc}{0,200}",
+                    message = "does not name a key. Import the key into gpg, and give its fingerprint.")
+            String openpgpKey) {
         public Signing {
             sshKey = sshKey.strip();
             openpgpKey = openpgpKey.strip();
@@ -56,7 +72,6 @@ public record CommitSettings(
                 signing.sshKey().isEmpty() || isReadableFile(),
                 "commit.signing.ssh-key",
                 "is not a file that this user can read. Give the path of the key's file, not the key.");
-        
     }
 
     private boolean isReadableFile() {

@@ -13,19 +13,10 @@ import org.springframework.transaction.support.TransactionTemplate;
  * were withdrawn, or which loops were stopped, after the backup.
  */
 @Component
-public class RestoredDatabaseHandler implements InitializingBean {
+record RestoredDatabaseHandler(SqlClient sql, TransactionTemplate transactions, Clock clock)
+        implements InitializingBean {
     /** The flag is a table comment, because a restore leaves the schema at the backup's version and adds no row. */
     private static final String RESTORED_COMMENT = "restored from a backup";
-
-    private final SqlClient sql;
-    private final TransactionTemplate transactions;
-    private final Clock clock;
-
-    RestoredDatabaseHandler(SqlClient sql, TransactionTemplate transactions, Clock clock) {
-        this.sql = sql;
-        this.transactions = transactions;
-        this.clock = clock;
-    }
 
     /** Flags the database, so that the next service that starts on it calls {@link #applySafeguards}. */
     public static void markRestored(JdbcClient restored) {

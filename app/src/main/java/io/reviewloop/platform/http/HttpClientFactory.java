@@ -96,7 +96,7 @@ public final class HttpClientFactory {
     private final class EnvironmentProxySelector extends ProxySelector {
         @Override
         public List<Proxy> select(URI uri) {
-            if (!isLocal(uri) && !proxies().isSet(isSecure(uri))) {
+            if (!isLocal(uri) && proxies().server(isSecure(uri)).isEmpty()) {
                 // Java's own https.proxyHost and http.proxyHost apply if no environment variable sets a proxy.
                 return ProxySelector.getDefault().select(uri);
             }

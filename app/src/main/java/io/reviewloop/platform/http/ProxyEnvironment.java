@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  * The proxy settings from {@code HTTPS_PROXY}, {@code HTTP_PROXY} and {@code NO_PROXY}. This class never does a DNS
  * lookup.
  */
-public final class ProxyEnvironment {
+public record ProxyEnvironment(
+        @Nullable Server http, @Nullable Server https, List<NoProxyEntry> noProxyEntries) {
     private static final Pattern ADDRESS = Pattern.compile(
             "(?:(?<scheme>[A-Za-z0-9]+)://)?(?:(?<credentials>.*)@)?(?<host>[\\w.-]+|\\[[0-9A-Fa-f:.]+])(?::(?<port>\\d{1,5}))?/?");
     private static final List<NoProxyEntry> LOOPBACK = Stream.of("localhost", "127.0.0.0/8", "::1")
@@ -43,16 +44,6 @@ public final class ProxyEnvironment {
         public String toString() {
             return (host.contains(":") ? "[" + host + "]" : host) + ":" + port;
         }
-    }
-
-    private final @Nullable Server http;
-    private final @Nullable Server https;
-    private final List<NoProxyEntry> noProxyEntries;
-
-    private ProxyEnvironment(@Nullable Server http, @Nullable Server https, List<NoProxyEntry> noProxyEntries) {
-        this.http = http;
-        this.https = https;
-        this.noProxyEntries = noProxyEntries;
     }
 
     /**
@@ -82,17 +73,12 @@ public final class ProxyEnvironment {
     public Optional<Server> serverFor(boolean secure, String host, int port) {
         return isLoopback(host) || noProxyEntries.stream().anyMatch(entry -> entry.matches(host, port))
                 ? Optional.empty()
-                : Optional.ofNullable(secure ? https : http);
+                : server(secure);
     }
 
     /** The proxy for that kind of connection, whatever the host. */
     public Optional<Server> server(boolean secure) {
         return Optional.ofNullable(secure ? https : http);
-    }
-
-    /** Whether a variable names a proxy for that kind of connection. */
-    public boolean isSet(boolean secure) {
-        return (secure ? https : http) != null;
     }
 
     public static boolean isLoopback(String host) {

@@ -7,7 +7,6 @@ import java.net.URISyntaxException;
 import java.time.Duration;
 import java.util.List;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Checks for settings that a Jakarta Validation annotation cannot express. Each takes the setting's name without {@code reviewloop.}, and throws a

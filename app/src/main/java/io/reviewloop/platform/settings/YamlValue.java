@@ -104,8 +104,6 @@ public record YamlValue(
         return isAbsent() ? List.of() : List.of(this);
     }
 
-    
-
     public String text() {
         if (!(node instanceof ScalarNode scalar)
                 || isAbsent()
@@ -125,17 +123,15 @@ public record YamlValue(
             return Optional.empty();
         }
         String text = text();
-// YAML treats true, yes and on as the same value, and a tool that rewrites the file may choose any of them.
-String word = BooleanUtils.toString(BooleanUtils.toBooleanObject(text), "on", "off", text);
-return Optional.of(Optional.ofNullable(EnumUtils.getEnumIgnoreCase(type, word))
+        // YAML treats true, yes and on as the same value, and a tool that rewrites the file may choose any of them.
+        String word = BooleanUtils.toString(BooleanUtils.toBooleanObject(text), "on", "off", text);
+        return Optional.of(Optional.ofNullable(EnumUtils.getEnumIgnoreCase(type, word))
                 .orElseThrow(() -> error("%s is \"%s\". Use one of %s."
                         .formatted(
                                 name,
                                 TextFormat.truncate(text, 60),
                                 EnumSet.allOf(type).toString().toLowerCase(Locale.ROOT)))));
     }
-
-    
 
     public Problem error(String what) {
         return Problem.invalid(

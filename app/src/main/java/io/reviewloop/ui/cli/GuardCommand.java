@@ -50,11 +50,7 @@ final class GuardCommand {
             }
         }
 
-        final int printDecision(JsonNode denial) {
-            return print(denial, () -> describe(denial));
-        }
-
-        private void describe(JsonNode denial) {
+        final void describe(JsonNode denial) {
             out.line(
                     TerminalPrinter.Style.BOLD,
                     "%s  %s%s  rule %s, for %s in %s"
@@ -73,11 +69,24 @@ final class GuardCommand {
         }
     }
 
-    private static String path(String id, String action) {
-        if (!id.strip().matches("[\\w-]{1,60}")) {
-            throw Problem.invalid("That is not a decision id. `reviewloop guard list` shows those of the held calls.");
+    /** The base class of the commands that answer one held call. Each calls the route of the same name. */
+    private abstract static class DecisionSubcommand extends GuardSubcommand {
+        @Parameters(paramLabel = "DECISION", description = "The id from the guard's denial.")
+        private String id = "";
+
+        ObjectNode request() {
+            return JsonTrees.object();
         }
-        return "/guard/decisions/%s/%s".formatted(id.strip(), action);
+
+        @Override
+        final int run(ServiceApiClient client) {
+            if (!id.strip().matches("[\\w-]{1,60}")) {
+                throw Problem.invalid(
+                        "That is not a decision id. `reviewloop guard list` shows the ids of the held calls.");
+            }
+            JsonNode denial = client.post("/guard/decisions/%s/%s".formatted(id.strip(), spec.name()), request());
+            return print(denial, () -> describe(denial));
+        }
     }
 
     @Command(name = "list", description = "Lists held calls, active grants and quarantines.")
@@ -90,41 +99,22 @@ final class GuardCommand {
     }
 
     @Command(name = "grant", description = "Allows a held call, for the same caller in the same loop or workspace.")
-    static final class Grant extends GuardSubcommand {
-        @Parameters(paramLabel = "DECISION", description = "The id from the guard's denial.")
-        private String id = "";
+    static final class Grant extends DecisionSubcommand {
 
         @Option(names = "--minutes", description = "How long the grant lasts, up to a day. Default: 60.")
         private @Nullable Integer minutes;
 
         @Override
-        int run(ServiceApiClient client) {
-            return printDecision(
-                    client.post(path(id, "grant"), JsonTrees.object().put("minutes", minutes)));
+        ObjectNode request() {
+            return JsonTrees.object().put("minutes", minutes);
         }
     }
 
     @Command(name = "dismiss", description = "Dismisses a held call, which stays denied.")
-    static final class Dismiss extends GuardSubcommand {
-        @Parameters(paramLabel = "DECISION", description = "The id from the guard's denial.")
-        private String id = "";
-
-        @Override
-        int run(ServiceApiClient client) {
-            return printDecision(client.post(path(id, "dismiss")));
-        }
-    }
+    static final class Dismiss extends DecisionSubcommand {}
 
     @Command(name = "withdraw", description = "Withdraws the grant for a held call.")
-    static final class Withdraw extends GuardSubcommand {
-        @Parameters(paramLabel = "DECISION", description = "The id of the granted call.")
-        private String id = "";
-
-        @Override
-        int run(ServiceApiClient client) {
-            return printDecision(client.post(path(id, "withdraw")));
-        }
-    }
+    static final class Withdraw extends DecisionSubcommand {}
 
     static final class Subject {
         @Option(names = "--repository", paramLabel = "OWNER/REPO", required = true, description = "A repository.")

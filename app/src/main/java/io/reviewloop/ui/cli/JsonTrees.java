@@ -1,6 +1,7 @@
 package io.reviewloop.ui.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.List;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.DeserializationFeature;
@@ -36,7 +37,7 @@ final class JsonTrees {
     static JsonNode read(String text) {
         try {
             // Jackson skips a byte order mark in bytes, but not in a string.
-return MAPPER.readTree(text.getBytes(UTF_8));
+            return MAPPER.readTree(text.getBytes(UTF_8));
         } catch (JacksonException notJson) {
             return MAPPER.missingNode();
         }

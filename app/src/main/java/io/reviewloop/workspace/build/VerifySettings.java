@@ -1,11 +1,6 @@
 package io.reviewloop.workspace.build;
 
-import jakarta.validation.constraints.Min;
-import jakarta.validation.Valid;
-import org.hibernate.validator.constraints.time.DurationMin;
 import static io.reviewloop.platform.settings.SettingChecks.require;
-import static io.reviewloop.platform.settings.SettingChecks.requireAtLeastOne;
-import static io.reviewloop.platform.settings.SettingChecks.requirePositive;
 import static io.reviewloop.platform.settings.SettingChecks.requireVariables;
 import static java.util.Objects.requireNonNullElse;
 
@@ -14,6 +9,8 @@ import io.reviewloop.platform.settings.SettingChecks;
 import io.reviewloop.workspace.confinement.BuildPolicy;
 import io.reviewloop.workspace.confinement.BuildPolicy.Mode;
 import io.reviewloop.workspace.confinement.ResourceLimits;
+import jakarta.validation.Valid;
+import jakarta.validation.constraints.Min;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -22,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.hibernate.validator.constraints.time.DurationMin;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.util.unit.DataSize;
@@ -41,7 +39,10 @@ public record VerifySettings(
         @DefaultValue Map<String, @Valid Profile> profiles) {
 
     /** Resource limits for each build, and for each task of a worker. */
-    public record Limits(@Min(value = 1 << 20, message = "{megabyte}") DataSize memory, @Min(1) int processes, @Min(value = 1 << 20, message = "{megabyte}") DataSize disk) {
+    public record Limits(
+            @Min(value = 1 << 20, message = "{megabyte}") DataSize memory,
+            @Min(1) int processes,
+            @Min(value = 1 << 20, message = "{megabyte}") DataSize disk) {
         ResourceLimits inBytes() {
             return new ResourceLimits(memory.toBytes(), processes, disk.toBytes());
         }
@@ -55,9 +56,13 @@ public record VerifySettings(
     }
 
     public record ProfileLimits(
-            @Min(value = 1 << 20, message = "{megabyte}") @Nullable DataSize memory,
+            @Min(value = 1 << 20, message = "{megabyte}") @Nullable
+            DataSize memory,
+
             @Min(1) @Nullable Integer processes,
-            @Min(value = 1 << 20, message = "{megabyte}") @Nullable DataSize disk) {}
+
+            @Min(value = 1 << 20, message = "{megabyte}") @Nullable
+            DataSize disk) {}
 
     /**
      * Overrides for some repositories, each given as {@code owner/name} or {@code owner/*}. A profile's lists are added

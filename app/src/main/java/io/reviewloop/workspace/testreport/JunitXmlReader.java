@@ -26,8 +26,8 @@ final class JunitXmlReader {
             if (file.contains("<testsuite")) {
                 try {
                     readFile(
-                            factory.createXMLStreamReader(
-                                    new StringReader(TextDecoder.removeByteOrderMarks(file).strip())),
+                            factory.createXMLStreamReader(new StringReader(
+                                    TextDecoder.removeByteOrderMarks(file).strip())),
                             report);
                 } catch (XMLStreamException e) {
                     // A report that is cut off or malformed may have held more failures.
