@@ -83,7 +83,7 @@ class ApproveAndDryRunModesTest extends ScenarioTestBase {
 
         pr.push(Map.of("d.txt", "the author's\n"));
 
-        assertThat(respondToProposal(loop, "approve", first).detail()).contains("lapsed");
+        assertThat(respondToProposal(loop, "approve", first).detail()).contains("expired");
         respondToProposal(loop, "approve", nextProposal(loop, first));
         loop.converges();
         assertThat(pr.worker().tasks("fix")).hasSize(1);

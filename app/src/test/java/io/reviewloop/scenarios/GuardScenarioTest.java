@@ -122,7 +122,7 @@ class GuardScenarioTest extends ScenarioTestBase {
         terminal().run("guard", "grant", id).exits(0);
         assertThat(terminal().run("guard", "list").exits(0).out()).contains(id + "  GRANTED until");
         var browser = dashboardClient().signedIn();
-        assertThat(browser.open("/guard").body()).contains("Exceptions in force", id + "/withdraw");
+        assertThat(browser.open("/guard").body()).contains("Grants in force", id + "/withdraw");
 
         assertThat(terminal().run("guard", "withdraw", id).exits(0).out()).contains("WITHDRAWN");
 

@@ -30,34 +30,14 @@ import org.springframework.stereotype.Service;
 
 /** Lets people decide escalated findings, give verdicts on recaps, and request reverts. */
 @Service
-public class DecisionService {
-
-    private final LoopDatabase database;
-    private final LoopLifecycle loopLifecycle;
-    private final PullRequestLookup lookups;
-    private final ManualDecisionHandler manualDecisionHandler;
-
-    private final LoopViewFactory views;
-    private final PassScheduler passScheduler;
-    private final LoopAuthorizer loopAuthorizer;
-
-    DecisionService(
-            LoopDatabase database,
-            LoopLifecycle loopLifecycle,
-            PullRequestLookup lookups,
-            ManualDecisionHandler manualDecisionHandler,
-            LoopViewFactory views,
-            PassScheduler passScheduler,
-            LoopAuthorizer loopAuthorizer) {
-        this.database = database;
-        this.loopLifecycle = loopLifecycle;
-        this.lookups = lookups;
-        this.manualDecisionHandler = manualDecisionHandler;
-
-        this.views = views;
-        this.passScheduler = passScheduler;
-        this.loopAuthorizer = loopAuthorizer;
-    }
+public record DecisionService(
+        LoopDatabase database,
+        LoopLifecycle lifecycle,
+        PullRequestLookup lookups,
+        ManualDecisionHandler decisions,
+        LoopViewFactory views,
+        PassScheduler scheduler,
+        LoopAuthorizer authorizer) {
 
     /**
      * Stores a manual decision. A paused loop acts on it when resumed. Any other loop acts on it now, even if it had
@@ -65,15 +45,15 @@ public class DecisionService {
      */
     public FindingView decide(Requester requester, long findingId, Action action, String rationale) {
         Decision decision = ManualDecisionHandler.decision(action, rationale, requester.asActor());
-        Supplier<Problem> notFoundProblem = () ->
+        Supplier<Problem> notFound = () ->
                 Problem.notFound("There is no finding %d. A loop's findings list their ids.".formatted(findingId));
-        long loopId = database.findings().findLoopId(findingId).orElseThrow(notFoundProblem);
-        Loop loop = loopAuthorizer.require(requester, Permission.WRITE, loopId, notFoundProblem);
+        long loopId = database.findings().findLoopId(findingId).orElseThrow(notFound);
+        Loop loop = authorizer.require(requester, Permission.WRITE, loopId, notFound);
         // The thread may have been discussed or resolved since the loop's last pass.
         Snapshot snapshot = lookups.fetchSnapshot(loop);
         checkStillOpen(snapshot, loopId, findingId);
-        return FindingView.of(commitAndWake(() -> manualDecisionHandler.apply(
-                loopLifecycle.lock(loopId), snapshot, findingId, decision, requester.asActor())));
+        return FindingView.of(commitAndWake(
+                () -> decisions.apply(lifecycle.lock(loopId), snapshot, findingId, decision, requester.asActor())));
     }
 
     private void checkStillOpen(Snapshot snapshot, long loopId, long findingId) {
@@ -81,28 +61,28 @@ public class DecisionService {
             throw Problem.conflict(
                     "The pull request is closed, so there is nothing to decide. Dismiss the loop, or reopen the pull request.");
         }
-        Finding finding = database.load(loopLifecycle.find(loopId)).finding(findingId);
+        Finding finding = database.load(lifecycle.find(loopId)).finding(findingId);
         if (finding.remark().hasThread()
                 && snapshot.threadOf(finding).map(ReviewThread::resolved).orElse(true)) {
             database.inTransaction(() -> {
-                Loop loop = loopLifecycle.lock(loopId);
+                Loop loop = lifecycle.lock(loopId);
                 var closed = new Finding.ThreadState(
                         false,
                         finding.threadState().claim(),
                         finding.threadState().latest());
                 database.recordUnfenced(loopId, List.of(new FindingEvent.ThreadStateChanged(findingId, closed)));
-                return loopLifecycle.recountNeedsYou(loop);
+                return lifecycle.recountNeedsYou(loop);
             });
             throw Problem.conflict(
-                    "That thread is resolved on GitHub, so it no longer needs you. To take it up again, reopen it and register the pull request again.");
+                    "That thread is resolved on GitHub, so it no longer needs you. To have it answered again, reopen it and register the pull request again.");
         }
     }
 
     /** Overrides the verdict of the latest recap. */
     public LoopView giveVerdict(Requester requester, long loopId, Recap.Verdict verdict, List<Integer> revertRounds) {
-        loopAuthorizer.requireWrite(requester, loopId);
+        authorizer.requireWrite(requester, loopId);
         return views.of(commitAndWake(() -> {
-            Loop loop = loopLifecycle.lock(loopId);
+            Loop loop = lifecycle.lock(loopId);
             LoopState state = loop.status().state();
             database.recordUnfenced(
                     loopId, ManualActions.giveVerdict(database.load(loop), verdict, revertRounds, requester.asActor()));
@@ -115,7 +95,7 @@ public class DecisionService {
 
             if (verdict == Recap.Verdict.CONTINUE) {
                 return state.canResume()
-                        ? loopLifecycle.start(
+                        ? lifecycle.start(
                                 loop,
                                 loop.options(),
                                 "Continuing, as %s said to."
@@ -137,8 +117,8 @@ public class DecisionService {
     private Loop continueUnlessStopped(Loop loop, String reason) {
         LoopState state = loop.status().state();
         return state == LoopState.PAUSED || state == LoopState.STOPPED
-                ? loopLifecycle.updateCause(loop, new Cause.WaitsForResume(new Cause.Working(reason)))
-                : loopLifecycle.continueRun(loop, reason);
+                ? lifecycle.updateCause(loop, new Cause.WaitsForResume(new Cause.Working(reason)))
+                : lifecycle.continueRun(loop, reason);
     }
 
     /**
@@ -146,9 +126,9 @@ public class DecisionService {
      * commit's failed checks is reverted with it.
      */
     public LoopView revert(Requester requester, long loopId, @Nullable String commit) {
-        loopAuthorizer.requireWrite(requester, loopId);
+        authorizer.requireWrite(requester, loopId);
         return views.of(commitAndWake(() -> {
-            Loop loop = loopLifecycle.lock(loopId);
+            Loop loop = lifecycle.lock(loopId);
             StoredLoop stored = database.load(loop);
             List<Change> changes = ManualActions.changesToRevert(stored, commit);
             database.recordUnfenced(loopId, ManualActions.revert(stored, changes));
@@ -166,7 +146,7 @@ public class DecisionService {
 
     private <T> T commitAndWake(Supplier<T> change) {
         T result = database.inTransaction(change);
-        passScheduler.wakeDue();
+        scheduler.wakeDue();
         return result;
     }
 }

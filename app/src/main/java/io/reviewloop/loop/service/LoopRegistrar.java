@@ -25,7 +25,7 @@ public record LoopRegistrar(
         LoopAdmissionCheck admission,
         LoopDatabase database,
         LoopViewFactory views,
-        PassScheduler passScheduler,
+        PassScheduler scheduler,
         Clock clock) {
     /** {@code ifEnded} is applied to the pull request's existing loop if that loop has ended. */
     LoopService.Registration register(
@@ -76,7 +76,7 @@ public record LoopRegistrar(
             }
             return new LoopService.Registration(views.of(running), created.isPresent());
         });
-        passScheduler.wakeDue();
+        scheduler.wakeDue();
         return registration;
     }
 }

@@ -26,40 +26,18 @@ import org.springframework.stereotype.Service;
 
 /** Registers, pauses, stops, resumes and lists loops. A caller's mistake is reported as a {@link Problem}. */
 @Service
-public class LoopService {
+public record LoopService(
+        LoopRegistrar registrar,
+        LoopDatabase database,
+        LoopViewFactory views,
+        PassScheduler scheduler,
+        LoopLifecycle lifecycle,
+        Clock clock,
+        LoopAuthorizer authorizer,
+        LoopSearchStore search,
+        GitHubClientRegistry githubs) {
     /** {@code created} is false if the pull request already had a loop. */
     public record Registration(LoopView loop, boolean created) {}
-
-    private final LoopRegistrar loopRegistrar;
-    private final LoopDatabase database;
-    private final LoopViewFactory views;
-    private final PassScheduler passScheduler;
-    private final LoopLifecycle loopLifecycle;
-    private final Clock clock;
-    private final LoopAuthorizer loopAuthorizer;
-    private final LoopSearchStore search;
-    private final GitHubClientRegistry githubs;
-
-    LoopService(
-            LoopRegistrar loopRegistrar,
-            LoopDatabase database,
-            LoopViewFactory views,
-            PassScheduler passScheduler,
-            LoopLifecycle loopLifecycle,
-            Clock clock,
-            LoopAuthorizer loopAuthorizer,
-            LoopSearchStore search,
-            GitHubClientRegistry githubs) {
-        this.loopRegistrar = loopRegistrar;
-        this.database = database;
-        this.views = views;
-        this.passScheduler = passScheduler;
-        this.loopLifecycle = loopLifecycle;
-        this.clock = clock;
-        this.loopAuthorizer = loopAuthorizer;
-        this.search = search;
-        this.githubs = githubs;
-    }
 
     /**
      * Registers a pull request. If its loop has ended, the loop restarts with these options. Any other existing loop is
@@ -69,11 +47,11 @@ public class LoopService {
         requester.require(
                 Permission.WRITE,
                 PullRequestRef.parse(pullRequestText, githubs.host().web()).repository());
-        return loopRegistrar.register(
+        return registrar.register(
                 pullRequestText,
                 options,
                 requester.asActor(),
-                ended -> loopLifecycle.start(ended, options, "Registered again."));
+                ended -> lifecycle.start(ended, options, "Registered again."));
     }
 
     /**
@@ -84,7 +62,7 @@ public class LoopService {
         LoopView loop = register(requester, pullRequestText, options).loop();
         if (loop.mode() != options.mode()) {
             throw Problem.conflict(
-                    "That pull request has a loop already, which goes on in %s mode. To change the mode, stop the loop and run it again."
+                    "That pull request has a loop already, which continues in %s mode. To change the mode, stop the loop and run it again."
                             .formatted(loop.mode()));
         }
         if (options.follow() && !loop.follow()) {
@@ -96,17 +74,12 @@ public class LoopService {
 
     /** Restarts a loop in the given mode, keeping its other options. */
     public LoopView restart(Requester requester, long id, Mode mode) {
-        Loop loop = loopAuthorizer.requireWrite(requester, id);
-        Loop.Options previousOptions = loop.options();
+        Loop loop = authorizer.requireWrite(requester, id);
+        Loop.Options old = loop.options();
         return start(
                 requester,
                 loop.url(),
-                new Loop.Options(
-                        mode,
-                        previousOptions.singleIteration(),
-                        previousOptions.effort(),
-                        previousOptions.follow(),
-                        previousOptions.allowConfidential()));
+                new Loop.Options(mode, old.singleIteration(), old.effort(), old.follow(), old.allowConfidential()));
     }
 
     /**
@@ -114,14 +87,14 @@ public class LoopService {
      * options and a stopped loop stays stopped.
      */
     public LoopView registerAtStart(String pullRequestText) {
-        return loopRegistrar
+        return registrar
                 .register(
                         pullRequestText,
                         Loop.Options.of(Mode.AUTO),
                         Actor.person("whoever started the service"),
                         ended -> ended.status().state() == LoopState.STOPPED
                                 ? ended
-                                : loopLifecycle.start(ended, ended.options(), "Registered again."))
+                                : lifecycle.start(ended, ended.options(), "Registered again."))
                 .loop();
     }
 
@@ -142,24 +115,24 @@ public class LoopService {
     }
 
     private LoopView pauseOrStop(Requester requester, long id, LoopState state, Cause cause) {
-        loopAuthorizer.requireWrite(requester, id);
+        authorizer.requireWrite(requester, id);
         return database.inTransaction(
-                () -> views.of(loopLifecycle.pauseOrStop(loopLifecycle.lock(id), state, cause, requester.asActor())));
+                () -> views.of(lifecycle.pauseOrStop(lifecycle.lock(id), state, cause, requester.asActor())));
     }
 
     public LoopView resume(Requester requester, long id) {
-        loopAuthorizer.requireWrite(requester, id);
-        Loop resumed = database.inTransaction(() -> loopLifecycle.resume(
-                loopLifecycle.lock(id),
+        authorizer.requireWrite(requester, id);
+        Loop resumed = database.inTransaction(() -> lifecycle.resume(
+                lifecycle.lock(id),
                 "Resumed by %s.".formatted(requester.asActor().publicName()),
                 requester.asActor(),
                 clock.instant()));
-        passScheduler.wakeDue();
+        scheduler.wakeDue();
         return views.of(resumed);
     }
 
     public LoopView get(Requester requester, long id) {
-        return views.of(loopAuthorizer.requireRead(requester, id));
+        return views.of(authorizer.requireRead(requester, id));
     }
 
     public List<LoopView> list(
@@ -170,16 +143,13 @@ public class LoopService {
     }
 
     public List<FindingView> findings(Requester requester, long id, long afterId, int limit) {
-        return database
-                .findings()
-                .list(loopAuthorizer.requireRead(requester, id).id(), afterId, limit)
-                .stream()
+        return database.findings().list(authorizer.requireRead(requester, id).id(), afterId, limit).stream()
                 .map(FindingView::of)
                 .toList();
     }
 
     public List<Round> rounds(Requester requester, long id, long afterRound, int limit) {
-        return database.load(loopAuthorizer.requireRead(requester, id)).rounds().stream()
+        return database.load(authorizer.requireRead(requester, id)).rounds().stream()
                 .filter(round -> round.round() > afterRound)
                 .limit(limit)
                 .toList();
@@ -188,7 +158,7 @@ public class LoopService {
     public List<Recap> recaps(Requester requester, long id, long afterRound, int limit) {
         return database
                 .recaps()
-                .findByLoop(loopAuthorizer.requireRead(requester, id).id())
+                .findByLoop(authorizer.requireRead(requester, id).id())
                 .stream()
                 .filter(recap -> recap.round() > afterRound)
                 .limit(limit)

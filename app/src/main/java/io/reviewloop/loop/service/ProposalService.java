@@ -19,39 +19,19 @@ import org.springframework.stereotype.Service;
 
 /** Lets people view, approve and reject a round's proposal. */
 @Service
-public class ProposalService {
-
-    private final LoopDatabase database;
-    private final LoopLifecycle loopLifecycle;
-    private final PullRequestLookup lookups;
-
-    private final LoopViewFactory views;
-    private final PassScheduler passScheduler;
-    private final LoopAuthorizer loopAuthorizer;
-    private final FixerResultStore fixerResults;
-
-    ProposalService(
-            LoopDatabase database,
-            LoopLifecycle loopLifecycle,
-            PullRequestLookup lookups,
-            LoopViewFactory views,
-            PassScheduler passScheduler,
-            LoopAuthorizer loopAuthorizer,
-            FixerResultStore fixerResults) {
-        this.fixerResults = fixerResults;
-        this.database = database;
-        this.loopLifecycle = loopLifecycle;
-        this.lookups = lookups;
-
-        this.views = views;
-        this.passScheduler = passScheduler;
-        this.loopAuthorizer = loopAuthorizer;
-    }
+public record ProposalService(
+        LoopDatabase database,
+        LoopLifecycle lifecycle,
+        PullRequestLookup lookups,
+        LoopViewFactory views,
+        PassScheduler scheduler,
+        LoopAuthorizer authorizer,
+        FixerResultStore fixerResults) {
 
     /** Returns the proposal that waits for approval, or what a dry run would have written. */
     public ProposalView get(Requester requester, long loopId) {
         return Optional.ofNullable(
-                        loopAuthorizer.requireRead(requester, loopId).status().proposalId())
+                        authorizer.requireRead(requester, loopId).status().proposalId())
                 .map(database.proposals()::getView)
                 .orElseThrow(() -> Problem.notFound(
                         "Loop %d has no proposal. It has one while its proposalId is set.".formatted(loopId)));
@@ -60,30 +40,30 @@ public class ProposalService {
     public LoopView approve(Requester requester, long loopId, String proposalId) {
         // The rules would ignore an approval of an expired proposal anyway. Checking the head now tells the person
         // immediately.
-        Loop loop = requirePendingProposal(loopAuthorizer.requireWrite(requester, loopId), proposalId);
+        Loop loop = requirePendingProposal(authorizer.requireWrite(requester, loopId), proposalId);
         if (lookups.findHead(loop)
                 .filter(head ->
                         !head.equals(database.proposals().getView(proposalId).headOid()))
                 .isPresent()) {
-            passScheduler.wake(loopId);
+            scheduler.wake(loopId);
             throw Problem.conflict(
-                    "That proposal has lapsed: the head has moved since. A new one follows; look at it before you approve.");
+                    "That proposal has expired, because the branch has a new commit. A new one follows; look at it before you approve.");
         }
         Loop approved = database.inTransaction(() -> {
-            Loop locked = requirePendingProposal(loopLifecycle.lock(loopId), proposalId);
+            Loop locked = requirePendingProposal(lifecycle.lock(loopId), proposalId);
             database.proposals().approve(proposalId);
             database.auditRecords()
                     .add(loopId, requester.auditEvent("Approved the round.").with("proposal", proposalId));
-            return loopLifecycle.continueRun(locked, "Approved by a person.");
+            return lifecycle.continueRun(locked, "Approved by a person.");
         });
-        passScheduler.wakeDue();
+        scheduler.wakeDue();
         return views.of(approved);
     }
 
     public LoopView reject(Requester requester, long loopId, String proposalId) {
-        loopAuthorizer.requireWrite(requester, loopId);
+        authorizer.requireWrite(requester, loopId);
         return views.of(database.inTransaction(() -> {
-            Loop loop = requirePendingProposal(loopLifecycle.lock(loopId), proposalId);
+            Loop loop = requirePendingProposal(lifecycle.lock(loopId), proposalId);
             database.auditRecords()
                     .add(loopId, requester.auditEvent("Rejected the round.").with("proposal", proposalId));
 
@@ -92,19 +72,19 @@ public class ProposalService {
                     .map(ProposalView.Reply::findingId)
                     .toList();
             database.recordUnfenced(loopId, ManualActions.rejectProposal(database.load(loop), findingIds));
-            return loopLifecycle.changeState(loop, LoopState.PAUSED, new Cause.ProposalRejected());
+            return lifecycle.changeState(loop, LoopState.PAUSED, new Cause.ProposalRejected());
         }));
     }
 
     private static Loop requirePendingProposal(Loop loop, String proposalId) {
         if (loop.status().state() != LoopState.AWAITING_APPROVAL) {
             throw Problem.conflict(
-                    "Loop %d is %s, so that proposal has lapsed or was dealt with. Wait until the loop awaits approval again."
+                    "Loop %d is %s, so that proposal has expired or was dealt with. Wait until the loop awaits approval again."
                             .formatted(loop.id(), loop.status().state()));
         }
         if (!proposalId.equals(loop.status().proposalId())) {
             throw Problem.conflict(
-                    "That proposal has lapsed, or its id is mistyped: another is pending. Look at that one, and answer it.");
+                    "That proposal has expired, or its id is mistyped: another is pending. Look at that one, and answer it.");
         }
         return loop;
     }

@@ -64,7 +64,7 @@ public record PullRequestCheck(GitHubClientRegistry githubs, GitMirrorManager mi
         if (head.repository() == null || (head.fork() && (!head.editable() || head.defaultBranch()))) {
             return Diagnosis.warning(
                     PERMISSIONS,
-                    "The fork's branch is not ours to push to, so fixes could only be offered.",
+                    "ReviewLoop may not push to the fork's branch, so fixes could only be offered.",
                     "Ask its author to allow edits by maintainers, on a branch other than the fork's default.");
         }
         if (head.defaultBranch()) {
@@ -93,13 +93,13 @@ public record PullRequestCheck(GitHubClientRegistry githubs, GitMirrorManager mi
                 snapshot.checks().state() == Checks.State.UNKNOWN
                         ? Diagnosis.warning(
                                 PERMISSIONS,
-                                "The token may not read checks, so nobody is told if a push of ours breaks one.",
+                                "The token may not read checks, so nobody is told if ReviewLoop's push breaks one.",
                                 "Use a token with read access to Checks and Commit statuses, such as a classic one.")
                         : Diagnosis.ok(PERMISSIONS, "The token can read checks."));
         if (snapshot.ownDraftReview()) {
             found.add(Diagnosis.failure(
                     NAME,
-                    "The token's account has a pending review on it, which would swallow every reply.",
+                    "The token's account has a pending review on it, which would hide every reply.",
                     "Submit or discard that review."));
         }
         return found;
