@@ -238,7 +238,7 @@ class LocalFailuresTest extends ScenarioTestBase {
         loops.forEach(loop -> notificationsUpTo(loop, "loop.converged"));
         long oldId = loops.get(0).id();
         stopMonitoring(loops.get(0));
-        rig.sql("UPDATE flyway_schema_history SET installed_on = '%s'".formatted(rig.clock.instant()));
+
         rig.sql("UPDATE loop SET updated_at = '2020-01-01' WHERE id = " + oldId);
         rig.sql("UPDATE notification SET created_at = '2020-01-01' WHERE loop_id = " + oldId);
         LoopHandle.eventually(() -> assertThat(rig.count("qrtz_triggers WHERE trigger_name = '%d'".formatted(oldId)))
@@ -254,11 +254,7 @@ class LocalFailuresTest extends ScenarioTestBase {
 
         assertThat(List.of(mirrorOf(old), leftOver)).noneMatch(Files::exists);
         assertThat(mirrorOf(recent)).exists();
-        assertThat(rig.count(logs.formatted(oldId)))
-                .as("just after the upgrade")
-                .isOne();
 
-        rig.sql("UPDATE flyway_schema_history SET installed_on = '2020-01-01'");
         LoopHandle.eventually(() -> {
             rig.bean(UnusedDataCleaner.class).removeUnused();
             assertThat(loops)

@@ -22,16 +22,9 @@ public class LogRetentionStore {
         this.sql = sql;
     }
 
-    /**
-     * Deletes data older than the given time. Age counts from the upgrade that introduced this clean-up, so that an
-     * operator has time to choose another limit.
-     */
+    /** Deletes data older than the given time. */
     public void removeBefore(Instant time) {
-        if (!sql.prepare("SELECT installed_on < ? FROM flyway_schema_history WHERE version = '11'", time)
-                .query(Boolean.class)
-                .single()) {
-            return;
-        }
+
         sql.prepare(
                         "UPDATE change SET verify_log = ? WHERE verify_log NOT IN ('', ?) AND " + LOOP_ENDED_BEFORE,
                         REMOVED_NOTICE,

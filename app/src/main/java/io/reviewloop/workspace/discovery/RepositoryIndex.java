@@ -4,6 +4,7 @@ import static io.reviewloop.workspace.discovery.RepositoryPaths.child;
 import static io.reviewloop.workspace.discovery.RepositoryPaths.parent;
 import static java.util.stream.Collectors.joining;
 
+import io.reviewloop.platform.TextDecoder;
 import io.reviewloop.workspace.BaseBranchFiles;
 import io.reviewloop.workspace.Language;
 import java.util.Collection;
@@ -70,7 +71,9 @@ final class RepositoryIndex {
 
     /** The file's text, without a byte order mark and with Unix line endings. */
     String text(String path) {
-        return files.text(path).replace("\uFEFF", "").replace("\r\n", "\n").replace('\r', '\n');
+        return TextDecoder.removeByteOrderMarks(files.text(path))
+                .replace("\r\n", "\n")
+                .replace('\r', '\n');
     }
 
     String text(String folder, String name) {

@@ -2,6 +2,7 @@ package io.reviewloop.workspace.repository;
 
 import io.reviewloop.platform.Lists;
 import io.reviewloop.platform.Problem;
+import io.reviewloop.platform.TextDecoder;
 import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.platform.settings.YamlValue;
 import io.reviewloop.review.Effort;
@@ -10,17 +11,13 @@ import io.reviewloop.workspace.build.Coverage;
 import io.reviewloop.workspace.build.ShellCommand;
 import io.reviewloop.workspace.repository.RepositorySettings.HumanThreads;
 import io.reviewloop.workspace.repository.RepositorySettings.Suggestions;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.Reader;
-import java.io.StringWriter;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /** Parses {@code .github/reviewloop.yml}. Every error is a {@link Problem} that names the line and the remedy. */
 public final class RepositoryFileParser {
@@ -113,15 +110,12 @@ public final class RepositoryFileParser {
         return String.join("/", names);
     }
 
-    /** UTF-8, or UTF-16 with a byte order mark, which is what Windows PowerShell writes. */
     private static String decode(String path, byte[] content) {
-        var text = new StringWriter();
-        try (Reader reader = new UnicodeReader(new ByteArrayInputStream(content))) {
-            reader.transferTo(text);
+        try {
+            return TextDecoder.decode(content);
         } catch (IOException e) {
             throw Problem.invalid("%s is not UTF-8. Save it again in that encoding.".formatted(path));
         }
-        return text.toString();
     }
 
     /** Rejects unsupported glob syntax, which would silently match nothing. */
