@@ -34,6 +34,8 @@ causes:
     {{#operator}}Have yours call claim_task over MCP or POST /api/v1/tasks/claim, or choose another reviewloop.worker.kind.{{/operator}}
   task_claimed: >-
     An outside agent has claimed {{kind}} task {{task}}. If it has not answered by {{until}}, the task can be claimed again.
+  coding_agent_working: >-
+    Waiting for Copilot's coding agent to finish its task.
   no_work_slot: >-
     Waiting for one of the service's work slots.
   write_limit: >-
@@ -45,6 +47,8 @@ causes:
     {{fault}} Trying again.
   push_not_shown: >-
     Waiting for GitHub to show commit {{commit}}.
+  head_not_shown: >-
+    The branch is at {{tip}}, and GitHub still shows the pull request at {{shown}}.
   replies_not_shown: >-
     Waiting for GitHub to show our replies.
   request_not_shown: >-
@@ -60,6 +64,9 @@ causes:
   merge_conflict: >-
     The pull request conflicts with {{baseBranch}}, and ReviewLoop never merges or rebases.
     Resolve the conflict, and the loop goes on by itself.
+  head_still_not_shown: >-
+    The branch is at {{tip}}, and GitHub still shows the pull request at {{shown}}. The loop continues once GitHub
+    catches up. Another push usually makes it do so.
   daily_spend_cap: >-
     Another review would take today's estimated spend beyond the cap of {{cap}}{{#operator}} (reviewloop.spend.per-day){{/operator}}.
     The loop goes on at midnight UTC.

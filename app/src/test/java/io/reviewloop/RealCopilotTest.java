@@ -90,7 +90,7 @@ class RealCopilotTest {
                         tool("bash", Map.of("command", "touch new.txt"))),
                 says("I advise:\n```json\n{\"verdict\": \"HAND_OFF\", \"rationale\": \"It has drifted.\"}\n```"));
 
-        assertThat(copilot().recap(BRIEF, List.of(), List.of(), worktree))
+        assertThat(copilot().recap(BRIEF, List.of(), List.of(), worktree).orElseThrow())
                 .isEqualTo(new Recap.Advice(Recap.Verdict.HAND_OFF, List.of(), "It has drifted."));
 
         ScriptedModel.Request last = model.lastRequest("more rounds");
@@ -117,7 +117,8 @@ class RealCopilotTest {
                 says("{\"results\": [{\"id\": 7, \"status\": \"COMPLETE\", \"summary\": \"Added it.\"}]}"));
 
         copilot("reviewloop.worker.copilot.fix.model=gpt-5.4")
-                .fix(BRIEF, WorkerTaskFixtures.aLeakIn("a.txt"), null, worktree);
+                .fix(BRIEF, WorkerTaskFixtures.aLeakIn("a.txt"), null, worktree)
+                .orElseThrow();
 
         assertThat(model.lastRequest("You are fixing").tools())
                 .containsExactlyInAnyOrder("view", "rg", "glob", "apply_patch");
@@ -134,9 +135,11 @@ class RealCopilotTest {
         model.on("breaks off", breaksOff(draft, "length"), says(" drifted.\"}"));
         Worker worker = copilot();
 
-        assertThatThrownBy(() -> worker.recap(BRIEF, List.of(), List.of(), worktree))
+        assertThatThrownBy(() ->
+                        worker.recap(BRIEF, List.of(), List.of(), worktree).orElseThrow())
                 .hasMessageContaining("breaks off");
-        assertThatThrownBy(() -> worker.recap(BRIEF.forRetry("It breaks off."), List.of(), List.of(), worktree))
+        assertThatThrownBy(() -> worker.recap(BRIEF.forRetry("It breaks off."), List.of(), List.of(), worktree)
+                        .orElseThrow())
                 .hasMessageContaining("printed no JSON object");
     }
 
@@ -147,7 +150,8 @@ class RealCopilotTest {
 
         Worker worker = copilot("reviewloop.worker.copilot.max-turns=3", "reviewloop.worker.copilot.model=" + name);
 
-        assertThatThrownBy(() -> worker.triage(BRIEF, WorkerTaskFixtures.aLeakIn("a.txt"), worktree))
+        assertThatThrownBy(() -> worker.triage(BRIEF, WorkerTaskFixtures.aLeakIn("a.txt"), worktree)
+                        .orElseThrow())
                 .hasMessageContaining("after 3 turns");
 
         LoopHandle.eventually(

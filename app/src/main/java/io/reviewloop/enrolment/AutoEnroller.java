@@ -172,7 +172,9 @@ record AutoEnroller(
                     .write(
                             pullRequest.ref(),
                             mutations -> mutations.addComment(
-                                    pullRequest.id(), ReplyRenderer.renderRejection(command, reason)));
+                                    pullRequest.id(), ReplyRenderer.renderRejection(command, reason)))
+                    .ifPresent(later -> log.warn(
+                            "{}: a rejection was not posted, because of the limits on writes.", pullRequest.ref()));
         } catch (GitHubException e) {
             log.warn("{}: a refusal could not be posted. {}", pullRequest.ref(), e.getMessage());
         }

@@ -56,6 +56,9 @@ public sealed interface Cause {
     /** GitHub does not show recent data yet, so nothing may be written or announced based on the snapshot. */
     sealed interface ReadBack extends Waiting {}
 
+    /** The step was not tried, because it is not this loop's turn. */
+    sealed interface Queued extends Waiting {}
+
     sealed interface WaitingForChecks extends Polled {
         @Override
         default Phase phase() {
@@ -100,21 +103,27 @@ public sealed interface Cause {
     @JsonTypeName("task_claimed")
     record TaskClaimed(String kind, long task, Instant until) implements Polled {}
 
+    @JsonTypeName("coding_agent_working")
+    record CodingAgentWorking() implements Polled {}
+
     @JsonTypeName("no_work_slot")
-    record NoWorkSlot() implements Waiting {}
+    record NoWorkSlot() implements Queued, Polled {}
 
     @JsonTypeName("write_limit")
-    record WriteLimit(String detail) implements Waiting {}
+    record WriteLimit(String detail) implements Queued {}
 
     /** A loop that had no turn to write waits longer, because its snapshot costs many points. */
     @JsonTypeName("costly_retry")
-    record CostlyRetry(Instant until) implements Waiting {}
+    record CostlyRetry(Instant until) implements Queued {}
 
     @JsonTypeName("retrying")
     record Retrying(Fault fault) implements Waiting {}
 
     @JsonTypeName("push_not_shown")
     record PushNotShown(CommitId commit) implements ReadBack {}
+
+    @JsonTypeName("head_not_shown")
+    record HeadNotShown(CommitId tip, CommitId shown) implements ReadBack, Polled {}
 
     @JsonTypeName("replies_not_shown")
     record RepliesNotShown() implements ReadBack {}
@@ -135,6 +144,9 @@ public sealed interface Cause {
 
     @JsonTypeName("merge_conflict")
     record MergeConflict(String baseBranch) implements Blocking, Polled {}
+
+    @JsonTypeName("head_still_not_shown")
+    record HeadStillNotShown(CommitId tip, CommitId shown) implements Blocking, ReadBack, Polled {}
 
     @JsonTypeName("daily_spend_cap")
     record DailySpendCap(double cap) implements Blocking {}

@@ -216,6 +216,11 @@ public sealed interface Step {
         }
 
         @Override
+        public boolean requiresCurrentHead() {
+            return true;
+        }
+
+        @Override
         public boolean startsWork() {
             return false;
         }
@@ -260,6 +265,11 @@ public sealed interface Step {
         @Override
         public void accept(Visitor visitor) {
             visitor.inspectFixes(this);
+        }
+
+        @Override
+        public boolean requiresCurrentHead() {
+            return true;
         }
 
         @Override
@@ -356,12 +366,22 @@ public sealed interface Step {
         default Phase phase() {
             return Phase.REPLYING;
         }
+
+        /** A push that GitHub does not show yet may have dropped the commit that an answer cites. */
+        default boolean citesCommit() {
+            return findings().stream().anyMatch(finding -> finding.commit() != null);
+        }
     }
 
     record Reply(List<Finding> findings, String activity) implements AnswerStep {
         @Override
         public void accept(Visitor visitor) {
             visitor.reply(this);
+        }
+
+        @Override
+        public boolean requiresCurrentHead() {
+            return citesCommit();
         }
     }
 
@@ -370,6 +390,11 @@ public sealed interface Step {
         @Override
         public void accept(Visitor visitor) {
             visitor.answerInStatus(this);
+        }
+
+        @Override
+        public boolean requiresCurrentHead() {
+            return citesCommit();
         }
     }
 
@@ -439,7 +464,7 @@ public sealed interface Step {
 
         @Override
         public boolean endsRound() {
-            return !isReadBack();
+            return !isReadBack() && !(cause instanceof Cause.CodingAgentWorking);
         }
 
         @Override

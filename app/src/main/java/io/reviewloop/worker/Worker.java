@@ -28,6 +28,7 @@ public interface Worker {
      * @param history the loop's findings so far, with their decisions
      * @param withCode false only when evaluating comments that come without their code
      * @param retryReason why the first attempt was unusable, if this is the second attempt
+     * @param step null if the task is not for a loop
      */
     record TaskContext(
             PullRequest pullRequest,
@@ -36,7 +37,8 @@ public interface Worker {
             RepositoryInstructions instructions,
             List<Finding> history,
             boolean withCode,
-            @Nullable String retryReason) {
+            @Nullable String retryReason,
+            @Nullable LoopStep step) {
         public TaskContext(
                 PullRequest pullRequest,
                 RepositorySettings repository,
@@ -44,11 +46,11 @@ public interface Worker {
                 RepositoryInstructions instructions,
                 List<Finding> history,
                 boolean withCode) {
-            this(pullRequest, repository, rubric, instructions, history, withCode, null);
+            this(pullRequest, repository, rubric, instructions, history, withCode, null, null);
         }
 
         public TaskContext forRetry(String reason) {
-            return new TaskContext(pullRequest, repository, rubric, instructions, history, withCode, reason);
+            return new TaskContext(pullRequest, repository, rubric, instructions, history, withCode, reason, step);
         }
     }
 
@@ -114,8 +116,8 @@ public interface Worker {
     }
 
     /**
-     * Thrown when a task gave no usable answer. The message may be posted on the pull request. Workers do not retry by
-     * themselves.
+     * Ends a task that has no usable answer, and becomes {@link WorkerResult.Failed}. The message may be posted on the
+     * pull request.
      */
     final class TaskFailedException extends Exception {
         private final transient WorkerFailure details;
@@ -179,13 +181,22 @@ public interface Worker {
         return false;
     }
 
-    List<JudgeAnswer> triage(TaskContext taskContext, List<Assignment> assignments, Worktree worktree)
-            throws TaskFailedException;
+    /**
+     * Is called before each of a loop's steps. If this returns a task, the loop waits for it instead, which saves the work
+     * slot, checkout and builds that the step would need to get the same result.
+     */
+    default Optional<PendingTask> beforeStep(LoopStep step) {
+        return Optional.empty();
+    }
 
-    List<FindingFixResult> fix(
-            TaskContext taskContext, List<Assignment> assignments, @Nullable FailedAttempt failed, Worktree worktree)
-            throws TaskFailedException;
+    /** Is called once a step has used its answers or given up on them, so that they are not returned again. */
+    default void afterStep(LoopStep step) {}
 
-    Recap.Advice recap(TaskContext taskContext, List<PastRound> rounds, List<Recap.Signal> signals, Worktree worktree)
-            throws TaskFailedException;
+    WorkerResult<List<JudgeAnswer>> triage(TaskContext taskContext, List<Assignment> assignments, Worktree worktree);
+
+    WorkerResult<List<FindingFixResult>> fix(
+            TaskContext taskContext, List<Assignment> assignments, @Nullable FailedAttempt failed, Worktree worktree);
+
+    WorkerResult<Recap.Advice> recap(
+            TaskContext taskContext, List<PastRound> rounds, List<Recap.Signal> signals, Worktree worktree);
 }

@@ -32,7 +32,7 @@ class WorkerConfiguration implements DisposableBean {
             ToolCallGuard guard,
             VerifyProfileNames names) {
         return settings.kind() == WorkerSettings.Kind.EXTERNAL
-                ? new ExternalWorker(tasks::findAnswer)
+                ? new ExternalWorker(tasks, clock)
                 : WorkerFactory.create(settings, verify, machine, clock, guard, names::profileNameOf);
     }
 

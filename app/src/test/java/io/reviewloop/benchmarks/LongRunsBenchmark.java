@@ -16,6 +16,7 @@ import io.reviewloop.sandbox.ScriptedWorker;
 import io.reviewloop.testing.LoopHandle;
 import io.reviewloop.testing.TestRig;
 import io.reviewloop.worker.Recap;
+import io.reviewloop.worker.WorkerResult;
 import io.reviewloop.worker.fallback.RulesWorker;
 import java.io.IOException;
 import java.time.Duration;
@@ -120,6 +121,7 @@ class LongRunsBenchmark {
         List<Recap.Signal> signals = JsonMapper.shared()
                 .readerForListOf(Recap.Signal.class)
                 .readValue(task.input().path("signals"));
-        return new RulesWorker("").recap(null, List.of(), signals, null);
+        return ((WorkerResult.Answered<Recap.Advice>) new RulesWorker("").recap(null, List.of(), signals, null))
+                .answer();
     }
 }

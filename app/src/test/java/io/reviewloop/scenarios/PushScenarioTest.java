@@ -3,6 +3,7 @@ package io.reviewloop.scenarios;
 import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.reviewloop.loop.LoopState;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.sandbox.CopilotScript;
 import io.reviewloop.sandbox.FakeAccount;
@@ -88,6 +89,10 @@ class PushScenarioTest extends ScenarioTestBase {
         var loop = register(pr);
 
         loop.until(view -> view.reason().contains("GitHub still shows"));
+        assertThat(rig.runUntilItWaits(loop).state()).isEqualTo(LoopState.ACTIVE);
+        rig.clock.advance(Duration.ofMinutes(3));
+        loop.reaches(LoopState.BLOCKED);
+        assertThat(rig.count("loop WHERE failures = 0 AND id = " + loop.id())).isOne();
         assertThat(pr.mutations()).isEmpty();
         github.lagReads(Duration.ZERO);
 

@@ -101,6 +101,7 @@ class ConfinedWorkerTest {
 
     private String triage(Worker worker, boolean fork) throws Worker.TaskFailedException {
         return worker.triage(taskContext(fork), WorkerTaskFixtures.aLeakIn("a.txt"), worktree)
+                .orElseThrow()
                 .get(0)
                 .decision()
                 .rationale();
@@ -108,6 +109,7 @@ class ConfinedWorkerTest {
 
     private String fix(Worker worker, String file) throws Worker.TaskFailedException {
         return worker.fix(taskContext(false), WorkerTaskFixtures.aLeakIn(file), null, worktree)
+                .orElseThrow()
                 .get(0)
                 .summary();
     }

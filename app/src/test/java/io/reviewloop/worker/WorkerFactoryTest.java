@@ -98,6 +98,7 @@ class WorkerFactoryTest {
 
     private String triage(Worker worker) throws Worker.TaskFailedException {
         return worker.triage(BRIEF, WorkerTaskFixtures.aLeakIn("a.txt"), worktree)
+                .orElseThrow()
                 .get(0)
                 .decision()
                 .rule();
@@ -165,6 +166,7 @@ class WorkerFactoryTest {
         write("task", DECIDES.replace("It leaks.", "It leaks the-providers-key in responses."));
 
         assertThat(pick().triage(BRIEF, WorkerTaskFixtures.aLeakIn("a.txt"), worktree)
+                        .orElseThrow()
                         .get(0)
                         .decision()
                         .rationale())

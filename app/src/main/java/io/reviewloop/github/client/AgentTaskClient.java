@@ -5,11 +5,13 @@ import io.reviewloop.github.auth.GitHubApiAccess;
 import io.reviewloop.github.auth.UserTokenSource;
 import io.reviewloop.github.ratelimit.WriteDeadline;
 import io.reviewloop.github.ratelimit.WritePacer;
+import io.reviewloop.github.ratelimit.WritePacingRules;
 import io.reviewloop.platform.messages.TextFormat;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -39,12 +41,17 @@ public final class AgentTaskClient {
     }
 
     /**
-     * Starts a billable task on a new branch created from {@code baseBranch}.
+     * Starts a billable task on a new branch created from {@code baseBranch}, or returns when to retry.
      *
      * @param beforeSending runs once write pacing allows this write. If it throws, nothing is sent
      */
-    public GitHubAgentTask start(
-            PullRequestRef ref, String baseBranch, String prompt, AgentOptions options, Runnable beforeSending) {
+    public Optional<WritePacingRules.RetryLater> start(
+            PullRequestRef ref,
+            String baseBranch,
+            String prompt,
+            AgentOptions options,
+            Runnable beforeSending,
+            Consumer<GitHubAgentTask> started) {
         // Never send head_ref, which would make the agent commit to the pull request's own branch. Set
         // create_pull_request explicitly: its documented default is false, but users report that it is true.
         Map<String, Object> body =
@@ -62,7 +69,7 @@ public final class AgentTaskClient {
         return pacer.runPaced(ref, () -> {
             WriteDeadline deadline = access.startDeadline();
             beforeSending.run();
-            return parseTask(rest.write(deadline, body, TASKS, ref.owner(), ref.name()));
+            started.accept(parseTask(rest.write(deadline, body, TASKS, ref.owner(), ref.name())));
         });
     }
 

@@ -10,6 +10,7 @@ import io.reviewloop.github.auth.OwnCommentDetector;
 import io.reviewloop.github.ratelimit.ApiQuota;
 import io.reviewloop.github.ratelimit.RateLimitTracker;
 import io.reviewloop.github.ratelimit.WritePacer;
+import io.reviewloop.github.ratelimit.WritePacingRules;
 import io.reviewloop.platform.ids.NodeId;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -17,7 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -259,16 +260,16 @@ public final class GitHubClient {
 
     /**
      * Runs {@code write}, which makes one mutation, when write pacing allows it for this pull request. If the wait
-     * exceeds a few seconds, throws {@code PACED} with a time to retry, and keeps the pull request's place in the queue
+     * exceeds a few seconds, returns when to retry, and keeps the pull request's place in the queue
      * until then.
      */
-    public <T> T write(PullRequestRef ref, Function<GitHubMutations, T> write) {
+    public Optional<WritePacingRules.RetryLater> write(PullRequestRef ref, Consumer<GitHubMutations> write) {
         rateLimitTracker.requireNotLimited();
         String login = login();
         ownCommentDetector.registerOwnLogin(login);
         return pacer.runPaced(ref, () -> {
             rateLimitTracker.requireNotLimited();
-            return write.apply(new GitHubMutations(api, actions, login, access.startDeadline()));
+            write.accept(new GitHubMutations(api, actions, login, access.startDeadline()));
         });
     }
 }

@@ -11,10 +11,7 @@ public final class GitHubException extends RuntimeException {
         FORBIDDEN,
         NOT_FOUND,
         RATE_LIMITED,
-        /**
-         * ReviewLoop itself held the write back, because of its own limits on writes or because the write missed its
-         * deadline.
-         */
+        /** The write was not sent, because it missed its deadline. */
         PACED,
         /** No usable response arrived, so a write may have taken effect. */
         UNAVAILABLE,

@@ -1,18 +1,16 @@
 package io.reviewloop.github.ratelimit;
 
 import io.reviewloop.github.PullRequestRef;
-import io.reviewloop.github.client.GitHubException;
 import io.reviewloop.github.ratelimit.RateLimitRegistry.Waiter;
 import io.reviewloop.github.ratelimit.RateLimitRegistry.WriteLease;
-import io.reviewloop.platform.messages.TextFormat;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CancellationException;
-import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.dao.DataAccessException;
@@ -36,24 +34,25 @@ public record WritePacer(String credential, Limits limits, RateLimitRegistry rat
     public record Limits(Duration gap, int perMinute, int perHour) {}
 
     /**
-     * Runs the write when pacing allows it. Blocks for a short wait. For a longer wait it throws, and keeps the pull
+     * Runs the write when pacing allows it. Blocks for a short wait. For a longer wait it returns when to retry, and keeps the pull
      * request's place in the queue.
      */
-    public <T> T runPaced(PullRequestRef ref, Supplier<T> write) {
+    public Optional<WritePacingRules.RetryLater> runPaced(PullRequestRef ref, Runnable write) {
         var lease = UUID.randomUUID();
         Instant blockUntil = clock.instant().plus(MAX_BLOCKING_WAIT);
         WritePacingRules.Verdict verdict;
         do {
             verdict = rateLimits.withLockedWriteQueue(credential, queue -> requestSlot(queue, ref, lease, blockUntil));
             if (verdict instanceof WritePacingRules.RetryLater later) {
-                throw pacedException(later);
+                return Optional.of(later);
             }
             if (verdict instanceof WritePacingRules.WaitBriefly waitBriefly) {
                 sleepUntil(waitBriefly.at());
             }
         } while (verdict instanceof WritePacingRules.WaitBriefly);
         try {
-            return write.get();
+            write.run();
+            return Optional.empty();
         } finally {
             release(lease);
         }
@@ -105,13 +104,5 @@ public record WritePacer(String credential, Limits limits, RateLimitRegistry rat
             // Only log this failure, so that it does not hide the outcome of the write.
             log.warn("The write lease could not be released, and will expire instead. {}", e.getMessage());
         }
-    }
-
-    private static GitHubException pacedException(WritePacingRules.RetryLater later) {
-        return new GitHubException(
-                GitHubException.Kind.PACED,
-                "Waiting for a turn to write, within %s. It comes at about %s."
-                        .formatted(later.limit().setting(), TextFormat.time(later.at())),
-                later.at());
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Comparator.comparing;
 import io.reviewloop.github.ratelimit.RateLimitRegistry.Waiter;
 import io.reviewloop.github.ratelimit.RateLimitRegistry.Write;
 import io.reviewloop.github.ratelimit.RateLimitRegistry.WriteLease;
+import io.reviewloop.platform.messages.TextFormat;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -20,7 +21,8 @@ import java.util.stream.Stream;
  *
  * @param writes the writes of the last hour, oldest first
  */
-record WritePacingRules(WritePacer.Limits limits, WriteLease writeLease, List<Write> writes, List<Waiter> waiters) {
+public record WritePacingRules(
+        WritePacer.Limits limits, WriteLease writeLease, List<Write> writes, List<Waiter> waiters) {
     static final Duration HOUR = Duration.ofHours(1);
 
     private static final Duration MINUTE = Duration.ofMinutes(1);
@@ -42,10 +44,6 @@ record WritePacingRules(WritePacer.Limits limits, WriteLease writeLease, List<Wr
         Limit(String setting) {
             this.setting = setting;
         }
-
-        String setting() {
-            return "reviewloop.github." + setting;
-        }
     }
 
     sealed interface Verdict {}
@@ -55,7 +53,12 @@ record WritePacingRules(WritePacer.Limits limits, WriteLease writeLease, List<Wr
     /** The wait is short enough to block the thread for. */
     record WaitBriefly(Instant at) implements Verdict {}
 
-    record RetryLater(Instant at, Limit limit) implements Verdict {}
+    public record RetryLater(Instant at, Limit limit) implements Verdict {
+        public String message() {
+            return "Waiting for a turn to write, within reviewloop.github.%s. It comes at about %s."
+                    .formatted(limit.setting, TextFormat.time(at));
+        }
+    }
 
     private record Slot(Instant at, Limit limit) {
         Slot notBefore(Instant other, Limit because) {

@@ -3,6 +3,7 @@ package io.reviewloop.loop.codingagent;
 import io.reviewloop.github.client.AgentTaskClient;
 import io.reviewloop.github.client.GitHubClient;
 import io.reviewloop.loop.LoopSettings;
+import io.reviewloop.loop.runtime.PassScheduler;
 import io.reviewloop.loop.store.LoopStore;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.worker.WorkerSettings;
@@ -17,7 +18,7 @@ import org.springframework.context.annotation.Primary;
 /** If the settings ask for Copilot's coding agent, wraps it around the worker that {@code auto} would pick. */
 @Configuration(proxyBeanMethods = false)
 class CodingAgentConfiguration {
-    private static final int POLLS_PER_CLEANUP = 4;
+    private static final int POLLS_PER_SWEEP = 4;
 
     @Bean
     CodingAgentTaskTracker taskTracker(
@@ -25,8 +26,10 @@ class CodingAgentConfiguration {
             GitHubClient github,
             CodingAgentTaskStore agentTasks,
             GitMirrorManager mirrors,
+            PassScheduler passScheduler,
             Clock clock) {
-        return new CodingAgentTaskTracker(github.agentTasks(), agentTasks, mirrors, settings.timeout(), clock);
+        return new CodingAgentTaskTracker(
+                github.agentTasks(), agentTasks, mirrors, passScheduler, settings.timeout(), clock);
     }
 
     /** Runs whichever worker is configured, because an earlier start of the service may have left branches behind. */
@@ -34,7 +37,7 @@ class CodingAgentConfiguration {
     CodingAgentTaskSweeper taskSweeper(
             LoopSettings.Poll poll, CodingAgentTaskStore agentTasks, CodingAgentTaskTracker taskTracker) {
         return new CodingAgentTaskSweeper(
-                agentTasks, taskTracker, poll.interval().multipliedBy(POLLS_PER_CLEANUP));
+                agentTasks, taskTracker, poll.interval().multipliedBy(POLLS_PER_SWEEP));
     }
 
     @Bean
@@ -59,13 +62,12 @@ class CodingAgentConfiguration {
     @Primary
     Worker codingAgentWorker(
             WorkerSettings settings,
-            LoopSettings.Poll poll,
             @Qualifier("worker") Worker localWorker,
             CodingAgentTaskDispatcher taskDispatcher,
             CodingAgentTaskTracker taskTracker,
             LoopStore loops) {
         return settings.kind() == WorkerSettings.Kind.CODING_AGENT
-                ? new CodingAgentWorker(localWorker, taskDispatcher, taskTracker, loops, poll.interval())
+                ? new CodingAgentWorker(localWorker, taskDispatcher, taskTracker, loops)
                 : localWorker;
     }
 }

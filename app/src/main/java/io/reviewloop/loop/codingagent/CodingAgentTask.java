@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record CodingAgentTask(
         String branch,
+        long loopId,
         PullRequestRef ref,
         CommitId startCommit,
         String headBranch,

@@ -2,8 +2,8 @@ package io.reviewloop.loop.codingagent;
 
 import io.reviewloop.github.PullRequest;
 import io.reviewloop.github.client.AgentTaskClient;
-import io.reviewloop.github.client.GitHubAgentTask;
 import io.reviewloop.github.client.GitHubException;
+import io.reviewloop.github.ratelimit.WritePacingRules;
 import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.HandOffException;
 import io.reviewloop.loop.Loop;
@@ -16,6 +16,8 @@ import io.reviewloop.workspace.git.GitMirrorManager;
 import io.reviewloop.workspace.git.GitRemote;
 import io.reviewloop.workspace.git.ScratchBranch;
 import java.time.Clock;
+import java.time.Instant;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.Logger;
@@ -31,8 +33,8 @@ public record CodingAgentTaskDispatcher(
         Clock clock) {
     private static final Logger log = LoggerFactory.getLogger(CodingAgentTaskDispatcher.class);
 
-    /** If this method returns normally, the task exists on GitHub or may exist. */
-    void start(Loop loop, PullRequest pullRequest, String workKey, TreeId tree, String prompt) {
+    /** Returns the time of a later turn to write. If it returns empty, the task exists on GitHub or may exist. */
+    Optional<Instant> start(Loop loop, PullRequest pullRequest, String workKey, TreeId tree, String prompt) {
         String branch = CodingAgentTaskNames.scratchBranch(loop, workKey);
         GitMirror mirror = mirrors.of(pullRequest.ref());
         // Always create a new commit, even if the tree equals the head's. Otherwise workflows for the scratch branch
@@ -43,7 +45,15 @@ public record CodingAgentTaskDispatcher(
                 tree,
                 "chore: start a scratch branch [skip ci]\n\nReviewLoop-Scratch: %s\n".formatted(branch));
         var agentTask = new CodingAgentTask(
-                branch, pullRequest.ref(), start, pullRequest.headBranch(), clock.instant(), null, null, null);
+                branch,
+                loop.id(),
+                pullRequest.ref(),
+                start,
+                pullRequest.headBranch(),
+                clock.instant(),
+                null,
+                null,
+                null);
         if (!agentTasks.savePlan(loop, workKey, agentTask)) {
             throw supersededException();
         }
@@ -57,28 +67,37 @@ public record CodingAgentTaskDispatcher(
             agentTasks.deleteIfNotRequested(branch);
             throw new HandOffException(new Cause.ScratchBranchRejected(branch, TextFormat.asSentence(rejected.why())));
         }
-        requestTask(loop, agentTask, prompt);
+        return requestTask(loop, agentTask, prompt);
     }
 
-    private void requestTask(Loop loop, CodingAgentTask agentTask, String prompt) {
+    private Optional<Instant> requestTask(Loop loop, CodingAgentTask agentTask, String prompt) {
         String branch = agentTask.branch();
         var claimed = new AtomicBoolean();
         try {
-            GitHubAgentTask task = tasks.start(agentTask.ref(), branch, prompt, choices, () -> {
-                if (!agentTasks.claimRequest(loop, branch, clock.instant())) {
-                    throw supersededException();
-                }
-                claimed.set(true);
-                agentTasks.auditWrite(branch, "Task for the coding agent: sending.");
-            });
-            agentTasks.setTaskId(branch, task.id());
-            agentTasks.auditWrite(branch, "Task for the coding agent: done, as %s.".formatted(task.id()));
-            log.info("{}: started task {} of the coding agent", agentTask.ref(), task.id());
+            return tasks.start(
+                            agentTask.ref(),
+                            branch,
+                            prompt,
+                            choices,
+                            () -> {
+                                if (!agentTasks.claimRequest(loop, branch, clock.instant())) {
+                                    throw supersededException();
+                                }
+                                claimed.set(true);
+                                agentTasks.auditWrite(branch, "Task for the coding agent: sending.");
+                            },
+                            task -> {
+                                agentTasks.setTaskId(branch, task.id());
+                                agentTasks.auditWrite(
+                                        branch, "Task for the coding agent: done, as %s.".formatted(task.id()));
+                                log.info("{}: started task {} of the coding agent", agentTask.ref(), task.id());
+                            })
+                    .map(WritePacingRules.RetryLater::at);
         } catch (GitHubException e) {
             if (e.mayHaveTakenEffect()) {
                 agentTasks.auditWrite(branch, "Task for the coding agent: no answer; it may have taken effect.");
                 log.info("{}: the coding agent may have its task. Looking for it. {}", agentTask.ref(), e.getMessage());
-                return;
+                return Optional.empty();
             }
             if (claimed.get()) {
                 agentTasks.auditWrite(branch, "Task for the coding agent: refused.");

@@ -56,6 +56,16 @@ public class CodingAgentTaskStore {
                 .optional();
     }
 
+    /** Finds a task of the loop that may have been sent to the agent, and has no outcome yet. */
+    public Optional<CodingAgentTask> findRunning(long loopId) {
+        return sql.prepare(
+                        SELECT
+                                + "WHERE loop_id = ? AND asked_at IS NOT NULL AND patch IS NULL AND failure IS NULL LIMIT 1",
+                        loopId)
+                .query(ResultRow.mapper(CodingAgentTaskStore::mapRow))
+                .optional();
+    }
+
     public Optional<CodingAgentTask> find(String branch) {
         return sql.prepare(SELECT + "WHERE branch = ?", branch)
                 .query(ResultRow.mapper(CodingAgentTaskStore::mapRow))
@@ -153,6 +163,7 @@ public class CodingAgentTaskStore {
     private static CodingAgentTask mapRow(ResultRow row) throws SQLException {
         return new CodingAgentTask(
                 row.text("branch"),
+                row.id("loop_id"),
                 new PullRequestRef(row.text("owner"), row.text("name"), row.intValue("number")),
                 row.commitId("start_oid"),
                 row.text("head_branch"),

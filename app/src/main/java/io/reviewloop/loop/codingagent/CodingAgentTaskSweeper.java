@@ -11,7 +11,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 
-/** Finishes the coding agent tasks that no pass waits for any more, after a pause, a stop, a timeout or a crash. */
+/** Polls the coding agent's open tasks, including those of loops that were paused or stopped. */
 public final class CodingAgentTaskSweeper implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(CodingAgentTaskSweeper.class);
 

@@ -4,9 +4,12 @@ import io.reviewloop.github.client.AgentTaskClient;
 import io.reviewloop.github.client.GitHubAgentTask;
 import io.reviewloop.github.client.GitHubException;
 import io.reviewloop.loop.codingagent.CodingAgentTask.Outcome;
+import io.reviewloop.loop.runtime.PassScheduler;
 import io.reviewloop.platform.messages.TextFormat;
+import io.reviewloop.worker.PendingTask;
 import io.reviewloop.worker.WorkerFailure;
 import io.reviewloop.worker.WorkerFailure.Kind;
+import io.reviewloop.worker.external.ExternalTask;
 import io.reviewloop.workspace.git.GitException;
 import io.reviewloop.workspace.git.GitMirrorManager;
 import io.reviewloop.workspace.git.ScratchBranch;
@@ -22,8 +25,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Advances a coding agent task as far as currently possible: finds it on GitHub, stores its outcome, and deletes its
- * branches. It uses only stored data, so a waiting pass and the {@link CodingAgentTaskSweeper} can take over from each
- * other.
+ * branches. It uses only stored data, so a pass and the {@link CodingAgentTaskSweeper} can take over from each other.
  */
 public final class CodingAgentTaskTracker {
     private static final Logger log = LoggerFactory.getLogger(CodingAgentTaskTracker.class);
@@ -37,9 +39,13 @@ public final class CodingAgentTaskTracker {
     /** A task cannot be stopped, so a task that timed out is still tracked for this long after its deadline. */
     private static final Duration TRACKING_AFTER_TIMEOUT = Duration.ofHours(6);
 
+    /** An outcome wakes the loop. Asking again covers a lost wake-up, and reports errors that the sweeper only logs. */
+    private static final Duration RECHECK_INTERVAL = Duration.ofMinutes(10);
+
     private final AgentTaskClient tasks;
     private final CodingAgentTaskStore agentTasks;
     private final GitMirrorManager mirrors;
+    private final PassScheduler passScheduler;
     private final Duration timeout;
     private final Clock clock;
     private final Set<String> branchesInProgress = ConcurrentHashMap.newKeySet();
@@ -48,13 +54,23 @@ public final class CodingAgentTaskTracker {
             AgentTaskClient tasks,
             CodingAgentTaskStore agentTasks,
             GitMirrorManager mirrors,
+            PassScheduler passScheduler,
             Duration timeout,
             Clock clock) {
         this.tasks = tasks;
         this.agentTasks = agentTasks;
         this.mirrors = mirrors;
+        this.passScheduler = passScheduler;
         this.timeout = timeout;
         this.clock = clock;
+    }
+
+    PendingTask pending() {
+        return new PendingTask(
+                PendingTask.Awaited.CODING_AGENT,
+                ExternalTask.Kind.FIX,
+                0,
+                clock.instant().plus(RECHECK_INTERVAL));
     }
 
     /** Does nothing if another thread is already advancing this task. */
@@ -95,6 +111,7 @@ public final class CodingAgentTaskTracker {
                 return;
             }
             agentTasks.saveOutcome(agentTask.branch(), outcome);
+            passScheduler.wakeSoon(agentTask.loopId());
         }
         tryCleanUp(agentTask, () -> removeBranches(agentTask, gitHubTask));
     }

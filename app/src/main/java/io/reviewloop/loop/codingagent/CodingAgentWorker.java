@@ -1,10 +1,11 @@
 package io.reviewloop.loop.codingagent;
 
+import static java.util.Objects.requireNonNull;
+
 import io.reviewloop.github.PullRequest;
 import io.reviewloop.github.client.GitHubException;
 import io.reviewloop.loop.HandOffException;
 import io.reviewloop.loop.Loop;
-import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.Mode;
 import io.reviewloop.loop.codingagent.CodingAgentTask.Outcome;
 import io.reviewloop.loop.store.LoopStore;
@@ -14,19 +15,21 @@ import io.reviewloop.platform.messages.TemplateRenderer;
 import io.reviewloop.review.BuiltInRule;
 import io.reviewloop.review.FindingFixResult;
 import io.reviewloop.review.JudgeAnswer;
+import io.reviewloop.worker.LoopStep;
+import io.reviewloop.worker.PendingTask;
 import io.reviewloop.worker.PromptRenderer;
 import io.reviewloop.worker.Recap;
 import io.reviewloop.worker.Worker;
+import io.reviewloop.worker.WorkerResult;
+import io.reviewloop.worker.external.ExternalTask;
 import io.reviewloop.worker.fallback.RulesWorker;
 import io.reviewloop.workspace.git.GitMirror;
 import io.reviewloop.workspace.git.Worktree;
-import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CancellationException;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,11 +39,7 @@ import org.jspecify.annotations.Nullable;
  * @param localWorker the worker that triages, recaps, and makes the fixes that the agent must not or need not be given
  */
 public record CodingAgentWorker(
-        Worker localWorker,
-        CodingAgentTaskDispatcher dispatcher,
-        CodingAgentTaskTracker codingAgentTaskTracker,
-        LoopStore loops,
-        Duration pollInterval)
+        Worker localWorker, CodingAgentTaskDispatcher dispatcher, CodingAgentTaskTracker tracker, LoopStore loops)
         implements Worker {
     @Override
     public void prepare() {
@@ -69,32 +68,44 @@ public record CodingAgentWorker(
         return true;
     }
 
+    /** A task cannot be stopped, so no other is paid for while it runs, even if the findings have changed. */
     @Override
-    public List<JudgeAnswer> triage(TaskContext taskContext, List<Assignment> assignments, Worktree worktree)
-            throws TaskFailedException {
+    public Optional<PendingTask> beforeStep(LoopStep step) {
+        if (step.task() != ExternalTask.Kind.FIX) {
+            return Optional.empty();
+        }
+        CodingAgentTaskStore agentTasks = dispatcher.agentTasks();
+        agentTasks.findRunning(step.loopId()).ifPresent(task -> tracker.advance(task.branch()));
+        return agentTasks.findRunning(step.loopId()).map(task -> tracker.pending());
+    }
+
+    @Override
+    public WorkerResult<List<JudgeAnswer>> triage(
+            TaskContext taskContext, List<Assignment> assignments, Worktree worktree) {
         return localWorker.triage(taskContext, assignments, worktree);
     }
 
     @Override
-    public Recap.Advice recap(
-            TaskContext taskContext, List<PastRound> rounds, List<Recap.Signal> signals, Worktree worktree)
-            throws TaskFailedException {
+    public WorkerResult<Recap.Advice> recap(
+            TaskContext taskContext, List<PastRound> rounds, List<Recap.Signal> signals, Worktree worktree) {
         return localWorker.recap(taskContext, rounds, signals, worktree);
     }
 
     @Override
-    public List<FindingFixResult> fix(
-            TaskContext taskContext, List<Assignment> assignments, @Nullable FailedAttempt failed, Worktree worktree)
-            throws TaskFailedException {
+    public WorkerResult<List<FindingFixResult>> fix(
+            TaskContext taskContext, List<Assignment> assignments, @Nullable FailedAttempt failed, Worktree worktree) {
         Loop loop = loops.lock(taskContext.pullRequest());
         String reasonNotToDelegate =
                 findReasonNotToDelegate(loop, taskContext.pullRequest()).orElse(null);
         if (reasonNotToDelegate != null) {
-            return localWorker.fix(taskContext, assignments, failed, worktree).stream()
-                    .map(result -> result.status() == FindingFixResult.Status.BLOCKED
-                            ? FindingFixResult.blocked(result.findingId(), reasonNotToDelegate + " " + result.summary())
-                            : result)
-                    .toList();
+            return localWorker
+                    .fix(taskContext, assignments, failed, worktree)
+                    .map(results -> results.stream()
+                            .map(result -> result.status() == FindingFixResult.Status.BLOCKED
+                                    ? FindingFixResult.blocked(
+                                            result.findingId(), reasonNotToDelegate + " " + result.summary())
+                                    : result)
+                            .toList());
         }
         // A fix that the rules worker chose comes with its suggestion, so it is not worth a paid task.
         if (hasNoJudge()
@@ -106,16 +117,13 @@ public record CodingAgentWorker(
         }
         var request = new FixRequest(loop, taskContext, assignments, failed, worktree.captureTree());
         String workKey = chooseWorkKey(request);
-        Optional<List<FindingFixResult>> results = apply(startOrAwait(request, workKey), request, worktree);
-        // A task that was paid for before the head moved is reused if its diff still applies. Otherwise request a new
-        // one.
-        if (results.isEmpty()) {
-            results = apply(
-                    startOrAwait(request, CodingAgentTaskNames.keyForNewTree(workKey, request.tree())),
-                    request,
-                    worktree);
-        }
-        return results.orElseThrow(() -> new TaskFailedException("The coding agent's diff cannot be applied."));
+        // A task that was paid for before the head moved is reused if its diff still applies.
+        return resultOf(request, workKey, worktree)
+                .flatMap(results -> results.isPresent()
+                        ? new WorkerResult.Answered<>(results)
+                        : resultOf(request, CodingAgentTaskNames.keyForNewTree(workKey, request.tree()), worktree))
+                .map(results -> results.orElseThrow(
+                        () -> new TaskFailedException("The coding agent's diff cannot be applied.")));
     }
 
     /**
@@ -158,61 +166,40 @@ public record CodingAgentWorker(
                 : Optional.empty();
     }
 
-    /** Waits for the outcome of the task, and starts the task only if it was never requested. */
-    private Outcome.Done startOrAwait(FixRequest request, String workKey) throws TaskFailedException {
+    /** Starts the task only if it was never requested. The answer is empty if the agent's diff conflicts with the tree. */
+    private WorkerResult<Optional<List<FindingFixResult>>> resultOf(
+            FixRequest request, String workKey, Worktree worktree) {
         CodingAgentTaskStore agentTasks = dispatcher.agentTasks();
-        String branch = agentTasks
-                .findRequested(request.loop(), workKey)
-                .map(CodingAgentTask::branch)
-                .orElseGet(() -> start(request, workKey));
-        Outcome outcome = await(branch, request.loop());
-        agentTasks.markUsed(branch, request.loop());
-        if (outcome instanceof Outcome.Failed failed) {
-            throw new TaskFailedException(failed.failure());
+        CodingAgentTask task = agentTasks.findRequested(request.loop(), workKey).orElse(null);
+        if (task == null) {
+            return new WorkerResult.Pending<>(start(request, workKey));
         }
-        return (Outcome.Done) outcome;
+        if (task.outcome() == null) {
+            return new WorkerResult.Pending<>(tracker.pending());
+        }
+        // A pass that a pause has ended must not use up an outcome that the next run needs.
+        requireNonNull(request.brief().step()).fence().accept(() -> agentTasks.markUsed(task.branch(), request.loop()));
+        return task.outcome() instanceof Outcome.Failed failed
+                ? new WorkerResult.Failed<>(failed.failure())
+                : new WorkerResult.Answered<>(apply((Outcome.Done) task.outcome(), request, worktree));
     }
 
-    private String start(FixRequest request, String workKey) {
+    private PendingTask start(FixRequest request, String workKey) {
         String branch = CodingAgentTaskNames.scratchBranch(request.loop(), workKey);
         try {
-            dispatcher.start(
+            Optional<Instant> turn = dispatcher.start(
                     request.loop(), request.brief().pullRequest(), workKey, request.tree(), request.prompt(workKey));
-            return branch;
+            if (turn.isEmpty()) {
+                return tracker.pending();
+            }
+            tracker.withdraw(branch);
+            return new PendingTask(PendingTask.Awaited.TURN_TO_WRITE, ExternalTask.Kind.FIX, 0, turn.get());
         } catch (HandOffException | Problem | GitHubException e) {
-            codingAgentTaskTracker.withdraw(branch);
+            tracker.withdraw(branch);
             throw e;
         }
     }
 
-    private Outcome await(String branch, Loop loop) {
-        Supplier<Optional<Outcome>> stored =
-                () -> dispatcher.agentTasks().find(branch).map(CodingAgentTask::outcome);
-        while (stored.get().isEmpty()) {
-            try {
-                Thread.sleep(pollInterval.toMillis());
-            } catch (InterruptedException e) {
-                throw new CancellationException("Interrupted while waiting for the coding agent");
-            }
-            codingAgentTaskTracker.advance(branch);
-            requireRunStillActive(loop);
-        }
-        return stored.get().orElseThrow();
-    }
-
-    /**
-     * A pause on another node does not interrupt this thread, and this pass must not consume an outcome that the next
-     * run will need.
-     */
-    private void requireRunStillActive(Loop loop) {
-        if (loops.find(loop.id())
-                .filter(now -> now.run() == loop.run() && now.status().state() == LoopState.ACTIVE)
-                .isEmpty()) {
-            throw new CancellationException("The loop was halted while it waited for the coding agent");
-        }
-    }
-
-    /** Applies the agent's diff. Returns empty if it conflicts with the tree. */
     private Optional<List<FindingFixResult>> apply(Outcome.Done done, FixRequest request, Worktree worktree) {
         GitMirror mirror = dispatcher.mirrors().of(request.brief().pullRequest().ref());
         worktree.restore(request.tree());

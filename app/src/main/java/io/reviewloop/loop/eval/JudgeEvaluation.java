@@ -192,12 +192,13 @@ public record JudgeEvaluation(
             Worker judge, Worker.TaskContext taskContext, List<Worker.Assignment> assignments, Worktree worktree)
             throws Worker.TaskFailedException {
         try {
-            return judge.triage(taskContext, assignments, worktree);
+            return judge.triage(taskContext, assignments, worktree).orElseThrow();
         } catch (Worker.TaskFailedException e) {
             if (e.details().kind() != WorkerFailure.Kind.UNUSABLE) {
                 throw e;
             }
-            return judge.triage(taskContext.forRetry(e.reason()), assignments, worktree);
+            return judge.triage(taskContext.forRetry(e.reason()), assignments, worktree)
+                    .orElseThrow();
         }
     }
 

@@ -4,11 +4,13 @@ import io.reviewloop.github.Intent;
 import io.reviewloop.github.ReviewThread;
 import io.reviewloop.github.Snapshot;
 import io.reviewloop.loop.Cause;
+import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopPolicy;
 import io.reviewloop.loop.Step;
 import io.reviewloop.loop.StoredLoop;
 import io.reviewloop.loop.UnseenWrite;
 import io.reviewloop.platform.Lists;
+import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.ids.NodeId;
 import io.reviewloop.review.Finding;
 import io.reviewloop.review.ReviewRequest;
@@ -149,5 +151,25 @@ public final class ReadLagRules {
             case STATUS -> !write.confirmed() && input.snapshot().statusComment() == null;
             case PUSH, RERUN, REACT -> false;
         };
+    }
+
+    /**
+     * Returns a wait if the branch is not at the head that the API shows. The API can lag behind git, and a proof for an
+     * outdated head would be false, and a review request wasted. A lag that lasts too long blocks the loop.
+     */
+    public static Optional<Step.Wait> checkHead(
+            CommitId tip, CommitId shown, Loop loop, LoopPolicy.Limits limits, Instant now) {
+        if (tip.equals(shown)) {
+            return Optional.empty();
+        }
+        var lagging = new Cause.HeadNotShown(tip, shown);
+        var stuck = new Cause.HeadStillNotShown(tip, shown);
+        Cause last = loop.status().cause();
+        return Optional.of(
+                last.equals(stuck)
+                                || (last.equals(lagging)
+                                        && now.isAfter(loop.updatedAt().plus(limits.readLag())))
+                        ? new Step.Wait(stuck, now.plus(limits.readLag()))
+                        : new Step.Wait(lagging, now.plus(limits.backoff().after(2))));
     }
 }

@@ -1,6 +1,5 @@
 package io.reviewloop.loop.runtime;
 
-import io.reviewloop.github.client.GitHubClientRegistry;
 import io.reviewloop.github.client.GitHubException;
 import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Loop;
@@ -30,13 +29,10 @@ record PassFailureHandler(
         LoopStatusRecorder loopStatusRecorder,
         StatusCommentUpdater statusComment,
         GitMirrorManager mirrors,
-        GitHubClientRegistry githubs,
+
         LoopPolicy.Limits limits,
         Clock clock) {
     private static final Logger log = LoggerFactory.getLogger(PassFailureHandler.class);
-
-    /** A loop that keeps retrying for a turn to write may use one part in this many of the points for polling. */
-    private static final int WRITE_RETRY_SHARE = 6;
 
     void handle(Throwable failure, Loop claimed) {
         LoopMetrics.countPassFailure(failure);
@@ -44,9 +40,9 @@ record PassFailureHandler(
             log.error("{}: the pass failed", claimed.ref(), failure);
         }
         Loop loop = database.reloadLoopRow(claimed);
-        // Waiting for a turn to write is not a failure, and must not use up the retries.
-        boolean paced = failure instanceof GitHubException api && api.kind() == GitHubException.Kind.PACED;
-        int failures = loop.failures() + (paced ? 0 : 1);
+        // A write that missed its deadline was not sent, and must not use up the retries.
+        boolean late = failure instanceof GitHubException api && api.kind() == GitHubException.Kind.PACED;
+        int failures = loop.failures() + (late ? 0 : 1);
         Step.EndOfPass next =
                 stepAfter(failure, loop, PassFailurePolicy.after(failures, limits.backoff(), clock.instant()));
         LoopState state = loop.status().state();
@@ -88,28 +84,11 @@ record PassFailureHandler(
         if (failure instanceof DiskSpace.DiskFullException full && !mirrors.hasDiskSpace()) {
             return passFailurePolicy.stepForFullDisk(full);
         }
-        return passFailurePolicy
-                .stepFor(failure)
-                .map(step -> delayForRateLimit(step, loop))
-                .orElseGet(() -> {
-                    int faults =
-                            database.callFenced(loop, () -> database.loops().incrementFaults(loop.id()));
-                    return passFailurePolicy.stepForFault(
-                            PassFailurePolicy.faultOf(failure, discardMirrorIfDamaged(failure, loop, faults)), faults);
-                });
-    }
-
-    /** Each retry costs a snapshot, and a large pull request's snapshots would use up the points of all other loops. */
-    private Step.EndOfPass delayForRateLimit(Step.EndOfPass step, Loop loop) {
-        if (!(step instanceof Step.Wait wait) || !(wait.cause() instanceof Cause.WriteLimit)) {
-            return step;
-        }
-        int furtherPages = database.loopScheduleStore().getSnapshotCost(loop.id()) - 1;
-        Instant affordableAt =
-                clock.instant().plus(githubs.clientFor(loop.ref()).pollingDelayFor(furtherPages * WRITE_RETRY_SHARE));
-        return affordableAt.isAfter(wait.until())
-                ? new Step.Wait(new Cause.CostlyRetry(affordableAt), affordableAt)
-                : step;
+        return passFailurePolicy.stepFor(failure).orElseGet(() -> {
+            int faults = database.callFenced(loop, () -> database.loops().incrementFaults(loop.id()));
+            return passFailurePolicy.stepForFault(
+                    PassFailurePolicy.faultOf(failure, discardMirrorIfDamaged(failure, loop, faults)), faults);
+        });
     }
 
     private boolean discardMirrorIfDamaged(Throwable failure, Loop loop, int faults) {

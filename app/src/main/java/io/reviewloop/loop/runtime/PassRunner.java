@@ -6,7 +6,6 @@ import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopPolicy;
 import io.reviewloop.loop.steps.FailedTriageResetter;
 import io.reviewloop.loop.steps.LoopStatusRecorder;
-import io.reviewloop.loop.steps.WorkSlotLimiter;
 import io.reviewloop.loop.store.LoopDatabase;
 import io.reviewloop.platform.FairLimiter;
 import io.reviewloop.platform.database.DatabaseOutage;
@@ -97,12 +96,13 @@ record PassRunner(
         try {
             requireNotCrashLooping(loop);
             failedTriageResetter.onResume(loop);
-            reconciler.reconcile(loop);
+            return reconciler
+                    .reconcile(loop)
+                    .filter(wait -> wait.cause() instanceof Cause.NoWorkSlot)
+                    .isEmpty();
         } catch (CancellationException e) {
             database.runFenced(loop, () -> database.loopScheduleStore().setDue(loop.id(), clock.instant()));
-        } catch (WorkSlotLimiter.NoFreeSlotException e) {
-            loopStatusRecorder.awaitSlot(database.reload(loop), clock.instant().plus(WorkSlotLimiter.MAX_WAIT));
-            return false;
+
         } catch (RuntimeException | StackOverflowError e) {
             if (e instanceof LoopDatabase.SupersededException || DatabaseOutage.isCauseOf(e)) {
                 throw e;

@@ -17,14 +17,15 @@ import io.reviewloop.loop.repository.BaseBranchLoader;
 import io.reviewloop.loop.rules.ReadLagRules;
 import io.reviewloop.loop.rules.Rules;
 import io.reviewloop.loop.rules.SnapshotObserver;
-import io.reviewloop.loop.steps.ExternalTaskDispatcher;
 import io.reviewloop.loop.steps.LoopStatusRecorder;
 import io.reviewloop.loop.steps.ProposalRecorder;
 import io.reviewloop.loop.steps.StatusCommentUpdater;
 import io.reviewloop.loop.steps.StepContext;
 import io.reviewloop.loop.steps.StepDispatcher;
 import io.reviewloop.loop.steps.WorkSlotLimiter;
+import io.reviewloop.loop.steps.WorkerStepRunner;
 import io.reviewloop.loop.store.LoopDatabase;
+import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.workspace.repository.RepositorySettings;
 import java.time.Clock;
 import java.time.Duration;
@@ -41,7 +42,7 @@ record Reconciler(
         BaseBranchLoader baseBranchLoader,
         StepDispatcher steps,
         ProposalRecorder proposalRecorder,
-        ExternalTaskDispatcher externalTaskDispatcher,
+        WorkerStepRunner workerSteps,
         LoopStatusRecorder loopStatusRecorder,
         StatusCommentUpdater statusComment,
         WorkSlotLimiter slots,
@@ -52,7 +53,8 @@ record Reconciler(
 
     private static final Duration MAX_SNAPSHOT_AGE = Duration.ofSeconds(5);
 
-    void reconcile(Loop loop) {
+    /** Returns the wait that kept the last step from running or finishing, if there is one. */
+    Optional<Step.Wait> reconcile(Loop loop) {
         BaseBranchLoader.BaseBranch base = null;
         PullRequest basedOn = null;
         for (int count = 0; count < MAX_STEPS; count++) {
@@ -89,43 +91,59 @@ record Reconciler(
             }
             if (lag.pause().isPresent()) {
                 loopStatusRecorder.recordEndOfPass(known, lag.pause().get());
-                return;
+                return lag.pause();
             }
             StoredLoop stored = observe(known, snapshot, policy, now);
             Step step = Rules.decide(snapshot, stored, policy, now);
+            Optional<Step.Wait> wait = Optional.empty();
             if (step.requiresCurrentHead()) {
-                new StepContext(snapshot, stored, requireNonNull(base)).branch().requireTipAt(snapshot.head());
+                CommitId tip = new StepContext(snapshot, stored, requireNonNull(base))
+                        .branch()
+                        .fetch();
+                wait = ReadLagRules.checkHead(tip, snapshot.head(), stored.loop(), limits, clock.instant());
             }
-            Optional<Step.Wait> externalWait = externalTaskDispatcher.waitInsteadOf(step, snapshot, loop);
-            if (externalWait.isPresent()) {
-
-                loopStatusRecorder.recordEndOfPass(stored, externalWait.get());
-                return;
+            if (wait.isEmpty()) {
+                wait = workerSteps.waitInsteadOf(step, snapshot, loop);
             }
             // After a restore the loop may catch up with GitHub, but somebody may have stopped it since the backup.
             if (step.startsWork() && database.loops().runPredatesRestore(loop.id())) {
                 step = new Step.HandOff(new Cause.RestoredFromBackup());
             }
-            if (step instanceof Step.HandOff handOff) {
-                loopStatusRecorder.handOff(handOff, stored.loop(), stored, snapshot);
-                return;
+            if (wait.isEmpty()) {
+                wait = step instanceof Step.EndOfPass end
+                        ? endPass(end, snapshot, stored, policy)
+                        : execute((Step.Executable) step, new StepContext(snapshot, stored, requireNonNull(base)));
             }
-            if (step instanceof Step.EndOfPass rest) {
-                statusComment.update(snapshot, stored, rest);
-                if (rest instanceof Step.Propose propose) {
-                    proposalRecorder.save(propose, stored, policy.repository());
-                }
-
-                loopStatusRecorder.recordEndOfPass(stored, rest);
-                return;
+            wait.ifPresent(found -> loopStatusRecorder.recordEndOfPass(database.reload(loop), found));
+            if (wait.isPresent() || step instanceof Step.EndOfPass) {
+                return wait;
             }
-
-            loopStatusRecorder.recordStepStarted(stored, step);
-            externalTaskDispatcher.execute(
-                    (Step.Executable) step, new StepContext(snapshot, stored, requireNonNull(base)), steps::execute);
-            loopStatusRecorder.recordStepSucceeded(stored.loop());
         }
         throw new HandOffException(new Cause.NoProgress(MAX_STEPS));
+    }
+
+    private Optional<Step.Wait> execute(Step.Executable step, StepContext context) {
+        loopStatusRecorder.recordStepStarted(context.stored(), step);
+        Optional<Step.Wait> wait = steps.execute(step, context);
+        if (wait.isEmpty()) {
+            loopStatusRecorder.recordStepSucceeded(context.stored().loop());
+        }
+        return wait;
+    }
+
+    /** The pass ends with this step only once the status comment shows it. */
+    private Optional<Step.Wait> endPass(Step.EndOfPass step, Snapshot snapshot, StoredLoop stored, LoopPolicy policy) {
+        if (step instanceof Step.HandOff handOff) {
+            return loopStatusRecorder.handOff(handOff, stored.loop(), stored, snapshot);
+        }
+        Optional<Step.Wait> wait = statusComment.update(snapshot, stored, step);
+        if (wait.isEmpty()) {
+            if (step instanceof Step.Propose propose) {
+                proposalRecorder.save(propose, stored, policy.repository());
+            }
+            loopStatusRecorder.recordEndOfPass(stored, step);
+        }
+        return wait;
     }
 
     private StoredLoop observe(StoredLoop stored, Snapshot snapshot, LoopPolicy policy, Instant now) {

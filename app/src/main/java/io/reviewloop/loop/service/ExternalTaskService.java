@@ -56,6 +56,7 @@ public class ExternalTaskService {
     private final LoopLifecycle loopLifecycle;
     private final GitMirrorManager mirrors;
     private final PassScheduler passScheduler;
+    private final boolean offersTasks;
     private final Duration claimTimeout;
     private final Clock clock;
     private final LoopAuthorizer loopAuthorizer;
@@ -76,6 +77,7 @@ public class ExternalTaskService {
         this.loopLifecycle = loopLifecycle;
         this.mirrors = mirrors;
         this.passScheduler = passScheduler;
+        this.offersTasks = settings.kind() == WorkerSettings.Kind.EXTERNAL;
         this.claimTimeout = settings.claimTimeout();
         this.clock = clock;
         this.loopAuthorizer = loopAuthorizer;
@@ -83,7 +85,7 @@ public class ExternalTaskService {
 
     /** Lists the tasks that active loops wait for, whether claimed or not. */
     public List<TaskView> listOpen(Requester requester, long afterId, int limit) {
-        return worker instanceof ExternalWorker
+        return offersTasks
                 ? tasks.listOpen(requester.readable(), afterId, limit).stream()
                         .map(this::view)
                         .toList()
@@ -100,7 +102,7 @@ public class ExternalTaskService {
         } else {
             loopAuthorizer.requireWrite(requester, loopId);
         }
-        if (!(worker instanceof ExternalWorker)) {
+        if (!offersTasks) {
             throw Problem.conflict(
                     "This service's worker is %s, which does its tasks itself. To leave them to an outside agent, start it with --reviewloop.worker.kind=external."
                             .formatted(worker.name()));

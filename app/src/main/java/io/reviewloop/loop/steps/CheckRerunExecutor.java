@@ -13,6 +13,7 @@ import io.reviewloop.loop.events.ChangeEvent;
 import io.reviewloop.loop.store.LoopDatabase;
 import java.time.Clock;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -23,10 +24,10 @@ import org.springframework.stereotype.Component;
 record CheckRerunExecutor(GitHubWriter writes, LoopDatabase database, Clock clock) {
     private static final Logger log = LoggerFactory.getLogger(CheckRerunExecutor.class);
 
-    void request(StepContext context, Step.RerunCheck step) {
+    Optional<Step.Wait> request(StepContext context, Step.RerunCheck step) {
         Loop loop = context.loop();
         try {
-            writes.mutate(
+            return writes.mutate(
                     loop,
                     Intent.Kind.RERUN,
                     step.job().name(),
@@ -38,6 +39,7 @@ record CheckRerunExecutor(GitHubWriter writes, LoopDatabase database, Clock cloc
             }
             log.warn("{}: {} cannot be run again. {}", loop.ref(), step.job().name(), e.getMessage());
             storeBaseline(context, step, withRerun(step, true));
+            return Optional.empty();
         }
     }
 

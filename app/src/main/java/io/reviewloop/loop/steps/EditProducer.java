@@ -10,7 +10,9 @@ import io.reviewloop.review.Decision;
 import io.reviewloop.review.Finding;
 import io.reviewloop.review.FindingFixResult;
 import io.reviewloop.review.Rewording;
+import io.reviewloop.worker.PendingTask;
 import io.reviewloop.worker.Worker;
+import io.reviewloop.worker.WorkerResult;
 import io.reviewloop.workspace.ChangedFile;
 import io.reviewloop.workspace.FileStat;
 import io.reviewloop.workspace.Patch;
@@ -78,6 +80,7 @@ final class EditProducer {
     private final FairLimiter slots;
     private final ParallelFixerRunner pool;
     private final FixerEditCache saved;
+    private volatile Optional<PendingTask> pending = Optional.empty();
 
     EditProducer(
             Worker worker,
@@ -105,6 +108,14 @@ final class EditProducer {
         return worker.takesWholeRound();
     }
 
+    /**
+     * Once a task is pending, every further edit is empty and the round's result must not be used. The edits so far are
+     * saved, so the round continues from them when the step is repeated.
+     */
+    Optional<PendingTask> pending() {
+        return pending;
+    }
+
     /** Runs one fixer for each group in parallel, all starting from the head. */
     List<Edit> runAll(Collection<List<Finding>> groups) {
         return pool.run(groups, group -> savedOrNew(group, context.snapshot().head(), null));
@@ -116,17 +127,25 @@ final class EditProducer {
     }
 
     private Edit savedOrNew(List<Finding> findings, TreeIsh tree, Worker.@Nullable FailedAttempt failed) {
+        var empty = new Edit(tree, new Patch(new byte[0]), List.of(), Map.of(), Map.of(), false);
+        if (pending.isPresent()) {
+            return empty;
+        }
         UUID task = saved.nextTaskId(findings, failed);
         return saved.find(task, findings, tree)
                 .orElseGet(() -> slots.runWhenFree(context.loop().nodeId().value(), () -> {
-                    Edit edit = tasks.run(
+                    WorkerResult<Edit> result = tasks.run(
                             context.loop(),
                             task,
                             nameFor(findings),
                             taskContext,
-                            attemptBrief -> fix(attemptBrief, findings, tree, failed));
-                    saved.save(task, edit);
-                    return edit;
+                            attempt -> fix(attempt, findings, tree, failed));
+                    if (result instanceof WorkerResult.Answered<Edit> answered) {
+                        saved.save(task, answered.answer());
+                        return answered.answer();
+                    }
+                    pending = result.pending();
+                    return empty;
                 }));
     }
 
@@ -138,44 +157,45 @@ final class EditProducer {
         return takeWholeRound() || path.isEmpty() ? "The fixer" : "The fixer for " + path;
     }
 
-    private Edit fix(
-            Worker.TaskContext attemptBrief,
-            List<Finding> findings,
-            TreeIsh tree,
-            Worker.@Nullable FailedAttempt failed)
-            throws Worker.TaskFailedException {
+    private WorkerResult<Edit> fix(
+            Worker.TaskContext attempt, List<Finding> findings, TreeIsh tree, Worker.@Nullable FailedAttempt failed) {
         try (Worktree worktree = mirror.checkOut(context.snapshot().head())) {
             if (!tree.equals(context.snapshot().head())) {
                 worktree.restore(tree);
             }
-            List<FindingFixResult> results = worker.fix(
-                    attemptBrief, findings.stream().map(context::assignment).toList(), failed, worktree);
-            WorkerTaskRunner.requireAnyAnswered(findings, results.stream().map(FindingFixResult::findingId));
-            TreeId edited = withoutLeftovers(tree, worktree.captureTree(), findings);
-            TreeDiff diff = mirror.treeDiff(tree, edited);
-            Optional<Decision> objection = diffCheck
-                    .objectionTo(diff, context.rules())
-                    .or(() -> results.stream()
-                            .map(FindingFixResult::rewording)
-                            .filter(Objects::nonNull)
-                            .flatMap(rewording -> diffCheck.objectionTo(rewording).stream())
-                            .findFirst());
-            if (objection.isPresent()) {
-                return rejectEdit(tree, findings, objection.get());
-            }
-            Patch patch = mirror.diff(tree, edited);
-            return undoneFixDetector
-                    .findOscillation(findings, patch.files())
-                    .map(why -> rejectEdit(tree, findings, why))
-                    .orElseGet(() -> toEdit(
-                            findings,
-                            results,
-                            tree,
-                            patch,
-                            diff.entries().stream().map(TreeDiff.Entry::stat).toList()));
+            return worker.fix(
+                            attempt, findings.stream().map(context::assignment).toList(), failed, worktree)
+                    .map(results -> check(findings, results, tree, worktree));
         } catch (Worktree.NestedRepositoryException e) {
-            return Edit.stopped(tree, findings, DiffCheck.nestedRepository());
+            return new WorkerResult.Answered<>(Edit.stopped(tree, findings, DiffCheck.nestedRepository()));
         }
+    }
+
+    private Edit check(List<Finding> findings, List<FindingFixResult> results, TreeIsh tree, Worktree worktree)
+            throws Worker.TaskFailedException {
+        WorkerTaskRunner.requireAnyAnswered(findings, results.stream().map(FindingFixResult::findingId));
+        TreeId edited = withoutLeftovers(tree, worktree.captureTree(), findings);
+        TreeDiff diff = mirror.treeDiff(tree, edited);
+        Optional<Decision> objection = diffCheck
+                .objectionTo(diff, context.rules())
+                .or(() -> results.stream()
+                        .map(FindingFixResult::rewording)
+                        .filter(Objects::nonNull)
+                        .flatMap(rewording -> diffCheck.objectionTo(rewording).stream())
+                        .findFirst());
+        if (objection.isPresent()) {
+            return rejectEdit(tree, findings, objection.get());
+        }
+        Patch patch = mirror.diff(tree, edited);
+        return undoneFixDetector
+                .findOscillation(findings, patch.files())
+                .map(why -> rejectEdit(tree, findings, why))
+                .orElseGet(() -> toEdit(
+                        findings,
+                        results,
+                        tree,
+                        patch,
+                        diff.entries().stream().map(TreeDiff.Entry::stat).toList()));
     }
 
     /**

@@ -15,12 +15,14 @@ import io.reviewloop.loop.store.LoopDatabase;
 import io.reviewloop.platform.FairLimiter;
 import io.reviewloop.platform.Problem;
 import io.reviewloop.review.Finding;
+import io.reviewloop.worker.PendingTask;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.workspace.diffcheck.DiffCheck;
 import io.reviewloop.workspace.git.Worktree;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -32,7 +34,7 @@ record FixExecutor(
         Worker worker,
         WorkerTaskRunner tasks,
         ChangeVerifierFactory verifiers,
-        WorkerBriefFactory briefs,
+
         CommitFactory commits,
         OwnCommitReader ownCommitReader,
         DiffCheck diffCheck,
@@ -41,13 +43,13 @@ record FixExecutor(
         AuditedToolCallGuard auditedToolCallGuard,
         FixerResultStore results,
         LoopDatabase database) {
-    void fix(StepContext context, List<Finding> findings) {
+    Optional<PendingTask> fix(StepContext context, Worker.TaskContext taskContext, List<Finding> findings) {
         Loop loop = context.loop();
         requireNotQuarantined(loop);
         var editProducer = new EditProducer(
                 worker,
                 tasks,
-                briefs.of(context),
+                taskContext,
                 context,
                 diffCheck,
                 new UndoneFixDetector(ownCommitReader.findingDiffs(context.stored())),
@@ -64,6 +66,9 @@ record FixExecutor(
                             context)
                     .run(findings);
         }
+        if (editProducer.pending().isPresent()) {
+            return editProducer.pending();
+        }
         // The round's own tool calls may have triggered a quarantine.
         requireNotQuarantined(loop);
         List<LoopEvent> events = new ArrayList<>();
@@ -73,6 +78,7 @@ record FixExecutor(
             events.add(prepareChange(context, result));
         }
         database.record(loop, events);
+        return Optional.empty();
     }
 
     /** A manual decision interrupts the pass, but leaves the loop active and its other findings unchanged. */

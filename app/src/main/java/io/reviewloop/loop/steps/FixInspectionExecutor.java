@@ -30,7 +30,7 @@ import org.springframework.stereotype.Component;
 record FixInspectionExecutor(OwnCommitReader ownCommitReader, LoopDatabase database) {
     void inspect(StepContext context, CommitId since) {
         CommitId head = context.snapshot().head();
-        context.branch().requireTipAt(head);
+
         Map<UUID, CommitId> commits = commitsByChange(context, head);
         boolean comparable = context.branch().tryFetchCommit(since);
         Set<UUID> before = comparable ? commitsByChange(context, since).keySet() : Set.of();

@@ -4,10 +4,13 @@ import io.reviewloop.github.Intent;
 import io.reviewloop.github.client.GitHubClientRegistry;
 import io.reviewloop.github.client.GitHubException;
 import io.reviewloop.github.client.GitHubMutations;
+import io.reviewloop.github.ratelimit.WritePacingRules;
 import io.reviewloop.guard.audit.AuditEvent;
+import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopMetrics;
 import io.reviewloop.loop.Mode;
+import io.reviewloop.loop.Step;
 import io.reviewloop.loop.events.LoopEvent;
 import io.reviewloop.loop.store.LoopDatabase;
 import io.reviewloop.workspace.git.GitException;
@@ -15,6 +18,8 @@ import io.reviewloop.workspace.git.GitRemote;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +28,9 @@ import org.springframework.stereotype.Component;
 /** Performs every write to GitHub: records the intent, sends the write, and records the events that follow from its result. */
 @Component
 public class GitHubWriter {
+    /** A loop that keeps retrying for a turn to write may use one part in this many of the points for polling. */
+    private static final int WRITE_RETRY_SHARE = 6;
+
     public enum Stage {
         SENDING("sending"),
         DONE("done"),
@@ -50,25 +58,47 @@ public class GitHubWriter {
     }
 
     /**
-     * The intent is recorded after the wait for a turn to write, so that a pause during that wait still stops the
-     * write.
+     * Returns a wait if the loop's turn to write comes later. The intent is recorded only once it has the turn, so that a
+     * pause while it waits still stops the write.
      */
-    <T> T mutate(
+    <T> Optional<Step.Wait> mutate(
             Loop loop,
             Intent.Kind kind,
             String subject,
             Function<GitHubMutations, T> mutation,
             Function<T, List<LoopEvent>> outcome) {
+        return mutate(loop, kind, subject, mutation, outcome, result -> {});
+    }
+
+    /** {@code check} runs after the outcome is stored, so it may throw. */
+    <T> Optional<Step.Wait> mutate(
+            Loop loop,
+            Intent.Kind kind,
+            String subject,
+            Function<GitHubMutations, T> mutation,
+            Function<T, List<LoopEvent>> outcome,
+            Consumer<T> check) {
         return githubs.clientFor(loop.ref())
                 .write(
                         loop.ref(),
-                        mutations -> perform(
+                        mutations -> check.accept(perform(
                                 loop,
                                 kind,
                                 subject,
                                 mutations.inFlightUntil(),
                                 () -> mutation.apply(mutations),
-                                outcome));
+                                outcome)))
+                .map(turn -> waitFor(turn, loop));
+    }
+
+    /** Each retry costs a snapshot, and a large pull request's snapshots would use up the points of all other loops. */
+    private Step.Wait waitFor(WritePacingRules.RetryLater turn, Loop loop) {
+        int furtherPages = database.loopScheduleStore().getSnapshotCost(loop.id()) - 1;
+        Instant affordableAt =
+                clock.instant().plus(githubs.clientFor(loop.ref()).pollingDelayFor(furtherPages * WRITE_RETRY_SHARE));
+        return affordableAt.isAfter(turn.at())
+                ? new Step.Wait(new Cause.CostlyRetry(affordableAt), affordableAt)
+                : new Step.Wait(new Cause.WriteLimit(turn.message()), turn.at());
     }
 
     /**

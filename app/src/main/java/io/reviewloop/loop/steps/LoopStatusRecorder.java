@@ -53,10 +53,14 @@ public record LoopStatusRecorder(
      *
      * @param stored null if the loop's data cannot be read, in which case the status comment stays as it is
      * @param snapshot null if the pass failed. GitHub may be failing too, so the hand-off then does not depend on the edit
+     * @return a wait if the edit has no turn to write, in which case nothing is stored
      */
-    public void handOff(Step.HandOff step, Loop loop, @Nullable StoredLoop stored, @Nullable Snapshot snapshot) {
-        if (stored != null && snapshot != null) {
-            statusComment.update(snapshot, stored, step);
+    public Optional<Step.Wait> handOff(
+            Step.HandOff step, Loop loop, @Nullable StoredLoop stored, @Nullable Snapshot snapshot) {
+        Optional<Step.Wait> wait =
+                stored != null && snapshot != null ? statusComment.update(snapshot, stored, step) : Optional.empty();
+        if (wait.isPresent()) {
+            return wait;
         }
         Optional<Instant> showLater =
                 stored != null && snapshot == null ? statusComment.tryToUpdate(stored, step) : Optional.empty();
@@ -68,6 +72,7 @@ public record LoopStatusRecorder(
                 database.loopScheduleStore().setDue(loop.id(), showLater.orElse(null));
             }
         });
+        return Optional.empty();
     }
 
     /** Hands off a loop whose own row cannot be read, so that no pass could claim it. */
@@ -92,21 +97,17 @@ public record LoopStatusRecorder(
                 // The pull request is closed, so nothing in it needs a person.
                 database.loops().dismiss(loop.id());
             }
-            // Waiting to read a write back is part of handling a failure, so it does not reset the failure count.
-            database.loops().setFailures(loop.id(), step.isReadBack() ? loop.failures() : 0);
+            // These waits do not show that a step has succeeded. If they reset the count, a step that keeps failing
+            // would never use up its tries.
+            boolean queued = step.cause() instanceof Cause.Queued;
+            database.loops().setFailures(loop.id(), queued || step.isReadBack() ? loop.failures() : 0);
             if (until != null && step.cause() instanceof Cause.Polled) {
                 database.loopScheduleStore().requestPassAt(loop.id(), until);
+            } else if (until != null && queued) {
+                database.loopScheduleStore().backOff(loop.id(), until);
             } else {
                 database.loopScheduleStore().setDue(loop.id(), until);
             }
-        });
-    }
-
-    /** Keeps the failure count. Otherwise, on a busy node, a step that keeps failing would never use up its tries. */
-    public void awaitSlot(StoredLoop stored, Instant until) {
-        database.runFenced(stored.loop(), () -> {
-            storeAndAnnounce(new Step.Wait(new Cause.NoWorkSlot(), until), stored.loop(), stored);
-            database.loopScheduleStore().requestPassAt(stored.loop().id(), until);
         });
     }
 

@@ -5,6 +5,7 @@ import io.reviewloop.github.Intent;
 import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Change;
 import io.reviewloop.loop.Loop;
+import io.reviewloop.loop.Step;
 import io.reviewloop.loop.commit.CommitMessage;
 import io.reviewloop.loop.events.ChangeEvent;
 import io.reviewloop.loop.events.RunEvent;
@@ -13,7 +14,6 @@ import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.workspace.FileStat;
 import io.reviewloop.workspace.build.ChangeVerifier;
-import io.reviewloop.workspace.git.GitException;
 import io.reviewloop.workspace.git.GitRemote.PushResult;
 import io.reviewloop.workspace.git.Worktree;
 import java.util.List;
@@ -33,34 +33,30 @@ record PushExecutor(
     private static final Pattern NEEDS_SIGNATURE =
             Pattern.compile("(?i)(?:verified|valid) signature|must be signed(?![ -]off)|(?:un)?signed commit");
 
-    void push(StepContext context, Change change, Checks.Baseline baseline) {
-        CommitId tip = context.branch().fetch();
-        if (markPushedIfOnBranch(context, change, tip) || discardIfReplaced(context, change)) {
-            return;
-        }
-        if (tip.equals(change.baseOid())) {
+    Optional<Step.Wait> push(StepContext context, Change change, Checks.Baseline baseline) {
+        return onLatestTip(context, change, () -> {
             // The baseline is stored before the push, because the push's response may be lost.
             database.record(context.loop(), new ChangeEvent.BaselineChanged(change.id(), baseline));
             commitAndPush(context, change);
-        } else {
-            moveChangeTo(tip, context, change);
-        }
+        });
     }
 
-    void reapply(StepContext context, Change change) {
+    Optional<Step.Wait> reapply(StepContext context, Change change) {
+        // If the branch has just moved back to the change's base, the next step finds that out.
+        return onLatestTip(context, change, () -> {});
+    }
+
+    /** Runs {@code ifUnmoved} if the branch is still at the change's base, and otherwise moves the change to its tip. */
+    private Optional<Step.Wait> onLatestTip(StepContext context, Change change, Runnable ifUnmoved) {
         CommitId tip = context.branch().fetch();
         if (markPushedIfOnBranch(context, change, tip) || discardIfReplaced(context, change)) {
-            return;
+            return Optional.empty();
         }
-        if (tip.equals(change.baseOid())) {
-            throw new GitException(
-                    GitException.Kind.UNREACHABLE, "GitHub does not show the branch's latest commit yet.");
+        if (!tip.equals(change.baseOid())) {
+            return slots.run(context.loop(), () -> verifyAgain(context, change, tip));
         }
-        moveChangeTo(tip, context, change);
-    }
-
-    private void moveChangeTo(CommitId tip, StepContext context, Change change) {
-        slots.run(context.loop(), () -> verifyAgain(context, change, tip));
+        ifUnmoved.run();
+        return Optional.empty();
     }
 
     void withdraw(StepContext context, Change change) {

@@ -8,14 +8,17 @@ import io.reviewloop.loop.rules.DriftDetector;
 import io.reviewloop.loop.rules.ReviewThreadObserver;
 import io.reviewloop.loop.store.LoopDatabase;
 import io.reviewloop.review.Finding;
+import io.reviewloop.worker.PendingTask;
 import io.reviewloop.worker.Recap;
 import io.reviewloop.worker.Worker;
+import io.reviewloop.worker.WorkerResult;
 import io.reviewloop.workspace.FileDiff;
 import io.reviewloop.workspace.diffcheck.DiffCheck;
 import io.reviewloop.workspace.git.Worktree;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -26,14 +29,13 @@ import org.springframework.stereotype.Component;
 record RecapExecutor(
         Worker worker,
         WorkerTaskRunner tasks,
-        WorkerBriefFactory briefs,
+
         OwnCommitReader ownCommitReader,
 
         DiffCheck diffCheck,
         LoopDatabase database,
         Clock clock) {
-    void recap(StepContext context, boolean atLimit) {
-        Worker.TaskContext taskContext = briefs.of(context);
+    Optional<PendingTask> recap(StepContext context, Worker.TaskContext taskContext, boolean atLimit) {
         List<DriftDetector.Commit> commits = ownCommitReader.commits(context);
         List<Recap.Signal> signals = DriftDetector.signals(ownCommitReader.scope(context), commits, context.stored());
         // The database lacks the threads that were resolved before we first saw them.
@@ -44,7 +46,11 @@ record RecapExecutor(
         List<Worker.PastRound> history = context.stored().rounds().stream()
                 .map(round -> pastRound(round, findings.getOrDefault(round.round(), List.of()), commits))
                 .toList();
-        Recap.Advice advice = askJudge(context, taskContext, history, signals, atLimit);
+        WorkerResult<Recap.Advice> result = askJudge(context, taskContext, history, signals, atLimit);
+        if (!(result instanceof WorkerResult.Answered<Recap.Advice> answered)) {
+            return result.pending();
+        }
+        Recap.Advice advice = answered.answer();
         var recap = new Recap(
                 context.snapshot().round(),
                 advice.verdict(),
@@ -56,9 +62,10 @@ record RecapExecutor(
                 false,
                 clock.instant());
         database.record(context.loop(), StepOutcomes.ofRecap(context.stored(), recap, atLimit));
+        return Optional.empty();
     }
 
-    private Recap.Advice askJudge(
+    private WorkerResult<Recap.Advice> askJudge(
             StepContext context,
             Worker.TaskContext taskContext,
             List<Worker.PastRound> history,

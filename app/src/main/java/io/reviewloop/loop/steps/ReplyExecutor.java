@@ -6,6 +6,7 @@ import io.reviewloop.github.Intent;
 import io.reviewloop.github.ReviewThread;
 import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.HandOffException;
+import io.reviewloop.loop.Step;
 import io.reviewloop.loop.events.FindingEvent;
 import io.reviewloop.loop.messages.ReplyRenderer;
 import io.reviewloop.loop.store.LoopDatabase;
@@ -18,7 +19,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.function.Function;
 import org.springframework.stereotype.Component;
 
 /** Replies in review threads, resolves and reopens them, and corrects the pull request's description. */
@@ -30,36 +31,43 @@ record ReplyExecutor(GitHubWriter writes, LoopDatabase database, Clock clock) {
      */
     private static final Duration MAX_SNAPSHOT_AGE = Duration.ofSeconds(15);
 
-    private Stream<Finding> whileSnapshotIsFresh(List<Finding> findings) {
+    private Optional<Step.Wait> whileSnapshotIsFresh(
+            List<Finding> findings, Function<Finding, Optional<Step.Wait>> write) {
         Instant stale = clock.instant().plus(MAX_SNAPSHOT_AGE);
-        return findings.stream().takeWhile(finding -> clock.instant().isBefore(stale));
+        return findings.stream()
+                .takeWhile(finding -> clock.instant().isBefore(stale))
+                .map(write)
+                .flatMap(Optional::stream)
+                .findFirst();
     }
 
-    void reply(StepContext context, List<Finding> findings) {
-        whileSnapshotIsFresh(findings).forEach(finding -> reply(context, finding));
+    Optional<Step.Wait> reply(StepContext context, List<Finding> findings) {
+        return whileSnapshotIsFresh(findings, finding -> reply(context, finding));
     }
 
-    private void reply(StepContext context, Finding finding) {
+    private Optional<Step.Wait> reply(StepContext context, Finding finding) {
         NodeId thread = new NodeId(finding.remark().key());
         String body = ReplyRenderer.render(finding, context.stored(), context.rules());
-        Optional<String> visible = writes.mutate(
+        return writes.mutate(
                 context.loop(),
                 Intent.Kind.REPLY,
                 thread.value(),
                 github -> github.reply(thread, body),
-                url -> url.isEmpty() ? List.of() : List.of(new FindingEvent.Answered(finding, url.get())));
-        if (visible.isEmpty()) {
-            throw new HandOffException(new Cause.PendingOwnReview());
-        }
+                url -> url.isEmpty() ? List.of() : List.of(new FindingEvent.Answered(finding, url.get())),
+                url -> {
+                    if (url.isEmpty()) {
+                        throw new HandOffException(new Cause.PendingOwnReview());
+                    }
+                });
     }
 
-    void resolve(StepContext context, List<Finding> findings) {
-        whileSnapshotIsFresh(findings).forEach(finding -> resolve(context, finding));
+    Optional<Step.Wait> resolve(StepContext context, List<Finding> findings) {
+        return whileSnapshotIsFresh(findings, finding -> resolve(context, finding));
     }
 
-    private void resolve(StepContext context, Finding finding) {
+    private Optional<Step.Wait> resolve(StepContext context, Finding finding) {
         NodeId thread = new NodeId(finding.remark().key());
-        writes.mutate(
+        return writes.mutate(
                 context.loop(),
                 Intent.Kind.RESOLVE,
                 thread.value(),
@@ -70,31 +78,31 @@ record ReplyExecutor(GitHubWriter writes, LoopDatabase database, Clock clock) {
                 id -> List.of(new FindingEvent.Resolved(id)));
     }
 
-    void reopen(StepContext context, List<Finding> findings) {
-        whileSnapshotIsFresh(findings).forEach(finding -> reopen(context, finding));
+    Optional<Step.Wait> reopen(StepContext context, List<Finding> findings) {
+        return whileSnapshotIsFresh(findings, finding -> reopen(context, finding));
     }
 
-    private void reopen(StepContext context, Finding finding) {
+    private Optional<Step.Wait> reopen(StepContext context, Finding finding) {
         NodeId thread = new NodeId(finding.remark().key());
         if (context.snapshot().threadOf(finding).filter(ReviewThread::resolved).isEmpty()) {
             database.record(context.loop(), new FindingEvent.ReopenedByUs(finding.id()));
-        } else {
-            writes.mutate(
-                    context.loop(),
-                    Intent.Kind.REOPEN,
-                    thread.value(),
-                    github -> {
-                        github.unresolve(thread);
-                        return finding.id();
-                    },
-                    id -> List.of(new FindingEvent.ReopenedByUs(id)));
+            return Optional.empty();
         }
+        return writes.mutate(
+                context.loop(),
+                Intent.Kind.REOPEN,
+                thread.value(),
+                github -> {
+                    github.unresolve(thread);
+                    return finding.id();
+                },
+                id -> List.of(new FindingEvent.ReopenedByUs(id)));
     }
 
-    void reword(StepContext context, Finding finding) {
+    Optional<Step.Wait> reword(StepContext context, Finding finding) {
         Finding.Fix fix = requireNonNull(finding.fix());
         Rewording rewording = requireNonNull(fix.rewording());
-        writes.mutate(
+        return writes.mutate(
                 context.loop(),
                 Intent.Kind.REWORD,
                 finding.remark().key(),

@@ -5,6 +5,7 @@ import io.reviewloop.github.client.GitHubException;
 import io.reviewloop.github.client.GitHubMutations;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopPolicy;
+import io.reviewloop.loop.Step;
 import io.reviewloop.loop.events.LoopEvent;
 import io.reviewloop.loop.events.ReviewEvent;
 import io.reviewloop.loop.store.LoopDatabase;
@@ -12,6 +13,7 @@ import io.reviewloop.platform.Lists;
 import io.reviewloop.review.Effort;
 import io.reviewloop.review.ReviewRequest;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
@@ -19,7 +21,7 @@ import org.springframework.stereotype.Component;
 @Component
 record ReviewRequestExecutor(GitHubWriter writes, LoopPolicy.Limits limits, LoopDatabase database) {
 
-    void request(StepContext context, @Nullable Effort effort, double dollars) {
+    Optional<Step.Wait> request(StepContext context, @Nullable Effort effort, double dollars) {
         Loop loop = context.loop();
         if (!database.callFenced(
                 loop,
@@ -29,9 +31,9 @@ record ReviewRequestExecutor(GitHubWriter writes, LoopPolicy.Limits limits, Loop
                                 context.stored().reviews().size(),
                                 dollars,
                                 limits.spend().perDay()))) {
-            return;
+            return Optional.empty();
         }
-        writes.mutate(
+        return writes.mutate(
                 context.loop(),
                 Intent.Kind.REQUEST,
                 context.snapshot().head().value(),

@@ -10,6 +10,7 @@ import io.reviewloop.guard.audit.Actor;
 import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopState;
+import io.reviewloop.loop.Step;
 import io.reviewloop.loop.events.ManualActions;
 import io.reviewloop.loop.events.RunEvent;
 import io.reviewloop.loop.messages.ReplyRenderer;
@@ -21,6 +22,7 @@ import io.reviewloop.review.Decision;
 import io.reviewloop.review.Finding;
 import java.time.Clock;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -137,18 +139,30 @@ record SlashCommandHandler(
         return Actor.person("@" + command.author());
     }
 
-    void acknowledge(StepContext context, SlashCommand command, @Nullable String rejection) {
+    Optional<Step.Wait> acknowledge(StepContext context, SlashCommand command, @Nullable String rejection) {
+        Loop loop = context.loop();
+        Optional<Step.Wait> wait = respond(context, command, rejection);
+        if (wait.isEmpty() && rejection == null && !loop.status().state().isRunning()) {
+            wait = statusComment.show(context.snapshot(), context.stored(), loop.status());
+        }
+        if (wait.isEmpty()) {
+            database.record(loop, new RunEvent.CommandAcknowledged(command.id()));
+        }
+        return wait;
+    }
+
+    private Optional<Step.Wait> respond(StepContext context, SlashCommand command, @Nullable String rejection) {
         Loop loop = context.loop();
         try {
             if (rejection == null) {
-                writes.mutate(
+                return writes.mutate(
                         loop,
                         Intent.Kind.REACT,
                         command.id().value(),
                         mutations -> mutations.addThumbsUp(command.id()),
                         sent -> List.of());
             } else if (!context.snapshot().rejectedCommands().contains(command.id())) {
-                writes.mutate(
+                return writes.mutate(
                         loop,
                         Intent.Kind.REFUSE,
                         command.id().value(),
@@ -162,9 +176,6 @@ record SlashCommandHandler(
             }
             log.warn("{}: a command cannot be acknowledged. {}", loop.ref(), e.getMessage());
         }
-        if (rejection == null && !loop.status().state().isRunning()) {
-            statusComment.show(context.snapshot(), context.stored(), loop.status());
-        }
-        database.record(loop, new RunEvent.CommandAcknowledged(command.id()));
+        return Optional.empty();
     }
 }

@@ -35,7 +35,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
 
-/** Keeps a loop's status comment on its pull request up to date. */
+/** Keeps a loop's status comment on its pull request up to date. A method returns a wait if the edit has no turn to write. */
 @Component
 public record StatusCommentUpdater(
         GitHubClientRegistry githubs,
@@ -46,9 +46,9 @@ public record StatusCommentUpdater(
     private static final Logger log = LoggerFactory.getLogger(StatusCommentUpdater.class);
 
     /** A finding with no thread counts as answered once the status comment holds its answer. */
-    void answer(StepContext context, Step.AnswerInStatus step) {
+    Optional<Step.Wait> answer(StepContext context, Step.AnswerInStatus step) {
         StoredLoop stored = context.stored();
-        publish(
+        return publish(
                 context.snapshot(),
                 context.loop(),
                 StatusCommentText.of(Status.during(step, stored), stored, step.findings()),
@@ -59,7 +59,7 @@ public record StatusCommentUpdater(
      * Called before the loop's state is stored, so that a crash in between cannot leave the comment permanently out of
      * date.
      */
-    public void update(Snapshot snapshot, StoredLoop stored, Step.EndOfPass step) {
+    public Optional<Step.Wait> update(Snapshot snapshot, StoredLoop stored, Step.EndOfPass step) {
         LoopState state = stored.loop().status().state();
         Mode mode = stored.loop().options().mode();
         // In APPROVE mode nothing about a round is shown before its approval. In AUTO mode the comment has to tell
@@ -74,33 +74,36 @@ public record StatusCommentUpdater(
                     && exists
                     && database.loopScheduleStore()
                             .isFinalStatusEditPending(stored.loop().id())) {
-                show(snapshot, stored, Status.during(step, stored));
+                return show(snapshot, stored, Status.during(step, stored));
             }
-            return;
+            return Optional.empty();
         }
         boolean isForTheAuthor = step instanceof Step.Pause || step.cause() instanceof Cause.MergeConflict;
         boolean hasBegun = stored.round() > 0 || !stored.findings().isEmpty() || snapshot.statusComment() != null;
         if (!mustNotWrite && (hasBegun || isForTheAuthor)) {
-            show(snapshot, stored, Status.during(step, stored));
+            return show(snapshot, stored, Status.during(step, stored));
         }
+        return Optional.empty();
     }
 
     private static boolean isPausedOrStopped(LoopState state) {
         return state == LoopState.PAUSED || state == LoopState.STOPPED;
     }
 
-    void show(Snapshot snapshot, StoredLoop stored, Status status) {
+    Optional<Step.Wait> show(Snapshot snapshot, StoredLoop stored, Status status) {
         Loop loop = stored.loop();
         if (!isPausedOrStopped(loop.status().state())) {
-            write(snapshot, stored, status);
-            return;
+            return write(snapshot, stored, status);
         }
         StoredLoop shown = loop.options().mode() == Mode.APPROVE ? withoutUnapprovedRound(stored) : stored;
-        write(
+        Optional<Step.Wait> wait = write(
                 snapshot,
                 shown,
                 Status.during(new Step.StayInactive(status.state(), null, status.watch(), status.cause()), shown));
-        database.runFenced(loop, () -> database.loopScheduleStore().clearFinalStatusEdit(loop.id()));
+        if (wait.isEmpty()) {
+            database.runFenced(loop, () -> database.loopScheduleStore().clearFinalStatusEdit(loop.id()));
+        }
+        return wait;
     }
 
     /**
@@ -125,15 +128,15 @@ public record StatusCommentUpdater(
                 stored.spent());
     }
 
-    private void write(Snapshot snapshot, StoredLoop stored, Status status) {
+    private Optional<Step.Wait> write(Snapshot snapshot, StoredLoop stored, Status status) {
         StatusCommentText text = StatusCommentText.of(status, stored, List.of());
         List<UnseenWrite> unseen = database.intents()
                 .findUnseenSince(stored.loop().id(), ReadLagRules.lagHorizon(clock.instant(), limits));
         if (ReadLagRules.statusCommentHas(text.digest(), snapshot, unseen)) {
-            return;
+            return Optional.empty();
         }
         try {
-            publish(snapshot, stored.loop(), text, List.of());
+            return publish(snapshot, stored.loop(), text, List.of());
         } catch (GitHubException e) {
             // A rejected edit, for example in a locked conversation, must not keep the loop from ending.
             if (!e.isRejection()) {
@@ -143,6 +146,7 @@ public record StatusCommentUpdater(
                     "{}: the status comment cannot be written. {}",
                     stored.loop().ref(),
                     e.getMessage());
+            return Optional.empty();
         }
     }
 
@@ -152,8 +156,12 @@ public record StatusCommentUpdater(
      */
     public Optional<Instant> tryToUpdate(StoredLoop stored, Step.EndOfPass step) {
         try {
-            update(githubs.clientFor(stored.loop().ref()).snapshot(stored.loop().nodeId()), stored, step);
-            return Optional.empty();
+            return update(
+                            githubs.clientFor(stored.loop().ref())
+                                    .snapshot(stored.loop().nodeId()),
+                            stored,
+                            step)
+                    .map(Step.Wait::until);
         } catch (LoopDatabase.SupersededException e) {
             throw e;
         } catch (RuntimeException e) {
@@ -165,7 +173,7 @@ public record StatusCommentUpdater(
         }
     }
 
-    private void publish(Snapshot snapshot, Loop loop, StatusCommentText text, List<Finding> answered) {
+    private Optional<Step.Wait> publish(Snapshot snapshot, Loop loop, StatusCommentText text, List<Finding> answered) {
         Function<GitHubMutations.PostedComment, List<LoopEvent>> record = posted -> Stream.<LoopEvent>concat(
                         answered.stream().map(finding -> new FindingEvent.Answered(finding, posted.url())),
                         Stream.of(new RunEvent.StatusCommentPosted(posted.id())))
@@ -176,13 +184,12 @@ public record StatusCommentUpdater(
         Optional.ofNullable(loop.statusCommentId()).ifPresent(ids::add);
         for (NodeId id : ids) {
             try {
-                writes.mutate(
+                return writes.mutate(
                         loop,
                         Intent.Kind.STATUS,
                         text.digest(),
                         mutations -> mutations.editComment(id, text.body()),
                         record);
-                return;
             } catch (GitHubException e) {
                 if (e.kind() != GitHubException.Kind.NOT_FOUND) {
                     throw e;
@@ -190,7 +197,7 @@ public record StatusCommentUpdater(
                 log.info("{}: a status comment is deleted, or is an earlier credential's", loop.ref());
             }
         }
-        writes.mutate(
+        return writes.mutate(
                 loop,
                 Intent.Kind.STATUS,
                 text.digest(),

@@ -1,9 +1,7 @@
 package io.reviewloop.loop.steps;
 
-import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.Step;
-import io.reviewloop.review.Finding;
-import java.util.List;
+import java.util.Optional;
 import org.springframework.stereotype.Component;
 
 /** Sends each step to its executor. */
@@ -23,43 +21,46 @@ public record StepDispatcher(
 
         SlashCommandHandler slashCommandHandler,
         StatusCommentUpdater statusComment,
+        WorkerStepRunner workerSteps,
         WorkSlotLimiter slots) {
-    public void execute(Step.Executable executable, StepContext context) {
-        Loop loop = context.loop();
-        executable.accept(new Step.Visitor() {
+    /** Returns a wait if the step cannot be finished yet. */
+    public Optional<Step.Wait> execute(Step.Executable executable, StepContext context) {
+        var visitor = new Step.Visitor() {
+            Optional<Step.Wait> wait = Optional.empty();
+
             @Override
             public void requestReview(Step.RequestReview step) {
-                reviewRequestExecutor.request(context, step.effort(), step.dollars());
+                wait = reviewRequestExecutor.request(context, step.effort(), step.dollars());
             }
 
             @Override
             public void triage(Step.Triage step) {
-                slots.run(loop, () -> triageExecutor.triage(context, step.findings()));
+                wait = workerSteps.run(step, context, task -> triageExecutor.triage(context, task, step.findings()));
             }
 
             @Override
             public void fix(Step.Fix step) {
-                slots.run(loop, () -> fixExecutor.fix(context, step.findings()));
+                wait = workerSteps.run(step, context, task -> fixExecutor.fix(context, task, step.findings()));
             }
 
             @Override
             public void revert(Step.Revert step) {
-                slots.run(loop, () -> revertExecutor.prepare(context, step.changes()));
+                wait = slots.run(context.loop(), () -> revertExecutor.prepare(context, step.changes()));
             }
 
             @Override
             public void recap(Step.RunRecap step) {
-                slots.run(loop, () -> recapExecutor.recap(context, step.limit()));
+                wait = workerSteps.run(step, context, task -> recapExecutor.recap(context, task, step.limit()));
             }
 
             @Override
             public void push(Step.Push step) {
-                pushExecutor.push(context, step.change(), step.baseline());
+                wait = pushExecutor.push(context, step.change(), step.baseline());
             }
 
             @Override
             public void reapply(Step.ReapplyChange step) {
-                pushExecutor.reapply(context, step.change());
+                wait = pushExecutor.reapply(context, step.change());
             }
 
             @Override
@@ -84,34 +85,34 @@ public record StepDispatcher(
 
             @Override
             public void rerunCheck(Step.RerunCheck step) {
-                reruns.request(context, step);
+                wait = reruns.request(context, step);
             }
 
             @Override
             public void reply(Step.Reply step) {
-                confirmHeadIfCommitsCited(context, step.findings());
-                replyExecutor.reply(context, step.findings());
+
+                wait = replyExecutor.reply(context, step.findings());
             }
 
             @Override
             public void answerInStatus(Step.AnswerInStatus step) {
-                confirmHeadIfCommitsCited(context, step.findings());
-                statusComment.answer(context, step);
+
+                wait = statusComment.answer(context, step);
             }
 
             @Override
             public void resolve(Step.Resolve step) {
-                replyExecutor.resolve(context, step.findings());
+                wait = replyExecutor.resolve(context, step.findings());
             }
 
             @Override
             public void reopen(Step.Reopen step) {
-                replyExecutor.reopen(context, step.findings());
+                wait = replyExecutor.reopen(context, step.findings());
             }
 
             @Override
             public void editDescription(Step.EditDescription step) {
-                replyExecutor.reword(context, step.finding());
+                wait = replyExecutor.reword(context, step.finding());
             }
 
             @Override
@@ -121,20 +122,15 @@ public record StepDispatcher(
 
             @Override
             public void acknowledgeCommand(Step.AcknowledgeCommand step) {
-                slashCommandHandler.acknowledge(context, step.command(), step.rejection());
+                wait = slashCommandHandler.acknowledge(context, step.command(), step.rejection());
             }
 
             @Override
             public void reactivate(Step.Reactivate step) {
                 // Recording the status of this step is all that it needs.
             }
-        });
-    }
-
-    /** A push that GitHub does not show yet may have dropped the commit that a reply cites. */
-    private static void confirmHeadIfCommitsCited(StepContext context, List<Finding> findings) {
-        if (findings.stream().anyMatch(finding -> finding.commit() != null)) {
-            context.branch().requireTipAt(context.snapshot().head());
-        }
+        };
+        executable.accept(visitor);
+        return visitor.wait;
     }
 }

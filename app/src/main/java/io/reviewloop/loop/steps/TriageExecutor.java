@@ -11,7 +11,9 @@ import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.review.Decision;
 import io.reviewloop.review.Finding;
 import io.reviewloop.review.JudgeAnswer;
+import io.reviewloop.worker.PendingTask;
 import io.reviewloop.worker.Worker;
+import io.reviewloop.worker.WorkerResult;
 import io.reviewloop.workspace.FileDiff;
 import io.reviewloop.workspace.diffcheck.DiffCheck;
 import io.reviewloop.workspace.git.Worktree;
@@ -26,11 +28,9 @@ import org.springframework.stereotype.Component;
  * judged.
  */
 @Component
-record TriageExecutor(
-        Worker worker, WorkerTaskRunner tasks, WorkerBriefFactory briefs, DiffCheck diffCheck, LoopDatabase database) {
+record TriageExecutor(Worker worker, WorkerTaskRunner tasks, DiffCheck diffCheck, LoopDatabase database) {
 
-    void triage(StepContext context, List<Finding> untriaged) {
-        Worker.TaskContext taskContext = briefs.of(context);
+    Optional<PendingTask> triage(StepContext context, Worker.TaskContext taskContext, List<Finding> untriaged) {
         try (Worktree worktree =
                 context.base().mirror().checkOut(context.snapshot().head())) {
             List<Finding> findings = untriaged.stream()
@@ -42,8 +42,12 @@ record TriageExecutor(
                         .map(finding -> context.assignment(finding)
                                 .withCandidates(RepeatedFindingRules.candidates(finding, context.stored())))
                         .toList();
-                judge(context, taskContext, assignments, worktree);
+                Optional<PendingTask> pending = judge(context, taskContext, assignments, worktree);
+                if (pending.isPresent()) {
+                    return pending;
+                }
             }
+            return Optional.empty();
         }
     }
 
@@ -58,23 +62,31 @@ record TriageExecutor(
         return finding.withCode(code);
     }
 
-    private void judge(
+    private Optional<PendingTask> judge(
             StepContext context, Worker.TaskContext taskContext, List<Worker.Assignment> batch, Worktree worktree) {
         List<Finding> findings = batch.stream().map(Worker.Assignment::finding).toList();
         UUID task = WorkerTaskRunner.idOf("triage "
                 + findings.stream()
                         .map(finding -> finding.id() + "." + finding.revision())
                         .toList());
-        List<JudgeAnswer> judgements = tasks.run(context.loop(), task, "The judge", taskContext, attemptBrief -> {
-            List<JudgeAnswer> answer = worker.triage(attemptBrief, batch, worktree);
-            WorkerTaskRunner.requireAnyAnswered(findings, answer.stream().map(JudgeAnswer::findingId));
-            return answer;
-        });
-        database.record(
+        WorkerResult<List<JudgeAnswer>> result = tasks.run(
                 context.loop(),
-                batch.stream()
-                        .map(assignment -> toEvent(context, taskContext, assignment, judgements))
-                        .toList());
+                task,
+                "The judge",
+                taskContext,
+                attempt -> worker.triage(attempt, batch, worktree).map(answer -> {
+                    WorkerTaskRunner.requireAnyAnswered(
+                            findings, answer.stream().map(JudgeAnswer::findingId));
+                    return answer;
+                }));
+        if (result instanceof WorkerResult.Answered<List<JudgeAnswer>> answered) {
+            database.record(
+                    context.loop(),
+                    batch.stream()
+                            .map(assignment -> toEvent(context, taskContext, assignment, answered.answer()))
+                            .toList());
+        }
+        return result.pending();
     }
 
     private LoopEvent toEvent(

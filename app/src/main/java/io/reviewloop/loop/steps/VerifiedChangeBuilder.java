@@ -107,7 +107,7 @@ final class VerifiedChangeBuilder {
         List<Edit> edits = new ArrayList<>();
         TreeIsh tree =
                 applyAll(candidates.stream().flatMap(this::splitIfOscillating).toList(), edits);
-        if (edits.isEmpty()) {
+        if (edits.isEmpty() || editProducer.pending().isPresent()) {
             return;
         }
         Outcome outcome = verifier.verify(tree, acceptedTree());
@@ -138,7 +138,7 @@ final class VerifiedChangeBuilder {
     private void verifyPostponed(List<Edit> candidates, TreeIsh before) {
         List<Edit> edits = new ArrayList<>();
         TreeIsh tree = applyAll(candidates, edits);
-        if (edits.isEmpty()) {
+        if (edits.isEmpty() || editProducer.pending().isPresent()) {
             return;
         }
         Outcome outcome = verifier.verify(tree, before);

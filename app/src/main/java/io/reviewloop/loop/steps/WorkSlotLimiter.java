@@ -1,6 +1,8 @@
 package io.reviewloop.loop.steps;
 
+import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Loop;
+import io.reviewloop.loop.Step;
 import io.reviewloop.loop.runtime.PassScheduler;
 import io.reviewloop.loop.store.LoopStore;
 import io.reviewloop.platform.FairLimiter;
@@ -12,8 +14,10 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.context.event.ContextClosedEvent;
@@ -28,15 +32,14 @@ import org.springframework.stereotype.Component;
 @Component
 public class WorkSlotLimiter {
     /** A waiting loop retries after this time, in case the node that held the queue has died. */
-    public static final Duration MAX_WAIT = Duration.ofMinutes(5);
+    private static final Duration MAX_WAIT = Duration.ofMinutes(5);
 
     private static final Logger log = LoggerFactory.getLogger(WorkSlotLimiter.class);
-
-    public static final class NoFreeSlotException extends RuntimeException {}
 
     private final FairLimiter slots;
     private final PassScheduler passScheduler;
     private final LoopStore loops;
+    private final Clock clock;
     private final Map<Thread, Loop> working = new HashMap<>();
     private boolean stopping;
 
@@ -44,14 +47,24 @@ public class WorkSlotLimiter {
         this.slots = new FairLimiter(new FairShare(settings.slots(), 1), clock, passScheduler::wakeSoon);
         this.passScheduler = passScheduler;
         this.loops = loops;
+        this.clock = clock;
     }
 
-    void run(Loop claimed, Runnable task) {
+    /** Returns a wait if no slot is free. */
+    Optional<Step.Wait> run(Loop claimed, Runnable task) {
+        return call(claimed, () -> {
+            task.run();
+            return Optional.empty();
+        });
+    }
+
+    Optional<Step.Wait> call(Loop claimed, Supplier<Optional<Step.Wait>> task) {
         if (!take(claimed)) {
-            throw new NoFreeSlotException();
+            return Optional.of(
+                    new Step.Wait(new Cause.NoWorkSlot(), clock.instant().plus(MAX_WAIT)));
         }
         try {
-            task.run();
+            return task.get();
         } finally {
             release();
         }

@@ -1,6 +1,7 @@
 package io.reviewloop.loop.steps;
 
 import io.reviewloop.loop.repository.BaseBranchLoader;
+import io.reviewloop.worker.LoopStep;
 import io.reviewloop.worker.RepositoryInstructions;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.workspace.build.BuildCommands;
@@ -12,7 +13,7 @@ import org.springframework.stereotype.Component;
 @Component
 class WorkerBriefFactory {
     /** Also fetches the head that the snapshot shows, which every task checks out. */
-    Worker.TaskContext of(StepContext context) {
+    Worker.TaskContext of(StepContext context, LoopStep step) {
         BaseBranchLoader.BaseBranch base = context.base();
         context.branch().requireCommit(context.snapshot().head());
         // The rules worker treats a verify command as a guarantee that nothing is pushed unverified, so it gets none if
@@ -25,6 +26,8 @@ class WorkerBriefFactory {
                 Rubric.of(base.rules()),
                 RepositoryInstructions.loadAt(base.mirror(), base.commit()),
                 context.stored().findings(),
-                true);
+                true,
+                null,
+                step);
     }
 }

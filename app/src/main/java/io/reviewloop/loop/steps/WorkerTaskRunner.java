@@ -11,10 +11,12 @@ import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.review.Finding;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.worker.WorkerFailure;
+import io.reviewloop.worker.WorkerResult;
 import io.reviewloop.workspace.diffcheck.DiffCheck;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -43,10 +45,6 @@ public record WorkerTaskRunner(WorkerFailureStore failures, DiffCheck diffCheck)
         }
     }
 
-    interface Call<T> {
-        T with(Worker.TaskContext taskContext) throws Worker.TaskFailedException;
-    }
-
     static UUID idOf(String task) {
         return UUID.nameUUIDFromBytes(task.getBytes(UTF_8));
     }
@@ -63,31 +61,37 @@ public record WorkerTaskRunner(WorkerFailureStore failures, DiffCheck diffCheck)
     }
 
     /**
-     * Returns the task's answer, or throws {@link WorkerUnavailableException} or {@link HandOffException}.
+     * Returns the task's answer or that it is pending, or throws {@link WorkerUnavailableException} or {@link HandOffException}.
      *
      * @param task an id that is the same for the same work in every pass
      * @param roleName the worker's role, as it appears at the start of a sentence
      */
-    <T> T run(Loop loop, UUID task, String roleName, Worker.TaskContext taskContext, Call<T> call) {
+    <T> WorkerResult<T> run(
+            Loop loop,
+            UUID task,
+            String roleName,
+            Worker.TaskContext taskContext,
+            Function<Worker.TaskContext, WorkerResult<T>> call) {
         var tries = new WorkerRetryRules(failures.findByTask(loop, task));
         Optional<Cause.HandOff> usedUp = tries.paidTriesUsedUp(roleName);
         if (usedUp.isPresent()) {
             throw new HandOffException(usedUp.get());
         }
-        try {
-            return call.with(tries.lastPaidReason().map(taskContext::forRetry).orElse(taskContext));
-        } catch (Worker.TaskFailedException e) {
-            WorkerFailure failure = masked(e.details());
-            log.warn("{}: {} failed. {} {}", loop.ref(), roleName, failure.reason(), failure.output());
-            failures.add(loop, task, failure);
-            if (failure.isUnavailable()) {
-                throw new WorkerRetryRules(failures.findByTask(loop, task))
-                        .unavailableTriesUsedUp()
-                        .<RuntimeException>map(HandOffException::new)
-                        .orElseGet(() -> new WorkerUnavailableException(failure));
-            }
-            return run(loop, task, roleName, taskContext, call);
+        WorkerResult<T> result =
+                call.apply(tries.lastPaidReason().map(taskContext::forRetry).orElse(taskContext));
+        if (!(result instanceof WorkerResult.Failed<T> failed)) {
+            return result;
         }
+        WorkerFailure failure = masked(failed.failure());
+        log.warn("{}: {} failed. {} {}", loop.ref(), roleName, failure.reason(), failure.output());
+        failures.add(loop, task, failure);
+        if (failure.isUnavailable()) {
+            throw new WorkerRetryRules(failures.findByTask(loop, task))
+                    .unavailableTriesUsedUp()
+                    .<RuntimeException>map(HandOffException::new)
+                    .orElseGet(() -> new WorkerUnavailableException(failure));
+        }
+        return run(loop, task, roleName, taskContext, call);
     }
 
     /** The output is masked before it is truncated, because a partial secret would not be recognised. */

@@ -54,9 +54,10 @@ public final class CommandWorkerCheck {
                 false);
         try (Worktree worktree = code.mirror().checkOut(code.commit())) {
             List<JudgeAnswer> answer = worker.triage(
-                    taskContext,
-                    List.of(EvaluationInputFactory.assignment(FINDING_ID, comment, taskContext)),
-                    worktree);
+                            taskContext,
+                            List.of(EvaluationInputFactory.assignment(FINDING_ID, comment, taskContext)),
+                            worktree)
+                    .orElseThrow();
             return answer.stream().anyMatch(judgement -> judgement.findingId() == FINDING_ID)
                     ? Diagnosis.ok(NAME, "The command worker answered a trial triage task.")
                     : failure("Its answer has no decision for the finding.");

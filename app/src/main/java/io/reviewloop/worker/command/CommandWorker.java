@@ -9,6 +9,7 @@ import io.reviewloop.worker.Recap;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.worker.WorkerAnswerParser;
 import io.reviewloop.worker.WorkerFailure.Kind;
+import io.reviewloop.worker.WorkerResult;
 import io.reviewloop.worker.WorkerTaskInput;
 import io.reviewloop.workspace.confinement.CleanEnvironment;
 import io.reviewloop.workspace.confinement.WorkerLauncher;
@@ -71,8 +72,8 @@ public final class CommandWorker implements Worker {
     }
 
     @Override
-    public List<JudgeAnswer> triage(TaskContext taskContext, List<Assignment> assignments, Worktree worktree)
-            throws TaskFailedException {
+    public WorkerResult<List<JudgeAnswer>> triage(
+            TaskContext taskContext, List<Assignment> assignments, Worktree worktree) {
         return run(
                 WorkerTaskInput.triage(taskContext, assignments),
                 taskContext,
@@ -81,9 +82,8 @@ public final class CommandWorker implements Worker {
     }
 
     @Override
-    public List<FindingFixResult> fix(
-            TaskContext taskContext, List<Assignment> assignments, @Nullable FailedAttempt failed, Worktree worktree)
-            throws TaskFailedException {
+    public WorkerResult<List<FindingFixResult>> fix(
+            TaskContext taskContext, List<Assignment> assignments, @Nullable FailedAttempt failed, Worktree worktree) {
         return run(
                 WorkerTaskInput.fix(taskContext, assignments, failed),
                 taskContext,
@@ -92,9 +92,8 @@ public final class CommandWorker implements Worker {
     }
 
     @Override
-    public Recap.Advice recap(
-            TaskContext taskContext, List<PastRound> rounds, List<Recap.Signal> signals, Worktree worktree)
-            throws TaskFailedException {
+    public WorkerResult<Recap.Advice> recap(
+            TaskContext taskContext, List<PastRound> rounds, List<Recap.Signal> signals, Worktree worktree) {
         return run(
                 WorkerTaskInput.recap(taskContext, rounds, signals),
                 taskContext,
@@ -102,10 +101,15 @@ public final class CommandWorker implements Worker {
                 WorkerAnswerParser::parseRecapAdvice);
     }
 
-    private <T> T run(
-            WorkerTaskInput task, TaskContext taskContext, Worktree worktree, WorkerAnswerParser.Reader<T> reader)
+    private <T> WorkerResult<T> run(
+            WorkerTaskInput task, TaskContext taskContext, Worktree worktree, WorkerAnswerParser.Reader<T> reader) {
+        return WorkerResult.of(() -> launch(task, taskContext.pullRequest(), worktree))
+                .map(outcome -> read(outcome, task, reader));
+    }
+
+    private <T> T read(WorkerLauncher.Outcome outcome, WorkerTaskInput task, WorkerAnswerParser.Reader<T> reader)
             throws TaskFailedException {
-        WorkerLauncher.Outcome outcome = launch(task, taskContext.pullRequest(), worktree);
+
         String notes = environment.redact(String.join(" ", outcome.report().notes()));
         if (!notes.isEmpty()) {
             log.warn(

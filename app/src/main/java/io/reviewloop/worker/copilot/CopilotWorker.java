@@ -10,6 +10,7 @@ import io.reviewloop.worker.PromptRenderer;
 import io.reviewloop.worker.Recap;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.worker.WorkerAnswerParser;
+import io.reviewloop.worker.WorkerResult;
 import io.reviewloop.worker.copilot.CopilotCli.Model;
 import io.reviewloop.worker.copilot.CopilotCli.ToolAccess;
 import io.reviewloop.workspace.git.Worktree;
@@ -32,8 +33,8 @@ public record CopilotWorker(CopilotCli cli, Models models) implements Worker {
     }
 
     @Override
-    public List<JudgeAnswer> triage(TaskContext taskContext, List<Assignment> assignments, Worktree worktree)
-            throws TaskFailedException {
+    public WorkerResult<List<JudgeAnswer>> triage(
+            TaskContext taskContext, List<Assignment> assignments, Worktree worktree) {
         return ask(
                 taskContext,
                 PromptRenderer.triage(taskContext, assignments),
@@ -43,10 +44,14 @@ public record CopilotWorker(CopilotCli cli, Models models) implements Worker {
     }
 
     @Override
-    public List<FindingFixResult> fix(
-            TaskContext taskContext, List<Assignment> assignments, @Nullable FailedAttempt failed, Worktree worktree)
-            throws TaskFailedException {
+    public WorkerResult<List<FindingFixResult>> fix(
+            TaskContext taskContext, List<Assignment> assignments, @Nullable FailedAttempt failed, Worktree worktree) {
         String prompt = PromptRenderer.withFileTools(PromptRenderer.fix(taskContext, assignments, failed));
+        return WorkerResult.of(() -> edit(taskContext, prompt, worktree));
+    }
+
+    private List<FindingFixResult> edit(TaskContext taskContext, String prompt, Worktree worktree)
+            throws TaskFailedException {
         TreeId originalTree = worktree.captureTree();
         CopilotCli.Outcome outcome =
                 cli.run(prompt, ToolAccess.EDIT, models.fix(), worktree.folder(), taskContext.pullRequest());
@@ -93,9 +98,8 @@ public record CopilotWorker(CopilotCli cli, Models models) implements Worker {
     }
 
     @Override
-    public Recap.Advice recap(
-            TaskContext taskContext, List<PastRound> rounds, List<Recap.Signal> signals, Worktree worktree)
-            throws TaskFailedException {
+    public WorkerResult<Recap.Advice> recap(
+            TaskContext taskContext, List<PastRound> rounds, List<Recap.Signal> signals, Worktree worktree) {
         return ask(
                 taskContext,
                 PromptRenderer.recap(taskContext, rounds, signals),
@@ -104,10 +108,14 @@ public record CopilotWorker(CopilotCli cli, Models models) implements Worker {
                 WorkerAnswerParser::parseRecapAdvice);
     }
 
-    private <T> T ask(
-            TaskContext taskContext, String prompt, Model model, Worktree worktree, WorkerAnswerParser.Reader<T> reader)
-            throws TaskFailedException {
-        return read(cli.run(prompt, ToolAccess.READ, model, worktree.folder(), taskContext.pullRequest()), reader);
+    private <T> WorkerResult<T> ask(
+            TaskContext taskContext,
+            String prompt,
+            Model model,
+            Worktree worktree,
+            WorkerAnswerParser.Reader<T> reader) {
+        return WorkerResult.of(() ->
+                read(cli.run(prompt, ToolAccess.READ, model, worktree.folder(), taskContext.pullRequest()), reader));
     }
 
     private static <T> T read(CopilotCli.Outcome outcome, WorkerAnswerParser.Reader<T> reader)

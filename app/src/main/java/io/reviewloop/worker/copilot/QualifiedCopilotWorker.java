@@ -7,10 +7,12 @@ import io.reviewloop.review.JudgeAnswer;
 import io.reviewloop.worker.Recap;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.worker.WorkerFailure;
+import io.reviewloop.worker.WorkerResult;
 import io.reviewloop.worker.fallback.RulesWorker;
 import io.reviewloop.workspace.git.Worktree;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,9 +22,6 @@ import org.jspecify.annotations.Nullable;
  */
 public record QualifiedCopilotWorker(CopilotWorker copilot, CopilotQualification qualification, boolean fallsBack)
         implements Worker {
-    private interface WorkerCall<T> {
-        T runOn(Worker worker) throws TaskFailedException;
-    }
 
     @Override
     public void prepare() {
@@ -50,22 +49,20 @@ public record QualifiedCopilotWorker(CopilotWorker copilot, CopilotQualification
     }
 
     @Override
-    public List<JudgeAnswer> triage(TaskContext taskContext, List<Assignment> assignments, Worktree worktree)
-            throws TaskFailedException {
+    public WorkerResult<List<JudgeAnswer>> triage(
+            TaskContext taskContext, List<Assignment> assignments, Worktree worktree) {
         return call(worker -> worker.triage(taskContext, assignments, worktree));
     }
 
     @Override
-    public List<FindingFixResult> fix(
-            TaskContext taskContext, List<Assignment> assignments, @Nullable FailedAttempt failed, Worktree worktree)
-            throws TaskFailedException {
+    public WorkerResult<List<FindingFixResult>> fix(
+            TaskContext taskContext, List<Assignment> assignments, @Nullable FailedAttempt failed, Worktree worktree) {
         return call(worker -> worker.fix(taskContext, assignments, failed, worktree));
     }
 
     @Override
-    public Recap.Advice recap(
-            TaskContext taskContext, List<PastRound> rounds, List<Recap.Signal> signals, Worktree worktree)
-            throws TaskFailedException {
+    public WorkerResult<Recap.Advice> recap(
+            TaskContext taskContext, List<PastRound> rounds, List<Recap.Signal> signals, Worktree worktree) {
         return call(worker -> worker.recap(taskContext, rounds, signals, worktree));
     }
 
@@ -86,18 +83,18 @@ public record QualifiedCopilotWorker(CopilotWorker copilot, CopilotQualification
                 : Optional.empty();
     }
 
-    private <T> T call(WorkerCall<T> task) throws TaskFailedException {
+    private <T> WorkerResult<T> call(Function<Worker, WorkerResult<T>> task) {
         CopilotQualification.FailedQualification failedQualification =
                 qualification.checkForFailure().orElse(null);
         if (failedQualification == null) {
-            return task.runOn(copilot);
+            return task.apply(copilot);
         }
         Optional<Worker> fallback = fallback(failedQualification);
         if (fallback.isPresent()) {
-            return task.runOn(fallback.get());
+            return task.apply(fallback.get());
         }
         if (failedQualification.failure().isUnavailable()) {
-            throw new TaskFailedException(failedQualification.failure());
+            return new WorkerResult.Failed<>(failedQualification.failure());
         }
         throw new Problem(
                 Problem.Kind.UPSTREAM,

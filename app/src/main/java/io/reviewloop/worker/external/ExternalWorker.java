@@ -1,50 +1,44 @@
 package io.reviewloop.worker.external;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.github.PullRequest;
 import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.review.Finding;
 import io.reviewloop.review.FindingFixResult;
 import io.reviewloop.review.JudgeAnswer;
+import io.reviewloop.worker.LoopStep;
+import io.reviewloop.worker.PendingTask;
+import io.reviewloop.worker.PendingTask.Awaited;
 import io.reviewloop.worker.Recap;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.worker.WorkerAnswerParser;
+import io.reviewloop.worker.WorkerResult;
 import io.reviewloop.worker.WorkerTaskInput;
 import io.reviewloop.workspace.git.Worktree;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.DigestUtils;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-/**
- * A worker that leaves tasks to an external agent and never blocks. A question without an answer ends the step, and the
- * step runs again once the answer is stored.
- *
- * @param answers returns the stored answer for a question's key
- */
-public record ExternalWorker(Function<String, Optional<ExternalTask.Answer>> answers) implements Worker {
-    /** Signals that the loop must publish the question and wait. This is not a failure. */
-    public static final class AnswerPendingException extends RuntimeException {
-        private final transient ExternalTask.Question question;
+/** A worker that publishes its tasks for an external agent. A task is pending until the agent's answer is stored. */
+public record ExternalWorker(ExternalTaskStore tasks, Clock clock) implements Worker {
+    /** An answer wakes the loop. This interval only covers a wake-up that was lost in a crash. */
+    private static final Duration RECHECK_INTERVAL = Duration.ofMinutes(10);
 
-        AnswerPendingException(ExternalTask.Question question) {
-            super(null, null, false, false);
-            this.question = question;
-        }
-
-        public ExternalTask.Question question() {
-            return question;
-        }
-    }
+    /** A running agent claims a task sooner than this. */
+    private static final Duration CLAIM_OVERDUE_AFTER = Duration.ofMinutes(10);
 
     /** Returns the key of a task on a commit. The key changes whenever an earlier answer would be stale. */
-    public static String key(ExternalTask.Kind kind, PullRequest pullRequest, List<Finding> findings) {
+    private static String key(ExternalTask.Kind kind, PullRequest pullRequest, List<Finding> findings) {
         List<String> asked = findings.stream()
                 .sorted(Comparator.comparingLong(Finding::id))
                 .map(finding -> finding.revision() + " "
@@ -74,64 +68,103 @@ public record ExternalWorker(Function<String, Optional<ExternalTask.Answer>> ans
     }
 
     @Override
-    public List<JudgeAnswer> triage(TaskContext taskContext, List<Assignment> assignments, Worktree worktree)
-            throws TaskFailedException {
-        return WorkerAnswerParser.parseDecisions(read(requireAnswer(
-                ExternalTask.Kind.TRIAGE,
-                taskContext,
-                assignments,
-                "",
-                WorkerTaskInput.triage(taskContext, assignments))));
-    }
-
-    @Override
-    public List<FindingFixResult> fix(
-            TaskContext taskContext, List<Assignment> assignments, @Nullable FailedAttempt failed, Worktree worktree)
-            throws TaskFailedException {
-        // The key excludes the build log, which differs between runs.
-        ExternalTask.Answer answer = requireAnswer(
-                ExternalTask.Kind.FIX,
-                taskContext,
-                assignments,
-                failed == null ? "" : failed.patch().text(),
-                WorkerTaskInput.fix(taskContext, assignments, failed));
-        if (!answer.patch().isEmpty()
-                && worktree.apply(worktree.captureTree(), answer.patch()).isEmpty()) {
-            throw new TaskFailedException("The outside agent's patch cannot be applied.");
+    public Optional<PendingTask> beforeStep(LoopStep step) {
+        ExternalTask open = tasks.findOpenByLoop(step.loopId()).orElse(null);
+        if (open == null) {
+            return Optional.empty();
         }
-        return WorkerAnswerParser.results(read(answer));
+        if (step.task() != null && open.step().equals(key(step.task(), step.pullRequest(), step.findings()))) {
+            return Optional.of(pending(open));
+        }
+        if (step.cancelsTasks()
+                || !open.question().head().equals(step.pullRequest().headOid())) {
+            step.fence().accept(() -> tasks.withdraw(step.loopId()));
+        }
+        return Optional.empty();
     }
 
     @Override
-    public Recap.Advice recap(
-            TaskContext taskContext, List<PastRound> rounds, List<Recap.Signal> signals, Worktree worktree)
-            throws TaskFailedException {
-        return WorkerAnswerParser.parseRecapAdvice(read(requireAnswer(
-                ExternalTask.Kind.RECAP,
-                taskContext,
-                List.of(),
-                rounds.size() + " rounds",
-                WorkerTaskInput.recap(taskContext, rounds, signals))));
+    public void afterStep(LoopStep step) {
+        ExternalTask.Kind kind = step.task();
+        if (kind != null) {
+            step.fence().accept(() -> tasks.markAnswersUsed(step.loopId(), kind));
+        }
     }
 
-    private ExternalTask.Answer requireAnswer(
+    @Override
+    public WorkerResult<List<JudgeAnswer>> triage(
+            TaskContext taskContext, List<Assignment> assignments, Worktree worktree) {
+        return ask(
+                        ExternalTask.Kind.TRIAGE,
+                        taskContext,
+                        assignments,
+                        "",
+                        WorkerTaskInput.triage(taskContext, assignments))
+                .map(answer -> WorkerAnswerParser.parseDecisions(read(answer)));
+    }
+
+    @Override
+    public WorkerResult<List<FindingFixResult>> fix(
+            TaskContext taskContext, List<Assignment> assignments, @Nullable FailedAttempt failed, Worktree worktree) {
+        // The key excludes the build log, which differs between runs.
+        String keySuffix = failed == null ? "" : failed.patch().text();
+        WorkerTaskInput input = WorkerTaskInput.fix(taskContext, assignments, failed);
+        return ask(ExternalTask.Kind.FIX, taskContext, assignments, keySuffix, input)
+                .map(answer -> {
+                    if (!answer.patch().isEmpty()
+                            && worktree.apply(worktree.captureTree(), answer.patch())
+                                    .isEmpty()) {
+                        throw new TaskFailedException("The outside agent's patch cannot be applied.");
+                    }
+                    return WorkerAnswerParser.results(read(answer));
+                });
+    }
+
+    @Override
+    public WorkerResult<Recap.Advice> recap(
+            TaskContext taskContext, List<PastRound> rounds, List<Recap.Signal> signals, Worktree worktree) {
+        WorkerTaskInput input = WorkerTaskInput.recap(taskContext, rounds, signals);
+        return ask(ExternalTask.Kind.RECAP, taskContext, List.of(), rounds.size() + " rounds", input)
+                .map(answer -> WorkerAnswerParser.parseRecapAdvice(read(answer)));
+    }
+
+    private WorkerResult<ExternalTask.Answer> ask(
             ExternalTask.Kind kind,
             TaskContext taskContext,
             List<Assignment> assignments,
             String keySuffix,
-            WorkerTaskInput task) {
+            WorkerTaskInput input) {
+        LoopStep step = requireNonNull(taskContext.step());
+        PullRequest pullRequest = step.pullRequest();
         String key = digest(key(
                         kind,
-                        taskContext.pullRequest(),
+                        pullRequest,
                         assignments.stream().map(Assignment::finding).toList())
                 + keySuffix
                 + (taskContext.retryReason() == null ? "" : " again"));
-        return answers.apply(key)
-                .orElseThrow(() -> new AnswerPendingException(new ExternalTask.Question(
-                        kind,
-                        key,
-                        taskContext.pullRequest().head().oid(),
-                        JsonMapper.shared().writeValueAsString(task))));
+        var question = new ExternalTask.Question(
+                kind, key, pullRequest.headOid(), JsonMapper.shared().writeValueAsString(input));
+        step.fence().accept(() -> {
+            if (tasks.findAnswer(key).isEmpty()) {
+                tasks.publish(step.loopId(), question, key(kind, pullRequest, step.findings()), clock.instant());
+            }
+        });
+        return tasks.findOpenByLoop(step.loopId())
+                .filter(open -> open.question().key().equals(key))
+                .<WorkerResult<ExternalTask.Answer>>map(open -> new WorkerResult.Pending<>(pending(open)))
+                .orElseGet(
+                        () -> new WorkerResult.Answered<>(tasks.findAnswer(key).orElseThrow()));
+    }
+
+    private PendingTask pending(ExternalTask task) {
+        Instant now = clock.instant();
+        Instant overdueAt = task.createdAt().plus(CLAIM_OVERDUE_AFTER);
+        ExternalTask.Kind kind = task.question().kind();
+        return task.activeClaimAt(now)
+                .map(claim -> new PendingTask(Awaited.CLAIMED_ANSWER, kind, task.id(), claim.until()))
+                .orElseGet(() -> now.isBefore(overdueAt)
+                        ? new PendingTask(Awaited.CLAIM, kind, task.id(), overdueAt)
+                        : new PendingTask(Awaited.OVERDUE_CLAIM, kind, task.id(), now.plus(RECHECK_INTERVAL)));
     }
 
     /** Throws if an answer breaks the protocol. Called on submission, while the agent can still correct the answer. */

@@ -10,6 +10,7 @@ import io.reviewloop.review.FindingFixResult;
 import io.reviewloop.review.JudgeAnswer;
 import io.reviewloop.worker.Recap;
 import io.reviewloop.worker.Worker;
+import io.reviewloop.worker.WorkerResult;
 import io.reviewloop.workspace.git.Worktree;
 import io.reviewloop.workspace.repository.RepositorySettings;
 import io.reviewloop.workspace.suggestion.Suggestion;
@@ -49,10 +50,11 @@ public final class RulesWorker implements Worker {
     }
 
     @Override
-    public List<JudgeAnswer> triage(TaskContext taskContext, List<Assignment> assignments, Worktree worktree) {
-        return assignments.stream()
+    public WorkerResult<List<JudgeAnswer>> triage(
+            TaskContext taskContext, List<Assignment> assignments, Worktree worktree) {
+        return new WorkerResult.Answered<>(assignments.stream()
                 .map(assignment -> new JudgeAnswer(assignment.finding().id(), judge(assignment, taskContext, worktree)))
-                .toList();
+                .toList());
     }
 
     private static Decision judge(Assignment assignment, TaskContext taskContext, Worktree worktree) {
@@ -92,7 +94,7 @@ public final class RulesWorker implements Worker {
     }
 
     @Override
-    public List<FindingFixResult> fix(
+    public WorkerResult<List<FindingFixResult>> fix(
             TaskContext taskContext, List<Assignment> assignments, @Nullable FailedAttempt failed, Worktree worktree) {
         List<Suggestion> accepted = new ArrayList<>();
         List<FindingFixResult> results = new ArrayList<>();
@@ -123,7 +125,7 @@ public final class RulesWorker implements Worker {
             }
         }
         Suggestion.applyAll(accepted, worktree);
-        return results;
+        return new WorkerResult.Answered<>(results);
     }
 
     /**
@@ -147,15 +149,18 @@ public final class RulesWorker implements Worker {
     }
 
     @Override
-    public Recap.Advice recap(
+    public WorkerResult<Recap.Advice> recap(
             TaskContext taskContext, List<PastRound> rounds, List<Recap.Signal> signals, Worktree worktree) {
         String fired = signals.stream()
                 .filter(Recap.Signal::fired)
                 .map(Recap.Signal::evidence)
                 .collect(joining(" "));
-        return fired.isEmpty()
-                ? new Recap.Advice(Recap.Verdict.CONTINUE, List.of(), "No signal of drift fired.")
-                : new Recap.Advice(
-                        Recap.Verdict.HAND_OFF, List.of(), fired + " Without a model, only a person can weigh that.");
+        return new WorkerResult.Answered<>(
+                fired.isEmpty()
+                        ? new Recap.Advice(Recap.Verdict.CONTINUE, List.of(), "No signal of drift fired.")
+                        : new Recap.Advice(
+                                Recap.Verdict.HAND_OFF,
+                                List.of(),
+                                fired + " Without a model, only a person can weigh that."));
     }
 }

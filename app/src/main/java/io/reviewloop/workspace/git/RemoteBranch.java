@@ -24,20 +24,6 @@ public record RemoteBranch(GitRemote remote, String name) {
         return remote.fetchCommit(commit);
     }
 
-    /**
-     * Throws if the branch is not at the head that the API shows. The API can lag behind git, and a proof for an
-     * outdated head would be false, and a review request wasted.
-     */
-    public void requireTipAt(CommitId headFromApi) {
-        CommitId tip = fetch();
-        if (!tip.equals(headFromApi)) {
-            throw new GitException(
-                    GitException.Kind.UNREACHABLE,
-                    "The branch is at %s, and GitHub still shows the pull request at %s."
-                            .formatted(tip.abbreviated(), headFromApi.abbreviated()));
-        }
-    }
-
     public GitRemote.PushResult push(CommitId commit, CommitId parent) {
         return remote.push(commit, parent, name);
     }

@@ -131,7 +131,7 @@ class GitHubAppClientTest extends GitHubClientTestBase {
                 .hasMessageContainingAll("Install it there", "GITHUB_TOKEN");
         assertThatThrownBy(() -> githubs.userTokenClient()
                         .agentTasks()
-                        .start(REF, "main", "Fix", new AgentTaskClient.AgentOptions("", ""), () -> {}))
+                        .start(REF, "main", "Fix", new AgentTaskClient.AgentOptions("", ""), () -> {}, task -> {}))
                 .hasMessageContainingAll("Only a user's token", "GITHUB_TOKEN");
     }
 
@@ -239,7 +239,6 @@ class GitHubAppClientTest extends GitHubClientTestBase {
         harbour.permit("contents", "read");
         assertThatThrownBy(() -> github.write(REF, mutations -> {
                     mutations.resolve(thread, true);
-                    return thread;
                 }))
                 .hasMessageContaining("Give the GitHub App read and write access to Contents");
     }

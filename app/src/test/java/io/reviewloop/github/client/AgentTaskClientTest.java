@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.reviewloop.github.PullRequestRef;
 import io.reviewloop.github.ratelimit.ApiQuota;
 import io.reviewloop.github.ratelimit.WritePacer;
+import io.reviewloop.github.ratelimit.WritePacingRules;
 import io.reviewloop.platform.ids.NodeId;
 import io.reviewloop.sandbox.CodingAgentEndpoint;
 import io.reviewloop.sandbox.FaultInjector;
@@ -13,6 +14,9 @@ import io.reviewloop.sandbox.Sandbox;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -29,7 +33,14 @@ class AgentTaskClientTest extends GitHubClientTestBase {
     }
 
     private GitHubAgentTask startOn(String branch) {
-        return github.agentTasks().start(REF, branch, "Fix it", new AgentTaskClient.AgentOptions("", ""), () -> {});
+        var started = new AtomicReference<GitHubAgentTask>();
+        assertThat(tryToStartOn(branch, started::set)).isEmpty();
+        return started.get();
+    }
+
+    private Optional<WritePacingRules.RetryLater> tryToStartOn(String branch, Consumer<GitHubAgentTask> started) {
+        return github.agentTasks()
+                .start(REF, branch, "Fix it", new AgentTaskClient.AgentOptions("", ""), () -> {}, started);
     }
 
     @Test
@@ -66,7 +77,7 @@ class AgentTaskClientTest extends GitHubClientTestBase {
         assertThatThrownBy(() -> github.snapshot(new NodeId(pr.id()))).hasMessageContaining("rate limit");
 
         clock.advance(Duration.ofMinutes(3));
-        assertThatThrownBy(() -> startOn("main")).hasMessageContaining("writes-per-hour");
+        assertThat(tryToStartOn("main", task -> {}).orElseThrow().message()).contains("writes-per-hour");
     }
 
     @Test

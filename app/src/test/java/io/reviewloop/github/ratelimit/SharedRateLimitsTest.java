@@ -2,11 +2,9 @@ package io.reviewloop.github.ratelimit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.assertj.core.api.Assertions.fail;
 
 import io.reviewloop.github.PullRequestRef;
-import io.reviewloop.github.client.GitHubException;
-import io.reviewloop.github.client.GitHubException.Kind;
 import io.reviewloop.testing.TestClock;
 import io.reviewloop.testing.TestRig;
 import java.io.IOException;
@@ -17,6 +15,8 @@ import java.util.Collections;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -49,10 +49,16 @@ class SharedRateLimitsTest {
         return new RateLimitTracker(credential, rateLimits, clock);
     }
 
-    private static GitHubException refused(WritePacer pacer, PullRequestRef ref) {
-        GitHubException failure = assertThrows(GitHubException.class, () -> pacer.runPaced(ref, () -> "written"));
-        assertThat(failure.kind()).isEqualTo(Kind.PACED);
-        return failure;
+    private static String refused(WritePacer pacer, PullRequestRef ref) {
+        return pacer.runPaced(ref, () -> fail("The write had no turn"))
+                .orElseThrow()
+                .message();
+    }
+
+    private static void write(WritePacer pacer, PullRequestRef ref) {
+        var written = new AtomicBoolean();
+        assertThat(pacer.runPaced(ref, () -> written.set(true))).isEmpty();
+        assertThat(written).isTrue();
     }
 
     private HttpHeaders points(int remaining) {
@@ -105,25 +111,25 @@ class SharedRateLimitsTest {
 
     @Test
     void theCapsCountEveryNodesWritesAndTheQuietRepositoryGoesFirst() {
-        pacer(Duration.ZERO, 1, 400).runPaced(FERRY, () -> "written");
-        assertThat(refused(pacer(Duration.ZERO, 1, 400), FERRY)).hasMessageContaining("writes-per-minute");
+        write(pacer(Duration.ZERO, 1, 400), FERRY);
+        assertThat(refused(pacer(Duration.ZERO, 1, 400), FERRY)).contains("writes-per-minute");
         refused(pacer(Duration.ZERO, 1, 400), TRAM);
 
         clock.advance(Duration.ofMinutes(1));
 
         refused(pacer(Duration.ZERO, 1, 400), FERRY);
-        assertThat(pacer(Duration.ZERO, 1, 400).runPaced(TRAM, () -> "written")).isEqualTo("written");
+        write(pacer(Duration.ZERO, 1, 400), TRAM);
     }
 
     @Test
     void aQueuePositionExpiresIfItsWriterNeverRetries() {
         WritePacer pacer = pacer(Duration.ZERO, 1, 400);
-        pacer.runPaced(FERRY, () -> "written");
+        write(pacer, FERRY);
         refused(pacer, TRAM);
 
         clock.advance(Duration.ofSeconds(90));
 
-        assertThat(pacer.runPaced(FERRY, () -> "written")).isEqualTo("written");
+        write(pacer, FERRY);
     }
 
     @Test
@@ -151,22 +157,24 @@ class SharedRateLimitsTest {
         Supplier<RateLimitRegistry.WriteLease> turn =
                 () -> rateLimits.withLockedWriteQueue(credential, RateLimitRegistry.WriteQueue::writeLease);
 
-        RateLimitRegistry.WriteLease afterTheOther = pacer(gap, 60, 400).runPaced(FERRY, () -> {
-            assertThat(refused(pacer(gap, 60, 400), TRAM)).hasMessageContaining("write-gap");
+        var afterTheOther = new AtomicReference<RateLimitRegistry.WriteLease>();
+        pacer(gap, 60, 400).runPaced(FERRY, () -> {
+            assertThat(refused(pacer(gap, 60, 400), TRAM)).contains("write-gap");
             clock.advance(Duration.ofSeconds(15));
-            pacer(gap, 60, 400).runPaced(TRAM, () -> "written");
-            return turn.get();
+            write(pacer(gap, 60, 400), TRAM);
+            afterTheOther.set(turn.get());
         });
 
-        assertThat(turn.get()).isEqualTo(afterTheOther);
+        assertThat(turn.get()).isEqualTo(afterTheOther.get());
     }
 
     @Test
     void withNoGapWritesOverlapButStillCount() {
         WritePacer pacer = pacer(Duration.ZERO, 2, 400);
 
-        GitHubException third = pacer.runPaced(FERRY, () -> pacer.runPaced(TRAM, () -> refused(pacer, FERRY)));
+        var third = new AtomicReference<String>();
+        pacer.runPaced(FERRY, () -> pacer.runPaced(TRAM, () -> third.set(refused(pacer, FERRY))));
 
-        assertThat(third).hasMessageContaining("writes-per-minute");
+        assertThat(third.get()).contains("writes-per-minute");
     }
 }

@@ -48,7 +48,7 @@ class WriteDeadlineTest extends GitHubClientTestBase {
                 GitHubException.class,
                 () -> github.write(REF, mutations -> {
                     clock.advance(FREEZE);
-                    return mutations.addComment(new NodeId(pr.id()), "Stale");
+                    mutations.addComment(new NodeId(pr.id()), "Stale");
                 }));
 
         assertThat(late).hasMessageContaining("was not sent");
@@ -69,7 +69,8 @@ class WriteDeadlineTest extends GitHubClientTestBase {
                                 "main",
                                 "Fix",
                                 new AgentTaskClient.AgentOptions("", ""),
-                                () -> clock.advance(FREEZE))))
+                                () -> clock.advance(FREEZE),
+                                task -> {})))
                 .hasMessageContaining("was not sent");
     }
 

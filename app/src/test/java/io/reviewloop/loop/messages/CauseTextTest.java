@@ -32,9 +32,10 @@ class CauseTextTest {
     private static final String WIRE_NAMES = """
             access_denied branch_keeps_changing cannot_build checks_fail_after_other_push
             checks_fail_after_repair checks_fail_after_revert checks_pending checks_timed_out
-            checks_unreadable closed coding_agent_not_started confidential converged copilot_quota
+            checks_unreadable closed coding_agent_not_started coding_agent_working confidential converged copilot_quota
             costly_retry credential_rejected daily_spend_cap disk_full draft dry_run_over fork_deleted
-            fork_not_editable github_unavailable head_is_default_branch invalid_repository_settings
+            fork_not_editable github_unavailable head_is_default_branch head_not_shown head_still_not_shown
+            invalid_repository_settings
             label_removed loop_spend_cap merge_conflict mergeability_unknown merged no_model no_progress
             no_recap_at_limit no_work_slot nothing_to_revert open_doubt paused pending_own_review
             private_repository proposal_rejected push_not_shown push_rejected quiet_period rate_limit

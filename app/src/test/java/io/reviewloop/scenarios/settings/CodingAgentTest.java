@@ -4,7 +4,6 @@ import static io.reviewloop.sandbox.FakeCodingAgent.edits;
 import static io.reviewloop.sandbox.InlineComment.on;
 import static io.reviewloop.testing.LoopHandle.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import io.reviewloop.github.PullRequest;
@@ -15,6 +14,8 @@ import io.reviewloop.loop.Mode;
 import io.reviewloop.loop.codingagent.CodingAgentTaskDispatcher;
 import io.reviewloop.loop.codingagent.CodingAgentTaskTracker;
 import io.reviewloop.loop.codingagent.CodingAgentWorker;
+import io.reviewloop.loop.runtime.PassScheduler;
+import io.reviewloop.loop.steps.WorkSlotLimiter;
 import io.reviewloop.loop.store.LoopStore;
 import io.reviewloop.platform.ids.NodeId;
 import io.reviewloop.review.Action;
@@ -33,8 +34,12 @@ import io.reviewloop.testing.LoopHandle;
 import io.reviewloop.testing.SampleData;
 import io.reviewloop.testing.TestClock;
 import io.reviewloop.testing.TestThreads;
+import io.reviewloop.worker.LoopStep;
+import io.reviewloop.worker.PendingTask;
 import io.reviewloop.worker.RepositoryInstructions;
 import io.reviewloop.worker.Worker;
+import io.reviewloop.worker.WorkerResult;
+import io.reviewloop.worker.external.ExternalTask;
 import io.reviewloop.worker.fallback.RulesWorker;
 import io.reviewloop.workspace.FileStat;
 import io.reviewloop.workspace.git.GitMirror;
@@ -44,10 +49,8 @@ import io.reviewloop.workspace.repository.RepositorySettings;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CancellationException;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
@@ -56,6 +59,8 @@ class CodingAgentTest extends ScenarioTestBase {
     private static final String LINES = SampleData.numberedLines(40);
     private static final String FIXED = LINES.replace("line 1\n", "line 0\n");
     private static final Function<String, Map<String, String>> FIX = edits(Map.of("a.txt", FIXED), "COMPLETE");
+
+    private static final Decision BY_PERSON = new Decision(Action.FIX, BuiltInRule.PERSON.id(), "Count from zero.");
 
     private FakePullRequest pr;
     private FakeCodingAgent agent;
@@ -103,6 +108,26 @@ class CodingAgentTest extends ScenarioTestBase {
     }
 
     @Test
+    void waitingForTheAgentHoldsNoSlotAndSurvivesARestart() {
+        open(pullRequest());
+        pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Off by one.")));
+        agent.will(FIX);
+        agent.hold(true);
+        LoopHandle loop = register(pr);
+
+        loop.until(view -> view.reason().startsWith("Waiting for Copilot's coding agent"));
+        rig.runUntilItWaits(loop);
+        assertThat(rig.bean(WorkSlotLimiter.class).busy()).isZero();
+        rig.stop();
+        rig.start();
+        agent.hold(false);
+
+        loop.converges();
+        assertThat(pr.file("a.txt")).isEqualTo(FIXED);
+        assertThat(agent.prompts()).hasSize(1);
+    }
+
+    @Test
     void aTokenThatMayNotStartTasksHandsOffAndAStoppedLoopsTaskIsCleanedUp() {
         open(pullRequest());
         pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Off by one.")));
@@ -123,17 +148,13 @@ class CodingAgentTest extends ScenarioTestBase {
     }
 
     @Test
-    void neitherACancellationNorAMovedHeadStartsASecondTask() throws Exception {
+    void neitherAskingAgainNorAMovedHeadStartsASecondTask() throws Exception {
         WorkerHarness harness = new WorkerHarness(Mode.AUTO);
         agent.will(FIX);
         agent.hold(true);
-        var interrupted = new FutureTask<FindingFixResult>(harness::fix);
-        var thread = new Thread(interrupted);
-        thread.start();
+        assertThat(harness.askForFix().pending()).isPresent();
         eventually(() -> assertThat(agent.states()).containsExactly("in_progress"));
-        thread.interrupt();
-        assertThatThrownBy(() -> interrupted.get(LoopHandle.TIMEOUT.toSeconds(), TimeUnit.SECONDS))
-                .hasCauseInstanceOf(CancellationException.class);
+        assertThat(harness.askForFix().pending()).isPresent();
         agent.hold(false);
         assertNoScratchBranchRemains();
 
@@ -252,9 +273,13 @@ class CodingAgentTest extends ScenarioTestBase {
                             shared.committer(),
                             clock),
                     new CodingAgentTaskTracker(
-                            shared.tasks(), shared.agentTasks(), shared.mirrors(), Duration.ofHours(1), clock),
-                    rig.bean(LoopStore.class),
-                    Duration.ofMillis(10));
+                            shared.tasks(),
+                            shared.agentTasks(),
+                            shared.mirrors(),
+                            rig.bean(PassScheduler.class),
+                            Duration.ofHours(1),
+                            clock),
+                    rig.bean(LoopStore.class));
             pr.copilot().will(new CopilotScript.Silence(true));
             register(pr).awaitsReview(0);
             loop = rig.bean(LoopStore.class).lock(pullRequestNow());
@@ -266,11 +291,29 @@ class CodingAgentTest extends ScenarioTestBase {
         }
 
         FindingFixResult fix() throws Worker.TaskFailedException {
-            return fix("Off by one.", new Decision(Action.FIX, BuiltInRule.PERSON.id(), "Count from zero."));
+            return fix("Off by one.", BY_PERSON);
         }
 
         FindingFixResult fix(String comment, Decision decision) throws Worker.TaskFailedException {
+            return LoopHandle.awaitWithTimeout()
+                    .until(
+                            () -> askForFix(comment, decision),
+                            result -> result.pending().isEmpty())
+                    .orElseThrow()
+                    .get(0);
+        }
+
+        WorkerResult<List<FindingFixResult>> askForFix() {
+            return askForFix("Off by one.", BY_PERSON);
+        }
+
+        private WorkerResult<List<FindingFixResult>> askForFix(String comment, Decision decision) {
             PullRequest now = pullRequestNow();
+            var step = new LoopStep(loop.id(), now, ExternalTask.Kind.FIX, List.of(), false, Runnable::run);
+            Optional<PendingTask> pending = worker.beforeStep(step);
+            if (pending.isPresent()) {
+                return new WorkerResult.Pending<>(pending.get());
+            }
             var finding = new Finding(
                     1,
                     new Finding.Remark(
@@ -284,13 +327,20 @@ class CodingAgentTest extends ScenarioTestBase {
             try (Worktree worktree = mirror.checkOut(
                     mirror.remote().fork(now.head().repository()).fetch(now.headBranch()))) {
                 var taskContext = new Worker.TaskContext(
-                        now, RepositorySettings.DEFAULTS, List.of(), RepositoryInstructions.NONE, List.of(), true);
-                List<FindingFixResult> results =
+                        now,
+                        RepositorySettings.DEFAULTS,
+                        List.of(),
+                        RepositoryInstructions.NONE,
+                        List.of(),
+                        true,
+                        null,
+                        step);
+                WorkerResult<List<FindingFixResult>> results =
                         worker.fix(taskContext, List.of(new Worker.Assignment(finding, null)), null, worktree);
                 changed = mirror.stats(now.headOid(), worktree.captureTree()).stream()
                         .map(FileStat::path)
                         .toList();
-                return results.get(0);
+                return results;
             }
         }
 

@@ -69,7 +69,8 @@ class CommandWorkerTest {
                 .triage(
                         WorkerTaskFixtures.taskContext(RepositoryInstructions.NONE),
                         WorkerTaskFixtures.aLeakIn("a.txt"),
-                        worktree);
+                        worktree)
+                .orElseThrow();
     }
 
     private static List<JudgeAnswer> triage(String script, boolean promptOnly) throws Worker.TaskFailedException {

@@ -13,7 +13,6 @@ import io.reviewloop.worker.Worker;
 import io.reviewloop.workspace.git.LocalRepositoryCopy;
 import io.reviewloop.workspace.git.Worktree;
 import io.reviewloop.workspace.suggestion.Suggestion;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -78,7 +77,7 @@ class RulesWorkerTriageTest {
     }
 
     @Test
-    void aCodeSuggestionThatAModelChoseIsNotAppliedUnverified(@TempDir Path folder) throws IOException {
+    void aCodeSuggestionThatAModelChoseIsNotAppliedUnverified(@TempDir Path folder) throws Exception {
         LocalRepositoryCopy copy = LocalRepositoryCopy.of(
                 WorkerTaskFixtures.checkout(folder.resolve("checkout"), Map.of("Fare.java", "return 3;\n")), folder);
         Worktree worktree = copy.mirror().checkOut(copy.commit());
@@ -95,7 +94,8 @@ class RulesWorkerTriageTest {
                         WorkerTaskFixtures.taskContext(RepositoryInstructions.NONE),
                         List.of(new Worker.Assignment(finding, new ReviewThread.Anchor(lines, copy.commit(), lines))),
                         null,
-                        worktree);
+                        worktree)
+                .orElseThrow();
 
         assertThat(results.get(0).summary()).contains("nor a command to verify it");
         assertThat(worktree.folder().resolve("Fare.java")).hasContent("return 3;");
