@@ -6,7 +6,10 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import io.reviewloop.github.Checks;
 import io.reviewloop.guard.audit.AuditRecordSealer;
+import io.reviewloop.loop.Cause;
+import io.reviewloop.loop.LoopView;
 import io.reviewloop.loop.Proof;
+import io.reviewloop.loop.store.LoopStore;
 import io.reviewloop.platform.database.DatabaseMigrator;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.review.FindingView;
@@ -154,6 +157,41 @@ class UpgradeTest {
 
         LoopHandle.eventually(
                 () -> assertThat(finished).contains("pass.9 as stored", "DEFAULT.probe", "DEFAULT.watch"));
+    }
+
+    @Test
+    void whatVersion14StoredAsSentencesKeepsItsMeaning() throws Exception {
+        database.restore(Files.readString(VERSION_14.database()));
+        database.jdbc().sql("""
+                UPDATE loop SET obstacle = 'A rule refused the push.' WHERE id = 3;
+                UPDATE proposal SET items = '["a reply",
+                    "The pull request is approved by ann, bob, and a push could dismiss that.",
+                    "Auto-merge is on, so a push or a resolved thread could merge the pull request.",
+                    "The pull request is in the merge queue, and may merge at any moment."]';
+                UPDATE notification SET type = 'loop.blocked', occasion = 'run 1, round 2, RATE_LIMIT'
+                WHERE id = (SELECT id FROM notification LIMIT 1)""").update();
+
+        serve("spring.quartz.auto-startup=false");
+
+        LoopView converged = new LoopHandle(rig::api, 3).current();
+        assertThat(converged.cause()).isEqualTo("unknown");
+        assertThat(converged.reason()).startsWith("1 needs you. Copilot reviewed");
+        assertThat(rig.bean(LoopStore.class).find(3).orElseThrow().pushBlocker())
+                .isEqualTo(new Cause.Unknown("A rule refused the push."));
+        assertThat(database.jdbc()
+                        .sql("SELECT jsonb_array_elements_text(items) FROM proposal")
+                        .query(String.class)
+                        .list())
+                .containsOnly(
+                        "a reply",
+                        new Cause.MergeRisk(Cause.MergeRisk.Kind.APPROVED, List.of("ann", "bob")).key(),
+                        new Cause.MergeRisk(Cause.MergeRisk.Kind.AUTO_MERGE, List.of()).key(),
+                        new Cause.MergeRisk(Cause.MergeRisk.Kind.QUEUED, List.of()).key());
+        assertThat(database.jdbc()
+                        .sql("SELECT occasion FROM notification WHERE type = 'loop.blocked'")
+                        .query(String.class)
+                        .list())
+                .contains("run 1, round 2, " + new Cause.RateLimit("").wireName());
     }
 
     private List<String> storedJobClasses() {
