@@ -19,9 +19,9 @@ phrases:
 causes:
   # Waits during which the loop stays active.
   review_pending: >-
-    Waiting for Copilot to review {{head}}.
+    Waiting for {{reviewer}} to review {{head}}.
   review_errored: >-
-    Copilot hit an error instead of reviewing. ReviewLoop asks again shortly.
+    {{reviewer}} hit an error instead of reviewing. ReviewLoop asks again shortly.
   quiet_period: >-
     Somebody has pushed. ReviewLoop waits until the branch has been quiet for {{period}}. You do not need to do anything.
   checks_pending: >-
@@ -71,8 +71,8 @@ causes:
     Another review would take today's estimated spend beyond the cap of {{cap}}{{#operator}} (reviewloop.spend.per-day){{/operator}}.
     The loop goes on at midnight UTC.
     {{#operator}}To go on sooner, raise the cap and resume.{{/operator}}
-  copilot_quota: >-
-    Copilot's quota is used up. ReviewLoop asks again at {{until}}. To go on sooner, raise the quota and {{resume}}.
+  reviewer_quota: >-
+    {{reviewer}}'s quota is used up. ReviewLoop asks again at {{until}}. To go on sooner, raise the quota and {{resume}}.
   rate_limit: >-
     {{#operator}}{{detail}}{{/operator}}
     {{^operator}}ReviewLoop has reached GitHub's rate limit, and goes on when the limit ends.{{/operator}}
@@ -92,27 +92,27 @@ causes:
 
   # Hand-offs about reviews.
   review_timed_out: >-
-    Copilot was asked twice to review {{head}}, and no review came within {{timeout}} either time.
+    {{reviewer}} was asked twice to review {{head}}, and no review came within {{timeout}} either time.
     Push a real change, which often helps, then {{resume}}.
   review_request_rejected: >-
     Every finding so far is answered, but the head, {{head}}, is unreviewed.
     {{#detail}}{{#operator}}{{detail}}{{/operator}}
     {{^operator}}GitHub rejected ReviewLoop's request for a review.{{/operator}}{{/detail}}
-    {{^detail}}GitHub answered the request but did not add Copilot as a reviewer.
-    Check that Copilot code review is enabled for this repository and account.{{/detail}}
-    You can also request Copilot's review on GitHub yourself. Then {{resume}}.
+    {{^detail}}GitHub answered the request but did not add {{reviewer}} as a reviewer.
+    Check that {{reviewer}} code review is enabled for this repository and account.{{/detail}}
+    You can also request {{reviewer}}'s review on GitHub yourself. Then {{resume}}.
   review_declined: >-
-    Copilot did not review {{head}}: "{{notice}}"
+    {{reviewer}} did not review {{head}}: "{{notice}}"
     {{#why.TOO_LARGE}}The diff is too large, so split the pull request.{{/why.TOO_LARGE}}
-    {{#why.NO_FILES}}Copilot skips dependency files, logs and images. Review those yourself, or push a change that it can read.{{/why.NO_FILES}}
-    {{#why.BILLING}}Set up Copilot billing for the account that requests reviews.{{/why.BILLING}}
-    {{#why.INELIGIBLE}}Give the account that requests reviews access to Copilot code review.{{/why.INELIGIBLE}}
+    {{#why.NO_FILES}}{{reviewer}} skips some kinds of files, such as dependency files, logs and images. Review those yourself, or push a change that it can read.{{/why.NO_FILES}}
+    {{#why.BILLING}}Set up {{reviewer}} billing for the account that requests reviews.{{/why.BILLING}}
+    {{#why.INELIGIBLE}}Give the account that requests reviews access to {{reviewer}} code review.{{/why.INELIGIBLE}}
     {{#why.OTHER}}Deal with the cause that it gives.{{/why.OTHER}}
     Then {{resume}}.
   review_keeps_failing: >-
-    Copilot failed to review {{times}} times in a row; see {{url}}. When it works again, {{resume}}.
+    {{reviewer}} failed to review {{times}} times in a row; see {{url}}. When it works again, {{resume}}.
   open_doubt: >-
-    {{#judgement}}Copilot's review asks for a closer look:{{/judgement}} {{text}} {{judgement}}
+    {{#judgement}}{{reviewer}}'s review asks for a closer look:{{/judgement}} {{text}} {{judgement}}
     Read it at {{url}}. The loop cannot converge with {{doubts}} doubt{{doubts_s}} open.
     To accept, comment `/reviewloop accept`{{#operator}}, use the dashboard, or run `reviewloop decide {{finding}} decline REASON`{{/operator}}.
     That needs no new review.
@@ -224,10 +224,10 @@ causes:
   # Hand-offs about settings, and about the service itself.
   private_repository: >-
     {{repository}} is private{{#operator}}, and reviewloop.privacy.private-repositories is deny{{/operator}},
-    so none of its code goes to Copilot or another model. Only the service's operator can change that.
+    so none of its code goes to {{reviewer}} or another model. Only the service's operator can change that.
   confidential: >-
     {{pullRequest}} {{#label}}has the label "{{label}}"{{/label}}{{^label}}belongs to a security advisory{{/label}},
-    so none of it goes to Copilot or another model.
+    so none of it goes to {{reviewer}} or another model.
     {{#operator}}If it may, register it with allowConfidential (reviewloop add --allow-confidential).{{/operator}}
     {{^operator}}If it may, ask whoever runs ReviewLoop to allow that.{{/operator}}
   invalid_repository_settings: >-
@@ -265,10 +265,10 @@ causes:
     The request for a review of {{head}} waits for your approval. {{risk}} {{howToApprove}}
   converged: >-
     {{#singleIteration}}The single iteration is over: every finding has an answer. No new review was requested.{{/singleIteration}}
-    {{^singleIteration}}Copilot reviewed the head, {{head}}, and raised nothing new.{{/singleIteration}}
+    {{^singleIteration}}{{reviewer}} reviewed the head, {{head}}, and raised nothing new.{{/singleIteration}}
     {{unread}} {{checks}}
   shipped: >-
-    By the verdict on the recap, our commits of round{{rounds_s}} {{rounds}} are reverted. Copilot has not reviewed the result.
+    By the verdict on the recap, our commits of round{{rounds_s}} {{rounds}} are reverted. {{reviewer}} has not reviewed the result.
     {{#lateFindings_any}}{{lateFindings}} finding{{lateFindings_s}} came in too late to be answered.{{/lateFindings_any}} {{checks}}
   dry_run_over: >-
     The dry run is over, and wrote nothing to GitHub.
@@ -312,7 +312,7 @@ parts:
     {{resolves}} thread{{resolves_s}} to resolve{{/resolves_any}}
   MergeRisk: >-
     {{#kind.QUEUED}}The pull request is in the merge queue, and may merge at any moment.{{/kind.QUEUED}}
-    {{#kind.AUTO_MERGE}}Auto-merge is on, so a push, a resolved thread or Copilot's own approval in its next review
+    {{#kind.AUTO_MERGE}}Auto-merge is on, so a push, a resolved thread or {{reviewer}}'s own approval in its next review
     could merge the pull request.{{/kind.AUTO_MERGE}}
     {{#kind.APPROVED}}The pull request is approved by {{approvers}}, and a push could dismiss that.{{/kind.APPROVED}}
   Unverified: >-

@@ -17,7 +17,7 @@ WHERE items::text LIKE '%pull request%';
 
 -- A loop that is blocked during the upgrade must not announce that again under the cause's new name.
 UPDATE notification SET occasion = regexp_replace(occasion, '[A-Z_]+$', renamed.wire_name)
-FROM (VALUES ('CONFLICT', 'merge_conflict'), ('SPEND', 'daily_spend_cap'), ('QUOTA', 'copilot_quota'),
+FROM (VALUES ('CONFLICT', 'merge_conflict'), ('SPEND', 'daily_spend_cap'), ('QUOTA', 'reviewer_quota'),
              ('RATE_LIMIT', 'rate_limit'), ('OUTAGE', 'github_unavailable'), ('CREDENTIAL', 'credential_rejected'),
              ('DISK', 'disk_full')) AS renamed (old_name, wire_name)
 WHERE type = 'loop.blocked' AND occasion LIKE '%, ' || renamed.old_name;

@@ -201,4 +201,17 @@ class ArchitectureTest {
                 .resideInAPackage("com.fasterxml.jackson.databind..")
                 .check(SERVICE);
     }
+
+    @Test
+    void copilotIsBehindTheReviewerInterface() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage(below("review.copilot"))
+                .and()
+                .doNotHaveSimpleName("Reviewers")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage(below("review.copilot"))
+                .check(SERVICE);
+    }
 }

@@ -23,9 +23,6 @@ public record Checks(State state, List<Check> items) {
 
     public static final Checks NONE = new Checks(State.NONE, List.of());
 
-    /** Copilot's own check fails when its quota runs out, which says nothing about the code. */
-    private static final String COPILOT_REVIEW_CHECK = "copilot-pull-request-reviewer";
-
     /** Ordered from worst to best. */
     public enum State {
         FAILED,
@@ -94,14 +91,8 @@ public record Checks(State state, List<Check> items) {
         return new Checks(items.stream().min(worstFirst).map(Check::state).orElse(State.NONE), items);
     }
 
-    public List<Check> withoutCopilotCheck() {
-        return items.stream()
-                .filter(check -> !check.name().equals(COPILOT_REVIEW_CHECK))
-                .toList();
-    }
-
     public List<String> namesInState(State wanted) {
-        return withoutCopilotCheck().stream()
+        return items.stream()
                 .filter(check -> check.state() == wanted)
                 .map(Check::name)
                 .toList();

@@ -18,7 +18,7 @@ public record ReviewComment(
         @Nullable NodeId reviewId) {
 
     public enum AuthorKind {
-        COPILOT,
+        REVIEWER,
         /**
          * Written by our account and carrying our marker. Both are needed, since anyone can paste a marker and the
          * account's owner also comments by hand.

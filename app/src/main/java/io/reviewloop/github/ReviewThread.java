@@ -57,12 +57,12 @@ public record ReviewThread(
     }
 
     /**
-     * The comments of everyone except Copilot and ReviewLoop. A reply with a slash command is left out, because it is
+     * The comments of everyone except the reviewer and ReviewLoop. A reply with a slash command is left out, because it is
      * addressed to us and does not take the thread over.
      */
     public List<ReviewComment> byOthers() {
         return comments.stream()
-                .filter(comment -> comment.authorKind() != ReviewComment.AuthorKind.COPILOT
+                .filter(comment -> comment.authorKind() != ReviewComment.AuthorKind.REVIEWER
                         && comment.authorKind() != ReviewComment.AuthorKind.REVIEWLOOP)
                 .filter(comment -> comment.equals(firstComment())
                         || SlashCommand.parse(comment.body()).isEmpty())

@@ -6,6 +6,7 @@ import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.ids.NodeId;
 import io.reviewloop.review.Finding;
 import io.reviewloop.review.Review;
+import io.reviewloop.review.Reviewer;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -18,9 +19,11 @@ import org.jspecify.annotations.Nullable;
  * Everything that GitHub says about a pull request, with all pages read.
  *
  * @param baseTip null if the base branch was deleted
- * @param reviews only Copilot's reviews, oldest first
+ * @param reviewer the reviewer that the snapshot was read for
+ * @param requestedBots the logins of the bots among the requested reviewers
+ * @param reviews only the reviewer's reviews, oldest first
  * @param ownDraftReview whether our account has a pending review, which would hide any reply that we post
- * @param reviewerVerdicts the current approval or request for changes of each reviewer except Copilot
+ * @param reviewerVerdicts the current approval or request for changes of everyone else
  * @param rejectedCommands the ids of the slash commands whose rejection we have posted
  * @param checks the head's checks
  * @param checkRuns the newest runs, which {@code checks} summarizes
@@ -28,7 +31,8 @@ import org.jspecify.annotations.Nullable;
 public record Snapshot(
         PullRequest pullRequest,
         @Nullable CommitId baseTip,
-        boolean copilotRequested,
+        Reviewer reviewer,
+        Set<String> requestedBots,
         List<Review> reviews,
         Map<NodeId, ReviewThread> threadsById,
         @Nullable StatusComment statusComment,
@@ -49,6 +53,25 @@ public record Snapshot(
 
     /** Our status comment. {@code answers} holds the answers to findings that have no thread, by finding key. */
     public record StatusComment(NodeId id, String url, String digest, Map<String, CommentMarkers.Reply> answers) {}
+
+    /** Whether GitHub shows a review in progress. The reviewer can also be working when this is false. */
+    public boolean isReviewPending() {
+        return reviewer.isReviewing(requestedBots, checks.namesInState(Checks.State.PENDING));
+    }
+
+    /** The checks without the reviewer's own, which can fail for reasons such as its quota. */
+    public Checks codeChecks() {
+        return new Checks(
+                checks.state(),
+                checks.items().stream()
+                        .filter(check -> !reviewer.ownsCheck(check.name()))
+                        .toList());
+    }
+
+    /** The runs without the reviewer's own. */
+    public List<CheckRun> codeCheckRuns() {
+        return checkRuns.stream().filter(run -> !reviewer.ownsCheck(run.name())).toList();
+    }
 
     public CommitId head() {
         return pullRequest.headOid();

@@ -78,7 +78,7 @@ public sealed interface Cause {
     // Waits during which the loop stays active.
 
     @JsonTypeName("review_pending")
-    record ReviewPending(CommitId head) implements Waiting {
+    record ReviewPending(String reviewer, CommitId head) implements Waiting {
         @Override
         public Phase phase() {
             return Phase.WAITING_FOR_REVIEW;
@@ -86,7 +86,7 @@ public sealed interface Cause {
     }
 
     @JsonTypeName("review_errored")
-    record ReviewErrored() implements Waiting {}
+    record ReviewErrored(String reviewer) implements Waiting {}
 
     @JsonTypeName("quiet_period")
     record QuietPeriod(Duration period) implements Waiting {}
@@ -151,8 +151,8 @@ public sealed interface Cause {
     @JsonTypeName("daily_spend_cap")
     record DailySpendCap(double cap) implements Blocking {}
 
-    @JsonTypeName("copilot_quota")
-    record CopilotQuota(Instant until) implements Blocking {}
+    @JsonTypeName("reviewer_quota")
+    record ReviewerQuota(String reviewer, Instant until) implements Blocking {}
 
     @JsonTypeName("rate_limit")
     record RateLimit(String detail) implements Blocking {}
@@ -172,22 +172,28 @@ public sealed interface Cause {
     // Hand-offs about reviews.
 
     @JsonTypeName("review_timed_out")
-    record ReviewTimedOut(CommitId head, Duration timeout) implements HandOff {}
+    record ReviewTimedOut(String reviewer, CommitId head, Duration timeout) implements HandOff {}
 
     /** {@code detail} is null if GitHub reported no error, but did not add the reviewer. */
     @JsonTypeName("review_request_rejected")
-    record ReviewRequestRejected(CommitId head, @Nullable String detail) implements HandOff {}
+    record ReviewRequestRejected(
+            String reviewer, CommitId head, @Nullable String detail) implements HandOff {}
 
     @JsonTypeName("review_declined")
-    record ReviewDeclined(CommitId head, ReviewReport.Cause why, String notice) implements HandOff {}
+    record ReviewDeclined(String reviewer, CommitId head, ReviewReport.Cause why, String notice) implements HandOff {}
 
     @JsonTypeName("review_keeps_failing")
-    record ReviewKeepsFailing(int times, String url) implements HandOff {}
+    record ReviewKeepsFailing(String reviewer, int times, String url) implements HandOff {}
 
     /** {@code judgement} is set if {@code text} quotes a review's request for a closer look. */
     @JsonTypeName("open_doubt")
     record OpenDoubt(
-            long finding, String url, String text, @Nullable String judgement, int doubts) implements HandOff {}
+            String reviewer,
+            long finding,
+            String url,
+            String text,
+            @Nullable String judgement,
+            int doubts) implements HandOff {}
 
     @JsonTypeName("pending_own_review")
     record PendingOwnReview() implements HandOff {}
@@ -346,7 +352,11 @@ public sealed interface Cause {
 
     @JsonTypeName("converged")
     record Converged(
-            CommitId head, boolean singleIteration, ReviewReport.@Nullable UnreadFiles unread, OpenChecks checks)
+            String reviewer,
+            CommitId head,
+            boolean singleIteration,
+            ReviewReport.@Nullable UnreadFiles unread,
+            OpenChecks checks)
             implements Cause {}
 
     @JsonTypeName("shipped")

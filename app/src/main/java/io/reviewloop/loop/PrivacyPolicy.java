@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Decides which code may be sent to a model, including Copilot's reviewer. {@code embargoLabels} are words to look for
+ * Decides which code may be sent to a model, including the reviewer's. {@code embargoLabels} are words to look for
  * in labels.
  */
 public record PrivacyPolicy(boolean denyPrivateRepositories, List<String> embargoLabels) {

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param checks the head's checks
  * @param revertedRounds the rounds whose commits were reverted before the loop shipped
  * @param unverifiedCommits our commits that neither a command nor a check has verified
- * @param unreadFiles the files that the review says Copilot did not read; null if it mentions none
+ * @param unreadFiles the files that the review says were not read; null if it mentions none
  */
 public record Proof(
         CommitId headOid,

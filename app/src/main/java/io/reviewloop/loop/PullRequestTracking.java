@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * How the pull request has changed across snapshots, which a single snapshot cannot show.
  *
  * @param headMoved whether the head was pushed during this run rather than before it
- * @param staleReviews how many of Copilot's reviews were of a diff against an earlier base branch
+ *
  * @param runsAsDraft whether a person started this run on a draft, and the pull request has been a draft ever since
  * @param undecidedSince set while GitHub is computing whether there is a conflict
  * @param conflicted GitHub's last result for this head and base branch
@@ -25,7 +25,7 @@ public record PullRequestTracking(
         Instant headSince,
         boolean headMoved,
         String baseBranch,
-        int staleReviews,
+
         boolean runsAsDraft,
         @Nullable Instant undecidedSince,
         boolean conflicted,
@@ -45,7 +45,6 @@ public record PullRequestTracking(
                 now,
                 false,
                 pullRequest.baseBranch(),
-                0,
                 pullRequest.draft(),
                 null,
                 false,

@@ -66,11 +66,10 @@ public record StoredLoop(
                 .reduce(0, (earlier, later) -> later);
     }
 
-    /** The requests made since the last review arrived. */
-    public List<ReviewRequest> unansweredRequests() {
-        return requests.stream()
-                .filter(request -> request.knownReviews() == reviews.size())
-                .toList();
+    /** Whether a reviewer raised the finding, and not a person, a check or ReviewLoop. */
+    public boolean isFromReviewer(Finding finding) {
+        return reviews.stream()
+                .anyMatch(review -> review.reviewer().equals(finding.remark().author()));
     }
 
     public List<Finding> findings(Predicate<Finding> test) {

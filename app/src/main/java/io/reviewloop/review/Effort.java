@@ -1,6 +1,6 @@
 package io.reviewloop.review;
 
-/** How thoroughly Copilot is asked to review, which sets the price of a review. */
+/** How thoroughly the reviewer is asked to review, which sets the price of a review. */
 public enum Effort {
     LITE,
     BALANCED,

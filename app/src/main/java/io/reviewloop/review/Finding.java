@@ -52,10 +52,6 @@ public record Finding(
             return line == null ? path : path + ":" + line;
         }
 
-        public boolean isFromCopilot() {
-            return author.equals(Review.COPILOT);
-        }
-
         public boolean hasThread() {
             return source == Source.THREAD;
         }
@@ -103,7 +99,7 @@ public record Finding(
      * The state of a finding's thread on GitHub, recomputed on every pass.
      *
      * @param claim set while the thread belongs to a person; it then overrides our own decision
-     * @param latest the latest comment by anyone other than Copilot and ReviewLoop
+     * @param latest the latest comment by anyone other than the reviewer and ReviewLoop
      */
     public record ThreadState(
             boolean open,

@@ -6,7 +6,7 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One of Copilot's reviews, with its parsed body. */
+/** One of the reviewer's reviews, with its parsed body. */
 public record Review(
         NodeId id,
         String url,
@@ -14,8 +14,6 @@ public record Review(
         Instant submittedAt,
         @Nullable String effort,
         ReviewReport report) {
-    /** The author name used for all of Copilot's review comments, whichever login GitHub reports. */
-    public static final String COPILOT = "Copilot";
 
     public boolean isRound() {
         return !(report instanceof ReviewReport.Failure);

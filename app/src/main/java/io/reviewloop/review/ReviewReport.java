@@ -4,7 +4,7 @@ import io.reviewloop.platform.messages.TextFormat;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The parsed body of a Copilot review. */
+/** The parsed body of a review. */
 public sealed interface ReviewReport {
     /** The findings that have no thread. */
     List<BodyFinding> bodyFindings();
@@ -12,14 +12,15 @@ public sealed interface ReviewReport {
     /**
      * A review in a known format.
      *
+     * @param countsEarlierThreads whether the inline count includes threads that earlier reviews left open
      * @param openingText the text under the verdict, which may be the only place where a problem is named
      * @param inlineCount the number of inline findings that the review states, if it states one
      * @param statedBodyFindings the number of body-only findings that the review states, which can exceed those listed
      * @param unknownParts the first line of each part that may hold a finding and could not be parsed
-     * @param unreadFiles null if the review does not say that Copilot skipped a file
+     * @param unreadFiles null if the review does not say that a file was skipped
      */
     record Parsed(
-            Format format,
+            boolean countsEarlierThreads,
             @Nullable Verdict verdict,
             String openingText,
             @Nullable Integer inlineCount,
@@ -29,7 +30,7 @@ public sealed interface ReviewReport {
             @Nullable UnreadFiles unreadFiles)
             implements ReviewReport {}
 
-    /** A notice that Copilot did not review. It arrives as a review, but does not count as a round. */
+    /** A notice that the reviewer did not review. It arrives as a review, but does not count as a round. */
     record Failure(Cause cause, String notice) implements ReviewReport {
         @Override
         public List<BodyFinding> bodyFindings() {
@@ -53,34 +54,24 @@ public sealed interface ReviewReport {
     record BodyFinding(String path, @Nullable Integer line, String text, boolean voteTagged) {}
 
     /**
-     * The changed files that Copilot did not read.
+     * The changed files that the reviewer did not read.
      *
      * @param changed how many files the pull request changes, if the review says so
      * @param paths the files that the review names, which may be fewer than {@code count}
      */
     record UnreadFiles(int count, @Nullable Integer changed, List<String> paths) {
-        public String sentence() {
+        public String sentence(String reviewer) {
             String files = changed == null
                     ? TextFormat.count(count, "changed file")
                     : "%d of %s".formatted(count, TextFormat.count(changed, "changed file"));
             return paths.isEmpty()
-                    ? "Copilot did not read %s, and does not say which.".formatted(files)
-                    : "Copilot did not read %s%s %s."
-                            .formatted(files, paths.size() < count ? ", including" : ":", TextFormat.list(paths));
-        }
-    }
-
-    /** The layouts that Copilot has used, oldest first. docs/loop.md describes them. */
-    enum Format {
-        A,
-        B,
-        C,
-        D,
-        E;
-
-        /** Whether the inline count includes threads that earlier reviews left open. */
-        public boolean countsEarlierThreads() {
-            return this != A && this != B;
+                    ? "%s did not read %s, and does not say which.".formatted(reviewer, files)
+                    : "%s did not read %s%s %s."
+                            .formatted(
+                                    reviewer,
+                                    files,
+                                    paths.size() < count ? ", including" : ":",
+                                    TextFormat.list(paths));
         }
     }
 

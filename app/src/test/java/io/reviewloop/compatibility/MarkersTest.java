@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reviewloop.github.CommentMarkers;
 import io.reviewloop.loop.commit.CommitMessage;
+import io.reviewloop.review.Reviewers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.MatchResult;
@@ -43,7 +44,7 @@ class MarkersTest {
         CommentMarkers.statusDigest(text).map(CommentMarkers::status).ifPresent(markers::add);
         CommentMarkers.refusedCommand(text).map(CommentMarkers::refusal).ifPresent(markers::add);
         CommitMessage.changesIn(text)
-                .forEach((key, round) -> CommitMessage.of(round, key, "Fix it", List.of())
+                .forEach((key, round) -> CommitMessage.of(Reviewers.DEFAULT, round, key, "Fix it", List.of())
                         .lines()
                         .filter(line -> line.startsWith("ReviewLoop-"))
                         .forEach(markers::add));

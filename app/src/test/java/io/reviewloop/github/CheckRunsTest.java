@@ -45,14 +45,6 @@ class CheckRunsTest {
     }
 
     @Test
-    void copilotsOwnCheckIsRecordedButSaysNothingAboutTheCode() {
-        Checks checks = Checks.of(SampleData.checkRuns("copilot-pull-request-reviewer FAILED"));
-
-        assertThat(checks.items()).hasSize(1);
-        assertThat(checks.namesInState(Checks.State.FAILED)).isEmpty();
-    }
-
-    @Test
     void noRunsAreNotAPass() {
         assertThat(Checks.of(List.of())).isEqualTo(Checks.NONE);
     }

@@ -151,7 +151,7 @@ class ReviewInterpretationTest extends ScenarioTestBase {
         "28-fail-too-many-files.md, maximum number of files (300)",
         "23-fail-no-user-to-bill.md, Set up Copilot billing",
         "25-fail-ineligible.md, access to Copilot code review",
-        "26-fail-no-files-curly.md, skips dependency files"
+        "26-fail-no-files-curly.md, skips some kinds of files"
     })
     void aLastingFailureHandsOffWithItsCause(String notice, String cause) {
         var pr = pullRequest();

@@ -6,6 +6,7 @@ import io.reviewloop.github.client.GitHubClientRegistry;
 import io.reviewloop.github.client.GitHubHost;
 import io.reviewloop.github.ratelimit.InMemoryRateLimitStore;
 import io.reviewloop.github.ratelimit.WritePacer;
+import io.reviewloop.review.Reviewers;
 import java.net.URI;
 import java.time.Clock;
 import java.time.Duration;
@@ -19,7 +20,12 @@ public final class TestGitHubClients {
 
     public static GitHubClientRegistry.SharedSetup setup(String url, WritePacer.Limits limits, Clock clock) {
         return new GitHubClientRegistry.SharedSetup(
-                new GitHubHost(URI.create(url)), limits, new InMemoryRateLimitStore(), OwnAccounts.inMemory(), clock);
+                new GitHubHost(URI.create(url)),
+                Reviewers.DEFAULT,
+                limits,
+                new InMemoryRateLimitStore(),
+                OwnAccounts.inMemory(),
+                clock);
     }
 
     /** Creates a credential with this token. Pass null for a missing token. */

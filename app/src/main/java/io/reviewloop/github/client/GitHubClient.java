@@ -12,6 +12,8 @@ import io.reviewloop.github.ratelimit.RateLimitTracker;
 import io.reviewloop.github.ratelimit.WritePacer;
 import io.reviewloop.github.ratelimit.WritePacingRules;
 import io.reviewloop.platform.ids.NodeId;
+import io.reviewloop.review.RequestMethod;
+import io.reviewloop.review.Reviewer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -42,13 +44,6 @@ public final class GitHubClient {
      */
     public record SnapshotResult(Snapshot snapshot, String fingerprint, int points) {}
 
-    /** How a Copilot review is requested on this host. */
-    public enum ReviewRequestMethod {
-        DIRECT,
-        AS_REVIEWER,
-        NONE
-    }
-
     private record CachedLogin(String token, String login) {}
 
     private final String name;
@@ -76,8 +71,7 @@ public final class GitHubClient {
         this.rateLimitTracker = new RateLimitTracker(name, setup.rateLimits(), setup.clock());
         this.pacer = new WritePacer(name, setup.writeLimits(), setup.rateLimits(), setup.clock());
         this.access = new GitHubApiAccess(setup.host(), bearer, rateLimitTracker);
-        this.api = new GitHubGraphQlApi(new GraphQlTransport(access), ownCommentDetector);
-
+        this.api = new GitHubGraphQlApi(new GraphQlTransport(access), ownCommentDetector, setup.reviewer());
         this.agentTasks = new AgentTaskClient(access, pacer);
         this.jobLogs = new ActionsJobLogReader(access);
         this.actions = new GitHubRestClient(access, "Give the credential write access to Actions.");
@@ -108,8 +102,13 @@ public final class GitHubClient {
         return directory;
     }
 
-    public ReviewRequestMethod reviewRequestMethod() {
-        return api.capabilities().reviewRequestMethod();
+    public Reviewer reviewer() {
+        return api.reviewer();
+    }
+
+    /** Returns empty if the host offers no way to request a review. */
+    public Optional<RequestMethod> requestMethod() {
+        return api.capabilities().requestMethod();
     }
 
     /** Returns the credential's login. An App's login ends in {@code [bot]}. */

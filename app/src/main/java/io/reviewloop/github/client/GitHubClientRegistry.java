@@ -17,6 +17,7 @@ import io.reviewloop.github.ratelimit.ApiQuota;
 import io.reviewloop.github.ratelimit.RateLimitRegistry;
 import io.reviewloop.github.ratelimit.RateLimitTracker;
 import io.reviewloop.github.ratelimit.WritePacer;
+import io.reviewloop.review.Reviewer;
 import java.time.Clock;
 import java.util.Comparator;
 import java.util.List;
@@ -35,6 +36,7 @@ public final class GitHubClientRegistry {
     /** The configuration that all credentials share. */
     public record SharedSetup(
             GitHubHost host,
+            Reviewer reviewer,
             WritePacer.Limits writeLimits,
             RateLimitRegistry rateLimits,
             OwnAccounts accounts,

@@ -7,6 +7,7 @@ import io.reviewloop.github.ratelimit.RateLimitRegistry;
 import io.reviewloop.github.ratelimit.WritePacer;
 import io.reviewloop.platform.DataFolder;
 import io.reviewloop.platform.process.ChildProcess;
+import io.reviewloop.review.Reviewers;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
@@ -62,7 +63,12 @@ public class GitHubConfiguration {
                 new WritePacer.Limits(settings.writeGap(), settings.writesPerMinute(), settings.writesPerHour());
         return new GitHubClientRegistry(
                 new GitHubClientRegistry.SharedSetup(
-                        new GitHubHost(settings.web(), settings.timeout()), writeLimits, rateLimits, accounts, clock),
+                        new GitHubHost(settings.web(), settings.timeout()),
+                        Reviewers.DEFAULT,
+                        writeLimits,
+                        rateLimits,
+                        accounts,
+                        clock),
                 credential,
                 settings.app()
                         .keyFile()

@@ -131,7 +131,7 @@ public final class GitHubDirectory {
                         repeatWithIndex(
                                 repositories,
                                 "r#: repository(owner: $owner#, name: $name#) { ...PersonsPermission }\n"),
-                        GraphQlDocumentLoader.load("fragments/PersonsPermission", false));
+                        GraphQlDocumentLoader.load("fragments/PersonsPermission", null));
     }
 
     private static String repeatWithIndex(int count, String text) {

@@ -4,28 +4,26 @@ import io.reviewloop.github.auth.OwnCommentDetector;
 import io.reviewloop.github.ratelimit.WriteDeadline;
 import io.reviewloop.platform.Lists;
 import io.reviewloop.platform.ids.NodeId;
+import io.reviewloop.review.RequestMethod;
+import io.reviewloop.review.Reviewer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.springframework.util.function.SingletonSupplier;
 import tools.jackson.databind.JsonNode;
 
 /** Sends GraphQL documents by name, in the variant that this host's schema supports. */
 final class GitHubGraphQlApi {
     /** The features that the host supports. They are read from its schema, and never inferred from its name. */
-    record Capabilities(Set<String> mutations, boolean copilotFields, boolean resolutionReason) {
-        GitHubClient.ReviewRequestMethod reviewRequestMethod() {
-            if (mutations.contains("requestCopilotCodeReview")) {
-                return GitHubClient.ReviewRequestMethod.DIRECT;
-            }
-            return mutations.contains("requestReviewsByLogin")
-                    ? GitHubClient.ReviewRequestMethod.AS_REVIEWER
-                    : GitHubClient.ReviewRequestMethod.NONE;
-        }
-    }
+    record Capabilities(
+            Optional<RequestMethod> requestMethod,
+            Reviewer.@Nullable SchemaFields reviewerFields,
+            boolean resolutionReason) {}
 
     /** The name of the variable that sets the page size in a paged document. */
     static final String PAGE_SIZE = "pageSize";
@@ -34,11 +32,17 @@ final class GitHubGraphQlApi {
 
     private final GraphQlTransport transport;
     private final OwnCommentDetector ownCommentDetector;
+    private final Reviewer reviewer;
     private final Supplier<Capabilities> capabilities = SingletonSupplier.of(this::introspect);
 
-    GitHubGraphQlApi(GraphQlTransport transport, OwnCommentDetector ownCommentDetector) {
+    GitHubGraphQlApi(GraphQlTransport transport, OwnCommentDetector ownCommentDetector, Reviewer reviewer) {
         this.transport = transport;
         this.ownCommentDetector = ownCommentDetector;
+        this.reviewer = reviewer;
+    }
+
+    Reviewer reviewer() {
+        return reviewer;
     }
 
     Capabilities capabilities() {
@@ -47,7 +51,7 @@ final class GitHubGraphQlApi {
 
     /** Sends a document. If GitHub rejects a paged document as too expensive, it is sent again with smaller pages. */
     GraphQlTransport.Response send(String name, Map<String, Object> variables) {
-        String document = GraphQlDocumentLoader.load(name, capabilities().copilotFields());
+        String document = GraphQlDocumentLoader.load(name, capabilities().reviewerFields());
         GraphQlTransport.Response response = transport.send(document, variables);
         int size = (int) variables.getOrDefault(PAGE_SIZE, MAX_PAGE_SIZE);
         if (response.isTooLarge() && size > 1 && document.contains("$" + PAGE_SIZE)) {
@@ -93,7 +97,7 @@ final class GitHubGraphQlApi {
      */
     JsonNode mutate(String name, Map<String, Object> variables, String pointer, WriteDeadline deadline) {
         GraphQlTransport.Response response =
-                transport.write(GraphQlDocumentLoader.load(name, capabilities().copilotFields()), variables, deadline);
+                transport.write(GraphQlDocumentLoader.load(name, capabilities().reviewerFields()), variables, deadline);
         ownCommentDetector.flagOwnComments(response.data());
         if (!response.errors().isEmpty() && response.data().valueStream().anyMatch(JsonNode::isObject)) {
             throw new GitHubException(
@@ -115,16 +119,22 @@ final class GitHubGraphQlApi {
 
     // Queries one type at a time, because servers limit how often a query may use an introspection field.
     private Capabilities introspect() {
+        Set<String> mutations = fieldNamesOf("Mutation");
         return new Capabilities(
-                fieldNamesOf("Mutation"),
-                fieldNamesOf("PullRequestReview").containsAll(Set.of("isCopilotCodeReview", "copilotCodeReviewEffort"))
-                        && fieldNamesOf("PullRequestReviewComment").contains("isCopilotCodeReview"),
+                reviewer.requestMethods().stream()
+                        .filter(method -> mutations.contains(method.mutation()))
+                        .findFirst(),
+                reviewer.schemaFields()
+                        .filter(fields -> fieldNamesOf("PullRequestReview")
+                                        .containsAll(List.of(fields.authorship(), fields.effort()))
+                                && fieldNamesOf("PullRequestReviewComment").contains(fields.authorship()))
+                        .orElse(null),
                 fieldNamesOf("ResolveReviewThreadInput").contains("resolutionReason"));
     }
 
     private Set<String> fieldNamesOf(String type) {
         JsonNode found = transport
-                .send(GraphQlDocumentLoader.load("type-members", false), Map.of("name", type))
+                .send(GraphQlDocumentLoader.load("type-members", null), Map.of("name", type))
                 .requireComplete()
                 .path("__type");
         return Set.copyOf(found.findValuesAsString("name"));

@@ -1,6 +1,7 @@
 package io.reviewloop.github.client;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.reviewloop.github.PullRequest;
@@ -8,6 +9,7 @@ import io.reviewloop.github.PullRequestRef;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.ids.NodeId;
 import io.reviewloop.platform.messages.TextFormat;
+import io.reviewloop.review.Reviewer;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -139,9 +141,9 @@ public final class GitHubJson {
             return type.equals("Bot");
         }
 
-        /** Checks both the type and the exact login, because people can register similar names. */
-        boolean isCopilot() {
-            return isBot() && "copilot-pull-request-reviewer".equals(login);
+        /** Returns the login, or empty unless the actor is a bot. A person can register the same name as a bot. */
+        static Optional<String> bot(@Nullable Actor actor) {
+            return Optional.ofNullable(actor).filter(Actor::isBot).map(Actor::login);
         }
     }
 
@@ -165,14 +167,12 @@ public final class GitHubJson {
         Actor author();
 
         @Nullable
-        Boolean isCopilotCodeReview();
+        Boolean byReviewer();
 
         String state();
 
-        default boolean byCopilot() {
-            Boolean provenance = isCopilotCodeReview();
-            Actor author = author();
-            return provenance != null ? provenance : author != null && author.isCopilot();
+        default boolean isBy(Reviewer reviewer) {
+            return requireNonNullElse(byReviewer(), Actor.bot(author()).equals(Optional.of(reviewer.botLogin())));
         }
 
         default boolean draft() {
@@ -180,11 +180,7 @@ public final class GitHubJson {
         }
     }
 
-    record RequestNode(@Nullable Actor requestedReviewer) {
-        boolean isForCopilot() {
-            return requestedReviewer != null && requestedReviewer.isCopilot();
-        }
-    }
+    record RequestNode(@Nullable Actor requestedReviewer) {}
 
     record ReviewNode(
             NodeId id,
@@ -196,8 +192,8 @@ public final class GitHubJson {
             boolean authorCanPushToRepository,
             @Nullable Actor author,
             @Nullable Commit commit,
-            @Nullable Boolean isCopilotCodeReview,
-            @Nullable String copilotCodeReviewEffort)
+            @Nullable Boolean byReviewer,
+            @Nullable String effort)
             implements AuthoredFields {}
 
     record ThreadNode(
@@ -225,7 +221,7 @@ public final class GitHubJson {
             @Nullable Actor author,
             @Nullable Commit originalCommit,
             @Nullable Node pullRequestReview,
-            @Nullable Boolean isCopilotCodeReview)
+            @Nullable Boolean byReviewer)
             implements AuthoredFields, CommentFields {}
 
     record IssueCommentNode(

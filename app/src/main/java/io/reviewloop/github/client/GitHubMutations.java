@@ -5,6 +5,7 @@ import io.reviewloop.github.auth.OwnCommentDetector;
 import io.reviewloop.github.ratelimit.WriteDeadline;
 import io.reviewloop.platform.ids.NodeId;
 import io.reviewloop.review.Effort;
+import io.reviewloop.review.RequestMethod;
 import io.reviewloop.review.ReviewRequest.Outcome;
 import io.reviewloop.review.ReviewRequest.Result;
 import io.reviewloop.review.Rewording;
@@ -19,16 +20,6 @@ import tools.jackson.databind.JsonNode;
  * bypasses pacing.
  */
 public final class GitHubMutations {
-
-    private static final Map<String, String> REMEDIES_BY_FAILURE_REASON = Map.of(
-            "ACTOR_INELIGIBLE",
-                    "The token's account may not request Copilot reviews: give it a Copilot licence, or use another token. For a GitHub App, check that the organisation allows paid usage and reviews without a licence.",
-            "REPOSITORY_INELIGIBLE",
-                    "Copilot code review is not available in this repository: have an administrator enable it.",
-            "APP_NOT_INSTALLED",
-                    "Copilot's reviewer app is not installed here: have an administrator enable Copilot code review.",
-            "LICENSED_ORGANIZATION_UNAVAILABLE",
-                    "The organisation that licenses Copilot for this account is unavailable: ask its administrator.");
 
     public record PostedComment(NodeId id, String url) {}
 
@@ -54,17 +45,21 @@ public final class GitHubMutations {
 
     /** Returns whether GitHub answers a review request with a conflict while a review is pending. */
     public boolean rejectsDuplicateRequest() {
-        return api.capabilities().reviewRequestMethod() == GitHubClient.ReviewRequestMethod.DIRECT;
+        return api.capabilities().requestMethod().orElse(null) instanceof RequestMethod.OwnMutation;
     }
 
     public Result requestReview(NodeId pullRequestId, @Nullable Effort effort) {
-        GitHubClient.ReviewRequestMethod method = api.capabilities().reviewRequestMethod();
+        RequestMethod method = api.capabilities().requestMethod().orElse(null);
+        if (method == null) {
+            return new Result(
+                    Outcome.REFUSED,
+                    "This GitHub host offers no way to request a %s review."
+                            .formatted(api.reviewer().name()));
+        }
         try {
-            return switch (method) {
-                case DIRECT -> requestDirectly(pullRequestId, effort);
-                case AS_REVIEWER -> requestByLogin(pullRequestId);
-                case NONE -> new Result(Outcome.REFUSED, "This GitHub host offers no way to request a Copilot review.");
-            };
+            return method instanceof RequestMethod.OwnMutation own
+                    ? requestDirectly(own, pullRequestId, effort)
+                    : requestByLogin(pullRequestId);
         } catch (GitHubException e) {
             if (!e.isRejection()) {
                 throw e;
@@ -73,24 +68,22 @@ public final class GitHubMutations {
         }
     }
 
-    private Result requestDirectly(NodeId pullRequestId, @Nullable Effort effort) {
+    private Result requestDirectly(RequestMethod.OwnMutation method, NodeId pullRequestId, @Nullable Effort effort) {
         Map<String, Object> variables =
                 effort == null ? Map.of("id", pullRequestId) : Map.of("id", pullRequestId, "effort", effort.name());
-        JsonNode payload = mutate("request-review", variables, "/requestCopilotCodeReview");
+        JsonNode payload = mutate(method.document(), variables, "/" + method.mutation());
         if (!payload.hasNonNull("failureReason")) {
             return new Result(payload.path("success").asBoolean(false) ? Outcome.TAKEN : Outcome.IGNORED, null);
         }
         String reason = payload.path("failureReason").asString();
-        return switch (reason) {
-            case "REQUEST_CONFLICT" -> new Result(Outcome.BY_OTHERS, null);
-            case "NO_QUOTA_REMAINING" -> new Result(Outcome.NO_QUOTA, null);
-            default ->
-                new Result(
+        Outcome outcome = method.outcomes().get(reason);
+        return outcome != null
+                ? new Result(outcome, null)
+                : new Result(
                         Outcome.REFUSED,
-                        "GitHub refused the request (%s). %s"
-                                .formatted(reason, REMEDIES_BY_FAILURE_REASON.getOrDefault(reason, ""))
+                        "GitHub rejected the request (%s). %s"
+                                .formatted(reason, method.remedies().getOrDefault(reason, ""))
                                 .strip());
-        };
     }
 
     /**
@@ -98,12 +91,15 @@ public final class GitHubMutations {
      * confirms it.
      */
     private Result requestByLogin(NodeId pullRequestId) {
+        String bot = api.reviewer().botLogin();
         JsonNode requests = mutate(
                 "request-review-by-login",
-                Map.of("id", pullRequestId),
+                Map.of("id", pullRequestId, "login", bot + "[bot]"),
                 "/requestReviewsByLogin/pullRequest/reviewRequests");
         return new Result(
-                new SnapshotReader(api).isCopilotRequested(requests, pullRequestId) ? Outcome.TAKEN : Outcome.IGNORED,
+                new SnapshotReader(api).requestedBots(requests, pullRequestId).contains(bot)
+                        ? Outcome.TAKEN
+                        : Outcome.IGNORED,
                 null);
     }
 

@@ -15,7 +15,7 @@ record GraphQlError(
         @Nullable String message,
         @Nullable List<Object> path) {
     private static final List<String> OPTIONAL_FIELDS = List.of(
-            // A team is hidden without the Members permission, but ReviewLoop only looks for Copilot among the
+            // A team is hidden without the Members permission, but ReviewLoop only looks for bots among the
             // reviewers.
             "requestedReviewer",
             // Needs access to Actions. Without this field, a check run supersedes only runs of its own check suite.

@@ -22,7 +22,6 @@ import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.ids.NodeId;
 import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.review.Review;
-import io.reviewloop.review.copilot.ReviewBodyParser;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -82,15 +81,16 @@ record SnapshotReader(GitHubGraphQlApi api) {
                         .stringValueOpt()
                         .map(CommitId::new)
                         .orElse(null),
-                isCopilotRequested(node.path("reviewRequests"), id),
+                api.reviewer(),
+                requestedBots(node.path("reviewRequests"), id),
                 reviews.stream()
-                        .filter(review -> review.byCopilot() && review.submittedAt() != null)
-                        .map(SnapshotReader::review)
+                        .filter(review -> review.isBy(api.reviewer()) && review.submittedAt() != null)
+                        .map(this::review)
                         .toList(),
                 Collections.unmodifiableMap(threads),
                 statusComment(conversation).orElse(null),
                 ownDraft,
-                VerdictAndCommandReader.verdicts(reviews),
+                VerdictAndCommandReader.verdicts(reviews, api.reviewer()),
                 commands,
                 VerdictAndCommandReader.rejectedCommandIds(conversation),
                 withChecks ? Checks.of(runs) : Checks.UNKNOWN,
@@ -107,23 +107,24 @@ record SnapshotReader(GitHubGraphQlApi api) {
                 .orElse(null);
     }
 
-    boolean isCopilotRequested(JsonNode reviewRequests, NodeId pullRequestId) {
+    Set<String> requestedBots(JsonNode reviewRequests, NodeId pullRequestId) {
         return new GraphQlPaginator(api, Map.of())
                 .readForwards(reviewRequests, "more-review-requests", pullRequestId, RequestNode.class).stream()
-                        .anyMatch(RequestNode::isForCopilot);
+                        .flatMap(request -> GitHubJson.Actor.bot(request.requestedReviewer()).stream())
+                        .collect(Collectors.toSet());
     }
 
-    private static Review review(ReviewNode node) {
+    private Review review(ReviewNode node) {
         return new Review(
                 node.id(),
                 node.url(),
                 node.commit() == null ? null : node.commit().oid(),
                 requireNonNull(node.submittedAt()),
-                node.copilotCodeReviewEffort(),
-                ReviewBodyParser.read(TextFormat.replaceNul(node.body())));
+                node.effort(),
+                api.reviewer().read(TextFormat.replaceNul(node.body())));
     }
 
-    private static ReviewThread thread(ThreadNode node, List<CommentNode> comments, Set<NodeId> reviewIdsByWriters) {
+    private ReviewThread thread(ThreadNode node, List<CommentNode> comments, Set<NodeId> reviewIdsByWriters) {
         return new ReviewThread(
                 node.id(),
                 node.isResolved(),
@@ -162,7 +163,7 @@ record SnapshotReader(GitHubGraphQlApi api) {
                         requireNonNullElse(node.originalStartLine(), node.originalLine()), node.originalLine()));
     }
 
-    private static ReviewComment comment(CommentNode node, Set<NodeId> reviewIdsByWriters) {
+    private ReviewComment comment(CommentNode node, Set<NodeId> reviewIdsByWriters) {
         NodeId reviewId = node.pullRequestReview() == null
                 ? null
                 : node.pullRequestReview().id();
@@ -172,7 +173,7 @@ record SnapshotReader(GitHubGraphQlApi api) {
         return new ReviewComment(
                 node.url(),
                 authorKind(node),
-                node.byCopilot() ? Review.COPILOT : login,
+                node.isBy(api.reviewer()) ? api.reviewer().name() : login,
                 reviewIdsByWriters.contains(reviewId),
                 TextFormat.replaceNul(node.body()),
                 lastLinesOfHunk(node.diffHunk()),
@@ -191,11 +192,11 @@ record SnapshotReader(GitHubGraphQlApi api) {
                 .collect(joining("\n"));
     }
 
-    private static AuthorKind authorKind(CommentNode node) {
+    private AuthorKind authorKind(CommentNode node) {
         if (node.viewerDidAuthor()) {
             return CommentMarkers.reply(node.body()).isPresent() ? AuthorKind.REVIEWLOOP : AuthorKind.TOKEN_OWNER;
         }
-        return node.byCopilot() ? AuthorKind.COPILOT : AuthorKind.OTHER;
+        return node.isBy(api.reviewer()) ? AuthorKind.REVIEWER : AuthorKind.OTHER;
     }
 
     private static Optional<Snapshot.StatusComment> statusComment(List<IssueCommentNode> comments) {

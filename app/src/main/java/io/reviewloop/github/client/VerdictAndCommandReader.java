@@ -7,6 +7,7 @@ import io.reviewloop.github.SlashCommand;
 import io.reviewloop.github.Snapshot;
 import io.reviewloop.platform.ids.NodeId;
 import io.reviewloop.platform.messages.TextFormat;
+import io.reviewloop.review.Reviewer;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,10 +25,10 @@ final class VerdictAndCommandReader {
      * Returns each person's current approval or change request. A later verdict or a dismissal ends it, but a later
      * comment does not.
      */
-    static List<Snapshot.ReviewerVerdict> verdicts(List<GitHubJson.ReviewNode> reviews) {
+    static List<Snapshot.ReviewerVerdict> verdicts(List<GitHubJson.ReviewNode> reviews, Reviewer reviewer) {
         Map<String, Snapshot.ReviewerVerdict> latest = new LinkedHashMap<>();
         for (GitHubJson.ReviewNode review : reviews) {
-            if (review.byCopilot() || review.author() == null) {
+            if (review.isBy(reviewer) || review.author() == null) {
                 continue;
             }
             String login = requireNonNull(review.author().login());

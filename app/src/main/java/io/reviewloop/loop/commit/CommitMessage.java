@@ -5,6 +5,7 @@ import io.reviewloop.platform.messages.TemplateRenderer;
 import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.review.Finding;
 import io.reviewloop.review.FindingFixResult;
+import io.reviewloop.review.Reviewer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +18,6 @@ public final class CommitMessage {
     /** Every commit of ours has a line that starts like this. */
     public static final String CHANGE_TRAILER = "ReviewLoop-Change: ";
 
-    private static final String CO_AUTHOR = "Co-authored-by: Copilot <175728472+Copilot@users.noreply.github.com>\n";
     private static final int WIDTH = 72;
     /**
      * Avoids a break before "Release-As:" or "BREAKING CHANGE", which release tools read as an instruction at the start
@@ -31,12 +31,13 @@ public final class CommitMessage {
     private CommitMessage() {}
 
     /** Builds the message for a round's fixes. If there is only one fix, the subject describes it. */
-    public static String of(int round, UUID key, Map<Finding, FindingFixResult> fixes) {
+    public static String of(Reviewer reviewer, int round, UUID key, Map<Finding, FindingFixResult> fixes) {
         List<String> subjects = fixes.entrySet().stream()
                 .map(fix -> FixCommitSubject.of(
                         fix.getKey().remark(), fix.getValue().summary()))
                 .toList();
         return of(
+                reviewer,
                 round,
                 key,
                 subjects.size() == 1 ? subjects.get(0) : "Address review round " + round,
@@ -47,7 +48,7 @@ public final class CommitMessage {
     }
 
     /** The summary and the items may hold untrusted text. */
-    public static String of(int round, UUID key, String summary, List<String> items) {
+    public static String of(Reviewer reviewer, int round, UUID key, String summary, List<String> items) {
         String text = TemplateRenderer.render(
                 "commit.txt",
                 Map.of(
@@ -57,7 +58,11 @@ public final class CommitMessage {
                                         .map(item -> wrap(MarkdownSanitizer.commitLine(item, 500)))
                                         .toList()));
         return "%s\n\n%sReviewLoop-Round: %d\n%s\n"
-                .formatted(text, isRevert(summary) ? "" : CO_AUTHOR, round, trailer(key));
+                .formatted(
+                        text,
+                        isRevert(summary) ? "" : "Co-authored-by: " + reviewer.coAuthor() + "\n",
+                        round,
+                        trailer(key));
     }
 
     /** The trailer identifies the commit when the response to a push was lost, even after a rebase. */

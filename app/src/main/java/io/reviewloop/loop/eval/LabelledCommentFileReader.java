@@ -4,7 +4,7 @@ import io.reviewloop.loop.eval.LabelledComment.Label;
 import io.reviewloop.loop.eval.LabelledComment.Labeller;
 import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.messages.TextFormat;
-import io.reviewloop.review.Review;
+import io.reviewloop.review.Reviewers;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
@@ -99,7 +99,7 @@ final class LabelledCommentFileReader {
                     text("path").orElse(""),
                     line,
                     startLine,
-                    text("author").orElse(Review.COPILOT),
+                    text("author").orElse(Reviewers.DEFAULT.name()),
                     text("body").orElseThrow(() -> invalidMember("body", "the comment's text")),
                     text("code").orElse(""),
                     parseEnum("label", Label.class)

@@ -7,17 +7,35 @@ import io.reviewloop.review.BuiltInRule;
 import io.reviewloop.review.Decision;
 import io.reviewloop.review.Finding;
 import io.reviewloop.review.ReviewRequest;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** An event that adds a review or a finding, or that concerns a request for a review. */
 public sealed interface ReviewEvent extends LoopEvent {
 
-    /** {@code dollars} is null for a review that came before the run, and so does not count as this loop's spend. */
+    /**
+     * A review or a failure notice has arrived.
+     *
+     * @param answers the ids of the requests that the review answers
+     * @param dollars null for a review that came before the run, and so does not count as this loop's spend
+     */
     record NewReview(
-            StoredReview review, int index, @Nullable Double dollars) implements ReviewEvent {
+            StoredReview review,
+            List<Long> answers,
+            @Nullable Double dollars) implements ReviewEvent {
         @Override
         public void applyTo(LoopUpdate update) {
             update.reviews.add(review);
+            answers.forEach(id -> update.requests.computeIfPresent(id, (same, old) -> old.withAnswer(review.id())));
+        }
+    }
+
+    /** The pull request has another base branch. Every review so far, and any under way, is of the old diff. */
+    record BaseChanged() implements ReviewEvent {
+        @Override
+        public void applyTo(LoopUpdate update) {
+            update.reviews.replaceAll(StoredReview::asStale);
+            update.requests.replaceAll((id, request) -> request.answeredBy() == null ? request.asStale() : request);
         }
     }
 
@@ -66,29 +84,20 @@ public sealed interface ReviewEvent extends LoopEvent {
     }
 
     /** We are about to request a review, or have found that somebody else has requested one. */
-    record Requested(CommitId headOid, int knownReviews, ReviewRequest.Outcome outcome) implements ReviewEvent {
+    record Requested(String reviewer, CommitId headOid, ReviewRequest.Outcome outcome) implements ReviewEvent {
         @Override
         public void applyTo(LoopUpdate update) {
             long id = update.nextId(LoopUpdate.Table.REVIEW_REQUEST);
             update.requests.put(
-                    id, new ReviewRequest(id, update.run, headOid, knownReviews, outcome, null, update.now));
+                    id, new ReviewRequest(id, update.run, reviewer, headOid, outcome, null, update.now, false, null));
         }
     }
 
     /** GitHub has responded to a request, or a snapshot shows that it accepted the request. */
-    record RequestSettled(long requestId, ReviewRequest.Result result) implements ReviewEvent {
+    record RequestSettled(long requestId, String reviewer, ReviewRequest.Result result) implements ReviewEvent {
         @Override
         public void applyTo(LoopUpdate update) {
-            update.requests.computeIfPresent(
-                    requestId,
-                    (id, old) -> new ReviewRequest(
-                            id,
-                            old.run(),
-                            old.headOid(),
-                            old.knownReviews(),
-                            result.outcome(),
-                            result.rejection(),
-                            old.at()));
+            update.requests.computeIfPresent(requestId, (id, old) -> old.withResult(result));
         }
 
         public boolean isRejection() {

@@ -11,6 +11,7 @@ import io.reviewloop.platform.messages.BundledResources;
 import io.reviewloop.platform.messages.TemplateRenderer;
 import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.review.ReviewReport;
+import io.reviewloop.review.Reviewers;
 import java.lang.reflect.RecordComponent;
 import java.time.Duration;
 import java.time.Instant;
@@ -54,7 +55,7 @@ public final class CauseText {
     }
 
     private static Map<String, Object> phrases(boolean operator) {
-        Map<String, Object> values = new HashMap<>(Map.of("operator", operator));
+        Map<String, Object> values = new HashMap<>(Map.of("operator", operator, "reviewer", Reviewers.DEFAULT.name()));
         requireNonNull(TEMPLATES.get("phrases"))
                 .forEach((name, phrase) -> values.put(name, TemplateRenderer.renderSource(phrase, values)));
         return values;
@@ -65,7 +66,11 @@ public final class CauseText {
         for (RecordComponent component : causeOrPart.getClass().getRecordComponents()) {
             String name = component.getName();
             Object value = ReflectionUtils.invokeMethod(component.getAccessor(), causeOrPart);
-            values.put(name, format(value, shared));
+            values.put(
+                    name,
+                    value instanceof ReviewReport.UnreadFiles unread
+                            ? unread.sentence(String.valueOf(values.get("reviewer")))
+                            : format(value, shared));
             if (value instanceof List<?> list) {
                 putCount(values, name, list.size());
                 values.put(name + "_csv", list.stream().map(String::valueOf).collect(joining(",")));
@@ -99,8 +104,7 @@ public final class CauseText {
             return TextFormat.dollars(dollars);
         } else if (value instanceof List<?> list) {
             return TextFormat.list(list);
-        } else if (value instanceof ReviewReport.UnreadFiles unread) {
-            return unread.sentence();
+
         } else if (value instanceof Enum<?> constant) {
             return Stream.of(constant.getDeclaringClass().getEnumConstants())
                     .collect(toMap(Enum::name, constant::equals));

@@ -70,8 +70,8 @@ final class ApprovalRules {
     }
 
     /**
-     * Holds a review request while auto-merge is on, because a review can complete the merge: Copilot's approval may
-     * count, and Copilot resolves its own threads. A snapshot does not say whether the repository counts that approval,
+     * Holds a review request while auto-merge is on, because a review can complete the merge: the reviewer's approval may
+     * count, and it may resolve its own threads. A snapshot does not say whether the repository counts that approval,
      * so every request is held. Approving a round also approves the request that follows it.
      */
     static Optional<Step> holdRequest(RuleInput input) {

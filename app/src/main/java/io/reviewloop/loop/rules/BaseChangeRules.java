@@ -1,5 +1,6 @@
 package io.reviewloop.loop.rules;
 
+import io.reviewloop.loop.PullRequestTracking;
 import io.reviewloop.loop.StoredReview;
 import io.reviewloop.review.ReviewRequest;
 import java.time.Instant;
@@ -8,19 +9,23 @@ import java.time.Instant;
 final class BaseChangeRules {
     private BaseChangeRules() {}
 
+    /** Whether this snapshot is the first to show another base branch. */
+    static boolean baseHasJustChanged(RuleInput input) {
+        PullRequestTracking before = input.stored().loop().tracking();
+        return before != null && !before.baseBranch().equals(input.pullRequest().baseBranch());
+    }
+
     static boolean baseChangedAfter(RuleInput input, StoredReview review) {
-        int index = input.stored().reviews().indexOf(review);
-        return index < input.tracking().staleReviews()
-                || input.snapshot().timeline().baseChangedSince(earliestStart(input, review, index));
+        return review.stale() || input.snapshot().timeline().baseChangedSince(earliestStart(input, review));
     }
 
     /**
-     * Copilot reads the diff when it starts. Unless we requested the review, the start may be as much as one review
+     * A reviewer reads the diff when it starts. Unless we requested the review, the start may be as much as one review
      * timeout before the review arrived.
      */
-    private static Instant earliestStart(RuleInput input, StoredReview review, int index) {
+    private static Instant earliestStart(RuleInput input, StoredReview review) {
         return input.stored().requests().stream()
-                .filter(request -> request.knownReviews() == index && request.isAccepted())
+                .filter(request -> review.id().equals(request.answeredBy()) && request.isAccepted())
                 .findFirst()
                 .filter(request -> request.outcome() == ReviewRequest.Outcome.TAKEN)
                 .map(ReviewRequest::at)

@@ -23,15 +23,13 @@ final class BranchActivityRules {
                 requireNonNullElse(input.stored().loop().tracking(), PullRequestTracking.first(now, input.now()));
         boolean sameRun = before.run() == input.run();
         boolean sameHead = before.head().equals(now.headOid());
-        // A review that is under way also covers the old diff.
-        int reviewsSoFar = input.snapshot().reviews().size() + reviewsUnderWay(input);
+
         return new PullRequestTracking(
                 input.run(),
                 now.headOid(),
                 sameHead ? before.headSince() : input.now(),
                 sameRun && (before.headMoved() || !sameHead),
                 now.baseBranch(),
-                before.baseBranch().equals(now.baseBranch()) ? before.staleReviews() : reviewsSoFar,
                 now.draft() && (before.runsAsDraft() || !sameRun),
                 now.merging().mergeable() != PullRequest.Mergeable.UNKNOWN
                         ? null
@@ -46,15 +44,6 @@ final class BranchActivityRules {
                 input.snapshot().checks().state() == Checks.State.UNKNOWN,
                 PostPushCheckRules.pushThatPassedChecks(input).orElse(before.judgedPush()),
                 input.policy().builds().warnings());
-    }
-
-    /** The list of requested reviewers can become empty while Copilot works, so the stored requests count too. */
-    private static int reviewsUnderWay(RuleInput input) {
-        int arrived =
-                input.snapshot().reviews().size() - input.stored().reviews().size();
-        return Math.max(
-                input.snapshot().copilotRequested() ? 1 : 0,
-                ReviewRequestRules.accepted(input).size() - arrived);
     }
 
     static Optional<Step> pauseForDraft(RuleInput input) {

@@ -27,7 +27,7 @@ final class ConvergenceRules {
         if (!reviewed) {
             return Optional.empty();
         }
-        return input.snapshot().copilotRequested() ? DoubtRules.handOff(input) : converge(input);
+        return input.snapshot().isReviewPending() ? DoubtRules.handOff(input) : converge(input);
     }
 
     private static boolean provesConvergence(RuleInput input, Review review) {
@@ -61,7 +61,11 @@ final class ConvergenceRules {
         MonitoringMode watch =
                 input.follows() || !proof.escalated().isEmpty() ? MonitoringMode.PEOPLE : MonitoringMode.NONE;
         var cause = new Cause.Converged(
-                proof.headOid(), proof.singleIteration(), proof.unreadFiles(), Cause.OpenChecks.of(proof.checks()));
+                input.reviewer().name(),
+                proof.headOid(),
+                proof.singleIteration(),
+                proof.unreadFiles(),
+                Cause.OpenChecks.of(input.snapshot().codeChecks()));
         return DoubtRules.handOff(input)
                 .or(() -> ReplyRules.resolveOutdatedThreads(input))
                 .or(() -> Optional.of(new Step.Converge(proof, watch, cause)));

@@ -28,38 +28,36 @@ final class DoubtRules {
      * threads.
      */
     static List<String> findReasons(Review review, StoredReview seen, int threads) {
+        String subject = seen.reviewer() + "'s review ";
         if (!(review.report() instanceof ReviewReport.Parsed report)) {
-            return review.isRound()
-                    ? List.of("Copilot's review is in a format that ReviewLoop cannot read.")
-                    : List.of();
+            return review.isRound() ? List.of(subject + "is in a format that ReviewLoop cannot read.") : List.of();
         }
         List<String> reasons = new ArrayList<>();
         int statedInline = requireNonNullElse(report.inlineCount(), 0);
-        int visibleInline = threads + (report.format().countsEarlierThreads() ? seen.earlierOpenThreads() : 0);
+        int visibleInline = threads + (report.countsEarlierThreads() ? seen.earlierOpenThreads() : 0);
         int hidden = Math.max(0, statedInline - visibleInline)
                 + report.statedBodyFindings()
                 - report.bodyFindings().size();
         if (hidden > 0) {
-            reasons.add("Copilot's review counts %s that ReviewLoop cannot see."
-                    .formatted(TextFormat.count(hidden, "finding")));
+            reasons.add(
+                    subject + "counts %s that ReviewLoop cannot see.".formatted(TextFormat.count(hidden, "finding")));
         }
         report.unknownParts().stream()
                 .limit(MAX_PARTS)
-                .forEach(
-                        part -> reasons.add("Copilot's review has a part that ReviewLoop cannot read: " + quote(part)));
+                .forEach(part -> reasons.add(subject + "has a part that ReviewLoop cannot read: " + quote(part)));
         boolean listsNothing =
                 statedInline == 0 && threads == 0 && report.bodyFindings().isEmpty();
         if (listsNothing && report.verdict() == ReviewReport.Verdict.CHANGES) {
-            reasons.add("Copilot's review recommends changes, and lists no finding: " + quote(report.openingText()));
+            reasons.add(subject + "recommends changes, and lists no finding: " + quote(report.openingText()));
         }
         if (listsNothing
                 && report.verdict() == ReviewReport.Verdict.CLOSER_LOOK
                 && report.openingText().isEmpty()) {
-            reasons.add("Copilot's review asks for a closer look, and does not say why.");
+            reasons.add(subject + "asks for a closer look, and does not say why.");
         }
         ReviewReport.UnreadFiles unread = report.unreadFiles();
         if (unread != null && unread.changed() != null && unread.count() >= unread.changed()) {
-            reasons.add("Copilot's review says that it read none of the changed files.");
+            reasons.add(subject + "says that it read none of the changed files.");
         }
         return reasons;
     }
@@ -81,6 +79,7 @@ final class DoubtRules {
         Finding.Remark remark = first.remark();
         boolean closerLook = remark.source() == Finding.Source.SUMMARY;
         return RuleInput.handOff(new Cause.OpenDoubt(
+                input.reviewer().name(),
                 first.id(),
                 remark.url(),
                 closerLook

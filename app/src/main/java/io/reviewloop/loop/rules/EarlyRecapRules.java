@@ -36,8 +36,8 @@ final class EarlyRecapRules {
                 .size();
     }
 
-    static boolean isNew(Finding finding) {
-        return finding.remark().isFromCopilot()
+    static boolean isNew(Finding finding, StoredLoop stored) {
+        return stored.isFromReviewer(finding)
                 && !finding.isRepeat()
                 && !finding.isDecidedByRule(BuiltInRule.ADVICE)
                 && !finding.isAccepted();
@@ -54,7 +54,7 @@ final class EarlyRecapRules {
                 .boxed()
                 .toList();
         List<List<Finding>> newFindings = rounds.stream()
-                .map(round -> stored.findings(finding -> finding.remark().round() == round && isNew(finding)))
+                .map(round -> stored.findings(finding -> finding.remark().round() == round && isNew(finding, stored)))
                 .toList();
         long defects = newFindings.stream()
                 .flatMap(List::stream)

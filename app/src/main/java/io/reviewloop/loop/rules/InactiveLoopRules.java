@@ -65,13 +65,12 @@ final class InactiveLoopRules {
         if (status.watch() == MonitoringMode.CHECKS && PostPushCheckRules.haveRecovered(input)) {
             return Optional.of("The checks have passed.");
         }
-        boolean reviewed =
-                input.snapshot().reviews().size() > input.stored().reviews().size();
+        boolean reviewed = input.hasNewReview();
         if (input.follows()
                 && status.state() == LoopState.HANDED_OFF
                 && reviewed
                 && ReviewRequestRules.wasRejected(input)) {
-            return Optional.of("Copilot has reviewed.");
+            return Optional.of(input.reviewer().name() + " has reviewed.");
         }
         if (!isFollowing(input)) {
             return Optional.empty();

@@ -33,7 +33,7 @@ final class PostPushCheckRules {
      * push broke, so those are expected to pass too.
      */
     static Checks.Baseline baseline(RuleInput input, Change change) {
-        List<CheckRun> runs = input.snapshot().checkRuns();
+        List<CheckRun> runs = input.snapshot().codeCheckRuns();
         List<CheckRun> brokenByLastPush = input.ownPushAtHead()
                 .filter(push -> change.isRevert() || input.stored().repairsFailedCheck(change))
                 .map(Change::baseline)
@@ -107,7 +107,10 @@ final class PostPushCheckRules {
      */
     static boolean haveRecovered(RuleInput input) {
         return input.snapshot().head().equals(input.tracking().head())
-                && !input.snapshot().checks().namesInState(Checks.State.PASSED).isEmpty()
+                && !input.snapshot()
+                        .codeChecks()
+                        .namesInState(Checks.State.PASSED)
+                        .isEmpty()
                 && input.stored()
                         .lastPush()
                         .map(Change::baseline)
@@ -145,7 +148,7 @@ final class PostPushCheckRules {
      */
     private static List<CheckRun> relevantRuns(RuleInput input, Checks.Baseline before) {
         List<String> expected = before.expected();
-        return input.snapshot().checkRuns().stream()
+        return input.snapshot().codeCheckRuns().stream()
                 .filter(run -> !before.failedRuns().contains(run.key()))
                 .filter(run -> expected.contains(run.name())
                         || (before.verifies() && !before.failed().contains(run.name())))
@@ -153,7 +156,7 @@ final class PostPushCheckRules {
     }
 
     private static List<Checks.Check> relevantChecks(RuleInput input, Checks.Baseline before) {
-        return Checks.of(relevantRuns(input, before)).withoutCopilotCheck();
+        return Checks.of(relevantRuns(input, before)).items();
     }
 
     private static List<Checks.Check> brokenChecks(RuleInput input, Checks.Baseline before) {

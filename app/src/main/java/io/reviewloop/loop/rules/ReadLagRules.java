@@ -128,9 +128,9 @@ public final class ReadLagRules {
             case STATUS -> showsStatus(snapshot, write.subject());
             case REFUSE -> snapshot.rejectedCommands().contains(new NodeId(write.subject()));
             case REQUEST ->
-                snapshot.copilotRequested()
-                        || snapshot.reviews().size() > input.stored().reviews().size()
-                        || input.stored().unansweredRequests().stream()
+                snapshot.isReviewPending()
+                        || input.hasNewReview()
+                        || input.unansweredRequests().stream()
                                 .noneMatch(request -> request.outcome() == ReviewRequest.Outcome.UNKNOWN);
             // FixRules and CheckRerunRules do the waiting for a push and a re-run, and a reaction is never read back.
             case PUSH, RERUN, REACT -> true;

@@ -77,7 +77,8 @@ public final class RepeatedFindingRules {
     public static List<Finding> candidates(Finding finding, StoredLoop stored) {
         record Candidate(Finding finding, double similarity) {}
         Set<String> words = words(finding);
-        List<Finding> siblings = stored.findings(other -> mayBeRepeat(finding) && isThreadOfSameReview(other, finding));
+        List<Finding> siblings =
+                stored.findings(other -> mayBeRepeat(finding, stored) && isThreadOfSameReview(other, finding));
         return Stream.concat(earlierAnswered(finding, stored).stream(), siblings.stream())
                 .filter(earlier -> !earlier.isRepeat() || siblings.contains(earlier))
                 .map(earlier -> new Candidate(
@@ -106,8 +107,8 @@ public final class RepeatedFindingRules {
         return earlier.isFixed() && !earlier.needsYou() ? afterFix(earlier, later, stored) : referToEarlier(earlier);
     }
 
-    private static boolean mayBeRepeat(Finding finding) {
-        return finding.remark().isFromCopilot() && finding.threadState().latest() == null && finding.revision() == 0;
+    private static boolean mayBeRepeat(Finding finding, StoredLoop stored) {
+        return stored.isFromReviewer(finding) && finding.threadState().latest() == null && finding.revision() == 0;
     }
 
     private static boolean isThreadOfSameReview(Finding other, Finding finding) {
@@ -121,12 +122,12 @@ public final class RepeatedFindingRules {
      * specific finding.
      */
     private static List<Finding> earlierAnswered(Finding finding, StoredLoop stored) {
-        if (!mayBeRepeat(finding)) {
+        if (!mayBeRepeat(finding, stored)) {
             return List.of();
         }
         List<Finding> answered = stored.findings(earlier -> earlier.answer() != null
                 && earlier.remark().round() < finding.remark().round()
-                && earlier.remark().isFromCopilot()
+                && stored.isFromReviewer(earlier)
                 && !earlier.isDecidedByRule(BuiltInRule.DUPLICATE)
                 && (finding.isAboutWholeReview() || !earlier.isAboutWholeReview()));
         return answered.subList(Math.max(0, answered.size() - MAX_COMPARED), answered.size());
@@ -193,8 +194,8 @@ public final class RepeatedFindingRules {
         String url = requireNonNull(earlier.answer()).url();
         if (earlier.isDecidedByRule(BuiltInRule.FIX_FAILED)) {
             return Optional.of(new RepeatDecision(
-                    BuiltInRule.FIX_FAILED.escalate(
-                            "This was fixed twice, and Copilot still raises it. The last try: " + url),
+                    BuiltInRule.FIX_FAILED.escalate("This was fixed twice, and %s still raises it. The last try: %s"
+                            .formatted(later.remark().author(), url)),
                     ""));
         }
         int round = earlier.remark().round();

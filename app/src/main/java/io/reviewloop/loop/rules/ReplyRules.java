@@ -86,7 +86,7 @@ final class ReplyRules {
                 || finding.isDecidedByRule(BuiltInRule.DOUBT)) {
             return false;
         }
-        // A pushed fix gets a reply even if the thread was resolved meanwhile, since Copilot resolves its own threads.
+        // A pushed fix gets a reply even if the thread was resolved meanwhile, since a reviewer may do that itself.
         boolean ready = finding.isFixed()
                 || finding.isUndone()
                 || (finding.threadState().open()

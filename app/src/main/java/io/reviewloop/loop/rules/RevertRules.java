@@ -71,7 +71,7 @@ final class RevertRules {
         int untouched =
                 FixRules.untriaged(input).size() + FixRules.unfixed(input).size();
         var cause = new Cause.Shipped(
-                rounds, untouched, Cause.OpenChecks.of(input.snapshot().checks()));
+                rounds, untouched, Cause.OpenChecks.of(input.snapshot().codeChecks()));
         return Optional.of(new Step.Ship(ConvergenceRules.proof(input, rounds), cause));
     }
 }

@@ -50,8 +50,8 @@ final class ReviewBodyObserver {
                 review, seen, input.snapshot().threadsOf(review).size()));
         toTriage(input, review, seen).stream()
                 .filter(remark -> input.stored().findingFor(remark.key()).isEmpty())
-                .forEach(remark -> reasons.add("Copilot's review says this about %s, and it was never triaged: %s"
-                        .formatted(remark.location(), DoubtRules.quote(remark.body()))));
+                .forEach(remark -> reasons.add("%s's review says this about %s, and it was never triaged: %s"
+                        .formatted(seen.reviewer(), remark.location(), DoubtRules.quote(remark.body()))));
         return doubt(input, review, seen, reasons);
     }
 
@@ -94,7 +94,7 @@ final class ReviewBodyObserver {
 
     private static Finding.Remark remark(
             Finding.Source source, String key, StoredReview review, String path, @Nullable Integer line, String text) {
-        String author = source == Finding.Source.DOUBT ? "ReviewLoop" : Review.COPILOT;
+        String author = source == Finding.Source.DOUBT ? "ReviewLoop" : review.reviewer();
         return new Finding.Remark(
                 source, key, review.id(), requireNonNull(review.round()), path, line, text, review.url(), author, "");
     }

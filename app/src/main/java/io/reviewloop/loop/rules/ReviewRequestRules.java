@@ -29,7 +29,7 @@ final class ReviewRequestRules {
         return new Step.RequestReview(
                 effort(input),
                 SpendRules.costOfNextReview(input),
-                "Asking Copilot to review %s.".formatted(input.shortHead()));
+                "Asking %s to review %s.".formatted(input.reviewer().name(), input.shortHead()));
     }
 
     static @Nullable Effort effort(RuleInput input) {
@@ -43,13 +43,13 @@ final class ReviewRequestRules {
     }
 
     static boolean wasRejected(RuleInput input) {
-        return Lists.last(input.stored().unansweredRequests())
+        return Lists.last(input.unansweredRequests())
                 .filter(request -> request.outcome() == Outcome.REFUSED || request.outcome() == Outcome.IGNORED)
                 .isPresent();
     }
 
     /**
-     * The list of requested reviewers can become empty while Copilot works, so only a review or the deadline ends the
+     * The list of requested reviewers can become empty while the reviewer works, so only a review or the deadline ends the
      * wait.
      */
     static Optional<Step> awaitReview(RuleInput input) {
@@ -58,18 +58,19 @@ final class ReviewRequestRules {
         }
         return Lists.last(accepted(input))
                 .flatMap(request -> input.waitUntil(
-                        request.at().plus(input.limits().reviewTimeout()), new Cause.ReviewPending(request.headOid())));
+                        request.at().plus(input.limits().reviewTimeout()),
+                        new Cause.ReviewPending(input.reviewer().name(), request.headOid())));
     }
 
-    static List<ReviewRequest> accepted(RuleInput input) {
-        return input.stored().unansweredRequests().stream()
+    private static List<ReviewRequest> accepted(RuleInput input) {
+        return input.unansweredRequests().stream()
                 .filter(ReviewRequest::isAccepted)
                 .toList();
     }
 
     /** Failures in earlier runs do not count, because a person has asked for another try by resuming. */
     static Optional<Step> afterFailedRequest(RuleInput input) {
-        ReviewRequest request = Lists.last(input.stored().unansweredRequests()).orElse(null);
+        ReviewRequest request = Lists.last(input.unansweredRequests()).orElse(null);
         if (request != null) {
             return request.run() == input.run() ? afterRequest(input, request) : Optional.empty();
         }
@@ -87,12 +88,12 @@ final class ReviewRequestRules {
             case TAKEN, BY_OTHERS -> afterTimeout(input);
             case NO_QUOTA -> awaitQuota(input, request.at());
             case REFUSED ->
-                RuleInput.handOff(
-                        new Cause.ReviewRequestRejected(input.snapshot().head(), request.rejection()));
+                RuleInput.handOff(new Cause.ReviewRequestRejected(
+                        input.reviewer().name(), input.snapshot().head(), request.rejection()));
             case IGNORED ->
                 input.waitUntil(input.nextReadBack(request.at()), new Cause.RequestNotShown())
-                        .or(() -> RuleInput.handOff(
-                                new Cause.ReviewRequestRejected(input.snapshot().head(), null)));
+                        .or(() -> RuleInput.handOff(new Cause.ReviewRequestRejected(
+                                input.reviewer().name(), input.snapshot().head(), null)));
         };
     }
 
@@ -103,12 +104,14 @@ final class ReviewRequestRules {
         return timeouts < MAX_TIMEOUTS
                 ? Optional.empty()
                 : RuleInput.handOff(new Cause.ReviewTimedOut(
-                        input.snapshot().head(), input.limits().reviewTimeout()));
+                        input.reviewer().name(),
+                        input.snapshot().head(),
+                        input.limits().reviewTimeout()));
     }
 
     private static Optional<Step> awaitQuota(RuleInput input, Instant since) {
         Instant until = since.plus(input.limits().quotaRetry());
-        return input.waitUntil(until, new Cause.CopilotQuota(until));
+        return input.waitUntil(until, new Cause.ReviewerQuota(input.reviewer().name(), until));
     }
 
     private static Optional<Step> afterNotice(RuleInput input, StoredReview notice, ReviewReport.Failure failure) {
@@ -124,8 +127,8 @@ final class ReviewRequestRules {
         CommitId head = notice.commitOid() != null ? notice.commitOid() : notice.requestedHead();
         return !input.snapshot().head().equals(head) || BaseChangeRules.baseChangedAfter(input, notice)
                 ? Optional.empty()
-                : RuleInput.handOff(
-                        new Cause.ReviewDeclined(input.snapshot().head(), failure.cause(), failure.notice()));
+                : RuleInput.handOff(new Cause.ReviewDeclined(
+                        input.reviewer().name(), input.snapshot().head(), failure.cause(), failure.notice()));
     }
 
     private static Optional<Step> afterError(RuleInput input, StoredReview notice) {
@@ -134,9 +137,12 @@ final class ReviewRequestRules {
             consecutiveFailures = review.round() == null && review.run() == input.run() ? consecutiveFailures + 1 : 0;
         }
         if (consecutiveFailures >= MAX_TRANSIENT_FAILURES) {
-            return RuleInput.handOff(new Cause.ReviewKeepsFailing(consecutiveFailures, notice.url()));
+            return RuleInput.handOff(
+                    new Cause.ReviewKeepsFailing(input.reviewer().name(), consecutiveFailures, notice.url()));
         }
-        return input.waitUntil(notice.seenAt().plus(input.backoff(consecutiveFailures)), new Cause.ReviewErrored());
+        return input.waitUntil(
+                notice.seenAt().plus(input.backoff(consecutiveFailures)),
+                new Cause.ReviewErrored(input.reviewer().name()));
     }
 
     /**
@@ -145,9 +151,8 @@ final class ReviewRequestRules {
      */
     static long countInThisRun(RuleInput input) {
         return input.stored().requests().stream()
-                .filter(request -> request.run() == input.run()
-                        && (request.outcome() == Outcome.TAKEN || request.outcome() == Outcome.UNKNOWN)
-                        && !gotQuotaNotice(input, request))
+                .filter(request ->
+                        request.run() == input.run() && request.mayBePaidByUs() && !gotQuotaNotice(input, request))
                 .count();
     }
 
@@ -157,14 +162,11 @@ final class ReviewRequestRules {
     private static boolean gotQuotaNotice(RuleInput input, ReviewRequest request) {
         boolean askedAgain = input.stored().requests().stream()
                 .anyMatch(later -> later.id() > request.id()
-                        && later.knownReviews() == request.knownReviews()
+                        && Objects.equals(later.answeredBy(), request.answeredBy())
                         && later.outcome() == Outcome.TAKEN);
         return !askedAgain
-                && input.stored().reviews().stream()
-                        .skip(request.knownReviews())
-                        .limit(1)
-                        .flatMap(answer -> input.snapshot().reviews().stream()
-                                .filter(review -> review.id().equals(answer.id())))
+                && input.snapshot().reviews().stream()
+                        .filter(review -> review.id().equals(request.answeredBy()))
                         .anyMatch(review -> review.report() instanceof ReviewReport.Failure failure
                                 && failure.cause() == ReviewReport.Cause.QUOTA);
     }

@@ -13,12 +13,17 @@ import io.reviewloop.loop.Step;
 import io.reviewloop.loop.StoredLoop;
 import io.reviewloop.loop.StoredReview;
 import io.reviewloop.platform.Lists;
+import io.reviewloop.platform.ids.NodeId;
 import io.reviewloop.review.Review;
+import io.reviewloop.review.ReviewRequest;
+import io.reviewloop.review.Reviewer;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Everything that a rule may read. */
 record RuleInput(Snapshot snapshot, StoredLoop stored, LoopPolicy policy, Instant now) {
@@ -94,5 +99,27 @@ record RuleInput(Snapshot snapshot, StoredLoop stored, LoopPolicy policy, Instan
 
     static Optional<Step> handOff(Cause.HandOff cause) {
         return Optional.of(new Step.HandOff(cause));
+    }
+
+    Reviewer reviewer() {
+        return snapshot.reviewer();
+    }
+
+    /** The requests to the reviewer that no review has answered, oldest first. */
+    List<ReviewRequest> unansweredRequests() {
+        return stored.requests().stream()
+                .filter(request -> request.answeredBy() == null
+                        && request.reviewer().equals(reviewer().name()))
+                .toList();
+    }
+
+    Set<NodeId> storedReviewIds() {
+        return stored.reviews().stream().map(StoredReview::id).collect(Collectors.toSet());
+    }
+
+    /** Whether the snapshot has a review that is not stored yet. */
+    boolean hasNewReview() {
+        return !storedReviewIds()
+                .containsAll(snapshot.reviews().stream().map(Review::id).toList());
     }
 }

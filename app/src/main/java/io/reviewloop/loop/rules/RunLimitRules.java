@@ -29,7 +29,7 @@ final class RunLimitRules {
     }
 
     /**
-     * If a ruleset makes Copilot review every push, a loop could continue forever without requesting a review. So the
+     * If a ruleset makes the reviewer review every push, a loop could continue forever without requesting a review. So the
      * same limits apply before it works on a review that its own push triggered.
      */
     static Optional<Step> beforeMoreWork(RuleInput input) {

@@ -56,30 +56,36 @@ public final class SnapshotObserver {
     static List<LoopEvent> observeAll(RuleInput input) {
         Snapshot snapshot = input.snapshot();
         StoredLoop stored = input.stored();
-        Set<NodeId> known = stored.reviews().stream().map(StoredReview::id).collect(Collectors.toSet());
+        Set<NodeId> known = input.storedReviewIds();
         List<LoopEvent> observations = new ArrayList<>(pullRequest(input));
         Map<NodeId, Integer> roundOfReview = new HashMap<>();
         Map<NodeId, List<ReviewThread>> threads = snapshot.threadsByReview();
-        int arrived = 0;
+        List<ReviewRequest> open = new ArrayList<>(input.unansweredRequests());
         int round = 0;
         for (Review review : snapshot.reviews()) {
             round += review.isRound() ? 1 : 0;
             roundOfReview.put(review.id(), round);
             if (!known.contains(review.id())) {
-                StoredReview seen = toStoredReview(input, review, round, arrived == 0, threads);
+                List<ReviewRequest> answered = ReviewMatchingRules.answeredBy(input, review, open);
+                boolean stale = open.stream().anyMatch(request -> ReviewMatchingRules.isStale(input, request));
+                open.removeAll(answered);
+                StoredReview seen = toStoredReview(input, review, round, answered, stale, threads);
                 observations.add(new ReviewEvent.NewReview(
                         seen,
-                        stored.reviews().size() + arrived,
-                        predatesRun(input, review) ? null : SpendRules.costOf(review)));
+                        answered.stream().map(ReviewRequest::id).toList(),
+                        predatesRun(input, review) ? null : SpendRules.costOf(input, review)));
                 observations.addAll(ReviewBodyObserver.ofNewReview(input, review, seen));
-                arrived++;
             }
         }
         snapshot.latestRound()
                 .flatMap(latest ->
                         stored.seen(latest).flatMap(seen -> ReviewBodyObserver.ofStoredReview(input, latest, seen)))
                 .ifPresent(observations::add);
-        observations.addAll(requests(input, arrived));
+        observations.addAll(requests(input, open));
+        // This comes after the new reviews and requests, because it applies to them too.
+        if (BaseChangeRules.baseHasJustChanged(input)) {
+            observations.add(new ReviewEvent.BaseChanged());
+        }
         observations.addAll(ReviewThreadObserver.newThreads(input, roundOfReview));
         observations.addAll(newRequestsForChanges(input));
         stored.findings()
@@ -183,10 +189,11 @@ public final class SnapshotObserver {
             RuleInput input,
             Review review,
             int round,
-            boolean answersRequest,
+            List<ReviewRequest> answered,
+            boolean stale,
             Map<NodeId, List<ReviewThread>> threads) {
-        Optional<ReviewRequest> request = Lists.last(input.stored().unansweredRequests())
-                .filter(last -> answersRequest && (last.isAccepted() || isUnconfirmed(last)))
+        Optional<ReviewRequest> request = Lists.last(answered)
+                .filter(last -> last.isAccepted() || isUnconfirmed(last))
                 // After its deadline, a request says nothing about which commit a review covers.
                 .filter(last -> review.submittedAt()
                         .isBefore(last.at().plus(input.limits().reviewTimeout())));
@@ -195,6 +202,7 @@ public final class SnapshotObserver {
                 && !Objects.equals(requestedHead, review.commitOid());
         return new StoredReview(
                 review.id(),
+                input.reviewer().name(),
                 input.run(),
                 review.isRound() ? round : null,
                 review.url(),
@@ -207,7 +215,8 @@ public final class SnapshotObserver {
                         .count(),
                 review.effort(),
                 review.submittedAt(),
-                input.now());
+                input.now(),
+                stale);
     }
 
     /** GitHub does not say when a thread was resolved, so a thread counts unless we saw it resolved before the review began. */
@@ -220,8 +229,7 @@ public final class SnapshotObserver {
                         .stream()
                         .map(finding -> finding.remark().key())
                         .collect(Collectors.toSet());
-        Set<NodeId> known =
-                input.stored().reviews().stream().map(StoredReview::id).collect(Collectors.toSet());
+        Set<NodeId> known = input.storedReviewIds();
         return (int) input.snapshot().reviews().stream()
                 .map(Review::id)
                 .takeWhile(id -> !id.equals(review.id()))
@@ -237,19 +245,20 @@ public final class SnapshotObserver {
         return resolved != null && resolved.isAfter(time);
     }
 
-    private static List<LoopEvent> requests(RuleInput input, int arrived) {
-        List<ReviewRequest> unanswered = input.stored().unansweredRequests();
-        boolean listed = input.snapshot().copilotRequested();
-        Optional<ReviewRequest> taken =
-                Lists.last(unanswered).filter(request -> isUnconfirmed(request) && (listed || arrived > 0));
+    /** {@code open} holds the requests that are still unanswered after this snapshot's reviews. */
+    private static List<LoopEvent> requests(RuleInput input, List<ReviewRequest> open) {
+        String reviewer = input.reviewer().name();
+        boolean pending = input.snapshot().isReviewPending();
+        Optional<ReviewRequest> taken = Lists.last(input.unansweredRequests())
+                .filter(request -> isUnconfirmed(request) && (pending || !open.contains(request)));
         List<LoopEvent> observations = new ArrayList<>();
         taken.ifPresent(request -> observations.add(
-                new ReviewEvent.RequestSettled(request.id(), new ReviewRequest.Result(Outcome.TAKEN, null))));
+                new ReviewEvent.RequestSettled(request.id(), reviewer, new ReviewRequest.Result(Outcome.TAKEN, null))));
         boolean explained =
-                arrived == 0 && (taken.isPresent() || unanswered.stream().anyMatch(ReviewRequest::isAccepted));
-        if (listed && !explained) {
-            observations.add(new ReviewEvent.Requested(
-                    input.snapshot().head(), input.stored().reviews().size() + arrived, Outcome.BY_OTHERS));
+                taken.filter(open::contains).isPresent() || open.stream().anyMatch(ReviewRequest::isAccepted);
+        if (pending && !explained) {
+            observations.add(
+                    new ReviewEvent.Requested(reviewer, input.snapshot().head(), Outcome.BY_OTHERS));
         }
         return observations;
     }

@@ -1,51 +1,33 @@
 package io.reviewloop.loop.rules;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.reviewloop.loop.Cause;
-import io.reviewloop.loop.Round;
 import io.reviewloop.loop.Step;
 import io.reviewloop.review.Effort;
 import io.reviewloop.review.Review;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
-import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
-/**
- * Estimates what reviews cost, and enforces the spend caps. GitHub's API does not report the cost, so this uses the
- * published mean price for each effort.
- */
-public final class SpendRules {
-    private static final Map<String, Double> MEAN_DOLLARS = Map.of("LITE", 0.25, "MAX", 10.0);
-    /** The price of the balanced effort, which is also GitHub's default. */
-    private static final double DEFAULT_DOLLARS = 1.5;
+/** Estimates what reviews cost, and enforces the spend caps. */
+final class SpendRules {
 
     private SpendRules() {}
 
-    public static double costOf(List<Round> rounds) {
-        return rounds.stream()
-                .mapToDouble(round -> costOfEffort(round.effort()))
-                .sum();
-    }
-
-    static double costOf(Review review) {
-        return review.isRound() ? costOfEffort(review.effort()) : 0;
-    }
-
-    private static double costOfEffort(@Nullable String effort) {
-        return MEAN_DOLLARS.getOrDefault(requireNonNullElse(effort, ""), DEFAULT_DOLLARS);
+    static double costOf(RuleInput input, Review review) {
+        return review.isRound() ? input.reviewer().priceOf(review.effort()) : 0;
     }
 
     /** If no effort is sent, GitHub uses the last one. Adaptive effort is assumed to choose the same as last time. */
     static double costOfNextReview(RuleInput input) {
         Effort asked = ReviewRequestRules.effort(input);
-        return costOfEffort(
-                asked == null || asked == Effort.ADAPTIVE
-                        ? input.snapshot().latestRound().map(Review::effort).orElse(null)
-                        : asked.name());
+        return input.reviewer()
+                .priceOf(
+                        asked == null || asked == Effort.ADAPTIVE
+                                ? input.snapshot()
+                                        .latestRound()
+                                        .map(Review::effort)
+                                        .orElse(null)
+                                : asked.name());
     }
 
     /** Returns why the loop may not spend this much more, or empty if it may. */

@@ -22,7 +22,7 @@ final class UnverifiedChangeRules {
 
     /** A check that already fails would also fail with a broken fix, so it cannot verify one. */
     private static boolean hasUsableChecks(RuleInput input) {
-        Checks checks = input.snapshot().checks();
+        Checks checks = input.snapshot().codeChecks();
         return !checks.namesInState(Checks.State.PASSED).isEmpty()
                 || !checks.namesInState(Checks.State.PENDING).isEmpty();
     }
@@ -42,7 +42,7 @@ final class UnverifiedChangeRules {
                 isLeftToChecks(input, change)
                         ? Optional.empty()
                         : Optional.of(new Cause.Unverified(
-                                whyChecksCannotJudge(input.snapshot().checks()), gaps));
+                                whyChecksCannotJudge(input.snapshot().codeChecks()), gaps));
             case NO_COMMANDS ->
                 input.policy().repository().unverified() == RepositorySettings.Unverified.HOLD
                         ? Optional.of(new Cause.Unverified(Kind.NO_COMMANDS, ""))

@@ -36,8 +36,11 @@ public final class WorkerAnswerValidator {
         if (finding.remark().source() == Finding.Source.SUMMARY && decision.action() == Action.DECLINE) {
             // The rubric has no rule for advice, so any decline of the opening text becomes an escalation that a person
             // sees.
-            return BuiltInRule.ADVICE.escalate("Copilot advises a closer look: %s %s"
-                    .formatted(DoubtRules.quote(finding.remark().body()), decision.rationale())
+            return BuiltInRule.ADVICE.escalate("%s advises a closer look: %s %s"
+                    .formatted(
+                            finding.remark().author(),
+                            DoubtRules.quote(finding.remark().body()),
+                            decision.rationale())
                     .strip());
         }
         if (rubric.stream()

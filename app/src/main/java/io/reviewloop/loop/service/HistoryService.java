@@ -11,11 +11,11 @@ import io.reviewloop.loop.Proof;
 import io.reviewloop.loop.Round;
 import io.reviewloop.loop.StoredLoop;
 import io.reviewloop.loop.messages.VerificationText;
-import io.reviewloop.loop.rules.SpendRules;
 import io.reviewloop.loop.store.LoopDatabase;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.review.Finding;
 import io.reviewloop.review.FindingView;
+import io.reviewloop.review.Reviewers;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
@@ -62,7 +62,14 @@ public class HistoryService {
                 .toList();
         int nextRecapRound = (stored.recappedRound() / recapInterval + 1) * recapInterval;
         return new LoopHistory(
-                rounds, entries, stored.recaps(), recapInterval, nextRecapRound, SpendRules.costOf(rounds));
+                rounds,
+                entries,
+                stored.recaps(),
+                recapInterval,
+                nextRecapRound,
+                rounds.stream()
+                        .mapToDouble(round -> Reviewers.DEFAULT.priceOf(round.effort()))
+                        .sum());
     }
 
     private LoopHistory.Entry entry(StoredLoop stored, List<Round> rounds, int number) {

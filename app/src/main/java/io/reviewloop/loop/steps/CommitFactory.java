@@ -23,7 +23,8 @@ import org.springframework.stereotype.Component;
 @Component
 record CommitFactory(Committer committer, CommitStyle style) {
     String messageFor(StepContext context, UUID key, Map<Finding, FindingFixResult> fixes) {
-        return CommitMessage.of(context.snapshot().round(), key, fixes);
+        return CommitMessage.of(
+                context.snapshot().reviewer(), context.snapshot().round(), key, fixes);
     }
 
     /**
@@ -32,7 +33,8 @@ record CommitFactory(Committer committer, CommitStyle style) {
      * @param summary starts with a verb, which is "Revert" for a revert
      */
     String messageFor(StepContext context, UUID key, String summary, List<String> items) {
-        return CommitMessage.of(context.snapshot().round(), key, summary, items);
+        return CommitMessage.of(
+                context.snapshot().reviewer(), context.snapshot().round(), key, summary, items);
     }
 
     /** Creates a commit that is on no branch. It is built from the patch alone, so any node can create it. */

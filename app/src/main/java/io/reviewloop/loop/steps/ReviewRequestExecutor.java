@@ -17,7 +17,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
-/** Asks Copilot for a review. */
+/** Asks the reviewer for a review. */
 @Component
 record ReviewRequestExecutor(GitHubWriter writes, LoopPolicy.Limits limits, LoopDatabase database) {
 
@@ -28,7 +28,7 @@ record ReviewRequestExecutor(GitHubWriter writes, LoopPolicy.Limits limits, Loop
                 () -> database.spending()
                         .reserve(
                                 loop,
-                                context.stored().reviews().size(),
+                                context.snapshot().reviewer().name(),
                                 dollars,
                                 limits.spend().perDay()))) {
             return Optional.empty();
@@ -46,8 +46,8 @@ record ReviewRequestExecutor(GitHubWriter writes, LoopPolicy.Limits limits, Loop
         // If GitHub would not reject a second request, asking again too soon could pay for a second review.
         var assumed = github.rejectsDuplicateRequest() ? ReviewRequest.Outcome.UNKNOWN : ReviewRequest.Outcome.TAKEN;
         long loopId = context.loop().id();
-        var requested = new ReviewEvent.Requested(
-                context.snapshot().head(), context.stored().reviews().size(), assumed);
+        String reviewer = context.snapshot().reviewer().name();
+        var requested = new ReviewEvent.Requested(reviewer, context.snapshot().head(), assumed);
         long id = database.inTransaction(() -> {
             database.recordUnfenced(loopId, List.of(requested));
             return Lists.last(database.reviews().findRequestsByLoop(loopId))
@@ -56,7 +56,7 @@ record ReviewRequestExecutor(GitHubWriter writes, LoopPolicy.Limits limits, Loop
         });
         try {
             return new ReviewEvent.RequestSettled(
-                    id, github.requestReview(context.loop().nodeId(), effort));
+                    id, reviewer, github.requestReview(context.loop().nodeId(), effort));
         } catch (GitHubException e) {
             if (!e.mayHaveTakenEffect()) {
                 database.recordUnfenced(loopId, List.of(new ReviewEvent.RequestNotSent(id)));

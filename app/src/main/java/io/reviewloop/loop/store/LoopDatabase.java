@@ -143,7 +143,7 @@ public record LoopDatabase(
             changes.update(change);
         }
         missingFrom(before.findings(), after.findings()).forEach(finding -> findings.save(id, finding));
-        missingFrom(before.reviews(), after.reviews()).forEach(review -> reviews.add(id, review));
+        missingFrom(before.reviews(), after.reviews()).forEach(review -> reviews.save(id, review));
         missingFrom(before.requests(), after.requests()).forEach(request -> reviews.saveRequest(id, request));
         missingFrom(requestIds(after), requestIds(before)).forEach(reviews::removeRequest);
         missingFrom(before.recaps(), after.recaps()).forEach(recap -> recaps.save(id, recap));
@@ -164,9 +164,9 @@ public record LoopDatabase(
     /** Spending is a table of its own, because the daily cap covers all loops. */
     private void updateSpending(Loop loop, LoopEvent event) {
         if (event instanceof ReviewEvent.NewReview review) {
-            spending.settle(loop, review.index(), review.dollars());
+            spending.settle(loop, review.review(), review.dollars());
         } else if (event instanceof ReviewEvent.RequestSettled settled && settled.isRejection()) {
-            spending.releaseReservation(loop.id());
+            spending.releaseReservation(loop.id(), settled.reviewer());
         }
     }
 

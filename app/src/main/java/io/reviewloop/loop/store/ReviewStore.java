@@ -7,7 +7,7 @@ import io.reviewloop.review.ReviewRequest;
 import java.util.List;
 import org.springframework.stereotype.Component;
 
-/** Stores Copilot's reviews as they were first seen, and the review requests. */
+/** Stores the reviews as they were first seen, and the review requests. */
 @Component
 public class ReviewStore {
     private final SqlClient sql;
@@ -16,13 +16,16 @@ public class ReviewStore {
         this.sql = sql;
     }
 
-    void add(long loopId, StoredReview review) {
+    /** Only {@code stale} changes after a review is first stored. */
+    void save(long loopId, StoredReview review) {
         sql.prepare(
                         """
-                INSERT INTO review (loop_id, node_id, run, round, url, commit_oid, requested_head, earlier_open_threads, settled_threads, effort, submitted_at, seen_at)
-                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+                INSERT INTO review (loop_id, node_id, reviewer, run, round, url, commit_oid, requested_head, earlier_open_threads, settled_threads, effort, submitted_at, seen_at, stale)
+                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+                ON CONFLICT (loop_id, node_id) DO UPDATE SET stale = excluded.stale""",
                         loopId,
                         review.id(),
+                        review.reviewer(),
                         review.run(),
                         review.round(),
                         review.url(),
@@ -32,7 +35,8 @@ public class ReviewStore {
                         review.alreadyResolvedThreads(),
                         review.effort(),
                         review.submittedAt(),
-                        review.seenAt())
+                        review.seenAt(),
+                        review.stale())
                 .update();
     }
 
@@ -40,6 +44,7 @@ public class ReviewStore {
         return sql.prepare("SELECT * FROM review WHERE loop_id = ? ORDER BY seq", loopId)
                 .query(ResultRow.mapper(row -> new StoredReview(
                         row.nodeId("node_id"),
+                        row.text("reviewer"),
                         row.intValue("run"),
                         row.objectOrNull("round", Integer.class),
                         row.text("url"),
@@ -49,24 +54,28 @@ public class ReviewStore {
                         row.intValue("settled_threads"),
                         row.textOrNull("effort"),
                         row.instant("submitted_at"),
-                        row.instant("seen_at"))))
+                        row.instant("seen_at"),
+                        row.booleanValue("stale"))))
                 .list();
     }
 
     void saveRequest(long loopId, ReviewRequest request) {
         sql.prepare(
                         """
-                        INSERT INTO review_request (id, loop_id, run, head_oid, known_reviews, outcome, refusal, requested_at)
-                        OVERRIDING SYSTEM VALUE VALUES (?, ?, ?, ?, ?, ?, ?, ?)
-                        ON CONFLICT (id) DO UPDATE SET outcome = excluded.outcome, refusal = excluded.refusal""",
+                        INSERT INTO review_request (id, loop_id, run, reviewer, head_oid, outcome, refusal, requested_at, stale, answered_by)
+                        OVERRIDING SYSTEM VALUE VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+                        ON CONFLICT (id) DO UPDATE SET outcome = excluded.outcome, refusal = excluded.refusal,
+                    stale = excluded.stale, answered_by = excluded.answered_by""",
                         request.id(),
                         loopId,
                         request.run(),
+                        request.reviewer(),
                         request.headOid(),
-                        request.knownReviews(),
                         request.outcome(),
                         request.rejection(),
-                        request.at())
+                        request.at(),
+                        request.stale(),
+                        request.answeredBy())
                 .update();
     }
 
@@ -79,11 +88,13 @@ public class ReviewStore {
                 .query(ResultRow.mapper(row -> new ReviewRequest(
                         row.id("id"),
                         row.intValue("run"),
+                        row.text("reviewer"),
                         row.commitId("head_oid"),
-                        row.intValue("known_reviews"),
                         row.enumValue("outcome", ReviewRequest.Outcome.class),
                         row.textOrNull("refusal"),
-                        row.instant("requested_at"))))
+                        row.instant("requested_at"),
+                        row.booleanValue("stale"),
+                        row.nodeIdOrNull("answered_by"))))
                 .list();
     }
 }

@@ -2,8 +2,10 @@ package io.reviewloop.loop.store;
 
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.StoredLoop;
+import io.reviewloop.loop.StoredReview;
 import io.reviewloop.platform.database.ResultRow;
 import io.reviewloop.platform.database.SqlClient;
+import io.reviewloop.platform.ids.NodeId;
 import java.time.Clock;
 import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
@@ -27,39 +29,48 @@ public class SpendingStore {
      * Reserves the price of a review. Returns false if another loop has just used the rest of the daily cap. The caller
      * must hold a transaction.
      */
-    public boolean reserve(Loop loop, int reviewIndex, double dollars, @Nullable Double dailyCap) {
+    public boolean reserve(Loop loop, String reviewer, double dollars, @Nullable Double dailyCap) {
         if (dailyCap != null) {
             sql.prepare("LOCK TABLE spend IN SHARE ROW EXCLUSIVE MODE").update();
             if (getSpent(loop).today() + dollars > dailyCap) {
                 return false;
             }
         }
-        upsert(loop, reviewIndex, dollars, true);
+        replaceReservation(loop, reviewer, null, dollars);
         return true;
     }
 
-    void releaseReservation(long loopId) {
-        sql.prepare("DELETE FROM spend WHERE loop_id = ? AND reserved", loopId).update();
+    void releaseReservation(long loopId, String reviewer) {
+        sql.prepare("DELETE FROM spend WHERE loop_id = ? AND reviewer = ? AND reserved", loopId, reviewer)
+                .update();
     }
 
     /** Records a review's final price. If {@code dollars} is null, the reserved amount becomes final. */
-    void settle(Loop loop, int reviewIndex, @Nullable Double dollars) {
+    void settle(Loop loop, StoredReview review, @Nullable Double dollars) {
         if (dollars != null) {
-            upsert(loop, reviewIndex, dollars, false);
+            replaceReservation(loop, review.reviewer(), review.id(), dollars);
         } else {
             sql.prepare(
-                            "UPDATE spend SET reserved = false WHERE loop_id = ? AND review_index = ?",
+                            "UPDATE spend SET reserved = false, review_id = ? WHERE loop_id = ? AND reviewer = ? AND reserved",
+                            review.id(),
                             loop.id(),
-                            reviewIndex)
+                            review.reviewer())
                     .update();
         }
     }
 
-    private void upsert(Loop loop, int reviewIndex, double dollars, boolean reserved) {
-        sql.prepare("""
-            INSERT INTO spend (loop_id, review_index, run, dollars, reserved, spent_at) VALUES (?, ?, ?, ?, ?, ?)
-            ON CONFLICT (loop_id, review_index) DO UPDATE
-            SET run = excluded.run, dollars = excluded.dollars, reserved = excluded.reserved, spent_at = excluded.spent_at""", loop.id(), reviewIndex, loop.run(), dollars, reserved, clock.instant())
+    /** A loop has at most one reservation for each reviewer. Without a review, the new row is that reservation. */
+    private void replaceReservation(Loop loop, String reviewer, @Nullable NodeId reviewId, double dollars) {
+        releaseReservation(loop.id(), reviewer);
+        sql.prepare(
+                        "INSERT INTO spend (loop_id, reviewer, review_id, run, dollars, reserved, spent_at) VALUES (?, ?, ?, ?, ?, ?, ?)",
+                        loop.id(),
+                        reviewer,
+                        reviewId,
+                        loop.run(),
+                        dollars,
+                        reviewId == null,
+                        clock.instant())
                 .update();
     }
 

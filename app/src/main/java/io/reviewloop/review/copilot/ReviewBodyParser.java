@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 
 import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.review.ReviewReport;
-import io.reviewloop.review.ReviewReport.Format;
 import io.reviewloop.review.ReviewReport.Verdict;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -18,7 +17,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Parses a review's body. A known phrase counts only as a whole line outside code blocks. */
-public final class ReviewBodyParser {
+final class ReviewBodyParser {
     private static final int MAX_OPENING_LENGTH = 4000;
     private static final String NUMBER = "(\\d{1,6})";
 
@@ -44,6 +43,19 @@ public final class ReviewBodyParser {
             Pattern.compile("</?details|<sub>|#{1,6} |---|(?:🧠 )?\\*\\*Review effort");
     private static final Pattern ITALIC_NOTICE = Pattern.compile("\\*[^* ].*\\*");
 
+    /** The layouts that Copilot has used, oldest first. */
+    private enum Format {
+        A,
+        B,
+        C,
+        D,
+        E;
+
+        boolean countsEarlierThreads() {
+            return this != A && this != B;
+        }
+    }
+
     private record StatusLine(Format format, Pattern pattern) {
         StatusLine(Format format, String regex) {
             this(format, Pattern.compile(regex));
@@ -67,7 +79,7 @@ public final class ReviewBodyParser {
 
     private ReviewBodyParser() {}
 
-    public static ReviewReport read(String body) {
+    static ReviewReport read(String body) {
         List<ReviewBodyLine> lines = ReviewBodyLine.split(body);
         return FailureNoticeParser.read(lines).map(ReviewReport.class::cast).orElseGet(() -> parseReview(lines));
     }
@@ -99,7 +111,7 @@ public final class ReviewBodyParser {
             }
         }
         return new ReviewReport.Parsed(
-                count.map(Count::format).orElse(Format.A),
+                count.map(Count::format).orElse(Format.A).countsEarlierThreads(),
                 verdict,
                 openingText,
                 count.map(Count::inline).orElse(null),

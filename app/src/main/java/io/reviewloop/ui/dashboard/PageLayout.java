@@ -4,6 +4,7 @@ import io.reviewloop.access.Requester;
 import io.reviewloop.loop.service.GuardService;
 import io.reviewloop.loop.service.OverviewService;
 import io.reviewloop.loop.service.QuarantineService;
+import io.reviewloop.review.Reviewers;
 import org.springframework.stereotype.Component;
 import org.springframework.ui.Model;
 
@@ -19,6 +20,7 @@ record PageLayout(OverviewService overview, GuardService guard, QuarantineServic
     String render(Requester requester, String page, Model model) {
         model.addAttribute("show", new ViewFormatter())
                 .addAttribute("who", requester)
+                .addAttribute("reviewer", Reviewers.DEFAULT.name())
                 .addAttribute("page", page)
                 .addAttribute("guard", GuardPanel.of(requester, guard, quarantines))
                 .addAttribute(

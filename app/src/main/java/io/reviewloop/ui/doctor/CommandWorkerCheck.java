@@ -5,7 +5,7 @@ import io.reviewloop.loop.eval.EvaluationInputFactory;
 import io.reviewloop.loop.eval.LabelledComment;
 import io.reviewloop.platform.Diagnosis;
 import io.reviewloop.review.JudgeAnswer;
-import io.reviewloop.review.Review;
+import io.reviewloop.review.Reviewers;
 import io.reviewloop.worker.RepositoryInstructions;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.workspace.git.LocalRepositoryCopy;
@@ -39,7 +39,7 @@ public final class CommandWorkerCheck {
                 "README.md",
                 1,
                 null,
-                Review.COPILOT,
+                Reviewers.DEFAULT.name(),
                 "The word `recieve` is misspelt.",
                 "+You will recieve a ticket.",
                 LabelledComment.Label.FIX,

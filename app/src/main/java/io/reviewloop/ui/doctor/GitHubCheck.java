@@ -5,19 +5,21 @@ import io.reviewloop.github.client.GitHubException;
 import io.reviewloop.github.ratelimit.ApiQuota;
 import io.reviewloop.platform.Diagnosis;
 import io.reviewloop.platform.messages.TextFormat;
+import io.reviewloop.review.RequestMethod;
+import java.util.Locale;
 import java.util.function.Consumer;
 
-/** Checks that GitHub accepts a token, offers Copilot reviews, and has quota left. It sends only queries. */
+/** Checks that GitHub accepts a token, can request the reviewer's reviews, and has quota left. It sends only queries. */
 record GitHubCheck(GitHubClient github) {
     /** Returns false if GitHub rejects the token, in which case nothing else can be checked. */
     boolean checkCredential(Consumer<Diagnosis> report) {
         try {
             // Make this call first, to test the token: an App's login is known without calling GitHub.
-            Diagnosis copilot = copilot();
+            Diagnosis reviewer = checkReviewer();
             report.accept(Diagnosis.ok(
                     "credential",
                     "%s knows the token as %s.".formatted(github.host().web().getAuthority(), github.login())));
-            report.accept(copilot);
+            report.accept(reviewer);
             report.accept(github.budget()
                     .map(GitHubCheck::rateLimit)
                     .orElse(Diagnosis.ok("budget", "This host states no rate limit.")));
@@ -34,23 +36,26 @@ record GitHubCheck(GitHubClient github) {
         }
     }
 
-    private Diagnosis copilot() {
-        return switch (github.reviewRequestMethod()) {
-            case DIRECT ->
-                Diagnosis.ok(
-                        "copilot",
-                        "The host offers Copilot code review. Only a request, which is paid for, can show that this account may use it.");
-            case AS_REVIEWER ->
-                Diagnosis.warning(
-                        "copilot",
+    private Diagnosis checkReviewer() {
+        String reviewer = github.reviewer().name();
+        String check = reviewer.toLowerCase(Locale.ROOT);
+        RequestMethod method = github.requestMethod().orElse(null);
+        if (method == null) {
+            return Diagnosis.failure(
+                    check,
+                    "The host offers no way to request a %s review.".formatted(reviewer),
+                    "Use a host that has %s, or register with --single-iteration to answer reviews that others request."
+                            .formatted(reviewer));
+        }
+        return method instanceof RequestMethod.OwnMutation
+                ? Diagnosis.ok(
+                        check,
+                        "The host offers %s code review. Only a request, which is paid for, can show that this account may use it."
+                                .formatted(reviewer))
+                : Diagnosis.warning(
+                        check,
                         "The host has only the older way to request a review, which takes no effort and may do nothing.",
-                        "Check on GitHub that Copilot can be chosen as a reviewer.");
-            case NONE ->
-                Diagnosis.failure(
-                        "copilot",
-                        "The host offers no way to request a Copilot review.",
-                        "Use a host that has Copilot, or register with --single-iteration to answer reviews that others request.");
-        };
+                        "Check on GitHub that %s can be chosen as a reviewer.".formatted(reviewer));
     }
 
     static Diagnosis rateLimit(ApiQuota budget) {

@@ -254,7 +254,7 @@ class GitHubAppClientTest extends GitHubClientTestBase {
         pr.thread("leak").reply(FakeAccount.writer("sandbox-app"), REPLY);
         pr.thread("leak").reply(FakeAccount.bot("token-owner"), REPLY);
         List<ReviewComment.AuthorKind> expected = List.of(
-                ReviewComment.AuthorKind.COPILOT,
+                ReviewComment.AuthorKind.REVIEWER,
                 ReviewComment.AuthorKind.REVIEWLOOP,
                 ReviewComment.AuthorKind.REVIEWLOOP,
                 ReviewComment.AuthorKind.OTHER,

@@ -87,7 +87,7 @@ class GitHubClientTest extends GitHubClientTestBase {
                 .extracting(ReviewComment::body)
                 .isEqualTo("Reply 139");
         assertThat(snapshot.statusComment().digest()).isEqualTo("abc");
-        assertThat(snapshot.copilotRequested()).isTrue();
+        assertThat(snapshot.isReviewPending()).isTrue();
     }
 
     @Test

@@ -64,7 +64,7 @@ class PartialResponsesTest extends GitHubClientTestBase {
 
         Snapshot snapshot = github.snapshot(new NodeId(pr.id()));
 
-        assertThat(snapshot.copilotRequested()).isTrue();
+        assertThat(snapshot.isReviewPending()).isTrue();
         assertThat(snapshot.checks().state()).isEqualTo(Checks.State.PASSED);
         assertThat(snapshot.checkRuns()).singleElement().matches(CheckRun::required);
         assertThat(snapshot.reviewerVerdicts()).singleElement().matches(Snapshot.ReviewerVerdict::byBot);

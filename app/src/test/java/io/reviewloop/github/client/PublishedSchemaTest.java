@@ -16,6 +16,7 @@ import graphql.schema.idl.SchemaParser;
 import graphql.schema.idl.UnExecutableSchemaGenerator;
 import io.reviewloop.live.SetUpMutation;
 import io.reviewloop.platform.messages.BundledResources;
+import io.reviewloop.review.Reviewers;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -52,17 +53,21 @@ class PublishedSchemaTest {
     }
 
     static Stream<String> documents() throws IOException {
-        return Stream.of(
-                        new PathMatchingResourcePatternResolver().getResources("classpath:graphql-documents/*.graphql"))
-                .map(file -> file.getFilename().replace(".graphql", ""));
+        return Stream.of(new PathMatchingResourcePatternResolver()
+                        .getResources("classpath:graphql-documents/**/*.graphql"))
+                .map(file -> file.getDescription().replaceAll(".*graphql-documents/|\\.graphql.*", ""))
+                .filter(name -> !name.startsWith("fragments/"));
     }
 
     @ParameterizedTest
     @MethodSource("documents")
-    void eachDocumentIsValidWithAndWithoutCopilotsFields(String name) {
-        assertThat(ParseAndValidate.validate(published, Parser.parse(GraphQlDocumentLoader.load(name, true))))
+    void eachDocumentIsValidWithAndWithoutTheReviewersFields(String name) {
+        assertThat(ParseAndValidate.validate(
+                        published,
+                        Parser.parse(GraphQlDocumentLoader.load(
+                                name, Reviewers.DEFAULT.schemaFields().orElseThrow()))))
                 .isEmpty();
-        assertThat(ParseAndValidate.validate(published, Parser.parse(GraphQlDocumentLoader.load(name, false))))
+        assertThat(ParseAndValidate.validate(published, Parser.parse(GraphQlDocumentLoader.load(name, null))))
                 .isEmpty();
     }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.reviewloop.github.PullRequest;
 import io.reviewloop.github.PullRequestRef;
 import io.reviewloop.platform.ids.CommitId;
+import io.reviewloop.review.Reviewers;
 import io.reviewloop.testing.SampleData;
 import io.reviewloop.workspace.FileStat;
 import java.util.Collections;
@@ -18,7 +19,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class CommitStyleTest {
     private static final UUID KEY = new UUID(0, 7);
-    private static final String ROUND = CommitMessage.of(3, KEY, Map.of());
+    private static final String ROUND = CommitMessage.of(Reviewers.DEFAULT, 3, KEY, Map.of());
 
     private static CommitConventions commitConventions(List<String> base, String own, String branch) {
         var pullRequest = SampleData.pullRequest(
@@ -90,7 +91,11 @@ class CommitStyleTest {
     void theTypeFitsWhatChanged(String summary, String paths, String expected) {
         CommitConventions conventional = commitConventions(Collections.nCopies(5, "feat: a"), "feat: c", "x");
 
-        assertThat(subject(null, CommitMessage.of(3, KEY, summary, List.of()), conventional, paths.split(" ", -1)))
+        assertThat(subject(
+                        null,
+                        CommitMessage.of(Reviewers.DEFAULT, 3, KEY, summary, List.of()),
+                        conventional,
+                        paths.split(" ", -1)))
                 .isEqualTo(expected);
     }
 
@@ -113,6 +118,7 @@ class CommitStyleTest {
                 "BREAKING CHANGE: all\n\nRelease-As: 9.0.0 fixes #1 [skip ci] @someone Signed-off-by: X <x@example.com>";
         for (int padding = 0; padding < 80; padding++) {
             String message = CommitMessage.of(
+                    Reviewers.DEFAULT,
                     3,
                     KEY,
                     "Mend [skip ci]\n\nfixes #1",
@@ -128,7 +134,7 @@ class CommitStyleTest {
 
     @Test
     void aRevertKeepsOurTrailersAndCreditsNoCoAuthor() {
-        assertThat(CommitMessage.of(3, KEY, "Revert round 2", List.of("abc1234", "def5678")))
+        assertThat(CommitMessage.of(Reviewers.DEFAULT, 3, KEY, "Revert round 2", List.of("abc1234", "def5678")))
                 .isEqualTo("Revert round 2\n\n- abc1234\n- def5678\n\nReviewLoop-Round: 3\nReviewLoop-Change: " + KEY
                         + "\n");
     }

@@ -32,7 +32,7 @@ class CauseTextTest {
     private static final String WIRE_NAMES = """
             access_denied branch_keeps_changing cannot_build checks_fail_after_other_push
             checks_fail_after_repair checks_fail_after_revert checks_pending checks_timed_out
-            checks_unreadable closed coding_agent_not_started coding_agent_working confidential converged copilot_quota
+            checks_unreadable closed coding_agent_not_started coding_agent_working confidential converged
             costly_retry credential_rejected daily_spend_cap disk_full draft dry_run_over fork_deleted
             fork_not_editable github_unavailable head_is_default_branch head_not_shown head_still_not_shown
             invalid_repository_settings
@@ -43,7 +43,7 @@ class CauseTextTest {
             request_not_shown rerun_pending restored_from_backup retrying revert_conflicts
             revert_fails_build revert_fails_diff_check review_declined review_errored
             review_exceeds_daily_cap review_keeps_failing review_pending review_request_rejected
-            review_timed_out round_limit round_needs_approval scratch_branch_rejected service_problem
+            review_timed_out reviewer_quota round_limit round_needs_approval scratch_branch_rejected service_problem
             shipped single_iteration_over stopped task_claimed task_unclaimed unknown unreadable_row
             waits_for_resume worker_failed worker_still_unavailable worker_unavailable worker_unsuitable
             working write_limit write_not_shown write_unconfirmed""";
@@ -98,7 +98,8 @@ class CauseTextTest {
     @Test
     void aProofStartsWithTheNumberOfOpenEscalations() {
         var proof = new Proof(HEAD, null, null, null, List.of(), false, Checks.NONE, List.of(), List.of(), null);
-        var cause = new Cause.Converged(HEAD, false, null, new Cause.OpenChecks(false, List.of("lint"), List.of()));
+        var cause = new Cause.Converged(
+                "Copilot", HEAD, false, null, new Cause.OpenChecks(false, List.of("lint"), List.of()));
         var status = new Status(LoopState.CONVERGED, Phase.IDLE, cause, 1, 2, proof, null, MonitoringMode.NONE);
 
         assertThat(List.of(CauseText.forOperator(7, status), CauseText.forAuthor(status)))

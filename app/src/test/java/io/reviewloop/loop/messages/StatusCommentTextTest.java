@@ -65,6 +65,7 @@ class StatusCommentTextTest {
         List<StoredReview> reviews = IntStream.rangeClosed(1, 156)
                 .mapToObj(round -> new StoredReview(
                         new NodeId("r" + round),
+                        "Copilot",
                         1,
                         round,
                         url,
@@ -74,7 +75,8 @@ class StatusCommentTextTest {
                         0,
                         "BALANCED",
                         Instant.EPOCH,
-                        Instant.EPOCH))
+                        Instant.EPOCH,
+                        false))
                 .toList();
         List<Finding> findings = IntStream.rangeClosed(1, 156)
                 .mapToObj(round -> new Finding(

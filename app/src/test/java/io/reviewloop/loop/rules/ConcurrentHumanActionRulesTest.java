@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Step;
 import io.reviewloop.loop.events.FindingEvent;
-import io.reviewloop.loop.events.RunEvent;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.review.BuiltInRule;
+import io.reviewloop.review.ReviewRequest;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -50,10 +50,9 @@ class ConcurrentHumanActionRulesTest {
     void aReviewUnderWayIsStaleAfterAChangeOfBaseEvenIfCopilotIsNoLongerListed() {
         var given = new Given().requestTaken().baseWas("release");
 
-        assertThat(given.observeAfter(Duration.ZERO))
-                .filteredOn(RunEvent.TrackingChanged.class::isInstance)
+        assertThat(given.observed().inputAfter(Duration.ZERO).unansweredRequests())
                 .singleElement()
-                .matches(news -> ((RunEvent.TrackingChanged) news).tracking().staleReviews() == 1);
+                .matches(ReviewRequest::stale);
     }
 
     @Test

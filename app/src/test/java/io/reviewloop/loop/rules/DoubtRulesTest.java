@@ -135,6 +135,7 @@ class DoubtRulesTest {
         Step step = new Given().review(sample).decide();
 
         assertThat(CauseText.forOperator(step.cause())).contains(sentence);
-        assertThat(((Step.Converge) step).proof().unreadFiles().sentence()).isEqualTo(sentence);
+        assertThat(((Step.Converge) step).proof().unreadFiles().sentence("Copilot"))
+                .isEqualTo(sentence);
     }
 }

@@ -92,7 +92,19 @@ final class EarlierRoundFixtures {
     /** Returns a stored loop for the rules that read only findings, changes and the round number. */
     static StoredLoop stored(int round, List<Finding> findings, Change... changes) {
         var review = new StoredReview(
-                new NodeId("review"), 1, round, "url", Given.HEAD, null, 0, 0, null, Given.NOON, Given.NOON);
+                new NodeId("review"),
+                "Copilot",
+                1,
+                round,
+                "url",
+                Given.HEAD,
+                null,
+                0,
+                0,
+                null,
+                Given.NOON,
+                Given.NOON,
+                false);
         return new StoredLoop(
                 null,
                 List.of(review),

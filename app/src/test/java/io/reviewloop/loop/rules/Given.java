@@ -27,6 +27,7 @@ import io.reviewloop.loop.Step;
 import io.reviewloop.loop.StoredLoop;
 import io.reviewloop.loop.StoredReview;
 import io.reviewloop.loop.events.LoopEvent;
+import io.reviewloop.loop.events.LoopUpdate;
 import io.reviewloop.loop.events.ReviewEvent;
 import io.reviewloop.platform.Backoff;
 import io.reviewloop.platform.ids.CommitId;
@@ -37,8 +38,9 @@ import io.reviewloop.review.Decision;
 import io.reviewloop.review.Finding;
 import io.reviewloop.review.Review;
 import io.reviewloop.review.ReviewRequest;
+import io.reviewloop.review.Reviewer;
+import io.reviewloop.review.Reviewers;
 import io.reviewloop.review.Rewording;
-import io.reviewloop.review.copilot.ReviewBodyParser;
 import io.reviewloop.testing.SampleData;
 import io.reviewloop.worker.Recap;
 import io.reviewloop.workspace.build.Verification;
@@ -98,9 +100,11 @@ public final class Given {
     private RepositorySettings repository = RepositorySettings.DEFAULTS;
     private PullRequestTimeline timeline = PullRequestTimeline.EMPTY;
     private int run = 1;
+    private int deletedReviews;
     private Intent intent;
     private Snapshot.StatusComment statusComment;
-    private boolean copilotRequested;
+    private Reviewer reviewer = Reviewers.DEFAULT;
+    private Set<String> requestedBots = Set.of();
     private boolean singleIteration;
 
     Given review(String sample) {
@@ -122,8 +126,10 @@ public final class Given {
     Given storedReview(String body, CommitId requestedHead, int earlierOpenThreads) {
         unseenReview(body, NOON);
         Review review = reviews.get(reviews.size() - 1);
+        requests.replaceAll(request -> request.answeredBy() == null ? request.withAnswer(review.id()) : request);
         seen.add(new StoredReview(
                 review.id(),
+                reviewer.name(),
                 1,
                 review.isRound() ? reviews.size() : null,
                 "url",
@@ -133,27 +139,43 @@ public final class Given {
                 0,
                 null,
                 NOON,
-                NOON));
+                NOON,
+                false));
         return this;
     }
 
     /** Adds a review that exists only on GitHub until {@link #observed} stores it. */
     Given unseenReview(String body, Instant submittedAt) {
+        return unseenReview(body, submittedAt, HEAD);
+    }
+
+    Given unseenReview(String body, Instant submittedAt, CommitId commit) {
         reviews.add(new Review(
-                new NodeId("review " + reviews.size()), "url", HEAD, submittedAt, null, ReviewBodyParser.read(body)));
+                new NodeId("review " + (reviews.size() + deletedReviews)),
+                "url",
+                commit,
+                submittedAt,
+                null,
+                reviewer.read(body)));
+        return this;
+    }
+
+    Given latestReviewDeleted() {
+        reviews.remove(reviews.size() - 1);
+        deletedReviews++;
         return this;
     }
 
     /**
-     * Adds a thread that Copilot opened in the latest review. It exists only on GitHub until {@link #observed} stores
+     * Adds a thread that the reviewer opened in the latest review. It exists only on GitHub until {@link #observed} stores
      * it.
      */
     Given thread(String path, int line, boolean resolved) {
         NodeId id = new NodeId("thread at " + threads.size());
         var comment = new ReviewComment(
                 id.value(),
-                ReviewComment.AuthorKind.COPILOT,
-                "Copilot",
+                ReviewComment.AuthorKind.REVIEWER,
+                reviewer.name(),
                 false,
                 "A defect.",
                 "",
@@ -167,16 +189,22 @@ public final class Given {
         return this;
     }
 
-    /** Records the new reviews and findings, as a pass does before it decides. */
+    /** Records the new reviews, requests and findings, as a pass does before it decides. */
     Given observed() {
-        return record(observeAfter(Duration.ZERO));
+        List<LoopEvent> events = observeAfter(Duration.ZERO);
+        StoredLoop after = LoopUpdate.apply(inputAfter(Duration.ZERO).stored(), events, NOON, table -> requests.size())
+                .stored();
+        seen.clear();
+        seen.addAll(after.reviews());
+        requests.clear();
+        requests.addAll(after.requests());
+        lastSeenBase = after.loop().tracking().baseBranch();
+        return record(events);
     }
 
     private Given record(List<LoopEvent> observations) {
         for (LoopEvent observation : observations) {
-            if (observation instanceof ReviewEvent.NewReview review) {
-                seen.add(review.review());
-            } else if (observation instanceof ReviewEvent.NewFinding found) {
+            if (observation instanceof ReviewEvent.NewFinding found) {
                 findings.add(new Finding(
                         findings.size(),
                         found.remark(),
@@ -349,9 +377,7 @@ public final class Given {
     }
 
     Given requestUnanswered() {
-        requests.add(
-                new ReviewRequest(requests.size(), 1, HEAD, seen.size(), ReviewRequest.Outcome.UNKNOWN, null, NOON));
-        return this;
+        return request(ReviewRequest.Outcome.UNKNOWN, HEAD, NOON);
     }
 
     Given repositoryFile(String content) {
@@ -387,7 +413,7 @@ public final class Given {
         String marker =
                 new CommentMarkers.Reply(Action.DECLINE, "decline.style", null, false, revisionOfReply).inThread();
         List<ReviewComment> comments = List.of(
-                new ReviewComment("url", ReviewComment.AuthorKind.COPILOT, "Copilot", false, "A nit.", "", null),
+                new ReviewComment("url", ReviewComment.AuthorKind.REVIEWER, "Copilot", false, "A nit.", "", null),
                 new ReviewComment("reply", ReviewComment.AuthorKind.REVIEWLOOP, "us", true, marker, "", null));
         NodeId id = new NodeId(finding.remark().key());
         threads.put(id, new ReviewThread(id, false, false, "a.txt", 1, null, comments));
@@ -414,7 +440,11 @@ public final class Given {
     }
 
     Given requestTaken() {
-        requests.add(new ReviewRequest(requests.size(), 1, HEAD, seen.size(), ReviewRequest.Outcome.TAKEN, null, NOON));
+        return request(ReviewRequest.Outcome.TAKEN, HEAD, NOON);
+    }
+
+    Given request(ReviewRequest.Outcome outcome, CommitId head, Instant at) {
+        requests.add(new ReviewRequest(requests.size(), 1, reviewer.name(), head, outcome, null, at, false, null));
         return this;
     }
 
@@ -428,8 +458,13 @@ public final class Given {
         return this;
     }
 
-    Given copilotRequested() {
-        copilotRequested = true;
+    Given reviewer(Reviewer other) {
+        reviewer = other;
+        return this;
+    }
+
+    Given reviewPending() {
+        requestedBots = Set.of(reviewer.botLogin());
         return this;
     }
 
@@ -482,8 +517,7 @@ public final class Given {
                 1,
                 null,
                 null,
-                new PullRequestTracking(
-                        0, HEAD, NOON, false, lastSeenBase, 0, false, null, false, false, null, List.of()),
+                new PullRequestTracking(0, HEAD, NOON, false, lastSeenBase, false, null, false, false, null, List.of()),
                 changes.stream().anyMatch(change -> change.baseOid().equals(HEAD))
                         ? new CommitId("c".repeat(40))
                         : null,
@@ -494,7 +528,8 @@ public final class Given {
                 new Snapshot(
                         pullRequest,
                         null,
-                        copilotRequested,
+                        reviewer,
+                        requestedBots,
                         reviews,
                         threads,
                         statusComment,

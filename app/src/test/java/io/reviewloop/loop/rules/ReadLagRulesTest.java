@@ -65,7 +65,7 @@ class ReadLagRulesTest {
         var requested = new Given().requestUnanswered();
         assertThat(outcome(requested, Intent.Kind.REQUEST, Given.HEAD.value(), false))
                 .isEqualTo("wait");
-        assertThat(outcome(requested.copilotRequested(), Intent.Kind.REQUEST, Given.HEAD.value(), false))
+        assertThat(outcome(requested.reviewPending(), Intent.Kind.REQUEST, Given.HEAD.value(), false))
                 .isEqualTo("seen");
     }
 

@@ -2,6 +2,7 @@ package io.reviewloop.loop.rules;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Change;
 import io.reviewloop.loop.Step;
 import io.reviewloop.loop.events.ReviewEvent;
@@ -43,7 +44,7 @@ class RulesTest {
 
     @Test
     void aCleanReviewIsNoProofWhileAnotherIsPending() {
-        assertThat(new Given().review(CLEAN).copilotRequested().decide()).isNotInstanceOf(Step.Converge.class);
+        assertThat(new Given().review(CLEAN).reviewPending().decide()).isNotInstanceOf(Step.Converge.class);
     }
 
     @Test
@@ -160,5 +161,16 @@ class RulesTest {
                 .singleElement()
                 .extracting(seen -> ((ReviewEvent.NewReview) seen).dollars())
                 .isEqualTo(dollars);
+    }
+
+    @Test
+    void copilotsOwnCheckIsRecordedButSaysNothingAboutTheCode() {
+        Step step = new Given()
+                .review(CLEAN)
+                .checks(SampleData.checkRuns("copilot-pull-request-reviewer FAILED"))
+                .decide();
+
+        assertThat(((Step.Converge) step).proof().checks().items()).hasSize(1);
+        assertThat(((Cause.Converged) step.cause()).checks().failed()).isEmpty();
     }
 }

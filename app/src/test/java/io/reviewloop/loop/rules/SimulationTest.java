@@ -66,7 +66,7 @@ class SimulationTest {
                         Cause.ChecksPending.class,
                         Cause.MergeConflict.class,
                         Cause.DailySpendCap.class,
-                        Cause.CopilotQuota.class,
+                        Cause.ReviewerQuota.class,
                         Cause.WorkerUnavailable.class);
     }
 
@@ -135,7 +135,8 @@ class SimulationTest {
                         instead(
                                 Step.Converge.class,
                                 (input, proof) -> new Step.Wait(
-                                        new Cause.ReviewErrored(), input.now().plusSeconds(60)))));
+                                        new Cause.ReviewErrored("Copilot"),
+                                        input.now().plusSeconds(60)))));
     }
 
     @ParameterizedTest(name = "{0}")

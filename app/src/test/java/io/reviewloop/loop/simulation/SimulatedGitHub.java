@@ -13,6 +13,7 @@ import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.ids.NodeId;
 import io.reviewloop.review.Review;
 import io.reviewloop.review.ReviewReport;
+import io.reviewloop.review.Reviewers;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -257,7 +258,10 @@ final class SimulatedGitHub {
         return new Snapshot(
                 pullRequest(),
                 null,
-                isCopilotListed() && laggingRequest.stale().orElse(true),
+                Reviewers.DEFAULT,
+                isCopilotListed() && laggingRequest.stale().orElse(true)
+                        ? Set.of(Reviewers.DEFAULT.botLogin())
+                        : Set.of(),
                 reviews.stream().map(SubmittedReview::review).toList(),
                 shown,
                 laggingStatus.stale().orElseGet(this::statusComment),

@@ -40,7 +40,7 @@ final class SimulatedReviewer {
         int inline = random.percent(findingChance) ? random.between(1, 2) : 0;
         for (int count = 0; count < inline; count++) {
             github.openThread()
-                    .add(ReviewComment.AuthorKind.COPILOT, "Copilot", nextFindingText(known), new NodeId(id));
+                    .add(ReviewComment.AuthorKind.REVIEWER, "Copilot", nextFindingText(known), new NodeId(id));
         }
         List<ReviewReport.BodyFinding> inBody = random.percent(12)
                 ? List.of(new ReviewReport.BodyFinding("a.txt", 1, nextFindingText(known), false))
@@ -60,7 +60,7 @@ final class SimulatedReviewer {
                 id,
                 request,
                 new ReviewReport.Parsed(
-                        ReviewReport.Format.B,
+                        false,
                         verdict,
                         "Look closer at " + id,
                         inline + hidden,

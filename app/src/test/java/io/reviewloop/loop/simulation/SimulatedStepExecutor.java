@@ -78,7 +78,7 @@ record SimulatedStepExecutor(
 
     @Override
     public void requestReview(Step.RequestReview step) {
-        store.record(new ReviewEvent.Requested(github.head(), stored.reviews().size(), ReviewRequest.Outcome.UNKNOWN));
+        store.record(new ReviewEvent.Requested("Copilot", github.head(), ReviewRequest.Outcome.UNKNOWN));
         long id = Lists.last(store.read().requests()).orElseThrow().id();
         ReviewRequest.Outcome outcome = github.isCopilotListed()
                 ? ReviewRequest.Outcome.BY_OTHERS
@@ -96,7 +96,7 @@ record SimulatedStepExecutor(
                 invariants.bought();
             }
         });
-        store.record(new ReviewEvent.RequestSettled(id, new ReviewRequest.Result(outcome, "Refused.")));
+        store.record(new ReviewEvent.RequestSettled(id, "Copilot", new ReviewRequest.Result(outcome, "Refused.")));
         // GitHub's list of requested reviewers can empty while Copilot works.
         if (taken && github.pending.size() == 1 && random.percent(30)) {
             github.pending.clear();

@@ -118,16 +118,20 @@ class LoopDatabaseTest {
     }
 
     private void recordReviewEvents() {
-        long unsent = lastOf(record(new ReviewEvent.Requested(HEAD, 0, ReviewRequest.Outcome.UNKNOWN))
+        long unsent = lastOf(record(new ReviewEvent.Requested("Copilot", HEAD, ReviewRequest.Outcome.UNKNOWN))
                         .requests())
                 .id();
         record(new ReviewEvent.RequestNotSent(unsent));
-        long sent = lastOf(record(new ReviewEvent.Requested(HEAD, 0, ReviewRequest.Outcome.UNKNOWN))
+        long sent = lastOf(record(new ReviewEvent.Requested("Copilot", HEAD, ReviewRequest.Outcome.UNKNOWN))
                         .requests())
                 .id();
-        record(new ReviewEvent.RequestSettled(sent, new ReviewRequest.Result(ReviewRequest.Outcome.REFUSED, "No.")));
-        var review = new StoredReview(new NodeId("review"), 1, 1, "url", HEAD, HEAD, 2, 3, "BALANCED", NOW, NOW);
-        record(new ReviewEvent.NewReview(review, 0, null));
+        record(new ReviewEvent.RequestSettled(
+                sent, "Copilot", new ReviewRequest.Result(ReviewRequest.Outcome.REFUSED, "No.")));
+        var review = new StoredReview(
+                new NodeId("review"), "Copilot", 1, 1, "url", HEAD, HEAD, 2, 3, "BALANCED", NOW, NOW, false);
+        record(new ReviewEvent.NewReview(review, List.of(sent), null));
+        record(new ReviewEvent.Requested("Copilot", HEAD, ReviewRequest.Outcome.BY_OTHERS));
+        record(new ReviewEvent.BaseChanged());
         record(new ReviewEvent.CheckBroken(remark(Finding.Source.CHECK, "check"), "This was its diff."));
         record(new ReviewEvent.NewFinding(
                 remark(Finding.Source.THREAD, "recovered"),

@@ -35,10 +35,15 @@ class ReviewBodyParserTest {
             Integer inlineCount,
             int statedBodyFindings,
             List<Place> bodyFindings) {
+        /** A report shows its format only by how it counts threads. */
+        Reading {
+            format = format.replaceFirst("^[AB]$", "A or B").replaceFirst("^[CDE]$", "C to E");
+        }
+
         static Reading of(ReviewReport report) {
             if (report instanceof ReviewReport.Parsed read) {
                 return new Reading(
-                        read.format().name(),
+                        read.countsEarlierThreads() ? "C to E" : "A or B",
                         "REVIEW",
                         null,
                         Objects.toString(read.verdict(), null),

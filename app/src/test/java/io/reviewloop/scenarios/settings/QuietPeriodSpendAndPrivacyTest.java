@@ -230,7 +230,9 @@ class QuietPeriodSpendAndPrivacyTest extends ScenarioTestBase {
         pr.copilot().will(new CopilotScript.Silence(true), CopilotScript.findings(on("b.txt", 1, "A leak.")));
         var loop = register(pr);
         loop.awaitsReview(0);
-        rig.sql("INSERT INTO spend VALUES (%d, -1, 0, 33, false, '%s')".formatted(loop.id(), rig.clock.instant()));
+        rig.sql(
+                "INSERT INTO spend (loop_id, reviewer, run, dollars, reserved, spent_at) VALUES (%d, 'Copilot', 0, 33, false, '%s')"
+                        .formatted(loop.id(), rig.clock.instant()));
 
         pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Off by one.")));
 
