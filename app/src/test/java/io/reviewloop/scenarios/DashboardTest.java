@@ -163,9 +163,9 @@ class DashboardTest extends ScenarioTestBase {
         assertThat(textAt(
                         dashboardClient.submit("/loops", "mode=DRY_RUN&pullRequest=" + running.url()),
                         "#flash .failure"))
-                .contains("goes on in AUTO mode");
+                .contains("continues in AUTO mode");
         assertThat(textAt(dashboardClient.submit(restart, "mode=DRY_RUN"), "#flash .failure"))
-                .contains("goes on in AUTO mode");
+                .contains("continues in AUTO mode");
         assertThat(textAt(
                         dashboardClient.submit("/loops", "mode=AUTO&follow=true&pullRequest=" + running.url()),
                         "#flash .failure"))

@@ -32,19 +32,19 @@ public class HistoryService {
 
     private final LoopDatabase database;
     private final PullRequestLookup lookups;
-    private final LoopAuthorizer loopAuthorizer;
+    private final LoopAuthorizer authorizer;
     private final int recapInterval;
     private final Cache<Proof, Optional<CommitId>> headCache;
 
     HistoryService(
             LoopDatabase database,
             PullRequestLookup lookups,
-            LoopAuthorizer loopAuthorizer,
+            LoopAuthorizer authorizer,
             LoopPolicy.Limits limits,
             Clock clock) {
         this.database = database;
         this.lookups = lookups;
-        this.loopAuthorizer = loopAuthorizer;
+        this.authorizer = authorizer;
         this.recapInterval = limits.recapInterval();
         this.headCache = Caffeine.newBuilder()
                 .expireAfterWrite(HEAD_CACHE_TIME)
@@ -53,7 +53,7 @@ public class HistoryService {
     }
 
     public LoopHistory get(Requester requester, long loopId, int latestRounds) {
-        StoredLoop stored = database.load(loopAuthorizer.requireRead(requester, loopId));
+        StoredLoop stored = database.load(authorizer.requireRead(requester, loopId));
         List<Round> rounds = stored.rounds();
         List<LoopHistory.Entry> entries = IntStream.iterate(stored.round(), number -> number >= 0, number -> number - 1)
                 .limit(latestRounds)
@@ -107,7 +107,7 @@ public class HistoryService {
      * no proof or GitHub does not respond.
      */
     public Optional<CommitId> findCurrentHead(Requester requester, long loopId) {
-        Loop loop = loopAuthorizer.requireRead(requester, loopId);
+        Loop loop = authorizer.requireRead(requester, loopId);
         Proof proof = loop.status().proof();
         return proof == null ? Optional.empty() : headCache.get(proof, key -> lookups.findHead(loop));
     }

@@ -54,7 +54,7 @@ record GitHubCheck(GitHubClient github) {
                                 .formatted(reviewer))
                 : Diagnosis.warning(
                         check,
-                        "The host has only the older way to request a review, which takes no effort and may do nothing.",
+                        "The host has only the older way to request a review, which has no effort setting and may do nothing.",
                         "Check on GitHub that %s can be chosen as a reviewer.".formatted(reviewer));
     }
 
