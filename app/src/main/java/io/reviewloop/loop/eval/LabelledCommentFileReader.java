@@ -1,26 +1,28 @@
 package io.reviewloop.loop.eval;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.reviewloop.loop.eval.LabelledComment.Label;
 import io.reviewloop.loop.eval.LabelledComment.Labeller;
 import io.reviewloop.platform.Problem;
+import io.reviewloop.platform.TextDecoder;
 import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.review.Reviewers;
-import java.io.BufferedReader;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.charset.CharacterCodingException;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.yaml.snakeyaml.reader.UnicodeReader;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.StreamReadFeature;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.MapperFeature;
+import tools.jackson.databind.cfg.EnumFeature;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
@@ -28,18 +30,21 @@ import tools.jackson.databind.json.JsonMapper;
  * remedy.
  */
 final class LabelledCommentFileReader {
+    /** Jackson also converts quoted numbers and booleans, which tables that are exported as JSON often have. */
     private static final JsonMapper JSON = JsonMapper.builder()
             .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+            .enable(MapperFeature.ACCEPT_CASE_INSENSITIVE_ENUMS)
+            .enable(EnumFeature.FAIL_ON_NUMBERS_FOR_ENUMS)
             .build();
 
     private LabelledCommentFileReader() {}
 
     static List<LabelledComment> read(Path file) {
         List<LabelledComment> comments = new ArrayList<>();
-        // Detect the encoding from the byte order mark, because Windows PowerShell writes redirected output as UTF-16.
-        try (var lines = new BufferedReader(new UnicodeReader(Files.newInputStream(file)))) {
-            int number = 1;
-            for (String text = lines.readLine(); text != null; text = lines.readLine(), number++) {
+        try {
+            int number = 0;
+            for (String text : TextDecoder.read(file).lines().toList()) {
+                number++;
                 if (!text.isBlank()) {
                     comments.add(Line.parse(file, number, text).comment());
                 }
@@ -67,8 +72,8 @@ final class LabelledCommentFileReader {
         static Line parse(Path file, int number, String text) {
             Line line;
             try {
-                // Concatenated files can have a byte order mark at the start of any line.
-                line = new Line(file, number, JSON.readTree(text.replaceFirst("^\uFEFF", "")));
+                // Concatenated files can have a byte order mark on any line. Jackson skips it in bytes.
+                line = new Line(file, number, JSON.readTree(text.getBytes(UTF_8)));
             } catch (JacksonException e) {
                 String cause = String.valueOf(e.getOriginalMessage())
                         .replaceFirst("(?s)(: | \\(start marker| \\(bound as).*", "");
@@ -104,19 +109,14 @@ final class LabelledCommentFileReader {
                     text("code").orElse(""),
                     parseEnum("label", Label.class)
                             .orElseThrow(() -> invalidMember("label", "one of " + EnumSet.allOf(Label.class))),
-                    parseBoolean("defect"),
+                    member("defect", Boolean.class, "true, false or null").orElse(null),
                     parseEnum("labelledBy", Labeller.class).orElse(null));
         }
 
         private String pullRequest() {
-            if (!object.path("pullRequest").isNumber()) {
-                return text("pullRequest").orElse("");
-            }
-            String digits = scalar("pullRequest").replaceFirst("\\.0+$", "");
-            if (!digits.matches("[1-9]\\d*")) {
-                throw invalidMember("pullRequest", "a pull request's number, or text");
-            }
-            return digits;
+            return object.path("pullRequest").isNumber()
+                    ? String.valueOf(positiveInteger("pullRequest", "a pull request's number, or text"))
+                    : text("pullRequest").orElse("");
         }
 
         private Optional<String> text(String name) {
@@ -126,40 +126,32 @@ final class LabelledCommentFileReader {
             return Optional.of(object.path(name).stringValue("")).filter(text -> !text.isBlank());
         }
 
-        /**
-         * Returns the value as text, because tables exported as JSON often quote numbers and booleans, or write 12 as
-         * 12.0.
-         */
-        private String scalar(String name) {
-            JsonNode value = object.path(name);
-            return object.hasNonNull(name)
-                    ? value.stringValue(value.toString()).strip().toLowerCase(Locale.ROOT)
-                    : "";
-        }
-
         private @Nullable Integer lineNumber(String name) {
-            String digits = scalar(name).replaceFirst("(?<=\\d)\\.0+$", "");
-            if (!digits.matches("|[1-9]\\d{0,8}")) {
-                throw invalidMember(name, "a line number from 1, or null");
-            }
-            return digits.isEmpty() ? null : Integer.valueOf(digits);
+            return positiveInteger(name, "a line number from 1, or null");
         }
 
-        private @Nullable Boolean parseBoolean(String name) {
-            String word = scalar(name);
-            if (!word.matches("|true|false")) {
-                throw invalidMember(name, "true, false or null");
+        /** Reads a decimal, because tables write 12 as 12.0, and Jackson would read 1.5 as the integer 1. */
+        private @Nullable Integer positiveInteger(String name, String expected) {
+            BigDecimal value = member(name, BigDecimal.class, expected).orElse(null);
+            if (value != null && (value.signum() <= 0 || value.doubleValue() != value.intValue())) {
+                throw invalidMember(name, expected);
             }
-            return word.isEmpty() ? null : Boolean.valueOf(word);
+            return value == null ? null : value.intValue();
         }
 
         private <E extends Enum<E>> Optional<E> parseEnum(String name, Class<E> type) {
-            return Optional.of(scalar(name))
-                    .filter(word -> !word.isEmpty())
-                    .map(word -> EnumSet.allOf(type).stream()
-                            .filter(value -> value.toString().equals(word))
-                            .findFirst()
-                            .orElseThrow(() -> invalidMember(name, "one of " + EnumSet.allOf(type))));
+            return member(name, type, "one of " + EnumSet.allOf(type));
+        }
+
+        /** Returns empty if the member is missing, null or blank. */
+        private <T> Optional<T> member(String name, Class<T> type, String expected) {
+            try {
+                return object.optional(name)
+                        .filter(value -> !value.stringValue("-").isBlank())
+                        .map(value -> JSON.treeToValue(value, type));
+            } catch (JacksonException e) {
+                throw invalidMember(name, expected);
+            }
         }
 
         private Problem invalidMember(String name, String expected) {

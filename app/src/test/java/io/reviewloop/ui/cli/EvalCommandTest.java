@@ -120,6 +120,10 @@ class EvalCommandTest {
             {"body": "A"}                                           | `label` is missing
             {"body": " ", "label": "fix"}                           | `body` is " "
             {"body": "A", "label": "fix", "line": 0}                | `line` is 0
+            {"body": "A", "label": "fix", "line": "1.5"}            | `line` is "1.5"
+            {"body": "A", "label": 1}                               | `label` is 1
+            {"body": "A", "label": "1"}                             | `label` is "1"
+            {"body": "A", "label": null}                            | `label` is null
             {"body": "A", "label": "fix", "line": 1, "startLine": 2} | `startLine` is 2
             {"body": "A", "label": "fix", "defect": "maybe"}        | `defect` is "maybe"
             {"body": "A", "label": "fix", "path": ["a"]}            | `path` is ["a"]
