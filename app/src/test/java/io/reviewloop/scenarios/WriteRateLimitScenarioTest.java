@@ -43,7 +43,7 @@ class WriteRateLimitScenarioTest extends ScenarioTestBase {
         rig.sql("UPDATE loop SET passed_at = '2998-01-01' WHERE id = " + loop.id());
         rig.clock.advance(Duration.ofMinutes(2));
 
-        eventually(() -> assertThat(statusComment(pr)).contains("rejected the call for this token"));
+        eventually(() -> assertThat(statusComment(pr)).contains("refused the token"));
     }
 
     @Test

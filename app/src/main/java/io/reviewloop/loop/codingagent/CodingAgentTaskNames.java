@@ -3,7 +3,6 @@ package io.reviewloop.loop.codingagent;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.reviewloop.loop.Loop;
-import io.reviewloop.platform.ids.TreeId;
 import io.reviewloop.worker.Worker;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -28,9 +27,12 @@ final class CodingAgentTaskNames {
                 findings + (failed == null ? "" : " after " + failed.patch().text()));
     }
 
-    /** Returns the key for the same work on a tree to which the first diff does not apply. */
-    static String keyForNewTree(String workKey, TreeId tree) {
-        return digest(workKey + " on " + tree);
+    /**
+     * Returns the key for doing the work again because the first diff no longer applies. It excludes the tree, so that
+     * each further push does not pay for another task.
+     */
+    static String keyAfterConflict(String workKey) {
+        return digest(workKey + " after a conflict");
     }
 
     /** Returns the key for retrying the work after a task gave no usable result. */

@@ -121,7 +121,7 @@ public record CodingAgentWorker(
         return resultOf(request, workKey, worktree)
                 .flatMap(results -> results.isPresent()
                         ? new WorkerResult.Answered<>(results)
-                        : resultOf(request, CodingAgentTaskNames.keyForNewTree(workKey, request.tree()), worktree))
+                        : resultOf(request, CodingAgentTaskNames.keyAfterConflict(workKey), worktree))
                 .map(results -> results.orElseThrow(
                         () -> new TaskFailedException("The coding agent's diff cannot be applied.")));
     }
@@ -133,7 +133,7 @@ public record CodingAgentWorker(
     private String chooseWorkKey(FixRequest request) {
         String workKey = CodingAgentTaskNames.workKey(request.assignments(), request.failed());
         String retry = CodingAgentTaskNames.keyForRetry(workKey);
-        return request.brief().retryReason() != null
+        return request.taskContext().retryReason() != null
                         || dispatcher
                                 .agentTasks()
                                 .findRequested(request.loop(), retry)
@@ -144,12 +144,12 @@ public record CodingAgentWorker(
 
     private record FixRequest(
             Loop loop,
-            TaskContext brief,
+            TaskContext taskContext,
             List<Assignment> assignments,
             @Nullable FailedAttempt failed,
             TreeId tree) {
         String prompt(String workKey) {
-            Map<String, Object> values = new HashMap<>(PromptRenderer.fixValues(brief, assignments, failed));
+            Map<String, Object> values = new HashMap<>(PromptRenderer.fixValues(taskContext, assignments, failed));
             values.put("report", CodingAgentTaskNames.reportFile(CodingAgentTaskNames.scratchBranch(loop, workKey)));
             return TemplateRenderer.render("prompts/coding-agent.md", values);
         }
@@ -178,7 +178,9 @@ public record CodingAgentWorker(
             return new WorkerResult.Pending<>(tracker.pending());
         }
         // A pass that a pause has ended must not use up an outcome that the next run needs.
-        requireNonNull(request.brief().step()).fence().accept(() -> agentTasks.markUsed(task.branch(), request.loop()));
+        requireNonNull(request.taskContext().step())
+                .fence()
+                .accept(() -> agentTasks.markUsed(task.branch(), request.loop()));
         return task.outcome() instanceof Outcome.Failed failed
                 ? new WorkerResult.Failed<>(failed.failure())
                 : new WorkerResult.Answered<>(apply((Outcome.Done) task.outcome(), request, worktree));
@@ -188,7 +190,11 @@ public record CodingAgentWorker(
         String branch = CodingAgentTaskNames.scratchBranch(request.loop(), workKey);
         try {
             Optional<Instant> turn = dispatcher.start(
-                    request.loop(), request.brief().pullRequest(), workKey, request.tree(), request.prompt(workKey));
+                    request.loop(),
+                    request.taskContext().pullRequest(),
+                    workKey,
+                    request.tree(),
+                    request.prompt(workKey));
             if (turn.isEmpty()) {
                 return tracker.pending();
             }
@@ -201,7 +207,8 @@ public record CodingAgentWorker(
     }
 
     private Optional<List<FindingFixResult>> apply(Outcome.Done done, FixRequest request, Worktree worktree) {
-        GitMirror mirror = dispatcher.mirrors().of(request.brief().pullRequest().ref());
+        GitMirror mirror =
+                dispatcher.mirrors().of(request.taskContext().pullRequest().ref());
         worktree.restore(request.tree());
         Optional<TreeId> edited =
                 done.patch().isEmpty() ? Optional.of(request.tree()) : worktree.apply(request.tree(), done.patch());

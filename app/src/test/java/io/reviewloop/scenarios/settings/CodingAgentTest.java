@@ -166,6 +166,21 @@ class CodingAgentTest extends ScenarioTestBase {
     }
 
     @Test
+    void aConflictingPushCostsOneMoreTaskAndAnUnrelatedPushNone() throws Exception {
+        WorkerHarness harness = new WorkerHarness(Mode.AUTO);
+        agent.will(FIX);
+        agent.will(FIX);
+        harness.fix();
+
+        pr.push(Map.of("a.txt", LINES.replace("line 1\n", "the author's\n")));
+        harness.fix();
+        pr.push(Map.of("b.txt", "the author's\n"));
+
+        assertThat(harness.fix().status()).isEqualTo(FindingFixResult.Status.COMPLETE);
+        assertThat(agent.prompts()).hasSize(2);
+    }
+
+    @Test
     void aTaskThatOutlivesItsDeadlineFailsAndWhatItPushesLaterIsRemoved() {
         WorkerHarness harness = new WorkerHarness(Mode.AUTO);
         agent.will(FIX);
