@@ -33,6 +33,8 @@
   <properties>
     <java.version>17</java.version>
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+    <!-- Tests are short-lived, so the optimising compiler costs more than it gives. Without it the code cache is too small. -->
+    <test.jvm>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m -XX:+UseSerialGC -Xms768m -XX:MetaspaceSize=256m</test.jvm>
   </properties>
 
   <dependencies>

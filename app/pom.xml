@@ -14,8 +14,6 @@
   <name>ReviewLoop</name>
 
   <properties>
-    <!-- Tests are short-lived, so the optimising compiler costs more than it gives. Without it the code cache is too small. -->
-    <test.jvm>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m -XX:+UseSerialGC -Xms768m -XX:MetaspaceSize=256m</test.jvm>
     <test.jvm.platform/>
     <!-- Each JVM has a service and a database of its own. Three keep two cores busy. -->
     <forkCount>3</forkCount>

@@ -13,6 +13,10 @@
   <name>ReviewLoop sandbox</name>
   <description>A GitHub stand-in for tests and the demo.</description>
 
+  <properties>
+    <argLine>${test.jvm}</argLine>
+  </properties>
+
   <dependencies>
     <!-- A real GraphQL engine, so that a wrong document fails here as it would on GitHub. -->
     <dependency>
