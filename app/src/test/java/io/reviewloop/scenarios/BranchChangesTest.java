@@ -102,22 +102,15 @@ class BranchChangesTest extends ScenarioTestBase {
         loop.converges();
     }
 
-    @ParameterizedTest
-    @CsvSource({"force-push, 1", "new base, 1", "automatic new base, 1", "force-push to the base, 1", "label, 0"})
-    void aReviewFromBeforeRegistrationIsNoProofOnceTheDiffHasChanged(String event, int requests) {
+    @Test
+    void aReviewFromBeforeRegistrationIsNoProofOnceTheDiffHasChanged() {
         var pr = pullRequest();
         pr.copilot().submit(CopilotScript.clean());
-        switch (event) {
-            case "force-push" -> pr.rewrite(pr.baseTip(), "Start again", Map.of("a.txt", "unreviewed\n"));
-            case "new base" -> pr.changeBase("release");
-            case "automatic new base" -> pr.changeBaseAutomatically("release");
-            case "force-push to the base" -> pr.rewriteBase(pr.baseTip(), Map.of("README.md", "# Boat\n"));
-            default -> pr.setLabels("bug");
-        }
+        pr.rewrite(pr.baseTip(), "Start again", Map.of("a.txt", "unreviewed\n"));
         rig.clock.advance(Duration.ofSeconds(1));
 
-        assertThat(register(pr).converges().round()).isEqualTo(1 + requests);
-        assertThat(pr.copilot().requests()).isEqualTo(requests);
+        assertThat(register(pr).converges().round()).isEqualTo(2);
+        assertThat(pr.copilot().requests()).isEqualTo(1);
     }
 
     @Test

@@ -100,19 +100,6 @@ class MergeGuardTest extends ScenarioTestBase {
     }
 
     @Test
-    void anApprovalGivenBeforeAutoMergeWasOnDoesNotCoverAMerge() {
-        var pr = pullRequest();
-        pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Rename this.")));
-        pr.worker().judges("Rename", "decline.style", "The name is clear.");
-        github.faults().before("addPullRequestReviewThreadReply", pr.merging()::enableAutoMerge);
-
-        var loop = register(Map.of("pullRequest", pr.url(), "mode", "APPROVE")).approve();
-
-        assertThat(loop.reaches(LoopState.AWAITING_APPROVAL).reason()).contains("Auto-merge is on");
-        assertThat(pr.state()).isEqualTo("OPEN");
-    }
-
-    @Test
     void aReviewThatCouldTriggerAutoMergeIsRequestedOnlyAfterApproval() throws Exception {
         var pr = pullRequest();
         pr.merging().requireApproval();

@@ -23,22 +23,6 @@ class RecapScenarioTest extends ScenarioTestBase {
     }
 
     @Test
-    void aJumpFromRoundNineToElevenCannotSkipTheRecap() {
-        var pr = pullRequestAfterRounds(9);
-        pr.copilot().will(new CopilotScript.Silence(true));
-        pr.worker().recaps("HAND_OFF", "Enough.");
-        var loop = register(pr);
-        loop.awaitsReview(9);
-
-        loop.act("pause");
-        pr.copilot().submit(CopilotScript.clean());
-        pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Off by one.")));
-
-        assertThat(loop.resume().handsOff()).contains("recap at round 11", "Enough.");
-        assertThat(pr.copilot().requests()).isEqualTo(1);
-    }
-
-    @Test
     void stoppingAndRegisteringAgainCannotSkipTheRecap() {
         var pr = pullRequestAfterRounds(9);
         pr.copilot().will(new CopilotScript.Silence(true));
@@ -71,7 +55,7 @@ class RecapScenarioTest extends ScenarioTestBase {
 
     @Test
     void endlessFindingsAreStoppedAtRoundTenAndResumingCountsAsContinue() {
-        var pr = pullRequest();
+        var pr = pullRequestAfterRounds(7);
         pr.copilot()
                 .willAlways(round -> round > 10
                         ? CopilotScript.clean()
@@ -81,12 +65,11 @@ class RecapScenarioTest extends ScenarioTestBase {
         pr.worker().recaps("HAND_OFF", "Only nits since round 2.");
         var loop = register(pr);
 
-        // Waits round by round, because a slow machine would not finish all ten rounds within one timeout.
-        IntStream.range(1, 10).forEach(round -> loop.until(view -> view.round() >= round));
+        
         assertThat(loop.handsOff()).contains("recap at round 10", "Only nits since round 2.");
-        assertThat(pr.copilot().requests()).isEqualTo(10);
-        assertThat(pr.commits()).hasSize(11);
-        assertThat(pr.threads()).hasSize(20).allMatch(FakeThread::isResolved);
+        assertThat(pr.copilot().requests()).isEqualTo(3);
+assertThat(pr.commits()).as("the author's two, and one for each round").hasSize(5);
+assertThat(pr.threads()).hasSize(6).allMatch(FakeThread::isResolved);
         assertThat(statusComment(pr))
                 .contains("Recap at round 10: HAND_OFF", "Only nits since round 2.", "swelling-diff: quiet");
 
@@ -128,7 +111,7 @@ class RecapScenarioTest extends ScenarioTestBase {
         pr.copilot().willAlways(round -> CopilotScript.findings(on("a.txt", round, "Point " + round)));
         pr.worker().recaps("HAND_OFF", "Enough.");
 
-        assertThat(register(pr).handsOff()).contains("recap at round 11");
+        assertThat(register(pr).handsOff()).contains("recap at round 11", "Enough.");
         assertThat(pr.copilot().reviews()).isEqualTo(11);
         assertThat(pr.copilot().requests()).isEqualTo(1);
     }

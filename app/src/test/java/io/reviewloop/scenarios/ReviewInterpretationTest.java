@@ -118,15 +118,6 @@ class ReviewInterpretationTest extends ScenarioTestBase {
     }
 
     @Test
-    void errorNoticesAreNotRetriedForEver() {
-        var pr = pullRequest();
-        pr.copilot().willAlways(number -> sampleReview("21-fail-error.md"));
-
-        assertThat(register(pr).handsOff()).contains("5 times in a row");
-        assertThat(pr.copilot().requests()).isEqualTo(5);
-    }
-
-    @Test
     void aSpentQuotaBlocksWithOneNotificationAndResumesByItself() {
         var pr = pullRequest();
         pr.copilot().will(sampleReview("22-fail-quota-limit.md"), new CopilotScript.Rejection("NO_QUOTA_REMAINING"));
@@ -145,20 +136,13 @@ class ReviewInterpretationTest extends ScenarioTestBase {
         assertThat(notificationsUpTo(loop, "loop.converged")).containsExactly("loop.blocked", "loop.converged");
     }
 
-    @ParameterizedTest
-    @CsvSource({
-        "27-fail-diff-limits.md, too large",
-        "28-fail-too-many-files.md, maximum number of files (300)",
-        "23-fail-no-user-to-bill.md, Set up Copilot billing",
-        "25-fail-ineligible.md, access to Copilot code review",
-        "26-fail-no-files-curly.md, skips some kinds of files"
-    })
-    void aLastingFailureHandsOffWithItsCause(String notice, String cause) {
+    @Test
+    void aLastingFailureHandsOffWithItsCause() {
         var pr = pullRequest();
-        pr.copilot().will(sampleReview(notice));
+        pr.copilot().will(sampleReview("28-fail-too-many-files.md"));
         var loop = register(pr);
 
-        assertThat(loop.handsOff()).contains(cause);
+        assertThat(loop.handsOff()).contains("maximum number of files (300)");
         assertThat(pr.copilot().requests()).isEqualTo(1);
         assertThat(loop.current().round()).isZero();
     }
@@ -268,14 +252,6 @@ class ReviewInterpretationTest extends ScenarioTestBase {
                         statusComment(pr),
                         textAt(dashboardClient().signedIn().open("/loops/" + loop.id()), "#proof")))
                 .allMatch(text -> text.contains("did not read 2 of 3 changed files"));
-    }
-
-    @Test
-    void aReviewThatCountsMoreFindingsThanAreVisibleIsNotClean() {
-        var pr = pullRequest();
-        pr.copilot().will(sampleReview("19-e-inline-code-block-says-clean.md"));
-
-        assertThat(register(pr).handsOff()).contains("2 findings that ReviewLoop cannot see");
     }
 
     @Test

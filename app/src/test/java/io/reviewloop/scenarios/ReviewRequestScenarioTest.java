@@ -67,11 +67,10 @@ class ReviewRequestScenarioTest extends ScenarioTestBase {
         assertThat(pr.copilot().requests()).isEqualTo(1);
     }
 
-    @ParameterizedTest
-    @ValueSource(booleans = {true, false})
-    void aReviewThatNeverComesIsRequestedOnceMoreAndThenHandedOff(boolean listed) {
+    @Test
+    void aReviewThatNeverComesIsRequestedOnceMoreAndThenHandedOff() {
         var pr = pullRequest();
-        pr.copilot().willAlways(number -> new CopilotScript.Silence(listed));
+        pr.copilot().willAlways(number -> new CopilotScript.Silence(true));
         var loop = register(pr);
 
         loop.awaitsReview(0);

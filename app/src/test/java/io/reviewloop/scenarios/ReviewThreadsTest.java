@@ -65,29 +65,6 @@ class ReviewThreadsTest extends ScenarioTestBase {
     }
 
     @Test
-    void threadsOfOtherBotsAndDeletedAccountsAreEscalatedToo() {
-        var pr = pullRequest();
-        pr.review(FakeAccount.bot("copilot-swe-agent"), "", on("a.txt", 1, "From a bot."));
-        pr.review(FakeAccount.DELETED, "", on("a.txt", 2, "From nobody."));
-
-        assertThat(register(pr).converges().needsYou()).isEqualTo(2);
-        assertThat(pr.threads())
-                .noneMatch(FakeThread::isResolved)
-                .allMatch(thread -> thread.ourReplies().size() == 1);
-    }
-
-    @Test
-    void theTokenOwnerCountsAsAPersonAndGetsNoReplyToTheirOwnComment() {
-        var pr = pullRequest();
-        pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Off by one.")));
-        pr.thread("Off by one").reply(FakeAccount.TOKEN_OWNER, "I will look at this.");
-
-        assertThat(register(pr).converges().needsYou()).isEqualTo(1);
-        assertThat(pr.thread("Off by one").ourReplies()).containsExactly("I will look at this.");
-        assertThat(pr.commits()).hasSize(1);
-    }
-
-    @Test
     void aPastedMarkerDoesNotMakeACommentReviewLoops() {
         var pr = pullRequest();
         pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Off by one.")));

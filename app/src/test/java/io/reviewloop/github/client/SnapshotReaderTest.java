@@ -1,0 +1,64 @@
+package io.reviewloop.github.client;
+
+import io.reviewloop.github.Snapshot;
+import io.reviewloop.testing.TestGitHubClients;
+import io.reviewloop.platform.ids.NodeId;
+import io.reviewloop.sandbox.CopilotScript;
+import java.time.Instant;
+import static org.assertj.core.api.Assertions.assertThat;
+import static io.reviewloop.sandbox.InlineComment.on;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+import io.reviewloop.github.ReviewComment.AuthorKind;
+import io.reviewloop.sandbox.FakeAccount;
+import io.reviewloop.sandbox.Sandbox;
+import java.util.Map;
+
+/** Tests that a snapshot has the facts from which the tables on the rules start. */
+class SnapshotReaderTest extends GitHubClientTestBase {
+    private Snapshot snapshot() {
+        return client(Sandbox.TOKEN, TestGitHubClients.UNPACED).snapshot(new NodeId(pr.id()));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "force-push, true, false",
+        "new base, false, true",
+        "automatic new base, false, true",
+        "force-push to the base, false, true",
+        "label, false, false"
+    })
+    void theTimelineHasTheEventsThatChangeTheDiff(String event, boolean forcePushed, boolean baseChanged) {
+        pr.copilot().submit(CopilotScript.clean());
+        switch (event) {
+            case "force-push" -> pr.rewrite(pr.baseTip(), "Start again", Map.of("a.txt", "unreviewed\n"));
+            case "new base" -> pr.changeBase("release");
+            case "automatic new base" -> pr.changeBaseAutomatically("release");
+            case "force-push to the base" -> pr.rewriteBase(pr.baseTip(), Map.of("README.md", "# Boat\n"));
+            default -> pr.setLabels("bug");
+        }
+
+        Snapshot snapshot = snapshot();
+
+        Instant reviewed = snapshot.reviews().get(0).submittedAt();
+        assertThat(snapshot.timeline().forcePushedSince(reviewed)).isEqualTo(forcePushed);
+        assertThat(snapshot.timeline().baseChangedSince(reviewed)).isEqualTo(baseChanged);
+    }
+
+    @Test
+    void otherBotsDeletedAccountsAndTheTokenOwnerAreNotTheReviewer() {
+        pr.review(FakeAccount.bot("copilot-swe-agent"), "", on("a.txt", 1, "From a bot."));
+        pr.review(FakeAccount.DELETED, "", on("a.txt", 1, "From nobody."));
+        pr.review(FakeAccount.TOKEN_OWNER, "", on("a.txt", 1, "I will look at this."));
+
+        assertThat(snapshot().threads())
+                .extracting(thread -> thread.firstComment().authorKind())
+                .containsExactly(AuthorKind.OTHER, AuthorKind.OTHER, AuthorKind.TOKEN_OWNER);
+    }
+}
