@@ -110,6 +110,18 @@
         <!-- The cluster tests wait for real time-outs, and one more JVM uses the processor meanwhile. -->
         <forkCount>4</forkCount>
       </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <simulation.histories>2000</simulation.histories>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
     <!-- Runs the scale benchmark against the jar, in place of this module's tests. See docs/scale.md. -->
     <profile>

@@ -11,8 +11,6 @@ import io.reviewloop.testing.SampleData;
 import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 /** Tests changes that people make to a branch while its loop runs. */
 class BranchChangesTest extends ScenarioTestBase {

@@ -65,11 +65,10 @@ class RecapScenarioTest extends ScenarioTestBase {
         pr.worker().recaps("HAND_OFF", "Only nits since round 2.");
         var loop = register(pr);
 
-        
         assertThat(loop.handsOff()).contains("recap at round 10", "Only nits since round 2.");
         assertThat(pr.copilot().requests()).isEqualTo(3);
-assertThat(pr.commits()).as("the author's two, and one for each round").hasSize(5);
-assertThat(pr.threads()).hasSize(6).allMatch(FakeThread::isResolved);
+        assertThat(pr.commits()).as("the author's two, and one for each round").hasSize(5);
+        assertThat(pr.threads()).hasSize(6).allMatch(FakeThread::isResolved);
         assertThat(statusComment(pr))
                 .contains("Recap at round 10: HAND_OFF", "Only nits since round 2.", "swelling-diff: quiet");
 

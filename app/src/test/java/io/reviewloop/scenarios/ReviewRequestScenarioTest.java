@@ -15,8 +15,6 @@ import io.reviewloop.testing.LoopHandle;
 import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class ReviewRequestScenarioTest extends ScenarioTestBase {
     @Test

@@ -1,24 +1,20 @@
 package io.reviewloop.github.client;
 
+import static io.reviewloop.sandbox.InlineComment.on;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.reviewloop.github.ReviewComment.AuthorKind;
 import io.reviewloop.github.Snapshot;
-import io.reviewloop.testing.TestGitHubClients;
 import io.reviewloop.platform.ids.NodeId;
 import io.reviewloop.sandbox.CopilotScript;
+import io.reviewloop.sandbox.FakeAccount;
+import io.reviewloop.sandbox.Sandbox;
+import io.reviewloop.testing.TestGitHubClients;
 import java.time.Instant;
-import static org.assertj.core.api.Assertions.assertThat;
-import static io.reviewloop.sandbox.InlineComment.on;
-
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.time.Duration;
-import java.util.List;
-import java.util.stream.IntStream;
-import io.reviewloop.github.ReviewComment.AuthorKind;
-import io.reviewloop.sandbox.FakeAccount;
-import io.reviewloop.sandbox.Sandbox;
-import java.util.Map;
 
 /** Tests that a snapshot has the facts from which the tables on the rules start. */
 class SnapshotReaderTest extends GitHubClientTestBase {

@@ -1,16 +1,12 @@
 package io.reviewloop.loop.rules;
 
-import io.reviewloop.loop.Proposal;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import org.junit.jupiter.api.Test;
+import io.reviewloop.loop.Proposal;
+import io.reviewloop.loop.messages.CauseText;
+import java.time.Duration;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.time.Duration;
-import java.util.List;
-import java.util.stream.IntStream;
-import io.reviewloop.loop.messages.CauseText;
 
 class ApprovalRulesTest {
     /** The person approves a round that declines one thread. Resolving that thread could complete a merge. */
@@ -20,10 +16,12 @@ class ApprovalRulesTest {
         Given given = declinedRound(onNow);
         RuleInput atApproval = declinedRound(onAtApproval).inputAfter(Duration.ZERO);
 
-        given.approved(Proposal.of(atApproval.stored().loop(), Given.HEAD, null, given.findings(), ApprovalRules.mergeRisk(atApproval)));
+        given.approved(Proposal.of(
+                atApproval.stored().loop(), Given.HEAD, null, given.findings(), ApprovalRules.mergeRisk(atApproval)));
 
         assertThat(given.decide().getClass().getSimpleName()).isEqualTo(step);
-        assertThat(CauseText.forOperator(given.decide().cause()).contains("Auto-merge is on")).isEqualTo(step.equals("AwaitApproval"));
+        assertThat(CauseText.forOperator(given.decide().cause()).contains("Auto-merge is on"))
+                .isEqualTo(step.equals("AwaitApproval"));
     }
 
     private static Given declinedRound(boolean autoMerge) {

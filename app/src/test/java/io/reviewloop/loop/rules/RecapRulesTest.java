@@ -2,14 +2,10 @@ package io.reviewloop.loop.rules;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import org.junit.jupiter.api.Test;
+import io.reviewloop.loop.Step;
+import java.time.Duration;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.time.Duration;
-import java.util.List;
-import java.util.stream.IntStream;
-import io.reviewloop.loop.Step;
 
 class RecapRulesTest {
     /** The loop asks for the tenth review, and more reviews may arrive before its next pass. */
@@ -19,6 +15,8 @@ class RecapRulesTest {
         var given = new Given().roundsOfOlderHeads(9).requestTaken().roundsOfOlderHeads(reviews);
 
         assertThat(given.inputAfter(Duration.ZERO).stored().round()).isEqualTo(round);
-        assertThat(given.decide()).isInstanceOfSatisfying(Step.RunRecap.class, recap -> assertThat(recap.limit()).isFalse());
+        assertThat(given.decide())
+                .isInstanceOfSatisfying(
+                        Step.RunRecap.class, recap -> assertThat(recap.limit()).isFalse());
     }
 }

@@ -2,15 +2,13 @@ package io.reviewloop.loop.rules;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.reviewloop.loop.Step;
+import io.reviewloop.loop.messages.CauseText;
+import java.time.Duration;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.time.Duration;
-import java.util.List;
-import java.util.stream.IntStream;
-import io.reviewloop.loop.Step;
-import io.reviewloop.loop.messages.CauseText;
 
 /** Tests when a loop asks again for a review that failed or never came, and what it says when it gives up. */
 class ReviewFailureRulesTest {
@@ -49,7 +47,8 @@ class ReviewFailureRulesTest {
         var given = new Given();
         IntStream.range(0, requests).forEach(request -> given.requestTaken());
 
-        assertThat(given.decideAfter(Duration.ofMinutes(minutes)).getClass().getSimpleName()).isEqualTo(step);
+        assertThat(given.decideAfter(Duration.ofMinutes(minutes)).getClass().getSimpleName())
+                .isEqualTo(step);
     }
 
     @Test

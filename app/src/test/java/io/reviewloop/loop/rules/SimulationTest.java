@@ -29,7 +29,11 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Runs the real rules through random histories. The invariants are in {@code simulation.InvariantChecker}. */
 class SimulationTest {
-    private static final int HISTORIES = Integer.getInteger("simulation.histories", 2000);
+    /** The ci profile plays 2,000. */
+    private static final int HISTORIES = Integer.getInteger("simulation.histories", 600);
+
+    /** The search ends at the first history that catches the broken rule, so a high limit costs nothing. */
+    private static final int HISTORIES_FOR_A_BROKEN_RULE = 2000;
 
     @Test
     void noHistoryBreaksAnInvariantAndTogetherTheyTakeEveryStep() {
@@ -142,7 +146,7 @@ class SimulationTest {
     @ParameterizedTest(name = "{0}")
     @MethodSource("brokenRules")
     void aRuleBrokenOnPurposeIsCaught(String invariant, Simulation.Decider broken) {
-        Stream<String> failures = LongStream.range(0, HISTORIES)
+        Stream<String> failures = LongStream.range(0, HISTORIES_FOR_A_BROKEN_RULE)
                 .mapToObj(seed -> catchThrowable(() -> Simulation.run(seed, broken)))
                 .filter(Objects::nonNull)
                 .map(Throwable::getMessage);

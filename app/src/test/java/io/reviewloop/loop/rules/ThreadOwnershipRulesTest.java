@@ -1,23 +1,20 @@
 package io.reviewloop.loop.rules;
 
-import io.reviewloop.platform.ids.NodeId;
-import io.reviewloop.review.BuiltInRule;
-import io.reviewloop.review.Action;
-import io.reviewloop.review.Decision;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.time.Duration;
-import java.util.List;
-import java.util.stream.IntStream;
-import io.reviewloop.loop.Step;
 import io.reviewloop.github.ReviewComment;
 import io.reviewloop.github.ReviewComment.AuthorKind;
 import io.reviewloop.github.ReviewThread;
+import io.reviewloop.loop.Step;
+import io.reviewloop.platform.ids.NodeId;
+import io.reviewloop.review.Action;
+import io.reviewloop.review.BuiltInRule;
+import io.reviewloop.review.Decision;
 import io.reviewloop.workspace.repository.RepositorySettings.HumanThreads;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ThreadOwnershipRulesTest {
     @ParameterizedTest(name = "{0}")
@@ -34,7 +31,8 @@ class ThreadOwnershipRulesTest {
         var comment = new ReviewComment("url", author, "someone", writer, "Why?", "", null);
         var thread = new ReviewThread(new NodeId("thread"), false, false, "a.txt", 1, null, List.of(comment));
 
-        Decision claim = ThreadOwnershipRules.threadState(thread, null, null, setting, Given.NOON).claim();
+        Decision claim = ThreadOwnershipRules.threadState(thread, null, null, setting, Given.NOON)
+                .claim();
 
         assertThat(claim != null && claim.citesRule(BuiltInRule.HUMAN_THREAD)).isEqualTo(escalated);
         assertThat(ThreadOwnershipRules.allowsReply(thread, setting)).isEqualTo(reply);
@@ -42,7 +40,11 @@ class ThreadOwnershipRulesTest {
 
     @Test
     void aFindingThatTheTokenOwnerAnsweredIsLeftToThem() {
-        var given = new Given().review("18-e-clean.md").thread("a.txt", 1, false).personCommentsIn(new NodeId("thread at 0")).observed();
+        var given = new Given()
+                .review("18-e-clean.md")
+                .thread("a.txt", 1, false)
+                .personCommentsIn(new NodeId("thread at 0"))
+                .observed();
 
         assertThat(given.findings()).singleElement().matches(finding -> finding.is(Action.ESCALATE));
         assertThat(given.decide()).isNotInstanceOfAny(Step.Triage.class, Step.Fix.class, Step.Resolve.class);
