@@ -83,7 +83,7 @@
   </build>
 
   <profiles>
-    <!-- Writes a release's fixtures, in place of this module's tests. See docs/deployment.md. -->
+    <!-- Writes a release's fixtures, in place of this module's tests. See CONTRIBUTING.md. -->
     <profile>
       <id>fixture</id>
       <activation>
@@ -123,14 +123,14 @@
         </plugins>
       </build>
     </profile>
-    <!-- Runs the scale benchmark against the jar, in place of this module's tests. See docs/scale.md. -->
+    <!-- Runs the scale benchmark against the jar, in place of this module's tests. See docs/limits.md. -->
     <profile>
       <id>benchmark</id>
       <properties>
         <it.test>ScaleBenchmark</it.test>
       </properties>
     </profile>
-    <!-- Points the contract tests at GitHub, in place of all other tests. See docs/live-tests.md. -->
+    <!-- Points the contract tests at GitHub, in place of all other tests. See CONTRIBUTING.md. -->
     <profile>
       <id>live</id>
       <build>

@@ -1,5 +1,5 @@
 # What an agent's tool call may not do. To use your own, copy this file and name it in reviewloop.guard.policy.
-# A top-level key that you leave out keeps its value from here. See docs/guard.md.
+# A top-level key that you leave out keeps its value from here. See docs/agents.md.
 
 rules:
   - id: force-push

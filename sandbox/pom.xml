@@ -56,7 +56,7 @@
   </build>
 
   <profiles>
-    <!-- A live run needs this module, but not its tests. See docs/live-tests.md. -->
+    <!-- A live run needs this module, but not its tests. See CONTRIBUTING.md. -->
     <profile>
       <id>live</id>
       <properties>

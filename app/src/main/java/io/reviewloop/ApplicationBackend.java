@@ -1,7 +1,7 @@
 package io.reviewloop;
 
 import io.reviewloop.loop.service.LoopService;
-import io.reviewloop.platform.Diagnosis;
+import io.reviewloop.platform.DoctorResult;
 import io.reviewloop.platform.OperatorPrompt;
 import io.reviewloop.startup.BackupRunner;
 import io.reviewloop.startup.DoctorRunner;
@@ -43,7 +43,8 @@ public class ApplicationBackend implements CommandBackend {
 
     @Override
     public Optional<Path> runChecks(
-            List<String> settings, DoctorRequest request, Path scratch, Consumer<Diagnosis> report) throws IOException {
+            List<String> settings, DoctorRequest request, Path scratch, Consumer<DoctorResult> report)
+            throws IOException {
         return DoctorRunner.examine(settings, request, scratch, report);
     }
 

@@ -16,7 +16,7 @@ import io.reviewloop.testing.WorkerTaskFixtures;
 import io.reviewloop.worker.Recap;
 import io.reviewloop.worker.RepositoryInstructions;
 import io.reviewloop.worker.Worker;
-import io.reviewloop.worker.copilot.QualifiedCopilotWorker;
+import io.reviewloop.worker.copilot.QualifiedCopilotCliWorker;
 import io.reviewloop.workspace.git.Worktree;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -72,7 +72,7 @@ class RealCopilotTest {
         List<String> all = Stream.concat(InstalledCopilot.settingsFor(model).stream(), Stream.of(settings))
                 .map("--"::concat)
                 .toList();
-        return ((QualifiedCopilotWorker) OfflineJudge.open(all, folder)).copilot();
+        return ((QualifiedCopilotCliWorker) OfflineJudge.open(all, folder)).copilot();
     }
 
     @Test

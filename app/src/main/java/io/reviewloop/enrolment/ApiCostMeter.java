@@ -18,7 +18,7 @@ record ApiCostMeter(GitHubClient github, EnrolmentJobState jobState, Clock clock
      * remaining quota.
      */
     <T> T callAndCharge(Supplier<T> call) {
-        Optional<ApiQuota> before = github.budget();
+        Optional<ApiQuota> before = github.quota();
         addPoint();
         try {
             return call.get();

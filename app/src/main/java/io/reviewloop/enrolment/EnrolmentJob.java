@@ -19,7 +19,7 @@ import org.springframework.stereotype.Component;
 @Component
 record EnrolmentJob(
         EnrolmentScheduler schedule,
-        EnrolmentCandidateSearch enrolmentCandidateSearch,
+        EnrolmentCandidateSearch candidateSearch,
         EnrolmentStore enrolmentStore,
         GitHubClientRegistry githubs,
         Clock clock)
@@ -71,12 +71,12 @@ record EnrolmentJob(
         try {
             if (periodicRun && !rules.isEmpty() && pace.maySearch(jobState.lastSearch(owner), now)) {
                 jobState.setLastSearch(owner, now);
-                enrolmentCandidateSearch.search(owner, rules, apiCostMeter, jobState);
+                candidateSearch.search(owner, rules, apiCostMeter, jobState);
                 jobState.clearError(owner);
             }
         } finally {
             // Process the queued candidates even if the search failed, because GitHub's search can be down on its own.
-            if (enrolmentCandidateSearch.processQueued(owner, rules, apiCostMeter)) {
+            if (candidateSearch.processQueued(owner, rules, apiCostMeter)) {
                 schedule.runSoon();
             }
         }

@@ -34,5 +34,5 @@ public sealed interface WebhookHint {
     record CheckFinished(CommitId commit) implements WebhookHint {}
 
     /** The kind and subject of an intent. A null subject matches any subject. */
-    record OwnWrite(Intent.Kind kind, @Nullable String subject) {}
+    record OwnWrite(WriteIntent.Kind kind, @Nullable String subject) {}
 }

@@ -36,11 +36,11 @@ public record AuditedToolCallGuard(
         Clock clock)
         implements ToolCallGuard {
     @Override
-    public Optional<Refusal> check(ToolCaller caller, ToolCall call) {
-        Optional<Refusal> refusal =
+    public Optional<GuardDenial> check(ToolCaller caller, ToolCall call) {
+        Optional<GuardDenial> refusal =
                 Objects.requireNonNull(transactions.execute(transaction -> decide(caller, masked(call))));
         // Counts after the commit, so that concurrent calls see each other's denials.
-        refusal.filter(refused -> refused.state() == Refusal.State.DENIED).ifPresent(denied -> {
+        refusal.filter(refused -> refused.state() == GuardDenial.State.DENIED).ifPresent(denied -> {
             quarantineAfter(
                     policy.tolerance().repositoryAfter(), Quarantine.Kind.REPOSITORY, denied.repository(), denied);
             quarantineAfter(policy.tolerance().workerAfter(), Quarantine.Kind.WORKER, denied.worker(), denied);
@@ -65,7 +65,7 @@ public record AuditedToolCallGuard(
                 tool, arguments, call.identity(), call.commands(), call.pushes(), call.paths(), call.writes());
     }
 
-    private Optional<Refusal> decide(ToolCaller caller, ToolCall call) {
+    private Optional<GuardDenial> decide(ToolCaller caller, ToolCall call) {
         Long loopId = Optional.ofNullable(caller.pullRequestId())
                 .flatMap(denials::findLoopId)
                 .orElse(null);
@@ -86,7 +86,7 @@ public record AuditedToolCallGuard(
                 loopId == null ? caller.workspace() : "loop " + loopId,
                 objection.rule(),
                 call.identity()));
-        Optional<Refusal> grant = objection.effect() == GuardPolicy.Effect.HOLD
+        Optional<GuardDenial> grant = objection.effect() == GuardPolicy.Effect.HOLD
                 ? denials.findActiveGrant(fingerprint, clock.instant())
                 : Optional.empty();
         if (grant.isPresent()) {
@@ -95,23 +95,23 @@ public record AuditedToolCallGuard(
         }
         // Denials in a repository that is already quarantined must not quarantine the worker too.
         boolean countsTowardsQuarantine = objection.effect() == GuardPolicy.Effect.DENY && quarantine == null;
-        Refusal refusal = denials.add(
+        GuardDenial refusal = denials.add(
                 objection.toDenial(caller, call, loopId, UUID.randomUUID(), clock.instant()),
                 fingerprint,
                 countsTowardsQuarantine);
         auditRecords.add(
                 loopId, withVerdict(event, refusal.state().name().toLowerCase(Locale.ROOT), refusal.rule(), refusal));
-        if (refusal.state() == Refusal.State.HELD) {
+        if (refusal.state() == GuardDenial.State.HELD) {
             events.publishEvent(new CallHeldEvent(refusal));
         }
         return Optional.of(refusal);
     }
 
-    private static AuditEvent withVerdict(AuditEvent event, String verdict, String rule, Refusal call) {
+    private static AuditEvent withVerdict(AuditEvent event, String verdict, String rule, GuardDenial call) {
         return event.with("guard", verdict).with("rule", rule).with("decision", call.id());
     }
 
-    private void quarantineAfter(int threshold, Quarantine.Kind kind, @Nullable String subject, Refusal denied) {
+    private void quarantineAfter(int threshold, Quarantine.Kind kind, @Nullable String subject, GuardDenial denied) {
         if (threshold == 0 || subject == null) {
             return;
         }

@@ -1,4 +1,4 @@
 package io.reviewloop.guard;
 
 /** Published inside the transaction in which the guard holds a call. */
-public record CallHeldEvent(Refusal call) {}
+public record CallHeldEvent(GuardDenial call) {}

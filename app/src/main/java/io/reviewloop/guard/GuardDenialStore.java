@@ -15,9 +15,9 @@ import org.springframework.stereotype.Component;
 /** Stores the tool calls that the guard denied, and people's answers to held calls. */
 @Component
 public record GuardDenialStore(SqlClient sql) {
-    private static final RowMapper<Refusal> ROW_MAPPER = ResultRow.mapper(row -> new Refusal(
+    private static final RowMapper<GuardDenial> ROW_MAPPER = ResultRow.mapper(row -> new GuardDenial(
             row.text("id"),
-            row.enumValue("state", Refusal.State.class),
+            row.enumValue("state", GuardDenial.State.class),
             row.text("rule"),
             row.text("reason"),
             row.text("tool"),
@@ -36,7 +36,7 @@ public record GuardDenialStore(SqlClient sql) {
     }
 
     /** Stores a denial. If the same call is already held, it keeps its id. */
-    public Refusal add(Refusal refusal, String fingerprint, boolean countsTowardsQuarantine) {
+    public GuardDenial add(GuardDenial refusal, String fingerprint, boolean countsTowardsQuarantine) {
         String statement = """
                 INSERT INTO refusal (id, loop_id, worker, repository, workspace, tool, arguments, rule, reason, fingerprint, state, counts, refused_at)
                 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
@@ -60,33 +60,33 @@ public record GuardDenialStore(SqlClient sql) {
                 .single();
     }
 
-    public Optional<Refusal> find(String id) {
+    public Optional<GuardDenial> find(String id) {
         return sql.prepare("SELECT * FROM refusal WHERE id = ?", id)
                 .query(ROW_MAPPER)
                 .optional();
     }
 
-    public Optional<Refusal> findActiveGrant(String fingerprint, Instant now) {
+    public Optional<GuardDenial> findActiveGrant(String fingerprint, Instant now) {
         String statement =
                 "SELECT * FROM refusal WHERE state = 'GRANTED' AND fingerprint = ? AND expires_at > ? LIMIT 1";
         return sql.prepare(statement, fingerprint, now).query(ROW_MAPPER).optional();
     }
 
     /** Stores the answer to a held call. Returns empty if the call was no longer held. */
-    public Optional<Refusal> answer(String id, Refusal.State state, @Nullable Instant expiresAt) {
+    public Optional<GuardDenial> answer(String id, GuardDenial.State state, @Nullable Instant expiresAt) {
         String statement = "UPDATE refusal SET state = ?, expires_at = ? WHERE id = ? AND state = 'HELD' RETURNING *";
         return sql.prepare(statement, state, expiresAt, id).query(ROW_MAPPER).optional();
     }
 
     /** Withdraws a grant. Returns empty if the grant was no longer in force. */
-    public Optional<Refusal> withdrawGrant(String id, Instant now) {
+    public Optional<GuardDenial> withdrawGrant(String id, Instant now) {
         String statement =
                 "UPDATE refusal SET state = 'WITHDRAWN', expires_at = NULL WHERE id = ? AND state = 'GRANTED' AND expires_at > ? RETURNING *";
         return sql.prepare(statement, id, now).query(ROW_MAPPER).optional();
     }
 
     /** Lists the calls whose grant is in force, latest expiry first. */
-    public List<Refusal> listActiveGrants(VisibleRepositories visible, Instant now) {
+    public List<GuardDenial> listActiveGrants(VisibleRepositories visible, Instant now) {
         String statement = "SELECT * FROM refusal WHERE state = 'GRANTED' AND expires_at > ? AND "
                 + VisibilitySql.LOOP_ID + " ORDER BY expires_at DESC, id";
         return sql.prepare(statement, now, visible).query(ROW_MAPPER).list();
@@ -96,7 +96,7 @@ public record GuardDenialStore(SqlClient sql) {
      * Counts the announced held calls of the same loop, or of the same worker for calls outside a loop. Takes a lock
      * until the transaction ends, so that concurrent calls count each other.
      */
-    public int lockAndCountAnnounced(Refusal held, Instant since) {
+    public int lockAndCountAnnounced(GuardDenial held, Instant since) {
         String source = held.loopId() == null ? held.worker() : held.loopId().toString();
         sql.prepare("SELECT 1 FROM pg_advisory_xact_lock(hashtextextended(?, 0))", "held calls of " + source)
                 .query(Integer.class)
@@ -114,16 +114,16 @@ public record GuardDenialStore(SqlClient sql) {
     }
 
     /** Lists held calls, newest first. */
-    public List<Refusal> held(VisibleRepositories visible, int limit) {
+    public List<GuardDenial> held(VisibleRepositories visible, int limit) {
         return held(VisibilitySql.LOOP_ID, visible, limit);
     }
 
     /** Lists held calls, newest first. */
-    public List<Refusal> listHeldByLoop(long loopId, int limit) {
+    public List<GuardDenial> listHeldByLoop(long loopId, int limit) {
         return held("loop_id = ?", loopId, limit);
     }
 
-    private List<Refusal> held(String condition, Object... parametersAndLimit) {
+    private List<GuardDenial> held(String condition, Object... parametersAndLimit) {
         String statement =
                 "SELECT * FROM refusal WHERE state = 'HELD' AND " + condition + " ORDER BY refused_at DESC, id LIMIT ?";
         return sql.prepare(statement, parametersAndLimit).query(ROW_MAPPER).list();

@@ -10,7 +10,7 @@ import java.util.UUID;
  * it.
  */
 public interface ToolCallGuard {
-    Optional<Refusal> check(ToolCaller caller, ToolCall call);
+    Optional<GuardDenial> check(ToolCaller caller, ToolCall call);
 
     /** Returns a guard for use without the service, and so without an audit record, grants or quarantines. */
     static ToolCallGuard standalone(GuardPolicy policy, Clock clock) {

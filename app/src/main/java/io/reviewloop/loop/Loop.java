@@ -25,7 +25,7 @@ public record Loop(
         String title,
         String author,
         Options options,
-        Status status,
+        LoopStatus status,
         int run,
         long version,
         int failures,

@@ -2,7 +2,7 @@ package io.reviewloop.loop;
 
 import io.micrometer.core.instrument.Metrics;
 import io.micrometer.core.instrument.Timer;
-import io.reviewloop.github.Intent;
+import io.reviewloop.github.WriteIntent;
 import io.reviewloop.github.client.GitHubException;
 import io.reviewloop.loop.runtime.PassFailurePolicy;
 import io.reviewloop.loop.steps.GitHubWriter;
@@ -44,7 +44,7 @@ public final class LoopMetrics {
     }
 
     /** A write is counted only when it ends. */
-    public static void countWrite(Intent.Kind kind, GitHubWriter.Stage stage) {
+    public static void countWrite(WriteIntent.Kind kind, GitHubWriter.Stage stage) {
         if (stage != GitHubWriter.Stage.SENDING) {
             count("reviewloop.writes", "kind", kind.name(), "outcome", stage.name());
         }

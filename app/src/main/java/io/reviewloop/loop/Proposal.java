@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.review.Decision;
+import io.reviewloop.review.DescriptionEdit;
 import io.reviewloop.review.Finding;
-import io.reviewloop.review.Rewording;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -46,7 +46,7 @@ public record Proposal(
     }
 
     private static String summaryOf(Finding.Fix fix) {
-        Rewording rewording = fix.rewording();
+        DescriptionEdit rewording = fix.rewording();
         return rewording == null ? fix.summary() : digest(fix.summary(), rewording.passage(), rewording.replacement());
     }
 

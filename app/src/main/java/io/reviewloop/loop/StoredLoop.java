@@ -2,8 +2,8 @@ package io.reviewloop.loop;
 
 import static java.util.Objects.requireNonNull;
 
-import io.reviewloop.github.Intent;
 import io.reviewloop.github.SlashCommand;
+import io.reviewloop.github.WriteIntent;
 import io.reviewloop.platform.Lists;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.review.Finding;
@@ -33,7 +33,7 @@ public record StoredLoop(
         List<Change> changes,
         List<Recap> recaps,
         List<Proposal> approved,
-        @Nullable Intent openIntent,
+        @Nullable WriteIntent openIntent,
         List<SlashCommand.Receipt> receipts,
         EstimatedSpend spent) {
     /** The estimated cost of reviews in US dollars: for this loop's run, and for all loops since midnight UTC. */
@@ -137,7 +137,7 @@ public record StoredLoop(
     }
 
     /** The logs that explain why the loop has this status. */
-    public List<BuildLog.Excerpt> logsExplaining(Status status) {
+    public List<BuildLog.Excerpt> logsExplaining(LoopStatus status) {
         String log = status.cause().log();
         if (log != null) {
             return List.of(new BuildLog.Excerpt("Build log", log));

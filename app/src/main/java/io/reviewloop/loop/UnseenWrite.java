@@ -1,6 +1,6 @@
 package io.reviewloop.loop;
 
-import io.reviewloop.github.Intent;
+import io.reviewloop.github.WriteIntent;
 import java.time.Instant;
 
 /**
@@ -9,4 +9,4 @@ import java.time.Instant;
  * @param subject the id of the thread or slash command, the key of the finding, or the digest of the status comment
  * @param confirmed false if GitHub's response was lost or has not come yet, so the write may not have happened
  */
-public record UnseenWrite(long id, Intent.Kind kind, String subject, Instant at, boolean confirmed) {}
+public record UnseenWrite(long id, WriteIntent.Kind kind, String subject, Instant at, boolean confirmed) {}

@@ -1,6 +1,6 @@
 package io.reviewloop.notification;
 
-import io.reviewloop.guard.Refusal;
+import io.reviewloop.guard.GuardDenial;
 import io.reviewloop.loop.LoopView;
 import io.reviewloop.loop.Notification;
 import java.util.UUID;
@@ -23,7 +23,7 @@ public record HeldCallNotification(
             @Nullable String repository,
             boolean limitReached) {}
 
-    public static HeldCallNotification of(UUID id, @Nullable LoopView loop, Refusal held, boolean limitReached) {
+    public static HeldCallNotification of(UUID id, @Nullable LoopView loop, GuardDenial held, boolean limitReached) {
         return new HeldCallNotification(
                 id,
                 Notification.Type.CALL_HELD.wireName(),

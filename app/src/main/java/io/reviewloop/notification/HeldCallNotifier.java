@@ -1,8 +1,8 @@
 package io.reviewloop.notification;
 
 import io.reviewloop.guard.CallHeldEvent;
+import io.reviewloop.guard.GuardDenial;
 import io.reviewloop.guard.GuardDenialStore;
-import io.reviewloop.guard.Refusal;
 import io.reviewloop.loop.LoopView;
 import io.reviewloop.loop.steps.LoopViewFactory;
 import io.reviewloop.loop.store.LoopStore;
@@ -17,7 +17,7 @@ import org.springframework.stereotype.Component;
 /** Notifies the channels once of each held call. */
 @Component
 record HeldCallNotifier(
-        GuardDenialStore guardDenialStore, LoopStore loops, OutboxStore outbox, LoopViewFactory views, Clock clock) {
+        GuardDenialStore denialStore, LoopStore loops, OutboxStore outbox, LoopViewFactory views, Clock clock) {
     /**
      * The limit for each loop, and for each caller outside a loop. A worker can produce endless variations of a call.
      */
@@ -26,10 +26,10 @@ record HeldCallNotifier(
     /** Must be called in the transaction that stores the held call. */
     @EventListener
     void announce(CallHeldEvent event) {
-        Refusal held = event.call();
+        GuardDenial held = event.call();
         Instant now = clock.instant();
-        int earlier = guardDenialStore.lockAndCountAnnounced(held, now.minus(Duration.ofHours(1)));
-        if (earlier >= MAX_PER_HOUR || !guardDenialStore.markAnnounced(held.id(), now)) {
+        int earlier = denialStore.lockAndCountAnnounced(held, now.minus(Duration.ofHours(1)));
+        if (earlier >= MAX_PER_HOUR || !denialStore.markAnnounced(held.id(), now)) {
             return;
         }
         LoopView loop = Optional.ofNullable(held.loopId())

@@ -164,19 +164,19 @@ public class OutboxStore implements NotificationQueue {
     }
 
     /** Lists deliveries, newest first. */
-    public List<DeliveryView> listDeliveries(VisibleRepositories visible, long beforeId, int limit) {
+    public List<NotificationDelivery> listDeliveries(VisibleRepositories visible, long beforeId, int limit) {
         return sql.prepare("""
                 SELECT delivery.id, type, loop_id, channel, attempts, last_error, created_at,
                        CASE WHEN delivered_at IS NOT NULL THEN 'DELIVERED' WHEN due_at IS NULL THEN 'FAILED' ELSE 'PENDING' END AS state,
                        CASE WHEN due_at IS NOT NULL THEN GREATEST(due_at, held_until) END AS next_attempt_at
                 FROM delivery JOIN notification ON notification.id = notification_id LEFT JOIN channel_hold USING (channel)
                 WHERE %s AND delivery.id < ? ORDER BY delivery.id DESC LIMIT ?""".formatted(VisibilitySql.LOOP_ID), visible, beforeId, limit)
-                .query(ResultRow.mapper(row -> new DeliveryView(
+                .query(ResultRow.mapper(row -> new NotificationDelivery(
                         row.id("id"),
                         row.text("type"),
                         row.objectOrNull("loop_id", Long.class),
                         row.text("channel"),
-                        row.enumValue("state", DeliveryView.State.class),
+                        row.enumValue("state", NotificationDelivery.State.class),
                         row.intValue("attempts"),
                         row.textOrNull("last_error"),
                         row.instant("created_at"),

@@ -121,7 +121,7 @@ public record Finding(
             boolean complete,
             String summary,
             @Nullable CommitId commit,
-            @Nullable Rewording rewording) {
+            @Nullable DescriptionEdit rewording) {
         public boolean awaitsPush() {
             return changeId != null && commit == null;
         }

@@ -7,7 +7,7 @@ public record FindingFixResult(
         long findingId,
         Status status,
         String summary,
-        @Nullable Rewording rewording) {
+        @Nullable DescriptionEdit rewording) {
     public enum Status {
         COMPLETE,
         PARTIAL,

@@ -10,7 +10,7 @@ import io.reviewloop.github.ratelimit.InMemoryRateLimitStore;
 import io.reviewloop.guard.GuardPolicy;
 import io.reviewloop.guard.policy.GuardPolicyParser;
 import io.reviewloop.loop.commit.CommitConfiguration;
-import io.reviewloop.platform.Diagnosis;
+import io.reviewloop.platform.DoctorResult;
 import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.process.DiskSpace;
@@ -55,9 +55,9 @@ public final class DoctorRunner {
     private final ConfigurableEnvironment environment;
     private final Settings settings;
     private final Path scratch;
-    private final Consumer<Diagnosis> report;
+    private final Consumer<DoctorResult> report;
 
-    private DoctorRunner(List<String> arguments, Path scratch, Consumer<Diagnosis> report) {
+    private DoctorRunner(List<String> arguments, Path scratch, Consumer<DoctorResult> report) {
         this.environment = SettingSources.loadEnvironment(arguments);
         this.settings = SettingsReader.read(environment);
         this.scratch = scratch;
@@ -66,13 +66,13 @@ public final class DoctorRunner {
 
     /** Runs the checks and returns the configured data folder. Returns empty if the settings cannot be read. */
     public static Optional<Path> examine(
-            List<String> arguments, DoctorRequest doctorRequest, Path scratch, Consumer<Diagnosis> report)
+            List<String> arguments, DoctorRequest doctorRequest, Path scratch, Consumer<DoctorResult> report)
             throws IOException {
         DoctorRunner doctor;
         try {
             doctor = new DoctorRunner(arguments, scratch, report);
         } catch (Problem e) {
-            report.accept(Diagnosis.failure("settings", e));
+            report.accept(DoctorResult.failure("settings", e));
             return Optional.empty();
         }
         if (doctorRequest instanceof DoctorRequest.SetUp setUp) {
@@ -84,12 +84,12 @@ public final class DoctorRunner {
     }
 
     private void setUp(@Nullable String pullRequestText) throws IOException {
-        report.accept(Diagnosis.ok("settings", "Every setting is known and valid."));
+        report.accept(DoctorResult.ok("settings", "Every setting is known and valid."));
         report.accept(DatabaseCheck.run(environment, settings.dataFolder(), scratch));
         Optional<CheckedPullRequest> found = checkGitAndGitHub(pullRequestText);
         if (found.isPresent() && !settings.verify().profiles().isEmpty()) {
             // The names that each id has had are in the service's database, which may not be running.
-            report.accept(Diagnosis.skipped(
+            report.accept(DoctorResult.skipped(
                     "profile",
                     "These checks choose the verify profile by the name %s. The service follows the repository's id, so it may choose another profile if a repository was renamed, moved or recreated."
                             .formatted(found.get().pullRequest().ref().repository())));
@@ -115,13 +115,13 @@ public final class DoctorRunner {
                             BuildTarget.of(checkedPullRequest.pullRequest()))
                     .checkConfiguration(report);
         } catch (GitException | GitHubException | DiskSpace.DiskFullException e) {
-            report.accept(Diagnosis.failure("repository file", e));
+            report.accept(DoctorResult.failure("repository file", e));
         }
     }
 
     private void checkout(DoctorRequest.Checkout checkout) {
         if (!Files.isDirectory(checkout.folder())) {
-            report.accept(Diagnosis.failure(
+            report.accept(DoctorResult.failure(
                     "checkout",
                     "There is no folder %s.".formatted(checkout.folder()),
                     "Name the folder of a checkout."));
@@ -135,7 +135,7 @@ public final class DoctorRunner {
                             .filter(rules -> checkout.run())
                             .ifPresent(rules -> check.runCommands(rules, report)));
         } catch (Problem | GitException | DiskSpace.DiskFullException e) {
-            report.accept(Diagnosis.failure("checkout", e));
+            report.accept(DoctorResult.failure("checkout", e));
         }
         if (settings.worker().usesCommand()) {
             checkWorker(null);
@@ -154,22 +154,22 @@ public final class DoctorRunner {
                             OwnAccounts.inMemory(),
                             Clock.systemUTC());
         } catch (Problem e) {
-            report.accept(Diagnosis.failure("app", e));
+            report.accept(DoctorResult.failure("app", e));
             return Optional.empty();
         }
         GitMirrorManager mirrors = null;
         try {
             mirrors = new GitMirrorManager(scratch, settings.github().web(), githubs::gitToken);
-            report.accept(Diagnosis.ok("git", "git is on the PATH, and recent enough."));
+            report.accept(DoctorResult.ok("git", "git is on the PATH, and recent enough."));
             checkSigning(githubs);
         } catch (Problem e) {
-            report.accept(Diagnosis.failure("git", e));
+            report.accept(DoctorResult.failure("git", e));
         }
         boolean needsUser = settings.worker().kind() == WorkerSettings.Kind.CODING_AGENT;
         if (!new CredentialCheck(githubs, credential, needsUser).run(report)
                 || mirrors == null
                 || pullRequestText == null) {
-            report.accept(Diagnosis.skipped(
+            report.accept(DoctorResult.skipped(
                     "permissions",
                     "Permissions differ by repository, so this check needs a pull request, git and a working token."));
             return Optional.empty();
@@ -194,7 +194,7 @@ public final class DoctorRunner {
             report.accept(new ConfinementCheck(builds, builds.placementOf(target)).run());
             return Optional.of(new BuildVerifier(builds, new DiffCheck(List::of)::objectionTo, List::of));
         } catch (Problem e) {
-            report.accept(Diagnosis.failure(ConfinementCheck.NAME, e));
+            report.accept(DoctorResult.failure(ConfinementCheck.NAME, e));
             return Optional.empty();
         }
     }
@@ -206,9 +206,9 @@ public final class DoctorRunner {
         try {
             // Creating the committer tests the signing key.
             new CommitConfiguration().committer(settings.commit(), githubs, environment);
-            report.accept(Diagnosis.ok("signing", "The key signed a test commit."));
+            report.accept(DoctorResult.ok("signing", "The key signed a test commit."));
         } catch (Problem e) {
-            report.accept(Diagnosis.failure("signing", e));
+            report.accept(DoctorResult.failure("signing", e));
         }
     }
 
@@ -218,7 +218,7 @@ public final class DoctorRunner {
             // starting.
             GuardPolicy policy = settings.guard().readPolicy();
             if (settings.worker().kind() == WorkerSettings.Kind.EXTERNAL) {
-                report.accept(Diagnosis.ok(
+                report.accept(DoctorResult.ok(
                         "worker", "An external agent claims the tasks, so there is no worker to check here."));
                 return;
             }
@@ -232,7 +232,7 @@ public final class DoctorRunner {
                     () -> createWorker(GuardPolicyParser.parse("the trial policy", WorkerCheck.TRIAL_POLICY), "trial"),
                     report);
         } catch (Problem e) {
-            report.accept(Diagnosis.failure("worker", e));
+            report.accept(DoctorResult.failure("worker", e));
         }
     }
 

@@ -5,9 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.review.Action;
 import io.reviewloop.review.Decision;
+import io.reviewloop.review.DescriptionEdit;
 import io.reviewloop.review.FindingFixResult;
 import io.reviewloop.review.JudgeAnswer;
-import io.reviewloop.review.Rewording;
 import io.reviewloop.worker.Worker.TaskFailedException;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -122,7 +122,7 @@ public final class WorkerAnswerParser {
         return results;
     }
 
-    public static @Nullable Rewording rewording(JsonNode given) throws TaskFailedException {
+    public static @Nullable DescriptionEdit rewording(JsonNode given) throws TaskFailedException {
         if (given.isMissingNode() || given.isNull()) {
             return null;
         }
@@ -137,7 +137,7 @@ public final class WorkerAnswerParser {
         }
         return passage.equals(replacement)
                 ? null
-                : new Rewording(
+                : new DescriptionEdit(
                         TextFormat.replaceNul(passage.asString()),
                         TextFormat.replaceNul(replacement.asString()),
                         false);

@@ -6,12 +6,12 @@ import io.reviewloop.platform.Problem;
 import io.reviewloop.worker.command.CommandWorker;
 import io.reviewloop.worker.copilot.CopilotCli;
 import io.reviewloop.worker.copilot.CopilotCli.Model;
+import io.reviewloop.worker.copilot.CopilotCliWorker;
 import io.reviewloop.worker.copilot.CopilotEnvironment;
 import io.reviewloop.worker.copilot.CopilotQualification;
 import io.reviewloop.worker.copilot.CopilotSettings;
-import io.reviewloop.worker.copilot.CopilotWorker;
-import io.reviewloop.worker.copilot.QualifiedCopilotWorker;
-import io.reviewloop.worker.fallback.RulesWorker;
+import io.reviewloop.worker.copilot.QualifiedCopilotCliWorker;
+import io.reviewloop.worker.fallback.NoModelWorker;
 import io.reviewloop.workspace.build.VerifySettings;
 import io.reviewloop.workspace.confinement.CleanEnvironment;
 import io.reviewloop.workspace.confinement.HostMachine;
@@ -64,7 +64,7 @@ public final class WorkerFactory {
             return createCommandWorker(settings, machine, limits);
         }
         return settings.kind() == WorkerSettings.Kind.RULES
-                ? new RulesWorker(
+                ? new NoModelWorker(
                         "To have findings judged and fixed, set reviewloop.worker.kind to auto, with Copilot CLI installed or reviewloop.worker.command set.")
                 : copilot(settings, machine, limits, clock, guard);
     }
@@ -101,20 +101,20 @@ public final class WorkerFactory {
             if (!fallsBackToRules) {
                 throw Problem.invalid(unavailableReason.get());
             }
-            return new RulesWorker(unavailableReason.get() + " Then start again.");
+            return new NoModelWorker(unavailableReason.get() + " Then start again.");
         }
-        var worker = new CopilotWorker(
+        var worker = new CopilotCliWorker(
                 new CopilotCli(
                         program.orElseThrow(),
                         environment,
                         new CopilotCli.Limits(settings.timeout(), copilot.maxTurns(), limits, machine.cgroups()),
                         folder.resolve("runs"),
                         guard),
-                new CopilotWorker.Models(
+                new CopilotCliWorker.Models(
                         modelForTask(copilot, copilot.triage()),
                         modelForTask(copilot, copilot.fix()),
                         modelForTask(copilot, copilot.recap())));
-        return new QualifiedCopilotWorker(
+        return new QualifiedCopilotCliWorker(
                 worker, new CopilotQualification(worker, folder.resolve("qualified"), clock), fallsBackToRules);
     }
 

@@ -12,7 +12,7 @@ import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-/** Measures the dashboard's response times. It does not run with the tests; docs/dashboard.md has the command. */
+/** Measures the dashboard's response times. It does not run with the tests; docs/limits.md has the command. */
 class DashboardBenchmark {
     private static final int LOOPS = 10_000;
     private static final int REPOSITORIES = 500;

@@ -17,7 +17,7 @@ import io.reviewloop.testing.LoopHandle;
 import io.reviewloop.testing.TestRig;
 import io.reviewloop.worker.Recap;
 import io.reviewloop.worker.WorkerResult;
-import io.reviewloop.worker.fallback.RulesWorker;
+import io.reviewloop.worker.fallback.NoModelWorker;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -32,7 +32,7 @@ import tools.jackson.databind.json.JsonMapper;
 
 /**
  * Measures where the loop stops for each scripted reviewer. It takes minutes, so it does not run with the tests;
- * docs/long-runs.md has the command.
+ * docs/limits.md has the command.
  */
 class LongRunsBenchmark {
     private static final int SEEDS = Integer.getInteger("seeds", 3);
@@ -121,7 +121,7 @@ class LongRunsBenchmark {
         List<Recap.Signal> signals = JsonMapper.shared()
                 .readerForListOf(Recap.Signal.class)
                 .readValue(task.input().path("signals"));
-        return ((WorkerResult.Answered<Recap.Advice>) new RulesWorker("").recap(null, List.of(), signals, null))
+        return ((WorkerResult.Answered<Recap.Advice>) new NoModelWorker("").recap(null, List.of(), signals, null))
                 .answer();
     }
 }

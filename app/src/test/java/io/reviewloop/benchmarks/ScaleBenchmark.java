@@ -33,7 +33,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * Measures the service at scale, and fails if a target is missed. It does not run with the tests; docs/scale.md has the
+ * Measures the service at scale, and fails if a target is missed. It does not run with the tests; docs/limits.md has the
  * command.
  */
 @EnabledOnOs(value = OS.LINUX, disabledReason = "It reads memory sizes from /proc.")

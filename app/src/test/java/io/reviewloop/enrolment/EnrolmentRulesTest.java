@@ -9,10 +9,10 @@ import io.reviewloop.github.SlashCommand;
 import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopState;
+import io.reviewloop.loop.LoopStatus;
 import io.reviewloop.loop.Mode;
 import io.reviewloop.loop.MonitoringMode;
 import io.reviewloop.loop.Phase;
-import io.reviewloop.loop.Status;
 import io.reviewloop.loop.rules.Given;
 import io.reviewloop.platform.ids.NodeId;
 import java.time.Duration;
@@ -228,7 +228,7 @@ class EnrolmentRulesTest {
     }
 
     private static Loop stopped(Loop.Options options) {
-        var status = new Status(
+        var status = new LoopStatus(
                 LoopState.STOPPED, Phase.IDLE, new Cause.Stopped("ann"), 1, 0, null, null, MonitoringMode.PEOPLE);
         return new Loop(
                 1,

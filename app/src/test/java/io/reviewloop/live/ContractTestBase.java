@@ -23,7 +23,7 @@ import tools.jackson.databind.JsonNode;
 
 /**
  * The base of the tests that state how GitHub behaves. They run against the sandbox, or against GitHub under the Maven
- * profile {@code live}. A test acts and observes only through GraphQL, REST and git. See docs/live-tests.md.
+ * profile {@code live}. A test acts and observes only through GraphQL, REST and git. See CONTRIBUTING.md.
  */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 abstract class ContractTestBase {

@@ -57,7 +57,7 @@ record LiveSettings(Map<Variable, String> values, Duration pause) {
     static LiveSettings fromEnvironment(Map<String, String> environment) {
         if (environment.containsKey("CI")) {
             throw new IllegalStateException(
-                    "The live tests write to GitHub and can spend money, so they do not run when CI is set. Run them by hand, as docs/live-tests.md describes.");
+                    "The live tests write to GitHub and can spend money, so they do not run when CI is set. Run them by hand, as CONTRIBUTING.md describes.");
         }
         Map<Variable, String> values = new EnumMap<>(Variable.class);
         List<String> problems = new ArrayList<>();
@@ -72,7 +72,7 @@ record LiveSettings(Map<Variable, String> values, Duration pause) {
         }
         if (!problems.isEmpty()) {
             throw new IllegalStateException(
-                    "The live tests cannot start. %s See docs/live-tests.md.".formatted(String.join(" ", problems)));
+                    "The live tests cannot start. %s See CONTRIBUTING.md.".formatted(String.join(" ", problems)));
         }
         return new LiveSettings(values, GITHUB_PAUSE);
     }

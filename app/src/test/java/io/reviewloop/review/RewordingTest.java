@@ -22,7 +22,7 @@ class RewordingTest {
     @ParameterizedTest
     @MethodSource("corrections")
     void aCorrectionChangesOnlyItsPassageAndOnlyOnce(String before, String passage, String replacement, String after) {
-        var rewording = new Rewording(passage, replacement, false);
+        var rewording = new DescriptionEdit(passage, replacement, false);
 
         assertThat(rewording.applyTo(before)).contains(after);
         assertThat(rewording.applyTo(after)).contains(after);
@@ -30,7 +30,7 @@ class RewordingTest {
 
     @Test
     void aPassageThatIsMissingOrThereTwiceIsLeftAlone() {
-        var rewording = new Rewording("ports", "berths", false);
+        var rewording = new DescriptionEdit("ports", "berths", false);
 
         assertThat(rewording.applyTo("Adds fares.")).isEmpty();
         assertThat(rewording.applyTo("Adds ports, and sorts ports.")).isEmpty();

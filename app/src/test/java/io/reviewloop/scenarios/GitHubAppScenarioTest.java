@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.reviewloop.access.Requester;
 import io.reviewloop.github.CommentMarkers;
-import io.reviewloop.guard.audit.RecordEntry;
+import io.reviewloop.guard.audit.AuditRecordEntry;
 import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.service.AuditRecordService;
 import io.reviewloop.sandbox.CopilotScript;
@@ -71,7 +71,7 @@ class GitHubAppScenarioTest extends ScenarioTestBase {
 
         assertThat(pr.copilot().requests()).isOne();
         assertThat(rig.bean(AuditRecordService.class).latest(Requester.OPERATOR, loop.id(), 100))
-                .extracting(RecordEntry::summary)
+                .extracting(AuditRecordEntry::summary)
                 .containsOnlyOnce("Review request: not sent, as its deadline had passed.", "Review request: done.");
     }
 

@@ -4,7 +4,7 @@ import static io.reviewloop.sandbox.InlineComment.on;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.reviewloop.github.Intent;
+import io.reviewloop.github.WriteIntent;
 import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.LoopView;
 import io.reviewloop.loop.Notification;
@@ -128,7 +128,7 @@ class GitHubFaultsTest extends ScenarioTestBase {
         rig.bean(IntentStore.class)
                 .add(
                         loop.id(),
-                        new Intent(Intent.Kind.REPLY, sent, sent.plusSeconds(51)),
+                        new WriteIntent(WriteIntent.Kind.REPLY, sent, sent.plusSeconds(51)),
                         pr.thread("Rename").id());
         rig.clock.advance(Duration.ofSeconds(60));
 

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.reviewloop.access.Requester;
-import io.reviewloop.guard.audit.RecordEntry;
+import io.reviewloop.guard.audit.AuditRecordEntry;
 import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.LoopView;
 import io.reviewloop.loop.service.AuditRecordService;
@@ -126,7 +126,7 @@ class ManualDecisionsTest extends ScenarioTestBase {
         assertThat(loop.handsOff()).contains("an agent gave the verdict");
         assertThat(rig.api().get(loop.path() + "/recaps").text()).contains("\"byPerson\":false", "\"byAgent\":true");
         assertThat(rig.bean(AuditRecordService.class).actions(Requester.OPERATOR, loop.id(), 5))
-                .extracting(RecordEntry::kind, RecordEntry::actor)
+                .extracting(AuditRecordEntry::kind, AuditRecordEntry::actor)
                 .hasSize(5)
                 .containsOnly(tuple("AGENT", "an agent over MCP, for a holder of the API token"));
     }

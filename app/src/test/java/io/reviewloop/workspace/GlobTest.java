@@ -7,7 +7,7 @@ import io.reviewloop.guard.ToolCall;
 import io.reviewloop.guard.policy.GuardPolicyParser;
 import io.reviewloop.guard.policy.GuardRules;
 import io.reviewloop.notification.NotificationFilter;
-import io.reviewloop.workspace.build.Coverage;
+import io.reviewloop.workspace.build.CommandCoverage;
 import io.reviewloop.workspace.repository.RepositoryFileParser;
 import io.reviewloop.workspace.repository.RepositorySettings;
 import java.nio.charset.StandardCharsets;
@@ -34,7 +34,8 @@ class GlobTest {
             .           | a/b               | true
             """)
     void aPathInTheRepositoryFileIsReadAsInGitignoreButIgnoresCase(String pattern, String path, boolean matches) {
-        assertThat(new Coverage(List.of(pattern), List.of()).includes(path)).isEqualTo(matches);
+        assertThat(new CommandCoverage(List.of(pattern), List.of()).includes(path))
+                .isEqualTo(matches);
     }
 
     @ParameterizedTest

@@ -186,7 +186,7 @@ public final class FakeChecks {
                 && statuses.values().stream().allMatch(status -> status.state().equals("SUCCESS"));
     }
 
-    /** Each is a {@link Run} or a {@link Status}. */
+    /** Each is a {@link Run} or a {@code LoopStatus}. */
     List<Object> contexts() {
         if (hidden) {
             throw new FakeGraphQlException("FORBIDDEN", "Resource not accessible by personal access token");

@@ -23,7 +23,7 @@ import org.springframework.web.client.RestClient;
  * What the GraphQL and REST clients share: the token, its rate limit, and the handling of authentication and rate limit
  * errors.
  */
-public record GitHubApiAccess(GitHubHost host, BearerTokenSource bearer, RateLimitTracker rateLimitTracker) {
+public record GitHubApiAccess(GitHubHost host, BearerTokenSource bearer, RateLimitTracker rateLimit) {
     private static final Duration INITIAL_RETRY_DELAY = Duration.ofMillis(250);
     private static final HttpClient CLIENT =
             HttpClientFactory.ofProcess().builder(Duration.ofSeconds(10)).build();
@@ -81,7 +81,7 @@ public record GitHubApiAccess(GitHubHost host, BearerTokenSource bearer, RateLim
     }
 
     public WriteDeadline startDeadline() {
-        return new WriteDeadline(rateLimitTracker.clock(), host.timeout());
+        return new WriteDeadline(rateLimit.clock(), host.timeout());
     }
 
     public ClientHttpRequestFactory createRequestFactory() {
@@ -91,7 +91,7 @@ public record GitHubApiAccess(GitHubHost host, BearerTokenSource bearer, RateLim
     /** Throws if the response says that the token is rate limited or that the App's installation is suspended. */
     public void throwIfLimitedOrSuspended(int status, HttpHeaders headers, String body) {
         if (status == 429 || (status == 403 && (RateLimitTracker.advisesWaiting(headers) || mentionsRateLimit(body)))) {
-            throw rateLimitTracker.recordLimit(headers);
+            throw rateLimit.recordLimit(headers);
         }
         if (status == 403 && body.contains("installation has been suspended")) {
             throw new GitHubException(Kind.UNAUTHORIZED, InstallationTokenSource.SUSPENDED);

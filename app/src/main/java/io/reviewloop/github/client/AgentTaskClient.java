@@ -65,7 +65,7 @@ public final class AgentTaskClient {
                     GitHubException.Kind.UNAUTHORIZED,
                     USER_TOKEN_REQUIRED + " " + user.credential().missingMessage());
         }
-        access.rateLimitTracker().requireNotLimited();
+        access.rateLimit().requireNotLimited();
         return pacer.runPaced(ref, () -> {
             WriteDeadline deadline = access.startDeadline();
             beforeSending.run();

@@ -49,8 +49,8 @@ public final class GitHubClient {
     private final String name;
 
     private final GitHubApiAccess access;
-    private final OwnCommentDetector ownCommentDetector;
-    private final RateLimitTracker rateLimitTracker;
+    private final OwnCommentDetector ownComments;
+    private final RateLimitTracker rateLimit;
     private final WritePacer pacer;
     private final GitHubGraphQlApi api;
 
@@ -64,14 +64,14 @@ public final class GitHubClient {
             String name,
             BearerTokenSource bearer,
             GitHubClientRegistry.SharedSetup setup,
-            OwnCommentDetector ownCommentDetector) {
+            OwnCommentDetector ownComments) {
         this.name = name;
 
-        this.ownCommentDetector = ownCommentDetector;
-        this.rateLimitTracker = new RateLimitTracker(name, setup.rateLimits(), setup.clock());
+        this.ownComments = ownComments;
+        this.rateLimit = new RateLimitTracker(name, setup.rateLimits(), setup.clock());
         this.pacer = new WritePacer(name, setup.writeLimits(), setup.rateLimits(), setup.clock());
-        this.access = new GitHubApiAccess(setup.host(), bearer, rateLimitTracker);
-        this.api = new GitHubGraphQlApi(new GraphQlTransport(access), ownCommentDetector, setup.reviewer());
+        this.access = new GitHubApiAccess(setup.host(), bearer, rateLimit);
+        this.api = new GitHubGraphQlApi(new GraphQlTransport(access), ownComments, setup.reviewer());
         this.agentTasks = new AgentTaskClient(access, pacer);
         this.jobLogs = new ActionsJobLogReader(access);
         this.actions = new GitHubRestClient(access, "Give the credential write access to Actions.");
@@ -229,17 +229,17 @@ public final class GitHubClient {
 
     /** Returns how long to wait after spending these points on polling, so that 40% of the hourly quota stays free. */
     public Duration pollingDelayFor(int points) {
-        return rateLimitTracker.pollingDelayFor(points);
+        return rateLimit.pollingDelayFor(points);
     }
 
     /** Returns the hourly quota that GitHub last reported, or the default. */
     public long pointsPerHour() {
-        return rateLimitTracker.pointsPerHour();
+        return rateLimit.pointsPerHour();
     }
 
     /** Returns the remaining quota, or empty if GitHub has not responded in the current rate limit window. */
-    public Optional<ApiQuota> budget() {
-        return rateLimitTracker.currentQuota();
+    public Optional<ApiQuota> quota() {
+        return rateLimit.currentQuota();
     }
 
     /**
@@ -252,7 +252,7 @@ public final class GitHubClient {
         } catch (GitHubException e) {
             return 0;
         }
-        return budget().filter(now -> now.resetAt().equals(earlier.resetAt()))
+        return quota().filter(now -> now.resetAt().equals(earlier.resetAt()))
                 .map(now -> (int) (earlier.remaining() - now.remaining()))
                 .orElse(0);
     }
@@ -263,11 +263,11 @@ public final class GitHubClient {
      * until then.
      */
     public Optional<WritePacingRules.RetryLater> write(PullRequestRef ref, Consumer<GitHubMutations> write) {
-        rateLimitTracker.requireNotLimited();
+        rateLimit.requireNotLimited();
         String login = login();
-        ownCommentDetector.registerOwnLogin(login);
+        ownComments.registerOwnLogin(login);
         return pacer.runPaced(ref, () -> {
-            rateLimitTracker.requireNotLimited();
+            rateLimit.requireNotLimited();
             write.accept(new GitHubMutations(api, actions, login, access.startDeadline()));
         });
     }

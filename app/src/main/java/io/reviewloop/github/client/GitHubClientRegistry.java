@@ -46,7 +46,7 @@ public final class GitHubClientRegistry {
 
     private final SharedSetup setup;
     private final UserCredential credential;
-    private final OwnCommentDetector ownCommentDetector;
+    private final OwnCommentDetector ownComments;
     private final GitHubClient userTokenClient;
     private final @Nullable GitHubAppClient app;
 
@@ -65,7 +65,7 @@ public final class GitHubClientRegistry {
     public GitHubClientRegistry(SharedSetup setup, UserCredential credential, @Nullable GitHubAppKey key) {
         this.setup = setup;
         this.credential = credential;
-        this.ownCommentDetector = new OwnCommentDetector(setup.accounts(), this::isConfigured);
+        this.ownComments = new OwnCommentDetector(setup.accounts(), this::isConfigured);
         this.app = key == null
                 ? null
                 : new GitHubAppClient(
@@ -73,10 +73,10 @@ public final class GitHubClientRegistry {
                                 setup.host(), key, new RateLimitTracker("app", setup.rateLimits(), setup.clock())),
                         setup.clock());
         this.userTokenClient = new GitHubClient(
-                "token", new UserTokenSource(credential, setup.host(), key != null), setup, ownCommentDetector);
+                "token", new UserTokenSource(credential, setup.host(), key != null), setup, ownComments);
         this.placeholderClient = app == null
                 ? userTokenClient
-                : new GitHubClient("app", new UnknownInstallationToken(app), setup, ownCommentDetector);
+                : new GitHubClient("app", new UnknownInstallationToken(app), setup, ownComments);
     }
 
     public GitHubHost host() {
@@ -108,7 +108,7 @@ public final class GitHubClientRegistry {
 
     private InstallationClient createInstallationClient(String owner) {
         var token = new InstallationTokenSource(requireNonNull(app), owner, setup.clock());
-        return new InstallationClient(token, new GitHubClient("app:" + owner, token, setup, ownCommentDetector));
+        return new InstallationClient(token, new GitHubClient("app:" + owner, token, setup, ownComments));
     }
 
     /** Returns the client for actions that only a user may perform, such as starting the coding agent. */
@@ -129,7 +129,7 @@ public final class GitHubClientRegistry {
     /** Returns the quota of the credential that has the smallest share left. */
     public Optional<ApiQuota> lowestQuota() {
         return all().stream()
-                .flatMap(github -> github.budget().stream())
+                .flatMap(github -> github.quota().stream())
                 .min(Comparator.comparingDouble(quota -> (double) quota.remaining() / quota.limit()));
     }
 

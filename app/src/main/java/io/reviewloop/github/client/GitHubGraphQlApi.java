@@ -31,13 +31,13 @@ final class GitHubGraphQlApi {
     static final int MAX_PAGE_SIZE = 100;
 
     private final GraphQlTransport transport;
-    private final OwnCommentDetector ownCommentDetector;
+    private final OwnCommentDetector ownComments;
     private final Reviewer reviewer;
     private final Supplier<Capabilities> capabilities = SingletonSupplier.of(this::introspect);
 
-    GitHubGraphQlApi(GraphQlTransport transport, OwnCommentDetector ownCommentDetector, Reviewer reviewer) {
+    GitHubGraphQlApi(GraphQlTransport transport, OwnCommentDetector ownComments, Reviewer reviewer) {
         this.transport = transport;
-        this.ownCommentDetector = ownCommentDetector;
+        this.ownComments = ownComments;
         this.reviewer = reviewer;
     }
 
@@ -59,7 +59,7 @@ final class GitHubGraphQlApi {
             smaller.put(PAGE_SIZE, Math.max(1, size / 4));
             return send(name, smaller);
         }
-        ownCommentDetector.flagOwnComments(response.data());
+        ownComments.flagOwnComments(response.data());
         return response;
     }
 
@@ -98,7 +98,7 @@ final class GitHubGraphQlApi {
     JsonNode mutate(String name, Map<String, Object> variables, String pointer, WriteDeadline deadline) {
         GraphQlTransport.Response response =
                 transport.write(GraphQlDocumentLoader.load(name, capabilities().reviewerFields()), variables, deadline);
-        ownCommentDetector.flagOwnComments(response.data());
+        ownComments.flagOwnComments(response.data());
         if (!response.errors().isEmpty() && response.data().valueStream().anyMatch(JsonNode::isObject)) {
             throw new GitHubException(
                     GitHubException.Kind.UNAVAILABLE,

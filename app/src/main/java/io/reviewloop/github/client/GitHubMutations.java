@@ -4,11 +4,11 @@ import io.reviewloop.github.PullRequestRef;
 import io.reviewloop.github.auth.OwnCommentDetector;
 import io.reviewloop.github.ratelimit.WriteDeadline;
 import io.reviewloop.platform.ids.NodeId;
+import io.reviewloop.review.DescriptionEdit;
 import io.reviewloop.review.Effort;
 import io.reviewloop.review.RequestMethod;
 import io.reviewloop.review.ReviewRequest.Outcome;
 import io.reviewloop.review.ReviewRequest.Result;
-import io.reviewloop.review.Rewording;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
@@ -144,7 +144,7 @@ public final class GitHubMutations {
      * Replaces a passage in the description, and returns false if the passage is no longer there. GitHub has no
      * conditional edit, so the text is read just before the write.
      */
-    public boolean editDescription(NodeId pullRequestId, Rewording rewording) {
+    public boolean editDescription(NodeId pullRequestId, DescriptionEdit rewording) {
         String before = api.call("description", Map.of("id", pullRequestId), "/node/body")
                 .asString();
         Optional<String> after = rewording.applyTo(before);

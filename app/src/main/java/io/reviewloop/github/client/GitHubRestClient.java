@@ -92,13 +92,13 @@ public final class GitHubRestClient {
         if (!requireSuccess(response).json().isContainer()) {
             throw unavailable("the response is not JSON");
         }
-        access.rateLimitTracker().recordResponse(response.headers());
+        access.rateLimit().recordResponse(response.headers());
         return response.json();
     }
 
     /** Throws for authentication and rate limit errors, and leaves any other status to the caller. */
     private RestResponse send(RestClient.RequestHeadersSpec<?> request) {
-        access.rateLimitTracker().requireNotLimited();
+        access.rateLimit().requireNotLimited();
         ResponseEntity<byte[]> response = exchange(request);
         var restResponse = new RestResponse(
                 response.getStatusCode(),

@@ -25,7 +25,7 @@ final class GraphQlTransport {
     private static final String HEADERS = "responseHeaders";
 
     private final GitHubApiAccess access;
-    private final RateLimitTracker rateLimitTracker;
+    private final RateLimitTracker rateLimit;
     private final HttpSyncGraphQlClient client;
 
     /**
@@ -59,7 +59,7 @@ final class GraphQlTransport {
 
     GraphQlTransport(GitHubApiAccess access) {
         this.access = access;
-        this.rateLimitTracker = access.rateLimitTracker();
+        this.rateLimit = access.rateLimit();
         RestClient.Builder http = access.authenticatedClient()
                 .requestInterceptor((request, body, execution) -> {
                     ClientHttpResponse response = execution.execute(request, body);
@@ -85,7 +85,7 @@ final class GraphQlTransport {
     }
 
     private Response send(String document, Map<String, Object> variables, Map<String, Object> attributes) {
-        rateLimitTracker.requireNotLimited();
+        rateLimit.requireNotLimited();
         var headers = new HttpHeaders();
         JsonNode json;
         try {
@@ -106,12 +106,12 @@ final class GraphQlTransport {
                 .map(error -> GitHubJson.read(error, GraphQlError.class))
                 .toList();
         if (errors.stream().anyMatch(GraphQlError::isRateLimit)) {
-            throw rateLimitTracker.recordLimit(headers);
+            throw rateLimit.recordLimit(headers);
         }
         if (errors.isEmpty() && !json.hasNonNull("data")) {
             throw unavailable("the response is empty");
         }
-        rateLimitTracker.recordResponse(headers);
+        rateLimit.recordResponse(headers);
         return new Response(
                 json.path("data"),
                 errors.stream().filter(error -> !error.isAboutOptionalField()).toList(),

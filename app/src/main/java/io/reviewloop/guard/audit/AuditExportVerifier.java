@@ -1,6 +1,6 @@
 package io.reviewloop.guard.audit;
 
-import io.reviewloop.guard.audit.RecordEntry.Head;
+import io.reviewloop.guard.audit.AuditRecordEntry.Head;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -23,23 +23,23 @@ public final class AuditExportVerifier {
 
     private final AuditPublicKeys keys;
     private final Set<String> faults = new LinkedHashSet<>();
-    private final Map<String, NavigableMap<Long, RecordEntry>> chains = new TreeMap<>();
+    private final Map<String, NavigableMap<Long, AuditRecordEntry>> chains = new TreeMap<>();
     private final List<HeadReference> headReferences = new ArrayList<>();
-    private @Nullable RecordEntry closingEntry;
+    private @Nullable AuditRecordEntry closingEntry;
 
     public AuditExportVerifier(AuditPublicKeys keys) {
         this.keys = keys;
     }
 
-    public void add(RecordEntry entry) {
+    public void add(AuditRecordEntry entry) {
         boolean verified = verifyEntry(entry);
-        if (entry.chain().equals(RecordEntry.EXPORT)) {
+        if (entry.chain().equals(AuditRecordEntry.EXPORT)) {
             if (closingEntry != null) {
                 faults.add("There are two closing entries. Check each export by itself.");
             }
             closingEntry = entry;
         } else {
-            NavigableMap<Long, RecordEntry> chain = chains.computeIfAbsent(entry.chain(), name -> new TreeMap<>());
+            NavigableMap<Long, AuditRecordEntry> chain = chains.computeIfAbsent(entry.chain(), name -> new TreeMap<>());
             if (chain.putIfAbsent(entry.number(), entry) != null) {
                 faults.add(name(entry) + " is there twice.");
             } else if (chain.lastKey() > entry.number()) {
@@ -48,18 +48,19 @@ public final class AuditExportVerifier {
         }
         if (verified) {
             collectHeadReferences(
-                    entry, entry.chain().equals(RecordEntry.EXPORT) ? "the closing entry" : "seal " + entry.number());
+                    entry,
+                    entry.chain().equals(AuditRecordEntry.EXPORT) ? "the closing entry" : "seal " + entry.number());
         }
     }
 
     /** Adds the closing entry of an earlier export. Every entry of that export must still be present. */
-    public void expectEarlierExport(RecordEntry earlierClosing) {
+    public void expectEarlierExport(AuditRecordEntry earlierClosing) {
         if (verifyEntry(earlierClosing)) {
             collectHeadReferences(earlierClosing, "the earlier export");
         }
     }
 
-    private boolean verifyEntry(RecordEntry entry) {
+    private boolean verifyEntry(AuditRecordEntry entry) {
         if (!AuditSigner.hashOf(entry).equals(entry.hash())) {
             faults.add(name(entry) + " was changed: its hash does not match its contents.");
         } else if (!keys.byId().containsKey(entry.key())) {
@@ -74,8 +75,8 @@ public final class AuditExportVerifier {
         return false;
     }
 
-    private void collectHeadReferences(RecordEntry entry, String source) {
-        if (entry.chain().equals(RecordEntry.SEALS) || entry.chain().equals(RecordEntry.EXPORT)) {
+    private void collectHeadReferences(AuditRecordEntry entry, String source) {
+        if (entry.chain().equals(AuditRecordEntry.SEALS) || entry.chain().equals(AuditRecordEntry.EXPORT)) {
             entry.details()
                     .forEach((chain, text) -> Head.parse(text)
                             .ifPresent(head -> headReferences.add(new HeadReference(chain, head, source))));
@@ -99,10 +100,10 @@ public final class AuditExportVerifier {
         return List.copyOf(all);
     }
 
-    private static List<String> findBreaks(NavigableMap<Long, RecordEntry> chain) {
+    private static List<String> findBreaks(NavigableMap<Long, AuditRecordEntry> chain) {
         List<String> breaks = new ArrayList<>();
         Head head = Head.EMPTY;
-        for (RecordEntry entry : chain.values()) {
+        for (AuditRecordEntry entry : chain.values()) {
             if (entry.number() > head.length() + 1) {
                 breaks.add(missing(entry.chain(), head.length() + 1, entry.number() - 1) + ".");
             } else if (!entry.previous().equals(head.hash())) {
@@ -114,7 +115,7 @@ public final class AuditExportVerifier {
     }
 
     private Optional<String> checkReference(HeadReference reference) {
-        NavigableMap<Long, RecordEntry> chain = chains.getOrDefault(reference.chain(), new TreeMap<>());
+        NavigableMap<Long, AuditRecordEntry> chain = chains.getOrDefault(reference.chain(), new TreeMap<>());
         long length = chain.isEmpty() ? 0 : chain.lastKey();
         if (length < reference.head().length()) {
             String missing =
@@ -132,7 +133,7 @@ public final class AuditExportVerifier {
                 : "%s: entries %d to %d are missing".formatted(chain, from, to);
     }
 
-    private static String name(RecordEntry entry) {
+    private static String name(AuditRecordEntry entry) {
         return "%s: entry %d".formatted(entry.chain(), entry.number());
     }
 

@@ -47,7 +47,7 @@ public record AuditPublicKeys(Map<String, PublicKey> byId) {
                 .formatted(Base64.getEncoder().encodeToString(key.getEncoded()));
     }
 
-    boolean hasValidSignature(RecordEntry entry) {
+    boolean hasValidSignature(AuditRecordEntry entry) {
         try {
             Signature signature = Signature.getInstance(ALGORITHM);
             signature.initVerify(requireNonNull(byId.get(entry.key())));

@@ -1,6 +1,6 @@
 package io.reviewloop.guard.audit;
 
-import io.reviewloop.guard.audit.RecordEntry.Head;
+import io.reviewloop.guard.audit.AuditRecordEntry.Head;
 import io.reviewloop.platform.Problem;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;

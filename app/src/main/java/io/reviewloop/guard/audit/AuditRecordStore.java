@@ -3,7 +3,7 @@ package io.reviewloop.guard.audit;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
-import io.reviewloop.guard.audit.RecordEntry.Head;
+import io.reviewloop.guard.audit.AuditRecordEntry.Head;
 import io.reviewloop.platform.database.ResultRow;
 import io.reviewloop.platform.database.SqlClient;
 import io.reviewloop.platform.messages.TextFormat;
@@ -29,7 +29,7 @@ import tools.jackson.databind.JsonNode;
  */
 @Component
 public class AuditRecordStore {
-    private static final RowMapper<RecordEntry> ROW_MAPPER = ResultRow.mapper(row -> new RecordEntry(
+    private static final RowMapper<AuditRecordEntry> ROW_MAPPER = ResultRow.mapper(row -> new AuditRecordEntry(
             row.text("chain"),
             row.longValue("number"),
             row.text("at"),
@@ -66,7 +66,7 @@ public class AuditRecordStore {
     public void add(@Nullable Long loopId, AuditEvent event) {
         transactions.executeWithoutResult(transaction -> pending()
                 .events
-                .computeIfAbsent(RecordEntry.chainOf(loopId), chain -> new ArrayList<>())
+                .computeIfAbsent(AuditRecordEntry.chainOf(loopId), chain -> new ArrayList<>())
                 .add(event));
     }
 
@@ -116,13 +116,13 @@ public class AuditRecordStore {
             head = insert(chain, head, event);
         }
         String statement = "UPDATE record_chain SET length = ?, hash = ?, sealed = ? WHERE name = ?";
-        sql.prepare(statement, head.length(), head.hash(), chain.equals(RecordEntry.SEALS), chain)
+        sql.prepare(statement, head.length(), head.hash(), chain.equals(AuditRecordEntry.SEALS), chain)
                 .update();
         return head;
     }
 
     private Head insert(String chain, Head head, AuditEvent event) {
-        RecordEntry entry = signer.sign(chain, head, event, clock.instant());
+        AuditRecordEntry entry = signer.sign(chain, head, event, clock.instant());
         String statement = "INSERT INTO record_entry VALUES (?, ?, ?, ?, ?, ?, ?::jsonb, ?, ?, ?, ?)";
         sql.prepare(
                         statement,
@@ -153,8 +153,8 @@ public class AuditRecordStore {
         List<Commit> commits = List.copyOf(unsealed);
         Map<String, String> moved = headsToCite(commits);
         Head head = requireNonNull(transactions.execute(transaction -> {
-            Head last = lock(RecordEntry.SEALS);
-            if (moved.isEmpty() && containsSeal(RecordEntry.SEALS, previousSeal)) {
+            Head last = lock(AuditRecordEntry.SEALS);
+            if (moved.isEmpty() && containsSeal(AuditRecordEntry.SEALS, previousSeal)) {
                 return last;
             }
             var seal = new AuditEvent(
@@ -163,9 +163,9 @@ public class AuditRecordStore {
                     "Sealed %s.".formatted(TextFormat.count(moved.size(), "chain")),
                     moved);
             return append(
-                    RecordEntry.SEALS,
+                    AuditRecordEntry.SEALS,
                     last,
-                    List.of(seal.with(RecordEntry.SEALS, previousSeal.length() == 0 ? null : previousSeal)));
+                    List.of(seal.with(AuditRecordEntry.SEALS, previousSeal.length() == 0 ? null : previousSeal)));
         }));
         commits.forEach(unsealed::remove);
         // Update one chain at a time, so that no chain is locked while waiting for another.
@@ -202,11 +202,12 @@ public class AuditRecordStore {
     }
 
     /** Creates the signed last entry of an export of one loop, or of the whole record if {@code loopId} is null. */
-    public RecordEntry createClosingEntry(@Nullable Long loopId) {
-        Map<String, String> heads = loopId == null ? heads("true") : heads("name = ?", RecordEntry.chainOf(loopId));
+    public AuditRecordEntry createClosingEntry(@Nullable Long loopId) {
+        Map<String, String> heads =
+                loopId == null ? heads("true") : heads("name = ?", AuditRecordEntry.chainOf(loopId));
         String summary = loopId == null ? "The whole record." : "The record of loop %d.".formatted(loopId);
         return signer.sign(
-                RecordEntry.EXPORT,
+                AuditRecordEntry.EXPORT,
                 Head.EMPTY,
                 new AuditEvent(AuditEvent.Kind.EXPORT, AuditEvent.SERVICE, summary, heads),
                 clock.instant());
@@ -222,20 +223,20 @@ public class AuditRecordStore {
                 .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 
-    public List<RecordEntry> listAfter(String chain, long number, int limit) {
+    public List<AuditRecordEntry> listAfter(String chain, long number, int limit) {
         String statement = "SELECT * FROM record_entry WHERE chain = ? AND number > ? ORDER BY number LIMIT ?";
         return sql.prepare(statement, chain, number, limit).query(ROW_MAPPER).list();
     }
 
     /** Lists a chain's entries, newest first. */
-    public List<RecordEntry> listLatest(String chain, int limit) {
+    public List<AuditRecordEntry> listLatest(String chain, int limit) {
         return sql.prepare("SELECT * FROM record_entry WHERE chain = ? ORDER BY number DESC LIMIT ?", chain, limit)
                 .query(ROW_MAPPER)
                 .list();
     }
 
     /** Lists the actions of people and their agents, newest first. */
-    public List<RecordEntry> listLatestActions(String chain, int limit) {
+    public List<AuditRecordEntry> listLatestActions(String chain, int limit) {
         String statement = "SELECT * FROM record_entry WHERE chain = ? AND kind IN (?, ?) ORDER BY number DESC LIMIT ?";
         return sql.prepare(statement, chain, AuditEvent.Kind.PERSON, AuditEvent.Kind.AGENT, limit)
                 .query(ROW_MAPPER)

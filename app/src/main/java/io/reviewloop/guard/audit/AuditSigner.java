@@ -71,7 +71,7 @@ public final class AuditSigner {
         return TextFormat.truncate(masker.mask(text), MAX_TEXT_LENGTH);
     }
 
-    public RecordEntry sign(String chain, RecordEntry.Head head, AuditEvent event, Instant at) {
+    public AuditRecordEntry sign(String chain, AuditRecordEntry.Head head, AuditEvent event, Instant at) {
         Map<String, String> details = new HashMap<>(event.details());
         details.replaceAll((name, value) -> mask(value));
         long number = head.length() + 1;
@@ -80,12 +80,12 @@ public final class AuditSigner {
         String actor = mask(event.actor());
         String summary = mask(event.summary());
         String hash = hashOf(
-                new RecordEntry(chain, number, time, kind, actor, summary, details, head.hash(), keyId(), "", ""));
-        return new RecordEntry(
+                new AuditRecordEntry(chain, number, time, kind, actor, summary, details, head.hash(), keyId(), "", ""));
+        return new AuditRecordEntry(
                 chain, number, time, kind, actor, summary, details, head.hash(), keyId(), hash, signature(hash));
     }
 
-    static String hashOf(RecordEntry entry) {
+    static String hashOf(AuditRecordEntry entry) {
         List<String> texts = new ArrayList<>(List.of(
                 "reviewloop-record-1",
                 entry.chain(),

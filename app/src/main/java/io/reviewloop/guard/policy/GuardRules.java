@@ -1,10 +1,10 @@
 package io.reviewloop.guard.policy;
 
+import io.reviewloop.guard.GuardDenial;
 import io.reviewloop.guard.GuardPolicy;
 import io.reviewloop.guard.GuardPolicy.Effect;
 import io.reviewloop.guard.GuardPolicy.Rule;
 import io.reviewloop.guard.Quarantine;
-import io.reviewloop.guard.Refusal;
 import io.reviewloop.guard.ToolCall;
 import io.reviewloop.guard.ToolCaller;
 import io.reviewloop.workspace.Glob;
@@ -22,10 +22,10 @@ public final class GuardRules {
 
     public record Objection(Effect effect, String rule, String reason) {
         /** Creates the denial of a call, with a new id. */
-        public Refusal toDenial(ToolCaller caller, ToolCall call, @Nullable Long loopId, UUID random, Instant now) {
-            return new Refusal(
+        public GuardDenial toDenial(ToolCaller caller, ToolCall call, @Nullable Long loopId, UUID random, Instant now) {
+            return new GuardDenial(
                     "g-" + random.toString().replace("-", "").substring(0, 12),
-                    effect == Effect.HOLD ? Refusal.State.HELD : Refusal.State.DENIED,
+                    effect == Effect.HOLD ? GuardDenial.State.HELD : GuardDenial.State.DENIED,
                     rule,
                     reason,
                     call.tool(),

@@ -16,15 +16,15 @@ public final class CodingAgentTaskSweeper implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(CodingAgentTaskSweeper.class);
 
     private final CodingAgentTaskStore agentTasks;
-    private final CodingAgentTaskTracker codingAgentTaskTracker;
+    private final CodingAgentTaskTracker taskTracker;
     /** A dedicated thread, because sweeping blocks on the network. */
     private final ScheduledExecutorService executor =
             Executors.newSingleThreadScheduledExecutor(new CustomizableThreadFactory("sweeper-"));
 
     public CodingAgentTaskSweeper(
-            CodingAgentTaskStore agentTasks, CodingAgentTaskTracker codingAgentTaskTracker, Duration interval) {
+            CodingAgentTaskStore agentTasks, CodingAgentTaskTracker taskTracker, Duration interval) {
         this.agentTasks = agentTasks;
-        this.codingAgentTaskTracker = codingAgentTaskTracker;
+        this.taskTracker = taskTracker;
         var unused = executor.scheduleWithFixedDelay(
                 () -> runAndLogFailure(this::sweep), interval.toMillis(), interval.toMillis(), TimeUnit.MILLISECONDS);
     }
@@ -32,7 +32,7 @@ public final class CodingAgentTaskSweeper implements AutoCloseable {
     private void sweep() {
         agentTasks.listOpenBranches().stream()
                 .takeWhile(branch -> !executor.isShutdown())
-                .forEach(branch -> runAndLogFailure(() -> codingAgentTaskTracker.advance(branch)));
+                .forEach(branch -> runAndLogFailure(() -> taskTracker.advance(branch)));
     }
 
     private static void runAndLogFailure(Runnable work) {

@@ -22,7 +22,7 @@ import io.reviewloop.worker.Recap;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.worker.WorkerResult;
 import io.reviewloop.worker.external.ExternalTask;
-import io.reviewloop.worker.fallback.RulesWorker;
+import io.reviewloop.worker.fallback.NoModelWorker;
 import io.reviewloop.workspace.git.GitMirror;
 import io.reviewloop.workspace.git.Worktree;
 import java.time.Instant;
@@ -220,6 +220,6 @@ public record CodingAgentWorker(
     }
 
     private boolean hasNoJudge() {
-        return localWorker.name().equals(RulesWorker.NAME);
+        return localWorker.name().equals(NoModelWorker.NAME);
     }
 }

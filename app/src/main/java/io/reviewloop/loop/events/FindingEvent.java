@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.review.BuiltInRule;
 import io.reviewloop.review.Decision;
+import io.reviewloop.review.DescriptionEdit;
 import io.reviewloop.review.Finding;
 import io.reviewloop.review.FindingFixResult;
-import io.reviewloop.review.Rewording;
 import org.jspecify.annotations.Nullable;
 
 /** An event that reads and changes only one finding, so that the rest of the loop need not be loaded to apply it. */
@@ -111,7 +111,7 @@ public sealed interface FindingEvent extends LoopEvent {
     record DescriptionEdited(long findingId, Finding.Fix fix, boolean found) implements FindingEvent {
         @Override
         public Finding applyTo(Finding finding, LoopUpdate update) {
-            Rewording rewording = requireNonNull(fix.rewording());
+            DescriptionEdit rewording = requireNonNull(fix.rewording());
             if (found) {
                 return finding.withFix(new Finding.Fix(
                         fix.changeId(), fix.complete(), fix.summary(), fix.commit(), rewording.asApplied()));

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
 import io.reviewloop.loop.Cause;
-import io.reviewloop.loop.Status;
+import io.reviewloop.loop.LoopStatus;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.messages.BundledResources;
 import io.reviewloop.platform.messages.TemplateRenderer;
@@ -33,7 +33,7 @@ public final class CauseText {
     private CauseText() {}
 
     /** The text for the API, the dashboard, logs and notifications. */
-    public static String forOperator(long loopId, Status status) {
+    public static String forOperator(long loopId, LoopStatus status) {
         var shared = new HashMap<>(FOR_OPERATOR);
         shared.put("loopPath", "/api/v1/loops/" + loopId);
         return needYou(status) + render(status.cause(), shared);
@@ -45,12 +45,12 @@ public final class CauseText {
     }
 
     /** The text for the status comment. The caller must sanitize it. */
-    public static String forAuthor(Status status) {
+    public static String forAuthor(LoopStatus status) {
         return needYou(status) + render(status.cause(), FOR_AUTHOR);
     }
 
     /** A loop must never look simply done while escalations remain. */
-    private static String needYou(Status status) {
+    private static String needYou(LoopStatus status) {
         return status.proof() == null || status.needsYou() == 0 ? "" : TextFormat.needYou(status.needsYou()) + ". ";
     }
 

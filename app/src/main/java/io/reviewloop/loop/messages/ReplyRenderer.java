@@ -12,8 +12,8 @@ import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.review.Action;
 import io.reviewloop.review.BuiltInRule;
 import io.reviewloop.review.Decision;
+import io.reviewloop.review.DescriptionEdit;
 import io.reviewloop.review.Finding;
-import io.reviewloop.review.Rewording;
 import io.reviewloop.workspace.build.LogExcerpt;
 import io.reviewloop.workspace.repository.ReplyTemplates;
 import io.reviewloop.workspace.repository.RepositorySettings;
@@ -105,7 +105,7 @@ public final class ReplyRenderer {
     }
 
     private static String rewording(Finding finding) {
-        Rewording rewording = finding.fix() == null ? null : finding.fix().rewording();
+        DescriptionEdit rewording = finding.fix() == null ? null : finding.fix().rewording();
         return rewording == null
                 ? ""
                 : TemplateRenderer.render(

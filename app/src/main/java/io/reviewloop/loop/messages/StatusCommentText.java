@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.reviewloop.github.CommentMarkers;
 import io.reviewloop.guard.audit.Actor;
+import io.reviewloop.loop.LoopStatus;
 import io.reviewloop.loop.Round;
-import io.reviewloop.loop.Status;
 import io.reviewloop.loop.StoredLoop;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.messages.MarkdownSanitizer;
@@ -38,7 +38,7 @@ public record StatusCommentText(String body, String digest) {
     private static final int OFFER_LENGTH = 2000;
 
     /** {@code answering} holds the findings without a thread that this text answers for the first time. */
-    public static StatusCommentText of(Status status, StoredLoop stored, List<Finding> answering) {
+    public static StatusCommentText of(LoopStatus status, StoredLoop stored, List<Finding> answering) {
         // The newest come last, because shortening drops entries from the start.
         List<Finding> answers = Stream.concat(
                         stored.findings(finding -> !finding.remark().hasThread() && finding.answer() != null).stream(),
@@ -52,7 +52,8 @@ public record StatusCommentText(String body, String digest) {
         return new StatusCommentText(ReplyRenderer.withSignature(text, CommentMarkers.status(digest)), digest);
     }
 
-    private static String render(Status status, StoredLoop stored, List<Finding> answers, int keep, int keepAnswers) {
+    private static String render(
+            LoopStatus status, StoredLoop stored, List<Finding> answers, int keep, int keepAnswers) {
         List<Finding> needsYou = stored.findings(Finding::needsYou);
         List<Round> rounds = stored.rounds();
         int keepRounds = keep > 1 ? MAX_ROUNDS : MAX_ROUNDS / 2;
@@ -96,7 +97,7 @@ public record StatusCommentText(String body, String digest) {
         return list.stream().skip(Math.max(0, list.size() - keep)).map(values).toList();
     }
 
-    private static String headline(Status status) {
+    private static String headline(LoopStatus status) {
         String state = status.state().name().toLowerCase(Locale.ROOT).replace('_', ' ');
         return "%s at round %d%s"
                 .formatted(

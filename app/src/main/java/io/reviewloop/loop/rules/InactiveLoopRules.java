@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import io.reviewloop.github.PullRequest;
 import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.LoopState;
+import io.reviewloop.loop.LoopStatus;
 import io.reviewloop.loop.Mode;
 import io.reviewloop.loop.MonitoringMode;
-import io.reviewloop.loop.Status;
 import io.reviewloop.loop.Step;
 import io.reviewloop.loop.events.FindingEvent;
 import io.reviewloop.loop.events.ReviewEvent;
@@ -23,7 +23,7 @@ final class InactiveLoopRules {
     private InactiveLoopRules() {}
 
     static Step decide(RuleInput input) {
-        Status status = input.stored().loop().status();
+        LoopStatus status = input.stored().loop().status();
         if (!input.pullRequest().isOpen()) {
             // A converged loop keeps its proof, and a loop that a person stopped stays stopped.
             boolean unfinished = status.state() == LoopState.PAUSED || status.state() == LoopState.HANDED_OFF;
@@ -55,7 +55,7 @@ final class InactiveLoopRules {
         return input.follows() && input.stored().loop().status().state() == LoopState.CONVERGED;
     }
 
-    private static Optional<String> wakeReason(RuleInput input, Status status) {
+    private static Optional<String> wakeReason(RuleInput input, LoopStatus status) {
         if (status.watch() == MonitoringMode.REOPENING) {
             return Optional.of("The pull request was reopened.");
         }

@@ -1,8 +1,8 @@
 package io.reviewloop.loop.rules;
 
-import io.reviewloop.github.Intent;
 import io.reviewloop.github.ReviewThread;
 import io.reviewloop.github.Snapshot;
+import io.reviewloop.github.WriteIntent;
 import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopPolicy;
@@ -12,9 +12,9 @@ import io.reviewloop.loop.UnseenWrite;
 import io.reviewloop.platform.Lists;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.ids.NodeId;
+import io.reviewloop.review.DescriptionEdit;
 import io.reviewloop.review.Finding;
 import io.reviewloop.review.ReviewRequest;
-import io.reviewloop.review.Rewording;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -71,7 +71,7 @@ public final class ReadLagRules {
             return false;
         }
         return Lists.last(writes.stream()
-                        .filter(write -> write.kind() == Intent.Kind.STATUS)
+                        .filter(write -> write.kind() == WriteIntent.Kind.STATUS)
                         .toList())
                 .map(edit -> edit.confirmed() && edit.subject().equals(digest))
                 .orElseGet(() -> showsStatus(snapshot, digest));
@@ -85,16 +85,16 @@ public final class ReadLagRules {
     private static boolean isOverwritten(UnseenWrite write, List<UnseenWrite> writes) {
         Stream<UnseenWrite> later = writes.stream().filter(other -> other.id() > write.id());
         return switch (write.kind()) {
-            case STATUS -> later.anyMatch(other -> other.kind() == Intent.Kind.STATUS);
+            case STATUS -> later.anyMatch(other -> other.kind() == WriteIntent.Kind.STATUS);
             case RESOLVE ->
-                later.anyMatch(other ->
-                        other.kind() == Intent.Kind.REOPEN && other.subject().equals(write.subject()));
+                later.anyMatch(other -> other.kind() == WriteIntent.Kind.REOPEN
+                        && other.subject().equals(write.subject()));
             default -> false;
         };
     }
 
     private static boolean needsNoFurtherCheck(RuleInput input, UnseenWrite write) {
-        return write.kind() == Intent.Kind.RESOLVE
+        return write.kind() == WriteIntent.Kind.RESOLVE
                 ? hasCommentAfterResolve(input, new NodeId(write.subject()))
                 : isShown(input, write);
     }
@@ -137,7 +137,7 @@ public final class ReadLagRules {
         };
     }
 
-    private static boolean showsRewording(String description, Rewording rewording) {
+    private static boolean showsRewording(String description, DescriptionEdit rewording) {
         return rewording.applyTo(description).map(description::equals).orElse(true);
     }
 

@@ -1,7 +1,7 @@
 package io.reviewloop.loop.rules;
 
-import io.reviewloop.github.Intent;
 import io.reviewloop.github.Snapshot;
+import io.reviewloop.github.WriteIntent;
 import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.LoopPolicy;
 import io.reviewloop.loop.Step;
@@ -105,7 +105,7 @@ public final class Rules {
      * late.
      */
     private static Optional<Step> awaitUnconfirmedWrite(RuleInput input) {
-        Intent intent = input.stored().openIntent();
+        WriteIntent intent = input.stored().openIntent();
         if (intent == null) {
             return Optional.empty();
         }

@@ -39,7 +39,7 @@ class LoopGauges implements MeterBinder {
     /** One query serves all the gauges of a scrape. */
     private static final Duration CACHE_DURATION = Duration.ofSeconds(1);
 
-    private final ClusterStatisticsStore clusterStatisticsStore;
+    private final ClusterStatisticsStore statisticsStore;
     private final WorkSlotLimiter slots;
     private final int slotCount;
     private final Clock clock;
@@ -48,12 +48,8 @@ class LoopGauges implements MeterBinder {
     private Optional<ClusterStatisticsStore.ClusterCounts> counts = Optional.empty();
     private Instant staleAt = Instant.MIN;
 
-    LoopGauges(
-            ClusterStatisticsStore clusterStatisticsStore,
-            WorkSlotLimiter slots,
-            WorkerSettings settings,
-            Clock clock) {
-        this.clusterStatisticsStore = clusterStatisticsStore;
+    LoopGauges(ClusterStatisticsStore statisticsStore, WorkSlotLimiter slots, WorkerSettings settings, Clock clock) {
+        this.statisticsStore = statisticsStore;
         this.slots = slots;
         this.slotCount = settings.slots();
         this.clock = clock;
@@ -157,7 +153,7 @@ class LoopGauges implements MeterBinder {
     private synchronized Optional<ClusterStatisticsStore.ClusterCounts> counts() {
         if (clock.instant().isAfter(staleAt)) {
             counts = CompletableFuture.supplyAsync(
-                            () -> Optional.of(clusterStatisticsStore.readCounts()),
+                            () -> Optional.of(statisticsStore.readCounts()),
                             count -> new Thread(count, "census").start())
                     .exceptionally(failure -> Optional.empty())
                     .completeOnTimeout(Optional.empty(), QUERY_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)

@@ -6,7 +6,7 @@ import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopMetrics;
 import io.reviewloop.loop.LoopPolicy;
 import io.reviewloop.loop.LoopState;
-import io.reviewloop.loop.Status;
+import io.reviewloop.loop.LoopStatus;
 import io.reviewloop.loop.Step;
 import io.reviewloop.loop.StoredLoop;
 import io.reviewloop.loop.steps.LoopStatusRecorder;
@@ -26,7 +26,7 @@ import org.springframework.stereotype.Component;
 @Component
 record PassFailureHandler(
         LoopDatabase database,
-        LoopStatusRecorder loopStatusRecorder,
+        LoopStatusRecorder statusRecorder,
         StatusCommentUpdater statusComment,
         GitMirrorManager mirrors,
 
@@ -53,13 +53,13 @@ record PassFailureHandler(
             Optional<Instant> showLater = state == LoopState.HANDED_OFF && !(failure instanceof GitHubException)
                     ? showHandOff(loop)
                     : Optional.empty();
-            loopStatusRecorder.scheduleNextPass(
+            statusRecorder.scheduleNextPass(
                     loop, next.until() != null ? next.until() : showLater.orElse(null), failures);
             return;
         }
         StoredLoop stored = loadIfReadable(loop).orElse(null);
         if (next instanceof Step.HandOff handOff) {
-            loopStatusRecorder.handOff(handOff, loop, stored, null);
+            statusRecorder.handOff(handOff, loop, stored, null);
             return;
         }
         if (stored != null && next.cause() instanceof Cause.WorkerUnavailable) {
@@ -67,7 +67,7 @@ record PassFailureHandler(
             // gets no turn to write, the next try makes it.
             statusComment.tryToUpdate(stored, next);
         }
-        loopStatusRecorder.backOff((Step.Wait) next, loop, stored, failures);
+        statusRecorder.backOff((Step.Wait) next, loop, stored, failures);
     }
 
     /**
@@ -75,7 +75,7 @@ record PassFailureHandler(
      * pass before the comment is updated.
      */
     private Optional<Instant> showHandOff(Loop loop) {
-        Status status = loop.status();
+        LoopStatus status = loop.status();
         var remain = new Step.StayInactive(status.state(), status.proof(), status.watch(), status.cause());
         return loadIfReadable(loop).flatMap(stored -> statusComment.tryToUpdate(stored, remain));
     }

@@ -24,10 +24,10 @@ import tools.jackson.core.JacksonException;
 record PassRunner(
         Reconciler reconciler,
         FairLimiter passThreads,
-        PassFailureHandler passFailureHandler,
-        LoopStatusRecorder loopStatusRecorder,
+        PassFailureHandler failureHandler,
+        LoopStatusRecorder statusRecorder,
         PassScheduler passScheduler,
-        FailedTriageResetter failedTriageResetter,
+        FailedTriageResetter triageResetter,
         LoopDatabase database,
         LoopPolicy.Limits limits,
         Clock clock) {
@@ -62,7 +62,7 @@ record PassRunner(
                     .claim(loopId, clock.instant(), clock.instant().plus(LEASE));
         } catch (IllegalArgumentException | JacksonException e) {
             log.error("Loop {} cannot be read", loopId, e);
-            loopStatusRecorder.handOffUnreadableRow(loopId);
+            statusRecorder.handOffUnreadableRow(loopId);
             return Optional.empty();
         }
     }
@@ -95,19 +95,19 @@ record PassRunner(
     private boolean reconcileOrRecover(Loop loop) {
         try {
             requireNotCrashLooping(loop);
-            failedTriageResetter.onResume(loop);
+            triageResetter.onResume(loop);
             return reconciler
                     .reconcile(loop)
                     .filter(wait -> wait.cause() instanceof Cause.NoWorkSlot)
                     .isEmpty();
         } catch (CancellationException e) {
-            database.runFenced(loop, () -> database.loopScheduleStore().setDue(loop.id(), clock.instant()));
+            database.runFenced(loop, () -> database.scheduleStore().setDue(loop.id(), clock.instant()));
 
         } catch (RuntimeException | StackOverflowError e) {
             if (e instanceof LoopDatabase.SupersededException || DatabaseOutage.isCauseOf(e)) {
                 throw e;
             }
-            passFailureHandler.handle(e, loop);
+            failureHandler.handle(e, loop);
         }
         return true;
     }

@@ -39,15 +39,14 @@ public class PassScheduler {
 
     private final Scheduler scheduler;
     private final TransactionTemplate transactions;
-    private final LoopScheduleStore loopScheduleStore;
+    private final LoopScheduleStore scheduleStore;
     private final Clock clock;
     private final Map<Long, Instant> pendingWakeUps = Collections.synchronizedMap(new LinkedHashMap<>());
 
-    PassScheduler(
-            Scheduler scheduler, TransactionTemplate transactions, LoopScheduleStore loopScheduleStore, Clock clock) {
+    PassScheduler(Scheduler scheduler, TransactionTemplate transactions, LoopScheduleStore scheduleStore, Clock clock) {
         this.transactions = transactions;
         this.scheduler = scheduler;
-        this.loopScheduleStore = loopScheduleStore;
+        this.scheduleStore = scheduleStore;
         this.clock = clock;
     }
 
@@ -95,7 +94,7 @@ public class PassScheduler {
 
     /** Wakes the loops whose deadlines have passed. */
     public void wakeDue() {
-        loopScheduleStore
+        scheduleStore
                 .claimDue(clock.instant(), clock.instant().plus(PassRunner.LEASE))
                 .forEach(this::wake);
     }

@@ -43,20 +43,20 @@ public final class ProbeJob implements Job {
     private static final Duration INACTIVE_POLLED_FOR = Duration.ofDays(14);
 
     private final GitHubClientRegistry githubs;
-    private final LoopScheduleStore loopScheduleStore;
+    private final LoopScheduleStore scheduleStore;
     private final PassScheduler passScheduler;
     private final Clock clock;
     private final Duration interval;
 
     ProbeJob(
             GitHubClientRegistry githubs,
-            LoopScheduleStore loopScheduleStore,
+            LoopScheduleStore scheduleStore,
             PassScheduler passScheduler,
             LoopSettings.Poll poll,
             Clock clock) {
         this.interval = poll.interval();
         this.githubs = githubs;
-        this.loopScheduleStore = loopScheduleStore;
+        this.scheduleStore = scheduleStore;
         this.passScheduler = passScheduler;
         this.clock = clock;
     }
@@ -66,7 +66,7 @@ public final class ProbeJob implements Job {
         JobDataMap shared = context.getJobDetail().getJobDataMap();
         Instant now = clock.instant();
         Map<String, GitHubClient> byOwner = new HashMap<>();
-        loopScheduleStore.findPolledLoops(now.minus(INACTIVE_POLLED_FOR)).stream()
+        scheduleStore.findPolledLoops(now.minus(INACTIVE_POLLED_FOR)).stream()
                 .collect(Collectors.groupingBy(loop -> byOwner.computeIfAbsent(loop.owner(), githubs::clientFor)))
                 .forEach((github, loops) -> {
                     String key = NOT_BEFORE + github.name();
@@ -97,14 +97,14 @@ public final class ProbeJob implements Job {
     }
 
     private int probe(GitHubClient github, List<PolledLoop> batch) {
-        loopScheduleStore.markProbed(batch, clock.instant());
+        scheduleStore.markProbed(batch, clock.instant());
         GitHubClient.ProbeResult probe =
                 github.probe(batch.stream().map(PolledLoop::nodeId).toList());
         for (PolledLoop loop : batch) {
             String currentFingerprint = probe.fingerprints().get(loop.nodeId());
             if (!Objects.equals(currentFingerprint, loop.fingerprint())) {
                 passScheduler.wake(loop.loopId());
-                loopScheduleStore.replaceFingerprint(loop, currentFingerprint);
+                scheduleStore.replaceFingerprint(loop, currentFingerprint);
             }
         }
         return probe.points();

@@ -39,11 +39,11 @@ import org.springframework.stereotype.Component;
 record Reconciler(
         GitHubClientRegistry githubs,
         LoopDatabase database,
-        BaseBranchLoader baseBranchLoader,
+        BaseBranchLoader branchLoader,
         StepDispatcher steps,
         ProposalRecorder proposalRecorder,
         WorkerStepRunner workerSteps,
-        LoopStatusRecorder loopStatusRecorder,
+        LoopStatusRecorder statusRecorder,
         StatusCommentUpdater statusComment,
         WorkSlotLimiter slots,
         LoopPolicy.Limits limits,
@@ -62,14 +62,13 @@ record Reconciler(
             Instant taken = clock.instant();
             GitHubClient.SnapshotResult snapshotResult =
                     githubs.clientFor(loop.ref()).takeSnapshot(loop.nodeId());
-            database.loopScheduleStore()
-                    .recordSnapshot(loop.id(), snapshotResult.fingerprint(), snapshotResult.points());
+            database.scheduleStore().recordSnapshot(loop.id(), snapshotResult.fingerprint(), snapshotResult.points());
             Snapshot snapshot = snapshotResult.snapshot();
             // The base branch of a closed pull request may be deleted, and its settings no longer matter.
             PullRequest pullRequest = snapshot.pullRequest();
             if (pullRequest.isOpen() && (basedOn == null || !basedOn.hasBaseOf(pullRequest))) {
                 basedOn = pullRequest;
-                base = baseBranchLoader.load(pullRequest, snapshot.baseTip());
+                base = branchLoader.load(pullRequest, snapshot.baseTip());
                 // A first fetch can take minutes, after which the snapshot is too old to trust.
                 if (clock.instant().isAfter(taken.plus(MAX_SNAPSHOT_AGE))) {
                     continue;
@@ -90,7 +89,7 @@ record Reconciler(
                 database.intents().markSeen(lag.seen());
             }
             if (lag.pause().isPresent()) {
-                loopStatusRecorder.recordEndOfPass(known, lag.pause().get());
+                statusRecorder.recordEndOfPass(known, lag.pause().get());
                 return lag.pause();
             }
             StoredLoop stored = observe(known, snapshot, policy, now);
@@ -114,7 +113,7 @@ record Reconciler(
                         ? endPass(end, snapshot, stored, policy)
                         : execute((Step.Executable) step, new StepContext(snapshot, stored, requireNonNull(base)));
             }
-            wait.ifPresent(found -> loopStatusRecorder.recordEndOfPass(database.reload(loop), found));
+            wait.ifPresent(found -> statusRecorder.recordEndOfPass(database.reload(loop), found));
             if (wait.isPresent() || step instanceof Step.EndOfPass) {
                 return wait;
             }
@@ -123,10 +122,10 @@ record Reconciler(
     }
 
     private Optional<Step.Wait> execute(Step.Executable step, StepContext context) {
-        loopStatusRecorder.recordStepStarted(context.stored(), step);
+        statusRecorder.recordStepStarted(context.stored(), step);
         Optional<Step.Wait> wait = steps.execute(step, context);
         if (wait.isEmpty()) {
-            loopStatusRecorder.recordStepSucceeded(context.stored().loop());
+            statusRecorder.recordStepSucceeded(context.stored().loop());
         }
         return wait;
     }
@@ -134,14 +133,14 @@ record Reconciler(
     /** The pass ends with this step only once the status comment shows it. */
     private Optional<Step.Wait> endPass(Step.EndOfPass step, Snapshot snapshot, StoredLoop stored, LoopPolicy policy) {
         if (step instanceof Step.HandOff handOff) {
-            return loopStatusRecorder.handOff(handOff, stored.loop(), stored, snapshot);
+            return statusRecorder.handOff(handOff, stored.loop(), stored, snapshot);
         }
         Optional<Step.Wait> wait = statusComment.update(snapshot, stored, step);
         if (wait.isEmpty()) {
             if (step instanceof Step.Propose propose) {
                 proposalRecorder.save(propose, stored, policy.repository());
             }
-            loopStatusRecorder.recordEndOfPass(stored, step);
+            statusRecorder.recordEndOfPass(stored, step);
         }
         return wait;
     }

@@ -2,9 +2,9 @@ package io.reviewloop.loop.service;
 
 import io.reviewloop.access.Requester;
 import io.reviewloop.github.Permission;
+import io.reviewloop.guard.audit.AuditRecordEntry;
 import io.reviewloop.guard.audit.AuditRecordSealer;
 import io.reviewloop.guard.audit.AuditRecordStore;
-import io.reviewloop.guard.audit.RecordEntry;
 import io.reviewloop.platform.messages.TextFormat;
 import java.util.List;
 import java.util.Map;
@@ -20,18 +20,18 @@ public record AuditRecordService(AuditRecordStore auditRecords, AuditRecordSeale
     private static final Pattern LOOP_CHAIN = Pattern.compile("loop-(\\d{1,18})");
 
     /** Lists the latest entries, newest first. */
-    public List<RecordEntry> latest(Requester requester, @Nullable Long loopId, int limit) {
+    public List<AuditRecordEntry> latest(Requester requester, @Nullable Long loopId, int limit) {
         requireRead(requester, loopId);
-        return auditRecords.listLatest(RecordEntry.chainOf(loopId), limit);
+        return auditRecords.listLatest(AuditRecordEntry.chainOf(loopId), limit);
     }
 
     /** Lists what people and their agents have done with a loop, newest first. */
-    public List<RecordEntry> actions(Requester requester, long loopId, int limit) {
+    public List<AuditRecordEntry> actions(Requester requester, long loopId, int limit) {
         requireRead(requester, loopId);
-        return auditRecords.listLatestActions(RecordEntry.chainOf(loopId), limit);
+        return auditRecords.listLatestActions(AuditRecordEntry.chainOf(loopId), limit);
     }
 
-    public List<RecordEntry> entries(Requester requester, String chain, long afterNumber, int limit) {
+    public List<AuditRecordEntry> entries(Requester requester, String chain, long afterNumber, int limit) {
         // An operator may also read the chain of a loop that no longer exists.
         if (!requester.isOperator()) {
             Matcher loop = LOOP_CHAIN.matcher(chain);
@@ -44,16 +44,16 @@ public record AuditRecordService(AuditRecordStore auditRecords, AuditRecordSeale
      * Seals the record, and returns a signed entry that states what an export of one loop, or of the whole record, must
      * contain.
      */
-    public RecordEntry closingEntry(Requester requester, @Nullable Long loopId) {
+    public AuditRecordEntry closingEntry(Requester requester, @Nullable Long loopId) {
         requireRead(requester, loopId);
         sealer.seal();
         return auditRecords.createClosingEntry(loopId);
     }
 
-    public List<RecordEntry> export(Requester requester, long loopId) {
-        RecordEntry closingEntry = closingEntry(requester, loopId);
+    public List<AuditRecordEntry> export(Requester requester, long loopId) {
+        AuditRecordEntry closingEntry = closingEntry(requester, loopId);
         return Stream.concat(
-                        entries(requester, RecordEntry.chainOf(loopId), 0, Integer.MAX_VALUE).stream(),
+                        entries(requester, AuditRecordEntry.chainOf(loopId), 0, Integer.MAX_VALUE).stream(),
                         Stream.of(closingEntry))
                 .toList();
     }

@@ -199,7 +199,7 @@ public class ExternalTaskService {
             requireClaimed(task.id(), claim);
             write.run();
             audit(requester, task, verb);
-            database.loopScheduleStore().setDue(task.loopId(), clock.instant());
+            database.scheduleStore().setDue(task.loopId(), clock.instant());
             return task;
         });
         // Setting the due time is not enough, because a pass that is just ending would overwrite it.

@@ -3,8 +3,8 @@ package io.reviewloop.loop.service;
 import io.reviewloop.access.Requester;
 import io.reviewloop.github.Permission;
 import io.reviewloop.guard.AuditedToolCallGuard;
+import io.reviewloop.guard.GuardDenial;
 import io.reviewloop.guard.GuardDenialStore;
-import io.reviewloop.guard.Refusal;
 import io.reviewloop.guard.ToolCall;
 import io.reviewloop.guard.ToolCaller;
 import io.reviewloop.guard.audit.AuditEvent;
@@ -37,7 +37,7 @@ public record GuardService(
      * Checks a call from a person's own CLI, which belongs to no loop. Denials lead to quarantines, so only an operator
      * may name another user, or a repository without having write access to it.
      */
-    public Optional<Refusal> check(
+    public Optional<GuardDenial> check(
             Requester requester, String user, String workspace, @Nullable String repository, ToolCall call) {
         requester.requireFullScope();
         String caller =
@@ -54,12 +54,12 @@ public record GuardService(
      * Lists the held calls that the requester may answer, newest first. Only an operator may answer a call outside any
      * loop.
      */
-    public List<Refusal> held(Requester requester, int limit) {
+    public List<GuardDenial> held(Requester requester, int limit) {
         return denials.held(requester.writable(), limit);
     }
 
     /** Lists the grants in force that the requester may withdraw. */
-    public List<Refusal> granted(Requester requester) {
+    public List<GuardDenial> granted(Requester requester) {
         return denials.listActiveGrants(requester.writable(), clock.instant());
     }
 
@@ -68,19 +68,19 @@ public record GuardService(
     }
 
     /** Lists a loop's held calls, newest first. */
-    public List<Refusal> listHeldByLoop(Requester requester, long loopId, int limit) {
+    public List<GuardDenial> listHeldByLoop(Requester requester, long loopId, int limit) {
         return denials.listHeldByLoop(authorizer.requireRead(requester, loopId).id(), limit);
     }
 
-    public Refusal getDenial(Requester requester, String id) {
+    public GuardDenial getDenial(Requester requester, String id) {
         return find(requester, Permission.READ, id);
     }
 
-    private Refusal find(Requester requester, Permission needed, String id) {
+    private GuardDenial find(Requester requester, Permission needed, String id) {
         Supplier<Problem> notFound = () ->
                 Problem.notFound("There is no decision \"%s\". `reviewloop guard list` shows the calls that are held."
                         .formatted(TextFormat.truncate(id, 60)));
-        Refusal refusal = denials.find(TextFormat.replaceNul(id.strip().toLowerCase(Locale.ROOT)))
+        GuardDenial refusal = denials.find(TextFormat.replaceNul(id.strip().toLowerCase(Locale.ROOT)))
                 .orElseThrow(notFound);
         if (refusal.loopId() == null) {
             requester.requireOperator(needed);
@@ -91,23 +91,23 @@ public record GuardService(
     }
 
     /** Allows the same caller to make the same call, in the same loop or workspace, for the given number of minutes. */
-    public Refusal grant(Requester requester, String id, int minutes) {
+    public GuardDenial grant(Requester requester, String id, int minutes) {
         if (minutes < 1 || minutes > MAX_GRANT_MINUTES) {
             throw Problem.invalid("A grant lasts from 1 to %d minutes, not %d.".formatted(MAX_GRANT_MINUTES, minutes));
         }
         Instant until = clock.instant().truncatedTo(ChronoUnit.SECONDS).plus(Duration.ofMinutes(minutes));
-        return answer(requester, id, Refusal.State.GRANTED, until, "Granted");
+        return answer(requester, id, GuardDenial.State.GRANTED, until, "Granted");
     }
 
-    public Refusal dismiss(Requester requester, String id) {
-        return answer(requester, id, Refusal.State.DISMISSED, null, "Dismissed");
+    public GuardDenial dismiss(Requester requester, String id) {
+        return answer(requester, id, GuardDenial.State.DISMISSED, null, "Dismissed");
     }
 
     /** Ends a grant immediately. If the call is made again, it is held again. */
-    public Refusal withdraw(Requester requester, String id) {
-        Refusal granted = find(requester, Permission.WRITE, id);
+    public GuardDenial withdraw(Requester requester, String id) {
+        GuardDenial granted = find(requester, Permission.WRITE, id);
         return database.inTransaction(() -> {
-            Refusal withdrawn = denials.withdrawGrant(granted.id(), clock.instant())
+            GuardDenial withdrawn = denials.withdrawGrant(granted.id(), clock.instant())
                     .orElseThrow(() -> Problem.conflict(
                             "%s has no grant in force, so there is none to withdraw. `reviewloop guard list` shows those that are."
                                     .formatted(granted.id())));
@@ -116,27 +116,27 @@ public record GuardService(
         });
     }
 
-    private Refusal answer(
-            Requester requester, String id, Refusal.State state, @Nullable Instant expiresAt, String verb) {
-        Refusal held = find(requester, Permission.WRITE, id);
+    private GuardDenial answer(
+            Requester requester, String id, GuardDenial.State state, @Nullable Instant expiresAt, String verb) {
+        GuardDenial held = find(requester, Permission.WRITE, id);
         return database.inTransaction(() -> {
-            Refusal answered = denials.answer(held.id(), state, expiresAt)
+            GuardDenial answered = denials.answer(held.id(), state, expiresAt)
                     .orElseThrow(() -> notHeld(denials.find(held.id()).orElse(held)));
             audit(requester, verb, answered);
             return answered;
         });
     }
 
-    private void audit(Requester requester, String verb, Refusal call) {
+    private void audit(Requester requester, String verb, GuardDenial call) {
         AuditEvent event =
                 requester.auditEvent("%s the held call %s %s".formatted(verb, call.tool(), call.arguments()));
         database.auditRecords()
                 .add(call.loopId(), event.with("decision", call.id()).with("until", call.expiresAt()));
     }
 
-    private static Problem notHeld(Refusal refusal) {
+    private static Problem notHeld(GuardDenial refusal) {
         return Problem.conflict(
-                refusal.state() == Refusal.State.DENIED
+                refusal.state() == GuardDenial.State.DENIED
                         ? "%s is a denial by the rule %s, which cannot be granted. Do it yourself, or change the policy."
                                 .formatted(refusal.id(), refusal.rule())
                         : "%s was %s already. If the call is held again, it gets a new id."

@@ -5,9 +5,9 @@ import io.reviewloop.guard.audit.Actor;
 import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopState;
+import io.reviewloop.loop.LoopStatus;
 import io.reviewloop.loop.MonitoringMode;
 import io.reviewloop.loop.Phase;
-import io.reviewloop.loop.Status;
 import io.reviewloop.loop.runtime.PassScheduler;
 import io.reviewloop.loop.steps.LoopLifecycle;
 import io.reviewloop.loop.steps.LoopViewFactory;
@@ -54,7 +54,7 @@ public record LoopRegistrar(
             UnaryOperator<Loop> ifEnded) {
         admission.requireAdmissible(pullRequest, options);
         LoopService.Registration registration = database.inTransaction(() -> {
-            var initialStatus = new Status(
+            var initialStatus = new LoopStatus(
                     LoopState.ACTIVE,
                     Phase.STARTING,
                     new Cause.Working("Registered. Reading the pull request."),

@@ -8,9 +8,9 @@ import io.reviewloop.loop.Change;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopAttentionView;
 import io.reviewloop.loop.LoopState;
+import io.reviewloop.loop.LoopStatus;
 import io.reviewloop.loop.LoopView;
 import io.reviewloop.loop.Mode;
-import io.reviewloop.loop.Status;
 import io.reviewloop.loop.steps.LoopViewFactory;
 import io.reviewloop.loop.store.LoopDatabase;
 import io.reviewloop.loop.store.LoopSearchStore;
@@ -59,7 +59,7 @@ public record OverviewService(
     }
 
     private LoopAttentionView attention(Loop loop) {
-        Status status = loop.status();
+        LoopStatus status = loop.status();
         List<Change> changes = database.changes().findByLoop(loop.id());
         boolean writes = status.state() != LoopState.CLOSED && loop.options().mode() != Mode.DRY_RUN;
         List<Change> revertible =

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.github.CheckRun;
 import io.reviewloop.github.Checks;
-import io.reviewloop.github.Intent;
+import io.reviewloop.github.WriteIntent;
 import io.reviewloop.github.client.GitHubException;
 import io.reviewloop.github.client.GitHubMutations;
 import io.reviewloop.loop.Loop;
@@ -29,7 +29,7 @@ record CheckRerunExecutor(GitHubWriter writes, LoopDatabase database, Clock cloc
         try {
             return writes.mutate(
                     loop,
-                    Intent.Kind.RERUN,
+                    WriteIntent.Kind.RERUN,
                     step.job().name(),
                     github -> send(github, context, step),
                     job -> List.of());

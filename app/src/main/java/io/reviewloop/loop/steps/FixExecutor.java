@@ -40,13 +40,13 @@ record FixExecutor(
         DiffCheck diffCheck,
         FairLimiter fixerSlots,
         WorkSlotLimiter workSlots,
-        AuditedToolCallGuard auditedToolCallGuard,
+        AuditedToolCallGuard guard,
         FixerResultStore results,
         LoopDatabase database) {
     Optional<PendingTask> fix(StepContext context, Worker.TaskContext taskContext, List<Finding> findings) {
         Loop loop = context.loop();
         requireNotQuarantined(loop);
-        var editProducer = new EditProducer(
+        var editProducer = new FixerRunner(
                 worker,
                 tasks,
                 taskContext,
@@ -112,7 +112,7 @@ record FixExecutor(
     /** Also deletes the saved edits, so that nothing a quarantined worker made is used after the quarantine ends. */
     private void requireNotQuarantined(Loop loop) {
         try {
-            auditedToolCallGuard.requireNotQuarantined(worker.name(), loop.ref().repository());
+            guard.requireNotQuarantined(worker.name(), loop.ref().repository());
         } catch (Problem quarantined) {
             results.deleteByLoop(loop.id());
             throw quarantined;

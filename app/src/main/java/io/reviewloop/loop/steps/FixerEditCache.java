@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import io.reviewloop.loop.FixerRunResult;
-import io.reviewloop.loop.steps.EditProducer.Edit;
+import io.reviewloop.loop.steps.FixerRunner.Edit;
 import io.reviewloop.loop.store.FixerResultStore;
 import io.reviewloop.platform.ids.TreeIsh;
 import io.reviewloop.review.Decision;

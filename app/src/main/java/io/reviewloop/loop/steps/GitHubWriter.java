@@ -1,6 +1,6 @@
 package io.reviewloop.loop.steps;
 
-import io.reviewloop.github.Intent;
+import io.reviewloop.github.WriteIntent;
 import io.reviewloop.github.client.GitHubClientRegistry;
 import io.reviewloop.github.client.GitHubException;
 import io.reviewloop.github.client.GitHubMutations;
@@ -63,7 +63,7 @@ public class GitHubWriter {
      */
     <T> Optional<Step.Wait> mutate(
             Loop loop,
-            Intent.Kind kind,
+            WriteIntent.Kind kind,
             String subject,
             Function<GitHubMutations, T> mutation,
             Function<T, List<LoopEvent>> outcome) {
@@ -73,7 +73,7 @@ public class GitHubWriter {
     /** {@code check} runs after the outcome is stored, so it may throw. */
     <T> Optional<Step.Wait> mutate(
             Loop loop,
-            Intent.Kind kind,
+            WriteIntent.Kind kind,
             String subject,
             Function<GitHubMutations, T> mutation,
             Function<T, List<LoopEvent>> outcome,
@@ -93,7 +93,7 @@ public class GitHubWriter {
 
     /** Each retry costs a snapshot, and a large pull request's snapshots would use up the points of all other loops. */
     private Step.Wait waitFor(WritePacingRules.RetryLater turn, Loop loop) {
-        int furtherPages = database.loopScheduleStore().getSnapshotCost(loop.id()) - 1;
+        int furtherPages = database.scheduleStore().getSnapshotCost(loop.id()) - 1;
         Instant affordableAt =
                 clock.instant().plus(githubs.clientFor(loop.ref()).pollingDelayFor(furtherPages * WRITE_RETRY_SHARE));
         return affordableAt.isAfter(turn.at())
@@ -106,13 +106,13 @@ public class GitHubWriter {
      * pass saw.
      */
     <T> T perform(
-            Loop loop, Intent.Kind kind, String subject, Supplier<T> write, Function<T, List<LoopEvent>> outcome) {
+            Loop loop, WriteIntent.Kind kind, String subject, Supplier<T> write, Function<T, List<LoopEvent>> outcome) {
         return perform(loop, kind, subject, null, write, outcome);
     }
 
     private <T> T perform(
             Loop loop,
-            Intent.Kind kind,
+            WriteIntent.Kind kind,
             String subject,
             @Nullable Instant inFlightUntil,
             Supplier<T> write,
@@ -123,7 +123,7 @@ public class GitHubWriter {
         slots.checkNotStopping();
         long intent = database.callFenced(loop, () -> {
             recordStage(loop, kind, subject, Stage.SENDING);
-            return database.intents().add(loop.id(), new Intent(kind, clock.instant(), inFlightUntil), subject);
+            return database.intents().add(loop.id(), new WriteIntent(kind, clock.instant(), inFlightUntil), subject);
         });
         T result;
         try {
@@ -160,7 +160,7 @@ public class GitHubWriter {
         });
     }
 
-    private void recordStage(Loop loop, Intent.Kind kind, String subject, Stage stage) {
+    private void recordStage(Loop loop, WriteIntent.Kind kind, String subject, Stage stage) {
         LoopMetrics.countWrite(kind, stage);
         String what = switch (kind) {
             case REQUEST -> "Review request";

@@ -5,9 +5,9 @@ import io.reviewloop.guard.audit.AuditEvent;
 import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopState;
+import io.reviewloop.loop.LoopStatus;
 import io.reviewloop.loop.Mode;
 import io.reviewloop.loop.Phase;
-import io.reviewloop.loop.Status;
 import io.reviewloop.loop.events.ManualActions;
 import io.reviewloop.loop.events.RunEvent;
 import io.reviewloop.loop.store.LoopDatabase;
@@ -101,12 +101,12 @@ public record LoopLifecycle(LoopDatabase database, WorkSlotLimiter slots, Clock 
 
     /** Changes the cause of a paused or stopped loop, and keeps its state. */
     public Loop updateCause(Loop loop, Cause cause) {
-        Status was = loop.status();
+        LoopStatus was = loop.status();
         database.loops().fence(loop.id());
         return database.loops()
                 .updateStatus(
                         loop.id(),
-                        new Status(
+                        new LoopStatus(
                                 was.state(), was.phase(), cause, was.round(), was.needsYou(), null, null, was.watch()),
                         clock.instant());
     }
@@ -116,7 +116,7 @@ public record LoopLifecycle(LoopDatabase database, WorkSlotLimiter slots, Clock 
         // Cancels while the row is locked, so that the cancellation cannot hit the work of a later pass.
         slots.cancel(loop.id());
         if (state != LoopState.ACTIVE && loop.options().mode() != Mode.DRY_RUN) {
-            database.loopScheduleStore().scheduleFinalStatusEdit(loop.id(), clock.instant());
+            database.scheduleStore().scheduleFinalStatusEdit(loop.id(), clock.instant());
         }
         return database.loops()
                 .updateStatus(

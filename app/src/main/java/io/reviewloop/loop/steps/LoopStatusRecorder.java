@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 import io.reviewloop.github.Snapshot;
 import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Loop;
+import io.reviewloop.loop.LoopStatus;
 import io.reviewloop.loop.MonitoringMode;
 import io.reviewloop.loop.Notification;
 import io.reviewloop.loop.NotificationQueue;
-import io.reviewloop.loop.Status;
 import io.reviewloop.loop.Step;
 import io.reviewloop.loop.StoredLoop;
 import io.reviewloop.loop.events.StepOutcomes;
@@ -69,7 +69,7 @@ public record LoopStatusRecorder(
             database.loops().setFailures(loop.id(), snapshot == null ? loop.failures() + 1 : 0);
             // After a failure one more pass stays due, which retries the edit.
             if (snapshot != null || showLater.isPresent()) {
-                database.loopScheduleStore().setDue(loop.id(), showLater.orElse(null));
+                database.scheduleStore().setDue(loop.id(), showLater.orElse(null));
             }
         });
         return Optional.empty();
@@ -102,11 +102,11 @@ public record LoopStatusRecorder(
             boolean queued = step.cause() instanceof Cause.Queued;
             database.loops().setFailures(loop.id(), queued || step.isReadBack() ? loop.failures() : 0);
             if (until != null && step.cause() instanceof Cause.Polled) {
-                database.loopScheduleStore().requestPassAt(loop.id(), until);
+                database.scheduleStore().requestPassAt(loop.id(), until);
             } else if (until != null && queued) {
-                database.loopScheduleStore().backOff(loop.id(), until);
+                database.scheduleStore().backOff(loop.id(), until);
             } else {
-                database.loopScheduleStore().setDue(loop.id(), until);
+                database.scheduleStore().setDue(loop.id(), until);
             }
         });
     }
@@ -115,7 +115,7 @@ public record LoopStatusRecorder(
     public void scheduleNextPass(Loop loop, @Nullable Instant at, int failures) {
         database.runFenced(loop, () -> {
             database.loops().setFailures(loop.id(), failures);
-            database.loopScheduleStore().setDue(loop.id(), at);
+            database.scheduleStore().setDue(loop.id(), at);
         });
     }
 
@@ -124,7 +124,7 @@ public record LoopStatusRecorder(
         database.runFenced(loop, () -> {
             storeAndAnnounce(wait, loop, stored);
             database.loops().setFailures(loop.id(), failures);
-            database.loopScheduleStore().backOff(loop.id(), wait.until());
+            database.scheduleStore().backOff(loop.id(), wait.until());
         });
     }
 
@@ -155,9 +155,9 @@ public record LoopStatusRecorder(
 
     /** Without the stored loop, the status keeps its counts. */
     private Loop storeStatus(Step step, Loop loop, @Nullable StoredLoop stored) {
-        Status status = stored == null
+        LoopStatus status = stored == null
                 ? loop.status().with(step.state(), step.phase(), step.cause())
-                : Status.during(step, stored);
+                : LoopStatus.during(step, stored);
         if (status.equals(loop.status())) {
             return loop;
         }

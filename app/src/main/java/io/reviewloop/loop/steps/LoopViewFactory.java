@@ -3,10 +3,10 @@ package io.reviewloop.loop.steps;
 import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopState;
+import io.reviewloop.loop.LoopStatus;
 import io.reviewloop.loop.LoopView;
 import io.reviewloop.loop.MonitoringMode;
 import io.reviewloop.loop.PullRequestTracking;
-import io.reviewloop.loop.Status;
 import io.reviewloop.loop.messages.CauseText;
 import io.reviewloop.loop.repository.RepositoryIdentityTracker;
 import io.reviewloop.loop.store.WorkerFailureStore;
@@ -40,7 +40,7 @@ public class LoopViewFactory {
     }
 
     public LoopView of(Loop loop) {
-        Status status = loop.status();
+        LoopStatus status = loop.status();
         return new LoopView(
                 loop.id(),
                 loop.url(),

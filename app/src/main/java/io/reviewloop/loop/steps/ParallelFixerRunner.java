@@ -2,7 +2,7 @@ package io.reviewloop.loop.steps;
 
 import io.reviewloop.github.client.GitHubException;
 import io.reviewloop.loop.HandOffException;
-import io.reviewloop.loop.steps.EditProducer.Edit;
+import io.reviewloop.loop.steps.FixerRunner.Edit;
 import io.reviewloop.platform.LoopLogContext;
 import io.reviewloop.review.Finding;
 import io.reviewloop.workspace.git.GitException;

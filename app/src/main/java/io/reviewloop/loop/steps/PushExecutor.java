@@ -1,7 +1,7 @@
 package io.reviewloop.loop.steps;
 
 import io.reviewloop.github.Checks;
-import io.reviewloop.github.Intent;
+import io.reviewloop.github.WriteIntent;
 import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Change;
 import io.reviewloop.loop.Loop;
@@ -99,7 +99,7 @@ record PushExecutor(
         // If somebody else pushes first, the next step finds the new tip.
         writes.perform(
                 loop,
-                Intent.Kind.PUSH,
+                WriteIntent.Kind.PUSH,
                 commit.value(),
                 () -> context.branch().push(commit, change.baseOid()),
                 outcome -> {

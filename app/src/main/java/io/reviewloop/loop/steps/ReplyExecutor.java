@@ -2,8 +2,8 @@ package io.reviewloop.loop.steps;
 
 import static java.util.Objects.requireNonNull;
 
-import io.reviewloop.github.Intent;
 import io.reviewloop.github.ReviewThread;
+import io.reviewloop.github.WriteIntent;
 import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.HandOffException;
 import io.reviewloop.loop.Step;
@@ -12,8 +12,8 @@ import io.reviewloop.loop.messages.ReplyRenderer;
 import io.reviewloop.loop.store.LoopDatabase;
 import io.reviewloop.platform.ids.NodeId;
 import io.reviewloop.review.Action;
+import io.reviewloop.review.DescriptionEdit;
 import io.reviewloop.review.Finding;
-import io.reviewloop.review.Rewording;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -50,7 +50,7 @@ record ReplyExecutor(GitHubWriter writes, LoopDatabase database, Clock clock) {
         String body = ReplyRenderer.render(finding, context.stored(), context.rules());
         return writes.mutate(
                 context.loop(),
-                Intent.Kind.REPLY,
+                WriteIntent.Kind.REPLY,
                 thread.value(),
                 github -> github.reply(thread, body),
                 url -> url.isEmpty() ? List.of() : List.of(new FindingEvent.Answered(finding, url.get())),
@@ -69,7 +69,7 @@ record ReplyExecutor(GitHubWriter writes, LoopDatabase database, Clock clock) {
         NodeId thread = new NodeId(finding.remark().key());
         return writes.mutate(
                 context.loop(),
-                Intent.Kind.RESOLVE,
+                WriteIntent.Kind.RESOLVE,
                 thread.value(),
                 github -> {
                     github.resolve(thread, finding.is(Action.FIX));
@@ -90,7 +90,7 @@ record ReplyExecutor(GitHubWriter writes, LoopDatabase database, Clock clock) {
         }
         return writes.mutate(
                 context.loop(),
-                Intent.Kind.REOPEN,
+                WriteIntent.Kind.REOPEN,
                 thread.value(),
                 github -> {
                     github.unresolve(thread);
@@ -101,10 +101,10 @@ record ReplyExecutor(GitHubWriter writes, LoopDatabase database, Clock clock) {
 
     Optional<Step.Wait> reword(StepContext context, Finding finding) {
         Finding.Fix fix = requireNonNull(finding.fix());
-        Rewording rewording = requireNonNull(fix.rewording());
+        DescriptionEdit rewording = requireNonNull(fix.rewording());
         return writes.mutate(
                 context.loop(),
-                Intent.Kind.REWORD,
+                WriteIntent.Kind.REWORD,
                 finding.remark().key(),
                 github -> github.editDescription(context.loop().nodeId(), rewording),
                 found -> List.of(new FindingEvent.DescriptionEdited(finding.id(), fix, found)));

@@ -1,6 +1,6 @@
 package io.reviewloop.loop.steps;
 
-import io.reviewloop.github.Intent;
+import io.reviewloop.github.WriteIntent;
 import io.reviewloop.github.client.GitHubException;
 import io.reviewloop.github.client.GitHubMutations;
 import io.reviewloop.loop.Loop;
@@ -35,7 +35,7 @@ record ReviewRequestExecutor(GitHubWriter writes, LoopPolicy.Limits limits, Loop
         }
         return writes.mutate(
                 context.loop(),
-                Intent.Kind.REQUEST,
+                WriteIntent.Kind.REQUEST,
                 context.snapshot().head().value(),
                 github -> send(github, context, effort),
                 List::of);

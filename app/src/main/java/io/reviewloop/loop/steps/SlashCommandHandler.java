@@ -2,8 +2,8 @@ package io.reviewloop.loop.steps;
 
 import static java.util.Objects.requireNonNull;
 
-import io.reviewloop.github.Intent;
 import io.reviewloop.github.SlashCommand;
+import io.reviewloop.github.WriteIntent;
 import io.reviewloop.github.client.GitHubClientRegistry;
 import io.reviewloop.github.client.GitHubException;
 import io.reviewloop.guard.audit.Actor;
@@ -33,7 +33,7 @@ import org.springframework.stereotype.Component;
 record SlashCommandHandler(
         GitHubClientRegistry githubs,
         LoopLifecycle loopLifecycle,
-        ManualDecisionHandler manualDecisionHandler,
+        ManualDecisionHandler decisionHandler,
         GitHubWriter writes,
         StatusCommentUpdater statusComment,
         LoopDatabase database,
@@ -52,7 +52,7 @@ record SlashCommandHandler(
                 database.record(loop, new RunEvent.CommandHandled(command, null, true));
                 execute(context, command);
                 // The command has ended this pass, so the next pass acknowledges it.
-                database.loopScheduleStore().setDue(loop.id(), clock.instant());
+                database.scheduleStore().setDue(loop.id(), clock.instant());
             });
         } catch (Problem rejected) {
             database.record(loop, new RunEvent.CommandHandled(command, rejected.getMessage(), true));
@@ -109,8 +109,8 @@ record SlashCommandHandler(
         List<Finding> open = ManualActions.findingsToAccept(context.stored(), command.at());
         String reason = command.text().isEmpty() ? "Accepted by %s.".formatted(command.author()) : command.text();
         Decision accepted = ManualDecisionHandler.decision(Action.DECLINE, reason, authorOf(command));
-        open.forEach(finding -> manualDecisionHandler.apply(
-                context.loop(), context.snapshot(), finding.id(), accepted, authorOf(command)));
+        open.forEach(finding ->
+                decisionHandler.apply(context.loop(), context.snapshot(), finding.id(), accepted, authorOf(command)));
     }
 
     private void decide(StepContext context, SlashCommand command, Action action) {
@@ -127,7 +127,7 @@ record SlashCommandHandler(
                 .orElseThrow(
                         () -> Problem.invalid(
                                 "That thread is newer than the loop's last run. Start the loop again, and repeat the command."));
-        manualDecisionHandler.apply(
+        decisionHandler.apply(
                 context.loop(),
                 context.snapshot(),
                 finding.id(),
@@ -157,14 +157,14 @@ record SlashCommandHandler(
             if (rejection == null) {
                 return writes.mutate(
                         loop,
-                        Intent.Kind.REACT,
+                        WriteIntent.Kind.REACT,
                         command.id().value(),
                         mutations -> mutations.addThumbsUp(command.id()),
                         sent -> List.of());
             } else if (!context.snapshot().rejectedCommands().contains(command.id())) {
                 return writes.mutate(
                         loop,
-                        Intent.Kind.REFUSE,
+                        WriteIntent.Kind.REFUSE,
                         command.id().value(),
                         mutations ->
                                 mutations.addComment(loop.nodeId(), ReplyRenderer.renderRejection(command, rejection)),

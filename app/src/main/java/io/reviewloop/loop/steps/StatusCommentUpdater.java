@@ -1,7 +1,7 @@
 package io.reviewloop.loop.steps;
 
-import io.reviewloop.github.Intent;
 import io.reviewloop.github.Snapshot;
+import io.reviewloop.github.WriteIntent;
 import io.reviewloop.github.client.GitHubClientRegistry;
 import io.reviewloop.github.client.GitHubException;
 import io.reviewloop.github.client.GitHubMutations;
@@ -9,8 +9,8 @@ import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopPolicy;
 import io.reviewloop.loop.LoopState;
+import io.reviewloop.loop.LoopStatus;
 import io.reviewloop.loop.Mode;
-import io.reviewloop.loop.Status;
 import io.reviewloop.loop.Step;
 import io.reviewloop.loop.StoredLoop;
 import io.reviewloop.loop.UnseenWrite;
@@ -51,7 +51,7 @@ public record StatusCommentUpdater(
         return publish(
                 context.snapshot(),
                 context.loop(),
-                StatusCommentText.of(Status.during(step, stored), stored, step.findings()),
+                StatusCommentText.of(LoopStatus.during(step, stored), stored, step.findings()),
                 step.findings());
     }
 
@@ -72,16 +72,16 @@ public record StatusCommentUpdater(
             boolean exists = snapshot.statusComment() != null || stored.loop().statusCommentId() != null;
             if (!mustNotWrite
                     && exists
-                    && database.loopScheduleStore()
+                    && database.scheduleStore()
                             .isFinalStatusEditPending(stored.loop().id())) {
-                return show(snapshot, stored, Status.during(step, stored));
+                return show(snapshot, stored, LoopStatus.during(step, stored));
             }
             return Optional.empty();
         }
         boolean isForTheAuthor = step instanceof Step.Pause || step.cause() instanceof Cause.MergeConflict;
         boolean hasBegun = stored.round() > 0 || !stored.findings().isEmpty() || snapshot.statusComment() != null;
         if (!mustNotWrite && (hasBegun || isForTheAuthor)) {
-            return show(snapshot, stored, Status.during(step, stored));
+            return show(snapshot, stored, LoopStatus.during(step, stored));
         }
         return Optional.empty();
     }
@@ -90,7 +90,7 @@ public record StatusCommentUpdater(
         return state == LoopState.PAUSED || state == LoopState.STOPPED;
     }
 
-    Optional<Step.Wait> show(Snapshot snapshot, StoredLoop stored, Status status) {
+    Optional<Step.Wait> show(Snapshot snapshot, StoredLoop stored, LoopStatus status) {
         Loop loop = stored.loop();
         if (!isPausedOrStopped(loop.status().state())) {
             return write(snapshot, stored, status);
@@ -99,9 +99,9 @@ public record StatusCommentUpdater(
         Optional<Step.Wait> wait = write(
                 snapshot,
                 shown,
-                Status.during(new Step.StayInactive(status.state(), null, status.watch(), status.cause()), shown));
+                LoopStatus.during(new Step.StayInactive(status.state(), null, status.watch(), status.cause()), shown));
         if (wait.isEmpty()) {
-            database.runFenced(loop, () -> database.loopScheduleStore().clearFinalStatusEdit(loop.id()));
+            database.runFenced(loop, () -> database.scheduleStore().clearFinalStatusEdit(loop.id()));
         }
         return wait;
     }
@@ -128,7 +128,7 @@ public record StatusCommentUpdater(
                 stored.spent());
     }
 
-    private Optional<Step.Wait> write(Snapshot snapshot, StoredLoop stored, Status status) {
+    private Optional<Step.Wait> write(Snapshot snapshot, StoredLoop stored, LoopStatus status) {
         StatusCommentText text = StatusCommentText.of(status, stored, List.of());
         List<UnseenWrite> unseen = database.intents()
                 .findUnseenSince(stored.loop().id(), ReadLagRules.lagHorizon(clock.instant(), limits));
@@ -186,7 +186,7 @@ public record StatusCommentUpdater(
             try {
                 return writes.mutate(
                         loop,
-                        Intent.Kind.STATUS,
+                        WriteIntent.Kind.STATUS,
                         text.digest(),
                         mutations -> mutations.editComment(id, text.body()),
                         record);
@@ -199,7 +199,7 @@ public record StatusCommentUpdater(
         }
         return writes.mutate(
                 loop,
-                Intent.Kind.STATUS,
+                WriteIntent.Kind.STATUS,
                 text.digest(),
                 mutations -> mutations.addComment(loop.nodeId(), text.body()),
                 record);

@@ -7,19 +7,19 @@ import org.springframework.stereotype.Component;
 /** Sends each step to its executor. */
 @Component
 public record StepDispatcher(
-        ReviewRequestExecutor reviewRequestExecutor,
+        ReviewRequestExecutor requestExecutor,
         TriageExecutor triageExecutor,
         RecapExecutor recapExecutor,
         FixExecutor fixExecutor,
-        FailedCheckHandler failedCheckHandler,
+        FailedCheckHandler checkHandler,
         CheckRerunExecutor reruns,
         RevertExecutor revertExecutor,
         PushExecutor pushExecutor,
-        FixSuggestionExecutor fixSuggestionExecutor,
-        FixInspectionExecutor fixInspectionExecutor,
+        FixSuggestionExecutor suggestionExecutor,
+        FixInspectionExecutor inspectionExecutor,
         ReplyExecutor replyExecutor,
 
-        SlashCommandHandler slashCommandHandler,
+        SlashCommandHandler commandHandler,
         StatusCommentUpdater statusComment,
         WorkerStepRunner workerSteps,
         WorkSlotLimiter slots) {
@@ -30,7 +30,7 @@ public record StepDispatcher(
 
             @Override
             public void requestReview(Step.RequestReview step) {
-                wait = reviewRequestExecutor.request(context, step.effort(), step.dollars());
+                wait = requestExecutor.request(context, step.effort(), step.dollars());
             }
 
             @Override
@@ -70,17 +70,17 @@ public record StepDispatcher(
 
             @Override
             public void offer(Step.OfferChange step) {
-                fixSuggestionExecutor.offer(context, step.change());
+                suggestionExecutor.offer(context, step.change());
             }
 
             @Override
             public void inspectFixes(Step.InspectFixes step) {
-                fixInspectionExecutor.inspect(context, step.since());
+                inspectionExecutor.inspect(context, step.since());
             }
 
             @Override
             public void readChecks(Step.ReadChecks step) {
-                failedCheckHandler.createFinding(context, step);
+                checkHandler.createFinding(context, step);
             }
 
             @Override
@@ -117,12 +117,12 @@ public record StepDispatcher(
 
             @Override
             public void runCommand(Step.RunCommand step) {
-                slashCommandHandler.handle(context, step.command());
+                commandHandler.handle(context, step.command());
             }
 
             @Override
             public void acknowledgeCommand(Step.AcknowledgeCommand step) {
-                wait = slashCommandHandler.acknowledge(context, step.command(), step.rejection());
+                wait = commandHandler.acknowledge(context, step.command(), step.rejection());
             }
 
             @Override

@@ -2,7 +2,7 @@ package io.reviewloop.loop.steps;
 
 import static java.util.Objects.requireNonNull;
 
-import io.reviewloop.loop.steps.EditProducer.Edit;
+import io.reviewloop.loop.steps.FixerRunner.Edit;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.ids.TreeId;
 import io.reviewloop.platform.ids.TreeIsh;
@@ -57,7 +57,7 @@ final class VerifiedChangeBuilder {
             Map<Finding, Decision> unfixed,
             boolean full) {}
 
-    private final EditProducer editProducer;
+    private final FixerRunner editProducer;
     private final ChangeVerifier verifier;
     private final Worktree worktree;
     private final StepContext context;
@@ -78,7 +78,7 @@ final class VerifiedChangeBuilder {
 
     private boolean full;
 
-    VerifiedChangeBuilder(EditProducer editProducer, ChangeVerifier verifier, Worktree worktree, StepContext context) {
+    VerifiedChangeBuilder(FixerRunner editProducer, ChangeVerifier verifier, Worktree worktree, StepContext context) {
         this.editProducer = editProducer;
         this.verifier = verifier;
         this.worktree = worktree;

@@ -17,7 +17,7 @@ import org.springframework.stereotype.Component;
 @Component
 public record WorkerStepRunner(
         Worker worker,
-        WorkerBriefFactory briefs,
+        TaskContextFactory briefs,
         WorkSlotLimiter slots,
         LoopStatusRecorder statusRecorder,
         LoopDatabase database) {

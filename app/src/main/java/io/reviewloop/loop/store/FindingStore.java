@@ -4,8 +4,8 @@ import io.reviewloop.platform.database.ResultRow;
 import io.reviewloop.platform.database.SqlClient;
 import io.reviewloop.review.Action;
 import io.reviewloop.review.Decision;
+import io.reviewloop.review.DescriptionEdit;
 import io.reviewloop.review.Finding;
-import io.reviewloop.review.Rewording;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
@@ -160,7 +160,7 @@ public class FindingStore {
                                 row.booleanValue("fix_complete"),
                                 summary,
                                 row.commitIdOrNull("commit_oid"),
-                                row.jsonOrNull("rewording", Rewording.class)),
+                                row.jsonOrNull("rewording", DescriptionEdit.class)),
                 answeredAt == null
                         ? null
                         : new Finding.Answer(

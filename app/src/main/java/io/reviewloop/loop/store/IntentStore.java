@@ -1,6 +1,6 @@
 package io.reviewloop.loop.store;
 
-import io.reviewloop.github.Intent;
+import io.reviewloop.github.WriteIntent;
 import io.reviewloop.loop.UnseenWrite;
 import io.reviewloop.platform.database.ResultRow;
 import io.reviewloop.platform.database.SqlClient;
@@ -22,7 +22,7 @@ public class IntentStore {
      * Records an intent. It is marked as unseen from the start, because the node may crash before it can record an
      * outcome.
      */
-    public long add(long loopId, Intent intent, String subject) {
+    public long add(long loopId, WriteIntent intent, String subject) {
         return sql.prepare(
                         "INSERT INTO intent (loop_id, kind, subject, recorded_at, in_flight_until, unseen) VALUES (?, ?, ?, ?, ?, true) RETURNING id",
                         loopId,
@@ -53,7 +53,7 @@ public class IntentStore {
                         since)
                 .query(ResultRow.mapper(row -> new UnseenWrite(
                         row.id("id"),
-                        row.enumValue("kind", Intent.Kind.class),
+                        row.enumValue("kind", WriteIntent.Kind.class),
                         row.text("subject"),
                         row.instant("recorded_at"),
                         row.booleanValue("settled"))))
@@ -86,14 +86,14 @@ public class IntentStore {
      * Finds the last write, if its outcome is unknown. A push stays open until the branch has been checked for it, even
      * if other writes follow.
      */
-    Optional<Intent> findOpenIntent(long loopId) {
+    Optional<WriteIntent> findOpenIntent(long loopId) {
         return sql.prepare("""
                 SELECT *, bool_or(kind = 'PUSH') OVER () AS push_unsettled FROM intent
                 WHERE NOT settled AND id IN ((SELECT max(id) FROM intent WHERE loop_id = ?),
                     (SELECT max(id) FROM intent WHERE loop_id = ? AND kind = 'PUSH'))
                 ORDER BY id DESC LIMIT 1""", loopId, loopId)
-                .query(ResultRow.mapper(row -> new Intent(
-                        row.enumValue("kind", Intent.Kind.class),
+                .query(ResultRow.mapper(row -> new WriteIntent(
+                        row.enumValue("kind", WriteIntent.Kind.class),
                         row.instant("recorded_at"),
                         row.booleanValue("push_unsettled"),
                         row.instantOrNull("in_flight_until"))))

@@ -27,7 +27,7 @@ import org.springframework.transaction.support.TransactionTemplate;
 @Component
 public record LoopDatabase(
         LoopStore loops,
-        LoopScheduleStore loopScheduleStore,
+        LoopScheduleStore scheduleStore,
         ReviewStore reviews,
         FindingStore findings,
         ChangeStore changes,

@@ -7,12 +7,12 @@ import io.reviewloop.github.PullRequestRef;
 import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopState;
+import io.reviewloop.loop.LoopStatus;
 import io.reviewloop.loop.Mode;
 import io.reviewloop.loop.MonitoringMode;
 import io.reviewloop.loop.Phase;
 import io.reviewloop.loop.Proof;
 import io.reviewloop.loop.PullRequestTracking;
-import io.reviewloop.loop.Status;
 import io.reviewloop.loop.events.LoopUpdate;
 import io.reviewloop.loop.messages.CauseText;
 import io.reviewloop.platform.database.ResultRow;
@@ -40,7 +40,7 @@ public class LoopStore {
 
     /** Creates a loop. Returns empty if the pull request already has one. */
     public Optional<Loop> add(
-            PullRequest pullRequest, Loop.Options options, Status status, Instant requestedAt, Instant now) {
+            PullRequest pullRequest, Loop.Options options, LoopStatus status, Instant requestedAt, Instant now) {
         PullRequestRef ref = pullRequest.ref();
         return sql.prepare(
                         """
@@ -147,7 +147,7 @@ public class LoopStore {
                 .single();
     }
 
-    public Loop updateStatus(long id, Status status, Instant now) {
+    public Loop updateStatus(long id, LoopStatus status, Instant now) {
         return sql.prepare(
                         "UPDATE loop SET state = ?, phase = ?, reason = ?, cause = ?::jsonb, round = ?, needs_you = ?, proof = ?::jsonb,"
                                 + " proposal_id = ?, watch = ?, dismissed = false, updated_at = ? WHERE id = ? RETURNING *",
@@ -254,7 +254,7 @@ public class LoopStore {
     private static Loop mapRow(ResultRow row) throws SQLException {
         String effort = row.textOrNull("effort");
 
-        var status = new Status(
+        var status = new LoopStatus(
                 row.enumValue("state", LoopState.class),
                 row.enumValue("phase", Phase.class),
                 requireNonNullElse(row.jsonOrNull("cause", Cause.class), new Cause.Unknown(row.text("reason"))),

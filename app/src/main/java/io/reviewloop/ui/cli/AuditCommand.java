@@ -2,7 +2,7 @@ package io.reviewloop.ui.cli;
 
 import io.reviewloop.guard.audit.AuditExportVerifier;
 import io.reviewloop.guard.audit.AuditPublicKeys;
-import io.reviewloop.guard.audit.RecordEntry;
+import io.reviewloop.guard.audit.AuditRecordEntry;
 import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.messages.TextFormat;
 import java.io.IOException;
@@ -105,11 +105,11 @@ final class AuditCommand {
             return faults.isEmpty() ? ExitCode.OK : ExitCode.SOFTWARE;
         }
 
-        private static RecordEntry readClosingEntry(Path file) {
-            List<RecordEntry> entries = new ArrayList<>();
+        private static AuditRecordEntry readClosingEntry(Path file) {
+            List<AuditRecordEntry> entries = new ArrayList<>();
             AuditRecordReader.read(file, entries::add);
             return entries.stream()
-                    .filter(entry -> entry.chain().equals(RecordEntry.EXPORT))
+                    .filter(entry -> entry.chain().equals(AuditRecordEntry.EXPORT))
                     .findFirst()
                     .orElseThrow(() -> Problem.invalid(file + " has no closing entry. Give a whole export."));
         }
@@ -150,7 +150,7 @@ final class AuditCommand {
                                         audit.entryCount() == 1 ? "entry" : "entries",
                                         TextFormat.count(audit.chains().size(), "chain")));
                 out.line(
-                        audit.chains().contains(RecordEntry.SEALS)
+                        audit.chains().contains(AuditRecordEntry.SEALS)
                                 ? "This check cannot detect entries that were removed before they were sealed, which takes about a minute."
                                 : "The export has no seals, so this check cannot detect entries that were removed from the end before it was made.");
             } else {

@@ -2,7 +2,7 @@ package io.reviewloop.ui.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.reviewloop.guard.audit.RecordEntry;
+import io.reviewloop.guard.audit.AuditRecordEntry;
 import io.reviewloop.platform.Problem;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -31,8 +31,8 @@ final class AuditRecordReader {
     static void fetch(ServiceApiClient client, @Nullable Long loop, Consumer<JsonNode> sink) {
         JsonNode closing = client.post("/record/closing" + (loop == null ? "" : "?loop=" + loop));
         for (Map.Entry<String, JsonNode> chain : closing.path("details").properties()) {
-            long length = RecordEntry.Head.parse(chain.getValue().asString(""))
-                    .orElse(RecordEntry.Head.EMPTY)
+            long length = AuditRecordEntry.Head.parse(chain.getValue().asString(""))
+                    .orElse(AuditRecordEntry.Head.EMPTY)
                     .length();
             client.getAllPages("/record/chains/" + URLEncoder.encode(chain.getKey(), UTF_8), Map.of()).stream()
                     .filter(entry -> entry.path("number").asLong() <= length)
@@ -42,13 +42,13 @@ final class AuditRecordReader {
     }
 
     /** Reads an export, and returns an error message for each line that is not an entry. */
-    static List<String> read(Path file, Consumer<RecordEntry> sink) {
+    static List<String> read(Path file, Consumer<AuditRecordEntry> sink) {
         List<String> faults = new ArrayList<>();
         try (BufferedReader lines = Files.newBufferedReader(file)) {
             int number = 0;
             for (String line = lines.readLine(); line != null; line = lines.readLine()) {
                 number++;
-                Optional<RecordEntry> entry = entry(JsonTrees.read(line));
+                Optional<AuditRecordEntry> entry = entry(JsonTrees.read(line));
                 entry.ifPresent(sink);
                 if (entry.isEmpty() && !line.isBlank()) {
                     faults.add(
@@ -67,7 +67,7 @@ final class AuditRecordReader {
      * Parses an entry. Returns empty if a field is missing, or if there is an extra field, which the signature would
      * not cover.
      */
-    static Optional<RecordEntry> entry(JsonNode json) {
+    static Optional<AuditRecordEntry> entry(JsonNode json) {
         JsonNode details = json.path("details");
         if (json.size() != TEXT_FIELDS.size() + 2
                 || !TEXT_FIELDS.stream().allMatch(name -> json.path(name).isString())
@@ -76,6 +76,6 @@ final class AuditRecordReader {
                 || !details.valueStream().allMatch(JsonNode::isString)) {
             return Optional.empty();
         }
-        return Optional.of(JsonTrees.MAPPER.treeToValue(json, RecordEntry.class));
+        return Optional.of(JsonTrees.MAPPER.treeToValue(json, AuditRecordEntry.class));
     }
 }

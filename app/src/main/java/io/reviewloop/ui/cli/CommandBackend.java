@@ -1,7 +1,7 @@
 package io.reviewloop.ui.cli;
 
 import io.reviewloop.loop.service.LoopService;
-import io.reviewloop.platform.Diagnosis;
+import io.reviewloop.platform.DoctorResult;
 import io.reviewloop.platform.OperatorPrompt;
 import io.reviewloop.ui.doctor.DoctorRequest;
 import io.reviewloop.worker.Worker;
@@ -23,7 +23,7 @@ public interface CommandBackend {
     Worker openJudge(List<String> settings, Path folder);
 
     /** Runs checks, which may keep files in {@code scratch}, and returns the configured data folder. */
-    Optional<Path> runChecks(List<String> settings, DoctorRequest request, Path scratch, Consumer<Diagnosis> report)
+    Optional<Path> runChecks(List<String> settings, DoctorRequest request, Path scratch, Consumer<DoctorResult> report)
             throws IOException;
 
     /** Copies the database to a file, and returns the number of rows. */

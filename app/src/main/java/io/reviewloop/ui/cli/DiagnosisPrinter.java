@@ -1,6 +1,6 @@
 package io.reviewloop.ui.cli;
 
-import io.reviewloop.platform.Diagnosis;
+import io.reviewloop.platform.DoctorResult;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,7 +15,7 @@ import picocli.CommandLine.ExitCode;
  * Prints the results of {@code doctor} and {@code check}. In text mode each result is printed immediately, because some
  * checks take minutes.
  */
-final class DiagnosisPrinter implements Consumer<Diagnosis> {
+final class DiagnosisPrinter implements Consumer<DoctorResult> {
     /** A set of checks, which may keep temporary files in {@code scratch}. */
     interface Checks {
         void run(Path scratch) throws IOException;
@@ -25,7 +25,7 @@ final class DiagnosisPrinter implements Consumer<Diagnosis> {
 
     private final TerminalPrinter out;
     private final boolean json;
-    private final List<Diagnosis> diagnoses = new ArrayList<>();
+    private final List<DoctorResult> diagnoses = new ArrayList<>();
 
     DiagnosisPrinter(TerminalPrinter out, boolean json) {
         this.out = out;
@@ -42,14 +42,14 @@ final class DiagnosisPrinter implements Consumer<Diagnosis> {
                 FileSystemUtils.deleteRecursively(scratch);
             }
         } catch (IOException e) {
-            accept(Diagnosis.failure(
+            accept(DoctorResult.failure(
                     command,
                     "A temporary folder cannot be used (%s).".formatted(e),
                     "Check TMPDIR and the free disk space."));
         } catch (CancellationException e) {
             return ExitCode.SOFTWARE;
         }
-        boolean healthy = diagnoses.stream().noneMatch(diagnosis -> diagnosis.level() == Diagnosis.Level.FAILURE);
+        boolean healthy = diagnoses.stream().noneMatch(diagnosis -> diagnosis.level() == DoctorResult.Level.FAILURE);
         if (json) {
             out.json(JsonTrees.object().put("healthy", healthy).putPOJO("checks", diagnoses));
         }
@@ -57,7 +57,7 @@ final class DiagnosisPrinter implements Consumer<Diagnosis> {
     }
 
     @Override
-    public void accept(Diagnosis diagnosis) {
+    public void accept(DoctorResult diagnosis) {
         diagnoses.add(diagnosis);
         if (!json) {
             String[] lines = diagnosis.message().split("\\R", 2);

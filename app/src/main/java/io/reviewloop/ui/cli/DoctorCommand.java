@@ -1,6 +1,6 @@
 package io.reviewloop.ui.cli;
 
-import io.reviewloop.platform.Diagnosis;
+import io.reviewloop.platform.DoctorResult;
 import io.reviewloop.ui.doctor.CopilotPermissionsCheck;
 import io.reviewloop.ui.doctor.DoctorRequest;
 import java.nio.file.Path;
@@ -40,10 +40,10 @@ final class DoctorCommand extends SettingsCommand {
         });
     }
 
-    private List<Diagnosis> checkPlugin(Path dataFolder) {
+    private List<DoctorResult> checkPlugin(Path dataFolder) {
         return PluginCommand.plugin(process).isInstalled()
                 ? PluginCommand.status(process, dataFolder)
-                : List.of(Diagnosis.skipped(
+                : List.of(DoctorResult.skipped(
                         "plugin", "It is optional, and not installed. `reviewloop plugin install` adds it."));
     }
 }

@@ -1,6 +1,6 @@
 package io.reviewloop.ui.cli;
 
-import io.reviewloop.platform.Diagnosis;
+import io.reviewloop.platform.DoctorResult;
 import io.reviewloop.platform.Problem;
 import io.reviewloop.ui.plugin.CopilotPlugin;
 import io.reviewloop.ui.plugin.PluginLaunchCommand;
@@ -26,7 +26,7 @@ final class PluginCommand {
      * Checks the plugin for a Copilot CLI that is started in the current folder. It needs no running service, and
      * changes nothing.
      */
-    static List<Diagnosis> status(ProcessContext process, Path dataFolder) {
+    static List<DoctorResult> status(ProcessContext process, Path dataFolder) {
         var status = new PluginStatusCheck(plugin(process), process.home(), process.folder());
         try {
             return status.check(new McpHttpClient(new ServiceApiClient(process, dataFolder))
@@ -35,7 +35,7 @@ final class PluginCommand {
         } catch (Problem refused) {
             return Stream.concat(
                             status.check(null).stream(),
-                            Stream.of(Diagnosis.failure(
+                            Stream.of(DoctorResult.failure(
                                     PluginStatusCheck.CHECK,
                                     "The plugin's tools cannot use the service.",
                                     String.valueOf(refused.getMessage()))))
@@ -113,7 +113,7 @@ final class PluginCommand {
 
         @Override
         int run(ServiceApiClient client) {
-            List<Diagnosis> diagnoses = status(process, dataFolder());
+            List<DoctorResult> diagnoses = status(process, dataFolder());
             if (json) {
                 ObjectNode result = JsonTrees.object();
                 ArrayNode list = result.putArray("notes");
@@ -127,7 +127,7 @@ final class PluginCommand {
                         .formatted(diagnosis.level(), diagnosis.message(), diagnosis.remedy())
                         .strip()));
             }
-            return diagnoses.stream().anyMatch(diagnosis -> diagnosis.level() == Diagnosis.Level.FAILURE)
+            return diagnoses.stream().anyMatch(diagnosis -> diagnosis.level() == DoctorResult.Level.FAILURE)
                     ? ExitCode.SOFTWARE
                     : ExitCode.OK;
         }

@@ -1,8 +1,8 @@
 package io.reviewloop.ui.dashboard;
 
 import io.reviewloop.access.Requester;
+import io.reviewloop.guard.GuardDenial;
 import io.reviewloop.guard.Quarantine;
-import io.reviewloop.guard.Refusal;
 import io.reviewloop.loop.service.GuardService;
 import io.reviewloop.loop.service.QuarantineService;
 import java.util.List;
@@ -11,7 +11,7 @@ import java.util.List;
  * The held calls and quarantines that need a person, as a page shows them. {@code total} also counts held calls that
  * are not shown.
  */
-public record GuardPanel(List<Refusal> held, List<Quarantine> quarantines, int total) {
+public record GuardPanel(List<GuardDenial> held, List<Quarantine> quarantines, int total) {
     private static final int MAX_HELD_CALLS = 10;
 
     static GuardPanel of(Requester requester, GuardService guard, QuarantineService quarantines) {
@@ -23,7 +23,7 @@ public record GuardPanel(List<Refusal> held, List<Quarantine> quarantines, int t
     }
 
     static GuardPanel of(Requester requester, GuardService guard, QuarantineService quarantines, long loopId) {
-        List<Refusal> held = guard.listHeldByLoop(requester, loopId, MAX_HELD_CALLS);
+        List<GuardDenial> held = guard.listHeldByLoop(requester, loopId, MAX_HELD_CALLS);
         List<Quarantine> loopQuarantines = quarantines.listForLoop(requester, loopId);
         return new GuardPanel(held, loopQuarantines, held.size() + loopQuarantines.size());
     }

@@ -3,7 +3,7 @@ package io.reviewloop.ui.dashboard;
 import io.reviewloop.access.Requester;
 import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.service.OverviewService;
-import io.reviewloop.notification.NotificationService;
+import io.reviewloop.notification.NotificationAdminService;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Controller;
 import org.springframework.ui.Model;
@@ -11,7 +11,7 @@ import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 
 @Controller
-record HomePageController(PageLayout layout, OverviewService overview, NotificationService notifications) {
+record HomePageController(PageLayout layout, OverviewService overview, NotificationAdminService notifications) {
     private static final int CARDS_PER_PAGE = 10;
     private static final int ROWS_PER_PAGE = 25;
 

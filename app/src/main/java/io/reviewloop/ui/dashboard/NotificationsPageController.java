@@ -1,8 +1,8 @@
 package io.reviewloop.ui.dashboard;
 
 import io.reviewloop.access.Requester;
-import io.reviewloop.notification.DeliveryView;
-import io.reviewloop.notification.NotificationService;
+import io.reviewloop.notification.NotificationAdminService;
+import io.reviewloop.notification.NotificationDelivery;
 import java.util.List;
 import org.springframework.stereotype.Controller;
 import org.springframework.ui.Model;
@@ -11,12 +11,12 @@ import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 
 @Controller
-record NotificationsPageController(PageLayout layout, NotificationService notifications) {
+record NotificationsPageController(PageLayout layout, NotificationAdminService notifications) {
     private static final int PAGE_SIZE = 50;
 
     @GetMapping("/notifications")
     String show(Requester requester, @RequestParam(defaultValue = "0") long before, Model model) {
-        List<DeliveryView> deliveries = notifications.deliveries(requester, before, PAGE_SIZE);
+        List<NotificationDelivery> deliveries = notifications.deliveries(requester, before, PAGE_SIZE);
         model.addAttribute("channels", requester.isOperator() ? notifications.channels(requester) : null);
         model.addAttribute("deliveries", deliveries);
         boolean last = deliveries.size() < PAGE_SIZE;

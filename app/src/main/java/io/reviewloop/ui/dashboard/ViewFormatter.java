@@ -3,11 +3,11 @@ package io.reviewloop.ui.dashboard;
 import static java.util.stream.Collectors.joining;
 
 import io.reviewloop.github.Checks;
-import io.reviewloop.guard.audit.RecordEntry;
+import io.reviewloop.guard.audit.AuditRecordEntry;
 import io.reviewloop.loop.LoopState;
 import io.reviewloop.loop.LoopView;
 import io.reviewloop.loop.Mode;
-import io.reviewloop.notification.DeliveryView;
+import io.reviewloop.notification.NotificationDelivery;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.review.BuiltInRule;
@@ -121,7 +121,7 @@ public final class ViewFormatter {
         };
     }
 
-    public String tone(DeliveryView delivery) {
+    public String tone(NotificationDelivery delivery) {
         return switch (delivery.state()) {
             case DELIVERED -> "good";
             case FAILED -> "bad";
@@ -177,7 +177,7 @@ public final class ViewFormatter {
         return TIME.format(instant);
     }
 
-    public Instant instant(RecordEntry entry) {
+    public Instant instant(AuditRecordEntry entry) {
         try {
             return Instant.parse(entry.at());
         } catch (DateTimeParseException tamperedWith) {

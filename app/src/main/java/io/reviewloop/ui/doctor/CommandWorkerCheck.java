@@ -3,7 +3,7 @@ package io.reviewloop.ui.doctor;
 import io.reviewloop.github.PullRequest;
 import io.reviewloop.loop.eval.EvaluationInputFactory;
 import io.reviewloop.loop.eval.LabelledComment;
-import io.reviewloop.platform.Diagnosis;
+import io.reviewloop.platform.DoctorResult;
 import io.reviewloop.review.JudgeAnswer;
 import io.reviewloop.review.Reviewers;
 import io.reviewloop.worker.RepositoryInstructions;
@@ -25,10 +25,10 @@ public final class CommandWorkerCheck {
     private CommandWorkerCheck() {}
 
     /** The task names {@code pullRequest} if there is one, but contains none of its text or code. */
-    public static Diagnosis run(Worker worker, @Nullable PullRequest pullRequest, Path scratch) {
+    public static DoctorResult run(Worker worker, @Nullable PullRequest pullRequest, Path scratch) {
         Optional<String> rejection = Optional.ofNullable(pullRequest).flatMap(worker::rejectionReason);
         if (rejection.isPresent()) {
-            return Diagnosis.from(NAME, Diagnosis.Level.FAILURE, rejection.get());
+            return DoctorResult.from(NAME, DoctorResult.Level.FAILURE, rejection.get());
         }
         LocalRepositoryCopy code = LocalRepositoryCopy.empty(scratch);
         var comment = new LabelledComment(
@@ -59,15 +59,15 @@ public final class CommandWorkerCheck {
                             worktree)
                     .orElseThrow();
             return answer.stream().anyMatch(judgement -> judgement.findingId() == FINDING_ID)
-                    ? Diagnosis.ok(NAME, "The command worker answered a trial triage task.")
+                    ? DoctorResult.ok(NAME, "The command worker answered a trial triage task.")
                     : failure("Its answer has no decision for the finding.");
         } catch (Worker.TaskFailedException e) {
             return failure(e.reason());
         }
     }
 
-    private static Diagnosis failure(String detail) {
-        return Diagnosis.failure(
+    private static DoctorResult failure(String detail) {
+        return DoctorResult.failure(
                 NAME,
                 "The command worker failed a trial triage task. " + detail,
                 "Check reviewloop.worker.command, and that the program follows the protocol in docs/workers.md.");

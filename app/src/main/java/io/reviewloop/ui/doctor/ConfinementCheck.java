@@ -2,7 +2,7 @@ package io.reviewloop.ui.doctor;
 
 import static java.util.stream.Collectors.joining;
 
-import io.reviewloop.platform.Diagnosis;
+import io.reviewloop.platform.DoctorResult;
 import io.reviewloop.workspace.confinement.BuildLauncher;
 import java.util.stream.Stream;
 
@@ -10,15 +10,15 @@ import java.util.stream.Stream;
 public record ConfinementCheck(BuildLauncher builds, BuildLauncher.Placement placement) {
     public static final String NAME = "confinement";
 
-    public Diagnosis run() {
+    public DoctorResult run() {
         return switch (placement.confinement()) {
-            case BUBBLEWRAP, CONTAINER, CI -> Diagnosis.ok(NAME, placement.explanation());
+            case BUBBLEWRAP, CONTAINER, CI -> DoctorResult.ok(NAME, placement.explanation());
             case NONE ->
                 builds.confinementProblems().isEmpty()
-                        ? Diagnosis.warning(NAME, describe(), "Set it to confined.")
-                        : Diagnosis.from(NAME, Diagnosis.Level.WARNING, describe());
-            case UNAVAILABLE -> Diagnosis.from(NAME, Diagnosis.Level.WARNING, describe());
-            case REFUSED -> Diagnosis.from(NAME, Diagnosis.Level.FAILURE, describe());
+                        ? DoctorResult.warning(NAME, describe(), "Set it to confined.")
+                        : DoctorResult.from(NAME, DoctorResult.Level.WARNING, describe());
+            case UNAVAILABLE -> DoctorResult.from(NAME, DoctorResult.Level.WARNING, describe());
+            case REFUSED -> DoctorResult.from(NAME, DoctorResult.Level.FAILURE, describe());
         };
     }
 

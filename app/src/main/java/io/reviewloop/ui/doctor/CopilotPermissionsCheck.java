@@ -1,6 +1,6 @@
 package io.reviewloop.ui.doctor;
 
-import io.reviewloop.platform.Diagnosis;
+import io.reviewloop.platform.DoctorResult;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,9 +25,9 @@ public record CopilotPermissionsCheck(Map<String, String> environment, Path copi
             .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS, JsonReadFeature.ALLOW_TRAILING_COMMA)
             .build();
 
-    public List<Diagnosis> run() {
+    public List<DoctorResult> run() {
 
-        List<Diagnosis> warnings = new ArrayList<>();
+        List<DoctorResult> warnings = new ArrayList<>();
         checkVariable("COPILOT_ALLOW_ALL", "every tool runs without asking").ifPresent(warnings::add);
         checkVariable("GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS", "any repository's hooks run")
                 .ifPresent(warnings::add);
@@ -36,34 +36,34 @@ public record CopilotPermissionsCheck(Map<String, String> environment, Path copi
                 .filter(Files::isRegularFile)
                 .forEach(file -> warnings.addAll(checkFile(file)));
         String safe = "No variable, and no setting in %s, allows everything or turns hooks off.".formatted(copilotHome);
-        return warnings.isEmpty() ? List.of(Diagnosis.ok(NAME, safe)) : warnings;
+        return warnings.isEmpty() ? List.of(DoctorResult.ok(NAME, safe)) : warnings;
     }
 
-    private Optional<Diagnosis> checkVariable(String name, String effect) {
+    private Optional<DoctorResult> checkVariable(String name, String effect) {
         return Optional.ofNullable(environment.get(name))
                 .filter(value -> value.strip().matches("(?i)true|1|y|yes|on"))
-                .map(value -> Diagnosis.warning(
+                .map(value -> DoctorResult.warning(
                         NAME, "%s is set, so in your own sessions %s.".formatted(name, effect), "Unset it."));
     }
 
-    private List<Diagnosis> checkFile(Path file) {
+    private List<DoctorResult> checkFile(Path file) {
         JsonNode settings;
         try {
             settings = JSON.readTree(file);
         } catch (JacksonException e) {
             // Omit the exception's message, which could quote a token.
-            return List.of(Diagnosis.warning(
+            return List.of(DoctorResult.warning(
                     NAME, "%s cannot be read as JSON.".formatted(file), "Correct it, or delete it and sign in again."));
         }
-        List<Diagnosis> warnings = new ArrayList<>();
+        List<DoctorResult> warnings = new ArrayList<>();
         if (settings.path("defaultPermissionMode").stringValue("").equals("allow-all")) {
-            warnings.add(Diagnosis.warning(
+            warnings.add(DoctorResult.warning(
                     NAME,
                     "defaultPermissionMode is allow-all in %s, so every tool runs without asking.".formatted(file),
                     "Set it to manual."));
         }
         if (settings.path("disableAllHooks").booleanValue(false)) {
-            warnings.add(Diagnosis.warning(
+            warnings.add(DoctorResult.warning(
                     NAME,
                     "disableAllHooks is set in %s, so no guard sees your own sessions.".formatted(file),
                     "Remove it."));
@@ -74,7 +74,7 @@ public record CopilotPermissionsCheck(Map<String, String> environment, Path copi
                 .filter(folder -> !folder.isEmpty()
                         && (userHome + File.separator)
                                 .startsWith(folder.replaceFirst("[/\\\\]*$", Matcher.quoteReplacement(File.separator))))
-                .forEach(folder -> warnings.add(Diagnosis.warning(
+                .forEach(folder -> warnings.add(DoctorResult.warning(
                         NAME,
                         "%s trusts %s, so the hooks of every repository below it run.".formatted(file, folder),
                         "List only your own projects in trustedFolders.")));

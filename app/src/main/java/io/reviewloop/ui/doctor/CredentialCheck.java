@@ -4,7 +4,7 @@ import io.reviewloop.github.auth.UserCredential;
 import io.reviewloop.github.client.AgentTaskClient;
 import io.reviewloop.github.client.GitHubClient;
 import io.reviewloop.github.client.GitHubClientRegistry;
-import io.reviewloop.platform.Diagnosis;
+import io.reviewloop.platform.DoctorResult;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -15,7 +15,7 @@ import java.util.function.Consumer;
  */
 public record CredentialCheck(GitHubClientRegistry githubs, UserCredential credential, boolean needsUserToken) {
     /** Reports the results, and returns whether any credential works. */
-    public boolean run(Consumer<Diagnosis> report) {
+    public boolean run(Consumer<DoctorResult> report) {
         List<GitHubClient> clients = new ArrayList<>();
         if (githubs.hasApp()) {
             // One installation is enough to show that the App can get tokens.
@@ -25,9 +25,9 @@ public record CredentialCheck(GitHubClientRegistry githubs, UserCredential crede
         if (!githubs.hasApp() || credential.isPresent()) {
             clients.add(githubs.userTokenClient());
         } else if (needsUserToken) {
-            report.accept(Diagnosis.from(
+            report.accept(DoctorResult.from(
                     "credential",
-                    Diagnosis.Level.FAILURE,
+                    DoctorResult.Level.FAILURE,
                     AgentTaskClient.USER_TOKEN_REQUIRED + " " + credential.missingMessage()));
         }
         boolean anyWorks = false;

@@ -1,7 +1,7 @@
 package io.reviewloop.ui.doctor;
 
 import io.reviewloop.platform.DataFolder;
-import io.reviewloop.platform.Diagnosis;
+import io.reviewloop.platform.DoctorResult;
 import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.database.EmbeddedDatabase;
 import io.reviewloop.platform.database.ExternalDatabase;
@@ -26,17 +26,17 @@ public final class DatabaseCheck {
 
     private DatabaseCheck() {}
 
-    public static Diagnosis run(Environment environment, Path dataFolder, Path scratch) {
+    public static DoctorResult run(Environment environment, Path dataFolder, Path scratch) {
         try {
             return ExternalDatabase.fromSettings(environment)
                     .map(DatabaseCheck::checkServer)
                     .orElseGet(() -> checkEmbedded(dataFolder, scratch));
         } catch (Problem e) {
-            return Diagnosis.failure(NAME, e);
+            return DoctorResult.failure(NAME, e);
         }
     }
 
-    private static Diagnosis checkServer(JdbcConnectionDetails database) {
+    private static DoctorResult checkServer(JdbcConnectionDetails database) {
         var properties = new Properties();
         properties.setProperty("loginTimeout", "10");
         Optional.ofNullable(database.getUsername()).ifPresent(user -> properties.setProperty("user", user));
@@ -47,13 +47,13 @@ public final class DatabaseCheck {
                         "SELECT coalesce(has_schema_privilege(current_schema(), 'CREATE'), false) AND NOT pg_is_in_recovery()")) {
             String server = "PostgreSQL " + connection.getMetaData().getDatabaseMajorVersion();
             return canCreate.next() && canCreate.getBoolean(1)
-                    ? Diagnosis.ok(NAME, server + " answers, and its user may create tables.")
-                    : Diagnosis.failure(
+                    ? DoctorResult.ok(NAME, server + " answers, and its user may create tables.")
+                    : DoctorResult.failure(
                             NAME,
                             server + " answers, but its user cannot create tables there.",
                             "Grant it CREATE on its schema, on the primary server.");
         } catch (SQLException e) {
-            return Diagnosis.from(NAME, Diagnosis.Level.FAILURE, ExternalDatabase.unreachableMessage(e));
+            return DoctorResult.from(NAME, DoctorResult.Level.FAILURE, ExternalDatabase.unreachableMessage(e));
         }
     }
 
@@ -61,13 +61,13 @@ public final class DatabaseCheck {
      * The real database may be in use, so its files are only inspected. A temporary database shows that PostgreSQL runs
      * on this machine.
      */
-    private static Diagnosis checkEmbedded(Path dataFolder, Path scratch) {
+    private static DoctorResult checkEmbedded(Path dataFolder, Path scratch) {
         Path existingAncestor = Stream.iterate(dataFolder, Objects::nonNull, Path::getParent)
                 .filter(Files::exists)
                 .findFirst()
                 .orElse(dataFolder);
         if (!Files.isDirectory(existingAncestor) || !Files.isWritable(existingAncestor)) {
-            return Diagnosis.failure(
+            return DoctorResult.failure(
                     NAME,
                     "The data folder %s cannot be written.".formatted(dataFolder),
                     "Set reviewloop.data-dir to a folder that this user may write to.");
@@ -75,11 +75,11 @@ public final class DatabaseCheck {
         try (DataFolder folder = DataFolder.open(scratch.resolve("database"))) {
             EmbeddedDatabase.requireUsable(dataFolder);
             EmbeddedDatabase.start(folder).close();
-            return Diagnosis.ok(
+            return DoctorResult.ok(
                     NAME,
                     "The embedded PostgreSQL starts on this machine, and %s can be written.".formatted(dataFolder));
         } catch (IOException e) {
-            return Diagnosis.failure(
+            return DoctorResult.failure(
                     NAME,
                     "The embedded PostgreSQL that was started as a test did not stop cleanly (%s).".formatted(e),
                     "Check the temporary folder's free space.");

@@ -3,7 +3,7 @@ package io.reviewloop.ui.doctor;
 import io.reviewloop.github.auth.AppInstallation;
 import io.reviewloop.github.client.GitHubClientRegistry;
 import io.reviewloop.github.client.GitHubException;
-import io.reviewloop.platform.Diagnosis;
+import io.reviewloop.platform.DoctorResult;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -17,11 +17,13 @@ public record GitHubAppCheck(GitHubClientRegistry githubs) {
             return level.equals("write") || (!needsWrite && level.equals("read"));
         }
 
-        Diagnosis missingFor(String owner) {
+        DoctorResult missingFor(String owner) {
             String access = needsWrite ? "write to" : "read";
             String message = "For %s the App may not %s %s, so %s.".formatted(owner, access, label, consequence);
             String remedy = "Add that permission to the App, and have %s accept it.".formatted(owner);
-            return needsWrite ? Diagnosis.failure(NAME, message, remedy) : Diagnosis.warning(NAME, message, remedy);
+            return needsWrite
+                    ? DoctorResult.failure(NAME, message, remedy)
+                    : DoctorResult.warning(NAME, message, remedy);
         }
     }
 
@@ -34,16 +36,16 @@ public record GitHubAppCheck(GitHubClientRegistry githubs) {
             new RequiredPermission("actions", "Actions", false, "a failed job's log cannot be read"));
 
     /** Reports the results, and returns the installations that are not suspended. */
-    public List<AppInstallation> run(Consumer<Diagnosis> report) {
+    public List<AppInstallation> run(Consumer<DoctorResult> report) {
         List<AppInstallation> installations;
         try {
             installations = githubs.installations();
         } catch (GitHubException e) {
-            report.accept(Diagnosis.failure(NAME, e));
+            report.accept(DoctorResult.failure(NAME, e));
             return List.of();
         }
         if (installations.isEmpty()) {
-            report.accept(Diagnosis.warning(
+            report.accept(DoctorResult.warning(
                     NAME,
                     "GitHub knows the App, but it is installed nowhere.",
                     "Install it from its settings on GitHub."));
@@ -52,19 +54,19 @@ public record GitHubAppCheck(GitHubClientRegistry githubs) {
         return installations.stream().filter(each -> !each.suspended()).toList();
     }
 
-    private static List<Diagnosis> checkInstallation(AppInstallation installation) {
+    private static List<DoctorResult> checkInstallation(AppInstallation installation) {
         String owner = installation.owner();
         if (installation.suspended()) {
-            return List.of(Diagnosis.failure(
+            return List.of(DoctorResult.failure(
                     NAME, "The App is suspended for %s.".formatted(owner), "Have them unsuspend it."));
         }
-        List<Diagnosis> missing = REQUIRED_PERMISSIONS.stream()
+        List<DoctorResult> missing = REQUIRED_PERMISSIONS.stream()
                 .filter(required -> !required.isMetBy(installation))
                 .map(required -> required.missingFor(owner))
                 .toList();
         String complete = "%s is installed for %s, with every permission that it needs.";
         return missing.isEmpty()
-                ? List.of(Diagnosis.ok(NAME, complete.formatted(installation.login(), owner)))
+                ? List.of(DoctorResult.ok(NAME, complete.formatted(installation.login(), owner)))
                 : missing;
     }
 }

@@ -3,7 +3,7 @@ package io.reviewloop.ui.doctor;
 import io.reviewloop.github.client.GitHubClient;
 import io.reviewloop.github.client.GitHubException;
 import io.reviewloop.github.ratelimit.ApiQuota;
-import io.reviewloop.platform.Diagnosis;
+import io.reviewloop.platform.DoctorResult;
 import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.review.RequestMethod;
 import java.util.Locale;
@@ -12,58 +12,58 @@ import java.util.function.Consumer;
 /** Checks that GitHub accepts a token, can request the reviewer's reviews, and has quota left. It sends only queries. */
 record GitHubCheck(GitHubClient github) {
     /** Returns false if GitHub rejects the token, in which case nothing else can be checked. */
-    boolean checkCredential(Consumer<Diagnosis> report) {
+    boolean checkCredential(Consumer<DoctorResult> report) {
         try {
             // Make this call first, to test the token: an App's login is known without calling GitHub.
-            Diagnosis reviewer = checkReviewer();
-            report.accept(Diagnosis.ok(
+            DoctorResult reviewer = checkReviewer();
+            report.accept(DoctorResult.ok(
                     "credential",
                     "%s knows the token as %s.".formatted(github.host().web().getAuthority(), github.login())));
             report.accept(reviewer);
-            report.accept(github.budget()
+            report.accept(github.quota()
                     .map(GitHubCheck::rateLimit)
-                    .orElse(Diagnosis.ok("budget", "This host states no rate limit.")));
+                    .orElse(DoctorResult.ok("budget", "This host states no rate limit.")));
             return true;
         } catch (GitHubException e) {
             report.accept(
                     e.kind() == GitHubException.Kind.RATE_LIMITED
-                            ? Diagnosis.failure(
+                            ? DoctorResult.failure(
                                     "budget",
                                     String.valueOf(e.getMessage()),
                                     "Wait until then, or use another account's token.")
-                            : Diagnosis.failure("credential", e));
+                            : DoctorResult.failure("credential", e));
             return false;
         }
     }
 
-    private Diagnosis checkReviewer() {
+    private DoctorResult checkReviewer() {
         String reviewer = github.reviewer().name();
         String check = reviewer.toLowerCase(Locale.ROOT);
         RequestMethod method = github.requestMethod().orElse(null);
         if (method == null) {
-            return Diagnosis.failure(
+            return DoctorResult.failure(
                     check,
                     "The host offers no way to request a %s review.".formatted(reviewer),
                     "Use a host that has %s, or register with --single-iteration to answer reviews that others request."
                             .formatted(reviewer));
         }
         return method instanceof RequestMethod.OwnMutation
-                ? Diagnosis.ok(
+                ? DoctorResult.ok(
                         check,
                         "The host offers %s code review. Only a request, which is paid for, can show that this account may use it."
                                 .formatted(reviewer))
-                : Diagnosis.warning(
+                : DoctorResult.warning(
                         check,
                         "The host has only the older way to request a review, which has no effort setting and may do nothing.",
                         "Check on GitHub that %s can be chosen as a reviewer.".formatted(reviewer));
     }
 
-    static Diagnosis rateLimit(ApiQuota budget) {
+    static DoctorResult rateLimit(ApiQuota budget) {
         String left = "%d of %d points are left until %s."
                 .formatted(budget.remaining(), budget.limit(), TextFormat.time(budget.resetAt()));
         return budget.remaining() * 10 >= budget.limit()
-                ? Diagnosis.ok("budget", left)
-                : Diagnosis.warning(
+                ? DoctorResult.ok("budget", left)
+                : DoctorResult.warning(
                         "budget",
                         left,
                         "All of an account's tokens share them: find what else spends them, or use another account's token.");

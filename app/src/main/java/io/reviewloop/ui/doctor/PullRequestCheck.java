@@ -11,7 +11,7 @@ import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.Mode;
 import io.reviewloop.loop.PrivacyPolicy;
 import io.reviewloop.loop.messages.CauseText;
-import io.reviewloop.platform.Diagnosis;
+import io.reviewloop.platform.DoctorResult;
 import io.reviewloop.platform.Problem;
 import io.reviewloop.workspace.git.GitException;
 import io.reviewloop.workspace.git.GitMirrorManager;
@@ -26,14 +26,14 @@ public record PullRequestCheck(GitHubClientRegistry githubs, GitMirrorManager mi
     private static final String PERMISSIONS = "permissions";
 
     /** Reports the results, and returns the pull request if the token can see it. */
-    public Optional<PullRequest> run(String pullRequestText, Consumer<Diagnosis> report) {
+    public Optional<PullRequest> run(String pullRequestText, Consumer<DoctorResult> report) {
         try {
             PullRequestRef ref =
                     PullRequestRef.parse(pullRequestText, githubs.host().web());
             GitHubClient github = githubs.clientFor(ref);
             Optional<PullRequest> found = github.find(ref);
             report.accept(found.map(this::checkEligibility)
-                    .orElse(Diagnosis.failure(
+                    .orElse(DoctorResult.failure(
                             NAME,
                             "The token sees no pull request %s.".formatted(ref),
                             "Check the number, and give the token access to %s.".formatted(ref.repository()))));
@@ -43,32 +43,32 @@ public record PullRequestCheck(GitHubClientRegistry githubs, GitMirrorManager mi
             });
             return found;
         } catch (Problem | GitHubException | GitException e) {
-            report.accept(Diagnosis.failure(NAME, e));
+            report.accept(DoctorResult.failure(NAME, e));
             return Optional.empty();
         }
     }
 
-    private Diagnosis checkEligibility(PullRequest pullRequest) {
+    private DoctorResult checkEligibility(PullRequest pullRequest) {
         if (!pullRequest.isOpen()) {
-            return Diagnosis.failure(
+            return DoctorResult.failure(
                     NAME, "%s is not open.".formatted(pullRequest.ref()), "Reopen it, or name another.");
         }
         return privacy.findViolation(pullRequest, Loop.Options.of(Mode.AUTO))
                 .map(CauseText::forOperator)
-                .map(reason -> Diagnosis.from(NAME, Diagnosis.Level.FAILURE, reason))
-                .orElse(Diagnosis.ok(NAME, "%s is open, and the token can read it.".formatted(pullRequest.ref())));
+                .map(reason -> DoctorResult.from(NAME, DoctorResult.Level.FAILURE, reason))
+                .orElse(DoctorResult.ok(NAME, "%s is open, and the token can read it.".formatted(pullRequest.ref())));
     }
 
-    private Diagnosis checkPushAccess(PullRequest pullRequest) {
+    private DoctorResult checkPushAccess(PullRequest pullRequest) {
         PullRequest.Head head = pullRequest.head();
         if (head.repository() == null || (head.fork() && (!head.editable() || head.defaultBranch()))) {
-            return Diagnosis.warning(
+            return DoctorResult.warning(
                     PERMISSIONS,
                     "ReviewLoop may not push to the fork's branch, so fixes could only be offered.",
                     "Ask its author to allow edits by maintainers, on a branch other than the fork's default.");
         }
         if (head.defaultBranch()) {
-            return Diagnosis.failure(
+            return DoctorResult.failure(
                     PERMISSIONS,
                     "Its head is the default branch, where ReviewLoop never pushes.",
                     "Open the pull request from another branch.");
@@ -77,27 +77,27 @@ public record PullRequestCheck(GitHubClientRegistry githubs, GitMirrorManager mi
                 .remote()
                 .fork(head.repository())
                 .checkPushAccess()
-                .map(reason -> Diagnosis.failure(
+                .map(reason -> DoctorResult.failure(
                         PERMISSIONS,
                         "git may not push to %s: %s".formatted(head.repository(), reason),
                         "Give the token write access to the repository's Contents."))
-                .orElse(Diagnosis.ok(
+                .orElse(DoctorResult.ok(
                         PERMISSIONS,
                         "git may push to %s. Branch rules, and the right to comment, show only on a real write."
                                 .formatted(head.repository())));
     }
 
-    private static List<Diagnosis> checkReadAccess(Snapshot snapshot) {
-        List<Diagnosis> found = new ArrayList<>();
+    private static List<DoctorResult> checkReadAccess(Snapshot snapshot) {
+        List<DoctorResult> found = new ArrayList<>();
         found.add(
                 snapshot.checks().state() == Checks.State.UNKNOWN
-                        ? Diagnosis.warning(
+                        ? DoctorResult.warning(
                                 PERMISSIONS,
                                 "The token may not read checks, so nobody is told if ReviewLoop's push breaks one.",
                                 "Use a token with read access to Checks and Commit statuses, such as a classic one.")
-                        : Diagnosis.ok(PERMISSIONS, "The token can read checks."));
+                        : DoctorResult.ok(PERMISSIONS, "The token can read checks."));
         if (snapshot.ownDraftReview()) {
-            found.add(Diagnosis.failure(
+            found.add(DoctorResult.failure(
                     NAME,
                     "The token's account has a pending review on it, which would hide every reply.",
                     "Submit or discard that review."));

@@ -1,6 +1,6 @@
 package io.reviewloop.ui.doctor;
 
-import io.reviewloop.platform.Diagnosis;
+import io.reviewloop.platform.DoctorResult;
 import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.messages.TextFormat;
@@ -27,28 +27,28 @@ public record RepositoryCheck(BuildVerifier verifier, GitMirror mirror, CommitId
     private static final int EXCERPT_LENGTH = 3000;
 
     /** Reports the results, and returns the repository's configuration unless its file is invalid. */
-    public Optional<RepositorySettings> checkConfiguration(Consumer<Diagnosis> report) {
+    public Optional<RepositorySettings> checkConfiguration(Consumer<DoctorResult> report) {
         BuildLauncher.Placement placement = verifier.buildLauncher().placementOf(target);
         RepositoryConfigResult configuration;
         try {
             configuration = RepositoryConfigResult.read(mirror, commit, placement.isConfined());
         } catch (Problem e) {
-            report.accept(Diagnosis.failure(FILE_CHECK, e));
+            report.accept(DoctorResult.failure(FILE_CHECK, e));
             return Optional.empty();
         }
-        report.accept(Diagnosis.ok(
+        report.accept(DoctorResult.ok(
                 FILE_CHECK,
                 configuration.file() == null
                         ? "There is no .github/reviewloop.yml, so the defaults apply."
                         : configuration.file() + " is valid."));
         configuration
                 .warnings(!placement.defersToChecks())
-                .forEach(warning -> report.accept(Diagnosis.from(FILE_CHECK, Diagnosis.Level.WARNING, warning)));
+                .forEach(warning -> report.accept(DoctorResult.from(FILE_CHECK, DoctorResult.Level.WARNING, warning)));
         BuildCommands commands = configuration.rules().commands();
-        commands.format().forEach(command -> report.accept(Diagnosis.ok("format", describe(command))));
-        commands.verify().forEach(command -> report.accept(Diagnosis.ok(VERIFY_CHECK, describe(command))));
+        commands.format().forEach(command -> report.accept(DoctorResult.ok("format", describe(command))));
+        commands.verify().forEach(command -> report.accept(DoctorResult.ok(VERIFY_CHECK, describe(command))));
         if (placement.defersToChecks()) {
-            report.accept(Diagnosis.skipped(VERIFY_CHECK, "No command would run here. " + placement.explanation()));
+            report.accept(DoctorResult.skipped(VERIFY_CHECK, "No command would run here. " + placement.explanation()));
         }
         return Optional.of(configuration.rules());
     }
@@ -69,10 +69,10 @@ public record RepositoryCheck(BuildVerifier verifier, GitMirror mirror, CommitId
     }
 
     /** Runs the format commands and the verify commands, each set in a fresh copy, as a loop does. */
-    public void runCommands(RepositorySettings rules, Consumer<Diagnosis> report) {
+    public void runCommands(RepositorySettings rules, Consumer<DoctorResult> report) {
         if (verifier.buildLauncher().placementOf(target).defersToChecks()) {
             report.accept(
-                    Diagnosis.failure(
+                    DoctorResult.failure(
                             RUN_CHECK,
                             "The commands were not run, because they cannot be confined here.",
                             "Install bubblewrap and leave reviewloop.verify.mode at confined, or add --reviewloop.verify.mode=host to run them unconfined."));
@@ -87,19 +87,20 @@ public record RepositoryCheck(BuildVerifier verifier, GitMirror mirror, CommitId
         for (List<ShellCommand> commands : List.of(formatters, rules.commands().verify())) {
             if (!commands.isEmpty()) {
                 BuildResult build = verifier.build(source, commit, commit, commands);
-                build.missingContent().forEach(sentence -> report.accept(Diagnosis.warning(RUN_CHECK, sentence, "")));
+                build.missingContent()
+                        .forEach(sentence -> report.accept(DoctorResult.warning(RUN_CHECK, sentence, "")));
                 build.commands().stream().map(RepositoryCheck::diagnose).forEach(report);
             }
         }
     }
 
-    private static Diagnosis diagnose(CommandResult result) {
+    private static DoctorResult diagnose(CommandResult result) {
         String command = TextFormat.truncate(TextFormat.oneLine(result.command().label()), 200);
         return switch (result.status()) {
-            case PASSED -> Diagnosis.ok(RUN_CHECK, "`%s` passed.".formatted(command));
-            case SKIPPED -> Diagnosis.skipped(RUN_CHECK, "`%s`. %s".formatted(command, result.output()));
+            case PASSED -> DoctorResult.ok(RUN_CHECK, "`%s` passed.".formatted(command));
+            case SKIPPED -> DoctorResult.skipped(RUN_CHECK, "`%s`. %s".formatted(command, result.output()));
             case FAILED ->
-                Diagnosis.failure(
+                DoctorResult.failure(
                         RUN_CHECK,
                         "`%s` failed.\n%s".formatted(command, LogExcerpt.of(result.output(), EXCERPT_LENGTH)),
                         result.missingTool()

@@ -1,10 +1,10 @@
 package io.reviewloop.ui.doctor;
 
-import io.reviewloop.platform.Diagnosis;
+import io.reviewloop.platform.DoctorResult;
 import io.reviewloop.worker.Worker;
+import io.reviewloop.worker.copilot.CopilotCliWorker;
 import io.reviewloop.worker.copilot.CopilotSmokeTest;
-import io.reviewloop.worker.copilot.CopilotWorker;
-import io.reviewloop.worker.copilot.QualifiedCopilotWorker;
+import io.reviewloop.worker.copilot.QualifiedCopilotCliWorker;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
@@ -23,35 +23,36 @@ public final class WorkerCheck {
     private WorkerCheck() {}
 
     /** {@code trialWorker} creates the same worker with {@link #TRIAL_POLICY}. */
-    public static void run(Worker worker, Supplier<Worker> trialWorker, Consumer<Diagnosis> report) {
+    public static void run(Worker worker, Supplier<Worker> trialWorker, Consumer<DoctorResult> report) {
         worker.prepare();
         String warnings = String.join(" ", worker.warnings());
-        boolean isCopilot = worker instanceof QualifiedCopilotWorker;
+        boolean isCopilot = worker instanceof QualifiedCopilotCliWorker;
         if (!warnings.isEmpty()) {
             // Without Copilot CLI this is only a warning, because the operator may want the rules worker.
-            report.accept(Diagnosis.from(
+            report.accept(DoctorResult.from(
                     NAME,
-                    isCopilot ? Diagnosis.Level.FAILURE : Diagnosis.Level.WARNING,
+                    isCopilot ? DoctorResult.Level.FAILURE : DoctorResult.Level.WARNING,
                     warnings.replace(" Then start again.", "")));
         } else {
-            report.accept(Diagnosis.ok(
+            report.accept(DoctorResult.ok(
                     NAME,
                     isCopilot
                             ? "Copilot CLI passed its smoke test with each model."
                             : "The %s worker is ready.".formatted(worker.name())));
         }
         report.accept(
-                warnings.isEmpty() && trialWorker.get() instanceof QualifiedCopilotWorker trial
+                warnings.isEmpty() && trialWorker.get() instanceof QualifiedCopilotCliWorker trial
                         ? checkGuardHook(trial.copilot())
-                        : Diagnosis.skipped(HOOK_CHECK, "This check needs a Copilot CLI that passes its smoke test."));
+                        : DoctorResult.skipped(
+                                HOOK_CHECK, "This check needs a Copilot CLI that passes its smoke test."));
     }
 
-    private static Diagnosis checkGuardHook(CopilotWorker worker) {
+    private static DoctorResult checkGuardHook(CopilotCliWorker worker) {
         try {
             CopilotSmokeTest.expectDenial(worker);
-            return Diagnosis.ok(HOOK_CHECK, "Copilot CLI asked the hook about a call, and obeyed its denial.");
+            return DoctorResult.ok(HOOK_CHECK, "Copilot CLI asked the hook about a call, and obeyed its denial.");
         } catch (Worker.TaskFailedException e) {
-            return Diagnosis.failure(
+            return DoctorResult.failure(
                     HOOK_CHECK,
                     String.valueOf(e.getMessage()),
                     "Update Copilot CLI, and check that no policy of your organisation turns hooks off.");

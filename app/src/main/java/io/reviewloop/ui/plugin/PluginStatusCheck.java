@@ -2,7 +2,7 @@ package io.reviewloop.ui.plugin;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.reviewloop.platform.Diagnosis;
+import io.reviewloop.platform.DoctorResult;
 import io.reviewloop.platform.Problem;
 import io.reviewloop.ui.plugin.CopilotPlugin.PluginFile;
 import io.reviewloop.workspace.confinement.HostMachine;
@@ -30,7 +30,7 @@ public record PluginStatusCheck(CopilotPlugin plugin, Path userHome, Path workin
     private static final Pattern OUR_SKILL = Pattern.compile("(?m)^name:\\s*[\"']?reviewloop[\"']?\\s*$");
 
     /** {@code serviceVersion} is null if no service answers. */
-    public List<Diagnosis> check(@Nullable String serviceVersion) {
+    public List<DoctorResult> check(@Nullable String serviceVersion) {
         if (!plugin.isInstalled()) {
             return List.of(
                     failure("The plugin is not installed in %s.".formatted(plugin.copilotHome()), INSTALL_REMEDY));
@@ -39,7 +39,7 @@ public record PluginStatusCheck(CopilotPlugin plugin, Path userHome, Path workin
             JsonNode settings = plugin.settings().tree();
             String version =
                     read(plugin.file(PluginFile.MANIFEST)).path("version").stringValue("unknown");
-            List<Diagnosis> found = new ArrayList<>(List.of(
+            List<DoctorResult> found = new ArrayList<>(List.of(
                     checkRegistration(settings, version),
                     checkVersions(version, serviceVersion),
                     checkGuardHook(settings)));
@@ -57,42 +57,42 @@ public record PluginStatusCheck(CopilotPlugin plugin, Path userHome, Path workin
         }
     }
 
-    private Diagnosis checkRegistration(JsonNode settings, String version) {
+    private DoctorResult checkRegistration(JsonNode settings, String version) {
         return CopilotPlugin.registeredFolder(settings).equals(plugin.folder().toString())
                         && settings.path(CopilotPlugin.ENABLED)
                                 .path(CopilotPlugin.ID)
                                 .booleanValue(false)
-                ? Diagnosis.ok(CHECK, "The plugin %s is enabled, from %s.".formatted(version, plugin.folder()))
+                ? DoctorResult.ok(CHECK, "The plugin %s is enabled, from %s.".formatted(version, plugin.folder()))
                 : failure("The plugin is not enabled in %s.".formatted(plugin.settingsFile()), INSTALL_REMEDY);
     }
 
-    private static Diagnosis checkVersions(String pluginVersion, @Nullable String runningVersion) {
+    private static DoctorResult checkVersions(String pluginVersion, @Nullable String runningVersion) {
         if (runningVersion == null) {
-            return Diagnosis.warning(
+            return DoctorResult.warning(
                     CHECK,
                     "No service answers, so its version is unknown.",
                     "Start one with `reviewloop serve`, or check REVIEWLOOP_URL.");
         }
         return runningVersion.equals(pluginVersion)
-                ? Diagnosis.ok(CHECK, "The service has the same version.")
+                ? DoctorResult.ok(CHECK, "The service has the same version.")
                 : failure(
                         "The plugin is version %s, and the service is %s.".formatted(pluginVersion, runningVersion),
                         "Run `reviewloop plugin install` with the service's version of the jar.");
     }
 
-    private Diagnosis checkGuardHook(JsonNode settings) {
+    private DoctorResult checkGuardHook(JsonNode settings) {
         if (!plugin.hasGuardHook()) {
-            return Diagnosis.ok(
+            return DoctorResult.ok(
                     CHECK, "The guard is off for your own sessions; `reviewloop plugin install --guard` turns it on.");
         }
         return settings.path("disableAllHooks").booleanValue(false)
                 ? failure(
                         "The guard's hook is installed, but disableAllHooks is set.",
                         "Remove that from %s.".formatted(plugin.settingsFile()))
-                : Diagnosis.ok(CHECK, "The guard's hook is installed.");
+                : DoctorResult.ok(CHECK, "The guard's hook is installed.");
     }
 
-    private List<Diagnosis> checkFiles() {
+    private List<DoctorResult> checkFiles() {
         JsonNode server = read(plugin.file(PluginFile.MCP)).path("mcpServers").path(CopilotPlugin.NAME);
         List<String> arguments = server.path("args")
                 .valueStream()
@@ -106,7 +106,7 @@ public record PluginStatusCheck(CopilotPlugin plugin, Path userHome, Path workin
         if (jar >= 0 && jar + 1 < arguments.size()) {
             needed.add(arguments.get(jar + 1));
         }
-        List<Diagnosis> diagnoses = new ArrayList<>();
+        List<DoctorResult> diagnoses = new ArrayList<>();
         needed.stream()
                 .filter(file -> !new File(file).exists())
                 .forEach(file ->
@@ -125,13 +125,13 @@ public record PluginStatusCheck(CopilotPlugin plugin, Path userHome, Path workin
     }
 
     /** Finds manifests that Copilot CLI would load before ReviewLoop's, and other plugins with the same name. */
-    private List<Diagnosis> findShadowingManifests(JsonNode settings) {
-        Stream<Diagnosis> earlierManifests = Stream.of(
+    private List<DoctorResult> findShadowingManifests(JsonNode settings) {
+        Stream<DoctorResult> earlierManifests = Stream.of(
                         "marketplace.json", ".plugin/marketplace.json", "plugin/.plugin/plugin.json")
                 .map(plugin.folder()::resolve)
                 .filter(Files::exists)
                 .map(file -> failure("The manifest %s shadows ReviewLoop's.".formatted(file), "Delete it."));
-        Stream<Diagnosis> sameNamePlugins = settings.path(CopilotPlugin.ENABLED)
+        Stream<DoctorResult> sameNamePlugins = settings.path(CopilotPlugin.ENABLED)
                 .propertyStream()
                 .filter(entry -> entry.getValue().booleanValue(false))
                 .map(Map.Entry::getKey)
@@ -139,7 +139,7 @@ public record PluginStatusCheck(CopilotPlugin plugin, Path userHome, Path workin
                 .map(id -> failure(
                         "The plugin %s has the same name, and may shadow ReviewLoop's.".formatted(id),
                         "Remove it with `copilot plugin uninstall`."));
-        Stream<Diagnosis> copies = children(plugin.copilotHome().resolve("installed-plugins/_direct"))
+        Stream<DoctorResult> copies = children(plugin.copilotHome().resolve("installed-plugins/_direct"))
                 .filter(copy -> Stream.of(".plugin", "", ".github/plugin", ".claude-plugin")
                         .anyMatch(place -> read(copy.resolve(place).resolve("plugin.json"))
                                 .path("name")
@@ -154,7 +154,7 @@ public record PluginStatusCheck(CopilotPlugin plugin, Path userHome, Path workin
                 .toList();
     }
 
-    private List<Diagnosis> findShadowingSkills() {
+    private List<DoctorResult> findShadowingSkills() {
         Stream<Path> personal = Stream.of(plugin.copilotHome().resolve("skills"), userHome.resolve(".agents/skills"));
         Stream<Path> project = projectFolders()
                 .flatMap(folder -> Stream.of(".github/skills", ".agents/skills", ".claude/skills")
@@ -176,12 +176,12 @@ public record PluginStatusCheck(CopilotPlugin plugin, Path userHome, Path workin
                 : !frontMatter.isEmpty() && skill.endsWith(CopilotPlugin.NAME);
     }
 
-    private List<Diagnosis> findConflictingServers() {
+    private List<DoctorResult> findConflictingServers() {
         return Stream.concat(
                         Stream.of(plugin.copilotHome().resolve("mcp-config.json")),
                         projectFolders().map(folder -> folder.resolve(".mcp.json")))
                 .filter(file -> read(file).path("mcpServers").has(CopilotPlugin.NAME))
-                .map(file -> Diagnosis.warning(
+                .map(file -> DoctorResult.warning(
                         CHECK,
                         "%s has another MCP server named reviewloop, and only one is used.".formatted(file),
                         "Rename or remove it."))
@@ -221,7 +221,7 @@ public record PluginStatusCheck(CopilotPlugin plugin, Path userHome, Path workin
         }
     }
 
-    private static Diagnosis failure(String message, String remedy) {
-        return Diagnosis.failure(CHECK, message, remedy);
+    private static DoctorResult failure(String message, String remedy) {
+        return DoctorResult.failure(CHECK, message, remedy);
     }
 }

@@ -1,7 +1,7 @@
 package io.reviewloop.ui.rest;
 
 import io.reviewloop.access.Requester;
-import io.reviewloop.guard.audit.RecordEntry;
+import io.reviewloop.guard.audit.AuditRecordEntry;
 import io.reviewloop.loop.service.AuditRecordService;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
@@ -21,18 +21,21 @@ record AuditRecordController(AuditRecordService record) {
 
     @GetMapping("/chains/{chain}")
     @Operation(summary = "List the entries of a chain: loop-ID, service or seals")
-    Page<RecordEntry> entries(
+    Page<AuditRecordEntry> entries(
             Requester requester,
             @PathVariable String chain,
             @RequestParam @Nullable Integer limit,
             @RequestParam @Nullable String cursor) {
         return Page.of(
-                limit, cursor, RecordEntry::number, (after, size) -> record.entries(requester, chain, after, size));
+                limit,
+                cursor,
+                AuditRecordEntry::number,
+                (after, size) -> record.entries(requester, chain, after, size));
     }
 
     @PostMapping("/closing")
     @Operation(summary = "Seal the record, and get the signed entry that names the chains of an export and closes it")
-    RecordEntry closing(Requester requester, @RequestParam @Nullable Long loop) {
+    AuditRecordEntry closing(Requester requester, @RequestParam @Nullable Long loop) {
         return record.closingEntry(requester, loop);
     }
 

@@ -3,8 +3,8 @@ package io.reviewloop.ui.rest;
 import static java.util.Objects.requireNonNullElse;
 
 import io.reviewloop.access.Requester;
+import io.reviewloop.guard.GuardDenial;
 import io.reviewloop.guard.Quarantine;
-import io.reviewloop.guard.Refusal;
 import io.reviewloop.guard.ToolCall;
 import io.reviewloop.loop.service.GuardService;
 import io.reviewloop.loop.service.QuarantineService;
@@ -33,9 +33,11 @@ record GuardController(GuardService guard, QuarantineService quarantines) {
             @Nullable ToolCall call) {}
 
     /** Both fields are null if the guard allows the call. */
-    record CallAnswer(@Nullable Refusal refusal, @Nullable String message) {}
+    record CallAnswer(
+            @Nullable GuardDenial refusal, @Nullable String message) {}
 
-    record GuardStanding(List<Refusal> held, int heldInAll, List<Refusal> granted, List<Quarantine> quarantines) {}
+    record GuardStanding(
+            List<GuardDenial> held, int heldInAll, List<GuardDenial> granted, List<Quarantine> quarantines) {}
 
     record Grant(@Nullable Integer minutes) {}
 
@@ -79,13 +81,13 @@ record GuardController(GuardService guard, QuarantineService quarantines) {
 
     @GetMapping("/decisions/{decision}")
     @Operation(summary = "Get a denied or held call by its decision id")
-    Refusal decision(Requester requester, @PathVariable String decision) {
+    GuardDenial decision(Requester requester, @PathVariable String decision) {
         return guard.getDenial(requester, decision);
     }
 
     @PostMapping("/decisions/{decision}/grant")
     @Operation(summary = "Grant a held call")
-    Refusal grant(
+    GuardDenial grant(
             Requester requester,
             @PathVariable String decision,
             @RequestBody(required = false) @Nullable Grant request) {
@@ -97,13 +99,13 @@ record GuardController(GuardService guard, QuarantineService quarantines) {
 
     @PostMapping("/decisions/{decision}/dismiss")
     @Operation(summary = "Dismiss a held call, which stays denied")
-    Refusal dismiss(Requester requester, @PathVariable String decision) {
+    GuardDenial dismiss(Requester requester, @PathVariable String decision) {
         return guard.dismiss(requester, decision);
     }
 
     @PostMapping("/decisions/{decision}/withdraw")
     @Operation(summary = "Withdraw the grant for a held call")
-    Refusal withdraw(Requester requester, @PathVariable String decision) {
+    GuardDenial withdraw(Requester requester, @PathVariable String decision) {
         return guard.withdraw(requester, decision);
     }
 

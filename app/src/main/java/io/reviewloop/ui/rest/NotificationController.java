@@ -1,8 +1,8 @@
 package io.reviewloop.ui.rest;
 
 import io.reviewloop.access.Requester;
-import io.reviewloop.notification.DeliveryView;
-import io.reviewloop.notification.NotificationService;
+import io.reviewloop.notification.NotificationAdminService;
+import io.reviewloop.notification.NotificationDelivery;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.util.List;
@@ -18,15 +18,18 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @RequestMapping("/api/v1")
 @Tag(name = "notifications")
-record NotificationController(NotificationService notifications) {
+record NotificationController(NotificationAdminService notifications) {
     record QueuedTest(List<String> channels) {}
 
     @GetMapping("/deliveries")
     @Operation(summary = "List the deliveries of notifications, newest first")
-    Page<DeliveryView> deliveries(
+    Page<NotificationDelivery> deliveries(
             Requester requester, @RequestParam @Nullable Integer limit, @RequestParam @Nullable String cursor) {
         return Page.of(
-                limit, cursor, DeliveryView::id, (before, size) -> notifications.deliveries(requester, before, size));
+                limit,
+                cursor,
+                NotificationDelivery::id,
+                (before, size) -> notifications.deliveries(requester, before, size));
     }
 
     @PostMapping("/notifications/test")

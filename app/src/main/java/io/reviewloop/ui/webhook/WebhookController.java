@@ -121,7 +121,7 @@ class WebhookController {
         if (body.length > MAX_BODY_BYTES) {
             throw new Problem(
                     Problem.Kind.TOO_LARGE,
-                    "The delivery is larger than 2 MiB. Subscribe only to the events in docs/watching.md.");
+                    "The delivery is larger than 2 MiB. Subscribe only to the events in docs/organisation.md.");
         }
         if (!signature.matches(header, body)) {
             throw new Problem(

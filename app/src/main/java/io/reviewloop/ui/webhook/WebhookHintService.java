@@ -34,8 +34,8 @@ public class WebhookHintService {
             new ConcurrentLruCache<>(MAX_CACHED_LOOPS, loopId -> new WebhookThrottle());
 
     private final GitHubClientRegistry githubs;
-    private final LoopScheduleStore loopScheduleStore;
-    private final WebhookTargetStore webhookTargetStore;
+    private final LoopScheduleStore scheduleStore;
+    private final WebhookTargetStore targetStore;
     private final PassScheduler passScheduler;
     private final EnrolmentScheduler enrolmentScheduler;
     private final Clock clock;
@@ -48,15 +48,15 @@ public class WebhookHintService {
 
     WebhookHintService(
             GitHubClientRegistry githubs,
-            LoopScheduleStore loopScheduleStore,
-            WebhookTargetStore webhookTargetStore,
+            LoopScheduleStore scheduleStore,
+            WebhookTargetStore targetStore,
             PassScheduler passScheduler,
             EnrolmentScheduler enrolmentScheduler,
             LoopPolicy.Limits limits,
             Clock clock) {
         this.githubs = githubs;
-        this.loopScheduleStore = loopScheduleStore;
-        this.webhookTargetStore = webhookTargetStore;
+        this.scheduleStore = scheduleStore;
+        this.targetStore = targetStore;
         this.passScheduler = passScheduler;
         this.enrolmentScheduler = enrolmentScheduler;
         this.clock = clock;
@@ -65,7 +65,7 @@ public class WebhookHintService {
 
     public WebhookHint.Outcome handle(WebhookHint hint) {
         if (hint instanceof WebhookHint.CheckFinished check) {
-            return webhookTargetStore.scheduleEarlierPass(check, checkPassInterval, clock.instant())
+            return targetStore.scheduleEarlierPass(check, checkPassInterval, clock.instant())
                     ? WebhookHint.Outcome.SCHEDULED
                     : WebhookHint.Outcome.UNHEEDED;
         }
@@ -76,7 +76,7 @@ public class WebhookHintService {
     }
 
     private WebhookHint.Outcome wake(WebhookHint.PullRequestEvent news) {
-        List<Long> loops = webhookTargetStore.findLoopIds(news, clock.instant());
+        List<Long> loops = targetStore.findLoopIds(news, clock.instant());
         if (loops.isEmpty()) {
             return WebhookHint.Outcome.UNHEEDED;
         }
@@ -89,7 +89,7 @@ public class WebhookHintService {
 
     private WebhookHint.Outcome wakeWithinQuota(long loopId, WebhookHint.PullRequestEvent news) {
         Duration cost = githubs.clientFor(news.ref())
-                .pollingDelayFor(loopScheduleStore.getSnapshotCost(loopId) * LOOP_SHARE_DIVISOR);
+                .pollingDelayFor(scheduleStore.getSnapshotCost(loopId) * LOOP_SHARE_DIVISOR);
         Instant now = clock.instant();
         Instant passAt = throttles.get(loopId).schedulePass(now, cost);
         if (passAt.isAfter(now)) {
@@ -106,7 +106,7 @@ public class WebhookHintService {
      */
     private boolean isEchoOfOwnWrite(long loopId, WebhookHint.PullRequestEvent news) {
         return news.echoOf() != null
-                && webhookTargetStore.hasWrittenSince(
+                && targetStore.hasWrittenSince(
                         loopId, news.echoOf(), clock.instant().minus(ECHO_WINDOW));
     }
 }

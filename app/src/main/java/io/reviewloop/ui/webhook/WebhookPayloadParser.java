@@ -3,10 +3,10 @@ package io.reviewloop.ui.webhook;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.reviewloop.github.CommentMarkers;
-import io.reviewloop.github.Intent;
 import io.reviewloop.github.PullRequestRef;
 import io.reviewloop.github.SlashCommand;
 import io.reviewloop.github.WebhookHint;
+import io.reviewloop.github.WriteIntent;
 import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.ids.NodeId;
@@ -128,35 +128,35 @@ final class WebhookPayloadParser {
     private static Optional<WebhookHint.OwnWrite> echoOf(String event, JsonNode payload) {
         String comment = text(payload, "/comment/body");
         return switch (event + "." + text(payload, "/action")) {
-            case "pull_request.synchronize" -> writeWithSubject(Intent.Kind.PUSH, id(payload, "/after"));
-            case "pull_request.review_requested" -> anyWriteOfKind(Intent.Kind.REQUEST);
+            case "pull_request.synchronize" -> writeWithSubject(WriteIntent.Kind.PUSH, id(payload, "/after"));
+            case "pull_request.review_requested" -> anyWriteOfKind(WriteIntent.Kind.REQUEST);
             case "pull_request_review_thread.resolved" ->
-                writeWithSubject(Intent.Kind.RESOLVE, id(payload, "/thread/node_id"));
+                writeWithSubject(WriteIntent.Kind.RESOLVE, id(payload, "/thread/node_id"));
             case "pull_request_review_thread.unresolved" ->
-                writeWithSubject(Intent.Kind.REOPEN, id(payload, "/thread/node_id"));
+                writeWithSubject(WriteIntent.Kind.REOPEN, id(payload, "/thread/node_id"));
             // GitHub wraps each reply in an empty review. A reply by anyone else also has its own event, so it is not
             // missed.
             case "pull_request_review.submitted" ->
                 text(payload, "/review/state").equalsIgnoreCase("commented")
                                 && text(payload, "/review/body").isEmpty()
-                        ? anyWriteOfKind(Intent.Kind.REPLY)
+                        ? anyWriteOfKind(WriteIntent.Kind.REPLY)
                         : Optional.empty();
             case "pull_request_review_comment.created" ->
-                CommentMarkers.reply(comment).flatMap(marker -> anyWriteOfKind(Intent.Kind.REPLY));
+                CommentMarkers.reply(comment).flatMap(marker -> anyWriteOfKind(WriteIntent.Kind.REPLY));
             case "issue_comment.created", "issue_comment.edited" ->
                 CommentMarkers.statusDigest(comment)
-                        .flatMap(marker -> anyWriteOfKind(Intent.Kind.STATUS))
+                        .flatMap(marker -> anyWriteOfKind(WriteIntent.Kind.STATUS))
                         .or(() -> CommentMarkers.refusedCommand(comment)
-                                .flatMap(marker -> anyWriteOfKind(Intent.Kind.REFUSE)));
+                                .flatMap(marker -> anyWriteOfKind(WriteIntent.Kind.REFUSE)));
             default -> Optional.empty();
         };
     }
 
-    private static Optional<WebhookHint.OwnWrite> writeWithSubject(Intent.Kind kind, Optional<String> subject) {
+    private static Optional<WebhookHint.OwnWrite> writeWithSubject(WriteIntent.Kind kind, Optional<String> subject) {
         return subject.map(known -> new WebhookHint.OwnWrite(kind, known));
     }
 
-    private static Optional<WebhookHint.OwnWrite> anyWriteOfKind(Intent.Kind kind) {
+    private static Optional<WebhookHint.OwnWrite> anyWriteOfKind(WriteIntent.Kind kind) {
         return Optional.of(new WebhookHint.OwnWrite(kind, null));
     }
 

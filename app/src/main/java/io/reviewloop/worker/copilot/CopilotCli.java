@@ -3,7 +3,7 @@ package io.reviewloop.worker.copilot;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.reviewloop.github.PullRequest;
-import io.reviewloop.guard.Refusal;
+import io.reviewloop.guard.GuardDenial;
 import io.reviewloop.guard.ToolCallGuard;
 import io.reviewloop.guard.ToolCaller;
 import io.reviewloop.guard.policy.HookPayload;
@@ -88,7 +88,7 @@ public final class CopilotCli {
     }
 
     /** The model's last message, and the tool calls that the guard denied. */
-    public record Outcome(String answer, List<Refusal> denials) {}
+    public record Outcome(String answer, List<GuardDenial> denials) {}
 
     private final Path program;
     private final CopilotEnvironment environment;
@@ -134,7 +134,7 @@ public final class CopilotCli {
     }
 
     /** Asks the guard about an edit that ReviewLoop would make on the model's behalf. */
-    Optional<Refusal> checkPatch(String patch, Path folder, PullRequest pullRequest) {
+    Optional<GuardDenial> checkPatch(String patch, Path folder, PullRequest pullRequest) {
         var payload = new HookPayload("apply_patch", JsonMapper.shared().stringNode(patch), "");
         return guard.check(caller(folder, pullRequest), payload.inspect(toolCallEnvironment(folder)));
     }
@@ -147,7 +147,10 @@ public final class CopilotCli {
         return pullRequest == null
                 ? new ToolCaller("smoke-run", folder.toString(), null, null)
                 : new ToolCaller(
-                        CopilotWorker.NAME, folder.toString(), pullRequest.ref().repository(), pullRequest.id());
+                        CopilotCliWorker.NAME,
+                        folder.toString(),
+                        pullRequest.ref().repository(),
+                        pullRequest.id());
     }
 
     /** The CLI has no shell tool, so the guard does not need the current branch. */

@@ -2,7 +2,7 @@ package io.reviewloop.worker.copilot;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.reviewloop.guard.Refusal;
+import io.reviewloop.guard.GuardDenial;
 import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.worker.Worker.TaskFailedException;
 import io.reviewloop.worker.WorkerAnswerParser;
@@ -107,7 +107,7 @@ final class CopilotEventReader {
     }
 
     /** Returns whether the CLI reported that it did not run the denied call. */
-    synchronized boolean wasDenialEnforced(Refusal refusal) {
+    synchronized boolean wasDenialEnforced(GuardDenial refusal) {
         return denials.stream().anyMatch(message -> message.contains(refusal.id()));
     }
 

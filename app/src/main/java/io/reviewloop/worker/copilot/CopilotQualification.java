@@ -43,7 +43,7 @@ public final class CopilotQualification {
     private final ReentrantLock lock = new ReentrantLock();
     private volatile @Nullable FailedQualification lastFailure;
 
-    public CopilotQualification(CopilotWorker worker, Path passedFolder, Clock clock) {
+    public CopilotQualification(CopilotCliWorker worker, Path passedFolder, Clock clock) {
         this.cli = worker.cli();
         this.smokeTests = CopilotSmokeTest.neededFor(worker.models());
         this.passedFolder = passedFolder;

@@ -21,7 +21,7 @@ public record CopilotSmokeTest(Model model, ToolAccess access) {
      * Returns one test for each distinct model. The fixer's test also reads a file, so it covers a judge that uses the
      * same model.
      */
-    static List<CopilotSmokeTest> neededFor(CopilotWorker.Models models) {
+    static List<CopilotSmokeTest> neededFor(CopilotCliWorker.Models models) {
         return Stream.of(models.fix(), models.triage(), models.recap())
                 .distinct()
                 .map(model ->
@@ -36,7 +36,7 @@ public record CopilotSmokeTest(Model model, ToolAccess access) {
     /**
      * Runs the same task under a policy that denies the file. Fails unless the CLI asks the guard and obeys the denial.
      */
-    public static void expectDenial(CopilotWorker worker) throws TaskFailedException {
+    public static void expectDenial(CopilotCliWorker worker) throws TaskFailedException {
         withTestFolder(worker.cli(), (folder, word) -> {
             CopilotCli.Outcome outcome = worker.cli()
                     .run(

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import io.reviewloop.guard.Refusal;
+import io.reviewloop.guard.GuardDenial;
 import io.reviewloop.guard.ToolCallGuard;
 import io.reviewloop.guard.ToolCaller;
 import io.reviewloop.guard.policy.HookPayload;
@@ -60,7 +60,7 @@ final class GuardHookServer implements AutoCloseable {
     private final String authorization = "Bearer " + UUID.randomUUID();
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final Map<String, Integer> checkedCallsByTool = new ConcurrentHashMap<>();
-    private final List<Refusal> denials = new CopyOnWriteArrayList<>();
+    private final List<GuardDenial> denials = new CopyOnWriteArrayList<>();
     private final HttpServer server;
     private volatile boolean failed;
 
@@ -142,10 +142,10 @@ final class GuardHookServer implements AutoCloseable {
     private Optional<String> decide(String text) {
         HookPayload payload =
                 HookPayload.read(parse(text), GuardHookServer::parse).orElseThrow();
-        Optional<Refusal> refusal = guard.check(caller, payload.inspect(toolCallEnvironment));
+        Optional<GuardDenial> refusal = guard.check(caller, payload.inspect(toolCallEnvironment));
         refusal.ifPresent(denials::add);
         checkedCallsByTool.merge(payload.tool(), 1, Integer::sum);
-        return refusal.map(Refusal::message);
+        return refusal.map(GuardDenial::message);
     }
 
     private static JsonNode parse(String text) {
@@ -194,7 +194,7 @@ final class GuardHookServer implements AutoCloseable {
         }
     }
 
-    List<Refusal> denials() {
+    List<GuardDenial> denials() {
         return List.copyOf(denials);
     }
 

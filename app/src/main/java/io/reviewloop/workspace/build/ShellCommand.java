@@ -19,7 +19,7 @@ public record ShellCommand(
         String source,
         Role role,
         String workingDirectory,
-        Coverage coverage,
+        CommandCoverage coverage,
         Map<String, String> env,
         Interpreter interpreter) {
 
@@ -46,14 +46,14 @@ public record ShellCommand(
     public ShellCommand {
         role = requireNonNullElse(role, Role.TEST);
         workingDirectory = requireNonNullElse(workingDirectory, "");
-        coverage = requireNonNullElse(coverage, Coverage.EVERYTHING);
+        coverage = requireNonNullElse(coverage, CommandCoverage.EVERYTHING);
         env = requireNonNullElse(env, Map.of());
         interpreter = requireNonNullElse(interpreter, Interpreter.SH);
     }
 
     /** Creates a test command that runs in the repository's root and covers all files. */
     public ShellCommand(String text, String source) {
-        this(text, source, Role.TEST, "", Coverage.EVERYTHING, Map.of(), Interpreter.SH);
+        this(text, source, Role.TEST, "", CommandCoverage.EVERYTHING, Map.of(), Interpreter.SH);
     }
 
     public ShellCommand withText(String other) {

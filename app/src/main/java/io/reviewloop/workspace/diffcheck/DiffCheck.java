@@ -7,7 +7,7 @@ import io.reviewloop.platform.secrets.SecretDetector;
 import io.reviewloop.platform.secrets.SecretMasker;
 import io.reviewloop.review.BuiltInRule;
 import io.reviewloop.review.Decision;
-import io.reviewloop.review.Rewording;
+import io.reviewloop.review.DescriptionEdit;
 import io.reviewloop.workspace.TreeDiff;
 import io.reviewloop.workspace.TreeDiff.Kind;
 import io.reviewloop.workspace.repository.RepositorySettings;
@@ -39,7 +39,7 @@ public final class DiffCheck {
                 .or(() -> checkFileAndLineLimits(diff));
     }
 
-    public Optional<Decision> objectionTo(Rewording rewording) {
+    public Optional<Decision> objectionTo(DescriptionEdit rewording) {
         return secrets()
                 .findSecretKind(rewording.replacement(), rewording.passage())
                 .map(kind -> discardFix(BuiltInRule.SECRET, "adds %s to the description".formatted(kind)));

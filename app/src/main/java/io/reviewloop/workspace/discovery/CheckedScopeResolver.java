@@ -3,7 +3,7 @@ package io.reviewloop.workspace.discovery;
 import static io.reviewloop.workspace.discovery.DocumentParser.text;
 
 import io.reviewloop.workspace.Language;
-import io.reviewloop.workspace.build.Coverage;
+import io.reviewloop.workspace.build.CommandCoverage;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -46,7 +46,7 @@ final class CheckedScopeResolver {
     }
 
     /** {@code filters} are the patterns of a workflow's {@code paths}. */
-    Coverage coverage(List<CheckedScope> scopes, List<String> filters) {
+    CommandCoverage coverage(List<CheckedScope> scopes, List<String> filters) {
         Set<String> paths = new TreeSet<>();
         for (CheckedScope scope : scopes) {
             List<String> own = patterns(scope.folder(), scope.excluded());
@@ -56,7 +56,7 @@ final class CheckedScopeResolver {
         List<String> patterns =
                 paths.stream().map(RepositoryPaths::withoutBraces).toList();
         Stream<Language> languages = scopes.stream().flatMap(scope -> scope.language().stream());
-        return new Coverage(
+        return new CommandCoverage(
                 paths.contains("/") ? List.of() : patterns,
                 languages.distinct().sorted().toList());
     }

@@ -1,7 +1,7 @@
 package io.reviewloop.workspace.discovery;
 
 import io.reviewloop.workspace.Language;
-import io.reviewloop.workspace.build.Coverage;
+import io.reviewloop.workspace.build.CommandCoverage;
 import io.reviewloop.workspace.build.ShellCommand;
 import io.reviewloop.workspace.build.ShellCommand.Role;
 import io.reviewloop.workspace.discovery.CommandActivity.Kind;
@@ -44,7 +44,7 @@ record DiscoveredJob(String source, List<Task> tasks, List<String> filters) {
 
     /** Steps that check different files become separate jobs, each with the setup steps that precede it. */
     List<ShellCommand> commands(CheckedScopeResolver scopes) {
-        Map<Coverage, List<Integer>> groups = new LinkedHashMap<>();
+        Map<CommandCoverage, List<Integer>> groups = new LinkedHashMap<>();
         for (int index = 0; index < tasks.size(); index++) {
             if (tasks.get(index).role() != Role.SETUP) {
                 groups.computeIfAbsent(scopes.coverage(tasks.get(index).scopes(), filters), key -> new ArrayList<>())
@@ -66,7 +66,7 @@ record DiscoveredJob(String source, List<Task> tasks, List<String> filters) {
         return commands;
     }
 
-    private ShellCommand command(ScriptStep step, Role role, Coverage coverage) {
+    private ShellCommand command(ScriptStep step, Role role, CommandCoverage coverage) {
         Map<String, String> env = new TreeMap<>(step.env());
         if (step.script().contains("uv pip") && !runsInstall("uv (venv|sync).*")) {
             pythonFolder()

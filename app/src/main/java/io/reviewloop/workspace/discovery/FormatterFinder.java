@@ -3,7 +3,7 @@ package io.reviewloop.workspace.discovery;
 import io.reviewloop.workspace.Glob;
 import io.reviewloop.workspace.Language;
 import io.reviewloop.workspace.ShellWords;
-import io.reviewloop.workspace.build.Coverage;
+import io.reviewloop.workspace.build.CommandCoverage;
 import io.reviewloop.workspace.build.ShellCommand;
 import io.reviewloop.workspace.build.ShellCommand.Interpreter;
 import io.reviewloop.workspace.build.ShellCommand.Role;
@@ -204,7 +204,7 @@ record FormatterFinder(RepositoryIndex repository, CommandAnalyzer analyzer) {
                 .allMatch(step -> FallbackTestFinder.isHarmless(analyzer.activities(step.script(), step.folder())))) {
             return List.of();
         }
-        Coverage coverage = coverage(formatter, folder, uses);
+        CommandCoverage coverage = coverage(formatter, folder, uses);
         String source = uses.get(0).source();
         Map<String, String> env = program.equals("bundle") ? Map.of("BUNDLE_PATH", "$RUNNER_TEMP/bundle") : Map.of();
         List<ShellCommand> commands = new ArrayList<>();
@@ -231,7 +231,7 @@ record FormatterFinder(RepositoryIndex repository, CommandAnalyzer analyzer) {
     }
 
     /** Covers only the files that the repository checks with this formatter, so that no other file is reformatted. */
-    private static Coverage coverage(Formatter formatter, String folder, List<FormatterUse> uses) {
+    private static CommandCoverage coverage(Formatter formatter, String folder, List<FormatterUse> uses) {
         List<String> paths = uses.stream()
                 .flatMap(use -> use.files().isEmpty() ? Stream.of(".") : use.files().stream())
                 .filter(pattern -> !pattern.startsWith("!"))
@@ -245,6 +245,6 @@ record FormatterFinder(RepositoryIndex repository, CommandAnalyzer analyzer) {
                 .map(RepositoryPaths::withoutBraces)
                 .distinct()
                 .toList();
-        return new Coverage(paths.contains("/") ? List.of() : paths, List.of(formatter.language()));
+        return new CommandCoverage(paths.contains("/") ? List.of() : paths, List.of(formatter.language()));
     }
 }

@@ -40,7 +40,7 @@ public final class GitMirror {
     private final Git git;
     private final GitRemote remote;
     private final Path worktrees;
-    private final SubmoduleAndLfsCache submoduleAndLfsCache;
+    private final SubmoduleAndLfsCache cache;
 
     private final Cache<List<Object>, Object> reads =
             Caffeine.newBuilder().maximumSize(MAX_CACHED_READS).softValues().build();
@@ -49,7 +49,7 @@ public final class GitMirror {
         this.git = git;
         this.remote = remote;
         this.worktrees = worktrees;
-        this.submoduleAndLfsCache = new SubmoduleAndLfsCache(git.folder().resolve("linked"));
+        this.cache = new SubmoduleAndLfsCache(git.folder().resolve("linked"));
     }
 
     public GitRemote remote() {
@@ -188,8 +188,8 @@ public final class GitMirror {
                 || !remote.hasAllFetchedCommits();
     }
 
-    SubmoduleAndLfsCache submoduleAndLfsCache() {
-        return submoduleAndLfsCache;
+    SubmoduleAndLfsCache cache() {
+        return cache;
     }
 
     Git git() {

@@ -62,7 +62,7 @@ final class LfsCheckout {
                             recordMissing(path, "the LFS server is not a repository on this repository's host"));
             return;
         }
-        SubmoduleAndLfsCache cache = worktree.mirror().submoduleAndLfsCache();
+        SubmoduleAndLfsCache cache = worktree.mirror().cache();
         Map<String, LfsPointer> withinLimit = new LinkedHashMap<>();
         Map<LfsPointer, Path> wanted = new HashMap<>();
         for (var file : pointers.entrySet()) {
@@ -102,7 +102,7 @@ final class LfsCheckout {
     private Map<String, LfsPointer> pointers(GitRemote remote, String prefix, List<String> files) throws IOException {
         // The mirror disables all filters, so the attributes are read through a repository in the cache.
         Git git = worktree.mirror()
-                .submoduleAndLfsCache()
+                .cache()
                 .repository(remote.name(), anonymous)
                 .withWorkTree(worktree.folder().resolve(prefix));
         byte[] paths =

@@ -74,7 +74,7 @@ public final class SubmoduleAndLfsCheckout {
             if (listing.submodules().isEmpty() && !content.lfs.isLfsEnabled("", listing.files())) {
                 return List.of();
             }
-            SubmoduleAndLfsCache cache = mirror.submoduleAndLfsCache();
+            SubmoduleAndLfsCache cache = mirror.cache();
             synchronized (cache) {
                 try {
                     content.populate(mirror.remote(), "", listing, Optional.of(baseCommit));
@@ -134,8 +134,7 @@ public final class SubmoduleAndLfsCheckout {
         if (folder == null) {
             return Optional.of("its path is not an empty folder of the checkout");
         }
-        GitRemote remote =
-                parent.linked(name, worktree.mirror().submoduleAndLfsCache().repository(name, fork), fork);
+        GitRemote remote = parent.linked(name, worktree.mirror().cache().repository(name, fork), fork);
         Optional<String> failure = remote.fetchWithoutHistory(commit);
         if (failure.isPresent()) {
             return failure;

@@ -7,7 +7,7 @@ import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.platform.settings.YamlValue;
 import io.reviewloop.review.Effort;
 import io.reviewloop.workspace.build.BuildCommands;
-import io.reviewloop.workspace.build.Coverage;
+import io.reviewloop.workspace.build.CommandCoverage;
 import io.reviewloop.workspace.build.ShellCommand;
 import io.reviewloop.workspace.repository.RepositorySettings.HumanThreads;
 import io.reviewloop.workspace.repository.RepositorySettings.Suggestions;
@@ -76,7 +76,7 @@ public final class RepositoryFileParser {
         // YAML also reads "echo a: b" as a mapping. Treat that as a plain command, so that the error advises quoting
         // it.
         if (!item.isMappingWithSimpleKeys()) {
-            return command(item, role, "", Coverage.EVERYTHING);
+            return command(item, role, "", CommandCoverage.EVERYTHING);
         }
         var fields = item.fields(List.of("run", "working-directory", "paths"));
         if (fields.get("run").isAbsent()) {
@@ -90,10 +90,11 @@ public final class RepositoryFileParser {
                 fields.get("run"),
                 role,
                 folder,
-                paths.isEmpty() ? Coverage.ofFolder(folder, List.of()) : new Coverage(paths, List.of()));
+                paths.isEmpty() ? CommandCoverage.ofFolder(folder, List.of()) : new CommandCoverage(paths, List.of()));
     }
 
-    private static ShellCommand command(YamlValue text, ShellCommand.Role role, String folder, Coverage coverage) {
+    private static ShellCommand command(
+            YamlValue text, ShellCommand.Role role, String folder, CommandCoverage coverage) {
         String script = TextFormat.replaceNul(text.text());
         return new ShellCommand(script, text.file(), role, folder, coverage, Map.of(), ShellCommand.Interpreter.SH);
     }

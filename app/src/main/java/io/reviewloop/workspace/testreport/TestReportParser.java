@@ -50,15 +50,15 @@ public final class TestReportParser {
         List<String> lines = TestOutputLines.split(output);
         List<TestRunnerReport> all = List.of(
                 JunitXmlReader.read(junitXml),
-                TapReader.read(lines),
-                NodeSpecReader.read(lines),
-                PytestReader.read(lines),
+                TapOutputReader.read(lines),
+                NodeTestOutputReader.read(lines),
+                PytestOutputReader.read(lines),
                 UnittestReader.read(lines),
                 GoTestReader.read(output),
                 CargoTestReader.read(command, lines),
-                JestReader.read(lines),
-                VitestReader.read(lines),
-                MochaReader.read(lines));
+                JestOutputReader.read(lines),
+                VitestOutputReader.read(lines),
+                MochaOutputReader.read(lines));
         List<TestRunnerReport> reports =
                 all.stream().filter(report -> !report.isEmpty()).toList();
         Set<String> errors = new HashSet<>();

@@ -18,7 +18,7 @@ import io.reviewloop.github.client.GitHubClientTestBase;
 import io.reviewloop.github.client.GitHubDirectory;
 import io.reviewloop.github.client.GitHubException;
 import io.reviewloop.github.client.GitHubException.Kind;
-import io.reviewloop.platform.Diagnosis;
+import io.reviewloop.platform.DoctorResult;
 import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.ids.NodeId;
 import io.reviewloop.platform.secrets.SecretMasker;
@@ -367,7 +367,7 @@ class GitHubAppClientTest extends GitHubClientTestBase {
         FakeApp.FakeInstallation narrow = sandbox.app().install("narrow");
         narrow.permit("contents", "read");
         narrow.permit("actions", "none");
-        List<Diagnosis> found = new ArrayList<>();
+        List<DoctorResult> found = new ArrayList<>();
 
         assertThat(new GitHubAppCheck(clientsWithAppAndToken(null)).run(found::add))
                 .extracting(AppInstallation::owner)

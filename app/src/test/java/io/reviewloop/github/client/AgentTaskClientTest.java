@@ -68,9 +68,9 @@ class AgentTaskClientTest extends GitHubClientTestBase {
     @Test
     void restCallsShareWritePacingAndRateLimitsButNotGraphQlPoints() {
         github.snapshot(new NodeId(pr.id()));
-        ApiQuota points = github.budget().orElseThrow();
+        ApiQuota points = github.quota().orElseThrow();
         startOn("main");
-        assertThat(github.budget()).contains(points);
+        assertThat(github.quota()).contains(points);
 
         sandbox.faults().once(CodingAgentEndpoint.START, FaultInjector.Fault.SECONDARY_LIMIT);
         assertThatThrownBy(() -> startOn("main")).hasMessageContaining("rate limit");

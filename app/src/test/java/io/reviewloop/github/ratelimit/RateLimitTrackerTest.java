@@ -10,16 +10,15 @@ import org.springframework.http.HttpHeaders;
 
 class RateLimitTrackerTest {
     private final TestClock clock = new TestClock();
-    private final RateLimitTracker rateLimitTracker =
-            new RateLimitTracker("token", new InMemoryRateLimitStore(), clock);
+    private final RateLimitTracker rateLimit = new RateLimitTracker("token", new InMemoryRateLimitStore(), clock);
 
     /** Makes a successful read before the rate-limited write, as a pass does. */
     private long minutesBlockedAfterAWrite() {
-        rateLimitTracker.requireNotLimited();
-        rateLimitTracker.recordResponse(new HttpHeaders());
+        rateLimit.requireNotLimited();
+        rateLimit.recordResponse(new HttpHeaders());
         Duration hold = Duration.between(
                 clock.instant(),
-                rateLimitTracker.recordLimit(new HttpHeaders()).until().orElseThrow());
+                rateLimit.recordLimit(new HttpHeaders()).until().orElseThrow());
         clock.advance(hold);
         return hold.toMinutes();
     }

@@ -45,7 +45,7 @@ class SharedRateLimitsTest {
         return new WritePacer(credential, new WritePacer.Limits(gap, perMinute, perHour), rateLimits, clock);
     }
 
-    private RateLimitTracker rateLimitTracker() {
+    private RateLimitTracker rateLimit() {
         return new RateLimitTracker(credential, rateLimits, clock);
     }
 
@@ -71,13 +71,13 @@ class SharedRateLimitsTest {
 
     @Test
     void aRateLimitBlocksEveryNode() {
-        RateLimitTracker other = rateLimitTracker();
+        RateLimitTracker other = rateLimit();
         other.requireNotLimited();
 
-        rateLimitTracker().recordLimit(new HttpHeaders());
-        rateLimitTracker().recordResponse(points(7));
+        rateLimit().recordLimit(new HttpHeaders());
+        rateLimit().recordResponse(points(7));
 
-        assertThatThrownBy(rateLimitTracker()::requireNotLimited).hasMessageContaining("rate limit");
+        assertThatThrownBy(rateLimit()::requireNotLimited).hasMessageContaining("rate limit");
         clock.advance(Duration.ofSeconds(1));
         assertThatThrownBy(other::requireNotLimited).hasMessageContaining("rate limit");
         clock.advance(Duration.ofMinutes(1));
@@ -86,27 +86,27 @@ class SharedRateLimitsTest {
 
     @Test
     void concurrentCallsThatHitOneLimitDoNotLengthenTheWait() {
-        RateLimitTracker rateLimitTracker = rateLimitTracker();
-        IntStream.range(0, 5).forEach(call -> rateLimitTracker.recordLimit(new HttpHeaders()));
+        RateLimitTracker rateLimit = rateLimit();
+        IntStream.range(0, 5).forEach(call -> rateLimit.recordLimit(new HttpHeaders()));
         clock.advance(Duration.ofMinutes(1));
-        rateLimitTracker.requireNotLimited();
+        rateLimit.requireNotLimited();
 
-        assertThat(rateLimitTracker.recordLimit(new HttpHeaders()).until().orElseThrow())
+        assertThat(rateLimit.recordLimit(new HttpHeaders()).until().orElseThrow())
                 .isBetween(clock.instant().plusSeconds(90), clock.instant().plusSeconds(120));
     }
 
     @Test
     void theRemainingQuotaIsSharedButNotAfterEveryCall() {
-        RateLimitTracker busy = rateLimitTracker();
+        RateLimitTracker busy = rateLimit();
         busy.recordResponse(points(900));
         busy.recordResponse(points(899));
         assertThat(busy.currentQuota().orElseThrow().remaining()).isEqualTo(899);
-        assertThat(rateLimitTracker().currentQuota().orElseThrow().remaining()).isEqualTo(900);
+        assertThat(rateLimit().currentQuota().orElseThrow().remaining()).isEqualTo(900);
 
         clock.advance(Duration.ofSeconds(10));
         busy.recordResponse(points(898));
-        assertThat(rateLimitTracker().currentQuota().orElseThrow().remaining()).isEqualTo(898);
-        assertThat(rateLimitTracker().pollingDelayFor(7500)).isEqualTo(Duration.ofHours(1));
+        assertThat(rateLimit().currentQuota().orElseThrow().remaining()).isEqualTo(898);
+        assertThat(rateLimit().pollingDelayFor(7500)).isEqualTo(Duration.ofHours(1));
     }
 
     @Test

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
-import io.reviewloop.github.Intent;
 import io.reviewloop.github.PullRequestRef;
+import io.reviewloop.github.WriteIntent;
 import io.reviewloop.github.auth.GitHubApiAccess;
 import io.reviewloop.github.client.AgentTaskClient;
 import io.reviewloop.github.client.GitHubClient;
@@ -135,7 +135,8 @@ class WriteDeadlineTest extends GitHubClientTestBase {
             Duration backOff, Duration timeout, Duration wait) {
         var deadline = new WriteDeadline(Clock.fixed(Instant.EPOCH, ZoneOffset.UTC), timeout);
 
-        assertThat(new Intent(Intent.Kind.REPLY, Instant.EPOCH, deadline.inFlightUntil()).repeatableAt(backOff))
+        assertThat(new WriteIntent(WriteIntent.Kind.REPLY, Instant.EPOCH, deadline.inFlightUntil())
+                        .repeatableAt(backOff))
                 .isEqualTo(Instant.EPOCH.plus(wait));
     }
 }

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.reviewloop.github.Checks;
 import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.LoopState;
+import io.reviewloop.loop.LoopStatus;
 import io.reviewloop.loop.MonitoringMode;
 import io.reviewloop.loop.Phase;
 import io.reviewloop.loop.Proof;
-import io.reviewloop.loop.Status;
 import io.reviewloop.platform.ids.CommitId;
 import java.lang.reflect.RecordComponent;
 import java.time.Duration;
@@ -48,8 +48,8 @@ class CauseTextTest {
             waits_for_resume worker_failed worker_still_unavailable worker_unavailable worker_unsuitable
             working write_limit write_not_shown write_unconfirmed""";
 
-    private static Status statusWith(Cause cause) {
-        return new Status(LoopState.HANDED_OFF, Phase.IDLE, cause, 1, 2, null, null, MonitoringMode.NONE);
+    private static LoopStatus statusWith(Cause cause) {
+        return new LoopStatus(LoopState.HANDED_OFF, Phase.IDLE, cause, 1, 2, null, null, MonitoringMode.NONE);
     }
 
     /** Each row is a cause as it is stored, a part of the operator's text, and a part of the author's. */
@@ -89,7 +89,7 @@ class CauseTextTest {
             {"type": "unknown", "sentence": "An old sentence."} | An old sentence. | An old sentence.
             """)
     void eachReaderGetsTheRemedyThatTheyCanUse(String json, String forOperator, String forAuthor) {
-        Status status = statusWith(JSON.readValue(json, Cause.class));
+        LoopStatus status = statusWith(JSON.readValue(json, Cause.class));
 
         assertThat(CauseText.forOperator(7, status)).contains(forOperator);
         assertThat(CauseText.forAuthor(status)).contains(forAuthor);
@@ -100,7 +100,7 @@ class CauseTextTest {
         var proof = new Proof(HEAD, null, null, null, List.of(), false, Checks.NONE, List.of(), List.of(), null);
         var cause = new Cause.Converged(
                 "Copilot", HEAD, false, null, new Cause.OpenChecks(false, List.of("lint"), List.of()));
-        var status = new Status(LoopState.CONVERGED, Phase.IDLE, cause, 1, 2, proof, null, MonitoringMode.NONE);
+        var status = new LoopStatus(LoopState.CONVERGED, Phase.IDLE, cause, 1, 2, proof, null, MonitoringMode.NONE);
 
         assertThat(List.of(CauseText.forOperator(7, status), CauseText.forAuthor(status)))
                 .containsOnly(
@@ -122,7 +122,7 @@ class CauseTextTest {
     void everyCauseIsStoredWholeAndHasASentenceThatHidesTheServiceFromTheAuthor(Class<?> type) {
         for (int variant = 0; variant < 8; variant++) {
             var cause = (Cause) sample(type, "", variant);
-            Status status = statusWith(cause);
+            LoopStatus status = statusWith(cause);
 
             assertThat(JSON.readValue(JSON.writeValueAsString(cause), Cause.class))
                     .isEqualTo(cause);

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.reviewloop.github.CommentMarkers;
 import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.LoopState;
+import io.reviewloop.loop.LoopStatus;
 import io.reviewloop.loop.MonitoringMode;
 import io.reviewloop.loop.Phase;
-import io.reviewloop.loop.Status;
 import io.reviewloop.loop.StoredLoop;
 import io.reviewloop.loop.StoredReview;
 import io.reviewloop.platform.ids.CommitId;
@@ -114,7 +114,7 @@ class StatusCommentTextTest {
                 .toList();
 
         String body = StatusCommentText.of(
-                        new Status(
+                        new LoopStatus(
                                 LoopState.ACTIVE,
                                 Phase.RECAPPING,
                                 new Cause.Working("Recapping."),
@@ -190,7 +190,7 @@ class StatusCommentTextTest {
                 null,
                 List.of(),
                 new StoredLoop.EstimatedSpend(0, 0));
-        var status = new Status(
+        var status = new LoopStatus(
                 LoopState.ACTIVE,
                 Phase.RECAPPING,
                 new Cause.Working("Recapping."),
@@ -206,7 +206,7 @@ class StatusCommentTextTest {
 
     private static StatusCommentText statusOf(List<Finding> findings, List<Finding> answering) {
         return StatusCommentText.of(
-                new Status(
+                new LoopStatus(
                         LoopState.ACTIVE,
                         Phase.REPLYING,
                         new Cause.Working("Answering."),

@@ -5,24 +5,24 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.reviewloop.github.CheckRun;
 import io.reviewloop.github.Checks;
 import io.reviewloop.github.CommentMarkers;
-import io.reviewloop.github.Intent;
 import io.reviewloop.github.PullRequest;
 import io.reviewloop.github.PullRequestTimeline;
 import io.reviewloop.github.ReviewComment;
 import io.reviewloop.github.ReviewThread;
 import io.reviewloop.github.Snapshot;
+import io.reviewloop.github.WriteIntent;
 import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Change;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopPolicy;
 import io.reviewloop.loop.LoopState;
+import io.reviewloop.loop.LoopStatus;
 import io.reviewloop.loop.Mode;
 import io.reviewloop.loop.MonitoringMode;
 import io.reviewloop.loop.Phase;
 import io.reviewloop.loop.PrivacyPolicy;
 import io.reviewloop.loop.Proposal;
 import io.reviewloop.loop.PullRequestTracking;
-import io.reviewloop.loop.Status;
 import io.reviewloop.loop.Step;
 import io.reviewloop.loop.StoredLoop;
 import io.reviewloop.loop.StoredReview;
@@ -35,12 +35,12 @@ import io.reviewloop.platform.ids.NodeId;
 import io.reviewloop.review.Action;
 import io.reviewloop.review.BuiltInRule;
 import io.reviewloop.review.Decision;
+import io.reviewloop.review.DescriptionEdit;
 import io.reviewloop.review.Finding;
 import io.reviewloop.review.Review;
 import io.reviewloop.review.ReviewRequest;
 import io.reviewloop.review.Reviewer;
 import io.reviewloop.review.Reviewers;
-import io.reviewloop.review.Rewording;
 import io.reviewloop.testing.SampleData;
 import io.reviewloop.worker.Recap;
 import io.reviewloop.workspace.build.Verification;
@@ -95,13 +95,13 @@ public final class Given {
     private Checks.Baseline baseline;
     private boolean autoMerge;
     private String description = "";
-    private Status status =
-            new Status(LoopState.ACTIVE, Phase.STARTING, new Cause.Working(""), 0, 0, null, null, MonitoringMode.NONE);
+    private LoopStatus status = new LoopStatus(
+            LoopState.ACTIVE, Phase.STARTING, new Cause.Working(""), 0, 0, null, null, MonitoringMode.NONE);
     private RepositorySettings repository = RepositorySettings.DEFAULTS;
     private PullRequestTimeline timeline = PullRequestTimeline.EMPTY;
     private int run = 1;
     private int deletedReviews;
-    private Intent intent;
+    private WriteIntent intent;
     private Snapshot.StatusComment statusComment;
     private Reviewer reviewer = Reviewers.DEFAULT;
     private Set<String> requestedBots = Set.of();
@@ -342,7 +342,7 @@ public final class Given {
     }
 
     Given statusAfter(Step step) {
-        status = Status.during(step, inputAfter(Duration.ZERO).stored());
+        status = LoopStatus.during(step, inputAfter(Duration.ZERO).stored());
         return this;
     }
 
@@ -367,7 +367,7 @@ public final class Given {
     }
 
     /** Makes this edit of the description the latest finding's fix. GitHub shows the description as {@code shown}. */
-    Given reworded(Rewording rewording, String shown) {
+    Given reworded(DescriptionEdit rewording, String shown) {
         Finding last = findings.remove(findings.size() - 1);
         var fix = new Finding.Fix(null, true, "Reworded.", null, rewording);
         findings.add(new Finding(
@@ -454,7 +454,7 @@ public final class Given {
     }
 
     Given unansweredWrite() {
-        intent = new Intent(Intent.Kind.REPLY, NOON);
+        intent = new WriteIntent(WriteIntent.Kind.REPLY, NOON);
         return this;
     }
 

@@ -2,11 +2,11 @@ package io.reviewloop.loop.rules;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.reviewloop.github.Intent;
 import io.reviewloop.github.Snapshot;
+import io.reviewloop.github.WriteIntent;
 import io.reviewloop.loop.UnseenWrite;
 import io.reviewloop.platform.ids.NodeId;
-import io.reviewloop.review.Rewording;
+import io.reviewloop.review.DescriptionEdit;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -14,11 +14,11 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ReadLagRulesTest {
-    private static UnseenWrite write(long id, Intent.Kind kind, String subject, boolean confirmed) {
+    private static UnseenWrite write(long id, WriteIntent.Kind kind, String subject, boolean confirmed) {
         return new UnseenWrite(id, kind, subject, Given.NOON, confirmed);
     }
 
-    private static String outcome(Given given, Intent.Kind kind, String subject, boolean confirmed) {
+    private static String outcome(Given given, WriteIntent.Kind kind, String subject, boolean confirmed) {
         RuleInput input = given.inputAfter(Duration.ofSeconds(15));
         ReadLagRules.Result result = ReadLagRules.check(
                 List.of(write(1, kind, subject, confirmed)),
@@ -47,7 +47,7 @@ class ReadLagRulesTest {
         "STATUS,  true,  false, go on"
     })
     void aSnapshotThatLacksOurWriteIsWaitedOutWhereThatMatters(
-            Intent.Kind kind, boolean confirmed, boolean showsResolved, String expected) {
+            WriteIntent.Kind kind, boolean confirmed, boolean showsResolved, String expected) {
         assertThat(outcome(new Given().thread("a.txt", 1, showsResolved), kind, "thread at 0", confirmed))
                 .isEqualTo(expected);
     }
@@ -57,24 +57,24 @@ class ReadLagRulesTest {
         var replied = new Given().declinedThread(0, 0);
         assertThat(outcome(
                         replied,
-                        Intent.Kind.REPLY,
+                        WriteIntent.Kind.REPLY,
                         replied.findings().get(0).remark().key(),
                         false))
                 .isEqualTo("seen");
 
         var requested = new Given().requestUnanswered();
-        assertThat(outcome(requested, Intent.Kind.REQUEST, Given.HEAD.value(), false))
+        assertThat(outcome(requested, WriteIntent.Kind.REQUEST, Given.HEAD.value(), false))
                 .isEqualTo("wait");
-        assertThat(outcome(requested.reviewPending(), Intent.Kind.REQUEST, Given.HEAD.value(), false))
+        assertThat(outcome(requested.reviewPending(), WriteIntent.Kind.REQUEST, Given.HEAD.value(), false))
                 .isEqualTo("seen");
     }
 
     @ParameterizedTest
     @CsvSource({"It is old., wait", "It is new., seen", "A person rewrote it., seen"})
     void theDescriptionIsNotEditedAgainFromAStaleRead(String shown, String expected) {
-        var given = new Given().threadOpenAfterOurResolve().reworded(new Rewording("old", "new", true), shown);
+        var given = new Given().threadOpenAfterOurResolve().reworded(new DescriptionEdit("old", "new", true), shown);
 
-        assertThat(outcome(given, Intent.Kind.REWORD, "thread", true)).isEqualTo(expected);
+        assertThat(outcome(given, WriteIntent.Kind.REWORD, "thread", true)).isEqualTo(expected);
     }
 
     @ParameterizedTest
@@ -84,7 +84,7 @@ class ReadLagRulesTest {
                 new Given().statusComment("old").inputAfter(Duration.ZERO).snapshot();
 
         assertThat(ReadLagRules.statusCommentHas(
-                        wanted, stale, List.of(write(1, Intent.Kind.STATUS, "new", confirmed))))
+                        wanted, stale, List.of(write(1, WriteIntent.Kind.STATUS, "new", confirmed))))
                 .isEqualTo(has);
     }
 
@@ -100,7 +100,7 @@ class ReadLagRulesTest {
             given.personCommentsIn(new NodeId("thread 0"));
         }
 
-        assertThat(outcome(given, Intent.Kind.RESOLVE, "thread 0", true)).isEqualTo(expected);
+        assertThat(outcome(given, WriteIntent.Kind.RESOLVE, "thread 0", true)).isEqualTo(expected);
     }
 
     @ParameterizedTest
@@ -109,7 +109,8 @@ class ReadLagRulesTest {
         RuleInput input =
                 new Given().thread("a.txt", 1, false).thread("a.txt", 2, false).inputAfter(Duration.ofSeconds(15));
         List<UnseenWrite> writes = List.of(
-                write(1, Intent.Kind.RESOLVE, "thread at 0", true), write(2, Intent.Kind.REOPEN, reopened, true));
+                write(1, WriteIntent.Kind.RESOLVE, "thread at 0", true),
+                write(2, WriteIntent.Kind.REOPEN, reopened, true));
 
         assertThat(ReadLagRules.check(writes, input.snapshot(), input.stored(), input.policy(), input.now())
                         .pause()

@@ -33,8 +33,8 @@ class UndoneFixDetectorTest {
                 new FindingDiff(finding, pushed(1, fate, Change.ScopeExcess.UNKNOWN), List.of(diff("a.txt", fix)))));
     }
 
-    private static Optional<String> objection(UndoneFixDetector undoneFixDetector, String path, FileDiff.Hunk edit) {
-        return undoneFixDetector
+    private static Optional<String> objection(UndoneFixDetector undoneFixes, String path, FileDiff.Hunk edit) {
+        return undoneFixes
                 .findOscillation(List.of(raised(2, 2, path, 7, "Change it.")), List.of(diff(path, edit)))
                 .map(Decision::rationale);
     }
@@ -52,10 +52,10 @@ class UndoneFixDetectorTest {
     @ParameterizedTest
     @MethodSource("edits")
     void onlyAnEditThatTakesAFixBackIsStopped(FileDiff.Hunk fix, FileDiff.Hunk edit, boolean stopped) {
-        UndoneFixDetector undoneFixDetector = after(fix, Change.RevertState.STANDING);
+        UndoneFixDetector undoneFixes = after(fix, Change.RevertState.STANDING);
 
-        assertThat(objection(undoneFixDetector, "a.txt", edit).isPresent()).isEqualTo(stopped);
-        assertThat(objection(undoneFixDetector, "b.txt", edit)).isEmpty();
+        assertThat(objection(undoneFixes, "a.txt", edit).isPresent()).isEqualTo(stopped);
+        assertThat(objection(undoneFixes, "b.txt", edit)).isEmpty();
     }
 
     @Test
@@ -67,16 +67,16 @@ class UndoneFixDetectorTest {
 
     @Test
     void aFixIsLostOnlyWhenBothItsCommitAndItsLinesAreGone() {
-        UndoneFixDetector undoneFixDetector = after(LOCK, Change.RevertState.STANDING);
+        UndoneFixDetector undoneFixes = after(LOCK, Change.RevertState.STANDING);
         List<FileDiff> rewritten = List.of(diff("a.txt", hunk(7, "locked(() -> count++);", "count += 2;")));
 
-        assertThat(undoneFixDetector.findLostFixes(List.of(), Set.of(1L)))
+        assertThat(undoneFixes.findLostFixes(List.of(), Set.of(1L)))
                 .as("a squash")
                 .isEmpty();
-        assertThat(undoneFixDetector.findLostFixes(rewritten, Set.of()))
+        assertThat(undoneFixes.findLostFixes(rewritten, Set.of()))
                 .as("an edit on top")
                 .isEmpty();
-        assertThat(undoneFixDetector.findLostFixes(rewritten, Set.of(1L)))
+        assertThat(undoneFixes.findLostFixes(rewritten, Set.of(1L)))
                 .as("a force-push")
                 .hasSize(1);
     }

@@ -2,17 +2,17 @@ package io.reviewloop.loop.simulation;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.reviewloop.github.Intent;
 import io.reviewloop.github.PullRequestRef;
+import io.reviewloop.github.WriteIntent;
 import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Change;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopState;
+import io.reviewloop.loop.LoopStatus;
 import io.reviewloop.loop.MonitoringMode;
 import io.reviewloop.loop.Phase;
 import io.reviewloop.loop.Proposal;
 import io.reviewloop.loop.PullRequestTracking;
-import io.reviewloop.loop.Status;
 import io.reviewloop.loop.StoredLoop;
 import io.reviewloop.loop.UnseenWrite;
 import io.reviewloop.loop.events.LoopEvent;
@@ -43,12 +43,12 @@ final class InMemoryLoopStore {
     private StoredLoop stored;
     private Loop loop;
     private long ids;
-    private Intent openWrite;
-    private Intent openPush;
+    private WriteIntent openWrite;
+    private WriteIntent openPush;
 
     InMemoryLoopStore(SimulatedGitHub github, Loop.Options options) {
         this.github = github;
-        var status = new Status(
+        var status = new LoopStatus(
                 LoopState.ACTIVE,
                 Phase.STARTING,
                 new Cause.Working("Registered."),
@@ -91,8 +91,9 @@ final class InMemoryLoopStore {
 
     StoredLoop read() {
         Instant midnight = github.now.truncatedTo(ChronoUnit.DAYS);
-        Intent open =
-                openWrite == null ? openPush : new Intent(openWrite.kind(), openWrite.at(), openPush != null, null);
+        WriteIntent open = openWrite == null
+                ? openPush
+                : new WriteIntent(openWrite.kind(), openWrite.at(), openPush != null, null);
         var spent = new StoredLoop.EstimatedSpend(
                 totalSpent(each -> each.run() == loop.run()),
                 totalSpent(each -> !each.at().isBefore(midnight)));
@@ -131,11 +132,11 @@ final class InMemoryLoopStore {
         }
     }
 
-    void setStatus(Status status) {
+    void setStatus(LoopStatus status) {
         setStatus(status, true);
     }
 
-    void setStatus(Status status, boolean keepsPushBlocker) {
+    void setStatus(LoopStatus status, boolean keepsPushBlocker) {
         loop = new Loop(
                 loop.id(),
                 loop.nodeId(),
@@ -158,17 +159,17 @@ final class InMemoryLoopStore {
                 github.now);
     }
 
-    void addIntent(Intent.Kind kind, String subject) {
-        var intent = new Intent(kind, github.now);
-        openPush = kind == Intent.Kind.PUSH ? intent : openPush;
-        openWrite = kind == Intent.Kind.PUSH ? null : intent;
+    void addIntent(WriteIntent.Kind kind, String subject) {
+        var intent = new WriteIntent(kind, github.now);
+        openPush = kind == WriteIntent.Kind.PUSH ? intent : openPush;
+        openWrite = kind == WriteIntent.Kind.PUSH ? null : intent;
         unseen.add(new UnseenWrite(++ids, kind, subject, github.now, false));
     }
 
     void markLastIntentDone() {
         UnseenWrite last = unseen.remove(unseen.size() - 1);
         unseen.add(new UnseenWrite(last.id(), last.kind(), last.subject(), last.at(), true));
-        openPush = last.kind() == Intent.Kind.PUSH ? null : openPush;
+        openPush = last.kind() == WriteIntent.Kind.PUSH ? null : openPush;
         openWrite = null;
     }
 

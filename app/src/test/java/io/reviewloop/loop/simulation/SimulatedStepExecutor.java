@@ -2,9 +2,9 @@ package io.reviewloop.loop.simulation;
 
 import io.reviewloop.github.Checks;
 import io.reviewloop.github.CommentMarkers;
-import io.reviewloop.github.Intent;
 import io.reviewloop.github.ReviewComment;
 import io.reviewloop.github.SlashCommand;
+import io.reviewloop.github.WriteIntent;
 import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Change;
 import io.reviewloop.loop.LoopState;
@@ -22,10 +22,10 @@ import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.review.Action;
 import io.reviewloop.review.BuiltInRule;
 import io.reviewloop.review.Decision;
+import io.reviewloop.review.DescriptionEdit;
 import io.reviewloop.review.Finding;
 import io.reviewloop.review.FindingFixResult;
 import io.reviewloop.review.ReviewRequest;
-import io.reviewloop.review.Rewording;
 import io.reviewloop.worker.Recap;
 import io.reviewloop.workspace.FileStat;
 import io.reviewloop.workspace.Patch;
@@ -64,7 +64,7 @@ record SimulatedStepExecutor(
         }
     }
 
-    private void write(Intent.Kind kind, String subject, Runnable effect) {
+    private void write(WriteIntent.Kind kind, String subject, Runnable effect) {
         store.addIntent(kind, subject);
         if (random.percent(2)) {
             throw new NoResponseException(false);
@@ -89,7 +89,7 @@ record SimulatedStepExecutor(
                                 ReviewRequest.Outcome.NO_QUOTA,
                                 ReviewRequest.Outcome.REFUSED));
         boolean taken = outcome == ReviewRequest.Outcome.TAKEN;
-        write(Intent.Kind.REQUEST, github.head().value(), () -> {
+        write(WriteIntent.Kind.REQUEST, github.head().value(), () -> {
             if (taken) {
                 github.laggingRequest.rememberBeforeWrite(false, SimulatedFault.REQUEST_NOT_SHOWN);
                 github.startReview(true);
@@ -134,7 +134,7 @@ record SimulatedStepExecutor(
         worker.run("fix " + idsOf(step.findings()), SimulatedFault.FIXER_UNAVAILABLE, store, invariants);
         Map<Long, FindingFixResult> fixes = new HashMap<>();
         for (long id : idsOf(step.findings())) {
-            Rewording rewording = random.percent(8) ? new Rewording("old", "new", false) : null;
+            DescriptionEdit rewording = random.percent(8) ? new DescriptionEdit("old", "new", false) : null;
             var status = random.percent(92) ? FindingFixResult.Status.COMPLETE : FindingFixResult.Status.PARTIAL;
             var result = new FindingFixResult(id, status, "Fixed.", rewording);
             if (random.percent(8)) {
@@ -205,7 +205,7 @@ record SimulatedStepExecutor(
         }
         store.record(new ChangeEvent.BaselineChanged(change.id(), step.baseline()));
         boolean refused = random.percent(2);
-        write(Intent.Kind.PUSH, change.key().toString(), () -> {
+        write(WriteIntent.Kind.PUSH, change.key().toString(), () -> {
             if (!refused) {
                 CommitId before = github.head();
                 invariants.recordPush(change.id(), before, github.push(change.key()));
@@ -284,7 +284,7 @@ record SimulatedStepExecutor(
         var rerun = new Checks.Rerun(step.job().key(), step.job().check().id(), github.now, false);
         store.record(new ChangeEvent.BaselineChanged(
                 step.push().id(), step.push().baseline().with(rerun)));
-        write(Intent.Kind.RERUN, step.job().key(), () -> {
+        write(WriteIntent.Kind.RERUN, step.job().key(), () -> {
             InvariantChecker.failIf(!github.rerunByUs.add(github.head()), "a second re-run");
             github.rerun();
         });
@@ -299,7 +299,7 @@ record SimulatedStepExecutor(
         for (Finding finding : step.findings()) {
             SimulatedThread thread = threadOf(finding);
             Long change = finding.isFixed() ? finding.fix().changeId() : null;
-            write(Intent.Kind.REPLY, thread.id, () -> {
+            write(WriteIntent.Kind.REPLY, thread.id, () -> {
                 thread.laggingComments.rememberBeforeWrite(
                         List.copyOf(thread.comments), SimulatedFault.REPLY_NOT_SHOWN);
                 thread.add(
@@ -317,7 +317,7 @@ record SimulatedStepExecutor(
     @Override
     public void answerInStatus(Step.AnswerInStatus step) {
         String digest = github.newId();
-        write(Intent.Kind.STATUS, digest, () -> {
+        write(WriteIntent.Kind.STATUS, digest, () -> {
             github.laggingStatus.rememberBeforeWrite(github.statusComment(), SimulatedFault.STATUS_COMMENT_NOT_SHOWN);
             github.statusDigest = digest;
             step.findings()
@@ -331,7 +331,7 @@ record SimulatedStepExecutor(
     public void resolve(Step.Resolve step) {
         for (Finding finding : step.findings()) {
             SimulatedThread thread = threadOf(finding);
-            write(Intent.Kind.RESOLVE, thread.id, () -> {
+            write(WriteIntent.Kind.RESOLVE, thread.id, () -> {
                 thread.laggingResolved.rememberBeforeWrite(thread.resolved, SimulatedFault.RESOLVE_NOT_SHOWN);
                 thread.resolved = true;
             });
@@ -345,7 +345,7 @@ record SimulatedStepExecutor(
         for (Finding finding : step.findings()) {
             SimulatedThread thread = threadOf(finding);
             if (thread.asRead().resolved()) {
-                write(Intent.Kind.REOPEN, thread.id, () -> {
+                write(WriteIntent.Kind.REOPEN, thread.id, () -> {
                     InvariantChecker.failIf(!thread.resolved, "a second reopening");
                     thread.laggingResolved.rememberBeforeWrite(true, SimulatedFault.REOPENING_NOT_SHOWN);
                     thread.resolved = false;
@@ -359,7 +359,7 @@ record SimulatedStepExecutor(
     @Override
     public void editDescription(Step.EditDescription step) {
         Finding finding = step.finding();
-        write(Intent.Kind.REWORD, finding.remark().key(), () -> {});
+        write(WriteIntent.Kind.REWORD, finding.remark().key(), () -> {});
         store.record(new FindingEvent.DescriptionEdited(finding.id(), finding.fix(), random.percent(80)));
     }
 
@@ -391,7 +391,7 @@ record SimulatedStepExecutor(
 
     @Override
     public void acknowledgeCommand(Step.AcknowledgeCommand step) {
-        write(Intent.Kind.REACT, step.command().id().value(), () -> {});
+        write(WriteIntent.Kind.REACT, step.command().id().value(), () -> {});
         store.record(new RunEvent.CommandAcknowledged(step.command().id()));
     }
 

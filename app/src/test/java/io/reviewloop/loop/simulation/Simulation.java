@@ -7,10 +7,10 @@ import io.reviewloop.github.PullRequest;
 import io.reviewloop.github.Snapshot;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopPolicy;
+import io.reviewloop.loop.LoopStatus;
 import io.reviewloop.loop.Mode;
 import io.reviewloop.loop.MonitoringMode;
 import io.reviewloop.loop.PrivacyPolicy;
-import io.reviewloop.loop.Status;
 import io.reviewloop.loop.Step;
 import io.reviewloop.loop.StoredLoop;
 import io.reviewloop.loop.events.StepOutcomes;
@@ -191,7 +191,7 @@ public final class Simulation {
                     .orElseThrow(() -> e);
             log(next);
             if (store.state().isRunning()) {
-                store.setStatus(Status.during(next, store.read()));
+                store.setStatus(LoopStatus.during(next, store.read()));
                 finalStep = next;
             }
         }
@@ -216,7 +216,7 @@ public final class Simulation {
             boolean onlyMonitors = step instanceof Step.Wait && !store.state().isRunning();
             if (step.changesStatus() && !onlyMonitors) {
                 store.record(StepOutcomes.ofStatus(step, stored));
-                store.setStatus(Status.during(step, stored));
+                store.setStatus(LoopStatus.during(step, stored));
             }
             if (step instanceof Step.EndOfPass) {
                 finalStep = step;

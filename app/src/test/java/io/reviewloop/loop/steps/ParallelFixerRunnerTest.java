@@ -3,7 +3,7 @@ package io.reviewloop.loop.steps;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.reviewloop.loop.steps.EditProducer.Edit;
+import io.reviewloop.loop.steps.FixerRunner.Edit;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.review.Decision;
 import io.reviewloop.testing.LoopHandle;

@@ -11,11 +11,11 @@ import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Change;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopState;
+import io.reviewloop.loop.LoopStatus;
 import io.reviewloop.loop.Mode;
 import io.reviewloop.loop.MonitoringMode;
 import io.reviewloop.loop.Phase;
 import io.reviewloop.loop.PullRequestTracking;
-import io.reviewloop.loop.Status;
 import io.reviewloop.loop.StoredLoop;
 import io.reviewloop.loop.StoredReview;
 import io.reviewloop.loop.events.ChangeEvent;
@@ -30,11 +30,11 @@ import io.reviewloop.platform.ids.NodeId;
 import io.reviewloop.review.Action;
 import io.reviewloop.review.BuiltInRule;
 import io.reviewloop.review.Decision;
+import io.reviewloop.review.DescriptionEdit;
 import io.reviewloop.review.Effort;
 import io.reviewloop.review.Finding;
 import io.reviewloop.review.FindingFixResult;
 import io.reviewloop.review.ReviewRequest;
-import io.reviewloop.review.Rewording;
 import io.reviewloop.testing.SampleData;
 import io.reviewloop.testing.TestRig;
 import io.reviewloop.worker.Recap;
@@ -80,7 +80,7 @@ class LoopDatabaseTest {
         LoopDatabase real = rig.bean(LoopDatabase.class);
         database = new LoopDatabase(
                 real.loops(),
-                real.loopScheduleStore(),
+                real.scheduleStore(),
                 real.reviews(),
                 real.findings(),
                 real.changes(),
@@ -92,7 +92,7 @@ class LoopDatabaseTest {
                 real.auditRecords(),
                 real.transactions(),
                 Clock.fixed(NOW, ZoneOffset.UTC));
-        var shipped = new Status(
+        var shipped = new LoopStatus(
                 LoopState.SHIPPED, Phase.IDLE, new Cause.Working("Shipped."), 0, 0, null, null, MonitoringMode.NONE);
         loop = database.loops()
                 .add(SampleData.pullRequest("", HEAD), Loop.Options.of(Mode.AUTO), shipped, NOW, NOW)
@@ -152,7 +152,7 @@ class LoopDatabaseTest {
         record(new FindingEvent.EscalationCleared(id));
         record(new FindingEvent.Repeated(id, FIX, "It was tried before."));
         var result = new FindingFixResult(
-                id, FindingFixResult.Status.COMPLETE, "Reworded.", new Rewording("old", "new", false));
+                id, FindingFixResult.Status.COMPLETE, "Reworded.", new DescriptionEdit("old", "new", false));
         Finding.Fix fix =
                 record(new FindingEvent.Fixed(id, null, result)).finding(id).fix();
         record(new FindingEvent.DescriptionEdited(id, fix, true));

@@ -2,7 +2,7 @@ package io.reviewloop.platform.messages;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.reviewloop.review.Rewording;
+import io.reviewloop.review.DescriptionEdit;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
@@ -99,7 +99,7 @@ class MarkdownSanitizerTest {
         """)
     void aDescriptionEditAddsNoMentionClosingKeywordOrMarkup(
             String description, String passage, String replacement, String posted) {
-        assertThat(new Rewording(passage, replacement, false)
+        assertThat(new DescriptionEdit(passage, replacement, false)
                         .sanitizedFor(description)
                         .map(sanitized -> sanitized.replacement().replace('\u200B', '^'))
                         .orElse("-"))

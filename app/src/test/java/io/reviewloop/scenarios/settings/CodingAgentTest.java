@@ -40,7 +40,7 @@ import io.reviewloop.worker.RepositoryInstructions;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.worker.WorkerResult;
 import io.reviewloop.worker.external.ExternalTask;
-import io.reviewloop.worker.fallback.RulesWorker;
+import io.reviewloop.worker.fallback.NoModelWorker;
 import io.reviewloop.workspace.FileStat;
 import io.reviewloop.workspace.git.GitMirror;
 import io.reviewloop.workspace.git.GitMirrorManager;
@@ -279,7 +279,7 @@ class CodingAgentTest extends ScenarioTestBase {
             clock.advance(Duration.between(clock.instant(), rig.clock.instant()));
             CodingAgentTaskDispatcher shared = rig.bean(CodingAgentTaskDispatcher.class);
             worker = new CodingAgentWorker(
-                    new RulesWorker(""),
+                    new NoModelWorker(""),
                     new CodingAgentTaskDispatcher(
                             shared.tasks(),
                             shared.choices(),

@@ -1,8 +1,8 @@
 package io.reviewloop.scenarios.settings;
 
-import static io.reviewloop.notification.DeliveryView.State.DELIVERED;
-import static io.reviewloop.notification.DeliveryView.State.FAILED;
-import static io.reviewloop.notification.DeliveryView.State.PENDING;
+import static io.reviewloop.notification.NotificationDelivery.State.DELIVERED;
+import static io.reviewloop.notification.NotificationDelivery.State.FAILED;
+import static io.reviewloop.notification.NotificationDelivery.State.PENDING;
 import static io.reviewloop.sandbox.InlineComment.on;
 import static io.reviewloop.testing.LoopHandle.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -11,7 +11,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import com.icegreen.greenmail.util.GreenMail;
 import com.icegreen.greenmail.util.ServerSetup;
 import io.reviewloop.loop.LoopView;
-import io.reviewloop.notification.DeliveryView;
+import io.reviewloop.notification.NotificationDelivery;
 import io.reviewloop.sandbox.CopilotScript;
 import io.reviewloop.scenarios.ScenarioTestBase;
 import io.reviewloop.testing.WebhookReceiver;
@@ -103,7 +103,7 @@ class NotificationsTest extends ScenarioTestBase {
 
         assertThat(awaitDeliveries())
                 .allMatch(delivery -> delivery.state() == DELIVERED && delivery.loopId() == loop.id())
-                .extracting(DeliveryView::type, DeliveryView::channel)
+                .extracting(NotificationDelivery::type, NotificationDelivery::channel)
                 .containsExactly(
                         tuple("loop.converged", "teams:pay"),
                         tuple("loop.converged", EMAIL),
@@ -141,7 +141,7 @@ class NotificationsTest extends ScenarioTestBase {
         }
         assertThat(awaitDeliveries())
                 .filteredOn(delivery -> delivery.channel().equals("teams:pay"))
-                .extracting(DeliveryView::type)
+                .extracting(NotificationDelivery::type)
                 .containsExactly("test");
     }
 
@@ -212,7 +212,7 @@ class NotificationsTest extends ScenarioTestBase {
         assertThat(queued.path("channels"))
                 .extracting(JsonNode::asString)
                 .containsExactly("webhook", "slack", EMAIL, "teams:pay");
-        List<DeliveryView> all = awaitDeliveries();
+        List<NotificationDelivery> all = awaitDeliveries();
         assertThat(all).hasSize(4).allMatch(delivery -> delivery.state() == DELIVERED && delivery.loopId() == null);
         assertThat(slack.all().get(0).body()).contains("test message", rig.api().url());
         List<WebhookReceiver.Received> posted = rig.webhook.all();
@@ -247,25 +247,25 @@ class NotificationsTest extends ScenarioTestBase {
         return response.json();
     }
 
-    private List<DeliveryView> awaitDeliveries() {
+    private List<NotificationDelivery> awaitDeliveries() {
         eventually(() -> assertThat(deliveryLog()).noneMatch(delivery -> delivery.state() == PENDING));
         return deliveryLog();
     }
 
-    private DeliveryView latest(String channel) {
+    private NotificationDelivery latest(String channel) {
         return deliveryLog().stream()
                 .filter(delivery -> delivery.channel().equals(channel))
                 .findFirst()
                 .orElseThrow();
     }
 
-    private List<DeliveryView> deliveryLog() {
+    private List<NotificationDelivery> deliveryLog() {
         return deliveryLog("");
     }
 
-    private List<DeliveryView> deliveryLog(String query) {
+    private List<NotificationDelivery> deliveryLog(String query) {
         return JsonMapper.shared()
-                .readerForListOf(DeliveryView.class)
+                .readerForListOf(NotificationDelivery.class)
                 .readValue(rig.api().get("/api/v1/deliveries" + query).json().path("items"));
     }
 }

@@ -6,7 +6,7 @@ import static io.reviewloop.sandbox.ScriptedModel.tool;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
-import io.reviewloop.platform.Diagnosis;
+import io.reviewloop.platform.DoctorResult;
 import io.reviewloop.sandbox.ScriptedModel;
 import io.reviewloop.testing.CopilotSession;
 import io.reviewloop.testing.TestTerminal;
@@ -132,9 +132,9 @@ class CopilotPluginTest {
         Files.createDirectories(work.resolve(".git"));
 
         assertThat(new PluginStatusCheck(plugin, root, work.resolve("src")).check("9.9.9"))
-                .filteredOn(note -> note.level() == Diagnosis.Level.FAILURE)
+                .filteredOn(note -> note.level() == DoctorResult.Level.FAILURE)
                 .allMatch(note -> !note.remedy().isEmpty())
-                .extracting(Diagnosis::message)
+                .extracting(DoctorResult::message)
                 .satisfiesExactly(
                         message -> assertThat(message).contains("the service is 9.9.9"),
                         message -> assertThat(message).contains("gone.jar, which is gone"),

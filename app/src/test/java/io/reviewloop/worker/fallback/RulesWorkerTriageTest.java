@@ -73,7 +73,7 @@ class RulesWorkerTriageTest {
             Rename this to match the column.                                              | false
             """)
     void onlyPlainStyleIsDeclined(String comment, boolean declined) {
-        assertThat(CommentKeywordRules.isPlainStyle(comment)).isEqualTo(declined);
+        assertThat(FindingTextClassifier.isPlainStyle(comment)).isEqualTo(declined);
     }
 
     @Test
@@ -89,7 +89,7 @@ class RulesWorkerTriageTest {
                 new Decision(Action.FIX, "fix.defect", "A half."),
                 null);
 
-        List<FindingFixResult> results = new RulesWorker("")
+        List<FindingFixResult> results = new NoModelWorker("")
                 .fix(
                         WorkerTaskFixtures.taskContext(RepositoryInstructions.NONE),
                         List.of(new Worker.Assignment(finding, new ReviewThread.Anchor(lines, copy.commit(), lines))),

@@ -162,7 +162,7 @@ class ChangeVerifierTest extends BuildTestBase {
                 "package.json",
                 ShellCommand.Role.TEST,
                 "",
-                Coverage.ofFolder("", List.of(Language.JAVASCRIPT)),
+                CommandCoverage.ofFolder("", List.of(Language.JAVASCRIPT)),
                 Map.of(),
                 ShellCommand.Interpreter.SH);
 
@@ -189,7 +189,8 @@ class ChangeVerifierTest extends BuildTestBase {
     }
 
     private static ShellCommand step(ShellCommand.Role role, Map<String, String> env, String text) {
-        return new ShellCommand(text, "a workflow", role, "web", Coverage.EVERYTHING, env, ShellCommand.Interpreter.SH);
+        return new ShellCommand(
+                text, "a workflow", role, "web", CommandCoverage.EVERYTHING, env, ShellCommand.Interpreter.SH);
     }
 
     @Test

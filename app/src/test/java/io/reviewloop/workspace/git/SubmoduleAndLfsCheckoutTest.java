@@ -186,7 +186,7 @@ class SubmoduleAndLfsCheckoutTest {
                         bad -> assertThat(bad).contains("bad.bin", "checksum"));
         assertThat(ferry.gitRequestsWithCredentials()).isEqualTo(withCredentials);
 
-        mirror.submoduleAndLfsCache().trimTo(0);
+        mirror.cache().trimTo(0);
         ferry.makePrivate();
         assertThat(checkOut(head, head, false).file("data/map.bin")).hasContent("the map");
         assertThat(checkOut(head, head, true).file("data/map.bin")).hasContent(pointer);

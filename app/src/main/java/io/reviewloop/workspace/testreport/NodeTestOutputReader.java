@@ -9,10 +9,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads the spec reporter of {@code node --test}. */
-final class NodeSpecReader {
+final class NodeTestOutputReader {
     private static final Pattern RESULT = Pattern.compile(" *([✔✖﹣▶⚠]) (.*?)(?: \\([\\d.]+ms\\))?( # .*)?");
 
-    private NodeSpecReader() {}
+    private NodeTestOutputReader() {}
 
     static TestRunnerReport read(List<String> lines) {
         TestRunnerReport report = new TestRunnerReport(TestReportFormat.NODE_SPEC);

@@ -9,7 +9,7 @@ import java.util.Optional;
  *
  * @param passage the text to replace; empty to append
  */
-public record Rewording(String passage, String replacement, boolean applied) {
+public record DescriptionEdit(String passage, String replacement, boolean applied) {
     /** Returns the corrected description, which may be unchanged. Empty unless the passage occurs exactly once. */
     public Optional<String> applyTo(String description) {
         // Browsers send CRLF line endings, but a model quotes the text with LF.
@@ -29,16 +29,16 @@ public record Rewording(String passage, String replacement, boolean applied) {
                 : Optional.empty();
     }
 
-    public Rewording asApplied() {
-        return new Rewording(passage, replacement, true);
+    public DescriptionEdit asApplied() {
+        return new DescriptionEdit(passage, replacement, true);
     }
 
     /**
      * This correction, with nothing added that GitHub would act on. Empty if it changes nothing, or would form such
      * markup with the surrounding words, as "#4" does after "Fixes".
      */
-    public Optional<Rewording> sanitizedFor(String description) {
-        var sanitized = new Rewording(passage, MarkdownSanitizer.replacement(passage, replacement), false);
+    public Optional<DescriptionEdit> sanitizedFor(String description) {
+        var sanitized = new DescriptionEdit(passage, MarkdownSanitizer.replacement(passage, replacement), false);
         return sanitized
                 .applyTo(description)
                 .filter(after -> !after.equals(description) && !MarkdownSanitizer.addsActiveMarkup(description, after))

@@ -11,16 +11,16 @@ import org.jspecify.annotations.Nullable;
  * @param inFlightUntil the time until which the sender may still send the write or wait for its response; null once the
  *     call is known to have ended
  */
-public record Intent(
+public record WriteIntent(
         Kind kind,
         Instant at,
         boolean pushUnsettled,
         @Nullable Instant inFlightUntil) {
-    public Intent(Kind kind, Instant at) {
+    public WriteIntent(Kind kind, Instant at) {
         this(kind, at, null);
     }
 
-    public Intent(Kind kind, Instant at, @Nullable Instant inFlightUntil) {
+    public WriteIntent(Kind kind, Instant at, @Nullable Instant inFlightUntil) {
         this(kind, at, kind == Kind.PUSH, inFlightUntil);
     }
 

@@ -1,5 +1,6 @@
 package io.reviewloop.guard.audit;
 
+import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Optional;
@@ -13,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param previous the hash of the previous entry; empty for the first
  * @param key the id of the key that signed the entry
  */
-public record RecordEntry(
+@Schema(name = "RecordEntry")
+public record AuditRecordEntry(
         String chain,
         long number,
         String at,
@@ -49,7 +51,7 @@ public record RecordEntry(
         }
     }
 
-    public RecordEntry {
+    public AuditRecordEntry {
         details = Collections.unmodifiableMap(new TreeMap<>(details));
     }
 

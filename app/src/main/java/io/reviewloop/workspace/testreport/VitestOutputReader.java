@@ -6,12 +6,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads Vitest's default and verbose output. */
-final class VitestReader {
+final class VitestOutputReader {
     private static final Pattern FILE = Pattern.compile(" [✓❯] (.+) \\((\\d{1,5}) tests?(.*?)\\).*");
     private static final Pattern TOTALS = Pattern.compile(" +(Test Files|Tests) {2}(.*?)(?: \\((\\d{1,9})\\))?");
     private static final String FAILURE = " FAIL  ";
 
-    private VitestReader() {}
+    private VitestOutputReader() {}
 
     static TestRunnerReport read(List<String> lines) {
         TestRunnerReport report = new TestRunnerReport(TestReportFormat.VITEST);

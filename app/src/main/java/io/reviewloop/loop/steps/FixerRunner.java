@@ -7,9 +7,9 @@ import io.reviewloop.platform.ids.TreeId;
 import io.reviewloop.platform.ids.TreeIsh;
 import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.review.Decision;
+import io.reviewloop.review.DescriptionEdit;
 import io.reviewloop.review.Finding;
 import io.reviewloop.review.FindingFixResult;
-import io.reviewloop.review.Rewording;
 import io.reviewloop.worker.PendingTask;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.worker.WorkerResult;
@@ -37,8 +37,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Runs fixers, each in its own worktree, and checks their edits against what they report. */
-final class EditProducer {
-    private static final Logger log = LoggerFactory.getLogger(EditProducer.class);
+final class FixerRunner {
+    private static final Logger log = LoggerFactory.getLogger(FixerRunner.class);
 
     /**
      * The result of one fixer.
@@ -76,25 +76,25 @@ final class EditProducer {
     private final StepContext context;
     private final GitMirror mirror;
     private final DiffCheck diffCheck;
-    private final UndoneFixDetector undoneFixDetector;
+    private final UndoneFixDetector undoneFixes;
     private final FairLimiter slots;
     private final ParallelFixerRunner pool;
     private final FixerEditCache saved;
     private volatile Optional<PendingTask> pending = Optional.empty();
 
-    EditProducer(
+    FixerRunner(
             Worker worker,
             WorkerTaskRunner tasks,
             Worker.TaskContext taskContext,
             StepContext context,
             DiffCheck diffCheck,
-            UndoneFixDetector undoneFixDetector,
+            UndoneFixDetector undoneFixes,
             FairLimiter slots,
             ParallelFixerRunner pool,
             FixerEditCache saved) {
         this.pool = pool;
         this.saved = saved;
-        this.undoneFixDetector = undoneFixDetector;
+        this.undoneFixes = undoneFixes;
         this.worker = worker;
         this.tasks = tasks;
         this.taskContext = taskContext;
@@ -187,7 +187,7 @@ final class EditProducer {
             return rejectEdit(tree, findings, objection.get());
         }
         Patch patch = mirror.diff(tree, edited);
-        return undoneFixDetector
+        return undoneFixes
                 .findOscillation(findings, patch.files())
                 .map(why -> rejectEdit(tree, findings, why))
                 .orElseGet(() -> toEdit(
@@ -206,7 +206,7 @@ final class EditProducer {
         List<ChangedFile> changes = filter.changes();
         var request = new ByProductDetector.FixRequest(
                 findings.stream().map(finding -> finding.remark().path()).collect(Collectors.toSet()),
-                findings.stream().flatMap(EditProducer::requestTexts).collect(Collectors.joining("\n")));
+                findings.stream().flatMap(FixerRunner::requestTexts).collect(Collectors.joining("\n")));
         Set<String> leftovers = ByProductDetector.findByProducts(changes, mirror.filesAt(base, List.of()), request);
         if (!leftovers.isEmpty()) {
             log.info(
@@ -256,7 +256,7 @@ final class EditProducer {
     private FindingFixResult sanitizedResult(Finding finding, List<FindingFixResult> results) {
         FindingFixResult result = WorkerAnswerValidator.resultFor(finding, results);
         String summary = diffCheck.withoutSecrets(result.summary());
-        Rewording rewording = Optional.ofNullable(result.rewording())
+        DescriptionEdit rewording = Optional.ofNullable(result.rewording())
                 .flatMap(given -> given.sanitizedFor(context.pullRequest().body()))
                 .orElse(null);
         boolean dropped = rewording == null

@@ -11,7 +11,7 @@ import org.springframework.stereotype.Component;
 
 /** Collects the information that a worker receives with a task. */
 @Component
-class WorkerBriefFactory {
+class TaskContextFactory {
     /** Also fetches the head that the snapshot shows, which every task checks out. */
     Worker.TaskContext of(StepContext context, LoopStep step) {
         BaseBranchLoader.BaseBranch base = context.base();

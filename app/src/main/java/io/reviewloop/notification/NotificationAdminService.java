@@ -11,12 +11,12 @@ import org.springframework.stereotype.Service;
 
 /** Lists notification channels and deliveries, and sends test notifications. */
 @Service
-public class NotificationService {
+public class NotificationAdminService {
     private final LoopDatabase database;
     private final OutboxStore outbox;
     private final Clock clock;
 
-    NotificationService(LoopDatabase database, OutboxStore outbox, Clock clock) {
+    NotificationAdminService(LoopDatabase database, OutboxStore outbox, Clock clock) {
         this.outbox = outbox;
         this.database = database;
         this.clock = clock;
@@ -29,7 +29,7 @@ public class NotificationService {
     }
 
     /** Lists deliveries, newest first. A {@code beforeId} of 0 starts from the newest. */
-    public List<DeliveryView> deliveries(Requester requester, long beforeId, int limit) {
+    public List<NotificationDelivery> deliveries(Requester requester, long beforeId, int limit) {
         return outbox.listDeliveries(requester.readable(), beforeId == 0 ? Long.MAX_VALUE : beforeId, limit);
     }
 

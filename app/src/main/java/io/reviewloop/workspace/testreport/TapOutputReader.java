@@ -6,14 +6,14 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Reads TAP with nested subtests, and the summary that prove prints instead of TAP. */
-final class TapReader {
+final class TapOutputReader {
     private static final Pattern RESULT = Pattern.compile("( *)(not )?ok(?: (\\d+))?(?: (?:- )?(.*))?");
     private static final Pattern PLAN = Pattern.compile("1\\.\\.(\\d{1,9})(?: *#.*)?");
     private static final Pattern DIRECTIVE = Pattern.compile("(?i)(?:^| )# *(?:skip|todo)");
     private static final Pattern PROVE_FILE = Pattern.compile("(\\S+) +\\(Wstat: .*Tests: \\d+ Failed: (\\d+)\\)");
     private static final Pattern PROVE_TOTAL = Pattern.compile("Files=\\d+, Tests=(\\d{1,9}),.*");
 
-    private TapReader() {}
+    private TapOutputReader() {}
 
     static TestRunnerReport read(List<String> lines) {
         TestRunnerReport report = new TestRunnerReport(TestReportFormat.TAP);

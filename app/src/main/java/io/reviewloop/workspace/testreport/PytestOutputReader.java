@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 import org.springframework.util.StringUtils;
 
 /** Reads pytest's default, quiet and verbose output. */
-final class PytestReader {
+final class PytestOutputReader {
     private static final Pattern SUMMARY = Pattern.compile(
             "(?:=+ )?\\d+ (?:passed|failed|skipped|errors?|xfailed|xpassed|deselected)\\b.* in [\\d.]+ ?s.*");
     private static final Pattern LISTED = Pattern.compile(
@@ -21,7 +21,7 @@ final class PytestReader {
     private static final Pattern PROGRESS = Pattern.compile("(?:(\\S+\\.py) )?([-.,FEsxXuy]+) +\\[ *\\d+%]");
     private static final Pattern SECTION = Pattern.compile("_+ (.*[^_ ].*) _+");
 
-    private PytestReader() {}
+    private PytestOutputReader() {}
 
     static TestRunnerReport read(List<String> output) {
         List<String> lines = withoutInnerSessions(output);

@@ -4,7 +4,7 @@ import io.reviewloop.review.Finding;
 import org.jspecify.annotations.Nullable;
 
 /** A loop's status, as it is shown to people. */
-public record Status(
+public record LoopStatus(
         LoopState state,
         Phase phase,
         Cause cause,
@@ -14,8 +14,8 @@ public record Status(
         @Nullable String proposalId,
         MonitoringMode watch) {
     /** Returns the status that a loop has during this step. */
-    public static Status during(Step step, StoredLoop stored) {
-        return new Status(
+    public static LoopStatus during(Step step, StoredLoop stored) {
+        return new LoopStatus(
                 step.state(),
                 step.phase(),
                 step.cause(),
@@ -26,8 +26,8 @@ public record Status(
                 step.watch());
     }
 
-    public Status with(LoopState newState, Phase newPhase, Cause newCause) {
-        return new Status(
+    public LoopStatus with(LoopState newState, Phase newPhase, Cause newCause) {
+        return new LoopStatus(
                 newState,
                 newPhase,
                 newCause,

@@ -1,5 +1,6 @@
 package io.reviewloop.notification;
 
+import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -10,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param lastError why the latest failed attempt failed; kept after a later attempt succeeds
  * @param nextAttemptAt null unless the delivery is pending
  */
-public record DeliveryView(
+@Schema(name = "DeliveryView")
+public record NotificationDelivery(
         long id,
         String type,
         @Nullable Long loopId,

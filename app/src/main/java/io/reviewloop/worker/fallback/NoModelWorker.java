@@ -21,13 +21,13 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The fallback worker, which needs no model. It decides only what is safe to decide without understanding the code. */
-public final class RulesWorker implements Worker {
+public final class NoModelWorker implements Worker {
     public static final String NAME = "rules";
 
     private final String noModelReason;
 
     /** {@code noModelReason} says why there is no model, and how to set one up. */
-    public RulesWorker(String noModelReason) {
+    public NoModelWorker(String noModelReason) {
         this.noModelReason = noModelReason;
     }
 
@@ -68,12 +68,12 @@ public final class RulesWorker implements Worker {
         Optional<Suggestion> suggestion =
                 placement instanceof Placement.Fits fits ? Optional.of(fits.suggestion()) : Optional.empty();
         if (suggestion
-                .filter(found ->
-                        CommentKeywordRules.mentionsSpelling(comment) && SpellingChangeRules.changesOnlySpelling(found))
+                .filter(found -> FindingTextClassifier.mentionsSpelling(comment)
+                        && SpellingChangeRules.changesOnlySpelling(found))
                 .isPresent()) {
             return new Decision(Action.FIX, "fix.local", "The suggestion only corrects spelling or grammar.");
         }
-        if (CommentKeywordRules.isPlainStyle(comment)) {
+        if (FindingTextClassifier.isPlainStyle(comment)) {
             return new Decision(
                     Action.DECLINE,
                     "decline.style",

@@ -13,12 +13,12 @@ import java.util.stream.Collectors;
  * @param paths patterns for {@link Glob#coversIgnoringCase}; empty means the whole repository
  * @param languages empty means all. A change to a file in no known language also makes the command run
  */
-public record Coverage(List<String> paths, List<Language> languages) {
-    public static final Coverage EVERYTHING = new Coverage(List.of(), List.of());
+public record CommandCoverage(List<String> paths, List<Language> languages) {
+    public static final CommandCoverage EVERYTHING = new CommandCoverage(List.of(), List.of());
 
     /** The folder "" is the whole repository. */
-    public static Coverage ofFolder(String folder, List<Language> languages) {
-        return new Coverage(folder.isEmpty() ? List.of() : List.of("/" + folder + "/"), languages);
+    public static CommandCoverage ofFolder(String folder, List<Language> languages) {
+        return new CommandCoverage(folder.isEmpty() ? List.of() : List.of("/" + folder + "/"), languages);
     }
 
     public boolean includes(String file) {

@@ -8,7 +8,7 @@ import io.reviewloop.worker.Recap;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.worker.WorkerFailure;
 import io.reviewloop.worker.WorkerResult;
-import io.reviewloop.worker.fallback.RulesWorker;
+import io.reviewloop.worker.fallback.NoModelWorker;
 import io.reviewloop.workspace.git.Worktree;
 import java.util.List;
 import java.util.Optional;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param fallsBack whether the rules worker takes the task on a machine where Copilot CLI has never worked
  */
-public record QualifiedCopilotWorker(CopilotWorker copilot, CopilotQualification qualification, boolean fallsBack)
+public record QualifiedCopilotCliWorker(CopilotCliWorker copilot, CopilotQualification qualification, boolean fallsBack)
         implements Worker {
 
     @Override
@@ -79,7 +79,7 @@ public record QualifiedCopilotWorker(CopilotWorker copilot, CopilotQualification
         return fallsBack
                         && !failedQualification.passedBefore()
                         && failedQualification.failure().kind() != WorkerFailure.Kind.OUTAGE
-                ? Optional.of(new RulesWorker(failedQualification.failure().reason()))
+                ? Optional.of(new NoModelWorker(failedQualification.failure().reason()))
                 : Optional.empty();
     }
 

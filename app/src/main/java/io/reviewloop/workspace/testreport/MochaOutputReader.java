@@ -5,11 +5,11 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Reads Mocha's spec and dot reporters. */
-final class MochaReader {
+final class MochaOutputReader {
     private static final Pattern PASSING = Pattern.compile(" {2}\\d+ passing \\(.*\\)");
     private static final Pattern FAILURE = Pattern.compile(" {2}\\d+\\) .*");
 
-    private MochaReader() {}
+    private MochaOutputReader() {}
 
     static TestRunnerReport read(List<String> lines) {
         TestRunnerReport report = new TestRunnerReport(TestReportFormat.MOCHA);

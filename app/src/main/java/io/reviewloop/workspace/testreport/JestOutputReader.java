@@ -5,11 +5,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads Jest's default and verbose output. */
-final class JestReader {
+final class JestOutputReader {
     private static final Pattern FILE = Pattern.compile("(PASS|FAIL) (.+?)(?: \\(\\d.*\\))?");
     private static final Pattern SUITES = Pattern.compile("Test Suites: .*");
 
-    private JestReader() {}
+    private JestOutputReader() {}
 
     static TestRunnerReport read(List<String> lines) {
         TestRunnerReport report = new TestRunnerReport(TestReportFormat.JEST);

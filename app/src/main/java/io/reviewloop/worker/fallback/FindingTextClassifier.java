@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
  * Classifies a review comment by its keywords. Each test returns false when in doubt, which leaves the finding to a
  * model or a person.
  */
-final class CommentKeywordRules {
+final class FindingTextClassifier {
     /** Keywords miss most defects, and a longer comment nearly always describes a consequence. */
     private static final int MAX_STYLE_COMMENT_LENGTH = 300;
 
@@ -28,7 +28,7 @@ final class CommentKeywordRules {
                     + "|outside|inside|only|instead of|actual\\w*|pars\\w+|compil\\w+|lint\\w*|expan\\w+|behavio\\w+"
                     + "|always|ignor\\w+|skip\\w*|swap\\w*|invert\\w*|revers\\w+|preced\\w+|expos\\w+|secrets?|passwords?|sql|quer(y|ies)|escap\\w+|saniti\\w+|expect\\w*|requir\\w+|must|match\\w*|outdated|stale");
 
-    private CommentKeywordRules() {}
+    private FindingTextClassifier() {}
 
     private static Pattern anyWordOf(String alternatives) {
         return Pattern.compile("(?i)\\b(?:" + alternatives + ")\\b");

@@ -14,7 +14,7 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @RequestMapping("/api/v1/pull-requests")
 @Tag(name = "pull requests")
-record PullRequestController(PullRequestFinder finder) {
+record PullRequestLookupController(PullRequestFinder finder) {
 
     @GetMapping
     @Operation(summary = "List a branch's pull requests on GitHub, oldest first")

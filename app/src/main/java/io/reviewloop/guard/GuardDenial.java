@@ -1,5 +1,6 @@
 package io.reviewloop.guard;
 
+import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -8,7 +9,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param expiresAt when the grant for the call ends
  */
-public record Refusal(
+@Schema(name = "Refusal")
+public record GuardDenial(
         String id,
         State state,
         String rule,

@@ -1,7 +1,7 @@
 package io.reviewloop.worker.copilot;
 
+import io.reviewloop.guard.GuardDenial;
 import io.reviewloop.guard.GuardPolicy;
-import io.reviewloop.guard.Refusal;
 import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.ids.TreeId;
 import io.reviewloop.review.FindingFixResult;
@@ -22,7 +22,7 @@ import tools.jackson.databind.JsonNode;
 /**
  * A worker that runs Copilot CLI. It judges with read-only tools, and fixes with tools that only read and edit files.
  */
-public record CopilotWorker(CopilotCli cli, Models models) implements Worker {
+public record CopilotCliWorker(CopilotCli cli, Models models) implements Worker {
     static final String NAME = "copilot-cli";
 
     public record Models(Model triage, Model fix, Model recap) {}
@@ -55,10 +55,10 @@ public record CopilotWorker(CopilotCli cli, Models models) implements Worker {
         TreeId originalTree = worktree.captureTree();
         CopilotCli.Outcome outcome =
                 cli.run(prompt, ToolAccess.EDIT, models.fix(), worktree.folder(), taskContext.pullRequest());
-        outcome.denials().forEach(CopilotWorker::handOffIfQuarantined);
+        outcome.denials().forEach(CopilotCliWorker::handOffIfQuarantined);
         List<FindingFixResult> results = read(outcome, WorkerAnswerParser::results);
         JsonNode answer = WorkerAnswerParser.parseLastObject(outcome.answer());
-        Optional<Refusal> deniedMove = FileMoveApplier.asPatch(answer)
+        Optional<GuardDenial> deniedMove = FileMoveApplier.asPatch(answer)
                 .flatMap(patch -> cli.checkPatch(patch, worktree.folder(), taskContext.pullRequest()));
         if (deniedMove.isPresent()) {
             handOffIfQuarantined(deniedMove.get());
@@ -74,7 +74,7 @@ public record CopilotWorker(CopilotCli cli, Models models) implements Worker {
     }
 
     /** Does not throw a {@code CommandException}, so that the findings remain to be fixed. */
-    private static void handOffIfQuarantined(Refusal denial) {
+    private static void handOffIfQuarantined(GuardDenial denial) {
         if (denial.rule().equals(GuardPolicy.QUARANTINE)) {
             throw Problem.conflict(denial.reason());
         }
@@ -82,8 +82,8 @@ public record CopilotWorker(CopilotCli cli, Models models) implements Worker {
 
     /** Adds the guard's denial to the result of each fix that it blocked, whatever the model reported. */
     private static List<FindingFixResult> explainDenial(
-            List<FindingFixResult> results, Refusal denial, boolean unchanged) {
-        String explanation = denial.state() == Refusal.State.HELD
+            List<FindingFixResult> results, GuardDenial denial, boolean unchanged) {
+        String explanation = denial.state() == GuardDenial.State.HELD
                 ? "The guard holds a call of the fixer (rule %s). To let it through, grant the decision %s, and then ask for the fix again."
                         .formatted(denial.rule(), denial.id())
                 : "The guard denied a call of the fixer (rule %s, decision %s).".formatted(denial.rule(), denial.id());
