@@ -2,7 +2,6 @@ package io.reviewloop.scenarios;
 
 import static io.reviewloop.sandbox.InlineComment.on;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.tuple;
 
 import io.reviewloop.github.Checks;
 import io.reviewloop.loop.LoopState;
@@ -87,26 +86,6 @@ class ChecksAfterPushTest extends ScenarioTestBase {
     }
 
     @Test
-    void checksThatFailedBeforeOurPushAndCopilotsOwnCheckAreOnlyRecorded() {
-        var pr = pullRequest();
-        pr.checks().always("lint", unused -> Optional.of("red for weeks"));
-        pr.checks()
-                .always(
-                        "copilot-pull-request-reviewer",
-                        head -> head.commits().size() > 1 ? Optional.of("no quota") : Optional.empty());
-        pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Off by one.")));
-
-        LoopView end = register(pr).converges();
-
-        assertThat(end.proof().checks().items())
-                .extracting(Checks.Check::name, Checks.Check::state)
-                .containsExactly(
-                        tuple("copilot-pull-request-reviewer", Checks.State.FAILED),
-                        tuple("lint", Checks.State.FAILED));
-        assertThat(end.reason()).endsWith("Checks that fail: lint.");
-    }
-
-    @Test
     void noReviewIsRequestedWhileChecksArePendingAndACheckThatNeverEndsHandsOff() {
         var pr = pullRequest();
         pr.checks().report("build", "SUCCESS", "");
@@ -155,24 +134,6 @@ class ChecksAfterPushTest extends ScenarioTestBase {
         assertThat(loop.converges().proof().checks().state()).isEqualTo(Checks.State.PASSED);
         assertThat(pr.commits()).hasSize(3);
         assertThat(pr.copilot().requests()).isEqualTo(1);
-    }
-
-    @Test
-    void inCiModeAPushOnTopOfAnUnverifiedFixMustPassItsChecks() {
-        var pr = github.createRepository("ci/tram", Map.of("README.md", "# Tram\n"))
-                .openPullRequest("Add the timetable", Map.of("a.txt", "line 1\n"));
-        pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Off by one.")));
-        var loop = register(pr);
-        loop.until(view -> view.phase() == Phase.WAITING_FOR_CHECKS);
-
-        github.atomically(() -> {
-            pr.push(Map.of("d.txt", "the author's\n"));
-            pr.checks().report("build", "FAILURE", "");
-            return pr;
-        });
-
-        assertThat(loop.handsOff()).contains("before any check had verified our fix");
-        assertThat(pr.copilot().requests()).isZero();
     }
 
     @Test

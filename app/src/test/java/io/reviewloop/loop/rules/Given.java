@@ -341,6 +341,13 @@ public final class Given {
         return change(Change.State.PUSHED, new CommitId("b".repeat(40)), HEAD);
     }
 
+    /** Adds a push of ours that only the checks can verify. Somebody else has pushed the head on top of it. */
+    Given unverifiedPushBelowTheHead(Checks.Baseline before) {
+        baseline = before;
+        verification = Verification.withoutBuild(Verification.Result.INCOMPLETE);
+        return change(Change.State.PUSHED, new CommitId("b".repeat(40)));
+    }
+
     Given statusAfter(Step step) {
         status = LoopStatus.during(step, inputAfter(Duration.ZERO).stored());
         return this;
