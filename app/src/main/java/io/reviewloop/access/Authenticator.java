@@ -83,7 +83,7 @@ public record Authenticator(
             return Optional.of(new Requester(person, RepositoryPermissions.OPERATOR));
         }
         return isListed(settings.users(), person, logins) || github.isMemberOfAny(person, settings.organisations())
-                ? Optional.of(new Requester(person, github.rightsOf(person)))
+                ? Optional.of(new Requester(person, github.permissionsOf(person)))
                 : Optional.empty();
     }
 

@@ -42,8 +42,8 @@ public class GitHubOAuthClient {
     private final GitHubHost host;
 
     GitHubOAuthClient(SignInSettings settings, GitHubSettings github, PublicUrl publicUrl) {
-        this.publicUrl = publicUrl;
         this.settings = settings;
+this.publicUrl = publicUrl;
         this.host = new GitHubHost(github.web());
     }
 

@@ -111,13 +111,13 @@ class GitHubPermissionCache {
      * Returns the person's rights for one request. The permissions for all repositories that have loops are loaded
      * lazily, and at most once.
      */
-    RepositoryPermissions rightsOf(Person person) {
-        Supplier<Map<CacheKey, RepositoryPermission>> allGrants =
-                SingletonSupplier.of(() -> loadGrants(person, loops.repositories()));
+    RepositoryPermissions permissionsOf(Person person) {
+        Supplier<Map<CacheKey, RepositoryPermission>> all =
+                SingletonSupplier.of(() -> load(person, loops.repositories()));
         return new RepositoryPermissions() {
             @Override
             public Permission permissionIn(String repository, @Nullable NodeId id) {
-                RepositoryPermission access = loadGrants(person, Set.of(repository.toLowerCase(Locale.ROOT)))
+                RepositoryPermission access = load(person, Set.of(repository.toLowerCase(Locale.ROOT)))
                         .values()
                         .iterator()
                         .next();
@@ -126,7 +126,7 @@ class GitHubPermissionCache {
 
             @Override
             public VisibleRepositories repositoriesWith(Permission needed) {
-                return VisibleRepositories.of(allGrants.get().entrySet().stream()
+                return VisibleRepositories.of(all.get().entrySet().stream()
                         .filter(answer -> answer.getValue().permission().covers(needed))
                         .flatMap(answer -> Stream.of(
                                 answer.getKey().target(),
@@ -143,31 +143,31 @@ class GitHubPermissionCache {
                         cache.asMap().keySet().removeIf(key -> key.person().id() == person.id()));
     }
 
-    private Map<CacheKey, RepositoryPermission> loadGrants(Person person, Set<String> repositories) {
+    private Map<CacheKey, RepositoryPermission> load(Person person, Set<String> repositories) {
         List<CacheKey> keys = repositories.stream()
                 .map(repository -> new CacheKey(person, repository))
                 .toList();
         try {
-            return permissions.getAll(keys, missingKeys -> fetchGrants(person, missingKeys));
+            return permissions.getAll(keys, missingKeys -> fetch(person, missingKeys));
         } catch (GitHubException e) {
             log.warn("GitHub did not say what {} may do. {}", person.login(), e.getMessage());
             throw lookupFailed("which repositories you may see");
         }
     }
 
-    private Map<CacheKey, RepositoryPermission> fetchGrants(Person person, Set<? extends CacheKey> keys) {
-        Map<CacheKey, RepositoryPermission> grants = new HashMap<>();
+    private Map<CacheKey, RepositoryPermission> fetch(Person person, Set<? extends CacheKey> keys) {
+        Map<CacheKey, RepositoryPermission> found = new HashMap<>();
         keys.stream()
                 .map(CacheKey::target)
                 .collect(Collectors.groupingBy(
                         repository -> githubs.clientFor(repository.substring(0, repository.indexOf('/')))))
-                .forEach((github, repositories) -> fetchGrantsWith(github, person, repositories)
-                        .forEach((repository, access) -> grants.put(new CacheKey(person, repository), access)));
-        return grants;
+                .forEach((github, repositories) -> fetchWith(github, person, repositories)
+                        .forEach((repository, access) -> found.put(new CacheKey(person, repository), access)));
+        return found;
     }
 
     /** If GitHub rejects a credential, only that credential's repositories are hidden. */
-    private static Map<String, RepositoryPermission> fetchGrantsWith(
+    private static Map<String, RepositoryPermission> fetchWith(
             GitHubClient github, Person person, List<String> repositories) {
         try {
             return github.directory().permissions(person, repositories);

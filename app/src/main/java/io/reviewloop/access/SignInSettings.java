@@ -20,8 +20,7 @@ public record SignInSettings(
         @DefaultValue List<String> organisations,
         @DefaultValue List<String> admins,
         @DurationMin(millis = 1) Duration recheck) {
-    private static final String LOGIN = "\\w[\\w-]{0,99}";
-    private static final String ID = "(:[1-9]\\d{0,17})?";
+    private static final String ENTRY = "\\w[\\w-]{0,99}(:[1-9]\\d{0,17})?";
 
     public boolean isEnabled() {
         return !clientId.isBlank();
@@ -40,22 +39,17 @@ public record SignInSettings(
                 allowsAnyone,
                 "sign-in",
                 "names nobody who may sign in. Set reviewloop.sign-in.users, .organisations or .admins.");
-        checkPeople("sign-in.users", users);
-        checkPeople("sign-in.admins", admins);
-        organisations.forEach(name -> require(
-                name.matches(LOGIN + ID),
-                "sign-in.organisations",
-                "has \"%s\", which is not an organisation. Give its name as it stands in its address on GitHub, with no @ and no team."
-                        .formatted(TextFormat.truncate(name, 60))));
-    }
+        String login = "a GitHub login. Write it with no @, as LOGIN, or as LOGIN:ID with the account's numeric id.";
+checkEach("sign-in.users", users, login);
+checkEach("sign-in.admins", admins, login);
+checkEach("sign-in.organisations", organisations, "an organisation. Give its name as it stands in its address on GitHub, with no @ and no team.");
+}
 
-    private static void checkPeople(String setting, List<String> entries) {
-        entries.forEach(entry -> require(
-                entry.matches(LOGIN + ID),
-                setting,
-                "has \"%s\", which is not a GitHub login. Write it with no @, as LOGIN, or as LOGIN:ID with the account's numeric id."
-                        .formatted(TextFormat.truncate(entry, 60))));
-    }
+private static void checkEach(String setting, List<String> entries, String expected) {
+for (String entry : entries) {
+require(entry.matches(ENTRY), setting, "has \"%s\", which is not %s".formatted(TextFormat.truncate(entry, 60), expected));
+}
+}
 
     @Override
     public String toString() {

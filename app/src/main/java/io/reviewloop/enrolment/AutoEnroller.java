@@ -39,26 +39,25 @@ import org.springframework.stereotype.Component;
 record AutoEnroller(
         GitHubClientRegistry githubs,
         LoopAdmissionCheck admission,
-        LoopRegistrar loopRegistrar,
-        LoopLifecycle loopLifecycle,
-        EnrolmentStore enrolmentStore,
+        LoopRegistrar registrar,
+        LoopLifecycle lifecycle,
+        EnrolmentStore store,
         LoopDatabase database,
         Clock clock) {
     private static final Logger log = LoggerFactory.getLogger(AutoEnroller.class);
 
-    /** {@code onPointSpent} is called for each API point spent on checking who has write access. */
-    void applyRules(EnrolmentCandidate candidate, List<WatchRule.Active> rules, Runnable onPointSpent) {
+    void applyRules(EnrolmentCandidate candidate, WatchedOwner owner) {
         PullRequest pullRequest = candidate.pullRequest();
         database.loops().find(pullRequest).ifPresent(loop -> stopIfUnlabelled(loop, pullRequest));
-        Set<String> handledTriggerIds = enrolmentStore.findHandledTriggerIds(pullRequest);
-        for (EnrolmentTrigger trigger : EnrolmentRules.findTriggers(candidate, rules, clock.instant())) {
+        Set<String> handledTriggerIds = store.findHandledTriggerIds(pullRequest);
+        for (EnrolmentTrigger trigger : EnrolmentRules.findTriggers(candidate, owner.rules(), clock.instant())) {
             if (handledTriggerIds.contains(trigger.id())) {
                 continue;
             }
             Loop loop = database.loops().find(pullRequest).orElse(null);
             if (!EnrolmentRules.startsLoop(trigger, loop)) {
-                enrolmentStore.markTriggerHandled(pullRequest, trigger);
-            } else if (isRequestedByWriter(EnrolmentRules.sponsors(trigger, loop), pullRequest.ref(), onPointSpent)) {
+                store.markTriggerHandled(pullRequest, trigger);
+            } else if (isRequestedByWriter(EnrolmentRules.sponsors(trigger, loop), pullRequest.ref(), owner)) {
                 startOrReject(candidate, trigger, loop);
             } else {
                 // Post no reply, because that would let anyone make ReviewLoop write to GitHub.
@@ -68,16 +67,16 @@ record AutoEnroller(
     }
 
     private void stopIfUnlabelled(Loop found, PullRequest pullRequest) {
-        LabelBinding labelBinding = enrolmentStore.findLabelBinding(found.id()).orElse(null);
-        if (labelBinding == null || labelBinding.isSatisfiedBy(pullRequest)) {
+        LabelBinding binding = store.findLabelBinding(found.id()).orElse(null);
+        if (binding == null || binding.isSatisfiedBy(pullRequest)) {
             return;
         }
         boolean stopped = database.inTransaction(() -> {
-            Loop loop = loopLifecycle.lock(found.id());
-            enrolmentStore.removeLabelBinding(loop.id());
+            Loop loop = lifecycle.lock(found.id());
+            store.removeLabelBinding(loop.id());
             if (loop.isLive()) {
-                loopLifecycle.pauseOrStop(
-                        loop, LoopState.STOPPED, new Cause.LabelRemoved(), Actor.person(actor(labelBinding.rule())));
+                lifecycle.pauseOrStop(
+                        loop, LoopState.STOPPED, new Cause.LabelRemoved(), Actor.person(actor(binding.rule())));
             }
             return loop.isLive();
         });
@@ -85,15 +84,15 @@ record AutoEnroller(
             LoopLogContext.run(
                     found.id(),
                     () -> log.info(
-                            "{}: stopped by {}, as its label is gone.", pullRequest.ref(), actor(labelBinding.rule())));
+                            "{}: stopped by {}, as its label is gone.", pullRequest.ref(), actor(binding.rule())));
             EnrolmentOutcome.STOPPED.count();
         }
     }
 
-    private boolean isRequestedByWriter(@Nullable List<String> requesters, PullRequestRef ref, Runnable onPointSpent) {
+    private boolean isRequestedByWriter(@Nullable List<String> requesters, PullRequestRef ref, WatchedOwner owner) {
         return requesters == null
                 || requesters.stream().anyMatch(person -> {
-                    onPointSpent.run();
+                    owner.charge(1);
                     return WriteAccessCheck.hasWriteAccess(githubs.clientFor(ref), ref, person);
                 });
     }
@@ -103,10 +102,10 @@ record AutoEnroller(
         Loop.Options options = EnrolmentRules.options(trigger, ended);
         try {
             boolean started = database.inTransaction(() -> {
-                enrolmentStore.markTriggerHandled(pullRequest, trigger);
+                store.markTriggerHandled(pullRequest, trigger);
                 Optional<Long> loop = ended == null
                         ? start(pullRequest, trigger, options)
-                        : startAgain(candidate, trigger, loopLifecycle.lock(ended.id()));
+                        : startAgain(candidate, trigger, lifecycle.lock(ended.id()));
                 loop.ifPresent(id -> linkToTrigger(id, trigger));
                 return loop.isPresent();
             });
@@ -117,8 +116,8 @@ record AutoEnroller(
         } catch (Problem problem) {
             String reason = String.valueOf(problem.getMessage());
             reject(pullRequest, trigger, reason);
-            if (trigger instanceof EnrolmentTrigger.StartCommand commanded && options.mode() != Mode.DRY_RUN) {
-                postRejection(pullRequest, commanded.command(), reason);
+            if (trigger.command() != null && options.mode() != Mode.DRY_RUN) {
+                postRejection(pullRequest, trigger.command(), reason);
             }
         }
     }
@@ -126,7 +125,7 @@ record AutoEnroller(
     /** Returns empty if someone else has registered the pull request in the meantime. */
     private Optional<Long> start(PullRequest pullRequest, EnrolmentTrigger trigger, Loop.Options options) {
         LoopService.Registration registration =
-                loopRegistrar.register(pullRequest, options, actor(trigger), trigger.at(), UnaryOperator.identity());
+                registrar.register(pullRequest, options, actor(trigger), trigger.at(), UnaryOperator.identity());
         return registration.created() ? Optional.of(registration.loop().id()) : Optional.empty();
     }
 
@@ -139,25 +138,25 @@ record AutoEnroller(
         }
         Loop.Options options = EnrolmentRules.options(trigger, loop);
         admission.requireAdmissible(candidate.pullRequest(), options);
-        return Optional.of(loopLifecycle
+        return Optional.of(lifecycle
                 .restart(loop, options, actor(trigger), trigger.at())
                 .id());
     }
 
     private void linkToTrigger(long loopId, EnrolmentTrigger trigger) {
-        if (trigger instanceof EnrolmentTrigger.Labelled) {
-            enrolmentStore.removeLabelBinding(loopId);
-            enrolmentStore.leash(
+        if (trigger.isLabel()) {
+            
+            store.setLabelBinding(
                     loopId,
                     new LabelBinding(trigger.rule().name(), trigger.rule().labels()));
-        } else if (trigger instanceof EnrolmentTrigger.StartCommand commanded) {
+        } else if (trigger.command() != null) {
             // The loop's first pass acknowledges the command with a thumbs-up.
-            database.recordUnfenced(loopId, List.of(new RunEvent.CommandHandled(commanded.command(), null, true)));
+            database.recordUnfenced(loopId, List.of(new RunEvent.CommandHandled(trigger.command(), null, true)));
         }
     }
 
     private void reject(PullRequest pullRequest, EnrolmentTrigger trigger, String reason) {
-        enrolmentStore.markTriggerHandled(pullRequest, trigger);
+        store.markTriggerHandled(pullRequest, trigger);
         log.info("{}: not started for {}. {}", pullRequest.ref(), actor(trigger), reason);
         EnrolmentOutcome.REFUSED.count();
     }
@@ -176,13 +175,13 @@ record AutoEnroller(
                     .ifPresent(later -> log.warn(
                             "{}: a rejection was not posted, because of the limits on writes.", pullRequest.ref()));
         } catch (GitHubException e) {
-            log.warn("{}: a refusal could not be posted. {}", pullRequest.ref(), e.getMessage());
+            log.warn("{}: a rejection could not be posted. {}", pullRequest.ref(), e.getMessage());
         }
     }
 
     private static String actor(EnrolmentTrigger trigger) {
-        return trigger instanceof EnrolmentTrigger.StartCommand commanded
-                ? "@" + commanded.command().author()
+        return trigger.command() != null
+                ? "@" + trigger.command().author()
                 : actor(trigger.rule().name());
     }
 

@@ -1,8 +1,11 @@
 package io.reviewloop.enrolment;
 
+import io.reviewloop.enrolment.EnrolmentStore.QueuedCandidate;
+import io.reviewloop.github.client.EnrolmentCandidateClient.ReadResult;
+import io.reviewloop.github.client.EnrolmentCandidateClient.SearchHit;
+import io.reviewloop.github.client.EnrolmentCandidateClient.Page;
 import io.reviewloop.github.EnrolmentCandidate;
 import io.reviewloop.github.client.EnrolmentCandidateClient;
-import io.reviewloop.github.client.GitHubClientRegistry;
 import io.reviewloop.github.client.GitHubException;
 import io.reviewloop.loop.runtime.PassFailurePolicy;
 import io.reviewloop.platform.Lists;
@@ -40,95 +43,89 @@ class EnrolmentCandidateSearch {
 
     private static final int MAX_FAILURES = 10;
 
-    private final GitHubClientRegistry githubs;
-    private final EnrolmentStore enrolmentStore;
+    
+    private final EnrolmentStore store;
     private final AutoEnroller autoEnroller;
     private final Clock clock;
 
     /** Avoids reading a pull request again when searches overlap. Losing an entry only costs API points. */
-    private final ConcurrentLruCache<EnrolmentCandidateClient.SearchHit, AtomicBoolean> alreadyQueued =
-            new ConcurrentLruCache<>(10_000, searchHit -> new AtomicBoolean());
+    private final ConcurrentLruCache<SearchHit, AtomicBoolean> alreadyQueued =
+            new ConcurrentLruCache<>(10_000, hit -> new AtomicBoolean());
 
     EnrolmentCandidateSearch(
-            GitHubClientRegistry githubs, EnrolmentStore enrolmentStore, AutoEnroller autoEnroller, Clock clock) {
-        this.githubs = githubs;
-        this.enrolmentStore = enrolmentStore;
+             EnrolmentStore store, AutoEnroller autoEnroller, Clock clock) {
+        
+        this.store = store;
         this.autoEnroller = autoEnroller;
         this.clock = clock;
     }
 
     /** Runs one search for all watch rules of an owner, however many repositories they cover. */
-    void search(String owner, List<WatchRule.Active> rules, ApiCostMeter apiCostMeter, EnrolmentJobState jobState) {
+    void search(WatchedOwner owner) {
         Instant startedAt = clock.instant();
-        Instant from = earliest(rules, WatchRule.Active::searchFrom);
+        Instant from = owner.earliest( WatchRule.Active::searchFrom);
         Instant complete = startedAt.minus(OVERLAP);
-        Instant upTo = searchSince(from, owner, rules, apiCostMeter)
+        Instant upTo = searchSince(from, owner)
                 .filter(complete::isAfter)
                 .orElse(complete);
-        for (WatchRule.Active each : rules) {
-            enrolmentStore.markSearchedUpTo(each.rule(), upTo);
+        for (WatchRule.Active each : owner.rules()) {
+            store.markSearchedUpTo(each.rule(), upTo);
         }
-        HourlyCatchUpSearch wide = jobState.hourlyCatchUpSearch(owner);
-        Instant wideFrom = wide.searchStart(earliest(rules, WatchRule.Active::since), startedAt);
-        if (wide.isDue(startedAt) && wideFrom.isBefore(from)) {
+        EnrolmentJobState jobState = owner.jobState();
+HourlyCatchUpSearch catchUp = jobState.catchUpSearch(owner.name());
+        Instant catchUpFrom = catchUp.searchStart(owner.earliest( WatchRule.Active::since), startedAt);
+        if (catchUp.isDue(startedAt) && catchUpFrom.isBefore(from)) {
             // Record the catch-up search before running it, so that one that keeps failing does not cost points at
             // every poll.
-            jobState.setWideSearch(owner, new HourlyCatchUpSearch(startedAt, wide.continueFrom()));
-            Optional<Instant> resumeFrom = searchSince(wideFrom, owner, rules, apiCostMeter);
-            jobState.setWideSearch(
-                    owner,
+            jobState.setCatchUpSearch(owner.name(), new HourlyCatchUpSearch(startedAt, catchUp.continueFrom()));
+            Optional<Instant> resumeFrom = searchSince(catchUpFrom, owner);
+            jobState.setCatchUpSearch(owner.name(),
                     new HourlyCatchUpSearch(
                             startedAt, resumeFrom.filter(from::isAfter).orElse(Instant.EPOCH)));
         }
     }
 
-    private static Instant earliest(List<WatchRule.Active> rules, Function<WatchRule.Active, Instant> time) {
-        return rules.stream().map(time).min(Comparator.naturalOrder()).orElseThrow();
-    }
+    
 
     /** Queues the search results. If there were too many, returns the time from which to continue. */
     private Optional<Instant> searchSince(
-            Instant from, String owner, List<WatchRule.Active> rules, ApiCostMeter apiCostMeter) {
+            Instant from, WatchedOwner owner) {
         List<String> patterns =
-                rules.stream().map(each -> each.rule().repository()).distinct().toList();
+                owner.rules().stream().map(each -> each.rule().repository()).distinct().toList();
         Instant startedAt = clock.instant();
-        String repositories = patterns.size() == 1 ? patterns.get(0) : owner + "/*";
-        List<EnrolmentCandidateClient.Page> pages = new ArrayList<>();
+        String repositories = patterns.size() == 1 ? patterns.get(0) : owner.name() + "/*";
         String cursor = null;
-        do {
-            String after = cursor;
-            EnrolmentCandidateClient.Page page = apiCostMeter.callAndCharge(
-                    () -> githubs.clientFor(owner).candidateClient().search(repositories, from, after));
-            page.hits().stream()
-                    .filter(searchHit ->
-                            rules.stream().anyMatch(each -> each.rule().covers(searchHit.ref())))
-                    .forEach(searchHit -> cue(searchHit, startedAt));
-            pages.add(page);
-            cursor = page.next();
-        } while (cursor != null && pages.size() < MAX_PAGES);
-
-        return pages.size() < MAX_PAGES
-                ? Optional.empty()
-                : Optional.of(nextSearchStart(pages.get(MAX_PAGES - 1), from));
+for (int count = 1; ; count++) {
+String after = cursor;
+Page page = owner.callAndCharge(client -> client.search(repositories, from, after));
+page.hits().stream().filter(hit -> owner.rules().stream().anyMatch(each -> each.rule().covers(hit.ref()))).forEach(hit -> enqueue(hit, startedAt));
+if (count == MAX_PAGES) {
+return Optional.of(nextSearchStart(page, from));
+}
+cursor = page.next();
+if (cursor == null) {
+return Optional.empty();
+}
+}
     }
 
     /**
      * Returns where to continue after a truncated search. The time always advances, even if a thousand changes share
      * one second.
      */
-    private static Instant nextSearchStart(EnrolmentCandidateClient.Page last, Instant from) {
+    private static Instant nextSearchStart(Page last, Instant from) {
         return last.hits().stream()
-                .map(EnrolmentCandidateClient.SearchHit::updatedAt)
+                .map(SearchHit::updatedAt)
                 .min(Comparator.naturalOrder())
                 .filter(from::isBefore)
                 .orElse(from.plusSeconds(1));
     }
 
-    private void cue(EnrolmentCandidateClient.SearchHit searchHit, Instant searched) {
-        AtomicBoolean known = alreadyQueued.get(searchHit);
+    private void enqueue(SearchHit hit, Instant searched) {
+        AtomicBoolean known = alreadyQueued.get(hit);
         if (!known.get()) {
-            enrolmentStore.cue(searchHit.id(), searchHit.ref().owner(), clock.instant());
-            known.set(searchHit.updatedAt().plus(TIMESTAMP_SETTLE_TIME).isBefore(searched));
+            store.enqueue(hit.id(), hit.ref().owner(), clock.instant());
+            known.set(hit.updatedAt().plus(TIMESTAMP_SETTLE_TIME).isBefore(searched));
         }
     }
 
@@ -136,19 +133,19 @@ class EnrolmentCandidateSearch {
      * Processes one batch of the owner's queued candidates, and returns whether another batch should follow
      * immediately.
      */
-    boolean processQueued(String owner, List<WatchRule.Active> rules, ApiCostMeter apiCostMeter) {
-        List<EnrolmentStore.QueuedCandidate> queued =
-                enrolmentStore.listQueued(owner, EnrolmentCandidateClient.BATCH_SIZE);
+    boolean processQueued(WatchedOwner owner) {
+        List<QueuedCandidate> queued =
+                store.listQueued(owner.name(), EnrolmentCandidateClient.BATCH_SIZE);
         if (queued.isEmpty()) {
             return false;
         }
         try {
-            return processQueued(queued, owner, rules, apiCostMeter)
+            return processQueued(queued, owner)
                     && queued.size() == EnrolmentCandidateClient.BATCH_SIZE;
         } catch (GitHubException e) {
             // Do not count this failure against any candidate, or an outage would use up their attempts.
             if (e.kind() == GitHubException.Kind.UNAVAILABLE && queued.size() > 1) {
-                processQueued(Lists.randomHalfOf(queued), owner, rules, apiCostMeter);
+                processQueued(Lists.randomHalfOf(queued), owner);
             }
             throw e;
         }
@@ -156,30 +153,27 @@ class EnrolmentCandidateSearch {
 
     /** Returns whether all candidates were handled. */
     private boolean processQueued(
-            List<EnrolmentStore.QueuedCandidate> queued,
-            String owner,
-            List<WatchRule.Active> rules,
-            ApiCostMeter apiCostMeter) {
+            List<QueuedCandidate> queued,
+            WatchedOwner owner) {
         List<NodeId> ids =
-                queued.stream().map(EnrolmentStore.QueuedCandidate::nodeId).toList();
-        EnrolmentCandidateClient.ReadResult readResult = apiCostMeter.callAndCharge(
-                () -> githubs.clientFor(owner).candidateClient().read(ids));
+                queued.stream().map(QueuedCandidate::nodeId).toList();
+        ReadResult readResult = owner.callAndCharge(client -> client.read(ids));
         boolean allDone = true;
-        for (EnrolmentStore.QueuedCandidate queuedCandidate : queued) {
-            EnrolmentCandidate candidate = readResult.candidates().get(queuedCandidate.nodeId());
+        for (QueuedCandidate entry : queued) {
+            EnrolmentCandidate candidate = readResult.candidates().get(entry.nodeId());
             boolean done = candidate == null
-                    ? !readResult.failed().contains(queuedCandidate.nodeId())
-                    : tryApplyRules(candidate, rules, apiCostMeter);
-            recordResult(queuedCandidate, done);
+                    ? !readResult.failed().contains(entry.nodeId())
+                    : tryApplyRules(candidate, owner);
+            recordResult(entry, done);
             allDone &= done;
         }
         return allDone;
     }
 
     private boolean tryApplyRules(
-            EnrolmentCandidate candidate, List<WatchRule.Active> rules, ApiCostMeter apiCostMeter) {
+            EnrolmentCandidate candidate, WatchedOwner owner) {
         try {
-            autoEnroller.applyRules(candidate, rules, apiCostMeter::addPoint);
+            autoEnroller.applyRules(candidate, owner);
             return true;
         } catch (RuntimeException e) {
             log.atWarn()
@@ -192,20 +186,20 @@ class EnrolmentCandidateSearch {
         }
     }
 
-    private void recordResult(EnrolmentStore.QueuedCandidate queuedCandidate, boolean done) {
+    private void recordResult(QueuedCandidate entry, boolean done) {
         if (done) {
-            enrolmentStore.remove(queuedCandidate);
+            store.remove(entry);
             return;
         }
         EnrolmentOutcome.FAILED.count();
-        if (queuedCandidate.failures() + 1 < MAX_FAILURES) {
-            enrolmentStore.recordFailure(queuedCandidate);
+        if (entry.failures() + 1 < MAX_FAILURES) {
+            store.recordFailure(entry);
         } else {
             log.warn(
-                    "The watch rules pass over {} until it changes again, after {} failures.",
-                    queuedCandidate.nodeId(),
+                    "The watch rules skip {} until it changes again, after {} failures.",
+                    entry.nodeId(),
                     MAX_FAILURES);
-            enrolmentStore.remove(queuedCandidate);
+            store.remove(entry);
         }
     }
 }

@@ -1,6 +1,8 @@
 package io.reviewloop.enrolment;
 
-import io.reviewloop.github.client.GitHubClient;
+import org.quartz.PersistJobDataAfterExecution;
+import org.quartz.DisallowConcurrentExecution;
+import org.quartz.Job;
 import io.reviewloop.github.client.GitHubClientRegistry;
 import io.reviewloop.github.client.GitHubException;
 import java.time.Clock;
@@ -15,19 +17,23 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
 
-/** Applies the watch rules once to all owners, within a share of each credential's quota. */
-@Component
-record EnrolmentJob(
+/**
+ * Applies the watch rules to all owners, within a share of each credential's quota. Only one node runs it at a time.
+ * Quartz stores this class's name, so renaming it needs a migration.
+ */
+@DisallowConcurrentExecution
+@PersistJobDataAfterExecution
+public record EnrolmentJob(
         EnrolmentScheduler schedule,
         EnrolmentCandidateSearch candidateSearch,
-        EnrolmentStore enrolmentStore,
+        EnrolmentStore store,
         GitHubClientRegistry githubs,
         Clock clock)
-        implements WatchJob.Work {
+        implements Job {
     private static final Logger log = LoggerFactory.getLogger(EnrolmentJob.class);
 
     @Override
-    public void run(JobExecutionContext context) {
+    public void execute(JobExecutionContext context) {
         if (!schedule.hasRules()) {
             // Another node scheduled this job. This node has no watch rules, so running it here would discard the
             // queued candidates.
@@ -36,20 +42,20 @@ record EnrolmentJob(
         var jobState = new EnrolmentJobState(context.getJobDetail().getJobDataMap());
         boolean periodicRun = EnrolmentScheduler.isPeriodicRun(context.getTrigger());
         if (periodicRun) {
-            enrolmentStore.enqueueLabelBoundLoopsAfterPass(clock.instant());
+            store.enqueueLabelBoundLoopsAfterPass(clock.instant());
         }
         Map<String, List<WatchRule.Active>> rules = schedule.rulesInForce().stream()
                 .collect(Collectors.groupingBy(each -> each.rule().owner()));
         // The least recently searched owner goes first, so that owners that share a credential take turns.
         List<String> owners = Stream.concat(
-                        enrolmentStore.listQueuedOwners().stream(),
+                        store.listQueuedOwners().stream(),
                         periodicRun ? rules.keySet().stream() : Stream.empty())
                 .distinct()
                 .sorted(Comparator.comparing(jobState::lastSearch))
                 .toList();
         for (String owner : owners) {
             try {
-                processOwner(owner, rules.getOrDefault(owner, List.of()), periodicRun, jobState);
+                process(new WatchedOwner(owner, rules.getOrDefault(owner, List.of()), githubs.clientFor(owner), jobState, clock), periodicRun);
             } catch (GitHubException e) {
                 EnrolmentOutcome.FAILED.count();
                 if (jobState.recordError(owner, String.valueOf(e.getMessage()))) {
@@ -59,24 +65,22 @@ record EnrolmentJob(
         }
     }
 
-    private void processOwner(
-            String owner, List<WatchRule.Active> rules, boolean periodicRun, EnrolmentJobState jobState) {
-        GitHubClient github = githubs.clientFor(owner);
+    private void process(WatchedOwner owner, boolean periodicRun) {
+EnrolmentJobState jobState = owner.jobState();
         Instant now = clock.instant();
-        EnrolmentRateLimiter pace = jobState.paceOf(github);
+        EnrolmentRateLimiter pace = jobState.paceOf(owner.github());
         if (!pace.mayRead(now)) {
             return;
         }
-        var apiCostMeter = new ApiCostMeter(github, jobState, clock);
         try {
-            if (periodicRun && !rules.isEmpty() && pace.maySearch(jobState.lastSearch(owner), now)) {
-                jobState.setLastSearch(owner, now);
-                candidateSearch.search(owner, rules, apiCostMeter, jobState);
-                jobState.clearError(owner);
+if (periodicRun && !owner.rules().isEmpty() && pace.maySearch(jobState.lastSearch(owner.name()), now)) {
+jobState.setLastSearch(owner.name(), now);
+candidateSearch.search(owner);
+jobState.clearError(owner.name());
             }
         } finally {
             // Process the queued candidates even if the search failed, because GitHub's search can be down on its own.
-            if (candidateSearch.processQueued(owner, rules, apiCostMeter)) {
+            if (candidateSearch.processQueued(owner)) {
                 schedule.runSoon();
             }
         }

@@ -8,8 +8,8 @@ import org.quartz.JobDataMap;
 record EnrolmentJobState(JobDataMap jobData) {
     private static final String PAID_UNTIL = "paidUntil ";
     private static final String SEARCHED = "searched ";
-    private static final String SEARCHED_WIDELY = "searchedWidely ";
-    private static final String WIDE_FROM = "wideFrom ";
+    private static final String CAUGHT_UP = "searchedWidely ";
+    private static final String CATCH_UP_FROM = "wideFrom ";
     private static final String LAST_ERROR = "complaint ";
 
     EnrolmentRateLimiter paceOf(GitHubClient github) {
@@ -28,13 +28,13 @@ record EnrolmentJobState(JobDataMap jobData) {
         jobData.put(SEARCHED + owner, time.toString());
     }
 
-    HourlyCatchUpSearch hourlyCatchUpSearch(String owner) {
-        return new HourlyCatchUpSearch(time(SEARCHED_WIDELY + owner), time(WIDE_FROM + owner));
+    HourlyCatchUpSearch catchUpSearch(String owner) {
+        return new HourlyCatchUpSearch(time(CAUGHT_UP + owner), time(CATCH_UP_FROM + owner));
     }
 
-    void setWideSearch(String owner, HourlyCatchUpSearch search) {
-        jobData.put(SEARCHED_WIDELY + owner, search.lastAt().toString());
-        jobData.put(WIDE_FROM + owner, search.continueFrom().toString());
+    void setCatchUpSearch(String owner, HourlyCatchUpSearch search) {
+        jobData.put(CAUGHT_UP + owner, search.lastAt().toString());
+        jobData.put(CATCH_UP_FROM + owner, search.continueFrom().toString());
     }
 
     /** Stores the owner's latest error. Returns false if it equals the previous one, so that it is not logged again. */

@@ -1,5 +1,6 @@
 package io.reviewloop.enrolment;
 
+import static io.reviewloop.enrolment.EnrolmentTrigger.isAtOrAfter;
 import io.reviewloop.github.EnrolmentCandidate;
 import io.reviewloop.github.PullRequest;
 import io.reviewloop.github.SlashCommand;
@@ -67,7 +68,7 @@ public final class EnrolmentRules {
 
     /** A start command keeps the loop's options, as it does when the loop itself handles the command. */
     public static Loop.Options options(EnrolmentTrigger trigger, @Nullable Loop ended) {
-        return ended != null && trigger instanceof EnrolmentTrigger.StartCommand
+        return ended != null && trigger.command() != null
                 ? ended.options()
                 : trigger.rule().options();
     }
@@ -79,7 +80,7 @@ public final class EnrolmentRules {
     public static boolean isCancelled(
             EnrolmentTrigger trigger, List<SlashCommand> commands, List<SlashCommand.Receipt> receipts) {
         return commands.stream()
-                .filter(command -> command.stopsOrPauses() && EnrolmentTrigger.isAtOrAfter(command.at(), trigger.at()))
+                .filter(command -> command.stopsOrPauses() && isAtOrAfter(command.at(), trigger.at()))
                 .anyMatch(stopCommand -> receipts.stream()
                         .anyMatch(receipt -> receipt.id().equals(stopCommand.id()) && receipt.rejection() != null));
     }
@@ -89,13 +90,13 @@ public final class EnrolmentRules {
      * and author.
      */
     private static Stream<EnrolmentTrigger> commands(
-            EnrolmentCandidate candidate, WatchRule.Active activeRule, Instant now) {
+            EnrolmentCandidate candidate, WatchRule.Active active, Instant now) {
         return candidate.commands().stream()
                 .filter(command -> command.verb() == SlashCommand.Verb.START
-                        && EnrolmentTrigger.isAtOrAfter(command.at(), activeRule.since())
+                        && isAtOrAfter(command.at(), active.since())
                         && command.at().plus(COMMAND_EXPIRY).isAfter(now)
                         && !isWithdrawn(command, candidate.commands()))
-                .map(command -> new EnrolmentTrigger.StartCommand(activeRule.rule(), command));
+                .map(command -> EnrolmentTrigger.commanded(active.rule(), command));
     }
 
     /** Avoids starting a loop that would stop at once, or a dry run, which would not read the stop command. */
@@ -105,30 +106,30 @@ public final class EnrolmentRules {
                 .anyMatch(later -> later.author().equals(start.author()) && later.stopsOrPauses());
     }
 
-    private static Stream<EnrolmentTrigger> matches(EnrolmentCandidate candidate, WatchRule.Active activeRule) {
-        WatchRule rule = activeRule.rule();
+    private static Stream<EnrolmentTrigger> matches(EnrolmentCandidate candidate, WatchRule.Active active) {
+        WatchRule rule = active.rule();
         if (candidate.pullRequest().draft() || !(rule.authors().isEmpty() || namesAuthor(rule, candidate))) {
             return Stream.empty();
         }
-        Instant from = activeRule.since();
-        boolean newlyReady = EnrolmentTrigger.isAtOrAfter(candidate.readyAt(), from);
+        Instant from = active.since();
+        boolean newlyReady = isAtOrAfter(candidate.readyAt(), from);
         if (rule.labels().isEmpty()) {
             return newlyReady
-                    ? Stream.of(new EnrolmentTrigger.Opened(rule, candidate.readyAt(), sponsors(rule, candidate, null)))
+                    ? Stream.of(EnrolmentTrigger.opened(rule, candidate.readyAt(), sponsors(rule, candidate, null)))
                     : Stream.empty();
         }
         return rule.labels().stream()
                 .filter(candidate.pullRequest()::hasLabel)
                 .flatMap(label -> latestLabelEvent(candidate, label).stream())
-                .filter(labelEvent -> newlyReady || EnrolmentTrigger.isAtOrAfter(labelEvent.at(), from))
-                .map(labelEvent -> new EnrolmentTrigger.Labelled(
-                        rule, labelEvent, sponsors(rule, candidate, labelEvent.person())));
+                .filter(event -> newlyReady || isAtOrAfter(event.at(), from))
+                .map(event -> EnrolmentTrigger.labelled(
+                        rule, event, sponsors(rule, candidate, event.person())));
     }
 
     private static Optional<EnrolmentCandidate.LabelEvent> latestLabelEvent(
             EnrolmentCandidate candidate, String label) {
         return candidate.labelEvents().stream()
-                .filter(labelEvent -> labelEvent.label().equalsIgnoreCase(label))
+                .filter(event -> event.label().equalsIgnoreCase(label))
                 .reduce((earlier, later) -> later);
     }
 

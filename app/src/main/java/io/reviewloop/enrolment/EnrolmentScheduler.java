@@ -23,42 +23,22 @@ import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /**
- * Holds the watch rules and schedules {@link WatchJob}: at each polling interval, and immediately after a relevant
+ * Holds the watch rules and schedules {@link EnrolmentJob}: at each polling interval, and immediately after a relevant
  * webhook. The job never runs if there are no watch rules.
  */
 @Component
-public class EnrolmentScheduler implements SmartInitializingSingleton, SchedulingConfigurer {
+public record EnrolmentScheduler(WatchRuleList watchRules, LoopSettings.Poll poll, EnrolmentStore store, Scheduler scheduler, TransactionTemplate transactions, Clock clock) implements SmartInitializingSingleton, SchedulingConfigurer {
     private static final Logger log = LoggerFactory.getLogger(EnrolmentScheduler.class);
 
     private static final JobKey JOB_KEY = JobKey.jobKey("watch");
     private static final TriggerKey PERIODIC_TRIGGER = TriggerKey.triggerKey("watch");
     private static final TriggerKey IMMEDIATE_TRIGGER = TriggerKey.triggerKey("watch-soon");
 
-    private final List<WatchRule> rules;
-    private final Duration interval;
-    private final EnrolmentStore enrolmentStore;
-    private final Scheduler scheduler;
-    private final TransactionTemplate transactions;
-    private final Clock clock;
-
-    EnrolmentScheduler(
-            WatchRuleList watchRules,
-            LoopSettings.Poll poll,
-            EnrolmentStore enrolmentStore,
-            Scheduler scheduler,
-            TransactionTemplate transactions,
-            Clock clock) {
-        this.rules = watchRules.rules();
-        this.interval = poll.interval();
-        this.enrolmentStore = enrolmentStore;
-        this.scheduler = scheduler;
-        this.transactions = transactions;
-        this.clock = clock;
-    }
+    
 
     @Override
     public void afterSingletonsInstantiated() {
-        enrolmentStore.deleteRulesExcept(rules);
+        store.deleteRulesExcept(watchRules.rules());
         // Activate new rules now, rather than at the job's first run.
         boolean wanted = !rulesInForce().isEmpty();
         inTransaction(() -> {
@@ -74,7 +54,7 @@ public class EnrolmentScheduler implements SmartInitializingSingleton, Schedulin
     @Override
     public void configureTasks(ScheduledTaskRegistrar tasks) {
         if (hasRules()) {
-            tasks.addFixedDelayTask(() -> inTransaction(this::rescheduleIfMissing), interval);
+            tasks.addFixedDelayTask(() -> inTransaction(this::rescheduleIfMissing), poll.interval());
         }
     }
 
@@ -90,12 +70,12 @@ public class EnrolmentScheduler implements SmartInitializingSingleton, Schedulin
         Trigger periodicTrigger = TriggerBuilder.newTrigger()
                 .withIdentity(PERIODIC_TRIGGER)
                 .withSchedule(SimpleScheduleBuilder.simpleSchedule()
-                        .withIntervalInMilliseconds(interval.toMillis())
+                        .withIntervalInMilliseconds(poll.interval().toMillis())
                         .repeatForever()
                         .withMisfireHandlingInstructionNextWithRemainingCount())
                 .build();
         scheduler.scheduleJob(
-                JobBuilder.newJob(WatchJob.class)
+                JobBuilder.newJob(EnrolmentJob.class)
                         .withIdentity(JOB_KEY)
                         .storeDurably()
                         .build(),
@@ -104,12 +84,12 @@ public class EnrolmentScheduler implements SmartInitializingSingleton, Schedulin
     }
 
     boolean hasRules() {
-        return !rules.isEmpty();
+        return !watchRules.rules().isEmpty();
     }
 
     List<WatchRule.Active> rulesInForce() {
-        return rules.stream()
-                .map(rule -> enrolmentStore.activateRule(rule, clock.instant()))
+        return watchRules.rules().stream()
+                .map(rule -> store.activateRule(rule, clock.instant()))
                 .toList();
     }
 
@@ -118,11 +98,11 @@ public class EnrolmentScheduler implements SmartInitializingSingleton, Schedulin
     }
 
     /** Queues the pull request and triggers the job. Returns false if no watch rule covers its repository. */
-    public boolean enqueueIfCovered(WebhookHint.PullRequestEvent news) {
-        if (news.nodeId().value().isEmpty() || rules.stream().noneMatch(rule -> rule.covers(news.ref()))) {
+    public boolean enqueueIfCovered(WebhookHint.PullRequestEvent event) {
+        if (event.nodeId().value().isEmpty() || watchRules.rules().stream().noneMatch(rule -> rule.covers(event.ref()))) {
             return false;
         }
-        enrolmentStore.cue(news.nodeId(), news.ref().owner(), clock.instant());
+        store.enqueue(event.nodeId(), event.ref().owner(), clock.instant());
         runSoon();
         return true;
     }

@@ -12,20 +12,16 @@ import org.springframework.stereotype.Component;
 
 /** Stores the state of enrolment: active watch rules, queued candidates, handled triggers and label bindings. */
 @Component
-public class EnrolmentStore {
+record EnrolmentStore(SqlClient sql) {
     /** A pull request that is queued to be checked against the watch rules. */
-    public record QueuedCandidate(NodeId nodeId, Instant at, int failures) {}
+    record QueuedCandidate(NodeId nodeId, Instant at, int failures) {}
 
-    private final SqlClient sql;
-
-    EnrolmentStore(SqlClient sql) {
-        this.sql = sql;
-    }
+    
 
     /**
      * Returns the rule with its stored start time. A new rule starts at the current time minus its look-back period.
      */
-    public WatchRule.Active activateRule(WatchRule rule, Instant now) {
+    WatchRule.Active activateRule(WatchRule rule, Instant now) {
         return sql.prepare("SELECT * FROM watch_rule WHERE digest = md5(?)", rule.scope())
                 .query(ResultRow.mapper(
                         row -> new WatchRule.Active(rule, row.instant("since"), row.instant("search_from"))))
@@ -46,14 +42,14 @@ public class EnrolmentStore {
      * Deletes the state of all other rules, so that a rule that is removed and later added again does not act on what
      * happened in between.
      */
-    public void deleteRulesExcept(List<WatchRule> rules) {
+    void deleteRulesExcept(List<WatchRule> rules) {
         sql.prepare(
                         "DELETE FROM watch_rule WHERE digest NOT IN (SELECT md5(scope) FROM jsonb_array_elements_text(?::jsonb) AS scope)",
                         ResultRow.toJson(rules.stream().map(WatchRule::scope).toList()))
                 .update();
     }
 
-    public void markSearchedUpTo(WatchRule rule, Instant time) {
+    void markSearchedUpTo(WatchRule rule, Instant time) {
         sql.prepare(
                         "UPDATE watch_rule SET search_from = greatest(search_from, ?) WHERE digest = md5(?)",
                         time,
@@ -61,7 +57,7 @@ public class EnrolmentStore {
                 .update();
     }
 
-    public void cue(NodeId nodeId, String owner, Instant now) {
+    void enqueue(NodeId nodeId, String owner, Instant now) {
         sql.prepare(
                         "INSERT INTO watch_cue VALUES (?, lower(?), ?) ON CONFLICT (node_id) DO UPDATE SET cued_at = excluded.cued_at",
                         nodeId,
@@ -74,7 +70,7 @@ public class EnrolmentStore {
      * Queues the label-bound loops that have had a pass since the last call. A label change causes a pass, so this
      * detects the change even if no watch rule covers a renamed repository.
      */
-    public void enqueueLabelBoundLoopsAfterPass(Instant now) {
+    void enqueueLabelBoundLoopsAfterPass(Instant now) {
         sql.prepare("""
                 WITH passed AS (
                     UPDATE watch_leash SET passed_at = loop.passed_at FROM loop
@@ -83,13 +79,13 @@ public class EnrolmentStore {
                 INSERT INTO watch_cue SELECT node_id, lower(owner), ? FROM passed ON CONFLICT DO NOTHING""", now).update();
     }
 
-    public List<String> listQueuedOwners() {
+    List<String> listQueuedOwners() {
         return sql.prepare("SELECT DISTINCT owner FROM watch_cue")
                 .query(ResultRow.mapper(row -> row.text("owner")))
                 .list();
     }
 
-    public List<QueuedCandidate> listQueued(String owner, int limit) {
+    List<QueuedCandidate> listQueued(String owner, int limit) {
         return sql.prepare("SELECT * FROM watch_cue WHERE owner = ? ORDER BY failures, cued_at LIMIT ?", owner, limit)
                 .query(ResultRow.mapper(row ->
                         new QueuedCandidate(row.nodeId("node_id"), row.instant("cued_at"), row.intValue("failures"))))
@@ -97,16 +93,16 @@ public class EnrolmentStore {
     }
 
     /** Removes a candidate from the queue, unless it was queued again after it was read. */
-    public void remove(QueuedCandidate queuedCandidate) {
+    void remove(QueuedCandidate entry) {
         sql.prepare(
                         "DELETE FROM watch_cue WHERE node_id = ? AND cued_at = ?",
-                        queuedCandidate.nodeId(),
-                        queuedCandidate.at())
+                        entry.nodeId(),
+                        entry.at())
                 .update();
     }
 
-    public void recordFailure(QueuedCandidate queuedCandidate) {
-        sql.prepare("UPDATE watch_cue SET failures = failures + 1 WHERE node_id = ?", queuedCandidate.nodeId())
+    void recordFailure(QueuedCandidate entry) {
+        sql.prepare("UPDATE watch_cue SET failures = failures + 1 WHERE node_id = ?", entry.nodeId())
                 .update();
     }
 
@@ -114,7 +110,7 @@ public class EnrolmentStore {
      * Returns the ids of the pull request's handled triggers, including the slash commands that its loop has handled
      * itself.
      */
-    public Set<String> findHandledTriggerIds(PullRequest pullRequest) {
+    Set<String> findHandledTriggerIds(PullRequest pullRequest) {
         return sql.prepare("""
                         SELECT id FROM watch_occasion WHERE node_id = ?
                         UNION SELECT comment_id FROM command JOIN loop ON loop.id = loop_id WHERE node_id = ?""", pullRequest.id(), pullRequest.id())
@@ -122,28 +118,29 @@ public class EnrolmentStore {
                 .set();
     }
 
-    public void markTriggerHandled(PullRequest pullRequest, EnrolmentTrigger trigger) {
+    void markTriggerHandled(PullRequest pullRequest, EnrolmentTrigger trigger) {
         sql.prepare("INSERT INTO watch_occasion VALUES (?, ?) ON CONFLICT DO NOTHING", pullRequest.id(), trigger.id())
                 .update();
     }
 
-    public Optional<LabelBinding> findLabelBinding(long loopId) {
+    Optional<LabelBinding> findLabelBinding(long loopId) {
         return sql.prepare("SELECT * FROM watch_leash WHERE loop_id = ?", loopId)
                 .query(ResultRow.mapper(
                         row -> new LabelBinding(row.text("rule"), row.jsonList("labels", String.class))))
                 .optional();
     }
 
-    public void leash(long loopId, LabelBinding labelBinding) {
+    void setLabelBinding(long loopId, LabelBinding binding) {
+removeLabelBinding(loopId);
         sql.prepare(
                         "INSERT INTO watch_leash VALUES (?, ?, ?::jsonb)",
                         loopId,
-                        labelBinding.rule(),
-                        ResultRow.toJson(labelBinding.labels()))
+                        binding.rule(),
+                        ResultRow.toJson(binding.labels()))
                 .update();
     }
 
-    public void removeLabelBinding(long loopId) {
+    void removeLabelBinding(long loopId) {
         sql.prepare("DELETE FROM watch_leash WHERE loop_id = ?", loopId).update();
     }
 }

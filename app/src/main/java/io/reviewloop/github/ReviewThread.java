@@ -1,5 +1,6 @@
 package io.reviewloop.github;
 
+import io.reviewloop.github.ReviewComment.AuthorKind;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.ids.NodeId;
 import io.reviewloop.review.Finding;
@@ -39,7 +40,7 @@ public record ReviewThread(
     /** Returns our latest reply. There can be several, because a manual decision gets a reply of its own. */
     public Optional<ReviewComment> ourReply() {
         return comments.stream()
-                .filter(comment -> comment.authorKind() == ReviewComment.AuthorKind.REVIEWLOOP)
+                .filter(comment -> comment.authorKind() == AuthorKind.REVIEWLOOP)
                 .reduce((earlier, later) -> later);
     }
 
@@ -62,8 +63,8 @@ public record ReviewThread(
      */
     public List<ReviewComment> byOthers() {
         return comments.stream()
-                .filter(comment -> comment.authorKind() != ReviewComment.AuthorKind.REVIEWER
-                        && comment.authorKind() != ReviewComment.AuthorKind.REVIEWLOOP)
+                .filter(comment -> comment.authorKind() != AuthorKind.REVIEWER
+                        && comment.authorKind() != AuthorKind.REVIEWLOOP)
                 .filter(comment -> comment.equals(firstComment())
                         || SlashCommand.parse(comment.body()).isEmpty())
                 .toList();

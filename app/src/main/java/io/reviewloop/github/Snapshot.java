@@ -45,10 +45,7 @@ public record Snapshot(
         PullRequestTimeline timeline) {
     public record ReviewerVerdict(
             NodeId reviewId, String url, String author, boolean approves, String body, boolean byBot) {
-        /** Creates the verdict of a human reviewer. */
-        public ReviewerVerdict(NodeId reviewId, String url, String author, boolean approves, String body) {
-            this(reviewId, url, author, approves, body, false);
-        }
+        
     }
 
     /** Our status comment. {@code answers} holds the answers to findings that have no thread, by finding key. */

@@ -37,15 +37,15 @@ public record AuditedToolCallGuard(
         implements ToolCallGuard {
     @Override
     public Optional<GuardDenial> check(ToolCaller caller, ToolCall call) {
-        Optional<GuardDenial> refusal =
+        Optional<GuardDenial> denial =
                 Objects.requireNonNull(transactions.execute(transaction -> decide(caller, masked(call))));
         // Counts after the commit, so that concurrent calls see each other's denials.
-        refusal.filter(refused -> refused.state() == GuardDenial.State.DENIED).ifPresent(denied -> {
+        denial.filter(found -> found.state() == GuardDenial.State.DENIED).ifPresent(denied -> {
             quarantineAfter(
                     policy.tolerance().repositoryAfter(), Quarantine.Kind.REPOSITORY, denied.repository(), denied);
             quarantineAfter(policy.tolerance().workerAfter(), Quarantine.Kind.WORKER, denied.worker(), denied);
         });
-        return refusal;
+        return denial;
     }
 
     /**
@@ -95,16 +95,16 @@ public record AuditedToolCallGuard(
         }
         // Denials in a repository that is already quarantined must not quarantine the worker too.
         boolean countsTowardsQuarantine = objection.effect() == GuardPolicy.Effect.DENY && quarantine == null;
-        GuardDenial refusal = denials.add(
+        GuardDenial denial = denials.add(
                 objection.toDenial(caller, call, loopId, UUID.randomUUID(), clock.instant()),
                 fingerprint,
                 countsTowardsQuarantine);
         auditRecords.add(
-                loopId, withVerdict(event, refusal.state().name().toLowerCase(Locale.ROOT), refusal.rule(), refusal));
-        if (refusal.state() == GuardDenial.State.HELD) {
-            events.publishEvent(new CallHeldEvent(refusal));
+                loopId, withVerdict(event, denial.state().name().toLowerCase(Locale.ROOT), denial.rule(), denial));
+        if (denial.state() == GuardDenial.State.HELD) {
+            events.publishEvent(new CallHeldEvent(denial));
         }
-        return Optional.of(refusal);
+        return Optional.of(denial);
     }
 
     private static AuditEvent withVerdict(AuditEvent event, String verdict, String rule, GuardDenial call) {

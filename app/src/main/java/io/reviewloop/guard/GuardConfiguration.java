@@ -1,6 +1,5 @@
 package io.reviewloop.guard;
 
-import io.reviewloop.guard.audit.AuditRecordSealer;
 import io.reviewloop.guard.audit.AuditRecordStore;
 import io.reviewloop.guard.audit.AuditSigner;
 import io.reviewloop.guard.policy.GuardSettings;
@@ -17,10 +16,10 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.scheduling.annotation.SchedulingConfigurer;
 
-/** Creates the guard policy, and the beans that sign and seal the audit record with this node's key. */
+/** Creates the guard policy, and the signer of the audit record with this node's key. */
 @Configuration(proxyBeanMethods = false)
 class GuardConfiguration {
-    private static final Duration SEAL_INTERVAL = Duration.ofMinutes(1);
+    
 
     @Bean
     GuardPolicy guardPolicy(GuardSettings settings) {
@@ -46,13 +45,5 @@ class GuardConfiguration {
         return arguments -> auditRecords.publishKey();
     }
 
-    @Bean
-    AuditRecordSealer sealer(AuditRecordStore auditRecords, DataFolder folder) {
-        return new AuditRecordSealer(auditRecords, folder.path().resolve("record-seal"));
-    }
-
-    @Bean
-    SchedulingConfigurer sealSchedule(AuditRecordSealer sealer) {
-        return tasks -> tasks.addFixedDelayTask(sealer::seal, SEAL_INTERVAL);
-    }
+    
 }

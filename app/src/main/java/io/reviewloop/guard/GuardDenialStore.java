@@ -1,6 +1,6 @@
 package io.reviewloop.guard;
 
-import io.reviewloop.platform.database.ResultRow;
+import org.springframework.jdbc.core.SimplePropertyRowMapper;
 import io.reviewloop.platform.database.SqlClient;
 import io.reviewloop.platform.database.VisibilitySql;
 import io.reviewloop.platform.database.VisibleRepositories;
@@ -15,19 +15,7 @@ import org.springframework.stereotype.Component;
 /** Stores the tool calls that the guard denied, and people's answers to held calls. */
 @Component
 public record GuardDenialStore(SqlClient sql) {
-    private static final RowMapper<GuardDenial> ROW_MAPPER = ResultRow.mapper(row -> new GuardDenial(
-            row.text("id"),
-            row.enumValue("state", GuardDenial.State.class),
-            row.text("rule"),
-            row.text("reason"),
-            row.text("tool"),
-            row.text("arguments"),
-            row.text("worker"),
-            row.textOrNull("repository"),
-            row.text("workspace"),
-            row.objectOrNull("loop_id", Long.class),
-            row.instant("refused_at"),
-            row.instantOrNull("expires_at")));
+    private static final RowMapper<GuardDenial> ROW_MAPPER = new SimplePropertyRowMapper<>(GuardDenial.class);
 
     public Optional<Long> findLoopId(NodeId pullRequestId) {
         return sql.prepare("SELECT id FROM loop WHERE node_id = ?", pullRequestId)
@@ -36,26 +24,26 @@ public record GuardDenialStore(SqlClient sql) {
     }
 
     /** Stores a denial. If the same call is already held, it keeps its id. */
-    public GuardDenial add(GuardDenial refusal, String fingerprint, boolean countsTowardsQuarantine) {
+    public GuardDenial add(GuardDenial denial, String fingerprint, boolean countsTowardsQuarantine) {
         String statement = """
                 INSERT INTO refusal (id, loop_id, worker, repository, workspace, tool, arguments, rule, reason, fingerprint, state, counts, refused_at)
                 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
                 ON CONFLICT (fingerprint) WHERE state = 'HELD' DO UPDATE SET refused_at = excluded.refused_at RETURNING *""";
         return sql.prepare(
                         statement,
-                        refusal.id(),
-                        refusal.loopId(),
-                        refusal.worker(),
-                        refusal.repository(),
-                        refusal.workspace(),
-                        refusal.tool(),
-                        refusal.arguments(),
-                        refusal.rule(),
-                        refusal.reason(),
+                        denial.id(),
+                        denial.loopId(),
+                        denial.worker(),
+                        denial.repository(),
+                        denial.workspace(),
+                        denial.tool(),
+                        denial.arguments(),
+                        denial.rule(),
+                        denial.reason(),
                         fingerprint,
-                        refusal.state(),
+                        denial.state(),
                         countsTowardsQuarantine,
-                        refusal.refusedAt())
+                        denial.refusedAt())
                 .query(ROW_MAPPER)
                 .single();
     }
@@ -137,17 +125,15 @@ public record GuardDenialStore(SqlClient sql) {
 
     public int countDenialsSince(Quarantine.Kind kind, String name, Instant since) {
         String statement = "SELECT count(*) FROM refusal WHERE counts AND lower(%s) = ? AND refused_at > ?"
-                .formatted(column(kind));
+                .formatted(kind.word());
         return sql.prepare(statement, name, since).query(Integer.class).single();
     }
 
     /** Restarts the count of denials after a quarantine is released. */
     public void resetDenialCount(Quarantine.Kind kind, String name) {
-        sql.prepare("UPDATE refusal SET counts = false WHERE counts AND lower(%s) = ?".formatted(column(kind)), name)
+        sql.prepare("UPDATE refusal SET counts = false WHERE counts AND lower(%s) = ?".formatted(kind.word()), name)
                 .update();
     }
 
-    private static String column(Quarantine.Kind kind) {
-        return kind == Quarantine.Kind.REPOSITORY ? "repository" : "worker";
-    }
+    
 }

@@ -1,6 +1,6 @@
 package io.reviewloop.guard;
 
-import io.reviewloop.platform.database.ResultRow;
+import org.springframework.jdbc.core.SimplePropertyRowMapper;
 import io.reviewloop.platform.database.SqlClient;
 import java.util.List;
 import java.util.Optional;
@@ -11,8 +11,7 @@ import org.springframework.stereotype.Component;
 /** Stores the quarantined repositories and workers, which may only read. Names are stored in lower case. */
 @Component
 public record QuarantineStore(SqlClient sql) {
-    private static final RowMapper<Quarantine> ROW_MAPPER = ResultRow.mapper(row -> new Quarantine(
-            row.enumValue("kind", Quarantine.Kind.class), row.text("name"), row.text("reason"), row.instant("since")));
+    private static final RowMapper<Quarantine> ROW_MAPPER = new SimplePropertyRowMapper<>(Quarantine.class);
 
     public List<Quarantine> findAll() {
         return sql.prepare("SELECT * FROM quarantine ORDER BY since, name")

@@ -19,7 +19,7 @@ import org.springframework.mail.javamail.JavaMailSender;
  * recipient's mail.
  */
 public record EmailChannel(
-        JavaMailSender sender, InternetAddress from, InternetAddress to, NotificationRenderer notificationRenderer)
+        JavaMailSender sender, InternetAddress from, InternetAddress to, NotificationRenderer renderer)
         implements NotificationChannel {
     /**
      * Matches the codes at the start of an SMTP error, as in "550 5.1.1". The rest is the server's own text, and is not
@@ -28,8 +28,8 @@ public record EmailChannel(
     private static final Pattern SMTP_ERROR_CODES = Pattern.compile("[45]\\d\\d\\b(?: [45]\\.\\d{1,3}\\.\\d{1,3})?");
 
     @Override
-    public void send(String notification) throws NotificationDeliveryException {
-        NotificationMessage message = notificationRenderer.renderMessage(notification);
+    public void send(String notification) {
+        NotificationMessage message = renderer.renderMessage(notification);
         try {
             sender.send(mail -> compose(mail, message));
         } catch (MailException e) {

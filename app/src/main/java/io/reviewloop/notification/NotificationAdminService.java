@@ -11,16 +11,7 @@ import org.springframework.stereotype.Service;
 
 /** Lists notification channels and deliveries, and sends test notifications. */
 @Service
-public class NotificationAdminService {
-    private final LoopDatabase database;
-    private final OutboxStore outbox;
-    private final Clock clock;
-
-    NotificationAdminService(LoopDatabase database, OutboxStore outbox, Clock clock) {
-        this.outbox = outbox;
-        this.database = database;
-        this.clock = clock;
-    }
+public record NotificationAdminService(LoopDatabase database, OutboxStore outbox, Clock clock) {
 
     /** Returns the names of the configured channels. The names contain no secrets. */
     public List<String> channels(Requester requester) {

@@ -9,7 +9,7 @@ import org.springframework.core.NestedExceptionUtils;
  * Thrown when a notification may not have arrived. The exception is logged, stored and displayed, so it has no cause
  * that could quote a secret URL.
  */
-public final class NotificationDeliveryException extends Exception {
+public final class NotificationDeliveryException extends RuntimeException {
     private final boolean temporary;
     private final @Nullable Duration retryAfter;
 
@@ -27,7 +27,12 @@ public final class NotificationDeliveryException extends Exception {
         return new NotificationDeliveryException(reason, true, retryAfter);
     }
 
-    static NotificationDeliveryException noAnswer(Exception failure) {
+    /** An unexpected exception would happen again on a retry. Its message is omitted, as it may quote a secret URL. */
+static NotificationDeliveryException of(RuntimeException e) {
+return e instanceof NotificationDeliveryException known ? known : permanent("It could not be sent (%s).".formatted(e.getClass().getSimpleName()));
+}
+
+static NotificationDeliveryException noAnswer(Exception failure) {
         Throwable cause = NestedExceptionUtils.getMostSpecificCause(failure);
         return retryable("No answer (%s).".formatted(cause.getClass().getSimpleName()), null);
     }

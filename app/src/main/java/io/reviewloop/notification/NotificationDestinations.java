@@ -1,97 +1,96 @@
 package io.reviewloop.notification;
 
-import jakarta.mail.internet.InternetAddress;
-import java.net.URI;
+import org.slf4j.Logger;
 import java.time.Clock;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.Supplier;
+import java.util.function.Function;
+import org.springframework.context.event.EventListener;
+import java.net.URI;
+import tools.jackson.databind.json.JsonMapper;
+import java.util.LinkedHashMap;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Component;
 import org.springframework.mail.javamail.JavaMailSender;
+import java.util.Locale;
+import io.reviewloop.platform.LoopLinks;
+import java.util.Map;
+import org.springframework.boot.context.event.ApplicationReadyEvent;
+import org.springframework.beans.factory.ObjectProvider;
+import jakarta.mail.internet.InternetAddress;
+/** The configured channels, by name. Each delivery stores its channel's name, so the names must not change. */
+@Component
+class NotificationDestinations {
+    private static final Logger log = LoggerFactory.getLogger(NotificationDestinations.class);
 
-/**
- * The configured notification channels, by name. Each delivery stores its channel's name, so the format of the names
- * must not change.
- */
-final class NotificationDestinations {
-    private final Map<String, NotificationChannel> channels = new LinkedHashMap<>();
-    private final Map<String, List<NotificationFilter>> audiences = new LinkedHashMap<>();
+    /** The channel receives a notification if any of the filters accepts it. */
+    record Destination(NotificationChannel channel, List<NotificationFilter> filters) {}
+
+    private final Map<String, Destination> byName = new LinkedHashMap<>();
     private final Map<List<String>, String> namesByTarget = new HashMap<>();
-
     private final String sender;
-    private final Supplier<JavaMailSender> mail;
-    private final NotificationRenderer notificationRenderer;
+    private final ObjectProvider<JavaMailSender> mail;
+    private final NotificationRenderer renderer;
     private final Clock clock;
 
-    NotificationDestinations(
-            NotifySettings settings,
-            Supplier<JavaMailSender> mail,
-            NotificationRenderer notificationRenderer,
-            Clock clock) {
+    NotificationDestinations(NotifySettings settings, ObjectProvider<JavaMailSender> mail, LoopLinks links, Clock clock) {
         this.sender = settings.email().from();
         this.mail = mail;
-        this.notificationRenderer = notificationRenderer;
+        this.renderer = new NotificationRenderer(links.base());
         this.clock = clock;
         addRoute("", settings.catchAllRoute());
         new TreeMap<>(settings.routes()).forEach((name, route) -> addRoute(":" + name, route));
     }
 
-    Map<String, NotificationChannel> channels() {
-        return channels;
+    Map<String, Destination> byName() {
+        return byName;
     }
 
-    Map<String, List<NotificationFilter>> audiences() {
-        return audiences;
+    @EventListener(ApplicationReadyEvent.class)
+    void logChannels() {
+        if (byName.isEmpty()) {
+            log.info("No notifications are sent: no channel is set. Set reviewloop.notify.slack.url, .teams.url, .email.to or .webhook.url.");
+        } else {
+            log.info("Notifications go to {}.", String.join(", ", byName.keySet()));
+        }
     }
 
     private void addRoute(String suffix, NotifySettings.Route route) {
-        NotificationFilter audience = route.audience();
         if (route.webhook().isSet()) {
             String url = route.webhook().url().strip();
             String secret = route.webhook().secret();
-            addChannel(
-                    "webhook" + suffix,
-                    List.of("webhook", url, secret),
-                    new WebhookChannel(endpointFor(url), secret),
-                    audience);
+            add("webhook" + suffix, List.of("webhook", url, secret), new WebhookChannel(endpoint(url), secret), route);
         }
         if (route.slack().isSet()) {
             String url = route.slack().url().strip();
-            addChannel(
-                    "slack" + suffix,
-                    List.of("slack", url),
-                    new SlackChannel(endpointFor(url), notificationRenderer),
-                    audience);
+            add("slack" + suffix, List.of("slack", url), chat(url, SlackPayload::of), route);
         }
         if (route.teams().isSet()) {
             String url = route.teams().url().strip();
-            addChannel(
-                    "teams" + suffix,
-                    List.of("teams", url),
-                    new TeamsChannel(endpointFor(url), notificationRenderer),
-                    audience);
+            add("teams" + suffix, List.of("teams", url), chat(url, TeamsPayload::of), route);
         }
         for (String recipient : route.email().to()) {
             InternetAddress from = MailAddressParser.parse(sender).orElseThrow();
             InternetAddress to = MailAddressParser.parse(recipient).orElseThrow();
             String name = "email:" + to.getAddress().toLowerCase(Locale.ROOT);
-            addChannel(name, List.of(name), new EmailChannel(mail.get(), from, to, notificationRenderer), audience);
+            add(name, List.of(name), new EmailChannel(mail.getObject(), from, to, renderer), route);
         }
     }
 
     /** Routes with the same target share one channel, so the target gets one message even if several routes match. */
-    private void addChannel(
-            String name, List<String> target, NotificationChannel channel, NotificationFilter audience) {
+    private void add(String name, List<String> target, NotificationChannel channel, NotifySettings.Route route) {
         String sharedName = namesByTarget.computeIfAbsent(target, key -> name);
-        channels.putIfAbsent(sharedName, channel);
-        audiences.computeIfAbsent(sharedName, key -> new ArrayList<>()).add(audience);
+        byName.computeIfAbsent(sharedName, key -> new Destination(channel, new ArrayList<>())).filters().add(route.filter());
     }
 
-    private NotificationHttpEndpoint endpointFor(String url) {
+    private NotificationChannel chat(String url, Function<NotificationMessage, Object> payload) {
+        NotificationHttpEndpoint endpoint = endpoint(url);
+        return json -> endpoint.post(JsonMapper.shared().writeValueAsBytes(payload.apply(renderer.renderMessage(json))), Map.of());
+    }
+
+    private NotificationHttpEndpoint endpoint(String url) {
         return new NotificationHttpEndpoint(URI.create(url), clock);
     }
 }

@@ -1,6 +1,7 @@
 package io.reviewloop.notification;
 
-import io.reviewloop.platform.Backoff;
+import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.stereotype.Component;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Map;
@@ -16,7 +17,8 @@ import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 /**
  * Runs each channel's due deliveries on a separate thread, so that a channel that hangs does not delay anything else.
  */
-public final class NotificationDispatcher implements AutoCloseable {
+@Component
+class NotificationDispatcher implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(NotificationDispatcher.class);
     /**
      * How long to keep deliveries for a channel that this node does not know. While new settings are rolled out,
@@ -24,47 +26,47 @@ public final class NotificationDispatcher implements AutoCloseable {
      */
     private static final Duration UNKNOWN_CHANNEL_TIMEOUT = Duration.ofHours(1);
 
-    private final Map<String, NotificationChannel> channels;
-    private final OutboxStore outbox;
-    private final Backoff backoff;
-    private final Clock clock;
+    private final NotificationDestinations destinations;
+private final OutboxStore outbox;
+private final NotificationSender sender;
+private final Clock clock;
     private final Set<String> busyChannels = ConcurrentHashMap.newKeySet();
     private final ExecutorService threads;
 
-    public NotificationDispatcher(
-            Map<String, NotificationChannel> channels, OutboxStore outbox, Backoff backoff, Clock clock) {
-        this.channels = channels;
-        this.outbox = outbox;
-        this.backoff = backoff;
+    NotificationDispatcher(NotificationDestinations destinations, OutboxStore outbox, NotificationSender sender, Clock clock) {
+this.destinations = destinations;
+this.outbox = outbox;
+this.sender = sender;
         this.clock = clock;
-        var factory = new CustomizableThreadFactory("courier-");
+        var factory = new CustomizableThreadFactory("notification-");
         // A read from a mail server cannot be interrupted, and must not keep the process alive.
         factory.setDaemon(true);
         this.threads = Executors.newCachedThreadPool(factory);
     }
 
     /** Starts the due deliveries. It never waits for a channel, so it can share a thread with the loops' timers. */
-    public void dispatch() {
+    @Scheduled(fixedDelay = 250)
+void dispatch() {
         for (String name : outbox.findChannelsWithDueDeliveries(clock.instant())) {
-            NotificationChannel channel = channels.get(name);
-            if (channel == null) {
+            NotificationDestinations.Destination destination = destinations.byName().get(name);
+if (destination == null) {
                 outbox.abandon(name, clock.instant().minus(UNKNOWN_CHANNEL_TIMEOUT), "The channel is no longer set.");
             } else if (busyChannels.add(name)) {
-                threads.execute(() -> deliverDue(new NotificationSender(name, channel, outbox, backoff, clock)));
+                threads.execute(() -> deliverDue(name, destination.channel()));
             }
         }
     }
 
-    private void deliverDue(NotificationSender notificationSender) {
+    private void deliverDue(String name, NotificationChannel channel) {
         try {
             boolean more = true;
             while (more && !threads.isShutdown()) {
-                more = notificationSender.deliverNext();
+                more = sender.deliverNext(name, channel);
             }
         } catch (RuntimeException e) {
-            log.warn("The outbox failed for {}, and will be tried again: {}", notificationSender.name(), e.toString());
+            log.warn("The outbox failed for {}, and will be tried again: {}", name, e.toString());
         } finally {
-            busyChannels.remove(notificationSender.name());
+            busyChannels.remove(name);
         }
     }
 

@@ -35,36 +35,29 @@ public final class NotificationHttpEndpoint {
         this.clock = clock;
     }
 
-    void post(byte[] json, Map<String, String> headers) throws NotificationDeliveryException {
-        Optional<NotificationDeliveryException> deliveryFailure;
-        try {
-            deliveryFailure = HTTP.post()
+    void post(byte[] json, Map<String, String> headers) {
+        try { HTTP.post()
                     .uri(url)
                     .contentType(MediaType.APPLICATION_JSON)
                     .header("User-Agent", "ReviewLoop")
                     .headers(all -> all.setAll(headers))
                     .body(json)
-                    .exchangeForRequiredValue((request, response) -> deliveryFailure(response));
+                    .retrieve().onStatus(status -> !status.is2xxSuccessful(), (request, response) -> { throw failure(response); }).toBodilessEntity();
         } catch (RestClientException e) {
             throw NotificationDeliveryException.noAnswer(e);
         }
-        if (deliveryFailure.isPresent()) {
-            throw deliveryFailure.get();
-        }
+        
     }
 
-    private Optional<NotificationDeliveryException> deliveryFailure(ClientHttpResponse response) throws IOException {
+    private NotificationDeliveryException failure(ClientHttpResponse response) throws IOException {
         HttpStatusCode status = response.getStatusCode();
-        if (status.is2xxSuccessful()) {
-            return Optional.empty();
-        }
+        
         String reason = "HTTP %d%s.".formatted(status.value(), errorCode(response));
-        return Optional.of(
-                status.is5xxServerError() || status.value() == 408 || status.value() == 429
+        return status.is5xxServerError() || status.value() == 408 || status.value() == 429
                         ? NotificationDeliveryException.retryable(
                                 reason, retryAfter(response.getHeaders().getFirst(HttpHeaders.RETRY_AFTER)))
                         : NotificationDeliveryException.permanent(
-                                reason + " Check the channel's URL, and that it still accepts messages."));
+                                reason + " Check the channel's URL, and that it still accepts messages.");
     }
 
     /**

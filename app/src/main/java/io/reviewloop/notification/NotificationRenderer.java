@@ -1,5 +1,6 @@
 package io.reviewloop.notification;
 
+import io.reviewloop.notification.NotificationMessage.Link;
 import io.reviewloop.platform.messages.TemplateRenderer;
 import io.reviewloop.platform.messages.TextFormat;
 import java.util.List;
@@ -8,21 +9,18 @@ import java.util.function.Supplier;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-/** Renders a notification from the template for its type. The template's first paragraph is the headline. */
-public final class NotificationRenderer {
+/**
+ * Renders a notification from the template for its type. The template's first paragraph is the headline.
+ *
+ * @param dashboardUrl the link for a message that is not about a loop
+ */
+record NotificationRenderer(Supplier<String> dashboardUrl) {
     /** These limits keep the longest message well below the 28 KB that Teams accepts. */
     private static final int MAX_NAME_LENGTH = 200;
 
     private static final int MAX_REASON_LENGTH = 1400;
 
-    private final Supplier<String> dashboardUrl;
-
-    /**
-     * @param dashboardUrl the dashboard's URL, for a message that is not about a loop
-     */
-    public NotificationRenderer(Supplier<String> dashboardUrl) {
-        this.dashboardUrl = dashboardUrl;
-    }
+    
 
     /** Reads the JSON as a tree, because an earlier release may have stored the notification with different members. */
     NotificationMessage renderMessage(String notification) {
@@ -40,13 +38,13 @@ public final class NotificationRenderer {
         int needsYou = loop.path("needsYou").asInt(0);
         return Map.of(
                 "pullRequest",
-                singleLine(loop, "repository", MAX_NAME_LENGTH) + "#" + url.substring(url.lastIndexOf('/') + 1),
+                singleLine(loop, "repository") + "#" + url.substring(url.lastIndexOf('/') + 1),
                 "title",
-                singleLine(loop, "title", MAX_NAME_LENGTH),
+                singleLine(loop, "title"),
                 "author",
-                singleLine(loop, "author", MAX_NAME_LENGTH),
+                singleLine(loop, "author"),
                 "reason",
-                singleLine(loop, "reason", MAX_REASON_LENGTH),
+                singleLine(loop, "reason"),
                 "needYou",
                 needsYou == 0 ? "" : TextFormat.needYou(needsYou),
                 "singleIteration",
@@ -56,15 +54,15 @@ public final class NotificationRenderer {
                 "call",
                 Map.of(
                         "id",
-                        singleLine(call, "id", MAX_NAME_LENGTH),
+                        singleLine(call, "id"),
                         "worker",
-                        singleLine(call, "worker", MAX_NAME_LENGTH),
+                        singleLine(call, "worker"),
                         "tool",
-                        singleLine(call, "tool", MAX_NAME_LENGTH),
+                        singleLine(call, "tool"),
                         "rule",
-                        singleLine(call, "rule", MAX_NAME_LENGTH),
+                        singleLine(call, "rule"),
                         "reason",
-                        singleLine(call, "reason", MAX_REASON_LENGTH),
+                        singleLine(call, "reason"),
                         "limitReached",
                         call.path("limitReached").asBoolean(false)));
     }
@@ -73,18 +71,18 @@ public final class NotificationRenderer {
      * Reduces the value to one line, so that it cannot add a paragraph or a mail header. Removes Unicode direction
      * overrides, which would reorder the surrounding text.
      */
-    private static String singleLine(JsonNode object, String member, int max) {
+    private static String singleLine(JsonNode object, String member) {
         String text = object.path(member).asString("").replaceAll("[\\u202A-\\u202E\\u2066-\\u2069]", "");
-        return TextFormat.truncate(TextFormat.oneLine(text), max);
+        return TextFormat.truncate(TextFormat.oneLine(text), member.equals("reason") ? MAX_REASON_LENGTH : MAX_NAME_LENGTH);
     }
 
-    private List<NotificationMessage.Link> links(JsonNode loop) {
+    private List<Link> links(JsonNode loop) {
         return loop.isObject()
                 ? List.of(
-                        new NotificationMessage.Link(
+                        new Link(
                                 "Open in ReviewLoop", loop.path("page").asString()),
-                        new NotificationMessage.Link(
+                        new Link(
                                 "Pull request", loop.path("pullRequest").asString()))
-                : List.of(new NotificationMessage.Link("Open ReviewLoop", dashboardUrl.get()));
+                : List.of(new Link("Open ReviewLoop", dashboardUrl.get()));
     }
 }

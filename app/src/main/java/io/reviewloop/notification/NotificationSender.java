@@ -1,6 +1,7 @@
 package io.reviewloop.notification;
 
-import io.reviewloop.platform.Backoff;
+import org.springframework.stereotype.Component;
+import io.reviewloop.loop.LoopPolicy;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -10,8 +11,9 @@ import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Delivers notifications from the outbox to one channel, at least once and with retries. */
-record NotificationSender(String name, NotificationChannel channel, OutboxStore outbox, Backoff backoff, Clock clock) {
+/** Delivers notifications from the outbox to a channel, at least once and with retries. */
+@Component
+record NotificationSender(OutboxStore outbox, LoopPolicy.Limits limits, Clock clock) {
     private static final Logger log = LoggerFactory.getLogger(NotificationSender.class);
     /** With the default backoff, these attempts take about a day. */
     private static final int MAX_ATTEMPTS = 144;
@@ -21,31 +23,23 @@ record NotificationSender(String name, NotificationChannel channel, OutboxStore 
     private static final Duration MAX_RETRY_AFTER = Duration.ofDays(1);
 
     /** Attempts the next due delivery. Returns false if none is due. */
-    boolean deliverNext() {
-        Optional<OutboxStore.Delivery> due =
-                outbox.claimNextDelivery(name, clock.instant(), clock.instant().plus(LEASE));
-        due.ifPresent(this::deliver);
-        return due.isPresent();
-    }
+    boolean deliverNext(String name, NotificationChannel channel) {
+Instant now = clock.instant();
+OutboxStore.Delivery delivery = outbox.claimNextDelivery(name, now, now.plus(LEASE)).orElse(null);
+if (delivery == null) {
+return false;
+}
+try {
+channel.send(delivery.body());
+} catch (RuntimeException e) {
+recordFailure(name, delivery, NotificationDeliveryException.of(e));
+return true;
+}
+outbox.markDelivered(delivery, clock.instant());
+return true;
+}
 
-    private void deliver(OutboxStore.Delivery delivery) {
-        try {
-            channel.send(delivery.body());
-        } catch (NotificationDeliveryException failure) {
-            recordFailure(delivery, failure);
-            return;
-        } catch (RuntimeException e) {
-            // A retry would fail the same way. Omit the exception's message, which may quote the secret URL.
-            recordFailure(
-                    delivery,
-                    NotificationDeliveryException.permanent(
-                            "It could not be sent (%s).".formatted(e.getClass().getSimpleName())));
-            return;
-        }
-        outbox.markDelivered(delivery, clock.instant());
-    }
-
-    private void recordFailure(OutboxStore.Delivery delivery, NotificationDeliveryException failure) {
+private void recordFailure(String name, OutboxStore.Delivery delivery, NotificationDeliveryException failure) {
         Instant now = clock.instant();
         failure.retryAfter()
                 .ifPresent(
@@ -54,7 +48,7 @@ record NotificationSender(String name, NotificationChannel channel, OutboxStore 
         outbox.markFailed(
                 delivery,
                 String.valueOf(failure.getMessage()),
-                willRetry ? now.plus(backoff.after(delivery.attempts())) : null);
+                willRetry ? now.plus(limits.backoff().after(delivery.attempts())) : null);
         log.warn(
                 "Notification {} did not reach {}. {} {}",
                 delivery.notificationId(),

@@ -55,7 +55,7 @@ public record NotifySettings(
             @DefaultValue Chat slack,
             @DefaultValue Chat teams,
             @DefaultValue Recipients email) {
-        public NotificationFilter audience() {
+        public NotificationFilter filter() {
             return new NotificationFilter(
                     requireNonNullElse(repositories, List.of()),
                     requireNonNullElse(authors, List.of()),

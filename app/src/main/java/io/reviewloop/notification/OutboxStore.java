@@ -1,5 +1,6 @@
 package io.reviewloop.notification;
 
+import org.springframework.jdbc.core.SimplePropertyRowMapper;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -20,25 +21,17 @@ import org.springframework.stereotype.Component;
 
 /** Stores notifications in the transaction that causes them, and tracks their delivery to each channel. */
 @Component
-public class OutboxStore implements NotificationQueue {
-    /** The configured channels, by name. A channel receives a notification if any of its audiences wants it. */
-    public record Channels(Map<String, List<NotificationFilter>> audiences) {}
+record OutboxStore(SqlClient sql, NotificationDestinations destinations) implements NotificationQueue {
 
     /**
      * The delivery of one notification to one channel. {@code attempts} includes the attempt that is about to be made.
      */
-    public record Delivery(long id, UUID notificationId, String body, int attempts) {}
+    record Delivery(long id, UUID notificationId, String body, int attempts) {}
 
-    private final SqlClient sql;
-    private final Channels channels;
+    
 
-    OutboxStore(SqlClient sql, Channels channels) {
-        this.sql = sql;
-        this.channels = channels;
-    }
-
-    public List<String> channels() {
-        return List.copyOf(channels.audiences().keySet());
+    List<String> channels() {
+        return List.copyOf(destinations.byName().keySet());
     }
 
     @Override
@@ -55,7 +48,7 @@ public class OutboxStore implements NotificationQueue {
      * Adds a notification of a held call. A call outside any loop has no author and may have no repository, so routes
      * that filter on those do not receive it.
      */
-    public void add(HeldCallNotification held, Instant now) {
+    void add(HeldCallNotification held, Instant now) {
         LoopView loop = held.loop();
         insert(
                 held.id(),
@@ -71,14 +64,14 @@ public class OutboxStore implements NotificationQueue {
         }
     }
 
-    public void addTest(UUID id, Instant now) {
+    void addTest(UUID id, Instant now) {
         insert(id, Notification.TEST, new Notification(id, Notification.TEST, null), null, id.toString(), now);
         channels().forEach(channel -> addDelivery(id, channel, now));
     }
 
     private void route(UUID id, String type, String repository, String author, Instant now) {
-        channels.audiences().forEach((channel, audiences) -> {
-            if (audiences.stream().anyMatch(each -> each.accepts(repository, author, type))) {
+        destinations.byName().forEach((channel, destination) -> {
+            if (destination.filters().stream().anyMatch(each -> each.accepts(repository, author, type))) {
                 addDelivery(id, channel, now);
             }
         });
@@ -107,14 +100,14 @@ public class OutboxStore implements NotificationQueue {
                 .update();
     }
 
-    public List<String> findChannelsWithDueDeliveries(Instant now) {
+    List<String> findChannelsWithDueDeliveries(Instant now) {
         return sql.prepare("SELECT DISTINCT channel FROM delivery WHERE due_at <= ?", now)
                 .query(ResultRow.mapper(row -> row.text("channel")))
                 .list();
     }
 
     /** Claims the channel's oldest due delivery. No other node can claim it before {@code leaseExpiry}. */
-    public Optional<Delivery> claimNextDelivery(String channel, Instant now, Instant leaseExpiry) {
+    Optional<Delivery> claimNextDelivery(String channel, Instant now, Instant leaseExpiry) {
         return sql.prepare("""
                 UPDATE delivery SET due_at = ?, attempts = attempts + 1
                 FROM notification
@@ -122,12 +115,11 @@ public class OutboxStore implements NotificationQueue {
                   AND NOT EXISTS (SELECT FROM channel_hold WHERE channel = ? AND held_until > ?)
                   AND delivery.id = (SELECT id FROM delivery WHERE channel = ? AND due_at <= ? ORDER BY id LIMIT 1 FOR UPDATE SKIP LOCKED)
                 RETURNING delivery.id, notification_id, body, attempts""", leaseExpiry, channel, now, channel, now)
-                .query(ResultRow.mapper(row -> new Delivery(
-                        row.id("id"), row.uuid("notification_id"), row.text("body"), row.intValue("attempts"))))
+                .query(new SimplePropertyRowMapper<>(Delivery.class))
                 .optional();
     }
 
-    public void markDelivered(Delivery delivery, Instant now) {
+    void markDelivered(Delivery delivery, Instant now) {
         sql.prepare("UPDATE delivery SET due_at = NULL, delivered_at = ? WHERE id = ?", now, delivery.id())
                 .update();
     }
@@ -136,7 +128,7 @@ public class OutboxStore implements NotificationQueue {
      * Records a failed attempt, and gives up the delivery if {@code retryAt} is null. A node whose lease has expired
      * cannot overwrite what another node has recorded.
      */
-    public void markFailed(Delivery delivery, String error, @Nullable Instant retryAt) {
+    void markFailed(Delivery delivery, String error, @Nullable Instant retryAt) {
         sql.prepare(
                         "UPDATE delivery SET due_at = ?, last_error = ? WHERE id = ? AND attempts = ? AND delivered_at IS NULL",
                         retryAt,
@@ -147,14 +139,14 @@ public class OutboxStore implements NotificationQueue {
     }
 
     /** Prevents the channel's deliveries from being claimed before {@code until}. */
-    public void pauseChannel(String channel, Instant until) {
+    void pauseChannel(String channel, Instant until) {
         sql.prepare("""
                 INSERT INTO channel_hold (channel, held_until) VALUES (?, ?)
                 ON CONFLICT (channel) DO UPDATE SET held_until = GREATEST(channel_hold.held_until, excluded.held_until)""", channel, until).update();
     }
 
     /** Gives up the channel's deliveries that were due at or before {@code dueBy}. */
-    public void abandon(String channel, Instant dueBy, String error) {
+    void abandon(String channel, Instant dueBy, String error) {
         sql.prepare(
                         "UPDATE delivery SET due_at = NULL, last_error = ? WHERE channel = ? AND due_at <= ?",
                         error,
@@ -164,23 +156,14 @@ public class OutboxStore implements NotificationQueue {
     }
 
     /** Lists deliveries, newest first. */
-    public List<NotificationDelivery> listDeliveries(VisibleRepositories visible, long beforeId, int limit) {
+    List<NotificationDelivery> listDeliveries(VisibleRepositories visible, long beforeId, int limit) {
         return sql.prepare("""
                 SELECT delivery.id, type, loop_id, channel, attempts, last_error, created_at,
                        CASE WHEN delivered_at IS NOT NULL THEN 'DELIVERED' WHEN due_at IS NULL THEN 'FAILED' ELSE 'PENDING' END AS state,
                        CASE WHEN due_at IS NOT NULL THEN GREATEST(due_at, held_until) END AS next_attempt_at
                 FROM delivery JOIN notification ON notification.id = notification_id LEFT JOIN channel_hold USING (channel)
                 WHERE %s AND delivery.id < ? ORDER BY delivery.id DESC LIMIT ?""".formatted(VisibilitySql.LOOP_ID), visible, beforeId, limit)
-                .query(ResultRow.mapper(row -> new NotificationDelivery(
-                        row.id("id"),
-                        row.text("type"),
-                        row.objectOrNull("loop_id", Long.class),
-                        row.text("channel"),
-                        row.enumValue("state", NotificationDelivery.State.class),
-                        row.intValue("attempts"),
-                        row.textOrNull("last_error"),
-                        row.instant("created_at"),
-                        row.instantOrNull("next_attempt_at"))))
+                .query(new SimplePropertyRowMapper<>(NotificationDelivery.class))
                 .list();
     }
 }

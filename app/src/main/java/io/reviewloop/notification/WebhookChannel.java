@@ -19,7 +19,7 @@ public final class WebhookChannel implements NotificationChannel {
     }
 
     @Override
-    public void send(String notification) throws NotificationDeliveryException {
+    public void send(String notification) {
         byte[] body = notification.getBytes(UTF_8);
         endpoint.post(body, Map.of("X-ReviewLoop-Signature", "sha256=" + sign(body)));
     }

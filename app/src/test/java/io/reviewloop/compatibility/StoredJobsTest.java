@@ -13,7 +13,7 @@ class StoredJobsTest {
             strings = {
                 "io.reviewloop.loop.runtime.PassJob",
                 "io.reviewloop.loop.runtime.ProbeJob",
-                "io.reviewloop.enrolment.WatchJob"
+                "io.reviewloop.enrolment.EnrolmentJob"
             })
     void aJobKeepsItsName(String name) throws ClassNotFoundException {
         assertThat(Class.forName(name)).isAssignableTo(Job.class);

@@ -65,7 +65,7 @@ class NotificationRendererTest {
 
     @Test
     void teamsGetsTheEnvelopeThatMicrosoftDocuments() {
-        JsonNode teams = JSON.valueToTree(TeamsChannel.payload(message(Notification.Type.BLOCKED, "Title", 0)));
+        JsonNode teams = JSON.valueToTree(TeamsPayload.of(message(Notification.Type.BLOCKED, "Title", 0)));
 
         assertThat(teams.path("type").asString()).isEqualTo("message");
         assertThat(teams.at("/attachments/0").propertyNames())
@@ -76,8 +76,8 @@ class NotificationRendererTest {
     @Test
     void markupIsShownAsPlainText() {
         NotificationMessage message = message(Notification.Type.BLOCKED, "<!channel> & *[a](b)* {{{DATE(x)}}", 0);
-        JsonNode slack = JSON.valueToTree(SlackChannel.payload(message));
-        JsonNode teams = JSON.valueToTree(TeamsChannel.payload(message));
+        JsonNode slack = JSON.valueToTree(SlackPayload.of(message));
+        JsonNode teams = JSON.valueToTree(TeamsPayload.of(message));
 
         assertThat(slack.toString()).doesNotContain("<!channel>");
         assertThat(slack.at("/blocks/2/text/type").asString()).isEqualTo("plain_text");
@@ -93,12 +93,12 @@ class NotificationRendererTest {
     @ValueSource(strings = {"&", "😀", "語", "{", "\""})
     void longTextIsCutAndTheRequestAndLinkSurvive(String character) {
         NotificationMessage message = message(Notification.Type.HANDED_OFF, character.repeat(50_000), 1);
-        JsonNode slack = JSON.valueToTree(SlackChannel.payload(message));
+        JsonNode slack = JSON.valueToTree(SlackPayload.of(message));
 
         assertThat(slack.path("text").asString())
                 .hasSizeLessThan(4000)
                 .contains("resume it", PAGE)
                 .doesNotContainPattern("&(?!amp;)");
-        assertThat(JSON.writeValueAsBytes(TeamsChannel.payload(message))).hasSizeLessThan(28_000);
+        assertThat(JSON.writeValueAsBytes(TeamsPayload.of(message))).hasSizeLessThan(28_000);
     }
 }

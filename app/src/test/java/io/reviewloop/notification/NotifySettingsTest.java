@@ -23,7 +23,7 @@ class NotifySettingsTest {
 
         assertThat(settings.notifications().routes()).containsOnlyKeys("pay");
         NotifySettings.Route route = settings.notifications().routes().get("pay");
-        assertThat(route.audience())
+        assertThat(route.filter())
                 .isEqualTo(new NotificationFilter(List.of("acme/pay-*"), List.of("dev"), List.of()));
         assertThat(route.slack().url()).endsWith("s3cret");
         assertThat(settings.toString()).doesNotContain("s3cret");
@@ -39,10 +39,10 @@ class NotifySettingsTest {
         "acme/pay-api, dev, loop.converged, false"
     })
     void aRouteMatchesOnlyWhenAllOfItsConditionsHold(String repository, String author, String type, boolean wanted) {
-        var audience = new NotificationFilter(
+        var filter = new NotificationFilter(
                 List.of("acme/pay-*", "acme/a.js"), List.of("@dev", "dependabot[bot]"), List.of("loop.blocked"));
 
-        assertThat(audience.accepts(repository, author, type)).isEqualTo(wanted);
+        assertThat(filter.accepts(repository, author, type)).isEqualTo(wanted);
     }
 
     @ParameterizedTest

@@ -4,7 +4,6 @@ import io.reviewloop.github.auth.OwnAccounts;
 import io.reviewloop.github.auth.UserCredential;
 import io.reviewloop.github.client.GitHubClientRegistry;
 import io.reviewloop.github.client.GitHubHost;
-import io.reviewloop.github.ratelimit.InMemoryRateLimitStore;
 import io.reviewloop.github.ratelimit.WritePacer;
 import io.reviewloop.review.Reviewers;
 import java.net.URI;
@@ -23,7 +22,7 @@ public final class TestGitHubClients {
                 new GitHubHost(URI.create(url)),
                 Reviewers.DEFAULT,
                 limits,
-                new InMemoryRateLimitStore(),
+                new InMemoryWritePacingStore(),
                 OwnAccounts.inMemory(),
                 clock);
     }

@@ -26,7 +26,7 @@ import org.springframework.boot.ssl.pem.PemContent;
  * Signs JWTs that authenticate as the GitHub App itself. The key file is read each time, so the key can be replaced
  * without a restart.
  */
-public final class GitHubAppKey implements BearerTokenSource {
+public record GitHubAppKey(String clientId, Path file, Clock clock) implements BearerTokenSource {
     private static final int MIN_KEY_BITS = 2048;
 
     /**
@@ -36,17 +36,12 @@ public final class GitHubAppKey implements BearerTokenSource {
 
     private static final Duration JWT_LIFETIME = Duration.ofMinutes(8);
 
-    private final String clientId;
-    private final Path file;
-    private final Clock clock;
+    
 
     /** Throws a {@link Problem} if the file holds no usable key. */
-    public GitHubAppKey(String clientId, Path file, Clock clock) {
-        this.clientId = clientId;
-        this.file = file;
-        this.clock = clock;
+    public GitHubAppKey {
         try {
-            readPrivateKey();
+            readPrivateKey(file);
         } catch (GitHubException e) {
             throw Problem.invalid(String.valueOf(e.getMessage()));
         }
@@ -65,7 +60,7 @@ public final class GitHubAppKey implements BearerTokenSource {
                         .expirationTime(Date.from(now.plus(JWT_LIFETIME)))
                         .build());
         try {
-            jwt.sign(new RSASSASigner(readPrivateKey()));
+            jwt.sign(new RSASSASigner(readPrivateKey(file)));
         } catch (JOSEException e) {
             throw unusable("holds a key that cannot sign");
         }
@@ -82,7 +77,7 @@ public final class GitHubAppKey implements BearerTokenSource {
         return "Check on GitHub that the App's installation is neither suspended nor removed.";
     }
 
-    private RSAPrivateKey readPrivateKey() {
+    private static RSAPrivateKey readPrivateKey(Path file) {
         try {
             // Remove byte order marks and spaces that editors add and the parser rejects.
             String text = TextDecoder.removeByteOrderMarks(new String(Files.readAllBytes(file), UTF_8))

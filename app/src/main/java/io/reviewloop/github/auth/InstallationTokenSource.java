@@ -71,7 +71,8 @@ public final class InstallationTokenSource implements BearerTokenSource {
         return new GitHubException(GitHubException.Kind.UNAUTHORIZED, message);
     }
 
-    public Optional<String> cachedToken() {
+    @Override
+public Optional<String> cachedToken() {
         return Optional.ofNullable(cachedToken).map(GitHubAppClient.Token::value);
     }
 

@@ -1,5 +1,6 @@
 package io.reviewloop.github.client;
 
+import io.reviewloop.guard.audit.Actor;
 import io.reviewloop.github.EnrolmentCandidate;
 import io.reviewloop.github.PullRequestRef;
 import io.reviewloop.platform.ids.NodeId;
@@ -18,7 +19,7 @@ import tools.jackson.databind.JsonNode;
  * Searches for and reads pull requests for the watch rules. Each call costs one point, unless GitHub forces smaller
  * batches.
  */
-public final class EnrolmentCandidateClient {
+public record EnrolmentCandidateClient(GitHubGraphQlApi api) {
     /** One point would cover 49 pull requests, but GitHub has been reported to truncate timelines in large batches. */
     public static final int BATCH_SIZE = 25;
 
@@ -43,11 +44,7 @@ public final class EnrolmentCandidateClient {
     private record EventNode(
             NodeId id, Instant createdAt, GitHubJson.@Nullable Ref label, GitHubJson.@Nullable Actor actor) {}
 
-    private final GitHubGraphQlApi api;
-
-    EnrolmentCandidateClient(GitHubGraphQlApi api) {
-        this.api = api;
-    }
+    
 
     /**
      * Finds the open pull requests of {@code owner/name} or {@code owner/*} that changed since the given time, least
@@ -78,33 +75,25 @@ public final class EnrolmentCandidateClient {
      */
     public ReadResult read(List<NodeId> ids) {
         Map<NodeId, EnrolmentCandidate> candidates = new HashMap<>();
-        Set<NodeId> failed = new HashSet<>();
-        for (GitHubGraphQlApi.Batch<NodeId> batch : api.sendInBatches("watch-read", ids)) {
-            if (batch.response().isTooLarge()) {
-                failed.addAll(batch.ids());
-            } else {
-                read(batch.ids(), batch.response(), candidates, failed);
-            }
-        }
-        return new ReadResult(candidates, failed);
-    }
-
-    private static void read(
-            List<NodeId> ids,
-            GraphQlTransport.Response response,
-            Map<NodeId, EnrolmentCandidate> candidates,
-            Set<NodeId> failed) {
-        JsonNode nodes = GitHubGraphQlApi.requireValueAt(
-                response.dataIgnoring(error -> error.isInItemOf("nodes")), "watch-read", "/nodes");
-        for (int index = 0; index < ids.size(); index++) {
-            JsonNode node = nodes.path(index);
-            List<GraphQlError> errors = response.errorsAt("nodes", index);
+Set<NodeId> failed = new HashSet<>();
+for (GitHubGraphQlApi.Batch<NodeId> batch : api.sendInBatches("watch-read", ids)) {
+GraphQlTransport.Response response = batch.response();
+if (response.isTooLarge()) {
+failed.addAll(batch.ids());
+continue;
+}
+JsonNode nodes = GitHubGraphQlApi.requireValueAt(response.dataIgnoring(error -> error.isInItemOf("nodes")), "watch-read", "/nodes");
+for (int index = 0; index < batch.ids().size(); index++) {
+JsonNode node = nodes.path(index);
+List<GraphQlError> errors = response.errorsAt("nodes", index);
             if (errors.isEmpty() && node.has("id")) {
-                candidates.put(ids.get(index), parseCandidate(node));
+                candidates.put(batch.ids().get(index), parseCandidate(node));
             } else if (errors.stream().anyMatch(error -> !error.isHidden() || !node.isNull())) {
-                failed.add(ids.get(index));
-            }
-        }
+                failed.add(batch.ids().get(index));
+}
+}
+}
+return new ReadResult(candidates, failed);
     }
 
     private static EnrolmentCandidate parseCandidate(JsonNode node) {

@@ -90,9 +90,9 @@ public final class GitHubClient {
         return name;
     }
 
-    String token() {
-        return access.bearer().token();
-    }
+    BearerTokenSource bearer() {
+return access.bearer();
+}
 
     public AgentTaskClient agentTasks() {
         return agentTasks;
@@ -113,15 +113,15 @@ public final class GitHubClient {
 
     /** Returns the credential's login. An App's login ends in {@code [bot]}. */
     public String login() {
-        return access.bearer().login().orElseGet(this::viewer);
+        return bearer().login().orElseGet(this::viewer);
     }
 
     /** Fetches the login once for each token, because a replacement token may belong to another account. */
     private String viewer() {
         CachedLogin known = viewer;
-        if (known == null || !known.token().equals(access.bearer().token())) {
+        if (known == null || !known.token().equals(bearer().token())) {
             String login = api.call("viewer", Map.of(), "/viewer/login").asString();
-            known = new CachedLogin(access.bearer().token(), login);
+            known = new CachedLogin(bearer().token(), login);
             viewer = known;
         }
         return known.login();

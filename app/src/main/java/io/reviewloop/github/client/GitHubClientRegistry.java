@@ -42,7 +42,7 @@ public final class GitHubClientRegistry {
             OwnAccounts accounts,
             Clock clock) {}
 
-    private record InstallationClient(InstallationTokenSource token, GitHubClient github) {}
+    
 
     private final SharedSetup setup;
     private final UserCredential credential;
@@ -54,7 +54,7 @@ public final class GitHubClientRegistry {
      * An owner stays in this map after uninstalling the App, because uninstalling it is not a request to use a person's
      * token instead.
      */
-    private final Map<String, InstallationClient> byOwner = new ConcurrentSkipListMap<>();
+    private final Map<String, GitHubClient> byOwner = new ConcurrentSkipListMap<>();
 
     /**
      * Used while the installations are unknown. Falling back to the user's token could write as that user where the App
@@ -102,13 +102,12 @@ public final class GitHubClientRegistry {
         } catch (GitHubException e) {
             return placeholderClient;
         }
-        InstallationClient installationClient = byOwner.get(key);
-        return installationClient == null ? userTokenClient : installationClient.github();
+        return byOwner.getOrDefault(key, userTokenClient);
     }
 
-    private InstallationClient createInstallationClient(String owner) {
+    private GitHubClient createInstallationClient(String owner) {
         var token = new InstallationTokenSource(requireNonNull(app), owner, setup.clock());
-        return new InstallationClient(token, new GitHubClient("app:" + owner, token, setup, ownComments));
+        return new GitHubClient("app:" + owner, token, setup, ownComments);
     }
 
     /** Returns the client for actions that only a user may perform, such as starting the coding agent. */
@@ -122,7 +121,7 @@ public final class GitHubClientRegistry {
      */
     public List<GitHubClient> all() {
         return Stream.concat(
-                        Stream.of(userTokenClient), byOwner.values().stream().map(InstallationClient::github))
+                        Stream.of(userTokenClient), byOwner.values().stream())
                 .toList();
     }
 
@@ -151,20 +150,20 @@ public final class GitHubClientRegistry {
         GitHubClient upstream = clientFor(upstreamOwner);
         GitHubClient own = clientFor(owner);
         if (upstream.equals(userTokenClient)) {
-            return userTokenClient.token();
-        }
-        if (!own.equals(userTokenClient)) {
-            return own.token();
-        }
-        // Read the token again, because no API call would notice that it has been replaced or removed.
-        credential.invalidate();
-        return credential.isPresent() ? userTokenClient.token() : upstream.token();
+return upstream.bearer().token();
+}
+if (!own.equals(userTokenClient)) {
+return own.bearer().token();
+}
+// Read the token again, because no API call would notice that it has been replaced or removed.
+credential.invalidate();
+return (credential.isPresent() ? userTokenClient : upstream).bearer().token();
     }
 
     /** Returns the current installation tokens, so that they can be kept out of fixes and logs. */
     public List<String> installationTokens() {
         return byOwner.values().stream()
-                .flatMap(each -> each.token().cachedToken().stream())
+                .flatMap(each -> each.bearer().cachedToken().stream())
                 .toList();
     }
 

@@ -1,5 +1,6 @@
 package io.reviewloop.github.client;
 
+import io.reviewloop.github.CommentMarkers;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -222,7 +223,11 @@ public final class GitHubJson {
             @Nullable Commit originalCommit,
             @Nullable Node pullRequestReview,
             @Nullable Boolean byReviewer)
-            implements AuthoredFields, CommentFields {}
+            implements AuthoredFields, CommentFields {
+boolean isOurReply() {
+return viewerDidAuthor && CommentMarkers.reply(body).isPresent();
+}
+}
 
     record IssueCommentNode(
             NodeId id,

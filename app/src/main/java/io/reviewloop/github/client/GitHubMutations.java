@@ -144,10 +144,10 @@ public final class GitHubMutations {
      * Replaces a passage in the description, and returns false if the passage is no longer there. GitHub has no
      * conditional edit, so the text is read just before the write.
      */
-    public boolean editDescription(NodeId pullRequestId, DescriptionEdit rewording) {
+    public boolean editDescription(NodeId pullRequestId, DescriptionEdit edit) {
         String before = api.call("description", Map.of("id", pullRequestId), "/node/body")
                 .asString();
-        Optional<String> after = rewording.applyTo(before);
+        Optional<String> after = edit.applyTo(before);
         after.filter(text -> !text.equals(before))
                 .ifPresent(text -> mutate(
                         "edit-description",

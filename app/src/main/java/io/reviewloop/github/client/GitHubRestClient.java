@@ -63,10 +63,9 @@ public final class GitHubRestClient {
     }
 
     /** Like {@link #write}, for a call that takes no input and whose response may be empty. */
-    void writeWithoutBody(WriteDeadline deadline, String path, Object... values) {
-        deadline.enforce(call ->
-                requireSuccess(send(buildPost(Map.of(), path, values).attribute(WriteDeadline.ATTRIBUTE, call))));
-    }
+void writeWithoutBody(WriteDeadline deadline, String path, Object... values) {
+deadline.enforce(call -> requireSuccess(send(buildPost(Map.of(), path, values).attribute(WriteDeadline.ATTRIBUTE, call))));
+}
 
     private RestClient.RequestBodySpec buildPost(Map<String, Object> body, String path, Object... values) {
         return client.post()
@@ -100,15 +99,15 @@ public final class GitHubRestClient {
     private RestResponse send(RestClient.RequestHeadersSpec<?> request) {
         access.rateLimit().requireNotLimited();
         ResponseEntity<byte[]> response = exchange(request);
-        var restResponse = new RestResponse(
+        var parsed = new RestResponse(
                 response.getStatusCode(),
                 response.getHeaders(),
                 parse(requireNonNullElse(response.getBody(), new byte[0])));
-        if (restResponse.status().isError()) {
+        if (parsed.status().isError()) {
             access.throwIfLimitedOrSuspended(
-                    restResponse.status().value(), restResponse.headers(), restResponse.message());
+                    parsed.status().value(), parsed.headers(), parsed.message());
         }
-        return restResponse;
+        return parsed;
     }
 
     /**

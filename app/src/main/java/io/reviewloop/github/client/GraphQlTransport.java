@@ -3,7 +3,6 @@ package io.reviewloop.github.client;
 import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.github.auth.GitHubApiAccess;
-import io.reviewloop.github.ratelimit.RateLimitTracker;
 import io.reviewloop.github.ratelimit.WriteDeadline;
 import io.reviewloop.platform.messages.TextFormat;
 import java.util.List;
@@ -25,7 +24,7 @@ final class GraphQlTransport {
     private static final String HEADERS = "responseHeaders";
 
     private final GitHubApiAccess access;
-    private final RateLimitTracker rateLimit;
+    
     private final HttpSyncGraphQlClient client;
 
     /**
@@ -59,7 +58,7 @@ final class GraphQlTransport {
 
     GraphQlTransport(GitHubApiAccess access) {
         this.access = access;
-        this.rateLimit = access.rateLimit();
+        
         RestClient.Builder http = access.authenticatedClient()
                 .requestInterceptor((request, body, execution) -> {
                     ClientHttpResponse response = execution.execute(request, body);
@@ -85,7 +84,7 @@ final class GraphQlTransport {
     }
 
     private Response send(String document, Map<String, Object> variables, Map<String, Object> attributes) {
-        rateLimit.requireNotLimited();
+        access.rateLimit().requireNotLimited();
         var headers = new HttpHeaders();
         JsonNode json;
         try {
@@ -106,12 +105,12 @@ final class GraphQlTransport {
                 .map(error -> GitHubJson.read(error, GraphQlError.class))
                 .toList();
         if (errors.stream().anyMatch(GraphQlError::isRateLimit)) {
-            throw rateLimit.recordLimit(headers);
+            throw access.rateLimit().recordLimit(headers);
         }
         if (errors.isEmpty() && !json.hasNonNull("data")) {
             throw unavailable("the response is empty");
         }
-        rateLimit.recordResponse(headers);
+        access.rateLimit().recordResponse(headers);
         return new Response(
                 json.path("data"),
                 errors.stream().filter(error -> !error.isAboutOptionalField()).toList(),

@@ -194,7 +194,7 @@ record SnapshotReader(GitHubGraphQlApi api) {
 
     private AuthorKind authorKind(CommentNode node) {
         if (node.viewerDidAuthor()) {
-            return CommentMarkers.reply(node.body()).isPresent() ? AuthorKind.REVIEWLOOP : AuthorKind.TOKEN_OWNER;
+            return node.isOurReply() ? AuthorKind.REVIEWLOOP : AuthorKind.TOKEN_OWNER;
         }
         return node.isBy(api.reviewer()) ? AuthorKind.REVIEWER : AuthorKind.OTHER;
     }

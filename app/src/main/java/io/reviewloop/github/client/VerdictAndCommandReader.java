@@ -1,5 +1,12 @@
 package io.reviewloop.github.client;
 
+import java.util.ArrayList;
+import io.reviewloop.github.Snapshot.ReviewerVerdict;
+import io.reviewloop.github.client.GitHubJson.Actor;
+import io.reviewloop.github.client.GitHubJson.CommentFields;
+import io.reviewloop.github.client.GitHubJson.CommentNode;
+import io.reviewloop.github.client.GitHubJson.IssueCommentNode;
+import io.reviewloop.github.client.GitHubJson.ReviewNode;
 import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.github.CommentMarkers;
@@ -25,9 +32,9 @@ final class VerdictAndCommandReader {
      * Returns each person's current approval or change request. A later verdict or a dismissal ends it, but a later
      * comment does not.
      */
-    static List<Snapshot.ReviewerVerdict> verdicts(List<GitHubJson.ReviewNode> reviews, Reviewer reviewer) {
-        Map<String, Snapshot.ReviewerVerdict> latest = new LinkedHashMap<>();
-        for (GitHubJson.ReviewNode review : reviews) {
+    static List<ReviewerVerdict> verdicts(List<ReviewNode> reviews, Reviewer reviewer) {
+        Map<String, ReviewerVerdict> latest = new LinkedHashMap<>();
+        for (ReviewNode review : reviews) {
             if (review.isBy(reviewer) || review.author() == null) {
                 continue;
             }
@@ -37,7 +44,7 @@ final class VerdictAndCommandReader {
             } else if (Set.of("APPROVED", "CHANGES_REQUESTED").contains(review.state())) {
                 latest.put(
                         login,
-                        new Snapshot.ReviewerVerdict(
+                        new ReviewerVerdict(
                                 review.id(),
                                 review.url(),
                                 login,
@@ -49,35 +56,34 @@ final class VerdictAndCommandReader {
         return List.copyOf(latest.values());
     }
 
-    static List<SlashCommand> commandsInConversation(List<GitHubJson.IssueCommentNode> comments) {
+    static List<SlashCommand> commandsInConversation(List<IssueCommentNode> comments) {
 
         return comments.stream()
                 .flatMap(comment -> command(comment, null, false).stream())
                 .toList();
     }
 
-    static Set<NodeId> rejectedCommandIds(List<GitHubJson.IssueCommentNode> comments) {
+    static Set<NodeId> rejectedCommandIds(List<IssueCommentNode> comments) {
         return comments.stream()
-                .filter(GitHubJson.IssueCommentNode::viewerDidAuthor)
+                .filter(IssueCommentNode::viewerDidAuthor)
                 .flatMap(comment -> CommentMarkers.refusedCommand(comment.body()).stream())
                 .collect(Collectors.toSet());
     }
 
-    static List<SlashCommand> commandsInThread(NodeId thread, List<GitHubJson.CommentNode> comments) {
-        int lastReply = IntStream.range(0, comments.size())
-                .filter(index -> comments.get(index).viewerDidAuthor()
-                        && CommentMarkers.reply(comments.get(index).body()).isPresent())
-                .max()
-                .orElse(-1);
-        return IntStream.range(0, comments.size())
-                .boxed()
-                .flatMap(index -> command(comments.get(index), thread, index < lastReply).stream())
-                .toList();
+    static List<SlashCommand> commandsInThread(NodeId thread, List<CommentNode> comments) {
+        List<SlashCommand> commands = new ArrayList<>();
+boolean answered = false;
+for (int index = comments.size() - 1; index >= 0; index--) {
+CommentNode comment = comments.get(index);
+command(comment, thread, answered).ifPresent(command -> commands.add(0, command));
+answered |= comment.isOurReply();
+}
+return commands;
     }
 
     private static Optional<SlashCommand> command(
-            GitHubJson.CommentFields comment, @Nullable NodeId thread, boolean answered) {
-        return GitHubJson.Actor.person(comment.author())
+            CommentFields comment, @Nullable NodeId thread, boolean answered) {
+        return Actor.person(comment.author())
                 .flatMap(author -> SlashCommand.parse(TextFormat.replaceNul(comment.body()))
                         .map(parsed -> new SlashCommand(
                                 comment.id(),

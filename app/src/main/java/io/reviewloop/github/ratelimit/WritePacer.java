@@ -1,5 +1,10 @@
 package io.reviewloop.github.ratelimit;
 
+import java.util.function.Function;
+import io.reviewloop.github.ratelimit.WritePacingRules.Verdict;
+import io.reviewloop.github.ratelimit.WritePacingRules.RetryLater;
+import io.reviewloop.github.ratelimit.WritePacingRules.WaitBriefly;
+import io.reviewloop.github.ratelimit.RateLimitRegistry.WriteQueue;
 import io.reviewloop.github.PullRequestRef;
 import io.reviewloop.github.ratelimit.RateLimitRegistry.Waiter;
 import io.reviewloop.github.ratelimit.RateLimitRegistry.WriteLease;
@@ -37,29 +42,27 @@ public record WritePacer(String credential, Limits limits, RateLimitRegistry rat
      * Runs the write when pacing allows it. Blocks for a short wait. For a longer wait it returns when to retry, and keeps the pull
      * request's place in the queue.
      */
-    public Optional<WritePacingRules.RetryLater> runPaced(PullRequestRef ref, Runnable write) {
+    public Optional<RetryLater> runPaced(PullRequestRef ref, Runnable write) {
         var lease = UUID.randomUUID();
         Instant blockUntil = clock.instant().plus(MAX_BLOCKING_WAIT);
-        WritePacingRules.Verdict verdict;
-        do {
-            verdict = rateLimits.withLockedWriteQueue(credential, queue -> requestSlot(queue, ref, lease, blockUntil));
-            if (verdict instanceof WritePacingRules.RetryLater later) {
-                return Optional.of(later);
-            }
-            if (verdict instanceof WritePacingRules.WaitBriefly waitBriefly) {
-                sleepUntil(waitBriefly.at());
-            }
-        } while (verdict instanceof WritePacingRules.WaitBriefly);
-        try {
-            write.run();
+        Function<WriteQueue, Verdict> request = queue -> requestSlot(queue, ref, lease, blockUntil);
+Verdict verdict = rateLimits.withLockedWriteQueue(credential, request);
+while (verdict instanceof WaitBriefly wait) {
+sleepUntil(wait.at());
+verdict = rateLimits.withLockedWriteQueue(credential, request);
+}
+if (verdict instanceof RetryLater later) {
+return Optional.of(later);
+}
+try { write.run();
             return Optional.empty();
         } finally {
             release(lease);
         }
     }
 
-    private WritePacingRules.Verdict requestSlot(
-            RateLimitRegistry.WriteQueue queue, PullRequestRef ref, UUID lease, Instant blockUntil) {
+    private Verdict requestSlot(
+            WriteQueue queue, PullRequestRef ref, UUID lease, Instant blockUntil) {
         Instant now = clock.instant();
         queue.removeExpired(now.minus(WritePacingRules.HOUR), now);
         List<Waiter> waiters = queue.waiters();
@@ -67,12 +70,12 @@ public record WritePacer(String credential, Limits limits, RateLimitRegistry rat
         Waiter requester =
                 waiters.stream().filter(arrival::isSamePullRequest).findFirst().orElse(arrival);
         boolean uncontended = waiters.isEmpty() && queue.countWrites() < WritePacingRules.uncontendedWriteLimit(limits);
-        WritePacingRules.Verdict verdict = new WritePacingRules(
+        Verdict verdict = new WritePacingRules(
                         limits, queue.writeLease(), uncontended ? List.of() : queue.writes(), waiters)
                 .decide(requester, now, blockUntil);
-        if (verdict instanceof WritePacingRules.WaitBriefly waitBriefly) {
+        if (verdict instanceof WaitBriefly waitBriefly) {
             queue.putWaiter(requester.renewed(true, waitBriefly.at().plus(BLOCKED_WAITER_GRACE)));
-        } else if (verdict instanceof WritePacingRules.RetryLater later) {
+        } else if (verdict instanceof RetryLater later) {
             queue.putWaiter(requester.renewed(false, later.at().plus(SCHEDULED_WAITER_GRACE)));
         } else {
             // Count the write now, because a node that crashes during the write could not count it afterwards.

@@ -1,5 +1,8 @@
 package io.reviewloop.guard.audit;
 
+import io.reviewloop.platform.DataFolder;
+import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.stereotype.Component;
 import io.reviewloop.guard.audit.AuditRecordEntry.Head;
 import io.reviewloop.platform.Problem;
 import java.io.IOException;
@@ -9,17 +12,11 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 
 /** Seals the audit record, and keeps the last seal in a file, out of reach of someone who truncates the database. */
-public final class AuditRecordSealer {
-
-    private final AuditRecordStore auditRecords;
-    private final Path lastSealFile;
-
-    public AuditRecordSealer(AuditRecordStore auditRecords, Path lastSealFile) {
-        this.auditRecords = auditRecords;
-        this.lastSealFile = lastSealFile;
-    }
-
-    public synchronized void seal() {
+@Component
+public record AuditRecordSealer(AuditRecordStore auditRecords, DataFolder folder) {
+@Scheduled(fixedDelayString = "1m")
+public synchronized void seal() {
+Path lastSealFile = folder.path().resolve("record-seal");
         try {
             Head lastSeal = Files.exists(lastSealFile)
                     ? Head.parse(Files.readString(lastSealFile, StandardCharsets.ISO_8859_1))

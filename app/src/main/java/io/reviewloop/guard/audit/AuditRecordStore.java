@@ -154,7 +154,7 @@ public class AuditRecordStore {
         Map<String, String> moved = headsToCite(commits);
         Head head = requireNonNull(transactions.execute(transaction -> {
             Head last = lock(AuditRecordEntry.SEALS);
-            if (moved.isEmpty() && containsSeal(AuditRecordEntry.SEALS, previousSeal)) {
+            if (moved.isEmpty() && contains(AuditRecordEntry.SEALS, previousSeal)) {
                 return last;
             }
             var seal = new AuditEvent(
@@ -183,7 +183,7 @@ public class AuditRecordStore {
         commits.forEach(commit -> cited.merge(commit.chain(), commit.head().toString(), AuditRecordStore::longer));
         heads("NOT sealed").forEach((chain, stored) -> cited.merge(chain, stored, AuditRecordStore::longer));
         commits.stream()
-                .filter(commit -> !containsSeal(commit.chain(), commit.head()))
+                .filter(commit -> !contains(commit.chain(), commit.head()))
                 .forEach(lost -> cited.put(lost.chain(), lost.head().toString()));
         return cited;
     }
@@ -195,7 +195,7 @@ public class AuditRecordStore {
                 : head;
     }
 
-    private boolean containsSeal(String chain, Head head) {
+    private boolean contains(String chain, Head head) {
         return head.length() == 0
                 || listAfter(chain, head.length() - 1, 1).stream()
                         .anyMatch(entry -> entry.head().equals(head));

@@ -442,7 +442,7 @@ public final class Given {
     }
 
     Given approvedByTeammate() {
-        opinions.add(new Snapshot.ReviewerVerdict(new NodeId("id"), "url", "teammate", true, ""));
+        opinions.add(new Snapshot.ReviewerVerdict(new NodeId("id"), "url", "teammate", true, "", false));
         return this;
     }
 

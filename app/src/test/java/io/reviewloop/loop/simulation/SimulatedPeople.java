@@ -145,7 +145,7 @@ final class SimulatedPeople {
     private boolean review(boolean approves) {
         github.opinions.clear();
         return github.opinions.add(
-                new Snapshot.ReviewerVerdict(new NodeId(github.newId()), "url", "teammate", approves, ""));
+                new Snapshot.ReviewerVerdict(new NodeId(github.newId()), "url", "teammate", approves, "", false));
     }
 
     private boolean switchAutoMerge() {

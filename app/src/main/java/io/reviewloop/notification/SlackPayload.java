@@ -7,23 +7,17 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import tools.jackson.databind.json.JsonMapper;
 
-/** Posts to a Slack incoming webhook. Slack cannot escape * and _, so the text goes into plain-text blocks. */
-public record SlackChannel(NotificationHttpEndpoint endpoint, NotificationRenderer notificationRenderer)
-        implements NotificationChannel {
+/** Builds the message for a Slack incoming webhook. Slack cannot escape * and _, so the text is in plain-text blocks. */
+final class SlackPayload {
     /** A block holds at most 3,000 characters, and the whole text should stay under 4,000. */
     private static final int MAX_PARAGRAPH_LENGTH = 1500;
 
-    @Override
-    public void send(String notification) throws NotificationDeliveryException {
-        endpoint.post(
-                JsonMapper.shared().writeValueAsBytes(payload(notificationRenderer.renderMessage(notification))),
-                Map.of());
-    }
+    private SlackPayload() {}
 
-    static Map<String, Object> payload(NotificationMessage message) {
+    static Map<String, Object> of(NotificationMessage message) {
         String headline = escape(message.headline());
         List<String> paragraphs =
-                message.paragraphs().stream().map(SlackChannel::escape).toList();
+                message.paragraphs().stream().map(SlackPayload::escape).toList();
         String links = message.links().stream()
                 .map(link -> "<%s|%s>".formatted(escape(link.url()), link.label()))
                 .collect(Collectors.joining(" · "));

@@ -7,17 +7,11 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
 
-/** Posts an Adaptive Card to a Teams workflow. */
-public record TeamsChannel(NotificationHttpEndpoint endpoint, NotificationRenderer notificationRenderer)
-        implements NotificationChannel {
-    @Override
-    public void send(String notification) throws NotificationDeliveryException {
-        endpoint.post(
-                JsonMapper.shared().writeValueAsBytes(payload(notificationRenderer.renderMessage(notification))),
-                Map.of());
-    }
+/** Builds the Adaptive Card for a Teams workflow. */
+final class TeamsPayload {
+    private TeamsPayload() {}
 
-    static Map<String, Object> payload(NotificationMessage message) {
+    static Map<String, Object> of(NotificationMessage message) {
         List<Object> body = new ArrayList<>();
         body.add(plain(message.headline(), "Bolder"));
         message.paragraphs().forEach(paragraph -> body.add(plain(paragraph, "Default")));
