@@ -13,10 +13,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
 
-/**
- * Authenticates people and named tokens. Access is checked on every request, so a person who is no longer allowed loses
- * access, and so do their tokens.
- */
+/** Authenticates people and named tokens. Every request is checked, so both lose access when the person does. */
 @Component
 public record Authenticator(
         SignInSettings settings,

@@ -30,9 +30,7 @@ import org.springframework.web.client.RestClient;
 import org.springframework.web.client.RestClientException;
 import tools.jackson.databind.JsonNode;
 
-/**
- * The OAuth client for signing in with GitHub. It requests no scope, and uses a person's token only to identify them.
- */
+/** The OAuth client for signing in with GitHub. It requests no scope, and uses a token only to identify its owner. */
 @Component
 public class GitHubOAuthClient {
     private static final Duration TIMEOUT = Duration.ofSeconds(15);
@@ -108,7 +106,6 @@ this.publicUrl = publicUrl;
         }
     }
 
-    /** Converts a user that {@link #loadUser} returned. */
     public static Person toPerson(OAuth2User user) {
         return new Person(requireNonNull(user.<Long>getAttribute("id")), user.getName());
     }

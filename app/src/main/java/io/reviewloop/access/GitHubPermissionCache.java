@@ -28,10 +28,7 @@ import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
 import org.springframework.util.function.SingletonSupplier;
 
-/**
- * Caches people's organisation memberships and repository permissions from GitHub. An entry expires after a few
- * minutes, even if GitHub is down.
- */
+/** Caches people's memberships and permissions. An entry expires after a few minutes, even if GitHub is down. */
 @Component
 class GitHubPermissionCache {
     private static final Logger log = LoggerFactory.getLogger(GitHubPermissionCache.class);
@@ -107,10 +104,7 @@ class GitHubPermissionCache {
         return actualId == expectedId;
     }
 
-    /**
-     * Returns the person's rights for one request. The permissions for all repositories that have loops are loaded
-     * lazily, and at most once.
-     */
+    /** The result serves one request. It loads the permissions for all repositories with loops lazily, and once. */
     RepositoryPermissions permissionsOf(Person person) {
         Supplier<Map<CacheKey, RepositoryPermission>> all =
                 SingletonSupplier.of(() -> load(person, loops.repositories()));

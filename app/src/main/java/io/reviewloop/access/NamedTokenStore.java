@@ -52,7 +52,6 @@ public record NamedTokenStore(SqlClient sql) {
                 .update();
     }
 
-    /** Returns false if the token did not exist. */
     public boolean remove(long id) {
         return sql.prepare("DELETE FROM named_token WHERE id = ?", id).update() > 0;
     }

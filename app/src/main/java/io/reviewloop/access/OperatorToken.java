@@ -6,10 +6,7 @@ import io.reviewloop.platform.secrets.Sha256Digest;
 import java.security.MessageDigest;
 import java.util.List;
 
-/**
- * The operator's token, which is accepted at every entry point. {@code whereToFind} tells a caller without the token
- * where it is stored.
- */
+/** The operator's token, which every entry point accepts. {@code whereToFind} tells a caller where it is stored. */
 public record OperatorToken(String value, String whereToFind) {
     public boolean matches(String offered) {
         return MessageDigest.isEqual(offered.strip().getBytes(UTF_8), value.getBytes(UTF_8));

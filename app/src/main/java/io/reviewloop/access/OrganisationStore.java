@@ -3,17 +3,11 @@ package io.reviewloop.access;
 import io.reviewloop.platform.database.SqlClient;
 import org.springframework.stereotype.Component;
 
-/**
- * Stores which organisation a name in the settings refers to, because GitHub lets another organisation take a name that
- * was given up.
- */
+/** Stores which organisation a configured name refers to, because another can take a name that was given up. */
 @Component
 public record OrganisationStore(SqlClient sql) {
 
-    /**
-     * Returns the id of the first organisation seen with this name. If there was none, stores and returns
-     * {@code currentId}.
-     */
+    /** Returns the id of the first organisation seen with this name, which may be {@code currentId}. */
     public long pinId(String name, long currentId) {
         sql.prepare("INSERT INTO first_organisation VALUES (lower(?), ?) ON CONFLICT DO NOTHING", name, currentId)
                 .update();

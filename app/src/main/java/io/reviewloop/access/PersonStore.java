@@ -24,10 +24,7 @@ public record PersonStore(SqlClient sql) {
                 .optional();
     }
 
-    /**
-     * Returns the logins that identify this person, in lower case: those that the person was the first to sign in with,
-     * and the current login if nobody has used it yet.
-     */
+    /** Returns, in lower case, the logins that the person was first to sign in with, and the current one if unused. */
     public Set<String> findLogins(Person person) {
         return sql.prepare("""
                 SELECT login FROM first_login WHERE person_id = ?

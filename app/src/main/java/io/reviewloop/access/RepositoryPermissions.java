@@ -19,10 +19,7 @@ interface RepositoryPermissions {
         }
     };
 
-    /**
-     * {@code repository} is owner/name. If {@code id} is given, there is no permission unless the name still refers to
-     * the repository with that id.
-     */
+    /** With an {@code id}, there is no permission unless owner/name still refers to that repository. */
     Permission permissionIn(String repository, @Nullable NodeId id);
 
     VisibleRepositories repositoriesWith(Permission needed);

@@ -89,10 +89,7 @@ public final class Requester {
         require(needed, repository, null, () -> Problem.notFound(message.formatted(repository)));
     }
 
-    /**
-     * Requires a permission in a repository. A caller who may not read it gets {@code notFound}, the same error
-     * as if the resource did not exist.
-     */
+    /** A caller who may not read the repository gets {@code notFound}, as if the resource did not exist. */
     public void require(
             Permission needed, String repository, @Nullable NodeId repositoryId, Supplier<Problem> notFound) {
         if (!permissions.permissionIn(repository, repositoryId).covers(Permission.READ)) {

@@ -7,7 +7,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 
-/** The secret of a named token. It is too long to guess, so a fast, unsalted digest is enough to store it safely. */
+/** A named token's secret. It is too long to guess, so a fast, unsalted digest is enough to store it safely. */
 record TokenSecret(String value) {
     private static final SecureRandom RANDOM = new SecureRandom();
 

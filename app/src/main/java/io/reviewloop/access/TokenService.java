@@ -25,10 +25,7 @@ public record TokenService(
         }
     }
 
-    /**
-     * Creates a token that the requester owns. A read-only token cannot create any, so a token can never create one
-     * with wider permissions.
-     */
+    /** A read-only token cannot create tokens, so a token can never create one with wider permissions. */
     public MadeToken create(Requester requester, String name, NamedToken.Scope scope) {
         requester.requireFullScope();
         if (!NAME.matcher(name).matches()) {

@@ -31,10 +31,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
 
-/**
- * Starts or stops a pull request's loop according to the watch rules. A trigger is marked as handled in the same
- * transaction that acts on it.
- */
+/** Starts or stops a loop as the watch rules say. A trigger is marked as handled in the transaction that acts on it. */
 @Component
 record AutoEnroller(
         GitHubClientRegistry githubs,
@@ -161,10 +158,7 @@ record AutoEnroller(
         EnrolmentOutcome.REFUSED.count();
     }
 
-    /**
-     * Makes only one attempt. There may be no loop to store an intent for, and a lost rejection is better than a
-     * duplicate.
-     */
+    /** Tries only once: there may be no loop to store an intent for, and a lost rejection beats a duplicate. */
     private void postRejection(PullRequest pullRequest, SlashCommand command, String reason) {
         try {
             githubs.clientFor(pullRequest.ref())

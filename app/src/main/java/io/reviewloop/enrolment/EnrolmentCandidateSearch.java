@@ -35,10 +35,7 @@ class EnrolmentCandidateSearch {
     /** A search returns at most a thousand results. */
     private static final int MAX_PAGES = 10;
 
-    /**
-     * GitHub's timestamps have whole seconds, so until this long has passed a second change can have the same
-     * timestamp.
-     */
+    /** GitHub's timestamps have whole seconds, so for this long a second change can have the same one. */
     private static final Duration TIMESTAMP_SETTLE_TIME = Duration.ofSeconds(3);
 
     private static final int MAX_FAILURES = 10;
@@ -75,8 +72,7 @@ class EnrolmentCandidateSearch {
 HourlyCatchUpSearch catchUp = jobState.catchUpSearch(owner.name());
         Instant catchUpFrom = catchUp.searchStart(owner.earliest( WatchRule.Active::since), startedAt);
         if (catchUp.isDue(startedAt) && catchUpFrom.isBefore(from)) {
-            // Record the catch-up search before running it, so that one that keeps failing does not cost points at
-            // every poll.
+            // Record the search first, so that one that keeps failing does not cost points at every poll.
             jobState.setCatchUpSearch(owner.name(), new HourlyCatchUpSearch(startedAt, catchUp.continueFrom()));
             Optional<Instant> resumeFrom = searchSince(catchUpFrom, owner);
             jobState.setCatchUpSearch(owner.name(),
@@ -109,10 +105,7 @@ return Optional.empty();
 }
     }
 
-    /**
-     * Returns where to continue after a truncated search. The time always advances, even if a thousand changes share
-     * one second.
-     */
+    /** Continues a truncated search. The time always advances, even if a thousand changes share one second. */
     private static Instant nextSearchStart(Page last, Instant from) {
         return last.hits().stream()
                 .map(SearchHit::updatedAt)
@@ -129,10 +122,7 @@ return Optional.empty();
         }
     }
 
-    /**
-     * Processes one batch of the owner's queued candidates, and returns whether another batch should follow
-     * immediately.
-     */
+    /** Processes one batch of queued candidates, and returns whether another should follow at once. */
     boolean processQueued(WatchedOwner owner) {
         List<QueuedCandidate> queued =
                 store.listQueued(owner.name(), EnrolmentCandidateClient.BATCH_SIZE);

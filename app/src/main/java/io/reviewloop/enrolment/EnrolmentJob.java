@@ -35,8 +35,7 @@ public record EnrolmentJob(
     @Override
     public void execute(JobExecutionContext context) {
         if (!schedule.hasRules()) {
-            // Another node scheduled this job. This node has no watch rules, so running it here would discard the
-            // queued candidates.
+            // Another node scheduled this job. Running it here would discard the queued candidates.
             return;
         }
         var jobState = new EnrolmentJobState(context.getJobDetail().getJobDataMap());

@@ -4,7 +4,7 @@ import io.reviewloop.github.client.GitHubClient;
 import java.time.Instant;
 import org.quartz.JobDataMap;
 
-/** The state that one run of {@link EnrolmentJob} leaves for the next, on any node. Quartz stores it with the job. */
+/** What one run of {@link EnrolmentJob} leaves for the next, on any node. Quartz stores it with the job. */
 record EnrolmentJobState(JobDataMap jobData) {
     private static final String PAID_UNTIL = "paidUntil ";
     private static final String SEARCHED = "searched ";

@@ -3,10 +3,7 @@ package io.reviewloop.enrolment;
 import java.time.Duration;
 import java.time.Instant;
 
-/**
- * Keeps the watch rules within their share of one credential's API points. {@code paidUntil} is the time at which that
- * share will have covered the points spent so far.
- */
+/** Keeps the watch rules within their share of the API points, which covers what is spent by {@code paidUntil}. */
 public record EnrolmentRateLimiter(Instant paidUntil) {
     private static final double SHARE = 0.05;
 

@@ -30,10 +30,7 @@ public final class EnrolmentRules {
 
     private EnrolmentRules() {}
 
-    /**
-     * Slash commands come first, since their authors are waiting for an answer. Each trigger belongs to the first rule
-     * that matches it.
-     */
+    /** Slash commands come first, as their authors wait for an answer. The first matching rule gets a trigger. */
     public static List<EnrolmentTrigger> findTriggers(
             EnrolmentCandidate candidate, List<WatchRule.Active> rules, Instant now) {
         if (!candidate.pullRequest().isOpen()) {
@@ -56,10 +53,7 @@ public final class EnrolmentRules {
         return loop == null || (loop.status().state().hasEnded() && trigger.restartsLoopEndedAt(loop.updatedAt()));
     }
 
-    /**
-     * Returns the logins of which one must have write access, or null if no such check is needed. No watch rule waives
-     * the check for restarting a loop.
-     */
+    /** Returns the logins of which one needs write access, or null for no check. A restart is always checked. */
     public static @Nullable List<String> sponsors(EnrolmentTrigger trigger, @Nullable Loop ended) {
         return ended == null
                 ? trigger.sponsors()
@@ -85,10 +79,7 @@ public final class EnrolmentRules {
                         .anyMatch(receipt -> receipt.id().equals(stopCommand.id()) && receipt.rejection() != null));
     }
 
-    /**
-     * Like registration, a start command from a person with write access also applies to a draft, whatever its labels
-     * and author.
-     */
+    /** Like registration, a start command also applies to a draft, whatever its labels and author. */
     private static Stream<EnrolmentTrigger> commands(
             EnrolmentCandidate candidate, WatchRule.Active active, Instant now) {
         return candidate.commands().stream()

@@ -22,10 +22,7 @@ import org.springframework.scheduling.config.ScheduledTaskRegistrar;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
 
-/**
- * Holds the watch rules and schedules {@link EnrolmentJob}: at each polling interval, and immediately after a relevant
- * webhook. The job never runs if there are no watch rules.
- */
+/** Schedules {@link EnrolmentJob} at each polling interval and after a relevant webhook, if there are watch rules. */
 @Component
 public record EnrolmentScheduler(WatchRuleList watchRules, LoopSettings.Poll poll, EnrolmentStore store, Scheduler scheduler, TransactionTemplate transactions, Clock clock) implements SmartInitializingSingleton, SchedulingConfigurer {
     private static final Logger log = LoggerFactory.getLogger(EnrolmentScheduler.class);
@@ -107,10 +104,7 @@ public record EnrolmentScheduler(WatchRuleList watchRules, LoopSettings.Poll pol
         return true;
     }
 
-    /**
-     * Triggers the job now. There is only one such trigger, so repeated calls merge. The job itself is not replaced,
-     * because its data holds the points spent.
-     */
+    /** Repeated calls merge into one trigger. The job is not replaced, because its data holds the points spent. */
     void runSoon() {
         Trigger now = TriggerBuilder.newTrigger()
                 .withIdentity(IMMEDIATE_TRIGGER)

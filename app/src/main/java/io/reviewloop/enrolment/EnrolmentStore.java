@@ -13,14 +13,11 @@ import org.springframework.stereotype.Component;
 /** Stores the state of enrolment: active watch rules, queued candidates, handled triggers and label bindings. */
 @Component
 record EnrolmentStore(SqlClient sql) {
-    /** A pull request that is queued to be checked against the watch rules. */
     record QueuedCandidate(NodeId nodeId, Instant at, int failures) {}
 
     
 
-    /**
-     * Returns the rule with its stored start time. A new rule starts at the current time minus its look-back period.
-     */
+    /** Returns the rule with its stored start time. A new rule starts its look-back period before {@code now}. */
     WatchRule.Active activateRule(WatchRule rule, Instant now) {
         return sql.prepare("SELECT * FROM watch_rule WHERE digest = md5(?)", rule.scope())
                 .query(ResultRow.mapper(
@@ -38,10 +35,7 @@ record EnrolmentStore(SqlClient sql) {
                 });
     }
 
-    /**
-     * Deletes the state of all other rules, so that a rule that is removed and later added again does not act on what
-     * happened in between.
-     */
+    /** A rule that is removed and later added again must not act on what happened in between. */
     void deleteRulesExcept(List<WatchRule> rules) {
         sql.prepare(
                         "DELETE FROM watch_rule WHERE digest NOT IN (SELECT md5(scope) FROM jsonb_array_elements_text(?::jsonb) AS scope)",
@@ -66,10 +60,7 @@ record EnrolmentStore(SqlClient sql) {
                 .update();
     }
 
-    /**
-     * Queues the label-bound loops that have had a pass since the last call. A label change causes a pass, so this
-     * detects the change even if no watch rule covers a renamed repository.
-     */
+    /** A label change causes a pass, so this finds it even if no watch rule covers a renamed repository. */
     void enqueueLabelBoundLoopsAfterPass(Instant now) {
         sql.prepare("""
                 WITH passed AS (
@@ -106,10 +97,7 @@ record EnrolmentStore(SqlClient sql) {
                 .update();
     }
 
-    /**
-     * Returns the ids of the pull request's handled triggers, including the slash commands that its loop has handled
-     * itself.
-     */
+    /** Includes the slash commands that the pull request's loop has handled itself. */
     Set<String> findHandledTriggerIds(PullRequest pullRequest) {
         return sql.prepare("""
                         SELECT id FROM watch_occasion WHERE node_id = ?

@@ -44,10 +44,7 @@ public record WatchRule(
         return repository.equalsIgnoreCase(coversWholeOwner() ? ref.owner() + "/*" : ref.repository());
     }
 
-    /**
-     * A key made of everything that decides what the rule matches. If it changes, the rule counts as new, and ignores
-     * past events.
-     */
+    /** Identifies what the rule matches. If this changes, the rule counts as new, and ignores past events. */
     public String scope() {
         return "%s %s %s %s %s %s".formatted(name, repository, labels, authors, strangers, lookBack);
     }

@@ -18,10 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record CheckRun(
         Checks.Check check, Suite suite, @Nullable Instant startedAt, long number, boolean required) {
-    /**
-     * A check suite. {@code workflow} and {@code event} are empty outside GitHub Actions, or if the token may not read
-     * Actions.
-     */
+    /** {@code workflow} and {@code event} are empty outside Actions, or if the token may not read Actions. */
     public record Suite(NodeId id, String workflow, String event, boolean running) {
         public static final Suite NONE = new Suite(new NodeId(""), "", "", false);
     }

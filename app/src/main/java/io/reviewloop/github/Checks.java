@@ -12,11 +12,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The checks of one commit, one for each name.
- *
- * @param state the worst state among the checks
- */
+/** The checks of one commit, one for each name. {@code state} is the worst state among them. */
 public record Checks(State state, List<Check> items) {
     /** Used when the token may not read checks. */
     public static final Checks UNKNOWN = new Checks(State.UNKNOWN, List.of());
@@ -34,7 +30,6 @@ public record Checks(State state, List<Check> items) {
         UNKNOWN
     }
 
-    /** One check. {@code id} is its GraphQL node id. */
     public record Check(NodeId id, String name, State state) {}
 
     /**
@@ -77,10 +72,7 @@ public record Checks(State state, List<Check> items) {
     /** The output of a check. {@code path} is empty unless the output points at a file. */
     public record Output(String text, String path, @Nullable Integer line) {}
 
-    /**
-     * Summarizes {@code runs}, which must be the {@link CheckRun#newest newest} ones. Runs that share a name get the
-     * worst state among them.
-     */
+    /** {@code runs} must be the {@link CheckRun#newest newest} ones. Runs that share a name get their worst state. */
     public static Checks of(List<CheckRun> runs) {
         Comparator<Check> worstFirst = Comparator.comparing(Check::state);
         List<Check> items = List.copyOf(runs.stream()

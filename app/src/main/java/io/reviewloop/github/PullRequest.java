@@ -5,7 +5,7 @@ import io.reviewloop.platform.ids.NodeId;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A pull request as GitHub describes it. The ids are GraphQL node ids, which a rename does not change. */
+/** A pull request as GitHub describes it. A rename does not change its ids. */
 public record PullRequest(
         NodeId id,
         PullRequestRef ref,

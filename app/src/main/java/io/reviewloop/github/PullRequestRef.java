@@ -16,10 +16,7 @@ public record PullRequestRef(String owner, String name, int number) {
                     + "(?:\\.diff|\\.patch|[/?#]\\S*)?",
             Pattern.CASE_INSENSITIVE);
 
-    /**
-     * Parses a pull request's URL or its short form, as people paste them. {@code web} is the only host that this
-     * service works with.
-     */
+    /** Parses a URL or the short form, as people paste them. A URL must be on the host {@code web}. */
     public static PullRequestRef parse(String pasted, URI web) {
         String text = pasted.replaceAll("[\\h\\u200B\\uFEFF]", " ").strip();
         Matcher shortForm = SHORT.matcher(text);

@@ -3,11 +3,7 @@ package io.reviewloop.github;
 import io.reviewloop.platform.ids.NodeId;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One comment in a review thread.
- *
- * @param byWriter whether the author is a person who can push to the repository
- */
+/** One comment in a review thread. {@code byWriter} says whether its author is a person with write access. */
 public record ReviewComment(
         String url,
         AuthorKind authorKind,
@@ -19,10 +15,7 @@ public record ReviewComment(
 
     public enum AuthorKind {
         REVIEWER,
-        /**
-         * Written by our account and carrying our marker. Both are needed, since anyone can paste a marker and the
-         * account's owner also comments by hand.
-         */
+        /** Our account wrote it, with our marker. Anyone can paste a marker, and a person may share the account. */
         REVIEWLOOP,
         TOKEN_OWNER,
         /** A person, a deleted account or another bot. */

@@ -57,10 +57,7 @@ public record ReviewThread(
                 .map(last -> new Finding.Quote(last.author(), last.body(), last.url()));
     }
 
-    /**
-     * The comments of everyone except the reviewer and ReviewLoop. A reply with a slash command is left out, because it is
-     * addressed to us and does not take the thread over.
-     */
+    /** Omits the reviewer, ReviewLoop, and replies with a slash command, which do not take the thread over. */
     public List<ReviewComment> byOthers() {
         return comments.stream()
                 .filter(comment -> comment.authorKind() != AuthorKind.REVIEWER

@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
 /**
  * A comment that starts with {@code /reviewloop}. Its author's permission has not been checked yet.
  *
- * @param id the comment's id
  * @param text whatever follows the verb
  * @param thread null for a comment in the pull request's conversation
  * @param answered whether one of our replies follows the command in its thread

@@ -19,7 +19,6 @@ import org.jspecify.annotations.Nullable;
  * Everything that GitHub says about a pull request, with all pages read.
  *
  * @param baseTip null if the base branch was deleted
- * @param reviewer the reviewer that the snapshot was read for
  * @param requestedBots the logins of the bots among the requested reviewers
  * @param reviews only the reviewer's reviews, oldest first
  * @param ownDraftReview whether our account has a pending review, which would hide any reply that we post
@@ -74,9 +73,7 @@ public record Snapshot(
         return pullRequest.headOid();
     }
 
-    /**
-     * Counts the rounds from GitHub's history, so that neither a restart nor a late registration can reset the number.
-     */
+    /** Counts rounds from GitHub's history, so that a restart or a late registration cannot reset the number. */
     public int round() {
         return (int) reviews.stream().filter(Review::isRound).count();
     }

@@ -4,11 +4,8 @@ import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.ids.NodeId;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A webhook's sign that something may have changed. It only selects the loops to wake, and is never trusted as a fact.
- */
+/** A webhook's sign that something may have changed. It selects the loops to wake, and is never trusted as a fact. */
 public sealed interface WebhookHint {
-    /** How a hint was handled. */
     enum Outcome {
         WOKE,
         /** A pass is due shortly, and will cover the hints that follow as well. */

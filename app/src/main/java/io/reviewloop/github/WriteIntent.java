@@ -24,10 +24,7 @@ public record WriteIntent(
         this(kind, at, kind == Kind.PUSH, inFlightUntil);
     }
 
-    /**
-     * Returns when the write may be repeated. That is never before {@code inFlightUntil}, however short {@code pause}
-     * is, because the sender may only be stalled.
-     */
+    /** The write is never repeated before {@code inFlightUntil}, because the sender may only be stalled. */
     public Instant repeatableAt(Duration pause) {
         Instant paused = at.plus(pause);
         return inFlightUntil != null && inFlightUntil.isAfter(paused) ? inFlightUntil : paused;

@@ -20,10 +20,7 @@ import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
 
-/**
- * The service's guard on tool calls. It applies the policy, grants and quarantines, and writes every call to the audit
- * record.
- */
+/** The service's guard. It applies the policy, grants and quarantines, and writes every call to the audit record. */
 @Component
 public record AuditedToolCallGuard(
         GuardPolicy policy,
@@ -48,10 +45,7 @@ public record AuditedToolCallGuard(
         return denial;
     }
 
-    /**
-     * Throws under a quarantine, whichever worker is in use. The loop then hands off with its findings still to be
-     * fixed.
-     */
+    /** Throws under a quarantine, whichever worker is in use. The loop then hands off with its findings unfixed. */
     public void requireNotQuarantined(String worker, String repository) {
         quarantines.findForWorkerOrRepository(worker, repository).ifPresent(quarantine -> {
             throw Problem.conflict(quarantine.explanation());

@@ -4,11 +4,7 @@ import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The guard's denial or hold of a tool call, and its current state.
- *
- * @param expiresAt when the grant for the call ends
- */
+/** The guard's denial or hold of a tool call. {@code expiresAt} is when a grant for the call ends. */
 @Schema(name = "Refusal")
 public record GuardDenial(
         String id,

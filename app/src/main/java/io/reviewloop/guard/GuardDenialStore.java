@@ -80,10 +80,7 @@ public record GuardDenialStore(SqlClient sql) {
         return sql.prepare(statement, now, visible).query(ROW_MAPPER).list();
     }
 
-    /**
-     * Counts the announced held calls of the same loop, or of the same worker for calls outside a loop. Takes a lock
-     * until the transaction ends, so that concurrent calls count each other.
-     */
+    /** Counts by loop, or by worker outside a loop. The lock makes concurrent transactions count each other. */
     public int lockAndCountAnnounced(GuardDenial held, Instant since) {
         String source = held.loopId() == null ? held.worker() : held.loopId().toString();
         sql.prepare("SELECT 1 FROM pg_advisory_xact_lock(hashtextextended(?, 0))", "held calls of " + source)

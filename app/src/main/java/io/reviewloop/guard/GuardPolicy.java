@@ -20,10 +20,7 @@ public record GuardPolicy(
         OUTSIDE_WRITE
     }
 
-    /**
-     * A guard rule. It applies if any of its hazards, commands, tools or paths matches. {@code except} lists paths that
-     * are exempt.
-     */
+    /** A guard rule applies if any hazard, command, tool or path matches. {@code except} lists exempt paths. */
     public record Rule(
             String id,
             Effect effect,

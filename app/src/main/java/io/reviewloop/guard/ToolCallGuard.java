@@ -5,10 +5,7 @@ import java.time.Clock;
 import java.util.Optional;
 import java.util.UUID;
 
-/**
- * What a hook asks about a tool call. The guard either denies the call or returns nothing, and never explicitly allows
- * it.
- */
+/** What a hook asks about a tool call. The guard denies the call or returns nothing, and never explicitly allows it. */
 public interface ToolCallGuard {
     Optional<GuardDenial> check(ToolCaller caller, ToolCall call);
 

@@ -3,12 +3,7 @@ package io.reviewloop.guard;
 import io.reviewloop.platform.ids.NodeId;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The worker that makes a tool call, and where it is working.
- *
- * @param repository as owner/name
- * @param pullRequestId the node id of the pull request that the worker's task is for
- */
+/** The worker that makes a tool call, and where it is working. {@code repository} is owner/name. */
 public record ToolCaller(
         String worker,
         String workspace,

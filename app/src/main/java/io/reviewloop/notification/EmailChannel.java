@@ -14,17 +14,11 @@ import org.springframework.mail.MailException;
 import org.springframework.mail.MailSendException;
 import org.springframework.mail.javamail.JavaMailSender;
 
-/**
- * Sends plain-text mail to a single address, so that a rejected or full mailbox does not block or duplicate another
- * recipient's mail.
- */
+/** Sends plain-text mail to one address, so that a failing mailbox cannot block or duplicate another's mail. */
 public record EmailChannel(
         JavaMailSender sender, InternetAddress from, InternetAddress to, NotificationRenderer renderer)
         implements NotificationChannel {
-    /**
-     * Matches the codes at the start of an SMTP error, as in "550 5.1.1". The rest is the server's own text, and is not
-     * stored.
-     */
+    /** Matches an SMTP error's codes, as in "550 5.1.1". The server's own text after them is not stored. */
     private static final Pattern SMTP_ERROR_CODES = Pattern.compile("[45]\\d\\d\\b(?: [45]\\.\\d{1,3}\\.\\d{1,3})?");
 
     @Override

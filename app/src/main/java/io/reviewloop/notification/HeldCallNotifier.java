@@ -18,9 +18,7 @@ import org.springframework.stereotype.Component;
 @Component
 record HeldCallNotifier(
         GuardDenialStore denialStore, LoopStore loops, OutboxStore outbox, LoopViewFactory views, Clock clock) {
-    /**
-     * The limit for each loop, and for each caller outside a loop. A worker can produce endless variations of a call.
-     */
+    /** Each loop, or caller outside a loop, is limited, because a worker can produce endless variations of a call. */
     private static final int MAX_PER_HOUR = 5;
 
     /** Must be called in the transaction that stores the held call. */

@@ -10,10 +10,7 @@ import java.util.Optional;
 public final class MailAddressParser {
     private MailAddressParser() {}
 
-    /**
-     * Returns empty unless the text is exactly one mailbox with an ASCII address, which every server accepts. The
-     * display name may be in any script.
-     */
+    /** Accepts exactly one mailbox with an ASCII address, which every server takes. The name may be in any script. */
     public static Optional<InternetAddress> parse(String text) {
         try {
             var given = new InternetAddress(TextFormat.oneLine(text), true);

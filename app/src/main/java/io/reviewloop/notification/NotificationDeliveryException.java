@@ -5,10 +5,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.NestedExceptionUtils;
 
-/**
- * Thrown when a notification may not have arrived. The exception is logged, stored and displayed, so it has no cause
- * that could quote a secret URL.
- */
+/** A notification may not have arrived. This is stored and shown, so it has no cause that could quote a secret URL. */
 public final class NotificationDeliveryException extends RuntimeException {
     private final boolean temporary;
     private final @Nullable Duration retryAfter;

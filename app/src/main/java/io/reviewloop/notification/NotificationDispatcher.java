@@ -14,16 +14,11 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 
-/**
- * Runs each channel's due deliveries on a separate thread, so that a channel that hangs does not delay anything else.
- */
+/** Runs each channel's due deliveries on its own thread, so that a channel that hangs delays nothing else. */
 @Component
 class NotificationDispatcher implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(NotificationDispatcher.class);
-    /**
-     * How long to keep deliveries for a channel that this node does not know. While new settings are rolled out,
-     * another node may have that channel.
-     */
+    /** While new settings are rolled out, another node may have a channel that this node does not know. */
     private static final Duration UNKNOWN_CHANNEL_TIMEOUT = Duration.ofHours(1);
 
     private final NotificationDestinations destinations;
@@ -70,10 +65,7 @@ if (destination == null) {
         }
     }
 
-    /**
-     * Waits briefly, so that a delivery in progress can be recorded. Otherwise it would be sent again after the
-     * restart.
-     */
+    /** Waits briefly for a delivery in progress to be recorded, or it would be sent again after the restart. */
     @Override
     public void close() {
         threads.shutdown();

@@ -4,10 +4,7 @@ import java.util.List;
 import java.util.function.Predicate;
 import org.springframework.util.PatternMatchUtils;
 
-/**
- * Selects the notifications that a channel receives. A notification must match an item of each list, and an empty list
- * matches everything.
- */
+/** Selects a channel's notifications. One must match an item of each list, and an empty list matches everything. */
 public record NotificationFilter(List<String> repositories, List<String> authors, List<String> types) {
     public boolean accepts(String repository, String author, String type) {
         return allows(repositories, pattern -> PatternMatchUtils.simpleMatchIgnoreCase(pattern, repository))

@@ -60,10 +60,7 @@ public final class NotificationHttpEndpoint {
                                 reason + " Check the channel's URL, and that it still accepts messages.");
     }
 
-    /**
-     * Returns the body only if it is a bare Slack error code, such as channel_is_archived. Any other body might quote
-     * the secret URL.
-     */
+    /** Returns only a bare Slack error code such as channel_is_archived. Any other body might quote the URL. */
     private String errorCode(ClientHttpResponse response) {
         try {
             String body = new String(response.getBody().readNBytes(64), UTF_8).strip();

@@ -67,10 +67,7 @@ record NotificationRenderer(Supplier<String> dashboardUrl) {
                         call.path("limitReached").asBoolean(false)));
     }
 
-    /**
-     * Reduces the value to one line, so that it cannot add a paragraph or a mail header. Removes Unicode direction
-     * overrides, which would reorder the surrounding text.
-     */
+    /** A line break could add a paragraph or a mail header, and a direction override would reorder the text. */
     private static String singleLine(JsonNode object, String member) {
         String text = object.path(member).asString("").replaceAll("[\\u202A-\\u202E\\u2066-\\u2069]", "");
         return TextFormat.truncate(TextFormat.oneLine(text), member.equals("reason") ? MAX_REASON_LENGTH : MAX_NAME_LENGTH);

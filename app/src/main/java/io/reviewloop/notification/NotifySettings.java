@@ -7,10 +7,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
-/**
- * The {@code reviewloop.notify.*} settings. The top-level channels get every notification, and a route's channels get
- * those that match the route.
- */
+/** The {@code reviewloop.notify.*} settings. Top-level channels get everything, and a route's get what matches it. */
 public record NotifySettings(
         @DefaultValue Webhook webhook,
         @DefaultValue Chat slack,

@@ -11,10 +11,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Validates notification channels and routes. An error names the position of an invalid value and not the value, which
- * may be a misplaced secret URL.
- */
+/** Validates channels and routes. An error never quotes a value, which may be a misplaced secret URL. */
 public final class NotifySettingsValidator {
     private static final List<String> TYPES = Stream.of(Notification.Type.values())
             .map(Notification.Type::wireName)

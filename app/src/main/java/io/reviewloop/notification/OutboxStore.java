@@ -23,9 +23,7 @@ import org.springframework.stereotype.Component;
 @Component
 record OutboxStore(SqlClient sql, NotificationDestinations destinations) implements NotificationQueue {
 
-    /**
-     * The delivery of one notification to one channel. {@code attempts} includes the attempt that is about to be made.
-     */
+    /** {@code attempts} includes the attempt that is about to be made. */
     record Delivery(long id, UUID notificationId, String body, int attempts) {}
 
     
@@ -44,10 +42,7 @@ record OutboxStore(SqlClient sql, NotificationDestinations destinations) impleme
         return true;
     }
 
-    /**
-     * Adds a notification of a held call. A call outside any loop has no author and may have no repository, so routes
-     * that filter on those do not receive it.
-     */
+    /** A call outside any loop has no author and may have no repository, so routes that filter on those miss it. */
     void add(HeldCallNotification held, Instant now) {
         LoopView loop = held.loop();
         insert(
@@ -124,10 +119,7 @@ record OutboxStore(SqlClient sql, NotificationDestinations destinations) impleme
                 .update();
     }
 
-    /**
-     * Records a failed attempt, and gives up the delivery if {@code retryAt} is null. A node whose lease has expired
-     * cannot overwrite what another node has recorded.
-     */
+    /** Gives up if {@code retryAt} is null. A node whose lease has expired cannot overwrite another's result. */
     void markFailed(Delivery delivery, String error, @Nullable Instant retryAt) {
         sql.prepare(
                         "UPDATE delivery SET due_at = ?, last_error = ? WHERE id = ? AND attempts = ? AND delivered_at IS NULL",

@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import tools.jackson.databind.json.JsonMapper;
 
-/** Builds the message for a Slack incoming webhook. Slack cannot escape * and _, so the text is in plain-text blocks. */
+/** Builds a Slack message. Slack cannot escape * and _, so the text goes into plain-text blocks. */
 final class SlackPayload {
     /** A block holds at most 3,000 characters, and the whole text should stay under 4,000. */
     private static final int MAX_PARAGRAPH_LENGTH = 1500;

@@ -31,10 +31,7 @@ final class TeamsPayload {
         return Map.of("type", "message", "attachments", List.of(attachment));
     }
 
-    /**
-     * Uses a TextRun, because a TextBlock would interpret Markdown. A TextRun still expands {{DATE()}}, so double
-     * braces are broken up.
-     */
+    /** A TextBlock would interpret Markdown. A TextRun still expands {{DATE()}}, so double braces are broken up. */
     private static Map<String, Object> plain(String text, String weight) {
         String sanitized = text.replaceAll("\\{(?=\\{)", "{\u200B");
         return Map.of(

@@ -10,10 +10,7 @@ public interface BearerTokenSource {
     /** Discards a cached token that GitHub has rejected, so that the next call fetches a new one. */
     default void invalidate(String token) {}
 
-    /**
-     * Returns whether the token was issued so recently that a 401 may only mean that it has not reached all of GitHub's
-     * servers.
-     */
+    /** A token that was just issued can get a 401 until it has reached all of GitHub's servers. */
     default boolean isNewlyIssued(String token) {
         return false;
     }

@@ -19,10 +19,7 @@ import org.springframework.http.client.ClientHttpRequestFactory;
 import org.springframework.http.client.ClientHttpResponse;
 import org.springframework.web.client.RestClient;
 
-/**
- * What the GraphQL and REST clients share: the token, its rate limit, and the handling of authentication and rate limit
- * errors.
- */
+/** What the GraphQL and REST clients share: the token, its rate limit, and the handling of their errors. */
 public record GitHubApiAccess(GitHubHost host, BearerTokenSource bearer, RateLimitTracker rateLimit) {
     private static final Duration INITIAL_RETRY_DELAY = Duration.ofMillis(250);
     private static final HttpClient CLIENT =
@@ -54,10 +51,7 @@ public record GitHubApiAccess(GitHubHost host, BearerTokenSource bearer, RateLim
         throw new GitHubException(Kind.UNAUTHORIZED, bearer.unauthorizedMessage());
     }
 
-    /**
-     * Retries after a 401 while the token is newly issued. It may not have reached all of GitHub's servers yet, and a
-     * newer token would have the same problem.
-     */
+    /** Retries a 401 while the token is new. It may not have reached all servers, and neither would a newer one. */
     private ClientHttpResponse sendWithToken(
             String token, HttpRequest request, byte[] body, ClientHttpRequestExecution execution) throws IOException {
         request.getHeaders().setBearerAuth(token);

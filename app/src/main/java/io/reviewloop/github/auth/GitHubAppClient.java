@@ -44,10 +44,7 @@ public final class GitHubAppClient {
         this.clock = clock;
     }
 
-    /**
-     * Returns the installations by lower-case owner. If GitHub cannot list them, returns the last list, and throws only
-     * if there is none.
-     */
+    /** Returns the installations by lower-case owner. If GitHub fails, returns the last list, or throws. */
     public Map<String, AppInstallation> installations() {
         if (!clock.instant().isBefore(nextRefreshAt)) {
             refresh();

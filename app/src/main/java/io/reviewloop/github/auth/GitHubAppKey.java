@@ -22,16 +22,11 @@ import java.time.Instant;
 import java.util.Date;
 import org.springframework.boot.ssl.pem.PemContent;
 
-/**
- * Signs JWTs that authenticate as the GitHub App itself. The key file is read each time, so the key can be replaced
- * without a restart.
- */
+/** Signs JWTs as the GitHub App itself. The key file is read each time, so replacing it needs no restart. */
 public record GitHubAppKey(String clientId, Path file, Clock clock) implements BearerTokenSource {
     private static final int MIN_KEY_BITS = 2048;
 
-    /**
-     * Allows for clock skew. GitHub rejects a JWT that was issued in the future or that lasts more than ten minutes.
-     */
+    /** Allows for clock skew. GitHub rejects a JWT that is issued in the future or lasts over ten minutes. */
     private static final Duration ISSUE_TIME_BACKDATING = Duration.ofMinutes(1);
 
     private static final Duration JWT_LIFETIME = Duration.ofMinutes(8);

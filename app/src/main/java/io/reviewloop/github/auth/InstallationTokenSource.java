@@ -6,10 +6,7 @@ import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Supplies the App's installation token for one owner's repositories. Each node has its own token and keeps it only in
- * memory.
- */
+/** Supplies the App's installation token for one owner. Each node has its own token, and keeps it only in memory. */
 public final class InstallationTokenSource implements BearerTokenSource {
     static final String SUSPENDED =
             "The GitHub App is suspended for this repository's owner. Ask the owner to unsuspend it, in their settings under installed GitHub Apps.";

@@ -9,7 +9,6 @@ public interface OwnAccounts {
 
     Set<String> all();
 
-    /** An implementation for a process that has no database. */
     static OwnAccounts inMemory() {
         Set<String> logins = ConcurrentHashMap.newKeySet();
         return new OwnAccounts() {

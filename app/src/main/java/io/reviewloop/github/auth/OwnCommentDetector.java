@@ -20,9 +20,7 @@ public final class OwnCommentDetector {
     private final Predicate<String> isConfigured;
     private final Set<String> knownOwnLogins = ConcurrentHashMap.newKeySet();
 
-    /**
-     * @param isConfigured tests whether a login belongs to one of the service's current credentials
-     */
+    /** {@code isConfigured} tests whether a login belongs to one of the service's current credentials. */
     public OwnCommentDetector(OwnAccounts accounts, Predicate<String> isConfigured) {
         this.accounts = accounts;
         this.isConfigured = isConfigured;
@@ -35,10 +33,7 @@ public final class OwnCommentDetector {
         }
     }
 
-    /**
-     * Sets {@code viewerDidAuthor} on each comment that has a marker and comes from one of ReviewLoop's accounts. The
-     * marker alone is not enough, because anyone can paste one.
-     */
+    /** Sets {@code viewerDidAuthor} on comments with a marker, if from our accounts: anyone can paste a marker. */
     public void flagOwnComments(JsonNode data) {
         Map<String, Boolean> ownByLogin = new HashMap<>();
         for (JsonNode node : data.findParents(VIEWER_DID_AUTHOR)) {

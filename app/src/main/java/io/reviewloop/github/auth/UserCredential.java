@@ -12,10 +12,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Looks up and caches a user's GitHub token. The token is looked up again whenever GitHub rejects it, so a token in a
- * file or in the GitHub CLI can be replaced without a restart.
- */
+/** Caches a user's token until GitHub rejects it, so one in a file or the GitHub CLI is replaced without a restart. */
 public final class UserCredential {
     private final Supplier<Optional<String>> source;
     private final String missingMessage;
@@ -52,7 +49,6 @@ public final class UserCredential {
         return token != null || source.get().isPresent();
     }
 
-    /** Returns the message to show when there is no token. */
     public String missingMessage() {
         return missingMessage + " " + remedy;
     }

@@ -3,10 +3,7 @@ package io.reviewloop.github.auth;
 import io.reviewloop.github.client.GitHubException;
 import io.reviewloop.github.client.GitHubHost;
 
-/**
- * Supplies a user's token. If {@code appConfigured} is true, the token is used only for owners that have not installed
- * the App.
- */
+/** Supplies a user's token. With an App configured, it is used only for owners that have not installed the App. */
 public record UserTokenSource(UserCredential credential, GitHubHost host, boolean appConfigured)
         implements BearerTokenSource {
     @Override

@@ -34,10 +34,7 @@ final class ActionsJobLogReader {
     static final int MAX_BYTES = 16 << 20;
 
     private final GitHubRestClient rest;
-    /**
-     * Downloads logs without authentication. The storage URL is signed, and that host must not receive the GitHub
-     * token.
-     */
+    /** This client sends no token, because the storage URL is signed and its host must not receive one. */
     private final RestClient storage;
 
     ActionsJobLogReader(GitHubApiAccess access) {
@@ -45,14 +42,10 @@ final class ActionsJobLogReader {
         this.storage = access.anonymousClient().build();
     }
 
-    /**
-     * Returns the log lines that lead up to the job's last error. Returns an empty string if the check is not an
-     * Actions job or the log is unavailable.
-     */
+    /** Returns the lines up to the job's last error, or an empty string if the check has no readable Actions log. */
     String readLog(String detailsUrl, PullRequestRef ref) {
         Matcher job = JOB_URL.matcher(detailsUrl);
-        // Whoever reports a check chooses its link, and must not be able to make ReviewLoop read another repository's
-        // logs.
+        // Whoever reports a check chooses its link, which must not make us read another repository's logs.
         if (!job.find() || !ref.repository().equalsIgnoreCase(job.group(1) + "/" + job.group(2))) {
             return "";
         }

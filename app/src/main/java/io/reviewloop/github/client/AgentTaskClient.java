@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** Client for the REST API of Copilot's coding agent. The API can start, list and read tasks, but cannot stop them. */
+/** Client for the REST API of Copilot's coding agent, which can start, list and read tasks, but not stop them. */
 public final class AgentTaskClient {
     public static final String USER_TOKEN_REQUIRED =
             "Only a user's token can start the coding agent, and a GitHub App's cannot.";
@@ -77,10 +77,7 @@ public final class AgentTaskClient {
         return parseTask(rest.get(TASKS + "/{id}", ref.owner(), ref.name(), id));
     }
 
-    /**
-     * Finds the task that started from this branch. Searching by task name does not work, because GitHub rewrites
-     * names.
-     */
+    /** Finds the task that started from this branch. Its name is of no use, because GitHub rewrites names. */
     public Optional<GitHubAgentTask> find(PullRequestRef ref, String baseBranch, Instant since) {
         for (int page = 1; page <= MAX_PAGES; page++) {
             JsonNode listed = rest.get(
@@ -98,8 +95,7 @@ public final class AgentTaskClient {
                     .map(this::parseTask)
                     .filter(task ->
                             task.baseBranch() == null || task.baseBranch().equals(baseBranch))
-                    // Fetch each task, because the list omits sessions, and a session shows the branch earlier than an
-                    // artifact does.
+                    // The list omits sessions, which show the branch earlier than artifacts do.
                     .map(task -> get(ref, task.id()))
                     .filter(task -> baseBranch.equals(task.baseBranch()))
                     .findFirst();

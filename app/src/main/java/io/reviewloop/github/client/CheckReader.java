@@ -22,10 +22,7 @@ record CheckReader(GitHubGraphQlApi api) {
     private static final String FIELD = "statusCheckRollup";
     private static final int OUTPUT_LENGTH = 4000;
 
-    /**
-     * A check run or a commit status. A check run has a conclusion once it has finished, and a status always has a
-     * state.
-     */
+    /** A check run, which has a conclusion once it has finished, or a commit status, which always has a state. */
     record CheckNode(
             NodeId id,
             String name,
@@ -70,10 +67,7 @@ record CheckReader(GitHubGraphQlApi api) {
         }
     }
 
-    /**
-     * Returns whether the error only denies access to checks. GitHub denies them to a fine-grained token but returns
-     * the rest of the response.
-     */
+    /** GitHub denies checks to a fine-grained token, but returns the rest of the response. */
     static boolean isChecksForbidden(GraphQlError error) {
         return error.isForbidden() && error.pathContains(FIELD);
     }

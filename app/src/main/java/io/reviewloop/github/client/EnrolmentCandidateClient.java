@@ -15,10 +15,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/**
- * Searches for and reads pull requests for the watch rules. Each call costs one point, unless GitHub forces smaller
- * batches.
- */
+/** Reads pull requests for the watch rules. Each call costs one point, unless GitHub forces smaller batches. */
 public record EnrolmentCandidateClient(GitHubGraphQlApi api) {
     /** One point would cover 49 pull requests, but GitHub has been reported to truncate timelines in large batches. */
     public static final int BATCH_SIZE = 25;
@@ -28,10 +25,7 @@ public record EnrolmentCandidateClient(GitHubGraphQlApi api) {
     /** One page of search results. {@code next} is the cursor, and is null on the last page. */
     public record Page(List<SearchHit> hits, @Nullable String next) {}
 
-    /**
-     * The candidates that were read and the reads that failed, by requested id. A deleted or hidden pull request is in
-     * neither.
-     */
+    /** The results by requested id. A deleted or hidden pull request is in neither collection. */
     public record ReadResult(Map<NodeId, EnrolmentCandidate> candidates, Set<NodeId> failed) {}
 
     private record SearchHitNode(NodeId id, int number, Instant updatedAt, GitHubJson.Repository repository) {
@@ -46,10 +40,7 @@ public record EnrolmentCandidateClient(GitHubGraphQlApi api) {
 
     
 
-    /**
-     * Finds the open pull requests of {@code owner/name} or {@code owner/*} that changed since the given time, least
-     * recently changed first.
-     */
+    /** Finds the changed open pull requests of owner/name or a whole owner, least recently changed first. */
     public Page search(String repositories, Instant since, @Nullable String cursor) {
         String scope = repositories.endsWith("/*") ? "user:" + repositories.replace("/*", "") : "repo:" + repositories;
         String query = "is:pr is:open %s updated:>=%s sort:updated-asc"
@@ -69,10 +60,7 @@ public record EnrolmentCandidateClient(GitHubGraphQlApi api) {
                         : null);
     }
 
-    /**
-     * A pull request that comes with an error is not used, because missing labels would look like removed labels. The
-     * other pull requests are still read.
-     */
+    /** A pull request that comes with an error is not used, because missing labels would look like removed ones. */
     public ReadResult read(List<NodeId> ids) {
         Map<NodeId, EnrolmentCandidate> candidates = new HashMap<>();
 Set<NodeId> failed = new HashSet<>();
@@ -104,7 +92,6 @@ return new ReadResult(candidates, failed);
             if (event.label() == null) {
                 readyAt = event.createdAt();
             } else {
-
                 labelEvents.add(new EnrolmentCandidate.LabelEvent(
                         event.id(),
                         event.label().name(),

@@ -26,34 +26,23 @@ import tools.jackson.databind.JsonNode;
 
 /** Client for GitHub's API, using one credential. Every method may throw a {@link GitHubException}. */
 public final class GitHubClient {
-    /**
-     * The most points that are attributed to a timed-out query, for which GitHub publishes no figure. Any further
-     * missing points are assumed to be spent by other users of the credential.
-     */
+    /** GitHub publishes no cost for a timed-out query. Missing points beyond this many count as spent by others. */
     public static final int MAX_TIMEOUT_PENALTY_POINTS = 100;
 
-    /**
-     * The fingerprint of each probed pull request, and the points that the probe cost. A pull request that no longer
-     * exists has no fingerprint.
-     */
+    /** A pull request that no longer exists has no fingerprint. {@code points} is what the probe cost. */
     public record ProbeResult(Map<NodeId, String> fingerprints, int points) {}
 
-    /**
-     * A snapshot, the {@code fingerprint} that a probe returns while nothing changes, and the {@code points} that the
-     * snapshot cost.
-     */
+    /** A probe returns the same {@code fingerprint} while nothing changes. {@code points} is the snapshot's cost. */
     public record SnapshotResult(Snapshot snapshot, String fingerprint, int points) {}
 
     private record CachedLogin(String token, String login) {}
 
     private final String name;
-
     private final GitHubApiAccess access;
     private final OwnCommentDetector ownComments;
     private final RateLimitTracker rateLimit;
     private final WritePacer pacer;
     private final GitHubGraphQlApi api;
-
     private final AgentTaskClient agentTasks;
     private final ActionsJobLogReader jobLogs;
     private final GitHubRestClient actions;
@@ -66,7 +55,6 @@ public final class GitHubClient {
             GitHubClientRegistry.SharedSetup setup,
             OwnCommentDetector ownComments) {
         this.name = name;
-
         this.ownComments = ownComments;
         this.rateLimit = new RateLimitTracker(name, setup.rateLimits(), setup.clock());
         this.pacer = new WritePacer(name, setup.writeLimits(), setup.rateLimits(), setup.clock());
@@ -82,10 +70,7 @@ public final class GitHubClient {
         return access.host();
     }
 
-    /**
-     * Returns the credential's name for logs, metrics and the database: {@code token} or {@code app:OWNER}. The name is
-     * not secret.
-     */
+    /** Returns {@code token} or {@code app:OWNER}, the credential's name in logs, metrics and the database. */
     public String name() {
         return name;
     }
@@ -146,10 +131,7 @@ return access.bearer();
                 .filter(JsonNode::isObject);
     }
 
-    /**
-     * Returns the last hundred pull requests from branches with this name, including those in forks. Returns empty if
-     * the repository is not visible.
-     */
+    /** Returns the last hundred pull requests from such a branch, in forks too. Empty if the repository is hidden. */
     public Optional<List<PullRequest>> findByBranch(String owner, String name, String branch) {
         Map<String, Object> variables = new HashMap<>(Map.of("owner", owner, "name", name, "branch", branch));
         List<PullRequest> found = new ArrayList<>();
@@ -212,8 +194,7 @@ return access.bearer();
         int points = batches.size() - 1;
         for (GitHubGraphQlApi.Batch<NodeId> batch : batches) {
             GraphQlTransport.Response response = batch.response();
-            // One pull request that is no longer readable, or is too expensive, must not hide the results for the
-            // others.
+            // One unreadable or too expensive pull request must not hide the results for the others.
             JsonNode data = response.data().path("nodes").isArray() || response.isTooLarge()
                     ? response.data()
                     : response.requireComplete();
@@ -242,10 +223,7 @@ return access.bearer();
         return rateLimit.currentQuota();
     }
 
-    /**
-     * Returns the points that anyone has spent with this credential since an earlier reading. Makes one call, and
-     * returns 0 if that fails or a new rate limit window has begun.
-     */
+    /** Makes one call to count what anyone has spent. Returns 0 if that fails or a new window has begun. */
     public int pointsSpentSince(ApiQuota earlier) {
         try {
             api.send("viewer", Map.of());
@@ -257,11 +235,7 @@ return access.bearer();
                 .orElse(0);
     }
 
-    /**
-     * Runs {@code write}, which makes one mutation, when write pacing allows it for this pull request. If the wait
-     * exceeds a few seconds, returns when to retry, and keeps the pull request's place in the queue
-     * until then.
-     */
+    /** Runs {@code write}, which must make one mutation, as {@link WritePacer#runPaced} allows. */
     public Optional<WritePacingRules.RetryLater> write(PullRequestRef ref, Consumer<GitHubMutations> write) {
         rateLimit.requireNotLimited();
         String login = login();

@@ -28,12 +28,8 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Chooses the credential for a repository. Each credential has one {@link GitHubClient}, with its own rate limit and
- * write pacing.
- */
+/** Chooses the credential for a repository. Each has one {@link GitHubClient}, with its own rate limit and pacing. */
 public final class GitHubClientRegistry {
-    /** The configuration that all credentials share. */
     public record SharedSetup(
             GitHubHost host,
             Reviewer reviewer,
@@ -50,16 +46,10 @@ public final class GitHubClientRegistry {
     private final GitHubClient userTokenClient;
     private final @Nullable GitHubAppClient app;
 
-    /**
-     * An owner stays in this map after uninstalling the App, because uninstalling it is not a request to use a person's
-     * token instead.
-     */
+    /** An owner stays here after uninstalling the App, because that is not a request to use a person's token. */
     private final Map<String, GitHubClient> byOwner = new ConcurrentSkipListMap<>();
 
-    /**
-     * Used while the installations are unknown. Falling back to the user's token could write as that user where the App
-     * should write.
-     */
+    /** Stands in while installations are unknown, so that the user's token never writes where the App should. */
     private final GitHubClient placeholderClient;
 
     public GitHubClientRegistry(SharedSetup setup, UserCredential credential, @Nullable GitHubAppKey key) {
@@ -87,10 +77,7 @@ public final class GitHubClientRegistry {
         return clientFor(ref.owner());
     }
 
-    /**
-     * Returns the client for the repositories of a user or organisation. A problem with the credential is reported only
-     * when the client is used.
-     */
+    /** A problem with the owner's credential is reported only when the client is used. */
     public GitHubClient clientFor(String owner) {
         String key = owner.toLowerCase(Locale.ROOT);
         try {
@@ -115,10 +102,7 @@ public final class GitHubClientRegistry {
         return userTokenClient;
     }
 
-    /**
-     * Returns the clients for the user's token and for each installation that this node has seen. Makes no call to
-     * GitHub.
-     */
+    /** Returns the clients for the user's token and the installations seen so far, without calling GitHub. */
     public List<GitHubClient> all() {
         return Stream.concat(
                         Stream.of(userTokenClient), byOwner.values().stream())

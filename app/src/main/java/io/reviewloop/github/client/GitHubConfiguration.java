@@ -76,10 +76,7 @@ public class GitHubConfiguration {
                         .orElse(null));
     }
 
-    /**
-     * The client for calls that need a user token. For calls about a repository, use
-     * {@link GitHubClientRegistry#clientFor}.
-     */
+    /** This client is only for calls that need a user token. Others use {@link GitHubClientRegistry#clientFor}. */
     @Bean
     GitHubClient gitHub(GitHubClientRegistry githubs) {
         return githubs.userTokenClient();

@@ -17,10 +17,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/**
- * Looks up repositories, organisation memberships and permissions on GitHub. A person is queried by login, but the
- * result counts only if it has that person's id.
- */
+/** Looks up repositories, memberships and permissions. A result for a login counts only if it has the person's id. */
 public final class GitHubDirectory {
     /** The largest batch that costs one point. */
     private static final int BATCH_SIZE = 100;
@@ -40,10 +37,7 @@ public final class GitHubDirectory {
                 "Use a member's token with the read:org scope, or give the credential read access to the organisation's Members.");
     }
 
-    /**
-     * Returns empty if the credential sees no such repository. GitHub redirects an old name until another repository
-     * takes it.
-     */
+    /** Returns empty if the repository is hidden. GitHub redirects an old name until another repository takes it. */
     public Optional<RepositoryRef> findRepository(String name) {
         String[] names = name.split("/", 2);
         return repository(api.send("repository-named", Map.of("owner", names[0], "name", names[1]))
@@ -51,10 +45,7 @@ public final class GitHubDirectory {
                 .path("repository"));
     }
 
-    /**
-     * Returns repositories by pull request id. A pull request that is deleted, or hidden from the credential, is
-     * omitted.
-     */
+    /** Returns repositories by pull request id, omitting deleted and hidden pull requests. */
     public Map<NodeId, RepositoryRef> findRepositoriesOfPullRequests(List<NodeId> pullRequestIds) {
         Map<NodeId, RepositoryRef> found = new HashMap<>();
         for (GitHubGraphQlApi.Batch<NodeId> batch :
@@ -98,10 +89,7 @@ public final class GitHubDirectory {
         }
     }
 
-    /**
-     * Returns the person's permission in each repository, given as owner/name. A repository that the service's
-     * credential cannot see gives no permission.
-     */
+    /** Takes repositories as owner/name. One that the service's credential cannot see gives no permission. */
     public Map<String, RepositoryPermission> permissions(Person person, List<String> repositories) {
         Map<String, RepositoryPermission> found = new HashMap<>();
         for (GitHubGraphQlApi.Batch<String> batch :

@@ -35,7 +35,6 @@ public final class GitHubException extends RuntimeException {
         return kind;
     }
 
-    /** Returns when the limit ends. */
     public Optional<Instant> until() {
         return Optional.ofNullable(until);
     }

@@ -63,7 +63,6 @@ final class GitHubGraphQlApi {
         return response;
     }
 
-    /** The response for one batch of {@code ids}. */
     record Batch<T>(List<T> ids, GraphQlTransport.Response response) {}
 
     /** Sends a document for all {@code ids}, halving each batch that GitHub rejects as too expensive. */
@@ -81,7 +80,6 @@ final class GitHubGraphQlApi {
                 .toList();
     }
 
-    /** Sends a document that the caller has built at run time. */
     GraphQlTransport.Response sendText(String document, Map<String, Object> variables) {
         return transport.send(document, variables);
     }
@@ -91,10 +89,7 @@ final class GitHubGraphQlApi {
         return requireValueAt(send(name, variables).requireComplete(), name, pointer);
     }
 
-    /**
-     * Like {@link #call}, for a mutation. An error that comes with a payload concerns reading the result, so it does
-     * not mean that the mutation was rejected.
-     */
+    /** An error that comes with a payload is about reading the result, so the mutation may have taken effect. */
     JsonNode mutate(String name, Map<String, Object> variables, String pointer, WriteDeadline deadline) {
         GraphQlTransport.Response response =
                 transport.write(GraphQlDocumentLoader.load(name, capabilities().reviewerFields()), variables, deadline);

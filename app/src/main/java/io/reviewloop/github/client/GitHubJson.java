@@ -20,9 +20,7 @@ import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-/**
- * The JSON types that ReviewLoop's GraphQL documents select. Enum values stay strings, because GitHub adds new ones.
- */
+/** The JSON types that our GraphQL documents select. Enum values stay strings, because GitHub adds new ones. */
 public final class GitHubJson {
     static final JsonMapper JSON = JsonMapper.builder()
             .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)

@@ -15,17 +15,13 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/**
- * ReviewLoop's writes to GitHub. {@link GitHubClient#write} creates an instance for each write, so that no write
- * bypasses pacing.
- */
+/** ReviewLoop's writes to GitHub. Only {@link GitHubClient#write} creates an instance, so none bypasses pacing. */
 public final class GitHubMutations {
 
     public record PostedComment(NodeId id, String url) {}
 
     private final GitHubGraphQlApi api;
     private final GitHubRestClient actions;
-
     private final String login;
     private final WriteDeadline deadline;
 
@@ -36,9 +32,7 @@ public final class GitHubMutations {
         this.deadline = deadline;
     }
 
-    /**
-     * Returns the time until which the write may still reach GitHub. No other node may repeat the write before then.
-     */
+    /** The write may still reach GitHub until this time, so no other node may repeat it earlier. */
     public Instant inFlightUntil() {
         return deadline.inFlightUntil();
     }
@@ -86,10 +80,7 @@ public final class GitHubMutations {
                                 .strip());
     }
 
-    /**
-     * This mutation can report success without registering the request, so only the list of requested reviewers
-     * confirms it.
-     */
+    /** This mutation can report success without effect, so only the list of requested reviewers confirms it. */
     private Result requestByLogin(NodeId pullRequestId) {
         String bot = api.reviewer().botLogin();
         JsonNode requests = mutate(
@@ -103,10 +94,7 @@ public final class GitHubMutations {
                 null);
     }
 
-    /**
-     * Returns the reply's URL, or empty if GitHub added the reply to a pending review of our account instead of
-     * publishing it.
-     */
+    /** Returns the reply's URL, or empty if GitHub put the reply into a pending review of our account. */
     public Optional<String> reply(NodeId threadId, String body) {
         JsonNode comment =
                 mutate("reply", Map.of("id", threadId, "body", body), "/addPullRequestReviewThreadReply/comment");
@@ -140,10 +128,7 @@ public final class GitHubMutations {
                 .asString();
     }
 
-    /**
-     * Replaces a passage in the description, and returns false if the passage is no longer there. GitHub has no
-     * conditional edit, so the text is read just before the write.
-     */
+    /** Returns false if the passage is gone. GitHub has no conditional edit, so the text is read just before. */
     public boolean editDescription(NodeId pullRequestId, DescriptionEdit edit) {
         String before = api.call("description", Map.of("id", pullRequestId), "/node/body")
                 .asString();
@@ -162,10 +147,7 @@ public final class GitHubMutations {
                 PostedComment.class);
     }
 
-    /**
-     * Throws {@code NOT_FOUND}, as for a deleted comment, if an earlier credential wrote the comment and the current
-     * one may not edit it.
-     */
+    /** Throws {@code NOT_FOUND}, as for a deleted comment, if only an earlier credential may edit the comment. */
     public PostedComment editComment(NodeId commentId, String body) {
         try {
             return GitHubJson.read(

@@ -110,10 +110,7 @@ deadline.enforce(call -> requireSuccess(send(buildPost(Map.of(), path, values).a
         return parsed;
     }
 
-    /**
-     * Runs the request on its own thread. Java 17 swallows an interrupt while it reads a response body, so a polling
-     * caller could otherwise never be stopped.
-     */
+    /** Uses its own thread, as Java 17 swallows an interrupt while reading a body, and the caller would not stop. */
     private ResponseEntity<byte[]> exchange(RestClient.RequestHeadersSpec<?> request) {
         var call = new FutureTask<>(() -> request.retrieve().toEntity(byte[].class));
         var thread = new Thread(call, "github-rest");

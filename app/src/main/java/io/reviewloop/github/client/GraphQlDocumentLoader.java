@@ -32,7 +32,6 @@ final class GraphQlDocumentLoader {
         Deque<String> todo = new ArrayDeque<>(List.of(name));
         while (!todo.isEmpty()) {
             String part = requireNonNull(FILES.getDocument(todo.pop()).block());
-
             text.append(part);
             SPREAD.matcher(part)
                     .results()

@@ -15,8 +15,7 @@ record GraphQlError(
         @Nullable String message,
         @Nullable List<Object> path) {
     private static final List<String> OPTIONAL_FIELDS = List.of(
-            // A team is hidden without the Members permission, but ReviewLoop only looks for bots among the
-            // reviewers.
+            // A team is hidden without the Members permission, but ReviewLoop only looks for bots.
             "requestedReviewer",
             // Needs access to Actions. Without this field, a check run supersedes only runs of its own check suite.
             "workflowRun",
@@ -48,10 +47,7 @@ record GraphQlError(
         return hasType("RESOURCE_LIMITS_EXCEEDED");
     }
 
-    /**
-     * Returns whether the credential was denied a field that ReviewLoop can do without. Every other field affects what
-     * is written or what counts as done, so a response that lacks one is not used.
-     */
+    /** Every other field affects what is written or counts as done, so a response that lacks one is not used. */
     boolean isAboutOptionalField() {
         return isForbidden() && OPTIONAL_FIELDS.stream().anyMatch(this::pathContains);
     }
@@ -86,9 +82,7 @@ record GraphQlError(
         return TextFormat.asSentence(TextFormat.truncate(requireNonNullElse(message, "no reason given"), 300));
     }
 
-    /**
-     * @param remedy the advice to show if the credential lacks a permission
-     */
+    /** {@code remedy} is the advice to show if the credential lacks a permission. */
     GitHubException toException(String remedy) {
         if (isMissing()) {
             return new GitHubException(

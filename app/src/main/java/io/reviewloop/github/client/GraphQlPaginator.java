@@ -10,12 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import tools.jackson.databind.JsonNode;
 
-/**
- * Reads all pages of a GraphQL connection. ReviewLoop's fragments alias the page info fields as {@code more} and
- * {@code cursor}.
- *
- * @param sharedVariables sent with the request for every page
- */
+/** Reads all pages of a GraphQL connection. Our fragments alias its page info as {@code more} and {@code cursor}. */
 record GraphQlPaginator(GitHubGraphQlApi api, Map<String, Object> sharedVariables) {
 
     <T> List<T> readForwards(JsonNode firstPage, String document, NodeId parentId, Class<T> type) {

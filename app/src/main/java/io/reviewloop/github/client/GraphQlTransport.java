@@ -27,9 +27,7 @@ final class GraphQlTransport {
     
     private final HttpSyncGraphQlClient client;
 
-    /**
-     * @param remedy the advice to show if the credential lacks a permission
-     */
+    /** {@code remedy} is the advice to show if the credential lacks a permission. */
     record Response(JsonNode data, List<GraphQlError> errors, String remedy) {
         /** Returns the data, or throws if there are errors. ReviewLoop must not act on a partial snapshot. */
         JsonNode requireComplete() {
@@ -69,8 +67,7 @@ final class GraphQlTransport {
         this.client = HttpSyncGraphQlClient.builder(http)
                 .url(access.host().graphql())
 
-                // Older objects have a legacy id and a new id. Ask for the new one, so that a pull request always has
-                // the same id.
+                // Older objects also have a legacy id. Ask for the new one, so that an id never varies.
                 .header("X-Github-Next-Global-ID", "1")
                 .build();
     }

@@ -6,10 +6,7 @@ import java.util.List;
 import org.springframework.util.DigestUtils;
 import tools.jackson.databind.JsonNode;
 
-/**
- * Computes a digest that changes when a pull request changes. A probe and a snapshot give the same fingerprint for the
- * same state.
- */
+/** Computes a digest that changes with a pull request. A probe and a snapshot give the same one for the same state. */
 final class PullRequestFingerprint {
     /** The fields that the GraphQL fragment {@code Pulse} selects. */
     private static final List<String> FIELDS =

@@ -6,10 +6,7 @@ import java.util.Locale;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
-/**
- * Limits the size of pull requests that ReviewLoop accepts. The first response is enough to check them, before any
- * paging or git fetch.
- */
+/** Limits the size of pull requests. The first response is enough to check them, before any paging or git fetch. */
 final class PullRequestSizeLimits {
     private record Limit(String pointer, long maximum, String unit, String remedy) {}
 

@@ -28,10 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class VerdictAndCommandReader {
     private VerdictAndCommandReader() {}
 
-    /**
-     * Returns each person's current approval or change request. A later verdict or a dismissal ends it, but a later
-     * comment does not.
-     */
+    /** A later verdict or a dismissal ends a person's approval or change request, but a later comment does not. */
     static List<ReviewerVerdict> verdicts(List<ReviewNode> reviews, Reviewer reviewer) {
         Map<String, ReviewerVerdict> latest = new LinkedHashMap<>();
         for (ReviewNode review : reviews) {

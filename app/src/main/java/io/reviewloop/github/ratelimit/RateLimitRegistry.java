@@ -6,10 +6,7 @@ import java.util.UUID;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The state that all nodes share for each credential: its rate limit, its recent writes, and the pull requests that
- * wait to write.
- */
+/** What all nodes share for each credential: its rate limit, recent writes, and pull requests that wait to write. */
 public interface RateLimitRegistry {
     /** What GitHub last said about a credential's limits. */
     record LimitStatus(Instant heldUntil, @Nullable ApiQuota budget, Instant budgetAt) {
@@ -25,10 +22,7 @@ public interface RateLimitRegistry {
 
     record Write(String repository, Instant at) {}
 
-    /**
-     * A pull request in the write queue. {@code hasWaitingThread} is true if a thread is waiting, and false if a timer
-     * will retry.
-     */
+    /** A pull request in the write queue. If it has no waiting thread, a timer will retry. */
     record Waiter(String repository, int number, Instant since, boolean hasWaitingThread, Instant reservedUntil) {
         public boolean isSamePullRequest(Waiter other) {
             return repository.equals(other.repository) && number == other.number;
@@ -39,18 +33,12 @@ public interface RateLimitRegistry {
         }
     }
 
-    /**
-     * Says when the next write may start. If {@code lease} is set, a write is under way and {@code freeAt} is when its
-     * lease expires. Otherwise {@code freeAt} is the end of the pause between writes.
-     */
+    /** With a {@code lease}, a write is under way until {@code freeAt} at most. Without one, the gap ends then. */
     record WriteLease(@Nullable UUID lease, Instant freeAt) {}
 
     /** One credential's recent writes and waiters. Valid only while the queue is locked. */
     interface WriteQueue {
-        /**
-         * Removes the writes up to {@code writesUpTo}, and the waiters whose reservation does not last beyond
-         * {@code now}.
-         */
+        
         void removeExpired(Instant writesUpTo, Instant now);
 
         WriteLease writeLease();
@@ -74,10 +62,7 @@ public interface RateLimitRegistry {
     /** Merges the status into the stored one, as {@link LimitStatus#merge} does. */
     void report(String credential, LimitStatus limitStatus);
 
-    /**
-     * Runs {@code work} with the queue locked. All other writers wait meanwhile, so it must neither call GitHub nor
-     * sleep.
-     */
+    /** All other writers wait while {@code work} runs, so it must neither call GitHub nor sleep. */
     <T> T withLockedWriteQueue(String credential, Function<WriteQueue, T> work);
 
     /** Releases the lease. Does nothing if another writer has taken it over. */

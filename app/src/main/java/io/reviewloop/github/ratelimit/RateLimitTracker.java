@@ -27,10 +27,7 @@ public final class RateLimitTracker {
     private static final Logger log = LoggerFactory.getLogger(RateLimitTracker.class);
     private static final Backoff DEFAULT_BACKOFF = new Backoff(Duration.ofMinutes(1));
 
-    /**
-     * The backoff resets only after this long without a limit. A successful response proves nothing, because a limit on
-     * creating content still allows reads.
-     */
+    /** Only time resets the backoff. A success proves nothing, as a limit on creating content still allows reads. */
     private static final Duration BACKOFF_RESET_AFTER = Duration.ofMinutes(5);
 
     private static final double POLLING_SHARE = 0.6;
@@ -94,10 +91,7 @@ public final class RateLimitTracker {
                 .filter(latest -> latest.resetAt().isAfter(clock.instant()));
     }
 
-    /**
-     * Returns how long polling must wait after spending these points, so that it spreads its share of the quota evenly
-     * over the hour.
-     */
+    /** Returns how long polling must wait after spending these points, to spread its share evenly over the hour. */
     public Duration pollingDelayFor(int points) {
         return Duration.ofMillis(
                 (long) Math.ceil(Duration.ofHours(1).toMillis() * points / (POLLING_SHARE * pointsPerHour())));
@@ -132,10 +126,7 @@ public final class RateLimitTracker {
         }
     }
 
-    /**
-     * If the database is unavailable, the node uses its local state. Throwing would lose a response that GitHub has
-     * already sent.
-     */
+    /** The node falls back on its local state, because throwing would lose a response that GitHub has sent. */
     private void ignoreDatabaseFailure(Runnable exchange) {
         try {
             exchange.run();
@@ -152,10 +143,7 @@ public final class RateLimitTracker {
                 until);
     }
 
-    /**
-     * Ignores the REST quota, which is separate. Reaching a REST limit blocks all calls, but planning uses only GraphQL
-     * points.
-     */
+    /** Ignores the separate REST quota. Reaching it blocks all calls, but planning uses only GraphQL points. */
     private static Optional<ApiQuota> parseGraphQlQuota(HttpHeaders headers) {
         if (!requireNonNullElse(headers.getFirst("x-ratelimit-resource"), "graphql")
                 .equals("graphql")) {

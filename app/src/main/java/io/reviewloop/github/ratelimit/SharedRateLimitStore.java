@@ -38,8 +38,7 @@ record SharedRateLimitStore(SqlClient sql, TransactionTemplate transactions) imp
     @Override
     public <T> T withLockedWriteQueue(String credential, Function<WriteQueue, T> work) {
         return requireNonNull(transactions.execute(transaction -> {
-            // A node that freezes here holds the row lock and blocks every other node's writes, so limit how long that
-            // can last.
+            // A node that freezes here would hold the row lock, and block every other node's writes.
             sql.prepare("SET LOCAL idle_in_transaction_session_timeout = '10s'").update();
             WriteLease writeLease = sql.prepare(
                             "INSERT INTO credential (name) VALUES (?) ON CONFLICT (name) DO UPDATE SET name = excluded.name RETURNING lease, free_at",

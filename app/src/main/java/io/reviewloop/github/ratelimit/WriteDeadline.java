@@ -38,18 +38,12 @@ public final class WriteDeadline {
                 clock.instant().plus(callTimeout.compareTo(MAX_TIME_TO_SEND) < 0 ? callTimeout : MAX_TIME_TO_SEND);
     }
 
-    /**
-     * Returns the time by which, on any node's clock, even a write sent at the last moment has been answered or has
-     * timed out.
-     */
+    /** By this time, on any node's clock, even a write sent at the last moment is answered or has timed out. */
     public Instant inFlightUntil() {
         return sendBy.plus(callTimeout).plus(MAX_CLOCK_SKEW);
     }
 
-    /**
-     * Runs {@code send}, which must put the call into its request's {@link #ATTRIBUTE}. No part of the request is sent
-     * after this method returns.
-     */
+    /** {@code send} must put the call into its request's {@link #ATTRIBUTE}. Nothing is sent after this returns. */
     public <T> T enforce(Function<Call, T> send) {
         var call = new Call();
         try {
@@ -89,8 +83,7 @@ public final class WriteDeadline {
             ClientHttpRequest request = requests.createRequest(write.getURI(), write.getMethod());
             request.getHeaders().putAll(write.getHeaders());
             request.getHeaders().setContentLength(body.length);
-            // Check again when the HTTP client asks for the body, after it has connected and sent the headers. The
-            // request has no effect without its body.
+            // Check again after connecting and sending the headers. The request has no effect without its body.
             ((StreamingHttpOutputMessage) request).setBody(out -> {
                 check();
                 out.write(body);

@@ -24,10 +24,7 @@ import org.springframework.dao.DataAccessException;
 public record WritePacer(String credential, Limits limits, RateLimitRegistry rateLimits, Clock clock) {
     private static final Logger log = LoggerFactory.getLogger(WritePacer.class);
 
-    /**
-     * GitHub times out a call after ten seconds. If a write outlasts its lease, the only effect is that it overlaps
-     * with the next write.
-     */
+    /** GitHub times out a call after ten seconds. A write that outlasts its lease only overlaps with the next one. */
     private static final Duration LEASE = Duration.ofSeconds(15);
 
     private static final Duration MAX_BLOCKING_WAIT = Duration.ofSeconds(3);
@@ -38,10 +35,7 @@ public record WritePacer(String credential, Limits limits, RateLimitRegistry rat
     /** The limits on writes. If {@code gap} is zero, writes are not serialised and may overlap. */
     public record Limits(Duration gap, int perMinute, int perHour) {}
 
-    /**
-     * Runs the write when pacing allows it. Blocks for a short wait. For a longer wait it returns when to retry, and keeps the pull
-     * request's place in the queue.
-     */
+    /** Blocks for a short wait. For a longer one it returns when to retry, and keeps the place in the queue. */
     public Optional<RetryLater> runPaced(PullRequestRef ref, Runnable write) {
         var lease = UUID.randomUUID();
         Instant blockUntil = clock.instant().plus(MAX_BLOCKING_WAIT);

@@ -33,7 +33,6 @@ public record WritePacingRules(
     /** A repository counts as busy once its writes exceed the hourly limit divided by this number. */
     private static final int BUSY_SHARE_DIVISOR = 20;
 
-    /** The limit that delays a write. */
     enum Limit {
         GAP("write-gap"),
         PER_MINUTE("writes-per-minute"),
@@ -68,10 +67,7 @@ public record WritePacingRules(
 
     private record RankedWaiter(Waiter waiter, int writesBefore) {}
 
-    /**
-     * With fewer writes than this in the last hour and no waiters, the repositories and times of those writes do not
-     * affect the decision.
-     */
+    /** Below this many writes in an hour, and with no waiters, the details of those writes affect no decision. */
     static int uncontendedWriteLimit(WritePacer.Limits limits) {
         return Math.min(limits.perMinute(), limits.perHour() - reserve(limits));
     }

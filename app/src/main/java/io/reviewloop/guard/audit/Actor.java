@@ -1,11 +1,6 @@
 package io.reviewloop.guard.audit;
 
-/**
- * The person or agent who made a decision about a loop.
- *
- * @param name the name that the audit record shows
- * @param agent whether the actor is an agent that calls over MCP with somebody's token
- */
+/** Who made a decision about a loop, as the audit record names them. An agent calls over MCP with a person's token. */
 public record Actor(String name, boolean agent) {
     public static Actor person(String name) {
         return new Actor(name, false);

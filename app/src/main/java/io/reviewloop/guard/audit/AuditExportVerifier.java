@@ -13,10 +13,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Verifies an export of the audit record, entry by entry. It trusts only the keys that it is given, and nothing in the
- * export.
- */
+/** Verifies an export of the audit record. It trusts only the keys that it is given, and nothing in the export. */
 public final class AuditExportVerifier {
     /** A signed statement of a chain's head at some earlier time. */
     private record HeadReference(String chain, Head head, String source) {}

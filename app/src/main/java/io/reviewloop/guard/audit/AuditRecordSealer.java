@@ -11,7 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 
-/** Seals the audit record, and keeps the last seal in a file, out of reach of someone who truncates the database. */
+/** Seals the audit record, and keeps the last seal in a file, out of reach of whoever truncates the database. */
 @Component
 public record AuditRecordSealer(AuditRecordStore auditRecords, DataFolder folder) {
 @Scheduled(fixedDelayString = "1m")

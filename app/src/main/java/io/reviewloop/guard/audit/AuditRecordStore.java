@@ -49,7 +49,7 @@ public class AuditRecordStore {
 
     private record Commit(String chain, Head head) {}
 
-    /** What this node has committed since its last seal. It is kept in memory, where a change to the database cannot hide it. */
+    /** This node's commits since its last seal are kept in memory, where no change to the database hides them. */
     private final Queue<Commit> unsealed = new ConcurrentLinkedQueue<>();
 
     AuditRecordStore(SqlClient sql, TransactionTemplate transactions, AuditSigner signer, Clock clock) {
@@ -59,10 +59,7 @@ public class AuditRecordStore {
         this.clock = clock;
     }
 
-    /**
-     * Adds an event, which commits or rolls back with the caller's transaction if there is one. {@code loopId} is null
-     * for an event that belongs to no loop.
-     */
+    /** The event commits or rolls back with the caller's transaction, if there is one. */
     public void add(@Nullable Long loopId, AuditEvent event) {
         transactions.executeWithoutResult(transaction -> pending()
                 .events
@@ -106,10 +103,7 @@ public class AuditRecordStore {
                 .single();
     }
 
-    /**
-     * Updates the chain's row only once, because each further update of a row in one transaction is slower than the
-     * previous one.
-     */
+    /** Updates the chain's row only once, because each further update in one transaction is slower than the last. */
     private Head append(String chain, Head from, List<AuditEvent> added) {
         Head head = from;
         for (AuditEvent event : added) {
@@ -177,7 +171,7 @@ public class AuditRecordStore {
         return head;
     }
 
-    /** A commit that the database has lost is cited in place of its chain's head, so that verification reports the loss. */
+    /** A commit that the database lost is cited in place of its chain's head, so that verification reports it. */
     private Map<String, String> headsToCite(List<Commit> commits) {
         Map<String, String> cited = new TreeMap<>();
         commits.forEach(commit -> cited.merge(commit.chain(), commit.head().toString(), AuditRecordStore::longer));

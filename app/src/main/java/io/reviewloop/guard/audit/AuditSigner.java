@@ -34,10 +34,7 @@ public final class AuditSigner {
         this.masker = masker;
     }
 
-    /**
-     * The JDK derives a public key only when it generates a key pair, so the seed is supplied as the generator's random
-     * bytes.
-     */
+    /** The JDK derives a public key only when it generates a pair, so the seed is given as the random bytes. */
     private static KeyPair deriveKeyPair(byte[] seed) {
         try {
             KeyPairGenerator generator = KeyPairGenerator.getInstance(AuditPublicKeys.ALGORITHM);

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** Analyses the git commands in one command line, to find the branches that they push and the files that they write. */
+/** Finds the branches that the git commands of one command line push, and the files that they write. */
 final class GitCommandAnalyzer {
     private static final Set<String> GLOBAL_OPTIONS_WITH_VALUE =
             Set.of("-C", "-c", "--git-dir", "--work-tree", "--namespace");

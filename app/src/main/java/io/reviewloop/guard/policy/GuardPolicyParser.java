@@ -19,10 +19,7 @@ import java.util.stream.Stream;
 /** Parses the guard policy. Anything that could silently leave a guard rule without effect is an error. */
 public final class GuardPolicyParser {
     private static final String BUILT_IN_FILE = "config/guard.yml";
-    /**
-     * Characters that a word processor inserts, and a comma-separated list. Either would keep a pattern from ever
-     * matching.
-     */
+    /** A word processor's characters, or a comma-separated list, would keep a pattern from ever matching. */
     private static final Pattern SUSPICIOUS_CHARACTERS =
             Pattern.compile("[\\p{Cf}\\p{Pi}\\p{Pf}\\u00A0\\u2013\\u2014]|, ");
 

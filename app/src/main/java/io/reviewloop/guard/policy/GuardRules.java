@@ -41,9 +41,7 @@ public final class GuardRules {
 
     private GuardRules() {}
 
-    /**
-     * A quarantine is checked first, and a denial takes precedence over a hold, so that a grant can override neither.
-     */
+    /** A quarantine comes first, and a denial comes before a hold, so that a grant can override neither. */
     public static Optional<Objection> decide(GuardPolicy policy, ToolCall call, @Nullable Quarantine quarantine) {
         if (quarantine != null && !matchesAny(policy.readOnlyTools(), call.tool())) {
             return Optional.of(new Objection(Effect.DENY, GuardPolicy.QUARANTINE, quarantine.explanation()));
@@ -74,10 +72,7 @@ public final class GuardRules {
                 : matchesAny(policy.protectedBranches(), branch);
     }
 
-    /**
-     * Matches if the program is the pattern's first word, and the pattern's other words follow in order with anything
-     * between them.
-     */
+    /** The program must be the pattern's first word. The other words follow in order, with anything between. */
     private static boolean matchesCommand(String pattern, List<String> words) {
         List<String> wanted = List.of(pattern.split("\\s+"));
         if (words.isEmpty() || !matches(wanted.get(0), words.get(0))) {
@@ -92,9 +87,7 @@ public final class GuardRules {
         return found == wanted.size();
     }
 
-    /**
-     * A pattern covers everything below it. It matches at any depth unless it starts at the root or the home folder.
-     */
+    /** A pattern covers everything below it, and matches at any depth unless it starts at the root or at home. */
     private static boolean covers(List<String> patterns, String path) {
         return patterns.stream().anyMatch(pattern -> {
             String plain = lowerCase(pattern)

@@ -9,7 +9,7 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
-/** The {@code reviewloop.guard.*} settings. {@code policy} is the path of a file to use instead of config/guard.yml. */
+/** The {@code reviewloop.guard.*} settings. {@code policy} names a file to use instead of config/guard.yml. */
 public record GuardSettings(@Nullable String policy) {
     public GuardPolicy readPolicy() {
         if (policy == null || policy.isBlank()) {

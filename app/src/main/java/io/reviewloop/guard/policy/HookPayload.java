@@ -15,10 +15,7 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 
-/**
- * The payload that Copilot CLI sends to a hook before a tool call, in either the {@code preToolUse} or the
- * {@code PreToolUse} format.
- */
+/** What Copilot CLI sends to a hook before a tool call, in the {@code preToolUse} or {@code PreToolUse} format. */
 public record HookPayload(String tool, JsonNode arguments, String cwd) {
     /** The {@code PreToolUse} format also uses different tool names. */
     private static final Map<String, String> NATIVE_NAMES = Map.ofEntries(
@@ -37,10 +34,7 @@ public record HookPayload(String tool, JsonNode arguments, String cwd) {
             Pattern.compile("(?m)^\\h*\\*\\*\\* (?:(?:Add|Update|Delete) File|Move to):(.+)$");
     private static final int MAX_DISPLAY_LENGTH = 8000;
 
-    /**
-     * Returns empty if the payload names no tool. {@code parser} parses arguments that arrive as JSON in a string, and
-     * returns a missing node if they are not JSON.
-     */
+    /** Returns empty if no tool is named. {@code parser} reads JSON from a string, or returns a missing node. */
     public static Optional<HookPayload> read(JsonNode payload, Function<String, JsonNode> parser) {
         boolean camelCase = payload.has("toolName");
         String tool = payload.path(camelCase ? "toolName" : "tool_name").stringValue("");
@@ -56,10 +50,7 @@ public record HookPayload(String tool, JsonNode arguments, String cwd) {
                         new HookPayload(name, arguments, payload.path("cwd").stringValue("")));
     }
 
-    /**
-     * Builds a denial, the only decision that ReviewLoop's hooks return. An "allow" would override the CLI's own
-     * restrictions.
-     */
+    /** Our hooks only ever deny, because an "allow" would override the CLI's own restrictions. */
     public static JsonNode denial(String reason) {
         return JsonNodeFactory.instance
                 .objectNode()

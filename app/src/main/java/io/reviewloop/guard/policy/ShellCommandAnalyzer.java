@@ -12,10 +12,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/**
- * Analyses a shell command line, tracking its working folder and the variables that it sets. It does not read script
- * files.
- */
+/** Analyses a shell command line, tracking its working folder and variables. It does not read script files. */
 final class ShellCommandAnalyzer {
     private static final Pattern ASSIGNMENT = Pattern.compile("(?s)([A-Za-z_]\\w*)=(.*)");
     private static final Pattern VARIABLE = Pattern.compile("\\$(?:\\{(\\w+)}|(\\w+))");

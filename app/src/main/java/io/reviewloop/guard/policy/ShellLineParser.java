@@ -5,10 +5,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/**
- * Splits a command line approximately as a POSIX shell would, well enough for typical commands. It runs and expands
- * nothing.
- */
+/** Splits a typical command line approximately as a POSIX shell would. It runs and expands nothing. */
 final class ShellLineParser {
     private static final Pattern REDIRECTION = Pattern.compile("<<<|<<-?|&>>?|>>|>\\||[<>]&|<>|[<>]");
     private static final int MAX_DEPTH = 20;
@@ -140,9 +137,7 @@ final class ShellLineParser {
         return end < 0 ? text.length() : end;
     }
 
-    /**
-     * Parses one word. Each command substitution is added to {@code found}, and is replaced by {@code $?} in the word.
-     */
+    /** Each command substitution is added to {@code found}, and is replaced by {@code $?} in the word. */
     private String word(List<Part> found, char closer) {
         var word = new StringBuilder();
         char quote = 0;

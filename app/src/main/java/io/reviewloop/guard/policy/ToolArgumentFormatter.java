@@ -6,10 +6,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
 
-/**
- * Formats a tool call's arguments for display. File contents are omitted, because they may hold secrets that masking
- * does not recognise.
- */
+/** Formats a tool call's arguments for display. It omits file contents, which may hold secrets that masking misses. */
 final class ToolArgumentFormatter {
     private static final Pattern CONTENT =
             Pattern.compile("(?i).*(text|content|contents|body|patch|diff|data|input|prompt|code|_str|_string)");

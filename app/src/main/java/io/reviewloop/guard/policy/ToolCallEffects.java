@@ -29,7 +29,6 @@ final class ToolCallEffects {
         return environment;
     }
 
-    /** The folder after a change to {@code target}. */
     Path resolveFolder(Path folder, String target) {
         return environment.resolve(folder, target).orElse(folder).normalize();
     }
