@@ -30,10 +30,10 @@ causes:
   rerun_pending: >-
     Waiting for a second run of {{checks}}, which failed after our push.
   task_unclaimed: >-
-    Waiting for an outside agent to claim {{kind}} task {{task}}.
+    Waiting for an external agent to claim {{kind}} task {{task}}.
     {{#operator}}Have yours call claim_task over MCP or POST /api/v1/tasks/claim, or choose another reviewloop.worker.kind.{{/operator}}
   task_claimed: >-
-    An outside agent has claimed {{kind}} task {{task}}. If it has not answered by {{until}}, the task can be claimed again.
+    An external agent has claimed {{kind}} task {{task}}. If it has not answered by {{until}}, the task can be claimed again.
   coding_agent_working: >-
     Waiting for Copilot's coding agent to finish its task.
   no_work_slot: >-

@@ -122,7 +122,7 @@ record AutoEnroller(
     /** Returns empty if someone else has registered the pull request in the meantime. */
     private Optional<Long> start(PullRequest pullRequest, EnrolmentTrigger trigger, Loop.Options options) {
         LoopService.Registration registration =
-                registrar.register(pullRequest, options, actor(trigger), trigger.at(), UnaryOperator.identity());
+                registrar.register(pullRequest, options, Actor.person(actor(trigger)), trigger.at(), UnaryOperator.identity());
         return registration.created() ? Optional.of(registration.loop().id()) : Optional.empty();
     }
 

@@ -27,10 +27,7 @@ public record CodingAgentTask(
         @Nullable String taskId,
         @Nullable Outcome outcome) {
     public sealed interface Outcome {
-        /**
-         * The agent finished. {@code report} is its own unverified description of the work, and is empty if it gave
-         * none.
-         */
+        /** {@code report} is the agent's own unverified description of its work, and is empty if it gave none. */
         record Done(Patch patch, String report) implements Outcome {}
 
         record Failed(WorkerFailure failure) implements Outcome {}

@@ -22,11 +22,13 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Component;
 
 /** Starts a coding agent task: stores it, pushes its scratch branch, and then requests it from GitHub. */
+@Component
 public record CodingAgentTaskDispatcher(
         AgentTaskClient tasks,
-        AgentTaskClient.AgentOptions choices,
+        CodingAgentSettings settings,
         CodingAgentTaskStore agentTasks,
         GitMirrorManager mirrors,
         Committer committer,
@@ -72,13 +74,14 @@ public record CodingAgentTaskDispatcher(
 
     private Optional<Instant> requestTask(Loop loop, CodingAgentTask agentTask, String prompt) {
         String branch = agentTask.branch();
+        var options = new AgentTaskClient.AgentOptions(settings.model(), settings.customAgent());
         var claimed = new AtomicBoolean();
         try {
             return tasks.start(
                             agentTask.ref(),
                             branch,
                             prompt,
-                            choices,
+                            options,
                             () -> {
                                 if (!agentTasks.claimRequest(loop, branch, clock.instant())) {
                                     throw supersededException();

@@ -1,38 +1,41 @@
 package io.reviewloop.loop.codingagent;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import io.reviewloop.loop.Loop;
 import io.reviewloop.worker.Worker;
+import io.reviewloop.workspace.Patch;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.DigestUtils;
 
-/**
- * Derives the keys, branch names and file names of coding agent tasks. They are the same after a restart and on every
- * node.
- */
+/** Derives the keys, branch names and file names of coding agent tasks, alike on every node and after a restart. */
 final class CodingAgentTaskNames {
     private CodingAgentTaskNames() {}
 
-    /** Returns a key for the requested work. It excludes the build log, which differs between runs. */
-    static String workKey(List<Worker.Assignment> assignments, Worker.@Nullable FailedAttempt failed) {
+    /** Returns the key for fixing these findings, after a fix that failed verification if there was one. */
+    static String workKey(List<Worker.Assignment> assignments, @Nullable String failedFix) {
         List<String> findings = assignments.stream()
                 .map(Worker.Assignment::finding)
                 .map(finding -> finding.id() + " " + finding.revision() + " "
                         + finding.remark().body())
                 .sorted()
                 .toList();
-        return digest(
-                findings + (failed == null ? "" : " after " + failed.patch().text()));
+        return digest(findings + (failedFix == null ? "" : " after " + failedFix));
     }
 
-    /**
-     * Returns the key for doing the work again because the first diff no longer applies. It excludes the tree, so that
-     * each further push does not pay for another task.
-     */
-    static String keyAfterConflict(String workKey) {
-        return digest(workKey + " after a conflict");
+    /** Returns the part of a patch that stays the same when it is moved onto a later commit. */
+    static String changedLines(Patch patch) {
+        return patch.text()
+                .lines()
+                .filter(line -> line.startsWith("+") || line.startsWith("-"))
+                .collect(joining("\n"));
+    }
+
+    /** Returns the key for doing the work again because the first diff no longer applies. */
+    static String keyAfterConflict(String workKey, String tree) {
+        return digest(workKey + " on " + tree);
     }
 
     /** Returns the key for retrying the work after a task gave no usable result. */

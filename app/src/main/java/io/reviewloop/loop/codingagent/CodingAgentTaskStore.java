@@ -20,69 +20,46 @@ import org.springframework.stereotype.Component;
 
 /** Stores coding agent tasks. A task is recorded before it is requested, and is kept with its outcome. */
 @Component
-public class CodingAgentTaskStore {
-    private static final String SELECT =
-            "SELECT errand.*, owner, name, number FROM errand JOIN loop ON loop.id = loop_id ";
-
-    private final SqlClient sql;
-    private final AuditRecordStore auditRecords;
-
-    CodingAgentTaskStore(SqlClient sql, AuditRecordStore auditRecords) {
-        this.sql = sql;
-        this.auditRecords = auditRecords;
-    }
+public record CodingAgentTaskStore(SqlClient sql, AuditRecordStore auditRecords) {
 
     /** Adds a write to GitHub that was made for this task to the loop's audit record. */
     public void auditWrite(String branch, String summary) {
-        sql.prepare("SELECT loop_id FROM errand WHERE branch = ?", branch)
-                .query(Long.class)
-                .optional()
-                .ifPresent(loopId ->
-                        auditRecords.add(loopId, AuditEvent.write(summary).with("subject", branch)));
+        AuditEvent event = AuditEvent.write(summary).with("subject", branch);
+        find(branch).ifPresent(task -> auditRecords.add(task.loopId(), event));
     }
 
-    /**
-     * Finds the task for this work that may have been sent to the agent, unless an earlier run has already used its
-     * outcome.
-     */
+    /** Finds the task for this work that may have been sent, unless an earlier run has used its outcome. */
     public Optional<CodingAgentTask> findRequested(Loop loop, String workKey) {
-        return sql.prepare(
-                        SELECT
-                                + "WHERE loop_id = ? AND work = ? AND asked_at IS NOT NULL AND (used_in_run IS NULL OR used_in_run = ?)",
-                        loop.id(),
-                        workKey,
-                        loop.run())
-                .query(ResultRow.mapper(CodingAgentTaskStore::mapRow))
-                .optional();
+        return findWhere(
+                "loop_id = ? AND work = ? AND asked_at IS NOT NULL AND (used_in_run IS NULL OR used_in_run = ?)",
+                loop.id(),
+                workKey,
+                loop.run());
     }
 
     /** Finds a task of the loop that may have been sent to the agent, and has no outcome yet. */
     public Optional<CodingAgentTask> findRunning(long loopId) {
-        return sql.prepare(
-                        SELECT
-                                + "WHERE loop_id = ? AND asked_at IS NOT NULL AND patch IS NULL AND failure IS NULL LIMIT 1",
-                        loopId)
-                .query(ResultRow.mapper(CodingAgentTaskStore::mapRow))
-                .optional();
+        return findWhere("loop_id = ? AND asked_at IS NOT NULL AND patch IS NULL AND failure IS NULL LIMIT 1", loopId);
     }
 
     public Optional<CodingAgentTask> find(String branch) {
-        return sql.prepare(SELECT + "WHERE branch = ?", branch)
+        return findWhere("branch = ?", branch);
+    }
+
+    private Optional<CodingAgentTask> findWhere(String condition, Object... parameters) {
+        String select = "SELECT errand.*, owner, name, number FROM errand JOIN loop ON loop.id = loop_id WHERE ";
+        return sql.prepare(select + condition, parameters)
                 .query(ResultRow.mapper(CodingAgentTaskStore::mapRow))
                 .optional();
     }
 
-    /** Lists the scratch branches of the tasks that are not closed. */
     public List<String> listOpenBranches() {
         return sql.prepare("SELECT branch FROM errand WHERE NOT closed ORDER BY planned_at")
                 .query(ResultRow.mapper(row -> row.text("branch")))
                 .list();
     }
 
-    /**
-     * Records a task before its branch is pushed. Replaces a plan that a crash interrupted, but never a task that was
-     * already requested.
-     */
+    /** Records a task before its push. It replaces a plan that a crash interrupted, but never a requested task. */
     public boolean savePlan(Loop loop, String workKey, CodingAgentTask agentTask) {
         return sql.prepare(
                                 """
@@ -99,10 +76,7 @@ public class CodingAgentTaskStore {
                 == 1;
     }
 
-    /**
-     * Returns whether the caller may send the request. Only one caller ever may, and only while this run is active and
-     * is not a dry run.
-     */
+    /** Only one caller may ever send the request, and only while this run is active and is not a dry run. */
     public boolean claimRequest(Loop loop, String branch, Instant now) {
         return sql.prepare("""
                 UPDATE errand SET asked_at = ? FROM loop
@@ -127,10 +101,7 @@ public class CodingAgentTaskStore {
                 .update();
     }
 
-    /**
-     * Stores the outcome unless one is already stored, because a second node may find that the branches have been
-     * deleted.
-     */
+    /** The first outcome stands, because a second node may find that the branches have been deleted. */
     public void saveOutcome(String branch, CodingAgentTask.Outcome outcome) {
         String where = " WHERE branch = ? AND patch IS NULL AND failure IS NULL";
         if (outcome instanceof CodingAgentTask.Outcome.Done done) {
@@ -174,10 +145,9 @@ public class CodingAgentTaskStore {
     }
 
     private static CodingAgentTask.@Nullable Outcome outcome(ResultRow row) throws SQLException {
-        Patch patch =
-                Optional.ofNullable(row.bytesOrNull("patch")).map(Patch::new).orElse(null);
+        byte[] patch = row.bytesOrNull("patch");
         if (patch != null) {
-            return new CodingAgentTask.Outcome.Done(patch, row.text("report"));
+            return new CodingAgentTask.Outcome.Done(new Patch(patch), row.text("report"));
         }
         String failure = row.textOrNull("failure");
         return failure == null

@@ -1,8 +1,8 @@
 package io.reviewloop.loop.codingagent;
 
 import io.reviewloop.github.client.GitHubException;
+import io.reviewloop.loop.LoopSettings;
 import io.reviewloop.workspace.git.GitException;
-import java.time.Duration;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -10,10 +10,14 @@ import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
+import org.springframework.stereotype.Component;
 
-/** Polls the coding agent's open tasks, including those of loops that were paused or stopped. */
-public final class CodingAgentTaskSweeper implements AutoCloseable {
+/** Polls the open tasks, whichever worker is configured now, also for loops that were paused or stopped. */
+@Component
+final class CodingAgentTaskSweeper implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(CodingAgentTaskSweeper.class);
+
+    private static final int POLLS_PER_SWEEP = 4;
 
     private final CodingAgentTaskStore agentTasks;
     private final CodingAgentTaskTracker taskTracker;
@@ -21,12 +25,13 @@ public final class CodingAgentTaskSweeper implements AutoCloseable {
     private final ScheduledExecutorService executor =
             Executors.newSingleThreadScheduledExecutor(new CustomizableThreadFactory("sweeper-"));
 
-    public CodingAgentTaskSweeper(
-            CodingAgentTaskStore agentTasks, CodingAgentTaskTracker taskTracker, Duration interval) {
+    CodingAgentTaskSweeper(
+            CodingAgentTaskStore agentTasks, CodingAgentTaskTracker taskTracker, LoopSettings.Poll poll) {
+        long interval = poll.interval().multipliedBy(POLLS_PER_SWEEP).toMillis();
         this.agentTasks = agentTasks;
         this.taskTracker = taskTracker;
         var unused = executor.scheduleWithFixedDelay(
-                () -> runAndLogFailure(this::sweep), interval.toMillis(), interval.toMillis(), TimeUnit.MILLISECONDS);
+                () -> runAndLogFailure(this::sweep), interval, interval, TimeUnit.MILLISECONDS);
     }
 
     private void sweep() {

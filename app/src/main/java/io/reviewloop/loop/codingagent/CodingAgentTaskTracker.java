@@ -22,11 +22,13 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Component;
 
 /**
  * Advances a coding agent task as far as currently possible: finds it on GitHub, stores its outcome, and deletes its
  * branches. It uses only stored data, so a pass and the {@link CodingAgentTaskSweeper} can take over from each other.
  */
+@Component
 public final class CodingAgentTaskTracker {
     private static final Logger log = LoggerFactory.getLogger(CodingAgentTaskTracker.class);
 
@@ -55,13 +57,13 @@ public final class CodingAgentTaskTracker {
             CodingAgentTaskStore agentTasks,
             GitMirrorManager mirrors,
             PassScheduler passScheduler,
-            Duration timeout,
+            CodingAgentSettings settings,
             Clock clock) {
         this.tasks = tasks;
         this.agentTasks = agentTasks;
         this.mirrors = mirrors;
         this.passScheduler = passScheduler;
-        this.timeout = timeout;
+        this.timeout = settings.timeout();
         this.clock = clock;
     }
 

@@ -30,6 +30,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -95,17 +96,14 @@ public record CodingAgentWorker(
     public WorkerResult<List<FindingFixResult>> fix(
             TaskContext taskContext, List<Assignment> assignments, @Nullable FailedAttempt failed, Worktree worktree) {
         Loop loop = loops.lock(taskContext.pullRequest());
-        String reasonNotToDelegate =
-                findReasonNotToDelegate(loop, taskContext.pullRequest()).orElse(null);
-        if (reasonNotToDelegate != null) {
+        String reason = findReasonNotToDelegate(loop, taskContext.pullRequest()).orElse(null);
+        if (reason != null) {
+            UnaryOperator<FindingFixResult> explain = result -> result.status() == FindingFixResult.Status.BLOCKED
+                    ? FindingFixResult.blocked(result.findingId(), reason + " " + result.summary())
+                    : result;
             return localWorker
                     .fix(taskContext, assignments, failed, worktree)
-                    .map(results -> results.stream()
-                            .map(result -> result.status() == FindingFixResult.Status.BLOCKED
-                                    ? FindingFixResult.blocked(
-                                            result.findingId(), reasonNotToDelegate + " " + result.summary())
-                                    : result)
-                            .toList());
+                    .map(results -> results.stream().map(explain).toList());
         }
         // A fix that the rules worker chose comes with its suggestion, so it is not worth a paid task.
         if (hasNoJudge()
@@ -117,29 +115,46 @@ public record CodingAgentWorker(
         }
         var request = new FixRequest(loop, taskContext, assignments, failed, worktree.captureTree());
         String workKey = chooseWorkKey(request);
+        String secondKey = requestedOr(
+                loop,
+                CodingAgentTaskNames.keyAfterConflict(workKey, request.tree().value()),
+                CodingAgentTaskNames.keyAfterConflict(workKey, "a later tree"));
         // A task that was paid for before the head moved is reused if its diff still applies.
-        return resultOf(request, workKey, worktree)
-                .flatMap(results -> results.isPresent()
-                        ? new WorkerResult.Answered<>(results)
-                        : resultOf(request, CodingAgentTaskNames.keyAfterConflict(workKey), worktree))
+        WorkerResult<Optional<List<FindingFixResult>>> first = isRequested(loop, secondKey)
+                ? new WorkerResult.Answered<>(Optional.empty())
+                : resultOf(request, workKey, worktree);
+        return first.flatMap(results -> results.isPresent() ? first : resultOf(request, secondKey, worktree))
                 .map(results -> results.orElseThrow(
                         () -> new TaskFailedException("The coding agent's diff cannot be applied.")));
     }
 
-    /**
-     * A resume resets the attempts, but a retry that started before the resume is already paid for, so it is used
-     * first.
-     */
+    /** A resume resets the attempts, but a retry from before the resume is already paid for, so it is used first. */
     private String chooseWorkKey(FixRequest request) {
-        String workKey = CodingAgentTaskNames.workKey(request.assignments(), request.failed());
+        FailedAttempt failed = request.failed();
+        String workKey = failed == null
+                ? CodingAgentTaskNames.workKey(request.assignments(), null)
+                : requestedOr(
+                        request.loop(),
+                        CodingAgentTaskNames.workKey(
+                                request.assignments(), failed.patch().text()),
+                        CodingAgentTaskNames.workKey(
+                                request.assignments(), CodingAgentTaskNames.changedLines(failed.patch())));
         String retry = CodingAgentTaskNames.keyForRetry(workKey);
-        return request.taskContext().retryReason() != null
-                        || dispatcher
-                                .agentTasks()
-                                .findRequested(request.loop(), retry)
-                                .isPresent()
-                ? retry
-                : workKey;
+        return request.taskContext().retryReason() != null || isRequested(request.loop(), retry) ? retry : workKey;
+    }
+
+    /**
+     * A new task's key must not depend on the tree, or each push during the wait would pay for another task. Earlier
+     * releases stored keys that do, and their tasks are paid for too.
+     */
+    private String requestedOr(Loop loop, String releasedKey, String key) {
+        boolean paid =
+                isRequested(loop, releasedKey) || isRequested(loop, CodingAgentTaskNames.keyForRetry(releasedKey));
+        return paid ? releasedKey : key;
+    }
+
+    private boolean isRequested(Loop loop, String workKey) {
+        return dispatcher.agentTasks().findRequested(loop, workKey).isPresent();
     }
 
     private record FixRequest(
@@ -166,7 +181,7 @@ public record CodingAgentWorker(
                 : Optional.empty();
     }
 
-    /** Starts the task only if it was never requested. The answer is empty if the agent's diff conflicts with the tree. */
+    /** Starts the task if it was never requested. The answer is empty if the agent's diff conflicts with the tree. */
     private WorkerResult<Optional<List<FindingFixResult>>> resultOf(
             FixRequest request, String workKey, Worktree worktree) {
         CodingAgentTaskStore agentTasks = dispatcher.agentTasks();

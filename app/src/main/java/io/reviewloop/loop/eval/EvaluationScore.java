@@ -10,10 +10,7 @@ import java.util.function.Predicate;
 
 /** How a judge's decisions compare with the labels. */
 public record EvaluationScore(String worker, List<String> warnings, boolean withCode, List<Outcome> outcomes) {
-    /**
-     * The judge's decision on one comment. {@code failed} means that the judge's task failed, in which case a loop
-     * would escalate the comment.
-     */
+    /** {@code failed} means that the judge's task failed, in which case a loop would escalate the comment. */
     public record Outcome(LabelledComment comment, Decision decision, boolean failed) {
         public Label decided() {
             return Label.of(decision.action());

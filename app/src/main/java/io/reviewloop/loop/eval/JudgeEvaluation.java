@@ -184,10 +184,7 @@ public record JudgeEvaluation(
         }
     }
 
-    /**
-     * As in a loop, an attempt with an unusable answer is retried once. Unlike a loop, this does not wait for an
-     * unavailable judge.
-     */
+    /** An unusable answer is retried once, as in a loop, but this does not wait for an unavailable judge. */
     private static List<JudgeAnswer> triage(
             Worker judge, Worker.TaskContext taskContext, List<Worker.Assignment> assignments, Worktree worktree)
             throws Worker.TaskFailedException {
@@ -202,9 +199,7 @@ public record JudgeEvaluation(
         }
     }
 
-    /**
-     * Fails if the judge changed during the evaluation, because a score that mixed two judges would describe neither.
-     */
+    /** A score that mixed two judges would describe neither. */
     private static void requireSameJudge(String name, Worker judge) {
         if (!judge.name().equals(name)) {
             throw Problem.invalid("The judge changed from %s to %s on the way, so there is no score. %s"

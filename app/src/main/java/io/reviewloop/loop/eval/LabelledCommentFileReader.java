@@ -25,10 +25,7 @@ import tools.jackson.databind.MapperFeature;
 import tools.jackson.databind.cfg.EnumFeature;
 import tools.jackson.databind.json.JsonMapper;
 
-/**
- * Reads labelled comments, one JSON object per line. Every error is a {@link Problem} that names the line and the
- * remedy.
- */
+/** Reads labelled comments, one JSON object per line. Every error names the line and the remedy. */
 final class LabelledCommentFileReader {
     /** Jackson also converts quoted numbers and booleans, which tables that are exported as JSON often have. */
     private static final JsonMapper JSON = JsonMapper.builder()

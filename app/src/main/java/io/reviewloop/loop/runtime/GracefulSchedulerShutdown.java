@@ -18,7 +18,7 @@ record GracefulSchedulerShutdown(Scheduler scheduler, LifecycleProperties lifecy
 
     @Override
     public void destroy() throws InterruptedException {
-        var shutdownThread = new Thread(this::shutDown, "drain");
+        var shutdownThread = new Thread(this::shutDown, "scheduler-shutdown");
         shutdownThread.setDaemon(true);
         shutdownThread.start();
         shutdownThread.join(Math.max(1, lifecycle.getTimeoutPerShutdownPhase().toMillis()));

@@ -70,23 +70,20 @@ record PassFailureHandler(
         statusRecorder.backOff((Step.Wait) next, loop, stored, failures);
     }
 
-    /**
-     * Retries the status comment's edit. The hand-off may have had no turn to write, and its cause can fail every later
-     * pass before the comment is updated.
-     */
+    /** The hand-off may have had no turn to write, and its cause can fail every later pass before the edit. */
     private Optional<Instant> showHandOff(Loop loop) {
         LoopStatus status = loop.status();
         var remain = new Step.StayInactive(status.state(), status.proof(), status.watch(), status.cause());
         return loadIfReadable(loop).flatMap(stored -> statusComment.tryToUpdate(stored, remain));
     }
 
-    private Step.EndOfPass stepAfter(Throwable failure, Loop loop, PassFailurePolicy passFailurePolicy) {
+    private Step.EndOfPass stepAfter(Throwable failure, Loop loop, PassFailurePolicy policy) {
         if (failure instanceof DiskSpace.DiskFullException full && !mirrors.hasDiskSpace()) {
-            return passFailurePolicy.stepForFullDisk(full);
+            return policy.stepForFullDisk(full);
         }
-        return passFailurePolicy.stepFor(failure).orElseGet(() -> {
+        return policy.stepFor(failure).orElseGet(() -> {
             int faults = database.callFenced(loop, () -> database.loops().incrementFaults(loop.id()));
-            return passFailurePolicy.stepForFault(
+            return policy.stepForFault(
                     PassFailurePolicy.faultOf(failure, discardMirrorIfDamaged(failure, loop, faults)), faults);
         });
     }

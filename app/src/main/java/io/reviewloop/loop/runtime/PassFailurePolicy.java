@@ -12,10 +12,7 @@ import io.reviewloop.workspace.git.GitException;
 import java.time.Instant;
 import java.util.Optional;
 
-/**
- * Decides what a loop does after a pass has failed. It waits for a temporary failure to end, and retries a fault a few
- * times.
- */
+/** Decides what follows a failed pass. The loop waits out a temporary failure, and retries a fault a few times. */
 public record PassFailurePolicy(int consecutiveFailures, Instant retryAt) {
     private static final int FAILURES_BEFORE_BLOCKED = 3;
     private static final int MAX_FAULTS = 5;
@@ -44,10 +41,7 @@ public record PassFailurePolicy(int consecutiveFailures, Instant retryAt) {
                 mirrorDiscarded);
     }
 
-    /**
-     * The check reads the whole mirror, so it runs only if git's message suggests damage, or once for an error that
-     * keeps recurring.
-     */
+    /** The check reads the whole mirror, so it runs only if git suggests damage, or once for a recurring error. */
     public static boolean needsMirrorCheck(Throwable failure, int faults) {
         return failure instanceof GitException git && (git.suggestsDamage() || faults == FAULTS_BEFORE_MIRROR_CHECK);
     }
@@ -83,10 +77,7 @@ public record PassFailurePolicy(int consecutiveFailures, Instant retryAt) {
         return failure instanceof Problem ? handOff(new Cause.ServiceProblem(message)) : Optional.empty();
     }
 
-    /**
-     * Only for a disk that is still full after the loop's files are removed. Work that fills the disk again each time
-     * is a fault.
-     */
+    /** The disk is still full after the loop's files were removed. Work that fills it each time is a fault. */
     Step.EndOfPass stepForFullDisk(DiskSpace.DiskFullException failure) {
         return new Step.Wait(new Cause.DiskFull(String.valueOf(failure.getMessage())), retryAt);
     }

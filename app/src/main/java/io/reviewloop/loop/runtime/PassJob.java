@@ -8,12 +8,7 @@ import org.quartz.JobExecutionContext;
 
 /** The Quartz job that runs one pass. Quartz stores this class's name, so renaming it needs a migration. */
 @DisallowConcurrentExecution
-final class PassJob implements Job {
-    private final PassRunner passes;
-
-    PassJob(PassRunner passes) {
-        this.passes = passes;
-    }
+record PassJob(PassRunner passes) implements Job {
 
     @Override
     public void execute(JobExecutionContext context) {

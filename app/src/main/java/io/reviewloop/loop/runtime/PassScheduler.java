@@ -92,7 +92,6 @@ public class PassScheduler {
         pendingWakeUps.merge(loopId, time, BinaryOperator.minBy(Comparator.naturalOrder()));
     }
 
-    /** Wakes the loops whose deadlines have passed. */
     public void wakeDue() {
         scheduleStore
                 .claimDue(clock.instant(), clock.instant().plus(PassRunner.LEASE))

@@ -26,40 +26,21 @@ import org.quartz.PersistJobDataAfterExecution;
  */
 @DisallowConcurrentExecution
 @PersistJobDataAfterExecution
-public final class ProbeJob implements Job {
+public record ProbeJob(
+        GitHubClientRegistry githubs,
+        LoopScheduleStore scheduleStore,
+        PassScheduler passScheduler,
+        LoopSettings.Poll settings,
+        Clock clock)
+        implements Job {
 
-    /**
-     * The key prefix, followed by a credential's name, for the earliest time at which the rate limit allows that
-     * credential's next poll.
-     */
+    /** With a credential's name, this is the key of the earliest time at which the rate limit allows its next poll. */
     private static final String NOT_BEFORE = "notBefore ";
 
-    /**
-     * The probe cannot detect a resolved thread or an edited comment, so each loop gets a full snapshot after this many
-     * intervals.
-     */
+    /** The probe misses resolved threads and edited comments, so a loop gets a snapshot after this many intervals. */
     private static final int INTERVALS_BETWEEN_SNAPSHOTS = 40;
 
     private static final Duration INACTIVE_POLLED_FOR = Duration.ofDays(14);
-
-    private final GitHubClientRegistry githubs;
-    private final LoopScheduleStore scheduleStore;
-    private final PassScheduler passScheduler;
-    private final Clock clock;
-    private final Duration interval;
-
-    ProbeJob(
-            GitHubClientRegistry githubs,
-            LoopScheduleStore scheduleStore,
-            PassScheduler passScheduler,
-            LoopSettings.Poll poll,
-            Clock clock) {
-        this.interval = poll.interval();
-        this.githubs = githubs;
-        this.scheduleStore = scheduleStore;
-        this.passScheduler = passScheduler;
-        this.clock = clock;
-    }
 
     @Override
     public void execute(JobExecutionContext context) {
@@ -81,6 +62,7 @@ public final class ProbeJob implements Job {
 
     /** Returns the API points that the poll cost. */
     private int poll(GitHubClient github, List<PolledLoop> loops, Instant now) {
+        Duration interval = settings.interval();
         var pollingPlan = PollingPlan.plan(
                 loops,
                 (int) interval.dividedBy(github.pollingDelayFor(1)),

@@ -13,11 +13,7 @@ import java.util.function.ToIntFunction;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * The result of sending the batches of one polling cycle.
- *
- * @param rateLimited whether GitHub accepts no further calls for now
- */
+/** The cost of one polling cycle's batches, and whether GitHub accepts no further calls for now. */
 record ProbeResult(int points, boolean rateLimited) {
     private static final Logger log = LoggerFactory.getLogger(ProbeResult.class);
 

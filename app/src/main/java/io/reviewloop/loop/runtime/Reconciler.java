@@ -10,15 +10,16 @@ import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.HandOffException;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopPolicy;
+import io.reviewloop.loop.ProposalView;
 import io.reviewloop.loop.Step;
 import io.reviewloop.loop.StoredLoop;
 import io.reviewloop.loop.events.LoopEvent;
+import io.reviewloop.loop.messages.ReplyRenderer;
 import io.reviewloop.loop.repository.BaseBranchLoader;
 import io.reviewloop.loop.rules.ReadLagRules;
 import io.reviewloop.loop.rules.Rules;
 import io.reviewloop.loop.rules.SnapshotObserver;
 import io.reviewloop.loop.steps.LoopStatusRecorder;
-import io.reviewloop.loop.steps.ProposalRecorder;
 import io.reviewloop.loop.steps.StatusCommentUpdater;
 import io.reviewloop.loop.steps.StepContext;
 import io.reviewloop.loop.steps.StepDispatcher;
@@ -41,7 +42,7 @@ record Reconciler(
         LoopDatabase database,
         BaseBranchLoader branchLoader,
         StepDispatcher steps,
-        ProposalRecorder proposalRecorder,
+
         WorkerStepRunner workerSteps,
         LoopStatusRecorder statusRecorder,
         StatusCommentUpdater statusComment,
@@ -138,7 +139,13 @@ record Reconciler(
         Optional<Step.Wait> wait = statusComment.update(snapshot, stored, step);
         if (wait.isEmpty()) {
             if (step instanceof Step.Propose propose) {
-                proposalRecorder.save(propose, stored, policy.repository());
+                List<ProposalView.Reply> previews = propose.findings().stream()
+                        .map(finding -> new ProposalView.Reply(
+                                finding.id(),
+                                finding.remark().location(),
+                                ReplyRenderer.preview(finding, stored, policy.repository())))
+                        .toList();
+                database.proposals().add(stored.loop().id(), propose.proposal(), previews);
             }
             statusRecorder.recordEndOfPass(stored, step);
         }

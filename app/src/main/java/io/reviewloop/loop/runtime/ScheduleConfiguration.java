@@ -29,7 +29,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.NestedExceptionUtils;
 
-/** Sets up Quartz, Spring's task scheduler and the limits on their threads, and schedules the probe once in the cluster. */
+/** Sets up Quartz, Spring's task scheduler and the limits on threads, and schedules the cluster's one probe. */
 @Configuration(proxyBeanMethods = false)
 class ScheduleConfiguration {
     private static final Logger log = LoggerFactory.getLogger(ScheduleConfiguration.class);
@@ -45,10 +45,7 @@ class ScheduleConfiguration {
         };
     }
 
-    /**
-     * Logs a database outage as one line per minute. The timers fire four times a second, and would otherwise flood the
-     * log with stack traces.
-     */
+    /** Logs a database outage once a minute, because the timers would otherwise flood the log with stack traces. */
     @Bean
     ThreadPoolTaskSchedulerCustomizer outageErrorHandler(Clock clock) {
         var lastLogged = new AtomicReference<>(Instant.MIN);
@@ -67,10 +64,7 @@ class ScheduleConfiguration {
         });
     }
 
-    /**
-     * Keeps a repository from taking all of a node's threads, as its passes would while they queue behind a hanging fetch.
-     * No repository gets more threads than it leaves free.
-     */
+    /** Keeps a repository from taking all of a node's threads while its passes queue behind a hanging fetch. */
     @Bean
     FairLimiter passThreads(
             @Value("${spring.quartz.properties.org.quartz.threadPool.threadCount}") int threads,

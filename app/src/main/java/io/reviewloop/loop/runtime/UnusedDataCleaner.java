@@ -8,10 +8,7 @@ import java.time.Instant;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Component;
 
-/**
- * Removes mirrors and logs that have long been unused. It runs on every node: each has its own files, and cleaning the
- * database twice is harmless.
- */
+/** Removes old mirrors and logs. Every node runs it for its own files; cleaning the database twice is harmless. */
 @Component
 public record UnusedDataCleaner(
         GitMirrorManager mirrors, LogRetentionStore logs, LoopSettings.Keep settings, Clock clock) {

@@ -40,10 +40,7 @@ public record AuditRecordService(AuditRecordStore auditRecords, AuditRecordSeale
         return auditRecords.listAfter(TextFormat.replaceNul(chain), afterNumber, limit);
     }
 
-    /**
-     * Seals the record, and returns a signed entry that states what an export of one loop, or of the whole record, must
-     * contain.
-     */
+    /** Seals the record, and returns a signed entry that says what an export of one loop, or of all, must contain. */
     public AuditRecordEntry closingEntry(Requester requester, @Nullable Long loopId) {
         requireRead(requester, loopId);
         sealer.seal();
@@ -63,10 +60,7 @@ public record AuditRecordService(AuditRecordStore auditRecords, AuditRecordSeale
         return auditRecords.publicKeys();
     }
 
-    /**
-     * A null {@code loopId} stands for entries outside any loop or for the whole record, which only an operator may
-     * read.
-     */
+    /** A null {@code loopId} stands for the whole record or entries outside any loop, which need an operator. */
     private void requireRead(Requester requester, @Nullable Long loopId) {
         if (loopId == null) {
             requester.requireOperator(Permission.READ);

@@ -39,10 +39,7 @@ public record DecisionService(
         PassScheduler scheduler,
         LoopAuthorizer authorizer) {
 
-    /**
-     * Stores a manual decision. A paused loop acts on it when resumed. Any other loop acts on it now, even if it had
-     * ended.
-     */
+    /** A paused loop acts on the decision when it is resumed. Any other acts on it now, even if it had ended. */
     public FindingView decide(Requester requester, long findingId, Action action, String rationale) {
         Decision decision = ManualDecisionHandler.decision(action, rationale, requester.asActor());
         Supplier<Problem> notFound = () ->
@@ -64,14 +61,14 @@ public record DecisionService(
         Finding finding = database.load(lifecycle.find(loopId)).finding(findingId);
         if (finding.remark().hasThread()
                 && snapshot.threadOf(finding).map(ReviewThread::resolved).orElse(true)) {
-            database.inTransaction(() -> {
+            database.runInTransaction(() -> {
                 Loop loop = lifecycle.lock(loopId);
                 var closed = new Finding.ThreadState(
                         false,
                         finding.threadState().claim(),
                         finding.threadState().latest());
                 database.recordUnfenced(loopId, List.of(new FindingEvent.ThreadStateChanged(findingId, closed)));
-                return lifecycle.recountNeedsYou(loop);
+                lifecycle.recountNeedsYou(loop);
             });
             throw Problem.conflict(
                     "That thread is resolved on GitHub, so it no longer needs you. To have it answered again, reopen it and register the pull request again.");
@@ -86,12 +83,11 @@ public record DecisionService(
             LoopState state = loop.status().state();
             database.recordUnfenced(
                     loopId, ManualActions.giveVerdict(database.load(loop), verdict, revertRounds, requester.asActor()));
-            database.auditRecords()
-                    .add(
-                            loopId,
-                            requester
-                                    .auditEvent("Gave the verdict %s.".formatted(verdict))
-                                    .with("rounds", revertRounds.isEmpty() ? null : revertRounds));
+            database.audit(
+                    loopId,
+                    requester
+                            .auditEvent("Gave the verdict %s.".formatted(verdict))
+                            .with("rounds", revertRounds.isEmpty() ? null : revertRounds));
 
             if (verdict == Recap.Verdict.CONTINUE) {
                 return state.canResume()
@@ -121,10 +117,7 @@ public record DecisionService(
                 : lifecycle.continueRun(loop, reason);
     }
 
-    /**
-     * Requests a revert of one of our commits, or of the latest if {@code commit} is null. An attempt to fix the latest
-     * commit's failed checks is reverted with it.
-     */
+    /** A null {@code commit} means our latest, together with any attempt to fix the checks that it broke. */
     public LoopView revert(Requester requester, long loopId, @Nullable String commit) {
         authorizer.requireWrite(requester, loopId);
         return views.of(commitAndWake(() -> {
@@ -132,14 +125,13 @@ public record DecisionService(
             StoredLoop stored = database.load(loop);
             List<Change> changes = ManualActions.changesToRevert(stored, commit);
             database.recordUnfenced(loopId, ManualActions.revert(stored, changes));
-            database.auditRecords()
-                    .add(
-                            loopId,
-                            requester
-                                    .auditEvent("Asked for a revert.")
-                                    .with(
-                                            "commits",
-                                            changes.stream().map(Change::commit).toList()));
+            database.audit(
+                    loopId,
+                    requester
+                            .auditEvent("Asked for a revert.")
+                            .with(
+                                    "commits",
+                                    changes.stream().map(Change::commit).toList()));
             return continueUnlessStopped(loop, "A person asked to have our commit reverted.");
         }));
     }

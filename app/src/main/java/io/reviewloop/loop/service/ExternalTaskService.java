@@ -20,7 +20,6 @@ import io.reviewloop.workspace.git.ExternalPatchValidator;
 import io.reviewloop.workspace.git.GitException;
 import io.reviewloop.workspace.git.GitMirrorManager;
 import java.time.Clock;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +32,16 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** Lets external agents list, claim, answer and release the tasks of the external worker. */
 @Service
-public class ExternalTaskService {
+public record ExternalTaskService(
+        ExternalTaskStore tasks,
+        Worker worker,
+        LoopDatabase database,
+        LoopLifecycle lifecycle,
+        GitMirrorManager mirrors,
+        PassScheduler passScheduler,
+        WorkerSettings settings,
+        Clock clock,
+        LoopAuthorizer authorizer) {
     /** The maximum size of an answer including its patch, in bytes. */
     public static final int MAX_ANSWER_BYTES = 2 * 1024 * 1024;
 
@@ -50,68 +58,32 @@ public class ExternalTaskService {
     /** {@code input} is the same JSON that the {@code command} worker would receive. */
     public record ClaimedTask(TaskView task, String claim, String instructions, Map<String, Object> input) {}
 
-    private final ExternalTaskStore tasks;
-    private final Worker worker;
-    private final LoopDatabase database;
-    private final LoopLifecycle loopLifecycle;
-    private final GitMirrorManager mirrors;
-    private final PassScheduler passScheduler;
-    private final boolean offersTasks;
-    private final Duration claimTimeout;
-    private final Clock clock;
-    private final LoopAuthorizer loopAuthorizer;
-
-    ExternalTaskService(
-            ExternalTaskStore tasks,
-            Worker worker,
-            LoopDatabase database,
-            LoopLifecycle loopLifecycle,
-            GitMirrorManager mirrors,
-            PassScheduler passScheduler,
-            WorkerSettings settings,
-            Clock clock,
-            LoopAuthorizer loopAuthorizer) {
-        this.tasks = tasks;
-        this.worker = worker;
-        this.database = database;
-        this.loopLifecycle = loopLifecycle;
-        this.mirrors = mirrors;
-        this.passScheduler = passScheduler;
-        this.offersTasks = settings.kind() == WorkerSettings.Kind.EXTERNAL;
-        this.claimTimeout = settings.claimTimeout();
-        this.clock = clock;
-        this.loopAuthorizer = loopAuthorizer;
-    }
-
     /** Lists the tasks that active loops wait for, whether claimed or not. */
     public List<TaskView> listOpen(Requester requester, long afterId, int limit) {
-        return offersTasks
+        return offersTasks()
                 ? tasks.listOpen(requester.readable(), afterId, limit).stream()
                         .map(this::view)
                         .toList()
                 : List.of();
     }
 
-    /**
-     * Claims the given loop's task or, if {@code loopId} is null, the task that has waited longest. Returns empty if no
-     * task is available.
-     */
+    /** Claims the loop's task or, if {@code loopId} is null, the unclaimed task that has waited longest. */
     public Optional<ClaimedTask> claim(Requester requester, @Nullable Long loopId) {
         if (loopId == null) {
             requester.requireFullScope();
         } else {
-            loopAuthorizer.requireWrite(requester, loopId);
+            authorizer.requireWrite(requester, loopId);
         }
-        if (!offersTasks) {
+        if (!offersTasks()) {
             throw Problem.conflict(
-                    "This service's worker is %s, which does its tasks itself. To leave them to an outside agent, start it with --reviewloop.worker.kind=external."
+                    "This service's worker is %s, which does its tasks itself. To leave them to an external agent, start it with --reviewloop.worker.kind=external."
                             .formatted(worker.name()));
         }
         for (long candidate : loopId == null
                 ? tasks.findLoopsWithUnclaimedTask(requester.writable(), clock.instant())
                 : List.of(loopId)) {
             Optional<ClaimedTask> claimed =
-                    database.inTransaction(() -> claimOpenTask(requester, loopLifecycle.lock(candidate)));
+                    database.inTransaction(() -> claimOpenTask(requester, lifecycle.lock(candidate)));
             if (claimed.isPresent()) {
                 passScheduler.wake(candidate);
                 return claimed;
@@ -120,13 +92,17 @@ public class ExternalTaskService {
         return Optional.empty();
     }
 
+    private boolean offersTasks() {
+        return settings.kind() == WorkerSettings.Kind.EXTERNAL;
+    }
+
     private Optional<ClaimedTask> claimOpenTask(Requester requester, Loop loop) {
         Instant now = clock.instant();
         ExternalTask task = tasks.findOpenByLoop(loop.id()).orElse(null);
         if (task == null || task.activeClaimAt(now).isPresent() || loop.status().state() != LoopState.ACTIVE) {
             return Optional.empty();
         }
-        var claim = new ExternalTask.Claim(UUID.randomUUID().toString(), now.plus(claimTimeout));
+        var claim = new ExternalTask.Claim(UUID.randomUUID().toString(), now.plus(settings.claimTimeout()));
         tasks.setClaim(task.id(), claim);
         audit(requester, task, "Claimed");
         String instructions = TemplateRenderer.render(
@@ -149,10 +125,7 @@ public class ExternalTaskService {
                         .readValue(task.question().input())));
     }
 
-    /**
-     * Stores an answer. If its content is rejected, the claim stays valid. The built-in rules are applied later, as for
-     * any worker.
-     */
+    /** If the answer is rejected, the claim stays valid. The built-in rules apply later, as for any worker. */
     public TaskView answer(
             Requester requester, long id, String claim, Map<String, Object> given, @Nullable String patch) {
         requireWrite(requester, id);
@@ -183,7 +156,7 @@ public class ExternalTaskService {
         }
         try {
             return ExternalPatchValidator.validate(
-                    mirrors.of(loopLifecycle.find(task.loopId()).ref()),
+                    mirrors.of(lifecycle.find(task.loopId()).ref()),
                     task.question().head(),
                     patch);
         } catch (GitException e) {
@@ -194,13 +167,12 @@ public class ExternalTaskService {
     }
 
     private TaskView updateTask(Requester requester, ExternalTask task, String claim, String verb, Runnable write) {
-        database.inTransaction(() -> {
-            loopLifecycle.lock(task.loopId());
+        database.runInTransaction(() -> {
+            lifecycle.lock(task.loopId());
             requireClaimed(task.id(), claim);
             write.run();
             audit(requester, task, verb);
             database.scheduleStore().setDue(task.loopId(), clock.instant());
-            return task;
         });
         // Setting the due time is not enough, because a pass that is just ending would overwrite it.
         passScheduler.wake(task.loopId());
@@ -209,23 +181,22 @@ public class ExternalTaskService {
 
     private void audit(Requester requester, ExternalTask task, String verb) {
         String summary = "%s %s task %d.".formatted(verb, task.question().kind().label(), task.id());
-        database.auditRecords()
-                .add(
-                        task.loopId(),
-                        AuditEvent.of(AuditEvent.Kind.TASK, "an outside agent of " + requester.actor(), summary)
-                                .with("head", task.question().head()));
+        database.audit(
+                task.loopId(),
+                AuditEvent.of(AuditEvent.Kind.TASK, "an external agent of " + requester.actor(), summary)
+                        .with("head", task.question().head()));
     }
 
     private ExternalTask requireClaimed(long id, String claim) {
         ExternalTask task = find(id);
-        task.rejectionFor(claim, clock.instant()).ifPresent(refusal -> {
-            throw Problem.conflict(refusal);
+        task.rejectionFor(claim, clock.instant()).ifPresent(rejection -> {
+            throw Problem.conflict(rejection);
         });
         return task;
     }
 
     private void requireWrite(Requester requester, long id) {
-        loopAuthorizer.require(requester, Permission.WRITE, find(id).loopId(), () -> notFoundProblem(id));
+        authorizer.require(requester, Permission.WRITE, find(id).loopId(), () -> notFoundProblem(id));
     }
 
     private ExternalTask find(long id) {
@@ -240,7 +211,7 @@ public class ExternalTaskService {
         return new TaskView(
                 task.id(),
                 task.loopId(),
-                loopLifecycle.find(task.loopId()).url(),
+                lifecycle.find(task.loopId()).url(),
                 task.question().kind(),
                 task.question().head().value(),
                 task.activeClaimAt(clock.instant())

@@ -50,10 +50,7 @@ public record GuardService(
                 call);
     }
 
-    /**
-     * Lists the held calls that the requester may answer, newest first. Only an operator may answer a call outside any
-     * loop.
-     */
+    /** Lists the held calls that the requester may answer, newest first. Those outside a loop need an operator. */
     public List<GuardDenial> held(Requester requester, int limit) {
         return denials.held(requester.writable(), limit);
     }
@@ -80,14 +77,14 @@ public record GuardService(
         Supplier<Problem> notFound = () ->
                 Problem.notFound("There is no decision \"%s\". `reviewloop guard list` shows the calls that are held."
                         .formatted(TextFormat.truncate(id, 60)));
-        GuardDenial refusal = denials.find(TextFormat.replaceNul(id.strip().toLowerCase(Locale.ROOT)))
+        GuardDenial denial = denials.find(TextFormat.replaceNul(id.strip().toLowerCase(Locale.ROOT)))
                 .orElseThrow(notFound);
-        if (refusal.loopId() == null) {
+        if (denial.loopId() == null) {
             requester.requireOperator(needed);
         } else {
-            authorizer.require(requester, needed, refusal.loopId(), notFound);
+            authorizer.require(requester, needed, denial.loopId(), notFound);
         }
-        return refusal;
+        return denial;
     }
 
     /** Allows the same caller to make the same call, in the same loop or workspace, for the given number of minutes. */
@@ -130,16 +127,15 @@ public record GuardService(
     private void audit(Requester requester, String verb, GuardDenial call) {
         AuditEvent event =
                 requester.auditEvent("%s the held call %s %s".formatted(verb, call.tool(), call.arguments()));
-        database.auditRecords()
-                .add(call.loopId(), event.with("decision", call.id()).with("until", call.expiresAt()));
+        database.audit(call.loopId(), event.with("decision", call.id()).with("until", call.expiresAt()));
     }
 
-    private static Problem notHeld(GuardDenial refusal) {
+    private static Problem notHeld(GuardDenial denial) {
         return Problem.conflict(
-                refusal.state() == GuardDenial.State.DENIED
+                denial.state() == GuardDenial.State.DENIED
                         ? "%s is a denial by the rule %s, which cannot be granted. Do it yourself, or change the policy."
-                                .formatted(refusal.id(), refusal.rule())
+                                .formatted(denial.id(), denial.rule())
                         : "%s was %s already. If the call is held again, it gets a new id."
-                                .formatted(refusal.id(), refusal.state().name().toLowerCase(Locale.ROOT)));
+                                .formatted(denial.id(), denial.state().name().toLowerCase(Locale.ROOT)));
     }
 }

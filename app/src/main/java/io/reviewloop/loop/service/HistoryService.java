@@ -88,10 +88,8 @@ public class HistoryService {
 
     /** Returns empty if the change fixes none of these findings. */
     private Optional<LoopHistory.Commit> commit(Change change, List<Finding> findings) {
-        List<Long> fixed = findings.stream()
-                .filter(finding -> change.includes(finding))
-                .map(Finding::id)
-                .toList();
+        List<Long> fixed =
+                findings.stream().filter(change::includes).map(Finding::id).toList();
         if (fixed.isEmpty()) {
             return Optional.empty();
         }
@@ -102,10 +100,7 @@ public class HistoryService {
                 database.changes().getVerifyLog(change)));
     }
 
-    /**
-     * Asks GitHub for the head commit, because a loop that has ended may no longer be polled. Returns empty if there is
-     * no proof or GitHub does not respond.
-     */
+    /** Asks GitHub, because an ended loop may not be polled. Returns empty without a proof or a response. */
     public Optional<CommitId> findCurrentHead(Requester requester, long loopId) {
         Loop loop = authorizer.requireRead(requester, loopId);
         Proof proof = loop.status().proof();

@@ -9,10 +9,7 @@ import io.reviewloop.platform.Problem;
 import java.util.function.Supplier;
 import org.springframework.stereotype.Component;
 
-/**
- * Loads a loop after checking the requester's permission. The check may call GitHub, so it must run outside any
- * transaction.
- */
+/** Loads a loop after checking the requester's permission. That may call GitHub, so no transaction may be open. */
 @Component
 record LoopAuthorizer(LoopDatabase database, RepositoryIdentityStore repositories) {
     Loop requireRead(Requester requester, long loopId) {
@@ -23,10 +20,7 @@ record LoopAuthorizer(LoopDatabase database, RepositoryIdentityStore repositorie
         return require(requester, Permission.WRITE, loopId, () -> Problem.noLoop(loopId));
     }
 
-    /**
-     * Checks access to a part of a loop, such as a finding. {@code notFound} supplies the error for a part that
-     * does not exist.
-     */
+    /** Checks access to a part of a loop, such as a finding, for which {@code notFound} supplies the error. */
     Loop require(Requester requester, Permission needed, long loopId, Supplier<Problem> notFound) {
         Loop loop = database.loops().find(loopId).orElseThrow(notFound);
         requester.require(

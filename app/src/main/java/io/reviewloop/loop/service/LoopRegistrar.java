@@ -21,32 +21,17 @@ import org.springframework.stereotype.Component;
 /** Creates or restarts the loop of a pull request, for an entry point, the service's start-up or a watch rule. */
 @Component
 public record LoopRegistrar(
-        PullRequestLookup lookups,
         LoopAdmissionCheck admission,
         LoopDatabase database,
         LoopViewFactory views,
         PassScheduler scheduler,
         Clock clock) {
-    /** {@code ifEnded} is applied to the pull request's existing loop if that loop has ended. */
-    LoopService.Registration register(
-            String pullRequestText, Loop.Options options, Actor actor, UnaryOperator<Loop> ifEnded) {
-        return register(lookups.lookUp(pullRequestText), options, actor, clock.instant(), ifEnded);
-    }
 
     /**
      * Registers a pull request that has just been read from GitHub. A new loop handles the slash commands written since
-     * {@code requestedAt}.
+     * {@code requestedAt}. {@code ifEnded} is applied to an existing loop that has ended.
      */
     public LoopService.Registration register(
-            PullRequest pullRequest,
-            Loop.Options options,
-            String actor,
-            Instant requestedAt,
-            UnaryOperator<Loop> ifEnded) {
-        return register(pullRequest, options, Actor.person(actor), requestedAt, ifEnded);
-    }
-
-    private LoopService.Registration register(
             PullRequest pullRequest,
             Loop.Options options,
             Actor actor,
@@ -68,11 +53,9 @@ public record LoopRegistrar(
             Loop loop = created.orElseGet(() -> database.loops().lock(pullRequest));
             Loop running = loop.status().state().hasEnded() ? ifEnded.apply(loop) : loop;
             if (created.isPresent() || running.run() != loop.run()) {
-                database.auditRecords()
-                        .add(
-                                loop.id(),
-                                LoopLifecycle.startedBy(
-                                        actor, "Registered %s.".formatted(loop.url()), running.options()));
+                database.audit(
+                        loop.id(),
+                        LoopLifecycle.startedBy(actor, "Registered %s.".formatted(loop.url()), running.options()));
             }
             return new LoopService.Registration(views.of(running), created.isPresent());
         });

@@ -28,6 +28,7 @@ import org.springframework.stereotype.Service;
 @Service
 public record LoopService(
         LoopRegistrar registrar,
+        PullRequestLookup lookups,
         LoopDatabase database,
         LoopViewFactory views,
         PassScheduler scheduler,
@@ -39,18 +40,16 @@ public record LoopService(
     /** {@code created} is false if the pull request already had a loop. */
     public record Registration(LoopView loop, boolean created) {}
 
-    /**
-     * Registers a pull request. If its loop has ended, the loop restarts with these options. Any other existing loop is
-     * unchanged.
-     */
+    /** If the pull request's loop has ended, it restarts with these options. Any other existing loop is unchanged. */
     public Registration register(Requester requester, String pullRequestText, Loop.Options options) {
         requester.require(
                 Permission.WRITE,
                 PullRequestRef.parse(pullRequestText, githubs.host().web()).repository());
         return registrar.register(
-                pullRequestText,
+                lookups.lookUp(pullRequestText),
                 options,
                 requester.asActor(),
+                clock.instant(),
                 ended -> lifecycle.start(ended, options, "Registered again."));
     }
 
@@ -72,7 +71,6 @@ public record LoopService(
         return loop;
     }
 
-    /** Restarts a loop in the given mode, keeping its other options. */
     public LoopView restart(Requester requester, long id, Mode mode) {
         Loop loop = authorizer.requireWrite(requester, id);
         Loop.Options old = loop.options();
@@ -82,16 +80,14 @@ public record LoopService(
                 new Loop.Options(mode, old.singleIteration(), old.effort(), old.follow(), old.allowConfidential()));
     }
 
-    /**
-     * Registers a pull request named at start-up. Each restart of the service names it again, so its loop keeps its
-     * options and a stopped loop stays stopped.
-     */
+    /** Every start of the service names the pull request again, so its loop keeps its options, or stays stopped. */
     public LoopView registerAtStart(String pullRequestText) {
         return registrar
                 .register(
-                        pullRequestText,
+                        lookups.lookUp(pullRequestText),
                         Loop.Options.of(Mode.AUTO),
                         Actor.person("whoever started the service"),
+                        clock.instant(),
                         ended -> ended.status().state() == LoopState.STOPPED
                                 ? ended
                                 : lifecycle.start(ended, ended.options(), "Registered again."))

@@ -80,7 +80,7 @@ public record OverviewService(
         if (loop.status().needsYou() == 0 || loop.status().state() == LoopState.CLOSED) {
             return List.of();
         }
-        return database.findings().list(loop.id(), 0, Integer.MAX_VALUE).stream()
+        return database.findings().findByLoop(loop.id()).stream()
                 .filter(Finding::needsYou)
                 .map(FindingView::of)
                 .toList();
@@ -98,9 +98,9 @@ public record OverviewService(
     /** Removes a loop from "needs you" until its status changes. */
     public void dismiss(Requester requester, long id) {
         authorizer.requireWrite(requester, id);
-        database.transactions().executeWithoutResult(transaction -> {
+        database.runInTransaction(() -> {
             database.loops().dismiss(id);
-            database.auditRecords().add(id, requester.auditEvent("Dismissed the loop from \"needs you\"."));
+            database.audit(id, requester.auditEvent("Dismissed the loop from \"needs you\"."));
         });
     }
 

@@ -19,10 +19,7 @@ import org.springframework.stereotype.Service;
 @Service
 public record PatchService(LoopDatabase database, LoopAuthorizer authorizer) {
 
-    /**
-     * Returns our commits of the given rounds or, if {@code rounds} is null, the verified fixes that have not been
-     * pushed.
-     */
+    /** Returns our commits of these rounds or, if {@code rounds} is null, the verified fixes that are not pushed. */
     public Patch get(Requester requester, long loopId, @Nullable List<Integer> rounds) {
         List<Change> changes = database.changes()
                 .findByLoop(authorizer.requireRead(requester, loopId).id());

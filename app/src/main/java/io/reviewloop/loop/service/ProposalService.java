@@ -52,8 +52,7 @@ public record ProposalService(
         Loop approved = database.inTransaction(() -> {
             Loop locked = requirePendingProposal(lifecycle.lock(loopId), proposalId);
             database.proposals().approve(proposalId);
-            database.auditRecords()
-                    .add(loopId, requester.auditEvent("Approved the round.").with("proposal", proposalId));
+            database.audit(loopId, requester.auditEvent("Approved the round.").with("proposal", proposalId));
             return lifecycle.continueRun(locked, "Approved by a person.");
         });
         scheduler.wakeDue();
@@ -64,8 +63,7 @@ public record ProposalService(
         authorizer.requireWrite(requester, loopId);
         return views.of(database.inTransaction(() -> {
             Loop loop = requirePendingProposal(lifecycle.lock(loopId), proposalId);
-            database.auditRecords()
-                    .add(loopId, requester.auditEvent("Rejected the round.").with("proposal", proposalId));
+            database.audit(loopId, requester.auditEvent("Rejected the round.").with("proposal", proposalId));
 
             fixerResults.deleteByLoop(loopId);
             List<Long> findingIds = database.proposals().getView(proposalId).replies().stream()

@@ -9,7 +9,7 @@ import io.reviewloop.github.client.GitHubClientRegistry;
 import io.reviewloop.github.client.GitHubException;
 import io.reviewloop.loop.LoopView;
 import io.reviewloop.loop.steps.LoopViewFactory;
-import io.reviewloop.loop.store.LoopIdStore;
+import io.reviewloop.loop.store.LoopSearchStore;
 import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.messages.TextFormat;
 import java.util.List;
@@ -21,7 +21,7 @@ import org.springframework.stereotype.Service;
 /** Finds the pull requests of a branch, and the loop of a pull request. It changes nothing. */
 @Service
 public record PullRequestFinder(
-        GitHubClientRegistry githubs, LoopIdStore ids, LoopAuthorizer authorizer, LoopViewFactory views) {
+        GitHubClientRegistry githubs, LoopSearchStore search, LoopAuthorizer authorizer, LoopViewFactory views) {
     /** {@code pullRequest} is the pull request's URL. */
     public record BranchPullRequest(String pullRequest, String title, boolean open) {}
 
@@ -32,7 +32,7 @@ public record PullRequestFinder(
         Supplier<Problem> notFound =
                 () -> Problem.notFound("%s has no loop. Register it: reviewloop add %s".formatted(ref, ref));
         return views.of(authorizer.require(
-                requester, Permission.READ, ids.findByPullRequest(ref).orElseThrow(notFound), notFound));
+                requester, Permission.READ, search.findId(ref).orElseThrow(notFound), notFound));
     }
 
     /** Lists the branch's pull requests, oldest first. {@code host} is the host of the caller's git remote. */
@@ -68,10 +68,7 @@ public record PullRequestFinder(
         }
     }
 
-    /**
-     * Detects a repository with the same name on another host. The match is loose because of SSH hosts and aliases such
-     * as ssh.github.com, github.com-work or just work.
-     */
+    /** The match is loose because of SSH hosts and aliases such as ssh.github.com, github.com-work or just work. */
     private boolean mayBeConfiguredHost(String host) {
         String configuredHost = requireNonNull(githubs.host().web().getHost()).toLowerCase(Locale.ROOT);
         return host.contains(configuredHost) || !host.contains(".");

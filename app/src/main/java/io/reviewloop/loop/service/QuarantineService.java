@@ -65,10 +65,10 @@ public record QuarantineService(
         String storedReason = reason.isBlank()
                 ? "A person quarantined it."
                 : guard.signer().mask(TextFormat.asSentence(TextFormat.oneLine(reason)));
-        database.transactions().executeWithoutResult(transaction -> {
+        database.runInTransaction(() -> {
             if (quarantines.add(new Quarantine(kind, name, storedReason, clock.instant()))) {
                 String summary = "Quarantined the %s %s. %s".formatted(kind.word(), name, storedReason);
-                database.auditRecords().add(null, requester.auditEvent(summary));
+                database.audit(null, requester.auditEvent(summary));
             }
         });
     }
@@ -90,14 +90,14 @@ public record QuarantineService(
     public void release(Requester requester, Quarantine.Kind kind, String rawName) {
         String name = normalise(rawName);
         requireWrite(requester, kind, name);
-        database.transactions().executeWithoutResult(transaction -> {
+        database.runInTransaction(() -> {
             if (!quarantines.remove(kind, name)) {
                 throw Problem.notFound("The %s \"%s\" is not in quarantine. `reviewloop guard list` shows what is."
                         .formatted(kind.word(), TextFormat.truncate(name, 60)));
             }
             denials.resetDenialCount(kind, name);
             String summary = "Released the %s %s from quarantine.".formatted(kind.word(), name);
-            database.auditRecords().add(null, requester.auditEvent(summary));
+            database.audit(null, requester.auditEvent(summary));
         });
     }
 

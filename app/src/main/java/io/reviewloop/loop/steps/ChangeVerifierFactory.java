@@ -16,7 +16,7 @@ record ChangeVerifierFactory(BuildVerifier verifier, BuildLogStore logs, Clock c
 
     ChangeVerifier forChangesTo(CommitId head, StepContext context) {
         var source = new BuildVerifier.Source(
-                context.base().mirror(), context.base().target(), context.base().commit(), head, context.rules());
+                context.mirror(), context.base().target(), context.base().commit(), head, context.rules());
         return verifier.forChangesTo(source, (subject, commit, result) -> {
             String failed = result.withStatus(BuildResult.Status.FAILED).stream()
                     .map(failure -> TextFormat.replaceNul(failure.command().label()))

@@ -2,7 +2,6 @@ package io.reviewloop.loop.steps;
 
 import static java.util.Objects.requireNonNull;
 
-import io.reviewloop.github.CheckRun;
 import io.reviewloop.github.Checks;
 import io.reviewloop.github.WriteIntent;
 import io.reviewloop.github.client.GitHubException;
@@ -10,6 +9,7 @@ import io.reviewloop.github.client.GitHubMutations;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.Step;
 import io.reviewloop.loop.events.ChangeEvent;
+import io.reviewloop.loop.events.LoopEvent;
 import io.reviewloop.loop.store.LoopDatabase;
 import java.time.Clock;
 import java.util.List;
@@ -28,11 +28,7 @@ record CheckRerunExecutor(GitHubWriter writes, LoopDatabase database, Clock cloc
         Loop loop = context.loop();
         try {
             return writes.mutate(
-                    loop,
-                    WriteIntent.Kind.RERUN,
-                    step.job().name(),
-                    github -> send(github, context, step),
-                    job -> List.of());
+                    loop, WriteIntent.Kind.RERUN, step.job().name(), github -> send(github, context, step));
         } catch (GitHubException e) {
             if (!e.isRejection()) {
                 throw e;
@@ -44,11 +40,11 @@ record CheckRerunExecutor(GitHubWriter writes, LoopDatabase database, Clock cloc
     }
 
     /** The re-run is stored first, so that neither a crash nor a lost response leads to a second one. */
-    private CheckRun send(GitHubMutations github, StepContext context, Step.RerunCheck step) {
+    private List<LoopEvent> send(GitHubMutations github, StepContext context, Step.RerunCheck step) {
         storeBaseline(context, step, withRerun(step, false));
         try {
             github.rerunJob(context.pullRequest().ref(), step.job().number());
-            return step.job();
+            return List.of();
         } catch (GitHubException e) {
             if (!e.mayHaveTakenEffect()) {
                 storeBaseline(context, step, step.push().baseline());

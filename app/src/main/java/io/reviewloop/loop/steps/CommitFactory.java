@@ -11,7 +11,6 @@ import io.reviewloop.workspace.Patch;
 import io.reviewloop.workspace.git.CommitSubjectReader;
 import io.reviewloop.workspace.git.Committer;
 import io.reviewloop.workspace.git.GitMirror;
-import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import org.springframework.stereotype.Component;
@@ -27,19 +26,9 @@ record CommitFactory(Committer committer, CommitStyle style) {
                 context.snapshot().reviewer(), context.snapshot().round(), key, fixes);
     }
 
-    /**
-     * Builds the message for a commit other than a round's fixes. The summary and the items may hold untrusted text.
-     *
-     * @param summary starts with a verb, which is "Revert" for a revert
-     */
-    String messageFor(StepContext context, UUID key, String summary, List<String> items) {
-        return CommitMessage.of(
-                context.snapshot().reviewer(), context.snapshot().round(), key, summary, items);
-    }
-
     /** Creates a commit that is on no branch. It is built from the patch alone, so any node can create it. */
     CommitId createCommit(StepContext context, CommitId parent, Patch patch, String message) {
-        GitMirror mirror = context.base().mirror();
+        GitMirror mirror = context.mirror();
         CommitId base = context.base().commit();
         TreeId tree = committer.tree(mirror, parent, patch);
         var subjects = new CommitSubjectReader(mirror, CommitMessage.CHANGE_TRAILER);

@@ -1,8 +1,8 @@
 package io.reviewloop.loop.steps;
 
-import static java.util.stream.Collectors.joining;
-
 import io.reviewloop.github.Checks;
+import io.reviewloop.github.PullRequestRef;
+import io.reviewloop.github.client.GitHubClient;
 import io.reviewloop.github.client.GitHubClientRegistry;
 import io.reviewloop.loop.Step;
 import io.reviewloop.loop.events.ReviewEvent;
@@ -14,6 +14,7 @@ import io.reviewloop.workspace.Patch;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.StringJoiner;
 import org.springframework.stereotype.Component;
 
 /** Creates a finding for the checks that our push broke, so that they are repaired like any other finding. */
@@ -23,26 +24,20 @@ record FailedCheckHandler(GitHubClientRegistry githubs, LoopDatabase database) {
 
     void createFinding(StepContext context, Step.ReadChecks step) {
         Map<String, Checks.Output> outputs = new LinkedHashMap<>();
+        PullRequestRef ref = context.pullRequest().ref();
+        GitHubClient github = githubs.clientFor(context.loop().ref());
         step.failed().stream()
                 .limit(MAX_CHECKS)
-                .forEach(check -> outputs.put(
-                        check.name(),
-                        githubs.clientFor(context.loop().ref())
-                                .readCheckOutput(check, context.pullRequest().ref())));
+                .forEach(check -> outputs.put(check.name(), github.readCheckOutput(check, ref)));
         Checks.Output locatedOutput = outputs.values().stream()
                 .max(Comparator.comparing(output -> !output.path().isEmpty()))
                 .orElseThrow();
-        String commit = context.snapshot().head().abbreviated();
-        String body = outputs.entrySet().stream()
-                .map(check -> "The check \"%s\" fails since our commit %s.\n\n%s"
-                        .formatted(
-                                check.getKey(),
-                                commit,
-                                check.getValue().text().isEmpty()
-                                        ? "It gave no output."
-                                        : MarkdownSanitizer.block(
-                                                check.getValue().text())))
-                .collect(joining("\n\n"));
+        String commit = context.head().abbreviated();
+        var body = new StringJoiner("\n\n");
+        outputs.forEach((name, output) -> {
+            String text = output.text().isEmpty() ? "It gave no output." : MarkdownSanitizer.block(output.text());
+            body.add("The check \"%s\" fails since our commit %s.\n\n%s".formatted(name, commit, text));
+        });
         // A check's own link can point anywhere, so the finding links to GitHub's checks page instead.
         var remark = new Finding.Remark(
                 Finding.Source.CHECK,
@@ -51,13 +46,13 @@ record FailedCheckHandler(GitHubClientRegistry githubs, LoopDatabase database) {
                 context.snapshot().round(),
                 locatedOutput.path(),
                 locatedOutput.line(),
-                body,
+                body.toString(),
                 context.pullRequest().url() + "/checks",
                 "Checks",
                 "");
         Patch pushed = database.changes().getPatch(context.stored().lastPush().orElseThrow());
         String note =
-                "Mend what that commit broke, and keep the fixes that it made. Do not weaken or skip the check. This was its diff:\n"
+                "Repair what that commit broke, and keep the fixes that it made. Do not weaken or skip the check. This was its diff:\n"
                         + TextFormat.truncate(pushed.text(), 12_000);
         database.record(context.loop(), new ReviewEvent.CheckBroken(remark, note));
     }

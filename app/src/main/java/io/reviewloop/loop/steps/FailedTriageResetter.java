@@ -11,10 +11,7 @@ import io.reviewloop.review.Finding;
 import java.util.List;
 import org.springframework.stereotype.Component;
 
-/**
- * When a loop is resumed or restarted, clears the stored decisions that only say that a worker failed, so that those
- * findings are triaged again.
- */
+/** Clears the decisions that only say that a worker failed, so that a new run triages those findings again. */
 @Component
 public record FailedTriageResetter(GitHubClientRegistry githubs, LoopDatabase database) {
     public void onResume(Loop loop) {

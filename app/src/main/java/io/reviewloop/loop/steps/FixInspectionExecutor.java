@@ -27,9 +27,9 @@ import org.springframework.stereotype.Component;
 
 /** Checks whether other people's pushes have reverted or dropped our fixes. */
 @Component
-record FixInspectionExecutor(OwnCommitReader ownCommitReader, LoopDatabase database) {
+record FixInspectionExecutor(OwnCommitReader ownCommits, LoopDatabase database) {
     void inspect(StepContext context, CommitId since) {
-        CommitId head = context.snapshot().head();
+        CommitId head = context.head();
 
         Map<UUID, CommitId> commits = commitsByChange(context, head);
         boolean comparable = context.branch().tryFetchCommit(since);
@@ -44,10 +44,10 @@ record FixInspectionExecutor(OwnCommitReader ownCommitReader, LoopDatabase datab
                 .map(FileStat::path)
                 .collect(Collectors.toSet());
         // If GitHub no longer has the old head, the only evidence is which of our commits remain.
-        List<FindingDiff> history = ownCommitReader.findingDiffs(context.stored());
+        List<FindingDiff> history = ownCommits.findingDiffs(context.stored());
         List<FindingDiff> lost = comparable
                 ? new UndoneFixDetector(history)
-                        .findLostFixes(context.base().mirror().log().changesTo(paths, since, head), vanished)
+                        .findLostFixes(context.mirror().log().changesTo(paths, since, head), vanished)
                 : history.stream()
                         .filter(fix -> fix.isInPlace()
                                 && !commits.containsKey(fix.change().key()))
@@ -70,7 +70,7 @@ record FixInspectionExecutor(OwnCommitReader ownCommitReader, LoopDatabase datab
 
     private Map<UUID, CommitId> commitsByChange(StepContext context, CommitId tip) {
         Map<UUID, CommitId> commits = new HashMap<>();
-        ownCommitReader
+        ownCommits
                 .commitsOnBranch(context, tip)
                 .forEach(entry -> CommitMessage.changesIn(entry.message())
                         .keySet()

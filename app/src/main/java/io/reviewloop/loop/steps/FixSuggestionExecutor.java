@@ -31,10 +31,7 @@ record FixSuggestionExecutor(LoopDatabase database) {
         database.record(context.loop(), new ChangeEvent.Offered(change.id(), offers));
     }
 
-    /**
-     * A changed file without a comment, such as a caller or a test, may belong to any of the fixes, so every fix
-     * includes it.
-     */
+    /** A changed file without a comment, such as a test, may belong to any of the fixes, so every fix includes it. */
     private static FindingDiff withUnassignedFiles(FindingDiff fix, List<FindingDiff> all, Patch patch) {
         Set<String> assignedPaths = all.stream()
                 .flatMap(each -> each.files().stream())
@@ -55,8 +52,7 @@ record FixSuggestionExecutor(LoopDatabase database) {
                 .orElse(null);
         List<String> lines = range == null
                 ? List.of()
-                : context.base()
-                        .mirror()
+                : context.mirror()
                         .read(fix.change().baseOid(), fix.finding().remark().path())
                         .map(content -> new String(content, UTF_8)
                                 .lines()

@@ -39,10 +39,7 @@ final class FixerEditCache {
         this.worker = worker;
     }
 
-    /**
-     * The id depends on everything that the fixer is told about the findings, except the build's log, which differs
-     * each time.
-     */
+    /** The id covers all that the fixer is told about the findings, except the build's log, which always differs. */
     UUID nextTaskId(List<Finding> findings, Worker.@Nullable FailedAttempt failed) {
         String task = findings.stream()
                 .sorted(Comparator.comparingLong(Finding::id))
@@ -70,10 +67,7 @@ final class FixerEditCache {
         results.save(context.loop().id(), task, new FixerRunResult(edit.patch(), outcome));
     }
 
-    /**
-     * Returns the saved edit if it was made from this tree, or from a tree in which the files that it changes were
-     * identical.
-     */
+    /** Returns the saved edit if it was made from this tree, or from one with the same version of its files. */
     Optional<Edit> find(UUID task, List<Finding> findings, TreeIsh tree) {
         return results.find(context.loop().id(), task)
                 .filter(saved -> saved.outcome().base().equals(tree.value()) || fitsExactly(saved, tree))
@@ -85,8 +79,8 @@ final class FixerEditCache {
         if (saved.patch().isEmpty() || !saved.outcome().unfixed().isEmpty()) {
             return false;
         }
-        GitMirror mirror = context.base().mirror();
-        try (Worktree worktree = mirror.checkOut(context.snapshot().head())) {
+        GitMirror mirror = context.mirror();
+        try (Worktree worktree = context.checkOutHead()) {
             return worktree.apply(tree, saved.patch())
                     .filter(applied -> Arrays.equals(
                             mirror.diff(tree, applied).bytes(), saved.patch().bytes()))

@@ -25,9 +25,9 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
-/** Performs every write to GitHub: records the intent, sends the write, and records the events that follow from its result. */
+/** Performs every write to GitHub: records the intent, sends the write, and records the events that follow. */
 @Component
-public class GitHubWriter {
+public record GitHubWriter(GitHubClientRegistry githubs, LoopDatabase database, WorkSlotLimiter slots, Clock clock) {
     /** A loop that keeps retrying for a turn to write may use one part in this many of the points for polling. */
     private static final int WRITE_RETRY_SHARE = 6;
 
@@ -45,50 +45,15 @@ public class GitHubWriter {
         }
     }
 
-    private final GitHubClientRegistry githubs;
-    private final LoopDatabase database;
-    private final WorkSlotLimiter slots;
-    private final Clock clock;
-
-    GitHubWriter(GitHubClientRegistry githubs, LoopDatabase database, WorkSlotLimiter slots, Clock clock) {
-        this.slots = slots;
-        this.githubs = githubs;
-        this.database = database;
-        this.clock = clock;
-    }
-
     /**
-     * Returns a wait if the loop's turn to write comes later. The intent is recorded only once it has the turn, so that a
-     * pause while it waits still stops the write.
+     * Returns a wait if the loop's turn to write comes later. The intent is recorded only once it has the turn, so that
+     * a pause while it waits still stops the write. {@code mutation} returns the events that follow from the write.
      */
-    <T> Optional<Step.Wait> mutate(
-            Loop loop,
-            WriteIntent.Kind kind,
-            String subject,
-            Function<GitHubMutations, T> mutation,
-            Function<T, List<LoopEvent>> outcome) {
-        return mutate(loop, kind, subject, mutation, outcome, result -> {});
-    }
-
-    /** {@code check} runs after the outcome is stored, so it may throw. */
-    <T> Optional<Step.Wait> mutate(
-            Loop loop,
-            WriteIntent.Kind kind,
-            String subject,
-            Function<GitHubMutations, T> mutation,
-            Function<T, List<LoopEvent>> outcome,
-            Consumer<T> check) {
-        return githubs.clientFor(loop.ref())
-                .write(
-                        loop.ref(),
-                        mutations -> check.accept(perform(
-                                loop,
-                                kind,
-                                subject,
-                                mutations.inFlightUntil(),
-                                () -> mutation.apply(mutations),
-                                outcome)))
-                .map(turn -> waitFor(turn, loop));
+    Optional<Step.Wait> mutate(
+            Loop loop, WriteIntent.Kind kind, String subject, Function<GitHubMutations, List<LoopEvent>> mutation) {
+        Consumer<GitHubMutations> write = github ->
+                perform(loop, kind, subject, github.inFlightUntil(), () -> mutation.apply(github), events -> events);
+        return githubs.clientFor(loop.ref()).write(loop.ref(), write).map(turn -> waitFor(turn, loop));
     }
 
     /** Each retry costs a snapshot, and a large pull request's snapshots would use up the points of all other loops. */
@@ -101,16 +66,8 @@ public class GitHubWriter {
                 : new Step.Wait(new Cause.WriteLimit(turn.message()), turn.at());
     }
 
-    /**
-     * Performs a push. It needs no deadline, because it succeeds only while the branch is still at the commit that the
-     * pass saw.
-     */
-    <T> T perform(
-            Loop loop, WriteIntent.Kind kind, String subject, Supplier<T> write, Function<T, List<LoopEvent>> outcome) {
-        return perform(loop, kind, subject, null, write, outcome);
-    }
-
-    private <T> T perform(
+    /** A push has no {@code inFlightUntil}, because it succeeds only while the branch is where the pass saw it. */
+    <T> void perform(
             Loop loop,
             WriteIntent.Kind kind,
             String subject,
@@ -129,7 +86,7 @@ public class GitHubWriter {
         try {
             result = write.get();
         } catch (GitHubException e) {
-            database.transactions().executeWithoutResult(transaction -> {
+            database.runInTransaction(() -> {
                 if (e.mayHaveTakenEffect()) {
                     database.intents().markUnanswered(intent);
                     recordStage(loop, kind, subject, Stage.UNANSWERED);
@@ -145,18 +102,12 @@ public class GitHubWriter {
                     loop, kind, subject, e.kind() == GitException.Kind.UNAUTHORIZED ? Stage.REFUSED : Stage.UNANSWERED);
             throw e;
         }
+        boolean refused = result instanceof GitRemote.PushResult && !(result instanceof GitRemote.PushResult.Accepted);
         // This is not fenced, because the write has happened, whichever pass holds the loop now.
-        return database.inTransaction(() -> {
+        database.runInTransaction(() -> {
             database.recordUnfenced(loop.id(), outcome.apply(result));
             database.intents().markDone(intent);
-            recordStage(
-                    loop,
-                    kind,
-                    subject,
-                    result instanceof GitRemote.PushResult && !(result instanceof GitRemote.PushResult.Accepted)
-                            ? Stage.REFUSED
-                            : Stage.DONE);
-            return result;
+            recordStage(loop, kind, subject, refused ? Stage.REFUSED : Stage.DONE);
         });
     }
 
@@ -174,10 +125,8 @@ public class GitHubWriter {
             case REFUSE -> "Refusal of a command";
             case RERUN -> "Re-run of a check";
         };
-        database.auditRecords()
-                .add(
-                        loop.id(),
-                        AuditEvent.write("%s: %s.".formatted(what, stage.auditText))
-                                .with("subject", subject));
+        database.audit(
+                loop.id(),
+                AuditEvent.write("%s: %s.".formatted(what, stage.auditText)).with("subject", subject));
     }
 }

@@ -18,10 +18,7 @@ import java.time.Instant;
 import java.util.List;
 import org.springframework.stereotype.Component;
 
-/**
- * Starts, resumes, pauses and stops a loop at a person's request. The caller must hold the lock on the loop's row, and
- * wake the loop after committing.
- */
+/** Starts, resumes, pauses and stops a loop. The caller must lock the loop's row, and wake it after committing. */
 @Component
 public record LoopLifecycle(LoopDatabase database, WorkSlotLimiter slots, Clock clock) {
     public Loop lock(long id) {
@@ -37,8 +34,8 @@ public record LoopLifecycle(LoopDatabase database, WorkSlotLimiter slots, Clock 
             throw Problem.conflict("Loop %d has ended as %s, so there is nothing to pause or stop. %s"
                     .formatted(loop.id(), loop.status().state(), nextActionHint(loop)));
         }
-        database.auditRecords()
-                .add(loop.id(), actor.auditEvent(state == LoopState.PAUSED ? "Paused the loop." : "Stopped the loop."));
+        database.audit(
+                loop.id(), actor.auditEvent(state == LoopState.PAUSED ? "Paused the loop." : "Stopped the loop."));
         return changeState(loop, state, cause);
     }
 
@@ -49,7 +46,7 @@ public record LoopLifecycle(LoopDatabase database, WorkSlotLimiter slots, Clock 
                     .formatted(loop.id(), loop.status().state(), nextActionHint(loop)));
         }
         database.recordUnfenced(loop.id(), ManualActions.resume(database.load(loop), actor));
-        database.auditRecords().add(loop.id(), actor.auditEvent("Resumed the loop."));
+        database.audit(loop.id(), actor.auditEvent("Resumed the loop."));
         return start(loop, loop.options(), activity, requestedAt);
     }
 
@@ -66,7 +63,7 @@ public record LoopLifecycle(LoopDatabase database, WorkSlotLimiter slots, Clock 
 
     /** Restarts a loop that has ended. Slash commands given after {@code requestedAt} still apply to the new run. */
     public Loop restart(Loop ended, Loop.Options options, String actor, Instant requestedAt) {
-        database.auditRecords().add(ended.id(), startedBy(Actor.person(actor), "Started the loop again.", options));
+        database.audit(ended.id(), startedBy(Actor.person(actor), "Started the loop again.", options));
         return start(ended, options, "Started again by %s.".formatted(actor), requestedAt);
     }
 
@@ -102,13 +99,10 @@ public record LoopLifecycle(LoopDatabase database, WorkSlotLimiter slots, Clock 
     /** Changes the cause of a paused or stopped loop, and keeps its state. */
     public Loop updateCause(Loop loop, Cause cause) {
         LoopStatus was = loop.status();
+        var status =
+                new LoopStatus(was.state(), was.phase(), cause, was.round(), was.needsYou(), null, null, was.watch());
         database.loops().fence(loop.id());
-        return database.loops()
-                .updateStatus(
-                        loop.id(),
-                        new LoopStatus(
-                                was.state(), was.phase(), cause, was.round(), was.needsYou(), null, null, was.watch()),
-                        clock.instant());
+        return database.loops().updateStatus(loop.id(), status, clock.instant());
     }
 
     public Loop changeState(Loop loop, LoopState state, Cause cause) {
@@ -118,12 +112,8 @@ public record LoopLifecycle(LoopDatabase database, WorkSlotLimiter slots, Clock 
         if (state != LoopState.ACTIVE && loop.options().mode() != Mode.DRY_RUN) {
             database.scheduleStore().scheduleFinalStatusEdit(loop.id(), clock.instant());
         }
-        return database.loops()
-                .updateStatus(
-                        loop.id(),
-                        recountNeedsYou(loop)
-                                .status()
-                                .with(state, state == LoopState.ACTIVE ? Phase.STARTING : Phase.IDLE, cause),
-                        clock.instant());
+        Phase phase = state == LoopState.ACTIVE ? Phase.STARTING : Phase.IDLE;
+        LoopStatus status = recountNeedsYou(loop).status().with(state, phase, cause);
+        return database.loops().updateStatus(loop.id(), status, clock.instant());
     }
 }

@@ -18,7 +18,6 @@ import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.review.Finding;
 import java.time.Clock;
 import java.time.Instant;
-import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -78,9 +77,8 @@ public record LoopStatusRecorder(
     /** Hands off a loop whose own row cannot be read, so that no pass could claim it. */
     public void handOffUnreadableRow(long loopId) {
         var step = new Step.HandOff(new Cause.UnreadableRow());
-        database.transactions()
-                .executeWithoutResult(transaction -> announceState(
-                        step, database.loops().handOffUnreadable(loopId, step.cause(), clock.instant()), null));
+        database.runInTransaction(() ->
+                announceState(step, database.loops().handOffUnreadable(loopId, step.cause(), clock.instant()), null));
     }
 
     /** Records any end of a pass other than a hand-off or a failure. */
@@ -111,7 +109,7 @@ public record LoopStatusRecorder(
         });
     }
 
-    /** Schedules the next pass of a loop that stays inactive. If {@code at} is null, only the probe triggers that pass. */
+    /** Schedules the next pass of a loop that stays inactive. If {@code at} is null, only the probe starts it. */
     public void scheduleNextPass(Loop loop, @Nullable Instant at, int failures) {
         database.runFenced(loop, () -> {
             database.loops().setFailures(loop.id(), failures);
@@ -130,12 +128,10 @@ public record LoopStatusRecorder(
 
     /** Sends one notification for each task. The loop stays active, so that an agent can still claim the task. */
     void announceUnclaimed(Loop claimed, Step.Wait wait, long taskId) {
-        database.runFenced(
-                claimed,
-                () -> send(
-                        storeStatus(wait, database.reloadLoopRow(claimed), null),
-                        Notification.Type.BLOCKED,
-                        "task %d, unclaimed".formatted(taskId)));
+        database.runFenced(claimed, () -> {
+            Loop shown = storeStatus(wait, database.reloadLoopRow(claimed), null);
+            send(shown, Notification.Type.BLOCKED, "task %d, unclaimed".formatted(taskId));
+        });
     }
 
     private void storeAndAnnounce(Step step, Loop loop, @Nullable StoredLoop stored) {
@@ -171,9 +167,10 @@ public record LoopStatusRecorder(
     }
 
     private void announceEscalations(Loop loop, StoredLoop stored) {
-        List<Long> ids =
-                stored.findings(Finding::needsYou).stream().map(Finding::id).toList();
-        if (!ids.isEmpty()
+        long[] ids = stored.findings(Finding::needsYou).stream()
+                .mapToLong(Finding::id)
+                .toArray();
+        if (ids.length > 0
                 && database.findings().anyUnannounced(ids)
                 && send(
                         loop,
@@ -186,15 +183,15 @@ public record LoopStatusRecorder(
     private void announceState(Step step, Loop loop, @Nullable StoredLoop stored) {
         // A manual decision, a push or a review reactivates a loop within the same run, and its next ending must be
         // announced again.
+        int decisions = stored == null
+                ? 0
+                : stored.findings().stream().mapToInt(Finding::revision).sum();
+        int round = loop.status().round();
         String ending = "run %d, decision %d, round %d at %s"
                 .formatted(
                         loop.run(),
-                        stored == null
-                                ? 0
-                                : stored.findings().stream()
-                                        .mapToInt(Finding::revision)
-                                        .sum(),
-                        loop.status().round(),
+                        decisions,
+                        round,
                         loop.tracking() == null ? "" : loop.tracking().head());
         String cause = step.cause().wireName();
         switch (step.state()) {
@@ -208,11 +205,7 @@ public record LoopStatusRecorder(
             case HANDED_OFF -> send(loop, Notification.Type.HANDED_OFF, ending + ", " + cause);
             // Only one notification is sent, however often the loop retries and is blocked again.
             case BLOCKED ->
-                send(
-                        loop,
-                        Notification.Type.BLOCKED,
-                        "run %d, round %d, %s"
-                                .formatted(loop.run(), loop.status().round(), cause));
+                send(loop, Notification.Type.BLOCKED, "run %d, round %d, %s".formatted(loop.run(), round, cause));
             case ACTIVE, PAUSED, STOPPED, CLOSED -> {}
         }
     }

@@ -19,25 +19,12 @@ import org.springframework.stereotype.Component;
 
 /** Builds the view of a loop that entry points and notifications show. */
 @Component
-public class LoopViewFactory {
-    private final Worker worker;
-    private final BuildLauncher builds;
-    private final WorkerFailureStore failures;
-    private final LoopLinks links;
-    private final RepositoryIdentityTracker repositoryIdentities;
-
-    LoopViewFactory(
-            Worker worker,
-            BuildLauncher builds,
-            WorkerFailureStore failures,
-            LoopLinks links,
-            RepositoryIdentityTracker repositoryIdentities) {
-        this.worker = worker;
-        this.builds = builds;
-        this.failures = failures;
-        this.links = links;
-        this.repositoryIdentities = repositoryIdentities;
-    }
+public record LoopViewFactory(
+        Worker worker,
+        BuildLauncher builds,
+        WorkerFailureStore failures,
+        LoopLinks links,
+        RepositoryIdentityTracker repositoryIdentities) {
 
     public LoopView of(Loop loop) {
         LoopStatus status = loop.status();

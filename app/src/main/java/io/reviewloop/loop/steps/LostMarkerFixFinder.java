@@ -9,6 +9,7 @@ import io.reviewloop.review.Finding;
 import io.reviewloop.workspace.FileStat;
 import io.reviewloop.workspace.build.Verification;
 import io.reviewloop.workspace.git.GitMirror;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -27,18 +28,17 @@ final class LostMarkerFixFinder {
 
     /** {@code onBranch} holds the change keys from the trailers of the branch's commits. */
     static List<LostFix> findLostFixes(StepContext context, Set<UUID> onBranch) {
-        return context.stored().fixedByUnknownCommits().stream()
+        List<LostFix> lost = new ArrayList<>();
+        context.stored().fixedByUnknownCommits().stream()
                 .collect(Collectors.groupingBy(finding -> Objects.requireNonNull(finding.commit())))
-                .entrySet()
-                .stream()
-                .flatMap(cited -> findLostInCommit(context, cited.getKey(), cited.getValue(), onBranch).stream())
-                .toList();
+                .forEach((commit, findings) -> lost.addAll(findLostInCommit(context, commit, findings, onBranch)));
+        return lost;
     }
 
     private static List<LostFix> findLostInCommit(
             StepContext context, CommitId commit, List<Finding> findings, Set<UUID> onBranch) {
-        GitMirror mirror = context.base().mirror();
-        CommitId head = context.snapshot().head();
+        GitMirror mirror = context.mirror();
+        CommitId head = context.head();
         // Without the commit's diff, a force-push that dropped the commit looks the same as a squash that kept its
         // lines.
         if (commit.value().length() != head.value().length()
@@ -67,10 +67,7 @@ final class LostMarkerFixFinder {
                         .toList();
     }
 
-    /**
-     * A placeholder is enough, because {@link UndoneFixDetector} reads only whether a change is still in place, and
-     * which findings it fixes.
-     */
+    /** {@link UndoneFixDetector} reads only whether a change is still in place, and which findings it fixes. */
     private static Change placeholderChange(CommitId commit, List<FileStat> files) {
         return new Change(
                 PLACEHOLDER_ID,

@@ -21,13 +21,10 @@ import org.springframework.stereotype.Component;
 
 /** Applies a person's or an agent's decision on a finding, from any entry point. */
 @Component
-public record ManualDecisionHandler(LoopDatabase database, LoopLifecycle loopLifecycle, Worker worker) {
+public record ManualDecisionHandler(LoopDatabase database, LoopLifecycle lifecycle, Worker worker) {
     private static final int MAX_RATIONALE_LENGTH = 1500;
 
-    /**
-     * The caller must hold the lock on the loop's row. A paused loop only stores the decision; any other loop acts on
-     * it, even if it had ended.
-     */
+    /** The caller must lock the loop's row. Any loop but a paused one acts on the decision, even if it had ended. */
     public Finding apply(Loop loop, Snapshot snapshot, long findingId, Decision decision, Actor actor) {
         StoredLoop stored = database.load(loop);
         Finding finding = stored.finding(findingId);
@@ -38,15 +35,14 @@ public record ManualDecisionHandler(LoopDatabase database, LoopLifecycle loopLif
                 snapshot.threadOf(finding).flatMap(ReviewThread::latestByOthers).orElse(null));
         requireWorkerCanAct(finding, decision.action());
         database.recordUnfenced(loop.id(), events);
-        database.auditRecords()
-                .add(
-                        loop.id(),
-                        actor.auditEvent("Decided finding %d: %s.".formatted(findingId, decision.action()))
-                                .with("rationale", decision.rationale().isEmpty() ? null : decision.rationale()));
+        database.audit(
+                loop.id(),
+                actor.auditEvent("Decided finding %d: %s.".formatted(findingId, decision.action()))
+                        .with("rationale", decision.rationale().isEmpty() ? null : decision.rationale()));
         if (loop.status().state() == LoopState.PAUSED) {
-            loopLifecycle.recountNeedsYou(loop);
+            lifecycle.recountNeedsYou(loop);
         } else {
-            loopLifecycle.continueRun(loop, "Carrying out %s's decision.".formatted(actor.publicName()));
+            lifecycle.continueRun(loop, "Carrying out %s's decision.".formatted(actor.publicName()));
         }
         return database.load(loop).finding(findingId);
     }

@@ -37,26 +37,20 @@ record OwnCommitReader(LoopDatabase database) {
 
     /** Our commits on the branch up to {@code tip}, found by their trailers. */
     List<GitLog.Entry> commitsOnBranch(StepContext context, CommitId tip) {
-        return context.base()
-                .mirror()
-                .log()
-                .commitsContaining(context.base().commit(), tip, CommitMessage.CHANGE_TRAILER);
+        return context.mirror().log().commitsContaining(context.base().commit(), tip, CommitMessage.CHANGE_TRAILER);
     }
 
     /** Also includes commits from before this database knew the pull request, which only git records. */
     List<DriftDetector.Commit> commits(StepContext context) {
         Set<UUID> known = context.stored().changes().stream().map(Change::key).collect(Collectors.toSet());
         List<DriftDetector.Commit> commits = new ArrayList<>();
-        for (GitLog.Entry entry : commitsOnBranch(context, context.snapshot().head())) {
+        for (GitLog.Entry entry : commitsOnBranch(context, context.head())) {
             Map<UUID, Integer> named = CommitMessage.changesIn(entry.message());
             if (named.size() == 1 && Collections.disjoint(known, named.keySet())) {
                 commits.add(new DriftDetector.Commit(
                         named.values().iterator().next(),
                         entry.oid(),
-                        context.base()
-                                .mirror()
-                                .diff(entry.oid().parent(), entry.oid())
-                                .files()));
+                        context.mirror().diff(entry.oid().parent(), entry.oid()).files()));
             }
         }
         context.stored().unrevertedFixes().stream()
@@ -69,17 +63,16 @@ record OwnCommitReader(LoopDatabase database) {
     }
 
     private static boolean isLost(Change change, StoredLoop stored) {
-        return stored.findings(finding -> change.includes(finding)).isEmpty()
-                && !stored.findings(
-                                finding -> Objects.equals(finding.priorState().undoneChange(), change.id()))
-                        .isEmpty();
+        return stored.findings().stream().noneMatch(change::includes)
+                && stored.findings().stream()
+                        .anyMatch(finding -> Objects.equals(finding.priorState().undoneChange(), change.id()));
     }
 
     /** The scope is the diff before our first commit, plus every file that the author has touched since. */
     PullRequestScope scope(StepContext context) {
-        GitMirror mirror = context.base().mirror();
+        GitMirror mirror = context.mirror();
         CommitId base = context.base().commit();
-        CommitId head = context.snapshot().head();
+        CommitId head = context.head();
         CommitId before = commitsOnBranch(context, head).stream()
                 .findFirst()
                 .map(first -> first.oid().parent())

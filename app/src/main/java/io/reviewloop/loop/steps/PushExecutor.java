@@ -46,7 +46,7 @@ record PushExecutor(
         return onLatestTip(context, change, () -> {});
     }
 
-    /** Runs {@code ifUnmoved} if the branch is still at the change's base, and otherwise moves the change to its tip. */
+    /** Runs {@code ifUnmoved} if the branch is still at the change's base, or else moves the change to its tip. */
     private Optional<Step.Wait> onLatestTip(StepContext context, Change change, Runnable ifUnmoved) {
         CommitId tip = context.branch().fetch();
         if (markPushedIfOnBranch(context, change, tip) || discardIfReplaced(context, change)) {
@@ -68,7 +68,7 @@ record PushExecutor(
     /** An earlier pass may have pushed the change without receiving a response. */
     private boolean markPushedIfOnBranch(StepContext context, Change change, CommitId tip) {
         Optional<CommitId> commit =
-                context.base().mirror().findCommit(context.base().commit(), tip, CommitMessage.trailer(change.key()));
+                context.mirror().findCommit(context.base().commit(), tip, CommitMessage.trailer(change.key()));
         database.runFenced(context.loop(), () -> {
             commit.ifPresent(found -> database.record(context.loop(), new ChangeEvent.Pushed(change.id(), found)));
             database.intents().settlePushes(context.loop().id());
@@ -76,10 +76,7 @@ record PushExecutor(
         return commit.isPresent();
     }
 
-    /**
-     * Discards a change restored from a backup if it is not on the branch and a reply cites another commit for its
-     * findings.
-     */
+    /** Discards a change restored from a backup if a reply already cites another commit for its findings. */
     private boolean discardIfReplaced(StepContext context, Change change) {
         boolean replaced = !context.stored()
                 .findings(finding -> change.includes(finding) && finding.answer() != null && finding.commit() != null)
@@ -101,6 +98,7 @@ record PushExecutor(
                 loop,
                 WriteIntent.Kind.PUSH,
                 commit.value(),
+                null,
                 () -> context.branch().push(commit, change.baseOid()),
                 outcome -> {
                     if (outcome instanceof PushResult.Rejected rejected) {
@@ -117,13 +115,10 @@ record PushExecutor(
         return NEEDS_SIGNATURE.matcher(rejected.why()).find();
     }
 
-    /**
-     * If the patch no longer applies or no longer passes, it is discarded, and the fixes are made again on the new
-     * head.
-     */
+    /** A patch that no longer applies or passes is discarded, and its fixes are made again on the new head. */
     private void verifyAgain(StepContext context, Change change, CommitId tip) {
         Optional<Change.Draft> draft;
-        try (Worktree worktree = context.base().mirror().checkOut(tip)) {
+        try (Worktree worktree = context.mirror().checkOut(tip)) {
             draft = worktree.apply(tip, database.changes().getPatch(change))
                     .map(tree -> verifiers.forChangesTo(tip, context).verify(tree)
                                     instanceof ChangeVerifier.Outcome.Acceptable passed

@@ -30,14 +30,14 @@ record RecapExecutor(
         Worker worker,
         WorkerTaskRunner tasks,
 
-        OwnCommitReader ownCommitReader,
+        OwnCommitReader ownCommits,
 
         DiffCheck diffCheck,
         LoopDatabase database,
         Clock clock) {
     Optional<PendingTask> recap(StepContext context, Worker.TaskContext taskContext, boolean atLimit) {
-        List<DriftDetector.Commit> commits = ownCommitReader.commits(context);
-        List<Recap.Signal> signals = DriftDetector.signals(ownCommitReader.scope(context), commits, context.stored());
+        List<DriftDetector.Commit> commits = ownCommits.commits(context);
+        List<Recap.Signal> signals = DriftDetector.signals(ownCommits.scope(context), commits, context.stored());
         // The database lacks the threads that were resolved before we first saw them.
         Map<Integer, List<Finding>> findings = Stream.concat(
                         context.stored().findings().stream(),
@@ -46,7 +46,19 @@ record RecapExecutor(
         List<Worker.PastRound> history = context.stored().rounds().stream()
                 .map(round -> pastRound(round, findings.getOrDefault(round.round(), List.of()), commits))
                 .toList();
-        WorkerResult<Recap.Advice> result = askJudge(context, taskContext, history, signals, atLimit);
+        UUID task = WorkerTaskRunner.idOf("recap " + context.snapshot().round());
+        WorkerResult<Recap.Advice> result;
+        try (Worktree worktree = context.checkOutHead()) {
+            result = tasks.run(
+                    context.loop(),
+                    task,
+                    "The judge",
+                    taskContext,
+                    attempt -> worker.recap(attempt, history, signals, worktree));
+        } catch (HandOffException e) {
+            // The person who resumes has to know that resuming also renews the limit.
+            throw atLimit ? new HandOffException(new Cause.NoRecapAtLimit(e.reason())) : e;
+        }
         if (!(result instanceof WorkerResult.Answered<Recap.Advice> answered)) {
             return result.pending();
         }
@@ -63,27 +75,6 @@ record RecapExecutor(
                 clock.instant());
         database.record(context.loop(), StepOutcomes.ofRecap(context.stored(), recap, atLimit));
         return Optional.empty();
-    }
-
-    private WorkerResult<Recap.Advice> askJudge(
-            StepContext context,
-            Worker.TaskContext taskContext,
-            List<Worker.PastRound> history,
-            List<Recap.Signal> signals,
-            boolean atLimit) {
-        UUID task = WorkerTaskRunner.idOf("recap " + context.snapshot().round());
-        try (Worktree worktree =
-                context.base().mirror().checkOut(context.snapshot().head())) {
-            return tasks.run(
-                    context.loop(),
-                    task,
-                    "The judge",
-                    taskContext,
-                    attemptBrief -> worker.recap(attemptBrief, history, signals, worktree));
-        } catch (HandOffException e) {
-            // The person who resumes has to know that resuming also renews the limit.
-            throw atLimit ? new HandOffException(new Cause.NoRecapAtLimit(e.reason())) : e;
-        }
     }
 
     private static Worker.PastRound pastRound(Round round, List<Finding> findings, List<DriftDetector.Commit> commits) {

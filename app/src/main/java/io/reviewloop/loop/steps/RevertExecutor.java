@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Change;
+import io.reviewloop.loop.commit.CommitMessage;
 import io.reviewloop.loop.events.ChangeEvent;
 import io.reviewloop.loop.events.RunEvent;
 import io.reviewloop.loop.store.LoopDatabase;
@@ -22,11 +23,11 @@ import org.springframework.stereotype.Component;
 
 /** Reverts our own changes in one verified change, and stores it for the push. */
 @Component
-record RevertExecutor(ChangeVerifierFactory verifiers, CommitFactory commits, LoopDatabase database) {
+record RevertExecutor(ChangeVerifierFactory verifiers, LoopDatabase database) {
     void prepare(StepContext context, List<Change> changes) {
-        CommitId head = context.snapshot().head();
+        CommitId head = context.head();
         context.branch().requireCommit(head);
-        try (Worktree worktree = context.base().mirror().checkOut(head)) {
+        try (Worktree worktree = context.mirror().checkOut(head)) {
             TreeIsh tree = head;
             for (int index = changes.size() - 1; index >= 0; index--) {
                 Change change = changes.get(index);
@@ -37,7 +38,7 @@ record RevertExecutor(ChangeVerifierFactory verifiers, CommitFactory commits, Lo
                 }
                 tree = reverted.get();
             }
-            if (context.base().mirror().stats(head, tree).isEmpty()) {
+            if (context.mirror().stats(head, tree).isEmpty()) {
                 giveUp(context, new Cause.NothingToRevert());
                 return;
             }
@@ -52,13 +53,10 @@ record RevertExecutor(ChangeVerifierFactory verifiers, CommitFactory commits, Lo
         }
     }
 
-    /**
-     * Reverses the stored patch rather than the commit, since after a squash the commit also holds the author's work.
-     */
+    /** Reverses the stored patch, because after a squash the commit also holds the author's work. */
     private Patch reversePatch(StepContext context, Change change, Worktree worktree) {
         context.branch().requireCommit(change.baseOid());
-        return context.base()
-                .mirror()
+        return context.mirror()
                 .diff(
                         worktree.apply(change.baseOid(), database.changes().getPatch(change))
                                 .orElseThrow(),
@@ -71,8 +69,9 @@ record RevertExecutor(ChangeVerifierFactory verifiers, CommitFactory commits, Lo
 
     private void storeChange(StepContext context, List<Change> changes, Change.Draft draft) {
         UUID key = UUID.randomUUID();
-        String message = commits.messageFor(
-                context,
+        String message = CommitMessage.of(
+                context.snapshot().reviewer(),
+                context.snapshot().round(),
                 key,
                 "Revert review round "
                         + TextFormat.list(

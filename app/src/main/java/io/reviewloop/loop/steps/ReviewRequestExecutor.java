@@ -23,22 +23,16 @@ record ReviewRequestExecutor(GitHubWriter writes, LoopPolicy.Limits limits, Loop
 
     Optional<Step.Wait> request(StepContext context, @Nullable Effort effort, double dollars) {
         Loop loop = context.loop();
-        if (!database.callFenced(
-                loop,
-                () -> database.spending()
-                        .reserve(
-                                loop,
-                                context.snapshot().reviewer().name(),
-                                dollars,
-                                limits.spend().perDay()))) {
+        String reviewer = context.snapshot().reviewer().name();
+        Double dailyCap = limits.spend().perDay();
+        if (!database.callFenced(loop, () -> database.spending().reserve(loop, reviewer, dollars, dailyCap))) {
             return Optional.empty();
         }
         return writes.mutate(
-                context.loop(),
+                loop,
                 WriteIntent.Kind.REQUEST,
-                context.snapshot().head().value(),
-                github -> send(github, context, effort),
-                List::of);
+                context.head().value(),
+                github -> List.of(send(github, context, effort)));
     }
 
     /** The request is stored first, with the outcome to assume if no response comes. */
@@ -47,7 +41,7 @@ record ReviewRequestExecutor(GitHubWriter writes, LoopPolicy.Limits limits, Loop
         var assumed = github.rejectsDuplicateRequest() ? ReviewRequest.Outcome.UNKNOWN : ReviewRequest.Outcome.TAKEN;
         long loopId = context.loop().id();
         String reviewer = context.snapshot().reviewer().name();
-        var requested = new ReviewEvent.Requested(reviewer, context.snapshot().head(), assumed);
+        var requested = new ReviewEvent.Requested(reviewer, context.head(), assumed);
         long id = database.inTransaction(() -> {
             database.recordUnfenced(loopId, List.of(requested));
             return Lists.last(database.reviews().findRequestsByLoop(loopId))

@@ -32,7 +32,7 @@ import org.springframework.stereotype.Component;
 @Component
 record SlashCommandHandler(
         GitHubClientRegistry githubs,
-        LoopLifecycle loopLifecycle,
+        LoopLifecycle lifecycle,
         ManualDecisionHandler decisionHandler,
         GitHubWriter writes,
         StatusCommentUpdater statusComment,
@@ -70,16 +70,11 @@ record SlashCommandHandler(
 
     private void execute(StepContext context, SlashCommand command) {
         Loop loop = context.loop();
+        String author = command.author();
         switch (command.verb()) {
-            case PAUSE ->
-                loopLifecycle.pauseOrStop(
-                        loop, LoopState.PAUSED, new Cause.Paused(command.author()), authorOf(command));
-            case STOP ->
-                loopLifecycle.pauseOrStop(
-                        loop, LoopState.STOPPED, new Cause.Stopped(command.author()), authorOf(command));
-            case RESUME ->
-                loopLifecycle.resume(
-                        loop, "Resumed by %s.".formatted(command.author()), authorOf(command), command.at());
+            case PAUSE -> lifecycle.pauseOrStop(loop, LoopState.PAUSED, new Cause.Paused(author), authorOf(command));
+            case STOP -> lifecycle.pauseOrStop(loop, LoopState.STOPPED, new Cause.Stopped(author), authorOf(command));
+            case RESUME -> resume(loop, command);
             case START -> start(loop, command);
             case FIX -> decide(context, command, Action.FIX);
             case DECLINE -> decide(context, command, Action.DECLINE);
@@ -93,12 +88,15 @@ record SlashCommandHandler(
     /** Starting a loop that is already running is not an error, and gets a thumbs-up too. */
     private void start(Loop loop, SlashCommand command) {
         LoopState state = loop.status().state();
-        String actor = "@" + command.author();
         if (state.hasEnded()) {
-            loopLifecycle.restart(loop, loop.options(), actor, command.at());
+            lifecycle.restart(loop, loop.options(), "@" + command.author(), command.at());
         } else if (state.canResume()) {
-            loopLifecycle.resume(loop, "Resumed by %s.".formatted(command.author()), authorOf(command), command.at());
+            resume(loop, command);
         }
+    }
+
+    private void resume(Loop loop, SlashCommand command) {
+        lifecycle.resume(loop, "Resumed by %s.".formatted(command.author()), authorOf(command), command.at());
     }
 
     private void accept(StepContext context, SlashCommand command) {
@@ -127,12 +125,8 @@ record SlashCommandHandler(
                 .orElseThrow(
                         () -> Problem.invalid(
                                 "That thread is newer than the loop's last run. Start the loop again, and repeat the command."));
-        decisionHandler.apply(
-                context.loop(),
-                context.snapshot(),
-                finding.id(),
-                ManualDecisionHandler.decision(action, command.text(), authorOf(command)),
-                authorOf(command));
+        Decision decision = ManualDecisionHandler.decision(action, command.text(), authorOf(command));
+        decisionHandler.apply(context.loop(), context.snapshot(), finding.id(), decision, authorOf(command));
     }
 
     private static Actor authorOf(SlashCommand command) {
@@ -155,20 +149,15 @@ record SlashCommandHandler(
         Loop loop = context.loop();
         try {
             if (rejection == null) {
-                return writes.mutate(
-                        loop,
-                        WriteIntent.Kind.REACT,
-                        command.id().value(),
-                        mutations -> mutations.addThumbsUp(command.id()),
-                        sent -> List.of());
+                return writes.mutate(loop, WriteIntent.Kind.REACT, command.id().value(), github -> {
+                    github.addThumbsUp(command.id());
+                    return List.of();
+                });
             } else if (!context.snapshot().rejectedCommands().contains(command.id())) {
-                return writes.mutate(
-                        loop,
-                        WriteIntent.Kind.REFUSE,
-                        command.id().value(),
-                        mutations ->
-                                mutations.addComment(loop.nodeId(), ReplyRenderer.renderRejection(command, rejection)),
-                        posted -> List.of(new RunEvent.CommandAcknowledged(command.id())));
+                return writes.mutate(loop, WriteIntent.Kind.REFUSE, command.id().value(), github -> {
+                    github.addComment(loop.nodeId(), ReplyRenderer.renderRejection(command, rejection));
+                    return List.of(new RunEvent.CommandAcknowledged(command.id()));
+                });
             }
         } catch (GitHubException e) {
             if (!e.isRejection()) {

@@ -25,17 +25,17 @@ import io.reviewloop.review.BuiltInRule;
 import io.reviewloop.review.Finding;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
 
-/** Keeps a loop's status comment on its pull request up to date. A method returns a wait if the edit has no turn to write. */
+/** Keeps a loop's status comment up to date. A method returns a wait if the edit has no turn to write. */
 @Component
 public record StatusCommentUpdater(
         GitHubClientRegistry githubs,
@@ -55,12 +55,9 @@ public record StatusCommentUpdater(
                 step.findings());
     }
 
-    /**
-     * Called before the loop's state is stored, so that a crash in between cannot leave the comment permanently out of
-     * date.
-     */
+    /** This runs before the state is stored, so that a crash in between cannot leave the comment out of date. */
     public Optional<Step.Wait> update(Snapshot snapshot, StoredLoop stored, Step.EndOfPass step) {
-        LoopState state = stored.loop().status().state();
+
         Mode mode = stored.loop().options().mode();
         // In APPROVE mode nothing about a round is shown before its approval. In AUTO mode the comment has to tell
         // people why the loop waits.
@@ -68,31 +65,29 @@ public record StatusCommentUpdater(
                 || step.isReadBack()
                 || mode == Mode.DRY_RUN
                 || (step instanceof Step.Propose && mode == Mode.APPROVE);
-        if (isPausedOrStopped(state)) {
-            boolean exists = snapshot.statusComment() != null || stored.loop().statusCommentId() != null;
-            if (!mustNotWrite
-                    && exists
-                    && database.scheduleStore()
-                            .isFinalStatusEditPending(stored.loop().id())) {
-                return show(snapshot, stored, LoopStatus.during(step, stored));
-            }
-            return Optional.empty();
-        }
-        boolean isForTheAuthor = step instanceof Step.Pause || step.cause() instanceof Cause.MergeConflict;
-        boolean hasBegun = stored.round() > 0 || !stored.findings().isEmpty() || snapshot.statusComment() != null;
-        if (!mustNotWrite && (hasBegun || isForTheAuthor)) {
-            return show(snapshot, stored, LoopStatus.during(step, stored));
-        }
-        return Optional.empty();
+        return !mustNotWrite && needsComment(snapshot, stored, step)
+                ? show(snapshot, stored, LoopStatus.during(step, stored))
+                : Optional.empty();
     }
 
-    private static boolean isPausedOrStopped(LoopState state) {
+    private boolean needsComment(Snapshot snapshot, StoredLoop stored, Step step) {
+        Loop loop = stored.loop();
+        if (isPausedOrStopped(loop)) {
+            boolean exists = snapshot.statusComment() != null || loop.statusCommentId() != null;
+            return exists && database.scheduleStore().isFinalStatusEditPending(loop.id());
+        }
+        boolean isForTheAuthor = step instanceof Step.Pause || step.cause() instanceof Cause.MergeConflict;
+        return isForTheAuthor || stored.round() > 0 || !stored.findings().isEmpty() || snapshot.statusComment() != null;
+    }
+
+    private static boolean isPausedOrStopped(Loop loop) {
+        LoopState state = loop.status().state();
         return state == LoopState.PAUSED || state == LoopState.STOPPED;
     }
 
     Optional<Step.Wait> show(Snapshot snapshot, StoredLoop stored, LoopStatus status) {
         Loop loop = stored.loop();
-        if (!isPausedOrStopped(loop.status().state())) {
+        if (!isPausedOrStopped(loop)) {
             return write(snapshot, stored, status);
         }
         StoredLoop shown = loop.options().mode() == Mode.APPROVE ? withoutUnapprovedRound(stored) : stored;
@@ -106,10 +101,7 @@ public record StatusCommentUpdater(
         return wait;
     }
 
-    /**
-     * A loop can be paused or stopped in the middle of a round, and its last edit must not publish decisions that
-     * nobody has approved.
-     */
+    /** A loop can stop in the middle of a round, and its last edit must not publish unapproved decisions. */
     private static StoredLoop withoutUnapprovedRound(StoredLoop stored) {
         return new StoredLoop(
                 stored.loop(),
@@ -150,18 +142,12 @@ public record StatusCommentUpdater(
         }
     }
 
-    /**
-     * Updates the comment after a failed pass, when GitHub itself may be failing. If a write limit prevented the edit,
-     * returns the time at which the limit ends.
-     */
+    /** Updates the comment after a failed pass, when GitHub may be failing. Returns when to retry, if that is known. */
     public Optional<Instant> tryToUpdate(StoredLoop stored, Step.EndOfPass step) {
         try {
-            return update(
-                            githubs.clientFor(stored.loop().ref())
-                                    .snapshot(stored.loop().nodeId()),
-                            stored,
-                            step)
-                    .map(Step.Wait::until);
+            Snapshot snapshot = githubs.clientFor(stored.loop().ref())
+                    .snapshot(stored.loop().nodeId());
+            return update(snapshot, stored, step).map(Step.Wait::until);
         } catch (LoopDatabase.SupersededException e) {
             throw e;
         } catch (RuntimeException e) {
@@ -174,10 +160,12 @@ public record StatusCommentUpdater(
     }
 
     private Optional<Step.Wait> publish(Snapshot snapshot, Loop loop, StatusCommentText text, List<Finding> answered) {
-        Function<GitHubMutations.PostedComment, List<LoopEvent>> record = posted -> Stream.<LoopEvent>concat(
-                        answered.stream().map(finding -> new FindingEvent.Answered(finding, posted.url())),
-                        Stream.of(new RunEvent.StatusCommentPosted(posted.id())))
-                .toList();
+        Function<GitHubMutations.PostedComment, List<LoopEvent>> eventsOf = posted -> {
+            List<LoopEvent> events = new ArrayList<>();
+            answered.forEach(finding -> events.add(new FindingEvent.Answered(finding, posted.url())));
+            events.add(new RunEvent.StatusCommentPosted(posted.id()));
+            return events;
+        };
         // The stored id covers the time in which GitHub does not list a new comment yet.
         Set<NodeId> ids = new LinkedHashSet<>();
         Optional.ofNullable(snapshot.statusComment()).ifPresent(listed -> ids.add(listed.id()));
@@ -188,8 +176,7 @@ public record StatusCommentUpdater(
                         loop,
                         WriteIntent.Kind.STATUS,
                         text.digest(),
-                        mutations -> mutations.editComment(id, text.body()),
-                        record);
+                        github -> eventsOf.apply(github.editComment(id, text.body())));
             } catch (GitHubException e) {
                 if (e.kind() != GitHubException.Kind.NOT_FOUND) {
                     throw e;
@@ -201,7 +188,6 @@ public record StatusCommentUpdater(
                 loop,
                 WriteIntent.Kind.STATUS,
                 text.digest(),
-                mutations -> mutations.addComment(loop.nodeId(), text.body()),
-                record);
+                github -> eventsOf.apply(github.addComment(loop.nodeId(), text.body())));
     }
 }

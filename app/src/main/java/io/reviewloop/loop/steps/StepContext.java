@@ -15,8 +15,10 @@ import io.reviewloop.platform.ids.TreeIsh;
 import io.reviewloop.review.Finding;
 import io.reviewloop.worker.Worker;
 import io.reviewloop.workspace.build.ChangeVerifier;
+import io.reviewloop.workspace.git.GitMirror;
 import io.reviewloop.workspace.git.GitRemote;
 import io.reviewloop.workspace.git.RemoteBranch;
+import io.reviewloop.workspace.git.Worktree;
 import io.reviewloop.workspace.repository.RepositorySettings;
 import java.util.List;
 
@@ -26,17 +28,28 @@ public record StepContext(Snapshot snapshot, StoredLoop stored, BaseBranchLoader
         return stored.loop();
     }
 
+    CommitId head() {
+        return snapshot.head();
+    }
+
+    GitMirror mirror() {
+        return base.mirror();
+    }
+
+    Worktree checkOutHead() {
+        return mirror().checkOut(head());
+    }
+
     PullRequest pullRequest() {
         return snapshot.pullRequest();
     }
 
-    /** The pull request's head branch. */
     public RemoteBranch branch() {
         PullRequest.Head head = pullRequest().head();
         if (head.repository() == null) {
             throw new HandOffException(new Cause.ForkDeleted());
         }
-        GitRemote upstream = base.mirror().remote();
+        GitRemote upstream = mirror().remote();
         return new RemoteBranch(head.fork() ? upstream.fork(head.repository()) : upstream, head.branch());
     }
 
@@ -48,11 +61,7 @@ public record StepContext(Snapshot snapshot, StoredLoop stored, BaseBranchLoader
     Change.Draft draft(CommitId commit, ChangeVerifier.Outcome.Acceptable passed) {
         TreeIsh tree = passed.tree();
         return new Change.Draft(
-                commit,
-                base.mirror().diff(commit, tree),
-                base.mirror().stats(commit, tree),
-                passed.verification(),
-                passed.log());
+                commit, mirror().diff(commit, tree), mirror().stats(commit, tree), passed.verification(), passed.log());
     }
 
     Worker.Assignment assignment(Finding finding) {

@@ -23,16 +23,12 @@ import java.util.Set;
 import java.util.UUID;
 import org.springframework.stereotype.Component;
 
-/**
- * Asks the worker to triage findings, except for exact repeats of earlier ones. Each batch is stored as soon as it is
- * judged.
- */
+/** Asks the worker to triage the findings that are not exact repeats, and stores each batch once it is judged. */
 @Component
 record TriageExecutor(Worker worker, WorkerTaskRunner tasks, DiffCheck diffCheck, LoopDatabase database) {
 
     Optional<PendingTask> triage(StepContext context, Worker.TaskContext taskContext, List<Finding> untriaged) {
-        try (Worktree worktree =
-                context.base().mirror().checkOut(context.snapshot().head())) {
+        try (Worktree worktree = context.checkOutHead()) {
             List<Finding> findings = untriaged.stream()
                     .map(finding -> withExcerpt(context, finding, worktree))
                     .filter(finding -> !decideIfExactRepeat(context, finding))
@@ -127,12 +123,7 @@ record TriageExecutor(Worker worker, WorkerTaskRunner tasks, DiffCheck diffCheck
                         || !context.branch().tryFetchCommit(from)
                         || !context.branch().tryFetchCommit(to)
                 ? Optional.empty()
-                : context
-                        .base()
-                        .mirror()
-                        .log()
-                        .changesTo(Set.of(earlier.remark().path()), from, to)
-                        .stream()
+                : context.mirror().log().changesTo(Set.of(earlier.remark().path()), from, to).stream()
                         .findFirst();
     }
 
@@ -141,6 +132,6 @@ record TriageExecutor(Worker worker, WorkerTaskRunner tasks, DiffCheck diffCheck
                 .filter(review -> review.id().equals(finding.remark().reviewId()))
                 .findFirst()
                 .map(StoredReview::commitOid)
-                .orElse(context.snapshot().head());
+                .orElse(context.head());
     }
 }

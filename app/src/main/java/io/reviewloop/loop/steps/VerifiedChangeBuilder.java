@@ -30,10 +30,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Combines a round's edits into one tree that makes no command fail. Builds are slow, so all edits are tried together,
- * and split in half only on failure.
- */
+/** Combines a round's edits into a tree that makes no command fail. Builds are slow, so it splits only on failure. */
 final class VerifiedChangeBuilder {
     private static final int RETRIES = 2;
 
@@ -57,7 +54,7 @@ final class VerifiedChangeBuilder {
             Map<Finding, Decision> unfixed,
             boolean full) {}
 
-    private final FixerRunner editProducer;
+    private final FixerRunner fixers;
     private final ChangeVerifier verifier;
     private final Worktree worktree;
     private final StepContext context;
@@ -67,10 +64,7 @@ final class VerifiedChangeBuilder {
     private final Map<Finding, FindingFixResult> reworded = new HashMap<>();
     private final Map<Finding, Decision> unfixed = new HashMap<>();
 
-    /**
-     * Edits after which the build still fails as it did before. They are tried last, because another edit may repair
-     * the build.
-     */
+    /** These edits leave the build failing as before. They are tried last, because another edit may repair it. */
     private final List<Edit> postponed = new ArrayList<>();
 
     /** The head with every edit that has been accepted so far. */
@@ -78,20 +72,19 @@ final class VerifiedChangeBuilder {
 
     private boolean full;
 
-    VerifiedChangeBuilder(FixerRunner editProducer, ChangeVerifier verifier, Worktree worktree, StepContext context) {
-        this.editProducer = editProducer;
+    VerifiedChangeBuilder(FixerRunner fixers, ChangeVerifier verifier, Worktree worktree, StepContext context) {
+        this.fixers = fixers;
         this.verifier = verifier;
         this.worktree = worktree;
         this.context = context;
-        this.head = context.snapshot().head();
+        this.head = context.head();
     }
 
     Result run(List<Finding> findings) {
-        verifyAndAccept(editProducer.runAll(findings.stream()
+        verifyAndAccept(fixers.runAll(findings.stream()
                 .collect(Collectors.groupingBy(
-                        finding -> editProducer.takeWholeRound()
-                                ? ""
-                                : finding.remark().path(),
+                        finding ->
+                                fixers.takeWholeRound() ? "" : finding.remark().path(),
                         LinkedHashMap::new,
                         Collectors.toList()))
                 .values()));
@@ -107,7 +100,7 @@ final class VerifiedChangeBuilder {
         List<Edit> edits = new ArrayList<>();
         TreeIsh tree =
                 applyAll(candidates.stream().flatMap(this::splitIfOscillating).toList(), edits);
-        if (edits.isEmpty() || editProducer.pending().isPresent()) {
+        if (edits.isEmpty() || fixers.pending().isPresent()) {
             return;
         }
         Outcome outcome = verifier.verify(tree, acceptedTree());
@@ -120,25 +113,20 @@ final class VerifiedChangeBuilder {
             postponed.addAll(edits);
         } else if (edits.size() > 1) {
             halves(edits).forEach(this::verifyAndAccept);
-        } else if (outcome instanceof Outcome.Failed
-                && edits.get(0).fixed().size() > 1
-                && !editProducer.takeWholeRound()) {
+        } else if (outcome instanceof Outcome.Failed && edits.get(0).fixed().size() > 1 && !fixers.takeWholeRound()) {
             // One diff for several findings cannot be split, so each finding is fixed again separately.
-            verifyAndAccept(editProducer.runAll(
-                    edits.get(0).findings().stream().map(List::of).toList()));
+            verifyAndAccept(
+                    fixers.runAll(edits.get(0).findings().stream().map(List::of).toList()));
         } else {
             retry(edits.get(0), outcome);
         }
     }
 
-    /**
-     * Verifies edits that get no further retries. All are compared with the tree {@code before}, whose build result is
-     * known.
-     */
+    /** Verifies edits that get no more retries. All are compared with {@code before}, whose build result is known. */
     private void verifyPostponed(List<Edit> candidates, TreeIsh before) {
         List<Edit> edits = new ArrayList<>();
         TreeIsh tree = applyAll(candidates, edits);
-        if (edits.isEmpty() || editProducer.pending().isPresent()) {
+        if (edits.isEmpty() || fixers.pending().isPresent()) {
             return;
         }
         Outcome outcome = verifier.verify(tree, before);
@@ -155,15 +143,12 @@ final class VerifiedChangeBuilder {
         return Stream.of(edits.subList(0, edits.size() / 2), edits.subList(edits.size() / 2, edits.size()));
     }
 
-    /**
-     * If one of a file's findings would undo an earlier fix, each finding is fixed again separately, so that the others
-     * can proceed.
-     */
+    /** If one of a file's findings would undo an earlier fix, each is fixed separately, so the others can proceed. */
     private Stream<Edit> splitIfOscillating(Edit edit) {
         boolean shared = edit.unfixed().size() > 1
                 && edit.unfixed().values().stream().allMatch(why -> why.citesRule(BuiltInRule.OSCILLATION));
-        return shared && !editProducer.takeWholeRound()
-                ? editProducer
+        return shared && !fixers.takeWholeRound()
+                ? fixers
                         .runAll(edit.unfixed().keySet().stream()
                                 .sorted(Comparator.comparingLong(Finding::id))
                                 .map(List::of)
@@ -180,10 +165,7 @@ final class VerifiedChangeBuilder {
         return tree;
     }
 
-    /**
-     * Applies an edit to the tree and returns the new tree. Adds the edit to {@code appliedEdits} if it changes
-     * anything.
-     */
+    /** Returns the tree with the edit, and adds the edit to {@code appliedEdits} if it changes anything. */
     private TreeIsh applyEdit(Edit edit, TreeIsh tree, List<Edit> appliedEdits) {
         unfixed.putAll(edit.unfixed());
         if (edit.patch().isEmpty()) {
@@ -198,7 +180,7 @@ final class VerifiedChangeBuilder {
         }
         if (applied.isEmpty()) {
             // The edit overlaps an earlier one, so its fixer runs again on the tree that includes the earlier edit.
-            return applyEdit(editProducer.run(edit.findings(), tree, null), tree, appliedEdits);
+            return applyEdit(fixers.run(edit.findings(), tree, null), tree, appliedEdits);
         }
         appliedEdits.add(edit);
         return applied.get();
@@ -206,7 +188,7 @@ final class VerifiedChangeBuilder {
 
     private void accept(Outcome.Acceptable outcome, List<Edit> edits) {
         accepted = outcome;
-        Set<String> changed = context.base().mirror().stats(head, outcome.tree()).stream()
+        Set<String> changed = context.mirror().stats(head, outcome.tree()).stream()
                 .map(FileStat::path)
                 .collect(Collectors.toSet());
         for (Edit edit : edits) {
@@ -228,7 +210,7 @@ final class VerifiedChangeBuilder {
         Outcome outcome = firstOutcome;
         Edit lastWithoutNewFailures = outcome instanceof Outcome.Acceptable ? edit : null;
         for (int attempt = 0; attempt < RETRIES && !(outcome instanceof Outcome.Stopped); attempt++) {
-            Edit next = editProducer.run(
+            Edit next = fixers.run(
                     edit.findings(), acceptedTree(), new Worker.FailedAttempt(edit.patch(), logForFixer(outcome)));
             if (next.stopped() && lastWithoutNewFailures == null) {
                 unfixed.putAll(next.unfixed());

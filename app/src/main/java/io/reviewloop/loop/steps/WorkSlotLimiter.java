@@ -86,10 +86,7 @@ public class WorkSlotLimiter {
         slots.release();
     }
 
-    /**
-     * Interrupts work that another node, or a person using another node, has taken over. Also reassigns slots that a
-     * woken loop did not take.
-     */
+    /** Interrupts work that was taken over on another node, and reassigns slots that a woken loop did not take. */
     @Scheduled(fixedDelay = 1000)
     void cancelSupersededWork() {
         for (Loop claimed : current()) {

@@ -17,7 +17,7 @@ import org.springframework.stereotype.Component;
 @Component
 public record WorkerStepRunner(
         Worker worker,
-        TaskContextFactory briefs,
+        TaskContextFactory taskContexts,
         WorkSlotLimiter slots,
         LoopStatusRecorder statusRecorder,
         LoopDatabase database) {
@@ -32,7 +32,7 @@ public record WorkerStepRunner(
         LoopStep loopStep = loopStep(step, context.snapshot(), context.loop());
         return slots.call(context.loop(), () -> {
             try {
-                Optional<PendingTask> pending = executor.apply(briefs.of(context, loopStep));
+                Optional<PendingTask> pending = executor.apply(taskContexts.of(context, loopStep));
                 if (pending.isEmpty()) {
                     worker.afterStep(loopStep);
                 }

@@ -22,10 +22,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
 
-/**
- * Runs a worker's task as often as {@link WorkerRetryRules} allows. If the task gets no answer, the pass ends without a
- * decision.
- */
+/** Runs a worker's task as often as {@link WorkerRetryRules} allows, and ends the pass if it gets no answer. */
 @Component
 public record WorkerTaskRunner(WorkerFailureStore failures, DiffCheck diffCheck) {
     private static final Logger log = LoggerFactory.getLogger(WorkerTaskRunner.class);
@@ -49,10 +46,7 @@ public record WorkerTaskRunner(WorkerFailureStore failures, DiffCheck diffCheck)
         return UUID.nameUUIDFromBytes(task.getBytes(UTF_8));
     }
 
-    /**
-     * An answer may omit a finding. An answer that omits all of several findings is malformed, and is not used for any
-     * of them.
-     */
+    /** An answer may omit a finding, but one that omits all of several findings is malformed. */
     static void requireAnyAnswered(List<Finding> asked, Stream<Long> answered) throws Worker.TaskFailedException {
         if (asked.size() > 1
                 && answered.noneMatch(asked.stream().map(Finding::id).toList()::contains)) {

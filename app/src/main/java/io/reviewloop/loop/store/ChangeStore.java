@@ -14,12 +14,7 @@ import org.springframework.stereotype.Component;
 
 /** Stores each round's patch, from verification to push. */
 @Component
-public class ChangeStore {
-    private final SqlClient sql;
-
-    ChangeStore(SqlClient sql) {
-        this.sql = sql;
-    }
+public record ChangeStore(SqlClient sql) {
 
     void add(long loopId, Change change, Change.Draft draft) {
         sql.prepare(

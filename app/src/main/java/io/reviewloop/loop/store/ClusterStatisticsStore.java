@@ -12,43 +12,34 @@ import org.springframework.stereotype.Component;
 
 /** Reads cluster-wide counts for metrics. The most expensive part is one scan of the loop table. */
 @Component
-public class ClusterStatisticsStore {
+public record ClusterStatisticsStore(SqlClient sql) {
     public record StateTotals(LoopState state, String cause, long loops, long failing, long rounds, long needYou) {}
 
     /** The size and age of a queue. {@code oldest} is null if the queue is empty. */
     public record Backlog(long size, @Nullable Instant oldest) {}
 
-    /** The rate limit status of a credential. {@code budget} is null until GitHub has first responded. */
+    /** The rate limit status of a credential. {@code quota} is null until GitHub has first responded. */
     public record CredentialQuota(
-            String credential, @Nullable ApiQuota budget, Instant heldUntil) {}
+            String credential, @Nullable ApiQuota quota, Instant heldUntil) {}
 
-    /**
-     * All counts. {@code reviews} holds the number of loops that wait for a review, and the time at which the least
-     * recently checked of them was last checked.
-     */
+    /** {@code reviews} holds the loops that wait for a review, with the oldest time at which one was last checked. */
     public record ClusterCounts(
-            List<StateTotals> tallies,
+            List<StateTotals> totals,
             Backlog reviews,
             Backlog passes,
             Backlog outbox,
-            Backlog cues,
-            List<CredentialQuota> allowances) {
+            Backlog enrolments,
+            List<CredentialQuota> quotas) {
         public Optional<CredentialQuota> findQuota(String credential) {
-            return allowances.stream()
+            return quotas.stream()
                     .filter(each -> each.credential().equals(credential))
                     .findFirst();
         }
     }
 
-    private final SqlClient sql;
-
-    ClusterStatisticsStore(SqlClient sql) {
-        this.sql = sql;
-    }
-
     public ClusterCounts readCounts() {
         return new ClusterCounts(
-                tallies(),
+                totals(),
                 backlog(
                         "greatest(passed_at, probed_at)",
                         "loop LEFT JOIN probe ON loop_id = id WHERE state = 'ACTIVE' AND phase = 'WAITING_FOR_REVIEW' AND not_before IS NULL"),
@@ -59,10 +50,10 @@ public class ClusterStatisticsStore {
                         "created_at",
                         "delivery JOIN notification ON notification.id = notification_id WHERE due_at IS NOT NULL"),
                 backlog("cued_at", "watch_cue"),
-                allowances());
+                quotas());
     }
 
-    private List<StateTotals> tallies() {
+    private List<StateTotals> totals() {
         return sql.prepare("""
                         SELECT state, coalesce(cause ->> 'type', 'unknown') AS cause, count(*) AS loops, count(*) FILTER (WHERE failures > 0 AND %s) AS failing,
                                sum(round) AS rounds, sum(needs_you) FILTER (WHERE NOT dismissed) AS need_you
@@ -83,7 +74,7 @@ public class ClusterStatisticsStore {
                 .single();
     }
 
-    private List<CredentialQuota> allowances() {
+    private List<CredentialQuota> quotas() {
         return sql.prepare("SELECT * FROM credential")
                 .query(ResultRow.mapper(row -> new CredentialQuota(
                         row.text("name"), row.jsonOrNull("budget", ApiQuota.class), row.instant("held_until"))))

@@ -14,17 +14,11 @@ import org.springframework.stereotype.Component;
 
 /** Stores each loop's findings: the original comment, the decision, the fix and the reply. */
 @Component
-public class FindingStore {
+public record FindingStore(SqlClient sql) {
     private static final String MUTABLE_COLUMNS = """
             code, standing, revision, ruled, reopened, note, undone_change, to_reopen, handed_off,
             action, rule, rationale, log, offer, change_id, fix_complete, fix_summary, commit_oid, rewording,
             answered_at, answer_url, resolved_at, adopted""";
-
-    private final SqlClient sql;
-
-    FindingStore(SqlClient sql) {
-        this.sql = sql;
-    }
 
     /** A new revision has to be announced again, unless its answer was found on GitHub. */
     void save(long loopId, Finding finding) {
@@ -84,18 +78,14 @@ public class FindingStore {
                 .optional();
     }
 
-    public boolean anyUnannounced(List<Long> ids) {
-        return sql.prepare(
-                        "SELECT EXISTS (SELECT FROM finding WHERE id = ANY (?) AND NOT announced)",
-                        ids.stream().mapToLong(Long::longValue).toArray())
+    public boolean anyUnannounced(long... ids) {
+        return sql.prepare("SELECT EXISTS (SELECT FROM finding WHERE id = ANY (?) AND NOT announced)", ids)
                 .query(Boolean.class)
                 .single();
     }
 
-    public void markAnnounced(List<Long> ids) {
-        sql.prepare(
-                        "UPDATE finding SET announced = true WHERE id = ANY (?)",
-                        ids.stream().mapToLong(Long::longValue).toArray())
+    public void markAnnounced(long... ids) {
+        sql.prepare("UPDATE finding SET announced = true WHERE id = ANY (?)", ids)
                 .update();
     }
 
@@ -105,7 +95,7 @@ public class FindingStore {
                 .list();
     }
 
-    List<Finding> findByLoop(long loopId) {
+    public List<Finding> findByLoop(long loopId) {
         return list(loopId, 0, Integer.MAX_VALUE);
     }
 

@@ -10,12 +10,7 @@ import org.springframework.stereotype.Component;
 
 /** Stores the results of fixers, keyed by a digest of the task that each fixer was given. */
 @Component
-public class FixerResultStore {
-    private final SqlClient sql;
-
-    FixerResultStore(SqlClient sql) {
-        this.sql = sql;
-    }
+public record FixerResultStore(SqlClient sql) {
 
     /** Needs no fence, because a result is valid for its task whichever pass produced it. */
     public void save(long loopId, UUID taskDigest, FixerRunResult result) {

@@ -11,17 +11,9 @@ import org.springframework.stereotype.Component;
 
 /** Stores intents. Each write to GitHub is recorded before it is sent, and is settled once its outcome is known. */
 @Component
-public class IntentStore {
-    private final SqlClient sql;
+public record IntentStore(SqlClient sql) {
 
-    IntentStore(SqlClient sql) {
-        this.sql = sql;
-    }
-
-    /**
-     * Records an intent. It is marked as unseen from the start, because the node may crash before it can record an
-     * outcome.
-     */
+    /** An intent is unseen from the start, because the node may crash before it can record an outcome. */
     public long add(long loopId, WriteIntent intent, String subject) {
         return sql.prepare(
                         "INSERT INTO intent (loop_id, kind, subject, recorded_at, in_flight_until, unseen) VALUES (?, ?, ?, ?, ?, true) RETURNING id",
@@ -34,7 +26,6 @@ public class IntentStore {
                 .single();
     }
 
-    /** Settles an intent whose write did not happen. */
     public void markNotApplied(long id) {
         sql.prepare("UPDATE intent SET settled = true, unseen = false WHERE id = ?", id)
                 .update();
@@ -67,10 +58,7 @@ public class IntentStore {
                 .update();
     }
 
-    /**
-     * Records that the request ended without a response. The write may have taken effect, but it is no longer in
-     * flight.
-     */
+    /** Records that the write got no response. It may have taken effect, but it is no longer in flight. */
     public void markUnanswered(long id) {
         sql.prepare("UPDATE intent SET in_flight_until = NULL, unseen = true WHERE id = ?", id)
                 .update();
@@ -82,10 +70,7 @@ public class IntentStore {
                 .update();
     }
 
-    /**
-     * Finds the last write, if its outcome is unknown. A push stays open until the branch has been checked for it, even
-     * if other writes follow.
-     */
+    /** Finds the last write, if its outcome is unknown. A push stays open until the branch was checked for it. */
     Optional<WriteIntent> findOpenIntent(long loopId) {
         return sql.prepare("""
                 SELECT *, bool_or(kind = 'PUSH') OVER () AS push_unsettled FROM intent

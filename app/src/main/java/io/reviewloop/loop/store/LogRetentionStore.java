@@ -5,24 +5,14 @@ import io.reviewloop.platform.database.SqlClient;
 import java.time.Instant;
 import org.springframework.stereotype.Component;
 
-/**
- * Deletes the logs and other large data of loops that have ended. Findings, decisions, patches and the audit record are
- * kept permanently.
- */
+/** Deletes the large data of ended loops. Findings, decisions, patches and the audit record are always kept. */
 @Component
-public class LogRetentionStore {
+public record LogRetentionStore(SqlClient sql) {
     private static final String REMOVED_NOTICE = "(This log was removed after reviewloop.keep.logs.)";
 
     private static final String LOOP_ENDED_BEFORE = "loop_id IN (SELECT id FROM loop WHERE %s AND updated_at < ?)"
             .formatted(LoopScheduleStore.stateIs(LoopState::hasEnded));
 
-    private final SqlClient sql;
-
-    LogRetentionStore(SqlClient sql) {
-        this.sql = sql;
-    }
-
-    /** Deletes data older than the given time. */
     public void removeBefore(Instant time) {
 
         sql.prepare(

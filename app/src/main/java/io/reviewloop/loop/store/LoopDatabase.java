@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionTemplate;
 
@@ -63,22 +64,17 @@ public record LoopDatabase(
                 spending.getSpent(loop));
     }
 
-    /** Reloads the stored loop for the pass that claimed it. */
     public StoredLoop reload(Loop claimed) {
         return inTransaction(() -> load(lock(claimed)));
     }
 
-    /** Reloads only the loop's own row for the pass that claimed it. */
     public Loop reloadLoopRow(Loop claimed) {
         return inTransaction(() -> lock(claimed));
     }
 
-    /**
-     * Runs the writes in one transaction, unless the pass has been superseded. This stops a node that resumes after
-     * being frozen.
-     */
+    /** Runs the writes in one transaction, unless the pass was superseded, for example while its node was frozen. */
     public void runFenced(Loop claimed, Runnable writes) {
-        transactions.executeWithoutResult(transaction -> {
+        runInTransaction(() -> {
             lock(claimed);
             writes.run();
         });
@@ -95,6 +91,14 @@ public record LoopDatabase(
         return requireNonNull(transactions.execute(transaction -> work.get()));
     }
 
+    public void runInTransaction(Runnable work) {
+        transactions.executeWithoutResult(transaction -> work.run());
+    }
+
+    public void audit(@Nullable Long loopId, AuditEvent event) {
+        auditRecords.add(loopId, event);
+    }
+
     private Loop lock(Loop claimed) {
         return loops.lock(claimed.id())
                 .filter(loop -> loop.version() == claimed.version())
@@ -103,7 +107,7 @@ public record LoopDatabase(
 
     /** Applies the events in one transaction, unless the pass has been superseded. */
     public void record(Loop claimed, List<? extends LoopEvent> events) {
-        transactions.executeWithoutResult(transaction -> apply(lock(claimed), events));
+        runInTransaction(() -> apply(lock(claimed), events));
     }
 
     public void record(Loop claimed, LoopEvent event) {
@@ -112,8 +116,7 @@ public record LoopDatabase(
 
     /** Applies events that hold whichever pass has claimed the loop: a person's action, or a write to GitHub. */
     public void recordUnfenced(long loopId, List<? extends LoopEvent> events) {
-        transactions.executeWithoutResult(
-                transaction -> apply(loops.lock(loopId).orElseThrow(), events));
+        runInTransaction(() -> apply(loops.lock(loopId).orElseThrow(), events));
     }
 
     private void apply(Loop locked, List<? extends LoopEvent> events) {

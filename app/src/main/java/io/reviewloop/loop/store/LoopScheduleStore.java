@@ -15,16 +15,10 @@ import org.springframework.stereotype.Component;
 
 /** Stores when each loop's next pass is due, and its polling state. */
 @Component
-public class LoopScheduleStore {
+public record LoopScheduleStore(SqlClient sql) {
     private static final String RUNNING = stateIs(LoopState::isRunning);
     private static final String MONITORED = "(watch <> 'NONE' AND mode <> 'DRY_RUN')";
     public static final String RUNNING_OR_MONITORED = "(%s OR %s)".formatted(RUNNING, MONITORED);
-
-    private final SqlClient sql;
-
-    LoopScheduleStore(SqlClient sql) {
-        this.sql = sql;
-    }
 
     /** Returns an SQL condition on a loop's state. */
     static String stateIs(Predicate<LoopState> test) {
@@ -51,10 +45,7 @@ public class LoopScheduleStore {
                 .update();
     }
 
-    /**
-     * Claims the due loops. Each goes to only one caller, and becomes due again at {@code leaseExpiry} in case that
-     * caller crashes.
-     */
+    /** Each due loop goes to one caller, and is due again at {@code leaseExpiry} in case that caller crashes. */
     public List<Long> claimDue(Instant now, Instant leaseExpiry) {
         return sql.prepare("""
                 UPDATE loop SET due_at = ?
@@ -64,10 +55,7 @@ public class LoopScheduleStore {
                 .list();
     }
 
-    /**
-     * Lists the loops to poll: the running loops, and the inactive loops that follow their pull request or last changed
-     * after {@code since}.
-     */
+    /** Lists the running loops, and the inactive ones that follow their pull request or changed after {@code since}. */
     public List<PolledLoop> findPolledLoops(Instant since) {
         return sql.prepare("""
                         SELECT id, node_id, owner, pulse, look_points, look_at, passed_at, GREATEST(passed_at, probed_at) AS probed_at,
@@ -94,17 +82,13 @@ public class LoopScheduleStore {
                 .update();
     }
 
-    /**
-     * Replaces the fingerprint, unless a pass has stored a newer one or has locked the row. Polling never waits for a
-     * loop's lock.
-     */
+    /** Does nothing if a pass has stored a newer fingerprint or has locked the row, because polling never waits. */
     public void replaceFingerprint(PolledLoop loop, @Nullable String fingerprint) {
         sql.prepare("""
                         UPDATE loop SET pulse = ?
                         WHERE id = (SELECT id FROM loop WHERE id = ? AND pulse IS NOT DISTINCT FROM ? FOR NO KEY UPDATE SKIP LOCKED)""", fingerprint, loop.loopId(), loop.fingerprint()).update();
     }
 
-    /** Stores the fingerprint and the API cost of the snapshot that a pass has just taken. */
     public void recordSnapshot(long loopId, String fingerprint, int points) {
         sql.prepare(
                         "UPDATE loop SET pulse = ?, look_points = ? WHERE id = ? AND (pulse, look_points) IS DISTINCT FROM (?, ?)",

@@ -1,6 +1,7 @@
 package io.reviewloop.loop.store;
 
 import io.reviewloop.access.RepositoriesWithLoops;
+import io.reviewloop.github.PullRequestRef;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopState;
 import io.reviewloop.platform.database.ResultRow;
@@ -9,6 +10,7 @@ import io.reviewloop.platform.database.VisibilitySql;
 import io.reviewloop.platform.database.VisibleRepositories;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +18,7 @@ import org.springframework.stereotype.Component;
 
 /** Lists and searches loops for users. A {@link SearchResult} has the most recently changed loops first. */
 @Component
-public class LoopSearchStore implements RepositoriesWithLoops {
+public record LoopSearchStore(SqlClient sql) implements RepositoriesWithLoops {
     /** One page of loops, and the total number of matches. */
     public record SearchResult(List<Loop> loops, int total) {}
 
@@ -25,17 +27,21 @@ public class LoopSearchStore implements RepositoriesWithLoops {
     private static final String MATCHES =
             "state = coalesce(?, state) AND lower(owner || '/' || name || '#' || number || ' ' || title || ' ' || author || ' ' || url || ' ') LIKE ALL (?)";
 
-    private final SqlClient sql;
-
-    LoopSearchStore(SqlClient sql) {
-        this.sql = sql;
-    }
-
     @Override
     public Set<String> repositories() {
         return sql.prepare("SELECT lower(owner || '/' || name) AS repository FROM loop GROUP BY owner, name")
                 .query(ResultRow.mapper(row -> row.text("repository")))
                 .set();
+    }
+
+    /** Returns the newest match, because a repository that was deleted and recreated reuses pull request numbers. */
+    public Optional<Long> findId(PullRequestRef ref) {
+        return sql.prepare(
+                        "SELECT id FROM loop WHERE number = ? AND lower(owner || '/' || name) = lower(?) ORDER BY id DESC LIMIT 1",
+                        ref.number(),
+                        ref.repository())
+                .query(Long.class)
+                .optional();
     }
 
     /** Lists loops, oldest first. */
@@ -59,10 +65,7 @@ public class LoopSearchStore implements RepositoriesWithLoops {
         return find(NEEDS_A_PERSON + " AND " + VisibilitySql.LOOP, offset, limit, visible);
     }
 
-    /**
-     * Finds the loops that match every word of the text. In a pasted URL, anything after the pull request number is
-     * ignored.
-     */
+    /** Finds the loops that match every word. In a pasted URL, anything after the pull request number is ignored. */
     public SearchResult search(
             VisibleRepositories visible, String text, @Nullable LoopState state, int offset, int limit) {
         String[] patterns = Pattern.compile("\\s+")

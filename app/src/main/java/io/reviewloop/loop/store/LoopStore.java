@@ -29,14 +29,8 @@ import org.springframework.stereotype.Component;
 
 /** Stores loops. {@link LoopScheduleStore} handles the columns that say when each loop runs. */
 @Component
-public class LoopStore {
+public record LoopStore(SqlClient sql) {
     static final RowMapper<Loop> ROW_MAPPER = ResultRow.mapper(LoopStore::mapRow);
-
-    private final SqlClient sql;
-
-    LoopStore(SqlClient sql) {
-        this.sql = sql;
-    }
 
     /** Creates a loop. Returns empty if the pull request already has one. */
     public Optional<Loop> add(
@@ -98,10 +92,7 @@ public class LoopStore {
                 .single();
     }
 
-    /**
-     * Claims a running or monitored loop for one pass, which fences off any earlier pass. If the pass crashes, another
-     * is due at {@code leaseExpiry}.
-     */
+    /** Claims a loop for one pass and fences off earlier ones. After a crash, it is due at {@code leaseExpiry}. */
     public Optional<Loop> claim(long id, Instant now, Instant leaseExpiry) {
         return sql.prepare("""
                 UPDATE loop SET version = version + 1, unfinished_passes = unfinished_passes + 1,
@@ -117,19 +108,13 @@ public class LoopStore {
         sql.prepare("UPDATE loop SET unfinished_passes = 0 WHERE id = ?", id).update();
     }
 
-    /**
-     * Stops counting the current pass as unfinished because it yielded to other loops. Earlier unfinished passes still
-     * count, since yielding does not show that the work can finish.
-     */
+    /** Uncounts a pass that yielded. Earlier ones still count, as yielding does not show that the work can finish. */
     public void undoPassCount(long id) {
         sql.prepare("UPDATE loop SET unfinished_passes = GREATEST(0, unfinished_passes - 1) WHERE id = ?", id)
                 .update();
     }
 
-    /**
-     * Hands off a loop whose row cannot be parsed. Returns the loop without the columns that may be corrupt, and leaves
-     * those columns unchanged in the database.
-     */
+    /** Hands off a loop whose row cannot be parsed. The columns that may be corrupt are kept, but not returned. */
     public Loop handOffUnreadable(long id, Cause cause, Instant now) {
         return sql.prepare(
                         """
@@ -219,10 +204,7 @@ public class LoopStore {
                 .single();
     }
 
-    /**
-     * Returns whether the loop's run started before the last restore from a backup, in which case someone may have
-     * stopped it after the backup was made.
-     */
+    /** If the run started before the last restore, someone may have stopped it after the backup was made. */
     public boolean runPredatesRestore(long id) {
         return sql.prepare("SELECT EXISTS (SELECT FROM loop WHERE id = ? AND run_started_at < restored_at)", id)
                 .query(Boolean.class)

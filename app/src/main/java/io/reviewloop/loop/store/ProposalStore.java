@@ -11,12 +11,7 @@ import org.springframework.stereotype.Component;
 
 /** Stores proposals exactly as they were shown for approval. */
 @Component
-public class ProposalStore {
-    private final SqlClient sql;
-
-    ProposalStore(SqlClient sql) {
-        this.sql = sql;
-    }
+public record ProposalStore(SqlClient sql) {
 
     public void add(long loopId, Proposal proposal, List<ProposalView.Reply> replies) {
         sql.prepare(

@@ -10,12 +10,7 @@ import org.springframework.stereotype.Component;
 
 /** Stores each loop's recaps, and people's verdicts on them. */
 @Component
-public class RecapStore {
-    private final SqlClient sql;
-
-    RecapStore(SqlClient sql) {
-        this.sql = sql;
-    }
+public record RecapStore(SqlClient sql) {
 
     void save(long loopId, Recap recap) {
         sql.prepare(

@@ -9,12 +9,7 @@ import org.springframework.stereotype.Component;
 
 /** Stores the reviews as they were first seen, and the review requests. */
 @Component
-public class ReviewStore {
-    private final SqlClient sql;
-
-    ReviewStore(SqlClient sql) {
-        this.sql = sql;
-    }
+public record ReviewStore(SqlClient sql) {
 
     /** Only {@code stale} changes after a review is first stored. */
     void save(long loopId, StoredReview review) {

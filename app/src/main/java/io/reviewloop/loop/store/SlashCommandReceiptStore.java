@@ -8,12 +8,7 @@ import org.springframework.stereotype.Component;
 
 /** Stores which slash commands have been handled, so that each runs only once. */
 @Component
-public class SlashCommandReceiptStore {
-    private final SqlClient sql;
-
-    SlashCommandReceiptStore(SqlClient sql) {
-        this.sql = sql;
-    }
+public record SlashCommandReceiptStore(SqlClient sql) {
 
     void save(long loopId, SlashCommand.Receipt receipt) {
         sql.prepare("""

@@ -11,24 +11,11 @@ import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
-/**
- * Stores the estimated price of each review. The price is reserved before the review is requested, so that concurrent
- * loops cannot exceed a cap together.
- */
+/** Stores each review's estimated price. It is reserved first, so that loops cannot exceed a cap together. */
 @Component
-public class SpendingStore {
-    private final SqlClient sql;
-    private final Clock clock;
+public record SpendingStore(SqlClient sql, Clock clock) {
 
-    SpendingStore(SqlClient sql, Clock clock) {
-        this.sql = sql;
-        this.clock = clock;
-    }
-
-    /**
-     * Reserves the price of a review. Returns false if another loop has just used the rest of the daily cap. The caller
-     * must hold a transaction.
-     */
+    /** Returns false if another loop has just used the rest of the daily cap. The caller must hold a transaction. */
     public boolean reserve(Loop loop, String reviewer, double dollars, @Nullable Double dailyCap) {
         if (dailyCap != null) {
             sql.prepare("LOCK TABLE spend IN SHARE ROW EXCLUSIVE MODE").update();
@@ -74,10 +61,7 @@ public class SpendingStore {
                 .update();
     }
 
-    /**
-     * Returns the spending of the run and of the day. Excludes the loop's own reservation, which its next request would
-     * reuse.
-     */
+    /** The loop's own reservation is excluded, because its next request would reuse it. */
     StoredLoop.EstimatedSpend getSpent(Loop loop) {
         return sql.prepare("""
             SELECT (SELECT sum(dollars) FROM spend WHERE loop_id = ? AND run = ? AND NOT reserved) AS in_run,

@@ -12,12 +12,7 @@ import org.springframework.stereotype.Component;
 
 /** Stores failed worker attempts, keyed by the loop's run and a digest of the task. */
 @Component
-public class WorkerFailureStore {
-    private final SqlClient sql;
-
-    WorkerFailureStore(SqlClient sql) {
-        this.sql = sql;
-    }
+public record WorkerFailureStore(SqlClient sql) {
 
     /** Needs no fence, because the attempt counts whichever pass made it. */
     public void add(Loop loop, UUID taskDigest, WorkerFailure failure) {

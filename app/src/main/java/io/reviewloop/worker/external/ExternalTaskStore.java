@@ -13,12 +13,7 @@ import org.springframework.stereotype.Component;
 
 /** Stores the tasks of the external worker. A caller that changes a task must hold the lock on its loop's row. */
 @Component
-public class ExternalTaskStore {
-    private final SqlClient sql;
-
-    ExternalTaskStore(SqlClient sql) {
-        this.sql = sql;
-    }
+public record ExternalTaskStore(SqlClient sql) {
 
     /** Replaces the loop's open task. If the open task asks the same question, it is kept along with its claim. */
     public void publish(long loopId, ExternalTask.Question question, String step, Instant now) {
@@ -93,10 +88,7 @@ public class ExternalTaskStore {
                 .optional();
     }
 
-    /**
-     * Marks answered tasks as used and deletes their input and patch, because their results are now stored with the
-     * loop.
-     */
+    /** Also deletes the tasks' input and patch, because their results are now stored with the loop. */
     public void markAnswersUsed(long loopId, ExternalTask.Kind kind) {
         sql.prepare(
                         "UPDATE agent_task SET state = 'USED', input = '{}', patch = NULL WHERE loop_id = ? AND kind = ? AND state = 'ANSWERED'",

@@ -55,13 +55,10 @@ public record ExternalWorker(ExternalTaskStore tasks, Clock clock) implements Wo
 
     @Override
     public List<String> warnings() {
-        return List.of("Findings are judged and fixed by an outside agent. Until one claims a task, the loop waits.");
+        return List.of("Findings are judged and fixed by an external agent. Until one claims a task, the loop waits.");
     }
 
-    /**
-     * With one task for the round, every fix starts from the head commit, which is the only tree that the agent can
-     * fetch.
-     */
+    /** With one task for the round, every fix starts from the head, which is the only tree that the agent can fetch. */
     @Override
     public boolean takesWholeRound() {
         return true;
@@ -114,7 +111,7 @@ public record ExternalWorker(ExternalTaskStore tasks, Clock clock) implements Wo
                     if (!answer.patch().isEmpty()
                             && worktree.apply(worktree.captureTree(), answer.patch())
                                     .isEmpty()) {
-                        throw new TaskFailedException("The outside agent's patch cannot be applied.");
+                        throw new TaskFailedException("The external agent's patch cannot be applied.");
                     }
                     return WorkerAnswerParser.results(read(answer));
                 });

@@ -1,4 +1,4 @@
-/** The worker that leaves its tasks to an outside agent. */
+/** The worker that leaves its tasks to an external agent. */
 @NullMarked
 package io.reviewloop.worker.external;
 

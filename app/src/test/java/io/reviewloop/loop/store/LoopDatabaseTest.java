@@ -240,14 +240,14 @@ class LoopDatabaseTest {
     @Test
     void aNewRevisionOfAFindingHasToBeAnnouncedAgain() {
         long id = addFinding("thread");
-        database.findings().markAnnounced(List.of(id));
+        database.findings().markAnnounced(id);
 
         record(new FindingEvent.Decided(id, FIX));
         record(new FindingEvent.AnswerFound(id, FIX, null, new Finding.Answer(NOW, "marker", null, true), 1));
-        assertThat(database.findings().anyUnannounced(List.of(id))).isFalse();
+        assertThat(database.findings().anyUnannounced(id)).isFalse();
 
         record(new FindingEvent.ReopenedByPerson(id, ""));
-        assertThat(database.findings().anyUnannounced(List.of(id))).isTrue();
+        assertThat(database.findings().anyUnannounced(id)).isTrue();
     }
 
     /** Records an event that has to change something, and compares the reloaded loop with the pure function's result. */

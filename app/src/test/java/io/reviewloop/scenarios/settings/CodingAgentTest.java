@@ -11,6 +11,7 @@ import io.reviewloop.github.client.GitHubClient;
 import io.reviewloop.loop.Loop;
 import io.reviewloop.loop.LoopView;
 import io.reviewloop.loop.Mode;
+import io.reviewloop.loop.codingagent.CodingAgentSettings;
 import io.reviewloop.loop.codingagent.CodingAgentTaskDispatcher;
 import io.reviewloop.loop.codingagent.CodingAgentTaskTracker;
 import io.reviewloop.loop.codingagent.CodingAgentWorker;
@@ -52,6 +53,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
@@ -181,6 +183,47 @@ class CodingAgentTest extends ScenarioTestBase {
     }
 
     @Test
+    void aSecondTaskIsReusedAfterAResumeAndUnderTheKeyOfTheLastRelease() throws Exception {
+        WorkerHarness harness = new WorkerHarness(Mode.AUTO);
+        agent.will(FIX);
+        agent.will(FIX);
+        harness.fix();
+        pr.push(Map.of("a.txt", LINES.replace("line 1\n", "the author's\n")));
+        harness.fix();
+        rig.sql("""
+        UPDATE errand SET used_in_run = NULL, work = left(md5(left(md5('[1 1 Off by one.]'), 16) || ' on %s'), 16)
+        WHERE loop_id = %d AND work <> left(md5('[1 1 Off by one.]'), 16)""".formatted(harness.tree, harness.loop.id()));
+        rig.sql("UPDATE loop SET run = run + 1 WHERE id = " + harness.loop.id());
+
+        assertThat(harness.fix().status()).isEqualTo(FindingFixResult.Status.COMPLETE);
+        assertThat(agent.prompts()).hasSize(2);
+    }
+
+    @Test
+    void aPushToTheFixedFileDoesNotPayAgainForRepairingAFailedBuild() {
+        open(pullRequestWithRules("verify: \"! grep broken a.txt\"\n"));
+        pr.copilot().submit(CopilotScript.findings(on("a.txt", 1, "Off by one.")));
+        agent.will(edits(Map.of("a.txt", LINES.replace("line 1\n", "broken\n")), "COMPLETE"));
+        agent.will(FIX);
+        var starts = new AtomicInteger();
+        github.faults().before(CodingAgentEndpoint.START, new Runnable() {
+            @Override
+            public void run() {
+                if (starts.incrementAndGet() == 1) {
+                    github.faults().before(CodingAgentEndpoint.START, this);
+                } else if (starts.get() == 2) {
+                    pr.push(Map.of("a.txt", LINES + "the author's\n"));
+                }
+            }
+        });
+
+        register(pr).converges();
+
+        assertThat(pr.file("a.txt")).isEqualTo(FIXED + "the author's\n");
+        assertThat(agent.prompts()).hasSize(2);
+    }
+
+    @Test
     void aTaskThatOutlivesItsDeadlineFailsAndWhatItPushesLaterIsRemoved() {
         WorkerHarness harness = new WorkerHarness(Mode.AUTO);
         agent.will(FIX);
@@ -269,6 +312,7 @@ class CodingAgentTest extends ScenarioTestBase {
         final Worker worker;
         final Loop loop;
         List<String> changed = List.of();
+        String tree = "";
 
         WorkerHarness(Mode mode) {
             this(mode, pullRequest());
@@ -282,7 +326,7 @@ class CodingAgentTest extends ScenarioTestBase {
                     new NoModelWorker(""),
                     new CodingAgentTaskDispatcher(
                             shared.tasks(),
-                            shared.choices(),
+                            shared.settings(),
                             shared.agentTasks(),
                             shared.mirrors(),
                             shared.committer(),
@@ -292,7 +336,7 @@ class CodingAgentTest extends ScenarioTestBase {
                             shared.agentTasks(),
                             shared.mirrors(),
                             rig.bean(PassScheduler.class),
-                            Duration.ofHours(1),
+                            new CodingAgentSettings(Duration.ofHours(1), "", ""),
                             clock),
                     rig.bean(LoopStore.class));
             pr.copilot().will(new CopilotScript.Silence(true));
@@ -341,6 +385,7 @@ class CodingAgentTest extends ScenarioTestBase {
             GitMirror mirror = rig.bean(GitMirrorManager.class).of(now.ref());
             try (Worktree worktree = mirror.checkOut(
                     mirror.remote().fork(now.head().repository()).fetch(now.headBranch()))) {
+                tree = worktree.captureTree().value();
                 var taskContext = new Worker.TaskContext(
                         now,
                         RepositorySettings.DEFAULTS,

@@ -55,7 +55,7 @@ class ExternalTasksTest extends ScenarioTestBase {
                         .text())
                 .contains(pr.url());
         assertThat(reader.get("/api/v1/record/chains/loop-" + loop.id()).text())
-                .contains("an outside agent of @" + writer.user().login());
+                .contains("an external agent of @" + writer.user().login());
     }
 
     @Test
@@ -182,7 +182,7 @@ class ExternalTasksTest extends ScenarioTestBase {
                         .json()
                         .at("/loop/reason")
                         .asString())
-                .startsWith("Waiting for an outside agent to claim triage task");
+                .startsWith("Waiting for an external agent to claim triage task");
         claim(loop, "triage");
     }
 
@@ -258,7 +258,7 @@ class ExternalTasksTest extends ScenarioTestBase {
     }
 
     private static void awaitTask(LoopHandle loop, String kind) {
-        assertThat(loop.until(view -> view.reason().startsWith("Waiting for an outside agent to claim " + kind))
+        assertThat(loop.until(view -> view.reason().startsWith("Waiting for an external agent to claim " + kind))
                         .needsYou())
                 .isZero();
     }
