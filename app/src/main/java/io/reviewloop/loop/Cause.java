@@ -28,7 +28,7 @@ public sealed interface Cause {
         return type.getAnnotation(JsonTypeName.class).value();
     }
 
-    /** Lists the record classes of all causes. */
+    
     static List<Class<?>> types() {
         return Stream.of(Cause.class.getDeclaredClasses())
                 .filter(type -> type.isAnnotationPresent(JsonTypeName.class))

@@ -54,10 +54,7 @@ public record Change(
         REVERTED
     }
 
-    /**
-     * The files of a change that lie outside the pull request's own scope. {@code scopeLines} is the size of that
-     * scope.
-     */
+    /** The files of a change that lie outside the pull request's scope, and the size of that scope. */
     public record ScopeExcess(List<String> outside, int scopeLines) {
         public static final ScopeExcess UNKNOWN = new ScopeExcess(List.of(), 0);
     }

@@ -11,11 +11,8 @@ import java.util.Map;
 public record FixerRunResult(Patch patch, Outcome outcome) {
 
     /**
-     * The outcome for each finding.
-     *
-     * @param base the commit or tree that the fixer started from
-     * @param unfixed the decision that replaces FIX, by finding id
-     * @param stopped whether a check discarded the edit
+     * {@code base} is where the fixer started, and {@code unfixed} holds the decisions that replace FIX, by finding id.
+     * {@code stopped} means that a check discarded the edit.
      */
     public record Outcome(
             String base,

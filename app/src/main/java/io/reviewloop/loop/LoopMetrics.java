@@ -12,10 +12,7 @@ import java.util.Locale;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
-/**
- * Counts events on this node. Like a logger, it is static so that any class can call it. No tag names a loop or a
- * repository.
- */
+/** Counts events on this node. It is static, like a logger. No tag names a loop or a repository. */
 public final class LoopMetrics {
     private static final Duration[] PASS_BUCKETS = LongStream.of(100, 500, 2_000, 10_000, 60_000, 300_000, 1_800_000)
             .mapToObj(Duration::ofMillis)

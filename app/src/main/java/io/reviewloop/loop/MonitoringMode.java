@@ -1,9 +1,6 @@
 package io.reviewloop.loop;
 
-/**
- * The events that an inactive loop still reacts to. Every mode except NONE includes slash commands and resolved
- * threads.
- */
+/** The events that an inactive loop reacts to. All modes but NONE include slash commands and resolved threads. */
 public enum MonitoringMode {
     NONE,
     PEOPLE,

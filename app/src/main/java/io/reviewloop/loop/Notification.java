@@ -3,10 +3,7 @@ package io.reviewloop.loop;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The message that is sent to a channel. The id stays the same on every retry. {@code loop} is null only for a test
- * message.
- */
+/** A message to a channel. Its id is the same on every retry, and {@code loop} is null only in a test message. */
 public record Notification(UUID id, String type, @Nullable LoopView loop) {
     /** The type of a test message. It is not a {@link Type}, since no loop sends it and no route can select it. */
     public static final String TEST = "test";

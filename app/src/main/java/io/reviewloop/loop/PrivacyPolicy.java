@@ -7,10 +7,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/**
- * Decides which code may be sent to a model, including the reviewer's. {@code embargoLabels} are words to look for
- * in labels.
- */
+/** Decides which code may go to any model. {@code embargoLabels} are words to look for in labels. */
 public record PrivacyPolicy(boolean denyPrivateRepositories, List<String> embargoLabels) {
     /** How GitHub names the temporary private fork of a security advisory. */
     private static final Pattern ADVISORY_FORK = Pattern.compile("(?i).*-ghsa(-[a-z0-9]{4}){3}(-\\d+)?");

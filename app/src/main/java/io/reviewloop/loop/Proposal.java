@@ -1,5 +1,6 @@
 package io.reviewloop.loop;
 
+import java.util.Objects;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.reviewloop.platform.ids.CommitId;
@@ -36,7 +37,11 @@ public record Proposal(
         return new Proposal(digest(loop.id(), loop.run(), head, changeId, items), head, changeId, items);
     }
 
-    public static String item(Finding finding) {
+    public boolean includes(Change change) { return Objects.equals(changeId, change.id()); }
+
+public boolean includes(Finding finding) { return items.contains(item(finding)); }
+
+public static String item(Finding finding) {
         return digest(
                 finding.id(),
                 finding.revision(),

@@ -4,12 +4,7 @@ import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.workspace.build.BuildLog;
 import java.util.List;
 
-/**
- * A proposal as it is shown to people.
- *
- * @param diff empty if the round has only replies
- * @param logs the builds without and with the change, if both fail and cannot be compared
- */
+/** {@code logs} holds the builds without and with the change, if both fail and cannot be compared. */
 public record ProposalView(String id, CommitId headOid, String diff, List<Reply> replies, List<BuildLog.Excerpt> logs) {
     public record Reply(long findingId, String location, String text) {}
 }

@@ -5,11 +5,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/**
- * The files that the pull request is about, according to its author's own commits.
- *
- * @param lines the size of the pull request's diff before our first commit
- */
+/** The files that the author's own commits change, and the size of that diff before our first commit. */
 public record PullRequestScope(Set<String> files, int lines) {
     private static final Pattern TEST_OR_CHANGELOG = Pattern.compile(
             "(.*/)?((tests?|spec|__tests__)/.*|test_[^/]*|[^/]*([._-](test|spec)|Tests?|IT)\\.\\w+|CHANGELOG[^/]*)");

@@ -12,12 +12,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One review that is not a failure notice, and the work that answered it.
- *
- * @param commit the commit that we pushed in answer, if any
- * @param lines how many lines that commit added and removed
- */
+/** A review that is not a failure notice, and our answer. {@code lines} counts the lines that our commit changed. */
 public record Round(
         int round,
         String reviewUrl,
@@ -32,7 +27,10 @@ public record Round(
         List<String> files,
         int lines) {
 
-    static Round of(int number, StoredReview review, List<Finding> raised, List<Change> pushes) {
+    static Round of(StoredReview review, StoredLoop stored) {
+int number = Objects.requireNonNull(review.round());
+List<Finding> raised = stored.findings(finding -> finding.remark().round() == number && !finding.isFailedCheck() && finding.remark().source() != Finding.Source.DOUBT);
+List<Change> pushes = stored.changes().stream().filter(change -> change.isPushedFix() && change.round() == number).toList();
         List<FileStat> changed =
                 pushes.stream().flatMap(push -> push.files().stream()).toList();
         return new Round(

@@ -21,10 +21,7 @@ public sealed interface Step {
         return LoopState.ACTIVE;
     }
 
-    /**
-     * Whether this step waits for GitHub to show recent data. The snapshot may then be out of date, so nothing may be
-     * written or announced based on it.
-     */
+    /** Whether the snapshot may be out of date, so that nothing may be written or announced based on it. */
     default boolean isReadBack() {
         return false;
     }
@@ -41,7 +38,7 @@ public sealed interface Step {
         return state().isRunning() ? MonitoringMode.NONE : MonitoringMode.PEOPLE;
     }
 
-    /** The findings that the step works on. */
+    
     default List<Finding> findings() {
         return List.of();
     }
@@ -94,7 +91,10 @@ public sealed interface Step {
         }
     }
 
-    /** Has one method for each executable step, so that the compiler finds a missing case. */
+    /** A step that costs nothing, and writes at most the acknowledgement of a slash command. */
+sealed interface Housekeeping extends Executable { @Override default boolean startsWork() { return false; } }
+
+/** Has one method for each executable step, so that the compiler finds a missing case. */
     interface Visitor {
         void requestReview(RequestReview step);
 
@@ -209,7 +209,7 @@ public sealed interface Step {
     }
 
     /** Moves a prepared change onto the new head, without pushing it. */
-    record ReapplyChange(Change change, String activity) implements ChangeStep {
+    record ReapplyChange(Change change, String activity) implements ChangeStep, Housekeeping {
         @Override
         public void accept(Visitor visitor) {
             visitor.reapply(this);
@@ -220,23 +220,17 @@ public sealed interface Step {
             return true;
         }
 
-        @Override
-        public boolean startsWork() {
-            return false;
-        }
+        
     }
 
     /** Discards a prepared change, so that the fixes that are still wanted are made again. */
-    record DiscardChange(Change change, String activity) implements ChangeStep {
+    record DiscardChange(Change change, String activity) implements ChangeStep, Housekeeping {
         @Override
         public void accept(Visitor visitor) {
             visitor.discard(this);
         }
 
-        @Override
-        public boolean startsWork() {
-            return false;
-        }
+        
     }
 
     /** Turns a change that we may not push into suggestions. */
@@ -261,7 +255,7 @@ public sealed interface Step {
     }
 
     /** Finds which of our fixes were present at the commit {@code since} and are missing from the head. */
-    record InspectFixes(CommitId since, String activity) implements Executable {
+    record InspectFixes(CommitId since, String activity) implements Housekeeping {
         @Override
         public void accept(Visitor visitor) {
             visitor.inspectFixes(this);
@@ -272,10 +266,7 @@ public sealed interface Step {
             return true;
         }
 
-        @Override
-        public boolean startsWork() {
-            return false;
-        }
+        
 
         @Override
         public Phase phase() {
@@ -310,16 +301,13 @@ public sealed interface Step {
     }
 
     /** Makes an inactive loop active again, in the same run. */
-    record Reactivate(String activity) implements Executable {
+    record Reactivate(String activity) implements Housekeeping {
         @Override
         public void accept(Visitor visitor) {
             visitor.reactivate(this);
         }
 
-        @Override
-        public boolean startsWork() {
-            return false;
-        }
+        
 
         @Override
         public Phase phase() {
@@ -328,11 +316,7 @@ public sealed interface Step {
     }
 
     /** A step that handles a slash command. Only the command may change the loop's state. */
-    sealed interface SlashCommandStep extends Executable {
-        @Override
-        default boolean startsWork() {
-            return false;
-        }
+    sealed interface SlashCommandStep extends Housekeeping {
 
         @Override
         default boolean changesStatus() {
@@ -367,35 +351,31 @@ public sealed interface Step {
             return Phase.REPLYING;
         }
 
-        /** A push that GitHub does not show yet may have dropped the commit that an answer cites. */
-        default boolean citesCommit() {
+        }
+
+/** A push that GitHub does not show yet may have dropped the commit that such an answer cites. */
+sealed interface WrittenAnswer extends AnswerStep { @Override default boolean requiresCurrentHead() {
             return findings().stream().anyMatch(finding -> finding.commit() != null);
         }
     }
 
-    record Reply(List<Finding> findings, String activity) implements AnswerStep {
+    record Reply(List<Finding> findings, String activity) implements WrittenAnswer {
         @Override
         public void accept(Visitor visitor) {
             visitor.reply(this);
         }
 
-        @Override
-        public boolean requiresCurrentHead() {
-            return citesCommit();
-        }
+        
     }
 
     /** Answers findings in the status comment, because they have no thread. */
-    record AnswerInStatus(List<Finding> findings, String activity) implements AnswerStep {
+    record AnswerInStatus(List<Finding> findings, String activity) implements WrittenAnswer {
         @Override
         public void accept(Visitor visitor) {
             visitor.answerInStatus(this);
         }
 
-        @Override
-        public boolean requiresCurrentHead() {
-            return citesCommit();
-        }
+        
     }
 
     record Resolve(List<Finding> findings, String activity) implements AnswerStep {
@@ -464,7 +444,7 @@ public sealed interface Step {
 
         @Override
         public boolean endsRound() {
-            return !isReadBack() && !(cause instanceof Cause.CodingAgentWorking);
+            return !isReadBack() && !(cause instanceof Cause.Queued || cause instanceof Cause.CodingAgentWorking);
         }
 
         @Override

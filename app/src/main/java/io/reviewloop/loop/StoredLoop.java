@@ -21,9 +21,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the database holds about a loop: everything that GitHub cannot tell us. Lists are ordered oldest first.
- *
- * @param openIntent the last write, if we never learnt whether it took effect
+ * What the database holds about a loop. Lists are ordered oldest first. {@code openIntent} is the last write, if we
+ * never learnt whether it took effect.
  */
 public record StoredLoop(
         Loop loop,
@@ -150,38 +149,15 @@ public record StoredLoop(
 
     /** Whether the change was the single attempt to repair a failed check. */
     public boolean repairsFailedCheck(Change change) {
-        return findings.stream()
-                .anyMatch(finding -> finding.remark().source() == Finding.Source.CHECK && change.includes(finding));
+        return findings.stream().anyMatch(finding -> finding.isFailedCheck() && change.includes(finding));
     }
 
-    /**
-     * Returns our latest fix, together with the one before if the latest only tried to repair a check that it broke.
-     * Empty if there is nothing to revert.
-     */
+    /** Returns our latest fix, and also the one before if the latest only tried to repair that one's checks. */
     public List<Change> latestFixes() {
         List<Change> unreverted = unrevertedFixes();
         int count = unreverted.size() > 1 && repairsFailedCheck(unreverted.get(unreverted.size() - 1)) ? 2 : 1;
         return unreverted.subList(Math.max(0, unreverted.size() - count), unreverted.size());
     }
 
-    public List<Round> rounds() {
-        Map<Integer, List<Finding>> findingsByRound = findings.stream()
-                .filter(finding -> finding.remark().source() != Finding.Source.CHECK
-                        && finding.remark().source() != Finding.Source.DOUBT)
-                .collect(Collectors.groupingBy(finding -> finding.remark().round()));
-        Map<Integer, List<Change>> pushesByRound =
-                changes.stream().filter(Change::isPushedFix).collect(Collectors.groupingBy(Change::round));
-        List<Round> rounds = new ArrayList<>();
-        for (StoredReview review : reviews) {
-            Integer number = review.round();
-            if (number != null) {
-                rounds.add(Round.of(
-                        number,
-                        review,
-                        findingsByRound.getOrDefault(number, List.of()),
-                        pushesByRound.getOrDefault(number, List.of())));
-            }
-        }
-        return rounds;
-    }
+    public List<Round> rounds() { return reviews.stream().filter(review -> review.round() != null).map(review -> Round.of(review, this)).toList(); }
 }

@@ -33,10 +33,7 @@ public record Decision(
         return new Decision(Action.ESCALATE, "escalate.unsure", rationale);
     }
 
-    /**
-     * An agent uses a person's token, and its decisions bind the loop in the same way, so {@link BuiltInRule#PERSON}
-     * matches them too.
-     */
+    /** An agent acts with a person's token and authority, so {@link BuiltInRule#PERSON} matches its decisions. */
     public boolean citesRule(BuiltInRule builtInRule) {
         return rule.equals(builtInRule.id()) || (builtInRule == BuiltInRule.PERSON && madeByAgent());
     }

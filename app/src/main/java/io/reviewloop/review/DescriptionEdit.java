@@ -5,9 +5,7 @@ import java.util.Optional;
 
 /**
  * A correction of the pull request's description. It replaces one passage, so that a person's concurrent edits
- * elsewhere are kept.
- *
- * @param passage the text to replace; empty to append
+ * elsewhere are kept. If {@code passage} is empty, the replacement is appended.
  */
 public record DescriptionEdit(String passage, String replacement, boolean applied) {
     /** Returns the corrected description, which may be unchanged. Empty unless the passage occurs exactly once. */

@@ -58,10 +58,9 @@ public record Finding(
     }
 
     /**
-     * What happened to it before the decision in force.
+     * What happened to the finding before its current decision.
      *
-     * @param revision how often it was taken up again; each time it is answered anew
-     * @param manuallyDecided whether a person has decided it
+     * @param revision how often work on it was started again; each revision gets its own answer
      * @param reopened whether a person has reopened its thread, which we then never resolve
      * @param note what a judge or fixer should know of earlier tries
      * @param undoneChange the change that fixed it, before that fix was reverted or dropped
@@ -127,10 +126,7 @@ public record Finding(
         }
     }
 
-    /**
-     * Our reply, or the entry in the status comment. {@code adopted} means that it was found on GitHub, and was posted
-     * when an earlier database was in use.
-     */
+    /** Our reply or status comment entry. It is {@code adopted} if it was posted under an earlier database. */
     public record Answer(Instant at, String url, @Nullable Instant resolvedAt, boolean adopted) {}
 
     public int revision() {
@@ -161,12 +157,12 @@ public record Finding(
     }
 
     public boolean is(Action action) {
-        return effectiveDecision().filter(verdict -> verdict.action() == action).isPresent();
+        return effectiveDecision().filter(effective -> effective.action() == action).isPresent();
     }
 
     public boolean isDecidedByRule(BuiltInRule builtInRule) {
         return effectiveDecision()
-                .filter(verdict -> verdict.citesRule(builtInRule))
+                .filter(effective -> effective.citesRule(builtInRule))
                 .isPresent();
     }
 
@@ -184,7 +180,13 @@ public record Finding(
         return remark.source() == Source.DOUBT || remark.source() == Source.SUMMARY;
     }
 
-    public boolean isAccepted() {
+    public boolean isFailedCheck() { return remark.source() == Source.CHECK; }
+
+public boolean isOpen() { return threadState.open(); }
+
+public boolean isManuallyDecided() { return priorState.manuallyDecided(); }
+
+public boolean isAccepted() {
         return isAboutWholeReview() && is(Action.DECLINE) && isDecidedByRule(BuiltInRule.PERSON);
     }
 
@@ -199,7 +201,9 @@ public record Finding(
         return new Finding(id, remark, threadState, next, null, null, null);
     }
 
-    public Finding withThreadState(ThreadState threadState) {
+    public Finding nextRevision() { return nextRevision(isManuallyDecided(), priorState.reopened()); }
+
+public Finding withThreadState(ThreadState threadState) {
         return new Finding(id, remark, threadState, priorState, decision, fix, answer);
     }
 
@@ -248,10 +252,7 @@ public record Finding(
         return fix != null && isFixed() && !fix.complete();
     }
 
-    /**
-     * Whether a person can still choose fix or decline: the finding needs a person, was reopened, or has had nothing
-     * written about it yet.
-     */
+    /** Whether a person can still choose: the finding needs one, was reopened, or has no reply or fix yet. */
     public boolean isDecidable() {
         return !isDecidedByRule(BuiltInRule.CHANGES_REQUESTED)
                 && (needsYou()

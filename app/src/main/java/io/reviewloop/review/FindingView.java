@@ -34,7 +34,7 @@ public record FindingView(
 
     public static FindingView of(Finding finding) {
         Finding.Remark remark = finding.remark();
-        Optional<Decision> verdict = finding.effectiveDecision();
+        Optional<Decision> decision = finding.effectiveDecision();
         return new FindingView(
                 finding.id(),
                 remark.source(),
@@ -45,12 +45,12 @@ public record FindingView(
                 remark.body(),
                 remark.code(),
                 remark.url(),
-                verdict.map(Decision::action).orElse(null),
-                verdict.map(Decision::rule).orElse(null),
-                verdict.map(Decision::rationale).orElse(null),
+                decision.map(Decision::action).orElse(null),
+                decision.map(Decision::rule).orElse(null),
+                decision.map(Decision::rationale).orElse(null),
                 finding.fix() == null ? null : finding.fix().summary(),
                 finding.commit(),
-                verdict.map(Decision::log).orElse(null),
+                decision.map(Decision::log).orElse(null),
                 finding.answer() == null ? null : finding.answer().url(),
                 finding.threadState().latest(),
                 finding.needsYou(),

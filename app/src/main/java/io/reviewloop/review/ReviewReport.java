@@ -38,10 +38,7 @@ public sealed interface ReviewReport {
         }
     }
 
-    /**
-     * A body that is empty or in an unknown format, and so cannot prove convergence. Any findings that can be parsed
-     * still count.
-     */
+    /** An empty or unknown body, which cannot prove convergence. The findings that can be parsed still count. */
     record Unreadable(List<BodyFinding> bodyFindings) implements ReviewReport {}
 
     /**

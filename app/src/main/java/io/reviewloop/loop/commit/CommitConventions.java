@@ -19,10 +19,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/**
- * Infers how a repository writes its commit subjects. A convention applies only if a clear majority of subjects follow
- * it.
- */
+/** Infers how a repository writes its commit subjects, from what a clear majority of them do. */
 public final class CommitConventions {
     private static final int MIN_SUBJECTS = 5;
     private static final double CLEAR_MAJORITY = 0.75;
@@ -93,10 +90,7 @@ public final class CommitConventions {
                 + (lower ? FixCommitSubject.lowerCased(summary) : summary);
     }
 
-    /**
-     * Returns the pull request's ticket key. If the base branch uses keys, only a key from one of the same projects
-     * counts.
-     */
+    /** Returns the pull request's ticket key. If the base branch uses keys, only keys of its projects count. */
     Optional<String> ticket() {
         Set<String> projects = base.stream()
                 .flatMap(Subject::tickets)

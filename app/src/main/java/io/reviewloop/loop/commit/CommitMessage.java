@@ -19,10 +19,7 @@ public final class CommitMessage {
     public static final String CHANGE_TRAILER = "ReviewLoop-Change: ";
 
     private static final int WIDTH = 72;
-    /**
-     * Avoids a break before "Release-As:" or "BREAKING CHANGE", which release tools read as an instruction at the start
-     * of a line.
-     */
+    /** Never breaks before "Release-As:" or "BREAKING CHANGE", which release tools act on at a line's start. */
     private static final Pattern LINE_BREAK = Pattern.compile("(?i) (?![^ ]+:|[*|]|BREAKING)");
 
     private static final Pattern TRAILERS = Pattern.compile(
@@ -89,10 +86,7 @@ public final class CommitMessage {
         return String.join("\n" + indent, lines);
     }
 
-    /**
-     * Returns the keys of the changes that a commit message names, each with its round. A squashed commit can name
-     * several.
-     */
+    /** Returns the key and round of each change that a message names. A squashed commit can name several. */
     public static Map<UUID, Integer> changesIn(String message) {
         return TRAILERS.matcher(message)
                 .results()

@@ -11,11 +11,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Formats a plain message's subject as the repository expects.
- *
- * @param template the operator's template; if it is null, the repository's own conventions apply
- */
+/** Formats a commit's subject with the operator's template or, without one, by the repository's conventions. */
 public record CommitStyle(@Nullable String template) {
     private static final List<String> TEMPLATE_VARIABLES =
             List.of("summary", "lowerSummary", "type", "ticket", "round", "number");
@@ -25,9 +21,6 @@ public record CommitStyle(@Nullable String template) {
     private static final Pattern TEST = Pattern.compile(
             "(.*/)?(tests?|__tests__|testdata)/.*|(.*/)?test_[^/]*\\.py|.*(_test|_spec|\\.test|\\.spec)\\.\\w+");
 
-    /**
-     * The pull request and round that a commit belongs to, the files that it changes, and the repository's conventions.
-     */
     public record CommitDetails(int number, int round, List<FileStat> files, CommitConventions conventions) {}
 
     public String apply(String message, CommitDetails details) {
@@ -60,8 +53,7 @@ public record CommitStyle(@Nullable String template) {
         Map<String, String> values = new HashMap<>();
         TEMPLATE_VARIABLES.forEach(name -> values.put(name, "x"));
         try {
-            // Errors in a Mustache section appear only when it is rendered, so the template is tried with and without a
-            // ticket.
+            // Errors in a section appear only when it is rendered, so both cases of the ticket are tried.
             for (String ticket : List.of("x", "")) {
                 values.put("ticket", ticket);
                 String subject = render(template, values);

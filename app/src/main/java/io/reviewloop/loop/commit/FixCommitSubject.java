@@ -77,10 +77,7 @@ final class FixCommitSubject {
                 .anyMatch(word -> !GENERIC_WORD.matcher(word.group()).matches());
     }
 
-    /**
-     * Cuts after a clause if one ends in the second half, and otherwise after a word. The commit's body has the whole
-     * summary.
-     */
+    /** Cuts after a clause in the second half, or else after a word. The commit's body has the whole summary. */
     private static String shorten(String subject) {
         if (subject.length() <= MAX_LENGTH) {
             return subject;

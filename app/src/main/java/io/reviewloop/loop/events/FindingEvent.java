@@ -64,13 +64,13 @@ public sealed interface FindingEvent extends LoopEvent {
         }
     }
 
-    /** A person has rejected the proposal. The finding is triaged again, unless a person decided it or its fix or reply is already on GitHub. */
+    /** After a rejected proposal a finding is triaged again, unless a person decided it or GitHub shows our work. */
     record ProposalRejected(long findingId) implements FindingEvent {
         @Override
         public Finding applyTo(Finding finding, LoopUpdate update) {
-            boolean keep = finding.priorState().manuallyDecided()
+            boolean keep = finding.isManuallyDecided()
                     || finding.priorState().undoneChange() != null
-                    || finding.remark().source() == Finding.Source.CHECK
+                    || finding.isFailedCheck()
                     || finding.commit() != null
                     || finding.answer() != null;
             return keep ? finding : finding.withDecision(null).withFix(null);
@@ -81,8 +81,7 @@ public sealed interface FindingEvent extends LoopEvent {
     record EscalationCleared(long findingId) implements FindingEvent {
         @Override
         public Finding applyTo(Finding finding, LoopUpdate update) {
-            return finding.nextRevision(
-                    finding.priorState().manuallyDecided(), finding.priorState().reopened());
+            return finding.nextRevision();
         }
     }
 
@@ -132,8 +131,7 @@ public sealed interface FindingEvent extends LoopEvent {
     record FixUndone(long findingId, Decision decision) implements FindingEvent {
         @Override
         public Finding applyTo(Finding finding, LoopUpdate update) {
-            Finding next = finding.nextRevision(
-                    finding.priorState().manuallyDecided(), finding.priorState().reopened());
+            Finding next = finding.nextRevision();
             return update.decide(next, decision)
                     .withPriorState(next.priorState()
                             .withUndone(
@@ -142,7 +140,7 @@ public sealed interface FindingEvent extends LoopEvent {
         }
     }
 
-    /** Our reply to one revision of the finding is on GitHub. A reply that was being sent while a person made a decision does not answer that decision. */
+    /** Our reply to one revision is on GitHub. It does not answer a decision that was made while it was sent. */
     record Answered(long findingId, int revision, String url) implements FindingEvent {
         @Override
         public Finding applyTo(Finding finding, LoopUpdate update) {

@@ -1,8 +1,7 @@
 package io.reviewloop.loop.events;
 
 /**
- * A change to what the database holds about a loop. Events themselves are not stored: {@link LoopUpdate} applies them,
- * and the rows that differ are saved.
+ * A change to a stored loop. Events are not stored: {@link LoopUpdate} applies them, and the changed rows are saved.
  */
 public sealed interface LoopEvent permits ReviewEvent, FindingEvent, ChangeEvent, RunEvent {
 

@@ -29,10 +29,8 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Applies events to a stored loop. {@link #apply} is a pure function, which the database and the simulation share. An
- * instance is the working copy that the events edit.
- *
- * <p>Events do not change the loop's status, its approved proposals, its open intent or its spending.
+ * The working copy of a stored loop that events edit. The database and the simulation share the pure {@link #apply}.
+ * Events do not change the loop's status, its approved proposals, its open intent or its spending.
  */
 public final class LoopUpdate {
 

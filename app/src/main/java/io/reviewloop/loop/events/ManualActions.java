@@ -25,10 +25,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Pure functions that turn a person's or an agent's request into events. Each throws a {@link Problem} if the loop's
- * state does not allow the request.
- */
+/** Turns a person's or an agent's request into events, or throws a {@link Problem} if the loop's state forbids it. */
 public final class ManualActions {
 
     private ManualActions() {}
@@ -74,10 +71,10 @@ public final class ManualActions {
 
     /** Returns the open doubts and advice of the reviews that a person could have read at this time. */
     public static List<Finding> findingsToAccept(StoredLoop stored, Instant at) {
-        Set<NodeId> reviews = stored.reviews().stream()
+        List<NodeId> reviews = stored.reviews().stream()
                 .filter(review -> !review.submittedAt().isAfter(at))
                 .map(StoredReview::id)
-                .collect(Collectors.toSet());
+                .toList();
         List<Finding> open = stored.findings(finding -> finding.isAboutWholeReview()
                 && finding.is(Action.ESCALATE)
                 && reviews.contains(finding.remark().reviewId()));
@@ -105,7 +102,7 @@ public final class ManualActions {
         List<Integer> pushedRounds =
                 stored.unrevertedFixes().stream().map(Change::round).distinct().toList();
         boolean reverts = verdict == Recap.Verdict.REVERT_AND_SHIP;
-        if (reverts == revertRounds.isEmpty() || !new HashSet<>(pushedRounds).containsAll(revertRounds)) {
+        if (reverts == revertRounds.isEmpty() || !pushedRounds.containsAll(revertRounds)) {
             throw Problem.invalid(
                     "revertRounds goes with REVERT_AND_SHIP only, and names rounds in which ReviewLoop pushed: %s."
                             .formatted(pushedRounds));
@@ -117,10 +114,7 @@ public final class ManualActions {
         return events;
     }
 
-    /**
-     * Returns the change with this commit, or the latest if {@code commit} is null. An attempt to fix the latest
-     * commit's failed checks is reverted with it.
-     */
+    /** Returns the change with this commit, or else the latest. An attempt to repair its checks is included. */
     public static List<Change> changesToRevert(StoredLoop stored, @Nullable String commit) {
         Loop loop = stored.loop();
         if (loop.status().state() == LoopState.CLOSED || loop.options().mode() == Mode.DRY_RUN) {

@@ -60,7 +60,7 @@ public sealed interface RunEvent extends LoopEvent {
         }
     }
 
-    /** Nothing more can be pushed in this run. {@code log} is an excerpt of the failed build, if that is the reason. */
+    /** Nothing more can be pushed in this run.  */
     record PushBlocked(Cause.HandOff cause) implements RunEvent {
         @Override
         public void applyTo(LoopUpdate update) {

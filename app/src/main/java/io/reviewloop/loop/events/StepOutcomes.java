@@ -40,10 +40,7 @@ public final class StepOutcomes {
         return events;
     }
 
-    /**
-     * Also discards any prepared change, because it was made on the assumption that other changes, or none, would be
-     * reverted.
-     */
+    /** Also discards any prepared change, because it was made for another set of reverts. */
     static List<LoopEvent> scheduleReverts(StoredLoop stored, Predicate<Change> shouldRevert) {
         if (stored.isPushUnconfirmed()) {
             throw Problem.conflict(

@@ -47,19 +47,12 @@ public final class ReplyRenderer {
         Finding.Fix fix = finding.fix();
         Finding pushed = fix == null || finding.isFixed()
                 ? finding
-                : new Finding(
-                        finding.id(),
-                        finding.remark(),
-                        finding.threadState(),
-                        finding.priorState(),
-                        finding.decision(),
-                        new Finding.Fix(
+                : finding.withFix(new Finding.Fix(
                                 fix.changeId(),
                                 fix.complete(),
                                 fix.summary(),
                                 fix.awaitsPush() ? new CommitId("(the new commit)") : fix.commit(),
-                                fix.rewording() == null ? null : fix.rewording().asApplied()),
-                        null);
+                                fix.rewording() == null ? null : fix.rewording().asApplied()));
         return renderBody(pushed, stored, repository);
     }
 
@@ -84,8 +77,7 @@ public final class ReplyRenderer {
         String text = customTemplate == null
                 ? TemplateRenderer.render("replies/" + name + ".md", values)
                 : MarkdownSanitizer.neutralize(TemplateRenderer.renderSource(customTemplate, values));
-        // This note is outside the repository's template, because readers must be able to tell a person's decision from
-        // a model's.
+        // A repository's template must not be able to pass a person's decision off as a model's.
         String manualDecisionNote = decision.citesRule(BuiltInRule.PERSON)
                 ? TemplateRenderer.render(
                         "replies/ruling.md",

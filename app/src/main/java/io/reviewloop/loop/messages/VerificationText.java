@@ -56,10 +56,7 @@ public final class VerificationText {
                                 old.after() == 1 ? "fails" : "fail");
     }
 
-    /**
-     * Whether the checks or a person take responsibility is decided at the push, so a proposal's preview omits this
-     * sentence.
-     */
+    /** The push decides whether the checks or a person take responsibility, so a preview omits this sentence. */
     private static String describeWhoVerifies(Change change) {
         Checks.Baseline checks = change.baseline();
         if (checks == null) {

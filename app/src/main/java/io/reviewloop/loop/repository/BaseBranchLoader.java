@@ -20,16 +20,10 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import org.springframework.util.ConcurrentLruCache;
 
-/**
- * Loads a repository's settings and commands. They all come from the base branch, which the pull request cannot change.
- */
+/** Loads a repository's settings and commands from the base branch, which the pull request cannot change. */
 @Component
 public class BaseBranchLoader {
-    /**
-     * The base branch's tip, the settings in its files, and how fixes are verified under those settings.
-     *
-     * @param builtHere false if the pull request's checks verify every fix
-     */
+    /** The base branch's tip and settings. {@code builtHere} is false if the checks verify every fix. */
     public record BaseBranch(
             GitMirror mirror,
             BuildTarget target,

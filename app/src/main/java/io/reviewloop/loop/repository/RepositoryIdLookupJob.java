@@ -4,10 +4,7 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProp
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Component;
 
-/**
- * Looks up repositories' ids at startup and then hourly, so that they are known before a name can pass to another
- * repository. It is disabled on a node that is configured to run no jobs.
- */
+/** Looks up repositories' ids at startup and hourly, so that they are known before a name can change hands. */
 @Component
 @ConditionalOnBooleanProperty(name = "spring.quartz.auto-startup", matchIfMissing = true)
 public record RepositoryIdLookupJob(RepositoryIdentityTracker repositories) {

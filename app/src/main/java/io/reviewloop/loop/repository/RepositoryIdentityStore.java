@@ -10,19 +10,13 @@ import java.util.Optional;
 import java.util.Set;
 import org.springframework.stereotype.Component;
 
-/**
- * Tracks repositories by id, so that data stored under a repository's name follows the repository when it is renamed.
- */
+/** Tracks repositories by id, so that the data stored under a repository's name follows a rename. */
 @Component
-public class RepositoryIdentityStore {
+public record RepositoryIdentityStore(SqlClient sql) {
     /** A pull request whose loop has no repository id. */
     public record UnidentifiedPullRequest(NodeId nodeId, String owner) {}
 
-    private final SqlClient sql;
-
-    RepositoryIdentityStore(SqlClient sql) {
-        this.sql = sql;
-    }
+    
 
     /**
      * Sets the repository id on the pull request's loop, and the current name on all of the repository's loops. Returns
@@ -53,10 +47,7 @@ public class RepositoryIdentityStore {
         return previousNames;
     }
 
-    /**
-     * Copies a quarantine to the new name. The old name stays quarantined while any loop still uses it, because the
-     * quarantine may be meant for that loop's repository.
-     */
+    /** The old name stays quarantined while a loop uses it, since that loop's repository may be the one meant. */
     private void moveQuarantine(String from, String to) {
         sql.prepare("""
                 INSERT INTO quarantine SELECT kind, lower(?), reason, since FROM quarantine
@@ -74,10 +65,7 @@ public class RepositoryIdentityStore {
                 .list();
     }
 
-    /**
-     * Records that GitHub no longer shows the pull request, so the repository that now has the stored name may be a
-     * different one.
-     */
+    /** GitHub no longer shows the pull request, so the stored name may now belong to another repository. */
     public void markGone(NodeId pullRequestId) {
         sql.prepare("UPDATE loop SET repository_id = '' WHERE node_id = ? AND repository_id IS NULL", pullRequestId)
                 .update();

@@ -1,5 +1,6 @@
 package io.reviewloop.loop.repository;
 
+import io.reviewloop.loop.repository.RepositoryIdentityStore.UnidentifiedPullRequest;
 import io.reviewloop.github.PullRequest;
 import io.reviewloop.github.RepositoryRef;
 import io.reviewloop.github.client.GitHubClientRegistry;
@@ -47,10 +48,7 @@ public class RepositoryIdentityTracker implements VerifyProfileNames {
         this.database = database;
     }
 
-    /**
-     * Stores the id and current name of the pull request's repository. It may call GitHub, so it must not be called in
-     * a transaction.
-     */
+    /** Stores the repository's id and current name. It may call GitHub, so it must not run in a transaction. */
     public void recordRepositoryOf(PullRequest pullRequest) {
         RepositoryRef repository = RepositoryRef.of(pullRequest);
         boolean firstTime = !lookedUpFor.contains(repository.id());
@@ -85,9 +83,7 @@ public class RepositoryIdentityTracker implements VerifyProfileNames {
                         .orElse(name);
     }
 
-    /**
-     * The name that selects the verify profile of a repository that has a loop, given the repository's current name.
-     */
+    /** Returns the name that selects the verify profile, given the current name of a repository with a loop. */
     @Override
     public String profileNameOf(String name) {
         return ids.findLatestIdByName(name)
@@ -119,9 +115,9 @@ public class RepositoryIdentityTracker implements VerifyProfileNames {
     private void lookUpLoops() {
         Map<String, List<NodeId>> byOwner = ids.listUnidentified().stream()
                 .collect(Collectors.groupingBy(
-                        RepositoryIdentityStore.UnidentifiedPullRequest::owner,
+                        UnidentifiedPullRequest::owner,
                         Collectors.mapping(
-                                RepositoryIdentityStore.UnidentifiedPullRequest::nodeId, Collectors.toList())));
+                                UnidentifiedPullRequest::nodeId, Collectors.toList())));
         byOwner.forEach((owner, pullRequests) -> {
             Map<NodeId, RepositoryRef> found =
                     query(owner, directory -> directory.findRepositoriesOfPullRequests(pullRequests), Map.of());

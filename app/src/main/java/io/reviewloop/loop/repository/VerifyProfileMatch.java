@@ -1,9 +1,7 @@
 package io.reviewloop.loop.repository;
 
 /**
- * Records that a repository was seen under a name that a verify profile matches. Both strings are in lower case.
- *
- * @param pattern the profile's pattern: owner/name or owner/*
- * @param first whether this repository was the first to be seen under that pattern
+ * A repository was seen under a name that a profile's pattern, owner/name or owner/*, matches. Both are in lower case.
+ * {@code first} says whether no other repository was seen under that pattern before.
  */
 public record VerifyProfileMatch(String pattern, String name, boolean first) {}

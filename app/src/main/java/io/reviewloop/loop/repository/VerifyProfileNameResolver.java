@@ -17,7 +17,7 @@ import java.util.stream.Stream;
  * @param patterns the patterns of all profiles, in lower case
  */
 public record VerifyProfileNameResolver(Set<String> patterns) {
-    /** The patterns that match a name. */
+    
     public List<String> matching(String name) {
         String lower = name.toLowerCase(Locale.ROOT);
         return Stream.of(lower, lower.replaceFirst("/.*", "/*"))
@@ -32,10 +32,7 @@ public record VerifyProfileNameResolver(Set<String> patterns) {
                 .toList();
     }
 
-    /**
-     * {@code seen} holds the repository's matches, oldest first. A profile that names the repository takes precedence
-     * over one for its owner.
-     */
+    /** {@code seen} is ordered oldest first. A profile for the repository wins over one for its owner. */
     public String of(RepositoryRef repository, List<VerifyProfileMatch> seen) {
         String suffix = "@" + repository.id().value().replaceAll("[^\\w-]", "");
         List<VerifyProfileMatch> currentMatches = seen.stream()
@@ -59,9 +56,7 @@ public record VerifyProfileNameResolver(Set<String> patterns) {
                         + suffix);
     }
 
-    /**
-     * Returns the loop's warning for when a profile lists the repository's name, but was meant for another repository.
-     */
+    /** Returns a warning if a profile lists the repository's name, but was meant for another repository. */
     public Optional<String> warningFor(String chosen) {
         String name = chosen.replaceFirst("@.*", "").toLowerCase(Locale.ROOT);
         return patterns.contains(name) && !patterns.contains(chosen.toLowerCase(Locale.ROOT))

@@ -29,7 +29,7 @@ final class ApprovalRules {
     }
 
     static Optional<Cause.MergeRisk> mergeRisk(RuleInput input) {
-        if (input.policy().repository().mergeGuard() == RepositorySettings.MergeGuard.OFF) {
+        if (input.settings().mergeGuard() == RepositorySettings.MergeGuard.OFF) {
             return Optional.empty();
         }
         PullRequest.Merging merging = input.pullRequest().merging();
@@ -41,33 +41,20 @@ final class ApprovalRules {
         }
         List<String> approvers = input.snapshot().reviewerVerdicts().stream()
                 .filter(Snapshot.ReviewerVerdict::approves)
-                .map(opinion -> opinion.byBot() ? "the bot " + opinion.author() : opinion.author())
+                .map(verdict -> (verdict.byBot() ? "the bot " : "") + verdict.author())
                 .toList();
         return approvers.isEmpty()
                 ? Optional.empty()
                 : Optional.of(new Cause.MergeRisk(Cause.MergeRisk.Kind.APPROVED, approvers));
     }
 
-    /**
-     * Approving a reply also approves resolving its thread, unless that could merge commits that the person has not
-     * seen.
-     */
-    static boolean allowsResolve(RuleInput input, Finding finding) {
-
-        return mergeRisk(input).isEmpty()
-                || allows(
-                        input,
-                        proposal -> includedMergeWarning(input, proposal)
-                                && proposal.items().contains(Proposal.item(finding))
-                                && coversHead(input, proposal));
+    /** Approving a reply also approves resolving its thread, unless that could merge unseen commits. */
+    static boolean allowsResolve(RuleInput input, Finding finding) { return mergeRisk(input).isEmpty()
+                || allows(input, proposal -> proposal.includes(finding) && allowsMerge(input, proposal));
     }
 
-    private static boolean coversHead(RuleInput input, Proposal proposal) {
-        return proposal.headOid().equals(input.snapshot().head())
-                || input.ownPushAtHead()
-                        .filter(push -> Objects.equals(proposal.changeId(), push.id()))
-                        .isPresent();
-    }
+    private static boolean allowsMerge(RuleInput input, Proposal proposal) {
+return includedMergeWarning(input, proposal) && (proposal.headOid().equals(input.head()) || input.ownPushAtHead().filter(proposal::includes).isPresent()); }
 
     /**
      * Holds a review request while auto-merge is on, because a review can complete the merge: the reviewer's approval may
@@ -75,16 +62,10 @@ final class ApprovalRules {
      * so every request is held. Approving a round also approves the request that follows it.
      */
     static Optional<Step> holdRequest(RuleInput input) {
-        if (!input.pullRequest().merging().automatic()
-                || mergeRisk(input).isEmpty()
-                || allows(input, proposal -> includedMergeWarning(input, proposal) && coversHead(input, proposal))) {
-            return Optional.empty();
-        }
-        return Optional.of(new Step.AwaitApproval(
-                Proposal.of(input.stored().loop(), input.snapshot().head(), null, List.of(), mergeRisk(input)),
-                List.of(),
-                new Cause.RequestNeedsApproval(
-                        input.snapshot().head(), mergeRisk(input).orElseThrow())));
+        Optional<Cause.MergeRisk> risk = mergeRisk(input);
+if (!input.pullRequest().merging().automatic() || risk.isEmpty() || allows(input, proposal -> allowsMerge(input, proposal))) { return Optional.empty(); }
+Proposal proposal = Proposal.of(input.loop(), input.head(), null, List.of(), risk);
+return Optional.of(new Step.AwaitApproval(proposal, List.of(), new Cause.RequestNeedsApproval(input.head(), risk.get())));
     }
 
     /** A person who approved a round before auto-merge was switched on did not approve a merge. */
@@ -99,8 +80,8 @@ final class ApprovalRules {
         return allows(
                 input,
                 proposal -> includedMergeWarning(input, proposal)
-                        && Objects.equals(proposal.changeId(), change.id())
-                        && proposal.headOid().equals(input.snapshot().head()));
+                        && proposal.includes(change)
+                        && proposal.headOid().equals(input.head()));
     }
 
     /** An approval expires when the head moves, unless the approved push has landed and still needs its replies. */
@@ -109,18 +90,14 @@ final class ApprovalRules {
         return (input.mode() == Mode.AUTO && finding.is(Action.ESCALATE))
                 || allows(
                         input,
-                        proposal -> proposal.items().contains(Proposal.item(finding))
-                                && (proposal.headOid().equals(input.snapshot().head())
+                        proposal -> proposal.includes(finding)
+                                && (proposal.headOid().equals(input.head())
                                         || input.stored().changes(Change.State.PUSHED).stream()
-                                                .anyMatch(push -> Objects.equals(proposal.changeId(), push.id()))));
+                                                .anyMatch(proposal::includes)));
     }
 
     private static boolean allows(RuleInput input, Predicate<Proposal> covers) {
-        return switch (input.mode()) {
-            case AUTO, APPROVE ->
-                !isNeeded(input) || input.stored().approved().stream().anyMatch(covers);
-            case DRY_RUN -> false;
-        };
+        return input.mode() != Mode.DRY_RUN && (!isNeeded(input) || input.stored().approved().stream().anyMatch(covers));
     }
 
     /** Asks for approval once the round is triaged and fixed, and before any of it is written. */
@@ -128,13 +105,12 @@ final class ApprovalRules {
         Change change = FixRules.pushable(input)
                 .filter(prepared -> !allows(input, prepared))
                 .orElse(null);
-        List<Finding> findings = input.stored()
-                .findings(finding -> (change != null && change.includes(finding))
+        List<Finding> findings = input.findings(finding -> (change != null && change.includes(finding))
                         || ((ReplyRules.needsAnswer(input, finding) || ReplyRules.needsRewording(finding))
                                 && !allows(input, finding))
                         || (ReplyRules.needsResolve(input, finding) && !allowsResolve(input, finding)));
         Proposal proposal =
-                Proposal.of(input.stored().loop(), input.snapshot().head(), change, findings, mergeRisk(input));
+                Proposal.of(input.loop(), input.head(), change, findings, mergeRisk(input));
         int replies = (int)
                 findings.stream().filter(finding -> finding.answer() == null).count();
         var content = new Cause.RoundContent(
@@ -151,7 +127,7 @@ final class ApprovalRules {
                             FixBlockerRules.findBlocker(input).orElse(null))));
         }
         var cause = new Cause.RoundNeedsApproval(
-                input.snapshot().round(),
+                input.round(),
                 content,
                 UnverifiedChangeRules.reasonToHold(input).orElse(null),
                 mergeRisk(input).orElse(null));

@@ -11,7 +11,7 @@ final class BaseChangeRules {
 
     /** Whether this snapshot is the first to show another base branch. */
     static boolean baseHasJustChanged(RuleInput input) {
-        PullRequestTracking before = input.stored().loop().tracking();
+        PullRequestTracking before = input.loop().tracking();
         return before != null && !before.baseBranch().equals(input.pullRequest().baseBranch());
     }
 
@@ -19,10 +19,7 @@ final class BaseChangeRules {
         return review.stale() || input.snapshot().timeline().baseChangedSince(earliestStart(input, review));
     }
 
-    /**
-     * A reviewer reads the diff when it starts. Unless we requested the review, the start may be as much as one review
-     * timeout before the review arrived.
-     */
+    /** A reviewer reads the diff when it starts, which may be a whole timeout ago unless we made the request. */
     private static Instant earliestStart(RuleInput input, StoredReview review) {
         return input.stored().requests().stream()
                 .filter(request -> review.id().equals(request.answeredBy()) && request.isAccepted())

@@ -1,5 +1,7 @@
 package io.reviewloop.loop.rules;
 
+import io.reviewloop.loop.StoredLoop;
+import java.time.Duration;
 import static java.util.Objects.requireNonNullElse;
 
 import io.reviewloop.github.Checks;
@@ -20,27 +22,22 @@ final class BranchActivityRules {
     static PullRequestTracking updateTracking(RuleInput input) {
         PullRequest now = input.pullRequest();
         PullRequestTracking before =
-                requireNonNullElse(input.stored().loop().tracking(), PullRequestTracking.first(now, input.now()));
+                requireNonNullElse(input.loop().tracking(), PullRequestTracking.first(now, input.now()));
         boolean sameRun = before.run() == input.run();
         boolean sameHead = before.head().equals(now.headOid());
 
-        return new PullRequestTracking(
+        PullRequest.Mergeable mergeable = now.merging().mergeable();
+boolean undecided = mergeable == PullRequest.Mergeable.UNKNOWN;
+// A push to the base briefly makes mergeability unknown, which must not clear a known conflict.
+boolean stillConflicted = undecided && before.conflicted() && sameHead && before.baseBranch().equals(now.baseBranch());
+return new PullRequestTracking(
                 input.run(),
                 now.headOid(),
                 sameHead ? before.headSince() : input.now(),
                 sameRun && (before.headMoved() || !sameHead),
                 now.baseBranch(),
                 now.draft() && (before.runsAsDraft() || !sameRun),
-                now.merging().mergeable() != PullRequest.Mergeable.UNKNOWN
-                        ? null
-                        : requireNonNullElse(sameHead ? before.undecidedSince() : null, input.now()),
-                // Every push to the base makes mergeability unknown for a moment, which must not clear a known
-                // conflict.
-                now.merging().mergeable() == PullRequest.Mergeable.CONFLICTING
-                        || (now.merging().mergeable() == PullRequest.Mergeable.UNKNOWN
-                                && before.conflicted()
-                                && sameHead
-                                && before.baseBranch().equals(now.baseBranch())),
+                undecided ? requireNonNullElse(sameHead ? before.undecidedSince() : null, input.now()) : null, mergeable == PullRequest.Mergeable.CONFLICTING || stillConflicted,
                 input.snapshot().checks().state() == Checks.State.UNKNOWN,
                 PostPushCheckRules.pushThatPassedChecks(input).orElse(before.judgedPush()),
                 input.policy().builds().warnings());
@@ -58,26 +55,19 @@ final class BranchActivityRules {
                 || input.stored().isPushUnconfirmed()) {
             return Optional.empty();
         }
-        return input.waitUntil(
-                input.tracking().headSince().plus(input.limits().quietPeriod()),
-                new Cause.QuietPeriod(input.limits().quietPeriod()));
+        Duration period = input.limits().quietPeriod();
+return input.waitUntil(input.tracking().headSince().plus(period), new Cause.QuietPeriod(period));
     }
 
-    static Optional<Step> inspectFixes(RuleInput input) {
-        CommitId since = input.stored().loop().inspectedHead();
-        return since == null
-                        || since.equals(input.snapshot().head())
-                        || input.stored().unrevertedFixes().isEmpty()
-                        || input.stored().isPushUnconfirmed()
-                ? Optional.empty()
-                : Optional.of(new Step.InspectFixes(
-                        since, "Checking that our fixes are still in %s.".formatted(input.shortHead())));
-    }
+    /** A fix that is known only from a marker can be reverted like any other, so it is looked for too. */
+static Optional<Step> inspectFixes(RuleInput input) {
+StoredLoop stored = input.stored();
+CommitId since = input.loop().inspectedHead();
+boolean hasFixes = (since != null && !stored.unrevertedFixes().isEmpty()) || !stored.fixedByUnknownCommits().isEmpty();
+if (!hasFixes || input.head().equals(since) || stored.isPushUnconfirmed()) { return Optional.empty(); }
+return Optional.of(new Step.InspectFixes(requireNonNullElse(since, input.head()), "Checking that our fixes are still in %s.".formatted(input.head().abbreviated()))); }
 
-    /**
-     * The probe detects a push to the head. A push to the base can also clear the conflict, so the wait has a deadline
-     * as well.
-     */
+    /** The wait has a deadline, because the probe misses a push to the base that clears the conflict. */
     static Optional<Step> awaitConflictResolution(RuleInput input) {
         if (input.mode() == Mode.DRY_RUN || !input.tracking().conflicted()) {
             return Optional.empty();
@@ -87,10 +77,7 @@ final class BranchActivityRules {
                 input.now().plus(input.backoff(input.tracking().undecidedSince() == null ? 6 : 3))));
     }
 
-    /**
-     * Waits for GitHub to compute mergeability, because a conflict would waste a review and make a proof misleading.
-     * GitHub may never answer, so the wait is short.
-     */
+    /** A conflict would waste a review and make a proof misleading. The wait is short, as GitHub may not answer. */
     static Optional<Step> awaitMergeability(RuleInput input) {
         Instant since = input.tracking().undecidedSince();
         return since == null || !input.now().isBefore(since.plus(input.backoff(5)))

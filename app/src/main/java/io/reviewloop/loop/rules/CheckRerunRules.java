@@ -9,23 +9,18 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/**
- * Re-runs a failed Actions job once before our push is blamed, if the repository lists the job under
- * {@code rerun-checks}.
- */
+/** Re-runs a failed Actions job once before our push is blamed, if {@code rerun-checks} lists the job. */
 final class CheckRerunRules {
     private CheckRerunRules() {}
 
-    /** Empty once no re-run is left to request or to wait for. {@code runs} holds the runs that matter for our push. */
-    static Optional<Step> next(RuleInput input, Change push, Checks.Baseline baseline, List<CheckRun> runs) {
-        List<CheckRun> due = runs.stream()
+    /** Empty once no re-run of {@code runs} is left to request or, unless it is overdue, to wait for. */
+    static Optional<Step> next(RuleInput input, Change push, Checks.Baseline baseline, List<CheckRun> runs, boolean overdue) { List<CheckRun> due = runs.stream()
                 .filter(run -> run.is(Checks.State.FAILED)
                         && run.isActionsJob()
-                        && input.policy().repository().allowsRerunOf(run.name())
+                        && input.settings().allowsRerunOf(run.name())
                         && rerunOf(run, baseline).isEmpty())
                 .toList();
-        // GitHub rejects the re-run of a job while its workflow is running, which includes the re-run of another of its
-        // jobs.
+        // GitHub rejects a re-run while the job's workflow is running, even if only for another re-run.
         List<CheckRun> underWay =
                 runs.stream().filter(run -> isUnderWay(input, run, baseline)).toList();
         Optional<Step> request = due.stream()
@@ -36,7 +31,7 @@ final class CheckRerunRules {
                 .findFirst()
                 .map(run -> new Step.RerunCheck(
                         push, run, "%s failed after our push. Running it once more.".formatted(run.name())));
-        if (request.isPresent() || (due.isEmpty() && underWay.isEmpty())) {
+        if (request.isPresent() || overdue || (due.isEmpty() && underWay.isEmpty())) {
             return request;
         }
         List<String> names = Stream.concat(underWay.stream(), due.stream())

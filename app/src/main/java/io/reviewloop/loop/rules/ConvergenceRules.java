@@ -17,32 +17,19 @@ final class ConvergenceRules {
     private ConvergenceRules() {}
 
     static Optional<Step> conclude(RuleInput input) {
-        if (input.singleIteration()) {
-            return converge(input);
-        }
-        boolean reviewed = input.snapshot()
-                .latestRound()
-                .filter(review -> provesConvergence(input, review))
-                .isPresent();
-        if (!reviewed) {
-            return Optional.empty();
-        }
-        return input.snapshot().isReviewPending() ? DoubtRules.handOff(input) : converge(input);
-    }
+        if (input.singleIteration()) { return converge(input); }
+return input.snapshot().latestRound().filter(review -> provesConvergence(input, review)).flatMap(review -> input.snapshot().isReviewPending() ? DoubtRules.handOff(input) : converge(input)); }
 
     private static boolean provesConvergence(RuleInput input, Review review) {
         StoredReview seen = input.seen(review);
-        return seen.isReviewOf(input.snapshot().head())
+        return seen.isReviewOf(input.head())
                 && !BaseChangeRules.baseChangedAfter(input, seen)
                 && !raisedSomethingNew(input, review);
     }
 
-    /**
-     * A review with new findings is never the proof, even if all of them were declined, or resolved by somebody else.
-     */
+    /** A review with new findings is never the proof, even if they were all declined, or resolved by others. */
     private static boolean raisedSomethingNew(RuleInput input, Review review) {
-        List<Finding> raised = input.stored()
-                .findings(finding -> review.id().equals(finding.remark().reviewId()));
+        List<Finding> raised = input.findings(finding -> review.id().equals(finding.remark().reviewId()));
         long recordedThreads =
                 raised.stream().filter(finding -> finding.remark().hasThread()).count();
         return input.snapshot().threadsOf(review).size() > recordedThreads
@@ -61,7 +48,7 @@ final class ConvergenceRules {
         MonitoringMode watch =
                 input.follows() || !proof.escalated().isEmpty() ? MonitoringMode.PEOPLE : MonitoringMode.NONE;
         var cause = new Cause.Converged(
-                input.reviewer().name(),
+                input.reviewerName(),
                 proof.headOid(),
                 proof.singleIteration(),
                 proof.unreadFiles(),
@@ -72,22 +59,21 @@ final class ConvergenceRules {
     }
 
     static Proof proof(RuleInput input, List<Integer> revertedRounds) {
-        Optional<StoredReview> seen = input.snapshot().latestRound().map(input::seen);
+        Optional<Review> latest = input.snapshot().latestRound();
+Optional<StoredReview> seen = latest.map(input::seen);
         return new Proof(
-                input.snapshot().head(),
+                input.head(),
                 seen.map(StoredReview::commitOid).orElse(null),
                 seen.map(StoredReview::submittedAt).orElse(null),
                 seen.map(StoredReview::url).orElse(null),
-                input.stored().findings(Finding::needsYou).stream()
+                input.findings(Finding::needsYou).stream()
                         .map(Finding::id)
                         .toList(),
                 input.singleIteration(),
                 input.snapshot().checks(),
                 revertedRounds,
                 input.stored().unverifiedCommits(),
-                input.snapshot()
-                        .latestRound()
-                        .map(review -> review.report() instanceof ReviewReport.Parsed read ? read.unreadFiles() : null)
+                latest.map(review -> review.report() instanceof ReviewReport.Parsed read ? read.unreadFiles() : null)
                         .orElse(null));
     }
 }

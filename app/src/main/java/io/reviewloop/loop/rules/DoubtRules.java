@@ -13,20 +13,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/**
- * Finds the parts of a review that ReviewLoop cannot interpret, and keeps the loop from converging until a person
- * accepts them.
- */
+/** Finds the parts of a review that ReviewLoop cannot interpret. They block convergence until a person accepts them. */
 final class DoubtRules {
     private static final int MAX_QUOTE_LENGTH = 300;
     private static final int MAX_PARTS = 20;
 
     private DoubtRules() {}
 
-    /**
-     * Returns one sentence for each reason to doubt the review. {@code threads} is the number of the review's own
-     * threads.
-     */
+    /** Returns one sentence for each reason to doubt a review that has this many threads. */
     static List<String> findReasons(Review review, StoredReview seen, int threads) {
         String subject = seen.reviewer() + "'s review ";
         if (!(review.report() instanceof ReviewReport.Parsed report)) {
@@ -66,29 +60,19 @@ final class DoubtRules {
         return "\"%s\"".formatted(TextFormat.truncate(TextFormat.oneLine(text), MAX_QUOTE_LENGTH));
     }
 
-    /**
-     * Hands off instead of converging while a doubt is open. Another review would not settle the doubt, so resuming
-     * leads here again.
-     */
+    /** Hands off while a doubt is open. Another review would not settle it, so resuming leads here again. */
     static Optional<Step> handOff(RuleInput input) {
-        List<Finding> open = input.stored().findings(Finding::isOpenDoubt);
+        List<Finding> open = input.findings(Finding::isOpenDoubt);
         if (open.isEmpty()) {
             return Optional.empty();
         }
         Finding first = open.get(0);
         Finding.Remark remark = first.remark();
-        boolean closerLook = remark.source() == Finding.Source.SUMMARY;
-        return RuleInput.handOff(new Cause.OpenDoubt(
-                input.reviewer().name(),
-                first.id(),
-                remark.url(),
-                closerLook
-                        ? quote(remark.body())
-                        : remark.body().lines().findFirst().orElse(""),
-                closerLook
-                        ? TextFormat.asSentence(
-                                TextFormat.truncate(first.decisionToReport().rationale(), MAX_QUOTE_LENGTH))
-                        : null,
-                open.size()));
+        String text = remark.body().lines().findFirst().orElse("");
+String judgement = null;
+if (remark.source() == Finding.Source.SUMMARY) {
+text = quote(remark.body());
+judgement = TextFormat.asSentence(TextFormat.truncate(first.decisionToReport().rationale(), MAX_QUOTE_LENGTH)); }
+return RuleInput.handOff(new Cause.OpenDoubt(input.reviewerName(), first.id(), remark.url(), text, judgement, open.size()));
     }
 }

@@ -30,10 +30,7 @@ public final class DriftDetector {
 
     private DriftDetector() {}
 
-    /**
-     * {@code commits} are ordered oldest first. Only events after the last recap count, since that recap covered the
-     * earlier ones.
-     */
+    /** {@code commits} are ordered oldest first. The last recap covered earlier events, so those do not count. */
     public static List<Recap.Signal> signals(PullRequestScope scope, List<Commit> commits, StoredLoop stored) {
         int recapped = stored.recappedRound();
         return List.of(

@@ -12,9 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/**
- * Decides when to run a recap early. These rules read only the stored loop, since they run before every review request.
- */
+/** Decides when to run a recap early. These rules run before every request, so they read only the stored loop. */
 final class EarlyRecapRules {
     private static final int ROUNDS = 3;
 
@@ -43,9 +41,7 @@ final class EarlyRecapRules {
                 && !finding.isAccepted();
     }
 
-    /**
-     * Fires after three rounds in which the number of new findings does not fall, and none of them is a fixed defect.
-     */
+    /** Fires after three rounds in which new findings do not become fewer, and none of them is a fixed defect. */
     static Recap.Signal plateau(int recappedRoundNumber, StoredLoop stored) {
         // A review that a ruleset requested may not have been triaged yet.
         boolean hasUntriaged = stored.findings().stream().anyMatch(FixRules::isUntriaged);
@@ -78,7 +74,7 @@ final class EarlyRecapRules {
 
     /** A fix that a person asked for counts as a defect too, since it justifies a round. */
     private static boolean isDefect(Finding finding) {
-        return finding.priorState().manuallyDecided()
+        return finding.isManuallyDecided()
                 || finding.decisionToReport().rule().startsWith("fix.defect");
     }
 

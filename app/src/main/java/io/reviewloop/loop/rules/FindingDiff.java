@@ -18,10 +18,7 @@ public record FindingDiff(Finding finding, Change change, List<FileDiff> files) 
         return change.isUnrevertedFix() && change.includes(finding);
     }
 
-    /**
-     * Assigns each hunk to the nearest finding in its file. A finding whose own file is unchanged gets the files that
-     * no finding is about.
-     */
+    /** Assigns each hunk to the nearest finding. A finding whose file is unchanged gets the unclaimed files. */
     public static List<FindingDiff> splitByFinding(Change change, Patch patch, StoredLoop stored) {
         return splitByFinding(
                 change,

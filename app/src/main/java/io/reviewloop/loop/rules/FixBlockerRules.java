@@ -1,5 +1,6 @@
 package io.reviewloop.loop.rules;
 
+import io.reviewloop.loop.LoopPolicy;
 import io.reviewloop.github.Checks;
 import io.reviewloop.github.PullRequest;
 import io.reviewloop.loop.Cause;
@@ -17,9 +18,7 @@ final class FixBlockerRules {
 
     private FixBlockerRules() {}
 
-    /**
-     * This rule runs after the replies, so that declines and escalations are posted even when nothing can be pushed.
-     */
+    /** This runs after the replies, so that declines and escalations are posted even if nothing can be pushed. */
     static Optional<Step> handOff(RuleInput input) {
         return findBlocker(input).map(Step.HandOff::new);
     }
@@ -32,11 +31,12 @@ final class FixBlockerRules {
     }
 
     static Optional<Cause.HandOff> findPushBlocker(RuleInput input) {
-        PullRequest pullRequest = input.snapshot().pullRequest();
-        if (input.policy().builds().cannotBuildReason() != null) {
-            return Optional.of(new Cause.CannotBuild(input.policy().builds().cannotBuildReason()));
+        PullRequest pullRequest = input.pullRequest();
+LoopPolicy.Builds builds = input.policy().builds();
+        if (builds.cannotBuildReason() != null) {
+            return Optional.of(new Cause.CannotBuild(builds.cannotBuildReason()));
         }
-        if (input.policy().builds().ciMode() && input.snapshot().checks().state() == Checks.State.UNKNOWN) {
+        if (builds.ciMode() && input.snapshot().checks().state() == Checks.State.UNKNOWN) {
             return Optional.of(new Cause.ChecksUnreadable());
         }
         if (FixRules.mustOfferInsteadOfPush(input)
@@ -46,21 +46,18 @@ final class FixBlockerRules {
         if (pullRequest.head().defaultBranch() && !pullRequest.fork()) {
             return Optional.of(new Cause.HeadIsDefaultBranch(pullRequest.headBranch()));
         }
-        int round = input.snapshot().round();
+        int round = input.round();
         long discarded = input.stored().changes(Change.State.DISCARDED).stream()
                 .filter(change -> change.run() == input.run() && change.round() == round)
                 .count();
-        // A waiting proposal is rebuilt after every decision and every push, so its discarded changes do not indicate a
-        // race.
+        // A waiting proposal is rebuilt after every decision and push, so its discarded changes show no race.
         if (discarded > MAX_REAPPLIES && !usesProposals(input)) {
             return Optional.of(new Cause.BranchKeepsChanging(discarded));
         }
-        return Optional.ofNullable(input.stored().loop().pushBlocker());
+        return Optional.ofNullable(input.loop().pushBlocker());
     }
 
-    /**
-     * {@link ApprovalRules#isNeeded} cannot be used here, because it looks for push blockers itself and would recurse.
-     */
+    /** {@link ApprovalRules#isNeeded} would recurse, because it looks for push blockers itself. */
     private static boolean usesProposals(RuleInput input) {
         return input.mode() != Mode.AUTO
                 || ApprovalRules.mergeRisk(input).isPresent()
@@ -69,19 +66,14 @@ final class FixBlockerRules {
                         .isPresent();
     }
 
-    /**
-     * A finding with no thread cannot be resolved, so a person takes it over by resuming the loop. It stays in "needs
-     * you".
-     */
+    /** A finding with no thread cannot be resolved, so a person takes it over by resuming. It still needs them. */
     private static boolean wasLeftToPerson(Finding finding) {
         return finding.remark().source() == Finding.Source.BODY
                 && finding.priorState().handedOff();
     }
 
     private static Optional<Cause.HandOff> findMissingModel(RuleInput input) {
-        List<Long> findings = input
-                .stored()
-                .findings(finding -> finding.threadState().open()
+        List<Long> findings = input.findings(finding -> finding.isOpen()
                         && finding.isDecidedByRule(BuiltInRule.NO_MODEL)
                         && !finding.isOpenDoubt()
                         && !wasLeftToPerson(finding))

@@ -1,5 +1,6 @@
 package io.reviewloop.loop.rules;
 
+import java.time.Instant;
 import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.github.PullRequest;
@@ -19,19 +20,19 @@ final class FixRules {
 
     /** While a loop is shipping, it works only on findings that have a manual decision. */
     private static boolean mayWorkOn(RuleInput input, Finding finding) {
-        return finding.priorState().manuallyDecided() || !RevertRules.isShipping(input);
+        return finding.isManuallyDecided() || !RevertRules.isShipping(input);
     }
 
     static List<Finding> untriaged(RuleInput input) {
-        return input.stored().findings(FixRules::isUntriaged);
+        return input.findings(FixRules::isUntriaged);
     }
 
     static boolean isUntriaged(Finding finding) {
-        return finding.threadState().open() && finding.effectiveDecision().isEmpty();
+        return finding.isOpen() && finding.effectiveDecision().isEmpty();
     }
 
     static List<Finding> unfixed(RuleInput input) {
-        return input.stored().findings(finding -> isOpenAndToFix(finding) && finding.fix() == null);
+        return input.findings(finding -> isOpenAndToFix(finding) && finding.fix() == null);
     }
 
     static List<Finding> toFix(RuleInput input) {
@@ -41,7 +42,7 @@ final class FixRules {
     }
 
     static boolean isOpenAndToFix(Finding finding) {
-        return finding.threadState().open() && finding.is(Action.FIX);
+        return finding.isOpen() && finding.is(Action.FIX);
     }
 
     static Optional<Step> triage(RuleInput input) {
@@ -57,15 +58,14 @@ final class FixRules {
     static Optional<Step> fix(RuleInput input) {
         List<Finding> findings = toFix(input);
         boolean repairsCheck =
-                findings.stream().anyMatch(finding -> finding.remark().source() == Finding.Source.CHECK);
+                findings.stream().anyMatch(Finding::isFailedCheck);
         // Another push would hide the effect of the last push on the checks.
         if (!RevertRules.changesToRevert(input).isEmpty()
                 || (!repairsCheck && PostPushCheckRules.checks(input).isPresent())) {
             return Optional.empty();
         }
         // A push now would waste the review that is under way, and that review's findings can share the commit.
-        if (findings.isEmpty()
-                || FixBlockerRules.findPushBlocker(input).isPresent()
+        if (findings.isEmpty() || FixBlockerRules.findPushBlocker(input).isPresent()
                 || ReviewRequestRules.awaitReview(input).isPresent()) {
             return Optional.empty();
         }
@@ -73,8 +73,7 @@ final class FixRules {
         if (input.preparedChange().filter(Change::full).isPresent()) {
             return Optional.empty();
         }
-        // A round has one commit, so a change that still awaits approval is replaced by one that includes the new
-        // fixes.
+        // A round has one commit, so a change that awaits approval is made again with the new fixes.
         if (input.preparedChange().isPresent()) {
             return Optional.of(new Step.DiscardChange(
                     input.preparedChange().get(), "There is more to fix. Making the round's fixes again."));
@@ -88,12 +87,11 @@ final class FixRules {
         if (change == null) {
             return Optional.empty();
         }
-        if (!input.stored().findings(finding -> change.includes(finding)).stream()
-                .allMatch(FixRules::isOpenAndToFix)) {
+        if (input.hasFinding(finding -> change.includes(finding) && !isOpenAndToFix(finding))) {
             return Optional.of(new Step.DiscardChange(
                     change, "A person took a thread over while it was being fixed. Making the other fixes again."));
         }
-        if (!change.baseOid().equals(input.snapshot().head())) {
+        if (!change.baseOid().equals(input.head())) {
             return Optional.of(new Step.ReapplyChange(
                     change, "The head has moved. Moving the fixes of round %d onto it.".formatted(change.round())));
         }
@@ -120,16 +118,11 @@ final class FixRules {
 
     /** The API can lag behind git, and a review of the old head that it still shows would not be a proof. */
     static Optional<Step> awaitPushVisible(RuleInput input) {
-        return input.stored()
-                .lastPush()
-                .filter(push -> push.baseOid().equals(input.snapshot().head()))
-                // If GitHub has shown another head since our push, this is not lag: a force-push restored the old head.
-                .filter(push -> !input.tracking().headSince().isAfter(requireNonNull(push.pushedAt())))
-                .filter(push -> input.now()
-                        .isBefore(requireNonNull(push.pushedAt())
-                                .plus(input.limits().readLag())))
-                .map(push -> new Step.Wait(
-                        new Cause.PushNotShown(requireNonNull(push.commit())),
-                        input.nextReadBack(requireNonNull(push.pushedAt()))));
+        Change push = input.stored().lastPush().orElse(null);
+if (push == null || !push.baseOid().equals(input.head())) { return Optional.empty(); }
+Instant pushedAt = requireNonNull(push.pushedAt());
+// If GitHub has shown another head since our push, this is not lag: a force-push restored the old head.
+if (input.tracking().headSince().isAfter(pushedAt)) { return Optional.empty(); }
+return input.waitUntil(input.nextReadBack(pushedAt), new Cause.PushNotShown(requireNonNull(push.commit())));
     }
 }

@@ -14,16 +14,13 @@ import io.reviewloop.loop.events.ReviewEvent;
 import java.util.List;
 import java.util.Optional;
 
-/**
- * Rules for a loop that is paused or has ended. They keep "needs you" up to date, and decide when the loop becomes
- * active again.
- */
+/** Rules for a paused or ended loop. They keep "needs you" up to date, and decide when it becomes active again. */
 final class InactiveLoopRules {
 
     private InactiveLoopRules() {}
 
     static Step decide(RuleInput input) {
-        LoopStatus status = input.stored().loop().status();
+        LoopStatus status = input.loop().status();
         if (!input.pullRequest().isOpen()) {
             // A converged loop keeps its proof, and a loop that a person stopped stays stopped.
             boolean unfinished = status.state() == LoopState.PAUSED || status.state() == LoopState.HANDED_OFF;
@@ -39,10 +36,7 @@ final class InactiveLoopRules {
                 .orElseGet(() -> new Step.StayInactive(status.state(), status.proof(), status.watch(), status.cause()));
     }
 
-    /**
-     * A closed loop may continue on reopening, because people close and reopen a pull request just to re-run its
-     * checks.
-     */
+    /** A loop may continue on reopening, because people close and reopen a pull request to re-run its checks. */
     static Step close(RuleInput input, boolean continuesIfReopened) {
         if (input.pullRequest().state() == PullRequest.State.MERGED) {
             return new Step.Close(MonitoringMode.NONE, new Cause.Merged());
@@ -52,7 +46,7 @@ final class InactiveLoopRules {
     }
 
     private static boolean isFollowing(RuleInput input) {
-        return input.follows() && input.stored().loop().status().state() == LoopState.CONVERGED;
+        return input.follows() && input.loop().status().state() == LoopState.CONVERGED;
     }
 
     private static Optional<String> wakeReason(RuleInput input, LoopStatus status) {
@@ -70,24 +64,22 @@ final class InactiveLoopRules {
                 && status.state() == LoopState.HANDED_OFF
                 && reviewed
                 && ReviewRequestRules.wasRejected(input)) {
-            return Optional.of(input.reviewer().name() + " has reviewed.");
+            return Optional.of(input.reviewerName() + " has reviewed.");
         }
         if (!isFollowing(input)) {
             return Optional.empty();
         }
-        if (!input.snapshot().head().equals(input.tracking().head())) {
+        if (!input.head().equals(input.tracking().head())) {
             return Optional.of("There is a new push.");
         }
         if (!input.pullRequest().baseBranch().equals(input.tracking().baseBranch())) {
             return Optional.of("The base branch has changed.");
         }
         boolean hasNewComment = SnapshotObserver.observeAll(input).stream()
-                .anyMatch(news ->
-                        news instanceof ReviewEvent.NewFinding || news instanceof FindingEvent.ReopenedByPerson);
+                .anyMatch(event ->
+                        event instanceof ReviewEvent.NewFinding || event instanceof FindingEvent.ReopenedByPerson);
         List<Long> announced = requireNonNull(status.proof()).escalated();
-        boolean hasNewEscalation = !input.stored()
-                .findings(finding -> finding.needsYou() && !announced.contains(finding.id()))
-                .isEmpty();
+        boolean hasNewEscalation = input.hasFinding(finding -> finding.needsYou() && !announced.contains(finding.id()));
         return reviewed || hasNewComment || hasNewEscalation
                 ? Optional.of("There is a new review or comment.")
                 : Optional.empty();

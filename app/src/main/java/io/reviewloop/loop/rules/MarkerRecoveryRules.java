@@ -1,11 +1,9 @@
 package io.reviewloop.loop.rules;
 
 import io.reviewloop.github.CommentMarkers;
-import io.reviewloop.loop.Step;
 import io.reviewloop.loop.events.FindingEvent;
 import io.reviewloop.loop.events.LoopEvent;
 import io.reviewloop.loop.events.ReviewEvent;
-import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.review.Action;
 import io.reviewloop.review.Decision;
 import io.reviewloop.review.Finding;
@@ -21,17 +19,14 @@ import org.jspecify.annotations.Nullable;
 final class MarkerRecoveryRules {
     private MarkerRecoveryRules() {}
 
-    /** Recovers the answer to a finding that is not stored. */
+    
     static LoopEvent ofNewFinding(
-            Finding.Remark remark, Finding.ThreadState standing, CommentMarkers.Reply marker, Finding.Answer answer) {
+            Finding.Remark remark, Finding.ThreadState threadState, CommentMarkers.Reply marker, Finding.Answer answer) {
         return new ReviewEvent.NewFinding(
-                remark, standing, decision(marker, answer), fix(marker, answer, null), answer, marker.revision());
+                remark, threadState, decision(marker, answer), fix(marker, answer, null), answer, marker.revision());
     }
 
-    /**
-     * Recovers the answer to a stored finding. Empty unless the marker at {@code url} holds more than the database
-     * does.
-     */
+    /** Recovers the answer to a stored finding, if the marker at {@code url} holds more than the database. */
     static Optional<FindingEvent.AnswerFound> ofKnownFinding(
             Finding finding, CommentMarkers.Reply marker, String url, Instant now) {
         if (!isMarkerNewer(finding, marker)) {
@@ -83,13 +78,10 @@ final class MarkerRecoveryRules {
         return "This was answered earlier, at " + answer.url();
     }
 
-    /**
-     * Selects the observations that an inactive loop stores about new reviews and findings: those of rounds that we
-     * have already answered. Without them, its status comment would lose those rounds.
-     */
+    /** An inactive loop stores only the rounds that we have answered, which its status comment would lose. */
     static List<LoopEvent> answeredRounds(List<LoopEvent> all) {
         int lastAnswered = all.stream()
-                .mapToInt(observation -> observation instanceof ReviewEvent.NewFinding found && found.answer() != null
+                .mapToInt(event -> event instanceof ReviewEvent.NewFinding found && found.answer() != null
                         ? found.remark().round()
                         : 0)
                 .max()
@@ -108,16 +100,5 @@ final class MarkerRecoveryRules {
                 .toList();
     }
 
-    /** A fix that is known only from a marker can be reverted like any other, so each new head is checked for it. */
-    static Optional<Step> inspect(RuleInput input) {
-        CommitId head = input.snapshot().head();
-        CommitId since = input.stored().loop().inspectedHead();
-        return head.equals(since)
-                        || input.stored().fixedByUnknownCommits().isEmpty()
-                        || input.stored().isPushUnconfirmed()
-                ? Optional.empty()
-                : Optional.of(new Step.InspectFixes(
-                        Objects.requireNonNullElse(since, head),
-                        "Checking that our fixes are still in %s.".formatted(input.shortHead())));
-    }
+    
 }

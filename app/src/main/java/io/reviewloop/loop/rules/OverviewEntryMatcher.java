@@ -9,15 +9,12 @@ import java.util.Optional;
 
 /**
  * Matches the vote-tagged entries of a review's overview to the threads that they restate. A matched entry is not a
- * separate finding. The worker receives its text with the thread, so none of it is overlooked.
+ * separate finding, but the worker receives its text with the thread.
  */
 public final class OverviewEntryMatcher {
     private OverviewEntryMatcher() {}
 
-    /**
-     * The match must be unambiguous: one entry and one thread of this review at that line. The judge decides all other
-     * cases.
-     */
+    /** Matches only if the review has one entry and one thread at that line. The judge decides other cases. */
     static Optional<ReviewThread> threadOf(ReviewReport.BodyFinding entry, Review review, Snapshot snapshot) {
         if (!entry.voteTagged()) {
             return Optional.empty();

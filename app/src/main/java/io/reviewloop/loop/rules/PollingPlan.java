@@ -47,10 +47,7 @@ public record PollingPlan(List<List<PolledLoop>> batches, List<PolledLoop> loops
                 affordable(dueForSnapshot(loops, now, routineInterval, batches.size()), points - batches.size()));
     }
 
-    /**
-     * Allows no more routine snapshots than there are probe queries. Loops that expect a review come last, since the
-     * review triggers a snapshot anyway.
-     */
+    /** Allows one routine snapshot for each probe query. Loops that expect a review get one anyway, so go last. */
     private static List<PolledLoop> dueForSnapshot(
             List<PolledLoop> loops, Instant now, Duration routineInterval, int maxRoutine) {
         Function<PolledLoop, Instant> dueSince =

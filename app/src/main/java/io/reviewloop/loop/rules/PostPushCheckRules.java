@@ -1,5 +1,11 @@
 package io.reviewloop.loop.rules;
 
+import static io.reviewloop.github.Checks.State.CANCELLED;
+import static io.reviewloop.github.Checks.State.FAILED;
+import static io.reviewloop.github.Checks.State.PASSED;
+import static io.reviewloop.github.Checks.State.PENDING;
+import static io.reviewloop.github.Checks.State.SKIPPED;
+import static io.reviewloop.github.Checks.State.UNKNOWN;
 import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.github.CheckRun;
@@ -18,42 +24,36 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/**
- * Rules for the pull request's checks after one of our pushes. Checks that already failed before the push are not
- * blamed on it.
- */
+/** Rules for the pull request's checks after our push. Checks that already failed are not blamed on the push. */
 final class PostPushCheckRules {
     /** Some checks run only when a pull request is opened, and never report on a later commit. */
     private static final Duration REPORTING_GRACE_PERIOD = Duration.ofMinutes(10);
 
     private PostPushCheckRules() {}
 
-    /**
-     * Records the checks' states before a push. A repair or a revert is meant to restore the checks that the previous
-     * push broke, so those are expected to pass too.
-     */
+    /** A repair or a revert is meant to restore the checks that the previous push broke, so those must pass too. */
     static Checks.Baseline baseline(RuleInput input, Change change) {
         List<CheckRun> runs = input.snapshot().codeCheckRuns();
         List<CheckRun> brokenByLastPush = input.ownPushAtHead()
                 .filter(push -> change.isRevert() || input.stored().repairsFailedCheck(change))
                 .map(Change::baseline)
                 .map(before -> relevantRuns(input, before).stream()
-                        .filter(run -> run.is(Checks.State.FAILED))
+                        .filter(run -> run.is(FAILED))
                         .toList())
                 .orElse(List.of());
         List<CheckRun> failed = runs.stream()
-                .filter(run -> run.is(Checks.State.FAILED) && !brokenByLastPush.contains(run))
+                .filter(run -> run.is(FAILED) && !brokenByLastPush.contains(run))
                 .toList();
         Checks others = Checks.of(
-                runs.stream().filter(run -> !run.is(Checks.State.FAILED)).toList());
+                runs.stream().filter(run -> !run.is(FAILED)).toList());
         return new Checks.Baseline(
                 Stream.concat(
-                                others.namesInState(Checks.State.PASSED).stream(),
-                                Checks.of(brokenByLastPush).namesInState(Checks.State.FAILED).stream())
+                                others.namesInState(PASSED).stream(),
+                                Checks.of(brokenByLastPush).namesInState(FAILED).stream())
                         .distinct()
                         .toList(),
-                Checks.of(failed).namesInState(Checks.State.FAILED),
-                others.namesInState(Checks.State.PENDING),
+                Checks.of(failed).namesInState(FAILED),
+                others.namesInState(PENDING),
                 UnverifiedChangeRules.isLeftToChecks(input, change),
                 runs.stream()
                         .filter(CheckRun::required)
@@ -70,7 +70,7 @@ final class PostPushCheckRules {
 
     /** Whether the checks that a finding is about still fail. A re-run may have passed since. */
     static boolean stillFails(RuleInput input, Finding finding) {
-        return finding.remark().key().equals(findingKeyFor(input.snapshot().head()))
+        return finding.remark().key().equals(findingKeyFor(input.head()))
                 && input.ownPushAtHead()
                         .map(Change::baseline)
                         .filter(before -> !brokenChecks(input, before).isEmpty())
@@ -83,33 +83,31 @@ final class PostPushCheckRules {
                         .filter(last -> !Objects.equals(input.tracking().judgedPush(), last.id())))
                 .orElse(null);
         Checks.Baseline before = push == null ? null : push.baseline();
-        if (push == null || before == null || input.snapshot().checks().state() == Checks.State.UNKNOWN) {
+        if (push == null || before == null || input.snapshot().checks().state() == UNKNOWN) {
             return Optional.empty();
         }
-        List<Checks.Check> brokenChecks = brokenChecks(input, before);
-        if (brokenChecks.isEmpty()) {
-            return awaitChecks(input, push, before);
-        }
-        boolean mayRerun = input.ownPushAtHead().isPresent()
-                && input.stored()
-                        .findingFor(findingKeyFor(input.snapshot().head()))
-                        .isEmpty();
-        boolean overdue =
-                timeWaited(input, push, before).compareTo(input.limits().checksTimeout()) >= 0;
-        return CheckRerunRules.next(input, push, before, relevantRuns(input, before))
-                .filter(step -> mayRerun && (step instanceof Step.RerunCheck || !overdue))
-                .or(() -> Optional.of(afterFailure(input, push, before, brokenChecks)));
+        List<Checks.Check> broken = brokenChecks(input, before);
+Duration waited = timeWaited(input, push, before);
+boolean overdue = waited.compareTo(input.limits().checksTimeout()) >= 0;
+if (broken.isEmpty()) { return awaitChecks(input, before, waited, overdue); }
+List<String> names = broken.stream().map(Checks.Check::name).toList();
+if (input.ownPushAtHead().isEmpty()) { return RuleInput.handOff(new Cause.ChecksFailAfterOtherPush(input.head(), names)); }
+String key = findingKeyFor(input.head());
+boolean hasFinding = input.stored().findingFor(key).isPresent();
+Optional<Step> rerun = CheckRerunRules.next(input, push, before, relevantRuns(input, before), overdue);
+if (rerun.isPresent() && !hasFinding) { return rerun; }
+if (push.isRevert()) { return RuleInput.handOff(new Cause.ChecksFailAfterRevert(input.head(), names)); }
+if (hasFinding || input.stored().repairsFailedCheck(push)) { return RuleInput.handOff(new Cause.ChecksFailAfterRepair(input.head(), names)); }
+String failure = before.passed().containsAll(names) ? "Our push broke %s." : "%s failed after our push.";
+return Optional.of(new Step.ReadChecks(key, broken, failure.formatted(TextFormat.list(names)) + " Reading the output."));
     }
 
-    /**
-     * Whether the checks that caused the hand-off no longer block the loop. If the head has changed, a person has to
-     * resume instead.
-     */
+    /** Whether the checks that caused the hand-off have passed. After a new push, a person has to resume. */
     static boolean haveRecovered(RuleInput input) {
-        return input.snapshot().head().equals(input.tracking().head())
+        return input.head().equals(input.tracking().head())
                 && !input.snapshot()
                         .codeChecks()
-                        .namesInState(Checks.State.PASSED)
+                        .namesInState(PASSED)
                         .isEmpty()
                 && input.stored()
                         .lastPush()
@@ -119,10 +117,7 @@ final class PostPushCheckRules {
                 && checks(input).isEmpty();
     }
 
-    /**
-     * Returns our latest push, if only the checks can verify it. If somebody pushes on top of it, their commit has to
-     * pass the checks instead.
-     */
+    /** Returns our latest push, if only the checks can verify it. A commit on top of it has to pass them instead. */
     private static Optional<Change> pushVerifiedByChecks(RuleInput input) {
         return input.stored().lastPush().filter(Change::isVerifiedByChecks);
     }
@@ -130,22 +125,19 @@ final class PostPushCheckRules {
     /** Returns the id of the push that the checks had to verify, once a head that contains it has passed them. */
     static Optional<Long> pushThatPassedChecks(RuleInput input) {
         return pushVerifiedByChecks(input)
-                .filter(push -> !push.baseOid().equals(input.snapshot().head()))
+                .filter(push -> !push.baseOid().equals(input.head()))
                 .filter(push -> {
                     List<Checks.State> states = relevantChecks(input, requireNonNull(push.baseline())).stream()
                             .map(Checks.Check::state)
-                            .filter(state -> state != Checks.State.SKIPPED)
+                            .filter(state -> state != SKIPPED)
                             .distinct()
                             .toList();
-                    return states.equals(List.of(Checks.State.PASSED));
+                    return states.equals(List.of(PASSED));
                 })
                 .map(Change::id);
     }
 
-    /**
-     * Returns the runs that matter for our push. If the checks are the only verification, a newly added check counts as
-     * well.
-     */
+    /** Returns the runs that matter for our push. If only the checks verify it, a new check counts too. */
     private static List<CheckRun> relevantRuns(RuleInput input, Checks.Baseline before) {
         List<String> expected = before.expected();
         return input.snapshot().codeCheckRuns().stream()
@@ -161,58 +153,33 @@ final class PostPushCheckRules {
 
     private static List<Checks.Check> brokenChecks(RuleInput input, Checks.Baseline before) {
         return relevantChecks(input, before).stream()
-                .filter(check -> check.state() == Checks.State.FAILED)
+                .filter(check -> check.state() == FAILED)
                 .toList();
     }
 
-    private static Step afterFailure(
-            RuleInput input, Change push, Checks.Baseline before, List<Checks.Check> brokenChecks) {
-        CommitId head = input.snapshot().head();
-        List<String> names = brokenChecks.stream().map(Checks.Check::name).toList();
-        if (input.ownPushAtHead().isEmpty()) {
-            return new Step.HandOff(new Cause.ChecksFailAfterOtherPush(head, names));
-        }
-        if (push.isRevert()) {
-            return new Step.HandOff(new Cause.ChecksFailAfterRevert(head, names));
-        }
-        boolean tried = input.stored().repairsFailedCheck(push)
-                || input.stored()
-                        .findingFor(findingKeyFor(input.snapshot().head()))
-                        .isPresent();
-        return tried
-                ? new Step.HandOff(new Cause.ChecksFailAfterRepair(head, names))
-                : new Step.ReadChecks(
-                        findingKeyFor(input.snapshot().head()),
-                        brokenChecks,
-                        brokenChecks.stream().allMatch(check -> before.passed().contains(check.name()))
-                                ? "Our push broke %s. Reading the output.".formatted(TextFormat.list(names))
-                                : "%s failed after our push. Reading the output.".formatted(TextFormat.list(names)));
-    }
-
-    private static Optional<Step> awaitChecks(RuleInput input, Change push, Checks.Baseline before) {
-        List<Checks.Check> relevantChecks = relevantChecks(input, before);
-        List<String> unfinished = relevantChecks.stream()
-                .filter(check -> check.state() == Checks.State.PENDING || check.state() == Checks.State.CANCELLED)
+    private static Optional<Step> awaitChecks(RuleInput input, Checks.Baseline before, Duration waited, boolean overdue) {
+List<Checks.Check> checks = relevantChecks(input, before);
+List<String> unfinished = checks.stream()
+                .filter(check -> check.state() == PENDING || check.state() == CANCELLED)
                 .map(Checks.Check::name)
                 .toList();
         boolean unverified =
-                before.verifies() && relevantChecks.stream().noneMatch(check -> check.state() == Checks.State.PASSED);
+                before.verifies() && checks.stream().noneMatch(check -> check.state() == PASSED);
         List<String> missing = before.expected().stream()
                 .filter(name ->
-                        relevantChecks.stream().noneMatch(check -> check.name().equals(name)))
+                        checks.stream().noneMatch(check -> check.name().equals(name)))
                 .toList();
         List<String> required =
                 missing.stream().filter(before.required()::contains).toList();
-        Duration timeWaited = timeWaited(input, push, before);
-        boolean overdue = timeWaited.compareTo(input.limits().checksTimeout()) >= 0;
-        boolean gracePeriodOver = !relevantChecks.isEmpty() && timeWaited.compareTo(REPORTING_GRACE_PERIOD) >= 0;
+        
+        boolean gracePeriodOver = !checks.isEmpty() && waited.compareTo(REPORTING_GRACE_PERIOD) >= 0;
         if (unfinished.isEmpty()
                 && !unverified
                 && required.isEmpty()
                 && (missing.isEmpty() || gracePeriodOver || overdue)) {
             return Optional.empty();
         }
-        CommitId head = input.snapshot().head();
+        CommitId head = input.head();
         Duration timeout = input.limits().checksTimeout();
         return Optional.of(
                 overdue

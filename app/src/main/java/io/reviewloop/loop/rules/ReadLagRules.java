@@ -27,10 +27,8 @@ import java.util.stream.Stream;
  */
 public final class ReadLagRules {
     /**
-     * What one snapshot says about our recent writes.
-     *
-     * @param seen the writes that need no further checking
-     * @param pause present if the snapshot lags, in which case nothing may be stored or decided from it
+     * {@code seen} holds the writes that need no further checking. If there is a {@code pause}, the snapshot lags, and
+     * nothing may be stored or decided from it.
      */
     public record Result(List<UnseenWrite> seen, Optional<Step.Wait> pause) {}
 
@@ -61,10 +59,7 @@ public final class ReadLagRules {
                                 input.nextReadBack(write.at()))));
     }
 
-    /**
-     * Whether the status comment has the text with this digest. Our latest edit counts even if the snapshot does not
-     * show it yet.
-     */
+    /** Whether the status comment has this text. Our latest edit counts even if the snapshot does not show it. */
     public static boolean statusCommentHas(String digest, Snapshot snapshot, List<UnseenWrite> writes) {
         // The comment may have been deleted, and only another edit can find that out.
         if (snapshot.statusComment() == null) {
@@ -104,7 +99,7 @@ public final class ReadLagRules {
         ReviewThread thread = input.snapshot().threadsById().get(threadId);
         boolean wasShownResolved = input.stored()
                 .findingFor(threadId.value())
-                .filter(finding -> !finding.threadState().open())
+                .filter(finding -> !finding.isOpen())
                 .isPresent();
         return wasShownResolved && thread != null && !thread.byOthers().isEmpty();
     }
@@ -143,8 +138,7 @@ public final class ReadLagRules {
 
     private static boolean mustWaitFor(RuleInput input, UnseenWrite write) {
         return switch (write.kind()) {
-            // The old state would be mistaken for a person's action, and a second write could undo what a person has
-            // done since.
+            // The old state would look like a person's action, and a second write could undo what a person did.
             case RESOLVE, REOPEN, REWORD -> true;
             // A confirmed write is recorded in the database. An unconfirmed one would be sent twice.
             case REPLY, REQUEST, REFUSE -> !write.confirmed();

@@ -32,16 +32,10 @@ public final class RepeatedFindingRules {
     private static final double MIN_SIMILARITY = 0.15;
     private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{N}_]{3,}");
 
-    /**
-     * How many of the latest answered findings a finding is compared with. Comparing all pairs would take quadratic
-     * time.
-     */
+    /** A finding is compared with only the latest answered ones, since all pairs would take quadratic time. */
     private static final int MAX_COMPARED = 500;
 
-    /**
-     * Gives the changes to the earlier finding's file between the two findings' reviews. Empty if there are none, or
-     * they are unknown.
-     */
+    /** Gives the changes to the earlier finding's file between the two reviews, if there are known ones. */
     public interface FileChangeLookup {
         Optional<FileDiff> between(Finding earlier, Finding later);
     }
@@ -52,9 +46,8 @@ public final class RepeatedFindingRules {
     private RepeatedFindingRules() {}
 
     /**
-     * The decision for a finding with the same text as an earlier one, in the same place.
-     *
-     * @param overview what a finding's review says about it in the overview. Anything new there is for the judge.
+     * Decides a finding with the same text and place as an earlier one. {@code overview} gives what a review's overview
+     * says about a finding, since anything new there is for the judge.
      */
     public static Optional<RepeatDecision> decideExactRepeat(
             Finding finding, StoredLoop stored, FileChangeLookup fileChanges, Function<Finding, String> overview) {
@@ -94,9 +87,7 @@ public final class RepeatedFindingRules {
                 .toList();
     }
 
-    /**
-     * Returns the decision for a finding that repeats an earlier one. Empty if the earlier decision does not settle it.
-     */
+    /** Returns the decision for a repeat, or empty if the earlier decision does not settle it. */
     public static Optional<RepeatDecision> asRepeatOf(Finding earlier, Finding later, StoredLoop stored) {
         if (isThreadOfSameReview(earlier, later) || (later.isAboutWholeReview() && earlier.needsYou())) {
             String rationale = "This repeats another finding, and is dealt with there: "
@@ -117,10 +108,7 @@ public final class RepeatedFindingRules {
                 && Objects.equals(other.remark().reviewId(), finding.remark().reviewId());
     }
 
-    /**
-     * Skips duplicates, which have no decision of their own. Accepted advice about a whole review does not settle any
-     * specific finding.
-     */
+    /** Duplicates have no decision of their own, and accepted advice does not settle any specific finding. */
     private static List<Finding> earlierAnswered(Finding finding, StoredLoop stored) {
         if (!mayBeRepeat(finding, stored)) {
             return List.of();

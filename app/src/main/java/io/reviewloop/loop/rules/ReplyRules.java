@@ -20,8 +20,7 @@ final class ReplyRules {
         if (input.mode() == Mode.DRY_RUN) {
             return Optional.empty();
         }
-        boolean pending = input.stored().findings().stream()
-                .anyMatch(finding -> (finding.isFixed() || finding.isUndone())
+        boolean pending = input.hasFinding(finding -> (finding.isFixed() || finding.isUndone())
                         && (needsAnswer(input, finding) || needsResolve(input, finding)));
         return pending ? answer(input).or(() -> resolve(input)) : Optional.empty();
     }
@@ -29,7 +28,7 @@ final class ReplyRules {
     /** Reopens threads whose fixes are gone. This needs no approval, because an open thread can only delay a merge. */
     static Optional<Step> reopen(RuleInput input) {
         List<Finding> undone =
-                input.stored().findings(finding -> finding.priorState().toReopen());
+                input.findings(finding -> finding.priorState().toReopen());
         return undone.isEmpty() || input.mode() == Mode.DRY_RUN
                 ? Optional.empty()
                 : Optional.of(new Step.Reopen(
@@ -37,14 +36,9 @@ final class ReplyRules {
                         "Reopening %s whose fixes are gone.".formatted(TextFormat.count(undone.size(), "thread"))));
     }
 
-    /**
-     * Edits the description only after the fix's push, if it has one, so that the description never gets ahead of the
-     * code.
-     */
+    /** The description is edited only after the fix's push, so that it never gets ahead of the code. */
     static Optional<Step> reword(RuleInput input) {
-        return input
-                .stored()
-                .findings(finding -> needsRewording(finding) && ApprovalRules.allows(input, finding))
+        return input.findings(finding -> needsRewording(finding) && ApprovalRules.allows(input, finding))
                 .stream()
                 .findFirst()
                 .map(finding -> new Step.EditDescription(finding, "Correcting the pull request's description."));
@@ -60,7 +54,7 @@ final class ReplyRules {
 
     static Optional<Step> answer(RuleInput input) {
         List<Finding> pending =
-                input.stored().findings(finding -> needsAnswer(input, finding) && ApprovalRules.allows(input, finding));
+                input.findings(finding -> needsAnswer(input, finding) && ApprovalRules.allows(input, finding));
         List<Finding> inThreads =
                 pending.stream().filter(finding -> finding.remark().hasThread()).toList();
         if (inThreads.isEmpty()) {
@@ -79,8 +73,7 @@ final class ReplyRules {
     }
 
     static boolean needsAnswer(RuleInput input, Finding finding) {
-        // Only a person can answer a request for changes or a doubt, and the status comment lists both as needing a
-        // person.
+        // Only a person can answer a request for changes or a doubt. The status comment lists both.
         if (finding.answer() != null
                 || finding.isDecidedByRule(BuiltInRule.CHANGES_REQUESTED)
                 || finding.isDecidedByRule(BuiltInRule.DOUBT)) {
@@ -89,23 +82,20 @@ final class ReplyRules {
         // A pushed fix gets a reply even if the thread was resolved meanwhile, since a reviewer may do that itself.
         boolean ready = finding.isFixed()
                 || finding.isUndone()
-                || (finding.threadState().open()
+                || (finding.isOpen()
                         && !finding.isDecidedByRule(BuiltInRule.NO_MODEL)
                         && (finding.is(Action.DECLINE) || finding.is(Action.ESCALATE)));
         return ready
                 && (!finding.remark().hasThread()
                         || input.snapshot()
                                 .threadOf(finding)
-                                .filter(thread -> finding.priorState().manuallyDecided()
-                                        || ThreadOwnershipRules.allowsReply(
-                                                thread,
-                                                input.policy().repository().humanThreads()))
+                                .filter(thread -> finding.isManuallyDecided()
+                                        || ThreadOwnershipRules.allowsReply(input, thread))
                                 .isPresent());
     }
 
     static Optional<Step> resolve(RuleInput input) {
-        List<Finding> pending = input.stored()
-                .findings(finding -> needsResolve(input, finding) && ApprovalRules.allowsResolve(input, finding));
+        List<Finding> pending = input.findings(finding -> needsResolve(input, finding) && ApprovalRules.allowsResolve(input, finding));
         if (pending.isEmpty()) {
             return Optional.empty();
         }
@@ -127,12 +117,9 @@ final class ReplyRules {
         return finding.answer() != null && !finding.answer().adopted() && isAnsweredButOpen(input, finding);
     }
 
-    /**
-     * Resolves threads that we answered before this database knew the pull request. Only outdated threads qualify,
-     * since a person may have reopened the others.
-     */
+    /** Resolves threads that were answered under an earlier database. A person may have reopened current ones. */
     static Optional<Step> resolveOutdatedThreads(RuleInput input) {
-        List<Finding> left = input.stored().findings(finding -> isAnsweredButOpen(input, finding));
+        List<Finding> left = input.findings(finding -> isAnsweredButOpen(input, finding));
         return left.isEmpty() || ApprovalRules.mergeRisk(input).isPresent()
                 ? Optional.empty()
                 : Optional.of(new Step.Resolve(
@@ -143,7 +130,7 @@ final class ReplyRules {
     private static boolean isAnsweredButOpen(RuleInput input, Finding finding) {
         return finding.answer() != null
                 && finding.answer().resolvedAt() == null
-                && finding.threadState().open()
+                && finding.isOpen()
                 && !finding.needsYou()
                 && !finding.priorState().reopened()
                 && input.snapshot()

@@ -25,12 +25,7 @@ final class ReviewBodyObserver {
     static List<LoopEvent> ofNewReview(RuleInput input, Review review, StoredReview seen) {
         List<LoopEvent> items = new ArrayList<>();
         toTriage(input, review, seen).forEach(remark -> items.add(newFinding(input, remark, null)));
-        doubt(
-                        input,
-                        review,
-                        seen,
-                        DoubtRules.findReasons(
-                                review, seen, input.snapshot().threadsOf(review).size()))
+        doubt(input, seen, findReasons(input, review, seen))
                 .ifPresent(items::add);
         return items;
     }
@@ -42,18 +37,18 @@ final class ReviewBodyObserver {
      */
     static Optional<LoopEvent> ofStoredReview(RuleInput input, Review review, StoredReview seen) {
         if (!input.isRunning()
-                || !seen.isReviewOf(input.snapshot().head())
-                || input.stored().findingFor(doubtKey(review)).isPresent()) {
+                || !seen.isReviewOf(input.head())
+                || input.stored().findingFor(doubtKey(seen)).isPresent()) {
             return Optional.empty();
         }
-        List<String> reasons = new ArrayList<>(DoubtRules.findReasons(
-                review, seen, input.snapshot().threadsOf(review).size()));
+        List<String> reasons = new ArrayList<>(findReasons(input, review, seen));
         toTriage(input, review, seen).stream()
                 .filter(remark -> input.stored().findingFor(remark.key()).isEmpty())
                 .forEach(remark -> reasons.add("%s's review says this about %s, and it was never triaged: %s"
                         .formatted(seen.reviewer(), remark.location(), DoubtRules.quote(remark.body()))));
-        return doubt(input, review, seen, reasons);
-    }
+        return doubt(input, seen, reasons); }
+
+private static List<String> findReasons(RuleInput input, Review review, StoredReview seen) { return DoubtRules.findReasons(review, seen, input.snapshot().threadsOf(review).size()); }
 
     private static List<Finding.Remark> toTriage(RuleInput input, Review review, StoredReview seen) {
         List<Finding.Remark> remarks = new ArrayList<>();
@@ -75,20 +70,17 @@ final class ReviewBodyObserver {
         return remarks;
     }
 
-    private static Optional<LoopEvent> doubt(RuleInput input, Review review, StoredReview seen, List<String> reasons) {
+    private static Optional<LoopEvent> doubt(RuleInput input, StoredReview seen, List<String> reasons) {
         if (reasons.isEmpty()) {
             return Optional.empty();
         }
-        return Optional.of(newFinding(
-                input,
-                remark(Finding.Source.DOUBT, doubtKey(review), seen, "", null, String.join("\n\n", reasons)),
-                BuiltInRule.DOUBT.escalate("%s%s Read the review, then accept this or say what to fix."
-                        .formatted(
-                                reasons.get(0),
-                                reasons.size() > 1 ? " That is 1 of %d reasons.".formatted(reasons.size()) : ""))));
+        String more = reasons.size() > 1 ? " That is 1 of %d reasons.".formatted(reasons.size()) : "";
+Decision decision = BuiltInRule.DOUBT.escalate(reasons.get(0) + more + " Read the review, then accept this or say what to fix.");
+Finding.Remark remark = remark(Finding.Source.DOUBT, doubtKey(seen), seen, "", null, String.join("\n\n", reasons));
+return Optional.of(newFinding(input, remark, decision));
     }
 
-    private static String doubtKey(Review review) {
+    private static String doubtKey(StoredReview review) {
         return review.id() + "/doubt";
     }
 

@@ -29,13 +29,13 @@ final class ReviewRequestRules {
         return new Step.RequestReview(
                 effort(input),
                 SpendRules.costOfNextReview(input),
-                "Asking %s to review %s.".formatted(input.reviewer().name(), input.shortHead()));
+                "Asking %s to review %s.".formatted(input.reviewerName(), input.head().abbreviated()));
     }
 
     static @Nullable Effort effort(RuleInput input) {
         return Stream.of(
-                        input.stored().loop().options().effort(),
-                        input.policy().repository().effort(),
+                        input.loop().options().effort(),
+                        input.settings().effort(),
                         input.limits().effort())
                 .filter(Objects::nonNull)
                 .findFirst()
@@ -48,10 +48,7 @@ final class ReviewRequestRules {
                 .isPresent();
     }
 
-    /**
-     * The list of requested reviewers can become empty while the reviewer works, so only a review or the deadline ends the
-     * wait.
-     */
+    /** GitHub may stop listing the reviewer while it works, so only a review or the deadline ends the wait. */
     static Optional<Step> awaitReview(RuleInput input) {
         if (input.singleIteration() || input.mode() == Mode.DRY_RUN) {
             return Optional.empty();
@@ -59,7 +56,7 @@ final class ReviewRequestRules {
         return Lists.last(accepted(input))
                 .flatMap(request -> input.waitUntil(
                         request.at().plus(input.limits().reviewTimeout()),
-                        new Cause.ReviewPending(input.reviewer().name(), request.headOid())));
+                        new Cause.ReviewPending(input.reviewerName(), request.headOid())));
     }
 
     private static List<ReviewRequest> accepted(RuleInput input) {
@@ -87,31 +84,28 @@ final class ReviewRequestRules {
             case UNKNOWN -> Optional.empty();
             case TAKEN, BY_OTHERS -> afterTimeout(input);
             case NO_QUOTA -> awaitQuota(input, request.at());
-            case REFUSED ->
-                RuleInput.handOff(new Cause.ReviewRequestRejected(
-                        input.reviewer().name(), input.snapshot().head(), request.rejection()));
-            case IGNORED ->
-                input.waitUntil(input.nextReadBack(request.at()), new Cause.RequestNotShown())
-                        .or(() -> RuleInput.handOff(new Cause.ReviewRequestRejected(
-                                input.reviewer().name(), input.snapshot().head(), null)));
+            case REFUSED -> handOffRejected(input, request.rejection());
+case IGNORED -> input.waitUntil(input.nextReadBack(request.at()), new Cause.RequestNotShown()).or(() -> handOffRejected(input, null));
         };
     }
 
-    private static Optional<Step> afterTimeout(RuleInput input) {
+    private static Optional<Step> handOffRejected(RuleInput input, @Nullable String detail) { return RuleInput.handOff(new Cause.ReviewRequestRejected(input.reviewerName(), input.head(), detail)); }
+
+private static Optional<Step> afterTimeout(RuleInput input) {
         long timeouts = accepted(input).stream()
                 .filter(request -> request.run() == input.run())
                 .count();
         return timeouts < MAX_TIMEOUTS
                 ? Optional.empty()
                 : RuleInput.handOff(new Cause.ReviewTimedOut(
-                        input.reviewer().name(),
-                        input.snapshot().head(),
+                        input.reviewerName(),
+                        input.head(),
                         input.limits().reviewTimeout()));
     }
 
     private static Optional<Step> awaitQuota(RuleInput input, Instant since) {
         Instant until = since.plus(input.limits().quotaRetry());
-        return input.waitUntil(until, new Cause.ReviewerQuota(input.reviewer().name(), until));
+        return input.waitUntil(until, new Cause.ReviewerQuota(input.reviewerName(), until));
     }
 
     private static Optional<Step> afterNotice(RuleInput input, StoredReview notice, ReviewReport.Failure failure) {
@@ -125,10 +119,10 @@ final class ReviewRequestRules {
     private static Optional<Step> handOffAfterNotice(
             RuleInput input, StoredReview notice, ReviewReport.Failure failure) {
         CommitId head = notice.commitOid() != null ? notice.commitOid() : notice.requestedHead();
-        return !input.snapshot().head().equals(head) || BaseChangeRules.baseChangedAfter(input, notice)
+        return !input.head().equals(head) || BaseChangeRules.baseChangedAfter(input, notice)
                 ? Optional.empty()
                 : RuleInput.handOff(new Cause.ReviewDeclined(
-                        input.reviewer().name(), input.snapshot().head(), failure.cause(), failure.notice()));
+                        input.reviewerName(), input.head(), failure.cause(), failure.notice()));
     }
 
     private static Optional<Step> afterError(RuleInput input, StoredReview notice) {
@@ -138,17 +132,14 @@ final class ReviewRequestRules {
         }
         if (consecutiveFailures >= MAX_TRANSIENT_FAILURES) {
             return RuleInput.handOff(
-                    new Cause.ReviewKeepsFailing(input.reviewer().name(), consecutiveFailures, notice.url()));
+                    new Cause.ReviewKeepsFailing(input.reviewerName(), consecutiveFailures, notice.url()));
         }
         return input.waitUntil(
                 notice.seenAt().plus(input.backoff(consecutiveFailures)),
-                new Cause.ReviewErrored(input.reviewer().name()));
+                new Cause.ReviewErrored(input.reviewerName()));
     }
 
-    /**
-     * Counts the requests that may have caused a paid review. Retries while the quota is exhausted must not use up the
-     * round limit.
-     */
+    /** Counts the requests that may have been paid for. Retries without quota must not use up the round limit. */
     static long countInThisRun(RuleInput input) {
         return input.stored().requests().stream()
                 .filter(request ->
@@ -156,9 +147,7 @@ final class ReviewRequestRules {
                 .count();
     }
 
-    /**
-     * A quota notice answers only the latest request. An earlier request that timed out may still cause a paid review.
-     */
+    /** A quota notice answers only the latest request. An earlier one may still cause a paid review. */
     private static boolean gotQuotaNotice(RuleInput input, ReviewRequest request) {
         boolean askedAgain = input.stored().requests().stream()
                 .anyMatch(later -> later.id() > request.id()

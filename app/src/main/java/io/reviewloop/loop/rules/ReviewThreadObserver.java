@@ -25,7 +25,7 @@ public final class ReviewThreadObserver {
 
     static List<LoopEvent> newThreads(RuleInput input, Map<NodeId, Integer> roundOfReview) {
         Set<String> known = keys(input.stored());
-        int currentRound = input.snapshot().round();
+        int currentRound = input.round();
         return input.snapshot().threads().stream()
                 .filter(thread ->
                         shouldStore(thread) && !known.contains(thread.id().value()))
@@ -88,11 +88,11 @@ public final class ReviewThreadObserver {
         Finding.Remark remark = remark(thread, round);
         ReviewComment reply = thread.ourReply().orElse(null);
         if (reply == null) {
-            return new ReviewEvent.NewFinding(remark, threadState(input, thread, null, null), null, null, null, 0);
+            return new ReviewEvent.NewFinding(remark, ThreadOwnershipRules.threadState(input, thread, null, null), null, null, null, 0);
         }
         CommentMarkers.Reply marker = CommentMarkers.reply(reply.body()).orElseThrow();
         var answer = new Finding.Answer(input.now(), reply.url(), null, true);
-        return MarkerRecoveryRules.ofNewFinding(remark, threadState(input, thread, null, answer), marker, answer);
+        return MarkerRecoveryRules.ofNewFinding(remark, ThreadOwnershipRules.threadState(input, thread, null, answer), marker, answer);
     }
 
     static List<LoopEvent> changesTo(RuleInput input, Finding finding) {
@@ -101,48 +101,35 @@ public final class ReviewThreadObserver {
                 .flatMap(reply -> MarkerRecoveryRules.ofKnownFinding(
                         finding, CommentMarkers.reply(reply.body()).orElseThrow(), reply.url(), input.now()));
         if (earlier.isPresent()) {
-            return withThreadState(input, thread.orElseThrow(), earlier.get());
+            // The thread's state is computed as if the finding were first seen now.
+Finding.ThreadState state = ThreadOwnershipRules.threadState(input, thread.orElseThrow(), null, earlier.get().answer());
+return List.of(earlier.get(), new FindingEvent.ThreadStateChanged(finding.id(), state));
         }
-        List<LoopEvent> observations = new ArrayList<>();
-        Finding.ThreadState threadState = thread.map(found -> threadState(input, found, finding, finding.answer()))
+        List<LoopEvent> events = new ArrayList<>();
+        Finding.ThreadState threadState = thread.map(found -> ThreadOwnershipRules.threadState(input, found, finding, finding.answer()))
                 .orElseGet(() -> new Finding.ThreadState(
                         false,
                         finding.threadState().claim(),
                         finding.threadState().latest()));
         if (!threadState.equals(finding.threadState())) {
-            observations.add(new FindingEvent.ThreadStateChanged(finding.id(), threadState));
+            events.add(new FindingEvent.ThreadStateChanged(finding.id(), threadState));
         }
         if (finding.answer() != null && finding.answer().resolvedAt() == null && !threadState.open()) {
-            observations.add(new FindingEvent.Resolved(finding.id()));
+            events.add(new FindingEvent.Resolved(finding.id()));
         }
         if (thread.filter(found -> ThreadOwnershipRules.wasReopened(input, found, finding))
                 .isPresent()) {
-            observations.add(
+            events.add(
                     new FindingEvent.ReopenedByPerson(finding.id(), ThreadOwnershipRules.noteOnReopening(finding)));
         }
         if (finding.answer() == null) {
             thread.flatMap(found -> found.ourReplyTo(finding))
-                    .ifPresent(reply -> observations.add(new FindingEvent.Answered(finding, reply.url())));
+                    .ifPresent(reply -> events.add(new FindingEvent.Answered(finding, reply.url())));
         }
-        return observations;
+        return events;
     }
 
-    /** Computes the thread's state as if the finding were first seen now. */
-    private static List<LoopEvent> withThreadState(
-            RuleInput input, ReviewThread thread, FindingEvent.AnswerFound found) {
-        return List.of(
-                found,
-                new FindingEvent.ThreadStateChanged(
-                        found.findingId(), threadState(input, thread, null, found.answer())));
-    }
+    
 
-    private static Finding.ThreadState threadState(
-            RuleInput input, ReviewThread thread, @Nullable Finding known, Finding.@Nullable Answer answer) {
-        return ThreadOwnershipRules.threadState(
-                thread,
-                known,
-                answer,
-                input.policy().repository().humanThreads(),
-                ReadLagRules.lagHorizon(input.now(), input.limits()));
-    }
+    
 }

@@ -1,5 +1,10 @@
 package io.reviewloop.loop.rules;
 
+import java.util.function.Predicate;
+import io.reviewloop.review.Finding;
+import io.reviewloop.loop.Loop;
+import io.reviewloop.platform.ids.CommitId;
+import io.reviewloop.workspace.repository.RepositorySettings;
 import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.github.PullRequest;
@@ -16,7 +21,6 @@ import io.reviewloop.platform.Lists;
 import io.reviewloop.platform.ids.NodeId;
 import io.reviewloop.review.Review;
 import io.reviewloop.review.ReviewRequest;
-import io.reviewloop.review.Reviewer;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -27,7 +31,19 @@ import java.util.stream.Collectors;
 
 /** Everything that a rule may read. */
 record RuleInput(Snapshot snapshot, StoredLoop stored, LoopPolicy policy, Instant now) {
-    LoopPolicy.Limits limits() {
+    Loop loop() { return stored.loop(); }
+
+CommitId head() { return snapshot.head(); }
+
+int round() { return snapshot.round(); }
+
+RepositorySettings settings() { return policy.repository(); }
+
+List<Finding> findings(Predicate<Finding> test) { return stored.findings(test); }
+
+boolean hasFinding(Predicate<Finding> test) { return stored.findings().stream().anyMatch(test); }
+
+LoopPolicy.Limits limits() {
         return policy.limits();
     }
 
@@ -36,23 +52,23 @@ record RuleInput(Snapshot snapshot, StoredLoop stored, LoopPolicy policy, Instan
     }
 
     int run() {
-        return stored.loop().run();
+        return loop().run();
     }
 
     Mode mode() {
-        return stored.loop().options().mode();
+        return loop().options().mode();
     }
 
     boolean singleIteration() {
-        return stored.loop().options().singleIteration();
+        return loop().options().singleIteration();
     }
 
     boolean follows() {
-        return stored.loop().options().follow();
+        return loop().options().follow();
     }
 
     boolean isRunning() {
-        return stored.loop().status().state().isRunning();
+        return loop().status().state().isRunning();
     }
 
     PullRequest pullRequest() {
@@ -61,7 +77,7 @@ record RuleInput(Snapshot snapshot, StoredLoop stored, LoopPolicy policy, Instan
 
     /** {@link SnapshotObserver} has stored this for every running loop. */
     PullRequestTracking tracking() {
-        return requireNonNull(stored.loop().tracking());
+        return requireNonNull(loop().tracking());
     }
 
     Optional<Change> preparedChange() {
@@ -73,19 +89,13 @@ record RuleInput(Snapshot snapshot, StoredLoop stored, LoopPolicy policy, Instan
         return stored.lastPush().filter(push -> snapshot.head().equals(push.commit()));
     }
 
-    String shortHead() {
-        return snapshot.head().abbreviated();
-    }
+    
 
     StoredReview seen(Review review) {
         return stored.seen(review).orElseThrow();
     }
 
-    List<Change> pushesInThisRun() {
-        return stored.changes(Change.State.PUSHED).stream()
-                .filter(change -> change.run() == run())
-                .toList();
-    }
+    
 
     /** When to check again for a write that GitHub does not show yet. */
     Instant nextReadBack(Instant writtenAt) {
@@ -101,15 +111,13 @@ record RuleInput(Snapshot snapshot, StoredLoop stored, LoopPolicy policy, Instan
         return Optional.of(new Step.HandOff(cause));
     }
 
-    Reviewer reviewer() {
-        return snapshot.reviewer();
-    }
+    String reviewerName() { return snapshot.reviewer().name(); }
 
     /** The requests to the reviewer that no review has answered, oldest first. */
     List<ReviewRequest> unansweredRequests() {
         return stored.requests().stream()
                 .filter(request -> request.answeredBy() == null
-                        && request.reviewer().equals(reviewer().name()))
+                        && request.reviewer().equals(reviewerName()))
                 .toList();
     }
 

@@ -14,10 +14,7 @@ import java.util.function.Function;
 /** Picks a loop's next step. */
 public final class Rules {
 
-    /**
-     * The first rule that returns a step wins, and if none does, a review is requested. Each rule may therefore assume
-     * that the rules above it returned nothing.
-     */
+    /** The first rule that returns a step wins, so each may assume that those above it returned nothing. */
     static final List<Function<RuleInput, Optional<Step>>> BY_PRIORITY = List.of(
             // Whether the loop may act at all.
             Rules::closed,
@@ -26,16 +23,14 @@ public final class Rules {
             Rules::confidential,
             BranchActivityRules::pauseForDraft,
 
-            // Whether the snapshot can be trusted, and whether the fixes that a reply or a proof would cite are still
-            // on the branch.
+            // Whether the snapshot can be trusted, and the fixes that we would cite are still on the branch.
             FixRules::awaitPushVisible,
             BranchActivityRules::quietPeriod,
             BranchActivityRules::inspectFixes,
-            MarkerRecoveryRules::inspect,
+            
             ReplyRules::reopen,
 
-            // Finish work that has begun. A ruleset may have triggered the next review already, which must not delay
-            // this.
+            // Work that has begun is finished first, even if a ruleset has triggered the next review.
             RunLimitRules::manualRecapVerdict,
             ReplyRules::reword,
             ReplyRules::answerPushedFixes,
@@ -43,8 +38,7 @@ public final class Rules {
             FixRules::push,
             RevertRules::prepare,
 
-            // New findings. A prepared fix continues with the push rule above; declines and escalations are answered
-            // here.
+            // New findings. A prepared fix continues with the push rule above.
             RunLimitRules::beforeMoreWork,
             FixRules::triage,
             FixRules::fix,
@@ -96,14 +90,11 @@ public final class Rules {
     private static Optional<Step> confidential(RuleInput input) {
         return input.limits()
                 .privacy()
-                .findViolation(input.pullRequest(), input.stored().loop().options())
+                .findViolation(input.pullRequest(), input.loop().options())
                 .map(Step.HandOff::new);
     }
 
-    /**
-     * A write whose response was lost may still be in flight. {@link ReadLagRules} handles GitHub showing the write
-     * late.
-     */
+    /** A write with no response may still be in flight. {@link ReadLagRules} handles GitHub showing it late. */
     private static Optional<Step> awaitUnconfirmedWrite(RuleInput input) {
         WriteIntent intent = input.stored().openIntent();
         if (intent == null) {
@@ -114,7 +105,7 @@ public final class Rules {
             case PUSH, RESOLVE, REOPEN, REWORD, REACT, RERUN -> true;
             case REQUEST, REPLY, STATUS, REFUSE -> false;
         };
-        int failures = Math.max(1, input.stored().loop().failures());
+        int failures = Math.max(1, input.loop().failures());
         return input.waitUntil(
                 intent.repeatableAt(input.backoff(idempotent ? failures : failures + 2)), new Cause.WriteUnconfirmed());
     }

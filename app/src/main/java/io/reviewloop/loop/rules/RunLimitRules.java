@@ -11,29 +11,18 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * The limits that keep a loop from running forever: recaps, {@code max-rounds}, the spend cap, and the end of a single
- * iteration.
+ * The limits that keep a loop from running forever: recaps, {@code max-rounds}, the spend cap and single iterations.
  */
 final class RunLimitRules {
     private RunLimitRules() {}
 
     static Optional<Step> beforeRequest(RuleInput input) {
-        Optional<Cause.HandOff> limit =
-                ReviewRequestRules.countInThisRun(input) >= input.limits().maxRounds()
-                        ? outOfRounds(input)
-                        : SpendRules.beyondLoopCap(input, SpendRules.costOfNextReview(input));
-        return handOffAfterRecap(input)
-                .or(() -> limit.map(why -> recapOrHandOff(input, why)))
-                .or(() -> scheduledRecap(input))
-                .or(() -> earlyRecap(input));
-    }
+        boolean outOfRounds = ReviewRequestRules.countInThisRun(input) >= input.limits().maxRounds();
+return stopAtLimit(input, outOfRounds, SpendRules.costOfNextReview(input)).or(() -> scheduledRecap(input)).or(() -> earlyRecap(input)); }
 
-    /**
-     * If a ruleset makes the reviewer review every push, a loop could continue forever without requesting a review. So the
-     * same limits apply before it works on a review that its own push triggered.
-     */
+    /** A ruleset may have every push reviewed, so the limits also apply to reviews that we did not request. */
     static Optional<Step> beforeMoreWork(RuleInput input) {
-        List<Change> pushes = input.pushesInThisRun();
+        List<Change> pushes = input.stored().changes(Change.State.PUSHED).stream().filter(push -> push.run() == input.run()).toList();
         int waiting = FixRules.untriaged(input).size();
         if (waiting == 0 || pushes.isEmpty() || RevertRules.isUnderWay(input)) {
             return Optional.empty();
@@ -44,23 +33,18 @@ final class RunLimitRules {
         long rounds = pushes.stream()
                 .filter(push -> !push.isRevert() && !input.stored().repairsFailedCheck(push))
                 .count();
-        Optional<Cause.HandOff> limit =
-                rounds > input.limits().maxRounds() ? outOfRounds(input) : SpendRules.beyondLoopCap(input, 0);
+        
         boolean pushedSinceRecapWasDue =
                 pushes.stream().anyMatch(push -> push.round() >= lastScheduledRecapRound(input));
-        return handOffAfterRecap(input)
-                .or(() -> limit.map(why -> recapOrHandOff(input, why)))
+        return stopAtLimit(input, rounds > input.limits().maxRounds(), 0)
                 .or(() -> pushedSinceRecapWasDue ? scheduledRecap(input) : Optional.empty())
                 .or(() -> earlyRecap(input))
                 .or(() -> SpendRules.awaitTomorrow(input, 0));
     }
 
-    /**
-     * A manual verdict that stops the loop takes effect at once. Only the answers for a push that has landed, and for
-     * manual decisions, come first.
-     */
+    /** A manual verdict stops the loop as soon as its landed pushes and manual decisions are answered. */
     static Optional<Step> manualRecapVerdict(RuleInput input) {
-        boolean workPending = input.stored().findings().stream().anyMatch(finding -> hasPendingWork(input, finding));
+        boolean workPending = input.hasFinding(finding -> hasPendingWork(input, finding));
         boolean manualVerdict =
                 input.stored().lastRecap().filter(Recap::wasOverruled).isPresent();
         return manualVerdict && !workPending && !RevertRules.isUnderWay(input)
@@ -69,38 +53,32 @@ final class RunLimitRules {
     }
 
     private static boolean hasPendingWork(RuleInput input, Finding finding) {
-        boolean decided = finding.priorState().manuallyDecided();
-        return (decided && finding.threadState().open() && finding.answer() == null)
+        boolean decided = finding.isManuallyDecided();
+        return (decided && finding.isOpen() && finding.answer() == null)
                 || ((decided || finding.isFixed() || finding.isUndone())
                         && (ReplyRules.needsAnswer(input, finding) || ReplyRules.needsResolve(input, finding)));
     }
 
     private static int lastScheduledRecapRound(RuleInput input) {
         int interval = input.limits().recapInterval();
-        return input.snapshot().round() / interval * interval;
+        return input.round() / interval * interval;
     }
 
-    /**
-     * A recap at round N covers every multiple of the interval up to N, so a jump in the round number cannot skip a
-     * recap.
-     */
+    /** A recap covers every multiple of the interval up to its round, so a jump in rounds cannot skip one. */
     private static Optional<Step> scheduledRecap(RuleInput input) {
         return lastScheduledRecapRound(input) > input.stored().recappedRound()
                 ? Optional.of(runRecap(input, false, ""))
                 : Optional.empty();
     }
 
-    /**
-     * Allows at most one early recap between scheduled ones. The first recap since the last multiple of the interval
-     * was the scheduled one.
-     */
+    /** Allows one early recap between scheduled ones. The first since the last multiple was the scheduled one. */
     private static Optional<Step> earlyRecap(RuleInput input) {
         int scheduledRound = lastScheduledRecapRound(input);
         long since = input.stored().recaps().stream()
                 .filter(recap -> recap.round() >= scheduledRound)
                 .count();
         return since > (scheduledRound == 0 ? 0 : 1)
-                        || input.stored().recappedRound() >= input.snapshot().round()
+                        || input.stored().recappedRound() >= input.round()
                 ? Optional.empty()
                 : EarlyRecapRules.findTriggerSince(input.stored().recappedRound(), input.stored())
                         .map(trigger -> runRecap(input, false, trigger + " "));
@@ -110,7 +88,7 @@ final class RunLimitRules {
         return new Step.RunRecap(
                 limit,
                 "%sSetting %s against the pull request's original scope."
-                        .formatted(why, TextFormat.count(input.snapshot().round(), "round")));
+                        .formatted(why, TextFormat.count(input.round(), "round")));
     }
 
     private static Optional<Step> handOffAfterRecap(RuleInput input) {
@@ -132,14 +110,9 @@ final class RunLimitRules {
                 revert ? List.of() : recap.roundsToSplitOff());
     }
 
-    private static Optional<Cause.HandOff> outOfRounds(RuleInput input) {
-        return Optional.of(new Cause.RoundLimit(input.limits().maxRounds()));
-    }
-
     /** Runs a recap first for the person who takes over, although its verdict cannot lift the limit. */
-    private static Step recapOrHandOff(RuleInput input, Cause.HandOff why) {
-        return input.stored().recappedRound() < input.snapshot().round()
-                ? runRecap(input, true, "")
-                : new Step.HandOff(why);
-    }
+private static Optional<Step> stopAtLimit(RuleInput input, boolean outOfRounds, double extraDollars) {
+Optional<Cause.HandOff> limit = outOfRounds ? Optional.of(new Cause.RoundLimit(input.limits().maxRounds())) : SpendRules.beyondLoopCap(input, extraDollars);
+boolean needsRecap = input.stored().recappedRound() < input.round();
+return handOffAfterRecap(input).or(() -> limit.map(why -> needsRecap ? runRecap(input, true, "") : new Step.HandOff(why))); }
 }

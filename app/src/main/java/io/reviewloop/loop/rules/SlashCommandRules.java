@@ -36,15 +36,11 @@ final class SlashCommandRules {
                         .findFirst());
     }
 
-    /**
-     * An old "stop" must not end a new run. A decision on a finding applies however old it is, unless we have replied
-     * since.
-     */
+    /** An old "stop" must not end a new run, but an old decision applies unless we have replied since. */
     private static boolean isCurrent(SlashCommand command, StoredLoop stored) {
         Loop loop = stored.loop();
         if (command.decidesFinding() && command.thread() != null) {
-            // If our reply is known only from its marker, the command before it was handled, and its receipt was lost
-            // with the database.
+            // If our reply is known only from its marker, the command was handled and its receipt was lost.
             boolean receiptLost = stored.findingFor(command.thread().value())
                     .map(Finding::answer)
                     .filter(Finding.Answer::adopted)

@@ -1,5 +1,6 @@
 package io.reviewloop.loop.rules;
 
+import io.reviewloop.review.Decision;
 import io.reviewloop.github.CommentMarkers;
 import io.reviewloop.github.ReviewThread;
 import io.reviewloop.github.Snapshot;
@@ -31,7 +32,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Compares a snapshot with the stored loop, and returns the observations that have to be stored. */
+/** Compares a snapshot with the stored loop, and returns the events that have to be stored. */
 public final class SnapshotObserver {
     private SnapshotObserver() {}
 
@@ -41,15 +42,14 @@ public final class SnapshotObserver {
         if (input.isRunning()) {
             return all;
         }
-        // An inactive loop leaves new work for its next run to find, since limits and hand-offs count from the run that
-        // first saw the work.
+        // Limits count from the run that first sees new work, so an inactive loop leaves that to its next run.
         return Stream.concat(
                         MarkerRecoveryRules.answeredRounds(all).stream(),
                         all.stream()
-                                .filter(observation -> observation instanceof FindingEvent.ThreadStateChanged
-                                        || observation instanceof FindingEvent.Resolved
-                                        || observation instanceof FindingEvent.AnswerFound
-                                        || observation instanceof RunEvent.Renamed))
+                                .filter(event -> event instanceof FindingEvent.ThreadStateChanged
+                                        || event instanceof FindingEvent.Resolved
+                                        || event instanceof FindingEvent.AnswerFound
+                                        || event instanceof RunEvent.Renamed))
                 .toList();
     }
 
@@ -57,9 +57,9 @@ public final class SnapshotObserver {
         Snapshot snapshot = input.snapshot();
         StoredLoop stored = input.stored();
         Set<NodeId> known = input.storedReviewIds();
-        List<LoopEvent> observations = new ArrayList<>(pullRequest(input));
+        List<LoopEvent> events = new ArrayList<>(pullRequest(input));
         Map<NodeId, Integer> roundOfReview = new HashMap<>();
-        Map<NodeId, List<ReviewThread>> threads = snapshot.threadsByReview();
+        
         List<ReviewRequest> open = new ArrayList<>(input.unansweredRequests());
         int round = 0;
         for (Review review : snapshot.reviews()) {
@@ -69,32 +69,32 @@ public final class SnapshotObserver {
                 List<ReviewRequest> answered = ReviewMatchingRules.answeredBy(input, review, open);
                 boolean stale = open.stream().anyMatch(request -> ReviewMatchingRules.isStale(input, request));
                 open.removeAll(answered);
-                StoredReview seen = toStoredReview(input, review, round, answered, stale, threads);
-                observations.add(new ReviewEvent.NewReview(
+                StoredReview seen = toStoredReview(input, review, round, answered, stale);
+                events.add(new ReviewEvent.NewReview(
                         seen,
                         answered.stream().map(ReviewRequest::id).toList(),
                         predatesRun(input, review) ? null : SpendRules.costOf(input, review)));
-                observations.addAll(ReviewBodyObserver.ofNewReview(input, review, seen));
+                events.addAll(ReviewBodyObserver.ofNewReview(input, review, seen));
             }
         }
         snapshot.latestRound()
                 .flatMap(latest ->
                         stored.seen(latest).flatMap(seen -> ReviewBodyObserver.ofStoredReview(input, latest, seen)))
-                .ifPresent(observations::add);
-        observations.addAll(requests(input, open));
+                .ifPresent(events::add);
+        events.addAll(requests(input, open));
         // This comes after the new reviews and requests, because it applies to them too.
         if (BaseChangeRules.baseHasJustChanged(input)) {
-            observations.add(new ReviewEvent.BaseChanged());
+            events.add(new ReviewEvent.BaseChanged());
         }
-        observations.addAll(ReviewThreadObserver.newThreads(input, roundOfReview));
-        observations.addAll(newRequestsForChanges(input));
+        events.addAll(ReviewThreadObserver.newThreads(input, roundOfReview));
+        events.addAll(newRequestsForChanges(input));
         stored.findings()
-                .forEach(finding -> observations.addAll(
+                .forEach(finding -> events.addAll(
                         finding.remark().hasThread()
                                 ? ReviewThreadObserver.changesTo(input, finding)
                                 : changesWithoutThread(input, finding)));
-        observations.addAll(answersInStatus(input));
-        return observations;
+        events.addAll(answersInStatus(input));
+        return events;
     }
 
     private static List<LoopEvent> answersInStatus(RuleInput input) {
@@ -102,7 +102,7 @@ public final class SnapshotObserver {
         if (status == null) {
             return List.of();
         }
-        List<LoopEvent> observations = new ArrayList<>();
+        List<LoopEvent> events = new ArrayList<>();
         for (Finding finding : input.stored().findings()) {
             CommentMarkers.Reply marker = status.answers().get(finding.remark().key());
             if (marker == null) {
@@ -111,87 +111,67 @@ public final class SnapshotObserver {
             Optional<FindingEvent.AnswerFound> earlier =
                     MarkerRecoveryRules.ofKnownFinding(finding, marker, status.url(), input.now());
             if (earlier.isPresent()) {
-                observations.add(earlier.get());
+                events.add(earlier.get());
             } else if (finding.answer() == null && marker.revision() == finding.revision()) {
-                observations.add(new FindingEvent.Answered(finding, status.url()));
+                events.add(new FindingEvent.Answered(finding, status.url()));
             }
         }
-        return observations;
+        return events;
     }
 
     /** A run may wait for GitHub before it records its first snapshot, and a review can arrive in that time. */
     private static boolean predatesRun(RuleInput input, Review review) {
-        return isFirstSnapshotOfRun(input)
-                && !review.submittedAt().isAfter(input.stored().loop().runStartedAt());
-    }
-
-    private static boolean isFirstSnapshotOfRun(RuleInput input) {
-        PullRequestTracking before = input.stored().loop().tracking();
-        return before == null || before.run() != input.run();
-    }
+PullRequestTracking before = input.loop().tracking();
+boolean firstSnapshotOfRun = before == null || before.run() != input.run();
+return firstSnapshotOfRun && !review.submittedAt().isAfter(input.loop().runStartedAt()); }
 
     private static List<LoopEvent> pullRequest(RuleInput input) {
-        Loop loop = input.stored().loop();
-        List<LoopEvent> observations = new ArrayList<>();
+        Loop loop = input.loop();
+        List<LoopEvent> events = new ArrayList<>();
         if (!loop.title().equals(input.pullRequest().title())
                 || !loop.url().equals(input.pullRequest().url())) {
-            observations.add(new RunEvent.Renamed(input.pullRequest()));
+            events.add(new RunEvent.Renamed(input.pullRequest()));
         }
         PullRequestTracking tracking = BranchActivityRules.updateTracking(input);
         if (!tracking.equals(loop.tracking())) {
-            observations.add(new RunEvent.TrackingChanged(tracking));
+            events.add(new RunEvent.TrackingChanged(tracking));
         }
-        return observations;
+        return events;
     }
 
     private static List<LoopEvent> newRequestsForChanges(RuleInput input) {
         return input.snapshot().reviewerVerdicts().stream()
-                .filter(opinion -> !opinion.approves()
-                        && input.stored().findingFor(opinion.reviewId().value()).isEmpty())
-                .<LoopEvent>map(opinion -> new ReviewEvent.NewFinding(
-                        new Finding.Remark(
-                                Finding.Source.BODY,
-                                opinion.reviewId().value(),
-                                opinion.reviewId(),
-                                input.snapshot().round(),
-                                "",
-                                null,
-                                opinion.body(),
-                                opinion.url(),
-                                opinion.author(),
-                                ""),
-                        Finding.ThreadState.OPEN,
-                        BuiltInRule.CHANGES_REQUESTED.escalate(
-                                "%s requested changes. That stands until they approve, or their review is dismissed."
-                                        .formatted(opinion.author())),
-                        null,
-                        null,
-                        0))
-                .toList();
-    }
+                .filter(verdict -> !verdict.approves()
+                        && input.stored().findingFor(verdict.reviewId().value()).isEmpty())
+                .map(verdict -> requestForChanges(verdict, input.round())).toList(); }
+
+private static LoopEvent requestForChanges(Snapshot.ReviewerVerdict verdict, int round) {
+NodeId id = verdict.reviewId();
+var remark = new Finding.Remark(Finding.Source.BODY, id.value(), id, round, "", null, verdict.body(), verdict.url(), verdict.author(), "");
+Decision decision = BuiltInRule.CHANGES_REQUESTED.escalate(verdict.author() + " requested changes. That stands until they approve, or their review is dismissed.");
+return new ReviewEvent.NewFinding(remark, Finding.ThreadState.OPEN, decision, null, null, 0); }
 
     private static List<LoopEvent> changesWithoutThread(RuleInput input, Finding finding) {
-        boolean open = finding.threadState().open();
-        if (finding.remark().source() == Finding.Source.CHECK) {
+        boolean open = finding.isOpen();
+        if (finding.isFailedCheck()) {
             open = PostPushCheckRules.stillFails(input, finding);
         } else if (finding.isDecidedByRule(BuiltInRule.CHANGES_REQUESTED)) {
             open = input.snapshot().reviewerVerdicts().stream()
-                    .anyMatch(opinion ->
-                            opinion.reviewId().value().equals(finding.remark().key()));
+                    .anyMatch(verdict ->
+                            verdict.reviewId().value().equals(finding.remark().key()));
         }
-        return open == finding.threadState().open()
+        return open == finding.isOpen()
                 ? List.of()
                 : List.of(new FindingEvent.ThreadStateChanged(finding.id(), new Finding.ThreadState(open, null, null)));
     }
 
-    /** {@code threads} holds the threads of every review, by review id. */
+    
     private static StoredReview toStoredReview(
             RuleInput input,
             Review review,
             int round,
             List<ReviewRequest> answered,
-            boolean stale,
-            Map<NodeId, List<ReviewThread>> threads) {
+            boolean stale) {
         Optional<ReviewRequest> request = Lists.last(answered)
                 .filter(last -> last.isAccepted() || isUnconfirmed(last))
                 // After its deadline, a request says nothing about which commit a review covers.
@@ -202,15 +182,15 @@ public final class SnapshotObserver {
                 && !Objects.equals(requestedHead, review.commitOid());
         return new StoredReview(
                 review.id(),
-                input.reviewer().name(),
+                input.reviewerName(),
                 input.run(),
                 review.isRound() ? round : null,
                 review.url(),
                 commitMayHaveChanged ? null : review.commitOid(),
                 requestedHead,
                 earlierOpenThreads(
-                        input, review, threads, request.map(ReviewRequest::at).orElse(review.submittedAt())),
-                (int) threads.getOrDefault(review.id(), List.of()).stream()
+                        input, review, request.map(ReviewRequest::at).orElse(review.submittedAt())),
+                (int) input.snapshot().threadsOf(review).stream()
                         .filter(thread -> !ReviewThreadObserver.shouldStore(thread))
                         .count(),
                 review.effort(),
@@ -219,13 +199,12 @@ public final class SnapshotObserver {
                 stale);
     }
 
-    /** GitHub does not say when a thread was resolved, so a thread counts unless we saw it resolved before the review began. */
+    /** GitHub gives no time for a resolve, so a thread counts unless we saw it resolved before the review began. */
     private static int earlierOpenThreads(
-            RuleInput input, Review review, Map<NodeId, List<ReviewThread>> threads, Instant began) {
+            RuleInput input, Review review, Instant began) {
+Map<NodeId, List<ReviewThread>> threads = input.snapshot().threadsByReview();
         Set<String> openSince =
-                input
-                        .stored()
-                        .findings(finding -> finding.threadState().open() || wasResolvedSince(finding, began))
+                input.findings(finding -> finding.isOpen() || wasResolvedSince(finding, began))
                         .stream()
                         .map(finding -> finding.remark().key())
                         .collect(Collectors.toSet());
@@ -247,20 +226,20 @@ public final class SnapshotObserver {
 
     /** {@code open} holds the requests that are still unanswered after this snapshot's reviews. */
     private static List<LoopEvent> requests(RuleInput input, List<ReviewRequest> open) {
-        String reviewer = input.reviewer().name();
+        String reviewer = input.reviewerName();
         boolean pending = input.snapshot().isReviewPending();
         Optional<ReviewRequest> taken = Lists.last(input.unansweredRequests())
                 .filter(request -> isUnconfirmed(request) && (pending || !open.contains(request)));
-        List<LoopEvent> observations = new ArrayList<>();
-        taken.ifPresent(request -> observations.add(
+        List<LoopEvent> events = new ArrayList<>();
+        taken.ifPresent(request -> events.add(
                 new ReviewEvent.RequestSettled(request.id(), reviewer, new ReviewRequest.Result(Outcome.TAKEN, null))));
         boolean explained =
                 taken.filter(open::contains).isPresent() || open.stream().anyMatch(ReviewRequest::isAccepted);
         if (pending && !explained) {
-            observations.add(
-                    new ReviewEvent.Requested(reviewer, input.snapshot().head(), Outcome.BY_OTHERS));
+            events.add(
+                    new ReviewEvent.Requested(reviewer, input.head(), Outcome.BY_OTHERS));
         }
-        return observations;
+        return events;
     }
 
     private static boolean isUnconfirmed(ReviewRequest request) {

@@ -13,39 +13,29 @@ final class SpendRules {
 
     private SpendRules() {}
 
-    static double costOf(RuleInput input, Review review) {
-        return review.isRound() ? input.reviewer().priceOf(review.effort()) : 0;
-    }
+    
 
-    /** If no effort is sent, GitHub uses the last one. Adaptive effort is assumed to choose the same as last time. */
+    static double costOf(RuleInput input, Review review) { return review.isRound() ? input.snapshot().reviewer().priceOf(review.effort()) : 0; }
+
+/** If no effort is sent, GitHub uses the last one. Adaptive effort is assumed to choose the same as last time. */
     static double costOfNextReview(RuleInput input) {
         Effort asked = ReviewRequestRules.effort(input);
-        return input.reviewer()
-                .priceOf(
-                        asked == null || asked == Effort.ADAPTIVE
-                                ? input.snapshot()
-                                        .latestRound()
-                                        .map(Review::effort)
-                                        .orElse(null)
-                                : asked.name());
+String last = input.snapshot().latestRound().map(Review::effort).orElse(null);
+return input.snapshot().reviewer().priceOf(asked == null || asked == Effort.ADAPTIVE ? last : asked.name());
     }
 
     /** Returns why the loop may not spend this much more, or empty if it may. */
     static Optional<Cause.HandOff> beyondLoopCap(RuleInput input, double extraDollars) {
         double spent = input.stored().spent().inRun();
         double cap = input.limits().spend().perLoop();
-        return spent + extraDollars <= cap
-                ? Optional.empty()
-                : Optional.of(
-                        new Cause.LoopSpendCap(spent, costOfNextReview(input), cap, costOfNextReview(input) > cap));
+        double next = costOfNextReview(input);
+return spent + extraDollars <= cap ? Optional.empty() : Optional.of(new Cause.LoopSpendCap(spent, next, cap, next > cap));
     }
 
     static Optional<Step> dailyCap(RuleInput input) {
         Double cap = input.limits().spend().perDay();
-        if (cap != null && costOfNextReview(input) > cap) {
-            return RuleInput.handOff(new Cause.ReviewExceedsDailyCap(costOfNextReview(input), cap));
-        }
-        return awaitTomorrow(input, costOfNextReview(input));
+        double next = costOfNextReview(input);
+return cap != null && next > cap ? RuleInput.handOff(new Cause.ReviewExceedsDailyCap(next, cap)) : awaitTomorrow(input, next);
     }
 
     static Optional<Step> awaitTomorrow(RuleInput input, double extraDollars) {

@@ -16,33 +16,22 @@ import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Decides whether a thread belongs to ReviewLoop or to a person. These rules take precedence over the judge, and apply
- * again whenever a person comments.
- */
+/** Decides whether a thread belongs to ReviewLoop or to a person. This overrides the judge, after every comment. */
 final class ThreadOwnershipRules {
     private static final int MAX_QUOTE_LENGTH = 300;
 
     private ThreadOwnershipRules() {}
 
-    /**
-     * {@code known} is the stored finding, if there is one. A reply posted after {@code lagHorizon} may not be visible
-     * yet.
-     */
-    static Finding.ThreadState threadState(
-            ReviewThread thread,
-            @Nullable Finding known,
-            Finding.@Nullable Answer answer,
-            HumanThreads setting,
-            Instant lagHorizon) {
+    /** {@code known} is the stored finding, if there is one. */
+    static Finding.ThreadState threadState(RuleInput input, ReviewThread thread, @Nullable Finding known, Finding.@Nullable Answer answer) {
         ReviewComment latest = Lists.last(thread.byOthers()).orElse(null);
         if (latest == null) {
             return new Finding.ThreadState(
-                    !thread.resolved(), claimWithoutComment(thread, known, answer, lagHorizon), null);
+                    !thread.resolved(), claimWithoutComment(input, thread, known, answer), null);
         }
         Finding.Quote quote = thread.latestByOthers().orElseThrow();
-        boolean ownedByLoop = (isTriagedHumanThread(thread, setting)
-                        || (known != null && known.priorState().manuallyDecided()))
+        boolean ownedByLoop = (isTriagedHumanThread(input, thread)
+                        || (known != null && known.isManuallyDecided()))
                 && (known == null || !commentedSinceDecision(known, quote));
         return new Finding.ThreadState(
                 !thread.resolved(),
@@ -56,15 +45,12 @@ final class ThreadOwnershipRules {
                         || !latest.equals(known.threadState().latest()));
     }
 
-    /**
-     * With {@code human-threads: triage}, the loop works on threads from people with write access, until somebody
-     * answers our reply.
-     */
-    private static boolean isTriagedHumanThread(ReviewThread thread, HumanThreads setting) {
+    /** With {@code human-threads: triage}, the loop works on writers' threads until somebody answers our reply. */
+    private static boolean isTriagedHumanThread(RuleInput input, ReviewThread thread) {
         boolean answeredUs = thread.comments().stream()
                 .dropWhile(comment -> comment.authorKind() != ReviewComment.AuthorKind.REVIEWLOOP)
                 .anyMatch(thread.byOthers()::contains);
-        return setting == HumanThreads.TRIAGE
+        return input.settings().humanThreads() == HumanThreads.TRIAGE
                 && !answeredUs
                 && thread.byOthers().stream().allMatch(ReviewComment::byWriter);
     }
@@ -77,10 +63,7 @@ final class ThreadOwnershipRules {
                         .formatted(latest.author(), quote);
     }
 
-    /**
-     * A stale snapshot from before our own resolve would look the same. {@link ReadLagRules} excludes that case while
-     * the pull request is open.
-     */
+    /** A read from before our resolve looks the same. {@link ReadLagRules} excludes that on an open pull request. */
     static boolean wasReopened(RuleInput input, ReviewThread thread, Finding finding) {
         Instant resolved = finding.answer() == null ? null : finding.answer().resolvedAt();
         return resolved != null
@@ -101,15 +84,14 @@ final class ThreadOwnershipRules {
     }
 
     /** A person can also take a thread over without commenting, by deleting our reply or reopening the thread. */
-    private static @Nullable Decision claimWithoutComment(
-            ReviewThread thread, @Nullable Finding known, Finding.@Nullable Answer answer, Instant lagHorizon) {
+    private static @Nullable Decision claimWithoutComment(RuleInput input, ReviewThread thread, @Nullable Finding known, Finding.@Nullable Answer answer) {
         if (answer == null || thread.resolved() || answer.resolvedAt() != null) {
             return null;
         }
         Optional<CommentMarkers.Reply> marker = (known == null ? thread.ourReply() : thread.ourReplyTo(known))
                 .flatMap(reply -> CommentMarkers.reply(reply.body()));
         if (marker.isEmpty()) {
-            return answer.at().isAfter(lagHorizon)
+            return answer.at().isAfter(ReadLagRules.lagHorizon(input.now(), input.limits()))
                     ? null
                     : BuiltInRule.REPLY_REMOVED.escalate("ReviewLoop's reply was removed from this thread.");
         }
@@ -121,13 +103,13 @@ final class ThreadOwnershipRules {
                 : null;
     }
 
-    static boolean allowsReply(ReviewThread thread, HumanThreads setting) {
-        if (thread.byOthers().isEmpty() || isTriagedHumanThread(thread, setting)) {
+    static boolean allowsReply(RuleInput input, ReviewThread thread) {
+        if (thread.byOthers().isEmpty() || isTriagedHumanThread(input, thread)) {
             return true;
         }
         // Our reply would appear under the token owner's name, right after their own comment.
         boolean ownerCommentedLast =
                 Lists.last(thread.comments()).orElseThrow().authorKind() == ReviewComment.AuthorKind.TOKEN_OWNER;
-        return setting != HumanThreads.SILENT && !ownerCommentedLast;
+        return input.settings().humanThreads() != HumanThreads.SILENT && !ownerCommentedLast;
     }
 }

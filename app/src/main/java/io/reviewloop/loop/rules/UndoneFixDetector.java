@@ -14,18 +14,12 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Detects from diffs alone whether an edit undoes an earlier fix, or restores a fix that was undone. */
-public final class UndoneFixDetector {
-    private final List<FindingDiff> history;
-
-    /** {@code history} holds every fix that the loop has pushed, oldest first. */
-    public UndoneFixDetector(List<FindingDiff> history) {
-        this.history = history;
-    }
+/** Detects from diffs alone whether an edit undoes or restores a fix. {@code history} is ordered oldest first. */
+public record UndoneFixDetector(List<FindingDiff> history) {
 
     /** Returns why a fixer's edit for these findings must not be committed. A manual decision overrides this check. */
     public Optional<Decision> findOscillation(List<Finding> findings, List<FileDiff> edit) {
-        if (findings.stream().allMatch(finding -> finding.priorState().manuallyDecided())) {
+        if (findings.stream().allMatch(Finding::isManuallyDecided)) {
             return Optional.empty();
         }
         return history.stream()
@@ -66,27 +60,25 @@ public final class UndoneFixDetector {
      *     commits, but keeps their lines.
      */
     public List<FindingDiff> findLostFixes(List<FileDiff> otherChanges, Set<Long> removedChangeIds) {
-        List<FindingDiff> findLostFixes = new ArrayList<>();
+        List<FindingDiff> lost = new ArrayList<>();
         for (FindingDiff fix : history) {
-            boolean builtOnLost = findLostFixes.stream()
+            boolean builtOnLost = lost.stream()
                     .anyMatch(earlier -> !Collections.disjoint(
                             linesOf(earlier).added(), linesOf(fix).removed()));
             boolean suspect =
                     builtOnLost || removedChangeIds.contains(fix.change().id());
             if (fix.isInPlace() && (undoes(otherChanges, fix) || (suspect && removes(otherChanges, fix)))) {
-                findLostFixes.add(fix);
+                lost.add(fix);
             }
         }
-        return findLostFixes;
+        return lost;
     }
 
     private static NetLineChanges linesOf(FindingDiff fix) {
         return NetLineChanges.of(fix.files().stream().flatMap(file -> file.hunks().stream()));
     }
 
-    private interface HunkTest {
-        boolean holds(NetLineChanges hunk, FileDiff edit);
-    }
+    
 
     private boolean undoes(List<FileDiff> edit, FindingDiff fix) {
         // Comparing blob ids also covers a binary file, and a fix that only reordered lines.
@@ -131,11 +123,8 @@ public final class UndoneFixDetector {
                 fix, edit, (hunk, file) -> NetLineChanges.of(file).includes(hunk));
     }
 
-    /**
-     * Weighs hunks by their lines, so that dropping an import that a fix once needed is not mistaken for undoing the
-     * fix.
-     */
-    private static boolean holdsForMostLines(FindingDiff fix, List<FileDiff> edit, HunkTest test) {
+    /** Hunks are weighed by their lines, so that dropping a fix's import does not count as undoing the fix. */
+    private static boolean holdsForMostLines(FindingDiff fix, List<FileDiff> edit, BiPredicate<NetLineChanges, FileDiff> holds) {
         int all = 0;
         int matched = 0;
         for (FileDiff file : fix.files()) {
@@ -143,7 +132,7 @@ public final class UndoneFixDetector {
                 NetLineChanges lines = NetLineChanges.of(hunk);
                 all += lines.size();
                 matched +=
-                        edit.stream().anyMatch(other -> other.oldPath().equals(file.path()) && test.holds(lines, other))
+                        edit.stream().anyMatch(other -> other.oldPath().equals(file.path()) && holds.test(lines, other))
                                 ? lines.size()
                                 : 0;
             }

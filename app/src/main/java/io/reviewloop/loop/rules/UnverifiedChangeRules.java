@@ -1,5 +1,9 @@
 package io.reviewloop.loop.rules;
 
+import static io.reviewloop.github.Checks.State.FAILED;
+import static io.reviewloop.github.Checks.State.PASSED;
+import static io.reviewloop.github.Checks.State.PENDING;
+import static io.reviewloop.github.Checks.State.UNKNOWN;
 import io.reviewloop.github.Checks;
 import io.reviewloop.loop.Cause;
 import io.reviewloop.loop.Cause.Unverified.Kind;
@@ -23,8 +27,8 @@ final class UnverifiedChangeRules {
     /** A check that already fails would also fail with a broken fix, so it cannot verify one. */
     private static boolean hasUsableChecks(RuleInput input) {
         Checks checks = input.snapshot().codeChecks();
-        return !checks.namesInState(Checks.State.PASSED).isEmpty()
-                || !checks.namesInState(Checks.State.PENDING).isEmpty();
+        return !checks.namesInState(PASSED).isEmpty()
+                || !checks.namesInState(PENDING).isEmpty();
     }
 
     /** Why the prepared change needs a person's approval, in any mode. */
@@ -44,16 +48,16 @@ final class UnverifiedChangeRules {
                         : Optional.of(new Cause.Unverified(
                                 whyChecksCannotJudge(input.snapshot().codeChecks()), gaps));
             case NO_COMMANDS ->
-                input.policy().repository().unverified() == RepositorySettings.Unverified.HOLD
+                input.settings().unverified() == RepositorySettings.Unverified.HOLD
                         ? Optional.of(new Cause.Unverified(Kind.NO_COMMANDS, ""))
                         : Optional.empty();
         };
     }
 
     private static Kind whyChecksCannotJudge(Checks checks) {
-        if (checks.state() == Checks.State.UNKNOWN) {
+        if (checks.state() == UNKNOWN) {
             return Kind.CHECKS_UNREADABLE;
         }
-        return checks.namesInState(Checks.State.FAILED).isEmpty() ? Kind.NO_CHECKS : Kind.CHECKS_FAIL;
+        return checks.namesInState(FAILED).isEmpty() ? Kind.NO_CHECKS : Kind.CHECKS_FAIL;
     }
 }

@@ -34,8 +34,7 @@ public final class WorkerAnswerValidator {
             return BuiltInRule.NO_MODEL.escalate(decision.rationale());
         }
         if (finding.remark().source() == Finding.Source.SUMMARY && decision.action() == Action.DECLINE) {
-            // The rubric has no rule for advice, so any decline of the opening text becomes an escalation that a person
-            // sees.
+            // The rubric has no rule for advice, so a declined opening text is escalated for a person to see.
             return BuiltInRule.ADVICE.escalate("%s advises a closer look: %s %s"
                     .formatted(
                             finding.remark().author(),
@@ -51,10 +50,7 @@ public final class WorkerAnswerValidator {
         return decision.action() == Action.DECLINE ? decline(finding, decision) : decision;
     }
 
-    /**
-     * Returns the earlier finding that the judge says this one repeats, if the judge gave a single answer and named one
-     * of {@code shown}.
-     */
+    /** Returns the finding among {@code shown} that this one repeats, if the judge's single answer names one. */
     public static Optional<Finding> findRepeated(Finding finding, List<JudgeAnswer> judgements, List<Finding> shown) {
         List<JudgeAnswer> answers = judgements.stream()
                 .filter(judgement -> judgement.findingId() == finding.id())
@@ -71,15 +67,15 @@ public final class WorkerAnswerValidator {
         Decision decision = finding.decision();
         return decision != null
                 && finding.is(Action.ESCALATE)
-                && finding.remark().source() != Finding.Source.CHECK
+                && !finding.isFailedCheck()
                 && (decision.rationale().startsWith("The judge failed. ")
                         || decision.rationale().startsWith("The fixer failed. "));
     }
 
     /** Whether no person has decided the finding, resolved or reopened its thread, or written in it. */
     public static boolean isUntouched(Finding finding, Snapshot snapshot) {
-        return !finding.priorState().manuallyDecided()
-                && finding.threadState().open()
+        return !finding.isManuallyDecided()
+                && finding.isOpen()
                 && finding.threadState().claim() == null
                 && !finding.isOpenAgain()
                 && (!finding.remark().hasThread()
@@ -101,7 +97,7 @@ public final class WorkerAnswerValidator {
 
     /** The description belongs to the author, so it may be edited only to correct drift or after a manual decision. */
     private static FindingFixResult withoutUnrequestedRewording(Finding finding, FindingFixResult result) {
-        boolean mayReword = finding.priorState().manuallyDecided()
+        boolean mayReword = finding.isManuallyDecided()
                 || finding.effectiveDecision()
                         .filter(decision -> decision.rule().startsWith("fix.drift"))
                         .isPresent();
@@ -124,7 +120,7 @@ public final class WorkerAnswerValidator {
             return Decision.unsure("The worker declined this without giving a reason.");
         }
         return finding.threadState().latest() == null
-                        && !finding.priorState().manuallyDecided()
+                        && !finding.isManuallyDecided()
                         && !finding.priorState().reopened()
                 ? decision
                 : Decision.unsure("The worker would decline this, but a person's request is for a person to turn down. "

@@ -1,26 +1,22 @@
 package io.reviewloop.loop.rules;
 
+import io.reviewloop.platform.Lists;
 import io.reviewloop.loop.Cause;
 import io.reviewloop.worker.WorkerFailure;
 import java.util.List;
 import java.util.Optional;
 
-/**
- * Decides whether a worker's task is tried again. {@code failures} holds the task's failures in this run, oldest first.
- */
+/** Decides whether a worker's task is tried again, from its failures in this run, oldest first. */
 public record WorkerRetryRules(List<WorkerFailure> failures) {
     /** With the default back-off, these tries span about half an hour. */
     private static final int MAX_TRIES_WHILE_UNAVAILABLE = 10;
 
     /** Why the last paid run could not be used. The retry's prompt includes this reason. */
     public Optional<String> lastPaidReason() {
-        return paidFailures().stream().reduce((earlier, later) -> later).map(WorkerFailure::reason);
+        return Lists.last(paidFailures()).map(WorkerFailure::reason);
     }
 
-    /**
-     * Returns why the loop hands off instead of paying for another run, or empty if it may retry. {@code roleName}
-     * starts the sentence.
-     */
+    /** Returns why the loop hands off instead of paying for another run. {@code roleName} starts a sentence. */
     public Optional<Cause.HandOff> paidTriesUsedUp(String roleName) {
         List<WorkerFailure> paidFailures = paidFailures();
         boolean repeatable =

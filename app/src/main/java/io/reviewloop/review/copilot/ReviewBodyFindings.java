@@ -40,8 +40,7 @@ record ReviewBodyFindings(int stated, List<BodyFinding> entries, List<String> un
                         section(lines.subList(next, lines.size()), ReviewBodyFindings::opensKnownList);
                 List<BodyFinding> listed = entriesIn(section);
                 String count = heading.group(1) != null ? heading.group(1) : heading.group(2);
-                // Copilot never writes an empty section of this kind, so one without a count has at least one finding,
-                // even if it cannot be parsed.
+                // Copilot writes no empty section of this kind, so one without a count has at least one finding.
                 int stated = Math.max(count == null ? 1 : Integer.parseInt(count), (int)
                         section.stream().filter(ReviewBodyLine::isSummary).count());
                 unreadable += Math.max(0, stated - listed.size());
@@ -67,10 +66,7 @@ record ReviewBodyFindings(int stated, List<BodyFinding> entries, List<String> un
         return line.isSummary() && HEADING.matcher(line.plain()).matches();
     }
 
-    /**
-     * Returns the lines up to the end of the enclosing {@code <details>}, the next section, or the review details that
-     * follow in format B.
-     */
+    /** Returns the lines before the end of the {@code <details>}, the next section, or format B's details. */
     static List<ReviewBodyLine> section(List<ReviewBodyLine> rest, Predicate<ReviewBodyLine> opensNext) {
         int depth = 0;
         for (int i = 0; i < rest.size(); i++) {

@@ -43,39 +43,19 @@ final class ReviewBodyParser {
             Pattern.compile("</?details|<sub>|#{1,6} |---|(?:🧠 )?\\*\\*Review effort");
     private static final Pattern ITALIC_NOTICE = Pattern.compile("\\*[^* ].*\\*");
 
-    /** The layouts that Copilot has used, oldest first. */
-    private enum Format {
-        A,
-        B,
-        C,
-        D,
-        E;
+    /** Formats A and B count the review's own threads. Group 1 holds the count, and is absent for "no". */
+private static final List<Pattern> OWN_THREAD_COUNTS = List.of(
+Pattern.compile("Copilot reviewed \\d+ out of \\d+ changed files? in this pull request and generated (?:no(?: new)?|" + NUMBER + "(?: new)?) comments?\\."),
+Pattern.compile("- \\*\\*Comments generated:\\*\\* " + NUMBER + "(?: new)?"));
 
-        boolean countsEarlierThreads() {
-            return this != A && this != B;
-        }
-    }
+/** Formats C to E also count the threads that earlier reviews left open. Group 1 holds the counts to add up. */
+private static final List<Pattern> OPEN_THREAD_COUNTS = List.of(
+Pattern.compile("\\*\\*Findings:\\*\\* (?:None|(\\d{1,6}(?: +· +\\d{1,6}){0,9}))"),
+Pattern.compile("Open \\(" + NUMBER + "\\)"),
+Pattern.compile("(?:\\*\\*)?" + NUMBER + " open findings?(?:\\*\\*)?"),
+Pattern.compile("\\*\\*No open issues\\*\\*(?: 🎉)?|(?:\\*\\*)?" + NUMBER + " open issues?(?:\\*\\*)?"));
 
-    private record StatusLine(Format format, Pattern pattern) {
-        StatusLine(Format format, String regex) {
-            this(format, Pattern.compile(regex));
-        }
-    }
-
-    /** Group 1 holds the counts to add up, and is absent where the line says "none". */
-    private static final List<StatusLine> STATUS_LINES = List.of(
-            new StatusLine(
-                    Format.A,
-                    "Copilot reviewed \\d+ out of \\d+ changed files? in this pull request and generated (?:no(?: new)?|"
-                            + NUMBER + "(?: new)?) comments?\\."),
-            new StatusLine(Format.B, "- \\*\\*Comments generated:\\*\\* " + NUMBER + "(?: new)?"),
-            new StatusLine(Format.C, "\\*\\*Findings:\\*\\* (?:None|(\\d{1,6}(?: +· +\\d{1,6}){0,9}))"),
-            new StatusLine(Format.C, "Open \\(" + NUMBER + "\\)"),
-            new StatusLine(Format.D, "(?:\\*\\*)?" + NUMBER + " open findings?(?:\\*\\*)?"),
-            new StatusLine(
-                    Format.E, "\\*\\*No open issues\\*\\*(?: 🎉)?|(?:\\*\\*)?" + NUMBER + " open issues?(?:\\*\\*)?"));
-
-    private record Count(Format format, int inline) {}
+private record Count(boolean includesEarlierThreads, int inline) {}
 
     private ReviewBodyParser() {}
 
@@ -111,7 +91,7 @@ final class ReviewBodyParser {
             }
         }
         return new ReviewReport.Parsed(
-                count.map(Count::format).orElse(Format.A).countsEarlierThreads(),
+                count.map(Count::includesEarlierThreads).orElse(false),
                 verdict,
                 openingText,
                 count.map(Count::inline).orElse(null),
@@ -140,10 +120,7 @@ final class ReviewBodyParser {
         return verdictIn(line).isPresent();
     }
 
-    /**
-     * Returns the words of a heading that has a verdict's coloured circle, or that is a known verdict with another
-     * symbol or none.
-     */
+    /** Returns the words of a heading that has a verdict's coloured circle, or that is a known verdict. */
     private static Optional<String> verdictIn(ReviewBodyLine line) {
         return line.title().filter(unused -> !line.isSummary()).flatMap(title -> {
             String words = LEADING_SIGNS.matcher(title).replaceFirst("");
@@ -166,17 +143,7 @@ final class ReviewBodyParser {
     }
 
     private static Stream<Count> counts(ReviewBodyLine line) {
-        return STATUS_LINES.stream().flatMap(status -> {
-            Matcher match = status.pattern().matcher(line.plain());
-            if (!match.matches()) {
-                return Stream.empty();
-            }
-            String numbers = requireNonNullElse(match.group(1), "0");
-            return Stream.of(new Count(
-                    status.format(),
-                    Arrays.stream(numbers.split(" +· +"))
-                            .mapToInt(Integer::parseInt)
-                            .sum()));
-        });
-    }
+        return Stream.concat(OWN_THREAD_COUNTS.stream(), OPEN_THREAD_COUNTS.stream()).map(pattern -> pattern.matcher(line.plain())).filter(Matcher::matches).map(match -> new Count(OPEN_THREAD_COUNTS.contains(match.pattern()), sum(requireNonNullElse(match.group(1), "0")))); }
+
+private static int sum(String numbers) { return Stream.of(numbers.split(" +· +")).mapToInt(Integer::parseInt).sum(); }
 }

@@ -26,19 +26,13 @@ record UnknownReviewSections(List<BodyFinding> entries, List<String> unreadTitle
     private static final Pattern NAMES_FINDINGS =
             Pattern.compile("(?i)\\b(?:issues|findings|comments|problems|concerns|suggestions):?$");
 
-    /**
-     * Headings are often prose about the change, whereas summaries come from Copilot's template, so a looser pattern is
-     * safe for summaries.
-     */
+    /** This is safe only for summaries, which come from Copilot's template. Headings are often prose. */
     private static final Pattern SUMMARY_OF_FINDINGS = Pattern.compile(
             "(?i)(?:^| )[1-9]\\d{0,2}(?: |$)|\\b(?:issue|finding|comment|problem|concern|suggestion)s?\\b");
 
     private static final Pattern LONE_PATH = Pattern.compile("(?:`|\\*\\*)[\\w./-]+\\.\\w+(?:`|\\*\\*)");
 
-    /**
-     * Each title is parsed with everything that follows it, so thousands of titles would take seconds. No real review
-     * has this many.
-     */
+    /** Each title is parsed with all that follows it, so thousands would take seconds. No real review has them. */
     private static final int MAX_TITLES = 500;
 
     static UnknownReviewSections read(List<ReviewBodyLine> lines) {
@@ -81,9 +75,7 @@ record UnknownReviewSections(List<BodyFinding> entries, List<String> unreadTitle
                 || line.title().filter(KNOWN.asMatchPredicate()).isPresent();
     }
 
-    /**
-     * Without a count, a title that mentions findings, or a collapsed list, is assumed to hold at least one finding.
-     */
+    /** A title that mentions findings, or a collapsed list, holds at least one finding if it has no count. */
     private static int expectedEntries(ReviewBodyLine heading, String title, List<ReviewBodyLine> section) {
         Matcher count = COUNT.matcher(title);
         if (count.find()) {
