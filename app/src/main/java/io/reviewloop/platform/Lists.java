@@ -14,6 +14,10 @@ public final class Lists {
         return list.isEmpty() ? Optional.empty() : Optional.of(list.get(list.size() - 1));
     }
 
+    public static <T> List<T> concat(List<T> first, List<T> second) {
+        return Stream.concat(first.stream(), second.stream()).toList();
+    }
+
     /** Splits the list into batches of {@code size}, in order. The last batch may be smaller. */
     public static <T> List<List<T>> batches(List<T> list, int size) {
         return Stream.iterate(0, from -> from < list.size(), from -> from + size)

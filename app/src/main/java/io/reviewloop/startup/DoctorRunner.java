@@ -30,7 +30,6 @@ import io.reviewloop.workspace.build.BuildConfiguration;
 import io.reviewloop.workspace.build.BuildVerifier;
 import io.reviewloop.workspace.confinement.BuildLauncher;
 import io.reviewloop.workspace.confinement.BuildTarget;
-import io.reviewloop.workspace.diffcheck.DiffCheck;
 import io.reviewloop.workspace.git.GitException;
 import io.reviewloop.workspace.git.GitMirror;
 import io.reviewloop.workspace.git.GitMirrorManager;
@@ -192,7 +191,7 @@ public final class DoctorRunner {
                     settings.dataFolder(),
                     environment);
             report.accept(new ConfinementCheck(builds, builds.placementOf(target)).run());
-            return Optional.of(new BuildVerifier(builds, new DiffCheck(List::of)::objectionTo, List::of));
+            return Optional.of(new BuildVerifier(builds, List::of));
         } catch (Problem e) {
             report.accept(DoctorResult.failure(ConfinementCheck.NAME, e));
             return Optional.empty();

@@ -1,9 +1,7 @@
 package io.reviewloop.workspace;
 
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /**
  * Selected files of a repository's base branch.
@@ -18,9 +16,5 @@ public record BaseBranchFiles(Map<String, String> contents, Set<String> executab
     /** Returns an empty string if there is no such file. */
     public String text(String path) {
         return contents.getOrDefault(path, "");
-    }
-
-    public Optional<String> firstOf(String... paths) {
-        return Stream.of(paths).filter(this::has).findFirst();
     }
 }

@@ -69,10 +69,7 @@ public enum Language {
         return DOCUMENTATION.matcher(fileName(path)).matches();
     }
 
-    /**
-     * Whether the file holds settings, data or markup. The tests of the enclosing project are assumed to check such
-     * files.
-     */
+    /** Whether the file holds settings, data or markup, which its project's tests are assumed to check. */
     public static boolean isData(String path) {
         return DATA.matcher(fileName(path)).matches();
     }

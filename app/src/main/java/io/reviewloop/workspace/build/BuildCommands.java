@@ -31,10 +31,7 @@ public record BuildCommands(
         return statedFormat == null ? List.of() : statedFormat;
     }
 
-    /**
-     * Fills in missing commands from discovery. A repository that configures {@code verify} gets no discovered
-     * commands, not even a formatter.
-     */
+    /** Fills in missing commands from discovery. If {@code verify} is set, not even a formatter is discovered. */
     public BuildCommands orElse(Supplier<BuildCommands> discovery) {
         if (statedVerify != null) {
             return this;

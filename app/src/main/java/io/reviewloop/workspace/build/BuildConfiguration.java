@@ -57,7 +57,7 @@ public class BuildConfiguration {
     }
 
     @Bean
-    BuildVerifier verifier(BuildLauncher builds, DiffCheck check, KnownSecrets secrets) {
-        return new BuildVerifier(builds, check::objectionTo, secrets::values);
+    BuildVerifier verifier(BuildLauncher builds, KnownSecrets secrets) {
+        return new BuildVerifier(builds, secrets::values);
     }
 }

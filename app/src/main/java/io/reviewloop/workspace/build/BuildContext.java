@@ -1,5 +1,6 @@
 package io.reviewloop.workspace.build;
 
+import io.reviewloop.platform.Lists;
 import io.reviewloop.platform.http.AllowedHost;
 import io.reviewloop.workspace.confinement.BuildPolicy;
 import io.reviewloop.workspace.confinement.HostMachine;
@@ -7,9 +8,9 @@ import io.reviewloop.workspace.confinement.PackageMirrorFinder;
 import io.reviewloop.workspace.confinement.ResourceWatchdog;
 import io.reviewloop.workspace.network.NetworkPolicy;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** The worktree of one build, and the policy and limits for its commands. */
 public record BuildContext(Path folder, BuildPolicy policy, boolean fork, ResourceWatchdog watchdog) {
@@ -18,8 +19,7 @@ public record BuildContext(Path folder, BuildPolicy policy, boolean fork, Resour
         if (!policy.network()) {
             return Optional.empty();
         }
-        Stream<AllowedHost> mirrors = PackageMirrorFinder.findHosts(machine, policy, variables).stream();
-        return Optional.of(NetworkPolicy.forBuild(
-                Stream.concat(policy.hosts().stream(), mirrors).toList(), fork));
+        List<AllowedHost> mirrors = PackageMirrorFinder.findHosts(machine, policy, variables);
+        return Optional.of(NetworkPolicy.forBuild(Lists.concat(policy.hosts(), mirrors), fork));
     }
 }

@@ -38,10 +38,7 @@ public record BuildResult(List<CommandResult> commands, List<String> missingCont
             return "$ %s\n%s".formatted(command.label(), output).strip();
         }
 
-        /**
-         * The tool whose absence made the command fail. Empty if tests failed, which shows that the tools were
-         * installed.
-         */
+        /** The missing tool that made the command fail. Failing tests show that no tool is missing. */
         public Optional<String> missingTool() {
             return status == Status.FAILED && (tests == null || tests.failed() == 0)
                     ? MissingToolDetector.findIn(output)

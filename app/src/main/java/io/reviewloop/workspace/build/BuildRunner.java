@@ -1,5 +1,6 @@
 package io.reviewloop.workspace.build;
 
+import io.reviewloop.platform.Lists;
 import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.platform.process.ChildProcess;
@@ -50,17 +51,13 @@ final class BuildRunner {
         this.buildLauncher = buildLauncher;
         this.target = target;
         this.worktree = worktree;
-        this.masking = new CleanEnvironment(
-                Map.of(),
-                Stream.concat(buildLauncher.passedEnvironmentValues(target).stream(), secrets.stream())
-                        .toList());
+        this.masking =
+                new CleanEnvironment(Map.of(), Lists.concat(buildLauncher.passedEnvironmentValues(target), secrets));
         this.timeout = buildLauncher.policyOf(target).timeout();
         this.deadline = System.nanoTime() + timeout.toNanos();
     }
 
-    /**
-     * Continues after a failure, because that failure may predate the change, and a later command may reveal a new one.
-     */
+    /** Continues after a failure, which may predate the change, because a later command may reveal a new one. */
     List<CommandResult> run(List<ShellCommand> commands, List<String> changedFiles) {
         try (BuildShell shell = buildLauncher.openShell(worktree, target)) {
             for (ShellCommand command : commands) {
@@ -173,10 +170,7 @@ final class BuildRunner {
         }
     }
 
-    /**
-     * Removes colours, secrets, the operator's values and the worktree's path, because a log may be posted on the pull
-     * request.
-     */
+    /** Removes colours, secrets, the operator's values and the worktree's path, because a log may be posted. */
     private String cleanOutput(String output) {
         String plain =
                 COLOUR.matcher(output).replaceAll("").replace(worktree.folder().toString(), ".");

@@ -3,9 +3,9 @@ package io.reviewloop.workspace.build;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.ids.TreeIsh;
 import io.reviewloop.review.Decision;
-import io.reviewloop.workspace.TreeDiff;
 import io.reviewloop.workspace.confinement.BuildLauncher;
 import io.reviewloop.workspace.confinement.BuildTarget;
+import io.reviewloop.workspace.diffcheck.DiffCheck;
 import io.reviewloop.workspace.git.GitMirror;
 import io.reviewloop.workspace.git.SubmoduleAndLfsCheckout;
 import io.reviewloop.workspace.git.Worktree;
@@ -14,12 +14,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** Runs a repository's own commands, each time in a new checkout of exactly the tree under test. */
-public final class BuildVerifier {
-    /** Finds changes that no fix may make. */
-    public interface DiffChecker {
-        Optional<Decision> objectionTo(TreeDiff diff, RepositorySettings rules);
-    }
+/** Runs a repository's commands, each time in a new checkout. The service's {@code secrets} are masked in the logs. */
+public record BuildVerifier(BuildLauncher buildLauncher, Supplier<List<String>> secrets) {
 
     /** Is notified when each build ends. */
     public interface Listener {
@@ -40,27 +36,12 @@ public final class BuildVerifier {
     /** The tree after formatting, and the result of the formatter's commands. */
     record Formatted(TreeIsh tree, BuildResult result) {}
 
-    private final BuildLauncher buildLauncher;
-    private final DiffChecker diffChecker;
-    private final Supplier<List<String>> secrets;
-
-    /** {@code secrets} are the service's own secrets, which are masked in the logs. */
-    public BuildVerifier(BuildLauncher buildLauncher, DiffChecker diffChecker, Supplier<List<String>> secrets) {
-        this.buildLauncher = buildLauncher;
-        this.diffChecker = diffChecker;
-        this.secrets = secrets;
-    }
-
-    public BuildLauncher buildLauncher() {
-        return buildLauncher;
-    }
-
     public ChangeVerifier forChangesTo(Source source, Listener listener) {
         return new ChangeVerifier(this, source, listener);
     }
 
     Optional<Decision> objectionTo(Source source, TreeIsh tree) {
-        return diffChecker.objectionTo(source.mirror().treeDiff(source.head(), tree), source.rules());
+        return new DiffCheck(secrets).objectionTo(source.mirror().treeDiff(source.head(), tree), source.rules());
     }
 
     /**

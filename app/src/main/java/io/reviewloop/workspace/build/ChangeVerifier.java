@@ -46,10 +46,7 @@ public final class ChangeVerifier {
         record Stopped(Decision why) implements Outcome {}
     }
 
-    /**
-     * A failure that the change did not repair. {@code unchanged} means that the build printed the same output without
-     * the change.
-     */
+    /** A failure that the change did not repair. It is {@code unchanged} if the head prints the same output. */
     public record StillFailing(String log, boolean unchanged) {}
 
     private final BuildVerifier verifier;
@@ -58,10 +55,7 @@ public final class ChangeVerifier {
     private final Map<String, BuildResult> buildResults = new HashMap<>();
     private final Map<String, BuildVerifier.Formatted> formatted = new HashMap<>();
 
-    /**
-     * Commands that an earlier change made fail. They also run for later changes, because the cause may lie in another
-     * project.
-     */
+    /** Commands that an earlier change broke. They run for later ones too, as the cause may be in another project. */
     private final Set<ShellCommand> brokenCommands = new HashSet<>();
 
     ChangeVerifier(BuildVerifier verifier, BuildVerifier.Source source, BuildVerifier.Listener listener) {
@@ -86,15 +80,14 @@ public final class ChangeVerifier {
             return new Outcome.Acceptable(
                     tree, Verification.withoutBuild(Verification.Result.INCOMPLETE, gap), "", null);
         }
-        List<String> changed = changedFilesIn(tree);
+        BuildCommands commands = source.rules().commands();
+        List<String> changed = source.mirror().stats(source.head(), tree).stream()
+                .map(FileStat::path)
+                .toList();
         if (verifier.buildLauncher().needsBaseBuild(source.target())) {
-            run(
-                    Subject.BASE,
-                    source.base(),
-                    commandsCovering(source.rules().commands().verify(), changed));
+            run(Subject.BASE, source.base(), commandsCovering(commands.verify(), changed));
         }
-        List<ShellCommand> formatters =
-                commandsCovering(source.rules().commands().format(), changed);
+        List<ShellCommand> formatters = commandsCovering(commands.format(), changed);
         if (formatters.stream().allMatch(command -> command.role() == ShellCommand.Role.SETUP)) {
             return build(tree, before, changed);
         }
@@ -115,10 +108,7 @@ public final class ChangeVerifier {
         });
     }
 
-    /**
-     * Only a formatter from the repository's configuration file counts. Discovered formatters, such as pre-commit, fail
-     * whenever they rewrite a file.
-     */
+    /** Only a configured formatter counts. Discovered ones, such as pre-commit, fail whenever they rewrite a file. */
     private Optional<Outcome> findBrokenFormatter(BuildVerifier.Formatted after, TreeIsh before, List<String> changed) {
         List<ShellCommand> commands =
                 after.result().commands().stream().map(CommandResult::command).toList();
@@ -141,9 +131,8 @@ public final class ChangeVerifier {
         List<Failure> caused = comparison.blamedOn(Blame.CHANGE);
         if (!caused.isEmpty()) {
             caused.forEach(failure -> brokenCommands.add(failure.after().command()));
-            return new Outcome.Failed(
-                    caused.get(0).after().command().label(),
-                    excerptOf(caused.stream().map(Failure::after)));
+            String command = caused.get(0).after().command().label();
+            return new Outcome.Failed(command, excerptOf(caused.stream().map(Failure::after)));
         }
         return new Outcome.Acceptable(
                 tree,
@@ -196,12 +185,6 @@ public final class ChangeVerifier {
             listener.onBuildFinished(subject, built.head(), result);
             return result;
         });
-    }
-
-    private List<String> changedFilesIn(TreeIsh tree) {
-        return source.mirror().stats(source.head(), tree).stream()
-                .map(FileStat::path)
-                .toList();
     }
 
     private static List<ShellCommand> commandsCovering(List<ShellCommand> commands, List<String> changed) {

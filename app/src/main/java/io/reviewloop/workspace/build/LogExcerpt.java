@@ -1,5 +1,8 @@
 package io.reviewloop.workspace.build;
 
+import static io.reviewloop.platform.messages.TextFormat.truncate;
+
+import io.reviewloop.platform.messages.TextFormat;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeSet;
@@ -11,9 +14,7 @@ public final class LogExcerpt {
     private static final int CONTEXT_BEFORE = 3;
     private static final int SMALLEST_USEFUL_LIMIT = 80;
 
-    /**
-     * The ways in which test runners and compilers mark a failure, as opposed to text that a passing test may print.
-     */
+    /** How test runners and compilers mark a failure, as opposed to text that a passing test may print. */
     private static final Pattern FAILURE = Pattern.compile(
             String.join(
                     "|",
@@ -44,17 +45,14 @@ public final class LogExcerpt {
         this.size = omissionNotice(-1, lines.size()).length();
     }
 
-    /**
-     * Returns the log if it fits, and otherwise selected whole lines. Only a line that is too long for the excerpt is
-     * truncated.
-     */
+    /** Returns the log if it fits, and otherwise selected lines, which are truncated only if they are too long. */
     public static String of(String log, int maxCharacters) {
         if (log.length() <= maxCharacters) {
             return log;
         }
         if (maxCharacters < SMALLEST_USEFUL_LIMIT) {
             String last = log.stripTrailing();
-            return truncate(last.substring(last.lastIndexOf('\n') + 1), maxCharacters);
+            return maxCharacters < 2 ? "" : truncate(last.substring(last.lastIndexOf('\n') + 1), maxCharacters);
         }
         int longest = Math.max(maxCharacters / 3, Math.min(200, maxCharacters / 2));
         LogExcerpt excerpt = new LogExcerpt(
@@ -178,16 +176,6 @@ public final class LogExcerpt {
 
     private static String omissionNotice(int previous, int next) {
         int omitted = next - previous - 1;
-        return omitted == 0 ? "" : "… " + omitted + (omitted == 1 ? " line" : " lines") + " omitted …\n";
-    }
-
-    private static String truncate(String line, int length) {
-        if (line.length() <= length) {
-            return line;
-        }
-        if (length < 2) {
-            return "";
-        }
-        return line.substring(0, length - (Character.isHighSurrogate(line.charAt(length - 2)) ? 2 : 1)) + "…";
+        return omitted == 0 ? "" : "… " + TextFormat.count(omitted, "line") + " omitted …\n";
     }
 }

@@ -7,10 +7,7 @@ import java.util.regex.Pattern;
 
 /** Recognises the messages of a command that failed because a program is not installed, or is too old. */
 final class MissingToolDetector {
-    /**
-     * Only the end of the output is searched: such a failure ends the command, so only a wrapper's error message can
-     * follow it.
-     */
+    /** Only the end is searched, because such a failure ends the command, and only a wrapper's error follows it. */
     private static final int LAST_CHARACTERS = 3000;
 
     /** Matches no slash, because a missing script of the repository is not a missing tool. */

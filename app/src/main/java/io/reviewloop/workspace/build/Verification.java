@@ -51,9 +51,7 @@ public record Verification(
             FAILS_ALREADY
         }
 
-        /**
-         * Describes the gap. The details may hold untrusted text, so the caller supplies the function that quotes them.
-         */
+        /** The details may hold untrusted text, so the caller supplies the function that quotes them. */
         public String sentence(UnaryOperator<String> quote) {
             int shown = 5;
             String items = details.stream().limit(shown).map(quote).collect(joining(", "))

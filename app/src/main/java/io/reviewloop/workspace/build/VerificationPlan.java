@@ -32,10 +32,7 @@ public record VerificationPlan(
         NONE,
         /** The operator has chosen to run no builds here, so the pull request's checks verify the fixes. */
         CI,
-        /**
-         * No build runs here, because this machine cannot confine it. The pull request's checks, if any, verify the
-         * fixes.
-         */
+        /** This machine cannot confine builds, so the pull request's checks, if any, verify the fixes. */
         UNAVAILABLE,
         /** No build is allowed to run here. */
         REFUSED

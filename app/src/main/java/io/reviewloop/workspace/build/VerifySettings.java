@@ -4,6 +4,7 @@ import static io.reviewloop.platform.settings.SettingChecks.require;
 import static io.reviewloop.platform.settings.SettingChecks.requireVariables;
 import static java.util.Objects.requireNonNullElse;
 
+import io.reviewloop.platform.Lists;
 import io.reviewloop.platform.http.AllowedHost;
 import io.reviewloop.platform.settings.SettingChecks;
 import io.reviewloop.workspace.confinement.BuildPolicy;
@@ -43,15 +44,11 @@ public record VerifySettings(
             @Min(value = 1 << 20, message = "{megabyte}") DataSize memory,
             @Min(1) int processes,
             @Min(value = 1 << 20, message = "{megabyte}") DataSize disk) {
-        ResourceLimits inBytes() {
-            return new ResourceLimits(memory.toBytes(), processes, disk.toBytes());
-        }
-
-        Limits withOverrides(ProfileLimits profile) {
-            return new Limits(
-                    requireNonNullElse(profile.memory(), memory),
+        ResourceLimits withOverrides(ProfileLimits profile) {
+            return new ResourceLimits(
+                    requireNonNullElse(profile.memory(), memory).toBytes(),
                     requireNonNullElse(profile.processes(), processes),
-                    requireNonNullElse(profile.disk(), disk));
+                    requireNonNullElse(profile.disk(), disk).toBytes());
         }
     }
 
@@ -64,10 +61,7 @@ public record VerifySettings(
             @Min(value = 1 << 20, message = "{megabyte}") @Nullable
             DataSize disk) {}
 
-    /**
-     * Overrides for some repositories, each given as {@code owner/name} or {@code owner/*}. A profile's lists are added
-     * to the general lists.
-     */
+    /** Overrides for repositories given as owner/name or owner/*. A profile's lists extend the general lists. */
     public record Profile(
             @DefaultValue List<String> repositories,
             @Nullable Mode mode,
@@ -81,16 +75,9 @@ public record VerifySettings(
             @Nullable String image) {}
 
     public BuildPolicy defaultPolicy() {
-        return new BuildPolicy(
-                mode,
-                timeout,
-                network,
-                AllowedHost.parseAll(hosts),
-                limits.inBytes(),
-                env,
-                forkEnv,
-                files,
-                nonBlank(image).orElse(null));
+        List<String> none = List.of();
+        var sameLimits = new ProfileLimits(null, null, null);
+        return withOverrides(new Profile(none, null, null, null, none, sameLimits, none, none, none, null));
     }
 
     /**
@@ -144,20 +131,16 @@ public record VerifySettings(
                 requireNonNullElse(profile.mode(), mode),
                 requireNonNullElse(profile.timeout(), timeout),
                 requireNonNullElse(profile.network(), network),
-                AllowedHost.parseAll(concat(hosts, profile.hosts())),
-                limits.withOverrides(profile.limits()).inBytes(),
-                concat(env, profile.env()),
-                concat(forkEnv, profile.forkEnv()),
-                concat(files, profile.files()),
+                AllowedHost.parseAll(Lists.concat(hosts, profile.hosts())),
+                limits.withOverrides(profile.limits()),
+                Lists.concat(env, profile.env()),
+                Lists.concat(forkEnv, profile.forkEnv()),
+                Lists.concat(files, profile.files()),
                 nonBlank(profile.image()).or(() -> nonBlank(image)).orElse(null));
     }
 
     private static Optional<String> nonBlank(@Nullable String value) {
         return Optional.ofNullable(value).map(String::strip).filter(text -> !text.isEmpty());
-    }
-
-    private static List<String> concat(List<String> first, List<String> second) {
-        return Stream.concat(first.stream(), second.stream()).toList();
     }
 
     public void check() {
@@ -166,19 +149,16 @@ public record VerifySettings(
         Set<String> seen = new HashSet<>();
         profiles.forEach((name, profile) -> {
             String prefix = "verify.profiles." + name;
+            String setting = prefix + ".repositories";
             require(
                     !profile.repositories().isEmpty(),
-                    prefix + ".repositories",
+                    setting,
                     "is not set. List the repositories that the profile is for, as owner/name or owner/*.");
             for (String repository : profile.repositories()) {
-                require(
-                        repository.strip().matches("[\\w.-]+/([\\w.-]+(@[\\w-]+)?|\\*)"),
-                        prefix + ".repositories",
-                        "has \"%s\". Write owner/name or owner/*.".formatted(repository));
-                require(
-                        seen.add(repository.strip().toLowerCase(Locale.ROOT)),
-                        prefix + ".repositories",
-                        "has %s, which a profile names already. Keep it in one.".formatted(repository));
+                boolean valid = repository.strip().matches("[\\w.-]+/([\\w.-]+(@[\\w-]+)?|\\*)");
+                require(valid, setting, "has \"%s\". Write owner/name or owner/*.".formatted(repository));
+                boolean first = seen.add(repository.strip().toLowerCase(Locale.ROOT));
+                require(first, setting, "has %s, which a profile names already. Keep it in one.".formatted(repository));
             }
             SettingChecks.requireHosts(prefix + ".hosts", profile.hosts());
             check(prefix, withOverrides(profile));

@@ -27,10 +27,7 @@ record XmlReportFinder(Path folder, FileTime since) {
         }
     }
 
-    /**
-     * Follows no symbolic links, so a build cannot make the service read a file outside its worktree. Empty if the
-     * files are too large.
-     */
+    /** Empty if the files are too large. No symbolic link is followed, as it could lead out of the worktree. */
     List<String> read() throws IOException {
         Map<Path, Long> sizes = new TreeMap<>();
         FileTreeWalker.forEachFile(folder, below -> !below.endsWith("node_modules"), (file, attributes) -> {

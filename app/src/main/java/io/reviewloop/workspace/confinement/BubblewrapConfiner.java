@@ -14,15 +14,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/**
- * Confines a command in its own Linux namespaces with bubblewrap. When the command ends, the kernel kills every process
- * in them.
- */
+/** Confines a command in its own Linux namespaces, whose processes the kernel kills when the command ends. */
 record BubblewrapConfiner(Path executable, HostMachine machine, SubstituteFiles substitutes) implements BuildConfiner {
-    /**
-     * Tries bubblewrap out. Being installed is not enough, because many containers and some distributions forbid the
-     * namespaces.
-     */
+    /** Tries bubblewrap out, because many containers and some distributions forbid the namespaces. */
     static BubblewrapConfiner probe(HostMachine machine) throws UnavailableException {
         Path executable = machine.findProgram("bwrap")
                 .orElseThrow(() -> new UnavailableException("bubblewrap is not installed."));
@@ -40,19 +34,11 @@ record BubblewrapConfiner(Path executable, HostMachine machine, SubstituteFiles 
     @Override
     public ProcessReport run(BuildContext build, Path cache, String command, Duration timeout) throws IOException {
         Map<String, String> environment = BuildEnvironment.inBubblewrap(machine, build.policy());
-        var shell = new ChildProcess(
-                BuildShell.invocation(command),
-                ConfinedFileSystem.WORKTREE,
-                environment,
-                timeout,
-                BuildShell.OUTPUT_CAP);
+        List<String> line = BuildShell.invocation(command);
+        var shell = new ChildProcess(line, ConfinedFileSystem.WORKTREE, environment, timeout, BuildShell.OUTPUT_CAP);
+        ConfinedFileSystem fileSystem = fileSystem().withBuild(build, cache);
         Optional<NetworkPolicy> network = build.networkPolicy(machine, environment);
-        return run(
-                shell,
-                fileSystem().withBuild(build, cache),
-                network,
-                build.watchdog(),
-                ChildProcess::runWithMergedOutput);
+        return run(shell, fileSystem, network, build.watchdog(), ChildProcess::runWithMergedOutput);
     }
 
     /**
@@ -72,14 +58,10 @@ record BubblewrapConfiner(Path executable, HostMachine machine, SubstituteFiles 
         }
         try (var filter = NetworkFilter.open(network.get(), ProxyEnvironment.from(machine.environment()))) {
             fileSystem.mountNetworkFilter(filter);
-            String forwarder = filter.setup()
-                    .forwarderStartScript(
-                            List.of(HostMachine.JAVA_HOME.resolve("bin/java").toString()));
-            ChildProcess online = wrapProgram(
-                    inside,
-                    fileSystem,
-                    watchdog.rlimitScript() + forwarder,
-                    NetworkNamespaceSetup.withProxy(inside.environment()));
+            String java = HostMachine.JAVA_HOME.resolve("bin/java").toString();
+            String setUp = watchdog.rlimitScript() + filter.setup().forwarderStartScript(List.of(java));
+            ChildProcess online =
+                    wrapProgram(inside, fileSystem, setUp, NetworkNamespaceSetup.withProxy(inside.environment()));
             return watchdog.run(online, fileSystem.tmpfsFolders(), launch)
                     .withDeniedConnections(filter.describeDenials());
         }

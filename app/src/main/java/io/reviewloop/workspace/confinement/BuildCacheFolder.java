@@ -44,10 +44,7 @@ record BuildCacheFolder(Path path) {
         Files.setLastModifiedTime(path, FileTime.from(Instant.now()));
     }
 
-    /**
-     * Uses cp, which preserves symbolic links and shares blocks where the file system can. A failed copy only costs
-     * extra downloads.
-     */
+    /** Uses cp, which preserves symbolic links and can share blocks. A failed copy only costs extra downloads. */
     void copyFrom(BuildCacheFolder other) throws IOException {
         Path partial = path.resolveSibling(path.getFileName() + ".partial");
         Worktree.delete(partial);
@@ -62,10 +59,7 @@ record BuildCacheFolder(Path path) {
         }
     }
 
-    /**
-     * {@code mvn install} and Poetry put the project itself among the downloads, where a later build could use it in
-     * place of newer code.
-     */
+    /** Maven and Poetry install the project among the downloads, where a later build could use its old code. */
     private void removeBuildOutput() {
         List<Path> installed = new ArrayList<>();
         FileTreeWalker.forEachFile(path.resolve(".m2/repository"), folder -> true, (file, attributes) -> {

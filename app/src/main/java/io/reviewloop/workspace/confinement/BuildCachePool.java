@@ -1,5 +1,6 @@
 package io.reviewloop.workspace.confinement;
 
+import static io.reviewloop.workspace.confinement.HostMachine.children;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.reviewloop.platform.Lists;
@@ -51,13 +52,10 @@ final class BuildCachePool {
     synchronized boolean needsBaseBuild(BuildTarget target) {
         return !Files.exists(folderOf(target, 1))
                 && !Files.exists(folderOf(target.base(), 1))
-                && !HostMachine.children(repositoryOf(target)).isEmpty();
+                && !children(repositoryOf(target)).isEmpty();
     }
 
-    /**
-     * Returns a cache that no other build is using, because not all package managers' locks work across confined
-     * builds.
-     */
+    /** Returns a cache that no other build uses, because some package managers' locks fail across confinements. */
     Path lease(BuildTarget target) {
         var cache = new BuildCacheFolder(reserve(target));
         try {
@@ -99,15 +97,12 @@ final class BuildCachePool {
         }
     }
 
-    /**
-     * Keeps the most recently used caches that fit the size limit. Being copied does not count as use, so a base
-     * branch's cache expires and is rebuilt.
-     */
+    /** Keeps the most recently used caches that fit. Copying is no use, so a base branch's cache gets rebuilt. */
     private synchronized void trim() throws IOException {
         Instant oldest = Instant.now().minus(RETENTION);
-        List<BuildCacheFolder> idle = HostMachine.children(root).stream()
-                .flatMap(owner -> HostMachine.children(owner).stream())
-                .flatMap(repository -> HostMachine.children(repository).stream())
+        List<BuildCacheFolder> idle = children(root).stream()
+                .flatMap(owner -> children(owner).stream())
+                .flatMap(repository -> children(repository).stream())
                 .filter(cache ->
                         leased.stream().noneMatch(used -> cache.toString().startsWith(used.toString())))
                 .map(BuildCacheFolder::new)
@@ -143,10 +138,7 @@ final class BuildCachePool {
         return root.resolve(target.repository().toLowerCase(Locale.ROOT));
     }
 
-    /**
-     * A fork must never get what was downloaded with the operator's credentials, so forks have a separate cache of the
-     * base branch.
-     */
+    /** Forks have their own cache of the base branch, so that they get nothing downloaded with credentials. */
     private Path folderOf(BuildTarget target, int copy) {
         String which = target.isBase()
                 ? "base-" + UUID.nameUUIDFromBytes(target.baseBranch().getBytes(UTF_8))

@@ -14,7 +14,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -29,10 +28,7 @@ public final class BuildLauncher {
     private static final String UNCONFINED =
             "Builds of the repository's own branches run unconfined, with the files and the network of the service's user, ";
 
-    /**
-     * Where a build runs. {@code explanation} may be posted on the pull request, so it reveals nothing about this
-     * machine.
-     */
+    /** Where a build runs. {@code explanation} may be posted, so it reveals nothing about this machine. */
     public record Placement(Confinement confinement, String explanation) {
         /** Whether nothing is built here, and the pull request's checks judge every fix. */
         public boolean defersToChecks() {
@@ -81,13 +77,10 @@ public final class BuildLauncher {
         List<BuildPolicy> confined = allPolicies.stream()
                 .filter(policy -> policy.mode() == BuildPolicy.Mode.CONFINED)
                 .toList();
-        this.confiner = confined.isEmpty()
-                ? null
-                : probe(machine, confined.stream().anyMatch(policy -> policy.image() != null), confinementProblems);
+        this.confiner = confined.isEmpty() ? null : probe(confined.stream().anyMatch(policy -> policy.image() != null));
     }
 
-    private static @Nullable BuildConfiner probe(
-            HostMachine machine, boolean hasImage, List<String> confinementProblems) {
+    private @Nullable BuildConfiner probe(boolean hasImage) {
         try {
             return BubblewrapConfiner.probe(machine);
         } catch (BuildConfiner.UnavailableException e) {
@@ -199,10 +192,9 @@ public final class BuildLauncher {
     }
 
     /** The values of the variables that the operator passes on to this pull request's builds. */
-    public Collection<String> passedEnvironmentValues(BuildTarget target) {
-        return CleanEnvironment.resolveExtras(
-                        machine.environment(), policyOf(target).env())
-                .values();
+    public List<String> passedEnvironmentValues(BuildTarget target) {
+        return CleanEnvironment.of(machine.environment(), policyOf(target).env())
+                .added();
     }
 
     /** This is the only way to get a shell, so no caller can run a build that is not allowed. */
@@ -217,11 +209,8 @@ public final class BuildLauncher {
 
     private BuildContext buildContext(Worktree worktree, BuildTarget target, List<Path> writable) {
         BuildPolicy policy = policyOf(target);
-        return new BuildContext(
-                worktree.folder(),
-                policy,
-                target.fork(),
-                new ResourceWatchdog(policy.limits(), machine.cgroups(), writable));
+        var watchdog = new ResourceWatchdog(policy.limits(), machine.cgroups(), writable);
+        return new BuildContext(worktree.folder(), policy, target.fork(), watchdog);
     }
 
     private BuildShell confined(BuildConfiner confiner, Worktree worktree, BuildTarget target) {

@@ -31,10 +31,7 @@ public record BuildPolicy(
         CI
     }
 
-    /**
-     * Returns this policy, made at least as strict as {@code other}. It gains none of that policy's variables, files or
-     * hosts.
-     */
+    /** This policy, made at least as strict as {@code other}, but without its variables, files or hosts. */
     public BuildPolicy restrictedBy(BuildPolicy other) {
         Mode stricter = mode == Mode.HOST || other.mode == Mode.CI ? other.mode : mode;
         var lowerLimits = new ResourceLimits(

@@ -1,5 +1,7 @@
 package io.reviewloop.workspace.confinement;
 
+import static io.reviewloop.workspace.confinement.HostMachine.realPath;
+
 import io.reviewloop.platform.Lists;
 import io.reviewloop.workspace.build.BuildContext;
 import io.reviewloop.workspace.network.NetworkFilter;
@@ -18,20 +20,12 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/**
- * The file system of a confined build or worker. It starts empty, so only the paths that are mounted here exist in it.
- */
+/** The file system of a confined build or worker. Only the paths that are mounted here exist in it. */
 public final class ConfinedFileSystem {
-    /**
-     * The worktree's path is the same in every build, which keeps the data folder's name out of logs and lets compiler
-     * caches hit.
-     */
+    /** The path is the same in every build, which keeps the data folder out of logs and lets compiler caches hit. */
     public static final Path WORKTREE = Path.of("/worktree");
 
-    /**
-     * A path that exists only inside a confinement. It distinguishes confined processes from the bubblewrap process
-     * outside.
-     */
+    /** This path exists only inside a confinement, which tells confined processes from bubblewrap's own. */
     static final Path MARKER = Path.of("/run/reviewloop-sandbox");
 
     private static final List<Path> SYSTEM =
@@ -57,7 +51,8 @@ public final class ConfinedFileSystem {
     private final SubstituteFiles substitutes;
     private final List<Path> secrets = new ArrayList<>();
 
-    private ConfinedFileSystem(HostMachine machine, SubstituteFiles substitutes) {
+    /** A file system without the system folders and toolchains, which a container's image provides. */
+    ConfinedFileSystem(HostMachine machine, SubstituteFiles substitutes) {
         this.machine = machine;
         this.substitutes = substitutes;
         secrets.addAll(List.of(machine.dataFolder(), machine.home()));
@@ -71,8 +66,7 @@ public final class ConfinedFileSystem {
         var fileSystem = new ConfinedFileSystem(machine, substitutes);
         ToolchainPaths toolchains = ToolchainPaths.findOn(
                 machine,
-                path -> SYSTEM.stream().anyMatch(path::startsWith)
-                        && !path.startsWith(HostMachine.realPath(machine.buildHome())));
+                path -> SYSTEM.stream().anyMatch(path::startsWith) && !path.startsWith(realPath(machine.buildHome())));
         fileSystem.secrets.addAll(toolchains.hidden());
         SYSTEM.forEach(fileSystem::mountIfAbsent);
         Path etc = Path.of("/etc");
@@ -82,16 +76,11 @@ public final class ConfinedFileSystem {
                 .filter(ConfinedFileSystem::isWorldReadable)
                 .forEach(fileSystem::mountIfAbsent);
         toolchains.shown().stream()
-                .flatMap(path -> Stream.of(path, HostMachine.realPath(path)))
+                .flatMap(path -> Stream.of(path, realPath(path)))
                 .filter(path -> !machine.isOffLimits(path))
                 .sorted()
                 .forEach(fileSystem::mountIfAbsent);
         return fileSystem;
-    }
-
-    /** A file system for a container, whose image provides the system and the toolchains. */
-    static ConfinedFileSystem ofImage(HostMachine machine, SubstituteFiles substitutes) {
-        return new ConfinedFileSystem(machine, substitutes);
     }
 
     /** Adds the certificates, the substitute files and the files that the operator has listed. */
@@ -111,15 +100,15 @@ public final class ConfinedFileSystem {
         ToolchainPaths support = ToolchainPaths.ofProgram(program, machine);
         secrets.addAll(support.hidden());
         support.shown().forEach(this::mountIfAbsent);
-        mountIfAbsent(HostMachine.realPath(program));
+        mountIfAbsent(realPath(program));
         if (!isMountedReadOnly(program)) {
             // Keep the program a symbolic link, because it looks for its libraries next to its real file.
-            mounts.put(program, new Mount.Link(HostMachine.realPath(program)));
+            mounts.put(program, new Mount.Link(realPath(program)));
         }
         List<Path> settings =
                 machine.settingsFiles().stream().map(HostMachine::realPath).toList();
         arguments.stream()
-                .filter(file -> !settings.contains(HostMachine.realPath(file)) && !file.startsWith("/proc"))
+                .filter(file -> !settings.contains(realPath(file)) && !file.startsWith("/proc"))
                 // An unrelated file on the PATH is hidden, unless the command line names it.
                 .filter(file -> !isMountedReadOnly(file) || mounts.containsKey(file))
                 .forEach(this::mount);
@@ -177,7 +166,7 @@ public final class ConfinedFileSystem {
 
     /** Mounts the path read-only, and hides any secret below it. */
     private void mount(Path path) {
-        Path source = HostMachine.realPath(path);
+        Path source = realPath(path);
         mounts.put(path, new Mount.ReadOnly(source));
         secrets.stream()
                 .map(HostMachine::realPath)

@@ -43,11 +43,12 @@ record ContainerConfiner(Path engine, String user, HostMachine machine, Substitu
 
     static ContainerConfiner probe(HostMachine machine) throws UnavailableException {
         var failure = new UnavailableException("Neither docker nor podman is installed.");
-        for (Path engine : Stream.of("docker", "podman")
-                .flatMap(name -> machine.findProgram(name).stream())
-                .toList()) {
+        for (String name : List.of("docker", "podman")) {
             try {
-                return probe(engine, machine);
+                Optional<Path> engine = machine.findProgram(name);
+                if (engine.isPresent()) {
+                    return probe(engine.get(), machine);
+                }
             } catch (UnavailableException e) {
                 failure = e;
             }
@@ -60,11 +61,8 @@ record ContainerConfiner(Path engine, String user, HostMachine machine, Substitu
         String info = BuildConfiner.runProbe(tool, engineCommand(engine, machine, "info"));
         SubstituteFiles substitutes = SubstituteFiles.write(machine);
         // In a rootless engine, the container's root maps to the user who runs the engine.
-        var container = new ContainerConfiner(
-                engine,
-                ROOTLESS.matcher(info).find() ? "0:0" : substitutes.uid() + ":" + substitutes.gid(),
-                machine,
-                substitutes);
+        String user = ROOTLESS.matcher(info).find() ? "0:0" : substitutes.uid() + ":" + substitutes.gid();
+        var container = new ContainerConfiner(engine, user, machine, substitutes);
         // Remove leftover containers, which keep running when the service is killed.
         ChildProcess list =
                 engineCommand(engine, machine, "ps", "--all", "--quiet", "--filter", "label=" + container.label());
@@ -72,14 +70,10 @@ record ContainerConfiner(Path engine, String user, HostMachine machine, Substitu
         return container;
     }
 
-    /**
-     * The container never has its own network. As under bubblewrap, it can connect only through the network filter's
-     * socket.
-     */
+    /** The container has no network. As under bubblewrap, it connects only through the network filter's socket. */
     @Override
     public ProcessReport run(BuildContext build, Path cache, String command, Duration timeout) throws IOException {
-        ConfinedFileSystem fileSystem =
-                ConfinedFileSystem.ofImage(machine, substitutes).withBuild(build, cache);
+        var fileSystem = new ConfinedFileSystem(machine, substitutes).withBuild(build, cache);
         Map<String, String> variables = BuildEnvironment.inContainer(machine, build.policy());
         Optional<NetworkPolicy> network = build.networkPolicy(machine, variables);
         if (network.isEmpty()) {
@@ -121,11 +115,8 @@ record ContainerConfiner(Path engine, String user, HostMachine machine, Substitu
     }
 
     private boolean ranOutOfMemory(String name) throws IOException {
-        return engineCommand(engine, machine, "inspect", "--format", "{{.State.OOMKilled}}", name)
-                .run(new byte[0])
-                .out()
-                .text()
-                .startsWith("true");
+        ChildProcess inspect = engineCommand(engine, machine, "inspect", "--format", "{{.State.OOMKilled}}", name);
+        return inspect.run(new byte[0]).out().text().startsWith("true");
     }
 
     private ChildProcess containerProcess(
@@ -151,22 +142,17 @@ record ContainerConfiner(Path engine, String user, HostMachine machine, Substitu
         // a different value for that name.
         Map<String, String> environment = new HashMap<>(
                 CleanEnvironment.of(machine.environment(), CLIENT_VARIABLES).variables());
-        new TreeMap<>(variables)
-                .forEach((variable, value) -> line.addAll(List.of(
-                        "--env",
-                        value.equals(environment.computeIfAbsent(variable, unset -> value))
-                                ? variable
-                                : variable + "=" + value)));
+        new TreeMap<>(variables).forEach((variable, value) -> {
+            boolean inherited = value.equals(environment.computeIfAbsent(variable, unset -> value));
+            line.addAll(List.of("--env", inherited ? variable : variable + "=" + value));
+        });
         line.addAll(List.of(
                 "--entrypoint", shell.get(0), requireNonNull(build.policy().image())));
         line.addAll(shell.subList(1, shell.size()));
         return new ChildProcess(line, build.folder(), environment, timeout, BuildShell.OUTPUT_CAP);
     }
 
-    /**
-     * The parent folders of mounts in the home. The engine would create ~/.gradle for ~/.gradle/caches as root, and the
-     * build could not write there.
-     */
+    /** The parents of mounts in the home, such as ~/.gradle. The engine would create them writable only by root. */
     private Stream<Path> intermediateFolders(Map<Path, Mount> mounts) {
         Path home = machine.buildHome();
         return mounts.keySet().stream()
@@ -198,8 +184,7 @@ record ContainerConfiner(Path engine, String user, HostMachine machine, Substitu
     }
 
     private static ChildProcess engineCommand(Path engine, HostMachine machine, String... arguments) {
-        List<String> command = Stream.concat(Stream.of(engine.toString()), Stream.of(arguments))
-                .toList();
+        List<String> command = Lists.concat(List.of(engine.toString()), List.of(arguments));
         return machine.process(command, CLIENT_VARIABLES, CLIENT_TIMEOUT);
     }
 }

@@ -2,6 +2,7 @@ package io.reviewloop.workspace.confinement;
 
 import static io.reviewloop.workspace.confinement.HostMachine.readOrEmpty;
 
+import io.reviewloop.platform.Lists;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,19 +20,15 @@ import org.slf4j.LoggerFactory;
 public record DelegatedCgroup(Path root) {
     private static final Logger log = LoggerFactory.getLogger(DelegatedCgroup.class);
 
-    /**
-     * The kernel limits a group's children only if the group itself holds no process, so the service moves into this
-     * child group.
-     */
+    /** The service moves into this child group, because the kernel limits only the children of an empty group. */
     private static final String SERVICE = "reviewloop-service";
 
     private static final String COMMAND = "reviewloop-command-";
 
     /** Empty if the service may not create child groups in its cgroup. */
     public static Optional<DelegatedCgroup> ofThisProcess() {
-        Set<String> ownPids = Stream.concat(
-                        Stream.of(ProcessHandle.current()),
-                        ProcessHandle.current().descendants())
+        ProcessHandle self = ProcessHandle.current();
+        Set<String> ownPids = Stream.concat(Stream.of(self), self.descendants())
                 .map(process -> String.valueOf(process.pid()))
                 .collect(Collectors.toSet());
         return readOrEmpty(Path.of("/proc/self/cgroup"))
@@ -93,8 +90,7 @@ public record DelegatedCgroup(Path root) {
         /** The command joins the group before it starts, so that none of its children can start outside the group. */
         List<String> wrapCommand(List<String> command) {
             String members = folder.resolve("cgroup.procs").toString();
-            return Stream.concat(Stream.of("sh", "-c", "echo $$ > \"$0\"; exec \"$@\"", members), command.stream())
-                    .toList();
+            return Lists.concat(List.of("sh", "-c", "echo $$ > \"$0\"; exec \"$@\"", members), command);
         }
 
         Optional<ResourceLimitKind> exceededLimit() {

@@ -1,7 +1,6 @@
 package io.reviewloop.workspace.confinement;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.workspace.git.Git;
@@ -12,7 +11,6 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.regex.Pattern;
 
 /**
@@ -20,7 +18,7 @@ import java.util.regex.Pattern;
  * worker runs, and git restores them afterwards. Mounting over them would be unsafe, because a mount follows the pull
  * request's symbolic links.
  */
-final class HiddenAgentFiles {
+record HiddenAgentFiles(Worktree worktree, List<String> hidden) {
     /**
      * {@code .github} and {@code .vscode} themselves match only when they are symbolic links, which could lead to the
      * same files under another name.
@@ -34,14 +32,6 @@ final class HiddenAgentFiles {
     private static final Pattern INSTRUCTIONS = Pattern.compile(
             "(?s)(.*/)?((AGENTS|CLAUDE|GEMINI|QWEN)(\\.local|\\.override)?\\.md|\\.(cursor|windsurf)rules|\\.github/(copilot-instructions\\.md|instructions(/.*)?))");
 
-    private final Worktree worktree;
-    private final List<String> hidden;
-
-    private HiddenAgentFiles(Worktree worktree, List<String> hidden) {
-        this.worktree = worktree;
-        this.hidden = hidden;
-    }
-
     /** An instructions file starts no program, so it stays visible if the task is about that file. */
     static boolean shouldHide(String path, Collection<String> filesOfTask) {
         return SETTINGS.matcher(path).matches()
@@ -52,17 +42,14 @@ final class HiddenAgentFiles {
     static HiddenAgentFiles hideIn(Worktree worktree, Collection<String> filesOfTask) throws IOException {
         Git git = worktree.git();
         worktree.detachGit(new CommitId(git.run("rev-parse HEAD")), worktree.captureTree());
-        List<String> hidden = Pattern.compile("\0")
-                .splitAsStream(new String(git.runForBytes("ls-files -z"), UTF_8))
+        List<String> hidden = Git.splitAtNul(new String(git.runForBytes("ls-files -z"), UTF_8)).stream()
                 .filter(path -> shouldHide(path, filesOfTask))
                 .toList();
         var hiddenFiles = new HiddenAgentFiles(worktree, hidden);
         if (!hidden.isEmpty()) {
             // Otherwise the worker's own git would report the hidden files as deleted.
-            git.withEnvironment(Map.of(
-                            "GIT_INDEX_FILE",
-                            worktree.folder().resolve(".git/index").toString()))
-                    .runWithInput(hiddenFiles.nulSeparatedPaths(), "update-index --skip-worktree -z --stdin");
+            git.withVariable("GIT_INDEX_FILE", worktree.folder().resolve(".git/index"))
+                    .runOnPaths(hidden, "update-index --skip-worktree -z --stdin");
             for (String path : hidden) {
                 hiddenFiles.delete(worktree.folder().resolve(path));
             }
@@ -87,12 +74,8 @@ final class HiddenAgentFiles {
                 .filter(path -> Files.exists(worktree.folder().resolve(path), LinkOption.NOFOLLOW_LINKS))
                 .toList();
         if (!hidden.isEmpty()) {
-            worktree.git().runWithInput(nulSeparatedPaths(), "checkout-index --force --index -z --stdin");
+            worktree.git().runOnPaths(hidden, "checkout-index --force --index -z --stdin");
         }
         return overwritten;
-    }
-
-    private byte[] nulSeparatedPaths() {
-        return hidden.stream().map(path -> path + "\0").collect(joining()).getBytes(UTF_8);
     }
 }

@@ -12,17 +12,10 @@ public record HostBuildConsent(Path dataFolder) {
     static final String FILE = "build-on-host";
 
     public boolean isGiven() {
-        try {
-            return Files.exists(file()) && Files.readString(file()).strip().equals("yes");
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return HostMachine.readOrEmpty(file()).strip().equals("yes");
     }
 
-    /**
-     * Asks the operator unless an answer is saved. {@code ask} returns empty if nobody answers, and the next start then
-     * asks again.
-     */
+    /** Asks the operator unless an answer is saved. If nobody answers, the next start asks again. */
     public void askOnce(String confinementProblem, Function<String, Optional<Boolean>> ask) {
         if (Files.exists(file())) {
             return;

@@ -74,9 +74,7 @@ public record HostMachine(
         return (path.startsWith("~/") ? home.resolve(path.substring(2)) : Path.of(path)).normalize();
     }
 
-    /**
-     * The home folder of a confined build. In many containers the user's home is the root folder, which cannot be used.
-     */
+    /** A confined build's home. In many containers the user's home is the root folder, which cannot be used. */
     Path buildHome() {
         return home.getNameCount() == 0 ? Path.of("/home/build") : home;
     }

@@ -7,10 +7,7 @@ import java.util.stream.Stream;
 
 /** Finds the addresses of the model provider that a worker was configured with. */
 final class ModelProviderHosts {
-    /**
-     * A worker that has one of these API keys uses the provider's default hosts, unless a variable sets another
-     * address.
-     */
+    /** A worker with one of these keys uses the provider's default hosts, unless a variable sets another address. */
     private record Provider(String keys, String addressVariables, List<String> hosts) {
         boolean isUsedWith(Map<String, String> variables) {
             return variables.keySet().stream().anyMatch(name -> name.matches(keys))

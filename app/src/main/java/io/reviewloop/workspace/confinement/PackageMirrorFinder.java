@@ -1,5 +1,6 @@
 package io.reviewloop.workspace.confinement;
 
+import static io.reviewloop.workspace.confinement.HostMachine.children;
 import static io.reviewloop.workspace.confinement.HostMachine.readOrEmpty;
 
 import io.reviewloop.platform.http.AllowedHost;
@@ -19,20 +20,14 @@ public final class PackageMirrorFinder {
             .map(Path::of)
             .toList();
 
-    /**
-     * Text whose URLs are not mirrors: comments, XML namespaces, Maven's blocker for plain HTTP, and lines that name a
-     * proxy.
-     */
+    /** URLs in comments, XML namespaces, Maven's blocker for plain HTTP and proxy settings are not mirrors. */
     private static final Pattern IGNORED_TEXT = Pattern.compile(
             "(?s:<!--.*?-->)|(?s:(?<!\\S)/\\*.*?\\*/)|(?m:(?<!\\S)(?:#|;|// ).*)|(?:xmlns(?::\\w+)?|xsi:schemaLocation)=\"[^\"]*\""
                     + "|http://0\\.0\\.0\\.0/|(?im:^[\\w. \\t-]*proxy\"?[ \\t]*[=: ].*)");
 
     private PackageMirrorFinder() {}
 
-    /**
-     * {@code variables} are this build's own, so a fork does not get the mirrors that are configured only for other
-     * builds.
-     */
+    /** {@code variables} are this build's own, so a fork does not get the mirrors of other builds. */
     public static List<AllowedHost> findHosts(HostMachine machine, BuildPolicy policy, Map<String, String> variables) {
         Stream<AllowedHost> inFiles = Stream.concat(
                         SYSTEM_FILES.stream(), policy.files().stream().map(machine::expandTilde))
@@ -49,7 +44,7 @@ public final class PackageMirrorFinder {
     }
 
     private static Stream<Path> settingsFilesAt(Path path) {
-        return Stream.of(List.of(path), HostMachine.children(path), HostMachine.children(path.resolve("init.d")))
+        return Stream.of(List.of(path), children(path), children(path.resolve("init.d")))
                 .flatMap(List::stream)
                 .filter(file ->
                         FILE_NAME.matcher(String.valueOf(file.getFileName())).matches());

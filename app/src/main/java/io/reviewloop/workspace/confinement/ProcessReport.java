@@ -41,11 +41,8 @@ public record ProcessReport(
         if (result.succeeded() || exceededLimit != null || advice != null) {
             return this;
         }
-        return new ProcessReport(
-                result,
-                deniedConnections,
-                null,
-                adviceForOutput.apply(result.out().text()).orElse(null));
+        String found = adviceForOutput.apply(result.out().text()).orElse(null);
+        return new ProcessReport(result, deniedConnections, null, found);
     }
 
     public List<String> notes() {
@@ -54,9 +51,7 @@ public record ProcessReport(
                 .toList();
     }
 
-    /**
-     * The result with the notes appended to its output. Every log excerpt keeps the last lines, so the notes survive.
-     */
+    /** Appends the notes to the output, because every log excerpt keeps the last lines. */
     ChildProcess.Result withNotesInOutput() {
         result.out().remove(NetworkNamespaceSetup.JVM_NOTICE);
         for (String note : notes()) {

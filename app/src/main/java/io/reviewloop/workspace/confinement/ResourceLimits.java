@@ -8,10 +8,7 @@ package io.reviewloop.workspace.confinement;
  * @param disk the bytes that it may add to its folders
  */
 public record ResourceLimits(long memory, int processes, long disk) {
-    /**
-     * Caps the memory limit at three quarters of the machine's. A higher limit might never be reached, and the service
-     * needs memory too.
-     */
+    /** A limit above three quarters of the machine's memory might never be reached, and the service needs some. */
     public ResourceLimits cappedByMachineMemory(long totalMemory) {
         return new ResourceLimits(Math.min(memory, totalMemory / 4 * 3), processes, disk);
     }

@@ -15,10 +15,7 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Pattern;
 
-/**
- * Measures the resources that processes and folders use. Memory and threads are read from /proc, so they are available
- * only on Linux.
- */
+/** Measures what processes and folders use. Memory and threads are read from /proc, and so only on Linux. */
 final class ResourceUsage {
     /** Each file counts as at least this size, because many small files also fill a disk. */
     private static final long MIN_FILE_BYTES = 4096;
@@ -35,23 +32,22 @@ final class ResourceUsage {
 
     static long threads(List<ProcessHandle> processes) {
         return processes.stream()
-                .mapToLong(process -> Math.max(1, sum(THREADS, read(process, "status"))))
+                .mapToLong(process -> Math.max(1, sum(THREADS, process, "status")))
                 .sum();
     }
 
     /** Quick to read, but shared memory is counted once for each process. */
     static long residentBytes(List<ProcessHandle> processes) {
-        return 1024
-                * processes.stream()
-                        .mapToLong(process -> sum(RESIDENT, read(process, "status")))
-                        .sum();
+        return processes.stream()
+                .mapToLong(process -> 1024 * sum(RESIDENT, process, "status"))
+                .sum();
     }
 
     /** Counts shared memory once. For a process that hides its memory map, all resident memory is counted. */
     static long proportionalBytes(List<ProcessHandle> processes) {
         return processes.stream()
                 .mapToLong(process -> {
-                    long bytes = 1024 * sum(PROPORTIONAL, read(process, "smaps_rollup"));
+                    long bytes = 1024 * sum(PROPORTIONAL, process, "smaps_rollup");
                     return bytes > 0 ? bytes : residentBytes(List.of(process));
                 })
                 .sum();
@@ -132,14 +128,10 @@ final class ResourceUsage {
         return sizes.values().stream().mapToLong(Long::longValue).sum();
     }
 
-    private static long sum(Pattern field, String text) {
-        return field.matcher(text)
+    private static long sum(Pattern field, ProcessHandle process, String file) {
+        return field.matcher(HostMachine.readOrEmpty(Path.of("/proc/" + process.pid(), file)))
                 .results()
                 .mapToLong(match -> Long.parseLong(match.group(1)))
                 .sum();
-    }
-
-    private static String read(ProcessHandle process, String file) {
-        return HostMachine.readOrEmpty(Path.of("/proc", String.valueOf(process.pid()), file));
     }
 }

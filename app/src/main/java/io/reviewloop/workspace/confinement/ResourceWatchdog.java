@@ -26,10 +26,7 @@ public final class ResourceWatchdog {
     /** Measuring a large folder is slow, so each measurement is followed by a pause ten times as long. */
     private static final int DISK_PAUSE_FACTOR = 10;
 
-    /**
-     * Older kernels count all of the user's threads against the rlimit. This margin lets the watchdog act before the
-     * rlimit does.
-     */
+    /** Older kernels count all of the user's threads against the rlimit. This margin lets the watchdog act first. */
     private static final int SPARE_PROCESSES = 4096;
 
     private final ResourceLimits limits;
@@ -55,9 +52,7 @@ public final class ResourceWatchdog {
                 .formatted(limits.disk() / 512, (long) limits.processes() + SPARE_PROCESSES);
     }
 
-    /**
-     * {@code tmpfsFolders} are the in-memory folders of the program's confinement. They count as both memory and disk.
-     */
+    /** {@code tmpfsFolders} are the confinement's in-memory folders. They count as both memory and disk. */
     public ProcessReport run(ChildProcess childProcess, Collection<Path> tmpfsFolders, Launcher launcher)
             throws IOException {
         Optional<DelegatedCgroup.CommandCgroup> group =
@@ -83,9 +78,7 @@ public final class ResourceWatchdog {
         }
     }
 
-    /**
-     * Reports a failure, whatever the exit code was. The output may be truncated, so no test report is read from it.
-     */
+    /** Reports a failure whatever the exit code. The output may be truncated, so no test report is read from it. */
     ProcessReport reportExceeded(ChildProcess.Result result, ResourceLimitKind limit) {
         result.out().cutShort();
         int exitCode = result.exitCode() > 0 ? result.exitCode() : 1;

@@ -1,5 +1,7 @@
 package io.reviewloop.workspace.confinement;
 
+import static io.reviewloop.workspace.confinement.HostMachine.children;
+import static io.reviewloop.workspace.confinement.HostMachine.realPath;
 import static java.util.Objects.requireNonNull;
 
 import io.reviewloop.platform.Lists;
@@ -26,19 +28,14 @@ record ToolchainPaths(List<Path> shown, List<Path> hidden) {
             MISE_DATA_DIR VOLTA_HOME ANDROID_HOME DOTNET_ROOT
             """);
 
-    /**
-     * Where version managers install toolchains, relative to the home folder. Their settings and credentials are
-     * elsewhere.
-     */
+    /** Where version managers install toolchains in the home folder. Their settings and credentials are elsewhere. */
     private static final List<String> VERSION_MANAGER_FOLDERS = Lists.ofWords("""
             .sdkman/candidates .jdks .m2/toolchains.xml .nvm/versions .volta .local/share/fnm .local/share/pnpm/global
             .local/share/pnpm/.tools .pyenv .local/share/uv/python .local/share/uv/tools .local/share/pipx/venvs
             .local/pipx/venvs .local/share/pypoetry/venv .rbenv .rustup .asdf .tool-versions .local/share/mise
             """);
 
-    /**
-     * One of these paths next to {@code bin} marks a folder that holds only a JDK, Maven, Go or a Python environment.
-     */
+    /** One of these next to {@code bin} marks a folder that holds only a JDK, Maven, Go or a Python environment. */
     private static final List<String> DISTRIBUTION_MARKERS =
             List.of("lib/modules", "bin/m2.conf", "pkg/tool", "conda-meta", "pyvenv.cfg");
 
@@ -56,7 +53,7 @@ record ToolchainPaths(List<Path> shown, List<Path> hidden) {
     /** {@code isSystem} identifies the folders that a build sees anyway. */
     static ToolchainPaths findOn(HostMachine machine, Predicate<Path> isSystem) {
         Predicate<Path> eligible =
-                path -> Files.exists(path) && !isSystem.test(HostMachine.realPath(path)) && !machine.isOffLimits(path);
+                path -> Files.exists(path) && !isSystem.test(realPath(path)) && !machine.isOffLimits(path);
         List<Path> installs = new ArrayList<>();
         VERSION_MANAGER_FOLDERS.forEach(folder -> installs.add(machine.home().resolve(folder)));
         machine.pathsNamedBy(VARIABLES).forEach(installs::add);
@@ -74,14 +71,14 @@ record ToolchainPaths(List<Path> shown, List<Path> hidden) {
         machine.pathsNamedBy(List.of("CARGO_HOME")).forEach(cargo -> findCredentials(cargo, 0, hidden));
         programs.stream()
                 .filter(folder -> installFolders.stream().noneMatch(folder::startsWith))
-                .flatMap(folder -> HostMachine.children(folder).stream())
+                .flatMap(folder -> children(folder).stream())
                 .filter(entry -> !HostMachine.isProgram(entry)
                         && !Files.isSymbolicLink(entry)
                         && !installFolders.contains(entry))
                 .forEach(hidden::add);
         // A symbolic link into the system folders, such as a Nix profile, must also be mounted under its own name.
         Stream<Path> aliases = Stream.concat(machine.searchPath().stream(), machine.pathsNamedBy(VARIABLES))
-                .filter(path -> isSystem.test(HostMachine.realPath(path)));
+                .filter(path -> isSystem.test(realPath(path)));
         Stream<Path> shown = Stream.concat(Stream.concat(installFolders.stream(), programs.stream()), aliases);
         return new ToolchainPaths(shown.toList(), hidden);
     }
@@ -90,11 +87,10 @@ record ToolchainPaths(List<Path> shown, List<Path> hidden) {
     private static Stream<Path> withLinkedPrograms(List<Path> searchPath) {
         Stream<Path> linked = searchPath.stream()
                 // The system's bin folders hold thousands of links, none of which leads outside the system folders.
-                .filter(folder ->
-                        Stream.of("/usr/bin", "/usr/sbin").noneMatch(HostMachine.realPath(folder)::startsWith))
-                .flatMap(folder -> HostMachine.children(folder).stream())
+                .filter(folder -> Stream.of("/usr/bin", "/usr/sbin").noneMatch(realPath(folder)::startsWith))
+                .flatMap(folder -> children(folder).stream())
                 .filter(entry -> Files.isSymbolicLink(entry) && HostMachine.isProgram(entry))
-                .flatMap(link -> Stream.of(targetOf(link), HostMachine.realPath(link)))
+                .flatMap(link -> Stream.of(targetOf(link), realPath(link)))
                 .map(program -> requireNonNull(program.getParent()).endsWith("bin")
                         ? requireNonNull(program.getParent())
                         : program);
@@ -110,12 +106,9 @@ record ToolchainPaths(List<Path> shown, List<Path> hidden) {
         }
     }
 
-    /**
-     * The files that a program loads, whether or not it is on the PATH: the libraries next to it, or the npm packages
-     * around it.
-     */
+    /** The files that a program loads, on the PATH or not: the libraries next to it, or the npm packages around it. */
     static ToolchainPaths ofProgram(Path program, HostMachine machine) {
-        Path real = HostMachine.realPath(program);
+        Path real = realPath(program);
         List<Path> installs = new ArrayList<>();
         Stream.of(program, real)
                 .forEach(file -> installs.addAll(supportFoldersOf(requireNonNull(file.getParent()), machine)));
@@ -143,7 +136,7 @@ record ToolchainPaths(List<Path> shown, List<Path> hidden) {
     private static void findCredentials(Path folder, int depth, List<Path> found) {
         CREDENTIALS.stream().map(folder::resolve).filter(Files::isRegularFile).forEach(found::add);
         if (depth > 0 && !isSkippedFolder(folder)) {
-            HostMachine.children(folder).stream()
+            children(folder).stream()
                     .filter(child -> !isSkippedFolder(child) && Files.isDirectory(child, LinkOption.NOFOLLOW_LINKS))
                     .forEach(child -> findCredentials(child, depth - 1, found));
         }

@@ -3,6 +3,7 @@ package io.reviewloop.workspace.confinement;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.reviewloop.github.PullRequest;
+import io.reviewloop.platform.Lists;
 import io.reviewloop.platform.Problem;
 import io.reviewloop.platform.http.AllowedHost;
 import io.reviewloop.platform.process.ChildProcess;
@@ -40,10 +41,7 @@ public final class WorkerLauncher {
     private static final Pattern INTERPRETER = Pattern.compile("#![ \\t]*(/[!-~]+)");
     private static final int MAX_SHEBANG_BYTES = 256;
 
-    /**
-     * This advice is generic, because the service cannot detect an attempt to read a hidden file or to connect without
-     * the filter.
-     */
+    /** The advice is generic, because the service cannot see a read of a hidden file or a direct connection. */
     private static final String ADVICE =
             "The worker is confined. If it lacks a file or a module, name that in reviewloop.worker.files. If it cannot connect, "
                     + "add the server's host:port to reviewloop.worker.hosts; for a port below 1024, it also has to honour HTTPS_PROXY.";
@@ -74,9 +72,7 @@ public final class WorkerLauncher {
         return policy.confined();
     }
 
-    /**
-     * Why the worker may not run for such a pull request, with the remedy. The text may be posted on the pull request.
-     */
+    /** Why the worker may not run for such a pull request, with the remedy. The text may be posted there. */
     public Optional<String> rejectionReason(boolean fork) {
         if (bubblewrap != null || !(fork || policy.confined())) {
             return Optional.empty();
@@ -123,11 +119,8 @@ public final class WorkerLauncher {
                 .withProgram(executable, filesNamedIn(arguments))
                 .withFiles(policy.files())
                 .withWorktreeInPlace(task.worktree().folder(), task.edits());
-        List<AllowedHost> hosts = Stream.concat(
-                        policy.hosts().stream(), ModelProviderHosts.of(arguments, process.environment()).stream())
-                .toList();
-        List<String> command = Stream.concat(Stream.of(executable.toString()), arguments.stream())
-                .toList();
+        List<AllowedHost> hosts = Lists.concat(policy.hosts(), ModelProviderHosts.of(arguments, process.environment()));
+        List<String> command = Lists.concat(List.of(executable.toString()), arguments);
         Map<String, String> variables = BuildEnvironment.ofWorker(machine, process.environment());
         var inside = new ChildProcess(command, process.folder(), variables, process.timeout(), process.outputCap());
         NetworkPolicy network =
@@ -149,10 +142,9 @@ public final class WorkerLauncher {
     }
 
     private ResourceWatchdog watchdogFor(Task task) {
+        ResourceLimits allowed = limits.apply(task.pullRequest().ref().repository());
         return new ResourceWatchdog(
-                limits.apply(task.pullRequest().ref().repository()),
-                machine.cgroups(),
-                List.of(task.worktree().folder()));
+                allowed, machine.cgroups(), List.of(task.worktree().folder()));
     }
 
     /** Returns only files, so that an argument such as {@code --cache=/var} does not expose a whole folder. */

@@ -150,10 +150,7 @@ public final class ByProductDetector {
                 || changes.stream().anyMatch(change -> name(change.path()).equals(".gitignore"));
     }
 
-    /**
-     * A lock file may change together with a manifest in or below its folder, unless another package manager is in use
-     * there.
-     */
+    /** A lock file may change with a manifest in or below its folder, unless another package manager is in use. */
     private boolean isIntendedLockChange(ChangedFile lock, LockFilePatterns files) {
         String folder = folder(lock.path());
         boolean otherManager = lock.isNew()
@@ -170,10 +167,7 @@ public final class ByProductDetector {
                                         && !CACHE.matcher(path).find()));
     }
 
-    /**
-     * Whether a new file is a backup, log or note. Such a file is kept if it is test data, or if its folder already has
-     * similar files.
-     */
+    /** Whether a new file is a backup, log or note, and is neither test data nor usual in its folder. */
     private boolean isStray(String path) {
         Matcher backup = BACKUP.matcher(name(path));
         Matcher copy = COPY.matcher(name(path));
@@ -236,10 +230,7 @@ public final class ByProductDetector {
         generatedFolders.removeAll(trackedFolders);
     }
 
-    /**
-     * Builds write their output next to the project file, which distinguishes target/ from a source package of that
-     * name.
-     */
+    /** Builds write their output next to the project file, which tells target/ from a source package of that name. */
     private boolean isOutputFolder(String folder) {
         if (!OUTPUT_FOLDER.matcher(folder).matches()) {
             return false;

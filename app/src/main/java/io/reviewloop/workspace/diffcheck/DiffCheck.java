@@ -11,23 +11,15 @@ import io.reviewloop.review.DescriptionEdit;
 import io.reviewloop.workspace.TreeDiff;
 import io.reviewloop.workspace.TreeDiff.Kind;
 import io.reviewloop.workspace.repository.RepositorySettings;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
 /** Rejects changes that no fix may make, whichever worker made the fix and however the worker describes it. */
-public final class DiffCheck {
+public record DiffCheck(Supplier<List<String>> serviceSecrets) {
     private static final int MAX_FILES = 50;
     private static final int MAX_LINES = 2000;
     private static final int MAX_BYTES = 1024 * 1024;
-
-    private final Supplier<List<String>> serviceSecrets;
-
-    /** The secrets are fetched for each check, because a token can be renewed. */
-    public DiffCheck(Supplier<List<String>> serviceSecrets) {
-        this.serviceSecrets = serviceSecrets;
-    }
 
     /** The check for secrets runs before the checks that quote a path, because a path could itself be a secret. */
     public Optional<Decision> objectionTo(TreeDiff diff, RepositorySettings rules) {
@@ -63,6 +55,7 @@ public final class DiffCheck {
         return discardFix(BuiltInRule.SUBMODULE, "makes a git repository inside this one");
     }
 
+    /** The secrets are fetched for each check, because a token can be renewed. */
     private SecretDetector secrets() {
         return new SecretDetector(serviceSecrets.get());
     }
@@ -90,13 +83,12 @@ public final class DiffCheck {
     }
 
     private static Optional<Decision> checkProtectedPaths(TreeDiff diff, RepositorySettings rules) {
-        List<String> paths = new ArrayList<>(new ProtectedPaths(rules.protectedPaths())
-                .findProtected(diff.entries().stream().map(TreeDiff.Entry::stat).toList()));
+        var protectedPaths = new ProtectedPaths(rules.protectedPaths());
         // If .github became a symbolic link, another folder's files would take the place of the protected ones.
-        diff.entries().stream()
+        List<String> paths = diff.entries().stream()
                 .map(TreeDiff.Entry::path)
-                .filter(".github"::equalsIgnoreCase)
-                .forEach(paths::add);
+                .filter(path -> protectedPaths.includes(path) || path.equalsIgnoreCase(".github"))
+                .toList();
         return objection(BuiltInRule.PROTECTED_PATH, "touches %s, which ReviewLoop may not change", paths);
     }
 

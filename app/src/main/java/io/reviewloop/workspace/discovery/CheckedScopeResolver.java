@@ -1,6 +1,12 @@
 package io.reviewloop.workspace.discovery;
 
 import static io.reviewloop.workspace.discovery.DocumentParser.text;
+import static io.reviewloop.workspace.discovery.RepositoryPaths.child;
+import static io.reviewloop.workspace.discovery.RepositoryPaths.parent;
+import static io.reviewloop.workspace.discovery.RepositoryPaths.relative;
+import static io.reviewloop.workspace.discovery.RepositoryPaths.selfAndAncestors;
+import static io.reviewloop.workspace.discovery.ShellArgumentParser.operands;
+import static io.reviewloop.workspace.discovery.ShellArgumentParser.optionValues;
 
 import io.reviewloop.workspace.Language;
 import io.reviewloop.workspace.build.CommandCoverage;
@@ -17,9 +23,6 @@ import tools.jackson.databind.JsonNode;
 
 /** Works out which files a test or lint program checks. */
 final class CheckedScopeResolver {
-    /** Folders whose manifests belong to the tests of the enclosing project. */
-    static final Pattern TEST_FOLDER = Pattern.compile(
-            "(?i)(^|/)_*(tests?|specs?|testing|testdata|test[-_]\\w+|[\\w.-]*fixtures?|e2e|it|[\\w.-]+[._-]tests?)_*(/|$)");
 
     private final RepositoryIndex repository;
     private final Map<CommandActivity, List<CheckedScope>> cache = new HashMap<>();
@@ -62,7 +65,7 @@ final class CheckedScopeResolver {
     }
 
     private List<CheckedScope> find(CommandActivity activity) {
-        String start = RepositoryPaths.selfAndAncestors(activity.folder()).stream()
+        String start = selfAndAncestors(activity.folder()).stream()
                 .filter(repository::hasFolder)
                 .findFirst()
                 .orElse("");
@@ -84,24 +87,21 @@ final class CheckedScopeResolver {
     /** The project that a program started in this folder works on. */
     private String projectFolderOf(String folder, Language language) {
         String start = outsideTests(folder);
-        List<String> homes = RepositoryPaths.selfAndAncestors(start).stream()
-                .filter(each ->
-                        repository.projectsAt(each).stream().anyMatch(project -> project.language() == language))
-                .toList();
-        if (homes.isEmpty()) {
+        Optional<DiscoveredProject> home = repository.enclosingProject(start, language);
+        if (home.isEmpty()) {
             return start;
         }
         // The test projects of CMake and .NET lie beside the code that they test.
         boolean ownTests = !start.equals(folder)
                 && language != Language.C
                 && language != Language.DOTNET
-                && repository.projectsAt(folder).stream().anyMatch(project -> project.language() == language);
-        return ownTests ? folder : homes.get(0);
+                && repository.hasProject(folder, language);
+        return ownTests ? folder : home.get().folder();
     }
 
     private static String outsideTests(String folder) {
-        return RepositoryPaths.selfAndAncestors(folder).stream()
-                .filter(each -> !TEST_FOLDER.matcher(each).find())
+        return selfAndAncestors(folder).stream()
+                .filter(each -> !RepositoryPaths.isTestFolder(each))
                 .findFirst()
                 .orElse("");
     }
@@ -111,26 +111,22 @@ final class CheckedScopeResolver {
         List<String> words = activity.words();
         Stream<String> named = switch (words.get(0)) {
             case "cargo" ->
-                ShellArgumentParser.optionValues(words, "-p|--package").stream()
+                optionValues(words, "-p|--package").stream()
                         .flatMap(name -> repository.projectsBelow("").stream()
                                 .filter(project -> project.ecosystem() == Ecosystem.CARGO
-                                        && text(repository
-                                                        .document(project.manifest())
-                                                        .at("/package/name"))
-                                                .equals(name))
+                                        && crateName(project).equals(name))
                                 .map(DiscoveredProject::folder));
             case "mvn", "mvnw" ->
-                ShellArgumentParser.optionValues(words, "-pl|--projects").stream()
+                optionValues(words, "-pl|--projects").stream()
                         .flatMap(list -> Stream.of(list.split(",", -1)))
                         .filter(name -> !name.startsWith("!") && !name.startsWith("-"))
                         .flatMap(name -> modules(name.replaceFirst(".*:", ""), folder));
             case "gradle", "gradlew" -> {
-                List<String> tasks = ShellArgumentParser.operands(words, "-x").stream()
+                List<String> tasks = operands(words, "-x").stream()
                         .filter(task -> task.matches("(?i).*(test|check|build).*"))
                         .toList();
                 yield tasks.stream().allMatch(task -> task.lastIndexOf(':') > 0)
-                        ? tasks.stream()
-                                .flatMap(task -> modules(RepositoryPaths.parent(task.replace(':', '/')), folder))
+                        ? tasks.stream().flatMap(task -> modules(parent(task.replace(':', '/')), folder))
                         : Stream.empty();
             }
             case "go" -> {
@@ -142,10 +138,10 @@ final class CheckedScopeResolver {
                                 .map(each -> outsideTests(RepositoryPaths.resolve(folder, each.replace("...", ""))));
             }
             case "pytest", "dotnet", "unittest" ->
-                ShellArgumentParser.operands(words, "--cov|--ignore|-c|--rootdir").stream()
+                operands(words, "--cov|--ignore|-c|--rootdir").stream()
                         .map(path -> RepositoryPaths.resolve(folder, path))
                         .filter(path -> repository.has(path) || repository.hasFolder(path))
-                        .map(path -> repository.has(path) ? RepositoryPaths.parent(path) : path)
+                        .map(path -> repository.has(path) ? parent(path) : path)
                         .map(path -> repository
                                 .enclosingProject(outsideTests(path), language)
                                 .map(DiscoveredProject::folder)
@@ -153,6 +149,10 @@ final class CheckedScopeResolver {
             default -> Stream.empty();
         };
         return named.filter(repository::hasFolder).distinct().toList();
+    }
+
+    private String crateName(DiscoveredProject project) {
+        return text(repository.document(project.manifest()).at("/package/name"));
     }
 
     private Stream<String> modules(String name, String folder) {
@@ -166,21 +166,19 @@ final class CheckedScopeResolver {
 
     private List<String> unreachedProjects(String folder, Language language, CommandActivity activity) {
         List<String> excluded = new ArrayList<>();
-        if (activity.commandLine().matches("go test( -\\S+)*( \\./?)?( -\\S+)*") && folder.equals(activity.folder())) {
+        if (activity.matches("go test( -\\S+)*( \\./?)?( -\\S+)*") && folder.equals(activity.folder())) {
             // Without "./...", Go tests only the package in the folder itself.
             repository.pathsIn(folder).stream()
-                    .map(path -> RepositoryPaths.relative(folder, path))
+                    .map(path -> relative(folder, path))
                     .filter(path -> path.endsWith(".go") && path.contains("/"))
-                    .map(path -> RepositoryPaths.child(folder, path.substring(0, path.indexOf('/'))))
+                    .map(path -> child(folder, path.substring(0, path.indexOf('/'))))
                     .distinct()
                     .forEach(excluded::add);
         }
         for (DiscoveredProject project : repository.projectsBelow(folder)) {
             String inner = project.folder();
             if (!inner.equals(folder)
-                    && !TEST_FOLDER
-                            .matcher(RepositoryPaths.relative(folder, inner))
-                            .find()
+                    && !RepositoryPaths.isTestFolder(relative(folder, inner))
                     && excluded.stream().noneMatch(each -> RepositoryPaths.contains(each, inner))
                     && (project.language() == language
                             ? !reaches(folder, project, activity)
@@ -193,17 +191,17 @@ final class CheckedScopeResolver {
 
     /** A project in another language has its own data and settings, which these tests do not read. */
     private boolean isOtherProduct(String folder, DiscoveredProject project, Language language) {
-        return repository.projectsAt(project.folder()).stream().noneMatch(each -> each.language() == language)
-                && repository.projectsAt(folder).stream().noneMatch(each -> each.language() == project.language())
+        return !repository.hasProject(project.folder(), language)
+                && !repository.hasProject(folder, project.language())
                 && !repository.countSourcesIn(project.folder()).containsKey(language);
     }
 
     private boolean reaches(String folder, DiscoveredProject inner, CommandActivity activity) {
-        String path = RepositoryPaths.relative(folder, inner.folder());
+        String path = relative(folder, inner.folder());
         return switch (inner.ecosystem()) {
             case NODE -> NodeProjectReader.isReachedFrom(folder, inner.folder(), activity, repository);
             case PYTHON ->
-                repository.firstIn(inner.folder(), "pyproject.toml", "setup.py").isEmpty()
+                !repository.has(inner.folder(), "pyproject.toml", "setup.py")
                         ? !repository.projectsAt(folder).isEmpty()
                         : anyPatternMatches(
                                 repository.document(folder, "pyproject.toml").at("/tool/uv/workspace/members"), path);
@@ -221,25 +219,21 @@ final class CheckedScopeResolver {
                         && !repository.document(inner.manifest()).has("workspace");
             }
             case MAVEN ->
-                RepositoryPaths.selfAndAncestors(RepositoryPaths.parent(inner.folder())).stream()
+                selfAndAncestors(parent(inner.folder())).stream()
                         .anyMatch(above -> Pattern.compile("<(module|subproject)>[\\s./]*"
-                                        + Pattern.quote(RepositoryPaths.relative(above, inner.folder())) + "[/<\\s]")
+                                        + Pattern.quote(relative(above, inner.folder())) + "[/<\\s]")
                                 .matcher(repository.text(above, "pom.xml"))
                                 .find());
             case GRADLE ->
                 inner.folder().matches("(.*/)?(buildSrc|build-logic)")
-                        || (repository
-                                        .firstIn(inner.folder(), "settings.gradle", "settings.gradle.kts")
-                                        .isEmpty()
+                        || (!repository.has(inner.folder(), "settings.gradle", "settings.gradle.kts")
                                 && repository.projectsAt(folder).stream()
                                         .anyMatch(each -> each.ecosystem() == Ecosystem.GRADLE));
             case MIX -> repository.text(folder, "mix.exs").contains("apps_path");
             case PUB -> activity.commandLine().startsWith("melos");
             case GO, BUNDLER, SWIFT, JULIA -> false;
             case COMPOSER ->
-                repository
-                                .firstIn(inner.folder(), "phpunit.xml", "phpunit.xml.dist")
-                                .isEmpty()
+                !repository.has(inner.folder(), "phpunit.xml", "phpunit.xml.dist")
                         || repository.text(folder, "composer.json").contains("\"replace\"");
             default -> true;
         };
@@ -250,7 +244,7 @@ final class CheckedScopeResolver {
                 .anyMatch(pattern -> RepositoryPaths.matches("/" + RepositoryPaths.resolve("", pattern), path));
     }
 
-    /** A {@code Coverage} cannot exclude a folder, so this lists everything except the excluded folders. */
+    /** A {@link CommandCoverage} cannot exclude a folder, so this lists everything except the excluded folders. */
     private List<String> patterns(String folder, List<String> excluded) {
         if (excluded.stream().noneMatch(each -> RepositoryPaths.contains(folder, each))) {
             return List.of(folder.isEmpty() ? "/" : "/" + folder + "/");
@@ -258,12 +252,12 @@ final class CheckedScopeResolver {
         Set<String> folders = new TreeSet<>();
         Set<String> files = new TreeSet<>();
         for (String path : repository.pathsIn(folder)) {
-            String name = RepositoryPaths.relative(folder, path);
+            String name = relative(folder, path);
             if (name.startsWith(".")) {
                 continue;
             }
             if (name.contains("/")) {
-                folders.add(RepositoryPaths.child(folder, name.substring(0, name.indexOf('/'))));
+                folders.add(child(folder, name.substring(0, name.indexOf('/'))));
             } else if (!Language.isDocumentation(name)) {
                 files.add(name.lastIndexOf('.') > 0 ? "*" + name.substring(name.lastIndexOf('.')) : name);
             }
@@ -275,7 +269,7 @@ final class CheckedScopeResolver {
                         folders.stream()
                                 .filter(each -> !excluded.contains(each))
                                 .flatMap(each -> patterns(each, excluded).stream()),
-                        files.stream().map(name -> "/" + RepositoryPaths.child(folder, name)))
+                        files.stream().map(name -> "/" + child(folder, name)))
                 .toList();
     }
 

@@ -52,6 +52,10 @@ record CommandActivity(
         return String.join(" ", words);
     }
 
+    boolean matches(String regex) {
+        return commandLine().matches(regex);
+    }
+
     CommandActivity withKind(Kind other) {
         return new CommandActivity(other, language, words, folder, nested, conditional);
     }

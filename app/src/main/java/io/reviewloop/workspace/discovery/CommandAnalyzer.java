@@ -1,5 +1,6 @@
 package io.reviewloop.workspace.discovery;
 
+import static io.reviewloop.workspace.discovery.CommandActivity.anyOfKind;
 import static io.reviewloop.workspace.discovery.DocumentParser.text;
 import static io.reviewloop.workspace.discovery.RepositoryPaths.parent;
 import static io.reviewloop.workspace.discovery.RepositoryPaths.resolve;
@@ -7,6 +8,7 @@ import static io.reviewloop.workspace.discovery.ShellArgumentParser.operands;
 import static io.reviewloop.workspace.discovery.ShellArgumentParser.optionValue;
 import static io.reviewloop.workspace.discovery.ShellArgumentParser.optionValues;
 
+import io.reviewloop.platform.Lists;
 import io.reviewloop.workspace.Language;
 import io.reviewloop.workspace.Makefile.Recipe;
 import io.reviewloop.workspace.build.ShellCommand;
@@ -32,10 +34,7 @@ final class CommandAnalyzer {
 
     private record CacheKey(String script, String folder, Map<String, String> env) {}
 
-    /**
-     * The context in which a call is made. {@code followed} prevents endless recursion between scripts that call each
-     * other.
-     */
+    /** The context of a call. {@code followed} prevents endless recursion between scripts that call each other. */
     private record CallSite(String folder, int depth, boolean conditional, Set<String> followed) {
         CallSite nested() {
             return new CallSite(folder, depth + 1, conditional, followed);
@@ -52,6 +51,10 @@ final class CommandAnalyzer {
 
         boolean tryFollow(String script) {
             return depth < MAX_DEPTH && followed.size() < MAX_FOLLOWED_SCRIPTS && followed.add(folder + " " + script);
+        }
+
+        CommandActivity toActivity(Kind kind, List<String> words) {
+            return toActivity(kind, Optional.empty(), words);
         }
 
         CommandActivity toActivity(Kind kind, Optional<Language> language, List<String> words) {
@@ -159,15 +162,15 @@ final class CommandAnalyzer {
     private List<CommandActivity> activities(List<String> written, CallSite from) {
         List<String> call = ShellArgumentParser.withoutWrappers(written);
         if (call.isEmpty()) {
-            return List.of(from.toActivity(Kind.NOTHING, Optional.empty(), written));
+            return List.of(from.toActivity(Kind.NOTHING, written));
         }
         if (++calls > MAX_CALLS) {
             // An unread call could do anything, so classify it as publishing, which rules the command out.
-            return List.of(from.toActivity(Kind.PUBLISH, Optional.empty(), written));
+            return List.of(from.toActivity(Kind.PUBLISH, written));
         }
         List<String> words = ShellArgumentParser.withPlainProgramName(call);
         CallSite site = from.in(folderOf(written, words, from.folder()));
-        Optional<ProgramClassifier.Classification> rule = ProgramClassifier.classify(words);
+        var rule = ProgramClassifier.classify(words);
         String file = resolve(site.folder(), call.get(0));
         boolean known = rule.filter(each -> each.kind() != Kind.UNKNOWN).isPresent();
         if (call.get(0).contains("/")
@@ -241,10 +244,7 @@ final class CommandAnalyzer {
                 .withFolder(folder);
     }
 
-    /**
-     * The part of a program's path that describes its purpose. The folder counts only for generic file names, because a
-     * helper in a test folder is not a test.
-     */
+    /** The folder describes a program only if its name is generic, because a helper in a test folder is not a test. */
     private static String descriptiveName(String path) {
         String name = RepositoryPaths.name(path);
         return name.matches("(run|runner|all|main|index|run[-_]?all)(\\.\\w+)?")
@@ -267,7 +267,7 @@ final class CommandAnalyzer {
         List<String> operands = operands(words, "-\\w*o");
         if (operands.isEmpty()) {
             // As in "curl … | sh".
-            return List.of(site.toActivity(Kind.CHANGES_MACHINE, Optional.empty(), words));
+            return List.of(site.toActivity(Kind.CHANGES_MACHINE, words));
         }
         return scriptFile(resolve(site.folder(), operands.get(0)), operands, site);
     }
@@ -302,10 +302,10 @@ final class CommandAnalyzer {
             List<CommandActivity> recipe = recipe(name, known, site);
             if (name.equals("install") && recipe.isEmpty()) {
                 // A generated Makefile installs into the system.
-                found.add(site.toActivity(Kind.CHANGES_MACHINE, Optional.empty(), words));
+                found.add(site.toActivity(Kind.CHANGES_MACHINE, words));
             }
             // "make check" is the GNU name for running the tests.
-            boolean tests = name.equals("check") && !CommandActivity.anyOfKind(recipe, Kind.LINT);
+            boolean tests = name.equals("check") && !anyOfKind(recipe, Kind.LINT);
             found.addAll(named(tests ? "test" : name, recipe, Optional.empty(), site));
         }
         return found;
@@ -444,12 +444,10 @@ final class CommandAnalyzer {
 
     /** An install automatically runs some of the package's scripts. */
     private List<CommandActivity> installHooks(CommandActivity install, CallSite site) {
-        return Stream.concat(
-                        Stream.of(install),
-                        Stream.of("install", "prepare")
-                                .flatMap(hook -> packageScript(hook, site.optionalIn(site.folder())).stream())
-                                .filter(activity -> activity.is(Kind.PUBLISH, Kind.CHANGES_MACHINE, Kind.SERVICE)))
-                .toList();
+        Stream<CommandActivity> hooks = Stream.of("install", "prepare")
+                .flatMap(hook -> packageScript(hook, site.optionalIn(site.folder())).stream())
+                .filter(activity -> activity.is(Kind.PUBLISH, Kind.CHANGES_MACHINE, Kind.SERVICE));
+        return Stream.concat(Stream.of(install), hooks).toList();
     }
 
     private List<CommandActivity> composer(List<String> words, CallSite site) {
@@ -457,12 +455,10 @@ final class CommandAnalyzer {
                 .filter(word -> !word.matches("run|run-script"))
                 .findFirst()
                 .orElse("");
-        List<String> commands = DocumentParser.texts(repository
-                .document(site.folder(), "composer.json")
-                .path("scripts")
-                .path(name));
+        JsonNode scripts = repository.document(site.folder(), "composer.json").path("scripts");
+        List<String> commands = DocumentParser.texts(scripts.path(name));
         if (commands.isEmpty() || !site.tryFollow("composer " + name)) {
-            return List.of(site.toActivity(Kind.IRRELEVANT, Optional.empty(), words));
+            return List.of(site.toActivity(Kind.IRRELEVANT, words));
         }
         String script = String.join("\n", commands)
                 .replaceAll("(?m)^@(?=php |composer )", "")
@@ -470,10 +466,7 @@ final class CommandAnalyzer {
         return named(name, follow(script, site), Optional.of(Language.PHP), site);
     }
 
-    /**
-     * Adds the purpose that a script's name suggests to the activities found in its content. Recognised content takes
-     * priority over the name.
-     */
+    /** Adds the purpose that a script's name suggests, unless its content was recognised. */
     private static List<CommandActivity> named(
             String name, List<CommandActivity> found, Optional<Language> language, CallSite site) {
         Kind kind = ProgramClassifier.kindOfName(name);
@@ -485,21 +478,17 @@ final class CommandAnalyzer {
                     .toList();
         }
         boolean opaque = found.isEmpty()
-                || CommandActivity.anyOfKind(found, Kind.UNKNOWN)
-                || (name.equals("test") && CommandActivity.anyOfKind(found, Kind.BROWSER));
-        boolean purposeKnown = CommandActivity.anyOfKind(found, Kind.TEST)
-                || (kind != Kind.TEST && CommandActivity.anyOfKind(found, Kind.LINT));
+                || anyOfKind(found, Kind.UNKNOWN)
+                || (name.equals("test") && anyOfKind(found, Kind.BROWSER));
+        boolean purposeKnown = anyOfKind(found, Kind.TEST) || (kind != Kind.TEST && anyOfKind(found, Kind.LINT));
         Optional<Language> likely = language.or(() -> found.stream()
                 .filter(activity -> activity.is(Kind.UNKNOWN, Kind.BUILD))
                 .flatMap(activity -> activity.language().stream())
                 .reduce((previous, later) -> later));
-        return purposeKnown || !opaque
-                ? found
-                : Stream.concat(found.stream(), Stream.of(site.toActivity(kind, likely, words)))
-                        .toList();
+        return purposeKnown || !opaque ? found : Lists.concat(found, List.of(site.toActivity(kind, likely, words)));
     }
 
-    private static List<CommandActivity> flatten(List<Line> lines) {
+    static List<CommandActivity> flatten(List<Line> lines) {
         return lines.stream().flatMap(line -> line.activities().stream()).toList();
     }
 }

@@ -7,10 +7,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/**
- * Discovers a repository's verify and format commands in its workflows and, for code that no workflow tests, in its
- * contributor guides and manifests.
- */
+/** Finds verify and format commands in workflows and, for code that no workflow tests, in guides and manifests. */
 public final class CommandDiscovery {
     private static final Pattern BUILD_FILE =
             Pattern.compile("(GNUm|[Mm])akefile|.*\\.(mk|sh)|\\.?[Jj]ustfile|Taskfile\\.ya?ml"

@@ -14,10 +14,7 @@ import org.commonmark.parser.Parser;
 final class ContributorGuideReader {
     record DocumentedCommand(String guide, ScriptStep step) {}
 
-    /**
-     * Matches a program, words that ask for tests, and options that do not select tests. Anything else may be a
-     * placeholder.
-     */
+    /** Matches a program, words that ask for tests and options that select none. Other words may be placeholders. */
     private static final Pattern WHOLE_SUITE =
             Pattern.compile("[\\w./-]+( (run|exec|-m|clean|test|tests/?|test:unit|check|verify"
                     + "|build|spec|pytest|unittest|discover|rake|rspec|[\\w./-]*tests?\\.(sh|py)|\\./\\.\\.\\.|-[qvB]|-race"

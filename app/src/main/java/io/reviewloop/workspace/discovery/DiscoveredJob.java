@@ -32,7 +32,7 @@ record DiscoveredJob(String source, List<Task> tasks, List<String> filters) {
     Optional<String> pythonFolder() {
         boolean needed = tasks.stream()
                 .anyMatch(task -> task.activities().stream()
-                        .anyMatch(activity -> activity.commandLine().matches("(?s)(pip|uv pip) .*")
+                        .anyMatch(activity -> activity.matches("(?s)(pip|uv pip) .*")
                                 || (activity.isIn(Language.PYTHON)
                                         && task.step().script().startsWith("python "))));
         return tasks.stream()
@@ -82,7 +82,6 @@ record DiscoveredJob(String source, List<Task> tasks, List<String> filters) {
     private boolean runsInstall(String install) {
         return tasks.stream()
                 .flatMap(task -> task.activities().stream())
-                .anyMatch(activity ->
-                        activity.is(Kind.INSTALL) && activity.commandLine().matches(install));
+                .anyMatch(activity -> activity.is(Kind.INSTALL) && activity.matches(install));
     }
 }

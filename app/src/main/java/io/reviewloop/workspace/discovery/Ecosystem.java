@@ -3,10 +3,7 @@ package io.reviewloop.workspace.discovery;
 import io.reviewloop.workspace.Language;
 import java.util.regex.Pattern;
 
-/**
- * A build tool, identified by its manifest file. If a folder has several for one language, the first listed here is
- * preferred.
- */
+/** A build tool, identified by its manifest. Among several for one language in a folder, the first here wins. */
 enum Ecosystem {
     NODE(Language.JAVASCRIPT, "package\\.json"),
     DENO(Language.JAVASCRIPT, "deno\\.jsonc?"),

@@ -1,6 +1,7 @@
 package io.reviewloop.workspace.discovery;
 
 import static io.reviewloop.workspace.discovery.EcosystemConventions.setupSteps;
+import static io.reviewloop.workspace.discovery.RepositoryPaths.child;
 
 import io.reviewloop.workspace.Language;
 import io.reviewloop.workspace.build.ShellCommand.Role;
@@ -13,10 +14,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/**
- * Finds test commands in contributor guides and manifests for the projects that no workflow tests. These commands may
- * run unconfined.
- */
+/** Finds test commands in guides and manifests for the projects that no workflow tests. They may run unconfined. */
 record FallbackTestFinder(RepositoryIndex repository, CommandAnalyzer analyzer, CheckedScopeResolver scopes) {
     /** Words that make a program of unknown purpose too risky to run. */
     private static final Pattern RISKY = Pattern.compile(
@@ -57,10 +55,7 @@ record FallbackTestFinder(RepositoryIndex repository, CommandAnalyzer analyzer, 
 
     private boolean isProduct(DiscoveredProject project) {
         return !RepositoryPaths.isAuxiliaryFolder(project.folder())
-                && (project.ecosystem() == Ecosystem.DOTNET
-                        || !CheckedScopeResolver.TEST_FOLDER
-                                .matcher(project.folder())
-                                .find())
+                && (project.ecosystem() == Ecosystem.DOTNET || !RepositoryPaths.isTestFolder(project.folder()))
                 && ((project.folder().isEmpty() && project.language() != Language.C) || hasSources(project))
                 // Of nested C build files, only the topmost can be built by itself.
                 && !(project.language() == Language.C
@@ -102,9 +97,8 @@ record FallbackTestFinder(RepositoryIndex repository, CommandAnalyzer analyzer, 
                                 new ScriptStep(program + " " + target, folder))));
         Stream<DocumentedCommand> scripts = Stream.of(
                         "scripts/test.sh", "scripts/test", "script/test", "test.sh", "run_tests.sh", "run-tests.sh")
-                .filter(name -> repository.isExecutable(RepositoryPaths.child(folder, name)))
-                .map(name -> new DocumentedCommand(
-                        RepositoryPaths.child(folder, name), new ScriptStep("./" + name, folder)));
+                .filter(name -> repository.isExecutable(child(folder, name)))
+                .map(name -> new DocumentedCommand(child(folder, name), new ScriptStep("./" + name, folder)));
         return Stream.concat(targets, scripts);
     }
 

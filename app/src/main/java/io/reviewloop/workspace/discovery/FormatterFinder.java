@@ -1,5 +1,8 @@
 package io.reviewloop.workspace.discovery;
 
+import static io.reviewloop.workspace.discovery.DocumentParser.text;
+import static io.reviewloop.workspace.discovery.RepositoryPaths.resolve;
+
 import io.reviewloop.workspace.Glob;
 import io.reviewloop.workspace.Language;
 import io.reviewloop.workspace.ShellWords;
@@ -13,21 +16,21 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** Finds the formatters that a repository enforces, and returns for each the command that rewrites files. */
 record FormatterFinder(RepositoryIndex repository, CommandAnalyzer analyzer) {
-    /**
-     * {@code call} matches a call that checks or applies the format. A formatter with no extensions accepts any file.
-     */
+    /** {@code call} matches a call that checks or applies the format. No extensions means any file. */
     private record Formatter(Language language, String call, String command, String extensions) {}
 
-    /**
-     * A call that the repository makes to a program that may be a formatter. {@code files} are patterns relative to the
-     * folder.
-     */
-    private record FormatterUse(String source, String call, String folder, List<String> files) {}
+    /** A call to a program that may be a formatter. {@code files} are patterns relative to the folder. */
+    private record FormatterUse(String source, String call, String folder, List<String> files) {
+        FormatterUse(String source, String call, String folder) {
+            this(source, call, folder, List.of());
+        }
+    }
 
     private static final String SCRIPT_EXTENSIONS = "js jsx mjs cjs ts tsx mts cts";
 
@@ -76,18 +79,15 @@ record FormatterFinder(RepositoryIndex repository, CommandAnalyzer analyzer) {
     private static final Pattern SUBSTITUTED = Pattern.compile("\\$\\((gofmt|gofumpt|goimports) ");
     private static final String PRE_COMMIT = ".pre-commit-config.yaml";
 
-    /**
-     * Workflows only show which formatters are used. None of their text is run, so the result is also safe for an
-     * unconfined build.
-     */
+    /** Workflows only show which formatters are used. None of their text runs, so the result may run unconfined. */
     List<ShellCommand> find(List<WorkflowReader.DeclaredJob> jobs) {
         List<FormatterUse> uses = new ArrayList<>();
         jobs.forEach(job ->
                 job.steps().forEach(step -> uses.addAll(usesIn(step.script(), step.folder(), job.source()))));
         for (JsonNode hooks : repository.document(PRE_COMMIT).path("repos")) {
             for (JsonNode hook : hooks.path("hooks")) {
-                uses.add(new FormatterUse(PRE_COMMIT, DocumentParser.text(hook.path("id")), "", List.of()));
-                uses.addAll(usesIn(DocumentParser.text(hook.path("entry")), "", PRE_COMMIT));
+                uses.add(new FormatterUse(PRE_COMMIT, text(hook.path("id")), ""));
+                uses.addAll(usesIn(text(hook.path("entry")), "", PRE_COMMIT));
             }
         }
         repository.projectsBelow("").stream()
@@ -100,11 +100,9 @@ record FormatterFinder(RepositoryIndex repository, CommandAnalyzer analyzer) {
         List<ShellCommand> commands = new ArrayList<>();
         for (Formatter formatter : KNOWN) {
             Pattern call = Pattern.compile("(" + formatter.call() + ")( |$)");
-            Map<String, List<FormatterUse>> byFolder = new LinkedHashMap<>();
-            uses.stream()
+            Map<String, List<FormatterUse>> byFolder = uses.stream()
                     .filter(use -> call.matcher(use.call()).lookingAt() && repository.hasFolder(use.folder()))
-                    .forEach(use -> byFolder.computeIfAbsent(use.folder(), key -> new ArrayList<>())
-                            .add(use));
+                    .collect(Collectors.groupingBy(FormatterUse::folder, LinkedHashMap::new, Collectors.toList()));
             byFolder.forEach((folder, here) -> {
                 if (RepositoryPaths.selfAndAncestors(folder).stream().skip(1).noneMatch(byFolder::containsKey)) {
                     commands.addAll(commands(formatter, folder, here));
@@ -117,18 +115,15 @@ record FormatterFinder(RepositoryIndex repository, CommandAnalyzer analyzer) {
     private List<FormatterUse> usesIn(String script, String folder, String source) {
         List<FormatterUse> uses = new ArrayList<>();
         for (CommandActivity activity : analyzer.activities(script, folder)) {
-            List<String> files =
-                    ShellArgumentParser.operands(
-                                    activity.words(), "--(config|ignore-path|log-?level|plugin|cache-location)")
-                            .stream()
-                            .filter(word -> word.contains("*")
-                                    || repository.hasFolder(RepositoryPaths.resolve(activity.folder(), word)))
-                            .toList();
+            String options = "--(config|ignore-path|log-?level|plugin|cache-location)";
+            List<String> files = ShellArgumentParser.operands(activity.words(), options).stream()
+                    .filter(word -> word.contains("*") || repository.hasFolder(resolve(activity.folder(), word)))
+                    .toList();
             uses.add(new FormatterUse(source, activity.commandLine(), activity.folder(), files));
             SUBSTITUTED
                     .matcher(activity.commandLine())
                     .results()
-                    .forEach(inner -> uses.add(new FormatterUse(source, inner.group(1), activity.folder(), List.of())));
+                    .forEach(inner -> uses.add(new FormatterUse(source, inner.group(1), activity.folder())));
         }
         return uses;
     }
@@ -150,7 +145,7 @@ record FormatterFinder(RepositoryIndex repository, CommandAnalyzer analyzer) {
                     .flatMap(name -> repository.firstIn(folder, name + ".js", name + ".mjs", name + ".cjs").stream())
                     .findFirst()
                     .filter(file -> repository.text(file).contains("prettier "))
-                    .ifPresent(file -> uses.add(new FormatterUse(file, "prettier", folder, List.of())));
+                    .ifPresent(file -> uses.add(new FormatterUse(file, "prettier", folder)));
             NodeProjectReader.scripts(folder, repository).propertyNames().stream()
                     .filter(name -> name.matches("test|ci|.*(lint|check).*") && !name.contains("fix"))
                     .forEach(name -> uses.addAll(
@@ -160,15 +155,15 @@ record FormatterFinder(RepositoryIndex repository, CommandAnalyzer analyzer) {
             String pom = manifest.replaceAll("(?s)<!--.*?(-->|\\z)|<pluginManagement>.*?(</pluginManagement>|\\z)", "");
             Stream.of("spotless", "spring-javaformat")
                     .filter(plugin -> pom.contains("<artifactId>" + plugin + "-maven-plugin</artifactId>"))
-                    .forEach(plugin -> uses.add(
-                            new FormatterUse(project.manifest(), "mvn " + plugin + ":check", folder, List.of())));
+                    .forEach(plugin ->
+                            uses.add(new FormatterUse(project.manifest(), "mvn " + plugin + ":check", folder)));
         } else if (project.ecosystem() == Ecosystem.GRADLE && manifest.contains("spotless {")) {
-            uses.add(new FormatterUse(project.manifest(), "gradle spotlessCheck", folder, List.of()));
+            uses.add(new FormatterUse(project.manifest(), "gradle spotlessCheck", folder));
         } else if (project.ecosystem() == Ecosystem.GO) {
             repository
                     .firstIn(folder, ".golangci.yml", ".golangci.yaml")
                     .filter(file -> repository.text(file).matches("(?s).*- (gofmt|gofumpt|goimports).*"))
-                    .ifPresent(file -> uses.add(new FormatterUse(file, "gofmt", folder, List.of())));
+                    .ifPresent(file -> uses.add(new FormatterUse(file, "gofmt", folder)));
         }
         return uses;
     }
@@ -217,8 +212,8 @@ record FormatterFinder(RepositoryIndex repository, CommandAnalyzer analyzer) {
     /** Another version of a formatter may format differently from the one that CI checks with. */
     private String pinnedVersion(String program, String folder) {
         for (JsonNode hooks : repository.document(PRE_COMMIT).path("repos")) {
-            String revision = DocumentParser.text(hooks.path("rev"));
-            if (DocumentParser.text(hooks.path("repo")).contains(program) && revision.matches("v?\\d[\\d.]*")) {
+            String revision = text(hooks.path("rev"));
+            if (text(hooks.path("repo")).contains(program) && revision.matches("v?\\d[\\d.]*")) {
                 return "==" + revision.replace("v", "");
             }
         }
@@ -237,7 +232,7 @@ record FormatterFinder(RepositoryIndex repository, CommandAnalyzer analyzer) {
                 .filter(pattern -> !pattern.startsWith("!"))
                 .map(pattern -> ALTERNATIVES.matcher(pattern).replaceAll("{$1}").replace('|', ','))
                 .flatMap(pattern -> Glob.expandBraces(pattern).stream())
-                .map(pattern -> RepositoryPaths.resolve(folder, pattern))
+                .map(pattern -> resolve(folder, pattern))
                 .flatMap(path -> formatter.extensions().isEmpty() || path.matches(".*\\*\\.\\w+")
                         ? Stream.of("/" + path)
                         : Stream.of(formatter.extensions().split(" ", -1))

@@ -8,10 +8,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
-/**
- * Maps published GitHub Actions that install dependencies or run a command to shell commands. All other actions are
- * left out of a job.
- */
+/** Maps the GitHub Actions that install dependencies or run a command to shell commands. Others are left out. */
 final class KnownActions {
     /** Actions that deploy, start a service, or fetch what another job has built. */
     private static final Pattern NEEDS_EXTERNAL_RESOURCES =

@@ -1,6 +1,7 @@
 package io.reviewloop.workspace.discovery;
 
 import static io.reviewloop.workspace.discovery.DocumentParser.text;
+import static io.reviewloop.workspace.discovery.RepositoryPaths.resolve;
 
 import java.util.List;
 import java.util.Optional;
@@ -71,16 +72,13 @@ final class NodeProjectReader {
                 .toList();
     }
 
-    /**
-     * The folders of the packages that a --filter or --workspace option names. Empty for a wildcard, which may name
-     * most of them.
-     */
+    /** The packages that a --filter or --workspace option names. Empty for a wildcard, which may name most of them. */
     static List<String> foldersMatching(String filter, String folder, RepositoryIndex repository) {
         String name = filter.replaceAll("^\\.\\.\\.|\\.\\.\\.$|[{}]", "");
         return repository.projectsBelow(workspaceRoot(folder, repository)).stream()
                 .filter(project -> project.ecosystem() == Ecosystem.NODE && !name.contains("*"))
                 .map(DiscoveredProject::folder)
-                .filter(each -> each.equals(RepositoryPaths.resolve(folder, name))
+                .filter(each -> each.equals(resolve(folder, name))
                         || PatternMatchUtils.simpleMatch(
                                 new String[] {name, "@*/" + name},
                                 text(manifest(each, repository).path("name"))))
@@ -93,7 +91,7 @@ final class NodeProjectReader {
             return Stream.of("scripts", "dependencies", "devDependencies")
                             .allMatch(
                                     key -> manifest(inner, repository).path(key).isEmpty())
-                    && repository.firstIn(inner, LOCK_FILES).isEmpty();
+                    && !repository.has(inner, LOCK_FILES);
         }
         // A task that is run in every member does nothing in a member that lacks the script.
         return !activity.commandLine().equals(CommandAnalyzer.IN_EVERY_MEMBER + " test")
@@ -116,7 +114,7 @@ final class NodeProjectReader {
                         repository.document(root, "pnpm-workspace.yaml").path("packages"),
                         repository.document(root, "lerna.json").path("packages"))
                 .flatMap(patterns -> DocumentParser.texts(patterns).stream())
-                .map(pattern -> RepositoryPaths.resolve("", pattern))
+                .map(pattern -> resolve("", pattern))
                 .anyMatch(pattern -> !pattern.isEmpty()
                         && RepositoryPaths.matches("/" + pattern, RepositoryPaths.relative(root, folder)));
     }

@@ -19,9 +19,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/**
- * Classifies well-known programs by what they do. An unlisted program is classified by its name, and may still be run.
- */
+/** Classifies well-known programs by what they do. Any other is classified by its name, and may still be run. */
 final class ProgramClassifier {
     /** The pattern matches the first words of a call. */
     record Classification(Kind kind, Optional<Language> language, Pattern pattern) {}

@@ -3,6 +3,7 @@ package io.reviewloop.workspace.discovery;
 import static io.reviewloop.workspace.ShellWords.quoteIfNeeded;
 import static io.reviewloop.workspace.discovery.DocumentParser.text;
 import static io.reviewloop.workspace.discovery.DocumentParser.texts;
+import static io.reviewloop.workspace.discovery.RepositoryPaths.selfAndAncestors;
 import static java.util.stream.Collectors.joining;
 
 import io.reviewloop.platform.Lists;
@@ -106,7 +107,7 @@ final class PythonProjectReader {
     }
 
     private Optional<String> packageManager() {
-        if (RepositoryPaths.selfAndAncestors(folder).stream().anyMatch(above -> repository.has(above, "uv.lock"))
+        if (selfAndAncestors(folder).stream().anyMatch(above -> repository.has(above, "uv.lock"))
                 && pyproject.has("project")) {
             return Optional.of("uv");
         }
@@ -143,10 +144,7 @@ final class PythonProjectReader {
                         .toList();
     }
 
-    /**
-     * Lists the requirements of dependency groups one by one, because not every version of pip can install a group by
-     * name.
-     */
+    /** Lists a group's requirements one by one, because not every version of pip can install a group by name. */
     private List<String> groupRequirements() {
         List<String> requirements = new ArrayList<>();
         for (JsonNode table :
@@ -207,17 +205,13 @@ final class PythonProjectReader {
     private boolean hasOwnTests() {
         return repository.pathsIn(folder).stream()
                 .filter(TEST_FILE.asMatchPredicate())
-                .anyMatch(path -> RepositoryPaths.selfAndAncestors(RepositoryPaths.parent(path)).stream()
+                .anyMatch(path -> selfAndAncestors(RepositoryPaths.parent(path)).stream()
                         .takeWhile(above -> !above.equals(folder))
-                        .allMatch(above -> repository
-                                .firstIn(above, "pyproject.toml", "setup.py")
-                                .isEmpty()));
+                        .allMatch(above -> !repository.has(above, "pyproject.toml", "setup.py")));
     }
 
     private boolean hasPytestLayout() {
-        return repository
-                .firstIn(folder, "conftest.py", "tests/conftest.py", "pytest.ini")
-                .isPresent();
+        return repository.has(folder, "conftest.py", "tests/conftest.py", "pytest.ini");
     }
 
     private boolean mentions(String word) {

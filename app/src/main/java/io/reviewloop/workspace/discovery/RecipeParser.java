@@ -1,6 +1,7 @@
 package io.reviewloop.workspace.discovery;
 
 import static io.reviewloop.workspace.discovery.DocumentParser.text;
+import static io.reviewloop.workspace.discovery.DocumentParser.texts;
 
 import io.reviewloop.workspace.Makefile;
 import io.reviewloop.workspace.Makefile.Recipe;
@@ -45,9 +46,8 @@ final class RecipeParser {
         INCLUDE.matcher(repository.text(path))
                 .results()
                 .limit(20)
-                .forEach(include -> text.append('\n')
-                        .append(repository.text(
-                                RepositoryPaths.resolve(RepositoryPaths.parent(path), include.group(1)))));
+                .map(include -> RepositoryPaths.resolve(RepositoryPaths.parent(path), include.group(1)))
+                .forEach(included -> text.append('\n').append(repository.text(included)));
         return parseRules(text.toString(), path.endsWith("ustfile"));
     }
 
@@ -76,8 +76,8 @@ final class RecipeParser {
     private static Map<String, Recipe> parseTaskfile(JsonNode taskfile) {
         Map<String, Recipe> recipes = new HashMap<>(Map.of(DEFAULT, new Recipe(List.of("default"), List.of())));
         taskfile.path("tasks").forEachEntry((name, task) -> {
-            List<String> prerequisites = new ArrayList<>(DocumentParser.texts(task.path("deps")));
-            List<String> lines = new ArrayList<>(DocumentParser.texts(task.isObject() ? task.path("cmd") : task));
+            List<String> prerequisites = new ArrayList<>(texts(task.path("deps")));
+            List<String> lines = new ArrayList<>(texts(task.isObject() ? task.path("cmd") : task));
             for (JsonNode command : task.path("cmds")) {
                 prerequisites.add(text(command.path("task")));
                 lines.add(text(command) + text(command.path("cmd")));

@@ -52,8 +52,13 @@ final class RepositoryIndex {
         return files.has(path);
     }
 
-    boolean has(String folder, String name) {
-        return has(child(folder, name));
+    /** Whether the folder has any of these files. */
+    boolean has(String folder, String... names) {
+        return firstIn(folder, names).isPresent();
+    }
+
+    boolean hasProject(String folder, Language language) {
+        return projectsAt(folder).stream().anyMatch(project -> project.language() == language);
     }
 
     boolean hasFolder(String folder) {
@@ -66,7 +71,10 @@ final class RepositoryIndex {
 
     /** The path of the first of these files that the folder has. */
     Optional<String> firstIn(String folder, String... names) {
-        return files.firstOf(Stream.of(names).map(name -> child(folder, name)).toArray(String[]::new));
+        return Stream.of(names)
+                .map(name -> child(folder, name))
+                .filter(files::has)
+                .findFirst();
     }
 
     /** The file's text, without a byte order mark and with Unix line endings. */
@@ -142,8 +150,7 @@ final class RepositoryIndex {
         int most = counts.values().stream().max(Integer::compare).orElse(0);
         return counts.keySet().stream()
                 .max(Comparator.<Language, Boolean>comparing(language ->
-                                projectsAt(folder).stream().anyMatch(project -> project.language() == language)
-                                        && 4 * counts.getOrDefault(language, 0) >= most)
+                                hasProject(folder, language) && 4 * counts.getOrDefault(language, 0) >= most)
                         .thenComparing(
                                 language -> counts.getOrDefault(language, 0) * (language == Language.SHELL ? 1 : 4)))
                 .or(() -> projectsAt(folder).stream()

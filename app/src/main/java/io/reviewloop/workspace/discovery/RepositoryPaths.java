@@ -17,7 +17,15 @@ final class RepositoryPaths {
             "(?i)(^|/)_*(node_modules|vendor(ed)?|third[-_]?party|3rdparty|externals?|extern|deps"
                     + "|subprojects|ci|([\\w-]+[-_])?(examples?|samples?|demos?)([-_][\\w-]+)?|[\\w.-]*fixtures?|testdata|templates?|docs?|bench(es|marks?)?|fuzz|playgrounds?|\\{\\{.*}}|\\.\\w+)_*(/|$)");
 
+    /** Folders whose manifests belong to the tests of the enclosing project. */
+    private static final Pattern TEST_FOLDER = Pattern.compile(
+            "(?i)(^|/)_*(tests?|specs?|testing|testdata|test[-_]\\w+|[\\w.-]*fixtures?|e2e|it|[\\w.-]+[._-]tests?)_*(/|$)");
+
     private RepositoryPaths() {}
+
+    static boolean isTestFolder(String folder) {
+        return TEST_FOLDER.matcher(folder).find();
+    }
 
     static boolean isAuxiliaryFolder(String folder) {
         return AUXILIARY_FOLDER.matcher(folder).find();

@@ -43,10 +43,7 @@ final class ShellArgumentParser {
         return rest;
     }
 
-    /**
-     * The call with its program's plain name, such as "pip" for ".venv/bin/pip3", and without a Rust toolchain
-     * argument.
-     */
+    /** Shortens the program's name, as from ".venv/bin/pip3" to "pip", and drops a Rust toolchain argument. */
     static List<String> withPlainProgramName(List<String> words) {
         String name = RepositoryPaths.name(words.get(0))
                 .replaceFirst("^(python|pip)[\\d.]+$", "$1")

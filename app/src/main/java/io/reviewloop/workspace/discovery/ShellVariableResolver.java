@@ -6,10 +6,7 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/**
- * Tracks the shell variables whose values can be read from the script's text, so that "cd $APP" leads to a known
- * folder.
- */
+/** Tracks the shell variables whose values are in the script's text, so that "cd $APP" leads to a known folder. */
 final class ShellVariableResolver {
     private static final Pattern VARIABLE_REFERENCE = Pattern.compile("\\$\\{(\\w+)}|\\$(\\w+)");
     private static final Pattern ASSIGNMENT = Pattern.compile("([A-Za-z_]\\w*)=(.*)");

@@ -1,5 +1,6 @@
 package io.reviewloop.workspace.discovery;
 
+import static io.reviewloop.workspace.discovery.CommandActivity.anyOfKind;
 import static java.util.stream.Collectors.joining;
 
 import io.reviewloop.workspace.Language;
@@ -8,6 +9,7 @@ import io.reviewloop.workspace.build.ShellCommand.Role;
 import io.reviewloop.workspace.discovery.CommandActivity.Kind;
 import io.reviewloop.workspace.discovery.CommandAnalyzer.Line;
 import io.reviewloop.workspace.discovery.DiscoveredJob.Task;
+import io.reviewloop.workspace.discovery.WorkflowReader.DeclaredJob;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -50,7 +52,7 @@ record WorkflowJobSelector(RepositoryIndex repository, CommandAnalyzer analyzer,
             "(?i)^(?!.*autofix).*(lint|format|fmt|style|check|type|clippy|static|quality|job (ci|build|tests?)$)");
 
     /** A job as the workflow declares it, and the part of it that can run. */
-    private record Candidate(WorkflowReader.DeclaredJob declared, DiscoveredJob job) {
+    private record Candidate(DeclaredJob declared, DiscoveredJob job) {
         int penalty() {
             boolean narrow = job.tasks().stream()
                     .filter(task -> task.role() == Role.TEST)
@@ -61,7 +63,7 @@ record WorkflowJobSelector(RepositoryIndex repository, CommandAnalyzer analyzer,
     }
 
     /** A job is selected if it runs tests or a linter that no job with a lower penalty runs. */
-    List<DiscoveredJob> choose(List<WorkflowReader.DeclaredJob> written) {
+    List<DiscoveredJob> choose(List<DeclaredJob> written) {
         List<Candidate> candidates = written.stream()
                 .flatMap(each -> runnablePartOf(each).map(job -> new Candidate(each, job)).stream())
                 .sorted(Comparator.<Candidate, Boolean>comparing(
@@ -103,15 +105,15 @@ record WorkflowJobSelector(RepositoryIndex repository, CommandAnalyzer analyzer,
 
     /** Two ordinary jobs may run different tests on the same code, as test:unit and test:cli do. */
     private static boolean isTested(CheckedScope scope, Task task, Candidate candidate, List<Candidate> chosen) {
-        WorkflowReader.DeclaredJob job = candidate.declared();
+        DeclaredJob job = candidate.declared();
         return chosen.stream()
                 .filter(other -> job.isSpecial() || runsSameTests(other, job, task))
                 .flatMap(other -> other.job().testedScopes().stream())
                 .anyMatch(other -> other.includes(scope.folder(), scope.language()));
     }
 
-    private static boolean runsSameTests(Candidate other, WorkflowReader.DeclaredJob job, Task task) {
-        WorkflowReader.DeclaredJob declared = other.declared();
+    private static boolean runsSameTests(Candidate other, DeclaredJob job, Task task) {
+        DeclaredJob declared = other.declared();
         return (declared.paths().isEmpty() || declared.paths().equals(job.paths()))
                 && (declared.source().equals(job.source())
                         ? declared.part().equals(job.part())
@@ -137,10 +139,7 @@ record WorkflowJobSelector(RepositoryIndex repository, CommandAnalyzer analyzer,
                 .toList();
     }
 
-    /**
-     * A job may install its dependencies with an action that is not known here. The project's usual install step is
-     * then added.
-     */
+    /** Adds the project's usual install step, because a job may install its dependencies with an unknown action. */
     private List<Task> withInstallSteps(List<Task> tasks) {
         List<Task> all = new ArrayList<>(tasks);
         for (Task task : tasks) {
@@ -149,14 +148,13 @@ record WorkflowJobSelector(RepositoryIndex repository, CommandAnalyzer analyzer,
                         .flatMap(each -> each.activities().stream())
                         .anyMatch(activity ->
                                 activity.is(Kind.INSTALL) && activity.language().equals(scope.language()));
-                boolean needsInstall = task.step()
-                        .script()
-                        .matches("(?s)(npm|pnpm|yarn|bun|bundle|composer|pytest|tox|nox|(\\./)?vendor/bin/\\w+) .*");
+                String script = task.step().script();
+                boolean needsInstall = script.matches(
+                        "(?s)(npm|pnpm|yarn|bun|bundle|composer|pytest|tox|nox|(\\./)?vendor/bin/\\w+) .*");
                 scope.language()
                         .filter(language -> needsInstall && !installs)
                         .flatMap(language -> repository.enclosingProject(scope.folder(), language))
-                        .map(project -> EcosystemConventions.setupSteps(
-                                project, task.step().script(), repository))
+                        .map(project -> EcosystemConventions.setupSteps(project, script, repository))
                         .ifPresent(steps -> all.addAll(
                                 0, steps.stream().map(analyzer::setupTask).toList()));
             }
@@ -164,14 +162,13 @@ record WorkflowJobSelector(RepositoryIndex repository, CommandAnalyzer analyzer,
         return all;
     }
 
-    private Optional<DiscoveredJob> runnablePartOf(WorkflowReader.DeclaredJob job) {
+    private Optional<DiscoveredJob> runnablePartOf(DeclaredJob job) {
         List<Task> tasks = new ArrayList<>();
         boolean startedService = false;
         boolean compiled = false;
         for (ScriptStep step : job.steps()) {
             List<Line> lines = analyzer.lines(step);
-            List<CommandActivity> all =
-                    lines.stream().flatMap(line -> line.activities().stream()).toList();
+            List<CommandActivity> all = CommandAnalyzer.flatten(lines);
             if (all.stream()
                     .anyMatch(activity -> activity.is(Kind.PUBLISH) && !activity.conditional() && !activity.nested())) {
                 return Optional.empty();
@@ -210,13 +207,11 @@ record WorkflowJobSelector(RepositoryIndex repository, CommandAnalyzer analyzer,
     /** If the job has {@code compiled} C code, a program of unknown language is assumed to be what it built. */
     private Optional<Task> task(ScriptStep step, List<Line> lines, boolean compiled) {
         List<Line> kept = wanted(lines);
-        List<CommandActivity> activities = new ArrayList<>(
-                kept.stream().flatMap(line -> line.activities().stream()).toList());
+        List<CommandActivity> activities = new ArrayList<>(CommandAnalyzer.flatten(kept));
         Kind named = ProgramClassifier.kindOfName(step.name());
-        boolean known = CommandActivity.anyOfKind(activities, Kind.TEST, Kind.LINT, Kind.INSTALL, Kind.GLOBAL_INSTALL);
+        boolean known = anyOfKind(activities, Kind.TEST, Kind.LINT, Kind.INSTALL, Kind.GLOBAL_INSTALL);
         boolean installsTool = !known
-                && activities.stream()
-                        .anyMatch(activity -> activity.commandLine().matches("(?s)(curl|wget) .*"))
+                && activities.stream().anyMatch(activity -> activity.matches("(?s)(curl|wget) .*"))
                 && step.script().matches("(?s).*(/usr|/opt|sudo |apt-get ).*");
         if (step.folder().contains("$")
                 || installsTool
@@ -234,7 +229,7 @@ record WorkflowJobSelector(RepositoryIndex repository, CommandAnalyzer analyzer,
             activities.replaceAll(activity ->
                     activity.language().isEmpty() && !activity.nested() ? activity.withLanguage(Language.C) : activity);
         }
-        Kind purpose = CommandActivity.anyOfKind(activities, Kind.TEST) ? Kind.TEST : Kind.LINT;
+        Kind purpose = anyOfKind(activities, Kind.TEST) ? Kind.TEST : Kind.LINT;
         List<CheckedScope> checked = scopes.resolve(activities, purpose);
         // A build that also lints is still needed by the tests after it.
         boolean prepares = purpose == Kind.LINT
@@ -245,11 +240,8 @@ record WorkflowJobSelector(RepositoryIndex repository, CommandAnalyzer analyzer,
         String script = kept.size() == lines.size()
                 ? step.script()
                 : kept.stream().map(Line::text).collect(joining("\n"));
-        return Optional.of(new Task(
-                adaptToBuildMachine(step, script, role, activities),
-                role,
-                activities,
-                role == Role.SETUP ? List.of() : checked));
+        ScriptStep adapted = adaptToBuildMachine(step, script, role, activities);
+        return Optional.of(new Task(adapted, role, activities, role == Role.SETUP ? List.of() : checked));
     }
 
     private static List<Line> wanted(List<Line> lines) {
@@ -270,22 +262,21 @@ record WorkflowJobSelector(RepositoryIndex repository, CommandAnalyzer analyzer,
         List<CommandActivity> certain = activities.stream()
                 .filter(activity -> !activity.nested() || !activity.conditional())
                 .toList();
-        if (line.text().contains(WorkflowExpression.OPENING)
-                || CommandActivity.anyOfKind(certain, Kind.PUBLISH, Kind.SERVICE)) {
+        if (line.text().contains(WorkflowExpression.OPENING) || anyOfKind(certain, Kind.PUBLISH, Kind.SERVICE)) {
             return false;
         }
-        if (CommandActivity.anyOfKind(activities, Kind.TEST)) {
+        if (anyOfKind(activities, Kind.TEST)) {
             return certain.stream().noneMatch(activity -> activity.is(Kind.CHANGES_MACHINE) && !activity.nested());
         }
         boolean readsGit = line.text().matches("(?s).*\\bgit (diff|status|describe|log)\\b.*")
-                || certain.stream().anyMatch(activity -> activity.commandLine().matches("(?s)git (diff|status).*"));
-        boolean useful = CommandActivity.anyOfKind(activities, Kind.LINT, Kind.INSTALL)
+                || certain.stream().anyMatch(activity -> activity.matches("(?s)git (diff|status).*"));
+        boolean useful = anyOfKind(activities, Kind.LINT, Kind.INSTALL)
                 || activities.stream()
                         .anyMatch(activity -> activity.is(Kind.BUILD)
                                 && (activity.nested() || activity.language().isPresent()));
         return !readsGit
-                && !CommandActivity.anyOfKind(certain, Kind.CHANGES_MACHINE)
-                && (useful || !CommandActivity.anyOfKind(activities, Kind.IRRELEVANT, Kind.BROWSER));
+                && !anyOfKind(certain, Kind.CHANGES_MACHINE)
+                && (useful || !anyOfKind(activities, Kind.IRRELEVANT, Kind.BROWSER));
     }
 
     private static boolean cannotBuild(ScriptStep step, Line line) {
@@ -315,7 +306,7 @@ record WorkflowJobSelector(RepositoryIndex repository, CommandAnalyzer analyzer,
         String text = script.replaceAll("(pip3? install[^\n]*?) --(user|system)\\b", "$1")
                 .replaceAll("\\bcargo \\+(stable|[\\d.]+) ", "cargo ")
                 .replaceAll("(tox[^\n]* -e ?)(py)?3[\\d.]+(?=\\s|$)", "$1py");
-        if (CommandActivity.anyOfKind(activities, Kind.GLOBAL_INSTALL)) {
+        if (anyOfKind(activities, Kind.GLOBAL_INSTALL)) {
             env.putAll(TEMPORARY_INSTALLS);
             text = "export PATH=\"$RUNNER_TEMP/bin:$PATH\"; echo \"$RUNNER_TEMP/bin\" >> \"$GITHUB_PATH\"\n"
                     + text.replace("gem install ", "gem install --user-install --bindir \"$RUNNER_TEMP/bin\" ");

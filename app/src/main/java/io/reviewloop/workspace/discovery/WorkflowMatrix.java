@@ -16,10 +16,7 @@ final class WorkflowMatrix {
 
     private WorkflowMatrix() {}
 
-    /**
-     * A job with no matrix has one empty entry. A matrix that another job computes has one entry, which is the
-     * unevaluated text.
-     */
+    /** A job with no matrix has one empty entry. A computed matrix has one entry, which is its unevaluated text. */
     static List<JsonNode> entries(JsonNode raw, JsonNode contexts) {
         JsonNode matrix = WorkflowExpression.value(raw, contexts);
         if (matrix.isString()) {

@@ -2,6 +2,8 @@ package io.reviewloop.workspace.discovery;
 
 import static io.reviewloop.workspace.discovery.DocumentParser.NODES;
 import static io.reviewloop.workspace.discovery.DocumentParser.text;
+import static io.reviewloop.workspace.discovery.DocumentParser.texts;
+import static io.reviewloop.workspace.discovery.RepositoryPaths.resolve;
 import static io.reviewloop.workspace.discovery.WorkflowExpression.interpolate;
 import static java.util.stream.Collectors.joining;
 
@@ -79,7 +81,7 @@ final class WorkflowReader {
     private void read(String path) {
         JsonNode on = repository.document(path).path("on");
         Stream.of("pull_request", "merge_group", "pull_request_target", "push")
-                .filter(event -> on.has(event) || DocumentParser.texts(on).contains(event))
+                .filter(event -> on.has(event) || texts(on).contains(event))
                 .filter(event -> !on.path(event).has("tags")
                         || on.path(event).has("branches")
                         || on.path(event).has("branches-ignore"))
@@ -95,8 +97,7 @@ final class WorkflowReader {
                             .put("os", "Linux")
                             .put("arch", "X64")
                             .put("temp", "$RUNNER_TEMP");
-                    var trigger = new Trigger(
-                            DocumentParser.texts(on.path(event).path("paths")), event.equals("push") ? 2 : 0);
+                    var trigger = new Trigger(texts(on.path(event).path("paths")), event.equals("push") ? 2 : 0);
                     readJobs(path, contexts, trigger, 0);
                 });
     }
@@ -105,12 +106,9 @@ final class WorkflowReader {
         JsonNode workflow = repository.document(path);
         ObjectNode contexts = withEnv(outer, workflow.path("env"));
         workflow.path("jobs").forEachEntry((id, job) -> {
-            if (stepsRead > MAX_STEPS
-                    || job.has("services")
-                    || job.has("environment")
-                    || NOT_A_CHECK
-                            .matcher(RepositoryPaths.name(path) + " " + id)
-                            .find()) {
+            boolean checks =
+                    !NOT_A_CHECK.matcher(RepositoryPaths.name(path) + " " + id).find();
+            if (stepsRead > MAX_STEPS || job.has("services") || job.has("environment") || !checks) {
                 return;
             }
             WorkflowMatrix.entries(job.at("/strategy/matrix"), contexts).stream()
@@ -132,13 +130,10 @@ final class WorkflowReader {
                 + (job.has("container") ? 2 : 0);
         String uses = text(job.path("uses"));
         if (uses.startsWith("./") && depth < MAX_DEPTH) {
-            String called = RepositoryPaths.resolve("", uses);
+            String called = resolve("", uses);
             ObjectNode inputs = inputs(repository.document(called).at("/on/workflow_call/inputs"), job, contexts);
-            readJobs(
-                    called,
-                    with(with(contexts, "inputs", inputs), "env", NODES.objectNode()),
-                    new Trigger(trigger.paths(), penalty),
-                    depth + 1);
+            ObjectNode inner = with(with(contexts, "inputs", inputs), "env", NODES.objectNode());
+            readJobs(called, inner, new Trigger(trigger.paths(), penalty), depth + 1);
             return;
         }
         ObjectNode defaults = NODES.objectNode();
@@ -172,7 +167,7 @@ final class WorkflowReader {
             String uses = text(step.path("uses"));
             ObjectNode given = inputs(NODES.missingNode(), step, contexts);
             if (uses.startsWith("./")) {
-                String folder = RepositoryPaths.resolve("", uses);
+                String folder = resolve("", uses);
                 JsonNode action = repository.document(
                         repository.firstIn(folder, "action.yml", "action.yaml").orElse(""));
                 ObjectNode inner = with(contexts, "inputs", inputs(action.path("inputs"), step, contexts));
@@ -206,12 +201,9 @@ final class WorkflowReader {
         if (script.isEmpty() || !(portable || shell.matches("|(ba)?sh( .*)?"))) {
             return Optional.empty();
         }
-        return Optional.of(new ScriptStep(
-                text(step.path("name")),
-                script,
-                RepositoryPaths.resolve("", folder),
-                env(contexts),
-                shell.equals("bash") ? Interpreter.BASH_PIPEFAIL : Interpreter.BASH));
+        Interpreter interpreter = shell.equals("bash") ? Interpreter.BASH_PIPEFAIL : Interpreter.BASH;
+        String name = text(step.path("name"));
+        return Optional.of(new ScriptStep(name, script, resolve("", folder), env(contexts), interpreter));
     }
 
     /** A job may check the repository out into a subfolder, whereas a build has it at the root. */
@@ -220,7 +212,7 @@ final class WorkflowReader {
                 .valueStream()
                 .filter(step -> text(step.path("uses")).startsWith("actions/checkout")
                         && !step.path("with").has("repository"))
-                .map(step -> RepositoryPaths.resolve("", text(step.at("/with/path"))))
+                .map(step -> resolve("", text(step.at("/with/path"))))
                 .findFirst()
                 .orElse("");
         return steps.stream()
@@ -246,17 +238,13 @@ final class WorkflowReader {
     }
 
     private static int penalty(String names) {
-        return SPECIAL_PENALTY
-                * (int) SPECIAL_NAME
-                        .matcher(names.replaceAll("(?<=[a-z]{3})(?=[A-Z])", " "))
-                        .results()
-                        .count();
+        String words = names.replaceAll("(?<=[a-z]{3})(?=[A-Z])", " ");
+        return SPECIAL_PENALTY * (int) SPECIAL_NAME.matcher(words).results().count();
     }
 
     private static String valuesOf(JsonNode node) {
         return node.isContainer()
-                ? String.join(
-                        " ", node.valueStream().map(WorkflowReader::valuesOf).toList())
+                ? node.valueStream().map(WorkflowReader::valuesOf).collect(joining(" "))
                 : text(node);
     }
 

@@ -3,10 +3,7 @@ package io.reviewloop.workspace.git;
 import io.reviewloop.platform.ids.CommitId;
 import java.util.List;
 
-/**
- * Reads the subjects of the latest commits by people, newest first. Bots are skipped, because they have their own
- * conventions.
- */
+/** Reads the latest commits' subjects, newest first. Bots are skipped, because they have their own conventions. */
 public record CommitSubjectReader(GitMirror mirror, String ownTrailer) {
     private static final int MAX_COMMITS_READ = 200;
     private static final int MAX_SUBJECTS = 50;

@@ -12,27 +12,16 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Creates commits without a branch or a worktree. They have ReviewLoop's author, and are signed off and signed as the
- * settings say.
- */
-public final class Committer {
+/** Creates commits without a branch or a worktree, with the author, sign-off and signature of the settings. */
+public record Committer(
+        Function<String, Author> authorForOwner,
+        boolean signOff,
+        @Nullable SigningKey key) {
     public record Author(String name, String email) {}
-
-    private final Function<String, Author> authorForOwner;
-    private final boolean signOff;
-    private final @Nullable SigningKey key;
-
-    public Committer(Function<String, Author> authorForOwner, boolean signOff, @Nullable SigningKey key) {
-        this.authorForOwner = authorForOwner;
-        this.signOff = signOff;
-        this.key = key;
-    }
 
     /** Applies the patch to the parent's tree and returns the resulting tree. */
     public TreeId tree(GitMirror mirror, TreeIsh parent, Patch patch) {
@@ -44,7 +33,7 @@ public final class Committer {
         Path config = mirror.temporaryFile();
         try {
             Git git = withAuthor(authorForOwner.apply(mirror.remote().owner()), mirror.git(), config);
-            return commitTree(git, signOff ? message + signOff(git) : message, tree.value(), "-p", parent.value());
+            return commitTree(git, signOff ? message + signOffLine(git) : message, tree.value(), "-p", parent.value());
         } finally {
             Worktree.delete(config);
         }
@@ -59,8 +48,8 @@ public final class Committer {
         try {
             var author = new Author("ReviewLoop", "reviewloop@example.invalid");
             Path repository = folder.resolve("repository");
-            Git git = withAuthor(author, Git.in(folder), folder.resolve("author"))
-                    .withEnvironment(Map.of("GIT_DIR", repository.toString()));
+            Git git =
+                    withAuthor(author, Git.in(folder), folder.resolve("author")).withVariable("GIT_DIR", repository);
             git.run("init --quiet --bare --template=");
             commitTree(git, "Try the key\n", git.run("mktree"));
         } catch (GitException e) {
@@ -84,11 +73,8 @@ public final class Committer {
         return new CommitId(result.out().text().strip());
     }
 
-    /**
-     * Asks git for the identity, because git trims punctuation from names and a sign-off check compares this line
-     * exactly with the author.
-     */
-    private static String signOff(Git git) {
+    /** Asks git for the identity, because git trims punctuation from names and the line must equal the author. */
+    private static String signOffLine(Git git) {
         String identity = git.run("var GIT_AUTHOR_IDENT");
         return "Signed-off-by: %s\n".formatted(identity.substring(0, identity.lastIndexOf('>') + 1));
     }
@@ -101,7 +87,7 @@ public final class Committer {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        return git.withEnvironment(Map.of("GIT_CONFIG_GLOBAL", config.toString()));
+        return git.withVariable("GIT_CONFIG_GLOBAL", config);
     }
 
     private static String quote(String value) {

@@ -8,10 +8,7 @@ import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.platform.process.ChildProcess;
 import io.reviewloop.workspace.Patch;
 
-/**
- * Checks that a patch from an external worker applies to a commit. It uses a temporary index, so no part of the patch
- * is written as a file.
- */
+/** Checks that an external worker's patch applies to a commit. No part of the patch is written as a file. */
 public final class ExternalPatchValidator {
     private ExternalPatchValidator() {}
 

@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -42,23 +43,24 @@ public record Git(Path folder, Map<String, String> environment, Map<String, Stri
             Map.entry("gc.autoDetach", "false"));
 
     static Git in(Path folder) {
-        List<String> variables = Stream.concat(NETWORK_VARIABLES.stream(), FIXED_VARIABLES.stream())
-                .toList();
+        List<String> variables = Lists.concat(NETWORK_VARIABLES, FIXED_VARIABLES);
         return new Git(folder, CleanEnvironment.of(System.getenv(), variables).variables(), CONFIG);
     }
 
-    public Git withEnvironment(Map<String, String> variables) {
+    public Git withVariable(String name, Object value) {
+        return withEnvironment(Map.of(name, value.toString()));
+    }
+
+    Git withEnvironment(Map<String, String> variables) {
         return new Git(folder, merged(environment, variables), config);
     }
 
     /** The same repository, with this folder as its work tree. */
     Git withWorkTree(Path workTree) {
-        return new Git(workTree, merged(environment, Map.of("GIT_WORK_TREE", workTree.toString())), config);
+        return new Git(workTree, withVariable("GIT_WORK_TREE", workTree).environment, config);
     }
 
-    /**
-     * Settings are passed in environment variables, which keeps the token out of the arguments and out of every file.
-     */
+    /** Settings go in environment variables, which keeps the token out of the arguments and out of every file. */
     Git withConfig(Map<String, String> settings) {
         return new Git(folder, environment, merged(config, settings));
     }
@@ -75,6 +77,22 @@ public record Git(Path folder, Map<String, String> environment, Map<String, Stri
 
     public String runWithInput(byte[] input, String... arguments) {
         return new String(requireSuccess(tryRun(input, arguments), arguments), UTF_8).strip();
+    }
+
+    /** Passes the paths on standard input, to a command that has the option -z. */
+    public String runOnPaths(List<String> paths, String command) {
+        byte[] input = paths.stream()
+                .map(path -> path + "\0")
+                .collect(Collectors.joining())
+                .getBytes(UTF_8);
+        return new String(requireSuccess(tryRun(input, command), command), UTF_8);
+    }
+
+    /** The entries in the output of a command that has the option -z. */
+    public static List<String> splitAtNul(String output) {
+        return Stream.of(output.split("\0", -1))
+                .filter(entry -> !entry.isEmpty())
+                .toList();
     }
 
     /** Runs a command that exits with 0 for yes and 1 for no. Any other outcome throws. */
@@ -127,9 +145,7 @@ public record Git(Path folder, Map<String, String> environment, Map<String, Stri
         return result;
     }
 
-    /**
-     * The JVM would turn characters that its locale cannot encode, such as those in a branch name, into question marks.
-     */
+    /** The JVM would turn characters that its locale cannot encode, as in a branch name, into question marks. */
     private static void requireEncodable(String arguments) {
         if (!Charset.forName(System.getProperty("sun.jnu.encoding", "UTF-8"))
                 .newEncoder()

@@ -6,53 +6,36 @@ import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.ids.TreeIsh;
 import io.reviewloop.workspace.FileDiff;
 import io.reviewloop.workspace.PatchReader;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Reads a branch's history from the mirror. */
-public final class GitLog {
+public record GitLog(GitMirror mirror) {
     private static final Pattern RAW =
             Pattern.compile(":(\\d+) (\\d+) (\\w+) (\\w+) (?:R\\d*\0([^\0]+)|[A-Z]\\d*)\0([^\0]+)\0");
     private static final String SUBMODULE = "160000";
 
     public record Entry(CommitId oid, String message) {}
 
-    private final GitMirror mirror;
-
-    GitLog(GitMirror mirror) {
-        this.mirror = mirror;
-    }
-
     /** The commits from {@code base} to {@code tip} whose messages contain {@code text}, oldest first. */
     public List<Entry> commitsContaining(CommitId base, CommitId tip, String text) {
         String log = "log -z --reverse --no-merges --format=%H%n%B --fixed-strings";
-        return split(mirror.query(log, "--grep=" + text, base + ".." + tip))
+        return Git.splitAtNul(mirror.query(log, "--grep=" + text, base + ".." + tip)).stream()
                 .map(entry -> entry.split("\n", 2))
                 .map(parts -> new Entry(new CommitId(parts[0]), parts[1]))
                 .toList();
     }
 
-    /**
-     * The files changed by commits whose messages do not contain {@code text}. Changes that a merge brings in from the
-     * base are not counted.
-     */
+    /** The files changed by commits whose messages do not contain {@code text}. Merge commits are not counted. */
     public Set<String> filesChangedByOtherCommits(CommitId base, CommitId tip, String text) {
         String log = "log -z --no-merges --no-renames --name-only --format= --fixed-strings --invert-grep";
-        return split(mirror.query(log, "--grep=" + text, base + ".." + tip)).collect(Collectors.toSet());
+        return new HashSet<>(Git.splitAtNul(mirror.query(log, "--grep=" + text, base + ".." + tip)));
     }
 
-    private static Stream<String> split(String output) {
-        return Stream.of(output.split("\0", -1)).filter(part -> !part.isEmpty());
-    }
-
-    /**
-     * How these files changed between two commits, including renames. Other files are skipped, because the full diff
-     * can be as large as a rebase.
-     */
+    /** How only these files changed, including renames, because the full diff can be as large as a rebase. */
     public List<FileDiff> changesTo(Set<String> paths, TreeIsh from, TreeIsh to) {
         return RAW.matcher(mirror.query("diff-tree -r -z --find-renames", from.value(), to.value()))
                 .results()

@@ -13,11 +13,9 @@ import io.reviewloop.workspace.BaseBranchFiles;
 import io.reviewloop.workspace.FileStat;
 import io.reviewloop.workspace.Patch;
 import io.reviewloop.workspace.TreeDiff;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
@@ -31,9 +29,11 @@ import java.util.stream.Stream;
 public final class GitMirror {
     private static final Pattern NUMSTAT = Pattern.compile("(\\d+|-)\t(\\d+|-)\t([^\0]+)\0");
 
+    private static final Pattern BLOB = Pattern.compile("([0-9a-f]+) blob (\\d+)");
     private static final Pattern OUTSIDE_REPOSITORY = Pattern.compile("(?s)|/.*|(.*/)?\\.\\.(/.*)?");
 
-    private static final int MAX_CACHED_READS = 100;
+    private static final int MAX_CACHED_BYTES = 8 << 20;
+    private static final int BYTES_PER_ENTRY = 4096;
 
     static final String PATCH = "diff-tree -r --patch --binary --full-index --no-renames";
 
@@ -42,8 +42,11 @@ public final class GitMirror {
     private final Path worktrees;
     private final SubmoduleAndLfsCache cache;
 
-    private final Cache<List<Object>, Object> reads =
-            Caffeine.newBuilder().maximumSize(MAX_CACHED_READS).softValues().build();
+    private final Cache<List<String>, byte[]> reads = Caffeine.newBuilder()
+            .maximumWeight(MAX_CACHED_BYTES)
+            .<List<String>, byte[]>weigher((key, output) -> BYTES_PER_ENTRY + output.length)
+            .softValues()
+            .build();
 
     GitMirror(Git git, GitRemote remote, Path worktrees) {
         this.git = git;
@@ -61,9 +64,8 @@ public final class GitMirror {
     }
 
     /** Caches a read that depends only on object ids, whose content never changes. A failure is not cached. */
-    @SuppressWarnings("unchecked") // Each key starts with the name of its kind of read, which has one result type.
-    private <T> T cached(List<Object> key, Supplier<T> read) {
-        T result = (T) reads.getIfPresent(key);
+    private byte[] cached(List<String> key, Supplier<byte[]> read) {
+        byte[] result = reads.getIfPresent(key);
         if (result == null) {
             result = read.get();
             reads.put(key, result);
@@ -73,43 +75,39 @@ public final class GitMirror {
 
     /** Runs a git command that only reads objects by their ids, unless its output is cached. */
     String query(String... arguments) {
-        return cached(List.of("query", List.of(arguments)), () -> new String(git.runForBytes(arguments), UTF_8));
+        return new String(queryBytes(arguments), UTF_8);
+    }
+
+    private byte[] queryBytes(String... arguments) {
+        return cached(List.of(arguments), () -> git.runForBytes(arguments)).clone();
     }
 
     /** A file's size in bytes, if the commit has the file. */
     public Optional<Long> sizeOf(TreeIsh commit, String path) {
-        return blob(commit, path).map(Blob::size);
+        return blob(commit, path).map(blob -> Long.valueOf(blob.group(2)));
     }
 
     public Optional<byte[]> read(TreeIsh commit, String path) {
-        return blob(commit, path)
-                .map(blob -> cached(List.of("content", blob), () -> git.runForBytes("cat-file blob", blob.oid()))
-                        .clone());
+        return blob(commit, path).map(blob -> queryBytes("cat-file blob", blob.group(1)));
     }
 
     /** The files at or below these paths. Returns all files if {@code paths} is empty. */
     public List<String> filesAt(TreeIsh commit, List<String> paths) {
         String[] arguments = Stream.concat(Stream.of("ls-tree -r -z --name-only", commit.value(), "--"), paths.stream())
                 .toArray(String[]::new);
-        return Pattern.compile("\0")
-                .splitAsStream(query(arguments))
-                .filter(path -> !path.isEmpty())
-                .toList();
+        return Git.splitAtNul(query(arguments));
     }
 
-    private record Blob(String oid, long size) {}
-
-    private Optional<Blob> blob(TreeIsh commit, String path) {
-        return cached(List.of("blob", commit, path), () -> findBlob(commit, path));
+    /** The match's groups are the file's object id and its size. */
+    private Optional<Matcher> blob(TreeIsh commit, String path) {
+        byte[] found = cached(
+                List.of(commit.value(), path), () -> describe(commit, path).getBytes(UTF_8));
+        return Optional.of(BLOB.matcher(new String(found, UTF_8))).filter(Matcher::matches);
     }
 
-    private Optional<Blob> findBlob(TreeIsh commit, String path) {
+    private String describe(TreeIsh commit, String path) {
         String found = git.runWithInput(
-                (commit + ":" + path + "\n").getBytes(UTF_8), "cat-file", "--batch-check", "--follow-symlinks");
-        Matcher blob = Pattern.compile("([0-9a-f]+) blob (\\d+)").matcher(found);
-        if (blob.matches()) {
-            return Optional.of(new Blob(blob.group(1), Long.parseLong(blob.group(2))));
-        }
+                (commit + ":" + path + "\n").getBytes(UTF_8), "cat-file --batch-check --follow-symlinks");
         // Git also reports an unreadable file as missing, and treating the repository's configuration file as missing
         // would skip verification.
         if (found.endsWith(" missing")
@@ -117,16 +115,16 @@ public final class GitMirror {
                 && git.run("ls-tree", commit.value(), "--", path).matches("(?s)100\\d{3} blob .*")) {
             throw new GitException("git cannot read %s in its mirror.".formatted(path));
         }
-        return Optional.empty();
+        return found;
     }
 
-    /** Like {@link #read}, for a commit that we may have to fetch first. */
+    /** Like {@link #read}, for a commit that may have to be fetched first. */
     public Optional<byte[]> fetchAndRead(CommitId commit, String path) {
         return remote.fetchCommit(commit) ? read(commit, path) : Optional.empty();
     }
 
     public Patch diff(TreeIsh from, TreeIsh to) {
-        return cached(List.of("diff", from, to), () -> new Patch(git.runForBytes(PATCH, from.value(), to.value())));
+        return new Patch(queryBytes(PATCH, from.value(), to.value()));
     }
 
     public List<FileStat> stats(TreeIsh from, TreeIsh to) {
@@ -137,7 +135,7 @@ public final class GitMirror {
     }
 
     public TreeDiff treeDiff(TreeIsh from, TreeIsh to) {
-        return cached(List.of("tree diff", from, to), () -> new GitTreeReader(git).diff(from, to));
+        return new GitTreeReader(git).diff(from, to);
     }
 
     /** Lists every file of a commit or tree, and reads the wanted ones. */
@@ -151,8 +149,8 @@ public final class GitMirror {
 
     /** What {@code head} adds to {@code base}, as a pull request shows it. */
     public List<FileStat> statsSinceMergeBase(CommitId base, CommitId head) {
-        return stats(
-                new CommitId(query("merge-base", base.value(), head.value()).strip()), head);
+        String mergeBase = query("merge-base", base.value(), head.value()).strip();
+        return stats(new CommitId(mergeBase), head);
     }
 
     /** The oldest commit from {@code base} to {@code tip} whose message contains {@code line}. */
@@ -182,10 +180,8 @@ public final class GitMirror {
             return true;
         }
         ChildProcess.Result check = git.tryRun("fsck --no-dangling --no-progress --no-reflogs");
-        return GitErrorClassifier.fsckFoundDamage(
-                        check.exitCode(),
-                        check.out().text() + "\n" + check.err().text())
-                || !remote.hasAllFetchedCommits();
+        String output = check.out().text() + "\n" + check.err().text();
+        return GitErrorClassifier.fsckFoundDamage(check.exitCode(), output) || !remote.hasAllFetchedCommits();
     }
 
     SubmoduleAndLfsCache cache() {
@@ -205,7 +201,7 @@ public final class GitMirror {
     TreeId editTree(TreeIsh base, Consumer<Git> edit) {
         Path index = temporaryFile();
         try {
-            Git staging = git.withEnvironment(Map.of("GIT_INDEX_FILE", index.toString()));
+            Git staging = git.withVariable("GIT_INDEX_FILE", index);
             staging.run("read-tree", base.value());
             edit.accept(staging);
             return new TreeId(staging.run("write-tree"));
@@ -224,35 +220,19 @@ public final class GitMirror {
         Path folder = worktrees.resolve(UUID.randomUUID().toString());
 
         // Set GIT_DIR explicitly, because a program that runs in the worktree can rewrite its .git file.
-        Git inside = Git.in(folder)
-                .withEnvironment(Map.of("GIT_DIR", adminFolder(folder).toString(), "GIT_WORK_TREE", folder.toString()));
-        var worktree = new Worktree(this, folder, inside);
+        var worktree =
+                new Worktree(this, folder, git.withWorkTree(folder).withVariable("GIT_DIR", adminFolder(folder)));
         try {
-            register(folder, commit);
+            // A fetch or another checkout would fail on a worktree that is half created or half deleted.
+            synchronized (remote) {
+                git.run("worktree add --quiet --no-checkout --detach", folder.toString(), commit.value());
+            }
             worktree.restore(tree);
         } catch (RuntimeException e) {
             worktree.close();
             throw e;
         }
         return worktree;
-    }
-
-    /** Writes the files of gitrepository-layout(5) that "git worktree add" would start two processes for. */
-    private void register(Path worktree, CommitId head) {
-        // A fetch would fail on a worktree that is half created or half deleted.
-        synchronized (remote) {
-            try {
-                Path admin = Files.createDirectories(adminFolder(worktree));
-                Path link =
-                        Files.writeString(Files.createDirectory(worktree).resolve(".git"), "gitdir: " + admin + "\n");
-                Files.writeString(admin.resolve("HEAD"), head + "\n");
-                Files.writeString(admin.resolve("commondir"), "../..\n");
-                Files.writeString(admin.resolve("gitdir"), link + "\n");
-            } catch (IOException e) {
-                DiskSpace.throwIfFull(worktrees);
-                throw new GitException("A worktree could not be created: %s.".formatted(e));
-            }
-        }
     }
 
     void remove(Path worktree) {

@@ -28,10 +28,7 @@ public final class GitMirrorManager {
     private static final Pattern GIT_VERSION = Pattern.compile("git version (\\d+)\\.(\\d+)");
 
     public interface TokenProvider {
-        /**
-         * The token for a repository of {@code owner} that is either a repository of {@code upstreamOwner} or a fork of
-         * one.
-         */
+        /** The token for a repository of {@code owner} that belongs to {@code upstreamOwner}, or is a fork of one. */
         String of(String upstreamOwner, String owner);
     }
 
@@ -48,9 +45,7 @@ public final class GitMirrorManager {
         this.web = web;
         this.tokens = tokens;
         requireRecentGit(mirrors);
-        try (Stream<Path> leftover = Files.list(worktrees)) {
-            leftover.forEach(Worktree::delete);
-        }
+        children(worktrees).forEach(Worktree::delete);
     }
 
     /** Older versions of git ignore the variables that carry the token and disable hooks. */
@@ -83,20 +78,15 @@ public final class GitMirrorManager {
     private GitMirror create(PullRequestRef ref, Path folder) {
         DiskSpace.requireRoom(mirrors);
         Git git = prepare(folder);
-        return new GitMirror(
-                git,
-                new GitRemote(git, web + "/" + ref.repository() + ".git", owner -> tokens.of(ref.owner(), owner)),
-                worktrees);
+        var remote = new GitRemote(git, web + "/" + ref.repository() + ".git", owner -> tokens.of(ref.owner(), owner));
+        return new GitMirror(git, remote, worktrees);
     }
 
     public boolean hasDiskSpace() {
         return DiskSpace.hasRoom(mirrors) && DiskSpace.hasRoom(worktrees);
     }
 
-    /**
-     * Call this after git has failed. A mirror that could not be opened counts as damaged. Returns whether the mirror
-     * was discarded.
-     */
+    /** Returns whether the mirror was discarded after a failure of git. One that cannot be opened is damaged. */
     public boolean discardIfDamaged(PullRequestRef ref) {
         Path folder = folderOf(ref);
         GitMirror suspect = openMirrors.get(folder);
@@ -144,9 +134,8 @@ public final class GitMirrorManager {
                     Files.delete(lock);
                 }
             }
-            Git git = Git.in(folder).withEnvironment(Map.of("GIT_DIR", folder.toString()));
-            // GitMirror writes each worktree's HEAD as a file, which the reftable format would ignore.
-            git.withEnvironment(Map.of("GIT_DEFAULT_REF_FORMAT", "files")).run("init --quiet --bare --template=");
+            Git git = Git.in(folder).withVariable("GIT_DIR", folder);
+            git.run("init --quiet --bare --template=");
             git.run("worktree prune");
             // Disable conversion of line endings and encodings, because a fix must leave every other byte unchanged.
             Files.writeString(folder.resolve("info/attributes"), "* -text -filter -ident -working-tree-encoding\n");

@@ -9,7 +9,6 @@ import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.platform.process.ChildProcess;
 import io.reviewloop.platform.process.DiskSpace;
 import io.reviewloop.workspace.confinement.HostMachine;
-import java.nio.file.Files;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Base64;
@@ -50,10 +49,7 @@ public final class GitRemote {
     private static final Pattern REMOTE_REJECTED = Pattern.compile(
             "\\[remote rejected] \\((?!failed to (?:update|lock)|cannot lock|incorrect old value|Internal Server Error|failure\\))(.*)\\)");
 
-    /**
-     * GitHub reports this as a rejection, but it is GitHub's own time-out, and occurs whether or not the push changes a
-     * workflow.
-     */
+    /** GitHub reports this time-out of its own as a rejection, whether or not the push changes a workflow. */
     private static final String WORKFLOW_CHECK_TIMED_OUT =
             "Unable to determine if workflow can be created or updated due to timeout";
 
@@ -79,10 +75,7 @@ public final class GitRemote {
     /** Serializes all fetches into one mirror, whichever repository they come from. */
     private final Object mirrorLock;
 
-    /**
-     * Commits that this process has completely fetched or pushed. A commit's presence in the mirror is not enough,
-     * because a fetch may have died half-way.
-     */
+    /** The commits that were completely fetched or pushed. Others in the mirror may be from an interrupted fetch. */
     private final Set<CommitId> completeCommits;
 
     GitRemote(Git git, String url, UnaryOperator<String> tokenOfOwner) {
@@ -133,10 +126,7 @@ public final class GitRemote {
         return url.replaceFirst("[^/]+/[^/]+$", "") + repository + ".git";
     }
 
-    /**
-     * Fetches a submodule's commit unless it is already present. After a permanent failure, returns a reason that is
-     * safe to post.
-     */
+    /** Fetches a submodule's commit if needed. After a permanent failure, returns a reason that is safe to post. */
     Optional<String> fetchWithoutHistory(CommitId commit) {
         // Git writes the ref last, so the ref proves that the fetch completed.
         String ref = "refs/commits/" + commit;
@@ -183,8 +173,8 @@ public final class GitRemote {
 
     /** Returns the branch's tip on GitHub, and fetches it unless the mirror has it. */
     public CommitId fetch(String branch) {
-        // A branch without a ref here is probably new. A name that is not ASCII may not survive as an argument.
-        boolean tipMayBeKnown = Files.exists(git.folder().resolve(localRef(branch))) && branch.matches("\\p{ASCII}+");
+        // A name that is not ASCII may not survive as an argument.
+        boolean tipMayBeKnown = !completeCommits.isEmpty() && branch.matches("\\p{ASCII}+");
         return fetchUnlessKnown(branch, tipMayBeKnown ? lookUp(branch).orElse(null) : null);
     }
 
@@ -205,10 +195,7 @@ public final class GitRemote {
         }
     }
 
-    /**
-     * Returns {@code expected} if that commit has already been fetched, and otherwise fetches the branch and returns
-     * its tip.
-     */
+    /** Returns {@code expected} if it was already fetched, and otherwise fetches the branch and returns its tip. */
     public CommitId fetchUnlessKnown(String branch, @Nullable CommitId expected) {
         return expected != null && completeCommits.contains(expected) ? expected : fetchBranch(branch);
     }
@@ -254,10 +241,7 @@ public final class GitRemote {
         return Stream.of(completeCommits.toArray(CommitId[]::new)).allMatch(this::hasCommit);
     }
 
-    /**
-     * Fetches, then deletes partial packs, because each interrupted fetch would leave one behind. The caller must hold
-     * the mirror lock.
-     */
+    /** Fetches, then deletes the partial packs of interrupted fetches. The caller must hold the mirror lock. */
     private ChildProcess.Result download(byte[] input, String... what) {
         String[] command = Stream.concat(Stream.of("fetch --quiet --no-tags --no-auto-maintenance"), Stream.of(what))
                 .toArray(String[]::new);
@@ -279,10 +263,9 @@ public final class GitRemote {
                     .filter(branch -> Long.parseLong(branch[0]) < time.getEpochSecond())
                     .map(branch -> "delete " + branch[1] + "\n")
                     .collect(joining());
-            if (!deletions.isEmpty()) {
-                completeCommits.clear();
-                git.runWithInput(deletions.getBytes(UTF_8), "update-ref --stdin");
-            }
+            // A force-push leaves a remembered commit without a ref, so the garbage collection may delete it.
+            completeCommits.clear();
+            git.runWithInput(deletions.getBytes(UTF_8), "update-ref --stdin");
             git.run("gc --auto --quiet");
         }
     }
@@ -351,27 +334,27 @@ public final class GitRemote {
         if (result.succeeded()) {
             return new PushResult.Accepted();
         }
-        if ((result.out().text() + result.err().text()).contains(WORKFLOW_CHECK_TIMED_OUT)) {
+        String output = result.out().text();
+        String errors = result.err().text();
+        if ((output + errors).contains(WORKFLOW_CHECK_TIMED_OUT)) {
             throw new GitException(
                     GitException.Kind.UNREACHABLE,
                     "GitHub did not accept the push to %s, because its check for changed workflows timed out."
                             .formatted(branch));
         }
-        Matcher rejection = REMOTE_REJECTED.matcher(result.out().text());
+        Matcher rejection = REMOTE_REJECTED.matcher(output);
         if (rejection.find()) {
-            String remoteMessage = result.err()
-                    .text()
-                    .lines()
+            String remoteMessage = errors.lines()
                     .filter(line -> line.startsWith("remote:"))
                     .map(line -> line.substring("remote:".length()))
                     .collect(joining(" "));
             return new PushResult.Rejected(TextFormat.truncate(
                     TextFormat.oneLine("%s (%s)".formatted(remoteMessage, rejection.group(1))), 800));
         }
-        if (result.out().text().contains("[rejected]")) {
+        if (output.contains("[rejected]")) {
             return new PushResult.BranchMoved();
         }
-        if (DENIED.matcher(result.err().text()).find()) {
+        if (DENIED.matcher(errors).find()) {
             return new PushResult.Rejected(
                     Git.errorSummary(result) + " The token needs write access to the repository's Contents");
         }
@@ -431,32 +414,27 @@ public final class GitRemote {
     }
 
     private Git gitWithAuthorization(Optional<String> authorization) {
-        return git.withConfig(Map.of(
-                "http.extraHeader",
-                // To git, an empty value means no header.
-                authorization.map(value -> "Authorization: " + value).orElse(""),
-                "http.followRedirects",
-                "false",
-                "http.lowSpeedLimit",
-                "1",
-                "http.lowSpeedTime",
-                "120"));
+        // To git, an empty value means no header.
+        String header = authorization.map(value -> "Authorization: " + value).orElse("");
+        return git.withConfig(Map.of("http.extraHeader", header, "http.followRedirects", "false"))
+                .withConfig(Map.of("http.lowSpeedLimit", "1", "http.lowSpeedTime", "120"));
     }
 
     private GitException failure(String what, ChildProcess.Result result) {
-        if (UNAUTHORIZED.matcher(result.err().text()).find()) {
+        String errors = result.err().text();
+        if (UNAUTHORIZED.matcher(errors).find()) {
             return new GitException(
                     GitException.Kind.UNAUTHORIZED,
                     "git could not %s at %s: GitHub rejected the token (401). Replace it if it has expired or been revoked."
                             .formatted(what, url));
         }
         String message = "git could not %s at %s: %s".formatted(what, url, Git.errorSummary(result));
-        if (DENIED.matcher(result.err().text()).find()) {
+        if (DENIED.matcher(errors).find()) {
             return new GitException(
                     GitException.Kind.DENIED, message + " Give the token access to the repository's Contents.");
         }
-        boolean permanent = result.timedOut()
-                || PERMANENT_FAILURE.matcher(result.err().text()).find();
+        boolean permanent =
+                result.timedOut() || PERMANENT_FAILURE.matcher(errors).find();
         return new GitException(permanent ? GitException.Kind.OTHER : GitException.Kind.UNREACHABLE, message);
     }
 }

@@ -3,6 +3,7 @@ package io.reviewloop.workspace.git;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import io.reviewloop.platform.Lists;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.ids.TreeIsh;
 import io.reviewloop.platform.process.ChildProcess;
@@ -115,7 +116,7 @@ record GitTreeReader(Git git) {
         if (fullListing.out().overflowed()) {
             List<Blob> top = blobsIn(git.runForBytes(LIST, commit.value()));
             List<Blob> github = blobsIn(git.runForBytes(LIST, "-r", commit.value(), ".github"));
-            return Stream.concat(top.stream(), github.stream()).toList();
+            return Lists.concat(top, github);
         }
         if (!fullListing.succeeded()) {
             throw Git.failure("ls-tree", fullListing);
@@ -138,10 +139,8 @@ record GitTreeReader(Git git) {
         if (blobs.isEmpty()) {
             return Map.of();
         }
-        byte[] output = git.runForBytes(
-                blobs.stream().map(blob -> blob.oid() + "\n").collect(joining()).getBytes(UTF_8),
-                "cat-file",
-                "--batch=");
+        String ids = blobs.stream().map(blob -> blob.oid() + "\n").collect(joining());
+        byte[] output = git.runForBytes(ids.getBytes(UTF_8), "cat-file --batch=");
         Map<String, String> contents = new HashMap<>();
         int offset = 0;
         for (Blob blob : blobs) {

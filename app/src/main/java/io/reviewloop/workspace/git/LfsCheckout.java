@@ -1,8 +1,6 @@
 package io.reviewloop.workspace.git;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 
 import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.workspace.Glob;
@@ -15,7 +13,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -24,12 +21,14 @@ final class LfsCheckout {
     private static final Pattern FILTERED = Pattern.compile("([^\0]+)\0filter\0([^\0]*)\0");
 
     private final Worktree worktree;
+    private final SubmoduleAndLfsCache cache;
     private final boolean anonymous;
     private final Map<String, List<String>> missingByReason = new LinkedHashMap<>();
     private long bytesLeft = SubmoduleAndLfsCache.MAX_BYTES;
 
     LfsCheckout(Worktree worktree, boolean anonymous) {
         this.worktree = worktree;
+        this.cache = worktree.mirror().cache();
         this.anonymous = anonymous;
     }
 
@@ -49,20 +48,18 @@ final class LfsCheckout {
      * @param config that repository's .lfsconfig on the base branch
      */
     void checkOut(GitRemote remote, String prefix, List<String> files, Map<String, String> config) throws IOException {
-        Map<String, LfsPointer> pointers = pointers(
-                remote,
-                prefix,
-                files.stream().filter(path -> isFetched(path, config)).toList());
+        List<String> fetched =
+                files.stream().filter(path -> isFetched(path, config)).toList();
+        Map<String, LfsPointer> pointers = pointers(remote, prefix, fetched);
         String address = config.getOrDefault("lfs.url", config.getOrDefault("remote.origin.lfsurl", remote.url()));
         String name = RepositoryUrlParser.resolve(address.replaceFirst("/info/lfs/*$", ""), remote.url())
                 .orElse(null);
         if (name == null) {
-            pointers.keySet()
-                    .forEach(path ->
-                            recordMissing(path, "the LFS server is not a repository on this repository's host"));
+            String reason = "the LFS server is not a repository on this repository's host";
+            pointers.keySet().forEach(path -> recordMissing(path, reason));
             return;
         }
-        SubmoduleAndLfsCache cache = worktree.mirror().cache();
+
         Map<String, LfsPointer> withinLimit = new LinkedHashMap<>();
         Map<LfsPointer, Path> wanted = new HashMap<>();
         for (var file : pointers.entrySet()) {
@@ -95,20 +92,12 @@ final class LfsCheckout {
         }
     }
 
-    /**
-     * Finds the LFS pointers. A file that looks like a pointer but lacks the LFS attribute, such as a test sample, is
-     * left alone.
-     */
+    /** A file that looks like a pointer but lacks the LFS attribute, such as a test sample, is left alone. */
     private Map<String, LfsPointer> pointers(GitRemote remote, String prefix, List<String> files) throws IOException {
         // The mirror disables all filters, so the attributes are read through a repository in the cache.
-        Git git = worktree.mirror()
-                .cache()
-                .repository(remote.name(), anonymous)
+        Git git = cache.repository(remote.name(), anonymous)
                 .withWorkTree(worktree.folder().resolve(prefix));
-        byte[] paths =
-                files.stream().map(path -> path + "\0").collect(joining()).getBytes(UTF_8);
-        List<String> filtered = FILTERED.matcher(
-                        new String(git.runForBytes(paths, "check-attr -z --stdin filter"), UTF_8))
+        List<String> filtered = FILTERED.matcher(git.runOnPaths(files, "check-attr -z --stdin filter"))
                 .results()
                 .filter(file -> file.group(2).equals("lfs"))
                 .map(file -> prefix + file.group(1))
@@ -120,9 +109,7 @@ final class LfsCheckout {
         return pointers;
     }
 
-    /**
-     * A normal clone does not download the files that .lfsconfig excludes, so the build does not expect their content.
-     */
+    /** A normal clone skips the files that .lfsconfig excludes, so the build does not expect their content. */
     static boolean isFetched(String path, Map<String, String> config) {
         String included = config.getOrDefault("lfs.fetchinclude", "");
         return (included.isBlank() || matches(included, path))
@@ -138,8 +125,7 @@ final class LfsCheckout {
 
     /** Empty for a symbolic link, and for a file that is too large. */
     private String read(String path, int maxBytes) throws IOException {
-        Optional<Path> file = worktree.file(path);
-        return file.isPresent() && Files.size(file.get()) <= maxBytes ? Files.readString(file.get(), ISO_8859_1) : "";
+        return new String(worktree.read(path, maxBytes).orElse(new byte[0]), ISO_8859_1);
     }
 
     private void recordMissing(String path, String reason) {

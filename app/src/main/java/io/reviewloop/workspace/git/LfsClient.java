@@ -1,5 +1,6 @@
 package io.reviewloop.workspace.git;
 
+import io.reviewloop.platform.Lists;
 import io.reviewloop.platform.http.HttpClientFactory;
 import io.reviewloop.platform.process.DiskSpace;
 import java.io.IOException;
@@ -28,9 +29,7 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-/**
- * Downloads a repository's Git LFS objects through the batch API. It follows no redirects, which could leak the token.
- */
+/** Downloads Git LFS objects through the batch API. It follows no redirects, which could leak the token. */
 record LfsClient(GitRemote remote) {
     private static final int BATCH_SIZE = 100;
     private static final MediaType LFS_JSON = MediaType.valueOf("application/vnd.git-lfs+json");
@@ -42,11 +41,10 @@ record LfsClient(GitRemote remote) {
 
     /** Stores each object in its file. Returns the reason for each object that could not be downloaded. */
     Map<LfsPointer, String> download(Map<LfsPointer, Path> wanted) {
-        List<LfsPointer> pointers = List.copyOf(wanted.keySet());
+
         Map<LfsPointer, String> failures = new HashMap<>();
         try {
-            for (int start = 0; start < pointers.size(); start += BATCH_SIZE) {
-                List<LfsPointer> batch = pointers.subList(start, Math.min(start + BATCH_SIZE, pointers.size()));
+            for (List<LfsPointer> batch : Lists.batches(List.copyOf(wanted.keySet()), BATCH_SIZE)) {
                 Map<String, JsonNode> links = links(batch);
                 for (LfsPointer pointer : batch) {
                     JsonNode link = links.get(pointer.oid());
@@ -75,17 +73,13 @@ record LfsClient(GitRemote remote) {
     /** Empty if the server rejects the token. */
     private Optional<Map<String, JsonNode>> requestLinks(List<LfsPointer> batch, Optional<String> authorization) {
         Map<String, JsonNode> links = new HashMap<>();
-        List<Map<String, Object>> objects = batch.stream()
-                .map(pointer -> Map.<String, Object>of("oid", pointer.oid(), "size", pointer.size()))
-                .toList();
+        Map<String, Object> body = Map.of("operation", "download", "transfers", List.of("basic"), "objects", batch);
         return HTTP.post()
                 .uri(URI.create(remote.url() + "/info/lfs/objects/batch"))
                 .accept(LFS_JSON)
                 .contentType(LFS_JSON)
                 .headers(headers -> authorization.ifPresent(value -> headers.set(HttpHeaders.AUTHORIZATION, value)))
-                .body(JsonMapper.shared()
-                        .writeValueAsBytes(
-                                Map.of("operation", "download", "transfers", List.of("basic"), "objects", objects)))
+                .body(JsonMapper.shared().writeValueAsBytes(body))
                 .exchangeForRequiredValue((request, response) -> {
                     int status = response.getStatusCode().value();
                     if (status == 401 && authorization.isPresent()) {
@@ -113,10 +107,8 @@ record LfsClient(GitRemote remote) {
         }
         return HTTP.get()
                 .uri(URI.create(href))
-                .headers(headers -> link.path("header")
-                        .properties()
-                        .forEach(header ->
-                                headers.set(header.getKey(), header.getValue().asString(""))))
+                .headers(headers ->
+                        link.path("header").forEachEntry((name, value) -> headers.set(name, value.asString(""))))
                 .exchangeForRequiredValue((request, response) ->
                         succeeded(response.getStatusCode().value())
                                 ? store(pointer, response.getBody(), file)

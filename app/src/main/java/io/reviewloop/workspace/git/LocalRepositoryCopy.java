@@ -21,21 +21,17 @@ public record LocalRepositoryCopy(GitMirror mirror, CommitId commit) {
         return new LocalRepositoryCopy(mirror(git, folder), new CommitId(git.run("rev-parse FETCH_HEAD")));
     }
 
-    /**
-     * Copies the current working files, except ignored ones. For a folder inside a git checkout, copies the whole
-     * checkout.
-     */
+    /** Copies the working files, except ignored ones. A folder inside a git checkout stands for the whole checkout. */
     public static LocalRepositoryCopy ofWorkingFiles(Path files, Path folder) {
         ChildProcess.Result found = Git.in(files).tryRun("rev-parse --show-cdup --verify --quiet HEAD");
         Path top = found.succeeded()
                 ? files.resolve(found.out().text().lines().findFirst().orElse(""))
                 : files;
         LocalRepositoryCopy start = found.succeeded() ? of(top, folder) : empty(folder);
-        Git git = Git.in(top)
-                .withEnvironment(Map.of(
-                        "GIT_DIR", start.mirror().git().folder().toString(),
-                        "GIT_WORK_TREE", top.toAbsolutePath().toString(),
-                        "GIT_INDEX_FILE", start.mirror().temporaryFile().toString()));
+        Git git = start.mirror()
+                .git()
+                .withWorkTree(top.toAbsolutePath())
+                .withVariable("GIT_INDEX_FILE", start.mirror().temporaryFile());
         // Read the tree first, so that a tracked file is kept even if it matches .gitignore.
         git.run("read-tree", start.commit().value());
         git.run("add --all");

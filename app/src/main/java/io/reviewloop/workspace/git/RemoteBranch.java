@@ -9,10 +9,7 @@ public record RemoteBranch(GitRemote remote, String name) {
         return remote.fetch(name);
     }
 
-    /**
-     * Makes sure that the mirror has a commit of this branch, even if a force-push has since removed it from the
-     * branch.
-     */
+    /** Makes sure that the mirror has a commit of this branch, even if a force-push has since removed it. */
     public void requireCommit(CommitId commit) {
         if (!remote.fetchUnlessKnown(name, commit).equals(commit) && !remote.fetchCommit(commit)) {
             throw new GitException("GitHub no longer has commit %s of %s.".formatted(commit.abbreviated(), name));

@@ -8,10 +8,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.StringUtils;
 
-/**
- * Parses the URL of a submodule or an LFS server. Only the repository's name is kept, so no other host is ever
- * contacted.
- */
+/** Parses the URL of a submodule or an LFS server. Only owner/name is kept, so no other host is ever contacted. */
 final class RepositoryUrlParser {
     private static final Pattern URL = Pattern.compile(
             "(?i)(?<scheme>https?|git|ssh|git\\+ssh|ssh\\+git)://(?:[^/@]*@)?(?<host>[\\w.-]+)(?::(?<port>\\d{1,5}))?/(?<path>.*)");

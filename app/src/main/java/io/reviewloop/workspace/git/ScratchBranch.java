@@ -3,7 +3,6 @@ package io.reviewloop.workspace.git;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.workspace.Patch;
-import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -27,15 +26,12 @@ public record ScratchBranch(GitMirror mirror, String name, CommitId start) {
 
     /** All changes since the start commit, except those to one file. */
     public Patch changesUpTo(CommitId tip, String excludedPath) {
-        Git git = mirror.git().withEnvironment(Map.of("GIT_LITERAL_PATHSPECS", "0"));
+        Git git = mirror.git().withVariable("GIT_LITERAL_PATHSPECS", 0);
         String pathspec = ":(exclude,literal)" + excludedPath;
         return new Patch(git.runForBytes(GitMirror.PATCH, start.value(), tip.value(), "--", pathspec));
     }
 
-    /**
-     * Deletes {@code branch} only if it is this scratch branch or was created from it. Returns false if there was
-     * nothing to delete.
-     */
+    /** Deletes {@code branch} only if it is this branch or was created from it, and returns whether it did. */
     public boolean remove(String branch) {
         GitRemote.PushResult outcome =
                 tipOf(branch).map(tip -> mirror.remote().delete(branch, tip)).orElse(null);

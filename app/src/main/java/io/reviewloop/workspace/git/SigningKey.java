@@ -4,9 +4,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
-/**
- * A key that git signs commits with. Nobody can type a passphrase, so the key must have none or be held by an agent.
- */
+/** A key that signs commits. Nobody can type a passphrase, so the key must have none or be held by an agent. */
 public record SigningKey(Format format, String name, Map<String, String> environment) {
     public enum Format {
         SSH(

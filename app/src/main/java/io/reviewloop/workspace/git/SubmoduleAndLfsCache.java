@@ -1,32 +1,26 @@
 package io.reviewloop.workspace.git;
 
-import io.reviewloop.workspace.confinement.HostMachine;
+import static io.reviewloop.workspace.confinement.HostMachine.children;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 
 /**
  * The submodules and LFS files that one repository's builds have needed. They are stored in the mirror's folder, which
  * builds cannot see, and are deleted with the mirror. The caller must synchronize on the cache.
  */
-final class SubmoduleAndLfsCache {
+record SubmoduleAndLfsCache(Path folder) {
     static final long MAX_BYTES = 2L << 30;
-
-    private final Path folder;
-
-    SubmoduleAndLfsCache(Path folder) {
-        this.folder = folder;
-    }
 
     /** A bare repository for the commits of owner/name. */
     Git repository(String name, boolean anonymous) throws IOException {
         Path path = touch(Files.createDirectories(folderOf(name, anonymous).resolve("git")));
         // Without this HOME, git would log in with the user's .netrc.
-        Git git = Git.in(path).withEnvironment(Map.of("GIT_DIR", path.toString(), "HOME", path.toString()));
+        Git git = Git.in(path).withVariable("GIT_DIR", path).withVariable("HOME", path);
         if (!Files.isDirectory(path.resolve("objects"))) {
             git.run("init --quiet --bare --template=");
         }
@@ -51,9 +45,9 @@ final class SubmoduleAndLfsCache {
 
     /** Deletes the least recently used entries until the rest fit. */
     void trimTo(long bytes) {
-        List<Path> newestFirst = HostMachine.children(folder).stream()
-                .flatMap(access -> HostMachine.children(access).stream())
-                .flatMap(repository -> HostMachine.children(repository).stream())
+        List<Path> newestFirst = children(folder).stream()
+                .flatMap(access -> children(access).stream())
+                .flatMap(repository -> children(repository).stream())
                 .sorted(Comparator.comparingLong(entry -> -entry.toFile().lastModified()))
                 .toList();
         long kept = 0;
@@ -69,7 +63,7 @@ final class SubmoduleAndLfsCache {
 
     private static long sizeOf(Path path) {
         return Files.isDirectory(path)
-                ? HostMachine.children(path).stream()
+                ? children(path).stream()
                         .mapToLong(SubmoduleAndLfsCache::sizeOf)
                         .sum()
                 : path.toFile().length();

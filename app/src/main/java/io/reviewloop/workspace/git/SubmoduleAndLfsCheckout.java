@@ -2,6 +2,7 @@ package io.reviewloop.workspace.git;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.reviewloop.platform.Lists;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.ids.TreeIsh;
 import io.reviewloop.platform.messages.TextFormat;
@@ -17,9 +18,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /**
  * Checks out a worktree's submodules and Git LFS files for a build. The pull request chooses the commits and objects,
@@ -34,9 +34,8 @@ public final class SubmoduleAndLfsCheckout {
     private record Listing(List<String> files, Map<String, CommitId> submodules) {
         static Listing of(Git git, TreeIsh tree) {
             var listing = new Listing(new ArrayList<>(), new LinkedHashMap<>());
-            for (MatchResult entry : ENTRY.matcher(new String(git.runForBytes("ls-tree -r -z", tree.value()), UTF_8))
-                    .results()
-                    .toList()) {
+            Matcher entry = ENTRY.matcher(new String(git.runForBytes("ls-tree -r -z", tree.value()), UTF_8));
+            while (entry.find()) {
                 if (entry.group(1).equals("160000")) {
                     listing.submodules().put(entry.group(3), new CommitId(entry.group(2)));
                 } else if (entry.group(1).startsWith("100")) {
@@ -86,8 +85,7 @@ public final class SubmoduleAndLfsCheckout {
             DiskSpace.throwIfFull(worktree.folder());
             throw new UncheckedIOException(e);
         }
-        return Stream.concat(content.missing.stream(), content.lfs.missing().stream())
-                .toList();
+        return Lists.concat(content.missing, content.lfs.missing());
     }
 
     /** {@code trusted} is the base branch's tip or, for a submodule, the commit that the base branch records for it. */
@@ -141,7 +139,7 @@ public final class SubmoduleAndLfsCheckout {
         }
         Path index = worktree.mirror().temporaryFile();
         try {
-            Git git = remote.git().withWorkTree(folder).withEnvironment(Map.of("GIT_INDEX_FILE", index.toString()));
+            Git git = remote.git().withWorkTree(folder).withVariable("GIT_INDEX_FILE", index);
             if (!git.tryRun("read-tree --reset -u", commit.value()).succeeded()) {
                 return Optional.of("git cannot check its commit out");
             }

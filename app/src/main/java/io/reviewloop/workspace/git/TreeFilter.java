@@ -14,10 +14,7 @@ import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
-/**
- * Removes the changes to some files from an edited tree. It reads no patch, so it stays fast with thousands of stray
- * files.
- */
+/** Removes some files' changes from a tree. It reads no patch, so it stays fast with thousands of stray files. */
 public final class TreeFilter {
     private static final Pattern RAW = Pattern.compile("\\G:\\d+ (\\d+) \\w+ (\\w+) (\\w)\0([^\0]+)\0");
     private static final Pattern BINARY = Pattern.compile("(?<![^\0])-\t-\t([^\0]+)");

@@ -24,35 +24,13 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A throw-away checkout. Its states are identified by git tree ids. */
-public final class Worktree implements AutoCloseable {
+public record Worktree(GitMirror mirror, Path folder, Git git) implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(Worktree.class);
 
     private static final int EXCERPT_LINES = 6;
 
     /** The files include a git repository with no commit, which no tree can hold. */
     public static final class NestedRepositoryException extends RuntimeException {}
-
-    private final GitMirror mirror;
-    private final Path folder;
-    private final Git git;
-
-    Worktree(GitMirror mirror, Path folder, Git git) {
-        this.mirror = mirror;
-        this.folder = folder;
-        this.git = git;
-    }
-
-    public Path folder() {
-        return folder;
-    }
-
-    public GitMirror mirror() {
-        return mirror;
-    }
-
-    public Git git() {
-        return git;
-    }
 
     /** Writes the current files, except ignored ones, as a tree and returns its id. */
     public TreeId captureTree() {
@@ -68,8 +46,7 @@ public final class Worktree implements AutoCloseable {
     /** The tree {@code base}, with these files as they are now. */
     public TreeId withCurrentContent(TreeIsh base, List<String> files) {
         git.run("read-tree", base.value());
-        String paths = files.stream().map(file -> file + "\0").collect(joining());
-        git.runWithInput(paths.getBytes(UTF_8), "update-index --add --remove -z --stdin");
+        git.runOnPaths(files, "update-index --add --remove -z --stdin");
         return new TreeId(git.run("write-tree"));
     }
 
@@ -100,10 +77,7 @@ public final class Worktree implements AutoCloseable {
         }
     }
 
-    /**
-     * Resets the files to exactly this tree, as in a fresh clone. Ignored files are deleted too, so an earlier attempt
-     * cannot affect the next.
-     */
+    /** Resets the files to this tree. Ignored files are deleted too, so that one attempt cannot affect the next. */
     public void restore(TreeIsh tree) {
         children(folder).stream().filter(child -> !child.endsWith(".git")).forEach(Worktree::delete);
         switchTo(tree);
@@ -114,10 +88,7 @@ public final class Worktree implements AutoCloseable {
         git.run("read-tree --reset -u", tree.value());
     }
 
-    /**
-     * Applies the patch to {@code base} and returns the resulting tree, or empty after a conflict. Any other failure
-     * throws.
-     */
+    /** Applies the patch to {@code base} and returns the tree, or empty after a conflict. Other failures throw. */
     public Optional<TreeId> apply(TreeIsh base, Patch patch) {
         switchTo(base);
         git.run("update-index -q --refresh");
@@ -147,6 +118,12 @@ public final class Worktree implements AutoCloseable {
         } catch (IOException | UncheckedIOException notText) {
             return "";
         }
+    }
+
+    /** Empty if there is no such regular file, or if it is larger than {@code maxBytes}. */
+    public Optional<byte[]> read(String path, long maxBytes) throws IOException {
+        Path file = file(path).orElse(null);
+        return file == null || Files.size(file) > maxBytes ? Optional.empty() : Optional.of(Files.readAllBytes(file));
     }
 
     public boolean hasFile(String path) {

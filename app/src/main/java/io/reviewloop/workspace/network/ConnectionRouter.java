@@ -9,10 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/**
- * Applies a network policy to one destination, and chooses between a direct connection and the upstream (company)
- * proxy.
- */
+/** Applies a network policy to a destination, and chooses a direct connection or the upstream (company) proxy. */
 record ConnectionRouter(NetworkPolicy policy, ProxyEnvironment proxies, Resolver resolver) {
     interface Resolver {
         /** Empty if the name is unknown. */

@@ -4,10 +4,7 @@ import io.reviewloop.platform.http.AllowedHost;
 import io.reviewloop.platform.http.ProxyEnvironment;
 import java.util.Optional;
 
-/**
- * The host and port to which a confined process asks to connect. The host contains only characters that are valid in a
- * name or an address.
- */
+/** Where a confined process asks to connect. The host has only characters that are valid in a name or address. */
 record NetworkDestination(String host, int port) {
     static Optional<NetworkDestination> parse(String authority, int defaultPort) {
         return AllowedHost.parse(authority)

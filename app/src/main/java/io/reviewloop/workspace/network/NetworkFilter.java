@@ -20,10 +20,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import org.springframework.util.FileSystemUtils;
 
-/**
- * An HTTP proxy on a Unix socket that applies a network policy. It is the only way out of a command's network
- * namespace.
- */
+/** An HTTP proxy on a Unix socket that applies a network policy. It is the only way out of a network namespace. */
 public final class NetworkFilter implements Closeable {
     /** Each connection takes two of the service's threads and sockets. Further clients wait. */
     private static final int MAX_CONNECTIONS = 256;
@@ -90,14 +87,13 @@ public final class NetworkFilter implements Closeable {
     }
 
     private String describe(List<NetworkDestination> destinations) {
+        String listed = destinations.stream()
+                .limit(MAX_LISTED_DESTINATIONS)
+                .map(NetworkDestination::toString)
+                .collect(joining(", "));
+        String more = destinations.size() > MAX_LISTED_DESTINATIONS ? " and others" : "";
         return "ReviewLoop refused to connect to a host that is not in %s: %s%s."
-                .formatted(
-                        router.policy().setting(),
-                        destinations.stream()
-                                .limit(MAX_LISTED_DESTINATIONS)
-                                .map(NetworkDestination::toString)
-                                .collect(joining(", ")),
-                        destinations.size() > MAX_LISTED_DESTINATIONS ? " and others" : "");
+                .formatted(router.policy().setting(), listed, more);
     }
 
     private void accept() {

@@ -19,6 +19,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Routes the programs in a network namespace to the filter, through the {@link Forwarder}, proxy variables and a hosts
@@ -47,6 +48,9 @@ public final class NetworkNamespaceSetup {
     private static final String OWN_LOOPBACK =
             "localhost,127.0.0.1,::1,0.0.0.0,127.0.0.2,127.0.0.3,127.0.0.4,127.0.1.1,127.0.0.0/8";
 
+    /** A row of the kernel's table has the local address, the remote one and the state, all in hexadecimal. */
+    private static final Pattern LISTENING = Pattern.compile(": \\p{XDigit}+:(\\p{XDigit}{4}) \\S+ 0A ");
+
     private final Map<String, String> addressesByName = new LinkedHashMap<>();
     private final List<String> listeners = new ArrayList<>();
 
@@ -59,10 +63,7 @@ public final class NetworkNamespaceSetup {
                 .forEach(destination -> listen(destination, destination.toString()));
     }
 
-    /**
-     * Clients never use a proxy for loopback addresses, so a loopback entry without a port gets a listener for each
-     * port that is open now.
-     */
+    /** Clients use no proxy for loopback addresses, so such an entry without a port stands for every open port. */
     private static List<Integer> portsOf(AllowedHost host) {
         if (host.isWildcard()) {
             return List.of();
@@ -70,7 +71,16 @@ public final class NetworkNamespaceSetup {
         if (host.port() != null) {
             return List.of(host.port());
         }
-        return ProxyEnvironment.isLoopback(host.host()) ? ListeningPorts.findAll() : List.of();
+        return ProxyEnvironment.isLoopback(host.host()) ? listeningPorts() : List.of();
+    }
+
+    private static List<Integer> listeningPorts() {
+        return Stream.of("/proc/net/tcp", "/proc/net/tcp6")
+                .flatMap(table -> LISTENING
+                        .matcher(HostMachine.readOrEmpty(Path.of(table)))
+                        .results())
+                .map(row -> Integer.valueOf(row.group(1), 16))
+                .toList();
     }
 
     private void listen(NetworkDestination listenAddress, String destination) {

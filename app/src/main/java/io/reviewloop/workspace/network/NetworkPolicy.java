@@ -1,5 +1,6 @@
 package io.reviewloop.workspace.network;
 
+import io.reviewloop.platform.Lists;
 import io.reviewloop.platform.http.AllowedHost;
 import java.net.InetAddress;
 import java.util.List;
@@ -14,6 +15,22 @@ import java.util.stream.Stream;
  * @param setting the name of the setting that allows more hosts
  */
 public record NetworkPolicy(List<AllowedHost> configured, boolean registries, boolean internet, String setting) {
+    /**
+     * The well-known package registries are allowed at any address, because a company's DNS may send these names to its
+     * own mirror. No entry is a wildcard, because an attacker could own a name that a wildcard matches.
+     */
+    private static final List<AllowedHost> REGISTRIES =
+            Lists.ofWords("""
+            registry.npmjs.org registry.npmjs.com registry.yarnpkg.com repo.yarnpkg.com nodejs.org jsr.io npm.jsr.io
+            repo.maven.apache.org repo1.maven.org maven.google.com repo.clojars.org
+            services.gradle.org downloads.gradle.org plugins.gradle.org plugins-artifacts.gradle.org
+            pypi.org pypi.python.org files.pythonhosted.org conda.anaconda.org
+            proxy.golang.org sum.golang.org
+            crates.io index.crates.io static.crates.io static.rust-lang.org
+            rubygems.org index.rubygems.org
+            api.nuget.org repo.packagist.org repo.hex.pm dl.google.com pub.dev
+            """).stream().map(name -> new AllowedHost(name, 443)).toList();
+
     enum AllowedAddresses {
         ANY_ADDRESS,
         PUBLIC_ADDRESSES,
@@ -30,7 +47,7 @@ public record NetworkPolicy(List<AllowedHost> configured, boolean registries, bo
     }
 
     AllowedAddresses accessTo(NetworkDestination destination) {
-        if (isAmong(configured, destination) || (registries && isAmong(PackageRegistries.HOSTS, destination))) {
+        if (isAmong(configured, destination) || (registries && isAmong(REGISTRIES, destination))) {
             return AllowedAddresses.ANY_ADDRESS;
         }
         return internet ? AllowedAddresses.PUBLIC_ADDRESSES : AllowedAddresses.NONE;

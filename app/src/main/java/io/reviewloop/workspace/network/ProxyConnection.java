@@ -65,19 +65,14 @@ final class ProxyConnection implements Closeable {
         relay(target, Long.MAX_VALUE);
     }
 
-    /**
-     * The upstream proxy must get exactly one request, because it would also serve a second one that the filter has not
-     * checked.
-     */
+    /** The upstream proxy must get exactly one request, because it would also serve a second, unchecked one. */
     private void serveThroughProxy(ProxyRequest request, Route.ThroughProxy route) throws IOException {
         if (request.bodyLength().isEmpty()) {
             sendError("411 Length Required", "Behind a proxy, a plain HTTP request needs one Content-Length.");
             return;
         }
-        SocketChannel proxy = connect(
-                        ConnectionRouter.lookUp(route.proxy().host()),
-                        route.proxy().port())
-                .orElse(null);
+        List<InetAddress> addresses = ConnectionRouter.lookUp(route.proxy().host());
+        SocketChannel proxy = connect(addresses, route.proxy().port()).orElse(null);
         if (proxy == null) {
             sendError("502 Bad Gateway", "The service's proxy cannot be reached.");
             return;

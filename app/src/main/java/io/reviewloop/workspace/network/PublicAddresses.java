@@ -1,37 +1,24 @@
 package io.reviewloop.workspace.network;
 
+import io.reviewloop.platform.Lists;
 import java.net.Inet4Address;
 import java.net.InetAddress;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Stream;
 import org.springframework.security.web.util.matcher.IpAddressMatcher;
 
 /** Distinguishes public internet addresses from loopback, private, link-local, metadata and reserved ones. */
 final class PublicAddresses {
-    private static final List<IpAddressMatcher> SPECIAL_V4 = ranges(
-            "0.0.0.0/8",
-            "10.0.0.0/8",
-            "100.64.0.0/10",
-            "127.0.0.0/8",
-            // Azure's host agent, which is the only metadata service outside the reserved ranges.
-            "168.63.129.16/32",
-            "169.254.0.0/16",
-            "172.16.0.0/12",
-            "192.0.0.0/24",
-            "192.0.2.0/24",
-            "192.88.99.0/24",
-            "192.168.0.0/16",
-            "198.18.0.0/15",
-            "198.51.100.0/24",
-            "203.0.113.0/24",
-            "224.0.0.0/3");
+    /** The reserved ranges, and last Azure's host agent, which is the only metadata service outside them. */
+    private static final List<IpAddressMatcher> SPECIAL_V4 = ranges("""
+            0.0.0.0/8 10.0.0.0/8 100.64.0.0/10 127.0.0.0/8 169.254.0.0/16 172.16.0.0/12 192.0.0.0/24 192.0.2.0/24
+            192.88.99.0/24 192.168.0.0/16 198.18.0.0/15 198.51.100.0/24 203.0.113.0/24 224.0.0.0/3 168.63.129.16/32
+            """);
 
     private static final IpAddressMatcher GLOBAL_V6 = new IpAddressMatcher("2000::/3");
 
     /** These ranges include Teredo and 6to4, which can carry any IPv4 address. */
-    private static final List<IpAddressMatcher> SPECIAL_V6 =
-            ranges("2001::/23", "2001:db8::/32", "2002::/16", "3fff::/20");
+    private static final List<IpAddressMatcher> SPECIAL_V6 = ranges("2001::/23 2001:db8::/32 2002::/16 3fff::/20");
 
     /** A network with only IPv6 reaches an IPv4 address by putting it after this prefix. */
     private static final IpAddressMatcher NAT64 = new IpAddressMatcher("64:ff9b::/96");
@@ -55,7 +42,7 @@ final class PublicAddresses {
         return ranges.stream().noneMatch(range -> range.matches(address));
     }
 
-    private static List<IpAddressMatcher> ranges(String... ranges) {
-        return Stream.of(ranges).map(IpAddressMatcher::new).toList();
+    private static List<IpAddressMatcher> ranges(String ranges) {
+        return Lists.ofWords(ranges).stream().map(IpAddressMatcher::new).toList();
     }
 }

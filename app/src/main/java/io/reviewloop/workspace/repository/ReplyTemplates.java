@@ -7,6 +7,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeSet;
+import tools.jackson.core.type.TypeReference;
+import tools.jackson.databind.json.JsonMapper;
 
 /** The reply templates that a repository may replace, and the values that they can use. */
 public final class ReplyTemplates {
@@ -23,15 +25,7 @@ public final class ReplyTemplates {
             String log,
             boolean person) {
         public Map<String, Object> toMap() {
-            return Map.ofEntries(
-                    Map.entry("location", location),
-                    Map.entry("rule", rule),
-                    Map.entry("rationale", rationale),
-                    Map.entry("summary", summary),
-                    Map.entry("commit", commit),
-                    Map.entry("verification", verification),
-                    Map.entry("log", log),
-                    Map.entry("person", person));
+            return JsonMapper.shared().convertValue(this, new TypeReference<>() {});
         }
     }
 
@@ -46,10 +40,9 @@ public final class ReplyTemplates {
             TemplateRenderer.renderSource(template, new Values("", "", "", "", "", "", "", false).toMap());
             return Optional.empty();
         } catch (MustacheException | UnsupportedOperationException e) {
+            String names = String.join(", ", new TreeSet<>(full.toMap().keySet()));
             return Optional.of("%s A template can use %s."
-                    .formatted(
-                            TextFormat.asSentence(String.valueOf(e.getMessage())),
-                            String.join(", ", new TreeSet<>(full.toMap().keySet()))));
+                    .formatted(TextFormat.asSentence(String.valueOf(e.getMessage())), names));
         }
     }
 }

@@ -10,7 +10,9 @@ import io.reviewloop.workspace.build.BuildCommands;
 import io.reviewloop.workspace.build.CommandCoverage;
 import io.reviewloop.workspace.build.ShellCommand;
 import io.reviewloop.workspace.repository.RepositorySettings.HumanThreads;
+import io.reviewloop.workspace.repository.RepositorySettings.MergeGuard;
 import io.reviewloop.workspace.repository.RepositorySettings.Suggestions;
+import io.reviewloop.workspace.repository.RepositorySettings.Unverified;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
@@ -45,17 +47,11 @@ public final class RepositoryFileParser {
                 new BuildCommands(
                         commands(fields.get("verify"), ShellCommand.Role.TEST),
                         commands(fields.get("format"), ShellCommand.Role.FORMAT)),
-                fields.get("unverified")
-                        .asEnum(RepositorySettings.Unverified.class)
-                        .orElse(defaults.unverified()),
-                fields.get("protected-paths").items().stream()
-                        .map(RepositoryFileParser::pathPattern)
-                        .toList(),
+                fields.get("unverified").asEnum(Unverified.class).orElse(defaults.unverified()),
+                pathPatterns(fields.get("protected-paths")),
                 fields.get("human-threads").asEnum(HumanThreads.class).orElse(defaults.humanThreads()),
                 fields.get("suggestions").asEnum(Suggestions.class).orElse(defaults.suggestions()),
-                fields.get("merge-guard")
-                        .asEnum(RepositorySettings.MergeGuard.class)
-                        .orElse(defaults.mergeGuard()),
+                fields.get("merge-guard").asEnum(MergeGuard.class).orElse(defaults.mergeGuard()),
                 fields.get("rerun-checks").items().stream().map(YamlValue::text).toList(),
                 fields.get("effort").asEnum(Effort.class).orElse(null),
                 Rubric.readRepositoryRules(fields.get("rubric")),
@@ -68,10 +64,7 @@ public final class RepositoryFileParser {
                 : list.items().stream().map(item -> command(item, role)).toList();
     }
 
-    /**
-     * A command covers the files in its working directory, unless it lists {@code paths}, which are relative to the
-     * repository root.
-     */
+    /** A command covers its working directory, unless it lists {@code paths}, which start at the repository's root. */
     private static ShellCommand command(YamlValue item, ShellCommand.Role role) {
         // YAML also reads "echo a: b" as a mapping. Treat that as a plain command, so that the error advises quoting
         // it.
@@ -83,14 +76,10 @@ public final class RepositoryFileParser {
             throw item.error("this entry has no `run`. Add the command, as in `run: npm test`.");
         }
         String folder = fields.get("working-directory").orElse("", RepositoryFileParser::workingDirectory);
-        List<String> paths = fields.get("paths").items().stream()
-                .map(RepositoryFileParser::pathPattern)
-                .toList();
-        return command(
-                fields.get("run"),
-                role,
-                folder,
-                paths.isEmpty() ? CommandCoverage.ofFolder(folder, List.of()) : new CommandCoverage(paths, List.of()));
+        List<String> paths = pathPatterns(fields.get("paths"));
+        var coverage =
+                paths.isEmpty() ? CommandCoverage.ofFolder(folder, List.of()) : new CommandCoverage(paths, List.of());
+        return command(fields.get("run"), role, folder, coverage);
     }
 
     private static ShellCommand command(
@@ -117,6 +106,10 @@ public final class RepositoryFileParser {
         } catch (IOException e) {
             throw Problem.invalid("%s is not UTF-8. Save it again in that encoding.".formatted(path));
         }
+    }
+
+    private static List<String> pathPatterns(YamlValue list) {
+        return list.items().stream().map(RepositoryFileParser::pathPattern).toList();
     }
 
     /** Rejects unsupported glob syntax, which would silently match nothing. */

@@ -1,5 +1,6 @@
 package io.reviewloop.workspace.repository;
 
+import io.reviewloop.platform.Lists;
 import io.reviewloop.platform.messages.BundledResources;
 import io.reviewloop.platform.messages.TextFormat;
 import io.reviewloop.platform.settings.YamlValue;
@@ -13,7 +14,6 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** The rubric rules that a judge may cite: the built-in ones in config/rubric.yml, and a repository's own. */
 public final class Rubric {
@@ -27,7 +27,7 @@ public final class Rubric {
     private Rubric() {}
 
     public static List<RubricRule> of(RepositorySettings repository) {
-        return Stream.concat(BUILT_IN.stream(), repository.rubric().stream()).toList();
+        return Lists.concat(BUILT_IN, repository.rubric());
     }
 
     static List<RubricRule> readRepositoryRules(YamlValue list) {
@@ -52,10 +52,8 @@ public final class Rubric {
             if (!ids.add(id)) {
                 throw item.error("there is a rule %s already. Give this one another id.".formatted(id));
             }
-            rules.add(new RubricRule(
-                    id,
-                    Action.valueOf(match.group(1).toUpperCase(Locale.ROOT)),
-                    fields.get("when").text()));
+            Action action = Action.valueOf(match.group(1).toUpperCase(Locale.ROOT));
+            rules.add(new RubricRule(id, action, fields.get("when").text()));
         }
         return List.copyOf(rules);
     }

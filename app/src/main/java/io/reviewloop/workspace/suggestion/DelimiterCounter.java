@@ -88,9 +88,7 @@ final class DelimiterCounter {
                 .collect(toSet());
     }
 
-    /**
-     * A block comment that contains the start of another is missing its end, and is replaced by U+0001 to mark that.
-     */
+    /** A block comment that contains the start of another is missing its end, and is marked with U+0001. */
     private static String withoutStringsAndComments(String path, String text) {
         String comment = isFileType(HASH_COMMENTS, path)
                 ? "(?<!\\S)#.*"
@@ -131,10 +129,7 @@ final class DelimiterCounter {
         return count("(?m)^[ \t]*+#[ \t]*+if", code) - count("(?m)^[ \t]*+#[ \t]*+endif", code);
     }
 
-    /**
-     * A fence that names a language, inside a block that it could otherwise close, shows that the block is missing its
-     * end.
-     */
+    /** A fence that names a language, inside a block that it could close, shows that the block is missing its end. */
     private static int unmatchedFences(List<String> lines) {
         String open = "";
         int unmatched = 0;

@@ -133,10 +133,7 @@ public record Suggestion(String path, Lines lines, List<String> before, List<Str
 
     private static Optional<TextFile> read(String path, Worktree worktree) {
         try {
-            Path file = worktree.file(path).orElse(null);
-            return file == null || Files.size(file) > LARGEST_FILE
-                    ? Optional.empty()
-                    : TextFile.of(Files.readAllBytes(file));
+            return worktree.read(path, LARGEST_FILE).flatMap(TextFile::of);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -158,9 +155,7 @@ public record Suggestion(String path, Lines lines, List<String> before, List<Str
         return path.equals(other.path) && lines.first() <= other.lines.last() && other.lines.first() <= lines.last();
     }
 
-    /**
-     * Applies the suggestions from the bottom up, so that no edit moves the lines of the next. They must not overlap.
-     */
+    /** Applies suggestions that do not overlap from the bottom up, so that no edit moves the lines of the next. */
     public static void applyAll(Collection<Suggestion> suggestions, Worktree worktree) {
         try {
             for (Suggestion suggestion : suggestions.stream()

@@ -15,10 +15,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 
-/**
- * Checks whether a suggestion fits the lines around it. It rejects uncertain cases, because a rejection only means that
- * a person reviews the suggestion.
- */
+/** Checks that a suggestion fits the lines around it. Uncertain cases are rejected, and so go to a person. */
 final class SuggestionValidator {
     private static final Pattern PATCH = filePattern("diff|patch", "");
     private static final Pattern YAML = filePattern("ya?ml", "");
@@ -101,10 +98,7 @@ final class SuggestionValidator {
                         "repeats what stands just below the commented lines"));
     }
 
-    /**
-     * How many lines end the first list and also start the second. Lines of only punctuation do not count, because they
-     * also repeat in correct code.
-     */
+    /** How many lines end the first list and start the second. Bare punctuation also repeats in correct code. */
     private static int overlap(List<String> first, List<String> second) {
         List<String> end = stripped(first.subList(Math.max(0, first.size() - MAX_LINES_COMPARED), first.size()));
         List<String> start = stripped(second.subList(0, Math.min(second.size(), MAX_LINES_COMPARED)));

@@ -3,28 +3,26 @@ package io.reviewloop.workspace.suggestion;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.reviewloop.github.ReviewThread.Lines;
+import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** A UTF-8 file as lines that keep their line endings, so that an edit leaves every other byte unchanged. */
 record TextFile(String byteOrderMark, List<String> linesWithEndings) {
     private static final Pattern LINE = Pattern.compile("[^\n]*\n|[^\n]+");
 
-    /** Empty if the file is not UTF-8, because we could not tell what text the reviewer saw. */
+    /** Empty if the file is not UTF-8, because the text that the reviewer saw is then unknown. */
     static Optional<TextFile> of(byte[] bytes) {
         try {
-            String text =
-                    UTF_8.newDecoder().decode(java.nio.ByteBuffer.wrap(bytes)).toString();
+            String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
             String mark = text.startsWith("\uFEFF") ? "\uFEFF" : "";
-            return Optional.of(new TextFile(
-                    mark,
-                    LINE.matcher(text.substring(mark.length()))
-                            .results()
-                            .map(MatchResult::group)
-                            .toList()));
+            Stream<MatchResult> lines =
+                    LINE.matcher(text.substring(mark.length())).results();
+            return Optional.of(new TextFile(mark, lines.map(MatchResult::group).toList()));
         } catch (CharacterCodingException e) {
             return Optional.empty();
         }

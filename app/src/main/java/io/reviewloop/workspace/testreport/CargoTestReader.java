@@ -1,5 +1,9 @@
 package io.reviewloop.workspace.testreport;
 
+import static io.reviewloop.workspace.testreport.TestOutputLines.count;
+import static io.reviewloop.workspace.testreport.TestOutputLines.firstNonBlank;
+import static io.reviewloop.workspace.testreport.TestOutputLines.normalizeMessage;
+
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -15,7 +19,7 @@ final class CargoTestReader {
     private CargoTestReader() {}
 
     static TestRunnerReport read(String command, List<String> lines) {
-        TestRunnerReport report = new TestRunnerReport(TestReportFormat.CARGO);
+        var report = new TestRunnerReport(TestReportFormat.CARGO);
         String binary = "";
         long failed = 0;
         int unfinished = 0;
@@ -32,22 +36,22 @@ final class CargoTestReader {
             } else if (line.matches("running \\d+ tests?")) {
                 unfinished++;
             } else if (result.matches()) {
-                report.passed.add(binary + TestOutputLines.normalizeMessage(result.group(1)));
+                report.passed.add(binary + normalizeMessage(result.group(1)));
             } else if (failure.matches()) {
                 List<String> details = TestOutputLines.after(lines, i)
                         .takeWhile(next -> !FAILURE.matcher(next).matches())
                         .toList();
-                String panic = TestOutputLines.firstNonBlank(details.stream()
+                String panic = firstNonBlank(details.stream()
                         .dropWhile(next -> !next.contains(" panicked at "))
                         .filter(next -> !next.contains(" panicked at ") || !next.endsWith(":")));
                 report.addFailure(
-                        binary + TestOutputLines.normalizeMessage(failure.group(1)),
-                        panic.isEmpty() ? TestOutputLines.firstNonBlank(details.stream()) : panic);
+                        binary + normalizeMessage(failure.group(1)),
+                        panic.isEmpty() ? firstNonBlank(details.stream()) : panic);
             } else if (line.startsWith("test result: ")) {
                 unfinished--;
-                report.passedCount += TestOutputLines.count(line, "passed");
-                report.skipped += TestOutputLines.count(line, "ignored");
-                failed += TestOutputLines.count(line, "failed");
+                report.passedCount += count(line, "passed");
+                report.skipped += count(line, "ignored");
+                failed += count(line, "failed");
             } else if (line.matches("error: (?:doc)?test failed.*")) {
                 // Cargo does not list the test binaries that it skipped. Only a single package's doctests are known to
                 // run last.

@@ -22,7 +22,7 @@ final class GoTestReader {
     private GoTestReader() {}
 
     static TestRunnerReport read(String output) {
-        TestRunnerReport report = new TestRunnerReport(TestReportFormat.GO);
+        var report = new TestRunnerReport(TestReportFormat.GO);
         List<String> lines = plainLines(output);
         // Go prints a package's name only after its tests, so results are collected until then.
         List<String> passed = new ArrayList<>();
@@ -49,9 +49,8 @@ final class GoTestReader {
             } else if (message.matches()) {
                 // Go prints t.Log and t.Error alike, so all of a test's messages count. Testify's messages start two
                 // lines further down.
-                String text = message.group(1).isBlank()
-                        ? TestOutputLines.firstNonBlank(TestOutputLines.after(lines, i + 1))
-                        : message.group(1);
+                String text =
+                        message.group(1).isBlank() ? TestOutputLines.messageAfter(lines, i + 1) : message.group(1);
                 messages.merge(
                         current,
                         TestOutputLines.normalizeMessage(text),

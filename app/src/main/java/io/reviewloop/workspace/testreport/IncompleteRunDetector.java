@@ -1,5 +1,8 @@
 package io.reviewloop.workspace.testreport;
 
+import static io.reviewloop.workspace.testreport.ShellStepClassifier.hasUnknownSteps;
+import static io.reviewloop.workspace.testreport.ShellStepClassifier.mayRunTests;
+
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -68,7 +71,7 @@ final class IncompleteRunDetector {
     /** Whether the command can exit with 0 although tests failed. A test runner that is the only step cannot. */
     static boolean mayHideFailure(String command, List<String> lines) {
         List<String> steps = ShellStepClassifier.split(command);
-        return steps.stream().anyMatch(step -> step.contains("|") || ShellStepClassifier.hasUnknownSteps(step))
+        return steps.stream().anyMatch(step -> step.contains("|") || hasUnknownSteps(step))
                 || steps.stream().limit(Math.max(0, steps.size() - 1)).anyMatch(ShellStepClassifier::mayRunTests)
                 || lines.stream()
                         .anyMatch(line -> IGNORED_FAILURES.matcher(line).lookingAt());
@@ -78,8 +81,8 @@ final class IncompleteRunDetector {
     private static boolean maySkipSilently(List<String> steps) {
         List<String> tests =
                 steps.stream().filter(ShellStepClassifier::mayRunTests).toList();
-        boolean hidesExitCode = tests.stream().anyMatch(step -> step.contains("|"))
-                || !ShellStepClassifier.mayRunTests(steps.get(steps.size() - 1));
+        boolean hidesExitCode =
+                tests.stream().anyMatch(step -> step.contains("|")) || !mayRunTests(steps.get(steps.size() - 1));
         return hidesExitCode && (tests.size() > 1 || tests.stream().anyMatch(ShellStepClassifier::hasUnknownSteps));
     }
 
@@ -89,7 +92,7 @@ final class IncompleteRunDetector {
             // The script is itself the test runner, so its report shows whether it finished.
             return false;
         }
-        if (ShellStepClassifier.hasUnknownSteps(last)) {
+        if (hasUnknownSteps(last)) {
             return true;
         }
         List<String> earlier = steps.subList(0, steps.size() - 1).stream()
@@ -98,7 +101,7 @@ final class IncompleteRunDetector {
         if (earlier.isEmpty()) {
             return false;
         }
-        if (!ShellStepClassifier.mayRunTests(last)) {
+        if (!mayRunTests(last)) {
             return true;
         }
         if (!formats(last).isEmpty() && !formats(last).containsAll(failing)) {

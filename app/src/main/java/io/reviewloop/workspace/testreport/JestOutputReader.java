@@ -1,5 +1,7 @@
 package io.reviewloop.workspace.testreport;
 
+import static io.reviewloop.workspace.testreport.TestOutputLines.count;
+
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -12,7 +14,7 @@ final class JestOutputReader {
     private JestOutputReader() {}
 
     static TestRunnerReport read(List<String> lines) {
-        TestRunnerReport report = new TestRunnerReport(TestReportFormat.JEST);
+        var report = new TestRunnerReport(TestReportFormat.JEST);
         if (lines.stream().noneMatch(line -> SUITES.matcher(line).matches())) {
             return report;
         }
@@ -24,13 +26,12 @@ final class JestOutputReader {
             Matcher heading = FILE.matcher(line);
             if (SUITES.matcher(line).matches()) {
                 repeating = false;
-                report.stoppedEarly |= line.contains(" of ")
-                        && TestOutputLines.count(line, "(?:failed|passed|skipped)")
-                                != TestOutputLines.count(line, "total");
+                report.stoppedEarly |=
+                        line.contains(" of ") && count(line, "(?:failed|passed|skipped)") != count(line, "total");
             } else if (line.startsWith("Tests: ")) {
-                report.passedCount += TestOutputLines.count(line, "passed");
-                report.skipped += TestOutputLines.count(line, "(?:skipped|todo)");
-                failed += TestOutputLines.count(line, "failed");
+                report.passedCount += count(line, "passed");
+                report.skipped += count(line, "(?:skipped|todo)");
+                failed += count(line, "failed");
             } else if (repeating || line.equals("Summary of all failing tests")) {
                 repeating = true;
             } else if (heading.matches()) {
@@ -45,9 +46,7 @@ final class JestOutputReader {
             } else if (line.startsWith("Jest: ") && line.contains("threshold")) {
                 report.errors.add("coverage threshold");
             } else if (line.startsWith("  ● ") && !line.equals("  ● Console")) {
-                report.addFailure(
-                        file + " › " + line.substring(4),
-                        TestOutputLines.firstNonBlank(TestOutputLines.after(lines, i)));
+                report.addFailure(file + " › " + line.substring(4), TestOutputLines.messageAfter(lines, i));
             }
         }
         report.expectFailures(failed);

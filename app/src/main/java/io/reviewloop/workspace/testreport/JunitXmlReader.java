@@ -4,6 +4,7 @@ import io.reviewloop.platform.TextDecoder;
 import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamConstants;
@@ -18,17 +19,15 @@ final class JunitXmlReader {
     private JunitXmlReader() {}
 
     static TestRunnerReport read(List<String> files) {
-        TestRunnerReport report = new TestRunnerReport(TestReportFormat.JUNIT_XML);
+        var report = new TestRunnerReport(TestReportFormat.JUNIT_XML);
         XMLInputFactory factory = XMLInputFactory.newDefaultFactory();
         factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
         factory.setProperty(XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES, false);
         for (String file : files) {
             if (file.contains("<testsuite")) {
                 try {
-                    readFile(
-                            factory.createXMLStreamReader(new StringReader(
-                                    TextDecoder.removeByteOrderMarks(file).strip())),
-                            report);
+                    String xml = TextDecoder.removeByteOrderMarks(file).strip();
+                    readFile(factory.createXMLStreamReader(new StringReader(xml)), report);
                 } catch (XMLStreamException e) {
                     // A report that is cut off or malformed may have held more failures.
                     report.stoppedEarly = true;
@@ -80,7 +79,6 @@ final class JunitXmlReader {
     }
 
     private static String attribute(XMLStreamReader xml, String name) {
-        String value = xml.getAttributeValue(null, name);
-        return value == null ? "" : value;
+        return Objects.toString(xml.getAttributeValue(null, name), "");
     }
 }

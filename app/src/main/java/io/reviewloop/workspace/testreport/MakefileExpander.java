@@ -11,10 +11,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/**
- * Lists the commands that Make runs for some targets. Unlike command discovery, it gives up when it is unsure, because
- * no step may be missed.
- */
+/** Lists the commands that Make runs for some targets. It gives up when unsure, because no step may be missed. */
 final class MakefileExpander {
 
     private static final int MAX_TARGETS = 200;

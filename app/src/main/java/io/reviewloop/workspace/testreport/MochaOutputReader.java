@@ -1,5 +1,7 @@
 package io.reviewloop.workspace.testreport;
 
+import static io.reviewloop.workspace.testreport.TestOutputLines.count;
+
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -12,7 +14,7 @@ final class MochaOutputReader {
     private MochaOutputReader() {}
 
     static TestRunnerReport read(List<String> lines) {
-        TestRunnerReport report = new TestRunnerReport(TestReportFormat.MOCHA);
+        var report = new TestRunnerReport(TestReportFormat.MOCHA);
         if (lines.stream().noneMatch(line -> PASSING.matcher(line).matches())) {
             return report;
         }
@@ -21,9 +23,9 @@ final class MochaOutputReader {
         for (int i = 0; i < lines.size(); i++) {
             String line = lines.get(i);
             if (PASSING.matcher(line).matches() || line.matches(" {2}\\d+ (?:pending|failing)")) {
-                report.passedCount += TestOutputLines.count(line, "passing");
-                report.skipped += TestOutputLines.count(line, "pending");
-                failed += TestOutputLines.count(line, "failing");
+                report.passedCount += count(line, "passing");
+                report.skipped += count(line, "pending");
+                failed += count(line, "failing");
             } else if (line.matches(" +[✔✓] .*")) {
                 // Suite titles cannot be distinguished from the tests' own output, so they are left out of the name.
                 report.passed.add(TestOutputLines.withoutDuration(line));
@@ -39,7 +41,7 @@ final class MochaOutputReader {
                         .map(String::strip)
                         .collect(Collectors.joining(" > "))
                         .replaceAll("^\\d+\\) |:$", "");
-                report.addFailure(name, TestOutputLines.firstNonBlank(TestOutputLines.after(lines, last)));
+                report.addFailure(name, TestOutputLines.messageAfter(lines, last));
                 // A failing hook or an uncaught error ends the rest of its suite.
                 report.stoppedEarly |= name.contains("\" hook") || name.contains("Uncaught error outside");
             }

@@ -15,7 +15,7 @@ final class NodeTestOutputReader {
     private NodeTestOutputReader() {}
 
     static TestRunnerReport read(List<String> lines) {
-        TestRunnerReport report = new TestRunnerReport(TestReportFormat.NODE_SPEC);
+        var report = new TestRunnerReport(TestReportFormat.NODE_SPEC);
         if (lines.stream().noneMatch(line -> line.startsWith("ℹ tests "))) {
             return report;
         }
@@ -45,7 +45,7 @@ final class NodeTestOutputReader {
                 } else if (inFailureList) {
                     String name =
                             fullNames.getOrDefault(title, new ArrayDeque<>()).poll();
-                    String message = TestOutputLines.firstNonBlank(TestOutputLines.after(lines, i));
+                    String message = TestOutputLines.messageAfter(lines, i);
                     if (message.equals("'test failed'")) {
                         report.errors.add(title);
                     } else {

@@ -1,5 +1,7 @@
 package io.reviewloop.workspace.testreport;
 
+import static io.reviewloop.workspace.testreport.TestOutputLines.count;
+
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -25,7 +27,7 @@ final class PytestOutputReader {
 
     static TestRunnerReport read(List<String> output) {
         List<String> lines = withoutInnerSessions(output);
-        TestRunnerReport report = new TestRunnerReport(TestReportFormat.PYTEST);
+        var report = new TestRunnerReport(TestReportFormat.PYTEST);
         Map<String, Deque<String>> messages = new LinkedHashMap<>();
         String file = "";
         long failed = 0;
@@ -40,9 +42,9 @@ final class PytestOutputReader {
                 running = true;
             } else if (SUMMARY.matcher(line).matches()) {
                 running = false;
-                report.passedCount += TestOutputLines.count(line, "passed");
-                report.skipped += TestOutputLines.count(line, "(?:skipped|xfailed|deselected)");
-                failed += TestOutputLines.count(line, "(?:failed|errors?)");
+                report.passedCount += count(line, "passed");
+                report.skipped += count(line, "(?:skipped|xfailed|deselected)");
+                failed += count(line, "(?:failed|errors?)");
             } else if (line.matches("!+ .* !+|INTERNALERROR>.*")) {
                 report.stoppedEarly = true;
             } else if (section.matches()) {
@@ -91,10 +93,7 @@ final class PytestOutputReader {
         return line.endsWith("=") && line.contains(" test session starts ");
     }
 
-    /**
-     * Removes nested sessions, which the tests of a pytest plugin start. If a nested session never ends, all later
-     * lines are removed.
-     */
+    /** Removes the nested sessions that a plugin's tests start. One that never ends takes all later lines with it. */
     private static List<String> withoutInnerSessions(List<String> lines) {
         List<String> outer = new ArrayList<>();
         int depth = 0;

@@ -1,5 +1,8 @@
 package io.reviewloop.workspace.testreport;
 
+import static io.reviewloop.workspace.testreport.TestOutputLines.after;
+import static io.reviewloop.workspace.testreport.TestOutputLines.count;
+
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -16,7 +19,7 @@ final class TapOutputReader {
     private TapOutputReader() {}
 
     static TestRunnerReport read(List<String> lines) {
-        TestRunnerReport report = new TestRunnerReport(TestReportFormat.TAP);
+        var report = new TestRunnerReport(TestReportFormat.TAP);
         if (lines.stream().anyMatch(line -> PROVE_TOTAL.matcher(line).matches())) {
             readProve(lines, report);
         } else if (lines.stream()
@@ -59,7 +62,7 @@ final class TapOutputReader {
                 } else if (result.group(2) == null) {
                     report.passed.add(name);
                 } else {
-                    List<String> details = TestOutputLines.after(lines, i)
+                    List<String> details = after(lines, i)
                             .takeWhile(next -> !RESULT.matcher(next).matches()
                                     && !next.strip().equals("..."))
                             .map(String::strip)
@@ -83,9 +86,7 @@ final class TapOutputReader {
         for (int i = 0; i < details.size(); i++) {
             if (details.get(i).matches("(?:error|message|actual):.*")) {
                 boolean block = details.get(i).matches("\\w+: +[|>][-+]?");
-                report.addFailure(
-                        name,
-                        block ? TestOutputLines.firstNonBlank(TestOutputLines.after(details, i)) : details.get(i));
+                report.addFailure(name, block ? TestOutputLines.messageAfter(details, i) : details.get(i));
                 return;
             }
         }
@@ -119,18 +120,18 @@ final class TapOutputReader {
                 report.addFailure(
                         TestOutputLines.normalizeMessage(line.replaceFirst(" *# +Failed test ?", "")),
                         TestOutputLines.firstNonBlank(
-                                TestOutputLines.after(lines, i + 1).takeWhile(next -> next.matches(" *# {3,}.*"))));
+                                after(lines, i + 1).takeWhile(next -> next.matches(" *# {3,}.*"))));
             } else if (total.matches()) {
                 report.passedCount += Long.parseLong(total.group(1));
             }
-            report.skipped += TestOutputLines.count(line.contains("less ") ? line : "", "skipped");
+            report.skipped += count(line.contains("less ") ? line : "", "skipped");
             report.stoppedEarly |= line.startsWith("Bailout called");
         }
         report.passedCount -= report.failures.size();
         report.expectFailures(lines.stream()
                 .map(PROVE_FILE::matcher)
                 .filter(Matcher::matches)
-                .mapToLong(summary -> TestOutputLines.count(summary.group(2) + " failed", "failed"))
+                .mapToLong(summary -> count(summary.group(2) + " failed", "failed"))
                 .sum());
     }
 }

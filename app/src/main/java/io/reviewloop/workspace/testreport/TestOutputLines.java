@@ -57,6 +57,10 @@ final class TestOutputLines {
                 .stream();
     }
 
+    static String messageAfter(List<String> lines, int index) {
+        return firstNonBlank(after(lines, index));
+    }
+
     static String firstNonBlank(Stream<String> lines) {
         return lines.filter(line -> !line.isBlank()).findFirst().orElse("").strip();
     }

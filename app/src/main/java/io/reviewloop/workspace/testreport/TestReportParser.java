@@ -63,18 +63,16 @@ public final class TestReportParser {
                 all.stream().filter(report -> !report.isEmpty()).toList();
         Set<String> errors = new HashSet<>();
         reports.forEach(report -> errors.addAll(report.errors));
-        for (String line : lines) {
+        for (int i = 0; i < lines.size(); i++) {
+            String line = lines.get(i);
             Matcher error = BUILD_ERROR.matcher(line);
             if (error.lookingAt()) {
                 errors.add(error.group().replaceAll("\\(\\d+,\\d+\\)|:\\d+:\\d+", ""));
             }
-        }
-        for (int i = 0; i < lines.size(); i++) {
             // With --continue, another Gradle task can fail beside the tests.
-            if (lines.get(i).startsWith("Execution failed for task ")
-                    && !TestOutputLines.firstNonBlank(TestOutputLines.after(lines, i))
-                            .startsWith("> There were failing tests")) {
-                errors.add(lines.get(i));
+            if (line.startsWith("Execution failed for task ")
+                    && !TestOutputLines.messageAfter(lines, i).startsWith("> There were failing tests")) {
+                errors.add(line);
             }
         }
         if (reports.isEmpty() && errors.isEmpty()) {

@@ -33,10 +33,7 @@ public final class TestResults {
         return Collections.unmodifiableSet(new LinkedHashSet<>(failedNames));
     }
 
-    /**
-     * Whether tests failed in a run that skipped others, so that a rerun rewritten by {@link FailFastDisabler} could
-     * show more.
-     */
+    /** Whether tests failed in a run that skipped others, so that {@link FailFastDisabler} could show more. */
     public boolean isPartial() {
         return !complete && errors.isEmpty() && failed() > 0;
     }

@@ -15,7 +15,7 @@ final class UnittestReader {
     private UnittestReader() {}
 
     static TestRunnerReport read(List<String> lines) {
-        TestRunnerReport report = new TestRunnerReport(TestReportFormat.UNITTEST);
+        var report = new TestRunnerReport(TestReportFormat.UNITTEST);
         long failed = 0;
         Set<String> failedInRun = new HashSet<>();
         for (int i = 0; i < lines.size(); i++) {
@@ -41,7 +41,7 @@ final class UnittestReader {
             } else if (RAN.matcher(line).matches()) {
                 report.passedCount += TestOutputLines.count(line, "tests?") - failedInRun.size();
                 failedInRun.clear();
-                Matcher tally = TALLY.matcher(TestOutputLines.firstNonBlank(TestOutputLines.after(lines, i)));
+                Matcher tally = TALLY.matcher(TestOutputLines.messageAfter(lines, i));
                 while (tally.find()) {
                     long count = Long.parseLong(tally.group(2));
                     if (tally.group(1).equals("skipped") || tally.group(1).equals("expected failures")) {

@@ -1,5 +1,7 @@
 package io.reviewloop.workspace.testreport;
 
+import static io.reviewloop.workspace.testreport.TestOutputLines.count;
+
 import java.util.Collections;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -14,7 +16,7 @@ final class VitestOutputReader {
     private VitestOutputReader() {}
 
     static TestRunnerReport read(List<String> lines) {
-        TestRunnerReport report = new TestRunnerReport(TestReportFormat.VITEST);
+        var report = new TestRunnerReport(TestReportFormat.VITEST);
         if (lines.stream().noneMatch(line -> line.startsWith(" Test Files  "))) {
             return report;
         }
@@ -24,8 +26,7 @@ final class VitestOutputReader {
             Matcher file = FILE.matcher(line);
             Matcher totals = TOTALS.matcher(line);
             if (file.matches()) {
-                long passed =
-                        Long.parseLong(file.group(2)) - TestOutputLines.count(file.group(3), "(?:failed|skipped|todo)");
+                long passed = Long.parseLong(file.group(2)) - count(file.group(3), "(?:failed|skipped|todo)");
                 report.passed.addAll(Collections.nCopies((int) Math.max(0, passed), file.group(1)));
             } else if (line.startsWith(" ✓ ") && line.contains(" > ")) {
                 report.passed.add(TestOutputLines.withoutDuration(line));
@@ -44,12 +45,12 @@ final class VitestOutputReader {
                 report.errors.add("unhandled errors");
             } else if (totals.matches()) {
                 report.stoppedEarly |= totals.group(3) != null
-                        && TestOutputLines.count(line, "(?:failed|passed|skipped|todo|expected fail)")
+                        && count(line, "(?:failed|passed|skipped|todo|expected fail)")
                                 != Long.parseLong(totals.group(3));
                 if (totals.group(1).equals("Tests")) {
-                    report.passedCount += TestOutputLines.count(line, "passed");
-                    report.skipped += TestOutputLines.count(line, "(?:skipped|todo)");
-                    failed += TestOutputLines.count(line, "failed");
+                    report.passedCount += count(line, "passed");
+                    report.skipped += count(line, "(?:skipped|todo)");
+                    failed += count(line, "failed");
                 }
             }
         }

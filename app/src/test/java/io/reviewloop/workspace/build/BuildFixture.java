@@ -13,7 +13,6 @@ import io.reviewloop.workspace.confinement.BuildLauncher;
 import io.reviewloop.workspace.confinement.BuildPolicy;
 import io.reviewloop.workspace.confinement.BuildTarget;
 import io.reviewloop.workspace.confinement.HostMachine;
-import io.reviewloop.workspace.diffcheck.DiffCheck;
 import io.reviewloop.workspace.git.Committer;
 import io.reviewloop.workspace.git.GitMirror;
 import io.reviewloop.workspace.git.GitMirrorManager;
@@ -157,7 +156,7 @@ public final class BuildFixture implements AutoCloseable {
     }
 
     BuildVerifier verifier(BuildLauncher builds) {
-        return new BuildVerifier(builds, new DiffCheck(() -> List.of(TOKEN))::objectionTo, () -> List.of(TOKEN));
+        return new BuildVerifier(builds, () -> List.of(TOKEN));
     }
 
     /** Returns a verifier that uses bubblewrap. Skips the test if bubblewrap is missing, except in CI. */

@@ -2,7 +2,6 @@ package io.reviewloop.workspace.diffcheck;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.reviewloop.workspace.FileStat;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -33,6 +32,6 @@ class ProtectedPathsTest {
         "win/dows/a, true"
     })
     void matchesAsGitignoreDoes(String path, boolean isProtected) {
-        assertThat(paths.findProtected(List.of(new FileStat(path, 1, 0)))).hasSize(isProtected ? 1 : 0);
+        assertThat(paths.includes(path)).isEqualTo(isProtected);
     }
 }

@@ -16,6 +16,7 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -177,5 +178,25 @@ class GitFailuresTest {
         assertThat(mirror.git().run("rev-list", "--glob=refs/*")).contains(commit.value());
         mirror.remote().delete("topic", commit);
         assertFails(GitException.Kind.OTHER, () -> mirror.remote().fetch("topic"));
+    }
+
+    @Test
+    void aBranchThatReturnsToACommitWhichWasCollectedIsFetchedAgain() throws IOException {
+        var committer = new Committer(owner -> new Committer.Author("Bot", "bot@example.com"), false, null);
+        GitRemote remote = mirror.remote();
+        CommitId commit;
+        try (Worktree worktree = mirror.checkOut(head)) {
+            commit = committer.commit(mirror, head, treeWith(worktree, "undone.txt", "a\n"), "Undone\n");
+        }
+        remote.forcePush(commit, "undone");
+        assertThat(remote.fetch("undone")).isEqualTo(commit);
+        mirror.git()
+                .run("update-ref -d", mirror.git().run("for-each-ref --format=%(refname) --points-at", commit.value()));
+        remote.cleanUp(Instant.EPOCH);
+        mirror.git().run("gc --quiet --prune=now");
+        assertThat(remote.hasCommit(commit)).isFalse();
+
+        assertThat(remote.fetch("undone")).isEqualTo(commit);
+        assertThat(mirror.read(commit, "undone.txt")).isPresent();
     }
 }
