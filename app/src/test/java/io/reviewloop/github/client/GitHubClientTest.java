@@ -13,6 +13,7 @@ import io.reviewloop.github.Snapshot;
 import io.reviewloop.github.auth.UserCredential;
 import io.reviewloop.github.client.GitHubException.Kind;
 import io.reviewloop.github.ratelimit.WritePacer;
+import io.reviewloop.github.ratelimit.WritePacingRules;
 import io.reviewloop.platform.ids.CommitId;
 import io.reviewloop.platform.ids.NodeId;
 import io.reviewloop.review.Review;
@@ -54,8 +55,8 @@ class GitHubClientTest extends GitHubClientTestBase {
         return assertThrows(GitHubException.class, call::run);
     }
 
-    private void write() {
-        github.write(REF, mutations -> mutations.addComment(new NodeId(pr.id()), "Hello"));
+    private Optional<WritePacingRules.RetryLater> write() {
+        return github.write(REF, mutations -> mutations.addComment(new NodeId(pr.id()), "Hello"));
     }
 
     @Test
@@ -256,11 +257,11 @@ class GitHubClientTest extends GitHubClientTestBase {
     void writesStopAtTheCapsPerMinuteAndPerHour() {
         write();
         write();
-        assertThat(failureOf(this::write)).hasMessageContaining("writes-per-minute");
+        assertThat(write().orElseThrow().message()).contains("writes-per-minute");
 
         clock.advance(Duration.ofMinutes(1));
         write();
-        assertThat(failureOf(this::write)).hasMessageContaining("writes-per-hour");
+        assertThat(write().orElseThrow().message()).contains("writes-per-hour");
 
         clock.advance(Duration.ofHours(1));
         write();

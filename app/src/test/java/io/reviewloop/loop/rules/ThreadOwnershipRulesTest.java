@@ -10,7 +10,7 @@ import io.reviewloop.platform.ids.NodeId;
 import io.reviewloop.review.Action;
 import io.reviewloop.review.BuiltInRule;
 import io.reviewloop.review.Decision;
-import io.reviewloop.workspace.repository.RepositorySettings.HumanThreads;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -19,23 +19,24 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ThreadOwnershipRulesTest {
     @ParameterizedTest(name = "{0}")
     @CsvSource(delimiter = '|', textBlock = """
-        another bot or a deleted account | OTHER       | false | ESCALATE | true  | true
-        a teammate                       | OTHER       | true  | ESCALATE | true  | true
-        the token's owner                | TOKEN_OWNER | true  | ESCALATE | true  | false
-        a teammate, in silent mode       | OTHER       | true  | SILENT   | true  | false
-        a teammate, in triage mode       | OTHER       | true  | TRIAGE   | false | true
-        an outsider, in triage mode      | OTHER       | false | TRIAGE   | true  | true
+        another bot or a deleted account | OTHER       | false | escalate | true  | true
+        a teammate                       | OTHER       | true  | escalate | true  | true
+        the token's owner                | TOKEN_OWNER | true  | escalate | true  | false
+        a teammate, in silent mode       | OTHER       | true  | silent   | true  | false
+        a teammate, in triage mode       | OTHER       | true  | triage   | false | true
+        an outsider, in triage mode      | OTHER       | false | triage   | true  | true
         """)
     void theAuthorAndTheSettingDecideWhetherAThreadIsEscalatedAndGetsAReply(
-            String name, AuthorKind author, boolean writer, HumanThreads setting, boolean escalated, boolean reply) {
+            String name, AuthorKind author, boolean writer, String setting, boolean escalated, boolean reply) {
         var comment = new ReviewComment("url", author, "someone", writer, "Why?", "", null);
         var thread = new ReviewThread(new NodeId("thread"), false, false, "a.txt", 1, null, List.of(comment));
+        RuleInput input = new Given().repositoryFile("human-threads: " + setting).inputAfter(Duration.ZERO);
 
-        Decision claim = ThreadOwnershipRules.threadState(thread, null, null, setting, Given.NOON)
+        Decision claim = ThreadOwnershipRules.threadState(input, thread, null, null)
                 .claim();
 
         assertThat(claim != null && claim.citesRule(BuiltInRule.HUMAN_THREAD)).isEqualTo(escalated);
-        assertThat(ThreadOwnershipRules.allowsReply(thread, setting)).isEqualTo(reply);
+        assertThat(ThreadOwnershipRules.allowsReply(input, thread)).isEqualTo(reply);
     }
 
     @Test
