@@ -130,8 +130,8 @@ class BuildVerifierTest extends BuildTestBase {
                         "--env PATH",
                         "--volume " + fixture.home + ":",
                         "--volume " + fixture.data + ":");
-        assertThat(asked.get(4))
-                .isEqualTo("rm --force --volumes " + asked.get(3).split(" ", -1)[2]);
+        String name = asked.get(3).replaceFirst(".* --name (\\S+) .*", "$1");
+        assertThat(asked.get(4)).isEqualTo("rm --force --volumes " + name);
 
         BuildVerifier shortTimeout = fixture.verifier(BuildFixture.policy("timeout=200ms", "image=builder:1"));
         assertThat(fixture.run(shortTimeout, fork(7), "hang")).asString().contains("Stopped after");
